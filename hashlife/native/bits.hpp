@@ -1,0 +1,29 @@
+// A non-negative number of any size, which the kernel only ever reads or writes a bit at a time.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace hashlife {
+
+struct Bits {
+  std::string bytes;  // Lowest first.
+
+  static Bits of(uint64_t number) { return {{reinterpret_cast<char*>(&number), sizeof number}}; }
+
+  bool operator[](int bit) const {
+    const size_t byte = static_cast<size_t>(bit) / 8;
+    return byte < bytes.size() && (bytes[byte] >> bit % 8 & 1);
+  }
+
+  // The lowest `count` bits, for a count of at most 8.
+  int low(int count) const { return bytes.empty() ? 0 : bytes[0] & ((1 << count) - 1); }
+
+  void set(int bit) {
+    const size_t byte = static_cast<size_t>(bit) / 8;
+    if (byte >= bytes.size()) bytes.resize(byte + 1);
+    bytes[byte] = static_cast<char>(bytes[byte] | 1 << bit % 8);
+  }
+};
+
+}  // namespace hashlife

@@ -1,0 +1,346 @@
+// The bindings, typed by _core.pyi. Python holds the engine's lock around every call on a Kernel.
+#include <nanobind/nanobind.h>
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/array.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/tuple.h>
+#include <nanobind/stl/vector.h>
+#include <unistd.h>
+
+#include "builder.hpp"
+#include "leap.hpp"
+#include "measure.hpp"
+#include "text.hpp"
+
+namespace nb = nanobind;
+
+namespace hashlife {
+namespace {
+
+void require(bool holds, const char* what) {
+  if (!holds) throw std::invalid_argument(what);
+}
+
+// Raises the exception that a function of hashlife.errors makes.
+template <class... Arguments>
+[[noreturn]] void raise(const char* maker, Arguments... arguments) {
+  const nb::object error = nb::module_::import_("hashlife.errors").attr(maker)(arguments...);
+  PyErr_SetObject(error.type().ptr(), error.ptr());
+  throw nb::python_error();
+}
+
+std::string_view view_of(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
+nb::bytes bytes_of(std::string_view text) { return nb::bytes(text.data(), text.size()); }
+Bits bits_of(const nb::bytes& bytes) { return {std::string(view_of(bytes))}; }
+
+// A handle: it keeps its macrocell from being collected, and follows it when it is renumbered.
+struct Node {
+  Pin pin;
+  int level;
+  bool empty;  // Readable without the lock, unlike the pin.
+  uint64_t kernel;
+};
+
+struct KernelLeap {
+  Leap leap;
+  uint64_t kernel;
+};
+
+const VectorPath& path_named(const std::string& name) {
+  for (const VectorPath* path : usable_paths())
+    if (name == path->name) return *path;
+  throw std::invalid_argument("no such vector path");
+}
+
+class Kernel {
+ public:
+  Kernel(size_t limit_bytes, int threads, const std::string& path)
+      : store(limit_bytes), leaper(store, path_named(path), threads) {
+    store.interrupter.check = [this] {
+      with_python([] {
+        if (PyErr_CheckSignals() != 0) throw nb::python_error();
+      });
+    };
+  }
+
+  Store store;
+  Leaper leaper;
+  const uint64_t serial = ++made_;
+
+  Square square(const Node& node) const {
+    require(node.kernel == serial, "the node is another engine's");
+    return {*node.pin, node.level};
+  }
+  Node node(Square square) {
+    return {store.roots.pin(square.id), square.level, square.id == kEmpty, serial};
+  }
+
+  // Runs an operation on the store, without the GIL.
+  template <class Operation>
+  auto run(Operation operation) {
+    if (thread_) raise("engine_in_use");
+    try {
+      const GilChange released(*this, &Kernel::release_gil, &Kernel::leave);
+      store.settle();
+      return operation();
+    } catch (const TextFault& fault) {
+      raise("TextFault", fault.kind, fault.offset);
+    } catch (const OutOfMemory&) {
+    } catch (const std::bad_alloc&) {
+    }
+    raise("out_of_memory", store.limit_bytes());
+  }
+
+  // Runs an operation that makes a square.
+  template <class Operation>
+  Node make(Operation operation) {
+    return run([&] { return node(store.with_room(operation)); });
+  }
+
+  Flush flush_to(const nb::callable& write) {
+    return [&](std::string_view chunk) { with_python([&] { write(bytes_of(chunk)); }); };
+  }
+
+ private:
+  struct GilChange {
+    using Change = void (Kernel::*)();
+    GilChange(Kernel& of, Change now, Change later) : kernel(of), undo(later) { (of.*now)(); }
+    ~GilChange() { (kernel.*undo)(); }
+    Kernel& kernel;
+    Change undo;
+  };
+
+  template <class Call>
+  void with_python(Call call) {
+    const GilChange held(*this, &Kernel::take_gil, &Kernel::release_gil);
+    call();
+  }
+
+  void release_gil() { thread_ = PyEval_SaveThread(); }
+
+  // A Python that is exiting unwinds a daemon thread here, which C++ frames cannot survive.
+  // Parking the thread is what later versions of Python do themselves.
+  void take_gil() {
+    try {
+      PyEval_RestoreThread(thread_);
+    } catch (...) {
+      for (;;) pause();
+    }
+  }
+
+  void leave() {
+    take_gil();
+    thread_ = nullptr;
+  }
+
+  static inline std::atomic<uint64_t> made_{0};
+  PyThreadState* thread_ = nullptr;  // Set during an operation, even while it calls Python.
+};
+
+Quad quad_of(const Kernel& k, const std::array<Node, 4>& nodes) {
+  for (const Node& node : nodes) require(node.level == nodes[0].level, "levels differ");
+  return {k.square(nodes[0]).id, k.square(nodes[1]).id, k.square(nodes[2]).id,
+          k.square(nodes[3]).id};
+}
+
+void bind_algebra(nb::class_<Kernel>& kernel) {
+  kernel.def("empty", [](Kernel& k, int level) {
+    require(level >= kLeafLevel, "below the leaves");
+    return k.make([&] { return Square{kEmpty, level}; });
+  });
+  kernel.def("padded", [](Kernel& k, const Node& node, int level) {
+    return k.make([&] { return padded(k.store, k.square(node), level); });
+  });
+  kernel.def("trimmed", [](Kernel& k, const Node& node) {
+    return k.make([&] { return trimmed(k.store, k.square(node)); });
+  });
+  kernel.def("combined", [](Kernel& k, const Node& a, const Node& b, SetOperation operation) {
+    return k.make([&] {
+      const int level = std::max(a.level, b.level);
+      const Id first = padded(k.store, k.square(a), level).id;
+      const Id second = padded(k.store, k.square(b), level).id;
+      return Square{combined(k.store, first, second, level, operation), level};
+    });
+  });
+  kernel.def("window", [](Kernel& k, const std::array<Node, 4>& four, nb::bytes x, nb::bytes y) {
+    const int level = four[0].level;
+    const Bits left = bits_of(x), top = bits_of(y);
+    return k.make(
+        [&] { return Square{window(k.store, quad_of(k, four), level, left, top), level}; });
+  });
+  kernel.def("transformed", [](Kernel& k, const Node& node, bool transpose, bool x, bool y) {
+    return k.make(
+        [&] { return Square{transformed(k.store, k.square(node), transpose, x, y), node.level}; });
+  });
+  kernel.def("cropped", [](Kernel& k, const Node& node, const std::array<nb::bytes, 4>& sides) {
+    const Edges kept{bits_of(sides[0]), bits_of(sides[1]), bits_of(sides[2]), bits_of(sides[3])};
+    return k.make([&] { return Square{cropped(k.store, k.square(node), kept), node.level}; });
+  });
+}
+
+template <class Pixel>
+void paint_array(Kernel& k, const Node& node, int pixel_level,
+                 nb::ndarray<Pixel, nb::ndim<2>, nb::c_contig, nb::device::cpu> array) {
+  require(pixel_level >= 0 && node.level > std::max(pixel_level, kLeafLevel) &&
+              node.level - pixel_level <= kWidestLevel,
+          "the pixels do not suit the node");
+  const Grid<Pixel> grid{array.data(), int64_t(array.shape(1)), int64_t(array.shape(0))};
+  k.run([&] { paint(k.store, k.square(node), pixel_level, grid); });
+}
+
+void bind_measures(nb::class_<Kernel>& kernel) {
+  kernel.def("children", [](Kernel& k, const Node& node) {
+    require(node.level > kLeafLevel, "a leaf has no children");
+    return k.run([&] {
+      const Quad four = k.store.children(k.square(node).id);
+      const auto child = [&](Id id) { return k.node({id, node.level - 1}); };
+      return std::tuple(child(four.nw), child(four.ne), child(four.sw), child(four.se));
+    });
+  });
+  kernel.def("rows", [](Kernel& k, const Node& node) {
+    require(node.level == kLeafLevel, "only a leaf has rows");
+    return k.run(
+        [&] { return std::to_array(k.store.leaves[index_of(k.square(node).id)].key.rows); });
+  });
+  kernel.def("population", [](Kernel& k, const Node& node) -> std::optional<uint64_t> {
+    const uint64_t count = k.run([&] { return population(k.store, k.square(node)); });
+    return count == kUncountable ? std::nullopt : std::optional(count);
+  });
+  kernel.def("distinct", [](Kernel& k, const Node& node) {
+    return k.run([&] { return distinct_nodes(k.store, k.square(node)); });
+  });
+  kernel.def("edges", [](Kernel& k, const Node& node) {
+    require(!node.empty, "empty space has no edges");
+    const Edges found = k.run([&] { return edges(k.store, k.square(node)); });
+    return std::tuple(bytes_of(found.left.bytes), bytes_of(found.top.bytes),
+                      bytes_of(found.right.bytes), bytes_of(found.bottom.bytes));
+  });
+  const auto exact = nb::arg().noconvert();
+  kernel.def("paint", paint_array<float>, nb::arg(), nb::arg(), exact);
+  kernel.def("paint", paint_array<uint8_t>, nb::arg(), nb::arg(), exact);
+}
+
+void bind_bulk(nb::class_<Kernel>& kernel) {
+  using Runs = nb::ndarray<const int64_t, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
+  kernel.def("read_runs", [](Kernel& k, Runs runs) {
+    return k.make([&] {
+      constexpr int64_t kSide = int64_t{1} << kWidestLevel;
+      Builder builder(k.store);
+      int64_t last_x = 0, last_y = 0;
+      for (size_t i = 0; i + 3 <= runs.size(); i += 3) {
+        const int64_t x = runs(i), y = runs(i + 1), length = runs(i + 2);
+        require(y >= last_y && y < kSide && x >= (y == last_y ? last_x : 0) && length > 0 &&
+                    length <= kSide - x,
+                "runs are in reading order and in range");
+        builder.add_run(x, y, length);
+        last_x = x + length, last_y = y;
+      }
+      return builder.finish();
+    });
+  });
+  kernel.def("write_runs", [](Kernel& k, const Node& node, nb::callable write) {
+    require(node.level <= kWidestLevel, "too wide to scan");
+    k.run([&] { write_runs(k.store, k.square(node), k.flush_to(write)); });
+  });
+  kernel.def("read_rle", [](Kernel& k, nb::bytes text, size_t start, std::string live,
+                            std::string dead, uint32_t x, uint32_t y) {
+    const std::string_view view = view_of(text);
+    RleBody body;
+    const Node node =
+        k.make([&] { return (body = read_rle(k.store, view, start, live, dead, x, y)).square; });
+    return std::tuple(node, body.has_end_mark, body.width, body.height);
+  });
+  kernel.def("write_rle",
+             [](Kernel& k, const Node& node, int64_t left, int64_t top, nb::callable write) {
+               require(node.level <= kWidestLevel, "too wide to scan");
+               k.run([&] { write_rle(k.store, k.square(node), left, top, k.flush_to(write)); });
+             });
+  kernel.def("read_macrocell",
+             [](Kernel& k, nb::bytes text, size_t start, std::string states, int highest_level) {
+               const std::string_view view = view_of(text);
+               MacrocellBody body;
+               const Node node = k.make([&] {
+                 return (body = read_macrocell(k.store, view, start, states, highest_level)).square;
+               });
+               return std::tuple(node, body.unused_nodes);
+             });
+  kernel.def("write_macrocell", [](Kernel& k, const Node& node) {
+    return bytes_of(k.run([&] { return write_macrocell(k.store, k.square(node)); }));
+  });
+}
+
+void bind_engine(nb::class_<Kernel>& kernel) {
+  kernel.def(nb::init<size_t, int, const std::string&>());
+  kernel.def(
+      "leap",
+      [](Kernel& k, const Node& node, int level, const Rule& rule, nb::bytes less_one) {
+        const Bits bits = bits_of(less_one);
+        return k.run([&] {
+          const Square root =
+              k.store.with_room([&] { return padded(k.store, k.square(node), level); });
+          return KernelLeap{Leap(k.store, root, rule, bits), k.serial};
+        });
+      },
+      nb::keep_alive<0, 4>());
+  kernel.def("resume", [](Kernel& k, KernelLeap& begun, double seconds) {
+    require(begun.kernel == k.serial, "the leap is another engine's");
+    const auto slice =
+        std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(seconds));
+    return k.run([&]() -> std::optional<Node> {
+      const std::optional<Id> centre = k.leaper.resume(begun.leap, slice);
+      if (!centre) return std::nullopt;
+      return k.node({*centre, begun.leap.level - 1});
+    });
+  });
+  kernel.def("collect", [](Kernel& k) { k.run([&] { k.store.collect(); }); });
+  kernel.def("check", [](Kernel& k) { k.run([&] { k.store.check(); }); });
+  kernel.def("statistics", [](Kernel& k) {
+    return std::tuple(k.store.node_count(), k.store.resident_bytes(), k.leaper.solved(),
+                      k.store.collections());
+  });
+}
+
+}  // namespace
+}  // namespace hashlife
+
+NB_MODULE(_core, m) {
+  using namespace hashlife;
+  // A daemon thread or a default engine may rightly outlive the interpreter.
+  nb::set_leak_warnings(false);
+
+  m.attr("LEAF_LEVEL") = kLeafLevel;
+  m.attr("WIDEST_LEVEL") = kWidestLevel;
+  m.def("vector_paths", [] {
+    std::vector<std::string> names;
+    for (const VectorPath* path : usable_paths()) names.push_back(path->name);
+    return names;
+  });
+
+  nb::enum_<SetOperation>(m, "SetOperation")
+      .value("UNION", SetOperation::kUnion)
+      .value("INTERSECTION", SetOperation::kIntersection)
+      .value("DIFFERENCE", SetOperation::kDifference)
+      .value("SYMMETRIC_DIFFERENCE", SetOperation::kSymmetricDifference);
+
+  nb::class_<Rule>(m, "Rule").def(
+      "__init__", [](Rule* self, nb::bytes next) { new (self) Rule(std::string(view_of(next))); });
+
+  nb::class_<Node>(m, "Node")
+      .def_ro("level", &Node::level)
+      .def("__bool__", [](const Node& node) { return !node.empty; })
+      .def("__hash__",
+           [](const Node& node) { return reinterpret_cast<intptr_t>(node.pin.get()) / 16; })
+      .def(
+          "__eq__",
+          [](const Node& a, const Node& b) { return a.pin == b.pin && a.level == b.level; },
+          nb::is_operator());
+
+  nb::class_<KernelLeap>(m, "Leap");
+
+  nb::class_<Kernel> kernel(m, "Kernel");
+  bind_engine(kernel);
+  bind_algebra(kernel);
+  bind_measures(kernel);
+  bind_bulk(kernel);
+}

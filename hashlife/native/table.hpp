@@ -1,0 +1,173 @@
+// An append-only array of nodes, and the index that finds a node by its content.
+//
+// The index is open-addressed, with 32-bit slots: a node's number in the low bits, and as much of
+// its hash as fits above. Many threads may find and add at once; all else needs the table alone.
+#pragma once
+
+#include <algorithm>
+
+#include "interrupter.hpp"
+#include "mapping.hpp"
+#include "node.hpp"
+
+namespace hashlife {
+
+template <class T>
+T load_acquire(const T& place) {
+  return __atomic_load_n(&place, __ATOMIC_ACQUIRE);
+}
+template <class T>
+void store_release(T& place, T value) {
+  __atomic_store_n(&place, value, __ATOMIC_RELEASE);
+}
+template <class T>
+bool compare_and_swap(T& place, T& expected, T value) {
+  return __atomic_compare_exchange_n(&place, &expected, value, false, __ATOMIC_ACQ_REL,
+                                     __ATOMIC_ACQUIRE);
+}
+
+// Node numbers that one thread may fill without asking.
+struct Allotment {
+  uint32_t next = 0, end = 0;
+  bool empty() const { return next == end; }
+};
+
+template <class Node>
+class Table {
+ public:
+  using Key = typename Node::Key;
+
+  static constexpr uint32_t kSlotsPerNode = 2;
+  static constexpr size_t kBytesPerNode = sizeof(Node) + kSlotsPerNode * sizeof(uint32_t);
+  static constexpr uint32_t kMinCapacity = 128;
+  static constexpr uint32_t kMaxCapacity = (1u << 31) - 16;
+
+  // Where the search for a key begins, and the hash bits that its slot carries.
+  struct Probe {
+    uint32_t slot, tag;
+  };
+
+  // The table's addresses and sizes, which a hot loop keeps in registers. Valid until a resize.
+  struct View {
+    Node* nodes;
+    uint32_t* slots;
+    uint32_t buckets;
+    uint32_t number_mask;
+
+    Probe probe(const Key& key) const {
+      const uint64_t hash = key.hash();
+      return {static_cast<uint32_t>((hash >> 32) * buckets >> 32) * kBucketSlots,
+              static_cast<uint32_t>(hash) & ~number_mask};
+    }
+
+    // The number of the node that probably has this key, or 0. Nearly every node sits in its
+    // first bucket, and taking the least word finds a matching tag there without a branch.
+    uint32_t guess(Probe probe) const {
+      uint32_t least = load_acquire(slots[probe.slot]) ^ probe.tag;
+      for (uint32_t i = 1; i < kBucketSlots; ++i)
+        least = std::min(least, load_acquire(slots[probe.slot + i]) ^ probe.tag);
+      return least & -uint32_t{least <= number_mask};
+    }
+
+    // The one place where nodes are made. Neither the key nor the allotment may be empty.
+    uint32_t find_or_add(const Key& key, Probe probe, Allotment& allotment) const {
+      for (uint32_t slot = probe.slot;; slot = following(slot)) {
+        uint32_t word = load_acquire(slots[slot]);
+        if (word == 0) {
+          nodes[allotment.next] = Node::made_of(key);
+          if (compare_and_swap(slots[slot], word, probe.tag | allotment.next))
+            return allotment.next++;
+        }
+        const uint32_t number = word ^ probe.tag;
+        if (number <= number_mask && nodes[number].key == key) return number;
+      }
+    }
+
+    uint32_t following(uint32_t slot) const {
+      return slot + 1 == buckets * kBucketSlots ? 0 : slot + 1;
+    }
+  };
+
+  explicit Table(uint32_t capacity) { resize(capacity); }
+
+  static Id id_of(uint32_t number) { return Id{number ? number | Node::kIdBit : 0}; }
+
+  const View& view() const { return view_; }
+  Node& operator[](uint32_t number) const { return view_.nodes[number]; }
+  uint32_t size() const { return load_acquire(size_); }
+  uint32_t capacity() const { return capacity_; }
+  size_t resident_bytes() const {
+    return size() * sizeof(Node) + size_t{capacity_} * kSlotsPerNode * sizeof(uint32_t);
+  }
+
+  // False if the table is full.
+  bool allot(Allotment& allotment, uint32_t count) {
+    uint32_t first = size(), end;
+    do {
+      end = std::min(first + count, capacity_);
+    } while (!compare_and_swap(size_, first, end));
+    allotment = {first, end};
+    return first != end;
+  }
+
+  // What cannot be given back stays as a gap of empty nodes, until the next collection.
+  void take_back(Allotment& allotment) {
+    if (allotment.end == size_)
+      size_ = allotment.next;
+    else
+      std::fill(view_.nodes + allotment.next, view_.nodes + allotment.end, Node{});
+    allotment = {};
+  }
+
+  // Leaves every node out of the index, until `finish_index`. Changes nothing if it throws.
+  void resize(uint32_t capacity) {
+    const uint32_t buckets = capacity / (kBucketSlots / kSlotsPerNode);
+    Mapping slots(size_t{buckets} * kBucketSlots * sizeof(uint32_t));
+    nodes_.resize(capacity * sizeof(Node));
+    slots_ = std::move(slots);
+    capacity_ = capacity;
+    view_ = {nodes_.as<Node>(), slots_.as<uint32_t>(), buckets, std::bit_ceil(capacity) - 1};
+    unindexed_ = {1, size_};
+  }
+
+  // For the collector, which has moved the survivors to the front. Empties the index likewise.
+  void truncate(uint32_t size) {
+    size_ = size;
+    slots_.clear();
+    unindexed_ = {1, size_};
+  }
+
+  // Takes up where it left off, if it was interrupted.
+  void finish_index(Interrupter& interrupter) {
+    constexpr uint32_t kRun = 64;
+    const View view = view_;
+    while (!unindexed_.empty()) {
+      const uint32_t first = unindexed_.next, count = std::min(kRun, unindexed_.end - first);
+      Probe probes[kRun];
+      for (uint32_t i = 0; i < count; ++i) {
+        probes[i] = view.probe(view.nodes[first + i].key);
+        __builtin_prefetch(view.slots + probes[i].slot, 1);
+      }
+      for (uint32_t i = 0; i < count; ++i) {
+        if (view.nodes[first + i].key.empty()) continue;
+        uint32_t slot = probes[i].slot;
+        for (uint32_t j = 0; j + 1 < kBucketSlots; ++j) slot += view.slots[probes[i].slot + j] != 0;
+        while (view.slots[slot] != 0) slot = view.following(slot);
+        view.slots[slot] = probes[i].tag | (first + i);
+      }
+      unindexed_.next += count;
+      interrupter.tick(count);
+    }
+  }
+
+ private:
+  static constexpr uint32_t kBucketSlots = 4;
+
+  Mapping nodes_, slots_;
+  View view_{};
+  uint32_t capacity_ = 0;
+  Allotment unindexed_;
+  alignas(64) uint32_t size_ = 1;  // Node 0 is empty space, and is its own result.
+};
+
+}  // namespace hashlife
