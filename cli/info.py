@@ -1,0 +1,23 @@
+"""`hashlife info`."""
+
+from typing import Unpack
+
+import click
+
+from . import options
+from .output import print_summary
+
+
+@click.command(short_help="Print a pattern's rule, generation, population and size.")
+@click.argument("source", metavar="PATTERN")
+@options.json_option
+@options.loading_options
+def info(source: str, as_json: bool, **loading: Unpack[options.Loading]) -> None:
+    """Print the rule, generation, population and bounding box of PATTERN as it stands.
+
+    \b
+    Examples:
+      hashlife info acorn
+      hashlife info snapshot.mc.gz --json
+    """
+    print_summary(options.load(source, loading), as_json)

@@ -1,0 +1,72 @@
+"""The progress bar: on a terminal only, and only once a run has lasted a moment."""
+
+from __future__ import annotations
+
+import math
+import sys
+from typing import TYPE_CHECKING
+
+import hashlife
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+_DELAY_SECONDS = 0.7
+_REDRAW_SECONDS = 0.15
+
+
+def _short(number: int) -> str:
+    return f"{number:,}" if number < 10**15 else f"10^{math.log10(number):.1f}"
+
+
+class ProgressBar:
+    """Pass it to a `hashlife.Run` as `progress`, and `clear` it before printing anything."""
+
+    def __init__(self, start: int, target: int) -> None:
+        self._start, self._target = start, target
+        self._due = _DELAY_SECONDS if sys.stderr and sys.stderr.isatty() else math.inf
+        self._display: Progress | None = None
+
+    def __call__(self, run: hashlife.Run) -> None:
+        if run.elapsed < self._due:
+            return
+        self._due = run.elapsed + _REDRAW_SECONDS
+        display = self._display or self._open()
+        generation = run.latest.generation
+        minutes, seconds = divmod(int(run.elapsed), 60)
+        display.update(
+            display.task_ids[0],
+            completed=(generation - self._start) / max(self._target - self._start, 1),
+            description=f"generation {_short(generation)} of {_short(self._target)}",
+            cost=f"{run.latest.engine.statistics.memory_bytes >> 20:,} MiB  {minutes}:{seconds:02}",
+            refresh=True,
+        )
+
+    def _open(self) -> Progress:
+        from rich.console import Console
+        from rich.progress import BarColumn, Progress
+
+        self._display = display = Progress(
+            "{task.description}",
+            BarColumn(bar_width=None),
+            "{task.fields[cost]}",
+            console=Console(stderr=True),
+            auto_refresh=False,
+            transient=True,
+            redirect_stdout=False,
+            redirect_stderr=False,
+        )
+        display.add_task("", total=1, cost="")
+        display.start()
+        return display
+
+    def clear(self) -> None:
+        if self._display:
+            self._display.stop()
+            self._display = None
+
+    def __enter__(self) -> ProgressBar:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.clear()

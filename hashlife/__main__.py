@@ -1,0 +1,4 @@
+from hashlife.cli.main import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,34 @@
+"""Rectangles of cells."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from .errors import ArgumentError
+from .quantities import bounded, whole
+from .wording import to_digits
+
+
+class Box(NamedTuple):
+    """A rectangle whose top-left cell is (x, y). x grows rightwards and y downwards."""
+
+    x: int
+    y: int
+    width: int
+    height: int
+
+    def __repr__(self) -> str:
+        x, y, width, height = map(to_digits, self)
+        return f"Box(x={x}, y={y}, width={width}, height={height})"
+
+
+def as_box(window: Sequence[int]) -> Box:
+    """A caller's (x, y, width, height), checked."""
+    if len(window) != 4:
+        raise ArgumentError("a window is four numbers: x, y, width and height")
+    x, y, width, height = window
+    return Box(
+        bounded(x, "x"),
+        bounded(y, "y"),
+        whole(width, "the width", least=0),
+        whole(height, "the height", least=0),
+    )

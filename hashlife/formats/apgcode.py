@@ -1,0 +1,73 @@
+"""apgcodes: Catagolue's names for small objects, in extended Wechsler format."""
+
+import re
+from collections.abc import Iterable
+
+from .. import runs
+from ..quadtree import Tree
+from .document import Document
+
+_DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
+_STRIP_HEIGHT = 5
+_GAPS = {1: "0", 2: "w", 3: "x"}
+_LONGEST_GAP = 39
+
+
+def read(document: Document, start: int) -> Tree:
+    code = ""
+    for offset, line in document.lines(start):
+        if line[0] not in "#!":
+            if code and not re.fullmatch("[0-9a-z]+", line):
+                raise document.fault(offset, "there is more after the apgcode; give one to a file")
+            code += line
+    match = re.fullmatch(r"x([spq])(\d{1,18})_((?:y[0-9a-z]|[0-9a-xz])*+)", code)
+    if match is None:
+        raise document.fault(
+            start,
+            f"{document.quote(start)} is not the apgcode of a two-state still life, oscillator or "
+            "spaceship, such as xs4_33, xp2_7 or xq4_153",
+        )
+    cells = decode(match[3])
+    if (not cells and code != "xs0_0") or (match[1] == "s" and len(cells) != int(match[2])):
+        raise document.fault(
+            start,
+            f"the apgcode {document.quote(start)} has {len(cells)} cells; copy it again whole",
+        )
+    return runs.build_unordered(document.engine, [(x, y, 1) for x, y in cells])
+
+
+def decode(body: str) -> list[tuple[int, int]]:
+    cells, x, top = [], 0, 0
+    for token in re.findall("y.|.", body):
+        if token == "z":
+            x, top = 0, top + _STRIP_HEIGHT
+        elif token[0] in "wxy":
+            x += 4 + int(token[1], 36) if token[0] == "y" else 2 + (token == "x")
+        else:
+            cells += [(x, top + row) for row in range(_STRIP_HEIGHT) if int(token, 32) >> row & 1]
+            x += 1
+    return cells
+
+
+def encode(cells: Iterable[tuple[int, int]]) -> str:
+    """The body of a code for these cells as they stand, in this one phase and orientation."""
+    cells = list(cells)
+    if not cells:
+        return "0"
+    left, top = (min(axis) for axis in zip(*cells, strict=True))
+    strips: dict[int, dict[int, int]] = {}
+    for x, y in cells:
+        strip, row = divmod(y - top, _STRIP_HEIGHT)
+        columns = strips.setdefault(strip, {})
+        columns[x - left] = columns.get(x - left, 0) | 1 << row
+    return "z".join(_encode_strip(strips.get(strip, {})) for strip in range(max(strips) + 1))
+
+
+def _encode_strip(columns: dict[int, int]) -> str:
+    text, cursor = "", 0
+    for x, bits in sorted(columns.items()):
+        longest, gap = divmod(x - cursor, _LONGEST_GAP)
+        text += "yz" * longest + (f"y{_DIGITS[gap - 4]}" if gap > 3 else _GAPS.get(gap, ""))
+        text += _DIGITS[bits]
+        cursor = x + 1
+    return text

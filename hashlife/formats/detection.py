@@ -1,0 +1,116 @@
+"""Telling the formats apart by content, and finding the pattern in the text around it."""
+
+from __future__ import annotations
+
+import re
+
+from ..errors import LimitError
+from .document import MOST_HEADING_LINES, Document
+
+APGCODE = r"(?:x[spq]\d+|yl\d+|zz|ov)_\w*"
+
+_SIGNATURES = {
+    "rle": r"x\s*=",
+    "macrocell": r"\[M2\]",
+    "life105": r"#\s*Life\s*1\.05",
+    "life106": r"#\s*Life\s*1\.06",
+    "mcell": r"#MCell",
+}
+_SIGNATURE = re.compile(
+    "|".join(f"(?P<{name}>{signature})" for name, signature in _SIGNATURES.items()), re.IGNORECASE
+)
+_OPENER = re.compile(
+    r"(?:```|~~~)[`~]*(?:\s*[\w+-]*$)?|.{0,200}?\[code(?:=[^\]]*)?\]", re.IGNORECASE
+)
+_CLOSER = rb"```|~~~|\[/(?:code|CODE|Code)\]"
+
+# What the first line of cells looks like, where no header announces it.
+_HEADERLESS = {
+    "apgcode": APGCODE,
+    "plaintext": r"[.Oo*X]+",
+    "life106": r"[+-]?\d+(?:\s*,\s*|\s+)[+-]?\d+",
+    "rle": r"[\dbo.A$\s]+(?:!.*)?",
+}
+_MOST_UNANNOUNCED_TITLES = 3
+_SEARCHED_PAST_CELLS = 20
+
+
+def detect(document: Document, may_unwrap: bool = True) -> tuple[str, int]:
+    """The module that reads the document, and the offset of its header or first cells.
+
+    Takes the text out of any code tags or fences first, keeping its line numbers.
+    """
+    texts: list[tuple[int, str]] = []
+    has_blocks = has_bang_comment = False
+    past_cells = 0
+    for count, (offset, line) in enumerate(document.lines()):
+        if count > MOST_HEADING_LINES:
+            raise LimitError(
+                f"{document.label}: unknown format: no pattern begins within the limit of "
+                f"{MOST_HEADING_LINES:,} lines; remove the text above it"
+            )
+        if signature := _SIGNATURE.match(line):
+            if signature.lastgroup == "mcell":
+                raise document.fault(
+                    offset, "the MCell format is not read; save it as RLE in Golly"
+                )
+            return str(signature.lastgroup), offset
+        if line[0] in "#!":
+            has_blocks |= bool(re.match(r"#P\s*[+-]?\d", line))
+            has_bang_comment |= line[0] == "!"
+        elif may_unwrap and not past_cells and (opener := _OPENER.match(line)):
+            _unwrap(document, offset + len(opener[0].encode()))
+            return detect(document, may_unwrap=False)
+        else:
+            # A title can look like cells, so a header is still looked for a little further on.
+            texts.append((offset, line))
+            format = _headerless_format(line)
+            past_cells += bool(past_cells or format)
+            if past_cells > _SEARCHED_PAST_CELLS or (format == "rle" and re.search(r"\$.*!", line)):
+                break
+
+    for offset, line in texts[: _MOST_UNANNOUNCED_TITLES + 1]:
+        if format := _headerless_format(line):
+            if format == "plaintext" and _continues_as_rle(texts, offset):
+                return "rle", offset
+            return ("life105" if format == "plaintext" and has_blocks else format), offset
+        if not _is_title(line):
+            break
+    if not texts and has_bang_comment:
+        return "plaintext", len(document.data)
+    raise document.fault(
+        texts[0][0] if texts else 0,
+        f"unknown format: {f'{document.quote(texts[0][0])} begins' if texts else 'there is'} no "
+        "pattern; expected RLE, macrocell, Life 1.05 or 1.06, plaintext or an apgcode",
+    )
+
+
+def _headerless_format(line: str) -> str | None:
+    return next((name for name, form in _HEADERLESS.items() if re.fullmatch(form, line)), None)
+
+
+def _continues_as_rle(texts: list[tuple[int, str]], start: int) -> bool:
+    """A first line such as `o` fits both plaintext and RLE."""
+    lines = [line for offset, line in texts if offset >= start]
+    return set(lines[0]) == {"o"} and any(re.search(r"[$!b\d]", line) for line in lines[1:2])
+
+
+def _is_title(line: str) -> bool:
+    """Words, and so not a damaged header or row of cells, which must not be skipped."""
+    return bool(re.search(r"[^\W\d_]{3}", re.sub("[boOAX]{3,}", "", line))) and not re.search(
+        r"[$=<]|\.[O*]|[O*]\.\.|^x[spq]\d", line
+    )
+
+
+def _unwrap(document: Document, start: int) -> None:
+    data = document.data
+    end = len(data)
+    for closer in re.compile(_CLOSER).finditer(data, start):
+        # A comment may mention a closing tag. No other `#` line can hold one.
+        line_start = max(
+            start, data.rfind(b"\n", max(start, closer.start() - 4096), closer.start())
+        )
+        if not data[line_start : closer.start()].lstrip().startswith((b"#", b"!")):
+            end = closer.start()
+            break
+    document.data = b"\n" * data.count(b"\n", 0, start) + data[start:end]

@@ -1,0 +1,132 @@
+"""Golly's macrocell format: the tree itself, one node to a line."""
+
+from __future__ import annotations
+
+import re
+import warnings
+from collections.abc import Callable
+
+from ..errors import HashlifeWarning, LimitError, TextFault
+from ..pattern import Pattern
+from ..quadtree import HIGHEST_LEVEL, Tree
+from ..wording import to_digits
+from .document import BARRIER_STATE, MOST_HEADING_LINES, Document
+from .notes import note_lines
+
+_WRITER = "(hashlife)"
+_BYTES_PER_NODE = 48
+_FAULTS = {
+    "line": "{line} is neither a leaf nor a node of five numbers; fetch the file again",
+    "leaf": "the leaf {line} is larger than 8×8; fetch the file again",
+    "undefined": "{line} refers to a node that is not yet defined; fetch the file again",
+    "level": "{line} is made of a node of the wrong size; fetch the file again",
+    "state": "{line} has a cell state that this rule does not have; only two states are supported",
+}
+
+
+def read(document: Document, start: int) -> Tree:
+    data, engine = document.data, document.engine
+    title_end = data.find(b"\n", start)
+    if title_end < 0:
+        raise document.fault(start, "the file is cut short in its first line; fetch it again")
+    title = data[start:title_end].decode(errors="replace")
+    body, is_timeline = _read_notes(document, title_end)
+    _verify_checksum(document, start, title, body)
+
+    states = "".join("x" if n == BARRIER_STATE else str(n % 2) for n in range(document.states))
+    try:
+        with engine._lock:
+            root, unused = engine._kernel.read_macrocell(data, body, states, HIGHEST_LEVEL)
+    except TextFault as fault:
+        raise _explained(document, fault) from None
+
+    # Golly and lifelib write only the nodes of the pattern, so any left over have lost their root.
+    if unused and not is_timeline:
+        cause = f"{unused:,} of the nodes are not part of the last one"
+        if re.search("golly|lifelib|ll[0-9]", title, re.IGNORECASE):
+            end = len(data.rstrip())
+            raise document.fault(end, f"the file is cut short: {cause}; fetch it again")
+        message = f"{document.label} may be cut short: {cause}"
+        warnings.warn(message, HashlifeWarning, stacklevel=4)
+    return Tree(engine, root)
+
+
+def _read_notes(document: Document, title_end: int) -> tuple[int, bool]:
+    """Takes in the `#` lines. Gives the offset of the nodes, and whether it is a timeline."""
+    data = document.data
+    first_node = re.compile(rb"\n[ \t]*[^#\s]").search(data, title_end)
+    body = first_node.start() + 1 if first_node else len(data)
+    is_timeline = lifelib_states = False
+    offset = data.find(b"#")
+    for _ in range(MOST_HEADING_LINES):
+        if offset < 0:
+            break
+        end = data.find(b"\n", offset) % (len(data) + 1)
+        line = data[offset:end].decode(errors="replace").rstrip()
+        if data[data.rfind(b"\n", 0, offset) + 1 : offset].strip():
+            pass  # It does not begin its line.
+        elif line.startswith("#FRAME"):
+            is_timeline = True
+        elif line.startswith("#CLL"):
+            lifelib_states = True
+        elif re.match(r"#[Rr]\s|#R[BbSs]?[\d/]", line):
+            document.set_rule(offset, line[2:])
+        elif re.match(r"#[Gg]\s|#G\d", line):
+            document.set_generation(offset, line[2:].strip())
+        else:
+            document.note(line)
+        offset = data.find(b"#", end)
+    else:
+        raise LimitError(f"{document.label} has over {MOST_HEADING_LINES:,} lines of comments")
+    if lifelib_states and document.states > 2:
+        raise document.fault(
+            title_end, "lifelib numbers History states in its own way; save it from lifelib as RLE"
+        )
+    return body, is_timeline
+
+
+def _checksum(node_lines: bytes | memoryview) -> str:
+    import xxhash
+
+    return xxhash.xxh3_64_hexdigest(node_lines)
+
+
+def _verify_checksum(document: Document, start: int, title: str, body: int) -> None:
+    stated = re.search(r"xxh3=(\w*)", title, re.IGNORECASE)
+    if stated is None and _WRITER not in title:
+        return
+    expected = stated[1].lower() if stated else None
+    if expected == _checksum(memoryview(document.data)[body:]):
+        return
+    lines = (b" ".join(line.split()) for line in document.data[body:].split(b"\n"))
+    if expected != _checksum(b"".join(line + b"\n" for line in lines if line[:1] not in b"#")):
+        raise document.fault(
+            start,
+            "the checksum does not match the nodes, so the file is cut short or damaged; fetch it "
+            "again (or, if you edited it, shorten this line to [M2])",
+        )
+
+
+def _explained(document: Document, fault: TextFault) -> Exception:
+    if fault.kind == "barrier":
+        return document.barrier(fault.offset)
+    if fault.kind == "deep":
+        where = document.where(fault.offset)
+        return LimitError(f"{where}: the tree is deeper than the limit of {HIGHEST_LEVEL:,} levels")
+    return document.fault(
+        fault.offset, _FAULTS[fault.kind].format(line=document.quote(fault.offset))
+    )
+
+
+def estimate_bytes(pattern: Pattern, harmless_bytes: int) -> int:
+    bound = pattern.engine.statistics.nodes * _BYTES_PER_NODE
+    return bound if bound <= harmless_bytes else pattern._tree.distinct_nodes() * _BYTES_PER_NODE
+
+
+def write(pattern: Pattern, emit: Callable[[bytes], object]) -> None:
+    nodes = pattern._tree.node_lines()
+    heading = [f"[M2] {_WRITER} xxh3={_checksum(nodes)}", f"#R {pattern.rule}"]
+    if pattern.generation:
+        heading.append(f"#G {to_digits(pattern.generation)}")
+    emit("\n".join([*heading, *note_lines(pattern), ""]).encode())
+    emit(nodes)

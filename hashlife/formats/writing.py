@@ -1,0 +1,168 @@
+"""Saving: choosing the format, refusing the absurd, and streaming the rest."""
+
+from __future__ import annotations
+
+import contextlib
+import importlib
+import io
+import os
+import sys
+import warnings
+from collections.abc import Callable, Iterator
+from typing import IO, TypeAlias
+
+from ..errors import ArgumentError, FileError, HashlifeWarning, LimitError
+from ..output_size import check_size, max_bytes
+from ..pattern import Pattern
+from ..rule import LIFE
+from ..wording import quoted, size_text
+from . import atomic, compression
+
+Destination: TypeAlias = str | os.PathLike[str] | IO[bytes]
+
+_MODULES = {
+    "rle": "rle",
+    "mc": "macrocell",
+    "macrocell": "macrocell",
+    "cells": "plaintext",
+    "plaintext": "plaintext",
+    "lif": "life106",
+    "life": "life106",
+    "life106": "life106",
+}
+_TITLES = {"rle": "RLE", "macrocell": "macrocell", "plaintext": "plaintext", "life106": "Life 1.06"}
+_SMALLER = "save it as macrocell (.mc), or cut a part with --window"
+
+# A generous guess, so that no file that would fit on the disk is refused.
+_BEST_COMPRESSION = 100
+
+
+def save(
+    pattern: Pattern,
+    path: Destination,
+    format: str | None = None,
+    *,
+    max_size: int | str | None = None,
+) -> None:
+    """Write a pattern. An existing file is replaced only by a complete one.
+
+    Args:
+        path: a path, a file open for bytes, or `-` for standard output. A final `.gz`, `.bz2`
+            or `.xz` compresses.
+        format: `rle`, `mc`, `cells` or `lif`. By default the suffix decides, and a stream
+            gets RLE.
+        max_size: the largest file to write, before compression; 1 GiB by default.
+    """
+    file_path = _file_path(path)
+    module, method = _format_of(file_path, format)
+    free_bytes = None if file_path is None else atomic.free_bytes(file_path)
+    if free_bytes is not None and method:
+        free_bytes *= _BEST_COMPRESSION
+    write = _prepared(pattern, module, max_size, free_bytes)
+    with _opened(path, file_path) as file:
+        if method:
+            with compression.opened(method, file, "wb") as packed:
+                write(packed.write)
+        else:
+            write(file.write)
+
+
+def dumps(pattern: Pattern, format: str = "rle", *, max_size: int | str | None = None) -> str:
+    """A pattern as the text of a file: `rle`, `mc`, `cells` or `lif`."""
+    text = io.BytesIO()
+    _prepared(pattern, _format_of(None, format)[0], max_size, None)(text.write)
+    return text.getvalue().decode()
+
+
+def check_output(path: str | os.PathLike[str], format: str | None = None) -> None:
+    """Raise now what `save` would raise for this path or format, before a long computation."""
+    file_path = _file_path(path)
+    _format_of(file_path, format)
+    if file_path is not None:
+        atomic.check_writable(file_path)
+
+
+def _file_path(path: Destination) -> str | None:
+    if isinstance(path, str | os.PathLike):
+        return None if path == "-" else os.fspath(path)
+    if not hasattr(path, "write"):
+        raise ArgumentError(f"save takes a path or an open file, not a {type(path).__name__}")
+    return None
+
+
+def _format_of(path: str | None, format: str | None) -> tuple[str, str | None]:
+    """The module that writes the format, and the method of compression."""
+    stem, suffix = os.path.splitext((path or "").lower())
+    if method := compression.SUFFIXES.get(suffix):
+        suffix = os.path.splitext(stem)[1]
+    if format is not None:
+        if module := _MODULES.get(str(format).lower().lstrip(".")):
+            return module, method
+        raise ArgumentError(f"{quoted(str(format))} is not a format; use rle, mc, cells or lif")
+    if module := _MODULES.get(suffix[1:]):
+        return module, method
+    if path is None or atomic.is_special(path):
+        return "rle", method
+    raise ArgumentError(
+        f"cannot tell the format of {quoted(path, 200)} from its suffix; end it in .rle, .mc, "
+        ".cells or .lif (and then .gz, if you like), or give --format"
+    )
+
+
+def _prepared(
+    pattern: Pattern, module: str, max_size: int | str | None, free_bytes: int | None
+) -> Callable[[Callable[[bytes], object]], None]:
+    """Refuses an output that is plainly too large, and gives the function that writes it."""
+    writer, title = importlib.import_module(f"{__package__}.{module}"), _TITLES[module]
+    most_bytes = max_bytes(max_size)
+    smaller = "cut a part with --window" if module == "macrocell" else _SMALLER
+    remedy = f"{smaller}, or raise --max-size"
+    room = most_bytes if free_bytes is None else min(most_bytes, free_bytes)
+    estimate = writer.estimate_bytes(pattern, room)
+    check_size(f"as {title}, this pattern", estimate, max_size, remedy)
+    if estimate > room:
+        raise FileError(
+            f"as {title}, this pattern would take about {size_text(estimate)}, which is more than "
+            f"the free space on the disk; {smaller}"
+        )
+    if module in ("plaintext", "life106") and pattern.rule != LIFE:
+        message = f"{title} does not record the rule, {pattern.rule}; .rle and .mc do"
+        warnings.warn(message, HashlifeWarning, stacklevel=4)
+
+    def write(sink: Callable[[bytes], object]) -> None:
+        written = 0
+
+        def emit(chunk: bytes) -> None:
+            nonlocal written
+            written += len(chunk)
+            if written > most_bytes:  # The estimate is only an estimate.
+                raise LimitError(
+                    f"as {title}, this pattern is over the limit of {size_text(most_bytes)}; "
+                    f"{remedy}"
+                )
+            sink(chunk)
+
+        writer.write(pattern, emit)
+
+    return write
+
+
+@contextlib.contextmanager
+def _opened(path: Destination, file_path: str | None) -> Iterator[IO[bytes]]:
+    if file_path is not None:
+        with atomic.replacing(file_path) as file:
+            yield file
+    elif isinstance(path, str | os.PathLike):
+        with atomic.explaining("standard output"):
+            if not hasattr(sys.stdout, "buffer"):
+                raise FileError(
+                    "standard output takes no bytes here; print(pattern.dumps()) instead"
+                )
+            sys.stdout.flush()
+            yield sys.stdout.buffer
+            sys.stdout.buffer.flush()
+    elif isinstance(path, io.TextIOBase):
+        raise ArgumentError("the file is open for text; open it with 'wb', or write dumps() to it")
+    else:
+        with atomic.explaining("the stream"):
+            yield path

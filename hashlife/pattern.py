@@ -1,0 +1,397 @@
+"""Pattern, the immutable value that everything else takes and gives."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, overload
+
+from ._core import SetOperation
+from .boxes import Box, as_box
+from .engine import Engine, or_default
+from .errors import ArgumentError, RuleError, TimeLimitError
+from .quadtree import TRANSFORMS, Tree, corner_of
+from .quantities import as_seconds, bounded, whole
+from .rule import LIFE, Rule
+from .treeview import Macrocell
+from .wording import brief, printable, quoted
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import ArrayLike, NDArray
+
+    from .analysis import Growth, Identity
+    from .formats.writing import Destination
+
+
+class Pattern:
+    """Live cells on the unbounded plane, with their rule and generation.
+
+    A pattern never changes: every method returns a new one. Get one from `hashlife.load`,
+    `hashlife.loads`, `Pattern.from_cells` or `Pattern.from_array`; `Pattern()` is empty.
+    x grows rightwards and y downwards. All numbers are exact integers.
+
+    Patterns are equal if they have the same cells in the same places, and the same rule. They
+    combine like sets, with `|`, `&`, `-`, `^` and `<=`, and an empty one is false.
+    """
+
+    __slots__ = (
+        "__weakref__",
+        "_comments",
+        "_generation",
+        "_name",
+        "_population",
+        "_rule",
+        "_tree",
+    )
+    _comments: tuple[str, ...]
+    _generation: int
+    _name: str | None
+    _population: int | None
+    _rule: Rule
+    _tree: Tree
+
+    def __new__(cls) -> Pattern:
+        return cls._of(Tree.empty(or_default(None)), Rule())
+
+    @classmethod
+    def _of(
+        cls,
+        tree: Tree,
+        rule: Rule,
+        generation: int = 0,
+        name: str | None = None,
+        comments: tuple[str, ...] = (),
+    ) -> Pattern:
+        tree.check_limit()
+        self = object.__new__(cls)
+        self._tree, self._rule, self._generation = tree, rule, generation
+        self._name, self._comments, self._population = name, comments, None
+        return self
+
+    def _with(self, tree: Tree, later_by: int = 0) -> Pattern:
+        return self._of(tree, self._rule, self._generation + later_by, self._name, self._comments)
+
+    @classmethod
+    def from_cells(
+        cls, cells: Iterable[Iterable[int]], rule: str = LIFE, *, engine: Engine | None = None
+    ) -> Pattern:
+        """The pattern of these (x, y) pairs, which may also be an N×2 array."""
+        from .arrays import from_cells
+
+        return cls._of(from_cells(or_default(engine), cells), Rule(rule))
+
+    @classmethod
+    def from_array(
+        cls,
+        grid: ArrayLike,
+        rule: str = LIFE,
+        *,
+        x: int = 0,
+        y: int = 0,
+        engine: Engine | None = None,
+    ) -> Pattern:
+        """The pattern of the nonzero entries of `grid[row, column]`, starting at (x, y)."""
+        from .arrays import from_array
+
+        tree = from_array(or_default(engine), grid, bounded(x, "x"), bounded(y, "y"))
+        return cls._of(tree, Rule(rule))
+
+    def replace(
+        self,
+        *,
+        rule: str | None = None,
+        generation: int | None = None,
+        name: str | None = None,
+        comments: str | Iterable[str] | None = None,
+        engine: Engine | None = None,
+    ) -> Pattern:
+        """The same cells with other attributes. An empty name removes the name."""
+        if comments is not None:
+            texts = [comments] if isinstance(comments, str) else comments
+            lines = (line for text in texts for line in text.splitlines() or [""])
+            comments = tuple(printable(line).rstrip() for line in lines)
+        return self._of(
+            self._tree.moved_to(engine or self.engine),
+            self._rule if rule is None else Rule(rule),
+            self._generation if generation is None else bounded(generation, "generation", least=0),
+            self._name if name is None else printable(" ".join(name.split())) or None,
+            self._comments if comments is None else comments,
+        )
+
+    @property
+    def rule(self) -> Rule:
+        return self._rule
+
+    @property
+    def generation(self) -> int:
+        return self._generation
+
+    @property
+    def name(self) -> str | None:
+        return self._name
+
+    @property
+    def comments(self) -> tuple[str, ...]:
+        return self._comments
+
+    @property
+    def engine(self) -> Engine:
+        return self._tree.engine
+
+    @property
+    def population(self) -> int:
+        """The number of live cells."""
+        if self._population is None:
+            self._population = self._tree.population()
+        return self._population
+
+    @property
+    def bounding_box(self) -> Box | None:
+        """The smallest rectangle around the live cells, or None if there are none."""
+        return self._tree.bounding_box()
+
+    @property
+    def tree(self) -> Macrocell:
+        """The root of the quadtree, to read."""
+        root = self._tree.root
+        return Macrocell(self.engine, root, root.level, *corner_of(root.level))
+
+    @property
+    def digest(self) -> str:
+        """A 128-bit XXH3 of the cells, in hexadecimal: the same wherever the pattern stands,
+        whatever its rule and generation, and on every machine."""
+        import xxhash
+
+        x, y, _, _ = self.bounding_box or (0, 0, 0, 0)
+        return xxhash.xxh3_128_hexdigest(self._tree.shifted(-x, 1 - y).node_lines())
+
+    def advance(self, generations: int, *, time_limit: float | str | None = None) -> Pattern:
+        """The pattern that many generations later, in one leap. Also written `pattern[n]`.
+
+        Raises TimeLimitError after `time_limit` seconds. To keep the generation reached by
+        then, or to follow the progress, use a `Run`.
+        """
+        if time_limit is None:
+            return self._advanced(generations, None)
+        deadline = time.monotonic() + as_seconds(time_limit, "time_limit")
+
+        def check_time() -> None:
+            if time.monotonic() >= deadline:
+                raise TimeLimitError("the time limit ran out before the leap was done")
+
+        return self._advanced(generations, check_time)
+
+    def _advanced(self, generations: int, between_slices: Callable[[], None] | None) -> Pattern:
+        generations = whole(generations, "the number of generations", least=0)
+        bounded(self._generation + generations, "the generation")
+        return self._with(self._tree.advanced(self._rule, generations, between_slices), generations)
+
+    def shift(self, dx: int, dy: int) -> Pattern:
+        """Moved right by dx and down by dy."""
+        return self._with(self._tree.shifted(bounded(dx, "dx"), bounded(dy, "dy")))
+
+    def transform(self, name: str) -> Pattern:
+        """Turned or mirrored about the cell (0, 0): `rot90` (anticlockwise), `rot180`, `rot270`,
+        `flip_x`, `flip_y`, `swap_xy`, `swap_xy_flip` or `identity`. The rule stays as it is."""
+        if name not in TRANSFORMS:
+            raise ArgumentError(
+                f"{quoted(str(name))} is not a transform; use one of {', '.join(TRANSFORMS)}"
+            )
+        return self._with(self._tree.transformed(name))
+
+    def crop(self, x: int, y: int, width: int, height: int) -> Pattern:
+        """The cells in a rectangle, left in place. Also written `pattern[x0:x1, y0:y1]`."""
+        return self._with(self._tree.cropped(as_box((x, y, width, height))))
+
+    def find(
+        self,
+        needle: Pattern,
+        *,
+        margin: int = 1,
+        any_phase: bool = False,
+        any_orientation: bool = False,
+    ) -> list[tuple[int, int]]:
+        """The places where a small pattern stands, in reading order.
+
+        A place is the top-left cell of the match's bounding box. That box, widened by `margin`
+        cells, holds no other live cell.
+        """
+        from .search import find
+
+        self._require_same_rule(needle)
+        margin = whole(margin, "the margin", least=0)
+        return find(self._tree, needle, margin, any_phase, any_orientation)
+
+    def cells(self, *, max_size: int | str | None = None) -> NDArray[Any]:
+        """The live cells as an N×2 array of (x, y), in reading order.
+
+        It is of int64, or of Python integers where those would overflow. An array larger than
+        `max_size` (1 GiB by default) is refused.
+        """
+        from .arrays import to_cells
+
+        return to_cells(self._tree, max_size)
+
+    def to_array(
+        self, window: Sequence[int] | None = None, *, max_size: int | str | None = None
+    ) -> NDArray[np.uint8]:
+        """The bounding box, or a window (x, y, width, height), as 0s and 1s by [row, column].
+
+        An array larger than `max_size` (1 GiB by default) is refused.
+        """
+        from .arrays import to_array
+
+        box = (self.bounding_box or Box(0, 0, 0, 0)) if window is None else as_box(window)
+        return to_array(self._tree, box, max_size)
+
+    def save(
+        self, path: Destination, format: str | None = None, *, max_size: int | str | None = None
+    ) -> None:
+        """Write a file; see `hashlife.save`."""
+        from .formats import save
+
+        save(self, path, format, max_size=max_size)
+
+    def dumps(self, format: str = "rle", *, max_size: int | str | None = None) -> str:
+        """The text of a file: `rle`, `mc`, `cells` or `lif`."""
+        from .formats import dumps
+
+        return dumps(self, format, max_size=max_size)
+
+    def populations(
+        self, generations: Iterable[int], *, window: Sequence[int] | None = None
+    ) -> list[int]:
+        """The population after each of these numbers of generations, optionally in a window."""
+        from .analysis import populations
+
+        return populations(self, generations, window=window)
+
+    def growth(self, *, time_limit: float | str | None = None, to: int | None = None) -> Growth:
+        """The law that the population follows; see `hashlife.analysis.growth`."""
+        from .analysis import growth
+
+        return growth(self, time_limit=time_limit, to=to)
+
+    def identify(
+        self,
+        *,
+        period: int | None = None,
+        time_limit: float | str | None = None,
+        to: int | None = None,
+    ) -> Identity:
+        """What the pattern is or becomes; see `hashlife.analysis.identify`."""
+        from .analysis import identify
+
+        return identify(self, period=period, time_limit=time_limit, to=to)
+
+    @property
+    def apgcode(self) -> str | None:
+        """The canonical code of a small still life, oscillator or spaceship, or else None."""
+        from .analysis import apgcode
+
+        return apgcode(self)
+
+    @overload
+    def __getitem__(self, key: int | tuple[slice, slice]) -> Pattern: ...
+    @overload
+    def __getitem__(self, key: tuple[int, int]) -> bool: ...
+    def __getitem__(self, key: Any) -> Pattern | bool:
+        if not isinstance(key, tuple | slice):
+            return self.advance(key)
+        if isinstance(key, tuple) and len(key) == 2:
+            if not any(isinstance(part, slice) for part in key):
+                return key in self
+            if all(isinstance(part, slice) and part.step in (None, 1) for part in key):
+                reach = 1 << self._tree.root.level
+                (x, width), (y, height) = (_span(part, reach) for part in key)
+                return self._with(self._tree.cropped(Box(x, y, width, height)))
+        raise ArgumentError(
+            "index a pattern as [generations], as [x, y], or as [x0:x1, y0:y1] without steps"
+        )
+
+    def __contains__(self, cell: Sequence[int]) -> bool:
+        if len(cell) != 2:
+            raise ArgumentError("a cell is a pair (x, y)")
+        return bool(self._tree.cropped(Box(whole(cell[0], "x"), whole(cell[1], "y"), 1, 1)).root)
+
+    def __iter__(self) -> Iterator[tuple[int, int]]:
+        from .arrays import each_cell
+
+        return each_cell(self._tree)
+
+    def __bool__(self) -> bool:
+        return bool(self._tree.root)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Pattern):
+            return NotImplemented
+        return self._rule == other._rule and self._tree.same_cells(other._tree)
+
+    def __hash__(self) -> int:
+        return hash((self._rule, self._tree.node_lines()))
+
+    def _require_same_rule(self, other: Pattern) -> None:
+        if not isinstance(other, Pattern):
+            raise ArgumentError(f"expected a Pattern, not a {type(other).__name__}; load it first")
+        if self._rule != other._rule:
+            raise RuleError(
+                f"the patterns have different rules, {self._rule} and {other._rule}; give one "
+                "the other's with .replace(rule=...)"
+            )
+
+    def _combined(self, other: Pattern, operation: SetOperation) -> Pattern:
+        self._require_same_rule(other)
+        return self._of(self._tree.combined(other._tree, operation), self._rule, self._generation)
+
+    def __or__(self, other: Pattern) -> Pattern:
+        return self._combined(other, SetOperation.UNION)
+
+    def __and__(self, other: Pattern) -> Pattern:
+        return self._combined(other, SetOperation.INTERSECTION)
+
+    def __sub__(self, other: Pattern) -> Pattern:
+        return self._combined(other, SetOperation.DIFFERENCE)
+
+    def __xor__(self, other: Pattern) -> Pattern:
+        return self._combined(other, SetOperation.SYMMETRIC_DIFFERENCE)
+
+    def __le__(self, other: Pattern) -> bool:
+        return not self - other if isinstance(other, Pattern) else NotImplemented
+
+    def __lt__(self, other: Pattern) -> bool:
+        return self <= other and self != other if isinstance(other, Pattern) else NotImplemented
+
+    def __reduce__(self) -> tuple[Callable[[bytes], Pattern], tuple[bytes]]:
+        # A pickle is a macrocell file and the public name that reads it, so it keeps as they do.
+        from .formats import loads
+
+        return loads, (self.dumps("mc", max_size=1 << 60).encode(),)
+
+    def __copy__(self) -> Pattern:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Pattern:
+        return self
+
+    def __repr__(self) -> str:
+        name = f" {quoted(self._name, 30)}" if self._name else ""
+        rule = self._rule if len(self._rule) <= 24 else self._rule[:21] + "..."
+        cells = "empty"
+        if box := self.bounding_box:
+            x, y, width, height = map(brief, box)
+            cells = f"population {brief(self.population)}, {width}×{height} at ({x}, {y})"
+        return f"<Pattern{name}: {rule}, generation {brief(self._generation)}, {cells}>"
+
+    def _repr_png_(self) -> bytes:
+        """How a notebook shows a pattern."""
+        from .render.notebook import thumbnail
+
+        return thumbnail(self)
+
+
+def _span(part: slice, reach: int) -> tuple[int, int]:
+    """The start and length of a slice of coordinates, whose open ends go as far as `reach`."""
+    start = -reach if part.start is None else whole(part.start, "a coordinate")
+    stop = reach if part.stop is None else whole(part.stop, "a coordinate")
+    return start, stop - start

@@ -1,0 +1,134 @@
+"""Between trees and runs of live cells, at any coordinates.
+
+The kernel addresses runs with 64 bits. A pattern wider than that is handled here, in tiles.
+"""
+
+from __future__ import annotations
+
+import functools
+from array import array
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+from ._core import WIDEST_LEVEL, Node, SetOperation
+from .engine import Engine
+from .errors import LimitError
+from .quadtree import Tree, corner_of
+
+_TILE_LEVEL = WIDEST_LEVEL - 2
+_TILE = 1 << _TILE_LEVEL
+_MOST_TILES_ACROSS = 1 << 12
+
+Run = tuple[int, int, int]
+"""x and y of the first cell, and length."""
+
+
+def build_narrow(engine: Engine, runs: Any, x: int, y: int) -> Tree:
+    """From a flat int64 buffer of runs in reading order, measured from (x, y)."""
+    with engine._lock:
+        return Tree.placed(engine, engine._kernel.read_runs(runs), x, y)
+
+
+def build(engine: Engine, runs: Iterable[Run]) -> Tree:
+    """From runs in reading order that do not overlap."""
+    tiles: defaultdict[tuple[int, int], array[int]] = defaultdict(lambda: array("q"))
+    crossings = 0
+    for x, y, length in runs:
+        # Tiles are centred on the origin, so that an ordinary pattern lies in one.
+        row, top = divmod(y - 1 + _TILE // 2, _TILE)
+        column, left = divmod(x + _TILE // 2, _TILE)
+        while left + length > _TILE:
+            if (crossings := crossings + 1) > _MOST_TILES_ACROSS:
+                raise _too_wide()
+            tiles[column, row].extend((left, top, _TILE - left))
+            column, left, length = column + 1, 0, left + length - _TILE
+        tiles[column, row].extend((left, top, length))
+    trees = (
+        build_narrow(engine, tile, column * _TILE - _TILE // 2, row * _TILE - _TILE // 2 + 1)
+        for (column, row), tile in tiles.items()
+    )
+    return functools.reduce(
+        lambda a, b: a.combined(b, SetOperation.UNION), trees, Tree.empty(engine)
+    )
+
+
+def build_unordered(engine: Engine, runs: list[Run]) -> Tree:
+    """From runs in any order, which may overlap."""
+
+    def disjoint() -> Iterator[Run]:
+        row, reached = None, 0
+        for x, y, length in sorted(runs, key=lambda run: (run[1], run[0])):
+            start = max(x, reached) if y == row else x
+            if start < x + length:
+                yield start, y, x + length - start
+                row, reached = y, x + length
+
+    return build(engine, disjoint())
+
+
+def narrowed(tree: Tree) -> tuple[Node, int, int] | None:
+    """A node that the kernel can scan, and its top-left cell. None if it would be too wide."""
+    x = y = 0
+    if tree.root.level > WIDEST_LEVEL and (box := tree.bounding_box()):
+        if max(box.width, box.height) > _TILE:
+            return None
+        x, y = box.x, box.y
+    root = tree.shifted(-x, -y).root
+    left, top = corner_of(root.level)
+    return root, x + left, y + top
+
+
+def scan(tree: Tree, visit: Callable[[int, int, int], None]) -> None:
+    """Calls `visit(x, y, length)` for each run, in reading order. Runs may abut."""
+    if narrow := narrowed(tree):
+        _scan_node(tree.engine, *narrow, visit)
+        return
+    x, y = corner_of(tree.root.level)
+    bands = [(y, [(x, tree.root)])]
+    while bands:
+        y, band = bands.pop()
+        if band[0][1].level > _TILE_LEVEL:
+            bands += reversed(_halves(tree.engine, y, band))
+            continue
+        runs: list[Run] = []
+        for x, tile in band:
+            _scan_node(tree.engine, tile, x, y, lambda *run, found=runs: found.append(run))
+        for run in sorted(runs, key=lambda run: run[1]):
+            visit(*run)
+
+
+_Band = tuple[int, list[tuple[int, Node]]]
+
+
+def _halves(engine: Engine, y: int, band: list[tuple[int, Node]]) -> list[_Band]:
+    """The upper and lower halves of a row of squares, where they are not empty."""
+    if len(band) > _MOST_TILES_ACROSS // 2:
+        raise _too_wide()
+    half = 1 << (band[0][1].level - 1)
+    halves: list[_Band] = [(y, []), (y + half, [])]
+    with engine._lock:
+        for x, node in band:
+            for i, child in enumerate(engine._kernel.children(node)):
+                if child:
+                    halves[i // 2][1].append((x + i % 2 * half, child))
+    return [(top, squares) for top, squares in halves if squares]
+
+
+def _scan_node(
+    engine: Engine, node: Node, left: int, top: int, visit: Callable[[int, int, int], None]
+) -> None:
+    def unpack(chunk: bytes) -> None:
+        numbers = iter(memoryview(chunk).cast("q"))
+        for x, y, length in zip(numbers, numbers, numbers, strict=True):
+            visit(left + x, top + y, length)
+
+    with engine._lock:
+        engine._kernel.write_runs(node, unpack)
+
+
+def _too_wide() -> LimitError:
+    return LimitError(
+        f"rows of cells fill more than {_MOST_TILES_ACROSS} stretches of 2^{_TILE_LEVEL} cells, "
+        "which is beyond the limit for runs; use macrocell (.mc), or cut a part with --window"
+    )

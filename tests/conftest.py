@@ -1,0 +1,14 @@
+import pytest
+from hypothesis import settings
+
+from hashlife import _core
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(params=_core.vector_paths())
+def vector_path(request, monkeypatch):
+    """Runs a test on each instruction set, for the engines that it makes."""
+    monkeypatch.setenv("HASHLIFE_VECTOR_PATH", request.param)
+    return request.param

@@ -1,0 +1,45 @@
+"""What several test files need: the command, and the rivals where they are installed."""
+
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+GOLLY_PATTERNS = Path("/usr/share/golly/Patterns")
+
+# -P keeps the checkout's source from shadowing an installed package.
+COMMAND = [sys.executable, "-P", "-m", "hashlife"]
+
+needs_golly = pytest.mark.skipif(
+    not (shutil.which("bgolly") and GOLLY_PATTERNS.is_dir()), reason="needs Debian's golly"
+)
+
+
+def golly_file(name):
+    """A file of Golly's collection, by name."""
+    return next(GOLLY_PATTERNS.rglob(name))
+
+
+def bgolly(source, output, generation=0, *options):
+    """Has Golly's HashLife take a file to a generation, and write it."""
+    arguments = ["bgolly", "-h", "-q", "-q", *options, "-m", str(generation), "-o", output, source]
+    subprocess.run(arguments, check=True, capture_output=True, timeout=300)
+    return output
+
+
+def command(*arguments, status=0, **options):
+    """Runs `hashlife` in its own process. Whatever the status, there must be no traceback."""
+    options = {"capture_output": True, "text": True, "timeout": 120, **options}
+    done = subprocess.run([*COMMAND, *map(str, arguments)], **options)
+    assert "Traceback" not in str(done.stderr)
+    assert done.returncode == status, done.stderr
+    return done
+
+
+def records(*arguments, **options):
+    """What a command prints with --json."""
+    return list(map(json.loads, command(*arguments, "--json", **options).stdout.splitlines()))
