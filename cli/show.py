@@ -1,0 +1,100 @@
+"""`hashlife show`."""
+
+from __future__ import annotations
+
+import codecs
+import os
+import sys
+from typing import Unpack
+
+import click
+
+import hashlife
+from hashlife import render
+
+from . import options
+from .progress import ProgressBar
+
+
+def _parse_size(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int, int] | None:
+    if text is None:
+        return None
+    try:
+        width, height = map(hashlife.parse_number, text.lower().split("x"))
+    except (ValueError, hashlife.LimitError):
+        raise click.BadParameter("a size is a width and a height, such as 800x600") from None
+    if width < 1 or height < 1:
+        raise click.BadParameter("a size's width and height must be at least 1")
+    return width, height
+
+
+@click.command(short_help="Draw a pattern in the terminal, as a PNG, or as an animated GIF.")
+@click.argument("source", metavar="PATTERN")
+@click.option("--at", type=options.NUMBER, help="Draw this generation, or start a GIF there.")
+@click.option("--window", type=options.WINDOW, help="Draw only this rectangle.")
+@click.option("-o", "--output", metavar="FILE", help="Write a .png, or with --to a .gif.")
+@click.option(
+    "--size",
+    metavar="WxH",
+    callback=_parse_size,
+    help="Pixels of a file, or the most characters in the terminal.  [default: fitted]",
+)
+@click.option("--to", type=options.NUMBER, help="Animate as far as this generation.")
+@click.option("--every", type=options.POSITIVE, help="Generations between frames.  [default: 1]")
+@options.loading_options
+def show(
+    source: str,
+    at: int | None,
+    window: hashlife.Box | None,
+    output: str | None,
+    size: tuple[int, int] | None,
+    to: int | None,
+    every: int | None,
+    **loading: Unpack[options.Loading],
+) -> None:
+    """Draw PATTERN at any scale: cell by cell if it fits, and shaded by density if not.
+
+    \b
+    Examples:
+      hashlife show r-pentomino --at 500
+      hashlife show gosper-gun --at 1e18 --window 0,0,78,40
+      hashlife show spacefiller --at 1e18 -o filler.png --size 800x600
+      hashlife show acorn --to 5000 --every 25 -o acorn.gif
+    """
+    if to is None and (every or (output or "").lower().endswith(".gif")):
+        raise click.UsageError("say where the animation ends with --to N")
+    if to is not None and output is None:
+        raise click.UsageError("--to makes an animation, so add -o FILE.gif; or draw one with --at")
+    if to is None and output is not None:
+        render.check_image(output, size=size)
+
+    pattern = options.load(source, loading)
+    at = pattern.generation if at is None else at
+    with ProgressBar(pattern.generation, at if to is None else to) as bar:
+        if to is not None and output is not None:
+            text = render.save_animation(
+                pattern,
+                output,
+                start=at,
+                to=to,
+                every=every or 1,
+                window=window,
+                size=size,
+                progress=bar,
+            )
+        else:
+            pattern = hashlife.Run(pattern, progress=bar).advance_to(at)
+            if output is None:
+                text = render.draw(pattern, window=window, size=size, plain=_wants_plain_text())
+            else:
+                text = render.save_image(pattern, output, window=window, size=size)
+    click.echo(text)
+
+
+def _wants_plain_text() -> bool:
+    return (
+        not (sys.stdout and sys.stdout.isatty())
+        or bool(os.environ.get("NO_COLOR"))
+        or os.environ.get("TERM") == "dumb"
+        or codecs.lookup(sys.stdout.encoding).name != "utf-8"
+    )

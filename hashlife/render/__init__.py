@@ -1,0 +1,20 @@
+"""Pictures of patterns, and plots of their populations.
+
+A picture is drawn from the tree, so its cost follows its pixels and not the pattern's cells.
+"""
+
+from .animation import save_animation
+from .image import check_image, save_image
+from .plot import check_plot, save_plot
+from .terminal import draw
+from .text_chart import chart
+
+__all__ = [
+    "chart",
+    "check_image",
+    "check_plot",
+    "draw",
+    "save_animation",
+    "save_image",
+    "save_plot",
+]

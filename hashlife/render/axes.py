@@ -1,0 +1,99 @@
+"""The axes of a plot. Values stay integers until they are positions, so any size will do."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ..errors import ArgumentError
+from ..quantities import whole
+from .labels import numeral
+
+_LONGEST_LABEL = 11
+_LAST_PLAIN_POWER = 6
+_MOST_STEPS = 10
+
+
+class Axis(NamedTuple):
+    """Positions run from 0 at one end to 1 at the other."""
+
+    title: str
+    positions: list[float]
+    ticks: list[tuple[float, str]]
+
+
+def axes_for(points: Sequence[tuple[int, int]], x_steps: int, y_steps: int) -> tuple[Axis, Axis]:
+    """Generation and population, in order of generation, each in about that many steps."""
+    checked = sorted(
+        (whole(generation, "a generation", least=0), whole(population, "a population", least=0))
+        for generation, population in points
+    )
+    if not checked:
+        raise ArgumentError("there is nothing to plot; give at least one (generation, population)")
+    generations, populations = zip(*checked, strict=True)
+    # A power law is straight only if both axes are logarithmic, or neither.
+    log_x = _spans_decades(generations) and _bunched_low(generations)
+    log_y = _spans_decades(populations) and (log_x or _bunched_low(populations))
+    return (
+        (_logarithmic if log_x else _linear)("generation", generations, min(x_steps, _MOST_STEPS)),
+        (_logarithmic if log_y else _linear)("population", populations, min(y_steps, _MOST_STEPS)),
+    )
+
+
+def _spans_decades(values: Sequence[int]) -> bool:
+    return max(values) >= 100 * min(filter(None, values), default=1)
+
+
+def _bunched_low(values: Sequence[int]) -> bool:
+    """Whether a linear axis would crowd half of the nonzero values into its first tenth."""
+    nonzero = sorted(filter(None, values))
+    return 10 * nonzero[(len(nonzero) - 1) // 2] <= nonzero[-1]
+
+
+def _round_step(span: int, steps: int) -> int:
+    """The least of 1, 2, 5, 10, 20... that covers the span in that many steps."""
+    start = max(int(math.log10(max(span // steps, 1))) - 1, 0)
+    candidates: Iterator[int] = (
+        digit * 10**power for power in itertools.count(start) for digit in (1, 2, 5)
+    )
+    return next(step for step in candidates if step * steps >= span)
+
+
+def _linear(title: str, values: Sequence[int], steps: int) -> Axis:
+    low, high = min(values), max(values)
+    if low == high:
+        return Axis(title, [0.5] * len(values), [(0.5, numeral(low))])
+    if 3 * low <= high:
+        low = 0
+    step = _round_step(high - low, steps)
+    first, last = low // step * step, -(-high // step) * step
+    labels = [numeral(mark) for mark in range(first, last + 1, step)]
+    if any(label.startswith("~") or len(label) > _LONGEST_LABEL for label in labels):
+        # The values differ only in their last digits, so the ticks count from the least.
+        distances = [value - low for value in values]
+        return _linear(f"{title}, counted from {numeral(low)}", distances, steps)
+    ticks = [(index / (len(labels) - 1), label) for index, label in enumerate(labels)]
+    return Axis(title, [(value - first) / (last - first) for value in values], ticks)
+
+
+def _logarithmic(title: str, values: Sequence[int], steps: int) -> Axis:
+    low, high = math.log10(min(filter(None, values))), math.log10(max(values))
+    step = _round_step(math.ceil(high - low), steps)
+    first, last = math.floor(low / step) * step, math.ceil(round(high, 9) / step) * step
+    marks = [
+        (
+            float(power),
+            numeral(10**power) if last <= _LAST_PLAIN_POWER or not power else f"1e{power}",
+        )
+        for power in range(first, last + 1, step)
+    ]
+    # Zero has no logarithm. It gets a tick of its own, short of the others.
+    start = first - step / 2 if 0 in values else first
+    if 0 in values:
+        marks.insert(0, (start, "0"))
+    span = last - start
+    positions = [(math.log10(value) - start) / span if value else 0.0 for value in values]
+    ticks = [((power - start) / span, label) for power, label in marks]
+    return Axis(f"{title} (log scale)", positions, ticks)

@@ -1,0 +1,125 @@
+"""Where cells fall in an image, and what colour they are."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from ..boxes import Box
+from ..pattern import Pattern
+from . import labels
+from .density import View, shades
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+    from PIL import Image
+
+LONGEST_SIDE = 8192
+
+# The palette: the background, the shades from sparsest to densest, and the lines between cells.
+_BACKGROUND, _BRIGHTEST, _GRID = 0, 62, 63
+BACKGROUND_COLOUR, _GRID_COLOUR = (13, 17, 28), (27, 34, 51)
+_RAMP = ((66, 110, 235), (40, 190, 215), (140, 230, 160), (255, 236, 150))
+
+_LARGEST_NATURAL_ZOOM = 16
+_LEAST_ZOOM_FOR_GRID = 5
+_MARGINS_PER_SIDE = 30
+
+# From this scale a glider is one pixel, easily missed. A pixel is then drawn thicker if the square
+# within this reach of it holds no more than a thin stream would put there.
+_LEAST_SCALE_TO_THICKEN = 8
+_LONELY_REACH, _LONELY_COUNT = 5, 22
+
+
+class Canvas(NamedTuple):
+    """An image with a view at its centre, each pixel of the view `zoom` times enlarged."""
+
+    view: View
+    zoom: int
+    width: int
+    height: int
+
+    @classmethod
+    def fitting(
+        cls, box: Box | None, room: tuple[int, int], *, margin: bool, exact_size: bool
+    ) -> Canvas:
+        """A canvas for the box, which is the size of `room` or else as much of it as is needed."""
+        box = box or Box(0, 0, 1, 1)
+        if margin:
+            border = 2 + max(box.width, box.height) // _MARGINS_PER_SIDE
+            box = _grown(box, box.width + 2 * border, box.height + 2 * border)
+        view = View.fitting(box, *room)
+        width, height = room
+        zoom = max(min(width // box.width, height // box.height), 1)
+        if not exact_size:
+            zoom = min(zoom, _LARGEST_NATURAL_ZOOM)
+            width, height = view.columns * zoom, view.rows * zoom
+        elif margin and zoom > 1:
+            view = View(_grown(box, width // zoom, height // zoom), 1)
+        return cls(view, zoom, width, height)
+
+    def describe(self) -> str:
+        scale = labels.scale("pixel", self.view.scale, self.view.scale)
+        if self.zoom > 1:
+            scale = f"1 cell = {self.zoom} x {self.zoom} pixels"
+        return f"{self.width:,} x {self.height:,} pixels, {scale}"
+
+    def peak(self, patterns: Sequence[Pattern]) -> float:
+        """The density of the fullest pixel in any of them."""
+        if self.view.scale == 1:
+            return 1.0
+        return max(float(self.view.densities(pattern).max()) for pattern in patterns)
+
+    def paint(self, pattern: Pattern, peak: float | None = None) -> Image.Image:
+        """A palette image, brightest at the `peak` density, which by default is its own."""
+        from PIL import Image
+
+        densities = self.view.densities(pattern)
+        pixels = shades(densities, peak or float(densities.max()), _BRIGHTEST)
+        if self.view.scale >= _LEAST_SCALE_TO_THICKEN:
+            pixels = _thickened(pixels)
+        pixels = pixels.repeat(self.zoom, axis=0).repeat(self.zoom, axis=1)
+        if self.zoom >= _LEAST_ZOOM_FOR_GRID:
+            pixels[:: self.zoom] = pixels[:, :: self.zoom] = _GRID
+        height, width = pixels.shape
+        image = Image.new("L", (self.width, self.height), _BACKGROUND)
+        image.paste(
+            Image.fromarray(pixels), ((self.width - width) // 2, (self.height - height) // 2)
+        )
+        image.putpalette(_palette())
+        return image
+
+
+def _grown(box: Box, width: int, height: int) -> Box:
+    """A larger box with the same centre."""
+    return Box(box.x - (width - box.width) // 2, box.y - (height - box.height) // 2, width, height)
+
+
+def _palette() -> bytes:
+    import numpy as np
+
+    stops = np.linspace(1, _BRIGHTEST, len(_RAMP))
+    ramp = [np.interp(range(1, _BRIGHTEST + 1), stops, channel) for channel in np.transpose(_RAMP)]
+    colours = np.vstack([BACKGROUND_COLOUR, np.transpose(ramp), _GRID_COLOUR])
+    return colours.round().astype(np.uint8).tobytes()
+
+
+def _thickened(pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """With each lonely pixel spread over the empty ones around it."""
+    import numpy as np
+
+    company = _over_squares(np.add, (pixels > 0).astype(np.uint8), _LONELY_REACH)
+    spread = _over_squares(np.maximum, pixels * (company <= _LONELY_COUNT), 1)
+    return np.where(pixels > 0, pixels, spread)
+
+
+def _over_squares(combine: np.ufunc, values: NDArray[np.uint8], reach: int) -> NDArray[np.uint8]:
+    """Each value combined with all those within `reach` rows and columns of it."""
+    for _ in range(2):
+        result = values.copy(order="K")
+        for step in range(1, reach + 1):
+            combine(result[step:], values[:-step], out=result[step:])
+            combine(result[:-step], values[step:], out=result[:-step])
+        values = result.T
+    return values

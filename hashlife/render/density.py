@@ -1,0 +1,94 @@
+"""Fitting a rectangle of cells to a grid of pixels, and how full each pixel then is."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from ..boxes import Box, as_box
+from ..errors import ArgumentError, LimitError
+from ..pattern import Pattern
+from ..quantities import whole
+from ..wording import brief
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+# The tree gives squares whose side is a power of two. Those alone could leave half of a picture's
+# width unused, so a pixel may be a block of them, as far as the samples allow.
+_WIDEST_BLOCK = 7
+_MOST_SAMPLES = 1 << 23
+
+# Density spans many decades. This power lifts the low ones and still tells the high ones apart.
+_GAMMA = 0.45
+
+
+class View(NamedTuple):
+    """A rectangle of cells, cut from its top-left corner into pixels `scale` cells wide."""
+
+    box: Box
+    scale: int
+
+    @classmethod
+    def fitting(cls, box: Box, columns: int, rows: int) -> View:
+        """The closest view that needs no more than these pixels."""
+        needed = max(_ceiling(box.width, columns), _ceiling(box.height, rows))
+        widest = min(max(math.isqrt(_MOST_SAMPLES // (columns * rows)), 1), _WIDEST_BLOCK)
+        square = 1 << (_ceiling(needed, widest) - 1).bit_length()
+        return cls(box, _ceiling(needed, square) * square)
+
+    @property
+    def columns(self) -> int:
+        return _ceiling(self.box.width, self.scale)
+
+    @property
+    def rows(self) -> int:
+        return _ceiling(self.box.height, self.scale)
+
+    def densities(self, pattern: Pattern) -> NDArray[np.float32]:
+        """By [row, column], in proportion to each pixel's live cells, and zero only for none."""
+        import numpy as np
+
+        level = (self.scale & -self.scale).bit_length() - 1
+        block = self.scale >> level
+        samples = np.zeros((self.rows * block, self.columns * block), np.float32)
+        pattern._tree.paint(self.box, level, samples)
+        if block == 1:
+            return samples
+        rows = samples.reshape(self.rows, block, -1).sum(axis=1)
+        return np.asarray(np.add.reduce([rows[:, offset::block] for offset in range(block)]))
+
+
+def shades(densities: NDArray[np.float32], peak: float, count: int) -> NDArray[np.uint8]:
+    """0 for an empty pixel, and from 1 for the sparsest up to `count` for the `peak` density."""
+    import numpy as np
+
+    result = np.zeros(densities.shape, np.uint8)
+    occupied = densities > 0
+    result[occupied] = 1 + np.rint((densities[occupied] / peak) ** _GAMMA * (count - 1))
+    return result
+
+
+def checked_window(window: Sequence[int] | None) -> Box | None:
+    box = None if window is None else as_box(window)
+    if box and not (box.width and box.height):
+        raise ArgumentError("a window's width and height must be at least 1")
+    return box
+
+
+def checked_size(size: Sequence[int], unit: str, longest_side: int) -> tuple[int, int]:
+    if len(size) != 2:
+        raise ArgumentError("a size is two numbers: width and height")
+    width, height = whole(size[0], "the width", least=1), whole(size[1], "the height", least=1)
+    if max(width, height) > longest_side:
+        raise LimitError(
+            f"a picture of {brief(width)} x {brief(height)} {unit} is over the limit of "
+            f"{longest_side:,} a side; choose a smaller size, and a window to see the detail"
+        )
+    return width, height
+
+
+def _ceiling(dividend: int, divisor: int) -> int:
+    return -(-dividend // divisor)

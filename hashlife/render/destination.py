@@ -1,0 +1,18 @@
+"""Checking a picture's file before the work of making it."""
+
+import os
+
+from ..errors import ArgumentError
+from ..formats.atomic import check_writable
+from ..wording import quoted
+
+
+def checked_format(path: str | os.PathLike[str], what: str, *formats: str) -> str:
+    """Which of the formats a writable path's suffix names."""
+    name = os.fspath(path)
+    format = os.path.splitext(name)[1][1:].lower()
+    if format not in formats:
+        suffixes = " or ".join(f".{known}" for known in formats)
+        raise ArgumentError(f"cannot write {what} to {quoted(name)}; end its name in {suffixes}")
+    check_writable(name)
+    return format

@@ -1,0 +1,33 @@
+"""The picture that a notebook shows in place of a pattern's repr."""
+
+import io
+
+from ..pattern import Pattern
+from . import labels
+from .canvas import BACKGROUND_COLOUR, Canvas
+
+_ROOM = (480, 320)
+_PADDING = 6
+_TEXT_COLOUR = (170, 180, 200)
+
+
+def thumbnail(pattern: Pattern) -> bytes:
+    """A small PNG of the whole pattern, over a caption."""
+    from PIL import Image, ImageDraw, ImageFont
+
+    box = pattern.bounding_box
+    picture = (
+        Canvas.fitting(box, _ROOM, margin=True, exact_size=False).paint(pattern).convert("RGB")
+    )
+    caption = labels.state(pattern) + (f"\n{labels.place(box)}" if box else "")
+    font = ImageFont.load_default(12)
+    *_, text_width, text_height = ImageDraw.Draw(picture).textbbox((0, 0), caption, font)
+    width = max(picture.width, int(text_width) + 2 * _PADDING)
+    height = picture.height + int(text_height) + 2 * _PADDING
+
+    sheet = Image.new("RGB", (width, height), BACKGROUND_COLOUR)
+    sheet.paste(picture, ((width - picture.width) // 2, 0))
+    ImageDraw.Draw(sheet).text((_PADDING, picture.height + _PADDING), caption, _TEXT_COLOUR, font)
+    file = io.BytesIO()
+    sheet.save(file, "PNG")
+    return file.getvalue()
