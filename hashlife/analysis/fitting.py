@@ -1,0 +1,207 @@
+"""Exact laws: a population that is a polynomial on each residue of some period.
+
+Nothing on the plane outgrows a quadratic. So a stride is a multiple of the period exactly when,
+from any start, populations a stride apart lie on a parabola. A stride is multiplied until that
+holds from many starts, and then divided by its prime factors for as long as it still does.
+"""
+
+from __future__ import annotations
+
+import functools
+import random
+from collections.abc import Callable, Iterable, Iterator
+from fractions import Fraction
+from typing import NamedTuple
+
+from .ladder import Ladder, Point, advance_by
+
+_CONSECUTIVE_STARTS = 6
+_SCATTERED_STARTS = 10
+_CONFIRMATIONS = 12
+_MOST_MULTIPLIER = 2048
+_MOST_PHASES = 1024
+_LARGEST_TRIAL_DIVISOR = 1 << 20
+
+# A term this large in a continued fraction is rarely chance.
+_TELLING_TERM = 1 << 10
+
+
+class Fit(NamedTuple):
+    degree: int
+    rate: Fraction | None
+    """The leading coefficient, averaged over the residues; None if they are too many."""
+    period: int
+
+
+class _Parabola(NamedTuple):
+    """The coefficients of a population, by generations from some start."""
+
+    constant: Fraction
+    linear: Fraction
+    quadratic: Fraction
+
+    def at(self, generations: int) -> Fraction:
+        return self.constant + (self.linear + self.quadratic * generations) * generations
+
+    @property
+    def degree(self) -> int:
+        return 2 if self.quadratic else 1 if self.linear else 0
+
+
+class _NoFit(Exception):
+    """The search has gone as far as it may."""
+
+
+def fit(ladder: Ladder, base: int, deadline: float) -> Fit | None:
+    """The law fitted just after the rung `base`, if it predicts the ladder's later points exactly.
+
+    Raises LimitError if time or memory runs out.
+    """
+    try:
+        return _Search(ladder, base, deadline).run()
+    except _NoFit:
+        return None
+
+
+def simple_fraction(estimates: Iterable[Fraction], most_denominator: int) -> Fraction | None:
+    """The fraction to which one of the estimates is most strikingly close, if any is."""
+    found = [pair for estimate in estimates for pair in _convergents(estimate, most_denominator)]
+    term, fraction = max(found, default=(0, None))
+    return fraction if term >= _TELLING_TERM else None
+
+
+def _convergents(number: Fraction, most_denominator: int) -> Iterator[tuple[float, Fraction]]:
+    """The truncations of a continued fraction, each after the term that it leaves out."""
+    numerators, denominators = (0, 1), (1, 0)
+    while True:
+        term, rest = divmod(number, 1)
+        numerators = numerators[1], numerators[0] + term * numerators[1]
+        denominators = denominators[1], denominators[0] + term * denominators[1]
+        if denominators[1] > most_denominator:
+            return
+        yield 1 // rest if rest else float("inf"), Fraction(numerators[1], denominators[1])
+        if not rest:
+            return
+        number = 1 / rest
+
+
+def least_period(multiple: int, is_period: Callable[[int], bool]) -> int:
+    """The least period, given a multiple of it."""
+    for prime, power in _prime_powers(multiple):
+        least = multiple // power
+        while least < multiple and not is_period(least):
+            least *= prime
+        multiple = least
+    return multiple
+
+
+def _prime_powers(number: int) -> Iterator[tuple[int, int]]:
+    divisor = 2
+    while divisor * divisor <= number and divisor <= _LARGEST_TRIAL_DIVISOR:
+        power = 1
+        while number % divisor == 0:
+            number, power = number // divisor, power * divisor
+        if power > 1:
+            yield divisor, power
+        divisor += 1
+    if number > 1:
+        yield number, number
+
+
+class _Search:
+    """Starts are counted from the base."""
+
+    def __init__(self, ladder: Ladder, base: int, deadline: float) -> None:
+        self._ladder, self._base, self._deadline = ladder, base, deadline
+        # What is fitted must end well before what confirms it.
+        self._room = ladder.top // 4 - base
+        self._states = {0: ladder.states[base]}
+        self._parabola = functools.cache(self._fit_parabola)
+        dice = random.Random(0)
+        scattered = (dice.randrange(max(base >> 8, 64)) for _ in range(_SCATTERED_STARTS))
+        self._starts = [*range(_CONSECUTIVE_STARTS), *scattered]
+
+    def run(self) -> Fit | None:
+        stride = self._first_stride()
+        while (start := self._failing_start(stride, stride)) is not None:
+            stride *= self._multiplier(start, stride)
+        period = least_period(stride, lambda part: self._failing_start(stride, part) is None)
+
+        later = [point for point in self._ladder.points if point.generation > 2 * self._base]
+        spread = later[:: -max(len(later) // _CONFIRMATIONS | 1, 1)]
+        if not all(self._predicts(period, point) for point in spread):
+            return None
+        degree = max(self._parabola(start, stride).degree for start in self._starts)
+        if any(self._parabola(start, stride)[degree] < 0 for start in self._starts):
+            return None
+        return Fit(degree, self._mean_coefficient(degree, period) if degree else None, period)
+
+    def _first_stride(self) -> int:
+        """A guess that shortens the search. The cells gained in a period are a whole number, so
+        the denominator of population / generation, far on, shows factors of a long period."""
+        (earlier, fewer), (top, population) = self._ladder.rungs[-2:]
+        estimates = Fraction(population, top), Fraction(population - fewer, top - earlier)
+        fraction = simple_fraction(estimates, self._base)
+        denominator = fraction.denominator if fraction else 1
+        twos = denominator & -denominator
+        return denominator // twos * max(twos, self._base >> 8)
+
+    def _population(self, start: int, later_by: int) -> int:
+        if start + later_by > self._room:
+            raise _NoFit
+        if start not in self._states:
+            self._states[start] = advance_by(self._states[0], start, self._deadline)
+        return advance_by(self._states[start], later_by, self._deadline).population
+
+    def _fit_parabola(self, start: int, stride: int) -> _Parabola:
+        first, second, third = (self._population(start, n * stride) for n in range(3))
+        quadratic = Fraction(third - 2 * second + first, 2 * stride * stride)
+        linear = Fraction(second - first, stride) - quadratic * stride
+        return _Parabola(Fraction(first), linear, quadratic)
+
+    def _failing_start(self, stride: int, part: int) -> int | None:
+        """A start whose parabola for the stride misses at a multiple of this part of it."""
+        for index, start in enumerate(self._starts):
+            for multiple in (1, 3 + index % 5):
+                later_by = multiple * part
+                if self._parabola(start, stride).at(later_by) != self._population(start, later_by):
+                    return start
+        return None
+
+    def _multiplier(self, start: int, stride: int) -> int:
+        """How many strides make a period of the populations a stride apart from this start."""
+        state = self._states[start]
+        seen = [state.population]
+        for lag in range(2, _MOST_MULTIPLIER + 1):
+            # One agreement is often chance, as populations vary over a small range.
+            for first in range(min(lag, 16) + 8):
+                while len(seen) <= first + 3 * lag:
+                    if start + len(seen) * stride > self._room:
+                        raise _NoFit
+                    state = advance_by(state, stride, self._deadline)
+                    seen.append(state.population)
+                a, b, c, d = seen[first : first + 3 * lag + 1 : lag]
+                if d - a != 3 * (c - b):
+                    break
+            else:
+                return lag
+        raise _NoFit
+
+    def _predicts(self, period: int, point: Point) -> bool:
+        periods, start = divmod(point.generation - self._base, period)
+        return self._parabola(start, period).at(periods * period) == point.population
+
+    def _mean_coefficient(self, degree: int, period: int) -> Fraction | None:
+        """The coefficient varies with the residue where the output does, as a stream of
+        lightweight spaceships has 9 and 12 cells a ship by turns."""
+
+        def coefficient(start: int) -> Fraction:
+            return self._parabola(start % period, period)[degree]
+
+        def repeats_after(part: int) -> bool:
+            return all(coefficient(start + part) == coefficient(start) for start in self._starts)
+
+        phases = least_period(period, repeats_after)
+        if phases > _MOST_PHASES:
+            return None
+        return sum(map(coefficient, range(phases)), Fraction()) / phases

@@ -1,0 +1,80 @@
+"""The evidence for a growth law: a pattern at generations 1, 2, 4, 8, ... and at some between.
+
+Generations are counted from the pattern given.
+"""
+
+from __future__ import annotations
+
+import random
+import time
+from typing import NamedTuple
+
+from ..errors import LimitError, TimeLimitError
+from ..pattern import Pattern
+
+# Above this generation the rungs are further apart than doublings, or there would be thousands.
+_DENSE_LOG2 = 128
+
+
+class Point(NamedTuple):
+    generation: int
+    population: int
+
+
+def advance_by(pattern: Pattern, generations: int, deadline: float) -> Pattern:
+    """Advances, unless the deadline (of `time.monotonic`) is past or passes meanwhile."""
+    seconds = deadline - time.monotonic()
+    if seconds <= 0:
+        raise TimeLimitError("the time limit ran out")
+    return pattern.advance(generations, time_limit=seconds)
+
+
+class Ladder:
+    """Doublings are what Hashlife does fastest, so they see furthest in a given time."""
+
+    def __init__(self, pattern: Pattern) -> None:
+        self.states = {0: pattern}
+        self.rungs: list[Point] = []
+        self.top = 0
+        self.is_stuck = False
+        self._between: dict[int, Point] = {}
+
+    @property
+    def height(self) -> int:
+        """The number of doublings to the top."""
+        return max(self.top.bit_length() - 1, 0)
+
+    @property
+    def points(self) -> list[Point]:
+        """The rungs and the samples between them, in order."""
+        return sorted([*self.rungs, *self._between.values()])
+
+    def climb(self, last: int, deadline: float) -> None:
+        """Adds rungs up to generation `last`, as time and memory allow, or until all is dead."""
+        while self.top < last and self.states[self.top]:
+            doublings = 1 if self.height < _DENSE_LOG2 else self.height // 16
+            generation = min(self.top << doublings or 1, last)
+            try:
+                state = advance_by(self.states[self.top], generation - self.top, deadline)
+            except LimitError as error:
+                self.is_stuck = not isinstance(error, TimeLimitError)
+                return
+            self.rungs.append(Point(generation, state.population))
+            self.states[generation], self.top = state, generation
+
+    def fill(self, deadline: float) -> None:
+        """Samples once after each rung of the upper half, as time allows.
+
+        At powers of two alone, a sawtooth that doubles would pass for a straight line, and every
+        glider would be seen in one phase.
+        """
+        for rung, _ in self.rungs:
+            if rung in self._between or not 64 <= rung < self.top // 2 or rung * rung < self.top:
+                continue
+            dice = random.Random(rung)
+            step = dice.randrange(1, 16) * (rung // 16) + dice.randrange(4)
+            try:
+                state = advance_by(self.states[rung], step, deadline)
+            except LimitError:
+                return
+            self._between[rung] = Point(rung + step, state.population)

@@ -1,0 +1,202 @@
+"""How a population grows: the verdict, and how the time is shared out in reaching it."""
+
+from __future__ import annotations
+
+import contextlib
+import dataclasses
+import time
+from fractions import Fraction
+from typing import Literal
+
+from ..errors import ArgumentError, LimitError
+from ..pattern import Pattern
+from ..quantities import LIMIT, as_seconds, bounded
+from ..wording import brief, to_digits
+from . import trends
+from .fitting import fit
+from .ladder import Ladder
+
+Law = Literal["bounded", "logarithmic", "linear", "quadratic", "irregular", "unknown"]
+
+_DEFAULT_SECONDS = 10.0
+_LAW_OF_DEGREE: tuple[Law, ...] = ("bounded", "linear", "quadratic")
+
+# How far to look, unless the pattern is so wide that its parts could meet later than the fit.
+_HORIZON_LOG2 = 64
+_CROSSINGS_LOG2 = 12
+
+# Less than this shows nothing of the long run.
+_LEAST_HEIGHT = 10
+
+
+@dataclasses.dataclass(frozen=True)
+class Growth:
+    """The law that a population follows in the long run."""
+
+    law: Law
+    """`irregular` if no law fits what was seen, and `unknown` if too little was seen."""
+    rate: Fraction | None
+    """The coefficient of t in a linear law, or of t² in a quadratic one. Where it differs from
+    phase to phase, this is its mean."""
+    period: int | None
+    """Populations this many generations apart lie on one polynomial. The pattern's own period
+    may be a multiple of it."""
+    exponent: float | None
+    """The power of t: 0, 1 or 2, or as measured for an irregular population that has one."""
+    certainty: Literal["proved", "estimated"] | None
+    """Only `bounded` is ever proved. None with `unknown`."""
+    checked_to: int
+    """The last generation examined."""
+
+    def as_dict(self) -> dict[str, object]:
+        """The record that `hashlife growth --json` prints."""
+        return dataclasses.asdict(self) | {"rate": None if self.rate is None else str(self.rate)}
+
+    def describe(self) -> dict[str, str]:
+        """Labels and text for people."""
+        fields: dict[str, str] = {"law": self.law}
+        if self.rate is not None:
+            power = "t" if self.law == "linear" else "t^2"
+            fields["rate"] = f"{self.rate} (about {float(self.rate):.6g} {power} cells at time t)"
+        if self.period is not None:
+            fields["period"] = f"{self.period:,}"
+        if self.law == "irregular" and self.exponent is not None:
+            fields["exponent"] = f"about {self.exponent:.2f}"
+        if self.certainty:
+            fields["certainty"] = self.certainty
+        return fields | {"checked to": f"generation {brief(self.checked_to)}"}
+
+    def __repr__(self) -> str:
+        return (
+            f"Growth(law={self.law!r}, rate={self.rate!r}, period={self.period}, "
+            f"exponent={self.exponent}, certainty={self.certainty!r}, "
+            f"checked_to={to_digits(self.checked_to)})"
+        )
+
+
+def growth(
+    pattern: Pattern, *, time_limit: float | str | None = None, to: int | None = None
+) -> Growth:
+    """The law that the pattern's population follows, and how far that was checked.
+
+    Running out of time or memory is no error: the verdict rests on what was seen by then.
+
+    Args:
+        pattern: the pattern.
+        time_limit: seconds, or text such as `"90s"`; 10 by default. A confirmed law ends the
+            search sooner.
+        to: the last generation to examine. By default 2^64, or 2^128 if that shows no law.
+    """
+    seconds = _DEFAULT_SECONDS if time_limit is None else as_seconds(time_limit, "time_limit")
+    if to is not None and bounded(to, "the generation", least=0) < pattern.generation:
+        raise ArgumentError(
+            f"generation {brief(to)} is already past: the pattern is at "
+            f"{brief(pattern.generation)}; give a later one"
+        )
+    return _Inquiry(pattern, seconds, to).verdict()
+
+
+class _Inquiry:
+    def __init__(self, pattern: Pattern, seconds: float, to: int | None) -> None:
+        self._pattern, self._to = pattern, to
+        self._deadline = time.monotonic() + seconds
+        self._ladder = Ladder(pattern)
+        self._has_sought_proof = False
+        _, _, width, height = pattern.bounding_box or (0, 0, 0, 0)
+        crossings_log2 = max(width, height).bit_length() + _CROSSINGS_LOG2
+        self._horizon_log2 = max(_HORIZON_LOG2, 2 * crossings_log2)
+
+    def verdict(self) -> Growth:
+        ladder, start = self._ladder, self._pattern.generation
+        horizons = [min(1 << self._horizon_log2 * n, LIMIT - start) for n in (1, 2)]
+        for last in horizons if self._to is None else [self._to - start]:
+            # Where time is short, a first look for a law leaves some of it for climbing on.
+            for share in (0.55, 0.8):
+                top = ladder.top
+                ladder.climb(last, self._after(share))
+                if not ladder.states[ladder.top]:
+                    return self._growth("bounded", period=1, proved=True)
+                if ladder.top > top and (found := self._exact_law()):
+                    return found
+                if ladder.top == last or ladder.is_stuck:
+                    break
+            if ladder.top < last:
+                break
+        return self._trend()
+
+    def _after(self, share: float) -> float:
+        """When that share of the remaining time will have gone."""
+        now = time.monotonic()
+        return now + share * (self._deadline - now)
+
+    def _exact_law(self) -> Growth | None:
+        self._ladder.fill(self._after(0.25))
+        for base_log2 in self._bases_log2():
+            with contextlib.suppress(LimitError):
+                if found := fit(self._ladder, 1 << base_log2, self._after(0.7)):
+                    proved = found.degree == 0 and self._is_proved_bounded()
+                    law = _LAW_OF_DEGREE[found.degree]
+                    return self._growth(law, found.rate, found.period, proved=proved)
+        populations = [population for _, population in self._ladder.rungs]
+        # Ash may settle too late for a fit, but not while the population is still doubling.
+        earlier = max(populations[:-2], default=0)
+        if 2 * populations[-1] < 3 * earlier and self._is_proved_bounded():
+            return self._growth("bounded", proved=True)
+        return None
+
+    def _bases_log2(self) -> list[int]:
+        """Where to fit. A law has to hold from some generation to its square, unless the ladder
+        is so short that ordinary patterns are still settling there."""
+        height = self._ladder.height
+        if height < _LEAST_HEIGHT:
+            return []
+        if height < 24:
+            return [height // 2, 2 * height // 3]
+        rungs_log2 = [generation.bit_length() - 1 for generation, _ in self._ladder.rungs]
+        halfway = max(log2 for log2 in rungs_log2 if 2 * log2 <= height)
+        # Sampling is dearer the later it is done.
+        return [_HORIZON_LOG2 // 2, halfway] if height > 2 * _HORIZON_LOG2 else [halfway]
+
+    def _is_proved_bounded(self) -> bool:
+        from .settling import settle
+
+        if self._has_sought_proof:
+            return False
+        self._has_sought_proof = True
+        seconds = max(self._after(0.6) - time.monotonic(), 0)
+        try:
+            last = self._pattern.generation + self._ladder.top
+            return settle(self._pattern, seconds=seconds, to=last) is not None
+        except LimitError:
+            return False
+
+    def _trend(self) -> Growth:
+        ladder = self._ladder
+        if ladder.height < _LEAST_HEIGHT:
+            return Growth("unknown", None, None, None, None, self._checked_to())
+        if trends.is_logarithmic(ladder):
+            return self._growth("logarithmic")
+        if trends.is_level(ladder):
+            return self._growth("bounded")
+        exponent = trends.exponent(ladder)
+        for degree in (1, 2):
+            if exponent and trends.limiting_rate(ladder.rungs, ladder.height, degree):
+                # The rungs show one phase. The points between tell whether the others agree.
+                rate = trends.limiting_rate(ladder.points, ladder.height, degree)
+                return self._growth(_LAW_OF_DEGREE[degree], rate)
+        return dataclasses.replace(self._growth("irregular"), exponent=exponent)
+
+    def _checked_to(self) -> int:
+        return self._pattern.generation + self._ladder.top
+
+    def _growth(
+        self,
+        law: Law,
+        rate: Fraction | None = None,
+        period: int | None = None,
+        *,
+        proved: bool = False,
+    ) -> Growth:
+        exponent = _LAW_OF_DEGREE.index(law) if law in _LAW_OF_DEGREE else None
+        certainty: Literal["proved", "estimated"] = "proved" if proved else "estimated"
+        return Growth(law, rate, period, exponent, certainty, self._checked_to())

@@ -1,0 +1,67 @@
+"""Populations at many generations."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from ..boxes import as_box
+from ..errors import ArgumentError
+from ..pattern import Pattern
+from ..quantities import bounded, whole
+
+# Beyond those of the largest generation, so that rounding errors never reach the units.
+_SPARE_DIGITS = 30
+
+
+def populations(
+    pattern: Pattern, generations: Iterable[int], *, window: Sequence[int] | None = None
+) -> list[int]:
+    """The population after each of these numbers of generations, in the order given.
+
+    With a window (x, y, width, height), only the cells in it are counted. To have each sample
+    as soon as it is known, use `hashlife.Run`.
+    """
+    if not isinstance(generations, Iterable):
+        raise ArgumentError("populations takes several numbers of generations, as in [0, 10, 100]")
+    wanted = [bounded(number, "the number of generations", least=0) for number in generations]
+    box = None if window is None else as_box(window)
+    counts, reached = {}, 0
+    for number in sorted(set(wanted)):
+        pattern, reached = pattern.advance(number - reached), number
+        counts[number] = (pattern.crop(*box) if box else pattern).population
+    return [counts[number] for number in wanted]
+
+
+def log_generations(first: int, last: int, points: int) -> Iterator[int]:
+    """That many generations from `first` to `last`, evenly spaced on a logarithmic scale.
+
+    Each is the nearest integer to its place, or the next one free. There are fewer only if
+    fewer exist. A single point is `last`.
+    """
+    first = bounded(first, "the first generation", least=1)
+    last = bounded(last, "the last generation", least=first)
+    steps = whole(points, "the number of points", least=1) - 1
+    if steps >= last - first:
+        return iter(range(first, last + 1))
+    return _geometric(first, last, steps) if steps else iter([last])
+
+
+def _geometric(first: int, last: int, steps: int) -> Iterator[int]:
+    from decimal import Context, Decimal
+
+    step_digits = steps.bit_length() // 3
+    rough = Context(prec=step_digits + _SPARE_DIGITS)
+    exact = Context(prec=last.bit_length() // 3 + rough.prec)
+    whole_ratio = exact.divide(last, first)
+    ratio = rough.exp(rough.divide(rough.ln(rough.plus(whole_ratio)), steps))
+    # Newton's method, as logarithms of thousands of digits are slow. Each round doubles the digits.
+    for _ in range((exact.prec // _SPARE_DIGITS).bit_length() + 1):
+        shortfall = exact.subtract(exact.divide(whole_ratio, exact.power(ratio, steps)), 1)
+        ratio = exact.fma(ratio, exact.divide(shortfall, steps), ratio)
+
+    place, generation = Decimal(first), first - 1
+    for _ in range(steps):
+        generation = max(generation + 1, int(exact.to_integral_value(place)))
+        yield generation
+        place = exact.multiply(place, ratio)
+    yield last

@@ -1,0 +1,81 @@
+"""What can be said of a population that fits no exact law.
+
+Each test looks at the upper half of the ladder, from the square root of its top generation: a
+trend must last that long, as some patterns keep one rate for twenty doublings and then change it.
+"""
+
+from __future__ import annotations
+
+import math
+from fractions import Fraction
+from statistics import linear_regression
+
+from .fitting import simple_fraction
+from .ladder import Ladder, Point
+
+# How far the slope against log t may differ between early and late, and still be one slope.
+_SLOPE_TOLERANCE = 0.2
+
+# How far the population may stray from rate * t^degree, as a share of it.
+_RATE_TOLERANCE = Fraction(1, 100)
+
+# How far it may stray from a power of t, in doublings.
+_POWER_TOLERANCE = 1.0
+
+
+def is_logarithmic(ladder: Ladder) -> bool:
+    """Whether each doubling of time adds about as many cells as every other."""
+    points = _from(ladder.points, ladder.height // 4)
+    least = min(population for _, population in points)
+    if any((population - least).bit_length() > 52 for _, population in points):
+        return False
+    pairs = [(math.log2(generation), population - least) for generation, population in points]
+    middle = (pairs[0][0] + pairs[-1][0]) / 2
+    early, _ = _line([pair for pair in pairs if pair[0] <= middle])
+    late, _ = _line([pair for pair in pairs if pair[0] >= middle])
+    slope, scatter = _line(pairs)
+    rise = slope * (pairs[-1][0] - pairs[0][0])
+    return rise > 3 * scatter and abs(late - early) <= _SLOPE_TOLERANCE * slope
+
+
+def is_level(ladder: Ladder) -> bool:
+    """Whether the population has stopped setting records, beyond its own fluctuation."""
+    points = _from(ladder.points, ladder.height // 4)
+    late = [population for _, population in _from(points, ladder.height // 2)]
+    early = [population for _, population in points[: -len(late)]]
+    return 4 * (max(late) - max(early)) <= max(late) - min(late)
+
+
+def limiting_rate(points: list[Point], height: int, degree: int) -> Fraction | None:
+    """The simple fraction to which population / t^degree tends at these points, if it does."""
+    (base, at_base), *later = _from(points, height // 2)
+    (earlier, fewer), (top, population) = later[-2:]
+    estimates = (
+        Fraction(population, top**degree),
+        Fraction(population - fewer, top**degree - earlier**degree),
+    )
+    rate = simple_fraction(estimates, base)
+    if rate is None or rate <= 0:
+        return None
+    for generation, population in _from(later, height // 2 + min(8, height // 4)):
+        expected = rate * (generation**degree - base**degree)
+        if abs(population - at_base - expected) > _RATE_TOLERANCE * expected:
+            return None
+    return rate
+
+
+def exponent(ladder: Ladder) -> float | None:
+    """The slope of log population against log t, if the points lie near a rising line."""
+    points = _from(ladder.points, ladder.height // 2)
+    slope, scatter = _line([(math.log2(t), math.log2(population)) for t, population in points])
+    return round(slope, 2) if scatter <= _POWER_TOLERANCE and slope > 0 else None
+
+
+def _from(points: list[Point], generation_log2: int) -> list[Point]:
+    return [point for point in points if point.generation >> generation_log2]
+
+
+def _line(pairs: list[tuple[float, float]] | list[tuple[float, int]]) -> tuple[float, float]:
+    """The slope of the least-squares line, and the greatest distance from it."""
+    slope, intercept = linear_regression([x for x, _ in pairs], [y for _, y in pairs])
+    return slope, max(abs(y - slope * x - intercept) for x, y in pairs)
