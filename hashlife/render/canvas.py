@@ -26,10 +26,11 @@ _LARGEST_NATURAL_ZOOM = 16
 _LEAST_ZOOM_FOR_GRID = 5
 _MARGINS_PER_SIDE = 30
 
-# From this scale a glider is one pixel, easily missed. A pixel is then drawn thicker if the square
-# within this reach of it holds no more than a thin stream would put there.
-_LEAST_SCALE_TO_THICKEN = 8
-_LONELY_REACH, _LONELY_COUNT = 5, 22
+# A speck is easily missed, so a pixel with little company within reach is drawn thicker. These
+# are the scales from which a glider is a speck and a stream a hair, and their pixels within reach.
+_LONELY_REACH = 5
+_SPECK_SCALE, _SPECK_PIXELS = 3, 4
+_HAIR_SCALE, _HAIR_PIXELS = 8, 22
 
 
 class Canvas(NamedTuple):
@@ -77,8 +78,8 @@ class Canvas(NamedTuple):
 
         densities = self.view.densities(pattern)
         pixels = shades(densities, peak or float(densities.max()), _BRIGHTEST)
-        if self.view.scale >= _LEAST_SCALE_TO_THICKEN:
-            pixels = _thickened(pixels)
+        if (scale := self.view.scale) >= _SPECK_SCALE:
+            pixels = _thickened(pixels, _HAIR_PIXELS if scale >= _HAIR_SCALE else _SPECK_PIXELS)
         pixels = pixels.repeat(self.zoom, axis=0).repeat(self.zoom, axis=1)
         if self.zoom >= _LEAST_ZOOM_FOR_GRID:
             pixels[:: self.zoom] = pixels[:, :: self.zoom] = _GRID
@@ -105,12 +106,12 @@ def _palette() -> bytes:
     return colours.round().astype(np.uint8).tobytes()
 
 
-def _thickened(pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
+def _thickened(pixels: NDArray[np.uint8], most_company: int) -> NDArray[np.uint8]:
     """With each lonely pixel spread over the empty ones around it."""
     import numpy as np
 
     company = _over_squares(np.add, (pixels > 0).astype(np.uint8), _LONELY_REACH)
-    spread = _over_squares(np.maximum, pixels * (company <= _LONELY_COUNT), 1)
+    spread = _over_squares(np.maximum, pixels * (company <= most_company), 1)
     return np.where(pixels > 0, pixels, spread)
 
 
