@@ -1,0 +1,59 @@
+"""Cells that stand close enough to share a neighbour. Importing this imports numpy."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+# Cells further apart than this, in x or in y, are never in one 3×3 neighbourhood.
+REACH = 2
+
+_FORWARD = [
+    (dx, dy) for dy in range(REACH + 1) for dx in range(-REACH, REACH + 1) if (dy, dx) > (0, 0)
+]
+
+
+def clusters(cells: NDArray[Any], envelope: NDArray[Any]) -> list[NDArray[Any]]:
+    """The cells, grouped by the connected part of the envelope that each lies in.
+
+    Both are N×2 arrays in reading order, and so is each group. The largest group comes first.
+    """
+    both = np.concatenate([cells, envelope])
+    x, y = _closed_up(both[:, 0]), _closed_up(both[:, 1])
+    row = int(x.max()) + REACH + 1
+    keys = y * row + x
+    wanted, keys = keys[: len(cells)], keys[len(cells) :]
+
+    links = []
+    for dx, dy in _FORWARD:
+        neighbours = keys + dy * row + dx
+        places = np.minimum(np.searchsorted(keys, neighbours), len(keys) - 1)
+        present = np.flatnonzero(keys[places] == neighbours)
+        links.append(np.stack([present, places[present]]))
+    labels = _components(len(keys), np.concatenate(links, axis=1))[np.searchsorted(keys, wanted)]
+
+    order = np.argsort(labels, kind="stable")
+    groups = np.split(cells[order], np.flatnonzero(np.diff(labels[order])) + 1)
+    return sorted(groups, key=len, reverse=True)
+
+
+def _closed_up(coordinates: NDArray[Any]) -> NDArray[np.int64]:
+    """Small numbers in the same order, with every gap beyond reach narrowed to just beyond it."""
+    distinct, which = np.unique(coordinates, return_inverse=True)
+    before, after = distinct[:-1], distinct[1:]
+    gaps = np.minimum(after, before + (REACH + 1)) - before
+    return np.concatenate([[0], np.cumsum(gaps.astype(np.int64))])[which]
+
+
+def _components(count: int, links: NDArray[np.intp]) -> NDArray[np.intp]:
+    """For each node, the lowest one that it is joined to."""
+    labels = np.arange(count)
+    while links.size:
+        np.minimum.at(labels, links.max(axis=0), links.min(axis=0))
+        while ((above := labels[labels]) != labels).any():
+            labels = above
+        links = labels[links]
+        links = links[:, links[0] != links[1]]
+    return labels
