@@ -8,12 +8,15 @@ holds from many starts, and then divided by its prime factors for as long as it 
 from __future__ import annotations
 
 import functools
+import math
 import random
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
-from .ladder import Ladder, Point, advance_by
+from .budget import Budget
+from .ladder import Ladder, Point
+from .timeline import Timeline
 
 _CONSECUTIVE_STARTS = 6
 _SCATTERED_STARTS = 10
@@ -52,13 +55,13 @@ class _NoFit(Exception):
     """The search has gone as far as it may."""
 
 
-def fit(ladder: Ladder, base: int, deadline: float) -> Fit | None:
+def fit(ladder: Ladder, base: int, budget: Budget) -> Fit | None:
     """The law fitted just after the rung `base`, if it predicts the ladder's later points exactly.
 
     Raises LimitError if time or memory runs out.
     """
     try:
-        return _Search(ladder, base, deadline).run()
+        return _Search(ladder, base, budget).run()
     except _NoFit:
         return None
 
@@ -79,7 +82,7 @@ def _convergents(number: Fraction, most_denominator: int) -> Iterator[tuple[floa
         denominators = denominators[1], denominators[0] + term * denominators[1]
         if denominators[1] > most_denominator:
             return
-        yield 1 // rest if rest else float("inf"), Fraction(numerators[1], denominators[1])
+        yield 1 // rest if rest else math.inf, Fraction(numerators[1], denominators[1])
         if not rest:
             return
         number = 1 / rest
@@ -111,11 +114,12 @@ def _prime_powers(number: int) -> Iterator[tuple[int, int]]:
 class _Search:
     """Starts are counted from the base."""
 
-    def __init__(self, ladder: Ladder, base: int, deadline: float) -> None:
-        self._ladder, self._base, self._deadline = ladder, base, deadline
+    def __init__(self, ladder: Ladder, base: int, budget: Budget) -> None:
+        self._ladder, self._base = ladder, base
         # What is fitted must end well before what confirms it.
         self._room = ladder.top // 4 - base
-        self._states = {0: ladder.states[base]}
+        self._timeline = Timeline(ladder.states[base], budget)
+        self._population = functools.cache(self._count)
         self._parabola = functools.cache(self._fit_parabola)
         dice = random.Random(0)
         scattered = (dice.randrange(max(base >> 8, 64)) for _ in range(_SCATTERED_STARTS))
@@ -141,20 +145,18 @@ class _Search:
         the denominator of population / generation, far on, shows factors of a long period."""
         (earlier, fewer), (top, population) = self._ladder.rungs[-2:]
         estimates = Fraction(population, top), Fraction(population - fewer, top - earlier)
-        fraction = simple_fraction(estimates, self._base)
+        fraction = simple_fraction(estimates, math.isqrt(top))
         denominator = fraction.denominator if fraction else 1
         twos = denominator & -denominator
         return denominator // twos * max(twos, self._base >> 8)
 
-    def _population(self, start: int, later_by: int) -> int:
-        if start + later_by > self._room:
+    def _count(self, generations: int) -> int:
+        if generations > self._room:
             raise _NoFit
-        if start not in self._states:
-            self._states[start] = advance_by(self._states[0], start, self._deadline)
-        return advance_by(self._states[start], later_by, self._deadline).population
+        return self._timeline.after(generations).population
 
     def _fit_parabola(self, start: int, stride: int) -> _Parabola:
-        first, second, third = (self._population(start, n * stride) for n in range(3))
+        first, second, third = (self._population(start + n * stride) for n in range(3))
         quadratic = Fraction(third - 2 * second + first, 2 * stride * stride)
         linear = Fraction(second - first, stride) - quadratic * stride
         return _Parabola(Fraction(first), linear, quadratic)
@@ -164,23 +166,18 @@ class _Search:
         for index, start in enumerate(self._starts):
             for multiple in (1, 3 + index % 5):
                 later_by = multiple * part
-                if self._parabola(start, stride).at(later_by) != self._population(start, later_by):
+                if self._parabola(start, stride).at(later_by) != self._population(start + later_by):
                     return start
         return None
 
     def _multiplier(self, start: int, stride: int) -> int:
         """How many strides make a period of the populations a stride apart from this start."""
-        state = self._states[start]
-        seen = [state.population]
         for lag in range(2, _MOST_MULTIPLIER + 1):
             # One agreement is often chance, as populations vary over a small range.
             for first in range(min(lag, 16) + 8):
-                while len(seen) <= first + 3 * lag:
-                    if start + len(seen) * stride > self._room:
-                        raise _NoFit
-                    state = advance_by(state, stride, self._deadline)
-                    seen.append(state.population)
-                a, b, c, d = seen[first : first + 3 * lag + 1 : lag]
+                a, b, c, d = (
+                    self._population(start + (first + n * lag) * stride) for n in range(4)
+                )
                 if d - a != 3 * (c - b):
                     break
             else:

@@ -6,11 +6,12 @@ Generations are counted from the pattern given.
 from __future__ import annotations
 
 import random
-import time
 from typing import NamedTuple
 
 from ..errors import LimitError, TimeLimitError
 from ..pattern import Pattern
+from .budget import Budget
+from .timeline import Timeline
 
 # Above this generation the rungs are further apart than doublings, or there would be thousands.
 _DENSE_LOG2 = 128
@@ -19,14 +20,6 @@ _DENSE_LOG2 = 128
 class Point(NamedTuple):
     generation: int
     population: int
-
-
-def advance_by(pattern: Pattern, generations: int, deadline: float) -> Pattern:
-    """Advances, unless the deadline (of `time.monotonic`) is past or passes meanwhile."""
-    seconds = deadline - time.monotonic()
-    if seconds <= 0:
-        raise TimeLimitError("the time limit ran out")
-    return pattern.advance(generations, time_limit=seconds)
 
 
 class Ladder:
@@ -49,20 +42,20 @@ class Ladder:
         """The rungs and the samples between them, in order."""
         return sorted([*self.rungs, *self._between.values()])
 
-    def climb(self, last: int, deadline: float) -> None:
+    def climb(self, last: int, budget: Budget) -> None:
         """Adds rungs up to generation `last`, as time and memory allow, or until all is dead."""
         while self.top < last and self.states[self.top]:
             doublings = 1 if self.height < _DENSE_LOG2 else self.height // 16
             generation = min(self.top << doublings or 1, last)
             try:
-                state = advance_by(self.states[self.top], generation - self.top, deadline)
+                state = budget.advance(self.states[self.top], generation - self.top)
             except LimitError as error:
                 self.is_stuck = not isinstance(error, TimeLimitError)
                 return
             self.rungs.append(Point(generation, state.population))
             self.states[generation], self.top = state, generation
 
-    def fill(self, deadline: float) -> None:
+    def fill(self, budget: Budget) -> None:
         """Samples once after each rung of the upper half, as time allows.
 
         At powers of two alone, a sawtooth that doubles would pass for a straight line, and every
@@ -74,7 +67,7 @@ class Ladder:
             dice = random.Random(rung)
             step = dice.randrange(1, 16) * (rung // 16) + dice.randrange(4)
             try:
-                state = advance_by(self.states[rung], step, deadline)
+                state = Timeline(self.states[rung], budget).after(step)
             except LimitError:
                 return
             self._between[rung] = Point(rung + step, state.population)

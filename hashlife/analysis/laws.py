@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import dataclasses
-import time
+import math
 from fractions import Fraction
 from typing import Literal
 
@@ -13,8 +13,10 @@ from ..pattern import Pattern
 from ..quantities import LIMIT, as_seconds, bounded
 from ..wording import brief, to_digits
 from . import trends
+from .budget import Budget
 from .fitting import fit
 from .ladder import Ladder
+from .settling import settle
 
 Law = Literal["bounded", "logarithmic", "linear", "quadratic", "irregular", "unknown"]
 
@@ -24,6 +26,9 @@ _LAW_OF_DEGREE: tuple[Law, ...] = ("bounded", "linear", "quadratic")
 # How far to look, unless the pattern is so wide that its parts could meet later than the fit.
 _HORIZON_LOG2 = 64
 _CROSSINGS_LOG2 = 12
+
+# Most patterns have settled by one of these, and sampling is cheaper the earlier it is done.
+_EARLY_BASES_LOG2 = (16, 24, 32)
 
 # Less than this shows nothing of the long run.
 _LEAST_HEIGHT = 10
@@ -83,12 +88,14 @@ def growth(
 
     Args:
         pattern: the pattern.
-        time_limit: seconds, or text such as `"90s"`; 10 by default. A confirmed law ends the
-            search sooner.
+        time_limit: seconds, or text such as `"90s"`. By default 10, or no limit if `to` is
+            given. A confirmed law ends the search sooner.
         to: the last generation to examine. By default 2^64, or 2^128 if that shows no law.
     """
-    seconds = _DEFAULT_SECONDS if time_limit is None else as_seconds(time_limit, "time_limit")
-    if to is not None and bounded(to, "the generation", least=0) < pattern.generation:
+    seconds = _DEFAULT_SECONDS if to is None else math.inf
+    if time_limit is not None:
+        seconds = as_seconds(time_limit, "time_limit")
+    if to is not None and (to := bounded(to, "the generation", least=0)) < pattern.generation:
         raise ArgumentError(
             f"generation {brief(to)} is already past: the pattern is at "
             f"{brief(pattern.generation)}; give a later one"
@@ -99,7 +106,7 @@ def growth(
 class _Inquiry:
     def __init__(self, pattern: Pattern, seconds: float, to: int | None) -> None:
         self._pattern, self._to = pattern, to
-        self._deadline = time.monotonic() + seconds
+        self._budget = Budget(seconds)
         self._ladder = Ladder(pattern)
         self._has_sought_proof = False
         _, _, width, height = pattern.bounding_box or (0, 0, 0, 0)
@@ -113,7 +120,7 @@ class _Inquiry:
             # Where time is short, a first look for a law leaves some of it for climbing on.
             for share in (0.55, 0.8):
                 top = ladder.top
-                ladder.climb(last, self._after(share))
+                ladder.climb(last, Budget(share * self._budget.remaining))
                 if not ladder.states[ladder.top]:
                     return self._growth("bounded", period=1, proved=True)
                 if ladder.top > top and (found := self._exact_law()):
@@ -124,16 +131,18 @@ class _Inquiry:
                 break
         return self._trend()
 
-    def _after(self, share: float) -> float:
-        """When that share of the remaining time will have gone."""
-        now = time.monotonic()
-        return now + share * (self._deadline - now)
+    def _share(self, share: float) -> Budget:
+        """Part of the remaining time, for a search that must end even if there is no limit."""
+        remaining = self._budget.remaining
+        return Budget(share * (remaining if math.isfinite(remaining) else _DEFAULT_SECONDS))
 
     def _exact_law(self) -> Growth | None:
-        self._ladder.fill(self._after(0.25))
-        for base_log2 in self._bases_log2():
+        self._ladder.fill(self._share(0.25))
+        bases_log2 = self._bases_log2()
+        for base_log2 in bases_log2:
+            budget = self._share(0.8 if base_log2 == bases_log2[-1] else 0.5)
             with contextlib.suppress(LimitError):
-                if found := fit(self._ladder, 1 << base_log2, self._after(0.7)):
+                if found := fit(self._ladder, 1 << base_log2, budget):
                     proved = found.degree == 0 and self._is_proved_bounded()
                     law = _LAW_OF_DEGREE[found.degree]
                     return self._growth(law, found.rate, found.period, proved=proved)
@@ -154,16 +163,13 @@ class _Inquiry:
             return [height // 2, 2 * height // 3]
         rungs_log2 = [generation.bit_length() - 1 for generation, _ in self._ladder.rungs]
         halfway = max(log2 for log2 in rungs_log2 if 2 * log2 <= height)
-        # Sampling is dearer the later it is done.
-        return [_HORIZON_LOG2 // 2, halfway] if height > 2 * _HORIZON_LOG2 else [halfway]
+        return [*(log2 for log2 in _EARLY_BASES_LOG2 if log2 < halfway - 2), halfway]
 
     def _is_proved_bounded(self) -> bool:
-        from .settling import settle
-
         if self._has_sought_proof:
             return False
         self._has_sought_proof = True
-        seconds = max(self._after(0.6) - time.monotonic(), 0)
+        seconds = self._share(0.6).remaining
         try:
             last = self._pattern.generation + self._ladder.top
             return settle(self._pattern, seconds=seconds, to=last) is not None

@@ -67,7 +67,10 @@ def limiting_rate(points: list[Point], height: int, degree: int) -> Fraction | N
 def exponent(ladder: Ladder) -> float | None:
     """The slope of log population against log t, if the points lie near a rising line."""
     points = _from(ladder.points, ladder.height // 2)
-    slope, scatter = _line([(math.log2(t), math.log2(population)) for t, population in points])
+    pairs = [(math.log2(generation), math.log2(population)) for generation, population in points]
+    _, scatter = _line(pairs)
+    # The starting population counts for least at the end.
+    slope, _ = _line(pairs[len(pairs) // 2 :])
     return round(slope, 2) if scatter <= _POWER_TOLERANCE and slope > 0 else None
 
 

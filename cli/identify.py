@@ -1,0 +1,86 @@
+"""`hashlife identify`."""
+
+import contextlib
+from typing import Unpack
+
+import click
+
+from hashlife import analysis
+
+from . import options
+from .output import FAILED, print_fields, print_json, tell
+
+
+@click.command(short_help="Find what patterns are, or what they become.")
+@click.argument("sources", metavar="PATTERN...", nargs=-1, required=True)
+@click.option("--period", type=options.POSITIVE, help="Test this period, and find the least.")
+@click.option("--to", type=options.NUMBER, help="Look no further than this generation.")
+@click.option("--time-limit", type=options.DURATION, help="Time for each pattern, such as 2m.")
+@click.option(
+    "-j",
+    "--jobs",
+    type=options.POSITIVE,
+    default=1,
+    help="Use this many processes, which share out the threads and memory.",
+)
+@click.option("--scheduler", metavar="ADDRESS", help="Use the workers of this Dask scheduler.")
+@options.json_option
+@options.loading_options
+def identify(
+    sources: tuple[str, ...],
+    period: int | None,
+    to: int | None,
+    time_limit: float | None,
+    jobs: int,
+    scheduler: str | None,
+    as_json: bool,
+    **loading: Unpack[options.Loading],
+) -> None:
+    """Say whether each PATTERN dies, stands still, oscillates, travels, stabilises or grows.
+
+    A folder stands for the pattern files under it. Each result is printed as it comes. A bad
+    file does not stop the rest, but the exit status is then 1.
+
+    \b
+    Examples:
+      hashlife identify acorn
+      hashlife identify caterpillar.mc.gz --period 270
+      hashlife identify soups/ --jobs 8 --json
+      hashlife identify soups/ --scheduler tcp://127.0.0.1:8786
+    """
+    if scheduler is not None:
+        if jobs > 1:
+            raise click.UsageError("give either --jobs or --scheduler, not both")
+        _silence_dask()
+    outcomes = analysis.identify_many(
+        sources,
+        period=period,
+        time_limit=time_limit,
+        to=to,
+        jobs=jobs,
+        scheduler=scheduler,
+        **loading,
+    )
+    has_failed = has_printed = False
+    with contextlib.closing(outcomes):
+        for outcome in outcomes:
+            if outcome.error:
+                has_failed = True
+                is_named = outcome.source in outcome.error
+                tell(f"Error: {'' if is_named else outcome.source + ': '}{outcome.error}")
+            if as_json:
+                print_json(outcome.as_dict())
+            elif outcome.identity:
+                if has_printed:
+                    click.echo()
+                print_fields({"source": outcome.source, **outcome.identity.describe()})
+                has_printed = True
+    if has_failed:
+        click.get_current_context().exit(FAILED)
+
+
+def _silence_dask() -> None:
+    """It logs tracebacks for failures that are reported here in one line."""
+    import logging
+
+    logging.disable()

@@ -1,0 +1,161 @@
+"""`hashlife population`."""
+
+from __future__ import annotations
+
+import itertools
+import os
+import sys
+from collections.abc import Iterable
+from typing import Unpack
+
+import click
+
+import hashlife
+from hashlife import analysis
+
+from . import options
+from .output import box_json, print_json
+from .progress import ProgressBar
+
+_DEFAULT_INTERVALS = 100
+_LEAST_CHARTED = 3
+_MOST_DRAWN = 200_000
+_CHART_COLUMNS, _CHART_LINES = 100, 14
+
+
+@click.command(short_help="Print the population at many generations, and plot it.")
+@click.argument("source", metavar="PATTERN")
+@click.option("--to", type=options.NUMBER, help="The last generation.")
+@click.option(
+    "--every",
+    type=options.POSITIVE,
+    help="The generations between rows.  [default: a round number, for about 100 rows]",
+)
+@click.option(
+    "--log",
+    type=options.POSITIVE,
+    metavar="POINTS",
+    help="This many rows, evenly spaced on a logarithmic scale.",
+)
+@click.option("--at", type=options.NUMBER, multiple=True, help="A generation; may be repeated.")
+@click.option("--bounding-box", is_flag=True, help="Add the columns x, y, width and height.")
+@click.option("--window", type=options.WINDOW, help="Count only the cells in this rectangle.")
+@click.option("--plot", metavar="FILE", help="Also draw a plot, to a .png or .svg file.")
+@click.option("--time-limit", type=options.DURATION, help="Stop after this long, and exit 3.")
+@options.json_option
+@options.loading_options
+def population(
+    source: str,
+    to: int | None,
+    every: int | None,
+    log: int | None,
+    at: tuple[int, ...],
+    bounding_box: bool,
+    window: hashlife.Box | None,
+    plot: str | None,
+    time_limit: float | None,
+    as_json: bool,
+    **loading: Unpack[options.Loading],
+) -> None:
+    """Print the population of PATTERN as CSV, in order of generation, each row as it is known.
+
+    \b
+    Examples:
+      hashlife population acorn --to 6000 --every 10 --plot acorn.png
+      hashlife population gosper-gun --to 1e30 --log 31
+      hashlife population spacefiller --at 1000 --at 1e9 --bounding-box --json
+    """
+    if (to is None) == (not at):
+        raise click.UsageError("say which generations with either --to N or --at N")
+    if at and (every or log):
+        raise click.UsageError("--every and --log go with --to N, not with --at")
+    if every and log:
+        raise click.UsageError("space the rows with either --every or --log, not both")
+    if plot is not None:
+        from hashlife.render import check_plot
+
+        check_plot(plot)
+
+    start = options.load(source, loading)
+    asked = sorted(set(at)) if to is None else [to]
+    if asked[0] < start.generation:
+        raise hashlife.ArgumentError(
+            f"generation {asked[0]:,} is already past: the pattern is at generation "
+            f"{start.generation:,}; give a later one"
+        )
+    generations = asked if to is None else _spaced(start.generation, to, every, log)
+    curve = _Curve(plot, start.name or source)
+
+    if not as_json:
+        click.echo("generation,population" + ",x,y,width,height" * bounding_box)
+    try:
+        with ProgressBar(start.generation, asked[-1]) as bar:
+            run = hashlife.Run(start, time_limit=time_limit, progress=bar)
+            for generation in generations:
+                pattern = run.advance_to(generation)
+                if window:
+                    pattern = pattern.crop(*window)
+                bar.clear()
+                _print_row(pattern, bounding_box, as_json)
+                curve.add(generation, pattern.population)
+    except hashlife.LimitError:
+        curve.draw()
+        raise
+    curve.draw()
+
+
+def _spaced(first: int, last: int, every: int | None, log: int | None) -> Iterable[int]:
+    if log and last:
+        return analysis.log_generations(max(first, 1), last, log)
+    return itertools.chain(range(first, last, every or _round_step(last - first)), [last])
+
+
+def _round_step(span: int) -> int:
+    """1, 2 or 5 times a power of ten."""
+    steps = (digit * int(10**zeros) for zeros in itertools.count() for digit in (1, 2, 5))
+    return next(step for step in steps if step * _DEFAULT_INTERVALS >= span)
+
+
+def _print_row(pattern: hashlife.Pattern, with_box: bool, as_json: bool) -> None:
+    if as_json:
+        record = {"generation": pattern.generation, "population": pattern.population}
+        box = {"bounding_box": box_json(pattern.bounding_box)} if with_box else {}
+        print_json({**record, **box})
+        return
+    cells = (pattern.bounding_box or [""] * 4) if with_box else []
+    print(",".join(map(str, [pattern.generation, pattern.population, *cells])), flush=True)
+
+
+class _Curve:
+    """The rows so far, for a plot or a terminal's chart. Very many are thinned out evenly."""
+
+    def __init__(self, plot: str | None, title: str) -> None:
+        self._plot, self._title = plot, title
+        self._is_wanted = plot is not None or bool(sys.stderr and sys.stderr.isatty())
+        self._points: list[tuple[int, int]] = []
+        self._rows, self._keep_every = 0, 1
+
+    def add(self, generation: int, population: int) -> None:
+        if self._is_wanted and self._rows % self._keep_every == 0:
+            self._points.append((generation, population))
+            if len(self._points) > _MOST_DRAWN:
+                del self._points[1::2]
+                self._keep_every *= 2
+        self._rows += 1
+
+    def draw(self) -> None:
+        if len(self._points) < (_LEAST_CHARTED if self._plot is None else 1):
+            return
+        from hashlife import render
+
+        if self._plot is not None:
+            render.save_plot(self._points, self._plot, title=self._title)
+            return
+        columns = os.get_terminal_size(sys.stderr.fileno()).columns or 80
+        text = render.chart(
+            self._points,
+            width=min(columns - 1, _CHART_COLUMNS),
+            height=_CHART_LINES,
+            plain=not sys.stderr.encoding.lower().startswith("utf"),
+        )
+        click.echo("\n" + text, err=True)
