@@ -10,6 +10,14 @@ MOORE = 511 - CENTRE
 HEXAGONAL = MOORE - NE - SW
 VON_NEUMANN = N | E | S | W
 
+# The cells that index a MAP rule, highest bit first, by the length of its code. The hexagonal
+# order, south row first, is the one that Golly runs.
+MAP_INDEXES = {
+    86: (NW, N, NE, W, CENTRE, E, SW, S, SE),
+    22: (S, SE, W, CENTRE, E, NW, N),
+    6: (N, W, CENTRE, E, S),
+}
+
 _RING = (N, NE, E, SE, S, SW, W, NW)
 
 # One example of each shape. Those of 5, 6 and 7 neighbours are the complements of 3, 2 and 1.

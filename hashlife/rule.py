@@ -8,7 +8,16 @@ import re
 
 from . import _core
 from .errors import RuleError
-from .neighbourhoods import CENTRE, HEXAGONAL, MOORE, STATES, VON_NEUMANN, images, shapes
+from .neighbourhoods import (
+    CENTRE,
+    HEXAGONAL,
+    MAP_INDEXES,
+    MOORE,
+    STATES,
+    VON_NEUMANN,
+    images,
+    shapes,
+)
 from .wording import quoted
 
 LIFE = "B3/S23"
@@ -39,7 +48,6 @@ _NAMES = {
     "anneal": "B4678/S35678",
 }
 _NEIGHBOURS_BY_SUFFIX = {"": MOORE, "h": HEXAGONAL, "v": VON_NEUMANN}
-_NEIGHBOURS_BY_MAP_LENGTH = {86: MOORE, 22: HEXAGONAL, 6: VON_NEUMANN}
 _STATES_BY_MARKUP = {"history": 7, "super": 26}
 _COUNTS = r"(?:\d[-ac-gi-ruw-zt]*)*"
 _SPELLINGS = (
@@ -56,7 +64,7 @@ class Rule(str):
     """A two-state rule, as its canonical text: `Rule("HighLife") == "B36/S23"`.
 
     It may be spelt in B/S or S/B form, with `V` or `H` for the von Neumann or hexagonal
-    neighbourhood, with Hensel's letters, as a MAP, or by a common name.
+    neighbourhood, with Hensel's letters, as a MAP, as Wolfram's `W30`, or by a common name.
     """
 
     __slots__ = ("_compiled", "_table")
@@ -99,7 +107,12 @@ def parse_rule(text: str) -> tuple[Rule, int]:
         for markup, markup_states in _STATES_BY_MARKUP.items():
             if body.lower().endswith(markup):
                 body, states = body[: -len(markup)], markup_states
-        name, table = _map(body[3:]) if body[:3].upper() == "MAP" else _counted(body.lower())
+        if body[:3].upper() == "MAP":
+            name, table = _map(body[3:])
+        elif re.fullmatch("[Ww][0-9]+", body):
+            name, table = _wolfram(int(body[1:]))
+        else:
+            name, table = _counted(body.lower())
         if table[0]:
             raise _Refusal(
                 "has B0, birth with no neighbours, which would fill the whole plane at once; "
@@ -125,11 +138,10 @@ def _is_isotropic(table: bytes) -> bool:
 
 def _map(code: str) -> tuple[str, bytes]:
     code = code.removesuffix("==")
-    neighbours = _NEIGHBOURS_BY_MAP_LENGTH.get(len(code))
-    if neighbours is None or not re.fullmatch("[A-Za-z0-9+/]+", code):
+    bits = MAP_INDEXES.get(len(code))
+    if bits is None or not re.fullmatch("[A-Za-z0-9+/]+", code):
         raise _Refusal("is not a two-state MAP, which has 86, 22 or 6 base64 characters")
     entries = binascii.a2b_base64(code + "==")
-    bits = [bit for bit in (256 >> i for i in range(9)) if bit & (neighbours | CENTRE)]
 
     def fate(state: int) -> int:
         index = sum(1 << i for i, bit in enumerate(reversed(bits)) if state & bit)
@@ -137,6 +149,15 @@ def _map(code: str) -> tuple[str, bytes]:
 
     name = "MAP" + binascii.b2a_base64(entries, newline=False).decode().rstrip("=")
     return name, bytes(map(fate, STATES))
+
+
+def _wolfram(number: int) -> tuple[str, bytes]:
+    """A one-dimensional rule as Golly draws it: cells stay, and each row gives birth to the next."""
+    if number > 255:
+        raise _Refusal("is not one of Wolfram's rules, which go up to W255")
+    return f"W{number}", bytes(
+        bool(state & CENTRE or number >> (state >> 6) & 1) for state in STATES
+    )
 
 
 def _counted(text: str) -> tuple[str, bytes]:
@@ -158,8 +179,6 @@ def _why_unknown(text: str) -> str:
         return "is a multi-state Generations rule, which is not supported"
     if re.match(r"r\d+,?[cb]\d", text):
         return "is a Larger than Life rule, which is not supported"
-    if re.fullmatch(r"w\d+", text):
-        return "is a one-dimensional rule, which is not supported"
     if re.match(r"[bs]?[\d/]", text):
         return "is misspelt"
     return "is not a known name (multi-state rules and rule tables are not supported)"

@@ -60,7 +60,7 @@ class Run:
         self._latest = self._checkpoint.resume() if self._checkpoint else pattern
         # Leaps are 2^_step_log2 generations. The first try is for the whole way.
         self._step_log2 = math.inf
-        self._last_done_log2 = 0
+        self._last_done_log2 = 2  # Leaps of up to 8 generations all cost about the same.
         self._stride = 1
         self._shortages = 0
 
@@ -113,8 +113,7 @@ class Run:
                 self._shortages += 1
                 if generations == 1 or self._shortages > _MOST_SHORTAGES:
                     raise
-            tried_log2 = (generations - 1).bit_length()
-            self._step_log2 = min(tried_log2 - 1, (tried_log2 + self._last_done_log2) // 2)
+            self._step_log2 = min((generations - 1).bit_length() - 1, self._last_done_log2 + 1)
             self._stride = 1
             return
         self._last_done_log2 = step_log2

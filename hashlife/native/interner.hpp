@@ -1,7 +1,7 @@
 // Finds or makes many nodes at once.
 //
 // One lookup is two cache misses in a row, the index and then the node, and a branch that cannot be
-// predicted. Taken in passes, a batch's misses overlap, and the passes that every key goes through
+// predicted. Taken in stages, a batch's misses overlap, and the stages that every key goes through
 // have no such branch.
 #pragma once
 
@@ -15,71 +15,85 @@ template <class Node>
 class Interner {
  public:
   using Key = typename Node::Key;
+  using View = typename Table<Node>::View;
 
   // One thread's interner, for batches of up to `most` keys.
   Interner(Table<Node>& table, size_t most)
-      : table_(table), keys_(new Key[most]), places_(new Id*[most]), lookups_(new Lookup[most]) {}
+      : table_(table),
+        lookups_(new Lookup[most]),
+        missed_(new Lookup*[most]),
+        guesses_(new uint32_t[most]) {}
+
+  struct Lookup {
+    Key key;
+    typename Table<Node>::Probe probe;
+    Id* place;
+  };
 
   // Gathers a batch. It lives in registers while the caller's loop runs.
   class Batch {
    public:
     explicit Batch(Interner& interner)
-        : interner_(interner), keys_(interner.keys_.get()), places_(interner.places_.get()) {}
+        : interner_(interner), view_(interner.table_.view()), end_(interner.lookups_.get()) {}
 
     // `place` receives the key's id by the time that `finish` returns true.
     void add(const Key& key, Id& place) {
+      const auto probe = view_.probe(key);
+      __builtin_prefetch(view_.slots + probe.slot);
+      *end_ = {key, probe, &place};
+      end_ += !key.empty();
       place = kEmpty;
-      keys_[count_] = key;
-      places_[count_] = &place;
-      count_ += !key.empty();
     }
 
     // False if the table is full.
-    [[nodiscard]] bool finish() { return interner_.intern(count_); }
+    [[nodiscard]] bool finish() { return interner_.intern(end_); }
 
    private:
     Interner& interner_;
-    Key* keys_;
-    Id** places_;
-    size_t count_ = 0;
+    const View view_;
+    Lookup* end_;
   };
 
   // Once all threads have stopped.
   void release() { table_.take_back(allotment_); }
 
  private:
-  struct Lookup {
-    typename Table<Node>::Probe probe;
-    uint32_t guess;
-    uint32_t missed;  // Entry i of the list of lookups whose guess was wrong.
-  };
+  // How many nodes are on their way from memory while one is compared.
+  static constexpr size_t kLookahead = 32;
 
-  bool intern(size_t count) {
-    const auto view = table_.view();
-    const Key* const keys = keys_.get();
-    Id* const* const places = places_.get();
+  bool intern(Lookup* end) {
+    const View view = table_.view();
     Lookup* const lookups = lookups_.get();
-    for (size_t i = 0; i < count; ++i) {
-      lookups[i].probe = view.probe(keys[i]);
-      __builtin_prefetch(view.slots + lookups[i].probe.slot);
-    }
-    for (size_t i = 0; i < count; ++i) {
-      lookups[i].guess = view.guess(lookups[i].probe);
-      __builtin_prefetch(view.nodes + lookups[i].guess);
+    uint32_t* const guesses = guesses_.get();
+    const size_t count = static_cast<size_t>(end - lookups);
+    Lookup** missed_end = missed_.get();
+
+    const auto guess = [&](size_t i) {
+      const Node* const node = view.nodes + (guesses[i] = view.guess(lookups[i].probe));
+      __builtin_prefetch(node);
       if constexpr (alignof(Node) < sizeof(Node))  // It may straddle two cache lines.
-        __builtin_prefetch(reinterpret_cast<const char*>(view.nodes + lookups[i].guess + 1) - 1);
+        __builtin_prefetch(reinterpret_cast<const char*>(node + 1) - 1);
+    };
+    const auto check = [&](size_t i) {
+      *lookups[i].place = Id{guesses[i] | Node::kIdBit};
+      *missed_end = lookups + i;
+      missed_end += !(view.nodes[guesses[i]].key == lookups[i].key);
+    };
+    const size_t ahead = std::min(count, kLookahead);
+    for (size_t i = 0; i < ahead; ++i) guess(i);
+    for (size_t i = ahead; i < count; ++i) guess(i), check(i - ahead);
+    for (size_t i = count - ahead; i < count; ++i) check(i);
+
+    Allotment allotment = allotment_;
+    for (Lookup** missed = missed_.get(); missed != missed_end; ++missed) {
+      if (allotment.empty()) {
+        if (!table_.allot(allotment_, allotment_size())) return false;
+        allotment = allotment_;
+      }
+      const auto& [key, probe, place] = **missed;
+      *place = Id{view.find_or_add(key, probe, allotment) | Node::kIdBit};
     }
-    size_t misses = 0;
-    for (size_t i = 0; i < count; ++i) {
-      *places[i] = Id{lookups[i].guess | Node::kIdBit};
-      lookups[misses].missed = static_cast<uint32_t>(i);
-      misses += !(view.nodes[lookups[i].guess].key == keys[i]);
-    }
-    for (size_t miss = 0; miss < misses; ++miss) {
-      const uint32_t i = lookups[miss].missed;
-      if (allotment_.empty() && !table_.allot(allotment_, allotment_size())) return false;
-      *places[i] = Id{view.find_or_add(keys[i], lookups[i].probe, allotment_) | Node::kIdBit};
-    }
+    allotment_ = allotment;
     return true;
   }
 
@@ -87,9 +101,9 @@ class Interner {
 
   Table<Node>& table_;
   Allotment allotment_;
-  std::unique_ptr<Key[]> keys_;
-  std::unique_ptr<Id*[]> places_;
   std::unique_ptr<Lookup[]> lookups_;
+  std::unique_ptr<Lookup*[]> missed_;
+  std::unique_ptr<uint32_t[]> guesses_;
 };
 
 }  // namespace hashlife

@@ -52,6 +52,13 @@ class Mapping {
     *this = std::move(fresh);
   }
 
+  // Fresh pages are zero already, and cost far more than clearing those at hand.
+  void resize_cleared(size_t bytes) {
+    const size_t used = std::min(bytes_, rounded(bytes));
+    resize(bytes);
+    std::memset(address_, 0, used);
+  }
+
   void clear() { std::memset(address_, 0, bytes_); }
 
  private:

@@ -63,9 +63,9 @@ class Table {
     // The number of the node that probably has this key, or 0. Nearly every node sits in its
     // first bucket, and taking the least word finds a matching tag there without a branch.
     uint32_t guess(Probe probe) const {
-      uint32_t least = load_acquire(slots[probe.slot]) ^ probe.tag;
-      for (uint32_t i = 1; i < kBucketSlots; ++i)
-        least = std::min(least, load_acquire(slots[probe.slot + i]) ^ probe.tag);
+      const uint32_t* const bucket = slots + probe.slot;
+      const auto word = [&](int i) { return load_acquire(bucket[i]) ^ probe.tag; };
+      const uint32_t least = std::min(std::min(word(0), word(1)), std::min(word(2), word(3)));
       return least & -uint32_t{least <= number_mask};
     }
 
@@ -119,12 +119,13 @@ class Table {
     allotment = {};
   }
 
-  // Leaves every node out of the index, until `finish_index`. Changes nothing if it throws.
+  // Leaves every node out of the index, until `finish_index`. Stays usable if it throws.
   void resize(uint32_t capacity) {
     const uint32_t buckets = capacity / (kBucketSlots / kSlotsPerNode);
-    Mapping slots(size_t{buckets} * kBucketSlots * sizeof(uint32_t));
     nodes_.resize(capacity * sizeof(Node));
-    slots_ = std::move(slots);
+    view_.nodes = nodes_.as<Node>();
+    capacity_ = std::min(capacity_, capacity);
+    slots_.resize_cleared(size_t{buckets} * kBucketSlots * sizeof(uint32_t));
     capacity_ = capacity;
     view_ = {nodes_.as<Node>(), slots_.as<uint32_t>(), buckets, std::bit_ceil(capacity) - 1};
     unindexed_ = {1, size_};

@@ -1,0 +1,231 @@
+// The kernel without Python, for the sanitizers: more threads than cores, tiny stores, leaps cut
+// into the shortest slices, interruptions in mid-collection, deep trees and mangled text.
+#include <cstdio>
+#include <map>
+#include <random>
+#include <set>
+
+#include "leap.hpp"
+#include "measure.hpp"
+#include "scanner.hpp"
+#include "text.hpp"
+
+namespace {
+using namespace hashlife;
+
+using Cell = std::pair<int64_t, int64_t>;  // Row first, so that a set is in reading order.
+using CellSet = std::set<Cell>;
+
+int passed = 0, failed = 0;
+std::mt19937_64 chance(1);
+
+void expect(bool holds, const char* what) {
+  if (!holds) std::printf("FAILED: %s\n", what);
+  ++(holds ? passed : failed);
+}
+
+std::string counting_table(unsigned birth, unsigned survival) {
+  std::string next(512, 0);
+  for (unsigned cells = 0; cells < 512; ++cells)
+    next[cells] = (cells & 16 ? survival : birth) >> std::popcount(cells & ~16u) & 1;
+  return next;
+}
+const std::string kLife = counting_table(0b1000, 0b1100);
+
+CellSet naive(CellSet cells, const std::string& next, int generations) {
+  while (generations-- > 0) {
+    std::map<Cell, size_t> states;
+    for (const auto& [y, x] : cells)
+      for (int i = 0; i < 9; ++i) states[{y - (i / 3 - 1), x - (i % 3 - 1)}] += 256 >> i;
+    cells.clear();
+    for (const auto& [cell, state] : states)
+      if (next[state]) cells.insert(cell);
+  }
+  return cells;
+}
+
+// Cells are measured from the centre of their square.
+CellSet soup(int side) {
+  CellSet cells;
+  for (int i = 0; i < side * side; ++i)
+    if (chance() % 2) cells.insert({i / side - side / 2, i % side - side / 2});
+  return cells;
+}
+
+Square square_of(Store& store, const CellSet& cells) {
+  constexpr int kLevel = 12, kHalf = 1 << (kLevel - 1);
+  return store.with_room([&] {
+    Builder builder(store);
+    for (const auto& [y, x] : cells) builder.add_run(x + kHalf, y + kHalf, 1);
+    Square square = builder.finish();
+    for (; square.level < kLevel; ++square.level)
+      square.id = store.join({square.id, kEmpty, kEmpty, kEmpty});
+    return trimmed(store, square);
+  });
+}
+
+CellSet cells_of(Store& store, Square square) {
+  CellSet cells;
+  const int64_t half = int64_t{1} << (square.level - 1);
+  auto gather = [&](int64_t x, int64_t y, int64_t length) {
+    for (int64_t i = 0; i < length; ++i) cells.insert({y - half, x + i - half});
+  };
+  scan_runs(store, square, gather);
+  return cells;
+}
+
+struct Interruption {};
+
+Square advanced(Store& store, Leaper& leaper, Square square, const Rule& rule, Bits less_one,
+                int level) {
+  const Pin pin = store.roots.pin(square.id);
+  Leap leap(store, store.with_room([&] { return padded(store, {*pin, square.level}, level); }),
+            rule, less_one);
+  store.interrupter.interval = {};
+  store.interrupter.check = [] {
+    if (chance() % 4 == 0) throw Interruption{};
+  };
+  std::optional<Id> centre;
+  while (!centre) {
+    try {
+      centre = leaper.resume(leap, std::chrono::milliseconds(chance() % 2 * 20));
+    } catch (const Interruption&) {
+    }
+  }
+  store.interrupter.check = nullptr;
+  store.check();
+  return {*centre, level - 1};
+}
+
+void test_rules_against_naive() {
+  for (const VectorPath* path : usable_paths()) {
+    Store store(128 << 10);
+    Leaper leaper(store, *path, 3);
+    for (int round = 0; round < 18; ++round) {
+      std::string next = round % 3 ? counting_table(chance() & 0x1FE, chance() & 0x1FF) : kLife;
+      if (round % 3 == 2) next[1 + chance() % 511] ^= 1;  // No longer a counting rule.
+      const CellSet cells = soup(20);
+      const uint64_t generations = 1 + chance() % 24;
+      const Square later = advanced(store, leaper, square_of(store, cells), Rule(next),
+                                    Bits::of(generations - 1), 9);
+      expect(cells_of(store, later) == naive(cells, next, static_cast<int>(generations)),
+             "a leap equals the naive steps");
+    }
+  }
+}
+
+void test_threads_and_collections() {
+  const CellSet cells = soup(256);
+  const Rule life(kLife);
+  std::set<CellSet> outcomes;
+  for (const auto& [threads, memory] :
+       {std::pair{1, 1 << 28}, {2, 1 << 28}, {5, 1 << 20}, {3, 1 << 19}}) {
+    Store store(static_cast<size_t>(memory));
+    Leaper leaper(store, *usable_paths()[0], threads);
+    const Square later = advanced(store, leaper, square_of(store, cells), life, Bits::of(1500), 14);
+    outcomes.insert(cells_of(store, later));
+    expect((store.collections() > 0) == (memory < 1 << 28), "a small store collects");
+  }
+  expect(outcomes.size() == 1, "threads and memory do not change the result");
+}
+
+void test_out_of_memory() {
+  Store store(64 << 10);
+  Leaper leaper(store, *usable_paths()[0], 2);
+  const CellSet cells = soup(64);
+  const Square start = square_of(store, cells);
+  const Pin pin = store.roots.pin(start.id);
+  bool refused = false;
+  try {
+    advanced(store, leaper, start, Rule(counting_table(0b100, 0)), Bits::of(4000), 16);
+  } catch (const OutOfMemory&) {
+    refused = true;
+  }
+  store.interrupter.check = nullptr;
+  store.check();
+  expect(refused && cells_of(store, {*pin, start.level}) == cells, "running out loses nothing");
+}
+
+void test_deep_tree() {
+  constexpr int kLevel = 5000;
+  Store store(1 << 28);
+  Leaper leaper(store, *usable_paths()[0], 2);
+  const CellSet glider{{0, 1}, {1, 2}, {2, 0}, {2, 1}, {2, 2}};
+  Bits less_one;
+  for (int bit = 0; bit < kLevel - 3; ++bit)
+    if (chance() % 2) less_one.set(bit);
+  const Square far =
+      advanced(store, leaper, square_of(store, glider), Rule(kLife), less_one, kLevel);
+  const std::string text = write_macrocell(store, far);
+  expect(population(store, far) == 5, "a glider is five cells for ever");
+  expect(read_macrocell(store, text, 0, "01", kLevel).square.id == far.id,
+         "a deep tree reads back");
+}
+
+void test_algebra() {
+  Store store(1 << 28);
+  const CellSet cells = soup(60);
+  const Square square = square_of(store, cells);
+  CellSet turned, moved, inside;
+  for (const auto& [y, x] : cells) {
+    turned.insert({-1 - x, y});
+    if (x - 5 >= -32 && y - 19 >= -32) moved.insert({y - 19, x - 5});
+    if (x >= -29 && x <= 8 && y >= -15 && y <= 18) inside.insert({y, x});
+  }
+  const auto holds = [&](Id id, const CellSet& expected) {
+    return cells_of(store, {id, square.level}) == expected;
+  };
+  expect(holds(transformed(store, square, true, false, true), turned), "turning");
+  expect(holds(window(store, {square.id, kEmpty, kEmpty, kEmpty}, 6, Bits::of(5), Bits::of(19)),
+               moved),
+         "shifting");
+  const Id part = cropped(store, square, {Bits::of(3), Bits::of(17), Bits::of(40), Bits::of(50)});
+  expect(holds(part, inside), "cropping");
+  expect(combined(store, part, square.id, 6, SetOperation::kUnion) == square.id, "union");
+  expect(edges(store, {part, 6}).top.low(8) == 17, "edges");
+  float shares[7 * 7] = {};
+  paint(store, square, 2, Grid<float>{shares, 7, 7});
+  const auto corner = std::count_if(cells.begin(), cells.end(), [](const Cell& cell) {
+    return std::min(cell.first, cell.second) >= 0 && std::max(cell.first, cell.second) < 4;
+  });
+  expect(shares[0] * 16 == static_cast<float>(corner), "painting");
+}
+
+void test_mangled_text() {
+  Store store(1 << 28);
+  const Square square = square_of(store, soup(24));
+  std::string rle;
+  write_rle(store, square, 0, 0, [&](std::string_view chunk) { rle += chunk; });
+  expect(read_rle(store, rle, 0, "o", "b", 0, 0).square.id == square.id, "RLE reads back");
+  const std::string macrocell = write_macrocell(store, square) + "1 1 0 0 1\n2 0 0 0 0\n";
+  const std::string pieces[] = {
+      "\n", "#", "$", "!", "*", " ", "0", "1", "o", "\xff", "999999999999999999"};
+  int faults = 0;
+  for (int round = 0; round < 6000; ++round) {
+    std::string text = round % 2 ? rle : macrocell;
+    for (uint64_t edits = chance() % 5; edits > 0; --edits)
+      text.replace(chance() % text.size(), chance() % 3, pieces[chance() % std::size(pieces)]);
+    try {
+      const Square read = round % 2 ? read_rle(store, text, 0, "o", "b", UINT32_MAX, 7).square
+                                    : read_macrocell(store, text, 0, "01", 99).square;
+      population(store, read);
+    } catch (const TextFault& fault) {
+      faults += fault.offset < text.size();
+    }
+  }
+  store.check();
+  expect(faults > 0 && faults < 6000, "mangled text is read or refused");
+}
+
+}  // namespace
+
+int main() {
+  test_rules_against_naive();
+  test_threads_and_collections();
+  test_out_of_memory();
+  test_deep_tree();
+  test_algebra();
+  test_mangled_text();
+  std::printf("kernel: %d passed, %d failed\n", passed, failed);
+  return failed != 0;
+}

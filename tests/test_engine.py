@@ -1,0 +1,199 @@
+"""Memory, threads, forks and signals: whatever happens, patterns stay valid."""
+
+import os
+import signal
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from oracles import naive, soup
+
+import hashlife
+from hashlife import Engine, Pattern, machine
+
+# Seeds explodes into chaos, so a far generation is work without end.
+ENDLESS = {"cells": soup(1), "rule": "B2/S"}
+
+
+def test_a_tiny_store_collects_in_mid_leap():
+    engine = Engine(memory="100K")
+    later = engine.load("r-pentomino").advance(1103)
+    assert (later.population, later.bounding_box) == (116, (-240, -258, 501, 525))
+    assert engine.statistics.collections > 0
+
+
+def test_running_out_of_memory_loses_nothing():
+    engine = Engine(memory="300K")
+    acorn, chaos = engine.load("acorn")[50], Pattern.from_cells(**ENDLESS, engine=engine)
+    noise = np.random.default_rng(1).integers(0, 2, (2000, 2000))
+    for too_much in (lambda: chaos[10**6], lambda: Pattern.from_array(noise, engine=engine)):
+        with pytest.raises(hashlife.MemoryLimitError, match="--memory"):
+            too_much()
+        engine._kernel.check()
+        assert set(acorn[50]) == naive(set(hashlife.load("acorn")), 100)
+        assert set(chaos) == ENDLESS["cells"]
+
+
+def test_dropped_patterns_leave_nothing_behind():
+    engine = Engine()
+    later = engine.load("acorn")[5000]
+    engine.collect()
+    assert engine.statistics.nodes == later._tree.distinct_nodes()
+    del later
+    engine.collect()
+    assert engine.statistics.nodes == 0
+
+
+def test_repeating_a_leap_computes_nothing():
+    gun = Engine().load("gosper-gun")
+    gun.advance(1234567)
+    work = gun.engine.statistics.results
+    gun.advance(1234567)
+    assert gun.engine.statistics.results == work > 0
+
+
+def test_python_threads_share_an_engine_that_keeps_collecting():
+    engine = Engine(memory="1M")
+
+    def history(seed, engine):
+        pattern = Pattern.from_cells(soup(seed, 48), ["B3/S23", "B36/S23"][seed % 2], engine=engine)
+        return [(pattern := pattern[311].shift(1, 2)).dumps() for _ in range(4)]
+
+    with ThreadPoolExecutor(6) as pool:
+        shared = list(pool.map(history, range(12), [engine] * 12))
+    assert shared == [history(seed, None) for seed in range(12)]
+    assert engine.statistics.collections > 0
+
+
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+def test_a_fork_during_another_threads_leap():
+    engine = Engine(threads=2)
+    chaos, gun = Pattern.from_cells(**ENDLESS, engine=engine), engine.load("gosper-gun")
+
+    def work():
+        with pytest.raises(hashlife.TimeLimitError):
+            chaos.advance(10**9, time_limit=0.6)
+
+    worker = threading.Thread(target=work)
+    worker.start()
+    while engine.statistics.results == 0:
+        pass
+    if (child := os.fork()) == 0:
+        signal.alarm(60)
+        try:
+            os._exit(gun[10**9].population != 166_666_713)
+        finally:
+            os._exit(2)
+    worker.join()
+    assert os.waitpid(child, 0)[1] == 0
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        "chaos.advance(10**9)",
+        "gun[10**15].save(open(os.devnull, 'wb'), max_size=10**30)",
+        "while True: Engine().loads(text)",
+    ],
+)
+def test_ctrl_c_stops_the_work_and_leaves_the_engine_whole(work):
+    script = f"""
+import os, signal, warnings
+from hashlife import *
+warnings.simplefilter("ignore")
+gun, chaos = load("gosper-gun"), Pattern.from_cells(**{ENDLESS})
+text, expected = gun[10**6].dumps(), chaos.replace(engine=Engine())[300]
+signal.signal(signal.SIGALRM, signal.default_int_handler)
+try:
+    signal.setitimer(signal.ITIMER_REAL, 0.2)
+    {work}
+except KeyboardInterrupt:
+    gun.engine._kernel.check()
+    print(chaos[300] == expected)
+"""
+    assert run_python(script) == "True\n"
+
+
+def test_exiting_with_a_daemon_thread_in_mid_leap_is_quiet():
+    script = f"""
+import threading, time, hashlife
+chaos = hashlife.Pattern.from_cells(**{ENDLESS})
+threading.Thread(target=chaos.advance, args=[10**9], daemon=True).start()
+time.sleep(0.2)
+class Slow:
+    def __del__(self, sleep=time.sleep):
+        sleep(0.3)
+slow = Slow()
+print("done")
+"""
+    assert run_python(script) == "done\n"
+
+
+def run_python(script):
+    done = subprocess.run(
+        [sys.executable, "-Pc", script], capture_output=True, text=True, timeout=60
+    )
+    assert (done.returncode, done.stderr) == (0, "")
+    return done.stdout
+
+
+def test_a_file_that_calls_back_into_the_engine_is_refused():
+    gun = Engine().load("gosper-gun")
+
+    class Meddler:
+        def write(self, chunk):
+            gun.engine.collect()
+
+    with pytest.raises(hashlife.HashlifeError, match="inside one of its own operations"):
+        gun.save(Meddler())
+    assert gun[30].population == 41
+
+
+@pytest.mark.parametrize("settings", [{"memory": 100}, {"memory": "much"}, {"threads": 0}])
+def test_bad_settings(settings):
+    with pytest.raises(hashlife.ArgumentError):
+        Engine(**settings)
+
+
+def test_an_unknown_vector_path(monkeypatch):
+    monkeypatch.setenv("HASHLIFE_VECTOR_PATH", "mmx")
+    with pytest.raises(hashlife.ArgumentError, match="portable"):
+        Engine()
+
+
+def test_the_kernel_refuses_what_is_not_its_own():
+    kernel, root = Engine()._kernel, hashlife.load("acorn")._tree.root
+    for misuse in (
+        lambda: kernel.population(root),
+        lambda: kernel.children(kernel.empty(4)),
+        lambda: kernel.edges(kernel.empty(9)),
+        lambda: kernel.read_runs(memoryview(bytes(24)).cast("q")),
+    ):
+        with pytest.raises(ValueError, match=r"another|leaf|empty|range"):
+            misuse()
+
+
+@pytest.mark.parametrize(
+    ("membership", "files"),
+    [
+        ("0::/a/b", {"a/memory.max": "1048576", "a/b/memory.max": "max", "a/b/cpu.max": "50 100"}),
+        (
+            "4:memory:/a\n3:cpu,cpuacct:/a",
+            {
+                "memory/memory.limit_in_bytes": "1048576",
+                "cpu,cpuacct/a/cpu.cfs_quota_us": "100",
+                "cpu,cpuacct/a/cpu.cfs_period_us": "100",
+            },
+        ),
+    ],
+)
+def test_the_defaults_heed_a_container(tmp_path, monkeypatch, membership, files):
+    for name, text in {"membership": membership, **files}.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    monkeypatch.setattr(machine, "_CGROUP_ROOT", str(tmp_path))
+    monkeypatch.setattr(machine, "_CGROUP_MEMBERSHIP", str(tmp_path / "membership"))
+    assert (Engine().memory, Engine().threads) == (512 << 10, 1)

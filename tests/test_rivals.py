@@ -1,0 +1,86 @@
+"""Golly and lifelib as judges, cell for cell. These skip where the rival is not installed."""
+
+import base64
+import gzip
+import random
+import re
+import subprocess
+import zlib
+
+import pytest
+from oracles import soup
+from support import GOLLY_PATTERNS, bgolly, needs_golly
+
+import hashlife
+from hashlife import Pattern
+from hashlife.neighbourhoods import shapes
+
+FILES = sorted(
+    path
+    for path in GOLLY_PATTERNS.rglob("*")
+    if path.name.removesuffix(".gz").endswith((".rle", ".mc", ".lif"))
+)
+
+
+@needs_golly
+@pytest.mark.parametrize("path", FILES, ids=lambda path: path.name)
+def test_gollys_collection_loads_and_runs_as_in_golly(path, tmp_path):
+    try:
+        pattern = hashlife.load(path)
+    except hashlife.RuleError:
+        # Golly's HashLife must refuse it too, unless it has a bounded grid or B0.
+        text = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+        if not re.search(rb"(rule *=|#R) *(\S+:|B0)", text):
+            with pytest.raises(subprocess.CalledProcessError):
+                bgolly(path, tmp_path / "out.mc")
+        return
+    pattern = pattern.replace(engine=hashlife.Engine(threads=2))
+    generations = 1 + zlib.crc32(path.name.encode()) % 300
+    theirs = hashlife.load(bgolly(path, tmp_path / "out.mc", pattern.generation + generations))
+    assert (theirs, theirs.generation) == (pattern[generations], pattern.generation + generations)
+
+
+def random_rule(chance):
+    def half(first):
+        counts = [n for n in range(first, 9) if chance.random() < 0.5]
+        return "".join(
+            f"{n}{''.join(c for c in shapes(n) if chance.random() < 0.5)}" for n in counts
+        )
+
+    table = bytes([0x7F & chance.getrandbits(8)]) + chance.randbytes(chance.choice([3, 15, 63]))
+    return chance.choice(
+        [f"B{half(1)}/S{half(0)}"] * 2 + ["MAP" + base64.b64encode(table).decode()]
+    )
+
+
+@needs_golly
+@pytest.mark.parametrize("seed", range(30))
+def test_golly_opens_our_files_and_agrees_on_any_rule(seed, tmp_path):
+    chance = random.Random(seed)
+    start = Pattern.from_cells(soup(seed, 30, x=-77, y=12), random_rule(chance))
+    start = start.replace(generation=10**20 + 1, name="Soup", comments=["Long. " * 40])
+    start.save(ours := tmp_path / chance.choice(["in.rle", "in.mc", "in.rle.gz"]))
+    theirs = hashlife.load(bgolly(ours, tmp_path / "out.mc", 10**20 + 38))
+    assert (theirs, theirs.generation) == (start[37], 10**20 + 38)
+
+
+@needs_golly
+@pytest.mark.parametrize("suffix", ["cells", "lif"])
+def test_golly_opens_our_plain_formats(suffix, tmp_path):
+    pulsar = hashlife.load("pulsar")
+    pulsar.save(ours := tmp_path / f"in.{suffix}")
+    assert hashlife.load(bgolly(ours, tmp_path / "out.mc", 1)) == pulsar[1]
+
+
+def test_lifelib_opens_our_files_and_agrees_on_leaps_and_transforms(tmp_path):
+    tree = pytest.importorskip("lifelib").load_rules("b3s23").lifetree(n_layers=1)
+    ours = Pattern.from_cells(soup(7, 20) | {(0, 0)}).replace(name="Soup", comments=["Hi! 3o$"])
+    ours.save(tmp_path / "in.rle")
+    ours.shift(0, 1).save(tmp_path / "in.mc")  # lifelib puts a root one row higher.
+    for name in ("in.rle", "in.mc"):
+        theirs = tree.load(str(tmp_path / name))
+        assert set(map(tuple, theirs[12345].coords().tolist())) == set(ours[12345])
+    for name in ("rot90", "rot180", "rot270", "flip_x", "flip_y", "swap_xy", "swap_xy_flip"):
+        assert set(map(tuple, theirs.transform(name).coords().tolist())) == set(
+            ours.transform(name)
+        )

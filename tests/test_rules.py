@@ -1,0 +1,90 @@
+"""Rule strings."""
+
+import base64
+import pickle
+
+import pytest
+from oracles import naive, soup
+
+from hashlife import Pattern, Rule, RuleError
+
+LIFE_SPELLINGS = "b3s23 S23/B3 s23b3 B3/23 B33/S32 23/3 Life LifeHistory B3/S23Super B3/S23:T0,0"
+
+
+@pytest.mark.parametrize(
+    ("text", "canonical"),
+    [
+        *((text, "B3/S23") for text in LIFE_SPELLINGS.split()),
+        (" Conway's Life ", "B3/S23"),
+        ("B3aceijknqry/S2aceikn3", "B3/S23"),
+        ("3/23", "B23/S3"),
+        ("B3", "B3/S"),
+        ("/2", "B2/S"),
+        ("Day & Night", "B3678/S34678"),
+        ("3-4 Life", "B34/S34"),
+        ("life without death", "B3/S012345678"),
+        ("b2s34h", "B2/S34H"),
+        ("012/13v", "B13/S012V"),
+        ("B2nkiec/S21", "B2-a/S12"),
+        ("B3_S23-A4ei6", "B3/S23-a4ei6"),
+        ("B4-jqrtwz/S", "B4aceikny/S"),
+        ("B2-aceikn3/S1c1e", "B3/S1"),
+        ("MAPFhYWFg==", "MAPFhYWFg"),
+        ("w30", "W30"),
+    ],
+)
+def test_spellings(text, canonical):
+    assert Rule(text) == canonical
+    assert pickle.loads(pickle.dumps(Rule(text))) is Rule(canonical)
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("B03/S23", "B0"),
+        ("MAP/xYWFg", "B0"),
+        ("B3/S23:P30,20", "bounded grid"),
+        ("B3/S23:T0,68", "bounded grid"),
+        ("345/2/4", "Generations"),
+        ("B2/S/C3", "Generations"),
+        ("g3b2s", "Generations"),
+        ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
+        ("W31", "B0"),
+        ("W256", "up to W255"),
+        ("WireWorld", "multi-state"),
+        ("LifeInvestigator", "multi-state"),
+        ("23", "misspelt"),
+        ("B9/S", "only 8"),
+        ("B5/SV", "only 4"),
+        ("B2a/SH", "letters"),
+        ("B2a2-c/S", "minus"),
+        ("B2-/S", "letters aceikn"),
+        ("B8a/S", "no letters"),
+        ("MAPabc", "86, 22 or 6"),
+        ("", "known name"),
+    ],
+)
+def test_refusals_say_why(text, reason):
+    with pytest.raises(RuleError, match=reason):
+        Rule(text)
+
+
+@pytest.mark.parametrize(("rule", "inputs"), [("B3/S23", 9), ("B2/S34H", 7), ("B13/S012V", 5)])
+def test_a_map_of_each_neighbourhood(rule, inputs):
+    birth, survival, centre = *rule.split("/"), 1 << inputs // 2
+    bits = "".join(
+        "01"[str((state & ~centre).bit_count()) in (survival if state & centre else birth)]
+        for state in range(1 << inputs)
+    )
+    name = "MAP" + base64.b64encode(int(bits, 2).to_bytes(len(bits) // 8, "big")).decode()
+    assert set(Pattern.from_cells(soup(1), name)[9]) == naive(soup(1), 9, rule)
+
+
+def test_a_wolfram_rule_draws_its_history_downwards():
+    rows = Pattern.from_cells([(0, 0)], "W30")[3].dumps().splitlines()[-1]
+    assert rows == "3bo$2b3o$b2o2bo$2ob4o!"
+
+
+def test_isotropy():
+    rules = ["B3/S23", "B2-a/S12", "B1/SV", "B2/S34H"]
+    assert [Rule(rule).is_isotropic for rule in rules] == [True, True, True, False]
