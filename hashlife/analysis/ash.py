@@ -2,7 +2,7 @@
 
 Bodies whose cells are never within REACH of each other share no neighbourhood, so under any rule
 without B0 the whole evolves as the union of its bodies. `dissect` shows that for bodies of one
-velocity, and `Ash.encounters` bounds when it can fail for the rest. Importing this imports numpy.
+velocity, and `Ash.encounters` bounds when it can fail for the rest.
 """
 
 from __future__ import annotations
@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 from ..pattern import Pattern
 from .budget import Budget
 from .clusters import REACH, clusters
-from .periods import Cycle, short_cycle
+from .periods import Copies, Cycle, phases_of, short_cycle
 
 _MOST_CELLS = 500_000
 
@@ -38,8 +38,8 @@ class Body:
     def __init__(self, pattern: Pattern, cycle: Cycle, budget: Budget) -> None:
         self.pattern, self.cycle = pattern, cycle
         lows, highs = [], []
-        for age in range(cycle.period):
-            places = _along_axes(budget.advance(pattern, age).cells())
+        for age, phase in enumerate(phases_of(pattern, cycle, budget)):
+            places = _along_axes(phase.cells())
             drift = [Fraction(age * (a * cycle.dx + b * cycle.dy), cycle.period) for a, b in _AXES]
             lows.append(places.min(axis=0) - [math.ceil(way) for way in drift])
             highs.append(places.max(axis=0) - [math.floor(way) for way in drift])
@@ -47,7 +47,7 @@ class Body:
 
 
 class Fleet(NamedTuple):
-    """All the bodies of one velocity, which may be zero. Together they have `cycle`."""
+    """All the bodies that have one cycle, moving or not, with the octagon of each."""
 
     pattern: Pattern
     cycle: Cycle
@@ -56,23 +56,28 @@ class Fleet(NamedTuple):
 
 
 class Ash(NamedTuple):
-    """Fleets, each of which would be periodic if it were alone."""
-
     fleets: list[Fleet]
-    bodies: list[tuple[Pattern, Cycle, int]]
-    """Each distinct body, with its least cycle and its number of copies."""
+    bodies: list[Copies]
+
+    @property
+    def cycle(self) -> Cycle | None:
+        """A cycle of the whole, if everything has one velocity."""
+        ((vx, vy), period), *others = _periods_by_velocity(self.fleets).items()
+        return None if others else Cycle(period, int(vx * period), int(vy * period))
 
     def encounters(self, budget: Budget) -> Iterator[range]:
-        """Stretches of generations, past and future, outside which no two fleets are in reach."""
+        """Stretches of generations, past and future, outside which no two bodies are in reach."""
         for pair in itertools.combinations(self.fleets, 2):
-            yield from _encounters(*sorted(pair, key=lambda fleet: len(fleet.lows)), budget=budget)
+            few, many = sorted(pair, key=lambda fleet: len(fleet.lows))
+            if few.cycle.velocity != many.cycle.velocity:
+                yield from _encounters(few, many, budget)
 
 
 def dissect(pattern: Pattern, window: int, budget: Budget) -> Ash | None:
     """The pattern as bodies whose periods are at most `window`, if that is all it holds.
 
     Bodies are the parts that stay out of each other's reach for the whole window. That covers
-    every phase of a stationary body, and every relative phase within a fleet whose period fits
+    every phase of a stationary body, and every relative phase of ships whose common period fits
     the window, so bodies of one velocity stay out of reach for ever.
     """
     envelope = later = pattern
@@ -97,40 +102,44 @@ def dissect(pattern: Pattern, window: int, budget: Budget) -> Ash | None:
             known[shape] = Body(alone, cycle, budget)
         places[known[shape]].append(cells)
 
-    by_velocity = defaultdict(list)
-    for body in places:
-        by_velocity[body.cycle.velocity].append(body)
-    fleets = [
-        _fleet(pattern, {body: places[body] for body in bodies}) for bodies in by_velocity.values()
-    ]
-    if any(fleet.cycle.moves and fleet.cycle.period > window for fleet in fleets):
+    by_cycle: defaultdict[Cycle, dict[Body, list[NDArray[Any]]]] = defaultdict(dict)
+    for body, copies in places.items():
+        by_cycle[body.cycle][body] = copies
+    fleets = [_fleet(pattern, cycle, members) for cycle, members in by_cycle.items()]
+    periods = _periods_by_velocity(fleets)
+    if any(period > window for velocity, period in periods.items() if any(velocity)):
         return None
-    return Ash(fleets, [(body.pattern, body.cycle, len(places[body])) for body in places])
+    return Ash(fleets, [Copies(body.pattern, body.cycle, len(places[body])) for body in places])
+
+
+def _periods_by_velocity(fleets: list[Fleet]) -> dict[tuple[Fraction, Fraction], int]:
+    periods: dict[tuple[Fraction, Fraction], int] = {}
+    for _, cycle, _, _ in fleets:
+        periods[cycle.velocity] = math.lcm(periods.get(cycle.velocity, 1), cycle.period)
+    return periods
 
 
 def _along_axes(cells: NDArray[Any]) -> NDArray[Any]:
-    return cells @ np.array(_AXES).T
+    return np.asarray(cells @ np.array(_AXES).T)
 
 
-def _fleet(whole: Pattern, places: dict[Body, list[NDArray[Any]]]) -> Fleet:
+def _fleet(whole: Pattern, cycle: Cycle, places: dict[Body, list[NDArray[Any]]]) -> Fleet:
     lows, highs = [], []
     for body, copies in places.items():
         corners = _along_axes(np.stack(copies).min(axis=1).astype(object))
         lows.append(corners + body.low)
         highs.append(corners + body.high)
-    period = math.lcm(*(body.cycle.period for body in places))
-    dx, dy = (int(speed * period) for speed in next(iter(places)).cycle.velocity)
     cells = np.concatenate([cells for copies in places.values() for cells in copies])
     pattern = Pattern.from_cells(cells, whole.rule, engine=whole.engine)
     return Fleet(
         pattern.replace(generation=whole.generation),
-        Cycle(period, dx, dy),
+        cycle,
         np.concatenate(lows),
         np.concatenate(highs),
     )
 
 
-def _encounters(few: Fleet, many: Fleet, *, budget: Budget) -> Iterator[range]:
+def _encounters(few: Fleet, many: Fleet, budget: Budget) -> Iterator[range]:
     """When a body of one fleet overlaps one of the other on all four axes, give or take reach."""
     vx, vy = (a - b for a, b in zip(few.cycle.velocity, many.cycle.velocity, strict=True))
     rates = [a * vx + b * vy for a, b in _AXES]

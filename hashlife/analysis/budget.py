@@ -19,10 +19,6 @@ class Budget:
     def remaining(self) -> float:
         return max(self._deadline - time.monotonic(), 0)
 
-    @property
-    def is_limited(self) -> bool:
-        return math.isfinite(self._deadline)
-
     def part(self, seconds: float) -> Budget:
         """A budget of so many seconds, or of what is left of this one if that is less."""
         return Budget(min(seconds, self.remaining))

@@ -2,102 +2,98 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
 
+import numpy as np
+from numpy.typing import NDArray
+
 from ..pattern import Pattern
+from ..rule import Rule
 from .budget import Budget
+from .clusters import components, grouped
 from .naming import census_code
-from .periods import Cycle, least_cycle
-from .transitions import CENTRE_BIT, Cell, neighbourhood, outcomes
+from .periods import Copies, Cycle, least_cycle, phases_of
+from .transitions import CENTRE_BIT, neighbourhood, outcomes
 
 # A body with more cells than this, summed over its period, counts as one object.
-_MOST_CELL_GENERATIONS = 250_000
-
-# A live cell at an age within the period.
-_Event = tuple[int, int, int]
+_MOST_CELL_GENERATIONS = 500_000
 
 
-def census(bodies: Iterable[tuple[Pattern, Cycle, int]], budget: Budget) -> dict[str, int]:
-    """Counts by apgcode, commonest first, given each body's least cycle and number of copies."""
+def objects_in(bodies: Iterable[Copies], budget: Budget) -> list[Copies]:
+    return [
+        Copies(part, cycle if part is body else least_cycle(part, cycle, budget), number * each)
+        for body, cycle, number in bodies
+        for part, each in Counter(_parts(body, cycle, budget)).items()
+    ]
+
+
+def census(objects: Iterable[Copies], budget: Budget) -> dict[str, int]:
+    """Counts by apgcode, commonest first."""
     counts: Counter[str] = Counter()
-    for body, cycle, copies in bodies:
-        for part, number in Counter(_parts(body, cycle, budget)).items():
-            own_cycle = cycle if part is body else least_cycle(part, cycle, budget)
-            counts[census_code(part, own_cycle, budget)] += copies * number
+    for pattern, cycle, number in objects:
+        counts[census_code(pattern, cycle, budget)] += number
     return dict(sorted(counts.items(), key=lambda item: (-item[1], len(item[0]), item[0])))
 
 
-class _Partition:
-    """Disjoint sets of events."""
-
-    def __init__(self) -> None:
-        self._parents: dict[_Event, _Event] = {}
-
-    def root(self, event: _Event) -> _Event:
-        while (parent := self._parents.get(event, event)) != event:
-            self._parents[event] = event = self._parents.get(parent, parent)
-        return event
-
-    def join(self, events: Iterable[_Event]) -> None:
-        first, *others = {self.root(event) for event in events}
-        for other in others:
-            self._parents[other] = first
-
-
 def _parts(body: Pattern, cycle: Cycle, budget: Budget) -> list[Pattern]:
-    """Splits a body into parts that each run alone just as they do together.
-
-    Cells belong together if they touch, if they cause a birth, or if one holds back a birth that
-    the other would cause.
-    """
+    """Splits a body into parts that each run alone just as they do together."""
     if body.population * cycle.period > _MOST_CELL_GENERATIONS:
         return [body]
-    table, offsets = outcomes(body.rule), neighbourhood(body.rule)
-    partition = _Partition()
-    crowds: list[dict[_Event, int]] = []
-    phase = body
-    for age in range(cycle.period):
-        around: defaultdict[Cell, dict[_Event, int]] = defaultdict(dict)
-        for x, y in phase:
-            for (dx, dy), bit in offsets.items():
-                around[x - dx, y - dy][age, x, y] = bit
-        for (x, y), crowd in around.items():
-            state = sum(crowd.values())
-            if table[state]:
-                wraps = age + 1 == cycle.period
-                child = (0, x - cycle.dx, y - cycle.dy) if wraps else (age + 1, x, y)
-                partition.join([child, *crowd])
-            elif state & CENTRE_BIT:
-                partition.join(crowd)
-            elif len(crowd) > 1:
-                crowds.append(crowd)
-        phase = budget.advance(phase, 1)
-
-    def shares(crowd: dict[_Event, int]) -> Counter[_Event]:
-        states: Counter[_Event] = Counter()
-        for event, bit in crowd.items():
-            states[partition.root(event)] += bit
-        return states
-
-    # Where just two parts meet there is no choice of whom to join, so those go first.
-    while needy := [
-        states for states in map(shares, crowds) if any(table[state] for state in states.values())
-    ]:
-        budget.check()
-        fewest = min(map(len, needy))
-        for states in needy:
-            if len(states) == fewest:
-                partition.join(states)
-
-    parts = defaultdict(list)
-    for x, y in body:
-        parts[partition.root((0, x, y))].append((x, y))
-    if len(parts) == 1:
+    phases = [phase.cells() for phase in phases_of(body, cycle, budget)]
+    labels = _labels(phases, cycle, body.rule, budget)[: body.population]
+    groups = grouped(phases[0], labels)
+    if len(groups) == 1:
         return [body]
-    return [
-        Pattern.from_cells(
-            [(x - cells[0][0], y - cells[0][1]) for x, y in cells], body.rule, engine=body.engine
-        )
-        for cells in parts.values()
-    ]
+    return [Pattern.from_cells(cells - cells[0], body.rule, engine=body.engine) for cells in groups]
+
+
+def _labels(
+    phases: list[NDArray[np.int64]], cycle: Cycle, rule: Rule, budget: Budget
+) -> NDArray[np.intp]:
+    """The part to which each cell of each phase belongs.
+
+    Cells belong together if they touch, if one descends from the other, or if one holds back a
+    birth that the other would cause.
+    """
+    # A place in space and time is one number, which rises from each phase's reading order.
+    cells = np.concatenate(phases)
+    x, y = (cells - cells.min(axis=0) + 1).T
+    row = int(x.max()) + 2
+    sheet = row * (int(y.max()) + 2)
+    live = np.repeat(np.arange(cycle.period), list(map(len, phases))) * sheet + y * row + x
+
+    # A site is the middle of a neighbourhood. Each live cell is a member of several.
+    table, offsets = np.array(outcomes(rule)), neighbourhood(rule)
+    places = np.concatenate([live - dy * row - dx for dx, dy in offsets])
+    members = np.tile(np.arange(len(live)), len(offsets))
+    bits = np.repeat(list(offsets.values()), len(live))
+    places, leaders, sites = np.unique(places, return_index=True, return_inverse=True)
+    leaders, states = members[leaders], _sums(sites, bits)
+
+    births = table[states]
+    children = places[births] + sheet
+    lap = cycle.period * sheet
+    children[children >= lap] -= lap + cycle.dy * row + cycle.dx
+    links = np.stack([leaders[births], np.searchsorted(live, children)])
+    joined = births | (states & CENTRE_BIT > 0)
+    while True:
+        budget.check()
+        joining = joined[sites]
+        links = np.concatenate([links, [members[joining], leaders[sites[joining]]]], axis=1)
+        labels = components(len(live), links)
+        sites, members, bits = sites[~joining], members[~joining], bits[~joining]
+
+        # A share is what one part alone would put into one site.
+        shares, which = np.unique(sites * len(live) + labels[members], return_inverse=True)
+        needy = shares[table[_sums(which, bits)]] // len(live)
+        if not needy.size:
+            return labels
+        # Where just two parts meet there is no choice of whom to join, so those go first.
+        parts_met = np.bincount(shares // len(live))[needy]
+        joined = np.zeros_like(joined)
+        joined[needy[parts_met == parts_met.min()]] = True
+
+
+def _sums(indices: NDArray[np.intp], bits: NDArray[np.int64]) -> NDArray[np.intp]:
+    return np.bincount(indices, bits).astype(np.intp)

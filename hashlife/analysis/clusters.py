@@ -1,4 +1,4 @@
-"""Cells that stand close enough to share a neighbour. Importing this imports numpy."""
+"""Cells that stand close enough to share a neighbour."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-# Cells further apart than this, in x or in y, are never in one 3×3 neighbourhood.
+# Cells further apart than this, in x or in y, are never in one neighbourhood.
 REACH = 2
 
 _FORWARD = [
@@ -32,11 +32,13 @@ def clusters(cells: NDArray[Any], envelope: NDArray[Any]) -> list[NDArray[Any]]:
         places = np.minimum(np.searchsorted(keys, neighbours), len(keys) - 1)
         present = np.flatnonzero(keys[places] == neighbours)
         links.append(np.stack([present, places[present]]))
-    labels = _components(len(keys), np.concatenate(links, axis=1))[np.searchsorted(keys, wanted)]
+    labels = components(len(keys), np.concatenate(links, axis=1))[np.searchsorted(keys, wanted)]
+    return sorted(grouped(cells, labels), key=len, reverse=True)
 
+
+def grouped(cells: NDArray[Any], labels: NDArray[np.intp]) -> list[NDArray[Any]]:
     order = np.argsort(labels, kind="stable")
-    groups = np.split(cells[order], np.flatnonzero(np.diff(labels[order])) + 1)
-    return sorted(groups, key=len, reverse=True)
+    return np.split(cells[order], np.flatnonzero(np.diff(labels[order])) + 1)
 
 
 def _closed_up(coordinates: NDArray[Any]) -> NDArray[np.int64]:
@@ -47,8 +49,8 @@ def _closed_up(coordinates: NDArray[Any]) -> NDArray[np.int64]:
     return np.concatenate([[0], np.cumsum(gaps.astype(np.int64))])[which]
 
 
-def _components(count: int, links: NDArray[np.intp]) -> NDArray[np.intp]:
-    """For each node, the lowest one that it is joined to."""
+def components(count: int, links: NDArray[np.intp]) -> NDArray[np.intp]:
+    """For each node, the lowest one that it is joined to by a 2×N array of links."""
     labels = np.arange(count)
     while links.size:
         np.minimum.at(labels, links.max(axis=0), links.min(axis=0))

@@ -11,12 +11,13 @@ from ..errors import ArgumentError, LimitError, MemoryLimitError, TimeLimitError
 from ..pattern import Pattern
 from ..quantities import as_seconds, bounded
 from ..wording import brief, to_digits
+from .ash import dissect
 from .budget import Budget
-from .census import census
+from .census import census, objects_in
 from .guns import find_gun
 from .laws import Growth, growth
 from .naming import catalogue_title, code_of, name_of_code, speed_text
-from .periods import cycle_between
+from .periods import Copies, cycle_between
 from .settling import Search, Settlement, repeating
 
 Kind = Literal["dies", "still_life", "oscillator", "spaceship", "stabilises", "grows", "unknown"]
@@ -182,17 +183,14 @@ def _test_claim(
 
 
 def _investigate(pattern: Pattern, budget: Budget, to: int | None) -> Identity:
-    def share(fraction: float) -> float:
-        return fraction * (budget.remaining if budget.is_limited else _DEFAULT_SECONDS)
-
     search = Search(pattern, budget, to)
-    seconds_per_look = share(_SHARE_PER_LOOK)
+    seconds_per_look = _SHARE_PER_LOOK * min(budget.remaining, _DEFAULT_SECONDS)
     law, checked_to, thorough = None, pattern.generation, False
     while not search.is_over:
         if settlement := search.resume(seconds_per_look, thorough=thorough):
             return _proved(settlement, budget)
         if law is None and budget.remaining and _is_rising(search.populations):
-            law = growth(pattern, time_limit=share(_SHARE_FOR_GROWTH), to=to)
+            law = growth(pattern, time_limit=_SHARE_FOR_GROWTH * budget.remaining, to=to)
             checked_to = max(law.checked_to, search.checked_to)
             if _is_unbounded(law, pattern, search.populations):
                 return _growing(pattern, law, checked_to, budget)
@@ -245,17 +243,17 @@ def _proved(settlement: Settlement, budget: Budget) -> Identity:
         if cycle and not has_history:
             details["apgcode"] = code_of(final, cycle, budget)
             details["name"] = name_of_code(details["apgcode"], final.rule)
-        if (objects := _census(settlement, budget)) and (has_history or sum(objects.values()) > 1):
-            details["census"] = objects
+        objects = _objects(settlement, budget)
+        if sum(copies.number for copies in objects) > (0 if has_history else 1):
+            details["census"] = census(objects, budget)
     except LimitError as error:
         details.setdefault("note", f"{_resource(error)} ran out before the objects were counted")
     return Identity(settlement.kind, "proved", settlement.checked_to, **details)
 
 
-def _census(settlement: Settlement, budget: Budget) -> dict[str, int] | None:
-    from .ash import dissect
-
+def _objects(settlement: Settlement, budget: Budget) -> list[Copies]:
+    """What the final state consists of; nothing if it is too large to take apart."""
     final, cycle, ash = settlement.final, settlement.cycle, settlement.ash
     if not ash and cycle and final.population * cycle.period <= _MOST_COUNTED_CELL_GENERATIONS:
         ash = dissect(final, cycle.period, budget)
-    return census(ash.bodies, budget) if ash else None
+    return objects_in(ash.bodies, budget) if ash else []

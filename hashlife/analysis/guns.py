@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+import itertools
 from collections import Counter
 from typing import NamedTuple
 
 from ..boxes import Box
 from ..pattern import Pattern
+from .ash import dissect
 from .budget import Budget
-from .census import census
+from .census import census, objects_in
 from .periods import box_of
 
 _LEAST_MARGIN = 32
-_MARGINS_TRIED = 64
-_SHIP_WINDOW = 32
+_SPARE_MARGIN = 64
+_BORDERS_TRIED = 4
+_SHIP_WINDOWS = (32, 192)
 _LONGEST_PERIOD = 1 << 14
 
 # The gun is watched when even slow ships have had time to cross its surroundings this often.
@@ -31,7 +34,7 @@ def find_gun(pattern: Pattern, last: int, budget: Budget) -> Gun | None:
     """The period and output of a pattern that grows only by sending out ships."""
     box = box_of(pattern)
     margin = max(_LEAST_MARGIN, box.width // 4, box.height // 4)
-    home = _widened(box, margin + _MARGINS_TRIED)
+    home = _widened(box, margin + _SPARE_MARGIN)
     age = min(_CROSSINGS * max(home.width, home.height), (last - pattern.generation) // 2)
     before = after = budget.advance(pattern, 1 << age.bit_length() >> 1)
     core = before.crop(*home)
@@ -45,22 +48,27 @@ def find_gun(pattern: Pattern, last: int, budget: Budget) -> Gun | None:
         return None
     period = after.generation - before.generation
 
-    # The gun is told from its ships along a border that cuts through none of them.
-    for extra in range(_MARGINS_TRIED):
-        inside = _widened(box, margin + extra)
-        if core.crop(*_widened(inside, 1)) != core.crop(*inside):
-            continue
-        if (earlier := _objects(before - core.crop(*inside), budget)) is None:
-            continue
-        if (later := _objects(after - core.crop(*inside), budget)) is None:
-            continue
-        emits = later - earlier
-        if earlier - later or not emits or not all(code.startswith("xq") for code in emits):
-            return None
-        periods = min(_CONFIRMING_PERIODS, (last - before.generation) // period)
-        if budget.advance(before, periods * period).crop(*home) != core:
-            return None
-        return Gun(period, dict(emits.most_common()))
+    if not (emits := _output(before, after, core, _widened(box, margin), budget)):
+        return None
+    periods = min(_CONFIRMING_PERIODS, (last - before.generation) // period)
+    if budget.advance(before, periods * period).crop(*home) != core:
+        return None
+    return Gun(period, emits)
+
+
+def _output(
+    before: Pattern, after: Pattern, core: Pattern, innermost: Box, budget: Budget
+) -> dict[str, int] | None:
+    """The ships gained outside the gun, which is cut out along a border that crosses none."""
+    borders = (_widened(innermost, extra) for extra in range(_SPARE_MARGIN))
+    guns = [gun for box in borders if (gun := core.crop(*box)) == core.crop(*_widened(box, 1))]
+    # A clear border may still part a ship from its sparks.
+    for window, gun in itertools.product(_SHIP_WINDOWS, list(dict.fromkeys(guns))[:_BORDERS_TRIED]):
+        earlier = _census(before - gun, window, budget)
+        if earlier and (later := _census(after - gun, window, budget)):
+            gained = later - earlier
+            only_ships = all(code.startswith(("xq", "ov_q")) for code in gained)
+            return dict(gained.most_common()) if only_ships and earlier <= later else None
     return None
 
 
@@ -68,9 +76,6 @@ def _widened(box: Box, margin: int) -> Box:
     return Box(box.x - margin, box.y - margin, box.width + 2 * margin, box.height + 2 * margin)
 
 
-def _objects(pattern: Pattern, budget: Budget) -> Counter[str] | None:
-    from .ash import dissect
-
-    if not (ash := dissect(pattern, _SHIP_WINDOW, budget)):
-        return None
-    return Counter(census(ash.bodies, budget))
+def _census(pattern: Pattern, window: int, budget: Budget) -> Counter[str] | None:
+    ash = dissect(pattern, window, budget)
+    return Counter(census(objects_in(ash.bodies, budget), budget)) if ash else None

@@ -5,6 +5,9 @@ from __future__ import annotations
 import functools
 import math
 
+import numpy as np
+from numpy.typing import NDArray
+
 from ..catalogue import catalogue, look_up
 from ..engine import Engine
 from ..formats.apgcode import encode
@@ -12,15 +15,15 @@ from ..pattern import Pattern
 from ..rule import LIFE, Rule
 from ..wording import to_digits
 from .budget import Budget
-from .periods import Cycle, box_of, cycle_between
-from .transitions import symmetries, turned
+from .periods import Cycle, box_of, cycle_between, phases_of
+from .transitions import symmetries
 
 # What is small enough for a code.
 _LONGEST_CODE = 1280
 _LONGEST_PERIOD = 4096
 _MOST_CELLS = 2500
 _WIDEST = 4096
-_MOST_CELL_GENERATIONS = 250_000
+_MOST_CELL_GENERATIONS = 500_000
 
 _LIFE_NAMES = {
     "xs4_33": "block",
@@ -42,7 +45,6 @@ _LIFE_NAMES = {
     "xs8_312ko": "sinking ship",
     "xs8_3pm": "shillelagh",
     "xs8_178k8": "tub with tail",
-    "xs8_32qk": "hook with tail",
     "xs9_31ego": "integral sign",
     "xs9_4aar": "hat",
     "xs9_25ako": "very long boat",
@@ -50,13 +52,13 @@ _LIFE_NAMES = {
     "xs9_178kc": "cis-boat with tail",
     "xs10_g8o652z01": "boat-tie",
     "xs10_35ako": "very long ship",
-    "xs11_g8o652z11": "boat-tie-ship",
+    "xs11_g8o652z11": "ship-tie-boat",
     "xs11_g0s453z11": "elevener",
     "xs12_g8o653z11": "ship-tie",
     "xs14_g88m952z121": "half-bakery",
     "xs14_69bqic": "paperclip",
     "xs14_g88b96z123": "big S",
-    "xs16_g88m996z1221": "bipond",
+    "xs16_g88m996z1221": "bi-pond",
     "xp2_7": "blinker",
     "xp2_7e": "toad",
     "xp2_318c": "beacon",
@@ -97,19 +99,14 @@ def code_of(pattern: Pattern, cycle: Cycle, budget: Budget) -> str | None:
     """The same, for a pattern whose least cycle is known."""
     if cycle.period > _LONGEST_PERIOD:
         return None
-    phases, phase, work = [], pattern, 0
-    for _ in range(cycle.period):
+    phases, work = [], 0
+    for phase in phases_of(pattern, cycle, budget):
         work += phase.population
         if work > _MOST_CELL_GENERATIONS or not _is_small(phase):
             return None
         phases.append(phase)
-        phase = budget.advance(phase, 1)
-    bodies = []
-    for phase in phases:
-        budget.check()
-        bodies.append(_canonical_body(phase))
-    body = min(bodies, key=_shortest_first)
-    return f"x{_prefix(pattern, cycle)}_{body}" if len(body) <= _LONGEST_CODE else None
+    body = _canonical_body(phases, budget)
+    return body and f"x{_prefix(pattern, cycle)}_{body}"
 
 
 def census_code(pattern: Pattern, cycle: Cycle, budget: Budget) -> str:
@@ -125,7 +122,8 @@ def catalogue_title(pattern: Pattern) -> str | None:
     """What the catalogue calls these cells, in any place and orientation."""
     if pattern.rule != LIFE or not _is_small(pattern):
         return None
-    return _titles().get(_canonical_body(pattern))
+    body = _canonical_body([pattern], Budget())
+    return body and _titles().get(body)
 
 
 def speed_text(cycle: Cycle) -> str:
@@ -149,20 +147,49 @@ def _prefix(pattern: Pattern, cycle: Cycle) -> str:
     return f"{'q' if cycle.moves else 'p'}{to_digits(cycle.period)}"
 
 
-def _shortest_first(body: str) -> tuple[int, str]:
-    return len(body), body
+def _canonical_body(phases: list[Pattern], budget: Budget) -> str | None:
+    """The best spelling of any of these in any orientation, unless all are too long."""
+    if not phases[0]:
+        return encode([])
+    candidates = []
+    for phase in phases:
+        budget.check()
+        cells = _from_corner(phase)
+        for orientation in symmetries(phase.rule):
+            image = cells @ np.reshape(orientation, (2, 2))
+            candidates.append((_least_length(image), image))
+    best, longest = None, _LONGEST_CODE
+    for length, image in sorted(candidates, key=lambda candidate: candidate[0]):
+        if length > longest:
+            break
+        budget.check()
+        body = encode(image.tolist())
+        if len(body) <= longest and (best is None or (len(body), body) < (longest, best)):
+            best, longest = body, len(body)
+    return best
 
 
-def _canonical_body(pattern: Pattern) -> str:
-    cells = list(pattern)
-    bodies = (encode(turned(cells, orientation)) for orientation in symmetries(pattern.rule))
-    return min(bodies, key=_shortest_first)
+def _from_corner(pattern: Pattern) -> NDArray[np.int64]:
+    x, y, _, _ = box_of(pattern)
+    return pattern.shift(-x, -y).cells()
+
+
+def _least_length(cells: NDArray[np.int64]) -> int:
+    """No more than the length of these cells' code, and usually equal: it saves spelling most.
+
+    Each column of a strip of five rows takes a character, and each gap one or, from four
+    columns, at least two.
+    """
+    x, y = (cells - cells.min(axis=0)).T
+    strips, columns = np.divmod(np.unique(y // 5 * _WIDEST + x), _WIDEST)
+    gaps = np.where(np.diff(strips, prepend=-1), columns, np.diff(columns, prepend=0) - 1)
+    return int(len(columns) + np.count_nonzero(gaps) + np.count_nonzero(gaps > 3) + strips[-1])
 
 
 @functools.cache
-def _titles() -> dict[str, str]:
+def _titles() -> dict[str | None, str]:
     engine = Engine("16M", threads=1)
     return {
-        _canonical_body(engine.loads(look_up(entry.name) or b"")): entry.title
+        _canonical_body([engine.loads(look_up(entry.name) or b"")], Budget()): entry.title
         for entry in catalogue()
     }

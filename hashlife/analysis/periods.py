@@ -36,6 +36,14 @@ class Cycle(NamedTuple):
         return Fraction(self.dx, self.period), Fraction(self.dy, self.period)
 
 
+class Copies(NamedTuple):
+    """A periodic shape, its least cycle, and how many of it there are."""
+
+    pattern: Pattern
+    cycle: Cycle
+    number: int
+
+
 def box_of(pattern: Pattern) -> Box:
     return pattern.bounding_box or _NOWHERE
 
@@ -49,6 +57,12 @@ def cycle_between(earlier: Pattern, later: Pattern) -> Cycle | None:
     if earlier.shift(dx, dy) != later:
         return None
     return Cycle(later.generation - earlier.generation, dx, dy)
+
+
+def phases_of(pattern: Pattern, cycle: Cycle, budget: Budget) -> Iterator[Pattern]:
+    for age in range(cycle.period):
+        pattern = budget.advance(pattern, 1) if age else pattern
+        yield pattern
 
 
 def short_cycle(pattern: Pattern, longest: int, budget: Budget) -> Cycle | None:

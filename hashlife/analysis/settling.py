@@ -5,16 +5,14 @@ from __future__ import annotations
 import contextlib
 import time
 from collections.abc import Generator, Iterator, Sequence
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from ..errors import LimitError, TimeLimitError
 from ..pattern import Pattern
 from ..quantities import LIMIT
+from .ash import Ash, dissect
 from .budget import Budget
 from .periods import Cycle, box_of, cycle_between, least_cycle, sampled_period, search_cycle
-
-if TYPE_CHECKING:
-    from .ash import Ash
 
 FiniteKind = Literal["dies", "still_life", "oscillator", "spaceship", "stabilises"]
 
@@ -179,8 +177,6 @@ class Search:
         return self._settlement(state, cycle, [(state, cycle)], [], None)
 
     def _from_ash(self, state: Pattern, window: int) -> Settlement | None:
-        from .ash import dissect
-
         if not (ash := dissect(state, window, self._budget)):
             return None
         encounters = []
@@ -189,7 +185,7 @@ class Search:
                 return None
             encounters.append(encounter)
         self.checked_to = max(self.checked_to, state.generation + window)
-        cycle = ash.fleets[0].cycle if len(ash.fleets) == 1 else None
+        cycle = ash.cycle
         # Stationary bodies keep to their own ground, so their common period is already the least.
         if cycle and cycle.moves:
             cycle = least_cycle(state, cycle, self._budget)

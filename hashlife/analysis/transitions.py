@@ -28,7 +28,7 @@ def _cells(state: int) -> list[Cell]:
     return [offset for bit, offset in enumerate(OFFSETS) if state >> bit & 1]
 
 
-def turned(cells: list[Cell], orientation: Orientation) -> list[Cell]:
+def _turned(cells: list[Cell], orientation: Orientation) -> list[Cell]:
     a, b, c, d = orientation
     return [(a * x + b * y, c * x + d * y) for x, y in cells]
 
@@ -61,5 +61,5 @@ def symmetries(rule: Rule) -> list[Orientation]:
     return [
         orientation
         for orientation in _ORIENTATIONS
-        if all(frozenset(turned(list(cells), orientation)) in alive for cells in alive)
+        if all(frozenset(_turned(list(cells), orientation)) in alive for cells in alive)
     ]
