@@ -42,6 +42,11 @@ class Ladder:
         """The rungs and the samples between them, in order."""
         return sorted([*self.rungs, *self._between.values()])
 
+    @property
+    def is_filled(self) -> bool:
+        """Whether the samples between rungs reach the top quarter of the ladder."""
+        return 4 * max(self._between, default=0).bit_length() > 3 * self.height
+
     def climb(self, last: int, budget: Budget) -> None:
         """Adds rungs up to generation `last`, as time and memory allow, or until all is dead."""
         while self.top < last and self.states[self.top]:
@@ -59,13 +64,15 @@ class Ladder:
         """Samples once after each rung of the upper half, as time allows.
 
         At powers of two alone, a sawtooth that doubles would pass for a straight line, and every
-        glider would be seen in one phase.
+        ship would be seen in one phase. Every other sample is in a different phase from the rungs.
         """
         for rung, _ in self.rungs:
             if rung in self._between or not 64 <= rung < self.top // 2 or rung * rung < self.top:
                 continue
             dice = random.Random(rung)
-            step = dice.randrange(1, 16) * (rung // 16) + dice.randrange(4)
+            step = dice.randrange(1, 16) * (rung // 16) + rung.bit_length() % 2 * dice.randrange(
+                1, 4
+            )
             try:
                 state = Timeline(self.states[rung], budget).after(step)
             except LimitError:

@@ -110,8 +110,8 @@ class _Inquiry:
         self._ladder = Ladder(pattern)
         self._has_sought_proof = False
         _, _, width, height = pattern.bounding_box or (0, 0, 0, 0)
-        crossings_log2 = max(width, height).bit_length() + _CROSSINGS_LOG2
-        self._horizon_log2 = max(_HORIZON_LOG2, 2 * crossings_log2)
+        self._crossings_log2 = max(width, height).bit_length() + _CROSSINGS_LOG2
+        self._horizon_log2 = max(_HORIZON_LOG2, 2 * self._crossings_log2)
 
     def verdict(self) -> Growth:
         ladder, start = self._ladder, self._pattern.generation
@@ -138,6 +138,8 @@ class _Inquiry:
 
     def _exact_law(self) -> Growth | None:
         self._ladder.fill(self._share(0.25))
+        if trends.rules_out_polynomials(self._ladder):
+            return None
         bases_log2 = self._bases_log2()
         for base_log2 in bases_log2:
             budget = self._share(0.8 if base_log2 == bases_log2[-1] else 0.5)
@@ -178,19 +180,22 @@ class _Inquiry:
 
     def _trend(self) -> Growth:
         ladder = self._ladder
+        unknown = Growth("unknown", None, None, None, None, self._checked_to())
         if ladder.height < _LEAST_HEIGHT:
-            return Growth("unknown", None, None, None, None, self._checked_to())
+            return unknown
         if trends.is_logarithmic(ladder):
             return self._growth("logarithmic")
         if trends.is_level(ladder):
-            return self._growth("bounded")
-        exponent = trends.exponent(ladder)
+            # A large machine may be quiet for many times as long as a signal takes to cross it.
+            return self._growth("bounded") if ladder.height >= self._crossings_log2 else unknown
+        in_phase = [point for point in ladder.points if point.generation % 4 == 0]
         for degree in (1, 2):
-            if exponent and trends.limiting_rate(ladder.rungs, ladder.height, degree):
-                # The rungs show one phase. The points between tell whether the others agree.
+            if trends.limiting_rate(in_phase, ladder.height, degree):
                 rate = trends.limiting_rate(ladder.points, ladder.height, degree)
-                return self._growth(_LAW_OF_DEGREE[degree], rate)
-        return dataclasses.replace(self._growth("irregular"), exponent=exponent)
+                return self._growth(_LAW_OF_DEGREE[degree], rate if ladder.is_filled else None)
+        if not trends.has_doubled(ladder):
+            return unknown
+        return dataclasses.replace(self._growth("irregular"), exponent=trends.exponent(ladder))
 
     def _checked_to(self) -> int:
         return self._pattern.generation + self._ladder.top

@@ -22,6 +22,9 @@ _RATE_TOLERANCE = Fraction(1, 100)
 # How far it may stray from a power of t, in doublings.
 _POWER_TOLERANCE = 1.0
 
+# On a ladder this tall, a polynomial's lower terms no longer hide its trend.
+_PLAIN_HEIGHT = 48
+
 
 def is_logarithmic(ladder: Ladder) -> bool:
     """Whether each doubling of time adds about as many cells as every other."""
@@ -46,6 +49,19 @@ def is_level(ladder: Ladder) -> bool:
     return 4 * (max(late) - max(early)) <= max(late) - min(late)
 
 
+def has_doubled(ladder: Ladder) -> bool:
+    populations = [population for _, population in ladder.points]
+    return max(populations) >= 2 * populations[0]
+
+
+def rules_out_polynomials(ladder: Ladder) -> bool:
+    """Whether the trend is so plainly something else that no period need be sought."""
+    if ladder.height < _PLAIN_HEIGHT:
+        return False
+    _, scatter = _line(_logarithms(_from(ladder.points, 3 * ladder.height // 4)))
+    return is_logarithmic(ladder) or (scatter > _POWER_TOLERANCE and not is_level(ladder))
+
+
 def limiting_rate(points: list[Point], height: int, degree: int) -> Fraction | None:
     """The simple fraction to which population / t^degree tends at these points, if it does."""
     (base, at_base), *later = _from(points, height // 2)
@@ -66,8 +82,7 @@ def limiting_rate(points: list[Point], height: int, degree: int) -> Fraction | N
 
 def exponent(ladder: Ladder) -> float | None:
     """The slope of log population against log t, if the points lie near a rising line."""
-    points = _from(ladder.points, ladder.height // 2)
-    pairs = [(math.log2(generation), math.log2(population)) for generation, population in points]
+    pairs = _logarithms(_from(ladder.points, ladder.height // 2))
     _, scatter = _line(pairs)
     # The starting population counts for least at the end.
     slope, _ = _line(pairs[len(pairs) // 2 :])
@@ -76,6 +91,10 @@ def exponent(ladder: Ladder) -> float | None:
 
 def _from(points: list[Point], generation_log2: int) -> list[Point]:
     return [point for point in points if point.generation >> generation_log2]
+
+
+def _logarithms(points: list[Point]) -> list[tuple[float, float]]:
+    return [(math.log2(generation), math.log2(population)) for generation, population in points]
 
 
 def _line(pairs: list[tuple[float, float]] | list[tuple[float, int]]) -> tuple[float, float]:
