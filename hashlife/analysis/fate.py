@@ -18,7 +18,7 @@ from .guns import find_gun
 from .laws import Growth, growth
 from .naming import catalogue_title, code_of, name_of_code, speed_text
 from .periods import Copies, cycle_between
-from .settling import Search, Settlement, repeating
+from .settling import Search, Settlement, near_origin, repeating
 
 Kind = Literal["dies", "still_life", "oscillator", "spaceship", "stabilises", "grows", "unknown"]
 
@@ -140,6 +140,7 @@ def identify(
             f"{brief(pattern.generation)}; give a later one"
         )
     budget, identity, doubt = Budget(limit), None, None
+    pattern = near_origin(pattern)
     if period is not None:
         identity, doubt = _test_claim(pattern, _as_period(period, pattern, to), budget)
     if identity is None:

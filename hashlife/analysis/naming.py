@@ -151,13 +151,11 @@ def _canonical_body(phases: list[Pattern], budget: Budget) -> str | None:
     """The best spelling of any of these in any orientation, unless all are too long."""
     if not phases[0]:
         return encode([])
-    candidates = []
+    candidates: list[tuple[int, NDArray[np.int64]]] = []
     for phase in phases:
         budget.check()
-        cells = _from_corner(phase)
-        for orientation in symmetries(phase.rule):
-            image = cells @ np.reshape(orientation, (2, 2))
-            candidates.append((_least_length(image), image))
+        images = _from_corner(phase) @ np.reshape(symmetries(phase.rule), (-1, 2, 2))
+        candidates += zip(_least_lengths(images), images, strict=True)
     best, longest = None, _LONGEST_CODE
     for length, image in sorted(candidates, key=lambda candidate: candidate[0]):
         if length > longest:
@@ -174,16 +172,18 @@ def _from_corner(pattern: Pattern) -> NDArray[np.int64]:
     return pattern.shift(-x, -y).cells()
 
 
-def _least_length(cells: NDArray[np.int64]) -> int:
-    """No more than the length of these cells' code, and usually equal: it saves spelling most.
+def _least_lengths(images: NDArray[np.int64]) -> list[int]:
+    """No more than the length of each image's code, and usually equal: it saves spelling most.
 
     Each column of a strip of five rows takes a character, and each gap one or, from four
     columns, at least two.
     """
-    x, y = (cells - cells.min(axis=0)).T
-    strips, columns = np.divmod(np.unique(y // 5 * _WIDEST + x), _WIDEST)
-    gaps = np.where(np.diff(strips, prepend=-1), columns, np.diff(columns, prepend=0) - 1)
-    return int(len(columns) + np.count_nonzero(gaps) + np.count_nonzero(gaps > 3) + strips[-1])
+    x, y = np.moveaxis(images - images.min(axis=1, keepdims=True), 2, 0)
+    places = np.sort(y // 5 * _WIDEST + x)
+    steps = np.diff(places, prepend=-1)
+    gaps = np.minimum(steps - 1, places % _WIDEST)
+    characters = np.sum([steps > 0, gaps > 0, gaps > 3], axis=(0, 2))
+    return list(characters + places[:, -1] // _WIDEST)
 
 
 @functools.cache

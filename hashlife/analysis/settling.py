@@ -51,7 +51,13 @@ class Settlement(NamedTuple):
 
 def settle(pattern: Pattern, *, seconds: float, to: int | None) -> Settlement | None:
     """The pattern's fate, if a finite one is proved in so many seconds and by generation `to`."""
-    return Search(pattern, Budget(seconds), to).resume(seconds)
+    return Search(near_origin(pattern), Budget(seconds), to).resume(seconds)
+
+
+def near_origin(pattern: Pattern) -> Pattern:
+    """The same shape where its tree is shallow, as a fate does not depend on the place."""
+    x, y, width, height = box_of(pattern)
+    return pattern.shift(-x, -y) if max(abs(x), abs(y)) > 4 * max(width, height) else pattern
 
 
 def repeating(pattern: Pattern, cycle: Cycle, checked_to: int, budget: Budget) -> Settlement:
@@ -71,6 +77,8 @@ class Search:
         self._start, self._budget = pattern, budget
         horizon = min(pattern.generation + _HORIZON * max(box_of(pattern)[2:]), LIMIT)
         self._last = horizon if to is None else to
+        self._wider_windows = list(_WIDER_WINDOWS)
+        self._next_encounter = pattern.generation
         self._for_period = self._look_for_period()
         self._seconds_used = {self._look_for_ash(): 0.0, self._for_period: 0.0}
         self.checked_to = pattern.generation
@@ -124,7 +132,6 @@ class Search:
         span = self._last - start.generation
         ages = {1 << power for power in range(span.bit_length())} | {span}
         last_windows = {span - window: window for window in _LAST_WINDOWS if window <= span}
-        wider_windows = list(_WIDER_WINDOWS)
         for age in sorted({*ages, *last_windows}):
             earlier = state
             state = yield from self._leap(state, start.generation + age)
@@ -136,18 +143,20 @@ class Search:
 
             # A large pattern is dear to take apart, so that waits until its population recurs,
             # as that of ash soon does, or until the last chance.
-            population, window = state.population, 0
+            population = state.population
             if age in last_windows:
-                if population <= max(_LARGE_POPULATION, 2 * self.populations[-1]):
-                    window = last_windows[age]
-            elif age >= _WINDOW and (
-                population <= _LARGE_POPULATION or population in self.populations
-            ):
-                is_due = wider_windows and wider_windows[0][0] <= age
-                window = min(wider_windows.pop(0)[1] if is_due else _WINDOW, span - age)
+                window = last_windows[age]
+                is_promising = population < 2 * self.populations[-1]
+            else:
+                window = _WINDOW if min(age, span - age) >= _WINDOW else 0
+                is_promising = population in self.populations
             if age in ages:
                 self.populations.append(population)
-            yield self._from_ash(state, window) if window else None
+            is_worthwhile = is_promising or population <= _LARGE_POPULATION
+            if window and is_worthwhile and state.generation >= self._next_encounter:
+                yield self._from_ash(state, window)
+            else:
+                yield None
 
     def _leap(self, state: Pattern, generation: int) -> Generator[None, None, Pattern]:
         """Pauses now and then, so that one leap cannot take all the time. The memo keeps the
@@ -177,13 +186,17 @@ class Search:
         return self._settlement(state, cycle, [(state, cycle)], [], None)
 
     def _from_ash(self, state: Pattern, window: int) -> Settlement | None:
-        if not (ash := dissect(state, window, self._budget)):
+        ash = dissect(state, window, self._budget)
+        age = state.generation - self._start.generation
+        if not ash and self._wider_windows and self._wider_windows[0][0] <= age:
+            window = min(self._wider_windows.pop(0)[1], self._last - state.generation)
+            ash = dissect(state, window, self._budget)
+        if not ash:
             return None
-        encounters = []
-        for encounter in ash.encounters(self._budget):
-            if encounter.stop > state.generation:
-                return None
-            encounters.append(encounter)
+        encounters = list(ash.encounters(self._budget))
+        if ahead := [each.start for each in encounters if each.stop > state.generation]:
+            self._next_encounter = min(ahead)
+            return None
         self.checked_to = max(self.checked_to, state.generation + window)
         cycle = ash.cycle
         # Stationary bodies keep to their own ground, so their common period is already the least.
