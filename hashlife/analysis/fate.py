@@ -48,7 +48,7 @@ class Identity:
     certainty: Literal["proved", "estimated"] | None
     """None with `unknown`."""
     checked_to: int
-    """The last generation examined."""
+    """The last generation that the proof rests on, or without one the last examined."""
     settles_at: int | None = None
     """The first empty generation, or the first of the state in which the pattern stabilises."""
     period: int | None = None

@@ -183,7 +183,7 @@ class Search:
 
     def _from_cycle(self, state: Pattern, cycle: Cycle) -> Settlement:
         cycle = least_cycle(state, cycle, self._budget)
-        return self._settlement(state, cycle, [(state, cycle)], [], None)
+        return self._settlement(state, cycle, [(state, cycle)], [], None, state.generation)
 
     def _from_ash(self, state: Pattern, window: int) -> Settlement | None:
         ash = dissect(state, window, self._budget)
@@ -197,13 +197,12 @@ class Search:
         if ahead := [each.start for each in encounters if each.stop > state.generation]:
             self._next_encounter = min(ahead)
             return None
-        self.checked_to = max(self.checked_to, state.generation + window)
         cycle = ash.cycle
         # Stationary bodies keep to their own ground, so their common period is already the least.
         if cycle and cycle.moves:
             cycle = least_cycle(state, cycle, self._budget)
         fleets = [(fleet.pattern, fleet.cycle) for fleet in ash.fleets]
-        return self._settlement(state, cycle, fleets, encounters, ash)
+        return self._settlement(state, cycle, fleets, encounters, ash, state.generation + window)
 
     def _settlement(
         self,
@@ -212,17 +211,18 @@ class Search:
         fleets: Sequence[tuple[Pattern, Cycle]],
         encounters: Sequence[range],
         ash: Ash | None,
+        checked_to: int,
     ) -> Settlement:
         start = self._start
         final = _FinalState(fleets, self._budget)
         if cycle and final.matches(start):
-            return Settlement(_kind_of(cycle), start.generation, self.checked_to, start, cycle, ash)
+            return Settlement(_kind_of(cycle), start.generation, checked_to, start, cycle, ash)
         settles_at = None
         with contextlib.suppress(LimitError):
             settles_at = final.first_generation(start, state.generation, encounters)
         if not state:
-            return Settlement("dies", settles_at, self.checked_to, state)
-        return Settlement("stabilises", settles_at, self.checked_to, state, cycle, ash)
+            return Settlement("dies", settles_at, settles_at or checked_to, state)
+        return Settlement("stabilises", settles_at, checked_to, state, cycle, ash)
 
 
 class _FinalState:
