@@ -66,8 +66,7 @@ def identify(
         for outcome in outcomes:
             if outcome.error:
                 has_failed = True
-                is_named = outcome.source in outcome.error
-                tell(f"Error: {'' if is_named else outcome.source + ': '}{outcome.error}")
+                tell(f"Error: {outcome.error}")
             if as_json:
                 print_json(outcome.as_dict())
             elif outcome.identity:

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import multiprocessing
 import os
 import signal
 import socket
@@ -14,6 +15,8 @@ import pytest
 import hashlife
 from hashlife.analysis import batch, identify_many
 from support import COMMAND, command, records
+
+MEETING = None
 
 KINDS = {
     "a.rle": ("block", "still_life"),
@@ -73,7 +76,7 @@ def test_options_reach_each_pattern(tmp_path, jobs):
     (outcome,) = identify_many(path, jobs=jobs)
     assert outcome.identity.settles_at == 130
     (outcome,) = identify_many([path], jobs=jobs, to=50)
-    assert "already past" in outcome.error
+    assert outcome.error.startswith(f"{path}: generation 50 is already past")
     (outcome,) = identify_many(["block"], jobs=jobs, rule="B3/S")
     assert outcome.identity.kind == "dies"
 
@@ -106,6 +109,18 @@ def test_processes_share_out_the_machine(monkeypatch):
     monkeypatch.setattr(batch, "identify", resources)
     (outcome,) = identify_many(["block"], jobs=2, memory="64M", threads=4)
     assert outcome.identity == (32 << 20, 2)
+
+
+def meet(pattern, **options):
+    return MEETING.wait(timeout=60)
+
+
+def test_processes_work_at_the_same_time(monkeypatch):
+    meeting = multiprocessing.get_context("fork").Barrier(3)
+    monkeypatch.setattr(sys.modules[__name__], "MEETING", meeting)
+    monkeypatch.setattr(batch, "identify", meet)
+    outcomes = identify_many(["block"] * 3, jobs=3)
+    assert sorted(outcome.identity for outcome in outcomes) == [0, 1, 2]
 
 
 def fatal_to_gliders(pattern, **options):
@@ -160,12 +175,16 @@ def test_a_scheduler_needs_the_extra(monkeypatch):
         list(identify_many(["block"], scheduler="tcp://127.0.0.1:1"))
 
 
-def test_an_unreachable_scheduler(monkeypatch):
+@pytest.mark.parametrize("fault", ["closed", "silent", "malformed"])
+def test_an_unreachable_scheduler(monkeypatch, fault):
     pytest.importorskip("distributed")
     monkeypatch.setattr("hashlife.analysis.workers._CONNECT_SECONDS", 0.2)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
-        address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
+        if fault == "silent":
+            deaf.listen()
+        scheme = "pigeon" if fault == "malformed" else "tcp"
+        address = f"{scheme}://127.0.0.1:{deaf.getsockname()[1]}"
         with pytest.raises(hashlife.HashlifeError, match=r"cannot reach .* `dask scheduler`"):
             list(identify_many(["block"], scheduler=address))
 

@@ -10,7 +10,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..engine import Engine
-from ..errors import ArgumentError, HashlifeError
+from ..errors import ArgumentError, FileError, FormatError, HashlifeError
 from ..formats.compression import SUFFIXES as COMPRESSED_SUFFIXES
 from ..pattern import Pattern
 from ..quantities import as_bytes, as_seconds, bounded, whole
@@ -114,7 +114,7 @@ def identify_many(
         try:
             return _Task(source, load(source).dumps("mc", max_size=1 << 60), question)
         except HashlifeError as error:
-            return Outcome(source, None, str(error))
+            return _failure(source, error)
 
     def in_parallel() -> Generator[Outcome, None, None]:
         from .workers import ClusterWorkers, LocalWorkers, Share
@@ -138,9 +138,16 @@ def _answer(source: str, ask: Callable[[], Identity]) -> Outcome:
     try:
         return Outcome(source, ask(), None)
     except HashlifeError as error:
-        return Outcome(source, None, str(error))
+        return _failure(source, error)
     except MemoryError:
-        return Outcome(source, None, "the machine is out of memory; lower --memory or --jobs")
+        return _failure(source, "the machine is out of memory; lower --memory or --jobs")
+
+
+def _failure(source: str, reason: HashlifeError | str) -> Outcome:
+    """The message names the source once."""
+    label = printable(source)
+    is_named = isinstance(reason, FileError | FormatError) or str(reason).startswith(label + ",")
+    return Outcome(source, None, str(reason) if is_named else f"{label}: {reason}")
 
 
 def _expanded(sources: Iterable[str | os.PathLike[str]]) -> Iterator[str | Outcome]:
@@ -225,4 +232,4 @@ def _outcome(future: Future[Outcome], task: _Task) -> Outcome:
             f"a worker failed with {printable(repr(error))}; check that the scheduler and every "
             "worker have this version of hashlife"
         )
-    return Outcome(task.source, None, reason)
+    return _failure(task.source, reason)

@@ -115,14 +115,17 @@ class ClusterWorkers:
             # Dask would start a cluster of its own.
             raise ArgumentError("the scheduler's address is empty; write it like tcp://host:8786")
         self._name, self._each = f"the Dask scheduler at {quoted(address, 200)}", each
+        distributed = _distributed()
         try:
-            self._client = _distributed().Client(
+            _greet(distributed, address)
+            self._client = distributed.Client(
                 address, timeout=_CONNECT_SECONDS, set_as_default=False
             )
-        except (OSError, ValueError) as error:
+        except Exception as error:  # Something that is not Dask may answer in any way.
+            reason = "no answer" if isinstance(error, TimeoutError) else printable(str(error))
             raise HashlifeError(
-                f"cannot reach {self._name} ({printable(str(error))}); start it with "
-                "`dask scheduler`, and give the address that it prints"
+                f"cannot reach {self._name} ({reason}); start it with `dask scheduler`, and give "
+                "the address that it prints, such as tcp://host:8786"
             ) from None
         self._executor: Executor = self._client.get_executor(pure=False)
         self._slots, self._census_due = 0, 0.0
@@ -168,6 +171,26 @@ def _distributed() -> Any:
             "a scheduler needs Dask; install it with: pip install 'hashlife[cluster]'"
         ) from None
     return distributed
+
+
+def _greet(distributed: Any, address: str) -> None:
+    """Raises unless Dask answers. A client would wait for ever on a port where something else
+    listens in silence, and cannot be closed once it has been given a malformed address."""
+    import asyncio
+
+    answer: Future[None] = Future()
+
+    async def shake_hands() -> None:
+        try:
+            credentials = distributed.Security().get_connection_args("client")
+            (await distributed.comm.connect(address, _CONNECT_SECONDS, **credentials)).abort()
+            answer.set_result(None)
+        except Exception as error:
+            answer.set_exception(error)
+
+    # In a thread of its own, as the caller's may be running an event loop already.
+    threading.Thread(target=asyncio.run, args=[shake_hands()], daemon=True).start()
+    answer.result(_CONNECT_SECONDS)
 
 
 def _on_worker(task: Callable[[Share], _Result], each: Share) -> _Result:
