@@ -36,4 +36,10 @@ else()
   nanobind_add_module(_core NOMINSIZE NB_SUPPRESS_WARNINGS ${native}/module.cpp)
   target_link_libraries(_core PRIVATE kernel)
   install(TARGETS _core LIBRARY DESTINATION hashlife)
+  # pip byte-compiles an ordinary install but not an editable one. Where Python may not write
+  # bytecode itself, that would double the command's start-up time.
+  if(SKBUILD_STATE STREQUAL "editable")
+    execute_process(COMMAND ${Python_EXECUTABLE} -m compileall -q hashlife cli
+                    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  endif()
 endif()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import importlib
 import os
 import signal
@@ -105,4 +106,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")
-    commands(prog_name="hashlife")
+    try:
+        commands(prog_name="hashlife")
+    finally:
+        gc.freeze()  # Python's last collection would take a tenth of a short command's time.

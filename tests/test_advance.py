@@ -1,6 +1,7 @@
 """The engine against independent judges and published values."""
 
 import base64
+import functools
 import random
 
 import pytest
@@ -46,6 +47,17 @@ def test_random_rules_steps_threads_and_memory(vector_path, seed):
     engine._kernel.check()
 
 
+@pytest.mark.parametrize("rule", ["B3/S23", "B36/S125", "B245/S3H", "B13/S02V"])
+def test_chaos_which_takes_the_wide_step(vector_path, rule):
+    later = Pattern.from_cells(soup(9, 128), rule, engine=Engine())[48]
+    assert set(later) == naive_chaos(rule)
+
+
+@functools.cache
+def naive_chaos(rule):
+    return naive(soup(9, 128), 48, rule)
+
+
 def test_the_same_cells_under_rules_that_alternate():
     cells, engine = soup(5, 20), Engine()
     expected = {rule: naive(cells, 32, rule) for rule in ("B3/S23", "B36/S23", "B38/S23")}
@@ -84,7 +96,7 @@ def test_far_generations_match_a_plain_hashlife(seed, generations):
 def test_a_large_soup_is_the_same_on_any_threads_and_memory(vector_path):
     cells = soup(2, 160)
     expected = Pattern.from_cells(cells, engine=Engine(threads=1))[3001]
-    for threads, memory in [(2, "1G"), (7, "2M"), (1, "1M")]:
+    for threads, memory in [(2, "1G"), (7, "1M"), (1, "500K")]:
         engine = Engine(memory, threads)
         assert Pattern.from_cells(cells, engine=engine)[3001] == expected
         assert (engine.statistics.collections > 0) == (memory != "1G")

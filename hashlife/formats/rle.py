@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import string
 import warnings
 from collections.abc import Callable, Iterator
 
@@ -19,13 +18,14 @@ from .document import BARRIER_STATE, Document
 from .notes import LINE_LENGTH, note_lines
 
 _GOLLY_REACH = 10**9
+_STATE_LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWX"
 _HEADER = re.compile(
     rb"x\s*=\s*(?P<width>\d+)\s*[,;]?\s*y\s*=\s*(?P<height>\d+)(?:[ \t]*[,;])?"
     rb"(?:[\s,]*rule\s*[=:]\s*(?P<rule>[^\n]*))?",
     re.IGNORECASE,
 )
-_POSITION = re.compile(r"#[PR]\s*([+-]?\d+)[\s,]+([+-]?\d+)")
-_TOKEN = re.compile(rb"(?m:^[ \t]*#.*)|(\d[\d \t\n]*)?([^\d \t\n]|\Z)")
+_POSITION = r"#[PR]\s*([+-]?\d+)[\s,]+([+-]?\d+)"
+_TOKEN = rb"(?m:^[ \t]*#.*)|(\d[\d \t\n]*)?([^\d \t\n]|\Z)"
 
 # The kernel builds at the true position modulo this, so that placing the result re-tiles little.
 _ALIGNMENT = 1 << 32
@@ -74,7 +74,7 @@ def _read_notes(document: Document, end: int) -> tuple[int, int]:
                     golly_stated = document.number(offset, x), document.number(offset, y)
                 elif key.lower() == "gen":
                     document.set_generation(offset, value.rstrip(","))
-        elif position := _POSITION.fullmatch(line):
+        elif line[:2] in ("#P", "#R") and (position := re.fullmatch(_POSITION, line)):
             stated = document.number(offset, position[1]), document.number(offset, position[2])
         elif re.match(r"#r\s|#R\s*[BbSs]?\d*/\S*$", line):
             document.set_rule(offset, line[2:])
@@ -113,9 +113,9 @@ def _count(document: Document, offset: int, digits: bytes) -> int:
 
 def _symbols(states: int, has_header: bool) -> tuple[str, str]:
     """The live and the dead symbols. In markup, odd states are live."""
-    letters = string.ascii_uppercase[: min(states - 1, 24)]
+    letters = _STATE_LETTERS[: states - 1]
     marked_live = "pqrstuvwxyz" if states == 2 and has_header else ""
-    barrier = string.ascii_uppercase[BARRIER_STATE - 1]
+    barrier = _STATE_LETTERS[BARRIER_STATE - 1]
     return "o" + letters[::2] + marked_live, "b." + letters[1::2].replace(barrier, "")
 
 
@@ -139,7 +139,7 @@ def _read_wide(
 
     def live_runs() -> Iterator[runs.Run]:
         nonlocal ended, width, x, y
-        for token in _TOKEN.finditer(document.data, body):
+        for token in re.compile(_TOKEN).finditer(document.data, body):
             if token[2] is None:
                 continue
             symbol, digits = token[2].decode("latin-1"), b"".join((token[1] or b"").split())

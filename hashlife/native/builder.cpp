@@ -51,12 +51,18 @@ Builder::Spans& Builder::place_for(int level, int64_t band) {
 void Builder::start_band(int64_t band) {
   Spans& leaves = place_for(kLeafLevel, std::exchange(band_, band));
   Cursor cursors[kLeafSide];
+  int64_t changes[kLeafSide];
   for (int y = 0; y < kLeafSide; ++y) cursors[y] = Cursor(rows_[y]);
+  Cells cells;
+  uint32_t changed_rows = (1u << kLeafSide) - 1;
   for (int64_t column = 0, change; column != kNever; column = change) {
+    for (; changed_rows; changed_rows &= changed_rows - 1) {
+      const int y = std::countr_zero(changed_rows);
+      cells.rows[y] = static_cast<uint16_t>(cursors[y].read(column, changes[y] = kNever));
+    }
     change = kNever;
-    Cells cells;
-    for (int y = 0; y < kLeafSide; ++y)
-      cells.rows[y] = static_cast<uint16_t>(cursors[y].read(column, change));
+    for (int64_t next : changes) change = std::min(change, next);
+    for (int y = 0; y < kLeafSide; ++y) changed_rows |= uint32_t{changes[y] == change} << y;
     append(leaves, column, change, store_.leaf(cells));
     store_.interrupter.tick(kLeafSide);
   }

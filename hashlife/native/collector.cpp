@@ -5,7 +5,7 @@ namespace hashlife {
 void Survivors::count() {
   for (size_t word = 0; word < bits_.size(); ++word) {
     before_[word] = total_;
-    total_ += static_cast<uint32_t>(std::popcount(bits_[word]));
+    total_ += count_bits(bits_[word]);
   }
 }
 

@@ -21,7 +21,7 @@ class Survivors {
   uint32_t total() const { return total_; }
   uint32_t new_number(uint32_t number) const {
     const uint64_t lower = bits_[number / 64] & ((uint64_t{1} << number % 64) - 1);
-    return before_[number / 64] + static_cast<uint32_t>(std::popcount(lower));
+    return before_[number / 64] + count_bits(lower);
   }
 
   // Visits each survivor once, even if an interruption takes it several calls.

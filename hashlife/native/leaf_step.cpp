@@ -24,10 +24,6 @@ std::optional<Counting> as_counting(const std::string& next, bool nw_se, bool ne
   return rule;
 }
 
-bool is_life(const Counting& rule) {
-  return rule.birth == 0b1000 && rule.survival == 0b1100 && rule.counts_nw_se && rule.counts_ne_sw;
-}
-
 // A block has four bits a row, north and west in the low bits; its centre has two a row.
 std::vector<uint8_t> block_table(const std::string& next) {
   std::vector<uint8_t> blocks(1 << 16);
@@ -66,12 +62,15 @@ Rule::Rule(const std::string& next) : serial_(++rules_made) {
     blocks_ = block_table(next);
 }
 
+const VectorSteps& Rule::steps_on(const VectorPath& path) const {
+  const auto [birth, survival, nw_se, ne_sw] = counting_;
+  return birth == 0b1000 && survival == 0b1100 && nw_se && ne_sw ? path.life : path.counting;
+}
+
 void Rule::step(const VectorPath& path, const Leaf* leaves, const Quad* squares, size_t count,
                 int generations, Cells* centres) const {
-  if (blocks_.empty()) {
-    const VectorStep on_vectors = is_life(counting_) ? path.life : path.counting;
-    return on_vectors(counting_, leaves, squares, count, generations, centres);
-  }
+  if (blocks_.empty())
+    return steps_on(path).base(counting_, leaves, squares, count, generations, centres);
   for (size_t i = 0; i < count; ++i) centres[i] = step_by_table(leaves, squares[i], generations);
 }
 

@@ -17,14 +17,20 @@ struct Counting {
   bool counts_nw_se, counts_ne_sw;
 };
 
-// Steps `count` squares, each given as four ids into `leaves`.
-using VectorStep = void (*)(const Counting& rule, const Leaf* leaves, const Quad* squares,
-                            size_t count, int generations, Cells* centres);
+struct VectorSteps {
+  // Steps `count` squares, each given as four ids into `leaves`.
+  void (*base)(const Counting& rule, const Leaf* leaves, const Quad* squares, size_t count,
+               int generations, Cells* centres);
+
+  // Takes a square of the level above, given as its four quarters, a whole stride at once. Gives
+  // the four leaves of its centre.
+  void (*wide)(const Counting& rule, const Leaf* leaves, const Quad* quarters, Cells* centre);
+};
 
 // One instruction set's steps.
 struct VectorPath {
   const char* name;
-  VectorStep life, counting;
+  VectorSteps life, counting;
 };
 
 extern const VectorPath kPortablePath, kAvx2Path;
@@ -41,10 +47,17 @@ class Rule {
   void step(const VectorPath& path, const Leaf* leaves, const Quad* squares, size_t count,
             int generations, Cells* centres) const;
 
+  bool has_wide_step() const { return blocks_.empty(); }
+  void step_wide(const VectorPath& path, const Leaf* leaves, const Quad* quarters,
+                 Cells* centre) const {
+    steps_on(path).wide(counting_, leaves, quarters, centre);
+  }
+
   // Never the same for two Rule objects.
   uint64_t serial() const { return serial_; }
 
  private:
+  const VectorSteps& steps_on(const VectorPath& path) const;
   Cells step_by_table(const Leaf* leaves, const Quad& square, int generations) const;
 
   uint64_t serial_;

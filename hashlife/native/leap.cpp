@@ -20,9 +20,7 @@ constexpr size_t kStackBytesPerLevel = 2048;
 constexpr std::chrono::microseconds kResumeTimePerLevel{2};
 
 // Squares in progress cannot be collected, so a small store takes small batches.
-size_t batch_for(size_t limit_bytes) {
-  return std::clamp<size_t>(limit_bytes >> 18, 1, getenv("B") ? atoi(getenv("B")) : 128);
-}
+size_t batch_for(size_t limit_bytes) { return std::clamp<size_t>(limit_bytes >> 18, 1, 128); }
 
 Id base_label(Store& store, const Rule& rule, int generations) {
   Cells spelling{};
@@ -43,10 +41,7 @@ Leap::Leap(Store& store, Square square, const Rule& leap_rule, Bits generations)
   if (level < kBaseLevel) throw std::invalid_argument("a leaf is too small to advance");
 }
 
-Leaper::Leaper(Store& store, const VectorPath& path, int threads)
-    : store_(store), threads_(static_cast<size_t>(std::max(threads, 1))) {
-  plan_.path = &path;
-}
+Leaper::Leaper(Store& store, const VectorPath& path) : store_(store) { plan_.path = &path; }
 
 std::optional<Id> Leaper::resume(Leap& leap, Clock::duration slice) {
   store_.settle();
@@ -110,7 +105,7 @@ Stop Leaper::run(Leap& leap, Id& result) {
     leader.on_lasting = [&, called = false]() mutable {
       if (std::exchange(called, true)) return;
       try {
-        for (; working < threads_; ++working)
+        for (; working < store_.threads(); ++working)
           helpers.emplace_back(stack_bytes,
                                [&helper = worker(working, leap.level)] { helper.help(); });
       } catch (const std::bad_alloc&) {

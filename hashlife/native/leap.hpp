@@ -25,7 +25,7 @@ struct Leap {
 // Runs the leaps of one store. Its threads live only within a call, so forking is safe between.
 class Leaper {
  public:
-  Leaper(Store& store, const VectorPath& path, int threads);
+  Leaper(Store& store, const VectorPath& path);
 
   // Works on a leap for about `slice`. Once it is done, gives the centre, one level smaller.
   std::optional<Id> resume(Leap& leap, Clock::duration slice);
@@ -39,7 +39,6 @@ class Leaper {
   Worker& worker(size_t number, int levels);
 
   Store& store_;
-  const size_t threads_;
   Crew crew_;
   Plan plan_{};
   std::vector<std::unique_ptr<Worker>> workers_;

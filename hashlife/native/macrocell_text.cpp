@@ -21,6 +21,7 @@ Cells leaf_of_tiles(const uint64_t (&tiles)[4]) {
 }
 
 bool is_blank(char letter) { return letter == ' ' || letter == '\t'; }
+bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 
 class MacrocellReader {
  public:
@@ -34,7 +35,7 @@ class MacrocellReader {
       while (!line.empty() && is_blank(line.front())) line.remove_prefix(1);
       while (!line.empty() && is_blank(line.back())) line.remove_suffix(1);
       if (!line.empty() && line[0] != '#')
-        nodes_.push_back(line[0] >= '0' && line[0] <= '9' ? read_node(line) : read_tile(line));
+        nodes_.push_back(is_digit(line[0]) ? read_node(line) : read_tile(line));
       offset_ = end + 1;
       store_.interrupter.tick(8);
     }
@@ -71,10 +72,11 @@ class MacrocellReader {
     const char *at = line.data(), *const end = at + line.size();
     const auto number = [&] {
       while (at != end && is_blank(*at)) ++at;
-      uint64_t value = UINT64_MAX;  // What a number too long to read stays as.
-      const auto parsed = std::from_chars(at, end, value);
-      if (parsed.ec == std::errc::invalid_argument) fail("line");
-      at = parsed.ptr;
+      if (at == end || !is_digit(*at)) fail("line");
+      constexpr uint64_t kTooLarge = uint64_t{1} << 48;
+      uint64_t value = 0;
+      for (; at != end && is_digit(*at); ++at)
+        value = std::min(10 * value + static_cast<uint64_t>(*at - '0'), kTooLarge);
       return value;
     };
     const uint64_t stated = number();

@@ -20,6 +20,13 @@ struct Measuring {
 };
 
 struct Populations : Measuring<uint64_t> {
+  // Counting four leaves again is quicker than remembering them.
+  std::optional<uint64_t> shortcut(Id id, int level) const {
+    if (id == kEmpty || level == kLeafLevel) return leaf(id);
+    if (level > kLeafLevel + 1) return std::nullopt;
+    const auto [nw, ne, sw, se] = store.children(id);
+    return leaf(nw) + leaf(ne) + leaf(sw) + leaf(se);
+  }
   uint64_t leaf(Id id) const { return store.cells(id).population(); }
   uint64_t join(const std::array<uint64_t, 4>& quarters, int) const {
     uint64_t total = 0;

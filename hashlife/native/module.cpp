@@ -56,7 +56,7 @@ const VectorPath& path_named(const std::string& name) {
 class Kernel {
  public:
   Kernel(size_t limit_bytes, int threads, const std::string& path)
-      : store(limit_bytes), leaper(store, path_named(path), threads) {
+      : store(limit_bytes, threads), leaper(store, path_named(path)) {
     store.interrupter.check = [this] {
       with_python([] {
         if (PyErr_CheckSignals() != 0) throw nb::python_error();

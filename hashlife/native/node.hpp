@@ -42,6 +42,14 @@ constexpr bool is_leaf(Id id) { return (id & kLeafBit) != 0; }
 constexpr bool is_known(Id result) { return result < kClaimed; }
 constexpr uint32_t index_of(Id id) { return id & ~kLeafBit; }
 
+// On plain x86-64, std::popcount is a call into a library.
+constexpr uint32_t count_bits(uint64_t word) {
+  word -= word >> 1 & 0x5555555555555555;
+  word = (word & 0x3333333333333333) + (word >> 2 & 0x3333333333333333);
+  return static_cast<uint32_t>(((word + (word >> 4)) & 0x0F0F0F0F0F0F0F0F) * 0x0101010101010101 >>
+                               56);
+}
+
 inline uint64_t fold_multiply(uint64_t a, uint64_t b) {
   const __uint128_t product = static_cast<__uint128_t>(a) * b;
   return static_cast<uint64_t>(product) ^ static_cast<uint64_t>(product >> 64);
@@ -85,8 +93,7 @@ struct alignas(32) Cells {
   }
   bool empty() const { return (word(0) | word(1) | word(2) | word(3)) == 0; }
   uint64_t population() const {
-    return static_cast<uint64_t>(std::popcount(word(0)) + std::popcount(word(1)) +
-                                 std::popcount(word(2)) + std::popcount(word(3)));
+    return count_bits(word(0)) + count_bits(word(1)) + count_bits(word(2)) + count_bits(word(3));
   }
   template <class Visit>
   void each_live(Visit visit) const {

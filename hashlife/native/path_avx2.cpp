@@ -10,6 +10,7 @@ namespace {
 
 struct Avx2 {
   using Vector = uint32_t __attribute__((vector_size(32)));
+  using WideVector = uint64_t __attribute__((vector_size(32)));
   static constexpr int kVectors = 4;
 
   static Vector permute(Vector v, Vector lanes) {
@@ -17,6 +18,12 @@ struct Avx2 {
   }
   static Vector lanes_down(Vector v) { return permute(v, Vector{7, 0, 1, 2, 3, 4, 5, 6}); }
   static Vector lanes_up(Vector v) { return permute(v, Vector{1, 2, 3, 4, 5, 6, 7, 0}); }
+  static WideVector lanes_down(WideVector v) {
+    return WideVector(_mm256_permute4x64_epi64(__m256i(v), 0x93));
+  }
+  static WideVector lanes_up(WideVector v) {
+    return WideVector(_mm256_permute4x64_epi64(__m256i(v), 0x39));
+  }
 
   // Row pairs 0 and 1 of every four rows in the low half, and pairs 2 and 3 in the high half.
   static __m256i dealt(const Cells& leaf) {
@@ -51,8 +58,7 @@ struct Avx2 {
 
 }  // namespace
 
-const VectorPath kAvx2Path{"avx2", step_squares<Avx2, LifeGates>,
-                           step_squares<Avx2, CountingGates>};
+constinit const VectorPath kAvx2Path = path_of<Avx2>("avx2");
 
 }  // namespace hashlife
 #endif

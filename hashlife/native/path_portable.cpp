@@ -12,11 +12,14 @@ namespace {
 
 struct Portable {
   using Vector = uint32_t __attribute__((vector_size(16)));
+  using WideVector = uint64_t __attribute__((vector_size(16)));
   using HalfRows = uint16_t __attribute__((vector_size(16)));
   static constexpr int kVectors = 8;
 
   static Vector lanes_down(Vector v) { return SHUFFLE(v, v, 3, 0, 1, 2); }
   static Vector lanes_up(Vector v) { return SHUFFLE(v, v, 1, 2, 3, 0); }
+  static WideVector lanes_down(WideVector v) { return SHUFFLE(v, v, 1, 0); }
+  static WideVector lanes_up(WideVector v) { return lanes_down(v); }
 
   static void transpose(Vector* v) {
     const Vector a = v[0], b = v[1], c = v[2], d = v[3];
@@ -52,7 +55,6 @@ struct Portable {
 
 }  // namespace
 
-const VectorPath kPortablePath{"portable", step_squares<Portable, LifeGates>,
-                               step_squares<Portable, CountingGates>};
+constinit const VectorPath kPortablePath = path_of<Portable>("portable");
 
 }  // namespace hashlife

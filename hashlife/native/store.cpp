@@ -1,8 +1,11 @@
 #include "store.hpp"
 
+#include <atomic>
+#include <list>
 #include <stdexcept>
 
 #include "collector.hpp"
+#include "thread.hpp"
 
 namespace hashlife {
 namespace {
@@ -17,6 +20,8 @@ constexpr double kSparedShare = 0.4;
 
 // With less than this share of the limit free, a leap would do little but collect.
 constexpr double kLeastFreeShare = 0.1;
+
+constexpr size_t kNodesWorthAThread = 16384, kIndexingStackBytes = 1 << 18;
 
 constexpr size_t kMostPopulationBytes = 4 << 20;
 
@@ -63,8 +68,11 @@ void check_index(Table<Node>& table) {
 
 }  // namespace
 
-Store::Store(size_t limit_bytes)
-    : branches(kFirstBranches), leaves(kFirstLeaves), limit_bytes_(limit_bytes) {}
+Store::Store(size_t limit_bytes, int threads)
+    : branches(kFirstBranches),
+      leaves(kFirstLeaves),
+      limit_bytes_(limit_bytes),
+      threads_(static_cast<size_t>(std::max(threads, 1))) {}
 
 Store::~Store() = default;
 
@@ -73,8 +81,28 @@ void Store::settle() {
     collector_->compact();
     collector_.reset();
   }
-  branches.finish_index(interrupter);
-  leaves.finish_index(interrupter);
+  if (branches.unindexed() || leaves.unindexed()) finish_indexes();
+}
+
+void Store::finish_indexes() {
+  const auto index_some = [&] { return branches.index_some() + leaves.index_some(); };
+  const size_t useful = (size_t{branches.unindexed()} + leaves.unindexed()) / kNodesWorthAThread;
+  std::atomic<bool> interrupted{false};
+  std::list<Thread> helpers;
+  try {
+    while (helpers.size() + 1 < std::min(threads_, useful))
+      helpers.emplace_back(kIndexingStackBytes, [&] {
+        while (!interrupted && index_some()) continue;
+      });
+  } catch (const std::bad_alloc&) {
+    // Fewer threads will do.
+  }
+  try {
+    while (const uint32_t count = index_some()) interrupter.tick(count);
+  } catch (...) {
+    interrupted = true;
+    throw;
+  }
 }
 
 // Whether both tables now have room.

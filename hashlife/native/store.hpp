@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "flat_map.hpp"
+#include "interrupter.hpp"
 #include "roots.hpp"
 #include "table.hpp"
 
@@ -19,7 +20,7 @@ struct OutOfMemory {};
 
 class Store {
  public:
-  explicit Store(size_t limit_bytes);
+  Store(size_t limit_bytes, int threads);
   ~Store();
 
   Table<Branch> branches;
@@ -79,6 +80,7 @@ class Store {
   // Throws std::logic_error if an invariant is broken.
   void check();
 
+  size_t threads() const { return threads_; }
   size_t limit_bytes() const { return limit_bytes_; }
   size_t resident_bytes() const { return branches.resident_bytes() + leaves.resident_bytes(); }
   size_t node_count() const { return size_t{branches.size()} + leaves.size() - 2; }
@@ -88,6 +90,8 @@ class Store {
   template <class Node>
   Id intern(Table<Node>& table, const typename Node::Key& key) {
     if (key.empty()) return kEmpty;
+    if (const uint32_t guess = table.view().guess(table.view().probe(key)); table[guess].key == key)
+      return table.id_of(guess);
     Allotment allotment;
     while (!table.allot(allotment, 1))
       if (!grow()) throw StoreFull{};
@@ -96,11 +100,13 @@ class Store {
     return table.id_of(number);
   }
 
+  void finish_indexes();
   bool grow();
   bool resize(double branch_capacity, double leaf_capacity);
   void sweep(size_t spared_bytes);
 
   size_t limit_bytes_;
+  const size_t threads_;
   uint64_t collections_ = 0;
   std::unique_ptr<Collector> collector_;  // Set while nodes are being moved.
 };

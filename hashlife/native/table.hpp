@@ -6,7 +6,6 @@
 
 #include <algorithm>
 
-#include "interrupter.hpp"
 #include "mapping.hpp"
 #include "node.hpp"
 
@@ -83,6 +82,15 @@ class Table {
       }
     }
 
+    // For a node that is known not to be in the index.
+    void insert(uint32_t number) const {
+      const Probe start = probe(nodes[number].key);
+      const uint32_t* const bucket = slots + start.slot;
+      const auto taken = [&](int i) -> uint32_t { return load_acquire(bucket[i]) != 0; };
+      for (uint32_t slot = start.slot + taken(0) + taken(1) + taken(2);; slot = following(slot))
+        if (uint32_t free = 0; compare_and_swap(slots[slot], free, start.tag | number)) return;
+    }
+
     uint32_t following(uint32_t slot) const {
       return slot + 1 == buckets * kBucketSlots ? 0 : slot + 1;
     }
@@ -119,7 +127,8 @@ class Table {
     allotment = {};
   }
 
-  // Leaves every node out of the index, until `finish_index`. Stays usable if it throws.
+  // Leaves every node out of the index, until `index_some` has put them back. Stays usable if it
+  // throws.
   void resize(uint32_t capacity) {
     const uint32_t buckets = capacity / (kBucketSlots / kSlotsPerNode);
     nodes_.resize(capacity * sizeof(Node));
@@ -138,27 +147,23 @@ class Table {
     unindexed_ = {1, size_};
   }
 
-  // Takes up where it left off, if it was interrupted.
-  void finish_index(Interrupter& interrupter) {
-    constexpr uint32_t kRun = 64;
+  uint32_t unindexed() const {
+    return unindexed_.end - std::min(unindexed_.end, load_acquire(unindexed_.next));
+  }
+
+  // Puts some more nodes in the index, and tells how many. Many threads may do this at once.
+  uint32_t index_some() {
+    constexpr uint32_t kShare = 4096, kLookahead = 32;
+    if (unindexed() == 0) return 0;
+    const uint32_t first = __atomic_fetch_add(&unindexed_.next, kShare, __ATOMIC_RELAXED);
+    const uint32_t end = std::clamp(unindexed_.end, first, first + kShare);
     const View view = view_;
-    while (!unindexed_.empty()) {
-      const uint32_t first = unindexed_.next, count = std::min(kRun, unindexed_.end - first);
-      Probe probes[kRun];
-      for (uint32_t i = 0; i < count; ++i) {
-        probes[i] = view.probe(view.nodes[first + i].key);
-        __builtin_prefetch(view.slots + probes[i].slot, 1);
-      }
-      for (uint32_t i = 0; i < count; ++i) {
-        if (view.nodes[first + i].key.empty()) continue;
-        uint32_t slot = probes[i].slot;
-        for (uint32_t j = 0; j + 1 < kBucketSlots; ++j) slot += view.slots[probes[i].slot + j] != 0;
-        while (view.slots[slot] != 0) slot = view.following(slot);
-        view.slots[slot] = probes[i].tag | (first + i);
-      }
-      unindexed_.next += count;
-      interrupter.tick(count);
+    for (uint32_t number = first; number < end; ++number) {
+      if (number + kLookahead < end)
+        __builtin_prefetch(view.slots + view.probe(view.nodes[number + kLookahead].key).slot, 1);
+      if (!view.nodes[number].key.empty()) view.insert(number);
     }
+    return end - first;
   }
 
  private:

@@ -1,6 +1,5 @@
 #include "worker.hpp"
 
-#include <cstdlib>
 namespace hashlife {
 namespace {
 
@@ -8,7 +7,11 @@ namespace {
 constexpr uint64_t kCheckInterval = 2048;
 
 // Handing work to another core costs about as much as solving this many squares.
-const float kLeastSharedWork = getenv("W") ? atof(getenv("W")) : 128;
+constexpr float kLeastSharedWork = 32;
+
+// The wide step pays where a square would otherwise need this many solved, itself included.
+constexpr float kLeastWideCost = 6;
+constexpr unsigned kWideBatchesPerSample = 16;
 
 // In a 3x3 grid, the north-west corners of its four 2x2 blocks.
 constexpr size_t kBlockCorners[4] = {0, 1, 3, 4};
@@ -101,17 +104,26 @@ bool Worker::solve_batch(Tasks tasks) {
 
   const uint64_t solved_before = solved_;
   Id* const results = scratch_.push(count);
-  const bool at_base = tasks.stride.level == kBaseLevel;
-  if (!(at_base ? solve_leaves(tasks, quads_.get(), results)
-                : solve_branches(tasks, quads_.get(), results)))
-    return false;
+  const bool wide = prefers_wide_step(tasks.stride);
+  const auto method = tasks.stride.level == kBaseLevel ? &Worker::solve_leaves
+                      : wide                           ? &Worker::solve_wide
+                                                       : &Worker::solve_branches;
+  if (!(this->*method)(tasks, quads_.get(), results)) return false;
   for (size_t i = 0; i < count; ++i) store_release(nodes[tasks.begin[i]].result, results[i]);
   scratch_.pop_to(results);
 
   count_solved(count);
+  if (wide) return true;  // It says nothing of what the memo would have found.
   float& cost = cost_[std::min(tasks.stride.level, kHighLevel)];
   cost += (static_cast<float>(solved_ - solved_before) / static_cast<float>(count) - cost) / 4;
   return true;
+}
+
+// In chaos the base level's memo hardly ever hits, and it is cheaper to step past it. Now and then
+// a batch goes through it all the same, to see whether that is still so.
+bool Worker::prefers_wide_step(Stride stride) {
+  return stride.level == kBaseLevel + 1 && stride.whole && cost_[stride.level] >= kLeastWideCost &&
+         plan_.rule->has_wide_step() && ++wide_batches_ % kWideBatchesPerSample != 0;
 }
 
 bool Worker::solve_branches(Tasks tasks, const Quad* squares, Id* results) {
@@ -154,14 +166,29 @@ bool Worker::solve_branches(Tasks tasks, const Quad* squares, Id* results) {
     return false;
   }
 
-  Interner<Branch>::Batch joined(branches_);
-  for (size_t i = 0; i < count; ++i) {
-    const Id* const quarter = quarters + 4 * i;
-    joined.add({quarter[0], quarter[1], quarter[2], quarter[3]}, results[i]);
-  }
-  if (!finish(joined)) return false;
+  if (!join_quarters(quarters, count, results)) return false;
   trail_.pop_to(nine);
   return true;
+}
+
+bool Worker::solve_wide(Tasks tasks, const Quad* squares, Id* results) {
+  const Branch* const nodes = store_.branches.view().nodes;
+  const Leaf* const leaves = store_.leaves.view().nodes;
+  const size_t count = tasks.size();
+  for (size_t i = 0; i < count; ++i)
+    for (Id quarter : squares[i].ids()) __builtin_prefetch(nodes + quarter);
+  Id* const centres = scratch_.push(4 * count);
+  Interner<Leaf>::Batch made(leaves_);
+  for (size_t i = 0; i < count; ++i) {
+    for (Id quarter : squares[std::min(i + 1, count - 1)].ids())
+      for (Id leaf : nodes[quarter].key.ids()) __builtin_prefetch(leaves + index_of(leaf));
+    const auto [nw, ne, sw, se] = squares[i];
+    const Quad quarters[4] = {nodes[nw].key, nodes[ne].key, nodes[sw].key, nodes[se].key};
+    Cells centre[4];
+    plan_.rule->step_wide(*plan_.path, leaves, quarters, centre);
+    for (size_t j = 0; j < 4; ++j) made.add(centre[j], centres[4 * i + j]);
+  }
+  return finish(made) && join_quarters(centres, count, results);
 }
 
 bool Worker::solve_leaves(Tasks tasks, const Quad* squares, Id* results) {
@@ -174,6 +201,13 @@ bool Worker::solve_leaves(Tasks tasks, const Quad* squares, Id* results) {
   Interner<Leaf>::Batch centres(leaves_);
   for (size_t i = 0; i < count; ++i) centres.add(centres_[i], results[i]);
   return finish(centres);
+}
+
+bool Worker::join_quarters(const Id* four_each, size_t count, Id* squares) {
+  Interner<Branch>::Batch joined(branches_);
+  for (size_t i = 0; i < count; ++i, four_each += 4)
+    joined.add({four_each[0], four_each[1], four_each[2], four_each[3]}, squares[i]);
+  return finish(joined);
 }
 
 // The centres of the four 2x2 blocks in each 3x3 grid of squares of `level`.

@@ -81,7 +81,10 @@ class Worker {
   bool solve(Tasks tasks);
   bool solve_batch(Tasks tasks);
   bool solve_branches(Tasks tasks, const Quad* squares, Id* results);
+  bool solve_wide(Tasks tasks, const Quad* squares, Id* results);
   bool solve_leaves(Tasks tasks, const Quad* squares, Id* results);
+  bool prefers_wide_step(Stride stride);
+  bool join_quarters(const Id* four_each, size_t count, Id* squares);
   bool take_centres(const Id* nine_each, size_t count, int level, Id* four_each);
   bool await(Id square, int level, Id& result);
   template <class Done>
@@ -113,6 +116,7 @@ class Worker {
   std::unique_ptr<Quad[]> quads_;
   std::unique_ptr<Cells[]> centres_;
   uint64_t solved_ = 0, next_check_ = 0;
+  unsigned wide_batches_ = 0;
   float cost_[kHighLevel + 1] = {};  // Squares lately solved for each one asked, by level.
 };
 

@@ -99,15 +99,15 @@ Square advanced(Store& store, Leaper& leaper, Square square, const Rule& rule, B
 
 void test_rules_against_naive() {
   for (const VectorPath* path : usable_paths()) {
-    Store store(128 << 10);
-    Leaper leaper(store, *path, 3);
+    Store store(128 << 10, 3);
+    Leaper leaper(store, *path);
     for (int round = 0; round < 18; ++round) {
       std::string next = round % 3 ? counting_table(chance() & 0x1FE, chance() & 0x1FF) : kLife;
       if (round % 3 == 2) next[1 + chance() % 511] ^= 1;  // No longer a counting rule.
-      const CellSet cells = soup(20);
-      const uint64_t generations = 1 + chance() % 24;
+      const CellSet cells = soup(round < 3 ? 90 : 20);    // The large ones take the wide step.
+      const uint64_t generations = round < 3 ? 64 : 1 + chance() % 24;
       const Square later = advanced(store, leaper, square_of(store, cells), Rule(next),
-                                    Bits::of(generations - 1), 9);
+                                    Bits::of(generations - 1), 10);
       expect(cells_of(store, later) == naive(cells, next, static_cast<int>(generations)),
              "a leap equals the naive steps");
     }
@@ -115,13 +115,13 @@ void test_rules_against_naive() {
 }
 
 void test_threads_and_collections() {
-  const CellSet cells = soup(256);
+  const CellSet cells = soup(320);
   const Rule life(kLife);
   std::set<CellSet> outcomes;
   for (const auto& [threads, memory] :
        {std::pair{1, 1 << 28}, {2, 1 << 28}, {5, 1 << 20}, {3, 1 << 19}}) {
-    Store store(static_cast<size_t>(memory));
-    Leaper leaper(store, *usable_paths()[0], threads);
+    Store store(static_cast<size_t>(memory), threads);
+    Leaper leaper(store, *usable_paths()[0]);
     const Square later = advanced(store, leaper, square_of(store, cells), life, Bits::of(1500), 14);
     outcomes.insert(cells_of(store, later));
     expect((store.collections() > 0) == (memory < 1 << 28), "a small store collects");
@@ -130,8 +130,8 @@ void test_threads_and_collections() {
 }
 
 void test_out_of_memory() {
-  Store store(64 << 10);
-  Leaper leaper(store, *usable_paths()[0], 2);
+  Store store(64 << 10, 2);
+  Leaper leaper(store, *usable_paths()[0]);
   const CellSet cells = soup(64);
   const Square start = square_of(store, cells);
   const Pin pin = store.roots.pin(start.id);
@@ -148,8 +148,8 @@ void test_out_of_memory() {
 
 void test_deep_tree() {
   constexpr int kLevel = 5000;
-  Store store(1 << 28);
-  Leaper leaper(store, *usable_paths()[0], 2);
+  Store store(1 << 28, 2);
+  Leaper leaper(store, *usable_paths()[0]);
   const CellSet glider{{0, 1}, {1, 2}, {2, 0}, {2, 1}, {2, 2}};
   Bits less_one;
   for (int bit = 0; bit < kLevel - 3; ++bit)
@@ -163,7 +163,7 @@ void test_deep_tree() {
 }
 
 void test_algebra() {
-  Store store(1 << 28);
+  Store store(1 << 28, 1);
   const CellSet cells = soup(60);
   const Square square = square_of(store, cells);
   CellSet turned, moved, inside;
@@ -192,7 +192,7 @@ void test_algebra() {
 }
 
 void test_mangled_text() {
-  Store store(1 << 28);
+  Store store(1 << 28, 1);
   const Square square = square_of(store, soup(24));
   std::string rle;
   write_rle(store, square, 0, 0, [&](std::string_view chunk) { rle += chunk; });
