@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import codecs
+import os
 from collections.abc import Mapping
+from typing import TextIO
 
 import click
 
@@ -14,6 +17,16 @@ FAILED, OUT_OF_TIME, INTERRUPTED, TERMINATED = 1, 3, 130, 143
 def plain(text: str) -> str:
     """Text, such as a file's name, that cannot drive the terminal."""
     return "".join(letter if letter.isprintable() else "\ufffd" for letter in text)
+
+
+def wants_plain_text(stream: TextIO | None) -> bool:
+    """Whether a picture on this stream must do without colour and block characters."""
+    return (
+        not (stream and stream.isatty())
+        or bool(os.environ.get("NO_COLOR"))
+        or os.environ.get("TERM") == "dumb"
+        or codecs.lookup(stream.encoding).name != "utf-8"
+    )
 
 
 def tell(message: str) -> None:

@@ -14,7 +14,7 @@ import hashlife
 from hashlife import analysis
 
 from . import options
-from .output import box_json, print_json
+from .output import box_json, print_json, wants_plain_text
 from .progress import ProgressBar
 
 _DEFAULT_INTERVALS = 100
@@ -156,6 +156,6 @@ class _Curve:
             self._points,
             width=min(columns - 1, _CHART_COLUMNS),
             height=_CHART_LINES,
-            plain=not sys.stderr.encoding.lower().startswith("utf"),
+            plain=wants_plain_text(sys.stderr),
         )
         click.echo("\n" + text, err=True)

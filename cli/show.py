@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
-import os
 import sys
 from typing import Unpack
 
@@ -13,6 +11,7 @@ import hashlife
 from hashlife import render
 
 from . import options
+from .output import wants_plain_text
 from .progress import ProgressBar
 
 
@@ -85,16 +84,9 @@ def show(
         else:
             pattern = hashlife.Run(pattern, progress=bar).advance_to(at)
             if output is None:
-                text = render.draw(pattern, window=window, size=size, plain=_wants_plain_text())
+                text = render.draw(
+                    pattern, window=window, size=size, plain=wants_plain_text(sys.stdout)
+                )
             else:
                 text = render.save_image(pattern, output, window=window, size=size)
     click.echo(text)
-
-
-def _wants_plain_text() -> bool:
-    return (
-        not (sys.stdout and sys.stdout.isatty())
-        or bool(os.environ.get("NO_COLOR"))
-        or os.environ.get("TERM") == "dumb"
-        or codecs.lookup(sys.stdout.encoding).name != "utf-8"
-    )

@@ -1,10 +1,10 @@
 """Each named pattern is what its name says, by the naive Life and published facts."""
 
 import pytest
-from oracles import naive
-from support import ROOT
 
 import hashlife
+from oracles import naive
+from support import ROOT
 
 # Name: apgcode (whose prefix gives the kind and period), and displacement.
 REPEATING = {

@@ -5,10 +5,10 @@ import pty
 import subprocess
 
 import pytest
-from oracles import soup
-from support import COMMAND, command, records
 
 import hashlife
+from oracles import soup
+from support import COMMAND, command, records
 
 COMMANDS = ["run", "info", "convert", "show", "population", "growth", "identify", "patterns"]
 

@@ -9,10 +9,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from oracles import naive, soup
 
 import hashlife
 from hashlife import Engine, Pattern, machine
+from oracles import naive, soup
 
 # Seeds explodes into chaos, so a far generation is work without end.
 ENDLESS = {"cells": soup(1), "rule": "B2/S"}

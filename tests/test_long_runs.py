@@ -6,11 +6,11 @@ import subprocess
 import time
 
 import pytest
-from oracles import soup
-from support import COMMAND, ROOT, command, records
 
 import hashlife
 from hashlife import Pattern, Run, run
+from oracles import soup
+from support import COMMAND, ROOT, command, records
 
 CHAOS = Pattern.from_cells(soup(1), "B2/S")
 

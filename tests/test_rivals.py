@@ -8,12 +8,12 @@ import subprocess
 import zlib
 
 import pytest
-from oracles import soup
-from support import GOLLY_PATTERNS, bgolly, needs_golly
 
 import hashlife
 from hashlife import Pattern
 from hashlife.neighbourhoods import shapes
+from oracles import soup
+from support import GOLLY_PATTERNS, bgolly, needs_golly
 
 FILES = sorted(
     path

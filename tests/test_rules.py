@@ -4,9 +4,9 @@ import base64
 import pickle
 
 import pytest
-from oracles import naive, soup
 
 from hashlife import Pattern, Rule, RuleError
+from oracles import naive, soup
 
 LIFE_SPELLINGS = "b3s23 S23/B3 s23b3 B3/23 B33/S32 23/3 Life LifeHistory B3/S23Super B3/S23:T0,0"
 

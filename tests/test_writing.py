@@ -10,13 +10,13 @@ import threading
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from oracles import soup
-from strategies import cell_sets, compact_cell_sets
-from support import ROOT
 
 import hashlife
 from hashlife import FileError, HashlifeWarning, LimitError, Pattern
 from hashlife.formats import apgcode
+from oracles import soup
+from strategies import cell_sets, compact_cell_sets
+from support import ROOT
 
 ignoring_warnings = pytest.mark.filterwarnings("ignore::hashlife.HashlifeWarning")
 rules = st.sampled_from(["B3/S23", "B2-a/S12", "B2/S34H", "B13/S012V", "MAPFhYWFg"])

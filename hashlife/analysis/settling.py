@@ -27,6 +27,7 @@ _WIDER_WINDOWS = ((1 << 16, 256), (1 << 20, 1024), (1 << 24, 4096), (1 << 48, 40
 _LAST_WINDOWS = (256, _WINDOW, 4, 1)
 
 _FIRST_PATIENCE_SECONDS = 0.25
+_COUNTED_SECONDS, _STEPS_PER_LEAP = 1.0, 8
 _SAMPLING_SECONDS = 2
 _LARGE_POPULATION = 5000
 
@@ -81,6 +82,7 @@ class Search:
         self._next_encounter = pattern.generation
         self._for_period = self._look_for_period()
         self._seconds_used = {self._look_for_ash(): 0.0, self._for_period: 0.0}
+        self._turns = dict.fromkeys(self._seconds_used, 0)
         self.checked_to = pattern.generation
         self.populations = [pattern.population]
         """At the start, and then at ages that double."""
@@ -101,12 +103,13 @@ class Search:
             ]
             if not methods:
                 break
-            method = min(methods, key=self._seconds_used.__getitem__)
+            method = min(methods, key=self._share_used)
             began = time.monotonic()
             try:
                 if settlement := next(method):
                     return settlement
                 self._seconds_used[method] += time.monotonic() - began
+                self._turns[method] += 1
             except StopIteration:
                 del self._seconds_used[method]
             except LimitError as error:
@@ -114,6 +117,12 @@ class Search:
             if not pause.remaining:
                 break
         return None
+
+    def _share_used(self, method: Iterator[Settlement | None]) -> float:
+        """Turns are counted before they are timed, so an easy verdict is the same in every run."""
+        if max(self._seconds_used.values()) > _COUNTED_SECONDS:
+            return self._seconds_used[method]
+        return self._turns[method] / (_STEPS_PER_LEAP if method is self._for_period else 1)
 
     def _has_swollen(self) -> bool:
         return self.populations[-1] > 4 * self.populations[0] + _LARGE_POPULATION

@@ -168,7 +168,7 @@ def _distributed() -> Any:
         import distributed
     except ImportError:
         raise HashlifeError(
-            "a scheduler needs Dask; install it with: pip install 'hashlife[cluster]'"
+            "a scheduler needs Dask; in hashlife's folder, run pip install -e '.[cluster]'"
         ) from None
     return distributed
 
