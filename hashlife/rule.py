@@ -152,7 +152,7 @@ def _map(code: str) -> tuple[str, bytes]:
 
 
 def _wolfram(number: int) -> tuple[str, bytes]:
-    """A one-dimensional rule as Golly draws it: cells stay, and each row gives birth to the next."""
+    """A one-dimensional rule as in Golly: cells stay, and each row gives birth to the next."""
     if number > 255:
         raise _Refusal("is not one of Wolfram's rules, which go up to W255")
     return f"W{number}", bytes(

@@ -171,7 +171,7 @@ def test_no_process_outlives_the_command(tmp_path, send, number, status, message
 
 def test_a_scheduler_needs_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(hashlife.HashlifeError, match=r"hashlife\[cluster\]"):
+    with pytest.raises(hashlife.HashlifeError, match=r"-e .\.\[cluster\]"):
         list(identify_many(["block"], scheduler="tcp://127.0.0.1:1"))
 
 

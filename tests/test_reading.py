@@ -188,6 +188,10 @@ def test_unused_nodes_from_an_unknown_writer_bring_a_warning():
         assert hashlife.loads("[M2]\n*$\n**$\n").population == 2
 
 
+def test_a_title_below_plaintext_comments_is_no_row():
+    assert set(hashlife.loads("!Name: x\nA title\n.O\n..O\nOOO")) == GLIDER
+
+
 def test_the_callers_rule_wins_and_rescues():
     torus = "x = 3, y = 1, rule = LifeHistory:T9,9\nABA!"
     assert hashlife.loads(torus, rule="Life") == Pattern.from_cells([(0, 0), (2, 0)])

@@ -31,6 +31,7 @@ def read(document: Document, start: int) -> Tree:
                 y *= indent is not None
                 continue
             if offset < start:
+                last, y = None, 0
                 continue
             if not _ROW.fullmatch(line):
                 raise document.fault(
