@@ -48,7 +48,7 @@ class ProgressBar:
 
         self._display = display = Progress(
             "{task.description}",
-            BarColumn(bar_width=None),
+            BarColumn(bar_width=20),  # A full line would wrap at the echo of ^C, and stay behind.
             "{task.fields[cost]}",
             console=Console(stderr=True),
             auto_refresh=False,

@@ -43,10 +43,16 @@ void Collector::keep_with_result(Id square) {
 void Collector::mark(size_t spared_bytes) {
   store_.roots.each_pinned([&](Id id) { keep(id); });
   store_.roots.each_listed([&](Id id) { keep_with_result(id); });
-  for (uint32_t number = store_.branches.size(); --number > 0 && kept_bytes_ < spared_bytes;) {
-    const Branch& branch = store_.branches[number];
-    if (is_known(branch.result) && !branch.key.empty()) keep_with_result(Id{number});
-  }
+  const auto spare = [&](Id id, size_t up_to_bytes) {
+    if (kept_bytes_ >= up_to_bytes) return false;
+    const Branch& branch = store_.branches[id];
+    if (is_known(branch.result) && !branch.key.empty()) keep_with_result(id);
+    store_.interrupter.tick();
+    return true;
+  };
+  store_.reuse.each([&](Id id) { return spare(id, spared_bytes / 4 * 3); });
+  for (uint32_t number = store_.branches.size() - 1; number && spare(Id{number}, spared_bytes);)
+    --number;
   branches_.count();
   leaves_.count();
 }

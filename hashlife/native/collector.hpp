@@ -45,8 +45,8 @@ class Collector {
  public:
   explicit Collector(Store& store);
 
-  // Marks all that the roots need, then the youngest results until `spared_bytes` are marked.
-  // Changes nothing in the store.
+  // Marks all that the roots need, then reused results and the youngest, until `spared_bytes` are
+  // marked. Changes nothing in the store.
   void mark(size_t spared_bytes);
 
   // After this the store is unusable until `compact` has run to its end.

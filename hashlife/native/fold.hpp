@@ -28,8 +28,10 @@ typename Walk::Value fold(Store& store, Walk& walk, typename Walk::Key root, int
     std::array<Value, 4> values;
     size_t done;
   };
-  // Pairs of nodes can outnumber the nodes, so a memo needs a bound of its own.
-  const size_t most_memo_bytes = std::max<size_t>(store.limit_bytes(), 32 << 20);
+  // Keys of several ids can outnumber the nodes, so their memo needs a bound of its own. Counting
+  // and saving must work however full the store is.
+  const size_t most_memo_bytes =
+      sizeof(Key) > sizeof(Id) ? std::max<size_t>(store.limit_bytes(), 32 << 20) : SIZE_MAX;
   std::vector<Frame> frames;
 
   const auto remember = [&](const Key& key, Value value) {

@@ -15,8 +15,8 @@ constexpr double kFirstBranches = 1024, kFirstLeaves = 256;
 // Growing by less than this is not worth rebuilding the indexes.
 constexpr double kLeastGrowth = 1.15;
 
-// A leap's collection keeps recent results, up to this share of the limit.
-constexpr double kSparedShare = 0.4;
+// A leap's collection spares useful results, up to this share of the limit.
+constexpr double kSparedShare = 0.55;
 
 // With less than this share of the limit free, a leap would do little but collect.
 constexpr double kLeastFreeShare = 0.1;
@@ -134,6 +134,7 @@ void Store::sweep(size_t spared_bytes) {
   auto collector = std::make_unique<Collector>(*this);
   collector->mark(spared_bytes);
   collector->renumber_roots();
+  reuse.watch(0);
   ++collections_;
   collector_ = std::move(collector);
   collector_->compact();
@@ -147,16 +148,18 @@ void Store::make_room() {
   sweep(static_cast<size_t>(kSparedShare *
                             std::min(limit, bytes_for(branches_before, leaves_before))));
 
-  const double free_bytes = limit - bytes_for(branches.size(), leaves.size());
-  if (free_bytes < kLeastFreeShare * limit) throw OutOfMemory{};
+  const auto free_bytes = [&] { return limit - bytes_for(branches.size(), leaves.size()); };
+  if (free_bytes() < kLeastFreeShare * limit) sweep(0);  // The last result spared may be vast.
+  if (free_bytes() < kLeastFreeShare * limit) throw OutOfMemory{};
   // Share out the free space as the garbage had it, with some for either table in any case.
   double branch_share = branches_before - branches.size() + 1;
   double leaf_share = leaves_before - leaves.size() + 1;
   const double floor = (branch_share + leaf_share) / 32;
   branch_share += floor, leaf_share += floor;
-  const double scale = free_bytes / bytes_for(branch_share, leaf_share);
+  const double scale = free_bytes() / bytes_for(branch_share, leaf_share);
   if (!resize(branches.size() + branch_share * scale, leaves.size() + leaf_share * scale))
     throw OutOfMemory{};
+  reuse.watch(branches.capacity());
 }
 
 void Store::collect() {

@@ -5,6 +5,7 @@
 
 #include "flat_map.hpp"
 #include "interrupter.hpp"
+#include "reuse.hpp"
 #include "roots.hpp"
 #include "table.hpp"
 
@@ -26,6 +27,7 @@ class Store {
   Table<Branch> branches;
   Table<Leaf> leaves;
   Roots roots;
+  Reuse reuse;
   Interrupter interrupter;
   FlatMap<Id, uint64_t> populations;  // Emptied whenever ids change.
 
@@ -66,7 +68,7 @@ class Store {
   // Finishes any upkeep that was interrupted. Every operation begins with this.
   void settle();
 
-  // For a leap that has filled a table: grows it, or else collects, sparing recent results.
+  // For a leap that has filled a table: grows it, or else collects, sparing useful results.
   void make_room();
 
   // Frees all that no root needs.

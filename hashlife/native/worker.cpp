@@ -48,6 +48,7 @@ bool Worker::advance(Id* squares, size_t count, Stride stride, Id* results) {
     if (!finish(queries)) return false;
   }
 
+  store_.reuse.note(squares, count, store_.branches);
   Branch* const nodes = store_.branches.view().nodes;
   Id* const pending = scratch_.push(2 * count);
   size_t pending_count = 0;
