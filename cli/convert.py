@@ -12,7 +12,7 @@ from .output import print_summary
 
 @click.command(short_help="Write a pattern, or a window of it, in another format.")
 @click.argument("source", metavar="PATTERN")
-@click.argument("output", metavar="OUT")
+@click.argument("output", metavar="OUT", type=options.OUTPUT)
 @options.format_option
 @options.window_option
 @options.json_option

@@ -46,11 +46,17 @@ def _parse_window(text: str) -> hashlife.Box:
     return box
 
 
+def _parse_output(path: str) -> str:
+    """Standard output by any name is `-`, so that the summary keeps out of the pattern's way."""
+    return "-" if path in ("/dev/stdout", "/dev/fd/1", "/proc/self/fd/1") else path
+
+
 NUMBER = _Parsed("N", _at_least(0))
 POSITIVE = _Parsed("N", _at_least(1))
 SIZE = _Parsed("SIZE", hashlife.parse_size)
 DURATION = _Parsed("TIME", hashlife.parse_duration)
 WINDOW = _Parsed("X,Y,W,H", _parse_window)
+OUTPUT = _Parsed("FILE", _parse_output)
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 window_option = click.option("--window", type=WINDOW, help="Keep only this rectangle.")

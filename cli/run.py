@@ -21,7 +21,7 @@ _GENERATION_FIELD = "{gen}"
 @click.argument("source", metavar="PATTERN")
 @click.option("--to", type=options.NUMBER, help="Advance to this generation.")
 @click.option("--by", type=options.NUMBER, help="Advance by this many generations.")
-@click.option("-o", "--output", metavar="FILE", help="Save the result; - is standard output.")
+@click.option("-o", "--output", type=options.OUTPUT, help="Save the result; - is standard output.")
 @options.format_option
 @options.window_option
 @click.option(

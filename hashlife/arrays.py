@@ -23,7 +23,7 @@ _REMEDY = "crop it first, save it as macrocell (.mc), or raise max_size"
 
 def from_cells(engine: Engine, cells: Iterable[Iterable[int]]) -> Tree:
     if not _is_narrow_array(cells):
-        return runs.build_unordered(engine, [_as_run(cell) for cell in cells])
+        return runs.build_unordered(engine, map(_as_run, cells))
     pairs = np.asarray(cells, dtype=np.int64)
     pairs = pairs[np.lexsort(pairs.T)]
     pairs = pairs[np.r_[True, (pairs[1:] != pairs[:-1]).any(axis=1)]]

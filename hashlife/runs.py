@@ -5,10 +5,11 @@ The kernel addresses runs with 64 bits. A pattern wider than that is handled her
 
 from __future__ import annotations
 
-import functools
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from operator import itemgetter
 from typing import Any
 
 from ._core import WIDEST_LEVEL, Node, SetOperation
@@ -19,6 +20,7 @@ from .quadtree import Tree, corner_of
 _TILE_LEVEL = WIDEST_LEVEL - 2
 _TILE = 1 << _TILE_LEVEL
 _MOST_TILES_ACROSS = 1 << 12
+_RUNS_AT_ONCE = 1 << 19
 
 Run = tuple[int, int, int]
 """x and y of the first cell, and length."""
@@ -48,23 +50,30 @@ def build(engine: Engine, runs: Iterable[Run]) -> Tree:
         build_narrow(engine, tile, column * _TILE - _TILE // 2, row * _TILE - _TILE // 2 + 1)
         for (column, row), tile in tiles.items()
     )
-    return functools.reduce(
-        lambda a, b: a.combined(b, SetOperation.UNION), trees, Tree.empty(engine)
-    )
+    return _union(engine, trees)
 
 
-def build_unordered(engine: Engine, runs: list[Run]) -> Tree:
-    """From runs in any order, which may overlap."""
+def build_unordered(engine: Engine, runs: Iterable[Run]) -> Tree:
+    """From runs in any order, which may overlap. They are sorted a part at a time."""
+    remaining = iter(runs)
+    parts = iter(lambda: sorted(islice(remaining, _RUNS_AT_ONCE), key=itemgetter(1, 0)), [])
+    return _union(engine, (build(engine, _disjoint(part)) for part in parts))
 
-    def disjoint() -> Iterator[Run]:
-        row, reached = None, 0
-        for x, y, length in sorted(runs, key=lambda run: (run[1], run[0])):
-            start = max(x, reached) if y == row else x
-            if start < x + length:
-                yield start, y, x + length - start
-                row, reached = y, x + length
 
-    return build(engine, disjoint())
+def _disjoint(in_reading_order: list[Run]) -> Iterator[Run]:
+    row, reached = None, 0
+    for x, y, length in in_reading_order:
+        start = max(x, reached) if y == row else x
+        if start < x + length:
+            yield start, y, x + length - start
+            row, reached = y, x + length
+
+
+def _union(engine: Engine, trees: Iterable[Tree]) -> Tree:
+    whole = Tree.empty(engine)
+    for tree in trees:
+        whole = whole.combined(tree, SetOperation.UNION)
+    return whole
 
 
 def narrowed(tree: Tree) -> tuple[Node, int, int] | None:

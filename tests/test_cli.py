@@ -40,8 +40,9 @@ def test_to_is_absolute_and_by_is_relative():
     assert "already past" in command("run", "-", "--to", 9, input=text, status=1).stderr
 
 
-def test_a_pattern_on_standard_output_moves_the_summary_aside():
-    done = command("run", "gosper-gun", "--to", "10^18", "--window", "-5,0,60,40", "-o", "-")
+@pytest.mark.parametrize("output", ["-", "/dev/stdout"])
+def test_a_pattern_on_standard_output_moves_the_summary_aside(output):
+    done = command("run", "gosper-gun", "--to", "10^18", "--window", "-5,0,60,40", "-o", output)
     muzzle = hashlife.load("gosper-gun")[10**18].crop(-5, 0, 60, 40)
     assert hashlife.loads(done.stdout) == muzzle
     assert f"population    {muzzle.population}\n" in done.stderr

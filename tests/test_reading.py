@@ -99,12 +99,18 @@ def test_a_saved_or_pasted_file_reads_like_a_clean_one(format, habit):
         "x = 3, y = 3, rule =\nB36/S23\nbo$2bo$3o!",
         "x = 3, y = 3, rule = B36/S23 bo$2bo$ 3o!",
         "x = 3, y = 3, rule = High Life\nbo$\n#C amid the runs\n2bo$3\n  o! x = 1, y = 1\no!",
-        "bob\n2024\n***\nx = 3, y = 3, rule = B36/S23\nbo$2bo$3o",
-        "#C x = 9, y = 9 [code]\n#r 23/36\nb\no$2bo$3o$",
+        "bob\n2024\n***\nx = 3, y = 3, rule = B36/S23\nbo$2bo$3o\n",
+        "#C [code]\n#r 23/36\nb\no$2bo$3o$",
+        "x = 3, y = 3\n#r 23/36\nbo$2bo$3o!\n#r 23/3",
+        "#R HighLife\nbo$2bo$3o!\0\0\0",
+        "Code: Select all#CXRLE Pos = −1, 0, Gen=0\nx = 4, y = 3, rule = 23/36\n2bp$3bx$b3o!",
+        "Bob wrote:\n> #N Glider\n> x = 3, y = 3, rule = B36/S23\n> bo$2bo$\n> 3o!\nThanks!",
+        "#R B36/S23\n.O\n..O\nOOO",
+        "#R B36/S23\nxq4_456",
         "x = 3, y = 3, rule = HighLifeSuper\nBpA$2DW$AEC!",
     ],
 )
-def test_rle_spellings(text):
+def test_spellings(text):
     pattern = hashlife.loads(text)
     assert (set(pattern), pattern.rule) == (GLIDER, "B36/S23")
 
@@ -148,6 +154,24 @@ def test_rle_spellings(text):
         ("!Name: x\n.O.\n.O?\n", "line 3"),
         (".O?\n.O.\n", "line 1"),
         ("O\n O\nOOO\n", "line 2.*indented"),
+        ("x = 3, y = 3\n3o$2bo$b", "cut short"),
+        ("x = 3, y = 3\nbo$2bo$3o\nsorry!", "line 3: unexpected 's'"),
+        ("x = 3, y = 3\nvA$wA!", "line 2: unexpected 'v'"),
+        ("#CXRLE Pos=5,5\nGen=100\nx = 1, y = 1\no!", "line 2.*out of place"),
+        ("rule = B36/S23\nx = 1, y = 1\no!", "line 1.*out of place"),
+        ("#CXRLE Gen=1 000\no!", "line 1: this should read"),
+        ("#C Hi x = 3, y = 3, rule = B36/S23 bo$\n2bo$3o!", "line 1.*joined"),
+        ("#Life 1.06 0 -1\n1 0\n", "line 1.*joined"),
+        ("#Life 1.05 #P 0 0 .* ..* ***", "line 1.*joined"),
+        ("[M2] (golly 4.2) .*$..*$***$ 4 0 0 0 1\n", "line 1.*joined"),
+        ("[M2] (golly 4.2)\n#R B38/S", "cut short"),
+        ("[M2] (golly 4.2)\n.*$..", "cut short"),
+        ("generation,population\n0,36\n1,39\n", "unknown format"),
+        ("Shopping list\n***\n", "unknown format"),
+        ("!Name: g\n***garbage\n..O\nOOO", "line 2"),
+        ("!Name: a\nOO\n!Name: b\nOO\n", "line 3: a second pattern"),
+        ("#Life 1.06\n0 0\n#Life 1.06\n1 1\n", "line 3: a second pattern"),
+        ("xp2_7\nblinker\n", "line 2"),
         ("xs5_33", "4 cells"),
         ("xp2_7y", "not the apgcode"),
         ("yl144_1_16_afb5f3db909e60548f086e22ee3353ac", "not the apgcode"),
@@ -183,9 +207,31 @@ def test_comments_are_no_damage_to_a_macrocell_file_but_a_changed_cell_is():
         hashlife.loads(text.replace(".*$", "**$", 1))
 
 
-def test_unused_nodes_from_an_unknown_writer_bring_a_warning():
-    with pytest.warns(hashlife.HashlifeWarning, match="may be cut short"):
-        assert hashlife.loads("[M2]\n*$\n**$\n").population == 2
+@pytest.mark.parametrize(
+    ("text", "doubt"),
+    [
+        ("[M2]\n*$\n**$\n", "cut short"),
+        ("x = 2, y = 1\n2o", "cut short"),
+        ("x = 2, y = 3\n2o!", "2×1, but its header says 2×3"),
+        ("x = 1, y = 1\n2o!", "2×1, but its header says 1×1"),
+    ],
+)
+def test_what_may_be_damage_brings_a_warning(text, doubt):
+    with pytest.warns(hashlife.HashlifeWarning, match=doubt):
+        assert hashlife.loads(text).population == 2
+
+
+def test_long_repetitive_input_ends():
+    """In quadratic time, any of these would take from minutes to hours."""
+    many = 150_000
+    assert hashlife.loads("o$" * many).population == many
+    assert hashlife.loads("#C a\n" + "#C+ and so on\n" * many + "o!").comments == (
+        "a" + " and so on" * many,
+    )
+    assert hashlife.loads("#Life 1.06\n" + "1 1\n" * 4 * many + "0 0").population == 2
+    for start, repeated in [("#CXRLE ", "a"), ("x = 3", " "), ("```", " ")]:
+        with pytest.raises(FormatError, match="line 1"):
+            hashlife.loads(start + repeated * 8 * many + "?\n" + "o!" * (repeated == "a"))
 
 
 def test_a_title_below_plaintext_comments_is_no_row():

@@ -23,6 +23,7 @@ FILES = sorted(
 
 
 @needs_golly
+@pytest.mark.filterwarnings("ignore:.*its header says")
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.name)
 def test_gollys_collection_loads_and_runs_as_in_golly(path, tmp_path):
     try:

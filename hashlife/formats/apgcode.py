@@ -11,15 +11,20 @@ _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 _STRIP_HEIGHT = 5
 _GAPS = {1: "0", 2: "w", 3: "x"}
 _LONGEST_GAP = 39
+_NARROWEST_WRAP = 40
 
 
 def read(document: Document, start: int) -> Tree:
-    code = ""
-    for offset, line in document.lines(start):
-        if line[0] not in "#!":
-            if code and not re.fullmatch("[0-9a-z]+", line):
+    pieces: list[str] = []
+    for offset, line in document.lines():
+        if line[0] == "#":
+            document.note(offset, line)
+        elif line[0] != "!" and offset >= start:
+            # Only a full line was wrapped. A word below a short code would pass for more cells.
+            if pieces and not (len(pieces[-1]) >= _NARROWEST_WRAP and line.isalnum()):
                 raise document.fault(offset, "there is more after the apgcode; give one to a file")
-            code += line
+            pieces.append(line)
+    code = "".join(pieces)
     match = re.fullmatch(r"x([spq])(\d{1,18})_((?:y[0-9a-z]|[0-9a-xz])*+)", code)
     if match is None:
         raise document.fault(

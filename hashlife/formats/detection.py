@@ -20,7 +20,8 @@ _SIGNATURE = re.compile(
     "|".join(f"(?P<{name}>{signature})" for name, signature in _SIGNATURES.items()), re.IGNORECASE
 )
 _OPENER = re.compile(
-    r"(?:```|~~~)[`~]*(?:\s*[\w+-]*$)?|.{0,200}?\[code(?:=[^\]]*)?\]", re.IGNORECASE
+    r"(?:```|~~~)[`~]*+(?:\s*+[\w+-]*+$)?|Code: *Select all|.{0,200}?\[code(?:=[^\]]*)?\]",
+    re.IGNORECASE,
 )
 _CLOSER = rb"```|~~~|\[/(?:code|CODE|Code)\]"
 
@@ -28,9 +29,10 @@ _CLOSER = rb"```|~~~|\[/(?:code|CODE|Code)\]"
 _HEADERLESS = {
     "apgcode": APGCODE,
     "plaintext": r"[.Oo*X]+",
-    "life106": r"[+-]?\d+(?:\s*,\s*|\s+)[+-]?\d+",
+    "life106": r"[+-]?\d+\s+[+-]?\d+",
     "rle": r"[\dbo.A$\s]+(?:!.*)?",
 }
+_JOINED = "several lines have been joined into this one; restore the line breaks"
 _MOST_UNANNOUNCED_TITLES = 3
 _SEARCHED_PAST_CELLS = 20
 
@@ -42,7 +44,7 @@ def detect(document: Document, may_unwrap: bool = True) -> tuple[str, int]:
     """
     texts: list[tuple[int, str]] = []
     has_blocks = has_bang_comment = False
-    past_cells = 0
+    past_cells, joined_header = 0, None
     for count, (offset, line) in enumerate(document.lines()):
         if count > MOST_HEADING_LINES:
             raise LimitError(
@@ -54,10 +56,18 @@ def detect(document: Document, may_unwrap: bool = True) -> tuple[str, int]:
                 raise document.fault(
                     offset, "the MCell format is not read; save it as RLE in Golly"
                 )
+            _refuse_lost_lines(
+                document, texts, offset, line[signature.end() :], signature.lastgroup
+            )
             return str(signature.lastgroup), offset
         if line[0] in "#!":
             has_blocks |= bool(re.match(r"#P\s*[+-]?\d", line))
             has_bang_comment |= line[0] == "!"
+            if re.search(r"\bx ?= ?\d+, ?y ?= ?\d", line):
+                joined_header = offset
+        elif may_unwrap and line[0] == ">" and _SIGNATURE.match(line.lstrip("> \t")):
+            document.data = re.sub(rb"(?m)^[ \t]*+>[> \t]*+", b"", document.data)  # Quoted mail.
+            return detect(document, may_unwrap=False)
         elif may_unwrap and not past_cells and (opener := _OPENER.match(line)):
             _unwrap(document, offset + len(opener[0].encode()))
             return detect(document, may_unwrap=False)
@@ -66,14 +76,22 @@ def detect(document: Document, may_unwrap: bool = True) -> tuple[str, int]:
             texts.append((offset, line))
             format = _headerless_format(line)
             past_cells += bool(past_cells or format)
-            if past_cells > _SEARCHED_PAST_CELLS or (format == "rle" and re.search(r"\$.*!", line)):
+            if past_cells > _SEARCHED_PAST_CELLS or (
+                format == "rle" and "$" in line and "!" in line
+            ):
                 break
 
     for offset, line in texts[: _MOST_UNANNOUNCED_TITLES + 1]:
         if format := _headerless_format(line):
             if format == "plaintext" and _continues_as_rle(texts, offset):
-                return "rle", offset
-            return ("life105" if format == "plaintext" and has_blocks else format), offset
+                format = "rle"
+            elif format == "plaintext" and has_blocks:
+                format = "life105"
+            elif offset > texts[0][0] and not has_bang_comment and set(line) == {"*"}:
+                break  # A heading's underline.
+            if format == "rle" and joined_header is not None:
+                raise document.fault(joined_header, _JOINED)
+            return format, offset
         if not _is_title(line):
             break
     if not texts and has_bang_comment:
@@ -83,6 +101,21 @@ def detect(document: Document, may_unwrap: bool = True) -> tuple[str, int]:
         f"unknown format: {f'{document.quote(texts[0][0])} begins' if texts else 'there is'} no "
         "pattern; expected RLE, macrocell, Life 1.05 or 1.06, plaintext or an apgcode",
     )
+
+
+def _refuse_lost_lines(
+    document: Document, titles: list[tuple[int, str]], offset: int, rest: str, format: str | None
+) -> None:
+    """Text that a reader would skip must not be part of the pattern, joined or split by pasting."""
+    if format != "rle" and re.search(r"#[A-Z]|[*$]{2}|\*\$|^\s+[+-]?\d+\s+[+-]?\d", rest):
+        raise document.fault(offset, _JOINED)
+    for title_offset, title in titles:
+        if re.search(r"#CXRLE|^(?:rule|pos|gen) *=", title, re.IGNORECASE):
+            raise document.fault(
+                title_offset,
+                f"{document.quote(title_offset)} is out of place; a rule ends the header, and "
+                "Pos and Gen go on a line that begins with #CXRLE",
+            )
 
 
 def _headerless_format(line: str) -> str | None:
@@ -98,7 +131,7 @@ def _continues_as_rle(texts: list[tuple[int, str]], start: int) -> bool:
 def _is_title(line: str) -> bool:
     """Words, and so not a damaged header or row of cells, which must not be skipped."""
     return bool(re.search(r"[^\W\d_]{3}", re.sub("[boOAX]{3,}", "", line))) and not re.search(
-        r"[$=<]|\.[O*]|[O*]\.\.|^x[spq]\d", line
+        r"[$=<]|\.[O*]|[O*]\.\.|^[.*O]{2}|^x[spq]\d", line
     )
 
 

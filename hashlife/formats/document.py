@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
+import warnings
 from collections.abc import Iterator
 
 from ..engine import Engine
-from ..errors import FormatError, LimitError, RuleError
+from ..errors import FormatError, HashlifeWarning, LimitError, RuleError
 from ..pattern import Pattern
 from ..quadtree import Tree
 from ..quantities import LIMIT, LIMIT_LOG2, MOST_DIGITS
@@ -23,12 +24,13 @@ class Document:
     def __init__(self, data: bytes, label: str, engine: Engine, rule: str | None) -> None:
         self.data, self.label, self.engine = data, label, engine
         self.generation = 0
-        self.name: str | None = None
-        self.comments: list[str] = []
         self.states = 2  # Of a cell in the file: more than two are History's or Super's markup.
         self._override = None if rule is None else Rule(rule)
         self._stated_rule: Rule | None = None
-        self._last_was_name = False
+        # Each note is in pieces, as it may be continued over many lines.
+        self._name: list[str] = []
+        self._comments: list[list[str]] = []
+        self._continued: list[str] = []
 
     def lines(self, start: int = 0, end: int | None = None) -> Iterator[tuple[int, str]]:
         """The lines that are not blank, without their margins, and the offset of each."""
@@ -42,6 +44,9 @@ class Document:
 
     def fault(self, offset: int, cause: str) -> FormatError:
         return FormatError(f"{self.where(offset)}: {cause}")
+
+    def warn(self, doubt: str) -> None:
+        warnings.warn(f"{self.label} {doubt}", HashlifeWarning, stacklevel=2)
 
     def quote(self, offset: int) -> str:
         """The text from an offset to the end of its line, for a message."""
@@ -78,23 +83,32 @@ class Document:
             markup = re.search("history|super", text, re.IGNORECASE)
             self.states = parse_rule("Life" + (markup[0] if markup else ""))[1]
 
-    def note(self, line: str) -> None:
-        """Keeps a `#` line that has no other meaning as the name, or as a comment."""
-        tag, text = (line[:2], line[3:]) if line[2:3] in ("", " ", "\t") else ("#", line[1:])
-        if line.startswith(CONTINUATION) and self._last_was_name and self.name:
-            self.name += printable(line[len(CONTINUATION) :])
-        elif line.startswith(CONTINUATION) and self.comments:
-            self.comments[-1] += printable(line[len(CONTINUATION) :])
-        elif tag == "#N" and text.strip() and self.name is None:
-            self.name, self._last_was_name = printable(text.strip()), True
-        else:
-            text = text if tag in ("#C", "#c", "#D", "#N", "#O") else line[1:].removeprefix(" ")
-            self.comments.append((AUTHOR if tag == "#O" else "") + printable(text))
-            self._last_was_name = False
+    def note(self, offset: int, line: str) -> None:
+        """Takes in a `#` line that means the same in every format: a rule, name or comment."""
+        if line.startswith(CONTINUATION) and self._continued:
+            self._continued.append(line[len(CONTINUATION) :])
+        elif line[:2] in ("#R", "#r") and re.match(r"\s|[BbSs]?[\d/]", line[2:]):
+            self.set_rule(offset, line[2:])
+        elif line[:2] not in ("#C", "#c", "#D", "#N", "#O") or line[2:3].strip():
+            self.add_comment(line[1:].removeprefix(" "))
+        elif line[1] != "N" or not self.add_name(line[3:]):
+            self.add_comment(AUTHOR * (line[1] == "O") + line[3:])
+
+    def add_name(self, text: str) -> bool:
+        """Whether it was taken: only the first name is."""
+        if self._name or not text.strip():
+            return False
+        self._continued = self._name = [text.strip()]
+        return True
+
+    def add_comment(self, text: str) -> None:
+        self._continued = [text]
+        self._comments.append(self._continued)
 
     def pattern(self, tree: Tree) -> Pattern:
         rule = self._override or self._stated_rule or Rule()
+        name, *comments = (printable("".join(pieces)) for pieces in (self._name, *self._comments))
         try:
-            return Pattern._of(tree, rule, self.generation, self.name, tuple(self.comments))
+            return Pattern._of(tree, rule, self.generation, name or None, tuple(comments))
         except LimitError as error:
             raise LimitError(f"{self.label}: {error}") from None

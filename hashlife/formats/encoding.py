@@ -20,6 +20,8 @@ _PASTED = {
     0x2212: "-",
 }
 
+_FREE_TEXT = r"!|#(?![PRrG]|CXRLE|Life)"
+
 
 def normalised(data: bytes, label: str) -> bytes:
     if encoding := _wide_encoding(data):
@@ -30,6 +32,8 @@ def normalised(data: bytes, label: str) -> bytes:
                 f"{label}: unknown format: it starts as {encoding.upper()} text, but is damaged "
                 "or cut short; fetch the file again"
             ) from None
+    if data.endswith(b"\0") and (unpadded := data.rstrip(b"\0")).rstrip().endswith(b"!"):
+        data = unpadded
     if b"\0" in data[:4096]:
         remedy = "unzip it first" if data.startswith(b"PK") else "give a pattern file, such as RLE"
         raise FormatError(f"{label}: unknown format: this is not text; {remedy}")
@@ -67,5 +71,5 @@ def _cleaned_line(raw: bytes) -> str:
         text = raw.decode("cp1252", errors="replace")  # Latin-1, as Windows extends it.
     lines = re.split("[\x85\u2028\u2029]", text)
     return "\n".join(
-        line if line.startswith(("#", "!")) else line.translate(_PASTED) for line in lines
+        line if re.match(_FREE_TEXT, line) else line.translate(_PASTED) for line in lines
     )

@@ -1,7 +1,7 @@
 """Life 1.06: one `x y` pair for each live cell."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from .. import runs
 from ..pattern import Pattern
@@ -15,10 +15,13 @@ _CELLS_AT_ONCE = 1 << 14
 
 
 def read(document: Document, start: int) -> Tree:
-    found: list[runs.Run] = []
+    return runs.build_unordered(document.engine, _cells(document, start))
+
+
+def _cells(document: Document, start: int) -> Iterator[runs.Run]:
     for offset, line in document.lines():
         if line[0] == "#":
-            if read_note(document, offset, line) not in (None, (0, 0)):
+            if read_note(document, start, offset, line) not in (None, (0, 0)):
                 raise document.fault(offset, "Life 1.06 has no '#P' lines; add it to the pairs")
         elif offset < start:
             continue
@@ -28,10 +31,9 @@ def read(document: Document, start: int) -> Tree:
                 f"{document.quote(offset)} is not a Life 1.06 pair such as '-1 2'; correct it",
             )
         elif len(line) < 100:
-            found.append((int(pair[1]), int(pair[2]), 1))
+            yield int(pair[1]), int(pair[2]), 1
         else:
-            found.append((document.number(offset, pair[1]), document.number(offset, pair[2]), 1))
-    return runs.build_unordered(document.engine, found)
+            yield document.number(offset, pair[1]), document.number(offset, pair[2]), 1
 
 
 def estimate_bytes(pattern: Pattern, harmless_bytes: int) -> int:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-import warnings
 from collections.abc import Callable
 
-from ..errors import HashlifeWarning, LimitError, TextFault
+from .._core import LEAF_LEVEL
+from ..errors import LimitError, TextFault
 from ..pattern import Pattern
 from ..quadtree import HIGHEST_LEVEL, Tree
 from ..wording import to_digits
@@ -16,7 +16,7 @@ from .notes import note_lines
 _WRITER = "(hashlife)"
 _BYTES_PER_NODE = 48
 _FAULTS = {
-    "line": "{line} is neither a leaf nor a node of five numbers; fetch the file again",
+    "line": "{line} is neither a leaf nor a node of five numbers; remove or correct it",
     "leaf": "the leaf {line} is larger than 8×8; fetch the file again",
     "undefined": "{line} refers to a node that is not yet defined; fetch the file again",
     "level": "{line} is made of a node of the wrong size; fetch the file again",
@@ -41,14 +41,20 @@ def read(document: Document, start: int) -> Tree:
         raise _explained(document, fault) from None
 
     # Golly and lifelib write only the nodes of the pattern, so any left over have lost their root.
+    cause = None
     if unused and not is_timeline:
         cause = f"{unused:,} of the nodes are not part of the last one"
-        if re.search("golly|lifelib|ll[0-9]", title, re.IGNORECASE):
-            end = len(data.rstrip())
-            raise document.fault(end, f"the file is cut short: {cause}; fetch it again")
-        message = f"{document.label} may be cut short: {cause}"
-        warnings.warn(message, HashlifeWarning, stacklevel=4)
+    elif root.level == LEAF_LEVEL and not re.search(rb"(\n|\d \d+)[ \t]*\Z", data[-99:]):
+        cause = "it stops in mid-line" if _is_from_a_rival(title) else None
+    if cause and _is_from_a_rival(title):
+        raise document.fault(len(data.rstrip()), f"the file is cut short: {cause}; fetch it again")
+    if cause:
+        document.warn(f"may be cut short: {cause}")
     return Tree(engine, root)
+
+
+def _is_from_a_rival(title: str) -> bool:
+    return bool(re.search("golly|lifelib|ll[0-9]", title, re.IGNORECASE))
 
 
 def _read_notes(document: Document, title_end: int) -> tuple[int, bool]:
@@ -69,12 +75,10 @@ def _read_notes(document: Document, title_end: int) -> tuple[int, bool]:
             is_timeline = True
         elif line.startswith("#CLL"):
             lifelib_states = True
-        elif re.match(r"#[Rr]\s|#R[BbSs]?[\d/]", line):
-            document.set_rule(offset, line[2:])
         elif re.match(r"#[Gg]\s|#G\d", line):
             document.set_generation(offset, line[2:].strip())
         else:
-            document.note(line)
+            document.note(offset, line)
         offset = data.find(b"#", end)
     else:
         raise LimitError(f"{document.label} has over {MOST_HEADING_LINES:,} lines of comments")

@@ -7,7 +7,6 @@ from .. import runs
 from ..boxes import Box
 from ..pattern import Pattern
 from ..quadtree import Tree
-from ..wording import printable
 from .document import Document
 
 _NAME = "!Name: "
@@ -26,7 +25,7 @@ def read(document: Document, start: int) -> Tree:
             if last is not None:
                 y += data.count(b"\n", last, offset) - 1
             if line[0] in "!#":
-                _read_note(document, line)
+                _read_note(document, offset, line, is_below_rows=indent is not None)
                 last, has_comment = offset, True
                 y *= indent is not None
                 continue
@@ -54,13 +53,14 @@ def read(document: Document, start: int) -> Tree:
     return runs.build(document.engine, live_runs())
 
 
-def _read_note(document: Document, line: str) -> None:
+def _read_note(document: Document, offset: int, line: str, is_below_rows: bool) -> None:
+    is_name = line.lower().startswith(_NAME.lower().rstrip())
+    if is_name and is_below_rows:
+        raise document.fault(offset, "a second pattern begins here; give one to a file")
     if line[0] == "#":
-        document.note(line)
-    elif line.lower().startswith(_NAME.lower().rstrip()) and document.name is None:
-        document.name = printable(line[len(_NAME) - 1 :].strip()) or None
-    else:
-        document.comments.append(printable(line[1:].removeprefix(" ")))
+        document.note(offset, line)
+    elif not (is_name and (document.add_name(name := line[len(_NAME) - 1 :]) or not name)):
+        document.add_comment(line[1:].removeprefix(" "))
 
 
 def estimate_bytes(pattern: Pattern, harmless_bytes: int) -> int:

@@ -1,27 +1,24 @@
-"""Run-length encoding, with Golly's `#CXRLE` line for position and generation."""
+"""Reading run-length encoding, with Golly's `#CXRLE` line for position and generation."""
 
 from __future__ import annotations
 
 import re
-import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from itertools import islice, takewhile
+from typing import NamedTuple
 
 from .. import runs
-from .._core import SetOperation
-from ..boxes import Box
-from ..errors import HashlifeWarning, LimitError, MemoryLimitError, TextFault
-from ..pattern import Pattern
+from ..errors import LimitError, MemoryLimitError, TextFault
 from ..quadtree import Tree
 from ..quantities import LIMIT, MOST_DIGITS, beyond_limit
-from ..wording import brief, from_digits, quoted, to_digits
-from .document import BARRIER_STATE, Document
-from .notes import LINE_LENGTH, note_lines
+from ..wording import brief, from_digits, quoted
+from .document import BARRIER_STATE, MOST_HEADING_LINES, Document
 
-_GOLLY_REACH = 10**9
 _STATE_LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWX"
+_MARKED_LIVE = "pqrstuvwxyz"  # Old collections mark some live cells with these.
 _HEADER = re.compile(
-    rb"x\s*=\s*(?P<width>\d+)\s*[,;]?\s*y\s*=\s*(?P<height>\d+)(?:[ \t]*[,;])?"
-    rb"(?:[\s,]*rule\s*[=:]\s*(?P<rule>[^\n]*))?",
+    rb"x\s*+=\s*+(?P<width>\d++)[\s,;]*+y\s*+=\s*+(?P<height>\d++)(?:[ \t]*+[,;])?"
+    rb"(?:[\s,]*+rule\s*+[=:]\s*+(?P<rule>[^\n]*))?",
     re.IGNORECASE,
 )
 _POSITION = r"#[PR]\s*([+-]?\d+)[\s,]+([+-]?\d+)"
@@ -31,55 +28,102 @@ _TOKEN = rb"(?m:^[ \t]*#.*)|(\d[\d \t\n]*)?([^\d \t\n]|\Z)"
 _ALIGNMENT = 1 << 32
 
 
+class _Runs(NamedTuple):
+    tree: Tree
+    has_end_mark: bool
+    width: int
+    """Of all that was written, dead cells included."""
+    height: int
+
+
 def read(document: Document, start: int) -> Tree:
     x, y = _read_notes(document, start)
     size, body = _read_header(document, start)
-    if document.states > 25:
+    if document.states > len(_STATE_LETTERS) + 1:
         document.data = document.data.replace(
             b"pA", b"A "
         )  # State 25, the only one of two letters.
-    live, dead = _symbols(document.states, has_header=size is not None)
+    live, dead = _symbols(document.states)
     try:
-        try:
-            tree, ended, width, height = _read_narrow(document, body, live, dead, x, y)
-        except TextFault as fault:
-            if fault.kind != "wide":
-                raise
-            tree, ended, width, height = _read_wide(document, body, live, dead, x, y)
+        found = _read_runs(document, body, live, dead, x, y)
     except TextFault as fault:
-        raise _explained(document, fault) from None
+        # Words are made of the marking letters too, so they count only if the header agrees.
+        if not (size and document.states == 2 and _is_marked(document.data, fault)):
+            raise _explained(document, fault) from None
+        try:
+            found = _read_runs(document, body, live + _MARKED_LIVE, dead, x, y)
+        except TextFault as later_fault:
+            raise _explained(document, later_fault) from None
+        if found.width > size[0] or found.height > size[1]:
+            raise _explained(document, fault) from None
+    _check_whole(document, body, found, size, dead)
+    return found.tree
 
-    if not ended and size and (width < size[0] or height < size[1]):
-        raise document.fault(
-            len(document.data.rstrip()),
-            f"the file is cut short: it has no closing '!', and fills only {brief(width)}×"
-            f"{brief(height)} of the {brief(size[0])}×{brief(size[1])} in its header; fetch it "
-            "again",
-        )
-    if not (ended or size or (tree.root and re.compile(rb"[\d$]").search(document.data, body))):
+
+def _is_marked(data: bytes, fault: TextFault) -> bool:
+    """Before a capital, such a letter is half of a state's name instead."""
+    symbol, following = (
+        data[at : at + 1].decode("latin-1") for at in (fault.offset, fault.offset + 1)
+    )
+    return fault.kind == "symbol" and symbol in _MARKED_LIVE and not following.isupper()
+
+
+def _check_whole(
+    document: Document, body: int, found: _Runs, size: tuple[int, int] | None, dead: str
+) -> None:
+    data, (tree, has_end_mark, width, height) = document.data, found
+    if not (has_end_mark or size or (tree.root and re.compile(rb"[\d$]").search(data, body))):
         raise document.fault(body, f"unknown format: {document.quote(body)} begins no pattern")
-    return tree
+    stated_width, stated_height = size or (0, 0)
+    sizes = (
+        f"its runs fill {brief(width)}×{brief(height)}, but its header says "
+        f"{brief(stated_width)}×{brief(stated_height)}"
+    )
+    is_smaller = width < stated_width or height < stated_height
+    if not has_end_mark and (is_smaller or chr(data[-1]) in dead):
+        raise document.fault(
+            len(data.rstrip()),
+            f"the file is cut short, with no closing '!'{f': {sizes}' * is_smaller}; "
+            "fetch it again",
+        )
+    # Some programs state no size, and some a selection with dead margins. Both are harmless.
+    if stated_width and (
+        width > stated_width or height > stated_height or (tree.root and height < stated_height)
+    ):
+        document.warn(f"may be damaged: {sizes}")
+    elif size and not has_end_mark and not data.endswith(b"\n"):
+        document.warn("may be cut short: it stops in mid-line, with no closing '!'")
 
 
-def _read_notes(document: Document, end: int) -> tuple[int, int]:
-    """Takes in the lines above the header, and gives the position that they state."""
+def _note_lines(document: Document, start: int) -> Iterator[tuple[int, str]]:
+    """The `#` lines above the header, and any among the runs."""
+    yield from ((offset, line) for offset, line in document.lines(0, start) if line[0] == "#")
+    if document.data.find(b"#", start) >= 0:
+        notes = re.compile(rb"!|\n[ \t]*+(#.*)").finditer(document.data, start)
+        for note in islice(takewhile(lambda match: match[1], notes), MOST_HEADING_LINES):
+            yield from document.lines(*note.span(1))
+
+
+def _read_notes(document: Document, start: int) -> tuple[int, int]:
+    """Takes in the `#` lines, and gives the position that they state."""
     stated = golly_stated = None
-    for offset, line in document.lines(0, end):
+    for offset, line in _note_lines(document, start):
         if line[:6].upper() == "#CXRLE":
-            for key, value in re.findall(
-                r"(\w+)=(\S*)", re.sub(r" ?([=,]) ?", r"\1", " ".join(line.split()))
-            ):
+            for field in re.sub(
+                r" ?(=|,(?= ?[-+\d])) ?", r"\1", " ".join(line[6:].split())
+            ).split():
+                key, equals, value = field.rstrip(",").partition("=")
                 if key.lower() == "pos":
-                    x, _, y = value.rstrip(",").partition(",")
+                    x, _, y = value.partition(",")
                     golly_stated = document.number(offset, x), document.number(offset, y)
                 elif key.lower() == "gen":
-                    document.set_generation(offset, value.rstrip(","))
+                    document.set_generation(offset, value)
+                elif not equals:
+                    raise document.fault(offset, "this should read like '#CXRLE Pos=-1,2 Gen=300'")
         elif line[:2] in ("#P", "#R") and (position := re.fullmatch(_POSITION, line)):
             stated = document.number(offset, position[1]), document.number(offset, position[2])
-        elif re.match(r"#r\s|#R\s*[BbSs]?\d*/\S*$", line):
-            document.set_rule(offset, line[2:])
-        elif line[0] == "#":
-            document.note(line)
+        else:
+            document.note(offset, line)
     return golly_stated or stated or (0, 0)
 
 
@@ -111,29 +155,28 @@ def _count(document: Document, offset: int, digits: bytes) -> int:
     return count
 
 
-def _symbols(states: int, has_header: bool) -> tuple[str, str]:
+def _symbols(states: int) -> tuple[str, str]:
     """The live and the dead symbols. In markup, odd states are live."""
-    letters = _STATE_LETTERS[: states - 1]
-    marked_live = "pqrstuvwxyz" if states == 2 and has_header else ""
-    barrier = _STATE_LETTERS[BARRIER_STATE - 1]
-    return "o" + letters[::2] + marked_live, "b." + letters[1::2].replace(barrier, "")
+    letters, barrier = _STATE_LETTERS[: states - 1], _STATE_LETTERS[BARRIER_STATE - 1]
+    return "o" + letters[::2], "b." + letters[1::2].replace(barrier, "")
 
 
-def _read_narrow(
-    document: Document, body: int, live: str, dead: str, x: int, y: int
-) -> tuple[Tree, bool, int, int]:
+def _read_runs(document: Document, body: int, live: str, dead: str, x: int, y: int) -> _Runs:
     engine = document.engine
     left, top = x % _ALIGNMENT, (y - 1) % _ALIGNMENT
-    with engine._lock:
-        node, ended, width, height = engine._kernel.read_rle(
-            document.data, body, live, dead, left, top
-        )
-    return Tree.placed(engine, node, x - left, y - top), ended, width, height
+    try:
+        with engine._lock:
+            node, ended, width, height = engine._kernel.read_rle(
+                document.data, body, live, dead, left, top
+            )
+    except TextFault as fault:
+        if fault.kind != "wide":
+            raise
+        return _read_wide(document, body, live, dead, x, y)
+    return _Runs(Tree.placed(engine, node, x - left, y - top), ended, width, height)
 
 
-def _read_wide(
-    document: Document, body: int, live: str, dead: str, left: int, top: int
-) -> tuple[Tree, bool, int, int]:
+def _read_wide(document: Document, body: int, live: str, dead: str, left: int, top: int) -> _Runs:
     """The kernel's grammar again, for counts beyond its 64 bits."""
     ended, width, x, y = False, 0, 0, 0
 
@@ -166,7 +209,7 @@ def _read_wide(
         if isinstance(error, MemoryLimitError) or str(error).startswith(document.label):
             raise
         raise LimitError(f"{document.label}: {error}") from None
-    return tree.shifted(left, top), ended, max(width, x), y + (x > 0)
+    return _Runs(tree.shifted(left, top), ended, max(width, x), y + (x > 0))
 
 
 def _explained(document: Document, fault: TextFault) -> Exception:
@@ -188,72 +231,3 @@ def _explained(document: Document, fault: TextFault) -> Exception:
             "they may hold only counts, 'b', 'o' and '$', up to a closing '!'"
         )
     return document.fault(fault.offset, cause)
-
-
-def estimate_bytes(pattern: Pattern, harmless_bytes: int) -> int:
-    """Roughly the size of the file. A bound under `harmless_bytes` is not refined."""
-    if not (box := pattern.bounding_box):
-        return 0
-    width_digits, height_digits = (side.bit_length() * 3 // 10 + 1 for side in box[2:])
-    bound = pattern.population * (width_digits + 3) + min(box.height, pattern.population) * (
-        height_digits + 1
-    )
-    if bound <= harmless_bytes:
-        return bound
-    tree = pattern._tree
-    count = tree.combined(tree.shifted(1, 0), SetOperation.DIFFERENCE).population()
-    rows = min(box.height, count)
-    gap_digits = (box.width * rows // count).bit_length() * 3 // 10
-    return 2 * count + rows * (min(gap_digits, width_digits) + 1)
-
-
-def write(pattern: Pattern, emit: Callable[[bytes], object]) -> None:
-    box = pattern.bounding_box or Box(0, 0, 0, 0)
-    if max(-box.x, -box.y, box.x + box.width - 1, box.y + box.height - 1) > _GOLLY_REACH:
-        warnings.warn(
-            "Golly cannot open RLE with coordinates beyond 10^9; for Golly, save as macrocell "
-            "(.mc)",
-            HashlifeWarning,
-            stacklevel=5,
-        )
-    x, y, width, height = map(to_digits, box)
-    # Golly heeds this only at the very top.
-    fields = [f"Pos={x},{y}"] + [f"Gen={to_digits(pattern.generation)}"] * bool(pattern.generation)
-    placement = [f"#CXRLE {' '.join(fields)}"]
-    if len(placement[0]) > LINE_LENGTH:
-        placement = [f"#CXRLE {field}" for field in fields]
-    header = f"x = {width}, y = {height}, rule = {pattern.rule}"
-    emit("\n".join([*placement, *note_lines(pattern), header, ""]).encode())
-
-    if narrow := runs.narrowed(pattern._tree):
-        node, left, top = narrow
-        with pattern.engine._lock:
-            pattern.engine._kernel.write_rle(node, box.x - left, box.y - top, emit)
-    else:
-        _write_wide(pattern._tree, box, emit)
-
-
-def _write_wide(tree: Tree, box: Box, emit: Callable[[bytes], object]) -> None:
-    line, cursor_x, cursor_y = "", box.x, box.y
-
-    def put(count: int, symbol: str) -> None:
-        nonlocal line
-        run = (to_digits(count) if count > 1 else "") + symbol * (count > 0)
-        if line and len(line) + len(run) > LINE_LENGTH:
-            emit(f"{line}\n".encode())
-            line = ""
-        line += run
-        while len(line) > LINE_LENGTH:  # Only a count that no line could hold is broken.
-            emit(f"{line[:LINE_LENGTH]}\n".encode())
-            line = line[LINE_LENGTH:]
-
-    def put_run(x: int, y: int, length: int) -> None:
-        nonlocal cursor_x, cursor_y
-        put(y - cursor_y, "$")
-        put(x - (cursor_x if y == cursor_y else box.x), "b")
-        put(length, "o")
-        cursor_x, cursor_y = x + length, y
-
-    runs.scan(tree, put_run)
-    put(1, "!")
-    emit(f"{line}\n".encode())

@@ -21,7 +21,7 @@ from . import atomic, compression
 Destination: TypeAlias = str | os.PathLike[str] | IO[bytes]
 
 _MODULES = {
-    "rle": "rle",
+    "rle": "rle_writer",
     "mc": "macrocell",
     "macrocell": "macrocell",
     "cells": "plaintext",
@@ -30,7 +30,12 @@ _MODULES = {
     "life": "life106",
     "life106": "life106",
 }
-_TITLES = {"rle": "RLE", "macrocell": "macrocell", "plaintext": "plaintext", "life106": "Life 1.06"}
+_TITLES = {
+    "rle_writer": "RLE",
+    "macrocell": "macrocell",
+    "plaintext": "plaintext",
+    "life106": "Life 1.06",
+}
 _SMALLER = "save it as macrocell (.mc), or cut a part with --window"
 
 # A generous guess, so that no file that would fit on the disk is refused.
@@ -102,7 +107,7 @@ def _format_of(path: str | None, format: str | None) -> tuple[str, str | None]:
     if module := _MODULES.get(suffix[1:]):
         return module, method
     if path is None or atomic.is_special(path):
-        return "rle", method
+        return _MODULES["rle"], method
     raise ArgumentError(
         f"cannot tell the format of {quoted(path, 200)} from its suffix; end it in .rle, .mc, "
         ".cells or .lif (and then .gz, if you like), or give --format"
