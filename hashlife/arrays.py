@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import runs
+from ._core import SetOperation
 from .boxes import Box
 from .engine import Engine
 from .errors import ArgumentError
@@ -25,6 +26,12 @@ def from_cells(engine: Engine, cells: Iterable[Iterable[int]]) -> Tree:
     if not _is_narrow_array(cells):
         return runs.build_unordered(engine, map(_as_run, cells))
     pairs = np.asarray(cells, dtype=np.int64)
+    # Ctrl-C cannot interrupt a sort, so each is kept short.
+    parts = np.array_split(pairs, len(pairs) // runs.SORTED_AT_ONCE + 1)
+    return runs.union(engine, (_from_pairs(engine, part) for part in parts))
+
+
+def _from_pairs(engine: Engine, pairs: NDArray[np.int64]) -> Tree:
     pairs = pairs[np.lexsort(pairs.T)]
     pairs = pairs[np.r_[True, (pairs[1:] != pairs[:-1]).any(axis=1)]]
     triples = np.ones((len(pairs), 3), dtype=np.int64)
@@ -100,19 +107,23 @@ def to_cells(tree: Tree, max_size: int | str | None) -> NDArray[Any]:
 
 def each_cell(tree: Tree) -> Iterator[tuple[int, int]]:
     """In reading order, a manageable part at a time, so that a vast pattern yields at once."""
-    parts = [tree]
-    while parts:
-        part = parts.pop()
-        box = part.bounding_box()
-        if box is None or part.population() <= _CELLS_AT_ONCE:
+    for rows in _bands(tree, across=False):
+        for part in _bands(rows, across=True):
             yield from map(tuple, to_cells(part, None).tolist())
-            continue
-        x, y, width, height = box
-        if half := height // 2:
-            halves = Box(x, y + half, width, height - half), Box(x, y, width, half)
-        else:
-            halves = Box(x + width // 2, y, width - width // 2, 1), Box(x, y, width // 2, 1)
-        parts += map(part.cropped, halves)
+
+
+def _bands(tree: Tree, across: bool) -> Iterator[Tree]:
+    """From top to bottom, or from left to right. Each has few cells, or else is one cell thick."""
+    thickness = 1
+    while not tree.has_at_most(_CELLS_AT_ONCE) and (box := tree.bounding_box()):
+        band = box._replace(width=thickness) if across else box._replace(height=thickness)
+        part = tree.cropped(band)
+        is_small = part.has_at_most(_CELLS_AT_ONCE)
+        if is_small or thickness == 1:
+            yield part
+            tree = tree.combined(part, SetOperation.DIFFERENCE)
+        thickness = 2 * thickness if is_small else max(thickness // 4, 1)
+    yield tree
 
 
 def to_array(tree: Tree, box: Box, max_size: int | str | None) -> NDArray[np.uint8]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import threading
 import weakref
@@ -128,8 +129,8 @@ _held_for_fork: list[threading.RLock] = []
 
 def or_default(engine: Engine | None) -> Engine:
     global _default
-    if engine is not None:
-        return engine
+    if existing := engine or _default:
+        return existing
     with _registry_lock:
         _default = _default or Engine()
         return _default
@@ -137,16 +138,26 @@ def or_default(engine: Engine | None) -> Engine:
 
 # A child has only the thread that forked, so no other may be in mid-operation at that moment.
 def _hold_all() -> None:
-    _registry_lock.acquire()
+    _hold(_registry_lock)
     for engine in list(_engines):
-        engine._lock.acquire()
-        _held_for_fork.append(engine._lock)
+        _hold(engine._lock)
+
+
+def _hold(lock: threading.RLock) -> None:
+    # The fork goes ahead whatever is raised here, and its child must not inherit a busy engine.
+    while True:
+        with contextlib.suppress(KeyboardInterrupt):
+            lock.acquire()
+            _held_for_fork.append(lock)
+            return
 
 
 def _release_all() -> None:
     while _held_for_fork:
-        _held_for_fork.pop().release()
-    _registry_lock.release()
+        lock = _held_for_fork.pop()
+        lock.release()
+        if lock is _registry_lock:  # Another thread's fork may now begin its own list.
+            break
 
 
 os.register_at_fork(before=_hold_all, after_in_parent=_release_all, after_in_child=_release_all)

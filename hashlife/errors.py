@@ -39,7 +39,7 @@ class HashlifeWarning(UserWarning):
     """The work was done, but something about it may surprise."""
 
 
-# The kernel's bindings raise the three below by name.
+# The kernel's bindings raise those below by name.
 
 
 class TextFault(Exception):
@@ -54,6 +54,13 @@ def out_of_memory(limit_bytes: int) -> MemoryLimitError:
         f"out of memory: the live patterns and the work in hand need more than the "
         f"{size_text(limit_bytes)} available; allow more with --memory (in Python, "
         f"Engine(memory=...))"
+    )
+
+
+def memory_refused() -> MemoryLimitError:
+    return MemoryLimitError(
+        "out of memory: the system gives less than --memory allows; free some, or raise the "
+        "process's limit"
     )
 
 

@@ -91,6 +91,12 @@ class Tree:
     def population(self) -> int:
         return population_of(self.engine, self.root)
 
+    def has_at_most(self, cells: int) -> bool:
+        """Quicker than counting a vast population."""
+        with self.engine._lock:
+            population = self.engine._kernel.population(self.root)
+        return population is not None and population <= cells
+
     def distinct_nodes(self) -> int:
         with self.engine._lock:
             return self.engine._kernel.distinct(self.root)
@@ -116,13 +122,16 @@ class Tree:
         lock, kernel = self.engine._lock, self.engine._kernel
         with lock:
             leap = kernel.leap(self.root, level, rule._compiled, _bits(generations - 1))
-        while True:
-            with lock:
-                if (centre := kernel.resume(leap, _SLICE_SECONDS)) is not None:
-                    return Tree(self.engine, centre)
-            if between_slices:
-                between_slices()
-            time.sleep(1e-5)  # A lock is not fair: let a thread that waits for it go first.
+        try:
+            while True:
+                with lock:
+                    if (centre := kernel.resume(leap, _SLICE_SECONDS)) is not None:
+                        return Tree(self.engine, centre)
+                if between_slices:
+                    between_slices()
+                time.sleep(1e-5)  # A lock is not fair: let a thread that waits for it go first.
+        finally:
+            del leap  # It pins its unfinished work, and a traceback would keep it alive.
 
     def shifted(self, dx: int, dy: int) -> Tree:
         if not (dx or dy) or not self.root:

@@ -20,7 +20,7 @@ from .quadtree import Tree, corner_of
 _TILE_LEVEL = WIDEST_LEVEL - 2
 _TILE = 1 << _TILE_LEVEL
 _MOST_TILES_ACROSS = 1 << 12
-_RUNS_AT_ONCE = 1 << 19
+SORTED_AT_ONCE = 1 << 19
 
 Run = tuple[int, int, int]
 """x and y of the first cell, and length."""
@@ -50,14 +50,14 @@ def build(engine: Engine, runs: Iterable[Run]) -> Tree:
         build_narrow(engine, tile, column * _TILE - _TILE // 2, row * _TILE - _TILE // 2 + 1)
         for (column, row), tile in tiles.items()
     )
-    return _union(engine, trees)
+    return union(engine, trees)
 
 
 def build_unordered(engine: Engine, runs: Iterable[Run]) -> Tree:
     """From runs in any order, which may overlap. They are sorted a part at a time."""
     remaining = iter(runs)
-    parts = iter(lambda: sorted(islice(remaining, _RUNS_AT_ONCE), key=itemgetter(1, 0)), [])
-    return _union(engine, (build(engine, _disjoint(part)) for part in parts))
+    parts = iter(lambda: sorted(islice(remaining, SORTED_AT_ONCE), key=itemgetter(1, 0)), [])
+    return union(engine, (build(engine, _disjoint(part)) for part in parts))
 
 
 def _disjoint(in_reading_order: list[Run]) -> Iterator[Run]:
@@ -69,7 +69,7 @@ def _disjoint(in_reading_order: list[Run]) -> Iterator[Run]:
             row, reached = y, x + length
 
 
-def _union(engine: Engine, trees: Iterable[Tree]) -> Tree:
+def union(engine: Engine, trees: Iterable[Tree]) -> Tree:
     whole = Tree.empty(engine)
     for tree in trees:
         whole = whole.combined(tree, SetOperation.UNION)

@@ -134,6 +134,13 @@ def test_a_vast_pattern_is_not_listed_but_can_be_iterated():
     assert y == vast.bounding_box.y
 
 
+def test_iteration_by_parts_keeps_reading_order(monkeypatch):
+    monkeypatch.setattr("hashlife.arrays._CELLS_AT_ONCE", 7)
+    cells = soup(1, 40, 9) | soup(2, 3, 50, y=2**80) | {(2**70, 4)}
+    assert list(Pattern.from_cells(cells)) == in_reading_order(cells)
+    assert next(iter(hashlife.load("gosper-gun")[2**2000]))[1] < 3
+
+
 def test_algebra_on_a_vast_pattern():
     vast = hashlife.load("spacefiller")[10**18]
     moved = vast.shift(12345, -7)

@@ -37,6 +37,37 @@ def test_running_out_of_memory_loses_nothing():
         assert set(chaos) == ENDLESS["cells"]
 
 
+def test_a_failed_leap_pins_nothing_even_while_its_error_is_held():
+    engine = Engine(memory="300K")
+    chaos = Pattern.from_cells(**ENDLESS, engine=engine)
+    with pytest.raises(hashlife.MemoryLimitError) as held:
+        chaos[10**6]
+    engine.collect()
+    assert (engine.statistics.nodes, held.type) == (
+        chaos._tree.distinct_nodes(),
+        hashlife.MemoryLimitError,
+    )
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_memory_that_the_system_once_refused_is_asked_for_again():
+    script = f"""
+import resource, hashlife
+chaos = hashlife.Pattern.from_cells(**{ENDLESS}, engine=hashlife.Engine("1G", 1))
+chaos[20]
+used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+before = resource.getrlimit(resource.RLIMIT_AS)
+resource.setrlimit(resource.RLIMIT_AS, (used + (1 << 20), before[1]))
+try:
+    chaos[2000]
+except hashlife.MemoryLimitError as error:
+    print("system gives less" in str(error))
+resource.setrlimit(resource.RLIMIT_AS, before)
+print(chaos[2000].generation)
+"""
+    assert run_python(script) == "True\n2000\n"
+
+
 def test_dropped_patterns_leave_nothing_behind():
     engine = Engine()
     later = engine.load("acorn")[5000]

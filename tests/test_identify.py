@@ -6,6 +6,7 @@ import json
 import pickle
 from fractions import Fraction
 
+import numpy as np
 import pytest
 
 import hashlife
@@ -303,3 +304,13 @@ def test_a_code_keeps_to_the_symmetries_of_the_rule():
         period = pattern.identify().period
         assert naive(set(pattern), period, rule) == set(pattern)
         assert pattern.apgcode == pattern.transform("swap_xy").apgcode == code
+
+
+def test_a_vast_last_generation_costs_nothing():
+    assert hashlife.load("r-pentomino").identify(to=2**65536).settles_at == 1103
+
+
+def test_a_nearly_full_engine_gives_unknown_rather_than_an_error():
+    noise = np.random.default_rng(1).random((1300, 1300)) < 0.4
+    crowded = hashlife.Pattern.from_array(noise, x=10**5 + 3, engine=hashlife.Engine("1M"))
+    assert crowded.identify(time_limit=1).kind == "unknown"

@@ -147,13 +147,16 @@ def identify(
         if time_limit is None and to is None:
             budget = Budget(_DEFAULT_SECONDS)
         identity = _investigate(pattern, budget, to)
+    name = identity.name
+    with contextlib.suppress(MemoryLimitError):
+        name = name or catalogue_title(pattern)
     return dataclasses.replace(
         identity,
-        name=identity.name or catalogue_title(pattern),
+        name=name,
         object_names={
-            code: name
+            code: known
             for code in identity.census or identity.emits or ()
-            if (name := name_of_code(code, pattern.rule))
+            if (known := name_of_code(code, pattern.rule))
         },
         note="; ".join(filter(None, (doubt, identity.note))) or None,
     )

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import contextlib
+import heapq
+import itertools
 import time
 from collections.abc import Generator, Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from ..errors import LimitError, TimeLimitError
+from ..errors import LimitError, MemoryLimitError, TimeLimitError
 from ..pattern import Pattern
 from ..quantities import LIMIT
 from .ash import Ash, dissect
@@ -58,7 +60,10 @@ def settle(pattern: Pattern, *, seconds: float, to: int | None) -> Settlement | 
 def near_origin(pattern: Pattern) -> Pattern:
     """The same shape where its tree is shallow, as a fate does not depend on the place."""
     x, y, width, height = box_of(pattern)
-    return pattern.shift(-x, -y) if max(abs(x), abs(y)) > 4 * max(width, height) else pattern
+    if max(abs(x), abs(y)) > 4 * max(width, height):
+        with contextlib.suppress(MemoryLimitError):
+            return pattern.shift(-x, -y)
+    return pattern
 
 
 def repeating(pattern: Pattern, cycle: Cycle, checked_to: int, budget: Budget) -> Settlement:
@@ -113,7 +118,7 @@ class Search:
             except StopIteration:
                 del self._seconds_used[method]
             except LimitError as error:
-                self.stopped_by = error
+                self.stopped_by = error.with_traceback(None)  # Its frames pin patterns.
             if not pause.remaining:
                 break
         return None
@@ -139,9 +144,9 @@ class Search:
         if start.population > _LARGE_POPULATION:
             yield self._from_samples()
         span = self._last - start.generation
-        ages = {1 << power for power in range(span.bit_length())} | {span}
+        doublings = (1 << power for power in range(span.bit_length()))
         last_windows = {span - window: window for window in _LAST_WINDOWS if window <= span}
-        for age in sorted({*ages, *last_windows}):
+        for age, _ in itertools.groupby(heapq.merge(doublings, sorted({*last_windows, span}))):
             earlier = state
             state = yield from self._leap(state, start.generation + age)
             self.checked_to = max(self.checked_to, state.generation)
@@ -159,7 +164,7 @@ class Search:
             else:
                 window = _WINDOW if min(age, span - age) >= _WINDOW else 0
                 is_promising = population in self.populations
-            if age in ages:
+            if age.bit_count() == 1 or age == span:
                 self.populations.append(population)
             is_worthwhile = is_promising or population <= _LARGE_POPULATION
             if window and is_worthwhile and state.generation >= self._next_encounter:

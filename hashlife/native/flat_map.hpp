@@ -1,8 +1,11 @@
 // The memo of a tree walk: an open-addressed map that only grows.
 #pragma once
 
-#include <vector>
+#include <cstdlib>
+#include <memory>
+#include <new>
 
+#include "interrupter.hpp"
 #include "node.hpp"
 
 namespace hashlife {
@@ -15,42 +18,55 @@ inline uint64_t hash_of(const Quad& quad) { return quad.hash(); }
 template <class Key, class Value>
 class FlatMap {
  public:
+  FlatMap() : FlatMap(64) {}
+
   const Value* find(const Key& key) const {
-    const Entry& entry = entries_[position(key)];
+    const Entry& entry = slot_for(key);
     return entry.key == Key{} ? nullptr : &entry.value;
   }
 
-  // The key must be new.
-  void add(const Key& key, const Value& value) {
-    if (size_ * 8 >= entries_.size() * 5) grow();
-    entries_[position(key)] = {key, value};
+  // The key must be new. Changes nothing if it is interrupted.
+  void add(const Key& key, const Value& value, Interrupter& interrupter) {
+    if (size_ * 8 >= slots_ * 5) grow(interrupter);
+    slot_for(key) = {key, value};
     ++size_;
   }
 
-  size_t bytes() const { return entries_.size() * sizeof(Entry); }
+  size_t bytes() const { return slots_ * sizeof(Entry); }
 
  private:
   struct Entry {
     Key key;
     Value value;
   };
+  struct Free {
+    void operator()(Entry* entries) const { std::free(entries); }
+  };
 
-  size_t position(const Key& key) const {
-    const size_t mask = entries_.size() - 1;
-    size_t at = (hash_of(key) >> 32) * entries_.size() >> 32;
-    while (!(entries_[at].key == key) && !(entries_[at].key == Key{})) at = (at + 1) & mask;
-    return at;
+  // calloc clears a large table only as it is used, between ticks.
+  explicit FlatMap(size_t slots)
+      : entries_(static_cast<Entry*>(std::calloc(slots, sizeof(Entry)))), slots_(slots) {
+    if (!entries_) throw std::bad_alloc();
   }
 
-  void grow() {
-    std::vector<Entry> old(entries_.size() * 2);
-    old.swap(entries_);
-    for (const Entry& entry : old)
-      if (!(entry.key == Key{})) entries_[position(entry.key)] = entry;
+  Entry& slot_for(const Key& key) const {
+    size_t at = (hash_of(key) >> 32) * slots_ >> 32;
+    while (!(entries_[at].key == key) && !(entries_[at].key == Key{})) at = (at + 1) & (slots_ - 1);
+    return entries_[at];
   }
 
-  std::vector<Entry> entries_ = std::vector<Entry>(64);
-  size_t size_ = 0;
+  void grow(Interrupter& interrupter) {
+    FlatMap larger(2 * slots_);
+    for (size_t at = 0; at < slots_; ++at) {
+      if (!(entries_[at].key == Key{})) larger.slot_for(entries_[at].key) = entries_[at];
+      interrupter.tick();
+    }
+    larger.size_ = size_;
+    *this = std::move(larger);
+  }
+
+  std::unique_ptr<Entry[], Free> entries_;
+  size_t slots_, size_ = 0;
 };
 
 }  // namespace hashlife

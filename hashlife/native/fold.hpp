@@ -35,7 +35,7 @@ typename Walk::Value fold(Store& store, Walk& walk, typename Walk::Key root, int
   std::vector<Frame> frames;
 
   const auto remember = [&](const Key& key, Value value) {
-    memo.add(key, value);
+    memo.add(key, value, store.interrupter);
     if (memo.bytes() > most_memo_bytes) throw OutOfMemory{};
     store.interrupter.tick(4);
     return value;

@@ -158,7 +158,7 @@ struct MacrocellWriter {
       text += '$';
     }
     text += '\n';
-    tile_lines.add(cells, ++lines);
+    tile_lines.add(cells, ++lines, store.interrupter);
     return lines;
   }
 

@@ -87,9 +87,10 @@ class Kernel {
     } catch (const TextFault& fault) {
       raise("TextFault", fault.kind, fault.offset);
     } catch (const OutOfMemory&) {
+      if (!store.was_refused()) raise("out_of_memory", store.limit_bytes());
     } catch (const std::bad_alloc&) {
     }
-    raise("out_of_memory", store.limit_bytes());
+    raise("memory_refused");
   }
 
   // Runs an operation that makes a square.

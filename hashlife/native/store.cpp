@@ -71,6 +71,7 @@ void check_index(Table<Node>& table) {
 Store::Store(size_t limit_bytes, int threads)
     : branches(kFirstBranches),
       leaves(kFirstLeaves),
+      allowed_bytes_(limit_bytes),
       limit_bytes_(limit_bytes),
       threads_(static_cast<size_t>(std::max(threads, 1))) {}
 
@@ -111,7 +112,7 @@ bool Store::resize(double branch_capacity, double leaf_capacity) {
     resize_table(branches, branch_capacity);
     resize_table(leaves, leaf_capacity);
   } catch (const std::bad_alloc&) {
-    // The system gives less than the limit: what we hold is the real limit.
+    // The system gives less than the limit: for now, what we hold is the real limit.
     limit_bytes_ = static_cast<size_t>(bytes_for(branches.capacity(), leaves.capacity()));
   }
   settle();
@@ -119,6 +120,7 @@ bool Store::resize(double branch_capacity, double leaf_capacity) {
 }
 
 bool Store::grow() {
+  limit_bytes_ = allowed_bytes_;
   const double limit = static_cast<double>(limit_bytes_);
   const double more_branches = wanted_capacity(branches), more_leaves = wanted_capacity(leaves);
   if (bytes_for(more_branches, more_leaves) <= limit) return resize(more_branches, more_leaves);

@@ -83,6 +83,7 @@ class Store {
   void check();
 
   size_t threads() const { return threads_; }
+  bool was_refused() const { return limit_bytes_ < allowed_bytes_; }
   size_t limit_bytes() const { return limit_bytes_; }
   size_t resident_bytes() const { return branches.resident_bytes() + leaves.resident_bytes(); }
   size_t node_count() const { return size_t{branches.size()} + leaves.size() - 2; }
@@ -107,7 +108,8 @@ class Store {
   bool resize(double branch_capacity, double leaf_capacity);
   void sweep(size_t spared_bytes);
 
-  size_t limit_bytes_;
+  const size_t allowed_bytes_;
+  size_t limit_bytes_;  // Less, while the system refuses to give what is allowed.
   const size_t threads_;
   uint64_t collections_ = 0;
   std::unique_ptr<Collector> collector_;  // Set while nodes are being moved.
