@@ -147,7 +147,12 @@ void test_out_of_memory() {
 }
 
 void test_deep_tree() {
+#ifdef __SANITIZE_THREAD__
+  // This sanitizer keeps every call stack it meets, which takes 9 GB at 5,000 levels.
+  constexpr int kLevel = 500;
+#else
   constexpr int kLevel = 5000;
+#endif
   Store store(1 << 28, 2);
   Leaper leaper(store, *usable_paths()[0]);
   const CellSet glider{{0, 1}, {1, 2}, {2, 0}, {2, 1}, {2, 2}};
