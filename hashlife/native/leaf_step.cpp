@@ -24,19 +24,39 @@ std::optional<Counting> as_counting(const std::string& next, bool nw_se, bool ne
   return rule;
 }
 
-// A block has four bits a row, north and west in the low bits; its centre has two a row.
+// A tile is 2x2 cells, and a block 2x2 tiles. Each reads NW NE SW SE from its low bits up.
 std::vector<uint8_t> block_table(const std::string& next) {
   std::vector<uint8_t> blocks(1 << 16);
   constexpr uint32_t kReversed[8] = {0, 4, 2, 6, 1, 5, 3, 7};
   for (uint32_t block = 0; block < blocks.size(); ++block) {
+    const uint32_t by_rows = (block & 0xC3C3) | (block & 0x0C0C) << 2 | (block & 0x3030) >> 2;
     for (int cell = 0; cell < 4; ++cell) {
-      const uint32_t near = block >> (cell / 2 * 4 + cell % 2);
+      const uint32_t near = by_rows >> (cell / 2 * 4 + cell % 2);
       const uint32_t cells =
           kReversed[near & 7] << 6 | kReversed[near >> 4 & 7] << 3 | kReversed[near >> 8 & 7];
       if (next[cells]) blocks[block] |= static_cast<uint8_t>(1 << cell);
     }
   }
   return blocks;
+}
+
+constexpr int kTilesPerLeaf = kLeafSide / 2;
+
+// Each pair of a row's cells goes to the low bits of a byte.
+uint64_t spread(uint64_t row) {
+  row = (row | row << 24) & 0x000000FF000000FF;
+  row = (row | row << 12) & 0x000F000F000F000F;
+  return (row | row << 6) & 0x0303030303030303;
+}
+
+// The reverse of `spread`, for the upper or lower row of eight tiles.
+uint32_t gathered(const uint8_t* tiles, bool lower) {
+  uint64_t row;
+  std::memcpy(&row, tiles, sizeof row);
+  row = row >> 2 * lower & 0x0303030303030303;
+  row = (row | row >> 6) & 0x000F000F000F000F;
+  row = (row | row >> 12) & 0x000000FF000000FF;
+  return static_cast<uint16_t>(row | row >> 24);
 }
 
 std::atomic<uint64_t> rules_made{0};
@@ -75,33 +95,40 @@ void Rule::step(const VectorPath& path, const Leaf* leaves, const Quad* squares,
 }
 
 Cells Rule::step_by_table(const Leaf* leaves, const Quad& square, int generations) const {
-  const auto row_of = [&](Id leaf, int y) -> uint32_t {
-    return leaves[index_of(leaf)].key.rows[y];
-  };
-  uint32_t rows[2 * kLeafSide];
-  for (int y = 0; y < kLeafSide; ++y) {
-    rows[y] = row_of(square.nw, y) | row_of(square.ne, y) << 16;
-    rows[kLeafSide + y] = row_of(square.sw, y) | row_of(square.se, y) << 16;
-  }
-  // Each generation loses a cell on every side; what remains moves to the north-west corner.
-  for (int side = 2 * kLeafSide - 2, left = generations; left > 0; side -= 2, --left) {
-    for (int y = 0; y < side; y += 2) {
-      uint32_t upper = 0, lower = 0;
-      const uint32_t occupied = rows[y] | rows[y + 1] | rows[y + 2] | rows[y + 3];
-      for (int x = 0; x < side && occupied >> x; x += 2) {
-        const uint32_t centre =
-            blocks_[(rows[y] >> x & 15) | (rows[y + 1] >> x & 15) << 4 |
-                    (rows[y + 2] >> x & 15) << 8 | (rows[y + 3] >> x & 15) << 12];
-        upper |= (centre & 3) << x;
-        lower |= (centre >> 2) << x;
-      }
-      rows[y] = upper, rows[y + 1] = lower;
+  constexpr int kTiles = 2 * kTilesPerLeaf;
+  // With a spare column, every row's blocks can be put together at full width, as one vector.
+  uint8_t tiles[kTiles][kTiles + 1] = {};
+  const Id quarters[4] = {square.nw, square.ne, square.sw, square.se};
+  for (int i = 0; i < 4; ++i) {
+    const Cells& cells = leaves[index_of(quarters[i])].key;
+    for (int y = 0; y < kTilesPerLeaf; ++y) {
+      const uint64_t eight = spread(cells.rows[2 * y]) | spread(cells.rows[2 * y + 1]) << 2;
+      std::memcpy(&tiles[i / 2 * kTilesPerLeaf + y][i % 2 * kTilesPerLeaf], &eight, sizeof eight);
     }
   }
+
+  // Each generation loses a cell on every side; what remains moves to the north-west corner.
+  const uint8_t* const centre_of = blocks_.data();
+  for (int side = kTiles - 1; side >= kTiles - generations; --side) {
+    uint16_t blocks[kTiles - 1][kTiles];
+    for (int y = 0; y < side; ++y)
+#pragma GCC unroll 1  // Unrolled, this loop is not vectorised.
+      for (int x = 0; x < kTiles; ++x)
+        blocks[y][x] = static_cast<uint16_t>(tiles[y][x] | tiles[y][x + 1] << 4 |
+                                             tiles[y + 1][x] << 8 | tiles[y + 1][x + 1] << 12);
+    for (int y = 0; y < side; ++y)
+#pragma GCC unroll 16
+      for (int x = 0; x < side; ++x) tiles[y][x] = centre_of[blocks[y][x]];
+  }
+
   const int margin = kLeafSide / 2 - generations;
   Cells centre;
-  for (int y = 0; y < kLeafSide; ++y)
-    centre.rows[y] = static_cast<uint16_t>(rows[margin + y] >> margin);
+  for (int y = 0; y < kLeafSide; ++y) {
+    const uint8_t* const row = tiles[(margin + y) / 2];
+    const bool lower = (margin + y) % 2;
+    const uint32_t cells = gathered(row, lower) | gathered(row + kTilesPerLeaf, lower) << kLeafSide;
+    centre.rows[y] = static_cast<uint16_t>(cells >> margin);
+  }
   return centre;
 }
 
