@@ -41,6 +41,17 @@ def bounded(value: SupportsIndex, what: str, *, least: int | None = None) -> int
     return number
 
 
+def not_past(value: SupportsIndex, now: int) -> int:
+    """Like `bounded`, for a generation that a pattern at generation `now` is to reach."""
+    generation = bounded(value, "the generation", least=0)
+    if generation < now:
+        raise ArgumentError(
+            f"generation {brief(generation)} is already past: the pattern is at {brief(now)}; "
+            "give a later one"
+        )
+    return generation
+
+
 def parse_number(text: str) -> int:
     """Read an exact integer: `1,000,000`, `1_000`, `2.5e9`, `10^9`, `2**64`, `3*2^64-1`.
 

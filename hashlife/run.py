@@ -8,9 +8,9 @@ import time
 from collections.abc import Callable
 
 from .checkpoint import Checkpoint
-from .errors import ArgumentError, MemoryLimitError, TimeLimitError
+from .errors import MemoryLimitError, TimeLimitError
 from .pattern import Pattern
-from .quantities import as_seconds, bounded
+from .quantities import as_seconds, not_past
 from .wording import brief
 
 # A leap may take this share of the time spent so far, which is all that a stop can lose.
@@ -76,12 +76,7 @@ class Run:
 
     def advance_to(self, generation: int) -> Pattern:
         """Go on to a generation that is not already past."""
-        generation = bounded(generation, "the generation", least=0)
-        if generation < self._latest.generation:
-            raise ArgumentError(
-                f"generation {brief(generation)} is already past: the pattern is at "
-                f"{brief(self._latest.generation)}, and Life does not run backwards"
-            )
+        generation = not_past(generation, self._latest.generation)
         while remaining := generation - self._latest.generation:
             self._report()
             self._leap(remaining)

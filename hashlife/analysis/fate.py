@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from ..errors import ArgumentError, LimitError, MemoryLimitError, TimeLimitError
 from ..pattern import Pattern
-from ..quantities import as_seconds, bounded
+from ..quantities import as_seconds, bounded, not_past
 from ..wording import brief, to_digits
 from .ash import dissect
 from .budget import Budget
@@ -134,11 +134,8 @@ def identify(
         to: the last generation to examine.
     """
     limit = math.inf if time_limit is None else as_seconds(time_limit, "time_limit")
-    if to is not None and (to := bounded(to, "the generation", least=0)) < pattern.generation:
-        raise ArgumentError(
-            f"generation {brief(to)} is already past: the pattern is at "
-            f"{brief(pattern.generation)}; give a later one"
-        )
+    if to is not None:
+        to = not_past(to, pattern.generation)
     budget, identity, doubt = Budget(limit), None, None
     pattern = near_origin(pattern)
     if period is not None:

@@ -8,9 +8,9 @@ import math
 from fractions import Fraction
 from typing import Literal
 
-from ..errors import ArgumentError, LimitError
+from ..errors import LimitError
 from ..pattern import Pattern
-from ..quantities import LIMIT, as_seconds, bounded
+from ..quantities import LIMIT, as_seconds, not_past
 from ..wording import brief, to_digits
 from . import trends
 from .budget import Budget
@@ -95,11 +95,8 @@ def growth(
     seconds = _DEFAULT_SECONDS if to is None else math.inf
     if time_limit is not None:
         seconds = as_seconds(time_limit, "time_limit")
-    if to is not None and (to := bounded(to, "the generation", least=0)) < pattern.generation:
-        raise ArgumentError(
-            f"generation {brief(to)} is already past: the pattern is at "
-            f"{brief(pattern.generation)}; give a later one"
-        )
+    if to is not None:
+        to = not_past(to, pattern.generation)
     return _Inquiry(pattern, seconds, to).verdict()
 
 
