@@ -11,8 +11,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 find_package(Threads REQUIRED)
 
 set(native hashlife/native)
-file(GLOB sources CONFIGURE_DEPENDS ${native}/*.cpp)
-list(FILTER sources EXCLUDE REGEX "/module.cpp$")
+file(GLOB sources CONFIGURE_DEPENDS ${native}/*/*.cpp)
 add_library(kernel STATIC ${sources})
 target_include_directories(kernel PUBLIC ${native})
 target_link_libraries(kernel PUBLIC Threads::Threads)
@@ -20,7 +19,7 @@ target_compile_options(kernel PUBLIC -Wall -Wextra $<$<BOOL:${HASHLIFE_WERROR}>:
 
 # Only this file may use AVX2: whether it runs is decided on the user's processor.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
-  set_source_files_properties(${native}/path_avx2.cpp PROPERTIES COMPILE_OPTIONS -mavx2)
+  set_source_files_properties(${native}/leaf/path_avx2.cpp PROPERTIES COMPILE_OPTIONS -mavx2)
 endif()
 
 if(HASHLIFE_SANITIZE)

@@ -8,10 +8,10 @@
 #include <nanobind/stl/vector.h>
 #include <unistd.h>
 
-#include "builder.hpp"
-#include "leap.hpp"
-#include "measure.hpp"
-#include "text.hpp"
+#include "step/leap.hpp"
+#include "text/text.hpp"
+#include "walks/builder.hpp"
+#include "walks/measure.hpp"
 
 namespace nb = nanobind;
 

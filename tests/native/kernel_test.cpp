@@ -5,10 +5,10 @@
 #include <random>
 #include <set>
 
-#include "leap.hpp"
-#include "measure.hpp"
-#include "scanner.hpp"
-#include "text.hpp"
+#include "step/leap.hpp"
+#include "text/text.hpp"
+#include "walks/measure.hpp"
+#include "walks/scanner.hpp"
 
 namespace {
 using namespace hashlife;

@@ -1,0 +1,148 @@
+#include "step/leap.hpp"
+
+#include <list>
+#include <stdexcept>
+
+#include "platform/thread.hpp"
+
+namespace hashlife {
+namespace {
+
+// The caller's stack is trusted this deep. A level takes under 1 kB, or four when sanitized.
+constexpr int kShallowLevels = 128;
+#ifdef __SANITIZE_ADDRESS__
+constexpr size_t kStackBytesPerLevel = 8192;
+#else
+constexpr size_t kStackBytesPerLevel = 2048;
+#endif
+
+// Finding its place again takes a leap about this long for each level.
+constexpr std::chrono::microseconds kResumeTimePerLevel{2};
+
+// Squares in progress cannot be collected, so a small store takes small batches.
+size_t batch_for(size_t limit_bytes) { return std::clamp<size_t>(limit_bytes >> 18, 1, 128); }
+
+Id base_label(Store& store, const Rule& rule, int generations) {
+  Cells spelling{};
+  const uint64_t serial = rule.serial();
+  std::memcpy(spelling.rows, &serial, sizeof serial);
+  spelling.rows[kLeafSide - 1] = static_cast<uint16_t>(generations);
+  return store.leaf(spelling);
+}
+
+}  // namespace
+
+Leap::Leap(Store& store, Square square, const Rule& leap_rule, Bits generations)
+    : root(store.roots.pin(square.id)),
+      level(square.level),
+      rule(&leap_rule),
+      generations_less_one(std::move(generations)),
+      unfinished(store.roots.new_list()) {
+  if (level < kBaseLevel) throw std::invalid_argument("a leaf is too small to advance");
+}
+
+Leaper::Leaper(Store& store, const VectorPath& path) : store_(store) { plan_.path = &path; }
+
+std::optional<Id> Leaper::resume(Leap& leap, Clock::duration slice) {
+  store_.settle();
+  store_.trim_populations();
+  choose_resident(leap);
+  plan_.deadline = Clock::now() + slice + leap.level * kResumeTimePerLevel;
+  for (;;) {
+    store_.with_room([&] { lay_plan(leap); });
+    const uint64_t solved_before = solved();
+    Id result;
+    const Stop stop = run(leap, result);
+    if (leap.rule->serial() != resident_rule_) solved_for_guests_ += solved() - solved_before;
+    if (stop == Stop::kFinished) return result;
+    if (stop == Stop::kStoreFull) store_.make_room();
+    if (Clock::now() >= plan_.deadline) return std::nullopt;
+  }
+}
+
+// One rule at a time has its results in the branches themselves; the others go through queries,
+// which is slower. Changing over costs a pass through the store, so a rule must first have done
+// work in proportion. A leap changes over at most once, lest two keep undoing each other.
+void Leaper::choose_resident(Leap& leap) {
+  const uint64_t rule = leap.rule->serial();
+  const bool has_paid = resident_rule_ == 0 || solved_for_guests_ >= store_.node_count() / 8;
+  if (rule != resident_rule_ && has_paid && !leap.has_been_resident) {
+    // Were this interrupted, the results left would still be the old rule's.
+    if (resident_rule_ != 0) store_.forget_results();
+    resident_rule_ = rule;
+    solved_for_guests_ = 0;
+  }
+  leap.has_been_resident |= rule == resident_rule_;
+}
+
+void Leaper::lay_plan(const Leap& leap) {
+  const Bits& bits = leap.generations_less_one;
+  plan_.rule = leap.rule;
+  plan_.base_generations = bits.low(kBaseLevel - 2) + 1;
+  plan_.whole_up_to = 2;
+  while (plan_.whole_up_to < leap.level && bits[plan_.whole_up_to - 2]) ++plan_.whole_up_to;
+  const bool resident = leap.rule->serial() == resident_rule_;
+  plan_.whole_label = resident ? kEmpty : base_label(store_, *leap.rule, 0);
+
+  plan_.levels.resize(static_cast<size_t>(leap.level) + 1);
+  Id label = base_label(store_, *leap.rule, plan_.base_generations);
+  plan_.levels[kBaseLevel] = {false, label};
+  for (int level = kBaseLevel + 1; level <= leap.level; ++level) {
+    const bool two_rounds = bits[level - 3];
+    label = store_.join({label, two_rounds ? label : kEmpty, kEmpty, kEmpty});
+    plan_.levels[static_cast<size_t>(level)] = {two_rounds, label};
+  }
+}
+
+Stop Leaper::run(Leap& leap, Id& result) {
+  const size_t stack_bytes = static_cast<size_t>(leap.level + kShallowLevels) * kStackBytesPerLevel;
+  Worker& leader = worker(0, leap.level);
+  size_t working = 1;
+  crew_.restart();
+  {
+    std::list<Thread> helpers;
+    // Helpers are called only when the leap has shown that it is not brief.
+    leader.on_lasting = [&, called = false]() mutable {
+      if (std::exchange(called, true)) return;
+      try {
+        for (; working < store_.threads(); ++working)
+          helpers.emplace_back(stack_bytes,
+                               [&helper = worker(working, leap.level)] { helper.help(); });
+      } catch (const std::bad_alloc&) {
+        // Fewer threads give the same result.
+      }
+    };
+    const auto lead = [&] { leader.lead({*leap.root, leap.level}, result); };
+    if (leap.level <= kShallowLevels)
+      lead();
+    else
+      Thread(stack_bytes, lead);
+  }
+  leader.on_lasting = nullptr;
+  for (size_t i = 0; i < working; ++i) workers_[i]->release();
+  leap.unfinished->clear();
+  for (size_t i = 0; i < working; ++i) workers_[i]->list_unfinished(*leap.unfinished);
+  return crew_.stop_reason();
+}
+
+Worker& Leaper::worker(size_t number, int levels) {
+  if (number == workers_.size()) workers_.emplace_back();
+  std::unique_ptr<Worker>& slot = workers_[number];
+  if (!slot || slot->levels() < levels) {
+    const int roomy = std::max(kShallowLevels, levels + levels / 4);
+    auto fresh =
+        std::make_unique<Worker>(store_, crew_, plan_, roomy, batch_for(store_.limit_bytes()));
+    if (slot) solved_by_retired_ += slot->solved();
+    slot = std::move(fresh);
+  }
+  return *slot;
+}
+
+uint64_t Leaper::solved() const {
+  uint64_t total = solved_by_retired_;
+  for (const auto& worker : workers_)
+    if (worker) total += worker->solved();
+  return total;
+}
+
+}  // namespace hashlife

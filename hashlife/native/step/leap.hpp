@@ -1,0 +1,50 @@
+// Advancing a square by any number of generations, in one descent and in slices of time.
+#pragma once
+
+#include <optional>
+
+#include "step/worker.hpp"
+#include "store/bits.hpp"
+
+namespace hashlife {
+
+// One leap, and how far it has come. Dropping it midway is harmless.
+struct Leap {
+  // Advances `square` by `generations_less_one` + 1, which is at most 2^(level-2). Counting from
+  // one below makes a level's bit say whether it needs two rounds.
+  Leap(Store& store, Square square, const Rule& rule, Bits generations_less_one);
+
+  Pin root;
+  int level;
+  const Rule* rule;
+  Bits generations_less_one;
+  PinList unfinished;
+  bool has_been_resident = false;
+};
+
+// Runs the leaps of one store. Its threads live only within a call, so forking is safe between.
+class Leaper {
+ public:
+  Leaper(Store& store, const VectorPath& path);
+
+  // Works on a leap for about `slice`. Once it is done, gives the centre, one level smaller.
+  std::optional<Id> resume(Leap& leap, Clock::duration slice);
+
+  uint64_t solved() const;
+
+ private:
+  void choose_resident(Leap& leap);
+  void lay_plan(const Leap& leap);
+  Stop run(Leap& leap, Id& result);
+  Worker& worker(size_t number, int levels);
+
+  Store& store_;
+  Crew crew_;
+  Plan plan_{};
+  std::vector<std::unique_ptr<Worker>> workers_;
+  uint64_t solved_by_retired_ = 0;
+  uint64_t resident_rule_ = 0;
+  uint64_t solved_for_guests_ = 0;
+};
+
+}  // namespace hashlife

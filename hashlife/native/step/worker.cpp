@@ -1,0 +1,300 @@
+#include "step/worker.hpp"
+
+namespace hashlife {
+namespace {
+
+// Squares solved between looks at the clock.
+constexpr uint64_t kCheckInterval = 2048;
+
+// Handing work to another core costs about as much as solving this many squares.
+constexpr float kLeastSharedWork = 32;
+
+// The wide step pays where a square would otherwise need this many solved, itself included.
+constexpr float kLeastWideCost = 6;
+constexpr unsigned kWideBatchesPerSample = 16;
+
+// In a 3x3 grid, the north-west corners of its four 2x2 blocks.
+constexpr size_t kBlockCorners[4] = {0, 1, 3, 4};
+
+Quad block_at(const Id* corner) { return {corner[0], corner[1], corner[3], corner[4]}; }
+
+}  // namespace
+
+size_t Worker::squares_in_progress(int levels, size_t batch) {
+  return static_cast<size_t>(kHighLevel) * batch + static_cast<size_t>(levels) * kHighBatch;
+}
+
+// For each square in progress, the trail holds its nine and its four. The scratch holds their
+// results, its own, the two lists of `advance`, and a stolen task.
+Worker::Worker(Store& store, Crew& crew, const Plan& plan, int levels, size_t batch)
+    : store_(store),
+      crew_(crew),
+      plan_(plan),
+      levels_(levels),
+      batch_(batch),
+      branches_(store.branches, 9 * batch),
+      leaves_(store.leaves, 4 * batch),
+      trail_(13 * squares_in_progress(levels, batch)),
+      scratch_((13 + 1 + 18 + 1) * squares_in_progress(levels, batch)),
+      quads_(new Quad[batch]),
+      centres_(new Cells[batch]) {}
+
+// Finds each square's result. A square that needs a query is replaced by it.
+bool Worker::advance(Id* squares, size_t count, Stride stride, Id* results) {
+  if (const Id label = label_of(stride); label != kEmpty) {
+    Interner<Branch>::Batch queries(branches_);
+    for (size_t i = 0; i < count; ++i)
+      if (squares[i] != kEmpty) queries.add({squares[i], label, kEmpty, kEmpty}, squares[i]);
+    if (!finish(queries)) return false;
+  }
+
+  store_.reuse.note(squares, count, store_.branches);
+  Branch* const nodes = store_.branches.view().nodes;
+  Id* const pending = scratch_.push(2 * count);
+  size_t pending_count = 0;
+  for (size_t i = 0; i < count; ++i) {
+    results[i] = load_acquire(nodes[squares[i]].result);
+    pending[pending_count] = Id(i);
+    pending_count += !is_known(results[i]);
+  }
+
+  Id* const claimed = pending + count;
+  size_t claimed_count = 0;
+  for (size_t i = 0; i < pending_count; ++i) {
+    const Id square = claimed[claimed_count] = squares[pending[i]];
+    Id unknown = kUnknown;
+    claimed_count += compare_and_swap(nodes[square].result, unknown, kClaimed);
+  }
+  if (claimed_count && !solve({claimed, claimed + claimed_count, stride})) return false;
+
+  for (size_t i = 0; i < pending_count; ++i) {
+    Id& result = results[pending[i]];
+    result = load_acquire(nodes[squares[pending[i]]].result);
+    if (!is_known(result) && !await(squares[pending[i]], stride.level, result)) return false;
+  }
+  scratch_.pop_to(pending);
+  return true;
+}
+
+// Solves claimed squares a batch at a time, while other threads may take some of them.
+bool Worker::solve(Tasks tasks) {
+  const size_t count = tasks.size();
+  size_t most = batch_at(tasks.stride.level);
+  const float work = cost_[std::min(tasks.stride.level, kHighLevel)] * static_cast<float>(count);
+  const bool worth_sharing = work >= kLeastSharedWork;
+  if (worth_sharing && count < 2 * most && crew_.anyone_idle()) most = (count + 1) / 2;
+  if (count <= most) return solve_batch(tasks);
+
+  Tasks batch = tasks.take_front(most);
+  const bool offered = worth_sharing && crew_.offer(tasks);
+  while (batch.size() && solve_batch(batch))
+    batch = offered ? crew_.take_front(tasks, most) : tasks.take_front(most);
+  if (offered) crew_.withdraw(tasks);
+  return batch.size() == 0;
+}
+
+bool Worker::solve_batch(Tasks tasks) {
+  if (crew_.stopped()) return false;
+  Branch* const nodes = store_.branches.view().nodes;
+  const size_t count = tasks.size();
+  const bool queried = label_of(tasks.stride) != kEmpty;
+  for (size_t i = 0; i < count; ++i) {
+    const Quad& task = nodes[tasks.begin[i]].key;
+    quads_[i] = queried ? nodes[task.nw].key : task;
+  }
+
+  const uint64_t solved_before = solved_;
+  Id* const results = scratch_.push(count);
+  const bool wide = prefers_wide_step(tasks.stride);
+  const auto method = tasks.stride.level == kBaseLevel ? &Worker::solve_leaves
+                      : wide                           ? &Worker::solve_wide
+                                                       : &Worker::solve_branches;
+  if (!(this->*method)(tasks, quads_.get(), results)) return false;
+  for (size_t i = 0; i < count; ++i) store_release(nodes[tasks.begin[i]].result, results[i]);
+  scratch_.pop_to(results);
+
+  count_solved(count);
+  if (wide) return true;  // It says nothing of what the memo would have found.
+  float& cost = cost_[std::min(tasks.stride.level, kHighLevel)];
+  cost += (static_cast<float>(solved_ - solved_before) / static_cast<float>(count) - cost) / 4;
+  return true;
+}
+
+// In chaos the base level's memo hardly ever hits, and it is cheaper to step past it. Now and then
+// a batch goes through it all the same, to see whether that is still so.
+bool Worker::prefers_wide_step(Stride stride) {
+  return stride.level == kBaseLevel + 1 && stride.whole && cost_[stride.level] >= kLeastWideCost &&
+         plan_.rule->has_wide_step() && ++wide_batches_ % kWideBatchesPerSample != 0;
+}
+
+bool Worker::solve_branches(Tasks tasks, const Quad* squares, Id* results) {
+  const Branch* const nodes = store_.branches.view().nodes;
+  const size_t count = tasks.size();
+  const auto [level, whole] = tasks.stride;
+
+  // Nine overlapping squares of half the width, at time 0.
+  Id* const nine = trail_.push(9 * count);
+  Interner<Branch>::Batch overlaps(branches_);
+  for (size_t i = 0; i < count; ++i) {
+    const Quad square = squares[i];
+    const Quad &nw = nodes[square.nw].key, &ne = nodes[square.ne].key;
+    const Quad &sw = nodes[square.sw].key, &se = nodes[square.se].key;
+    Id* const grid = nine + 9 * i;
+    grid[0] = square.nw, grid[2] = square.ne, grid[6] = square.sw, grid[8] = square.se;
+    overlaps.add(between_columns(nw, ne), grid[1]);
+    overlaps.add(between_rows(nw, sw), grid[3]);
+    overlaps.add(middle_of(nw, ne, sw, se), grid[4]);
+    overlaps.add(between_rows(ne, se), grid[5]);
+    overlaps.add(between_columns(sw, se), grid[7]);
+  }
+  if (!finish(overlaps)) return false;
+
+  // First round: their results tile the middle three quarters, all but a whole stride later.
+  Id* const midway = scratch_.push(13 * count);
+  if (!advance(nine, 9 * count, {level - 1, whole || level - 1 <= plan_.whole_up_to}, midway))
+    return false;
+
+  // Second round: four squares of those go a whole stride further, or only lose their margins.
+  Id* const quarters = midway + 9 * count;
+  if (whole || plan_.levels[static_cast<size_t>(level)].two_rounds) {
+    Id* const four = trail_.push(4 * count);
+    Interner<Branch>::Batch blocks(branches_);
+    for (size_t i = 0; i < count; ++i)
+      for (size_t j = 0; j < 4; ++j)
+        blocks.add(block_at(midway + 9 * i + kBlockCorners[j]), four[4 * i + j]);
+    if (!finish(blocks) || !advance(four, 4 * count, {level - 1, true}, quarters)) return false;
+  } else if (!take_centres(midway, count, level - 2, quarters)) {
+    return false;
+  }
+
+  if (!join_quarters(quarters, count, results)) return false;
+  trail_.pop_to(nine);
+  return true;
+}
+
+bool Worker::solve_wide(Tasks tasks, const Quad* squares, Id* results) {
+  const Branch* const nodes = store_.branches.view().nodes;
+  const Leaf* const leaves = store_.leaves.view().nodes;
+  const size_t count = tasks.size();
+  for (size_t i = 0; i < count; ++i)
+    for (Id quarter : squares[i].ids()) prefetch(nodes + quarter);
+  Id* const centres = scratch_.push(4 * count);
+  Interner<Leaf>::Batch made(leaves_);
+  for (size_t i = 0; i < count; ++i) {
+    for (Id quarter : squares[std::min(i + 1, count - 1)].ids())
+      for (Id leaf : nodes[quarter].key.ids()) prefetch(leaves + index_of(leaf));
+    const auto [nw, ne, sw, se] = squares[i];
+    const Quad quarters[4] = {nodes[nw].key, nodes[ne].key, nodes[sw].key, nodes[se].key};
+    Cells centre[4];
+    plan_.rule->step_wide(*plan_.path, leaves, quarters, centre);
+    for (size_t j = 0; j < 4; ++j) made.add(centre[j], centres[4 * i + j]);
+  }
+  return finish(made) && join_quarters(centres, count, results);
+}
+
+bool Worker::solve_leaves(Tasks tasks, const Quad* squares, Id* results) {
+  const Leaf* const leaves = store_.leaves.view().nodes;
+  const size_t count = tasks.size();
+  for (size_t i = 0; i < count; ++i)
+    for (Id leaf : squares[i].ids()) prefetch(leaves + index_of(leaf));
+  const int generations = tasks.stride.whole ? kBaseGenerations : plan_.base_generations;
+  plan_.rule->step(*plan_.path, leaves, squares, count, generations, centres_.get());
+  Interner<Leaf>::Batch centres(leaves_);
+  for (size_t i = 0; i < count; ++i) centres.add(centres_[i], results[i]);
+  return finish(centres);
+}
+
+bool Worker::join_quarters(const Id* four_each, size_t count, Id* squares) {
+  Interner<Branch>::Batch joined(branches_);
+  for (size_t i = 0; i < count; ++i, four_each += 4)
+    joined.add({four_each[0], four_each[1], four_each[2], four_each[3]}, squares[i]);
+  return finish(joined);
+}
+
+// The centres of the four 2x2 blocks in each 3x3 grid of squares of `level`.
+bool Worker::take_centres(const Id* nine_each, size_t count, int level, Id* four_each) {
+  const auto each_block = [&](auto batch, auto centre_of) {
+    for (size_t i = 0; i < count; ++i)
+      for (size_t j = 0; j < 4; ++j)
+        batch.add(centre_of(block_at(nine_each + 9 * i + kBlockCorners[j])), four_each[4 * i + j]);
+    return finish(batch);
+  };
+  if (level == kLeafLevel)
+    return each_block(Interner<Leaf>::Batch(leaves_), [&](const Quad& block) {
+      return store_.window(block, kLeafSide / 2, kLeafSide / 2);
+    });
+  return each_block(Interner<Branch>::Batch(branches_),
+                    [&](const Quad& block) { return store_.middle(block); });
+}
+
+// Waits for a square that another thread has claimed.
+//
+// All of this thread's unbegun claims are at higher levels, and a square needs only lower ones.
+// So a chain of waits always descends, and work up to this level is safe to take meanwhile.
+bool Worker::await(Id square, int level, Id& result) {
+  const Id& place = store_.branches[square].result;
+  return help_until(level, [&] { return is_known(result = load_acquire(place)); });
+}
+
+template <class Done>
+bool Worker::help_until(int highest_level, Done done) {
+  for (;;) {
+    {
+      const Crew::Idle idle(crew_);
+      for (Backoff backoff;; backoff.wait()) {
+        if (done()) return true;
+        if (crew_.stopped()) return false;
+        if (crew_.has_offer(highest_level)) break;
+      }
+    }
+    Id* const place = scratch_.end();
+    const Tasks stolen =
+        crew_.steal(highest_level, [&](int level) { return batch_at(level); }, place);
+    scratch_.push(stolen.size());
+    if (stolen.size() && !solve(stolen)) return false;
+    scratch_.pop_to(place);
+  }
+}
+
+void Worker::count_solved(size_t count) {
+  solved_ += count;
+  if (solved_ < next_check_) return;
+  next_check_ = solved_ + kCheckInterval;
+  if (Clock::now() >= plan_.deadline)
+    crew_.stop(Stop::kOutOfTime);
+  else if (on_lasting)
+    on_lasting();
+}
+
+bool Worker::lead(Square root, Id& result) {
+  next_check_ = solved_ + kCheckInterval;
+  trail_.pop_to(trail_.begin());
+  scratch_.pop_to(scratch_.begin());
+  Id* const square = trail_.push(1);
+  *square = root.id;
+  if (!advance(square, 1, {root.level, root.level <= plan_.whole_up_to}, &result)) return false;
+  trail_.pop_to(square);
+  crew_.stop(Stop::kFinished);
+  return true;
+}
+
+void Worker::help() {
+  next_check_ = solved_ + kCheckInterval;
+  trail_.pop_to(trail_.begin());
+  scratch_.pop_to(scratch_.begin());
+  help_until(levels_, [] { return false; });
+}
+
+void Worker::release() {
+  for (Id square : trail_)
+    if (Id& result = store_.branches[square].result; result == kClaimed) result = kUnknown;
+  branches_.release();
+  leaves_.release();
+}
+
+void Worker::list_unfinished(std::vector<Id>& squares) const {
+  std::copy_if(trail_.begin(), trail_.end(), std::back_inserter(squares),
+               [](Id square) { return square != kEmpty; });
+}
+
+}  // namespace hashlife

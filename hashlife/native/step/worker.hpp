@@ -1,0 +1,123 @@
+// The Hashlife recursion, as one thread runs it.
+//
+// It recurses on batches of squares of one level rather than on single squares, so that their
+// table lookups overlap (store/interner.hpp). A square whose result is unknown is claimed first,
+// which keeps it from being computed twice, whether within a batch or by another thread.
+//
+// To stop, every function returns false and leaves its squares on the trail. Only whole results
+// were stored, so the leap can start again from the top and find its place through the memo. The
+// tables grow and are collected only then, when no thread is in them.
+#pragma once
+
+#include <functional>
+
+#include "leaf/leaf_step.hpp"
+#include "step/crew.hpp"
+#include "store/interner.hpp"
+#include "store/store.hpp"
+
+namespace hashlife {
+
+// What the threads are to do, fixed while they run.
+//
+// A branch's own result is for its whole stride under the store's resident rule. Any other result
+// hangs on a *query*: a branch of the square and a label, which is a smaller macrocell that spells
+// the rule and the number of generations. No real branch has children of two levels, so queries
+// share the table, the claims and the collector with everything else.
+struct Plan {
+  struct Level {
+    bool two_rounds;  // Whether the leap's part here is more than half of a whole stride.
+    Id label;
+  };
+
+  const Rule* rule;
+  const VectorPath* path;
+  std::vector<Level> levels;
+  int whole_up_to;       // Up to this level the leap's part is a whole stride.
+  int base_generations;  // The leap's part at the base level.
+  Id whole_label;        // Empty if the rule is resident.
+  Clock::time_point deadline;
+};
+
+class Worker {
+ public:
+  // Sized for squares up to `levels`, and batches of up to `batch` squares.
+  Worker(Store& store, Crew& crew, const Plan& plan, int levels, size_t batch);
+
+  // Called now and then during a run that is not brief.
+  std::function<void()> on_lasting;
+
+  // False if the crew stopped first.
+  bool lead(Square root, Id& result);
+  void help();
+
+  // Once all threads have stopped: gives up claims, and lists the squares that were in progress.
+  void release();
+  void list_unfinished(std::vector<Id>& squares) const;
+
+  int levels() const { return levels_; }
+  uint64_t solved() const { return solved_; }
+
+ private:
+  // Far up a deep tree there is little work to a level, and a frame must be small.
+  static constexpr int kHighLevel = 64;
+  static constexpr size_t kHighBatch = 8;
+
+  // Room for the frames' arrays, which are as large as their batch.
+  class Stack {
+   public:
+    explicit Stack(size_t size) : ids_(new Id[size]), top_(ids_.get()) {}
+    Id* push(size_t count) { return std::exchange(top_, top_ + count); }
+    void pop_to(Id* top) { top_ = top; }
+    Id* begin() const { return ids_.get(); }
+    Id* end() const { return top_; }
+
+   private:
+    std::unique_ptr<Id[]> ids_;
+    Id* top_;
+  };
+
+  bool advance(Id* squares, size_t count, Stride stride, Id* results);
+  bool solve(Tasks tasks);
+  bool solve_batch(Tasks tasks);
+  bool solve_branches(Tasks tasks, const Quad* squares, Id* results);
+  bool solve_wide(Tasks tasks, const Quad* squares, Id* results);
+  bool solve_leaves(Tasks tasks, const Quad* squares, Id* results);
+  bool prefers_wide_step(Stride stride);
+  bool join_quarters(const Id* four_each, size_t count, Id* squares);
+  bool take_centres(const Id* nine_each, size_t count, int level, Id* four_each);
+  bool await(Id square, int level, Id& result);
+  template <class Done>
+  bool help_until(int highest_level, Done done);
+  void count_solved(size_t count);
+
+  template <class Batch>
+  bool finish(Batch& batch) {
+    if (batch.finish()) return true;
+    crew_.stop(Stop::kStoreFull);
+    return false;
+  }
+  Id label_of(Stride stride) const {
+    return stride.whole ? plan_.whole_label : plan_.levels[static_cast<size_t>(stride.level)].label;
+  }
+  size_t batch_at(int level) const {
+    return level < kHighLevel ? batch_ : std::min(batch_, kHighBatch);
+  }
+  static size_t squares_in_progress(int levels, size_t batch);
+
+  Store& store_;
+  Crew& crew_;
+  const Plan& plan_;
+  const int levels_;
+  const size_t batch_;
+  Interner<Branch> branches_;
+  Interner<Leaf> leaves_;
+  Stack trail_, scratch_;
+  std::unique_ptr<Quad[]> quads_;
+  std::unique_ptr<Cells[]> centres_;
+  uint64_t solved_ = 0, next_check_ = 0;
+  unsigned wide_batches_ = 0;
+  float cost_[kHighLevel + 1] = {};  // Squares lately solved for each one asked, by level.
+};
+
+}  // namespace hashlife

@@ -1,0 +1,72 @@
+// The memo of a tree walk: an open-addressed map that only grows.
+#pragma once
+
+#include <cstdlib>
+#include <memory>
+#include <new>
+
+#include "store/interrupter.hpp"
+#include "store/node.hpp"
+
+namespace hashlife {
+
+inline uint64_t hash_of(Id id) { return hash_words(id, 0); }
+inline uint64_t hash_of(uint64_t word) { return hash_words(word, 0); }
+inline uint64_t hash_of(const Quad& quad) { return quad.hash(); }
+
+// The zero key marks a free slot, and cannot be stored.
+template <class Key, class Value>
+class FlatMap {
+ public:
+  FlatMap() : FlatMap(64) {}
+
+  const Value* find(const Key& key) const {
+    const Entry& entry = slot_for(key);
+    return entry.key == Key{} ? nullptr : &entry.value;
+  }
+
+  // The key must be new. Changes nothing if it is interrupted.
+  void add(const Key& key, const Value& value, Interrupter& interrupter) {
+    if (size_ * 8 >= slots_ * 5) grow(interrupter);
+    slot_for(key) = {key, value};
+    ++size_;
+  }
+
+  size_t bytes() const { return slots_ * sizeof(Entry); }
+
+ private:
+  struct Entry {
+    Key key;
+    Value value;
+  };
+  struct Free {
+    void operator()(Entry* entries) const { std::free(entries); }
+  };
+
+  // calloc clears a large table only as it is used, between ticks.
+  explicit FlatMap(size_t slots)
+      : entries_(static_cast<Entry*>(std::calloc(slots, sizeof(Entry)))), slots_(slots) {
+    if (!entries_) throw std::bad_alloc();
+  }
+
+  Entry& slot_for(const Key& key) const {
+    size_t at = (hash_of(key) >> 32) * slots_ >> 32;
+    while (!(entries_[at].key == key) && !(entries_[at].key == Key{})) at = (at + 1) & (slots_ - 1);
+    return entries_[at];
+  }
+
+  void grow(Interrupter& interrupter) {
+    FlatMap larger(2 * slots_);
+    for (size_t at = 0; at < slots_; ++at) {
+      if (!(entries_[at].key == Key{})) larger.slot_for(entries_[at].key) = entries_[at];
+      interrupter.tick();
+    }
+    larger.size_ = size_;
+    *this = std::move(larger);
+  }
+
+  std::unique_ptr<Entry[], Free> entries_;
+  size_t slots_, size_ = 0;
+};
+
+}  // namespace hashlife

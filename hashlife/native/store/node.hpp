@@ -1,0 +1,147 @@
+// The macrocell, and the idea that rests on it.
+//
+// A macrocell of level k is a square 2^k cells wide. A leaf (level 4) holds its 16x16 cells as
+// bits; a branch holds four macrocells of the level below. Only the store makes them, and it never
+// makes the same one twice, so equal content means equal id, and a pattern that repeats itself in
+// space is small however large its area.
+//
+// Nothing travels faster than one cell a generation, so a level-k square alone decides its central
+// half for the next 2^(k-2) generations. That future centre is its *result*. It is built from
+// thirteen results of the level below, in two rounds that each cover half of the time, and is then
+// remembered in the branch. A pattern that repeats itself in time is therefore cheap too, and the
+// time covered doubles with every level.
+//
+//        x ->                 bit 0 of a row is its west end
+//     y  +----+----+
+//     |  | nw | ne |          rows[0] is the north edge
+//     v  +----+----+
+//        | sw | se |
+//        +----+----+
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <cstring>
+
+#include "platform/intrinsics.hpp"
+
+namespace hashlife {
+
+static_assert(std::endian::native == std::endian::little, "rows are packed low byte first");
+
+// The top bit tells a leaf from a branch. A non-empty macrocell thus implies its own level.
+enum Id : uint32_t {};
+inline constexpr uint32_t kLeafBit = 1u << 31;
+inline constexpr Id kEmpty{0};             // Empty space, at every level.
+inline constexpr Id kUnknown{0xFFFFFFFF};  // A result that nobody has computed.
+inline constexpr Id kClaimed{0xFFFFFFFE};  // A result that some thread is computing.
+
+inline constexpr int kLeafLevel = 4;
+inline constexpr int kLeafSide = 16;
+
+constexpr bool is_leaf(Id id) { return (id & kLeafBit) != 0; }
+constexpr bool is_known(Id result) { return result < kClaimed; }
+constexpr uint32_t index_of(Id id) { return id & ~kLeafBit; }
+
+// On plain x86-64, std::popcount is a call into a library.
+constexpr uint32_t count_bits(uint64_t word) {
+  word -= word >> 1 & 0x5555555555555555;
+  word = (word & 0x3333333333333333) + (word >> 2 & 0x3333333333333333);
+  return static_cast<uint32_t>(((word + (word >> 4)) & 0x0F0F0F0F0F0F0F0F) * 0x0101010101010101 >>
+                               56);
+}
+
+inline uint64_t hash_words(uint64_t a, uint64_t b) {
+  return fold_multiply(a ^ 0x9E3779B97F4A7C15, b ^ 0xD1B54A32D192ED03);
+}
+
+struct Quad {
+  Id nw, ne, sw, se;
+
+  uint64_t north() const { return nw | uint64_t{ne} << 32; }
+  uint64_t south() const { return sw | uint64_t{se} << 32; }
+  std::array<Id, 4> ids() const { return {nw, ne, sw, se}; }
+  bool empty() const { return (north() | south()) == 0; }
+  uint64_t hash() const { return hash_words(north(), south()); }
+  bool operator==(const Quad& other) const {
+    return ((north() ^ other.north()) | (south() ^ other.south())) == 0;
+  }
+};
+
+// The squares that straddle neighbouring squares.
+inline Quad between_columns(const Quad& west, const Quad& east) {
+  return {west.ne, east.nw, west.se, east.sw};
+}
+inline Quad between_rows(const Quad& north, const Quad& south) {
+  return {north.sw, north.se, south.nw, south.ne};
+}
+inline Quad middle_of(const Quad& nw, const Quad& ne, const Quad& sw, const Quad& se) {
+  return {nw.se, ne.sw, sw.ne, se.nw};
+}
+
+struct alignas(32) Cells {
+  uint16_t rows[kLeafSide];
+
+  uint64_t word(int i) const {
+    uint64_t four_rows;
+    std::memcpy(&four_rows, rows + 4 * i, sizeof four_rows);
+    return four_rows;
+  }
+  bool empty() const { return (word(0) | word(1) | word(2) | word(3)) == 0; }
+  uint64_t population() const {
+    return count_bits(word(0)) + count_bits(word(1)) + count_bits(word(2)) + count_bits(word(3));
+  }
+  template <class Visit>
+  void each_live(Visit visit) const {
+    for (int y = 0; y < kLeafSide; ++y)
+      for (uint32_t bits = rows[y]; bits; bits &= bits - 1) visit(std::countr_zero(bits), y);
+  }
+  uint64_t hash() const {
+    // Live cells are sparse and local, so one round of mixing leaves too many collisions.
+    return hash_words(hash_words(word(0), word(1)), hash_words(word(2), word(3)));
+  }
+  bool operator==(const Cells& other) const {
+    return ((word(0) ^ other.word(0)) | (word(1) ^ other.word(1)) | (word(2) ^ other.word(2)) |
+            (word(3) ^ other.word(3))) == 0;
+  }
+};
+
+// The leaf-sized square whose corner is (x, y) of four leaves, for x and y up to kLeafSide.
+inline Cells window_of(const Cells& nw, const Cells& ne, const Cells& sw, const Cells& se, int x,
+                       int y) {
+  uint16_t shifted[2 * kLeafSide];
+  for (int row = 0; row < kLeafSide; ++row) {
+    shifted[row] = static_cast<uint16_t>((nw.rows[row] | uint32_t{ne.rows[row]} << 16) >> x);
+    shifted[kLeafSide + row] =
+        static_cast<uint16_t>((sw.rows[row] | uint32_t{se.rows[row]} << 16) >> x);
+  }
+  Cells window;
+  std::memcpy(window.rows, shifted + y, sizeof window.rows);
+  return window;
+}
+
+struct Leaf {
+  using Key = Cells;
+  static constexpr uint32_t kIdBit = kLeafBit;
+  static Leaf made_of(const Cells& cells) { return {cells}; }
+
+  Cells key;
+};
+
+struct Branch {
+  using Key = Quad;
+  static constexpr uint32_t kIdBit = 0;
+  static Branch made_of(const Quad& children) { return {children, kUnknown}; }
+
+  Quad key;
+  Id result;
+};
+
+// A macrocell with its level, which an empty one does not imply.
+struct Square {
+  Id id;
+  int level;
+};
+
+}  // namespace hashlife

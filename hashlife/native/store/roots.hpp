@@ -1,0 +1,74 @@
+// What the collector must keep. It renumbers nodes, so an id that outlives one operation lives
+// here.
+//
+// The holders own the roots and this registry only watches them. Letting go of a root therefore
+// touches no shared state, and is safe on any thread at any time.
+#pragma once
+
+#include <memory>
+#include <unordered_map>
+#include <vector>
+
+#include "store/node.hpp"
+
+namespace hashlife {
+
+using Pin = std::shared_ptr<Id>;
+using PinList = std::shared_ptr<std::vector<Id>>;
+
+class Roots {
+ public:
+  // A node has one pin at a time, so equal pins mean equal content.
+  Pin pin(Id id) {
+    if (pins_.size() >= prune_at_) prune();
+    std::weak_ptr<Id>& watched = pins_[id];
+    Pin pin = watched.lock();
+    if (!pin) watched = pin = std::make_shared<Id>(id);
+    return pin;
+  }
+
+  // A list of squares that are kept together with their results.
+  PinList new_list() {
+    std::erase_if(lists_, [](const auto& list) { return list.expired(); });
+    PinList list = std::make_shared<std::vector<Id>>();
+    lists_.push_back(list);
+    return list;
+  }
+
+  template <class Visit>
+  void each_pinned(Visit visit) const {
+    for (const auto& [id, watched] : pins_)
+      if (!watched.expired()) visit(Id{id});
+  }
+
+  template <class Visit>
+  void each_listed(Visit visit) const {
+    for (const auto& watched : lists_)
+      if (const PinList list = watched.lock())
+        for (Id& id : *list) visit(id);
+  }
+
+  // Changes nothing if it throws.
+  template <class Renumber>
+  void renumber(Renumber renumbered) {
+    decltype(pins_) moved;
+    for (const auto& [id, watched] : pins_)
+      if (!watched.expired()) moved.emplace(renumbered(Id{id}), watched);
+    pins_.swap(moved);
+    for (const auto& [id, watched] : pins_)
+      if (const Pin pin = watched.lock()) *pin = Id{id};
+    each_listed([&](Id& id) { id = renumbered(id); });
+  }
+
+ private:
+  void prune() {
+    std::erase_if(pins_, [](const auto& entry) { return entry.second.expired(); });
+    prune_at_ = 2 * pins_.size() + 256;
+  }
+
+  std::unordered_map<uint32_t, std::weak_ptr<Id>> pins_;
+  std::vector<std::weak_ptr<std::vector<Id>>> lists_;
+  size_t prune_at_ = 256;
+};
+
+}  // namespace hashlife

@@ -1,0 +1,204 @@
+#include "store/store.hpp"
+
+#include <atomic>
+#include <list>
+#include <stdexcept>
+
+#include "platform/thread.hpp"
+#include "store/collector.hpp"
+
+namespace hashlife {
+namespace {
+
+constexpr double kFirstBranches = 1024, kFirstLeaves = 256;
+
+// Growing by less than this is not worth rebuilding the indexes.
+constexpr double kLeastGrowth = 1.15;
+
+// A leap's collection spares useful results, up to this share of the limit.
+constexpr double kSparedShare = 0.55;
+
+// With less than this share of the limit free, a leap would do little but collect.
+constexpr double kLeastFreeShare = 0.1;
+
+constexpr size_t kNodesWorthAThread = 16384, kIndexingStackBytes = 1 << 18;
+
+constexpr size_t kMostPopulationBytes = 4 << 20;
+
+double bytes_for(double branches, double leaves) {
+  return branches * Table<Branch>::kBytesPerNode + leaves * Table<Leaf>::kBytesPerNode;
+}
+
+template <class Node>
+double wanted_capacity(const Table<Node>& table) {
+  if (table.size() < 0.9 * table.capacity()) return table.capacity();
+  // Small tables cost little to overshoot, and so are rebuilt less often.
+  return table.capacity() * (table.capacity() < (1u << 20) ? 4.0 : 2.0);
+}
+
+template <class Node>
+void resize_table(Table<Node>& table, double capacity) {
+  const double least = std::max(table.size(), Table<Node>::kMinCapacity);
+  const auto whole = static_cast<uint32_t>(std::clamp<double>(capacity, least, table.kMaxCapacity));
+  if (whole != table.capacity()) table.resize(whole);
+}
+
+template <class Node>
+bool has_room(const Table<Node>& table) {
+  return table.size() < table.capacity();
+}
+
+void require(bool holds, const char* invariant) {
+  if (!holds) throw std::logic_error(invariant);
+}
+
+template <class Node>
+void check_index(Table<Node>& table) {
+  require(table[0].key.empty(), "node 0 is empty");
+  const auto& view = table.view();
+  for (uint32_t number = 1; number < table.size(); ++number) {
+    const auto& key = table[number].key;
+    if (key.empty()) continue;
+    uint32_t slot = view.probe(key).slot;
+    while (view.slots[slot] && !(table[view.slots[slot] & view.number_mask].key == key))
+      slot = view.following(slot);
+    require(view.slots[slot] == (view.probe(key).tag | number), "nodes are unique and indexed");
+  }
+}
+
+}  // namespace
+
+Store::Store(size_t limit_bytes, int threads)
+    : branches(kFirstBranches),
+      leaves(kFirstLeaves),
+      allowed_bytes_(limit_bytes),
+      limit_bytes_(limit_bytes),
+      threads_(static_cast<size_t>(std::max(threads, 1))) {}
+
+Store::~Store() = default;
+
+void Store::settle() {
+  if (collector_) {
+    collector_->compact();
+    collector_.reset();
+  }
+  if (branches.unindexed() || leaves.unindexed()) finish_indexes();
+}
+
+void Store::finish_indexes() {
+  const auto index_some = [&] { return branches.index_some() + leaves.index_some(); };
+  const size_t useful = (size_t{branches.unindexed()} + leaves.unindexed()) / kNodesWorthAThread;
+  std::atomic<bool> interrupted{false};
+  std::list<Thread> helpers;
+  try {
+    while (helpers.size() + 1 < std::min(threads_, useful))
+      helpers.emplace_back(kIndexingStackBytes, [&] {
+        while (!interrupted && index_some()) continue;
+      });
+  } catch (const std::bad_alloc&) {
+    // Fewer threads will do.
+  }
+  try {
+    while (const uint32_t count = index_some()) interrupter.tick(count);
+  } catch (...) {
+    interrupted = true;
+    throw;
+  }
+}
+
+// Whether both tables now have room.
+bool Store::resize(double branch_capacity, double leaf_capacity) {
+  try {
+    resize_table(branches, branch_capacity);
+    resize_table(leaves, leaf_capacity);
+  } catch (const std::bad_alloc&) {
+    // The system gives less than the limit: for now, what we hold is the real limit.
+    limit_bytes_ = static_cast<size_t>(bytes_for(branches.capacity(), leaves.capacity()));
+  }
+  settle();
+  return has_room(branches) && has_room(leaves);
+}
+
+bool Store::grow() {
+  limit_bytes_ = allowed_bytes_;
+  const double limit = static_cast<double>(limit_bytes_);
+  const double more_branches = wanted_capacity(branches), more_leaves = wanted_capacity(leaves);
+  if (bytes_for(more_branches, more_leaves) <= limit) return resize(more_branches, more_leaves);
+  const double branch_share = branches.size() + Table<Branch>::kMinCapacity;
+  const double leaf_share = leaves.size() + Table<Leaf>::kMinCapacity;
+  const double growth = limit / bytes_for(branch_share, leaf_share);
+  return growth >= kLeastGrowth && resize(branch_share * growth, leaf_share * growth);
+}
+
+// Leaves the indexes to be rebuilt.
+void Store::sweep(size_t spared_bytes) {
+  populations = {};
+  auto collector = std::make_unique<Collector>(*this);
+  collector->mark(spared_bytes);
+  collector->renumber_roots();
+  reuse.watch(0);
+  ++collections_;
+  collector_ = std::move(collector);
+  collector_->compact();
+  collector_.reset();
+}
+
+void Store::make_room() {
+  if (grow()) return;
+  const double limit = static_cast<double>(limit_bytes_);
+  const double branches_before = branches.size(), leaves_before = leaves.size();
+  sweep(static_cast<size_t>(kSparedShare *
+                            std::min(limit, bytes_for(branches_before, leaves_before))));
+
+  const auto free_bytes = [&] { return limit - bytes_for(branches.size(), leaves.size()); };
+  if (free_bytes() < kLeastFreeShare * limit) sweep(0);  // The last result spared may be vast.
+  if (free_bytes() < kLeastFreeShare * limit) throw OutOfMemory{};
+  // Share out the free space as the garbage had it, with some for either table in any case.
+  double branch_share = branches_before - branches.size() + 1;
+  double leaf_share = leaves_before - leaves.size() + 1;
+  const double floor = (branch_share + leaf_share) / 32;
+  branch_share += floor, leaf_share += floor;
+  const double scale = free_bytes() / bytes_for(branch_share, leaf_share);
+  if (!resize(branches.size() + branch_share * scale, leaves.size() + leaf_share * scale))
+    throw OutOfMemory{};
+  reuse.watch(branches.capacity());
+}
+
+void Store::collect() {
+  settle();
+  sweep(0);
+  const double live = bytes_for(branches.size(), leaves.size());
+  const double growth = std::min(2.0, static_cast<double>(limit_bytes_) / live);
+  resize(branches.size() * growth, leaves.size() * growth);
+}
+
+void Store::forget_results() {
+  for (uint32_t number = 1; number < branches.size(); ++number) {
+    branches[number].result = kUnknown;
+    interrupter.tick();
+  }
+}
+
+void Store::trim_populations() {
+  if (populations.bytes() > kMostPopulationBytes) populations = {};
+}
+
+void Store::check() {
+  settle();
+  check_index(branches);
+  check_index(leaves);
+  const auto exists = [&](Id id) {
+    if (id == kEmpty) return true;
+    return is_leaf(id) ? index_of(id) < leaves.size() && !cells(id).empty()
+                       : id < branches.size() && !children(id).empty();
+  };
+  for (uint32_t number = 1; number < branches.size(); ++number) {
+    const Branch& branch = branches[number];
+    for (Id child : branch.key.ids()) require(exists(child), "children exist");
+    require(branch.result == kUnknown || exists(branch.result), "results are whole");
+  }
+  roots.each_pinned([&](Id id) { require(exists(id), "pinned nodes exist"); });
+  roots.each_listed([&](Id id) { require(exists(id), "listed nodes exist"); });
+}
+
+}  // namespace hashlife

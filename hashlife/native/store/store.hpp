@@ -1,0 +1,118 @@
+// The macrocells of one engine, within its memory limit. One operation uses a store at a time.
+#pragma once
+
+#include <memory>
+
+#include "store/flat_map.hpp"
+#include "store/interrupter.hpp"
+#include "store/reuse.hpp"
+#include "store/roots.hpp"
+#include "store/table.hpp"
+
+namespace hashlife {
+
+class Collector;
+
+// The tables are full, and the limit forbids larger ones. A collection may help.
+struct StoreFull {};
+
+// What is live does not fit in the limit. The store and every root are intact.
+struct OutOfMemory {};
+
+class Store {
+ public:
+  Store(size_t limit_bytes, int threads);
+  ~Store();
+
+  Table<Branch> branches;
+  Table<Leaf> leaves;
+  Roots roots;
+  Reuse reuse;
+  Interrupter interrupter;
+  FlatMap<Id, uint64_t> populations;  // Emptied whenever ids change.
+
+  // These two grow the tables as needed, which moves nodes but keeps their ids.
+  Id join(const Quad& children) { return intern(branches, children); }
+  Id leaf(const Cells& cells) { return intern(leaves, cells); }
+
+  Quad children(Id branch) const { return branches[branch].key; }
+  Cells cells(Id leaf) const { return leaves[index_of(leaf)].key; }
+
+  // Of the square that four branches, or four leaves, make.
+  Quad middle(const Quad& branches4) const {
+    return middle_of(children(branches4.nw), children(branches4.ne), children(branches4.sw),
+                     children(branches4.se));
+  }
+  Cells window(const Quad& leaves4, int x, int y) const {
+    return window_of(cells(leaves4.nw), cells(leaves4.ne), cells(leaves4.sw), cells(leaves4.se), x,
+                     y);
+  }
+
+  // Runs an operation that makes nodes. If they do not fit, collects and runs it afresh, so it
+  // must read its ids from roots.
+  template <class Operation>
+  auto with_room(Operation operation) {
+    settle();
+    try {
+      return operation();
+    } catch (const StoreFull&) {
+      collect();
+    }
+    try {
+      return operation();
+    } catch (const StoreFull&) {
+      throw OutOfMemory{};
+    }
+  }
+
+  // Finishes any upkeep that was interrupted. Every operation begins with this.
+  void settle();
+
+  // For a leap that has filled a table: grows it, or else collects, sparing useful results.
+  void make_room();
+
+  // Frees all that no root needs.
+  void collect();
+
+  void forget_results();
+
+  // Keeps the cache of populations from growing with the store.
+  void trim_populations();
+
+  // Throws std::logic_error if an invariant is broken.
+  void check();
+
+  size_t threads() const { return threads_; }
+  bool was_refused() const { return limit_bytes_ < allowed_bytes_; }
+  size_t limit_bytes() const { return limit_bytes_; }
+  size_t resident_bytes() const { return branches.resident_bytes() + leaves.resident_bytes(); }
+  size_t node_count() const { return size_t{branches.size()} + leaves.size() - 2; }
+  uint64_t collections() const { return collections_; }
+
+ private:
+  template <class Node>
+  Id intern(Table<Node>& table, const typename Node::Key& key) {
+    if (key.empty()) return kEmpty;
+    if (const uint32_t guess = table.view().guess(table.view().probe(key)); table[guess].key == key)
+      return table.id_of(guess);
+    Allotment allotment;
+    while (!table.allot(allotment, 1))
+      if (!grow()) throw StoreFull{};
+    const uint32_t number = table.view().find_or_add(key, table.view().probe(key), allotment);
+    table.take_back(allotment);
+    return table.id_of(number);
+  }
+
+  void finish_indexes();
+  bool grow();
+  bool resize(double branch_capacity, double leaf_capacity);
+  void sweep(size_t spared_bytes);
+
+  const size_t allowed_bytes_;
+  size_t limit_bytes_;  // Less, while the system refuses to give what is allowed.
+  const size_t threads_;
+  uint64_t collections_ = 0;
+  std::unique_ptr<Collector> collector_;  // Set while nodes are being moved.
+};
+
+}  // namespace hashlife

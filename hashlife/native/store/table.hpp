@@ -1,0 +1,165 @@
+// An append-only array of nodes, and the index that finds a node by its content.
+//
+// The index is open-addressed, with 32-bit slots: a node's number in the low bits, and as much of
+// its hash as fits above. Many threads may find and add at once; all else needs the table alone.
+#pragma once
+
+#include <algorithm>
+
+#include "platform/mapping.hpp"
+#include "store/node.hpp"
+
+namespace hashlife {
+
+// Node numbers that one thread may fill without asking.
+struct Allotment {
+  uint32_t next = 0, end = 0;
+  bool empty() const { return next == end; }
+};
+
+template <class Node>
+class Table {
+ public:
+  using Key = typename Node::Key;
+
+  static constexpr uint32_t kSlotsPerNode = 2;
+  static constexpr size_t kBytesPerNode = sizeof(Node) + kSlotsPerNode * sizeof(uint32_t);
+  static constexpr uint32_t kMinCapacity = 128;
+  static constexpr uint32_t kMaxCapacity = (1u << 31) - 16;
+
+  // Where the search for a key begins, and the hash bits that its slot carries.
+  struct Probe {
+    uint32_t slot, tag;
+  };
+
+  // The table's addresses and sizes, which a hot loop keeps in registers. Valid until a resize.
+  struct View {
+    Node* nodes;
+    uint32_t* slots;
+    uint32_t buckets;
+    uint32_t number_mask;
+
+    Probe probe(const Key& key) const {
+      const uint64_t hash = key.hash();
+      return {static_cast<uint32_t>((hash >> 32) * buckets >> 32) * kBucketSlots,
+              static_cast<uint32_t>(hash) & ~number_mask};
+    }
+
+    // The number of the node that probably has this key, or 0. Nearly every node sits in its
+    // first bucket, and taking the least word finds a matching tag there without a branch.
+    uint32_t guess(Probe probe) const {
+      const uint32_t* const bucket = slots + probe.slot;
+      const auto word = [&](int i) { return load_acquire(bucket[i]) ^ probe.tag; };
+      const uint32_t least = std::min(std::min(word(0), word(1)), std::min(word(2), word(3)));
+      return least & -uint32_t{least <= number_mask};
+    }
+
+    // The one place where nodes are made. Neither the key nor the allotment may be empty.
+    uint32_t find_or_add(const Key& key, Probe probe, Allotment& allotment) const {
+      for (uint32_t slot = probe.slot;; slot = following(slot)) {
+        uint32_t word = load_acquire(slots[slot]);
+        if (word == 0) {
+          nodes[allotment.next] = Node::made_of(key);
+          if (compare_and_swap(slots[slot], word, probe.tag | allotment.next))
+            return allotment.next++;
+        }
+        const uint32_t number = word ^ probe.tag;
+        if (number <= number_mask && nodes[number].key == key) return number;
+      }
+    }
+
+    // For a node that is known not to be in the index.
+    void insert(uint32_t number) const {
+      const Probe start = probe(nodes[number].key);
+      const uint32_t* const bucket = slots + start.slot;
+      const auto taken = [&](int i) -> uint32_t { return load_acquire(bucket[i]) != 0; };
+      for (uint32_t slot = start.slot + taken(0) + taken(1) + taken(2);; slot = following(slot))
+        if (uint32_t free = 0; compare_and_swap(slots[slot], free, start.tag | number)) return;
+    }
+
+    uint32_t following(uint32_t slot) const {
+      return slot + 1 == buckets * kBucketSlots ? 0 : slot + 1;
+    }
+  };
+
+  explicit Table(uint32_t capacity) { resize(capacity); }
+
+  static Id id_of(uint32_t number) { return Id{number ? number | Node::kIdBit : 0}; }
+
+  const View& view() const { return view_; }
+  Node& operator[](uint32_t number) const { return view_.nodes[number]; }
+  uint32_t size() const { return load_acquire(size_); }
+  uint32_t capacity() const { return capacity_; }
+  size_t resident_bytes() const {
+    return size() * sizeof(Node) + size_t{capacity_} * kSlotsPerNode * sizeof(uint32_t);
+  }
+
+  // False if the table is full.
+  bool allot(Allotment& allotment, uint32_t count) {
+    uint32_t first = size(), end;
+    do {
+      end = std::min(first + count, capacity_);
+    } while (!compare_and_swap(size_, first, end));
+    allotment = {first, end};
+    return first != end;
+  }
+
+  // What cannot be given back stays as a gap of empty nodes, until the next collection.
+  void take_back(Allotment& allotment) {
+    if (allotment.end == size_)
+      size_ = allotment.next;
+    else
+      std::fill(view_.nodes + allotment.next, view_.nodes + allotment.end, Node{});
+    allotment = {};
+  }
+
+  // Leaves every node out of the index, until `index_some` has put them back. Stays usable if it
+  // throws.
+  void resize(uint32_t capacity) {
+    const uint32_t buckets = capacity / (kBucketSlots / kSlotsPerNode);
+    nodes_.resize(capacity * sizeof(Node));
+    view_.nodes = nodes_.as<Node>();
+    capacity_ = std::min(capacity_, capacity);
+    slots_.resize_cleared(size_t{buckets} * kBucketSlots * sizeof(uint32_t));
+    capacity_ = capacity;
+    view_ = {nodes_.as<Node>(), slots_.as<uint32_t>(), buckets, std::bit_ceil(capacity) - 1};
+    unindexed_ = {1, size_};
+  }
+
+  // For the collector, which has moved the survivors to the front. Empties the index likewise.
+  void truncate(uint32_t size) {
+    size_ = size;
+    slots_.clear();
+    unindexed_ = {1, size_};
+  }
+
+  uint32_t unindexed() const {
+    return unindexed_.end - std::min(unindexed_.end, load_acquire(unindexed_.next));
+  }
+
+  // Puts some more nodes in the index, and tells how many. Many threads may do this at once.
+  uint32_t index_some() {
+    constexpr uint32_t kShare = 4096, kLookahead = 32;
+    if (unindexed() == 0) return 0;
+    const uint32_t first = fetch_add_relaxed(unindexed_.next, kShare);
+    const uint32_t end = std::clamp(unindexed_.end, first, first + kShare);
+    const View view = view_;
+    for (uint32_t number = first; number < end; ++number) {
+      if (number + kLookahead < end)
+        prefetch_to_write(view.slots + view.probe(view.nodes[number + kLookahead].key).slot);
+      if (!view.nodes[number].key.empty()) view.insert(number);
+    }
+    return end - first;
+  }
+
+ private:
+  static constexpr uint32_t kBucketSlots = 4;
+
+  Mapping nodes_, slots_;
+  View view_{};
+  uint32_t capacity_ = 0;
+  Allotment unindexed_;
+  alignas(64) uint32_t size_ = 1;  // Node 0 is empty space, and is its own result.
+};
+
+}  // namespace hashlife

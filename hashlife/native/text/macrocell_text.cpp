@@ -1,0 +1,193 @@
+#include <charconv>
+
+#include "text/text.hpp"
+#include "walks/fold.hpp"
+
+namespace hashlife {
+namespace {
+
+// The file's leaves, here called tiles: 8x8 cells, a byte to a row, north and west lowest.
+constexpr int kTileLevel = 3, kTileSide = 8;
+
+Cells leaf_of_tiles(const uint64_t (&tiles)[4]) {
+  Cells cells;
+  for (int y = 0; y < kLeafSide; ++y) {
+    const uint64_t* const pair = tiles + y / kTileSide * 2;
+    const int shift = y % kTileSide * 8;
+    cells.rows[y] =
+        static_cast<uint16_t>((pair[0] >> shift & 0xFF) | (pair[1] >> shift & 0xFF) << 8);
+  }
+  return cells;
+}
+
+bool is_blank(char letter) { return letter == ' ' || letter == '\t'; }
+bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
+
+class MacrocellReader {
+ public:
+  MacrocellReader(Store& store, std::string_view states, int highest_level)
+      : store_(store), states_(states), highest_level_(highest_level) {}
+
+  MacrocellBody read(std::string_view text, size_t start) {
+    for (offset_ = start; offset_ < text.size();) {
+      const size_t end = std::min(text.find('\n', offset_), text.size());
+      std::string_view line = text.substr(offset_, end - offset_);
+      while (!line.empty() && is_blank(line.front())) line.remove_prefix(1);
+      while (!line.empty() && is_blank(line.back())) line.remove_suffix(1);
+      if (!line.empty() && line[0] != '#')
+        nodes_.push_back(is_digit(line[0]) ? read_node(line) : read_tile(line));
+      offset_ = end + 1;
+      store_.interrupter.tick(8);
+    }
+    if (nodes_.empty()) return {{kEmpty, kLeafLevel}, 0};
+    const auto unused = std::count_if(nodes_.begin(), nodes_.end() - 1,
+                                      [](const Node& node) { return !node.used && node.content; });
+    return {as_square(nodes_.back()), static_cast<size_t>(unused)};
+  }
+
+ private:
+  struct Node {
+    uint64_t content;  // Up to the tile level, cells as in a tile; above it, an id.
+    int level;
+    bool used = false;
+  };
+
+  [[noreturn]] void fail(const char* kind) const { throw TextFault{kind, offset_}; }
+
+  Node read_tile(std::string_view line) const {
+    uint64_t tile = 0;
+    int x = 0, y = 0;
+    for (char letter : line) {
+      if (letter != '$' && letter != '*' && letter != '.') fail("line");
+      if (y >= kTileSide || (x >= kTileSide && letter != '$')) fail("leaf");
+      if (letter == '$')
+        x = 0, ++y;
+      else
+        tile |= uint64_t{letter == '*'} << (8 * y + x++);
+    }
+    return {tile, kTileLevel};
+  }
+
+  Node read_node(std::string_view line) {
+    const char *at = line.data(), *const end = at + line.size();
+    const auto number = [&] {
+      while (at != end && is_blank(*at)) ++at;
+      if (at == end || !is_digit(*at)) fail("line");
+      constexpr uint64_t kTooLarge = uint64_t{1} << 48;
+      uint64_t value = 0;
+      for (; at != end && is_digit(*at); ++at)
+        value = std::min(10 * value + static_cast<uint64_t>(*at - '0'), kTooLarge);
+      return value;
+    };
+    const uint64_t stated = number();
+    uint64_t parts[4] = {number(), number(), number(), number()};
+    if (at != end || stated == 0) fail("line");
+    if (stated > static_cast<uint64_t>(highest_level_)) fail("deep");
+    const int level = static_cast<int>(stated);
+    for (uint64_t& part : parts) part = level == 1 ? cell_of(part) : content_of(part, level - 1);
+
+    if (level > kLeafLevel)
+      return {store_.join({Id(parts[0]), Id(parts[1]), Id(parts[2]), Id(parts[3])}), level};
+    if (level == kLeafLevel) return {store_.leaf(leaf_of_tiles(parts)), level};
+    const int half = 1 << (level - 1);
+    return {parts[0] | parts[1] << half | parts[2] << 8 * half | parts[3] << 9 * half, level};
+  }
+
+  uint64_t cell_of(uint64_t state) const {
+    if (state >= states_.size()) fail("state");
+    if (states_[state] != '0' && states_[state] != '1') fail("barrier");
+    return states_[state] == '1';
+  }
+
+  uint64_t content_of(uint64_t number, int level) {
+    if (number == 0) return 0;
+    if (number > nodes_.size()) fail("undefined");
+    Node& node = nodes_[number - 1];
+    if (node.level != level) fail("level");
+    node.used = true;
+    return node.content;
+  }
+
+  Square as_square(const Node& root) const {
+    if (root.level >= kLeafLevel) return {Id(root.content), root.level};
+    const int side = 1 << root.level, margin = (kLeafSide - side) / 2;
+    Cells cells{};
+    for (int y = 0; y < side; ++y)
+      cells.rows[margin + y] = static_cast<uint16_t>((root.content >> 8 * y & 0xFF) << margin);
+    return {store_.leaf(cells), kLeafLevel};
+  }
+
+  Store& store_;
+  std::string_view states_;
+  int highest_level_;
+  size_t offset_ = 0;
+  std::vector<Node> nodes_;
+};
+
+// A walk whose value is the number of the node's line.
+struct MacrocellWriter {
+  using Key = Id;
+  using Value = uint64_t;
+  Store& store;
+  std::string text{};
+  uint64_t lines = 0;
+  FlatMap<uint64_t, uint64_t> tile_lines{};
+
+  std::optional<Value> shortcut(Id id, int) const {
+    return id == kEmpty ? std::optional<Value>(0) : std::nullopt;
+  }
+  std::array<Id, 4> split(Id id, int) const { return store.children(id).ids(); }
+
+  Value leaf(Id id) {
+    const Cells cells = store.cells(id);
+    uint64_t tiles[4] = {};
+    for (int y = 0; y < kLeafSide; ++y) {
+      uint64_t* const pair = tiles + y / kTileSide * 2;
+      const uint64_t row = cells.rows[y];
+      pair[0] |= (row & 0xFF) << y % kTileSide * 8;
+      pair[1] |= (row >> 8) << y % kTileSide * 8;
+    }
+    return join({tile(tiles[0]), tile(tiles[1]), tile(tiles[2]), tile(tiles[3])}, kLeafLevel);
+  }
+
+  Value tile(uint64_t cells) {
+    if (cells == 0) return 0;
+    if (const uint64_t* line = tile_lines.find(cells)) return *line;
+    for (uint64_t rest = cells; rest; rest >>= 8) {
+      for (uint64_t row = rest & 0xFF; row; row >>= 1) text += row & 1 ? '*' : '.';
+      text += '$';
+    }
+    text += '\n';
+    tile_lines.add(cells, ++lines, store.interrupter);
+    return lines;
+  }
+
+  Value join(const std::array<Value, 4>& quarters, int level) {
+    constexpr int kDigits = 20;
+    char line[5 * (kDigits + 1)];
+    char* out = std::to_chars(line, line + kDigits, level).ptr;
+    for (Value quarter : quarters) {
+      *out++ = ' ';
+      out = std::to_chars(out, out + kDigits, quarter).ptr;
+    }
+    *out++ = '\n';
+    text.append(line, out);
+    return ++lines;
+  }
+};
+
+}  // namespace
+
+MacrocellBody read_macrocell(Store& store, std::string_view text, size_t start,
+                             std::string_view states, int highest_level) {
+  return MacrocellReader(store, states, highest_level).read(text, start);
+}
+
+std::string write_macrocell(Store& store, Square square) {
+  MacrocellWriter writer{store};
+  Memo<MacrocellWriter> memo;
+  fold(store, writer, square.id, square.level, memo);
+  return std::move(writer.text);
+}
+
+}  // namespace hashlife

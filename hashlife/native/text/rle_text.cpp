@@ -1,0 +1,146 @@
+#include <charconv>
+
+#include "text/text.hpp"
+#include "walks/scanner.hpp"
+
+namespace hashlife {
+namespace {
+
+constexpr int64_t kWidest = int64_t{1} << (kWidestLevel - 1);
+constexpr size_t kChunkBytes = 1 << 18;
+
+enum class Symbol : uint8_t { kUnknown, kBlank, kDead, kLive, kRowEnd, kEndMark, kComment };
+
+std::array<Symbol, 256> symbol_table(std::string_view live, std::string_view dead) {
+  std::array<Symbol, 256> table{};
+  const auto mark = [&](std::string_view letters, Symbol symbol) {
+    for (char letter : letters) table[static_cast<uint8_t>(letter)] = symbol;
+  };
+  mark(" \t\n", Symbol::kBlank);
+  mark(live, Symbol::kLive);
+  mark(dead, Symbol::kDead);
+  mark("$", Symbol::kRowEnd);
+  mark("!", Symbol::kEndMark);
+  mark("#", Symbol::kComment);
+  return table;
+}
+
+bool begins_line(std::string_view text, size_t at) {
+  while (at > 0 && (text[at - 1] == ' ' || text[at - 1] == '\t')) --at;
+  return at == 0 || text[at - 1] == '\n';
+}
+
+class RleWriter {
+ public:
+  RleWriter(int64_t left, int64_t top, const Flush& flush) : left_(left), y_(top), flush_(flush) {}
+
+  void operator()(int64_t x, int64_t y, int64_t length) {
+    if (y != y_) {
+      put(y - y_, '$');
+      x_ = left_, y_ = y;
+    }
+    if (x != x_) put(x - x_, 'b');
+    put(length, 'o');
+    x_ = x + length;
+    if (out_ >= buffer_.get() + kChunkBytes) flush();
+  }
+
+  void finish() {
+    put(1, '!');
+    *out_++ = '\n';
+    flush();
+  }
+
+ private:
+  static constexpr ptrdiff_t kLineLength = 70, kLongestRun = 24;
+
+  void put(int64_t count, char symbol) {
+    char* const run = out_;
+    if (count < 10) {
+      *out_ = static_cast<char>('0' + count);
+      out_ += count > 1;
+    } else {
+      out_ = std::to_chars(out_, out_ + kLongestRun, count).ptr;
+    }
+    *out_++ = symbol;
+    const ptrdiff_t length = out_ - run;
+    if ((column_ += length) > kLineLength) {
+      std::memmove(run + 1, run, kLongestRun);
+      *run = '\n';
+      ++out_;
+      column_ = length;
+    }
+  }
+
+  void flush() { flush_({buffer_.get(), std::exchange(out_, buffer_.get())}); }
+
+  std::unique_ptr<char[]> buffer_{new char[kChunkBytes + 8 * kLongestRun]};
+  char* out_ = buffer_.get();
+  ptrdiff_t column_ = 0;
+  const int64_t left_;
+  int64_t x_ = left_, y_;
+  const Flush& flush_;
+};
+
+}  // namespace
+
+RleBody read_rle(Store& store, std::string_view text, size_t start, std::string_view live,
+                 std::string_view dead, int64_t left, int64_t top) {
+  const auto symbols = symbol_table(live, dead);
+  Builder builder(store);
+  int64_t x = 0, y = 0, width = 0, count = 0;
+  size_t last_digit = 0;
+  bool counted = false, ended = false;
+  for (size_t at = start; at < text.size() && !ended; ++at) {
+    const auto letter = static_cast<uint8_t>(text[at]);
+    if (const unsigned digit = letter - unsigned{'0'}; digit < 10) {
+      if (count > kWidest / 10) throw TextFault{"wide", at};
+      count = 10 * count + digit;
+      counted = true, last_digit = at;
+      continue;
+    }
+    const Symbol symbol = symbols[letter];
+    store.interrupter.tick();
+    if (symbol == Symbol::kBlank) continue;
+    const int64_t length = counted ? count : 1;
+    if (length == 0) throw TextFault{"zero", at};
+    if (symbol == Symbol::kDead || symbol == Symbol::kLive) {
+      if (x + length > kWidest) throw TextFault{"wide", at};
+      if (symbol == Symbol::kLive) builder.add_run(left + x, top + y, length);
+      x += length;
+    } else if (symbol == Symbol::kRowEnd) {
+      if ((y += length) > kWidest) throw TextFault{"wide", at};
+      width = std::max(width, std::exchange(x, 0));
+    } else if (symbol == Symbol::kEndMark) {
+      ended = true;
+      continue;
+    } else if (symbol == Symbol::kComment && begins_line(text, at)) {
+      at = std::min(text.find('\n', at), text.size());
+      continue;
+    } else {
+      throw TextFault{"symbol", at};
+    }
+    count = 0, counted = false;
+  }
+  if (counted) throw TextFault{"count", last_digit};
+  return {builder.finish(), ended, std::max(width, x), y + (x > 0)};
+}
+
+void write_rle(Store& store, Square square, int64_t left, int64_t top, const Flush& flush) {
+  RleWriter writer(left, top, flush);
+  scan_runs(store, square, writer);
+  writer.finish();
+}
+
+void write_runs(Store& store, Square square, const Flush& flush) {
+  std::string chunk;
+  auto gather = [&](int64_t x, int64_t y, int64_t length) {
+    const int64_t run[3] = {x, y, length};
+    chunk.append(reinterpret_cast<const char*>(run), sizeof run);
+    if (chunk.size() >= kChunkBytes) flush(std::exchange(chunk, {}));
+  };
+  scan_runs(store, square, gather);
+  if (!chunk.empty()) flush(chunk);
+}
+
+}  // namespace hashlife

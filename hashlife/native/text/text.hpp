@@ -1,0 +1,50 @@
+// The bulk of the two large file formats: RLE's runs and macrocell's node lines.
+// Headers, and the wording of every fault, are Python's.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "store/store.hpp"
+
+namespace hashlife {
+
+// `kind` names an entry in the reader's table of messages.
+struct TextFault {
+  const char* kind;
+  size_t offset;
+};
+
+struct RleBody {
+  Square square;
+  bool has_end_mark;
+  int64_t width, height;  // Of all that was written, dead cells included.
+};
+
+// Reads runs up to the end mark, putting the first cell at (x, y), both below 2^32.
+// `live` and `dead` list the symbols of each kind.
+RleBody read_rle(Store& store, std::string_view text, size_t start, std::string_view live,
+                 std::string_view dead, int64_t x, int64_t y);
+
+using Flush = std::function<void(std::string_view)>;
+
+// Writes runs and the end mark, taking (left, top) of the square as the first cell.
+void write_rle(Store& store, Square square, int64_t left, int64_t top, const Flush& flush);
+
+// Writes each run as three 64-bit integers: x, y and length.
+void write_runs(Store& store, Square square, const Flush& flush);
+
+struct MacrocellBody {
+  Square square;  // Centred as the file's root is.
+  size_t unused_nodes;
+};
+
+// `states[n]` is '1' if cell state n is live, '0' if dead, and anything else if it is refused.
+MacrocellBody read_macrocell(Store& store, std::string_view text, size_t start,
+                             std::string_view states, int highest_level);
+
+// The same cells always give the same lines.
+std::string write_macrocell(Store& store, Square square);
+
+}  // namespace hashlife

@@ -1,0 +1,212 @@
+#include "walks/algebra.hpp"
+
+#include "walks/fold.hpp"
+
+namespace hashlife {
+namespace {
+
+struct Rebuilding {
+  using Value = Id;
+  Store& store;
+
+  Id join(const std::array<Id, 4>& quarters, int) const {
+    return store.join({quarters[0], quarters[1], quarters[2], quarters[3]});
+  }
+};
+
+uint64_t pack(Id low, uint32_t high) { return low | uint64_t{high} << 32; }
+Id low_of(uint64_t pair) { return Id(pair); }
+Id high_of(uint64_t pair) { return Id(pair >> 32); }
+
+struct Combining : Rebuilding {
+  using Key = uint64_t;
+  bool keeps_only_a, keeps_only_b, keeps_both;
+
+  std::optional<Id> shortcut(Key pair, int) const {
+    const Id a = low_of(pair), b = high_of(pair);
+    if (a == b) return keeps_both ? a : kEmpty;
+    if (b == kEmpty) return keeps_only_a ? a : kEmpty;
+    if (a == kEmpty) return keeps_only_b ? b : kEmpty;
+    return std::nullopt;
+  }
+  Id leaf(Key pair) const {
+    const Cells a = store.cells(low_of(pair)), b = store.cells(high_of(pair));
+    Cells kept;
+    for (int y = 0; y < kLeafSide; ++y)
+      kept.rows[y] = static_cast<uint16_t>((keeps_only_a ? a.rows[y] & ~b.rows[y] : 0) |
+                                           (keeps_only_b ? ~a.rows[y] & b.rows[y] : 0) |
+                                           (keeps_both ? a.rows[y] & b.rows[y] : 0));
+    return store.leaf(kept);
+  }
+  std::array<Key, 4> split(Key pair, int) const {
+    const Quad a = store.children(low_of(pair)), b = store.children(high_of(pair));
+    return {pack(a.nw, b.nw), pack(a.ne, b.ne), pack(a.sw, b.sw), pack(a.se, b.se)};
+  }
+};
+
+struct Windowing : Rebuilding {
+  using Key = Quad;
+  const Bits &x, &y;
+  int aligned_up_to;
+
+  std::optional<Id> shortcut(const Quad& four, int level) const {
+    if (four.empty() || level <= aligned_up_to) return four.nw;
+    return std::nullopt;
+  }
+  Id leaf(const Quad& four) const {
+    return store.leaf(store.window(four, x.low(kLeafLevel), y.low(kLeafLevel)));
+  }
+  std::array<Quad, 4> split(const Quad& four, int level) const {
+    const Quad a = store.children(four.nw), b = store.children(four.ne);
+    const Quad c = store.children(four.sw), d = store.children(four.se);
+    const Id grid[4][4] = {{a.nw, a.ne, b.nw, b.ne},
+                           {a.sw, a.se, b.sw, b.se},
+                           {c.nw, c.ne, d.nw, d.ne},
+                           {c.sw, c.se, d.sw, d.se}};
+    const auto block = [&](int column, int row) -> Quad {
+      column += x[level - 1], row += y[level - 1];
+      return {grid[row][column], grid[row][column + 1], grid[row + 1][column],
+              grid[row + 1][column + 1]};
+    };
+    return {block(0, 0), block(1, 0), block(0, 1), block(1, 1)};
+  }
+};
+
+struct Transforming : Rebuilding {
+  using Key = Id;
+  bool transpose, mirror_x, mirror_y;
+
+  // Where (x, y) goes, in a square whose last row and column are `last`.
+  std::pair<int, int> image(int x, int y, int last) const {
+    if (transpose) std::swap(x, y);
+    return {mirror_x ? last - x : x, mirror_y ? last - y : y};
+  }
+  std::optional<Id> shortcut(Id id, int) const {
+    return id == kEmpty ? std::optional(id) : std::nullopt;
+  }
+  Id leaf(Id id) const {
+    Cells moved{};
+    store.cells(id).each_live([&](int x, int y) {
+      const auto [column, row] = image(x, y, kLeafSide - 1);
+      moved.rows[row] |= static_cast<uint16_t>(1 << column);
+    });
+    return store.leaf(moved);
+  }
+  std::array<Id, 4> split(Id id, int) const {
+    const auto children = store.children(id).ids();
+    std::array<Id, 4> moved;
+    for (int i = 0; i < 4; ++i) {
+      const auto [column, row] = image(i % 2, i / 2, 1);
+      moved[static_cast<size_t>(2 * row + column)] = children[static_cast<size_t>(i)];
+    }
+    return moved;
+  }
+};
+
+// A key is a node and the set of edges that pass through it.
+struct Cropping : Rebuilding {
+  using Key = uint64_t;
+  enum : uint32_t { kLeft = 1, kTop = 2, kRight = 4, kBottom = 8 };
+  const Edges& edges;
+
+  std::optional<Id> shortcut(Key key, int) const {
+    if (low_of(key) == kEmpty || high_of(key) == 0) return low_of(key);
+    return std::nullopt;
+  }
+  Id leaf(Key key) const {
+    const auto edge = [&](uint32_t which, const Bits& bits, int otherwise) {
+      return high_of(key) & which ? bits.low(kLeafLevel) : otherwise;
+    };
+    const int last = kLeafSide - 1;
+    const int columns = (2 << edge(kRight, edges.right, last)) - (1 << edge(kLeft, edges.left, 0));
+    const Cells all = store.cells(low_of(key));
+    Cells kept{};
+    for (int y = edge(kTop, edges.top, 0); y <= edge(kBottom, edges.bottom, last); ++y)
+      kept.rows[y] = static_cast<uint16_t>(all.rows[y] & columns);
+    return store.leaf(kept);
+  }
+  std::array<Key, 4> split(Key key, int level) const {
+    const auto children = store.children(low_of(key)).ids();
+    std::array<Key, 4> quarters;
+    for (size_t i = 0; i < 4; ++i) {
+      uint32_t cuts = high_of(key);
+      bool outside = false;
+      // An edge in the other half leaves this half wholly inside or wholly outside.
+      const auto follow = [&](uint32_t which, const Bits& bits, bool half, bool inner_half) {
+        if (!(cuts & which) || bits[level - 1] == half) return;
+        cuts &= ~which;
+        outside |= half != inner_half;
+      };
+      follow(kLeft, edges.left, i % 2, true);
+      follow(kRight, edges.right, i % 2, false);
+      follow(kTop, edges.top, i / 2, true);
+      follow(kBottom, edges.bottom, i / 2, false);
+      quarters[i] = outside ? 0 : pack(children[i], cuts);
+    }
+    return quarters;
+  }
+};
+
+}  // namespace
+
+Square padded(Store& store, Square square, int level) {
+  if (square.level >= level) return square;
+  Quad quarters;
+  if (square.level == kLeafLevel) {
+    const auto piece = [&](const Quad& four) {
+      return store.leaf(store.window(four, kLeafSide / 2, kLeafSide / 2));
+    };
+    const Id id = square.id, o = kEmpty;
+    quarters = {piece({o, o, o, id}), piece({o, o, id, o}), piece({o, id, o, o}),
+                piece({id, o, o, o})};
+    ++square.level;
+  } else {
+    quarters = store.children(square.id);
+  }
+  for (const Id o = kEmpty; square.level < level; ++square.level)
+    quarters = {store.join({o, o, o, quarters.nw}), store.join({o, o, quarters.ne, o}),
+                store.join({o, quarters.sw, o, o}), store.join({quarters.se, o, o, o})};
+  return {store.join(quarters), level};
+}
+
+Square trimmed(Store& store, Square square) {
+  constexpr int kLeast = kLeafLevel + 1;
+  if (square.id == kEmpty) return {kEmpty, kLeast};
+  square = padded(store, square, kLeast);
+  Quad quarters = store.children(square.id);
+  for (const Id o = kEmpty; square.level > kLeast; --square.level) {
+    const Quad middle = store.middle(quarters);
+    if (!(store.children(quarters.nw) == Quad{o, o, o, middle.nw} &&
+          store.children(quarters.ne) == Quad{o, o, middle.ne, o} &&
+          store.children(quarters.sw) == Quad{o, middle.sw, o, o} &&
+          store.children(quarters.se) == Quad{middle.se, o, o, o}))
+      break;
+    quarters = middle;
+  }
+  return {store.join(quarters), square.level};
+}
+
+Id combined(Store& store, Id a, Id b, int level, SetOperation operation) {
+  using enum SetOperation;
+  const Combining walk{{store},
+                       operation != kIntersection,
+                       operation == kUnion || operation == kSymmetricDifference,
+                       operation == kUnion || operation == kIntersection};
+  return fold(store, walk, pack(a, b), level);
+}
+
+Id window(Store& store, const Quad& four, int level, const Bits& x, const Bits& y) {
+  int aligned = 0;
+  while (aligned < level && !x[aligned] && !y[aligned]) ++aligned;
+  return fold(store, Windowing{{store}, x, y, aligned}, four, level);
+}
+
+Id transformed(Store& store, Square square, bool transpose, bool mirror_x, bool mirror_y) {
+  return fold(store, Transforming{{store}, transpose, mirror_x, mirror_y}, square.id, square.level);
+}
+
+Id cropped(Store& store, Square square, const Edges& edges) {
+  return fold(store, Cropping{{store}, edges}, pack(square.id, 0b1111), square.level);
+}
+
+}  // namespace hashlife

@@ -1,0 +1,32 @@
+// Trees made from trees. Each costs in proportion to distinct macrocells, and may throw StoreFull.
+#pragma once
+
+#include "store/bits.hpp"
+#include "store/store.hpp"
+
+namespace hashlife {
+
+enum class SetOperation { kUnion, kIntersection, kDifference, kSymmetricDifference };
+
+// Inclusive bounds, measured from a square's north-west corner.
+struct Edges {
+  Bits left, top, right, bottom;
+};
+
+// The same cells about the same centre, in a square of at least `level`.
+Square padded(Store& store, Square square, int level);
+
+// The same cells about the same centre, in the smallest branch that holds them.
+Square trimmed(Store& store, Square square);
+
+Id combined(Store& store, Id a, Id b, int level, SetOperation operation);
+
+// The square of `level` whose corner is (x, y) of four squares of that level.
+Id window(Store& store, const Quad& four, int level, const Bits& x, const Bits& y);
+
+// Mirrors within the square, after exchanging the axes if `transpose`.
+Id transformed(Store& store, Square square, bool transpose, bool mirror_x, bool mirror_y);
+
+Id cropped(Store& store, Square square, const Edges& edges);
+
+}  // namespace hashlife

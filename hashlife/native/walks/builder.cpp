@@ -1,0 +1,107 @@
+#include "walks/builder.hpp"
+
+namespace hashlife {
+namespace {
+constexpr int64_t kNever = INT64_MAX;
+}
+
+// Reads spans from west to east.
+class Builder::Cursor {
+ public:
+  Cursor() = default;
+  explicit Cursor(const Spans& spans) : span_(spans.data()), end_(span_ + spans.size()) {}
+
+  // The value in a column, lowering `change` to where the value next may differ.
+  uint32_t read(int64_t column, int64_t& change) {
+    while (span_ != end_ && span_->end <= column) ++span_;
+    if (span_ == end_) return 0;
+    const bool inside = span_->begin <= column;
+    change = std::min(change, inside ? span_->end : span_->begin);
+    return inside ? span_->value : 0;
+  }
+
+ private:
+  const Span *span_ = nullptr, *end_ = nullptr;
+};
+
+void Builder::add_long_run(Spans& row, int64_t begin, int64_t end) {
+  constexpr uint32_t kFull = 0xFFFF;
+  const int64_t first = begin / kLeafSide, last = end / kLeafSide;
+  add_bits(row, first, kFull << begin % kLeafSide & kFull);
+  if (first + 1 < last) row.push_back({first + 1, last, kFull});
+  if (end % kLeafSide) add_bits(row, last, (1u << end % kLeafSide) - 1);
+}
+
+void Builder::append(Spans& band, int64_t begin, int64_t end, Id id) {
+  if (id == kEmpty) return;
+  if (!band.empty() && band.back().end == begin && band.back().value == id)
+    band.back().end = end;
+  else
+    band.push_back({begin, end, id});
+}
+
+Builder::Spans& Builder::place_for(int level, int64_t band) {
+  Pair& pair = pairs_[level];
+  if (pair.number != band / 2) join_pair(level);
+  pair.number = band / 2;
+  return band % 2 ? pair.south : pair.north;
+}
+
+// Turns the sixteen rows gathered so far into leaves.
+void Builder::start_band(int64_t band) {
+  Spans& leaves = place_for(kLeafLevel, std::exchange(band_, band));
+  Cursor cursors[kLeafSide];
+  int64_t changes[kLeafSide];
+  for (int y = 0; y < kLeafSide; ++y) cursors[y] = Cursor(rows_[y]);
+  Cells cells;
+  uint32_t changed_rows = (1u << kLeafSide) - 1;
+  for (int64_t column = 0, change; column != kNever; column = change) {
+    for (; changed_rows; changed_rows &= changed_rows - 1) {
+      const int y = std::countr_zero(changed_rows);
+      cells.rows[y] = static_cast<uint16_t>(cursors[y].read(column, changes[y] = kNever));
+    }
+    change = kNever;
+    for (int64_t next : changes) change = std::min(change, next);
+    for (int y = 0; y < kLeafSide; ++y) changed_rows |= uint32_t{changes[y] == change} << y;
+    append(leaves, column, change, store_.leaf(cells));
+    store_.interrupter.tick(kLeafSide);
+  }
+  for (Spans& row : rows_) row.clear();
+}
+
+void Builder::join_pair(int level) {
+  Pair& pair = pairs_[level];
+  if (pair.north.empty() && pair.south.empty()) return;
+  Spans& parents = place_for(level + 1, pair.number);
+  Cursor north(pair.north), south(pair.south);
+  for (int64_t column = 0;;) {
+    int64_t change = kNever;
+    const Quad children{Id{north.read(2 * column, change)}, Id{north.read(2 * column + 1, change)},
+                        Id{south.read(2 * column, change)}, Id{south.read(2 * column + 1, change)}};
+    if (change == kNever) break;
+    const int64_t end = std::max(column + 1, change / 2);
+    append(parents, column, end, store_.join(children));
+    column = end;
+    store_.interrupter.tick(4);
+  }
+  pair.north.clear(), pair.south.clear();
+}
+
+Square Builder::finish() {
+  start_band(0);
+  int level = kLeafLevel;
+  for (; level < kWidestLevel; ++level) {
+    const Pair& pair = pairs_[level];
+    const bool only_corner =
+        pair.number == 0 && pair.south.empty() && pair.north.size() == 1 && pair.north[0].end == 1;
+    const bool last = std::all_of(pairs_ + level + 1, std::end(pairs_), [](const Pair& higher) {
+      return higher.north.empty() && higher.south.empty();
+    });
+    if (only_corner && last && level > kLeafLevel) break;
+    join_pair(level);
+  }
+  const Spans& top = pairs_[level].north;
+  return top.empty() ? Square{kEmpty, kLeafLevel + 1} : Square{Id{top[0].value}, level};
+}
+
+}  // namespace hashlife

@@ -1,0 +1,66 @@
+// Builds a tree from runs of live cells, given in reading order.
+//
+// It holds only the latest band of squares at each level, and holds equal neighbours as one span,
+// so a long run costs no more than a short one.
+#pragma once
+
+#include <vector>
+
+#include "store/store.hpp"
+
+namespace hashlife {
+
+// Runs are addressed with 64-bit integers, inside a square of this level at most.
+inline constexpr int kWidestLevel = 62;
+
+class Builder {
+ public:
+  explicit Builder(Store& store) : store_(store) {}
+
+  // A run must start after the last one ended, and lie inside the widest square.
+  void add_run(int64_t x, int64_t y, int64_t length) {
+    if (y / kLeafSide != band_) start_band(y / kLeafSide);
+    Spans& row = rows_[y % kLeafSide];
+    const int64_t column = x >> kLeafLevel;
+    const int offset = x & (kLeafSide - 1);
+    if (offset + length > kLeafSide) return add_long_run(row, x, x + length);
+    add_bits(row, column, ((1u << length) - 1) << offset);
+  }
+
+  // The square whose north-west corner is (0, 0).
+  Square finish();
+
+ private:
+  // Columns `begin` to `end` all hold `value`: 16 cells of a row, or an id.
+  struct Span {
+    int64_t begin, end;
+    uint32_t value;
+  };
+  using Spans = std::vector<Span>;
+  class Cursor;
+
+  // Two bands of one level, waiting to become band `number` of the next.
+  struct Pair {
+    int64_t number = 0;
+    Spans north, south;
+  };
+
+  static void add_bits(Spans& row, int64_t column, uint32_t bits) {
+    if (!row.empty() && row.back().end > column)
+      row.back().value |= bits;
+    else
+      row.push_back({column, column + 1, bits});
+  }
+  static void add_long_run(Spans& row, int64_t begin, int64_t end);
+  static void append(Spans& band, int64_t begin, int64_t end, Id id);
+  Spans& place_for(int level, int64_t band);
+  void start_band(int64_t band);
+  void join_pair(int level);
+
+  Store& store_;
+  int64_t band_ = 0;
+  Spans rows_[kLeafSide];
+  Pair pairs_[kWidestLevel + 1];
+};
+
+}  // namespace hashlife

@@ -1,0 +1,71 @@
+// The one walk behind every operation on a whole tree: bottom up, each distinct key once, and
+// without recursion, as a tree may be 65,000 levels deep.
+//
+// A Walk names its Key (made of ids, so that it implies its level) and its Value, and supplies
+//   shortcut(key, level)  the value, if it is plain at once; it must be for the zero key
+//   leaf(key)             the value at the leaf level
+//   split(key, level)     the keys of the four quarters
+//   join(values, level)   the value, from those of the quarters
+#pragma once
+
+#include <optional>
+
+#include "store/store.hpp"
+
+namespace hashlife {
+
+template <class Walk>
+using Memo = FlatMap<typename Walk::Key, typename Walk::Value>;
+
+template <class Walk>
+typename Walk::Value fold(Store& store, Walk& walk, typename Walk::Key root, int level,
+                          Memo<Walk>& memo) {
+  using Key = typename Walk::Key;
+  using Value = typename Walk::Value;
+  struct Frame {
+    Key key;
+    std::array<Key, 4> quarters;
+    std::array<Value, 4> values;
+    size_t done;
+  };
+  // Keys of several ids can outnumber the nodes, so their memo needs a bound of its own. Counting
+  // and saving must work however full the store is.
+  const size_t most_memo_bytes =
+      sizeof(Key) > sizeof(Id) ? std::max<size_t>(store.limit_bytes(), 32 << 20) : SIZE_MAX;
+  std::vector<Frame> frames;
+
+  const auto remember = [&](const Key& key, Value value) {
+    memo.add(key, value, store.interrupter);
+    if (memo.bytes() > most_memo_bytes) throw OutOfMemory{};
+    store.interrupter.tick(4);
+    return value;
+  };
+  const auto at_once = [&](const Key& key) -> std::optional<Value> {
+    if (const auto value = walk.shortcut(key, level)) return value;
+    if (const Value* value = memo.find(key)) return *value;
+    if (level == kLeafLevel) return remember(key, walk.leaf(key));
+    return std::nullopt;
+  };
+
+  for (Key key = root;;) {
+    std::optional<Value> value = at_once(key);
+    if (!value) frames.push_back({key, walk.split(key, level--), {}, 0});
+    while (value) {
+      if (frames.empty()) return *value;
+      Frame& frame = frames.back();
+      frame.values[frame.done++] = *value;
+      if (frame.done < 4) break;
+      value = remember(frame.key, walk.join(frame.values, ++level));
+      frames.pop_back();
+    }
+    key = frames.back().quarters[frames.back().done];
+  }
+}
+
+template <class Walk>
+typename Walk::Value fold(Store& store, Walk walk, typename Walk::Key root, int level) {
+  Memo<Walk> memo;
+  return fold(store, walk, root, level, memo);
+}
+
+}  // namespace hashlife
