@@ -1,6 +1,7 @@
 """`hashlife identify`."""
 
 import contextlib
+import os
 from typing import Unpack
 
 import click
@@ -52,6 +53,8 @@ def identify(
         if jobs > 1:
             raise click.UsageError("give either --jobs or --scheduler, not both")
         _silence_dask()
+    if jobs > 1:
+        _prepare_for_processes()
     outcomes = analysis.identify_many(
         sources,
         period=period,
@@ -76,6 +79,14 @@ def identify(
                 has_printed = True
     if has_failed:
         click.get_current_context().exit(FAILED)
+
+
+def _prepare_for_processes() -> None:
+    """They inherit the environment, and so does loky's helper, which cannot be given another.
+
+    None may import from the working folder, nor warn of what it tidies up if we are killed.
+    """
+    os.environ.update(PYTHONSAFEPATH="1", PYTHONWARNINGS="ignore")
 
 
 def _silence_dask() -> None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import gc
-import importlib
 import os
 import signal
 import sys
@@ -16,7 +15,6 @@ import hashlife
 
 from .output import FAILED, INTERRUPTED, OUT_OF_TIME, TERMINATED, tell
 
-# Each is a module of that name, imported only when it is needed.
 _COMMANDS = ("run", "info", "convert", "show", "population", "growth", "identify", "patterns")
 
 
@@ -29,9 +27,26 @@ class _Commands(click.Group):
         return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
-        if name not in _COMMANDS:
-            return None
-        command: click.Command = getattr(importlib.import_module(f".{name}", __package__), name)
+        """Imports only the command that is wanted, which keeps start-up short."""
+        match name:
+            case "run":
+                from .run import run as command
+            case "info":
+                from .info import info as command
+            case "convert":
+                from .convert import convert as command
+            case "show":
+                from .show import show as command
+            case "population":
+                from .population import population as command
+            case "growth":
+                from .growth import growth as command
+            case "identify":
+                from .identify import identify as command
+            case "patterns":
+                from .patterns import patterns as command
+            case _:
+                return None
         return command
 
     def invoke(self, ctx: click.Context) -> Any:

@@ -93,3 +93,8 @@ def loading_options(command: _Command) -> _Command:
 def load(source: str, loading: Loading) -> hashlife.Pattern:
     engine = hashlife.Engine(memory=loading["memory"], threads=loading["threads"])
     return engine.load(source, rule=loading["rule"], max_size=loading["max_size"])
+
+
+def refuse_if_past(pattern: hashlife.Pattern, generation: int) -> None:
+    """Has the library refuse a past generation now, before anything is printed or saved."""
+    hashlife.Run(pattern).advance_to(min(generation, pattern.generation))

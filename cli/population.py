@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 import os
 import sys
 from collections.abc import Iterable
@@ -17,7 +16,6 @@ from . import options
 from .output import box_json, print_json, wants_plain_text
 from .progress import ProgressBar
 
-_DEFAULT_INTERVALS = 100
 _LEAST_CHARTED = 3
 _MOST_DRAWN = 200_000
 _CHART_COLUMNS, _CHART_LINES = 100, 14
@@ -78,11 +76,7 @@ def population(
 
     start = options.load(source, loading)
     asked = sorted(set(at)) if to is None else [to]
-    if asked[0] < start.generation:
-        raise hashlife.ArgumentError(
-            f"generation {asked[0]:,} is already past: the pattern is at generation "
-            f"{start.generation:,}; give a later one"
-        )
+    options.refuse_if_past(start, asked[0])
     generations = asked if to is None else _spaced(start.generation, to, every, log)
     curve = _Curve(plot, start.name or source)
 
@@ -107,13 +101,7 @@ def population(
 def _spaced(first: int, last: int, every: int | None, log: int | None) -> Iterable[int]:
     if log and last:
         return analysis.log_generations(max(first, 1), last, log)
-    return itertools.chain(range(first, last, every or _round_step(last - first)), [last])
-
-
-def _round_step(span: int) -> int:
-    """1, 2 or 5 times a power of ten."""
-    steps = (digit * int(10**zeros) for zeros in itertools.count() for digit in (1, 2, 5))
-    return next(step for step in steps if step * _DEFAULT_INTERVALS >= span)
+    return analysis.even_generations(first, last, every)
 
 
 def _print_row(pattern: hashlife.Pattern, with_box: bool, as_json: bool) -> None:

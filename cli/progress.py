@@ -15,10 +15,6 @@ _DELAY_SECONDS = 0.7
 _REDRAW_SECONDS = 0.15
 
 
-def _short(number: int) -> str:
-    return f"{number:,}" if number < 10**15 else f"10^{math.log10(number):.1f}"
-
-
 class ProgressBar:
     """Pass it to a `hashlife.Run` as `progress`, and `clear` it before printing anything."""
 
@@ -33,11 +29,12 @@ class ProgressBar:
         self._due = run.elapsed + _REDRAW_SECONDS
         display = self._display or self._open()
         generation = run.latest.generation
+        reached, target = (hashlife.format_number(n, digits=15) for n in (generation, self._target))
         minutes, seconds = divmod(int(run.elapsed), 60)
         display.update(
             display.task_ids[0],
             completed=(generation - self._start) / max(self._target - self._start, 1),
-            description=f"generation {_short(generation)} of {_short(self._target)}",
+            description=f"generation {reached} of {target}",
             cost=f"{run.latest.engine.statistics.memory_bytes >> 20:,} MiB  {minutes}:{seconds:02}",
             refresh=True,
         )

@@ -71,11 +71,7 @@ def run(
 
     start = options.load(source, loading)
     target = start.generation + (by or 0) if to is None else to
-    if target < start.generation:
-        raise hashlife.ArgumentError(
-            f"--to {target:,} is already past: the pattern is at generation {start.generation:,}; "
-            "give a later one, or use --by"
-        )
+    options.refuse_if_past(start, target)
     if output is not None:
         hashlife.check_output(_file_name(output, target), format)
 
@@ -93,9 +89,9 @@ def run(
 
     with (
         ProgressBar(start.generation, target) as bar,
-        hashlife.Run(start, time_limit=time_limit, checkpoint=checkpoint, progress=bar) as journey,
+        hashlife.Run(start, time_limit=time_limit, checkpoint=checkpoint, progress=bar) as long_run,
     ):
-        if (resumed := journey.latest.generation) > target:
+        if (resumed := long_run.latest.generation) > target:
             raise hashlife.ArgumentError(
                 f"the checkpoint is at generation {resumed:,}, already past {target:,}; go "
                 "further, or give --checkpoint another file"
@@ -104,9 +100,9 @@ def run(
             tell(f"Resuming from generation {resumed:,}.")
         try:
             for generation in _stops(start.generation, resumed, target, every):
-                report(journey.advance_to(generation))
+                report(long_run.advance_to(generation))
         except hashlife.TimeLimitError:
-            report(journey.latest)
+            report(long_run.latest)
             raise
 
 

@@ -5,8 +5,10 @@
 166666713
 """
 
+import sys
+from typing import TYPE_CHECKING
+
 from .boxes import Box
-from .catalogue import CatalogueEntry, catalogue
 from .engine import Engine, Statistics
 from .errors import (
     ArgumentError,
@@ -20,11 +22,12 @@ from .errors import (
     TimeLimitError,
 )
 from .formats import check_output, dumps, load, loads, save
+from .formats.catalogue import CatalogueEntry, catalogue
 from .pattern import Pattern
-from .quantities import parse_duration, parse_number, parse_size
 from .rule import Rule
-from .run import Run
-from .treeview import Macrocell
+from .running.run import Run
+from .support.quantities import format_number, parse_duration, parse_number, parse_size
+from .tree.macrocell import Macrocell
 
 __version__ = "0.1.0"
 
@@ -49,6 +52,7 @@ __all__ = [
     "catalogue",
     "check_output",
     "dumps",
+    "format_number",
     "load",
     "loads",
     "parse_duration",
@@ -56,3 +60,29 @@ __all__ = [
     "parse_size",
     "save",
 ]
+
+# A pickle records the module of each class and function in it, which must outlast any move.
+for _name in __all__:
+    globals()[_name].__module__ = __name__
+
+# Pickles of release 0.1 look for public names in these modules, which are no more.
+for _name in ("catalogue", "quantities", "run", "treeview"):
+    sys.modules[f"{__name__}.{_name}"] = sys.modules[__name__]
+
+if TYPE_CHECKING:
+    from . import analysis as analysis
+    from . import render as render
+else:
+
+    def __getattr__(name: str) -> object:
+        """The subpackages load on first use, as most commands need neither."""
+        if name == "analysis":
+            import hashlife.analysis
+        elif name == "render":
+            import hashlife.render  # noqa: F401
+        else:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), "analysis", "render"})

@@ -13,6 +13,24 @@ class SetOperation(enum.Enum):
     DIFFERENCE = 2
     SYMMETRIC_DIFFERENCE = 3
 
+class Failure(enum.Enum):
+    OUT_OF_MEMORY = 0
+    MEMORY_REFUSED = 1
+    IN_USE = 2
+
+class Flaw(enum.Enum):
+    UNKNOWN_SYMBOL = 0
+    ZERO_COUNT = 1
+    COUNT_WITHOUT_SYMBOL = 2
+    TOO_WIDE = 3
+    UNKNOWN_LINE = 4
+    LARGE_LEAF = 5
+    UNDEFINED_NODE = 6
+    WRONG_LEVEL = 7
+    TOO_DEEP = 8
+    UNKNOWN_STATE = 9
+    REFUSED_STATE = 10
+
 class Rule:
     def __init__(self, next: bytes, /) -> None: ...
 
@@ -21,12 +39,20 @@ class Node:
     def level(self) -> int: ...
     def __bool__(self) -> bool: ...
 
-class Leap: ...
+class Leap:
+    def drop(self) -> None: ...
 
 class Kernel:
-    def __init__(self, limit_bytes: int, threads: int, path: str, /) -> None: ...
+    def __init__(
+        self,
+        limit_bytes: int,
+        threads: int,
+        path: str,
+        error_for: Callable[[Failure | Flaw, int], Exception],
+        /,
+    ) -> None: ...
     def leap(self, node: Node, level: int, rule: Rule, less_one: bytes, /) -> Leap: ...
-    def resume(self, leap: Leap, seconds: float, /) -> Node | None: ...
+    def resume(self, leap: Leap, work: int, /) -> tuple[Node | None, int]: ...
     def collect(self) -> None: ...
     def check(self) -> None: ...
     def statistics(self) -> tuple[int, int, int, int]: ...

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from .errors import ArgumentError
-from .quantities import bounded, whole
-from .wording import to_digits
+from .support.quantities import bounded, whole
+from .support.wording import to_digits
 
 
 class Box(NamedTuple):

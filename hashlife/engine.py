@@ -2,22 +2,18 @@
 
 from __future__ import annotations
 
-import contextlib
-import os
-import threading
-import weakref
 from typing import TYPE_CHECKING, NamedTuple
 
-from . import _core, machine
 from .errors import ArgumentError
-from .quantities import as_bytes, whole
-from .wording import quoted, size_text
+from .support import machine
+from .support.quantities import as_bytes, whole
+from .support.wording import size_text
+from .tree.store import Store
 
 if TYPE_CHECKING:
     from .formats.reading import Source
     from .pattern import Pattern
 
-_PATH_VARIABLE = "HASHLIFE_VECTOR_PATH"
 _LEAST_MEMORY_BYTES = 64 << 10
 _MOST_MEMORY_BYTES = 1 << 60
 
@@ -58,14 +54,7 @@ class Engine:
                 f"{size_text(self._memory)} of memory is too little; give --memory at least 64K, "
                 "with its unit, as in 500M"
             )
-        self._vector_path = _chosen_path()
-        self._kernel = _core.Kernel(
-            min(self._memory, _MOST_MEMORY_BYTES), min(self._threads, cores), self._vector_path
-        )
-        # Held around every call on the kernel.
-        self._lock = threading.RLock()
-        with _registry_lock:
-            _engines.add(self)
+        self._store = Store(min(self._memory, _MOST_MEMORY_BYTES), min(self._threads, cores))
 
     @property
     def memory(self) -> int:
@@ -80,17 +69,15 @@ class Engine:
     @property
     def vector_path(self) -> str:
         """The instruction set in use: `avx2` or `portable`."""
-        return self._vector_path
+        return self._store.vector_path
 
     @property
     def statistics(self) -> Statistics:
-        with self._lock:
-            return Statistics(*self._kernel.statistics())
+        return Statistics(*self._store.statistics())
 
     def collect(self) -> None:
         """Free all that no live pattern needs. This also happens by itself at the limit."""
-        with self._lock:
-            self._kernel.collect()
+        self._store.collect()
 
     def load(
         self, source: Source, *, rule: str | None = None, max_size: int | str | None = None
@@ -107,57 +94,17 @@ class Engine:
         return loads(text, rule=rule, engine=self)
 
     def __repr__(self) -> str:
-        return f"<Engine: {size_text(self._memory)}, threads={self._threads}, {self._vector_path}>"
+        return f"<Engine: {size_text(self._memory)}, threads={self._threads}, {self.vector_path}>"
 
 
-def _chosen_path() -> str:
-    usable = _core.vector_paths()
-    path = os.environ.get(_PATH_VARIABLE, "").lower() or usable[0]
-    if path not in usable:
-        raise ArgumentError(
-            f"{_PATH_VARIABLE} is {quoted(path)}, which this processor cannot run; unset it, or "
-            f"set it to {' or '.join(usable)}"
-        )
-    return path
+def store_of(engine: Engine) -> Store:
+    """For the layers above, which work on an engine's trees."""
+    return engine._store  # noqa: SLF001
 
 
-_registry_lock = threading.RLock()
-_engines: weakref.WeakSet[Engine] = weakref.WeakSet()
-_default: Engine | None = None
-_held_for_fork: list[threading.RLock] = []
+# Of two threads that make the default at once, `setdefault` lets both use the same one.
+_default: dict[str, Engine] = {}
 
 
 def or_default(engine: Engine | None) -> Engine:
-    global _default
-    if existing := engine or _default:
-        return existing
-    with _registry_lock:
-        _default = _default or Engine()
-        return _default
-
-
-# A child has only the thread that forked, so no other may be in mid-operation at that moment.
-def _hold_all() -> None:
-    _hold(_registry_lock)
-    for engine in list(_engines):
-        _hold(engine._lock)
-
-
-def _hold(lock: threading.RLock) -> None:
-    # The fork goes ahead whatever is raised here, and its child must not inherit a busy engine.
-    while True:
-        with contextlib.suppress(KeyboardInterrupt):
-            lock.acquire()
-            _held_for_fork.append(lock)
-            return
-
-
-def _release_all() -> None:
-    while _held_for_fork:
-        lock = _held_for_fork.pop()
-        lock.release()
-        if lock is _registry_lock:  # Another thread's fork may now begin its own list.
-            break
-
-
-os.register_at_fork(before=_hold_all, after_in_parent=_release_all, after_in_child=_release_all)
+    return engine or _default.get("engine") or _default.setdefault("engine", Engine())

@@ -1,7 +1,5 @@
 """What can go wrong. Every message names the cause and, where there is one, the remedy."""
 
-from .wording import size_text
-
 
 class HashlifeError(Exception):
     """The base of every error that this library raises for bad input or a limit."""
@@ -37,35 +35,3 @@ class TimeLimitError(LimitError):
 
 class HashlifeWarning(UserWarning):
     """The work was done, but something about it may surprise."""
-
-
-# The kernel's bindings raise those below by name.
-
-
-class TextFault(Exception):
-    """Where a bulk parser stopped. The format's reader turns it into a FormatError."""
-
-    def __init__(self, kind: str, offset: int) -> None:
-        self.kind, self.offset = kind, offset
-
-
-def out_of_memory(limit_bytes: int) -> MemoryLimitError:
-    return MemoryLimitError(
-        f"out of memory: the live patterns and the work in hand need more than the "
-        f"{size_text(limit_bytes)} available; allow more with --memory (in Python, "
-        f"Engine(memory=...))"
-    )
-
-
-def memory_refused() -> MemoryLimitError:
-    return MemoryLimitError(
-        "out of memory: the system gives less than --memory allows; free some, or raise the "
-        "process's limit"
-    )
-
-
-def engine_in_use() -> HashlifeError:
-    return HashlifeError(
-        "the engine was called from inside one of its own operations (a signal handler, or a "
-        "file being written); use its patterns after that operation returns"
-    )

@@ -2,25 +2,26 @@
 
 from __future__ import annotations
 
-import time
+import operator
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, overload
 
-from ._core import SetOperation
 from .boxes import Box, as_box
-from .engine import Engine, or_default
-from .errors import ArgumentError, RuleError, TimeLimitError
-from .quadtree import TRANSFORMS, Tree, corner_of
-from .quantities import as_seconds, bounded, whole
+from .engine import Engine, or_default, store_of
+from .errors import ArgumentError, RuleError
 from .rule import LIFE, Rule
-from .treeview import Macrocell
-from .wording import brief, printable, quoted
+from .rule.orientations import ORIENTATIONS
+from .support.budget import CALL_WORK, Budget
+from .support.quantities import bounded, whole
+from .support.wording import brief, printable, quoted
+from .tree.macrocell import Macrocell, root_of
+from .tree.quadtree import Tree
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import ArrayLike, NDArray
 
-    from .analysis import Growth, Identity
+    from .analysis.results import Growth, Identity
     from .formats.writing import Destination
 
 
@@ -35,28 +36,22 @@ class Pattern:
     combine like sets, with `|`, `&`, `-`, `^` and `<=`, and an empty one is false.
     """
 
-    __slots__ = (
-        "__weakref__",
-        "_comments",
-        "_generation",
-        "_name",
-        "_population",
-        "_rule",
-        "_tree",
-    )
+    __slots__ = ("__weakref__", "_comments", "_engine", "_generation", "_name", "_rule", "_tree")
     _comments: tuple[str, ...]
+    _engine: Engine
     _generation: int
     _name: str | None
-    _population: int | None
     _rule: Rule
     _tree: Tree
 
     def __new__(cls) -> Pattern:
-        return cls._of(Tree.empty(or_default(None)), Rule())
+        engine = or_default(None)
+        return cls._of(engine, Tree.empty(store_of(engine)), Rule())
 
     @classmethod
     def _of(
         cls,
+        engine: Engine,
         tree: Tree,
         rule: Rule,
         generation: int = 0,
@@ -65,21 +60,23 @@ class Pattern:
     ) -> Pattern:
         tree.check_limit()
         self = object.__new__(cls)
-        self._tree, self._rule, self._generation = tree, rule, generation
-        self._name, self._comments, self._population = name, comments, None
+        self._engine, self._tree, self._rule = engine, tree, rule
+        self._generation, self._name, self._comments = generation, name, comments
         return self
 
     def _with(self, tree: Tree, later_by: int = 0) -> Pattern:
-        return self._of(tree, self._rule, self._generation + later_by, self._name, self._comments)
+        generation = self._generation + later_by
+        return self._of(self._engine, tree, self._rule, generation, self._name, self._comments)
 
     @classmethod
     def from_cells(
         cls, cells: Iterable[Iterable[int]], rule: str = LIFE, *, engine: Engine | None = None
     ) -> Pattern:
         """The pattern of these (x, y) pairs, which may also be an N×2 array."""
-        from .arrays import from_cells
+        from .tree.arrays import from_cells
 
-        return cls._of(from_cells(or_default(engine), cells), Rule(rule))
+        engine = or_default(engine)
+        return cls._of(engine, from_cells(store_of(engine), cells), Rule(rule))
 
     @classmethod
     def from_array(
@@ -92,10 +89,11 @@ class Pattern:
         engine: Engine | None = None,
     ) -> Pattern:
         """The pattern of the nonzero entries of `grid[row, column]`, starting at (x, y)."""
-        from .arrays import from_array
+        from .tree.arrays import from_array
 
-        tree = from_array(or_default(engine), grid, bounded(x, "x"), bounded(y, "y"))
-        return cls._of(tree, Rule(rule))
+        engine = or_default(engine)
+        tree = from_array(store_of(engine), grid, bounded(x, "x"), bounded(y, "y"))
+        return cls._of(engine, tree, Rule(rule))
 
     def replace(
         self,
@@ -111,8 +109,10 @@ class Pattern:
             texts = [comments] if isinstance(comments, str) else comments
             lines = (line for text in texts for line in text.splitlines() or [""])
             comments = tuple(printable(line).rstrip() for line in lines)
+        engine = engine or self._engine
         return self._of(
-            self._tree.moved_to(engine or self.engine),
+            engine,
+            self._tree.moved_to(store_of(engine)),
             self._rule if rule is None else Rule(rule),
             self._generation if generation is None else bounded(generation, "generation", least=0),
             self._name if name is None else printable(" ".join(name.split())) or None,
@@ -137,14 +137,12 @@ class Pattern:
 
     @property
     def engine(self) -> Engine:
-        return self._tree.engine
+        return self._engine
 
     @property
     def population(self) -> int:
         """The number of live cells."""
-        if self._population is None:
-            self._population = self._tree.population()
-        return self._population
+        return self._tree.population()
 
     @property
     def bounding_box(self) -> Box | None:
@@ -154,8 +152,7 @@ class Pattern:
     @property
     def tree(self) -> Macrocell:
         """The root of the quadtree, to read."""
-        root = self._tree.root
-        return Macrocell(self.engine, root, root.level, *corner_of(root.level))
+        return root_of(self._tree)
 
     @property
     def digest(self) -> str:
@@ -172,20 +169,12 @@ class Pattern:
         Raises TimeLimitError after `time_limit` seconds. To keep the generation reached by
         then, or to follow the progress, use a `Run`.
         """
-        if time_limit is None:
-            return self._advanced(generations, None)
-        deadline = time.monotonic() + as_seconds(time_limit, "time_limit")
+        return self._advanced(generations, Budget(time_limit))
 
-        def check_time() -> None:
-            if time.monotonic() >= deadline:
-                raise TimeLimitError("the time limit ran out before the leap was done")
-
-        return self._advanced(generations, check_time)
-
-    def _advanced(self, generations: int, between_slices: Callable[[], None] | None) -> Pattern:
+    def _advanced(self, generations: int, budget: Budget) -> Pattern:
         generations = whole(generations, "the number of generations", least=0)
         bounded(self._generation + generations, "the generation")
-        return self._with(self._tree.advanced(self._rule, generations, between_slices), generations)
+        return self._with(self._tree.advanced(self._rule, generations, budget), generations)
 
     def shift(self, dx: int, dy: int) -> Pattern:
         """Moved right by dx and down by dy."""
@@ -194,11 +183,11 @@ class Pattern:
     def transform(self, name: str) -> Pattern:
         """Turned or mirrored about the cell (0, 0): `rot90` (anticlockwise), `rot180`, `rot270`,
         `flip_x`, `flip_y`, `swap_xy`, `swap_xy_flip` or `identity`. The rule stays as it is."""
-        if name not in TRANSFORMS:
+        if name not in ORIENTATIONS:
             raise ArgumentError(
-                f"{quoted(str(name))} is not a transform; use one of {', '.join(TRANSFORMS)}"
+                f"{quoted(str(name))} is not a transform; use one of {', '.join(ORIENTATIONS)}"
             )
-        return self._with(self._tree.transformed(name))
+        return self._with(self._tree.transformed(ORIENTATIONS[name]))
 
     def crop(self, x: int, y: int, width: int, height: int) -> Pattern:
         """The cells in a rectangle, left in place. Also written `pattern[x0:x1, y0:y1]`."""
@@ -217,11 +206,11 @@ class Pattern:
         A place is the top-left cell of the match's bounding box. That box, widened by `margin`
         cells, holds no other live cell.
         """
-        from .search import find
+        from .tree.search import find
 
         self._require_same_rule(needle)
         margin = whole(margin, "the margin", least=0)
-        return find(self._tree, needle, margin, any_phase, any_orientation)
+        return find(self._tree, tree_of(needle), self._rule, margin, any_phase, any_orientation)
 
     def cells(self, *, max_size: int | str | None = None) -> NDArray[Any]:
         """The live cells as an N×2 array of (x, y), in reading order.
@@ -229,7 +218,7 @@ class Pattern:
         It is of int64, or of Python integers where those would overflow. An array larger than
         `max_size` (1 GiB by default) is refused.
         """
-        from .arrays import to_cells
+        from .tree.arrays import to_cells
 
         return to_cells(self._tree, max_size)
 
@@ -240,7 +229,7 @@ class Pattern:
 
         An array larger than `max_size` (1 GiB by default) is refused.
         """
-        from .arrays import to_array
+        from .tree.arrays import to_array
 
         box = (self.bounding_box or Box(0, 0, 0, 0)) if window is None else as_box(window)
         return to_array(self._tree, box, max_size)
@@ -303,8 +292,7 @@ class Pattern:
             if not any(isinstance(part, slice) for part in key):
                 return key in self
             if all(isinstance(part, slice) and part.step in (None, 1) for part in key):
-                reach = 1 << self._tree.root.level
-                (x, width), (y, height) = (_span(part, reach) for part in key)
+                (x, width), (y, height) = (_span(part, self._tree.reach) for part in key)
                 return self._with(self._tree.cropped(Box(x, y, width, height)))
         raise ArgumentError(
             "index a pattern as [generations], as [x, y], or as [x0:x1, y0:y1] without steps"
@@ -313,23 +301,23 @@ class Pattern:
     def __contains__(self, cell: Sequence[int]) -> bool:
         if len(cell) != 2:
             raise ArgumentError("a cell is a pair (x, y)")
-        return bool(self._tree.cropped(Box(whole(cell[0], "x"), whole(cell[1], "y"), 1, 1)).root)
+        return bool(self._tree.cropped(Box(whole(cell[0], "x"), whole(cell[1], "y"), 1, 1)))
 
     def __iter__(self) -> Iterator[tuple[int, int]]:
-        from .arrays import each_cell
+        from .tree.arrays import each_cell
 
         return each_cell(self._tree)
 
     def __bool__(self) -> bool:
-        return bool(self._tree.root)
+        return bool(self._tree)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Pattern):
             return NotImplemented
-        return self._rule == other._rule and self._tree.same_cells(other._tree)
+        return self._rule == other._rule and self._tree == other._tree
 
     def __hash__(self) -> int:
-        return hash((self._rule, self._tree.node_lines()))
+        return hash((self._rule, self._tree))
 
     def _require_same_rule(self, other: Pattern) -> None:
         if not isinstance(other, Pattern):
@@ -340,21 +328,22 @@ class Pattern:
                 "the other's with .replace(rule=...)"
             )
 
-    def _combined(self, other: Pattern, operation: SetOperation) -> Pattern:
+    def _combined(self, other: Pattern, operation: Callable[[Tree, Tree], Tree]) -> Pattern:
         self._require_same_rule(other)
-        return self._of(self._tree.combined(other._tree, operation), self._rule, self._generation)
+        tree = operation(self._tree, other._tree)
+        return self._of(self._engine, tree, self._rule, self._generation)
 
     def __or__(self, other: Pattern) -> Pattern:
-        return self._combined(other, SetOperation.UNION)
+        return self._combined(other, operator.or_)
 
     def __and__(self, other: Pattern) -> Pattern:
-        return self._combined(other, SetOperation.INTERSECTION)
+        return self._combined(other, operator.and_)
 
     def __sub__(self, other: Pattern) -> Pattern:
-        return self._combined(other, SetOperation.DIFFERENCE)
+        return self._combined(other, operator.sub)
 
     def __xor__(self, other: Pattern) -> Pattern:
-        return self._combined(other, SetOperation.SYMMETRIC_DIFFERENCE)
+        return self._combined(other, operator.xor)
 
     def __le__(self, other: Pattern) -> bool:
         return not self - other if isinstance(other, Pattern) else NotImplemented
@@ -388,6 +377,21 @@ class Pattern:
         from .render.notebook import thumbnail
 
         return thumbnail(self)
+
+
+# These three are for the layers above. As methods, they would be part of the public surface.
+
+pattern_of = Pattern._of  # noqa: SLF001
+
+
+def tree_of(pattern: Pattern) -> Tree:
+    return pattern._tree  # noqa: SLF001
+
+
+def advanced(pattern: Pattern, generations: int, budget: Budget) -> Pattern:
+    """One leap of many that share a budget."""
+    budget.spend(CALL_WORK)
+    return pattern._advanced(generations, budget)  # noqa: SLF001
 
 
 def _span(part: slice, reach: int) -> tuple[int, int]:

@@ -4,11 +4,11 @@ import dataclasses
 import inspect
 
 import click
+from hashlife.cli.main import commands
 
 import hashlife
 from hashlife import analysis, render
-from hashlife.cli.main import commands
-from support import records
+from helpers import records
 
 MODULES = (hashlife, analysis, render)
 

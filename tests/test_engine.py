@@ -11,7 +11,8 @@ import numpy as np
 import pytest
 
 import hashlife
-from hashlife import Engine, Pattern, machine
+from hashlife import Engine, Pattern
+from hashlife.support import machine
 from oracles import naive, soup
 
 # Seeds explodes into chaos, so a far generation is work without end.
@@ -32,7 +33,7 @@ def test_running_out_of_memory_loses_nothing():
     for too_much in (lambda: chaos[10**6], lambda: Pattern.from_array(noise, engine=engine)):
         with pytest.raises(hashlife.MemoryLimitError, match="--memory"):
             too_much()
-        engine._kernel.check()
+        engine._store.check()
         assert set(acorn[50]) == naive(set(hashlife.load("acorn")), 100)
         assert set(chaos) == ENDLESS["cells"]
 
@@ -142,7 +143,7 @@ try:
     signal.setitimer(signal.ITIMER_REAL, 0.2)
     {work}
 except KeyboardInterrupt:
-    gun.engine._kernel.check()
+    gun.engine._store.check()
     print(chaos[300] == expected)
 """
     assert run_python(script) == "True\n"
@@ -196,7 +197,7 @@ def test_an_unknown_vector_path(monkeypatch):
 
 
 def test_the_kernel_refuses_what_is_not_its_own():
-    kernel, root = Engine()._kernel, hashlife.load("acorn")._tree.root
+    kernel, root = Engine()._store._kernel, hashlife.load("acorn")._tree.root
     for misuse in (
         lambda: kernel.population(root),
         lambda: kernel.children(kernel.empty(4)),

@@ -11,9 +11,9 @@ import pytest
 
 import hashlife
 from hashlife import Pattern
-from hashlife.neighbourhoods import shapes
+from hashlife.rule.neighbourhoods import shapes
+from helpers import GOLLY_PATTERNS, bgolly, needs_golly
 from oracles import soup
-from support import GOLLY_PATTERNS, bgolly, needs_golly
 
 FILES = sorted(
     path

@@ -1,45 +1,62 @@
 """Questions about a pattern's future: its population, how it grows, and what it becomes."""
 
-import importlib
+import sys
 from typing import TYPE_CHECKING
 
-from .series import log_generations, populations
-
-# The rest take as long to import as a short series takes to compute, so they load on first use.
-_MODULE_OF = {
-    "Growth": "laws",
-    "Identity": "fate",
-    "Outcome": "batch",
-    "apgcode": "naming",
-    "growth": "laws",
-    "identify": "fate",
-    "identify_many": "batch",
-}
-
-if TYPE_CHECKING:
-    from .batch import Outcome, identify_many
-    from .fate import Identity, identify
-    from .laws import Growth, growth
-    from .naming import apgcode
-else:
-
-    def __getattr__(name: str) -> object:
-        if name not in _MODULE_OF:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(importlib.import_module(f".{_MODULE_OF[name]}", __name__), name)
-
-    def __dir__() -> list[str]:
-        return sorted({*globals(), *__all__})
-
+from .series import even_generations, log_generations, populations
 
 __all__ = [
     "Growth",
     "Identity",
     "Outcome",
     "apgcode",
+    "even_generations",
     "growth",
     "identify",
     "identify_many",
     "log_generations",
     "populations",
 ]
+
+# A pickle records the module of each class and function in it, which must outlast any move. The
+# classes set their own, as their values can be made without coming through here.
+for _function in (even_generations, log_generations, populations):
+    _function.__module__ = __name__
+
+# Pickles of release 0.1 look for public names in these modules, which are no more.
+for _name in ("batch", "naming"):
+    sys.modules[f"{__name__}.{_name}"] = sys.modules[__name__]
+
+if TYPE_CHECKING:
+    from ..batch.many import identify_many
+    from ..batch.outcome import Outcome
+    from .fate import identify
+    from .laws import growth
+    from .objects.codes import apgcode
+    from .results import Growth, Identity
+else:
+
+    def __getattr__(name: str) -> object:
+        """These take as long to import as a short series takes to compute, so they wait."""
+        match name:
+            case "Growth":
+                from .results import Growth as value
+            case "Identity":
+                from .results import Identity as value
+            case "Outcome":
+                from ..batch.outcome import Outcome as value
+            case "apgcode":
+                from .objects.codes import apgcode as value
+            case "growth":
+                from .laws import growth as value
+            case "identify":
+                from .fate import identify as value
+            case "identify_many":
+                from ..batch.many import identify_many as value
+            case _:
+                raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        value.__module__ = __name__
+        return value
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterable, Iterator, Sequence
 
 from ..boxes import as_box
 from ..errors import ArgumentError
 from ..pattern import Pattern
-from ..quantities import bounded, whole
+from ..support.arithmetic import round_step
+from ..support.quantities import bounded, whole
+
+_ROUND_STEPS = 100
 
 # Beyond those of the largest generation, so that rounding errors never reach the units.
 _SPARE_DIGITS = 30
@@ -30,6 +34,18 @@ def populations(
         pattern, reached = pattern.advance(number - reached), number
         counts[number] = (pattern.crop(*box) if box else pattern).population
     return [counts[number] for number in wanted]
+
+
+def even_generations(first: int, last: int, every: int | None = None) -> Iterator[int]:
+    """`first`, every so many generations from it, and `last`.
+
+    By default the step is 1, 2 or 5 times a power of ten, and gives at most 101 generations.
+    """
+    first = bounded(first, "the first generation", least=0)
+    last = bounded(last, "the last generation", least=first)
+    if every is None:
+        every = round_step(last - first, _ROUND_STEPS)
+    return itertools.chain(range(first, last, whole(every, "every", least=1)), [last])
 
 
 def log_generations(first: int, last: int, points: int) -> Iterator[int]:

@@ -1,4 +1,4 @@
-"""Pattern files: one module for each format, and the reading and writing that they share."""
+"""Pattern files: a table of formats, a module for each, and what they all share."""
 
 from .reading import load, loads
 from .writing import check_output, dumps, save

@@ -3,9 +3,12 @@
 import re
 from collections.abc import Iterable
 
-from .. import runs
-from ..quadtree import Tree
-from .document import Document
+from ..tree import rows
+from ..tree.quadtree import Tree
+from .text.document import Document
+
+# All of Catagolue's codes, also those that describe no cells.
+SPELLING = r"(?:x[spq]\d+|yl\d+|zz|ov)_\w*"
 
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 _STRIP_HEIGHT = 5
@@ -38,7 +41,7 @@ def read(document: Document, start: int) -> Tree:
             start,
             f"the apgcode {document.quote(start)} has {len(cells)} cells; copy it again whole",
         )
-    return runs.build_unordered(document.engine, [(x, y, 1) for x, y in cells])
+    return rows.build_unordered(document.store, [(x, y, 1) for x, y in cells])
 
 
 def decode(body: str) -> list[tuple[int, int]]:

@@ -5,40 +5,20 @@ from __future__ import annotations
 import re
 
 from ..errors import LimitError
-from .document import MOST_HEADING_LINES, Document
+from .table import FORMATS, LIFE_105, PLAINTEXT, RLE, Format
+from .text import wrappers
+from .text.document import MOST_HEADING_LINES, Document
 
-APGCODE = r"(?:x[spq]\d+|yl\d+|zz|ov)_\w*"
+_SIGNATURES = {each.signature: each for each in FORMATS if each.signature}
+_SIGNATURE = re.compile("|".join(_SIGNATURES), re.IGNORECASE)
 
-_SIGNATURES = {
-    "rle": r"x\s*=",
-    "macrocell": r"\[M2\]",
-    "life105": r"#\s*Life\s*1\.05",
-    "life106": r"#\s*Life\s*1\.06",
-    "mcell": r"#MCell",
-}
-_SIGNATURE = re.compile(
-    "|".join(f"(?P<{name}>{signature})" for name, signature in _SIGNATURES.items()), re.IGNORECASE
-)
-_OPENER = re.compile(
-    r"(?:```|~~~)[`~]*+(?:\s*+[\w+-]*+$)?|Code: *Select all|.{0,200}?\[code(?:=[^\]]*)?\]",
-    re.IGNORECASE,
-)
-_CLOSER = rb"```|~~~|\[/(?:code|CODE|Code)\]"
-
-# What the first line of cells looks like, where no header announces it.
-_HEADERLESS = {
-    "apgcode": APGCODE,
-    "plaintext": r"[.Oo*X]+",
-    "life106": r"[+-]?\d+\s+[+-]?\d+",
-    "rle": r"[\dbo.A$\s]+(?:!.*)?",
-}
 _JOINED = "several lines have been joined into this one; restore the line breaks"
 _MOST_UNANNOUNCED_TITLES = 3
 _SEARCHED_PAST_CELLS = 20
 
 
-def detect(document: Document, may_unwrap: bool = True) -> tuple[str, int]:
-    """The module that reads the document, and the offset of its header or first cells.
+def detect(document: Document, may_unwrap: bool = True) -> tuple[Format, int]:
+    """The document's format, and the offset of its header or first cells.
 
     Takes the text out of any code tags or fences first, keeping its line numbers.
     """
@@ -52,50 +32,45 @@ def detect(document: Document, may_unwrap: bool = True) -> tuple[str, int]:
                 f"{MOST_HEADING_LINES:,} lines; remove the text above it"
             )
         if signature := _SIGNATURE.match(line):
-            if signature.lastgroup == "mcell":
-                raise document.fault(
-                    offset, "the MCell format is not read; save it as RLE in Golly"
-                )
-            _refuse_lost_lines(
-                document, texts, offset, line[signature.end() :], signature.lastgroup
+            announced = next(
+                each for form, each in _SIGNATURES.items() if re.match(form, line, re.I)
             )
-            return str(signature.lastgroup), offset
+            _refuse_lost_lines(document, texts, offset, line[signature.end() :], announced)
+            return announced, offset
         if line[0] in "#!":
             has_blocks |= bool(re.match(r"#P\s*[+-]?\d", line))
             has_bang_comment |= line[0] == "!"
             if re.search(r"\bx ?= ?\d+, ?y ?= ?\d", line):
                 joined_header = offset
         elif may_unwrap and line[0] == ">" and _SIGNATURE.match(line.lstrip("> \t")):
-            document.data = re.sub(rb"(?m)^[ \t]*+>[> \t]*+", b"", document.data)  # Quoted mail.
+            document.data = wrappers.unquoted(document.data)
             return detect(document, may_unwrap=False)
-        elif may_unwrap and not past_cells and (opener := _OPENER.match(line)):
-            _unwrap(document, offset + len(opener[0].encode()))
+        elif may_unwrap and not past_cells and (opener := wrappers.opener_of(line)):
+            document.data = wrappers.unwrapped(document.data, offset + len(opener.encode()))
             return detect(document, may_unwrap=False)
         else:
             # A title can look like cells, so a header is still looked for a little further on.
             texts.append((offset, line))
             format = _headerless_format(line)
             past_cells += bool(past_cells or format)
-            if past_cells > _SEARCHED_PAST_CELLS or (
-                format == "rle" and "$" in line and "!" in line
-            ):
+            if past_cells > _SEARCHED_PAST_CELLS or (format is RLE and "$" in line and "!" in line):
                 break
 
     for offset, line in texts[: _MOST_UNANNOUNCED_TITLES + 1]:
         if format := _headerless_format(line):
-            if format == "plaintext" and _continues_as_rle(texts, offset):
-                format = "rle"
-            elif format == "plaintext" and has_blocks:
-                format = "life105"
+            if format is PLAINTEXT and _continues_as_rle(texts, offset):
+                format = RLE
+            elif format is PLAINTEXT and has_blocks:
+                format = LIFE_105
             elif offset > texts[0][0] and not has_bang_comment and set(line) == {"*"}:
                 break  # A heading's underline.
-            if format == "rle" and joined_header is not None:
+            if format is RLE and joined_header is not None:
                 raise document.fault(joined_header, _JOINED)
             return format, offset
         if not _is_title(line):
             break
     if not texts and has_bang_comment:
-        return "plaintext", len(document.data)
+        return PLAINTEXT, len(document.data)
     raise document.fault(
         texts[0][0] if texts else 0,
         f"unknown format: {f'{document.quote(texts[0][0])} begins' if texts else 'there is'} no "
@@ -104,10 +79,10 @@ def detect(document: Document, may_unwrap: bool = True) -> tuple[str, int]:
 
 
 def _refuse_lost_lines(
-    document: Document, titles: list[tuple[int, str]], offset: int, rest: str, format: str | None
+    document: Document, titles: list[tuple[int, str]], offset: int, rest: str, format: Format
 ) -> None:
     """Text that a reader would skip must not be part of the pattern, joined or split by pasting."""
-    if format != "rle" and re.search(r"#[A-Z]|[*$]{2}|\*\$|^\s+[+-]?\d+\s+[+-]?\d", rest):
+    if format is not RLE and re.search(r"#[A-Z]|[*$]{2}|\*\$|^\s+[+-]?\d+\s+[+-]?\d", rest):
         raise document.fault(offset, _JOINED)
     for title_offset, title in titles:
         if re.search(r"#CXRLE|^(?:rule|pos|gen) *=", title, re.IGNORECASE):
@@ -118,8 +93,11 @@ def _refuse_lost_lines(
             )
 
 
-def _headerless_format(line: str) -> str | None:
-    return next((name for name, form in _HEADERLESS.items() if re.fullmatch(form, line)), None)
+def _headerless_format(line: str) -> Format | None:
+    for format in reversed(FORMATS):
+        if format.first_cells and re.fullmatch(format.first_cells, line):
+            return format
+    return None
 
 
 def _continues_as_rle(texts: list[tuple[int, str]], start: int) -> bool:
@@ -133,17 +111,3 @@ def _is_title(line: str) -> bool:
     return bool(re.search(r"[^\W\d_]{3}", re.sub("[boOAX]{3,}", "", line))) and not re.search(
         r"[$=<]|\.[O*]|[O*]\.\.|^[.*O]{2}|^x[spq]\d", line
     )
-
-
-def _unwrap(document: Document, start: int) -> None:
-    data = document.data
-    end = len(data)
-    for closer in re.compile(_CLOSER).finditer(data, start):
-        # A comment may mention a closing tag. No other `#` line can hold one.
-        line_start = max(
-            start, data.rfind(b"\n", max(start, closer.start() - 4096), closer.start())
-        )
-        if not data[line_start : closer.start()].lstrip().startswith((b"#", b"!")):
-            end = closer.start()
-            break
-    document.data = b"\n" * data.count(b"\n", 0, start) + data[start:end]

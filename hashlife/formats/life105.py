@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from .. import runs
-from ..quadtree import Tree
-from .document import Document
+from ..tree import rows
+from ..tree.quadtree import Tree
+from .text.document import Document
 
 
 def read(document: Document, start: int) -> Tree:
-    def live_runs() -> Iterator[runs.Run]:
+    def live_runs() -> Iterator[rows.CellRun]:
         left = y = 0
         for offset, line in document.lines():
             if line[0] == "#":
@@ -25,7 +25,7 @@ def read(document: Document, start: int) -> Tree:
                 )
                 y += 1
 
-    return runs.build_unordered(document.engine, live_runs())
+    return rows.build_unordered(document.store, live_runs())
 
 
 def read_note(document: Document, start: int, offset: int, line: str) -> tuple[int, int] | None:

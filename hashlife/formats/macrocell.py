@@ -5,27 +5,28 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-from .._core import LEAF_LEVEL
-from ..errors import LimitError, TextFault
-from ..pattern import Pattern
-from ..quadtree import HIGHEST_LEVEL, Tree
-from ..wording import to_digits
-from .document import BARRIER_STATE, MOST_HEADING_LINES, Document
-from .notes import note_lines
+from ..errors import LimitError
+from ..support.wording import to_digits
+from ..tree.quadtree import HIGHEST_LEVEL, Tree
+from ..tree.text import Flaw, TextFault, read_node_lines
+from .text.document import BARRIER_STATE, MOST_HEADING_LINES, Document
+from .text.notes import Notes, note_lines
 
 _WRITER = "(hashlife)"
 _BYTES_PER_NODE = 48
-_FAULTS = {
-    "line": "{line} is neither a leaf nor a node of five numbers; remove or correct it",
-    "leaf": "the leaf {line} is larger than 8×8; fetch the file again",
-    "undefined": "{line} refers to a node that is not yet defined; fetch the file again",
-    "level": "{line} is made of a node of the wrong size; fetch the file again",
-    "state": "{line} has a cell state that this rule does not have; only two states are supported",
+_CAUSES = {
+    Flaw.UNKNOWN_LINE: "{line} is neither a leaf nor a node of five numbers; remove or correct it",
+    Flaw.LARGE_LEAF: "the leaf {line} is larger than 8×8; fetch the file again",
+    Flaw.UNDEFINED_NODE: "{line} refers to a node that is not yet defined; fetch the file again",
+    Flaw.WRONG_LEVEL: "{line} is made of a node of the wrong size; fetch the file again",
+    Flaw.UNKNOWN_STATE: (
+        "{line} has a cell state that this rule does not have; only two states are supported"
+    ),
 }
 
 
 def read(document: Document, start: int) -> Tree:
-    data, engine = document.data, document.engine
+    data = document.data
     title_end = data.find(b"\n", start)
     if title_end < 0:
         raise document.fault(start, "the file is cut short in its first line; fetch it again")
@@ -35,8 +36,7 @@ def read(document: Document, start: int) -> Tree:
 
     states = "".join("x" if n == BARRIER_STATE else str(n % 2) for n in range(document.states))
     try:
-        with engine._lock:
-            root, unused = engine._kernel.read_macrocell(data, body, states, HIGHEST_LEVEL)
+        tree, unused, is_one_leaf = read_node_lines(document.store, data, body, states)
     except TextFault as fault:
         raise _explained(document, fault) from None
 
@@ -44,13 +44,13 @@ def read(document: Document, start: int) -> Tree:
     cause = None
     if unused and not is_timeline:
         cause = f"{unused:,} of the nodes are not part of the last one"
-    elif root.level == LEAF_LEVEL and not re.search(rb"(\n|\d \d+)[ \t]*\Z", data[-99:]):
+    elif is_one_leaf and not re.search(rb"(\n|\d \d+)[ \t]*\Z", data[-99:]):
         cause = "it stops in mid-line" if _is_from_a_rival(title) else None
     if cause and _is_from_a_rival(title):
         raise document.fault(len(data.rstrip()), f"the file is cut short: {cause}; fetch it again")
     if cause:
         document.warn(f"may be cut short: {cause}")
-    return Tree(engine, root)
+    return tree
 
 
 def _is_from_a_rival(title: str) -> bool:
@@ -112,25 +112,26 @@ def _verify_checksum(document: Document, start: int, title: str, body: int) -> N
 
 
 def _explained(document: Document, fault: TextFault) -> Exception:
-    if fault.kind == "barrier":
+    if fault.flaw is Flaw.REFUSED_STATE:
         return document.barrier(fault.offset)
-    if fault.kind == "deep":
+    if fault.flaw is Flaw.TOO_DEEP:
         where = document.where(fault.offset)
         return LimitError(f"{where}: the tree is deeper than the limit of {HIGHEST_LEVEL:,} levels")
     return document.fault(
-        fault.offset, _FAULTS[fault.kind].format(line=document.quote(fault.offset))
+        fault.offset, _CAUSES[fault.flaw].format(line=document.quote(fault.offset))
     )
 
 
-def estimate_bytes(pattern: Pattern, harmless_bytes: int) -> int:
-    bound = pattern.engine.statistics.nodes * _BYTES_PER_NODE
-    return bound if bound <= harmless_bytes else pattern._tree.distinct_nodes() * _BYTES_PER_NODE
+def estimate_bytes(tree: Tree, harmless_bytes: int) -> int:
+    stored_nodes, *_ = tree.store.statistics()
+    bound = stored_nodes * _BYTES_PER_NODE
+    return bound if bound <= harmless_bytes else tree.distinct_nodes() * _BYTES_PER_NODE
 
 
-def write(pattern: Pattern, emit: Callable[[bytes], object]) -> None:
-    nodes = pattern._tree.node_lines()
-    heading = [f"[M2] {_WRITER} xxh3={_checksum(nodes)}", f"#R {pattern.rule}"]
-    if pattern.generation:
-        heading.append(f"#G {to_digits(pattern.generation)}")
-    emit("\n".join([*heading, *note_lines(pattern), ""]).encode())
+def write(tree: Tree, notes: Notes, emit: Callable[[bytes], object]) -> None:
+    nodes = tree.node_lines()
+    heading = [f"[M2] {_WRITER} xxh3={_checksum(nodes)}", f"#R {notes.rule}"]
+    if notes.generation:
+        heading.append(f"#G {to_digits(notes.generation)}")
+    emit("\n".join([*heading, *note_lines(notes), ""]).encode())
     emit(nodes)

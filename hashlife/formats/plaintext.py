@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable, Iterator
 
-from .. import runs
 from ..boxes import Box
-from ..pattern import Pattern
-from ..quadtree import Tree
-from .document import Document
+from ..tree import rows
+from ..tree.quadtree import Tree
+from .text.document import Document
+from .text.notes import Notes
 
 _NAME = "!Name: "
 _ROW = re.compile(r"[.Oo*X]+")
@@ -18,7 +18,7 @@ _CELLS_AT_ONCE = 1 << 20
 def read(document: Document, start: int) -> Tree:
     data = document.data
 
-    def live_runs() -> Iterator[runs.Run]:
+    def live_runs() -> Iterator[rows.CellRun]:
         # Empty lines are dead rows, except above a picture that has no comments.
         y, last, indent, has_comment = 0, None, None, False
         for offset, line in document.lines():
@@ -50,7 +50,7 @@ def read(document: Document, start: int) -> Tree:
                 start, f"unknown format: {document.quote(start)} begins no pattern"
             )
 
-    return runs.build(document.engine, live_runs())
+    return rows.build(document.store, live_runs())
 
 
 def _read_note(document: Document, offset: int, line: str, is_below_rows: bool) -> None:
@@ -63,16 +63,16 @@ def _read_note(document: Document, offset: int, line: str, is_below_rows: bool) 
         document.add_comment(line[1:].removeprefix(" "))
 
 
-def estimate_bytes(pattern: Pattern, harmless_bytes: int) -> int:
-    box = pattern.bounding_box
+def estimate_bytes(tree: Tree, harmless_bytes: int) -> int:
+    box = tree.bounding_box()
     return (box.width + 1) * box.height if box else 0
 
 
-def write(pattern: Pattern, emit: Callable[[bytes], object]) -> None:
+def write(tree: Tree, notes: Notes, emit: Callable[[bytes], object]) -> None:
     # The first line is always a comment, by which other programs know the format.
-    lines = [_NAME + (pattern.name or ""), *(f"! {comment}" for comment in pattern.comments)]
+    lines = [_NAME + (notes.name or ""), *(f"! {comment}" for comment in notes.comments)]
     emit("".join(line.rstrip() + "\n" for line in lines).encode())
-    box = pattern.bounding_box or Box(0, 0, 0, 0)
+    box = tree.bounding_box() or Box(0, 0, 0, 0)
     cursor_x, cursor_y = box.x, box.y
 
     def repeat(symbol: bytes, count: int) -> None:
@@ -89,5 +89,5 @@ def write(pattern: Pattern, emit: Callable[[bytes], object]) -> None:
         repeat(b"O", length)
         cursor_x, cursor_y = x + length, y
 
-    runs.scan(pattern._tree, put_run)
+    rows.scan(tree, put_run)
     put_run(box.x, box.y + box.height, 0)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import importlib
 import io
 import os
 import re
@@ -10,15 +9,16 @@ import stat
 import sys
 from typing import IO, TypeAlias
 
-from ..catalogue import look_up, nearest_names
-from ..engine import Engine, or_default
+from ..engine import Engine, or_default, store_of
 from ..errors import ArgumentError, FileError, MemoryLimitError
-from ..output_size import max_bytes
-from ..pattern import Pattern
-from ..wording import printable, quoted
-from . import compression, encoding
-from .detection import APGCODE, detect
-from .document import Document
+from ..pattern import Pattern, pattern_of
+from ..support.output_size import max_bytes
+from ..support.wording import printable, quoted
+from . import apgcode
+from .catalogue import look_up, nearest_names
+from .detection import detect
+from .text import compression, encoding
+from .text.document import Document
 
 Source: TypeAlias = str | os.PathLike[str] | IO[bytes] | IO[str]
 
@@ -33,6 +33,8 @@ def load(
     max_size: int | str | None = None,
 ) -> Pattern:
     """Read a pattern. Its format and compression are known by content.
+
+    Whatever is wrong with the source, the error names it.
 
     Args:
         source: a path, an open file, `-` for standard input, a catalogue name or an apgcode.
@@ -50,6 +52,8 @@ def load(
         raise FileError(f"cannot read {label}: {error.strerror or error}") from None
     except UnicodeError:
         raise FileError(f"cannot read {label} as text; open it in binary mode") from None
+    except MemoryLimitError as error:
+        raise MemoryLimitError(f"{label}: {error}") from None
     except MemoryError:
         raise MemoryLimitError(f"{label} is too large to read in this machine's memory") from None
 
@@ -65,10 +69,12 @@ def loads(text: str | bytes, *, rule: str | None = None, engine: Engine | None =
 
 
 def _parse(data: bytes, label: str, rule: str | None, engine: Engine | None) -> Pattern:
-    document = Document(encoding.normalised(data, label), label, or_default(engine), rule)
+    engine = or_default(engine)
+    document = Document(encoding.normalised(data, label), label, store_of(engine), rule)
     format, start = detect(document)
-    reader = importlib.import_module(f"{__package__}.{format}")
-    return document.pattern(reader.read(document, start))
+    tree = format.read(document, start)
+    with document.naming_limits():
+        return pattern_of(engine, tree, *document.notes())
 
 
 def _as_bytes(text: str | bytes) -> bytes:
@@ -101,7 +107,7 @@ def _contents(source: Source, label: str, most_bytes: int) -> bytes:
             return file.read() if is_regular else _drained(file, label, most_bytes)
     if (named := look_up(path)) is not None:
         return named
-    if re.fullmatch(APGCODE, path):
+    if re.fullmatch(apgcode.SPELLING, path):
         return path.encode()
     raise FileError(_not_found(path))
 

@@ -5,14 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from itertools import islice, takewhile
-from typing import NamedTuple
 
-from .. import runs
-from ..errors import LimitError, MemoryLimitError, TextFault
-from ..quadtree import Tree
-from ..quantities import LIMIT, MOST_DIGITS, beyond_limit
-from ..wording import brief, from_digits, quoted
-from .document import BARRIER_STATE, MOST_HEADING_LINES, Document
+from ..support.quantities import LIMIT, MOST_DIGITS, beyond_limit
+from ..support.wording import brief, from_digits, quoted
+from ..tree import rows
+from ..tree.quadtree import Tree
+from ..tree.text import Flaw, RleBody, TextFault, read_rle
+from .text.document import BARRIER_STATE, MOST_HEADING_LINES, Document
 
 _STATE_LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWX"
 _MARKED_LIVE = "pqrstuvwxyz"  # Old collections mark some live cells with these.
@@ -24,40 +23,35 @@ _HEADER = re.compile(
 _POSITION = r"#[PR]\s*([+-]?\d+)[\s,]+([+-]?\d+)"
 _TOKEN = rb"(?m:^[ \t]*#.*)|(\d[\d \t\n]*)?([^\d \t\n]|\Z)"
 
-# The kernel builds at the true position modulo this, so that placing the result re-tiles little.
-_ALIGNMENT = 1 << 32
-
-
-class _Runs(NamedTuple):
-    tree: Tree
-    has_end_mark: bool
-    width: int
-    """Of all that was written, dead cells included."""
-    height: int
-
 
 def read(document: Document, start: int) -> Tree:
     x, y = _read_notes(document, start)
-    size, body = _read_header(document, start)
-    if document.states > len(_STATE_LETTERS) + 1:
-        document.data = document.data.replace(
-            b"pA", b"A "
-        )  # State 25, the only one of two letters.
+    try:
+        size, body = _read_header(document, start)
+        if document.states > len(_STATE_LETTERS) + 1:
+            # State 25 is the only one of two letters.
+            document.data = document.data.replace(b"pA", b"A ")
+        found = _read_body(document, body, size, x, y)
+    except TextFault as fault:
+        raise _explained(document, fault) from None
+    _check_whole(document, body, found, size)
+    return found.tree
+
+
+def _read_body(
+    document: Document, body: int, size: tuple[int, int] | None, x: int, y: int
+) -> RleBody:
     live, dead = _symbols(document.states)
     try:
-        found = _read_runs(document, body, live, dead, x, y)
+        return _read_runs(document, body, live, dead, x, y)
     except TextFault as fault:
         # Words are made of the marking letters too, so they count only if the header agrees.
         if not (size and document.states == 2 and _is_marked(document.data, fault)):
-            raise _explained(document, fault) from None
-        try:
-            found = _read_runs(document, body, live + _MARKED_LIVE, dead, x, y)
-        except TextFault as later_fault:
-            raise _explained(document, later_fault) from None
+            raise
+        found = _read_runs(document, body, live + _MARKED_LIVE, dead, x, y)
         if found.width > size[0] or found.height > size[1]:
-            raise _explained(document, fault) from None
-    _check_whole(document, body, found, size, dead)
-    return found.tree
+            raise
+        return found
 
 
 def _is_marked(data: bytes, fault: TextFault) -> bool:
@@ -65,15 +59,16 @@ def _is_marked(data: bytes, fault: TextFault) -> bool:
     symbol, following = (
         data[at : at + 1].decode("latin-1") for at in (fault.offset, fault.offset + 1)
     )
-    return fault.kind == "symbol" and symbol in _MARKED_LIVE and not following.isupper()
+    return fault.flaw is Flaw.UNKNOWN_SYMBOL and symbol in _MARKED_LIVE and not following.isupper()
 
 
 def _check_whole(
-    document: Document, body: int, found: _Runs, size: tuple[int, int] | None, dead: str
+    document: Document, body: int, found: RleBody, size: tuple[int, int] | None
 ) -> None:
     data, (tree, has_end_mark, width, height) = document.data, found
-    if not (has_end_mark or size or (tree.root and re.compile(rb"[\d$]").search(data, body))):
+    if not (has_end_mark or size or (tree and re.compile(rb"[\d$]").search(data, body))):
         raise document.fault(body, f"unknown format: {document.quote(body)} begins no pattern")
+    _, dead = _symbols(document.states)
     stated_width, stated_height = size or (0, 0)
     sizes = (
         f"its runs fill {brief(width)}×{brief(height)}, but its header says "
@@ -88,7 +83,7 @@ def _check_whole(
         )
     # Some programs state no size, and some a selection with dead margins. Both are harmless.
     if stated_width and (
-        width > stated_width or height > stated_height or (tree.root and height < stated_height)
+        width > stated_width or height > stated_height or (tree and height < stated_height)
     ):
         document.warn(f"may be damaged: {sizes}")
     elif size and not has_end_mark and not data.endswith(b"\n"):
@@ -144,14 +139,14 @@ def _read_header(document: Document, start: int) -> tuple[tuple[int, int] | None
             rule = re.split(rb"\s(?=[\dbo$!])", rule, maxsplit=1)[0]
             body = header.start("rule") + len(rule)
         document.set_rule(start, rule.decode(errors="replace").strip(" \t,;\"'"))
-    width, height = (_count(document, start, header[side]) for side in ("width", "height"))
+    width, height = (_count(start, header[side]) for side in ("width", "height"))
     return (width, height), body
 
 
-def _count(document: Document, offset: int, digits: bytes) -> int:
+def _count(offset: int, digits: bytes) -> int:
     """A length, which may span the plane from one limit to the other."""
     if len(digits) > MOST_DIGITS or (count := from_digits(digits.decode())) > 2 * LIMIT + 1:
-        raise beyond_limit(f"{document.where(offset)}: a number")
+        raise TextFault(Flaw.TOO_WIDE, offset)
     return count
 
 
@@ -161,26 +156,20 @@ def _symbols(states: int) -> tuple[str, str]:
     return "o" + letters[::2], "b." + letters[1::2].replace(barrier, "")
 
 
-def _read_runs(document: Document, body: int, live: str, dead: str, x: int, y: int) -> _Runs:
-    engine = document.engine
-    left, top = x % _ALIGNMENT, (y - 1) % _ALIGNMENT
+def _read_runs(document: Document, body: int, live: str, dead: str, x: int, y: int) -> RleBody:
     try:
-        with engine._lock:
-            node, ended, width, height = engine._kernel.read_rle(
-                document.data, body, live, dead, left, top
-            )
+        return read_rle(document.store, document.data, body, live, dead, x, y)
     except TextFault as fault:
-        if fault.kind != "wide":
+        if fault.flaw is not Flaw.TOO_WIDE:
             raise
-        return _read_wide(document, body, live, dead, x, y)
-    return _Runs(Tree.placed(engine, node, x - left, y - top), ended, width, height)
+    return _read_wide(document, body, live, dead, x, y)
 
 
-def _read_wide(document: Document, body: int, live: str, dead: str, left: int, top: int) -> _Runs:
+def _read_wide(document: Document, body: int, live: str, dead: str, left: int, top: int) -> RleBody:
     """The kernel's grammar again, for counts beyond its 64 bits."""
     ended, width, x, y = False, 0, 0, 0
 
-    def live_runs() -> Iterator[runs.Run]:
+    def live_runs() -> Iterator[rows.CellRun]:
         nonlocal ended, width, x, y
         for token in re.compile(_TOKEN).finditer(document.data, body):
             if token[2] is None:
@@ -188,12 +177,12 @@ def _read_wide(document: Document, body: int, live: str, dead: str, left: int, t
             symbol, digits = token[2].decode("latin-1"), b"".join((token[1] or b"").split())
             if symbol in ("", "!"):
                 if digits:
-                    raise TextFault("count", token.start())
+                    raise TextFault(Flaw.COUNT_WITHOUT_SYMBOL, token.start())
                 ended = symbol == "!"
                 return
-            count = _count(document, token.start(), digits) if digits else 1
+            count = _count(token.start(), digits) if digits else 1
             if count == 0:
-                raise TextFault("zero", token.start(2))
+                raise TextFault(Flaw.ZERO_COUNT, token.start(2))
             if symbol == "$":
                 width, x, y = max(width, x), 0, y + count
             elif symbol in live + dead:
@@ -201,22 +190,20 @@ def _read_wide(document: Document, body: int, live: str, dead: str, left: int, t
                     yield x, y, count
                 x += count
             else:
-                raise TextFault("symbol", token.start(2))
+                raise TextFault(Flaw.UNKNOWN_SYMBOL, token.start(2))
 
-    try:
-        tree = runs.build(document.engine, live_runs())
-    except LimitError as error:
-        if isinstance(error, MemoryLimitError) or str(error).startswith(document.label):
-            raise
-        raise LimitError(f"{document.label}: {error}") from None
-    return _Runs(tree.shifted(left, top), ended, max(width, x), y + (x > 0))
+    with document.naming_limits():
+        tree = rows.build(document.store, live_runs()).shifted(left, top)
+    return RleBody(tree, ended, max(width, x), y + (x > 0))
 
 
 def _explained(document: Document, fault: TextFault) -> Exception:
     symbol = document.data[fault.offset : fault.offset + 4].decode(errors="replace")[:1]
-    if fault.kind == "count":
+    if fault.flaw is Flaw.TOO_WIDE:
+        return beyond_limit(f"{document.where(fault.offset)}: a number")
+    if fault.flaw is Flaw.COUNT_WITHOUT_SYMBOL:
         cause = "the runs stop after a count, so the file is cut short; fetch it again"
-    elif fault.kind == "zero":
+    elif fault.flaw is Flaw.ZERO_COUNT:
         cause = "a run has a count of 0; correct it"
     elif symbol == "F" and document.states > BARRIER_STATE:
         return document.barrier(fault.offset)

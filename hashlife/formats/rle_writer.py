@@ -2,62 +2,50 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Callable
 
-from .. import runs
-from .._core import SetOperation
 from ..boxes import Box
-from ..errors import HashlifeWarning
-from ..pattern import Pattern
-from ..quadtree import Tree
-from ..wording import to_digits
-from .notes import LINE_LENGTH, note_lines
+from ..support.warning import warn
+from ..support.wording import to_digits
+from ..tree import rows
+from ..tree.quadtree import Tree
+from ..tree.text import write_rle
+from .text.notes import LINE_LENGTH, Notes, note_lines
 
 _GOLLY_REACH = 10**9
 
 
-def estimate_bytes(pattern: Pattern, harmless_bytes: int) -> int:
-    """Roughly the size of the file. A bound under `harmless_bytes` is not refined."""
-    if not (box := pattern.bounding_box):
+def estimate_bytes(tree: Tree, harmless_bytes: int) -> int:
+    if not (box := tree.bounding_box()):
         return 0
     width_digits, height_digits = (side.bit_length() * 3 // 10 + 1 for side in box[2:])
-    bound = pattern.population * (width_digits + 3) + min(box.height, pattern.population) * (
-        height_digits + 1
-    )
+    cells = tree.population()
+    bound = cells * (width_digits + 3) + min(box.height, cells) * (height_digits + 1)
     if bound <= harmless_bytes:
         return bound
-    tree = pattern._tree
-    count = tree.combined(tree.shifted(1, 0), SetOperation.DIFFERENCE).population()
-    rows = min(box.height, count)
-    gap_digits = (box.width * rows // count).bit_length() * 3 // 10
-    return 2 * count + rows * (min(gap_digits, width_digits) + 1)
+    count = (tree - tree.shifted(1, 0)).population()
+    lines = min(box.height, count)
+    gap_digits = (box.width * lines // count).bit_length() * 3 // 10
+    return 2 * count + lines * (min(gap_digits, width_digits) + 1)
 
 
-def write(pattern: Pattern, emit: Callable[[bytes], object]) -> None:
-    box = pattern.bounding_box or Box(0, 0, 0, 0)
+def write(tree: Tree, notes: Notes, emit: Callable[[bytes], object]) -> None:
+    box = tree.bounding_box() or Box(0, 0, 0, 0)
     if max(-box.x, -box.y, box.x + box.width - 1, box.y + box.height - 1) > _GOLLY_REACH:
-        warnings.warn(
-            "Golly cannot open RLE with coordinates beyond 10^9; for Golly, save as macrocell "
-            "(.mc)",
-            HashlifeWarning,
-            stacklevel=5,
+        warn(
+            "Golly cannot open RLE with coordinates beyond 10^9; for Golly, save as macrocell (.mc)"
         )
     x, y, width, height = map(to_digits, box)
     # Golly heeds this only at the very top.
-    fields = [f"Pos={x},{y}"] + [f"Gen={to_digits(pattern.generation)}"] * bool(pattern.generation)
+    fields = [f"Pos={x},{y}"] + [f"Gen={to_digits(notes.generation)}"] * bool(notes.generation)
     placement = [f"#CXRLE {' '.join(fields)}"]
     if len(placement[0]) > LINE_LENGTH:
         placement = [f"#CXRLE {field}" for field in fields]
-    header = f"x = {width}, y = {height}, rule = {pattern.rule}"
-    emit("\n".join([*placement, *note_lines(pattern), header, ""]).encode())
+    header = f"x = {width}, y = {height}, rule = {notes.rule}"
+    emit("\n".join([*placement, *note_lines(notes), header, ""]).encode())
 
-    if narrow := runs.narrowed(pattern._tree):
-        node, left, top = narrow
-        with pattern.engine._lock:
-            pattern.engine._kernel.write_rle(node, box.x - left, box.y - top, emit)
-    else:
-        _write_wide(pattern._tree, box, emit)
+    if not write_rle(tree, box.x, box.y, emit):
+        _write_wide(tree, box, emit)
 
 
 def _write_wide(tree: Tree, box: Box, emit: Callable[[bytes], object]) -> None:
@@ -81,6 +69,6 @@ def _write_wide(tree: Tree, box: Box, emit: Callable[[bytes], object]) -> None:
         put(length, "o")
         cursor_x, cursor_y = x + length, y
 
-    runs.scan(tree, put_run)
+    rows.scan(tree, put_run)
     put(1, "!")
     emit(f"{line}\n".encode())

@@ -3,39 +3,27 @@
 from __future__ import annotations
 
 import contextlib
-import importlib
 import io
 import os
 import sys
-import warnings
 from collections.abc import Callable, Iterator
 from typing import IO, TypeAlias
 
-from ..errors import ArgumentError, FileError, HashlifeWarning, LimitError
-from ..output_size import check_size, max_bytes
-from ..pattern import Pattern
+from ..errors import ArgumentError, FileError, LimitError
+from ..pattern import Pattern, tree_of
 from ..rule import LIFE
-from ..wording import quoted, size_text
-from . import atomic, compression
+from ..support import atomic
+from ..support.output_size import check_size, max_bytes
+from ..support.warning import warn
+from ..support.wording import either, quoted, size_text
+from .table import FORMATS, MACROCELL, RLE, Format
+from .text import compression
+from .text.notes import Notes
 
 Destination: TypeAlias = str | os.PathLike[str] | IO[bytes]
 
-_MODULES = {
-    "rle": "rle_writer",
-    "mc": "macrocell",
-    "macrocell": "macrocell",
-    "cells": "plaintext",
-    "plaintext": "plaintext",
-    "lif": "life106",
-    "life": "life106",
-    "life106": "life106",
-}
-_TITLES = {
-    "rle_writer": "RLE",
-    "macrocell": "macrocell",
-    "plaintext": "plaintext",
-    "life106": "Life 1.06",
-}
+_WRITTEN = [each for each in FORMATS if each.writer]
+_BY_NAME = {name: each for each in _WRITTEN for name in (*each.suffixes, *each.other_names)}
 _SMALLER = "save it as macrocell (.mc), or cut a part with --window"
 
 # A generous guess, so that no file that would fit on the disk is refused.
@@ -59,11 +47,11 @@ def save(
         max_size: the largest file to write, before compression; 1 GiB by default.
     """
     file_path = _file_path(path)
-    module, method = _format_of(file_path, format)
+    chosen, method = _format_of(file_path, format)
     free_bytes = None if file_path is None else atomic.free_bytes(file_path)
     if free_bytes is not None and method:
         free_bytes *= _BEST_COMPRESSION
-    write = _prepared(pattern, module, max_size, free_bytes)
+    write = _prepared(pattern, chosen, max_size, free_bytes)
     with _opened(path, file_path) as file:
         if method:
             with compression.opened(method, file, "wb") as packed:
@@ -95,44 +83,44 @@ def _file_path(path: Destination) -> str | None:
     return None
 
 
-def _format_of(path: str | None, format: str | None) -> tuple[str, str | None]:
-    """The module that writes the format, and the method of compression."""
-    stem, suffix = os.path.splitext((path or "").lower())
-    if method := compression.SUFFIXES.get(suffix):
-        suffix = os.path.splitext(stem)[1]
-    if format is not None:
-        if module := _MODULES.get(str(format).lower().lstrip(".")):
-            return module, method
-        raise ArgumentError(f"{quoted(str(format))} is not a format; use rle, mc, cells or lif")
-    if module := _MODULES.get(suffix[1:]):
-        return module, method
+def _format_of(path: str | None, name: str | None) -> tuple[Format, str | None]:
+    """The format to write, and the method of compression."""
+    suffix, method = compression.suffix_and_method(path or "")
+    usual = [each.suffixes[0] for each in _WRITTEN]
+    if name is not None:
+        if named := _BY_NAME.get(str(name).lower().lstrip(".")):
+            return named, method
+        raise ArgumentError(f"{quoted(str(name))} is not a format; use {either(usual)}")
+    if suffix in _BY_NAME:
+        return _BY_NAME[suffix], method
     if path is None or atomic.is_special(path):
-        return _MODULES["rle"], method
+        return RLE, method
     raise ArgumentError(
-        f"cannot tell the format of {quoted(path, 200)} from its suffix; end it in .rle, .mc, "
-        ".cells or .lif (and then .gz, if you like), or give --format"
+        f"cannot tell the format of {quoted(path, 200)} from its suffix; end it in "
+        f"{either([f'.{each}' for each in usual])} (and then .gz, if you like), or give --format"
     )
 
 
 def _prepared(
-    pattern: Pattern, module: str, max_size: int | str | None, free_bytes: int | None
+    pattern: Pattern, format: Format, max_size: int | str | None, free_bytes: int | None
 ) -> Callable[[Callable[[bytes], object]], None]:
     """Refuses an output that is plainly too large, and gives the function that writes it."""
-    writer, title = importlib.import_module(f"{__package__}.{module}"), _TITLES[module]
+    writer, title, tree = format.writer, format.title, tree_of(pattern)
+    assert writer is not None
+    notes = Notes(pattern.rule, pattern.generation, pattern.name, pattern.comments)
     most_bytes = max_bytes(max_size)
-    smaller = "cut a part with --window" if module == "macrocell" else _SMALLER
+    smaller = "cut a part with --window" if format is MACROCELL else _SMALLER
     remedy = f"{smaller}, or raise --max-size"
     room = most_bytes if free_bytes is None else min(most_bytes, free_bytes)
-    estimate = writer.estimate_bytes(pattern, room)
+    estimate = writer.estimate_bytes(tree, room)
     check_size(f"as {title}, this pattern", estimate, max_size, remedy)
     if estimate > room:
         raise FileError(
             f"as {title}, this pattern would take about {size_text(estimate)}, which is more than "
             f"the free space on the disk; {smaller}"
         )
-    if module in ("plaintext", "life106") and pattern.rule != LIFE:
-        message = f"{title} does not record the rule, {pattern.rule}; .rle and .mc do"
-        warnings.warn(message, HashlifeWarning, stacklevel=4)
+    if not writer.keeps_rule and pattern.rule != LIFE:
+        warn(f"{title} does not record the rule, {pattern.rule}; .rle and .mc do")
 
     def write(sink: Callable[[bytes], object]) -> None:
         written = 0
@@ -147,7 +135,7 @@ def _prepared(
                 )
             sink(chunk)
 
-        writer.write(pattern, emit)
+        writer.write(tree, notes, emit)
 
     return write
 

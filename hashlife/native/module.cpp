@@ -1,4 +1,4 @@
-// The bindings, typed by _core.pyi. Python holds the engine's lock around every call on a Kernel.
+// The bindings, typed by _core.pyi. Python holds the store's lock around every call on a Kernel.
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/array.h>
@@ -22,13 +22,8 @@ void require(bool holds, const char* what) {
   if (!holds) throw std::invalid_argument(what);
 }
 
-// Raises the exception that a function of hashlife.errors makes.
-template <class... Arguments>
-[[noreturn]] void raise(const char* maker, Arguments... arguments) {
-  const nb::object error = nb::module_::import_("hashlife.errors").attr(maker)(arguments...);
-  PyErr_SetObject(error.type().ptr(), error.ptr());
-  throw nb::python_error();
-}
+// Why an operation could not be done, apart from a flaw in a text.
+enum class Failure { kOutOfMemory, kMemoryRefused, kInUse };
 
 std::string_view view_of(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
 nb::bytes bytes_of(std::string_view text) { return nb::bytes(text.data(), text.size()); }
@@ -43,7 +38,7 @@ struct Node {
 };
 
 struct KernelLeap {
-  Leap leap;
+  std::optional<Leap> leap;  // Empty once dropped.
   uint64_t kernel;
 };
 
@@ -55,8 +50,10 @@ const VectorPath& path_named(const std::string& name) {
 
 class Kernel {
  public:
-  Kernel(size_t limit_bytes, int threads, const std::string& path)
-      : store(limit_bytes, threads), leaper(store, path_named(path)) {
+  Kernel(size_t limit_bytes, int threads, const std::string& path, nb::callable error_for)
+      : store(limit_bytes, threads),
+        leaper(store, path_named(path)),
+        error_for_(std::move(error_for)) {
     store.interrupter.check = [this] {
       with_python([] {
         if (PyErr_CheckSignals() != 0) throw nb::python_error();
@@ -79,18 +76,18 @@ class Kernel {
   // Runs an operation on the store, without the GIL.
   template <class Operation>
   auto run(Operation operation) {
-    if (thread_) raise("engine_in_use");
+    if (thread_) raise(Failure::kInUse, 0);
     try {
       const GilChange released(*this, &Kernel::release_gil, &Kernel::leave);
       store.settle();
       return operation();
     } catch (const TextFault& fault) {
-      raise("TextFault", fault.kind, fault.offset);
+      raise(fault.flaw, fault.offset);
     } catch (const OutOfMemory&) {
-      if (!store.was_refused()) raise("out_of_memory", store.limit_bytes());
+      if (!store.was_refused()) raise(Failure::kOutOfMemory, store.limit_bytes());
     } catch (const std::bad_alloc&) {
     }
-    raise("memory_refused");
+    raise(Failure::kMemoryRefused, 0);
   }
 
   // Runs an operation that makes a square.
@@ -104,6 +101,14 @@ class Kernel {
   }
 
  private:
+  // Python chooses every exception, and its words.
+  template <class Cause>
+  [[noreturn]] void raise(Cause cause, size_t number) const {
+    const nb::object error = error_for_(cause, number);
+    PyErr_SetObject(error.type().ptr(), error.ptr());
+    throw nb::python_error();
+  }
+
   struct GilChange {
     using Change = void (Kernel::*)();
     GilChange(Kernel& of, Change now, Change later) : kernel(of), undo(later) { (of.*now)(); }
@@ -136,6 +141,7 @@ class Kernel {
   }
 
   static inline std::atomic<uint64_t> made_{0};
+  const nb::callable error_for_;
   PyThreadState* thread_ = nullptr;  // Set during an operation, even while it calls Python.
 };
 
@@ -272,7 +278,7 @@ void bind_bulk(nb::class_<Kernel>& kernel) {
 }
 
 void bind_engine(nb::class_<Kernel>& kernel) {
-  kernel.def(nb::init<size_t, int, const std::string&>());
+  kernel.def(nb::init<size_t, int, const std::string&, nb::callable>());
   kernel.def(
       "leap",
       [](Kernel& k, const Node& node, int level, const Rule& rule, nb::bytes less_one) {
@@ -284,14 +290,13 @@ void bind_engine(nb::class_<Kernel>& kernel) {
         });
       },
       nb::keep_alive<0, 4>());
-  kernel.def("resume", [](Kernel& k, KernelLeap& begun, double seconds) {
-    require(begun.kernel == k.serial, "the leap is another engine's");
-    const auto slice =
-        std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(seconds));
-    return k.run([&]() -> std::optional<Node> {
-      const std::optional<Id> centre = k.leaper.resume(begun.leap, slice);
-      if (!centre) return std::nullopt;
-      return k.node({*centre, begun.leap.level - 1});
+  kernel.def("resume", [](Kernel& k, KernelLeap& begun, uint64_t slice) {
+    require(begun.kernel == k.serial && begun.leap, "the leap is another engine's, or dropped");
+    return k.run([&] {
+      const Progress progress = k.leaper.resume(*begun.leap, slice);
+      std::optional<Node> centre;
+      if (progress.centre) centre = k.node({*progress.centre, begun.leap->level - 1});
+      return std::tuple(centre, progress.work);
     });
   });
   kernel.def("collect", [](Kernel& k) { k.run([&] { k.store.collect(); }); });
@@ -324,6 +329,24 @@ NB_MODULE(_core, m) {
       .value("DIFFERENCE", SetOperation::kDifference)
       .value("SYMMETRIC_DIFFERENCE", SetOperation::kSymmetricDifference);
 
+  nb::enum_<Failure>(m, "Failure")
+      .value("OUT_OF_MEMORY", Failure::kOutOfMemory)
+      .value("MEMORY_REFUSED", Failure::kMemoryRefused)
+      .value("IN_USE", Failure::kInUse);
+
+  nb::enum_<Flaw>(m, "Flaw")
+      .value("UNKNOWN_SYMBOL", Flaw::kUnknownSymbol)
+      .value("ZERO_COUNT", Flaw::kZeroCount)
+      .value("COUNT_WITHOUT_SYMBOL", Flaw::kCountWithoutSymbol)
+      .value("TOO_WIDE", Flaw::kTooWide)
+      .value("UNKNOWN_LINE", Flaw::kUnknownLine)
+      .value("LARGE_LEAF", Flaw::kLargeLeaf)
+      .value("UNDEFINED_NODE", Flaw::kUndefinedNode)
+      .value("WRONG_LEVEL", Flaw::kWrongLevel)
+      .value("TOO_DEEP", Flaw::kTooDeep)
+      .value("UNKNOWN_STATE", Flaw::kUnknownState)
+      .value("REFUSED_STATE", Flaw::kRefusedState);
+
   nb::class_<Rule>(m, "Rule").def(
       "__init__", [](Rule* self, nb::bytes next) { new (self) Rule(std::string(view_of(next))); });
 
@@ -337,7 +360,7 @@ NB_MODULE(_core, m) {
           [](const Node& a, const Node& b) { return a.pin == b.pin && a.level == b.level; },
           nb::is_operator());
 
-  nb::class_<KernelLeap>(m, "Leap");
+  nb::class_<KernelLeap>(m, "Leap").def("drop", [](KernelLeap& begun) { begun.leap.reset(); });
 
   nb::class_<Kernel> kernel(m, "Kernel");
   bind_engine(kernel);

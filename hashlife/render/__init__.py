@@ -18,3 +18,7 @@ __all__ = [
     "save_image",
     "save_plot",
 ]
+
+# A pickle records the module of each function in it, which must outlast any move.
+for _name in __all__:
+    globals()[_name].__module__ = __name__

@@ -7,11 +7,11 @@ from collections.abc import Callable, Sequence
 
 from ..boxes import Box
 from ..errors import ArgumentError, LimitError
-from ..formats.atomic import replacing
 from ..pattern import Pattern
-from ..quantities import bounded
-from ..run import Run
-from ..wording import brief
+from ..running.run import Run
+from ..support.atomic import replacing
+from ..support.quantities import bounded
+from ..support.wording import brief
 from .canvas import LONGEST_SIDE, Canvas
 from .density import checked_size, checked_window
 from .destination import checked_format

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import itertools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..errors import ArgumentError
-from ..quantities import whole
+from ..support.arithmetic import round_step
+from ..support.quantities import whole
 from .labels import numeral
 
 _LONGEST_LABEL = 11
@@ -52,25 +52,16 @@ def _bunched_low(values: Sequence[int]) -> bool:
     return 10 * nonzero[(len(nonzero) - 1) // 2] <= nonzero[-1]
 
 
-def _round_step(span: int, steps: int) -> int:
-    """The least of 1, 2, 5, 10, 20... that covers the span in that many steps."""
-    start = max(int(math.log10(max(span // steps, 1))) - 1, 0)
-    candidates: Iterator[int] = (
-        digit * 10**power for power in itertools.count(start) for digit in (1, 2, 5)
-    )
-    return next(step for step in candidates if step * steps >= span)
-
-
 def _linear(title: str, values: Sequence[int], steps: int) -> Axis:
     low, high = min(values), max(values)
     if low == high:
         return Axis(title, [0.5] * len(values), [(0.5, numeral(low))])
     if 3 * low <= high:
         low = 0
-    step = _round_step(high - low, steps)
+    step = round_step(high - low, steps)
     first, last = low // step * step, -(-high // step) * step
-    labels = [numeral(mark) for mark in range(first, last + 1, step)]
-    if any(label.startswith("~") or len(label) > _LONGEST_LABEL for label in labels):
+    labels = [numeral(mark, digits=math.inf) for mark in range(first, last + 1, step)]
+    if any(len(label) > _LONGEST_LABEL for label in labels):
         # The values differ only in their last digits, so the ticks count from the least.
         distances = [value - low for value in values]
         return _linear(f"{title}, counted from {numeral(low)}", distances, steps)
@@ -80,7 +71,7 @@ def _linear(title: str, values: Sequence[int], steps: int) -> Axis:
 
 def _logarithmic(title: str, values: Sequence[int], steps: int) -> Axis:
     low, high = math.log10(min(filter(None, values))), math.log10(max(values))
-    step = _round_step(math.ceil(high - low), steps)
+    step = round_step(math.ceil(high - low), steps)
     first, last = math.floor(low / step) * step, math.ceil(round(high, 9) / step) * step
     marks = [
         (

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ..boxes import Box, as_box
 from ..errors import ArgumentError, LimitError
-from ..pattern import Pattern
-from ..quantities import whole
-from ..wording import brief
+from ..pattern import Pattern, tree_of
+from ..support.quantities import whole
+from ..support.wording import brief
 
 if TYPE_CHECKING:
     import numpy as np
@@ -54,7 +54,7 @@ class View(NamedTuple):
         level = (self.scale & -self.scale).bit_length() - 1
         block = self.scale >> level
         samples = np.zeros((self.rows * block, self.columns * block), np.float32)
-        pattern._tree.paint(self.box, level, samples)
+        tree_of(pattern).paint(self.box, level, samples)
         if block == 1:
             return samples
         rows = samples.reshape(self.rows, block, -1).sum(axis=1)

@@ -3,8 +3,8 @@
 import os
 
 from ..errors import ArgumentError
-from ..formats.atomic import check_writable
-from ..wording import quoted
+from ..support.atomic import check_writable
+from ..support.wording import either, quoted
 
 
 def checked_format(path: str | os.PathLike[str], what: str, *formats: str) -> str:
@@ -12,7 +12,7 @@ def checked_format(path: str | os.PathLike[str], what: str, *formats: str) -> st
     name = os.fspath(path)
     format = os.path.splitext(name)[1][1:].lower()
     if format not in formats:
-        suffixes = " or ".join(f".{known}" for known in formats)
+        suffixes = either([f".{known}" for known in formats])
         raise ArgumentError(f"cannot write {what} to {quoted(name)}; end its name in {suffixes}")
     check_writable(name)
     return format

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 
-from ..formats.atomic import replacing
 from ..pattern import Pattern
+from ..support.atomic import replacing
 from . import labels
 from .canvas import LONGEST_SIDE, Canvas
 from .density import checked_size, checked_window

@@ -2,25 +2,16 @@
 
 from __future__ import annotations
 
+import functools
+
 from ..boxes import Box
 from ..pattern import Pattern
-from ..wording import brief, to_digits
+from ..support.wording import brief
 
-
-def numeral(number: int) -> str:
-    """A large round number exactly, as `2.5e18`, and any other as `brief` writes it."""
-    digits = to_digits(abs(number))
-    significant = digits.rstrip("0")
-    if len(digits) < 8 or len(significant) > 4:
-        return brief(number)
-    mantissa = f"{significant[0]}.{significant[1:]}".rstrip(".")
-    return f"{'-' * (number < 0)}{mantissa}e{len(digits) - 1}"
-
-
-def _length(cells: int) -> str:
-    """Like `numeral`, but shorter: a caption holds six of these."""
-    text = numeral(cells)
-    return f"~{cells:.2e}".replace("e+0", "e").replace("e+", "e") if text.count(",") > 2 else text
+# In a picture a round number is shortened from ten million, and a length from a billion, as a
+# caption holds six of them.
+numeral = functools.partial(brief, round_digits=7)
+_length = functools.partial(numeral, digits=9)
 
 
 def state(pattern: Pattern, window: Box | None = None) -> str:

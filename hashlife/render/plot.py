@@ -11,8 +11,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ..errors import HashlifeError
-from ..formats.atomic import replacing
-from ..wording import printable
+from ..support.atomic import replacing
+from ..support.wording import printable
 from .axes import Axis, axes_for
 from .destination import checked_format
 

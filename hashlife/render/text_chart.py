@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterator, Sequence
 
-from ..quantities import whole
+from ..support.quantities import whole
 from . import braille
 from .axes import Axis, axes_for
 

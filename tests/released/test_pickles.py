@@ -7,7 +7,7 @@ import pytest
 
 import hashlife
 from hashlife.analysis import Growth, Identity, Outcome
-from support import ROOT
+from helpers import ROOT
 from surface import public_objects
 
 GROWTH = Growth("linear", Fraction(1, 6), 30, 1, "estimated", 2**64)

@@ -1,7 +1,7 @@
 """A program written against a release keeps working: no name, argument, flag or key is lost."""
 
 import surface
-from support import ROOT
+from helpers import ROOT
 
 RELEASED = set((ROOT / "tests" / "saved" / "surface.txt").read_text().splitlines())
 

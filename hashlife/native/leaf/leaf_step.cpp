@@ -1,6 +1,5 @@
 #include "leaf/leaf_step.hpp"
 
-#include <atomic>
 #include <optional>
 #include <stdexcept>
 
@@ -59,8 +58,6 @@ uint32_t gathered(const uint8_t* tiles, bool lower) {
   return static_cast<uint16_t>(row | row >> 24);
 }
 
-std::atomic<uint64_t> rules_made{0};
-
 }  // namespace
 
 std::vector<const VectorPath*> usable_paths() {
@@ -70,9 +67,11 @@ std::vector<const VectorPath*> usable_paths() {
   return {&kPortablePath};
 }
 
-Rule::Rule(const std::string& next) : serial_(++rules_made) {
+Rule::Rule(const std::string& next) {
   if (next.size() != kNeighbourhoods || next[0])
     throw std::invalid_argument("a rule has 512 entries, and the first is dead");
+  for (uint32_t cells = 0; cells < kNeighbourhoods; ++cells)
+    if (next[cells]) table_[cells / 256].rows[cells / 16 % 16] |= uint16_t(1 << cells % 16);
   auto counting = as_counting(next, true, true);
   if (!counting) counting = as_counting(next, true, false);
   if (!counting) counting = as_counting(next, false, false);

@@ -38,6 +38,9 @@ extern const VectorPath kPortablePath, kAvx2Path;
 // The paths that this processor can run, best first.
 std::vector<const VectorPath*> usable_paths();
 
+// A rule's 512 entries as bits, which just fill two leaves. The kernel knows a rule by these alone.
+using RuleTable = std::array<Cells, 2>;
+
 class Rule {
  public:
   // `next[n]` is nonzero where neighbourhood n gives a live cell. From bit 8 down, n reads
@@ -53,14 +56,13 @@ class Rule {
     steps_on(path).wide(counting_, leaves, quarters, centre);
   }
 
-  // Never the same for two Rule objects.
-  uint64_t serial() const { return serial_; }
+  const RuleTable& table() const { return table_; }
 
  private:
   const VectorSteps& steps_on(const VectorPath& path) const;
   Cells step_by_table(const Leaf* leaves, const Quad& square, int generations) const;
 
-  uint64_t serial_;
+  RuleTable table_{};
   Counting counting_{};
   std::vector<uint8_t> blocks_;  // From 4x4 cells to their next 2x2; empty for a counting rule.
 };

@@ -34,7 +34,7 @@ struct Tasks {
   }
 };
 
-enum class Stop { kNo, kFinished, kOutOfTime, kStoreFull };
+enum class Stop { kNo, kFinished, kSliceEnded, kStoreFull };
 
 // Waits a little longer each time: most waits are brief, but the awaited thread may have no core.
 class Backoff {

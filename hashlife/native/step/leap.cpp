@@ -16,18 +16,23 @@ constexpr size_t kStackBytesPerLevel = 8192;
 constexpr size_t kStackBytesPerLevel = 2048;
 #endif
 
-// Finding its place again takes a leap about this long for each level.
-constexpr std::chrono::microseconds kResumeTimePerLevel{2};
+// Finding its place again costs a leap about this much work for each level.
+constexpr uint64_t kResumeWorkPerLevel = 8;
+
+// A pass through the store costs about as much as one result for this many nodes.
+constexpr uint64_t kNodesPassedPerResult = 8;
 
 // Squares in progress cannot be collected, so a small store takes small batches.
 size_t batch_for(size_t limit_bytes) { return std::clamp<size_t>(limit_bytes >> 18, 1, 128); }
 
+// The label of a base square, where 0 generations stands for a whole stride at any level. Its
+// children are a branch and a leaf, neither ever empty, which sets it and all that is built on it
+// apart from real macrocells.
 Id base_label(Store& store, const Rule& rule, int generations) {
-  Cells spelling{};
-  const uint64_t serial = rule.serial();
-  std::memcpy(spelling.rows, &serial, sizeof serial);
-  spelling.rows[kLeafSide - 1] = static_cast<uint16_t>(generations);
-  return store.leaf(spelling);
+  const Id count = store.leaf({{1, static_cast<uint16_t>(generations)}});
+  const Id table =
+      store.join({store.leaf(rule.table()[0]), store.leaf(rule.table()[1]), count, kEmpty});
+  return store.join({table, count, kEmpty, kEmpty});
 }
 
 }  // namespace
@@ -43,36 +48,45 @@ Leap::Leap(Store& store, Square square, const Rule& leap_rule, Bits generations)
 
 Leaper::Leaper(Store& store, const VectorPath& path) : store_(store) { plan_.path = &path; }
 
-std::optional<Id> Leaper::resume(Leap& leap, Clock::duration slice) {
+Progress Leaper::resume(Leap& leap, uint64_t slice) {
   store_.settle();
   store_.trim_populations();
   choose_resident(leap);
-  plan_.deadline = Clock::now() + slice + leap.level * kResumeTimePerLevel;
-  for (;;) {
+  const auto levels = static_cast<uint64_t>(leap.level);
+  slice += levels * kResumeWorkPerLevel;
+  for (uint64_t work = levels;;) {
     store_.with_room([&] { lay_plan(leap); });
+    plan_.slice = slice - work;
     const uint64_t solved_before = solved();
     Id result;
     const Stop stop = run(leap, result);
-    if (leap.rule->serial() != resident_rule_) solved_for_guests_ += solved() - solved_before;
-    if (stop == Stop::kFinished) return result;
-    if (stop == Stop::kStoreFull) store_.make_room();
-    if (Clock::now() >= plan_.deadline) return std::nullopt;
+    work += solved() - solved_before;
+    if (leap.rule->table() != resident_) solved_for_other_rules_ += solved() - solved_before;
+    if (stop == Stop::kFinished) return {result, work};
+    if (stop == Stop::kStoreFull) {
+      const uint64_t collections = store_.collections(), nodes = store_.node_count();
+      store_.make_room();
+      if (store_.collections() > collections) work += nodes / kNodesPassedPerResult;
+    }
+    if (work >= slice) return {std::nullopt, work};
   }
 }
 
-// One rule at a time has its results in the branches themselves; the others go through queries,
-// which is slower. Changing over costs a pass through the store, so a rule must first have done
-// work in proportion. A leap changes over at most once, lest two keep undoing each other.
+// One rule at a time, the resident, has its results in the branches themselves. The others go
+// through queries, which is slower. Changing over costs a pass through the store and the old
+// resident's results, so the other rules must first have done work in proportion. A leap changes
+// over at most once, lest two keep undoing each other.
 void Leaper::choose_resident(Leap& leap) {
-  const uint64_t rule = leap.rule->serial();
-  const bool has_paid = resident_rule_ == 0 || solved_for_guests_ >= store_.node_count() / 8;
-  if (rule != resident_rule_ && has_paid && !leap.has_been_resident) {
+  const RuleTable& rule = leap.rule->table();
+  const bool is_worthwhile =
+      !resident_ || solved_for_other_rules_ >= store_.node_count() / kNodesPassedPerResult;
+  if (rule != resident_ && is_worthwhile && !leap.has_been_resident) {
     // Were this interrupted, the results left would still be the old rule's.
-    if (resident_rule_ != 0) store_.forget_results();
-    resident_rule_ = rule;
-    solved_for_guests_ = 0;
+    if (resident_) store_.forget_results();
+    resident_ = rule;
+    solved_for_other_rules_ = 0;
   }
-  leap.has_been_resident |= rule == resident_rule_;
+  leap.has_been_resident |= rule == resident_;
 }
 
 void Leaper::lay_plan(const Leap& leap) {
@@ -81,7 +95,7 @@ void Leaper::lay_plan(const Leap& leap) {
   plan_.base_generations = bits.low(kBaseLevel - 2) + 1;
   plan_.whole_up_to = 2;
   while (plan_.whole_up_to < leap.level && bits[plan_.whole_up_to - 2]) ++plan_.whole_up_to;
-  const bool resident = leap.rule->serial() == resident_rule_;
+  const bool resident = leap.rule->table() == resident_;
   plan_.whole_label = resident ? kEmpty : base_label(store_, *leap.rule, 0);
 
   plan_.levels.resize(static_cast<size_t>(leap.level) + 1);

@@ -1,4 +1,4 @@
-// Advancing a square by any number of generations, in one descent and in slices of time.
+// Advancing a square by any number of generations, in one descent and in slices of work.
 #pragma once
 
 #include <optional>
@@ -22,13 +22,19 @@ struct Leap {
   bool has_been_resident = false;
 };
 
+// What came of one slice of a leap.
+struct Progress {
+  std::optional<Id> centre;  // One level smaller than the root, once the leap is done.
+  uint64_t work;             // The results computed, with upkeep counted at its cost in results.
+};
+
 // Runs the leaps of one store. Its threads live only within a call, so forking is safe between.
 class Leaper {
  public:
   Leaper(Store& store, const VectorPath& path);
 
-  // Works on a leap for about `slice`. Once it is done, gives the centre, one level smaller.
-  std::optional<Id> resume(Leap& leap, Clock::duration slice);
+  // Goes on with a leap until it is done, or until some thread has done about `slice` of work.
+  Progress resume(Leap& leap, uint64_t slice);
 
   uint64_t solved() const;
 
@@ -43,8 +49,8 @@ class Leaper {
   Plan plan_{};
   std::vector<std::unique_ptr<Worker>> workers_;
   uint64_t solved_by_retired_ = 0;
-  uint64_t resident_rule_ = 0;
-  uint64_t solved_for_guests_ = 0;
+  std::optional<RuleTable> resident_;
+  uint64_t solved_for_other_rules_ = 0;
 };
 
 }  // namespace hashlife

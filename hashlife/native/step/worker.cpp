@@ -3,7 +3,7 @@
 namespace hashlife {
 namespace {
 
-// Squares solved between looks at the clock.
+// Squares solved between looks at whether the slice has ended.
 constexpr uint64_t kCheckInterval = 2048;
 
 // Handing work to another core costs about as much as solving this many squares.
@@ -113,8 +113,8 @@ bool Worker::solve_batch(Tasks tasks) {
   for (size_t i = 0; i < count; ++i) store_release(nodes[tasks.begin[i]].result, results[i]);
   scratch_.pop_to(results);
 
-  count_solved(count);
-  if (wide) return true;  // It says nothing of what the memo would have found.
+  count_solved(wide ? 4 * count : count);  // A wide step gives four results of the base level.
+  if (wide) return true;                   // It says nothing of what the memo would have found.
   float& cost = cost_[std::min(tasks.stride.level, kHighLevel)];
   cost += (static_cast<float>(solved_ - solved_before) / static_cast<float>(count) - cost) / 4;
   return true;
@@ -256,20 +256,25 @@ bool Worker::help_until(int highest_level, Done done) {
   }
 }
 
+void Worker::begin_slice() {
+  next_check_ = solved_ + kCheckInterval;
+  slice_end_ = solved_ + plan_.slice;
+  trail_.pop_to(trail_.begin());
+  scratch_.pop_to(scratch_.begin());
+}
+
 void Worker::count_solved(size_t count) {
   solved_ += count;
   if (solved_ < next_check_) return;
   next_check_ = solved_ + kCheckInterval;
-  if (Clock::now() >= plan_.deadline)
-    crew_.stop(Stop::kOutOfTime);
+  if (solved_ >= slice_end_)
+    crew_.stop(Stop::kSliceEnded);
   else if (on_lasting)
     on_lasting();
 }
 
 bool Worker::lead(Square root, Id& result) {
-  next_check_ = solved_ + kCheckInterval;
-  trail_.pop_to(trail_.begin());
-  scratch_.pop_to(scratch_.begin());
+  begin_slice();
   Id* const square = trail_.push(1);
   *square = root.id;
   if (!advance(square, 1, {root.level, root.level <= plan_.whole_up_to}, &result)) return false;
@@ -279,9 +284,7 @@ bool Worker::lead(Square root, Id& result) {
 }
 
 void Worker::help() {
-  next_check_ = solved_ + kCheckInterval;
-  trail_.pop_to(trail_.begin());
-  scratch_.pop_to(scratch_.begin());
+  begin_slice();
   help_until(levels_, [] { return false; });
 }
 

@@ -20,9 +20,16 @@ namespace hashlife {
 
 // What the threads are to do, fixed while they run.
 //
-// A branch's own result is for its whole stride under the store's resident rule. Any other result
-// hangs on a *query*: a branch of the square and a label, which is a smaller macrocell that spells
-// the rule and the number of generations. No real branch has children of two levels, so queries
+// A branch has room for one result: its whole stride, under the store's resident rule. Every other
+// question about a square, be it another rule or fewer generations, is put as a *query*. That is a
+// branch whose first child is the square and whose second is a *label*, and the answer is kept as
+// the query's own result.
+//
+// A label is a macrocell that spells the question. At the base level it holds the rule's table and
+// a number of generations, and each level above wraps the one below with a bit that says whether
+// it takes two rounds. Hash-consing makes the same question the same query, in any leap.
+//
+// No real branch holds a label, so a query is never mistaken for a square. Queries can therefore
 // share the table, the claims and the collector with everything else.
 struct Plan {
   struct Level {
@@ -36,7 +43,7 @@ struct Plan {
   int whole_up_to;       // Up to this level the leap's part is a whole stride.
   int base_generations;  // The leap's part at the base level.
   Id whole_label;        // Empty if the rule is resident.
-  Clock::time_point deadline;
+  uint64_t slice;        // The first thread to have solved this many squares stops them all.
 };
 
 class Worker {
@@ -89,6 +96,7 @@ class Worker {
   bool await(Id square, int level, Id& result);
   template <class Done>
   bool help_until(int highest_level, Done done);
+  void begin_slice();
   void count_solved(size_t count);
 
   template <class Batch>
@@ -115,7 +123,7 @@ class Worker {
   Stack trail_, scratch_;
   std::unique_ptr<Quad[]> quads_;
   std::unique_ptr<Cells[]> centres_;
-  uint64_t solved_ = 0, next_check_ = 0;
+  uint64_t solved_ = 0, next_check_ = 0, slice_end_ = 0;
   unsigned wide_batches_ = 0;
   float cost_[kHighLevel + 1] = {};  // Squares lately solved for each one asked, by level.
 };

@@ -52,14 +52,14 @@ class MacrocellReader {
     bool used = false;
   };
 
-  [[noreturn]] void fail(const char* kind) const { throw TextFault{kind, offset_}; }
+  [[noreturn]] void fail(Flaw flaw) const { throw TextFault{flaw, offset_}; }
 
   Node read_tile(std::string_view line) const {
     uint64_t tile = 0;
     int x = 0, y = 0;
     for (char letter : line) {
-      if (letter != '$' && letter != '*' && letter != '.') fail("line");
-      if (y >= kTileSide || (x >= kTileSide && letter != '$')) fail("leaf");
+      if (letter != '$' && letter != '*' && letter != '.') fail(Flaw::kUnknownLine);
+      if (y >= kTileSide || (x >= kTileSide && letter != '$')) fail(Flaw::kLargeLeaf);
       if (letter == '$')
         x = 0, ++y;
       else
@@ -72,7 +72,7 @@ class MacrocellReader {
     const char *at = line.data(), *const end = at + line.size();
     const auto number = [&] {
       while (at != end && is_blank(*at)) ++at;
-      if (at == end || !is_digit(*at)) fail("line");
+      if (at == end || !is_digit(*at)) fail(Flaw::kUnknownLine);
       constexpr uint64_t kTooLarge = uint64_t{1} << 48;
       uint64_t value = 0;
       for (; at != end && is_digit(*at); ++at)
@@ -81,8 +81,8 @@ class MacrocellReader {
     };
     const uint64_t stated = number();
     uint64_t parts[4] = {number(), number(), number(), number()};
-    if (at != end || stated == 0) fail("line");
-    if (stated > static_cast<uint64_t>(highest_level_)) fail("deep");
+    if (at != end || stated == 0) fail(Flaw::kUnknownLine);
+    if (stated > static_cast<uint64_t>(highest_level_)) fail(Flaw::kTooDeep);
     const int level = static_cast<int>(stated);
     for (uint64_t& part : parts) part = level == 1 ? cell_of(part) : content_of(part, level - 1);
 
@@ -94,16 +94,16 @@ class MacrocellReader {
   }
 
   uint64_t cell_of(uint64_t state) const {
-    if (state >= states_.size()) fail("state");
-    if (states_[state] != '0' && states_[state] != '1') fail("barrier");
+    if (state >= states_.size()) fail(Flaw::kUnknownState);
+    if (states_[state] != '0' && states_[state] != '1') fail(Flaw::kRefusedState);
     return states_[state] == '1';
   }
 
   uint64_t content_of(uint64_t number, int level) {
     if (number == 0) return 0;
-    if (number > nodes_.size()) fail("undefined");
+    if (number > nodes_.size()) fail(Flaw::kUndefinedNode);
     Node& node = nodes_[number - 1];
-    if (node.level != level) fail("level");
+    if (node.level != level) fail(Flaw::kWrongLevel);
     node.used = true;
     return node.content;
   }

@@ -94,7 +94,7 @@ RleBody read_rle(Store& store, std::string_view text, size_t start, std::string_
   for (size_t at = start; at < text.size() && !ended; ++at) {
     const auto letter = static_cast<uint8_t>(text[at]);
     if (const unsigned digit = letter - unsigned{'0'}; digit < 10) {
-      if (count > kWidest / 10) throw TextFault{"wide", at};
+      if (count > kWidest / 10) throw TextFault{Flaw::kTooWide, at};
       count = 10 * count + digit;
       counted = true, last_digit = at;
       continue;
@@ -103,13 +103,13 @@ RleBody read_rle(Store& store, std::string_view text, size_t start, std::string_
     store.interrupter.tick();
     if (symbol == Symbol::kBlank) continue;
     const int64_t length = counted ? count : 1;
-    if (length == 0) throw TextFault{"zero", at};
+    if (length == 0) throw TextFault{Flaw::kZeroCount, at};
     if (symbol == Symbol::kDead || symbol == Symbol::kLive) {
-      if (x + length > kWidest) throw TextFault{"wide", at};
+      if (x + length > kWidest) throw TextFault{Flaw::kTooWide, at};
       if (symbol == Symbol::kLive) builder.add_run(left + x, top + y, length);
       x += length;
     } else if (symbol == Symbol::kRowEnd) {
-      if ((y += length) > kWidest) throw TextFault{"wide", at};
+      if ((y += length) > kWidest) throw TextFault{Flaw::kTooWide, at};
       width = std::max(width, std::exchange(x, 0));
     } else if (symbol == Symbol::kEndMark) {
       ended = true;
@@ -118,11 +118,11 @@ RleBody read_rle(Store& store, std::string_view text, size_t start, std::string_
       at = std::min(text.find('\n', at), text.size());
       continue;
     } else {
-      throw TextFault{"symbol", at};
+      throw TextFault{Flaw::kUnknownSymbol, at};
     }
     count = 0, counted = false;
   }
-  if (counted) throw TextFault{"count", last_digit};
+  if (counted) throw TextFault{Flaw::kCountWithoutSymbol, last_digit};
   return {builder.finish(), ended, std::max(width, x), y + (x > 0)};
 }
 

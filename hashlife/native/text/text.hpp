@@ -10,9 +10,25 @@
 
 namespace hashlife {
 
-// `kind` names an entry in the reader's table of messages.
+// What is wrong with a text.
+enum class Flaw {
+  // In RLE:
+  kUnknownSymbol,
+  kZeroCount,
+  kCountWithoutSymbol,
+  kTooWide,  // For 64 bits, so Python reads the runs instead.
+  // In macrocell:
+  kUnknownLine,
+  kLargeLeaf,
+  kUndefinedNode,
+  kWrongLevel,
+  kTooDeep,
+  kUnknownState,
+  kRefusedState,
+};
+
 struct TextFault {
-  const char* kind;
+  Flaw flaw;
   size_t offset;
 };
 

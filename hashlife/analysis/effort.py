@@ -1,0 +1,29 @@
+"""The analyses' default time limit, and what a verdict's note says when one is cut short."""
+
+from ..errors import LimitError, MemoryLimitError, TimeLimitError
+from ..support.budget import Budget
+
+_DEFAULT_SECONDS = 10
+
+
+def default_budget(time_limit: float | str | None, to: int | None) -> Budget:
+    """A last generation is a bound of its own, and so lifts the default."""
+    return Budget(_DEFAULT_SECONDS if time_limit is None and to is None else time_limit)
+
+
+def resource_of(error: LimitError) -> str:
+    return "time" if isinstance(error, TimeLimitError) else "memory"
+
+
+def ran_out(error: LimitError, before: str | None = None) -> str:
+    """What ran out, before what was done, and the remedy."""
+    if not isinstance(error, TimeLimitError | MemoryLimitError):
+        return str(error)
+    option = "--time-limit" if isinstance(error, TimeLimitError) else "--memory"
+    when = f" before {before}" if before else ""
+    return f"{resource_of(error)} ran out{when}; allow more with {option}"
+
+
+def given_up(sought: str) -> str:
+    """For a search that might never end, and has no deadline to end it."""
+    return f"the search for {sought} was given up; give a --time-limit to go on until then"

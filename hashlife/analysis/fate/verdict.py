@@ -1,0 +1,159 @@
+"""`identify`: the searches that it shares its work between, and its verdict."""
+
+from __future__ import annotations
+
+import dataclasses
+from typing import Any
+
+from ...errors import ArgumentError, LimitError, MemoryLimitError, TimeLimitError
+from ...pattern import Pattern, advanced
+from ...support.budget import MILLION, Budget
+from ...support.quantities import bounded, not_past
+from ...support.wording import brief
+from ..effort import default_budget, ran_out, resource_of
+from ..objects.ash import dissect
+from ..objects.census import census, objects_in
+from ..objects.codes import code_of
+from ..objects.cycles import Copies, cycle_between
+from ..objects.names import catalogue_title, name_of_code, speed_text
+from ..results import Identity
+from ..settling.search import SettlementSearch, near_origin
+from ..settling.settlement import Settlement, repeating
+from .growing import GrowthSearch, is_rising
+
+# Most patterns settle within this much work, so growth is not considered sooner, unless the time
+# limit is so short that it never would be.
+_FIRST_LOOK = 4 * MILLION
+_FIRST_LOOK_PER_SECOND = 400_000
+
+# While growth is being measured, the search for a settlement gets this much work for each of its.
+_SETTLING_SHARE = 0.25
+
+# A fate that is proved at the last moment may take this much more work to be put into words.
+_NAMING_GRACE = 3 * MILLION
+_MOST_COUNTED_CELL_GENERATIONS = 2_000_000
+
+
+def identify(
+    pattern: Pattern,
+    *,
+    period: int | None = None,
+    time_limit: float | str | None = None,
+    to: int | None = None,
+) -> Identity:
+    """What the pattern is or becomes, whether that is proved, and how far it was checked.
+
+    Running out of time or memory is no error: the verdict is then usually `unknown`, and
+    its `note` says so.
+
+    Args:
+        pattern: the pattern.
+        period: a claimed period, to prove in one leap and reduce to the least. If it is false,
+            the result's `note` says so and the pattern is identified as usual.
+        time_limit: seconds, or text such as `"90s"`. By default 10, which does not count the
+            test of `period`, or no limit if `to` is given.
+        to: the last generation to examine.
+    """
+    budget, identity, doubt = Budget(time_limit), None, None
+    if to is not None:
+        to = not_past(to, pattern.generation)
+    pattern = near_origin(pattern)
+    if period is not None:
+        identity, doubt = _test_claim(pattern, _as_period(period, pattern, to), budget)
+    if identity is None:
+        budget = budget if budget.has_deadline else default_budget(time_limit, to)
+        identity = _investigate(pattern, budget, to)
+    name, note = identity.name, identity.note
+    try:
+        name = name or catalogue_title(pattern)
+    except MemoryLimitError as error:
+        note = note or ran_out(error, "the pattern was looked up in the catalogue")
+    return dataclasses.replace(
+        identity,
+        name=name,
+        object_names={
+            code: known
+            for code in identity.census or identity.emits or ()
+            if (known := name_of_code(code, pattern.rule))
+        },
+        note="; ".join(filter(None, (doubt, note))) or None,
+    )
+
+
+def _as_period(period: int, pattern: Pattern, to: int | None) -> int:
+    period = bounded(period, "the period", least=1)
+    end = bounded(pattern.generation + period, "the generation")
+    if to is not None and end > to:
+        raise ArgumentError(
+            f"a period of {brief(period)} cannot be tested by generation {brief(to)}; allow up "
+            f"to generation {brief(end)}, or give no last generation"
+        )
+    return period
+
+
+def _test_claim(
+    pattern: Pattern, period: int, budget: Budget
+) -> tuple[Identity, None] | tuple[None, str]:
+    """The verdict if the pattern has this period, or else a note of why not."""
+    try:
+        later = advanced(pattern, period, budget)
+        if not (later and (cycle := cycle_between(pattern, later))):
+            return None, f"{brief(period)} is not a period of the pattern"
+        return _proved(repeating(pattern, cycle, later.generation, budget), budget), None
+    except (TimeLimitError, MemoryLimitError) as error:
+        return None, f"the test of period {brief(period)} ran out of {resource_of(error)}"
+
+
+def _investigate(pattern: Pattern, budget: Budget, to: int | None) -> Identity:
+    settling = SettlementSearch(pattern, budget, to)
+    growing: GrowthSearch | None = None
+    look = min(_FIRST_LOOK, _FIRST_LOOK_PER_SECOND * max(budget.time_limit, 0.1))
+    while not (settling.is_over and (growing is None or growing.is_over)):
+        if settlement := settling.resume(look):
+            return _proved(settlement, budget)
+        if growing is None and is_rising(settling.populations):
+            growing = GrowthSearch(pattern, budget, to)
+        if growing and not growing.is_over:
+            work_before = budget.work
+            growing.resume()
+            look = max(_SETTLING_SHARE * (budget.work - work_before), 1)
+            if growing.is_over and (
+                identity := growing.verdict(settling.populations, settling.checked_to)
+            ):
+                return identity
+    checked_to, note = settling.checked_to, None
+    if growing:
+        checked_to, note = max(checked_to, growing.law.checked_to), growing.law.note
+    if settling.stopped_by:
+        note = ran_out(settling.stopped_by)
+    return Identity("unknown", None, checked_to, note=note)
+
+
+def _proved(settlement: Settlement, budget: Budget) -> Identity:
+    final, cycle = settlement.final, settlement.cycle
+    has_history = settlement.kind in ("dies", "stabilises")
+    details: dict[str, Any] = {"settles_at": settlement.settles_at if has_history else None}
+    if settlement.stopped_by:
+        details["note"] = ran_out(settlement.stopped_by, "the exact generation was found")
+    if cycle:
+        details["period"], details["displacement"] = cycle.period, (cycle.dx, cycle.dy)
+        details["speed"] = speed_text(cycle) if cycle.moves else None
+    budget = Budget(grace=_NAMING_GRACE, whole=budget)
+    try:
+        if cycle and not has_history:
+            details["apgcode"] = code_of(final, cycle, budget)
+            details["name"] = name_of_code(details["apgcode"], final.rule)
+        objects = _objects(settlement, budget)
+        if sum(copies.number for copies in objects) > (0 if has_history else 1):
+            details["census"] = census(objects, budget)
+    except LimitError as error:
+        details.setdefault("note", ran_out(error, "the objects were counted"))
+    return Identity(settlement.kind, "proved", settlement.checked_to, **details)
+
+
+def _objects(settlement: Settlement, budget: Budget) -> list[Copies]:
+    """What the final state consists of; nothing if it is too large to take apart."""
+    final, cycle, ash = settlement.final, settlement.cycle, settlement.ash
+    if not ash and cycle and final.population * cycle.period <= _MOST_COUNTED_CELL_GENERATIONS:
+        ash = dissect(final, cycle.period, budget)
+    return objects_in(ash.bodies, budget) if ash else []

@@ -1,0 +1,238 @@
+"""The search for a growth law, and how work is shared out in it."""
+
+from __future__ import annotations
+
+import contextlib
+import dataclasses
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Literal, NamedTuple
+
+from ...errors import LimitError, TimeLimitError
+from ...pattern import Pattern
+from ...support.budget import MILLION, AllowanceSpent, Budget
+from ...support.quantities import LIMIT, not_past
+from ..effort import default_budget, given_up, ran_out
+from ..results import Growth, Law
+from ..settling.search import SettlementSearch, near_origin
+from . import trends
+from .fitting import Fit, Fitter
+from .ladder import Ladder
+
+_LAW_OF_DEGREE: tuple[Law, ...] = ("bounded", "linear", "quadratic")
+
+# How far to look, unless the pattern is so wide that its parts could meet later than the fit.
+_HORIZON_LOG2 = 64
+_CROSSINGS_LOG2 = 12
+
+# Most patterns have settled by one of these, and sampling is cheaper the earlier it is done.
+_EARLY_BASES_LOG2 = (16, 24, 32)
+
+# Less than this shows nothing of the long run.
+_LEAST_HEIGHT = 10
+
+# The work for climbing in the first round, and how much more each later round gets.
+_FIRST_ALLOWANCE, _ALLOWANCE_GROWTH = MILLION / 2, 1.4
+
+# The other steps' work, as shares of that. They get half as much while there is climbing to do.
+_FILL_SHARE, _FIT_SHARE, _PROOF_SHARE = 0.3, 1.0, 0.6
+
+# A period may never be found, so with no deadline the search ends this long after the climb.
+_MOST_WORK_AT_THE_TOP = 60 * MILLION
+
+
+class _Fitted(NamedTuple):
+    base: int
+    top: int
+    """The last rung that the fit has predicted."""
+    fit: Fit
+
+
+def growth(
+    pattern: Pattern, *, time_limit: float | str | None = None, to: int | None = None
+) -> Growth:
+    """The law that the pattern's population follows, and how far that was checked.
+
+    Running out of time or memory is no error: the verdict rests on what was seen by then, and
+    its `note` says so.
+
+    Args:
+        pattern: the pattern.
+        time_limit: seconds, or text such as `"90s"`. By default 10, or no limit if `to` is
+            given. A confirmed law ends the search sooner.
+        to: the last generation to examine. By default 2^64, or 2^128 if that shows no law.
+    """
+    budget = default_budget(time_limit, to)
+    search = LawSearch(pattern, budget, None if to is None else not_past(to, pattern.generation))
+    while not search.is_over:
+        search.resume()
+    return search.verdict()
+
+
+class LawSearch:
+    """Works in rounds of growing size: each climbs the ladder further, and then examines it.
+
+    So there is a recent verdict whenever the deadline comes, and no step depends on when that is.
+    """
+
+    def __init__(self, pattern: Pattern, budget: Budget, to: int | None) -> None:
+        self._pattern, self._budget = pattern, budget
+        self._ladder = Ladder(pattern)
+        _, _, width, height = pattern.bounding_box or (0, 0, 0, 0)
+        self._crossings_log2 = max(width, height).bit_length() + _CROSSINGS_LOG2
+        horizon_log2 = max(_HORIZON_LOG2, 2 * self._crossings_log2)
+        usual = [min(1 << horizon_log2 * n, LIMIT - pattern.generation) for n in (1, 2)]
+        self._horizons = usual if to is None else [to - pattern.generation]
+
+        self._allowance, self._work_at_the_top = _FIRST_ALLOWANCE, 0
+        self._is_unfinished = False  # Whether some step of this round wanted more work.
+        self._fitters: dict[int, Fitter] = {}
+        self._fitted: _Fitted | None = None
+        self._proof: tuple[int, SettlementSearch] | None = None  # With the top that it goes to.
+        self._is_proved_bounded = False
+        self._note: str | None = None
+        self.is_over = False
+
+    def resume(self) -> None:
+        """Runs one round."""
+        try:
+            is_at_top = self._climb()
+            work_before = self._budget.work
+            self._examine(self._allowance if is_at_top else self._allowance / 2)
+        except TimeLimitError as error:
+            self.is_over, self._note = True, ran_out(error)
+            return
+        self._allowance *= _ALLOWANCE_GROWTH
+        if self._is_proved_bounded and self._fitted:
+            self.is_over, self._note = True, None
+        elif is_at_top and self._is_unfinished:
+            self._work_at_the_top += self._budget.work - work_before
+            if self._work_at_the_top > _MOST_WORK_AT_THE_TOP and not self._budget.has_deadline:
+                self.is_over, self._note = True, given_up("a proof" if self._fitted else "a period")
+        elif is_at_top:
+            del self._horizons[0]
+            self.is_over = bool(self._fitted or self._is_proved_bounded or not self._horizons)
+
+    def verdict(self) -> Growth:
+        """The best that can be said so far."""
+        if self._fitted:
+            _, top, (degree, rate, period) = self._fitted
+            found = self._growth(_LAW_OF_DEGREE[degree], rate, period)
+            found = dataclasses.replace(found, checked_to=self._pattern.generation + top)
+        else:
+            found = self._growth("bounded") if self._is_proved_bounded else self._trend()
+        return dataclasses.replace(found, note=self._note)
+
+    def _climb(self) -> bool:
+        """Whether the ladder is now as high as it is to go."""
+        try:
+            self._ladder.climb(self._horizons[0], self._budget.part(self._allowance))
+        except AllowanceSpent:
+            return False
+        except TimeLimitError:
+            raise
+        except LimitError as error:
+            self._horizons, self._note = [self._ladder.top], ran_out(error)
+        return True
+
+    def _examine(self, allowance: float) -> None:
+        ladder, self._is_unfinished = self._ladder, False
+        if not ladder.states[ladder.top]:
+            self._fitted, self._is_proved_bounded = _Fitted(0, ladder.top, Fit(0, None, 1)), True
+            return
+        with self._step(_FILL_SHARE * allowance) as budget:
+            ladder.fill(budget)
+        if trends.rules_out_polynomials(ladder):
+            self._fitted = None
+            return
+        self._fit(_FIT_SHARE * allowance)
+        if not self._is_proved_bounded and self._looks_bounded():
+            self._prove_bounded(_PROOF_SHARE * allowance)
+
+    @contextlib.contextmanager
+    def _step(self, allowance: float) -> Iterator[Budget]:
+        """Part of an examination. One that runs short leaves the others to try."""
+        try:
+            yield self._budget.part(allowance)
+        except AllowanceSpent:
+            self._is_unfinished = True
+        except TimeLimitError:
+            raise
+        except LimitError as error:
+            self._note = ran_out(error)
+
+    def _fit(self, allowance: float) -> None:
+        """A law found earlier is tried first, and stands until it fails on a later rung."""
+        known = [self._fitted.base] if self._fitted else []
+        bases = list(dict.fromkeys(known + [1 << log2 for log2 in self._bases_log2()]))
+        self._fitters = {
+            base: self._fitters.get(base) or Fitter(self._ladder, base) for base in bases
+        }
+        for base, fitter in self._fitters.items():
+            with self._step(allowance / len(bases)) as budget:
+                if found := fitter.fit(budget):
+                    self._fitted = _Fitted(base, self._ladder.top, found)
+                    self._is_unfinished = False
+                    return
+                if base in known:
+                    self._fitted = None
+
+    def _bases_log2(self) -> list[int]:
+        """Where to fit. A law has to hold from some generation to its square, unless the ladder
+        is so short that ordinary patterns are still settling there."""
+        height = self._ladder.height
+        if height < _LEAST_HEIGHT:
+            return []
+        if height < 24:
+            return [height // 2, 2 * height // 3]
+        rungs_log2 = [generation.bit_length() - 1 for generation, _ in self._ladder.rungs]
+        halfway = max(log2 for log2 in rungs_log2 if 2 * log2 <= height)
+        return [*(log2 for log2 in _EARLY_BASES_LOG2 if log2 < halfway - 2), halfway]
+
+    def _looks_bounded(self) -> bool:
+        if self._fitted:
+            return self._fitted.fit.degree == 0
+        # Ash may settle too late for a fit, but not while the population is still doubling.
+        populations = [population for _, population in self._ladder.rungs]
+        return len(populations) > 2 and 2 * populations[-1] < 3 * max(populations[:-2])
+
+    def _prove_bounded(self, allowance: float) -> None:
+        last = self._checked_to()
+        if self._proof is None or self._proof[0] != last:
+            self._proof = last, SettlementSearch(near_origin(self._pattern), self._budget, last)
+        _, search = self._proof
+        if search.resume(allowance):
+            self._is_proved_bounded = True
+        elif search.stopped_by:
+            self._budget.check()
+            self._note = ran_out(search.stopped_by)
+        elif not search.is_over:
+            self._is_unfinished = True
+
+    def _trend(self) -> Growth:
+        ladder = self._ladder
+        unknown = Growth("unknown", None, None, None, None, self._checked_to())
+        if ladder.height < _LEAST_HEIGHT:
+            return unknown
+        if trends.is_logarithmic(ladder):
+            return self._growth("logarithmic")
+        if trends.is_level(ladder):
+            # A large machine may be quiet for many times as long as a signal takes to cross it.
+            return self._growth("bounded") if ladder.height >= self._crossings_log2 else unknown
+        in_phase = [point for point in ladder.points if point.generation % 4 == 0]
+        for degree in (1, 2):
+            if trends.limiting_rate(in_phase, ladder.height, degree):
+                rate = trends.limiting_rate(ladder.points, ladder.height, degree)
+                return self._growth(_LAW_OF_DEGREE[degree], rate if ladder.is_filled else None)
+        if not trends.has_doubled(ladder):
+            return unknown
+        return dataclasses.replace(self._growth("irregular"), exponent=trends.exponent(ladder))
+
+    def _checked_to(self) -> int:
+        return self._pattern.generation + self._ladder.top
+
+    def _growth(self, law: Law, rate: Fraction | None = None, period: int | None = None) -> Growth:
+        exponent = _LAW_OF_DEGREE.index(law) if law in _LAW_OF_DEGREE else None
+        is_proved = law == "bounded" and self._is_proved_bounded
+        certainty: Literal["proved", "estimated"] = "proved" if is_proved else "estimated"
+        return Growth(law, rate, period, exponent, certainty, self._checked_to())

@@ -1,0 +1,1 @@
+"""Periodic things: their cycles, the bodies and objects in them, and what those are called."""

@@ -1,0 +1,174 @@
+"""A pattern taken apart into periodic bodies, and the times at which those could touch.
+
+Bodies whose cells are never within REACH of each other share no neighbourhood, so under any rule
+without B0 the whole evolves as the union of its bodies. `dissect` shows that for bodies of one
+velocity, and `Ash.encounters` bounds when it can fail for the rest.
+"""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...pattern import Pattern, advanced, tree_of
+from ...support.budget import CALL_WORK, Budget
+from ...tree.cycles import Cycle, short_cycle
+from .clusters import REACH, clusters
+from .cycles import Copies, phases_of
+
+_MOST_CELLS = 500_000
+
+# A body is bounded by an octagon: its extent in x, y, x + y and x - y.
+_AXES = ((1, 0), (0, 1), (1, 1), (1, -1))
+
+
+class Body:
+    """A periodic shape, with the corner of its bounding box at (0, 0).
+
+    At every time t, past or future, its cells lie between `low` and `high` on each axis, once
+    those are moved on by t times its velocity.
+    """
+
+    def __init__(self, pattern: Pattern, cycle: Cycle, budget: Budget) -> None:
+        self.pattern, self.cycle = pattern, cycle
+        lows, highs = [], []
+        for age, phase in enumerate(phases_of(pattern, cycle, budget)):
+            places = _along_axes(phase.cells())
+            budget.count(4 * CALL_WORK + len(places))
+            drift = [Fraction(age * (a * cycle.dx + b * cycle.dy), cycle.period) for a, b in _AXES]
+            lows.append(places.min(axis=0) - [math.ceil(way) for way in drift])
+            highs.append(places.max(axis=0) - [math.floor(way) for way in drift])
+        self.low, self.high = np.min(lows, axis=0), np.max(highs, axis=0)
+
+
+class Fleet(NamedTuple):
+    """All the bodies that have one cycle, moving or not, with the octagon of each."""
+
+    pattern: Pattern
+    cycle: Cycle
+    lows: NDArray[Any]
+    highs: NDArray[Any]
+
+
+class Ash(NamedTuple):
+    fleets: list[Fleet]
+    bodies: list[Copies]
+
+    @property
+    def cycle(self) -> Cycle | None:
+        """A cycle of the whole, if everything has one velocity."""
+        ((vx, vy), period), *others = _periods_by_velocity(self.fleets).items()
+        return None if others else Cycle(period, int(vx * period), int(vy * period))
+
+    def encounters(self, budget: Budget) -> Iterator[range]:
+        """Stretches of generations, past and future, outside which no two bodies are in reach."""
+        for pair in itertools.combinations(self.fleets, 2):
+            few, many = sorted(pair, key=lambda fleet: len(fleet.lows))
+            if few.cycle.velocity != many.cycle.velocity:
+                yield from _encounters(few, many, budget)
+
+
+def dissect(pattern: Pattern, window: int, budget: Budget) -> Ash | None:
+    """The pattern as bodies whose periods are at most `window`, if that is all it holds.
+
+    Bodies are the parts that stay out of each other's reach for the whole window. That covers
+    every phase of a stationary body, and every relative phase of ships whose common period fits
+    the window, so bodies of one velocity stay out of reach for ever.
+    """
+    envelope = later = pattern
+    for _ in range(window - 1):
+        if envelope.population > _MOST_CELLS:
+            return None
+        later = advanced(later, 1, budget)
+        envelope |= later
+        budget.count(CALL_WORK + envelope.population // 8)
+    if not later or envelope.population > _MOST_CELLS:
+        return None
+
+    budget.spend(8 * envelope.population)
+    known: dict[tuple[int, ...], Body] = {}
+    places: defaultdict[Body, list[NDArray[Any]]] = defaultdict(list)
+    for cells in clusters(pattern.cells(), envelope.cells()):
+        budget.spend(CALL_WORK // 2)
+        relative = (cells - cells.min(axis=0)).astype(np.int64)
+        shape = tuple(relative.ravel().tolist())
+        if shape not in known:
+            alone = Pattern.from_cells(relative, pattern.rule, engine=pattern.engine)
+            if not (cycle := short_cycle(tree_of(alone), alone.rule, window, budget)):
+                return None
+            known[shape] = Body(alone, cycle, budget)
+        places[known[shape]].append(cells)
+
+    by_cycle: defaultdict[Cycle, dict[Body, list[NDArray[Any]]]] = defaultdict(dict)
+    for body, copies in places.items():
+        by_cycle[body.cycle][body] = copies
+    fleets = [_fleet(pattern, cycle, members) for cycle, members in by_cycle.items()]
+    periods = _periods_by_velocity(fleets)
+    if any(period > window for velocity, period in periods.items() if any(velocity)):
+        return None
+    return Ash(fleets, [Copies(body.pattern, body.cycle, len(places[body])) for body in places])
+
+
+def _periods_by_velocity(fleets: list[Fleet]) -> dict[tuple[Fraction, Fraction], int]:
+    periods: dict[tuple[Fraction, Fraction], int] = {}
+    for _, cycle, _, _ in fleets:
+        periods[cycle.velocity] = math.lcm(periods.get(cycle.velocity, 1), cycle.period)
+    return periods
+
+
+def _along_axes(cells: NDArray[Any]) -> NDArray[Any]:
+    return np.asarray(cells @ np.array(_AXES).T)
+
+
+def _fleet(whole: Pattern, cycle: Cycle, places: dict[Body, list[NDArray[Any]]]) -> Fleet:
+    lows, highs = [], []
+    for body, copies in places.items():
+        corners = _along_axes(np.stack(copies).min(axis=1).astype(object))
+        lows.append(corners + body.low)
+        highs.append(corners + body.high)
+    cells = np.concatenate([cells for copies in places.values() for cells in copies])
+    pattern = Pattern.from_cells(cells, whole.rule, engine=whole.engine)
+    return Fleet(
+        pattern.replace(generation=whole.generation),
+        cycle,
+        np.concatenate(lows),
+        np.concatenate(highs),
+    )
+
+
+def _encounters(few: Fleet, many: Fleet, budget: Budget) -> Iterator[range]:
+    """When a body of one fleet overlaps one of the other on all four axes, give or take reach."""
+    vx, vy = (a - b for a, b in zip(few.cycle.velocity, many.cycle.velocity, strict=True))
+    rates = [a * vx + b * vy for a, b in _AXES]
+    margins = [REACH * (abs(a) + abs(b)) for a, b in _AXES]
+    bounds = [few.lows - margins, few.highs + margins, many.lows, many.highs]
+    largest = max(abs(bound).max() for bound in bounds) * max(rate.denominator for rate in rates)
+    if largest < 1 << 61:
+        bounds = [bound.astype(np.int64) for bound in bounds]
+    lows, highs, other_lows, other_highs = bounds
+
+    now = few.pattern.generation
+    for low, high in zip(lows, highs, strict=True):
+        budget.spend(2 * CALL_WORK + len(other_lows) // 4)
+        # They overlap on an axis while least <= rate * t <= most.
+        overlaps = np.ones(len(other_lows), dtype=bool)
+        firsts, lasts = [], []
+        for rate, least, most in zip(
+            rates, (other_lows - high).T, (other_highs - low).T, strict=True
+        ):
+            if rate:
+                start, end = (least, most) if rate > 0 else (most, least)
+                firsts.append(-(-start * rate.denominator // rate.numerator))
+                lasts.append(end * rate.denominator // rate.numerator)
+            else:
+                overlaps &= (least <= 0) & (most >= 0)
+        first, last = np.max(firsts, axis=0), np.min(lasts, axis=0)
+        for i in np.flatnonzero(overlaps & (first <= last)):
+            yield range(now + int(first[i]), now + int(last[i]) + 1)

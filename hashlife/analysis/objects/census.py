@@ -1,0 +1,100 @@
+"""The objects in a periodic body: a bi-block is two blocks, but a beacon is one beacon."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...pattern import Pattern
+from ...rule import Rule
+from ...rule.neighbourhoods import CENTRE, neighbourhood_of
+from ...support.budget import CALL_WORK, Budget
+from ...tree.cycles import Cycle
+from .clusters import components, grouped
+from .codes import census_code
+from .cycles import Copies, least_cycle, phases_of
+
+# A body with more cells than this, summed over its period, counts as one object.
+_MOST_CELL_GENERATIONS = 500_000
+
+
+def objects_in(bodies: Iterable[Copies], budget: Budget) -> list[Copies]:
+    return [
+        Copies(part, cycle if part is body else least_cycle(part, cycle, budget), number * each)
+        for body, cycle, number in bodies
+        for part, each in Counter(_parts(body, cycle, budget)).items()
+    ]
+
+
+def census(objects: Iterable[Copies], budget: Budget) -> dict[str, int]:
+    """Counts by apgcode, commonest first."""
+    counts: Counter[str] = Counter()
+    for pattern, cycle, number in objects:
+        counts[census_code(pattern, cycle, budget)] += number
+    return dict(sorted(counts.items(), key=lambda item: (-item[1], len(item[0]), item[0])))
+
+
+def _parts(body: Pattern, cycle: Cycle, budget: Budget) -> list[Pattern]:
+    """Splits a body into parts that each run alone just as they do together."""
+    if body.population * cycle.period > _MOST_CELL_GENERATIONS:
+        return [body]
+    phases = [phase.cells() for phase in phases_of(body, cycle, budget)]
+    labels = _labels(phases, cycle, body.rule, budget)[: body.population]
+    groups = grouped(phases[0], labels)
+    if len(groups) == 1:
+        return [body]
+    return [Pattern.from_cells(cells - cells[0], body.rule, engine=body.engine) for cells in groups]
+
+
+def _labels(
+    phases: list[NDArray[np.int64]], cycle: Cycle, rule: Rule, budget: Budget
+) -> NDArray[np.intp]:
+    """The part to which each cell of each phase belongs.
+
+    Cells belong together if they touch, if one descends from the other, or if one holds back a
+    birth that the other would cause.
+    """
+    # A place in space and time is one number, which rises from each phase's reading order.
+    cells = np.concatenate(phases)
+    x, y = (cells - cells.min(axis=0) + 1).T
+    row = int(x.max()) + 2
+    sheet = row * (int(y.max()) + 2)
+    live = np.repeat(np.arange(cycle.period), list(map(len, phases))) * sheet + y * row + x
+
+    # A site is the middle of a neighbourhood. Each live cell is a member of several.
+    table, offsets = np.frombuffer(rule.table, dtype=bool), neighbourhood_of(rule.table)
+    places = np.concatenate([live - dy * row - dx for dx, dy in offsets])
+    members = np.tile(np.arange(len(live)), len(offsets))
+    bits = np.repeat(list(offsets.values()), len(live))
+    places, leaders, sites = np.unique(places, return_index=True, return_inverse=True)
+    leaders, states = members[leaders], _sums(sites, bits)
+
+    births = table[states]
+    children = places[births] + sheet
+    lap = cycle.period * sheet
+    children[children >= lap] -= lap + cycle.dy * row + cycle.dx
+    links = np.stack([leaders[births], np.searchsorted(live, children)])
+    joined = births | (states & CENTRE > 0)
+    while True:
+        budget.spend(8 * CALL_WORK + len(members))
+        joining = joined[sites]
+        links = np.concatenate([links, [members[joining], leaders[sites[joining]]]], axis=1)
+        labels = components(len(live), links)
+        sites, members, bits = sites[~joining], members[~joining], bits[~joining]
+
+        # A share is what one part alone would put into one site.
+        shares, which = np.unique(sites * len(live) + labels[members], return_inverse=True)
+        needy = shares[table[_sums(which, bits)]] // len(live)
+        if not needy.size:
+            return labels
+        # Where just two parts meet there is no choice of whom to join, so those go first.
+        parts_met = np.bincount(shares // len(live))[needy]
+        joined = np.zeros_like(joined)
+        joined[needy[parts_met == parts_met.min()]] = True
+
+
+def _sums(indices: NDArray[np.intp], bits: NDArray[np.int64]) -> NDArray[np.intp]:
+    return np.bincount(indices, bits).astype(np.intp)

@@ -1,0 +1,83 @@
+"""The cycles of whole patterns. Samples may refute one; only equal cells prove it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ...boxes import Box
+from ...pattern import Pattern, advanced, tree_of
+from ...support.arithmetic import least_period
+from ...support.budget import Budget
+from ...tree.cycles import Cycle, as_cycle
+
+_NOWHERE = Box(0, 0, 0, 0)
+
+# A sample is worth cutting from a pattern this many times longer than the generations to run.
+LENGTH_PER_GENERATION = 16
+
+
+class Copies(NamedTuple):
+    """A periodic shape, its least cycle, and how many of it there are."""
+
+    pattern: Pattern
+    cycle: Cycle
+    number: int
+
+
+def box_of(pattern: Pattern) -> Box:
+    return pattern.bounding_box or _NOWHERE
+
+
+def cycle_between(earlier: Pattern, later: Pattern) -> Cycle | None:
+    """The cycle that two generations of a pattern prove, if they have the same shape."""
+    return as_cycle(tree_of(earlier), tree_of(later), later.generation - earlier.generation)
+
+
+def phases_of(pattern: Pattern, cycle: Cycle, budget: Budget) -> Iterator[Pattern]:
+    for age in range(cycle.period):
+        pattern = advanced(pattern, 1, budget) if age else pattern
+        yield pattern
+
+
+def least_cycle(pattern: Pattern, cycle: Cycle, budget: Budget) -> Cycle:
+    """Reduces a cycle that the pattern is known to have."""
+
+    def scaled(period: int) -> Cycle:
+        return Cycle(*(number * period // cycle.period for number in cycle))
+
+    def is_period(period: int) -> bool:
+        is_whole = all(number * period % cycle.period == 0 for number in cycle)
+        return is_whole and _has_cycle(pattern, scaled(period), budget)
+
+    return scaled(least_period(cycle.period, is_period, budget))
+
+
+def _has_cycle(pattern: Pattern, cycle: Cycle, budget: Budget) -> bool:
+    return not refuted_by_samples(pattern, cycle, budget) and (
+        cycle_between(pattern, advanced(pattern, cycle.period, budget)) == cycle
+    )
+
+
+def band(pattern: Pattern, box: Box, start: int, length: int) -> Pattern:
+    """The cells in a stretch of the box's longer axis, however far they lie to either side."""
+    if box.width > box.height:
+        return pattern[box.x + start : box.x + start + length, :]
+    return pattern[:, box.y + start : box.y + start + length]
+
+
+def refuted_by_samples(pattern: Pattern, cycle: Cycle, budget: Budget) -> bool:
+    """Tries a cycle on bands of a long pattern, which is far cheaper than a leap of the whole.
+
+    Nothing travels faster than a cell a generation, so a band runs true that far from its cuts.
+    """
+    box, reach = box_of(pattern), cycle.period
+    length = max(box.width, box.height)
+    if length < LENGTH_PER_GENERATION * reach:
+        return False
+    for start in (0, length // 2, length - reach):
+        sample = band(pattern, box, start - 2 * reach, 5 * reach)
+        later = advanced(sample, cycle.period, budget).shift(-cycle.dx, -cycle.dy)
+        if band(later, box, start, reach) != band(sample, box, start, reach):
+            return True
+    return False

@@ -1,0 +1,147 @@
+"""What the analyses answer. A field may be added at the end, if it has a default."""
+
+import dataclasses
+from fractions import Fraction
+from typing import Any, Literal
+
+from ..support.wording import brief, to_digits
+
+Law = Literal["bounded", "logarithmic", "linear", "quadratic", "irregular", "unknown"]
+Kind = Literal["dies", "still_life", "oscillator", "spaceship", "stabilises", "grows", "unknown"]
+
+
+class _Result:
+    def __setstate__(self, fields: dict[str, Any]) -> None:
+        """A pickle from an earlier release lacks the newer fields, which take their defaults."""
+        vars(self).update(vars(type(self)(**fields)))
+
+
+@dataclasses.dataclass(frozen=True, repr=False)
+class Growth(_Result):
+    """The law that a population follows in the long run."""
+
+    __module__ = "hashlife.analysis"
+
+    law: Law
+    """`irregular` if no law fits what was seen, and `unknown` if too little was seen."""
+    rate: Fraction | None
+    """The coefficient of t in a linear law, or of t² in a quadratic one. Where it differs from
+    phase to phase, this is its mean."""
+    period: int | None
+    """Populations this many generations apart lie on one polynomial. The pattern's own period
+    may be a multiple of it."""
+    exponent: float | None
+    """The power of t: 0, 1 or 2, or as measured for an irregular population that has one."""
+    certainty: Literal["proved", "estimated"] | None
+    """Only `bounded` is ever proved. None with `unknown`."""
+    checked_to: int
+    """The last generation examined."""
+    note: str | None = None
+    """What cut the search short, if anything did."""
+
+    def as_dict(self) -> dict[str, object]:
+        """The record that `hashlife growth --json` prints."""
+        record = dataclasses.asdict(self) | {"rate": None if self.rate is None else str(self.rate)}
+        if self.note is None:
+            del record["note"]
+        return record
+
+    def describe(self) -> dict[str, str]:
+        """Labels and text for people."""
+        fields: dict[str, str] = {"law": self.law}
+        if self.rate is not None:
+            power = "t" if self.law == "linear" else "t^2"
+            fields["rate"] = f"{self.rate} (about {float(self.rate):.6g} {power} cells at time t)"
+        if self.period is not None:
+            fields["period"] = f"{self.period:,}"
+        if self.law == "irregular" and self.exponent is not None:
+            fields["exponent"] = f"about {self.exponent:.2f}"
+        if self.certainty:
+            fields["certainty"] = self.certainty
+        fields["checked to"] = f"generation {brief(self.checked_to)}"
+        return fields | ({"note": self.note} if self.note else {})
+
+    def __repr__(self) -> str:
+        note = f", note={self.note!r}" if self.note else ""
+        return (
+            f"Growth(law={self.law!r}, rate={self.rate!r}, period={self.period}, "
+            f"exponent={self.exponent}, certainty={self.certainty!r}, "
+            f"checked_to={to_digits(self.checked_to)}{note})"
+        )
+
+
+@dataclasses.dataclass(frozen=True, repr=False)
+class Identity(_Result):
+    """What a pattern is or becomes. Generations are absolute, and what does not apply is None."""
+
+    __module__ = "hashlife.analysis"
+
+    kind: Kind
+    """`still_life`, `oscillator` and `spaceship` are so from the start."""
+    certainty: Literal["proved", "estimated"] | None
+    """None with `unknown`."""
+    checked_to: int
+    """The last generation that the proof rests on, or without one the last examined."""
+    settles_at: int | None = None
+    """The first empty generation, or the first of the state in which the pattern stabilises."""
+    period: int | None = None
+    """The least period: of the pattern, of a final state that repeats as a whole, or of a gun."""
+    displacement: tuple[int, int] | None = None
+    """How far the pattern, or its final state, moves in a period."""
+    speed: str | None = None
+    """Such as `c/4 diagonal`."""
+    apgcode: str | None = None
+    name: str | None = None
+    census: dict[str, int] | None = dataclasses.field(default=None, hash=False)
+    """The objects in the final state by apgcode, commonest first. A pattern that is periodic from
+    the start has one only if it is several objects."""
+    emits: dict[str, int] | None = dataclasses.field(default=None, hash=False)
+    """The ships that a gun fires in each period, by apgcode."""
+    object_names: dict[str, str] = dataclasses.field(default_factory=dict, hash=False)
+    """The names of those apgcodes in `census` and `emits` that have one."""
+    growth: Growth | None = None
+    note: str | None = None
+    """Anything else to know, such as that a claimed period is false."""
+
+    def as_dict(self) -> dict[str, object]:
+        """The record that `hashlife identify --json` prints, without its `source`."""
+        return dataclasses.asdict(self) | {
+            "displacement": list(self.displacement) if self.displacement else None,
+            "growth": self.growth.as_dict() if self.growth else None,
+        }
+
+    def describe(self) -> dict[str, str]:
+        """Labels and text for people."""
+        law = self.growth.describe() if self.growth else {}
+        moved = self.displacement if self.speed else None
+        ending = "dies at" if self.kind == "dies" else "settles at"
+        fields = {
+            "kind": self.kind.replace("_", " "),
+            "name": self.name,
+            ending: None if self.settles_at is None else f"generation {brief(self.settles_at)}",
+            "period": brief(self.period) if self.period else None,
+            "displacement": f"({brief(moved[0])}, {brief(moved[1])})" if moved else None,
+            "speed": self.speed,
+            "apgcode": self.apgcode,
+            "census": self._listed(self.census) if self.census else None,
+            "emits": f"{self._listed(self.emits)} a period" if self.emits else None,
+            "growth": law.get("law"),
+            "rate": law.get("rate"),
+            "exponent": law.get("exponent"),
+            "certainty": self.certainty,
+            "checked to": f"generation {brief(self.checked_to)}",
+            "note": self.note,
+        }
+        return {label: text for label, text in fields.items() if text}
+
+    def _listed(self, counts: dict[str, int]) -> str:
+        names = self.object_names
+        return ", ".join(f"{count:,} × {names.get(code, code)}" for code, count in counts.items())
+
+    def __repr__(self) -> str:
+        shown = (
+            f"{name}={to_digits(value) if isinstance(value, int) else repr(value)}"
+            for name, value in vars(self).items()
+            if value is not None and name != "object_names"
+        )
+        return f"Identity({', '.join(shown)})"

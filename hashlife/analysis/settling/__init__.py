@@ -1,0 +1,1 @@
+"""Proving that a pattern dies, repeats, or leaves only ash and escaping ships."""

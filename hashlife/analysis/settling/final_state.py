@@ -1,0 +1,59 @@
+"""Finding the first generation of a final state that is already proved."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ...pattern import Pattern, advanced
+from ...support.budget import Budget
+from ...tree.cycles import Cycle
+
+
+class FinalState:
+    """Periodic fleets, run backwards as if each had always been alone."""
+
+    def __init__(self, fleets: Sequence[tuple[Pattern, Cycle]], budget: Budget) -> None:
+        self._fleets, self._budget = fleets, budget
+
+    def matches(self, state: Pattern) -> bool:
+        """Whether a true generation is exactly the fleets, with no cell in two of them."""
+        for fleet, cycle in self._fleets:
+            laps, age = divmod(state.generation - fleet.generation, cycle.period)
+            rewound = advanced(fleet, age, self._budget).shift(laps * cycle.dx, laps * cycle.dy)
+            if not rewound <= state:
+                return False
+            state -= rewound
+        return not state
+
+    def first_generation(self, start: Pattern, settled: int, encounters: Sequence[range]) -> int:
+        """The first generation from which every one matches, given that this holds at `settled`.
+
+        A match carries on to the next generation except during an encounter. So a bisection
+        finds a candidate, and each later encounter is then stepped through.
+        """
+        while True:
+            candidate = self._bisect(start, settled)
+            if (lapse := self._lapse(candidate, encounters)) is None:
+                return candidate.generation
+            start = lapse
+
+    def _bisect(self, low: Pattern, high: int) -> Pattern:
+        """A generation that matches, and is `low` itself or follows one that does not."""
+        if self.matches(low):
+            return low
+        while (gap := high - low.generation) > 1:
+            middle = advanced(low, 1 << (gap - 1).bit_length() - 1, self._budget)
+            if self.matches(middle):
+                high = middle.generation
+            else:
+                low = middle
+        return advanced(low, 1, self._budget)
+
+    def _lapse(self, state: Pattern, encounters: Sequence[range]) -> Pattern | None:
+        """A later generation that does not match, after this one that does."""
+        for encounter in sorted(encounters, key=lambda encounter: encounter.start):
+            while state.generation < encounter.stop:
+                state = advanced(state, max(encounter.start - state.generation, 1), self._budget)
+                if not self.matches(state):
+                    return state
+        return None

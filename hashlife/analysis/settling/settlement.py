@@ -1,0 +1,44 @@
+"""A proved, finite fate."""
+
+from __future__ import annotations
+
+from typing import Literal, NamedTuple
+
+from ...errors import LimitError
+from ...pattern import Pattern
+from ...support.budget import Budget
+from ...tree.cycles import Cycle
+from ..objects.ash import Ash
+from ..objects.cycles import least_cycle
+
+FiniteKind = Literal["dies", "still_life", "oscillator", "spaceship", "stabilises"]
+
+
+class Settlement(NamedTuple):
+    """A proved fate. Generations are absolute."""
+
+    kind: FiniteKind
+    settles_at: int | None
+    """The first generation of the final state; None if the budget ran out while finding it."""
+    checked_to: int
+    final: Pattern
+    """A generation in the final state."""
+    cycle: Cycle | None = None
+    """The least cycle of the final state, if that repeats as a whole."""
+    ash: Ash | None = None
+    stopped_by: LimitError | None = None
+    """What ran out, if `settles_at` is None."""
+
+    @property
+    def period(self) -> int | None:
+        return self.cycle.period if self.cycle else None
+
+
+def repeating(pattern: Pattern, cycle: Cycle, checked_to: int, budget: Budget) -> Settlement:
+    """The fate of a pattern that is known to have this cycle from the start."""
+    cycle = least_cycle(pattern, cycle, budget)
+    return Settlement(kind_of(cycle), pattern.generation, checked_to, pattern, cycle)
+
+
+def kind_of(cycle: Cycle) -> FiniteKind:
+    return "spaceship" if cycle.moves else "oscillator" if cycle.period > 1 else "still_life"

@@ -1,0 +1,1 @@
+"""Identifying many patterns: in turn, in local processes, or on a cluster."""

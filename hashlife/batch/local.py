@@ -1,0 +1,69 @@
+"""Processes of this machine."""
+
+from __future__ import annotations
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, Future
+from multiprocessing.connection import Connection
+from typing import TypeVar
+
+import loky
+
+from ..errors import HashlifeError
+from .workers import Share
+
+_Result = TypeVar("_Result")
+
+
+class LocalWorkers:
+    """If one process is killed, all tasks in hand fail with BrokenExecutor."""
+
+    def __init__(self, jobs: int, each: Share) -> None:
+        self._jobs, self._each = jobs, each
+        self._executor: loky.ProcessPoolExecutor | None = None
+
+    def slots(self) -> int:
+        return self._jobs
+
+    def submit(self, task: Callable[[Share], _Result]) -> Future[_Result]:
+        future: Future[_Result] = Future()
+        try:
+            if self._executor is None:
+                self._lifeline = multiprocessing.Pipe(duplex=False)
+                self._executor = loky.ProcessPoolExecutor(
+                    self._jobs, initializer=_serve, initargs=self._lifeline[:1]
+                )
+            future = self._executor.submit(task, self._each)
+        except BrokenExecutor as error:
+            future.set_exception(error)
+        except OSError as error:
+            raise HashlifeError(
+                f"cannot start {self._jobs} processes: {error.strerror}; lower --jobs"
+            ) from None
+        return future
+
+    def was_killed(self, error: BaseException) -> bool:
+        return isinstance(error, BrokenExecutor)
+
+    def close(self) -> None:
+        """A later `submit` starts new processes."""
+        executor, self._executor = self._executor, None
+        if executor:
+            executor.shutdown(kill_workers=True)
+            for end in self._lifeline:
+                end.close()
+
+
+def _serve(lifeline: Connection) -> None:
+    """Leaves Ctrl-C to the parent, and ends this process if the parent dies, as loky would not."""
+
+    def end_with_parent() -> None:
+        multiprocessing.connection.wait([lifeline])
+        os._exit(0)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=end_with_parent, daemon=True).start()

@@ -1,0 +1,95 @@
+"""One pattern's task, and keeping workers supplied with them."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
+
+from ..analysis.results import Identity
+from ..engine import Engine
+from ..errors import HashlifeError
+from ..pattern import Pattern
+from ..support.wording import printable
+from .outcome import Outcome, failure
+from .workers import Share, Workers
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
+
+_POLL_SECONDS = 1.0
+
+# One task runs while the next is on its way.
+_TASKS_PER_SLOT = 2
+
+
+@dataclasses.dataclass(frozen=True)
+class Task:
+    """All that a worker needs, so that it reads no disk."""
+
+    source: str
+    text: str
+    question: Callable[[Pattern], Identity]
+
+    def __call__(self, share: Share) -> Outcome:
+        return answer(self.source, lambda: self.question(Engine(*share).loads(self.text)))
+
+
+def answer(source: str, ask: Callable[[], Identity]) -> Outcome:
+    try:
+        return Outcome(source, ask(), None)
+    except HashlifeError as error:
+        return failure(source, error)
+    except MemoryError:
+        return failure(source, "the machine is out of memory; lower --memory or --jobs")
+
+
+def distribute(items: Iterator[Task | Outcome], workers: Workers) -> Iterator[Outcome]:
+    """Keeps the workers busy, without reading far ahead of them."""
+    from concurrent.futures import FIRST_COMPLETED, wait
+
+    in_hand: dict[Future[Outcome], Task] = {}
+    while True:
+        while len(in_hand) < _TASKS_PER_SLOT * workers.slots() and (item := next(items, None)):
+            if isinstance(item, Outcome):
+                yield item
+            else:
+                in_hand[workers.submit(item)] = item
+        if not in_hand:
+            return
+        done, _ = wait(in_hand, _POLL_SECONDS, FIRST_COMPLETED)
+        if any(_was_lost(future) for future in done):
+            # Any of the tasks in hand may have brought the process down, so each is retried alone.
+            workers.close()
+            for future, task in in_hand.items():
+                if _was_lost(future):
+                    wait([future := workers.submit(task)])
+                    if _was_lost(future):
+                        workers.close()
+                yield _outcome(future, task, workers)
+            in_hand.clear()
+        else:
+            for future in [future for future in in_hand if future in done]:
+                yield _outcome(future, in_hand.pop(future), workers)
+
+
+def _was_lost(future: Future[Outcome]) -> bool:
+    """Whether the task went down with a whole pool of processes."""
+    from concurrent.futures import BrokenExecutor
+
+    return not future.cancelled() and isinstance(future.exception(), BrokenExecutor)
+
+
+def _outcome(future: Future[Outcome], task: Task, workers: Workers) -> Outcome:
+    if future.cancelled():
+        raise HashlifeError("the scheduler cancelled the work, or has stopped; see its log")
+    if (error := future.exception()) is None:
+        return future.result()
+    if workers.was_killed(error):
+        reason = "every process that tried it was killed; if memory ran out, lower --memory"
+    else:
+        reason = (
+            f"a worker failed with {printable(repr(error))}; check that the scheduler and every "
+            "worker have this version of hashlife"
+        )
+    return failure(task.source, reason)

@@ -1,0 +1,31 @@
+"""What a place to run tasks must offer."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
+
+_Result = TypeVar("_Result")
+
+
+class Share(NamedTuple):
+    """What one task's engine may use. None leaves it to the place where the task runs."""
+
+    memory: int | None
+    threads: int | None
+
+
+class Workers(Protocol):
+    def slots(self) -> int:
+        """How many tasks can run at once. Raises HashlifeError if none ever will."""
+
+    def submit(self, task: Callable[[Share], _Result]) -> Future[_Result]: ...
+
+    def was_killed(self, error: BaseException) -> bool:
+        """Whether a task's error says that its process was killed."""
+
+    def close(self) -> None:
+        """Abandons the tasks in hand."""

@@ -1,0 +1,68 @@
+"""The named patterns that are installed with the package."""
+
+from __future__ import annotations
+
+import functools
+import os
+import re
+from typing import NamedTuple
+
+from ..tree.store import KERNEL_FOLDER
+
+# importlib.resources would add a third to the start-up time.
+_FOLDER = os.path.join(KERNEL_FOLDER, "patterns")
+
+_ALIASES = "Also called: "
+
+
+class CatalogueEntry(NamedTuple):
+    """A pattern that `load` knows by its name, or by any of its aliases."""
+
+    name: str
+    aliases: tuple[str, ...]
+    title: str
+    description: str
+
+
+def catalogue() -> list[CatalogueEntry]:
+    """Every named pattern, in alphabetical order."""
+    entries = []
+    for name in sorted(_names()):
+        text = _read(name).decode()
+        title, description, *notes = re.findall(r"^#[NC] (.*)", text, re.MULTILINE)
+        listed = [note.removeprefix(_ALIASES) for note in notes if note.startswith(_ALIASES)]
+        aliases = tuple(alias for line in listed for alias in line.split(", "))
+        entries.append(CatalogueEntry(name, aliases, title, description))
+    return entries
+
+
+def look_up(name: str) -> bytes | None:
+    """The file of a name or alias, in any letter case and with or without its hyphens."""
+    if name in _names():
+        return _read(name)
+    for entry in catalogue():
+        if _squeezed(name) in map(_squeezed, (entry.name, entry.title, *entry.aliases)):
+            return _read(entry.name)
+    return None
+
+
+def nearest_names(name: str) -> list[str]:
+    import difflib
+
+    names = [known for entry in catalogue() for known in (entry.name, *entry.aliases)]
+    containing = [known for known in names if len(name) > 2 and name.lower() in known]
+    return list(dict.fromkeys(difflib.get_close_matches(name.lower(), names) + containing))[:3]
+
+
+def _squeezed(name: str) -> str:
+    return re.sub("[-_ ]", "", name.lower())
+
+
+@functools.cache
+def _names() -> frozenset[str]:
+    return frozenset(file[:-4] for file in os.listdir(_FOLDER) if file.endswith(".rle"))
+
+
+def _read(name: str) -> bytes:
+    with open(os.path.join(_FOLDER, name + ".rle"), "rb") as file:
+        return file.read()

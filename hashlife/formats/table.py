@@ -1,0 +1,79 @@
+"""Every format, as one record each."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ..tree.quadtree import Tree
+from . import apgcode, life105, life106, macrocell, plaintext, rle, rle_writer
+from .text.document import Document
+from .text.notes import Notes
+
+
+class Writer(NamedTuple):
+    write: Callable[[Tree, Notes, Callable[[bytes], object]], None]
+    """Passes the file to its last argument, a piece at a time."""
+    estimate_bytes: Callable[[Tree, int], int]
+    """Roughly the size of the file. A bound under the given size need not be refined."""
+    keeps_rule: bool
+
+
+class Format(NamedTuple):
+    title: str
+    """What messages call it."""
+    read: Callable[[Document, int], Tree]
+    """Given the offset of the header or first cells. It leaves the notes in the document."""
+    signature: str | None = None
+    """A regular expression for the start of its header, in any letter case."""
+    first_cells: str | None = None
+    """One for the whole first line of cells, if the header may be left out."""
+    suffixes: tuple[str, ...] = ()
+    """Without the dot, the usual one first. Each is also a name for `format=`."""
+    other_names: tuple[str, ...] = ()
+    writer: Writer | None = None
+
+
+def _refuse_mcell(document: Document, start: int) -> Tree:
+    raise document.fault(start, "the MCell format is not read; save it as RLE in Golly")
+
+
+RLE = Format(
+    "RLE",
+    rle.read,
+    signature=r"x\s*=",
+    first_cells=r"[\dbo.A$\s]+(?:!.*)?",
+    suffixes=("rle",),
+    writer=Writer(rle_writer.write, rle_writer.estimate_bytes, keeps_rule=True),
+)
+MACROCELL = Format(
+    "macrocell",
+    macrocell.read,
+    signature=r"\[M2\]",
+    suffixes=("mc",),
+    other_names=("macrocell",),
+    writer=Writer(macrocell.write, macrocell.estimate_bytes, keeps_rule=True),
+)
+PLAINTEXT = Format(
+    "plaintext",
+    plaintext.read,
+    first_cells=r"[.Oo*X]+",
+    suffixes=("cells",),
+    other_names=("plaintext",),
+    writer=Writer(plaintext.write, plaintext.estimate_bytes, keeps_rule=False),
+)
+LIFE_106 = Format(
+    "Life 1.06",
+    life106.read,
+    signature=r"#\s*Life\s*1\.06",
+    first_cells=r"[+-]?\d+\s+[+-]?\d+",
+    suffixes=("lif", "life"),
+    other_names=("life106",),
+    writer=Writer(life106.write, life106.estimate_bytes, keeps_rule=False),
+)
+LIFE_105 = Format("Life 1.05", life105.read, signature=r"#\s*Life\s*1\.05")
+APGCODE = Format("apgcode", apgcode.read, first_cells=apgcode.SPELLING)
+MCELL = Format("MCell", _refuse_mcell, signature="#MCell")
+
+# Of two whose first cells fit a line, the later is meant: much else looks like RLE.
+FORMATS = (RLE, MACROCELL, PLAINTEXT, LIFE_106, LIFE_105, APGCODE, MCELL)

@@ -1,0 +1,31 @@
+"""What mail, forums and Markdown put around a pattern. Taking it off keeps the line numbers."""
+
+import re
+
+_OPENER = r"(?:```|~~~)[`~]*+(?:\s*+[\w+-]*+$)?|Code: *Select all|.{0,200}?\[code(?:=[^\]]*)?\]"
+_CLOSER = rb"```|~~~|\[/(?:code|CODE|Code)\]"
+
+
+def unquoted(data: bytes) -> bytes:
+    """Without mail's `>` before each line."""
+    return re.sub(rb"(?m)^[ \t]*+>[> \t]*+", b"", data)
+
+
+def opener_of(line: str) -> str | None:
+    """The line up to the end of its code tag or fence, if it has one."""
+    opener = re.match(_OPENER, line, re.IGNORECASE)
+    return opener[0] if opener else None
+
+
+def unwrapped(data: bytes, start: int) -> bytes:
+    """The text from the end of an opener to its closer."""
+    end = len(data)
+    for closer in re.compile(_CLOSER).finditer(data, start):
+        # A comment may mention a closing tag. No other `#` line can hold one.
+        line_start = max(
+            start, data.rfind(b"\n", max(start, closer.start() - 4096), closer.start())
+        )
+        if not data[line_start : closer.start()].lstrip().startswith((b"#", b"!")):
+            end = closer.start()
+            break
+    return b"\n" * data.count(b"\n", 0, start) + data[start:end]

@@ -1,0 +1,1 @@
+"""Taking a pattern far: the schedule of leaps, and its checkpoints."""

@@ -1,0 +1,134 @@
+"""A long run: a schedule of leaps, so that there is always a recent exact generation to keep."""
+
+from __future__ import annotations
+
+import math
+import os
+from collections.abc import Callable
+
+from ..errors import MemoryLimitError, TimeLimitError
+from ..pattern import Pattern, advanced, tree_of
+from ..support.budget import AllowanceSpent, Budget
+from ..support.quantities import not_past
+from ..support.wording import brief
+from .checkpoint import Checkpoint
+
+# A leap may take this share of the work done so far, and of the time limit. That is all that a
+# stop can lose.
+_SHARE_AT_RISK = 0.2
+_LEAST_ALLOWANCE = 400_000
+
+# However short, a leap passes over the whole pattern. It may take some tens of such passes.
+_ALLOWANCE_PER_NODE = 100
+
+_MOST_SHORTAGES = 6
+
+
+class Run:
+    """Takes a pattern far, with a time limit, a checkpoint file or a report of progress.
+
+        with hashlife.Run(pattern, checkpoint="long.mc") as run:
+            result = run.advance_to(10**12)
+
+    Whatever stops it, `run.latest` is the last exact generation reached, and leaving the `with`
+    block saves that to the checkpoint.
+
+    Args:
+        pattern: where to start.
+        time_limit: seconds, or text such as `"90s"`, after which `advance_to` raises
+            TimeLimitError. It counts from now.
+        checkpoint: a macrocell file, saved at intervals. If it exists, the run resumes from it,
+            and refuses it if it was made from another pattern or rule.
+        progress: called with this run many times a second.
+    """
+
+    def __init__(
+        self,
+        pattern: Pattern,
+        *,
+        time_limit: float | str | None = None,
+        checkpoint: str | os.PathLike[str] | None = None,
+        progress: Callable[[Run], object] | None = None,
+    ) -> None:
+        self._budget = Budget(time_limit)
+        self._progress = progress
+        self._checkpoint = None if checkpoint is None else Checkpoint(checkpoint, pattern)
+        self._latest = self._checkpoint.resume() if self._checkpoint else pattern
+        # Leaps are 2^_step_log2 generations. The first try is for the whole way.
+        self._step_log2 = math.inf
+        self._last_done_log2 = 2  # Leaps of up to 8 generations all cost about the same.
+        self._doublings = 1  # How much longer the next leap is, after an easy one.
+        self._shortages = 0
+
+    @property
+    def latest(self) -> Pattern:
+        """The pattern at the last generation reached."""
+        return self._latest
+
+    @property
+    def elapsed(self) -> float:
+        """Seconds since the run was made."""
+        return self._budget.elapsed
+
+    def advance_to(self, generation: int) -> Pattern:
+        """Go on to a generation that is not already past."""
+        generation = not_past(generation, self._latest.generation)
+        try:
+            while remaining := generation - self._latest.generation:
+                self._leap(remaining)
+                if self._checkpoint:
+                    self._checkpoint.save_if_due(self._latest)
+        except TimeLimitError:
+            reached = brief(self._latest.generation)
+            raise TimeLimitError(f"the time limit ran out at generation {reached}") from None
+        return self._latest
+
+    def _leap(self, remaining: int) -> None:
+        # The odd generations go first, as within one leap, so that the rest all stay aligned.
+        step_log2 = int(min(self._step_log2, remaining.bit_length()))
+        generations = remaining % (1 << step_log2) or 1 << step_log2
+        allowance = max(_LEAST_ALLOWANCE, _SHARE_AT_RISK * self._budget.work)
+        work_before, began = self._budget.work, self.elapsed
+        nodes = 0
+
+        def share_used() -> float:
+            work, seconds = self._budget.work - work_before, self.elapsed - began
+            return max(
+                work / max(allowance, _ALLOWANCE_PER_NODE * nodes),
+                seconds / (_SHARE_AT_RISK * self._budget.time_limit),
+            )
+
+        def watch() -> None:
+            nonlocal nodes
+            if self._progress:
+                self._progress(self)
+            if generations > 1 and share_used() > 1:
+                # Counting is itself a pass over the pattern, so it waits until it matters.
+                nodes = nodes or tree_of(self._latest).distinct_nodes()
+                if share_used() > 1:
+                    raise AllowanceSpent
+
+        try:
+            budget = Budget(progress=watch, whole=self._budget)
+            self._latest = advanced(self._latest, generations, budget)
+        except (AllowanceSpent, MemoryLimitError) as reason:
+            # A shorter leap finds most of its work in the memo, and holds less at once. But
+            # creeping on at the memory limit would never end.
+            if isinstance(reason, MemoryLimitError):
+                self._shortages += 1
+                if generations == 1 or self._shortages > _MOST_SHORTAGES:
+                    raise
+            self._step_log2 = min((generations - 1).bit_length() - 1, self._last_done_log2 + 1)
+            self._doublings = 1
+            return
+        self._last_done_log2 = step_log2
+        if (share := share_used()) < 1 / 3 and generations < remaining:
+            self._step_log2 = step_log2 + self._doublings
+            self._doublings = 2 * self._doublings if share < 1 / 30 else 1
+
+    def __enter__(self) -> Run:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        if self._checkpoint:
+            self._checkpoint.save(self._latest)

@@ -1,0 +1,101 @@
+"""Writing a file so that it is either complete or untouched."""
+
+from __future__ import annotations
+
+import contextlib
+import errno
+import os
+import re
+import stat
+from collections.abc import Iterator
+from typing import IO
+
+from ..errors import FileError
+from .wording import printable
+
+_REMEDIES = {
+    errno.ENOSPC: "free some space, or write elsewhere",
+    errno.EDQUOT: "free some space, or write elsewhere",
+    errno.ENOENT: "make its folder first",
+    errno.EISDIR: "name a file inside it",
+}
+
+
+def is_special(path: str) -> bool:
+    """Whether it is a pipe, a device or an open descriptor, which cannot be replaced."""
+    if re.fullmatch(r"/dev/std(out|err)|/dev/fd/\d+|/proc/\w+/fd/\d+", path):
+        return True
+    return os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path)
+
+
+@contextlib.contextmanager
+def explaining(path: str) -> Iterator[None]:
+    """Turns a failure to write into a FileError. A closed pipe is left for the caller."""
+    if "\0" in path or not path:
+        raise FileError(f"cannot write '{printable(path)}': that is not a file name")
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        remedy = _REMEDIES.get(error.errno or 0, "write elsewhere")
+        cause = error.strerror or error
+        raise FileError(f"cannot write {printable(path)}: {cause}; {remedy}") from None
+
+
+def check_writable(path: str) -> None:
+    with explaining(path):
+        if not is_special(path):
+            with _temporary_beside(path):
+                pass
+        elif not os.access(path, os.W_OK):
+            raise OSError(errno.EACCES, os.strerror(errno.EACCES))
+
+
+def free_bytes(path: str) -> int | None:
+    if is_special(path):
+        return None
+    import shutil
+
+    with explaining(path):
+        disk = shutil.disk_usage(os.path.dirname(os.path.realpath(path)))
+    return disk.free if disk.total else None
+
+
+@contextlib.contextmanager
+def replacing(path: str) -> Iterator[IO[bytes]]:
+    """A file to write, which takes the path's place only if the block ends well."""
+    with explaining(path):
+        if is_special(path):
+            with open(path, "ab") as special:
+                yield special
+            return
+        with _temporary_beside(path) as (file, target):
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+            os.replace(file.name, target)
+
+
+@contextlib.contextmanager
+def _temporary_beside(path: str) -> Iterator[tuple[IO[bytes], str]]:
+    """A new file beside the path's real target, with its permissions, removed unless renamed."""
+    target = os.path.realpath(path)
+    if os.path.isdir(target) or path.endswith(os.sep):
+        raise OSError(errno.EISDIR, os.strerror(errno.EISDIR))
+    try:
+        mode = stat.S_IMODE(os.stat(target).st_mode)
+    except FileNotFoundError:
+        mode = None
+    if mode is not None and not os.access(target, os.W_OK):
+        raise OSError(errno.EACCES, os.strerror(errno.EACCES))
+    temporary = os.path.join(os.path.dirname(target), f".hashlife-{os.urandom(6).hex()}.tmp")
+    try:
+        with open(temporary, "xb") as file:
+            if mode is not None:
+                with contextlib.suppress(OSError):  # Not every file system has permissions.
+                    os.fchmod(file.fileno(), mode)
+            yield file, target
+    finally:
+        with contextlib.suppress(OSError):
+            os.unlink(temporary)

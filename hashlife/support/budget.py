@@ -1,0 +1,90 @@
+"""How much a computation may do.
+
+Work is counted in results, as the kernel computes them: some three million a second. Whatever else
+takes time is counted at about its cost in results. Effort is shared out by work alone, so a slow
+machine takes the same steps as a fast one, and the clock only says when the user's time is up.
+"""
+
+from __future__ import annotations
+
+import math
+import time
+from collections.abc import Callable
+
+from ..errors import TimeLimitError
+from .quantities import as_seconds
+
+MILLION = 1_000_000
+
+# A call from Python into the kernel or numpy, with what usually surrounds it.
+CALL_WORK = 128
+
+
+class AllowanceSpent(Exception):
+    """A part of a budget has done the work allowed it. Whoever made the part catches this."""
+
+
+class Budget:
+    """The user's deadline, an allowance of work, and someone to tell of progress.
+
+    A computation calls `spend` as it goes, and is stopped by what that raises.
+    """
+
+    __slots__ = ("_allowance", "_grace", "_progress", "_started", "_whole", "time_limit", "work")
+
+    def __init__(
+        self,
+        time_limit: float | str | None = None,
+        *,
+        allowance: float = math.inf,
+        grace: int = 0,
+        progress: Callable[[], object] | None = None,
+        whole: Budget | None = None,
+    ) -> None:
+        """Args:
+        time_limit: seconds from now, or text such as `"90s"`.
+        allowance: the most work to do.
+        grace: work that may be done even though a limit is already past.
+        progress: called at every check. It cancels the computation by raising.
+        whole: a budget that this is part of. Its limits hold too, and it counts this work.
+        """
+        self.time_limit = math.inf if time_limit is None else as_seconds(time_limit, "time_limit")
+        self.work = 0
+        self._allowance, self._grace = allowance, grace
+        self._progress, self._whole = progress, whole
+        self._started = time.monotonic()
+
+    @property
+    def elapsed(self) -> float:
+        """Seconds since the budget was made."""
+        return time.monotonic() - self._started
+
+    @property
+    def has_deadline(self) -> bool:
+        return self.time_limit < math.inf or bool(self._whole and self._whole.has_deadline)
+
+    def part(self, allowance: float) -> Budget:
+        return Budget(allowance=allowance, whole=self)
+
+    def spend(self, work: int) -> None:
+        self.count(work)
+        self.check()
+
+    def count(self, work: int) -> None:
+        """Notes work without a check, so that a result in hand is not thrown away."""
+        self.work += work
+        if self._whole:
+            self._whole.count(work)
+
+    def check(self) -> None:
+        """Raises TimeLimitError or AllowanceSpent if it is time to stop."""
+        if self.work < self._grace:
+            return
+        if self._whole:
+            self._whole.check()
+        if self.elapsed >= self.time_limit:
+            raise TimeLimitError("the time limit ran out before the work was done")
+        if self._progress:
+            self._progress()
+        if self.work > self._allowance:
+            raise AllowanceSpent

@@ -1,0 +1,19 @@
+"""The guard against an absurd output: a tree of a few kilobytes can hold 10^35 cells."""
+
+from ..errors import LimitError
+from .quantities import as_bytes
+from .wording import size_text
+
+DEFAULT_MAX_BYTES = 1 << 30
+
+
+def max_bytes(max_size: int | str | None) -> int:
+    return DEFAULT_MAX_BYTES if max_size is None else as_bytes(max_size, "max_size")
+
+
+def check_size(what: str, size_bytes: int, max_size: int | str | None, remedy: str) -> None:
+    if size_bytes > max_bytes(max_size):
+        raise LimitError(
+            f"{what} would take about {size_text(size_bytes)}, which is over the limit of "
+            f"{size_text(max_bytes(max_size))}; {remedy}"
+        )

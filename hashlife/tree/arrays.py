@@ -1,0 +1,133 @@
+"""Between trees and lists or arrays of cells. Importing this imports numpy."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .._core import Kernel
+from ..boxes import Box
+from ..errors import ArgumentError
+from ..support.output_size import check_size
+from ..support.quantities import bounded
+from . import rows
+from .quadtree import Tree
+from .store import Store
+
+_NARROW = 1 << 60
+_CELLS_AT_ONCE = 1 << 16
+_REMEDY = "crop it first, save it as macrocell (.mc), or raise max_size"
+
+
+def from_cells(store: Store, cells: Iterable[Iterable[int]]) -> Tree:
+    if not _is_narrow_array(cells):
+        return rows.build_unordered(store, map(_as_run, cells))
+    pairs = np.asarray(cells, dtype=np.int64)
+    # Ctrl-C cannot interrupt a sort, so each is kept short.
+    parts = np.array_split(pairs, len(pairs) // rows.SORTED_AT_ONCE + 1)
+    return Tree.union(store, (_from_pairs(store, part) for part in parts))
+
+
+def _from_pairs(store: Store, pairs: NDArray[np.int64]) -> Tree:
+    pairs = pairs[np.lexsort(pairs.T)]
+    pairs = pairs[np.r_[True, (pairs[1:] != pairs[:-1]).any(axis=1)]]
+    triples = np.ones((len(pairs), 3), dtype=np.int64)
+    triples[:, :2] = pairs + np.array([_NARROW, _NARROW - 1])
+    return rows.build_narrow(store, triples.ravel(), -_NARROW, 1 - _NARROW)
+
+
+def _is_narrow_array(cells: object) -> bool:
+    return (
+        isinstance(cells, np.ndarray)
+        and cells.dtype.kind in "iu"
+        and cells.shape[1:] == (2,)
+        and len(cells) > 0
+        and -_NARROW < int(cells.min()) <= int(cells.max()) < _NARROW
+    )
+
+
+def _as_run(cell: Iterable[int]) -> rows.CellRun:
+    try:
+        x, y = cell
+    except (TypeError, ValueError):
+        raise ArgumentError("each cell must be a pair (x, y); for a grid, use from_array") from None
+    return bounded(x, "x"), bounded(y, "y"), 1
+
+
+def from_array(store: Store, grid: ArrayLike, x: int, y: int) -> Tree:
+    try:
+        array = np.asarray(grid)
+    except ValueError:
+        raise ArgumentError("the rows of a grid must all have the same length") from None
+    if array.ndim != 2 or array.dtype.kind not in "biuf":
+        raise ArgumentError(
+            f"a grid is a two-dimensional array of numbers or booleans, not a "
+            f"{array.ndim}-dimensional one of {array.dtype}; for (x, y) pairs, use from_cells"
+        )
+    if array.dtype.kind == "f" and np.isnan(array).any():
+        raise ArgumentError("the grid holds NaN, which is neither live nor dead; use 0 and 1")
+    ys, edges = np.nonzero(np.diff(array != 0, axis=1, prepend=False, append=False))
+    triples = np.stack([edges[::2], ys[::2], edges[1::2] - edges[::2]], axis=1)
+    return rows.build_narrow(store, triples.astype(np.int64, copy=False).ravel(), x, y)
+
+
+def to_cells(tree: Tree, max_size: int | str | None) -> NDArray[Any]:
+    population = tree.population()
+    box = tree.bounding_box() or Box(0, 0, 0, 0)
+    bits = max(abs(box.x) + box.width, abs(box.y) + box.height).bit_length()
+    fits = bits < 63
+    bytes_per_cell = 16 if fits else 2 * (40 + bits // 7)
+    check_size("the list of cells", population * bytes_per_cell, max_size, _REMEDY)
+    narrow = rows.narrowed(tree)
+    if not (fits and narrow):
+        wide: list[tuple[int, int]] = []
+        rows.scan(tree, lambda x, y, length: wide.extend((x + i, y) for i in range(length)))
+        return np.array(wide, dtype=np.int64 if fits else object)
+
+    node, left, top = narrow
+    cells = np.empty((population, 2), dtype=np.int64)
+    filled = 0
+
+    def expand(chunk: bytes) -> None:
+        nonlocal filled
+        x, y, lengths = np.frombuffer(chunk, dtype=np.int64).reshape(-1, 3).T
+        ends = np.cumsum(lengths)
+        part = cells[filled : filled + ends[-1]]
+        part[:, 0] = np.repeat(left + x - (ends - lengths), lengths) + np.arange(len(part))
+        part[:, 1] = np.repeat(top + y, lengths)
+        filled += len(part)
+
+    tree.store.call(Kernel.write_runs, node, expand)
+    return cells
+
+
+def each_cell(tree: Tree) -> Iterator[tuple[int, int]]:
+    """In reading order, a manageable part at a time, so that a vast pattern yields at once."""
+    for band in _bands(tree, across=False):
+        for part in _bands(band, across=True):
+            yield from map(tuple, to_cells(part, None).tolist())
+
+
+def _bands(tree: Tree, across: bool) -> Iterator[Tree]:
+    """From top to bottom, or from left to right. Each has few cells, or else is one cell thick."""
+    thickness = 1
+    while not tree.has_at_most(_CELLS_AT_ONCE) and (box := tree.bounding_box()):
+        band = box._replace(width=thickness) if across else box._replace(height=thickness)
+        part = tree.cropped(band)
+        is_small = part.has_at_most(_CELLS_AT_ONCE)
+        if is_small or thickness == 1:
+            yield part
+            tree -= part
+        thickness = 2 * thickness if is_small else max(thickness // 4, 1)
+    yield tree
+
+
+def to_array(tree: Tree, box: Box, max_size: int | str | None) -> NDArray[np.uint8]:
+    check_size("the array", max(box.width, 1) * max(box.height, 1), max_size, _REMEDY)
+    grid = np.zeros((box.height, box.width), dtype=np.uint8)
+    if grid.size:
+        tree.paint(box, 0, grid)
+    return grid

@@ -1,0 +1,58 @@
+"""Shapes that come back."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from itertools import islice
+from typing import NamedTuple
+
+from ..rule import Rule
+from ..support.budget import CALL_WORK, Budget
+from .quadtree import Tree
+
+
+class Cycle(NamedTuple):
+    """After `period` generations the same cells stand (dx, dy) further on."""
+
+    period: int
+    dx: int
+    dy: int
+
+    @property
+    def moves(self) -> bool:
+        return bool(self.dx or self.dy)
+
+    @property
+    def velocity(self) -> tuple[Fraction, Fraction]:
+        return Fraction(self.dx, self.period), Fraction(self.dy, self.period)
+
+
+def as_cycle(earlier: Tree, later: Tree, generations: int) -> Cycle | None:
+    """The cycle that two trees so many generations apart prove, if they have the same shape."""
+    x, y, *size = earlier.bounding_box() or (0, 0, 0, 0)
+    later_x, later_y, *later_size = later.bounding_box() or (0, 0, 0, 0)
+    if size != later_size or earlier.population() != later.population():
+        return None
+    dx, dy = later_x - x, later_y - y
+    return Cycle(generations, dx, dy) if earlier.shifted(dx, dy) == later else None
+
+
+def single_steps(tree: Tree, rule: Rule, budget: Budget) -> Iterator[Tree]:
+    """The tree, and then each later generation of it."""
+    while True:
+        yield tree
+        budget.spend(CALL_WORK)
+        tree = tree.advanced(rule, 1, budget)
+
+
+def short_cycle(
+    tree: Tree, rule: Rule, longest: int, budget: Budget, goes_on: Callable[[Tree], bool] = bool
+) -> Cycle | None:
+    """The least cycle, by single steps, for as long as `goes_on` accepts each generation."""
+    for age, later in enumerate(islice(single_steps(tree, rule, budget), longest + 1)):
+        if age and (cycle := as_cycle(tree, later, age)):
+            return cycle
+        if not goes_on(later):
+            break
+    return None

@@ -1,0 +1,87 @@
+"""The read-only view of a pattern's tree."""
+
+from __future__ import annotations
+
+from .._core import LEAF_LEVEL, Kernel, Node
+from ..support.wording import brief
+from .quadtree import Tree, corner_of, population_of
+from .store import Store
+
+
+class Macrocell:
+    """A square of a pattern, 2^level cells wide, down to single cells at level 0.
+
+    Macrocells of one engine are equal, and hash alike, if they hold the same cells, wherever
+    they stand. A walk that remembers them therefore visits each distinct square only once.
+    Get the root from `Pattern.tree`.
+    """
+
+    __slots__ = ("_content", "_level", "_store", "_x", "_y")
+
+    def __init__(
+        self, store: Store, content: Node | tuple[int, ...], level: int, x: int, y: int
+    ) -> None:
+        # Below the kernel's leaves, the content is rows of bits.
+        self._store, self._content, self._level, self._x, self._y = store, content, level, x, y
+
+    @property
+    def level(self) -> int:
+        return self._level
+
+    @property
+    def x(self) -> int:
+        """The column of the top-left cell."""
+        return self._x
+
+    @property
+    def y(self) -> int:
+        """The row of the top-left cell."""
+        return self._y
+
+    @property
+    def population(self) -> int:
+        if isinstance(self._content, Node):
+            return population_of(self._store, self._content)
+        return sum(row.bit_count() for row in self._content)
+
+    @property
+    def children(self) -> tuple[Macrocell, ...]:
+        """The quarters north-west, north-east, south-west and south-east; none for one cell."""
+        if self._level == 0:
+            return ()
+        half = 1 << (self._level - 1)
+        corners = (0, 0), (half, 0), (0, half), (half, half)
+        return tuple(
+            Macrocell(self._store, content, self._level - 1, self._x + dx, self._y + dy)
+            for content, (dx, dy) in zip(self._quarters(half), corners, strict=True)
+        )
+
+    def _quarters(self, half: int) -> tuple[Node | tuple[int, ...], ...]:
+        rows = self._content
+        if isinstance(rows, Node):
+            if self._level > LEAF_LEVEL:
+                return self._store.call(Kernel.children, rows)
+            rows = tuple(self._store.call(Kernel.rows, rows))
+        return tuple(
+            tuple(row >> dx & (1 << half) - 1 for row in rows[dy : dy + half])
+            for dy in (0, half)
+            for dx in (0, half)
+        )
+
+    def __bool__(self) -> bool:
+        return bool(self._content) if isinstance(self._content, Node) else any(self._content)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Macrocell):
+            return NotImplemented
+        return self._store is other._store and self._content == other._content
+
+    def __hash__(self) -> int:
+        return hash(self._content)
+
+    def __repr__(self) -> str:
+        return f"<Macrocell: level {self._level} at ({brief(self._x)}, {brief(self._y)})>"
+
+
+def root_of(tree: Tree) -> Macrocell:
+    return Macrocell(tree.store, tree.root, tree.root.level, *corner_of(tree.root.level))

@@ -1,0 +1,220 @@
+"""A set of cells as a tree in a store: the kernel's nodes, placed with unbounded integers."""
+
+from __future__ import annotations
+
+import functools
+import time
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+from .. import _core
+from .._core import LEAF_LEVEL, Kernel, Node, SetOperation
+from ..boxes import Box
+from ..rule import Rule
+from ..rule.orientations import Orientation
+from ..support.budget import Budget
+from ..support.quantities import LIMIT, LIMIT_LOG2, beyond_limit
+from .store import Store
+
+# The level of a root that holds every legal coordinate, with a little to spare for a file's.
+HIGHEST_LEVEL = LIMIT_LOG2 + 8
+
+# How much a thread of the kernel does before signals, the budget and other Python threads have
+# their turn: about 50 ms.
+_SLICE_WORK = 1 << 17
+
+# The kernel knows a rule by its table, so one that falls out of this cache keeps its results.
+_compiled = functools.lru_cache(maxsize=256)(_core.Rule)
+
+
+def _bits(number: int) -> bytes:
+    return number.to_bytes((number.bit_length() + 7) // 8, "little")
+
+
+def corner_of(level: int) -> tuple[int, int]:
+    """The top-left cell of a root. As in Golly, the south-east quarter starts at (0, 1)."""
+    half = 1 << (level - 1)
+    return -half, 1 - half
+
+
+def population_of(store: Store, node: Node) -> int:
+    """Counts in the kernel where 64 bits suffice, and sums here, a level at a time, above that."""
+    if (total := store.call(Kernel.population, node)) is not None:
+        return total
+    total, copies = 0, Counter([node])
+    while copies:
+        below: Counter[Node] = Counter()
+        for parent, count in copies.items():
+            for child in filter(None, store.call(Kernel.children, parent)):
+                if (population := store.call(Kernel.population, child)) is None:
+                    below[child] += count
+                else:
+                    total += count * population
+        copies = below
+    return total
+
+
+class Tree:
+    """Cells in place. The root is the smallest centred one, so equal cells mean an equal root.
+
+    Trees compare and combine like sets, even those of different stores.
+    """
+
+    __slots__ = ("_hash", "_population", "root", "store")
+
+    def __init__(self, store: Store, centred: Node) -> None:
+        self.store = store
+        self.root = store.call(Kernel.trimmed, centred)
+        self._hash: int | None = None
+        self._population: int | None = None
+
+    @classmethod
+    def empty(cls, store: Store) -> Tree:
+        return cls(store, store.call(Kernel.empty, LEAF_LEVEL))
+
+    @classmethod
+    def placed(cls, store: Store, node: Node, x: int, y: int) -> Tree:
+        """The node with its top-left cell at (x, y)."""
+        left, top = corner_of(node.level)
+        return cls(store, node).shifted(x - left, y - top)
+
+    @classmethod
+    def union(cls, store: Store, trees: Iterable[Tree]) -> Tree:
+        return functools.reduce(cls.__or__, trees, cls.empty(store))
+
+    @property
+    def reach(self) -> int:
+        """More than the size of any live cell's coordinates."""
+        return 1 << self.root.level
+
+    def check_limit(self) -> None:
+        if self.root.level > LIMIT_LOG2 and (box := self.bounding_box()):
+            x, y, width, height = box
+            if min(x, y) < -LIMIT or max(x + width, y + height) - 1 > LIMIT:
+                raise beyond_limit("a coordinate")
+
+    def population(self) -> int:
+        if self._population is None:
+            self._population = population_of(self.store, self.root)
+        return self._population
+
+    def has_at_most(self, cells: int) -> bool:
+        """Quicker than counting a vast population."""
+        population = self.store.call(Kernel.population, self.root)
+        return population is not None and population <= cells
+
+    def distinct_nodes(self) -> int:
+        return self.store.call(Kernel.distinct, self.root)
+
+    def bounding_box(self) -> Box | None:
+        if not self.root:
+            return None
+        edges = self.store.call(Kernel.edges, self.root)
+        left, top, right, bottom = (int.from_bytes(edge, "little") for edge in edges)
+        x, y = corner_of(self.root.level)
+        return Box(x + left, y + top, right - left + 1, bottom - top + 1)
+
+    def advanced(self, rule: Rule, generations: int, budget: Budget) -> Tree:
+        """One leap. If the budget stops it, the memo keeps what was done."""
+        if generations == 0 or not self.root:
+            return self
+        # The result is the root's central half. Cells that start in the central quarter and
+        # spread at the speed of light for an eighth of the root's width just stay inside it.
+        level = max(self.root.level + 2, (generations - 1).bit_length() + 3)
+        store = self.store
+        leap = store.call(
+            Kernel.leap, self.root, level, _compiled(rule.table), _bits(generations - 1)
+        )
+        try:
+            while True:
+                centre, work = store.call(Kernel.resume, leap, _SLICE_WORK)
+                budget.count(work)
+                if centre is not None:
+                    return Tree(store, centre)
+                budget.check()
+                time.sleep(1e-5)  # A lock is not fair: let a thread that waits for it go first.
+        finally:
+            leap.drop()  # It pins its unfinished work, and a traceback would keep it alive.
+
+    def shifted(self, dx: int, dy: int) -> Tree:
+        if not (dx or dy) or not self.root:
+            return self
+        store = self.store
+        level = max(self.root.level, max(abs(dx), abs(dy)).bit_length() + 1) + 1
+        four = [store.call(Kernel.empty, level)] * 4
+        four[2 * (dy > 0) + (dx > 0)] = store.call(Kernel.padded, self.root, level)
+        mask = (1 << level) - 1
+        return Tree(store, store.call(Kernel.window, four, _bits(-dx & mask), _bits(-dy & mask)))
+
+    def transformed(self, orientation: Orientation) -> Tree:
+        """Turned or mirrored about the cell (0, 0)."""
+        a, b, c, d = orientation
+        transpose, mirror_x, mirror_y = a == 0, a + b < 0, c + d < 0
+        node = self.store.call(Kernel.transformed, self.root, transpose, mirror_x, mirror_y)
+        # The kernel works about the root's centre, from which the cell (0, 0) is at (0, -1).
+        x, y = (-1, 0) if transpose else (0, -1)
+        x, y = -1 - x if mirror_x else x, -1 - y if mirror_y else y
+        return Tree(self.store, node).shifted(-x, -1 - y)
+
+    def cropped(self, box: Box) -> Tree:
+        x, y = corner_of(self.root.level)
+        last = (1 << self.root.level) - 1
+        left, right = max(box.x - x, 0), min(box.x - x + box.width - 1, last)
+        top, bottom = max(box.y - y, 0), min(box.y - y + box.height - 1, last)
+        if left > right or top > bottom:
+            return Tree.empty(self.store)
+        edges = [_bits(edge) for edge in (left, top, right, bottom)]
+        return Tree(self.store, self.store.call(Kernel.cropped, self.root, edges))
+
+    def node_lines(self) -> bytes:
+        """The body of a macrocell file. It is the same for the same cells, in any store."""
+        return self.store.call(Kernel.write_macrocell, self.root)
+
+    def moved_to(self, store: Store) -> Tree:
+        if store is self.store:
+            return self
+        root, _ = store.call(Kernel.read_macrocell, self.node_lines(), 0, "", HIGHEST_LEVEL)
+        return Tree(store, root)
+
+    def paint(self, box: Box, pixel_level: int, grid: Any) -> None:
+        """Adds to each pixel of an array the live share of its square of the box.
+
+        The array is two-dimensional and contiguous, of float32 or (for single cells) uint8. Its
+        pixels are 2^pixel_level cells wide, and start at the box's corner.
+        """
+        visible = self.cropped(box).shifted(-box.x, 1 - box.y)
+        padded = self.store.call(Kernel.padded, visible.root, pixel_level + 1)
+        self.store.call(Kernel.paint, padded, pixel_level, grid)
+
+    def _combined(self, other: Tree, operation: SetOperation) -> Tree:
+        root = other.moved_to(self.store).root
+        return Tree(self.store, self.store.call(Kernel.combined, self.root, root, operation))
+
+    def __or__(self, other: Tree) -> Tree:
+        return self._combined(other, SetOperation.UNION)
+
+    def __and__(self, other: Tree) -> Tree:
+        return self._combined(other, SetOperation.INTERSECTION)
+
+    def __sub__(self, other: Tree) -> Tree:
+        return self._combined(other, SetOperation.DIFFERENCE)
+
+    def __xor__(self, other: Tree) -> Tree:
+        return self._combined(other, SetOperation.SYMMETRIC_DIFFERENCE)
+
+    def __bool__(self) -> bool:
+        return bool(self.root)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Tree):
+            return NotImplemented
+        if other.store is self.store:
+            return self.root == other.root
+        return self.root.level == other.root.level and self.node_lines() == other.node_lines()
+
+    def __hash__(self) -> int:
+        # Equal trees of different stores must hash alike, so the root's own hash will not do.
+        if self._hash is None:
+            self._hash = hash(self.node_lines())
+        return self._hash

@@ -1,0 +1,133 @@
+"""Between trees and rows of cells, given as runs of live ones, at any coordinates.
+
+The kernel addresses runs with 64 bits. A pattern wider than that is handled here, in tiles.
+"""
+
+from __future__ import annotations
+
+from array import array
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from operator import itemgetter
+from typing import Any
+
+from .._core import WIDEST_LEVEL, Kernel, Node
+from ..errors import LimitError
+from .quadtree import Tree, corner_of
+from .store import Store
+
+_TILE_LEVEL = WIDEST_LEVEL - 2
+_TILE = 1 << _TILE_LEVEL
+_MOST_TILES_ACROSS = 1 << 12
+SORTED_AT_ONCE = 1 << 19
+
+CellRun = tuple[int, int, int]
+"""x and y of the first cell, and length."""
+
+
+def build_narrow(store: Store, runs: Any, x: int, y: int) -> Tree:
+    """From a flat int64 buffer of runs in reading order, measured from (x, y)."""
+    return Tree.placed(store, store.call(Kernel.read_runs, runs), x, y)
+
+
+def build(store: Store, runs: Iterable[CellRun]) -> Tree:
+    """From runs in reading order that do not overlap."""
+    tiles: defaultdict[tuple[int, int], array[int]] = defaultdict(lambda: array("q"))
+    crossings = 0
+    for x, y, length in runs:
+        # Tiles are centred on the origin, so that an ordinary pattern lies in one.
+        row, top = divmod(y - 1 + _TILE // 2, _TILE)
+        column, left = divmod(x + _TILE // 2, _TILE)
+        while left + length > _TILE:
+            if (crossings := crossings + 1) > _MOST_TILES_ACROSS:
+                raise _too_wide()
+            tiles[column, row].extend((left, top, _TILE - left))
+            column, left, length = column + 1, 0, left + length - _TILE
+        tiles[column, row].extend((left, top, length))
+    trees = (
+        build_narrow(store, tile, column * _TILE - _TILE // 2, row * _TILE - _TILE // 2 + 1)
+        for (column, row), tile in tiles.items()
+    )
+    return Tree.union(store, trees)
+
+
+def build_unordered(store: Store, runs: Iterable[CellRun]) -> Tree:
+    """From runs in any order, which may overlap. They are sorted a part at a time."""
+    remaining = iter(runs)
+    parts = iter(lambda: sorted(islice(remaining, SORTED_AT_ONCE), key=itemgetter(1, 0)), [])
+    return Tree.union(store, (build(store, _disjoint(part)) for part in parts))
+
+
+def _disjoint(in_reading_order: list[CellRun]) -> Iterator[CellRun]:
+    row, reached = None, 0
+    for x, y, length in in_reading_order:
+        start = max(x, reached) if y == row else x
+        if start < x + length:
+            yield start, y, x + length - start
+            row, reached = y, x + length
+
+
+def narrowed(tree: Tree) -> tuple[Node, int, int] | None:
+    """A node that the kernel can scan, and its top-left cell. None if it would be too wide."""
+    x = y = 0
+    if tree.root.level > WIDEST_LEVEL and (box := tree.bounding_box()):
+        if max(box.width, box.height) > _TILE:
+            return None
+        x, y = box.x, box.y
+    root = tree.shifted(-x, -y).root
+    left, top = corner_of(root.level)
+    return root, x + left, y + top
+
+
+def scan(tree: Tree, visit: Callable[[int, int, int], None]) -> None:
+    """Calls `visit(x, y, length)` for each run, in reading order. Runs may abut."""
+    if narrow := narrowed(tree):
+        _scan_node(tree.store, *narrow, visit)
+        return
+    x, y = corner_of(tree.root.level)
+    bands = [(y, [(x, tree.root)])]
+    while bands:
+        y, band = bands.pop()
+        if band[0][1].level > _TILE_LEVEL:
+            bands += reversed(_halves(tree.store, y, band))
+            continue
+        runs: list[CellRun] = []
+        for x, tile in band:
+            _scan_node(tree.store, tile, x, y, lambda *run, found=runs: found.append(run))
+        for run in sorted(runs, key=lambda run: run[1]):
+            visit(*run)
+
+
+_Band = tuple[int, list[tuple[int, Node]]]
+
+
+def _halves(store: Store, y: int, band: list[tuple[int, Node]]) -> list[_Band]:
+    """The upper and lower halves of a row of squares, where they are not empty."""
+    if len(band) > _MOST_TILES_ACROSS // 2:
+        raise _too_wide()
+    half = 1 << (band[0][1].level - 1)
+    halves: list[_Band] = [(y, []), (y + half, [])]
+    for x, node in band:
+        for i, child in enumerate(store.call(Kernel.children, node)):
+            if child:
+                halves[i // 2][1].append((x + i % 2 * half, child))
+    return [(top, squares) for top, squares in halves if squares]
+
+
+def _scan_node(
+    store: Store, node: Node, left: int, top: int, visit: Callable[[int, int, int], None]
+) -> None:
+    def unpack(chunk: bytes) -> None:
+        numbers = iter(memoryview(chunk).cast("q"))
+        for x, y, length in zip(numbers, numbers, numbers, strict=True):
+            visit(left + x, top + y, length)
+
+    store.call(Kernel.write_runs, node, unpack)
+
+
+def _too_wide() -> LimitError:
+    return LimitError(
+        f"rows of cells fill more than {_MOST_TILES_ACROSS} stretches of 2^{_TILE_LEVEL} cells, "
+        "which is beyond the limit for runs; use macrocell (.mc), or cut a part with --window"
+    )

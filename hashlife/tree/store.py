@@ -1,0 +1,125 @@
+"""The one holder of a kernel and its lock."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import threading
+import weakref
+from collections.abc import Callable
+from typing import TypeVar, TypeVarTuple
+
+from .. import _core
+from .._core import Failure, Flaw, Kernel
+from ..errors import ArgumentError, HashlifeError, MemoryLimitError
+from ..support.wording import quoted, size_text
+
+# However the package was installed, its data lies beside the kernel.
+KERNEL_FOLDER = os.path.dirname(_core.__file__)
+
+_PATH_VARIABLE = "HASHLIFE_VECTOR_PATH"
+
+_Arguments = TypeVarTuple("_Arguments")
+_Result = TypeVar("_Result")
+
+
+class TextFault(Exception):
+    """Where a bulk parser stopped, and why. The format's reader puts it into words."""
+
+    def __init__(self, flaw: Flaw, offset: int) -> None:
+        self.flaw, self.offset = flaw, offset
+
+
+class Store:
+    """Macrocells and their results. Threads take turns with it, and it survives a fork."""
+
+    def __init__(self, limit_bytes: int, threads: int) -> None:
+        self.vector_path = _chosen_path()
+        self._kernel = Kernel(limit_bytes, threads, self.vector_path, _error_for)
+        self._lock = threading.RLock()
+        with _registry_lock:
+            _locks.add(self._lock)
+
+    def call(
+        self, method: Callable[[Kernel, *_Arguments], _Result], *arguments: *_Arguments
+    ) -> _Result:
+        """Runs a method of `Kernel`. A `Node` stays valid from one call to the next."""
+        with self._lock:
+            return method(self._kernel, *arguments)
+
+    def statistics(self) -> tuple[int, int, int, int]:
+        """Nodes, bytes, results and collections."""
+        return self.call(Kernel.statistics)
+
+    def collect(self) -> None:
+        self.call(Kernel.collect)
+
+    def check(self) -> None:
+        """Raises if an invariant of the kernel is broken."""
+        self.call(Kernel.check)
+
+
+def _chosen_path() -> str:
+    usable = _core.vector_paths()
+    path = os.environ.get(_PATH_VARIABLE, "").lower() or usable[0]
+    if path not in usable:
+        raise ArgumentError(
+            f"{_PATH_VARIABLE} is {quoted(path)}, which this processor cannot run; unset it, or "
+            f"set it to {' or '.join(usable)}"
+        )
+    return path
+
+
+def _error_for(cause: Failure | Flaw, number: int) -> Exception:
+    """What the kernel raises. The number is a flaw's offset, or the limit in bytes."""
+    match cause:
+        case Flaw():
+            return TextFault(cause, number)
+        case Failure.OUT_OF_MEMORY:
+            return MemoryLimitError(
+                f"out of memory: the live patterns and the work in hand need more than the "
+                f"{size_text(number)} available; allow more with --memory (in Python, "
+                f"Engine(memory=...))"
+            )
+        case Failure.MEMORY_REFUSED:
+            return MemoryLimitError(
+                "out of memory: the system gives less than --memory allows; free some, or raise "
+                "the process's limit"
+            )
+        case Failure.IN_USE:
+            return HashlifeError(
+                "the engine was called from inside one of its own operations (a signal handler, "
+                "or a file being written); use its patterns after that operation returns"
+            )
+
+
+_registry_lock = threading.RLock()
+_locks: weakref.WeakSet[threading.RLock] = weakref.WeakSet()
+_held_for_fork: list[threading.RLock] = []
+
+
+# A child has only the thread that forked, so no other may be in mid-operation at that moment.
+def _hold_all() -> None:
+    _hold(_registry_lock)
+    for lock in list(_locks):
+        _hold(lock)
+
+
+def _hold(lock: threading.RLock) -> None:
+    # The fork goes ahead whatever is raised here, and its child must not inherit a busy store.
+    while True:
+        with contextlib.suppress(KeyboardInterrupt):
+            lock.acquire()
+            _held_for_fork.append(lock)
+            return
+
+
+def _release_all() -> None:
+    while _held_for_fork:
+        lock = _held_for_fork.pop()
+        lock.release()
+        if lock is _registry_lock:  # Another thread's fork may now begin its own list.
+            break
+
+
+os.register_at_fork(before=_hold_all, after_in_parent=_release_all, after_in_child=_release_all)

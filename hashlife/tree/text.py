@@ -1,0 +1,58 @@
+"""The bulk of the two large formats, which the kernel reads and writes.
+
+A reader raises TextFault, and leaves its wording to the format.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from .._core import LEAF_LEVEL, Flaw, Kernel
+from .quadtree import HIGHEST_LEVEL, Tree
+from .rows import narrowed
+from .store import Store, TextFault
+
+__all__ = ["Flaw", "NodeLines", "RleBody", "TextFault", "read_node_lines", "read_rle", "write_rle"]
+
+# The kernel builds at the true position modulo this, so that placing the result re-tiles little.
+_ALIGNMENT = 1 << 32
+
+
+class RleBody(NamedTuple):
+    tree: Tree
+    has_end_mark: bool
+    width: int
+    """Of all that was written, dead cells included."""
+    height: int
+
+
+class NodeLines(NamedTuple):
+    tree: Tree
+    unused: int
+    """How many nodes are not part of the last one."""
+    is_one_leaf: bool
+
+
+def read_rle(
+    store: Store, text: bytes, start: int, live: str, dead: str, x: int, y: int
+) -> RleBody:
+    """The runs from an offset on, with their first cell at (x, y). `live` and `dead` list the
+    symbols of each kind."""
+    left, top = x % _ALIGNMENT, (y - 1) % _ALIGNMENT
+    node, ended, width, height = store.call(Kernel.read_rle, text, start, live, dead, left, top)
+    return RleBody(Tree.placed(store, node, x - left, y - top), ended, width, height)
+
+
+def write_rle(tree: Tree, x: int, y: int, emit: Callable[[bytes], object]) -> bool:
+    """Writes the runs from (x, y), unless the tree is too wide for the kernel: then says so."""
+    if narrow := narrowed(tree):
+        node, left, top = narrow
+        tree.store.call(Kernel.write_rle, node, x - left, y - top, emit)
+    return narrow is not None
+
+
+def read_node_lines(store: Store, text: bytes, start: int, states: str) -> NodeLines:
+    """`states[n]` is 1 if cell state n is live, 0 if it is dead, and anything else if refused."""
+    root, unused = store.call(Kernel.read_macrocell, text, start, states, HIGHEST_LEVEL)
+    return NodeLines(Tree(store, root), unused, root.level == LEAF_LEVEL)

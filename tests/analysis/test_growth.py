@@ -1,0 +1,168 @@
+"""Growth laws, and the patterns that only seem to have one."""
+
+import pickle
+import random
+from fractions import Fraction
+
+import pytest
+
+import hashlife
+from hashlife import Pattern
+from hashlife.analysis.laws import trends
+from hashlife.analysis.laws.ladder import Ladder, Point
+from hashlife.support.arithmetic import least_period
+from helpers import command, golly_file, needs_golly, records
+
+# No verdict here may depend on the machine's speed.
+AMPLE = "10m"
+
+
+@pytest.fixture
+def short_search(monkeypatch):
+    """Where there is no period, the search for one would use all that time."""
+    monkeypatch.setattr("hashlife.analysis.laws.fitting._MOST_MULTIPLIER", 8)
+
+
+def law_of(pattern, **options):
+    found = pattern.growth(time_limit=AMPLE, **options)
+    return found.law, found.rate and str(found.rate), found.period, found.certainty
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("gosper-gun", ("linear", "1/6", 30, "estimated")),
+        ("block-laying-switch-engine", ("linear", "1/9", 144, "estimated")),
+        ("spacefiller", ("quadratic", "1/4", 4, "estimated")),
+        ("pentadecathlon", ("bounded", None, 15, "proved")),
+        ("blinker", ("bounded", None, 1, "proved")),
+        ("lwss", ("bounded", None, 2, "proved")),
+        ("r-pentomino", ("bounded", None, 1, "proved")),
+        ("diehard", ("bounded", None, 1, "proved")),
+    ],
+)
+def test_the_catalogue(name, expected):
+    assert law_of(hashlife.load(name)) == expected
+
+
+@needs_golly
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("breeder.lif", ("quadratic", "1/768", 960)),
+        ("p59-gun-with-Snark-reflectors.rle", ("linear", "5/59", 59)),
+        # Its ships have 11 and 15 cells by turns.
+        ("gun-p165mwss.rle", ("linear", "13/165", 330)),
+        ("ark1.rle", ("linear", "1027/2304", 2304)),
+        ("loggrow-corder.rle", ("logarithmic", None, None)),
+    ],
+)
+def test_gollys_patterns(name, expected):
+    assert law_of(hashlife.load(golly_file(name))) == (*expected, "estimated")
+
+
+@needs_golly
+def test_a_rate_that_lasts_twenty_doublings_is_no_law(short_search):
+    found = hashlife.load(golly_file("gotts-dots.mc")).growth(to=2**46, time_limit=AMPLE)
+    assert (found.law, found.rate, found.period) == ("irregular", None, None)
+    assert found.exponent == pytest.approx(1, abs=0.03)
+
+
+@needs_golly
+def test_a_sawtooth_has_no_exponent():
+    found = hashlife.load(golly_file("sawtooth6b.rle")).growth(to=2**48, time_limit=AMPLE)
+    assert (found.law, found.exponent) == ("irregular", None)
+
+
+def test_periods_combine():
+    pattern = hashlife.load("gosper-gun") | hashlife.load("block-laying-switch-engine").shift(
+        5000, -9000
+    )
+    assert law_of(pattern) == ("linear", "5/18", 720, "estimated")
+
+
+@pytest.mark.parametrize("distance", [10**6, 10**30])
+def test_a_distant_collision_is_waited_for(distance):
+    glider = hashlife.load("glider")
+    pair = glider | glider.transform("rot180").shift(-distance, -distance)
+    found = pair.growth(time_limit=AMPLE)
+    assert found.law == "bounded"
+    assert found.checked_to > 2 * distance
+    assert law_of(pair, to=10**5)[::3] == ("bounded", "estimated")
+
+
+def test_another_rule():
+    square = Pattern.from_cells([(0, 0)], "B12345678/S012345678")
+    assert law_of(square) == ("quadratic", "4", 1, "estimated")
+
+
+def test_a_replicator_is_not_judged_by_powers_of_two():
+    # It has eight cells at each of them, and ever more between.
+    assert law_of(Pattern.from_cells([(0, 0)], "B1357/S1357"), to=2**48)[0] == "irregular"
+
+
+def test_to_is_absolute():
+    gun = hashlife.load("gosper-gun").advance(1000)
+    found = gun.growth(to=100_000)
+    assert (found.rate, found.checked_to) == (Fraction(1, 6), 100_000)
+    with pytest.raises(hashlife.ArgumentError, match="already past"):
+        gun.growth(to=999)
+
+
+@pytest.mark.parametrize("options", [{"to": 0}, {"to": 100}, {"time_limit": 0}])
+def test_too_little_evidence_is_unknown(options):
+    found = hashlife.load("acorn").growth(**options)
+    assert (found.law, found.certainty, found.checked_to) == ("unknown", None, options.get("to", 0))
+
+
+def test_running_out_of_memory_gives_a_verdict():
+    found = (
+        hashlife.Engine(memory="64K").load("acorn").replace(rule="B34/S234").growth(time_limit=1)
+    )
+    assert found.certainty != "proved"
+    assert found.checked_to < 2**64
+
+
+def test_the_empty_pattern():
+    assert law_of(Pattern()) == ("bounded", None, 1, "proved")
+
+
+def test_a_period_is_reduced_through_each_prime():
+    assert least_period(2**24 * 9 * 1009 * 65537, lambda part: part % 24216 == 0) == 24216
+
+
+def ladder_of(population):
+    ladder = Ladder(Pattern())
+    ladder.rungs = [Point(1 << k, population(k)) for k in range(65)]
+    ladder.top = 1 << 64
+    return ladder
+
+
+def test_trends_are_told_apart():
+    chance = random.Random(1)
+    level = ladder_of(lambda k: 500 + chance.randrange(50))
+    logarithmic = ladder_of(lambda k: 10**9 + 10 * k + chance.randrange(50))
+    log_squared = ladder_of(lambda k: 500 + k * k)
+    ladders = level, logarithmic, log_squared
+    assert list(map(trends.is_level, ladders)) == [True, False, False]
+    assert list(map(trends.is_logarithmic, ladders)) == [False, True, False]
+    assert trends.exponent(ladder_of(lambda k: int(7 * 2 ** (1.5 * k)))) == 1.5
+    assert trends.limiting_rate(ladder_of(lambda k: 2**k * 5 // 7 + k).rungs, 64, 1) == Fraction(
+        5, 7
+    )
+    assert trends.limiting_rate(ladder_of(lambda k: 1 + k * 2**k).rungs, 64, 1) is None
+
+
+def test_the_command():
+    record = {
+        "law": "linear",
+        "rate": "1/6",
+        "period": 30,
+        "exponent": 1,
+        "certainty": "estimated",
+        "checked_to": 10**6,
+    }
+    assert records("growth", "gosper-gun", "--to", "1e6") == [record]
+    assert "rate        1/6 " in command("growth", "gosper-gun").stdout
+    found = pickle.loads(pickle.dumps(hashlife.load("gosper-gun").growth(to=10**6)))
+    assert found.as_dict() == record

@@ -1,0 +1,141 @@
+"""The commands `run`, `info`, `convert` and `patterns`, as a shell sees them."""
+
+import os
+import pty
+import subprocess
+
+import pytest
+
+import hashlife
+from helpers import COMMAND, command, records
+from oracles import soup
+
+COMMANDS = ["run", "info", "convert", "show", "population", "growth", "identify", "patterns"]
+
+
+def test_the_main_job():
+    assert "population    166,666,713\n" in command("run", "gosper-gun", "--to", "1e9").stdout
+
+
+def test_json_is_exact_at_any_size():
+    assert records("run", "glider", "--by", "2^70") == [
+        {
+            "name": "Glider",
+            "rule": "B3/S23",
+            "generation": 2**70,
+            "population": 5,
+            "bounding_box": {"x": -(2**68), "y": -(2**68), "width": 3, "height": 3},
+        }
+    ]
+    assert records("run", "diehard", "--to", 130)[0]["bounding_box"] is None
+    assert (
+        f'"generation": 1{"0" * 5000},' in command("run", "block", "--to=1e5000", "--json").stdout
+    )
+
+
+def test_to_is_absolute_and_by_is_relative():
+    text = "#CXRLE Gen=10\n3o!"
+    assert records("run", "-", "--to", 15, input=text)[0]["generation"] == 15
+    assert records("run", "-", "--by", 15, input=text)[0]["generation"] == 25
+    assert "already past" in command("run", "-", "--to", 9, input=text, status=1).stderr
+
+
+@pytest.mark.parametrize("output", ["-", "/dev/stdout"])
+def test_a_pattern_on_standard_output_moves_the_summary_aside(output):
+    done = command("run", "gosper-gun", "--to", "10^18", "--window", "-5,0,60,40", "-o", output)
+    muzzle = hashlife.load("gosper-gun")[10**18].crop(-5, 0, 60, 40)
+    assert hashlife.loads(done.stdout) == muzzle
+    assert f"population    {muzzle.population}\n" in done.stderr
+
+
+def test_a_series(tmp_path):
+    command("run", "acorn", "--to", 25, "--every", 10, "-o", tmp_path / "snap-{gen}.rle")
+    saved = {path.name: hashlife.load(path) for path in tmp_path.iterdir()}
+    assert saved == {f"snap-{n}.rle": hashlife.load("acorn")[n] for n in (0, 10, 20, 25)}
+
+
+def test_convert_and_info(tmp_path):
+    output = tmp_path / "out.txt"
+    command("convert", "pulsar", output, "--format", "mc", "--window", "0,0,6,6", "--rule", "23/36")
+    [summary] = records("info", output)
+    assert (summary["population"], summary["rule"]) == (12, "B36/S23")
+
+
+def test_a_warning_is_one_line():
+    done = command("convert", "block", "-", "--format=cells", "--rule=HighLife")
+    assert done.stderr.startswith("Warning: plaintext does not record the rule, B36/S23;")
+
+
+def test_patterns():
+    assert "fishhook" in command("patterns").stdout
+    assert [entry["name"] for entry in records("patterns")] == [
+        e.name for e in hashlife.catalogue()
+    ]
+
+
+@pytest.mark.parametrize("name", ["", *COMMANDS])
+def test_help_has_examples(name):
+    assert f"Examples:\n    hashlife {name}" in command(*name.split(), "--help").stdout
+
+
+def test_version():
+    assert hashlife.__version__ in command("--version").stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "message"),
+    [
+        ("run acorn", 2, "--to N or --by N"),
+        ("run acorn --to 1 --by 1", 2, "--to N or --by N"),
+        ("run acorn --to 1.5", 2, "whole number"),
+        ("run acorn --by -1", 2, "at least 0"),
+        ("run acorn --to 10^10^10", 2, "2^65536"),
+        ("run acorn --to 1 --window 1,2,3", 2, "X,Y,W,H"),
+        ("run acorn --to 9 --every 3 -o a.rle", 2, "{gen}"),
+        ("run acorn --to 1 --memory lots", 2, "500M"),
+        ("run acorn --to 1 --rule B03/S", 1, "B0"),
+        ("run akorn --to 1", 1, "did you mean acorn"),
+        ("run gosper-gun --to 1e18 -o a.rle", 1, "--window"),
+        # These would never end if the output were not checked first.
+        ("run acorn --rule B2/S --to 1e30 -o a.txt", 1, "suffix"),
+        ("run acorn --rule B2/S --to 1e30 -o no/a.rle", 1, "folder"),
+        ("run acorn --rule B2/S --to 1e30 --checkpoint no/a.mc", 1, "folder"),
+        ("info /dev/zero", 1, "not text"),
+        ("info \x1b[2J", 1, "no file"),
+    ],
+)
+def test_bad_input_gets_one_message(tmp_path, arguments, status, message):
+    done = command(*arguments.split(), status=status, cwd=tmp_path)
+    assert message in done.stderr.splitlines()[-1]
+    assert (done.stdout, "\x1b" in done.stderr, os.listdir(tmp_path)) == ("", False, [])
+
+
+@pytest.mark.parametrize("arguments", ["--to 1e6 -o -", "--to 1e6 --every 1"])
+def test_a_closed_pipe_ends_quietly(arguments):
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([*COMMAND, "run", "gosper-gun", *arguments.split()], **pipes) as process:
+        process.stdout.readline()
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+@pytest.mark.parametrize("output", [[], ["-o", "-"], ["-o", "/dev/full"]])
+def test_a_full_disk_is_one_message(output):
+    with open("/dev/full", "w") as full:
+        streams = {"capture_output": False, "stdout": full, "stderr": subprocess.PIPE}
+        done = command("run", "acorn", "--to", 1, *output, status=1, **streams)
+    [message] = done.stderr.splitlines()
+    assert "No space left" in message
+
+
+def test_progress_is_shown_on_a_terminal_only():
+    text = hashlife.Pattern.from_cells(soup(1), "B2/S").dumps()
+    arguments = ["run", "-", "--to", "1e9", "--time-limit", "1.2s", "--threads", "1"]
+    screen, terminal = pty.openpty()
+    streams = {"capture_output": False, "stdout": subprocess.PIPE, "stderr": terminal}
+    command(*arguments, input=text, status=3, env=os.environ | {"TERM": "xterm"}, **streams)
+    shown = os.read(screen, 1 << 16).decode(errors="replace")
+    assert "of 1,000,000,000" in shown
+    assert "MiB" in shown
+    assert "MiB" not in command(*arguments, input=text, status=3).stderr

@@ -1,0 +1,106 @@
+"""The examples in the README and the manual, run as a reader would run them.
+
+A `console` block is `$ command` lines, each followed by its output. A `pycon` block is a doctest.
+In both, `...` stands for any text. A document's blocks share a folder and their Python names.
+
+`<!-- needs: NAME -->` on the line before a block skips it unless NAME is a program on the PATH, or
+a file in the folder that HASHLIFE_TEST_PATTERNS names.
+"""
+
+import doctest
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from helpers import ROOT
+
+DOCUMENTS = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+BLOCK = re.compile(
+    r"^(?:<!-- needs: (?P<needs>[^\n]+?) -->\n+)?```(?P<kind>\w*)\n(?P<body>.*?)^```$",
+    re.MULTILINE | re.DOTALL,
+)
+COMMAND_LINE = re.compile(r"^\$ ((?:.*\\\n)*.*)\n", re.MULTILINE)
+FLAGS = doctest.ELLIPSIS
+
+
+def provide(name):
+    """Whether a program or file is at hand. A file is copied to the working folder."""
+    folder = os.environ.get("HASHLIFE_TEST_PATTERNS")
+    if folder and (file := Path(folder, name)).is_file():
+        shutil.copyfile(file, name)
+        return True
+    return shutil.which(name) is not None
+
+
+def check_console(body, where):
+    before, *pieces = COMMAND_LINE.split(body)
+    assert not before, f"{where}: a console block starts with '$ '"
+    for line, expected in zip(pieces[::2], pieces[1::2], strict=True):
+        done = subprocess.run(
+            line,
+            shell=True,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+            timeout=120,
+        )
+        report = f"{where}: $ {line}\nexpected:\n{expected}got:\n{done.stdout}"
+        wanted, got = (text.rstrip("\n") + "\n" for text in (expected, done.stdout))
+        assert doctest.OutputChecker().check_output(wanted, got, FLAGS), report
+        assert done.returncode == 0 or re.search("Error:|Stopped:", expected), report
+
+
+def check_pycon(body, where, names):
+    test = doctest.DocTestParser().get_doctest(body, names, where, None, None)
+    report = []
+    runner = doctest.DocTestRunner(verbose=False, optionflags=FLAGS)
+    assert not runner.run(test, out=report.append, clear_globs=False).failed, "".join(report)
+    names.update(test.globs)
+
+
+def check_document(name, text):
+    names = {}
+    for block in BLOCK.finditer(text):
+        where = f"{name}:{len(text[: block.start('body')].splitlines())}"
+        if not all(map(provide, re.findall(r"[^,\s]+", block["needs"] or ""))):
+            continue
+        if block["kind"] == "console":
+            check_console(block["body"], where)
+        elif block["kind"] == "pycon":
+            check_pycon(block["body"], where, names)
+
+
+@pytest.fixture(autouse=True)
+def readers_shell(tmp_path, monkeypatch):
+    if folder := os.environ.get("HASHLIFE_TEST_PATTERNS"):
+        monkeypatch.setenv("HASHLIFE_TEST_PATTERNS", os.path.abspath(folder))
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    monkeypatch.setenv("COLUMNS", "80")
+    monkeypatch.setenv("LINES", "24")
+
+
+@pytest.mark.parametrize("document", DOCUMENTS, ids=lambda path: path.name)
+def test_examples_give_the_output_shown(document):
+    check_document(document.name, document.read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize(
+    "block",
+    [
+        "```console\n$ echo one\ntwo\n```",
+        "```console\n$ false\n```",
+        "```pycon\n>>> 1 + 1\n3\n```",
+        "<!-- needs: sh -->\n```console\n$ echo one\ntwo\n```",
+    ],
+)
+def test_a_wrong_example_is_noticed(block):
+    with pytest.raises(AssertionError, match=r"wrong\.md"):
+        check_document("wrong.md", block)

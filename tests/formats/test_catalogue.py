@@ -1,0 +1,88 @@
+"""Each named pattern is what its name says, by the naive Life and published facts."""
+
+import pytest
+
+import hashlife
+from helpers import ROOT
+from oracles import naive
+
+# Name: apgcode (whose prefix gives the kind and period), and displacement.
+REPEATING = {
+    "barber-pole": ("xp2_31ago", (0, 0)),
+    "barge": ("xs6_25a4", (0, 0)),
+    "beacon": ("xp2_318c", (0, 0)),
+    "beehive": ("xs6_696", (0, 0)),
+    "blinker": ("xp2_7", (0, 0)),
+    "block": ("xs4_33", (0, 0)),
+    "boat": ("xs5_253", (0, 0)),
+    "clock": ("xp2_2a54", (0, 0)),
+    "eater": ("xs7_178c", (0, 0)),
+    "glider": ("xq4_153", (-1, -1)),
+    "hwss": ("xq4_27deee6", (-2, 0)),
+    "loaf": ("xs7_2596", (0, 0)),
+    "long-barge": ("xs8_25ak8", (0, 0)),
+    "long-boat": ("xs7_25ac", (0, 0)),
+    "long-ship": ("xs8_35ac", (0, 0)),
+    "lwss": ("xq4_6frc", (-2, 0)),
+    "mwss": ("xq4_27dee6", (-2, 0)),
+    "pentadecathlon": ("xp15_4r4z4r4", (0, 0)),
+    "pond": ("xs8_6996", (0, 0)),
+    "pulsar": ("xp3_co9nas0san9oczgoldlo0oldlogz1047210127401", (0, 0)),
+    "quadpole": ("xp2_0g0k053z32", (0, 0)),
+    "ship": ("xs6_356", (0, 0)),
+    "sinking-ship": ("xs8_312ko", (0, 0)),
+    "toad": ("xp2_7e", (0, 0)),
+    "tripole": ("xp2_g0k053z11", (0, 0)),
+    "tub": ("xs4_252", (0, 0)),
+}
+# Name: populations by generation.
+CHANGING = {
+    "acorn": {0: 7, 4408: 1057, 5206: 633, 10**9: 633},
+    "block-laying-switch-engine": {0: 10, 28_800: 3245, 29_088: 3277, 2_880_000_000: 320_000_045},
+    "diehard": {0: 7, 129: 2, 130: 0},
+    "gosper-gun": {0: 36, 30: 41, 3000: 536, 30 * 10**9: 5_000_000_036},
+    "r-pentomino": {0: 5, 1103: 116, 10**10: 116},
+    "rabbits": {0: 9, 17_331: 1744},
+    "spacefiller": {0: 200, 10**9: 250_000_008_500_000_200},
+}
+TURNS = ["identity", "rot90", "rot180", "rot270", "flip_x", "flip_y", "swap_xy", "swap_xy_flip"]
+
+
+def test_every_entry_is_installed_and_checked_here():
+    names = [entry.name for entry in hashlife.catalogue()]
+    assert names == sorted(REPEATING | CHANGING)
+    assert set(names) == {path.stem for path in (ROOT / "patterns").iterdir()}
+
+
+@pytest.mark.parametrize("name", REPEATING)
+def test_repeating_patterns(name):
+    code, (dx, dy) = REPEATING[name]
+    period = 1 if code[1] == "s" else int(code[2:].split("_")[0])
+    pattern = hashlife.load(name)
+    assert naive(set(pattern), period) == set(pattern.shift(dx, dy))
+    assert len({pattern[n] for n in range(period)}) == period
+    forms = {pattern[n].transform(turn).digest for n in range(period) for turn in TURNS}
+    assert hashlife.load(code).digest in forms
+
+
+@pytest.mark.parametrize("name", CHANGING)
+def test_changing_patterns(name):
+    pattern = hashlife.load(name)
+    assert {n: pattern[n].population for n in CHANGING[name]} == CHANGING[name]
+
+
+@pytest.mark.parametrize(
+    ("alias", "name"),
+    [
+        ("fishhook", "eater"),
+        ("eater1", "eater"),
+        ("glider-gun", "gosper-gun"),
+        ("gosper-glider-gun", "gosper-gun"),
+        ("canoe", "sinking-ship"),
+        ("barberpole", "barber-pole"),
+        ("bipole", "barber-pole"),
+        ("LWSS", "lwss"),
+    ],
+)
+def test_aliases(alias, name):
+    assert hashlife.load(alias) == hashlife.load(name)

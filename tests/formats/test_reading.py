@@ -1,0 +1,322 @@
+"""Reading files as people have them, and refusing what is damaged or is no pattern."""
+
+import bz2
+import contextlib
+import gzip
+import io
+import json
+import lzma
+import random
+import warnings
+
+import pytest
+
+import hashlife
+from hashlife import FormatError, LimitError, Pattern
+from helpers import ROOT
+
+CASES = ROOT / "tests" / "cases"
+GLIDER = {(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)}
+RLE = "#N Glider\n#C Moves at 45°.\nx = 3, y = 3, rule = B36/S23\nbo$2b\no$3o!\n"
+TEXTS = {
+    "rle": RLE,
+    "bare rle": "bo$2bo$3o!\n",
+    "macrocell": Pattern.from_cells(GLIDER).replace(comments="At 45°.").dumps("mc"),
+    "life105": "#Life 1.05\n#D At 45°.\n#N\n#P 0 0\n.*\n..*\n***\n",
+    "life106": "#Life 1.06\n1 0\n2 1\n0 2\n1 2\n2 2\n",
+    "bare life106": "1 0\n2 1\n0 2\n1 2\n2 2\n",
+    "plaintext": "!Name: Glider\n!At 45°.\n.O\n..O\nOOO\n",
+    "bare plaintext": ".*.\n..*\n***\n",
+    "apgcode": "xq4_456\n",
+}
+HABITS = {
+    "as it is": str.encode,
+    "UTF-8 mark": lambda text: text.encode("utf-8-sig"),
+    "UTF-16": lambda text: text.encode("utf-16"),
+    "UTF-16 without a mark": lambda text: text.encode("utf-16-be"),
+    "UTF-32": lambda text: text.encode("utf-32"),
+    "Latin-1": lambda text: text.encode("latin-1"),
+    "CRLF": lambda text: text.replace("\n", "\r\n").encode(),
+    "CR": lambda text: text.replace("\n", "\r").encode(),
+    "no last line end": lambda text: text.rstrip().encode(),
+    "blank lines around": lambda text: f"\n \n{text}\n\n".encode(),
+    "indented": lambda text: "".join(f"  \t{line} \n" for line in text.splitlines()).encode(),
+    "no-break spaces": lambda text: (
+        text.replace(" = ", "\xa0=\xa0").replace("\n", "\xa0\n").encode()
+    ),
+    "a title": lambda text: f"My best glider, 2026\n\n{text}".encode(),
+    "code tags": lambda text: f"Look at this:\n[code]{text}[/code] Nice, no?\nBob".encode(),
+    "code tags in a line": lambda text: f"Look: [CODE]\n{text}[/CODE]".encode(),
+    "a fence": lambda text: f"Look:\n```rle\n{text}```\nNice.\n".encode(),
+    "gzip": lambda text: gzip.compress(text.encode()),
+    "bzip2": lambda text: bz2.compress(text.encode()),
+    "xz": lambda text: lzma.compress(text.encode()),
+}
+
+
+def assert_facts(pattern, expected):
+    box = pattern.bounding_box or hashlife.Box(0, 0, 0, 0)
+    facts = {key: getattr(pattern, key) for key in ("population", "rule", "generation")}
+    facts |= box._asdict()
+    assert {key: facts[key] for key in expected} == expected
+
+
+@pytest.mark.parametrize(
+    "case", json.loads((CASES / "cases.json").read_text()), ids=lambda case: case["file"]
+)
+def test_awkward_files(case):
+    if "error" in case:
+        with pytest.raises(hashlife.HashlifeError) as refusal:
+            hashlife.load(CASES / case["file"])
+        message = str(refusal.value)
+        assert case["file"] in message
+        assert case["error"].lower() in message.split(case["file"])[1].lower()
+        return
+    pattern = hashlife.load(CASES / case["file"])
+    assert_facts(pattern, case["expect"])
+    if after := dict(case.get("after", {})):
+        assert_facts(pattern.advance(after.pop("advance")), after)
+
+
+@pytest.mark.parametrize("habit", HABITS)
+@pytest.mark.parametrize("format", TEXTS)
+def test_a_saved_or_pasted_file_reads_like_a_clean_one(format, habit):
+    pattern, clean = hashlife.loads(HABITS[habit](TEXTS[format])), hashlife.loads(TEXTS[format])
+    assert set(pattern) == GLIDER
+    assert (pattern.rule, pattern.name, pattern.comments) == (
+        clean.rule,
+        clean.name,
+        clean.comments,
+    )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "X=3,Y=3,RULE=b36/s23\nbo$2bo$3o!",
+        "x = 3 , y = 3 , Rule = B36 / S23 ,\nbo$2bo$3o!",
+        "x = 3, y = 3,\nrule = B36/S23\nbo$2bo$3o!",
+        "x = 3, y = 3, rule =\nB36/S23\nbo$2bo$3o!",
+        "x = 3, y = 3, rule = B36/S23 bo$2bo$ 3o!",
+        "x = 3, y = 3, rule = High Life\nbo$\n#C amid the runs\n2bo$3\n  o! x = 1, y = 1\no!",
+        "bob\n2024\n***\nx = 3, y = 3, rule = B36/S23\nbo$2bo$3o\n",
+        "#C [code]\n#r 23/36\nb\no$2bo$3o$",
+        "x = 3, y = 3\n#r 23/36\nbo$2bo$3o!\n#r 23/3",
+        "#R HighLife\nbo$2bo$3o!\0\0\0",
+        "Code: Select all#CXRLE Pos = −1, 0, Gen=0\nx = 4, y = 3, rule = 23/36\n2bp$3bx$b3o!",
+        "Bob wrote:\n> #N Glider\n> x = 3, y = 3, rule = B36/S23\n> bo$2bo$\n> 3o!\nThanks!",
+        "#R B36/S23\n.O\n..O\nOOO",
+        "#R B36/S23\nxq4_456",
+        "x = 3, y = 3, rule = HighLifeSuper\nBpA$2DW$AEC!",
+    ],
+)
+def test_spellings(text):
+    pattern = hashlife.loads(text)
+    assert (set(pattern), pattern.rule) == (GLIDER, "B36/S23")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "line 1: unknown format"),
+        ("#N Only a name\n", "unknown format"),
+        ("Dear Bob,\nhow are you?\n", "line 1: unknown format"),
+        ("Loading\n...\n", "unknown format"),
+        ("bob\n", "unknown format"),
+        ("12345\n", "line 1"),
+        ('{"x": 3}', "unknown format"),
+        ("PK\3\4\0\0", "unzip"),
+        ("#MCell 4.20\n#L A", "MCell"),
+        ("x = 3, y\nbo$2bo$3o!", "line 1: the RLE header"),
+        ("y = 3, rule = B36/S23\nbo$2bo$3o!", "line 1"),
+        ("x = 3, y = 3, rul = B36/S23\nbo$2bo$3o!", "line 1"),
+        ("x = 3, y = 3\nbo$2bo$\n", "line 2: the file is cut short"),
+        ("x = 3, y = 3, rule = B3/S2", "cut short"),
+        ("x = 3, y = 3\nbo$2b?$3o!", "line 2: unexpected '\\?'"),
+        ("x = 3, y = 3\nBO$2BO$3O!", "lower case"),
+        ("x = 3, y = 3\nbo$0bo$3o!", "count of 0"),
+        ("x = 3, y = 3\nbo$2bo$3!", "line 2"),
+        (f"x = 3, y = 3\n{10**30}bo$\n2b?$3o!", "line 3: unexpected '\\?'"),
+        (f"x = 3, y = 3\n{10**30}bo$\n23", "line 3: the runs stop"),
+        ("b?o$\n2bo$3o!", "line 1"),
+        ("#CXRLE Pos=1;2\nx = 1, y = 1\no!", "line 1: '1;2' is not"),
+        ("#CXRLE Gen=-4\nx = 1, y = 1\no!", "negative"),
+        ("[M2] (gol", "cut short"),
+        ("[M2] (golly 4.0)\n*$\n**$\n", "cut short"),
+        ("[M2]\n*$\n4 1 0 0\n", "line 3"),
+        ("[M2]\n*$\n5 1 0 0 0\n", "line 3.*wrong size"),
+        ("[M2]\n*********$\n", "line 2.*larger"),
+        ("[M2]\n1 0 2 0 0\n", "line 2.*state"),
+        ("[M2]\n#R LifeHistory\n1 0 6 0 0\n", "line 3: state 6"),
+        ("#Life 1.05\n#P 1\n*\n", "line 2"),
+        ("#Life 1.05\n#P 0 0\n*?*\n", "line 3"),
+        ("#Life 1.06\n1 2\n3\n", "line 3"),
+        ("!Name: x\n.O.\n.O?\n", "line 3"),
+        (".O?\n.O.\n", "line 1"),
+        ("O\n O\nOOO\n", "line 2.*indented"),
+        ("x = 3, y = 3\n3o$2bo$b", "cut short"),
+        ("x = 3, y = 3\nbo$2bo$3o\nsorry!", "line 3: unexpected 's'"),
+        ("x = 3, y = 3\nvA$wA!", "line 2: unexpected 'v'"),
+        ("#CXRLE Pos=5,5\nGen=100\nx = 1, y = 1\no!", "line 2.*out of place"),
+        ("rule = B36/S23\nx = 1, y = 1\no!", "line 1.*out of place"),
+        ("#CXRLE Gen=1 000\no!", "line 1: this should read"),
+        ("#C Hi x = 3, y = 3, rule = B36/S23 bo$\n2bo$3o!", "line 1.*joined"),
+        ("#Life 1.06 0 -1\n1 0\n", "line 1.*joined"),
+        ("#Life 1.05 #P 0 0 .* ..* ***", "line 1.*joined"),
+        ("[M2] (golly 4.2) .*$..*$***$ 4 0 0 0 1\n", "line 1.*joined"),
+        ("[M2] (golly 4.2)\n#R B38/S", "cut short"),
+        ("[M2] (golly 4.2)\n.*$..", "cut short"),
+        ("generation,population\n0,36\n1,39\n", "unknown format"),
+        ("Shopping list\n***\n", "unknown format"),
+        ("!Name: g\n***garbage\n..O\nOOO", "line 2"),
+        ("!Name: a\nOO\n!Name: b\nOO\n", "line 3: a second pattern"),
+        ("#Life 1.06\n0 0\n#Life 1.06\n1 1\n", "line 3: a second pattern"),
+        ("xp2_7\nblinker\n", "line 2"),
+        ("xs5_33", "4 cells"),
+        ("xp2_7y", "not the apgcode"),
+        ("yl144_1_16_afb5f3db909e60548f086e22ee3353ac", "not the apgcode"),
+        ("xs4_33\nxp2_7\n", "line 2"),
+    ],
+)
+def test_refusals_name_line_and_cause(text, message):
+    with pytest.raises(FormatError, match=message):
+        hashlife.loads(text)
+
+
+@pytest.mark.parametrize("pack", [gzip.compress, bz2.compress, lzma.compress])
+def test_no_part_of_a_damaged_archive_loads(pack):
+    packed = pack(hashlife.load("acorn")[900].dumps("lif").encode())
+    middle = len(packed) // 2
+    for damaged in (packed[:-1], packed[:middle], packed[:middle] + b"?" + packed[middle + 1 :]):
+        with pytest.raises(FormatError, match=r"cut short|damaged"):
+            hashlife.loads(damaged)
+
+
+def test_our_macrocell_file_is_refused_wherever_it_is_cut():
+    text = hashlife.load("r-pentomino")[60].replace(name="", comments=[]).dumps("mc")
+    for length in range(len(text) - 1):
+        with pytest.raises(hashlife.HashlifeError):
+            hashlife.loads(text[:length])
+
+
+def test_comments_are_no_damage_to_a_macrocell_file_but_a_changed_cell_is():
+    pattern = hashlife.load("acorn")[99]
+    text = pattern.dumps("mc")
+    assert hashlife.loads(text.replace("\n4 ", "\n\n#C Mine.\n4 ")) == pattern
+    with pytest.raises(FormatError, match="checksum"):
+        hashlife.loads(text.replace(".*$", "**$", 1))
+
+
+@pytest.mark.parametrize(
+    ("text", "doubt"),
+    [
+        ("[M2]\n*$\n**$\n", "cut short"),
+        ("x = 2, y = 1\n2o", "cut short"),
+        ("x = 2, y = 3\n2o!", "2×1, but its header says 2×3"),
+        ("x = 1, y = 1\n2o!", "2×1, but its header says 1×1"),
+    ],
+)
+def test_what_may_be_damage_brings_a_warning(text, doubt):
+    with pytest.warns(hashlife.HashlifeWarning, match=doubt):
+        assert hashlife.loads(text).population == 2
+
+
+def test_long_repetitive_input_ends():
+    """In quadratic time, any of these would take from minutes to hours."""
+    many = 150_000
+    assert hashlife.loads("o$" * many).population == many
+    assert hashlife.loads("#C a\n" + "#C+ and so on\n" * many + "o!").comments == (
+        "a" + " and so on" * many,
+    )
+    assert hashlife.loads("#Life 1.06\n" + "1 1\n" * 4 * many + "0 0").population == 2
+    for start, repeated in [("#CXRLE ", "a"), ("x = 3", " "), ("```", " ")]:
+        with pytest.raises(FormatError, match="line 1"):
+            hashlife.loads(start + repeated * 8 * many + "?\n" + "o!" * (repeated == "a"))
+
+
+def test_a_title_below_plaintext_comments_is_no_row():
+    assert set(hashlife.loads("!Name: x\nA title\n.O\n..O\nOOO")) == GLIDER
+
+
+def test_the_callers_rule_wins_and_rescues():
+    torus = "x = 3, y = 1, rule = LifeHistory:T9,9\nABA!"
+    assert hashlife.loads(torus, rule="Life") == Pattern.from_cells([(0, 0), (2, 0)])
+
+
+def test_a_short_file_of_vast_runs_is_built_as_a_tree():
+    assert hashlife.loads("999999999999o!").population == 999_999_999_999
+    assert hashlife.loads(f"{2**64}o!").bounding_box == (0, 0, 2**64, 1)
+    stairs = hashlife.loads("".join(f"{n}b{10**15}o$" for n in range(1, 300)) + "!")
+    assert stairs.population == 299 * 10**15
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{10**40}o!",
+        "9" * 10**6 + "bo!",
+        "#CXRLE Gen=" + "9" * 19_999 + "\no!",
+        "#Life 1.06\n0 " + "9" * 30_000,
+        "[M2]\n99999999999999999999999 0 0 0 0\n",
+        "#C\n" * 300_000 + "o!",
+    ],
+    ids=range(6),
+)
+def test_input_past_the_limits_is_refused(text):
+    with pytest.raises(LimitError, match="limit"):
+        hashlife.loads(text)
+
+
+def test_an_archive_or_stream_is_read_only_up_to_the_limit(tmp_path):
+    text = b"o" + b" " * 300_000 + b"$o!"
+    (tmp_path / "bomb").write_bytes(gzip.compress(text))
+    for source in (tmp_path / "bomb", io.BytesIO(text)):
+        with pytest.raises(LimitError, match="--max-size"):
+            hashlife.load(source, max_size="100K")
+    assert hashlife.load(tmp_path / "bomb").population == 2
+
+
+def test_names_files_and_codes(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert hashlife.load("Glider Gun") == hashlife.load("gosper-gun")
+    assert hashlife.load("xs4_33") == hashlife.load("block")
+    (tmp_path / "block").write_text("3o!")
+    assert hashlife.load("block") == hashlife.load("blinker")
+    with pytest.raises(hashlife.FileError, match="did you mean gosper-gun"):
+        hashlife.load("gospergn")
+    with pytest.raises(hashlife.FileError, match="folder"):
+        hashlife.load(tmp_path)
+
+
+@pytest.mark.parametrize("format", [*TEXTS, "gzip", "bzip2", "xz", "UTF-16"])
+def test_only_our_errors_come_out_of_a_mangled_file(format):
+    original = TEXTS[format].encode() if format in TEXTS else HABITS[format](RLE)
+    pieces = [
+        b"\n",
+        b"\0",
+        b"\xff",
+        "²٣".encode(),
+        b"9" * 25,
+        b"#P",
+        b"#R ",
+        b"#G ",
+        b"#CXRLE Pos=",
+    ]
+    pieces += [
+        b"[code]",
+        b"```",
+        b"[M2]\n",
+        b"1 1 0 0 1\n",
+        *(bytes([c]) for c in b"$!#-,=:/ 0oyA*."),
+    ]
+    chance, loaded = random.Random(format), 0
+    for _ in range(600):
+        data = bytearray(original.replace(b"(hashlife) xxh3", b""))
+        for _ in range(chance.randint(0, 4)):
+            at = chance.randint(0, len(data))
+            data[at : at + chance.choice([0, 0, 1, 5])] = chance.choice([b"", *pieces])
+        with warnings.catch_warnings(action="ignore"), contextlib.suppress(hashlife.HashlifeError):
+            pattern = hashlife.loads(data)
+            assert hashlife.loads(pattern.dumps("mc")) == pattern
+            loaded += 1
+    assert 0 < loaded < 600

@@ -1,0 +1,258 @@
+"""Pictures of patterns: in the terminal, as PNG and GIF, and in a notebook."""
+
+import contextlib
+import io
+import os
+import pty
+import re
+import subprocess
+import termios
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image, ImageSequence
+
+import hashlife
+from hashlife import Box, Pattern, render
+from hashlife.render.density import View
+from helpers import COMMAND, command
+
+BACKGROUND, GRID, BRIGHTEST = (13, 17, 28), (27, 34, 51), (255, 236, 150)
+GLIDER = Pattern.from_cells([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)])
+
+
+def frames(file):
+    with Image.open(file) as image:
+        return [np.array(frame.convert("RGB")) for frame in ImageSequence.Iterator(image)]
+
+
+def lit(pixels):
+    return (pixels != BACKGROUND).any(axis=2) & (pixels != GRID).any(axis=2)
+
+
+def without_colour(text):
+    return re.sub("\x1b\\[[0-9;]*m", "", text)
+
+
+@pytest.fixture
+def picture(tmp_path):
+    def pixels(pattern, **options):
+        render.save_image(pattern, tmp_path / "picture.png", **options)
+        return frames(tmp_path / "picture.png")[0]
+
+    return pixels
+
+
+coordinates, lengths = st.integers(-60, 60), st.integers(1, 120)
+
+
+@given(
+    st.sets(st.tuples(coordinates, coordinates), max_size=200),
+    st.builds(Box, coordinates, coordinates, lengths, lengths),
+    st.integers(1, 40),
+    st.integers(1, 40),
+)
+def test_densities_follow_the_cells_in_each_pixel(cells, box, columns, rows):
+    view = View.fitting(box, columns, rows)
+    assert view.columns <= columns
+    assert view.rows <= rows
+    counts = np.zeros((view.rows, view.columns))
+    for x, y in cells:
+        if 0 <= x - box.x < box.width and 0 <= y - box.y < box.height:
+            counts[(y - box.y) // view.scale, (x - box.x) // view.scale] += 1
+    densities = view.densities(Pattern.from_cells(cells))
+    assert densities / (densities.max() or 1) == pytest.approx(counts / (counts.max() or 1))
+
+
+def test_cells_are_crisp_squares(picture):
+    pixels = picture(GLIDER, window=(0, 0, 3, 3), size=(30, 30))
+    square = np.pad(np.ones((9, 9)), ((1, 0), (1, 0)))
+    assert (lit(pixels) == np.kron(GLIDER.to_array(), square)).all()
+    assert (pixels[lit(pixels)] == BRIGHTEST).all()
+
+
+def test_a_window_shows_nothing_beyond_itself(picture):
+    pixels = picture(GLIDER, window=(1, 0, 1, 3), size=(5, 3))
+    assert np.argwhere(lit(pixels)).tolist() == [[0, 2], [2, 2]]
+    assert lit(picture(GLIDER, window=(1, 0, 1, 10**30))).shape[1] == 1
+
+
+def test_denser_is_brighter(picture):
+    cells = np.zeros((4, 16))
+    cells[0, 4], cells[:2, 8:12], cells[:, 12:] = 1, 1, 1
+    grid = Pattern.from_array(np.tile(cells, (3, 1)))
+    row = picture(grid, window=(0, 0, 16, 12), size=(4, 3))[0].astype(int)
+    assert (tuple(row[0]), tuple(row[3])) == (BACKGROUND, BRIGHTEST)
+    assert (np.diff(row.sum(axis=1)) > 0).all()
+
+
+def test_spacefiller_is_a_solid_diamond(picture):
+    filled = lit(picture(hashlife.load("spacefiller")[10**18], size=(200, 200)))
+    rows, columns = np.nonzero(filled)
+    radius = np.ptp(rows) / 2
+    assert radius > 75
+    y, x = np.indices(filled.shape)
+    distances = abs(y - rows.mean()) + abs(x - columns.mean())
+    assert filled[distances < radius - 3].all()
+    assert not filled[distances > radius + 3].any()
+
+
+def test_a_stream_too_thin_for_a_float_is_unbroken(picture):
+    rows, columns = np.nonzero(lit(picture(hashlife.load("gosper-gun")[10**1000], size=(99, 99))))
+    assert abs(rows - columns).max() <= 3
+    assert len(set(rows)) == np.ptp(rows) + 1 > 75
+
+
+def test_lone_gliders_are_bold(picture):
+    specks = lit(picture(hashlife.load("r-pentomino")[10**18], size=(200, 200)))
+    assert specks.reshape(5, 40, 5, 40).any(axis=(1, 3)).astype(int).tolist() == [
+        [1, 0, 0, 0, 1],
+        [0, 0, 0, 0, 0],
+        [0, 0, 1, 0, 0],
+        [0, 0, 0, 0, 0],
+        [0, 0, 0, 0, 1],
+    ]
+    assert specks.sum() >= 4 * 9
+
+
+def test_an_empty_pattern_is_blank(picture, tmp_path):
+    assert not lit(picture(Pattern())).any()
+    assert not lit(picture(Pattern(), window=(0, 0, 10**20, 10**20))).any()
+    render.save_animation(Pattern(), tmp_path / "a.gif", to=2)
+    assert not lit(frames(tmp_path / "a.gif")[0]).any()
+    assert render.draw(Pattern()) == "generation 0, population 0"
+
+
+def test_a_notebook_shows_the_cells():
+    pixels = frames(io.BytesIO(GLIDER._repr_png_()))[0]
+    assert (pixels == BRIGHTEST).all(axis=2).sum() == 5 * 15 * 15
+
+
+def test_frames_are_the_generations_asked_for(tmp_path):
+    gun, window = hashlife.load("gosper-gun"), (0, 0, 40, 20)
+    options = ["--at", 7, "--to", 30, "--every", 10, "--window", "0,0,40,20", "--size", "40x20"]
+    done = command("show", "gosper-gun", *options, "-o", tmp_path / "a.gif")
+    assert done.stdout.startswith("generations 7 to 27 in 3 frames\n")
+    for pixels, generation in zip(frames(tmp_path / "a.gif"), (7, 17, 27), strict=True):
+        assert (lit(pixels) == gun[generation].to_array(window)).all()
+
+
+def test_a_glider_crosses_a_steady_frame(tmp_path):
+    render.save_animation(GLIDER, tmp_path / "a.gif", to=8, every=4)
+    first, second, third = (np.argwhere(lit(pixels)) for pixels in frames(tmp_path / "a.gif"))
+    assert (second == first + 16).all()
+    assert (third == first + 32).all()
+
+
+def test_a_block_keeps_its_shade_as_a_denser_pixel_dies(tmp_path):
+    pattern = hashlife.load("block") | Pattern.from_array(np.ones((8, 8)), x=80)
+    window, size = (0, 0, 160, 160), (20, 20)
+    render.save_animation(pattern, tmp_path / "a.gif", to=1, window=window, size=size)
+    first, second = frames(tmp_path / "a.gif")
+    assert tuple(first[0, 10]) == BRIGHTEST != tuple(second[0, 10])
+    assert tuple(first[0, 0]) == tuple(second[0, 0]) != BACKGROUND
+
+
+@pytest.mark.parametrize(
+    ("columns", "rows", "plain", "expected"),
+    [
+        (80, 3, True, [".O.", "..O", "OOO"]),
+        (80, 2, True, [" @@", "@@@"]),
+        (80, 3, False, ["· ██·", "· · ██", "██████"]),
+        (80, 2, False, [" ▀▄", "▀▀▀"]),
+        (80, 1, False, ["⠬⠆"]),
+    ],
+)
+def test_text_takes_the_largest_marks_that_fit(columns, rows, plain, expected):
+    *lines, state, place = render.draw(GLIDER, size=(columns, rows + 2), plain=plain).split("\n")
+    assert lines == expected
+    assert state == "generation 0, population 5"
+    assert place.startswith("3 x 3 at (0, 0), ")
+
+
+@pytest.mark.parametrize("plain", [False, True])
+@pytest.mark.parametrize(("columns", "lines"), [(80, 24), (20, 15), (200, 4), (33, 70)])
+def test_text_fits_with_its_caption(columns, lines, plain):
+    filler = hashlife.load("spacefiller")[10**18]
+    for window in (None, (0, 0, 1, 10**9), (10**30, 0, 999, 999)):
+        text = render.draw(filler, window=window, size=(columns, lines), plain=plain)
+        assert text.isascii() or not plain
+        shown = without_colour(text).split("\n")
+        assert len(shown) <= lines
+        assert max(map(len, shown)) <= columns
+
+
+def in_terminal(*arguments, **variables):
+    """What `hashlife` writes to a terminal of 60 columns and 16 lines."""
+    ours, theirs = pty.openpty()
+    termios.tcsetwinsize(theirs, (16, 60))
+    usual = {
+        "TERM": "xterm",
+        "PYTHONIOENCODING": "utf-8",
+        "NO_COLOR": "",
+        "COLUMNS": "",
+        "LINES": "",
+    }
+    environment = os.environ | usual | variables
+    with subprocess.Popen([*COMMAND, *arguments], stdout=theirs, env=environment) as process:
+        os.close(theirs)
+        written = b""
+        with contextlib.suppress(OSError):  # How Linux says that the other end has closed.
+            while piece := os.read(ours, 4096):
+                written += piece
+    os.close(ours)
+    assert process.returncode == 0
+    return written.decode()
+
+
+def test_a_terminal_is_filled_in_colour():
+    text = in_terminal("show", "spacefiller", "--at", "1e6")
+    assert "\x1b[38;5;178m" in text
+    assert "⣿⣿⣿" in text
+    assert 12 <= len(text.splitlines()) <= 15
+    assert max(map(len, without_colour(text).splitlines())) <= 60
+
+
+@pytest.mark.parametrize(
+    "variables", [{"NO_COLOR": "1"}, {"TERM": "dumb"}, {"PYTHONIOENCODING": "latin-1"}]
+)
+def test_a_simple_terminal_gets_ascii(variables):
+    assert in_terminal("show", "block", **variables).splitlines()[:2] == ["OO", "OO"]
+
+
+def test_at_is_an_absolute_generation():
+    text = GLIDER.replace(generation=100).dumps()
+    assert command("show", "-", "--at", 104, input=text).stdout.splitlines() == [
+        ".O.",
+        "..O",
+        "OOO",
+        "generation 104, population 5",
+        "3 x 3 at (1, 1), 1 character = 1 cell",
+    ]
+    assert "already past" in command("show", "-", "--at", 4, input=text, status=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("options", "status", "remedy"),
+    [
+        ("-o a.jpg", 1, "end its name in .png"),
+        ("-o missing/a.png", 1, "make its folder first"),
+        ("-o a.png --size 1e6x5", 1, "choose a smaller size"),
+        ("-o a.png --size 800", 2, "such as 800x600"),
+        ("-o a.gif", 2, "--to N"),
+        ("--to 2e18", 2, "-o FILE.gif"),
+        ("--to 1e18 -o a.png", 1, "end its name in .gif"),
+        ("--to 5 -o a.gif", 1, "give a later end"),
+        ("--to 1e18+2000 -o a.gif", 1, "every 2 generations"),
+        ("--to 1e18+99 -o a.gif --size 5000x5000", 1, "at most 20 "),
+    ],
+)
+def test_refusals_come_before_the_work(tmp_path, options, status, remedy):
+    # Under this rule the acorn boils for ever, so that no run could reach the generation.
+    hopeless = ["acorn", "--rule", "B34/S234", "--memory", "64M", "--at", "1e18"]
+    assert (
+        remedy in command("show", *hopeless, *options.split(), status=status, cwd=tmp_path).stderr
+    )
+    assert not list(tmp_path.iterdir())
