@@ -11,7 +11,7 @@ from .engine import Engine, or_default, store_of
 from .errors import ArgumentError, RuleError
 from .rule import LIFE, Rule
 from .rule.orientations import ORIENTATIONS
-from .support.budget import CALL_WORK, Budget
+from .support.budget import Budget
 from .support.quantities import bounded, whole
 from .support.wording import brief, printable, quoted
 from .tree.macrocell import Macrocell, root_of
@@ -390,7 +390,7 @@ def tree_of(pattern: Pattern) -> Tree:
 
 def advanced(pattern: Pattern, generations: int, budget: Budget) -> Pattern:
     """One leap of many that share a budget."""
-    budget.spend(CALL_WORK)
+    budget.check()
     return pattern._advanced(generations, budget)  # noqa: SLF001
 
 

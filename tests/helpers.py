@@ -43,3 +43,11 @@ def command(*arguments, status=0, **options):
 def records(*arguments, **options):
     """What a command prints with --json."""
     return list(map(json.loads, command(*arguments, "--json", **options).stdout.splitlines()))
+
+
+def run_python(script):
+    done = subprocess.run(
+        [sys.executable, "-Pc", script], capture_output=True, text=True, timeout=60
+    )
+    assert (done.returncode, done.stderr) == (0, "")
+    return done.stdout

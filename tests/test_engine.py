@@ -2,7 +2,6 @@
 
 import os
 import signal
-import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -13,6 +12,7 @@ import pytest
 import hashlife
 from hashlife import Engine, Pattern
 from hashlife.support import machine
+from helpers import run_python
 from oracles import naive, soup
 
 # Seeds explodes into chaos, so a far generation is work without end.
@@ -162,14 +162,6 @@ slow = Slow()
 print("done")
 """
     assert run_python(script) == "done\n"
-
-
-def run_python(script):
-    done = subprocess.run(
-        [sys.executable, "-Pc", script], capture_output=True, text=True, timeout=60
-    )
-    assert (done.returncode, done.stderr) == (0, "")
-    return done.stdout
 
 
 def test_a_file_that_calls_back_into_the_engine_is_refused():

@@ -292,13 +292,13 @@ void bind_engine(nb::class_<Kernel>& kernel) {
       nb::keep_alive<0, 4>());
   kernel.def("resume", [](Kernel& k, KernelLeap& begun, uint64_t slice) {
     require(begun.kernel == k.serial && begun.leap, "the leap is another engine's, or dropped");
-    return k.run([&] {
-      const Progress progress = k.leaper.resume(*begun.leap, slice);
-      std::optional<Node> centre;
-      if (progress.centre) centre = k.node({*progress.centre, begun.leap->level - 1});
-      return std::tuple(centre, progress.work);
+    return k.run([&]() -> std::optional<Node> {
+      const std::optional<Id> centre = k.leaper.resume(*begun.leap, slice);
+      if (!centre) return std::nullopt;
+      return k.node({*centre, begun.leap->level - 1});
     });
   });
+  kernel.def("work", [](Kernel& k) { return k.leaper.work(); });
   kernel.def("collect", [](Kernel& k) { k.run([&] { k.store.collect(); }); });
   kernel.def("check", [](Kernel& k) { k.run([&] { k.store.check(); }); });
   kernel.def("statistics", [](Kernel& k) {

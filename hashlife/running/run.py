@@ -51,6 +51,7 @@ class Run:
         progress: Callable[[Run], object] | None = None,
     ) -> None:
         self._budget = Budget(time_limit)
+        self._work = 0  # Of its leaps alone, which may be made from different threads.
         self._progress = progress
         self._checkpoint = None if checkpoint is None else Checkpoint(checkpoint, pattern)
         self._latest = self._checkpoint.resume() if self._checkpoint else pattern
@@ -87,15 +88,13 @@ class Run:
         # The odd generations go first, as within one leap, so that the rest all stay aligned.
         step_log2 = int(min(self._step_log2, remaining.bit_length()))
         generations = remaining % (1 << step_log2) or 1 << step_log2
-        allowance = max(_LEAST_ALLOWANCE, _SHARE_AT_RISK * self._budget.work)
-        work_before, began = self._budget.work, self.elapsed
+        allowance = max(_LEAST_ALLOWANCE, _SHARE_AT_RISK * self._work)
         nodes = 0
 
         def share_used() -> float:
-            work, seconds = self._budget.work - work_before, self.elapsed - began
             return max(
-                work / max(allowance, _ALLOWANCE_PER_NODE * nodes),
-                seconds / (_SHARE_AT_RISK * self._budget.time_limit),
+                budget.work / max(allowance, _ALLOWANCE_PER_NODE * nodes),
+                budget.elapsed / (_SHARE_AT_RISK * self._budget.time_limit),
             )
 
         def watch() -> None:
@@ -108,8 +107,8 @@ class Run:
                 if share_used() > 1:
                     raise AllowanceSpent
 
+        budget = Budget(progress=watch, whole=self._budget)
         try:
-            budget = Budget(progress=watch, whole=self._budget)
             self._latest = advanced(self._latest, generations, budget)
         except (AllowanceSpent, MemoryLimitError) as reason:
             # A shorter leap finds most of its work in the memo, and holds less at once. But
@@ -121,6 +120,8 @@ class Run:
             self._step_log2 = min((generations - 1).bit_length() - 1, self._last_done_log2 + 1)
             self._doublings = 1
             return
+        finally:
+            self._work += budget.work
         self._last_done_log2 = step_log2
         if (share := share_used()) < 1 / 3 and generations < remaining:
             self._step_log2 = step_log2 + self._doublings

@@ -1,13 +1,17 @@
 """How much a computation may do.
 
 Work is counted in results, as the kernel computes them: some three million a second. Whatever else
-takes time is counted at about its cost in results. Effort is shared out by work alone, so a slow
-machine takes the same steps as a fast one, and the clock only says when the user's time is up.
+takes time is counted at about its cost in results. Every call on the kernel counts itself, so only
+work done in Python or numpy has to be declared.
+
+Effort is shared out by work alone. A slow machine therefore takes the same steps as a fast one, and
+the clock only says when the user's time is up.
 """
 
 from __future__ import annotations
 
 import math
+import threading
 import time
 from collections.abc import Callable
 
@@ -16,8 +20,17 @@ from .quantities import as_seconds
 
 MILLION = 1_000_000
 
-# A call from Python into the kernel or numpy, with what usually surrounds it.
-CALL_WORK = 128
+# One call from Python into the kernel or numpy, with the Python that usually surrounds it.
+CALL_WORK = 16
+
+
+class _Meter(threading.local):
+    """Each thread has its own, so that threads which share an engine do not pay for each other."""
+
+    work = 0
+
+
+meter = _Meter()
 
 
 class AllowanceSpent(Exception):
@@ -27,10 +40,18 @@ class AllowanceSpent(Exception):
 class Budget:
     """The user's deadline, an allowance of work, and someone to tell of progress.
 
-    A computation calls `spend` as it goes, and is stopped by what that raises.
+    A computation calls `check` or `spend` as it goes, and is stopped by what that raises.
     """
 
-    __slots__ = ("_allowance", "_grace", "_progress", "_started", "_whole", "time_limit", "work")
+    __slots__ = (
+        "_allowance",
+        "_grace",
+        "_progress",
+        "_started",
+        "_whole",
+        "_work_before",
+        "time_limit",
+    )
 
     def __init__(
         self,
@@ -46,13 +67,17 @@ class Budget:
         allowance: the most work to do.
         grace: work that may be done even though a limit is already past.
         progress: called at every check. It cancels the computation by raising.
-        whole: a budget that this is part of. Its limits hold too, and it counts this work.
+        whole: a budget that this is part of. Its limits hold too.
         """
         self.time_limit = math.inf if time_limit is None else as_seconds(time_limit, "time_limit")
-        self.work = 0
         self._allowance, self._grace = allowance, grace
         self._progress, self._whole = progress, whole
-        self._started = time.monotonic()
+        self._started, self._work_before = time.monotonic(), meter.work
+
+    @property
+    def work(self) -> int:
+        """What has been done since the budget was made. Only the thread that made it can tell."""
+        return meter.work - self._work_before
 
     @property
     def elapsed(self) -> float:
@@ -67,18 +92,13 @@ class Budget:
         return Budget(allowance=allowance, whole=self)
 
     def spend(self, work: int) -> None:
-        self.count(work)
+        """Declares work that the kernel has not counted, and checks."""
+        meter.work += work
         self.check()
-
-    def count(self, work: int) -> None:
-        """Notes work without a check, so that a result in hand is not thrown away."""
-        self.work += work
-        if self._whole:
-            self._whole.count(work)
 
     def check(self) -> None:
         """Raises TimeLimitError or AllowanceSpent if it is time to stop."""
-        if self.work < self._grace:
+        if self._grace and self.work < self._grace:
             return
         if self._whole:
             self._whole.check()

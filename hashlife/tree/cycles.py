@@ -8,7 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from ..rule import Rule
-from ..support.budget import CALL_WORK, Budget
+from ..support.budget import Budget
 from .quadtree import Tree
 
 
@@ -42,7 +42,7 @@ def single_steps(tree: Tree, rule: Rule, budget: Budget) -> Iterator[Tree]:
     """The tree, and then each later generation of it."""
     while True:
         yield tree
-        budget.spend(CALL_WORK)
+        budget.check()
         tree = tree.advanced(rule, 1, budget)
 
 

@@ -13,7 +13,7 @@ from .._core import LEAF_LEVEL, Kernel, Node, SetOperation
 from ..boxes import Box
 from ..rule import Rule
 from ..rule.orientations import Orientation
-from ..support.budget import Budget
+from ..support.budget import CALL_WORK, Budget, meter
 from ..support.quantities import LIMIT, LIMIT_LOG2, beyond_limit
 from .store import Store
 
@@ -40,14 +40,18 @@ def corner_of(level: int) -> tuple[int, int]:
 
 def population_of(store: Store, node: Node) -> int:
     """Counts in the kernel where 64 bits suffice, and sums here, a level at a time, above that."""
-    if (total := store.call(Kernel.population, node)) is not None:
-        return total
+    total = store.call(Kernel.population, node)
+    return store.call(_vast_population, node) if total is None else total
+
+
+def _vast_population(kernel: Kernel, node: Node) -> int:
     total, copies = 0, Counter([node])
     while copies:
+        meter.work += CALL_WORK * len(copies)
         below: Counter[Node] = Counter()
         for parent, count in copies.items():
-            for child in filter(None, store.call(Kernel.children, parent)):
-                if (population := store.call(Kernel.population, child)) is None:
+            for child in filter(None, kernel.children(parent)):
+                if (population := kernel.population(child)) is None:
                     below[child] += count
                 else:
                     total += count * population
@@ -127,13 +131,10 @@ class Tree:
             Kernel.leap, self.root, level, _compiled(rule.table), _bits(generations - 1)
         )
         try:
-            while True:
-                centre, work = store.call(Kernel.resume, leap, _SLICE_WORK)
-                budget.count(work)
-                if centre is not None:
-                    return Tree(store, centre)
+            while (centre := store.call(Kernel.resume, leap, _SLICE_WORK)) is None:
                 budget.check()
                 time.sleep(1e-5)  # A lock is not fair: let a thread that waits for it go first.
+            return Tree(store, centre)
         finally:
             leap.drop()  # It pins its unfinished work, and a traceback would keep it alive.
 

@@ -12,6 +12,7 @@ from typing import TypeVar, TypeVarTuple
 from .. import _core
 from .._core import Failure, Flaw, Kernel
 from ..errors import ArgumentError, HashlifeError, MemoryLimitError
+from ..support.budget import CALL_WORK, meter
 from ..support.wording import quoted, size_text
 
 # However the package was installed, its data lies beside the kernel.
@@ -37,15 +38,23 @@ class Store:
         self.vector_path = _chosen_path()
         self._kernel = Kernel(limit_bytes, threads, self.vector_path, _error_for)
         self._lock = threading.RLock()
+        self._work = 0
         with _registry_lock:
             _locks.add(self._lock)
 
     def call(
         self, method: Callable[[Kernel, *_Arguments], _Result], *arguments: *_Arguments
     ) -> _Result:
-        """Runs a method of `Kernel`. A `Node` stays valid from one call to the next."""
+        """Runs a method of `Kernel`, or a loop of them, and counts its work.
+
+        A `Node` stays valid from one call to the next.
+        """
         with self._lock:
-            return method(self._kernel, *arguments)
+            try:
+                return method(self._kernel, *arguments)
+            finally:
+                before, self._work = self._work, self._kernel.work()
+                meter.work += self._work - before + CALL_WORK
 
     def statistics(self) -> tuple[int, int, int, int]:
         """Nodes, bytes, results and collections."""

@@ -8,7 +8,7 @@ from itertools import pairwise
 import pytest
 
 import hashlife
-from hashlife.analysis import log_generations
+from hashlife.analysis import even_generations, log_generations
 from helpers import COMMAND, command, records
 
 
@@ -132,3 +132,12 @@ def test_the_chart_is_for_terminals():
     assert b"population" in os.read(screen, 1 << 16).lower()
     os.close(screen)
     os.close(terminal)
+
+
+def test_even_spacing():
+    assert list(even_generations(5, 25, 8)) == [5, 13, 21, 25]
+    assert list(even_generations(7, 7)) == [7]
+    assert list(even_generations(0, 2 * 10**40)) == list(range(0, 2 * 10**40 + 1, 2 * 10**38))
+    for arguments in [(5, 4), (0, 4, 0), (0, 1e9)]:
+        with pytest.raises(hashlife.ArgumentError):
+            even_generations(*arguments)

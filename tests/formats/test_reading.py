@@ -7,6 +7,7 @@ import io
 import json
 import lzma
 import random
+import sys
 import warnings
 
 import pytest
@@ -320,3 +321,60 @@ def test_only_our_errors_come_out_of_a_mangled_file(format):
             assert hashlife.loads(pattern.dumps("mc")) == pattern
             loaded += 1
     assert 0 < loaded < 600
+
+
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+)
+def test_a_name_in_any_script_is_read_as_it_was_written(encoding):
+    alphabets = ["é°×÷Ññüß€…“”— ab.#!$", "é", "°ü"]
+    alphabets += ["生命游戏的一个图案", "Жизнь игра", "π≈→😀²\ufffd x"] * (encoding != "cp1252")
+    chance, block = random.Random(encoding), hashlife.load("block").replace(comments=[])
+    for _ in range(150):
+        name = "".join(chance.choices(chance.choice(alphabets), k=chance.choice([1, 2, 5, 12, 60])))
+        named = block.replace(name=f"a{name}")
+        data = named.dumps(chance.choice(["rle", "mc", "cells"])).encode(encoding)
+        if encoding == "cp1252" and data == data.decode(errors="ignore").encode():
+            continue  # By chance it is UTF-8 too.
+        loaded = hashlife.loads(data)
+        assert (loaded, loaded.name) == (block, named.name)
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        b"o!",
+        "o!".encode("utf-16-le"),
+        "État initial\no!".encode(),
+        "État initial\no!".encode("cp1252"),
+        "État initial\no!".encode("utf-16-be"),
+        "!シミュレーション、ライフ\nO".encode("shift-jis"),
+        "#C Müller\no!".encode("cp437"),
+        "\ufeff#N é\n".encode() + "#C é\no!".encode("cp1252"),
+        "#C é\no!\0\0\0".encode(),
+    ],
+)
+def test_odd_encodings_still_open(data):
+    assert set(hashlife.loads(data)) == {(0, 0)}
+
+
+def test_plain_ascii_is_not_decoded(monkeypatch):
+    monkeypatch.setitem(sys.modules, "charset_normalizer", None)
+    assert hashlife.loads("bo$2bo$3o!".encode("utf-8-sig")).population == 5
+
+
+@pytest.mark.parametrize(
+    "action",
+    [
+        lambda: hashlife.loads("x = 1, y = 1\n2o!"),
+        lambda: hashlife.Engine().load(io.BytesIO(b"[M2]\n*$\n**$\n")),
+        lambda: hashlife.load("block").shift(10**10, 0).dumps(),
+        lambda: hashlife.save(hashlife.load("block").shift(10**10, 0), io.BytesIO()),
+        lambda: hashlife.load("block", rule="HighLife").save(io.BytesIO(), "cells"),
+    ],
+)
+def test_a_warning_points_at_the_caller(action):
+    with pytest.warns(hashlife.HashlifeWarning) as caught:
+        action()
+    [warning] = caught
+    assert (warning.filename, warning.lineno) == (__file__, action.__code__.co_firstlineno)

@@ -88,7 +88,7 @@ Square advanced(Store& store, Leaper& leaper, Square square, const Rule& rule, B
   std::optional<Id> centre;
   while (!centre) {
     try {
-      centre = leaper.resume(leap, chance() % 2 * 20000).centre;
+      centre = leaper.resume(leap, chance() % 2 * 20000);
     } catch (const Interruption&) {
     }
   }

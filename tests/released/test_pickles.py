@@ -1,5 +1,7 @@
 """Pickles of every public value, as each release wrote them."""
 
+import dataclasses
+import io
 import pickle
 from fractions import Fraction
 
@@ -7,7 +9,7 @@ import pytest
 
 import hashlife
 from hashlife.analysis import Growth, Identity, Outcome
-from helpers import ROOT
+from helpers import ROOT, run_python
 from surface import public_objects
 
 GROWTH = Growth("linear", Fraction(1, 6), 30, 1, "estimated", 2**64)
@@ -57,3 +59,41 @@ def test_a_saved_pickle_loads(path):
 
 def test_every_value_has_been_saved():
     assert {path.stem for path in SAVED} == set(VALUES)
+
+
+@pytest.mark.parametrize("name", VALUES)
+def test_a_new_pickle_names_only_public_modules(name):
+    named = set()
+
+    class Watching(pickle.Unpickler):
+        def find_class(self, module, name):
+            named.add(f"{module}.{name}")
+            return super().find_class(module, name)
+
+    Watching(io.BytesIO(pickle.dumps(VALUES[name]))).load()
+    assert named
+    assert named - {"fractions.Fraction"} <= set(public_objects())
+
+
+def test_a_result_made_inside_the_library_names_its_public_module():
+    script = (
+        "import hashlife, pickle\n"
+        "outcome, = hashlife.analysis.identify_many(['gosper-gun'], to=10**6)\n"
+        "values = outcome, outcome.identity, outcome.identity.growth\n"
+        "print(*{type(value).__module__ for value in values})"
+    )
+    assert run_python(script) == "hashlife.analysis\n"
+
+
+@pytest.mark.parametrize("name", ["growth", "identity"])
+def test_a_saved_result_takes_the_default_of_a_newer_field(name):
+    kind = type(VALUES[name])
+    gained = [("parts", list, dataclasses.field(default_factory=list))]
+    newer = dataclasses.make_dataclass(kind.__name__, gained, bases=(kind,), frozen=True)
+
+    class Later(pickle.Unpickler):
+        def find_class(self, module, name):
+            return newer if name == kind.__name__ else super().find_class(module, name)
+
+    with open(ROOT / "tests" / "saved" / "pickles" / "0.1" / f"{name}.pickle", "rb") as file:
+        assert vars(Later(file).load()) == vars(VALUES[name]) | {"parts": []}

@@ -6,7 +6,7 @@ import pickle
 import pytest
 
 from hashlife import Pattern, Rule, RuleError
-from oracles import naive, soup
+from oracles import naive, naive_by_table, soup
 
 LIFE_SPELLINGS = "b3s23 S23/B3 s23b3 B3/23 B33/S32 23/3 Life LifeHistory B3/S23Super B3/S23:T0,0"
 
@@ -88,3 +88,19 @@ def test_a_wolfram_rule_draws_its_history_downwards():
 def test_isotropy():
     rules = ["B3/S23", "B2-a/S12", "B1/SV", "B2/S34H"]
     assert [Rule(rule).is_isotropic for rule in rules] == [True, True, True, False]
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [("Life", 8), ("B2-a/S12", 8), ("B13/S012V", 8), ("B2/S34H", 4), ("W30", 1), ("W90", 2)],
+)
+def test_a_rule_knows_its_table_and_symmetries(text, count):
+    rule, cells = Rule(text), soup(3, 12)
+    later = set(Pattern.from_cells(cells, rule)[3])
+    assert later == naive_by_table(cells, 3, rule.table)
+    assert (len(set(rule.symmetries)), rule.is_isotropic) == (count, count == 8)
+    for a, b, c, d in rule.symmetries:
+        before, after = (
+            {(a * x + b * y, c * x + d * y) for x, y in each} for each in (cells, later)
+        )
+        assert naive_by_table(before, 3, rule.table) == after

@@ -71,3 +71,23 @@ def test_sizes_and_times():
         for text in ("", "lots", "-1", "nan", "1e9", "1 1"):
             with pytest.raises(ArgumentError):
                 parse(text)
+
+
+@pytest.mark.parametrize(
+    ("number", "options", "text"),
+    [
+        (0, {}, "0"),
+        (-1000, {}, "-1,000"),
+        (10**18 - 1, {}, "999,999,999,999,999,999"),
+        (10**18, {}, "1e18"),
+        (-25 * 10**5000, {}, "-2.5e5001"),
+        (2**64, {}, "~1.84e19"),
+        (10**30 - 1, {}, "~1.00e30"),
+        (1234567, {"digits": 6}, "~1.23e6"),
+        (10**6000 + 1, {"digits": 7000}, "1" + ",000" * 1999 + ",001"),
+    ],
+    ids=range(9),
+)
+def test_numbers_for_people(number, options, text):
+    assert hashlife.format_number(number, **options) == text
+    assert text.startswith("~") or parse_number(text) == number

@@ -11,6 +11,11 @@ from hashlife import Engine, Pattern
 from oracles import cells_of, naive, naive_by_table, plain_hashlife, soup
 
 
+def map_of(table):
+    packed = int("".join("01"[entry] for entry in table), 2).to_bytes(64, "big")
+    return "MAP" + base64.b64encode(packed).decode()
+
+
 def random_rule(chance):
     suffix, most = chance.choice([("", 8), ("", 8), ("H", 6), ("V", 4)])
     birth = "".join(str(n) for n in range(1, most + 1) if chance.random() < 0.35)
@@ -69,8 +74,7 @@ def test_the_same_cells_under_rules_that_alternate():
 def test_random_asymmetric_tables(seed):
     chance = random.Random(seed)
     table = [state > 0 and chance.random() < 0.3 for state in range(512)]
-    packed = int("".join("01"[entry] for entry in table), 2).to_bytes(64, "big")
-    rule = "MAP" + base64.b64encode(packed).decode()
+    rule = map_of(table)
     cells, generations = soup(seed, 12), chance.randint(1, 30)
     later = Pattern.from_cells(cells, rule).advance(generations)
     assert set(later) == naive_by_table(cells, generations, table)
@@ -138,3 +142,25 @@ def test_a_coordinate_may_reach_the_limit_but_not_pass_it():
 def test_generations_are_whole_and_not_negative(generations):
     with pytest.raises(hashlife.ArgumentError):
         hashlife.load("glider").advance(generations)
+
+
+def test_a_rule_keeps_its_memo_however_many_others_are_used():
+    gun = Engine().load("gosper-gun")
+    gun.advance(1234567)
+    work = gun.engine.statistics.results
+    for number in range(300):
+        survival = "".join(str(count) for count in range(9) if number >> count & 1)
+        Pattern.from_cells([(0, 0)], f"B4/S{survival}").advance(1)
+    for spelling in ("Life", map_of(gun.rule.table)):
+        gun.replace(rule=spelling).advance(1234567)
+    assert gun.engine.statistics.results == work
+
+
+def test_rules_that_differ_in_one_entry_never_share_a_result():
+    # Each neighbourhood stands alone, so each entry of a table decides one cell.
+    cells = [(4 * n + i % 3 - 1, i // 3 - 1) for n in range(512) for i in range(9) if n & 256 >> i]
+    start = Pattern.from_cells(cells, engine=Engine(threads=1))
+    for entry in [None, *range(1, 512)]:
+        later = start.replace(rule=map_of([state == entry for state in range(512)]))[1]
+        assert [x // 4 for x, y in later[:, 0:1] if x % 4 == 0] == [entry] * bool(entry)
+    start.engine._store.check()

@@ -211,3 +211,10 @@ def test_find_in_any_phase_and_orientation():
         ash.find(hashlife.load("acorn"), any_phase=True)
     with pytest.raises(hashlife.LimitError, match="places"):
         hashlife.load("gosper-gun")[10**18].find(glider, any_phase=True, any_orientation=True)
+
+
+def test_hashing_again_does_not_write_out_the_tree(monkeypatch):
+    pattern = hashlife.load("acorn")[100]
+    first = hash(pattern)
+    monkeypatch.delattr("hashlife.tree.quadtree.Tree.node_lines")
+    assert hash(pattern) == hash(pattern.replace(name="The same cells")) == first

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ...boxes import Box
 from ...pattern import Pattern, advanced
-from ...support.budget import CALL_WORK, Budget
+from ...support.budget import Budget
 from ..objects.ash import dissect
 from ..objects.census import census, objects_in
 from ..objects.cycles import box_of
@@ -42,7 +42,6 @@ def find_gun(pattern: Pattern, last: int, budget: Budget) -> Gun | None:
         return None
     for _ in range(min(_LONGEST_PERIOD, last - before.generation)):
         after = advanced(after, 1, budget)
-        budget.count(CALL_WORK)
         if after.crop(*home) == core:
             break
     else:

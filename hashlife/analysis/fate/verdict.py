@@ -27,7 +27,7 @@ _FIRST_LOOK = 4 * MILLION
 _FIRST_LOOK_PER_SECOND = 400_000
 
 # While growth is being measured, the search for a settlement gets this much work for each of its.
-_SETTLING_SHARE = 0.25
+_SETTLING_SHARE = 0.1
 
 # A fate that is proved at the last moment may take this much more work to be put into words.
 _NAMING_GRACE = 3 * MILLION
@@ -108,15 +108,21 @@ def _investigate(pattern: Pattern, budget: Budget, to: int | None) -> Identity:
     settling = SettlementSearch(pattern, budget, to)
     growing: GrowthSearch | None = None
     look = min(_FIRST_LOOK, _FIRST_LOOK_PER_SECOND * max(budget.time_limit, 0.1))
+    owed = 0.0  # To the search for a settlement. One of its turns may take more than that.
     while not (settling.is_over and (growing is None or growing.is_over)):
-        if settlement := settling.resume(look):
+        work_before = budget.work
+        if growing is None or growing.is_over:
+            owed = look
+        if settlement := settling.resume(owed):
             return _proved(settlement, budget)
         if growing is None and is_rising(settling.populations):
-            growing = GrowthSearch(pattern, budget, to)
+            growing, owed = GrowthSearch(pattern, budget, to), 0
+        else:
+            owed -= budget.work - work_before
         if growing and not growing.is_over:
             work_before = budget.work
             growing.resume()
-            look = max(_SETTLING_SHARE * (budget.work - work_before), 1)
+            owed += _SETTLING_SHARE * (budget.work - work_before)
             if growing.is_over and (
                 identity := growing.verdict(settling.populations, settling.checked_to)
             ):

@@ -168,8 +168,9 @@ class LawSearch:
         self._fitters = {
             base: self._fitters.get(base) or Fitter(self._ladder, base) for base in bases
         }
-        for base, fitter in self._fitters.items():
-            with self._step(allowance / len(bases)) as budget:
+        for place, (base, fitter) in enumerate(self._fitters.items(), 1):
+            # The earliest base is the cheapest, and usually late enough.
+            with self._step(allowance / place**2) as budget:
                 if found := fitter.fit(budget):
                     self._fitted = _Fitted(base, self._ladder.top, found)
                     self._is_unfinished = False

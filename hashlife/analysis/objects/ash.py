@@ -41,7 +41,7 @@ class Body:
         lows, highs = [], []
         for age, phase in enumerate(phases_of(pattern, cycle, budget)):
             places = _along_axes(phase.cells())
-            budget.count(4 * CALL_WORK + len(places))
+            budget.spend(32 * CALL_WORK + len(places))
             drift = [Fraction(age * (a * cycle.dx + b * cycle.dy), cycle.period) for a, b in _AXES]
             lows.append(places.min(axis=0) - [math.ceil(way) for way in drift])
             highs.append(places.max(axis=0) - [math.floor(way) for way in drift])
@@ -88,7 +88,6 @@ def dissect(pattern: Pattern, window: int, budget: Budget) -> Ash | None:
             return None
         later = advanced(later, 1, budget)
         envelope |= later
-        budget.count(CALL_WORK + envelope.population // 8)
     if not later or envelope.population > _MOST_CELLS:
         return None
 
@@ -96,7 +95,7 @@ def dissect(pattern: Pattern, window: int, budget: Budget) -> Ash | None:
     known: dict[tuple[int, ...], Body] = {}
     places: defaultdict[Body, list[NDArray[Any]]] = defaultdict(list)
     for cells in clusters(pattern.cells(), envelope.cells()):
-        budget.spend(CALL_WORK // 2)
+        budget.spend(4 * CALL_WORK)
         relative = (cells - cells.min(axis=0)).astype(np.int64)
         shape = tuple(relative.ravel().tolist())
         if shape not in known:
@@ -156,7 +155,7 @@ def _encounters(few: Fleet, many: Fleet, budget: Budget) -> Iterator[range]:
 
     now = few.pattern.generation
     for low, high in zip(lows, highs, strict=True):
-        budget.spend(2 * CALL_WORK + len(other_lows) // 4)
+        budget.spend(16 * CALL_WORK + len(other_lows) // 4)
         # They overlap on an axis while least <= rate * t <= most.
         overlaps = np.ones(len(other_lows), dtype=bool)
         firsts, lasts = [], []

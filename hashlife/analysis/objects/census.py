@@ -79,7 +79,7 @@ def _labels(
     links = np.stack([leaders[births], np.searchsorted(live, children)])
     joined = births | (states & CENTRE > 0)
     while True:
-        budget.spend(8 * CALL_WORK + len(members))
+        budget.spend(64 * CALL_WORK + len(members))
         joining = joined[sites]
         links = np.concatenate([links, [members[joining], leaders[sites[joining]]]], axis=1)
         labels = components(len(live), links)

@@ -78,7 +78,7 @@ def canonical_body(phases: list[Pattern], budget: Budget) -> str | None:
         return encode([])
     candidates: list[tuple[int, NDArray[np.int64]]] = []
     for phase in phases:
-        budget.spend(8 * CALL_WORK + 4 * phase.population)
+        budget.spend(64 * CALL_WORK + 4 * phase.population)
         images = _from_corner(phase) @ np.reshape(phase.rule.symmetries, (-1, 2, 2)).swapaxes(1, 2)
         candidates += zip(_least_lengths(images), images, strict=True)
     best, longest = None, _LONGEST_CODE

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ...pattern import Pattern, advanced, tree_of
-from ...support.budget import CALL_WORK, Budget
+from ...pattern import Pattern, advanced
+from ...support.budget import Budget
 from ...tree.cycles import Cycle
 from ..objects.cycles import LENGTH_PER_GENERATION, band, box_of, cycle_between, refuted_by_samples
 
@@ -45,13 +45,10 @@ def search_cycle(
     seen = {pattern.digest: 0}
     state, n = pattern, _FIRST_ROUND
     while n <= _LAST_ROUND:
-        # A digest takes a pass over the whole tree, even where a step finds all in the memo.
-        digest_work = CALL_WORK + 2 * tree_of(state).distinct_nodes()
         for step in [1] * n + [n] * n:
             if state.generation + step > last:
                 return
             state = advanced(state, step, budget)
-            budget.count(digest_work)
             age = state.generation - pattern.generation
             first_age = seen.setdefault(state.digest, age)
             if first_age < age:

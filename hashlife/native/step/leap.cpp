@@ -19,8 +19,8 @@ constexpr size_t kStackBytesPerLevel = 2048;
 // Finding its place again costs a leap about this much work for each level.
 constexpr uint64_t kResumeWorkPerLevel = 8;
 
-// A pass through the store costs about as much as one result for this many nodes.
-constexpr uint64_t kNodesPassedPerResult = 8;
+// These cost about as much as one result: so many ticks, or passing over so many stored nodes.
+constexpr uint64_t kTicksPerResult = 12, kNodesPassedPerResult = 8;
 
 // Squares in progress cannot be collected, so a small store takes small batches.
 size_t batch_for(size_t limit_bytes) { return std::clamp<size_t>(limit_bytes >> 18, 1, 128); }
@@ -48,27 +48,22 @@ Leap::Leap(Store& store, Square square, const Rule& leap_rule, Bits generations)
 
 Leaper::Leaper(Store& store, const VectorPath& path) : store_(store) { plan_.path = &path; }
 
-Progress Leaper::resume(Leap& leap, uint64_t slice) {
+std::optional<Id> Leaper::resume(Leap& leap, uint64_t slice) {
   store_.settle();
   store_.trim_populations();
   choose_resident(leap);
-  const auto levels = static_cast<uint64_t>(leap.level);
-  slice += levels * kResumeWorkPerLevel;
-  for (uint64_t work = levels;;) {
+  plan_.slice = slice + static_cast<uint64_t>(leap.level) * kResumeWorkPerLevel;
+  for (;;) {
+    const uint64_t solved_before = solved(), work_before = work();
     store_.with_room([&] { lay_plan(leap); });
-    plan_.slice = slice - work;
-    const uint64_t solved_before = solved();
     Id result;
     const Stop stop = run(leap, result);
-    work += solved() - solved_before;
     if (leap.rule->table() != resident_) solved_for_other_rules_ += solved() - solved_before;
-    if (stop == Stop::kFinished) return {result, work};
-    if (stop == Stop::kStoreFull) {
-      const uint64_t collections = store_.collections(), nodes = store_.node_count();
-      store_.make_room();
-      if (store_.collections() > collections) work += nodes / kNodesPassedPerResult;
-    }
-    if (work >= slice) return {std::nullopt, work};
+    if (stop == Stop::kFinished) return result;
+    if (stop == Stop::kStoreFull) store_.make_room();
+    const uint64_t done = work() - work_before;
+    if (done >= plan_.slice) return std::nullopt;
+    plan_.slice -= done;
   }
 }
 
@@ -98,6 +93,7 @@ void Leaper::lay_plan(const Leap& leap) {
   const bool resident = leap.rule->table() == resident_;
   plan_.whole_label = resident ? kEmpty : base_label(store_, *leap.rule, 0);
 
+  store_.interrupter.tick(static_cast<size_t>(leap.level) * kTicksPerResult);
   plan_.levels.resize(static_cast<size_t>(leap.level) + 1);
   Id label = base_label(store_, *leap.rule, plan_.base_generations);
   plan_.levels[kBaseLevel] = {false, label};
@@ -151,6 +147,8 @@ Worker& Leaper::worker(size_t number, int levels) {
   }
   return *slot;
 }
+
+uint64_t Leaper::work() const { return solved() + store_.interrupter.ticks() / kTicksPerResult; }
 
 uint64_t Leaper::solved() const {
   uint64_t total = solved_by_retired_;

@@ -22,21 +22,20 @@ struct Leap {
   bool has_been_resident = false;
 };
 
-// What came of one slice of a leap.
-struct Progress {
-  std::optional<Id> centre;  // One level smaller than the root, once the leap is done.
-  uint64_t work;             // The results computed, with upkeep counted at its cost in results.
-};
-
 // Runs the leaps of one store. Its threads live only within a call, so forking is safe between.
 class Leaper {
  public:
   Leaper(Store& store, const VectorPath& path);
 
   // Goes on with a leap until it is done, or until some thread has done about `slice` of work.
-  Progress resume(Leap& leap, uint64_t slice);
+  // Once it is done, gives the centre, one level smaller.
+  std::optional<Id> resume(Leap& leap, uint64_t slice);
 
   uint64_t solved() const;
+
+  // All that has been done with the store: the results computed, and walks and upkeep at their cost
+  // in results.
+  uint64_t work() const;
 
  private:
   void choose_resident(Leap& leap);

@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 
 namespace hashlife {
@@ -14,24 +15,26 @@ class Interrupter {
   std::function<void()> check;
   Clock::duration interval = std::chrono::milliseconds(50);
 
-  // A unit of work is some nanoseconds.
-  void tick(size_t work = 1) {
-    work_ += work;
-    if (work_ >= kWorkBetweenClockReads) [[unlikely]]
+  // A tick is some tens of nanoseconds.
+  void tick(size_t ticks = 1) {
+    ticks_ += ticks;
+    if (ticks_ >= next_clock_read_) [[unlikely]]
       check_if_due();
   }
 
+  uint64_t ticks() const { return ticks_; }
+
  private:
-  static constexpr size_t kWorkBetweenClockReads = 1 << 14;
+  static constexpr size_t kTicksBetweenClockReads = 1 << 14;
 
   void check_if_due() {
-    work_ = 0;
+    next_clock_read_ = ticks_ + kTicksBetweenClockReads;
     if (!check || Clock::now() < due_) return;
     due_ = Clock::now() + interval;
     check();
   }
 
-  size_t work_ = 0;
+  uint64_t ticks_ = 0, next_clock_read_ = kTicksBetweenClockReads;
   Clock::time_point due_;
 };
 

@@ -1,0 +1,106 @@
+"""Effort is shared out by work. The clock only ends a search, and the verdict then says so."""
+
+import itertools
+import types
+
+import pytest
+
+from hashlife import Engine, Pattern
+from hashlife.analysis.fate import growing
+from hashlife.analysis.laws import search
+from hashlife.support.budget import Budget
+from oracles import soup
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """Makes each look at the clock take a second, as on an absurdly slow machine."""
+    seconds = itertools.count()
+    monkeypatch.setattr(
+        "hashlife.support.budget.time", types.SimpleNamespace(monotonic=seconds.__next__)
+    )
+    return seconds
+
+
+def fresh(name):
+    return Engine(threads=1).load(name)
+
+
+@pytest.mark.parametrize("name", ["gosper-gun", "spacefiller", "r-pentomino"])
+@pytest.mark.parametrize("question", [Pattern.identify, Pattern.growth])
+@pytest.mark.parametrize("options", [{"to": 2**40}, {"time_limit": 10**9}])
+def test_a_slow_machine_gives_the_same_verdict(request, name, question, options):
+    usual = question(fresh(name), **options)
+    request.getfixturevalue("clock")
+    assert question(fresh(name), **options) == usual
+    assert usual.note is None
+
+
+@pytest.mark.parametrize("name", ["gosper-gun", "r-pentomino"])
+@pytest.mark.parametrize("question", [Pattern.identify, Pattern.growth])
+def test_wherever_the_deadline_falls_nothing_is_lost_in_silence(clock, name, question):
+    began = next(clock)
+    whole = question(fresh(name), time_limit=10**9, to=2**24)
+    seconds = next(clock) - began
+    verdicts = [question(fresh(name), time_limit=seconds * n // 12, to=2**24) for n in range(12)]
+    cut_short = [verdict for verdict in verdicts if verdict != whole]
+    assert len(cut_short) > 3
+    for verdict in cut_short:
+        assert "time ran out" in verdict.note
+        assert "--time-limit" in verdict.note
+
+
+def test_a_gun_that_runs_out_of_time_keeps_its_law_and_says_what_is_missing(clock, monkeypatch):
+    def endless(pattern, last, budget):
+        while True:
+            budget.check()
+
+    monkeypatch.setattr(growing, "find_gun", endless)
+    found = fresh("gosper-gun").identify(time_limit=50_000, to=2**24)
+    assert (found.kind, found.period, found.growth.period) == ("grows", None, 30)
+    assert found.note.startswith("time ran out before a gun's period was found")
+
+
+def test_a_search_without_a_deadline_gives_up_and_says_so(monkeypatch):
+    monkeypatch.setattr(growing, "_MOST_GUN_WORK", 1000)
+    found = fresh("gosper-gun").identify(to=2**24)
+    assert (found.kind, found.period) == ("grows", None)
+    assert "gun's period was given up; give a --time-limit" in found.note
+    assert fresh("gosper-gun").identify(to=2**24, time_limit="10m").period == 30
+
+    monkeypatch.setattr(search, "_MOST_WORK_AT_THE_TOP", 0)
+    monkeypatch.setattr(search, "_FIT_SHARE", 0.001)
+    found = fresh("gosper-gun").growth(to=2**40)
+    assert (found.law, found.period) == ("linear", None)
+    assert (
+        "a period was given up" in found.note == found.as_dict()["note"] == found.describe()["note"]
+    )
+    assert fresh("gosper-gun").growth(to=2**40, time_limit="10m").period == 30
+
+
+@pytest.mark.parametrize("name", ["gosper-gun", "spacefiller", "r-pentomino", "pentadecathlon"])
+def test_many_small_rounds_reach_the_law_of_one_large_one(monkeypatch, name):
+    usual = fresh(name).growth(time_limit="10m")
+    monkeypatch.setattr(search, "_FIRST_ALLOWANCE", 500)
+    found = fresh(name).growth(time_limit="10m")
+    for field in ("law", "rate", "period", "certainty", "note"):
+        assert getattr(found, field) == getattr(usual, field)
+
+
+def test_an_early_law_is_dropped_when_a_later_rung_breaks_it(monkeypatch):
+    monkeypatch.setattr(search, "_FIRST_ALLOWANCE", 500)
+    monkeypatch.setattr(search, "_FIT_SHARE", 1000)
+    engine, far = Engine(threads=1), 10**12
+    # The eater ends the gun's growth, but only once the stream has come that far.
+    pattern = engine.load("gosper-gun") | engine.load("eater").shift(36 + far, 23 + far)
+    laws, seen = search.LawSearch(pattern, Budget(), None), []
+    while ("bounded", 30) not in seen and not laws.is_over:
+        laws.resume()
+        seen.append((laws.verdict().law, laws.verdict().period))
+    assert ("linear", 30) in seen
+    assert seen[-1] == ("bounded", 30)
+
+
+def test_growth_says_when_memory_ran_out():
+    chaos = Pattern.from_cells(soup(1, 8), "B2/S", engine=Engine("64K", threads=1))
+    assert chaos.growth(to=10**6).note == "memory ran out; allow more with --memory"
