@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import multiprocessing
+import multiprocessing.resource_tracker
 import os
 import signal
 import threading
 from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, Future
+from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
 from multiprocessing.connection import Connection
 from typing import TypeVar
 
@@ -30,8 +30,14 @@ class LocalWorkers:
         return self._jobs
 
     def submit(self, task: Callable[[Share], _Result]) -> Future[_Result]:
+        # A pool that is interrupted as it starts cannot be shut down, and only the main thread is.
+        with ThreadPoolExecutor(1) as helper:
+            return helper.submit(self._submit, task).result()
+
+    def _submit(self, task: Callable[[Share], _Result]) -> Future[_Result]:
         future: Future[_Result] = Future()
         try:
+            _shield_new_processes()
             if self._executor is None:
                 self._lifeline = multiprocessing.Pipe(duplex=False)
                 self._executor = loky.ProcessPoolExecutor(
@@ -56,6 +62,13 @@ class LocalWorkers:
             executor.shutdown(kill_workers=True)
             for end in self._lifeline:
                 end.close()
+
+
+def _shield_new_processes() -> None:
+    """One that met Ctrl-C before it reached `_serve` would print a traceback."""
+    if hasattr(signal, "pthread_sigmask"):
+        multiprocessing.resource_tracker.ensure_running()  # Starting it would lift the mask.
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
 
 
 def _serve(lifeline: Connection) -> None:

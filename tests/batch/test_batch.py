@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 
+import psutil
 import pytest
 
 import hashlife
@@ -203,6 +204,18 @@ def test_no_process_outlives_the_command(tmp_path, send, number, status, message
         # The pipes end only when every worker has.
         assert process.communicate(timeout=60) == ("", message)
         assert process.returncode == status
+
+
+@pytest.mark.parametrize("delay", [0, 0.1])
+def test_ctrl_c_while_the_processes_start(tmp_path, delay):
+    (endless := tmp_path / "endless.rle").write_text(ENDLESS)
+    with started(*COMMAND, "identify", endless, endless, "-j", 4, "--time-limit", "1h") as process:
+        while len(psutil.Process(process.pid).children()) < 3:  # Two are loky's helpers.
+            assert process.poll() is None
+        time.sleep(delay)
+        os.killpg(process.pid, signal.SIGINT)
+        assert process.communicate(timeout=60) == ("", "Interrupted.\n")
+        assert process.returncode == 130
 
 
 def test_a_scheduler_needs_the_extra(monkeypatch):
