@@ -358,6 +358,25 @@ def test_odd_encodings_still_open(data):
     assert set(hashlife.loads(data)) == {(0, 0)}
 
 
+@pytest.mark.parametrize(
+    "comment", [b"G\xf6del", b"\x81", "シミュレーション、".encode("shift-jis")]
+)
+@pytest.mark.parametrize("space", [b"\xa0", "\xa0".encode(), "\u2009".encode()])
+def test_a_comment_in_another_encoding_changes_no_cell_and_no_rule(comment, space):
+    for text in ["#R 23/36\n#P -5 -3\no!", "#CXRLE Pos=−5,−3\nx = 1, y = 1, rule = B36/S23\no!"]:
+        pattern = hashlife.loads(b"#C %b\n%b" % (comment, text.encode().replace(b" ", space)))
+        assert (set(pattern), pattern.rule) == ({(-5, -3)}, "B36/S23")
+
+
+@pytest.mark.parametrize(
+    ("title", "encoding"), [("滑翔机", "utf-8"), ("滑翔机", "utf-16"), ("“Glider”", "cp1252")]
+)
+@pytest.mark.parametrize("end", ["", "\n"])
+def test_a_title_in_any_script_does_not_hide_the_encoding(title, encoding, end):
+    pattern = hashlife.loads(f"{title}\n#N Gödel\nx = 1, y = 1\no!{end}".encode(encoding))
+    assert (pattern.population, pattern.name) == (1, "Gödel")
+
+
 def test_plain_ascii_is_not_decoded(monkeypatch):
     monkeypatch.setitem(sys.modules, "charset_normalizer", None)
     assert hashlife.loads("bo$2bo$3o!".encode("utf-8-sig")).population == 5

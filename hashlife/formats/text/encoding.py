@@ -6,14 +6,16 @@ import re
 
 from ...errors import FormatError
 
-# In order of preference. Mac Roman gives every byte a meaning, so there is always a reading.
-_ENCODINGS = ["utf_8", "cp1252", "mac_roman", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+# In order of preference. Windows-1256 gives every byte a meaning, so there is always a reading, and
+# has the spaces and punctuation of Windows-1252.
+_NARROW = ["utf_8", "cp1252", "cp1256"]
+_ENCODINGS = [*_NARROW, "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 
 # What web pages and word processors put in place of nothing, a space, or a minus.
 _PASTED = {
-    **dict.fromkeys(map(ord, "\u00ad\u200b\u2060\ufeff"), ""),
-    **dict.fromkeys(map(ord, "\u00a0\u2002\u2003\u2007\u2009\u202f\u3000"), " "),
-    0x2212: "-",
+    "": "\u00ad\u200b\u2060\ufeff",
+    " ": "\u00a0\u2002\u2003\u2007\u2009\u202f\u3000",
+    "-": "\u2212",
 }
 
 # A line that is not ASCII, and is not the free text of a name or comment.
@@ -36,19 +38,30 @@ def normalised(data: bytes, label: str) -> bytes:
 
 
 def _decoded(data: bytes) -> str:
-    from charset_normalizer import from_bytes
+    from charset_normalizer import CharsetMatch, from_bytes
 
     # The library ranks readings as prose, and a pattern is none: by that ranking, some of our own
-    # UTF-8 files would be cp1252 or UTF-16. A pattern begins with Latin text.
-    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
-    best = min(
-        readings,
-        key=lambda each: (not re.match("[\t-\xff]{2}", str(each)), _ENCODINGS.index(each.encoding)),
-    )
-    return str(best)
+    # UTF-8 files would be cp1252 or UTF-16. Text has no NUL, and ASCII comes early in a pattern.
+    def rank(reading: CharsetMatch) -> tuple[bool, bool, int]:
+        start = data[:8].decode(reading.encoding, "ignore")
+        return (
+            "\0" in start[:2],
+            not any(map(str.isascii, start)),
+            _ENCODINGS.index(reading.encoding),
+        )
+
+    return str(min(from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf), key=rank))
 
 
 def _unpasted(text: str) -> str:
     for line_break in "\x85\u2028\u2029":
         text = text.replace(line_break, "\n")
-    return re.sub(_PASTED_LINE, lambda line: line[0].translate(_PASTED), text)
+    # UTF-8 may have been pasted into a file of another encoding, and been read in that.
+    meant = {
+        character.encode().decode(encoding, "ignore"): plain
+        for plain, characters in _PASTED.items()
+        for character in characters
+        for encoding in _NARROW
+    }
+    pasted = re.compile("|".join(meant))
+    return re.sub(_PASTED_LINE, lambda line: pasted.sub(lambda it: meant[it[0]], line[0]), text)
