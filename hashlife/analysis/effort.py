@@ -24,6 +24,10 @@ def ran_out(error: LimitError, before: str | None = None) -> str:
     return f"{resource_of(error)} ran out{when}; allow more with {option}"
 
 
+class OutOfReach(Exception):
+    """A search has met a fixed limit of its own. The text is a note that names the limit."""
+
+
 def given_up(sought: str) -> str:
     """For a search that might never end, and has no deadline to end it."""
     return f"the search for {sought} was given up; give a --time-limit to go on until then"

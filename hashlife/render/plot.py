@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import importlib.util
 import os
 import re
 import textwrap
@@ -51,11 +50,13 @@ def save_plot(
 
 def _plot_format(path: str | os.PathLike[str]) -> str:
     format = checked_format(path, "a plot", "png", "svg")
-    if importlib.util.find_spec("matplotlib") is None:
+    try:
+        import matplotlib  # noqa: F401
+    except ImportError:
         raise HashlifeError(
             "a plot needs matplotlib, which is not installed; in hashlife's source folder, run "
             "pip install -e '.[plot]'"
-        )
+        ) from None
     return format
 
 

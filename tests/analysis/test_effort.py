@@ -6,8 +6,8 @@ import types
 import pytest
 
 from hashlife import Engine, Pattern
-from hashlife.analysis.fate import growing
-from hashlife.analysis.laws import search
+from hashlife.analysis.fate import growing, guns, verdict
+from hashlife.analysis.laws import fitting, search
 from hashlife.support.budget import Budget
 from oracles import soup
 
@@ -45,9 +45,9 @@ def test_wherever_the_deadline_falls_nothing_is_lost_in_silence(clock, name, que
     verdicts = [question(fresh(name), time_limit=seconds * n // 12, to=2**24) for n in range(12)]
     cut_short = [verdict for verdict in verdicts if verdict != whole]
     assert len(cut_short) > 3
-    for verdict in cut_short:
-        assert "time ran out" in verdict.note
-        assert "--time-limit" in verdict.note
+    for found in cut_short:
+        assert "time ran out" in found.note
+        assert "--time-limit" in found.note
 
 
 def test_a_gun_that_runs_out_of_time_keeps_its_law_and_says_what_is_missing(clock, monkeypatch):
@@ -99,6 +99,45 @@ def test_an_early_law_is_dropped_when_a_later_rung_breaks_it(monkeypatch):
         seen.append((laws.verdict().law, laws.verdict().period))
     assert ("linear", 30) in seen
     assert seen[-1] == ("bounded", 30)
+
+
+def test_a_fixed_limit_is_named(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(guns, "_LONGEST_PERIOD", 29)
+        found = fresh("gosper-gun").identify(to=2**24)
+        assert (found.period, found.note) == (None, "a gun's period is sought only up to 29")
+    with monkeypatch.context() as patch:
+        patch.setattr(fitting, "_MOST_PHASES", 0)
+        found = fresh("gosper-gun").growth(to=2**24)
+        assert (found.rate, found.period) == (None, 30)
+        assert "more than 0 phases" in found.note
+    monkeypatch.setattr(fitting, "_MOST_MULTIPLIER", 2)
+    found = fresh("gosper-gun").growth(to=2**40)
+    assert (found.law, found.period) == ("linear", None)
+    assert "a factor over 2 " in found.note
+
+
+def test_a_census_that_is_left_out_is_noted(monkeypatch):
+    monkeypatch.setattr(verdict, "_objects", lambda settlement, budget: [])
+    found = fresh("r-pentomino").identify()
+    assert (found.settles_at, found.census) == (1103, None)
+    assert "too large" in found.note
+
+
+def test_a_gun_that_is_found_early_is_watched_as_the_search_goes_on(monkeypatch):
+    monkeypatch.setattr(search, "_FIRST_ALLOWANCE", 500)
+    monkeypatch.setattr(search, "_FIT_SHARE", 1000)
+    monkeypatch.setattr(guns, "_CONFIRMING_PERIODS", 2**100)
+    watched = []
+
+    def find_gun(pattern, last, budget):
+        gun = guns.find_gun(pattern, last, Budget())
+        watched.extend([last] if gun else [])
+        return gun
+
+    monkeypatch.setattr(growing, "find_gun", find_gun)
+    assert fresh("gosper-gun").identify(to=2**50).period == 30
+    assert watched[0] < watched[-1] == 2**50
 
 
 def test_growth_says_when_memory_ran_out():

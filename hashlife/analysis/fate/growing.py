@@ -7,7 +7,7 @@ import math
 from ...errors import LimitError
 from ...pattern import Pattern
 from ...support.budget import MILLION, AllowanceSpent, Budget
-from ..effort import given_up, ran_out
+from ..effort import OutOfReach, given_up, ran_out
 from ..laws.search import LawSearch
 from ..results import Identity
 from .guns import Gun, find_gun
@@ -33,7 +33,7 @@ class GrowthSearch:
         self._laws = LawSearch(pattern, budget, to)
         self.law = self._laws.verdict()
         self._gun: Gun | None = None
-        self._gun_ruled_out_to = pattern.generation
+        self._gun_sought_to = pattern.generation
         self._gun_note: str | None = None
 
     @property
@@ -45,14 +45,17 @@ class GrowthSearch:
         work_before = self._budget.work
         self._laws.resume()
         self.law = law = self._laws.verdict()
-        if law.law != "linear" or self._gun or law.checked_to <= self._gun_ruled_out_to:
+        is_confirmed = self._gun and self._gun.is_confirmed
+        if law.law != "linear" or is_confirmed or law.checked_to <= self._gun_sought_to:
             return
         allowance: float = self._budget.work - work_before
         if self.is_over:
             allowance = math.inf if self._budget.has_deadline else _MOST_GUN_WORK
         try:
             self._gun = find_gun(self._pattern, law.checked_to, self._budget.part(allowance))
-            self._gun_ruled_out_to, self._gun_note = law.checked_to, None
+            self._gun_sought_to, self._gun_note = law.checked_to, None
+        except OutOfReach as limit:
+            self._gun, self._gun_sought_to, self._gun_note = None, law.checked_to, str(limit)
         except AllowanceSpent:
             self._gun_note = given_up("a gun's period")
         except LimitError as error:
@@ -68,13 +71,12 @@ class GrowthSearch:
         ):
             return None
         gun, note = (self._gun, self._gun_note) if law.law == "linear" else (None, None)
-        period, emits = gun or (None, None)
         return Identity(
             "grows",
             "estimated",
             max(checked_to, law.checked_to),
-            period=period,
-            emits=emits,
+            period=gun.period if gun else None,
+            emits=gun.emits if gun else None,
             growth=law,
             note=note or law.note,
         )

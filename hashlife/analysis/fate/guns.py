@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ...boxes import Box
 from ...pattern import Pattern, advanced
 from ...support.budget import Budget
+from ..effort import OutOfReach
 from ..objects.ash import dissect
 from ..objects.census import census, objects_in
 from ..objects.cycles import box_of
@@ -28,6 +29,8 @@ class Gun(NamedTuple):
     period: int
     emits: dict[str, int]
     """The ships added in each period, by apgcode."""
+    is_confirmed: bool
+    """Whether it was watched for as many periods as any gun is."""
 
 
 def find_gun(pattern: Pattern, last: int, budget: Budget) -> Gun | None:
@@ -40,7 +43,9 @@ def find_gun(pattern: Pattern, last: int, budget: Budget) -> Gun | None:
     core = before.crop(*home)
     if not core:
         return None
-    for _ in range(min(_LONGEST_PERIOD, last - before.generation)):
+    for age in range(last - before.generation):
+        if age == _LONGEST_PERIOD:
+            raise OutOfReach(f"a gun's period is sought only up to {_LONGEST_PERIOD:,}")
         after = advanced(after, 1, budget)
         if after.crop(*home) == core:
             break
@@ -53,7 +58,7 @@ def find_gun(pattern: Pattern, last: int, budget: Budget) -> Gun | None:
     periods = min(_CONFIRMING_PERIODS, (last - before.generation) // period)
     if advanced(before, periods * period, budget).crop(*home) != core:
         return None
-    return Gun(period, emits)
+    return Gun(period, emits, periods == _CONFIRMING_PERIODS)
 
 
 def _output(

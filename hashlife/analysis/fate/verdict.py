@@ -21,10 +21,10 @@ from ..settling.search import SettlementSearch, near_origin
 from ..settling.settlement import Settlement, repeating
 from .growing import GrowthSearch, is_rising
 
-# Most patterns settle within this much work, so growth is not considered sooner, unless the time
-# limit is so short that it never would be.
-_FIRST_LOOK = 4 * MILLION
-_FIRST_LOOK_PER_SECOND = 400_000
+# The work between looks at whether the population is rising. Most patterns have settled before the
+# first. It is less if the time limit is so short that growth would never be considered.
+_LOOK = 4 * MILLION
+_LOOK_PER_SECOND = 400_000
 
 # While growth is being measured, the search for a settlement gets this much work for each of its.
 _SETTLING_SHARE = 0.1
@@ -106,33 +106,41 @@ def _test_claim(
 
 def _investigate(pattern: Pattern, budget: Budget, to: int | None) -> Identity:
     settling = SettlementSearch(pattern, budget, to)
-    growing: GrowthSearch | None = None
-    look = min(_FIRST_LOOK, _FIRST_LOOK_PER_SECOND * max(budget.time_limit, 0.1))
-    owed = 0.0  # To the search for a settlement. One of its turns may take more than that.
-    while not (settling.is_over and (growing is None or growing.is_over)):
+    look = min(_LOOK, _LOOK_PER_SECOND * max(budget.time_limit, 0.1))
+    settlement = settling.resume(look)
+    while not (settlement or settling.is_over or is_rising(settling.populations)):
+        settlement = settling.resume(look)
+
+    checked_to, note = pattern.generation, None
+    if not settlement and is_rising(settling.populations):
+        growing = GrowthSearch(pattern, budget, to)
+        settlement = _side_by_side(growing, settling, budget)
+        if not settlement and (grows := growing.verdict(settling.populations, settling.checked_to)):
+            return grows
+        checked_to, note = growing.law.checked_to, growing.law.note
+
+    while not (settlement or settling.is_over):
+        settlement = settling.resume(look)
+    if settlement:
+        return _proved(settlement, budget)
+    note = ran_out(settling.stopped_by) if settling.stopped_by else note
+    return Identity("unknown", None, max(checked_to, settling.checked_to), note=note)
+
+
+def _side_by_side(
+    growing: GrowthSearch, settling: SettlementSearch, budget: Budget
+) -> Settlement | None:
+    """Runs the first search to its end, unless the pattern is meanwhile found to settle."""
+    owed = 0.0  # It goes below zero after a turn that took more than was due.
+    growing.resume()
+    while not growing.is_over:
         work_before = budget.work
-        if growing is None or growing.is_over:
-            owed = look
         if settlement := settling.resume(owed):
-            return _proved(settlement, budget)
-        if growing is None and is_rising(settling.populations):
-            growing, owed = GrowthSearch(pattern, budget, to), 0
-        else:
-            owed -= budget.work - work_before
-        if growing and not growing.is_over:
-            work_before = budget.work
-            growing.resume()
-            owed += _SETTLING_SHARE * (budget.work - work_before)
-            if growing.is_over and (
-                identity := growing.verdict(settling.populations, settling.checked_to)
-            ):
-                return identity
-    checked_to, note = settling.checked_to, None
-    if growing:
-        checked_to, note = max(checked_to, growing.law.checked_to), growing.law.note
-    if settling.stopped_by:
-        note = ran_out(settling.stopped_by)
-    return Identity("unknown", None, checked_to, note=note)
+            return settlement
+        work_between = budget.work
+        growing.resume()
+        owed += _SETTLING_SHARE * (budget.work - work_between) - (work_between - work_before)
+    return None
 
 
 def _proved(settlement: Settlement, budget: Budget) -> Identity:
@@ -152,6 +160,8 @@ def _proved(settlement: Settlement, budget: Budget) -> Identity:
         objects = _objects(settlement, budget)
         if sum(copies.number for copies in objects) > (0 if has_history else 1):
             details["census"] = census(objects, budget)
+        elif settlement.kind == "stabilises":
+            details.setdefault("note", "the final state is too large for its objects to be counted")
     except LimitError as error:
         details.setdefault("note", ran_out(error, "the objects were counted"))
     return Identity(settlement.kind, "proved", settlement.checked_to, **details)

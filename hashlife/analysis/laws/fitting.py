@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 from ...support.arithmetic import least_period
 from ...support.budget import Budget
+from ..effort import OutOfReach
 from .ladder import Ladder, Point
 from .timeline import Timeline
 
@@ -51,7 +52,7 @@ class _Parabola(NamedTuple):
 
 
 class _NoFit(Exception):
-    """The search has gone as far as it may."""
+    """The search has come too near the top of the ladder."""
 
 
 def simple_fraction(estimates: Iterable[Fraction], most_denominator: int) -> Fraction | None:
@@ -90,13 +91,18 @@ class Fitter:
         chance = random.Random(0)
         scattered = (chance.randrange(max(base >> 8, 64)) for _ in range(_SCATTERED_STARTS))
         self._starts = [*range(_CONSECUTIVE_STARTS), *scattered]
+        self.note: str | None = None
+        """The limit that the last call met, if any."""
 
     def fit(self, budget: Budget) -> Fit | None:
         """The law, if there is one that predicts the ladder's later points exactly."""
-        self._budget = budget
+        self._budget, self.note = budget, None
         try:
             return self._fit()
         except _NoFit:
+            return None
+        except OutOfReach as limit:
+            self.note = str(limit)
             return None
 
     def _fit(self) -> Fit | None:
@@ -166,7 +172,7 @@ class Fitter:
                     break
             else:
                 return lag
-        raise _NoFit
+        raise OutOfReach(f"a period with a factor over {_MOST_MULTIPLIER:,} is not sought")
 
     def _predicts(self, period: int, point: Point) -> bool:
         periods, start = divmod(point.generation - self._base, period)
@@ -184,5 +190,6 @@ class Fitter:
 
         phases = least_period(period, repeats_after, self._budget)
         if phases > _MOST_PHASES:
+            self.note = f"the rate is not averaged over more than {_MOST_PHASES:,} phases"
             return None
         return sum(map(coefficient, range(phases)), Fraction()) / phases

@@ -116,12 +116,16 @@ class LawSearch:
     def verdict(self) -> Growth:
         """The best that can be said so far."""
         if self._fitted:
-            _, top, (degree, rate, period) = self._fitted
+            base, top, (degree, rate, period) = self._fitted
+            notes = [self._fitters[base].note] if degree else []
             found = self._growth(_LAW_OF_DEGREE[degree], rate, period)
             found = dataclasses.replace(found, checked_to=self._pattern.generation + top)
         else:
             found = self._growth("bounded") if self._is_proved_bounded else self._trend()
-        return dataclasses.replace(found, note=self._note)
+            notes = [
+                fitter.note for fitter in self._fitters.values() if found.law in _LAW_OF_DEGREE
+            ]
+        return dataclasses.replace(found, note=next(filter(None, [self._note, *notes]), None))
 
     def _climb(self) -> bool:
         """Whether the ladder is now as high as it is to go."""
