@@ -13,7 +13,7 @@ from .. import _core
 from .._core import Failure, Flaw, Kernel
 from ..errors import ArgumentError, HashlifeError, MemoryLimitError
 from ..support.budget import CALL_WORK, meter
-from ..support.wording import quoted, size_text
+from ..support.wording import either, quoted, size_text
 
 # However the package was installed, its data lies beside the kernel.
 KERNEL_FOLDER = os.path.dirname(_core.__file__)
@@ -74,7 +74,7 @@ def _chosen_path() -> str:
     if path not in usable:
         raise ArgumentError(
             f"{_PATH_VARIABLE} is {quoted(path)}, which this processor cannot run; unset it, or "
-            f"set it to {' or '.join(usable)}"
+            f"set it to {either(usable)}"
         )
     return path
 
