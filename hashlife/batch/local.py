@@ -39,6 +39,7 @@ class LocalWorkers:
         try:
             _shield_new_processes()
             if self._executor is None:
+                self._earlier_threads = set(threading.enumerate())
                 self._lifeline = multiprocessing.Pipe(duplex=False)
                 self._executor = loky.ProcessPoolExecutor(
                     self._jobs, initializer=_serve, initargs=self._lifeline[:1]
@@ -62,6 +63,11 @@ class LocalWorkers:
             executor.shutdown(kill_workers=True)
             for end in self._lifeline:
                 end.close()
+            # The last of the pool's semaphores go with its queue's daemon thread. If Python exited
+            # as that was freeing them, loky would warn of a leak.
+            for thread in set(threading.enumerate()) - self._earlier_threads:
+                if thread.name == "QueueFeederThread":
+                    thread.join(timeout=1)
 
 
 def _shield_new_processes() -> None:

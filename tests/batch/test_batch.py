@@ -188,6 +188,8 @@ def test_an_error_names_its_source_once(tmp_path, text, options):
 def started(*arguments, **options):
     """A process whose whole group ends with the block."""
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, **options}
+    # Tests that a shell runs in the background ignore Ctrl-C, and their children would too.
+    options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     with subprocess.Popen(list(map(str, arguments)), start_new_session=True, **options) as process:
         try:
             yield process
