@@ -54,16 +54,14 @@ def least_cycle(pattern: Pattern, cycle: Cycle, budget: Budget, leap: Leap = adv
         return Cycle(*(number * period // cycle.period for number in cycle))
 
     def is_period(period: int) -> bool:
-        is_whole = all(number * period % cycle.period == 0 for number in cycle)
-        return is_whole and _has_cycle(pattern, scaled(period), budget, leap)
+        return (
+            all(number * period % cycle.period == 0 for number in cycle)
+            and not refuted_by_samples(pattern, box, scaled(period), budget)
+            and cycle_between(pattern, leap(pattern, period, budget)) == scaled(period)
+        )
 
+    box = box_of(pattern)
     return scaled(least_period(cycle.period, is_period, budget))
-
-
-def _has_cycle(pattern: Pattern, cycle: Cycle, budget: Budget, leap: Leap) -> bool:
-    return not refuted_by_samples(pattern, box_of(pattern), cycle, budget) and (
-        cycle_between(pattern, leap(pattern, cycle.period, budget)) == cycle
-    )
 
 
 def band(pattern: Pattern, box: Box, start: int, length: int) -> Pattern:
