@@ -29,6 +29,44 @@ bool begins_line(std::string_view text, size_t at) {
   return at == 0 || text[at - 1] == '\n';
 }
 
+// Reads as many runs as fit in a word, while their counts have one digit at most. In a dense
+// pattern no branch on a letter can be predicted, so this has none but those that end it.
+class ShortRuns {
+ public:
+  struct Stretch {
+    uint64_t cells;
+    int length;
+    size_t end;
+  };
+
+  explicit ShortRuns(const std::array<Symbol, 256>& symbols) {
+    for (size_t letter = 0; letter < symbols.size(); ++letter) {
+      if (symbols[letter] == Symbol::kLive) live_[letter] = ~uint64_t{0};
+      if (symbols[letter] == Symbol::kLive || symbols[letter] == Symbol::kDead) factor_[letter] = 2;
+    }
+    for (size_t digit = 1; digit <= 9; ++digit)
+      factor_['0' + digit] = uint64_t{1} << (digit - 1), digit_['0' + digit] = ~uint64_t{0};
+  }
+
+  // Places are held as powers of two, so a run's cells are the difference between its ends. A
+  // letter that has no place here multiplies by 0.
+  Stretch read(std::string_view text, size_t at) const {
+    uint64_t cells = 0, run_start = 1, place = 1, after_digit = 0;
+    for (; at < text.size(); ++at) {
+      const auto letter = static_cast<uint8_t>(text[at]);
+      place *= factor_[letter];
+      if (((place - 1) | (after_digit & digit_[letter])) >> Builder::kMostCells) break;
+      cells += (place - run_start) & live_[letter];
+      after_digit = digit_[letter];
+      run_start = place ^ ((place ^ run_start) & after_digit);
+    }
+    return {cells, std::countr_zero(run_start), at - (after_digit & 1)};
+  }
+
+ private:
+  uint64_t factor_[256] = {}, live_[256] = {}, digit_[256] = {};
+};
+
 class RleWriter {
  public:
   RleWriter(int64_t left, int64_t top, const Flush& flush) : left_(left), y_(top), flush_(flush) {}
@@ -86,11 +124,19 @@ class RleWriter {
 RleBody read_rle(Store& store, std::string_view text, size_t start, std::string_view live,
                  std::string_view dead, int64_t left, int64_t top) {
   const auto symbols = symbol_table(live, dead);
+  const ShortRuns short_runs(symbols);
   Builder builder(store);
   int64_t x = 0, y = 0, width = 0, count = 0;
   size_t last_digit = 0;
   bool counted = false, ended = false;
   for (size_t at = start; at < text.size() && !ended; ++at) {
+    if (!counted && x < kWidest - Builder::kMostCells) {
+      const auto stretch = short_runs.read(text, at);
+      if (stretch.cells) builder.add_cells(left + x, top + y, stretch.cells);
+      x += stretch.length;
+      store.interrupter.tick((stretch.end - at) / 2);
+      if ((at = stretch.end) == text.size()) break;
+    }
     const auto letter = static_cast<uint8_t>(text[at]);
     if (const unsigned digit = letter - unsigned{'0'}; digit < 10) {
       if (count > kWidest / 10) throw TextFault{Flaw::kTooWide, at};

@@ -27,6 +27,16 @@ class Builder {
     add_bits(row, column, ((1u << length) - 1) << offset);
   }
 
+  // The same for a few cells in a row, of which bit 0 is at x.
+  static constexpr int kMostCells = 64 - kLeafSide;
+  void add_cells(int64_t x, int64_t y, uint64_t bits) {
+    if (y / kLeafSide != band_) start_band(y / kLeafSide);
+    bits <<= x & (kLeafSide - 1);
+    for (int64_t column = x >> kLeafLevel; bits; ++column, bits >>= kLeafSide)
+      if (const uint16_t some = static_cast<uint16_t>(bits))
+        add_bits(rows_[y % kLeafSide], column, some);
+  }
+
   // The square whose north-west corner is (0, 0).
   Square finish();
 
