@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from fractions import Fraction
 from itertools import islice
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..rule import Rule
 from ..support.budget import Budget
 from .quadtree import Tree
+
+if TYPE_CHECKING:
+    from fractions import Fraction
 
 
 class Cycle(NamedTuple):
@@ -25,6 +27,8 @@ class Cycle(NamedTuple):
 
     @property
     def velocity(self) -> tuple[Fraction, Fraction]:
+        from fractions import Fraction  # It would add a twentieth to every command's start-up.
+
         return Fraction(self.dx, self.period), Fraction(self.dy, self.period)
 
 
