@@ -63,14 +63,16 @@ def test_every_value_has_been_saved():
 
 @pytest.mark.parametrize("name", VALUES)
 def test_a_new_pickle_names_only_public_modules(name):
-    named = set()
+    named, pickler = set(), pickle.Pickler(pickled := io.BytesIO())
+    pickler.dispatch_table = {}  # Dask, once imported, registers its own way to pickle errors.
+    pickler.dump(VALUES[name])
 
     class Watching(pickle.Unpickler):
         def find_class(self, module, name):
             named.add(f"{module}.{name}")
             return super().find_class(module, name)
 
-    Watching(io.BytesIO(pickle.dumps(VALUES[name]))).load()
+    Watching(io.BytesIO(pickled.getvalue())).load()
     assert named
     assert named - {"fractions.Fraction"} <= set(public_objects())
 
