@@ -17,9 +17,11 @@ target_include_directories(kernel PUBLIC ${native})
 target_link_libraries(kernel PUBLIC Threads::Threads)
 target_compile_options(kernel PUBLIC -Wall -Wextra $<$<BOOL:${HASHLIFE_WERROR}>:-Werror>)
 
-# Only this file may use AVX2: whether it runs is decided on the user's processor.
+# Only these files may use wider vectors: whether they run is decided on the user's processor.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
   set_source_files_properties(${native}/leaf/path_avx2.cpp PROPERTIES COMPILE_OPTIONS -mavx2)
+  set_source_files_properties(${native}/leaf/path_avx512.cpp
+                              PROPERTIES COMPILE_OPTIONS "-mavx512bw;-mavx512vl")
 endif()
 
 if(HASHLIFE_SANITIZE)
@@ -28,6 +30,8 @@ if(HASHLIFE_SANITIZE)
   target_link_options(kernel PUBLIC ${sanitize})
   add_executable(kernel_test tests/native/kernel_test.cpp)
   target_link_libraries(kernel_test PRIVATE kernel)
+  # Its emulated vectors are passed in memory, which would matter only between libraries.
+  target_compile_options(kernel_test PRIVATE -Wno-psabi)
 else()
   find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
   find_package(nanobind CONFIG REQUIRED)

@@ -87,7 +87,7 @@ def loading_options(command: _Command) -> _Command:
         ),
         click.option(
             "--method",
-            type=click.Choice(["auto", "hashlife", "streams"]),
+            type=click.Choice(["auto", "hashlife", "streams", "tiles"]),
             default="auto",
             help="For tests: all give the same cells.  [default: auto]",
         ),

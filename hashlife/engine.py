@@ -42,8 +42,8 @@ class Engine:
             of what the machine or container allows.
         threads: how many threads share a leap. By default, and at most, the usable cores.
         method: for tests and benchmarks, as every method gives the same cells. `"auto"` chooses
-            as it goes, `"hashlife"` is the plain recursion with no shortcut, and `"streams"`
-            always keeps ships that go opposite ways apart.
+            as it goes, `"hashlife"` is the plain recursion with no shortcut, `"streams"` always
+            keeps ships that go opposite ways apart, and `"tiles"` steps flat tiles wherever it can.
     """
 
     def __init__(
@@ -80,12 +80,12 @@ class Engine:
 
     @property
     def method(self) -> str:
-        """How patterns are advanced: `auto`, `hashlife` or `streams`."""
+        """How patterns are advanced: `auto`, `hashlife`, `streams` or `tiles`."""
         return self._method
 
     @property
     def vector_path(self) -> str:
-        """The instruction set in use: `avx2` or `portable`."""
+        """The instruction set in use: `avx512`, `avx2` or `portable`."""
         return self._store.vector_path
 
     @property

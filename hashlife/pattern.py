@@ -194,19 +194,27 @@ class Pattern:
         generations = whole(generations, "the number of generations", least=0)
         if generations < LEAST_FAR or self._engine.method == "hashlife":
             return self._advanced(generations, budget)
+        reached, target = self, self._generation + generations
         with contextlib.suppress(AllowanceSpent):
-            return self._advanced(generations, budget.part(LEAST_SLOW))
+            reached = self._advanced(generations, budget.part(LEAST_SLOW), may_end_short=True)
+        if reached.generation == target:
+            return reached
         from .running.run import Run
 
-        run = Run(self, time_limit=budget.time_left)
-        return run.advance_to(self._generation + generations)
+        return Run(reached, time_limit=budget.time_left).advance_to(target)
 
-    def _advanced(self, generations: int, budget: Budget) -> Pattern:
+    def _advanced(
+        self, generations: int, budget: Budget, *, may_end_short: bool = False
+    ) -> Pattern:
         bounded(self._generation + generations, "the generation")
         tree, known, free = self._tree, self._foresight, 0
         if known and (free := known.free_generations(generations)):
             tree = known.skipped(tree, free, self._rule, budget)
-        tree = tree.advanced(self._rule, generations - free, budget)
+        if may_end_short:
+            tree, done = tree.leap(self._rule, generations - free, budget)
+            generations = free + done
+        else:
+            tree = tree.advanced(self._rule, generations - free, budget)
         return self._with(tree, generations, known.after(generations) if known else None)
 
     def shift(self, dx: int, dy: int) -> Pattern:
@@ -442,10 +450,12 @@ def tree_of(pattern: Pattern) -> Tree:
     return pattern._tree  # noqa: SLF001
 
 
-def advanced(pattern: Pattern, generations: int, budget: Budget) -> Pattern:
+def advanced(
+    pattern: Pattern, generations: int, budget: Budget, *, may_end_short: bool = False
+) -> Pattern:
     """One leap of many that share a budget."""
     budget.check()
-    return pattern._advanced(generations, budget)  # noqa: SLF001
+    return pattern._advanced(generations, budget, may_end_short=may_end_short)  # noqa: SLF001
 
 
 def foreseen(pattern: Pattern, foresight: Foresight) -> Pattern:

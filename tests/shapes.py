@@ -1,5 +1,6 @@
-"""Small objects as sets of cells, and ways to lay them out. Nothing here uses the library."""
+"""Small objects as sets of cells, ways to lay them out, and rules. None uses the library."""
 
+import base64
 import random
 
 from oracles import naive
@@ -32,3 +33,15 @@ def stream(ship, displacement, count, seed):
         cells |= moved(phases[age % 4], dx * (age // 4), dy * (age // 4))
         age -= chance.randint(40, 200)
     return cells
+
+
+def map_of(table):
+    packed = int("".join("01"[entry] for entry in table), 2).to_bytes(64, "big")
+    return "MAP" + base64.b64encode(packed).decode()
+
+
+def random_rule(chance):
+    suffix, most = chance.choice([("", 8), ("", 8), ("H", 6), ("V", 4)])
+    birth = "".join(str(n) for n in range(1, most + 1) if chance.random() < 0.35)
+    survival = "".join(str(n) for n in range(most + 1) if chance.random() < 0.45)
+    return f"B{birth}/S{survival}{suffix}"

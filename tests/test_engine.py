@@ -39,7 +39,7 @@ def test_running_out_of_memory_loses_nothing():
 
 
 def test_a_failed_leap_pins_nothing_even_while_its_error_is_held():
-    engine = Engine(memory="300K")
+    engine = Engine(memory="300K", method="hashlife")
     chaos = Pattern.from_cells(**ENDLESS, engine=engine)
     with pytest.raises(hashlife.MemoryLimitError) as held:
         chaos[10**6]

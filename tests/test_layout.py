@@ -7,7 +7,7 @@ import pytest
 from helpers import ROOT
 
 KERNEL = ROOT / "hashlife" / "native"
-KERNEL_LAYERS = ["platform", "store", "walks", "text", "leaf", "streams", "step"]
+KERNEL_LAYERS = ["platform", "store", "walks", "text", "leaf", "streams", "tiles", "step"]
 
 
 def test_every_file_of_the_kernel_is_in_a_layer():

@@ -41,7 +41,7 @@ def slow_clock(monkeypatch):
 
 
 def test_the_store_makes_way_for_a_loan_and_loses_no_cell():
-    engine = Engine("16M", threads=1)
+    engine = Engine("16M", threads=1, method="hashlife")
     start = Pattern.from_cells(soup(1), "B2/S", engine=engine)
     later = start[1200]
     assert engine.statistics.memory_bytes > 8 * MIB

@@ -302,6 +302,16 @@ void bind_bulk(nb::class_<Kernel>& kernel) {
   });
 }
 
+template <class Operation>
+auto landed(Kernel& k, KernelLeap& begun, Operation operation) {
+  require(begun.kernel == k.serial && begun.leap, "the leap is another engine's, or dropped");
+  return k.run([&]() -> std::optional<std::tuple<Node, std::optional<uint64_t>>> {
+    const std::optional<Landing> landing = operation(*begun.leap);
+    if (!landing) return std::nullopt;
+    return std::tuple(k.node(landing->square), landing->short_at);
+  });
+}
+
 void bind_engine(nb::class_<Kernel>& kernel) {
   kernel.def(nb::init<size_t, int, const std::string&, nb::callable, nb::callable>());
   kernel.def(
@@ -310,19 +320,15 @@ void bind_engine(nb::class_<Kernel>& kernel) {
          Method method) {
         const Bits bits = bits_of(less_one);
         return k.run([&] {
-          const Square root =
-              k.store.with_room([&] { return padded(k.store, k.square(node), level); });
-          return KernelLeap{Leap(k.store, root, rule, bits, method), k.serial};
+          return KernelLeap{Leap(k.store, k.square(node), level, rule, bits, method), k.serial};
         });
       },
       nb::keep_alive<0, 4>());
   kernel.def("resume", [](Kernel& k, KernelLeap& begun, uint64_t slice) {
-    require(begun.kernel == k.serial && begun.leap, "the leap is another engine's, or dropped");
-    return k.run([&]() -> std::optional<Node> {
-      const std::optional<Id> centre = k.leaper.resume(*begun.leap, slice);
-      if (!centre) return std::nullopt;
-      return k.node({*centre, begun.leap->level - 1});
-    });
+    return landed(k, begun, [&](Leap& leap) { return k.leaper.resume(leap, slice); });
+  });
+  kernel.def("land", [](Kernel& k, KernelLeap& begun) {
+    return landed(k, begun, [&](Leap& leap) { return k.leaper.land(leap); });
   });
   kernel.def("work", [](Kernel& k) { return k.leaper.work(); });
   kernel.def("borrow", [](Kernel& k, size_t bytes) {
@@ -365,7 +371,8 @@ NB_MODULE(_core, m) {
   nb::enum_<Method>(m, "Method")
       .value("AUTO", Method::kAuto)
       .value("PLAIN", Method::kPlain)
-      .value("LAYERS", Method::kLayers);
+      .value("LAYERS", Method::kLayers)
+      .value("TILES", Method::kTiles);
 
   nb::enum_<Failure>(m, "Failure")
       .value("OUT_OF_MEMORY", Failure::kOutOfMemory)

@@ -30,8 +30,8 @@ _ALLOWANCE_PER_NODE = 100
 _MOST_SHORTAGES = 6
 
 
-class _Paused(Exception):
-    """A leap gives way to the lookout. The memo keeps its work for when it is tried again."""
+class _Paused(AllowanceSpent):
+    """A leap gives way to the lookout. The memo keeps its work, and tiles land where they are."""
 
 
 class Run:
@@ -158,10 +158,9 @@ class Run:
             if generations > 1 and share_used() > 1:
                 raise AllowanceSpent
 
+        start, budget = self._latest, Budget(progress=watch, whole=self._budget)
         try:
-            self._latest = advanced(
-                self._latest, generations, Budget(progress=watch, whole=self._budget)
-            )
+            self._latest = advanced(start, generations, budget, may_end_short=True)
         except _Paused:
             return
         except (AllowanceSpent, MemoryLimitError) as reason:
@@ -176,6 +175,9 @@ class Run:
             return
         finally:
             self._work += effort.work
+        if (done := self._latest.generation - start.generation) < generations:
+            self._last_done_log2 = done.bit_length() - 1
+            return  # It was on tiles, which lose nothing by aiming too far.
         self._last_done_log2 = step_log2
         if (share := share_used()) < 1 / 3 and generations < remaining:
             self._step_log2 = step_log2 + self._doublings

@@ -46,7 +46,7 @@ def check_deadline() -> None:
 
 
 class AllowanceSpent(Exception):
-    """A part of a budget has done the work allowed it. Whoever made the part catches this."""
+    """A part of a budget has done the work allowed it. It is for whoever made the part."""
 
 
 class Budget:

@@ -14,7 +14,7 @@ from .._core import LEAF_LEVEL, Kernel, Node, SetOperation
 from ..boxes import Box
 from ..rule import Rule
 from ..rule.orientations import Orientation
-from ..support.budget import CALL_WORK, Budget, meter
+from ..support.budget import CALL_WORK, AllowanceSpent, Budget, meter
 from ..support.quantities import LIMIT, LIMIT_LOG2, beyond_limit
 from .store import Store
 
@@ -126,9 +126,20 @@ class Tree:
         return Box(x + left, y + top, right - left + 1, bottom - top + 1)
 
     def advanced(self, rule: Rule, generations: int, budget: Budget) -> Tree:
-        """One leap. If the budget stops it, the memo keeps what was done."""
+        """If the budget stops it, the memo keeps what the recursion has done."""
+        tree, done = self.leap(rule, generations, budget, lands_when_spent=False)
+        while generations := generations - done:
+            budget.check()
+            tree, done = tree.leap(rule, generations, budget, lands_when_spent=False)
+        return tree
+
+    def leap(
+        self, rule: Rule, generations: int, budget: Budget, *, lands_when_spent: bool = True
+    ) -> tuple[Tree, int]:
+        """A later tree, and how much later. On tiles a leap may end short: when they no longer pay,
+        or when the budget's allowance is spent."""
         if generations == 0 or not self.root:
-            return self
+            return self, generations
         # The result is the root's central half. Cells that start in the central quarter and
         # spread at the speed of light for an eighth of the root's width just stay inside it.
         level = max(self.root.level + 2, (generations - 1).bit_length() + 3)
@@ -142,12 +153,16 @@ class Tree:
             store.method,
         )
         try:
-            while (centre := store.call(Kernel.resume, leap, _SLICE_WORK)) is None:
+            while not (landing := store.call(Kernel.resume, leap, _SLICE_WORK)):
                 budget.check()
                 time.sleep(1e-5)  # A lock is not fair: let a thread that waits for it go first.
-            return Tree(store, centre)
+        except AllowanceSpent:
+            if not (lands_when_spent and (landing := store.call(Kernel.land, leap))):
+                raise
         finally:
             leap.drop()  # It pins its unfinished work, and a traceback would keep it alive.
+        centre, short_at = landing
+        return Tree(store, centre), short_at or generations
 
     def shifted(self, dx: int, dy: int) -> Tree:
         if not (dx or dy) or not self.root:

@@ -20,7 +20,12 @@ KERNEL_FOLDER = os.path.dirname(_core.__file__)
 
 MORE_MEMORY = "allow more with --memory (in Python, Engine(memory=...))"
 
-METHODS = {"auto": Method.AUTO, "hashlife": Method.PLAIN, "streams": Method.LAYERS}
+METHODS = {
+    "auto": Method.AUTO,
+    "hashlife": Method.PLAIN,
+    "streams": Method.LAYERS,
+    "tiles": Method.TILES,
+}
 
 _PATH_VARIABLE = "HASHLIFE_VECTOR_PATH"
 

@@ -1,10 +1,12 @@
 // The kernel without Python, for the sanitizers: more threads than cores, tiny stores, leaps cut
 // into the shortest slices, interruptions in mid-collection, deep trees and mangled text.
 #include <cstdio>
+#include <list>
 #include <map>
 #include <random>
 #include <set>
 
+#include "emulated_avx512.hpp"
 #include "step/leap.hpp"
 #include "text/text.hpp"
 #include "walks/measure.hpp"
@@ -78,39 +80,62 @@ struct Interruption {};
 
 Square advanced(Store& store, Leaper& leaper, Square square, const Rule& rule, Bits less_one,
                 int level, Method method = Method::kAuto) {
-  const Pin pin = store.roots.pin(square.id);
-  Leap leap(store, store.with_room([&] { return padded(store, {*pin, square.level}, level); }),
-            rule, less_one, method);
+  Leap leap(store, square, level, rule, less_one, method);
   store.interrupter.interval = {};
   store.interrupter.check = [] {
     if (chance() % 4 == 0) throw Interruption{};
   };
-  std::optional<Id> centre;
-  while (!centre) {
+  std::optional<Landing> landing;
+  while (!landing) {
     try {
-      centre = leaper.resume(leap, chance() % 2 * 20000);
+      landing = leaper.resume(leap, chance() % 2 * 20000);
     } catch (const Interruption&) {
     }
   }
   store.interrupter.check = nullptr;
   store.check();
-  return {*centre, level - 1};
+  const Pin pin = store.roots.pin(landing->square.id);
+  const Square later =
+      store.with_room([&] { return trimmed(store, {*pin, landing->square.level}); });
+  if (!landing->short_at) return later;
+  const Bits rest = Bits::of(less_one.at_most(UINT32_MAX) - *landing->short_at);
+  return advanced(store, leaper, later, rule, rest, level, method);
+}
+
+std::vector<const VectorPath*> paths_to_test() {
+  std::vector<const VectorPath*> paths = usable_paths();
+  paths.push_back(&kEmulatedAvx512Path);
+  return paths;
+}
+
+// Life, a counting rule, one that nearly counts and an arbitrary table, by turns.
+std::string some_table(int round) {
+  std::string next = round % 4 ? counting_table(chance() & 0x1FE, chance() & 0x1FF) : kLife;
+  for (int flips = round % 4 == 3 ? 300 : round % 4 == 2; flips > 0; --flips)
+    next[1 + chance() % 511] ^= 1;
+  return next;
 }
 
 void test_rules_against_naive() {
-  for (const VectorPath* path : usable_paths()) {
-    Store store(128 << 10, 3);
-    Leaper leaper(store, *path);
-    for (int round = 0; round < 18; ++round) {
-      std::string next = round % 3 ? counting_table(chance() & 0x1FE, chance() & 0x1FF) : kLife;
-      if (round % 3 == 2) next[1 + chance() % 511] ^= 1;  // No longer a counting rule.
-      const CellSet cells = soup(round < 3 ? 90 : 20);    // The large ones take the wide step.
-      const uint64_t generations = round < 3 ? 64 : 1 + chance() % 24;
-      const Square later = advanced(store, leaper, square_of(store, cells), Rule(next),
-                                    Bits::of(generations - 1), 10);
-      expect(cells_of(store, later) == naive(cells, next, static_cast<int>(generations)),
-             "a leap equals the naive steps");
-    }
+  struct Runner {
+    explicit Runner(const VectorPath& path) : leaper(store, path) {}
+    Store store{128 << 10, 3};
+    Leaper leaper;
+  };
+  std::list<Runner> runners;
+  for (const VectorPath* path : paths_to_test()) runners.emplace_back(*path);
+  for (int round = 0; round < 16; ++round) {
+    const std::string next = some_table(round);
+    const Rule rule(next);
+    const CellSet cells = soup(round < 4 ? 70 : 20);  // The large ones take the wide step.
+    const uint64_t generations = round < 4 ? 32 : 1 + chance() % 24;
+    const CellSet expected = naive(cells, next, static_cast<int>(generations));
+    for (auto& [store, leaper] : runners)
+      for (const Method method : {Method::kPlain, Method::kTiles}) {
+        const Square later = advanced(store, leaper, square_of(store, cells), rule,
+                                      Bits::of(generations - 1), 10, method);
+        expect(cells_of(store, later) == expected, "a leap equals the naive steps");
+      }
   }
 }
 
@@ -122,11 +147,34 @@ void test_threads_and_collections() {
        {std::pair{1, 1 << 28}, {2, 1 << 28}, {5, 1 << 20}, {3, 1 << 19}}) {
     Store store(static_cast<size_t>(memory), threads);
     Leaper leaper(store, *usable_paths()[0]);
-    const Square later = advanced(store, leaper, square_of(store, cells), life, Bits::of(1500), 14);
+    const Square later =
+        advanced(store, leaper, square_of(store, cells), life, Bits::of(1500), 14, Method::kPlain);
     outcomes.insert(cells_of(store, later));
     expect((store.collections() > 0) == (memory < 1 << 28), "a small store collects");
   }
   expect(outcomes.size() == 1, "threads and memory do not change the result");
+}
+
+// The soups are large enough for `auto` to change to tiles and back, and for threads to share them.
+void test_tiles() {
+  for (int round = 0; round < 6; ++round) {
+    const Rule rule(round < 4    ? some_table(round)
+                    : round == 4 ? kLife
+                                 : counting_table(0b101000, 0b1001100));
+    const CellSet cells = soup(200 + static_cast<int>(chance() % 200));
+    const uint64_t less_one = round < 4 ? 100 + chance() % 40 : round == 4 ? 9000 : 700;
+    std::set<CellSet> outcomes;
+    for (const auto& [method, threads] :
+         {std::pair{Method::kPlain, 1}, {Method::kAuto, 2}, {Method::kTiles, 5}}) {
+      Store store(4 << 20, threads);
+      Leaper leaper(store, *usable_paths()[0]);
+      const Square start = square_of(store, cells);
+      outcomes.insert(
+          cells_of(store, advanced(store, leaper, start, rule, Bits::of(less_one), 17, method)));
+      if (method == Method::kTiles) expect(leaper.solved() == 0, "tiles need no recursion");
+    }
+    expect(outcomes.size() == 1, "tiles do not change the result");
+  }
 }
 
 // Two streams of gliders that meet head on, `gap` lanes apart.
@@ -163,8 +211,11 @@ void test_flows() {
   Store store(1 << 28, 1);
   const VectorPath& path = *usable_paths()[0];
   int independent = 0, wrong = 0;
+  const Rule life(kLife);
+  std::optional<Rule> other;
   for (int round = 0; round < 30000; ++round) {
-    const Rule rule(round % 2 ? kLife : counting_table(chance() & 0x1FC, chance() & 0x1FF));
+    if (round % 50 == 0) other.emplace(counting_table(chance() & 0x1FC, chance() & 0x1FF));
+    const Rule& rule = round % 2 ? life : *other;
     Cells leaves[3][4] = {};
     const uint64_t row = chance() % 6, start = chance() % 32, length = 1 + chance() % 8;
     const uint64_t turn = chance() % 4, spacing = 1 + chance() % 3, gap = chance() % 12;
@@ -194,7 +245,6 @@ void test_flows() {
   expect(independent > 1000 && wrong == 0, "independent layers run as if alone");
 
   const Id even = store.leaf({{0x5555}}), odd = store.leaf({{0xAAAA}});
-  const Rule life(kLife);
   const Motion motion(store, life, path);
   for (const Axis axis : kAxes)
     expect(motion.flow_of({even, even, kEmpty, kEmpty}, axis)
@@ -331,6 +381,7 @@ void test_mangled_text() {
 int main() {
   test_rules_against_naive();
   test_threads_and_collections();
+  test_tiles();
   test_layers();
   test_flows();
   test_out_of_memory();

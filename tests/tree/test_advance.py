@@ -1,6 +1,5 @@
 """The engine against independent judges and published values."""
 
-import base64
 import functools
 import random
 
@@ -9,18 +8,7 @@ import pytest
 import hashlife
 from hashlife import Engine, Pattern
 from oracles import cells_of, naive, naive_by_table, plain_hashlife, soup
-
-
-def map_of(table):
-    packed = int("".join("01"[entry] for entry in table), 2).to_bytes(64, "big")
-    return "MAP" + base64.b64encode(packed).decode()
-
-
-def random_rule(chance):
-    suffix, most = chance.choice([("", 8), ("", 8), ("H", 6), ("V", 4)])
-    birth = "".join(str(n) for n in range(1, most + 1) if chance.random() < 0.35)
-    survival = "".join(str(n) for n in range(most + 1) if chance.random() < 0.45)
-    return f"B{birth}/S{survival}{suffix}"
+from shapes import map_of, random_rule
 
 
 def test_the_variable_chooses_the_path(vector_path):
@@ -54,7 +42,7 @@ def test_random_rules_steps_threads_and_memory(vector_path, seed):
 
 @pytest.mark.parametrize("rule", ["B3/S23", "B36/S125", "B245/S3H", "B13/S02V"])
 def test_chaos_which_takes_the_wide_step(vector_path, rule):
-    later = Pattern.from_cells(soup(9, 128), rule, engine=Engine())[48]
+    later = Pattern.from_cells(soup(9, 128), rule, engine=Engine(method="hashlife"))[48]
     assert set(later) == naive_chaos(rule)
 
 
@@ -71,12 +59,12 @@ def test_the_same_cells_under_rules_that_alternate():
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_random_asymmetric_tables(seed):
+def test_random_asymmetric_tables(vector_path, seed):
     chance = random.Random(seed)
     table = [state > 0 and chance.random() < 0.3 for state in range(512)]
     rule = map_of(table)
     cells, generations = soup(seed, 12), chance.randint(1, 30)
-    later = Pattern.from_cells(cells, rule).advance(generations)
+    later = Pattern.from_cells(cells, rule, engine=Engine()).advance(generations)
     assert set(later) == naive_by_table(cells, generations, table)
 
 

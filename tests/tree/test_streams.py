@@ -145,5 +145,7 @@ def test_layers_go_to_any_depth():
 
 
 def test_an_unknown_method_is_refused():
-    with pytest.raises(hashlife.ArgumentError, match="not a method; use auto, hashlife or streams"):
+    with pytest.raises(
+        hashlife.ArgumentError, match="not a method; use auto, hashlife, streams or"
+    ):
         Engine(method="quick")

@@ -1,152 +1,96 @@
-// The base case on vectors, written once for every width: each bit of a vector is one cell, and
-// logic gates count all their neighbours at once.
+// The steps of a vector path: its gates, put to base squares, wide squares and tiles.
 //
-// A lane is one row, of 32 cells or in the wide step 64. With V vectors, lane i of vector j is row
-// V*i + j, so the rows above and below a vector are simply the vectors before and after it. Only
-// the first and the last need their lanes moved. Cells near the edge go wrong, but not fast enough
-// to reach the centre.
-//
-// `Layout` supplies Vector and WideVector, lanes_down and lanes_up for both, and for the first
-// kVectors, load and store.
-//
-// Each instruction set compiles this for itself. Internal linkage keeps the linker from giving one
-// of them another's copy.
+// `Base` lays out a base square in 32-bit lanes, with Vector, kVectors, load and store. A *window*
+// is 64x64 cells, in the 64-bit lanes of a `Wide` vector.
 #pragma once
 
+#include "leaf/gates.hpp"
 #include "leaf/leaf_step.hpp"
 
 namespace hashlife {
 namespace {
 
-// A count from 0 to 3 for every cell.
-template <class Vector>
-struct Sum {
-  Vector ones, twos;
-};
-
-template <class Vector>
-Sum<Vector> add(Vector a, Vector b) {
-  return {a ^ b, a & b};
-}
-
-template <class Vector>
-Sum<Vector> add(Vector a, Vector b, Vector c) {
-  const Sum<Vector> pair = add(a, b);
-  return {pair.ones ^ c, pair.twos | (pair.ones & c)};
-}
-
-template <class Vector>
-struct LifeGates {
-  explicit LifeGates(const Counting&) {}
-
-  Sum<Vector> seen_from_below(Vector row) const { return add(row << 1, row >> 1, row); }
-  Sum<Vector> seen_from_above(Vector row) const { return seen_from_below(row); }
-
-  // With two or three neighbours, exactly one of the four twos is set.
-  Vector next(Sum<Vector> above, Vector row, Sum<Vector> below) const {
-    const Sum<Vector> beside = add(row << 1, row >> 1);
-    const Sum<Vector> ones = add(above.ones, below.ones, beside.ones);
-    const Vector odd = above.twos ^ below.twos ^ beside.twos ^ ones.twos;
-    const Vector not_three = (above.twos | below.twos) ^ (beside.twos | ones.twos);
-    return odd & not_three & (ones.ones | row);
-  }
-};
-
-template <class Vector>
-struct CountingGates {
-  explicit CountingGates(const Counting& rule)
-      : nw_se(everywhere(rule.counts_nw_se)), ne_sw(everywhere(rule.counts_ne_sw)) {
-    for (int count = 0; count <= 8; ++count) {
-      born[count] = everywhere(rule.birth >> count & 1);
-      differs_if_live[count] = everywhere((rule.birth ^ rule.survival) >> count & 1);
-    }
-  }
-
-  // Shifting left brings in the west neighbour.
-  Sum<Vector> seen_from_below(Vector row) const {
-    return add(row << 1 & nw_se, row >> 1 & ne_sw, row);
-  }
-  Sum<Vector> seen_from_above(Vector row) const {
-    return add(row << 1 & ne_sw, row >> 1 & nw_se, row);
-  }
-
-  Vector next(Sum<Vector> above, Vector row, Sum<Vector> below) const {
-    const Sum<Vector> beside = add(row << 1, row >> 1);
-    const auto [ones, carry] = add(above.ones, below.ones, beside.ones);
-    const Sum<Vector> upper = add(above.twos, below.twos, beside.twos);
-    const auto [twos, second_carry] = add(upper.ones, carry);
-    const auto [fours, eights] = add(upper.twos, second_carry);
-    const auto fate = [&](int count) { return born[count] ^ (differs_if_live[count] & row); };
-    const auto by_ones = [&](int count) { return choose(ones, fate(count), fate(count + 1)); };
-    const auto by_twos = [&](int count) {
-      return choose(twos, by_ones(count), by_ones(count + 2));
-    };
-    return choose(eights, choose(fours, by_twos(0), by_twos(4)), fate(8));
-  }
-
-  static Vector everywhere(bool set) { return set ? ~Vector{} : Vector{}; }
-  static Vector choose(Vector bit, Vector if_clear, Vector if_set) {
-    return if_clear ^ ((if_clear ^ if_set) & bit);
-  }
-
-  Vector nw_se, ne_sw, born[9], differs_if_live[9];
-};
-
-template <class Layout, int kVectors, class Gates, class Vector>
-[[gnu::always_inline]] inline void step_rows(const Gates& gates, Vector* rows, int generations) {
-  constexpr int kLast = kVectors - 1;
-  for (int generation = 0; generation < generations; ++generation) {
-    const Sum<Vector> last = gates.seen_from_below(rows[kLast]);
-    const Sum<Vector> first = gates.seen_from_above(rows[0]);
-    Sum<Vector> above{Layout::lanes_down(last.ones), Layout::lanes_down(last.twos)};
-#pragma GCC unroll 32
-    for (int j = 0; j <= kLast; ++j) {
-      const Sum<Vector> below =
-          j < kLast ? gates.seen_from_above(rows[j + 1])
-                    : Sum<Vector>{Layout::lanes_up(first.ones), Layout::lanes_up(first.twos)};
-      const Vector row = rows[j];
-      rows[j] = gates.next(above, row, below);
-      above = gates.seen_from_below(row);
-    }
-  }
-}
-
 const Cells& cells_of(const Leaf* leaves, Id leaf) { return leaves[leaf & ~kLeafBit].key; }
 
-template <class Layout, template <class> class Gates>
-void step_squares(const Counting& rule, const Leaf* leaves, const Quad* squares, size_t count,
+template <class Base, class Gates>
+void step_squares(const Circuit& rule, const Leaf* leaves, const Quad* squares, size_t count,
                   int generations, Cells* centres) {
-  const Gates<typename Layout::Vector> gates(rule);
   for (size_t i = 0; i < count; ++i) {
     const auto [nw, ne, sw, se] = squares[i];
-    typename Layout::Vector rows[Layout::kVectors];
-    Layout::load(cells_of(leaves, nw), cells_of(leaves, ne), cells_of(leaves, sw),
-                 cells_of(leaves, se), rows);
-    step_rows<Layout, Layout::kVectors>(gates, rows, generations);
-    Layout::store(rows, centres[i]);
+    typename Base::Vector rows[Base::kVectors];
+    Base::load(cells_of(leaves, nw), cells_of(leaves, ne), cells_of(leaves, sw),
+               cells_of(leaves, se), rows);
+    Gates::template step<Base::kVectors>(rule, rows, generations);
+    Base::store(rows, centres[i]);
   }
 }
 
-template <class Layout, int kRows, class Gates>
-void step_wide_rows(const Gates& gates, uint64_t* rows) {
-  using Vector = typename Layout::WideVector;
-  constexpr int kLanes = sizeof(Vector) / sizeof *rows, kVectors = kRows / kLanes;
-  Vector dealt[kVectors];
-  for (int j = 0; j < kVectors; ++j) {
-    Vector lanes{};
-    for (int i = 0; i < kLanes; ++i) lanes[i] = rows[kVectors * i + j];
-    dealt[j] = lanes;
+template <unsigned kSize, unsigned kCount, bool kIsSecond>
+struct BlockSwap {
+  constexpr unsigned operator()(unsigned lane) const {
+    return (lane & kSize ? kCount + lane - kSize : lane) + kIsSecond * kSize;
   }
-  step_rows<Layout, kVectors>(gates, dealt, kBaseGenerations);
-  for (int j = 0; j < kVectors; ++j)
-    for (int i = 0; i < kLanes; ++i) rows[kVectors * i + j] = dealt[j][i];
+};
+
+// Transposes as many vectors as they have lanes.
+template <unsigned kSize = 1, class Vector>
+[[gnu::always_inline]] inline void transpose(Vector* square) {
+  constexpr unsigned kCount = kLanes<Vector>;
+  if constexpr (kSize < kCount) {
+#pragma GCC unroll 8
+    for (unsigned i = 0; i < kCount; ++i) {
+      if (i & kSize) continue;
+      const Vector a = square[i], b = square[i + kSize];
+      square[i] = shuffled<BlockSwap<kSize, kCount, false>>(a, b);
+      square[i + kSize] = shuffled<BlockSwap<kSize, kCount, true>>(a, b);
+    }
+    transpose<2 * kSize>(square);
+  }
 }
 
-template <class Layout, template <class> class Gates>
-void step_wide_square(const Counting& rule, const Leaf* leaves, const Quad* quarters,
+// `read(y)` gives a vector of the window's rows from y on. `write(y, rows)` is given the same of
+// what lies within the margin, whose first row and column are now 0.
+template <class Wide, class Gates, int kMargin, class Read, class Write>
+[[gnu::always_inline]] inline void step_window(const Circuit& rule, int generations, Read read,
+                                               Write write) {
+  constexpr int kRows = kLanes<Wide>, kVectors = kWindowSide / kRows;
+  Wide dealt[kVectors];
+#pragma GCC unroll 32
+  for (int j = 0; j < kVectors; j += kRows) {
+#pragma GCC unroll 8
+    for (int i = 0; i < kRows; ++i) dealt[j + i] = read(kVectors * i + j);
+    transpose(dealt + j);
+  }
+  Gates::template step<kVectors>(rule, dealt, generations);
+
+  constexpr int kInner = kWindowSide - 2 * kMargin, kSkipped = kMargin % kVectors;
+#pragma GCC unroll 32
+  for (int j = 0; j < kVectors; j += kRows) {
+    Wide square[kRows];
+#pragma GCC unroll 8
+    for (int i = 0; i < kRows; ++i) {
+      const int from = j + i + kSkipped;
+      square[i] = from < kVectors ? dealt[from] : lanes_up(dealt[from - kVectors]);
+    }
+    transpose(square);
+#pragma GCC unroll 8
+    for (int i = 0; i < kRows; ++i)
+      if (const int y = kVectors * i + j - (kMargin - kSkipped); y >= 0 && y < kInner)
+        write(y, square[i] >> kMargin & ((uint64_t{1} << kInner) - 1));
+  }
+}
+
+template <class Wide>
+Wide rows_at(const uint64_t* first) {
+  Wide rows;
+  std::memcpy(&rows, first, sizeof rows);
+  return rows;
+}
+
+template <class Wide, class Gates>
+void step_wide_square(const Circuit& rule, const Leaf* leaves, const Quad* quarters,
                       Cells* centre) {
-  constexpr int kSide = 4 * kLeafSide;
-  uint64_t rows[kSide];
+  alignas(Wide) uint64_t rows[kWindowSide];
   for (int band = 0; band < 4; ++band) {
     const Quad &west = quarters[band / 2 * 2], &east = quarters[band / 2 * 2 + 1];
     const Cells* const across[4] = {&cells_of(leaves, band % 2 ? west.sw : west.nw),
@@ -158,22 +102,53 @@ void step_wide_square(const Counting& rule, const Leaf* leaves, const Quad* quar
                                    uint64_t{across[2]->rows[y] | uint32_t{across[3]->rows[y]} << 16}
                                        << 32;
   }
-
-  // Halfway, the rows that have gone wrong are dropped.
-  const Gates<typename Layout::WideVector> gates(rule);
-  step_wide_rows<Layout, kSide>(gates, rows);
-  step_wide_rows<Layout, kSide - 2 * kBaseGenerations>(gates, rows + kBaseGenerations);
+  step_window<Wide, Gates, kLeafSide>(
+      rule, 2 * kBaseGenerations, [&](int y) { return rows_at<Wide>(rows + y); },
+      [&](int y, Wide later) { std::memcpy(rows + y, &later, sizeof later); });
   for (int i = 0; i < 4; ++i)
     for (int y = 0; y < kLeafSide; ++y)
-      centre[i].rows[y] =
-          static_cast<uint16_t>(rows[(1 + i / 2) * kLeafSide + y] >> (1 + i % 2) * kLeafSide);
+      centre[i].rows[y] = static_cast<uint16_t>(rows[i / 2 * kLeafSide + y] >> i % 2 * kLeafSide);
 }
 
-template <class Layout>
+template <class Wide>
+uint64_t any_lane(Wide v) {
+  uint64_t bits = 0;
+  for (unsigned lane = 0; lane < kLanes<Wide>; ++lane) bits |= v[lane];
+  return bits;
+}
+
+template <class Wide, class Gates, bool kIsBack>
+TileChange step_tile(const Circuit& rule, const Tile* const* four, int generations, Tile& tile) {
+  constexpr int kRim = 2 * kTileGenerations, kCorner = kIsBack ? kTileSide - kRim : 0;
+  constexpr int kNorthRows = kTileSide - kCorner;
+  const Tile *const nw = four[0], *const ne = four[1], *const sw = four[2], *const se = four[3];
+  const auto read = [&](int y) {
+    const bool is_north = y < kNorthRows;
+    const int row = is_north ? y + kCorner : y - kNorthRows;
+    return rows_at<Wide>((is_north ? nw : sw)->rows + row) >> kCorner |
+           rows_at<Wide>((is_north ? ne : se)->rows + row) << kNorthRows;
+  };
+  Wide anywhere{}, in_rim{};
+  const auto write = [&](int y, Wide later) {
+    const Wide changed = later ^ rows_at<Wide>(tile.rows + y);
+    std::memcpy(tile.rows + y, &later, sizeof later);
+    anywhere |= changed;
+    if (kIsBack ? y < kRim : y >= kTileSide - kRim) in_rim |= changed;
+  };
+  step_window<Wide, Gates, kTileGenerations>(rule, generations, read, write);
+  return {any_lane(anywhere), any_lane(in_rim)};
+}
+
+template <class Base, class Wide, class Gates>
+constexpr VectorSteps kSteps = {step_squares<Base, Gates>,
+                                step_wide_square<Wide, Gates>,
+                                {step_tile<Wide, Gates, false>, step_tile<Wide, Gates, true>}};
+
+template <class Base, class Wide, class Logic>
 constexpr VectorPath path_of(const char* name) {
-  return {name,
-          {step_squares<Layout, LifeGates>, step_wide_square<Layout, LifeGates>},
-          {step_squares<Layout, CountingGates>, step_wide_square<Layout, CountingGates>}};
+  using Intricate = std::conditional_t<Logic::kHasLookUp, TableGates<Logic>, CircuitGates<Logic>>;
+  return {name, kSteps<Base, Wide, LifeGates<Logic>>, kSteps<Base, Wide, CircuitGates<Logic>>,
+          kSteps<Base, Wide, Intricate>};
 }
 
 }  // namespace

@@ -1,9 +1,11 @@
-// The base case: four leaves become the leaf at their centre, up to eight generations later.
+// A rule, and its steps on a few cells: base squares, wide squares and tiles.
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
+#include "leaf/circuit.hpp"
 #include "store/node.hpp"
 
 namespace hashlife {
@@ -11,29 +13,41 @@ namespace hashlife {
 inline constexpr int kBaseLevel = kLeafLevel + 1;
 inline constexpr int kBaseGenerations = 8;
 
-// A rule that depends only on how many neighbours live. Bit n of a set stands for n neighbours.
-struct Counting {
-  uint32_t birth, survival;
-  bool counts_nw_se, counts_ne_sw;
+// A tile is what a window still decides after a step of so many generations.
+inline constexpr int kWindowSide = 64, kTileGenerations = 4;
+inline constexpr int kTileSide = kWindowSide - 2 * kTileGenerations;
+
+struct alignas(64) Tile {
+  uint64_t rows[kTileSide];
+};
+
+// The columns of a tile that a step has changed: in any row, and in the rows that the next step's
+// other windows will see.
+struct TileChange {
+  uint64_t columns, rim_columns;
 };
 
 struct VectorSteps {
-  // Steps `count` squares, each given as four ids into `leaves`.
-  void (*base)(const Counting& rule, const Leaf* leaves, const Quad* squares, size_t count,
+  // Steps `count` squares, each given as four ids into `leaves`, and gives the leaf at the centre.
+  void (*base)(const Circuit& rule, const Leaf* leaves, const Quad* squares, size_t count,
                int generations, Cells* centres);
 
   // Takes a square of the level above, given as its four quarters, a whole stride at once. Gives
   // the four leaves of its centre.
-  void (*wide)(const Counting& rule, const Leaf* leaves, const Quad* quarters, Cells* centre);
+  void (*wide)(const Circuit& rule, const Leaf* leaves, const Quad* quarters, Cells* centre);
+
+  // Overwrites a tile with the centre of a window on four others (NW, NE, SW, SE). The first takes
+  // the window in their north-west corner, and the second that in their south-east.
+  TileChange (*tile[2])(const Circuit& rule, const Tile* const* four, int generations, Tile& tile);
 };
 
 // One instruction set's steps.
 struct VectorPath {
   const char* name;
-  VectorSteps life, counting;
+  VectorSteps life, simple_rule, intricate_rule;
 };
 
-extern const VectorPath kPortablePath, kAvx2Path;
+extern const VectorPath kPortablePath, kAvx2Path, kAvx512Path;
 
 // The paths that this processor can run, best first.
 std::vector<const VectorPath*> usable_paths();
@@ -43,28 +57,33 @@ using RuleTable = std::array<Cells, 2>;
 
 class Rule {
  public:
-  // `next[n]` is nonzero where neighbourhood n gives a live cell. From bit 8 down, n reads
-  // NW N NE W centre E SW S SE. The empty neighbourhood must stay dead.
+  // `next[n]` is nonzero where neighbourhood n gives a live cell. The empty one must stay dead.
   explicit Rule(const std::string& next);
 
-  void step(const VectorPath& path, const Leaf* leaves, const Quad* squares, size_t count,
-            int generations, Cells* centres) const;
-
-  bool has_wide_step() const { return blocks_.empty(); }
-  void step_wide(const VectorPath& path, const Leaf* leaves, const Quad* quarters,
-                 Cells* centre) const {
-    steps_on(path).wide(counting_, leaves, quarters, centre);
+  const VectorSteps& steps_on(const VectorPath& path) const {
+    if (is_life_) return path.life;
+    return circuit_.cost < Circuit::kTablesCost ? path.simple_rule : path.intricate_rule;
   }
+  void step(const VectorPath& path, const Leaf* leaves, const Quad* squares, size_t count,
+            int generations, Cells* centres) const {
+    steps_on(path).base(circuit_, leaves, squares, count, generations, centres);
+  }
+
+  // About how many instructions a vector takes for a generation.
+  int cost() const { return is_life_ ? 24 : std::min(circuit_.cost, Circuit::kTablesCost); }
+
+  // Whether the next state is the parity of some of the nine cells.
+  bool is_linear() const { return is_linear_; }
 
   const RuleTable& table() const { return table_; }
 
- private:
-  const VectorSteps& steps_on(const VectorPath& path) const;
-  Cells step_by_table(const Leaf* leaves, const Quad& square, int generations) const;
+  // Life has gates of its own, so its circuit is empty.
+  const Circuit& circuit() const { return circuit_; }
 
+ private:
   RuleTable table_{};
-  Counting counting_{};
-  std::vector<uint8_t> blocks_;  // From 4x4 cells to their next 2x2; empty for a counting rule.
+  Circuit circuit_{};
+  bool is_life_ = true, is_linear_ = true;
 };
 
 }  // namespace hashlife

@@ -1,64 +1,25 @@
 // The AVX2 path. Only this file is compiled for AVX2, and it runs only where the processor has it,
 // so it must not use an inline function that other files share.
 #ifdef __x86_64__
-#include <immintrin.h>
-
-#include "leaf/bit_slices.hpp"
+#include "leaf/base_256.hpp"
 
 namespace hashlife {
 namespace {
 
+using Wide256 = uint64_t __attribute__((vector_size(32)));
+
 struct Avx2 {
-  using Vector = uint32_t __attribute__((vector_size(32)));
-  using WideVector = uint64_t __attribute__((vector_size(32)));
-  static constexpr int kVectors = 4;
+  static constexpr bool kHasTernary = false, kHasLookUp = true;
 
-  static Vector permute(Vector v, Vector lanes) {
-    return Vector(_mm256_permutevar8x32_epi32(__m256i(v), __m256i(lanes)));
-  }
-  static Vector lanes_down(Vector v) { return permute(v, Vector{7, 0, 1, 2, 3, 4, 5, 6}); }
-  static Vector lanes_up(Vector v) { return permute(v, Vector{1, 2, 3, 4, 5, 6, 7, 0}); }
-  static WideVector lanes_down(WideVector v) {
-    return WideVector(_mm256_permute4x64_epi64(__m256i(v), 0x93));
-  }
-  static WideVector lanes_up(WideVector v) {
-    return WideVector(_mm256_permute4x64_epi64(__m256i(v), 0x39));
-  }
-
-  // Row pairs 0 and 1 of every four rows in the low half, and pairs 2 and 3 in the high half.
-  static __m256i dealt(const Cells& leaf) {
-    const Vector pairs = Vector(_mm256_load_si256(reinterpret_cast<const __m256i*>(leaf.rows)));
-    return __m256i(permute(pairs, Vector{0, 2, 4, 6, 1, 3, 5, 7}));
-  }
-
-  static void load(const Cells& nw, const Cells& ne, const Cells& sw, const Cells& se,
-                   Vector* rows) {
-    const auto even_rows = [](__m256i west, __m256i east) {
-      return _mm256_blend_epi16(west, _mm256_slli_epi32(east, 16), 0xAA);
-    };
-    const auto odd_rows = [](__m256i west, __m256i east) {
-      return _mm256_blend_epi16(_mm256_srli_epi32(west, 16), east, 0xAA);
-    };
-    const __m256i a = dealt(nw), b = dealt(ne), c = dealt(sw), d = dealt(se);
-    rows[0] = Vector(_mm256_permute2x128_si256(even_rows(a, b), even_rows(c, d), 0x20));
-    rows[1] = Vector(_mm256_permute2x128_si256(odd_rows(a, b), odd_rows(c, d), 0x20));
-    rows[2] = Vector(_mm256_permute2x128_si256(even_rows(a, b), even_rows(c, d), 0x31));
-    rows[3] = Vector(_mm256_permute2x128_si256(odd_rows(a, b), odd_rows(c, d), 0x31));
-  }
-
-  static void store(Vector* rows, Cells& centre) {
-    const auto pairs = [](Vector even, Vector odd) {
-      const __m256i both = _mm256_blend_epi16(__m256i(even >> 8), __m256i(odd << 8), 0xAA);
-      return __m256i(permute(Vector(both), Vector{2, 2, 3, 3, 4, 4, 5, 5}));
-    };
-    _mm256_store_si256(reinterpret_cast<__m256i*>(centre.rows),
-                       _mm256_blend_epi32(pairs(rows[0], rows[1]), pairs(rows[2], rows[3]), 0xAA));
+  template <class Bytes>
+  static Bytes look_up(Bytes table, Bytes index) {
+    return Bytes(_mm256_shuffle_epi8(__m256i(table), __m256i(index)));
   }
 };
 
 }  // namespace
 
-constinit const VectorPath kAvx2Path = path_of<Avx2>("avx2");
+constinit const VectorPath kAvx2Path = path_of<Base256, Wide256, Avx2>("avx2");
 
 }  // namespace hashlife
 #endif

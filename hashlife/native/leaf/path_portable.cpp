@@ -1,60 +1,17 @@
 // The portable path: the compiler's generic 128-bit vectors, which are SSE2 or NEON.
-#include "leaf/bit_slices.hpp"
-
-#ifdef __clang__
-#define SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
-#else
-#define SHUFFLE(a, b, ...) __builtin_shuffle(a, b, decltype(a){__VA_ARGS__})
-#endif
+#include "leaf/base_128.hpp"
 
 namespace hashlife {
 namespace {
 
+using Wide128 = uint64_t __attribute__((vector_size(16)));
+
 struct Portable {
-  using Vector = uint32_t __attribute__((vector_size(16)));
-  using WideVector = uint64_t __attribute__((vector_size(16)));
-  using HalfRows = uint16_t __attribute__((vector_size(16)));
-  static constexpr int kVectors = 8;
-
-  static Vector lanes_down(Vector v) { return SHUFFLE(v, v, 3, 0, 1, 2); }
-  static Vector lanes_up(Vector v) { return SHUFFLE(v, v, 1, 2, 3, 0); }
-  static WideVector lanes_down(WideVector v) { return SHUFFLE(v, v, 1, 0); }
-  static WideVector lanes_up(WideVector v) { return lanes_down(v); }
-
-  static void transpose(Vector* v) {
-    const Vector a = v[0], b = v[1], c = v[2], d = v[3];
-    const Vector ab_low = SHUFFLE(a, b, 0, 4, 1, 5), ab_high = SHUFFLE(a, b, 2, 6, 3, 7);
-    const Vector cd_low = SHUFFLE(c, d, 0, 4, 1, 5), cd_high = SHUFFLE(c, d, 2, 6, 3, 7);
-    v[0] = SHUFFLE(ab_low, cd_low, 0, 1, 4, 5);
-    v[1] = SHUFFLE(ab_low, cd_low, 2, 3, 6, 7);
-    v[2] = SHUFFLE(ab_high, cd_high, 0, 1, 4, 5);
-    v[3] = SHUFFLE(ab_high, cd_high, 2, 3, 6, 7);
-  }
-
-  static void load(const Cells& nw, const Cells& ne, const Cells& sw, const Cells& se,
-                   Vector* rows) {
-    for (int band = 0; band < 4; ++band) {
-      HalfRows west, east;
-      std::memcpy(&west, (band < 2 ? nw : sw).rows + band % 2 * 8, sizeof west);
-      std::memcpy(&east, (band < 2 ? ne : se).rows + band % 2 * 8, sizeof east);
-      rows[band] = Vector(SHUFFLE(west, east, 0, 8, 1, 9, 2, 10, 3, 11));
-      rows[4 + band] = Vector(SHUFFLE(west, east, 4, 12, 5, 13, 6, 14, 7, 15));
-    }
-    transpose(rows);
-    transpose(rows + 4);
-  }
-
-  static void store(Vector* rows, Cells& centre) {
-    Vector pairs[4];
-    for (int j = 0; j < 4; ++j)
-      pairs[j] = (rows[2 * j] >> 8 & 0xFFFF) | (rows[2 * j + 1] >> 8) << 16;
-    transpose(pairs);
-    std::memcpy(centre.rows, pairs + 1, sizeof centre.rows);
-  }
+  static constexpr bool kHasTernary = false, kHasLookUp = false;
 };
 
 }  // namespace
 
-constinit const VectorPath kPortablePath = path_of<Portable>("portable");
+constinit const VectorPath kPortablePath = path_of<Base128, Wide128, Portable>("portable");
 
 }  // namespace hashlife

@@ -4,6 +4,13 @@
 
 #include <cstdint>
 
+// The chosen lanes of two vectors, laid end to end.
+#ifdef __clang__
+#define SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
+#else
+#define SHUFFLE(a, b, ...) __builtin_shuffle(a, b, decltype(a){__VA_ARGS__})
+#endif
+
 namespace hashlife {
 
 template <class T>

@@ -13,6 +13,8 @@ namespace hashlife {
 
 class Mapping {
  public:
+  static constexpr size_t kHugePageBytes = size_t{2} << 20;
+
   Mapping() = default;
   explicit Mapping(size_t bytes) : bytes_(rounded(bytes)) {
     address_ =
@@ -59,11 +61,18 @@ class Mapping {
     std::memset(address_, 0, used);
   }
 
+  // Has the system supply some pages now, if it can be asked to. Their content stays as it is.
+  void populate([[maybe_unused]] size_t offset, [[maybe_unused]] size_t bytes) const {
+#ifdef MADV_POPULATE_WRITE
+    madvise(as<char>() + offset, bytes, MADV_POPULATE_WRITE);
+#endif
+  }
+
+  size_t bytes() const { return bytes_; }
+
   void clear() { std::memset(address_, 0, bytes_); }
 
  private:
-  static constexpr size_t kHugePageBytes = size_t{2} << 20;
-
   // Linux aligns a mapping for huge pages only if it is a whole number of them.
   static size_t rounded(size_t bytes) {
     const size_t unit = bytes >= kHugePageBytes / 2 ? kHugePageBytes : 4096;

@@ -6,10 +6,9 @@
 
 #include <algorithm>
 #include <atomic>
-#include <chrono>
 #include <climits>
-#include <thread>
 
+#include "platform/backoff.hpp"
 #include "store/node.hpp"
 
 namespace hashlife {
@@ -43,20 +42,7 @@ struct Tasks {
   }
 };
 
-enum class Stop { kNo, kFinished, kSliceEnded, kStoreFull, kStreamsSeen };
-
-// Waits a little longer each time: most waits are brief, but the awaited thread may have no core.
-class Backoff {
- public:
-  void wait() {
-    if (++rounds_ > 4000) return std::this_thread::sleep_for(std::chrono::microseconds(100));
-    if (rounds_ > 2000) return std::this_thread::yield();
-    relax();
-  }
-
- private:
-  unsigned rounds_ = 0;
-};
+enum class Stop { kNo, kFinished, kSliceEnded, kStoreFull, kStreamsSeen, kChaosSeen };
 
 class Crew {
  public:

@@ -4,12 +4,13 @@
 #include <stdexcept>
 
 #include "platform/thread.hpp"
+#include "walks/algebra.hpp"
 
 namespace hashlife {
 namespace {
 
 // The caller's stack is trusted this deep. A level takes under 1 kB, or four when sanitized, and
-// may be on the stack twice: in layers and plainly.
+// may be on the stack twice: in layers and plainly. A circuit's wires take 100 kB more.
 constexpr int kShallowLevels = 128;
 #ifdef __SANITIZE_ADDRESS__
 constexpr size_t kStackBytesPerLevel = 16384;
@@ -35,6 +36,13 @@ constexpr uint64_t kResumeWorkPerLevel = 8;
 // These cost about as much as one result: so many ticks, or passing over so many stored nodes.
 constexpr uint64_t kTicksPerResult = 12, kNodesPassedPerResult = 8;
 
+// Turning a patch into tiles and back costs about this much work, and finding that it did not pay
+// about that much.
+constexpr uint64_t kWorkPerPatch = 32, kTrialWorkPerPatch = 128;
+
+// Tiles take time for every generation, so a longer leap than this is not forced onto them.
+constexpr uint64_t kMostForcedGenerations = 1 << 20;
+
 // Squares in progress cannot be collected, so a small store takes small batches.
 size_t batch_for(size_t limit_bytes) { return std::clamp<size_t>(limit_bytes >> 18, 1, 128); }
 
@@ -50,31 +58,40 @@ Id base_label(Store& store, const Rule& rule, int generations) {
 
 }  // namespace
 
-Leap::Leap(Store& store, Square square, const Rule& leap_rule, Bits generations, Method leap_method)
-    : root(store.roots.pin(square.id)),
-      level(square.level),
+Leap::Leap(Store& store, Square centred, int padded_level, const Rule& leap_rule, Bits generations,
+           Method leap_method)
+    : unpadded(store.roots.pin(centred.id)),
+      unpadded_level(centred.level),
+      level(std::max(padded_level, centred.level)),
       rule(&leap_rule),
       generations_less_one(std::move(generations)),
-      method(level < kSortingLevel ? Method::kPlain : leap_method),
+      method(level < kSortingLevel && leap_method != Method::kTiles ? Method::kPlain : leap_method),
       unfinished(store.roots.new_list()) {
+  if (method == Method::kTiles &&
+      generations_less_one.at_most(kMostForcedGenerations) == kMostForcedGenerations)
+    method = Method::kAuto;
   if (level < kBaseLevel) throw std::invalid_argument("a leaf is too small to advance");
+  root = store.roots.pin(store.with_room([&] { return padded(store, start(), level); }).id);
 }
 
 Leaper::Leaper(Store& store, const VectorPath& path) : store_(store) { plan_.path = &path; }
 
-std::optional<Id> Leaper::resume(Leap& leap, uint64_t slice) {
+std::optional<Landing> Leaper::resume(Leap& leap, uint64_t slice) {
+  store_.settle();
+  if (leap.method == Method::kTiles && !leap.tiles) lay_tiles(leap);
+  if (leap.tiles) return run_tiles(leap, slice);
   try {
-    return run_slice(leap, slice);
+    if (const std::optional<Id> centre = run_slice(leap, slice))
+      return Landing{{*centre, leap.level - 1}, std::nullopt};
   } catch (const OutOfMemory&) {
     // Two layers hold more squares in progress than one, so the plain recursion may yet fit.
     if (std::exchange(leap.method, Method::kPlain) != Method::kLayers) throw;
     leap.unfinished->clear();
-    return std::nullopt;
   }
+  return std::nullopt;
 }
 
 std::optional<Id> Leaper::run_slice(Leap& leap, uint64_t slice) {
-  store_.settle();
   store_.trim_populations();
   Loan stacks(store_);
   if (leap.level > kShallowLevels) {
@@ -93,10 +110,78 @@ std::optional<Id> Leaper::run_slice(Leap& leap, uint64_t slice) {
     if (stop == Stop::kFinished) return result;
     if (stop == Stop::kStoreFull) store_.make_room();
     if (stop == Stop::kStreamsSeen) leap.method = Method::kLayers;
+    if (stop == Stop::kChaosSeen) return lay_tiles(leap), std::nullopt;
     const uint64_t done = work() - work_before;
     if (done >= plan_.slice) return std::nullopt;
     plan_.slice -= done;
   }
+}
+
+// Laying tiles must not cost more than the leap has already, which keeps them from vast patterns.
+bool Leaper::calls_for_tiles(Leap& leap, uint64_t solved, uint64_t new_leaves) {
+  if (leap.method != Method::kAuto) return false;
+  // A linear rule looks like chaos, but soon makes only copies of the start, at powers of two.
+  if (leap.rule->is_linear() && leap.level > leap.unpadded_level + 2) return false;
+  chaos_.note(solved, new_leaves);
+  if (!chaos_.prevails() || leap.recursion_work < leap.next_look_at_size) return false;
+  leap.next_look_at_size = 2 * leap.recursion_work;
+  const size_t most = std::min<size_t>(leap.recursion_work / kWorkPerPatch * sizeof(Patch),
+                                       TileLeap::most_bytes(store_) / 2);
+  return Field::bytes_for(store_, leap.start(), most).has_value();
+}
+
+// If they do not fit, the leap is left to the recursion.
+void Leaper::lay_tiles(Leap& leap) {
+  const uint64_t generations =
+      leap.generations_less_one.at_most(TileLeap::kMostGenerations - 1) + 1;
+  const uint64_t work_before = work();
+  const size_t most = TileLeap::most_bytes(store_);
+  try {
+    if (const std::optional<size_t> bytes = Field::bytes_for(store_, leap.start(), most)) {
+      // What was counted as one patch may lie across four.
+      Loan loan(store_);
+      store_.with_room([&] { loan.raise_to(std::min(4 * *bytes, most)); });
+      leap.tiles = std::make_unique<TileLeap>(store_, leap.start(), *leap.rule, *plan_.path,
+                                              generations, leap.method == Method::kTiles);
+    }
+  } catch (const std::bad_alloc&) {
+  } catch (const OutOfMemory&) {
+  }
+  leap.tile_work = work() - work_before;
+  if (!leap.tiles && leap.method == Method::kTiles) leap.method = Method::kAuto;
+}
+
+std::optional<Landing> Leaper::run_tiles(Leap& leap, uint64_t slice) {
+  const uint64_t work_before = work();
+  const TileLeap::Status status = leap.tiles->resume(store_, slice * kTicksPerResult);
+  leap.tile_work += work() - work_before;
+  if (status == TileLeap::Status::kGoing) return std::nullopt;
+
+  const bool is_finished = status == TileLeap::Status::kFinished;
+  const uint64_t trial = leap.tiles->field().patch_count() * kTrialWorkPerPatch;
+  if (!is_finished) chaos_.note_waste(std::min(leap.tile_work, trial));
+  // Of the two beginnings, the one that cost more is kept.
+  const bool is_kept = is_finished || leap.tile_work > leap.recursion_work;
+  const std::optional<Landing> landing = is_kept ? land(leap) : std::nullopt;
+  if (!landing) {
+    leap.tiles.reset();
+    leap.method = is_kept ? Method::kPlain : Method::kAuto;
+  }
+  return landing;
+}
+
+std::optional<Landing> Leaper::land(const Leap& leap) try {
+  if (!leap.tiles || leap.tiles->age() == 0) return std::nullopt;
+  const uint64_t age = leap.tiles->age();
+  const Square square = store_.with_room([&] {
+    Loan loan(store_);
+    loan.raise_to(leap.tiles->field().bytes());
+    return leap.tiles->field().square(store_);
+  });
+  const bool is_short = age <= leap.generations_less_one.at_most(age);
+  return Landing{square, is_short ? std::optional(age) : std::nullopt};
+} catch (const OutOfMemory&) {
+  return std::nullopt;
 }
 
 // One rule at a time, the resident, has its results in the branches themselves. The others go
@@ -163,7 +248,7 @@ Stop Leaper::run(Leap& leap, Id& result) {
   {
     std::list<Thread> helpers;
     // Helpers are called only when the leap has shown that it is not brief.
-    leader.on_lasting = [&, called = false]() mutable {
+    auto call_helpers = [&, called = false]() mutable {
       if (std::exchange(called, true)) return;
       try {
         for (; working < threads_for(store_, leap.level); ++working)
@@ -173,6 +258,12 @@ Stop Leaper::run(Leap& leap, Id& result) {
         // Fewer threads give the same result.
       }
     };
+    leader.on_lasting = [&](uint64_t solved, uint64_t new_leaves) {
+      leap.recursion_work += solved;
+      if (calls_for_tiles(leap, solved, new_leaves)) return crew_.stop(Stop::kChaosSeen);
+      call_helpers();
+    };
+    if (leap.recursion_work) call_helpers();
     const auto lead = [&] { leader.lead({*leap.root, leap.level}, result); };
     if (leap.level <= kShallowLevels)
       lead();

@@ -3,27 +3,45 @@
 
 #include <optional>
 
+#include "step/tile_leap.hpp"
 #include "step/worker.hpp"
 #include "store/bits.hpp"
+#include "tiles/chaos.hpp"
 
 namespace hashlife {
 
-// How a leap is made. `kAuto` begins plainly, and changes to layers if streams take up its work.
-enum class Method { kAuto, kPlain, kLayers };
+// How a leap is made. `kAuto` begins plainly, and changes to layers if streams take up its work, or
+// to tiles if chaos does.
+enum class Method { kAuto, kPlain, kLayers, kTiles };
+
+// Where a leap has ended. Only on tiles can that be short of the whole way.
+struct Landing {
+  Square square;
+  std::optional<uint64_t> short_at;
+};
 
 // One leap, and how far it has come. Dropping it midway is harmless.
 struct Leap {
-  // Advances `square` by `generations_less_one` + 1, which is at most 2^(level-2). Counting from
-  // one below makes a level's bit say whether it needs two rounds.
-  Leap(Store& store, Square square, const Rule& rule, Bits generations_less_one, Method method);
+  // Advances a centred square by `generations_less_one` + 1. Counting from one below makes a
+  // level's bit say whether it needs two rounds. The recursion pads the square to `level`, which
+  // must leave room for its growth.
+  Leap(Store& store, Square centred, int level, const Rule& rule, Bits generations_less_one,
+       Method method);
 
-  Pin root;
-  int level;
+  Square start() const { return {*unpadded, unpadded_level}; }
+
+  Pin unpadded, root;
+  int unpadded_level, level;
   const Rule* rule;
   Bits generations_less_one;
   Method method;
   PinList unfinished;
   bool has_been_resident = false;
+
+  // While it is on tiles, the recursion's part is only set aside.
+  std::unique_ptr<TileLeap> tiles;
+  uint64_t recursion_work = 0, tile_work = 0;
+  uint64_t next_look_at_size = 0;  // In the recursion's work.
 };
 
 // Runs the leaps of one store. Its threads live only within a call, so forking is safe between.
@@ -32,8 +50,11 @@ class Leaper {
   Leaper(Store& store, const VectorPath& path);
 
   // Goes on with a leap until it is done, or until some thread has done about `slice` of work.
-  // Once it is done, gives the centre, one level smaller.
-  std::optional<Id> resume(Leap& leap, uint64_t slice);
+  std::optional<Landing> resume(Leap& leap, uint64_t slice);
+
+  // The generation that a leap has reached, if it is on tiles and there is room for both them and
+  // their tree. The recursion has none to give.
+  std::optional<Landing> land(const Leap& leap);
 
   uint64_t solved() const;
 
@@ -43,6 +64,9 @@ class Leaper {
 
  private:
   std::optional<Id> run_slice(Leap& leap, uint64_t slice);
+  bool calls_for_tiles(Leap& leap, uint64_t solved, uint64_t new_leaves);
+  void lay_tiles(Leap& leap);
+  std::optional<Landing> run_tiles(Leap& leap, uint64_t slice);
   void choose_resident(Leap& leap);
   void lay_plan(const Leap& leap);
   void label_layers(const Leap& leap);
@@ -53,6 +77,7 @@ class Leaper {
   Crew crew_;
   Plan plan_{};
   Traffic traffic_;
+  Chaos chaos_;
   std::vector<std::unique_ptr<Worker>> workers_;
   uint64_t solved_by_retired_ = 0;
   std::optional<RuleTable> resident_;

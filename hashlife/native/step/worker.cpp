@@ -7,16 +7,21 @@ namespace {
 constexpr uint64_t kCheckInterval = 2048;
 
 // Handing work to another core costs about as much as solving this many squares.
-constexpr float kLeastSharedWork = 32;
+constexpr float kLeastSharedWork = 64;
 
 // The wide step pays where a square would otherwise need this many solved, itself included.
 constexpr float kLeastWideCost = 6;
 constexpr unsigned kWideBatchesPerSample = 16;
 
+// A helper with no work of its own may take any.
+constexpr int kAnyRank = INT_MAX - 1;
+
 // In a 3x3 grid, the north-west corners of its four 2x2 blocks.
 constexpr size_t kBlockCorners[4] = {0, 1, 3, 4};
 
-Quad block_at(const Id* corner) { return {corner[0], corner[1], corner[3], corner[4]}; }
+Quad block_at(const Id* corner) {
+  return std::bit_cast<Quad>(Quad::Rows{Quad::row_at(corner), Quad::row_at(corner + 3)});
+}
 
 }  // namespace
 
@@ -60,17 +65,20 @@ bool Worker::look_up(const Id* squares, size_t count, Stride stride, Id* results
   Id* const pending = scratch_.push(2 * count);
   size_t pending_count = 0;
   for (size_t i = 0; i < count; ++i) {
-    results[i] = load_acquire(nodes[squares[i]].result);
+    const Id result = results[i] = load_acquire(nodes[squares[i]].result);
     pending[pending_count] = Id(i);
-    pending_count += !is_known(results[i]);
+    pending_count += !is_known(result);
   }
 
+  // Two threads that come at the same instant may both claim a square, the later perhaps over the
+  // other's result. Each then stores a right one, which costs less than locking every claim.
   Id* const claimed = pending + count;
   size_t claimed_count = 0;
   for (size_t i = 0; i < pending_count; ++i) {
-    const Id square = claimed[claimed_count] = squares[pending[i]];
-    Id unknown = kUnknown;
-    claimed_count += compare_and_swap(nodes[square].result, unknown, kClaimed);
+    const Id square = squares[pending[i]];
+    if (load_relaxed(nodes[square].result) != kUnknown) continue;
+    store_relaxed(nodes[square].result, kClaimed);
+    claimed[claimed_count++] = square;
   }
   if (claimed_count && !solve({claimed, claimed + claimed_count, stride})) return false;
 
@@ -133,6 +141,8 @@ bool Worker::solve_results(Tasks tasks, bool wide, Id* results) {
   for (size_t i = 0; i < count; ++i) {
     const Quad& task = nodes[tasks.begin[i]].key;
     quads_[i] = queried ? nodes[task.nw].key : task;
+    if (tasks.stride.level > kBaseLevel)
+      for (Id quarter : quads_[i].ids()) prefetch(nodes + quarter);
   }
   if (tasks.stride.level == kBaseLevel)
     return solve_leaves(quads_.get(), count, tasks.stride, results);
@@ -144,8 +154,7 @@ bool Worker::solve_results(Tasks tasks, bool wide, Id* results) {
 // a batch goes through it all the same, to see whether that is still so.
 bool Worker::prefers_wide_step(Stride stride) {
   return stride.level == kBaseLevel + 1 && stride.whole && stride.question == Question::kResult &&
-         cost_of(stride) >= kLeastWideCost && plan_.rule->has_wide_step() &&
-         ++wide_batches_ % kWideBatchesPerSample != 0;
+         cost_of(stride) >= kLeastWideCost && ++wide_batches_ % kWideBatchesPerSample != 0;
 }
 
 // Nine overlapping squares of half the width.
@@ -154,8 +163,8 @@ bool Worker::overlap(const Quad* squares, size_t count, Id* nine_each) {
   Interner<Branch>::Batch overlaps(branches_);
   for (size_t i = 0; i < count; ++i) {
     const Quad square = squares[i];
-    const Quad &nw = nodes[square.nw].key, &ne = nodes[square.ne].key;
-    const Quad &sw = nodes[square.sw].key, &se = nodes[square.se].key;
+    const Quad nw = nodes[square.nw].key, ne = nodes[square.ne].key;
+    const Quad sw = nodes[square.sw].key, se = nodes[square.se].key;
     Id* const grid = nine_each + 9 * i;
     grid[0] = square.nw, grid[2] = square.ne, grid[6] = square.sw, grid[8] = square.se;
     overlaps.add(between_columns(nw, ne), grid[1]);
@@ -201,8 +210,6 @@ bool Worker::solve_branches(const Quad* squares, size_t count, Stride stride, Id
 bool Worker::solve_wide(const Quad* squares, size_t count, Id* results) {
   const Branch* const nodes = store_.branches.view().nodes;
   const Leaf* const leaves = store_.leaves.view().nodes;
-  for (size_t i = 0; i < count; ++i)
-    for (Id quarter : squares[i].ids()) prefetch(nodes + quarter);
   Id* const centres = scratch_.push(4 * count);
   Interner<Leaf>::Batch made(leaves_);
   for (size_t i = 0; i < count; ++i) {
@@ -211,7 +218,7 @@ bool Worker::solve_wide(const Quad* squares, size_t count, Id* results) {
     const auto [nw, ne, sw, se] = squares[i];
     const Quad quarters[4] = {nodes[nw].key, nodes[ne].key, nodes[sw].key, nodes[se].key};
     Cells centre[4];
-    plan_.rule->step_wide(*plan_.path, leaves, quarters, centre);
+    plan_.rule->steps_on(*plan_.path).wide(plan_.rule->circuit(), leaves, quarters, centre);
     for (size_t j = 0; j < 4; ++j) made.add(centre[j], centres[4 * i + j]);
   }
   return finish(made) && join_quarters(centres, count, results);
@@ -268,6 +275,8 @@ bool Worker::help_until(int highest_rank, Done done) {
       for (Backoff backoff;; backoff.wait()) {
         if (done()) return true;
         if (crew_.stopped()) return false;
+        // Nobody is waiting for this thread, so it is the one to wait for the system.
+        if (highest_rank == kAnyRank) store_.branches.prepare(), store_.leaves.prepare();
         if (crew_.has_offer(highest_rank)) break;
       }
     }
@@ -283,6 +292,7 @@ bool Worker::help_until(int highest_rank, Done done) {
 void Worker::begin_slice() {
   next_check_ = solved_ + kCheckInterval;
   slice_end_ = solved_ + plan_.slice;
+  leaves_.take_made();
   std::ranges::fill(in_hand_, kEmpty);
   trail_.pop_to(trail_.begin());
   scratch_.pop_to(scratch_.begin());
@@ -291,12 +301,13 @@ void Worker::begin_slice() {
 void Worker::count_solved(size_t count, Tasks latest) {
   solved_ += count;
   if (solved_ < next_check_) return;
+  const uint64_t lately = solved_ + kCheckInterval - next_check_;
   next_check_ = solved_ + kCheckInterval;
   if (traffic) watch_traffic(latest);
   if (solved_ >= slice_end_)
     crew_.stop(Stop::kSliceEnded);
   else if (on_lasting)
-    on_lasting();
+    on_lasting(lately, leaves_.take_made());
 }
 
 void Worker::watch_traffic(Tasks latest) {
@@ -330,7 +341,7 @@ bool Worker::lead(Square root, Id& result) {
 
 void Worker::help() {
   begin_slice();
-  help_until(INT_MAX - 1, [] { return false; });
+  help_until(kAnyRank, [] { return false; });
 }
 
 void Worker::release() {

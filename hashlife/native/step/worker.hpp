@@ -57,8 +57,9 @@ class Worker {
   // Sized for squares up to `levels`, and batches of up to `batch` squares.
   Worker(Store& store, Crew& crew, const Plan& plan, int levels, size_t batch);
 
-  // Called now and then during a run that is not brief.
-  std::function<void()> on_lasting;
+  // Called at even intervals during a run that is not brief, with how much has been solved since
+  // the last, and how many new leaves that made.
+  std::function<void(uint64_t solved, uint64_t new_leaves)> on_lasting;
 
   // If set, it is shown samples of the work, and may stop the crew. One thread at most has it.
   Traffic* traffic = nullptr;

@@ -19,6 +19,15 @@ struct Bits {
   // The lowest `count` bits, for a count of at most 8.
   int low(int count) const { return bytes.empty() ? 0 : bytes[0] & ((1 << count) - 1); }
 
+  uint64_t at_most(uint64_t most) const {
+    uint64_t number = 0;
+    for (size_t byte = bytes.size(); byte-- > 0;) {
+      if (number > most >> 8) return most;
+      number = number << 8 | static_cast<uint8_t>(bytes[byte]);
+    }
+    return number < most ? number : most;
+  }
+
   void set(int bit) {
     const size_t byte = static_cast<size_t>(bit) / 8;
     if (byte >= bytes.size()) bytes.resize(byte + 1);

@@ -20,9 +20,8 @@ class Interner {
   // One thread's interner, for batches of up to `most` keys.
   Interner(Table<Node>& table, size_t most)
       : table_(table),
-        lookups_(new Lookup[most]),
-        missed_(new Lookup*[most]),
-        guesses_(new uint32_t[most]) {}
+        lookups_(new Lookup[std::max(most, kLookahead)]),
+        missed_(new Lookup*[most]) {}
 
   struct Lookup {
     Key key;
@@ -34,13 +33,16 @@ class Interner {
   class Batch {
    public:
     explicit Batch(Interner& interner)
-        : interner_(interner), view_(interner.table_.view()), end_(interner.lookups_.get()) {}
+        : interner_(interner),
+          view_(interner.table_.view()),
+          end_(interner.lookups_.get()),
+          probed_early_end_(end_ + kLookahead) {}
 
     // `place` receives the key's id by the time that `finish` returns true.
     void add(const Key& key, Id& place) {
-      const auto probe = view_.probe(key);
-      prefetch(view_.slots + probe.slot);
-      *end_ = {key, probe, &place};
+      std::memcpy(&end_->key, &key, sizeof key);
+      end_->place = &place;
+      if (end_ < probed_early_end_) probe(view_, *end_, key);
       end_ += !key.empty();
       place = kEmpty;
     }
@@ -52,48 +54,63 @@ class Interner {
     Interner& interner_;
     const View view_;
     Lookup* end_;
+    Lookup* const probed_early_end_;
   };
+
+  // How many nodes it has made since this was last asked.
+  uint64_t take_made() { return std::exchange(made_, 0); }
 
   // Once all threads have stopped.
   void release() { table_.take_back(allotment_); }
 
  private:
-  // How many nodes are on their way from memory while one is compared.
+  // The index is asked for this many keys ahead, so the processor has work while memory answers.
   static constexpr size_t kLookahead = 32;
+
+  static void probe(const View& view, Lookup& lookup, const Key& key) {
+    lookup.probe = view.probe(key);
+    prefetch(view.slots + lookup.probe.slot);
+  }
 
   bool intern(Lookup* end) {
     const View view = table_.view();
-    Lookup* const lookups = lookups_.get();
-    uint32_t* const guesses = guesses_.get();
-    const size_t count = static_cast<size_t>(end - lookups);
-    Lookup** missed_end = missed_.get();
+    Lookup* const first = lookups_.get();
 
-    const auto guess = [&](size_t i) {
-      const Node* const node = view.nodes + (guesses[i] = view.guess(lookups[i].probe));
+    Lookup** missed_end = missed_.get();
+    const auto guess = [&](Lookup* lookup) {
+      const uint32_t number = view.guess(lookup->probe);
+      *lookup->place = Id{number | Node::kIdBit};
+      const Node* const node = view.nodes + number;
       prefetch(node);
       if constexpr (alignof(Node) < sizeof(Node))  // It may straddle two cache lines.
         prefetch(reinterpret_cast<const char*>(node + 1) - 1);
+      *missed_end = lookup;
+      missed_end += number == 0;
     };
-    const auto check = [&](size_t i) {
-      *lookups[i].place = Id{guesses[i] | Node::kIdBit};
-      *missed_end = lookups + i;
-      missed_end += !(view.nodes[guesses[i]].key == lookups[i].key);
-    };
-    const size_t ahead = std::min(count, kLookahead);
-    for (size_t i = 0; i < ahead; ++i) guess(i);
-    for (size_t i = ahead; i < count; ++i) guess(i), check(i - ahead);
-    for (size_t i = count - ahead; i < count; ++i) check(i);
+    Lookup* behind = first;
+    for (Lookup* ahead = first + kLookahead; ahead < end; ++ahead)
+      probe(view, *ahead, ahead->key), guess(behind++);
+    for (; behind != end; ++behind) guess(behind);
 
     Allotment allotment = allotment_;
-    for (Lookup** missed = missed_.get(); missed != missed_end; ++missed) {
+    uint64_t made = 0;
+    const auto search = [&](const Lookup& lookup) {
       if (allotment.empty()) {
         if (!table_.allot(allotment_, allotment_size())) return false;
         allotment = allotment_;
       }
-      const auto& [key, probe, place] = **missed;
-      *place = Id{view.find_or_add(key, probe, allotment) | Node::kIdBit};
-    }
-    allotment_ = allotment;
+      const uint32_t next_number = allotment.next;
+      *lookup.place = Id{view.find_or_add(lookup.key, lookup.probe, allotment) | Node::kIdBit};
+      made += allotment.next - next_number;
+      return true;
+    };
+    // The new nodes are made while the guessed ones are on their way from memory.
+    for (Lookup** missed = missed_.get(); missed != missed_end; ++missed)
+      if (!search(**missed)) return false;
+    for (const Lookup* lookup = first; lookup != end; ++lookup)
+      if (!(view.nodes[*lookup->place & ~Node::kIdBit].key == lookup->key)) [[unlikely]]
+        if (!search(*lookup)) return false;
+    allotment_ = allotment, made_ += made;
     return true;
   }
 
@@ -101,9 +118,9 @@ class Interner {
 
   Table<Node>& table_;
   Allotment allotment_;
+  uint64_t made_ = 0;
   std::unique_ptr<Lookup[]> lookups_;
   std::unique_ptr<Lookup*[]> missed_;
-  std::unique_ptr<uint32_t[]> guesses_;
 };
 
 }  // namespace hashlife

@@ -59,8 +59,18 @@ inline uint64_t hash_words(uint64_t a, uint64_t b) {
 struct Quad {
   Id nw, ne, sw, se;
 
-  uint64_t north() const { return nw | uint64_t{ne} << 32; }
-  uint64_t south() const { return sw | uint64_t{se} << 32; }
+  // The hot loops move ids two or four at a time, which the compiler does not find for itself.
+  using Lanes = uint32_t __attribute__((vector_size(16)));
+  using Rows = uint64_t __attribute__((vector_size(16)));
+  Lanes lanes() const { return std::bit_cast<Lanes>(*this); }
+  uint64_t north() const { return row_at(&nw); }
+  uint64_t south() const { return row_at(&sw); }
+  static uint64_t row_at(const Id* west) {
+    uint64_t row;
+    std::memcpy(&row, west, sizeof row);
+    return row;
+  }
+
   std::array<Id, 4> ids() const { return {nw, ne, sw, se}; }
   bool empty() const { return (north() | south()) == 0; }
   uint64_t hash() const { return hash_words(north(), south()); }
@@ -71,13 +81,13 @@ struct Quad {
 
 // The squares that straddle neighbouring squares.
 inline Quad between_columns(const Quad& west, const Quad& east) {
-  return {west.ne, east.nw, west.se, east.sw};
+  return std::bit_cast<Quad>(SHUFFLE(west.lanes(), east.lanes(), 1, 4, 3, 6));
 }
 inline Quad between_rows(const Quad& north, const Quad& south) {
-  return {north.sw, north.se, south.nw, south.ne};
+  return std::bit_cast<Quad>(SHUFFLE(north.lanes(), south.lanes(), 2, 3, 4, 5));
 }
 inline Quad middle_of(const Quad& nw, const Quad& ne, const Quad& sw, const Quad& se) {
-  return {nw.se, ne.sw, sw.ne, se.nw};
+  return between_rows(between_columns(nw, ne), between_columns(sw, se));
 }
 
 struct alignas(32) Cells {

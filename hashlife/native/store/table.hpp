@@ -50,7 +50,9 @@ class Table {
     uint32_t guess(Probe probe) const {
       const uint32_t* const bucket = slots + probe.slot;
       const auto word = [&](int i) { return load_acquire(bucket[i]) ^ probe.tag; };
-      const uint32_t least = std::min(std::min(word(0), word(1)), std::min(word(2), word(3)));
+      // std::min takes references, which GCC answers by spilling the words to the stack.
+      const auto lesser = [](uint32_t a, uint32_t b) { return a < b ? a : b; };
+      const uint32_t least = lesser(lesser(word(0), word(1)), lesser(word(2), word(3)));
       return least & -uint32_t{least <= number_mask};
     }
 
@@ -104,6 +106,18 @@ class Table {
     return first != end;
   }
 
+  // Has the next page of nodes supplied, if they will soon reach it. Otherwise every thread would
+  // come to it at the same time, and all would wait.
+  void prepare() {
+    constexpr size_t kPage = Mapping::kHugePageBytes;
+    const size_t used = size() * sizeof(Node);
+    size_t prepared = load_relaxed(prepared_bytes_);
+    const size_t page = std::max(prepared, (used / kPage + 1) * kPage);
+    if (page < used + std::min(used / 2, 2 * kPage) && page < nodes_.bytes() &&
+        compare_and_swap(prepared_bytes_, prepared, page + kPage))
+      nodes_.populate(page, kPage);
+  }
+
   // What cannot be given back stays as a gap of empty nodes, until the next collection.
   void take_back(Allotment& allotment) {
     if (allotment.end == size_)
@@ -119,6 +133,7 @@ class Table {
     const uint32_t buckets = capacity / (kBucketSlots / kSlotsPerNode);
     nodes_.resize(capacity * sizeof(Node));
     view_.nodes = nodes_.as<Node>();
+    prepared_bytes_ = std::min(prepared_bytes_, nodes_.bytes());
     capacity_ = std::min(capacity_, capacity);
     slots_.resize_cleared(size_t{buckets} * kBucketSlots * sizeof(uint32_t));
     capacity_ = capacity;
@@ -159,6 +174,7 @@ class Table {
   View view_{};
   uint32_t capacity_ = 0;
   Allotment unindexed_;
+  size_t prepared_bytes_ = 0;
   alignas(64) uint32_t size_ = 1;  // Node 0 is empty space, and is its own result.
 };
 

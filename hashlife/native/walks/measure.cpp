@@ -16,7 +16,12 @@ struct Measuring {
   std::optional<Number> shortcut(Id id, int) const {
     return id == kEmpty ? std::optional(Number{0}) : std::nullopt;
   }
-  std::array<Id, 4> split(Id id, int) const { return store.children(id).ids(); }
+  std::array<Id, 4> split(Id id, int level) const {
+    const auto quarters = store.children(id).ids();
+    if (level > kLeafLevel + 1)
+      for (const Id quarter : quarters) prefetch(&store.branches[quarter]);
+    return quarters;
+  }
 };
 
 struct Populations : Measuring<uint64_t> {

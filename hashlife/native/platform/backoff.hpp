@@ -1,0 +1,23 @@
+// Waits a little longer each time: most waits are brief, but the awaited thread may have no core.
+#pragma once
+
+#include <chrono>
+#include <thread>
+
+#include "platform/intrinsics.hpp"
+
+namespace hashlife {
+
+class Backoff {
+ public:
+  void wait() {
+    if (++rounds_ > 4000) return std::this_thread::sleep_for(std::chrono::microseconds(100));
+    if (rounds_ > 2000) return std::this_thread::yield();
+    relax();
+  }
+
+ private:
+  unsigned rounds_ = 0;
+};
+
+}  // namespace hashlife

@@ -1,0 +1,34 @@
+// Whether the recursion spends its time on chaos, and may try tiles instead. Machinery makes new
+// arrangements of leaves that it knows. Chaos makes a new leaf for nearly every result.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+namespace hashlife {
+
+class Chaos {
+ public:
+  // To be told at even intervals how much was solved, and how many new leaves that made.
+  void note(uint64_t solved, uint64_t new_leaves) {
+    const float share = static_cast<float>(new_leaves) / static_cast<float>(solved);
+    share_ += (std::min(share, 1.0f) - share_) / kIntervals;
+    solved_ += solved;
+    debt_ -= std::min(debt_, solved);
+  }
+
+  bool prevails() const { return debt_ == 0 && share_ > (solved_ < kYouth ? kYoungShare : kShare); }
+
+  // Tiles have proved no use. The recursion does many times that work before they are tried again.
+  void note_waste(uint64_t work) { debt_ = kPatience * work; }
+
+ private:
+  // A young store finds most leaves new, whatever the pattern.
+  static constexpr float kIntervals = 8, kShare = 0.36f, kYoungShare = 0.55f;
+  static constexpr uint64_t kYouth = 100'000, kPatience = 16;
+
+  float share_ = 0;
+  uint64_t solved_ = 0, debt_ = 0;
+};
+
+}  // namespace hashlife

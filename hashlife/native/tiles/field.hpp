@@ -1,0 +1,95 @@
+// Cells as flat tiles, with no hashing. docs/algorithm.md has the argument.
+//
+// There are two grids of tiles, a few cells apart along the diagonal. A step computes each tile of
+// one *phase* from four of the other, so it needs no copy, and threads share nothing that is being
+// written. The tile that it overwrites is that of two steps before. Where nothing in a window has
+// changed since then, its tile is right already, and sleeps.
+//
+// Tiles come in patches, which exist only near live cells.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <span>
+
+#include "leaf/leaf_step.hpp"
+#include "store/store.hpp"
+#include "tiles/familiar.hpp"
+
+namespace hashlife {
+
+struct Patch {
+  static constexpr int kAcross = 4, kTiles = kAcross * kAcross, kSide = kAcross * kTileSide;
+  using Place = std::pair<int64_t, int64_t>;  // Its row and column, from the centre of the root.
+
+  Tile tiles[2][kTiles];
+
+  // The patches that the step from each phase reads: this one, and those beside it, above or below
+  // it, and on the diagonal. They are to the south-east for phase 0, and the north-west for 1.
+  const Patch* sources[2][4];
+
+  // The tiles that each phase's changes wake, in the patches that have this one as each source.
+  uint16_t wakes[2][4];
+
+  int quiet_rounds;
+  Place place;
+};
+
+// One step of all patches.
+struct Step {
+  const Rule* rule;
+  const VectorPath* path;
+  int phase, generations;
+  Familiar* familiar;  // If set, it is shown every tile that is computed.
+};
+
+// What some patches' step came to.
+struct Tally {
+  uint64_t tiles = 0, novel_tiles = 0;
+  bool reaches_outside = false;
+};
+
+class Field {
+ public:
+  // Coordinates are 64-bit, with room to grow.
+  static constexpr int kHighestLevel = 60;
+
+  // About what a centred square needs, unless that is more than `most` or it is out of range.
+  static std::optional<size_t> bytes_for(const Store& store, Square centred, size_t most);
+
+  // It throws std::bad_alloc rather than hold more than `most_bytes`.
+  Field(Store& store, Square centred, size_t most_bytes);
+
+  // Phase 0, as a centred square.
+  Square square(Store& store) const;
+
+  size_t patch_count() const { return patches_.size(); }
+  size_t bytes() const { return slabs_.size() * kSlabBytes; }
+
+  // Wakes all tiles for the step from a phase, as if its cells were new.
+  void stir(int phase);
+
+  // Threads may take different patches through one step at once.
+  void step(const Step& step, size_t first_patch, size_t end, Tally& tally);
+
+  // Makes the patches that the changes in a phase have woken.
+  void grow(int phase);
+
+  // Drops patches that have fallen empty, and puts the rest in order. It is for phase 0.
+  void tidy();
+
+ private:
+  static constexpr size_t kSlabBytes = Mapping::kHugePageBytes;
+
+  void load(Store& store, Square part, int64_t x, int64_t y, Patch*& latest);
+  Patch& patch_at(Patch::Place place);
+  void link(Patch& patch, const Patch* seen_as);
+
+  const size_t most_bytes_;
+  std::vector<std::unique_ptr<Mapping>> slabs_;
+  std::vector<void*> free_;
+  std::map<Patch::Place, Patch*> by_place_;
+  std::vector<Patch*> patches_;
+};
+
+}  // namespace hashlife
