@@ -44,7 +44,16 @@ class Benchmark:
             yield pattern_file(name, self.scratch, self.large)
 
     def leaps(self) -> None:
-        heading("Pattern", "Generations", "1 thread", "2 threads", "lifelib", "Golly", "1×", "2×")
+        heading(
+            "Pattern",
+            "Generations",
+            "1 thread",
+            "2 threads",
+            "lifelib",
+            "Golly",
+            "Speed on 1",
+            "Speed on 2",
+        )
         ratios = {name: self._leap(self.file(name), n) for name, n in WORKLOADS.items()}
         one, two = map(statistics.geometric_mean, zip(*ratios.values(), strict=True))
         row("**geometric mean**", *[""] * 5, f"**{one:.1f}×**", f"**{two:.1f}×**")
@@ -187,25 +196,12 @@ class Benchmark:
                     f"{name}, portable path",
                     ours(*run, HASHLIFE_VECTOR_PATH="portable"),
                     "AVX2",
-                    ours(*run),
+                    ours(*run, HASHLIFE_VECTOR_PATH="avx2"),
                 )
-
-    def rules(self) -> None:
-        heading("Job", "hashlife", "lifelib", "Golly", "Speed")
-        for rule in ("B36/S23", "B3/S2-i34q"):
-            soup = self.scratch / "other-rule.rle"
-            race({"prepare": ours("convert", self.file(SOUP), soup, "--rule", rule)}, 1)
-            self._against_rivals(
-                f"The soup to 1,024 in {rule}, against QuickLife",
-                {
-                    "hashlife": ours("run", soup, "--to", 1024),
-                    "Golly": golly(soup, 1024, quicklife=True),
-                },
-            )
 
 
 def main() -> None:
-    tables = ["leaps", "files", "others", "settings", "rules"]
+    tables = ["leaps", "files", "others", "settings"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=tables, action="append", help="print only this table")
     parser.add_argument("--runs", type=int, default=5, help="runs to take each median of")

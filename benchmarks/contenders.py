@@ -12,7 +12,7 @@ from pathlib import Path
 from timing import Contender, race
 
 GOLLY_PATTERNS = Path("/usr/share/golly/Patterns")
-SOUP = "soup"
+SOUP, LIFE = "soup", "B3/S23"
 
 WORKLOADS = {
     "twinprimes": "500,000",
@@ -55,17 +55,17 @@ def talking_golly(path: Path, generations: int) -> Contender:
     return Contender(golly(path, generations).population_command or ())
 
 
-def prepare_rivals(scratch: Path) -> None:
+def prepare_rivals(scratch: Path, rule: str = LIFE) -> None:
     if not (shutil.which("bgolly") and shutil.which("time")):
         raise SystemExit("bgolly or GNU time is missing: apt-get install golly time")
-    # lifelib compiles itself on first use, which must not be timed.
-    race({"lifelib": job("lifelib", "leap", pattern_file("mosquito5", scratch), 1)}, 1)
+    # lifelib compiles itself for each new rule, which must not be timed.
+    race({"lifelib": job("lifelib", "leap", soup_file(scratch, 16, rule), 1)}, 1)
 
 
 def pattern_file(name: str, scratch: Path, folder: Path = GOLLY_PATTERNS) -> Path:
     """An uncompressed copy, so that every contender reads the same bytes."""
     if name == SOUP:
-        return _soup(scratch / "soup.rle")
+        return soup_file(scratch, 2048)
     source = next(folder.rglob(f"{name}.*"), None)
     if source is None:
         raise SystemExit(f"{folder} has no pattern named {name}")
@@ -75,10 +75,11 @@ def pattern_file(name: str, scratch: Path, folder: Path = GOLLY_PATTERNS) -> Pat
     return copy
 
 
-def _soup(path: Path, side: int = 2048) -> Path:
+def soup_file(scratch: Path, side: int, rule: str = LIFE) -> Path:
+    path = scratch / "soup.rle"
     chance, letters = random.Random(1), str.maketrans("01", "bo")
     with path.open("w") as file:
-        print(f"x = {side}, y = {side}, rule = B3/S23", file=file)
+        print(f"x = {side}, y = {side}, rule = {rule}", file=file)
         for _ in range(side):
             row = f"{chance.getrandbits(side):0{side}b}$".translate(letters)
             print(textwrap.fill(row), file=file)

@@ -16,7 +16,10 @@ def load(library: str, path: str) -> Any:
     import lifelib
 
     layers = -1 if library == "streamlife" else 1
-    return lifelib.load_rules("b3s23").lifetree(n_layers=layers, memory=5000).load(path)
+    with open(path) as file:
+        header = file.readline().partition("rule = ")
+    session = lifelib.load_rules(header[2].strip() or "b3s23")
+    return session.lifetree(n_layers=layers, memory=5000).load(path)
 
 
 def main(library: str, job: str, path: str, *arguments: str) -> None:
