@@ -158,10 +158,10 @@ std::optional<Landing> Leaper::run_tiles(Leap& leap, uint64_t slice) {
   if (status == TileLeap::Status::kGoing) return std::nullopt;
 
   const bool is_finished = status == TileLeap::Status::kFinished;
-  const uint64_t trial = leap.tiles->field().patch_count() * kTrialWorkPerPatch;
-  if (!is_finished) chaos_.note_waste(std::min(leap.tile_work, trial));
   // Of the two beginnings, the one that cost more is kept.
   const bool is_kept = is_finished || leap.tile_work > leap.recursion_work;
+  const uint64_t trial = leap.tiles->field().patch_count() * kTrialWorkPerPatch;
+  if (!is_finished) chaos_.note_waste(is_kept ? std::min(leap.tile_work, trial) : leap.tile_work);
   const std::optional<Landing> landing = is_kept ? land(leap) : std::nullopt;
   if (!landing) {
     leap.tiles.reset();
