@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <optional>
+#include <random>
 #include <vector>
 
 namespace hashlife {
@@ -11,11 +12,11 @@ namespace {
 
 using Wire = Circuit::Wire;
 
-// In instructions, as for Circuit::cost.
-constexpr int kGateCost = 2, kChainCost = 2, kCountCost = 26, kNeighboursCost = 5;
+// In instructions, as for Circuit::cost. A gate takes one for each wire that is not idle.
+constexpr int kChainCost = 3, kCountCost = 26, kNeighboursCost = 5;
 
-// The search for a better order ends once it has compared this many signals, in about 2 ms.
-constexpr size_t kMostComparisons = 200'000;
+// The search for a better order ends once it has compared this many signals, in a few milliseconds.
+constexpr size_t kMostComparisons = 800'000;
 
 // Later signals are not searched, so each level of the splitting holds only two and a complement.
 constexpr size_t kMostSharedSignals = Circuit::kMostWires - 3 * Circuit::kInputs;
@@ -89,6 +90,7 @@ class Diagram {
   }
 
   size_t add(size_t start, size_t mask, size_t flip) {
+    if (start == Circuit::kSet) std::swap(start, mask);  // An idle mask costs nothing.
     const TruthTable value = (signals_[start].value & signals_[mask].value) ^ signals_[flip].value;
     signals_.push_back({value, start, mask, flip});
     return signals_.size() - 1;
@@ -129,6 +131,7 @@ Circuit Diagram::circuit() const {
     const Wire start = read(signal.start);
     if (!goes_on) made.chains[made.chain_count++] = {start, 0, 0};
     made.gates[gate_count++] = {read(signal.mask), read(signal.flip)};
+    made.cost += (signal.mask != Circuit::kSet) + (signal.flip != Circuit::kClear);
     Circuit::Chain& chain = made.chains[made.chain_count - 1];
     ++chain.gate_count;
     chain.output = wires[latest = number] = free.back();
@@ -136,12 +139,13 @@ Circuit Diagram::circuit() const {
   }
   if (!made.chain_count) made.chains[made.chain_count++] = {wires[output_], 0, 0};
   made.chains[made.chain_count - 1].output = Circuit::kCentre;
-  made.cost = gate_count * kGateCost + made.chain_count * kChainCost +
-              made.reads_count * kCountCost + made.reads_neighbours * kNeighboursCost;
+  made.cost += made.chain_count * kChainCost + made.reads_count * kCountCost +
+               made.reads_neighbours * kNeighboursCost;
   return made;
 }
 
-// Tries the count first and the cells first, and then changes the order a little while that helps.
+// Tries the count first and the cells first, and then changes the order a little at a time. A
+// change that makes no difference is kept too, as it may lead to one that helps.
 Circuit smallest_circuit(const TruthTable& next) {
   Order best_order{{{12}, {11}, {10}, {9}, {4}, {7}, {5}, {1}, {3}, {8}, {6}, {0}, {2}}};
   Circuit best = Diagram(next, best_order).circuit();
@@ -149,22 +153,23 @@ Circuit smallest_circuit(const TruthTable& next) {
   const auto attempt = [&](const Order& order) {
     const Diagram diagram(next, order);
     comparisons += diagram.comparisons();
-    if (const Circuit other = diagram.circuit(); other.cost < best.cost)
+    if (const Circuit other = diagram.circuit(); other.cost <= best.cost)
       best = other, best_order = order;
   };
   Order cells_first = best_order;
   std::ranges::rotate(cells_first, cells_first.begin() + 4);
   attempt(cells_first);
-  for (int before = 0; before != best.cost;) {
-    before = best.cost;
-    for (size_t distance = 0; distance < Circuit::kInputs; ++distance)
-      for (size_t first = 0; first + distance < Circuit::kInputs; ++first) {
-        if (comparisons > kMostComparisons) return best;
-        Order order = best_order;
-        std::swap(order[first], order[first + distance]);
-        order[first].is_inverted ^= distance == 0;
-        attempt(order);
-      }
+  std::minstd_rand random;  // Its sequence is fixed, so a rule always gets the same circuit.
+  while (comparisons < kMostComparisons) {
+    Order order = best_order;
+    do {
+      Split& split = order[random() % Circuit::kInputs];
+      if (random() % 3)
+        std::swap(split, order[random() % Circuit::kInputs]);
+      else
+        split.is_inverted ^= true;
+    } while (random() % 2);
+    attempt(order);
   }
   return best;
 }

@@ -165,7 +165,13 @@ struct CircuitGates {
         EACH_VECTOR value[j] = start[j];
         for (const Circuit::Gate* const end = next + chain.gate_count; next != end; ++next) {
           const Vector *const mask = wire(next->mask), *const flip = wire(next->flip);
-          EACH_VECTOR value[j] = GATE((a & b) ^ c, value[j], mask[j], flip[j]);
+          if constexpr (Logic::kHasTernary) {
+            EACH_VECTOR value[j] = GATE((a & b) ^ c, value[j], mask[j], flip[j]);
+          } else {
+            // Loads are what a gate costs, so a half that would change nothing is left out.
+            if (next->mask != Circuit::kSet) EACH_VECTOR value[j] &= mask[j];
+            if (next->flip != Circuit::kClear) EACH_VECTOR value[j] ^= flip[j];
+          }
         }
         Vector* const output = wire(chain.output);
         EACH_VECTOR output[j] = value[j];
