@@ -12,22 +12,29 @@ class Chaos {
   // To be told at even intervals how much was solved, and how many new leaves that made.
   void note(uint64_t solved, uint64_t new_leaves) {
     const float share = static_cast<float>(new_leaves) / static_cast<float>(solved);
-    share_ += (std::min(share, 1.0f) - share_) / kIntervals;
+    intervals_ = std::min(intervals_ + 1, kMostIntervals);
+    share_ += (std::min(share, 1.0f) - share_) / intervals_;
     solved_ += solved;
     debt_ -= std::min(debt_, solved);
   }
 
-  bool prevails() const { return debt_ == 0 && share_ > (solved_ < kYouth ? kYoungShare : kShare); }
+  bool prevails() const {
+    return debt_ == 0 && intervals_ >= kLeastIntervals &&
+           share_ > (solved_ < kYouth ? kYoungShare : kShare);
+  }
 
   // Tiles have proved no use. The recursion does many times that work before they are tried again.
   void note_waste(uint64_t work) { debt_ = kPatience * work; }
 
  private:
+  // The share is a mean over about so many of the latest intervals.
+  static constexpr float kLeastIntervals = 2, kMostIntervals = 8;
+
   // A young store finds most leaves new, whatever the pattern.
-  static constexpr float kIntervals = 8, kShare = 0.36f, kYoungShare = 0.55f;
+  static constexpr float kShare = 0.36f, kYoungShare = 0.55f;
   static constexpr uint64_t kYouth = 100'000, kPatience = 16;
 
-  float share_ = 0;
+  float share_ = 0, intervals_ = 0;
   uint64_t solved_ = 0, debt_ = 0;
 };
 
