@@ -37,9 +37,11 @@ class Document:
     def __init__(self, data: bytes, label: str, store: Store, rule: str | None, loan: Loan) -> None:
         self.data, self.label, self.store, self.loan = data, label, store, loan
         if len(data) > _BYTES_BETWEEN_CHECKS:
-            # Counting from the last mark back spares the long body of a file a slow pass.
+            # Counting from the last mark but one, as the last may close RLE, spares the long body
+            # of a file a slow pass.
             for mark in b"#!":
-                loan.add(_BYTES_PER_COMMENT * data.count(b"\n%c" % mark, 0, data.rfind(mark) + 1))
+                end = data.rfind(mark, 0, data.rfind(mark)) + 1
+                loan.add(_BYTES_PER_COMMENT * (data.count(b"\n%c" % mark, 0, end) + 1))
         self.generation = 0
         self.states = 2  # Of a cell in the file: more than two are History's or Super's markup.
         self._override = None if rule is None else Rule(rule)
