@@ -11,16 +11,6 @@ struct Base128 {
   using HalfRows = uint16_t __attribute__((vector_size(16)));
   static constexpr int kVectors = 8;
 
-  static void transpose(Vector* v) {
-    const Vector a = v[0], b = v[1], c = v[2], d = v[3];
-    const Vector ab_low = SHUFFLE(a, b, 0, 4, 1, 5), ab_high = SHUFFLE(a, b, 2, 6, 3, 7);
-    const Vector cd_low = SHUFFLE(c, d, 0, 4, 1, 5), cd_high = SHUFFLE(c, d, 2, 6, 3, 7);
-    v[0] = SHUFFLE(ab_low, cd_low, 0, 1, 4, 5);
-    v[1] = SHUFFLE(ab_low, cd_low, 2, 3, 6, 7);
-    v[2] = SHUFFLE(ab_high, cd_high, 0, 1, 4, 5);
-    v[3] = SHUFFLE(ab_high, cd_high, 2, 3, 6, 7);
-  }
-
   static void load(const Cells& nw, const Cells& ne, const Cells& sw, const Cells& se,
                    Vector* rows) {
     for (int band = 0; band < 4; ++band) {
