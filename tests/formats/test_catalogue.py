@@ -16,10 +16,12 @@ REPEATING = {
     "block": ("xs4_33", (0, 0)),
     "boat": ("xs5_253", (0, 0)),
     "clock": ("xp2_2a54", (0, 0)),
+    "copperhead": ("xq10_o5995ozes88sezw33", (0, -1)),
     "eater": ("xs7_178c", (0, 0)),
     "glider": ("xq4_153", (-1, -1)),
     "hwss": ("xq4_27deee6", (-2, 0)),
     "loaf": ("xs7_2596", (0, 0)),
+    "loafer": ("xq7_3nw17862z6952", (-1, 0)),
     "long-barge": ("xs8_25ak8", (0, 0)),
     "long-boat": ("xs7_25ac", (0, 0)),
     "long-ship": ("xs8_35ac", (0, 0)),
@@ -38,11 +40,17 @@ REPEATING = {
 # Name: populations by generation.
 CHANGING = {
     "acorn": {0: 7, 4408: 1057, 5206: 633, 10**9: 633},
+    "b-heptomino": {0: 7, 148: 28, 10**9: 28},
     "block-laying-switch-engine": {0: 10, 28_800: 3245, 29_088: 3277, 2_880_000_000: 320_000_045},
     "diehard": {0: 7, 129: 2, 130: 0},
     "gosper-gun": {0: 36, 30: 41, 3000: 536, 30 * 10**9: 5_000_000_036},
+    "herschel": {0: 7, 128: 24, 10**9: 24},
+    "pi-heptomino": {0: 7, 173: 55, 10**9: 55},
+    "puffer-train": {0: 22},
     "r-pentomino": {0: 5, 1103: 116, 10**10: 116},
     "rabbits": {0: 9, 17_331: 1744},
+    "simkin-gun": {0: 36, 120: 41, 120 * 10**9: 5_000_000_036},
+    "space-rake": {0: 65, 20: 70, 20 * 10**9: 5_000_000_065},
     "spacefiller": {0: 200, 10**9: 250_000_008_500_000_200},
 }
 TURNS = ["identity", "rot90", "rot180", "rot270", "flip_x", "flip_y", "swap_xy", "swap_xy_flip"]
@@ -69,6 +77,31 @@ def test_repeating_patterns(name):
 def test_changing_patterns(name):
     pattern = hashlife.load(name)
     assert {n: pattern[n].population for n in CHANGING[name]} == CHANGING[name]
+
+
+@pytest.mark.parametrize(
+    ("name", "lifespan"), [("herschel", 128), ("b-heptomino", 148), ("pi-heptomino", 173)]
+)
+def test_lifespans(name, lifespan):
+    pattern = hashlife.load(name)
+    assert pattern.identify().settles_at == lifespan
+    assert len(naive(set(pattern), lifespan)) == CHANGING[name][lifespan]
+
+
+@pytest.mark.parametrize(("name", "period", "dx"), [("simkin-gun", 120, 0), ("space-rake", 20, 10)])
+def test_an_engine_comes_back_with_one_glider(name, period, dx):
+    pattern = hashlife.load(name)
+    later, engine = naive(set(pattern), period), set(pattern.shift(dx, 0))
+    assert engine < later
+    assert hashlife.Pattern.from_cells(later - engine).apgcode == "xq4_153"
+
+
+def test_the_puffer_train_has_period_140_at_half_the_speed_of_light():
+    def head(generation):
+        train = hashlife.load("puffer-train")[generation]
+        return train.shift(-generation // 2, 0)[-2000:, :]
+
+    assert [n for n in range(20, 141, 20) if head(20_000 + n) == head(20_000)] == [140]
 
 
 @pytest.mark.parametrize(

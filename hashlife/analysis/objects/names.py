@@ -62,6 +62,8 @@ _LIFE_NAMES = {
     "xq4_6frc": "lightweight spaceship",
     "xq4_27dee6": "middleweight spaceship",
     "xq4_27deee6": "heavyweight spaceship",
+    "xq7_3nw17862z6952": "loafer",
+    "xq10_o5995ozes88sezw33": "copperhead",
 }
 
 
