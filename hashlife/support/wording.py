@@ -9,6 +9,9 @@ _PLAIN_DIGITS = 600
 # A number with no more significant figures than this is round.
 _ROUND_FIGURES = 4
 
+# The pulsar's apgcode, of 45 characters, is about the longest that anyone knows by sight.
+_LONGEST_WHOLE_CODE, _CODE_HEAD, _CODE_TAIL = 48, 28, 12
+
 # Controls, line separators, direction overrides and lone surrogates.
 _UNPRINTABLE = "[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 
@@ -47,6 +50,13 @@ def brief(number: int, *, digits: float = 18, round_digits: float = math.inf) ->
         return sign + ",".join([figures[:head], *re.findall("...", figures[head:])])
     mantissa, carry = f"{float(f'{figures[0]}.{figures[1:17]}'):.2e}".split("e")
     return f"~{sign}{mantissa}e{len(figures) - 1 + int(carry)}"
+
+
+def short_code(code: str) -> str:
+    """An apgcode for people. A long one keeps both ends, as related objects often share one."""
+    if len(code) <= _LONGEST_WHOLE_CODE:
+        return code
+    return f"{code[:_CODE_HEAD]}...{code[-_CODE_TAIL:]}"
 
 
 def size_text(size_bytes: int) -> str:
