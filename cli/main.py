@@ -16,7 +16,17 @@ import hashlife
 
 from .output import FAILED, INTERRUPTED, OUT_OF_TIME, TERMINATED, plain, silence, tell
 
-_COMMANDS = ("run", "info", "convert", "show", "population", "growth", "identify", "patterns")
+_COMMANDS = (
+    "run",
+    "info",
+    "convert",
+    "show",
+    "population",
+    "growth",
+    "identify",
+    "objects",
+    "patterns",
+)
 
 
 class _Terminated(KeyboardInterrupt):
@@ -44,6 +54,8 @@ class _Commands(click.Group):
                 from .growth import growth as command
             case "identify":
                 from .identify import identify as command
+            case "objects":
+                from .objects import objects as command
             case "patterns":
                 from .patterns import patterns as command
             case _:

@@ -48,6 +48,11 @@ def _parse_size(_: click.Context, __: click.Parameter, text: str | None) -> tupl
 )
 @click.option("--to", type=options.NUMBER, help="Animate as far as this generation.")
 @click.option("--every", type=options.POSITIVE, help="Generations between frames.  [default: 1]")
+@click.option(
+    "--envelope",
+    type=options.NUMBER,
+    help="Draw every cell that is alive then, or in this many more generations.",
+)
 @options.loading_options
 def show(
     source: str,
@@ -57,6 +62,7 @@ def show(
     size: tuple[int, int] | None,
     to: int | None,
     every: int | None,
+    envelope: int | None,
     **loading: Unpack[options.Loading],
 ) -> None:
     """Draw PATTERN at any scale: cell by cell if it fits, and shaded by density if not.
@@ -67,7 +73,10 @@ def show(
       hashlife show gosper-gun --at 1e18 --window 0,0,78,40
       hashlife show spacefiller --at 1e18 -o filler.png --size 800x600
       hashlife show acorn --to 5000 --every 25 -o acorn.gif
+      hashlife show r-pentomino --envelope 1103
     """
+    if to is not None and envelope is not None:
+        raise click.UsageError("an envelope is one picture; give either --envelope or --to")
     if to is None and (every or any(name.lower().endswith(".gif") for name in outputs)):
         raise click.UsageError("say where the animation ends with --to N")
     if to is not None and not outputs:
@@ -102,11 +111,16 @@ def show(
     with kept_if_stopped(bar, lambda _: outputs), hashlife.Run(pattern, progress=bar) as run:
         later = run.advance_to(at)
         bar.clear()
+        span = ""
+        if envelope is not None:
+            later = later.envelope(envelope)
+            first, last = map(hashlife.format_number, (at, at + envelope))
+            span = f"\nthe envelope of generations {first} to {last}"
         if not outputs:
             plain = wants_plain_text(sys.stdout)
-            click.echo(render.draw(later, window=window, size=size, plain=plain))
+            click.echo(render.draw(later, window=window, size=size, plain=plain) + span)
             return
         captions: set[str] = set()
         if refusal := write_each(later, outputs, draw):
             raise refusal
-        click.echo(captions.pop())
+        click.echo(captions.pop() + span)

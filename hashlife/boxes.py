@@ -32,3 +32,15 @@ def as_box(window: Sequence[int]) -> Box:
         whole(width, "the width", least=0),
         whole(height, "the height", least=0),
     )
+
+
+def sliced_box(columns: slice, rows: slice, reach: int) -> Box:
+    """The rectangle of two slices of coordinates, whose open ends go as far as `reach`."""
+    (x, width), (y, height) = _span(columns, reach), _span(rows, reach)
+    return Box(x, y, width, height)
+
+
+def _span(part: slice, reach: int) -> tuple[int, int]:
+    start = -reach if part.start is None else whole(part.start, "a coordinate")
+    stop = reach if part.stop is None else whole(part.stop, "a coordinate")
+    return start, stop - start

@@ -7,11 +7,11 @@ import operator
 from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from typing import TYPE_CHECKING, Any, overload
 
-from .boxes import Box, as_box
+from .boxes import Box, as_box, sliced_box
 from .engine import Engine, or_default, store_of
 from .errors import ArgumentError, RuleError
 from .rule import LIFE, Rule
-from .rule.orientations import ORIENTATIONS
+from .rule.orientations import orientation_named
 from .support.budget import AllowanceSpent, Budget
 from .support.output_size import NO_SIZE_LIMIT
 from .support.quantities import bounded, whole
@@ -24,9 +24,11 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import ArrayLike, NDArray
 
+    from .analysis import CycleStatistics, Match, PlacedObject
     from .analysis.results import Growth, Identity
     from .formats.writing import Destination
     from .tree.parts import Foresight
+    from .tree.search import Form
 
 # An advance is one leap, unless it is at least this long and needs more than this much work.
 LEAST_FAR, LEAST_SLOW = 4096, 400_000
@@ -40,7 +42,7 @@ class Pattern:
     x grows rightwards and y downwards. All numbers are exact integers.
 
     Patterns are equal if they have the same cells in the same places, and the same rule. They
-    combine like sets, with `|`, `&`, `-`, `^` and `<=`, and an empty one is false.
+    combine like sets, with `|` (or `+`), `&`, `-`, `^` and `<=`, and an empty one is false.
     """
 
     __slots__ = (
@@ -217,18 +219,37 @@ class Pattern:
             tree = tree.advanced(self._rule, generations - free, budget)
         return self._with(tree, generations, known.after(generations) if known else None)
 
+    def rewind(
+        self, generations: int, *, period: int | None = None, time_limit: float | str | None = None
+    ) -> Pattern:
+        """A still life, oscillator or spaceship, that many generations earlier.
+
+        Its generation number stops at 0. Any other pattern is refused. `period` and `time_limit`
+        are as for `identify`, which finds the period.
+        """
+        from .analysis import rewound
+
+        return rewound(self, generations, period, time_limit)
+
+    def envelope(self, generations: int, *, time_limit: float | str | None = None) -> Pattern:
+        """Every cell that is alive at any time from now to that many generations later, both
+        included. Raises TimeLimitError after `time_limit` seconds."""
+        from .tree.envelope import envelope
+
+        generations = bounded(generations, "the number of generations", least=0)
+        return self._with(envelope(self._tree, self._rule, generations, Budget(time_limit)))
+
     def shift(self, dx: int, dy: int) -> Pattern:
         """Moved right by dx and down by dy."""
         return self._with(self._tree.shifted(bounded(dx, "dx"), bounded(dy, "dy")))
 
     def transform(self, name: str) -> Pattern:
         """Turned or mirrored about the cell (0, 0): `rot90` (anticlockwise), `rot180`, `rot270`,
-        `flip_x`, `flip_y`, `swap_xy`, `swap_xy_flip` or `identity`. The rule stays as it is."""
-        if name not in ORIENTATIONS:
-            raise ArgumentError(
-                f"{quoted(str(name))} is not a transform; use one of {', '.join(ORIENTATIONS)}"
-            )
-        return self._with(self._tree.transformed(ORIENTATIONS[name]))
+        `flip_x`, `flip_y`, `swap_xy`, `swap_xy_flip` or `identity`. The rule stays as it is.
+
+        lifelib's `rccw`, `flip`, `rcw` and `transpose` are the three turns and `swap_xy`.
+        """
+        return self._with(self._tree.transformed(orientation_named(name)))
 
     @overload
     def crop(self, x: int, y: int, width: int, height: int) -> Pattern: ...
@@ -258,11 +279,42 @@ class Pattern:
         A place is the top-left cell of the match's bounding box. That box, widened by `margin`
         cells, holds no other live cell.
         """
-        from .tree.search import find
+        from .tree.search import corners
+
+        return corners(self._search(needle, margin, any_phase, any_orientation))
+
+    def matches(
+        self,
+        needle: Pattern,
+        *,
+        margin: int = 1,
+        any_phase: bool = False,
+        any_orientation: bool = False,
+    ) -> list[Match]:
+        """As `find`, but each match also has its `transform` and `phase`, and its cells in place
+        as `pattern`."""
+        from .analysis import matches_in
+
+        return matches_in(self, self._search(needle, margin, any_phase, any_orientation))
+
+    def _search(
+        self, needle: Pattern, margin: int, any_phase: bool, any_orientation: bool
+    ) -> list[tuple[Form, Tree]]:
+        from .tree.search import search
 
         self._require_same_rule(needle)
         margin = whole(margin, "the margin", least=0)
-        return find(self._tree, tree_of(needle), self._rule, margin, any_phase, any_orientation)
+        return search(self._tree, needle._tree, self._rule, margin, any_phase, any_orientation)
+
+    def objects(self, *, time_limit: float | str | None = None) -> list[PlacedObject]:
+        """The separate objects now, in reading order. Between them they hold each cell once.
+
+        Each is judged by what it would do alone, so a glider is a glider until it hits something.
+        Raises TimeLimitError after `time_limit` seconds.
+        """
+        from .analysis import objects_of
+
+        return objects_of(self, time_limit)
 
     def cells(self, *, max_size: int | str | None = None) -> NDArray[Any]:
         """The live cells as an N×2 array of (x, y), in reading order.
@@ -331,6 +383,18 @@ class Pattern:
 
         return identify(self, period=period, time_limit=time_limit, to=to)
 
+    def statistics(
+        self, *, period: int | None = None, time_limit: float | str | None = None
+    ) -> CycleStatistics:
+        """The heat, volatility, mod and other measures of a still life, oscillator or spaceship.
+
+        Any other pattern is refused. `period` is a claim, as for `identify`. Raises a LimitError
+        after `time_limit` seconds, by default 10.
+        """
+        from .analysis import statistics_of
+
+        return statistics_of(self, period, time_limit)
+
     @property
     def apgcode(self) -> str | None:
         """The canonical code of a small still life, oscillator or spaceship, or else None."""
@@ -349,8 +413,8 @@ class Pattern:
             if not any(isinstance(part, slice) for part in key):
                 return key in self
             if all(isinstance(part, slice) and part.step in (None, 1) for part in key):
-                (x, width), (y, height) = (_span(part, self._tree.reach) for part in key)
-                return self._with(self._tree.cropped(Box(x, y, width, height)))
+                columns, rows = key
+                return self._with(self._tree.cropped(sliced_box(columns, rows, self._tree.reach)))
         raise ArgumentError(
             "index a pattern as [generations], as [x, y], or as [x0:x1, y0:y1] without steps"
         )
@@ -397,6 +461,8 @@ class Pattern:
 
     def __or__(self, other: Pattern) -> Pattern:
         return self._combined(other, operator.or_)
+
+    __add__ = __or__
 
     def __and__(self, other: Pattern) -> Pattern:
         return self._combined(other, operator.and_)
@@ -467,10 +533,3 @@ def foreseen(pattern: Pattern, foresight: Foresight) -> Pattern:
 
 def foresight_of(pattern: Pattern) -> Foresight | None:
     return pattern._foresight  # noqa: SLF001
-
-
-def _span(part: slice, reach: int) -> tuple[int, int]:
-    """The start and length of a slice of coordinates, whose open ends go as far as `reach`."""
-    start = -reach if part.start is None else whole(part.start, "a coordinate")
-    stop = reach if part.stop is None else whole(part.stop, "a coordinate")
-    return start, stop - start

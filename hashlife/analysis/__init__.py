@@ -6,9 +6,12 @@ from typing import TYPE_CHECKING
 from .series import even_generations, log_generations, populations
 
 __all__ = [
+    "CycleStatistics",
     "Growth",
     "Identity",
+    "Match",
     "Outcome",
+    "PlacedObject",
     "apgcode",
     "even_generations",
     "growth",
@@ -33,6 +36,11 @@ if TYPE_CHECKING:
     from .fate import identify
     from .laws import growth
     from .objects.codes import apgcode
+    from .objects.matches import matches_in as matches_in
+    from .objects.periodic import rewound as rewound
+    from .objects.periodic import statistics_of as statistics_of
+    from .objects.records import CycleStatistics, Match, PlacedObject
+    from .objects.separation import objects_of as objects_of
     from .results import Growth, Identity
 else:
 
@@ -45,6 +53,10 @@ else:
                 from .results import Identity as value
             case "Outcome":
                 from ..batch.outcome import Outcome as value
+            case "CycleStatistics" | "Match" | "PlacedObject":
+                from .objects import records
+
+                value = getattr(records, name)
             case "apgcode":
                 from .objects.codes import apgcode as value
             case "growth":
@@ -53,6 +65,15 @@ else:
                 from .fate import identify as value
             case "identify_many":
                 from ..batch.many import identify_many as value
+            # These four are not public. They are the way in for the methods of Pattern.
+            case "matches_in":
+                from .objects.matches import matches_in as value
+            case "objects_of":
+                from .objects.separation import objects_of as value
+            case "rewound":
+                from .objects.periodic import rewound as value
+            case "statistics_of":
+                from .objects.periodic import statistics_of as value
             case _:
                 raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         value.__module__ = __name__

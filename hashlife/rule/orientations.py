@@ -1,5 +1,8 @@
 """The ways to turn or mirror the plane about the cell (0, 0)."""
 
+from ..errors import ArgumentError
+from ..support.wording import quoted
+
 Cell = tuple[int, int]
 
 Orientation = tuple[int, int, int, int]
@@ -16,6 +19,9 @@ ORIENTATIONS: dict[str, Orientation] = {
     "swap_xy_flip": (0, -1, -1, 0),
 }
 
+# lifelib has a second name for some.
+_SYNONYMS = {"rcw": "rot270", "rccw": "rot90", "flip": "rot180", "transpose": "swap_xy"}
+
 # A hexagonal grid is kept sheared, so that its neighbours are all but the north-east and
 # south-west ones. These are its six turns, each also with the axes exchanged.
 HEXAGONAL_ORIENTATIONS: tuple[Orientation, ...] = tuple(
@@ -24,6 +30,14 @@ HEXAGONAL_ORIENTATIONS: tuple[Orientation, ...] = tuple(
     for (a, b), (c, d) in ((first, second), (second, first))
     for sign in (1, -1)
 )
+
+
+def orientation_named(name: str) -> Orientation:
+    if not (orientation := ORIENTATIONS.get(_SYNONYMS.get(name, name))):
+        raise ArgumentError(
+            f"{quoted(str(name))} is not a transform; use one of {', '.join(ORIENTATIONS)}"
+        )
+    return orientation
 
 
 def turned(cell: Cell, orientation: Orientation) -> Cell:

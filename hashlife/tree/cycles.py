@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from itertools import islice
+from itertools import chain, count, islice, takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..rule import Rule
@@ -59,4 +59,27 @@ def short_cycle(
             return cycle
         if not goes_on(later):
             break
+    return None
+
+
+def eventual_cycle(
+    tree: Tree, rule: Rule, longest: int, most_cells: int, budget: Budget
+) -> tuple[int, Cycle] | None:
+    """An age at which a small pattern repeats, and a cycle that it has then, if not the least.
+
+    A round of n single steps and n leaps of n meets any period up to n². Each round goes on from
+    the last, until one has covered `longest`, or the pattern has died or grown past `most_cells`.
+    """
+    seen: dict[tuple[int, int, int], list[tuple[int, Tree]]] = {}
+    age, sides = 0, takewhile(lambda n: n * n < 4 * longest, (4 << power for power in count()))
+    for step in chain([0], *([1] * n + [n] * n for n in sides)):
+        budget.check()
+        tree, age = tree.advanced(rule, step, budget), age + step
+        if not (box := tree.bounding_box()) or tree.population() > most_cells:
+            break
+        alike = seen.setdefault((tree.population(), box.width, box.height), [])
+        for earlier_age, earlier in alike:
+            if cycle := as_cycle(earlier, tree, age - earlier_age):
+                return earlier_age, cycle
+        alike.append((age, tree))
     return None

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from .. import _core
-from .._core import LEAF_LEVEL, Kernel, Node, SetOperation
+from .._core import LEAF_LEVEL, Kernel, Method, Node, SetOperation
 from ..boxes import Box
 from ..rule import Rule
 from ..rule.orientations import Orientation
@@ -29,7 +29,8 @@ _SLICE_WORK = 1 << 17
 _compiled = functools.lru_cache(maxsize=256)(_core.Rule)
 
 
-def _bits(number: int) -> bytes:
+def as_bits(number: int) -> bytes:
+    """A number of any size, as the kernel takes it."""
     return number.to_bytes((number.bit_length() + 7) // 8, "little")
 
 
@@ -60,6 +61,38 @@ def _vast_population(kernel: Kernel, node: Node) -> int:
     return total
 
 
+def _landing(
+    store: Store,
+    node: Node,
+    level: int,
+    rule: Rule,
+    generations: int,
+    method: Method,
+    budget: Budget,
+    lands_when_spent: bool = False,
+) -> tuple[Node, int | None]:
+    """Makes a leap, slice by slice. Gives the square reached, and its age if that fell short."""
+    less_one = as_bits(generations - 1)
+    leap = store.call(Kernel.leap, node, level, _compiled(rule.table), less_one, method)
+    try:
+        while not (landing := store.call(Kernel.resume, leap, _SLICE_WORK)):
+            budget.check()
+            time.sleep(1e-5)  # A lock is not fair: let a thread that waits for it go first.
+    except AllowanceSpent:
+        if not (lands_when_spent and (landing := store.call(Kernel.land, leap))):
+            raise
+    finally:
+        leap.drop()  # It pins its unfinished work, and a traceback would keep it alive.
+    return landing
+
+
+def centre_after(store: Store, square: Node, rule: Rule, budget: Budget) -> Node:
+    """The central half of a square, a whole stride later. Only the plain recursion will do, as the
+    other methods take the square to be a whole pattern with room around it."""
+    stride = 1 << (square.level - 2)
+    return _landing(store, square, square.level, rule, stride, Method.PLAIN, budget)[0]
+
+
 class Tree:
     """Cells in place. The root is the smallest centred one, so equal cells mean an equal root.
 
@@ -87,7 +120,9 @@ class Tree:
         # It lies on the tree's own grid, so nothing need be cut up.
         level = max(node.level, x.bit_length(), (y - 1).bit_length()) + 1
         left, top = corner_of(level)
-        return cls(store, store.call(Kernel.embedded, node, level, _bits(x - left), _bits(y - top)))
+        return cls(
+            store, store.call(Kernel.embedded, node, level, as_bits(x - left), as_bits(y - top))
+        )
 
     @classmethod
     def union(cls, store: Store, trees: Iterable[Tree]) -> Tree:
@@ -144,24 +179,9 @@ class Tree:
         # spread at the speed of light for an eighth of the root's width just stay inside it.
         level = max(self.root.level + 2, (generations - 1).bit_length() + 3)
         store = self.store
-        leap = store.call(
-            Kernel.leap,
-            self.root,
-            level,
-            _compiled(rule.table),
-            _bits(generations - 1),
-            store.method,
+        centre, short_at = _landing(
+            store, self.root, level, rule, generations, store.method, budget, lands_when_spent
         )
-        try:
-            while not (landing := store.call(Kernel.resume, leap, _SLICE_WORK)):
-                budget.check()
-                time.sleep(1e-5)  # A lock is not fair: let a thread that waits for it go first.
-        except AllowanceSpent:
-            if not (lands_when_spent and (landing := store.call(Kernel.land, leap))):
-                raise
-        finally:
-            leap.drop()  # It pins its unfinished work, and a traceback would keep it alive.
-        centre, short_at = landing
         return Tree(store, centre), short_at or generations
 
     def shifted(self, dx: int, dy: int) -> Tree:
@@ -172,7 +192,9 @@ class Tree:
         four = [store.call(Kernel.empty, level)] * 4
         four[2 * (dy > 0) + (dx > 0)] = store.call(Kernel.padded, self.root, level)
         mask = (1 << level) - 1
-        return Tree(store, store.call(Kernel.window, four, _bits(-dx & mask), _bits(-dy & mask)))
+        return Tree(
+            store, store.call(Kernel.window, four, as_bits(-dx & mask), as_bits(-dy & mask))
+        )
 
     def transformed(self, orientation: Orientation) -> Tree:
         """Turned or mirrored about the cell (0, 0)."""
@@ -191,7 +213,7 @@ class Tree:
         top, bottom = max(box.y - y, 0), min(box.y - y + box.height - 1, last)
         if left > right or top > bottom:
             return Tree.empty(self.store)
-        edges = [_bits(edge) for edge in (left, top, right, bottom)]
+        edges = [as_bits(edge) for edge in (left, top, right, bottom)]
         return Tree(self.store, self.store.call(Kernel.cropped, self.root, edges))
 
     def write_node_lines(self, emit: Callable[[bytes], object]) -> None:

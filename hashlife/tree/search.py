@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 from collections.abc import Callable
 from itertools import chain, islice, zip_longest
+from typing import NamedTuple
 
 from ..boxes import Box
 from ..errors import ArgumentError, LimitError
@@ -26,29 +27,53 @@ _MOST_SHIFTS_KEPT = 96
 _Shape = frozenset[tuple[int, int]]
 
 
-def find(
+class Form(NamedTuple):
+    """A needle in one phase and orientation."""
+
+    shape: _Shape
+    phase: int
+    orientation: Orientation
+
+
+def search(
     haystack: Tree, needle: Tree, rule: Rule, margin: int, any_phase: bool, any_orientation: bool
-) -> list[tuple[int, int]]:
+) -> list[tuple[Form, Tree]]:
+    """Each different form of the needle, with the places where it stands.
+
+    Of forms that look the same, the one kept is that of the earliest phase, and then of the first
+    orientation.
+    """
     if not needle:
         raise ArgumentError("an empty pattern stands everywhere; find one with a live cell")
     _shape_of(needle, margin)  # One that is too large is refused before it is run.
-    forms = _phases(needle, rule) if any_phase else [needle]
-    shapes = {_shape_of(form, margin) for form in forms}
-    if any_orientation:
-        orientations = {*ORIENTATIONS.values(), *rule.symmetries}
-        shapes = {_turned(shape, each) for shape in shapes for each in orientations}
+    orientations = dict.fromkeys([*ORIENTATIONS.values(), *rule.symmetries])
+    forms: dict[_Shape, Form] = {}
+    for phase, tree in enumerate(_phases(needle, rule) if any_phase else [needle]):
+        upright = _shape_of(tree, margin)
+        for orientation in orientations if any_orientation else [ORIENTATIONS["identity"]]:
+            shape = _turned(upright, orientation)
+            forms.setdefault(shape, Form(shape, phase, orientation))
 
     @functools.lru_cache(maxsize=_MOST_SHIFTS_KEPT)
     def seen_from(x: int, y: int) -> Tree:
         return haystack.shifted(-x, -y)
 
-    found = Tree.union(haystack.store, (_places(shape, margin, seen_from) for shape in shapes))
-    if (count := found.population()) > _MOST_PLACES:
+    return [(form, _places(shape, margin, seen_from)) for shape, form in forms.items()]
+
+
+def corners(found: list[tuple[Form, Tree]]) -> list[tuple[int, int]]:
+    """The places of all the forms together, in reading order."""
+    places = functools.reduce(Tree.__or__, (places for _, places in found))
+    check_count(places.population(), _MOST_PLACES)
+    return [(x, y) for x, y in to_cells(places, None).tolist()]
+
+
+def check_count(count: int, most: int) -> None:
+    if count > most:
         raise LimitError(
-            f"the pattern stands in {brief(count)} places, and at most {_MOST_PLACES:,} are "
-            "listed; crop first, and search a part"
+            f"the pattern stands in {brief(count)} places, and at most {most:,} are listed; crop "
+            "first, and search a part"
         )
-    return [(x, y) for x, y in to_cells(found, None).tolist()]
 
 
 def _places(shape: _Shape, margin: int, seen_from: Callable[[int, int], Tree]) -> Tree:

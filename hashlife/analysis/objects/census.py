@@ -14,7 +14,7 @@ from ...rule.neighbourhoods import CENTRE, neighbourhood_of
 from ...support.budget import CALL_WORK, Budget
 from ...tree.cycles import Cycle
 from ...tree.loan import Loan
-from .clusters import components, grouped
+from .clusters import closed_up, cluster_labels, components, grouped
 from .codes import census_code
 from .cycles import Copies, least_cycle, phases_of
 
@@ -23,6 +23,7 @@ _MOST_CELL_GENERATIONS = 500_000
 
 # Each is a member of nine neighbourhoods, in about ten arrays.
 _BYTES_PER_CELL = 800
+_CELLS_AT_ONCE = 50_000
 
 
 def objects_in(bodies: Iterable[Copies], budget: Budget) -> list[Copies]:
@@ -42,35 +43,51 @@ def census(objects: Iterable[Copies], budget: Budget) -> dict[str, int]:
 
 
 def _parts(body: Pattern, cycle: Cycle, budget: Budget) -> list[Pattern]:
-    """Splits a body into parts that each run alone just as they do together."""
-    phases, cell_generations = [], 0
-    for phase in phases_of(body, cycle, budget):
-        if (cell_generations := cell_generations + phase.population) > _MOST_CELL_GENERATIONS:
-            return [body]
-        phases.append(phase.cells())
-    with Loan(tree_of(body).store, "counting the objects", _BYTES_PER_CELL * cell_generations):
-        budget.spend(4 * cell_generations)
-        labels = _labels(phases, cycle, body.rule, budget)[: body.population]
-    groups = grouped(phases[0], labels)
-    if len(groups) == 1:
+    labels = part_labels(body, cycle, budget)
+    if labels is None or not labels.any():
         return [body]
+    groups = grouped(body.cells(), labels)
     return [Pattern.from_cells(cells - cells[0], body.rule, engine=body.engine) for cells in groups]
 
 
+def part_labels(body: Pattern, cycle: Cycle, budget: Budget) -> NDArray[np.intp] | None:
+    """Splits a body into parts that each run alone just as they do together, unless it is too
+    large. Each cell, in reading order, gets the index of the first cell of its part."""
+    phases, cell_generations = [], 0
+    for phase in phases_of(body, cycle, budget):
+        if (cell_generations := cell_generations + phase.population) > _MOST_CELL_GENERATIONS:
+            return None
+        phases.append(phase.cells())
+    with Loan(tree_of(body).store, "counting the objects", _BYTES_PER_CELL * cell_generations):
+        budget.spend(4 * cell_generations)
+        return _labels(phases, cycle, body.rule, budget)[: body.population]
+
+
+def acting_together(whole: Pattern, cells: NDArray[np.int64], budget: Budget) -> NDArray[np.intp]:
+    """The same labels for any cells, if the parts need run alike only for the next generation."""
+    clusters, labels = cluster_labels(cells, cells), np.empty(len(cells), dtype=np.intp)
+    # No part reaches beyond its cluster, so a batch of whole clusters can be done by itself.
+    batches = np.cumsum(np.bincount(clusters))[clusters] // _CELLS_AT_ONCE
+    for batch in grouped(np.arange(len(cells)), batches):
+        with Loan(tree_of(whole).store, "listing the objects", _BYTES_PER_CELL * len(batch)):
+            labels[batch] = batch[_labels([closed_up(cells[batch])], None, whole.rule, budget)]
+    return labels
+
+
 def _labels(
-    phases: list[NDArray[np.int64]], cycle: Cycle, rule: Rule, budget: Budget
+    phases: list[NDArray[np.int64]], cycle: Cycle | None, rule: Rule, budget: Budget
 ) -> NDArray[np.intp]:
     """The part to which each cell of each phase belongs.
 
     Cells belong together if they touch, if one descends from the other, or if one holds back a
-    birth that the other would cause.
+    birth that the other would cause. With no cycle there is one phase, which has no descendants.
     """
     # A place in space and time is one number, which rises from each phase's reading order.
     cells = np.concatenate(phases)
     x, y = (cells - cells.min(axis=0) + 1).T
     row = int(x.max()) + 2
     sheet = row * (int(y.max()) + 2)
-    live = np.repeat(np.arange(cycle.period), list(map(len, phases))) * sheet + y * row + x
+    live = np.repeat(np.arange(len(phases)), list(map(len, phases))) * sheet + y * row + x
 
     # A site is the middle of a neighbourhood. Each live cell is a member of several.
     table, offsets = np.frombuffer(rule.table, dtype=bool), neighbourhood_of(rule.table)
@@ -81,11 +98,12 @@ def _labels(
     budget.check()
     leaders, states = members[leaders], _sums(sites, bits)
 
-    births = table[states]
-    children = places[births] + sheet
-    lap = cycle.period * sheet
-    children[children >= lap] -= lap + cycle.dy * row + cycle.dx
-    links = np.stack([leaders[births], np.searchsorted(live, children)])
+    births, links = table[states], np.empty((2, 0), dtype=np.intp)
+    if cycle:
+        children = places[births] + sheet
+        lap = cycle.period * sheet
+        children[children >= lap] -= lap + cycle.dy * row + cycle.dx
+        links = np.stack([leaders[births], np.searchsorted(live, children)])
     joined = births | (states & CENTRE > 0)
     while True:
         budget.spend(64 * CALL_WORK + len(members))

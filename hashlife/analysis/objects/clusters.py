@@ -22,8 +22,12 @@ def clusters(cells: NDArray[Any], envelope: NDArray[Any]) -> list[NDArray[Any]]:
 
     Both are N×2 arrays in reading order, and so is each group. The largest group comes first.
     """
-    both = np.concatenate([cells, envelope])
-    x, y = _closed_up(both[:, 0]), _closed_up(both[:, 1])
+    return sorted(grouped(cells, cluster_labels(cells, envelope)), key=len, reverse=True)
+
+
+def cluster_labels(cells: NDArray[Any], envelope: NDArray[Any]) -> NDArray[np.intp]:
+    """For each cell, the index of the first cell of its connected part of the envelope."""
+    x, y = closed_up(np.concatenate([cells, envelope])).T
     row = int(x.max()) + REACH + 1
     keys = y * row + x
     wanted, keys = keys[: len(cells)], keys[len(cells) :]
@@ -35,8 +39,8 @@ def clusters(cells: NDArray[Any], envelope: NDArray[Any]) -> list[NDArray[Any]]:
         places = np.minimum(np.searchsorted(keys, neighbours), len(keys) - 1)
         present = np.flatnonzero(keys[places] == neighbours)
         links.append(np.stack([present, places[present]]))
-    labels = components(len(keys), np.concatenate(links, axis=1))[np.searchsorted(keys, wanted)]
-    return sorted(grouped(cells, labels), key=len, reverse=True)
+    labels = components(len(keys), np.concatenate(links, axis=1))
+    return np.take(labels, np.searchsorted(keys, wanted))
 
 
 def grouped(cells: NDArray[Any], labels: NDArray[np.intp]) -> list[NDArray[Any]]:
@@ -44,12 +48,16 @@ def grouped(cells: NDArray[Any], labels: NDArray[np.intp]) -> list[NDArray[Any]]
     return np.split(cells[order], np.flatnonzero(np.diff(labels[order])) + 1)
 
 
-def _closed_up(coordinates: NDArray[Any]) -> NDArray[np.int64]:
-    """Small numbers in the same order, with every gap beyond reach narrowed to just beyond it."""
+def closed_up(cells: NDArray[Any], widest: int = REACH + 1) -> NDArray[np.int64]:
+    """Small coordinates in the same order, with every wider gap on an axis narrowed to `widest`."""
+    return np.stack([_narrowed(axis, widest) for axis in cells.T], axis=1)
+
+
+def _narrowed(coordinates: NDArray[Any], widest: int) -> NDArray[np.int64]:
     check_deadline()
     distinct, which = np.unique(coordinates, return_inverse=True)
     before, after = distinct[:-1], distinct[1:]
-    gaps = np.minimum(after, before + (REACH + 1)) - before
+    gaps = np.minimum(after, before + widest) - before
     return np.concatenate([[0], np.cumsum(gaps.astype(np.int64))])[which]
 
 

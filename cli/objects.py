@@ -1,0 +1,66 @@
+"""`hashlife objects`."""
+
+from __future__ import annotations
+
+from typing import Unpack
+
+import click
+
+import hashlife
+
+from . import options
+from .clock import Clock
+from .output import print_json, tell
+from .progress import ProgressBar
+
+_NUMBERS = ("x", "y", "cells", "period")
+
+
+@click.command(short_help="List the objects in a pattern: what, where and which way they move.")
+@click.argument("source", metavar="PATTERN")
+@click.option("--at", type=options.NUMBER, help="List those of this generation.")
+@options.window_option
+@click.option("--time-limit", type=options.DURATION, help="Give up after this time, such as 2m.")
+@options.json_option
+@options.loading_options
+def objects(
+    source: str,
+    at: int | None,
+    window: hashlife.Box | None,
+    time_limit: float | None,
+    as_json: bool,
+    **loading: Unpack[options.Loading],
+) -> None:
+    """List the separate objects in PATTERN, settled or not, from top to bottom.
+
+    Each is judged by what it would do alone. x and y are the top-left cell of its bounding box.
+
+    \b
+    Examples:
+      hashlife objects r-pentomino --at 1103
+      hashlife objects gosper-gun --at 1e18 --window 0,0,100,100
+      hashlife objects acorn --at 2000 --json
+    """
+    clock = Clock(time_limit)
+    pattern = options.load(source, loading, clock.for_file())
+    if at is not None:
+        bar = ProgressBar(pattern.generation, at)
+        with bar, hashlife.Run(pattern, time_limit=clock.for_work(), progress=bar) as run:
+            pattern = run.advance_to(at)
+    found = (pattern.crop(window) if window else pattern).objects(time_limit=clock.for_work())
+    if as_json:
+        for each in found:
+            print_json(each.as_dict())
+    elif found:
+        _print_table([each.describe() for each in found])
+    else:
+        tell("There are no live cells.")
+
+
+def _print_table(rows: list[dict[str, str]]) -> None:
+    rows = [{label: label for label in rows[0]}, *rows]
+    layout = "  ".join(
+        f"{{{label}:{'>' if label in _NUMBERS else '<'}{max(len(row[label]) for row in rows)}}}"
+        for label in rows[0]
+    )
+    click.echo("\n".join(layout.format_map(row).rstrip() for row in rows))
