@@ -8,6 +8,7 @@
 #include <nanobind/stl/vector.h>
 #include <unistd.h>
 
+#include "step/counter.hpp"
 #include "step/leap.hpp"
 #include "text/text.hpp"
 #include "walks/builder.hpp"
@@ -42,6 +43,11 @@ struct KernelLeap {
   uint64_t kernel;
 };
 
+struct KernelCounter {
+  Counter counter;
+  uint64_t kernel;
+};
+
 const VectorPath& path_named(const std::string& name) {
   for (const VectorPath* path : usable_paths())
     if (name == path->name) return *path;
@@ -52,8 +58,9 @@ class Kernel {
  public:
   Kernel(size_t limit_bytes, int threads, const std::string& path, nb::callable error_for,
          nb::callable check_deadline)
-      : store(limit_bytes, threads),
-        leaper(store, path_named(path)),
+      : vector_path(path_named(path)),
+        store(limit_bytes, threads),
+        leaper(store, vector_path),
         error_for_(std::move(error_for)),
         check_deadline_(std::move(check_deadline)) {
     store.interrupter.check = [this] {
@@ -64,6 +71,7 @@ class Kernel {
     };
   }
 
+  const VectorPath& vector_path;
   Store store;
   Leaper leaper;
   const uint64_t serial = ++made_;
@@ -330,6 +338,29 @@ void bind_engine(nb::class_<Kernel>& kernel) {
   kernel.def("land", [](Kernel& k, KernelLeap& begun) {
     return landed(k, begun, [&](Leap& leap) { return k.leaper.land(leap); });
   });
+  kernel.def(
+      "counter",
+      [](Kernel& k, const Rule& rule) {
+        return new KernelCounter{{rule, k.vector_path}, k.serial};
+      },
+      nb::keep_alive<0, 2>());
+  using Counts = nb::ndarray<uint64_t, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
+  kernel.def(
+      "count",
+      [](Kernel& k, KernelCounter& kept, const Node& node, Counts populations) {
+        const int step_log2 = std::countr_zero(populations.size());
+        require(kept.kernel == k.serial, "the counter is another engine's");
+        require(std::has_single_bit(populations.size()) && step_log2 >= Counter::kLeastStepLog2 &&
+                    step_log2 <= Counter::kMostStepLog2,
+                "no such step");
+        return k.make([&] {
+          const Square square =
+              padded(k.store, k.square(node), std::max(node.level, step_log2 + 2) + 2);
+          return Square{kept.counter.leap(k.store, square, step_log2, populations.data()),
+                        square.level - 1};
+        });
+      },
+      nb::arg(), nb::arg(), nb::arg().noconvert());
   kernel.def("work", [](Kernel& k) { return k.leaper.work(); });
   kernel.def("borrow", [](Kernel& k, size_t bytes) {
     k.run([&] {
@@ -406,6 +437,8 @@ NB_MODULE(_core, m) {
           nb::is_operator());
 
   nb::class_<KernelLeap>(m, "Leap").def("drop", [](KernelLeap& begun) { begun.leap.reset(); });
+
+  nb::class_<KernelCounter>(m, "Counter");
 
   nb::class_<Kernel> kernel(m, "Kernel");
   bind_engine(kernel);

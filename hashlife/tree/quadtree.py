@@ -26,7 +26,7 @@ HIGHEST_LEVEL = LIMIT_LOG2 + 8
 _SLICE_WORK = 1 << 17
 
 # The kernel knows a rule by its table, so one that falls out of this cache keeps its results.
-_compiled = functools.lru_cache(maxsize=256)(_core.Rule)
+compiled = functools.lru_cache(maxsize=256)(_core.Rule)
 
 
 def as_bits(number: int) -> bytes:
@@ -73,7 +73,7 @@ def _landing(
 ) -> tuple[Node, int | None]:
     """Makes a leap, slice by slice. Gives the square reached, and its age if that fell short."""
     less_one = as_bits(generations - 1)
-    leap = store.call(Kernel.leap, node, level, _compiled(rule.table), less_one, method)
+    leap = store.call(Kernel.leap, node, level, compiled(rule.table), less_one, method)
     try:
         while not (landing := store.call(Kernel.resume, leap, _SLICE_WORK)):
             budget.check()

@@ -48,11 +48,43 @@ template <unsigned kSize = 1, class Vector>
   }
 }
 
+// Stands in for gates, and counts the central quarter of a window before each generation.
+template <class Gates>
+struct Counting {
+  uint32_t* populations;
+
+  template <int kVectors, class Wide>
+  void step(const Circuit& rule, Wide* dealt, int generations) const {
+    constexpr uint64_t kEach = ~uint64_t{0} / 255;
+    for (int generation = 0; generation < generations; ++generation) {
+      uint64_t bytes = 0;
+      // A lane holds a band of rows. The lanes of the portable path are half in the centre.
+      constexpr int kAtOnce = kVectors < kLeafSide ? kVectors : kLeafSide;
+      for (int first = 0; first < kVectors; first += kAtOnce) {
+        Wide sums{};
+        for (int j = first; j < first + kAtOnce; j += 2) {
+          Wide bits = dealt[j] << 16 >> 32 | dealt[j + 1] >> 16 << 32;
+          bits -= bits >> 1 & kEach * 0x55;
+          bits = (bits & kEach * 0x33) + (bits >> 2 & kEach * 0x33);
+          sums += (bits + (bits >> 4)) & kEach * 0x0F;
+        }
+        for (int lane = 0; lane < int{kLanes<Wide>}; ++lane)
+          if (const int y = lane * kVectors + first; y >= kLeafSide && y < 3 * kLeafSide)
+            bytes += sums[lane];
+      }
+      constexpr uint64_t kEachPair = ~uint64_t{0} / 65535;
+      const uint64_t pairs = (bytes & kEachPair * 255) + (bytes >> 8 & kEachPair * 255);
+      populations[generation] = static_cast<uint32_t>(pairs * kEachPair >> 48);
+      Gates::template step<kVectors>(rule, dealt, 1);
+    }
+  }
+};
+
 // `read(y)` gives a vector of the window's rows from y on. `write(y, rows)` is given the same of
 // what lies within the margin, whose first row and column are now 0.
-template <class Wide, class Gates, int kMargin, class Read, class Write>
-[[gnu::always_inline]] inline void step_window(const Circuit& rule, int generations, Read read,
-                                               Write write) {
+template <class Wide, int kMargin, class Gates, class Read, class Write>
+[[gnu::always_inline]] inline void step_window(Gates gates, const Circuit& rule, int generations,
+                                               Read read, Write write) {
   constexpr int kRows = kLanes<Wide>, kVectors = kWindowSide / kRows;
   Wide dealt[kVectors];
 #pragma GCC unroll 32
@@ -61,7 +93,7 @@ template <class Wide, class Gates, int kMargin, class Read, class Write>
     for (int i = 0; i < kRows; ++i) dealt[j + i] = read(kVectors * i + j);
     transpose(dealt + j);
   }
-  Gates::template step<kVectors>(rule, dealt, generations);
+  gates.template step<kVectors>(rule, dealt, generations);
 
   constexpr int kInner = kWindowSide - 2 * kMargin, kSkipped = kMargin % kVectors;
 #pragma GCC unroll 32
@@ -88,8 +120,9 @@ Wide rows_at(const uint64_t* first) {
 }
 
 template <class Wide, class Gates>
-void step_wide_square(const Circuit& rule, const Leaf* leaves, const Quad* quarters,
-                      Cells* centre) {
+[[gnu::always_inline]] inline void step_quarters(Gates gates, const Circuit& rule,
+                                                 const Leaf* leaves, const Quad* quarters,
+                                                 Cells* centre) {
   alignas(Wide) uint64_t rows[kWindowSide];
   for (int band = 0; band < 4; ++band) {
     const Quad &west = quarters[band / 2 * 2], &east = quarters[band / 2 * 2 + 1];
@@ -102,12 +135,24 @@ void step_wide_square(const Circuit& rule, const Leaf* leaves, const Quad* quart
                                    uint64_t{across[2]->rows[y] | uint32_t{across[3]->rows[y]} << 16}
                                        << 32;
   }
-  step_window<Wide, Gates, kLeafSide>(
-      rule, 2 * kBaseGenerations, [&](int y) { return rows_at<Wide>(rows + y); },
+  step_window<Wide, kLeafSide>(
+      gates, rule, 2 * kBaseGenerations, [&](int y) { return rows_at<Wide>(rows + y); },
       [&](int y, Wide later) { std::memcpy(rows + y, &later, sizeof later); });
   for (int i = 0; i < 4; ++i)
     for (int y = 0; y < kLeafSide; ++y)
       centre[i].rows[y] = static_cast<uint16_t>(rows[i / 2 * kLeafSide + y] >> i % 2 * kLeafSide);
+}
+
+template <class Wide, class Gates>
+void step_wide_square(const Circuit& rule, const Leaf* leaves, const Quad* quarters,
+                      Cells* centre) {
+  step_quarters<Wide>(Gates{}, rule, leaves, quarters, centre);
+}
+
+template <class Wide, class Gates>
+void count_wide_square(const Circuit& rule, const Leaf* leaves, const Quad* quarters, Cells* centre,
+                       uint32_t* populations) {
+  step_quarters<Wide>(Counting<Gates>{populations}, rule, leaves, quarters, centre);
 }
 
 template <class Wide>
@@ -135,13 +180,14 @@ TileChange step_tile(const Circuit& rule, const Tile* const* four, int generatio
     anywhere |= changed;
     if (kIsBack ? y < kRim : y >= kTileSide - kRim) in_rim |= changed;
   };
-  step_window<Wide, Gates, kTileGenerations>(rule, generations, read, write);
+  step_window<Wide, kTileGenerations>(Gates{}, rule, generations, read, write);
   return {any_lane(anywhere), any_lane(in_rim)};
 }
 
 template <class Base, class Wide, class Gates>
 constexpr VectorSteps kSteps = {step_squares<Base, Gates>,
                                 step_wide_square<Wide, Gates>,
+                                count_wide_square<Wide, Gates>,
                                 {step_tile<Wide, Gates, false>, step_tile<Wide, Gates, true>}};
 
 template <class Base, class Wide, class Logic>

@@ -36,6 +36,10 @@ struct VectorSteps {
   // the four leaves of its centre.
   void (*wide)(const Circuit& rule, const Leaf* leaves, const Quad* quarters, Cells* centre);
 
+  // The same, and gives the population of the centre before each of those generations.
+  void (*counted)(const Circuit& rule, const Leaf* leaves, const Quad* quarters, Cells* centre,
+                  uint32_t* populations);
+
   // Overwrites a tile with the centre of a window on four others (NW, NE, SW, SE). The first takes
   // the window in their north-west corner, and the second that in their south-east.
   TileChange (*tile[2])(const Circuit& rule, const Tile* const* four, int generations, Tile& tile);

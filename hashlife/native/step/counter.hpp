@@ -1,0 +1,49 @@
+// A leap that also gives the population of every generation on its way.
+//
+// It is the usual recursion, but a square remembers a series of populations beside its result. They
+// are counted in a region as large as the result, which in the first round is the results of the
+// north-western four of the nine squares, and in the second those of the last four. The region thus
+// wanders, by less than half its width, but alike in all squares of a level. So at each generation
+// the regions of neighbouring squares tile the plane, just as their results do.
+#pragma once
+
+#include <span>
+
+#include "leaf/leaf_step.hpp"
+#include "store/store.hpp"
+
+namespace hashlife {
+
+class Counter {
+ public:
+  static constexpr int kLeastStepLog2 = 4, kMostStepLog2 = 12;
+
+  Counter(const Rule& rule, const VectorPath& path) : rule_(rule), path_(path) {}
+
+  // The square's centre 2^step_log2 generations later, having added the population of each earlier
+  // one to `populations`. All live cells must lie in the central quarter of the square's width, and
+  // that must be four cells wide for each generation. It is run within `with_room`.
+  Id leap(Store& store, Square square, int step_log2, uint64_t* populations);
+
+ private:
+  struct Counted {
+    Id result;
+    const uint32_t* populations;  // Null if all are zero.
+  };
+  class Recursion;
+  struct Spreading;
+
+  size_t bytes() const;
+  void forget();
+
+  const Rule& rule_;
+  const VectorPath& path_;
+
+  // These are kept from one leap to the next, until a collection changes the ids.
+  FlatMap<Id, Counted> memo_;
+  std::vector<std::unique_ptr<uint32_t[]>> blocks_;
+  std::span<uint32_t> unused_;
+  uint64_t collections_ = 0;
+};
+
+}  // namespace hashlife

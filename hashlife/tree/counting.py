@@ -1,0 +1,57 @@
+"""The population of every generation, counted in the kernel. Importing this imports numpy."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from .._core import Kernel
+from ..errors import MemoryLimitError
+from ..rule import Rule
+from ..support.budget import MILLION, Budget, meter
+from .quadtree import Tree, compiled
+
+_SHORTEST_STRETCH, _LONGEST_STRETCH = 16, 1024
+
+# A stretch cannot be stopped by an allowance, so it is lengthened only while it costs less than this.
+_EASY_WORK = MILLION // 4
+
+# The kernel counts in 64 bits, and in a stretch a cell has fewer than 2^23 descendants.
+_MOST_CELLS = 1 << 40
+
+
+def stretches(tree: Tree, rule: Rule, budget: Budget) -> Iterator[tuple[list[int], Tree]]:
+    """The populations of some generations in a row, from the tree's own on, and the tree after."""
+    store = tree.store
+    counter = store.call(Kernel.counter, compiled(rule.table))
+    length, longest, age = _SHORTEST_STRETCH, _LONGEST_STRETCH, 0
+    while True:
+        budget.check()
+        if not tree.has_at_most(_MOST_CELLS):
+            populations, tree = [tree.population()], tree.advanced(rule, 1, budget)
+            yield populations, tree
+            continue
+        counts, work_before = np.zeros(length, dtype=np.uint64), meter.work
+        try:
+            tree = Tree(store, store.call(Kernel.count, counter, tree.root, counts))
+        except MemoryLimitError:
+            if length == _SHORTEST_STRETCH:
+                raise
+            length = longest = length // 2
+            continue
+        meter.work += length // 4
+        age += length
+        # A stretch that starts at a multiple of its length meets the squares of earlier ones.
+        if meter.work - work_before < _EASY_WORK and length < longest and age % (2 * length) == 0:
+            length *= 2
+        yield counts.tolist(), tree
+
+
+def populations_from(tree: Tree, rule: Rule, number: int, budget: Budget) -> list[int]:
+    """Those of the tree and the generations after it, so many in all."""
+    found: list[int] = []
+    counted = stretches(tree, rule, budget)
+    while len(found) < number:
+        found += next(counted)[0]
+    return found[:number]
