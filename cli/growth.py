@@ -1,12 +1,19 @@
 """`hashlife growth`."""
 
-from typing import Unpack
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Unpack
 
 import click
 
 from . import options
 from .clock import Clock
 from .output import print_fields, print_json
+
+if TYPE_CHECKING:
+    from fractions import Fraction
 
 
 @click.command(short_help="Find the law that a pattern's population follows.")
@@ -17,12 +24,16 @@ from .output import print_fields, print_json
     type=options.DURATION,
     help="Answer within this time.  [default: 10s, or none with --to]",
 )
+@click.option(
+    "--formula", is_flag=True, help="Print the population as a polynomial on each residue."
+)
 @options.json_option
 @options.loading_options
 def growth(
     source: str,
     to: int | None,
     time_limit: float | None,
+    formula: bool,
     as_json: bool,
     **loading: Unpack[options.Loading],
 ) -> None:
@@ -33,14 +44,37 @@ def growth(
 
     \b
     Examples:
-      hashlife growth gosper-gun
+      hashlife growth gosper-gun --formula
       hashlife growth spacefiller --json
       hashlife growth breeder.lif --to 1e30 --time-limit 1m
     """
     clock = Clock(time_limit)
     pattern = options.load(source, loading, clock.for_file())
     verdict = pattern.growth(time_limit=clock.for_work(), to=to)
+    polynomials = verdict.formula() if formula and verdict.exact_from is not None else None
     if as_json:
-        print_json(verdict.as_dict())
-    else:
-        print_fields(verdict.describe())
+        texts = polynomials and [list(map(str, each)) for each in polynomials]
+        print_json(verdict.as_dict() | ({"formula": texts} if formula else {}))
+        return
+    print_fields(verdict.describe() | ({"formula": "none"} if formula and not polynomials else {}))
+    if polynomials:
+        period = len(polynomials)
+        click.echo()
+        print_fields(
+            {
+                f"t mod {period} = {remainder}" if period > 1 else "every t": _written(coefficients)
+                for remainder, coefficients in enumerate(polynomials)
+            }
+        )
+
+
+def _written(coefficients: Sequence[Fraction]) -> str:
+    """With whole numbers over one denominator, as in `(t^2 + 34t + 748)/4`."""
+    denominator = math.lcm(*(each.denominator for each in coefficients))
+    text = ""
+    for coefficient, power in reversed(list(zip(coefficients, ("", "t", "t^2"), strict=False))):
+        if number := int(coefficient * denominator):
+            size = "" if power and abs(number) == 1 else abs(number)
+            text += f" {'-' if number < 0 else '+'} {size}{power}"
+    text = text.removeprefix(" + ") or "0"
+    return text if denominator == 1 else f"({text})/{denominator}"

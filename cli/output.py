@@ -70,8 +70,14 @@ def box_json(box: Box | None) -> dict[str, int] | None:
 
 
 def print_summary(
-    pattern: Pattern, as_json: bool, *, err: bool = False, with_comments: bool = False
+    pattern: Pattern,
+    as_json: bool,
+    *,
+    err: bool = False,
+    with_comments: bool = False,
+    event: bool | None = None,
 ) -> None:
+    """`event` is whether what a run waits for has come, if it waits for anything."""
     box = pattern.bounding_box
     if as_json:
         record: dict[str, object] = {
@@ -81,6 +87,7 @@ def print_summary(
             "population": pattern.population,
             "bounding_box": box_json(box),
         }
+        record |= {} if event is None else {"event": event}
         print_json(record | ({"comments": pattern.comments} if with_comments else {}), err=err)
         return
     fields = {
@@ -89,6 +96,7 @@ def print_summary(
         "generation": f"{pattern.generation:,}",
         "population": f"{pattern.population:,}",
         "bounding box": f"{box.width:,} x {box.height:,} at ({box.x}, {box.y})" if box else "empty",
+        "event": None if event is None else "came in this generation" if event else "has not come",
     }
     print_fields({label: value for label, value in fields.items() if value}, err=err)
     if with_comments and pattern.comments:

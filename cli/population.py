@@ -97,13 +97,16 @@ def population(
     try:
         with hashlife.Run(start, time_limit=seconds, progress=bar) as run, bar:
             for generation in generations:
-                pattern = run.advance_to(generation)
-                if window:
-                    pattern = pattern.crop(window)
+                if window or bounding_box:
+                    pattern = run.advance_to(generation)
+                    pattern = pattern.crop(window) if window else pattern
+                    count = pattern.population
+                else:
+                    count = run.population_at(generation)
                 bar.clear()
                 with despite_closed_pipe(bool(plots)):
-                    _print_row(pattern, bounding_box, as_json)
-                curve.add(generation, pattern.population)
+                    _print_row(generation, count, pattern if bounding_box else None, as_json)
+                curve.add(generation, count)
     except STOPS:
         # The rows so far are worth a plot, but not the loss of a whole one.
         if unused := [plot for plot in plots if not os.path.lexists(plot)]:
@@ -121,14 +124,13 @@ def _spaced(first: int, last: int, every: int | None, log: int | None) -> Iterab
     return analysis.even_generations(first, last, every)
 
 
-def _print_row(pattern: hashlife.Pattern, with_box: bool, as_json: bool) -> None:
+def _print_row(generation: int, count: int, boxed: hashlife.Pattern | None, as_json: bool) -> None:
     if as_json:
-        record = {"generation": pattern.generation, "population": pattern.population}
-        box = {"bounding_box": box_json(pattern.bounding_box)} if with_box else {}
-        print_json({**record, **box})
+        box = {} if boxed is None else {"bounding_box": box_json(boxed.bounding_box)}
+        print_json({"generation": generation, "population": count, **box})
         return
-    cells = (pattern.bounding_box or [""] * 4) if with_box else []
-    print(",".join(map(str, [pattern.generation, pattern.population, *cells])), flush=True)
+    cells = [] if boxed is None else boxed.bounding_box or [""] * 4
+    print(",".join(map(str, [generation, count, *cells])), flush=True)
 
 
 class _Curve:

@@ -24,7 +24,7 @@ def tell_of_resuming(run: hashlife.Run) -> None:
 class ProgressBar:
     """Pass it to a `hashlife.Run` as `progress`, and `clear` it before printing anything."""
 
-    def __init__(self, start: int, target: int) -> None:
+    def __init__(self, start: int, target: int | None) -> None:
         self._start, self._target = start, target
         self._due = _DELAY_SECONDS if sys.stderr and sys.stderr.isatty() else math.inf
         self._display: Progress | None = None
@@ -43,12 +43,13 @@ class ProgressBar:
         self._due = run.elapsed + _REDRAW_SECONDS
         display = self._display or self._open()
         generation = run.latest.generation
-        reached, target = (hashlife.format_number(n, digits=15) for n in (generation, self._target))
+        numbers = [generation] if self._target is None else [generation, self._target]
         minutes, seconds = divmod(int(run.elapsed), 60)
         display.update(
             display.task_ids[0],
-            completed=(generation - self._start) / max(self._target - self._start, 1),
-            description=f"generation {reached} of {target}",
+            completed=(generation - self._start) / max(numbers[-1] - self._start, 1),
+            description="generation "
+            + " of ".join(hashlife.format_number(n, digits=15) for n in numbers),
             cost=f"{run.latest.engine.statistics.memory_bytes >> 20:,} MiB  {minutes}:{seconds:02}",
             refresh=True,
         )
@@ -67,7 +68,7 @@ class ProgressBar:
             redirect_stdout=False,
             redirect_stderr=False,
         )
-        display.add_task("", total=1, cost="")
+        display.add_task("", total=None if self._target is None else 1, cost="")
         display.start()
         return display
 

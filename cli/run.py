@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import itertools
 import os
 from collections.abc import Iterator, Sequence
 from typing import Unpack
@@ -25,6 +26,16 @@ _GENERATION_FIELD = "{gen}"
 @click.argument("source", metavar="PATTERN")
 @click.option("--to", type=options.NUMBER, help="Advance to this generation.")
 @click.option("--by", type=options.NUMBER, help="Advance by this many generations.")
+@click.option(
+    "--until-population",
+    type=options.NUMBER,
+    help="Stop at the first generation with at least this many cells.",
+)
+@click.option(
+    "--until-touches",
+    type=options.WINDOW,
+    help="Stop at the first generation with a live cell in this rectangle.",
+)
 @click.option(
     "-o",
     "--output",
@@ -58,6 +69,8 @@ def run(
     source: str,
     to: int | None,
     by: int | None,
+    until_population: int | None,
+    until_touches: hashlife.Box | None,
     outputs: tuple[str, ...],
     format: str | None,
     window: hashlife.Box | None,
@@ -76,18 +89,23 @@ def run(
       hashlife run gosper-gun --to 10^18 --window 0,0,200,200 -o muzzle.rle
       hashlife run 'bo$2bo$3o!' --by 100 -o glider.rle -o glider.cells
       hashlife run acorn --by 5000 --every 1000 -o 'acorn-{gen}.rle'
+      hashlife run acorn --until-population 1000
       hashlife run big.mc.gz --to 2^40 --checkpoint progress.mc --time-limit 8h
     """
-    if (to is None) == (by is None):
+    waits = until_population is not None or until_touches is not None
+    if until_population is not None and until_touches:
+        raise click.UsageError("wait for either --until-population or --until-touches, not both")
+    if (to is None) == (by is None) and not (waits and to is None):
         raise click.UsageError("say how far to go with either --to N or --by N")
     outputs = tuple(dict.fromkeys(outputs))
     _check_outputs(outputs, format, every, checkpoint)
 
     clock = Clock(time_limit)
     start = options.load(source, loading, clock.for_file())
-    target = start.generation + (by or 0) if to is None else to
-    options.refuse_if_past(start, target)
-    for name in _file_names(outputs, target):
+    target = to if by is None else start.generation + by
+    least_last = start.generation if target is None else target
+    options.refuse_if_past(start, least_last)
+    for name in _file_names(outputs, least_last):
         hashlife.check_output(name, format)
     has_files, aside = bool(checkpoint or {*outputs} - {"-"}), "-" in outputs
 
@@ -95,7 +113,7 @@ def run(
         with despite_closed_pipe(has_files) if name == "-" else contextlib.nullcontext():
             pattern.save(name, format, max_size=loading["max_size"], time_limit=clock.for_file())
 
-    def report(pattern: hashlife.Pattern) -> None:
+    def report(pattern: hashlife.Pattern, has_come: bool, is_last: bool) -> None:
         bar.clear()
         if window:
             pattern = pattern.crop(window)
@@ -103,8 +121,8 @@ def run(
         refusal = write_each(pattern, names, functools.partial(save, pattern))
         try:
             with despite_closed_pipe(has_files, err=aside):
-                print_summary(pattern, as_json, err=aside)
-                if not (as_json or refusal) and every and pattern.generation != target:
+                print_summary(pattern, as_json, err=aside, event=has_come if waits else None)
+                if not (as_json or refusal or is_last) and every:
                     click.echo(err=aside)
         except OSError:
             # The same full disk may hold both, and it is the refusal that says what was kept.
@@ -113,6 +131,16 @@ def run(
             silence(err=aside)
         if refusal:
             raise refusal
+
+    def go_to(generation: int | None) -> bool:
+        """Whether the event came first."""
+        if generation is not None and not waits:
+            long_run.advance_to(generation)
+            return False
+        found = long_run.advance_until(
+            population=until_population, touches=until_touches, to=generation
+        )
+        return found is not None
 
     bar = ProgressBar(start.generation, target)
     long_run = hashlife.Run(
@@ -123,7 +151,8 @@ def run(
         period=period,
     )
     with kept_if_stopped(bar, functools.partial(_file_names, outputs)), long_run:
-        if (resumed := long_run.latest.generation) > target:
+        resumed = long_run.latest.generation
+        if target is not None and resumed > target:
             raise hashlife.ArgumentError(
                 f"the checkpoint is at generation {resumed:,}, already past {target:,}; go "
                 "further, or give --checkpoint another file"
@@ -132,11 +161,13 @@ def run(
             tell_of_resuming(long_run)
         for generation in _stops(start.generation, resumed, target, every):
             try:
-                long_run.advance_to(generation)
+                has_come = go_to(generation)
             except hashlife.TimeLimitError:
-                report(long_run.latest)
+                report(long_run.latest, False, is_last=False)
                 raise
-            report(long_run.latest)
+            report(long_run.latest, has_come, is_last=has_come or generation == target)
+            if has_come:
+                break
 
 
 def _check_outputs(
@@ -150,9 +181,10 @@ def _check_outputs(
         raise click.UsageError("-o and --checkpoint must be different files")
 
 
-def _stops(start: int, resumed: int, target: int, every: int | None) -> Iterator[int]:
+def _stops(start: int, resumed: int, target: int | None, every: int | None) -> Iterator[int | None]:
     if every:
-        yield from range(resumed + (start - resumed) % every, target, every)
+        first = resumed + (start - resumed) % every
+        yield from itertools.count(first, every) if target is None else range(first, target, every)
     yield target
 
 

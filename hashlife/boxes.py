@@ -44,3 +44,7 @@ def _span(part: slice, reach: int) -> tuple[int, int]:
     start = -reach if part.start is None else whole(part.start, "a coordinate")
     stop = reach if part.stop is None else whole(part.stop, "a coordinate")
     return start, stop - start
+
+
+def widened(box: Box, margin: int) -> Box:
+    return Box(box.x - margin, box.y - margin, box.width + 2 * margin, box.height + 2 * margin)

@@ -217,7 +217,7 @@ class Pattern:
             generations = free + done
         else:
             tree = tree.advanced(self._rule, generations - free, budget)
-        return self._with(tree, generations, known.after(generations) if known else None)
+        return later_pattern(self, tree, generations)
 
     def rewind(
         self, generations: int, *, period: int | None = None, time_limit: float | str | None = None
@@ -522,6 +522,12 @@ def advanced(
     """One leap of many that share a budget."""
     budget.check()
     return pattern._advanced(generations, budget, may_end_short=may_end_short)  # noqa: SLF001
+
+
+def later_pattern(pattern: Pattern, tree: Tree, generations: int) -> Pattern:
+    """For a tree that is the pattern's so many generations later."""
+    known = foresight_of(pattern)
+    return pattern._with(tree, generations, known and known.after(generations))  # noqa: SLF001
 
 
 def foreseen(pattern: Pattern, foresight: Foresight) -> Pattern:

@@ -3,13 +3,15 @@
 import sys
 from typing import TYPE_CHECKING
 
-from .series import even_generations, log_generations, populations
+from .counts import populations
+from .series import even_generations, log_generations
 
 __all__ = [
     "CycleStatistics",
     "Growth",
     "Identity",
     "Match",
+    "Mechanism",
     "Outcome",
     "PlacedObject",
     "apgcode",
@@ -41,7 +43,7 @@ if TYPE_CHECKING:
     from .objects.periodic import statistics_of as statistics_of
     from .objects.records import CycleStatistics, Match, PlacedObject
     from .objects.separation import objects_of as objects_of
-    from .results import Growth, Identity
+    from .results import Growth, Identity, Mechanism
 else:
 
     def __getattr__(name: str) -> object:
@@ -51,6 +53,8 @@ else:
                 from .results import Growth as value
             case "Identity":
                 from .results import Identity as value
+            case "Mechanism":
+                from .results import Mechanism as value
             case "Outcome":
                 from ..batch.outcome import Outcome as value
             case "CycleStatistics" | "Match" | "PlacedObject":

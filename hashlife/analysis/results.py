@@ -4,10 +4,14 @@ import dataclasses
 from fractions import Fraction
 from typing import Any, Literal
 
-from ..support.wording import brief, to_digits
+from ..errors import ArgumentError
+from ..support.arithmetic import extrapolated
+from ..support.quantities import bounded
+from ..support.wording import brief, short_code, to_digits
 
 Law = Literal["bounded", "logarithmic", "linear", "quadratic", "irregular", "unknown"]
 Kind = Literal["dies", "still_life", "oscillator", "spaceship", "stabilises", "grows", "unknown"]
+Machine = Literal["gun", "puffer", "rake", "several"]
 
 
 class _Result:
@@ -33,15 +37,51 @@ class Growth(_Result):
     exponent: float | None
     """The power of t: 0, 1 or 2, or as measured for a population that fits no law."""
     certainty: Literal["proved", "estimated"] | None
-    """Only `bounded` is ever proved. None with `unknown`."""
+    """Only `bounded` and `linear` are ever proved. None with `unknown`."""
     checked_to: int
     """The last generation examined."""
     note: str | None = None
     """What cut the search short, if anything did."""
+    exact_from: int | None = None
+    """The generation from which the formula holds, as surely as the law. None if there is none."""
+    _populations: tuple[int, ...] = ()
+    """From `exact_from` on, for as many periods as a polynomial has coefficients."""
+
+    def population_at(self, generation: int) -> int:
+        """What the formula gives for a generation from `exact_from` on."""
+        start, period = self._start_and_period()
+        if (generation := bounded(generation, "the generation", least=0)) < start:
+            raise ArgumentError(
+                f"the formula holds only from generation {brief(start)}; to count an earlier one, "
+                "advance the pattern"
+            )
+        laps, residue = divmod(generation - start, period)
+        return extrapolated(self._populations[residue::period], laps)
+
+    def formula(self) -> list[tuple[Fraction, ...]]:
+        """The coefficients of 1, t and so on, for each remainder of generation t by `period`."""
+        start, period = self._start_and_period()
+        polynomials = []
+        for remainder in range(period):
+            laps, residue = divmod(remainder - start, period)
+            values = self._populations[residue::period]
+            first, second, third = (extrapolated(values, laps + lap) for lap in range(3))
+            square = Fraction(third - 2 * second + first, 2 * period * period)
+            linear = Fraction(second - first, period) - square * (2 * remainder + period)
+            constant = first - (linear + square * remainder) * remainder
+            polynomials.append((constant, linear, square)[: len(values)])
+        return polynomials
+
+    def _start_and_period(self) -> tuple[int, int]:
+        if self.exact_from is None or self.period is None:
+            why = self.note or "no exact law was found, so count it with `populations`"
+            raise ArgumentError(f"the population has no formula: {why}")
+        return self.exact_from, self.period
 
     def as_dict(self) -> dict[str, object]:
         """The record that `hashlife growth --json` prints."""
-        record = dataclasses.asdict(self) | {"rate": None if self.rate is None else str(self.rate)}
+        record = vars(self) | {"rate": None if self.rate is None else str(self.rate)}
+        del record["_populations"]
         if self.note is None:
             del record["note"]
         return record
@@ -54,6 +94,8 @@ class Growth(_Result):
             fields["rate"] = f"{self.rate} (about {float(self.rate):.6g} {power} cells at time t)"
         if self.period is not None:
             fields["period"] = f"{self.period:,}"
+        if self.exact_from is not None:
+            fields["exact from"] = f"generation {brief(self.exact_from)}"
         if self.law in ("irregular", "unknown") and self.exponent is not None:
             fields["exponent"] = f"about {self.exponent:.2f}"
         if self.certainty:
@@ -63,11 +105,26 @@ class Growth(_Result):
 
     def __repr__(self) -> str:
         note = f", note={self.note!r}" if self.note else ""
+        start = "" if self.exact_from is None else f", exact_from={to_digits(self.exact_from)}"
         return (
             f"Growth(law={self.law!r}, rate={self.rate!r}, period={self.period}, "
             f"exponent={self.exponent}, certainty={self.certainty!r}, "
-            f"checked_to={to_digits(self.checked_to)}{note})"
+            f"checked_to={to_digits(self.checked_to)}{note}{start})"
         )
+
+
+@dataclasses.dataclass(frozen=True)
+class Mechanism(_Result):
+    """One of several engines. Its fields mean what those of an `Identity` do."""
+
+    __module__ = "hashlife.analysis"
+
+    mechanism: Machine
+    period: int
+    displacement: tuple[int, int] | None
+    speed: str | None
+    emits: dict[str, int] | None = dataclasses.field(hash=False)
+    leaves: dict[str, int] | None = dataclasses.field(hash=False)
 
 
 @dataclasses.dataclass(frozen=True, repr=False)
@@ -85,9 +142,10 @@ class Identity(_Result):
     settles_at: int | None = None
     """The first empty generation, or the first of the state in which the pattern stabilises."""
     period: int | None = None
-    """The least period: of the pattern, of a final state that repeats as a whole, or of a gun."""
+    """The least period: of the pattern, of a final state that repeats as a whole, or of an engine
+    together with its output."""
     displacement: tuple[int, int] | None = None
-    """How far the pattern, or its final state, moves in a period."""
+    """How far the pattern, its final state or its engine moves in a period."""
     speed: str | None = None
     """Such as `c/4 diagonal`."""
     apgcode: str | None = None
@@ -96,18 +154,25 @@ class Identity(_Result):
     """The objects in the final state by apgcode, commonest first. A pattern that is periodic from
     the start has one only if it is several objects."""
     emits: dict[str, int] | None = dataclasses.field(default=None, hash=False)
-    """The ships that a gun fires in each period, by apgcode."""
+    """The ships that the engine adds in each period, by apgcode."""
     object_names: dict[str, str] = dataclasses.field(default_factory=dict, hash=False)
-    """The names of those apgcodes in `census` and `emits` that have one."""
+    """The names of those apgcodes in `census`, `emits` and `leaves` that have one."""
     growth: Growth | None = None
     note: str | None = None
     """Anything else to know, such as that a claimed period is false."""
+    mechanism: Machine | None = None
+    """What makes a pattern grow linearly. A `gun` stays where it is, a `rake` moves and leaves only
+    ships, and a `puffer` moves and leaves anything else."""
+    leaves: dict[str, int] | None = dataclasses.field(default=None, hash=False)
+    """The still lifes and oscillators that the engine adds in each period, by apgcode."""
+    engines: tuple[Mechanism, ...] | None = None
+    """Each of `several`. The fields above are then of them all, over their common period."""
 
     def as_dict(self) -> dict[str, object]:
         """The record that `hashlife identify --json` prints, without its `source`."""
-        return dataclasses.asdict(self) | {
-            "displacement": list(self.displacement) if self.displacement else None,
+        return _record(dataclasses.replace(self, growth=None)) | {
             "growth": self.growth.as_dict() if self.growth else None,
+            "engines": list(map(_record, self.engines)) if self.engines else None,
         }
 
     def describe(self) -> dict[str, str]:
@@ -118,15 +183,19 @@ class Identity(_Result):
         fields = {
             "kind": self.kind.replace("_", " "),
             "name": self.name,
+            "mechanism": self.mechanism,
             ending: None if self.settles_at is None else f"generation {brief(self.settles_at)}",
             "period": brief(self.period) if self.period else None,
             "displacement": f"({brief(moved[0])}, {brief(moved[1])})" if moved else None,
             "speed": self.speed,
-            "apgcode": self.apgcode,
+            "apgcode": self.apgcode and short_code(self.apgcode),
             "census": self._listed(self.census) if self.census else None,
             "emits": f"{self._listed(self.emits)} a period" if self.emits else None,
+            "leaves": f"{self._listed(self.leaves)} a period" if self.leaves else None,
+            **{f"engine {n}": self._summary(each) for n, each in enumerate(self.engines or (), 1)},
             "growth": law.get("law"),
             "rate": law.get("rate"),
+            "exact from": law.get("exact from"),
             "exponent": law.get("exponent"),
             "certainty": self.certainty,
             "checked to": f"generation {brief(self.checked_to)}",
@@ -136,7 +205,18 @@ class Identity(_Result):
 
     def _listed(self, counts: dict[str, int]) -> str:
         names = self.object_names
-        return ", ".join(f"{count:,} × {names.get(code, code)}" for code, count in counts.items())
+        return ", ".join(
+            f"{count:,} × {names.get(code) or short_code(code)}" for code, count in counts.items()
+        )
+
+    def _summary(self, engine: Mechanism) -> str:
+        facts = (
+            " ".join(filter(None, (engine.speed, engine.mechanism))),
+            f"period {brief(engine.period)}",
+            engine.emits and f"emits {self._listed(engine.emits)}",
+            engine.leaves and f"leaves {self._listed(engine.leaves)}",
+        )
+        return "; ".join(fact for fact in facts if fact)
 
     def __repr__(self) -> str:
         shown = (
@@ -145,3 +225,8 @@ class Identity(_Result):
             if value is not None and name != "object_names"
         )
         return f"Identity({', '.join(shown)})"
+
+
+def _record(result: Identity | Mechanism) -> dict[str, object]:
+    moved = list(result.displacement) if result.displacement else None
+    return dataclasses.asdict(result) | {"displacement": moved}

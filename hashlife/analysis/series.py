@@ -1,13 +1,10 @@
-"""Populations at many generations."""
+"""Generations at which to take samples."""
 
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 
-from ..boxes import as_box
-from ..errors import ArgumentError
-from ..pattern import Pattern
 from ..support.arithmetic import round_step
 from ..support.quantities import bounded, whole
 
@@ -15,25 +12,6 @@ _ROUND_STEPS = 100
 
 # Beyond those of the largest generation, so that rounding errors never reach the units.
 _SPARE_DIGITS = 30
-
-
-def populations(
-    pattern: Pattern, generations: Iterable[int], *, window: Sequence[int] | None = None
-) -> list[int]:
-    """The population after each of these numbers of generations, in the order given.
-
-    With a window (x, y, width, height), only the cells in it are counted. To have each sample
-    as soon as it is known, use `hashlife.Run`.
-    """
-    if not isinstance(generations, Iterable):
-        raise ArgumentError("populations takes several numbers of generations, as in [0, 10, 100]")
-    wanted = [bounded(number, "the number of generations", least=0) for number in generations]
-    box = None if window is None else as_box(window)
-    counts, reached = {}, 0
-    for number in sorted(set(wanted)):
-        pattern, reached = pattern.advance(number - reached), number
-        counts[number] = (pattern.crop(*box) if box else pattern).population
-    return [counts[number] for number in wanted]
 
 
 def even_generations(first: int, last: int, every: int | None = None) -> Iterator[int]:

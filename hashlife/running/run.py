@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import math
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from ..errors import MemoryLimitError, TimeLimitError
 from ..pattern import LEAST_SLOW, Pattern, advanced, foresight_of, tree_of
@@ -16,6 +18,10 @@ from ..tree.crowding import CrowdingWatch
 from .checkpoint import Checkpoint
 from .lookout import Lookout
 from .shortcuts import Shortcuts
+
+if TYPE_CHECKING:
+    from ..analysis.counts import FarLaw
+    from .events import Event
 
 # A leap may take this share of the work done so far, and of the time limit. That is all that a
 # stop can lose.
@@ -74,6 +80,8 @@ class Run:
         with Budget(self._budget.time_limit + GRACE_SECONDS).binding():
             self._latest = self._checkpoint.resume() if self._checkpoint else pattern
         self._shortcuts = Shortcuts(pattern, self._latest, period)
+        self._awaited: Event | None = None
+        self._far_law: FarLaw | None = None
         self._forget_pace()
 
     def _forget_pace(self) -> None:
@@ -98,15 +106,75 @@ class Run:
         """Go on to a generation that is not already past."""
         generation = not_past(generation, self._latest.generation)
         whole_way = generation - self._latest.generation
-        try:
+        with self._saying_how_far():
             while remaining := generation - self._latest.generation:
                 self._go_towards(generation, share_done=1 - remaining / whole_way)
-                if self._checkpoint:
-                    self._checkpoint.save_if_due(self._latest)
+                self._save_if_due()
+        return self._latest
+
+    def advance_until(
+        self,
+        *,
+        population: int | None = None,
+        touches: Sequence[int] | None = None,
+        to: int | None = None,
+    ) -> Pattern | None:
+        """Go on to the first generation, from the latest on, in which an event comes.
+
+        The answer is None if it has not come by generation `to`, where the run then stands. With no
+        `to`, it is None if the event is proved never to come, or if a rectangle is still untouched
+        after 2^64 generations, or more for a distant one.
+
+        Args:
+            population: wait for at least this many cells.
+            touches: or else wait for a live cell in this rectangle (x, y, width, height).
+            to: the last generation to go to.
+        """
+        from .events import event_for
+
+        self._awaited = event = event_for(population, touches, self._latest, self._awaited)
+        now = self._latest.generation
+        last = max(event.horizon, now) if to is None else not_past(to, now)
+        while not event.has_come(self._latest):
+            with self._saying_how_far(), self._budget.binding():
+                most = last - self._latest.generation
+                stop = (
+                    event.next_stop(self._latest, most, self._reporting_budget()) if most else None
+                )
+            if stop is None:
+                self.advance_to(self._latest.generation if to is None else last)
+                return None
+            if isinstance(stop, Pattern):
+                self._latest = stop
+                self._save_if_due()
+            else:
+                self.advance_to(min(stop, last))
+        return self._latest
+
+    def population_at(self, generation: int) -> int:
+        """The population at a generation that is not already past.
+
+        The run goes on to it, unless it is so far that a formula is sought and proved instead.
+        """
+        from ..analysis.counts import FarLaw
+
+        generation = not_past(generation, self._latest.generation)
+        self._far_law = self._far_law or FarLaw(self._latest)
+        with self._saying_how_far():
+            count = self._far_law.population_at(generation, self._reporting_budget())
+        return self.advance_to(generation).population if count is None else count
+
+    @contextlib.contextmanager
+    def _saying_how_far(self) -> Iterator[None]:
+        try:
+            yield
         except TimeLimitError:
             reached = brief(self._latest.generation)
             raise TimeLimitError(f"the time limit ran out at generation {reached}") from None
-        return self._latest
+
+    def _save_if_due(self) -> None:
+        if self._checkpoint:
+            self._checkpoint.save_if_due(self._latest)
 
     def _go_towards(self, target: int, share_done: float) -> None:
         """Skips what is foreseen, or else makes one leap and sees what can be learnt from it."""

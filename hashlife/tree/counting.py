@@ -14,11 +14,12 @@ from .quadtree import Tree, compiled
 
 _SHORTEST_STRETCH, _LONGEST_STRETCH = 16, 1024
 
-# A stretch cannot be stopped by an allowance, so it is lengthened only while it costs less than this.
+# An allowance cannot stop a stretch, so it is lengthened only while it costs less than this.
 _EASY_WORK = MILLION // 4
 
-# The kernel counts in 64 bits, and in a stretch a cell has fewer than 2^23 descendants.
-_MOST_CELLS = 1 << 40
+# The kernel counts in 64 bits. That is enough for a square of this level, or else for this many
+# cells, as in a stretch each has fewer than 2^23 descendants.
+_HIGHEST_FULL_LEVEL, _MOST_CELLS = 31, 1 << 40
 
 
 def stretches(tree: Tree, rule: Rule, budget: Budget) -> Iterator[tuple[list[int], Tree]]:
@@ -28,7 +29,7 @@ def stretches(tree: Tree, rule: Rule, budget: Budget) -> Iterator[tuple[list[int
     length, longest, age = _SHORTEST_STRETCH, _LONGEST_STRETCH, 0
     while True:
         budget.check()
-        if not tree.has_at_most(_MOST_CELLS):
+        if tree.root.level > _HIGHEST_FULL_LEVEL and not tree.has_at_most(_MOST_CELLS):
             populations, tree = [tree.population()], tree.advanced(rule, 1, budget)
             yield populations, tree
             continue

@@ -1,24 +1,26 @@
-"""The search for a verdict of `grows`: a law, and for a linear one a gun."""
+"""The search for a verdict of `grows`: a law, and for a linear one its mechanism."""
 
 from __future__ import annotations
 
 import math
+from typing import Any
 
 from ...errors import LimitError
 from ...pattern import Pattern
 from ...support.budget import MILLION, AllowanceSpent, Budget
-from ..effort import OutOfReach, given_up, ran_out
+from ..effort import given_up, ran_out
 from ..laws.search import LawSearch
 from ..results import Identity
-from .guns import Gun, find_gun
+from ..trails.outline import Outline
+from .mechanisms import explained
 
 # Small patterns may swell for tens of thousands of generations and still settle, so growth that
 # follows no exact law is believed only once it has lasted this long, or added this many cells.
 _CONVINCING_AGE = 1 << 18
 _CONVINCING_POPULATION = 100_000
 
-# The most work for a gun, where there is no deadline to end the search.
-_MOST_GUN_WORK = 60 * MILLION
+# The most work for a mechanism, where there is no deadline to end the search.
+_MOST_MECHANISM_WORK = 60 * MILLION
 
 
 def is_rising(populations: list[int]) -> bool:
@@ -32,35 +34,29 @@ class GrowthSearch:
         self._pattern, self._budget = pattern, budget
         self._laws = LawSearch(pattern, budget, to)
         self.law = self._laws.verdict()
-        self._gun: Gun | None = None
-        self._gun_sought_to = pattern.generation
-        self._gun_note: str | None = None
+        self._explained: Outline | None = None
+        self._mechanism: dict[str, Any] = {}
 
     @property
     def is_over(self) -> bool:
         return self._laws.is_over
 
     def resume(self) -> None:
-        """Runs one round. A gun is sought as soon as growth looks linear, not at the deadline."""
-        work_before = self._budget.work
+        """Runs one round. An outline is explained as soon as it is found, not at the deadline."""
         self._laws.resume()
-        self.law = law = self._laws.verdict()
-        is_confirmed = self._gun and self._gun.is_confirmed
-        if law.law != "linear" or is_confirmed or law.checked_to <= self._gun_sought_to:
-            return
-        allowance: float = self._budget.work - work_before
-        if self.is_over:
-            allowance = math.inf if self._budget.has_deadline else _MOST_GUN_WORK
+        self.law = self._laws.verdict()
+        if (outline := self._laws.outline) is not self._explained:
+            self._explained, self._mechanism = outline, self._explain(outline) if outline else {}
+
+    def _explain(self, outline: Outline) -> dict[str, Any]:
+        allowance = math.inf if self._budget.has_deadline else _MOST_MECHANISM_WORK
         try:
             with self._budget.binding():
-                self._gun = find_gun(self._pattern, law.checked_to, self._budget.part(allowance))
-            self._gun_sought_to, self._gun_note = law.checked_to, None
-        except OutOfReach as limit:
-            self._gun, self._gun_sought_to, self._gun_note = None, law.checked_to, str(limit)
+                return explained(outline, self._budget.part(allowance))
         except AllowanceSpent:
-            self._gun_note = given_up("a gun's period")
+            return {"note": given_up("the mechanism")}
         except LimitError as error:
-            self._gun_note = ran_out(error, "a gun's period was found or ruled out")
+            return {"note": ran_out(error, "the mechanism was found")}
 
     def verdict(self, populations: list[int], checked_to: int) -> Identity | None:
         """`grows`, if the law so far and these populations at doubling ages are convincing."""
@@ -71,13 +67,8 @@ class GrowthSearch:
             or max(populations) >= 8 * populations[0] + _CONVINCING_POPULATION
         ):
             return None
-        gun, note = (self._gun, self._gun_note) if law.law == "linear" else (None, None)
-        return Identity(
-            "grows",
-            "estimated",
-            max(checked_to, law.checked_to),
-            period=gun.period if gun else None,
-            emits=gun.emits if gun else None,
-            growth=law,
-            note=note or law.note,
-        )
+        law = self._laws.verdict_with_formula()
+        notes = dict.fromkeys(filter(None, (self._mechanism.get("note"), law.note)))
+        details: dict[str, Any] = self._mechanism | {"note": "; ".join(notes) or None}
+        checked_to = max(checked_to, law.checked_to)
+        return Identity("grows", law.certainty or "estimated", checked_to, growth=law, **details)

@@ -85,9 +85,11 @@ def identify_by(
     return dataclasses.replace(
         identity,
         name=name,
-        object_names={
+        object_names=identity.object_names
+        | {
             code: known
-            for code in identity.census or identity.emits or ()
+            for counts in (identity.census, identity.emits, identity.leaves)
+            for code in counts or ()
             if (known := name_of_code(code, pattern.rule))
         },
         note="; ".join(filter(None, (doubt, note))) or None,

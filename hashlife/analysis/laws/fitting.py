@@ -16,8 +16,8 @@ from typing import NamedTuple
 from ...support.arithmetic import least_period
 from ...support.budget import Budget
 from ..effort import OutOfReach
+from ..timeline import Timeline
 from .ladder import Ladder, Point
-from .timeline import Timeline
 
 _CONSECUTIVE_STARTS = 6
 _SCATTERED_STARTS = 10

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ...pattern import Pattern, advanced
 from ...support.budget import Budget
-from .timeline import Timeline
+from ..timeline import Timeline
 
 # Above this generation the rungs are further apart than doublings, or there would be thousands.
 _DENSE_LOG2 = 128

@@ -17,8 +17,12 @@ from ..effort import default_budget, detached, given_up, ran_out
 from ..results import Growth, Law
 from ..settling.search import SettlementSearch, near_origin
 from ..settling.settlement import Settlement
+from ..timeline import Timeline
+from ..trails.outline import Outline
+from ..trails.search import ProofSearch
 from . import trends
 from .fitting import Fit, Fitter
+from .formula import LONGEST_PERIOD, Formula, formula_from, with_formula
 from .ladder import Ladder
 from .settled import population_period
 
@@ -38,10 +42,13 @@ _LEAST_HEIGHT = 10
 _FIRST_ALLOWANCE, _ALLOWANCE_GROWTH = MILLION / 2, 1.4
 
 # The other steps' work, as shares of that. They get half as much while there is climbing to do.
-_FILL_SHARE, _FIT_SHARE, _PROOF_SHARE = 0.3, 1.0, 0.6
+_FILL_SHARE, _FIT_SHARE, _PROOF_SHARE, _INDUCTION_SHARE = 0.3, 1.0, 0.6, 4.0
 
 # A period may never be found, so with no deadline the search ends this long after the climb.
 _MOST_WORK_AT_THE_TOP = 60 * MILLION
+
+# What a proof may cost when it is wanted only to save a leap.
+_MOST_FOR_LINEAR, _MOST_FOR_OTHERS = 30 * MILLION, MILLION
 
 
 class _Fitted(NamedTuple):
@@ -69,7 +76,27 @@ def growth(
     search = LawSearch(pattern, budget, None if to is None else not_past(to, pattern.generation))
     while not search.is_over:
         search.resume()
-    return search.verdict()
+    return search.verdict_with_formula()
+
+
+def proved_law(pattern: Pattern, budget: Budget) -> Growth | None:
+    """A proved law with its formula, if one comes easily. The search goes on beyond its first
+    rounds only for a population that looks linear."""
+    search, work_before = LawSearch(pattern, budget, None), budget.work
+    while not search.is_over:
+        search.resume()
+        law = search.verdict()
+        if budget.work - work_before > (
+            _MOST_FOR_LINEAR if law.law == "linear" else _MOST_FOR_OTHERS
+        ):
+            break
+    budget.check()
+    return search.proved_law()
+
+
+def horizon_log2(size: int) -> int:
+    """How far to look at a pattern of this size."""
+    return max(_HORIZON_LOG2, 2 * (size.bit_length() + _CROSSINGS_LOG2))
 
 
 class LawSearch:
@@ -83,8 +110,10 @@ class LawSearch:
         self._ladder = Ladder(pattern)
         _, _, width, height = pattern.bounding_box or (0, 0, 0, 0)
         self._crossings_log2 = max(width, height).bit_length() + _CROSSINGS_LOG2
-        horizon_log2 = max(_HORIZON_LOG2, 2 * self._crossings_log2)
-        usual = [min(1 << horizon_log2 * n, LIMIT - pattern.generation) for n in (1, 2)]
+        usual = [
+            min(1 << horizon_log2(max(width, height)) * n, LIMIT - pattern.generation)
+            for n in (1, 2)
+        ]
         self._horizons = usual if to is None else [to - pattern.generation]
 
         self._allowance, self._work_at_the_top = _FIRST_ALLOWANCE, 0
@@ -92,7 +121,9 @@ class LawSearch:
         self._fitters: dict[int, Fitter] = {}
         self._fitted: _Fitted | None = None
         self._proof: tuple[int, SettlementSearch] | None = None  # With the age that it goes to.
+        self._induction: tuple[tuple[int, Fit], ProofSearch] | None = None  # With its base and fit.
         self._proved: Growth | None = None
+        self._known: Formula | Pattern | None = None  # A proved formula, or where one starts.
         self._note: str | None = None
         self._stopped_by: LimitError | None = None
         self.is_over = False
@@ -105,6 +136,11 @@ class LawSearch:
         return self._trend().law not in ("bounded", "unknown") and (
             trends.keeps_setting_records(self._ladder) or trends.keeps_spreading(self._ladder)
         )
+
+    @property
+    def outline(self) -> Outline | None:
+        """The heads and trails behind a linear law."""
+        return self._induction[1].outline if self._induction else None
 
     def resume(self) -> None:
         """Runs one round."""
@@ -150,6 +186,23 @@ class LawSearch:
             notes.insert(0, self._proof[1].note)
         return dataclasses.replace(found, note=next(filter(None, [cut, *notes]), None))
 
+    def verdict_with_formula(self) -> Growth:
+        """The verdict, with the formula of an exact law. That is worth finding only at the end."""
+        law, known, samples = self.verdict(), self._known, []
+        if not self._proved and self._fitted:
+            known = self._ladder.states[self._fitted.base]
+            samples = [
+                (self._pattern.generation + age, count) for age, count in self._ladder.points
+            ]
+        if known is None:
+            return law
+        return with_formula(law, self._pattern, known, samples, self._budget)
+
+    def proved_law(self) -> Growth | None:
+        """The verdict, if it is proved and has a formula."""
+        law = self._proved and self.verdict_with_formula()
+        return law if law and law.exact_from is not None else None
+
     def _climb(self) -> bool:
         """Whether the ladder is now as high as it is to go."""
         try:
@@ -166,13 +219,15 @@ class LawSearch:
         ladder, self._is_unfinished = self._ladder, False
         if not ladder.states[ladder.top]:
             self._proved = Growth("bounded", None, 1, 0, "proved", self._checked_to())
+            self._known = ladder.states[ladder.top]
             return
         with self._step(_FILL_SHARE * allowance) as budget:
             ladder.fill(budget)
         if trends.rules_out_polynomials(ladder):
-            self._fitted = None
+            self._fitted = self._induction = None
             return
         self._fit(_FIT_SHARE * allowance)
+        self._prove_linear(_INDUCTION_SHARE * allowance)
         if self._looks_bounded():
             self._prove_bounded(_PROOF_SHARE * allowance)
 
@@ -217,6 +272,27 @@ class LawSearch:
         halfway = max(log2 for log2 in rungs_log2 if 2 * log2 <= height)
         return [*(log2 for log2 in _EARLY_BASES_LOG2 if log2 < halfway - 2), halfway]
 
+    def _prove_linear(self, allowance: float) -> None:
+        if not self._fitted or self._fitted.fit.degree != 1:
+            self._induction = None
+            return
+        (base, _, fit), top = self._fitted, self._ladder.top
+        if not self._induction or self._induction[0] != (base, fit):
+            self._induction = (base, fit), ProofSearch(self._pattern, fit.period, base)
+        _, search = self._induction
+        if top < min(search.telling_age, self._horizons[0]):
+            return
+        with self._step(allowance) as budget:
+            age = search.resume(top, budget)
+            if age and search.outline and search.outline.period <= LONGEST_PERIOD:
+                state = Timeline(self._pattern).after(age, budget)
+                formula = formula_from(state, 1, search.outline.period, budget).reduced(budget)
+                if formula.rate:
+                    self._known = formula
+                    self._proved = Growth(
+                        "linear", formula.rate, formula.period, 1, "proved", self._checked_to()
+                    )
+
     def _looks_bounded(self) -> bool:
         if self._fitted:
             return self._fitted.fit.degree == 0
@@ -234,7 +310,7 @@ class LawSearch:
             self._proof = horizon, SettlementSearch(start, self._budget, last)
         _, search = self._proof
         if settlement := search.resume(allowance):
-            self._proved = self._of_settlement(settlement)
+            self._proved, self._known = self._of_settlement(settlement), settlement.final
         elif search.stopped_by:
             self._budget.check()
             self._stopped_by = search.stopped_by

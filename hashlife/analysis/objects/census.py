@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,6 +39,10 @@ def census(objects: Iterable[Copies], budget: Budget) -> dict[str, int]:
     counts: Counter[str] = Counter()
     for pattern, cycle, number in objects:
         counts[census_code(pattern, cycle, budget)] += number
+    return commonest_first(counts)
+
+
+def commonest_first(counts: Mapping[str, int]) -> dict[str, int]:
     return dict(sorted(counts.items(), key=lambda item: (-item[1], len(item[0]), item[0])))
 
 

@@ -71,6 +71,11 @@ def name_of_code(code: str | None, rule: Rule) -> str | None:
     return _LIFE_NAMES.get(code) if code and rule == LIFE else None
 
 
+def family_name(cycle: Cycle, rule: Rule) -> str | None:
+    """Corderships have too many shapes to list, but all keep the pace of their switch engines."""
+    return "Cordership" if rule == LIFE and tuple(map(abs, cycle)) == (96, 8, 8) else None
+
+
 def catalogue_title(pattern: Pattern) -> str | None:
     """What the catalogue calls these cells, in any place and orientation."""
     if pattern.rule != LIFE or not is_small(tree_of(pattern)):

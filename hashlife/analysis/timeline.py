@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from ...pattern import Pattern, advanced
-from ...support.budget import Budget
+from ..pattern import Pattern, advanced
+from ..support.budget import Budget
 
 
 class Timeline:

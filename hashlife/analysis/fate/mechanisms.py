@@ -1,0 +1,151 @@
+"""What makes a pattern grow: its guns, puffers and rakes, and what each adds in a period."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from ...boxes import widened
+from ...support.budget import Budget
+from ...support.wording import brief
+from ...tree.cycles import Cycle
+from ..objects.census import commonest_first
+from ..objects.names import family_name, speed_text
+from ..results import Mechanism
+from ..trails.cargo import Kind, cargo_of
+from ..trails.geometry import Velocity
+from ..trails.independent import independent_parts
+from ..trails.outline import Outline, Sightings, find_outline
+
+_UNCOUNTED = "its trail is all of a piece, or too intricate to be counted as objects"
+
+# An engine has the period of its output if no more than this share of the cells thereabouts take
+# longer, as a boat that is made and removed by turns does.
+_MOST_LAGGING, _THEREABOUTS = Fraction(1, 8), 32
+
+Rates = dict[Kind, Fraction]
+"""Objects made in a generation."""
+
+
+class _Engine(NamedTuple):
+    velocity: Velocity
+    period: int
+    output: Rates | None
+    """None if it could not be counted."""
+
+
+def explained(outline: Outline, budget: Budget) -> dict[str, Any]:
+    """The fields of an `Identity` that say what makes the pattern grow."""
+    notes: list[str] = []
+    engines = [each for part in _parts(outline, budget) for each in _engines(part, notes, budget)]
+    if not engines:
+        return {}
+    return vars(_mechanism(engines)) | {
+        "engines": tuple(_mechanism([each]) for each in engines) if len(engines) > 1 else None,
+        "object_names": {
+            kind.code: name
+            for engine in engines
+            for kind in engine.output or ()
+            if (name := family_name(kind.cycle, outline.sightings.pattern.rule))
+        },
+        "note": "; ".join(dict.fromkeys(notes)) or None,
+    }
+
+
+def _parts(outline: Outline, budget: Budget) -> list[Outline]:
+    sightings, age = outline.sightings, outline.age
+    parts = independent_parts(sightings.pattern, age, budget)
+    if len(parts) > 1:
+        outlines = [find_outline(Sightings(part), age, outline.period, budget) for part in parts]
+        if None not in outlines:
+            return list(filter(None, outlines))
+    return [outline]
+
+
+def _engines(outline: Outline, notes: list[str], budget: Budget) -> list[_Engine]:
+    """The heads that make objects, and that no trail runs into. A fuse, say, is no engine."""
+    made: defaultdict[Velocity, Rates] = defaultdict(lambda: defaultdict(Fraction))
+    fed: set[Velocity] = set()
+    uncounted: set[Velocity] = set()
+    for trail in outline.trails:
+        cargo = cargo_of(outline, trail, budget)
+        if cargo is None:
+            notes.append(_UNCOUNTED)
+            fastest = max(head.dot(head) for head in trail)
+            uncounted |= {head for head in trail if head.dot(head) == fastest}
+        for kind, rate in (cargo or {}).items():
+            # An object that keeps pace with one end of its trail was made at the other.
+            share = trail.share_of(Velocity(*kind.cycle.velocity))
+            for head, part in zip(trail, (share, 1 - share), strict=True):
+                made[head][kind] += part * rate
+                fed |= {head} if part < 0 else set()
+
+    makers = {head for head, rates in made.items() if max(rates.values()) > 0}
+    sources = makers - fed | uncounted or makers
+    for head in sorted(fed - sources):
+        if any(made[head].values()):
+            cycle = Cycle(outline.period, *head.travel(outline.period))
+            place = f"travels at {speed_text(cycle)}" if cycle.moves else "stays where it is"
+            notes.append(f"its output goes on to feed a reaction that {place}")
+    return [
+        _Engine(
+            head,
+            _period(outline, head, notes, budget),
+            None if head in uncounted else {kind: n for kind, n in made[head].items() if n > 0},
+        )
+        for head in sorted(sources)
+    ]
+
+
+def _period(outline: Outline, engine: Velocity, notes: list[str], budget: Budget) -> int:
+    middles = [trail.at(Fraction(1, 2)) for trail in outline.trails if engine in trail]
+    cells = outline.sightings.at(outline.age, budget)
+
+    def nearly_recurs(head: Velocity, period: int) -> bool:
+        lagging = outline.changes(head, head, period, budget)
+        if not (box := lagging.bounding_box()):
+            return True
+        around = cells.cropped(widened(box, _THEREABOUTS))
+        return lagging.population() <= _MOST_LAGGING * around.population() and not any(
+            outline.changes(middle, head, period, budget) for middle in middles
+        )
+
+    whole = outline.least_period([engine], None, budget)
+    period = outline._replace(period=whole).least_period([engine], nearly_recurs, budget)
+    if period < whole:
+        notes.append(f"a few cells of the engine come back only after {brief(whole)} generations")
+    return period
+
+
+def _mechanism(engines: list[_Engine]) -> Mechanism:
+    """Of one engine, or of several over their common period."""
+    period = math.lcm(*(engine.period for engine in engines))
+    velocities = {engine.velocity for engine in engines}
+    cycle = Cycle(period, *velocities.pop().travel(period)) if len(velocities) == 1 else None
+    is_counted = all(engine.output is not None for engine in engines)
+
+    def added(are_ships: bool) -> dict[str, int] | None:
+        counts: defaultdict[str, Fraction] = defaultdict(Fraction)
+        for engine in engines if is_counted else ():
+            for kind, rate in (engine.output or {}).items():
+                if kind.cycle.moves == are_ships:
+                    counts[kind.code] += rate * period
+        return commonest_first({code: round(count) for code, count in counts.items()}) or None
+
+    leaves = added(are_ships=False)
+    return Mechanism(
+        "several"
+        if len(engines) > 1 or not cycle
+        else "gun"
+        if not cycle.moves
+        else "rake"
+        if is_counted and not leaves
+        else "puffer",
+        period,
+        (cycle.dx, cycle.dy) if cycle else None,
+        speed_text(cycle) if cycle and cycle.moves else None,
+        added(are_ships=True),
+        leaves,
+    )

@@ -1,0 +1,123 @@
+"""A law written out: the first populations of each residue, from which all later ones follow."""
+
+from __future__ import annotations
+
+import contextlib
+import dataclasses
+import operator
+from fractions import Fraction
+from typing import NamedTuple
+
+from ...errors import LimitError
+from ...pattern import Pattern, tree_of
+from ...support.arithmetic import extrapolated, least_period
+from ...support.budget import MILLION, AllowanceSpent, Budget
+from ...tree.counting import populations_from
+from ..effort import ran_out
+from ..results import Growth
+
+LONGEST_PERIOD = 1 << 20
+
+# The first generation of a formula is sought only if it is known to hold by this age.
+_OLDEST_TAKEN_BACK = 1 << 21
+
+_MOST_WORK = 12 * MILLION
+_TOO_LONG = "the formula would take too long to write out"
+
+
+class Formula(NamedTuple):
+    start: int
+    """The generation of the first population."""
+    period: int
+    populations: tuple[int, ...]
+    """For one period more than the degree."""
+
+    @property
+    def degree(self) -> int:
+        return len(self.populations) // self.period - 1
+
+    @property
+    def rate(self) -> Fraction:
+        """The mean over the residues of the leading coefficient."""
+        last = _differences(list(self.populations), self.period, self.degree)
+        return Fraction(sum(last), self.period ** (self.degree + 1) * max(self.degree, 1))
+
+    def at(self, generation: int) -> int:
+        laps, residue = divmod(generation - self.start, self.period)
+        return extrapolated(self.populations[residue :: self.period], laps)
+
+    def reduced(self, budget: Budget) -> Formula:
+        """With the least period. A difference is itself a polynomial on each residue, so it is zero
+        for ever if it is for as many generations as the formula holds populations."""
+        length, terms = len(self.populations), self.degree + 1
+        budget.spend(4 * terms * length)
+        longer = [self.at(self.start + age) for age in range(2 * length)]
+
+        def is_period(period: int) -> bool:
+            budget.spend(terms * length // 4)
+            return not any(_differences(longer[: length + terms * period], period, terms))
+
+        period = least_period(self.period, is_period, budget)
+        return Formula(self.start, period, self.populations[: terms * period])
+
+    def taken_back(self, pattern: Pattern, budget: Budget) -> Formula:
+        """From the first generation that it holds from, which is found by counting them all."""
+        counted = _counted(pattern, self.start - pattern.generation, budget) + list(
+            self.populations
+        )
+        budget.spend(len(counted))
+        misses = _differences(counted, self.period, self.degree + 1)
+        age = next((age + 1 for age in reversed(range(len(misses))) if misses[age]), 0)
+        return Formula(
+            pattern.generation + age, self.period, tuple(counted[age : age + len(self.populations)])
+        )
+
+
+def with_formula(
+    law: Growth,
+    pattern: Pattern,
+    known: Formula | Pattern,
+    samples: list[tuple[int, int]],
+    budget: Budget,
+) -> Growth:
+    """Adds its formula to an exact law, given that, or a generation from which the law holds.
+
+    A formula that misses one of the later samples, which are of generation and population, is left
+    out.
+    """
+    if law.period is None or law.exponent is None:
+        return law
+    formula, note = known if isinstance(known, Formula) else None, None
+    budget = budget.part(_MOST_WORK)
+    try:
+        with budget.binding(), contextlib.suppress(AllowanceSpent):
+            if isinstance(known, Pattern) and law.period <= LONGEST_PERIOD:
+                found = formula_from(known, int(law.exponent), law.period, budget)
+                if any(found.at(when) != count for when, count in samples if when > found.start):
+                    return law
+                formula = found
+            if formula and formula.start - pattern.generation <= _OLDEST_TAKEN_BACK:
+                formula = formula.taken_back(pattern, budget)
+    except LimitError as error:
+        sought = "the first generation of the formula" if formula else "the formula"
+        note = ran_out(error, f"{sought} was found")
+    if not formula:
+        return dataclasses.replace(law, note=law.note or note or _TOO_LONG)
+    return dataclasses.replace(
+        law, note=law.note or note, exact_from=formula.start, _populations=formula.populations
+    )
+
+
+def formula_from(state: Pattern, degree: int, period: int, budget: Budget) -> Formula:
+    """For a pattern whose population is by now of this degree on each residue of the period."""
+    return Formula(state.generation, period, tuple(_counted(state, (degree + 1) * period, budget)))
+
+
+def _counted(state: Pattern, generations: int, budget: Budget) -> list[int]:
+    return populations_from(tree_of(state), state.rule, generations, budget)
+
+
+def _differences(numbers: list[int], lag: int, order: int) -> list[int]:
+    for _ in range(order):
+        numbers = list(map(operator.sub, numbers[lag:], numbers))
+    return numbers

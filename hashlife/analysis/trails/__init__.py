@@ -1,0 +1,1 @@
+"""Linear growth, taken as periodic heads and the trails between them."""

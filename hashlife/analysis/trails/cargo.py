@@ -1,0 +1,98 @@
+"""The objects that a trail consists of."""
+
+from __future__ import annotations
+
+import contextlib
+from collections import Counter
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...pattern import Pattern, advanced, tree_of
+from ...support.budget import Budget
+from ...tree import arrays
+from ...tree.cycles import Cycle
+from ...tree.loan import Loan
+from ..effort import OutOfReach
+from ..objects.ash import dissect_after_past
+from ..objects.census import objects_in
+from ..objects.clusters import cluster_labels, grouped
+from ..objects.codes import census_code
+from .geometry import Trail
+from .outline import Outline
+
+# An object may reach this far beyond the repeats that are cut out.
+_MARGIN = 1024
+
+# Cells are grouped on a coarse grid first, so that a ship keeps its sparks, and then on finer ones.
+_GRIDS = (16, 4, 1)
+_WINDOWS = (32, 192, 1024)
+
+# The repeats are run for this many times their length, so that different speeds draw apart.
+_PARTING = 64
+
+_MOST_CELLS, _BYTES_PER_CELL = 200_000, 350
+
+
+class Kind(NamedTuple):
+    """Objects of one shape that go one way."""
+
+    code: str
+    cycle: Cycle
+
+
+def cargo_of(outline: Outline, trail: Trail, budget: Budget) -> dict[Kind, Fraction] | None:
+    """How many more of each the trail holds with every generation. None if it is one connected
+    wick, or too intricate to take apart."""
+    sightings, age, radius, period, _, _ = outline
+    repeat = abs(trail.stretch.travel(period)[trail.axis])
+    margin = min(_MARGIN, repeat * age // period // 8)
+    repeats = max(margin // 4 // repeat, 1)
+    length = repeats * repeat
+    stretch = sightings.middle_of(trail, age, radius + margin, length + 2 * margin, budget)
+    if not stretch.has_at_most(_MOST_CELLS):
+        return None
+    first = sightings.place(trail.at(Fraction(1, 2)), age)[trail.axis] - length // 2
+
+    for grid in _GRIDS:
+        with Loan(stretch.store, "taking a trail apart", _BYTES_PER_CELL * stretch.population()):
+            budget.spend(8 * stretch.population())
+            cells = arrays.to_cells(stretch, None)
+            kept = [
+                group
+                for group in _groups(cells, grid)
+                if 0 <= group[:, trail.axis].min() - first < length
+            ]
+        along = cells[:, trail.axis] - first
+        # Whole groups that begin in the repeats have as many cells as lie in them.
+        if not kept or sum(map(len, kept)) != ((along >= 0) & (along < length)).sum():
+            continue
+        whole = sightings.pattern
+        sample = Pattern.from_cells(np.concatenate(kept), whole.rule, engine=whole.engine)
+        if tree_of(advanced(sample, period, budget)) - sightings.at(age + period, budget):
+            continue
+        if counts := _counted(
+            advanced(sample, 1 << (_PARTING * length).bit_length(), budget), budget
+        ):
+            return {kind: Fraction(count, repeats * period) for kind, count in counts.items()}
+    return None
+
+
+def _groups(cells: NDArray[Any], grid: int) -> list[NDArray[Any]]:
+    """The cells, grouped as their squares of a grid are."""
+    squares = ((cells - cells.min(axis=0)) // grid).astype(np.int64)
+    distinct = np.unique(squares[:, ::-1], axis=0)[:, ::-1]
+    return grouped(cells, cluster_labels(squares, distinct))
+
+
+def _counted(sample: Pattern, budget: Budget) -> Counter[Kind] | None:
+    with contextlib.suppress(OutOfReach):
+        for window in _WINDOWS:
+            if ash := dissect_after_past(sample, window, budget)[0]:
+                counts: Counter[Kind] = Counter()
+                for pattern, cycle, number in objects_in(ash.bodies, budget):
+                    counts[Kind(census_code(pattern, cycle, budget), cycle)] += number
+                return counts
+    return None

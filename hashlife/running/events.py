@@ -1,0 +1,140 @@
+"""What a run may wait for. Each says how far the run can go without passing its first coming."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+
+from ..analysis.laws.search import LawSearch, horizon_log2
+from ..analysis.results import Growth
+from ..boxes import Box, as_box, widened
+from ..errors import ArgumentError
+from ..pattern import Pattern, later_pattern, tree_of
+from ..support.budget import MILLION, Budget, meter
+from ..support.quantities import LIMIT, whole
+from ..tree.counting import stretches
+from ..tree.quadtree import Tree
+from ..tree.touch import TouchSearch
+
+# The search for a formula gets this much work for each unit of the scan's, after a start.
+_LAW_SHARE, _QUIET_WORK = 1.0, MILLION // 10
+
+# A span is doubled while it costs no more than this, or than this share of all the work so far.
+_EASY_WORK, _SHARE_AT_RISK = MILLION // 2, 0.2
+_FIRST_SPAN = 32
+
+# What the search remembers cannot be collected, so it starts afresh once that is this much.
+_MOST_REMEMBERED = 100_000
+
+
+class Crowd:
+    """A population of at least so many cells."""
+
+    horizon = LIMIT
+
+    def __init__(self, cells: int, start: Pattern) -> None:
+        self.sought, self._start = cells, start
+        self._scanned_to: Pattern | None = None
+        self._stretches: Iterator[tuple[list[int], Tree]] = iter(())
+        self._search: LawSearch | None = None
+        self._law: Growth | None = None
+        self._credit = -math.inf if start.engine.method == "hashlife" else -_QUIET_WORK
+
+    def has_come(self, pattern: Pattern) -> bool:
+        return pattern.population >= self.sought
+
+    def next_stop(self, latest: Pattern, most: int, budget: Budget) -> Pattern | int | None:
+        """A later pattern or generation, before which it does not come. None if it never does."""
+        if not latest:
+            return None
+        self._seek_law(budget)
+        if (
+            (law := self._law)
+            and law.exact_from is not None
+            and law.exact_from <= latest.generation
+        ):
+            return self._solved(law, latest.generation)
+        if latest is not self._scanned_to:
+            self._stretches = stretches(tree_of(latest), latest.rule, budget)
+        self._scanned_to, work_before = None, meter.work
+        populations, later = next(self._stretches)
+        self._credit += _LAW_SHARE * (meter.work - work_before)
+        if max(populations) >= self.sought:
+            return latest.generation + next(
+                age for age, count in enumerate(populations) if count >= self.sought
+            )
+        if len(populations) > most:
+            return latest.generation + most
+        self._scanned_to = later_pattern(latest, later, len(populations))
+        return self._scanned_to
+
+    def _seek_law(self, budget: Budget) -> None:
+        if self._credit < 0:
+            return
+        self._search = search = self._search or LawSearch(self._start, budget, None)
+        work_before = meter.work
+        search.resume()
+        self._credit -= meter.work - work_before
+        if search.is_over:
+            self._credit, self._search, self._law = -math.inf, None, search.proved_law()
+
+    def _solved(self, law: Growth, now: int) -> int | None:
+        """A proved population is linear on each residue, and so each has its own first time."""
+        period, firsts = law.period or 1, []
+        for generation in range(now, now + period):
+            count = law.population_at(generation)
+            gain = law.population_at(generation + period) - count
+            if count >= self.sought:
+                return generation
+            if gain > 0:
+                firsts.append(generation - (count - self.sought) // gain * period)
+        return min(firsts, default=None)
+
+
+class Touch:
+    """A live cell in a rectangle."""
+
+    def __init__(self, box: Box, start: Pattern) -> None:
+        self.sought, self._span, self._work = box, _FIRST_SPAN, 0
+        self._search: TouchSearch | None = None
+        x, y, width, height = start.bounding_box or box
+        distance = max(abs(x - box.x) + width, abs(y - box.y) + height)
+        self.horizon = min(start.generation + (1 << horizon_log2(distance)), LIMIT)
+        """Where a run with no bound of its own gives up."""
+
+    def has_come(self, pattern: Pattern) -> bool:
+        return bool(tree_of(pattern).cropped(self.sought))
+
+    def next_stop(self, latest: Pattern, most: int, budget: Budget) -> int | None:
+        """A later generation, before which it does not come. None if it never does."""
+        if not latest:
+            return None
+        span, tree, age, work_before = min(self._span, most), tree_of(latest), None, meter.work
+        # Nothing outruns light.
+        if tree.cropped(widened(self.sought, span)):
+            if not self._search or self._search.entries > _MOST_REMEMBERED:
+                self._search = TouchSearch(tree.store, latest.rule)
+            age = self._search.first_age(tree, self.sought, span, budget)
+        work = meter.work - work_before
+        self._work += work
+        if span == self._span and work <= max(_EASY_WORK, _SHARE_AT_RISK * self._work):
+            self._span *= 2
+        return latest.generation + (age or span)
+
+
+Event = Crowd | Touch
+
+
+def event_for(
+    population: int | None, touches: Sequence[int] | None, start: Pattern, earlier: Event | None
+) -> Event:
+    """The event that a caller names. If it is the earlier one, what that has learnt is kept."""
+    if population is not None and touches is None:
+        cells = whole(population, "the population", least=0)
+        return earlier if earlier and earlier.sought == cells else Crowd(cells, start)
+    if population is not None or touches is None:
+        raise ArgumentError("say what to wait for with either population= or touches=")
+    box = as_box(touches)
+    if not (box.width and box.height):
+        raise ArgumentError("an empty rectangle is never touched; give it a width and a height")
+    return earlier if earlier and earlier.sought == box else Touch(box, start)
