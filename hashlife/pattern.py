@@ -237,7 +237,8 @@ class Pattern:
         from .tree.envelope import envelope
 
         generations = bounded(generations, "the number of generations", least=0)
-        return self._with(envelope(self._tree, self._rule, generations, Budget(time_limit)))
+        with (budget := Budget(time_limit)).binding():
+            return self._with(envelope(self._tree, self._rule, generations, budget))
 
     def shift(self, dx: int, dy: int) -> Pattern:
         """Moved right by dx and down by dy."""

@@ -33,6 +33,7 @@ COMMAND_LINES = (
     "growth gosper-gun --to 1e6",
     "growth gosper-gun --time-limit 0.0000001",
     "identify gosper-gun --to 1e6",
+    "objects glider",
     "patterns",
 )
 

@@ -87,7 +87,13 @@ def test_lifelib_opens_our_files_and_agrees_on_leaps_and_transforms(tmp_path):
     for name in ("in.rle", "in.mc"):
         theirs = tree.load(str(tmp_path / name))
         assert set(map(tuple, theirs[12345].coords().tolist())) == set(ours[12345])
-    for name in ("rot90", "rot180", "rot270", "flip_x", "flip_y", "swap_xy", "swap_xy_flip"):
+    names = "rot90", "rot180", "rot270", "flip_x", "flip_y", "swap_xy", "swap_xy_flip"
+    for name in (*names, "rcw", "rccw", "flip", "transpose"):
         assert set(map(tuple, theirs.transform(name).coords().tolist())) == set(
             ours.transform(name)
         )
+    both = ours + ours.shift(3, 1)
+    assert set(map(tuple, (theirs + theirs(3, 1)).coords().tolist())) == set(both)
+    ship = hashlife.load("loafer")
+    earlier = tree.pattern(ship.dumps().splitlines()[-1])[-100]
+    assert set(map(tuple, earlier.coords().tolist())) == set(ship.rewind(100))

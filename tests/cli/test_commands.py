@@ -10,7 +10,17 @@ import hashlife
 from helpers import COMMAND, command, records
 from oracles import soup
 
-COMMANDS = ["run", "info", "convert", "show", "population", "growth", "identify", "patterns"]
+COMMANDS = [
+    "run",
+    "info",
+    "convert",
+    "show",
+    "population",
+    "growth",
+    "identify",
+    "objects",
+    "patterns",
+]
 
 
 def test_the_main_job():

@@ -8,7 +8,7 @@ from fractions import Fraction
 import pytest
 
 import hashlife
-from hashlife.analysis import Growth, Identity, Outcome
+from hashlife.analysis import CycleStatistics, Growth, Identity, Match, Outcome, PlacedObject
 from helpers import ROOT, run_python
 from surface import public_objects
 
@@ -28,6 +28,9 @@ ERRORS = [
     for kind in public_objects().values()
     if isinstance(kind, type) and issubclass(kind, Exception)
 ]
+BLINKER = hashlife.Pattern.from_cells([(10**30, -1), (10**30, 0), (10**30, 1)]).replace(
+    generation=7
+)
 VALUES = {
     "pattern": hashlife.Pattern.from_cells([(-3, 4), (10**30, 5)], "B2-a/S12"),
     "rule": hashlife.Rule("HighLife"),
@@ -37,6 +40,9 @@ VALUES = {
     "growth": GROWTH,
     "identity": IDENTITY,
     "outcome": Outcome("gosper-gun", IDENTITY, None),
+    "placed-object": PlacedObject(BLINKER, "xp2_7", "blinker", 2, (0, 0)),
+    "match": Match(10**30, -1, "rot90", 0, BLINKER),
+    "cycle-statistics": CycleStatistics(2, 1, Fraction(4), Fraction(4, 5), 4, 1, 3, 3),
     "errors": ERRORS,
     "names": public_objects(),
 }

@@ -40,7 +40,7 @@ def cluster_labels(cells: NDArray[Any], envelope: NDArray[Any]) -> NDArray[np.in
         present = np.flatnonzero(keys[places] == neighbours)
         links.append(np.stack([present, places[present]]))
     labels = components(len(keys), np.concatenate(links, axis=1))
-    return np.take(labels, np.searchsorted(keys, wanted))
+    return np.asarray(labels[np.searchsorted(keys, wanted)])
 
 
 def grouped(cells: NDArray[Any], labels: NDArray[np.intp]) -> list[NDArray[Any]]:

@@ -137,4 +137,4 @@ def _number_text(number: int | Fraction) -> str:
         return brief(number.numerator)
     # A fraction may be too large for a float.
     about = f"{float(number):.4g}" if number < 1000 else brief(round(number)).lstrip("~")
-    return f"{brief(number.numerator)}/{brief(number.denominator)} (about {about})".replace(",", "")
+    return f"{to_digits(number.numerator)}/{number.denominator} (about {about})"

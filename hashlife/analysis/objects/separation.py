@@ -34,16 +34,21 @@ from .records import PlacedObject
 _MOST_CELLS = 500_000
 _BYTES_PER_CELL = 350
 
+_LONGEST_PERIOD = 4096
+
 # Each window of generations, with the longest period that is sought in its lumps.
 _WINDOWS = (
     *((window, 16) for window in (0, 1, 3, 8)),
-    *((16, 64), (32, 64), (64, 256), (128, 256), (256, 1024), (1024, 4096)),
+    *((16, 64), (32, 64), (64, 256), (128, 256), (256, 1024), (1024, _LONGEST_PERIOD)),
 )
 
 # The effort is bounded by cells and generations, not by work, so that the objects found are the
 # same whatever the memo holds. A window is tried if its generations, times the cells that it would
 # run, are within this. Those cells may multiply, so a quarter of the last envelope counts if more.
 _MOST_CELL_GENERATIONS = 16_000_000
+
+# In the end, cells are lumped if their squares of this width are within reach of each other.
+_SQUARE = 32
 
 # A lump that grows beyond this many times its size, and this many cells more, is not followed.
 _MOST_GROWTH, _SPARE_CELLS = 4, 2000
@@ -134,11 +139,16 @@ class _Pieces:
             near = self._near(is_open, 2 * window + REACH)
             if window * max(len(near), covered // 4) > _MOST_CELL_GENERATIONS:
                 break
-            lumps, covered = self._lumps(near, window)
-            is_wanted = np.isin(lumps, lumps[is_open[near]])
-            for members in grouped(near[is_wanted], lumps[is_wanted]):
+            labels, covered = self._by_envelope(near, window)
+            for members in self._lumps(near, labels, is_open):
                 self._try(members, longest)
             seen = window + 1
+        # The parts of a large ship may depend on each other only after longer than any window.
+        if (is_loose := self._cycles[:, 0] == 0).any():
+            squares, which = np.unique(self._cells[:, ::-1] // _SQUARE, axis=0, return_inverse=True)
+            labels = cluster_labels(squares[:, ::-1], squares[:, ::-1])[which.ravel()]
+            for members in self._lumps(np.arange(len(labels)), labels, is_loose):
+                self._try(members, min(_MOST_CELL_GENERATIONS // len(members), _LONGEST_PERIOD))
 
     def listed(self) -> list[tuple[_Indices, Cycle | None]]:
         """In the reading order of their first cells. Loose cells within reach make one part."""
@@ -166,7 +176,7 @@ class _Pieces:
         is_near = np.isin(squares, np.add.outer(np.unique(squares[is_open]), steps))
         return np.flatnonzero(np.isin(self._pieces, self._pieces[is_near]))
 
-    def _lumps(self, near: _Indices, window: int) -> tuple[_Indices, int]:
+    def _by_envelope(self, near: _Indices, window: int) -> tuple[_Indices, int]:
         """A label for each of these cells, and the population of their envelope."""
         cells = self._cells[near]
         start = tree_of(self.alone(cells))
@@ -175,11 +185,19 @@ class _Pieces:
         with Loan(start.store, "listing the objects", _BYTES_PER_CELL * covered):
             self._budget.spend(8 * covered)
             ground = pattern_of(self._whole.engine, swept, self._whole.rule).cells()
-            labels = cluster_labels(cells, ground)
+            return cluster_labels(cells, ground), covered
+
+    def _lumps(
+        self, near: _Indices, labels: _Indices, is_open: NDArray[np.bool_]
+    ) -> list[_Indices]:
+        """These cells by their labels, leaving out the lumps that could show nothing new."""
         # A ship's spark may lie apart from the rest of it, but a lump takes whole pieces.
-        _, firsts, lumps = np.unique(labels, return_index=True, return_inverse=True)
-        mates = np.concatenate([firsts[lumps], np.searchsorted(near, self._pieces[near])])
-        return components(len(near), np.stack([np.tile(np.arange(len(near)), 2), mates])), covered
+        _, firsts, which = np.unique(labels, return_index=True, return_inverse=True)
+        mates = np.concatenate([firsts[which], np.searchsorted(near, self._pieces[near])])
+        lumps = components(len(near), np.stack([np.tile(np.arange(len(near)), 2), mates]))
+        is_known = (np.bincount(lumps)[lumps] == self._sizes[near]) & (self._cycles[near, 0] > 0)
+        is_wanted = np.isin(lumps, lumps[is_open[near] & ~is_known])
+        return grouped(near[is_wanted], lumps[is_wanted]) if is_wanted.any() else []
 
     def _try(self, members: _Indices, longest: int) -> None:
         """If these cells belong to something periodic, its objects replace their pieces."""
@@ -188,7 +206,7 @@ class _Pieces:
         if 0 not in periods:
             if (pieces == pieces[0]).all():
                 return
-            longest = min(max(longest, math.lcm(*periods)), _WINDOWS[-1][1])
+            longest = min(max(longest, math.lcm(*periods)), _LONGEST_PERIOD)
         shape = self.shape(members)
         if (key := (shape.tobytes(), longest)) not in self._orbits:
             self._orbits[key] = self._orbit(shape, longest)

@@ -1,0 +1,107 @@
+"""`objects()` and its command, judged by the naive Life and by the census."""
+
+from collections import Counter
+
+import pytest
+
+import hashlife
+from hashlife import Pattern, load
+from helpers import command, records
+from oracles import naive, soup
+from shapes import BLOCK, GLIDER, moved
+
+SHUTTLE = "9bo$7bobo$6bobo$2o3bo2bo11b2o$2o4bobo11b2o$7bobo$9bo!"
+SCHICK_ENGINE = "bo2bo$o$o3bo$4o9b2o$6b3o5b2o$6b2ob2o6b3o$6b3o5b2o$4o9b2o$o3bo$o$bo2bo!"
+
+
+def names(pattern):
+    return Counter(each.name for each in pattern.objects())
+
+
+@pytest.mark.parametrize("rule", ["B3/S23", "B36/S23", "B2/S34H"])
+@pytest.mark.parametrize("generation", [0, 30, 200])
+def test_every_cell_is_in_one_object_and_every_period_is_true(rule, generation):
+    pattern = Pattern.from_cells(soup(generation, 24, x=-9), rule)[generation]
+    found = pattern.objects()
+    assert sorted(cell for each in found for cell in each.pattern) == sorted(pattern)
+    firsts = [next(iter(each.pattern))[::-1] for each in found]
+    assert firsts == sorted(firsts)
+    for each in found:
+        assert (each.pattern.generation, each.pattern.rule) == (generation, rule)
+        assert each.apgcode == each.pattern.apgcode if each.period else each.apgcode is None
+        if each.period:
+            assert naive(each.pattern, each.period, rule) == moved(each.pattern, *each.displacement)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_ash_is_divided_as_in_the_census(seed):
+    start = Pattern.from_cells(soup(seed))
+    found = start.identify()
+    for generation in (found.settles_at, 10**30):
+        assert Counter(each.apgcode for each in start[generation].objects()) == found.census
+
+
+@pytest.mark.parametrize(
+    ("source", "period"),
+    [
+        ("pulsar", 3),
+        ("pentadecathlon", 15),
+        ("beacon", 2),
+        ("lwss", 4),
+        ("hwss", 4),
+        ("copperhead", 10),
+        (SHUTTLE, 30),
+        (SCHICK_ENGINE, 12),
+    ],
+)
+def test_an_object_is_whole_in_every_phase_beside_chaos(source, period):
+    start, chaos = load(source)[5 * period], load("diehard")[50].shift(-70, 0)
+    for age in range(0, period, 1 + period // 16):
+        phase = start[age]
+        others = chaos.shift(*phase.bounding_box[:2])
+        [found] = [each for each in (phase | others).objects() if each.pattern & phase]
+        assert (found.pattern, found.period) == (phase, period)
+
+
+def test_a_gun_gives_its_gliders_and_its_pieces():
+    found = load("gosper-gun")[300].objects()
+    assert Counter(each.name for each in found) == {"glider": 10, "block": 2, None: 2}
+    for each in found:
+        facts = each.period, each.displacement, each.speed, each.direction
+        if each.name == "glider":
+            assert facts == (4, (1, 1), "c/4 diagonal", "south-east")
+        elif not each.name:
+            assert (each.apgcode, *facts) == (None,) * 5
+
+
+def test_neighbours_that_do_not_need_each_other_are_separate():
+    assert names(Pattern.from_cells(BLOCK | moved(BLOCK, 3, 0))) == {"block": 2}
+    assert names(Pattern.from_cells(GLIDER | moved(BLOCK, 5, 5))) == {"glider": 1, "block": 1}
+
+
+def test_a_gun_with_an_eater_is_one_oscillator():
+    gun = load("gosper-gun")
+    eaters = (load("2o$obo$2bo$2b2o!").shift(x, 30) for x in range(40, 48))
+    closed = next(p[300] for eater in eaters if (p := gun | eater)[300] == p[330])
+    [found] = closed.objects()
+    assert (found.pattern, found.period) == (closed, 30)
+    assert "..." in found.describe()["object"]
+    assert found.as_dict()["apgcode"] == closed.apgcode
+
+
+def test_limits():
+    assert Pattern().objects() == []
+    with pytest.raises(hashlife.LimitError, match=r"500,000.*--window"):
+        load("spacefiller")[10**18].objects()
+    with pytest.raises(hashlife.TimeLimitError):
+        load("acorn")[1000].objects(time_limit=0)
+    with pytest.raises(hashlife.MemoryLimitError, match="listing the objects"):
+        hashlife.Engine("4M").load("gosper-gun")[10**6].objects()
+
+
+def test_the_command():
+    listed = records("objects", "gosper-gun", "--at", "1e18", "--window", "0,0,60,40")
+    found = load("gosper-gun")[10**18].crop(0, 0, 60, 40).objects()
+    assert listed == [each.as_dict() for each in found]
+    done = command("objects", "diehard", "--at", 130)
+    assert (done.stdout, done.stderr) == ("", "There are no live cells.\n")

@@ -1,0 +1,90 @@
+"""`statistics()` and `rewind()`, by published values and the naive Life."""
+
+import json
+from fractions import Fraction
+
+import pytest
+
+import hashlife
+from hashlife import Pattern, load
+from hashlife.analysis import CycleStatistics
+from oracles import naive
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("block", (1, 1, 0, 0, 0, 4, 4, 4)),
+        ("blinker", (2, 1, 4, Fraction(4, 5), 4, 1, 3, 3)),
+        ("pulsar", (3, 3, Fraction(128, 3), Fraction(8, 11), 64, 24, 48, 72)),
+        ("pentadecathlon", (15, 15, Fraction(112, 5), 1, 80, 0, 12, 40)),
+        ("glider", (4, 2, 4, None, None, None, 5, 5)),
+        ("lwss", (4, 2, 11, None, None, None, 9, 12)),
+    ],
+)
+def test_statistics(name, expected):
+    assert load(name)[1].shift(10**30, -3).statistics() == CycleStatistics(*expected)
+
+
+def test_a_long_period_is_measured_as_the_naive_life_does():
+    pattern = load("pentadecathlon") | load("xp8_gk2gb3z11").shift(30, 0)
+    phases = [set(pattern)]
+    for _ in range(120):
+        phases.append(naive(phases[-1]))
+    found, stator = pattern.statistics(), set.intersection(*phases)
+    assert found == pattern.statistics(period=240)
+    assert (found.period, found.stator) == (120, len(stator))
+    assert found.rotor == len(set.union(*phases) - stator)
+    assert found.heat * 120 == sum(map(len, map(set.__xor__, phases, phases[1:])))
+    assert pattern.rewind(121) == pattern[119]
+
+
+def test_mod_allows_the_turns_of_the_rules_own_grid():
+    domino = Pattern.from_cells([(0, 0), (1, 0)], "B2/SH")
+    assert (domino.statistics().period, domino.statistics().mod) == (2, 2)
+    cells = [(0, 0), (2, 1), (1, 2)]
+    assert Pattern.from_cells(cells, "B2/SH")[1] != Pattern.from_cells(cells, "B2/SH")
+
+
+def test_statistics_for_json_and_for_people():
+    pulsar = load("pulsar").statistics()
+    assert json.loads(json.dumps(pulsar.as_dict()))["heat"] == "128/3"
+    assert pulsar.describe()["heat"] == "128/3 (about 42.67)"
+    assert "rotor" not in load("glider").statistics().describe()
+    assert Pattern().statistics() == CycleStatistics(1, 1, 0, 0, 0, 0, 0, 0)
+
+
+@pytest.mark.parametrize("name", ["block", "pulsar", "glider", "loafer"])
+@pytest.mark.parametrize("generations", [0, 1, 30, 10**30 + 1])
+def test_rewind(name, generations):
+    pattern = load(name)[20]
+    earlier = pattern.rewind(generations)
+    assert earlier[generations] == pattern
+    assert (earlier.generation, earlier.name) == (max(20 - generations, 0), pattern.name)
+    if generations < 100:
+        assert naive(earlier, generations) == set(pattern)
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("diehard", "this one dies"),
+        ("pi-heptomino", "only from generation 173; advance"),
+        ("herschel", "ships that part"),
+        ("gosper-gun", "this one grows"),
+    ],
+)
+def test_what_is_not_periodic_is_refused(name, message):
+    with pytest.raises(hashlife.ArgumentError, match=message):
+        load(name).rewind(1)
+
+
+def test_other_refusals():
+    with pytest.raises(hashlife.ArgumentError, match="only a periodic pattern has statistics"):
+        load("diehard").statistics()
+    with pytest.raises(hashlife.ArgumentError, match="at least 0"):
+        load("glider").rewind(-1)
+    with pytest.raises(hashlife.LimitError, match="no period was found"):
+        load("acorn").rewind(1, time_limit=0)
+    with pytest.raises(hashlife.TimeLimitError, match="all 3 phases"):
+        load("pulsar").statistics(time_limit=0)
