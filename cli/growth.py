@@ -53,7 +53,7 @@ def growth(
     verdict = pattern.growth(time_limit=clock.for_work(), to=to)
     polynomials = verdict.formula() if formula and verdict.exact_from is not None else None
     if as_json:
-        texts = polynomials and [list(map(str, each)) for each in polynomials]
+        texts = [list(map(str, each)) for each in polynomials] if polynomials else None
         print_json(verdict.as_dict() | ({"formula": texts} if formula else {}))
         return
     print_fields(verdict.describe() | ({"formula": "none"} if formula and not polynomials else {}))

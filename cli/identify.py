@@ -20,6 +20,9 @@ from .progress import ProgressBars
 @click.option("--to", type=options.NUMBER, help="Look no further than this generation.")
 @click.option("--time-limit", type=options.DURATION, help="Time for each pattern, such as 2m.")
 @click.option(
+    "--statistics", is_flag=True, help="Add the heat, volatility and mod of a periodic pattern."
+)
+@click.option(
     "-j",
     "--jobs",
     type=options.POSITIVE,
@@ -35,6 +38,7 @@ def identify(
     checkpoint: str | None,
     to: int | None,
     time_limit: float | None,
+    statistics: bool,
     jobs: int,
     scheduler: str | None,
     as_json: bool,
@@ -48,6 +52,7 @@ def identify(
     \b
     Examples:
       hashlife identify acorn
+      hashlife identify pulsar --statistics
       hashlife identify caterpillar.mc.gz --period 270
       hashlife identify gemini.mc.gz --period 33699586 --checkpoint progress.mc
       hashlife identify soups/ --jobs 8 --json
@@ -69,6 +74,7 @@ def identify(
         scheduler=scheduler,
         checkpoint=checkpoint,
         progress=bars,
+        statistics=statistics,
         **loading,
     )
     has_failed = has_printed = False

@@ -237,7 +237,7 @@ class Pattern:
         from .tree.envelope import envelope
 
         generations = bounded(generations, "the number of generations", least=0)
-        with (budget := Budget(time_limit)).binding():
+        with (budget := Budget(time_limit, progress=CrowdingWatch(self._tree.store))).binding():
             return self._with(envelope(self._tree, self._rule, generations, budget))
 
     def shift(self, dx: int, dy: int) -> Pattern:

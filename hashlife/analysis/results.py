@@ -2,12 +2,15 @@
 
 import dataclasses
 from fractions import Fraction
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from ..errors import ArgumentError
 from ..support.arithmetic import extrapolated
 from ..support.quantities import bounded
 from ..support.wording import brief, short_code, to_digits
+
+if TYPE_CHECKING:
+    from .objects.records import CycleStatistics
 
 Law = Literal["bounded", "logarithmic", "linear", "quadratic", "irregular", "unknown"]
 Kind = Literal["dies", "still_life", "oscillator", "spaceship", "stabilises", "grows", "unknown"]
@@ -167,12 +170,15 @@ class Identity(_Result):
     """The still lifes and oscillators that the engine adds in each period, by apgcode."""
     engines: tuple[Mechanism, ...] | None = None
     """Each of `several`. The fields above are then of them all, over their common period."""
+    statistics: "CycleStatistics | None" = None
+    """Of a still life, oscillator or spaceship, if `identify_many` was asked for them."""
 
     def as_dict(self) -> dict[str, object]:
         """The record that `hashlife identify --json` prints, without its `source`."""
         return _record(dataclasses.replace(self, growth=None)) | {
             "growth": self.growth.as_dict() if self.growth else None,
             "engines": list(map(_record, self.engines)) if self.engines else None,
+            "statistics": self.statistics.as_dict() if self.statistics else None,
         }
 
     def describe(self) -> dict[str, str]:
@@ -189,6 +195,7 @@ class Identity(_Result):
             "displacement": f"({brief(moved[0])}, {brief(moved[1])})" if moved else None,
             "speed": self.speed,
             "apgcode": self.apgcode and short_code(self.apgcode),
+            **(self.statistics.describe() if self.statistics else {}),
             "census": self._listed(self.census) if self.census else None,
             "emits": f"{self._listed(self.emits)} a period" if self.emits else None,
             "leaves": f"{self._listed(self.leaves)} a period" if self.leaves else None,

@@ -42,6 +42,7 @@ def identify_many(
     method: str = "auto",
     checkpoint: str | os.PathLike[str] | None = None,
     progress: Progress | None = None,
+    statistics: bool = False,
 ) -> Generator[Outcome, None, None]:
     """Identify patterns, yielding each outcome as it comes. A bad pattern does not stop the rest.
 
@@ -58,6 +59,7 @@ def identify_many(
         checkpoint: as for `hashlife.Run`, for the test of `period`. It takes one pattern, here.
         progress: called during that test with a `hashlife.Run`, and its first and last
             generations. It is not called for work in other processes.
+        statistics: also measure each periodic pattern, as `Pattern.statistics` does.
     """
     if isinstance(sources, str | os.PathLike):
         sources = [sources]
@@ -79,6 +81,7 @@ def identify_many(
     question = Question(
         functools.partial(identify, period=period, to=to),
         None if time_limit is None else as_seconds(time_limit, "time_limit"),
+        statistics,
     )
     rule = None if rule is None else Rule(rule)
     max_size = None if max_size is None else as_bytes(max_size, "max_size")

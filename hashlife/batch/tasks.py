@@ -6,6 +6,7 @@ import dataclasses
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from ..analysis.objects.periodic import with_statistics
 from ..analysis.results import Identity
 from ..engine import Engine
 from ..errors import HashlifeError
@@ -27,10 +28,17 @@ _TASKS_PER_SLOT = 2
 class Question(NamedTuple):
     identify: Callable[..., Identity]
     time_limit: float | None
+    statistics: bool
 
     def ask(self, pattern: Pattern, seconds_spent: float) -> Identity:
-        left = None if self.time_limit is None else max(self.time_limit - seconds_spent, 0)
-        return self.identify(pattern, time_limit=left)
+        effort = Budget()
+        found = self.identify(pattern, time_limit=self._left(seconds_spent))
+        if not self.statistics:
+            return found
+        return with_statistics(found, pattern, self._left(seconds_spent + effort.elapsed))
+
+    def _left(self, seconds_spent: float) -> float | None:
+        return None if self.time_limit is None else max(self.time_limit - seconds_spent, 0)
 
 
 @dataclasses.dataclass(frozen=True)

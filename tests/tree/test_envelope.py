@@ -54,7 +54,7 @@ def test_limits():
             load("acorn").replace(rule="B2/S").envelope(generations, time_limit=0.05)
     engine = hashlife.Engine("300K")
     with pytest.raises(hashlife.MemoryLimitError):
-        engine.load("spacefiller").envelope(10**30)
+        engine.load("acorn").replace(rule="B2/S").envelope(4000)
     assert engine.load("glider").envelope(8).population == 15
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 from fractions import Fraction
 from itertools import pairwise
 
@@ -15,7 +16,8 @@ from ...support.wording import brief
 from ...tree.arrays import each_cell, from_cells
 from ...tree.cycles import Cycle, as_cycle, short_cycle, single_steps
 from ...tree.quadtree import Tree
-from ..effort import default_budget
+from ..effort import default_budget, ran_out
+from ..results import Identity
 from .records import CycleStatistics
 
 # The period of a small pattern is first sought by so many single steps, which is quicker than all
@@ -53,6 +55,27 @@ def statistics_of(
         ) from None
 
 
+def with_statistics(found: Identity, pattern: Pattern, time_limit: float | None) -> Identity:
+    """Adds them to the pattern's identity, or else a note of why it has none."""
+    budget, note = default_budget(time_limit, None), "only a periodic pattern has statistics"
+    if cycle := _cycle_in(found):
+        try:
+            with budget.binding():
+                measured = _measured(tree_of(pattern), pattern.rule, cycle, budget)
+            return dataclasses.replace(found, statistics=measured)
+        except LimitError as error:
+            note = ran_out(error, "every phase was measured")
+    return dataclasses.replace(found, note="; ".join(filter(None, (found.note, note))))
+
+
+def _cycle_in(found: Identity) -> Cycle | None:
+    if found.kind not in ("still_life", "oscillator", "spaceship"):
+        return None
+    assert found.period
+    assert found.displacement
+    return Cycle(found.period, *found.displacement)
+
+
 def _cycle_of(
     pattern: Pattern, period: int | None, time_limit: float | str | None, privilege: str
 ) -> Cycle:
@@ -70,10 +93,8 @@ def _cycle_of(
     if not pattern:
         return Cycle(1, 0, 0)
     found = pattern.identify(period=period, time_limit=time_limit)
-    if found.kind in ("still_life", "oscillator", "spaceship"):
-        assert found.period
-        assert found.displacement
-        return Cycle(found.period, *found.displacement)
+    if cycle := _cycle_in(found):
+        return cycle
     refusal = f"only a periodic pattern {privilege}"
     if found.kind == "unknown":
         raise LimitError(

@@ -77,7 +77,7 @@ class Outline(NamedTuple):
     trails: list[Trail]
 
     def changes(self, seen: Velocity, kept: Velocity, generations: int, budget: Budget) -> Tree:
-        """The cells of the window at one velocity that do not come back as they would at another."""
+        """The cells seen at one velocity that do not come back as they would at another."""
         box, (dx, dy) = self.sightings.window(seen, self.age, self.radius), kept.travel(generations)
         later = self.sightings.at(self.age + generations, budget)
         moved = later.cropped(box._replace(x=box.x + dx, y=box.y + dy))
