@@ -285,6 +285,7 @@ class LawSearch:
         with self._step(allowance) as budget:
             age = search.resume(top, budget)
             if age and search.outline and search.outline.period <= LONGEST_PERIOD:
+                budget = self._budget  # What is left cannot fail, so it is not put off.
                 state = Timeline(self._pattern).after(age, budget)
                 formula = formula_from(state, 1, search.outline.period, budget).reduced(budget)
                 if formula.rate:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 import math
 from collections.abc import Callable
 from fractions import Fraction
 from typing import NamedTuple
 
-from ...boxes import Box
+from ...boxes import Box, widened
 from ...pattern import Pattern, tree_of
 from ...support.arithmetic import least_period
 from ...support.budget import CALL_WORK, Budget
@@ -79,9 +80,10 @@ class Outline(NamedTuple):
     def changes(self, seen: Velocity, kept: Velocity, generations: int, budget: Budget) -> Tree:
         """The cells seen at one velocity that do not come back as they would at another."""
         box, (dx, dy) = self.sightings.window(seen, self.age, self.radius), kept.travel(generations)
-        later = self.sightings.at(self.age + generations, budget)
-        moved = later.cropped(box._replace(x=box.x + dx, y=box.y + dy))
-        return moved.shifted(-dx, -dy) ^ self.sightings.at(self.age, budget).cropped(box)
+        cells, goal = self.sightings.at(self.age, budget), box._replace(x=box.x + dx, y=box.y + dy)
+        cone = cells.cropped(widened(goal, generations))
+        later = cone.advanced(self.sightings.pattern.rule, generations, budget)
+        return later.cropped(goal).shifted(-dx, -dy) ^ cells.cropped(box)
 
     def least_period(
         self, heads: list[Velocity], recurs: Callable[[Velocity, int], bool] | None, budget: Budget
@@ -139,9 +141,11 @@ def _heads(sightings: Sightings, age: int, period: int, budget: Budget) -> list[
     doubt = range(-(most := min(2 * sightings.size * period // age, _MOST_DOUBT)), most + 1)
     lost, gained = earlier, later
 
-    def left_by(move: tuple[int, int]) -> tuple[Tree, Tree]:
+    def left_in(near: Box, move: tuple[int, int]) -> int:
         budget.check()
-        return lost - later.shifted(-move[0], -move[1]), gained - earlier.shifted(*move)
+        was, now = (each.cropped(widened(near, period)) for each in (earlier, later))
+        left = lost.cropped(near) - now.shifted(-move[0], -move[1])
+        return left.population() + (gained.cropped(near) - was.shifted(*move)).population()
 
     moves: list[tuple[int, int]] = []
     while box := (unexplained := lost | gained).bounding_box():
@@ -150,12 +154,13 @@ def _heads(sightings: Sightings, age: int, period: int, budget: Budget) -> list[
             round(Fraction((place - origin) * period, age))
             for place, origin in zip(corner[:2], sightings.origin, strict=True)
         )
-        left = {(dx + i, dy + j): left_by((dx + i, dy + j)) for i in doubt for j in doubt}
-        move = min(left, key=lambda move: sum(map(Tree.population, left[move])))
+        near = widened(corner._replace(width=1, height=1), sightings.size + period)
+        guesses = ((dx + i, dy + j) for i in doubt for j in doubt)
+        move = min(guesses, key=functools.partial(left_in, near))
         if move in moves or len(moves) == _MOST_HEADS or max(map(abs, move)) > period:
             return None
         moves.append(move)
-        lost, gained = left[move]
+        lost, gained = lost - later.shifted(-move[0], -move[1]), gained - earlier.shifted(*move)
     return [Velocity(Fraction(dx, period), Fraction(dy, period)) for dx, dy in moves]
 
 
