@@ -88,7 +88,8 @@ def identify_by(
         object_names=identity.object_names
         | {
             code: known
-            for counts in (identity.census, identity.emits, identity.leaves)
+            for part in (identity, *(identity.engines or ()))
+            for counts in (identity.census, part.emits, part.leaves)
             for code in counts or ()
             if (known := name_of_code(code, pattern.rule))
         },

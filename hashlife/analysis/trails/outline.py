@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 import itertools
 import math
 from collections.abc import Callable
@@ -141,11 +140,12 @@ def _heads(sightings: Sightings, age: int, period: int, budget: Budget) -> list[
     doubt = range(-(most := min(2 * sightings.size * period // age, _MOST_DOUBT)), most + 1)
     lost, gained = earlier, later
 
-    def left_in(near: Box, move: tuple[int, int]) -> int:
+    def accounts_for(near: Box, dx: int, dy: int) -> bool:
         budget.check()
         was, now = (each.cropped(widened(near, period)) for each in (earlier, later))
-        left = lost.cropped(near) - now.shifted(-move[0], -move[1])
-        return left.population() + (gained.cropped(near) - was.shifted(*move)).population()
+        return not (
+            lost.cropped(near) - now.shifted(-dx, -dy) or gained.cropped(near) - was.shifted(dx, dy)
+        )
 
     moves: list[tuple[int, int]] = []
     while box := (unexplained := lost | gained).bounding_box():
@@ -156,8 +156,8 @@ def _heads(sightings: Sightings, age: int, period: int, budget: Budget) -> list[
         )
         near = widened(corner._replace(width=1, height=1), sightings.size + period)
         guesses = ((dx + i, dy + j) for i in doubt for j in doubt)
-        move = min(guesses, key=functools.partial(left_in, near))
-        if move in moves or len(moves) == _MOST_HEADS or max(map(abs, move)) > period:
+        move = next((guess for guess in guesses if accounts_for(near, *guess)), None)
+        if not move or len(moves) == _MOST_HEADS or max(map(abs, move)) > period:
             return None
         moves.append(move)
         lost, gained = lost - later.shifted(-move[0], -move[1]), gained - earlier.shifted(*move)
