@@ -3,8 +3,7 @@
 import sys
 from typing import TYPE_CHECKING
 
-from .counts import populations
-from .series import even_generations, log_generations
+from .series import even_generations, log_generations, populations
 
 __all__ = [
     "CycleStatistics",
@@ -41,23 +40,21 @@ if TYPE_CHECKING:
     from .objects.matches import matches_in as matches_in
     from .objects.periodic import rewound as rewound
     from .objects.periodic import statistics_of as statistics_of
-    from .objects.records import CycleStatistics, Match, PlacedObject
+    from .objects.records import Match, PlacedObject
     from .objects.separation import objects_of as objects_of
-    from .results import Growth, Identity, Mechanism
+    from .results import CycleStatistics, Growth, Identity, Mechanism
 else:
 
     def __getattr__(name: str) -> object:
         """These take as long to import as a short series takes to compute, so they wait."""
         match name:
-            case "Growth":
-                from .results import Growth as value
-            case "Identity":
-                from .results import Identity as value
-            case "Mechanism":
-                from .results import Mechanism as value
+            case "CycleStatistics" | "Growth" | "Identity" | "Mechanism":
+                from . import results
+
+                value = getattr(results, name)
             case "Outcome":
                 from ..batch.outcome import Outcome as value
-            case "CycleStatistics" | "Match" | "PlacedObject":
+            case "Match" | "PlacedObject":
                 from .objects import records
 
                 value = getattr(records, name)

@@ -2,29 +2,34 @@
 
 import dataclasses
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from ..errors import ArgumentError
 from ..support.arithmetic import extrapolated
 from ..support.quantities import bounded
 from ..support.wording import brief, short_code, to_digits
 
-if TYPE_CHECKING:
-    from .objects.records import CycleStatistics
-
 Law = Literal["bounded", "logarithmic", "linear", "quadratic", "irregular", "unknown"]
 Kind = Literal["dies", "still_life", "oscillator", "spaceship", "stabilises", "grows", "unknown"]
 Machine = Literal["gun", "puffer", "rake", "several"]
 
 
-class _Result:
+class Result:
     def __setstate__(self, fields: dict[str, Any]) -> None:
         """A pickle from an earlier release lacks the newer fields, which take their defaults."""
         vars(self).update(vars(type(self)(**fields)))
 
+    def __repr__(self) -> str:
+        """Python's own would refuse a number of more than 4,300 digits."""
+        shown = (
+            f"{name}={to_digits(value) if isinstance(value, int) else repr(value)}"
+            for name, value in vars(self).items()
+        )
+        return f"{type(self).__name__}({', '.join(shown)})"
+
 
 @dataclasses.dataclass(frozen=True, repr=False)
-class Growth(_Result):
+class Growth(Result):
     """The law that a population follows in the long run."""
 
     __module__ = "hashlife.analysis"
@@ -116,8 +121,44 @@ class Growth(_Result):
         )
 
 
+@dataclasses.dataclass(frozen=True, repr=False)
+class CycleStatistics(Result):
+    """Measures of a still life, oscillator or spaceship, over one period."""
+
+    __module__ = "hashlife.analysis"
+
+    period: int
+    mod: int
+    """The first generation in which it has its shape again, if turned or mirrored."""
+    heat: Fraction
+    """The mean number of cells that are born or die in a generation."""
+    volatility: Fraction | None
+    """The rotor's share of the rotor and stator. All three are None for a ship."""
+    rotor: int | None
+    """The number of cells that are alive at some times and dead at others."""
+    stator: int | None
+    """The number of cells that are always alive."""
+    min_population: int
+    max_population: int
+
+    def as_dict(self) -> dict[str, object]:
+        """A record for JSON, in which a fraction is text, such as `"128/3"`."""
+        return {
+            name: str(value) if isinstance(value, Fraction) else value
+            for name, value in vars(self).items()
+        }
+
+    def describe(self) -> dict[str, str]:
+        """Labels and text for people."""
+        return {
+            name.replace("_", " "): _number_text(value)
+            for name, value in vars(self).items()
+            if value is not None
+        }
+
+
 @dataclasses.dataclass(frozen=True)
-class Mechanism(_Result):
+class Mechanism(Result):
     """One of several engines. Its fields mean what those of an `Identity` do."""
 
     __module__ = "hashlife.analysis"
@@ -131,7 +172,7 @@ class Mechanism(_Result):
 
 
 @dataclasses.dataclass(frozen=True, repr=False)
-class Identity(_Result):
+class Identity(Result):
     """What a pattern is or becomes. Generations are absolute, and what does not apply is None."""
 
     __module__ = "hashlife.analysis"
@@ -170,7 +211,7 @@ class Identity(_Result):
     """The still lifes and oscillators that the engine adds in each period, by apgcode."""
     engines: tuple[Mechanism, ...] | None = None
     """Each of `several`. The fields above are then of them all, over their common period."""
-    statistics: "CycleStatistics | None" = None
+    statistics: CycleStatistics | None = None
     """Of a still life, oscillator or spaceship, if `identify_many` was asked for them."""
 
     def as_dict(self) -> dict[str, object]:
@@ -237,3 +278,11 @@ class Identity(_Result):
 def _record(result: Identity | Mechanism) -> dict[str, object]:
     moved = list(result.displacement) if result.displacement else None
     return dataclasses.asdict(result) | {"displacement": moved}
+
+
+def _number_text(number: int | Fraction) -> str:
+    if number.denominator == 1:
+        return brief(number.numerator)
+    # A fraction may be too large for a float.
+    about = f"{float(number):.4g}" if number < 1000 else brief(round(number)).lstrip("~")
+    return f"{to_digits(number.numerator)}/{number.denominator} (about {about})"

@@ -20,7 +20,7 @@ from .lookout import Lookout
 from .shortcuts import Shortcuts
 
 if TYPE_CHECKING:
-    from ..analysis.counts import FarLaw
+    from ..analysis.series import FarLaw
     from .events import Event
 
 # A leap may take this share of the work done so far, and of the time limit. That is all that a
@@ -156,7 +156,7 @@ class Run:
 
         The run goes on to it, unless it is so far that a formula is sought and proved instead.
         """
-        from ..analysis.counts import FarLaw
+        from ..analysis.series import FarLaw
 
         generation = not_past(generation, self._latest.generation)
         self._far_law = self._far_law or FarLaw(self._latest)

@@ -6,7 +6,7 @@ import types
 import pytest
 
 from hashlife import Engine, Pattern
-from hashlife.analysis.fate import growing, guns, verdict
+from hashlife.analysis.fate import growing, verdict
 from hashlife.analysis.laws import fitting, search
 from hashlife.support.budget import Budget
 from oracles import soup
@@ -51,21 +51,21 @@ def test_wherever_the_deadline_falls_nothing_is_lost_in_silence(clock, name, que
 
 
 def test_a_gun_that_runs_out_of_time_keeps_its_law_and_says_what_is_missing(clock, monkeypatch):
-    def endless(pattern, last, budget):
+    def endless(outline, budget):
         while True:
             budget.check()
 
-    monkeypatch.setattr(growing, "find_gun", endless)
+    monkeypatch.setattr(growing, "explained", endless)
     found = fresh("gosper-gun").identify(time_limit=50_000, to=2**24)
     assert (found.kind, found.period, found.growth.period) == ("grows", None, 30)
-    assert found.note.startswith("time ran out before a gun's period was found")
+    assert found.note.startswith("time ran out before the mechanism was found")
 
 
 def test_a_search_without_a_deadline_gives_up_and_says_so(monkeypatch):
-    monkeypatch.setattr(growing, "_MOST_GUN_WORK", 1000)
+    monkeypatch.setattr(growing, "_MOST_MECHANISM_WORK", 1000)
     found = fresh("gosper-gun").identify(to=2**24)
     assert (found.kind, found.period) == ("grows", None)
-    assert "gun's period was given up; give a --time-limit" in found.note
+    assert "the mechanism was given up; give a --time-limit" in found.note
     assert fresh("gosper-gun").identify(to=2**24, time_limit="10m").period == 30
 
     monkeypatch.setattr(search, "_MOST_WORK_AT_THE_TOP", 0)
@@ -103,13 +103,9 @@ def test_an_early_law_is_dropped_when_a_later_rung_breaks_it(monkeypatch):
 
 def test_a_fixed_limit_is_named(monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(guns, "_LONGEST_PERIOD", 29)
-        found = fresh("gosper-gun").identify(to=2**24)
-        assert (found.period, found.note) == (None, "a gun's period is sought only up to 29")
-    with monkeypatch.context() as patch:
         patch.setattr(fitting, "_MOST_PHASES", 0)
-        found = fresh("gosper-gun").growth(to=2**24)
-        assert (found.rate, found.period) == (None, 30)
+        found = fresh("spacefiller").growth(to=2**24)
+        assert (found.rate, found.period) == (None, 4)
         assert "more than 0 phases" in found.note
     monkeypatch.setattr(fitting, "_MOST_MULTIPLIER", 2)
     found = fresh("gosper-gun").growth(to=2**40)
@@ -122,22 +118,6 @@ def test_a_census_that_is_left_out_is_noted(monkeypatch):
     found = fresh("r-pentomino").identify()
     assert (found.settles_at, found.census) == (1103, None)
     assert "too large" in found.note
-
-
-def test_a_gun_that_is_found_early_is_watched_as_the_search_goes_on(monkeypatch):
-    monkeypatch.setattr(search, "_FIRST_ALLOWANCE", 500)
-    monkeypatch.setattr(search, "_FIT_SHARE", 1000)
-    monkeypatch.setattr(guns, "_CONFIRMING_PERIODS", 2**100)
-    watched = []
-
-    def find_gun(pattern, last, budget):
-        gun = guns.find_gun(pattern, last, Budget())
-        watched.extend([last] if gun else [])
-        return gun
-
-    monkeypatch.setattr(growing, "find_gun", find_gun)
-    assert fresh("gosper-gun").identify(to=2**50).period == 30
-    assert watched[0] < watched[-1] == 2**50
 
 
 def test_growth_says_when_memory_ran_out():

@@ -31,8 +31,8 @@ def law_of(pattern, **options):
 @pytest.mark.parametrize(
     ("name", "expected"),
     [
-        ("gosper-gun", ("linear", "1/6", 30, "estimated")),
-        ("block-laying-switch-engine", ("linear", "1/9", 144, "estimated")),
+        ("gosper-gun", ("linear", "1/6", 30, "proved")),
+        ("block-laying-switch-engine", ("linear", "1/9", 144, "proved")),
         ("spacefiller", ("quadratic", "1/4", 4, "estimated")),
         ("pentadecathlon", ("bounded", None, 15, "proved")),
         ("blinker", ("bounded", None, 1, "proved")),
@@ -58,7 +58,8 @@ def test_the_catalogue(name, expected):
     ],
 )
 def test_gollys_patterns(name, expected):
-    assert law_of(hashlife.load(golly_file(name))) == (*expected, "estimated")
+    certainty = "proved" if expected[0] == "linear" else "estimated"
+    assert law_of(hashlife.load(golly_file(name))) == (*expected, certainty)
 
 
 @needs_golly
@@ -78,7 +79,7 @@ def test_periods_combine():
     pattern = hashlife.load("gosper-gun") | hashlife.load("block-laying-switch-engine").shift(
         5000, -9000
     )
-    assert law_of(pattern) == ("linear", "5/18", 720, "estimated")
+    assert law_of(pattern) == ("linear", "5/18", 720, "proved")
 
 
 @pytest.mark.parametrize("distance", [10**6, 10**30])
@@ -159,8 +160,9 @@ def test_the_command():
         "rate": "1/6",
         "period": 30,
         "exponent": 1,
-        "certainty": "estimated",
+        "certainty": "proved",
         "checked_to": 10**6,
+        "exact_from": 0,
     }
     assert records("growth", "gosper-gun", "--to", "1e6") == [record]
     assert "rate        1/6 " in command("growth", "gosper-gun").stdout

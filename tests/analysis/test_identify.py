@@ -142,7 +142,7 @@ def test_generations_are_absolute_at_any_size():
 
 def test_a_gun():
     found = load("gosper-gun").identify(to=2**40)
-    assert (found.kind, found.certainty, found.name) == ("grows", "estimated", "Gosper glider gun")
+    assert (found.kind, found.certainty, found.name) == ("grows", "proved", "Gosper glider gun")
     assert (found.period, found.emits, found.apgcode) == (30, {GLIDER: 1}, None)
     assert (found.growth.law, found.growth.rate) == ("linear", Fraction(1, 6))
     assert found.describe()["emits"] == "1 × glider a period"
@@ -162,7 +162,7 @@ def test_a_puffer_is_not_a_gun():
     assert (found.kind, found.growth.rate, found.period, found.emits) == (
         "grows",
         Fraction(1, 9),
-        None,
+        288,
         None,
     )
 
@@ -265,7 +265,19 @@ def test_the_record():
         "apgcode": GLIDER,
         "name": "glider",
         "object_names": {},
-    } | dict.fromkeys(["settles_at", "census", "emits", "growth", "note"])
+    } | dict.fromkeys(
+        [
+            "settles_at",
+            "census",
+            "emits",
+            "growth",
+            "note",
+            "mechanism",
+            "leaves",
+            "engines",
+            "statistics",
+        ]
+    )
     with pytest.raises(dataclasses.FrozenInstanceError):
         found.period = 2
     census = load("r-pentomino").identify().describe()["census"]

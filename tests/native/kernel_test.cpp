@@ -7,6 +7,7 @@
 #include <set>
 
 #include "emulated_avx512.hpp"
+#include "step/counter.hpp"
 #include "step/leap.hpp"
 #include "text/text.hpp"
 #include "walks/measure.hpp"
@@ -136,6 +137,36 @@ void test_rules_against_naive() {
                                       Bits::of(generations - 1), 10, method);
         expect(cells_of(store, later) == expected, "a leap equals the naive steps");
       }
+  }
+}
+
+void test_counting() {
+  for (int round = 0; round < 8; ++round) {
+    const std::string next = some_table(round);
+    const Rule rule(next);
+    const CellSet start = soup(20);
+    const int step_log2 = Counter::kLeastStepLog2 + (round % 4 == 0 ? 2 : 0);
+    CellSet cells = start;
+    std::vector<uint64_t> expected;
+    for (; expected.size() < 2u << step_log2; cells = naive(cells, next, 1))
+      expected.push_back(cells.size());
+    for (const VectorPath* path : paths_to_test()) {
+      Store store{256 << 10, 1};
+      Counter counter(rule, *path);
+      std::vector<uint64_t> counted(expected.size());
+      Square square = square_of(store, start);
+      for (const size_t age : {size_t{0}, counted.size() / 2}) {
+        const Pin pin = store.roots.pin(square.id);
+        if (round % 2) store.collect();
+        square = store.with_room([&] {
+          const int level = std::max(square.level, step_log2 + 2) + 2;
+          const Square roomy = padded(store, {*pin, square.level}, level);
+          return Square{counter.leap(store, roomy, step_log2, &counted[age]), level - 1};
+        });
+      }
+      expect(counted == expected, "a counting leap gives the naive populations");
+      expect(cells_of(store, square) == cells, "a counting leap lands on the naive cells");
+    }
   }
 }
 
@@ -380,6 +411,7 @@ void test_mangled_text() {
 
 int main() {
   test_rules_against_naive();
+  test_counting();
   test_threads_and_collections();
   test_tiles();
   test_layers();

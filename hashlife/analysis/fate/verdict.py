@@ -82,14 +82,14 @@ def identify_by(
         name = name or catalogue_title(pattern)
     except MemoryLimitError as error:
         note = note or ran_out(error, "the pattern was looked up in the catalogue")
+    outputs = [counts for each in identity.engines or () for counts in (each.emits, each.leaves)]
     return dataclasses.replace(
         identity,
         name=name,
         object_names=identity.object_names
         | {
             code: known
-            for part in (identity, *(identity.engines or ()))
-            for counts in (identity.census, part.emits, part.leaves)
+            for counts in (identity.census, identity.emits, identity.leaves, *outputs)
             for code in counts or ()
             if (known := name_of_code(code, pattern.rule))
         },

@@ -17,8 +17,7 @@ from ...tree.arrays import each_cell, from_cells
 from ...tree.cycles import Cycle, as_cycle, short_cycle, single_steps
 from ...tree.quadtree import Tree
 from ..effort import default_budget, ran_out
-from ..results import Identity
-from .records import CycleStatistics
+from ..results import CycleStatistics, Identity
 
 # The period of a small pattern is first sought by so many single steps, which is quicker than all
 # that `identify` does.

@@ -1,28 +1,18 @@
 """What is said of objects. A field may be added at the end, if it has a default."""
 
 import dataclasses
-from fractions import Fraction
 
 from ...pattern import Pattern
 from ...rule.orientations import Orientation
 from ...support.wording import brief, short_code, to_digits
 from ...tree.cycles import Cycle
+from ..results import Result
 from .cycles import box_of
 from .names import speed_text
 
 
-class _Record:
-    def __repr__(self) -> str:
-        """Python's own would refuse a number of more than 4,300 digits."""
-        shown = (
-            f"{name}={to_digits(value) if isinstance(value, int) else repr(value)}"
-            for name, value in vars(self).items()
-        )
-        return f"{type(self).__name__}({', '.join(shown)})"
-
-
 @dataclasses.dataclass(frozen=True, repr=False)
-class PlacedObject(_Record):
+class PlacedObject(Result):
     """One of the separate things in a pattern. If it is not periodic, all but `pattern` is None."""
 
     __module__ = "hashlife.analysis"
@@ -79,7 +69,7 @@ class PlacedObject(_Record):
 
 
 @dataclasses.dataclass(frozen=True, repr=False)
-class Match(_Record):
+class Match(Result):
     """A place where a needle stands: `needle[phase].transform(transform)`, moved to (x, y)."""
 
     __module__ = "hashlife.analysis"
@@ -94,47 +84,3 @@ class Match(_Record):
     """How many generations older than the needle it is."""
     pattern: Pattern
     """Its cells, in place."""
-
-
-@dataclasses.dataclass(frozen=True, repr=False)
-class CycleStatistics(_Record):
-    """Measures of a still life, oscillator or spaceship, over one period."""
-
-    __module__ = "hashlife.analysis"
-
-    period: int
-    mod: int
-    """The first generation in which it has its shape again, if turned or mirrored."""
-    heat: Fraction
-    """The mean number of cells that are born or die in a generation."""
-    volatility: Fraction | None
-    """The rotor's share of the rotor and stator. All three are None for a ship."""
-    rotor: int | None
-    """The number of cells that are alive at some times and dead at others."""
-    stator: int | None
-    """The number of cells that are always alive."""
-    min_population: int
-    max_population: int
-
-    def as_dict(self) -> dict[str, object]:
-        """A record for JSON, in which a fraction is text, such as `"128/3"`."""
-        return {
-            name: str(value) if isinstance(value, Fraction) else value
-            for name, value in vars(self).items()
-        }
-
-    def describe(self) -> dict[str, str]:
-        """Labels and text for people."""
-        return {
-            name.replace("_", " "): _number_text(value)
-            for name, value in vars(self).items()
-            if value is not None
-        }
-
-
-def _number_text(number: int | Fraction) -> str:
-    if number.denominator == 1:
-        return brief(number.numerator)
-    # A fraction may be too large for a float.
-    about = f"{float(number):.4g}" if number < 1000 else brief(round(number)).lstrip("~")
-    return f"{to_digits(number.numerator)}/{number.denominator} (about {about})"
