@@ -17,7 +17,7 @@ from ...tree.cycles import Cycle
 from ...tree.loan import Loan
 from ..effort import OutOfReach
 from ..objects.ash import dissect_after_past
-from ..objects.census import objects_in
+from ..objects.census import acting_together, objects_in
 from ..objects.clusters import cluster_labels, grouped
 from ..objects.codes import census_code
 from .geometry import Trail
@@ -27,7 +27,8 @@ from .outline import Outline
 _MARGIN = 1024
 
 # Cells are grouped on a coarse grid first, so that a ship keeps its sparks, and then on finer ones.
-_GRIDS = (16, 4, 1)
+# In the end only those that act together are, which parts a row of blinkers.
+_GRIDS = (16, 4, 1, None)
 _WINDOWS = (32, 192, 1024)
 
 # The repeats are run for this many times their length, so that different speeds draw apart.
@@ -56,20 +57,20 @@ def cargo_of(outline: Outline, trail: Trail, budget: Budget) -> dict[Kind, Fract
         return None
     first = sightings.place(trail.at(Fraction(1, 2)), age)[trail.axis] - length // 2
 
+    whole = sightings.pattern
     for grid in _GRIDS:
         with Loan(stretch.store, "taking a trail apart", _BYTES_PER_CELL * stretch.population()):
             budget.spend(8 * stretch.population())
             cells = arrays.to_cells(stretch, None)
             kept = [
                 group
-                for group in _groups(cells, grid)
+                for group in _groups(whole, cells, grid, budget)
                 if 0 <= group[:, trail.axis].min() - first < length
             ]
         along = cells[:, trail.axis] - first
         # Whole groups that begin in the repeats have as many cells as lie in them.
         if not kept or sum(map(len, kept)) != ((along >= 0) & (along < length)).sum():
             continue
-        whole = sightings.pattern
         sample = Pattern.from_cells(np.concatenate(kept), whole.rule, engine=whole.engine)
         if tree_of(advanced(sample, period, budget)) - sightings.at(age + period, budget):
             continue
@@ -80,9 +81,11 @@ def cargo_of(outline: Outline, trail: Trail, budget: Budget) -> dict[Kind, Fract
     return None
 
 
-def _groups(cells: NDArray[Any], grid: int) -> list[NDArray[Any]]:
+def _groups(whole: Pattern, cells: NDArray[Any], grid: int | None, budget: Budget) -> list[NDArray[Any]]:
     """The cells, grouped as their squares of a grid are."""
-    squares = ((cells - cells.min(axis=0)) // grid).astype(np.int64)
+    squares = ((cells - cells.min(axis=0)) // (grid or 1)).astype(np.int64)
+    if not grid:
+        return grouped(cells, acting_together(whole, squares, budget))
     distinct = np.unique(squares[:, ::-1], axis=0)[:, ::-1]
     return grouped(cells, cluster_labels(squares, distinct))
 
