@@ -15,6 +15,9 @@ BLINKER = drawn("ooo")
 GLIDER = drawn(".o.", "..o", "ooo")  # It goes south-east.
 LWSS = drawn("o..o.", "....o", "o...o", ".oooo")  # It goes east.
 
+# Robert Wainwright's. It goes west, and its blinkers begin at (4, 10).
+BLINKER_PUFFER = "3bo$bo3bo$o$o4bo$5o4$b2o$2ob3o$b4o$2b2o2$5b2o$3bo4bo$2bo$2bo5bo$2b6o!"
+
 
 def moved(cells, dx, dy):
     return {(x + dx, y + dy) for x, y in cells}

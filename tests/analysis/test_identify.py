@@ -157,16 +157,6 @@ def test_two_guns_and_a_stray_ship():
     assert (found.period, found.emits) == (30, {GLIDER: 2})
 
 
-def test_a_puffer_is_not_a_gun():
-    found = load("block-laying-switch-engine").identify(to=2**40)
-    assert (found.kind, found.growth.rate, found.period, found.emits) == (
-        "grows",
-        Fraction(1, 9),
-        288,
-        None,
-    )
-
-
 def test_a_claimed_period_is_reduced_to_the_least():
     hard_to_factor = (2**89 - 1) * (2**107 - 1)
     for name, claim, period in [

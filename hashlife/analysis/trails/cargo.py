@@ -81,7 +81,9 @@ def cargo_of(outline: Outline, trail: Trail, budget: Budget) -> dict[Kind, Fract
     return None
 
 
-def _groups(whole: Pattern, cells: NDArray[Any], grid: int | None, budget: Budget) -> list[NDArray[Any]]:
+def _groups(
+    whole: Pattern, cells: NDArray[Any], grid: int | None, budget: Budget
+) -> list[NDArray[Any]]:
     """The cells, grouped as their squares of a grid are."""
     squares = ((cells - cells.min(axis=0)) // (grid or 1)).astype(np.int64)
     if not grid:
