@@ -26,13 +26,14 @@ OPERATORS = {
 
 # Between them, these print every key. Each is given --json.
 COMMAND_LINES = (
-    "run glider --to 1",
+    "run glider --until-population 1",
     "info glider --comments",
     "convert glider /dev/null",
     "population glider --at 1 --bounding-box",
-    "growth gosper-gun --to 1e6",
+    "growth gosper-gun --to 1e6 --formula",
     "growth gosper-gun --time-limit 0.0000001",
     "identify gosper-gun --to 1e6",
+    "identify glider --statistics",
     "objects glider",
     "patterns",
 )
@@ -97,8 +98,8 @@ def json_lines():
     for name, record in printed:
         for key, value in record.items():
             yield f"JSON of {name}: {key}"
-            if key in ("bounding_box", "growth"):
-                yield from (f"JSON of {name}: {key}.{inner}" for inner in value)
+            if key in ("bounding_box", "growth", "statistics"):
+                yield from (f"JSON of {name}: {key}.{inner}" for inner in value or ())
 
 
 def lines():

@@ -113,7 +113,7 @@ def test_a_fuse_that_gains_on_its_puffer():
 @needs_golly
 @pytest.mark.parametrize(
     ("name", "to"),
-    [("sawtooth6b.rle", 2**32), ("fermat-primes.rle", 2**14), ("line-puffer-unstable.rle", 2**14)],
+    [("sawtooth6b.rle", 2**48), ("fermat-primes.rle", 2**14), ("line-puffer-unstable.rle", 2**14)],
 )
 def test_what_only_looks_linear(short_search, name, to):
     with warnings.catch_warnings(action="ignore"):  # One file has a second pattern after the first.

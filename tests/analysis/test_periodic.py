@@ -8,6 +8,7 @@ import pytest
 import hashlife
 from hashlife import Pattern, load
 from hashlife.analysis import CycleStatistics
+from helpers import records
 from oracles import naive
 
 
@@ -88,3 +89,11 @@ def test_other_refusals():
         load("acorn").rewind(1, time_limit=0)
     with pytest.raises(hashlife.TimeLimitError, match="all 3 phases"):
         load("pulsar").statistics(time_limit=0)
+
+
+def test_identify_adds_statistics_when_asked():
+    pulsar, acorn = records("identify", "pulsar", "acorn", "--statistics")
+    assert pulsar["statistics"] == load("pulsar").statistics().as_dict()
+    assert (acorn["statistics"], acorn["note"]) == (None, "only a periodic pattern has statistics")
+    [(_, glider, _)] = hashlife.analysis.identify_many(["glider"], statistics=True)
+    assert glider.describe()["mod"] == "2"

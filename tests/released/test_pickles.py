@@ -8,7 +8,15 @@ from fractions import Fraction
 import pytest
 
 import hashlife
-from hashlife.analysis import CycleStatistics, Growth, Identity, Match, Outcome, PlacedObject
+from hashlife.analysis import (
+    CycleStatistics,
+    Growth,
+    Identity,
+    Match,
+    Mechanism,
+    Outcome,
+    PlacedObject,
+)
 from helpers import ROOT, run_python
 from surface import public_objects
 
@@ -23,6 +31,9 @@ IDENTITY = Identity(
     object_names={"xq4_153": "glider"},
     growth=GROWTH,
 )
+RAKE = Mechanism("rake", 20, (10, 0), "c/2 orthogonal", {"xq4_153": 1}, None)
+PUFFER = Mechanism("puffer", 8, (-4, 0), "c/2 orthogonal", None, {"xp2_7": 1})
+FORMULA = Growth("linear", Fraction(3, 2), 2, 1, "proved", 2**64, None, 7, (10, 20, 12, 24))
 ERRORS = [
     kind("A cause; a remedy.")
     for kind in public_objects().values()
@@ -43,6 +54,18 @@ VALUES = {
     "placed-object": PlacedObject(BLINKER, "xp2_7", "blinker", 2, (0, 0)),
     "match": Match(10**30, -1, "rot90", 0, BLINKER),
     "cycle-statistics": CycleStatistics(2, 1, Fraction(4), Fraction(4, 5), 4, 1, 3, 3),
+    "mechanism": RAKE,
+    "growth-with-formula": FORMULA,
+    "identity-with-engines": Identity(
+        "grows",
+        "proved",
+        2**64,
+        period=40,
+        growth=FORMULA,
+        mechanism="several",
+        leaves={"xp2_7": 5},
+        engines=(RAKE, PUFFER),
+    ),
     "errors": ERRORS,
     "names": public_objects(),
 }
@@ -61,6 +84,12 @@ def test_a_saved_pickle_loads(path):
         assert {(type(e), e.args) for e in loaded} <= {(type(e), e.args) for e in expected}
     else:
         assert (loaded, repr(loaded)) == (expected, repr(expected))
+
+
+def test_a_saved_formula_still_gives_its_populations():
+    path = ROOT / "tests" / "saved" / "pickles" / "0.1-growth" / "growth-with-formula.pickle"
+    law = pickle.loads(path.read_bytes())
+    assert [law.population_at(t) for t in (7, 8, 11, 12)] == [10, 20, 14, 28]
 
 
 def test_every_value_has_been_saved():

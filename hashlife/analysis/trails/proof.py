@@ -1,4 +1,4 @@
-"""The induction that proves linear growth. docs/growth.md has the argument, and its terms.
+"""The induction that proves linear growth. docs/growth-proof.md has the argument, and its terms.
 
 It trusts nothing in the outline: a wrong one can only make the proof fail.
 """

@@ -30,6 +30,8 @@ class ProofSearch:
     def resume(self, last_age: int, budget: Budget) -> int | None:
         """The age from which growth is proved, if it can be from generations up to the last."""
         age = 1 << min(last_age // 2, _MOST_MULTIPLE * self.telling_age).bit_length() - 1
+        if age < self._sightings.size:
+            return None  # Its parts may not have met yet.
         if not self._age or (self._has_failed and age > self._age):
             self._age, self._multiple, self._has_failed, self.outline = age, 1, False, None
         while not self.outline and self._multiple <= min(_MOST_MULTIPLE, self._age // self._period):
