@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 import contextlib
+import enum
 import os
 from collections.abc import Iterator, Mapping
 from typing import TextIO
@@ -69,13 +70,19 @@ def box_json(box: Box | None) -> dict[str, int] | None:
     return box._asdict() if box else None
 
 
+class Event(enum.Enum):
+    CAME = "came in this generation"
+    NOT_YET = "has not come"
+    NEVER = "never comes (proved)"
+
+
 def print_summary(
     pattern: Pattern,
     as_json: bool,
     *,
     err: bool = False,
     with_comments: bool = False,
-    event: bool | None = None,
+    event: Event | None = None,
 ) -> None:
     """`event` is whether what a run waits for has come, if it waits for anything."""
     box = pattern.bounding_box
@@ -87,7 +94,7 @@ def print_summary(
             "population": pattern.population,
             "bounding_box": box_json(box),
         }
-        record |= {} if event is None else {"event": event}
+        record |= {} if event is None else {"event": event is Event.CAME}
         print_json(record | ({"comments": pattern.comments} if with_comments else {}), err=err)
         return
     fields = {
@@ -96,7 +103,7 @@ def print_summary(
         "generation": f"{pattern.generation:,}",
         "population": f"{pattern.population:,}",
         "bounding box": f"{box.width:,} x {box.height:,} at ({box.x}, {box.y})" if box else "empty",
-        "event": None if event is None else "came in this generation" if event else "has not come",
+        "event": event and event.value,
     }
     print_fields({label: value for label, value in fields.items() if value}, err=err)
     if with_comments and pattern.comments:

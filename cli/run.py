@@ -16,7 +16,7 @@ import hashlife
 from . import options
 from .clock import Clock
 from .keeping import kept_if_stopped, write_each
-from .output import despite_closed_pipe, print_summary, silence
+from .output import Event, despite_closed_pipe, print_summary, silence
 from .progress import ProgressBar, tell_of_resuming
 
 _GENERATION_FIELD = "{gen}"
@@ -113,7 +113,7 @@ def run(
         with despite_closed_pipe(has_files) if name == "-" else contextlib.nullcontext():
             pattern.save(name, format, max_size=loading["max_size"], time_limit=clock.for_file())
 
-    def report(pattern: hashlife.Pattern, has_come: bool, is_last: bool) -> None:
+    def report(pattern: hashlife.Pattern, event: Event, is_last: bool) -> None:
         bar.clear()
         if window:
             pattern = pattern.crop(window)
@@ -121,7 +121,7 @@ def run(
         refusal = write_each(pattern, names, functools.partial(save, pattern))
         try:
             with despite_closed_pipe(has_files, err=aside):
-                print_summary(pattern, as_json, err=aside, event=has_come if waits else None)
+                print_summary(pattern, as_json, err=aside, event=event if waits else None)
                 if not (as_json or refusal or is_last) and every:
                     click.echo(err=aside)
         except OSError:
@@ -132,15 +132,18 @@ def run(
         if refusal:
             raise refusal
 
-    def go_to(generation: int | None) -> bool:
-        """Whether the event came first."""
+    def go_to(generation: int | None) -> Event:
         if generation is not None and not waits:
             long_run.advance_to(generation)
-            return False
+            return Event.NOT_YET
         found = long_run.advance_until(
             population=until_population, touches=until_touches, to=generation
         )
-        return found is not None
+        if found is not None:
+            return Event.CAME
+        # With no bound, only a proof ends the wait for a population.
+        is_proved = not long_run.latest or (generation is None and not until_touches)
+        return Event.NEVER if is_proved else Event.NOT_YET
 
     bar = ProgressBar(start.generation, target)
     long_run = hashlife.Run(
@@ -161,12 +164,13 @@ def run(
             tell_of_resuming(long_run)
         for generation in _stops(start.generation, resumed, target, every):
             try:
-                has_come = go_to(generation)
+                event = go_to(generation)
             except hashlife.TimeLimitError:
-                report(long_run.latest, False, is_last=False)
+                report(long_run.latest, Event.NOT_YET, is_last=False)
                 raise
-            report(long_run.latest, has_come, is_last=has_come or generation == target)
-            if has_come:
+            is_decided = event is Event.CAME or (event is Event.NEVER and target is None)
+            report(long_run.latest, event, is_last=is_decided or generation == target)
+            if is_decided:
                 break
 
 

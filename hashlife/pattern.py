@@ -448,7 +448,7 @@ class Pattern:
 
     def _require_same_rule(self, other: Pattern) -> None:
         if not isinstance(other, Pattern):
-            raise ArgumentError(f"expected a Pattern, not a {type(other).__name__}; load it first")
+            raise ArgumentError(f"expected a Pattern, not {type(other).__name__}; load it first")
         if self._rule != other._rule:
             raise RuleError(
                 f"the patterns have different rules, {self._rule} and {other._rule}; give one "

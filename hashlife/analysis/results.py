@@ -60,8 +60,8 @@ class Growth(Result):
         start, period = self._start_and_period()
         if (generation := bounded(generation, "the generation", least=0)) < start:
             raise ArgumentError(
-                f"the formula holds only from generation {brief(start)}; to count an earlier one, "
-                "advance the pattern"
+                f"the formula is known to hold only from generation {brief(start)}; to count an "
+                "earlier one, advance the pattern"
             )
         laps, residue = divmod(generation - start, period)
         return extrapolated(self._populations[residue::period], laps)

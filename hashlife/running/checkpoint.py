@@ -17,6 +17,7 @@ from ..support.warning import warn
 from ..support.wording import printable, to_digits
 
 _MARK = "hashlife checkpoint of "
+_EVENT_MARK = ", waiting for "
 _FIRST_INTERVAL_SECONDS, _LONGEST_INTERVAL_SECONDS = 0.5, 60.0
 
 _FAILURES = (FileError, LimitError, MemoryError)
@@ -34,6 +35,8 @@ class Checkpoint:
         origin = f"{start.rule} {to_digits(start.generation)}\n".encode()
         self._mark = _MARK + tree_of(start).fingerprint(origin)
         self._saved_generation: int | None = None
+        self._resumed_generation: int | None = None
+        self._awaited = ""  # An event that came in no generation before the latest.
         self._is_failing = False
         self._opened = time.monotonic()
         self._due = self._opened + _FIRST_INTERVAL_SECONDS
@@ -44,16 +47,29 @@ class Checkpoint:
         if not os.path.isfile(self._path) or os.path.getsize(self._path) == 0:
             return self._start
         saved = load_own(self._path, self._start.engine)
-        if saved.comments[-1:] != (self._mark,):
-            if not saved.comments or not saved.comments[-1].startswith(_MARK):
+        mark, _, self._awaited = "".join(saved.comments[-1:]).partition(_EVENT_MARK)
+        if mark != self._mark:
+            if not mark.startswith(_MARK):
                 fault = "is not a checkpoint, and would be overwritten"
             elif saved.rule != self._start.rule:
                 fault = f"is a checkpoint in another rule, {saved.rule}"
             else:
                 fault = "is a checkpoint of another pattern"
             raise FileError(f"{self._label} {fault}; give --checkpoint another file, or delete it")
-        self._saved_generation = saved.generation
+        self._saved_generation = self._resumed_generation = saved.generation
         return saved.replace(comments=self._start.comments)
+
+    def note_wait(self, event: str, latest: Pattern) -> None:
+        """The run goes on from here watching for this event, or for none if the text is empty."""
+        if latest.generation == self._start.generation:
+            self._awaited = event
+        elif event != self._awaited:
+            if event and latest.generation == self._resumed_generation:
+                raise FileError(
+                    f"{self._label} is from a run that did not wait for this event, and may have "
+                    "passed it; give --checkpoint another file, or delete it"
+                )
+            self._awaited = ""
 
     def save_if_due(self, latest: Pattern) -> None:
         """Often at first and then each minute, but never for more than a twentieth of the time."""
@@ -96,7 +112,8 @@ class Checkpoint:
         self._saved_generation = latest.generation
 
     def _marked(self, latest: Pattern) -> Pattern:
-        return latest.replace(comments=(*latest.comments, self._mark))
+        mark = self._mark + (self._awaited and _EVENT_MARK + self._awaited)
+        return latest.replace(comments=(*latest.comments, mark))
 
 
 def _cause(error: Exception) -> str:

@@ -12,6 +12,7 @@ from ..errors import ArgumentError
 from ..pattern import Pattern, later_pattern, tree_of
 from ..support.budget import MILLION, Budget, meter
 from ..support.quantities import LIMIT, whole
+from ..support.wording import to_digits
 from ..tree.counting import stretches
 from ..tree.quadtree import Tree
 from ..tree.touch import TouchSearch
@@ -39,6 +40,10 @@ class Crowd:
         self._search: LawSearch | None = None
         self._law: Growth | None = None
         self._credit = -math.inf if start.engine.method == "hashlife" else -_QUIET_WORK
+
+    def __str__(self) -> str:
+        """As a checkpoint records it."""
+        return f"population {to_digits(self.sought)}"
 
     def has_come(self, pattern: Pattern) -> bool:
         return pattern.population >= self.sought
@@ -101,6 +106,10 @@ class Touch:
         distance = max(abs(x - box.x) + width, abs(y - box.y) + height)
         self.horizon = min(start.generation + (1 << horizon_log2(distance)), LIMIT)
         """Where a run with no bound of its own gives up."""
+
+    def __str__(self) -> str:
+        """As a checkpoint records it."""
+        return f"a cell in {','.join(map(to_digits, self.sought))}"
 
     def has_come(self, pattern: Pattern) -> bool:
         return bool(tree_of(pattern).cropped(self.sought))

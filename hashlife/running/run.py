@@ -105,6 +105,11 @@ class Run:
     def advance_to(self, generation: int) -> Pattern:
         """Go on to a generation that is not already past."""
         generation = not_past(generation, self._latest.generation)
+        if self._checkpoint:
+            self._checkpoint.note_wait("", self._latest)
+        return self._advance_to(generation)
+
+    def _advance_to(self, generation: int) -> Pattern:
         whole_way = generation - self._latest.generation
         with self._saying_how_far():
             while remaining := generation - self._latest.generation:
@@ -125,6 +130,8 @@ class Run:
         `to`, it is None if the event is proved never to come, or if a rectangle is still untouched
         after 2^64 generations, or more for a distant one.
 
+        A checkpoint is resumed only if its run waited for the same event from the start.
+
         Args:
             population: wait for at least this many cells.
             touches: or else wait for a live cell in this rectangle (x, y, width, height).
@@ -135,6 +142,8 @@ class Run:
         self._awaited = event = event_for(population, touches, self._latest, self._awaited)
         now = self._latest.generation
         last = max(event.horizon, now) if to is None else not_past(to, now)
+        if self._checkpoint:
+            self._checkpoint.note_wait(str(event), self._latest)
         while not event.has_come(self._latest):
             with self._saying_how_far(), self._budget.binding():
                 most = last - self._latest.generation
@@ -142,13 +151,13 @@ class Run:
                     event.next_stop(self._latest, most, self._reporting_budget()) if most else None
                 )
             if stop is None:
-                self.advance_to(self._latest.generation if to is None else last)
+                self._advance_to(self._latest.generation if to is None else last)
                 return None
             if isinstance(stop, Pattern):
                 self._latest = stop
                 self._save_if_due()
             else:
-                self.advance_to(min(stop, last))
+                self._advance_to(min(stop, last))
         return self._latest
 
     def population_at(self, generation: int) -> int:

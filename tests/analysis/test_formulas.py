@@ -51,6 +51,12 @@ def test_a_formula_holds_from_its_first_generation_and_no_sooner():
         found.population_at(first - 1)
 
 
+def test_a_first_generation_that_was_not_sought_is_noted():
+    found = (load("gosper-gun") | load("block").shift(-(10**9), 0)).growth(time_limit=AMPLE)
+    assert (found.certainty, found.exact_from > 10**9) == ("proved", True)
+    assert "may hold from earlier" in found.note
+
+
 def test_no_law_has_no_formula():
     found = load("acorn").growth(to=100)
     assert found.exact_from is None

@@ -1,12 +1,13 @@
 """The first generation of an event, by the naive Life."""
 
 import random
+import shutil
 
 import pytest
 
 import hashlife
 from hashlife import Engine, Pattern, Run, load
-from helpers import command, records
+from helpers import ROOT, command, records
 from oracles import naive, soup
 from shapes import random_rule
 
@@ -127,3 +128,36 @@ def test_the_time_limit_keeps_what_was_scanned():
     [record] = records(*waiting, status=3)
     assert record["event"] is False
     assert record["population"] == load("spacefiller")[record["generation"]].population
+
+
+def test_the_command_says_when_the_event_never_comes():
+    assert "never comes" in command("run", "glider", "--until-population", 6).stdout
+    assert "has not come" in command("run", "glider", "--until-touches", "9,9,1,1").stdout
+    reports = records("run", "diehard", "--until-population", 600, "--every", 100)
+    assert [each["generation"] for each in reports] == [0, 100, 200]
+
+
+def test_a_checkpoint_resumes_only_the_wait_that_it_was_made_in(tmp_path):
+    acorn, path = load("acorn"), tmp_path / "acorn.mc"
+    with Run(acorn, checkpoint=path) as run:
+        assert run.advance_until(population=1000, to=2000) is None
+    for other in ({"population": 500}, {"touches": (0, 0, 1, 1)}):
+        with pytest.raises(hashlife.FileError, match="may have passed it"):
+            Run(acorn, checkpoint=path).advance_until(**other)
+    with Run(acorn, checkpoint=path) as run:
+        assert run.latest.generation == 2000
+        assert run.advance_until(population=1000).generation == first(acorn, population=1000)
+        run.advance_to(5000)
+    with pytest.raises(hashlife.FileError, match="may have passed it"):
+        Run(acorn, checkpoint=path).advance_until(population=1000)
+
+
+@pytest.mark.parametrize(
+    ("name", "event"),
+    [("population", {"population": 300}), ("touches", {"touches": (90, -99, 1, 200)})],
+)
+def test_a_released_checkpoint_of_a_wait_resumes(tmp_path, name, event):
+    path = shutil.copy(ROOT / "tests" / "saved" / "waits" / f"{name}.checkpoint", tmp_path)
+    run = Run(load("r-pentomino"), checkpoint=path)
+    assert run.latest.generation == 200
+    assert run.advance_until(**event).generation == first(load("r-pentomino"), **event)

@@ -23,6 +23,7 @@ _OLDEST_TAKEN_BACK = 1 << 21
 
 _MOST_WORK = 12 * MILLION
 _TOO_LONG = "the formula would take too long to write out"
+_MAYBE_EARLIER = "the formula may hold from earlier, but there are too many generations to count"
 
 
 class Formula(NamedTuple):
@@ -88,7 +89,7 @@ def with_formula(
     if law.period is None or law.exponent is None:
         return law
     formula, note = known if isinstance(known, Formula) else None, None
-    budget = budget.part(_MOST_WORK)
+    budget, is_first = budget.part(_MOST_WORK), False
     try:
         with budget.binding(), contextlib.suppress(AllowanceSpent):
             if isinstance(known, Pattern) and law.period <= LONGEST_PERIOD:
@@ -97,12 +98,13 @@ def with_formula(
                     return law
                 formula = found
             if formula and formula.start - pattern.generation <= _OLDEST_TAKEN_BACK:
-                formula = formula.taken_back(pattern, budget)
+                formula, is_first = formula.taken_back(pattern, budget), True
     except LimitError as error:
         sought = "the first generation of the formula" if formula else "the formula"
         note = ran_out(error, f"{sought} was found")
     if not formula:
         return dataclasses.replace(law, note=law.note or note or _TOO_LONG)
+    note = note or (None if is_first else _MAYBE_EARLIER)
     return dataclasses.replace(
         law, note=law.note or note, exact_from=formula.start, _populations=formula.populations
     )

@@ -47,6 +47,9 @@ _WINDOWS = (
 # run, are within this. Those cells may multiply, so a quarter of the last envelope counts if more.
 _MOST_CELL_GENERATIONS = 16_000_000
 
+# Up to this window, a lump that fails is tried again without the objects that are known in it.
+_LAST_WINDOW_WITH_BYSTANDERS = 16
+
 # In the end, cells are lumped if their squares of this width are within reach of each other.
 _SQUARE = 32
 
@@ -142,6 +145,8 @@ class _Pieces:
             labels, covered = self._by_envelope(near, window)
             for members in self._lumps(near, labels, is_open):
                 self._try(members, longest)
+                if window <= _LAST_WINDOW_WITH_BYSTANDERS:
+                    self._try_without_bystanders(members, longest)
             seen = window + 1
         # The parts of a large ship may depend on each other only after longer than any window.
         if (is_loose := self._cycles[:, 0] == 0).any():
@@ -219,6 +224,14 @@ class _Pieces:
             for part, cycle in orbit.parts:
                 own = members[part]
                 self._pieces[own], self._cycles[own], self._sizes[own] = own[0], cycle, len(own)
+
+    def _try_without_bystanders(self, members: _Indices, longest: int) -> None:
+        """A ship that passes close, or a still life that is passed, shares the envelope of an
+        object that it never touches."""
+        for columns in (slice(1, 3), slice(0, 1)):  # Those of a displacement, and of a period.
+            rest = members[~self._cycles[members, columns].any(axis=1)]
+            if len(rest) < len(members) and not self._cycles[rest, 0].all():
+                self._try(rest, longest)
 
     def _claimed(self, members: _Indices, shape: _Cells) -> _Indices:
         """The indices of a shape that is measured from the first of these cells. There are none
