@@ -69,7 +69,7 @@ def growth(
 
 
 def _written(coefficients: Sequence[Fraction]) -> str:
-    """With whole numbers over one denominator, as in `(t^2 + 34t + 748)/4`."""
+    """With whole numbers over one denominator, as in `(t^2 + 34t + 800)/4`."""
     denominator = math.lcm(*(each.denominator for each in coefficients))
     text = ""
     for coefficient, power in reversed(list(zip(coefficients, ("", "t", "t^2"), strict=False))):

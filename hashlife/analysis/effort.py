@@ -36,3 +36,8 @@ class OutOfReach(Exception):
 def given_up(sought: str) -> str:
     """For a search that might never end, and has no deadline to end it."""
     return f"the search for {sought} was given up; give a --time-limit to go on until then"
+
+
+def one_note(*notes: str | None) -> str | None:
+    """Those that there are, each once."""
+    return "; ".join(dict.fromkeys(filter(None, notes))) or None

@@ -5,9 +5,9 @@ from fractions import Fraction
 from typing import Any, Literal
 
 from ..errors import ArgumentError
-from ..support.arithmetic import extrapolated
 from ..support.quantities import bounded
 from ..support.wording import brief, short_code, to_digits
+from .polynomials import Parabola, extrapolated
 
 Law = Literal["bounded", "logarithmic", "linear", "quadratic", "irregular", "unknown"]
 Kind = Literal["dies", "still_life", "oscillator", "spaceship", "stabilises", "grows", "unknown"]
@@ -23,9 +23,12 @@ class Result:
         """Python's own would refuse a number of more than 4,300 digits."""
         shown = (
             f"{name}={to_digits(value) if isinstance(value, int) else repr(value)}"
-            for name, value in vars(self).items()
+            for name, value in self._shown().items()
         )
         return f"{type(self).__name__}({', '.join(shown)})"
+
+    def _shown(self) -> dict[str, Any]:
+        return vars(self)
 
 
 @dataclasses.dataclass(frozen=True, repr=False)
@@ -63,21 +66,15 @@ class Growth(Result):
                 f"the formula is known to hold only from generation {brief(start)}; to count an "
                 "earlier one, advance the pattern"
             )
-        laps, residue = divmod(generation - start, period)
-        return extrapolated(self._populations[residue::period], laps)
+        return extrapolated(self._populations, period, generation - start)
 
     def formula(self) -> list[tuple[Fraction, ...]]:
         """The coefficients of 1, t and so on, for each remainder of generation t by `period`."""
         start, period = self._start_and_period()
-        polynomials = []
+        known, polynomials = self._populations, []
         for remainder in range(period):
-            laps, residue = divmod(remainder - start, period)
-            values = self._populations[residue::period]
-            first, second, third = (extrapolated(values, laps + lap) for lap in range(3))
-            square = Fraction(third - 2 * second + first, 2 * period * period)
-            linear = Fraction(second - first, period) - square * (2 * remainder + period)
-            constant = first - (linear + square * remainder) * remainder
-            polynomials.append((constant, linear, square)[: len(values)])
+            three = [extrapolated(known, period, remainder + n * period - start) for n in range(3)]
+            polynomials.append(Parabola.through(three, remainder, period)[: len(known) // period])
         return polynomials
 
     def _start_and_period(self) -> tuple[int, int]:
@@ -266,13 +263,10 @@ class Identity(Result):
         )
         return "; ".join(fact for fact in facts if fact)
 
-    def __repr__(self) -> str:
-        shown = (
-            f"{name}={to_digits(value) if isinstance(value, int) else repr(value)}"
-            for name, value in vars(self).items()
-            if value is not None and name != "object_names"
-        )
-        return f"Identity({', '.join(shown)})"
+    def _shown(self) -> dict[str, Any]:
+        given = {name: value for name, value in vars(self).items() if value is not None}
+        del given["object_names"]
+        return given
 
 
 def _record(result: Identity | Mechanism) -> dict[str, object]:

@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from .budget import Budget
 
@@ -14,16 +14,6 @@ def round_step(span: int, steps: int) -> int:
     start = max(int(math.log10(max(span // steps, 1))) - 1, 0)
     candidates = (digit * int(10**power) for power in itertools.count(start) for digit in (1, 2, 5))
     return next(step for step in candidates if step * steps >= span)
-
-
-def extrapolated(values: Sequence[int], place: int) -> int:
-    """At any whole place, the polynomial of least degree that has these values at 0, 1, 2..."""
-    total, binomial = 0, 1
-    for order in range(len(values)):
-        total += binomial * values[0]
-        binomial = binomial * (place - order) // (order + 1)
-        values = [later - earlier for earlier, later in itertools.pairwise(values)]
-    return total
 
 
 def least_period(

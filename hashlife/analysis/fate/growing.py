@@ -8,7 +8,7 @@ from typing import Any
 from ...errors import LimitError
 from ...pattern import Pattern
 from ...support.budget import MILLION, AllowanceSpent, Budget
-from ..effort import given_up, ran_out
+from ..effort import given_up, one_note, ran_out
 from ..laws.search import LawSearch
 from ..results import Identity
 from ..trails.outline import Outline
@@ -68,7 +68,7 @@ class GrowthSearch:
         ):
             return None
         law = self._laws.verdict_with_formula()
-        notes = dict.fromkeys(filter(None, (self._mechanism.get("note"), law.note)))
-        details: dict[str, Any] = self._mechanism | {"note": "; ".join(notes) or None}
+        note = one_note(self._mechanism.get("note"), law.note)
+        details: dict[str, Any] = self._mechanism | {"note": note}
         checked_to = max(checked_to, law.checked_to)
         return Identity("grows", law.certainty or "estimated", checked_to, growth=law, **details)

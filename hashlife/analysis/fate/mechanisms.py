@@ -11,6 +11,7 @@ from ...boxes import widened
 from ...support.budget import Budget
 from ...support.wording import brief
 from ...tree.cycles import Cycle
+from ..effort import one_note
 from ..objects.census import commonest_first
 from ..objects.names import family_name, speed_text
 from ..results import Mechanism
@@ -50,7 +51,7 @@ def explained(outline: Outline, budget: Budget) -> dict[str, Any]:
             for kind in engine.output or ()
             if (name := family_name(kind.cycle, outline.sightings.pattern.rule))
         },
-        "note": "; ".join(dict.fromkeys(notes)) or None,
+        "note": one_note(*notes),
     }
 
 

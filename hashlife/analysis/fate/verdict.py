@@ -11,7 +11,7 @@ from ...pattern import Pattern, advanced
 from ...support.budget import MILLION, Budget
 from ...support.quantities import bounded, not_past
 from ...support.wording import brief
-from ..effort import OutOfReach, default_budget, ran_out, resource_of
+from ..effort import OutOfReach, default_budget, one_note, ran_out, resource_of
 from ..objects.ash import dissect
 from ..objects.census import census, objects_in
 from ..objects.codes import code_of
@@ -93,7 +93,7 @@ def identify_by(
             for code in counts or ()
             if (known := name_of_code(code, pattern.rule))
         },
-        note="; ".join(filter(None, (doubt, note))) or None,
+        note=one_note(doubt, note),
     )
 
 

@@ -16,6 +16,7 @@ from typing import NamedTuple
 from ...support.arithmetic import least_period
 from ...support.budget import Budget
 from ..effort import OutOfReach
+from ..polynomials import Parabola
 from ..timeline import Timeline
 from .ladder import Ladder, Point
 
@@ -34,21 +35,6 @@ class Fit(NamedTuple):
     rate: Fraction | None
     """The leading coefficient, averaged over the residues; None if they are too many."""
     period: int
-
-
-class _Parabola(NamedTuple):
-    """The coefficients of a population, by generations from some start."""
-
-    constant: Fraction
-    linear: Fraction
-    quadratic: Fraction
-
-    def at(self, generations: int) -> Fraction:
-        return self.constant + (self.linear + self.quadratic * generations) * generations
-
-    @property
-    def degree(self) -> int:
-        return 2 if self.quadratic else 1 if self.linear else 0
 
 
 class _NoFit(Exception):
@@ -87,7 +73,7 @@ class Fitter:
         self._ladder, self._base = ladder, base
         self._timeline, self._budget = Timeline(ladder.states[base]), Budget()
         self._populations: dict[int, int] = {}
-        self._parabolas: dict[tuple[int, int], _Parabola] = {}
+        self._parabolas: dict[tuple[int, int], Parabola] = {}
         chance = random.Random(0)
         scattered = (chance.randrange(max(base >> 8, 64)) for _ in range(_SCATTERED_STARTS))
         self._starts = [*range(_CONSECUTIVE_STARTS), *scattered]
@@ -141,12 +127,10 @@ class Fitter:
             self._populations[generations] = state.population
         return self._populations[generations]
 
-    def _parabola(self, start: int, spacing: int) -> _Parabola:
+    def _parabola(self, start: int, spacing: int) -> Parabola:
         if (start, spacing) not in self._parabolas:
-            first, second, third = (self._population(start + n * spacing) for n in range(3))
-            quadratic = Fraction(third - 2 * second + first, 2 * spacing * spacing)
-            linear = Fraction(second - first, spacing) - quadratic * spacing
-            self._parabolas[start, spacing] = _Parabola(Fraction(first), linear, quadratic)
+            three = [self._population(start + n * spacing) for n in range(3)]
+            self._parabolas[start, spacing] = Parabola.through(three, 0, spacing)
         return self._parabolas[start, spacing]
 
     def _failing_start(self, spacing: int, part: int) -> int | None:

@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 from ...errors import LimitError
 from ...pattern import Pattern, tree_of
-from ...support.arithmetic import extrapolated, least_period
+from ...support.arithmetic import least_period
 from ...support.budget import MILLION, AllowanceSpent, Budget
 from ...tree.counting import populations_from
 from ..effort import ran_out
+from ..polynomials import extrapolated
 from ..results import Growth
 
 LONGEST_PERIOD = 1 << 20
@@ -44,8 +45,7 @@ class Formula(NamedTuple):
         return Fraction(sum(last), self.period ** (self.degree + 1) * max(self.degree, 1))
 
     def at(self, generation: int) -> int:
-        laps, residue = divmod(generation - self.start, self.period)
-        return extrapolated(self.populations[residue :: self.period], laps)
+        return extrapolated(self.populations, self.period, generation - self.start)
 
     def reduced(self, budget: Budget) -> Formula:
         """With the least period. A difference is itself a polynomial on each residue, so it is zero

@@ -43,6 +43,12 @@ def cluster_labels(cells: NDArray[Any], envelope: NDArray[Any]) -> NDArray[np.in
     return np.asarray(labels[np.searchsorted(keys, wanted)])
 
 
+def grid_labels(cells: NDArray[np.int64], side: int) -> NDArray[np.intp]:
+    """Labels that cells share if their squares of a grid are linked by steps within reach."""
+    squares = cells // side
+    return cluster_labels(squares, np.unique(squares[:, ::-1], axis=0)[:, ::-1])
+
+
 def grouped(cells: NDArray[Any], labels: NDArray[np.intp]) -> list[NDArray[Any]]:
     order = np.argsort(labels, kind="stable")
     return np.split(cells[order], np.flatnonzero(np.diff(labels[order])) + 1)

@@ -16,7 +16,7 @@ from ...support.wording import brief
 from ...tree.arrays import each_cell, from_cells
 from ...tree.cycles import Cycle, as_cycle, short_cycle, single_steps
 from ...tree.quadtree import Tree
-from ..effort import default_budget, ran_out
+from ..effort import default_budget, one_note, ran_out
 from ..results import CycleStatistics, Identity
 
 # The period of a small pattern is first sought by so many single steps, which is quicker than all
@@ -64,7 +64,7 @@ def with_statistics(found: Identity, pattern: Pattern, time_limit: float | None)
             return dataclasses.replace(found, statistics=measured)
         except LimitError as error:
             note = ran_out(error, "every phase was measured")
-    return dataclasses.replace(found, note="; ".join(filter(None, (found.note, note))))
+    return dataclasses.replace(found, note=one_note(found.note, note))
 
 
 def _cycle_in(found: Identity) -> Cycle | None:

@@ -17,6 +17,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ...boxes import widened
 from ...errors import LimitError
 from ...pattern import Pattern, advanced, pattern_of, tree_of
 from ...support.budget import CALL_WORK, Budget
@@ -25,7 +26,7 @@ from ...tree.cycles import Cycle, eventual_cycle
 from ...tree.envelope import envelope
 from ...tree.loan import Loan
 from .census import acting_together, part_labels
-from .clusters import REACH, closed_up, cluster_labels, components, grouped
+from .clusters import REACH, closed_up, cluster_labels, components, grid_labels, grouped
 from .codes import code_of
 from .cycles import box_of, least_cycle
 from .names import name_of_code
@@ -150,8 +151,7 @@ class _Pieces:
             seen = window + 1
         # The parts of a large ship may depend on each other only after longer than any window.
         if (is_loose := self._cycles[:, 0] == 0).any():
-            squares, which = np.unique(self._cells[:, ::-1] // _SQUARE, axis=0, return_inverse=True)
-            labels = cluster_labels(squares[:, ::-1], squares[:, ::-1])[which.ravel()]
+            labels = grid_labels(self._cells, _SQUARE)
             for members in self._lumps(np.arange(len(labels)), labels, is_loose):
                 self._try(members, min(_MOST_CELL_GENERATIONS // len(members), _LONGEST_PERIOD))
 
@@ -257,9 +257,7 @@ class _Pieces:
         laps, rest = divmod(-age, cycle.period)
         body = advanced(later, rest, budget).shift(laps * cycle.dx, laps * cycle.dy)
         # Across a gap that has been narrowed, a cell is not where it seems.
-        x, y, width, height = box_of(start)
-        far = _WIDE_GAP - 1
-        if not start <= body <= body.crop(x - far, y - far, width + 2 * far, height + 2 * far):
+        if not start <= body <= body.crop(widened(box_of(start), _WIDE_GAP - 1)):
             return None
         cells, labels = body.cells(), part_labels(body, cycle, budget)
         indices = np.arange(len(cells))

@@ -18,7 +18,7 @@ from ...tree.loan import Loan
 from ..effort import OutOfReach
 from ..objects.ash import dissect_after_past
 from ..objects.census import acting_together, objects_in
-from ..objects.clusters import cluster_labels, grouped
+from ..objects.clusters import grid_labels, grouped
 from ..objects.codes import census_code
 from .geometry import Trail
 from .outline import Outline
@@ -85,11 +85,8 @@ def _groups(
     whole: Pattern, cells: NDArray[Any], grid: int | None, budget: Budget
 ) -> list[NDArray[Any]]:
     """The cells, grouped as their squares of a grid are."""
-    squares = ((cells - cells.min(axis=0)) // (grid or 1)).astype(np.int64)
-    if not grid:
-        return grouped(cells, acting_together(whole, squares, budget))
-    distinct = np.unique(squares[:, ::-1], axis=0)[:, ::-1]
-    return grouped(cells, cluster_labels(squares, distinct))
+    near = (cells - cells.min(axis=0)).astype(np.int64)
+    return grouped(cells, grid_labels(near, grid) if grid else acting_together(whole, near, budget))
 
 
 def _counted(sample: Pattern, budget: Budget) -> Counter[Kind] | None:

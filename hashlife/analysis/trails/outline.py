@@ -47,8 +47,7 @@ class Sightings:
         return self.origin[0] + dx, self.origin[1] + dy
 
     def window(self, velocity: Velocity, age: int, radius: int) -> Box:
-        x, y = self.place(velocity, age)
-        return Box(x - radius, y - radius, 2 * radius + 1, 2 * radius + 1)
+        return widened(Box(*self.place(velocity, age), 1, 1), radius)
 
     def middle_of(self, trail: Trail, age: int, radius: int, length: int, budget: Budget) -> Tree:
         """A stretch of a trail, so long on its axis, with all that is within a radius of it."""
