@@ -31,8 +31,26 @@ class Result:
         return vars(self)
 
 
+class Described(Result):
+    """A result that a notebook shows as a small table."""
+
+    def describe(self) -> dict[str, str]:
+        raise NotImplementedError
+
+    def _repr_html_(self) -> str:
+        from html import escape
+
+        # A notebook would typeset whatever stands between dollar signs, but for these classes.
+        cell = 'style="text-align: left" class="tex2jax_ignore mathjax_ignore"'
+        rows = (
+            f"<tr><th {cell}>{escape(label)}</th><td {cell}>{escape(text)}</td></tr>"
+            for label, text in self.describe().items()
+        )
+        return f"<table>{''.join(rows)}</table>"
+
+
 @dataclasses.dataclass(frozen=True, repr=False)
-class Growth(Result):
+class Growth(Described):
     """The law that a population follows in the long run."""
 
     __module__ = "hashlife.analysis"
@@ -119,7 +137,7 @@ class Growth(Result):
 
 
 @dataclasses.dataclass(frozen=True, repr=False)
-class CycleStatistics(Result):
+class CycleStatistics(Described):
     """Measures of a still life, oscillator or spaceship, over one period."""
 
     __module__ = "hashlife.analysis"
@@ -169,7 +187,7 @@ class Mechanism(Result):
 
 
 @dataclasses.dataclass(frozen=True, repr=False)
-class Identity(Result):
+class Identity(Described):
     """What a pattern is or becomes. Generations are absolute, and what does not apply is None."""
 
     __module__ = "hashlife.analysis"

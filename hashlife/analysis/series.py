@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from ..boxes import as_box
 from ..errors import ArgumentError
-from ..pattern import Pattern
+from ..pattern import Pattern, tree_of
 from ..support.arithmetic import round_step
 from ..support.budget import Budget
 from ..support.quantities import bounded, whole
@@ -59,7 +59,7 @@ def populations(
     for number in sorted(set(wanted)):
         if box or (count := law.population_at(start + number, Budget())) is None:
             pattern = pattern.advance(start + number - pattern.generation)
-            count = (pattern.crop(*box) if box else pattern).population
+            count = tree_of(pattern).population_within(box) if box else pattern.population
         counts[number] = count
     return [counts[number] for number in wanted]
 

@@ -23,6 +23,11 @@ class CatalogueEntry(NamedTuple):
     title: str
     description: str
 
+    @property
+    def rle(self) -> str:
+        """Its file's text. Unlike its name, that cannot be mistaken for a file of the user's."""
+        return _read(self.name).decode()
+
 
 def catalogue() -> list[CatalogueEntry]:
     """Every named pattern, in alphabetical order."""

@@ -11,8 +11,10 @@
 #include "step/counter.hpp"
 #include "step/leap.hpp"
 #include "text/text.hpp"
+#include "walks/algebra.hpp"
 #include "walks/builder.hpp"
 #include "walks/measure.hpp"
+#include "walks/shading.hpp"
 
 namespace nb = nanobind;
 
@@ -29,6 +31,9 @@ enum class Failure { kOutOfMemory, kMemoryRefused, kInUse };
 std::string_view view_of(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
 nb::bytes bytes_of(std::string_view text) { return nb::bytes(text.data(), text.size()); }
 Bits bits_of(const nb::bytes& bytes) { return {std::string(view_of(bytes))}; }
+Edges edges_of(const std::array<nb::bytes, 4>& sides) {
+  return {bits_of(sides[0]), bits_of(sides[1]), bits_of(sides[2]), bits_of(sides[3])};
+}
 
 // A handle: it keeps its macrocell from being collected, and follows it when it is renumbered.
 struct Node {
@@ -204,19 +209,55 @@ void bind_algebra(nb::class_<Kernel>& kernel) {
         [&] { return Square{transformed(k.store, k.square(node), transpose, x, y), node.level}; });
   });
   kernel.def("cropped", [](Kernel& k, const Node& node, const std::array<nb::bytes, 4>& sides) {
-    const Edges kept{bits_of(sides[0]), bits_of(sides[1]), bits_of(sides[2]), bits_of(sides[3])};
+    const Edges kept = edges_of(sides);
     return k.make([&] { return Square{cropped(k.store, k.square(node), kept), node.level}; });
   });
 }
 
+using StretchTuple = std::tuple<nb::bytes, nb::bytes, int64_t, nb::bytes, int64_t>;
+
+Stretch stretch_of(const StretchTuple& tuple) {
+  const auto& [first, last, units, cut, pixel] = tuple;
+  require(units > 0 && units < int64_t{1} << 50, "too many pixels");
+  return {bits_of(first), bits_of(last), units, bits_of(cut), pixel};
+}
+
 template <class Pixel>
-void paint_array(Kernel& k, const Node& node, int pixel_level,
-                 nb::ndarray<Pixel, nb::ndim<2>, nb::c_contig, nb::device::cpu> array) {
-  require(pixel_level >= 0 && node.level > std::max(pixel_level, kLeafLevel) &&
-              node.level - pixel_level <= kWidestLevel,
-          "the pixels do not suit the node");
-  const Grid<Pixel> grid{array.data(), int64_t(array.shape(1)), int64_t(array.shape(0))};
-  k.run([&] { paint(k.store, k.square(node), pixel_level, grid); });
+using Array = nb::ndarray<Pixel, nb::ndim<2>, nb::c_contig, nb::device::cpu>;
+
+template <class Pixel>
+Grid<Pixel> grid_of(const Array<Pixel>& array) {
+  return {array.data(), int64_t(array.shape(1)), int64_t(array.shape(0))};
+}
+
+template <class Pixel>
+void paint_array(Kernel& k, const Node& node, int pixel_level, StretchTuple columns,
+                 StretchTuple rows, Array<Pixel> array) {
+  require(pixel_level >= 0, "a pixel is at least a cell");
+  const Stretch across = stretch_of(columns), down = stretch_of(rows);
+  const Grid<Pixel> grid = grid_of(array);
+  bool is_begun = false;
+  k.measure([&] {
+    // A walk that begins again after a collection must not add to what it left.
+    if (std::exchange(is_begun, true)) std::fill_n(grid.pixels, grid.width * grid.height, 0);
+    paint(k.store, k.square(node), pixel_level, across, down, grid);
+  });
+}
+
+std::optional<uint64_t> if_countable(uint64_t count) {
+  return count == kUncountable ? std::nullopt : std::optional(count);
+}
+
+void bind_shading(nb::module_& module) {
+  module.def(
+      "shade",
+      [](Array<float> densities, nb::bytes table, int most_company, Array<uint8_t> shades) {
+        require(densities.size() == shades.size() && table.size(), "the arrays do not match");
+        shade({densities.data(), densities.size()},
+              {static_cast<const uint8_t*>(table.data()), table.size()}, shades.data());
+        if (most_company) thicken(grid_of(shades), most_company);
+      },
+      nb::arg(), nb::arg(), nb::arg(), nb::arg().noconvert());
 }
 
 void bind_measures(nb::class_<Kernel>& kernel) {
@@ -233,9 +274,13 @@ void bind_measures(nb::class_<Kernel>& kernel) {
     return k.run(
         [&] { return std::to_array(k.store.leaves[index_of(k.square(node).id)].key.rows); });
   });
-  kernel.def("population", [](Kernel& k, const Node& node) -> std::optional<uint64_t> {
-    const uint64_t count = k.measure([&] { return population(k.store, k.square(node)); });
-    return count == kUncountable ? std::nullopt : std::optional(count);
+  kernel.def("population", [](Kernel& k, const Node& node) {
+    return if_countable(k.measure([&] { return population(k.store, k.square(node)); }));
+  });
+  kernel.def("population_within", [](Kernel& k, const Node& node, std::array<nb::bytes, 4> sides) {
+    const Edges kept = edges_of(sides);
+    return if_countable(
+        k.measure([&] { return population_within(k.store, k.square(node), kept); }));
   });
   kernel.def("distinct", [](Kernel& k, const Node& node) {
     return k.measure([&] { return distinct_nodes(k.store, k.square(node)); });
@@ -247,8 +292,8 @@ void bind_measures(nb::class_<Kernel>& kernel) {
                       bytes_of(found.right.bytes), bytes_of(found.bottom.bytes));
   });
   const auto exact = nb::arg().noconvert();
-  kernel.def("paint", paint_array<float>, nb::arg(), nb::arg(), exact);
-  kernel.def("paint", paint_array<uint8_t>, nb::arg(), nb::arg(), exact);
+  kernel.def("paint", paint_array<float>, nb::arg(), nb::arg(), nb::arg(), nb::arg(), exact);
+  kernel.def("paint", paint_array<uint8_t>, nb::arg(), nb::arg(), nb::arg(), nb::arg(), exact);
 }
 
 void bind_bulk(nb::class_<Kernel>& kernel) {
@@ -364,7 +409,7 @@ void bind_engine(nb::class_<Kernel>& kernel) {
   kernel.def("work", [](Kernel& k) { return k.leaper.work(); });
   kernel.def("borrow", [](Kernel& k, size_t bytes) {
     k.run([&] {
-      k.store.trim_populations();
+      if (!k.store.lends_freely(bytes)) k.store.trim_populations();
       k.store.with_room([&] { k.store.borrow(bytes); });
     });
   });
@@ -445,4 +490,5 @@ NB_MODULE(_core, m) {
   bind_algebra(kernel);
   bind_measures(kernel);
   bind_bulk(kernel);
+  bind_shading(m);
 }

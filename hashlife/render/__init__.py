@@ -3,17 +3,22 @@
 A picture is drawn from the tree, so its cost follows its pixels and not the pattern's cells.
 """
 
-from .animation import save_animation
-from .image import check_image, save_image
+from .animation import Animation, animate, save_animation
+from .image import check_image, picture, save_image
 from .plot import check_plot, save_plot
+from .svg_chart import chart_svg
 from .terminal import draw
 from .text_chart import chart
 
 __all__ = [
+    "Animation",
+    "animate",
     "chart",
+    "chart_svg",
     "check_image",
     "check_plot",
     "draw",
+    "picture",
     "save_animation",
     "save_image",
     "save_plot",

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import dataclasses
+import io
 import os
 from collections.abc import Callable, Sequence
 
@@ -26,9 +28,24 @@ _MOST_PIXELS = 500_000_000
 _LOOP_TIME, _SHORTEST_FRAME, _LONGEST_FRAME = 200, 5, 40
 
 
-def save_animation(
+@dataclasses.dataclass(frozen=True)
+class Animation:
+    """A looping GIF, which plays in a notebook."""
+
+    gif: bytes = dataclasses.field(repr=False)
+    caption: str
+
+    def _repr_html_(self) -> str:
+        import base64
+        import html
+
+        caption = html.escape(self.caption)
+        source = f"data:image/gif;base64,{base64.b64encode(self.gif).decode()}"
+        return f'<img src="{source}" alt="An animated pattern"><pre>{caption}</pre>'
+
+
+def animate(
     pattern: Pattern,
-    path: str | os.PathLike[str],
     *,
     to: int,
     start: int | None = None,
@@ -36,8 +53,8 @@ def save_animation(
     window: Sequence[int] | None = None,
     size: Sequence[int] | None = None,
     progress: Callable[[Run], object] | None = None,
-) -> str:
-    """Animate a pattern in a `.gif` file, and return a caption that gives its scale.
+) -> Animation:
+    """A range of generations as a GIF in memory, with a caption that gives its scale and corner.
 
     All frames show the same place, and the same density has the same shade in all.
 
@@ -49,7 +66,6 @@ def save_animation(
         size: the exact (width, height) in pixels. By default, what suits, up to 560 by 440.
         progress: as for `Run`.
     """
-    checked_format(path, "an animation", "gif")
     box = checked_window(window)
     room = _NATURAL_ROOM if size is None else checked_size(size, "pixels", LONGEST_SIDE)
     generations = _schedule(pattern.generation if start is None else start, to, every, room)
@@ -60,16 +76,39 @@ def save_animation(
         box or _around(frames), room, margin=not box, exact_size=size is not None
     )
     hundredths = min(max(_LOOP_TIME // len(frames), _SHORTEST_FRAME), _LONGEST_FRAME)
-    with canvas.loan(pattern, len(frames)), replacing(os.fspath(path)) as file:
+    file = io.BytesIO()
+    with canvas.loan(pattern, len(frames)):
         peak = canvas.peak(frames)
         images = (canvas.paint(frame, peak) for frame in frames)
         next(images).save(
             file, "GIF", save_all=True, append_images=images, duration=10 * hundredths, loop=0
         )
-    return (
+    return Animation(
+        file.getvalue(),
         f"generations {numeral(generations[0])} to {numeral(generations[-1])} in "
-        f"{len(frames):,} frame{'s' * (len(frames) > 1)}\n{canvas.describe()}"
+        f"{len(frames):,} frame{'s' * (len(frames) > 1)}\n{canvas.describe()}",
     )
+
+
+def save_animation(
+    pattern: Pattern,
+    path: str | os.PathLike[str],
+    *,
+    to: int,
+    start: int | None = None,
+    every: int = 1,
+    window: Sequence[int] | None = None,
+    size: Sequence[int] | None = None,
+    progress: Callable[[Run], object] | None = None,
+) -> str:
+    """Write what `animate` makes to a `.gif` file, and return its caption."""
+    checked_format(path, "an animation", "gif")
+    animation = animate(
+        pattern, to=to, start=start, every=every, window=window, size=size, progress=progress
+    )
+    with replacing(os.fspath(path)) as file:
+        file.write(animation.gif)
+    return animation.caption
 
 
 def _schedule(start: int, to: int, every: int, room: tuple[int, int]) -> range:

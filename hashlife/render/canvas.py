@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -12,8 +13,6 @@ from . import labels
 from .density import View, shades
 
 if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
     from PIL import Image
 
 LONGEST_SIDE = 8192
@@ -29,7 +28,6 @@ _MARGINS_PER_SIDE = 30
 
 # A speck is easily missed, so a pixel with little company within reach is drawn thicker. These
 # are the scales from which a glider is a speck and a stream a hair, and their pixels within reach.
-_LONELY_REACH = 5
 _SPECK_SCALE, _SPECK_PIXELS = 3, 4
 _HAIR_SCALE, _HAIR_PIXELS = 8, 22
 
@@ -65,7 +63,20 @@ class Canvas(NamedTuple):
         scale = labels.scale("pixel", self.view.scale, self.view.scale)
         if self.zoom > 1:
             scale = f"1 cell = {self.zoom} x {self.zoom} pixels"
-        return f"{self.width:,} x {self.height:,} pixels, {scale}"
+        return f"{self.width:,} x {self.height:,} pixels, {scale}\n{self._corner()}"
+
+    def _corner(self) -> str:
+        (columns, left), (rows, top) = (divmod(pixels, self.zoom) for pixels in self._margins())
+        x, y, _, _ = self.view.box
+        cell = labels.point(x - columns * self.view.scale, y - rows * self.view.scale)
+        return f"top-left cell {cell}" + (f", at pixel ({left}, {top})" if left or top else "")
+
+    def _margins(self) -> tuple[int, int]:
+        """The pixels to the left of the view, and above it."""
+        return (
+            (self.width - self.view.columns * self.zoom) // 2,
+            (self.height - self.view.rows * self.zoom) // 2,
+        )
 
     def loan(self, pattern: Pattern, frames: int = 1) -> Loan:
         """The memory to paint in. Pillow holds every frame of an animation until the last."""
@@ -85,17 +96,17 @@ class Canvas(NamedTuple):
         from PIL import Image
 
         densities = self.view.densities(pattern)
-        pixels = shades(densities, peak or float(densities.max()), _BRIGHTEST)
-        if (scale := self.view.scale) >= _SPECK_SCALE:
-            pixels = _thickened(pixels, _HAIR_PIXELS if scale >= _HAIR_SCALE else _SPECK_PIXELS)
-        pixels = pixels.repeat(self.zoom, axis=0).repeat(self.zoom, axis=1)
+        scale = self.view.scale
+        company = _HAIR_PIXELS if scale >= _HAIR_SCALE else _SPECK_PIXELS * (scale >= _SPECK_SCALE)
+        pixels = shades(densities, peak or float(densities.max()), _BRIGHTEST, company)
+        if self.zoom > 1:
+            pixels = pixels.repeat(self.zoom, axis=0).repeat(self.zoom, axis=1)
         if self.zoom >= _LEAST_ZOOM_FOR_GRID:
             pixels[:: self.zoom] = pixels[:, :: self.zoom] = _GRID
-        height, width = pixels.shape
-        image = Image.new("L", (self.width, self.height), _BACKGROUND)
-        image.paste(
-            Image.fromarray(pixels), ((self.width - width) // 2, (self.height - height) // 2)
-        )
+        image = inner = Image.fromarray(pixels)
+        if inner.size != (self.width, self.height):
+            image = Image.new("L", (self.width, self.height), _BACKGROUND)
+            image.paste(inner, self._margins())
         image.putpalette(_palette())
         return image
 
@@ -105,6 +116,7 @@ def _grown(box: Box, width: int, height: int) -> Box:
     return Box(box.x - (width - box.width) // 2, box.y - (height - box.height) // 2, width, height)
 
 
+@functools.cache
 def _palette() -> bytes:
     import numpy as np
 
@@ -112,23 +124,3 @@ def _palette() -> bytes:
     ramp = [np.interp(range(1, _BRIGHTEST + 1), stops, channel) for channel in np.transpose(_RAMP)]
     colours = np.vstack([BACKGROUND_COLOUR, np.transpose(ramp), _GRID_COLOUR])
     return colours.round().astype(np.uint8).tobytes()
-
-
-def _thickened(pixels: NDArray[np.uint8], most_company: int) -> NDArray[np.uint8]:
-    """With each lonely pixel spread over the empty ones around it."""
-    import numpy as np
-
-    company = _over_squares(np.add, (pixels > 0).astype(np.uint8), _LONELY_REACH)
-    spread = _over_squares(np.maximum, pixels * (company <= most_company), 1)
-    return np.where(pixels > 0, pixels, spread)
-
-
-def _over_squares(combine: np.ufunc, values: NDArray[np.uint8], reach: int) -> NDArray[np.uint8]:
-    """Each value combined with all those within `reach` rows and columns of it."""
-    for _ in range(2):
-        result = values.copy(order="K")
-        for step in range(1, reach + 1):
-            combine(result[step:], values[:-step], out=result[step:])
-            combine(result[:-step], values[step:], out=result[:-step])
-        values = result.T
-    return values

@@ -12,6 +12,7 @@ from ..pattern import Pattern, tree_of
 from ..support.quantities import whole
 from ..support.wording import brief
 from ..tree.loan import Loan
+from ..tree.painting import paint, shade
 
 if TYPE_CHECKING:
     import numpy as np
@@ -24,11 +25,13 @@ _MOST_SAMPLES = 1 << 23
 
 # A float for its density, and a few bytes for the steps from that to a colour or a character.
 _BYTES_PER_PIXEL = 12
-_ROWS_AT_ONCE = 64
 _SMALLER = "choose a smaller --size"
 
 # Density spans many decades. This power lifts the low ones and still tells the high ones apart.
 _GAMMA = 0.45
+
+# The top half of the least density above zero.
+_LEAST_NORMAL = 0x80
 
 
 class View(NamedTuple):
@@ -66,22 +69,30 @@ class View(NamedTuple):
         level = (self.scale & -self.scale).bit_length() - 1
         block = self.scale >> level
         samples = np.zeros((self.rows * block, self.columns * block), np.float32)
-        tree_of(pattern).paint(self.box, level, samples)
+        paint(tree_of(pattern), self.box, level, samples)
         if block == 1:
             return samples
         rows = samples.reshape(self.rows, block, -1).sum(axis=1)
         return np.asarray(np.add.reduce([rows[:, offset::block] for offset in range(block)]))
 
 
-def shades(densities: NDArray[np.float32], peak: float, count: int) -> NDArray[np.uint8]:
-    """0 for an empty pixel, and from 1 for the sparsest up to `count` for the `peak` density."""
+def shades(
+    densities: NDArray[np.float32], peak: float, count: int, most_company: int = 0
+) -> NDArray[np.uint8]:
+    """0 for an empty pixel, and from 1 for the sparsest up to `count` for the `peak` density.
+
+    A pixel is drawn thicker if no more than `most_company` are lit in the 11×11 about it.
+    """
     import numpy as np
 
-    result = np.zeros(densities.shape, np.uint8)
-    for top in range(0, len(densities), _ROWS_AT_ONCE):
-        band, shaded = densities[top : top + _ROWS_AT_ONCE], result[top : top + _ROWS_AT_ONCE]
-        occupied = band > 0
-        shaded[occupied] = 1 + np.rint((band[occupied] / peak) ** _GAMMA * (count - 1))
+    # The top half of a float gives it to within 1%, which is far finer than a shade. Looking that
+    # up is many times quicker than taking a power of each pixel.
+    rounded = np.arange(1 + (int(np.float32(peak).view(np.uint32)) >> 16), dtype=np.uint32) << 16
+    values = rounded.view(np.float32)[_LEAST_NORMAL:].astype(np.float64)
+    table = np.zeros(len(rounded), np.uint8)
+    table[_LEAST_NORMAL:] = 1 + np.rint((values / (peak or 1)) ** _GAMMA * (count - 1))
+    result = np.empty(densities.shape, np.uint8)
+    shade(densities, table.tobytes(), most_company, result)
     return result
 
 

@@ -1,16 +1,21 @@
-"""A pattern as a PNG file."""
+"""A pattern as an image, in memory or in a PNG file."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
+from ..boxes import Box
 from ..pattern import Pattern
 from ..support.atomic import replacing
 from . import labels
 from .canvas import LONGEST_SIDE, Canvas
 from .density import checked_size, checked_window
 from .destination import checked_format
+
+if TYPE_CHECKING:
+    from PIL import Image
 
 _NATURAL_ROOM = (1000, 800)
 
@@ -28,20 +33,36 @@ def save_image(
     window: Sequence[int] | None = None,
     size: Sequence[int] | None = None,
 ) -> str:
-    """Draw a pattern to a `.png` file, and return a caption that gives its scale.
+    """Draw a pattern to a `.png` file, and return a caption that gives its scale and corner.
 
     Args:
         window: the (x, y, width, height) to draw. By default, the whole pattern and a margin.
         size: the exact (width, height) in pixels. By default, what suits, up to 1000 by 800.
     """
     check_image(path, size=size)
-    box = checked_window(window)
-    canvas = Canvas.fitting(
-        box or pattern.bounding_box, _room(size), margin=not box, exact_size=size is not None
-    )
+    canvas = _canvas(pattern, box := checked_window(window), size)
     with canvas.loan(pattern), replacing(os.fspath(path)) as file:
         canvas.paint(pattern).save(file, "PNG")
     return f"{labels.state(pattern, box)}\n{canvas.describe()}"
+
+
+def picture(
+    pattern: Pattern, *, window: Sequence[int] | None = None, size: Sequence[int] | None = None
+) -> Image.Image:
+    """What `save_image` would save, as a Pillow image with a palette.
+
+    It is quickest if a pixel is 2^k cells wide, and both x and y - 1 of the window are multiples
+    of that, as each pixel is then one macrocell.
+    """
+    canvas = _canvas(pattern, checked_window(window), size)
+    with canvas.loan(pattern):
+        return canvas.paint(pattern)
+
+
+def _canvas(pattern: Pattern, window: Box | None, size: Sequence[int] | None) -> Canvas:
+    return Canvas.fitting(
+        window or pattern.bounding_box, _room(size), margin=not window, exact_size=size is not None
+    )
 
 
 def _room(size: Sequence[int] | None) -> tuple[int, int]:

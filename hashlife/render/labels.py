@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 
 from ..boxes import Box
-from ..pattern import Pattern
+from ..pattern import Pattern, tree_of
 from ..support.wording import brief
 
 # In a picture a round number is shortened from ten million, and a length from a billion, as a
@@ -13,15 +13,23 @@ from ..support.wording import brief
 numeral = functools.partial(brief, round_digits=7)
 _length = functools.partial(numeral, digits=9)
 
+# A rounded corner would be no help in finding a small thing far away.
+_coordinate = functools.partial(numeral, digits=30)
+
 
 def state(pattern: Pattern, window: Box | None = None) -> str:
     text = f"generation {numeral(pattern.generation)}, population {numeral(pattern.population)}"
-    return f"{text} ({numeral(pattern.crop(*window).population)} in view)" if window else text
+    if not window:
+        return text
+    return f"{text} ({numeral(tree_of(pattern).population_within(window))} in view)"
 
 
 def place(box: Box) -> str:
-    x, y, width, height = map(_length, box)
-    return f"{width} x {height} at ({x}, {y})"
+    return f"{_length(box.width)} x {_length(box.height)} at {point(box.x, box.y)}"
+
+
+def point(x: int, y: int) -> str:
+    return f"({_coordinate(x)}, {_coordinate(y)})"
 
 
 def scale(mark: str, width: int, height: int) -> str:

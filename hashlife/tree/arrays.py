@@ -14,6 +14,7 @@ from ..errors import ArgumentError
 from ..support.output_size import check_size
 from ..support.quantities import bounded
 from . import rows
+from .painting import paint
 from .quadtree import Tree
 from .store import Store
 
@@ -128,6 +129,5 @@ def _bands(tree: Tree, across: bool) -> Iterator[Tree]:
 def to_array(tree: Tree, box: Box, max_size: int | str | None) -> NDArray[np.uint8]:
     check_size("the array", max(box.width, 1) * max(box.height, 1), max_size, _REMEDY)
     grid = np.zeros((box.height, box.width), dtype=np.uint8)
-    if grid.size:
-        tree.paint(box, 0, grid)
+    paint(tree, box, 0, grid)
     return grid

@@ -7,7 +7,6 @@ import io
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable
-from typing import Any
 
 from .. import _core
 from .._core import LEAF_LEVEL, Kernel, Method, Node, SetOperation
@@ -207,14 +206,26 @@ class Tree:
         return Tree(self.store, node).shifted(-x, -1 - y)
 
     def cropped(self, box: Box) -> Tree:
+        if not (edges := self._edges_of(box)):
+            return Tree.empty(self.store)
+        return Tree(self.store, self.store.call(Kernel.cropped, self.root, edges))
+
+    def population_within(self, box: Box) -> int:
+        """It makes no macrocells, unless the count is beyond 64 bits."""
+        if not (edges := self._edges_of(box)):
+            return 0
+        count = self.store.call(Kernel.population_within, self.root, edges)
+        return self.cropped(box).population() if count is None else count
+
+    def _edges_of(self, box: Box) -> list[bytes] | None:
+        """Of the part of a box that lies within the root, measured from the root's corner."""
         x, y = corner_of(self.root.level)
         last = (1 << self.root.level) - 1
         left, right = max(box.x - x, 0), min(box.x - x + box.width - 1, last)
         top, bottom = max(box.y - y, 0), min(box.y - y + box.height - 1, last)
         if left > right or top > bottom:
-            return Tree.empty(self.store)
-        edges = [as_bits(edge) for edge in (left, top, right, bottom)]
-        return Tree(self.store, self.store.call(Kernel.cropped, self.root, edges))
+            return None
+        return [as_bits(edge) for edge in (left, top, right, bottom)]
 
     def write_node_lines(self, emit: Callable[[bytes], object]) -> None:
         """The body of a macrocell file. It is the same for the same cells, in any store."""
@@ -238,16 +249,6 @@ class Tree:
             return self
         root, _ = store.call(Kernel.read_macrocell, self.node_lines(), 0, "", HIGHEST_LEVEL)
         return Tree(store, root)
-
-    def paint(self, box: Box, pixel_level: int, grid: Any) -> None:
-        """Adds to each pixel of an array the live share of its square of the box.
-
-        The array is two-dimensional and contiguous, of float32 or (for single cells) uint8. Its
-        pixels are 2^pixel_level cells wide, and start at the box's corner.
-        """
-        visible = self.cropped(box).shifted(-box.x, 1 - box.y)
-        padded = self.store.call(Kernel.padded, visible.root, pixel_level + 1)
-        self.store.call(Kernel.paint, padded, pixel_level, grid)
 
     def _combined(self, other: Tree, operation: SetOperation) -> Tree:
         root = other.moved_to(self.store).root

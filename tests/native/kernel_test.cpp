@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <list>
 #include <map>
+#include <numeric>
 #include <random>
 #include <set>
 
@@ -11,6 +12,7 @@
 #include "step/leap.hpp"
 #include "text/text.hpp"
 #include "walks/measure.hpp"
+#include "walks/painting.hpp"
 #include "walks/scanner.hpp"
 
 namespace {
@@ -374,11 +376,20 @@ void test_algebra() {
   expect(combined(store, part, square.id, 6, SetOperation::kUnion) == square.id, "union");
   expect(edges(store, {part, 6}).top.low(8) == 17, "edges");
   float shares[7 * 7] = {};
-  paint(store, square, 2, Grid<float>{shares, 7, 7});
+  const Stretch south_east{Bits::of(32), Bits::of(59), 2, {}, 0};
+  paint(store, square, 2, south_east, south_east, Grid<float>{shares, 7, 7});
   const auto corner = std::count_if(cells.begin(), cells.end(), [](const Cell& cell) {
     return std::min(cell.first, cell.second) >= 0 && std::max(cell.first, cell.second) < 4;
   });
   expect(shares[0] * 16 == static_cast<float>(corner), "painting");
+  for (int pixel_level = 0; pixel_level <= 6; ++pixel_level) {
+    const Bits cut = Bits::of(3 % (1 << pixel_level));
+    const Stretch whole{{}, Bits::of(63), 64 >> std::max(pixel_level, kLeafLevel), cut, 1};
+    std::vector<float> pixels(65 * 65);
+    paint(store, square, pixel_level, whole, whole, Grid<float>{pixels.data(), 65, 65});
+    const float painted = std::accumulate(pixels.begin(), pixels.end(), 0.0f);
+    expect(painted * float(1 << 2 * pixel_level) == float(cells.size()), "painting off the grid");
+  }
 }
 
 void test_mangled_text() {

@@ -1,5 +1,6 @@
 """Pictures of patterns: in the terminal, as PNG and GIF, and in a notebook."""
 
+import base64
 import contextlib
 import io
 import os
@@ -77,6 +78,41 @@ def test_a_window_shows_nothing_beyond_itself(picture):
     pixels = picture(GLIDER, window=(1, 0, 1, 3), size=(5, 3))
     assert np.argwhere(lit(pixels)).tolist() == [[0, 2], [2, 2]]
     assert lit(picture(GLIDER, window=(1, 0, 1, 10**30))).shape[1] == 1
+
+
+@pytest.mark.parametrize("size", [None, (100, 70), (333, 257), (8, 8)])
+@pytest.mark.parametrize("window", [None, (10**20 - 3, -9, 11, 7)])
+def test_a_caption_leads_from_a_pixel_to_its_cell(tmp_path, window, size):
+    x, y = 10**20 + 1, -5
+    caption = render.save_image(
+        Pattern.from_cells([(x, y)]), tmp_path / "a.png", window=window, size=size
+    ).replace(",", "")
+    left, top, *offset = map(
+        int, re.findall(r"-?\d+", caption.split("\n")[-1].replace("1e20", str(10**20)))
+    )
+    side = int(re.search(r"= (\d+)", caption)[1])
+    pixels = np.argwhere(lit(frames(tmp_path / "a.png")[0]))[-1][::-1] - (offset or 0)
+    if "1 cell =" in caption:
+        assert (pixels // side).tolist() == [x - left, y - top]
+    else:
+        assert pixels.tolist() == [(x - left) // side, (y - top) // side]
+
+
+def test_a_picture_in_memory_is_the_one_that_is_saved(picture):
+    assert (np.array(render.picture(GLIDER).convert("RGB")) == picture(GLIDER)).all()
+
+
+def test_an_animation_plays_in_a_notebook():
+    animation = render.animate(GLIDER, to=3)
+    shown = base64.b64decode(re.search('data:image/gif;base64,([^"]*)', animation._repr_html_())[1])
+    assert len(frames(io.BytesIO(shown))) == 4
+    assert "generations 0 to 3" in animation._repr_html_()
+
+
+def test_results_are_tables_in_a_notebook():
+    identity = hashlife.analysis.Identity("unknown", None, 5, name="<b>$x$")
+    assert re.findall(">([^<]+)<", identity._repr_html_())[2:4] == ["name", "&lt;b&gt;$x$"]
+    assert ">bounded<" in GLIDER.growth()._repr_html_()
 
 
 def test_denser_is_brighter(picture):

@@ -105,3 +105,14 @@ def test_any_title_gives_well_formed_svg(tmp_path):
     assert "a\ufffd\ufffd\ufffd<&b" in "".join(
         ElementTree.parse(tmp_path / "a.svg").getroot().itertext()
     )
+
+
+def test_a_chart_for_a_page_is_a_line_through_its_points():
+    svg = ElementTree.fromstring(
+        render.chart_svg([(0, 0), (5, 20), (10, 10)], width=400, height=200)
+    )
+    line = svg.find("{*}polyline").get("points")
+    (x0, y0), (x1, y1), (x2, y2) = (map(float, point.split(",")) for point in line.split())
+    assert (x1, y2) == pytest.approx(((x0 + x2) / 2, (y0 + y1) / 2), abs=0.1)
+    assert 0 < y1 < y0 < 200
+    assert {"generation", "population", "20"} <= {text.text for text in svg.findall("{*}text")}

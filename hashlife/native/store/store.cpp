@@ -128,6 +128,8 @@ double Store::room_for_tables() const {
                   static_cast<double>(limit_bytes_) - static_cast<double>(charged));
 }
 
+bool Store::lends_freely(size_t bytes) const { return borrowed_bytes_ + bytes <= kFreeLoanBytes; }
+
 void Store::borrow(size_t bytes) {
   borrowed_bytes_ += bytes;
   if (borrowed_bytes_ <= kFreeLoanBytes) return;

@@ -69,6 +69,7 @@ class Store {
   // Counts memory that is used outside the tables against the limit, and shrinks them to match,
   // which keeps their ids. Within `with_room` it throws StoreFull if the nodes leave too little.
   void borrow(size_t bytes);
+  bool lends_freely(size_t bytes) const;
   void repay(size_t bytes) { borrowed_bytes_ -= bytes; }
 
   // Finishes any upkeep that was interrupted. Every operation begins with this.

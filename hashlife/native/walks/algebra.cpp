@@ -104,46 +104,15 @@ struct Transforming : Rebuilding {
 };
 
 // A key is a node and the set of edges that pass through it.
-struct Cropping : Rebuilding {
-  using Key = uint64_t;
-  enum : uint32_t { kLeft = 1, kTop = 2, kRight = 4, kBottom = 8 };
-  const Edges& edges;
+struct Cropping : Fenced {
+  using Value = Id;
 
   std::optional<Id> shortcut(Key key, int) const {
-    if (low_of(key) == kEmpty || high_of(key) == 0) return low_of(key);
-    return std::nullopt;
+    return crossing_of(key) ? std::nullopt : std::optional(id_of(key));
   }
-  Id leaf(Key key) const {
-    const auto edge = [&](uint32_t which, const Bits& bits, int otherwise) {
-      return high_of(key) & which ? bits.low(kLeafLevel) : otherwise;
-    };
-    const int last = kLeafSide - 1;
-    const int columns = (2 << edge(kRight, edges.right, last)) - (1 << edge(kLeft, edges.left, 0));
-    const Cells all = store.cells(low_of(key));
-    Cells kept{};
-    for (int y = edge(kTop, edges.top, 0); y <= edge(kBottom, edges.bottom, last); ++y)
-      kept.rows[y] = static_cast<uint16_t>(all.rows[y] & columns);
-    return store.leaf(kept);
-  }
-  std::array<Key, 4> split(Key key, int level) const {
-    const auto children = store.children(low_of(key)).ids();
-    std::array<Key, 4> quarters;
-    for (size_t i = 0; i < 4; ++i) {
-      uint32_t cuts = high_of(key);
-      bool outside = false;
-      // An edge in the other half leaves this half wholly inside or wholly outside.
-      const auto follow = [&](uint32_t which, const Bits& bits, bool half, bool inner_half) {
-        if (!(cuts & which) || bits[level - 1] == half) return;
-        cuts &= ~which;
-        outside |= half != inner_half;
-      };
-      follow(kLeft, edges.left, i % 2, true);
-      follow(kRight, edges.right, i % 2, false);
-      follow(kTop, edges.top, i / 2, true);
-      follow(kBottom, edges.bottom, i / 2, false);
-      quarters[i] = outside ? 0 : pack(children[i], cuts);
-    }
-    return quarters;
+  Id leaf(Key key) const { return store.leaf(cells(key)); }
+  Id join(const std::array<Id, 4>& quarters, int level) const {
+    return Rebuilding{store}.join(quarters, level);
   }
 };
 
@@ -216,7 +185,9 @@ Id transformed(Store& store, Square square, bool transpose, bool mirror_x, bool 
 }
 
 Id cropped(Store& store, Square square, const Edges& edges) {
-  return fold(store, Cropping{{store}, edges}, pack(square.id, 0b1111), square.level);
+  const auto fences = fences_along(edges);
+  const Cropping walk{{store, fences}};
+  return fold(store, walk, walk.within_all(square.id), square.level);
 }
 
 }  // namespace hashlife

@@ -1,17 +1,11 @@
 // Trees made from trees. Each costs in proportion to distinct macrocells, and may throw StoreFull.
 #pragma once
 
-#include "store/bits.hpp"
-#include "store/store.hpp"
+#include "walks/fences.hpp"
 
 namespace hashlife {
 
 enum class SetOperation { kUnion, kIntersection, kDifference, kSymmetricDifference };
-
-// Inclusive bounds, measured from a square's north-west corner.
-struct Edges {
-  Bits left, top, right, bottom;
-};
 
 // The same cells about the same centre, in a square of at least `level`.
 Square padded(Store& store, Square square, int level);

@@ -1,7 +1,5 @@
 #include "walks/measure.hpp"
 
-#include <cfloat>
-
 #include "walks/fold.hpp"
 
 namespace hashlife {
@@ -24,6 +22,13 @@ struct Measuring {
   }
 };
 
+uint64_t total_of(const std::array<uint64_t, 4>& populations) {
+  uint64_t total = 0;
+  for (uint64_t population : populations)
+    if (__builtin_add_overflow(total, population, &total)) return kUncountable;
+  return total;
+}
+
 struct Populations : Measuring<uint64_t> {
   // Counting four leaves again is quicker than remembering them.
   std::optional<uint64_t> shortcut(Id id, int level) const {
@@ -37,21 +42,18 @@ struct Populations : Measuring<uint64_t> {
     return level % 16 != 0 && std::count(quarters.begin(), quarters.end(), uint64_t{0}) == 3;
   }
   uint64_t leaf(Id id) const { return store.cells(id).population(); }
-  uint64_t join(const std::array<uint64_t, 4>& quarters, int) const {
-    uint64_t total = 0;
-    for (uint64_t quarter : quarters)
-      if (__builtin_add_overflow(total, quarter, &total)) return kUncountable;
-    return total;
-  }
+  uint64_t join(const std::array<uint64_t, 4>& quarters, int) const { return total_of(quarters); }
 };
 
-struct Densities : Measuring<float> {
-  float leaf(Id id) const {
-    return static_cast<float>(store.cells(id).population()) / (kLeafSide * kLeafSide);
+struct PopulationsWithin : Fenced {
+  using Value = uint64_t;
+
+  std::optional<uint64_t> shortcut(Key key, int level) const {
+    if (!crossing_of(key)) return population(store, {id_of(key), level});
+    return level == kLeafLevel ? std::optional(leaf(key)) : std::nullopt;
   }
-  float join(const std::array<float, 4>& quarters, int) const {
-    return std::max((quarters[0] + quarters[1] + quarters[2] + quarters[3]) / 4, FLT_MIN);
-  }
+  uint64_t leaf(Key key) const { return cells(key).population(); }
+  uint64_t join(const std::array<uint64_t, 4>& quarters, int) const { return total_of(quarters); }
 };
 
 struct NodeCount : Measuring<uint8_t> {
@@ -90,42 +92,18 @@ Bits edge(Store& store, Square square, bool vertical, bool far) {
   return position;
 }
 
-template <class Pixel>
-struct Painter {
-  Store& store;
-  int pixel_level;
-  Grid<Pixel> grid;
-  Densities densities{{store}};
-  Memo<Densities> memo{};
-
-  void add(int64_t x, int64_t y, float share) {
-    if (x < grid.width && y < grid.height) grid.pixels[y * grid.width + x] += Pixel(share);
-  }
-
-  void paint(Id id, int level, int64_t x, int64_t y) {
-    if (id == kEmpty || x >= grid.width || y >= grid.height) return;
-    store.interrupter.tick();
-    if (level == pixel_level) return add(x, y, fold(store, densities, id, level, memo));
-    if (level == kLeafLevel) {
-      const float share = 1.0f / static_cast<float>(1 << 2 * pixel_level);
-      return store.cells(id).each_live([&](int column, int row) {
-        add(x + (column >> pixel_level), y + (row >> pixel_level), share);
-      });
-    }
-    const int64_t half = int64_t{1} << (level - 1 - pixel_level);
-    const Quad children = store.children(id);
-    paint(children.nw, level - 1, x, y);
-    paint(children.ne, level - 1, x + half, y);
-    paint(children.sw, level - 1, x, y + half);
-    paint(children.se, level - 1, x + half, y + half);
-  }
-};
-
 }  // namespace
 
 uint64_t population(Store& store, Square square) {
   Populations walk{{store}};
   return fold(store, walk, square.id, square.level, store.populations);
+}
+
+uint64_t population_within(Store& store, Square square, const Edges& kept) {
+  const auto fences = fences_along(kept);
+  PopulationsWithin walk{{store, fences}};
+  Memo<PopulationsWithin> memo;
+  return fold(store, walk, walk.within_all(square.id), square.level, memo);
 }
 
 uint64_t distinct_nodes(Store& store, Square square) {
@@ -138,14 +116,5 @@ Edges edges(Store& store, Square square) {
   return {edge(store, square, false, false), edge(store, square, true, false),
           edge(store, square, false, true), edge(store, square, true, true)};
 }
-
-template <class Pixel>
-void paint(Store& store, Square square, int pixel_level, Grid<Pixel> grid) {
-  Painter<Pixel>{store, pixel_level, grid}.paint(store.children(square.id).se, square.level - 1, 0,
-                                                 0);
-}
-
-template void paint(Store&, Square, int, Grid<float>);
-template void paint(Store&, Square, int, Grid<uint8_t>);
 
 }  // namespace hashlife

@@ -1,0 +1,33 @@
+// How full each pixel of a picture is. The walk only reads the tree.
+//
+// It goes down to *units*: squares of the tree that are as large as a pixel, but no smaller than a
+// leaf and no larger than the root. Pixels need not line up with them. Every unit is then cut in
+// the same place, and shares out its cells between neighbouring pixels.
+#pragma once
+
+#include "store/bits.hpp"
+#include "store/store.hpp"
+
+namespace hashlife {
+
+// The columns, or the rows, that a picture shows of a square.
+struct Stretch {
+  Bits first, last;  // Cells, from the square's edge.
+  int64_t units;     // How many hold those.
+  Bits cut;          // The first cell of a unit at which a pixel begins.
+  int64_t pixel;     // The one that begins so in the first unit. It may be just off the grid.
+};
+
+template <class Pixel>
+struct Grid {
+  Pixel* pixels;
+  int64_t width, height;
+};
+
+// Adds to each pixel the share of its 2^pixel_level square that is alive, which is above zero if
+// any cell is. It may throw StoreFull, for the memory of its counts.
+template <class Pixel>
+void paint(Store& store, Square square, int pixel_level, const Stretch& across, const Stretch& down,
+           Grid<Pixel> grid);
+
+}  // namespace hashlife
