@@ -21,6 +21,7 @@ _COMMANDS = (
     "info",
     "convert",
     "show",
+    "view",
     "population",
     "growth",
     "identify",
@@ -48,6 +49,8 @@ class _Commands(click.Group):
                 from .convert import convert as command
             case "show":
                 from .show import show as command
+            case "view":
+                from .view import view as command
             case "population":
                 from .population import population as command
             case "growth":
@@ -139,6 +142,7 @@ def commands() -> None:
       hashlife run gosper-gun --to 1e9
       hashlife identify acorn
       hashlife show r-pentomino --at 500
+      hashlife view gosper-gun
     """
 
 

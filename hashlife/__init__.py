@@ -73,17 +73,20 @@ for _name in ("catalogue", "quantities", "run", "treeview"):
 if TYPE_CHECKING:
     from . import analysis as analysis
     from . import render as render
+    from . import viewer as viewer
 else:
 
     def __getattr__(name: str) -> object:
-        """The subpackages load on first use, as most commands need neither."""
+        """The subpackages load on first use, as most commands need none of them."""
         if name == "analysis":
             import hashlife.analysis
         elif name == "render":
-            import hashlife.render  # noqa: F401
+            import hashlife.render
+        elif name == "viewer":
+            import hashlife.viewer  # noqa: F401
         else:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         return globals()[name]
 
     def __dir__() -> list[str]:
-        return sorted({*globals(), "analysis", "render"})
+        return sorted({*globals(), "analysis", "render", "viewer"})

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from .formats.writing import Destination
     from .tree.parts import Foresight
     from .tree.search import Form
+    from .viewer.widget import Widget
 
 # An advance is one leap, unless it is at least this long and needs more than this much work.
 LEAST_FAR, LEAST_SLOW = 4096, 400_000
@@ -395,6 +396,12 @@ class Pattern:
         from .analysis import statistics_of
 
         return statistics_of(self, period, time_limit)
+
+    def view(self) -> Widget:
+        """The viewer, as a notebook's widget. Its `pattern` and `selection` are those now shown."""
+        from .viewer.widget import Widget
+
+        return Widget(self)
 
     @property
     def apgcode(self) -> str | None:

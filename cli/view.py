@@ -1,0 +1,61 @@
+"""`hashlife view`."""
+
+import sys
+import threading
+import time
+import webbrowser
+from typing import Unpack
+
+import click
+
+import hashlife
+from hashlife import viewer
+
+from . import options
+from .output import tell
+
+# A frame takes the interpreter back some dozens of times, from a search that may be running.
+_THREAD_TURN_SECONDS = 0.0005
+
+
+@click.command(short_help="Watch a pattern run, at any scale, in the browser.")
+@click.argument("source", metavar="PATTERN")
+@click.option("--at", type=options.NUMBER, help="Go to this generation first.")
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    metavar="N",
+    default=0,
+    help="Listen on this port of 127.0.0.1.  [default: any that is free]",
+)
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
+@options.loading_options
+def view(
+    source: str, at: int | None, port: int, no_browser: bool, **loading: Unpack[options.Loading]
+) -> None:
+    """Open PATTERN in the browser, to run, explore, edit and save it. There, ? lists the keys.
+
+    The page is served to this machine alone, until Ctrl-C. Its address holds a secret token.
+
+    \b
+    Examples:
+      hashlife view gosper-gun
+      hashlife view spacefiller --at 1e18
+      hashlife view caterpillar.mc.gz --port 8123 --no-browser
+    """
+    sys.setswitchinterval(_THREAD_TURN_SECONDS)
+    server = viewer.Server(options.load(source, loading), at=at, port=port)
+    try:
+        with server:
+            click.echo(server.address)
+            tell("The viewer is at that address, until you press Ctrl-C.")
+            if not no_browser:
+                # Some browsers do not return until they are closed.
+                threading.Thread(target=webbrowser.open, args=[server.address], daemon=True).start()
+            while True:
+                time.sleep(60)
+    except KeyboardInterrupt as stop:
+        if server.has_edits:
+            kept = hashlife.save_beside(server.pattern, "-")
+            stop.add_note(f"The pattern as edited is kept in {kept}.")
+        raise

@@ -1,0 +1,101 @@
+"""The way back: to earlier generations, to the start, and to before each thing that was done."""
+
+from __future__ import annotations
+
+from collections import deque
+from typing import NamedTuple
+
+from .. import Pattern
+
+_MOST_UNDOS = 1000
+
+# Going back starts from the nearest of these, and holding them costs memory.
+_MOST_RECENT = 32
+
+_MOST_SAMPLES = 800
+
+
+class Line:
+    """The generations that follow from a pattern as it was opened, or as it was last edited."""
+
+    def __init__(self, origin: Pattern, before: Line | None, is_only_copy: bool) -> None:
+        self.origin, self.before = origin, before
+        self.is_only_copy = is_only_copy
+        """Whether its cells were drawn or pasted, and so may be in no file."""
+        self.samples: dict[int, int] = dict(before.samples_to(origin.generation)) if before else {}
+        self.surveyed_to = origin.generation
+
+    def edited(self, pattern: Pattern) -> Line:
+        is_origin = pattern.generation == self.origin.generation
+        return Line(pattern, self.before if is_origin else self, is_only_copy=True)
+
+    def holding(self, generation: int) -> Line:
+        """This line or an earlier one. The first serves for anything before its own start."""
+        line = self
+        while line.before and generation < line.origin.generation:
+            line = line.before
+        return line
+
+    def note(self, generation: int, population: int) -> None:
+        self.samples[generation] = population
+        if len(self.samples) > _MOST_SAMPLES:
+            self._thin()
+
+    def _thin(self) -> None:
+        """Keeps what a linear axis would show apart, and what a logarithmic one would."""
+        first, last = min(self.samples), max(self.samples)
+        places, bits = _MOST_SAMPLES // 3, (last - first).bit_length()
+        kept: dict[tuple[str, int], int] = {}
+        for generation in sorted(self.samples):
+            age = generation - first
+            kept.setdefault(("linear", age * places // (last - first)), generation)
+            kept.setdefault(("log", (age**8).bit_length() * places // (8 * bits)), generation)
+        self.samples = {generation: self.samples[generation] for generation in kept.values()}
+
+    def samples_to(self, generation: int) -> list[tuple[int, int]]:
+        return [sample for sample in self.samples.items() if sample[0] <= generation]
+
+
+class Moment(NamedTuple):
+    pattern: Pattern
+    line: Line
+    deed: str
+    """What was done next."""
+
+
+class History:
+    def __init__(self) -> None:
+        self.undone: list[Moment] = []
+        self.done: deque[Moment] = deque(maxlen=_MOST_UNDOS)
+        self._recent: deque[Moment] = deque(maxlen=_MOST_RECENT)
+
+    def remember(self, moment: Moment) -> None:
+        """A series of steps is undone as one, so that holding a key cannot crowd out an edit."""
+        if self.undone or not (self.done and self.done[-1].deed == moment.deed == "step"):
+            self.done.append(moment)
+        self.undone.clear()
+
+    def undo(self, pattern: Pattern, line: Line) -> Moment:
+        self.undone.append(Moment(pattern, line, self.done[-1].deed))
+        return self.done.pop()
+
+    def redo(self, pattern: Pattern, line: Line) -> Moment:
+        self.done.append(Moment(pattern, line, self.undone[-1].deed))
+        return self.undone.pop()
+
+    def pass_through(self, pattern: Pattern, line: Line) -> None:
+        self._recent.append(Moment(pattern, line, "step"))
+
+    def latest_by(self, generation: int, line: Line) -> Pattern:
+        """The best start for reaching a generation of a line."""
+        known = (m.pattern for m in (*self._recent, *self.done, *self.undone) if m.line is line)
+        earlier = (pattern for pattern in known if pattern.generation <= generation)
+        return max(earlier, key=lambda pattern: pattern.generation, default=line.origin)
+
+    def lighten(self) -> bool:
+        """Forgets what can be computed again, and says whether there was any."""
+        edits = [moment for moment in self.done if moment.pattern is moment.line.origin]
+        was_heavy = len(self._recent) > 1 or len(edits) < len(self.done)
+        self._recent.clear()
+        self.done = deque(edits, maxlen=_MOST_UNDOS)
+        return was_heavy

@@ -1,0 +1,80 @@
+"""What the panels ask about a pattern: what it is, and how its population has gone."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from .. import format_number, render
+from ..analysis import Identity
+from .history import Line
+from .jobs import Job, Survey
+from .player import Player
+
+_GRAPH_SIZE = {"width": 420, "height": 190}
+
+
+class Inquiries:
+    def __init__(self, player: Player, started: Callable[[Job[Any]], object]) -> None:
+        self._player, self._started = player, started
+        self._identifying: Job[Identity] | None = None
+        self._asked_about: tuple[Line, int] | None = None
+        self._survey: tuple[Survey, Line] | None = None
+
+    def identify(self) -> None:
+        """It cannot be cancelled, so another waits for its end, which is seconds away."""
+        if not self.is_identifying:
+            self._asked_about = self._player.line, self._player.generation
+            self._identifying = Job(self._player.scene.pattern.identify)
+            self._started(self._identifying)
+
+    @property
+    def is_identifying(self) -> bool:
+        return bool(self._identifying and not self._identifying.has_ended())
+
+    def identity(self) -> dict[str, str]:
+        """Labels and text. An edit makes the answer one about some other pattern."""
+        job, (line, generation) = self._identifying, self._asked_about or (None, 0)
+        if not job or line is not self._player.line or self.is_identifying:
+            return {}
+        answer = job.result.describe() if job.result else {"error": str(job.error)}
+        return {"as of": f"generation {format_number(generation)}"} | answer
+
+    def graph(self) -> str:
+        player = self._player
+        samples = dict(player.line.samples_to(player.generation))
+        samples[player.generation] = player.scene.population
+        return render.chart_svg(list(samples.items()), **_GRAPH_SIZE)
+
+    def fill_graph(self, is_wanted: bool) -> None:
+        """Goes over the generations that were leapt over, while the engine is otherwise idle."""
+        player, line = self._player, self._player.line
+        is_wanted = is_wanted and not player.leap and not player.is_playing
+        if self._survey:
+            survey, surveyed = self._survey
+            survey.is_cancelled |= not is_wanted or surveyed is not line
+            if not survey.has_ended():
+                return
+            self._survey = None
+            for sample in survey.result or ():
+                surveyed.note(*sample)
+            if not survey.is_cancelled:
+                surveyed.surveyed_to = survey.last
+        if (
+            is_wanted
+            and line.surveyed_to != player.generation
+            and _has_gap(line, player.generation)
+        ):
+            self._survey = Survey(line.origin, player.generation), line
+            self._started(self._survey[0])
+
+    @property
+    def is_surveying(self) -> bool:
+        return self._survey is not None
+
+
+def _has_gap(line: Line, last: int) -> bool:
+    first = line.origin.generation
+    known = sorted(generation for generation, _ in line.samples_to(last) if generation >= first)
+    widest = max(map(int.__sub__, [*known, last], [first, *known]))
+    return widest > max((last - first) >> 6, 1)

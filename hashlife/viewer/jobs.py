@@ -1,0 +1,99 @@
+"""Long work, in threads of its own. A job changes nothing: the session collects its result."""
+
+from __future__ import annotations
+
+import contextlib
+import threading
+import time
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+from .. import HashlifeError, LimitError, MemoryLimitError, Pattern, Run
+from .scene import Scene
+
+_Result = TypeVar("_Result")
+
+# A leap that has lasted this long will probably be watched, so its first frame is made ready.
+_LONG_SECONDS = 1.0
+
+_SURVEY_SECONDS = 5
+_SURVEY_SAMPLES_LOG2 = 8
+
+
+class _Cancelled(Exception):
+    pass
+
+
+class Job(Generic[_Result]):
+    def __init__(self, work: Callable[[], _Result]) -> None:
+        self.result: _Result | None = None
+        self.error: Exception | None = None
+        self.is_cancelled = False
+        self._started = time.monotonic()
+        self._thread = threading.Thread(target=self._run, args=(work,), daemon=True)
+        self._thread.start()
+
+    def _run(self, work: Callable[[], _Result]) -> None:
+        try:
+            self.result = work()
+        except Exception as error:
+            self._fail(error)
+
+    def _fail(self, error: Exception) -> None:
+        # The frames behind an expected error would pin patterns that memory is needed for.
+        is_expected = isinstance(error, HashlifeError | MemoryError)
+        self.error = type(error)(*error.args) if is_expected else error
+
+    @property
+    def elapsed(self) -> float:
+        return time.monotonic() - self._started
+
+    def has_ended(self, within_seconds: float = 0) -> bool:
+        self._thread.join(within_seconds)
+        return not self._thread.is_alive()
+
+    def _check(self, run: Run) -> None:
+        if self.is_cancelled:
+            raise _Cancelled
+
+
+class Leap(Job[Scene]):
+    """However it is stopped, its result is the last generation that it reached."""
+
+    def __init__(self, start: Pattern, target: int, watched: Scene | None) -> None:
+        self.first = self.reached = start.generation
+        self.target, self._watched = target, watched
+        super().__init__(lambda: self._go(start))
+
+    def _go(self, start: Pattern) -> Scene:
+        run = Run(start, progress=self._check)
+        try:
+            run.advance_to(self.target)
+        except _Cancelled:
+            pass
+        except (MemoryLimitError, MemoryError) as error:
+            self._fail(error)
+        return Scene(run.latest)
+
+    def _check(self, run: Run) -> None:
+        super()._check(run)
+        self.reached = run.latest.generation
+        if self._watched and self.elapsed > _LONG_SECONDS:
+            self._watched.withdraw()
+
+
+class Survey(Job[list[tuple[int, int]]]):
+    """The populations of evenly spaced generations that were leapt over, as time allows."""
+
+    def __init__(self, start: Pattern, last: int) -> None:
+        self.last = last
+        super().__init__(lambda: self._sample(start))
+
+    def _sample(self, start: Pattern) -> list[tuple[int, int]]:
+        step = 1 << max((self.last - start.generation).bit_length() - _SURVEY_SAMPLES_LOG2, 0)
+        run, samples = Run(start, time_limit=_SURVEY_SECONDS, progress=self._check), []
+        with contextlib.suppress(_Cancelled, LimitError):
+            for generation in range(start.generation + step, self.last, step):
+                self._check(run)
+                samples.append((generation, run.advance_to(generation).population))
+        return samples

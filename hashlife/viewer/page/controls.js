@@ -1,0 +1,116 @@
+// Buttons, keys, fields and files, as events.
+
+const KEY_LABELS = { ArrowLeft: "←", ArrowRight: "→", ArrowUp: "↑", ArrowDown: "↓" };
+
+function keyOf(event) {
+  const key = event.key === " " ? "Space" : event.key.length > 1 ? event.key : event.key.toUpperCase();
+  // Many keyboards type brackets with AltGr, which Windows reports as Ctrl and Alt.
+  const isCommand = (event.ctrlKey && !event.altKey) || event.metaKey;
+  if (key === "Z" && event.shiftKey) return "Y";
+  if (event.altKey && event.key.length > 1) return "";
+  return (isCommand ? "Ctrl+" : key === "Tab" && event.shiftKey ? "Shift+" : "") + key;
+}
+
+// Gives each key's control, having named the keys in its tooltip and in the help.
+function listKeys(root) {
+  const controls = new Map();
+  const rows = [];
+  for (const control of root.querySelectorAll("footer [data-keys]")) list(control);
+  for (const control of root.querySelectorAll(".pad [data-keys]")) list(control);
+  for (const control of root.querySelectorAll(":is(header, .tray, aside) [data-keys]")) list(control);
+  root.querySelector(".keys").prepend(...rows);
+  return controls;
+
+  function list(control) {
+    const keys = control.dataset.keys.split(" ");
+    const labels = keys.map((key) => KEY_LABELS[key] ?? key);
+    const term = element("dt", "");
+    term.append(...labels.map((label) => element("kbd", label)));
+    rows.push(term, element("dd", control.title));
+    if (control.textContent.length < 2) control.ariaLabel = control.title;
+    control.title += ` (${labels[0]})`;
+    for (const key of keys) controls.set(key, control);
+  }
+}
+
+function listCatalogue(root) {
+  const buttons = settings.catalogue.map(({ name, aliases, title, description }) => {
+    const button = element("button", title);
+    button.append(element("small", description));
+    button.dataset.event = `cells catalogue ${name}`;
+    button.dataset.words = [name, ...aliases, title, description].join(" ").toLowerCase();
+    return button;
+  });
+  root.querySelector(".catalogue").append(...buttons);
+  root.querySelector("[type=search]").oninput = ({ target }) => {
+    const words = target.value.trim().toLowerCase();
+    for (const button of buttons) button.hidden = !button.dataset.words.includes(words);
+  };
+}
+
+function watchControls(root, send) {
+  const canvas = root.querySelector("canvas");
+  const controls = listKeys(root);
+  const backToPicture = () => canvas.focus({ preventScroll: true });
+  const isTyping = (event) => event.target.matches("input, textarea");
+  listCatalogue(root);
+
+  root.onclick = (event) => {
+    const button = event.target.closest("button");
+    if (button?.dataset.event) send(button.dataset.event.split(" "));
+    if (button?.dataset.paste) {
+      send(["cells", button.dataset.paste], new Blob([root.querySelector("textarea").value]));
+    }
+    // After a click of the mouse, Enter and Space should not press that button again.
+    if (button && (event.detail || button.closest(".panel"))) backToPicture();
+  };
+  root.onsubmit = (event) => {
+    event.preventDefault();
+    const fields = [...event.target.querySelectorAll("input")].map((input) => input.value);
+    send([...event.target.dataset.submit.split(" "), ...fields]);
+    backToPicture();
+  };
+  root.onkeydown = (event) => {
+    const key = keyOf(event);
+    const control = controls.get(key);
+    const isForButton = event.target.matches("button") && ["Enter", "Space", "Tab"].includes(key);
+    const isForText = key === "Ctrl+C" && !document.getSelection().isCollapsed;
+    if (key === "Escape") {
+      send(["escape"]);
+      backToPicture();
+    } else if (!control || isTyping(event) || isForButton || isForText) {
+      return;
+    } else if (control.dataset.event) {
+      send(control.dataset.event.split(" "));
+    } else {
+      control.focus();
+      control.select();
+    }
+    event.preventDefault();
+    event.stopPropagation();
+  };
+
+  const openFile = (file) => file && send(["cells", "file", file.name], file);
+  const chooser = root.querySelector("[type=file]");
+  root.querySelector(".choose").onclick = () => chooser.click();
+  chooser.onchange = () => {
+    openFile(chooser.files[0]);
+    chooser.value = "";
+  };
+  const take = (event, data) => {
+    event.preventDefault();
+    event.stopPropagation();
+    if (data.files.length) openFile(data.files[0]);
+    else send(["cells", "paste"], new Blob([data.getData("text/plain")]));
+  };
+  root.ondragover = (event) => event.preventDefault();
+  root.ondrop = (event) => take(event, event.dataTransfer);
+
+  // Browsers differ in the element that they paste to, unless it is a field.
+  const onPaste = (event) => {
+    const focus = document.activeElement;
+    if (root.contains(focus) && !isTyping({ target: focus })) take(event, event.clipboardData);
+  };
+  document.addEventListener("paste", onPaste, true);
+  return () => document.removeEventListener("paste", onPaste, true);
+}

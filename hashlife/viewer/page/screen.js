@@ -1,0 +1,97 @@
+// Showing what Python sends. A pattern's name and comments only ever become text nodes.
+
+const LEAST_ZOOM_FOR_GRID = 8;
+const GRID_COLOUR = "#1b2233";
+
+function element(tag, text) {
+  return Object.assign(document.createElement(tag), { textContent: text });
+}
+
+function painterOn(canvas) {
+  const small = document.createElement("canvas");
+  let image = null;
+
+  return ({ size: [columns, rows], corner: [left, top], zoom, palette }, shades) => {
+    const colours = new Uint32Array(Uint8Array.from(
+      { length: (palette.length / 3) * 4 },
+      (_, i) => (i % 4 === 3 ? 255 : palette[(i >> 2) * 3 + (i % 4)]),
+    ).buffer);
+    if (image?.width !== columns || image?.height !== rows) {
+      image = new ImageData(columns, rows);
+      Object.assign(small, { width: columns, height: rows });
+    }
+    const pixels = new Uint32Array(image.data.buffer);
+    for (let i = 0; i < pixels.length; i++) pixels[i] = colours[shades[i]];
+    small.getContext("2d").putImageData(image, 0, 0);
+
+    const { clientWidth: width, clientHeight: height } = canvas;
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    const context = canvas.getContext("2d");
+    context.imageSmoothingEnabled = false;
+    context.drawImage(small, left, top, columns * zoom, rows * zoom);
+    if (zoom >= LEAST_ZOOM_FOR_GRID) {
+      context.fillStyle = GRID_COLOUR;
+      for (let x = left; x < width; x += zoom) context.fillRect(x, 0, 1, height);
+      for (let y = top; y < height; y += zoom) context.fillRect(0, y, width, 1);
+    }
+  };
+}
+
+// Rewriting what has not changed would undo the user's selection of its text.
+const lastShown = new WeakMap();
+
+function whenChanged(node, value, show) {
+  const key = JSON.stringify(value);
+  if (lastShown.get(node) !== key) show(value);
+  lastShown.set(node, key);
+}
+
+function showStatus(root, status) {
+  const each = (selector, visit) => root.querySelectorAll(selector).forEach(visit);
+  each("[data-text]", (node) => {
+    whenChanged(node, status.texts[node.dataset.text] ?? "", (text) => (node.textContent = text));
+  });
+  each("[data-table]", (node) => {
+    whenChanged(node, Object.entries(status.tables?.[node.dataset.table] ?? {}), (rows) => {
+      node.replaceChildren(
+        ...rows.flatMap(([label, text]) => [element("dt", label), element("dd", text)]),
+      );
+    });
+  });
+  each("[data-part]", (node) => (node.hidden = !status.shown.includes(node.dataset.part)));
+  each(".bar [data-event], .row [data-event]", (button) => {
+    button.ariaPressed = status.pressed.includes(button.dataset.event) ? "true" : null;
+    button.disabled = status.disabled.includes(button.dataset.event);
+  });
+
+  // The graph is drawn from numbers alone.
+  const graph = root.querySelector(".graph");
+  whenChanged(graph, status.graph ?? "", (svg) => (graph.innerHTML = svg));
+  root.querySelector("progress").value = status.progress ?? 0;
+  root.dataset.tool = status.tool;
+
+  const outline = root.querySelector(".outline");
+  const [left, top, right, bottom] = status.outline ?? [];
+  outline.hidden = !status.outline;
+  for (const [side, pixels] of Object.entries({ left, top, width: right - left, height: bottom - top })) {
+    outline.style[side] = `${pixels}px`;
+  }
+}
+
+const NOTICE_MILLISECONDS = 5000;
+
+// An error stays until it is dismissed, or the user has done something else.
+function messengerIn(root) {
+  const strip = root.querySelector(".message");
+  let timer = null;
+  strip.querySelector("button").onclick = () => (strip.hidden = true);
+
+  return (lines, isError) => {
+    clearTimeout(timer);
+    strip.hidden = !lines.length;
+    strip.classList.toggle("error", isError);
+    const sentences = [...new Set(lines)].map((line) => `${line.replace(/\.$/, "")}.`).join(" ");
+    strip.firstElementChild.textContent = isError ? `Error: ${sentences}` : sentences;
+    if (!isError) timer = setTimeout(() => (strip.hidden = true), NOTICE_MILLISECONDS);
+  };
+}

@@ -1,0 +1,109 @@
+// The loop: send the events so far, and show the reply. One request is out at a time, so a slow
+// reply only makes the frames fewer. session.py describes both.
+
+const WAITING_MILLISECONDS = 60;
+const SETTLING_MILLISECONDS = 400;
+const HEARTBEAT_MILLISECONDS = 2000;
+
+function download(name, bytes) {
+  const href = URL.createObjectURL(new Blob([bytes]));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+// A connection has `exchange(request, file, onSilence)`, and the `trouble` to name if that fails or
+// is silent. If it `canStop`, it is checked on, and the page keeps a spare copy of the pattern.
+function mount(root, connection) {
+  root.classList.add("hashlife");
+  root.innerHTML = settings.layout;
+  const canvas = root.querySelector("canvas");
+  const banner = root.querySelector(".stopped");
+  const paint = painterOn(canvas);
+  const say = messengerIn(root);
+  const queue = [];
+  const held = { frame: null, spare: connection.canStop ? 0 : null };
+  let isAsking = false;
+  let isDue = false;
+  let isRemoved = false;
+  let timer = null;
+
+  function send(event, file) {
+    if (file?.size > settings.mostFileBytes) {
+      const limit = `${settings.mostFileBytes >> 20} MiB`;
+      return say([`the page takes at most ${limit}; compress it, or load it in hashlife itself`], true);
+    }
+    if (event[0] !== "pointer" || event[1] === "press") root.querySelector(".error")?.toggleAttribute("hidden", true);
+    queue.push({ event, file });
+    refresh();
+  }
+
+  async function refresh() {
+    isDue = true;
+    if (isAsking || isRemoved || !canvas.clientWidth) return;
+    [isAsking, isDue] = [true, false];
+    root.ariaBusy = "true";
+    clearTimeout(timer);
+    // A request carries at most one file, which belongs to its last event.
+    const batch = queue.splice(0, queue.findIndex(({ file }) => file) + 1 || queue.length);
+    const size = [canvas.clientWidth, canvas.clientHeight];
+    const request = { ...held, size, events: batch.map(({ event }) => event) };
+    let hurry = null;
+    try {
+      const [reply, buffers] = await connection.exchange(request, batch.at(-1)?.file, showTrouble);
+      banner.hidden = true;
+      hurry = reply.status?.hurry;
+      show(reply, buffers);
+    } catch {
+      showTrouble();
+    }
+    await new Promise(requestAnimationFrame);
+    isAsking = false;
+    if (isDue || queue.length || hurry === "playing") return refresh();
+    root.ariaBusy = hurry ? "true" : null;
+    const rest = batch.length ? SETTLING_MILLISECONDS : HEARTBEAT_MILLISECONDS;
+    if (hurry || connection.canStop) timer = setTimeout(refresh, hurry ? WAITING_MILLISECONDS : rest);
+  }
+
+  function showTrouble() {
+    banner.firstElementChild.textContent = connection.trouble;
+    banner.hidden = false;
+  }
+
+  function show(reply, buffers) {
+    Object.assign(held, { frame: reply.frame, spare: reply.spare ?? held.spare });
+    if (reply.picture) paint(reply.picture, buffers.shift());
+    if (reply.status) {
+      showStatus(root, reply.status);
+      connection.onName?.(reply.status.texts.name);
+    }
+    if (reply.errors.length) say(reply.errors, true);
+    else if (reply.notices.length) say(reply.notices, false);
+    reply.exports.forEach((what, index) => deliver(what, buffers[index]));
+  }
+
+  async function deliver({ purpose, name }, bytes) {
+    if (purpose === "file") return download(name, bytes);
+    if (purpose === "spare") {
+      const offer = { hidden: false, textContent: `Download ${name}`, onclick: () => download(name, bytes) };
+      return Object.assign(banner.lastElementChild, offer);
+    }
+    try {
+      await navigator.clipboard.writeText(new TextDecoder().decode(bytes));
+      say(["Copied as RLE"], false);
+    } catch {
+      say(["the browser would not let the page copy; download it instead"], true);
+    }
+  }
+
+  watchGestures(canvas, send);
+  const stopWatching = watchControls(root, send);
+  const observer = new ResizeObserver(refresh);
+  observer.observe(canvas);
+
+  function remove() {
+    isRemoved = true;
+    observer.disconnect();
+    stopWatching();
+  }
+  return { refresh, remove };
+}

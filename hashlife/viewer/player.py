@@ -1,0 +1,163 @@
+"""Which generation is on show, and which is to come next."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+from .. import ArgumentError, MemoryLimitError, Pattern, format_number
+from .history import History, Line, Moment
+from .jobs import Job, Leap
+from .scene import Scene
+
+# Steps a second, from the ordinary pace down. Above that, the steps grow instead.
+RATES = (60, 30, 15, 8, 4, 2, 1)
+_HIGHEST_SPEED = 65535
+
+# Hyperspeed doubles the step after so many that each took less than so long.
+_QUICK_STEPS, _QUICK_SECONDS = 8, 0.25
+
+# A frame waits this long for a leap, so that a quick one never shows as busy.
+_PATIENCE_SECONDS = 0.03
+
+
+class Player:
+    """It moves on only when `drive` is called, so a page that nobody watches costs nothing."""
+
+    def __init__(self, pattern: Pattern, started: Callable[[Job[Any]], object]) -> None:
+        self.history, self._started = History(), started
+        self.leap: Leap | None = None
+        self.wanted: int | None = None
+        self.is_playing = self.has_hyperspeed = False
+        self.speed = 0
+        """A step is 2^speed generations. Below zero it is one, and steps come more slowly."""
+        self._quick_steps, self._next_step_due = 0, 0.0
+        self._show(Scene(pattern), Line(pattern, None, is_only_copy=False))
+
+    def _show(self, scene: Scene, line: Line) -> None:
+        self.scene, self.line = scene, line
+        line.note(scene.pattern.generation, scene.population)
+        self.history.pass_through(scene.pattern, line)
+
+    @property
+    def generation(self) -> int:
+        return self.scene.pattern.generation
+
+    @property
+    def first_generation(self) -> int:
+        return self.line.holding(0).origin.generation
+
+    @property
+    def step(self) -> int:
+        return 1 << max(self.speed, 0)
+
+    def _remember(self, deed: str) -> None:
+        self.history.remember(Moment(self.scene.pattern, self.line, deed))
+
+    def open(self, pattern: Pattern, *, is_only_copy: bool = False) -> None:
+        scene = Scene(pattern)
+        self.halt()
+        self._remember("open")
+        self._show(scene, Line(pattern, None, is_only_copy))
+        self.speed, self.has_hyperspeed = 0, False
+
+    def edit(self, pattern: Pattern, *, goes_on: bool = False) -> None:
+        """`goes_on` makes it one with the last edit, as a stroke is."""
+        scene = Scene(pattern)
+        self.halt()
+        if not goes_on:
+            self._remember("edit")
+        self._show(scene, self.line.edited(pattern))
+
+    def retrace(self, *, backwards: bool) -> str | None:
+        """Undoes or redoes one deed, and says which."""
+        self.halt()
+        history = self.history
+        if not (history.done if backwards else history.undone):
+            return None
+        moment = (history.undo if backwards else history.redo)(self.scene.pattern, self.line)
+        self._show(Scene(moment.pattern), moment.line)
+        return moment.deed
+
+    def go_to(self, generation: int, deed: str = "jump") -> None:
+        if generation < self.first_generation:
+            raise ArgumentError(
+                f"the pattern begins at generation {format_number(self.first_generation)}, and "
+                "Life cannot be run backwards; give a later one"
+            )
+        # A leap that is on the way there goes on.
+        if self.is_playing or (self.leap and self.leap.target > generation):
+            self.halt()
+        if self.wanted is None and generation != self.generation:
+            self._remember(deed)
+        self.wanted = generation
+
+    def go_by(self, generations: int) -> None:
+        now = self.generation if self.wanted is None or self.is_playing else self.wanted
+        self.go_to(max(now + generations, self.first_generation), "step")
+
+    def play(self) -> None:
+        if self.wanted is None:
+            self._remember("play")
+        self.is_playing = True
+
+    def change_speed(self, doublings: int) -> None:
+        self.speed = min(max(self.speed + doublings, 1 - len(RATES)), _HIGHEST_SPEED)
+        self._next_step_due = 0
+        if doublings < 0:
+            self.has_hyperspeed = False
+            if self.is_playing:  # The step in hand may be the very one that is too long.
+                self.halt()
+                self.is_playing = True
+
+    def stop(self) -> None:
+        """What a leap has reached will be shown."""
+        self.is_playing, self.wanted = False, None
+        if self.leap:
+            self.leap.is_cancelled = True
+
+    def halt(self) -> None:
+        """What is on show stays."""
+        self.stop()
+        self.leap = None
+
+    def drive(self, *, may_play: bool = False) -> None:
+        """Takes in a leap that has ended, and starts the next."""
+        if self.leap and self.leap.has_ended():
+            self._land(self.leap)
+        elif may_play and self.is_playing and self.wanted is None and not self.leap:
+            self._plan_step()
+        if self.wanted == self.generation and not self.leap:
+            self.wanted = None
+        if self.wanted is not None and not self.leap:
+            start = self.history.latest_by(self.wanted, self.line.holding(self.wanted))
+            self.leap = Leap(start, self.wanted, None if self.is_playing else self.scene)
+            self._started(self.leap)
+            if self.leap.has_ended(_PATIENCE_SECONDS):
+                self._land(self.leap)
+
+    def _plan_step(self) -> None:
+        # At the ordinary pace, the page's own frames set the time.
+        if (now := time.monotonic()) >= self._next_step_due:
+            interval = 0.9 / RATES[-self.speed] if self.speed < 0 else 0
+            self.wanted, self._next_step_due = self.generation + self.step, now + interval
+
+    def _land(self, leap: Leap) -> None:
+        self.leap = None
+        # A way back that was cut short has only come to some earlier generation still.
+        reached = leap.result and leap.result.pattern.generation
+        if leap.result and (reached == leap.target or self.generation < (reached or 0)):
+            self._show(leap.result, self.line.holding(leap.target))
+        if self.wanted == self.generation:
+            self.wanted = None
+        if isinstance(leap.error, MemoryLimitError) and self.history.lighten():
+            self.history.pass_through(self.scene.pattern, self.line)
+        elif leap.error:
+            self.stop()
+            raise leap.error
+        elif self.is_playing and self.has_hyperspeed:
+            self._quick_steps = self._quick_steps + 1 if leap.elapsed < _QUICK_SECONDS else 0
+            if self._quick_steps == _QUICK_STEPS:
+                self._quick_steps = 0
+                self.change_speed(1)

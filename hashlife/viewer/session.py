@@ -1,0 +1,135 @@
+"""One conversation with a page, over HTTP or through a notebook alike.
+
+A request has the page's `size`, its `events`, and the frame and the spare copy that it has already.
+A reply has the status, and describes the buffers that follow it: a frame, and any exports.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import threading
+from collections.abc import Iterator
+from typing import Any
+
+from .. import ArgumentError, Box, HashlifeError, LimitError, Pattern, render
+from . import editing
+from .desk import Desk
+from .status import status_of
+
+_LONGEST_SIDE = 8192
+
+Reply = tuple[dict[str, Any], list[bytes]]
+
+
+class Session:
+    def __init__(self, pattern: Pattern, at: int | None = None) -> None:
+        self._desk, self._lock = Desk(_checked(pattern), at), threading.RLock()
+        self._errors: list[str] = []
+        self._last_frame: tuple[object, int] = None, 0
+
+    @property
+    def pattern(self) -> Pattern:
+        with self._lock:
+            with self._reporting():
+                self._desk.player.drive()
+            return self._desk.player.scene.pattern
+
+    @property
+    def selection(self) -> Box | None:
+        return self._desk.pointer.selection
+
+    @property
+    def has_edits(self) -> bool:
+        return self._desk.player.line.is_only_copy
+
+    def open(self, pattern: Pattern) -> None:
+        with self._lock:
+            self._desk.open(_checked(pattern))
+
+    def close(self) -> None:
+        with self._lock:
+            self._desk.close()
+
+    def exchange(self, request: object, content: bytes = b"") -> Reply:
+        """Only a malformed request raises. Whatever else fails is a message for the page."""
+        match request:
+            case {"size": [int(width), int(height)], "events": list(events)}:
+                size = (min(max(side, 1), _LONGEST_SIDE) for side in (width, height))
+            case _:
+                raise ArgumentError("a request has a size and a list of events")
+        assert isinstance(request, dict)
+        with self._lock:
+            desk = self._desk
+            desk.viewport.resize(*size)
+            for event in events:
+                with self._reporting():
+                    desk.catch_up()
+                with self._reporting():
+                    desk.handle(event, content)
+            with self._reporting():
+                desk.catch_up(may_play=True)
+            return self._reply(request.get("frame"), request.get("spare"), bool(events))
+
+    @contextlib.contextmanager
+    def _reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except HashlifeError as error:
+            self._errors.append(str(error))
+        except MemoryError:
+            self._errors.append("the machine is out of memory; free some, or lower --memory")
+
+    def _reply(self, seen: object, spare: object, had_events: bool) -> Reply:
+        desk, scene = self._desk, self._desk.player.scene
+        reply: dict[str, Any] = {}
+        buffers = []
+        # A frame that fails is not tried again until something has changed.
+        key = reply["frame"] = self._frame_serial()
+        with self._reporting():
+            if key != seen:
+                reply["picture"], pixels = self._frame()
+                buffers.append(pixels)
+        with self._reporting():
+            reply["status"] = status_of(desk)
+        if spare is not None and spare != scene.serial and self._is_time_for_spare(had_events):
+            reply["spare"] = scene.serial
+            with contextlib.suppress(LimitError):
+                desk.exports.append(editing.exported(scene.to_read, "mc", "spare"))
+        reply["exports"] = [{"purpose": each.purpose, "name": each.name} for each in desk.exports]
+        buffers += [each.content for each in desk.exports]
+        reply["errors"], reply["notices"] = self._errors, desk.notices
+        self._errors, desk.notices, desk.exports = [], [], []
+        return reply, buffers
+
+    def _frame_serial(self) -> int:
+        view, serial = self._last_frame
+        if view != (now := (self._desk.player.scene.serial, self._desk.viewport.camera)):
+            self._last_frame = now, serial + 1
+        return self._last_frame[1]
+
+    def _frame(self) -> tuple[dict[str, object], bytes]:
+        """A byte for each cell, or for each pixel if those are fewer. The page enlarges them."""
+        camera = self._desk.viewport.camera
+        window = camera.window
+        size = window.width // camera.pixel_cells, window.height // camera.pixel_cells
+        image = render.picture(self._desk.readable_scene().to_read, window=window, size=size)
+        layout = {
+            "size": size,
+            "corner": camera.pixels_over(window)[:2],
+            "zoom": camera.cell_pixels,
+            "palette": image.getpalette(),
+        }
+        return layout, image.tobytes()
+
+    def _is_time_for_spare(self, had_events: bool) -> bool:
+        """The page keeps a copy in case the server stops: after an edit, and when all is quiet."""
+        player = self._desk.player
+        if player.leap or player.is_playing or self._desk.pointer.gesture:
+            return False
+        return not had_events or (self.has_edits and player.scene.pattern is player.line.origin)
+
+
+def _checked(pattern: Pattern) -> Pattern:
+    if not isinstance(pattern, Pattern):
+        raise ArgumentError(f"expected a Pattern, not {type(pattern).__name__}; load it first")
+    return pattern

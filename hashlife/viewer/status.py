@@ -1,0 +1,137 @@
+"""The desk in words: all that the page shows around the picture."""
+
+from __future__ import annotations
+
+import math
+
+from .. import Box, format_number
+from .camera import Camera
+from .desk import Desk
+from .player import RATES, Player
+
+# A number is shortened on the screen beyond so many digits, and is whole in the About panel.
+_SHOWN_DIGITS, _ALL_DIGITS = 40, 40_000
+
+# A leap that is briefer than this is not worth a bar.
+_BAR_SECONDS = 0.4
+
+_LAST_PLAIN_POWER = 13
+_MOST_COMMENT_CHARACTERS = 200_000
+
+
+def status_of(desk: Desk) -> dict[str, object]:
+    """`texts` and `tables` fill the elements of those names, `shown` are the parts that are not
+    hidden, and `pressed` and `disabled` are controls, by their events."""
+    player, pointer, inquiries = desk.player, desk.pointer, desk.inquiries
+    scene, camera, selection = player.scene, desk.viewport.camera, pointer.selection
+    leap = player.leap if player.leap and player.leap.elapsed > _BAR_SECONDS else None
+    under = camera.cells_under(*pointer.pixel or camera.centre)
+    texts = {
+        "name": scene.pattern.name or "Untitled",
+        "generation": _number(player.generation),
+        "population": _number(scene.population),
+        "step": _pace(player),
+        "play": "Pause" if player.is_playing else "Play",
+        "scale": _scale(camera),
+        "pointer": f"x {_number(under.x)}   y {_number(under.y)}",
+    }
+    status: dict[str, object] = {"texts": texts, "tool": pointer.tool}
+    if selection:
+        count = desk.readable_scene().population_in(selection)
+        texts["selection"] = f"{_number(count)} alive in {_rectangle(selection, _SHOWN_DIGITS)}"
+        status["outline"] = _outline(camera, selection)
+    if leap:
+        verb = "Stopping at" if leap.is_cancelled else "At"
+        reached, target = (format_number(n, digits=21) for n in (leap.reached, leap.target))
+        texts["progress"] = f"{verb} generation {reached} of {target}, {leap.elapsed:.0f} s"
+        status["progress"] = _share(leap.reached - leap.first, leap.target - leap.first)
+    if desk.shows_graph:
+        status["graph"] = inquiries.graph()
+    if desk.panel == "about":
+        texts["comments"] = "\n".join(scene.pattern.comments)[:_MOST_COMMENT_CHARACTERS]
+        status["tables"] = {"facts": _facts(desk, under), "identity": inquiries.identity()}
+
+    shown = {
+        desk.panel: True,
+        "graph": desk.shows_graph,
+        "selection": selection,
+        "progress": leap,
+        "identifying": inquiries.is_identifying,
+    }
+    pressed = {
+        f"pointer {pointer.tool}": True,
+        f"view {desk.viewport.mode}": True,
+        f"panel {desk.panel}": True,
+        "panel graph": desk.shows_graph,
+        "time hyperspeed": player.has_hyperspeed,
+    }
+    is_at_start = player.generation == player.first_generation and player.wanted is None
+    disabled = {
+        "time reset": is_at_start,
+        "time back": is_at_start,
+        "time undo": not player.history.done,
+        "time redo": not player.history.undone,
+        "panel identify": inquiries.is_identifying,
+    }
+    for key, choices in (("shown", shown), ("pressed", pressed), ("disabled", disabled)):
+        status[key] = [name for name, holds in choices.items() if name and holds]
+    is_waiting = player.leap or inquiries.is_identifying or inquiries.is_surveying
+    status["hurry"] = "playing" if player.is_playing else "waiting" if is_waiting else None
+    return status
+
+
+def _number(number: int) -> str:
+    return format_number(number, digits=_SHOWN_DIGITS)
+
+
+def _power_of_two(power: int) -> str:
+    return f"{1 << power:,}" if power <= _LAST_PLAIN_POWER else f"2^{power}"
+
+
+def _pace(player: Player) -> str:
+    if player.speed < 0:
+        return f"{RATES[-player.speed]} a second"
+    return f"step {_power_of_two(player.speed)}"
+
+
+def _scale(camera: Camera) -> str:
+    if camera.pixel_cells > 1:
+        return f"1 pixel = {_power_of_two(camera.pixel_cells.bit_length() - 1)} cells"
+    return f"1 cell = {camera.cell_pixels} pixel{'s' * (camera.cell_pixels > 1)}"
+
+
+def _rectangle(box: Box, digits: int) -> str:
+    x, y, width, height = (format_number(number, digits=digits) for number in box)
+    return f"{width} × {height} at x {x}, y {y}"
+
+
+def _outline(camera: Camera, box: Box) -> list[int]:
+    """Its left, top, right and bottom in pixels, with any far edge just off the screen."""
+    x, y, width, height = camera.pixels_over(box)
+    edges = zip((x, y, x + width, y + height), (camera.width, camera.height) * 2, strict=True)
+    return [min(max(edge, -2), side + 2) for edge, side in edges]
+
+
+def _share(done: int, whole: int) -> float:
+    """By the count of digits, as a leap's own steps keep doubling."""
+    return math.log2(1 + done) / math.log2(1 + whole) if whole else 1
+
+
+def _facts(desk: Desk, under: Box) -> dict[str, str]:
+    scene, selection = desk.player.scene, desk.pointer.selection
+    x, y, generation, population = (
+        format_number(number, digits=_ALL_DIGITS)
+        for number in (under.x, under.y, scene.pattern.generation, scene.population)
+    )
+    facts = {
+        "rule": scene.pattern.rule,
+        "generation": generation,
+        "population": population,
+        "bounding box": _rectangle(scene.box, _ALL_DIGITS) if scene.box else "empty",
+    }
+    if selection:
+        facts["selection"] = _rectangle(selection, _ALL_DIGITS)
+        facts["alive in it"] = format_number(scene.population_in(selection), digits=_ALL_DIGITS)
+    if max(abs(under.x), abs(under.y)) >= 10**_SHOWN_DIGITS:
+        facts["pointer"] = f"x {x}, y {y}"
+    return facts

@@ -1,0 +1,60 @@
+"""The viewer in a notebook. Importing this needs the extra `notebook`."""
+
+from __future__ import annotations
+
+import zlib
+from typing import Any
+
+from .. import Box, HashlifeError, Pattern
+from . import page
+from .session import Session
+
+try:
+    from anywidget import AnyWidget
+except ImportError:
+    raise HashlifeError(
+        "a notebook's viewer needs anywidget, which is not installed; in hashlife's source folder, "
+        "run pip install -e '.[notebook]', and reload the notebook's page"
+    ) from None
+
+# Jupyter's server drops a connection that sends it over 10 MiB at once.
+_MOST_FILE_BYTES = 8 << 20
+
+
+class Widget(AnyWidget):
+    """What `Pattern.view` gives."""
+
+    _esm = page.script("widget.js", _MOST_FILE_BYTES)
+    _css = page.style()
+
+    def __init__(self, pattern: Pattern) -> None:
+        self._session = Session(pattern)
+        super().__init__()
+        self.on_msg(self._answer)
+
+    @property
+    def pattern(self) -> Pattern:
+        """The pattern now shown. Setting it opens another."""
+        return self._session.pattern
+
+    @pattern.setter
+    def pattern(self, pattern: Pattern) -> None:
+        self._session.open(pattern)
+        self.send({"changed": True})
+
+    @property
+    def selection(self) -> Box | None:
+        """The rectangle now selected, whose cells are `pattern.crop(selection)`."""
+        return self._session.selection
+
+    def _answer(self, _: object, request: dict[str, Any], buffers: list[memoryview]) -> None:
+        reply, parts = self._session.exchange(request, b"".join(buffers))
+        # The kernel may be far from the browser. Every view of the widget hears every reply.
+        self.send(reply | {"ticket": request.get("ticket")}, [zlib.compress(p, 1) for p in parts])
+
+    def close(self) -> None:
+        self._session.close()
+        super().close()
+
+    def __repr__(self) -> str:
+        return f"<Viewer of {self.pattern!r}>"
