@@ -1,5 +1,6 @@
 """`hashlife view`."""
 
+import os
 import sys
 import threading
 import time
@@ -44,7 +45,10 @@ def view(
       hashlife view caterpillar.mc.gz --port 8123 --no-browser
     """
     sys.setswitchinterval(_THREAD_TURN_SECONDS)
-    server = viewer.Server(options.load(source, loading), at=at, port=port)
+    pattern = options.load(source, loading)
+    if not pattern.name and os.path.isfile(source):
+        pattern = pattern.replace(name=os.path.basename(source).partition(".")[0])
+    server = viewer.Server(pattern, at=at, port=port)
     try:
         with server:
             click.echo(server.address)

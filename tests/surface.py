@@ -7,10 +7,10 @@ import click
 from hashlife.cli.main import commands
 
 import hashlife
-from hashlife import analysis, render
+from hashlife import analysis, render, viewer
 from helpers import records
 
-MODULES = (hashlife, analysis, render)
+MODULES = (hashlife, analysis, render, viewer)
 
 # Macrocells come from `Pattern.tree`, so the arguments of their constructor are not public.
 NOT_MADE_BY_USERS = {hashlife.Macrocell}
@@ -22,7 +22,7 @@ OPERATORS = {
         "enter exit copy deepcopy",
     )
     for name in names.split()
-} | {"_repr_png_"}
+} | {"_repr_png_", "_repr_html_"}
 
 # Between them, these print every key. Each is given --json.
 COMMAND_LINES = (

@@ -29,7 +29,7 @@ class Desk:
         self.pointer = Pointer(self.player, self.viewport)
         self.inquiries = Inquiries(self.player, self._note_job)
         self.panel: str | None = None
-        self.shows_graph = False
+        self.shows_graph = self.is_inquiring = False
         self.notices: list[str] = []
         self.exports: list[editing.Export] = []
         # What the camera owes once the player has arrived: a fit, or one only if sight is lost.
@@ -55,11 +55,15 @@ class Desk:
     def open(self, pattern: Pattern, *, is_only_copy: bool = False) -> None:
         self.player.open(pattern, is_only_copy=is_only_copy)
         self.pointer.selection, self._owes_fit = None, True
+        if self.viewport.mode == "follow":
+            self.viewport.mode = "still"
         if self.panel == "open":
             self.panel = None
 
     def catch_up(self, *, may_play: bool = False) -> None:
         player, viewport = self.player, self.viewport
+        # This is asked first, lest an answer come too late to be shown and too soon to be awaited.
+        self.is_inquiring = self.inquiries.is_busy
         player.drive(may_play=may_play)
         has_arrived = not player.leap
         is_lost = self._owes_sight and has_arrived and not viewport.has_sight_of(player.scene)
@@ -67,7 +71,7 @@ class Desk:
             viewport.fit(player.scene)
         if has_arrived:
             self._owes_fit = self._owes_sight = False
-        viewport.keep_up(player.scene)
+        viewport.keep_up(player.scene, self.inquiries.motion)
         self.inquiries.fill_graph(self.shows_graph)
 
     def handle(self, event: list[object], content: bytes) -> None:
@@ -137,10 +141,13 @@ class Desk:
         match event:
             case ["fit"]:
                 viewport.fit(self.player.scene)
-            case ["keep-fitted" | "follow" as mode]:
-                viewport.toggle(
-                    "follow" if mode == "follow" else "keep-fitted", self.readable_scene()
-                )
+            case ["keep-fitted"]:
+                viewport.toggle("keep-fitted", self.readable_scene())
+            case ["follow"]:
+                viewport.toggle("follow", self.readable_scene())
+                if viewport.mode == "follow":
+                    self.inquiries.seek_motion(self.pointer.selection)
+                    self.pointer.selection = None
             case [str(arrow)] if arrow in _ARROWS:
                 stride = min(camera.width, camera.height) // _PANS_A_SCREEN
                 viewport.pan(*(stride * sign for sign in _ARROWS[arrow]))
@@ -196,10 +203,10 @@ class Desk:
                 self.open(Pattern.from_cells([], pattern.rule, engine=pattern.engine))
                 self.pointer.tool = "draw"
             case ["file", str(name)]:
-                opened = self._read(content, name)
-                self.open(opened.replace(name=opened.name or name))
+                opened = editing.read(content, name, pattern.engine)
+                self.open(opened.replace(name=opened.name or name.partition(".")[0]))
             case ["paste" | "open" | "add" as way]:
-                pasted = self._read(content, "the pasted text")
+                pasted = editing.read(content, "the pasted text", pattern.engine)
                 if way == "add" or (way == "paste" and selection):
                     self._add(pasted)
                 else:
@@ -216,11 +223,6 @@ class Desk:
                 raise ArgumentError("nothing is selected; drag with the Select tool first")
             case _:
                 raise _unknown()
-
-    def _read(self, content: bytes, label: str) -> Pattern:
-        pattern, warnings = editing.read(content, label, self.player.scene.pattern.engine)
-        self.notices += warnings
-        return pattern
 
     def _add(self, piece: Pattern) -> None:
         pattern, camera = self.player.scene.pattern, self.viewport.camera

@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import io
 import re
-import warnings
 from typing import NamedTuple
 
 from .. import (
     ArgumentError,
     Box,
     Engine,
-    HashlifeWarning,
     LimitError,
     MemoryLimitError,
     Pattern,
@@ -48,14 +46,10 @@ def placed(piece: Pattern, pattern: Pattern, corner: Box | None, centre: Box) ->
     return piece.shift(left - x, top - y).replace(rule=pattern.rule)
 
 
-def read(content: bytes, label: str, engine: Engine) -> tuple[Pattern, list[str]]:
-    """The pattern in a file's bytes, and any warnings about it."""
+def read(content: bytes, label: str, engine: Engine) -> Pattern:
     stream = io.BytesIO(content)
     stream.name = label
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always", HashlifeWarning)
-        pattern = engine.load(stream, max_size=_MOST_UNPACKED_BYTES)
-    return pattern, [str(warning.message) for warning in caught]
+    return engine.load(stream, max_size=_MOST_UNPACKED_BYTES)
 
 
 def from_catalogue(name: str, engine: Engine) -> Pattern:

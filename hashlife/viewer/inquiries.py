@@ -1,11 +1,11 @@
-"""What the panels ask about a pattern: what it is, and how its population has gone."""
+"""Questions about a pattern: what it is, how it moves, and how its population has gone."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from typing import Any
 
-from .. import format_number, render
+from .. import Box, format_number, render
 from ..analysis import Identity
 from .history import Line
 from .jobs import Job, Survey
@@ -19,6 +19,7 @@ class Inquiries:
         self._player, self._started = player, started
         self._identifying: Job[Identity] | None = None
         self._asked_about: tuple[Line, int] | None = None
+        self._seeking_motion: Job[Identity] | None = None
         self._survey: tuple[Survey, Line] | None = None
 
     def identify(self) -> None:
@@ -39,6 +40,16 @@ class Inquiries:
             return {}
         answer = job.result.describe() if job.result else {"error": str(job.error)}
         return {"as of": f"generation {format_number(generation)}"} | answer
+
+    def seek_motion(self, part: Box | None) -> None:
+        """Of the pattern, or of a part by itself. The box of a puffer's debris would mislead."""
+        pattern = self._player.scene.pattern
+        self._seeking_motion = Job((pattern.crop(part) if part else pattern).identify)
+        self._started(self._seeking_motion)
+
+    @property
+    def motion(self) -> Identity | None:
+        return self._seeking_motion.result if self._seeking_motion else None
 
     def graph(self) -> str:
         player = self._player
@@ -69,8 +80,9 @@ class Inquiries:
             self._started(self._survey[0])
 
     @property
-    def is_surveying(self) -> bool:
-        return self._survey is not None
+    def is_busy(self) -> bool:
+        is_seeking = self._seeking_motion and not self._seeking_motion.has_ended()
+        return bool(self._survey or is_seeking or self.is_identifying)
 
 
 def _has_gap(line: Line, last: int) -> bool:

@@ -33,6 +33,7 @@ class Player:
         self.speed = 0
         """A step is 2^speed generations. Below zero it is one, and steps come more slowly."""
         self._quick_steps, self._next_step_due = 0, 0.0
+        self._retried: int | None = None  # A leap that ran out of memory gets one more try.
         self._show(Scene(pattern), Line(pattern, None, is_only_copy=False))
 
     def _show(self, scene: Scene, line: Line) -> None:
@@ -151,7 +152,9 @@ class Player:
             self._show(leap.result, self.line.holding(leap.target))
         if self.wanted == self.generation:
             self.wanted = None
-        if isinstance(leap.error, MemoryLimitError) and self.history.lighten():
+        is_short = isinstance(leap.error, MemoryLimitError) and leap.target != self._retried
+        if is_short and self.history.lighten():
+            self._retried = leap.target
             self.history.pass_through(self.scene.pattern, self.line)
         elif leap.error:
             self.stop()

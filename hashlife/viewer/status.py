@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import math
-
 from .. import Box, format_number
 from .camera import Camera
 from .desk import Desk
@@ -44,7 +42,7 @@ def status_of(desk: Desk) -> dict[str, object]:
         verb = "Stopping at" if leap.is_cancelled else "At"
         reached, target = (format_number(n, digits=21) for n in (leap.reached, leap.target))
         texts["progress"] = f"{verb} generation {reached} of {target}, {leap.elapsed:.0f} s"
-        status["progress"] = _share(leap.reached - leap.first, leap.target - leap.first)
+        status["progress"] = (leap.reached - leap.first) / max(leap.target - leap.first, 1)
     if desk.shows_graph:
         status["graph"] = inquiries.graph()
     if desk.panel == "about":
@@ -75,7 +73,7 @@ def status_of(desk: Desk) -> dict[str, object]:
     }
     for key, choices in (("shown", shown), ("pressed", pressed), ("disabled", disabled)):
         status[key] = [name for name, holds in choices.items() if name and holds]
-    is_waiting = player.leap or inquiries.is_identifying or inquiries.is_surveying
+    is_waiting = player.leap or desk.is_inquiring or inquiries.is_busy
     status["hurry"] = "playing" if player.is_playing else "waiting" if is_waiting else None
     return status
 
@@ -96,7 +94,8 @@ def _pace(player: Player) -> str:
 
 def _scale(camera: Camera) -> str:
     if camera.pixel_cells > 1:
-        return f"1 pixel = {_power_of_two(camera.pixel_cells.bit_length() - 1)} cells"
+        side = _power_of_two(camera.pixel_cells.bit_length() - 1)
+        return f"1 pixel = {side} × {side} cells"
     return f"1 cell = {camera.cell_pixels} pixel{'s' * (camera.cell_pixels > 1)}"
 
 
@@ -110,11 +109,6 @@ def _outline(camera: Camera, box: Box) -> list[int]:
     x, y, width, height = camera.pixels_over(box)
     edges = zip((x, y, x + width, y + height), (camera.width, camera.height) * 2, strict=True)
     return [min(max(edge, -2), side + 2) for edge, side in edges]
-
-
-def _share(done: int, whole: int) -> float:
-    """By the count of digits, as a leap's own steps keep doubling."""
-    return math.log2(1 + done) / math.log2(1 + whole) if whole else 1
 
 
 def _facts(desk: Desk, under: Box) -> dict[str, str]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Literal
 
 from .. import Box
+from ..analysis import Identity
 from .camera import CELL_LEVEL, Camera
 from .scene import Scene
 
@@ -23,7 +24,8 @@ class Viewport:
     def __init__(self) -> None:
         self.camera = Camera(0, 0, 0, 1, 1)
         self.mode: Mode = "still"
-        self._followed: tuple[Camera, Box] | None = None  # As they were when last placed by hand.
+        # The camera, the pattern's box and its generation, when the camera was last placed by hand.
+        self._followed: tuple[Camera, Box, int] | None = None
 
     def resize(self, width: int, height: int) -> None:
         self.camera = self.camera._replace(width=width, height=height)
@@ -68,7 +70,8 @@ class Viewport:
             return False
         return scene.population_in(self.camera.window) > 0
 
-    def keep_up(self, scene: Scene) -> None:
+    def keep_up(self, scene: Scene, motion: Identity | None = None) -> None:
+        """A `motion` that has a speed is followed exactly. Without one, the pattern's box is."""
         if not scene.box:
             return
         if self.mode == "keep-fitted":
@@ -77,10 +80,19 @@ class Viewport:
             if not self.camera.holds(scene.box) or fitted.level < self.camera.level - 1:
                 self.camera = fitted
         elif self.mode == "follow":
-            camera, before = self._followed = self._followed or (self.camera, scene.box)
-            window, now = camera.window, scene.box
-            dx, dy = (_travel(window[axis::2], before[axis::2], now[axis::2]) for axis in (0, 1))
-            moved = camera.moved(dx << CELL_LEVEL, dy << CELL_LEVEL)
+            generation = scene.pattern.generation
+            self._followed = self._followed or (self.camera, scene.box, generation)
+            camera, before, since = self._followed
+            if motion and motion.speed and motion.displacement and motion.period:
+                specks = generation - since << CELL_LEVEL
+                dx, dy = (cells * specks // motion.period for cells in motion.displacement)
+            else:
+                dx, dy = (
+                    _travel(camera.window[axis::2], before[axis::2], scene.box[axis::2])
+                    << CELL_LEVEL
+                    for axis in (0, 1)
+                )
+            moved = camera.moved(dx, dy)
             self.camera = self.camera._replace(x=moved.x, y=moved.y)
 
 

@@ -15,6 +15,7 @@ COMMANDS = [
     "info",
     "convert",
     "show",
+    "view",
     "population",
     "growth",
     "identify",

@@ -66,6 +66,7 @@ VALUES = {
         leaves={"xp2_7": 5},
         engines=(RAKE, PUFFER),
     ),
+    "animation": hashlife.render.Animation(b"GIF89a", "generations 0 to 1 in 2 frames"),
     "errors": ERRORS,
     "names": public_objects(),
 }

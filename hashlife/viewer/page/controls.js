@@ -1,6 +1,10 @@
 // Buttons, keys, fields and files, as events.
 
 const KEY_LABELS = { ArrowLeft: "←", ArrowRight: "→", ArrowUp: "↑", ArrowDown: "↓" };
+const HELP_ORDER = [
+  ".play", ":is(footer *)", "[data-event='view in']", "[data-event='view out']",
+  "[data-event^=view]", "[data-event^=pointer]", "[data-event^=cells]", "",
+];
 
 function keyOf(event) {
   const key = event.key === " " ? "Space" : event.key.length > 1 ? event.key : event.key.toUpperCase();
@@ -15,22 +19,22 @@ function keyOf(event) {
 function listKeys(root) {
   const controls = new Map();
   const rows = [];
-  for (const control of root.querySelectorAll("footer [data-keys]")) list(control);
-  for (const control of root.querySelectorAll(".pad [data-keys]")) list(control);
-  for (const control of root.querySelectorAll(":is(header, .tray, aside) [data-keys]")) list(control);
+  for (const area of HELP_ORDER) {
+    for (const control of root.querySelectorAll(`[data-keys]${area}`)) {
+      const keys = control.dataset.keys.split(" ");
+      if (controls.has(keys[0])) continue;
+      const labels = keys.map((key) => KEY_LABELS[key] ?? key);
+      const [row, term] = [element("div", ""), element("dt", "")];
+      term.append(...labels.map((label) => element("kbd", label)));
+      row.append(term, element("dd", control.title));
+      rows.push(row);
+      if (control.textContent.length < 2) control.ariaLabel = control.title;
+      control.title += ` (${labels[0]})`;
+      for (const key of keys) controls.set(key, control);
+    }
+  }
   root.querySelector(".keys").prepend(...rows);
   return controls;
-
-  function list(control) {
-    const keys = control.dataset.keys.split(" ");
-    const labels = keys.map((key) => KEY_LABELS[key] ?? key);
-    const term = element("dt", "");
-    term.append(...labels.map((label) => element("kbd", label)));
-    rows.push(term, element("dd", control.title));
-    if (control.textContent.length < 2) control.ariaLabel = control.title;
-    control.title += ` (${labels[0]})`;
-    for (const key of keys) controls.set(key, control);
-  }
 }
 
 function listCatalogue(root) {

@@ -78,10 +78,10 @@ function mount(root, connection) {
     }
     if (reply.errors.length) say(reply.errors, true);
     else if (reply.notices.length) say(reply.notices, false);
-    reply.exports.forEach((what, index) => deliver(what, buffers[index]));
+    reply.exports.forEach((what, index) => deliver(what, buffers[index], reply.notices));
   }
 
-  async function deliver({ purpose, name }, bytes) {
+  async function deliver({ purpose, name }, bytes, notices) {
     if (purpose === "file") return download(name, bytes);
     if (purpose === "spare") {
       const offer = { hidden: false, textContent: `Download ${name}`, onclick: () => download(name, bytes) };
@@ -89,7 +89,7 @@ function mount(root, connection) {
     }
     try {
       await navigator.clipboard.writeText(new TextDecoder().decode(bytes));
-      say(["Copied as RLE"], false);
+      say(["Copied as RLE", ...notices], false);
     } catch {
       say(["the browser would not let the page copy; download it instead"], true);
     }

@@ -1,0 +1,144 @@
+"""The viewer's server, which answers only its own page, and the command that starts it."""
+
+import contextlib
+import http.client
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+from urllib.parse import urlsplit
+
+import psutil
+import pytest
+
+import hashlife
+from hashlife.viewer import Server
+from helpers import COMMAND, command
+
+
+@pytest.fixture(scope="module")
+def address():
+    with Server(hashlife.load("glider")) as server:
+        yield server.address
+
+
+def ask(address, path=None, body=None, **headers):
+    parts = urlsplit(address)
+    with contextlib.closing(http.client.HTTPConnection(parts.netloc, timeout=30)) as connection:
+        headers = {name.replace("_", "-"): value for name, value in headers.items()}
+        connection.request("GET" if body is None else "POST", path or parts.path, body, headers)
+        response = connection.getresponse()
+        return response.status, response.read(), response.headers
+
+
+def exchange(address, *events, content=b"", **headers):
+    body = json.dumps({"size": [99, 99], "events": events}).encode() + b"\n" + content
+    return ask(address + "exchange", body=body, **headers)
+
+
+def generation_at(address):
+    return json.loads(exchange(address)[1].partition(b"\n")[0])["status"]["texts"]["generation"]
+
+
+def test_it_listens_on_this_machine_alone(address):
+    port = urlsplit(address).port
+    sockets = [each for each in psutil.Process().net_connections() if each.status == "LISTEN"]
+    assert [each.laddr.ip for each in sockets if each.laddr.port == port] == ["127.0.0.1"]
+
+
+def test_the_page_needs_nothing_from_elsewhere(address):
+    for name in ("", "viewer.js", "viewer.css"):
+        status, text, headers = ask(address + name)
+        assert status == 200
+        assert "default-src 'none'" in headers["Content-Security-Policy"]
+        assert set(re.findall(rb"https?://([\w.]+)", text)) <= {b"www.w3.org"}
+
+
+def test_each_server_has_its_own_token(address):
+    with Server(hashlife.Pattern()) as other:
+        assert len(urlsplit(other.address).path) > 30
+        assert ask(other.address, urlsplit(address).path)[0] == 403
+
+
+@pytest.mark.parametrize("path", ["/", "//", "/viewer.js", "/exchange", "/%C3%A9/", "{short}/"])
+def test_every_request_needs_the_token(address, path):
+    path = path.format(short=urlsplit(address).path[:-2])
+    assert ask(address, path)[0] == ask(address, path, b"")[0] == 403
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Host": "elsewhere.test:{port}"},
+        {"Host": "127.0.0.1.elsewhere.test:{port}"},
+        {"Host": "127.0.0.1:1"},
+        {"Origin": "http://elsewhere.test"},
+        {"Origin": "http://127.0.0.1:1"},
+        {"Origin": "null"},
+    ],
+)
+def test_another_site_is_refused(address, headers):
+    headers = {name: value.format(port=urlsplit(address).port) for name, value in headers.items()}
+    assert ask(address, **headers)[0] == exchange(address, ["time", "next"], **headers)[0] == 403
+    assert generation_at(address) == "0"
+
+
+@pytest.mark.parametrize("name", ["../server.py", "layout.html", "/etc/passwd", "%2e%2e/page"])
+def test_no_file_is_served_by_its_path(address, name):
+    assert ask(address + name)[0] == 404
+
+
+@pytest.mark.parametrize(
+    ("length", "status"), [(10**9, 413), ("9" * 5000, 413), (-1, 411), ("²", 411)]
+)
+def test_a_request_is_refused_by_its_length_before_it_is_read(address, length, status):
+    assert ask(address + "exchange", body=b"", Content_Length=str(length))[0] == status
+
+
+@pytest.mark.parametrize("body", [b"", b"\xff", b"[]", b"[" * 9999, b'{"size": 1, "events": []}'])
+def test_a_malformed_request_is_refused(address, body):
+    assert ask(address + "exchange", body=body)[0] == 400
+    assert generation_at(address) == "0"
+
+
+def test_the_command_refuses_before_it_prints_an_address(address):
+    for arguments, status, remedy in (
+        (["--port", urlsplit(address).port], 1, "choose another"),
+        (["--port", 70000], 2, "65535"),
+        (["--at", 4], 1, "give a later one"),
+    ):
+        done = command("view", "-", *arguments, input="#CXRLE Gen=10\n3o!", status=status)
+        assert remedy in done.stderr
+        assert not done.stdout
+
+
+@contextlib.contextmanager
+def viewing(*arguments, **variables):
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    environment = os.environ | variables
+    with subprocess.Popen([*COMMAND, "view", *arguments], env=environment, **pipes) as process:
+        try:
+            yield (
+                process,
+                re.fullmatch(r"(http://127.0.0.1:\d+/.+)\n", process.stdout.readline())[1],
+            )
+        finally:
+            process.kill()
+
+
+def test_ctrl_c_ends_a_long_leap_and_keeps_what_was_pasted(tmp_path):
+    with viewing("glider", "--no-browser", TMPDIR=str(tmp_path)) as (process, address):
+        boiling = b"x = 7, y = 3, rule = B34/S234\nbo$3bo$2o2b3o!"
+        exchange(address, ["cells", "paste"], ["time", "go", "1e18"], content=boiling)
+        process.send_signal(signal.SIGINT)
+        _, said = process.communicate(timeout=30)
+    assert process.returncode == 130
+    assert hashlife.load(re.search("kept in (.*)\\.\n", said)[1]) == hashlife.loads(boiling)
+
+
+def test_the_command_opens_the_browser_at_its_address():
+    browser = f"'{sys.executable}' -c 'import sys; print(sys.argv[1])' %s"
+    with viewing("glider", BROWSER=browser) as (process, address):
+        assert process.stdout.readline().strip() == address
