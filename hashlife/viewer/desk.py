@@ -65,13 +65,13 @@ class Desk:
         # This is asked first, lest an answer come too late to be shown and too soon to be awaited.
         self.is_inquiring = self.inquiries.is_busy
         player.drive(may_play=may_play)
+        viewport.keep_up(player.scene, self.inquiries.motion)
         has_arrived = not player.leap
         is_lost = self._owes_sight and has_arrived and not viewport.has_sight_of(player.scene)
         if self._owes_fit or is_lost:
             viewport.fit(player.scene)
         if has_arrived:
             self._owes_fit = self._owes_sight = False
-        viewport.keep_up(player.scene, self.inquiries.motion)
         self.inquiries.fill_graph(self.shows_graph)
 
     def handle(self, event: list[object], content: bytes) -> None:
