@@ -64,9 +64,11 @@ class Desk:
         player, viewport = self.player, self.viewport
         # This is asked first, lest an answer come too late to be shown and too soon to be awaited.
         self.is_inquiring = self.inquiries.is_busy
+        # Until the motion is known, a camera that follows may be astray without being lost.
+        is_astray = viewport.mode == "follow" and self.inquiries.is_seeking_motion
         player.drive(may_play=may_play)
         viewport.keep_up(player.scene, self.inquiries.motion)
-        has_arrived = not player.leap
+        has_arrived = not player.leap and not is_astray
         is_lost = self._owes_sight and has_arrived and not viewport.has_sight_of(player.scene)
         if self._owes_fit or is_lost:
             viewport.fit(player.scene)

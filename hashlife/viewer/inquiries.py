@@ -48,6 +48,10 @@ class Inquiries:
         self._started(self._seeking_motion)
 
     @property
+    def is_seeking_motion(self) -> bool:
+        return bool(self._seeking_motion and not self._seeking_motion.has_ended())
+
+    @property
     def motion(self) -> Identity | None:
         return self._seeking_motion.result if self._seeking_motion else None
 
@@ -81,8 +85,7 @@ class Inquiries:
 
     @property
     def is_busy(self) -> bool:
-        is_seeking = self._seeking_motion and not self._seeking_motion.has_ended()
-        return bool(self._survey or is_seeking or self.is_identifying)
+        return bool(self._survey or self.is_seeking_motion or self.is_identifying)
 
 
 def _has_gap(line: Line, last: int) -> bool:

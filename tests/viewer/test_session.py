@@ -1,6 +1,7 @@
 """The viewer's state and logic, through the requests that a page would send."""
 
 import gzip
+import threading
 import time
 
 import numpy as np
@@ -179,6 +180,25 @@ def test_following_holds_the_front_still(name, period):
     assert before.any()
     assert (visitor.shades == before).all()
     assert abs(sum(map(abs, visitor.cell_at(0, 0)))) > 1000
+
+
+def test_following_does_not_depend_on_when_the_motion_is_found(monkeypatch):
+    def frame_after(wait):
+        visitor = Visitor("puffer-train")
+        visitor.send("view follow")
+        wait(visitor)
+        visitor.send("time go 14000")
+        visitor.until(lambda: visitor.pattern.generation == 14000)
+        visitor.send()
+        may_answer.set()
+        visitor.do()
+        return visitor.cells_seen()
+
+    may_answer, identify = threading.Event(), Pattern.identify
+    monkeypatch.setattr(Pattern, "identify", lambda self: may_answer.wait(60) and identify(self))
+    late = frame_after(lambda visitor: None)
+    assert late
+    assert late == frame_after(Visitor.do)
 
 
 def test_a_selected_glider_is_followed_out_of_the_ash():
