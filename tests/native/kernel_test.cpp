@@ -11,6 +11,7 @@
 #include "step/counter.hpp"
 #include "step/leap.hpp"
 #include "text/text.hpp"
+#include "walks/algebra.hpp"
 #include "walks/measure.hpp"
 #include "walks/painting.hpp"
 #include "walks/scanner.hpp"
