@@ -47,7 +47,7 @@ def view(
     sys.setswitchinterval(_THREAD_TURN_SECONDS)
     pattern = options.load(source, loading)
     if not pattern.name and os.path.isfile(source):
-        pattern = pattern.replace(name=os.path.basename(source).partition(".")[0])
+        pattern = pattern.replace(name=os.path.basename(source))
     server = viewer.Server(pattern, at=at, port=port)
     try:
         with server:
@@ -59,7 +59,6 @@ def view(
             while True:
                 time.sleep(60)
     except KeyboardInterrupt as stop:
-        if server.has_edits:
-            kept = hashlife.save_beside(server.pattern, "-")
-            stop.add_note(f"The pattern as edited is kept in {kept}.")
+        if kept := [hashlife.save_beside(edit, "-") for edit in server.edits]:
+            stop.add_note(f"What you drew or pasted is kept in {', '.join(kept)}.")
         raise

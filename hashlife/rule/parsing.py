@@ -64,7 +64,8 @@ def _parsed(text: str) -> Parsed:
         if colon and not re.fullmatch("[PT](0(,0)?)?", grid, re.IGNORECASE):
             raise _Refusal(
                 f"has a bounded grid, {quoted(':' + grid)}, and only the unbounded plane is "
-                "supported; to run it on the plane anyway, give --rule without that suffix"
+                "supported; to run it on the plane anyway, delete that suffix or give --rule "
+                "without it"
             )
         states = 2
         for markup, markup_states in _STATES_BY_MARKUP.items():

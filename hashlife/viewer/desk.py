@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from .. import ArgumentError, Box, Pattern, format_number, parse_number
+from .. import ArgumentError, Box, MemoryLimitError, Pattern, format_number, parse_number
 from . import editing
 from .inquiries import Inquiries
 from .jobs import Job
@@ -30,8 +30,10 @@ class Desk:
         self.inquiries = Inquiries(self.player, self._note_job)
         self.panel: str | None = None
         self.shows_graph = self.is_inquiring = False
-        self.notices: list[str] = []
+        self.notices = self.player.notices
         self.exports: list[editing.Export] = []
+        # RLE has no margins, so the box of the cells last copied is kept with its selection.
+        self._copied: dict[Box | None, Box | None] = {}
         # What the camera owes once the player has arrived: a fit, or one only if sight is lost.
         self._owes_fit, self._owes_sight = True, False
         if at is not None:
@@ -55,6 +57,7 @@ class Desk:
     def open(self, pattern: Pattern, *, is_only_copy: bool = False) -> None:
         self.player.open(pattern, is_only_copy=is_only_copy)
         self.pointer.selection, self._owes_fit = None, True
+        self.pointer.tool = "move"
         if self.viewport.mode == "follow":
             self.viewport.mode = "still"
         if self.panel == "open":
@@ -78,6 +81,14 @@ class Desk:
 
     def handle(self, event: list[object], content: bytes) -> None:
         """An event is a name and its arguments. `content` is the file that came with it, if any."""
+        try:
+            return self._on_event(event, content)
+        except MemoryLimitError:
+            if not self.player.make_room():
+                raise
+        return self._on_event(event, content)
+
+    def _on_event(self, event: list[object], content: bytes) -> None:
         match event:
             case ["time", *rest]:
                 self._on_time(rest)
@@ -206,13 +217,18 @@ class Desk:
                 self.pointer.tool = "draw"
             case ["file", str(name)]:
                 opened = editing.read(content, name, pattern.engine)
-                self.open(opened.replace(name=opened.name or name.partition(".")[0]))
+                self.open(opened.replace(name=opened.name or name))
             case ["paste" | "open" | "add" as way]:
                 pasted = editing.read(content, "the pasted text", pattern.engine)
                 if way == "add" or (way == "paste" and selection):
                     self._add(pasted)
                 else:
                     self.open(pasted, is_only_copy=True)
+                    if way == "paste" and pattern:
+                        self.notices.append(
+                            "Opened the pasted pattern. To add it to the one before instead, "
+                            "Undo, drag a selection, and paste again"
+                        )
             case ["clear"] if selection:
                 self.player.edit(editing.without_cells(pattern, pattern.crop(selection)))
             case ["copy"]:
@@ -231,15 +247,19 @@ class Desk:
         if piece.rule != pattern.rule:
             self.notices.append(f"The pasted cells now follow {pattern.rule}, not {piece.rule}")
         centre = camera.cells_under(*camera.centre)
-        piece = editing.placed(piece, pattern, self.pointer.selection, centre)
+        frame = self._copied.get(piece.bounding_box) or piece.bounding_box or centre
+        place = editing.place_for(frame, self.pointer.selection, centre)
+        piece = piece.shift(place.x - frame.x, place.y - frame.y).replace(rule=pattern.rule)
         self.player.edit(editing.with_cells(pattern, piece))
-        self.pointer.selection, self.panel = piece.bounding_box, None
+        self.pointer.selection, self.panel = place, None
         self.notices.append(f"Pasted {format_number(piece.population)} cells into the pattern")
 
     def _export(self, format: str, purpose: str, part: Box | None) -> None:
         pattern = self.readable_scene().to_read
         pattern = pattern.crop(part) if part else pattern
         self.exports.append(editing.exported(pattern, format, purpose, is_part=bool(part)))
+        if purpose == "clipboard":
+            self._copied = {pattern.bounding_box: part}
 
 
 def _pixel(x: int, y: int) -> tuple[int, int]:

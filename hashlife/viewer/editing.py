@@ -19,8 +19,8 @@ from .. import (
 
 _MOST_UNPACKED_BYTES = 256 << 20
 
-# By what a text is for: a download, the clipboard, or the page's spare copy.
-_MOST_BYTES = {"file": 256 << 20, "clipboard": 16 << 20, "spare": 2 << 20}
+# By what a text is for: a download, the clipboard, or one of the page's spare copies.
+_MOST_BYTES = {"file": 256 << 20, "clipboard": 16 << 20, "shown": 2 << 20, "edited": 2 << 20}
 
 _LONGEST_STEM = 60
 
@@ -39,11 +39,10 @@ def without_cells(pattern: Pattern, cells: Pattern) -> Pattern:
     return (pattern - cells).replace(name=pattern.name, comments=pattern.comments)
 
 
-def placed(piece: Pattern, pattern: Pattern, corner: Box | None, centre: Box) -> Pattern:
-    """A piece to add to a pattern: in a rectangle's corner, or else centred on a cell."""
-    x, y, width, height = piece.bounding_box or centre
-    left, top = corner[:2] if corner else (centre.x - width // 2, centre.y - height // 2)
-    return piece.shift(left - x, top - y).replace(rule=pattern.rule)
+def place_for(frame: Box, corner: Box | None, centre: Box) -> Box:
+    """Where a rectangle is pasted: in another's corner, or else centred on a cell."""
+    x, y = corner[:2] if corner else (centre.x - frame.width // 2, centre.y - frame.height // 2)
+    return frame._replace(x=x, y=y)
 
 
 def read(content: bytes, label: str, engine: Engine) -> Pattern:
@@ -68,7 +67,8 @@ def exported(pattern: Pattern, format: str, purpose: str, *, is_part: bool = Fal
     except LimitError:
         remedy = "download it as macrocell, or " * (format == "rle") + "select a smaller part"
         raise LimitError(f"that would be over {most_bytes >> 20} MiB of text; {remedy}") from None
-    words = re.findall(r"\w+", (pattern.name or "pattern").lower())
+    # A pattern that had no name goes by that of its file.
+    words = re.findall(r"\w+", re.sub(r"(\.[a-z]\w*)+$", "", (pattern.name or "").lower()))
     stem = "-".join(words)[:_LONGEST_STEM] or "pattern"
     generation = re.sub("[,~]", "", format_number(pattern.generation))
     return Export(purpose, f"{stem}-{generation}{'-part' * is_part}.{format}", text.encode())

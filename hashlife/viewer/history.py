@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import itertools
 from collections import deque
+from collections.abc import Callable
 from typing import NamedTuple
 
 from .. import Pattern
@@ -14,6 +16,8 @@ _MOST_RECENT = 32
 
 _MOST_SAMPLES = 800
 
+_serials = itertools.count()
+
 
 class Line:
     """The generations that follow from a pattern as it was opened, or as it was last edited."""
@@ -22,12 +26,16 @@ class Line:
         self.origin, self.before = origin, before
         self.is_only_copy = is_only_copy
         """Whether its cells were drawn or pasted, and so may be in no file."""
+        self.serial = self.opening = next(_serials)
+        """Lines have one `opening` if they come of edits to the same opened pattern."""
         self.samples: dict[int, int] = dict(before.samples_to(origin.generation)) if before else {}
         self.surveyed_to = origin.generation
 
     def edited(self, pattern: Pattern) -> Line:
         is_origin = pattern.generation == self.origin.generation
-        return Line(pattern, self.before if is_origin else self, is_only_copy=True)
+        line = Line(pattern, self.before if is_origin else self, is_only_copy=True)
+        line.opening = self.opening
+        return line
 
     def holding(self, generation: int) -> Line:
         """This line or an earlier one. The first serves for anything before its own start."""
@@ -92,10 +100,25 @@ class History:
         earlier = (pattern for pattern in known if pattern.generation <= generation)
         return max(earlier, key=lambda pattern: pattern.generation, default=line.origin)
 
-    def lighten(self) -> bool:
-        """Forgets what can be computed again, and says whether there was any."""
-        edits = [moment for moment in self.done if moment.pattern is moment.line.origin]
-        was_heavy = len(self._recent) > 1 or len(edits) < len(self.done)
+    def last_edits(self, line: Line) -> list[Line]:
+        """One for each pattern that was pasted or drawn on, unless that was undone."""
+        lines = sorted({line, *(moment.line for moment in self.done)}, key=lambda each: each.serial)
+        return list({each.opening: each for each in lines if each.is_only_copy}.values())
+
+    def forget_generations(self) -> bool:
+        """Forgets those that can be computed again, and says whether there were any."""
+        had_recent = len(self._recent) > 1
         self._recent.clear()
-        self.done = deque(edits, maxlen=_MOST_UNDOS)
-        return was_heavy
+        return self._keep(lambda moment: moment.pattern is moment.line.origin) or had_recent
+
+    def forget_openings(self, line: Line) -> bool:
+        """Forgets other patterns that can be opened again, and says whether there were any."""
+        kept = {m.line.opening for m in (*self.done, *self.undone) if m.line.is_only_copy}
+        kept.add(line.opening)
+        return self._keep(lambda moment: moment.line.opening in kept)
+
+    def _keep(self, is_kept: Callable[[Moment], bool]) -> bool:
+        before = len(self.done) + len(self.undone)
+        self.done = deque(filter(is_kept, self.done), maxlen=_MOST_UNDOS)
+        self.undone = list(filter(is_kept, self.undone))
+        return len(self.done) + len(self.undone) < before

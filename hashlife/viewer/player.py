@@ -27,6 +27,7 @@ class Player:
 
     def __init__(self, pattern: Pattern, started: Callable[[Job[Any]], object]) -> None:
         self.history, self._started = History(), started
+        self.notices: list[str] = []
         self.leap: Leap | None = None
         self.wanted: int | None = None
         self.is_playing = self.has_hyperspeed = False
@@ -123,6 +124,14 @@ class Player:
         self.stop()
         self.leap = None
 
+    def make_room(self) -> bool:
+        """Forgets all that can be had again, and says whether there was any."""
+        had_generations = self.history.forget_generations()
+        if had_openings := self.history.forget_openings(self.line):
+            self.notices.append("To save memory, Undo has forgotten the files opened before")
+        self.history.pass_through(self.scene.pattern, self.line)
+        return had_generations or had_openings
+
     def drive(self, *, may_play: bool = False) -> None:
         """Takes in a leap that has ended, and starts the next."""
         if self.leap and self.leap.has_ended():
@@ -149,13 +158,18 @@ class Player:
         # A way back that was cut short has only come to some earlier generation still.
         reached = leap.result and leap.result.pattern.generation
         if leap.result and (reached == leap.target or self.generation < (reached or 0)):
-            self._show(leap.result, self.line.holding(leap.target))
+            line = self.line.holding(leap.target)
+            if line is not self.line:
+                edited_at = format_number(self.line.origin.generation)
+                self.notices.append(
+                    f"The edit at generation {edited_at} is set aside; Undo brings it back"
+                )
+            self._show(leap.result, line)
         if self.wanted == self.generation:
             self.wanted = None
         is_short = isinstance(leap.error, MemoryLimitError) and leap.target != self._retried
-        if is_short and self.history.lighten():
+        if is_short and self.make_room():
             self._retried = leap.target
-            self.history.pass_through(self.scene.pattern, self.line)
         elif leap.error:
             self.stop()
             raise leap.error

@@ -73,9 +73,9 @@ class Server:
         return self._session.selection
 
     @property
-    def has_edits(self) -> bool:
-        """Whether the pattern now shown comes of cells that were drawn or pasted."""
-        return self._session.has_edits
+    def edits(self) -> list[Pattern]:
+        """Each pattern that was pasted or drawn on, as it was after its last edit."""
+        return self._session.edits
 
     def close(self) -> None:
         self._listener.is_closed = True

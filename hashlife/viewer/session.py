@@ -40,8 +40,10 @@ class Session:
         return self._desk.pointer.selection
 
     @property
-    def has_edits(self) -> bool:
-        return self._desk.player.line.is_only_copy
+    def edits(self) -> list[Pattern]:
+        with self._lock:
+            player = self._desk.player
+            return [line.origin for line in player.history.last_edits(player.line) if line.origin]
 
     def open(self, pattern: Pattern) -> None:
         with self._lock:
@@ -103,11 +105,13 @@ class Session:
         if spare is not None and spare != scene.serial and self._is_time_for_spare(had_events):
             reply["spare"] = scene.serial
             with contextlib.suppress(LimitError):
-                desk.exports.append(editing.exported(scene.to_read, "mc", "spare"))
+                purpose = "edited" if self._shows_an_edit() else "shown"
+                desk.exports.append(editing.exported(scene.to_read, "mc", purpose))
         reply["exports"] = [{"purpose": each.purpose, "name": each.name} for each in desk.exports]
         buffers += [each.content for each in desk.exports]
-        reply["errors"], reply["notices"] = self._errors, desk.notices
-        self._errors, desk.notices, desk.exports = [], [], []
+        reply["errors"], reply["notices"] = self._errors, desk.notices.copy()
+        self._errors, desk.exports = [], []
+        desk.notices.clear()
         return reply, buffers
 
     def _frame_serial(self) -> int:
@@ -135,7 +139,11 @@ class Session:
         player = self._desk.player
         if player.leap or player.is_playing or self._desk.pointer.gesture:
             return False
-        return not had_events or (self.has_edits and player.scene.pattern is player.line.origin)
+        return not had_events or self._shows_an_edit()
+
+    def _shows_an_edit(self) -> bool:
+        player = self._desk.player
+        return player.line.is_only_copy and player.scene.pattern is player.line.origin
 
 
 def _checked(pattern: Pattern) -> Pattern:

@@ -73,7 +73,7 @@ def status_of(desk: Desk) -> dict[str, object]:
     }
     for key, choices in (("shown", shown), ("pressed", pressed), ("disabled", disabled)):
         status[key] = [name for name, holds in choices.items() if name and holds]
-    is_waiting = player.leap or desk.is_inquiring or inquiries.is_busy
+    is_waiting = player.leap or player.wanted is not None or desk.is_inquiring or inquiries.is_busy
     status["hurry"] = "playing" if player.is_playing else "waiting" if is_waiting else None
     return status
 

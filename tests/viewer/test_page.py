@@ -137,7 +137,7 @@ def test_files_the_catalogue_and_a_bad_text(page, tmp_path):
         arguments[0].dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
     """
     page.driver.execute_script(drop, page.find("canvas"))
-    page.wait(lambda: (page.text("name"), page.text("population")) == ("row", "3"))
+    page.wait(lambda: (page.text("name"), page.text("population")) == ("row.rle", "3"))
     page.click("Open")
     page.settle()
     page.find("textarea").send_keys("Dear Sir,\nno.")
@@ -148,6 +148,18 @@ def test_files_the_catalogue_and_a_bad_text(page, tmp_path):
     page.click("Pulsar")
     page.press("w")
     page.wait(lambda: "oscillator" in page.find("[data-table=identity]").text)
+
+
+def test_a_panel_with_fields_takes_the_keys_while_it_is_open(page, server):
+    page.press("o")
+    page.settle()
+    page.press("acorn", Keys.ENTER)
+    page.wait(lambda: page.text("name") == "Acorn")
+    page.press("j")
+    page.settle()
+    page.press("100", Keys.TAB, "5", Keys.TAB, "7", Keys.TAB, "8", Keys.ENTER, " ")
+    page.settle()
+    assert (server.selection, server.pattern.generation) == ((100, 5, 7, 8), 1)
 
 
 def test_a_name_and_comments_stay_text(page, tmp_path):
@@ -181,8 +193,13 @@ def test_a_drawing_outlives_the_server(page, server, downloads):
     page.press("z")
     page.settle()
     assert page.text("population") == "39"
+    drawn = server.pattern
+    page.press(" ")
+    page.wait(lambda: page.find(".shown").get_property("textContent").endswith("-1.mc"))
     server.close()
     page.wait(lambda: "has stopped" in page.find(".stopped").text)
-    page.click("Download gosper-glider-gun-0.mc")
-    assert downloaded(page, downloads / "gosper-glider-gun-0.mc") == server.pattern
-    assert len(page.live_pixels()) == 39 * 15 * 15
+    page.click("Download gosper-glider-gun-0.mc, as edited")
+    assert downloaded(page, downloads / "gosper-glider-gun-0.mc") == drawn
+    page.click("Download gosper-glider-gun-1.mc")
+    assert downloaded(page, downloads / "gosper-glider-gun-1.mc") == drawn[1]
+    assert len(page.live_pixels()) == drawn[1].population * 15 * 15

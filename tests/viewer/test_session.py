@@ -269,8 +269,55 @@ def test_an_edit_changes_the_future_and_not_the_past():
     assert not visitor.pattern
     visitor.do("time back")
     assert visitor.pattern == glider[7]
+    assert visitor.notices == ["The edit at generation 8 is set aside; Undo brings it back"]
     visitor.do("time undo")
     assert (visitor.pattern.generation, visitor.pattern.population) == (8, 0)
+
+
+def test_edits_outlast_running_going_back_and_opening():
+    visitor, drawn = Visitor("glider", at=8), []
+    for event in ("time reset", "cells new", "cells catalogue acorn"):
+        visitor.do("pointer draw")
+        for y in (20, 99):
+            visitor.drag((20, y), (100, y))
+        drawn.append(visitor.pattern)
+        visitor.do("time go 100")
+        visitor.do(event)
+        assert visitor.session.edits[-1] == drawn[-1]
+    assert visitor.session.edits == drawn[1:]
+    assert visitor.status["tool"] == "move"
+
+
+def test_an_undone_edit_is_not_kept():
+    visitor = Visitor("block")
+    visitor.do("pointer draw")
+    visitor.drag((20, 20), (52, 20))
+    visitor.do("time undo")
+    assert visitor.session.edits == []
+
+
+def test_a_copy_is_pasted_with_the_margins_of_its_selection():
+    visitor, gun = Visitor("gosper-gun"), hashlife.load("gosper-gun")
+    visitor.do("view place -1 2 7 6", "cells copy")
+    copied = visitor.exports.pop()["bytes"]
+    visitor.do("cells paste", "cells paste", content=copied)
+    assert visitor.pattern == gun
+    visitor.do("view place -1 52 1 1", "cells paste", content=copied)
+    assert visitor.pattern == gun | gun.crop(-1, 2, 7, 6).shift(0, 50)
+    assert visitor.session.selection == Box(-1, 52, 7, 6)
+
+
+def test_patterns_opened_before_make_room_but_drawings_stay():
+    visitor = Visitor(hashlife.Engine(memory="500K", threads=1).load("block"))
+    visitor.do("pointer draw")
+    visitor.drag((20, 20), (52, 20))
+    drawn = visitor.pattern
+    for seed in range(12):
+        soup = Pattern.from_array(np.random.default_rng(seed).random((600, 600)) < 0.5)
+        visitor.do("cells file soup.mc", content=soup.dumps("mc").encode())
+        assert (visitor.errors, visitor.pattern) == ([], soup)
+    assert any("Undo has forgotten" in notice for notice in visitor.notices)
+    assert visitor.session.edits == [drawn]
 
 
 def test_reset_keeps_what_was_drawn_before_the_start():
@@ -331,11 +378,12 @@ def test_pasting_opens_a_pattern_or_adds_to_a_selection():
     visitor = Visitor("block")
     visitor.do("cells paste", content=GLIDER)
     assert visitor.cells_seen() == set(hashlife.loads(GLIDER))
-    assert visitor.session.has_edits
+    assert visitor.session.edits == [visitor.pattern]
     visitor.do(["view", "place", "1e20", "7", "5", "5"])
     visitor.do("cells paste", content=b"x = 2, y = 1, rule = B36/S23\n2o!")
     assert set(visitor.pattern - hashlife.loads(GLIDER)) == {(10**20, 7), (10**20 + 1, 7)}
-    assert "B36/S23" in visitor.notices[0]
+    assert "Undo" in visitor.notices[0]
+    assert "B36/S23" in visitor.notices[1]
     visitor.do("time undo", "time undo")
     assert visitor.cells_seen() == set(hashlife.load("block"))
 
@@ -346,9 +394,11 @@ def test_a_file_is_opened_under_its_name_with_its_warnings():
         ["cells", "file", "mine.rle.gz"], content=gzip.compress(b"#C Hello\nx=3,y=3\nbo$2bo$3o")
     )
     visitor.do("panel about")
-    assert (visitor.texts["name"], visitor.texts["comments"]) == ("mine", "Hello")
+    assert (visitor.texts["name"], visitor.texts["comments"]) == ("mine.rle.gz", "Hello")
+    visitor.do("cells download mc")
+    assert visitor.exports[0]["name"] == "mine-0.mc"
     assert "mine.rle.gz" in visitor.notices[0]
-    assert not visitor.session.has_edits
+    assert not visitor.session.edits
 
 
 @pytest.mark.parametrize(
@@ -440,7 +490,11 @@ def test_the_page_is_given_a_spare_copy_after_an_edit():
     visitor.do("pointer draw")
     visitor.drag((9, 9), (99, 9))
     visitor.do()
-    assert [hashlife.loads(each["bytes"]) for each in visitor.exports] == [visitor.pattern]
+    drawn = visitor.pattern
+    visitor.do("time go 9")
+    visitor.do()
+    spares = {each["purpose"]: hashlife.loads(each["bytes"]) for each in visitor.exports}
+    assert spares == {"edited": drawn, "shown": drawn[9]}
 
 
 @pytest.mark.parametrize(

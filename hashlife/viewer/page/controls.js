@@ -46,8 +46,12 @@ function listCatalogue(root) {
     return button;
   });
   root.querySelector(".catalogue").append(...buttons);
-  root.querySelector("[type=search]").oninput = ({ target }) => {
-    const words = target.value.trim().toLowerCase();
+  const search = root.querySelector("[type=search]");
+  search.onkeydown = ({ key }) => {
+    if (key === "Enter") buttons.find(({ hidden }) => !hidden)?.click();
+  };
+  search.oninput = () => {
+    const words = search.value.trim().toLowerCase();
     for (const button of buttons) button.hidden = !button.dataset.words.includes(words);
   };
 }
@@ -113,7 +117,8 @@ function watchControls(root, send) {
   // Browsers differ in the element that they paste to, unless it is a field.
   const onPaste = (event) => {
     const focus = document.activeElement;
-    if (root.contains(focus) && !isTyping({ target: focus })) take(event, event.clipboardData);
+    const isNoSearch = focus.type === "search" && /[\n!]/.test(event.clipboardData.getData("text/plain"));
+    if (root.contains(focus) && (isNoSearch || !isTyping({ target: focus }))) take(event, event.clipboardData);
   };
   document.addEventListener("paste", onPaste, true);
   return () => document.removeEventListener("paste", onPaste, true);

@@ -46,6 +46,17 @@ function whenChanged(node, value, show) {
   lastShown.set(node, key);
 }
 
+// A panel with fields takes the keys while it is open, or typing would run their shortcuts.
+function showPart(root, part, isShown) {
+  if (part.hidden !== isShown) return;
+  const hadFocus = (isShown ? root : part).contains(document.activeElement);
+  part.hidden = !isShown;
+  if (!hadFocus || matchMedia("(pointer: coarse)").matches) return;
+  const next = isShown ? part.querySelector(".first") : root.querySelector("canvas");
+  next?.focus({ preventScroll: true });
+  next?.select?.();
+}
+
 function showStatus(root, status) {
   const each = (selector, visit) => root.querySelectorAll(selector).forEach(visit);
   each("[data-text]", (node) => {
@@ -58,7 +69,7 @@ function showStatus(root, status) {
       );
     });
   });
-  each("[data-part]", (node) => (node.hidden = !status.shown.includes(node.dataset.part)));
+  each("[data-part]", (node) => showPart(root, node, status.shown.includes(node.dataset.part)));
   each(".bar [data-event], .row [data-event]", (button) => {
     button.ariaPressed = status.pressed.includes(button.dataset.event) ? "true" : null;
     button.disabled = status.disabled.includes(button.dataset.event);

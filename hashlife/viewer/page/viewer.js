@@ -71,21 +71,23 @@ function mount(root, connection) {
 
   function show(reply, buffers) {
     Object.assign(held, { frame: reply.frame, spare: reply.spare ?? held.spare });
+    if (reply.spare) banner.querySelector(".shown").hidden = true;
     if (reply.picture) paint(reply.picture, buffers.shift());
     if (reply.status) {
       showStatus(root, reply.status);
       connection.onName?.(reply.status.texts.name);
     }
-    if (reply.errors.length) say(reply.errors, true);
+    if (reply.errors.length) say([...reply.errors, ...reply.notices], true);
     else if (reply.notices.length) say(reply.notices, false);
     reply.exports.forEach((what, index) => deliver(what, buffers[index], reply.notices));
   }
 
   async function deliver({ purpose, name }, bytes, notices) {
     if (purpose === "file") return download(name, bytes);
-    if (purpose === "spare") {
-      const offer = { hidden: false, textContent: `Download ${name}`, onclick: () => download(name, bytes) };
-      return Object.assign(banner.lastElementChild, offer);
+    if (purpose !== "clipboard") {
+      const textContent = `Download ${name}${purpose === "edited" ? ", as edited" : ""}`;
+      const offer = { hidden: false, textContent, onclick: () => download(name, bytes) };
+      return Object.assign(banner.querySelector(`.${purpose}`), offer);
     }
     try {
       await navigator.clipboard.writeText(new TextDecoder().decode(bytes));
