@@ -1,5 +1,6 @@
 """What the analyses answer. A field may be added at the end, if it has a default."""
 
+import abc
 import dataclasses
 from fractions import Fraction
 from typing import Any, Literal
@@ -31,11 +32,12 @@ class Result:
         return vars(self)
 
 
-class Described(Result):
+class Described(Result, abc.ABC):
     """A result that a notebook shows as a small table."""
 
+    @abc.abstractmethod
     def describe(self) -> dict[str, str]:
-        raise NotImplementedError
+        """The table's rows, by their labels."""
 
     def _repr_html_(self) -> str:
         from html import escape
