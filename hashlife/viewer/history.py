@@ -100,10 +100,11 @@ class History:
         earlier = (pattern for pattern in known if pattern.generation <= generation)
         return max(earlier, key=lambda pattern: pattern.generation, default=line.origin)
 
-    def last_edits(self, line: Line) -> list[Line]:
+    def last_edits(self, line: Line) -> list[Pattern]:
         """One for each pattern that was pasted or drawn on, unless that was undone."""
         lines = sorted({line, *(moment.line for moment in self.done)}, key=lambda each: each.serial)
-        return list({each.opening: each for each in lines if each.is_only_copy}.values())
+        latest = {each.opening: each.origin for each in lines if each.is_only_copy}
+        return [pattern for pattern in latest.values() if pattern]
 
     def forget_generations(self) -> bool:
         """Forgets those that can be computed again, and says whether there were any."""

@@ -43,7 +43,7 @@ class Session:
     def edits(self) -> list[Pattern]:
         with self._lock:
             player = self._desk.player
-            return [line.origin for line in player.history.last_edits(player.line) if line.origin]
+            return player.history.last_edits(player.line)
 
     def open(self, pattern: Pattern) -> None:
         with self._lock:
