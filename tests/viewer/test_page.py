@@ -1,4 +1,4 @@
-"""The page, in Chromium. test_session.py has the logic behind it."""
+"""The page, in Chromium. test_session.py and test_editing.py have the logic behind it."""
 
 import pytest
 from selenium.webdriver import Keys
