@@ -2,10 +2,16 @@ cmake_minimum_required(VERSION 3.26)
 project(hashlife LANGUAGES CXX)
 
 option(HASHLIFE_WERROR "Treat the kernel's warnings as errors" OFF)
-set(HASHLIFE_SANITIZE "" CACHE STRING "Build only the kernel's own test, with these sanitizers")
+option(HASHLIFE_KERNEL_TEST "Build the kernel's own test in place of the Python module" OFF)
+
+if(MSVC OR CMAKE_CXX_SIMULATE_ID STREQUAL "MSVC")
+  message(FATAL_ERROR "The kernel needs GCC's vector extensions, which Visual C++ lacks. "
+                      "Install a wheel, or put MinGW-w64's g++ on the PATH: see docs/install.md.")
+endif()
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 find_package(Threads REQUIRED)
@@ -18,16 +24,30 @@ target_link_libraries(kernel PUBLIC Threads::Threads)
 target_compile_options(kernel PUBLIC -Wall -Wextra $<$<BOOL:${HASHLIFE_WERROR}>:-Werror>)
 
 # Only these files may use wider vectors: whether they run is decided on the user's processor.
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
-  set_source_files_properties(${native}/leaf/path_avx2.cpp PROPERTIES COMPILE_OPTIONS -mavx2)
-  set_source_files_properties(${native}/leaf/path_avx512.cpp
-                              PROPERTIES COMPILE_OPTIONS "-mavx512bw;-mavx512vl")
+set(avx2 -mavx2)
+set(avx512 -mavx512bw -mavx512vl)
+set(processors "${CMAKE_SYSTEM_PROCESSOR}")
+if(APPLE AND CMAKE_OSX_ARCHITECTURES)
+  # A Mac may build for the other processor, or for both in one command.
+  set(processors "${CMAKE_OSX_ARCHITECTURES}")
+  list(TRANSFORM avx2 PREPEND "-Xarch_x86_64 ")
+  list(TRANSFORM avx512 PREPEND "-Xarch_x86_64 ")
+endif()
+if(processors MATCHES "x86_64|AMD64|amd64")
+  foreach(path avx2 avx512)
+    list(JOIN ${path} " " flags)
+    set_source_files_properties(${native}/leaf/path_${path}.cpp PROPERTIES COMPILE_FLAGS "${flags}")
+  endforeach()
 endif()
 
-if(HASHLIFE_SANITIZE)
-  set(sanitize -fsanitize=${HASHLIFE_SANITIZE} -fno-sanitize-recover=all)
-  target_compile_options(kernel PUBLIC -O1 -g ${sanitize})
-  target_link_options(kernel PUBLIC ${sanitize})
+if(MINGW)
+  # Users have none of this compiler's libraries.
+  target_link_options(kernel PUBLIC -static)
+  # On Windows, GCC spills wide vectors as if the stack were aligned for them, and it is not.
+  target_compile_options(kernel PUBLIC $<$<CXX_COMPILER_ID:GNU>:-Wa,-muse-unaligned-vector-move>)
+endif()
+
+if(HASHLIFE_KERNEL_TEST)
   add_executable(kernel_test tests/native/kernel_test.cpp)
   target_link_libraries(kernel_test PRIVATE kernel)
   # Its emulated vectors are passed in memory, which would matter only between libraries.

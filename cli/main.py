@@ -158,6 +158,7 @@ def main() -> None:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")
     try:
-        commands(prog_name="hashlife")
+        # On Windows, click would take the `$$` of typed RLE for `$`, and `2**64` for a wildcard.
+        commands(prog_name="hashlife", windows_expand_args=False)
     finally:
         gc.freeze()  # Python's last collection would take a tenth of a short command's time.

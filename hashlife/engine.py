@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NamedTuple
 
 from .errors import ArgumentError
-from .support import machine
+from .support import system
 from .support.quantities import as_bytes, whole
 from .support.wording import either, quoted, size_text
 from .tree.store import METHODS, Store
@@ -54,10 +54,10 @@ class Engine:
                 f"{quoted(str(method))} is not a method; use {either(list(METHODS))}"
             )
         self._method = method
-        cores = machine.usable_cores()
+        cores = system.usable_cores()
         self._threads = cores if threads is None else whole(threads, "threads", least=1)
         self._memory = (
-            machine.usable_memory_bytes() // 2 if memory is None else as_bytes(memory, "memory")
+            system.usable_memory_bytes() // 2 if memory is None else as_bytes(memory, "memory")
         )
         if self._memory < _LEAST_MEMORY_BYTES:
             raise ArgumentError(

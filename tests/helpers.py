@@ -33,7 +33,7 @@ def bgolly(source, output, generation=0, *options):
 
 def command(*arguments, status=0, **options):
     """Runs `hashlife` in its own process. Whatever the status, there must be no traceback."""
-    options = {"capture_output": True, "text": True, "timeout": 120, **options}
+    options = {"capture_output": True, "encoding": "utf-8", "timeout": 120, **options}
     done = subprocess.run([*COMMAND, *map(str, arguments)], **options)
     assert "Traceback" not in str(done.stderr)
     assert done.returncode == status, done.stderr

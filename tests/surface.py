@@ -2,6 +2,7 @@
 
 import dataclasses
 import inspect
+import os
 
 import click
 from hashlife.cli.main import commands
@@ -28,7 +29,7 @@ OPERATORS = {
 COMMAND_LINES = (
     "run glider --until-population 1",
     "info glider --comments",
-    "convert glider /dev/null",
+    f"convert glider {os.devnull}",
     "population glider --at 1 --bounding-box",
     "growth gosper-gun --to 1e6 --formula",
     "growth gosper-gun --time-limit 0.0000001",

@@ -11,9 +11,9 @@ import pytest
 
 import hashlife
 from hashlife import Engine, Pattern
-from hashlife.support import machine
-from helpers import run_python
+from helpers import ROOT, run_python
 from oracles import naive, soup
+from systems import needs_devices, needs_fork
 
 # Seeds explodes into chaos, so a far generation is work without end.
 ENDLESS = {"cells": soup(1), "rule": "B2/S"}
@@ -69,6 +69,33 @@ print(chaos[2000].generation)
     assert run_python(script) == "True\n2000\n"
 
 
+@pytest.mark.parametrize(
+    "prelude",
+    [
+        "",
+        pytest.param(
+            "import resource; resource.setrlimit(resource.RLIMIT_AS, (1 << 34, 1 << 34))",
+            marks=pytest.mark.skipif(sys.platform != "linux", reason="limits addresses"),
+        ),
+    ],
+    ids=["in place", "by moving"],
+)
+def test_a_growing_table_never_exists_twice(prelude):
+    script = f"""
+import sys, hashlife
+sys.path.append({str(ROOT / "tests")!r})
+from systems import peak_memory_bytes
+{prelude}
+engine = hashlife.Engine("100M", threads=1, method="hashlife")
+gun = engine.load("gosper-gun")
+before = peak_memory_bytes()
+while not engine.statistics.collections:
+    gun = gun[10**100]
+print(peak_memory_bytes() - before)
+"""
+    assert 80 << 20 < int(run_python(script)) < 112 << 20
+
+
 def test_dropped_patterns_leave_nothing_behind():
     engine = Engine()
     later = engine.load("acorn")[5000]
@@ -100,6 +127,7 @@ def test_python_threads_share_an_engine_that_keeps_collecting():
     assert engine.statistics.collections > 0
 
 
+@needs_fork
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
 def test_a_fork_during_another_threads_leap():
     engine = Engine(threads=2)
@@ -133,14 +161,14 @@ def test_a_fork_during_another_threads_leap():
 )
 def test_ctrl_c_stops_the_work_and_leaves_the_engine_whole(work):
     script = f"""
-import os, signal, warnings
+import os, signal, threading, warnings
 from hashlife import *
 warnings.simplefilter("ignore")
 gun, chaos = load("gosper-gun"), Pattern.from_cells(**{ENDLESS})
 text, expected = gun[10**6].dumps(), chaos.replace(engine=Engine())[300]
-signal.signal(signal.SIGALRM, signal.default_int_handler)
+signal.signal(signal.SIGINT, signal.default_int_handler)
 try:
-    signal.setitimer(signal.ITIMER_REAL, 0.2)
+    threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
     {work}
 except KeyboardInterrupt:
     gun.engine._store.check()
@@ -200,6 +228,7 @@ def test_the_kernel_refuses_what_is_not_its_own():
             misuse()
 
 
+@needs_devices
 @pytest.mark.parametrize(
     ("membership", "files"),
     [
@@ -219,6 +248,8 @@ def test_the_defaults_heed_a_container(tmp_path, monkeypatch, membership, files)
     for name, text in {"membership": membership, **files}.items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text)
-    monkeypatch.setattr(machine, "_CGROUP_ROOT", str(tmp_path))
-    monkeypatch.setattr(machine, "_CGROUP_MEMBERSHIP", str(tmp_path / "membership"))
+    monkeypatch.setattr("hashlife.support.system.posix._CGROUP_ROOT", str(tmp_path))
+    monkeypatch.setattr(
+        "hashlife.support.system.posix._CGROUP_MEMBERSHIP", str(tmp_path / "membership")
+    )
     assert (Engine().memory, Engine().threads) == (512 << 10, 1)

@@ -11,7 +11,8 @@ KERNEL_LAYERS = ["platform", "store", "walks", "text", "leaf", "streams", "tiles
 
 
 def test_every_file_of_the_kernel_is_in_a_layer():
-    assert sorted(path.name for path in KERNEL.iterdir()) == sorted([*KERNEL_LAYERS, "module.cpp"])
+    bindings = {"kernel.hpp", "module.cpp"}
+    assert {path.name for path in KERNEL.iterdir()} == {*KERNEL_LAYERS, *bindings}
 
 
 @pytest.mark.parametrize("layer", KERNEL_LAYERS)

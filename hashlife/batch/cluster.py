@@ -10,7 +10,7 @@ from concurrent.futures import Executor, Future
 from typing import Any, TypeVar
 
 from ..errors import ArgumentError, HashlifeError
-from ..support import machine
+from ..support import system
 from ..support.wording import printable, quoted
 from .workers import Share
 
@@ -113,5 +113,5 @@ def _greet(distributed: Any, address: str) -> None:
 def _on_worker(task: Callable[[Share], _Result], each: Share) -> _Result:
     """A Dask worker runs a task on each of its threads, so they divide half of its memory."""
     worker = _distributed().get_worker()
-    memory = worker.memory_manager.memory_limit or machine.usable_memory_bytes()
+    memory = worker.memory_manager.memory_limit or system.usable_memory_bytes()
     return task(Share(each.memory or memory // (2 * worker.state.nthreads), each.threads or 1))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import multiprocessing.resource_tracker
+import multiprocessing.connection
 import os
 import signal
 import threading
@@ -14,6 +14,7 @@ from typing import TypeVar
 import loky
 
 from ..errors import HashlifeError
+from ..support import system
 from .workers import Share
 
 _Result = TypeVar("_Result")
@@ -37,20 +38,27 @@ class LocalWorkers:
     def _submit(self, task: Callable[[Share], _Result]) -> Future[_Result]:
         future: Future[_Result] = Future()
         try:
-            _shield_new_processes()
-            if self._executor is None:
-                self._earlier_threads = set(threading.enumerate())
-                self._lifeline = multiprocessing.Pipe(duplex=False)
-                self._executor = loky.ProcessPoolExecutor(
-                    self._jobs, initializer=_serve, initargs=self._lifeline[:1]
-                )
-            future = self._executor.submit(task, self._each)
+            future = (
+                self._executor.submit(task, self._each) if self._executor else self._start(task)
+            )
         except BrokenExecutor as error:
             future.set_exception(error)
         except OSError as error:
             raise HashlifeError(
                 f"cannot start {self._jobs} processes: {error.strerror}; lower --jobs"
             ) from None
+        return future
+
+    def _start(self, task: Callable[[Share], _Result]) -> Future[_Result]:
+        """The first task starts all the processes."""
+        self._earlier_threads = set(threading.enumerate())
+        self._lifeline = multiprocessing.Pipe(duplex=False)
+        # One that met Ctrl-C before it reached `_serve` would print a traceback.
+        with system.starting_deaf_processes():
+            self._executor = loky.ProcessPoolExecutor(
+                self._jobs, initializer=_serve, initargs=self._lifeline[:1]
+            )
+            future: Future[_Result] = self._executor.submit(task, self._each)
         return future
 
     def was_killed(self, error: BaseException) -> bool:
@@ -68,13 +76,6 @@ class LocalWorkers:
             for thread in set(threading.enumerate()) - self._earlier_threads:
                 if thread.name == "QueueFeederThread":
                     thread.join(timeout=1)
-
-
-def _shield_new_processes() -> None:
-    """One that met Ctrl-C before it reached `_serve` would print a traceback."""
-    if hasattr(signal, "pthread_sigmask"):
-        multiprocessing.resource_tracker.ensure_running()  # Starting it would lift the mask.
-        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
 
 
 def _serve(lifeline: Connection) -> None:

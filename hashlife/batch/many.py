@@ -49,7 +49,8 @@ def identify_many(
     Closing the generator abandons the work in hand.
 
     Args:
-        sources: files, folders to search, or anything else that `hashlife.load` takes by name.
+        sources: files, folders to search, names with the wildcards `*` and `?`, or anything else
+            that `hashlife.load` takes by name.
         period, time_limit, to: as for `identify`, for each pattern.
         jobs: how many local processes to use. They share out `threads` and `memory`.
         scheduler: the address of a Dask scheduler, to use its workers instead. `threads` and

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import glob
 import os
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
@@ -24,10 +25,7 @@ def each_loaded(
     sources: Iterable[str | os.PathLike[str]], load: Callable[[str], _Loaded]
 ) -> Iterator[_Loaded | Outcome]:
     """What `load` makes of each source, or of each in a folder, or else the outcome of failing."""
-    for source in sources:
-        if not isinstance(source, str | os.PathLike):
-            raise ArgumentError(f"expected a path or a name, not a {type(source).__name__}")
-        path = os.fspath(source)
+    for path in _expanded(sources):
         if path == "-" or not os.path.isdir(path):
             yield from _tried(path, load, is_doubtful=False)
             continue
@@ -39,6 +37,19 @@ def each_loaded(
         )
         yield next(found, Outcome(path, None, advice))
         yield from found
+
+
+def _expanded(sources: Iterable[str | os.PathLike[str]]) -> Iterator[str]:
+    """Windows' shells leave wildcards to the program. A name that matches nothing is kept."""
+    for source in sources:
+        if not isinstance(source, str | os.PathLike):
+            raise ArgumentError(f"expected a path or a name, not a {type(source).__name__}")
+        path = os.fspath(source)
+        if ("*" in path or "?" in path) and "\0" not in path and not os.path.lexists(path):
+            # A bracket is far more often part of a name than a set of letters.
+            yield from sorted(glob.glob(path.replace("[", "[[]"))) or [path]
+        else:
+            yield path
 
 
 def _in_folder(folder: str, load: Callable[[str], _Loaded]) -> Iterator[_Loaded | Outcome]:

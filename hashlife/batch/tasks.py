@@ -19,7 +19,8 @@ from .workers import Share, Workers
 if TYPE_CHECKING:
     from concurrent.futures import Future
 
-_POLL_SECONDS = 1.0
+# On Windows, Ctrl-C is heard only between waits.
+_POLL_SECONDS = 0.2
 
 # One task runs while the next is on its way.
 _TASKS_PER_SLOT = 2
@@ -88,7 +89,9 @@ def distribute(items: Iterator[Task | Outcome], workers: Workers) -> Iterator[Ou
             workers.close()
             for future, task in in_hand.items():
                 if _was_lost(future):
-                    wait([future := workers.submit(task)])
+                    future = workers.submit(task)
+                    while not future.done():
+                        wait([future], _POLL_SECONDS)
                     if _was_lost(future):
                         workers.close()
                 yield _outcome(future, task, workers)

@@ -12,6 +12,7 @@ from typing import IO, TypeAlias
 from ..engine import Engine, or_default, store_of
 from ..errors import ArgumentError, FileError, MemoryLimitError, TimeLimitError
 from ..pattern import Pattern, pattern_of
+from ..support import system
 from ..support.budget import Budget, check_deadline, meter
 from ..support.output_size import NO_SIZE_LIMIT, max_bytes
 from ..support.wording import printable, quoted
@@ -164,12 +165,10 @@ def _drained(stream: IO[bytes] | IO[str], label: str, most_bytes: int, loan: Loa
 
 def _wait_for(stream: IO[bytes] | IO[str]) -> None:
     """A read from a silent pipe would outlast any deadline, so this waits in its place."""
-    import select
-
     check_deadline()
     if meter.bound_by and meter.bound_by.has_deadline:
-        with contextlib.suppress(OSError, TypeError, ValueError):  # It has no descriptor.
-            while not select.select([stream], [], [], _POLL_SECONDS)[0]:
+        with contextlib.suppress(AttributeError, OSError, ValueError):  # It has no descriptor.
+            while system.is_silent(stream.fileno(), _POLL_SECONDS):
                 check_deadline()
 
 
@@ -179,10 +178,10 @@ def _not_found(path: str) -> str:
         return f"{name} is a folder; name a pattern file in it"
     if "\n" in path or "$" in path or path.endswith("!"):
         return (
-            f"there is no file {name}; type RLE in single quotes and with its closing '!', or give "
-            "a pattern's text on standard input, or to loads"
+            f"there is no file {name}; type RLE with its closing '!' and in single quotes (double "
+            "ones in cmd.exe), or give a pattern's text on standard input, or to loads"
         )
-    if os.sep in path:
+    if os.path.dirname(path):
         return f"there is no file {name}; check the path, and that you may read its folder"
     near = nearest_names(path)
     advice = f"did you mean {' or '.join(near)}? " if near else ""

@@ -1,4 +1,4 @@
-// The bindings, typed by _core.pyi. Python holds the store's lock around every call on a Kernel.
+// The bindings, typed by _core.pyi.
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/array.h>
@@ -6,8 +6,8 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
-#include <unistd.h>
 
+#include "kernel.hpp"
 #include "step/counter.hpp"
 #include "step/leap.hpp"
 #include "text/text.hpp"
@@ -16,32 +16,13 @@
 #include "walks/measure.hpp"
 #include "walks/shading.hpp"
 
-namespace nb = nanobind;
-
 namespace hashlife {
 namespace {
 
-void require(bool holds, const char* what) {
-  if (!holds) throw std::invalid_argument(what);
-}
-
-// Why an operation could not be done, apart from a flaw in a text.
-enum class Failure { kOutOfMemory, kMemoryRefused, kInUse };
-
-std::string_view view_of(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
-nb::bytes bytes_of(std::string_view text) { return nb::bytes(text.data(), text.size()); }
 Bits bits_of(const nb::bytes& bytes) { return {std::string(view_of(bytes))}; }
 Edges edges_of(const std::array<nb::bytes, 4>& sides) {
   return {bits_of(sides[0]), bits_of(sides[1]), bits_of(sides[2]), bits_of(sides[3])};
 }
-
-// A handle: it keeps its macrocell from being collected, and follows it when it is renumbered.
-struct Node {
-  Pin pin;
-  int level;
-  bool empty;  // Readable without the lock, unlike the pin.
-  uint64_t kernel;
-};
 
 struct KernelLeap {
   std::optional<Leap> leap;  // Empty once dropped.
@@ -51,120 +32,6 @@ struct KernelLeap {
 struct KernelCounter {
   Counter counter;
   uint64_t kernel;
-};
-
-const VectorPath& path_named(const std::string& name) {
-  for (const VectorPath* path : usable_paths())
-    if (name == path->name) return *path;
-  throw std::invalid_argument("no such vector path");
-}
-
-class Kernel {
- public:
-  Kernel(size_t limit_bytes, int threads, const std::string& path, nb::callable error_for,
-         nb::callable check_deadline)
-      : vector_path(path_named(path)),
-        store(limit_bytes, threads),
-        leaper(store, vector_path),
-        error_for_(std::move(error_for)),
-        check_deadline_(std::move(check_deadline)) {
-    store.interrupter.check = [this] {
-      with_python([this] {
-        if (PyErr_CheckSignals() != 0) throw nb::python_error();
-        check_deadline_();
-      });
-    };
-  }
-
-  const VectorPath& vector_path;
-  Store store;
-  Leaper leaper;
-  const uint64_t serial = ++made_;
-
-  Square square(const Node& node) const {
-    require(node.kernel == serial, "the node is another engine's");
-    return {*node.pin, node.level};
-  }
-  Node node(Square square) {
-    return {store.roots.pin(square.id), square.level, square.id == kEmpty, serial};
-  }
-
-  // Runs an operation on the store, without the GIL.
-  template <class Operation>
-  auto run(Operation operation) {
-    if (thread_) raise(Failure::kInUse, 0);
-    try {
-      const GilChange released(*this, &Kernel::release_gil, &Kernel::leave);
-      store.settle();
-      return operation();
-    } catch (const TextFault& fault) {
-      raise(fault.flaw, fault.offset);
-    } catch (const OutOfMemory&) {
-      if (!store.was_refused()) raise(Failure::kOutOfMemory, store.limit_bytes());
-    } catch (const std::bad_alloc&) {
-    }
-    raise(Failure::kMemoryRefused, 0);
-  }
-
-  // Runs an operation that makes a square.
-  template <class Operation>
-  Node make(Operation operation) {
-    return run([&] { return node(store.with_room(operation)); });
-  }
-
-  // Runs a walk that only reads.
-  template <class Operation>
-  auto measure(Operation operation) {
-    return run([&] { return store.at_any_cost(operation); });
-  }
-
-  Flush flush_to(const nb::callable& write) {
-    return [&](std::string_view chunk) { with_python([&] { write(bytes_of(chunk)); }); };
-  }
-
- private:
-  // Python chooses every exception, and its words.
-  template <class Cause>
-  [[noreturn]] void raise(Cause cause, size_t number) const {
-    const nb::object error = error_for_(cause, number);
-    PyErr_SetObject(error.type().ptr(), error.ptr());
-    throw nb::python_error();
-  }
-
-  struct GilChange {
-    using Change = void (Kernel::*)();
-    GilChange(Kernel& of, Change now, Change later) : kernel(of), undo(later) { (of.*now)(); }
-    ~GilChange() { (kernel.*undo)(); }
-    Kernel& kernel;
-    Change undo;
-  };
-
-  template <class Call>
-  void with_python(Call call) {
-    const GilChange held(*this, &Kernel::take_gil, &Kernel::release_gil);
-    call();
-  }
-
-  void release_gil() { thread_ = PyEval_SaveThread(); }
-
-  // A Python that is exiting unwinds a daemon thread here, which C++ frames cannot survive.
-  // Parking the thread is what later versions of Python do themselves.
-  void take_gil() {
-    try {
-      PyEval_RestoreThread(thread_);
-    } catch (...) {
-      for (;;) pause();
-    }
-  }
-
-  void leave() {
-    take_gil();
-    thread_ = nullptr;
-  }
-
-  static inline std::atomic<uint64_t> made_{0};
-  const nb::callable error_for_, check_deadline_;
-  PyThreadState* thread_ = nullptr;  // Set during an operation, even while it calls Python.
 };
 
 Quad quad_of(const Kernel& k, const std::array<Node, 4>& nodes) {

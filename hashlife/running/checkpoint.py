@@ -27,7 +27,7 @@ class Checkpoint:
     def __init__(self, path: str | os.PathLike[str], start: Pattern, budget: Budget) -> None:
         self._path, self._start, self._budget = os.path.abspath(path), start, budget
         self._label = printable(os.fspath(path))
-        if self._path != os.devnull and is_special(self._path):
+        if os.path.normcase(self._path) != os.path.abspath(os.devnull) and is_special(self._path):
             raise FileError(
                 f"{self._label} is a pipe or a device, from which no run could resume; give "
                 "--checkpoint a file"

@@ -5,25 +5,26 @@ from __future__ import annotations
 import contextlib
 import errno
 import os
-import re
 import stat
 from collections.abc import Iterator
 from typing import IO
 
 from ..errors import FileError
+from . import system
 from .wording import printable
 
 _REMEDIES = {
     errno.ENOSPC: "free some space, or write elsewhere",
     errno.EDQUOT: "free some space, or write elsewhere",
     errno.ENOENT: "make its folder first",
+    errno.EBUSY: "close the program that has it open, or write elsewhere",
     errno.EISDIR: "name a file inside it",
 }
 
 
 def is_special(path: str) -> bool:
     """Whether it is a pipe, a device or an open descriptor, which cannot be replaced."""
-    if re.fullmatch(r"/dev/std(out|err)|/dev/fd/\d+|/proc/\w+/fd/\d+", path):
+    if system.names_a_stream(path):
         return True
     return os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path)
 
@@ -48,7 +49,7 @@ def check_writable(path: str) -> None:
         if not is_special(path):
             with _temporary_beside(path):
                 pass
-        elif not os.access(path, os.W_OK):
+        elif not system.names_a_stream(path) and not os.access(path, os.W_OK):
             raise OSError(errno.EACCES, os.strerror(errno.EACCES))
 
 
@@ -74,14 +75,15 @@ def replacing(path: str) -> Iterator[IO[bytes]]:
             yield file
             file.flush()
             os.fsync(file.fileno())
-            os.replace(file.name, target)
+            file.close()  # Not every system can rename an open file.
+            system.replace_file(file.name, target)
 
 
 @contextlib.contextmanager
 def _temporary_beside(path: str) -> Iterator[tuple[IO[bytes], str]]:
     """A new file beside the path's real target, with its permissions, removed unless renamed."""
     target = os.path.realpath(path)
-    if os.path.isdir(target) or path.endswith(os.sep):
+    if os.path.isdir(target) or not os.path.basename(path):
         raise OSError(errno.EISDIR, os.strerror(errno.EISDIR))
     try:
         mode = stat.S_IMODE(os.stat(target).st_mode)
@@ -94,7 +96,7 @@ def _temporary_beside(path: str) -> Iterator[tuple[IO[bytes], str]]:
         with open(temporary, "xb") as file:
             if mode is not None:
                 with contextlib.suppress(OSError):  # Not every file system has permissions.
-                    os.fchmod(file.fileno(), mode)
+                    os.chmod(temporary, mode)
             yield file, target
     finally:
         with contextlib.suppress(OSError):

@@ -12,6 +12,7 @@ from typing import TypeVar, TypeVarTuple
 from .. import _core
 from .._core import Failure, Flaw, Kernel, Method
 from ..errors import ArgumentError, HashlifeError, MemoryLimitError
+from ..support import system
 from ..support.budget import CALL_WORK, check_deadline, meter
 from ..support.wording import either, quoted, size_text
 
@@ -140,4 +141,4 @@ def _release_all() -> None:
             break
 
 
-os.register_at_fork(before=_hold_all, after_in_parent=_release_all, after_in_child=_release_all)
+system.around_fork(_hold_all, _release_all)

@@ -1,7 +1,6 @@
 """Population series, from Python and from the command."""
 
 import os
-import pty
 import subprocess
 from itertools import pairwise
 
@@ -122,16 +121,14 @@ def test_a_bad_plot_is_refused_before_the_work(tmp_path):
     assert rows("acorn", "--to", 100, "--plot", tmp_path / "plot.doc", status=1) == []
 
 
-def test_the_chart_is_for_terminals():
+def test_the_chart_is_for_terminals(terminal):
     arguments = ("population", "acorn", "--to", 10)
     piped = command(*arguments)
     assert piped.stderr == ""
-    screen, terminal = pty.openpty()
-    shown = command(*arguments, capture_output=False, stdout=subprocess.PIPE, stderr=terminal)
+    screen, stream = terminal
+    shown = command(*arguments, capture_output=False, stdout=subprocess.PIPE, stderr=stream)
     assert shown.stdout == piped.stdout
     assert b"population" in os.read(screen, 1 << 16).lower()
-    os.close(screen)
-    os.close(terminal)
 
 
 def test_even_spacing():

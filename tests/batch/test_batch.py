@@ -1,13 +1,12 @@
 """Many patterns at once: in turn, in processes, and on a Dask cluster."""
 
-import contextlib
 import json
 import os
-import signal
 import socket
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import psutil
 import pytest
@@ -17,6 +16,7 @@ from hashlife.analysis import identify_many
 from hashlife.batch import many
 from helpers import COMMAND, command, records
 from oracles import soup
+from systems import KILLED, ask_to_stop, kill, press_ctrl_c, started
 
 KINDS = {
     "a.rle": ("block", "still_life"),
@@ -41,7 +41,7 @@ def folder(tmp_path):
 
 
 def kinds(found, folder):
-    return {os.path.relpath(record["source"], folder): record.get("kind") for record in found}
+    return {Path(os.path.relpath(r["source"], folder)).as_posix(): r.get("kind") for r in found}
 
 
 EXPECTED = {file: kind for file, (_, kind) in KINDS.items()} | {"bad.rle": None}
@@ -56,6 +56,13 @@ def test_a_bad_file_does_not_stop_a_folder(folder, jobs):
     (error,) = (record["error"] for record in found if "error" in record)
     assert "bad.rle" in error
     assert done.stderr == f"Error: {error}\n"
+
+
+def test_wildcards_need_no_shell(folder):
+    hashlife.load("toad").save(folder / "[1].mc")
+    found = records("identify", "?.rle", "*.mc*", "[1].*", "*.none", cwd=folder, status=1)
+    assert [r["source"] for r in found] == ["a.rle", "[1].mc", "b.mc.gz", "[1].mc", "*.none"]
+    assert "no file" in found[-1]["error"]
 
 
 def test_names_and_standard_input_reach_the_processes():
@@ -139,7 +146,7 @@ def test_processes_work_at_the_same_time(monkeypatch, tmp_path):
 def test_only_the_pattern_that_kills_its_process_fails(monkeypatch):
     def fatal_to_gliders(pattern, **options):
         if pattern.population == 5:
-            os.kill(os.getpid(), signal.SIGKILL)
+            psutil.Process().kill()
         return pattern.population
 
     monkeypatch.setattr(many, "identify", fatal_to_gliders)
@@ -184,37 +191,35 @@ def test_an_error_names_its_source_once(tmp_path, text, options):
     assert outcome.error.count("faulty.rle") == 1
 
 
-@contextlib.contextmanager
-def started(*arguments, **options):
-    """A process whose whole group ends with the block."""
-    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, **options}
-    # Tests that a shell runs in the background ignore Ctrl-C, and their children would too.
-    options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
-    with subprocess.Popen(list(map(str, arguments)), start_new_session=True, **options) as process:
-        try:
-            yield process
-        finally:
-            with contextlib.suppress(ProcessLookupError, PermissionError):
-                os.killpg(process.pid, signal.SIGKILL)
+def is_running(process):
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
 
 
 @pytest.mark.parametrize(
-    ("send", "number", "status", "message"),
+    ("stop", "status", "message"),
     [
-        (os.killpg, signal.SIGINT, 130, "Interrupted.\n"),
-        (os.kill, signal.SIGTERM, 143, "Terminated.\n"),
-        (os.kill, signal.SIGKILL, -signal.SIGKILL, ""),
+        (press_ctrl_c, 130, "Interrupted.\n"),
+        (ask_to_stop, 143, "Terminated.\n"),
+        (kill, KILLED, ""),
     ],
 )
-def test_no_process_outlives_the_command(tmp_path, send, number, status, message):
+def test_no_process_outlives_the_command(tmp_path, stop, status, message):
     (endless := tmp_path / "endless.rle").write_text(ENDLESS)
     arguments = ("identify", endless, "block", endless, "-j", 2, "--time-limit", "1h", "--json")
     with started(*COMMAND, *arguments) as process:
         assert json.loads(process.stdout.readline())["kind"] == "still_life"
-        send(process.pid, number)
-        # The pipes end only when every worker has.
+        children = psutil.Process(process.pid).children()
+        stop(process)
         assert process.communicate(timeout=60) == ("", message)
         assert process.returncode == status
+        assert len(children) >= 2
+        deadline = time.monotonic() + 60
+        while any(map(is_running, children)):
+            assert time.monotonic() < deadline
+            time.sleep(0.01)
 
 
 @pytest.mark.parametrize("delay", [0, 0.1])
@@ -224,7 +229,7 @@ def test_ctrl_c_while_the_processes_start(tmp_path, delay):
         while len(psutil.Process(process.pid).children()) < 3:  # Two are loky's helpers.
             assert process.poll() is None
         time.sleep(delay)
-        os.killpg(process.pid, signal.SIGINT)
+        press_ctrl_c(process)
         assert process.communicate(timeout=60) == ("", "Interrupted.\n")
         assert process.returncode == 130
 

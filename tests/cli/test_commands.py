@@ -1,7 +1,6 @@
 """The commands `run`, `info`, `convert` and `patterns`, as a shell sees them."""
 
 import os
-import pty
 import subprocess
 
 import pytest
@@ -9,6 +8,7 @@ import pytest
 import hashlife
 from helpers import COMMAND, command, records
 from oracles import soup
+from systems import needs_devices
 
 COMMANDS = [
     "run",
@@ -57,6 +57,16 @@ def test_a_pattern_on_standard_output_moves_the_summary_aside(output):
     muzzle = hashlife.load("gosper-gun")[10**18].crop(-5, 0, 60, 40)
     assert hashlife.loads(done.stdout) == muzzle
     assert f"population    {muzzle.population}\n" in done.stderr
+
+
+def test_typed_rle_and_numbers_reach_the_command_unchanged(tmp_path):
+    (tmp_path / "2x70").touch()
+    [summary] = records("run", "2o$2o$$$2o$2o!", "--to", "2**70", cwd=tmp_path)
+    assert (summary["generation"], summary["bounding_box"]["height"]) == (2**70, 6)
+
+
+def test_any_name_reaches_a_pipe_whole():
+    assert "Ёж 猫" in command("info", "-", input="#N Ёж 猫\no!").stdout
 
 
 def test_a_series(tmp_path):
@@ -118,7 +128,7 @@ def test_version():
         ("run acorn --rule B2/S --to 1e30 -o a.txt", 1, "suffix"),
         ("run acorn --rule B2/S --to 1e30 -o no/a.rle", 1, "folder"),
         ("run acorn --rule B2/S --to 1e30 --checkpoint no/a.mc", 1, "folder"),
-        ("info /dev/zero", 1, "not text"),
+        pytest.param("info /dev/zero", 1, "not text", marks=needs_devices),
         ("info \x1b[2J", 1, "no file"),
         ("info acorn \x1b]0;a.rle", 2, "extra argument"),
         ("info acorn --\x1b]0;", 2, "No such option"),
@@ -153,11 +163,11 @@ def test_a_full_disk_is_one_message(tmp_path, monkeypatch, output):
     assert ("is kept in" in message) == bool(output)
 
 
-def test_progress_is_shown_on_a_terminal_only():
+def test_progress_is_shown_on_a_terminal_only(terminal):
     text = hashlife.Pattern.from_cells(soup(1), "B2/S").dumps()
     arguments = ["run", "-", "--to", "1e9", "--time-limit", "1.2s", "--threads", "1"]
-    screen, terminal = pty.openpty()
-    streams = {"capture_output": False, "stdout": subprocess.PIPE, "stderr": terminal}
+    screen, stream = terminal
+    streams = {"capture_output": False, "stdout": subprocess.PIPE, "stderr": stream}
     command(*arguments, input=text, status=3, env=os.environ | {"TERM": "xterm"}, **streams)
     shown = os.read(screen, 1 << 16).decode(errors="replace")
     assert "of 1,000,000,000" in shown

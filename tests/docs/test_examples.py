@@ -1,7 +1,8 @@
 """The examples in the README and the manual, run as a reader would run them.
 
-A `console` block is `$ command` lines, each followed by its output. A `pycon` block is a doctest.
-In both, `...` stands for any text. A document's blocks share a folder and their Python names.
+A `console` block is `$ command` lines, each followed by its output. They run without a shell, so
+that they suit every system. A `pycon` block is a doctest. In both, `...` stands for any text. A
+document's blocks share a folder and their Python names.
 
 `<!-- needs: NAME -->` on the line before a block skips it unless NAME is a program on the PATH, or
 a file in the folder that HASHLIFE_TEST_PATTERNS names.
@@ -10,9 +11,10 @@ a file in the folder that HASHLIFE_TEST_PATTERNS names.
 import doctest
 import os
 import re
+import shlex
 import shutil
 import subprocess
-import sys
+import sysconfig
 from pathlib import Path
 
 import pytest
@@ -42,9 +44,9 @@ def check_console(body, where):
     before, *pieces = COMMAND_LINE.split(body)
     assert not before, f"{where}: a console block starts with '$ '"
     for line, expected in zip(pieces[::2], pieces[1::2], strict=True):
+        program, *arguments = shlex.split(line.replace("\\\n", ""))
         done = subprocess.run(
-            line,
-            shell=True,
+            [shutil.which(program), *arguments],
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -82,7 +84,7 @@ def readers_shell(tmp_path, monkeypatch):
     if folder := os.environ.get("HASHLIFE_TEST_PATTERNS"):
         monkeypatch.setenv("HASHLIFE_TEST_PATTERNS", os.path.abspath(folder))
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
     monkeypatch.setenv("COLUMNS", "80")
     monkeypatch.setenv("LINES", "24")
 
@@ -95,10 +97,10 @@ def test_examples_give_the_output_shown(document):
 @pytest.mark.parametrize(
     "block",
     [
-        "```console\n$ echo one\ntwo\n```",
-        "```console\n$ false\n```",
+        "```console\n$ hashlife --version\ntwo\n```",
+        "```console\n$ hashlife info nothing\n...\n```",
         "```pycon\n>>> 1 + 1\n3\n```",
-        "<!-- needs: sh -->\n```console\n$ echo one\ntwo\n```",
+        "<!-- needs: hashlife -->\n```console\n$ hashlife --version\ntwo\n```",
     ],
 )
 def test_a_wrong_example_is_noticed(block):

@@ -17,6 +17,7 @@ from hashlife.formats import apgcode
 from helpers import ROOT
 from oracles import soup
 from strategies import cell_sets, compact_cell_sets
+from systems import needs_devices, needs_windows
 
 ignoring_warnings = pytest.mark.filterwarnings("ignore::hashlife.HashlifeWarning")
 rules = st.sampled_from(["B3/S23", "B2-a/S12", "B2/S34H", "B13/S012V", "MAPFhYWFg"])
@@ -170,6 +171,7 @@ def test_a_full_disk_leaves_the_old_file(tmp_path, monkeypatch):
     assert (path.read_text(), os.listdir(tmp_path)) == ("o!", ["old.rle"])
 
 
+@needs_devices
 def test_a_link_and_permissions_survive(tmp_path):
     target, link = tmp_path / "target.rle", tmp_path / "link.rle"
     target.write_text("o!")
@@ -180,6 +182,18 @@ def test_a_link_and_permissions_survive(tmp_path):
     assert hashlife.load(target).population == 4
 
 
+@needs_windows
+def test_a_file_that_another_program_holds_is_left_whole(tmp_path):
+    (path := tmp_path / "old.rle").write_text("o!")
+    with path.open(), pytest.raises(FileError, match=r"in use.*close the program"):
+        hashlife.load("acorn").save(path)
+    assert (path.read_text(), os.listdir(tmp_path)) == ("o!", ["old.rle"])
+    threading.Timer(0.1, path.open().close).start()
+    hashlife.load("acorn").save(path)
+    assert hashlife.load(path).population == 7
+
+
+@needs_devices
 def test_pipes_and_streams(tmp_path):
     acorn, received, stream = hashlife.load("acorn"), [], io.BytesIO()
     os.mkfifo(pipe := tmp_path / "pipe.gz")

@@ -4,10 +4,9 @@ import base64
 import contextlib
 import io
 import os
-import pty
 import re
 import subprocess
-import termios
+import sys
 
 import numpy as np
 import pytest
@@ -19,6 +18,7 @@ import hashlife
 from hashlife import Box, Pattern, render
 from hashlife.render.density import View
 from helpers import COMMAND, command
+from systems import needs_devices, needs_windows, started
 
 BACKGROUND, GRID, BRIGHTEST = (13, 17, 28), (27, 34, 51), (255, 236, 150)
 GLIDER = Pattern.from_cells([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)])
@@ -222,7 +222,9 @@ def test_text_fits_with_its_caption(columns, lines, plain):
 
 def in_terminal(*arguments, **variables):
     """What `hashlife` writes to a terminal of 60 columns and 16 lines."""
-    ours, theirs = pty.openpty()
+    import termios
+
+    ours, theirs = os.openpty()
     termios.tcsetwinsize(theirs, (16, 60))
     usual = {
         "TERM": "xterm",
@@ -243,6 +245,7 @@ def in_terminal(*arguments, **variables):
     return written.decode()
 
 
+@needs_devices
 def test_a_terminal_is_filled_in_colour():
     text = in_terminal("show", "spacefiller", "--at", "1e6")
     assert "\x1b[38;5;178m" in text
@@ -251,11 +254,36 @@ def test_a_terminal_is_filled_in_colour():
     assert max(map(len, without_colour(text).splitlines())) <= 60
 
 
+@needs_devices
 @pytest.mark.parametrize(
     "variables", [{"NO_COLOR": "1"}, {"TERM": "dumb"}, {"PYTHONIOENCODING": "latin-1"}]
 )
 def test_a_simple_terminal_gets_ascii(variables):
     assert in_terminal("show", "block", **variables).splitlines()[:2] == ["OO", "OO"]
+
+
+# Runs a command in this process's console, and prints its mode and what then stands on its screen.
+IN_CONSOLE = """
+import ctypes, msvcrt, subprocess, sys
+kernel32, screen = ctypes.windll.kernel32, open("CONOUT$", "r+b", buffering=0)
+handle, number = ctypes.c_void_p(msvcrt.get_osfhandle(screen.fileno())), ctypes.c_uint()
+kernel32.SetConsoleMode(handle, 3)
+subprocess.run(sys.argv[1:], stdout=screen, check=True)
+kernel32.GetConsoleMode(handle, ctypes.byref(number))
+print(number.value)
+text = ctypes.create_unicode_buffer(9000)
+kernel32.ReadConsoleOutputCharacterW(handle, text, 8999, 0, ctypes.byref(number))
+print(text.value)
+"""
+
+
+@needs_windows
+def test_a_windows_console_is_told_to_obey_colours_and_is_filled():
+    show = *COMMAND, "show", "spacefiller", "--at", "1e6"
+    environment = os.environ | {"TERM": "", "NO_COLOR": ""}
+    with started(sys.executable, "-Xutf8", "-c", IN_CONSOLE, *show, env=environment) as process:
+        mode, screen = process.communicate(timeout=60)[0].split("\n", 1)
+    assert (mode, "⣿⣿⣿" in screen) == ("7", True)
 
 
 def test_at_is_an_absolute_generation():

@@ -2,9 +2,7 @@
 
 import os
 import re
-import resource
 import signal
-import subprocess
 import tempfile
 
 import pytest
@@ -14,6 +12,7 @@ from hashlife import HashlifeWarning, Pattern, Run
 from hashlife.running import checkpoint
 from helpers import COMMAND, command, records
 from oracles import soup
+from systems import ask_to_stop, needs_devices, needs_signals, press_ctrl_c, started
 
 CHAOS = Pattern.from_cells(soup(1), "B2/S")
 GUN = hashlife.load("gosper-gun")
@@ -43,7 +42,10 @@ def test_an_output_that_is_too_large_is_kept_as_macrocell(tmp_path):
     assert len(os.listdir(tmp_path)) == 2
 
 
+@needs_signals
 def test_a_full_disk_leaves_the_old_file_and_keeps_the_result(tmp_path):
+    import resource
+
     def small_disk():
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
         resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, 50_000))
@@ -100,20 +102,13 @@ def test_running_out_of_memory_names_and_keeps_the_generation_reached(tmp_path, 
     assert old.read_text() == "old"
 
 
-@pytest.mark.parametrize(("stop", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
+@pytest.mark.parametrize(("stop", "status"), [(press_ctrl_c, 130), (ask_to_stop, 143)])
 def test_ctrl_c_does_too(tmp_path, stop, status):
     CHAOS.save(tmp_path / "chaos.rle")
     arguments = ["run", "chaos.rle", "--to=1e30", "--every=500", "--json", "-o", "s-{gen}.mc"]
-    with subprocess.Popen(
-        [*COMMAND, *arguments],
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        text=True,
-        cwd=tmp_path,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as process:
+    with started(*COMMAND, *arguments, cwd=tmp_path) as process:
         process.stdout.readline(), process.stdout.readline()
-        process.send_signal(stop)
+        stop(process)
         message = process.communicate(timeout=60)[1]
     assert process.returncode == status
     assert_stopped_and_kept(message, tmp_path)
@@ -204,7 +199,14 @@ def test_a_checkpoint_that_there_is_no_time_to_compress_is_left_plain(tmp_path, 
     assert Run(GUN, checkpoint=tmp_path / "c.mc.xz").latest == GUN[99]
 
 
+@needs_devices
 def test_a_pipe_is_no_checkpoint(tmp_path):
     os.mkfifo(tmp_path / "pipe")
     with pytest.raises(hashlife.FileError, match="no run could resume"):
         Run(GUN, checkpoint=tmp_path / "pipe")
+
+
+def test_the_null_device_is_a_checkpoint_that_keeps_nothing():
+    with Run(GUN, checkpoint=os.devnull) as run:
+        run.advance_to(30)
+    assert Run(GUN, checkpoint=os.devnull).latest.generation == 0

@@ -1,8 +1,6 @@
 """Time limits, checkpoints, and being stopped."""
 
 import shutil
-import signal
-import subprocess
 import time
 
 import pytest
@@ -12,6 +10,7 @@ from hashlife import Pattern, Run
 from hashlife.running import run
 from helpers import COMMAND, ROOT, command, records
 from oracles import soup
+from systems import KILLED, ask_to_stop, kill, press_ctrl_c, started
 
 CHAOS = Pattern.from_cells(soup(1), "B2/S")
 
@@ -56,20 +55,16 @@ def test_the_time_limit_saves_the_generation_reached(chaos, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("stop", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143), (signal.SIGKILL, -9)]
+    ("stop", "status"), [(press_ctrl_c, 130), (ask_to_stop, 143), (kill, KILLED)]
 )
 def test_a_stopped_run_resumes_from_its_checkpoint(chaos, tmp_path, stop, status):
     checkpoint = tmp_path / "checkpoint.mc"
     arguments = ["run", chaos, "--checkpoint", checkpoint, "--threads", "1", "--to"]
-    with subprocess.Popen(
-        [*COMMAND, *arguments, "1e30"],
-        stderr=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as process:
+    with started(*COMMAND, *arguments, "1e30") as process:
         while not checkpoint.exists() and process.poll() is None:
             time.sleep(0.01)
-        process.send_signal(stop)
-        assert b"Traceback" not in process.communicate(timeout=60)[1]
+        stop(process)
+        assert "Traceback" not in process.communicate(timeout=60)[1]
     assert process.returncode == status
     reached = assert_exact(checkpoint).generation
     resumed = command(*arguments, reached + 3, "-o", tmp_path / "end.mc")

@@ -4,7 +4,6 @@ import functools
 import itertools
 import operator
 import os
-import pty
 import random
 import re
 import subprocess
@@ -301,10 +300,10 @@ def test_identify_says_where_a_test_stopped_and_resumes(tmp_path):
     assert f"Resuming from generation {reached}." in second
 
 
-def test_identify_shows_the_progress_of_a_period():
+def test_identify_shows_the_progress_of_a_period(terminal):
     text = Pattern.from_cells(soup(1), "B2/S").dumps()
-    screen, terminal = pty.openpty()
-    streams = {"capture_output": False, "stdout": subprocess.PIPE, "stderr": terminal}
+    screen, stream = terminal
+    streams = {"capture_output": False, "stdout": subprocess.PIPE, "stderr": stream}
     line = ["identify", "-", "--period", "1e9", "--time-limit", "1.5s", "--threads", "1"]
     done = command(*line, input=text, env=os.environ | {"TERM": "xterm"}, **streams)
     assert "of 1,000,000,000" in os.read(screen, 1 << 16).decode(errors="replace")

@@ -5,8 +5,6 @@ import http.client
 import json
 import os
 import re
-import signal
-import subprocess
 import sys
 from urllib.parse import urlsplit
 
@@ -16,6 +14,7 @@ import pytest
 import hashlife
 from hashlife.viewer import Server
 from helpers import COMMAND, command
+from systems import press_ctrl_c, started
 
 
 @pytest.fixture(scope="module")
@@ -116,23 +115,15 @@ def test_the_command_refuses_before_it_prints_an_address(address):
 
 @contextlib.contextmanager
 def viewing(*arguments, **variables):
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    environment = os.environ | variables
-    with subprocess.Popen([*COMMAND, "view", *arguments], env=environment, **pipes) as process:
-        try:
-            yield (
-                process,
-                re.fullmatch(r"(http://127.0.0.1:\d+/.+)\n", process.stdout.readline())[1],
-            )
-        finally:
-            process.kill()
+    with started(*COMMAND, "view", *arguments, env=os.environ | variables) as process:
+        yield process, re.fullmatch(r"(http://127.0.0.1:\d+/.+)\n", process.stdout.readline())[1]
 
 
 def test_ctrl_c_ends_a_long_leap_and_keeps_what_was_pasted(tmp_path):
     with viewing("glider", "--no-browser", TMPDIR=str(tmp_path)) as (process, address):
         boiling = b"x = 7, y = 3, rule = B34/S234\nbo$3bo$2o2b3o!"
         exchange(address, ["cells", "paste"], ["time", "go", "1e18"], content=boiling)
-        process.send_signal(signal.SIGINT)
+        press_ctrl_c(process)
         _, said = process.communicate(timeout=30)
     assert process.returncode == 130
     assert hashlife.load(re.search("kept in (.*)\\.\n", said)[1]) == hashlife.loads(boiling)

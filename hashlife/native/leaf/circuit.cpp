@@ -157,7 +157,7 @@ Circuit smallest_circuit(const TruthTable& next) {
       best = other, best_order = order;
   };
   Order cells_first = best_order;
-  std::ranges::rotate(cells_first, cells_first.begin() + 4);
+  std::rotate(cells_first.begin(), cells_first.begin() + 4, cells_first.end());
   attempt(cells_first);
   std::minstd_rand random;  // Its sequence is fixed, so a rule always gets the same circuit.
   while (comparisons < kMostComparisons) {

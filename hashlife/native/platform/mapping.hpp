@@ -1,13 +1,17 @@
 // Zeroed pages straight from the system, so that what the store frees really leaves the process.
+//
+// A large table must never exist twice, or growing it would break the memory limit. So it reserves
+// addresses for the most that it may come to, and grows and shrinks in place. Where addresses are
+// scarce it moves instead, a piece at a time.
 #pragma once
-
-#include <sys/mman.h>
 
 #include <algorithm>
 #include <cstddef>
 #include <cstring>
 #include <new>
 #include <utility>
+
+#include "platform/system.hpp"
 
 namespace hashlife {
 
@@ -16,57 +20,44 @@ class Mapping {
   static constexpr size_t kHugePageBytes = size_t{2} << 20;
 
   Mapping() = default;
-  explicit Mapping(size_t bytes) : bytes_(rounded(bytes)) {
-    address_ =
-        checked(mmap(nullptr, bytes_, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0));
-    ask_for_huge_pages();
-  }
+  explicit Mapping(size_t bytes) { resize(bytes, bytes); }
   Mapping(const Mapping&) = delete;
   Mapping& operator=(Mapping&& other) noexcept {
     std::swap(address_, other.address_);
     std::swap(bytes_, other.bytes_);
+    std::swap(reserved_bytes_, other.reserved_bytes_);
     return *this;
   }
   ~Mapping() {
-    if (address_) munmap(address_, bytes_);
+    if (address_) system::release(address_, reserved_bytes_);
   }
 
   template <class T>
   T* as() const {
-    return static_cast<T*>(address_);
+    return reinterpret_cast<T*>(address_);
   }
 
   // Keeps the content, though perhaps not the address. Changes nothing if it throws.
-  void resize(size_t bytes) {
+  // `most_bytes` is the size that it is not expected ever to pass.
+  void resize(size_t bytes, size_t most_bytes) {
     bytes = rounded(bytes);
     if (bytes == bytes_) return;
-// The thread sanitizer does not follow a remapping.
-#if defined(MREMAP_MAYMOVE) && !defined(__SANITIZE_THREAD__)
-    if (address_) {
-      address_ = checked(mremap(address_, bytes_, bytes, MREMAP_MAYMOVE));
-      bytes_ = bytes;
-      ask_for_huge_pages();
-      return;
-    }
-#endif
-    Mapping fresh(bytes);
-    if (address_) std::memcpy(fresh.address_, address_, std::min(bytes, bytes_));
-    *this = std::move(fresh);
+    // A small one is cheap to move, and a process may have very many.
+    const bool is_roomy = bytes >= kHugePageBytes && system::has_spare_addresses();
+    const size_t wanted = is_roomy ? std::max(bytes, rounded(most_bytes)) : bytes;
+    if (wanted != reserved_bytes_ && move(bytes, wanted)) return;
+    if (bytes > reserved_bytes_ ? !move(bytes, bytes) : !resize_in_place(bytes))
+      throw std::bad_alloc();
   }
 
   // Fresh pages are zero already, and cost far more than clearing those at hand.
-  void resize_cleared(size_t bytes) {
+  void resize_cleared(size_t bytes, size_t most_bytes) {
     const size_t used = std::min(bytes_, rounded(bytes));
-    resize(bytes);
+    resize(bytes, most_bytes);
     std::memset(address_, 0, used);
   }
 
-  // Has the system supply some pages now, if it can be asked to. Their content stays as it is.
-  void populate([[maybe_unused]] size_t offset, [[maybe_unused]] size_t bytes) const {
-#ifdef MADV_POPULATE_WRITE
-    madvise(as<char>() + offset, bytes, MADV_POPULATE_WRITE);
-#endif
-  }
+  void populate(size_t offset, size_t bytes) const { system::populate(address_ + offset, bytes); }
 
   size_t bytes() const { return bytes_; }
 
@@ -75,23 +66,36 @@ class Mapping {
  private:
   // Linux aligns a mapping for huge pages only if it is a whole number of them.
   static size_t rounded(size_t bytes) {
-    const size_t unit = bytes >= kHugePageBytes / 2 ? kHugePageBytes : 4096;
+    const size_t unit = bytes >= kHugePageBytes / 2 ? kHugePageBytes : system::page_bytes();
     return (bytes + unit - 1) / unit * unit;
   }
 
-  static void* checked(void* address) {
-    if (address == MAP_FAILED) throw std::bad_alloc();
-    return address;
+  // This and the next tell whether the system agreed.
+  bool resize_in_place(size_t bytes) {
+    if (bytes < bytes_)
+      system::decommit(address_ + bytes, bytes_ - bytes);
+    else if (!system::commit(address_ + bytes_, bytes - bytes_))
+      return false;
+    bytes_ = bytes;
+    return true;
   }
 
-  void ask_for_huge_pages() {
-#ifdef MADV_HUGEPAGE
-    if (bytes_ >= kHugePageBytes) madvise(address_, bytes_, MADV_HUGEPAGE);
-#endif
+  bool move(size_t bytes, size_t reserved_bytes) {
+    Mapping fresh;
+    fresh.address_ = system::reserve(fresh.reserved_bytes_ = reserved_bytes);
+    if (!fresh.address_ || !fresh.resize_in_place(bytes)) return false;
+    const size_t kept = std::min(bytes, bytes_);
+    for (size_t done = 0; done < kept; done += kHugePageBytes) {
+      const size_t piece = std::min(kHugePageBytes, kept - done);
+      std::memcpy(fresh.address_ + done, address_ + done, piece);
+      system::decommit(address_ + done, piece);
+    }
+    *this = std::move(fresh);
+    return true;
   }
 
-  void* address_ = nullptr;
-  size_t bytes_ = 0;
+  char* address_ = nullptr;
+  size_t bytes_ = 0, reserved_bytes_ = 0;
 };
 
 }  // namespace hashlife

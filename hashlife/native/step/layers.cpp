@@ -207,8 +207,8 @@ bool Worker::solve_unions(Tasks tasks, Id* results) {
   Id* const united = quarters + 8 * count;
   for (size_t i = 0; i < count; ++i) {
     const Quad pair = store_.children(tasks.begin[i]);
-    std::ranges::copy(store_.children(pair.nw).ids(), quarters + 4 * i);
-    std::ranges::copy(store_.children(pair.sw).ids(), quarters + 4 * (count + i));
+    std::copy_n(store_.children(pair.nw).ids().begin(), 4, quarters + 4 * i);
+    std::copy_n(store_.children(pair.sw).ids().begin(), 4, quarters + 4 * (count + i));
   }
   if (!unite(quarters, 4 * count, tasks.stride.level - 1, united) ||
       !join_quarters(united, count, results))

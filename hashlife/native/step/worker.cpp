@@ -293,7 +293,7 @@ void Worker::begin_slice() {
   next_check_ = solved_ + kCheckInterval;
   slice_end_ = solved_ + plan_.slice;
   leaves_.take_made();
-  std::ranges::fill(in_hand_, kEmpty);
+  std::fill_n(in_hand_, kHighLevel, kEmpty);
   trail_.pop_to(trail_.begin());
   scratch_.pop_to(scratch_.begin());
 }

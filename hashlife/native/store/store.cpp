@@ -72,8 +72,8 @@ void check_index(Table<Node>& table) {
 }  // namespace
 
 Store::Store(size_t limit_bytes, int threads)
-    : branches(kFirstBranches),
-      leaves(kFirstLeaves),
+    : branches(kFirstBranches, limit_bytes),
+      leaves(kFirstLeaves, limit_bytes),
       limit_bytes_(limit_bytes),
       given_bytes_(limit_bytes),
       threads_(static_cast<size_t>(std::max(threads, 1))) {}

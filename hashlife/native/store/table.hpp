@@ -84,7 +84,10 @@ class Table {
     }
   };
 
-  explicit Table(uint32_t capacity) { resize(capacity); }
+  Table(uint32_t capacity, size_t limit_bytes)
+      : most_nodes_(std::min<size_t>(limit_bytes / kBytesPerNode, kMaxCapacity)) {
+    resize(capacity);
+  }
 
   static Id id_of(uint32_t number) { return Id{number ? number | Node::kIdBit : 0}; }
 
@@ -131,11 +134,12 @@ class Table {
   // throws.
   void resize(uint32_t capacity) {
     const uint32_t buckets = capacity / (kBucketSlots / kSlotsPerNode);
-    nodes_.resize(capacity * sizeof(Node));
+    nodes_.resize(capacity * sizeof(Node), most_nodes_ * sizeof(Node));
     view_.nodes = nodes_.as<Node>();
     prepared_bytes_ = std::min(prepared_bytes_, nodes_.bytes());
     capacity_ = std::min(capacity_, capacity);
-    slots_.resize_cleared(size_t{buckets} * kBucketSlots * sizeof(uint32_t));
+    slots_.resize_cleared(size_t{buckets} * kBucketSlots * sizeof(uint32_t),
+                          most_nodes_ * kSlotsPerNode * sizeof(uint32_t));
     capacity_ = capacity;
     view_ = {nodes_.as<Node>(), slots_.as<uint32_t>(), buckets, std::bit_ceil(capacity) - 1};
     unindexed_ = {1, size_};
@@ -170,6 +174,7 @@ class Table {
  private:
   static constexpr uint32_t kBucketSlots = 4;
 
+  const size_t most_nodes_;
   Mapping nodes_, slots_;
   View view_{};
   uint32_t capacity_ = 0;

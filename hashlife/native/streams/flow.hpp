@@ -1,5 +1,5 @@
 // What is known of a square's motion along one axis: whether all of it slides that way or the
-// opposite way, and which lanes it occupies. docs/algorithm.md has the argument that rests on it.
+// opposite way, and which lanes it occupies. docs/shortcuts.md has the argument that rests on it.
 #pragma once
 
 #include <algorithm>

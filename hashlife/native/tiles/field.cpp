@@ -83,12 +83,12 @@ void each_row_of_leaf(SomePatch& patch, int x, int y, Visit visit) {
 // The square whose corner is (x, y), from the patches that may overlap it.
 Id built(Store& store, int level, int64_t x, int64_t y, std::span<const Patch*> patches) {
   const int64_t side = int64_t{1} << level;
-  const auto beyond = std::ranges::partition(patches, [&](const Patch* patch) {
+  const auto beyond = std::partition(patches.begin(), patches.end(), [&](const Patch* patch) {
     const int64_t top = patch->place.first * Patch::kSide,
                   left = patch->place.second * Patch::kSide;
     return left - x < side && x - left < Patch::kSide && top - y < side && y - top < Patch::kSide;
   });
-  patches = {patches.begin(), beyond.begin()};
+  patches = {patches.begin(), beyond};
   if (patches.empty()) return kEmpty;
   store.interrupter.tick();
   if (level == kLeafLevel) {

@@ -1,4 +1,4 @@
-// Cells as flat tiles, with no hashing. docs/algorithm.md has the argument.
+// Cells as flat tiles, with no hashing. docs/shortcuts.md has the argument.
 //
 // There are two grids of tiles, a few cells apart along the diagonal. A step computes each tile of
 // one *phase* from four of the other, so it needs no copy, and threads share nothing that is being

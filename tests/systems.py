@@ -1,0 +1,92 @@
+"""What the tests must do differently on Windows: signals, terminals and the peak of memory."""
+
+import contextlib
+import os
+import signal
+import subprocess
+import sys
+
+import psutil
+import pytest
+
+IS_WINDOWS = sys.platform == "win32"
+
+needs_devices = pytest.mark.skipif(IS_WINDOWS, reason="needs POSIX devices")
+needs_signals = pytest.mark.skipif(IS_WINDOWS, reason="needs POSIX signals")
+needs_fork = pytest.mark.skipif(IS_WINDOWS, reason="needs fork")
+needs_windows = pytest.mark.skipif(not IS_WINDOWS, reason="is about Windows")
+
+KILLED = 1 if IS_WINDOWS else -signal.SIGKILL
+
+# Only a process that is attached to a console can press a key in it.
+PRESS_KEY = """
+import ctypes, sys
+kernel32 = ctypes.windll.kernel32
+kernel32.FreeConsole()
+assert kernel32.AttachConsole(int(sys.argv[1]))
+ignore = ctypes.WINFUNCTYPE(ctypes.c_int, ctypes.c_uint)(lambda event: True)
+kernel32.SetConsoleCtrlHandler(ignore, True)
+assert kernel32.GenerateConsoleCtrlEvent(int(sys.argv[2]), 0)
+kernel32.ExitProcess(0)
+"""
+
+
+@contextlib.contextmanager
+def started(*arguments, **options):
+    """A process with a session or console of its own. It and its children end with the block."""
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8", **options}
+    # Tests that a shell runs in the background ignore Ctrl-C, and their children would too.
+    if IS_WINDOWS:
+        import ctypes
+
+        ctypes.windll.kernel32.SetConsoleCtrlHandler(None, False)
+        options["creationflags"] = subprocess.CREATE_NO_WINDOW
+    else:
+        options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+        options["start_new_session"] = True
+    with subprocess.Popen(
+        list(map(str, arguments)), stdin=subprocess.DEVNULL, **options
+    ) as process:
+        try:
+            yield process
+        finally:
+            with contextlib.suppress(psutil.Error):
+                for child in psutil.Process(process.pid).children(recursive=True):
+                    child.kill()
+            process.kill()
+
+
+def press_ctrl_c(process):
+    """As at a keyboard, the children of a process that was `started` get it too."""
+    if IS_WINDOWS:
+        _press(process, signal.CTRL_C_EVENT)
+    else:
+        os.killpg(process.pid, signal.SIGINT)
+
+
+def ask_to_stop(process):
+    if IS_WINDOWS:
+        _press(process, signal.CTRL_BREAK_EVENT)
+    else:
+        process.terminate()
+
+
+def kill(process):
+    process.kill()
+
+
+def _press(process, key):
+    line = [sys.executable, "-Sc", PRESS_KEY, str(process.pid), str(int(key))]
+    subprocess.run(line, creationflags=subprocess.DETACHED_PROCESS, timeout=60)
+
+
+def peak_memory_bytes():
+    """Of this process. On Linux, `getrusage` would count its parent's from before it began."""
+    if IS_WINDOWS:
+        return psutil.Process().memory_info().peak_wset
+    if sys.platform == "linux":
+        with open("/proc/self/status") as status:
+            return next(int(line.split()[1]) << 10 for line in status if line.startswith("VmHWM"))
+    import resource
+
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
