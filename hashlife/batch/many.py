@@ -15,7 +15,7 @@ from ..engine import Engine
 from ..errors import ArgumentError, TimeLimitError
 from ..pattern import Pattern
 from ..rule import Rule
-from ..running.journey import Journey, Progress
+from ..running.period_leaps import PeriodLeaps, Progress
 from ..support.budget import GRACE_SECONDS, Budget
 from ..support.output_size import NO_SIZE_LIMIT
 from ..support.quantities import as_bytes, as_seconds, bounded, whole
@@ -90,7 +90,7 @@ def identify_many(
     each = Engine(total.memory // jobs, max(total.threads // jobs, 1))
 
     def ask_here(pattern: Pattern, seconds_spent: float) -> Identity:
-        leap = Journey(checkpoint, progress).leap
+        leap = PeriodLeaps(checkpoint, progress).leap
         by_runs = functools.partial(identify_by, leap, period=period, to=to)
         return question._replace(identify=by_runs).ask(pattern, seconds_spent)
 

@@ -10,7 +10,7 @@ from ..support.wording import brief, quoted
 from ..tree import rows
 from ..tree.quadtree import Tree
 from ..tree.text import Flaw, RleBody, TextFault, read_rle
-from .rle_header import Header, length, marks, read_header
+from .rle_header import Header, cell_count, notes_and_ends, read_header
 from .text.document import BARRIER_STATE, Document
 
 _STATE_LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWX"
@@ -50,7 +50,7 @@ def read(document: Document, start: int) -> Tree:
         data, body = document.data, header.body
         end = data.find(b"!", body)
         if data.find(b"#", body, end) >= 0:
-            end = next((mark.start() for mark in marks(data, body) if not mark[1]), end)
+            end = next((mark.start() for mark in notes_and_ends(data, body) if not mark[1]), end)
         warn_of_second_pattern(document, data, end)
     return found.tree
 
@@ -166,7 +166,7 @@ def _read_wide(document: Document, body: int, live: str, dead: str, left: int, t
                     raise TextFault(Flaw.COUNT_WITHOUT_SYMBOL, token.start())
                 ended = symbol == "!"
                 return
-            count = length(token.start(), digits) if digits else 1
+            count = cell_count(token.start(), digits) if digits else 1
             if count == 0:
                 raise TextFault(Flaw.ZERO_COUNT, token.start(2))
             if symbol == "$":

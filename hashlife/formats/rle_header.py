@@ -69,7 +69,7 @@ def read_header(document: Document, start: int) -> Header:
             )
         else:
             corner = _read_field(document, start, key, text.strip("()[]")) or corner
-    return Header((length(start, size[1]), length(start, size[2])), corner, body)
+    return Header((cell_count(start, size[1]), cell_count(start, size[2])), corner, body)
 
 
 def _gives_rule(key: str, text: str) -> bool:
@@ -85,14 +85,14 @@ def _value(line: bytes) -> bytes:
     return line[: end.start()] if end else line
 
 
-def length(offset: int, digits: bytes) -> int:
+def cell_count(offset: int, digits: bytes) -> int:
     """A count of cells, which may span the plane from one limit to the other."""
     if len(digits) > MOST_DIGITS or (count := from_digits(digits.decode())) > 2 * LIMIT + 1:
         raise TextFault(Flaw.TOO_WIDE, offset)
     return count
 
 
-def marks(data: bytes, start: int) -> Iterator[re.Match[bytes]]:
+def notes_and_ends(data: bytes, start: int) -> Iterator[re.Match[bytes]]:
     """Each `#` line among the runs, as group 1, and each `!` outside those."""
     return re.compile(rb"!|\n[ \t]*+(#.*)").finditer(data, start)
 
@@ -101,7 +101,7 @@ def _note_lines(document: Document, start: int) -> Iterator[tuple[int, str]]:
     """The `#` lines above the header, and any among the runs."""
     yield from ((offset, line) for offset, line in document.lines(0, start) if line[0] == "#")
     if document.data.find(b"#", start) >= 0:
-        for note in takewhile(lambda mark: mark[1], marks(document.data, start)):
+        for note in takewhile(lambda mark: mark[1], notes_and_ends(document.data, start)):
             yield from document.lines(*note.span(1))
 
 

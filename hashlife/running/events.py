@@ -17,18 +17,20 @@ from ..tree.counting import stretches
 from ..tree.quadtree import Tree
 from ..tree.touch import TouchSearch
 
-# The search for a formula gets this much work for each unit of the scan's, after a start.
+# Every generation's population is counted in turn. Once that scan has done the quiet work, the
+# search for a formula gets this share of work for each further unit of the scan's.
 _LAW_SHARE, _QUIET_WORK = 1.0, MILLION // 10
 
 # A span is doubled while it costs no more than this, or than this share of all the work so far.
 _EASY_WORK, _SHARE_AT_RISK = MILLION // 2, 0.2
 _FIRST_SPAN = 32
 
-# What the search remembers cannot be collected, so it starts afresh once that is this much.
+# The squares that a search for a touch remembers cannot be collected, so it starts afresh once it
+# holds this many.
 _MOST_REMEMBERED = 100_000
 
 
-class Crowd:
+class PopulationEvent:
     """A population of at least so many cells."""
 
     horizon = LIMIT
@@ -39,6 +41,7 @@ class Crowd:
         self._stretches: Iterator[tuple[list[int], Tree]] = iter(())
         self._search: LawSearch | None = None
         self._law: Growth | None = None
+        # The work that the search for a formula may still do. It never runs while this is negative.
         self._credit = -math.inf if start.engine.method == "hashlife" else -_QUIET_WORK
 
     def __str__(self) -> str:
@@ -53,12 +56,9 @@ class Crowd:
         if not latest:
             return None
         self._seek_law(budget)
-        if (
-            (law := self._law)
-            and law.exact_from is not None
-            and law.exact_from <= latest.generation
-        ):
-            return self._solved(law, latest.generation)
+        law = self._law
+        if law and law.exact_from is not None and law.exact_from <= latest.generation:
+            return self._first_by_formula(law, latest.generation)
         if latest is not self._scanned_to:
             self._stretches = stretches(tree_of(latest), latest.rule, budget)
         self._scanned_to, work_before = None, meter.work
@@ -83,7 +83,7 @@ class Crowd:
         if search.is_over:
             self._credit, self._search, self._law = -math.inf, None, search.proved_law()
 
-    def _solved(self, law: Growth, now: int) -> int | None:
+    def _first_by_formula(self, law: Growth, now: int) -> int | None:
         """A proved population is linear on each residue, and so each has its own first time."""
         period, firsts = law.period or 1, []
         for generation in range(now, now + period):
@@ -96,7 +96,7 @@ class Crowd:
         return min(firsts, default=None)
 
 
-class Touch:
+class TouchEvent:
     """A live cell in a rectangle."""
 
     def __init__(self, box: Box, start: Pattern) -> None:
@@ -131,7 +131,7 @@ class Touch:
         return latest.generation + (age or span)
 
 
-Event = Crowd | Touch
+Event = PopulationEvent | TouchEvent
 
 
 def event_for(
@@ -140,10 +140,10 @@ def event_for(
     """The event that a caller names. If it is the earlier one, what that has learnt is kept."""
     if population is not None and touches is None:
         cells = whole(population, "the population", least=0)
-        return earlier if earlier and earlier.sought == cells else Crowd(cells, start)
+        return earlier if earlier and earlier.sought == cells else PopulationEvent(cells, start)
     if population is not None or touches is None:
         raise ArgumentError("say what to wait for with either population= or touches=")
     box = as_box(touches)
     if not (box.width and box.height):
         raise ArgumentError("an empty rectangle is never touched; give it a width and a height")
-    return earlier if earlier and earlier.sought == box else Touch(box, start)
+    return earlier if earlier and earlier.sought == box else TouchEvent(box, start)

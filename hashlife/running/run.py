@@ -28,11 +28,12 @@ if TYPE_CHECKING:
 _SHARE_AT_RISK = 0.2
 
 # The search for a period needs many generations to compare, so leaps are shorter while it is eager.
-_EAGER_SHARE = 0.02
+_EAGER_SHARE_AT_RISK = 0.02
 
 # However short, a leap passes over the whole pattern. It may take some tens of such passes.
 _ALLOWANCE_PER_NODE = 100
 
+# A run gives up once more than this many of its leaps have run out of memory.
 _MOST_SHORTAGES = 6
 
 
@@ -208,7 +209,7 @@ class Run:
         # The odd generations go first, as within one leap, so that the rest all stay aligned.
         step_log2 = int(min(self._step_log2, remaining.bit_length()))
         generations = remaining % (1 << step_log2) or 1 << step_log2
-        at_risk = _EAGER_SHARE if lookout and lookout.is_eager else _SHARE_AT_RISK
+        at_risk = _EAGER_SHARE_AT_RISK if lookout and lookout.is_eager else _SHARE_AT_RISK
         allowance = max(LEAST_SLOW, at_risk * self._work)
         # The closures must not hold the budget that holds them, or a finished run and its engine
         # would stay in memory until Python next looked for cycles.

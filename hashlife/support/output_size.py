@@ -4,14 +4,14 @@ from ..errors import LimitError
 from .quantities import as_bytes
 from .wording import size_text
 
-DEFAULT_MAX_BYTES = 1 << 30
+_DEFAULT_MAX_BYTES = 1 << 30
 
 # For a macrocell file that keeps our own work, whose size follows the memory in use.
 NO_SIZE_LIMIT = 1 << 60
 
 
 def max_bytes(max_size: int | str | None) -> int:
-    return DEFAULT_MAX_BYTES if max_size is None else as_bytes(max_size, "max_size")
+    return _DEFAULT_MAX_BYTES if max_size is None else as_bytes(max_size, "max_size")
 
 
 def check_size(what: str, size_bytes: int, max_size: int | str | None, remedy: str) -> None:

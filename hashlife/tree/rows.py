@@ -1,6 +1,7 @@
 """Between trees and rows of cells, given as runs of live ones, at any coordinates.
 
-The kernel addresses runs with 64 bits. A pattern wider than that is handled here, in tiles.
+The kernel addresses runs with 64 bits. A pattern wider than that is handled here, in square
+sectors that are each small enough for the kernel.
 """
 
 from __future__ import annotations
@@ -18,16 +19,16 @@ from ..errors import LimitError
 from .quadtree import Tree, corner_of
 from .store import Store
 
-_TILE_LEVEL = WIDEST_LEVEL - 2
-_TILE = 1 << _TILE_LEVEL
-_MOST_TILES_ACROSS = 1 << 12
+_SECTOR_LEVEL = WIDEST_LEVEL - 2
+_SECTOR = 1 << _SECTOR_LEVEL
+_MOST_SECTORS_ACROSS = 1 << 12
 RUNS_AT_ONCE = 1 << 17
-_TILES_AT_ONCE = 1 << 10
+_SECTORS_AT_ONCE = 1 << 10
 
 CellRun = tuple[int, int, int]
 """x and y of the first cell, and length."""
 
-_Tiles: TypeAlias = "defaultdict[tuple[int, int], array[int]]"
+_Sectors: TypeAlias = "defaultdict[tuple[int, int], array[int]]"
 
 
 def build_narrow(store: Store, runs: Any, x: int, y: int) -> Tree:
@@ -37,43 +38,45 @@ def build_narrow(store: Store, runs: Any, x: int, y: int) -> Tree:
 
 def build(store: Store, runs: Iterable[CellRun]) -> Tree:
     """From runs in reading order that do not overlap."""
-    return Tree.union(store, (_assembled(store, tiles) for tiles in _tiled(runs)))
+    return Tree.union(store, (_assembled(store, sectors) for sectors in _by_sector(runs)))
 
 
-def _tiled(runs: Iterable[CellRun]) -> Iterator[_Tiles]:
-    """The runs, cut up and sorted into tiles, so many at a time."""
+def _by_sector(runs: Iterable[CellRun]) -> Iterator[_Sectors]:
+    """The runs, cut up and sorted into sectors, so many at a time."""
     remaining, crossings = iter(runs), 0
     while True:
-        tiles: _Tiles = defaultdict(lambda: array("q"))
+        sectors: _Sectors = defaultdict(lambda: array("q"))
         for x, y, length in islice(remaining, RUNS_AT_ONCE):
-            row, top = y - 1 >> _TILE_LEVEL, y - 1 & _TILE - 1
-            column, left = x >> _TILE_LEVEL, x & _TILE - 1
-            while left + length > _TILE:
+            row, top = y - 1 >> _SECTOR_LEVEL, y - 1 & _SECTOR - 1
+            column, left = x >> _SECTOR_LEVEL, x & _SECTOR - 1
+            while left + length > _SECTOR:
                 # A run may cross the axis however short it is.
-                if column != -1 and (crossings := crossings + 1) > _MOST_TILES_ACROSS:
+                if column != -1 and (crossings := crossings + 1) > _MOST_SECTORS_ACROSS:
                     raise _too_wide()
-                tiles[column, row].extend((left, top, _TILE - left))
-                column, left, length = column + 1, 0, left + length - _TILE
-            tiles[column, row].extend((left, top, length))
-            if len(tiles) > _TILES_AT_ONCE:
+                sectors[column, row].extend((left, top, _SECTOR - left))
+                column, left, length = column + 1, 0, left + length - _SECTOR
+            sectors[column, row].extend((left, top, length))
+            if len(sectors) > _SECTORS_AT_ONCE:
                 break
-        if not tiles:
+        if not sectors:
             return
-        yield tiles
+        yield sectors
 
 
-def _assembled(store: Store, tiles: _Tiles) -> Tree:
-    """Placing a tile takes a step for each level above it. So tiles that are far away together are
-    joined in the least square that holds them all, and that is moved once."""
-    first_column, first_row = next(iter(tiles))
-    differing = functools.reduce(or_, (x ^ first_column | y ^ first_row for x, y in tiles))
+def _assembled(store: Store, sectors: _Sectors) -> Tree:
+    """Placing a sector takes a step for each level above it. So sectors that are far away together
+    are joined in the least square that holds them all, and that is moved once."""
+    first_column, first_row = next(iter(sectors))
+    differing = functools.reduce(or_, (x ^ first_column | y ^ first_row for x, y in sectors))
     shared = 0 if differing < 0 else -1 << differing.bit_length()
     left, top = first_column & shared, first_row & shared
     trees = (
-        build_narrow(store, tile, column - left << _TILE_LEVEL, (row - top << _TILE_LEVEL) + 1)
-        for (column, row), tile in tiles.items()
+        build_narrow(
+            store, sector, column - left << _SECTOR_LEVEL, (row - top << _SECTOR_LEVEL) + 1
+        )
+        for (column, row), sector in sectors.items()
     )
-    return Tree.union(store, trees).shifted(left << _TILE_LEVEL, top << _TILE_LEVEL)
+    return Tree.union(store, trees).shifted(left << _SECTOR_LEVEL, top << _SECTOR_LEVEL)
 
 
 def build_unordered(store: Store, runs: Iterable[CellRun]) -> Tree:
@@ -96,7 +99,7 @@ def narrowed(tree: Tree) -> tuple[Node, int, int] | None:
     """A node that the kernel can scan, and its top-left cell. None if it would be too wide."""
     x = y = 0
     if tree.root.level > WIDEST_LEVEL and (box := tree.bounding_box()):
-        if max(box.width, box.height) > _TILE:
+        if max(box.width, box.height) > _SECTOR:
             return None
         x, y = box.x, box.y
     root = tree.shifted(-x, -y).root
@@ -113,12 +116,12 @@ def scan(tree: Tree, visit: Callable[[int, int, int], None]) -> None:
     bands = [(y, [(x, tree.root)])]
     while bands:
         y, band = bands.pop()
-        if band[0][1].level > _TILE_LEVEL:
+        if band[0][1].level > _SECTOR_LEVEL:
             bands += reversed(_halves(tree.store, y, band))
             continue
         runs: list[CellRun] = []
-        for x, tile in band:
-            _scan_node(tree.store, tile, x, y, lambda *run, found=runs: found.append(run))
+        for x, sector in band:
+            _scan_node(tree.store, sector, x, y, lambda *run, found=runs: found.append(run))
         for run in sorted(runs, key=lambda run: run[1]):
             visit(*run)
 
@@ -128,7 +131,7 @@ _Band = tuple[int, list[tuple[int, Node]]]
 
 def _halves(store: Store, y: int, band: list[tuple[int, Node]]) -> list[_Band]:
     """The upper and lower halves of a row of squares, where they are not empty."""
-    if len(band) > _MOST_TILES_ACROSS // 2:
+    if len(band) > _MOST_SECTORS_ACROSS // 2:
         raise _too_wide()
     half = 1 << (band[0][1].level - 1)
     halves: list[_Band] = [(y, []), (y + half, [])]
@@ -152,6 +155,7 @@ def _scan_node(
 
 def _too_wide() -> LimitError:
     return LimitError(
-        f"rows of cells fill more than {_MOST_TILES_ACROSS} stretches of 2^{_TILE_LEVEL} cells, "
-        "which is beyond the limit for runs; use macrocell (.mc), or cut a part with --window"
+        f"rows of cells fill more than {_MOST_SECTORS_ACROSS} stretches of 2^{_SECTOR_LEVEL} "
+        "cells, which is beyond the limit for runs; use macrocell (.mc), or cut a part with "
+        "--window"
     )

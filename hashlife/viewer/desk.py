@@ -13,7 +13,7 @@ from .pointer import Pointer
 from .scene import Scene
 from .viewport import Viewport
 
-PANELS = ("open", "save", "about", "place", "help")
+_PANELS = ("open", "save", "about", "place", "help")
 
 # A pointer that is dragged off the screen goes no further than this, in pixels.
 _FURTHEST_PIXEL = 1 << 14
@@ -103,7 +103,7 @@ class Desk:
             case ["panel", "identify"]:
                 self.inquiries.identify()
                 self.panel = "about"
-            case ["panel", str(name)] if name in PANELS:
+            case ["panel", str(name)] if name in _PANELS:
                 self.panel = None if self.panel == name else name
             case ["escape"] if self.player.leap or self.player.is_playing:
                 self.player.stop()

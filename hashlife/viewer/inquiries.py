@@ -15,8 +15,8 @@ _GRAPH_SIZE = {"width": 420, "height": 190}
 
 
 class Inquiries:
-    def __init__(self, player: Player, started: Callable[[Job[Any]], object]) -> None:
-        self._player, self._started = player, started
+    def __init__(self, player: Player, note_job: Callable[[Job[Any]], object]) -> None:
+        self._player, self._note_job = player, note_job
         self._identifying: Job[Identity] | None = None
         self._asked_about: tuple[Line, int] | None = None
         self._seeking_motion: Job[Identity] | None = None
@@ -27,7 +27,7 @@ class Inquiries:
         if not self.is_identifying:
             self._asked_about = self._player.line, self._player.generation
             self._identifying = Job(self._player.scene.pattern.identify)
-            self._started(self._identifying)
+            self._note_job(self._identifying)
 
     @property
     def is_identifying(self) -> bool:
@@ -45,7 +45,7 @@ class Inquiries:
         """Of the pattern, or of a part by itself. The box of a puffer's debris would mislead."""
         pattern = self._player.scene.pattern
         self._seeking_motion = Job((pattern.crop(part) if part else pattern).identify)
-        self._started(self._seeking_motion)
+        self._note_job(self._seeking_motion)
 
     @property
     def is_seeking_motion(self) -> bool:
@@ -81,7 +81,7 @@ class Inquiries:
             and _has_gap(line, player.generation)
         ):
             self._survey = Survey(line.origin, player.generation), line
-            self._started(self._survey[0])
+            self._note_job(self._survey[0])
 
     @property
     def is_busy(self) -> bool:

@@ -25,8 +25,8 @@ _PATIENCE_SECONDS = 0.03
 class Player:
     """It moves on only when `drive` is called, so a page that nobody watches costs nothing."""
 
-    def __init__(self, pattern: Pattern, started: Callable[[Job[Any]], object]) -> None:
-        self.history, self._started = History(), started
+    def __init__(self, pattern: Pattern, note_job: Callable[[Job[Any]], object]) -> None:
+        self.history, self._note_job = History(), note_job
         self.notices: list[str] = []
         self.leap: Leap | None = None
         self.wanted: int | None = None
@@ -143,7 +143,7 @@ class Player:
         if self.wanted is not None and not self.leap:
             start = self.history.latest_by(self.wanted, self.line.holding(self.wanted))
             self.leap = Leap(start, self.wanted, None if self.is_playing else self.scene)
-            self._started(self.leap)
+            self._note_job(self.leap)
             if self.leap.has_ended(_PATIENCE_SECONDS):
                 self._land(self.leap)
 
@@ -167,8 +167,8 @@ class Player:
             self._show(leap.result, line)
         if self.wanted == self.generation:
             self.wanted = None
-        is_short = isinstance(leap.error, MemoryLimitError) and leap.target != self._retried
-        if is_short and self.make_room():
+        is_out_of_memory = isinstance(leap.error, MemoryLimitError) and leap.target != self._retried
+        if is_out_of_memory and self.make_room():
             self._retried = leap.target
         elif leap.error:
             self.stop()

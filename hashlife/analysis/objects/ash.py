@@ -111,7 +111,7 @@ def dissect(
     # Beyond 64 bits, the arrays hold Python's integers.
     size_bytes = _BYTES_PER_CELL + (reach.bit_length() > 61) * (200 + 2 * reach.bit_length())
     with Loan(tree_of(pattern).store, "taking the ash apart", size_bytes * envelope.population):
-        return _bodies(pattern, envelope, window, budget)
+        return _ash_of(pattern, envelope, window, budget)
 
 
 def dissect_after_past(pattern: Pattern, window: int, budget: Budget) -> tuple[Ash | None, Pattern]:
@@ -133,7 +133,7 @@ def _sweep(
     raise OutOfReach(f"ash that covers more than {_MOST_CELLS:,} cells is not taken apart")
 
 
-def _bodies(pattern: Pattern, envelope: Pattern, window: int, budget: Budget) -> Ash | None:
+def _ash_of(pattern: Pattern, envelope: Pattern, window: int, budget: Budget) -> Ash | None:
     budget.spend(8 * envelope.population)
     known: dict[tuple[int, ...], Body] = {}
     for cells in clusters(pattern.cells(), envelope.cells()):

@@ -54,13 +54,13 @@ def packing(method: str, file: IO[bytes]) -> Any:
     return lzma.open(file, "wb")
 
 
-def method_of(data: bytes) -> str | None:
+def _method_of(data: bytes) -> str | None:
     return next((method for magic, method in _MAGIC.items() if data.startswith(magic)), None)
 
 
 def unpacked(data: bytes, label: str, most_bytes: int, loan: Loan) -> bytes:
     for _ in range(_MOST_LAYERS):
-        if (method := method_of(data)) is None:
+        if (method := _method_of(data)) is None:
             break
         data = _unpack(method, data, label, most_bytes, loan)
     return data

@@ -16,11 +16,11 @@ from .run import Run
 Progress = Callable[[Run, int, int], object]
 
 
-class Journey:
+class PeriodLeaps:
     """Takes one pattern to several ages, of which the first is the claimed period.
 
-    That run has the checkpoint. On its way it keeps the generations that the search for the least
-    period is likely to ask for.
+    The run to that age has the checkpoint. On its way it keeps the generations that the search
+    for the least period is likely to ask for.
     """
 
     def __init__(
