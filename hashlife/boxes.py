@@ -21,6 +21,10 @@ class Box(NamedTuple):
         return f"Box(x={x}, y={y}, width={width}, height={height})"
 
 
+# Stands in for the bounding box of an empty pattern, which has none.
+NOWHERE = Box(0, 0, 0, 0)
+
+
 def as_box(window: Sequence[int]) -> Box:
     """A caller's (x, y, width, height), checked."""
     if not isinstance(window, Sized) or len(window) != 4:
@@ -48,3 +52,15 @@ def _span(part: slice, reach: int) -> tuple[int, int]:
 
 def widened(box: Box, margin: int) -> Box:
     return Box(box.x - margin, box.y - margin, box.width + 2 * margin, box.height + 2 * margin)
+
+
+def within_square(box: Box, x: int, y: int, side: int) -> Box | None:
+    """The part of the box that lies in a square, measured from the square's corner (x, y)."""
+    left, right = max(box.x - x, 0), min(box.x + box.width - x, side)
+    top, bottom = max(box.y - y, 0), min(box.y + box.height - y, side)
+    return Box(left, top, right - left, bottom - top) if left < right and top < bottom else None
+
+
+def furthest_coordinate(box: Box) -> int:
+    """The greatest distance of any of its cells from either axis."""
+    return max(-box.x, -box.y, box.x + box.width - 1, box.y + box.height - 1)

@@ -7,7 +7,7 @@ import operator
 from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from typing import TYPE_CHECKING, Any, overload
 
-from .boxes import Box, as_box, sliced_box
+from .boxes import NOWHERE, Box, as_box, sliced_box
 from .engine import Engine, or_default, store_of
 from .errors import ArgumentError, RuleError
 from .rule import LIFE, Rule
@@ -183,7 +183,7 @@ class Pattern:
     def digest(self) -> str:
         """A 128-bit XXH3 of the cells, in hexadecimal: the same wherever the pattern stands,
         whatever its rule and generation, and on every machine."""
-        x, y, _, _ = self.bounding_box or (0, 0, 0, 0)
+        x, y, _, _ = self.bounding_box or NOWHERE
         return self._tree.shifted(-x, 1 - y).fingerprint()
 
     def advance(self, generations: int, *, time_limit: float | str | None = None) -> Pattern:
@@ -265,7 +265,7 @@ class Pattern:
         The four numbers may be given as one `Box`, or as the None that bounds an empty pattern.
         """
         rest = [number for number in (y, width, height) if number is not None]
-        window = [x, *rest] if rest else (0, 0, 0, 0) if x is None else x
+        window = [x, *rest] if rest else NOWHERE if x is None else x
         return self._with(self._tree.cropped(as_box(window)))
 
     def find(
@@ -337,7 +337,7 @@ class Pattern:
         """
         from .tree.arrays import to_array
 
-        box = (self.bounding_box or Box(0, 0, 0, 0)) if window is None else as_box(window)
+        box = (self.bounding_box or NOWHERE) if window is None else as_box(window)
         return to_array(self._tree, box, max_size)
 
     def save(

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
+from ..boxes import NOWHERE, furthest_coordinate
 from ..support.warning import warn
 from ..support.wording import to_digits
 from ..tree import rows
@@ -65,7 +66,7 @@ def _refuse_other_columns(document: Document, start: int, offset: int, title: st
 
 
 def estimate_bytes(tree: Tree, harmless_bytes: int) -> int:
-    x, y, width, height = tree.bounding_box() or (0, 0, 0, 0)
+    x, y, width, height = tree.bounding_box() or NOWHERE
     bits = max(-x, x + width).bit_length() + max(-y, y + height).bit_length()
     return tree.population() * (bits * 3 // 10 + 3)
 
@@ -77,8 +78,7 @@ def write(tree: Tree, notes: Notes, emit: Callable[[bytes], object]) -> None:
             columns = range(first, min(first + _CELLS_AT_ONCE, x + length))
             emit((ending.join(map(to_digits, columns)) + ending).encode())
 
-    x, y, width, height = tree.bounding_box() or (0, 0, 0, 0)
-    if max(-x, -y, x + width - 1, y + height - 1) >= _GOLLY_REACH:
+    if furthest_coordinate(tree.bounding_box() or NOWHERE) >= _GOLLY_REACH:
         warn(
             "Golly misreads Life 1.06 with coordinates beyond 32 bits; for Golly, save as "
             "macrocell (.mc)"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
-from ..boxes import Box
+from ..boxes import NOWHERE
 from ..support.warning import warn
 from ..tree import rows
 from ..tree.quadtree import Tree
@@ -72,7 +72,7 @@ def estimate_bytes(tree: Tree, harmless_bytes: int) -> int:
 def write(tree: Tree, notes: Notes, emit: Callable[[bytes], object]) -> None:
     # The first line is always a comment, by which other programs know the format.
     lines = [_NAME + (notes.name or ""), *(f"! {comment}" for comment in notes.comments)]
-    box = tree.bounding_box() or Box(0, 0, 0, 0)
+    box = tree.bounding_box() or NOWHERE
     if max(box.width, *(len(line.encode()) for line in lines)) >= _GOLLY_LINE_BYTES:
         warn(
             f"Golly misreads plaintext with lines of {_GOLLY_LINE_BYTES:,} characters or more; for "

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from ..boxes import Box
+from ..boxes import NOWHERE, Box, furthest_coordinate
 from ..support.warning import warn
 from ..support.wording import to_digits
 from ..tree import rows
@@ -30,8 +30,8 @@ def estimate_bytes(tree: Tree, harmless_bytes: int) -> int:
 
 
 def write(tree: Tree, notes: Notes, emit: Callable[[bytes], object]) -> None:
-    box = tree.bounding_box() or Box(0, 0, 0, 0)
-    if max(-box.x, -box.y, box.x + box.width - 1, box.y + box.height - 1) > _GOLLY_REACH:
+    box = tree.bounding_box() or NOWHERE
+    if furthest_coordinate(box) > _GOLLY_REACH:
         warn(
             "Golly cannot open RLE with coordinates beyond 10^9; for Golly, save as macrocell (.mc)"
         )

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .._core import Kernel
-from ..boxes import Box
+from ..boxes import NOWHERE, Box
 from ..errors import ArgumentError
 from ..support.output_size import check_size
 from ..support.quantities import bounded
@@ -77,7 +77,7 @@ def from_array(store: Store, grid: ArrayLike, x: int, y: int) -> Tree:
 
 def to_cells(tree: Tree, max_size: int | str | None) -> NDArray[Any]:
     population = tree.population()
-    box = tree.bounding_box() or Box(0, 0, 0, 0)
+    box = tree.bounding_box() or NOWHERE
     bits = max(abs(box.x) + box.width, abs(box.y) + box.height).bit_length()
     fits = bits < 63
     bytes_per_cell = 16 if fits else 2 * (40 + bits // 7)

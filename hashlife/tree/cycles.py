@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from itertools import chain, count, islice, takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
+from ..boxes import NOWHERE
 from ..rule import Rule
 from ..support.budget import Budget
 from .quadtree import Tree
@@ -34,8 +35,8 @@ class Cycle(NamedTuple):
 
 def as_cycle(earlier: Tree, later: Tree, generations: int) -> Cycle | None:
     """The cycle that two trees so many generations apart prove, if they have the same shape."""
-    x, y, *size = earlier.bounding_box() or (0, 0, 0, 0)
-    later_x, later_y, *later_size = later.bounding_box() or (0, 0, 0, 0)
+    x, y, *size = earlier.bounding_box() or NOWHERE
+    later_x, later_y, *later_size = later.bounding_box() or NOWHERE
     if size != later_size or earlier.population() != later.population():
         return None
     dx, dy = later_x - x, later_y - y

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 
 from .. import _core
 from .._core import LEAF_LEVEL, Kernel, Method, Node, SetOperation
-from ..boxes import Box
+from ..boxes import Box, furthest_coordinate, within_square
 from ..rule import Rule
 from ..rule.orientations import Orientation
 from ..support.budget import CALL_WORK, AllowanceSpent, Budget, meter
@@ -133,10 +133,9 @@ class Tree:
         return 1 << self.root.level
 
     def check_limit(self) -> None:
-        if self.root.level > LIMIT_LOG2 and (box := self.bounding_box()):
-            x, y, width, height = box
-            if min(x, y) < -LIMIT or max(x + width, y + height) - 1 > LIMIT:
-                raise beyond_limit("a coordinate")
+        box = self.bounding_box() if self.root.level > LIMIT_LOG2 else None
+        if box and furthest_coordinate(box) > LIMIT:
+            raise beyond_limit("a coordinate")
 
     def population(self) -> int:
         if self._population is None:
@@ -159,6 +158,14 @@ class Tree:
         x, y = corner_of(self.root.level)
         return Box(x + left, y + top, right - left + 1, bottom - top + 1)
 
+    def level_with_room(self, generations: int) -> int:
+        """The level of a square whose central half will hold the cells for so many generations.
+
+        Cells that start in its central quarter, and spread at the speed of light for an eighth of
+        its width, just stay inside that half.
+        """
+        return max(self.root.level + 2, (generations - 1).bit_length() + 3)
+
     def advanced(self, rule: Rule, generations: int, budget: Budget) -> Tree:
         """If the budget stops it, the memo keeps what the recursion has done."""
         tree, done = self.leap(rule, generations, budget, lands_when_spent=False)
@@ -174,10 +181,7 @@ class Tree:
         or when the budget's allowance is spent."""
         if generations == 0 or not self.root:
             return self, generations
-        # The result is the root's central half. Cells that start in the central quarter and
-        # spread at the speed of light for an eighth of the root's width just stay inside it.
-        level = max(self.root.level + 2, (generations - 1).bit_length() + 3)
-        store = self.store
+        store, level = self.store, self.level_with_room(generations)
         centre, short_at = _landing(
             store, self.root, level, rule, generations, store.method, budget, lands_when_spent
         )
@@ -219,13 +223,11 @@ class Tree:
 
     def _edges_of(self, box: Box) -> list[bytes] | None:
         """Of the part of a box that lies within the root, measured from the root's corner."""
-        x, y = corner_of(self.root.level)
-        last = (1 << self.root.level) - 1
-        left, right = max(box.x - x, 0), min(box.x - x + box.width - 1, last)
-        top, bottom = max(box.y - y, 0), min(box.y - y + box.height - 1, last)
-        if left > right or top > bottom:
+        level = self.root.level
+        if not (part := within_square(box, *corner_of(level), 1 << level)):
             return None
-        return [as_bits(edge) for edge in (left, top, right, bottom)]
+        left, top, width, height = part
+        return [as_bits(edge) for edge in (left, top, left + width - 1, top + height - 1)]
 
     def write_node_lines(self, emit: Callable[[bytes], object]) -> None:
         """The body of a macrocell file. It is the same for the same cells, in any store."""

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
-from ..boxes import Box
+from ..boxes import NOWHERE, Box
 from ..errors import ArgumentError, LimitError
 from ..rule import Rule
 from ..rule.orientations import ORIENTATIONS, Orientation, turned
@@ -115,7 +115,7 @@ def _turned(shape: _Shape, orientation: Orientation) -> _Shape:
 
 def _shape_of(form: Tree, margin: int) -> _Shape:
     """The cells, measured from the corner of their bounding box."""
-    x, y, width, height = form.bounding_box() or (0, 0, 0, 0)
+    x, y, width, height = form.bounding_box() or NOWHERE
     if (width + 2 * margin) * (height + 2 * margin) > _LARGEST_AREA:
         raise LimitError(
             f"the pattern to find, with its margin, covers more than {_LARGEST_AREA:,} cells; "

@@ -31,7 +31,7 @@ _Answer = TypeVar("_Answer")
 
 def with_room(tree: Tree, generations: int) -> Node:
     """A square whose centre holds the cells even if they spread at the speed of light."""
-    level = max(tree.root.level + 2, (generations - 1).bit_length() + 3, BASE_LEVEL)
+    level = max(tree.level_with_room(generations), BASE_LEVEL)
     return tree.store.call(Kernel.padded, tree.root, level)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Generator
 from itertools import islice
 
 from .._core import Node
-from ..boxes import Box
+from ..boxes import Box, within_square
 from ..support.budget import Budget
 from .cycles import single_steps
 from .loan import Loan
@@ -22,7 +22,7 @@ class TouchSearch(Recursion[_Question, int | None]):
     def first_age(self, tree: Tree, box: Box, generations: int, budget: Budget) -> int | None:
         """None if the rectangle stays empty for so many generations, the last included."""
         root = with_room(tree, generations)
-        if not (part := _within(box, *corner_of(root.level - 1), 1 << (root.level - 1))):
+        if not (part := within_square(box, *corner_of(root.level - 1), 1 << (root.level - 1))):
             return None
         with Loan(self.store, "watching the rectangle") as loan:
             return self.answer((root, generations, part), root.level, budget, loan)
@@ -39,7 +39,7 @@ class TouchSearch(Recursion[_Question, int | None]):
             )
             return next((age for age, later in enumerate(steps) if later.cropped(box)), None)
         side, elapsed = 1 << (square.level - 2), 0
-        parts = [_within(box, x, y, side) for y in (0, side) for x in (0, side)]
+        parts = [within_square(box, x, y, side) for y in (0, side) for x in (0, side)]
         for squares, span in self.rounds(square, generations):
             asked = [(each, span, part) for each, part in zip(squares, parts, strict=True) if part]
             yield from asked
@@ -47,10 +47,3 @@ class TouchSearch(Recursion[_Question, int | None]):
                 return elapsed + min(ages)
             elapsed += span
         return None
-
-
-def _within(box: Box, x: int, y: int, side: int) -> Box | None:
-    """The part of the box that lies in a square, from the square's corner."""
-    left, right = max(box.x - x, 0), min(box.x + box.width - x, side)
-    top, bottom = max(box.y - y, 0), min(box.y + box.height - y, side)
-    return Box(left, top, right - left, bottom - top) if left < right and top < bottom else None

@@ -14,6 +14,7 @@ from ...pattern import Pattern
 from ...support.budget import MILLION, AllowanceSpent, Budget
 from ...support.quantities import LIMIT, not_past
 from ..effort import default_budget, detached, given_up, ran_out
+from ..objects.cycles import box_of
 from ..results import Growth, Law
 from ..settling.search import SettlementSearch, near_origin
 from ..settling.settlement import Settlement
@@ -108,12 +109,9 @@ class LawSearch:
     def __init__(self, pattern: Pattern, budget: Budget, to: int | None) -> None:
         self._pattern, self._budget = pattern, budget
         self._ladder = Ladder(pattern)
-        _, _, width, height = pattern.bounding_box or (0, 0, 0, 0)
-        self._crossings_log2 = max(width, height).bit_length() + _CROSSINGS_LOG2
-        usual = [
-            min(1 << horizon_log2(max(width, height)) * n, LIMIT - pattern.generation)
-            for n in (1, 2)
-        ]
+        size = max(box_of(pattern)[2:])
+        self._crossings_log2 = size.bit_length() + _CROSSINGS_LOG2
+        usual = [min(1 << horizon_log2(size) * n, LIMIT - pattern.generation) for n in (1, 2)]
         self._horizons = usual if to is None else [to - pattern.generation]
 
         self._allowance, self._work_at_the_top = _FIRST_ALLOWANCE, 0

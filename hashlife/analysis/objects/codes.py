@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
+from ...boxes import NOWHERE
 from ...formats.apgcode import encode
 from ...pattern import Pattern, tree_of
 from ...support.budget import CALL_WORK, Budget
@@ -62,7 +63,7 @@ def is_small(tree: Tree) -> bool:
     """Whether one phase is within the limits of a code."""
     if not tree.has_at_most(_MOST_CELLS):
         return False
-    _, _, width, height = tree.bounding_box() or (0, 0, 0, 0)
+    _, _, width, height = tree.bounding_box() or NOWHERE
     return max(width, height) <= _WIDEST
 
 

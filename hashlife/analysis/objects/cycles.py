@@ -5,13 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from ...boxes import Box
+from ...boxes import NOWHERE, Box
 from ...pattern import Pattern, advanced, tree_of
 from ...support.arithmetic import least_period
 from ...support.budget import Budget
 from ...tree.cycles import Cycle, as_cycle
-
-_NOWHERE = Box(0, 0, 0, 0)
 
 # A way to take a pattern some generations on.
 Leap = Callable[[Pattern, int, Budget], Pattern]
@@ -33,7 +31,7 @@ class Copies(NamedTuple):
 
 
 def box_of(pattern: Pattern) -> Box:
-    return pattern.bounding_box or _NOWHERE
+    return pattern.bounding_box or NOWHERE
 
 
 def cycle_between(earlier: Pattern, later: Pattern) -> Cycle | None:
