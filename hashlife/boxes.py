@@ -1,9 +1,9 @@
 """Rectangles of cells."""
 
-from collections.abc import Sequence, Sized
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from .errors import ArgumentError
+from .support.arguments import as_tuple
 from .support.quantities import bounded, whole
 from .support.wording import to_digits
 
@@ -27,9 +27,7 @@ NOWHERE = Box(0, 0, 0, 0)
 
 def as_box(window: Sequence[int]) -> Box:
     """A caller's (x, y, width, height), checked."""
-    if not isinstance(window, Sized) or len(window) != 4:
-        raise ArgumentError("a window is four numbers: x, y, width and height")
-    x, y, width, height = window
+    x, y, width, height = as_tuple(window, 4, "a window is four numbers: x, y, width and height")
     return Box(
         bounded(x, "x"),
         bounded(y, "y"),

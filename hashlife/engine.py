@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from .errors import ArgumentError
 from .support import system
+from .support.arguments import wrong_type
 from .support.quantities import as_bytes, whole
 from .support.wording import either, quoted, size_text
 from .tree.store import METHODS, Store
@@ -129,4 +130,6 @@ _default: dict[str, Engine] = {}
 
 
 def or_default(engine: Engine | None) -> Engine:
+    if not isinstance(engine, Engine | None):
+        raise wrong_type(engine, "the engine", "an Engine")
     return engine or _default.get("engine") or _default.setdefault("engine", Engine())

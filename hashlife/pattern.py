@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import operator
-from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, overload
 
 from .boxes import NOWHERE, Box, as_box, sliced_box
@@ -12,6 +12,7 @@ from .engine import Engine, or_default, store_of
 from .errors import ArgumentError, RuleError
 from .rule import LIFE, Rule
 from .rule.orientations import orientation_named
+from .support.arguments import as_several, as_text, as_tuple
 from .support.budget import AllowanceSpent, Budget
 from .support.output_size import NO_SIZE_LIMIT
 from .support.quantities import bounded, whole
@@ -130,16 +131,17 @@ class Pattern:
     ) -> Pattern:
         """The same cells with other attributes. An empty name removes the name."""
         if comments is not None:
-            texts = [comments] if isinstance(comments, str) else comments
-            lines = (line for text in texts for line in text.splitlines() or [""])
-            comments = tuple(printable(line).rstrip() for line in lines)
-        engine, rule = engine or self._engine, self._rule if rule is None else Rule(rule)
+            comments = _comment_lines(comments)
+        if name is not None:
+            name = printable(" ".join(as_text(name, "the name").split()))
+        engine = self._engine if engine is None else or_default(engine)
+        rule = self._rule if rule is None else Rule(rule)
         return self._of(
             engine,
             self._tree.moved_to(store_of(engine)),
             rule,
             self._generation if generation is None else bounded(generation, "generation", least=0),
-            self._name if name is None else printable(" ".join(name.split())) or None,
+            self._name if name is None else name or None,
             self._comments if comments is None else comments,
             self._foresight if engine is self._engine and rule == self._rule else None,
         )
@@ -433,9 +435,8 @@ class Pattern:
                 "`in` asks about one cell (x, y); to look for a pattern anywhere, use "
                 "pattern.find(small), or for the same cells in place, small <= pattern"
             )
-        if not isinstance(cell, Sized) or len(cell) != 2:
-            raise ArgumentError("a cell is a pair (x, y)")
-        return bool(self._tree.cropped(Box(whole(cell[0], "x"), whole(cell[1], "y"), 1, 1)))
+        x, y = as_tuple(cell, 2, "a cell is a pair (x, y)")
+        return bool(self._tree.cropped(Box(whole(x, "x"), whole(y, "y"), 1, 1)))
 
     def __iter__(self) -> Iterator[tuple[int, int]]:
         from .tree.arrays import each_cell
@@ -454,8 +455,7 @@ class Pattern:
         return hash((self._rule, self._tree))
 
     def _require_same_rule(self, other: Pattern) -> None:
-        if not isinstance(other, Pattern):
-            raise ArgumentError(f"expected a Pattern, not {type(other).__name__}; load it first")
+        check_pattern(other)
         if self._rule != other._rule:
             raise RuleError(
                 f"the patterns have different rules, {self._rule} and {other._rule}; give one "
@@ -515,9 +515,22 @@ class Pattern:
         return thumbnail(self)
 
 
+def _comment_lines(comments: str | Iterable[str]) -> tuple[str, ...]:
+    if isinstance(comments, str):
+        comments = [comments]
+    texts = (as_text(each, "a comment") for each in as_several(comments, "the comments", "text"))
+    return tuple(printable(line).rstrip() for text in texts for line in text.splitlines() or [""])
+
+
 # These are for the layers above. As methods, they would be part of the public surface.
 
 pattern_of = Pattern._of  # noqa: SLF001
+
+
+def check_pattern(pattern: Pattern) -> None:
+    """For a caller's argument. The usual mistake is to give a pattern's name or path."""
+    if not isinstance(pattern, Pattern):
+        raise ArgumentError(f"expected a Pattern, not {type(pattern).__name__}; load it first")
 
 
 def tree_of(pattern: Pattern) -> Tree:

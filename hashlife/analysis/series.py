@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from ..boxes import as_box
-from ..errors import ArgumentError
-from ..pattern import Pattern, tree_of
+from ..pattern import Pattern, check_pattern, tree_of
+from ..support.arguments import as_several
 from ..support.arithmetic import round_step
 from ..support.budget import Budget
 from ..support.quantities import bounded, whole
@@ -51,8 +51,8 @@ def populations(
     With a window (x, y, width, height), only the cells in it are counted. To have each sample
     as soon as it is known, use `hashlife.Run`.
     """
-    if not isinstance(generations, Iterable):
-        raise ArgumentError("populations takes several numbers of generations, as in [0, 10, 100]")
+    check_pattern(pattern)
+    generations = as_several(generations, "the generations", "several numbers, as in [0, 10, 100]")
     wanted = [bounded(number, "the number of generations", least=0) for number in generations]
     box = None if window is None else as_box(window)
     counts, start, law = {}, pattern.generation, FarLaw(pattern)

@@ -6,7 +6,8 @@ import itertools
 import os
 
 from ..errors import FileError
-from ..pattern import Pattern
+from ..pattern import Pattern, check_pattern
+from ..support.arguments import as_path
 from ..support.atomic import is_special
 from ..support.output_size import NO_SIZE_LIMIT
 from .text.compression import without_suffixes
@@ -25,7 +26,8 @@ def save_beside(pattern: Pattern, path: str | os.PathLike[str]) -> str:
     """
     import tempfile
 
-    path = os.fspath(path)
+    check_pattern(pattern)
+    path = as_path(path, "the path")
     if path == "-" or is_special(path):
         return _save_in(tempfile.gettempdir(), "hashlife", pattern)
     folder, name = os.path.split(path)

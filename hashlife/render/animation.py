@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 
 from ..boxes import Box
 from ..errors import ArgumentError, LimitError
-from ..pattern import Pattern
+from ..pattern import Pattern, check_pattern
 from ..running.run import Run
 from ..support.atomic import replacing
 from ..support.quantities import bounded
@@ -66,6 +66,7 @@ def animate(
         size: the exact (width, height) in pixels. By default, what suits, up to 560 by 440.
         progress: as for `Run`.
     """
+    check_pattern(pattern)
     box = checked_window(window)
     room = _NATURAL_ROOM if size is None else checked_size(size, "pixels", LONGEST_SIDE)
     generations = _schedule(pattern.generation if start is None else start, to, every, room)

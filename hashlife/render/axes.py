@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..errors import ArgumentError
+from ..support.arguments import as_several, as_tuple
 from ..support.arithmetic import round_step
 from ..support.quantities import whole
 from .labels import numeral
@@ -26,10 +27,7 @@ class Axis(NamedTuple):
 
 def axes_for(points: Sequence[tuple[int, int]], x_steps: int, y_steps: int) -> tuple[Axis, Axis]:
     """Generation and population, in order of generation, each in about that many steps."""
-    checked = sorted(
-        (whole(generation, "a generation", least=0), whole(population, "a population", least=0))
-        for generation, population in points
-    )
+    checked = sorted(map(_as_point, as_several(points, "the points", "a series of pairs")))
     if not checked:
         raise ArgumentError("there is nothing to plot; give at least one (generation, population)")
     generations, populations = zip(*checked, strict=True)
@@ -40,6 +38,11 @@ def axes_for(points: Sequence[tuple[int, int]], x_steps: int, y_steps: int) -> t
         (_logarithmic if log_x else _linear)("generation", generations, min(x_steps, _MOST_STEPS)),
         (_logarithmic if log_y else _linear)("population", populations, min(y_steps, _MOST_STEPS)),
     )
+
+
+def _as_point(point: tuple[int, int]) -> tuple[int, int]:
+    generation, population = as_tuple(point, 2, "each point is a pair (generation, population)")
+    return whole(generation, "a generation", least=0), whole(population, "a population", least=0)
 
 
 def _spans_decades(values: Sequence[int]) -> bool:

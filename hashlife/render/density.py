@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ..boxes import Box, as_box
 from ..errors import ArgumentError, LimitError
 from ..pattern import Pattern, tree_of
+from ..support.arguments import as_tuple
 from ..support.quantities import whole
 from ..support.wording import brief
 from ..tree.loan import Loan
@@ -104,9 +105,8 @@ def checked_window(window: Sequence[int] | None) -> Box | None:
 
 
 def checked_size(size: Sequence[int], unit: str, longest_side: int) -> tuple[int, int]:
-    if len(size) != 2:
-        raise ArgumentError("a size is two numbers: width and height")
-    width, height = whole(size[0], "the width", least=1), whole(size[1], "the height", least=1)
+    width, height = as_tuple(size, 2, "a size is two numbers: width and height")
+    width, height = whole(width, "the width", least=1), whole(height, "the height", least=1)
     if max(width, height) > longest_side:
         raise LimitError(
             f"a picture of {brief(width)} x {brief(height)} {unit} is over the limit of "

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ..boxes import Box
-from ..pattern import Pattern
+from ..pattern import Pattern, check_pattern
 from ..support.atomic import replacing
 from . import labels
 from .canvas import LONGEST_SIDE, Canvas
@@ -60,6 +60,7 @@ def picture(
 
 
 def _canvas(pattern: Pattern, window: Box | None, size: Sequence[int] | None) -> Canvas:
+    check_pattern(pattern)
     return Canvas.fitting(
         window or pattern.bounding_box, _room(size), margin=not window, exact_size=size is not None
     )

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ..errors import HashlifeError
+from ..support.arguments import as_text
 from ..support.atomic import replacing
 from ..support.wording import printable
 from .axes import Axis, axes_for
@@ -34,7 +35,7 @@ def save_plot(
 
     An axis is logarithmic where a linear one would crowd the points. Needs matplotlib.
     """
-    format = _plot_format(path)
+    format, title = _plot_format(path), as_text(title, "the title")
     x, y = axes_for(points, 7, 7)
 
     import matplotlib.style

@@ -8,7 +8,7 @@ import textwrap
 from collections.abc import Sequence
 
 from ..boxes import Box
-from ..pattern import Pattern
+from ..pattern import Pattern, check_pattern
 from . import braille, labels
 from .density import View, checked_size, checked_window, shades
 
@@ -37,6 +37,7 @@ def draw(
             prompt. The caption and one line of picture are always drawn.
         plain: use only ASCII, and no colour.
     """
+    check_pattern(pattern)
     if size is None:
         terminal = shutil.get_terminal_size()
         size = min(terminal.columns, _LONGEST_SIDE), min(max(terminal.lines - 1, 1), _LONGEST_SIDE)

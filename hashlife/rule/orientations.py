@@ -33,11 +33,11 @@ HEXAGONAL_ORIENTATIONS: tuple[Orientation, ...] = tuple(
 
 
 def orientation_named(name: str) -> Orientation:
-    if not (orientation := ORIENTATIONS.get(_SYNONYMS.get(name, name))):
+    if not isinstance(name, str) or (name not in ORIENTATIONS and name not in _SYNONYMS):
         raise ArgumentError(
             f"{quoted(str(name))} is not a transform; use one of {', '.join(ORIENTATIONS)}"
         )
-    return orientation
+    return ORIENTATIONS[_SYNONYMS.get(name, name)]
 
 
 def turned(cell: Cell, orientation: Orientation) -> Cell:

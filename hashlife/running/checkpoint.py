@@ -10,6 +10,7 @@ from ..errors import FileError, LimitError, TimeLimitError
 from ..formats import check_output, save, save_beside
 from ..formats.reading import load_own
 from ..pattern import Pattern, tree_of
+from ..support.arguments import as_path
 from ..support.atomic import is_special, replacing
 from ..support.budget import GRACE_SECONDS, Budget
 from ..support.output_size import NO_SIZE_LIMIT
@@ -25,9 +26,10 @@ _FAILURES = (FileError, LimitError, MemoryError)
 
 class Checkpoint:
     def __init__(self, path: str | os.PathLike[str], start: Pattern, budget: Budget) -> None:
+        path = as_path(path, "the checkpoint")
         self._path, self._start, self._budget = os.path.abspath(path), start, budget
-        self._label = printable(os.fspath(path))
-        if os.path.normcase(self._path) != os.path.abspath(os.devnull) and is_special(self._path):
+        self._label = printable(path)
+        if self._path != os.devnull and is_special(self._path):
             raise FileError(
                 f"{self._label} is a pipe or a device, from which no run could resume; give "
                 "--checkpoint a file"

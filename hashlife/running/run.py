@@ -10,7 +10,8 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from ..errors import MemoryLimitError, TimeLimitError
-from ..pattern import LEAST_SLOW, Pattern, advanced, foresight_of, tree_of
+from ..pattern import LEAST_SLOW, Pattern, advanced, check_pattern, foresight_of, tree_of
+from ..support.arguments import wrong_type
 from ..support.budget import GRACE_SECONDS, AllowanceSpent, Budget
 from ..support.quantities import bounded, not_past
 from ..support.wording import brief
@@ -70,6 +71,9 @@ class Run:
         progress: Callable[[Run], object] | None = None,
         period: int | None = None,
     ) -> None:
+        check_pattern(pattern)
+        if progress is not None and not callable(progress):
+            raise wrong_type(progress, "progress", "a function")
         period = None if period is None else bounded(period, "the period", least=1)
         self._budget = Budget(time_limit)
         self._work = 0  # Of its leaps alone, which may be made from different threads.

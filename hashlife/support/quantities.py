@@ -6,6 +6,7 @@ import re
 from typing import SupportsIndex
 
 from ..errors import ArgumentError, LimitError
+from .arguments import as_text, wrong_type
 from .wording import brief, from_digits, quoted
 
 LIMIT_LOG2 = 65536
@@ -57,7 +58,7 @@ def parse_number(text: str) -> int:
 
     A number beyond 2^65536 is refused before it is built.
     """
-    what = f"the number {quoted(text)}"
+    what = f"the number {quoted(as_text(text, 'a number to parse'))}"
     if len(text) > 2 * MOST_DIGITS:
         raise beyond_limit(what)
     compact = re.sub(r"\s*([-+*^])\s*", r"\1", text.strip().lower()).replace("**", "^")
@@ -104,7 +105,8 @@ def _literal(literal: str, text: str) -> int:
 
 def parse_size(text: str) -> int:
     """Read a number of bytes: `500M`, `4G`, `1.5GiB`. K, M, G and T are powers of 1024."""
-    match = re.fullmatch(r"(\d{1,20}(?:\.\d{1,20})?) *(?:([kmgt])i?)?b?", text.strip().lower())
+    compact = as_text(text, "a size to parse").strip().lower()
+    match = re.fullmatch(r"(\d{1,20}(?:\.\d{1,20})?) *(?:([kmgt])i?)?b?", compact)
     if not match:
         raise ArgumentError(f"{quoted(text)} is not a size; write it like 500M or 4G")
     return int(float(match[1]) * 1024 ** " kmgt".index(match[2] or " "))
@@ -114,7 +116,7 @@ def parse_duration(text: str) -> float:
     """Read a time as seconds: `90`, `90s`, `500ms`, `5m`, `1.5h`, `2d`, `1h30m`."""
     units = {"ms": 0.001, "s": 1, "sec": 1, "m": 60, "min": 60, "h": 3600, "d": 86400, "": 1}
     part = r"(\d{1,12}(?:\.\d{1,12})?|\.\d{1,12}) *(ms|sec|s|min|m|h|d|$) *"
-    compact = text.strip().lower()
+    compact = as_text(text, "a time to parse").strip().lower()
     if re.fullmatch(f"(?:{part})+", compact):
         seconds = sum(float(count) * units[unit] for count, unit in re.findall(part, compact))
         if seconds > 0:
@@ -129,6 +131,12 @@ def as_bytes(size: int | str, what: str) -> int:
 def as_seconds(duration: float | str, what: str) -> float:
     if isinstance(duration, str):
         return parse_duration(duration)
-    if not duration >= 0:
+    try:
+        seconds = float(duration)
+    except OverflowError:
+        seconds = math.inf if duration > 0 else -math.inf
+    except (TypeError, ValueError):
+        raise wrong_type(duration, what, "a number of seconds, or text such as '90s'") from None
+    if not seconds >= 0:
         raise ArgumentError(f"{what} must be a number of seconds, and not negative")
-    return duration
+    return seconds

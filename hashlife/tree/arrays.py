@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from .._core import Kernel
 from ..boxes import NOWHERE, Box
 from ..errors import ArgumentError
+from ..support.arguments import as_several
 from ..support.output_size import check_size
 from ..support.quantities import bounded
 from . import rows
@@ -25,6 +26,7 @@ _REMEDY = "crop it first, save it as macrocell (.mc), or raise max_size"
 
 def from_cells(store: Store, cells: Iterable[Iterable[int]]) -> Tree:
     if not _is_narrow_array(cells):
+        cells = as_several(cells, "the cells", "pairs (x, y)")
         return rows.build_unordered(store, map(_as_run, cells))
     pairs = np.asarray(cells, dtype=np.int64)
     # Ctrl-C cannot interrupt a sort, so each is kept short.

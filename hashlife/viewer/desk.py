@@ -37,7 +37,8 @@ class Desk:
         # What the camera owes once the player has arrived: a fit, or one only if sight is lost.
         self._owes_fit, self._owes_sight = True, False
         if at is not None:
-            self.player.go_to(at)
+            # The library checks that it is a generation, so that no leap's thread is left to fail.
+            self.player.go_to(pattern.replace(generation=at).generation)
             self.player.drive()
 
     def _note_job(self, job: Job[Any]) -> None:

@@ -7,7 +7,7 @@ import dataclasses
 from typing import Any
 
 from ...errors import ArgumentError, LimitError, MemoryLimitError, TimeLimitError
-from ...pattern import Pattern, advanced
+from ...pattern import Pattern, advanced, check_pattern
 from ...support.budget import MILLION, Budget
 from ...support.quantities import bounded, not_past
 from ...support.wording import brief
@@ -56,6 +56,7 @@ def identify(
             test of `period`, or no limit if `to` is given.
         to: the last generation to examine.
     """
+    check_pattern(pattern)
     return identify_by(advanced, pattern, period=period, time_limit=time_limit, to=to)
 
 

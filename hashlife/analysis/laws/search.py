@@ -10,7 +10,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from ...errors import LimitError, TimeLimitError
-from ...pattern import Pattern
+from ...pattern import Pattern, check_pattern
 from ...support.budget import MILLION, AllowanceSpent, Budget
 from ...support.quantities import LIMIT, not_past
 from ..effort import default_budget, detached, given_up, ran_out
@@ -73,6 +73,7 @@ def growth(
             given. A confirmed law ends the search sooner.
         to: the last generation to examine. By default 2^64, or 2^128 if that shows no law.
     """
+    check_pattern(pattern)
     budget = default_budget(time_limit, to)
     search = LawSearch(pattern, budget, None if to is None else not_past(to, pattern.generation))
     while not search.is_over:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ...boxes import NOWHERE
 from ...formats.apgcode import encode
-from ...pattern import Pattern, tree_of
+from ...pattern import Pattern, check_pattern, tree_of
 from ...support.budget import CALL_WORK, Budget
 from ...support.wording import to_digits
 from ...tree.cycles import Cycle, short_cycle
@@ -28,6 +28,7 @@ def apgcode(pattern: Pattern) -> str | None:
     It is the shortest, and then the first alphabetically, over every phase and every orientation
     in which the rule is the same.
     """
+    check_pattern(pattern)
     cell_generations = 0
 
     def goes_on(phase: Tree) -> bool:
