@@ -1,5 +1,7 @@
 """The analyses' default time limit, and what a verdict's note says when one is cut short."""
 
+import math
+
 from ..errors import LimitError, MemoryLimitError, TimeLimitError
 from ..support.budget import Budget
 
@@ -33,8 +35,13 @@ class OutOfReach(Exception):
     """A search has met a fixed limit of its own. The text is a note that names the limit."""
 
 
+def with_an_end(budget: Budget, most_work: float) -> Budget:
+    """A part for a search that might never end. Its work is limited only if its time is not."""
+    return budget.part(math.inf if budget.has_deadline else most_work)
+
+
 def given_up(sought: str) -> str:
-    """For a search that might never end, and has no deadline to end it."""
+    """The note for a search that has done the most work allowed it without a deadline."""
     return f"the search for {sought} was given up; give a --time-limit to go on until then"
 
 

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import math
 from typing import Any
 
 from ...errors import LimitError
 from ...pattern import Pattern
 from ...support.budget import MILLION, AllowanceSpent, Budget
-from ..effort import given_up, one_note, ran_out
+from ..effort import given_up, one_note, ran_out, with_an_end
 from ..laws.search import LawSearch
 from ..results import Identity
 from ..trails.outline import Outline
@@ -49,10 +48,9 @@ class GrowthSearch:
             self._explained, self._mechanism = outline, self._explain(outline) if outline else {}
 
     def _explain(self, outline: Outline) -> dict[str, Any]:
-        allowance = math.inf if self._budget.has_deadline else _MOST_MECHANISM_WORK
         try:
             with self._budget.binding():
-                return explained(outline, self._budget.part(allowance))
+                return explained(outline, with_an_end(self._budget, _MOST_MECHANISM_WORK))
         except AllowanceSpent:
             return {"note": given_up("the mechanism")}
         except LimitError as error:

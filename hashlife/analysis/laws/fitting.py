@@ -17,8 +17,14 @@ from ...support.arithmetic import least_period
 from ...support.budget import Budget
 from ..effort import OutOfReach
 from ..polynomials import Parabola
+from ..results import Law
 from ..timeline import Timeline
-from .ladder import Ladder, Point
+from .ladder import LEAST_HEIGHT, Ladder, Point
+
+LAW_OF_DEGREE: tuple[Law, ...] = ("bounded", "linear", "quadratic")
+
+# Most patterns have settled by one of these, and sampling is cheaper the earlier it is done.
+_EARLY_BASES_LOG2 = (16, 24, 32)
 
 _CONSECUTIVE_STARTS = 6
 _SCATTERED_STARTS = 10
@@ -39,6 +45,19 @@ class Fit(NamedTuple):
 
 class _NoFit(Exception):
     """The search has come too near the top of the ladder."""
+
+
+def bases_for(ladder: Ladder) -> list[int]:
+    """The rungs at which to fit. A law has to hold from some generation to its square, unless the
+    ladder is so short that ordinary patterns are still settling there."""
+    height = ladder.height
+    if height < LEAST_HEIGHT:
+        return []
+    if height < 24:
+        return [1 << height // 2, 1 << 2 * height // 3]
+    rungs_log2 = [generation.bit_length() - 1 for generation, _ in ladder.rungs]
+    halfway = max(log2 for log2 in rungs_log2 if 2 * log2 <= height)
+    return [*(1 << log2 for log2 in _EARLY_BASES_LOG2 if log2 < halfway - 2), 1 << halfway]
 
 
 def simple_fraction(estimates: Iterable[Fraction], most_denominator: int) -> Fraction | None:
@@ -138,9 +157,8 @@ class Fitter:
         for index, start in enumerate(self._starts):
             for multiple in (1, 3 + index % 5):
                 later_by = multiple * part
-                if self._parabola(start, spacing).at(later_by) != self._population(
-                    start + later_by
-                ):
+                predicted = self._parabola(start, spacing).at(later_by)
+                if predicted != self._population(start + later_by):
                     return start
         return None
 

@@ -63,9 +63,7 @@ class Formula(NamedTuple):
 
     def taken_back(self, pattern: Pattern, budget: Budget) -> Formula:
         """From the first generation that it holds from, which is found by counting them all."""
-        counted = _counted(pattern, self.start - pattern.generation, budget) + list(
-            self.populations
-        )
+        counted = [*_counted(pattern, self.start - pattern.generation, budget), *self.populations]
         budget.spend(len(counted))
         misses = _differences(counted, self.period, self.degree + 1)
         age = next((age + 1 for age in reversed(range(len(misses))) if misses[age]), 0)

@@ -15,6 +15,9 @@ from ..timeline import Timeline
 # Above this generation the rungs are further apart than doublings, or there would be thousands.
 _DENSE_LOG2 = 128
 
+# A ladder of fewer doublings than this shows nothing of the long run.
+LEAST_HEIGHT = 10
+
 
 class Point(NamedTuple):
     generation: int

@@ -4,51 +4,43 @@ from __future__ import annotations
 
 import contextlib
 import dataclasses
-import math
 from collections.abc import Iterator
-from fractions import Fraction
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from ...errors import LimitError, TimeLimitError
 from ...pattern import Pattern, check_pattern
 from ...support.budget import MILLION, AllowanceSpent, Budget
 from ...support.quantities import LIMIT, not_past
-from ..effort import default_budget, detached, given_up, ran_out
+from ..effort import default_budget, detached, given_up, ran_out, with_an_end
 from ..objects.cycles import box_of
-from ..results import Growth, Law
+from ..results import Growth
 from ..settling.search import SettlementSearch, near_origin
 from ..settling.settlement import Settlement
 from ..timeline import Timeline
 from ..trails.outline import Outline
 from ..trails.search import ProofSearch
 from . import trends
-from .fitting import Fit, Fitter
+from .fitting import LAW_OF_DEGREE, Fit, Fitter, bases_for
 from .formula import LONGEST_PERIOD, Formula, formula_from, with_formula
 from .ladder import Ladder
 from .settled import population_period
 
-_LAW_OF_DEGREE: tuple[Law, ...] = ("bounded", "linear", "quadratic")
-
-# How far to look, unless the pattern is so wide that its parts could meet later than the fit.
+# The ladder is climbed to 2^64, and a law is fitted at about the square root of that. By then a
+# signal should have crossed the pattern 2^12 times, so a very wide one is followed further.
 _HORIZON_LOG2 = 64
 _CROSSINGS_LOG2 = 12
-
-# Most patterns have settled by one of these, and sampling is cheaper the earlier it is done.
-_EARLY_BASES_LOG2 = (16, 24, 32)
-
-# Less than this shows nothing of the long run.
-_LEAST_HEIGHT = 10
 
 # The work for climbing in the first round, and how much more each later round gets.
 _FIRST_ALLOWANCE, _ALLOWANCE_GROWTH = MILLION / 2, 1.4
 
 # The other steps' work, as shares of that. They get half as much while there is climbing to do.
-_FILL_SHARE, _FIT_SHARE, _PROOF_SHARE, _INDUCTION_SHARE = 0.3, 1.0, 0.6, 4.0
+_FILL_SHARE, _FIT_SHARE, _SETTLING_SHARE, _INDUCTION_SHARE = 0.3, 1.0, 0.6, 4.0
 
 # A period may never be found, so with no deadline the search ends this long after the climb.
 _MOST_WORK_AT_THE_TOP = 60 * MILLION
 
-# What a proof may cost when it is wanted only to save a leap.
+# The work that a proof may cost when it is wanted only to save a leap: for a population that looks
+# linear, and for any other.
 _MOST_FOR_LINEAR, _MOST_FOR_OTHERS = 30 * MILLION, MILLION
 
 
@@ -113,14 +105,17 @@ class LawSearch:
         size = max(box_of(pattern)[2:])
         self._crossings_log2 = size.bit_length() + _CROSSINGS_LOG2
         usual = [min(1 << horizon_log2(size) * n, LIMIT - pattern.generation) for n in (1, 2)]
+        # The ages to climb to. The second is taken up only if the first shows no exact law.
         self._horizons = usual if to is None else [to - pattern.generation]
 
         self._allowance, self._work_at_the_top = _FIRST_ALLOWANCE, 0
         self._is_unfinished = False  # Whether some step of this round wanted more work.
         self._fitters: dict[int, Fitter] = {}
         self._fitted: _Fitted | None = None
-        self._proof: tuple[int, SettlementSearch] | None = None  # With the age that it goes to.
-        self._induction: tuple[tuple[int, Fit], ProofSearch] | None = None  # With its base and fit.
+        # The searches for a proof. Each is kept with what it was made for, and is made afresh when
+        # that changes: the age that it goes to, or the base and fit that it is to prove.
+        self._settling: tuple[int, SettlementSearch] | None = None
+        self._induction: tuple[tuple[int, Fit], ProofSearch] | None = None
         self._proved: Growth | None = None
         self._known: Formula | Pattern | None = None  # A proved formula, or where one starts.
         self._note: str | None = None
@@ -170,19 +165,17 @@ class LawSearch:
         if self._fitted:
             base, top, (degree, rate, period) = self._fitted
             notes = [self._fitters[base].note] if degree else []
-            found = self._growth(_LAW_OF_DEGREE[degree], rate, period)
-            found = dataclasses.replace(found, checked_to=self._pattern.generation + top)
+            checked_to = self._pattern.generation + top
+            found = Growth(LAW_OF_DEGREE[degree], rate, period, degree, "estimated", checked_to)
         else:
             found = self._trend()
-            notes = [
-                fitter.note for fitter in self._fitters.values() if found.law in _LAW_OF_DEGREE
-            ]
+            notes = [fitter.note for fitter in self._fitters.values() if found.law in LAW_OF_DEGREE]
         if found.law == "irregular" and cut:
             # Only a search that ran to its end can say that no law fits.
             cut = ran_out(self._stopped_by, "a law was found") if self._stopped_by else cut
             found = dataclasses.replace(found, law="unknown", certainty=None)
-        if found.law == "bounded" and self._proof:
-            notes.insert(0, self._proof[1].note)
+        if found.law == "bounded" and self._settling:
+            notes.insert(0, self._settling[1].note)
         return dataclasses.replace(found, note=next(filter(None, [cut, *notes]), None))
 
     def verdict_with_formula(self) -> Growth:
@@ -228,7 +221,7 @@ class LawSearch:
         self._fit(_FIT_SHARE * allowance)
         self._prove_linear(_INDUCTION_SHARE * allowance)
         if self._looks_bounded():
-            self._prove_bounded(_PROOF_SHARE * allowance)
+            self._prove_bounded(_SETTLING_SHARE * allowance)
 
     @contextlib.contextmanager
     def _step(self, allowance: float) -> Iterator[Budget]:
@@ -245,7 +238,7 @@ class LawSearch:
     def _fit(self, allowance: float) -> None:
         """A law found earlier is tried first, and stands until it fails on a later rung."""
         known = [self._fitted.base] if self._fitted else []
-        bases = list(dict.fromkeys(known + [1 << log2 for log2 in self._bases_log2()]))
+        bases = list(dict.fromkeys(known + bases_for(self._ladder)))
         self._fitters = {
             base: self._fitters.get(base) or Fitter(self._ladder, base) for base in bases
         }
@@ -258,18 +251,6 @@ class LawSearch:
                     return
                 if base in known:
                     self._fitted = None
-
-    def _bases_log2(self) -> list[int]:
-        """Where to fit. A law has to hold from some generation to its square, unless the ladder
-        is so short that ordinary patterns are still settling there."""
-        height = self._ladder.height
-        if height < _LEAST_HEIGHT:
-            return []
-        if height < 24:
-            return [height // 2, 2 * height // 3]
-        rungs_log2 = [generation.bit_length() - 1 for generation, _ in self._ladder.rungs]
-        halfway = max(log2 for log2 in rungs_log2 if 2 * log2 <= height)
-        return [*(log2 for log2 in _EARLY_BASES_LOG2 if log2 < halfway - 2), halfway]
 
     def _prove_linear(self, allowance: float) -> None:
         if not self._fitted or self._fitted.fit.degree != 1:
@@ -296,19 +277,15 @@ class LawSearch:
     def _looks_bounded(self) -> bool:
         if self._fitted:
             return self._fitted.fit.degree == 0
-        # Ash may settle too late for a fit, but not while the population is still doubling.
-        populations = [population for _, population in self._ladder.rungs]
-        return len(populations) > 2 and 2 * populations[-1] < 3 * max(populations[:-2])
+        return trends.has_slowed(self._ladder)  # Ash may settle too late for a fit.
 
     def _prove_bounded(self, allowance: float) -> None:
         horizon = self._horizons[0]
-        if self._proof is None or self._proof[0] != horizon:
-            start, last = (
-                near_origin(self._pattern, self._budget),
-                self._pattern.generation + horizon,
-            )
-            self._proof = horizon, SettlementSearch(start, self._budget, last)
-        _, search = self._proof
+        if self._settling is None or self._settling[0] != horizon:
+            start = near_origin(self._pattern, self._budget)
+            last = start.generation + horizon
+            self._settling = horizon, SettlementSearch(start, self._budget, last)
+        _, search = self._settling
         if settlement := search.resume(allowance):
             self._proved, self._known = self._of_settlement(settlement), settlement.final
         elif search.stopped_by:
@@ -320,9 +297,8 @@ class LawSearch:
     def _of_settlement(self, settlement: Settlement) -> Growth:
         """Samples can miss the few phases that tell a period from its half, so no fit is used."""
         period = note = None
-        allowance = math.inf if self._budget.has_deadline else _MOST_WORK_AT_THE_TOP
         try:
-            period = population_period(settlement, self._budget.part(allowance))
+            period = population_period(settlement, with_an_end(self._budget, _MOST_WORK_AT_THE_TOP))
         except AllowanceSpent:
             note = given_up("the period")
         except LimitError as error:
@@ -331,27 +307,9 @@ class LawSearch:
         return Growth("bounded", None, period, 0, "proved", checked_to, note)
 
     def _trend(self) -> Growth:
-        ladder = self._ladder
-        unknown = Growth("unknown", None, None, None, None, self._checked_to())
-        if ladder.height < _LEAST_HEIGHT:
-            return unknown
-        if trends.is_logarithmic(ladder):
-            return self._growth("logarithmic")
-        if trends.is_level(ladder):
-            # A large machine may be quiet for many times as long as a signal takes to cross it.
-            return self._growth("bounded") if ladder.height >= self._crossings_log2 else unknown
-        in_phase = [point for point in ladder.points if point.generation % 4 == 0]
-        for degree in (1, 2):
-            if trends.limiting_rate(in_phase, ladder.height, degree):
-                rate = trends.limiting_rate(ladder.points, ladder.height, degree)
-                return self._growth(_LAW_OF_DEGREE[degree], rate if ladder.is_filled else None)
-        if not trends.has_doubled(ladder):
-            return unknown
-        return dataclasses.replace(self._growth("irregular"), exponent=trends.exponent(ladder))
+        law, rate, exponent = trends.trend_of(self._ladder, self._crossings_log2)
+        certainty: Literal["estimated"] | None = None if law == "unknown" else "estimated"
+        return Growth(law, rate, None, exponent, certainty, self._checked_to())
 
     def _checked_to(self) -> int:
         return self._pattern.generation + self._ladder.top
-
-    def _growth(self, law: Law, rate: Fraction | None = None, period: int | None = None) -> Growth:
-        exponent = _LAW_OF_DEGREE.index(law) if law in _LAW_OF_DEGREE else None
-        return Growth(law, rate, period, exponent, "estimated", self._checked_to())

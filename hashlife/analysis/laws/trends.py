@@ -10,9 +10,11 @@ import itertools
 import math
 from fractions import Fraction
 from statistics import linear_regression
+from typing import NamedTuple
 
-from .fitting import simple_fraction
-from .ladder import Ladder, Point
+from ..results import Law
+from .fitting import LAW_OF_DEGREE, simple_fraction
+from .ladder import LEAST_HEIGHT, Ladder, Point
 
 # How far the slope against log t may differ between early and late, and still be one slope.
 _SLOPE_TOLERANCE = 0.2
@@ -25,6 +27,34 @@ _POWER_TOLERANCE = 1.0
 
 # On a ladder this tall, a polynomial's lower terms no longer hide its trend.
 _PLAIN_HEIGHT = 48
+
+
+class Trend(NamedTuple):
+    """The fields mean what those of a `Growth` do."""
+
+    law: Law
+    rate: Fraction | None = None
+    exponent: float | None = None
+
+
+def trend_of(ladder: Ladder, least_bounded_height: int) -> Trend:
+    """A level population is called bounded only on a ladder of the given height, as a large machine
+    may be quiet for many times as long as a signal takes to cross it."""
+    if ladder.height < LEAST_HEIGHT:
+        return Trend("unknown")
+    if is_logarithmic(ladder):
+        return Trend("logarithmic")
+    if is_level(ladder):
+        is_tall = ladder.height >= least_bounded_height
+        return Trend("bounded", exponent=0) if is_tall else Trend("unknown")
+    in_phase = [point for point in ladder.points if point.generation % 4 == 0]
+    for degree in (1, 2):
+        if limiting_rate(in_phase, ladder.height, degree):
+            rate = limiting_rate(ladder.points, ladder.height, degree)
+            return Trend(LAW_OF_DEGREE[degree], rate if ladder.is_filled else None, degree)
+    if not has_doubled(ladder):
+        return Trend("unknown")
+    return Trend("irregular", exponent=exponent(ladder))
 
 
 def is_logarithmic(ladder: Ladder) -> bool:
@@ -72,6 +102,12 @@ def keeps_spreading(ladder: Ladder) -> bool:
 def has_doubled(ladder: Ladder) -> bool:
     populations = [population for _, population in ladder.points]
     return max(populations) >= 2 * populations[0]
+
+
+def has_slowed(ladder: Ladder) -> bool:
+    """Whether the last two doublings of time added less than half to the greatest population."""
+    populations = [population for _, population in ladder.rungs]
+    return len(populations) > 2 and 2 * populations[-1] < 3 * max(populations[:-2])
 
 
 def rules_out_polynomials(ladder: Ladder) -> bool:
