@@ -39,6 +39,12 @@ class Benchmark:
     def file(self, name: str) -> Path:
         return pattern_file(name, self.scratch)
 
+    def as_rle(self, source: str | Path) -> Path:
+        """A copy in RLE, which every contender reads."""
+        path = self.scratch / f"{Path(source).stem}-copy.rle"
+        race({"prepare": ours("convert", source, path)}, 1)
+        return path
+
     def large_file(self, name: str) -> Iterator[Path]:
         if self.large:
             yield pattern_file(name, self.scratch, self.large)
@@ -97,8 +103,7 @@ class Benchmark:
 
     def files(self) -> None:
         heading("Job", "hashlife", "lifelib", "Golly", "Speed")
-        gun, small = self.scratch / "gun.rle", self.scratch / "start.rle"
-        race({"prepare": ours("convert", "gosper-gun", small)}, 1)
+        gun, small = self.scratch / "gun.rle", self.as_rle("gosper-gun")
         self._against_rivals(
             "Write the gun at 10^8 as RLE",
             {
@@ -108,8 +113,7 @@ class Benchmark:
         )
         self._reading("Read that RLE", gun)
         for caterpillar in self.large_file("caterpillar"):
-            race({"prepare": ours("convert", caterpillar, as_rle := self.scratch / "long.rle")}, 1)
-            self._reading("Read Caterpillar as RLE", as_rle)
+            self._reading("Read Caterpillar as RLE", self.as_rle(caterpillar))
             self._reading("Read Caterpillar as macrocell", caterpillar)
             self._against_rivals(
                 "Read and write Caterpillar as macrocell",
@@ -130,14 +134,12 @@ class Benchmark:
             ("10,000 single steps of the acorn, with populations", "acorn", 10_000, 1),
             ("1,000 populations of the breeder, 1,000 apart", "breeder", 1000, 1000),
         ]:
-            as_rle = self.scratch / f"{name}.rle"
-            race({"prepare": ours("convert", self.file(name), as_rle)}, 1)
+            as_rle = self.as_rle(self.file(name))
             libraries = ("hashlife", "lifelib")
             self._against_rivals(
                 title, {n: job(n, "steps", as_rle, steps, each) for n in libraries}
             )
-        gun = self.scratch / "start.rle"
-        race({"prepare": ours("convert", "gosper-gun", gun)}, 1)
+        gun = self.as_rle("gosper-gun")
         self._against_rivals(
             "The gun to 10^9, nearly all start-up",
             {

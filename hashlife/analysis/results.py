@@ -128,14 +128,13 @@ class Growth(Described):
         fields["checked to"] = f"generation {brief(self.checked_to)}"
         return fields | ({"note": self.note} if self.note else {})
 
-    def __repr__(self) -> str:
-        note = f", note={self.note!r}" if self.note else ""
-        start = "" if self.exact_from is None else f", exact_from={to_digits(self.exact_from)}"
-        return (
-            f"Growth(law={self.law!r}, rate={self.rate!r}, period={self.period}, "
-            f"exponent={self.exponent}, certainty={self.certainty!r}, "
-            f"checked_to={to_digits(self.checked_to)}{note}{start})"
-        )
+    def _shown(self) -> dict[str, Any]:
+        optional = ("note", "exact_from")
+        return {
+            name: value
+            for name, value in vars(self).items()
+            if name != "_populations" and (value is not None or name not in optional)
+        }
 
 
 @dataclasses.dataclass(frozen=True, repr=False)

@@ -77,7 +77,7 @@ class _Heading:
 
     def add_comment(self, document: Document, offset: int, line: str) -> None:
         if re.fullmatch(INCLUSION, line):
-            raise document.includes(offset)
+            raise document.inclusion_fault(offset)
         self.has_blocks |= bool(re.match(r"#P\s*[+-]?\d", line))
         self.has_bang_comment |= line[0] == "!"
         self.hash_rows += len(line) > 1 and is_hash_row(line)

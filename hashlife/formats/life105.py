@@ -42,9 +42,9 @@ def read_note(document: Document, start: int, offset: int, line: str) -> tuple[i
         return document.number(offset, numbers[0]), document.number(offset, numbers[1])
     if re.match(r"#\s*Life\s*1\.0", line, re.IGNORECASE):
         if offset > start:
-            raise document.fault(offset, "a second pattern begins here; give one to a file")
+            raise document.second_pattern_fault(offset)
     elif re.match(r"#I\s+\S+$", line):
-        raise document.includes(offset)
+        raise document.inclusion_fault(offset)
     elif line != "#N":  # Which means the normal rules.
         document.note(offset, line)
     return None

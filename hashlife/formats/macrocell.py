@@ -44,20 +44,16 @@ def read(document: Document, start: int) -> Tree:
         raise _explained(document, fault) from None
 
     # Golly and lifelib write only the nodes of the pattern, so any left over have lost their root.
-    cause = None
+    cause, is_from_a_rival = None, re.search("golly|lifelib|ll[0-9]", title, re.IGNORECASE)
     if unused and not is_timeline:
         cause = f"{unused:,} of the nodes are not part of the last one"
-    elif is_one_leaf and not re.search(rb"(\n|\d \d+)[ \t]*\Z", data[-99:]):
-        cause = "it stops in mid-line" if _is_from_a_rival(title) else None
-    if cause and _is_from_a_rival(title):
+    elif is_from_a_rival and is_one_leaf and not re.search(rb"(\n|\d \d+)[ \t]*\Z", data[-99:]):
+        cause = "it stops in mid-line"
+    if cause and is_from_a_rival:
         raise document.fault(len(data.rstrip()), f"the file is cut short: {cause}; fetch it again")
     if cause:
         document.warn(f"may be cut short: {cause}")
     return tree
-
-
-def _is_from_a_rival(title: str) -> bool:
-    return bool(re.search("golly|lifelib|ll[0-9]", title, re.IGNORECASE))
 
 
 def _read_notes(document: Document, title_end: int) -> tuple[int, bool]:
@@ -115,7 +111,7 @@ def _verify_checksum(document: Document, start: int, title: str, body: int) -> N
 
 def _explained(document: Document, fault: TextFault) -> Exception:
     if fault.flaw is Flaw.REFUSED_STATE:
-        return document.barrier(fault.offset)
+        return document.barrier_fault(fault.offset)
     if fault.flaw is Flaw.TOO_DEEP:
         where = document.where(fault.offset)
         return LimitError(f"{where}: the tree is deeper than the limit of {HIGHEST_LEVEL:,} levels")

@@ -139,7 +139,7 @@ def _dead_symbol(document: Document, rows: _Survey, start: int) -> str:
     # Beside any other dead symbol, a nought is a round live cell.
     dead = symbols & _DEAD - {"0"} or symbols & _DEAD
     if (rows.count == 1 and not symbols <= _FAMILIAR) or (dead == {"0"} and len(rows.widths) > 1):
-        raise document.fault(first, f"unknown format: {document.quote(first)} begins no pattern")
+        raise document.no_pattern_fault(first)
     if len(dead) > 1 or not _fit_together(symbols) or (not dead and len(symbols) > 1):
         listed = " and ".join(map(quoted, sorted(symbols)))
         raise document.fault(

@@ -49,14 +49,14 @@ def read(document: Document, start: int) -> Tree:
     tree = rows.build(document.store, live_runs())
     # One line of dots is more likely punctuation than an empty board.
     if not (tree or has_comment or height > 1):
-        raise document.fault(start, f"unknown format: {document.quote(start)} begins no pattern")
+        raise document.no_pattern_fault(start)
     return tree
 
 
 def read_note(document: Document, offset: int, line: str, is_below_rows: bool) -> None:
     is_name = line.lower().startswith(_NAME.lower().rstrip())
     if is_name and is_below_rows:
-        raise document.fault(offset, "a second pattern begins here; give one to a file")
+        raise document.second_pattern_fault(offset)
     if line[0] == "#":
         document.note(offset, line)
     elif not (is_name and (document.add_name(name := line[len(_NAME) - 1 :]) or not name)):

@@ -99,7 +99,7 @@ def _check_whole(document: Document, header: Header, found: RleBody) -> None:
     else:
         is_runs = has_end_mark and not re.compile(rb"!\s*+\S").search(data, body)
     if not is_runs:
-        raise document.fault(body, f"unknown format: {document.quote(body)} begins no pattern")
+        raise document.no_pattern_fault(body)
     _, dead = _symbols(document.states)
     stated_width, stated_height = size or (0, 0)
     sizes = (
@@ -192,7 +192,7 @@ def _explained(document: Document, fault: TextFault) -> Exception:
     elif fault.flaw is Flaw.ZERO_COUNT:
         cause = "a run has a count of 0; correct it"
     elif symbol == "F" and document.states > BARRIER_STATE:
-        return document.barrier(fault.offset)
+        return document.barrier_fault(fault.offset)
     elif "B" <= symbol <= "X":
         cause = (
             f"{quoted(symbol)} is cell state {ord(symbol) - ord('@')}, which this rule does not "

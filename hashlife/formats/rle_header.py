@@ -110,9 +110,9 @@ def _read_notes(document: Document, start: int) -> tuple[int, int]:
     stated = golly_stated = None
     for offset, line in _note_lines(document, start):
         if line[:6].upper() == "#CXRLE":
-            for field in re.sub(
-                r" ?(=|,(?= ?[-+\d])) ?", r"\1", " ".join(line[6:].split())
-            ).split():
+            # Spaces part the fields, except around an equals sign or the comma of a position.
+            fields = re.sub(r" ?(=|,(?= ?[-+\d])) ?", r"\1", " ".join(line[6:].split()))
+            for field in fields.split():
                 key, equals, value = field.rstrip(",").partition("=")
                 golly_stated = _read_field(document, offset, key.lower(), value) or golly_stated
                 if not equals:

@@ -155,9 +155,9 @@ class Player:
 
     def _land(self, leap: Leap) -> None:
         self.leap = None
-        # A way back that was cut short has only come to some earlier generation still.
-        reached = leap.result and leap.result.pattern.generation
-        if leap.result and (reached == leap.target or self.generation < (reached or 0)):
+        # Going back starts from further back still, so if that is cut short it is not shown.
+        reached = leap.result.pattern.generation if leap.result else 0
+        if leap.result and (reached == leap.target or reached > self.generation):
             line = self.line.holding(leap.target)
             if line is not self.line:
                 edited_at = format_number(self.line.origin.generation)

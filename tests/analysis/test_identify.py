@@ -280,7 +280,7 @@ def settle(pattern, *, seconds, to):
 
 def test_settle_gives_only_finite_fates():
     assert settle(load("r-pentomino"), seconds=60, to=None).settles_at == 1103
-    assert settle(load("pulsar"), seconds=60, to=None).period == 3
+    assert settle(load("pulsar"), seconds=60, to=None).cycle.period == 3
     assert settle(load("gosper-gun"), seconds=60, to=10**6) is None
 
 

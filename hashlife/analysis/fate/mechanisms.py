@@ -14,7 +14,7 @@ from ...tree.cycles import Cycle
 from ..effort import one_note
 from ..objects.census import commonest_first
 from ..objects.names import family_name, speed_text
-from ..results import Mechanism
+from ..results import Machine, Mechanism
 from ..trails.cargo import Kind, cargo_of
 from ..trails.geometry import Velocity
 from ..trails.independent import independent_parts
@@ -136,14 +136,15 @@ def _mechanism(engines: list[_Engine]) -> Mechanism:
         return commonest_first({code: round(count) for code, count in counts.items()}) or None
 
     leaves = added(are_ships=False)
+    machine: Machine
+    if len(engines) > 1 or not cycle:
+        machine = "several"
+    elif not cycle.moves:
+        machine = "gun"
+    else:
+        machine = "rake" if is_counted and not leaves else "puffer"
     return Mechanism(
-        "several"
-        if len(engines) > 1 or not cycle
-        else "gun"
-        if not cycle.moves
-        else "rake"
-        if is_counted and not leaves
-        else "puffer",
+        machine,
         period,
         (cycle.dx, cycle.dy) if cycle else None,
         speed_text(cycle) if cycle and cycle.moves else None,

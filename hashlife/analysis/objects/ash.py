@@ -23,11 +23,10 @@ from ...tree.cycles import Cycle, short_cycle
 from ...tree.loan import Loan
 from ...tree.parts import Part, Parted
 from ..effort import OutOfReach
-from .clusters import REACH, clusters
+from .clusters import BYTES_PER_CLUSTERED_CELL, REACH, clusters
 from .cycles import Copies, box_of, phases_of
 
 _MOST_CELLS = 500_000
-_BYTES_PER_CELL = 350
 
 # A body is bounded by an octagon: its extent in x, y, x + y and x - y.
 _AXES = ((1, 0), (0, 1), (1, 1), (1, -1))
@@ -109,8 +108,9 @@ def dissect(
         return None
     reach = max(abs(number) for number in box_of(envelope))
     # Beyond 64 bits, the arrays hold Python's integers.
-    size_bytes = _BYTES_PER_CELL + (reach.bit_length() > 61) * (200 + 2 * reach.bit_length())
-    with Loan(tree_of(pattern).store, "taking the ash apart", size_bytes * envelope.population):
+    integer_bytes = 200 + 2 * reach.bit_length() if reach.bit_length() > 61 else 0
+    size_bytes = (BYTES_PER_CLUSTERED_CELL + integer_bytes) * envelope.population
+    with Loan(tree_of(pattern).store, "taking the ash apart", size_bytes):
         return _ash_of(pattern, envelope, window, budget)
 
 

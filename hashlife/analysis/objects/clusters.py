@@ -12,6 +12,11 @@ from ...support.budget import check_deadline
 # Cells further apart than this, in x or in y, are never in one neighbourhood.
 REACH = 2
 
+# The memory that grouping takes, for each cell of an envelope.
+BYTES_PER_CLUSTERED_CELL = 350
+
+# The neighbours within reach that come later in reading order.
+# A link joins both ways, so these suffice.
 _FORWARD = [
     (dx, dy) for dy in range(REACH + 1) for dx in range(-REACH, REACH + 1) if (dy, dx) > (0, 0)
 ]

@@ -75,19 +75,19 @@ def _cycle_in(found: Identity) -> Cycle | None:
     return Cycle(found.period, *found.displacement)
 
 
+def _quick_cycle(pattern: Pattern) -> Cycle | None:
+    def is_small(phase: Tree) -> bool:
+        return phase.has_at_most(_FEW_CELLS)
+
+    return short_cycle(tree_of(pattern), pattern.rule, _FEW_STEPS, Budget(), is_small)
+
+
 def _cycle_of(
     pattern: Pattern, period: int | None, time_limit: float | str | None, privilege: str
 ) -> Cycle:
-    """The least cycle, or else a refusal that says what the pattern does instead."""
-    if period is None and (
-        cycle := short_cycle(
-            tree_of(pattern),
-            pattern.rule,
-            _FEW_STEPS,
-            Budget(),
-            lambda phase: phase.has_at_most(_FEW_CELLS),
-        )
-    ):
+    """The least cycle, or else a refusal that says what the pattern does instead. The
+    privilege ends the sentence "only a periodic pattern..."."""
+    if period is None and (cycle := _quick_cycle(pattern)):
         return cycle
     if not pattern:
         return Cycle(1, 0, 0)

@@ -26,14 +26,21 @@ from ...tree.cycles import Cycle, eventual_cycle
 from ...tree.envelope import envelope
 from ...tree.loan import Loan
 from .census import acting_together, part_labels
-from .clusters import REACH, closed_up, cluster_labels, components, grid_labels, grouped
+from .clusters import (
+    BYTES_PER_CLUSTERED_CELL,
+    REACH,
+    closed_up,
+    cluster_labels,
+    components,
+    grid_labels,
+    grouped,
+)
 from .codes import code_of
 from .cycles import box_of, least_cycle
 from .names import name_of_code
 from .records import PlacedObject
 
 _MOST_CELLS = 500_000
-_BYTES_PER_CELL = 350
 
 _LONGEST_PERIOD = 4096
 
@@ -85,7 +92,7 @@ def objects_of(pattern: Pattern, time_limit: float | str | None) -> list[PlacedO
     if not pattern:
         return []
     # Beyond 64 bits, the array of cells holds Python's integers.
-    size_bytes = (_BYTES_PER_CELL + tree.root.level // 3) * pattern.population
+    size_bytes = (BYTES_PER_CLUSTERED_CELL + tree.root.level // 3) * pattern.population
     with budget.binding(), Loan(tree.store, "listing the objects", size_bytes):
         cells = pattern.cells(max_size=size_bytes)
         pieces = _Pieces(pattern, closed_up(cells, _WIDE_GAP), budget)
@@ -187,7 +194,7 @@ class _Pieces:
         start = tree_of(self.alone(cells))
         swept = envelope(start, self._whole.rule, window, self._budget)
         covered = swept.population()
-        with Loan(start.store, "listing the objects", _BYTES_PER_CELL * covered):
+        with Loan(start.store, "listing the objects", BYTES_PER_CLUSTERED_CELL * covered):
             self._budget.spend(8 * covered)
             ground = pattern_of(self._whole.engine, swept, self._whole.rule).cells()
             return cluster_labels(cells, ground), covered

@@ -29,10 +29,6 @@ class Settlement(NamedTuple):
     stopped_by: LimitError | None = None
     """What ran out, if `settles_at` is None."""
 
-    @property
-    def period(self) -> int | None:
-        return self.cycle.period if self.cycle else None
-
 
 def repeating(
     pattern: Pattern, cycle: Cycle, checked_to: int, budget: Budget, leap: Leap = advanced

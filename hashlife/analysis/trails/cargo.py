@@ -18,7 +18,7 @@ from ...tree.loan import Loan
 from ..effort import OutOfReach
 from ..objects.ash import dissect_after_past
 from ..objects.census import acting_together, objects_in
-from ..objects.clusters import grid_labels, grouped
+from ..objects.clusters import BYTES_PER_CLUSTERED_CELL, grid_labels, grouped
 from ..objects.codes import census_code
 from .geometry import Trail
 from .outline import Outline
@@ -34,7 +34,7 @@ _WINDOWS = (32, 192, 1024)
 # The repeats are run for this many times their length, so that different speeds draw apart.
 _PARTING = 64
 
-_MOST_CELLS, _BYTES_PER_CELL = 200_000, 350
+_MOST_CELLS = 200_000
 
 
 class Kind(NamedTuple):
@@ -57,9 +57,9 @@ def cargo_of(outline: Outline, trail: Trail, budget: Budget) -> dict[Kind, Fract
         return None
     first = sightings.place(trail.at(Fraction(1, 2)), age)[trail.axis] - length // 2
 
-    whole = sightings.pattern
+    whole, size_bytes = sightings.pattern, BYTES_PER_CLUSTERED_CELL * stretch.population()
     for grid in _GRIDS:
-        with Loan(stretch.store, "taking a trail apart", _BYTES_PER_CELL * stretch.population()):
+        with Loan(stretch.store, "taking a trail apart", size_bytes):
             budget.spend(8 * stretch.population())
             cells = arrays.to_cells(stretch, None)
             kept = [
@@ -74,9 +74,8 @@ def cargo_of(outline: Outline, trail: Trail, budget: Budget) -> dict[Kind, Fract
         sample = Pattern.from_cells(np.concatenate(kept), whole.rule, engine=whole.engine)
         if tree_of(advanced(sample, period, budget)) - sightings.at(age + period, budget):
             continue
-        if counts := _counted(
-            advanced(sample, 1 << (_PARTING * length).bit_length(), budget), budget
-        ):
+        parted = advanced(sample, 1 << (_PARTING * length).bit_length(), budget)
+        if counts := _counted(parted, budget):
             return {kind: Fraction(count, repeats * period) for kind, count in counts.items()}
     return None
 

@@ -31,11 +31,9 @@ def proved_from(outline: Outline, last_age: int, budget: Budget) -> int | None:
         return None
     period = outline.period
     parting = max(
-        (
-            abs(way)
-            for one, other in itertools.combinations(outline.heads, 2)
-            for way in one.minus(other).travel(period)
-        ),
+        abs(way)
+        for one, other in itertools.combinations(outline.heads, 2)
+        for way in one.minus(other).travel(period)
     )
     radius = max(outline.sightings.size, period // 2, 16)
     while True:
@@ -84,9 +82,9 @@ def _is_made_of_pieces(outline: Outline, age: int, radius: int, budget: Budget) 
         now, later = _trail_stages(outline, trail, age, radius, budget)
         first.append(now)
         second.append(later)
-    return Tree.union(cells.store, first) == cells and Tree.union(
-        cells.store, second
-    ) == sightings.at(age + period, budget)
+    if Tree.union(cells.store, first) != cells:
+        return False
+    return Tree.union(cells.store, second) == sightings.at(age + period, budget)
 
 
 def _trail_stages(
@@ -107,6 +105,5 @@ def _trail_stages(
         low, high = sorted(sightings.place(head, age)[trail.axis] for head in trail)
         return slab(strip, trail.axis, low + radius, high - low - 2 * radius)
 
-    return between_heads(strip, age), between_heads(
-        strip.shifted(*trail.start.travel(period)), age + period
-    )
+    later = strip.shifted(*trail.start.travel(period))
+    return between_heads(strip, age), between_heads(later, age + period)

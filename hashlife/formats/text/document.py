@@ -88,14 +88,20 @@ class Document:
         """The text from an offset to the end of its line, for a message."""
         return quoted(self.data[offset : offset + 200].split(b"\n")[0].decode(errors="replace"), 40)
 
-    def barrier(self, offset: int) -> FormatError:
+    def no_pattern_fault(self, offset: int) -> FormatError:
+        return self.fault(offset, f"unknown format: {self.quote(offset)} begins no pattern")
+
+    def second_pattern_fault(self, offset: int) -> FormatError:
+        return self.fault(offset, "a second pattern begins here; give one to a file")
+
+    def barrier_fault(self, offset: int) -> FormatError:
         return self.fault(
             offset,
             f"state {BARRIER_STATE} of History and Super rules kills its neighbours, so no "
             "two-state pattern behaves like this one; remove those cells in Golly first",
         )
 
-    def includes(self, offset: int) -> FormatError:
+    def inclusion_fault(self, offset: int) -> FormatError:
         return self.fault(
             offset,
             "an Xlife '#I' line adds another pattern by name, which is not supported; save the "
@@ -132,7 +138,7 @@ class Document:
             self._continued.append(line[len(CONTINUATION) :])
             return
         if re.fullmatch(INCLUSION, line):
-            raise self.includes(offset)
+            raise self.inclusion_fault(offset)
         if re.match(r"#(?:N/A|[A-Z/0]+[!?])[,;\t]", line):
             raise self.fault(offset, f"{self.quote(offset)} is a spreadsheet's error; correct it")
         self.look_for_rule(offset, line)
