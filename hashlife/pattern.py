@@ -32,7 +32,8 @@ if TYPE_CHECKING:
     from .tree.search import Form
     from .viewer.widget import Widget
 
-# An advance is one leap, unless it is at least this long and needs more than this much work.
+# An advance is one leap, unless it is both far and slow. Then a `Run` takes over, and looks for
+# shortcuts. The first is a number of generations, and the second an amount of work.
 LEAST_FAR, LEAST_SLOW = 4096, 400_000
 
 
@@ -540,13 +541,16 @@ def tree_of(pattern: Pattern) -> Tree:
 def advanced(
     pattern: Pattern, generations: int, budget: Budget, *, may_end_short: bool = False
 ) -> Pattern:
-    """One leap of many that share a budget."""
+    """Advances within a budget that other steps share, and never hands over to a `Run`.
+
+    With `may_end_short`, a leap on tiles may stop early, so the caller must read the generation.
+    """
     budget.check()
     return pattern._advanced(generations, budget, may_end_short=may_end_short)  # noqa: SLF001
 
 
 def later_pattern(pattern: Pattern, tree: Tree, generations: int) -> Pattern:
-    """For a tree that is the pattern's so many generations later."""
+    """Makes a pattern of a tree that this one is known to become after so many generations."""
     known = foresight_of(pattern)
     return pattern._with(tree, generations, known and known.after(generations))  # noqa: SLF001
 

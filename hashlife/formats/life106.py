@@ -23,7 +23,7 @@ _COLUMNS = r"""(?i)["']?x["']?[\s,;]++["']?y["']?[,;]?"""
 
 
 def begins_cells(line: str) -> bool:
-    """`1,000` is a number, not a pair."""
+    # `1,000` is a number, not a pair.
     is_pairs = re.fullmatch(_LINE, line) and not re.fullmatch(r"\d+,0\d\d", line)
     return bool(is_pairs or re.fullmatch(_COLUMNS, line))
 

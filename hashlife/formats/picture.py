@@ -27,7 +27,7 @@ class Symbols(NamedTuple):
     hash_is_live: bool
 
     def is_row(self, line: str) -> bool:
-        """Rather than a comment."""
+        """Whether it is a row of cells rather than a comment."""
         if line[0] == "#":
             return self.hash_is_live and set(cells_of(line)) <= {"#", self.dead}
         return line[0] != "!"

@@ -80,7 +80,8 @@ def _read_body(document: Document, header: Header) -> RleBody:
 
 
 def _is_marked(data: bytes, fault: TextFault) -> bool:
-    """Before a capital, such a letter is half of a state's name instead."""
+    """Whether the fault is a letter that marks a live cell. Before a capital, such a letter is half
+    of a state's name instead."""
     symbol, following = (
         data[at : at + 1].decode("latin-1") for at in (fault.offset, fault.offset + 1)
     )

@@ -26,8 +26,9 @@ _LARGEST_NATURAL_ZOOM = 16
 _LEAST_ZOOM_FOR_GRID = 5
 _MARGINS_PER_SIDE = 30
 
-# A speck is easily missed, so a pixel with little company within reach is drawn thicker. These
-# are the scales from which a glider is a speck and a stream a hair, and their pixels within reach.
+# A speck is easily missed, so a pixel with little company within reach is drawn thicker. From the
+# first scale a glider is a mere speck, and from the second a stream is a hair. Beside each scale is
+# the most lit pixels that such a thing has within reach.
 _SPECK_SCALE, _SPECK_PIXELS = 3, 4
 _HAIR_SCALE, _HAIR_PIXELS = 8, 22
 

@@ -31,7 +31,7 @@ _SMALLER = "choose a smaller --size"
 # Density spans many decades. This power lifts the low ones and still tells the high ones apart.
 _GAMMA = 0.45
 
-# The top half of the least density above zero.
+# The upper 16 bits of the least normal float32. The kernel paints no live pixel fainter than that.
 _LEAST_NORMAL = 0x80
 
 
@@ -86,8 +86,8 @@ def shades(
     """
     import numpy as np
 
-    # The top half of a float gives it to within 1%, which is far finer than a shade. Looking that
-    # up is many times quicker than taking a power of each pixel.
+    # The upper 16 bits of a float give it to within 1%, which is far finer than a shade. Looking
+    # them up is many times quicker than taking a power of each pixel.
     rounded = np.arange(1 + (int(np.float32(peak).view(np.uint32)) >> 16), dtype=np.uint32) << 16
     values = rounded.view(np.float32)[_LEAST_NORMAL:].astype(np.float64)
     table = np.zeros(len(rounded), np.uint8)

@@ -8,8 +8,8 @@ from ..boxes import Box
 from ..pattern import Pattern, tree_of
 from ..support.wording import brief
 
-# In a picture a round number is shortened from ten million, and a length from a billion, as a
-# caption holds six of them.
+# A caption holds six numbers, so they are shortened sooner than elsewhere: a round number from ten
+# million, and any length from a billion.
 numeral = functools.partial(brief, round_digits=7)
 _length = functools.partial(numeral, digits=9)
 

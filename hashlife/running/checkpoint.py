@@ -38,7 +38,8 @@ class Checkpoint:
         self._mark = _MARK + tree_of(start).fingerprint(origin)
         self._saved_generation: int | None = None
         self._resumed_generation: int | None = None
-        self._awaited = ""  # An event that came in no generation before the latest.
+        # The event that has been watched for ever since the start, and has not come, if any.
+        self._awaited = ""
         self._is_failing = False
         self._opened = time.monotonic()
         self._due = self._opened + _FIRST_INTERVAL_SECONDS

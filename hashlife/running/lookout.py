@@ -19,8 +19,9 @@ _LEAST_TURN = 300_000
 # The searches get this much work for each unit of the run's.
 _USUAL_SHARE, _EAGER_SHARE = 0.05, 1.0
 
-# They are eager while, at the present pace, the run's work will double this often before its end.
-# That holds for a sixteenth of a steady run, so all the searching costs it about a tenth.
+# The searches are eager while, at the present pace, the run's work will double at least this many
+# times more. That holds for the first sixteenth of a steady run, so with the usual share for the
+# rest, all the searching costs it about a tenth.
 _FAR_DOUBLINGS = 4
 
 # The pace is taken afresh each time that the work has grown by this factor.

@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from .budget import Budget
 
+# Once trial division has come this far, `least_period` tries leaving out all the larger factors.
 _SMALL_FACTOR = 1000
 
 

@@ -53,6 +53,13 @@ class Budget:
     """The user's deadline, an allowance of work, and someone to tell of progress.
 
     A computation calls `check` or `spend` as it goes, and is stopped by what that raises.
+
+    Args:
+        time_limit: seconds from now, or text such as `"90s"`.
+        allowance: the most work to do.
+        grace: work that may be done even though a limit is already past.
+        progress: called at every check. It cancels the computation by raising.
+        whole: a budget that this is part of. Its limits hold too.
     """
 
     __slots__ = (
@@ -74,13 +81,6 @@ class Budget:
         progress: Callable[[], object] | None = None,
         whole: Budget | None = None,
     ) -> None:
-        """Args:
-        time_limit: seconds from now, or text such as `"90s"`.
-        allowance: the most work to do.
-        grace: work that may be done even though a limit is already past.
-        progress: called at every check. It cancels the computation by raising.
-        whole: a budget that this is part of. Its limits hold too.
-        """
         self.time_limit = math.inf if time_limit is None else as_seconds(time_limit, "time_limit")
         self._allowance, self._grace = allowance, grace
         self._progress, self._whole = progress, whole
@@ -130,8 +130,8 @@ class Budget:
 
     @contextlib.contextmanager
     def binding(self) -> Iterator[None]:
-        """Within this, any call on the kernel may raise TimeLimitError. The allowance is left to
-        `check`, as the kernel looks up by the clock, on which no answer may depend."""
+        """Within this, any call on the kernel may raise TimeLimitError. The allowance is not tested
+        there: the clock decides when the kernel asks, and no answer may depend on the clock."""
         before, meter.bound_by = meter.bound_by, self
         try:
             yield

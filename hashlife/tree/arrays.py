@@ -19,6 +19,7 @@ from .painting import paint
 from .quadtree import Tree
 from .store import Store
 
+# Coordinates smaller than this leave room for the kernel's arithmetic in 64 bits.
 _NARROW = 1 << 60
 _CELLS_AT_ONCE = 1 << 16
 _REMEDY = "crop it first, save it as macrocell (.mc), or raise max_size"

@@ -24,6 +24,7 @@ class CrowdingWatch:
         self._before: tuple[int, int] | None = None
 
     def __call__(self, share_done: float | None = None) -> None:
+        """The first call only notes the counts. After the warning, the store is let go."""
         if not (store := self._store) or (share_done or 0) > 1 / 2:
             return
         _, _, results, collections = store.statistics()

@@ -66,7 +66,7 @@ def short_cycle(
 def eventual_cycle(
     tree: Tree, rule: Rule, longest: int, most_cells: int, budget: Budget
 ) -> tuple[int, Cycle] | None:
-    """An age at which a small pattern repeats, and a cycle that it has then, if not the least.
+    """An age at which a small pattern repeats, and a cycle that it has then, maybe not the least.
 
     A round of n single steps and n leaps of n meets any period up to n². Each round goes on from
     the last, until one has covered `longest`, or the pattern has died or grown past `most_cells`.

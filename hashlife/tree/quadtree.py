@@ -129,7 +129,7 @@ class Tree:
 
     @property
     def reach(self) -> int:
-        """More than the size of any live cell's coordinates."""
+        """Every live cell is nearer than this to both axes."""
         return 1 << self.root.level
 
     def check_limit(self) -> None:
@@ -167,7 +167,10 @@ class Tree:
         return max(self.root.level + 2, (generations - 1).bit_length() + 3)
 
     def advanced(self, rule: Rule, generations: int, budget: Budget) -> Tree:
-        """If the budget stops it, the memo keeps what the recursion has done."""
+        """The tree so many generations later.
+
+        If the budget stops it, the memo keeps what the recursion has done.
+        """
         tree, done = self.leap(rule, generations, budget, lands_when_spent=False)
         while generations := generations - done:
             budget.check()
@@ -222,7 +225,7 @@ class Tree:
         return self.cropped(box).population() if count is None else count
 
     def _edges_of(self, box: Box) -> list[bytes] | None:
-        """Of the part of a box that lies within the root, measured from the root's corner."""
+        """Left, top, right and bottom of the part of a box within the root, from its corner."""
         level = self.root.level
         if not (part := within_square(box, *corner_of(level), 1 << level)):
             return None

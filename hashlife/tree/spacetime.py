@@ -19,8 +19,9 @@ from .loan import Loan
 from .quadtree import Tree, as_bits, centre_after
 from .store import Store
 
-# A square of this level is simply run. Smaller ones recur more often, but cost more calls. In empty
-# space it goes wrong from its edges, but too slowly to matter.
+# A square of this level is simply run. Smaller ones recur more often, but cost more calls. It is
+# run without its surroundings, so errors spread in from its edges, but they cannot reach its
+# central half within its span.
 BASE_LEVEL = 7
 
 _BYTES_PER_ENTRY = 400
@@ -36,7 +37,7 @@ def with_room(tree: Tree, generations: int) -> Node:
 
 
 class Recursion(abc.ABC, Generic[_Question, _Answer]):
-    """It keeps its answers from one call to the next."""
+    """Answers a question about a square from those about smaller ones, and keeps every answer."""
 
     def __init__(self, store: Store, rule: Rule) -> None:
         self.store, self.rule, self.budget = store, rule, Budget()

@@ -45,7 +45,7 @@ def read_rle(
 
 
 def write_rle(tree: Tree, x: int, y: int, emit: Callable[[bytes], object]) -> bool:
-    """Writes the runs from (x, y), unless the tree is too wide for the kernel: then says so."""
+    """Writes the runs from (x, y). If the tree is too wide for the kernel, it gives False."""
     if narrow := narrowed(tree):
         node, left, top = narrow
         tree.store.call(Kernel.write_rle, node, x - left, y - top, emit)

@@ -34,7 +34,8 @@ class Desk:
         self.exports: list[editing.Export] = []
         # RLE has no margins, so the box of the cells last copied is kept with its selection.
         self._copied: dict[Box | None, Box | None] = {}
-        # What the camera owes once the player has arrived: a fit, or one only if sight is lost.
+        # Until the player has arrived, the camera may owe a fit to the pattern: either in any case,
+        # or only if it has lost sight of the pattern.
         self._owes_fit, self._owes_sight = True, False
         if at is not None:
             # The library checks that it is a generation, so that no leap's thread is left to fail.

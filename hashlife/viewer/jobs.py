@@ -13,7 +13,8 @@ from .scene import Scene
 
 _Result = TypeVar("_Result")
 
-# A leap that has lasted this long will probably be watched, so its first frame is made ready.
+# Frames will probably be wanted during a leap that has lasted this long, so the scene on show is
+# withdrawn to its own engine before the first is asked for.
 _LONG_SECONDS = 1.0
 
 _SURVEY_SECONDS = 5

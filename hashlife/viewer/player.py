@@ -114,13 +114,13 @@ class Player:
                 self.is_playing = True
 
     def stop(self) -> None:
-        """What a leap has reached will be shown."""
+        """Stops playing and leaping. The generation that a leap has reached will be shown."""
         self.is_playing, self.wanted = False, None
         if self.leap:
             self.leap.is_cancelled = True
 
     def halt(self) -> None:
-        """What is on show stays."""
+        """Stops, and discards what a leap has reached, so that what is on show stays."""
         self.stop()
         self.leap = None
 

@@ -22,8 +22,9 @@ from ..trails.outline import Outline, Sightings, find_outline
 
 _UNCOUNTED = "its trail is all of a piece, or too intricate to be counted as objects"
 
-# An engine has the period of its output if no more than this share of the cells thereabouts take
-# longer, as a boat that is made and removed by turns does.
+# An engine may hold a few cells that take longer to come back than its output does, such as a boat
+# that is made and removed by turns. They do not count towards its period if they are at most this
+# share of the cells within this distance of them.
 _MOST_LAGGING, _THEREABOUTS = Fraction(1, 8), 32
 
 Rates = dict[Kind, Fraction]

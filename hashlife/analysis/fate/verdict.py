@@ -27,11 +27,13 @@ from .growing import GrowthSearch, is_rising
 _LOOK = 4 * MILLION
 _LOOK_PER_SECOND = 400_000
 
-# While growth is being measured, the search for a settlement gets this much work for each of its.
+# While growth is being measured, the search for a settlement gets this share of that work.
 _SETTLING_SHARE = 0.1
 
 # A fate that is proved at the last moment may take this much more work to be put into words.
 _NAMING_GRACE = 3 * MILLION // 2
+
+# A final state with more cells than this, summed over its period, is not taken apart.
 _MOST_COUNTED_CELL_GENERATIONS = 2_000_000
 _TOO_LARGE = "the final state is too large for its objects to be counted"
 

@@ -140,7 +140,7 @@ def exponent(ladder: Ladder) -> float | None:
     """The slope of log population against log t, if the points lie near a rising line."""
     pairs = _logarithms(_from(ladder.points, ladder.height // 2))
     _, scatter = _line(pairs)
-    # The starting population counts for least at the end.
+    # The slope is taken from the later points, where the starting population distorts it least.
     slope, _ = _line(pairs[len(pairs) // 2 :])
     return round(slope, 2) if scatter <= _POWER_TOLERANCE and slope > 0 else None
 

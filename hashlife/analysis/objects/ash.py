@@ -54,7 +54,7 @@ class Fleet(NamedTuple):
     pattern: Pattern
     cycle: Cycle
     octagons: Octagons | None
-    """None if all the ash has one velocity. They cost as much as the rest of the proof."""
+    """None if all the ash has one velocity, as they are then not needed, and are dear to find."""
 
 
 class Ash(NamedTuple):

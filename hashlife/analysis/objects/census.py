@@ -21,7 +21,7 @@ from .cycles import Copies, least_cycle, phases_of
 # A body with more cells than this, summed over its period, counts as one object.
 _MOST_CELL_GENERATIONS = 500_000
 
-# Each is a member of nine neighbourhoods, in about ten arrays.
+# Each cell is a member of nine neighbourhoods, in about ten arrays.
 _BYTES_PER_CELL = 800
 _CELLS_AT_ONCE = 50_000
 

@@ -52,7 +52,8 @@ _WINDOWS = (
 
 # The effort is bounded by cells and generations, not by work, so that the objects found are the
 # same whatever the memo holds. A window is tried if its generations, times the cells that it would
-# run, are within this. Those cells may multiply, so a quarter of the last envelope counts if more.
+# run, are within this. Those cells may multiply, so they are taken to be at least a quarter of the
+# last window's envelope.
 _MOST_CELL_GENERATIONS = 16_000_000
 
 # Up to this window, a lump that fails is tried again without the objects that are known in it.

@@ -13,7 +13,8 @@ from .recurrence import Recurrence
 _WINDOWS = (32, 256, 1024, 4096)
 _FIRST_ALLOWANCE = 2 * MILLION
 
-# The search for parts succeeds early or not at all, so it goes first, in debt, but gets less.
+# The search for parts succeeds early or not at all. So its first try is made before it has earned
+# the work, but from then on it gets only this share of the credit.
 _SHARE_FOR_PARTS = 1 / 3
 
 

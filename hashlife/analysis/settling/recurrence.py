@@ -82,8 +82,9 @@ class Recurrence:
         is_long = max(box.width, box.height) >= LENGTH_PER_GENERATION * self._length
 
         def kept(state: Pattern, generations: int) -> Pattern:
-            """Enough of it for so long, unless the cut spreads or the end retreats faster than
-            c/2. That would spoil only a guess."""
+            """As much of the end as is needed to run it for so many generations. That is too little
+            if damage from the cut, or the end's own retreat, is faster than c/2, but this would
+            spoil only a guess."""
             return end.cut(state, self._length + generations) if is_long else state
 
         state, step = latest, offset

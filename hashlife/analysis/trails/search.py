@@ -15,11 +15,7 @@ class ProofSearch:
     """It keeps what it has found, so a call that its budget stopped has not been wasted."""
 
     def __init__(self, pattern: Pattern, period: int, settled_by: int) -> None:
-        """Args:
-        pattern: the pattern.
-        period: that of its population.
-        settled_by: an age from which the population has that period.
-        """
+        """The period is that of the population, which has it from the age `settled_by` on."""
         self._sightings, self._period = Sightings(pattern), period
         self.telling_age = 8 * period * max(settled_by, self._sightings.size)
         """No head can be so wide that its velocity is in doubt at this age."""

@@ -21,6 +21,8 @@ from .notes import AUTHOR, CONTINUATION, Notes
 _LINE = re.compile(rb"[^ \t\n][^\n]*")
 _BYTES_BETWEEN_CHECKS = 1 << 16
 _BYTES_PER_COMMENT = 200
+
+# In History and Super rules, a cell of this state kills its neighbours.
 BARRIER_STATE = 6
 
 # Xlife's line for including a named pattern, with its place and turn.
@@ -37,8 +39,9 @@ class Document:
     def __init__(self, data: bytes, label: str, store: Store, rule: str | None, loan: Loan) -> None:
         self.data, self.label, self.store, self.loan = data, label, store, loan
         if len(data) > _BYTES_BETWEEN_CHECKS:
-            # Counting from the last mark but one, as the last may close RLE, spares the long body
-            # of a file a slow pass.
+            # Comments take memory beyond their text, so their lines are counted. The count ends
+            # at the last mark but one, as the very last may be the `!` that closes RLE. That spares
+            # the long body of a file a slow pass.
             for mark in b"#!":
                 end = data.rfind(mark, 0, data.rfind(mark)) + 1
                 loan.add(_BYTES_PER_COMMENT * (data.count(b"\n%c" % mark, 0, end) + 1))
