@@ -26,14 +26,14 @@ class CatalogueEntry(NamedTuple):
     @property
     def rle(self) -> str:
         """Its file's text. Unlike its name, that cannot be mistaken for a file of the user's."""
-        return _read(self.name).decode()
+        return _read(self.name)
 
 
 def catalogue() -> list[CatalogueEntry]:
     """Every named pattern, in alphabetical order."""
     entries = []
     for name in sorted(_names()):
-        text = _read(name).decode()
+        text = _read(name)
         title, description, *notes = re.findall(r"^#[NC] (.*)", text, re.MULTILINE)
         listed = [note.removeprefix(_ALIASES) for note in notes if note.startswith(_ALIASES)]
         aliases = tuple(alias for line in listed for alias in line.split(", "))
@@ -44,10 +44,10 @@ def catalogue() -> list[CatalogueEntry]:
 def look_up(name: str) -> bytes | None:
     """The file of a name or alias, in any letter case and with or without its hyphens."""
     if name in _names():
-        return _read(name)
+        return _read(name).encode()
     for entry in catalogue():
         if _squeezed(name) in map(_squeezed, (entry.name, entry.title, *entry.aliases)):
-            return _read(entry.name)
+            return _read(entry.name).encode()
     return None
 
 
@@ -68,6 +68,7 @@ def _names() -> frozenset[str]:
     return frozenset(file[:-4] for file in os.listdir(_FOLDER) if file.endswith(".rle"))
 
 
-def _read(name: str) -> bytes:
-    with open(os.path.join(_FOLDER, name + ".rle"), "rb") as file:
+def _read(name: str) -> str:
+    """With plain line ends, even if git changed them in a checkout on Windows."""
+    with open(os.path.join(_FOLDER, name + ".rle"), encoding="utf-8") as file:
         return file.read()

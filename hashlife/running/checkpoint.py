@@ -29,7 +29,9 @@ class Checkpoint:
         path = as_path(path, "the checkpoint")
         self._path, self._start, self._budget = os.path.abspath(path), start, budget
         self._label = printable(path)
-        if self._path != os.devnull and is_special(self._path):
+        # On Windows the null device is `nul` in any letter case, and its absolute path differs.
+        is_null = os.path.normcase(self._path) == os.path.abspath(os.devnull)
+        if not is_null and is_special(self._path):
             raise FileError(
                 f"{self._label} is a pipe or a device, from which no run could resume; give "
                 "--checkpoint a file"

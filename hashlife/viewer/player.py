@@ -149,7 +149,8 @@ class Player:
 
     def _plan_step(self) -> None:
         # At the ordinary pace, the page's own frames set the time.
-        if (now := time.monotonic()) >= self._next_step_due:
+        # The monotonic clock will not do, as on Windows its ticks may be as long as a frame.
+        if (now := time.perf_counter()) >= self._next_step_due:
             interval = 0.9 / RATES[-self.speed] if self.speed < 0 else 0
             self.wanted, self._next_step_due = self.generation + self.step, now + interval
 

@@ -91,7 +91,8 @@ def _labels(
     x, y = (cells - cells.min(axis=0) + 1).T
     row = int(x.max()) + 2
     sheet = row * (int(y.max()) + 2)
-    live = np.repeat(np.arange(len(phases)), list(map(len, phases))) * sheet + y * row + x
+    ages = np.arange(len(phases), dtype=np.int64)  # On Windows, NumPy 1 would choose 32 bits.
+    live = np.repeat(ages, list(map(len, phases))) * sheet + y * row + x
 
     # A site is the middle of a neighbourhood. Each live cell is a member of several.
     table, offsets = np.frombuffer(rule.table, dtype=bool), neighbourhood_of(rule.table)
