@@ -1,26 +1,17 @@
 """Growth laws, and the patterns that only seem to have one."""
 
 import pickle
-import random
 from fractions import Fraction
 
 import pytest
 
 import hashlife
 from hashlife import Pattern
-from hashlife.analysis.laws import trends
-from hashlife.analysis.laws.ladder import Ladder, Point
 from hashlife.support.arithmetic import least_period
 from helpers import command, golly_file, needs_golly, records
 
 # No verdict here may depend on the machine's speed.
 AMPLE = "10m"
-
-
-@pytest.fixture
-def short_search(monkeypatch):
-    """Where there is no period, the search for one would use all that time."""
-    monkeypatch.setattr("hashlife.analysis.laws.fitting._MOST_MULTIPLIER", 8)
 
 
 def law_of(pattern, **options):
@@ -130,28 +121,6 @@ def test_the_empty_pattern():
 
 def test_a_period_is_reduced_through_each_prime():
     assert least_period(2**24 * 9 * 1009 * 65537, lambda part: part % 24216 == 0) == 24216
-
-
-def ladder_of(population):
-    ladder = Ladder(Pattern())
-    ladder.rungs = [Point(1 << k, population(k)) for k in range(65)]
-    ladder.top = 1 << 64
-    return ladder
-
-
-def test_trends_are_told_apart():
-    chance = random.Random(1)
-    level = ladder_of(lambda k: 500 + chance.randrange(50))
-    logarithmic = ladder_of(lambda k: 10**9 + 10 * k + chance.randrange(50))
-    log_squared = ladder_of(lambda k: 500 + k * k)
-    ladders = level, logarithmic, log_squared
-    assert list(map(trends.is_level, ladders)) == [True, False, False]
-    assert list(map(trends.is_logarithmic, ladders)) == [False, True, False]
-    assert trends.exponent(ladder_of(lambda k: int(7 * 2 ** (1.5 * k)))) == 1.5
-    assert trends.limiting_rate(ladder_of(lambda k: 2**k * 5 // 7 + k).rungs, 64, 1) == Fraction(
-        5, 7
-    )
-    assert trends.limiting_rate(ladder_of(lambda k: 1 + k * 2**k).rungs, 64, 1) is None
 
 
 def test_the_command():

@@ -21,11 +21,6 @@ AMPLE = "10m"
 STILL = Velocity(Fraction(0), Fraction(0))
 
 
-@pytest.fixture
-def short_search(monkeypatch):
-    monkeypatch.setattr("hashlife.analysis.laws.fitting._MOST_MULTIPLIER", 8)
-
-
 def outline_of(pattern, period):
     return find_outline(Sightings(pattern), 1 << 20, period, Budget())
 

@@ -80,15 +80,18 @@ def test_neighbours_that_do_not_need_each_other_are_separate():
 
 
 @pytest.mark.parametrize(
-    "source",
+    ("source", "expected"),
     [
-        "2bo$b3o$5o7$5o$b3o$2bo2$6b2o$5bobo$7bo!",
-        "11bo2b2o$9bo2bob2o$9bo4bo4bo$8bobo2bo4bo$8bobo2bo4bo$9bo4bo4bo$9bo2bob2o$3b2o6bo2b2o$"
-        "3b2o2$2b4o$b2o2b2o$o6bo2$o6bo$obo2bobo$3b2o$3b2o$b2o2b2o!",
+        ("2bo$b3o$5o7$5o$b3o$2bo2$6b2o$5bobo$7bo!", {"pentadecathlon": 1, "glider": 1}),
+        (
+            "11bo2b2o$9bo2bob2o$9bo4bo4bo$8bobo2bo4bo$8bobo2bo4bo$9bo4bo4bo$9bo2bob2o$3b2o6bo2b2o$"
+            "3b2o2$2b4o$b2o2b2o$o6bo2$o6bo$obo2bobo$3b2o$3b2o$b2o2b2o!",
+            {"copperhead": 2},
+        ),
     ],
 )
-def test_an_object_in_pieces_is_whole_while_a_ship_passes_close(source):
-    assert names(load(source)) in ({"pentadecathlon": 1, "glider": 1}, {"copperhead": 2})
+def test_an_object_in_pieces_is_whole_while_a_ship_passes_close(source, expected):
+    assert names(load(source)) == expected
 
 
 def test_a_gun_with_an_eater_is_one_oscillator():

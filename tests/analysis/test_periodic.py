@@ -8,6 +8,7 @@ import pytest
 import hashlife
 from hashlife import Pattern, load
 from hashlife.analysis import CycleStatistics
+from hashlife.rule.orientations import ORIENTATIONS
 from helpers import records
 from oracles import naive
 
@@ -43,8 +44,10 @@ def test_a_long_period_is_measured_as_the_naive_life_does():
 def test_mod_allows_the_turns_of_the_rules_own_grid():
     domino = Pattern.from_cells([(0, 0), (1, 0)], "B2/SH")
     assert (domino.statistics().period, domino.statistics().mod) == (2, 2)
-    cells = [(0, 0), (2, 1), (1, 2)]
-    assert Pattern.from_cells(cells, "B2/SH")[1] != Pattern.from_cells(cells, "B2/SH")
+    # Its second phase is the first again, but by no turn or mirroring of the square grid.
+    flipper = load("obo2$b2o!", rule="B2/S34H")
+    assert flipper[1].digest not in {flipper.transform(name).digest for name in ORIENTATIONS}
+    assert (flipper.statistics().period, flipper.statistics().mod) == (2, 1)
 
 
 def test_statistics_for_json_and_for_people():

@@ -1,13 +1,10 @@
 """Nothing sampled stands under `proved`, and a note names the limit that was really met."""
 
-import random
-
 import pytest
 
 import hashlife
 from hashlife import Engine, Pattern, load
-from hashlife.analysis.laws import search, trends
-from hashlife.analysis.laws.ladder import Ladder, Point
+from hashlife.analysis.laws import search
 from hashlife.analysis.objects import ash
 from hashlife.analysis.settling import methods
 from hashlife.support.budget import Budget
@@ -78,23 +75,6 @@ def test_no_law_fits_only_once_the_search_is_done():
     assert (found.law, found.certainty) == ("unknown", None)
     assert found.note == "time ran out before a law was found; allow more with --time-limit"
     assert laws.is_growing
-
-
-def test_a_ship_that_swells_within_its_period_does_not_keep_setting_records():
-    def ladder_of(populations):
-        ladder = Ladder(Pattern())
-        ladder.rungs = [Point(1 << k, population) for k, population in enumerate(populations)]
-        ladder.top = ladder.rungs[-1].generation
-        return ladder
-
-    # The c/2 ship of period 146,808, at generations 1, 2, 4 and so on.
-    ship = [40] * 6 + [169, 264, 1027, 1292, 4183, 1309, 473, 266, 9703, 85, 739, 71, 1264, 5148]
-    for top in (19, 20):
-        assert trends.has_doubled(ladder_of(ship[:top]))
-        assert not trends.keeps_setting_records(ladder_of(ship[:top]))
-    chance = random.Random(1)
-    sawtooth = [40 + int(chance.random() * 2**k) for k in range(40)]
-    assert trends.keeps_setting_records(ladder_of(sawtooth))
 
 
 def test_ash_that_is_too_large_is_named_in_place_of_time(monkeypatch):

@@ -1,0 +1,52 @@
+"""The tests of a trend, on ladders of made-up populations."""
+
+import random
+from fractions import Fraction
+
+from hashlife import Pattern
+from hashlife.analysis.laws import trends
+from hashlife.analysis.laws.ladder import Ladder, Point
+
+DOUBLINGS = range(65)
+
+
+def ladder_of(populations):
+    """They are those of generations 1, 2, 4 and so on."""
+    ladder = Ladder(Pattern())
+    ladder.rungs = [Point(1 << k, population) for k, population in enumerate(populations)]
+    ladder.top = ladder.rungs[-1].generation
+    return ladder
+
+
+def test_slow_trends_are_told_apart():
+    chance = random.Random(1)
+    level = ladder_of(500 + chance.randrange(50) for _ in DOUBLINGS)
+    logarithmic = ladder_of(10**9 + 10 * k + chance.randrange(50) for k in DOUBLINGS)
+    log_squared = ladder_of(500 + k * k for k in DOUBLINGS)
+    ladders = level, logarithmic, log_squared
+    assert list(map(trends.is_level, ladders)) == [True, False, False]
+    assert list(map(trends.is_logarithmic, ladders)) == [False, True, False]
+    assert [trends.trend_of(each, 64).law for each in ladders] == [
+        "bounded",
+        "logarithmic",
+        "irregular",
+    ]
+    assert trends.trend_of(level, 65).law == "unknown"
+
+
+def test_a_power_and_a_rate_are_measured():
+    assert trends.exponent(ladder_of(int(7 * 2 ** (1.5 * k)) for k in DOUBLINGS)) == 1.5
+    linear = ladder_of(2**k * 5 // 7 + k for k in DOUBLINGS)
+    assert trends.limiting_rate(linear.rungs, 64, 1) == Fraction(5, 7)
+    assert trends.limiting_rate(ladder_of(1 + k * 2**k for k in DOUBLINGS).rungs, 64, 1) is None
+
+
+def test_a_ship_that_swells_within_its_period_does_not_keep_setting_records():
+    # The c/2 ship of period 146,808.
+    ship = [40] * 6 + [169, 264, 1027, 1292, 4183, 1309, 473, 266, 9703, 85, 739, 71, 1264, 5148]
+    for top in (19, 20):
+        assert trends.has_doubled(ladder_of(ship[:top]))
+        assert not trends.keeps_setting_records(ladder_of(ship[:top]))
+    chance = random.Random(1)
+    sawtooth = [40 + int(chance.random() * 2**k) for k in range(40)]
+    assert trends.keeps_setting_records(ladder_of(sawtooth))
