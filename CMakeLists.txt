@@ -1,12 +1,18 @@
 cmake_minimum_required(VERSION 3.26)
-project(hashlife LANGUAGES CXX)
+project(hashlife LANGUAGES NONE)
 
 option(HASHLIFE_WERROR "Treat the kernel's warnings as errors" OFF)
 option(HASHLIFE_KERNEL_TEST "Build the kernel's own test in place of the Python module" OFF)
 
-if(MSVC OR CMAKE_CXX_SIMULATE_ID STREQUAL "MSVC")
-  message(FATAL_ERROR "The kernel needs GCC's vector extensions, which Visual C++ lacks. "
-                      "Install a wheel, or put MinGW-w64's g++ on the PATH: see docs/install.md.")
+include(CheckLanguage)
+check_language(CXX)
+if(CMAKE_CXX_COMPILER)
+  enable_language(CXX)
+endif()
+# Visual C++ lacks the vector extensions that the kernel is written in.
+if(NOT CMAKE_CXX_COMPILER OR MSVC OR CMAKE_CXX_SIMULATE_ID STREQUAL "MSVC")
+  message(FATAL_ERROR "Building hashlife needs GCC or Clang (on Windows, MinGW-w64), and neither "
+                      "was found. Install one, or install a wheel: docs/install.md says how.")
 endif()
 
 set(CMAKE_CXX_STANDARD 20)

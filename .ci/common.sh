@@ -40,6 +40,13 @@ need_conda() {
   micromamba create -q -y -c conda-forge --override-channels -p "$@"
 }
 
+# Copies the files that git would commit to the folder $1.
+copy_checkout() {
+  rm -rf "$1"
+  mkdir "$1"
+  git ls-files -z --cached --others --exclude-standard | tar -c --null -T - | tar -x -C "$1"
+}
+
 # Builds $scratch/$1/kernel_test. The other arguments go to CMake.
 build_kernel_test() {
   need_tools cmake ninja

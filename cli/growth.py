@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     help="Answer within this time.  [default: 10s, or none with --to]",
 )
 @click.option(
-    "--formula", is_flag=True, help="Print the population as a polynomial on each residue."
+    "--formula", is_flag=True, help="Also print the formula for the population in any generation."
 )
 @options.json_option
 @options.loading_options

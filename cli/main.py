@@ -87,7 +87,6 @@ class _Commands(click.Group):
             advice = "lower --memory, or ask for less at once"
             _end(f"Error: the machine is out of memory; {advice}", error, FAILED)
         except OSError as error:
-            silence()
             if isinstance(error, BrokenPipeError):
                 ctx.exit(0)
             cause = f"{error.filename or 'standard output'}: {error.strerror or error}"
@@ -135,7 +134,8 @@ def commands() -> None:
     """Conway's Game of Life on the unbounded plane: fast, and exact at any size.
 
     A PATTERN is a file, - for standard input, a name from `hashlife patterns`, an apgcode, or RLE
-    in single quotes. A number is exact, and may be written 1000000, 1,000,000, 1e6, 10^6 or 2^64+3.
+    in single quotes (in cmd.exe, double ones). A number is exact, and may be written 1000000,
+    1,000,000, 1e6, 10^6 or 2**64+3.
 
     \b
     Examples:
@@ -150,6 +150,15 @@ def _terminate(*_: object) -> None:
     raise _Terminated
 
 
+def _discard_unwritable_output() -> None:
+    """The failure has been reported already, and Python would meet it again as it exits."""
+    try:
+        if sys.stdout:
+            sys.stdout.flush()
+    except OSError:
+        silence()
+
+
 def main() -> None:
     # This process is ours, so its numbers may be printed at any length.
     sys.set_int_max_str_digits(0)
@@ -161,4 +170,5 @@ def main() -> None:
         # On Windows, click would take the `$$` of typed RLE for `$`, and `2**64` for a wildcard.
         commands(prog_name="hashlife", windows_expand_args=False)
     finally:
+        _discard_unwritable_output()
         gc.freeze()  # Python's last collection would take a tenth of a short command's time.

@@ -57,7 +57,7 @@ def view(
                 # Some browsers do not return until they are closed.
                 threading.Thread(target=webbrowser.open, args=[server.address], daemon=True).start()
             while True:
-                time.sleep(60)
+                time.sleep(0.5)  # On Windows, only Ctrl-C would cut a longer sleep short.
     except KeyboardInterrupt as stop:
         if kept := [hashlife.save_beside(edit, "-") for edit in server.edits]:
             stop.add_note(f"What you drew or pasted is kept in {', '.join(kept)}.")

@@ -11,6 +11,9 @@ import pytest
 ROOT = Path(__file__).parent.parent
 GOLLY_PATTERNS = Path("/usr/share/golly/Patterns")
 
+# A time limit so long that no verdict depends on the machine's speed.
+AMPLE = "10m"
+
 # -P keeps the checkout's source from shadowing an installed package.
 COMMAND = [sys.executable, "-P", "-m", "hashlife"]
 

@@ -48,3 +48,6 @@ def random_rule(chance):
     birth = "".join(str(n) for n in range(1, most + 1) if chance.random() < 0.35)
     survival = "".join(str(n) for n in range(most + 1) if chance.random() < 0.45)
     return f"B{birth}/S{survival}{suffix}"
+
+
+TURNS = ["identity", "rot90", "rot180", "rot270"]

@@ -16,18 +16,14 @@ needs_signals = pytest.mark.skipif(IS_WINDOWS, reason="needs POSIX signals")
 needs_fork = pytest.mark.skipif(IS_WINDOWS, reason="needs fork")
 needs_windows = pytest.mark.skipif(not IS_WINDOWS, reason="is about Windows")
 
-KILLED = 1 if IS_WINDOWS else -signal.SIGKILL
-
 # Only a process that is attached to a console can press a key in it.
-PRESS_KEY = """
+PRESS_CTRL_C = """
 import ctypes, sys
 kernel32 = ctypes.windll.kernel32
 kernel32.FreeConsole()
 assert kernel32.AttachConsole(int(sys.argv[1]))
-ignore = ctypes.WINFUNCTYPE(ctypes.c_int, ctypes.c_uint)(lambda event: True)
-kernel32.SetConsoleCtrlHandler(ignore, True)
-assert kernel32.GenerateConsoleCtrlEvent(int(sys.argv[2]), 0)
-kernel32.ExitProcess(0)
+kernel32.SetConsoleCtrlHandler(None, True)
+assert kernel32.GenerateConsoleCtrlEvent(0, 0)
 """
 
 
@@ -59,25 +55,24 @@ def started(*arguments, **options):
 def press_ctrl_c(process):
     """As at a keyboard, the children of a process that was `started` get it too."""
     if IS_WINDOWS:
-        _press(process, signal.CTRL_C_EVENT)
+        line = [sys.executable, "-Sc", PRESS_CTRL_C, str(process.pid)]
+        subprocess.run(line, creationflags=subprocess.DETACHED_PROCESS, timeout=60, check=True)
     else:
         os.killpg(process.pid, signal.SIGINT)
 
 
-def ask_to_stop(process):
-    if IS_WINDOWS:
-        _press(process, signal.CTRL_BREAK_EVENT)
-    else:
-        process.terminate()
+def terminate(process):
+    process.terminate()
 
 
 def kill(process):
     process.kill()
 
 
-def _press(process, key):
-    line = [sys.executable, "-Sc", PRESS_KEY, str(process.pid), str(int(key))]
-    subprocess.run(line, creationflags=subprocess.DETACHED_PROCESS, timeout=60)
+# Each way to stop a command, with its exit status.
+CTRL_C = pytest.param(press_ctrl_c, 130, id="Ctrl-C")
+SIGTERM = pytest.param(terminate, 143, id="SIGTERM", marks=needs_signals)
+KILL = pytest.param(kill, 1 if IS_WINDOWS else -signal.SIGKILL, id="kill")
 
 
 def peak_memory_bytes():

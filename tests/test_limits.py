@@ -36,7 +36,7 @@ def noise(side, engine=None, seed=1):
 @pytest.fixture
 def slow_clock(monkeypatch):
     """Makes each look at the clock take a second."""
-    clock = types.SimpleNamespace(monotonic=itertools.count().__next__)
+    clock = types.SimpleNamespace(perf_counter=itertools.count().__next__)
     monkeypatch.setattr("hashlife.support.budget.time", clock)
 
 
@@ -69,7 +69,7 @@ def test_counting_and_saving_work_when_nothing_more_can_be_borrowed(monkeypatch)
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])
 def test_a_file_counts_against_the_memory_limit(tmp_path, pack):
-    (path := tmp_path / "large.rle").write_bytes(pack(b"o" + b" " * 55 * MIB + b"!"))
+    (path := tmp_path / "large.rle").write_bytes(pack(b"x = 1, y = 1\no" + b" " * 55 * MIB + b"!"))
     for source in (path, io.BytesIO(path.read_bytes())):
         with pytest.raises(MemoryLimitError, match=r"reading it needs.*--memory"):
             Engine("2M").load(source)

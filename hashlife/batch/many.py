@@ -16,6 +16,7 @@ from ..errors import ArgumentError, TimeLimitError
 from ..pattern import Pattern
 from ..rule import Rule
 from ..running.period_leaps import PeriodLeaps, Progress
+from ..support.arguments import as_path, as_several, wrong_type
 from ..support.budget import GRACE_SECONDS, Budget
 from ..support.output_size import NO_SIZE_LIMIT
 from ..support.quantities import as_bytes, as_seconds, bounded, whole
@@ -64,13 +65,16 @@ def identify_many(
     """
     if isinstance(sources, str | os.PathLike):
         sources = [sources]
+    sources = as_several(sources, "the sources", "paths or names")
+    if progress is not None and not callable(progress):
+        raise wrong_type(progress, "progress", "a function")
     if whole(jobs, "jobs", least=1) > _MOST_JOBS:
         raise ArgumentError(f"jobs must be at most {_MOST_JOBS}; one for each core is enough")
     if jobs > 1 and scheduler is not None:
         raise ArgumentError("give either jobs or a scheduler, not both")
     is_parallel = jobs > 1 or scheduler is not None
     if checkpoint is not None:
-        sources = list(sources)
+        sources = [as_path(source, "a source") for source in sources]
         if period is None or is_parallel or len(sources) != 1 or os.path.isdir(sources[0]):
             raise ArgumentError(
                 "a checkpoint keeps the test of one pattern's period; give it with --period and a "

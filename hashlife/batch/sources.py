@@ -7,9 +7,10 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
-from ..errors import ArgumentError, FileError, HashlifeError, MemoryLimitError, RuleError
+from ..errors import FileError, HashlifeError, MemoryLimitError, RuleError
 from ..formats.table import FORMATS
 from ..formats.text.compression import suffix_and_method
+from ..support.arguments import as_path
 from ..support.warning import warn
 from ..support.wording import printable, quoted
 from .outcome import Outcome
@@ -42,9 +43,7 @@ def each_loaded(
 def _expanded(sources: Iterable[str | os.PathLike[str]]) -> Iterator[str]:
     """Windows' shells leave wildcards to the program. A name that matches nothing is kept."""
     for source in sources:
-        if not isinstance(source, str | os.PathLike):
-            raise ArgumentError(f"expected a path or a name, not a {type(source).__name__}")
-        path = os.fspath(source)
+        path = as_path(source, "a source")
         if ("*" in path or "?" in path) and "\0" not in path and not os.path.lexists(path):
             # A bracket is far more often part of a name than a set of letters.
             yield from sorted(glob.glob(path.replace("[", "[[]"))) or [path]

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from typing import IO, TypeAlias
 
 from ..errors import ArgumentError, FileError, LimitError, TimeLimitError
-from ..pattern import Pattern, tree_of
+from ..pattern import Pattern, check_pattern, tree_of
 from ..rule import LIFE
 from ..support import atomic
 from ..support.budget import Budget, check_deadline
@@ -114,6 +114,7 @@ def _prepared(
     pattern: Pattern, format: Format, max_size: int | str | None, free_bytes: int | None
 ) -> Callable[[Callable[[bytes], object]], None]:
     """Refuses an output that is plainly too large, and gives the function that writes it."""
+    check_pattern(pattern)
     writer, title, tree = format.writer, format.title, tree_of(pattern)
     assert writer is not None
     notes = Notes(pattern.rule, pattern.generation, pattern.name, pattern.comments)

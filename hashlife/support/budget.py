@@ -84,7 +84,7 @@ class Budget:
         self.time_limit = math.inf if time_limit is None else as_seconds(time_limit, "time_limit")
         self._allowance, self._grace = allowance, grace
         self._progress, self._whole = progress, whole
-        self._started, self._work_before = time.monotonic(), meter.work
+        self._started, self._work_before = time.perf_counter(), meter.work
 
     @property
     def work(self) -> int:
@@ -94,7 +94,7 @@ class Budget:
     @property
     def elapsed(self) -> float:
         """Seconds since the budget was made."""
-        return time.monotonic() - self._started
+        return time.perf_counter() - self._started
 
     @property
     def time_left(self) -> float:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hmac
 import json
 import secrets
+import socket
 import socketserver
 import sys
 import threading
@@ -53,8 +54,9 @@ class Server:
             self._listener = _Listener(port, self._session)
         except OSError as error:
             self._session.close()
+            cause = str(error.strerror).partition(" (")[0]  # The rest repeats the address.
             raise HashlifeError(
-                f"cannot listen on port {port}: {error.strerror}; choose another, or give none"
+                f"cannot listen on port {port}: {cause}; choose another, or give none"
             ) from None
         threading.Thread(target=self._listener.serve_forever, args=(0.1,), daemon=True).start()
 
@@ -91,12 +93,14 @@ class Server:
 
 
 class _Listener(socketserver.ThreadingTCPServer):
-    # On Windows, reusing an address would let another program take the same port.
-    allow_reuse_address = sys.platform != "win32"
     daemon_threads = True
 
     def __init__(self, port: int, session: Session) -> None:
-        super().__init__((_HOST, port), _Handler)
+        super().__init__((_HOST, port), _Handler, bind_and_activate=False)
+        # This socket reuses a closed port only on systems where that is safe.
+        self.socket.close()
+        self.socket = socket.create_server((_HOST, port))
+        self.server_address = self.socket.getsockname()
         self.session, self.token, self.is_closed = session, secrets.token_urlsafe(24), False
         port = self.server_address[1]
         self.hosts = [name + f":{port}" * (port != 80) for name in (_HOST, "localhost")]

@@ -17,7 +17,7 @@ def clock(monkeypatch):
     """Makes each look at the clock take a second, as on an absurdly slow machine."""
     seconds = itertools.count()
     monkeypatch.setattr(
-        "hashlife.support.budget.time", types.SimpleNamespace(monotonic=seconds.__next__)
+        "hashlife.support.budget.time", types.SimpleNamespace(perf_counter=seconds.__next__)
     )
     return seconds
 

@@ -7,10 +7,8 @@ import pytest
 
 import hashlife
 from hashlife import Engine, load
-from helpers import command, golly_file, needs_golly, records
+from helpers import AMPLE, command, golly_file, needs_golly, records
 from oracles import naive
-
-AMPLE = "10m"
 
 
 def check_by_leaps(pattern, found):

@@ -8,10 +8,7 @@ import pytest
 import hashlife
 from hashlife import Pattern
 from hashlife.support.arithmetic import least_period
-from helpers import command, golly_file, needs_golly, records
-
-# No verdict here may depend on the machine's speed.
-AMPLE = "10m"
+from helpers import AMPLE, command, golly_file, needs_golly, records
 
 
 def law_of(pattern, **options):

@@ -12,11 +12,8 @@ from hashlife.analysis.trails.geometry import Trail, Velocity
 from hashlife.analysis.trails.outline import Sightings, find_outline
 from hashlife.analysis.trails.proof import proved_from
 from hashlife.support.budget import Budget
-from helpers import golly_file, needs_golly
+from helpers import AMPLE, golly_file, needs_golly
 from shapes import BLINKER_PUFFER
-
-# No verdict here may depend on the machine's speed.
-AMPLE = "10m"
 
 STILL = Velocity(Fraction(0), Fraction(0))
 

@@ -6,11 +6,8 @@ import random
 import pytest
 
 from hashlife import load
-from helpers import command, golly_file, needs_golly, records
+from helpers import AMPLE, command, golly_file, needs_golly, records
 from shapes import BLINKER_PUFFER
-
-# No verdict here may depend on the machine's speed.
-AMPLE = "10m"
 
 GLIDER, BLOCK, BLINKER = "xq4_153", "xs4_33", "xp2_7"
 

@@ -105,7 +105,7 @@ def test_wrong_usage(arguments):
 def test_an_endless_series_streams_and_ends_quietly_with_its_reader():
     arguments = [*COMMAND, "population", "block", "--to", "1e100", "--every", "1"]
     with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
-        assert [process.stdout.readline() for _ in range(3)][1:] == [b"0,4\n", b"1,4\n"]
+        assert [process.stdout.readline().strip() for _ in range(3)][1:] == [b"0,4", b"1,4"]
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 0)
 

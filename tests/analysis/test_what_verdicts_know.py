@@ -8,10 +8,8 @@ from hashlife.analysis.laws import search
 from hashlife.analysis.objects import ash
 from hashlife.analysis.settling import methods
 from hashlife.support.budget import Budget
-from helpers import golly_file, needs_golly
+from helpers import AMPLE, golly_file, needs_golly
 from oracles import naive, soup
-
-AMPLE = "10m"
 
 
 def plain_period(populations, multiple):

@@ -16,7 +16,7 @@ from hashlife.analysis import identify_many
 from hashlife.batch import many
 from helpers import COMMAND, command, records
 from oracles import soup
-from systems import KILLED, ask_to_stop, kill, press_ctrl_c, started
+from systems import CTRL_C, KILL, SIGTERM, press_ctrl_c, started
 
 KINDS = {
     "a.rle": ("block", "still_life"),
@@ -198,15 +198,9 @@ def is_running(process):
         return False
 
 
-@pytest.mark.parametrize(
-    ("stop", "status", "message"),
-    [
-        (press_ctrl_c, 130, "Interrupted.\n"),
-        (ask_to_stop, 143, "Terminated.\n"),
-        (kill, KILLED, ""),
-    ],
-)
-def test_no_process_outlives_the_command(tmp_path, stop, status, message):
+@pytest.mark.parametrize(("stop", "status"), [CTRL_C, SIGTERM, KILL])
+def test_no_process_outlives_the_command(tmp_path, stop, status):
+    message = {130: "Interrupted.\n", 143: "Terminated.\n"}.get(status, "")
     (endless := tmp_path / "endless.rle").write_text(ENDLESS)
     arguments = ("identify", endless, "block", endless, "-j", 2, "--time-limit", "1h", "--json")
     with started(*COMMAND, *arguments) as process:

@@ -151,6 +151,7 @@ def test_a_closed_pipe_ends_quietly(arguments):
         assert (process.stderr.read(), process.wait()) == (b"", 0)
 
 
+@needs_devices
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
 @pytest.mark.parametrize("output", [[], ["-o", "-"], ["-o", "/dev/full"]])
 def test_a_full_disk_is_one_message(tmp_path, monkeypatch, output):

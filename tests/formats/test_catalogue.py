@@ -53,7 +53,16 @@ CHANGING = {
     "space-rake": {0: 65, 20: 70, 20 * 10**9: 5_000_000_065},
     "spacefiller": {0: 200, 10**9: 250_000_008_500_000_200},
 }
-TURNS = ["identity", "rot90", "rot180", "rot270", "flip_x", "flip_y", "swap_xy", "swap_xy_flip"]
+TRANSFORMS = [
+    "identity",
+    "rot90",
+    "rot180",
+    "rot270",
+    "flip_x",
+    "flip_y",
+    "swap_xy",
+    "swap_xy_flip",
+]
 
 
 def test_every_entry_is_installed_and_checked_here():
@@ -69,7 +78,7 @@ def test_repeating_patterns(name):
     pattern = hashlife.load(name)
     assert naive(set(pattern), period) == set(pattern.shift(dx, dy))
     assert len({pattern[n] for n in range(period)}) == period
-    forms = {pattern[n].transform(turn).digest for n in range(period) for turn in TURNS}
+    forms = {pattern[n].transform(turn).digest for n in range(period) for turn in TRANSFORMS}
     assert hashlife.load(code).digest in forms
 
 

@@ -264,9 +264,9 @@ def test_a_simple_terminal_gets_ascii(variables):
 
 # Runs a command in this process's console, and prints its mode and what then stands on its screen.
 IN_CONSOLE = """
-import ctypes, msvcrt, subprocess, sys
-kernel32, screen = ctypes.windll.kernel32, open("CONOUT$", "r+b", buffering=0)
-handle, number = ctypes.c_void_p(msvcrt.get_osfhandle(screen.fileno())), ctypes.c_uint()
+import ctypes, msvcrt, os, subprocess, sys
+kernel32, screen = ctypes.windll.kernel32, os.open("CONOUT$", os.O_RDWR)
+handle, number = ctypes.c_void_p(msvcrt.get_osfhandle(screen)), ctypes.c_uint()
 kernel32.SetConsoleMode(handle, 3)
 subprocess.run(sys.argv[1:], stdout=screen, check=True)
 kernel32.GetConsoleMode(handle, ctypes.byref(number))

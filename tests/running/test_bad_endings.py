@@ -3,6 +3,7 @@
 import os
 import re
 import signal
+import sys
 import tempfile
 
 import pytest
@@ -12,7 +13,14 @@ from hashlife import HashlifeWarning, Pattern, Run
 from hashlife.running import checkpoint
 from helpers import COMMAND, command, records
 from oracles import soup
-from systems import ask_to_stop, needs_devices, needs_signals, press_ctrl_c, started
+from systems import (
+    CTRL_C,
+    SIGTERM,
+    needs_devices,
+    needs_signals,
+    needs_windows,
+    started,
+)
 
 CHAOS = Pattern.from_cells(soup(1), "B2/S")
 GUN = hashlife.load("gosper-gun")
@@ -102,7 +110,7 @@ def test_running_out_of_memory_names_and_keeps_the_generation_reached(tmp_path, 
     assert old.read_text() == "old"
 
 
-@pytest.mark.parametrize(("stop", "status"), [(press_ctrl_c, 130), (ask_to_stop, 143)])
+@pytest.mark.parametrize(("stop", "status"), [CTRL_C, SIGTERM])
 def test_ctrl_c_does_too(tmp_path, stop, status):
     CHAOS.save(tmp_path / "chaos.rle")
     arguments = ["run", "chaos.rle", "--to=1e30", "--every=500", "--json", "-o", "s-{gen}.mc"]
@@ -111,6 +119,27 @@ def test_ctrl_c_does_too(tmp_path, stop, status):
         stop(process)
         message = process.communicate(timeout=60)[1]
     assert process.returncode == status
+    assert_stopped_and_kept(message, tmp_path)
+
+
+@needs_windows
+def test_so_does_ctrl_break(tmp_path):
+    """The key cannot be pressed, as Wine does not pass it on."""
+    script = """
+import signal, hashlife.__main__, hashlife.cli.progress as progress
+draw = progress.ProgressBar.__call__
+def draw_and_break(bar, run):
+    draw(bar, run)
+    if bar.latest:
+        signal.raise_signal(signal.SIGBREAK)
+progress.ProgressBar.__call__ = draw_and_break
+hashlife.__main__.main()
+"""
+    CHAOS.save(tmp_path / "chaos.rle")
+    arguments = "run", "chaos.rle", "--to=1e30", "-o", "end.mc"
+    with started(sys.executable, "-Pc", script, *arguments, cwd=tmp_path) as process:
+        message = process.communicate(timeout=60)[1]
+    assert process.returncode == 143
     assert_stopped_and_kept(message, tmp_path)
 
 

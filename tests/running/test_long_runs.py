@@ -10,7 +10,7 @@ from hashlife import Pattern, Run
 from hashlife.running import run
 from helpers import COMMAND, ROOT, command, records
 from oracles import soup
-from systems import KILLED, ask_to_stop, kill, press_ctrl_c, started
+from systems import CTRL_C, KILL, SIGTERM, started
 
 CHAOS = Pattern.from_cells(soup(1), "B2/S")
 
@@ -54,12 +54,18 @@ def test_the_time_limit_saves_the_generation_reached(chaos, tmp_path):
     assert summary["generation"] == assert_exact(output).generation
 
 
-@pytest.mark.parametrize(
-    ("stop", "status"), [(press_ctrl_c, 130), (ask_to_stop, 143), (kill, KILLED)]
-)
+@pytest.mark.parametrize(("stop", "status"), [CTRL_C, SIGTERM, KILL])
 def test_a_stopped_run_resumes_from_its_checkpoint(chaos, tmp_path, stop, status):
     checkpoint = tmp_path / "checkpoint.mc"
-    arguments = ["run", chaos, "--checkpoint", checkpoint, "--threads", "1", "--to"]
+    arguments = [
+        "run",
+        chaos,
+        "--checkpoint",
+        checkpoint,
+        "--threads=1",
+        "--method=hashlife",
+        "--to",
+    ]
     with started(*COMMAND, *arguments, "1e30") as process:
         while not checkpoint.exists() and process.poll() is None:
             time.sleep(0.01)

@@ -27,6 +27,9 @@ CALLS = {
     "progress": lambda wrong: Run(GLIDER, progress=wrong),
     "size of a picture": lambda wrong: render.picture(GLIDER, size=wrong),
     "points": lambda wrong: render.chart(wrong, width=40, height=10),
+    "sources": lambda wrong: list(analysis.identify_many(wrong)),
+    "progress of many": lambda wrong: analysis.identify_many("glider", progress=wrong),
+    "pattern to write": hashlife.dumps,
     "generation to view": lambda wrong: viewer.Server(GLIDER, at=wrong),
 }
 

@@ -8,10 +8,9 @@ import pytest
 import hashlife
 from hashlife import Engine, Pattern
 from oracles import naive, soup
-from shapes import BLOCK, GLIDER, LWSS, moved, stream, turned
+from shapes import BLOCK, GLIDER, LWSS, TURNS, moved, stream, turned
 
 SHIPS = {"glider": (GLIDER, (1, 1)), "lwss": (LWSS, (2, 0))}
-TURNS = ["identity", "rot90", "rot180", "rot270"]
 
 
 def advanced(cells, generations, method, rule="B3/S23", **limits):

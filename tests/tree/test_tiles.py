@@ -8,10 +8,9 @@ import pytest
 import hashlife
 from hashlife import Engine, Pattern, Run
 from oracles import naive, naive_by_table, soup
-from shapes import BLINKER, BLOCK, GLIDER, LWSS, map_of, moved, random_rule
+from shapes import BLINKER, BLOCK, GLIDER, LWSS, TURNS, map_of, moved, random_rule
 
 TILE, PATCH = 56, 224
-TURNS = ["identity", "rot90", "rot180", "rot270"]
 EXPLODING = "B35/S236"
 
 

@@ -6,9 +6,9 @@ import json
 import os
 import re
 import sys
+import time
 from urllib.parse import urlsplit
 
-import psutil
 import pytest
 
 import hashlife
@@ -41,10 +41,9 @@ def generation_at(address):
     return json.loads(exchange(address)[1].partition(b"\n")[0])["status"]["texts"]["generation"]
 
 
-def test_it_listens_on_this_machine_alone(address):
-    port = urlsplit(address).port
-    sockets = [each for each in psutil.Process().net_connections() if each.status == "LISTEN"]
-    assert [each.laddr.ip for each in sockets if each.laddr.port == port] == ["127.0.0.1"]
+def test_it_listens_on_this_machine_alone():
+    with Server(hashlife.Pattern()) as server:
+        assert server._listener.socket.getsockname() == ("127.0.0.1", urlsplit(server.address).port)
 
 
 def test_the_page_needs_nothing_from_elsewhere(address):
@@ -129,7 +128,11 @@ def test_ctrl_c_ends_a_long_leap_and_keeps_what_was_pasted(tmp_path):
     assert hashlife.load(re.search("kept in (.*)\\.\n", said)[1]) == hashlife.loads(boiling)
 
 
-def test_the_command_opens_the_browser_at_its_address():
-    browser = f"'{sys.executable}' -c 'import sys; print(sys.argv[1])' %s"
-    with viewing("glider", BROWSER=browser) as (process, address):
-        assert process.stdout.readline().strip() == address
+def test_the_command_opens_the_browser_at_its_address(tmp_path):
+    script, note = tmp_path / "browser.py", tmp_path / "address.txt"
+    script.write_text(f"import sys; open({str(note)!r}, 'w').write(sys.argv[1])")
+    with viewing("glider", BROWSER=f"'{sys.executable}' '{script}' %s") as (_, address):
+        deadline = time.monotonic() + 60
+        while not (note.exists() and note.read_text()) and time.monotonic() < deadline:
+            time.sleep(0.01)
+    assert note.read_text() == address
