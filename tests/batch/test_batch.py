@@ -249,9 +249,11 @@ def test_an_unreachable_scheduler(monkeypatch, fault):
 
 
 @pytest.fixture
-def cluster(tmp_path_factory):
+def cluster(tmp_path_factory, monkeypatch):
     """A scheduler's address and its two workers, which run in an empty folder."""
     pytest.importorskip("distributed")
+    # If a dead worker's connection is not closed, the scheduler waits this long for it.
+    monkeypatch.setenv("DASK_DISTRIBUTED__SCHEDULER__WORKER_TTL", "20s")
     home = tmp_path_factory.mktemp("cluster")
     card = home / "scheduler.json"
     dask = (sys.executable, "-P", "-m", "dask")
