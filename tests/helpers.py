@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
+DOCUMENTS = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 GOLLY_PATTERNS = Path("/usr/share/golly/Patterns")
 
 # A time limit so long that no verdict depends on the machine's speed.
@@ -52,5 +53,5 @@ def run_python(script):
     done = subprocess.run(
         [sys.executable, "-Pc", script], capture_output=True, text=True, timeout=60
     )
-    assert (done.returncode, done.stderr) == (0, "")
+    assert (done.returncode, done.stderr) == (0, ""), done.stderr
     return done.stdout

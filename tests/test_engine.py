@@ -184,8 +184,10 @@ chaos = hashlife.Pattern.from_cells(**{ENDLESS})
 threading.Thread(target=chaos.advance, args=[10**9], daemon=True).start()
 time.sleep(0.2)
 class Slow:
-    def __del__(self, wait=threading.Event().wait):
-        wait(0.3)
+    def __del__(self, now=time.perf_counter):
+        began = now()
+        while now() < began + 0.3:
+            pass
 slow = Slow()
 print("done")
 """

@@ -19,9 +19,7 @@ from pathlib import Path
 
 import pytest
 
-from helpers import ROOT
-
-DOCUMENTS = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+from helpers import DOCUMENTS
 
 BLOCK = re.compile(
     r"^(?:<!-- needs: (?P<needs>[^\n]+?) -->\n+)?```(?P<kind>\w*)\n(?P<body>.*?)^```$",
