@@ -331,6 +331,22 @@ void test_loans() {
   expect(cells_of(store, {*pin, square.level}) == cells, "a loan loses no cell");
 }
 
+// It is moved while it is small or outgrows its reservation, and is otherwise resized in place.
+void test_mapping() {
+  constexpr size_t kKiB = 1 << 10, kMostBytes = 8192 * kKiB;
+  Mapping mapping;
+  for (const size_t kib : {5, 70, 9, 3000, 8000, 2500, 6000, 11000, 4000, 600, 5000}) {
+    const size_t before = mapping.bytes();
+    mapping.resize(kib * kKiB, kMostBytes);
+    char *const first = mapping.as<char>(), *const end = first + mapping.bytes();
+    char* const fresh = first + std::min(before, mapping.bytes());
+    expect(mapping.bytes() >= kib * kKiB && std::count(first, fresh, 1) == fresh - first &&
+               std::count(fresh, end, 0) == end - fresh,
+           "a mapping keeps its content, and gains only zeros");
+    std::fill(first, end, 1);
+  }
+}
+
 void test_deep_tree() {
 #ifdef __SANITIZE_THREAD__
   // This sanitizer keeps every call stack it meets, which takes 9 GB at 5,000 levels.
@@ -430,6 +446,7 @@ int main() {
   test_flows();
   test_out_of_memory();
   test_loans();
+  test_mapping();
   test_deep_tree();
   test_algebra();
   test_mangled_text();

@@ -42,12 +42,13 @@ class Mapping {
   void resize(size_t bytes, size_t most_bytes) {
     bytes = rounded(bytes);
     if (bytes == bytes_) return;
-    // A small one is cheap to move, and a process may have very many.
+    // A small mapping reserves nothing extra: it is cheap to move, and a process may have very
+    // many.
     const bool is_roomy = bytes >= kHugePageBytes && system::has_spare_addresses();
     const size_t wanted = is_roomy ? std::max(bytes, rounded(most_bytes)) : bytes;
     if (wanted != reserved_bytes_ && move(bytes, wanted)) return;
-    if (bytes > reserved_bytes_ ? !move(bytes, bytes) : !resize_in_place(bytes))
-      throw std::bad_alloc();
+    const bool is_done = bytes <= reserved_bytes_ ? resize_in_place(bytes) : move(bytes, bytes);
+    if (!is_done) throw std::bad_alloc();
   }
 
   // Fresh pages are zero already, and cost far more than clearing those at hand.
@@ -70,14 +71,13 @@ class Mapping {
     return (bytes + unit - 1) / unit * unit;
   }
 
-  // This and the next tell whether the system agreed.
+  // This and the next tell whether the system agreed. Pages that it would not take back must stay
+  // counted in `bytes_`, or a later growth would take their old content for zeros.
   bool resize_in_place(size_t bytes) {
-    if (bytes < bytes_)
-      system::decommit(address_ + bytes, bytes_ - bytes);
-    else if (!system::commit(address_ + bytes_, bytes - bytes_))
-      return false;
-    bytes_ = bytes;
-    return true;
+    const bool is_done = bytes < bytes_ ? system::decommit(address_ + bytes, bytes_ - bytes)
+                                        : system::commit(address_ + bytes_, bytes - bytes_);
+    if (is_done) bytes_ = bytes;
+    return is_done;
   }
 
   bool move(size_t bytes, size_t reserved_bytes) {

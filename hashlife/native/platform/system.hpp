@@ -17,8 +17,8 @@ bool has_spare_addresses();
 char* reserve(size_t bytes);
 bool commit(char* first, size_t bytes);
 
-// Gives the pages back, and keeps their addresses.
-void decommit(char* first, size_t bytes);
+// Gives the pages back, and keeps their addresses. If the system refuses, they keep their content.
+bool decommit(char* first, size_t bytes);
 
 // Gives a whole reservation back.
 void release(char* first, size_t bytes);

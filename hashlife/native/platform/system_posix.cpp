@@ -31,8 +31,8 @@ bool commit(char* first, size_t bytes) {
 }
 
 // Mapping over the pages frees them at once on every system, which madvise does only on Linux.
-void decommit(char* first, size_t bytes) {
-  mmap(first, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANON | MAP_FIXED, -1, 0);
+bool decommit(char* first, size_t bytes) {
+  return mmap(first, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANON | MAP_FIXED, -1, 0) != MAP_FAILED;
 }
 
 void release(char* first, size_t bytes) { munmap(first, bytes); }

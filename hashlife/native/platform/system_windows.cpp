@@ -20,7 +20,7 @@ bool commit(char* first, size_t bytes) {
   return VirtualAlloc(first, bytes, MEM_COMMIT, PAGE_READWRITE) != nullptr;
 }
 
-void decommit(char* first, size_t bytes) { VirtualFree(first, bytes, MEM_DECOMMIT); }
+bool decommit(char* first, size_t bytes) { return VirtualFree(first, bytes, MEM_DECOMMIT); }
 
 void release(char* first, size_t) { VirtualFree(first, 0, MEM_RELEASE); }
 
