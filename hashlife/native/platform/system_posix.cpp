@@ -38,8 +38,9 @@ bool decommit(char* first, size_t bytes) {
 void release(char* first, size_t bytes) { munmap(first, bytes); }
 
 void populate([[maybe_unused]] char* first, [[maybe_unused]] size_t bytes) {
-#ifdef MADV_POPULATE_WRITE
-  madvise(first, bytes, MADV_POPULATE_WRITE);
+#ifdef __linux__
+  constexpr int kPopulateWrite = 23;  // Wheels are built with headers older than this advice.
+  madvise(first, bytes, kPopulateWrite);
 #endif
 }
 
