@@ -128,8 +128,9 @@ class Kernel {
 
   void release_gil() { thread_ = PyEval_SaveThread(); }
 
-  // A Python that is exiting unwinds a daemon thread here, which C++ frames cannot survive.
-  // Parking the thread is what later versions of Python do themselves.
+  // A Python that is exiting ends a daemon thread here. On Linux that unwinds it, which C++ frames
+  // cannot survive, so the thread is parked, as later versions of Python do themselves. Windows and
+  // macOS just free its stack, while any helpers that it has started run on.
   void take_gil() {
     try {
       PyEval_RestoreThread(thread_);

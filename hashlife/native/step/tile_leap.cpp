@@ -41,12 +41,13 @@ size_t TileLeap::most_bytes(const Store& store) {
 // whole.
 TileLeap::Status TileLeap::resume(Store& store, uint64_t slice) {
   Loan loan(store);
-  Team team(field_, store.threads());
+  // The helpers must use nothing on this thread's stack: see Kernel::take_gil.
+  const auto team = std::make_unique<Team>(field_, store.threads());
   try {
     for (uint64_t done = 0; status_ == Status::kGoing && done <= slice * store.threads();) {
       store.with_room([&] { loan.raise_to(field_.bytes()); });
       uint64_t ticks = 0;
-      status_ = step_twice(team, ticks);
+      status_ = step_twice(*team, ticks);
       done += ticks;
       store.interrupter.tick(ticks);
     }

@@ -89,14 +89,15 @@ void Store::settle() {
 }
 
 void Store::finish_indexes() {
-  const auto index_some = [&] { return branches.index_some() + leaves.index_some(); };
+  const auto index_some = [this] { return branches.index_some() + leaves.index_some(); };
   const size_t useful = (size_t{branches.unindexed()} + leaves.unindexed()) / kNodesWorthAThread;
-  std::atomic<bool> interrupted{false};
+  // The helpers must use nothing on this thread's stack: see Kernel::take_gil.
+  const auto interrupted = std::make_shared<std::atomic<bool>>(false);
   std::list<Thread> helpers;
   try {
     while (helpers.size() + 1 < std::min(threads_, useful))
-      helpers.emplace_back(kIndexingStackBytes, [&] {
-        while (!interrupted && index_some()) continue;
+      helpers.emplace_back(kIndexingStackBytes, [interrupted, index_some] {
+        while (!*interrupted && index_some()) continue;
       });
   } catch (const std::bad_alloc&) {
     // Fewer threads will do.
@@ -104,7 +105,7 @@ void Store::finish_indexes() {
   try {
     while (const uint32_t count = index_some()) interrupter.tick(count);
   } catch (...) {
-    interrupted = true;
+    *interrupted = true;
     throw;
   }
 }
