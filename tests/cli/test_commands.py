@@ -151,6 +151,11 @@ def test_a_closed_pipe_ends_quietly(arguments):
         assert (process.stderr.read(), process.wait()) == (b"", 0)
 
 
+def test_the_null_device_is_no_terminal():
+    streams = {"capture_output": False, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    assert command("population", "block", "--to", 9, **streams).stdout.endswith("\n9,4\n")
+
+
 @needs_devices
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
 @pytest.mark.parametrize("output", [[], ["-o", "-"], ["-o", "/dev/full"]])

@@ -106,6 +106,10 @@ def _prepared(stream: TextIO) -> TextIO:
 
 
 class _Redirected(io.FileIO):
+    def isatty(self) -> bool:
+        """Windows would say that any device is a terminal, even NUL."""
+        return False
+
     def write(self, data: ReadableBuffer, /) -> int:
         try:
             return super().write(data)
