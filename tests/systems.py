@@ -47,9 +47,14 @@ def started(*arguments, **options):
             yield process
         finally:
             with contextlib.suppress(psutil.Error):
-                for child in psutil.Process(process.pid).children(recursive=True):
+                for child in descendants(process):
                     child.kill()
             process.kill()
+
+
+def descendants(process):
+    """On Windows, the Python of a virtual environment is only a launcher of the real one."""
+    return psutil.Process(process.pid).children(recursive=True)
 
 
 def press_ctrl_c(process):

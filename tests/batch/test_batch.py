@@ -16,7 +16,7 @@ from hashlife.analysis import identify_many
 from hashlife.batch import many
 from helpers import COMMAND, command, records
 from oracles import soup
-from systems import CTRL_C, KILL, SIGTERM, press_ctrl_c, started
+from systems import CTRL_C, KILL, SIGTERM, descendants, press_ctrl_c, started
 
 KINDS = {
     "a.rle": ("block", "still_life"),
@@ -205,7 +205,7 @@ def test_no_process_outlives_the_command(tmp_path, stop, status):
     arguments = ("identify", endless, "block", endless, "-j", 2, "--time-limit", "1h", "--json")
     with started(*COMMAND, *arguments) as process:
         assert json.loads(process.stdout.readline())["kind"] == "still_life"
-        children = psutil.Process(process.pid).children()
+        children = descendants(process)
         stop(process)
         assert process.communicate(timeout=60) == ("", message)
         assert process.returncode == status
@@ -220,7 +220,7 @@ def test_no_process_outlives_the_command(tmp_path, stop, status):
 def test_ctrl_c_while_the_processes_start(tmp_path, delay):
     (endless := tmp_path / "endless.rle").write_text(ENDLESS)
     with started(*COMMAND, "identify", endless, endless, "-j", 4, "--time-limit", "1h") as process:
-        while len(psutil.Process(process.pid).children()) < 3:  # Two are loky's helpers.
+        while len(descendants(process)) < 3:  # The first two are not workers.
             assert process.poll() is None
         time.sleep(delay)
         press_ctrl_c(process)

@@ -36,7 +36,7 @@ def temporary(tmp_path_factory, monkeypatch):
 
 
 def kept_in(message, folder):
-    return hashlife.load(folder / re.search(r"is kept in (\S+)$", message.strip())[1])
+    return hashlife.load(folder / re.search(r"is kept in (.+)$", message.strip())[1])
 
 
 def test_an_output_that_is_too_large_is_kept_as_macrocell(tmp_path):
