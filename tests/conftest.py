@@ -17,14 +17,3 @@ def vector_path(request, monkeypatch):
     """Runs a test on each instruction set, for the engines that it makes."""
     monkeypatch.setenv("HASHLIFE_VECTOR_PATH", request.param)
     return request.param
-
-
-@pytest.fixture
-def terminal():
-    """The descriptors of a screen to read, and of the terminal that writes to it."""
-    if not hasattr(os, "openpty"):
-        pytest.skip("needs POSIX devices")
-    ends = os.openpty()
-    yield ends
-    for end in ends:
-        os.close(end)

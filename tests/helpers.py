@@ -1,9 +1,12 @@
 """What several test files need: the command, and the rivals where they are installed."""
 
+import contextlib
 import json
+import os
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -41,6 +44,36 @@ def command(*arguments, status=0, **options):
     done = subprocess.run([*COMMAND, *map(str, arguments)], **options)
     assert "Traceback" not in str(done.stderr)
     assert done.returncode == status, done.stderr
+    return done
+
+
+def on_terminal(stream, *arguments, size=None, variables=None, **options):
+    """As `command`, with "stdout" or "stderr" on a terminal, whose size is (lines, columns)."""
+    termios = pytest.importorskip("termios", reason="needs POSIX devices")
+    screen, terminal = os.openpty()
+    if size:
+        termios.tcsetwinsize(terminal, size)
+
+    # On macOS a terminal holds very little, so the command would wait if it were read afterwards.
+    def read_screen():
+        shown = b""
+        with contextlib.suppress(OSError):  # How Linux says that the other end has closed.
+            while piece := os.read(screen, 4096):
+                shown += piece
+        os.close(screen)
+        return shown.decode()
+
+    usual = dict.fromkeys(["NO_COLOR", "COLUMNS", "LINES"], "")
+    usual |= {"TERM": "xterm", "PYTHONIOENCODING": "utf-8"}
+    options |= {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, stream: terminal}
+    with ThreadPoolExecutor(1) as reader:
+        shown = reader.submit(read_screen)
+        try:
+            environment = os.environ | usual | (variables or {})
+            done = command(*arguments, capture_output=False, env=environment, **options)
+        finally:
+            os.close(terminal)
+    setattr(done, stream, shown.result())
     return done
 
 

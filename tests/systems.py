@@ -1,4 +1,4 @@
-"""What the tests must do differently on Windows: signals, terminals and the peak of memory."""
+"""What the tests must do differently on Windows: signals, processes and the peak of memory."""
 
 import contextlib
 import os

@@ -1,6 +1,5 @@
 """Population series, from Python and from the command."""
 
-import os
 import subprocess
 from itertools import pairwise
 
@@ -8,7 +7,7 @@ import pytest
 
 import hashlife
 from hashlife.analysis import even_generations, log_generations
-from helpers import COMMAND, command, records
+from helpers import COMMAND, command, on_terminal, records
 
 
 def rows(*arguments, **options):
@@ -121,14 +120,13 @@ def test_a_bad_plot_is_refused_before_the_work(tmp_path):
     assert rows("acorn", "--to", 100, "--plot", tmp_path / "plot.doc", status=1) == []
 
 
-def test_the_chart_is_for_terminals(terminal):
+def test_the_chart_is_for_terminals():
     arguments = ("population", "acorn", "--to", 10)
     piped = command(*arguments)
     assert piped.stderr == ""
-    screen, stream = terminal
-    shown = command(*arguments, capture_output=False, stdout=subprocess.PIPE, stderr=stream)
+    shown = on_terminal("stderr", *arguments)
     assert shown.stdout == piped.stdout
-    assert b"population" in os.read(screen, 1 << 16).lower()
+    assert "population" in shown.stderr
 
 
 def test_even_spacing():

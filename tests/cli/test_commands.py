@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 import hashlife
-from helpers import COMMAND, command, records
+from helpers import COMMAND, command, on_terminal, records
 from oracles import soup
 from systems import needs_devices
 
@@ -169,13 +169,10 @@ def test_a_full_disk_is_one_message(tmp_path, monkeypatch, output):
     assert ("is kept in" in message) == bool(output)
 
 
-def test_progress_is_shown_on_a_terminal_only(terminal):
+def test_progress_is_shown_on_a_terminal_only():
     text = hashlife.Pattern.from_cells(soup(1), "B2/S").dumps()
     arguments = ["run", "-", "--to", "1e9", "--time-limit", "1.2s", "--threads", "1"]
-    screen, stream = terminal
-    streams = {"capture_output": False, "stdout": subprocess.PIPE, "stderr": stream}
-    command(*arguments, input=text, status=3, env=os.environ | {"TERM": "xterm"}, **streams)
-    shown = os.read(screen, 1 << 16).decode(errors="replace")
+    shown = on_terminal("stderr", *arguments, input=text, status=3).stderr
     assert "of 1,000,000,000" in shown
     assert "MiB" in shown
     assert "MiB" not in command(*arguments, input=text, status=3).stderr

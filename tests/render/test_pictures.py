@@ -1,11 +1,9 @@
 """Pictures of patterns: in the terminal, as PNG and GIF, and in a notebook."""
 
 import base64
-import contextlib
 import io
 import os
 import re
-import subprocess
 import sys
 
 import numpy as np
@@ -17,8 +15,8 @@ from PIL import Image, ImageSequence
 import hashlife
 from hashlife import Box, Pattern, render
 from hashlife.render.density import View
-from helpers import COMMAND, command
-from systems import needs_devices, needs_windows, started
+from helpers import COMMAND, command, on_terminal
+from systems import needs_windows, started
 
 BACKGROUND, GRID, BRIGHTEST = (13, 17, 28), (27, 34, 51), (255, 236, 150)
 GLIDER = Pattern.from_cells([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)])
@@ -220,46 +218,20 @@ def test_text_fits_with_its_caption(columns, lines, plain):
         assert max(map(len, shown)) <= columns
 
 
-def in_terminal(*arguments, **variables):
-    """What `hashlife` writes to a terminal of 60 columns and 16 lines."""
-    import termios
-
-    ours, theirs = os.openpty()
-    termios.tcsetwinsize(theirs, (16, 60))
-    usual = {
-        "TERM": "xterm",
-        "PYTHONIOENCODING": "utf-8",
-        "NO_COLOR": "",
-        "COLUMNS": "",
-        "LINES": "",
-    }
-    environment = os.environ | usual | variables
-    with subprocess.Popen([*COMMAND, *arguments], stdout=theirs, env=environment) as process:
-        os.close(theirs)
-        written = b""
-        with contextlib.suppress(OSError):  # How Linux says that the other end has closed.
-            while piece := os.read(ours, 4096):
-                written += piece
-    os.close(ours)
-    assert process.returncode == 0
-    return written.decode()
-
-
-@needs_devices
 def test_a_terminal_is_filled_in_colour():
-    text = in_terminal("show", "spacefiller", "--at", "1e6")
+    text = on_terminal("stdout", "show", "spacefiller", "--at", "1e6", size=(16, 60)).stdout
     assert "\x1b[38;5;178m" in text
     assert "⣿⣿⣿" in text
     assert 12 <= len(text.splitlines()) <= 15
     assert max(map(len, without_colour(text).splitlines())) <= 60
 
 
-@needs_devices
 @pytest.mark.parametrize(
     "variables", [{"NO_COLOR": "1"}, {"TERM": "dumb"}, {"PYTHONIOENCODING": "latin-1"}]
 )
 def test_a_simple_terminal_gets_ascii(variables):
-    assert in_terminal("show", "block", **variables).splitlines()[:2] == ["OO", "OO"]
+    text = on_terminal("stdout", "show", "block", variables=variables).stdout
+    assert text.splitlines()[:2] == ["OO", "OO"]
 
 
 # Runs a command in this process's console, and prints its mode and what then stands on its screen.

@@ -3,10 +3,8 @@
 import functools
 import itertools
 import operator
-import os
 import random
 import re
-import subprocess
 
 import numpy as np
 import pytest
@@ -20,7 +18,7 @@ from hashlife.pattern import foreseen, foresight_of
 from hashlife.support.budget import Budget
 from hashlife.tree.cycles import Cycle
 from hashlife.tree.parts import Repeating
-from helpers import command, golly_file, needs_golly, records
+from helpers import command, golly_file, needs_golly, on_terminal, records
 from oracles import naive, soup
 from shapes import BLINKER, BLOCK, GLIDER, LWSS, moved, stream, turned
 
@@ -300,13 +298,11 @@ def test_identify_says_where_a_test_stopped_and_resumes(tmp_path):
     assert f"Resuming from generation {reached}." in second
 
 
-def test_identify_shows_the_progress_of_a_period(terminal):
+def test_identify_shows_the_progress_of_a_period():
     text = Pattern.from_cells(soup(1), "B2/S").dumps()
-    screen, stream = terminal
-    streams = {"capture_output": False, "stdout": subprocess.PIPE, "stderr": stream}
     line = ["identify", "-", "--period", "1e9", "--time-limit", "1.5s", "--threads", "1"]
-    done = command(*line, input=text, env=os.environ | {"TERM": "xterm"}, **streams)
-    assert "of 1,000,000,000" in os.read(screen, 1 << 16).decode(errors="replace")
+    done = on_terminal("stderr", *line, input=text)
+    assert "of 1,000,000,000" in done.stderr
     assert "ran out of time" in done.stdout
 
 
