@@ -1,4 +1,4 @@
-"""What several test files need: the command, and the rivals where they are installed."""
+"""What several test files need: the command, endless work, and the rivals where installed."""
 
 import contextlib
 import json
@@ -11,12 +11,18 @@ from pathlib import Path
 
 import pytest
 
+from hashlife import Pattern
+from oracles import soup
+
 ROOT = Path(__file__).parent.parent
 DOCUMENTS = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 GOLLY_PATTERNS = Path("/usr/share/golly/Patterns")
 
 # A time limit so long that no verdict depends on the machine's speed.
 AMPLE = "10m"
+
+# Seeds explodes into chaos, so a far generation is work without end.
+CHAOS = Pattern.from_cells(soup(1), "B2/S")
 
 # -P keeps the checkout's source from shadowing an installed package.
 COMMAND = [sys.executable, "-P", "-m", "hashlife"]

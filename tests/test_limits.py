@@ -76,7 +76,7 @@ def test_a_file_counts_against_the_memory_limit(tmp_path, pack):
     assert Engine("20M").load(path).population == 1
 
 
-def test_so_does_a_picture(tmp_path):
+def test_a_picture_counts_against_the_memory_limit(tmp_path):
     acorn = Engine("10M").load("acorn")
     with pytest.raises(MemoryLimitError, match=r"--memory.*smaller --size"):
         render.save_image(acorn, tmp_path / "a.png", size=(8000, 8000))

@@ -47,7 +47,7 @@ def test_gollys_collection_loads_and_runs_as_in_golly(path, tmp_path):
     assert (theirs, theirs.generation) == (pattern[generations], pattern.generation + generations)
 
 
-def random_rule(chance):
+def random_lettered_or_map_rule(chance):
     def half(first):
         counts = [n for n in range(first, 9) if chance.random() < 0.5]
         return "".join(
@@ -64,7 +64,7 @@ def random_rule(chance):
 @pytest.mark.parametrize("seed", range(30))
 def test_golly_opens_our_files_and_agrees_on_any_rule(seed, tmp_path):
     chance = random.Random(seed)
-    start = Pattern.from_cells(soup(seed, 30, x=-77, y=12), random_rule(chance))
+    start = Pattern.from_cells(soup(seed, 30, x=-77, y=12), random_lettered_or_map_rule(chance))
     start = start.replace(generation=10**20 + 1, name="Soup", comments=["Long. " * 40])
     start.save(ours := tmp_path / chance.choice(["in.rle", "in.mc", "in.rle.gz"]))
     theirs = hashlife.load(bgolly(ours, tmp_path / "out.mc", 10**20 + 38))

@@ -6,8 +6,7 @@ import subprocess
 import pytest
 
 import hashlife
-from helpers import COMMAND, command, on_terminal, records
-from oracles import soup
+from helpers import CHAOS, COMMAND, command, on_terminal, records
 from systems import needs_devices
 
 COMMANDS = [
@@ -170,7 +169,7 @@ def test_a_full_disk_is_one_message(tmp_path, monkeypatch, output):
 
 
 def test_progress_is_shown_on_a_terminal_only():
-    text = hashlife.Pattern.from_cells(soup(1), "B2/S").dumps()
+    text = CHAOS.dumps()
     arguments = ["run", "-", "--to", "1e9", "--time-limit", "1.2s", "--threads", "1"]
     shown = on_terminal("stderr", *arguments, input=text, status=3).stderr
     assert "of 1,000,000,000" in shown

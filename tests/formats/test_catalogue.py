@@ -5,6 +5,7 @@ import pytest
 import hashlife
 from helpers import ROOT
 from oracles import naive
+from shapes import TURNS
 
 # Name: apgcode (whose prefix gives the kind and period), and displacement.
 REPEATING = {
@@ -53,16 +54,7 @@ CHANGING = {
     "space-rake": {0: 65, 20: 70, 20 * 10**9: 5_000_000_065},
     "spacefiller": {0: 200, 10**9: 250_000_008_500_000_200},
 }
-TRANSFORMS = [
-    "identity",
-    "rot90",
-    "rot180",
-    "rot270",
-    "flip_x",
-    "flip_y",
-    "swap_xy",
-    "swap_xy_flip",
-]
+TRANSFORMS = [*TURNS, "flip_x", "flip_y", "swap_xy", "swap_xy_flip"]
 
 
 def test_every_entry_is_installed_and_checked_here():

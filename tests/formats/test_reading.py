@@ -15,9 +15,9 @@ import pytest
 import hashlife
 from hashlife import FormatError, LimitError, Pattern
 from helpers import ROOT
+from shapes import GLIDER
 
 CASES = ROOT / "tests" / "cases"
-GLIDER = {(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)}
 RLE = "#N Glider\n#C Moves at 45°.\nx = 3, y = 3, rule = B36/S23\nbo$2b\no$3o!\n"
 TEXTS = {
     "rle": RLE,

@@ -11,12 +11,12 @@ import pytest
 import hashlife
 from hashlife import FormatError, HashlifeWarning, Pattern, RuleError
 from helpers import bgolly, command, needs_golly, records
+from shapes import GLIDER, TURNS
 
-GLIDER = {(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)}
 RUNS = "bo$2bo$3o!"
 
 
-def drawn(cells, dead, live, between=""):
+def typed_picture(cells, dead, live, between=""):
     rows = ((live if (x, y) in cells else dead for x in range(3)) for y in range(3))
     return "".join(between.join(row) + "\n" for row in rows)
 
@@ -24,11 +24,11 @@ def drawn(cells, dead, live, between=""):
 @pytest.mark.parametrize("between", ["", " ", ",", ", ", "\t", ";"])
 @pytest.mark.parametrize("symbols", [".O", ".#", ".x", "-X", "01", ".0", "_@", "-#", "□■", ".+"])
 def test_a_picture_is_rows_of_two_symbols(symbols, between):
-    for orientation in ("identity", "rot90", "rot180", "rot270"):
+    for orientation in TURNS:
         turned = Pattern.from_cells(GLIDER).transform(orientation)
         cells = set(turned.shift(-turned.bounding_box.x, -turned.bounding_box.y))
         for heading in ("", "!Name: Glider\n", "# A glider\n", "My glider\n"):
-            assert set(hashlife.loads(heading + drawn(cells, *symbols, between))) == cells
+            assert set(hashlife.loads(heading + typed_picture(cells, *symbols, between))) == cells
 
 
 @pytest.mark.parametrize(

@@ -37,6 +37,7 @@ std::string counting_table(unsigned birth, unsigned survival) {
   return next;
 }
 const std::string kLife = counting_table(0b1000, 0b1100);
+const CellSet kGlider{{0, 1}, {1, 2}, {2, 0}, {2, 1}, {2, 2}};
 
 CellSet naive(CellSet cells, const std::string& next, int generations) {
   while (generations-- > 0) {
@@ -216,8 +217,7 @@ CellSet streams(int count, int gap) {
   CellSet cells;
   for (const int sign : {1, -1})
     for (int i = 0, way = 20; i < count; ++i, way += 7 + static_cast<int>(chance() % 20))
-      for (const auto& [y, x] :
-           naive({{0, 1}, {1, 2}, {2, 0}, {2, 1}, {2, 2}}, kLife, chance() % 4))
+      for (const auto& [y, x] : naive(kGlider, kLife, chance() % 4))
         cells.insert({sign * (y - way), sign * (x - way) + (sign > 0) * gap});
   return cells;
 }
@@ -356,13 +356,12 @@ void test_deep_tree() {
 #endif
   Store store(1 << 28, 2);
   Leaper leaper(store, *usable_paths()[0]);
-  const CellSet glider{{0, 1}, {1, 2}, {2, 0}, {2, 1}, {2, 2}};
   Bits less_one;
   for (int bit = 0; bit < kLevel - 3; ++bit)
     if (chance() % 2) less_one.set(bit);
   const Rule life(kLife);
-  const Square far = advanced(store, leaper, square_of(store, glider), life, less_one, kLevel);
-  expect(advanced(store, leaper, square_of(store, glider), life, less_one, kLevel, Method::kLayers)
+  const Square far = advanced(store, leaper, square_of(store, kGlider), life, less_one, kLevel);
+  expect(advanced(store, leaper, square_of(store, kGlider), life, less_one, kLevel, Method::kLayers)
                  .id == far.id,
          "layers go as deep");
   const std::string text = macrocell_of(store, far);

@@ -13,13 +13,14 @@ from hypothesis import strategies as st
 from PIL import Image, ImageSequence
 
 import hashlife
+import shapes
 from hashlife import Box, Pattern, render
 from hashlife.render.density import View
 from helpers import COMMAND, command, on_terminal
 from systems import needs_windows, started
 
 BACKGROUND, GRID, BRIGHTEST = (13, 17, 28), (27, 34, 51), (255, 236, 150)
-GLIDER = Pattern.from_cells([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)])
+GLIDER = Pattern.from_cells(shapes.GLIDER)
 
 
 def frames(file):

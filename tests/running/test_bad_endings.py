@@ -9,10 +9,9 @@ import tempfile
 import pytest
 
 import hashlife
-from hashlife import HashlifeWarning, Pattern, Run
+from hashlife import HashlifeWarning, Run
 from hashlife.running import checkpoint
-from helpers import COMMAND, command, records
-from oracles import soup
+from helpers import CHAOS, COMMAND, command, records
 from systems import (
     CTRL_C,
     SIGTERM,
@@ -22,7 +21,6 @@ from systems import (
     started,
 )
 
-CHAOS = Pattern.from_cells(soup(1), "B2/S")
 GUN = hashlife.load("gosper-gun")
 
 
@@ -111,7 +109,7 @@ def test_running_out_of_memory_names_and_keeps_the_generation_reached(tmp_path, 
 
 
 @pytest.mark.parametrize(("stop", "status"), [CTRL_C, SIGTERM])
-def test_ctrl_c_does_too(tmp_path, stop, status):
+def test_a_stop_names_and_keeps_the_generation_reached(tmp_path, stop, status):
     CHAOS.save(tmp_path / "chaos.rle")
     arguments = ["run", "chaos.rle", "--to=1e30", "--every=500", "--json", "-o", "s-{gen}.mc"]
     with started(*COMMAND, *arguments, cwd=tmp_path) as process:
@@ -123,7 +121,7 @@ def test_ctrl_c_does_too(tmp_path, stop, status):
 
 
 @needs_windows
-def test_so_does_ctrl_break(tmp_path):
+def test_ctrl_break_is_taken_for_sigterm(tmp_path):
     """The key cannot be pressed, as Wine does not pass it on."""
     script = """
 import signal, hashlife.__main__, hashlife.cli.progress as progress

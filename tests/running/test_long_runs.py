@@ -6,13 +6,10 @@ import time
 import pytest
 
 import hashlife
-from hashlife import Pattern, Run
+from hashlife import Run
 from hashlife.running import run
-from helpers import COMMAND, ROOT, command, records
-from oracles import soup
+from helpers import CHAOS, COMMAND, ROOT, command, records
 from systems import CTRL_C, KILL, SIGTERM, started
-
-CHAOS = Pattern.from_cells(soup(1), "B2/S")
 
 
 @pytest.fixture

@@ -18,7 +18,7 @@ from hashlife.pattern import foreseen, foresight_of
 from hashlife.support.budget import Budget
 from hashlife.tree.cycles import Cycle
 from hashlife.tree.parts import Repeating
-from helpers import command, golly_file, needs_golly, on_terminal, records
+from helpers import CHAOS, command, golly_file, needs_golly, on_terminal, records
 from oracles import naive, soup
 from shapes import BLINKER, BLOCK, GLIDER, LWSS, moved, stream, turned
 
@@ -292,14 +292,14 @@ def test_a_checkpoint_of_identify_needs_one_pattern_and_a_period(line, tmp_path)
 
 def test_identify_says_where_a_test_stopped_and_resumes(tmp_path):
     line = ["identify", "-", "--period", "1e9", "--checkpoint", tmp_path / "progress.mc"]
-    text = Pattern.from_cells(soup(1), "B2/S").dumps()
+    text = CHAOS.dumps()
     first, second = (command(*line, "--time-limit", "0.5s", input=text).stderr for _ in range(2))
     reached = re.search(r"stopped at generation ([\d,]+);", first)[1]
     assert f"Resuming from generation {reached}." in second
 
 
 def test_identify_shows_the_progress_of_a_period():
-    text = Pattern.from_cells(soup(1), "B2/S").dumps()
+    text = CHAOS.dumps()
     line = ["identify", "-", "--period", "1e9", "--time-limit", "1.5s", "--threads", "1"]
     done = on_terminal("stderr", *line, input=text)
     assert "of 1,000,000,000" in done.stderr

@@ -115,4 +115,3 @@ def test_in_jupyterlab(notebook_address, tmp_path):
         run_cell("display")
         wait_for(".jp-OutputArea table", "mechanism gun")
         assert wait_for(".jp-OutputArea img")[0].get_property("naturalWidth") > 100
-        driver.save_screenshot(tmp_path / "notebook.png")
