@@ -246,19 +246,19 @@ bool Worker::sort(Id square, Id& first, Id& second) {
   for (int i = 0; i < kSide * kSide; ++i) {
     const auto even_bits = [](int n) { return (n & 1) | (n >> 1 & 2) | (n >> 2 & 4); };
     const int x = even_bits(i), y = even_bits(i >> 1);
-    Id &stays = parts[i], &leaves = parts[kSide * kSide + i];
-    stays = after.ids[y][x], leaves = kEmpty;
+    Id &stays = parts[i], &goes = parts[kSide * kSide + i];
+    stays = after.ids[y][x], goes = kEmpty;
     if (stays == kEmpty) continue;
     Cells rest = store_.cells(stays);
     const Cells ships = motion().forward_ships(rest, before, kSide / 2 + x, kSide / 2 + y);
     if (ships.empty()) continue;
     has_ships = true;
     if (ships == rest) {
-      std::swap(stays, leaves);
+      std::swap(stays, goes);
       continue;
     }
     for (int row = 0; row < kLeafSide; ++row) rest.rows[row] ^= ships.rows[row];
-    made.add(rest, stays), made.add(ships, leaves);
+    made.add(rest, stays), made.add(ships, goes);
   }
   if (!has_ships) return true;
   if (!finish(made)) return false;

@@ -58,13 +58,13 @@ Id base_label(Store& store, const Rule& rule, int generations) {
 
 }  // namespace
 
-Leap::Leap(Store& store, Square centred, int padded_level, const Rule& leap_rule, Bits generations,
+Leap::Leap(Store& store, Square centred, int padded_level, const Rule& leap_rule, Bits less_one,
            Method leap_method)
     : unpadded(store.roots.pin(centred.id)),
       unpadded_level(centred.level),
       level(std::max(padded_level, centred.level)),
       rule(&leap_rule),
-      generations_less_one(std::move(generations)),
+      generations_less_one(std::move(less_one)),
       method(level < kSortingLevel && leap_method != Method::kTiles ? Method::kPlain : leap_method),
       unfinished(store.roots.new_list()) {
   if (method == Method::kTiles &&
@@ -123,8 +123,8 @@ bool Leaper::calls_for_tiles(Leap& leap, uint64_t solved, uint64_t new_leaves) {
   // A linear rule looks like chaos, but soon makes only copies of the start, at powers of two.
   if (leap.rule->is_linear() && leap.level > leap.unpadded_level + 2) return false;
   chaos_.note(solved, new_leaves);
-  if (!chaos_.prevails() || leap.recursion_work < leap.next_look_at_size) return false;
-  leap.next_look_at_size = 2 * leap.recursion_work;
+  if (!chaos_.prevails() || leap.recursion_work < leap.next_size_check) return false;
+  leap.next_size_check = 2 * leap.recursion_work;
   const size_t most = std::min<size_t>(leap.recursion_work / kWorkPerPatch * sizeof(Patch),
                                        TileLeap::most_bytes(store_) / 2);
   return Field::bytes_for(store_, leap.start(), most).has_value();

@@ -41,7 +41,7 @@ struct Leap {
   // While it is on tiles, the recursion's part is only set aside.
   std::unique_ptr<TileLeap> tiles;
   uint64_t recursion_work = 0, tile_work = 0;
-  uint64_t next_look_at_size = 0;  // In the recursion's work.
+  uint64_t next_size_check = 0;  // The `recursion_work` at which to ask again if tiles would fit.
 };
 
 // Runs the leaps of one store. Its threads live only within a call, so forking is safe between.

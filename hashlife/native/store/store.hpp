@@ -53,7 +53,7 @@ class Store {
   template <class Operation>
   auto with_room(Operation operation) {
     try {
-      return twice(operation, false);
+      return collecting_if_full(operation, false);
     } catch (const StoreFull&) {
       throw OutOfMemory{};
     }
@@ -63,7 +63,7 @@ class Store {
   // Counting and saving must work however full the store is.
   template <class Operation>
   auto at_any_cost(Operation operation) {
-    return twice(operation, true);
+    return collecting_if_full(operation, true);
   }
 
   // Counts memory that is used outside the tables against the limit, and shrinks them to match,
@@ -98,7 +98,7 @@ class Store {
 
  private:
   template <class Operation>
-  auto twice(Operation& operation, bool may_overdraw) {
+  auto collecting_if_full(Operation& operation, bool may_overdraw) {
     const struct Lenience {
       bool& may_overdraw;
       ~Lenience() { may_overdraw = true; }

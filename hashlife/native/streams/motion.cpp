@@ -3,14 +3,16 @@
 namespace hashlife {
 namespace {
 
-constexpr int kPatchSide = 2 * kLeafSide, kHalfLeaf = kLeafSide / 2;
-using Patch = std::array<uint32_t, kPatchSide>;
+constexpr int kAreaSide = 2 * kLeafSide, kHalfLeaf = kLeafSide / 2;
 
-// Three leaves by three, which decide the patch in their middle for eight generations.
+// The cells of two leaves by two, as rows.
+using Area = std::array<uint32_t, kAreaSide>;
+
+// Three leaves by three, which decide the area in their middle for eight generations.
 struct Vicinity {
   Leaf leaves[9];
 
-  Patch after(int generations, const Rule& rule, const VectorPath& path) const {
+  Area after(int generations, const Rule& rule, const VectorPath& path) const {
     static constexpr Quad kCorners[4] = {{Id{0}, Id{1}, Id{3}, Id{4}},
                                          {Id{1}, Id{2}, Id{4}, Id{5}},
                                          {Id{3}, Id{4}, Id{6}, Id{7}},
@@ -25,12 +27,12 @@ struct Vicinity {
                                 kHalfLeaf, kHalfLeaf);
       }
     }
-    Patch patch;
+    Area area;
     for (size_t y = 0; y < kLeafSide; ++y) {
-      patch[y] = quarters[0].rows[y] | uint32_t{quarters[1].rows[y]} << kLeafSide;
-      patch[kLeafSide + y] = quarters[2].rows[y] | uint32_t{quarters[3].rows[y]} << kLeafSide;
+      area[y] = quarters[0].rows[y] | uint32_t{quarters[1].rows[y]} << kLeafSide;
+      area[kLeafSide + y] = quarters[2].rows[y] | uint32_t{quarters[3].rows[y]} << kLeafSide;
     }
-    return patch;
+    return area;
   }
 };
 
@@ -43,7 +45,7 @@ Vicinity vicinity_of(LeafAt leaf_at) {
 
 uint32_t moved(uint32_t row, int dx) { return dx < 0 ? row >> -dx : row << dx; }
 
-// The columns of a patch that are at least so far from its edge.
+// The columns of an area that are at least so far from its edge.
 uint32_t inside(int margin) { return ~0u >> 2 * margin << margin; }
 
 // The cells of a leaf that have no mismatch within two cells. `mismatch` takes a row of the leaf,
@@ -64,7 +66,7 @@ Cells clear_of(const Cells& leaf, Mismatch mismatch) {
 }
 
 // The cells of the leaf in the middle of `now` whose surroundings stand (dx, dy) further on later.
-Cells moving(const Cells& leaf, const Patch& now, const Patch& later, int dx, int dy) {
+Cells moving(const Cells& leaf, const Area& now, const Area& later, int dx, int dy) {
   return clear_of(leaf, [&](int y) {
     return now[static_cast<size_t>(kHalfLeaf + y)] ^
            moved(later[static_cast<size_t>(kHalfLeaf + y + dy)], -dx);
@@ -85,10 +87,10 @@ Flow Motion::flow_of(const Quad& leaves, Axis axis) const {
   });
 
   // Of each generation, only the cells that the square itself decides are looked at.
-  const Patch now = alone.after(0, rule_, path_), later = alone.after(kShipPeriod, rule_, path_);
+  const Area now = alone.after(0, rule_, path_), later = alone.after(kShipPeriod, rule_, path_);
   const auto differs = [&](int dx, int dy) {
     uint32_t mismatch = 0;
-    for (int y = kShipPeriod; y < kPatchSide - kShipPeriod; ++y)
+    for (int y = kShipPeriod; y < kAreaSide - kShipPeriod; ++y)
       mismatch |= later[static_cast<size_t>(y)] ^ moved(now[static_cast<size_t>(y - dy)], dx);
     return (mismatch & inside(kShipPeriod)) != 0;
   };
@@ -97,11 +99,11 @@ Flow Motion::flow_of(const Quad& leaves, Axis axis) const {
   sum.rule_out((forwards ? kNoWay : kForwards) | (backwards ? kNoWay : kBackwards));
   if (!forwards && !backwards) return sum.total();
 
-  const int lowest = std::min(axis.lane(0, kPatchSide - 1), 0);
+  const int lowest = std::min(axis.lane(0, kAreaSide - 1), 0);
   uint64_t lanes = 0;
   for (int age = 0; age < kShipPeriod; ++age) {
-    const Patch phase = age ? alone.after(age, rule_, path_) : now;
-    for (int y = age; y < kPatchSide - age; ++y)
+    const Area phase = age ? alone.after(age, rule_, path_) : now;
+    for (int y = age; y < kAreaSide - age; ++y)
       for (uint32_t row = phase[static_cast<size_t>(y)] & inside(age); row; row &= row - 1)
         lanes |= uint64_t{1} << (axis.lane(std::countr_zero(row), y) - lowest);
   }
@@ -138,7 +140,7 @@ Cells Motion::forward_ships(const Cells& leaf, const LeafGrid<kSortingLevel>& be
 std::optional<Course> Motion::course_of(const std::array<Id, 9>& leaves) const {
   const Vicinity near = vicinity_of(
       [&](int x, int y) { return store_.cells(leaves[static_cast<size_t>(4 + 3 * y + x)]); });
-  const Patch now = near.after(0, rule_, path_), later = near.after(kShipPeriod, rule_, path_);
+  const Area now = near.after(0, rule_, path_), later = near.after(kShipPeriod, rule_, path_);
   for (int axis = 0; axis < kAxisCount; ++axis)
     for (const int sign : {1, -1}) {
       const auto [dx, dy] = kAxes[axis];

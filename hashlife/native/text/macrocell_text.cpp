@@ -6,14 +6,14 @@
 namespace hashlife {
 namespace {
 
-// The file's leaves, here called tiles: 8x8 cells, a byte to a row, north and west lowest.
-constexpr int kTileLevel = 3, kTileSide = 8;
+// The file's leaves, here called blocks: 8x8 cells, a byte to a row, north and west lowest.
+constexpr int kBlockLevel = 3, kBlockSide = 8;
 
-Cells leaf_of_tiles(const uint64_t (&tiles)[4]) {
+Cells leaf_of_blocks(const uint64_t (&blocks)[4]) {
   Cells cells;
   for (int y = 0; y < kLeafSide; ++y) {
-    const uint64_t* const pair = tiles + y / kTileSide * 2;
-    const int shift = y % kTileSide * 8;
+    const uint64_t* const pair = blocks + y / kBlockSide * 2;
+    const int shift = y % kBlockSide * 8;
     cells.rows[y] =
         static_cast<uint16_t>((pair[0] >> shift & 0xFF) | (pair[1] >> shift & 0xFF) << 8);
   }
@@ -35,7 +35,7 @@ class MacrocellReader {
       while (!line.empty() && is_blank(line.front())) line.remove_prefix(1);
       while (!line.empty() && is_blank(line.back())) line.remove_suffix(1);
       if (!line.empty() && line[0] != '#')
-        nodes_.push_back(is_digit(line[0]) ? read_node(line) : read_tile(line));
+        nodes_.push_back(is_digit(line[0]) ? read_node(line) : read_block(line));
       offset_ = end + 1;
       store_.interrupter.tick(8);
     }
@@ -47,25 +47,25 @@ class MacrocellReader {
 
  private:
   struct Node {
-    uint64_t content;  // Up to the tile level, cells as in a tile; above it, an id.
+    uint64_t content;  // Up to the block level, cells as in a block; above it, an id.
     int level;
     bool used = false;
   };
 
   [[noreturn]] void fail(Flaw flaw) const { throw TextFault{flaw, offset_}; }
 
-  Node read_tile(std::string_view line) const {
-    uint64_t tile = 0;
+  Node read_block(std::string_view line) const {
+    uint64_t block = 0;
     int x = 0, y = 0;
     for (char letter : line) {
       if (letter != '$' && letter != '*' && letter != '.') fail(Flaw::kUnknownLine);
-      if (y >= kTileSide || (x >= kTileSide && letter != '$')) fail(Flaw::kLargeLeaf);
+      if (y >= kBlockSide || (x >= kBlockSide && letter != '$')) fail(Flaw::kLargeLeaf);
       if (letter == '$')
         x = 0, ++y;
       else
-        tile |= uint64_t{letter == '*'} << (8 * y + x++);
+        block |= uint64_t{letter == '*'} << (8 * y + x++);
     }
-    return {tile, kTileLevel};
+    return {block, kBlockLevel};
   }
 
   Node read_node(std::string_view line) {
@@ -88,7 +88,7 @@ class MacrocellReader {
 
     if (level > kLeafLevel)
       return {store_.join({Id(parts[0]), Id(parts[1]), Id(parts[2]), Id(parts[3])}), level};
-    if (level == kLeafLevel) return {store_.leaf(leaf_of_tiles(parts)), level};
+    if (level == kLeafLevel) return {store_.leaf(leaf_of_blocks(parts)), level};
     const int half = 1 << (level - 1);
     return {parts[0] | parts[1] << half | parts[2] << 8 * half | parts[3] << 9 * half, level};
   }
@@ -132,7 +132,7 @@ struct MacrocellWriter {
   const Flush& flush;
   std::string text{};
   uint64_t lines = 0;
-  FlatMap<uint64_t, uint64_t> tile_lines{};
+  FlatMap<uint64_t, uint64_t> block_lines{};
   Loan loan{store};
 
   std::optional<Value> shortcut(Id id, int) const {
@@ -142,25 +142,26 @@ struct MacrocellWriter {
 
   Value leaf(Id id) {
     const Cells cells = store.cells(id);
-    uint64_t tiles[4] = {};
+    uint64_t blocks[4] = {};
     for (int y = 0; y < kLeafSide; ++y) {
-      uint64_t* const pair = tiles + y / kTileSide * 2;
+      uint64_t* const pair = blocks + y / kBlockSide * 2;
       const uint64_t row = cells.rows[y];
-      pair[0] |= (row & 0xFF) << y % kTileSide * 8;
-      pair[1] |= (row >> 8) << y % kTileSide * 8;
+      pair[0] |= (row & 0xFF) << y % kBlockSide * 8;
+      pair[1] |= (row >> 8) << y % kBlockSide * 8;
     }
-    return join({tile(tiles[0]), tile(tiles[1]), tile(tiles[2]), tile(tiles[3])}, kLeafLevel);
+    return join({block(blocks[0]), block(blocks[1]), block(blocks[2]), block(blocks[3])},
+                kLeafLevel);
   }
 
-  Value tile(uint64_t cells) {
+  Value block(uint64_t cells) {
     if (cells == 0) return 0;
-    if (const uint64_t* line = tile_lines.find(cells)) return *line;
+    if (const uint64_t* line = block_lines.find(cells)) return *line;
     for (uint64_t rest = cells; rest; rest >>= 8) {
       for (uint64_t row = rest & 0xFF; row; row >>= 1) text += row & 1 ? '*' : '.';
       text += '$';
     }
     text += '\n';
-    loan.add_to(tile_lines, cells, ++lines);
+    loan.add_to(block_lines, cells, ++lines);
     return lines;
   }
 
