@@ -33,7 +33,7 @@ std::array<Id, 4> quarters_of(Store& store, const std::array<Id, 9>& nine) {
 
 }  // namespace
 
-// For the squares that take a whole stride, which are of a few low levels.
+// Solves the squares that take a whole stride, which are those of a few low levels.
 class Counter::Recursion {
  public:
   Recursion(Counter& counter, Store& store) : counter_(counter), store_(store), loan_(store) {
@@ -108,8 +108,8 @@ class Counter::Recursion {
   size_t borrowed_ = counter_.bytes();
 };
 
-// For the squares above those, which divide only space. A series for each would be too much, so
-// each notes what it is the sum of.
+// Walks the squares above those, which divide only space. A series for each would take too much
+// memory, so each only notes which series it is the sum of.
 struct Counter::Spreading {
   using Key = Id;
   struct Value {

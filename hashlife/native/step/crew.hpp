@@ -23,7 +23,7 @@ struct Stride {
   int level;
   bool whole;
   Question question = Question::kResult;
-  uint8_t axis = 0;  // Of a flow.
+  uint8_t axis = 0;  // Only a flow has one.
 
   // An answer needs only answers of lower rank.
   int rank() const { return 2 * level + (question == Question::kLayers); }

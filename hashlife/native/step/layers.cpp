@@ -99,7 +99,7 @@ bool Worker::bring_independent_forward(Tasks tasks, Id*& begin, Id* end) {
   Id* const second_flows = scratch_.push(2 * tasks.size());
   Id* const first_flows = second_flows + tasks.size();
 
-  // Keeps by its place the flow of one layer of each pair.
+  // Finds the flow of one layer of each pair, and stores it at the pair's place in `flows`.
   const auto find_flows = [&](const Id* last, Id Quad::* layer, Stride stride, Id* flows) {
     const auto count = static_cast<size_t>(last - begin);
     Id* const squares = trail_.push(count);
@@ -218,7 +218,7 @@ bool Worker::solve_unions(Tasks tasks, Id* results) {
   return true;
 }
 
-// The few generations of a shorter stride leave all in the first layer.
+// Only a whole stride is followed by sorting. A shorter one leaves all cells in the first layer.
 bool Worker::advance_and_sort(const Id* layers, size_t count, Stride plain, Id* results) {
   Id* const united = scratch_.push(count);
   if (!unite(layers, count, kSortingLevel, united)) return false;

@@ -33,12 +33,14 @@ size_t threads_for(const Store& store, int level) {
 // Finding its place again costs a leap about this much work for each level.
 constexpr uint64_t kResumeWorkPerLevel = 8;
 
-// These cost about as much as one result: so many ticks, or passing over so many stored nodes.
+// One result costs about as much as this many ticks, or as passing over this many stored nodes.
 constexpr uint64_t kTicksPerResult = 12, kNodesPassedPerResult = 8;
 
-// Turning a patch into tiles and back costs about this much work, and finding that it did not pay
-// about that much.
-constexpr uint64_t kWorkPerPatch = 32, kTrialWorkPerPatch = 128;
+// Turning a patch into tiles and back costs about this much work.
+constexpr uint64_t kWorkPerPatch = 32;
+
+// Finding that tiles do not pay costs about this much.
+constexpr uint64_t kTrialWorkPerPatch = 128;
 
 // Tiles take time for every generation, so a longer leap than this is not forced onto them.
 constexpr uint64_t kMostForcedGenerations = 1 << 20;
@@ -130,7 +132,7 @@ bool Leaper::calls_for_tiles(Leap& leap, uint64_t solved, uint64_t new_leaves) {
   return Field::bytes_for(store_, leap.start(), most).has_value();
 }
 
-// If they do not fit, the leap is left to the recursion.
+// If the tiles do not fit, the leap is left to the recursion.
 void Leaper::lay_tiles(Leap& leap) {
   const uint64_t generations =
       leap.generations_less_one.at_most(TileLeap::kMostGenerations - 1) + 1;
@@ -158,7 +160,7 @@ std::optional<Landing> Leaper::run_tiles(Leap& leap, uint64_t slice) {
   if (status == TileLeap::Status::kGoing) return std::nullopt;
 
   const bool is_finished = status == TileLeap::Status::kFinished;
-  // Of the two beginnings, the one that cost more is kept.
+  // The recursion and the tiles have each made a start, and the one that cost more is kept.
   const bool is_kept = is_finished || leap.tile_work > leap.recursion_work;
   const uint64_t trial = leap.tiles->field().patch_count() * kTrialWorkPerPatch;
   if (!is_finished) chaos_.note_waste(is_kept ? std::min(leap.tile_work, trial) : leap.tile_work);

@@ -12,7 +12,7 @@ constexpr uint64_t kLeastSharedTicks = 150;
 // Tiles pay while this share of those awake are new.
 constexpr float kLeastNovelShare = 0.4f;
 
-// Passing over so many sleeping patches costs as much as a tile, and a memo would save it.
+// Passing over this many sleeping patches costs as much as one tile, and a memo would not pay it.
 constexpr size_t kPatchesPerTile = 32;
 
 // Older samples count for less, by this factor each.

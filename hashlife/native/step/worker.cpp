@@ -128,7 +128,7 @@ bool Worker::solve_batch(Tasks tasks) {
 
   // A wide step gives four results of the base level, and a pair has two.
   count_solved(count * (wide ? 4 : question == Question::kLayers ? 2 : 1), tasks);
-  if (wide) return true;  // It says nothing of what the memo would have found.
+  if (wide) return true;  // A wide step says nothing of what the memo would have found.
   float& cost = cost_of(tasks.stride);
   cost += (static_cast<float>(solved_ - solved_before) / static_cast<float>(count) - cost) / 4;
   return true;
@@ -182,8 +182,8 @@ bool Worker::solve_branches(const Quad* squares, size_t count, Stride stride, Id
   Id* const nine = trail_.push(9 * count);
   if (!overlap(squares, count, nine)) return false;
 
-  // First round: the results of the nine tile the middle three quarters, all but a whole stride
-  // later.
+  // First round: the nine results cover the middle three quarters of the square. They take all of
+  // its generations but those of the second round.
   Id* const midway = scratch_.push(13 * count);
   const Stride first{level - 1, whole || level - 1 <= plan_.whole_up_to, stride.question};
   if (!advance(nine, 9 * count, first, midway)) return false;

@@ -48,7 +48,7 @@ class FlatMap {
   // The heap would keep a large table's memory after the walk has repaid it.
   static constexpr size_t kLeastMappedBytes = 2 << 20;
 
-  // Either way, a large table is cleared only as it is used, between ticks.
+  // The system zeroes a large table's pages as they are first used, so no long pause comes here.
   explicit FlatMap(size_t slots) : slots_(slots) {
     if (bytes() >= kLeastMappedBytes)
       mapped_ = Mapping(bytes());

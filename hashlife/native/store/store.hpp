@@ -38,7 +38,7 @@ class Store {
   Quad children(Id branch) const { return branches[branch].key; }
   Cells cells(Id leaf) const { return leaves[index_of(leaf)].key; }
 
-  // Of the square that four branches, or four leaves, make.
+  // These give a half-sized part of the square that four branches, or four leaves, make.
   Quad middle(const Quad& branches4) const {
     return middle_of(children(branches4.nw), children(branches4.ne), children(branches4.sw),
                      children(branches4.se));
@@ -69,8 +69,10 @@ class Store {
   // Counts memory that is used outside the tables against the limit, and shrinks them to match,
   // which keeps their ids. Within `with_room` it throws StoreFull if the nodes leave too little.
   void borrow(size_t bytes);
-  bool lends_freely(size_t bytes) const;
   void repay(size_t bytes) { borrowed_bytes_ -= bytes; }
+
+  // Whether so much more can be borrowed without any counting against the limit.
+  bool lends_freely(size_t bytes) const;
 
   // Finishes any upkeep that was interrupted. Every operation begins with this.
   void settle();
@@ -133,7 +135,7 @@ class Store {
   void sweep(size_t spared_bytes);
 
   const size_t limit_bytes_;
-  size_t given_bytes_;  // Less, while the system refuses to give what is allowed.
+  size_t given_bytes_;  // The limit, or less while the system refuses to give that much.
   size_t borrowed_bytes_ = 0;
   bool may_overdraw_ = true;
   const size_t threads_;

@@ -145,7 +145,8 @@ class Table {
     unindexed_ = {1, size_};
   }
 
-  // For the collector, which has moved the survivors to the front. Empties the index likewise.
+  // The collector calls this once the survivors are at the front. Like `resize`, it leaves every
+  // node out of the index.
   void truncate(uint32_t size) {
     size_ = size;
     slots_.clear();

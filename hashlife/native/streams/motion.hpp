@@ -50,7 +50,8 @@ class Motion {
   Motion(const Store& store, const Rule& rule, const VectorPath& path)
       : store_(store), rule_(rule), path_(path) {}
 
-  // Of a base square. Cells depend on this; the other two are guesses, which affect only speed.
+  // The flow of a base square. Cells depend on this being right. The next two functions only guess,
+  // and affect only speed.
   Flow flow_of(const Quad& leaves, Axis axis) const;
 
   // The cells of a leaf that belong to ships going forwards. It is what stands at (x, y) of a

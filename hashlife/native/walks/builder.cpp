@@ -40,6 +40,7 @@ void Builder::append(Spans& band, int64_t begin, int64_t end, Id id) {
     band.push_back({begin, end, id});
 }
 
+// Where to gather a band's squares. If it begins a new pair, the last pair is first joined.
 Builder::Spans& Builder::place_for(int level, int64_t band) {
   Pair& pair = pairs_[level];
   if (pair.number != band / 2) join_pair(level);

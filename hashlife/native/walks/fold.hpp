@@ -2,7 +2,7 @@
 // without recursion, as a tree may be 65,000 levels deep.
 //
 // A Walk names its Key (made of ids, so that it implies its level) and its Value, and supplies
-//   shortcut(key, level)  the value, if it is plain at once; it must be for the zero key
+//   shortcut(key, level)  the value, if it is plain at once, as that of the zero key must be
 //   leaf(key)             the value at the leaf level
 //   split(key, level)     the keys of the four quarters
 //   join(values, level)   the value, from those of the quarters

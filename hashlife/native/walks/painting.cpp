@@ -164,7 +164,7 @@ class Painter {
     }
   }
 
-  // Of each pixel across some rows of a leaf. The first is the pixel before the cut.
+  // The live cells in each pixel across some rows of a leaf, beginning with that before the cut.
   std::array<uint8_t, 16> counts_of(const Cells& cells, int row, int end) const {
     Counts counts{};
     for (; row < end; ++row)

@@ -12,10 +12,10 @@ namespace hashlife {
 
 // The columns, or the rows, that a picture shows of a square.
 struct Stretch {
-  Bits first, last;  // Cells, from the square's edge.
-  int64_t units;     // How many hold those.
+  Bits first, last;  // The first and last cells shown, counted from the square's edge.
+  int64_t units;     // How many units those cells lie in.
   Bits cut;          // The first cell of a unit at which a pixel begins.
-  int64_t pixel;     // The one that begins so in the first unit. It may be just off the grid.
+  int64_t pixel;     // The pixel that begins at the first unit's cut. It may be just off the grid.
 };
 
 template <class Pixel>
