@@ -7,7 +7,7 @@ import time
 # Reading and writing may go this far past it, so that even a short limit gives some result.
 _GRACE_SECONDS = 0.5
 
-# The work stops this much of the limit early, or so many seconds, if its result is to be written.
+# If its result is to be written, the work stops early by this share of the limit, up to a bound.
 _WRITING_SHARE, _MOST_WRITING_SECONDS = 0.02, 120.0
 
 

@@ -43,7 +43,7 @@ def write_each(
     output, last = refusals.popitem()
     for earlier in refusals.values():
         tell(f"Error: {earlier}")
-    # A plain error is not taken for a stop, and so is not kept a second time.
+    # `kept_if_stopped` would take a MemoryLimitError for a stop, and keep the pattern again.
     is_late = isinstance(last, hashlife.TimeLimitError) and not refusals
     ending = (hashlife.TimeLimitError if is_late else hashlife.HashlifeError)(str(last))
     ending.add_note(_kept(pattern, output, "The result"))

@@ -23,10 +23,9 @@ def patterns(as_json: bool) -> None:
         for entry in entries:
             print_json(entry._asdict())
         return
-    print_fields(
-        {
-            entry.name: entry.description
-            + (f" Also: {', '.join(entry.aliases)}" * bool(entry.aliases))
-            for entry in entries
-        }
-    )
+    print_fields({entry.name: _described(entry) for entry in entries})
+
+
+def _described(entry: hashlife.CatalogueEntry) -> str:
+    aliases = f" Also: {', '.join(entry.aliases)}" if entry.aliases else ""
+    return entry.description + aliases

@@ -103,11 +103,11 @@ def run(
     clock = Clock(time_limit)
     start = options.load(source, loading, clock.for_file())
     target = to if by is None else start.generation + by
-    least_last = start.generation if target is None else target
-    options.refuse_if_past(start, least_last)
-    for name in _file_names(outputs, least_last):
+    earliest_end = start.generation if target is None else target
+    options.refuse_if_past(start, earliest_end)
+    for name in _file_names(outputs, earliest_end):
         hashlife.check_output(name, format)
-    has_files, aside = bool(checkpoint or {*outputs} - {"-"}), "-" in outputs
+    has_files, uses_stdout = bool(checkpoint or {*outputs} - {"-"}), "-" in outputs
 
     def save(pattern: hashlife.Pattern, name: str) -> None:
         with despite_closed_pipe(has_files) if name == "-" else contextlib.nullcontext():
@@ -120,15 +120,15 @@ def run(
         names = _file_names(outputs, pattern.generation)
         refusal = write_each(pattern, names, functools.partial(save, pattern))
         try:
-            with despite_closed_pipe(has_files, err=aside):
-                print_summary(pattern, as_json, err=aside, event=event if waits else None)
+            with despite_closed_pipe(has_files, err=uses_stdout):
+                print_summary(pattern, as_json, err=uses_stdout, event=event if waits else None)
                 if not (as_json or refusal or is_last) and every:
-                    click.echo(err=aside)
+                    click.echo(err=uses_stdout)
         except OSError:
             # The same full disk may hold both, and it is the refusal that says what was kept.
             if not refusal:
                 raise
-            silence(err=aside)
+            silence(err=uses_stdout)
         if refusal:
             raise refusal
 
@@ -148,7 +148,7 @@ def run(
     bar = ProgressBar(start.generation, target)
     long_run = hashlife.Run(
         start,
-        time_limit=clock.for_work(then_writing=has_files or aside),
+        time_limit=clock.for_work(then_writing=has_files or uses_stdout),
         checkpoint=checkpoint,
         progress=bar,
         period=period,

@@ -16,7 +16,9 @@ from .output import wants_plain_text
 from .progress import ProgressBar
 
 
-def _parse_size(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int, int] | None:
+def _parse_dimensions(
+    _: click.Context, __: click.Parameter, text: str | None
+) -> tuple[int, int] | None:
     if text is None:
         return None
     try:
@@ -43,7 +45,7 @@ def _parse_size(_: click.Context, __: click.Parameter, text: str | None) -> tupl
 @click.option(
     "--size",
     metavar="WxH",
-    callback=_parse_size,
+    callback=_parse_dimensions,
     help="Pixels of a file, or the most characters in the terminal.  [default: fitted]",
 )
 @click.option("--to", type=options.NUMBER, help="Animate as far as this generation.")

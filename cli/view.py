@@ -15,7 +15,7 @@ from hashlife import viewer
 from . import options
 from .output import tell
 
-# A frame takes the interpreter back some dozens of times, from a search that may be running.
+# A frame must win the GIL back from a running search dozens of times, so the turns must be short.
 _THREAD_TURN_SECONDS = 0.0005
 
 

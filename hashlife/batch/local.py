@@ -31,7 +31,8 @@ class LocalWorkers:
         return self._jobs
 
     def submit(self, task: Callable[[Share], _Result]) -> Future[_Result]:
-        # A pool that is interrupted as it starts cannot be shut down, and only the main thread is.
+        # A pool that is interrupted as it starts cannot be shut down. Only the main thread is ever
+        # interrupted, so another starts it.
         with ThreadPoolExecutor(1) as helper:
             return helper.submit(self._submit, task).result()
 
@@ -53,7 +54,7 @@ class LocalWorkers:
         """The first task starts all the processes."""
         self._earlier_threads = set(threading.enumerate())
         self._lifeline = multiprocessing.Pipe(duplex=False)
-        # One that met Ctrl-C before it reached `_serve` would print a traceback.
+        # A process that met Ctrl-C before it reached `_serve` would print a traceback.
         with system.starting_deaf_processes():
             self._executor = loky.ProcessPoolExecutor(
                 self._jobs, initializer=_serve, initargs=self._lifeline[:1]

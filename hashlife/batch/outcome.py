@@ -20,10 +20,10 @@ class Outcome(NamedTuple):
         return {"source": self.source, **self.identity.as_dict()}
 
 
-# A pickle records this, and it must outlast any move.
+# A pickle records the module, so it must be the public one, which will never move.
 Outcome.__module__ = "hashlife.analysis"
 
 
 def failure(source: str, reason: object) -> Outcome:
-    """For a reason that does not itself name the source."""
+    """The outcome of failing, for a reason that does not itself name the source."""
     return Outcome(source, None, f"{printable(source)}: {reason}")

@@ -28,7 +28,7 @@ def each_loaded(
     """What `load` makes of each source, or of each in a folder, or else the outcome of failing."""
     for path in _expanded(sources):
         if path == "-" or not os.path.isdir(path):
-            yield from _tried(path, load, is_doubtful=False)
+            yield from _tried(path, load, may_be_notes=False)
             continue
         found = _in_folder(path, load)
         suffixes = ", ".join(f".{suffix}" for suffix in _SUFFIXES)
@@ -56,16 +56,16 @@ def _in_folder(folder: str, load: Callable[[str], _Loaded]) -> Iterator[_Loaded 
         if isinstance(item, Outcome):
             yield item
         else:
-            yield from _tried(item, load, is_doubtful=suffix_and_method(item)[0] == _ANY_TEXT)
+            yield from _tried(item, load, may_be_notes=suffix_and_method(item)[0] == _ANY_TEXT)
 
 
 def _tried(
-    source: str, load: Callable[[str], _Loaded], is_doubtful: bool
+    source: str, load: Callable[[str], _Loaded], may_be_notes: bool
 ) -> Iterator[_Loaded | Outcome]:
     try:
         yield load(source)
     except HashlifeError as error:
-        if is_doubtful and not isinstance(error, FileError | RuleError | MemoryLimitError):
+        if may_be_notes and not isinstance(error, FileError | RuleError | MemoryLimitError):
             warn(f"passed over {error}")
         else:
             yield Outcome(source, None, str(error))

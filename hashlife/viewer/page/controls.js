@@ -117,8 +117,9 @@ function watchControls(root, send) {
   // Browsers differ in the element that they paste to, unless it is a field.
   const onPaste = (event) => {
     const focus = document.activeElement;
-    const isNoSearch = focus.type === "search" && /[\n!]/.test(event.clipboardData.getData("text/plain"));
-    if (root.contains(focus) && (isNoSearch || !isTyping({ target: focus }))) take(event, event.clipboardData);
+    // The Open panel gives the focus to its search field, but text like this is meant as a pattern.
+    const isPattern = focus.type === "search" && /[\n!]/.test(event.clipboardData.getData("text/plain"));
+    if (root.contains(focus) && (isPattern || !isTyping({ target: focus }))) take(event, event.clipboardData);
   };
   document.addEventListener("paste", onPaste, true);
   return () => document.removeEventListener("paste", onPaste, true);

@@ -18,7 +18,7 @@ function watchGestures(canvas, send) {
     return { x: (x0 + x1) >> 1, y: (y0 + y1) >> 1, length: Math.hypot(x1 - x0, y1 - y0) || 1 };
   };
 
-  function pinchOn() {
+  function followPinch() {
     const { x, y, length } = spread();
     send(["view", "pan", pinch.x - x, pinch.y - y]);
     Object.assign(pinch, { x, y });
@@ -40,7 +40,7 @@ function watchGestures(canvas, send) {
   };
   canvas.onpointermove = (event) => {
     if (fingers.has(event.pointerId)) fingers.set(event.pointerId, pixelOf(event));
-    if (pinch) pinchOn();
+    if (pinch) followPinch();
     else send(["pointer", "at", ...pixelOf(event)]);
   };
   canvas.onpointerup = canvas.onpointercancel = (event) => {

@@ -75,7 +75,7 @@ function showStatus(root, status) {
     button.disabled = status.disabled.includes(button.dataset.event);
   });
 
-  // The graph is drawn from numbers alone.
+  // The graph is drawn from numbers alone, so it is safe to take as markup.
   const graph = root.querySelector(".graph");
   whenChanged(graph, status.graph ?? "", (svg) => (graph.innerHTML = svg));
   root.querySelector("progress").value = status.progress ?? 0;
