@@ -1,7 +1,7 @@
 #include "walks/painting.hpp"
 
-#include <cfloat>
 #include <cmath>
+#include <limits>
 
 #include "walks/fences.hpp"
 #include "walks/fold.hpp"
@@ -14,7 +14,9 @@ namespace {
 constexpr int kHighestCountedLevel = 31;
 
 // However thin, what is alive must stay above zero.
-float visible(double share) { return share > 0 ? std::max(float(share), FLT_MIN) : 0; }
+float visible(double share) {
+  return share > 0 ? std::max(float(share), std::numeric_limits<float>::min()) : 0;
+}
 
 // The store remembers populations from one picture to the next, so shares are taken from those.
 struct Shares : Fenced {
