@@ -36,8 +36,7 @@ def convert(
       hashlife convert xq4_153 - --format cells
     """
     hashlife.check_output(output, format)
-    pattern = options.load(source, loading)
-    if window:
-        pattern = pattern.crop(*window)
+    whole = options.load(source, loading)
+    pattern = whole.crop(window) if window else whole
     pattern.save(output, format, max_size=loading["max_size"])
-    print_summary(pattern, as_json, err=output == "-")
+    print_summary(pattern, as_json, err=output == "-", cropped_from=whole if window else None)

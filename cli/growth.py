@@ -40,7 +40,8 @@ def growth(
     """Say whether the population of PATTERN is bounded, logarithmic, linear, quadratic or
     irregular, with its exact rate where it has one.
 
-    An estimated law held as far as it was checked. A proved one holds for ever.
+    An estimated law held as far as it was checked. A proved one holds for ever. For the
+    counts themselves, or a plot of them, use `hashlife population`.
 
     \b
     Examples:

@@ -97,11 +97,14 @@ def loading_options(command: _Command) -> _Command:
     return command
 
 
-def load(source: str, loading: Loading, time_limit: float | None = None) -> hashlife.Pattern:
-    engine = hashlife.Engine(
+def engine_for(loading: Loading) -> hashlife.Engine:
+    return hashlife.Engine(
         memory=loading["memory"], threads=loading["threads"], method=loading["method"]
     )
-    return engine.load(
+
+
+def load(source: str, loading: Loading, time_limit: float | None = None) -> hashlife.Pattern:
+    return engine_for(loading).load(
         source, rule=loading["rule"], max_size=loading["max_size"], time_limit=time_limit
     )
 

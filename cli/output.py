@@ -70,6 +70,16 @@ def box_json(box: Box | None) -> dict[str, int] | None:
     return box._asdict() if box else None
 
 
+def _box_text(box: Box | None) -> str:
+    return f"{box.width:,} x {box.height:,} at ({box.x}, {box.y})" if box else "empty"
+
+
+def _window_text(part: Pattern, whole: Pattern) -> str:
+    """Says that the summary is of only a part, and where to look if the window missed."""
+    text = f"holds {part.population:,} of the pattern's {whole.population:,} cells"
+    return text if part or not whole else f"{text}, which span {_box_text(whole.bounding_box)}"
+
+
 class Event(enum.Enum):
     CAME = "came in this generation"
     NOT_YET = "has not come"
@@ -83,6 +93,7 @@ def print_summary(
     err: bool = False,
     with_comments: bool = False,
     event: Event | None = None,
+    cropped_from: Pattern | None = None,
 ) -> None:
     """`event` is whether what a run waits for has come, if it waits for anything."""
     box = pattern.bounding_box
@@ -102,7 +113,8 @@ def print_summary(
         "rule": pattern.rule,
         "generation": f"{pattern.generation:,}",
         "population": f"{pattern.population:,}",
-        "bounding box": f"{box.width:,} x {box.height:,} at ({box.x}, {box.y})" if box else "empty",
+        "bounding box": _box_text(box),
+        "window": None if cropped_from is None else _window_text(pattern, cropped_from),
         "event": event and event.value,
     }
     print_fields({label: value for label, value in fields.items() if value}, err=err)

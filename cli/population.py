@@ -87,7 +87,7 @@ def population(
     asked = sorted(set(at)) if to is None else [to]
     options.refuse_if_past(start, asked[0])
     generations = asked if to is None else _spaced(start.generation, to, every, log)
-    curve = _Curve(start.name or source, is_wanted=bool(plots))
+    curve = _Curve(start.name or os.path.basename(source), is_wanted=bool(plots))
 
     if not as_json:
         with despite_closed_pipe(bool(plots)):

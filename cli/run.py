@@ -22,7 +22,10 @@ from .progress import ProgressBar, tell_of_resuming
 _GENERATION_FIELD = "{gen}"
 
 
-@click.command(short_help="Advance a pattern, and print or save the result.")
+@click.command(
+    short_help="Advance a pattern, and print or save the result.",
+    context_settings={"allow_extra_args": True},
+)
 @click.argument("source", metavar="PATTERN")
 @click.option("--to", type=options.NUMBER, help="Advance to this generation.")
 @click.option("--by", type=options.NUMBER, help="Advance by this many generations.")
@@ -92,6 +95,10 @@ def run(
       hashlife run acorn --until-population 1000
       hashlife run big.mc.gz --to 1e12 --checkpoint progress.mc --time-limit 8h
     """
+    if extra := click.get_current_context().args:
+        raise click.UsageError(
+            f"unexpected extra argument {extra[0]}; give one pattern, and a generation as --to N"
+        )
     waits = until_population is not None or until_touches is not None
     if until_population is not None and until_touches:
         raise click.UsageError("wait for either --until-population or --until-touches, not both")
@@ -113,15 +120,20 @@ def run(
         with despite_closed_pipe(has_files) if name == "-" else contextlib.nullcontext():
             pattern.save(name, format, max_size=loading["max_size"], time_limit=clock.for_file())
 
-    def report(pattern: hashlife.Pattern, event: Event, is_last: bool) -> None:
+    def report(whole: hashlife.Pattern, event: Event, is_last: bool) -> None:
         bar.clear()
-        if window:
-            pattern = pattern.crop(window)
+        pattern = whole.crop(window) if window else whole
         names = _file_names(outputs, pattern.generation)
         refusal = write_each(pattern, names, functools.partial(save, pattern))
         try:
             with despite_closed_pipe(has_files, err=uses_stdout):
-                print_summary(pattern, as_json, err=uses_stdout, event=event if waits else None)
+                print_summary(
+                    pattern,
+                    as_json,
+                    err=uses_stdout,
+                    event=event if waits else None,
+                    cropped_from=whole if window else None,
+                )
                 if not (as_json or refusal or is_last) and every:
                     click.echo(err=uses_stdout)
         except OSError:
@@ -177,6 +189,8 @@ def run(
 def _check_outputs(
     outputs: Sequence[str], format: str | None, every: int | None, checkpoint: str | None
 ) -> None:
+    if not format and any(name.lower().endswith((".png", ".gif")) for name in outputs):
+        raise click.UsageError("run saves pattern files; for a picture, use hashlife show --at N")
     if format and not outputs:
         raise click.UsageError("--format needs -o FILE, or -o - for standard output")
     if every and any(name != "-" and _GENERATION_FIELD not in name for name in outputs):

@@ -20,7 +20,7 @@ _THREAD_TURN_SECONDS = 0.0005
 
 
 @click.command(short_help="Watch a pattern run, at any scale, in the browser.")
-@click.argument("source", metavar="PATTERN")
+@click.argument("source", metavar="PATTERN", required=False)
 @click.option("--at", type=options.NUMBER, help="Go to this generation first.")
 @click.option(
     "--port",
@@ -32,11 +32,16 @@ _THREAD_TURN_SECONDS = 0.0005
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
 @options.loading_options
 def view(
-    source: str, at: int | None, port: int, no_browser: bool, **loading: Unpack[options.Loading]
+    source: str | None,
+    at: int | None,
+    port: int,
+    no_browser: bool,
+    **loading: Unpack[options.Loading],
 ) -> None:
     """Open PATTERN in the browser, to run, explore, edit and save it. There, ? lists the keys.
 
-    The page is served to this machine alone, until Ctrl-C. Its address holds a secret token.
+    With no PATTERN, the plane is empty. The page is served to this machine alone, until Ctrl-C.
+    Its address holds a secret token.
 
     \b
     Examples:
@@ -45,10 +50,7 @@ def view(
       hashlife view caterpillar.mc.gz --port 8123 --no-browser
     """
     sys.setswitchinterval(_THREAD_TURN_SECONDS)
-    pattern = options.load(source, loading)
-    if not pattern.name and os.path.isfile(source):
-        pattern = pattern.replace(name=os.path.basename(source))
-    server = viewer.Server(pattern, at=at, port=port)
+    server = viewer.Server(_first_pattern(source, loading), at=at, port=port)
     try:
         with server:
             click.echo(server.address)
@@ -62,3 +64,12 @@ def view(
         if kept := [hashlife.save_beside(edit, "-") for edit in server.edits]:
             stop.add_note(f"What you drew or pasted is kept in {', '.join(kept)}.")
         raise
+
+
+def _first_pattern(source: str | None, loading: options.Loading) -> hashlife.Pattern:
+    if source is None:
+        return hashlife.Pattern().replace(rule=loading["rule"], engine=options.engine_for(loading))
+    pattern = options.load(source, loading)
+    if not pattern.name and os.path.isfile(source):
+        return pattern.replace(name=os.path.basename(source))
+    return pattern

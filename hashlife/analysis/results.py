@@ -115,8 +115,8 @@ class Growth(Described):
         """Labels and text for people."""
         fields: dict[str, str] = {"law": self.law}
         if self.rate is not None:
-            power = "t" if self.law == "linear" else "t^2"
-            fields["rate"] = f"{self.rate} (about {float(self.rate):.6g} {power} cells at time t)"
+            unit = "cells a generation" if self.law == "linear" else "t^2 cells at time t"
+            fields["rate"] = f"{self.rate} (about {float(self.rate):.6g} {unit})"
         if self.period is not None:
             fields["period"] = f"{self.period:,}"
         if self.exact_from is not None:

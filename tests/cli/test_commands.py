@@ -68,6 +68,11 @@ def test_any_name_reaches_a_pipe_whole():
     assert "Ёж 猫" in command("info", "-", input="#N Ёж 猫\no!").stdout
 
 
+def test_a_window_that_misses_says_where_the_cells_are():
+    summary = command("run", "glider", "--to", 400, "--window", "0,0,9,9").stdout
+    assert summary.endswith("holds 0 of the pattern's 5 cells, which span 3 x 3 at (-100, -100)\n")
+
+
 def test_a_series(tmp_path):
     command("run", "acorn", "--to", 25, "--every", 10, "-o", tmp_path / "snap-{gen}.rle")
     saved = {path.name: hashlife.load(path) for path in tmp_path.iterdir()}
@@ -114,6 +119,8 @@ def test_version():
     [
         ("run acorn", 2, "--to N or --by N"),
         ("run acorn --to 1 --by 1", 2, "--to N or --by N"),
+        ("run acorn 1e9", 2, "a generation as --to N"),
+        ("run acorn --to 1 -o a.PNG", 2, "hashlife show"),
         ("run acorn --to 1.5", 2, "whole number"),
         ("run acorn --by -1", 2, "at least 0"),
         ("run acorn --to 10^10^10", 2, "2^65536"),

@@ -71,6 +71,14 @@ def test_the_buttons_play_and_go_back(page, server):
     page.wait(lambda: page.text("generation") == "0")
 
 
+def test_a_mistyped_generation_can_be_corrected_without_erasing_cells(page, server):
+    page.press("a", "g", "30x", Keys.ENTER)
+    page.settle()
+    page.press(Keys.BACKSPACE, Keys.ENTER)
+    page.wait(lambda: page.text("generation") == "30")
+    assert server.pattern == hashlife.load("gosper-gun")[30]
+
+
 def test_help_lists_the_keys_and_the_picture_fills_the_window(page):
     page.press("?")
     assert "Enter\nPlay or pause" in page.wait(lambda: page.find(".keys").text)

@@ -128,6 +128,13 @@ def test_ctrl_c_ends_a_long_leap_and_keeps_what_was_pasted(tmp_path):
     assert hashlife.load(re.search("kept in (.*)\\.\n", said)[1]) == hashlife.loads(boiling)
 
 
+def test_the_command_needs_no_pattern():
+    with viewing("--no-browser", "--rule=HighLife") as (_, address):
+        reply = exchange(address)[1].partition(b"\n")[0]
+    assert json.loads(reply)["status"]["texts"]["population"] == "0"
+    assert b"B36/S23" in reply
+
+
 def test_the_command_opens_the_browser_at_its_address(tmp_path):
     script, note = tmp_path / "browser.py", tmp_path / "address.txt"
     script.write_text(f"import sys; open({str(note)!r}, 'w').write(sys.argv[1])")

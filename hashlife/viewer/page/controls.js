@@ -75,7 +75,10 @@ function watchControls(root, send) {
   root.onsubmit = (event) => {
     event.preventDefault();
     const fields = [...event.target.querySelectorAll("input")].map((input) => input.value);
-    send([...event.target.dataset.submit.split(" "), ...fields]);
+    const typedIn = event.target.querySelector("input:focus") ?? event.target.querySelector("input");
+    // Otherwise the keys that correct a mistake would be shortcuts, and Backspace would erase cells.
+    const onError = () => typedIn.focus();
+    send([...event.target.dataset.submit.split(" "), ...fields], null, onError);
     backToPicture();
   };
   root.onkeydown = (event) => {

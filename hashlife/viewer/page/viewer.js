@@ -27,13 +27,13 @@ function mount(root, connection) {
   let isRemoved = false;
   let timer = null;
 
-  function send(event, file) {
+  function send(event, file, onError) {
     if (file?.size > settings.mostFileBytes) {
       const limit = `${settings.mostFileBytes >> 20} MiB`;
       return say([`the page takes at most ${limit}; compress it, or load it in hashlife itself`], true);
     }
     if (event[0] !== "pointer" || event[1] === "press") root.querySelector(".error")?.toggleAttribute("hidden", true);
-    queue.push({ event, file });
+    queue.push({ event, file, onError });
     refresh();
   }
 
@@ -53,6 +53,7 @@ function mount(root, connection) {
       banner.hidden = true;
       hurry = reply.status?.hurry;
       show(reply, buffers);
+      if (reply.errors.length) for (const { onError } of batch) onError?.();
     } catch {
       showTrouble();
     }
