@@ -130,7 +130,7 @@ def test_ctrl_c_ends_a_long_leap_and_keeps_what_was_pasted(tmp_path):
 
 def test_the_command_needs_no_pattern():
     with viewing("--no-browser", "--rule=HighLife") as (_, address):
-        reply = exchange(address)[1].partition(b"\n")[0]
+        reply = exchange(address, ["panel", "about"])[1].partition(b"\n")[0]
     assert json.loads(reply)["status"]["texts"]["population"] == "0"
     assert b"B36/S23" in reply
 
