@@ -40,11 +40,11 @@ need_conda() {
   micromamba create -q -y -c conda-forge --override-channels -p "$@"
 }
 
-# Copies the files that git would commit to the folder $1.
+# Copies the checkout, less what git ignores, to the folder $1.
 copy_checkout() {
   rm -rf "$1"
   mkdir "$1"
-  git ls-files -z --cached --others --exclude-standard | tar -c --null -T - | tar -x -C "$1"
+  tar -c --exclude=.git --exclude-from=<(tr -d / <.gitignore) . | tar -x --no-same-owner -C "$1"
 }
 
 # Builds $scratch/$1/kernel_test. The other arguments go to CMake.

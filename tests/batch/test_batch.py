@@ -16,7 +16,7 @@ from hashlife.analysis import identify_many
 from hashlife.batch import many
 from helpers import COMMAND, command, records
 from oracles import soup
-from systems import CTRL_C, KILL, SIGTERM, descendants, press_ctrl_c, started
+from systems import CTRL_C, IS_WINDOWS, KILL, SIGTERM, descendants, press_ctrl_c, started
 
 KINDS = {
     "a.rle": ("block", "still_life"),
@@ -224,6 +224,11 @@ def test_ctrl_c_while_the_processes_start(tmp_path, delay):
             assert process.poll() is None
         time.sleep(delay)
         press_ctrl_c(process)
+        if IS_WINDOWS:  # There it is not heard while the processes are being created.
+            try:
+                process.wait(20)
+            except subprocess.TimeoutExpired:
+                press_ctrl_c(process)
         assert process.communicate(timeout=60) == ("", "Interrupted.\n")
         assert process.returncode == 130
 
