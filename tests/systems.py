@@ -11,6 +11,9 @@ import pytest
 
 IS_WINDOWS = sys.platform == "win32"
 
+# A time limit within which a command gets some way. Under Wine its imports alone may take a second.
+BRIEF = "2.5s" if IS_WINDOWS else "0.6s"
+
 needs_devices = pytest.mark.skipif(IS_WINDOWS, reason="needs POSIX devices")
 needs_signals = pytest.mark.skipif(IS_WINDOWS, reason="needs POSIX signals")
 needs_fork = pytest.mark.skipif(IS_WINDOWS, reason="needs fork")

@@ -9,7 +9,7 @@ import hashlife
 from hashlife import Run
 from hashlife.running import run
 from helpers import CHAOS, COMMAND, ROOT, command, records
-from systems import CTRL_C, KILL, SIGTERM, started
+from systems import BRIEF, CTRL_C, KILL, SIGTERM, started
 
 
 @pytest.fixture
@@ -45,9 +45,7 @@ def test_a_run_does_not_go_backwards():
 
 def test_the_time_limit_saves_the_generation_reached(chaos, tmp_path):
     output = tmp_path / "out.mc"
-    [summary] = records(
-        "run", chaos, "--to", "1e30", "--time-limit", "0.6s", "-o", output, status=3
-    )
+    [summary] = records("run", chaos, "--to", "1e30", "--time-limit", BRIEF, "-o", output, status=3)
     assert summary["generation"] == assert_exact(output).generation
 
 

@@ -21,6 +21,7 @@ from hashlife.tree.parts import Repeating
 from helpers import CHAOS, command, golly_file, needs_golly, on_terminal, records
 from oracles import naive, soup
 from shapes import BLINKER, BLOCK, GLIDER, LWSS, moved, stream, turned
+from systems import BRIEF
 
 FIGURE_EIGHT, PULSAR, PENTADECATHLON = (
     set(load(name)) for name in ("xp8_gk2gb3z11", "pulsar", "pentadecathlon")
@@ -293,7 +294,7 @@ def test_a_checkpoint_of_identify_needs_one_pattern_and_a_period(line, tmp_path)
 def test_identify_says_where_a_test_stopped_and_resumes(tmp_path):
     line = ["identify", "-", "--period", "1e9", "--checkpoint", tmp_path / "progress.mc"]
     text = CHAOS.dumps()
-    first, second = (command(*line, "--time-limit", "0.5s", input=text).stderr for _ in range(2))
+    first, second = (command(*line, "--time-limit", BRIEF, input=text).stderr for _ in range(2))
     reached = re.search(r"stopped at generation ([\d,]+);", first)[1]
     assert f"Resuming from generation {reached}." in second
 
