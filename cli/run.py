@@ -91,7 +91,7 @@ def run(
       hashlife run gosper-gun --to 1e9
       hashlife run gosper-gun --to 1e18 --window 0,0,200,200 -o muzzle.rle
       hashlife run 'bo$2bo$3o!' --by 100 -o glider.rle -o glider.cells
-      hashlife run acorn --by 5000 --every 1000 -o acorn-{gen}.rle
+      hashlife run acorn --by 5000 --every 1000 -o "acorn-{gen}.rle"
       hashlife run acorn --until-population 1000
       hashlife run big.mc.gz --to 1e12 --checkpoint progress.mc --time-limit 8h
     """
@@ -194,7 +194,9 @@ def _check_outputs(
     if format and not outputs:
         raise click.UsageError("--format needs -o FILE, or -o - for standard output")
     if every and any(name != "-" and _GENERATION_FIELD not in name for name in outputs):
-        raise click.UsageError("with --every, put {gen} in the file's name, as in snap-{gen}.rle")
+        raise click.UsageError(
+            'with --every, put {gen} in the file\'s name, as in "snap-{gen}.rle"'
+        )
     if checkpoint and _true_name(checkpoint) in map(_true_name, outputs):
         raise click.UsageError("-o and --checkpoint must be different files")
 
