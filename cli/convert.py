@@ -7,6 +7,7 @@ import click
 import hashlife
 
 from . import options
+from .keeping import cut_from
 from .output import print_summary
 
 
@@ -15,6 +16,7 @@ from .output import print_summary
 @click.argument("output", metavar="OUT", type=options.OUTPUT)
 @options.format_option
 @options.window_option
+@options.force_option
 @options.json_option
 @options.loading_options
 def convert(
@@ -22,6 +24,7 @@ def convert(
     output: str,
     format: str | None,
     window: hashlife.Box | None,
+    force: bool,
     as_json: bool,
     **loading: Unpack[options.Loading],
 ) -> None:
@@ -35,8 +38,10 @@ def convert(
       hashlife convert huge.mc.gz corner.rle --window 0,0,500,500
       hashlife convert xq4_153 - --format cells
     """
-    hashlife.check_output(output, format)
+    hashlife.check_output(output, format, force=force)
     whole = options.load(source, loading)
     pattern = whole.crop(window) if window else whole
-    pattern.save(output, format, max_size=loading["max_size"])
-    print_summary(pattern, as_json, err=output == "-", cropped_from=whole if window else None)
+    if not force:
+        hashlife.check_replacement(output, cut_from(source, output, pattern, whole))
+    pattern.save(output, format, max_size=loading["max_size"], force=force)
+    print_summary(whole, as_json, err=output == "-", window=window)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import os
 from collections.abc import Callable, Iterator, Sequence
 
 import hashlife
@@ -25,6 +26,28 @@ def kept_if_stopped(bar: ProgressBar, outputs: Callable[[int], Sequence[str]]) -
         if (latest := bar.latest) is not None and (names := outputs(latest.generation)):
             stop.add_note(_kept(latest, names[0], "That"))
         raise
+
+
+def cut_from(
+    source: str, output: str, part: hashlife.Pattern, whole: hashlife.Pattern
+) -> str | None:
+    """What a window of a pattern lacks, if it is to be saved over that pattern's own file."""
+    with contextlib.suppress(OSError, ValueError):
+        read = os.fstat(0) if source == "-" else os.stat(source)
+        if part != whole and os.path.samestat(read, os.stat(output)):
+            return "it would lose the cells outside the window"
+    return None
+
+
+def is_spared(name: str, lacking: str, keep: Callable[[], str]) -> bool:
+    """Whether a file is better than a result which is short of what was asked for. If so, `keep`
+    saves the result beside it."""
+    try:
+        hashlife.check_replacement(name, lacking)
+    except hashlife.FileError as refusal:
+        tell(f"Note: {refusal}. The result is kept in {keep()}")
+        return True
+    return False
 
 
 def write_each(

@@ -31,7 +31,7 @@ _COMMANDS = (
 
 
 class _Terminated(KeyboardInterrupt):
-    """SIGTERM, which unwinds as Ctrl-C does."""
+    """SIGTERM or a closed terminal, which unwinds as Ctrl-C does."""
 
 
 class _Commands(click.Group):
@@ -147,7 +147,10 @@ def commands() -> None:
 
 
 def _terminate(*_: object) -> None:
-    raise _Terminated
+    """A closing terminal sends its signal twice, and the second must not cut the saving short."""
+    signal.signal(signal.SIGTERM, lambda *_: None)
+    if not isinstance(sys.exception(), KeyboardInterrupt):
+        raise _Terminated
 
 
 def _discard_unwritable_output() -> None:

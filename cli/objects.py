@@ -53,6 +53,8 @@ def objects(
             print_json(each.as_dict())
     elif found:
         _print_table([each.describe() for each in found])
+        for note in dict.fromkeys(each.note for each in found if each.note and each.period):
+            tell(f"Note: of some object here, {note}.")
     else:
         tell("There are no live cells.")
 

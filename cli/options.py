@@ -60,6 +60,9 @@ OUTPUT = _Parsed("FILE", _parse_output)
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 window_option = click.option("--window", type=WINDOW, help="Keep only this rectangle.")
+force_option = click.option(
+    "--force", is_flag=True, help="Replace a file even if it would lose something."
+)
 format_option = click.option(
     "--format",
     metavar="rle|mc|cells|lif",

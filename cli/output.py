@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import codecs
 import contextlib
-import enum
+import errno
 import os
+import stat
 from collections.abc import Iterator, Mapping
 from typing import TextIO
 
@@ -38,10 +39,14 @@ def tell(message: str) -> None:
 
 @contextlib.contextmanager
 def despite_closed_pipe(goes_on: bool = True, *, err: bool = False) -> Iterator[None]:
-    """A reader that has seen enough ends the command, unless that has files still to write."""
+    """A reader that has seen enough, or a terminal that has gone, ends the command, unless that
+    has files still to write."""
     try:
         yield
-    except BrokenPipeError:
+    except OSError as error:
+        has_hung_up = error.errno == errno.EIO and stat.S_ISCHR(os.fstat(2 if err else 1).st_mode)
+        if not (has_hung_up or isinstance(error, BrokenPipeError)):
+            raise
         silence(err=err)
         if not goes_on:
             raise
@@ -80,22 +85,25 @@ def _window_text(part: Pattern, whole: Pattern) -> str:
     return text if part or not whole else f"{text}, which span {_box_text(whole.bounding_box)}"
 
 
-class Event(enum.Enum):
-    CAME = "came in this generation"
-    NOT_YET = "has not come"
-    NEVER = "never comes (proved)"
+_OUTCOMES = {
+    "came": "came in this generation",
+    "not_yet": "has not come",
+    "never": "never comes (proved)",
+}
 
 
 def print_summary(
-    pattern: Pattern,
+    whole: Pattern,
     as_json: bool,
     *,
     err: bool = False,
     with_comments: bool = False,
-    event: Event | None = None,
-    cropped_from: Pattern | None = None,
+    window: Box | None = None,
+    outcome: str | None = None,
+    note: str | None = None,
 ) -> None:
-    """`event` is whether what a run waits for has come, if it waits for anything."""
+    """`outcome` is that of a run's wait, and `note` tells of a limit that ended the run."""
+    pattern = whole.crop(window) if window else whole
     box = pattern.bounding_box
     if as_json:
         record: dict[str, object] = {
@@ -105,7 +113,12 @@ def print_summary(
             "population": pattern.population,
             "bounding_box": box_json(box),
         }
-        record |= {} if event is None else {"event": event is Event.CAME}
+        if window:
+            record["window"] = box_json(window)
+            record["whole_population"] = whole.population
+            record["whole_bounding_box"] = box_json(whole.bounding_box)
+        record |= {"event": outcome == "came", "outcome": outcome} if outcome else {}
+        record |= {"note": note} if note else {}
         print_json(record | ({"comments": pattern.comments} if with_comments else {}), err=err)
         return
     fields = {
@@ -114,8 +127,9 @@ def print_summary(
         "generation": f"{pattern.generation:,}",
         "population": f"{pattern.population:,}",
         "bounding box": _box_text(box),
-        "window": None if cropped_from is None else _window_text(pattern, cropped_from),
-        "event": event and event.value,
+        "window": _window_text(pattern, whole) if window else None,
+        "event": outcome and _OUTCOMES[outcome],
+        "note": note,
     }
     print_fields({label: value for label, value in fields.items() if value}, err=err)
     if with_comments and pattern.comments:

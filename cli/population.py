@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import os
 import sys
 from collections.abc import Iterable, Sequence
@@ -14,7 +15,7 @@ from hashlife import analysis
 
 from . import options
 from .clock import Clock
-from .keeping import STOPS
+from .keeping import STOPS, is_spared
 from .output import box_json, despite_closed_pipe, print_json, wants_plain_text
 from .progress import ProgressBar
 
@@ -48,6 +49,7 @@ _CHART_COLUMNS, _CHART_LINES = 100, 14
     help="Also draw a plot, to a .png or .svg file. May be repeated.",
 )
 @click.option("--time-limit", type=options.DURATION, help="Stop after this long, and exit 3.")
+@options.force_option
 @options.json_option
 @options.loading_options
 def population(
@@ -60,6 +62,7 @@ def population(
     window: hashlife.Box | None,
     plots: tuple[str, ...],
     time_limit: float | None,
+    force: bool,
     as_json: bool,
     **loading: Unpack[options.Loading],
 ) -> None:
@@ -107,13 +110,9 @@ def population(
                 with despite_closed_pipe(bool(plots)):
                     _print_row(generation, count, pattern if bounding_box else None, as_json)
                 curve.add(generation, count)
-    except STOPS:
-        # The rows so far are worth a plot, but not the loss of a whole one.
-        if unused := [plot for plot in plots if not os.path.lexists(plot)]:
-            curve.draw(unused)
-        raise
-    except hashlife.LimitError:
-        curve.draw(plots)
+    except (*STOPS, hashlife.LimitError) as stop:
+        if plots or not isinstance(stop, STOPS):
+            curve.draw(plots, lacking=None if force else "the plot is unfinished")
         raise
     curve.draw(plots)
 
@@ -150,13 +149,15 @@ class _Curve:
                 self._keep_every *= 2
         self._rows += 1
 
-    def draw(self, plots: Sequence[str]) -> None:
+    def draw(self, plots: Sequence[str], lacking: str | None = None) -> None:
         if len(self._points) < (1 if plots else _LEAST_CHARTED):
             return
         from hashlife import render
 
         for plot in plots:
-            render.save_plot(self._points, plot, title=self._title)
+            keep = functools.partial(render.save_plot_beside, self._points, plot, title=self._title)
+            if not (lacking and is_spared(plot, lacking, keep)):
+                render.save_plot(self._points, plot, title=self._title)
         if plots:
             return
         columns = os.get_terminal_size(sys.stderr.fileno()).columns or 80

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import hashlife
 
-from .output import tell
+from .output import despite_closed_pipe, tell
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -41,6 +41,10 @@ class ProgressBar:
         if run.elapsed < self._due:
             return
         self._due = run.elapsed + _REDRAW_SECONDS
+        with despite_closed_pipe(err=True):
+            self._draw(run)
+
+    def _draw(self, run: hashlife.Run) -> None:
         display = self._display or self._open()
         generation = run.latest.generation
         numbers = [generation] if self._target is None else [generation, self._target]
@@ -74,7 +78,8 @@ class ProgressBar:
 
     def clear(self) -> None:
         if self._display:
-            self._display.stop()
+            with despite_closed_pipe(err=True):
+                self._display.stop()
             self._display = None
 
     def __enter__(self) -> ProgressBar:

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import contextlib
 import functools
 import itertools
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Unpack
 
 import click
@@ -15,11 +14,9 @@ import hashlife
 
 from . import options
 from .clock import Clock
-from .keeping import kept_if_stopped, write_each
-from .output import Event, despite_closed_pipe, print_summary, silence
+from .keeping import kept_if_stopped
 from .progress import ProgressBar, tell_of_resuming
-
-_GENERATION_FIELD = "{gen}"
+from .snapshots import GENERATION_FIELD, Snapshots
 
 
 @click.command(
@@ -66,6 +63,7 @@ _GENERATION_FIELD = "{gen}"
     type=options.POSITIVE,
     help="A period of the pattern, to prove once and then skip. Most are found without it.",
 )
+@options.force_option
 @options.json_option
 @options.loading_options
 def run(
@@ -81,6 +79,7 @@ def run(
     time_limit: float | None,
     checkpoint: str | None,
     period: int | None,
+    force: bool,
     as_json: bool,
     **loading: Unpack[options.Loading],
 ) -> None:
@@ -112,78 +111,87 @@ def run(
     target = to if by is None else start.generation + by
     earliest_end = start.generation if target is None else target
     options.refuse_if_past(start, earliest_end)
-    for name in _file_names(outputs, earliest_end):
-        hashlife.check_output(name, format)
-    has_files, uses_stdout = bool(checkpoint or {*outputs} - {"-"}), "-" in outputs
-
-    def save(pattern: hashlife.Pattern, name: str) -> None:
-        with despite_closed_pipe(has_files) if name == "-" else contextlib.nullcontext():
-            pattern.save(name, format, max_size=loading["max_size"], time_limit=clock.for_file())
-
-    def report(whole: hashlife.Pattern, event: Event, is_last: bool) -> None:
-        bar.clear()
-        pattern = whole.crop(window) if window else whole
-        names = _file_names(outputs, pattern.generation)
-        refusal = write_each(pattern, names, functools.partial(save, pattern))
-        try:
-            with despite_closed_pipe(has_files, err=uses_stdout):
-                print_summary(
-                    pattern,
-                    as_json,
-                    err=uses_stdout,
-                    event=event if waits else None,
-                    cropped_from=whole if window else None,
-                )
-                if not (as_json or refusal or is_last) and every:
-                    click.echo(err=uses_stdout)
-        except OSError:
-            # The same full disk may hold both, and it is the refusal that says what was kept.
-            if not refusal:
-                raise
-            silence(err=uses_stdout)
-        if refusal:
-            raise refusal
-
-    def go_to(generation: int | None) -> Event:
-        if generation is not None and not waits:
-            long_run.advance_to(generation)
-            return Event.NOT_YET
-        found = long_run.advance_until(
-            population=until_population, touches=until_touches, to=generation
-        )
-        if found is not None:
-            return Event.CAME
-        # With no bound, only a proof ends the wait for a population.
-        is_proved = not long_run.latest or (generation is None and not until_touches)
-        return Event.NEVER if is_proved else Event.NOT_YET
+    has_files = bool(checkpoint or {*outputs} - {"-"})
+    snapshots = Snapshots(
+        source, outputs, format, window, as_json, force, loading["max_size"], clock, has_files
+    )
+    snapshots.check(earliest_end)
 
     bar = ProgressBar(start.generation, target)
-    long_run = hashlife.Run(
-        start,
-        time_limit=clock.for_work(then_writing=has_files or uses_stdout),
-        checkpoint=checkpoint,
-        progress=bar,
-        period=period,
-    )
-    with kept_if_stopped(bar, functools.partial(_file_names, outputs)), long_run:
-        resumed = long_run.latest.generation
-        if target is not None and resumed > target:
-            raise hashlife.ArgumentError(
-                f"the checkpoint is at generation {resumed:,}, already past {target:,}; go "
-                "further, or give --checkpoint another file"
-            )
-        if resumed > start.generation:
-            tell_of_resuming(long_run)
-        for generation in _stops(start.generation, resumed, target, every):
-            try:
-                event = go_to(generation)
-            except hashlife.TimeLimitError:
-                report(long_run.latest, Event.NOT_YET, is_last=False)
-                raise
-            is_decided = event is Event.CAME or (event is Event.NEVER and target is None)
-            report(long_run.latest, event, is_last=is_decided or generation == target)
-            if is_decided:
-                break
+
+    def new_run(checkpoint: str | None) -> hashlife.Run:
+        seconds = clock.for_work(then_writing=bool(checkpoint or outputs))
+        return hashlife.Run(
+            start,
+            time_limit=seconds,
+            checkpoint=checkpoint,
+            progress=bar,
+            period=period,
+            force=force,
+        )
+
+    with kept_if_stopped(bar, snapshots.names), new_run(checkpoint) as long_run:
+        resumed = _resumed_at(long_run, start.generation, target)
+        wait = functools.partial(
+            long_run.advance_until, population=until_population, touches=until_touches
+        )
+        if waits:
+            wait(to=resumed)  # This refuses the checkpoint of another wait, before any work.
+        if every and {*outputs} - {"-"} and resumed > start.generation:
+            _make_up(new_run(None), range(start.generation, resumed, every), snapshots, bar)
+        stops = _stops(start.generation, resumed, target, every)
+        _go_through(long_run, stops, target, wait if waits else None, snapshots, bar)
+
+
+def _resumed_at(run: hashlife.Run, start: int, target: int | None) -> int:
+    resumed = run.latest.generation
+    if target is not None and resumed > target:
+        raise hashlife.ArgumentError(
+            f"the checkpoint is at generation {resumed:,}, already past {target:,}; go "
+            "further, or give --checkpoint another file"
+        )
+    if resumed > start:
+        tell_of_resuming(run)
+    return resumed
+
+
+def _make_up(run: hashlife.Run, generations: range, snapshots: Snapshots, bar: ProgressBar) -> None:
+    """Writes the snapshots from before a checkpoint that do not exist."""
+    for generation in generations:
+        if names := snapshots.missing(generation):
+            pattern = run.advance_to(generation)
+            bar.clear()
+            snapshots.take(pattern, names=names)
+
+
+def _go_through(
+    run: hashlife.Run,
+    stops: Iterator[int | None],
+    target: int | None,
+    wait: Callable[..., object] | None,
+    snapshots: Snapshots,
+    bar: ProgressBar,
+) -> None:
+    def take(*, is_last: bool, note: str | None = None, lacking: str | None = None) -> None:
+        bar.clear()
+        snapshots.take(run.latest, outcome=run.outcome, note=note, lacking=lacking, is_last=is_last)
+
+    for generation in stops:
+        try:
+            if wait:
+                wait(to=generation)
+            elif generation is not None:
+                run.advance_to(generation)
+        except hashlife.TimeLimitError:
+            take(is_last=True, note="the time limit ran out", lacking="the run is unfinished")
+            raise
+        if run.outcome == "came" or (target is not None and generation == target):
+            return take(is_last=True)
+        if target is None and (run.outcome == "never" or generation is None):
+            gave_up = "the wait gave up here" if run.outcome == "not_yet" else None
+            return take(is_last=True, note=gave_up, lacking="the event did not come")
+        take(is_last=False)
+    return None
 
 
 def _check_outputs(
@@ -193,7 +201,7 @@ def _check_outputs(
         raise click.UsageError("run saves pattern files; for a picture, use hashlife show --at N")
     if format and not outputs:
         raise click.UsageError("--format needs -o FILE, or -o - for standard output")
-    if every and any(name != "-" and _GENERATION_FIELD not in name for name in outputs):
+    if every and any(name != "-" and GENERATION_FIELD not in name for name in outputs):
         raise click.UsageError(
             'with --every, put {gen} in the file\'s name, as in "snap-{gen}.rle"'
         )
@@ -210,7 +218,3 @@ def _stops(start: int, resumed: int, target: int | None, every: int | None) -> I
         first = resumed + (start - resumed) % every
         yield from itertools.count(first, every) if target is None else range(first, target, every)
     yield target
-
-
-def _file_names(templates: Sequence[str], generation: int) -> list[str]:
-    return [template.replace(_GENERATION_FIELD, str(generation)) for template in templates]

@@ -57,7 +57,8 @@ def view(
             tell("The viewer is at that address, until you press Ctrl-C.")
             if not no_browser:
                 # Some browsers do not return until they are closed.
-                threading.Thread(target=webbrowser.open, args=[server.address], daemon=True).start()
+                address = server.launch_address()
+                threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
             while True:
                 time.sleep(0.5)  # On Windows, only Ctrl-C would cut a longer sleep short.
     except KeyboardInterrupt as stop:

@@ -21,12 +21,13 @@ from .errors import (
     RuleError,
     TimeLimitError,
 )
-from .formats import check_output, dumps, load, loads, save, save_beside
+from .formats import check_output, check_replacement, dumps, load, loads, save, save_beside
 from .formats.catalogue import CatalogueEntry, catalogue
 from .pattern import Pattern
 from .rule import Rule
 from .running.run import Run
 from .support.quantities import format_number, parse_duration, parse_number, parse_size
+from .support.warning import collect_warnings
 from .tree.macrocell import Macrocell
 
 __version__ = "0.1.0"
@@ -51,6 +52,8 @@ __all__ = [
     "TimeLimitError",
     "catalogue",
     "check_output",
+    "check_replacement",
+    "collect_warnings",
     "dumps",
     "format_number",
     "load",

@@ -350,11 +350,12 @@ class Pattern:
         *,
         max_size: int | str | None = None,
         time_limit: float | str | None = None,
+        force: bool = False,
     ) -> None:
         """Write a file; see `hashlife.save`."""
         from .formats import save
 
-        save(self, path, format, max_size=max_size, time_limit=time_limit)
+        save(self, path, format, max_size=max_size, time_limit=time_limit, force=force)
 
     def dumps(self, format: str = "rle", *, max_size: int | str | None = None) -> str:
         """The text of a file: `rle`, `mc`, `cells` or `lif`."""

@@ -1,3 +1,4 @@
+import itertools
 import os
 
 import pytest
@@ -10,6 +11,17 @@ settings.load_profile("seeded")
 
 # The commands must buffer their output as they do for users, or some failures would be hidden.
 os.environ.pop("PYTHONUNBUFFERED", None)
+
+_homes = itertools.count()
+
+
+@pytest.fixture(autouse=True)
+def data_folder(tmp_path_factory, monkeypatch):
+    """The user's data folder, for this process and the commands that it starts. It is not made."""
+    home = tmp_path_factory.getbasetemp() / f"data-{next(_homes)}"
+    for variable in ("XDG_DATA_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+        monkeypatch.setenv(variable, str(home))
+    return home / "hashlife"
 
 
 @pytest.fixture(params=_core.vector_paths())

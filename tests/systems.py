@@ -41,7 +41,9 @@ def started(*arguments, **options):
         ctypes.windll.kernel32.SetConsoleCtrlHandler(None, False)
         options["creationflags"] = subprocess.CREATE_NO_WINDOW
     else:
-        options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+        options["preexec_fn"] = lambda: [
+            signal.signal(each, signal.SIG_DFL) for each in (signal.SIGINT, signal.SIGHUP)
+        ]
         options["start_new_session"] = True
     with subprocess.Popen(
         list(map(str, arguments)), stdin=subprocess.DEVNULL, **options
@@ -73,6 +75,10 @@ def terminate(process):
     process.terminate()
 
 
+def hang_up(process):
+    process.send_signal(signal.SIGHUP)
+
+
 def kill(process):
     process.kill()
 
@@ -80,6 +86,7 @@ def kill(process):
 # Each way to stop a command, with its exit status.
 CTRL_C = pytest.param(press_ctrl_c, 130, id="Ctrl-C")
 SIGTERM = pytest.param(terminate, 143, id="SIGTERM", marks=needs_signals)
+SIGHUP = pytest.param(hang_up, 143, id="SIGHUP", marks=needs_signals)
 KILL = pytest.param(kill, 1 if IS_WINDOWS else -signal.SIGKILL, id="kill")
 
 

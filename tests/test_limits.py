@@ -115,6 +115,12 @@ def test_taking_ash_apart_keeps_to_the_limit():
     assert peak < 78 * MIB
 
 
+def test_the_objects_of_a_long_line_take_little_memory():
+    found, peak = peak_of(Engine("10M").load("10000o!").objects)
+    assert [each.pattern.population for each in found] == [10_000]
+    assert peak < 20 * MIB
+
+
 JOBS = {
     "identify": lambda pattern: pattern.identify(to=3000),
     "growth": lambda pattern: pattern.growth(to=3000),

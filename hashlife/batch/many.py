@@ -16,12 +16,12 @@ from ..errors import ArgumentError, TimeLimitError
 from ..pattern import Pattern
 from ..rule import Rule
 from ..running.period_leaps import PeriodLeaps, Progress
-from ..support.arguments import as_path, as_several, wrong_type
+from ..support.arguments import as_several, wrong_type
 from ..support.budget import GRACE_SECONDS, Budget
 from ..support.output_size import NO_SIZE_LIMIT
 from ..support.quantities import as_bytes, as_seconds, bounded, whole
 from .outcome import Outcome
-from .sources import each_loaded
+from .sources import each_loaded, expanded
 from .tasks import Question, Task, answer, distribute
 from .workers import Share, Workers
 
@@ -74,7 +74,7 @@ def identify_many(
         raise ArgumentError("give either jobs or a scheduler, not both")
     is_parallel = jobs > 1 or scheduler is not None
     if checkpoint is not None:
-        sources = [as_path(source, "a source") for source in sources]
+        sources = list(expanded(sources))
         if period is None or is_parallel or len(sources) != 1 or os.path.isdir(sources[0]):
             raise ArgumentError(
                 "a checkpoint keeps the test of one pattern's period; give it with --period and a "

@@ -26,7 +26,7 @@ def each_loaded(
     sources: Iterable[str | os.PathLike[str]], load: Callable[[str], _Loaded]
 ) -> Iterator[_Loaded | Outcome]:
     """What `load` makes of each source, or of each in a folder, or else the outcome of failing."""
-    for path in _expanded(sources):
+    for path in expanded(sources):
         if path == "-" or not os.path.isdir(path):
             yield from _tried(path, load, may_be_notes=False)
             continue
@@ -40,7 +40,7 @@ def each_loaded(
         yield from found
 
 
-def _expanded(sources: Iterable[str | os.PathLike[str]]) -> Iterator[str]:
+def expanded(sources: Iterable[str | os.PathLike[str]]) -> Iterator[str]:
     """Windows' shells leave wildcards to the program. A name that matches nothing is kept."""
     for source in sources:
         path = as_path(source, "a source")

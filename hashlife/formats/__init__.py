@@ -2,6 +2,7 @@
 
 from .keeping import save_beside
 from .reading import load, loads
+from .sparing import check_replacement
 from .writing import check_output, dumps, save
 
-__all__ = ["check_output", "dumps", "load", "loads", "save", "save_beside"]
+__all__ = ["check_output", "check_replacement", "dumps", "load", "loads", "save", "save_beside"]

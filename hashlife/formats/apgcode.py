@@ -29,6 +29,8 @@ def read(document: Document, start: int) -> Tree:
             if pieces and not (len(pieces[-1]) >= _NARROWEST_WRAP and line.isalnum()):
                 raise document.fault(offset, "there is more after the apgcode; give one to a file")
             pieces.append(line)
+        else:
+            document.drop("the text around the pattern")
     code = "".join(pieces)
     match = re.fullmatch(r"x([spq])(\d{1,18})_((?:y[0-9a-z]|[0-9a-xz])*+)", code)
     if match is None:

@@ -47,6 +47,8 @@ def detect(document: Document, may_unwrap: bool = True) -> tuple[Format, int]:
             whole = document.data
             document.data, end = wrappers.unwrapped(whole, offset + len(opener.encode()))
             rle.warn_of_second_pattern(document, whole, end)
+            if wrappers.has_words_around(whole, offset, opener, end):
+                document.drop("the text around the pattern")
             return detect(document, may_unwrap=False)
         elif len(heading.texts) == _MOST_TITLES:
             raise LimitError(
@@ -107,6 +109,8 @@ def _without_header(document: Document, heading: _Heading) -> tuple[Format, int]
         )
         if is_picture and len(texts) <= _MOST_UNANNOUNCED_TITLES:
             return pictorial, len(document.data)
+    if heading.joined_header is not None:
+        raise document.fault(heading.joined_header, _JOINED)
     raise document.fault(
         texts[0][0] if texts else 0,
         f"unknown format: {f'{document.quote(texts[0][0])} begins' if texts else 'there is'} no "
@@ -124,6 +128,7 @@ def _read_titles(document: Document, texts: list[tuple[int, str]], start: int) -
                 "Gen go on a line that begins with #CXRLE",
             )
         document.look_for_rule(offset, title)
+        document.drop("the text above the pattern")
 
 
 def _headerless_format(line: str) -> Format | None:

@@ -45,6 +45,8 @@ def read_note(document: Document, start: int, offset: int, line: str) -> tuple[i
             raise document.second_pattern_fault(offset)
     elif re.match(r"#I\s+\S+$", line):
         raise document.inclusion_fault(offset)
+    elif generation := re.fullmatch(r"#G ([\d,]+)", line):
+        document.set_generation(offset, generation[1])
     elif line != "#N":  # Which means the normal rules.
         document.note(offset, line)
     return None

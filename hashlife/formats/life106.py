@@ -10,7 +10,7 @@ from ..tree import rows
 from ..tree.quadtree import Tree
 from .life105 import read_note
 from .text.document import Document
-from .text.notes import Notes
+from .text.notes import Notes, note_lines
 
 _CELLS_AT_ONCE = 1 << 14
 
@@ -83,5 +83,8 @@ def write(tree: Tree, notes: Notes, emit: Callable[[bytes], object]) -> None:
             "Golly misreads Life 1.06 with coordinates beyond 32 bits; for Golly, save as "
             "macrocell (.mc)"
         )
-    emit(b"#Life 1.06\n")
+    # The rule comes after the name, as Golly takes any `#N` to mean the normal rules.
+    lines = ["#Life 1.06", *note_lines(notes), *[f"#R {notes.rule}"] * notes.needs_rule]
+    lines += [f"#G {to_digits(notes.generation)}"] * bool(notes.generation)
+    emit("\n".join([*lines, ""]).encode())
     rows.scan(tree, put_run)

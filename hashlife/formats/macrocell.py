@@ -10,10 +10,12 @@ from ..support.budget import check_deadline
 from ..support.wording import to_digits
 from ..tree.quadtree import HIGHEST_LEVEL, Tree
 from ..tree.text import Flaw, TextFault, read_node_lines
+from . import timeline
 from .text.document import BARRIER_STATE, Document
 from .text.notes import Notes, note_lines
 
 _WRITER = "(hashlife)"
+_GOLLY_LINE_BYTES = 10_000  # Half of what it reads as one line in the other formats.
 _BYTES_PER_NODE = 48
 _MOST_HELD_BYTES = 16 << 20
 _CAUSES = {
@@ -33,8 +35,11 @@ def read(document: Document, start: int) -> Tree:
     if title_end < 0:
         raise document.fault(start, "the file is cut short in its first line; fetch it again")
     title = data[start:title_end].decode(errors="replace")
-    body, is_timeline = _read_notes(document, title_end)
+    body, frames = _read_notes(document, title_end)
     _verify_checksum(document, start, title, body)
+    if frames:
+        document.drop("the frames of a timeline")
+        data = data[: timeline.end_of_pattern(document, body, frames)]
 
     document.loan.add(len(data))  # The kernel's list of the lines is about as large as they are.
     states = "".join("x" if n == BARRIER_STATE else str(n % 2) for n in range(document.states))
@@ -45,7 +50,7 @@ def read(document: Document, start: int) -> Tree:
 
     # Golly and lifelib write only the nodes of the pattern, so any left over have lost their root.
     cause, is_from_a_rival = None, re.search("golly|lifelib|ll[0-9]", title, re.IGNORECASE)
-    if unused and not is_timeline:
+    if unused and not frames:
         cause = f"{unused:,} of the nodes are not part of the last one"
     elif is_from_a_rival and is_one_leaf and not re.search(rb"(\n|\d \d+)[ \t]*\Z", data[-99:]):
         cause = "it stops in mid-line"
@@ -53,15 +58,16 @@ def read(document: Document, start: int) -> Tree:
         raise document.fault(len(data.rstrip()), f"the file is cut short: {cause}; fetch it again")
     if cause:
         document.warn(f"may be cut short: {cause}")
+        document.drop("nodes that are no part of the pattern")
     return tree
 
 
-def _read_notes(document: Document, title_end: int) -> tuple[int, bool]:
-    """Takes in the `#` lines. Gives the offset of the nodes, and whether it is a timeline."""
+def _read_notes(document: Document, title_end: int) -> tuple[int, list[tuple[int, str]]]:
+    """Takes in the `#` lines. Gives the offset of the nodes, and the lines of any timeline."""
     data = document.data
     first_node = re.compile(rb"\n[ \t]*[^#\s]").search(data, title_end)
     body = first_node.start() + 1 if first_node else len(data)
-    is_timeline = lifelib_states = False
+    frames, lifelib_states = [], False
     offset = data.find(b"#")
     while offset >= 0:
         check_deadline()
@@ -70,7 +76,7 @@ def _read_notes(document: Document, title_end: int) -> tuple[int, bool]:
         if data[data.rfind(b"\n", 0, offset) + 1 : offset].strip():
             pass  # It does not begin its line.
         elif line.startswith("#FRAME"):
-            is_timeline = True
+            frames.append((offset, line))
         elif line.startswith("#CLL"):
             lifelib_states = True
         elif re.match(r"#[Gg]\s|#G\d", line):
@@ -84,7 +90,7 @@ def _read_notes(document: Document, title_end: int) -> tuple[int, bool]:
         raise document.fault(
             title_end, "lifelib numbers History states in its own way; save it from lifelib as RLE"
         )
-    return body, is_timeline
+    return body, frames
 
 
 def _checksum(node_lines: bytes | memoryview) -> str:
@@ -142,7 +148,7 @@ def write(tree: Tree, notes: Notes, emit: Callable[[bytes], object]) -> None:
     heading = [f"[M2] {_WRITER} xxh3={checksum.hexdigest()}", f"#R {notes.rule}"]
     if notes.generation:
         heading.append(f"#G {to_digits(notes.generation)}")
-    emit("\n".join([*heading, *note_lines(notes), ""]).encode())
+    emit("\n".join([*heading, *note_lines(notes, _GOLLY_LINE_BYTES), ""]).encode())
     if size <= _MOST_HELD_BYTES:
         for chunk in held:
             emit(chunk)

@@ -4,34 +4,43 @@ import re
 from collections.abc import Callable, Iterator
 
 from ..boxes import NOWHERE
+from ..rule import LIFE
+from ..rule.parsing import is_rule
 from ..support.warning import warn
+from ..support.wording import to_digits
 from ..tree import rows
 from ..tree.quadtree import Tree
 from .picture import cells_of, symbols_of
 from .text.document import Document
-from .text.notes import Notes
+from .text.notes import CONTINUATION, GOLLY_LINE_BYTES, Notes, wrapped
 
 _NAME = "!Name: "
 _CELLS_AT_ONCE = 1 << 20
 
-# Golly takes what follows so many bytes of a line for another line.
-_GOLLY_LINE_BYTES = 20_000
+# We put a space after the `!` of a comment, so none is taken for one of these.
+_RULE = r"!Rule: (\S+)"
+_GENERATION = r"!Generation: ?([\d,]+)"
+_POSITION = r"!Position: ?([+-]?\d+), ?([+-]?\d+)"
 
 
 def read(document: Document, start: int) -> Tree:
     data, symbols = document.data, symbols_of(document, start)
     live = re.compile(f"[^{re.escape(symbols.dead)}]+")
-    has_comment, height = False, 0
+    has_comment, height, corner = False, 0, (0, 0)
 
     def live_runs() -> Iterator[rows.CellRun]:
-        nonlocal has_comment, height
+        nonlocal has_comment, height, corner
         # Empty lines are dead rows, except above a picture that has no comments.
         y, last, indent = 0, None, None
         for offset, line in document.lines():
             if last is not None:
                 y += data.count(b"\n", last, offset) - 1
             if not symbols.is_row(line):
-                read_note(document, offset, line, is_below_rows=indent is not None)
+                if position := re.fullmatch(_POSITION, line):
+                    left, top = (document.number(offset, each) for each in position.groups())
+                    corner = left, top
+                else:
+                    read_note(document, offset, line, is_below_rows=indent is not None)
                 last, has_comment = offset, True
                 y *= indent is not None
                 continue
@@ -50,7 +59,7 @@ def read(document: Document, start: int) -> Tree:
     # One line of dots is more likely punctuation than an empty board.
     if not (tree or has_comment or height > 1):
         raise document.no_pattern_fault(start)
-    return tree
+    return tree.shifted(*corner)
 
 
 def read_note(document: Document, offset: int, line: str, is_below_rows: bool) -> None:
@@ -59,6 +68,12 @@ def read_note(document: Document, offset: int, line: str, is_below_rows: bool) -
         raise document.second_pattern_fault(offset)
     if line[0] == "#":
         document.note(offset, line)
+    elif (rule := re.fullmatch(_RULE, line)) and is_rule(rule[1]):
+        document.set_rule(offset, rule[1])
+    elif generation := re.fullmatch(_GENERATION, line):
+        document.set_generation(offset, generation[1])
+    elif document.continues(line[1:]):
+        pass
     elif not (is_name and (document.add_name(name := line[len(_NAME) - 1 :]) or not name)):
         document.look_for_rule(offset, line)
         document.add_comment(line[1:].removeprefix(" "))
@@ -70,15 +85,25 @@ def estimate_bytes(tree: Tree, harmless_bytes: int) -> int:
 
 
 def write(tree: Tree, notes: Notes, emit: Callable[[bytes], object]) -> None:
-    # The first line is always a comment, by which other programs know the format.
-    lines = [_NAME + (notes.name or ""), *(f"! {comment}" for comment in notes.comments)]
     box = tree.bounding_box() or NOWHERE
-    if max(box.width, *(len(line.encode()) for line in lines)) >= _GOLLY_LINE_BYTES:
+    facts = [f"!Rule: {notes.rule}"] * notes.needs_rule
+    facts += [f"!Generation: {to_digits(notes.generation)}"] * bool(notes.generation)
+    facts += [f"!Position: {to_digits(box.x)},{to_digits(box.y)}"] * bool(box.x or box.y)
+    if notes.rule != LIFE:
+        warn(f"Golly runs plaintext as Life, not {notes.rule}; for Golly, save as RLE (.rle)")
+    if max([box.width, *map(len, facts)]) >= GOLLY_LINE_BYTES:
         warn(
-            f"Golly misreads plaintext with lines of {_GOLLY_LINE_BYTES:,} characters or more; for "
+            f"Golly misreads plaintext with lines of {GOLLY_LINE_BYTES:,} characters or more; for "
             "Golly, save as RLE (.rle)"
         )
-    emit("".join(line.rstrip() + "\n" for line in lines).encode())
+
+    def broken(line: str) -> Iterator[str]:
+        return wrapped(line, f"!{CONTINUATION}", GOLLY_LINE_BYTES - 1)
+
+    # The first line is always a comment, by which other programs know the format.
+    lines = [*broken(_NAME + (notes.name or "")), *facts]
+    lines += (piece for comment in notes.comments for piece in broken(f"! {comment}"))
+    emit("\n".join([*lines, ""]).encode())
     cursor_x, cursor_y = box.x, box.y
 
     def repeat(symbol: bytes, count: int) -> None:

@@ -20,6 +20,7 @@ from ..tree.loan import Loan
 from . import apgcode, rle
 from .catalogue import look_up, nearest_names
 from .detection import detect
+from .sparing import note_unread
 from .text import compression, encoding
 from .text.document import Document
 
@@ -63,10 +64,14 @@ def load_own(path: str, engine: Engine) -> Pattern:
 def _load(source: Source, rule: str | None, engine: Engine, most_bytes: int, loan: Loan) -> Pattern:
     label = _label_of(source)
     try:
+        status = _status_of(source)
         data = _contents(source, label, most_bytes, loan)
         data = compression.unpacked(data, label, most_bytes, loan)
         data = encoding.normalised(data, label, loan)
-        return _parse(Document(data, label, store_of(engine), rule, loan), engine)
+        pattern = _parse(document := Document(data, label, store_of(engine), rule, loan), engine)
+        if status and document.dropped:
+            note_unread(status, document.dropped)
+        return pattern
     except OSError as error:
         raise FileError(f"cannot read {label}: {error.strerror or error}") from None
     except UnicodeError:
@@ -123,6 +128,15 @@ def _is_typed(source: Source) -> bool:
         and not os.path.exists(source)
         and rle.is_typed(source)
     )
+
+
+def _status_of(source: Source) -> os.stat_result | None:
+    """Of the file behind a path or a stream, if there is one."""
+    with contextlib.suppress(AttributeError, OSError, ValueError):
+        if isinstance(source, str | os.PathLike) and source != "-":
+            return os.stat(source)
+        return os.fstat((sys.stdin if isinstance(source, str) else source).fileno())
+    return None
 
 
 def _contents(source: Source, label: str, most_bytes: int, loan: Loan) -> bytes:

@@ -11,15 +11,16 @@ from ..tree import rows
 from ..tree.quadtree import Tree
 from ..tree.text import Flaw, RleBody, TextFault, read_rle
 from .rle_header import Header, cell_count, notes_and_ends, read_header
-from .text.document import BARRIER_STATE, Document
+from .text.document import BARRIER_STATE, BYTES_PER_COMMENT, Document
 
 _STATE_LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWX"
 _MARKED_LIVE = "pqrstuvwxyz"  # Old collections mark some live cells with these.
+_ORNAMENTS = "!#-=_~` \0"
 _TOKEN = rb"(?m:^[ \t]*#.*)|(\d[\d \t\n]*)?([^\d \t\n]|\Z)"
 
 # A header, or a line that ends runs.
 _ANOTHER_PATTERN = (
-    rb"(?im)\bx\s*+=\s*+\d++[\s,;]*+y\s*+=|^\[M2\]|^#Life 1\.0|^[ \t]*+[\dbo]++\$[\dbo$]*+!"
+    rb"(?im)\bx\s*+=\s*+\d++[\s,;]*+y\s*+=|^\[M[12]\]|^#Life 1\.0|^[ \t]*+[\dbo]++\$[\dbo$]*+!"
 )
 
 # Runs of fewer bytes than this have no line to lose.
@@ -41,27 +42,48 @@ def read(document: Document, start: int) -> Tree:
         header = read_header(document, start)
         if document.states > len(_STATE_LETTERS) + 1:
             # State 25 is the only one of two letters.
-            document.data = document.data.replace(b"pA", b"A ")
+            end = _end_of_runs(document.data, header.body)
+            document.data = document.data[:end].replace(b"pA", b"A ") + document.data[end:]
         found = _read_body(document, header)
     except TextFault as fault:
         raise _explained(document, fault) from None
     _check_whole(document, header, found)
     if found.has_end_mark:
-        data, body = document.data, header.body
-        end = data.find(b"!", body)
-        if data.find(b"#", body, end) >= 0:
-            end = next((mark.start() for mark in notes_and_ends(data, body) if not mark[1]), end)
-        warn_of_second_pattern(document, data, end)
+        end = _end_of_runs(document.data, header.body)
+        if not (warn_of_second_pattern(document, document.data, end) or document.has_own_rule):
+            _read_closing_notes(document, end + 1)
     return found.tree
 
 
-def warn_of_second_pattern(document: Document, data: bytes, end: int) -> None:
-    """What follows the end of a pattern is not read, which is right only for remarks."""
-    if end + 2 < len(data) and (second := re.compile(_ANOTHER_PATTERN).search(data, end)):
-        line = data.count(b"\n", 0, second.start()) + 1
-        document.warn(
-            f"has a second pattern at line {line}, and only the first is read; give one to a file"
-        )
+def _end_of_runs(data: bytes, body: int) -> int:
+    """The offset of the closing `!`, or of the end of the text."""
+    end = data.find(b"!", body) % (len(data) + 1)
+    if data.find(b"#", body, end) < 0:
+        return end
+    return next((mark.start() for mark in notes_and_ends(data, body) if not mark[1]), len(data))
+
+
+def warn_of_second_pattern(document: Document, data: bytes, end: int) -> bool:
+    """Whether one follows the end of the first."""
+    if end + 2 >= len(data) or not (second := re.compile(_ANOTHER_PATTERN).search(data, end)):
+        return False
+    line = data.count(b"\n", 0, second.start()) + 1
+    document.warn(
+        f"has a second pattern at line {line}, and only the first is read; give one to a file"
+    )
+    document.drop("a second pattern")
+    return True
+
+
+def _read_closing_notes(document: Document, start: int) -> None:
+    """The text after the `!` is comments, with or without their `#C`."""
+    document.loan.add(BYTES_PER_COMMENT * document.data.count(b"\n", start))
+    for offset, line in document.lines(start):
+        if re.match(r"#(?:[CcDNO](?: |$)|C\+| )", line):
+            document.note(offset, line)
+        elif line.strip(_ORNAMENTS):
+            document.look_for_rule(offset, f"#C {line}")
+            document.add_comment(line)
 
 
 def _read_body(document: Document, header: Header) -> RleBody:
@@ -76,6 +98,7 @@ def _read_body(document: Document, header: Header) -> RleBody:
         found = _read_runs(document, body, live + _MARKED_LIVE, dead, x, y)
         if found.width > size[0] or found.height > size[1]:
             raise
+        document.drop("the letters that mark some cells")
         return found
 
 
@@ -114,11 +137,11 @@ def _check_whole(document: Document, header: Header, found: RleBody) -> None:
             f"the file is cut short, with no closing '!'{f': {sizes}' * is_smaller}; "
             "fetch it again",
         )
-    # Some programs state no size, which is harmless.
+    # Some programs state no size, or count one row too many, which is harmless.
     if stated_width and (
         width > stated_width
         or height > stated_height
-        or (height < stated_height and _has_lost_rows(document, header, found))
+        or (height < stated_height - 1 and _has_lost_rows(document, header, found))
     ):
         document.warn(f"may be damaged: {sizes}")
     elif size and not has_end_mark and not data.endswith(b"\n"):

@@ -13,7 +13,7 @@ from ..support.wording import from_digits, quoted
 from ..tree.text import Flaw, TextFault
 from .text.document import Document
 
-_SIZE = re.compile(rb"x\s*+=\s*+(\d++)[\s,;]*+y\s*+=\s*+(\d++)(?:[ \t]*+[,;])?", re.IGNORECASE)
+_SIZE = re.compile(rb"(?i)x\s*+=\s*+(-?\d++)[\s,;]*+y\s*+=\s*+(-?\d++)(?:[ \t]*+[,;])?")
 _KEY = rb"[\s,;]*+([A-Za-z_]++)[ \t]*+[=:][ \t]*+"
 _RULE_KEYS = ("rule", "r")
 _NAME_KEYS = ("name", "title", "author", "date", "url")
@@ -69,6 +69,8 @@ def read_header(document: Document, start: int) -> Header:
             )
         else:
             corner = _read_field(document, start, key, text.strip("()[]")) or corner
+    if b"-" in size[0]:
+        return Header((0, 0), corner, body)  # A negative size says no more than none.
     return Header((cell_count(start, size[1]), cell_count(start, size[2])), corner, body)
 
 
@@ -131,4 +133,6 @@ def _read_field(document: Document, offset: int, key: str, value: str) -> tuple[
         return document.number(offset, x.strip()), document.number(offset, y.strip())
     if key in ("gen", "generation"):
         document.set_generation(offset, value)
+    else:
+        document.drop(f"the field {quoted(key)}")
     return None

@@ -10,9 +10,10 @@ from ..support.wording import to_digits
 from ..tree import rows
 from ..tree.quadtree import Tree
 from ..tree.text import write_rle
-from .text.notes import LINE_LENGTH, Notes, note_lines
+from .text.notes import Notes, note_lines
 
 _GOLLY_REACH = 10**9
+_LINE_LENGTH = 70
 
 
 def estimate_bytes(tree: Tree, harmless_bytes: int) -> int:
@@ -39,7 +40,7 @@ def write(tree: Tree, notes: Notes, emit: Callable[[bytes], object]) -> None:
     # Golly heeds this only at the very top.
     fields = [f"Pos={x},{y}"] + [f"Gen={to_digits(notes.generation)}"] * bool(notes.generation)
     placement = [f"#CXRLE {' '.join(fields)}"]
-    if len(placement[0]) > LINE_LENGTH:
+    if len(placement[0]) > _LINE_LENGTH:
         placement = [f"#CXRLE {field}" for field in fields]
     header = f"x = {width}, y = {height}, rule = {notes.rule}"
     emit("\n".join([*placement, *note_lines(notes), header, ""]).encode())
@@ -54,13 +55,13 @@ def _write_wide(tree: Tree, box: Box, emit: Callable[[bytes], object]) -> None:
     def put(count: int, symbol: str) -> None:
         nonlocal line
         run = (to_digits(count) if count > 1 else "") + symbol * (count > 0)
-        if line and len(line) + len(run) > LINE_LENGTH:
+        if line and len(line) + len(run) > _LINE_LENGTH:
             emit(f"{line}\n".encode())
             line = ""
         line += run
-        while len(line) > LINE_LENGTH:  # Only a count that no line could hold is broken.
-            emit(f"{line[:LINE_LENGTH]}\n".encode())
-            line = line[LINE_LENGTH:]
+        while len(line) > _LINE_LENGTH:  # Only a count that no line could hold is broken.
+            emit(f"{line[:_LINE_LENGTH]}\n".encode())
+            line = line[_LINE_LENGTH:]
 
     def put_run(x: int, y: int, length: int) -> None:
         nonlocal cursor_x, cursor_y

@@ -16,7 +16,6 @@ class Writer(NamedTuple):
     """Passes the file to its last argument, a piece at a time."""
     estimate_bytes: Callable[[Tree, int], int]
     """Roughly the size of the file. A bound under the given size need not be refined."""
-    keeps_rule: bool
 
 
 class Format(NamedTuple):
@@ -44,15 +43,15 @@ RLE = Format(
     signature=r"x\s*=",
     begins_cells=rle.begins_cells,
     suffixes=("rle",),
-    writer=Writer(rle_writer.write, rle_writer.estimate_bytes, keeps_rule=True),
+    writer=Writer(rle_writer.write, rle_writer.estimate_bytes),
 )
 MACROCELL = Format(
     "macrocell",
     macrocell.read,
-    signature=r"\[M2\]",
+    signature=r"\[M[12]\]",
     suffixes=("mc",),
     other_names=("macrocell",),
-    writer=Writer(macrocell.write, macrocell.estimate_bytes, keeps_rule=True),
+    writer=Writer(macrocell.write, macrocell.estimate_bytes),
 )
 PLAINTEXT = Format(
     "plaintext",
@@ -60,7 +59,7 @@ PLAINTEXT = Format(
     begins_cells=picture.may_be_row,
     suffixes=("cells",),
     other_names=("plaintext",),
-    writer=Writer(plaintext.write, plaintext.estimate_bytes, keeps_rule=False),
+    writer=Writer(plaintext.write, plaintext.estimate_bytes),
 )
 LIFE_106 = Format(
     "Life 1.06",
@@ -69,7 +68,7 @@ LIFE_106 = Format(
     begins_cells=life106.begins_cells,
     suffixes=("lif", "life"),
     other_names=("life106",),
-    writer=Writer(life106.write, life106.estimate_bytes, keeps_rule=False),
+    writer=Writer(life106.write, life106.estimate_bytes),
 )
 LIFE_105 = Format("Life 1.05", life105.read, signature=r"#\s*Life\s*1\.05")
 APGCODE = Format("apgcode", apgcode.read, begins_cells=apgcode.is_code)

@@ -11,12 +11,12 @@ from typing import IO, TypeAlias
 
 from ..errors import ArgumentError, FileError, LimitError, TimeLimitError
 from ..pattern import Pattern, check_pattern, tree_of
-from ..rule import LIFE
 from ..support import atomic
 from ..support.budget import Budget, check_deadline
 from ..support.output_size import check_size, max_bytes
 from ..support.warning import warn
 from ..support.wording import either, printable, quoted, size_text
+from .sparing import check_replacement
 from .table import FORMATS, MACROCELL, RLE, Format
 from .text import compression
 from .text.notes import Notes
@@ -38,6 +38,7 @@ def save(
     *,
     max_size: int | str | None = None,
     time_limit: float | str | None = None,
+    force: bool = False,
 ) -> None:
     """Write a pattern. An existing file is replaced only by a complete one.
 
@@ -49,9 +50,26 @@ def save(
         max_size: the largest file to write, before compression; 1 GiB by default.
         time_limit: seconds, or text such as `"90s"`, after which to raise TimeLimitError. An
             uncompressed macrocell file is always finished, as nothing keeps a pattern sooner.
+        force: replace even a file that was loaded only in part; see `check_replacement`.
     """
-    budget, file_path = Budget(time_limit), _file_path(path)
+    method = write_file(pattern, path, format, max_size, Budget(time_limit), force)
+    if method in ("bzip2", "xz"):
+        warn(f"Golly misreads files compressed with {method}; for Golly, end the name in .gz")
+
+
+def write_file(
+    pattern: Pattern,
+    path: Destination,
+    format: str | None,
+    max_size: int | str | None,
+    budget: Budget,
+    force: bool = False,
+) -> str | None:
+    """As `save`, for a file that is not meant for Golly. It gives the method of compression."""
+    file_path = _file_path(path)
     chosen, method = _format_of(file_path, format)
+    if file_path is not None and not force:
+        check_replacement(file_path)
     free_bytes = None if file_path is None else atomic.free_bytes(file_path)
     if free_bytes is not None and method:
         free_bytes *= _BEST_COMPRESSION
@@ -67,6 +85,7 @@ def save(
     except TimeLimitError:
         name = printable(file_path or "the pattern")
         raise TimeLimitError(f"the time limit ran out while {name} was being written") from None
+    return method
 
 
 def dumps(pattern: Pattern, format: str = "rle", *, max_size: int | str | None = None) -> str:
@@ -76,12 +95,16 @@ def dumps(pattern: Pattern, format: str = "rle", *, max_size: int | str | None =
     return text.getvalue().decode()
 
 
-def check_output(path: str | os.PathLike[str], format: str | None = None) -> None:
+def check_output(
+    path: str | os.PathLike[str], format: str | None = None, *, force: bool = False
+) -> None:
     """Raise now what `save` would raise for this path or format, before a long computation."""
     file_path = _file_path(path)
     _format_of(file_path, format)
     if file_path is not None:
         atomic.check_writable(file_path)
+        if not force:
+            check_replacement(file_path)
 
 
 def _file_path(path: Destination) -> str | None:
@@ -129,8 +152,6 @@ def _prepared(
             f"as {title}, this pattern would take about {size_text(estimate)}, which is more than "
             f"the free space on the disk; {smaller}"
         )
-    if not writer.keeps_rule and pattern.rule != LIFE:
-        warn(f"{title} does not record the rule, {pattern.rule}; .rle and .mc do")
 
     def write(sink: Callable[[bytes], object]) -> None:
         written = 0

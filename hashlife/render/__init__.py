@@ -5,7 +5,7 @@ A picture is drawn from the tree, so its cost follows its pixels and not the pat
 
 from .animation import Animation, animate, save_animation
 from .image import check_image, picture, save_image
-from .plot import check_plot, save_plot
+from .plot import check_plot, save_plot, save_plot_beside
 from .svg_chart import chart_svg
 from .terminal import draw
 from .text_chart import chart
@@ -22,6 +22,7 @@ __all__ = [
     "save_animation",
     "save_image",
     "save_plot",
+    "save_plot_beside",
 ]
 
 # A pickle records the module of each function in it, which must outlast any move.

@@ -10,7 +10,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ..errors import HashlifeError
-from ..support.arguments import as_text
+from ..formats.keeping import write_beside
+from ..support.arguments import as_path, as_text
 from ..support.atomic import replacing
 from ..support.wording import printable
 from .axes import Axis, axes_for
@@ -47,6 +48,15 @@ def save_plot(
         figure = _figure(x, y, title)
         with replacing(os.fspath(path)) as file:
             figure.savefig(file, format=format, metadata={"Date": None})
+
+
+def save_plot_beside(
+    points: Sequence[tuple[int, int]], path: str | os.PathLike[str], *, title: str = ""
+) -> str:
+    """As `save_plot`, but under a new name such as `plot.kept.svg`, which it returns. The name is
+    chosen as by `hashlife.save_beside`."""
+    suffix = os.path.splitext(as_path(path, "the path"))[1]
+    return write_beside(path, suffix, lambda name: save_plot(points, name, title=title))
 
 
 def _plot_format(path: str | os.PathLike[str]) -> str:

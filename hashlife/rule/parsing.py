@@ -60,6 +60,8 @@ def _parsed(text: str) -> Parsed:
             raise _Refusal(f"is too long to be a rule; {_LIKE_THIS}")
         if remarked := re.fullmatch(r"([^(]+)\(([^()]*)\)\s*", text):
             return _despite_remark(*remarked.groups())
+        if re.match(r"(?i)(?!\s*MAP).*\d[-ac-rt-z]*\s+\d", text) and not rule_named(text):
+            raise _Refusal("has a number after a space; remove the space, or the number")
         body, colon, grid = "".join(text.split()).partition(":")
         if colon and not re.fullmatch("[PT](0(,0)?)?", grid, re.IGNORECASE):
             raise _Refusal(
@@ -152,6 +154,8 @@ def _counted(text: str) -> tuple[str, bytes]:
 def _why_unknown(text: str) -> str:
     if re.fullmatch(r"[^/]*/[^/]*/[cg]?\d+[hv]?|g\d+b.*", text):
         return "is a multi-state Generations rule, which is not supported"
+    if re.fullmatch(r"[^/]*/[^/]*/n.+", text):
+        return "has a neighbourhood of its own, which is not supported"
     if re.match(r"r\d+,?[cb]\d", text):
         return "is a Larger than Life rule, which is not supported"
     if re.match(r"[bs]?[\d/]", text):

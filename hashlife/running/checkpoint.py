@@ -9,6 +9,7 @@ import time
 from ..errors import FileError, LimitError, TimeLimitError
 from ..formats import check_output, save, save_beside
 from ..formats.reading import load_own
+from ..formats.writing import write_file
 from ..pattern import Pattern, tree_of
 from ..support.arguments import as_path
 from ..support.atomic import is_special, replacing
@@ -19,13 +20,16 @@ from ..support.wording import printable, to_digits
 
 _MARK = "hashlife checkpoint of "
 _EVENT_MARK = ", waiting for "
+_SEAL_MARK = ", sealed "
 _FIRST_INTERVAL_SECONDS, _LONGEST_INTERVAL_SECONDS = 0.5, 60.0
 
 _FAILURES = (FileError, LimitError, MemoryError)
 
 
 class Checkpoint:
-    def __init__(self, path: str | os.PathLike[str], start: Pattern, budget: Budget) -> None:
+    def __init__(
+        self, path: str | os.PathLike[str], start: Pattern, budget: Budget, force: bool
+    ) -> None:
         path = as_path(path, "the checkpoint")
         self._path, self._start, self._budget = os.path.abspath(path), start, budget
         self._label = printable(path)
@@ -42,33 +46,43 @@ class Checkpoint:
         self._resumed_generation: int | None = None
         # The event that has been watched for ever since the start, and has not come, if any.
         self._awaited = ""
+        # The wait that the file holds, unless this run has taken it up or may put an end to it.
+        self._spared_wait, self._force = "", force
         self._is_failing = False
         self._opened = time.monotonic()
         self._due = self._opened + _FIRST_INTERVAL_SECONDS
-        check_output(self._path, "mc")
+        check_output(self._path, "mc", force=force)
 
     def resume(self) -> Pattern:
         """The saved generation if there is one, and otherwise the start."""
         if not os.path.isfile(self._path) or os.path.getsize(self._path) == 0:
             return self._start
         saved = load_own(self._path, self._start.engine)
-        mark, _, self._awaited = "".join(saved.comments[-1:]).partition(_EVENT_MARK)
-        if mark != self._mark:
+        mark, _, seal = "".join(saved.comments[-1:]).partition(_SEAL_MARK)
+        mark, _, self._awaited = mark.partition(_EVENT_MARK)
+        is_changed = saved.rule != self._start.rule or (seal and seal != _seal(saved))
+        if mark != self._mark or is_changed:
             if not mark.startswith(_MARK):
                 fault = "is not a checkpoint, and would be overwritten"
             elif saved.rule != self._start.rule:
                 fault = f"is a checkpoint in another rule, {saved.rule}"
+            elif mark == self._mark:
+                fault = "was made from a checkpoint, but has been changed since"
             else:
                 fault = "is a checkpoint of another pattern"
             raise FileError(f"{self._label} {fault}; give --checkpoint another file, or delete it")
         self._saved_generation = self._resumed_generation = saved.generation
+        if saved.generation > self._start.generation and not self._force:
+            self._spared_wait = self._awaited
         return saved.replace(comments=self._start.comments)
 
     def note_wait(self, event: str, latest: Pattern) -> None:
         """The run goes on from here watching for this event, or for none if the text is empty."""
-        if latest.generation == self._start.generation:
+        if latest.generation == self._start.generation or event == self._awaited:
             self._awaited = event
-        elif event != self._awaited:
+            if event:
+                self._spared_wait = ""
+        else:
             if event and latest.generation == self._resumed_generation:
                 raise FileError(
                     f"{self._label} is from a run that did not wait for this event, and may have "
@@ -107,9 +121,17 @@ class Checkpoint:
         if latest.generation == self._saved_generation:
             return
         marked = self._marked(latest)
+        if wait := self._spared_wait:
+            self._path, self._spared_wait = save_beside(marked, self._path), ""
+            self._saved_generation = latest.generation
+            warn(
+                f"{self._label} is not replaced, as its wait for {wait} could then never resume. "
+                f"To resume this run, give --checkpoint {printable(self._path)}"
+            )
+            return
         seconds = max(self._budget.time_limit + GRACE_SECONDS - self._budget.elapsed, 0)
         try:
-            save(marked, self._path, "mc", max_size=NO_SIZE_LIMIT, time_limit=seconds)
+            write_file(marked, self._path, "mc", NO_SIZE_LIMIT, Budget(seconds), force=True)
         except TimeLimitError:
             # There is no time to compress it. It is known by content, so it resumes all the same.
             with replacing(self._path) as file:
@@ -118,7 +140,16 @@ class Checkpoint:
 
     def _marked(self, latest: Pattern) -> Pattern:
         mark = self._mark + (self._awaited and _EVENT_MARK + self._awaited)
-        return latest.replace(comments=(*latest.comments, mark))
+        return latest.replace(comments=(*latest.comments, mark + _SEAL_MARK + _seal(latest)))
+
+
+def _seal(pattern: Pattern) -> str:
+    """Comments travel with a pattern, so the mark must not pass for that of a later generation or
+    a part. Checkpoints of formats 1 and 2 have no seal."""
+    import xxhash
+
+    numbers = pattern.generation, pattern.population, *(pattern.bounding_box or ())
+    return xxhash.xxh3_64_hexdigest(" ".join(map(hex, numbers)).encode())
 
 
 def _cause(error: Exception) -> str:

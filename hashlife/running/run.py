@@ -7,7 +7,7 @@ import functools
 import math
 import os
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from ..errors import MemoryLimitError, TimeLimitError
 from ..pattern import LEAST_SLOW, Pattern, advanced, check_pattern, foresight_of, tree_of
@@ -23,6 +23,8 @@ from .shortcuts import Shortcuts
 if TYPE_CHECKING:
     from ..analysis.series import FarLaw
     from .events import Event
+
+Outcome = Literal["came", "not_yet", "never"]
 
 # A leap may take this share of the work done so far, and of the time limit. That is all that a
 # stop can lose.
@@ -60,6 +62,8 @@ class Run:
         progress: called with this run many times a second.
         period: a claimed period of the pattern. It is proved on the way, and all further periods
             are then skipped. A false one brings a warning, and the run goes on.
+        force: replace even the checkpoint of a wait that this run does not go on with. Without
+            it, the run resumes from that file, but saves beside it.
     """
 
     def __init__(
@@ -70,6 +74,7 @@ class Run:
         checkpoint: str | os.PathLike[str] | None = None,
         progress: Callable[[Run], object] | None = None,
         period: int | None = None,
+        force: bool = False,
     ) -> None:
         check_pattern(pattern)
         if progress is not None and not callable(progress):
@@ -80,12 +85,13 @@ class Run:
         self._progress = progress
         self._watch_crowding = CrowdingWatch(tree_of(pattern).store)
         self._checkpoint = (
-            None if checkpoint is None else Checkpoint(checkpoint, pattern, self._budget)
+            None if checkpoint is None else Checkpoint(checkpoint, pattern, self._budget, force)
         )
         with Budget(self._budget.time_limit + GRACE_SECONDS).binding():
             self._latest = self._checkpoint.resume() if self._checkpoint else pattern
         self._shortcuts = Shortcuts(pattern, self._latest, period)
         self._awaited: Event | None = None
+        self._outcome: Outcome | None = None
         self._far_law: FarLaw | None = None
         self._forget_pace()
 
@@ -106,6 +112,11 @@ class Run:
     def elapsed(self) -> float:
         """Seconds since the run was made."""
         return self._budget.elapsed
+
+    @property
+    def outcome(self) -> Outcome | None:
+        """Of the last wait: `came`, `never` if that is proved, and otherwise `not_yet`."""
+        return self._outcome
 
     def advance_to(self, generation: int) -> Pattern:
         """Go on to a generation that is not already past."""
@@ -133,7 +144,7 @@ class Run:
 
         The answer is None if it has not come by generation `to`, where the run then stands. With no
         `to`, it is None if the event is proved never to come, or if a rectangle is still untouched
-        after 2^64 generations, or more for a distant one.
+        after 2^64 generations, or more for a distant one. `outcome` tells these apart.
 
         A checkpoint is resumed only if its run waited for the same event from the start.
 
@@ -144,7 +155,9 @@ class Run:
         """
         from .events import event_for
 
-        self._awaited = event = event_for(population, touches, self._latest, self._awaited)
+        event = event_for(population, touches, self._latest, self._awaited)
+        if event is not self._awaited or self._outcome != "never":
+            self._awaited, self._outcome = event, "not_yet"
         now = self._latest.generation
         last = max(event.horizon, now) if to is None else not_past(to, now)
         if self._checkpoint:
@@ -156,6 +169,8 @@ class Run:
                     event.next_stop(self._latest, most, self._reporting_budget()) if most else None
                 )
             if stop is None:
+                if most or not self._latest:
+                    self._outcome = "never"
                 self._advance_to(self._latest.generation if to is None else last)
                 return None
             if isinstance(stop, Pattern):
@@ -163,6 +178,7 @@ class Run:
                 self._save_if_due()
             else:
                 self._advance_to(min(stop, last))
+        self._outcome = "came"
         return self._latest
 
     def population_at(self, generation: int) -> int:

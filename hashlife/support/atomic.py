@@ -5,13 +5,14 @@ from __future__ import annotations
 import contextlib
 import errno
 import os
-import stat
 from collections.abc import Iterator
 from typing import IO
 
 from ..errors import FileError
 from . import system
 from .wording import printable
+
+_PRIVATE, _USUAL = 0o600, 0o666  # The process's umask narrows these.
 
 _REMEDIES = {
     errno.ENOSPC: "free some space, or write elsewhere",
@@ -79,24 +80,39 @@ def replacing(path: str) -> Iterator[IO[bytes]]:
             system.replace_file(file.name, target)
 
 
+def reserve(path: str, like: str | None) -> bool:
+    """Makes an empty file, unless the name is taken. Only its owner may read it, and whoever may
+    read the file that it is `like`."""
+    with explaining(path), contextlib.suppress(FileExistsError), _created(path, like, _PRIVATE):
+        return True
+    return False
+
+
+@contextlib.contextmanager
+def _created(path: str, like: str | None, mode: int) -> Iterator[IO[bytes]]:
+    """A new file with the access of another, or with this mode if there is no other. It begins as
+    private, since whoever opened it before its permissions were narrowed could go on reading."""
+    model = like if like and os.path.isfile(like) else None
+    first_mode = _PRIVATE if model else mode
+    with open(path, "xb", opener=lambda name, flags: os.open(name, flags, first_mode)) as file:
+        if model:
+            system.copy_access(model, file.fileno())
+        yield file
+
+
 @contextlib.contextmanager
 def _temporary_beside(path: str) -> Iterator[tuple[IO[bytes], str]]:
-    """A new file beside the path's real target, with its permissions, removed unless renamed."""
+    """A new file beside the path's real target, with its access, removed unless renamed."""
     target = os.path.realpath(path)
     if os.path.isdir(target) or not os.path.basename(path):
         raise OSError(errno.EISDIR, os.strerror(errno.EISDIR))
-    try:
-        mode = stat.S_IMODE(os.stat(target).st_mode)
-    except FileNotFoundError:
-        mode = None
-    if mode is not None and not os.access(target, os.W_OK):
-        raise OSError(errno.EACCES, os.strerror(errno.EACCES))
+    with contextlib.suppress(FileNotFoundError):
+        os.stat(target)  # This raises for a name that no file could have.
+        if not os.access(target, os.W_OK):
+            raise OSError(errno.EACCES, os.strerror(errno.EACCES))
     temporary = os.path.join(os.path.dirname(target), f".hashlife-{os.urandom(6).hex()}.tmp")
     try:
-        with open(temporary, "xb") as file:
-            if mode is not None:
-                with contextlib.suppress(OSError):  # Not every file system has permissions.
-                    os.chmod(temporary, mode)
+        with _created(temporary, target, _USUAL) as file:
             yield file, target
     finally:
         with contextlib.suppress(OSError):

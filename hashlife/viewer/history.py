@@ -28,13 +28,16 @@ class Line:
         """Whether its cells were drawn or pasted, and so may be in no file."""
         self.serial = self.opening = next(_serials)
         """Lines have one `opening` if they come of edits to the same opened pattern."""
+        self.parent: int | None = None
+        """The serial of the line that was edited to give this one."""
         self.samples: dict[int, int] = dict(before.samples_to(origin.generation)) if before else {}
         self.surveyed_to = origin.generation
 
-    def edited(self, pattern: Pattern) -> Line:
+    def edited(self, pattern: Pattern, goes_on: bool) -> Line:
+        """If the edit `goes_on`, as a stroke does, the new line takes the place of this one."""
         is_origin = pattern.generation == self.origin.generation
         line = Line(pattern, self.before if is_origin else self, is_only_copy=True)
-        line.opening = self.opening
+        line.opening, line.parent = self.opening, self.parent if goes_on else self.serial
         return line
 
     def holding(self, generation: int) -> Line:
@@ -71,10 +74,16 @@ class Moment(NamedTuple):
     """What was done next."""
 
 
+def _last_edits(lines: set[Line]) -> list[Line]:
+    parents = {line.parent for line in lines}
+    last = (line for line in lines if line.is_only_copy and line.serial not in parents)
+    return sorted(last, key=lambda line: line.serial)
+
+
 class History:
     def __init__(self) -> None:
         self.undone: list[Moment] = []
-        self.done: deque[Moment] = deque(maxlen=_MOST_UNDOS)
+        self.done: list[Moment] = []
         self._recent: deque[Moment] = deque(maxlen=_MOST_RECENT)
 
     def remember(self, moment: Moment) -> None:
@@ -82,6 +91,17 @@ class History:
         if self.undone or not (self.done and self.done[-1].deed == moment.deed == "step"):
             self.done.append(moment)
         self.undone.clear()
+        if len(self.done) > _MOST_UNDOS:
+            self._forget_oldest()
+
+    def _forget_oldest(self) -> None:
+        """The first moment of each last edit stays, as its cells may be nowhere else."""
+        unseen = set(_last_edits({moment.line for moment in self.done}))
+        for place, moment in enumerate(self.done[:-1]):
+            if moment.line not in unseen:
+                del self.done[place]
+                return
+            unseen.remove(moment.line)
 
     def undo(self, pattern: Pattern, line: Line) -> Moment:
         self.undone.append(Moment(pattern, line, self.done[-1].deed))
@@ -101,10 +121,9 @@ class History:
         return max(earlier, key=lambda pattern: pattern.generation, default=line.origin)
 
     def last_edits(self, line: Line) -> list[Pattern]:
-        """One for each pattern that was pasted or drawn on, unless that was undone."""
-        lines = sorted({line, *(moment.line for moment in self.done)}, key=lambda each: each.serial)
-        latest = {each.opening: each.origin for each in lines if each.is_only_copy}
-        return [pattern for pattern in latest.values() if pattern]
+        """Each pattern that was pasted or drawn, unless that was undone or edited further."""
+        lines = _last_edits({line, *(moment.line for moment in self.done)})
+        return [each.origin for each in lines if each.origin]
 
     def forget_generations(self) -> bool:
         """Forgets those that can be computed again, and says whether there were any."""
@@ -120,6 +139,6 @@ class History:
 
     def _keep(self, is_kept: Callable[[Moment], bool]) -> bool:
         before = len(self.done) + len(self.undone)
-        self.done = deque(filter(is_kept, self.done), maxlen=_MOST_UNDOS)
+        self.done = list(filter(is_kept, self.done))
         self.undone = list(filter(is_kept, self.undone))
         return len(self.done) + len(self.undone) < before

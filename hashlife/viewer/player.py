@@ -70,7 +70,7 @@ class Player:
         self.halt()
         if not goes_on:
             self._remember("edit")
-        self._show(scene, self.line.edited(pattern))
+        self._show(scene, self.line.edited(pattern, goes_on))
 
     def retrace(self, *, backwards: bool) -> str | None:
         """Undoes or redoes one deed, and says which."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import hmac
 import json
 import secrets
@@ -37,7 +38,7 @@ class Server:
     """Serves the viewer's page on this machine, from a thread, until it is closed.
 
         with hashlife.viewer.Server(pattern) as server:
-            webbrowser.open(server.address)
+            webbrowser.open(server.launch_address())
             input("Press Enter to stop.")
 
     Args:
@@ -64,6 +65,12 @@ class Server:
     def address(self) -> str:
         """The page's, with the random token that every request needs."""
         return f"http://{self._listener.hosts[0]}/{self._listener.token}/"
+
+    def launch_address(self) -> str:
+        """A new address that leads to the page once only. Give this to a browser on its command
+        line, which the machine's other users can read."""
+        self._listener.tickets.append(ticket := secrets.token_urlsafe(24))
+        return f"http://{self._listener.hosts[0]}/{ticket}/"
 
     @property
     def pattern(self) -> Pattern:
@@ -102,8 +109,18 @@ class _Listener(socketserver.ThreadingTCPServer):
         self.socket = socket.create_server((_HOST, port))
         self.server_address = self.socket.getsockname()
         self.session, self.token, self.is_closed = session, secrets.token_urlsafe(24), False
+        self.tickets: list[str] = []
         port = self.server_address[1]
         self.hosts = [name + f":{port}" * (port != 80) for name in (_HOST, "localhost")]
+
+    def redeems(self, token: str) -> bool:
+        """Whether it is that of a launch address, which is then used up."""
+        for ticket in self.tickets.copy():
+            if hmac.compare_digest(token.encode(), ticket.encode()):
+                with contextlib.suppress(ValueError):  # Another request has just used it.
+                    self.tickets.remove(ticket)
+                    return True
+        return False
 
     def handle_error(self, request: Any, client_address: Any) -> None:
         """A tab may be closed in the middle of a reply."""
@@ -159,26 +176,29 @@ class _Handler(BaseHTTPRequestHandler):
         """
         hosts, origins = self.headers.get_all("Host", []), self.headers.get_all("Origin", [])
         token, slash, name = self.path.partition("?")[0][1:].partition("/")
+        is_ours = (
+            len(hosts) == 1
+            and hosts[0] in self.server.hosts
+            and all(origin == f"http://{hosts[0]}" for origin in origins)
+        )
         if self.server.is_closed:
             self._refuse(HTTPStatus.GONE, "the viewer has stopped")
-        elif (
-            len(hosts) != 1
-            or hosts[0] not in self.server.hosts
-            or any(origin != f"http://{hosts[0]}" for origin in origins)
-            or not hmac.compare_digest(token.encode(), self.server.token.encode())
-            or not slash
-        ):
-            self._refuse(HTTPStatus.FORBIDDEN, "use the whole address that `hashlife view` printed")
-        else:
+        elif is_ours and slash and hmac.compare_digest(token.encode(), self.server.token.encode()):
             return name
+        elif is_ours and self.command == "GET" and self.server.redeems(token):
+            self._answer(HTTPStatus.SEE_OTHER, "text/plain", location=f"/{self.server.token}/")
+        else:
+            self._refuse(HTTPStatus.FORBIDDEN, "use the whole address that `hashlife view` printed")
         return None
 
     def _refuse(self, status: HTTPStatus, message: str) -> None:
         self.close_connection = True  # The request's body may be unread.
         self._answer(status, "text/plain", message.encode())
 
-    def _answer(self, status: HTTPStatus, kind: str, *parts: bytes) -> None:
+    def _answer(self, status: HTTPStatus, kind: str, *parts: bytes, location: str = "") -> None:
         self.send_response(status)
+        if location:
+            self.send_header("Location", location)
         self.send_header("Content-Type", kind + "; charset=utf-8" * kind.startswith("text/"))
         self.send_header("Content-Length", str(sum(map(len, parts))))
         if self.close_connection:

@@ -8,11 +8,10 @@ from __future__ import annotations
 
 import contextlib
 import threading
-import warnings
 from collections.abc import Iterator
 from typing import Any
 
-from .. import ArgumentError, Box, HashlifeError, HashlifeWarning, LimitError, Pattern, render
+from .. import ArgumentError, Box, HashlifeError, LimitError, Pattern, collect_warnings, render
 from . import editing
 from .desk import Desk
 from .status import status_of
@@ -67,8 +66,9 @@ class Session:
             for event in events:
                 with self._reporting():
                     desk.catch_up()
-                with self._reporting(), self._passing_on_warnings():
+                with self._reporting(), collect_warnings() as warnings:
                     desk.handle(event, content)
+                    desk.notices += warnings
             with self._reporting():
                 desk.catch_up(may_play=True)
             return self._reply(request.get("frame"), request.get("spare"), bool(events))
@@ -81,14 +81,6 @@ class Session:
             self._errors.append(str(error))
         except MemoryError:
             self._errors.append("the machine is out of memory; free some, or lower --memory")
-
-    @contextlib.contextmanager
-    def _passing_on_warnings(self) -> Iterator[None]:
-        with warnings.catch_warnings(
-            record=True, action="always", category=HashlifeWarning
-        ) as caught:
-            yield
-        self._desk.notices += (str(warning.message) for warning in caught)
 
     def _reply(self, seen: object, spare: object, had_events: bool) -> Reply:
         desk, scene = self._desk, self._desk.player.scene

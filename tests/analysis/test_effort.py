@@ -114,7 +114,7 @@ def test_a_fixed_limit_is_named(monkeypatch):
 
 
 def test_a_census_that_is_left_out_is_noted(monkeypatch):
-    monkeypatch.setattr(verdict, "_objects", lambda settlement, budget: [])
+    monkeypatch.setattr(verdict, "_objects", lambda settlement, budget: ([], False))
     found = fresh("r-pentomino").identify()
     assert (found.settles_at, found.census) == (1103, None)
     assert "too large" in found.note

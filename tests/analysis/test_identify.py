@@ -68,7 +68,17 @@ def test_everything_in_the_catalogue_is_named():
     ],
 )
 def test_speeds(cycle, text):
-    assert speed_text(Cycle(*cycle)) == text
+    assert speed_text(Cycle(*cycle), hashlife.Rule()) == text
+
+
+@pytest.mark.parametrize(
+    ("way", "text"),
+    [((2, 0), "c/3 orthogonal"), ((2, 1), "c/6 diagonal"), ((3, 1), "(2,1)c/6 oblique")],
+)
+def test_a_hexagonal_speed_is_the_same_in_every_orientation(way, text):
+    rule = hashlife.Rule("B2/S34H")
+    ways = {(a * way[0] + b * way[1], c * way[0] + d * way[1]) for a, b, c, d in rule.symmetries}
+    assert {speed_text(Cycle(6, *each), rule) for each in ways} == {text}
 
 
 @pytest.mark.parametrize(

@@ -26,12 +26,17 @@ def test_slow_trends_are_told_apart():
     ladders = level, logarithmic, log_squared
     assert list(map(trends.is_level, ladders)) == [True, False, False]
     assert list(map(trends.is_logarithmic, ladders)) == [False, True, False]
-    assert [trends.trend_of(each, 64).law for each in ladders] == [
-        "bounded",
+    assert [trends.trend_of(each).law for each in ladders] == [
+        "unknown",
         "logarithmic",
         "irregular",
     ]
-    assert trends.trend_of(level, 65).law == "unknown"
+
+
+def test_a_trend_that_has_stopped_is_none():
+    for law in (lambda k: 2**k // 6, lambda k: 400 + 10 * k, lambda k: k * 2**k):
+        assert trends.trend_of(ladder_of(map(law, DOUBLINGS))).law != "unknown"
+        assert trends.trend_of(ladder_of(law(min(k, 61)) for k in DOUBLINGS)).law == "unknown"
 
 
 def test_a_power_and_a_rate_are_measured():

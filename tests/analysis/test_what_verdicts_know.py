@@ -8,7 +8,7 @@ from hashlife.analysis.laws import search
 from hashlife.analysis.objects import ash
 from hashlife.analysis.settling import methods
 from hashlife.support.budget import Budget
-from helpers import AMPLE, golly_file, needs_golly
+from helpers import AMPLE, ROOT, golly_file, needs_golly
 from oracles import naive, soup
 
 
@@ -72,7 +72,6 @@ def test_no_law_fits_only_once_the_search_is_done():
     found = laws.verdict()
     assert (found.law, found.certainty) == ("unknown", None)
     assert found.note == "time ran out before a law was found; allow more with --time-limit"
-    assert laws.is_growing
 
 
 def test_ash_that_is_too_large_is_named_in_place_of_time(monkeypatch):
@@ -122,3 +121,22 @@ def test_a_hexagonal_object_has_one_code_in_all_twelve_orientations(rule):
         assert {image.apgcode for image in images} == {pattern.apgcode}
         assert all(image.find(pattern, any_orientation=True) for image in images)
     assert load("o$bo!", rule="B2/S34H").apgcode == load("2o!", rule="B2/S34H").apgcode == "xp2_3"
+
+
+def test_growth_that_has_stopped_is_not_growth():
+    gun = load(ROOT / "tests" / "faults" / "gun_with_far_eater.mc")
+    assert gun.identify(to=10**15).kind in ("unknown", "stabilises")
+    assert gun.growth(to=10**15).law in ("unknown", "bounded")
+
+
+@pytest.mark.parametrize("seconds", [0.1, 0.3, 1])
+def test_an_oscillator_never_grows_however_short_the_time(seconds):
+    rule = "B2-a3aeiq4ceinqr5cjkn6in/S02cin3aekr4aceikrz5-knq6en8"
+    found = Engine().load("obobo!", rule=rule).identify(time_limit=seconds)
+    assert (found.kind, found.period) in [("unknown", None), ("oscillator", 6670)]
+
+
+def test_a_size_limit_shows_in_a_census():
+    found = load(ROOT / "tests" / "faults" / "blocks_beside_oscillator.mc").identify(to=200)
+    is_exact = found.census == {"xs4_33": 8464, "xp15_4r4z4r4": 1}
+    assert is_exact or "may be several objects" in found.note

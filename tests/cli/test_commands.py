@@ -95,7 +95,7 @@ def test_info_shows_comments_if_asked():
 
 def test_a_warning_is_one_line():
     done = command("convert", "block", "-", "--format=cells", "--rule=HighLife")
-    assert done.stderr.startswith("Warning: plaintext does not record the rule, B36/S23;")
+    assert done.stderr.startswith("Warning: Golly runs plaintext as Life, not B36/S23;")
 
 
 def test_patterns():
@@ -165,8 +165,8 @@ def test_the_null_device_is_no_terminal():
 @needs_devices
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
 @pytest.mark.parametrize("output", [[], ["-o", "-"], ["-o", "/dev/full"]])
-def test_a_full_disk_is_one_message(tmp_path, monkeypatch, output):
-    monkeypatch.setenv("TMPDIR", str(tmp_path))
+def test_a_full_disk_is_one_message(output):
+
     with open("/dev/full", "w") as full:
         streams = {"capture_output": False, "stdout": full, "stderr": subprocess.PIPE}
         done = command("run", "acorn", "--to", 1, *output, status=1, **streams)

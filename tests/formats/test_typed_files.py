@@ -10,7 +10,7 @@ import pytest
 
 import hashlife
 from hashlife import FormatError, HashlifeWarning, Pattern, RuleError
-from helpers import bgolly, command, needs_golly, records
+from helpers import ROOT, bgolly, command, needs_golly, records
 from shapes import GLIDER, TURNS
 
 RUNS = "bo$2bo$3o!"
@@ -148,7 +148,7 @@ def test_any_word_after_r_is_the_rule_of_a_macrocell_file():
         hashlife.loads("[M2]\n#RWireWorld\n*$\n")
 
 
-def test_an_ordinary_comment_is_no_rule_but_may_bring_a_warning():
+def test_a_comment_gives_the_rule_only_if_nothing_else_does():
     for comment in (
         "#Reflector by Bob",
         "# Rule of thumb",
@@ -158,8 +158,40 @@ def test_an_ordinary_comment_is_no_rule_but_may_bring_a_warning():
         "#C Rule: Life",
     ):
         assert hashlife.loads(f"{comment}\n{RUNS}").rule == "B3/S23"
-    with pytest.warns(HashlifeWarning, match="line 1.*mentions the rule 'B36/S23'.*--rule"):
-        assert hashlife.loads(f"#C Rule: B36/S23\n{RUNS}").rule == "B3/S23"
+    assert hashlife.loads(f"#C Rule: never look back\n{RUNS}").rule == "B3/S23"
+    for text in (f"#C Rule: B36/S23\n{RUNS}", f"{RUNS}\nRule: HighLife", "! rule 23/36\nOOO"):
+        assert hashlife.loads(text).rule == "B36/S23"
+    assert hashlife.loads(f"#C Rule: HighLife\nx = 3, y = 3, rule = B2/S\n{RUNS}").rule == "B2/S"
+    for comments in ("#C Rule: WireWorld", "#C Rule: B36/S23\n#C Rule: B38/S23"):
+        with pytest.raises(RuleError, match="line"):
+            hashlife.loads(f"{comments}\n{RUNS}")
+
+
+@pytest.mark.parametrize(
+    "layout", ["{rle}\n{table}", "{table}\n{rle}", "[code]{table}[/code]\n[code]{rle}[/code]"]
+)
+def test_a_rule_of_the_files_own_is_not_taken_for_ours(layout):
+    rle, table = f"x = 3, y = 3, rule = Seeds\n{RUNS}", "@RULE Seeds\n@TABLE\nn_states:2\n"
+    with pytest.raises(RuleError, match="its own rule with @RULE"):
+        hashlife.loads(layout.format(rle=rle, table=table))
+    assert hashlife.loads(f"{rle}\n{table}", rule="Life").comments == ()
+
+
+def test_the_notes_after_the_runs_are_comments():
+    pattern = hashlife.loads(f"#C First\n{RUNS} Found in 1969.\n----\n#C [[ ZOOM 4 ]]\n#N Glider\n")
+    assert (pattern.name, pattern.comments) == (
+        "Glider",
+        ("First", "Found in 1969.", "[[ ZOOM 4 ]]"),
+    )
+
+
+@pytest.mark.parametrize(("stated", "read"), [(0, 0), (4, 4), (7, 7), (99, 7)])
+def test_a_timelines_frame_has_its_own_generation(stated, read):
+    text = (ROOT / "tests" / "faults" / "mc_timeline_frames.mc").read_text()
+    first, frame = (hashlife.loads(text.replace("#G 7", f"#G {n}")) for n in (0, stated))
+    assert (first.population, frame.generation, frame) == (48, read, first[read])
+    with pytest.raises(FormatError, match="cut short"):
+        hashlife.loads(text[: text.index("#FRAME 2")])
 
 
 def test_a_header_may_give_position_and_generation():
@@ -194,7 +226,7 @@ def test_a_lost_line_is_still_noticed():
 
 
 @pytest.mark.parametrize("pack", [gzip.compress, bz2.compress, lzma.compress])
-@pytest.mark.parametrize("padding", [b"", b"\0" * 4])
+@pytest.mark.parametrize("padding", [b"", b"\0" * 4, b"\r\n"])
 def test_every_stream_of_an_archive_is_read(pack, padding):
     first, second = pack(b"#Life 1.06\n0 0\n"), pack(b"1 0\n2 0\n")
     assert hashlife.loads(first + padding + second + padding).population == 3
@@ -225,7 +257,14 @@ GOLLY_EDGES = [
     ("lif", Pattern.from_cells([(0, 0), (0, -(2**31))]), True),
     ("cells", Pattern.from_cells([(0, 0), (19_998, 0), (3, 1)]), False),
     ("cells", Pattern.from_cells([(0, 0), (19_999, 0), (3, 1)]), True),
-    ("cells", Pattern.from_cells([(0, 0)]).replace(comments=["O" * 20_000]), True),
+    (
+        "lif",
+        Pattern.from_cells([(0, 0)], "B36/S23").replace(name="N", comments=["1 " * 20_000]),
+        False,
+    ),
+    ("rle", Pattern.from_cells([(0, 0)]).replace(comments=["oé" * 20_000]), False),
+    ("mc", Pattern.from_cells([(0, 0)]).replace(comments=["*é" * 20_000]), False),
+    ("cells", Pattern.from_cells([(0, 0)]).replace(comments=["O" * 50_000]), False),
 ]
 
 

@@ -30,30 +30,26 @@ def at_origin(pattern):
 
 
 @ignoring_warnings
-@pytest.mark.parametrize("format", ["rle", "mc"])
-@given(cell_sets, rules, st.sampled_from([0, 7, 2**64 + 1, 10**5000]), words, st.lists(words))
-def test_rle_and_macrocell_keep_everything(format, cells, rule, generation, name, comments):
-    pattern = Pattern.from_cells(cells, rule)
-    pattern = pattern.replace(generation=generation, name=name, comments=[*comments, "Author: Me"])
-    text = pattern.dumps(format)
-    twin = hashlife.loads(text)
+@pytest.mark.parametrize("format", ["rle", "mc", "lif", "cells"])
+@given(st.data(), rules, st.sampled_from([0, 7, 2**64 + 1, 10**5000]), words, st.lists(words))
+def test_every_format_keeps_everything(format, data, rule, generation, name, comments):
+    pattern = Pattern.from_cells(
+        data.draw(compact_cell_sets if format == "cells" else cell_sets), rule
+    )
+    comments = [*comments, "Author: Me", "Rule: Seeds", "Generation: 5", "Position: 1,2"]
+    pattern = pattern.shift(-7, 10**30).replace(generation=generation, name=name, comments=comments)
+    twin = hashlife.loads(pattern.dumps(format))
     assert (twin, twin.generation, twin.name) == (pattern, generation, pattern.name)
-    assert [c.split() for c in twin.comments] == [c.split() for c in pattern.comments]
-    unbreakable = ("#CXRLE", "x = ", "#G ", ".", "*", "$") if format == "mc" else ("#CXRLE", "x = ")
-    assert all(len(line) <= 70 or line.startswith(unbreakable) for line in text.split("\n"))
+    assert twin.comments == pattern.comments
 
 
-@pytest.mark.filterwarnings("ignore:Golly misreads")
-@given(cell_sets)
-def test_life_106_keeps_the_cells_in_place(cells):
-    assert set(hashlife.loads(Pattern.from_cells(cells).dumps("lif"))) == cells
-
-
-@given(compact_cell_sets, words, st.lists(words))
-def test_plaintext_keeps_shape_name_and_comments(cells, name, comments):
-    pattern = Pattern.from_cells(cells).replace(name=name, comments=comments)
-    twin = hashlife.loads(pattern.dumps("cells"))
-    assert (twin, twin.name, twin.comments) == (at_origin(pattern), pattern.name, pattern.comments)
+@pytest.mark.parametrize("format", ["rle", "mc", "lif", "cells"])
+def test_a_comment_is_broken_only_where_golly_needs_it(format):
+    link, essay = "https://example.org/" + "a" * 9000, "é and so on, " * 5000 + "for ever"
+    text = hashlife.load("block").replace(comments=[link, essay]).dumps(format)
+    assert link in text
+    assert max(map(len, text.encode().split(b"\n"))) <= (10_000 if format == "mc" else 20_000)
+    assert hashlife.loads(text).comments == (link, essay)
 
 
 @given(compact_cell_sets.filter(bool), st.integers(0, 130))
@@ -77,8 +73,11 @@ def test_the_exact_text_of_each_format():
     assert glider.dumps() == (
         "#CXRLE Pos=-1,5 Gen=4\n#N G\n#O Guy\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n"
     )
-    assert glider.dumps("cells") == "!Name: G\n! Author: Guy\n.O.\n..O\nOOO\n"
-    assert glider.dumps("lif") == "#Life 1.06\n0 5\n1 6\n-1 7\n0 7\n1 7\n"
+    assert (
+        glider.dumps("cells")
+        == "!Name: G\n!Generation: 4\n!Position: -1,5\n! Author: Guy\n.O.\n..O\nOOO\n"
+    )
+    assert glider.dumps("lif") == "#Life 1.06\n#N G\n#O Guy\n#G 4\n0 5\n1 6\n-1 7\n0 7\n1 7\n"
     assert Pattern().dumps().endswith("x = 0, y = 0, rule = B3/S23\n!\n")
 
 
@@ -95,10 +94,19 @@ def test_files_saved_by_released_versions_still_open(path):
     assert pattern.generation == (0 if {".lif", ".cells"} & set(path.suffixes) else 200)
 
 
+@pytest.mark.parametrize("suffix", ["cells", "lif"])
+def test_files_that_state_their_rule_and_generation_still_open(suffix):
+    pattern = hashlife.load(ROOT / "tests" / "saved" / f"highlife.{suffix}")
+    assert pattern == hashlife.load("r-pentomino", rule="HighLife").shift(-3, 4).advance(5)
+    assert (pattern.generation, pattern.name) == (5, "R-pentomino")
+
+
 @pytest.mark.parametrize("name", ["a.rle", "a.MC", "a.lif.gz", "a.rle.bz2", "a.mc.xz"])
 def test_the_suffix_chooses_format_and_compression(tmp_path, name):
     acorn = hashlife.load("acorn")[100]
-    acorn.save(tmp_path / name)
+    with hashlife.collect_warnings() as warnings:
+        acorn.save(tmp_path / name)
+    assert ["Golly misreads" in each for each in warnings] == [True] * name.endswith(("bz2", "xz"))
     first = {"rle": b"#CXRLE", "MC": b"[M2]", "gz": b"\x1f\x8b", "bz2": b"BZh", "xz": b"\xfd7z"}
     assert (tmp_path / name).read_bytes().startswith(first[name.split(".")[-1]])
     assert hashlife.load(tmp_path / name) == acorn
@@ -132,12 +140,6 @@ def test_a_band_too_wide_to_list_is_streamed():
 @ignoring_warnings
 def test_a_vast_run_is_written_as_one():
     assert hashlife.loads("999999999999o$o!").dumps().endswith("\n999999999999o$o!\n")
-
-
-@pytest.mark.parametrize("format", ["cells", "lif"])
-def test_losing_the_rule_brings_a_warning(format):
-    with pytest.warns(HashlifeWarning, match="B36/S23"):
-        hashlife.load("block", rule="HighLife").dumps(format)
 
 
 @pytest.mark.parametrize("suffix", ["rle", "cells", "lif", "rle.gz"])

@@ -4,7 +4,7 @@ import os
 import re
 import signal
 import sys
-import tempfile
+import time
 
 import pytest
 
@@ -14,6 +14,7 @@ from hashlife.running import checkpoint
 from helpers import CHAOS, COMMAND, command, records
 from systems import (
     CTRL_C,
+    SIGHUP,
     SIGTERM,
     needs_devices,
     needs_signals,
@@ -22,15 +23,6 @@ from systems import (
 )
 
 GUN = hashlife.load("gosper-gun")
-
-
-@pytest.fixture
-def temporary(tmp_path_factory, monkeypatch):
-    """The system's temporary folder, for this process and the commands that it starts."""
-    folder = tmp_path_factory.mktemp("temporary")
-    monkeypatch.setenv("TMPDIR", str(folder))
-    monkeypatch.setattr(tempfile, "tempdir", str(folder))
-    return folder
 
 
 def kept_in(message, folder):
@@ -63,11 +55,11 @@ def test_a_full_disk_leaves_the_old_file_and_keeps_the_result(tmp_path):
     assert (tmp_path / "gun.rle").read_text() == "old"
 
 
-def test_what_has_no_folder_to_go_to_is_kept_in_the_temporary_one(tmp_path, temporary):
+def test_what_has_no_folder_to_go_to_is_kept_in_the_users_data_folder(tmp_path, data_folder):
     done = command("run", "gosper-gun", "--to=1e18", "-o", "-", status=1, cwd=tmp_path)
     assert kept_in(done.stderr, tmp_path) == GUN[10**18]
-    assert hashlife.save_beside(GUN, tmp_path / "gone" / "a.rle") == str(temporary / "a.kept.mc")
-    assert (sorted(os.listdir(temporary)), os.listdir(tmp_path)) == (
+    assert hashlife.save_beside(GUN, tmp_path / "gone" / "a.rle") == str(data_folder / "a.kept.mc")
+    assert (sorted(os.listdir(data_folder)), os.listdir(tmp_path)) == (
         ["a.kept.mc", "hashlife.kept.mc"],
         [],
     )
@@ -81,7 +73,6 @@ def test_the_time_limit_ends_a_slow_write(tmp_path):
         "-o",
         os.devnull,
         status=3,
-        env=os.environ | {"TMPDIR": str(tmp_path)},
     )
     assert "being written" in done.stderr
     kept = kept_in(done.stderr, tmp_path)
@@ -108,7 +99,7 @@ def test_running_out_of_memory_names_and_keeps_the_generation_reached(tmp_path, 
     assert old.read_text() == "old"
 
 
-@pytest.mark.parametrize(("stop", "status"), [CTRL_C, SIGTERM])
+@pytest.mark.parametrize(("stop", "status"), [CTRL_C, SIGTERM, SIGHUP])
 def test_a_stop_names_and_keeps_the_generation_reached(tmp_path, stop, status):
     CHAOS.save(tmp_path / "chaos.rle")
     arguments = ["run", "chaos.rle", "--to=1e30", "--every=500", "--json", "-o", "s-{gen}.mc"]
@@ -118,6 +109,41 @@ def test_a_stop_names_and_keeps_the_generation_reached(tmp_path, stop, status):
         message = process.communicate(timeout=60)[1]
     assert process.returncode == status
     assert_stopped_and_kept(message, tmp_path)
+
+
+@needs_signals
+@pytest.mark.parametrize("is_ignored", [False, True])
+def test_closing_the_terminal_loses_nothing(tmp_path, is_ignored):
+    import fcntl
+    import subprocess
+    import termios
+
+    def attach():
+        fcntl.ioctl(0, termios.TIOCSCTTY, 0)
+        signal.signal(signal.SIGHUP, signal.SIG_IGN if is_ignored else signal.SIG_DFL)
+
+    CHAOS.save(tmp_path / "chaos.rle")
+    screen, terminal = os.openpty()
+    limit = "--time-limit=2s" if is_ignored else "--time-limit=1m"
+    process = subprocess.Popen(
+        [*COMMAND, "run", "chaos.rle", "--to=1e30", "-o", "end.mc", "--checkpoint=c.mc", limit],
+        **dict.fromkeys(["stdin", "stdout", "stderr"], terminal),
+        cwd=tmp_path,
+        env=os.environ | {"TERM": "xterm"},
+        start_new_session=True,
+        preexec_fn=attach,
+    )
+    os.close(terminal)
+    shown = b""
+    while b"generation" not in shown:
+        shown += os.read(screen, 4096)
+    os.close(screen)
+    time.sleep(0.01)
+    process.send_signal(signal.SIGHUP)  # A shell passes on what it has heard.
+    assert process.wait(60) == (3 if is_ignored else 143)
+    kept = hashlife.load(tmp_path / ("end.mc" if is_ignored else "end.kept.mc"))
+    assert kept.generation == hashlife.load(tmp_path / "c.mc").generation > 0
+    assert kept == hashlife.load(tmp_path / "c.mc")
 
 
 @needs_windows
@@ -147,7 +173,7 @@ def test_a_partial_plot_does_not_replace_a_file(tmp_path):
     done = command(*arguments.split(), input=CHAOS.dumps(), status=1, cwd=tmp_path)
     assert "had reached generation" in done.stderr
     assert (tmp_path / "old.svg").read_text() == "old"
-    assert "<svg" in (tmp_path / "new.svg").read_text()
+    assert "<svg" in (tmp_path / "new.svg").read_text() == (tmp_path / "old.kept.svg").read_text()
 
 
 @pytest.mark.parametrize(
@@ -178,7 +204,7 @@ def test_every_output_is_written(tmp_path):
         assert (tmp_path / first).read_bytes() == (tmp_path / second).read_bytes()
 
 
-def test_a_failed_checkpoint_is_a_warning(tmp_path, temporary, monkeypatch):
+def test_a_failed_checkpoint_is_a_warning(tmp_path, data_folder, monkeypatch):
     monkeypatch.setattr(checkpoint, "_FIRST_INTERVAL_SECONDS", 0)
     (folder := tmp_path / "lost").mkdir()
     run = Run(GUN, checkpoint=folder / "gun.mc")
@@ -187,8 +213,8 @@ def test_a_failed_checkpoint_is_a_warning(tmp_path, temporary, monkeypatch):
         assert [run.advance_to(n).population for n in (30, 60, 90)] == [41, 46, 51]
     first, last = (str(warning.message) for warning in caught)
     assert "will be tried again" in first
-    assert last.endswith(f"--checkpoint {temporary / 'gun.kept.mc'}")
-    assert Run(GUN, checkpoint=temporary / "gun.kept.mc").latest.generation == 90
+    assert last.endswith(f"--checkpoint {data_folder / 'gun.kept.mc'}")
+    assert Run(GUN, checkpoint=data_folder / "gun.kept.mc").latest.generation == 90
 
 
 @pytest.mark.parametrize(

@@ -92,6 +92,11 @@ def test_what_never_comes():
     assert (run.advance_until(population=73, to=10**30), run.latest.generation) == (None, 10**30)
 
 
+def test_giving_up_at_the_last_generation_proves_nothing():
+    run = Run(load("gosper-gun").replace(generation=2**65536 - 1000))
+    assert (run.advance_until(population=10**6), run.outcome) == (None, "not_yet")
+
+
 def test_a_run_goes_on_from_an_event():
     run = Run(load("acorn").replace(generation=100))
     found = run.advance_until(population=1000)
@@ -131,6 +136,15 @@ def test_the_time_limit_keeps_what_was_scanned():
 
 
 def test_the_command_says_when_the_event_never_comes():
+    for arguments, outcome, has_note in [
+        ("glider --until-population 5", "came", False),
+        ("glider --until-population 6", "never", False),
+        ("glider --until-population 6 --to 9", "not_yet", False),
+        ("glider --until-touches 9,9,1,1", "not_yet", True),
+    ]:
+        done = command("run", *arguments.split(), "--json")
+        assert f'"outcome": "{outcome}"' in done.stdout
+        assert ('"note": "the wait gave up' in done.stdout) == has_note
     assert "never comes" in command("run", "glider", "--until-population", 6).stdout
     assert "has not come" in command("run", "glider", "--until-touches", "9,9,1,1").stdout
     reports = records("run", "diehard", "--until-population", 600, "--every", 100)
@@ -154,10 +168,36 @@ def test_a_checkpoint_resumes_only_the_wait_that_it_was_made_in(tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "event"),
-    [("population", {"population": 300}), ("touches", {"touches": (90, -99, 1, 200)})],
+    [
+        ("population", {"population": 300}),
+        ("sealed", {"population": 300}),
+        ("touches", {"touches": (90, -99, 1, 200)}),
+    ],
 )
 def test_a_released_checkpoint_of_a_wait_resumes(tmp_path, name, event):
     path = shutil.copy(ROOT / "tests" / "saved" / "waits" / f"{name}.checkpoint", tmp_path)
     run = Run(load("r-pentomino"), checkpoint=path)
     assert run.latest.generation == 200
     assert run.advance_until(**event).generation == first(load("r-pentomino"), **event)
+
+
+def test_a_plain_run_leaves_the_checkpoint_of_a_wait_able_to_resume(tmp_path):
+    waiting = "run", "acorn", "--until-population=1000", "--checkpoint=c.mc"
+    command(*waiting, "--to=2000", cwd=tmp_path)
+    plain = "run", "acorn", "--to=6000", "--checkpoint=c.mc"
+    assert "--checkpoint" in command(*plain, cwd=tmp_path).stderr
+    assert Run(load("acorn"), checkpoint=tmp_path / "c.kept.mc").latest.generation == 6000
+    assert records(*waiting, cwd=tmp_path)[0]["generation"] == first(load("acorn"), population=1000)
+    command(*plain, "--force", cwd=tmp_path)
+    assert load(tmp_path / "c.mc").generation == 6000
+
+
+def test_what_was_made_from_a_checkpoint_is_none(tmp_path):
+    acorn, path = load("acorn"), tmp_path / "acorn.mc"
+    with Run(acorn, checkpoint=path) as run:
+        run.advance_until(population=1000, to=2000)
+    saved = load(path)
+    for changed in (saved[4000], saved[:0, :], saved.shift(1, 0), saved.replace(rule="HighLife")):
+        changed.save(path)
+        with pytest.raises(hashlife.FileError, match=r"changed since|another rule"):
+            Run(acorn, checkpoint=path)

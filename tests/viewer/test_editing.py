@@ -1,6 +1,7 @@
 """Drawing, selecting, pasting, opening and saving in the viewer, and undoing them."""
 
 import gzip
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -56,7 +57,7 @@ def test_edits_outlast_running_going_back_and_opening():
         visitor.do("time go 100")
         visitor.do(event)
         assert visitor.session.edits[-1] == drawn[-1]
-    assert visitor.session.edits == drawn[1:]
+    assert visitor.session.edits == drawn
     assert visitor.status["tool"] == "move"
 
 
@@ -206,3 +207,22 @@ def test_the_page_is_given_a_spare_copy_after_an_edit():
     visitor.do()
     spares = {each["purpose"]: hashlife.loads(each["bytes"]) for each in visitor.exports}
     assert spares == {"edited": drawn, "shown": drawn[9]}
+
+
+def test_an_edit_outlasts_any_number_of_other_deeds():
+    visitor = Visitor("block")
+    visitor.do("pointer draw")
+    visitor.drag((20, 20), (100, 20))
+    drawn = visitor.pattern
+    visitor.do(*["cells catalogue glider"] * 1100)
+    assert visitor.session.edits == [drawn]
+    visitor.do(*["time undo"] * 1100)
+    assert visitor.pattern == drawn
+
+
+def test_the_warnings_of_other_threads_are_left_alone():
+    with hashlife.collect_warnings() as mine, ThreadPoolExecutor(1) as other:
+        hashlife.loads("x = 1, y = 1\n2o!")
+        with pytest.warns(hashlife.HashlifeWarning, match="cut short"):
+            other.submit(hashlife.loads, "x = 2, y = 1\n2o").result()
+    assert ["may be damaged" in message for message in mine] == [True]

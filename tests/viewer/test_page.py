@@ -127,6 +127,13 @@ def test_select_copy_and_paste(page, server):
     page.click("Select")
     page.drag((-300, -100), (-250, 100))
     assert page.text("selection").startswith("4 alive in ")
+    # As in Safari, a write is allowed only while the click itself is being handled.
+    page.find("canvas").parent.execute_script("""
+        const write = navigator.clipboard.write.bind(navigator.clipboard);
+        navigator.clipboard.writeText = () => Promise.reject();
+        navigator.clipboard.write = (items) =>
+            window.event?.type === "click" ? write(items) : Promise.reject();
+    """)
     page.click("Copy")
     page.wait(lambda: page.find(".message").text.startswith("Copied"))
     page.click("Deselect")

@@ -14,7 +14,7 @@ import pytest
 import hashlife
 from hashlife.viewer import Server
 from helpers import COMMAND, command
-from systems import press_ctrl_c, started
+from systems import CTRL_C, SIGHUP, started
 
 
 @pytest.fixture(scope="module")
@@ -118,13 +118,14 @@ def viewing(*arguments, **variables):
         yield process, re.fullmatch(r"(http://127.0.0.1:\d+/.+)\n", process.stdout.readline())[1]
 
 
-def test_ctrl_c_ends_a_long_leap_and_keeps_what_was_pasted(tmp_path):
-    with viewing("glider", "--no-browser", TMPDIR=str(tmp_path)) as (process, address):
+@pytest.mark.parametrize(("stop", "status"), [CTRL_C, SIGHUP])
+def test_a_stop_ends_a_long_leap_and_keeps_what_was_pasted(stop, status):
+    with viewing("glider", "--no-browser") as (process, address):
         boiling = b"x = 7, y = 3, rule = B34/S234\nbo$3bo$2o2b3o!"
         exchange(address, ["cells", "paste"], ["time", "go", "1e18"], content=boiling)
-        press_ctrl_c(process)
+        stop(process)
         _, said = process.communicate(timeout=30)
-    assert process.returncode == 130
+    assert process.returncode == status
     assert hashlife.load(re.search("kept in (.*)\\.\n", said)[1]) == hashlife.loads(boiling)
 
 
@@ -135,11 +136,16 @@ def test_the_command_needs_no_pattern():
     assert b"B36/S23" in reply
 
 
-def test_the_command_opens_the_browser_at_its_address(tmp_path):
+def test_the_command_opens_the_browser_at_an_address_that_works_once(tmp_path):
     script, note = tmp_path / "browser.py", tmp_path / "address.txt"
     script.write_text(f"import sys; open({str(note)!r}, 'w').write(sys.argv[1])")
     with viewing("glider", BROWSER=f"'{sys.executable}' '{script}' %s") as (_, address):
         deadline = time.monotonic() + 60
         while not (note.exists() and note.read_text()) and time.monotonic() < deadline:
             time.sleep(0.01)
-    assert note.read_text() == address
+        launch = note.read_text()
+        assert urlsplit(address).path not in launch
+        assert exchange(launch)[0] == ask(launch, Host="elsewhere")[0] == 403
+        status, _, headers = ask(launch)
+        assert (status, headers["Location"]) == (303, urlsplit(address).path)
+        assert (ask(launch)[0], ask(address)[0]) == (403, 200)

@@ -11,7 +11,7 @@ from ..effort import given_up, one_note, ran_out, with_an_end
 from ..laws.search import LawSearch
 from ..results import Identity
 from ..trails.outline import Outline
-from .mechanisms import explained
+from .mechanisms import NO_MECHANISM, explained
 
 # Small patterns may swell for tens of thousands of generations and still settle, so growth that
 # follows no exact law is believed only once it has lasted this long, or added this many cells.
@@ -66,7 +66,8 @@ class GrowthSearch:
         ):
             return None
         law = self._laws.verdict_with_formula()
-        note = one_note(self._mechanism.get("note"), law.note)
+        is_unexplained = law.law == "linear" and not (self._mechanism or law.note)
+        note = one_note(self._mechanism.get("note"), law.note, NO_MECHANISM * is_unexplained)
         details: dict[str, Any] = self._mechanism | {"note": note}
         checked_to = max(checked_to, law.checked_to)
         return Identity("grows", law.certainty or "estimated", checked_to, growth=law, **details)

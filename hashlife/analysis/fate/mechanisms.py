@@ -8,6 +8,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from ...boxes import widened
+from ...rule import Rule
 from ...support.budget import Budget
 from ...support.wording import brief
 from ...tree.cycles import Cycle
@@ -20,6 +21,7 @@ from ..trails.geometry import Velocity
 from ..trails.independent import independent_parts
 from ..trails.outline import Outline, Sightings, find_outline
 
+NO_MECHANISM = "no gun, puffer or rake was found to account for it"
 _UNCOUNTED = "its trail is all of a piece, or too intricate to be counted as objects"
 
 # An engine may hold a few cells that take longer to come back than its output does, such as a boat
@@ -43,14 +45,15 @@ def explained(outline: Outline, budget: Budget) -> dict[str, Any]:
     notes: list[str] = []
     engines = [each for part in _parts(outline, budget) for each in _engines(part, notes, budget)]
     if not engines:
-        return {}
-    return vars(_mechanism(engines)) | {
-        "engines": tuple(_mechanism([each]) for each in engines) if len(engines) > 1 else None,
+        return {"note": one_note(*notes, NO_MECHANISM)}
+    rule = outline.sightings.pattern.rule
+    return vars(_mechanism(engines, rule)) | {
+        "engines": tuple(_mechanism([each], rule) for each in engines) if engines[1:] else None,
         "object_names": {
             kind.code: name
             for engine in engines
             for kind in engine.output or ()
-            if (name := family_name(kind.cycle, outline.sightings.pattern.rule))
+            if (name := family_name(kind.cycle, rule))
         },
         "note": one_note(*notes),
     }
@@ -89,7 +92,8 @@ def _engines(outline: Outline, notes: list[str], budget: Budget) -> list[_Engine
     for head in sorted(fed - sources):
         if any(made[head].values()):
             cycle = Cycle(outline.period, *head.travel(outline.period))
-            place = f"travels at {speed_text(cycle)}" if cycle.moves else "stays where it is"
+            speed = cycle.moves and speed_text(cycle, outline.sightings.pattern.rule)
+            place = f"travels at {speed}" if speed else "stays where it is"
             notes.append(f"its output goes on to feed a reaction that {place}")
     return [
         _Engine(
@@ -121,7 +125,7 @@ def _period(outline: Outline, engine: Velocity, notes: list[str], budget: Budget
     return period
 
 
-def _mechanism(engines: list[_Engine]) -> Mechanism:
+def _mechanism(engines: list[_Engine], rule: Rule) -> Mechanism:
     """Of one engine, or of several over their common period."""
     period = math.lcm(*(engine.period for engine in engines))
     velocities = {engine.velocity for engine in engines}
@@ -148,7 +152,7 @@ def _mechanism(engines: list[_Engine]) -> Mechanism:
         machine,
         period,
         (cycle.dx, cycle.dy) if cycle else None,
-        speed_text(cycle) if cycle and cycle.moves else None,
+        speed_text(cycle, rule) if cycle and cycle.moves else None,
         added(are_ships=True),
         leaves,
     )

@@ -13,8 +13,8 @@ from ...support.quantities import bounded, not_past
 from ...support.wording import brief
 from ..effort import OutOfReach, default_budget, one_note, ran_out, resource_of
 from ..objects.ash import dissect
-from ..objects.census import census, objects_in
-from ..objects.codes import code_of
+from ..objects.census import UNDIVIDED, census, objects_in, oversized_note
+from ..objects.codes import NO_CODE, code_of
 from ..objects.cycles import Copies, Leap, cycle_between
 from ..objects.names import catalogue_title, name_of_code, speed_text
 from ..results import Identity
@@ -84,7 +84,7 @@ def identify_by(
     try:
         name = name or catalogue_title(pattern)
     except MemoryLimitError as error:
-        note = note or ran_out(error, "the pattern was looked up in the catalogue")
+        note = one_note(note, ran_out(error, "the pattern was looked up in the catalogue"))
     outputs = [counts for each in identity.engines or () for counts in (each.emits, each.leaves)]
     return dataclasses.replace(
         identity,
@@ -96,7 +96,9 @@ def identify_by(
             for code in counts or ()
             if (known := name_of_code(code, pattern.rule))
         },
-        note=one_note(doubt, note),
+        note=one_note(
+            doubt, note, oversized_note(identity.census, identity.emits, identity.leaves)
+        ),
     )
 
 
@@ -169,31 +171,36 @@ def _proved(settlement: Settlement, budget: Budget) -> Identity:
     final, cycle = settlement.final, settlement.cycle
     has_history = settlement.kind in ("dies", "stabilises")
     details: dict[str, Any] = {"settles_at": settlement.settles_at if has_history else None}
+    notes = []
     if settlement.stopped_by:
-        details["note"] = ran_out(settlement.stopped_by, "the exact generation was found")
+        notes.append(ran_out(settlement.stopped_by, "the exact generation was found"))
     if cycle:
         details["period"], details["displacement"] = cycle.period, (cycle.dx, cycle.dy)
-        details["speed"] = speed_text(cycle) if cycle.moves else None
+        details["speed"] = speed_text(cycle, final.rule) if cycle.moves else None
     budget = Budget(grace=_NAMING_GRACE, whole=budget)
     try:
         with budget.binding():
             if cycle and not has_history:
                 details["apgcode"] = code_of(final, cycle, budget)
                 details["name"] = name_of_code(details["apgcode"], final.rule)
-            objects = _objects(settlement, budget)
+            objects, is_complete = _objects(settlement, budget)
             if sum(copies.number for copies in objects) > (0 if has_history else 1):
                 details["census"] = census(objects, budget)
-            elif settlement.kind == "stabilises":
-                details.setdefault("note", _TOO_LARGE)
+            elif final and not is_complete:
+                notes.append(_TOO_LARGE if has_history else UNDIVIDED)
     except LimitError as error:
-        details.setdefault("note", ran_out(error, "the objects were counted"))
-    return Identity(settlement.kind, "proved", settlement.checked_to, **details)
+        notes.append(ran_out(error, "the objects were counted"))
+    if "apgcode" in details and not details["apgcode"]:
+        notes.append(NO_CODE)
+    return Identity(
+        settlement.kind, "proved", settlement.checked_to, **details, note=one_note(*notes)
+    )
 
 
-def _objects(settlement: Settlement, budget: Budget) -> list[Copies]:
-    """What the final state consists of; nothing if it is too large to take apart."""
+def _objects(settlement: Settlement, budget: Budget) -> tuple[list[Copies], bool]:
+    """What the final state consists of, and whether all of it could be taken apart."""
     final, cycle, ash = settlement.final, settlement.cycle, settlement.ash
     if not ash and cycle and final.population * cycle.period <= _MOST_COUNTED_CELL_GENERATIONS:
         with contextlib.suppress(OutOfReach):
             ash = dissect(final, cycle.period, budget)
-    return objects_in(ash.bodies, budget) if ash else []
+    return objects_in(ash.bodies, budget) if ash else ([], False)

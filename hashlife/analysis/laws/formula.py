@@ -13,7 +13,7 @@ from ...pattern import Pattern, tree_of
 from ...support.arithmetic import least_period
 from ...support.budget import MILLION, AllowanceSpent, Budget
 from ...tree.counting import populations_from
-from ..effort import ran_out
+from ..effort import one_note, ran_out
 from ..polynomials import extrapolated
 from ..results import Growth
 
@@ -101,10 +101,13 @@ def with_formula(
         sought = "the first generation of the formula" if formula else "the formula"
         note = ran_out(error, f"{sought} was found")
     if not formula:
-        return dataclasses.replace(law, note=law.note or note or _TOO_LONG)
+        return dataclasses.replace(law, note=one_note(law.note, note or _TOO_LONG))
     note = note or (None if is_first else _MAYBE_EARLIER)
     return dataclasses.replace(
-        law, note=law.note or note, exact_from=formula.start, _populations=formula.populations
+        law,
+        note=one_note(law.note, note),
+        exact_from=formula.start,
+        _populations=formula.populations,
     )
 
 

@@ -35,6 +35,7 @@ class Ladder:
         self.rungs: list[Point] = []
         self.top = 0
         self._between: dict[int, Point] = {}
+        self.peaks: set[Point] = set()
 
     @property
     def height(self) -> int:
@@ -74,3 +75,12 @@ class Ladder:
             step += rung.bit_length() % 2 * chance.randrange(1, 4)
             state = Timeline(self.states[rung]).after(step, budget)
             self._between[rung] = Point(rung + step, state.population)
+
+    def sample_peak(self, height: int, budget: Budget) -> None:
+        """Samples just before a rung. A replicator is at its fullest there, and all but gone in the
+        generations that are cheap to reach."""
+        generation = (1 << height) - 1
+        if all(peak.generation != generation for peak in self.peaks):
+            base = max(rung for rung in self.states if rung <= generation)
+            state = Timeline(self.states[base]).after(generation - base, budget)
+            self.peaks.add(Point(generation, state.population))

@@ -11,7 +11,8 @@ from ...errors import LimitError, TimeLimitError
 from ...pattern import Pattern, check_pattern
 from ...support.budget import MILLION, AllowanceSpent, Budget
 from ...support.quantities import LIMIT, not_past
-from ..effort import default_budget, detached, given_up, ran_out, with_an_end
+from ...support.wording import brief
+from ..effort import default_budget, detached, given_up, one_note, ran_out, with_an_end
 from ..objects.cycles import box_of
 from ..results import Growth
 from ..settling.search import SettlementSearch, near_origin
@@ -103,7 +104,6 @@ class LawSearch:
         self._pattern, self._budget = pattern, budget
         self._ladder = Ladder(pattern)
         size = max(box_of(pattern)[2:])
-        self._crossings_log2 = size.bit_length() + _CROSSINGS_LOG2
         usual = [min(1 << horizon_log2(size) * n, LIMIT - pattern.generation) for n in (1, 2)]
         # The ages to climb to. The second is taken up only if the first shows no exact law.
         self._horizons = usual if to is None else [to - pattern.generation]
@@ -127,8 +127,9 @@ class LawSearch:
         """Whether what has been seen so far is growth, even if its law is not yet known."""
         if self._proved or self._fitted:
             return self.verdict().law != "bounded"
-        return self._trend().law not in ("bounded", "unknown") and (
-            trends.keeps_setting_records(self._ladder) or trends.keeps_spreading(self._ladder)
+        law = self._trend().law
+        return (
+            trends.keeps_setting_records(self._ladder) if law == "irregular" else law != "unknown"
         )
 
     @property
@@ -169,14 +170,23 @@ class LawSearch:
             found = Growth(LAW_OF_DEGREE[degree], rate, period, degree, "estimated", checked_to)
         else:
             found = self._trend()
-            notes = [fitter.note for fitter in self._fitters.values() if found.law in LAW_OF_DEGREE]
+            is_level = found.law == "unknown" and trends.level_range(self._ladder)
+            is_polynomial = is_level or found.law in LAW_OF_DEGREE
+            notes = [fitter.note for fitter in self._fitters.values() if is_polynomial]
+            if is_level:
+                since, least, most = is_level
+                notes.insert(
+                    0,
+                    f"the samples since generation {brief(self._pattern.generation + since)} have "
+                    f"{brief(least)} to {brief(most)} cells, but no period was found",
+                )
         if found.law == "irregular" and cut:
             # Only a search that ran to its end can say that no law fits.
             cut = ran_out(self._stopped_by, "a law was found") if self._stopped_by else cut
             found = dataclasses.replace(found, law="unknown", certainty=None)
         if found.law == "bounded" and self._settling:
             notes.insert(0, self._settling[1].note)
-        return dataclasses.replace(found, note=next(filter(None, [cut, *notes]), None))
+        return dataclasses.replace(found, note=one_note(*notes, cut))
 
     def verdict_with_formula(self) -> Growth:
         """The verdict, with the formula of an exact law. That is worth finding only at the end."""
@@ -215,6 +225,9 @@ class LawSearch:
             return
         with self._step(_FILL_SHARE * allowance) as budget:
             ladder.fill(budget)
+            if self._trend().law == "irregular" and not self.is_growing:
+                for height in trends.record_heights(ladder):
+                    ladder.sample_peak(height, budget)
         if trends.rules_out_polynomials(ladder):
             self._fitted = self._induction = None
             return
@@ -307,7 +320,7 @@ class LawSearch:
         return Growth("bounded", None, period, 0, "proved", checked_to, note)
 
     def _trend(self) -> Growth:
-        law, rate, exponent = trends.trend_of(self._ladder, self._crossings_log2)
+        law, rate, exponent = trends.trend_of(self._ladder)
         certainty: Literal["estimated"] | None = None if law == "unknown" else "estimated"
         return Growth(law, rate, None, exponent, certainty, self._checked_to())
 

@@ -25,6 +25,8 @@ _RATE_TOLERANCE = Fraction(1, 100)
 # How far it may stray from a power of t, in doublings.
 _POWER_TOLERANCE = 1.0
 
+_LATEST_DOUBLINGS = 2
+
 # On a ladder this tall, a polynomial's lower terms no longer hide its trend.
 _PLAIN_HEIGHT = 48
 
@@ -37,16 +39,15 @@ class Trend(NamedTuple):
     exponent: float | None = None
 
 
-def trend_of(ladder: Ladder, least_bounded_height: int) -> Trend:
-    """A level population is called bounded only on a ladder of the given height, as a large machine
-    may be quiet for many times as long as a signal takes to cross it."""
-    if ladder.height < LEAST_HEIGHT:
+def trend_of(ladder: Ladder) -> Trend:
+    """A level population is no evidence of a bound, as a large machine may be quiet for many times
+    as long as a signal takes to cross it. Nor is growth that has stopped any evidence of a law."""
+    if ladder.height < LEAST_HEIGHT or has_stalled(ladder):
         return Trend("unknown")
     if is_logarithmic(ladder):
         return Trend("logarithmic")
     if is_level(ladder):
-        is_tall = ladder.height >= least_bounded_height
-        return Trend("bounded", exponent=0) if is_tall else Trend("unknown")
+        return Trend("unknown")
     in_phase = [point for point in ladder.points if point.generation % 4 == 0]
     for degree in (1, 2):
         if limiting_rate(in_phase, ladder.height, degree):
@@ -80,23 +81,39 @@ def is_level(ladder: Ladder) -> bool:
     return 4 * (max(late) - max(early)) <= max(late) - min(late)
 
 
+def has_stalled(ladder: Ladder) -> bool:
+    """Whether the latest doublings have changed the population by far less than their share of
+    all that it has gained. Logarithmic growth, the slowest with a name, gives them just that."""
+    populations = [population for _, population in ladder.points]
+    latest = [count for _, count in _from(ladder.points, ladder.height - _LATEST_DOUBLINGS)]
+    gain = max(populations) - populations[0]
+    return 4 * ladder.height * (max(latest) - min(latest)) <= gain and 2 * latest[-1] > gain
+
+
+def level_range(ladder: Ladder) -> tuple[int, int, int] | None:
+    """If the population has stopped rising: a generation, and the least and most from then on."""
+    if ladder.height < LEAST_HEIGHT or not (is_level(ladder) or has_stalled(ladder)):
+        return None
+    height = ladder.height // 2 if is_level(ladder) else ladder.height - _LATEST_DOUBLINGS
+    populations = [population for _, population in _from(ladder.points, height)]
+    return 1 << height, min(populations), max(populations)
+
+
+def record_heights(ladder: Ladder) -> list[int]:
+    """The heights that cut the upper half of the ladder into thirds."""
+    return [ladder.height * sixths // 6 for sixths in (3, 4, 5, 6)]
+
+
 def keeps_setting_records(ladder: Ladder) -> bool:
-    """Whether each third of the upper half beats all before it. A large oscillator or ship swells
-    only in its first period, though a later sample may chance on a fuller phase."""
+    """Whether each third of the upper half beats all before it, and they double the record between
+    them. A later sample of an oscillator may chance on a fuller phase, but seldom by that much."""
+    points = [*ladder.points, *ladder.peaks]
     records = [
-        max(population for generation, population in ladder.points if generation <= 1 << log2)
-        for log2 in (ladder.height * sixths // 6 for sixths in (3, 4, 5, 7))
+        max(population for generation, population in points if generation <= last)
+        for last in [*(1 << height for height in record_heights(ladder)[:-1]), ladder.top]
     ]
-    return all(earlier < later for earlier, later in itertools.pairwise(records))
-
-
-def keeps_spreading(ladder: Ladder) -> bool:
-    """Whether the pattern's length has gone on doubling, as a replicator's does. Its population is
-    small at the generations that are cheap to sample, and so sets few records."""
-    rungs = [generation for generation, _ in ladder.rungs if generation.bit_count() == 1]
-    boxes = (ladder.states[generation].bounding_box for generation in rungs[:-5:-1])
-    lengths = [max(box.width, box.height) if box else 0 for box in boxes]
-    return all(2 * later > 3 * earlier for later, earlier in itertools.pairwise(lengths))
+    is_rising = all(earlier < later for earlier, later in itertools.pairwise(records))
+    return is_rising and records[-1] >= 2 * records[0]
 
 
 def has_doubled(ladder: Ladder) -> bool:

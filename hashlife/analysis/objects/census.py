@@ -21,17 +21,29 @@ from .cycles import Copies, least_cycle, phases_of
 # A body with more cells than this, summed over its period, counts as one object.
 _MOST_CELL_GENERATIONS = 500_000
 
+UNDIVIDED = "it is too large to be taken apart, and may be several objects"
+
 # Each cell is a member of nine neighbourhoods, in about ten arrays.
 _BYTES_PER_CELL = 800
 _CELLS_AT_ONCE = 50_000
 
 
-def objects_in(bodies: Iterable[Copies], budget: Budget) -> list[Copies]:
-    return [
-        Copies(part, cycle if part is body else least_cycle(part, cycle, budget), number * each)
-        for body, cycle, number in bodies
-        for part, each in Counter(_parts(body, cycle, budget)).items()
-    ]
+def objects_in(bodies: Iterable[Copies], budget: Budget) -> tuple[list[Copies], bool]:
+    """The objects, and whether every body was small enough to be taken apart."""
+    objects, is_complete = [], True
+    for body, cycle, number in bodies:
+        labels = part_labels(body, cycle, budget)
+        is_complete &= labels is not None
+        if labels is None or not labels.any():
+            objects.append(Copies(body, cycle, number))
+            continue
+        parts = Counter(
+            Pattern.from_cells(cells - cells[0], body.rule, engine=body.engine)
+            for cells in grouped(body.cells(), labels)
+        )
+        for part, each in parts.items():
+            objects.append(Copies(part, least_cycle(part, cycle, budget), number * each))
+    return objects, is_complete
 
 
 def census(objects: Iterable[Copies], budget: Budget) -> dict[str, int]:
@@ -42,16 +54,19 @@ def census(objects: Iterable[Copies], budget: Budget) -> dict[str, int]:
     return commonest_first(counts)
 
 
+def oversized_note(*counts: Mapping[str, int] | None) -> str | None:
+    """Explains the labels in these counts that are no apgcodes, if there are any."""
+    labels = sorted({code for each in counts for code in each or () if code.startswith("ov_")})
+    if not labels:
+        return None
+    more = ", and its like," if labels[1:] else ""
+    return (
+        f"{labels[0]}{more} stands for what is too large for an apgcode, and may be several objects"
+    )
+
+
 def commonest_first(counts: Mapping[str, int]) -> dict[str, int]:
     return dict(sorted(counts.items(), key=lambda item: (-item[1], len(item[0]), item[0])))
-
-
-def _parts(body: Pattern, cycle: Cycle, budget: Budget) -> list[Pattern]:
-    labels = part_labels(body, cycle, budget)
-    if labels is None or not labels.any():
-        return [body]
-    groups = grouped(body.cells(), labels)
-    return [Pattern.from_cells(cells - cells[0], body.rule, engine=body.engine) for cells in groups]
 
 
 def part_labels(body: Pattern, cycle: Cycle, budget: Budget) -> NDArray[np.intp] | None:

@@ -12,14 +12,8 @@ from ...support.budget import check_deadline
 # Cells further apart than this, in x or in y, are never in one neighbourhood.
 REACH = 2
 
-# The memory that grouping takes, for each cell of an envelope.
+# The memory that grouping takes, for each cell or run of an envelope.
 BYTES_PER_CLUSTERED_CELL = 350
-
-# The neighbours within reach that come later in reading order.
-# A link joins both ways, so these suffice.
-_FORWARD = [
-    (dx, dy) for dy in range(REACH + 1) for dx in range(-REACH, REACH + 1) if (dy, dx) > (0, 0)
-]
 
 
 def clusters(cells: NDArray[Any], envelope: NDArray[Any]) -> list[NDArray[Any]]:
@@ -30,22 +24,35 @@ def clusters(cells: NDArray[Any], envelope: NDArray[Any]) -> list[NDArray[Any]]:
     return sorted(grouped(cells, cluster_labels(cells, envelope)), key=len, reverse=True)
 
 
-def cluster_labels(cells: NDArray[Any], envelope: NDArray[Any]) -> NDArray[np.intp]:
-    """For each cell, the index of the first cell of its connected part of the envelope."""
-    x, y = closed_up(np.concatenate([cells, envelope])).T
+def cluster_labels(
+    cells: NDArray[Any], starts: NDArray[Any], ends: NDArray[Any] | None = None
+) -> NDArray[np.intp]:
+    """For each cell, the index of the first run of its connected part of an envelope.
+
+    The envelope is given as the first and last cells of its runs, or else cell by cell.
+    """
+    x, y = closed_up(np.concatenate([cells, starts] + ([] if ends is None else [ends]))).T
     row = int(x.max()) + REACH + 1
     keys = y * row + x
-    wanted, keys = keys[: len(cells)], keys[len(cells) :]
+    wanted, lefts, rights = (
+        keys[: len(cells)],
+        keys[len(cells) :][: len(starts)],
+        keys[-len(starts) :],
+    )
 
+    # The runs of a row that are within reach become one. Then of any two in different rows that
+    # are within reach, one is the first of its row that the other reaches.
+    firsts = np.flatnonzero(np.r_[True, lefts[1:] - rights[:-1] > REACH])
+    lefts, rights = lefts[firsts], rights[np.r_[firsts[1:] - 1, -1]]
     links = []
-    for dx, dy in _FORWARD:
+    for dy in {*range(-REACH, REACH + 1)} - {0}:
         check_deadline()
-        neighbours = keys + dy * row + dx
-        places = np.minimum(np.searchsorted(keys, neighbours), len(keys) - 1)
-        present = np.flatnonzero(keys[places] == neighbours)
-        links.append(np.stack([present, places[present]]))
-    labels = components(len(keys), np.concatenate(links, axis=1))
-    return np.asarray(labels[np.searchsorted(keys, wanted)])
+        first = np.searchsorted(rights, lefts + (dy * row - REACH))
+        reaching = np.flatnonzero(first < len(lefts))
+        reaching = reaching[lefts[first[reaching]] <= rights[reaching] + (dy * row + REACH)]
+        links.append(np.stack([reaching, first[reaching]]))
+    labels = components(len(lefts), np.concatenate(links, axis=1))
+    return np.asarray(firsts[labels[np.searchsorted(rights, wanted)]])
 
 
 def grid_labels(cells: NDArray[np.int64], side: int) -> NDArray[np.intp]:

@@ -21,6 +21,8 @@ _MOST_CELLS = 2500
 _WIDEST = 4096
 _MOST_CELL_GENERATIONS = 500_000
 
+NO_CODE = "it is too large, or its period too long, for an apgcode"
+
 
 def apgcode(pattern: Pattern) -> str | None:
     """The canonical code of a small still life, oscillator or spaceship, or else None.

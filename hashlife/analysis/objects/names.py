@@ -9,6 +9,7 @@ from ...engine import Engine
 from ...formats.catalogue import catalogue, look_up
 from ...pattern import Pattern, tree_of
 from ...rule import LIFE, Rule
+from ...rule.orientations import ORIENTATIONS
 from ...support.budget import Budget
 from ...support.wording import to_digits
 from ...tree.cycles import Cycle
@@ -84,9 +85,13 @@ def catalogue_title(pattern: Pattern) -> str | None:
     return body and _titles().get(body)
 
 
-def speed_text(cycle: Cycle) -> str:
+def speed_text(cycle: Cycle, rule: Rule) -> str:
     """As people write it: `c/4 diagonal`, `17c/45 orthogonal`, `(2,1)c/6 oblique`."""
-    far, near = sorted((abs(cycle.dx), abs(cycle.dy)), reverse=True)
+    ways = [abs(cycle.dx), abs(cycle.dy)]
+    if not {*rule.symmetries} <= {*ORIENTATIONS.values()}:
+        # On a hexagonal grid, the way is so many steps along each of two neighbouring axes.
+        ways.append(abs(cycle.dx - cycle.dy))
+    near, far = sorted(ways)[:2]
     common = math.gcd(cycle.period, far, near)
     cells, across, period = (to_digits(number // common) for number in (far, near, cycle.period))
     per = "c" if period == "1" else f"c/{period}"

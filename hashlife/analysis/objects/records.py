@@ -13,7 +13,8 @@ from .names import speed_text
 
 @dataclasses.dataclass(frozen=True, repr=False)
 class PlacedObject(Result):
-    """One of the separate things in a pattern. If it is not periodic, all but `pattern` is None."""
+    """One of the separate things in a pattern. If no period was found, it has only `pattern` and
+    `note`."""
 
     __module__ = "hashlife.analysis"
 
@@ -26,12 +27,14 @@ class PlacedObject(Result):
     period: int | None = None
     displacement: tuple[int, int] | None = None
     """How far it moves in a period."""
+    note: str | None = None
+    """Any limit that its description has met."""
 
     @property
     def speed(self) -> str | None:
         """Of a ship, such as `c/4 diagonal`."""
         cycle = Cycle(self.period or 1, *self.displacement or (0, 0))
-        return speed_text(cycle) if cycle.moves else None
+        return speed_text(cycle, self.pattern.rule) if cycle.moves else None
 
     @property
     def direction(self) -> str | None:
@@ -51,12 +54,12 @@ class PlacedObject(Result):
             "direction": self.direction,
             "population": self.pattern.population,
             "bounding_box": box_of(self.pattern)._asdict(),
-        }
+        } | ({"note": self.note} if self.note else {})
 
     def describe(self) -> dict[str, str]:
         """Labels and text for people. Every object has the same labels, so they make a table."""
         x, y, width, height = box_of(self.pattern)
-        nameless = "too large for a code" if self.period else "not periodic"
+        nameless = "too large for a code" if self.period else "no period found"
         return {
             "object": self.name or short_code(self.apgcode or nameless),
             "x": to_digits(x),

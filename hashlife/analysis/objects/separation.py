@@ -10,6 +10,7 @@ guesses: whatever is given a cycle has been run alone, and has come back.
 
 from __future__ import annotations
 
+import dataclasses
 import math
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -22,10 +23,12 @@ from ...errors import LimitError
 from ...pattern import Pattern, advanced, pattern_of, tree_of
 from ...support.budget import CALL_WORK, Budget
 from ...support.wording import brief
+from ...tree.arrays import to_cells
 from ...tree.cycles import Cycle, eventual_cycle
 from ...tree.envelope import envelope
 from ...tree.loan import Loan
-from .census import acting_together, part_labels
+from ..effort import one_note
+from .census import UNDIVIDED, acting_together, part_labels
 from .clusters import (
     BYTES_PER_CLUSTERED_CELL,
     REACH,
@@ -35,7 +38,7 @@ from .clusters import (
     grid_labels,
     grouped,
 )
-from .codes import code_of
+from .codes import NO_CODE, code_of
 from .cycles import box_of, least_cycle
 from .names import name_of_code
 from .records import PlacedObject
@@ -43,6 +46,7 @@ from .records import PlacedObject
 _MOST_CELLS = 500_000
 
 _LONGEST_PERIOD = 4096
+_NO_PERIOD = f"no period was found; none over {_LONGEST_PERIOD:,} is sought, or less if it is large"
 
 # Each window of generations, with the longest period that is sought in its lumps.
 _WINDOWS = (
@@ -109,18 +113,21 @@ def _placed(
     for members, cycle in pieces.listed():
         budget.spend(CALL_WORK)
         shape = pieces.shape(members)
-        if (key := shape.tobytes() + bytes(bool(cycle))) not in known:
+        is_whole = pieces.is_divided(members)
+        if (key := shape.tobytes() + bytes([bool(cycle), is_whole])) not in known:
             alone = pieces.alone(shape)
             if cycle:
                 code = code_of(alone, cycle, budget)
                 name = name_of_code(code, rule)
-                known[key] = PlacedObject(alone, code, name, cycle.period, (cycle.dx, cycle.dy))
+                note = one_note(None if code else NO_CODE, None if is_whole else UNDIVIDED)
+                moved = cycle.dx, cycle.dy
+                known[key] = PlacedObject(alone, code, name, cycle.period, moved, note)
             else:
-                known[key] = PlacedObject(alone)
+                known[key] = PlacedObject(alone, note=_NO_PERIOD)
         kind = known[key]
         tree = tree_of(kind.pattern).shifted(*cells[members[0]].tolist())
         in_place = pattern_of(engine, tree, rule, whole.generation)
-        yield PlacedObject(in_place, kind.apgcode, kind.name, kind.period, kind.displacement)
+        yield dataclasses.replace(kind, pattern=in_place)
 
 
 class _Pieces:
@@ -135,6 +142,7 @@ class _Pieces:
         self._pieces = acting_together(whole, cells, budget)
         self._sizes = np.bincount(self._pieces)[self._pieces]
         self._cycles = np.zeros((len(cells), 3), dtype=np.int64)
+        self._is_divided = np.ones(len(cells), dtype=bool)
         self._orbits: dict[tuple[bytes, int], _Orbit | None] = {}
 
     def gather(self) -> None:
@@ -172,6 +180,10 @@ class _Pieces:
         cycles = (Cycle(*self._cycles[members[0]].tolist()) for members in groups)
         return [(m, c if c.period else None) for m, c in zip(groups, cycles, strict=True)]
 
+    def is_divided(self, members: _Indices) -> bool:
+        """False for a piece that is too large for the census, and may be several objects."""
+        return bool(self._is_divided[members[0]])
+
     def shape(self, members: _Indices) -> _Cells:
         """These cells, measured from the first."""
         cells = self._cells[members]
@@ -194,11 +206,13 @@ class _Pieces:
         cells = self._cells[near]
         start = tree_of(self.alone(cells))
         swept = envelope(start, self._whole.rule, window, self._budget)
-        covered = swept.population()
-        with Loan(start.store, "listing the objects", BYTES_PER_CLUSTERED_CELL * covered):
-            self._budget.spend(8 * covered)
-            ground = pattern_of(self._whole.engine, swept, self._whole.rule).cells()
-            return cluster_labels(cells, ground), covered
+        # An envelope is mostly solid, so it has far fewer runs than cells.
+        starts, ends = (swept - swept.shifted(dx, 0) for dx in (1, -1))
+        runs = starts.population()
+        with Loan(start.store, "listing the objects", BYTES_PER_CLUSTERED_CELL * runs):
+            self._budget.spend(8 * runs)
+            labels = cluster_labels(cells, to_cells(starts, None), to_cells(ends, None))
+        return labels, swept.population()
 
     def _lumps(
         self, near: _Indices, labels: _Indices, is_open: NDArray[np.bool_]
@@ -232,6 +246,7 @@ class _Pieces:
             for part, cycle in orbit.parts:
                 own = members[part]
                 self._pieces[own], self._cycles[own], self._sizes[own] = own[0], cycle, len(own)
+                self._is_divided[own] = orbit.is_divided
 
     def _try_without_bystanders(self, members: _Indices, longest: int) -> None:
         """A ship that passes close, or a still life that is passed, shares the envelope of an

@@ -93,7 +93,7 @@ def _counted(sample: Pattern, budget: Budget) -> Counter[Kind] | None:
         for window in _WINDOWS:
             if ash := dissect_after_past(sample, window, budget)[0]:
                 counts: Counter[Kind] = Counter()
-                for pattern, cycle, number in objects_in(ash.bodies, budget):
+                for pattern, cycle, number in objects_in(ash.bodies, budget)[0]:
                     counts[Kind(census_code(pattern, cycle, budget), cycle)] += number
                 return counts
     return None

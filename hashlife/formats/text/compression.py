@@ -15,7 +15,7 @@ from ...tree.loan import Loan
 
 _SUFFIXES = {".gz": "gzip", ".bz2": "bzip2", ".xz": "xz"}
 _MAGIC = {b"\x1f\x8b": "gzip", b"BZh": "bzip2", b"\xfd7zXZ\x00": "xz"}
-_CHUNK_BYTES = 1 << 20
+_PIECE_BYTES, _CHUNK_BYTES = 1 << 13, 1 << 20  # Packed, and unpacked.
 _NOT_PADDING = re.compile(rb"[^\0\s\x1a]")
 
 # A stream that unpacks to more than this is measured before any more of it is kept.
@@ -99,22 +99,25 @@ def _unpack(method: str, data: bytes, label: str, most_bytes: int, loan: Loan) -
 
 def _chunks(method: str, data: bytes) -> Iterator[bytes]:
     """All the streams of a file. `bz2.open` and `lzma.open` would stop in silence at the padding
-    between two, or at a later one that is damaged."""
+    between two, or at a later one that is damaged, and `gzip.open` refuses a final line end."""
     import bz2
-    import gzip
     import lzma
+    import zlib
 
     packed = io.BytesIO(data)
-    if method == "gzip":
-        with gzip.GzipFile(fileobj=packed) as stream:
-            yield from iter(lambda: stream.read(_CHUNK_BYTES), b"")
-        return
     while following := _NOT_PADDING.search(data, packed.tell()):
         packed.seek(following.start())
-        unpacker = bz2.BZ2Decompressor() if method == "bzip2" else lzma.LZMADecompressor()
+        unpacker: Any
+        if method == "gzip":
+            # gzip shrinks text at most a thousandfold, so a piece can be unpacked whole.
+            unpacker, most_bytes = zlib.decompressobj(wbits=31), 0
+        else:
+            unpacker = bz2.BZ2Decompressor() if method == "bzip2" else lzma.LZMADecompressor()
+            most_bytes = _CHUNK_BYTES
         while not unpacker.eof:
-            piece = packed.read(io.DEFAULT_BUFFER_SIZE) if unpacker.needs_input else b""
-            if unpacker.needs_input and not piece:
+            needs_input = getattr(unpacker, "needs_input", True)
+            piece = packed.read(_PIECE_BYTES) if needs_input else b""
+            if needs_input and not piece:
                 raise EOFError
-            yield unpacker.decompress(piece, _CHUNK_BYTES)
+            yield unpacker.decompress(piece, most_bytes)
         packed.seek(-len(unpacker.unused_data), io.SEEK_CUR)

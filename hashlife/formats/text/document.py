@@ -19,8 +19,9 @@ from ...tree.store import Store
 from .notes import AUTHOR, CONTINUATION, Notes
 
 _LINE = re.compile(rb"[^ \t\n][^\n]*")
+_RULE_SECTION = re.compile(rb"(?m)^(?:[ \t>]*+|[^#!\n]{0,200}?\[code\])@RULE\s")
 _BYTES_BETWEEN_CHECKS = 1 << 16
-_BYTES_PER_COMMENT = 200
+BYTES_PER_COMMENT = 200
 
 # In History and Super rules, a cell of this state kills its neighbours.
 BARRIER_STATE = 6
@@ -44,18 +45,37 @@ class Document:
             # the long body of a file a slow pass.
             for mark in b"#!":
                 end = data.rfind(mark, 0, data.rfind(mark)) + 1
-                loan.add(_BYTES_PER_COMMENT * (data.count(b"\n%c" % mark, 0, end) + 1))
+                loan.add(BYTES_PER_COMMENT * (data.count(b"\n%c" % mark, 0, end) + 1))
         self.generation = 0
         self.states = 2  # Of a cell in the file: more than two are History's or Super's markup.
+        self.dropped: str | None = None
+        """The first thing in the file that the pattern does not keep, if there is any."""
         self._override = None if rule is None else Rule(rule)
         self._stated_rule: Rule | None = None
-        # The offset and text of a rule that is only labelled, and of one that a comment mentions.
-        self._labelled_rule: tuple[int, str] | None = None
-        self._mentioned_rule: tuple[int, str] | None = None
+        # The offset of each rule that is only labelled, on a line of its own or in a comment.
+        self._labelled_rules: dict[str, int] = {}
+        self._commented_rules: dict[str, int] = {}
         # Each note is in pieces, as it may be continued over many lines.
         self._name: list[str] = []
         self._comments: list[list[str]] = []
         self._continued: list[str] = []
+        self.has_own_rule = self._find_own_rule()
+
+    def _find_own_rule(self) -> bool:
+        """A file may define its rule by a table, whose name then says nothing of what it does."""
+        if b"@" not in self.data or not (section := _RULE_SECTION.search(self.data)):
+            return False
+        if self._override is None:
+            raise RuleError(
+                f"{self.where(section.start())}: the file defines its own rule with @RULE, and "
+                "rule tables are not supported; if it is a two-state rule, give that as --rule"
+            )
+        self.drop("its @RULE")
+        return True
+
+    def drop(self, what: str) -> None:
+        """Records that something in the file is not kept, so that the file is not saved over."""
+        self.dropped = self.dropped or what
 
     def lines(self, start: int = 0, end: int | None = None) -> Iterator[tuple[int, str]]:
         """The lines that are not blank, without their margins, and the offset of each."""
@@ -132,13 +152,13 @@ class Document:
             if self._override is None:
                 raise RuleError(f"{self.where(offset)}: {error}") from None
             # The caller's rule rescues the file, but markup still says which cells are live.
+            self.drop(f"the rule {quoted(text)}")
             markup = re.search("history|super", text, re.IGNORECASE)
             self.states = parse("Life" + (markup[0] if markup else "")).states
 
     def note(self, offset: int, line: str) -> None:
         """Takes in a `#` line that means the same in every format: a rule, name or comment."""
-        if line.startswith(CONTINUATION) and self._continued:
-            self._continued.append(line[len(CONTINUATION) :])
+        if self.continues(line):
             return
         if re.fullmatch(INCLUSION, line):
             raise self.inclusion_fault(offset)
@@ -154,6 +174,13 @@ class Document:
         elif line[1] != "N" or not self.add_name(line[3:]):
             self.add_comment(AUTHOR * (line[1] == "O") + line[3:])
 
+    def continues(self, line: str) -> bool:
+        """Whether the line was taken in as the rest of the last name or comment."""
+        if not (line.startswith(CONTINUATION) and self._continued):
+            return False
+        self._continued.append(line[len(CONTINUATION) :])
+        return True
+
     def look_for_rule(self, offset: int, line: str) -> None:
         """Takes in a title or comment like `Rule: B36/S23`, for a file that states no other."""
         if not (labelled := re.fullmatch(_LABELLED_RULE, line, re.IGNORECASE)):
@@ -163,10 +190,10 @@ class Document:
         if not is_rule(text) and is_rule(first):
             text = f"{first} ({remark})" if remark else first
         is_known = bool(re.match(_RULE_START, text) or is_rule(text) or rule_named(text))
-        if (is_known or line.startswith("#Rule")) and not is_ordinary_comment:
-            self._labelled_rule = offset, text
-        elif is_known or sign:
-            self._mentioned_rule = offset, text
+        # One word after a colon is the name of some rule, known or not. More words are prose.
+        if is_known or line.startswith("#Rule") or (sign and not remark):
+            rules = self._commented_rules if is_ordinary_comment else self._labelled_rules
+            rules.setdefault(text, offset)
 
     def add_name(self, text: str) -> bool:
         """Whether it was taken: only the first name is."""
@@ -182,18 +209,19 @@ class Document:
     def notes(self) -> Notes:
         if not (self._override or self._stated_rule):
             self._heed_comments()
+        if self.states > 2:
+            self.drop("the marks of a History or Super rule")
         rule = self._override or self._stated_rule or Rule()
         name, *comments = (printable("".join(pieces)) for pieces in (self._name, *self._comments))
         return Notes(rule, self.generation, name or None, tuple(comments))
 
     def _heed_comments(self) -> None:
-        """An ordinary comment may speak of anything, and so only brings a warning."""
-        if self._labelled_rule:
-            self.set_rule(*self._labelled_rule)
-        elif self._mentioned_rule:
-            offset, text = self._mentioned_rule
-            if not is_rule(text) or Rule(text) != Rule():
-                warn(
-                    f"{self.where(offset)}: a comment mentions the rule {quoted(text)}, but the "
-                    "file states none, and so is read as Life; if that is wrong, give --rule"
+        """With no rule stated, the file's only word on it is believed."""
+        for text, offset in (self._labelled_rules or self._commented_rules).items():
+            earlier = self._stated_rule
+            self.set_rule(offset, text)
+            if earlier and earlier != self._stated_rule:
+                raise RuleError(
+                    f"{self.where(offset)}: the comments name two rules, {earlier} and "
+                    f"{self._stated_rule}, and the file states neither; give --rule"
                 )

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...rule import Rule
+from ...rule import LIFE, Rule
 
-LINE_LENGTH = 70
+# Golly takes what follows so many bytes of a line for another line, and so for cells.
+GOLLY_LINE_BYTES = 20_000
 
 # A comment that begins so is an `#O` line.
 AUTHOR = "Author: "
@@ -20,24 +21,28 @@ class Notes(NamedTuple):
     name: str | None
     comments: tuple[str, ...]
 
+    @property
+    def needs_rule(self) -> bool:
+        """Whether a reader would take the wrong rule from a file that stated none."""
+        return self.rule != LIFE or any("rule" in comment.lower() for comment in self.comments)
 
-def note_lines(notes: Notes) -> Iterator[str]:
-    """The name and comments, as RLE and macrocell files have them."""
+
+def note_lines(notes: Notes, most_bytes: int = GOLLY_LINE_BYTES) -> Iterator[str]:
+    """The name and comments, as `#` lines."""
     if notes.name:
-        yield from _wrapped(f"#N {notes.name}")
+        yield from wrapped(f"#N {notes.name}", CONTINUATION, most_bytes)
     for comment in notes.comments:
         author = comment.removeprefix(AUTHOR)
-        yield from _wrapped(f"#C {comment}" if author == comment else f"#O {author}")
+        line = f"#C {comment}" if author == comment else f"#O {author}"
+        yield from wrapped(line, CONTINUATION, most_bytes)
 
 
-def _wrapped(line: str) -> Iterator[str]:
-    """Breaks before a space where it can, so that no line ends with one."""
-    prefix, start = "", 0
-    while len(prefix) + len(line) - start > LINE_LENGTH:
-        longest = line[start : start + LINE_LENGTH - len(prefix) + 1]
-        words = longest.rpartition(" ")[0].rstrip()
-        piece = words if len(words) > 3 else longest[:-1].rstrip()
-        piece = piece if len(piece) > 3 else longest[:-1]
+def wrapped(line: str, continuation: str, most_bytes: int) -> Iterator[str]:
+    """A line is broken only if it must be, as other programs cannot join a link or a script."""
+    line, prefix, start = line.rstrip(), "", 0
+    while start < len(line):
+        room = most_bytes - len(prefix)
+        piece = line[start : start + room].encode()[:room].decode(errors="ignore")
+        piece = piece.rstrip() or piece  # A reader takes the spaces off the end of a line.
         yield prefix + piece
-        prefix, start = CONTINUATION, start + len(piece)
-    yield (prefix + line[start:]).rstrip()
+        prefix, start = continuation, start + len(piece)

@@ -29,3 +29,9 @@ def unwrapped(data: bytes, start: int) -> tuple[bytes, int]:
             end = closer.start()
             break
     return b"\n" * data.count(b"\n", 0, start) + data[start:end], end
+
+
+def has_words_around(data: bytes, start: int, opener: str, end: int) -> bool:
+    """Whether there is more than tags before the opener at `start`, or from the closer on."""
+    before = data[:start] + re.sub(r"(?i)\[code.*|^(?:```|~~~|Code:).*", "", opener).encode()
+    return bool(before.strip() or re.sub(_CLOSER, b"", data[end:], count=1).strip(b"`~ \t\n"))

@@ -12,8 +12,10 @@ import os
 import re
 import resource
 import signal
+import stat
 from collections.abc import Callable, Iterator
 
+_ACCESS_LIST = "system.posix_acl_access"
 _CGROUP_ROOT = "/sys/fs/cgroup"
 _CGROUP_MEMBERSHIP = "/proc/self/cgroup"
 
@@ -61,6 +63,27 @@ def replace_file(new: str, old: str) -> None:
     os.replace(new, old)
 
 
+def copy_access(model: str, descriptor: int) -> None:
+    """Gives a new file another's owner, group and permissions, as far as that is allowed. The
+    rights of one group never pass to another."""
+    with contextlib.suppress(OSError):  # Not every file system has permissions.
+        status = os.stat(model)
+        for owner in (status.st_uid, -1):
+            with contextlib.suppress(OSError):
+                os.fchown(descriptor, owner, status.st_gid)
+                break
+        mode = stat.S_IMODE(status.st_mode) | stat.S_IWUSR
+        if os.fstat(descriptor).st_gid != status.st_gid:
+            mode &= ~stat.S_IRWXG | (mode & stat.S_IRWXO) << 3
+        elif sys.platform == "linux":
+            # With an access list, the group's bits are only a bound on what the list grants.
+            with contextlib.suppress(OSError):
+                os.removexattr(descriptor, _ACCESS_LIST)
+            with contextlib.suppress(OSError):
+                os.setxattr(descriptor, _ACCESS_LIST, os.getxattr(model, _ACCESS_LIST))
+        os.fchmod(descriptor, mode)
+
+
 def is_silent(descriptor: int, seconds: float) -> bool:
     """Waits for input or its end, and tells whether the time passed without either."""
     import select
@@ -82,11 +105,13 @@ def starting_deaf_processes() -> Iterator[None]:
 
 
 def prepare_command() -> None:
-    """Makes the process behave as the commands expect, which here it does already.
+    """Makes the process behave as the commands expect.
 
     They expect that a request to stop is SIGTERM, that a terminal obeys escape codes, and that
     writing to a closed pipe raises BrokenPipeError.
     """
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # Under nohup, it is to go on.
+        signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
 
 
 def _cgroup_folders(controller: str) -> Iterator[str]:

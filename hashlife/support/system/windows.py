@@ -60,6 +60,10 @@ def replace_file(new: str, old: str) -> None:
         raise OSError(errno.EBUSY, "it is in use, or protected") from None
 
 
+def copy_access(model: str, descriptor: int) -> None:
+    """A new file takes its access from its folder."""
+
+
 def is_silent(descriptor: int, seconds: float) -> bool:
     """`select` takes only sockets here, and no other wait fits a pipe, so this keeps looking."""
     pipe, waiting = wintypes.HANDLE(msvcrt.get_osfhandle(descriptor)), wintypes.DWORD()

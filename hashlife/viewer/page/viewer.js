@@ -33,8 +33,19 @@ function mount(root, connection) {
       return say([`the page takes at most ${limit}; compress it, or load it in hashlife itself`], true);
     }
     if (event[0] !== "pointer" || event[1] === "press") root.querySelector(".error")?.toggleAttribute("hidden", true);
-    queue.push({ event, file, onError });
+    queue.push({ event, file, onError, copy: event.join(" ") === "cells copy" ? beginCopy() : null });
     refresh();
+  }
+
+  // Safari lets a page write to the clipboard only during the user's gesture. So the write begins
+  // now, and is given a promise of the text.
+  function beginCopy() {
+    const copy = {};
+    const text = new Promise((resolve, reject) => Object.assign(copy, { resolve, reject }));
+    text.catch(() => {});
+    const write = async () => navigator.clipboard.write([new ClipboardItem({ "text/plain": text })]);
+    copy.isWritten = write().then(() => true, () => false);
+    return copy;
   }
 
   async function refresh() {
@@ -47,16 +58,18 @@ function mount(root, connection) {
     const batch = queue.splice(0, queue.findIndex(({ file }) => file) + 1 || queue.length);
     const size = [canvas.clientWidth, canvas.clientHeight];
     const request = { ...held, size, events: batch.map(({ event }) => event) };
+    const copies = batch.flatMap(({ copy }) => copy ?? []);
     let hurry = null;
     try {
       const [reply, buffers] = await connection.exchange(request, batch.at(-1)?.file, showTrouble);
       banner.hidden = true;
       hurry = reply.status?.hurry;
-      show(reply, buffers);
+      show(reply, buffers, copies);
       if (reply.errors.length) for (const { onError } of batch) onError?.();
     } catch {
       showTrouble();
     }
+    for (const { reject } of copies) reject();
     await new Promise(requestAnimationFrame);
     isAsking = false;
     if (isDue || queue.length || hurry === "playing") return refresh();
@@ -70,7 +83,7 @@ function mount(root, connection) {
     banner.hidden = false;
   }
 
-  function show(reply, buffers) {
+  function show(reply, buffers, copies) {
     Object.assign(held, { frame: reply.frame, spare: reply.spare ?? held.spare });
     if (reply.spare) banner.querySelector(".shown").hidden = true;
     if (reply.picture) paint(reply.picture, buffers.shift());
@@ -80,22 +93,20 @@ function mount(root, connection) {
     }
     if (reply.errors.length) say([...reply.errors, ...reply.notices], true);
     else if (reply.notices.length) say(reply.notices, false);
-    reply.exports.forEach((what, index) => deliver(what, buffers[index], reply.notices));
+    reply.exports.forEach((what, index) => deliver(what, buffers[index], reply.notices, copies));
   }
 
-  async function deliver({ purpose, name }, bytes, notices) {
+  async function deliver({ purpose, name }, bytes, notices, copies) {
     if (purpose === "file") return download(name, bytes);
     if (purpose !== "clipboard") {
       const textContent = `Download ${name}${purpose === "edited" ? ", as edited" : ""}`;
       const offer = { hidden: false, textContent, onclick: () => download(name, bytes) };
       return Object.assign(banner.querySelector(`.${purpose}`), offer);
     }
-    try {
-      await navigator.clipboard.writeText(new TextDecoder().decode(bytes));
-      say(["Copied as RLE", ...notices], false);
-    } catch {
-      say(["the browser would not let the page copy; download it instead"], true);
-    }
+    const copy = copies.shift();
+    copy.resolve(new Blob([bytes], { type: "text/plain" }));
+    if (await copy.isWritten) say(["Copied as RLE", ...notices], false);
+    else say(["the browser would not let the page copy; download it instead"], true);
   }
 
   watchGestures(canvas, send);

@@ -1,0 +1,22 @@
+"""Small inputs that once went wrong, each through the command that showed it."""
+
+import json
+
+import pytest
+
+from helpers import ROOT, command
+
+FAULTS = ROOT / "tests" / "faults"
+CASES = [
+    case for case in json.loads((FAULTS / "cases.json").read_text()) if case["issue"] == "files"
+]
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["file"])
+def test_the_right_answer(case):
+    if "error" in case or case.get("may_refuse"):
+        assert case.get("error", "rule") in command(*case["command"], status=1, cwd=FAULTS).stderr
+        return
+    done = command(*case["command"], cwd=FAULTS)
+    record = json.loads(done.stdout)
+    assert ({key: record[key] for key in case["expect"]}, done.stderr) == (case["expect"], "")
