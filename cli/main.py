@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import gc
+import importlib
 import signal
 import sys
 import warnings
@@ -40,29 +41,9 @@ class _Commands(click.Group):
 
     def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
         """Imports only the command that is wanted, which keeps start-up short."""
-        match name:
-            case "run":
-                from .run import run as command
-            case "info":
-                from .info import info as command
-            case "convert":
-                from .convert import convert as command
-            case "show":
-                from .show import show as command
-            case "view":
-                from .view import view as command
-            case "population":
-                from .population import population as command
-            case "growth":
-                from .growth import growth as command
-            case "identify":
-                from .identify import identify as command
-            case "objects":
-                from .objects import objects as command
-            case "patterns":
-                from .patterns import patterns as command
-            case _:
-                return None
+        if name not in _COMMANDS:
+            return None
+        command: click.Command = getattr(importlib.import_module(f".{name}", __package__), name)
         return command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:

@@ -15,6 +15,7 @@ import hashlife
 from . import options
 from .clock import Clock
 from .keeping import kept_if_stopped
+from .output import tell
 from .progress import ProgressBar, tell_of_resuming
 from .snapshots import GENERATION_FIELD, Snapshots
 
@@ -137,8 +138,8 @@ def run(
         )
         if waits:
             wait(to=resumed)  # This refuses the checkpoint of another wait, before any work.
-        if every and {*outputs} - {"-"} and resumed > start.generation:
-            _make_up(new_run(None), range(start.generation, resumed, every), snapshots, bar)
+        if every and (earlier := range(start.generation, resumed, every)):
+            _make_up(new_run(None), earlier, long_run.outcome and "not_yet", snapshots, bar)
         stops = _stops(start.generation, resumed, target, every)
         _go_through(long_run, stops, target, wait if waits else None, snapshots, bar)
 
@@ -155,13 +156,23 @@ def _resumed_at(run: hashlife.Run, start: int, target: int | None) -> int:
     return resumed
 
 
-def _make_up(run: hashlife.Run, generations: range, snapshots: Snapshots, bar: ProgressBar) -> None:
-    """Writes the snapshots from before a checkpoint that do not exist."""
-    for generation in generations:
+def _make_up(
+    run: hashlife.Run, earlier: range, outcome: str | None, snapshots: Snapshots, bar: ProgressBar
+) -> None:
+    """Writes the files from before a checkpoint that do not exist."""
+    if not snapshots.templates or "-" in snapshots.templates:
+        tell("What --every printed before that generation is not printed again.")
+    for generation in earlier if {*snapshots.templates} - {"-"} else ():
         if names := snapshots.missing(generation):
-            pattern = run.advance_to(generation)
+            try:
+                pattern = run.advance_to(generation)
+            except hashlife.TimeLimitError as error:
+                error.add_note(
+                    f"It was making up the missing {names[0]}; allow more time for that."
+                )
+                raise
             bar.clear()
-            snapshots.take(pattern, names=names)
+            snapshots.take(pattern, names=names, outcome=outcome)
 
 
 def _go_through(

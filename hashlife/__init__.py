@@ -5,7 +5,7 @@
 166666713
 """
 
-import sys
+import importlib
 from typing import TYPE_CHECKING
 
 from .boxes import Box
@@ -26,6 +26,7 @@ from .formats.catalogue import CatalogueEntry, catalogue
 from .pattern import Pattern
 from .rule import Rule
 from .running.run import Run
+from .support.pickles import public as _public
 from .support.quantities import format_number, parse_duration, parse_number, parse_size
 from .support.warning import collect_warnings
 from .tree.macrocell import Macrocell
@@ -65,13 +66,9 @@ __all__ = [
     "save_beside",
 ]
 
-# A pickle records the module of each class and function in it, which must outlast any move.
 for _name in __all__:
-    globals()[_name].__module__ = __name__
-
-# Pickles of release 0.1 look for public names in these modules, which are no more.
-for _name in ("catalogue", "quantities", "run", "treeview"):
-    sys.modules[f"{__name__}.{_name}"] = sys.modules[__name__]
+    if isinstance(_value := globals()[_name], type) or _value is loads:
+        _public(_value)
 
 if TYPE_CHECKING:
     from . import analysis as analysis
@@ -81,15 +78,9 @@ else:
 
     def __getattr__(name: str) -> object:
         """The subpackages load on first use, as most commands need none of them."""
-        if name == "analysis":
-            import hashlife.analysis
-        elif name == "render":
-            import hashlife.render
-        elif name == "viewer":
-            import hashlife.viewer  # noqa: F401
-        else:
+        if name not in ("analysis", "render", "viewer"):
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return globals()[name]
+        return importlib.import_module(f".{name}", __name__)
 
     def __dir__() -> list[str]:
         return sorted({*globals(), "analysis", "render", "viewer"})

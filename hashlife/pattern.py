@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import operator
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, overload
@@ -13,7 +12,7 @@ from .errors import ArgumentError, RuleError
 from .rule import LIFE, Rule
 from .rule.orientations import orientation_named
 from .support.arguments import as_several, as_text, as_tuple
-from .support.budget import AllowanceSpent, Budget
+from .support.budget import Budget
 from .support.output_size import NO_SIZE_LIMIT
 from .support.quantities import bounded, whole
 from .support.wording import brief, printable, quoted
@@ -31,10 +30,6 @@ if TYPE_CHECKING:
     from .tree.parts import Foresight
     from .tree.search import Form
     from .viewer.widget import Widget
-
-# An advance is one leap, unless it is both far and slow. Then a `Run` takes over, and looks for
-# shortcuts. The first is a number of generations, and the second an amount of work.
-LEAST_FAR, LEAST_SLOW = 4096, 400_000
 
 
 class Pattern:
@@ -196,32 +191,9 @@ class Pattern:
         Raises TimeLimitError after `time_limit` seconds. To keep the generation reached by
         then, or to follow the progress, use a `Run`.
         """
-        budget = Budget(time_limit, progress=CrowdingWatch(self._tree.store))
-        generations = whole(generations, "the number of generations", least=0)
-        if generations < LEAST_FAR or self._engine.method == "hashlife":
-            return self._advanced(generations, budget)
-        reached, target = self, self._generation + generations
-        with contextlib.suppress(AllowanceSpent):
-            reached = self._advanced(generations, budget.part(LEAST_SLOW), may_end_short=True)
-        if reached.generation == target:
-            return reached
-        from .running.run import Run
+        from .running.run import advance
 
-        return Run(reached, time_limit=budget.time_left).advance_to(target)
-
-    def _advanced(
-        self, generations: int, budget: Budget, *, may_end_short: bool = False
-    ) -> Pattern:
-        bounded(self._generation + generations, "the generation")
-        tree, known, free = self._tree, self._foresight, 0
-        if known and (free := known.free_generations(generations)):
-            tree = known.skipped(tree, free, self._rule, budget)
-        if may_end_short:
-            tree, done = tree.leap(self._rule, generations - free, budget)
-            generations = free + done
-        else:
-            tree = tree.advanced(self._rule, generations - free, budget)
-        return later_pattern(self, tree, generations)
+        return advance(self, generations, time_limit)
 
     def rewind(
         self, generations: int, *, period: int | None = None, time_limit: float | str | None = None
@@ -231,7 +203,7 @@ class Pattern:
         Its generation number stops at 0. Any other pattern is refused. `period` and `time_limit`
         are as for `identify`, which finds the period.
         """
-        from .analysis import rewound
+        from .analysis.objects.periodic import rewound
 
         return rewound(self, generations, period, time_limit)
 
@@ -298,7 +270,7 @@ class Pattern:
     ) -> list[Match]:
         """As `find`, but each match also has its `transform` and `phase`, and its cells in place
         as `pattern`."""
-        from .analysis import matches_in
+        from .analysis.objects.matches import matches_in
 
         return matches_in(self, self._search(needle, margin, any_phase, any_orientation))
 
@@ -317,7 +289,7 @@ class Pattern:
         Each is judged by what it would do alone, so a glider is a glider until it hits something.
         Raises TimeLimitError after `time_limit` seconds.
         """
-        from .analysis import objects_of
+        from .analysis.objects.separation import objects_of
 
         return objects_of(self, time_limit)
 
@@ -397,7 +369,7 @@ class Pattern:
         Any other pattern is refused. `period` is a claim, as for `identify`. Raises a LimitError
         after `time_limit` seconds, by default 10.
         """
-        from .analysis import statistics_of
+        from .analysis.objects.periodic import statistics_of
 
         return statistics_of(self, period, time_limit)
 
@@ -539,15 +511,12 @@ def tree_of(pattern: Pattern) -> Tree:
     return pattern._tree  # noqa: SLF001
 
 
-def advanced(
-    pattern: Pattern, generations: int, budget: Budget, *, may_end_short: bool = False
-) -> Pattern:
-    """Advances within a budget that other steps share, and never hands over to a `Run`.
-
-    With `may_end_short`, a leap on tiles may stop early, so the caller must read the generation.
-    """
+def advanced(pattern: Pattern, generations: int, budget: Budget) -> Pattern:
+    """Makes one leap, within a budget that other steps share, and takes no shortcut."""
     budget.check()
-    return pattern._advanced(generations, budget, may_end_short=may_end_short)  # noqa: SLF001
+    bounded(pattern.generation + generations, "the generation")
+    later = tree_of(pattern).advanced(pattern.rule, generations, budget)
+    return later_pattern(pattern, later, generations)
 
 
 def later_pattern(pattern: Pattern, tree: Tree, generations: int) -> Pattern:
@@ -557,9 +526,7 @@ def later_pattern(pattern: Pattern, tree: Tree, generations: int) -> Pattern:
 
 
 def foreseen(pattern: Pattern, foresight: Foresight) -> Pattern:
-    """The same pattern, knowing what has been proved of its future, unless it knows better."""
-    if (known := foresight_of(pattern)) and known.longest_remainder < foresight.longest_remainder:
-        return pattern
+    """The same pattern, knowing what has been proved of its future."""
     return pattern._with(tree_of(pattern), foresight=foresight)  # noqa: SLF001
 
 

@@ -153,7 +153,7 @@ def test_a_batch_holds_one_engine_at_a_time(monkeypatch):
         stores.append(weakref.ref(store_of(pattern.engine)))
         return pattern.identify(**options)
 
-    monkeypatch.setattr("hashlife.batch.many.identify", identify)
+    monkeypatch.setattr("hashlife.analysis.batch.many.identify", identify)
     gc.disable()
     try:
         assert len(list(identify_many(["acorn", "gosper-gun", "acorn"], to=4000))) == 3

@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Any, Literal
 
 from ..errors import ArgumentError
+from ..support.pickles import public
 from ..support.quantities import bounded
 from ..support.wording import brief, short_code, to_digits
 from .polynomials import Parabola, extrapolated
@@ -51,11 +52,10 @@ class Described(Result, abc.ABC):
         return f"<table>{''.join(rows)}</table>"
 
 
+@public
 @dataclasses.dataclass(frozen=True, repr=False)
 class Growth(Described):
     """The law that a population follows in the long run."""
-
-    __module__ = "hashlife.analysis"
 
     law: Law
     """`irregular` if no law fits, and `unknown` if too little was seen or time ran out."""
@@ -137,11 +137,10 @@ class Growth(Described):
         }
 
 
+@public
 @dataclasses.dataclass(frozen=True, repr=False)
 class CycleStatistics(Described):
     """Measures of a still life, oscillator or spaceship, over one period."""
-
-    __module__ = "hashlife.analysis"
 
     period: int
     mod: int
@@ -173,11 +172,10 @@ class CycleStatistics(Described):
         }
 
 
+@public
 @dataclasses.dataclass(frozen=True)
 class Mechanism(Result):
     """One of several engines. Its fields mean what those of an `Identity` do."""
-
-    __module__ = "hashlife.analysis"
 
     mechanism: Machine
     period: int
@@ -187,11 +185,10 @@ class Mechanism(Result):
     leaves: dict[str, int] | None = dataclasses.field(hash=False)
 
 
+@public
 @dataclasses.dataclass(frozen=True, repr=False)
 class Identity(Described):
     """What a pattern is or becomes. Generations are absolute, and what does not apply is None."""
-
-    __module__ = "hashlife.analysis"
 
     kind: Kind
     """`still_life`, `oscillator` and `spaceship` are so from the start."""

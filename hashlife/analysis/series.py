@@ -10,14 +10,18 @@ from ..boxes import as_box
 from ..pattern import Pattern, check_pattern, tree_of
 from ..support.arguments import as_several
 from ..support.arithmetic import round_step
-from ..support.budget import Budget
+from ..support.budget import MILLION, Budget
 from ..support.quantities import bounded, whole
+from ..support.scheduler import Scheduler
 
 if TYPE_CHECKING:
     from .results import Growth
 
 # A proof goes as far as 2^64, so for a leap of this length it is the lesser part.
 _FAR = 1 << 128
+
+# The work that a proof may cost when it is wanted only to save a leap.
+_MOST_FOR_ANY, _MOST_FOR_LINEAR = 2 * MILLION, 30 * MILLION
 
 _ROUND_STEPS = 100
 
@@ -35,12 +39,22 @@ class FarLaw:
 
     def population_at(self, generation: int, budget: Budget) -> int | None:
         if self._may_seek and generation - self._pattern.generation >= _FAR:
-            from .laws.search import proved_law
-
-            self._law, self._may_seek = proved_law(self._pattern, budget), False
+            self._law, self._may_seek = _easy_law(self._pattern, budget), False
         law = self._law
         holds = law and law.exact_from is not None and law.exact_from <= generation
         return law.population_at(generation) if law and holds else None
+
+
+def _easy_law(pattern: Pattern, budget: Budget) -> Growth | None:
+    from .laws.evidence import Evidence
+    from .laws.search import proved_law
+
+    evidence = Evidence(pattern)
+    scheduler = Scheduler(budget, {proved_law(evidence, budget): 1})
+    law = scheduler.grant(_MOST_FOR_ANY)
+    return law or (
+        scheduler.grant(_MOST_FOR_LINEAR) if evidence.verdict().law == "linear" else None
+    )
 
 
 def populations(

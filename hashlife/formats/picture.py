@@ -75,6 +75,8 @@ def symbols_of(document: Document, start: int) -> Symbols:
     if hash_is_live:
         rows.join(hash_rows)
     symbols = Symbols(_dead_symbol(document, rows, start), hash_is_live)
+    if len(rows.symbols - {symbols.dead}) > 1:
+        document.drop("the letters that mark some cells")
     if last_words is not None or hash_rows.count:
         _refuse_rows_among_comments(document, rows, symbols)
     if hash_is_live and last_words is not None and (solid := hash_rows.first_solid) is not None:

@@ -15,7 +15,7 @@ from .text.document import BARRIER_STATE, BYTES_PER_COMMENT, Document
 
 _STATE_LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWX"
 _MARKED_LIVE = "pqrstuvwxyz"  # Old collections mark some live cells with these.
-_ORNAMENTS = "!#-=_~` \0"
+_ORNAMENTS = "!`~ \0"
 _TOKEN = rb"(?m:^[ \t]*#.*)|(\d[\d \t\n]*)?([^\d \t\n]|\Z)"
 
 # A header, or a line that ends runs.
@@ -50,7 +50,7 @@ def read(document: Document, start: int) -> Tree:
     _check_whole(document, header, found)
     if found.has_end_mark:
         end = _end_of_runs(document.data, header.body)
-        if not (warn_of_second_pattern(document, document.data, end) or document.has_own_rule):
+        if not (warn_of_second_pattern(document, document.data, end) or document.own_rule):
             _read_closing_notes(document, end + 1)
     return found.tree
 

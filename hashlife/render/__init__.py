@@ -24,7 +24,3 @@ __all__ = [
     "save_plot",
     "save_plot_beside",
 ]
-
-# A pickle records the module of each function in it, which must outlast any move.
-for _name in __all__:
-    globals()[_name].__module__ = __name__

@@ -12,6 +12,7 @@ from ..errors import ArgumentError, LimitError
 from ..pattern import Pattern, check_pattern
 from ..running.run import Run
 from ..support.atomic import replacing
+from ..support.pickles import public
 from ..support.quantities import bounded
 from ..support.wording import brief
 from .canvas import LONGEST_SIDE, Canvas
@@ -28,6 +29,7 @@ _MOST_PIXELS = 500_000_000
 _LOOP_TIME, _SHORTEST_FRAME, _LONGEST_FRAME = 200, 5, 40
 
 
+@public
 @dataclasses.dataclass(frozen=True)
 class Animation:
     """A looping GIF, which plays in a notebook."""

@@ -9,6 +9,7 @@ import time
 from ..errors import FileError, LimitError, TimeLimitError
 from ..formats import check_output, save, save_beside
 from ..formats.reading import load_own
+from ..formats.text.notes import CHECKPOINT, WAITING_FOR
 from ..formats.writing import write_file
 from ..pattern import Pattern, tree_of
 from ..support.arguments import as_path
@@ -18,8 +19,6 @@ from ..support.output_size import NO_SIZE_LIMIT
 from ..support.warning import warn
 from ..support.wording import printable, to_digits
 
-_MARK = "hashlife checkpoint of "
-_EVENT_MARK = ", waiting for "
 _SEAL_MARK = ", sealed "
 _FIRST_INTERVAL_SECONDS, _LONGEST_INTERVAL_SECONDS = 0.5, 60.0
 
@@ -41,7 +40,7 @@ class Checkpoint:
                 "--checkpoint a file"
             )
         origin = f"{start.rule} {to_digits(start.generation)}\n".encode()
-        self._mark = _MARK + tree_of(start).fingerprint(origin)
+        self._mark = CHECKPOINT + tree_of(start).fingerprint(origin)
         self._saved_generation: int | None = None
         self._resumed_generation: int | None = None
         # The event that has been watched for ever since the start, and has not come, if any.
@@ -51,7 +50,7 @@ class Checkpoint:
         self._is_failing = False
         self._opened = time.monotonic()
         self._due = self._opened + _FIRST_INTERVAL_SECONDS
-        check_output(self._path, "mc", force=force)
+        check_output(self._path, "mc", force=True)
 
     def resume(self) -> Pattern:
         """The saved generation if there is one, and otherwise the start."""
@@ -59,10 +58,10 @@ class Checkpoint:
             return self._start
         saved = load_own(self._path, self._start.engine)
         mark, _, seal = "".join(saved.comments[-1:]).partition(_SEAL_MARK)
-        mark, _, self._awaited = mark.partition(_EVENT_MARK)
+        mark, _, self._awaited = mark.partition(WAITING_FOR)
         is_changed = saved.rule != self._start.rule or (seal and seal != _seal(saved))
         if mark != self._mark or is_changed:
-            if not mark.startswith(_MARK):
+            if not mark.startswith(CHECKPOINT):
                 fault = "is not a checkpoint, and would be overwritten"
             elif saved.rule != self._start.rule:
                 fault = f"is a checkpoint in another rule, {saved.rule}"
@@ -139,7 +138,7 @@ class Checkpoint:
         self._saved_generation = latest.generation
 
     def _marked(self, latest: Pattern) -> Pattern:
-        mark = self._mark + (self._awaited and _EVENT_MARK + self._awaited)
+        mark = self._mark + (self._awaited and WAITING_FOR + self._awaited)
         return latest.replace(comments=(*latest.comments, mark + _SEAL_MARK + _seal(latest)))
 
 

@@ -2,24 +2,24 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator, Sequence
 
-from ..analysis.laws.search import LawSearch, horizon_log2
+from ..analysis.laws.evidence import Evidence
+from ..analysis.laws.search import horizon_log2, proved_law
 from ..analysis.results import Growth
 from ..boxes import Box, as_box, widened
 from ..errors import ArgumentError
 from ..pattern import Pattern, later_pattern, tree_of
 from ..support.budget import MILLION, Budget, meter
 from ..support.quantities import LIMIT, whole
+from ..support.scheduler import Scheduler
 from ..support.wording import to_digits
 from ..tree.counting import stretches
 from ..tree.quadtree import Tree
 from ..tree.touch import TouchSearch
 
-# Every generation's population is counted in turn. Once that scan has done the quiet work, the
-# search for a formula gets this share of work for each further unit of the scan's.
-_LAW_SHARE, _QUIET_WORK = 1.0, MILLION // 10
+# Every generation's population is counted in turn. A scan that ends within this needs no formula.
+_QUIET_WORK = MILLION // 10
 
 # A span is doubled while it costs no more than this, or than this share of all the work so far.
 _EASY_WORK, _SHARE_AT_RISK = MILLION // 2, 0.2
@@ -39,10 +39,10 @@ class PopulationEvent:
         self.sought, self._start = cells, start
         self._scanned_to: Pattern | None = None
         self._stretches: Iterator[tuple[list[int], Tree]] = iter(())
-        self._search: LawSearch | None = None
+        self._may_seek = start.engine.method != "hashlife"
+        self._scheduler: Scheduler[Growth] | None = None
         self._law: Growth | None = None
-        # The work that the search for a formula may still do. It never runs while this is negative.
-        self._credit = -math.inf if start.engine.method == "hashlife" else -_QUIET_WORK
+        self._work = 0
 
     def __str__(self) -> str:
         """As a checkpoint records it."""
@@ -55,7 +55,6 @@ class PopulationEvent:
         """A later pattern or generation, before which it does not come. None if it never does."""
         if not latest:
             return None
-        self._seek_law(budget)
         law = self._law
         if law and law.exact_from is not None and law.exact_from <= latest.generation:
             return self._first_by_formula(law, latest.generation)
@@ -63,7 +62,7 @@ class PopulationEvent:
             self._stretches = stretches(tree_of(latest), latest.rule, budget)
         self._scanned_to, work_before = None, meter.work
         populations, later = next(self._stretches)
-        self._credit += _LAW_SHARE * (meter.work - work_before)
+        self._seek_law(meter.work - work_before, budget)
         if max(populations) >= self.sought:
             return latest.generation + next(
                 age for age, count in enumerate(populations) if count >= self.sought
@@ -73,15 +72,16 @@ class PopulationEvent:
         self._scanned_to = later_pattern(latest, later, len(populations))
         return self._scanned_to
 
-    def _seek_law(self, budget: Budget) -> None:
-        if self._credit < 0:
-            return
-        self._search = search = self._search or LawSearch(self._start, budget, None)
-        work_before = meter.work
-        search.resume()
-        self._credit -= meter.work - work_before
-        if search.is_over:
-            self._credit, self._search, self._law = -math.inf, None, search.proved_law()
+    def _seek_law(self, work: int, budget: Budget) -> None:
+        """Once the scan has done the quiet work, a formula is sought with as much work again."""
+        self._work += work
+        if self._may_seek and not self._law and self._work > _QUIET_WORK:
+            # An exception ends a generator, so after one the search is made afresh.
+            scheduler, self._scheduler = self._scheduler, None
+            scheduler = scheduler or Scheduler(
+                budget, {proved_law(Evidence(self._start), budget): 1}
+            )
+            self._law, self._scheduler = scheduler.grant(work), scheduler
 
     def _first_by_formula(self, law: Growth, now: int) -> int | None:
         """A proved population is linear on each residue, and so each has its own first time."""

@@ -1,24 +1,23 @@
-"""A long run: a schedule of leaps, so that there is always a recent exact generation to keep."""
+"""Advancing: one leap if it is short, and otherwise a run of leaps and skips."""
 
 from __future__ import annotations
 
 import contextlib
-import functools
-import math
 import os
+import weakref
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Literal
 
 from ..errors import MemoryLimitError, TimeLimitError
-from ..pattern import LEAST_SLOW, Pattern, advanced, check_pattern, foresight_of, tree_of
+from ..pattern import Pattern, advanced, check_pattern, foresight_of, tree_of
 from ..support.arguments import wrong_type
-from ..support.budget import GRACE_SECONDS, AllowanceSpent, Budget
-from ..support.quantities import bounded, not_past
+from ..support.budget import GRACE_SECONDS, Budget
+from ..support.quantities import bounded, not_past, whole
 from ..support.wording import brief
 from ..tree.crowding import CrowdingWatch
 from .checkpoint import Checkpoint
-from .lookout import Lookout
-from .shortcuts import Shortcuts
+from .leaps import SHARE_AT_RISK, Leaps
+from .shortcuts import LEAST_FAR, Shortcuts
 
 if TYPE_CHECKING:
     from ..analysis.series import FarLaw
@@ -26,22 +25,19 @@ if TYPE_CHECKING:
 
 Outcome = Literal["came", "not_yet", "never"]
 
-# A leap may take this share of the work done so far, and of the time limit. That is all that a
-# stop can lose.
-_SHARE_AT_RISK = 0.2
-
 # The search for a period needs many generations to compare, so leaps are shorter while it is eager.
 _EAGER_SHARE_AT_RISK = 0.02
 
-# However short, a leap passes over the whole pattern. It may take some tens of such passes.
-_ALLOWANCE_PER_NODE = 100
 
-# A run gives up once more than this many of its leaps have run out of memory.
-_MOST_SHORTAGES = 6
-
-
-class _Paused(AllowanceSpent):
-    """A leap gives way to the lookout. The memo keeps its work, and tiles land where they are."""
+def advance(pattern: Pattern, generations: int, time_limit: float | str | None) -> Pattern:
+    """`Pattern.advance`."""
+    generations = whole(generations, "the number of generations", least=0)
+    known = foresight_of(pattern)
+    is_far = generations >= LEAST_FAR or (known and known.free_generations(generations))
+    if is_far and pattern.engine.method != "hashlife":
+        return Run(pattern, time_limit=time_limit).advance_to(pattern.generation + generations)
+    watch = CrowdingWatch(tree_of(pattern).store)
+    return advanced(pattern, generations, Budget(time_limit, progress=watch))
 
 
 class Run:
@@ -80,28 +76,22 @@ class Run:
         if progress is not None and not callable(progress):
             raise wrong_type(progress, "progress", "a function")
         period = None if period is None else bounded(period, "the period", least=1)
-        self._budget = Budget(time_limit)
-        self._work = 0  # Of its leaps alone, which may be made from different threads.
-        self._progress = progress
-        self._watch_crowding = CrowdingWatch(tree_of(pattern).store)
+        self._clock = clock = Budget(time_limit)
+        # The searches hold the budget, which must not hold the run, or a finished run and its
+        # engine would stay in memory until Python next looked for cycles.
+        run = weakref.ref(self)
+        report = (lambda: (alive := run()) and progress(alive)) if progress else None
+        self._budget = Budget(progress=report, whole=clock)
         self._checkpoint = (
-            None if checkpoint is None else Checkpoint(checkpoint, pattern, self._budget, force)
+            None if checkpoint is None else Checkpoint(checkpoint, pattern, clock, force)
         )
-        with Budget(self._budget.time_limit + GRACE_SECONDS).binding():
+        with Budget(clock.time_limit + GRACE_SECONDS).binding():
             self._latest = self._checkpoint.resume() if self._checkpoint else pattern
-        self._shortcuts = Shortcuts(pattern, self._latest, period)
+        self._leaps = Leaps(pattern, self._budget, clock.time_limit)
+        self._shortcuts = Shortcuts(pattern, self._latest, period, self._budget)
         self._awaited: Event | None = None
         self._outcome: Outcome | None = None
         self._far_law: FarLaw | None = None
-        self._forget_pace()
-
-    def _forget_pace(self) -> None:
-        """At the start, and after a skip: the pace so far says nothing of what is to come."""
-        # Leaps are 2^_step_log2 generations. The first try is for the whole way.
-        self._step_log2 = math.inf
-        self._last_done_log2 = 2  # Leaps of up to 8 generations all cost about the same.
-        self._doublings = 1  # How much longer the next leap is, after an easy one.
-        self._shortages = 0
 
     @property
     def latest(self) -> Pattern:
@@ -111,7 +101,7 @@ class Run:
     @property
     def elapsed(self) -> float:
         """Seconds since the run was made."""
-        return self._budget.elapsed
+        return self._clock.elapsed
 
     @property
     def outcome(self) -> Outcome | None:
@@ -165,9 +155,7 @@ class Run:
         while not event.has_come(self._latest):
             with self._saying_how_far(), self._budget.binding():
                 most = last - self._latest.generation
-                stop = (
-                    event.next_stop(self._latest, most, self._reporting_budget()) if most else None
-                )
+                stop = event.next_stop(self._latest, most, self._budget) if most else None
             if stop is None:
                 if most or not self._latest:
                     self._outcome = "never"
@@ -191,7 +179,7 @@ class Run:
         generation = not_past(generation, self._latest.generation)
         self._far_law = self._far_law or FarLaw(self._latest)
         with self._saying_how_far():
-            count = self._far_law.population_at(generation, self._reporting_budget())
+            count = self._far_law.population_at(generation, self._budget)
         return self.advance_to(generation).population if count is None else count
 
     @contextlib.contextmanager
@@ -207,79 +195,18 @@ class Run:
             self._checkpoint.save_if_due(self._latest)
 
     def _go_towards(self, target: int, share_done: float) -> None:
-        """Skips what is foreseen, or else makes one leap and sees what can be learnt from it."""
-        way = self._shortcuts.next_stop(self._latest, target) - self._latest.generation
-        known, work_before = foresight_of(self._latest), self._work
-        if known and (free := known.free_generations(way)):
-            self._latest = advanced(self._latest, free, self._reporting_budget())
-            self._shortcuts.note_skip(known, free, self._latest)
-            self._forget_pace()
+        """Skips what is foreseen, or else makes one leap, and sees what can be learnt from it."""
+        leaps, shortcuts, work_before = self._leaps, self._shortcuts, self._leaps.work
+        way = shortcuts.next_stop(self._latest, target) - self._latest.generation
+        if (later := shortcuts.skip(self._latest, way)) is not None:
+            self._latest = later
+            leaps.forget_pace()
         elif way:
-            self._leap(way, share_done, self._shortcuts.lookout_for(self._latest))
+            at_risk = _EAGER_SHARE_AT_RISK if shortcuts.are_eager(self._latest) else SHARE_AT_RISK
+            self._latest = leaps.leap(self._latest, way, at_risk, share_done)
         with self._budget.binding():
-            self._latest = self._shortcuts.learn(
-                self._latest, target, self._work - work_before, self._reporting_budget()
-            )
-
-    def _reporting_budget(self) -> Budget:
-        report = functools.partial(self._progress, self) if self._progress else None
-        return Budget(progress=report, whole=self._budget)
-
-    def _leap(self, remaining: int, share_done: float, lookout: Lookout | None) -> None:
-        # The odd generations go first, as within one leap, so that the rest all stay aligned.
-        step_log2 = int(min(self._step_log2, remaining.bit_length()))
-        generations = remaining % (1 << step_log2) or 1 << step_log2
-        at_risk = _EAGER_SHARE_AT_RISK if lookout and lookout.is_eager else _SHARE_AT_RISK
-        allowance = max(LEAST_SLOW, at_risk * self._work)
-        # The closures must not hold the budget that holds them, or a finished run and its engine
-        # would stay in memory until Python next looked for cycles.
-        effort, nodes = Budget(), 0
-
-        def share_used() -> float:
-            return max(
-                effort.work / max(allowance, _ALLOWANCE_PER_NODE * nodes),
-                effort.elapsed / (_SHARE_AT_RISK * self._budget.time_limit),
-            )
-
-        def watch() -> None:
-            nonlocal nodes
-            if self._progress:
-                self._progress(self)
-            self._watch_crowding(share_done)
-            is_first_look = lookout and not self._work and effort.work > LEAST_SLOW
-            if generations > 1 and not nodes and (is_first_look or share_used() > 1):
-                # Counting is itself a pass over the pattern, so it waits until it matters.
-                with self._budget.binding():
-                    nodes = tree_of(self._latest).distinct_nodes()
-                if lookout and lookout.wants_turn_before(_ALLOWANCE_PER_NODE * nodes):
-                    raise _Paused
-            if generations > 1 and share_used() > 1:
-                raise AllowanceSpent
-
-        start, budget = self._latest, Budget(progress=watch, whole=self._budget)
-        try:
-            self._latest = advanced(start, generations, budget, may_end_short=True)
-        except _Paused:
-            return
-        except (AllowanceSpent, MemoryLimitError) as reason:
-            # A shorter leap finds most of its work in the memo, and holds less at once. But
-            # creeping on at the memory limit would never end.
-            if isinstance(reason, MemoryLimitError):
-                self._shortages += 1
-                if generations == 1 or self._shortages > _MOST_SHORTAGES:
-                    raise
-            self._step_log2 = min((generations - 1).bit_length() - 1, self._last_done_log2 + 1)
-            self._doublings = 1
-            return
-        finally:
-            self._work += effort.work
-        if (done := self._latest.generation - start.generation) < generations:
-            self._last_done_log2 = done.bit_length() - 1
-            return  # It was on tiles, which lose nothing by aiming too far.
-        self._last_done_log2 = step_log2
-        if (share := share_used()) < 1 / 3 and generations < remaining:
-            self._step_log2 = step_log2 + self._doublings
-            self._doublings = 2 * self._doublings if share < 1 / 30 else 1
+            work = leaps.work - work_before
+            self._latest = shortcuts.learn(self._latest, target, work, leaps.work_for_size)
 
     def __enter__(self) -> Run:
         return self

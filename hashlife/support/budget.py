@@ -63,12 +63,12 @@ class Budget:
     """
 
     __slots__ = (
-        "_allowance",
         "_grace",
         "_progress",
         "_started",
         "_whole",
         "_work_before",
+        "allowance",
         "time_limit",
     )
 
@@ -82,7 +82,7 @@ class Budget:
         whole: Budget | None = None,
     ) -> None:
         self.time_limit = math.inf if time_limit is None else as_seconds(time_limit, "time_limit")
-        self._allowance, self._grace = allowance, grace
+        self.allowance, self._grace = allowance, grace
         self._progress, self._whole = progress, whole
         self._started, self._work_before = time.perf_counter(), meter.work
 
@@ -125,7 +125,7 @@ class Budget:
             return
         if self._progress:
             self._progress()
-        if self.work > self._allowance:
+        if self.work > self.allowance:
             raise AllowanceSpent
 
     @contextlib.contextmanager

@@ -1,18 +1,28 @@
-"""Shapes that come back."""
+"""Shapes that come back. Samples may refute a cycle; only equal cells prove one."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from itertools import chain, count, islice, takewhile
+from collections.abc import Callable, Container, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..boxes import NOWHERE
+from ..boxes import NOWHERE, Box
 from ..rule import Rule
+from ..support.arithmetic import least_period
 from ..support.budget import Budget
 from .quadtree import Tree
 
 if TYPE_CHECKING:
     from fractions import Fraction
+
+# A sample is worth cutting from a pattern this many times longer than the generations to run.
+LENGTH_PER_GENERATION = 16
+
+# Even for a short period a band is wide, if the pattern's length allows, or it might miss all that
+# moves.
+_WIDE_BAND, _LENGTH_PER_BAND = 1024, 64
+
+# A claim is taken to be at most so many true periods. A shorter divisor is not worth a stop.
+_MOST_PERIODS, _SHORTEST_DIVISOR = 32, 4096
 
 
 class Cycle(NamedTuple):
@@ -51,36 +61,79 @@ def single_steps(tree: Tree, rule: Rule, budget: Budget) -> Iterator[Tree]:
         tree = tree.advanced(rule, 1, budget)
 
 
-def short_cycle(
-    tree: Tree, rule: Rule, longest: int, budget: Budget, goes_on: Callable[[Tree], bool] = bool
-) -> Cycle | None:
-    """The least cycle, by single steps, for as long as `goes_on` accepts each generation."""
-    for age, later in enumerate(islice(single_steps(tree, rule, budget), longest + 1)):
-        if age and (cycle := as_cycle(tree, later, age)):
-            return cycle
-        if not goes_on(later):
-            break
-    return None
+def least_cycle(
+    tree: Tree, rule: Rule, cycle: Cycle, budget: Budget, refuted: Container[int] = ()
+) -> Cycle:
+    """Reduces a cycle that the tree is known to have. Some periods may be known to be false."""
+
+    def scaled(period: int) -> Cycle:
+        return Cycle(*(number * period // cycle.period for number in cycle))
+
+    def is_period(period: int) -> bool:
+        return (
+            period not in refuted
+            and all(number * period % cycle.period == 0 for number in cycle)
+            and not refuted_by_samples(tree, rule, scaled(period), budget)
+            and as_cycle(tree, tree.advanced(rule, period, budget), period) == scaled(period)
+        )
+
+    return scaled(least_period(cycle.period, is_period, budget))
 
 
-def eventual_cycle(
-    tree: Tree, rule: Rule, longest: int, most_cells: int, budget: Budget
-) -> tuple[int, Cycle] | None:
-    """An age at which a small pattern repeats, and a cycle that it has then, maybe not the least.
+def refuted_by_samples(tree: Tree, rule: Rule, cycle: Cycle, budget: Budget) -> bool:
+    """Tries a cycle on bands of a long pattern, which is far cheaper than a leap of the whole.
 
-    A round of n single steps and n leaps of n meets any period up to n². Each round goes on from
-    the last, until one has covered `longest`, or the pattern has died or grown past `most_cells`.
+    Nothing travels faster than a cell a generation, so a band runs true that far from its cuts.
     """
-    seen: dict[tuple[int, int, int], list[tuple[int, Tree]]] = {}
-    age, sides = 0, takewhile(lambda n: n * n < 4 * longest, (4 << power for power in count()))
-    for step in chain([0], *([1] * n + [n] * n for n in sides)):
-        budget.check()
-        tree, age = tree.advanced(rule, step, budget), age + step
-        if not (box := tree.bounding_box()) or tree.population() > most_cells:
-            break
-        alike = seen.setdefault((tree.population(), box.width, box.height), [])
-        for earlier_age, earlier in alike:
-            if cycle := as_cycle(earlier, tree, age - earlier_age):
-                return earlier_age, cycle
-        alike.append((age, tree))
-    return None
+    x, y, *sides = tree.bounding_box() or NOWHERE
+    length, reach = max(sides), cycle.period
+    if length < LENGTH_PER_GENERATION * reach:
+        return False
+
+    def band(cells: Tree, start: int, width: int) -> Tree:
+        far = cells.reach
+        if sides[0] > sides[1]:
+            return cells.cropped(Box(x + start, -far, width, 2 * far))
+        return cells.cropped(Box(-far, y + start, 2 * far, width))
+
+    width = max(reach, min(length // _LENGTH_PER_BAND, _WIDE_BAND))
+    for start in (0, length // 2, length - width):
+        sample = band(tree, start - 2 * reach, width + 4 * reach)
+        later = sample.advanced(rule, reach, budget).shifted(-cycle.dx, -cycle.dy)
+        if band(later, start, width) != band(sample, start, width):
+            return True
+    return False
+
+
+class Claim:
+    """That a tree has the same shape a period later. Only equal cells prove it.
+
+    Whoever advances the tree stops at each of `stops`, and shows it to `judge`. The claim's largest
+    divisors are among them, so that a multiple of the true period costs no more than that.
+    """
+
+    def __init__(self, tree: Tree, generation: int, period: int) -> None:
+        self.tree, self.generation, self.period = tree, generation, period
+        most = max(min(_MOST_PERIODS, period // _SHORTEST_DIVISOR), 1)
+        self.stops = [generation + period // n for n in range(most, 0, -1) if period % n == 0]
+        self._refuted: set[int] = set()
+
+    def judge(self, later: Tree, generation: int) -> Cycle | None:
+        """The cycle that this generation proves, if any. With no stops left, the claim is false."""
+        cycle = None
+        if generation in self.stops:
+            cycle = as_cycle(self.tree, later, age := generation - self.generation)
+            self._refuted |= set() if cycle else {age}
+        self.stops = [stop for stop in self.stops if stop > generation]
+        return cycle
+
+    def tested(
+        self, rule: Rule, budget: Budget, advance_to: Callable[[int], Tree] | None = None
+    ) -> Cycle | None:
+        """The least cycle, if the claim is true."""
+        later, reached = self.tree, self.generation
+        for stop in self.stops:
+            later = advance_to(stop) if advance_to else later.advanced(rule, stop - reached, budget)
+            if cycle := self.judge(later, reached := stop):
+                return least_cycle(self.tree, rule, cycle, budget, self._refuted)
+        return None

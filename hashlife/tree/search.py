@@ -14,7 +14,8 @@ from ..rule.orientations import ORIENTATIONS, Orientation, turned
 from ..support.budget import CALL_WORK, Budget
 from ..support.wording import brief
 from .arrays import each_cell, from_cells, to_cells
-from .cycles import short_cycle, single_steps
+from .cycles import single_steps
+from .periods import short_cycle
 from .quadtree import Tree
 
 _LARGEST_AREA = 1 << 14

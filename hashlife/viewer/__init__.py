@@ -6,6 +6,3 @@ All state and logic are here in Python, on the public API. The page shows frames
 from .server import Server
 
 __all__ = ["Server"]
-
-# A pickle records the module of each class in it, which must outlast any move.
-Server.__module__ = __name__

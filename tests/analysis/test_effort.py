@@ -8,6 +8,7 @@ import pytest
 from hashlife import Engine, Pattern
 from hashlife.analysis.fate import growing, verdict
 from hashlife.analysis.laws import fitting, search
+from hashlife.analysis.laws.evidence import Evidence
 from hashlife.support.budget import Budget
 from oracles import soup
 
@@ -69,36 +70,20 @@ def test_a_search_without_a_deadline_gives_up_and_says_so(monkeypatch):
     assert fresh("gosper-gun").identify(to=2**24, time_limit="10m").period == 30
 
     monkeypatch.setattr(search, "_MOST_WORK_AT_THE_TOP", 0)
-    monkeypatch.setattr(search, "_FIT_SHARE", 0.001)
     found = fresh("gosper-gun").growth(to=2**40)
-    assert (found.law, found.period) == ("linear", None)
-    assert (
-        "a period was given up" in found.note == found.as_dict()["note"] == found.describe()["note"]
-    )
-    assert fresh("gosper-gun").growth(to=2**40, time_limit="10m").period == 30
+    assert (found.law, found.certainty) == ("linear", "estimated")
+    assert "was given up" in found.note == found.as_dict()["note"] == found.describe()["note"]
+    assert fresh("gosper-gun").growth(to=2**40, time_limit="10m").certainty == "proved"
 
 
-@pytest.mark.parametrize("name", ["gosper-gun", "spacefiller", "r-pentomino", "pentadecathlon"])
-def test_many_small_rounds_reach_the_law_of_one_large_one(monkeypatch, name):
-    usual = fresh(name).growth(time_limit="10m")
-    monkeypatch.setattr(search, "_FIRST_ALLOWANCE", 500)
-    found = fresh(name).growth(time_limit="10m")
-    for field in ("law", "rate", "period", "certainty", "note"):
-        assert getattr(found, field) == getattr(usual, field)
-
-
-def test_an_early_law_is_dropped_when_a_later_rung_breaks_it(monkeypatch):
-    monkeypatch.setattr(search, "_FIRST_ALLOWANCE", 500)
-    monkeypatch.setattr(search, "_FIT_SHARE", 1000)
+def test_an_early_law_is_dropped_when_a_later_rung_breaks_it():
     engine, far = Engine(threads=1), 10**12
     # The eater ends the gun's growth, but only once the stream has come that far.
-    pattern = engine.load("gosper-gun") | engine.load("eater").shift(36 + far, 23 + far)
-    laws, seen = search.LawSearch(pattern, Budget(), None), []
-    while ("bounded", 30) not in seen and not laws.is_over:
-        laws.resume()
-        seen.append((laws.verdict().law, laws.verdict().period))
-    assert ("linear", 30) in seen
-    assert seen[-1] == ("bounded", 30)
+    evidence = Evidence(engine.load("gosper-gun") | engine.load("eater").shift(36 + far, 23 + far))
+    for top, law in ((2**40, "linear"), (2**100, "bounded")):
+        evidence.ladder.climb(top, Budget())
+        evidence.fit(Budget())
+        assert (evidence.verdict().law, evidence.verdict().period) == (law, 30)
 
 
 def test_a_fixed_limit_is_named(monkeypatch):

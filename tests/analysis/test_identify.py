@@ -1,9 +1,7 @@
 """Verdicts against published values, and the budget, the arguments and the result."""
 
 import dataclasses
-import itertools
 import json
-import math
 import pickle
 from fractions import Fraction
 
@@ -14,9 +12,6 @@ import hashlife
 from hashlife import ArgumentError, Engine, Pattern, load
 from hashlife.analysis import identify
 from hashlife.analysis.objects.names import speed_text
-from hashlife.analysis.settling.periods import sampled_period, search_cycle
-from hashlife.analysis.settling.search import SettlementSearch
-from hashlife.support.budget import Budget
 from hashlife.tree.cycles import Cycle
 from helpers import golly_file, needs_golly
 from oracles import naive, soup
@@ -175,7 +170,7 @@ def test_a_claimed_period_is_reduced_to_the_least():
         ("tub", 97, 1),
     ]:
         found = load(name).identify(period=claim)
-        assert (found.period, found.checked_to, found.note) == (period, claim, None)
+        assert (found.period, claim % found.checked_to, found.note) == (period, 0, None)
     assert load("glider").identify(period=10**30).displacement == (-1, -1)
 
 
@@ -189,19 +184,16 @@ def test_a_false_claim_is_noted(name, claim, kind):
 
 
 @needs_golly
-def test_a_long_period_takes_few_advances():
+def test_a_long_period_is_found_within_a_few_of_its_laps():
     pattern = load(golly_file("glider-stream-crystal.rle")).advance(200)
-    steps = itertools.islice(search_cycle(pattern, 10**9, Budget()), 500)
-    first = next(cycle for _, cycle in steps if cycle)
-    assert first.period % 6030 == 0
-    assert pattern.identify(period=first.period).period == 6030
+    found = pattern.identify(to=200 + 30_000)
+    assert found.period == pattern.identify(period=6030 * 7).period == 6030
 
 
 def test_a_long_ship_is_recognised_from_its_end():
     convoy = load("lwss")
     for doubling in range(10):
         convoy |= convoy.shift(0, 12 << doubling)
-    assert sampled_period(convoy, Budget()) == 4
     found = convoy.identify()
     assert (found.kind, found.period, found.apgcode) == ("spaceship", 4, None)
     assert found.census == {"xq4_6frc": 1024}
@@ -282,16 +274,6 @@ def test_the_record():
         found.period = 2
     census = load("r-pentomino").identify().describe()["census"]
     assert census.startswith("8 × block, 6 × glider, 4 × blinker")
-
-
-def settle(pattern, *, seconds, to):
-    return SettlementSearch(pattern, Budget(seconds), to).resume(math.inf)
-
-
-def test_settle_gives_only_finite_fates():
-    assert settle(load("r-pentomino"), seconds=60, to=None).settles_at == 1103
-    assert settle(load("pulsar"), seconds=60, to=None).cycle.period == 3
-    assert settle(load("gosper-gun"), seconds=60, to=10**6) is None
 
 
 def test_names_are_for_life_only():

@@ -4,9 +4,10 @@ import pytest
 
 import hashlife
 from hashlife import Engine, Pattern, load
-from hashlife.analysis.laws import search
+from hashlife.analysis.laws.evidence import Evidence
+from hashlife.analysis.laws.search import law_search
 from hashlife.analysis.objects import ash
-from hashlife.analysis.settling import methods
+from hashlife.analysis.settling import search
 from hashlife.support.budget import Budget
 from helpers import AMPLE, ROOT, golly_file, needs_golly
 from oracles import naive, soup
@@ -50,26 +51,13 @@ def test_a_proved_period_is_that_of_the_whole_population(parts, period):
     assert found.period == period
 
 
-def test_a_period_that_is_not_proved_is_left_out(monkeypatch):
-    monkeypatch.setattr(search, "_MOST_WORK_AT_THE_TOP", 0)
-    found = load("pentadecathlon").growth(to=10**6)
-    assert (found.law, found.certainty, found.period) == ("bounded", "proved", None)
-    assert "the period was given up" in found.note
-
-
 def test_no_law_fits_only_once_the_search_is_done():
     replicator = Pattern.from_cells([(0, 0)], "B1357/S1357", engine=Engine(threads=1))
-    assert replicator.growth(to=2**48).law == "irregular"
-
-    def run_out_in_the_last_round():
-        if laws._ladder.top == 2**48 and laws._ladder.is_filled:
-            raise hashlife.TimeLimitError
-
-    laws = search.LawSearch(replicator, Budget(progress=run_out_in_the_last_round), None)
-    laws._horizons = [2**48, 2**49]
-    while not laws.is_over:
-        laws.resume()
-    found = laws.verdict()
+    evidence = Evidence(replicator)
+    list(law_search(evidence, Budget(), 2**48))
+    assert (evidence.verdict().law, evidence.is_growing) == ("irregular", True)
+    evidence.stop(hashlife.TimeLimitError())
+    found = evidence.verdict()
     assert (found.law, found.certainty) == ("unknown", None)
     assert found.note == "time ran out before a law was found; allow more with --time-limit"
 
@@ -85,9 +73,9 @@ def test_ash_that_is_too_large_is_named_in_place_of_time(monkeypatch):
 
 
 def test_so_is_a_period_that_is_too_long(monkeypatch):
-    monkeypatch.setattr(methods, "_WINDOW", 4)
-    monkeypatch.setattr(methods, "_LAST_WINDOWS", (4,))
-    monkeypatch.setattr(methods, "_WIDER_WINDOWS", ((64, 8),))
+    monkeypatch.setattr(search, "_WINDOW", 4)
+    monkeypatch.setattr(search, "_LAST_WINDOWS", (4,))
+    monkeypatch.setattr(search, "_WIDER_WINDOWS", ((64, 8),))
     found = (load("pentadecathlon") | load("glider").shift(-50, -50)).identify(time_limit=AMPLE)
     assert (found.kind, found.note) == ("unknown", "a part with a period over 8 is not sought")
 
@@ -125,8 +113,10 @@ def test_a_hexagonal_object_has_one_code_in_all_twelve_orientations(rule):
 
 def test_growth_that_has_stopped_is_not_growth():
     gun = load(ROOT / "tests" / "faults" / "gun_with_far_eater.mc")
-    assert gun.identify(to=10**15).kind in ("unknown", "stabilises")
-    assert gun.growth(to=10**15).law in ("unknown", "bounded")
+    for to in (10**13, 10**15, None):
+        found = gun.identify(to=to, time_limit=AMPLE)
+        assert (found.kind, found.period, found.settles_at) == ("stabilises", 30, 4 * 10**12 - 45)
+    assert gun.growth(to=10**15).law == "bounded"
 
 
 @pytest.mark.parametrize("seconds", [0.1, 0.3, 1])

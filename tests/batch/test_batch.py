@@ -13,7 +13,7 @@ import pytest
 
 import hashlife
 from hashlife.analysis import identify_many
-from hashlife.batch import many
+from hashlife.analysis.batch import many
 from helpers import COMMAND, command, records
 from oracles import soup
 from systems import CTRL_C, IS_WINDOWS, KILL, SIGTERM, descendants, press_ctrl_c, started
@@ -242,7 +242,7 @@ def test_a_scheduler_needs_the_extra(monkeypatch):
 @pytest.mark.parametrize("fault", ["closed", "silent", "malformed"])
 def test_an_unreachable_scheduler(monkeypatch, fault):
     pytest.importorskip("distributed")
-    monkeypatch.setattr("hashlife.batch.cluster._CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr("hashlife.analysis.batch.cluster._CONNECT_SECONDS", 0.2)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         if fault == "silent":

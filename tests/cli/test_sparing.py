@@ -17,6 +17,8 @@ HOLDING_MORE = {
     "text above": "Found on a Tuesday\nx = 3, y = 1\n3o!\n",
     "text around": "[code]x = 3, y = 1\n3o![/code] Is this new?\n",
     "field 'colour'": "x = 3, y = 1, colour = red\n3o!\n",
+    "letters that": "!Name: g\n.OX.\n",
+    "a wait": (ROOT / "tests" / "saved" / "waits" / "sealed.checkpoint").read_text(),
     "letters": "x = 3, y = 1\noxo!\n",
 }
 
@@ -37,7 +39,7 @@ def test_a_file_that_was_read_in_part_is_not_saved_over(tmp_path, what):
             pattern[1].save(name)
     assert path.read_text() == HOLDING_MORE[what]
     pattern.save(path, force=True)
-    hashlife.load(path).save(path)
+    assert path.read_text() == pattern.dumps()
 
 
 @pytest.mark.parametrize(

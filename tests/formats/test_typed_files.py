@@ -162,8 +162,13 @@ def test_a_comment_gives_the_rule_only_if_nothing_else_does():
     for text in (f"#C Rule: B36/S23\n{RUNS}", f"{RUNS}\nRule: HighLife", "! rule 23/36\nOOO"):
         assert hashlife.loads(text).rule == "B36/S23"
     assert hashlife.loads(f"#C Rule: HighLife\nx = 3, y = 3, rule = B2/S\n{RUNS}").rule == "B2/S"
-    for comments in ("#C Rule: WireWorld", "#C Rule: B36/S23\n#C Rule: B38/S23"):
-        with pytest.raises(RuleError, match="line"):
+    for comments in (
+        "#C Rule: WireWorld",
+        "#C Rule: Sand Dunes",
+        "#C Rule: B36/S23\n#C Rule: B38/S23",
+        "#C Rule B36/S23 has it too",
+    ):
+        with pytest.raises(RuleError, match=r"line.*--rule"):
             hashlife.loads(f"{comments}\n{RUNS}")
 
 
@@ -175,10 +180,11 @@ def test_a_rule_of_the_files_own_is_not_taken_for_ours(layout):
     with pytest.raises(RuleError, match="its own rule with @RULE"):
         hashlife.loads(layout.format(rle=rle, table=table))
     assert hashlife.loads(f"{rle}\n{table}", rule="Life").comments == ()
+    assert hashlife.loads(f"{rle}\n@RULE Another\n").rule == "B2/S"
 
 
 def test_the_notes_after_the_runs_are_comments():
-    pattern = hashlife.loads(f"#C First\n{RUNS} Found in 1969.\n----\n#C [[ ZOOM 4 ]]\n#N Glider\n")
+    pattern = hashlife.loads(f"#C First\n{RUNS} Found in 1969.\n```\n#C [[ ZOOM 4 ]]\n#N Glider\n")
     assert (pattern.name, pattern.comments) == (
         "Glider",
         ("First", "Found in 1969.", "[[ ZOOM 4 ]]"),

@@ -18,7 +18,6 @@ from hashlife.analysis import (
     PlacedObject,
 )
 from helpers import ROOT, run_python
-from surface import public_objects
 
 GROWTH = Growth("linear", Fraction(1, 6), 30, 1, "estimated", 2**64)
 IDENTITY = Identity(
@@ -34,9 +33,14 @@ IDENTITY = Identity(
 RAKE = Mechanism("rake", 20, (10, 0), "c/2 orthogonal", {"xq4_153": 1}, None)
 PUFFER = Mechanism("puffer", 8, (-4, 0), "c/2 orthogonal", None, {"xp2_7": 1})
 FORMULA = Growth("linear", Fraction(3, 2), 2, 1, "proved", 2**64, None, 7, (10, 20, 12, 24))
+PUBLIC = {
+    f"{module.__name__}.{name}": getattr(module, name)
+    for module in (hashlife, hashlife.analysis, hashlife.render)
+    for name in module.__all__
+}
 ERRORS = [
     kind("A cause; a remedy.")
-    for kind in public_objects().values()
+    for kind in PUBLIC.values()
     if isinstance(kind, type) and issubclass(kind, Exception)
 ]
 BLINKER = hashlife.Pattern.from_cells([(10**30, -1), (10**30, 0), (10**30, 1)]).replace(
@@ -68,7 +72,6 @@ VALUES = {
     ),
     "animation": hashlife.render.Animation(b"GIF89a", "generations 0 to 1 in 2 frames"),
     "errors": ERRORS,
-    "names": public_objects(),
 }
 SAVED = sorted((ROOT / "tests" / "saved" / "pickles").glob("*/*.pickle"))
 
@@ -77,10 +80,7 @@ SAVED = sorted((ROOT / "tests" / "saved" / "pickles").glob("*/*.pickle"))
 def test_a_saved_pickle_loads(path):
     loaded, expected = pickle.loads(path.read_bytes()), VALUES[path.stem]
     assert type(loaded) is type(expected)
-    if path.stem == "names":
-        assert len(loaded) > 40
-        assert loaded.items() <= expected.items()
-    elif path.stem == "errors":
+    if path.stem == "errors":
         assert len(loaded) > 8
         assert {(type(e), e.args) for e in loaded} <= {(type(e), e.args) for e in expected}
     else:
@@ -110,7 +110,7 @@ def test_a_new_pickle_names_only_public_modules(name):
 
     Watching(io.BytesIO(pickled.getvalue())).load()
     assert named
-    assert named - {"fractions.Fraction"} <= set(public_objects())
+    assert named - {"fractions.Fraction"} <= set(PUBLIC)
 
 
 def test_a_result_made_inside_the_library_names_its_public_module():
@@ -135,3 +135,13 @@ def test_a_saved_result_takes_the_default_of_a_newer_field(name):
 
     with open(ROOT / "tests" / "saved" / "pickles" / "0.1" / f"{name}.pickle", "rb") as file:
         assert vars(Later(file).load()) == vars(VALUES[name]) | {"parts": []}
+
+
+def test_the_subpackages_need_no_import_of_their_own():
+    script = (
+        "import sys, hashlife\n"
+        "print(*(name in sys.modules for name in ('hashlife.analysis', 'numpy')))\n"
+        "print(hashlife.analysis.identify.__name__, hashlife.render.draw.__name__)\n"
+        "print(hasattr(hashlife, 'analyses'), hasattr(hashlife.analysis, 'identity'))"
+    )
+    assert run_python(script) == "False False\nidentify draw\nFalse False\n"

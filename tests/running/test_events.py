@@ -198,6 +198,6 @@ def test_what_was_made_from_a_checkpoint_is_none(tmp_path):
         run.advance_until(population=1000, to=2000)
     saved = load(path)
     for changed in (saved[4000], saved[:0, :], saved.shift(1, 0), saved.replace(rule="HighLife")):
-        changed.save(path)
+        changed.save(path, force=True)
         with pytest.raises(hashlife.FileError, match=r"changed since|another rule"):
             Run(acorn, checkpoint=path)

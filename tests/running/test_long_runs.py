@@ -7,7 +7,6 @@ import pytest
 
 import hashlife
 from hashlife import Run
-from hashlife.running import run
 from helpers import CHAOS, COMMAND, ROOT, command, records
 from systems import BRIEF, CTRL_C, KILL, SIGTERM, started
 
@@ -28,8 +27,8 @@ def assert_exact(path):
 
 def test_a_schedule_of_abandoned_leaps_lands_exactly(monkeypatch):
     monkeypatch.setattr("hashlife.tree.quadtree._SLICE_WORK", 0)
-    monkeypatch.setattr(run, "LEAST_SLOW", 1)
-    monkeypatch.setattr(run, "_ALLOWANCE_PER_NODE", 0)
+    monkeypatch.setattr("hashlife.running.leaps._LEAST_ALLOWANCE", 1)
+    monkeypatch.setattr("hashlife.running.leaps._ALLOWANCE_PER_NODE", 0)
     seen = []
     start = CHAOS.replace(engine=hashlife.Engine(), generation=5)
     end = Run(start, progress=lambda run: seen.append(run.latest.generation)).advance_to(1004)

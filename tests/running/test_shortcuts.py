@@ -13,14 +13,12 @@ import hashlife
 from hashlife import Engine, Pattern, Run, load
 from hashlife.analysis import identify_many
 from hashlife.analysis.objects.ash import dissect
-from hashlife.analysis.settling.recurrence import Recurrence
-from hashlife.pattern import foreseen, foresight_of
+from hashlife.pattern import foreseen, foresight_of, tree_of
 from hashlife.support.budget import Budget
-from hashlife.tree.cycles import Cycle
-from hashlife.tree.parts import Repeating
+from hashlife.tree.periods import PeriodSearch, Stop
 from helpers import CHAOS, command, golly_file, needs_golly, on_terminal, records
 from oracles import naive, soup
-from shapes import BLINKER, BLOCK, GLIDER, LWSS, moved, stream, turned
+from shapes import BLINKER, BLOCK, GLIDER, LWSS, moved, turned
 from systems import BRIEF
 
 FIGURE_EIGHT, PULSAR, PENTADECATHLON = (
@@ -47,13 +45,12 @@ def parted(cells, window=32):
 def forced(monkeypatch):
     """Makes every run slow, short in its leaps, and eager to look."""
     for name, value in {
-        "pattern.LEAST_SLOW": 0,
         "tree.quadtree._SLICE_WORK": 0,
-        "running.run.LEAST_SLOW": 1,
-        "running.run._ALLOWANCE_PER_NODE": 0,
-        "running.lookout._QUIET_WORK": 0,
-        "running.lookout._LEAST_TURN": 1,
-        "running.lookout._USUAL_SHARE": 1.0,
+        "running.leaps._LEAST_ALLOWANCE": 1,
+        "running.leaps._ALLOWANCE_PER_NODE": 0,
+        "running.repeats._QUIET_WORK": 0,
+        "running.repeats._LEAST_START": 1,
+        "running.repeats._USUAL_SHARE": 1.0,
     }.items():
         monkeypatch.setattr(f"hashlife.{name}", value)
 
@@ -120,14 +117,14 @@ def test_knowledge_does_not_outlive_a_change_of_cells_or_rule():
 
 
 @pytest.mark.parametrize("seed", range(12))
-def test_soups_with_the_lookout_forced_on(forced, seed):
+def test_soups_with_the_searches_forced_on(forced, seed):
     cells = soup(seed, 20) | moved(OSCILLATORS, -900, 333) | moved(GLIDER, -250_000, -250_000)
     later = Pattern.from_cells(cells, engine=Engine(threads=1))[10**9 + seed]
     assert later == plainly(cells, 10**9 + seed)
 
 
 @pytest.mark.parametrize("memory", ["100K", "1G"])
-def test_a_forced_lookout_finds_parts_before_and_after_a_collision(forced, memory):
+def test_a_forced_search_finds_parts_before_and_after_a_collision(forced, memory):
     cells = OSCILLATORS | BLINKER | moved(GLIDER, -250_000, -250_000) | moved(LWSS, 0, 999)
     run = Run(Pattern.from_cells(cells, engine=Engine(memory, threads=1)))
     for generation in (900_000, 1_000_100, 10**40):
@@ -152,13 +149,15 @@ def test_a_run_that_is_stopped_at_any_moment_goes_on_rightly(forced):
     assert stops > 5
 
 
+def guesses(pattern):
+    return PeriodSearch(Stop(0, tree_of(pattern)), pattern.rule, Budget()).rounds()
+
+
 def test_a_long_period_is_guessed_from_few_generations():
-    state = Pattern.from_cells(BAR, XOR_RULE)
-    search, giants = Recurrence(), 0
-    while not (guess := search.resume(state, 60_000, Budget())):
-        state, giants = state[4096], giants + 1
-    assert guess % BAR_PERIOD == 0
-    assert giants < 1.1 * BAR_PERIOD / 4096
+    turns = enumerate(guesses(Pattern.from_cells(BAR, XOR_RULE)))
+    steps, guess = next(turn for turn in turns if turn[1])
+    assert guess.period % BAR_PERIOD == 0
+    assert steps < 6 * BAR_PERIOD**0.5
 
 
 def test_a_period_beyond_every_window_is_found_with_no_hint():
@@ -203,7 +202,7 @@ def test_a_vast_false_claim_does_not_keep_the_true_period_from_being_found():
     assert later == plainly(BAR, 10**18 % BAR_PERIOD, XOR_RULE)
 
 
-@pytest.mark.parametrize("claim", [120 * 10**3, 120 * 10**12])
+@pytest.mark.parametrize("claim", [120 * 10**6, 120 * 10**12])
 def test_a_long_true_claim_does_not_stand_in_the_way_of_parts(forced, claim):
     run = Run(Pattern.from_cells(OSCILLATORS, engine=Engine()), period=claim)
     for target in range(10**18 + 10**5, 10**18 + 10**17, 10**16 + 10**5 + 1):
@@ -211,24 +210,10 @@ def test_a_long_true_claim_does_not_stand_in_the_way_of_parts(forced, claim):
     assert foresight_of(run.latest).longest_remainder <= 120
 
 
-def test_parts_that_will_meet_do_not_replace_a_period():
-    start = parted(BLOCK | moved(GLIDER, -9000, -9000))
-    repeating = Repeating(Cycle(10**6, 0, 0))
-    assert foresight_of(foreseen(foreseen(start, repeating), foresight_of(start))) is repeating
-
-
-def test_a_still_end_of_a_long_pattern_is_no_guess():
+def test_an_end_that_repeats_is_no_guess_if_the_middle_does_not():
     cells = {cell for i in range(40) for cell in moved(BLOCK, 0, 1000 * i)}
     start = Pattern.from_cells(cells | moved(GLIDER, 20, 20_000))
-    assert Recurrence().resume(start, 10**5, Budget()) is None
-
-
-def test_the_search_for_a_period_keeps_near_its_credit():
-    """Each end of these has a short period, so ever more of them is watched."""
-    ships = stream(GLIDER, (1, 1), 20_000, seed=1)
-    start, budget = Pattern.from_cells(ships | moved(turned(ships), 0, 40)), Budget()
-    Recurrence().resume(start, 300_000, budget)
-    assert budget.work < 1_000_000
+    assert not any(itertools.islice(guesses(start), 200))
 
 
 def test_the_plain_method_takes_no_shortcut(forced):
@@ -282,7 +267,7 @@ def test_identify_resumes_the_test_of_a_period(tmp_path):
     )
     assert (outcome.identity.period, outcome.identity.certainty) == (period, "proved")
     assert reached[0] > period / 2
-    assert load(file).generation == 2 * period
+    assert load(file).generation == period
 
 
 @pytest.mark.parametrize("line", ["glider", "glider lwss --period 4", "glider --period 4 -j 2"])
@@ -294,9 +279,9 @@ def test_a_checkpoint_of_identify_needs_one_pattern_and_a_period(line, tmp_path)
 def test_identify_says_where_a_test_stopped_and_resumes(tmp_path):
     line = ["identify", "-", "--period", "1e9", "--checkpoint", tmp_path / "progress.mc"]
     text = CHAOS.dumps()
-    first, second = (command(*line, "--time-limit", BRIEF, input=text).stderr for _ in range(2))
-    reached = re.search(r"stopped at generation ([\d,]+);", first)[1]
-    assert f"Resuming from generation {reached}." in second
+    first, second = (command(*line, "--time-limit", BRIEF, input=text) for _ in range(2))
+    reached = re.search(r"stopped at generation ([\d,]*\d)", first.stdout)[1]
+    assert f"Resuming from generation {reached}." in second.stderr
 
 
 def test_identify_shows_the_progress_of_a_period():

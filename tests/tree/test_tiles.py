@@ -135,8 +135,8 @@ def test_a_soup_that_settles_returns_to_the_tree(method):
 
 def test_a_run_on_tiles_keeps_each_generation_that_it_reaches(monkeypatch):
     monkeypatch.setattr("hashlife.tree.quadtree._SLICE_WORK", 0)
-    monkeypatch.setattr("hashlife.running.run.LEAST_SLOW", 1)
-    monkeypatch.setattr("hashlife.running.run._ALLOWANCE_PER_NODE", 0)
+    monkeypatch.setattr("hashlife.running.leaps._LEAST_ALLOWANCE", 1)
+    monkeypatch.setattr("hashlife.running.leaps._ALLOWANCE_PER_NODE", 0)
     start, seen = on_tiles(soup(5, 40), EXPLODING), {}
     run = Run(start, progress=lambda run: seen.setdefault(run.latest.generation, run.latest))
     seen[403] = run.advance_to(403)

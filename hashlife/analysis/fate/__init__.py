@@ -3,5 +3,4 @@
 from ..results import Identity
 from .verdict import identify
 
-# Pickles of release 0.1 look for both here.
 __all__ = ["Identity", "identify"]

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import itertools
+from collections.abc import Iterator
 from typing import Any
 
 from ...errors import LimitError
 from ...pattern import Pattern
 from ...support.budget import MILLION, AllowanceSpent, Budget
 from ..effort import given_up, one_note, ran_out, with_an_end
-from ..laws.search import LawSearch
+from ..laws.evidence import Evidence
+from ..laws.search import law_search
 from ..results import Identity
 from ..trails.outline import Outline
 from .mechanisms import NO_MECHANISM, explained
@@ -28,24 +31,20 @@ def is_rising(populations: list[int]) -> bool:
     return split > 0 and 100 * max(populations[split:]) > 102 * max(populations[:split])
 
 
-class GrowthSearch:
-    def __init__(self, pattern: Pattern, budget: Budget, to: int | None) -> None:
-        self._pattern, self._budget = pattern, budget
-        self._laws = LawSearch(pattern, budget, to)
-        self.law = self._laws.verdict()
-        self._explained: Outline | None = None
+class Growing:
+    def __init__(self, pattern: Pattern, budget: Budget) -> None:
+        self.evidence, self._budget = Evidence(pattern), budget
         self._mechanism: dict[str, Any] = {}
 
-    @property
-    def is_over(self) -> bool:
-        return self._laws.is_over
-
-    def resume(self) -> None:
-        """Runs one round. An outline is explained as soon as it is found, not at the deadline."""
-        self._laws.resume()
-        self.law = self._laws.verdict()
-        if (outline := self._laws.outline) is not self._explained:
-            self._explained, self._mechanism = outline, self._explain(outline) if outline else {}
+    def search(self, to: int | None) -> Iterator[None]:
+        """An outline is explained as soon as it is found, and not at the deadline."""
+        known = None
+        for _ in itertools.chain(
+            law_search(self.evidence, self._budget, to, proves_bounds=False), [None]
+        ):
+            if (outline := self.evidence.outline) is not known:
+                known, self._mechanism = outline, self._explain(outline) if outline else {}
+            yield None
 
     def _explain(self, outline: Outline) -> dict[str, Any]:
         try:
@@ -58,14 +57,14 @@ class GrowthSearch:
 
     def verdict(self, populations: list[int], checked_to: int) -> Identity | None:
         """`grows`, if the law so far and these populations at doubling ages are convincing."""
-        law = self.law
-        if not self._laws.is_growing or not (
+        law = self.evidence.verdict()
+        if not self.evidence.is_growing or not (
             law.period is not None
-            or law.checked_to - self._pattern.generation >= _CONVINCING_AGE
+            or law.checked_to - self.evidence.pattern.generation >= _CONVINCING_AGE
             or max(populations) >= 8 * populations[0] + _CONVINCING_POPULATION
         ):
             return None
-        law = self._laws.verdict_with_formula()
+        law = self.evidence.verdict_with_formula(self._budget)
         is_unexplained = law.law == "linear" and not (self._mechanism or law.note)
         note = one_note(self._mechanism.get("note"), law.note, NO_MECHANISM * is_unexplained)
         details: dict[str, Any] = self._mechanism | {"note": note}

@@ -4,37 +4,41 @@ from __future__ import annotations
 
 import contextlib
 import dataclasses
+from collections.abc import Callable
 from typing import Any
 
 from ...errors import ArgumentError, LimitError, MemoryLimitError, TimeLimitError
-from ...pattern import Pattern, advanced, check_pattern
+from ...pattern import Pattern, check_pattern, tree_of
+from ...running.run import Run
 from ...support.budget import MILLION, Budget
 from ...support.quantities import bounded, not_past
+from ...support.scheduler import WAITING, Scheduler, Search, Share
 from ...support.wording import brief
+from ...tree.cycles import Claim
 from ..effort import OutOfReach, default_budget, one_note, ran_out, resource_of
 from ..objects.ash import dissect
 from ..objects.census import UNDIVIDED, census, objects_in, oversized_note
 from ..objects.codes import NO_CODE, code_of
-from ..objects.cycles import Copies, Leap, cycle_between
+from ..objects.cycles import Copies
 from ..objects.names import catalogue_title, name_of_code, speed_text
 from ..results import Identity
-from ..settling.search import SettlementSearch, near_origin
-from ..settling.settlement import Settlement, repeating
-from .growing import GrowthSearch, is_rising
+from ..settling.search import Settling, near_origin
+from ..settling.settlement import Settlement, kind_of
+from .growing import Growing, is_rising
 
-# The work between looks at whether the population is rising. Most patterns have settled before the
-# first. It is less if the time limit is so short that growth would never be considered.
-_LOOK = 4 * MILLION
-_LOOK_PER_SECOND = 400_000
+# Growth is considered only after this much work, as most patterns have settled by then. It is less
+# if the time limit is so short that growth would never be considered.
+_SETTLING_FIRST, _SETTLING_FIRST_PER_SECOND = 4 * MILLION, 400_000
 
-# While growth is being measured, the search for a settlement gets this share of that work.
-_SETTLING_SHARE = 0.1
+# While a pattern seems to grow, that gets this many times the work of the search for a settlement.
+_GROWTH_SHARE = 10
 
 # A fate that is proved at the last moment may take this much more work to be put into words.
 _NAMING_GRACE = 3 * MILLION // 2
 
 # A final state with more cells than this, summed over its period, is not taken apart.
 _MOST_COUNTED_CELL_GENERATIONS = 2_000_000
+_VAST = "it is too large for an apgcode, or to be taken apart into objects"
 _TOO_LARGE = "the final state is too large for its objects to be counted"
 
 
@@ -59,24 +63,24 @@ def identify(
         to: the last generation to examine.
     """
     check_pattern(pattern)
-    return identify_by(advanced, pattern, period=period, time_limit=time_limit, to=to)
+    return identify_by(Run, pattern, period=period, time_limit=time_limit, to=to)
 
 
 def identify_by(
-    leap: Leap,
+    new_run: Callable[..., Run],
     pattern: Pattern,
     *,
     period: int | None,
     time_limit: float | str | None,
     to: int | None,
 ) -> Identity:
-    """`identify`, with a way of its own to make the leaps that test a claimed period."""
+    """`identify`, with a way of its own to make the run that tests a claimed period."""
     budget, identity, doubt = Budget(time_limit), None, None
     if to is not None:
         to = not_past(to, pattern.generation)
     pattern = near_origin(pattern, budget)
     if period is not None:
-        identity, doubt = _test_claim(pattern, _as_period(period, pattern, to), budget, leap)
+        identity, doubt = _test_claim(pattern, _as_period(period, pattern, to), budget, new_run)
     if identity is None:
         budget = budget if budget.has_deadline else default_budget(time_limit, to)
         identity = _investigate(pattern, budget, to)
@@ -114,57 +118,57 @@ def _as_period(period: int, pattern: Pattern, to: int | None) -> int:
 
 
 def _test_claim(
-    pattern: Pattern, period: int, budget: Budget, leap: Leap
+    pattern: Pattern, period: int, budget: Budget, new_run: Callable[..., Run]
 ) -> tuple[Identity, None] | tuple[None, str]:
     """The verdict if the pattern has this period, or else a note of why not."""
+    start, claim = pattern.generation, Claim(tree_of(pattern), pattern.generation, period)
+    run = new_run(pattern, time_limit=budget.time_left)
+    # A checkpoint may be past the first stops.
+    claim.stops = [stop for stop in claim.stops[:-1] if stop >= run.latest.generation] + [
+        start + period
+    ]
     try:
-        with budget.binding():
-            later = leap(pattern, period, budget)
-            if not (later and (cycle := cycle_between(pattern, later))):
-                return None, f"{brief(period)} is not a period of the pattern as given"
-            settlement = repeating(pattern, cycle, later.generation, budget, leap)
-            return _proved(settlement, budget), None
+        with run, budget.binding():
+            cycle = claim.tested(pattern.rule, budget, lambda stop: tree_of(run.advance_to(stop)))
     except (TimeLimitError, MemoryLimitError) as error:
-        return None, f"the test of period {brief(period)} ran out of {resource_of(error)}"
+        return None, (
+            f"the test of period {brief(period)} ran out of {resource_of(error)}, and stopped at "
+            f"generation {brief(run.latest.generation)}"
+        )
+    if not (pattern and cycle):
+        return None, f"{brief(period)} is not a period of the pattern as given"
+    settlement = Settlement(kind_of(cycle), start, run.latest.generation, pattern, cycle)
+    return _proved(settlement, budget), None
 
 
 def _investigate(pattern: Pattern, budget: Budget, to: int | None) -> Identity:
-    settling = SettlementSearch(pattern, budget, to)
-    look = min(_LOOK, _LOOK_PER_SECOND * max(budget.time_limit, 0.1))
-    settlement = settling.resume(look)
-    while not (settlement or settling.is_over or is_rising(settling.populations)):
-        settlement = settling.resume(look)
+    settling, growing = Settling(pattern, budget, to), Growing(pattern, budget)
+    first = min(_SETTLING_FIRST, _SETTLING_FIRST_PER_SECOND * max(budget.time_limit, 0.1))
+    evidence, growth_is_due = growing.evidence, budget.work + first
 
-    checked_to, note = pattern.generation, None
-    if not settlement and is_rising(settling.populations):
-        growing = GrowthSearch(pattern, budget, to)
-        settlement = _side_by_side(growing, settling, budget)
-        if not settlement and (grows := growing.verdict(settling.populations, settling.checked_to)):
-            return grows
-        checked_to, note = growing.law.checked_to, growing.law.note
+    def growth_if_rising() -> Search[Identity]:
+        while not (
+            is_rising(settling.populations) and (settling.is_over or budget.work > growth_is_due)
+        ):
+            yield WAITING
+        yield from growing.search(to)
+        yield growing.verdict(settling.populations, settling.checked_to)
 
-    while not (settlement or settling.is_over):
-        settlement = settling.resume(look)
-    if settlement:
-        return _proved(settlement, budget)
-    note = settling.note or note
-    return Identity("unknown", None, max(checked_to, settling.checked_to), note=note)
-
-
-def _side_by_side(
-    growing: GrowthSearch, settling: SettlementSearch, budget: Budget
-) -> Settlement | None:
-    """Runs the first search to its end, unless the pattern is meanwhile found to settle."""
-    owed = 0.0  # It goes below zero after a turn that took more than was due.
-    growing.resume()
-    while not growing.is_over:
-        work_before = budget.work
-        if settlement := settling.resume(owed):
-            return settlement
-        work_between = budget.work
-        growing.resume()
-        owed += _SETTLING_SHARE * (budget.work - work_between) - (work_between - work_before)
-    return None
+    shares: dict[Search[Settlement | Identity], Share] = {
+        settling.search(): 1,
+        growth_if_rising(): lambda: 1 if evidence.looks_bounded else _GROWTH_SHARE,
+    }
+    try:
+        found = Scheduler(budget, shares, evidence.stop).first_found()
+    except TimeLimitError as error:
+        settling.stop(error)
+        evidence.stop(error)
+        found = growing.verdict(settling.populations, settling.checked_to)
+    if found:
+        return found if isinstance(found, Identity) else _proved(found, budget)
+    checked_to = max(evidence.checked_to, settling.checked_to)
+    note = one_note(settling.note, evidence.verdict().note if settling.is_over else None)
+    return Identity("unknown", None, checked_to, note=note)
 
 
 def _proved(settlement: Settlement, budget: Budget) -> Identity:
@@ -191,7 +195,10 @@ def _proved(settlement: Settlement, budget: Budget) -> Identity:
     except LimitError as error:
         notes.append(ran_out(error, "the objects were counted"))
     if "apgcode" in details and not details["apgcode"]:
-        notes.append(NO_CODE)
+        notes = [
+            *(note for note in notes if note != UNDIVIDED),
+            _VAST if UNDIVIDED in notes else NO_CODE,
+        ]
     return Identity(
         settlement.kind, "proved", settlement.checked_to, **details, note=one_note(*notes)
     )

@@ -87,7 +87,12 @@ def has_stalled(ladder: Ladder) -> bool:
     populations = [population for _, population in ladder.points]
     latest = [count for _, count in _from(ladder.points, ladder.height - _LATEST_DOUBLINGS)]
     gain = max(populations) - populations[0]
-    return 4 * ladder.height * (max(latest) - min(latest)) <= gain and 2 * latest[-1] > gain
+    # Where the gain is vast, the last doubling is enough to tell.
+    last = [count for when, count in ladder.points[:-2] if 2 * when >= ladder.top] + populations[
+        -2:
+    ]
+    spread = min(4 * (max(latest) - min(latest)), 1000 * (max(last) - min(last) + 1))
+    return ladder.height * spread <= gain < 2 * populations[-1]
 
 
 def level_range(ladder: Ladder) -> tuple[int, int, int] | None:

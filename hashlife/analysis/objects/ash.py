@@ -19,9 +19,10 @@ from numpy.typing import NDArray
 
 from ...pattern import Pattern, advanced, tree_of
 from ...support.budget import CALL_WORK, Budget
-from ...tree.cycles import Cycle, short_cycle
+from ...tree.cycles import Cycle
 from ...tree.loan import Loan
 from ...tree.parts import Part, Parted
+from ...tree.periods import short_cycle
 from ..effort import OutOfReach
 from .clusters import BYTES_PER_CLUSTERED_CELL, REACH, clusters
 from .cycles import Copies, box_of, phases_of

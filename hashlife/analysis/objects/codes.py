@@ -10,7 +10,8 @@ from ...formats.apgcode import encode
 from ...pattern import Pattern, check_pattern, tree_of
 from ...support.budget import CALL_WORK, Budget
 from ...support.wording import to_digits
-from ...tree.cycles import Cycle, short_cycle
+from ...tree.cycles import Cycle
+from ...tree.periods import short_cycle
 from ...tree.quadtree import Tree
 from .cycles import box_of, phases_of
 
@@ -31,15 +32,7 @@ def apgcode(pattern: Pattern) -> str | None:
     in which the rule is the same.
     """
     check_pattern(pattern)
-    cell_generations = 0
-
-    def goes_on(phase: Tree) -> bool:
-        nonlocal cell_generations
-        cell_generations += phase.population()
-        is_brief = cell_generations <= _MOST_CELL_GENERATIONS
-        return bool(phase or not pattern) and is_brief and is_small(phase)
-
-    cycle = short_cycle(tree_of(pattern), pattern.rule, _LONGEST_PERIOD, Budget(), goes_on)
+    cycle = short_cycle(tree_of(pattern), pattern.rule, _LONGEST_PERIOD, Budget(), is_small)
     return code_of(pattern, cycle, Budget()) if cycle else None
 
 

@@ -14,13 +14,14 @@ from ...support.budget import Budget
 from ...support.quantities import bounded
 from ...support.wording import brief
 from ...tree.arrays import each_cell, from_cells
-from ...tree.cycles import Cycle, as_cycle, short_cycle, single_steps
+from ...tree.cycles import Cycle, as_cycle, single_steps
+from ...tree.periods import short_cycle
 from ...tree.quadtree import Tree
 from ..effort import default_budget, one_note, ran_out
 from ..results import CycleStatistics, Identity
 
-# The period of a small pattern is first sought by so many single steps, which is quicker than all
-# that `identify` does.
+# The period of a small pattern is first sought up to this length, which is quicker than all that
+# `identify` does.
 _FEW_STEPS, _FEW_CELLS = 32, 1000
 
 # A turn or mirroring of either grid comes full circle after one of these numbers of repeats.

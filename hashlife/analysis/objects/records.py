@@ -4,6 +4,7 @@ import dataclasses
 
 from ...pattern import Pattern
 from ...rule.orientations import Orientation
+from ...support.pickles import public
 from ...support.wording import brief, short_code, to_digits
 from ...tree.cycles import Cycle
 from ..results import Result
@@ -11,12 +12,11 @@ from .cycles import box_of
 from .names import speed_text
 
 
+@public
 @dataclasses.dataclass(frozen=True, repr=False)
 class PlacedObject(Result):
     """One of the separate things in a pattern. If no period was found, it has only `pattern` and
     `note`."""
-
-    __module__ = "hashlife.analysis"
 
     pattern: Pattern
     """Its cells, in place."""
@@ -71,11 +71,10 @@ class PlacedObject(Result):
         }
 
 
+@public
 @dataclasses.dataclass(frozen=True, repr=False)
 class Match(Result):
     """A place where a needle stands: `needle[phase].transform(transform)`, moved to (x, y)."""
-
-    __module__ = "hashlife.analysis"
 
     x: int
     y: int

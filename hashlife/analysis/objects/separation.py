@@ -24,9 +24,10 @@ from ...pattern import Pattern, advanced, pattern_of, tree_of
 from ...support.budget import CALL_WORK, Budget
 from ...support.wording import brief
 from ...tree.arrays import to_cells
-from ...tree.cycles import Cycle, eventual_cycle
+from ...tree.cycles import Cycle
 from ...tree.envelope import envelope
 from ...tree.loan import Loan
+from ...tree.periods import eventual_cycle
 from ..effort import one_note
 from .census import UNDIVIDED, acting_together, part_labels
 from .clusters import (
@@ -272,11 +273,17 @@ class _Pieces:
     def _orbit(self, shape: _Cells, longest: int) -> _Orbit | None:
         start, budget = self.alone(shape), self._budget
         most = _MOST_GROWTH * len(shape) + _SPARE_CELLS
-        if not (found := eventual_cycle(tree_of(start), start.rule, longest, most, budget)):
+        found = eventual_cycle(
+            tree_of(start),
+            start.rule,
+            longest,
+            budget,
+            lambda later: 0 < later.population() <= most,
+        )
+        if not found:
             return None
         age, cycle = found
         later = advanced(start, age, budget)
-        cycle = least_cycle(later, cycle, budget)
         laps, rest = divmod(-age, cycle.period)
         body = advanced(later, rest, budget).shift(laps * cycle.dx, laps * cycle.dy)
         # Across a gap that has been narrowed, a cell is not where it seems.

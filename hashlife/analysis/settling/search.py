@@ -1,20 +1,43 @@
-"""The search for a settlement, and how work is shared out in it."""
+"""The two ways to a settlement: a period of the whole, and ash that can be taken apart."""
 
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterator
+import functools
+import heapq
+import itertools
+from collections.abc import Iterator, Sequence
 
 from ...errors import LimitError
-from ...pattern import Pattern
-from ...support.budget import MILLION, Budget
-from ..effort import detached, ran_out, resource_of
-from ..objects.cycles import box_of
-from .methods import LARGE_POPULATION, Methods
-from .settlement import Settlement
+from ...pattern import Pattern, advanced, tree_of
+from ...support.budget import Budget
+from ...support.quantities import LIMIT
+from ...support.scheduler import Scheduler, Search, Share, in_turns
+from ...tree.cycles import Claim, Cycle
+from ...tree.parts import Part
+from ...tree.periods import Guess, PeriodSearch, Stop
+from ..effort import OutOfReach, detached, ran_out, resource_of
+from ..objects.ash import Ash, dissect, dissect_after_past
+from ..objects.cycles import box_of, cycle_between, least_cycle
+from ..timeline import Timeline
+from .final_state import FinalState
+from .settlement import Settlement, kind_of
 
-# Until one of the methods has done this much work, they take turns: so many steps to a leap.
-_WORK_BY_TURNS, _STEPS_PER_LEAP = 3 * MILLION, 8
+# Unless told, the search ends at this many generations for each cell of the pattern's length.
+_HORIZON = 1 << 64
+
+# The longest period sought in ash. Wider windows cost more, so each is tried once, from an age.
+_WINDOW = 32
+_WIDER_WINDOWS = ((1 << 16, 256), (1 << 20, 1024), (1 << 24, 4096), (1 << 48, 4096))
+
+# Each of these is tried where it just fits before the last generation.
+_LAST_WINDOWS = (256, _WINDOW, 4, 1)
+
+# Before this age, the rounds of the period search cover all that a doubling could show it.
+_YOUNG = 1 << 12
+
+_LARGE_POPULATION, _VAST_POPULATION = 5000, 1_000_000
+_HEAD_START = 4_000_000
 
 
 def near_origin(pattern: Pattern, budget: Budget) -> Pattern:
@@ -26,72 +49,167 @@ def near_origin(pattern: Pattern, budget: Budget) -> Pattern:
     return pattern
 
 
-class SettlementSearch:
-    """Two methods that share the work: one looks for a period, and one leaps ahead to find ash."""
+class Settling:
+    """The search for a settlement, and what it has seen on the way."""
 
     def __init__(self, pattern: Pattern, budget: Budget, to: int | None) -> None:
-        self._budget = budget
-        # The generators hold the object that made them. Were it this one, the cycle would keep a
-        # finished pattern's engine in memory.
-        self._methods = methods = Methods(pattern, budget, to)
-        self._for_period = methods.look_for_period()
-        self._work_done = {methods.look_for_ash(): 0, self._for_period: 0}
-        self._turns = dict.fromkeys(self._work_done, 0)
-        self.stopped_by: LimitError | None = None
+        self._start, self._budget, self._lengths = pattern, budget, [max(box_of(pattern)[2:])]
+        self._is_open_ended = to is None
+        horizon = min(pattern.generation + _HORIZON * self._lengths[0], LIMIT)
+        self._last = horizon if to is None else to
+        start = Stop(pattern.generation, tree_of(pattern))
+        self._periods = PeriodSearch(start, pattern.rule, budget, self._last)
+        self._wider_windows = list(_WIDER_WINDOWS)
+        self._leapt_to = self._next_encounter = pattern.generation
+        self._obstacle: str | None = None  # The fixed limit that keeps the ash from being proved.
+        self._stopped_by: LimitError | None = None
+        self.populations = [pattern.population]
+        """At the start, and then at ages that double."""
+        self.is_over = False
 
     @property
     def checked_to(self) -> int:
-        return self._methods.checked_to
-
-    @property
-    def populations(self) -> list[int]:
-        """At the start, and then at ages that double."""
-        return self._methods.populations
-
-    @property
-    def is_over(self) -> bool:
-        return bool(self.stopped_by) or not self._work_done
+        return max(self._leapt_to, self._periods.reached)
 
     @property
     def note(self) -> str | None:
         """Why nothing was found. More time is advised only if no fixed limit stands in the way."""
-        obstacle = self._methods.obstacle
-        if self.stopped_by and obstacle:
-            return f"{obstacle}, and {resource_of(self.stopped_by)} ran out in any case"
-        return ran_out(self.stopped_by) if self.stopped_by else obstacle
+        if self._stopped_by and self._obstacle:
+            return f"{self._obstacle}, and {resource_of(self._stopped_by)} ran out in any case"
+        return ran_out(self._stopped_by) if self._stopped_by else self._obstacle
 
-    def resume(self, work: float) -> Settlement | None:
-        """Goes on for about so much work.
+    def stop(self, error: LimitError) -> None:
+        self._stopped_by = self._stopped_by if self.is_over else detached(error)
 
-        The first call seeks no period in a pattern that has swollen, which more likely grows.
-        """
-        pause_at, is_first = self._budget.work + work, not any(self._turns.values())
-        while not self.stopped_by and self._budget.work < pause_at:
-            methods = [
-                method
-                for method in self._work_done
-                if not (is_first and method is self._for_period and self._has_swollen())
-            ]
-            if not methods:
-                break
-            method, work_before = min(methods, key=self._share_used), self._budget.work
-            try:
-                with self._budget.binding():
-                    if settlement := next(method):
-                        return settlement
-                self._work_done[method] += self._budget.work - work_before
-                self._turns[method] += 1
-            except StopIteration:
-                del self._work_done[method]
-            except LimitError as error:
-                self.stopped_by = detached(error)
-        return None
+    def search(self) -> Iterator[Settlement | None]:
+        shares: dict[Search[Settlement], Share] = {
+            self._tested(self._periods.rounds()): self._share_for_periods,
+            self._doublings(): 1,
+            self._tested(self._periods.baby_steps()): lambda: self._share_for_periods() / 4,
+        }
+        if self._start.population > _VAST_POPULATION:
+            # Watching one end costs less than the first leap of the whole.
+            rounds = next(iter(shares))
+            yield Scheduler(self._budget, {rounds: 1}, self.stop).grant(_HEAD_START)
+        yield from Scheduler(self._budget, shares, self.stop).turns()
+        self.is_over = True
 
-    def _share_used(self, method: Iterator[Settlement | None]) -> float:
-        """Turns come before work, so an easy verdict is the same whatever the memo holds."""
-        if max(self._work_done.values()) > _WORK_BY_TURNS:
-            return self._work_done[method]
-        return self._turns[method] / (_STEPS_PER_LEAP if method is self._for_period else 1)
+    def _share_for_periods(self) -> float:
+        """What repeats has a bounded length, so a pattern that is far longer than ever waits."""
+        *before, length = self._lengths
+        return 0 if before[5:] and 2 * length > 3 * max(before) else 1
 
-    def _has_swollen(self) -> bool:
-        return self.populations[-1] > 4 * self.populations[0] + LARGE_POPULATION
+    def _tested(self, guesses: Search[Guess]) -> Search[Settlement]:
+        for guess in guesses:
+            if not isinstance(guess, Guess):
+                yield guess
+            elif guess.generation + guess.period <= self._last:
+                yield (
+                    yield from in_turns(functools.partial(self._from_guess, guess), self._budget)
+                )
+
+    def _from_guess(self, guess: Guess, budget: Budget) -> Settlement | None:
+        state = Timeline(self._start).after(guess.generation - self._start.generation, budget)
+        if not (cycle := Claim(tree_of(state), *guess).tested(state.rule, budget)):
+            return None
+        return self._from_cycle(state, cycle, guess.generation + cycle.period)
+
+    def _doublings(self) -> Search[Settlement]:
+        start = state = self._start
+        span = self._last - start.generation
+        doublings = (1 << power for power in range(span.bit_length()))
+        last_windows = {span - window: window for window in _LAST_WINDOWS if window <= span}
+        if not start:
+            yield Settlement("dies", start.generation, start.generation, start)
+        for age, _ in itertools.groupby(heapq.merge(doublings, sorted({*last_windows, span}))):
+            earlier, way = state, start.generation + age - state.generation
+            state = yield from in_turns(functools.partial(advanced, state, way), self._budget)
+            self._leapt_to = state.generation
+            if way and (cycle := cycle_between(start, state) or cycle_between(earlier, state)):
+                cycle = least_cycle(state, cycle, self._budget)
+                yield self._from_cycle(state, cycle, state.generation)
+            if not state:
+                yield self._from_cycle(state, Cycle(1, 0, 0), state.generation)
+            if age >= _YOUNG and span - age >= _LAST_WINDOWS[0]:
+                self._periods.latest = Stop(state.generation, tree_of(state))
+
+            # A large pattern is dear to take apart, so that waits until its population recurs,
+            # as that of ash soon does, or until the last chance.
+            population = state.population
+            if age in last_windows:
+                window = last_windows[age]
+                is_promising = population < 2 * self.populations[-1]
+            else:
+                window = _WINDOW if min(age, span - age) >= _WINDOW else 0
+                is_promising = population in self.populations
+            if age.bit_count() == 1 or age == span:
+                self.populations.append(population)
+            if age.bit_count() == 1:
+                self._lengths.append(max(box_of(state)[2:]))
+            is_worthwhile = is_promising or population <= _LARGE_POPULATION
+            is_due = window and is_worthwhile and state.generation >= self._next_encounter
+            yield self._from_ash(state, window) if is_due else None
+        if self._is_open_ended and not self._obstacle:
+            self._obstacle = (
+                "two parts may meet after the last generation examined; look further with --to"
+                if self._next_encounter > self._last
+                else f"a part with a period over {_WIDER_WINDOWS[-1][1]:,} is not sought"
+            )
+
+    def _from_cycle(self, state: Pattern, cycle: Cycle, checked_to: int) -> Settlement:
+        return self._settlement(state, cycle, [Part(tree_of(state), cycle)], [], None, checked_to)
+
+    def _from_ash(self, state: Pattern, window: int) -> Settlement | None:
+        try:
+            ash, state, window = self._dissected(state, window)
+        except OutOfReach as limit:
+            self._obstacle = str(limit)
+            return None
+        if not ash:
+            return None
+        self._obstacle = None
+        encounters = list(ash.encounters(self._budget))
+        if (ahead := ash.next_encounter(encounters)) is not None:
+            self._next_encounter = ahead
+            return None
+        cycle = ash.cycle
+        # Stationary bodies keep to their own ground, so their common period is already the least.
+        if cycle and cycle.moves:
+            cycle = least_cycle(state, cycle, self._budget)
+        return self._settlement(state, cycle, ash.parts, encounters, ash, state.generation + window)
+
+    def _dissected(self, state: Pattern, window: int) -> tuple[Ash | None, Pattern, int]:
+        """The ash, with the generation and the window that showed it. If a wider window is due,
+        it is tried alone, and then with as long a past."""
+        ash = dissect(state, window, self._budget)
+        age, left = state.generation - self._start.generation, self._last - state.generation
+        if not ash and self._wider_windows and self._wider_windows[0][0] <= age:
+            window = min(self._wider_windows.pop(0)[1], left)
+            ash = dissect(state, window, self._budget)
+            if not ash and 2 * window <= left:
+                ash, state = dissect_after_past(state, window, self._budget)
+        return ash, state, window
+
+    def _settlement(
+        self,
+        state: Pattern,
+        cycle: Cycle | None,
+        parts: Sequence[Part],
+        encounters: Sequence[range],
+        ash: Ash | None,
+        checked_to: int,
+    ) -> Settlement:
+        start = self._start
+        final = FinalState(parts, state.generation, self._budget)
+        if cycle and final.matches(start):
+            return Settlement(kind_of(cycle), start.generation, checked_to, start, cycle, ash)
+        settles_at = stopped_by = None
+        try:
+            settles_at = final.first_generation(start, state.generation, encounters)
+        except LimitError as error:
+            stopped_by = detached(error)
+        if not state:
+            return Settlement(
+                "dies", settles_at, settles_at or checked_to, state, stopped_by=stopped_by
+            )
+        return Settlement("stabilises", settles_at, checked_to, state, cycle, ash, stopped_by)

@@ -5,11 +5,9 @@ from __future__ import annotations
 from typing import Literal, NamedTuple
 
 from ...errors import LimitError
-from ...pattern import Pattern, advanced
-from ...support.budget import Budget
+from ...pattern import Pattern
 from ...tree.cycles import Cycle
 from ..objects.ash import Ash
-from ..objects.cycles import Leap, least_cycle
 
 FiniteKind = Literal["dies", "still_life", "oscillator", "spaceship", "stabilises"]
 
@@ -28,14 +26,6 @@ class Settlement(NamedTuple):
     ash: Ash | None = None
     stopped_by: LimitError | None = None
     """What ran out, if `settles_at` is None."""
-
-
-def repeating(
-    pattern: Pattern, cycle: Cycle, checked_to: int, budget: Budget, leap: Leap = advanced
-) -> Settlement:
-    """The fate of a pattern that is known to have this cycle from the start."""
-    cycle = least_cycle(pattern, cycle, budget, leap)
-    return Settlement(kind_of(cycle), pattern.generation, checked_to, pattern, cycle)
 
 
 def kind_of(cycle: Cycle) -> FiniteKind:

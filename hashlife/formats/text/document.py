@@ -16,10 +16,10 @@ from ...support.warning import warn
 from ...support.wording import from_digits, printable, quoted
 from ...tree.loan import Loan
 from ...tree.store import Store
-from .notes import AUTHOR, CONTINUATION, Notes
+from .notes import AUTHOR, CHECKPOINT, CONTINUATION, WAITING_FOR, Notes
 
 _LINE = re.compile(rb"[^ \t\n][^\n]*")
-_RULE_SECTION = re.compile(rb"(?m)^(?:[ \t>]*+|[^#!\n]{0,200}?\[code\])@RULE\s")
+_RULE_SECTION = re.compile(rb"(?m)^(?:[ \t>]*+|[^#!\n]{0,200}?\[code\])@RULE\s[ \t]*+(\S*)")
 _BYTES_BETWEEN_CHECKS = 1 << 16
 BYTES_PER_COMMENT = 200
 
@@ -55,23 +55,13 @@ class Document:
         # The offset of each rule that is only labelled, on a line of its own or in a comment.
         self._labelled_rules: dict[str, int] = {}
         self._commented_rules: dict[str, int] = {}
+        self._mentioned_rules: dict[Rule, int] = {}  # A sentence may speak of any rule.
         # Each note is in pieces, as it may be continued over many lines.
         self._name: list[str] = []
         self._comments: list[list[str]] = []
         self._continued: list[str] = []
-        self.has_own_rule = self._find_own_rule()
-
-    def _find_own_rule(self) -> bool:
-        """A file may define its rule by a table, whose name then says nothing of what it does."""
-        if b"@" not in self.data or not (section := _RULE_SECTION.search(self.data)):
-            return False
-        if self._override is None:
-            raise RuleError(
-                f"{self.where(section.start())}: the file defines its own rule with @RULE, and "
-                "rule tables are not supported; if it is a two-state rule, give that as --rule"
-            )
-        self.drop("its @RULE")
-        return True
+        self.own_rule = _RULE_SECTION.search(data) if b"@" in data else None
+        """Where the file defines a rule by a table, if it does."""
 
     def drop(self, what: str) -> None:
         """Records that something in the file is not kept, so that the file is not saved over."""
@@ -190,8 +180,11 @@ class Document:
         if not is_rule(text) and is_rule(first):
             text = f"{first} ({remark})" if remark else first
         is_known = bool(re.match(_RULE_START, text) or is_rule(text) or rule_named(text))
-        # One word after a colon is the name of some rule, known or not. More words are prose.
-        if is_known or line.startswith("#Rule") or (sign and not remark):
+        # After a colon, one word or a few capitalised ones name some rule. Others are prose.
+        is_name = sign and (not remark or text.istitle())
+        if is_ordinary_comment and not sign and is_rule(first) and remark[:1] not in "(":
+            self._mentioned_rules.setdefault(Rule(first), offset)
+        elif is_known or is_name or line.startswith("#Rule"):
             rules = self._commented_rules if is_ordinary_comment else self._labelled_rules
             rules.setdefault(text, offset)
 
@@ -207,21 +200,40 @@ class Document:
         self._comments.append(self._continued)
 
     def notes(self) -> Notes:
+        if self.own_rule:
+            self._heed_own_rule(self.own_rule.start(), self.own_rule[1].decode(errors="replace"))
         if not (self._override or self._stated_rule):
             self._heed_comments()
         if self.states > 2:
             self.drop("the marks of a History or Super rule")
         rule = self._override or self._stated_rule or Rule()
         name, *comments = (printable("".join(pieces)) for pieces in (self._name, *self._comments))
+        if comments and comments[-1].startswith(CHECKPOINT) and WAITING_FOR in comments[-1]:
+            self.drop("the progress of a wait")
         return Notes(rule, self.generation, name or None, tuple(comments))
+
+    def _heed_own_rule(self, offset: int, name: str) -> None:
+        """The name of a table says nothing of what it does."""
+        self.drop("its @RULE")
+        stated = self._stated_rule
+        if not self._override and (not stated or (is_rule(name) and Rule(name) == stated)):
+            raise RuleError(
+                f"{self.where(offset)}: the file defines its own rule with @RULE, and rule tables "
+                "are not supported; if it is a two-state rule, give that as --rule"
+            )
 
     def _heed_comments(self) -> None:
         """With no rule stated, the file's only word on it is believed."""
-        for text, offset in (self._labelled_rules or self._commented_rules).items():
-            earlier = self._stated_rule
-            self.set_rule(offset, text)
-            if earlier and earlier != self._stated_rule:
-                raise RuleError(
-                    f"{self.where(offset)}: the comments name two rules, {earlier} and "
-                    f"{self._stated_rule}, and the file states neither; give --rule"
-                )
+        labelled = self._labelled_rules or self._commented_rules
+        named = {} if labelled else self._mentioned_rules
+        for text, offset in labelled.items():
+            try:
+                self.set_rule(offset, text)
+            except RuleError as error:
+                raise RuleError(f"{error}; if this comment is not the rule, give --rule") from None
+            named[self._stated_rule or Rule()] = offset
+        if others := named.keys() - {self._stated_rule or Rule()}:
+            raise RuleError(
+                f"{self.where(named[min(others)])}: a comment names the rule {min(others)}, but "
+                "the file does not say whether it is the pattern's; give --rule"
+            )

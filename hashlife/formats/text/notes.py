@@ -11,6 +11,9 @@ GOLLY_LINE_BYTES = 20_000
 # A comment that begins so is an `#O` line.
 AUTHOR = "Author: "
 
+# The last comment of a checkpoint begins with the first, and has the second if its run was a wait.
+CHECKPOINT, WAITING_FOR = "hashlife checkpoint of ", ", waiting for "
+
 # Begins the rest of a line that was too long. To other programs it is one more comment.
 CONTINUATION = "#C+"
 

@@ -6,13 +6,13 @@ import dataclasses
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..analysis.objects.periodic import with_statistics
-from ..analysis.results import Identity
-from ..engine import Engine
-from ..errors import HashlifeError
-from ..pattern import Pattern
-from ..support.budget import Budget
-from ..support.wording import printable
+from ...engine import Engine
+from ...errors import HashlifeError
+from ...pattern import Pattern
+from ...support.budget import Budget
+from ...support.wording import printable
+from ..objects.periodic import with_statistics
+from ..results import Identity
 from .outcome import Outcome, failure
 from .workers import Share, Workers
 

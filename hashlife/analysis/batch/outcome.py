@@ -2,10 +2,12 @@
 
 from typing import NamedTuple
 
-from ..analysis.results import Identity
-from ..support.wording import printable
+from ...support.pickles import public
+from ...support.wording import printable
+from ..results import Identity
 
 
+@public
 class Outcome(NamedTuple):
     """What came of one pattern: its identity, or else the reason why there is none."""
 
@@ -18,10 +20,6 @@ class Outcome(NamedTuple):
         if self.identity is None:
             return {"source": self.source, "error": self.error}
         return {"source": self.source, **self.identity.as_dict()}
-
-
-# A pickle records the module, so it must be the public one, which will never move.
-Outcome.__module__ = "hashlife.analysis"
 
 
 def failure(source: str, reason: object) -> Outcome:

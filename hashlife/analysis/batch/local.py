@@ -13,8 +13,8 @@ from typing import TypeVar
 
 import loky
 
-from ..errors import HashlifeError
-from ..support import system
+from ...errors import HashlifeError
+from ...support import system
 from .workers import Share
 
 _Result = TypeVar("_Result")

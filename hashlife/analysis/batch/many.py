@@ -5,21 +5,21 @@ from __future__ import annotations
 import contextlib
 import functools
 import os
-from collections.abc import Generator, Iterable
+from collections.abc import Callable, Generator, Iterable
 
-from ..analysis.effort import ran_out
-from ..analysis.fate import identify
-from ..analysis.fate.verdict import identify_by
-from ..analysis.results import Identity
-from ..engine import Engine
-from ..errors import ArgumentError, TimeLimitError
-from ..pattern import Pattern
-from ..rule import Rule
-from ..running.period_leaps import PeriodLeaps, Progress
-from ..support.arguments import as_several, wrong_type
-from ..support.budget import GRACE_SECONDS, Budget
-from ..support.output_size import NO_SIZE_LIMIT
-from ..support.quantities import as_bytes, as_seconds, bounded, whole
+from ...engine import Engine
+from ...errors import ArgumentError, TimeLimitError
+from ...pattern import Pattern
+from ...rule import Rule
+from ...running.run import Run
+from ...support.arguments import as_several, wrong_type
+from ...support.budget import GRACE_SECONDS, Budget
+from ...support.output_size import NO_SIZE_LIMIT
+from ...support.quantities import as_bytes, as_seconds, bounded, whole
+from ..effort import ran_out
+from ..fate import identify
+from ..fate.verdict import identify_by
+from ..results import Identity
 from .outcome import Outcome
 from .sources import each_loaded, expanded
 from .tasks import Question, Task, answer, distribute
@@ -42,7 +42,7 @@ def identify_many(
     max_size: int | str | None = None,
     method: str = "auto",
     checkpoint: str | os.PathLike[str] | None = None,
-    progress: Progress | None = None,
+    progress: Callable[[Run, int, int], object] | None = None,
     statistics: bool = False,
 ) -> Generator[Outcome, None, None]:
     """Identify patterns, yielding each outcome as it comes. A bad pattern does not stop the rest.
@@ -94,8 +94,12 @@ def identify_many(
     each = Engine(total.memory // jobs, max(total.threads // jobs, 1))
 
     def ask_here(pattern: Pattern, seconds_spent: float) -> Identity:
-        leap = PeriodLeaps(checkpoint, progress).leap
-        by_runs = functools.partial(identify_by, leap, period=period, to=to)
+        def report(run: Run) -> None:
+            if progress and period:
+                progress(run, pattern.generation, pattern.generation + period)
+
+        new_run = functools.partial(Run, checkpoint=checkpoint, progress=report)
+        by_runs = functools.partial(identify_by, new_run, period=period, to=to)
         return question._replace(identify=by_runs).ask(pattern, seconds_spent)
 
     def begin(source: str) -> Task | Outcome:

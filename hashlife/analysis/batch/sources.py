@@ -7,12 +7,12 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
-from ..errors import FileError, HashlifeError, MemoryLimitError, RuleError
-from ..formats.table import FORMATS
-from ..formats.text.compression import suffix_and_method
-from ..support.arguments import as_path
-from ..support.warning import warn
-from ..support.wording import printable, quoted
+from ...errors import FileError, HashlifeError, MemoryLimitError, RuleError
+from ...formats.table import FORMATS
+from ...formats.text.compression import suffix_and_method
+from ...support.arguments import as_path
+from ...support.warning import warn
+from ...support.wording import printable, quoted
 from .outcome import Outcome
 
 _Loaded = TypeVar("_Loaded")

@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future
 from typing import Any, TypeVar
 
-from ..errors import ArgumentError, HashlifeError
-from ..support import system
-from ..support.wording import printable, quoted
+from ...errors import ArgumentError, HashlifeError
+from ...support import system
+from ...support.wording import printable, quoted
 from .workers import Share
 
 _Result = TypeVar("_Result")

@@ -1,0 +1,137 @@
+"""What has been seen of a pattern's population, and the best that can be said of it so far."""
+
+from __future__ import annotations
+
+import dataclasses
+from typing import Literal, NamedTuple
+
+from ...errors import LimitError
+from ...pattern import Pattern
+from ...support.budget import AllowanceSpent, Budget
+from ...support.wording import brief
+from ..effort import detached, one_note, ran_out
+from ..results import Growth
+from ..trails.outline import Outline
+from . import trends
+from .fitting import LAW_OF_DEGREE, Fit, Fitter, bases_for
+from .formula import Formula, with_formula
+from .ladder import Ladder
+
+
+class Fitted(NamedTuple):
+    base: int
+    top: int
+    """The last rung that the fit has predicted."""
+    fit: Fit
+
+
+class Evidence:
+    """The searches add to it, so there is a recent verdict whenever the deadline comes."""
+
+    def __init__(self, pattern: Pattern) -> None:
+        self.pattern, self.ladder = pattern, Ladder(pattern)
+        self.fitted: Fitted | None = None
+        self.outline: Outline | None = None
+        self.proved: tuple[Growth, Formula | Pattern] | None = None
+        """With its formula, or with a generation from which that holds."""
+        self.stopped_by: LimitError | None = None
+        self.given_up: str | None = None
+        self.why_unproved: str | None = None
+        self._fitters: dict[int, Fitter] = {}
+        self._fits_no_polynomial = False
+
+    @property
+    def checked_to(self) -> int:
+        return self.pattern.generation + self.ladder.top
+
+    @property
+    def is_growing(self) -> bool:
+        """Whether what has been seen so far is growth, even if its law is not yet known."""
+        if self.proved or self.fitted:
+            return self.verdict().law != "bounded"
+        law = trends.trend_of(self.ladder).law
+        return trends.keeps_setting_records(self.ladder) if law == "irregular" else law != "unknown"
+
+    @property
+    def looks_bounded(self) -> bool:
+        """Ash may settle too late for a fit."""
+        if self.fitted:
+            return self.fitted.fit.degree == 0
+        ladder = self.ladder
+        return trends.has_slowed(ladder) and (not self._fits_no_polynomial or trends.has_stalled(ladder))
+
+    def stop(self, error: LimitError) -> None:
+        self.stopped_by = detached(error)
+
+    def sample(self, budget: Budget) -> None:
+        self.ladder.fill(budget)
+        if trends.trend_of(self.ladder).law == "irregular" and not self.is_growing:
+            for height in trends.record_heights(self.ladder):
+                self.ladder.sample_peak(height, budget)
+
+    def fit(self, budget: Budget) -> None:
+        """A law found earlier is tried first, and stands until it fails on a later rung."""
+        self._fits_no_polynomial = trends.rules_out_polynomials(self.ladder)
+        if self._fits_no_polynomial:
+            self.fitted = None
+            return
+        known = [self.fitted.base] if self.fitted else []
+        bases = dict.fromkeys(known + bases_for(self.ladder))
+        self._fitters = {
+            base: self._fitters.get(base) or Fitter(self.ladder, base) for base in bases
+        }
+        is_unfinished = False
+        for place, (base, fitter) in enumerate(self._fitters.items(), 1):
+            try:
+                # The earliest base is the cheapest, and usually late enough.
+                found = fitter.fit(budget.part(0.7 * budget.allowance / place**2))
+            except AllowanceSpent:
+                is_unfinished = True
+                continue
+            if found or base in known:
+                self.fitted = found and Fitted(base, self.ladder.top, found)
+            if found:
+                return
+        if is_unfinished:
+            raise AllowanceSpent
+
+    def verdict(self) -> Growth:
+        if self.proved:
+            return self.proved[0]
+        cut = ran_out(self.stopped_by) if self.stopped_by else self.given_up
+        if self.fitted:
+            base, top, (degree, rate, period) = self.fitted
+            notes = [self._fitters[base].note if degree else self.why_unproved]
+            checked_to = self.pattern.generation + top
+            found = Growth(LAW_OF_DEGREE[degree], rate, period, degree, "estimated", checked_to)
+        else:
+            found, notes = self._trend()
+        if found.law == "irregular" and cut:
+            # Only a search that ran to its end can say that no law fits.
+            cut = ran_out(self.stopped_by, "a law was found") if self.stopped_by else cut
+            found = dataclasses.replace(found, law="unknown", certainty=None)
+        return dataclasses.replace(found, note=one_note(*notes, cut))
+
+    def verdict_with_formula(self, budget: Budget) -> Growth:
+        """The verdict, with the formula of an exact law. That is worth finding only at the end."""
+        if self.proved:
+            return with_formula(self.proved[0], self.pattern, self.proved[1], [], budget)
+        if not self.fitted:
+            return self.verdict()
+        samples = [(self.pattern.generation + age, count) for age, count in self.ladder.points]
+        known = self.ladder.states[self.fitted.base]
+        return with_formula(self.verdict(), self.pattern, known, samples, budget)
+
+    def _trend(self) -> tuple[Growth, list[str | None]]:
+        law, rate, exponent = trends.trend_of(self.ladder)
+        certainty: Literal["estimated"] | None = None if law == "unknown" else "estimated"
+        notes: list[str | None] = []
+        if law == "unknown" and (level := trends.level_range(self.ladder)):
+            since, least, most = level
+            notes.append(
+                f"the samples since generation {brief(self.pattern.generation + since)} have "
+                f"{brief(least)} to {brief(most)} cells, but no period was found"
+            )
+        if notes or law in LAW_OF_DEGREE:
+            notes += (fitter.note for fitter in self._fitters.values())
+        return Growth(law, rate, None, exponent, certainty, self.checked_to), notes

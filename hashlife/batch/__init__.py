@@ -1,1 +1,0 @@
-"""Identifying many patterns: in turn, in local processes, or on a cluster."""

@@ -1,0 +1,158 @@
+"""The searches that a run makes between its leaps, and how much of its work goes on them."""
+
+from __future__ import annotations
+
+import contextlib
+import dataclasses
+import math
+from typing import NamedTuple
+
+from ..pattern import Pattern, foreseen, tree_of
+from ..support.budget import MILLION, Budget
+from ..support.scheduler import WAITING, Scheduler, Search, Share, in_turns
+from ..tree.periods import Guess, PeriodSearch, Stop
+
+# A run that ends within this much work is not worth searching in.
+_QUIET_WORK = 2 * MILLION
+
+# The searches begin only once they have earned this much.
+_LEAST_START = 300_000
+
+# The searches get this much work for each unit of the run's.
+_USUAL_SHARE, _EAGER_SHARE = 0.05, 1.0
+
+# The searches are eager while, at the present pace, the run's work will double at least this many
+# times more. That holds for the first sixteenth of a steady run, so with the usual share for the
+# rest, all the searching costs it about a tenth.
+_FAR_DOUBLINGS = 4
+
+# The pace is taken afresh each time that the work has grown by this factor.
+_MILESTONE_RATIO = 1.3
+
+# A population that rises as fast as this power of the generation belongs to nothing periodic.
+_GROWTH_EXPONENT = 0.3
+
+_WINDOWS = (32, 256, 1024, 4096)
+
+
+class _Milestone(NamedTuple):
+    work: int
+    age: int
+    population: int
+
+
+@dataclasses.dataclass
+class _Progress:
+    """What the searches know of their run."""
+
+    latest: Pattern
+    goal: int
+    work: int = 0
+
+
+class RepeatSearch:
+    """Seeks a period of the whole pattern, and periodic parts."""
+
+    def __init__(self, start: Pattern, budget: Budget) -> None:
+        self._first_generation, self._budget = start.generation, budget
+        self._progress = _Progress(start, start.generation)
+        self._milestone, self._share = _Milestone(_LEAST_START, 0, 0), _USUAL_SHARE
+        self._searches: tuple[PeriodSearch, Scheduler[Pattern | Guess]] | None = None
+        self._earned, self._has_paid_ahead = 0.0, False
+
+    @property
+    def is_eager(self) -> bool:
+        return self._share == _EAGER_SHARE and self._progress.work > _QUIET_WORK
+
+    def note_skip(self, generations: int) -> None:
+        """The pace is that of the generations which were really run."""
+        self._first_generation += generations
+
+    def note_leap(self, work: int, latest: Pattern, end: int) -> float:
+        """Gives the work that it has earned the searches. `end` is where the work would end."""
+        progress = self._progress
+        progress.latest, progress.work = latest, progress.work + work
+        if progress.work >= _MILESTONE_RATIO * self._milestone.work:
+            age = latest.generation - self._first_generation
+            reached = _Milestone(progress.work, age, latest.population)
+            self._share = _share(self._milestone, reached, end - self._first_generation)
+            self._milestone = reached
+        return self._share * min(work, max(progress.work - _QUIET_WORK, 0))
+
+    def paid_ahead(self, next_leap_work: int) -> float:
+        """Every leap of a vast pattern is dear, so the first one's share is earned beforehand."""
+        if self._has_paid_ahead or _USUAL_SHARE * next_leap_work < _LEAST_START:
+            return 0
+        self._has_paid_ahead = True
+        return _USUAL_SHARE * next_leap_work
+
+    def resume(self, work: float, goal: int) -> Pattern | Guess | None:
+        """A generation before the goal that knows its own future, or else a likely period."""
+        self._earned += work
+        if not self._earned or (self._earned < _LEAST_START and not self._searches):
+            return None
+        work, self._earned = self._earned, 0
+        latest, self._progress.goal = self._progress.latest, goal
+        stop = Stop(latest.generation, tree_of(latest))
+        # An exception ends a generator, so after one the searches are made afresh.
+        (periods, scheduler), self._searches = self._searches or self._new_searches(stop), None
+        if stop.generation > periods.latest.generation:
+            periods.latest = stop
+        found = None
+        with contextlib.suppress(MemoryError):  # The run may well fit where the searches do not.
+            found = scheduler.grant(work)
+        self._searches = periods, scheduler
+        return found
+
+    def _new_searches(self, start: Stop) -> tuple[PeriodSearch, Scheduler[Pattern | Guess]]:
+        progress = self._progress
+        periods = PeriodSearch(start, progress.latest.rule, self._budget)
+        shares: dict[Search[Pattern | Guess], Share] = {
+            periods.rounds(): 3,
+            periods.baby_steps(): 3,
+            _parts(progress, self._budget): 1,
+        }
+        return periods, Scheduler(self._budget, shares)
+
+
+def _share(before: _Milestone, now: _Milestone, last_age: int) -> float:
+    if not (0 < before.age < now.age and before.population and now.population):
+        return _USUAL_SHARE
+
+    def doublings(earlier: int, later: int) -> float:
+        return math.log2(later) - math.log2(earlier)
+
+    aged = doublings(before.age, now.age)
+    if doublings(before.population, now.population) > _GROWTH_EXPONENT * aged:
+        return 0
+    is_far = (
+        doublings(now.age, last_age) * doublings(before.work, now.work) >= _FAR_DOUBLINGS * aged
+    )
+    return _EAGER_SHARE if is_far else _USUAL_SHARE
+
+
+def _parts(progress: _Progress, budget: Budget) -> Search[Pattern]:
+    """It succeeds early or not at all, so it is tried each time that the run's work has doubled."""
+    due = max(_QUIET_WORK, progress.work)
+    while True:
+        while progress.work <= due:
+            yield WAITING
+        yield (yield from in_turns(lambda part: _parted(progress, part), budget, 2 * MILLION))
+        due = 2 * progress.work
+
+
+def _parted(progress: _Progress, budget: Budget) -> Pattern | None:
+    from ..analysis.effort import OutOfReach
+    from ..analysis.objects.ash import dissect, dissect_after_past  # Only this search needs numpy.
+
+    state = progress.latest
+    with contextlib.suppress(OutOfReach):
+        for window in _WINDOWS:
+            ash = dissect(state, window, budget)
+            if not ash and window > _WINDOWS[0] and state.generation + window <= progress.goal:
+                ash, state = dissect_after_past(state, window, budget)
+            if ash:
+                parted = ash.parted(budget)
+                is_of_use = parted.free_generations(progress.goal - state.generation)
+                return foreseen(state, parted) if is_of_use else None
+    return None

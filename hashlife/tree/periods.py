@@ -1,0 +1,196 @@
+"""The search for a period, by baby steps and giant steps. It only guesses; a `Claim` decides.
+
+A round takes n steps of one generation and then n steps of n, and notes the shape after each:
+
+    0 1 2 3 4 . . . 8 . . . 12 . . . 16 . . . 20        n = 4
+
+Any number up to n² is the distance from some baby step to some giant step, so a period that long
+shows as a shape that is seen twice. Each round doubles n.
+"""
+
+from __future__ import annotations
+
+import functools
+import math
+from collections.abc import Callable, Generator, Hashable, Iterator
+from typing import NamedTuple
+
+from ..boxes import NOWHERE, Box
+from ..rule import Rule
+from ..support.budget import Budget
+from ..support.scheduler import WAITING, Search, in_turns
+from .cycles import LENGTH_PER_GENERATION, Claim, Cycle, as_cycle, refuted_by_samples
+from .quadtree import Tree
+
+LONGEST_PERIOD = 1 << 32
+
+_FIRST_ROUND = 4
+_BABY_STEPS, _MOST_STEPS = 64, 1 << 16
+
+# Of a long pattern only one end is watched, at first this much of it.
+_FIRST_LENGTH, _STEPS_PER_CUT = 1024, 32
+
+# A pattern of so few cells is its own key, and takes several steps to a turn.
+_FEW_CELLS, _STEPS_PER_TURN = 256, 8
+
+
+class Stop(NamedTuple):
+    generation: int
+    tree: Tree
+
+
+class Guess(NamedTuple):
+    generation: int
+    """From which the pattern seems to repeat."""
+    period: int
+
+
+class PeriodSearch:
+    """Two searches that share the shapes they have seen. Going on after a guess says it was false.
+
+    Args:
+        last: the last generation to visit.
+        goes_on: whether a generation is worth following further.
+    """
+
+    def __init__(
+        self,
+        start: Stop,
+        rule: Rule,
+        budget: Budget,
+        last: float = math.inf,
+        goes_on: Callable[[Tree], bool] = lambda tree: True,
+    ) -> None:
+        self.latest = start
+        """A caller that advances the pattern for its own ends keeps this up to date."""
+        self.reached = start.generation
+        self._rule, self._budget, self._last, self._goes_on = rule, budget, last, goes_on
+        self._length, self._n = _FIRST_LENGTH, _FIRST_ROUND
+        self._seen: dict[Hashable, int] = {}
+        _, _, width, height = start.tree.bounding_box() or NOWHERE
+        self._watches_left = width > height
+
+    def rounds(self, longest: int = LONGEST_PERIOD) -> Iterator[Guess | None]:
+        """Each starts from the furthest generation known, so a late settling is caught too."""
+        start: Stop | None = self.latest
+        while start and (n := self._n) ** 2 < max(4 * longest, _FIRST_ROUND**2 + 1):
+            self._n, start = 2 * n, max(start, self.latest, key=_age)
+            stride = self._stride(start, n)
+            start = yield from self._steps(
+                start, [1] * stride + [stride] * min(n * n // stride, _MOST_STEPS)
+            )
+
+    def baby_steps(self) -> Search[Guess]:
+        """From each new `latest`. They find a short period at once, and a long one when they meet
+        the giant steps of a round, at the cost of the caller's leaps alone."""
+        done = self.latest
+        while True:
+            while self.latest is done:
+                yield WAITING
+            done = noted = self.latest
+            for guess in self._steps(
+                done, [1] * self._stride(done, max(self._n // 2, _BABY_STEPS))
+            ):
+                yield guess
+                # A stop alone costs little beside its leap, and may well meet another.
+                if self.latest is not noted:
+                    yield from self._steps(noted := self.latest, [])
+
+    def _steps(self, start: Stop, steps: list[int]) -> Generator[Guess | None, None, Stop | None]:
+        """Gives the generation to go on from, unless the search can go no further."""
+        (generation, tree), length = start, self._length
+        is_long = self._is_long(tree)
+        far, far_generation, end = tree, generation, generation + sum(steps)
+        for count, step in enumerate([0, *steps]):
+            if generation + step > self._last:
+                return None
+            if is_long and count % _STEPS_PER_CUT == 0:
+                # A cut keeps what the end could hear from in the time to come. That is too little
+                # if damage from it is faster than c/2, which would spoil only a guess.
+                far = self._end(far, length + end - far_generation)
+                far = yield from self._advanced(far, generation - far_generation)
+                far_generation = generation
+                tree = self._end(
+                    far, length + sum(steps[max(count - 1, 0) : count + _STEPS_PER_CUT])
+                )
+            tree, generation = (yield from self._advanced(tree, step)), generation + step
+            if not self._goes_on(tree):
+                return None
+            if length != self._length:
+                return start  # The other search has begun afresh.
+            watched = self._end(tree, length) if is_long else tree
+            self.reached = max(self.reached, start.generation if is_long else generation)
+            is_small = watched.has_at_most(_FEW_CELLS)
+            first = self._seen.setdefault(shape := _shape(watched, is_small), generation)
+            if period := abs(generation - first):
+                if not is_long:
+                    yield Guess(min(first, generation), period)
+                elif not self._is_refuted(start.tree, period, length):
+                    yield Guess(start.generation, period)
+                # An end may look alike at two times by chance. Only if it repeats from the start of
+                # a round is more of the pattern watched.
+                self._seen.pop(shape, None)
+                if start.generation <= first < generation:
+                    if steps[-1] > 1 and first <= start.generation + steps[-1]:
+                        self._length, self._n, self._seen = 4 * length, _FIRST_ROUND, {}
+                    break
+            if not is_small or count % _STEPS_PER_TURN == _STEPS_PER_TURN - 1:
+                yield None
+        return start if is_long else Stop(generation, tree)
+
+    def _stride(self, start: Stop, n: int) -> int:
+        """Steps on one end are cheap. Short giant steps meet the baby steps of any stop."""
+        return min(n, _BABY_STEPS) if self._is_long(start.tree) else n
+
+    def _is_long(self, tree: Tree) -> bool:
+        return max((tree.bounding_box() or NOWHERE)[2:]) >= LENGTH_PER_GENERATION * self._length
+
+    def _advanced(self, tree: Tree, generations: int) -> Generator[None, None, Tree]:
+        self._budget.check()
+        return in_turns(functools.partial(tree.advanced, self._rule, generations), self._budget)
+
+    def _is_refuted(self, whole: Tree, period: int, length: int) -> bool:
+        """Whether the end repeats, but samples show that the rest does not."""
+        if period > length:
+            return False
+        later = self._end(whole, length + period).advanced(self._rule, period, self._budget)
+        cycle = as_cycle(self._end(whole, length), self._end(later, length), period)
+        return not cycle or refuted_by_samples(whole, self._rule, cycle, self._budget)
+
+    def _end(self, tree: Tree, length: int) -> Tree:
+        x, y, width, height = tree.bounding_box() or NOWHERE
+        return tree.cropped(
+            Box(x, y, *((length, height) if self._watches_left else (width, length)))
+        )
+
+
+def _age(stop: Stop) -> int:
+    return stop.generation
+
+
+def _shape(tree: Tree, is_small: bool) -> Hashable:
+    x, y, _, _ = tree.bounding_box() or NOWHERE
+    moved = tree.shifted(-x, 1 - y)
+    return moved.root if is_small else moved.fingerprint()
+
+
+def eventual_cycle(
+    tree: Tree, rule: Rule, longest: int, budget: Budget, goes_on: Callable[[Tree], bool] = bool
+) -> tuple[int, Cycle] | None:
+    """An age from which a small pattern repeats, and its least cycle. A longer period than
+    `longest` may be missed."""
+    search = PeriodSearch(Stop(0, tree), rule, budget, goes_on=goes_on)
+    for age, period in filter(None, search.rounds(longest)):
+        if cycle := Claim(tree.advanced(rule, age, budget), age, period).tested(rule, budget):
+            return age, cycle
+    return None
+
+
+def short_cycle(
+    tree: Tree, rule: Rule, longest: int, budget: Budget, goes_on: Callable[[Tree], bool] = bool
+) -> Cycle | None:
+    """The least cycle, if the pattern has it from the start and it is no longer than `longest`."""
+    age, cycle = eventual_cycle(tree, rule, longest, budget, goes_on) or (0, None)
+    if not cycle or cycle.period > longest:
+        return None
+    return Claim(tree, 0, cycle.period).tested(rule, budget) if age else cycle
