@@ -23,7 +23,7 @@ _MOST_SHORTAGES = 6
 
 class Leaps:
     def __init__(self, start: Pattern, budget: Budget, time_limit: float) -> None:
-        self._budget, self._most_seconds = budget, SHARE_AT_RISK * time_limit
+        self._budget, self._most_seconds = budget, max(SHARE_AT_RISK * time_limit, 1e-9)
         self._watch_crowding = CrowdingWatch(tree_of(start).store)
         self.work = 0
         """Of the leaps alone, which may be made from different threads."""
@@ -79,7 +79,7 @@ class Leaps:
                 raise AllowanceSpent
 
         try:
-            (budget := Budget(progress=watch, whole=self._budget)).check()
+            budget = Budget(progress=watch, whole=self._budget)
             tree, done = tree_of(start).leap(start.rule, generations, budget)
             return later_pattern(start, tree, done), share_used()
         except AllowanceSpent:

@@ -30,14 +30,15 @@ _EAGER_SHARE_AT_RISK = 0.02
 
 
 def advance(pattern: Pattern, generations: int, time_limit: float | str | None) -> Pattern:
-    """`Pattern.advance`."""
+    """`Pattern.advance`. Whatever the time limit, it does some work, which the memo keeps."""
     generations = whole(generations, "the number of generations", least=0)
     known = foresight_of(pattern)
     is_far = generations >= LEAST_FAR or (known and known.free_generations(generations))
     if is_far and pattern.engine.method != "hashlife":
-        return Run(pattern, time_limit=time_limit).advance_to(pattern.generation + generations)
+        target = bounded(pattern.generation + generations, "the generation")
+        return Run(pattern, time_limit=time_limit)._advance_to(target, checks_first=False)  # noqa: SLF001
     watch = CrowdingWatch(tree_of(pattern).store)
-    return advanced(pattern, generations, Budget(time_limit, progress=watch))
+    return advanced(pattern, generations, Budget(time_limit, grace=1, progress=watch))
 
 
 class Run:
@@ -115,10 +116,12 @@ class Run:
             self._checkpoint.note_wait("", self._latest)
         return self._advance_to(generation)
 
-    def _advance_to(self, generation: int) -> Pattern:
+    def _advance_to(self, generation: int, *, checks_first: bool = True) -> Pattern:
         whole_way = generation - self._latest.generation
         with self._saying_how_far():
             while remaining := generation - self._latest.generation:
+                if checks_first or remaining < whole_way:
+                    self._budget.check()
                 self._go_towards(generation, share_done=1 - remaining / whole_way)
                 self._save_if_due()
         return self._latest

@@ -13,7 +13,7 @@ from typing import Any
 
 from .. import ArgumentError, Box, HashlifeError, LimitError, Pattern, collect_warnings, render
 from . import editing
-from .desk import Desk
+from .controller import Controller
 from .status import status_of
 
 _LONGEST_SIDE = 8192
@@ -23,7 +23,7 @@ Reply = tuple[dict[str, Any], list[bytes]]
 
 class Session:
     def __init__(self, pattern: Pattern, at: int | None = None) -> None:
-        self._desk, self._lock = Desk(_checked(pattern), at), threading.RLock()
+        self._controller, self._lock = Controller(_checked(pattern), at), threading.RLock()
         self._errors: list[str] = []
         self._last_frame: tuple[object, int] = None, 0
 
@@ -31,26 +31,26 @@ class Session:
     def pattern(self) -> Pattern:
         with self._lock:
             with self._reporting():
-                self._desk.player.drive()
-            return self._desk.player.scene.pattern
+                self._controller.player.drive()
+            return self._controller.player.scene.pattern
 
     @property
     def selection(self) -> Box | None:
-        return self._desk.pointer.selection
+        return self._controller.pointer.selection
 
     @property
     def edits(self) -> list[Pattern]:
         with self._lock:
-            player = self._desk.player
+            player = self._controller.player
             return player.history.last_edits(player.line)
 
     def open(self, pattern: Pattern) -> None:
         with self._lock:
-            self._desk.open(_checked(pattern))
+            self._controller.open(_checked(pattern))
 
     def close(self) -> None:
         with self._lock:
-            self._desk.close()
+            self._controller.close()
 
     def exchange(self, request: object, content: bytes = b"") -> Reply:
         """Only a malformed request raises. Whatever else fails is a message for the page."""
@@ -61,16 +61,16 @@ class Session:
                 raise ArgumentError("a request has a size and a list of events")
         assert isinstance(request, dict)
         with self._lock:
-            desk = self._desk
-            desk.viewport.resize(*size)
+            controller = self._controller
+            controller.viewport.resize(*size)
             for event in events:
                 with self._reporting():
-                    desk.catch_up()
+                    controller.catch_up()
                 with self._reporting(), collect_warnings() as warnings:
-                    desk.handle(event, content)
-                    desk.notices += warnings
+                    controller.handle(event, content)
+                    controller.notices += warnings
             with self._reporting():
-                desk.catch_up(may_play=True)
+                controller.catch_up(may_play=True)
             return self._reply(request.get("frame"), request.get("spare"), bool(events))
 
     @contextlib.contextmanager
@@ -83,7 +83,7 @@ class Session:
             self._errors.append("the machine is out of memory; free some, or lower --memory")
 
     def _reply(self, seen: object, spare: object, had_events: bool) -> Reply:
-        desk, scene = self._desk, self._desk.player.scene
+        controller, scene = self._controller, self._controller.player.scene
         reply: dict[str, Any] = {}
         buffers = []
         # A frame that fails is not tried again until something has changed.
@@ -93,31 +93,35 @@ class Session:
                 reply["picture"], pixels = self._frame()
                 buffers.append(pixels)
         with self._reporting():
-            reply["status"] = status_of(desk)
+            reply["status"] = status_of(controller)
         if spare is not None and spare != scene.serial and self._is_time_for_spare(had_events):
             reply["spare"] = scene.serial
             with contextlib.suppress(LimitError):
                 purpose = "edited" if self._shows_an_edit() else "shown"
-                desk.exports.append(editing.exported(scene.to_read, "mc", purpose))
-        reply["exports"] = [{"purpose": each.purpose, "name": each.name} for each in desk.exports]
-        buffers += [each.content for each in desk.exports]
-        reply["errors"], reply["notices"] = self._errors, desk.notices.copy()
-        self._errors, desk.exports = [], []
-        desk.notices.clear()
+                controller.exports.append(editing.exported(scene.to_read, "mc", purpose))
+        reply["exports"] = [
+            {"purpose": each.purpose, "name": each.name} for each in controller.exports
+        ]
+        buffers += [each.content for each in controller.exports]
+        reply["errors"], reply["notices"] = self._errors, controller.notices.copy()
+        self._errors, controller.exports = [], []
+        controller.notices.clear()
         return reply, buffers
 
     def _frame_serial(self) -> int:
         view, serial = self._last_frame
-        if view != (now := (self._desk.player.scene.serial, self._desk.viewport.camera)):
+        if view != (
+            now := (self._controller.player.scene.serial, self._controller.viewport.camera)
+        ):
             self._last_frame = now, serial + 1
         return self._last_frame[1]
 
     def _frame(self) -> tuple[dict[str, object], bytes]:
         """A byte for each cell, or for each pixel if those are fewer. The page enlarges them."""
-        camera = self._desk.viewport.camera
+        camera = self._controller.viewport.camera
         window = camera.window
         size = window.width // camera.pixel_cells, window.height // camera.pixel_cells
-        image = render.picture(self._desk.readable_scene().to_read, window=window, size=size)
+        image = render.picture(self._controller.readable_scene().to_read, window=window, size=size)
         layout = {
             "size": size,
             "corner": camera.pixels_over(window)[:2],
@@ -128,13 +132,13 @@ class Session:
 
     def _is_time_for_spare(self, had_events: bool) -> bool:
         """The page keeps a copy in case the server stops: after an edit, and when all is quiet."""
-        player = self._desk.player
-        if player.leap or player.is_playing or self._desk.pointer.gesture:
+        player = self._controller.player
+        if player.leap or player.is_playing or self._controller.pointer.gesture:
             return False
         return not had_events or self._shows_an_edit()
 
     def _shows_an_edit(self) -> bool:
-        player = self._desk.player
+        player = self._controller.player
         return player.line.is_only_copy and player.scene.pattern is player.line.origin
 
 

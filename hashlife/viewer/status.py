@@ -1,10 +1,10 @@
-"""The desk in words: all that the page shows around the picture."""
+"""The controller in words: all that the page shows around the picture."""
 
 from __future__ import annotations
 
 from .. import Box, format_number
 from .camera import Camera
-from .desk import Desk
+from .controller import Controller
 from .player import RATES, Player
 
 # A number is shortened on the screen beyond so many digits, and is whole in the About panel.
@@ -17,11 +17,11 @@ _LAST_PLAIN_POWER = 13
 _MOST_COMMENT_CHARACTERS = 200_000
 
 
-def status_of(desk: Desk) -> dict[str, object]:
+def status_of(controller: Controller) -> dict[str, object]:
     """`texts` and `tables` fill the elements of those names, `shown` are the parts that are not
     hidden, and `pressed` and `disabled` are controls, by their events."""
-    player, pointer, inquiries = desk.player, desk.pointer, desk.inquiries
-    scene, camera, selection = player.scene, desk.viewport.camera, pointer.selection
+    player, pointer, inquiries = controller.player, controller.pointer, controller.inquiries
+    scene, camera, selection = player.scene, controller.viewport.camera, pointer.selection
     leap = player.leap if player.leap and player.leap.elapsed > _BAR_SECONDS else None
     under = camera.cells_under(*pointer.pixel or camera.centre)
     texts = {
@@ -35,7 +35,7 @@ def status_of(desk: Desk) -> dict[str, object]:
     }
     status: dict[str, object] = {"texts": texts, "tool": pointer.tool}
     if selection:
-        count = desk.readable_scene().population_in(selection)
+        count = controller.readable_scene().population_in(selection)
         texts["selection"] = f"{_number(count)} alive in {_rectangle(selection, _SHOWN_DIGITS)}"
         status["outline"] = _outline(camera, selection)
     if leap:
@@ -43,24 +43,24 @@ def status_of(desk: Desk) -> dict[str, object]:
         reached, target = (format_number(n, digits=21) for n in (leap.reached, leap.target))
         texts["progress"] = f"{verb} generation {reached} of {target}, {leap.elapsed:.0f} s"
         status["progress"] = (leap.reached - leap.first) / max(leap.target - leap.first, 1)
-    if desk.shows_graph:
+    if controller.shows_graph:
         status["graph"] = inquiries.graph()
-    if desk.panel == "about":
+    if controller.panel == "about":
         texts["comments"] = "\n".join(scene.pattern.comments)[:_MOST_COMMENT_CHARACTERS]
-        status["tables"] = {"facts": _facts(desk, under), "identity": inquiries.identity()}
+        status["tables"] = {"facts": _facts(controller, under), "identity": inquiries.identity()}
 
     shown = {
-        desk.panel: True,
-        "graph": desk.shows_graph,
+        controller.panel: True,
+        "graph": controller.shows_graph,
         "selection": selection,
         "progress": leap,
         "identifying": inquiries.is_identifying,
     }
     pressed = {
         f"pointer {pointer.tool}": True,
-        f"view {desk.viewport.mode}": True,
-        f"panel {desk.panel}": True,
-        "panel graph": desk.shows_graph,
+        f"view {controller.viewport.mode}": True,
+        f"panel {controller.panel}": True,
+        "panel graph": controller.shows_graph,
         "time hyperspeed": player.has_hyperspeed,
     }
     is_at_start = player.generation == player.first_generation and player.wanted is None
@@ -73,7 +73,9 @@ def status_of(desk: Desk) -> dict[str, object]:
     }
     for key, choices in (("shown", shown), ("pressed", pressed), ("disabled", disabled)):
         status[key] = [name for name, holds in choices.items() if name and holds]
-    is_waiting = player.leap or player.wanted is not None or desk.is_inquiring or inquiries.is_busy
+    is_waiting = (
+        player.leap or player.wanted is not None or controller.is_inquiring or inquiries.is_busy
+    )
     status["hurry"] = "playing" if player.is_playing else "waiting" if is_waiting else None
     return status
 
@@ -111,8 +113,8 @@ def _outline(camera: Camera, box: Box) -> list[int]:
     return [min(max(edge, -2), side + 2) for edge, side in edges]
 
 
-def _facts(desk: Desk, under: Box) -> dict[str, str]:
-    scene, selection = desk.player.scene, desk.pointer.selection
+def _facts(controller: Controller, under: Box) -> dict[str, str]:
+    scene, selection = controller.player.scene, controller.pointer.selection
     x, y, generation, population = (
         format_number(number, digits=_ALL_DIGITS)
         for number in (under.x, under.y, scene.pattern.generation, scene.population)

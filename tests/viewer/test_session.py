@@ -160,7 +160,7 @@ def test_the_graph_fills_in_what_was_leapt_over():
 
 def test_a_long_run_keeps_few_samples_and_both_ends():
     visitor = Visitor("blinker")
-    line = visitor.session._desk.player.line
+    line = visitor.session._controller.player.line
     for generation in range(1, 20_000):
         line.note(generation, 3)
     kept = sorted(line.samples)
@@ -185,7 +185,7 @@ def test_a_long_leap_can_be_watched_and_cancelled():
     visitor.send("view out")
     assert visitor.was_painted
     assert visitor.cells_seen() == set(start)
-    assert visitor.session._desk.player.scene.to_read.engine is not start.engine
+    assert visitor.session._controller.player.scene.to_read.engine is not start.engine
     visitor.do("time stop")
     assert 0 < visitor.pattern.generation < 10**18
     assert visitor.pattern == start[visitor.pattern.generation]
@@ -195,7 +195,7 @@ def test_a_leap_that_was_overtaken_is_never_shown():
     visitor = Visitor(boiling())
     visitor.send("time go 1e18")
     visitor.do("cells catalogue block")
-    visitor.until(lambda: all(job.has_ended() for job in visitor.session._desk._jobs))
+    visitor.until(lambda: all(job.has_ended() for job in visitor.session._controller._jobs))
     visitor.do()
     assert (visitor.pattern, visitor.pattern.generation) == (hashlife.load("block"), 0)
 

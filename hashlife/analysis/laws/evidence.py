@@ -58,7 +58,9 @@ class Evidence:
         if self.fitted:
             return self.fitted.fit.degree == 0
         ladder = self.ladder
-        return trends.has_slowed(ladder) and (not self._fits_no_polynomial or trends.has_stalled(ladder))
+        return trends.has_slowed(ladder) and (
+            not self._fits_no_polynomial or trends.has_stalled(ladder)
+        )
 
     def stop(self, error: LimitError) -> None:
         self.stopped_by = detached(error)

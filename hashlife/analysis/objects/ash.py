@@ -49,7 +49,7 @@ class Octagons(NamedTuple):
     highs: NDArray[Any]
 
 
-class Fleet(NamedTuple):
+class Family(NamedTuple):
     """All the bodies that have one cycle, moving or not."""
 
     pattern: Pattern
@@ -59,36 +59,36 @@ class Fleet(NamedTuple):
 
 
 class Ash(NamedTuple):
-    fleets: list[Fleet]
+    families: list[Family]
     bodies: list[Copies]
 
     @property
     def cycle(self) -> Cycle | None:
         """A cycle of the whole, if everything has one velocity."""
-        periods = _periods_by_velocity(fleet.cycle for fleet in self.fleets)
+        periods = _periods_by_velocity(family.cycle for family in self.families)
         ((vx, vy), period), *others = periods.items()
         return None if others else Cycle(period, int(vx * period), int(vy * period))
 
     def encounters(self, budget: Budget) -> Iterator[range]:
         """Stretches of generations, past and future, outside which no two bodies are in reach."""
-        for one, other in itertools.combinations(self.fleets, 2):
+        for one, other in itertools.combinations(self.families, 2):
             if one.cycle.velocity != other.cycle.velocity:
                 yield from _encounters(one, other, budget)
 
     @property
     def parts(self) -> tuple[Part, ...]:
-        return tuple(Part(tree_of(fleet.pattern), fleet.cycle) for fleet in self.fleets)
+        return tuple(Part(tree_of(family.pattern), family.cycle) for family in self.families)
 
     def next_encounter(self, encounters: Iterable[range]) -> int | None:
         """The first generation, from now on, in which two bodies may be in reach. Up to and
         including that one, the pattern is the union of its parts."""
-        now = self.fleets[0].pattern.generation
+        now = self.families[0].pattern.generation
         return min((max(each.start, now) for each in encounters if each.stop > now), default=None)
 
     def parted(self, budget: Budget) -> Parted:
         last = self.next_encounter(self.encounters(budget))
         return Parted(
-            self.parts, None if last is None else last - self.fleets[0].pattern.generation
+            self.parts, None if last is None else last - self.families[0].pattern.generation
         )
 
 
@@ -154,14 +154,14 @@ def _ash_of(pattern: Pattern, envelope: Pattern, window: int, budget: Budget) ->
     periods = _periods_by_velocity(by_cycle)
     if any(period > window for velocity, period in periods.items() if any(velocity)):
         return None
-    fleets = [
-        Fleet(
+    families = [
+        Family(
             _joined(pattern, bodies), cycle, _octagons(bodies, budget) if len(periods) > 1 else None
         )
         for cycle, bodies in by_cycle.items()
     ]
     return Ash(
-        fleets, [Copies(alone, cycle, len(places)) for alone, cycle, places in known.values()]
+        families, [Copies(alone, cycle, len(places)) for alone, cycle, places in known.values()]
     )
 
 
@@ -204,8 +204,8 @@ def _extent(body: Body, budget: Budget) -> tuple[NDArray[Any], NDArray[Any]]:
     return np.min(lows, axis=0), np.max(highs, axis=0)
 
 
-def _encounters(one: Fleet, other: Fleet, budget: Budget) -> Iterator[range]:
-    """When a body of one fleet overlaps one of the other on all four axes, give or take reach."""
+def _encounters(one: Family, other: Family, budget: Budget) -> Iterator[range]:
+    """When a body of one family overlaps one of the other on all four axes, give or take reach."""
     assert one.octagons
     assert other.octagons
     few, many = one.octagons, other.octagons

@@ -3,8 +3,8 @@
 An object is a set of cells that would repeat for ever if it were alone. The cells start in small
 pieces, those that act together in the next generation. Many of those are objects already, but the
 halves of a pentadecathlon are not, and a queen bee shuttle's blocks only seem to be. So the pieces
-are then gathered into lumps, by the envelope of ever more generations. A lump that proves to repeat
-is divided as the census would divide it, and those parts replace its pieces. Lumps are only
+are then gathered into groups, by the envelope of ever more generations. A group that proves to
+repeat is divided as the census would divide it, and those parts replace its pieces. Groups are only
 guesses: whatever is given a cycle has been run alone, and has come back.
 """
 
@@ -49,7 +49,7 @@ _MOST_CELLS = 500_000
 _LONGEST_PERIOD = 4096
 _NO_PERIOD = f"no period was found; none over {_LONGEST_PERIOD:,} is sought, or less if it is large"
 
-# Each window of generations, with the longest period that is sought in its lumps.
+# Each window of generations, with the longest period that is sought in its groups.
 _WINDOWS = (
     *((window, 16) for window in (0, 1, 3, 8)),
     *((16, 64), (32, 64), (64, 256), (128, 256), (256, 1024), (1024, _LONGEST_PERIOD)),
@@ -61,13 +61,13 @@ _WINDOWS = (
 # last window's envelope.
 _MOST_CELL_GENERATIONS = 16_000_000
 
-# Up to this window, a lump that fails is tried again without the objects that are known in it.
+# Up to this window, a group that fails is tried again without the objects that are known in it.
 _LAST_WINDOW_WITH_BYSTANDERS = 16
 
-# In the end, cells are lumped if their squares of this width are within reach of each other.
+# In the end, cells are grouped if their squares of this width are within reach of each other.
 _SQUARE = 32
 
-# A lump that grows beyond this many times its size, and this many cells more, is not followed.
+# A group that grows beyond this many times its size, and this many cells more, is not followed.
 _MOST_GROWTH, _SPARE_CELLS = 4, 2000
 
 # Nothing crosses a gap this wide in the longest window, so a wider one may as well be this wide.
@@ -161,7 +161,7 @@ class _Pieces:
             if window * max(len(near), covered // 4) > _MOST_CELL_GENERATIONS:
                 break
             labels, covered = self._by_envelope(near, window)
-            for members in self._lumps(near, labels, is_open):
+            for members in self._groups(near, labels, is_open):
                 self._try(members, longest)
                 if window <= _LAST_WINDOW_WITH_BYSTANDERS:
                     self._try_without_bystanders(members, longest)
@@ -169,7 +169,7 @@ class _Pieces:
         # The parts of a large ship may depend on each other only after longer than any window.
         if (is_loose := self._cycles[:, 0] == 0).any():
             labels = grid_labels(self._cells, _SQUARE)
-            for members in self._lumps(np.arange(len(labels)), labels, is_loose):
+            for members in self._groups(np.arange(len(labels)), labels, is_loose):
                 self._try(members, min(_MOST_CELL_GENERATIONS // len(members), _LONGEST_PERIOD))
 
     def listed(self) -> list[tuple[_Indices, Cycle | None]]:
@@ -215,17 +215,17 @@ class _Pieces:
             labels = cluster_labels(cells, to_cells(starts, None), to_cells(ends, None))
         return labels, swept.population()
 
-    def _lumps(
+    def _groups(
         self, near: _Indices, labels: _Indices, is_open: NDArray[np.bool_]
     ) -> list[_Indices]:
-        """These cells by their labels, leaving out the lumps that could show nothing new."""
-        # A ship's spark may lie apart from the rest of it, but a lump takes whole pieces.
+        """These cells by their labels, leaving out the groups that could show nothing new."""
+        # A ship's spark may lie apart from the rest of it, but a group takes whole pieces.
         _, firsts, which = np.unique(labels, return_index=True, return_inverse=True)
         mates = np.concatenate([firsts[which], np.searchsorted(near, self._pieces[near])])
-        lumps = components(len(near), np.stack([np.tile(np.arange(len(near)), 2), mates]))
-        is_known = (np.bincount(lumps)[lumps] == self._sizes[near]) & (self._cycles[near, 0] > 0)
-        is_wanted = np.isin(lumps, lumps[is_open[near] & ~is_known])
-        return grouped(near[is_wanted], lumps[is_wanted]) if is_wanted.any() else []
+        groups = components(len(near), np.stack([np.tile(np.arange(len(near)), 2), mates]))
+        is_known = (np.bincount(groups)[groups] == self._sizes[near]) & (self._cycles[near, 0] > 0)
+        is_wanted = np.isin(groups, groups[is_open[near] & ~is_known])
+        return grouped(near[is_wanted], groups[is_wanted]) if is_wanted.any() else []
 
     def _try(self, members: _Indices, longest: int) -> None:
         """If these cells belong to something periodic, its objects replace their pieces."""

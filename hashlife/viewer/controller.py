@@ -22,7 +22,7 @@ _PANS_A_SCREEN = 8
 _ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 
 
-class Desk:
+class Controller:
     def __init__(self, pattern: Pattern, at: int | None = None) -> None:
         self._jobs: list[Job[Any]] = []
         self.player, self.viewport = Player(pattern, self._note_job), Viewport()
