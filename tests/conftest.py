@@ -1,3 +1,4 @@
+import gc
 import itertools
 import os
 
@@ -13,6 +14,12 @@ settings.load_profile("seeded")
 os.environ.pop("PYTHONUNBUFFERED", None)
 
 _homes = itertools.count()
+
+
+def pytest_collection_finish():
+    """The judges make cells by the million, and the collector would look at each many times."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(autouse=True)

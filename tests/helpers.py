@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -11,6 +12,7 @@ from pathlib import Path
 
 import pytest
 
+import in_process
 from hashlife import Pattern
 from oracles import soup
 
@@ -26,6 +28,7 @@ CHAOS = Pattern.from_cells(soup(1), "B2/S")
 
 # -P keeps the checkout's source from shadowing an installed package.
 COMMAND = [sys.executable, "-P", "-m", "hashlife"]
+NEEDS_PROCESS = re.compile("-j|--jobs|--scheduler|/dev/(std|fd/)")
 
 needs_golly = pytest.mark.skipif(
     not (shutil.which("bgolly") and GOLLY_PATTERNS.is_dir()), reason="needs Debian's golly"
@@ -44,10 +47,18 @@ def bgolly(source, output, generation=0, *options):
     return output
 
 
-def command(*arguments, status=0, **options):
-    """Runs `hashlife` in its own process. Whatever the status, there must be no traceback."""
-    options = {"capture_output": True, "encoding": "utf-8", "timeout": 120, **options}
-    done = subprocess.run([*COMMAND, *map(str, arguments)], **options)
+def command(*arguments, status=0, own_process=False, **options):
+    """Runs `hashlife`. Whatever the status, there must be no traceback.
+
+    It has a process of its own if that is asked for, if it starts processes or names a standard
+    stream's device, or if it is given any option of `subprocess.run` but `input` and `cwd`.
+    """
+    arguments = list(map(str, arguments))
+    if own_process or options.keys() - {"input", "cwd"} or any(map(NEEDS_PROCESS.match, arguments)):
+        options = {"capture_output": True, "encoding": "utf-8", "timeout": 120, **options}
+        done = subprocess.run([*COMMAND, *arguments], **options)
+    else:
+        done = in_process.run(arguments, timeout=120, **options)
     assert "Traceback" not in str(done.stderr)
     assert done.returncode == status, done.stderr
     return done

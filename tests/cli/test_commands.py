@@ -24,7 +24,8 @@ COMMANDS = [
 
 
 def test_the_main_job():
-    assert "population    166,666,713\n" in command("run", "gosper-gun", "--to", "1e9").stdout
+    done = command("run", "gosper-gun", "--to", "1e9", own_process=True)
+    assert "population    166,666,713\n" in done.stdout
 
 
 def test_json_is_exact_at_any_size():
@@ -60,12 +61,12 @@ def test_a_pattern_on_standard_output_moves_the_summary_aside(output):
 
 def test_typed_rle_and_numbers_reach_the_command_unchanged(tmp_path):
     (tmp_path / "2x70").touch()
-    [summary] = records("run", "2o$2o$$$2o$2o!", "--to", "2**70", cwd=tmp_path)
+    [summary] = records("run", "2o$2o$$$2o$2o!", "--to", "2**70", cwd=tmp_path, own_process=True)
     assert (summary["generation"], summary["bounding_box"]["height"]) == (2**70, 6)
 
 
 def test_any_name_reaches_a_pipe_whole():
-    assert "Ёж 猫" in command("info", "-", input="#N Ёж 猫\no!").stdout
+    assert "Ёж 猫" in command("info", "-", input="#N Ёж 猫\no!", own_process=True).stdout
 
 
 def test_a_window_that_misses_says_where_the_cells_are():
@@ -94,7 +95,7 @@ def test_info_shows_comments_if_asked():
 
 
 def test_a_warning_is_one_line():
-    done = command("convert", "block", "-", "--format=cells", "--rule=HighLife")
+    done = command("convert", "block", "-", "--format=cells", "--rule=HighLife", own_process=True)
     assert done.stderr.startswith("Warning: Golly runs plaintext as Life, not B36/S23;")
 
 
@@ -181,4 +182,4 @@ def test_progress_is_shown_on_a_terminal_only():
     shown = on_terminal("stderr", *arguments, input=text, status=3).stderr
     assert "of 1,000,000,000" in shown
     assert "MiB" in shown
-    assert "MiB" not in command(*arguments, input=text, status=3).stderr
+    assert "MiB" not in command(*arguments, input=text, status=3, own_process=True).stderr
