@@ -18,7 +18,6 @@ _homes = itertools.count()
 
 def pytest_collection_finish():
     """The judges make cells by the million, and the collector would look at each many times."""
-    gc.freeze()
     gc.set_threshold(50_000)
 
 

@@ -28,7 +28,6 @@ CHAOS = Pattern.from_cells(soup(1), "B2/S")
 
 # -P keeps the checkout's source from shadowing an installed package.
 COMMAND = [sys.executable, "-P", "-m", "hashlife"]
-NEEDS_PROCESS = re.compile("-j|--jobs|--scheduler|/dev/(std|fd/)")
 
 needs_golly = pytest.mark.skipif(
     not (shutil.which("bgolly") and GOLLY_PATTERNS.is_dir()), reason="needs Debian's golly"
@@ -47,14 +46,19 @@ def bgolly(source, output, generation=0, *options):
     return output
 
 
+def needs_process(arguments):
+    """Whether a command starts other processes, or names a standard stream's device."""
+    return any(re.match("-j|--jobs|--scheduler|/dev/(std|fd/)", each) for each in arguments)
+
+
 def command(*arguments, status=0, own_process=False, **options):
     """Runs `hashlife`. Whatever the status, there must be no traceback.
 
-    It has a process of its own if that is asked for, if it starts processes or names a standard
-    stream's device, or if it is given any option of `subprocess.run` but `input` and `cwd`.
+    It runs in this process, unless it asks for or needs its own, or is given any option of
+    `subprocess.run` but `input` and `cwd`.
     """
     arguments = list(map(str, arguments))
-    if own_process or options.keys() - {"input", "cwd"} or any(map(NEEDS_PROCESS.match, arguments)):
+    if own_process or options.keys() - {"input", "cwd"} or needs_process(arguments):
         options = {"capture_output": True, "encoding": "utf-8", "timeout": 120, **options}
         done = subprocess.run([*COMMAND, *arguments], **options)
     else:

@@ -14,6 +14,7 @@ from unittest import mock
 
 from hashlife.cli.main import main
 from hashlife.cli.output import INTERRUPTED, TERMINATED
+
 from hashlife.formats import sparing
 
 

@@ -19,7 +19,8 @@ from pathlib import Path
 
 import pytest
 
-from helpers import DOCUMENTS
+import in_process
+from helpers import DOCUMENTS, needs_process
 
 BLOCK = re.compile(
     r"^(?:<!-- needs: (?P<needs>[^\n]+?) -->\n+)?```(?P<kind>\w*)\n(?P<body>.*?)^```$",
@@ -27,6 +28,8 @@ BLOCK = re.compile(
 )
 COMMAND_LINE = re.compile(r"^\$ ((?:.*\\\n)*.*)\n", re.MULTILINE)
 FLAGS = doctest.ELLIPSIS
+
+_started = set()
 
 
 def provide(name):
@@ -38,19 +41,23 @@ def provide(name):
     return shutil.which(name) is not None
 
 
+def run(program, arguments):
+    """The first example of each command runs the installed program, with nothing yet imported."""
+    options = {"stderr": subprocess.STDOUT, "timeout": 120}
+    name = (program, *arguments[:1])
+    if program == "hashlife" and name in _started and not needs_process(arguments):
+        return in_process.run(arguments, **options)
+    _started.add(name)
+    streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "encoding": "utf-8"}
+    return subprocess.run([shutil.which(program), *arguments], **streams, **options)
+
+
 def check_console(body, where):
     before, *pieces = COMMAND_LINE.split(body)
     assert not before, f"{where}: a console block starts with '$ '"
     for line, expected in zip(pieces[::2], pieces[1::2], strict=True):
         program, *arguments = shlex.split(line.replace("\\\n", ""))
-        done = subprocess.run(
-            [shutil.which(program), *arguments],
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            encoding="utf-8",
-            timeout=120,
-        )
+        done = run(program, arguments)
         report = f"{where}: $ {line}\nexpected:\n{expected}got:\n{done.stdout}"
         wanted, got = (text.rstrip("\n") + "\n" for text in (expected, done.stdout))
         assert doctest.OutputChecker().check_output(wanted, got, FLAGS), report
