@@ -17,12 +17,17 @@ def naive(cells, generations=1, rule="B3/S23"):
     """The cells that many generations later, under a rule such as B36/S23 or B2/S34H."""
     birth, survival, suffix = re.fullmatch(r"B(\d*)/S(\d*)([HV]?)", rule).groups()
     birth, survival = set(map(int, birth)), set(map(int, survival))
-    cells = set(cells)
+    # Numbers are quicker than pairs, so cells are numbered along rows too wide for any to leave.
+    cells = [(int(x), int(y)) for x, y in cells]
+    reach = max((abs(x) for x, _ in cells), default=0) + generations
+    width = 2 * reach + 1
+    live = {y * width + x + reach for x, y in cells}
+    steps = [dy * width + dx for dx, dy in NEIGHBOURS[suffix]]
     for _ in range(generations):
-        counts = Counter((x + dx, y + dy) for x, y in cells for dx, dy in NEIGHBOURS[suffix])
-        born = {cell for cell, count in counts.items() if count in birth and cell not in cells}
-        cells = born | {cell for cell in cells if counts[cell] in survival}
-    return cells
+        counts = Counter([cell + step for step in steps for cell in live])
+        born = {cell for cell, count in counts.items() if count in birth} - live
+        live = born | {cell for cell in live if counts.get(cell, 0) in survival}
+    return {(cell % width - reach, cell // width) for cell in live}
 
 
 def naive_by_table(cells, generations, table):

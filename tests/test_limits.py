@@ -100,8 +100,9 @@ def test_an_object_is_measured_over_all_its_phases(monkeypatch):
     pentadecathlon = hashlife.load("pentadecathlon")
     smallest = min((pentadecathlon[n] for n in range(15)), key=lambda phase: phase.population)
     monkeypatch.setattr(census, "_MOST_CELL_GENERATIONS", 15 * smallest.population)
-    monkeypatch.delattr(census, "_labels")
-    assert smallest.identify().name == "pentadecathlon"
+    found = smallest.identify()
+    assert found.name == "pentadecathlon"
+    assert "too large to be taken apart" in found.note
 
 
 def test_taking_ash_apart_keeps_to_the_limit():

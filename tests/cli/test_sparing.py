@@ -75,10 +75,12 @@ def test_notes_survive_saving_over_their_file(tmp_path, name, text):
         ("run chaos.rle --to 1e18 --time-limit 0.1 -o old.mc", 3),
         ("run glider --until-population 6 -o old.mc", 0),
         ("run glider --until-touches 9,9,1,1 -o old.mc", 0),
-        ("population chaos.rle --at 0 --at 1e18 --time-limit 2 --plot old.svg", 3),
+        ("population chaos.rle --at 0 --at 1e18 --time-limit 0.3 --plot old.svg", 3),
     ],
 )
 def test_less_than_was_asked_for_is_saved_beside(tmp_path, job, status):
+    if "--plot" in job:
+        pytest.importorskip("matplotlib")  # Later, its import would count against the time limit.
     CHAOS.save("chaos.rle")
     (old := tmp_path / job.split()[-1]).write_text("old")
     kept = old.with_suffix(".kept" + old.suffix)

@@ -92,7 +92,7 @@ def assert_stopped_and_kept(message, folder):
 )
 def test_running_out_of_memory_names_and_keeps_the_generation_reached(tmp_path, job):
     (old := tmp_path / job.split()[-1]).write_text("old")
-    done = command(*job.split(), "-", "--memory=1M", input=CHAOS.dumps(), status=1, cwd=tmp_path)
+    done = command(*job.split(), "-", "--memory=200K", input=CHAOS.dumps(), status=1, cwd=tmp_path)
     [message] = done.stderr.splitlines()
     assert "--memory" in message
     assert_stopped_and_kept(message, tmp_path)
@@ -125,8 +125,9 @@ def test_closing_the_terminal_loses_nothing(tmp_path, is_ignored):
     CHAOS.save(tmp_path / "chaos.rle")
     screen, terminal = os.openpty()
     limit = "--time-limit=2s" if is_ignored else "--time-limit=1m"
+    job = "run chaos.rle --to=1e30 -o end.mc --checkpoint=c.mc --threads=1 --method=hashlife"
     process = subprocess.Popen(
-        [*COMMAND, "run", "chaos.rle", "--to=1e30", "-o", "end.mc", "--checkpoint=c.mc", limit],
+        [*COMMAND, *job.split(), limit],
         **dict.fromkeys(["stdin", "stdout", "stderr"], terminal),
         cwd=tmp_path,
         env=os.environ | {"TERM": "xterm"},
@@ -169,7 +170,7 @@ hashlife.__main__.main()
 
 def test_a_partial_plot_does_not_replace_a_file(tmp_path):
     (tmp_path / "old.svg").write_text("old")
-    arguments = "population - --to=1e9 --every=64 --memory=1M --plot old.svg --plot new.svg"
+    arguments = "population - --to=1e9 --every=64 --memory=200K --plot old.svg --plot new.svg"
     done = command(*arguments.split(), input=CHAOS.dumps(), status=1, cwd=tmp_path)
     assert "had reached generation" in done.stderr
     assert (tmp_path / "old.svg").read_text() == "old"

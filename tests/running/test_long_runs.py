@@ -75,7 +75,7 @@ def test_a_stopped_run_resumes_from_its_checkpoint(chaos, tmp_path, stop, status
 
 def test_running_out_of_memory_saves_the_checkpoint(chaos, tmp_path):
     checkpoint = tmp_path / "checkpoint.mc"
-    done = command("run", chaos, "--to=1e9", "--memory=1M", "--checkpoint", checkpoint, status=1)
+    done = command("run", chaos, "--to=1e9", "--memory=200K", "--checkpoint", checkpoint, status=1)
     assert "--memory" in done.stderr
     assert_exact(checkpoint)
 

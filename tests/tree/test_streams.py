@@ -3,6 +3,7 @@
 import itertools
 import random
 
+import numpy as np
 import pytest
 
 import hashlife
@@ -131,9 +132,10 @@ def test_work_is_linear_in_the_length_of_streams_with_no_flag(ship, turn, gap):
     work = []
     for count in (2000, 8000):
         cells, engine = opposed(ship, count, gap), Engine(threads=1)
-        later = Pattern.from_cells(cells, engine=engine).transform(turn)[2**22]
+        later = Pattern.from_cells(np.array([*cells]), engine=engine).transform(turn)[2**22]
         work.append(engine.statistics.results)
-        assert later == Pattern.from_cells(passed(cells, ship, count, 2**22)).transform(turn)
+        expected = np.array([*passed(cells, ship, count, 2**22)])
+        assert later == Pattern.from_cells(expected).transform(turn)
     assert work[1] < 5 * work[0]
     assert work[1] < 200 * 8000
 

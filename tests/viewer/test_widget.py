@@ -92,7 +92,7 @@ def test_in_jupyterlab(notebook_address, tmp_path):
                     e for e in driver.find_elements("css selector", selector) if words in e.text
                 ]
 
-            return WebDriverWait(driver, 90).until(found)
+            return WebDriverWait(driver, 90, 0.1).until(found)
 
         def run_cell(words):
             wait_for(".jp-Cell .cm-content", words)[0].click()
