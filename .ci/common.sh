@@ -14,20 +14,25 @@ mkdir -p "$scratch"
 
 export SKBUILD_CMAKE_DEFINE=HASHLIFE_WERROR=ON
 
+# Runs a command while no other check runs one under the name $1.
+one_at_a_time() {
+  flock "$scratch/$1.lock" "${@:2}"
+}
+
 need_packages() {
   dpkg -s "$@" >/dev/null 2>&1 && return
   local as_root=
   [ "$(id -u)" = 0 ] || as_root=sudo
-  $as_root apt-get update -qq
-  $as_root env DEBIAN_FRONTEND=noninteractive \
+  one_at_a_time apt $as_root apt-get update -qq
+  one_at_a_time apt $as_root env DEBIAN_FRONTEND=noninteractive \
     apt-get install -y -qq --no-install-recommends "$@" >/dev/null
 }
 
 # Installs Python packages in an environment of the checks' own, and puts it on the PATH.
 need_tools() {
-  [ -d "$scratch/tools" ] || python3 -m venv "$scratch/tools"
+  [ -x "$scratch/tools/bin/pip" ] || one_at_a_time pip python3 -m venv "$scratch/tools"
   PATH=$scratch/tools/bin:$PATH
-  pip install -q "$@"
+  one_at_a_time pip pip install -q "$@"
 }
 
 # Makes the folder $1 from conda-forge's packages, unless it is there already.
@@ -37,7 +42,7 @@ need_conda() {
     echo "$0 needs micromamba, which fetches other Pythons; install it first" >&2
     exit 1
   fi
-  micromamba create -q -y -c conda-forge --override-channels -p "$@"
+  one_at_a_time conda micromamba create -q -y -c conda-forge --override-channels -p "$@"
 }
 
 # Copies the checkout, less what git ignores, to the folder $1.
@@ -45,6 +50,14 @@ copy_checkout() {
   rm -rf "$1"
   mkdir "$1"
   tar -c --exclude=.git --exclude-from=<(tr -d / <.gitignore) . | tar -x --no-same-owner -C "$1"
+}
+
+# Lets builds share what they compile. ccache knows a file by its path from the build folder, so
+# that folder is put in the same place in each copy of the source.
+share_compilations() {
+  need_packages ccache
+  export CMAKE_CXX_COMPILER_LAUNCHER=ccache SKBUILD_BUILD_DIR=build
+  export CCACHE_DIR=$scratch/ccache CCACHE_BASEDIR=$scratch
 }
 
 # Builds $scratch/$1/kernel_test. The other arguments go to CMake.

@@ -242,6 +242,9 @@ void test_layers() {
 // Whatever is in the two layers, and however near their edge, flows that keep apart must mean that
 // each runs as if alone. Rows that live only together are the hard case.
 void test_flows() {
+#ifdef __SANITIZE_THREAD__
+  return;  // This has one thread, and would take most of that sanitizer's time.
+#endif
   Store store(1 << 28, 1);
   const VectorPath& path = *usable_paths()[0];
   int independent = 0, wrong = 0;
