@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -11,6 +12,7 @@ from pathlib import Path
 
 import pytest
 
+import in_process
 from hashlife import Pattern
 from oracles import soup
 
@@ -44,10 +46,23 @@ def bgolly(source, output, generation=0, *options):
     return output
 
 
-def command(*arguments, status=0, **options):
-    """Runs `hashlife` in its own process. Whatever the status, there must be no traceback."""
-    options = {"capture_output": True, "encoding": "utf-8", "timeout": 120, **options}
-    done = subprocess.run([*COMMAND, *map(str, arguments)], **options)
+def needs_process(arguments):
+    """Whether a command starts other processes, or names a standard stream's device."""
+    return any(re.match("-j|--jobs|--scheduler|/dev/(std|fd/)", each) for each in arguments)
+
+
+def command(*arguments, status=0, own_process=False, **options):
+    """Runs `hashlife`. Whatever the status, there must be no traceback.
+
+    It runs in this process, unless it asks for or needs its own, or is given any option of
+    `subprocess.run` but `input` and `cwd`.
+    """
+    arguments = list(map(str, arguments))
+    if own_process or options.keys() - {"input", "cwd"} or needs_process(arguments):
+        options = {"capture_output": True, "encoding": "utf-8", "timeout": 120, **options}
+        done = subprocess.run([*COMMAND, *arguments], **options)
+    else:
+        done = in_process.run(arguments, timeout=120, **options)
     assert "Traceback" not in str(done.stderr)
     assert done.returncode == status, done.stderr
     return done
