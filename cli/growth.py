@@ -27,6 +27,12 @@ if TYPE_CHECKING:
 @click.option(
     "--formula", is_flag=True, help="Also print the formula for the population in any generation."
 )
+@click.option(
+    "--of",
+    type=click.Choice(["population", "diameter"]),
+    default="population",
+    help="What grows. The diameter is the longer side of the bounding box.",
+)
 @options.json_option
 @options.loading_options
 def growth(
@@ -34,11 +40,12 @@ def growth(
     to: int | None,
     time_limit: float | None,
     formula: bool,
+    of: str,
     as_json: bool,
     **loading: Unpack[options.Loading],
 ) -> None:
-    """Say whether the population of PATTERN is bounded, logarithmic, linear, quadratic or
-    irregular, with its exact rate where it has one.
+    """Say whether the population of PATTERN is bounded, linear, quadratic, logarithmic, a power of
+    t, t log t or a sawtooth, and give its rate.
 
     An estimated law held as far as it was checked. A proved one holds for ever. For the
     counts themselves, or a plot of them, use `hashlife population`.
@@ -51,7 +58,7 @@ def growth(
     """
     clock = Clock(time_limit)
     pattern = options.load(source, loading, clock.for_file())
-    verdict = pattern.growth(time_limit=clock.for_work(), to=to)
+    verdict = pattern.growth(time_limit=clock.for_work(), to=to, of=of)
     polynomials = verdict.formula() if formula and verdict.exact_from is not None else None
     if as_json:
         texts = [list(map(str, each)) for each in polynomials] if polynomials else None

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import functools
+import json
 import os
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Unpack
 
 import click
@@ -16,7 +17,7 @@ from hashlife import analysis
 from . import options
 from .clock import Clock
 from .keeping import STOPS, is_spared
-from .output import box_json, despite_closed_pipe, print_json, wants_plain_text
+from .output import box_json, despite_closed_pipe, wants_plain_text
 from .progress import ProgressBar
 
 _LEAST_CHARTED = 3
@@ -99,17 +100,12 @@ def population(
     seconds = clock.for_work(then_writing=bool(plots))
     try:
         with hashlife.Run(start, time_limit=seconds, progress=bar) as run, bar:
-            for generation in generations:
-                if window or bounding_box:
-                    pattern = run.advance_to(generation)
-                    pattern = pattern.crop(window) if window else pattern
-                    count = pattern.population
-                else:
-                    count = run.population_at(generation)
+            for rows in _rows(run, generations, window, bounding_box):
                 bar.clear()
                 with despite_closed_pipe(bool(plots)):
-                    _print_row(generation, count, pattern if bounding_box else None, as_json)
-                curve.add(generation, count)
+                    click.echo("\n".join(_row_text(*row, as_json=as_json) for row in rows))
+                for generation, count, *_ in rows:
+                    curve.add(generation, count)
     except (*STOPS, hashlife.LimitError) as stop:
         if plots or not isinstance(stop, STOPS):
             curve.draw(plots, lacking=None if force else "the plot is unfinished")
@@ -123,13 +119,32 @@ def _spaced(first: int, last: int, every: int | None, log: int | None) -> Iterab
     return analysis.even_generations(first, last, every)
 
 
-def _print_row(generation: int, count: int, boxed: hashlife.Pattern | None, as_json: bool) -> None:
-    if as_json:
-        box = {} if boxed is None else {"bounding_box": box_json(boxed.bounding_box)}
-        print_json({"generation": generation, "population": count, **box})
+def _rows(
+    run: hashlife.Run, generations: Iterable[int], window: hashlife.Box | None, with_box: bool
+) -> Iterator[Sequence[tuple[int, int] | tuple[int, int, hashlife.Pattern]]]:
+    if not (window or with_box):
+        yield from run.populations(generations)
         return
-    cells = [] if boxed is None else boxed.bounding_box or [""] * 4
-    print(",".join(map(str, [generation, count, *cells])), flush=True)
+    for generation in generations:
+        pattern = run.advance_to(generation)
+        pattern = pattern.crop(window) if window else pattern
+        row = generation, pattern.population
+        yield [(*row, pattern) if with_box else row]
+
+
+def _row_text(
+    generation: int, count: int, boxed: hashlife.Pattern | None = None, *, as_json: bool
+) -> str:
+    if boxed is None:
+        return (
+            f'{{"generation": {generation}, "population": {count}}}'
+            if as_json
+            else f"{generation},{count}"
+        )
+    if as_json:
+        box = box_json(boxed.bounding_box)
+        return json.dumps({"generation": generation, "population": count, "bounding_box": box})
+    return ",".join(map(str, [generation, count, *(boxed.bounding_box or [""] * 4)]))
 
 
 class _Curve:

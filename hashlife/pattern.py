@@ -343,11 +343,17 @@ class Pattern:
 
         return populations(self, generations, window=window)
 
-    def growth(self, *, time_limit: float | str | None = None, to: int | None = None) -> Growth:
+    def growth(
+        self,
+        *,
+        time_limit: float | str | None = None,
+        to: int | None = None,
+        of: str = "population",
+    ) -> Growth:
         """The law that the population follows; see `hashlife.analysis.growth`."""
         from .analysis import growth
 
-        return growth(self, time_limit=time_limit, to=to)
+        return growth(self, time_limit=time_limit, to=to, of=of)
 
     def identify(
         self,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import math
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
@@ -41,3 +42,19 @@ def extrapolated(populations: Sequence[int], period: int, age: int) -> int:
         binomial = binomial * (laps - order) // (order + 1)
         values = [later - earlier for earlier, later in itertools.pairwise(values)]
     return total
+
+
+def first_reaching(three: Sequence[int], goal: int) -> int | None:
+    """The first term to reach a goal, of a sequence that begins so and has a constant second
+    difference. That of a population is never negative, so once it has risen it keeps rising."""
+    first, second, third = three
+    gain, bend, need = second - first, third - 2 * second + first, goal - first
+    if need <= 0:
+        return 0
+    if not bend:
+        return -(-need // gain) if gain > 0 else None
+    slope = 2 * gain - bend
+    term = (math.isqrt(slope**2 + 8 * bend * need) - slope) // (2 * bend)
+    while term * (bend * term + slope) < 2 * need:
+        term += 1
+    return term

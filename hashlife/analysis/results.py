@@ -11,9 +11,26 @@ from ..support.quantities import bounded
 from ..support.wording import brief, short_code, to_digits
 from .polynomials import Parabola, extrapolated
 
-Law = Literal["bounded", "logarithmic", "linear", "quadratic", "irregular", "unknown"]
+Law = Literal[
+    "bounded",
+    "logarithmic",
+    "power",
+    "linear",
+    "t_log_t",
+    "quadratic",
+    "sawtooth",
+    "irregular",
+    "unknown",
+]
 Kind = Literal["dies", "still_life", "oscillator", "spaceship", "stabilises", "grows", "unknown"]
-Machine = Literal["gun", "puffer", "rake", "several"]
+Machine = Literal["gun", "puffer", "rake", "breeder", "spacefiller", "several"]
+
+_SHAPES = {
+    "logarithmic": "cells more each time t doubles",
+    "linear": "cells a generation",
+    "t_log_t": "t log2 t",
+    "sawtooth": "t at the peaks",
+}
 
 
 class Result:
@@ -66,9 +83,9 @@ class Growth(Described):
     """Populations this many generations apart lie on one polynomial. The pattern's own period
     may be a multiple of it. With `proved`, it is proved to be the least."""
     exponent: float | None
-    """The power of t: 0, 1 or 2, or as measured for a population that fits no law."""
+    """The power of t: 0, 1 or 2, or as measured."""
     certainty: Literal["proved", "estimated"] | None
-    """Only `bounded` and `linear` are ever proved. None with `unknown`."""
+    """Only `bounded`, `linear` and `quadratic` are ever proved. None with `unknown`."""
     checked_to: int
     """The last generation examined."""
     note: str | None = None
@@ -77,6 +94,19 @@ class Growth(Described):
     """The generation from which the formula holds, as surely as the law. None if there is none."""
     _populations: tuple[int, ...] = ()
     """From `exact_from` on, for as many periods as a polynomial has coefficients."""
+    coefficient: float | None = None
+    """The measured factor of the law: of a power of t, of log2 t, or of t log2 t. For a sawtooth it
+    is the greatest population for its age."""
+    minimum: int | None = None
+    """The population that a sawtooth returns to."""
+    factor: float | None = None
+    """How much longer each tooth of a sawtooth is than the last."""
+    of: str = "population"
+    """What grows: `population` or `diameter`."""
+
+    def __post_init__(self) -> None:
+        if self.coefficient is None and self.rate is not None:
+            object.__setattr__(self, "coefficient", float(self.rate))
 
     def population_at(self, generation: int) -> int:
         """What the formula gives for a generation from `exact_from` on."""
@@ -114,6 +144,13 @@ class Growth(Described):
     def describe(self) -> dict[str, str]:
         """Labels and text for people."""
         fields: dict[str, str] = {"law": self.law}
+        if self.of != "population":
+            fields["of"] = self.of
+        if self.rate is None and self.coefficient is not None:
+            shape = _SHAPES.get(self.law, f"t^{self.exponent}")
+            fields["rate"] = f"about {self.coefficient:.3g} {shape}"
+        if self.minimum is not None:
+            fields |= {"minimum": brief(self.minimum), "factor": f"{self.factor:g}"}
         if self.rate is not None:
             unit = "cells a generation" if self.law == "linear" else "t^2 cells at time t"
             fields["rate"] = f"{self.rate} (about {float(self.rate):.6g} {unit})"
@@ -129,11 +166,12 @@ class Growth(Described):
         return fields | ({"note": self.note} if self.note else {})
 
     def _shown(self) -> dict[str, Any]:
-        optional = ("note", "exact_from")
+        optional = ("note", "exact_from", "coefficient", "minimum", "factor")
         return {
             name: value
             for name, value in vars(self).items()
-            if name != "_populations" and (value is not None or name not in optional)
+            if name != "_populations" and value != "population"
+            if value is not None or name not in optional
         }
 
 
@@ -218,20 +256,26 @@ class Identity(Described):
     note: str | None = None
     """Anything else to know, such as that a claimed period is false."""
     mechanism: Machine | None = None
-    """What makes a pattern grow linearly. A `gun` stays where it is, a `rake` moves and leaves only
-    ships, and a `puffer` moves and leaves anything else."""
+    """What makes a pattern grow. A `gun` stays where it is, a `rake` moves and leaves only
+    ships, and a `puffer` moves and leaves anything else. A `breeder` makes engines, and a
+    `spacefiller` an agar."""
     leaves: dict[str, int] | None = dataclasses.field(default=None, hash=False)
     """The still lifes and oscillators that the engine adds in each period, by apgcode."""
     engines: tuple[Mechanism, ...] | None = None
     """Each of `several`. The fields above are then of them all, over their common period."""
     statistics: CycleStatistics | None = None
     """Of a still life, oscillator or spaceship, if `identify_many` was asked for them."""
+    lays: Mechanism | None = None
+    """The engines that a breeder makes, where that can be told."""
+    lays_every: int | None = None
+    """The generations from one of those to the next."""
 
     def as_dict(self) -> dict[str, object]:
         """The record that `hashlife identify --json` prints, without its `source`."""
         return _record(dataclasses.replace(self, growth=None)) | {
             "growth": self.growth.as_dict() if self.growth else None,
             "engines": list(map(_record, self.engines)) if self.engines else None,
+            "lays": _record(self.lays) if self.lays else None,
             "statistics": self.statistics.as_dict() if self.statistics else None,
         }
 
@@ -251,11 +295,14 @@ class Identity(Described):
             "apgcode": self.apgcode and short_code(self.apgcode),
             **(self.statistics.describe() if self.statistics else {}),
             "census": self._listed(self.census) if self.census else None,
+            "lays": self.lays and self._laid(self.lays),
             "emits": f"{self._listed(self.emits)} a period" if self.emits else None,
             "leaves": f"{self._listed(self.leaves)} a period" if self.leaves else None,
             **{f"engine {n}": self._summary(each) for n, each in enumerate(self.engines or (), 1)},
             "growth": law.get("law"),
             "rate": law.get("rate"),
+            "minimum": law.get("minimum"),
+            "factor": law.get("factor"),
             "exact from": law.get("exact from"),
             "exponent": law.get("exponent"),
             "certainty": self.certainty,
@@ -269,6 +316,10 @@ class Identity(Described):
         return ", ".join(
             f"{count:,} × {names.get(code) or short_code(code)}" for code, count in counts.items()
         )
+
+    def _laid(self, engine: Mechanism) -> str:
+        what = " ".join(filter(None, (engine.speed, engine.mechanism)))
+        return f"a {what} of period {brief(engine.period)} every {self.lays_every:,} generations"
 
     def _summary(self, engine: Mechanism) -> str:
         facts = (

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 _FAR = 1 << 128
 
 # The work that a proof may cost when it is wanted only to save a leap.
-_MOST_FOR_ANY, _MOST_FOR_LINEAR = 2 * MILLION, 30 * MILLION
+_MOST_FOR_ANY, _MOST_FOR_POLYNOMIAL = 2 * MILLION, 30 * MILLION
 
 _ROUND_STEPS = 100
 
@@ -52,9 +52,8 @@ def _easy_law(pattern: Pattern, budget: Budget) -> Growth | None:
     evidence = Evidence(pattern)
     scheduler = Scheduler(budget, {proved_law(evidence, budget): 1})
     law = scheduler.grant(_MOST_FOR_ANY)
-    return law or (
-        scheduler.grant(_MOST_FOR_LINEAR) if evidence.verdict().law == "linear" else None
-    )
+    is_promising = not law and evidence.verdict().law in ("linear", "quadratic")
+    return scheduler.grant(_MOST_FOR_POLYNOMIAL) if is_promising else law
 
 
 def populations(

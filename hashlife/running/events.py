@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from ..analysis.laws.evidence import Evidence
 from ..analysis.laws.search import horizon_log2, proved_law
+from ..analysis.polynomials import first_reaching
 from ..analysis.results import Growth
 from ..boxes import Box, as_box, widened
 from ..errors import ArgumentError
@@ -84,15 +85,12 @@ class PopulationEvent:
             self._law, self._scheduler = scheduler.grant(work), scheduler
 
     def _first_by_formula(self, law: Growth, now: int) -> int | None:
-        """A proved population is linear on each residue, and so each has its own first time."""
+        """The population is a polynomial on each residue, and so each has its own first time."""
         period, firsts = law.period or 1, []
         for generation in range(now, now + period):
-            count = law.population_at(generation)
-            gain = law.population_at(generation + period) - count
-            if count >= self.sought:
-                return generation
-            if gain > 0:
-                firsts.append(generation - (count - self.sought) // gain * period)
+            three = [law.population_at(generation + laps * period) for laps in range(3)]
+            if (laps := first_reaching(three, self.sought)) is not None:
+                firsts.append(generation + laps * period)
         return min(firsts, default=None)
 
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 import contextlib
 import os
 import weakref
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Literal
 
 from ..errors import MemoryLimitError, TimeLimitError
-from ..pattern import Pattern, advanced, check_pattern, foresight_of, tree_of
+from ..pattern import Pattern, advanced, check_pattern, foresight_of, later_pattern, tree_of
 from ..support.arguments import wrong_type
 from ..support.budget import GRACE_SECONDS, Budget
 from ..support.quantities import bounded, not_past, whole
@@ -27,6 +27,9 @@ Outcome = Literal["came", "not_yet", "never"]
 
 # The search for a period needs many generations to compare, so leaps are shorter while it is eager.
 _EAGER_SHARE_AT_RISK = 0.02
+
+# Generations this close are quicker all counted than each reached by a leap.
+_CLOSE = 16
 
 
 def advance(pattern: Pattern, generations: int, time_limit: float | str | None) -> Pattern:
@@ -184,6 +187,40 @@ class Run:
         with self._saying_how_far():
             count = self._far_law.population_at(generation, self._budget)
         return self.advance_to(generation).population if count is None else count
+
+    def populations(self, generations: Iterable[int]) -> Iterator[list[tuple[int, int]]]:
+        """Each of these rising generations with its population, in batches as they are known.
+
+        Where they are close together, every generation is counted in one pass.
+        """
+        # `counts` are of the generations from `start` on, and `later` is the tree after them.
+        start, counts, later = self._latest.generation, list[int](), tree_of(self._latest)
+        counted, batch, last = None, list[tuple[int, int]](), start
+        for generation in generations:
+            gap, last = generation - last, generation
+            if 0 <= generation - start < len(counts):
+                batch.append((generation, counts[generation - start]))
+                continue
+            if batch:
+                yield batch
+            if counted and 0 < gap <= _CLOSE:
+                while generation - start >= len(counts):
+                    if counts:
+                        self._latest = later_pattern(self._latest, later, len(counts))
+                    with self._saying_how_far():
+                        start, (counts, later) = self._latest.generation, next(counted)
+                batch = [(generation, counts[generation - start])]
+            else:
+                batch, counts, counted = [], [], None
+                yield [(generation, self.population_at(generation))]
+                if 0 < gap <= _CLOSE and self._latest.generation == generation:
+                    from ..tree.counting import stretches
+
+                    start, later = generation, tree_of(self._latest)
+                    counted = stretches(later, self._latest.rule, self._budget)
+        if batch:
+            yield batch
+            self.advance_to(last)
 
     @contextlib.contextmanager
     def _saying_how_far(self) -> Iterator[None]:

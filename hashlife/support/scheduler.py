@@ -111,3 +111,13 @@ def in_turns(
             return step(budget.part(allowance))
         allowance *= 1.5
         yield None
+
+
+def finished(search: Generator[None, None, _Found]) -> _Found:
+    """What a search gives when it has nothing to share its work with."""
+    while True:
+        try:
+            next(search)
+        except StopIteration as end:
+            found: _Found = end.value
+            return found

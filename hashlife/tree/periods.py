@@ -107,21 +107,22 @@ class PeriodSearch:
             if is_long and count % _STEPS_PER_CUT == 0:
                 # A cut keeps what the end could hear from in the time to come. That is too little
                 # if damage from it is faster than c/2, which would spoil only a guess.
-                far = self._end(far, length + end - far_generation)
+                far = self._cut(far, far_generation, end - far_generation)
                 far = yield from self._advanced(far, generation - far_generation)
                 far_generation = generation
-                tree = self._end(
-                    far, length + sum(steps[max(count - 1, 0) : count + _STEPS_PER_CUT])
-                )
+                to_come = sum(steps[max(count - 1, 0) : count + _STEPS_PER_CUT])
+                tree = self._cut(far, generation, to_come)
             tree, generation = (yield from self._advanced(tree, step)), generation + step
             if not self._goes_on(tree):
                 return None
             if length != self._length:
                 return start  # The other search has begun afresh.
-            watched = self._end(tree, length) if is_long else tree
+            watched = self._cut(tree, generation, 0) if is_long else tree
             self.reached = max(self.reached, start.generation if is_long else generation)
             is_small = watched.has_at_most(_FEW_CELLS)
-            first = self._seen.setdefault(shape := _shape(watched, is_small), generation)
+            first = self._seen.setdefault(
+                shape := self._key(watched, generation, is_small), generation
+            )
             if period := abs(generation - first):
                 if not is_long:
                     yield Guess(min(first, generation), period)
@@ -137,6 +138,15 @@ class PeriodSearch:
             if not is_small or count % _STEPS_PER_TURN == _STEPS_PER_TURN - 1:
                 yield None
         return start if is_long else Stop(generation, tree)
+
+    def _cut(self, tree: Tree, generation: int, to_come: int) -> Tree:
+        """As much as is needed to watch it for so many generations more."""
+        return self._end(tree, self._length + to_come)
+
+    def _key(self, tree: Tree, generation: int, is_small: bool) -> Hashable:
+        x, y, _, _ = tree.bounding_box() or NOWHERE
+        moved = tree.shifted(-x, 1 - y)
+        return moved.root if is_small else moved.fingerprint()
 
     def _stride(self, start: Stop, n: int) -> int:
         """Steps on one end are cheap. Short giant steps meet the baby steps of any stop."""
@@ -166,12 +176,6 @@ class PeriodSearch:
 
 def _age(stop: Stop) -> int:
     return stop.generation
-
-
-def _shape(tree: Tree, is_small: bool) -> Hashable:
-    x, y, _, _ = tree.bounding_box() or NOWHERE
-    moved = tree.shifted(-x, 1 - y)
-    return moved.root if is_small else moved.fingerprint()
 
 
 def eventual_cycle(

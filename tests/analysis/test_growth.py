@@ -21,7 +21,7 @@ def law_of(pattern, **options):
     [
         ("gosper-gun", ("linear", "1/6", 30, "proved")),
         ("block-laying-switch-engine", ("linear", "1/9", 144, "proved")),
-        ("spacefiller", ("quadratic", "1/4", 4, "estimated")),
+        ("spacefiller", ("quadratic", "1/4", 4, "proved")),
         ("pentadecathlon", ("bounded", None, 15, "proved")),
         ("blinker", ("bounded", None, 1, "proved")),
         ("lwss", ("bounded", None, 2, "proved")),
@@ -46,7 +46,7 @@ def test_the_catalogue(name, expected):
     ],
 )
 def test_gollys_patterns(name, expected):
-    certainty = "proved" if expected[0] == "linear" else "estimated"
+    certainty = "estimated" if expected[0] == "logarithmic" else "proved"
     assert law_of(hashlife.load(golly_file(name))) == (*expected, certainty)
 
 
@@ -58,9 +58,26 @@ def test_a_rate_that_lasts_twenty_doublings_is_no_law(short_search):
 
 
 @needs_golly
-def test_a_sawtooth_has_no_exponent():
+def test_a_sawtooth_has_its_minimum_and_factor():
     found = hashlife.load(golly_file("sawtooth6b.rle")).growth(to=2**48, time_limit=AMPLE)
-    assert (found.law, found.exponent) == ("irregular", None)
+    assert (found.law, found.exponent, found.factor, found.minimum) == ("sawtooth", None, 4, 278)
+
+
+@needs_golly
+def test_estimated_laws_have_their_coefficients(short_search):
+    def growth(name, **options):
+        found = hashlife.load(golly_file(name)).growth(time_limit=AMPLE, **options)
+        assert found.certainty == "estimated"
+        return found.law, found.coefficient
+
+    assert growth("loggrow-corder.rle", to=2**64) == ("logarithmic", pytest.approx(10, rel=0.02))
+
+
+def test_the_diameter_has_a_law_too():
+    [record] = records("growth", "gosper-gun", "--of", "diameter")
+    assert (record["law"], record["rate"], record["of"]) == ("linear", "1/4", "diameter")
+    with pytest.raises(hashlife.ArgumentError, match="population or diameter"):
+        hashlife.load("glider").growth(of="width")
 
 
 def test_periods_combine():
@@ -82,7 +99,7 @@ def test_a_distant_collision_is_waited_for(distance):
 
 def test_another_rule():
     square = Pattern.from_cells([(0, 0)], "B12345678/S012345678")
-    assert law_of(square) == ("quadratic", "4", 1, "estimated")
+    assert law_of(square) == ("quadratic", "4", 1, "proved")
 
 
 def test_a_replicator_is_not_judged_by_powers_of_two():
@@ -129,6 +146,10 @@ def test_the_command():
         "certainty": "proved",
         "checked_to": 10**6,
         "exact_from": 0,
+        "coefficient": 1 / 6,
+        "minimum": None,
+        "factor": None,
+        "of": "population",
     }
     assert records("growth", "gosper-gun", "--to", "1e6") == [record]
     assert "rate        1/6 " in command("growth", "gosper-gun").stdout

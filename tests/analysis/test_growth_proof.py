@@ -1,4 +1,4 @@
-"""The proof of linear growth, and patterns and outlines that are built to break it."""
+"""The proof of growth, and patterns and figures that are built to break it."""
 
 import random
 import warnings
@@ -7,68 +7,99 @@ from fractions import Fraction
 import pytest
 
 import hashlife
-from hashlife import Pattern, load
-from hashlife.analysis.trails.geometry import Trail, Velocity
-from hashlife.analysis.trails.outline import Sightings, find_outline
-from hashlife.analysis.trails.proof import proved_from
+from hashlife import Pattern, Run, load
+from hashlife.analysis.figures.figure import Ages
+from hashlife.analysis.figures.geometry import Velocity
+from hashlife.analysis.figures.proof import proved_from
+from hashlife.analysis.figures.search import find_figure
+from hashlife.analysis.figures.triangles import triangles_of
 from hashlife.support.budget import Budget
+from hashlife.support.scheduler import finished
 from helpers import AMPLE, golly_file, needs_golly
 from shapes import BLINKER_PUFFER
 
 STILL = Velocity(Fraction(0), Fraction(0))
 
 
-def outline_of(pattern, period):
-    return find_outline(Sightings(pattern), 1 << 20, period, Budget())
+def figure_of(name):
+    return finished(find_figure(Ages(load(name)), 1 << 20, Budget()))
 
 
-def proof_of(outline):
-    return proved_from(outline, 1 << 22, Budget())
+def proof_of(figure, forged=list):
+    triangles = forged(triangles_of(figure, Budget()))
+    return proved_from(figure.ages, figure.period, triangles, 1 << 24, Budget())
 
 
-def test_an_outline_has_a_head_at_each_end_of_a_trail():
-    outline = outline_of(load("gosper-gun"), 60)
-    first_glider = Velocity(Fraction(1, 4), Fraction(1, 4))
-    assert (outline.heads, outline.period) == ([STILL, first_glider], 60)
-    assert [set(trail) for trail in outline.trails] == [{STILL, first_glider}]
-    # By then the first glider is further from the gun than light goes in a period, five times over.
-    assert proof_of(outline) * 2**0.5 / 4 > 5 * 60
+def test_a_figure_has_a_corner_at_each_end_of_a_trail():
+    figure, first_glider = figure_of("gosper-gun"), Velocity(Fraction(1, 4), Fraction(1, 4))
+    assert (figure.corners, figure.period) == ({STILL: 30, first_glider: 4}, 60)
+    assert [set(edge) for edge in figure.edges] == [{STILL, first_glider}]
+    # No altitude is greater than the trail is long.
+    assert proof_of(figure) >= 60 * (15 + 52 * 60 / (15 * 2**0.5))
+
+
+@pytest.mark.parametrize("name", ["gosper-gun", "spacefiller"])
+def test_a_forged_figure_proves_nothing(name):
+    figure = figure_of(name)
+    assert proof_of(figure)
+    assert proof_of(figure._replace(period=figure.period // 2)) is None
+    for corner in figure.corners:
+        rest = {each: period for each, period in figure.corners.items() if each != corner}
+        edges = [edge for edge in figure.edges if corner not in edge]
+        moved = Velocity(corner.x + Fraction(1, figure.period), corner.y)
+        assert proof_of(figure._replace(corners=rest, edges=edges)) is None
+        assert proof_of(figure._replace(corners=rest | {moved: 1}, edges=edges)) is None
+
+
+def test_triangles_that_do_not_cover_the_plane_once_prove_nothing():
+    figure = figure_of("spacefiller")
+    for place in range(len(triangles_of(figure, Budget()))):
+        assert proof_of(figure, lambda all, at=place: all[:at] + all[at + 1 :]) is None
+        assert proof_of(figure, lambda all, at=place: [*all, all[at]]) is None
+    assert proof_of(figure, lambda all: [each[::-1] for each in all]) is None
+    assert proof_of(figure, lambda all: []) is None
+
+
+@pytest.mark.parametrize("name", ["gosper-gun", "spacefiller"])
+@pytest.mark.parametrize("distance", [10**8, 10**30])
+def test_a_figure_that_overlooks_something_proves_nothing(name, distance):
+    ages = Ages(load(name) | load("block").shift(distance, distance))
+    assert proof_of(figure_of(name)._replace(ages=ages)) is None
+
+
+@pytest.mark.parametrize("other", ["block", "spacefiller"])
+def test_a_spacefiller_that_will_meet_something(short_search, other):
+    pattern = load("spacefiller") | load(other).shift(10**30, 0)
+    found = pattern.growth(to=10**30)
+    assert (found.law, found.certainty) == ("quadratic", "estimated")
 
 
 @pytest.mark.parametrize(
-    "forged",
+    "name",
     [
-        lambda outline: outline._replace(period=20),
-        lambda outline: outline._replace(period=30),
-        lambda outline: outline._replace(trails=[]),
-        lambda outline: outline._replace(heads=[*outline.heads[1:], Velocity(-1, 0)]),
-        lambda outline: outline._replace(heads=[*outline.heads[:1], Velocity(-1, 0)]),
-        lambda outline: outline._replace(heads=[*outline.heads, outline.heads[0]]),
-        lambda outline: outline._replace(
-            heads=[*outline.heads, outline.trails[0].at(Fraction(1, 3))]
-        ),
-        lambda outline: outline._replace(
-            heads=[STILL, half := outline.trails[0].at(Fraction(1, 3))], trails=[Trail(STILL, half)]
-        ),
+        "spacefiller",
+        *(pytest.param(n, marks=needs_golly) for n in ("breeder.lif", "p90-rake-factory.rle")),
     ],
 )
-def test_a_false_outline_proves_nothing(forged):
-    assert proof_of(forged(outline_of(load("gosper-gun"), 60))) is None
+def test_a_proved_quadratic_formula_is_true_and_is_solved(name):
+    pattern, chance = load(name if "." not in name else golly_file(name)), random.Random(name)
+    found = pattern.growth(time_limit=AMPLE)
+    assert (found.law, found.certainty) == ("quadratic", "proved")
+    for generation in (found.exact_from, chance.randrange(10**9), chance.randrange(10**20)):
+        assert found.population_at(generation) == pattern[generation].population
+    assert pattern.populations([10**10000]) == [found.population_at(10**10000)]
+    first = Run(pattern).advance_until(population=10**30).generation
+    counts = [found.population_at(first - back) for back in range(3 * found.period)]
+    assert max(counts[1:]) < 10**30 <= counts[0]
 
 
-@pytest.mark.parametrize("distance", [10**6, 10**40])
-def test_an_outline_that_overlooks_something_proves_nothing(distance):
-    outline = outline_of(load("gosper-gun"), 60)
-    sightings = Sightings(load("gosper-gun") | load("eater").shift(36 + distance, 23 + distance))
-    sightings.origin, sightings.size = outline.sightings.origin, outline.sightings.size
-    assert proof_of(outline._replace(sightings=sightings)) is None
-
-
-def test_trails_that_cross_need_a_head_there():
-    outline = outline_of(load("gosper-gun"), 60)
-    ends = [Velocity(Fraction(1, 4), Fraction(0)), Velocity(Fraction(0), Fraction(1, 4))]
-    crossed = outline._replace(heads=outline.heads + ends, trails=[*outline.trails, Trail(*ends)])
-    assert proof_of(crossed) is None
+@needs_golly
+def test_what_fills_an_area_is_named():
+    found = load("spacefiller").identify(time_limit=AMPLE)
+    assert (found.mechanism, found.period, found.speed) == ("spacefiller", 4, "c/2 orthogonal")
+    found = load(golly_file("breeder.lif")).identify(time_limit=AMPLE)
+    assert (found.mechanism, found.period, found.speed) == ("breeder", 64, "c/2 orthogonal")
+    assert found.describe()["lays"] == "a gun of period 30 every 64 generations"
 
 
 @pytest.mark.parametrize("to", [10**9, 10**30, 10**40])
@@ -105,7 +136,12 @@ def test_a_fuse_that_gains_on_its_puffer():
 @needs_golly
 @pytest.mark.parametrize(
     ("name", "to"),
-    [("sawtooth6b.rle", 2**48), ("fermat-primes.rle", 2**14), ("line-puffer-unstable.rle", 2**14)],
+    [
+        ("sawtooth6b.rle", 2**48),
+        ("fermat-primes.rle", 2**14),
+        ("line-puffer-unstable.rle", 2**14),
+        ("switch-engine-ping-pong.rle", 2**24),
+    ],
 )
 def test_what_only_looks_linear(short_search, name, to):
     with warnings.catch_warnings(action="ignore"):  # One file has a second pattern after the first.

@@ -136,3 +136,15 @@ def test_even_spacing():
     for arguments in [(5, 4), (0, 4, 0), (0, 1e9)]:
         with pytest.raises(hashlife.ArgumentError):
             even_generations(*arguments)
+
+
+@pytest.mark.parametrize(
+    "generations",
+    [range(3000), range(5, 9000, 7), [0, 1, 2, 900, 901, 10**9, 10**9 + 3, 10**9 + 4]],
+)
+def test_close_generations_are_counted_together(generations):
+    acorn = hashlife.load("acorn")
+    run = hashlife.Run(acorn)
+    rows = [row for batch in run.populations(generations) for row in batch]
+    assert rows == list(zip(generations, acorn.populations(generations), strict=True))
+    assert (run.latest.generation, run.latest) == (generations[-1], acorn[generations[-1]])

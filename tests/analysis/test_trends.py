@@ -1,7 +1,10 @@
 """The tests of a trend, on ladders of made-up populations."""
 
+import math
 import random
 from fractions import Fraction
+
+import pytest
 
 from hashlife import Pattern
 from hashlife.analysis.laws import trends
@@ -25,12 +28,29 @@ def test_slow_trends_are_told_apart():
     log_squared = ladder_of(500 + k * k for k in DOUBLINGS)
     ladders = level, logarithmic, log_squared
     assert list(map(trends.is_level, ladders)) == [True, False, False]
-    assert list(map(trends.is_logarithmic, ladders)) == [False, True, False]
+    assert [bool(trends.logarithmic_slope(each)) for each in ladders] == [False, True, False]
     assert [trends.trend_of(each).law for each in ladders] == [
         "unknown",
         "logarithmic",
         "irregular",
     ]
+
+
+@pytest.mark.parametrize(
+    ("population", "law", "exponent", "coefficient"),
+    [
+        (lambda t: 400 + 10 * math.log2(t), "logarithmic", None, 10),
+        (lambda t: 50 + 2.3 * t**0.5, "power", 0.5, 2.3),
+        (lambda t: 90 * t + t**1.5 / 70, "power", 1.5, 1 / 70),
+        (lambda t: t * (3 + math.log2(t) / 9), "t_log_t", 1, 1 / 9),
+        (lambda t: t + math.pi * 1e-7 * t * t, "quadratic", 2, math.pi * 1e-7),
+        (lambda t: t**1.5 if t < 2**58 else t**1.9 / 2**23.2, "irregular", None, None),
+    ],
+)
+def test_a_law_is_named_and_measured(population, law, exponent, coefficient):
+    found = trends.trend_of(ladder_of(int(population(2**k)) for k in DOUBLINGS))
+    assert (found.law, found.coefficient) == (law, coefficient and pytest.approx(coefficient, 0.01))
+    assert law == "irregular" or found.exponent == exponent
 
 
 def test_a_trend_that_has_stopped_is_none():

@@ -10,10 +10,10 @@ from ...errors import LimitError
 from ...pattern import Pattern
 from ...support.budget import MILLION, AllowanceSpent, Budget
 from ..effort import given_up, one_note, ran_out, with_an_end
+from ..figures.figure import Figure
 from ..laws.evidence import Evidence
 from ..laws.search import law_search
 from ..results import Identity
-from ..trails.outline import Outline
 from .mechanisms import NO_MECHANISM, explained
 
 # Small patterns may swell for tens of thousands of generations and still settle, so growth that
@@ -37,19 +37,19 @@ class Growing:
         self._mechanism: dict[str, Any] = {}
 
     def search(self, to: int | None) -> Iterator[None]:
-        """An outline is explained as soon as it is found, and not at the deadline."""
+        """A figure is explained as soon as it is found, and not at the deadline."""
         known = None
         for _ in itertools.chain(
             law_search(self.evidence, self._budget, to, proves_bounds=False), [None]
         ):
-            if (outline := self.evidence.outline) is not known:
-                known, self._mechanism = outline, self._explain(outline) if outline else {}
+            if (figure := self.evidence.figure) is not known:
+                known, self._mechanism = figure, self._explain(figure) if figure else {}
             yield None
 
-    def _explain(self, outline: Outline) -> dict[str, Any]:
+    def _explain(self, figure: Figure) -> dict[str, Any]:
         try:
             with self._budget.binding():
-                return explained(outline, with_an_end(self._budget, _MOST_MECHANISM_WORK))
+                return explained(figure, with_an_end(self._budget, _MOST_MECHANISM_WORK))
         except AllowanceSpent:
             return {"note": given_up("the mechanism")}
         except LimitError as error:
@@ -65,8 +65,10 @@ class Growing:
         ):
             return None
         law = self.evidence.verdict_with_formula(self._budget)
-        is_unexplained = law.law == "linear" and not (self._mechanism or law.note)
-        note = one_note(self._mechanism.get("note"), law.note, NO_MECHANISM * is_unexplained)
-        details: dict[str, Any] = self._mechanism | {"note": note}
+        is_polynomial = law.law in ("linear", "quadratic")
+        mechanism = self._mechanism if is_polynomial else {}
+        is_unexplained = is_polynomial and not (mechanism or law.note)
+        note = one_note(mechanism.get("note"), law.note, NO_MECHANISM * is_unexplained)
+        details: dict[str, Any] = mechanism | {"note": note}
         checked_to = max(checked_to, law.checked_to)
         return Identity("grows", law.certainty or "estimated", checked_to, growth=law, **details)

@@ -10,18 +10,21 @@ from typing import Any, NamedTuple
 from ...boxes import widened
 from ...rule import Rule
 from ...support.budget import Budget
+from ...support.scheduler import finished
 from ...support.wording import brief
 from ...tree.cycles import Cycle
 from ..effort import one_note
+from ..figures.contents import Kind, contents_of
+from ..figures.figure import Ages, Figure
+from ..figures.geometry import Velocity
+from ..figures.independent import independent_parts
+from ..figures.search import find_figure
 from ..objects.census import commonest_first
 from ..objects.names import family_name, speed_text
 from ..results import Machine, Mechanism
-from ..trails.cargo import Kind, cargo_of
-from ..trails.geometry import Velocity
-from ..trails.independent import independent_parts
-from ..trails.outline import Outline, Sightings, find_outline
+from .breeders import areas_of, explained_areas
 
-NO_MECHANISM = "no gun, puffer or rake was found to account for it"
+NO_MECHANISM = "no engine was found to account for it"
 _UNCOUNTED = "its trail is all of a piece, or too intricate to be counted as objects"
 
 # An engine may hold a few cells that take longer to come back than its output does, such as a boat
@@ -40,13 +43,15 @@ class _Engine(NamedTuple):
     """None if it could not be counted."""
 
 
-def explained(outline: Outline, budget: Budget) -> dict[str, Any]:
+def explained(figure: Figure, budget: Budget) -> dict[str, Any]:
     """The fields of an `Identity` that say what makes the pattern grow."""
+    if areas := areas_of(figure, budget):
+        return explained_areas(figure, areas, budget)
     notes: list[str] = []
-    engines = [each for part in _parts(outline, budget) for each in _engines(part, notes, budget)]
+    engines = [each for part in _parts(figure, budget) for each in _engines(part, notes, budget)]
     if not engines:
         return {"note": one_note(*notes, NO_MECHANISM)}
-    rule = outline.sightings.pattern.rule
+    rule = figure.ages.pattern.rule
     return vars(_mechanism(engines, rule)) | {
         "engines": tuple(_mechanism([each], rule) for each in engines) if engines[1:] else None,
         "object_names": {
@@ -59,28 +64,28 @@ def explained(outline: Outline, budget: Budget) -> dict[str, Any]:
     }
 
 
-def _parts(outline: Outline, budget: Budget) -> list[Outline]:
-    sightings, age = outline.sightings, outline.age
-    parts = independent_parts(sightings.pattern, age, budget)
+def _parts(figure: Figure, budget: Budget) -> list[Figure]:
+    ages, age = figure.ages, figure.age
+    parts = independent_parts(ages.pattern, age, budget)
     if len(parts) > 1:
-        outlines = [find_outline(Sightings(part), age, outline.period, budget) for part in parts]
-        if None not in outlines:
-            return list(filter(None, outlines))
-    return [outline]
+        figures = [finished(find_figure(Ages(part), age, budget)) for part in parts]
+        if None not in figures:
+            return list(filter(None, figures))
+    return [figure]
 
 
-def _engines(outline: Outline, notes: list[str], budget: Budget) -> list[_Engine]:
+def _engines(figure: Figure, notes: list[str], budget: Budget) -> list[_Engine]:
     """The heads that make objects, and that no trail runs into. A fuse, say, is no engine."""
     made: defaultdict[Velocity, Rates] = defaultdict(lambda: defaultdict(Fraction))
     fed: set[Velocity] = set()
     uncounted: set[Velocity] = set()
-    for trail in outline.trails:
-        cargo = cargo_of(outline, trail, budget)
-        if cargo is None:
+    for trail in figure.edges:
+        contents = contents_of(figure, trail, budget)
+        if contents is None:
             notes.append(_UNCOUNTED)
             fastest = max(head.dot(head) for head in trail)
             uncounted |= {head for head in trail if head.dot(head) == fastest}
-        for kind, rate in (cargo or {}).items():
+        for kind, rate in (contents or {}).items():
             # An object that keeps pace with one end of its trail was made at the other.
             share = trail.share_of(Velocity(*kind.cycle.velocity))
             for head, part in zip(trail, (share, 1 - share), strict=True):
@@ -91,35 +96,35 @@ def _engines(outline: Outline, notes: list[str], budget: Budget) -> list[_Engine
     sources = makers - fed | uncounted or makers
     for head in sorted(fed - sources):
         if any(made[head].values()):
-            cycle = Cycle(outline.period, *head.travel(outline.period))
-            speed = cycle.moves and speed_text(cycle, outline.sightings.pattern.rule)
+            cycle = Cycle(figure.period, *head.travel(figure.period))
+            speed = cycle.moves and speed_text(cycle, figure.ages.pattern.rule)
             place = f"travels at {speed}" if speed else "stays where it is"
             notes.append(f"its output goes on to feed a reaction that {place}")
     return [
         _Engine(
             head,
-            _period(outline, head, notes, budget),
+            _period(figure, head, notes, budget),
             None if head in uncounted else {kind: n for kind, n in made[head].items() if n > 0},
         )
         for head in sorted(sources)
     ]
 
 
-def _period(outline: Outline, engine: Velocity, notes: list[str], budget: Budget) -> int:
-    middles = [trail.at(Fraction(1, 2)) for trail in outline.trails if engine in trail]
-    cells = outline.sightings.at(outline.age, budget)
+def _period(figure: Figure, engine: Velocity, notes: list[str], budget: Budget) -> int:
+    middles = [trail.at(Fraction(1, 2)) for trail in figure.edges if engine in trail]
+    cells = figure.ages.at(figure.age, budget)
 
     def nearly_recurs(head: Velocity, period: int) -> bool:
-        lagging = outline.changes(head, head, period, budget)
+        lagging = figure.changes(head, head, period, budget)
         if not (box := lagging.bounding_box()):
             return True
         around = cells.cropped(widened(box, _THEREABOUTS))
         return lagging.population() <= _MOST_LAGGING * around.population() and not any(
-            outline.changes(middle, head, period, budget) for middle in middles
+            figure.changes(middle, head, period, budget) for middle in middles
         )
 
-    whole = outline.least_period([engine], None, budget)
-    period = outline._replace(period=whole).least_period([engine], nearly_recurs, budget)
+    whole = figure.least_period([engine], None, budget)
+    period = figure._replace(period=whole).least_period([engine], nearly_recurs, budget)
     if period < whole:
         notes.append(f"a few cells of the engine come back only after {brief(whole)} generations")
     return period

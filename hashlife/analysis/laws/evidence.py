@@ -9,13 +9,19 @@ from ...errors import LimitError
 from ...pattern import Pattern
 from ...support.budget import AllowanceSpent, Budget
 from ...support.wording import brief
-from ..effort import detached, one_note, ran_out
+from ..effort import detached, given_up, one_note, ran_out
+from ..figures.figure import Figure
+from ..figures.search import LONGEST_PERIOD
+from ..polynomials import Parabola
 from ..results import Growth
-from ..trails.outline import Outline
+from ..timeline import Timeline
 from . import trends
 from .fitting import LAW_OF_DEGREE, Fit, Fitter, bases_for
-from .formula import Formula, with_formula
+from .formula import Formula, formula_from, with_formula
 from .ladder import Ladder
+from .sawtooth import Sawtooth
+
+_LATEST_SAMPLES = 8
 
 
 class Fitted(NamedTuple):
@@ -28,10 +34,12 @@ class Fitted(NamedTuple):
 class Evidence:
     """The searches add to it, so there is a recent verdict whenever the deadline comes."""
 
-    def __init__(self, pattern: Pattern) -> None:
-        self.pattern, self.ladder = pattern, Ladder(pattern)
+    def __init__(self, pattern: Pattern, of: str = "population") -> None:
+        self.pattern, self.of, self.ladder = pattern, of, Ladder(pattern, of)
+        self.sawtooth: Sawtooth | None = None
+        self._trend = trends.Trend("unknown")  # As of the last complete sampling.
         self.fitted: Fitted | None = None
-        self.outline: Outline | None = None
+        self.figure: Figure | None = None
         self.proved: tuple[Growth, Formula | Pattern] | None = None
         """With its formula, or with a generation from which that holds."""
         self.stopped_by: LimitError | None = None
@@ -47,7 +55,7 @@ class Evidence:
     @property
     def is_growing(self) -> bool:
         """Whether what has been seen so far is growth, even if its law is not yet known."""
-        if self.proved or self.fitted:
+        if self.proved or self.fitted or self.sawtooth:
             return self.verdict().law != "bounded"
         law = trends.trend_of(self.ladder).law
         return trends.keeps_setting_records(self.ladder) if law == "irregular" else law != "unknown"
@@ -62,12 +70,50 @@ class Evidence:
             not self._fits_no_polynomial or trends.has_stalled(ladder)
         )
 
+    @property
+    def is_erratic(self) -> bool:
+        """Whether it keeps to no power of t, as a sawtooth does not."""
+        return self._trend.law == "irregular" and not self.fitted
+
+    @property
+    def drifts(self) -> bool:
+        """Whether it keeps near a power of t, but has no steady coefficient."""
+        return self.is_erratic and self._trend.exponent is not None
+
+    def take_proof(self, age: int, period: int, budget: Budget) -> None:
+        """The population is proved to be a polynomial on each residue, from this age on.
+
+        A cell has boundedly many descendants within a period, so one residue gives the degree of
+        all. The law is then proved even if there is no time to count out its formula.
+        """
+        timeline = Timeline(self.pattern)
+        three = [timeline.after(age + laps * period, budget) for laps in range(3)]
+        parabola = Parabola.through([each.population for each in three], 0, period)
+        if not (degree := parabola.degree):
+            return  # A bound is left to settling, which says more.
+        checked_to = max(self.checked_to, three[-1].generation)
+        law = Growth(LAW_OF_DEGREE[degree], None, None, degree, "proved", checked_to)
+        note = f"its period, of up to {brief(period)}, is too long for a formula"
+        try:
+            if period <= LONGEST_PERIOD:
+                formula = formula_from(three[0], degree, period, budget).reduced(budget)
+                law = dataclasses.replace(law, rate=formula.rate, period=formula.period)
+                self.proved = law, formula
+                return
+        except AllowanceSpent:
+            note = given_up("the formula")
+        except LimitError as error:
+            note = ran_out(error, "the formula was counted out")
+        law = dataclasses.replace(law, coefficient=float(parabola[degree]), note=note)
+        self.proved = law, three[0]
+
     def stop(self, error: LimitError) -> None:
         self.stopped_by = detached(error)
 
     def sample(self, budget: Budget) -> None:
         self.ladder.fill(budget)
-        if trends.trend_of(self.ladder).law == "irregular" and not self.is_growing:
+        self._trend = trends.trend_of(self.ladder)
+        if self._trend.law == "irregular" and not self.is_growing:
             for height in trends.record_heights(self.ladder):
                 self.ladder.sample_peak(height, budget)
 
@@ -107,25 +153,30 @@ class Evidence:
             checked_to = self.pattern.generation + top
             found = Growth(LAW_OF_DEGREE[degree], rate, period, degree, "estimated", checked_to)
         else:
-            found, notes = self._trend()
+            found, notes = self._estimate()
         if found.law == "irregular" and cut:
             # Only a search that ran to its end can say that no law fits.
             cut = ran_out(self.stopped_by, "a law was found") if self.stopped_by else cut
             found = dataclasses.replace(found, law="unknown", certainty=None)
-        return dataclasses.replace(found, note=one_note(*notes, cut))
+        return dataclasses.replace(found, note=one_note(*notes, cut), of=self.of)
 
     def verdict_with_formula(self, budget: Budget) -> Growth:
         """The verdict, with the formula of an exact law. That is worth finding only at the end."""
         if self.proved:
             return with_formula(self.proved[0], self.pattern, self.proved[1], [], budget)
-        if not self.fitted:
+        if not self.fitted or self.of != "population":
             return self.verdict()
         samples = [(self.pattern.generation + age, count) for age, count in self.ladder.points]
         known = self.ladder.states[self.fitted.base]
         return with_formula(self.verdict(), self.pattern, known, samples, budget)
 
-    def _trend(self) -> tuple[Growth, list[str | None]]:
-        law, rate, exponent = trends.trend_of(self.ladder)
+    def _estimate(self) -> tuple[Growth, list[str | None]]:
+        if self.sawtooth:
+            minimum, factor, slope = self.sawtooth
+            found = Growth("sawtooth", None, None, None, "estimated", self.checked_to)
+            times = factor.numerator if factor.denominator == 1 else float(factor)
+            return dataclasses.replace(found, coefficient=slope, minimum=minimum, factor=times), []
+        law, rate, exponent, coefficient = trends.trend_of(self.ladder)
         certainty: Literal["estimated"] | None = None if law == "unknown" else "estimated"
         notes: list[str | None] = []
         if law == "unknown" and (level := trends.level_range(self.ladder)):
@@ -136,4 +187,10 @@ class Evidence:
             )
         if notes or law in LAW_OF_DEGREE:
             notes += (fitter.note for fitter in self._fitters.values())
-        return Growth(law, rate, None, exponent, certainty, self.checked_to), notes
+        if law == "irregular":
+            latest = [count for _, count in self.ladder.points[-_LATEST_SAMPLES:]]
+            notes.append(
+                f"the last samples have {brief(min(latest))} to {brief(max(latest))} cells"
+            )
+        found = Growth(law, rate, None, exponent, certainty, self.checked_to)
+        return dataclasses.replace(found, coefficient=coefficient), notes

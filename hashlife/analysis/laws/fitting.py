@@ -143,7 +143,7 @@ class Fitter:
             if self._base + generations > self._ladder.top // 4:
                 raise _NoFit
             state = self._timeline.after(generations, self._budget)
-            self._populations[generations] = state.population
+            self._populations[generations] = self._ladder.measure(state)
         return self._populations[generations]
 
     def _parabola(self, start: int, spacing: int) -> Parabola:

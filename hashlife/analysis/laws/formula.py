@@ -14,10 +14,9 @@ from ...support.arithmetic import least_period
 from ...support.budget import MILLION, AllowanceSpent, Budget
 from ...tree.counting import populations_from
 from ..effort import one_note, ran_out
+from ..figures.search import LONGEST_PERIOD
 from ..polynomials import extrapolated
 from ..results import Growth
-
-LONGEST_PERIOD = 1 << 20
 
 # The first generation of a formula is sought only if it is known to hold by this age.
 _OLDEST_TAKEN_BACK = 1 << 21

@@ -6,10 +6,12 @@ Generations are counted from the pattern given.
 from __future__ import annotations
 
 import random
+from collections.abc import Callable
 from typing import NamedTuple
 
 from ...pattern import Pattern, advanced
 from ...support.budget import Budget
+from ..objects.cycles import box_of
 from ..timeline import Timeline
 
 # Above this generation the rungs are further apart than doublings, or there would be thousands.
@@ -18,10 +20,16 @@ _DENSE_LOG2 = 128
 # A ladder of fewer doublings than this shows nothing of the long run.
 LEAST_HEIGHT = 10
 
+MEASURES: dict[str, Callable[[Pattern], int]] = {
+    "population": lambda pattern: pattern.population,
+    "diameter": lambda pattern: max(box_of(pattern)[2:]),
+}
+
 
 class Point(NamedTuple):
     generation: int
     population: int
+    """Or whatever else is measured."""
 
 
 class Ladder:
@@ -30,7 +38,8 @@ class Ladder:
     If the budget stops `climb` or `fill`, calling it again goes on from there.
     """
 
-    def __init__(self, pattern: Pattern) -> None:
+    def __init__(self, pattern: Pattern, of: str = "population") -> None:
+        self.measure = MEASURES[of]
         self.states = {0: pattern}
         self.rungs: list[Point] = []
         self.top = 0
@@ -58,7 +67,7 @@ class Ladder:
             doublings = 1 if self.height < _DENSE_LOG2 else self.height // 16
             generation = min(self.top << doublings or 1, last)
             state = advanced(self.states[self.top], generation - self.top, budget)
-            self.rungs.append(Point(generation, state.population))
+            self.rungs.append(Point(generation, self.measure(state)))
             self.states[generation], self.top = state, generation
 
     def fill(self, budget: Budget) -> None:
@@ -74,7 +83,7 @@ class Ladder:
             step = chance.randrange(1, 16) * (rung // 16)
             step += rung.bit_length() % 2 * chance.randrange(1, 4)
             state = Timeline(self.states[rung]).after(step, budget)
-            self._between[rung] = Point(rung + step, state.population)
+            self._between[rung] = Point(rung + step, self.measure(state))
 
     def sample_peak(self, height: int, budget: Budget) -> None:
         """Samples just before a rung. A replicator is at its fullest there, and all but gone in the
@@ -83,4 +92,4 @@ class Ladder:
         if all(peak.generation != generation for peak in self.peaks):
             base = max(rung for rung in self.states if rung <= generation)
             state = Timeline(self.states[base]).after(generation - base, budget)
-            self.peaks.add(Point(generation, state.population))
+            self.peaks.add(Point(generation, self.measure(state)))

@@ -3,21 +3,26 @@
 from __future__ import annotations
 
 import functools
+import math
 from collections.abc import Callable, Hashable, Iterator
 
-from ...errors import LimitError, TimeLimitError
+from ...errors import ArgumentError, LimitError, TimeLimitError
 from ...pattern import Pattern, check_pattern
 from ...support.budget import MILLION, AllowanceSpent, Budget
 from ...support.quantities import LIMIT, not_past
 from ...support.scheduler import WAITING, Scheduler, Search, Share, in_turns
+from ...support.wording import either, quoted
 from ..effort import default_budget, given_up, ran_out, with_an_end
+from ..figures.figure import Ages
+from ..figures.proof import proved_from
+from ..figures.search import find_figure
+from ..figures.triangles import triangles_of
 from ..objects.cycles import box_of
 from ..results import Growth
 from ..settling.search import Settling, near_origin
-from ..timeline import Timeline
-from ..trails.search import ProofSearch
 from .evidence import Evidence
-from .formula import LONGEST_PERIOD, formula_from
+from .ladder import MEASURES
+from .sawtooth import find_sawtooth
 from .settled import population_period
 
 # The ladder is climbed to 2^64, and a law is fitted at about the square root of that. By then a
@@ -25,12 +30,25 @@ from .settled import population_period
 _HORIZON_LOG2 = 64
 _CROSSINGS_LOG2 = 12
 
+# By this age the corners of most figures have parted far enough to show their velocities. The proof
+# may go on to so many periods, which thin triangles need.
+_FIGURE_AGE_LOG2, _LEAST_STAGES = 28, 1 << 24
+
+_SAWTOOTH_HEIGHT = 24
+
+# The work for counting out a proved formula, where there is no deadline.
+_MOST_COUNTING = 600 * MILLION
+
 # A period may never be found, so with no deadline the search ends this long after the climb.
 _MOST_WORK_AT_THE_TOP = 60 * MILLION
 
 
 def growth(
-    pattern: Pattern, *, time_limit: float | str | None = None, to: int | None = None
+    pattern: Pattern,
+    *,
+    time_limit: float | str | None = None,
+    to: int | None = None,
+    of: str = "population",
 ) -> Growth:
     """The law that the pattern's population follows, and how far that was checked.
 
@@ -42,11 +60,14 @@ def growth(
         time_limit: seconds, or text such as `"90s"`. By default 10, or no limit if `to` is
             given. A confirmed law ends the search sooner.
         to: the last generation to examine. By default 2^64, or 2^128 if that shows no law.
+        of: `population`, or `diameter` for the longer side of the bounding box.
     """
     check_pattern(pattern)
     budget = default_budget(time_limit, to)
     to = None if to is None else not_past(to, pattern.generation)
-    evidence = Evidence(pattern)
+    if of not in MEASURES:
+        raise ArgumentError(f"growth is of {either(list(MEASURES))}, not {quoted(str(of))}")
+    evidence = Evidence(pattern, of)
     try:
         for _ in law_search(evidence, budget, to):
             pass
@@ -80,11 +101,13 @@ def law_search(
             in_turns(functools.partial(ladder.climb, horizon), budget): 1,
             _whenever(lambda: ladder.top, evidence.sample, budget): 0.15,
             _whenever(lambda: len(ladder.points), evidence.fit, budget): 0.5,
-            _linear_proof(evidence, horizon, budget): 2,
-            _bound_proof(evidence, horizon, budget): lambda: (
-                0.3 * (proves_bounds and evidence.looks_bounded)
-            ),
         }
+        if evidence.of == "population":
+            shares[_growth_proof(evidence, horizon, budget)] = 2
+            shares[_sawtooth(evidence, budget)] = 2
+            shares[_bound_proof(evidence, horizon, budget)] = lambda: (
+                0.3 * (proves_bounds and evidence.looks_bounded)
+            )
         work_at_the_top = budget.work
         for _ in Scheduler(budget, shares, evidence.stop).turns():
             if not (top := ladder.states[ladder.top]):
@@ -93,9 +116,11 @@ def law_search(
                 work_at_the_top = budget.work
             elif budget.work - work_at_the_top > _MOST_WORK_AT_THE_TOP and not budget.has_deadline:
                 evidence.given_up = given_up("a proof" if evidence.fitted else "a period")
-            if evidence.proved or evidence.given_up:
+            if evidence.proved or evidence.given_up or evidence.sawtooth:
                 return
             yield None
+            if ladder.top == horizon < horizons[-1] and evidence.drifts:
+                break
         if evidence.fitted or evidence.stopped_by:
             return
 
@@ -112,29 +137,33 @@ def _whenever(
             yield WAITING
 
 
-def _linear_proof(evidence: Evidence, horizon: int, budget: Budget) -> Search[None]:
-    pattern = evidence.pattern
-    search_for = functools.lru_cache(1)(functools.partial(ProofSearch, pattern))
+def _growth_proof(evidence: Evidence, horizon: int, budget: Budget) -> Search[None]:
+    """Seeks a figure at the age that usually shows it, or as near as the ladder has come, and after
+    a failure at a far greater one."""
+    ladder, ages, tried = evidence.ladder, Ages(evidence.pattern), 1
+    wanted = 1 << max(_FIGURE_AGE_LOG2, 2 * ages.size.bit_length() + 10)
+    while True:
+        age = min(wanted, 1 << max(ladder.height - 1, 0))
+        if age < (2 if ladder.top == horizon else 16) * tried or evidence.looks_bounded:
+            yield WAITING
+            continue
+        tried, wanted = age, max(wanted, age * math.isqrt(age))
+        evidence.figure = figure = yield from find_figure(ages, age, budget)
+        yield None
+        if figure:
+            triangles = triangles_of(figure, budget)
+            last = min(max(4 * age, _LEAST_STAGES * figure.period), horizon)
+            prove = functools.partial(proved_from, ages, figure.period, triangles, last)
+            if start := (yield from in_turns(prove, budget)):
+                # What is left cannot fail, so it is not put off.
+                evidence.take_proof(start, figure.period, with_an_end(budget, _MOST_COUNTING))
+                yield None
 
-    def prove(part: Budget) -> None:
-        evidence.outline, top = None, evidence.ladder.top
-        if not evidence.fitted or evidence.fitted.fit.degree != 1:
-            return
-        search = search_for(evidence.fitted.fit.period, evidence.fitted.base)
-        if top < min(search.telling_age, horizon):
-            return
-        try:
-            age = search.resume(top, part)
-        finally:
-            evidence.outline = search.outline
-        if age and search.outline and search.outline.period <= LONGEST_PERIOD:
-            # What is left cannot fail, so it is not put off.
-            state = Timeline(pattern).after(age, budget)
-            formula = formula_from(state, 1, search.outline.period, budget).reduced(budget)
-            law = Growth("linear", formula.rate, formula.period, 1, "proved", evidence.checked_to)
-            evidence.proved = (law, formula) if formula.rate else None
 
-    return _whenever(lambda: evidence.fitted, prove, budget)
+def _sawtooth(evidence: Evidence, budget: Budget) -> Search[None]:
+    while not (evidence.is_erratic and evidence.ladder.height >= _SAWTOOTH_HEIGHT):
+        yield WAITING
+    evidence.sawtooth = yield from find_sawtooth(evidence.ladder, budget)
 
 
 def _bound_proof(evidence: Evidence, horizon: int, budget: Budget) -> Search[None]:

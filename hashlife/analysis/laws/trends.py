@@ -9,15 +9,15 @@ from __future__ import annotations
 import itertools
 import math
 from fractions import Fraction
-from statistics import linear_regression
+from statistics import fmean, linear_regression
 from typing import NamedTuple
 
 from ..results import Law
 from .fitting import LAW_OF_DEGREE, simple_fraction
 from .ladder import LEAST_HEIGHT, Ladder, Point
 
-# How far the slope against log t may differ between early and late, and still be one slope.
-_SLOPE_TOLERANCE = 0.2
+# A power needs a ladder so tall, and may stray from its line by so many doublings.
+_POWER_HEIGHT, _POWER_SCATTER = 20, 0.5
 
 # How far the population may stray from rate * t^degree, as a share of it.
 _RATE_TOLERANCE = Fraction(1, 100)
@@ -37,6 +37,7 @@ class Trend(NamedTuple):
     law: Law
     rate: Fraction | None = None
     exponent: float | None = None
+    coefficient: float | None = None
 
 
 def trend_of(ladder: Ladder) -> Trend:
@@ -44,33 +45,60 @@ def trend_of(ladder: Ladder) -> Trend:
     as long as a signal takes to cross it. Nor is growth that has stopped any evidence of a law."""
     if ladder.height < LEAST_HEIGHT or has_stalled(ladder):
         return Trend("unknown")
-    if is_logarithmic(ladder):
-        return Trend("logarithmic")
+    if slope := logarithmic_slope(ladder):
+        return Trend("logarithmic", coefficient=slope)
     if is_level(ladder):
         return Trend("unknown")
     in_phase = [point for point in ladder.points if point.generation % 4 == 0]
     for degree in (1, 2):
-        if limiting_rate(in_phase, ladder.height, degree):
-            rate = limiting_rate(ladder.points, ladder.height, degree)
-            return Trend(LAW_OF_DEGREE[degree], rate if ladder.is_filled else None, degree)
+        if coefficient := limiting_coefficient(in_phase, ladder.height, degree):
+            rate = limiting_rate(ladder.points, ladder.height, degree) if ladder.is_filled else None
+            return Trend(LAW_OF_DEGREE[degree], rate, degree, float(rate or coefficient))
     if not has_doubled(ladder):
         return Trend("unknown")
-    return Trend("irregular", exponent=exponent(ladder))
+    if slope := logarithmic_slope(ladder, per_generation=True):
+        return Trend("t_log_t", exponent=1, coefficient=slope)
+    return power_of(ladder) or Trend("irregular", exponent=exponent(ladder))
 
 
-def is_logarithmic(ladder: Ladder) -> bool:
-    """Whether each doubling of time adds about as many cells as every other."""
+def logarithmic_slope(ladder: Ladder, *, per_generation: bool = False) -> float | None:
+    """What each doubling of time adds to the population, or to that over the age, if it is always
+    about the same."""
     points = _from(ladder.points, ladder.height // 4)
-    least = min(population for _, population in points)
-    if any((population - least).bit_length() > 52 for _, population in points):
-        return False
-    pairs = [(math.log2(generation), population - least) for generation, population in points]
-    middle = (pairs[0][0] + pairs[-1][0]) / 2
-    early, _ = _line([pair for pair in pairs if pair[0] <= middle])
-    late, _ = _line([pair for pair in pairs if pair[0] >= middle])
+    values = [Fraction(count, when if per_generation else 1) for when, count in points]
+    if (max(values) - (least := min(values))) > 1 << 52:
+        return None
+    pairs = [
+        (math.log2(when), float(y - least)) for (when, _), y in zip(points, values, strict=True)
+    ]
     slope, scatter = _line(pairs)
-    rise = slope * (pairs[-1][0] - pairs[0][0])
-    return rise > 3 * scatter and abs(late - early) <= _SLOPE_TOLERANCE * slope
+    return (
+        slope if slope * (pairs[-1][0] - pairs[0][0]) > 4 * scatter and _predicts(pairs) else None
+    )
+
+
+def power_of(ladder: Ladder) -> Trend | None:
+    """A power of t that is not whole. It is rounded to a simple fraction if it is close to one."""
+    pairs = _logarithms(_from(ladder.points, 2 * ladder.height // 3))
+    if ladder.height < _POWER_HEIGHT or not _predicts(pairs):
+        return None
+    slope, scatter = _line(pairs)
+    simple = float(Fraction(slope).limit_denominator(4))
+    power = simple if abs(simple - slope) < 0.025 else round(slope, 2)
+    if scatter > _POWER_SCATTER or power <= 0 or abs(power - round(power)) < 0.1:
+        return None
+    late = pairs[len(pairs) // 2 :]
+    return Trend("power", None, power, 2 ** fmean(y - power * x for x, y in late))
+
+
+def _predicts(pairs: list[tuple[float, float]]) -> bool:
+    """Whether a line that is fitted to the earlier points is about as close to the last quarter."""
+    cut = (pairs[0][0] + 3 * pairs[-1][0]) / 4
+    fitted = [pair for pair in pairs if pair[0] <= cut]
+    slope, intercept = linear_regression(*zip(*fitted, strict=True))
+    errors = [abs(y - slope * x - intercept) for x, y in pairs]
+    allowed = 1.5 * max(errors[: len(fitted)]) + 0.02 * abs(slope) * (pairs[-1][0] - pairs[0][0])
+    return max(errors) <= allowed
 
 
 def is_level(ladder: Ladder) -> bool:
@@ -137,25 +165,32 @@ def rules_out_polynomials(ladder: Ladder) -> bool:
     if ladder.height < _PLAIN_HEIGHT:
         return False
     _, scatter = _line(_logarithms(_from(ladder.points, 3 * ladder.height // 4)))
-    return is_logarithmic(ladder) or (scatter > _POWER_TOLERANCE and not is_level(ladder))
+    is_other = trend_of(ladder).law in ("logarithmic", "t_log_t", "power")
+    return is_other or (scatter > _POWER_TOLERANCE and not is_level(ladder))
 
 
-def limiting_rate(points: list[Point], height: int, degree: int) -> Fraction | None:
-    """The simple fraction to which population / t^degree tends at these points, if it does."""
+def limiting_coefficient(points: list[Point], height: int, degree: int) -> Fraction | None:
+    """The number to which population / t^degree tends at these points, if it does. It is taken
+    from the last alone, and must fit the rest."""
     (base, at_base), *later = _from(points, height // 2)
-    (earlier, fewer), (top, population) = later[-2:]
-    estimates = (
-        Fraction(population, top**degree),
-        Fraction(population - fewer, top**degree - earlier**degree),
-    )
-    rate = simple_fraction(estimates, base)
-    if rate is None or rate <= 0:
-        return None
+    rate = Fraction(later[-1].population - at_base, later[-1].generation ** degree - base**degree)
     for generation, population in _from(later, height // 2 + min(8, height // 4)):
         expected = rate * (generation**degree - base**degree)
         if abs(population - at_base - expected) > _RATE_TOLERANCE * expected:
             return None
-    return rate
+    return rate if rate > 0 else None
+
+
+def limiting_rate(points: list[Point], height: int, degree: int) -> Fraction | None:
+    """That number, if it is strikingly close to a simple fraction."""
+    (earlier, fewer), (top, population) = points[-2:]
+    estimates = (
+        Fraction(population, top**degree),
+        Fraction(population - fewer, top**degree - earlier**degree),
+    )
+    rate = simple_fraction(estimates, 1 << height // 2)
+    coefficient = limiting_coefficient(points, height, degree)
+    return rate if rate and coefficient and abs(rate / coefficient - 1) < _RATE_TOLERANCE else None
 
 
 def exponent(ladder: Ladder) -> float | None:

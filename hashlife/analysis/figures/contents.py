@@ -20,8 +20,8 @@ from ..objects.ash import dissect_after_past
 from ..objects.census import acting_together, objects_in
 from ..objects.clusters import BYTES_PER_CLUSTERED_CELL, grid_labels, grouped
 from ..objects.codes import census_code
+from .figure import Figure
 from .geometry import Trail
-from .outline import Outline
 
 # An object may reach this far beyond the repeats that are cut out.
 _MARGIN = 1024
@@ -44,20 +44,20 @@ class Kind(NamedTuple):
     cycle: Cycle
 
 
-def cargo_of(outline: Outline, trail: Trail, budget: Budget) -> dict[Kind, Fraction] | None:
+def contents_of(figure: Figure, trail: Trail, budget: Budget) -> dict[Kind, Fraction] | None:
     """How many more of each the trail holds with every generation. None if it is one connected
     wick, or too intricate to take apart."""
-    sightings, age, radius, period, _, _ = outline
+    ages, age, radius, period, _, _ = figure
     repeat = abs(trail.stretch.travel(period)[trail.axis])
     margin = min(_MARGIN, repeat * age // period // 8)
     repeats = max(margin // 4 // repeat, 1)
     length = repeats * repeat
-    stretch = sightings.middle_of(trail, age, radius + margin, length + 2 * margin, budget)
+    stretch = ages.middle_of(trail, age, radius + margin, length + 2 * margin, budget)
     if not stretch.has_at_most(_MOST_CELLS):
         return None
-    first = sightings.place(trail.at(Fraction(1, 2)), age)[trail.axis] - length // 2
+    first = ages.place(trail.at(Fraction(1, 2)), age)[trail.axis] - length // 2
 
-    whole, size_bytes = sightings.pattern, BYTES_PER_CLUSTERED_CELL * stretch.population()
+    whole, size_bytes = ages.pattern, BYTES_PER_CLUSTERED_CELL * stretch.population()
     for grid in _GRIDS:
         with Loan(stretch.store, "taking a trail apart", size_bytes):
             budget.spend(8 * stretch.population())
@@ -72,7 +72,7 @@ def cargo_of(outline: Outline, trail: Trail, budget: Budget) -> dict[Kind, Fract
         if not kept or sum(map(len, kept)) != ((along >= 0) & (along < length)).sum():
             continue
         sample = Pattern.from_cells(np.concatenate(kept), whole.rule, engine=whole.engine)
-        if tree_of(advanced(sample, period, budget)) - sightings.at(age + period, budget):
+        if tree_of(advanced(sample, period, budget)) - ages.at(age + period, budget):
             continue
         parted = advanced(sample, 1 << (_PARTING * length).bit_length(), budget)
         if counts := _counted(parted, budget):

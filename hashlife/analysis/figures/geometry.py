@@ -1,7 +1,8 @@
-"""Exact geometry in the plane of velocities, where a head is a point and a trail is a segment."""
+"""Exact geometry in the plane of velocities, where a corner is a point and a trail a segment."""
 
 from __future__ import annotations
 
+import math
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -20,6 +21,11 @@ class Velocity(NamedTuple):
 
     def cross(self, other: Velocity) -> Fraction:
         return self.x * other.y - self.y * other.x
+
+    @property
+    def beat(self) -> int:
+        """The least number of generations in which it goes a whole number of cells."""
+        return math.lcm(self.x.denominator, self.y.denominator)
 
     def travel(self, generations: int) -> tuple[int, int]:
         """In whole cells, rounded down."""
@@ -49,16 +55,12 @@ class Trail(NamedTuple):
         """How far along its line the nearest point is."""
         return point.minus(self.start).dot(self.stretch) / self.stretch.dot(self.stretch)
 
-    def squared_distance(self, point: Velocity) -> Fraction:
-        gap = point.minus(self.at(min(max(self.share_of(point), Fraction(0)), Fraction(1))))
-        return gap.dot(gap)
+    def side_of(self, point: Velocity) -> Fraction:
+        """Zero on its line, and of one sign on each side."""
+        return self.stretch.cross(point.minus(self.start))
 
     def passes_through(self, point: Velocity) -> bool:
-        return (
-            point not in self
-            and not self.stretch.cross(point.minus(self.start))
-            and 0 < self.share_of(point) < 1
-        )
+        return point not in self and not self.side_of(point) and 0 < self.share_of(point) < 1
 
     def crossing(self, other: Trail) -> Velocity | None:
         """The point at which each passes through the other."""

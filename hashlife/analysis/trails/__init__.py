@@ -1,1 +1,0 @@
-"""Linear growth, taken as periodic heads and the trails between them."""
