@@ -89,11 +89,11 @@ def test_an_early_law_is_dropped_when_a_later_rung_breaks_it():
 def test_a_fixed_limit_is_named(monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(fitting, "_MOST_PHASES", 0)
-        found = fresh("spacefiller").growth(to=2**24)
-        assert (found.rate, found.period) == (None, 4)
+        found = fresh("spacefiller").growth(to=2**24, of="diameter")
+        assert (found.rate, found.period) == (None, 2)
         assert "more than 0 phases" in found.note
     monkeypatch.setattr(fitting, "_MOST_MULTIPLIER", 2)
-    found = fresh("gosper-gun").growth(to=2**40)
+    found = fresh("puffer-train").growth(to=2**40, of="diameter")
     assert (found.law, found.period) == ("linear", None)
     assert "a factor over 2 " in found.note
 

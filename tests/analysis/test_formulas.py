@@ -28,10 +28,10 @@ def test_a_formula_agrees_with_leaps(name, start):
 
 
 @needs_golly
-def test_a_breeder_has_an_estimated_formula():
+def test_a_breeder_has_a_proved_formula():
     breeder = load(golly_file("breeder.lif"))
     found = breeder.growth(time_limit=AMPLE)
-    assert (found.law, found.certainty) == ("quadratic", "estimated")
+    assert (found.law, found.certainty) == ("quadratic", "proved")
     check_by_leaps(breeder, found)
 
 

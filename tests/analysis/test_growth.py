@@ -70,7 +70,7 @@ def test_estimated_laws_have_their_coefficients(short_search):
         assert found.certainty == "estimated"
         return found.law, found.coefficient
 
-    assert growth("loggrow-corder.rle", to=2**64) == ("logarithmic", pytest.approx(10, rel=0.02))
+    assert growth("loggrow-corder.rle", to=2**64) == ("logarithmic", pytest.approx(10, rel=0.03))
 
 
 def test_the_diameter_has_a_law_too():

@@ -9,7 +9,7 @@ import pytest
 import hashlife
 from hashlife import Pattern, Run, load
 from hashlife.analysis.figures.figure import Ages
-from hashlife.analysis.figures.geometry import Velocity
+from hashlife.analysis.figures.geometry import Trail, Velocity
 from hashlife.analysis.figures.proof import proved_from
 from hashlife.analysis.figures.search import find_figure
 from hashlife.analysis.figures.triangles import triangles_of
@@ -35,7 +35,7 @@ def test_a_figure_has_a_corner_at_each_end_of_a_trail():
     assert (figure.corners, figure.period) == ({STILL: 30, first_glider: 4}, 60)
     assert [set(edge) for edge in figure.edges] == [{STILL, first_glider}]
     # No altitude is greater than the trail is long.
-    assert proof_of(figure) >= 60 * (15 + 52 * 60 / (15 * 2**0.5))
+    assert proof_of(figure) >= 60 * (16 + 18 * 60 / (15 * 2**0.5))
 
 
 @pytest.mark.parametrize("name", ["gosper-gun", "spacefiller"])
@@ -108,6 +108,17 @@ def test_a_gun_with_an_eater_far_down_its_lane(to):
     found = pattern.growth(to=to)
     assert (found.law, found.rate, found.certainty) == ("linear", Fraction(1, 6), "estimated")
     assert pattern[3 * 10**41].population == pattern[6 * 10**41].population
+
+
+def test_edges_that_cross_need_a_corner_there():
+    figure = figure_of("spacefiller")
+    tips = [corner for corner in figure.corners if any(corner)]
+    diagonals = [
+        Trail(one, other) for one in tips for other in tips if one < other and one.dot(other) < 0
+    ]
+    rest = dict.fromkeys(tips, 4)
+    assert diagonals[0].crossing(diagonals[1]) == STILL
+    assert proof_of(figure._replace(corners=rest, edges=figure.edges + diagonals)) is None
 
 
 def test_streams_that_will_cross():

@@ -268,6 +268,8 @@ def test_the_record():
             "leaves",
             "engines",
             "statistics",
+            "lays",
+            "lays_every",
         ]
     )
     with pytest.raises(dataclasses.FrozenInstanceError):

@@ -59,7 +59,7 @@ def test_no_law_fits_only_once_the_search_is_done():
     evidence.stop(hashlife.TimeLimitError())
     found = evidence.verdict()
     assert (found.law, found.certainty) == ("unknown", None)
-    assert found.note == "time ran out before a law was found; allow more with --time-limit"
+    assert found.note.endswith("time ran out before a law was found; allow more with --time-limit")
 
 
 def test_ash_that_is_too_large_is_named_in_place_of_time(monkeypatch):

@@ -129,7 +129,15 @@ def test_the_command():
 
 
 def test_the_time_limit_keeps_what_was_scanned():
-    waiting = "run", "spacefiller", "--until-population", "1e30", "--time-limit", 0.3
+    waiting = (
+        "run",
+        "spacefiller",
+        "--method=hashlife",
+        "--until-population",
+        "1e30",
+        "--time-limit",
+        0.3,
+    )
     [record] = records(*waiting, status=3)
     assert record["event"] is False
     assert record["population"] == load("spacefiller")[record["generation"]].population

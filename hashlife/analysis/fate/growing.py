@@ -60,6 +60,7 @@ class Growing:
         law = self.evidence.verdict()
         if not self.evidence.is_growing or not (
             law.period is not None
+            or law.certainty == "proved"
             or law.checked_to - self.evidence.pattern.generation >= _CONVINCING_AGE
             or max(populations) >= 8 * populations[0] + _CONVINCING_POPULATION
         ):

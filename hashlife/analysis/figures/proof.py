@@ -9,8 +9,8 @@ import bisect
 import functools
 import math
 from collections import Counter
-from collections.abc import Callable
 
+from ...boxes import Box
 from ...support.budget import CALL_WORK, Budget
 from ...tree.quadtree import Tree
 from .figure import Ages
@@ -21,11 +21,14 @@ def proved_from(
     ages: Ages, period: int, triangles: list[Triangle], last_age: int, budget: Budget
 ) -> int | None:
     """An age from which the population is a polynomial of degree at most 2 on each residue of the
-    period. It is that of the earliest stage, among the powers of two, that is found to pass."""
+    period. It is that of the earliest stage that is found to pass, to within a doubling."""
     if not _tile_the_frame(triangles, period):
         return None
-    first = (_least_stage(ages, period, triangles) - 1).bit_length()
-    stages = [1 << power for power in range(first, max(last_age // period - 3, 0).bit_length())]
+    # A stage with few significant bits takes few leaps.
+    least = _least_stage(ages, period, triangles)
+    unit = 1 << max(least.bit_length() - 3, 0)
+    first, last = -(-least // unit) * unit, max(last_age // period - 3, 0)
+    stages = [first << doublings for doublings in range((last // first).bit_length())]
 
     @functools.cache
     def passes(stage: int) -> bool:
@@ -49,61 +52,66 @@ def _tile_the_frame(triangles: list[Triangle], period: int) -> bool:
 
 
 def _least_stage(ages: Ages, period: int, triangles: list[Triangle]) -> int:
-    """By the side conditions. A triangle's least altitude is its `turn` over its longest side."""
+    """By the side conditions. A corner's altitude is its triangle's `turn` over the far side."""
 
-    def per_altitude(each: Triangle) -> int:
-        longest = math.isqrt(max(squared_length(each[n - 1], each[n]) for n in range(3))) + 1
-        return 52 * period * longest // turn(*each) + 1
+    def room(a: Move, b: Move, c: Move) -> int:
+        move, side = (math.isqrt(squared_length(*ends)) + 1 for ends in (((0, 0), a), (b, c)))
+        return (12 * move + 18 * period) * side // turn(a, b, c) + 1
 
-    return max(15 + max(map(per_altitude, triangles)), 2 * ages.size // period + 1)
+    most = max(room(*each) for each in _from_each_corner(triangles))
+    return max(16 + most, 2 * ages.size // period + 1)
+
+
+def _from_each_corner(triangles: list[Triangle]) -> list[Triangle]:
+    return [each for a, b, c in triangles for each in ((a, b, c), (b, c, a), (c, a, b))]
 
 
 def _passes(ages: Ages, period: int, triangles: list[Triangle], stage: int, budget: Budget) -> bool:
     """Whether the next stage is this one, moved as each corner moves, wherever that corner has at
     least a quarter of the weight."""
     earlier, later = (ages.at(each * period, budget) for each in (stage, stage + 1))
-    turned = [(*each[n:], *each[:n]) for each in triangles for n in range(3)]
+    turned = _from_each_corner(triangles)
     for corner in sorted({each[0] for each in turned}):
+        star = [each for each in turned if each[0] == corner]
+        near = _placed(star, stage + 1, ages.origin)
         # A shift is dear, and is not needed where both stages are empty.
-        back = ages.origin[0] - corner[0], ages.origin[1] - corner[1]
-        regions = [
-            region
-            for each in turned
-            if each[0] == corner
-            if _meets(later, region := _near(*each, stage + 1, ages.origin), budget)
-            or _meets(earlier, _near(*each, stage + 1, back), budget)
-        ]
-        changed = later ^ earlier.shifted(*corner) if regions else later
-        if any(_meets(changed, region, budget) for region in regions):
+        back = _placed(star, stage + 1, (ages.origin[0] - corner[0], ages.origin[1] - corner[1]))
+        is_empty = not (_meets(later, near, budget) or _meets(earlier, back, budget))
+        if not is_empty and _meets(later ^ earlier.shifted(*corner), near, budget):
             return False
     return True
 
 
-def _near(a: Move, b: Move, c: Move, stage: int, origin: Move) -> Callable[[int, int], list[int]]:
-    """Three linear functions. None is negative at just those cells of the triangle, at this stage,
-    whose weight at `a` is at least a quarter."""
-    a, b, c = ((origin[0] + stage * x, origin[1] + stage * y) for x, y in (a, b, c))
-    whole = turn(a, b, c)
-    return lambda x, y: [4 * turn(b, c, (x, y)) - whole, turn(c, a, (x, y)), turn(a, b, (x, y))]
+def _placed(triangles: list[Triangle], stage: int, origin: Move) -> list[Triangle]:
+    def place(move: Move) -> Move:
+        return origin[0] + stage * move[0], origin[1] + stage * move[1]
+
+    return [(place(a), place(b), place(c)) for a, b, c in triangles]
 
 
-def _meets(cells: Tree, region: Callable[[int, int], list[int]], budget: Budget) -> bool:
-    """Halves the cells until each part lies wholly outside one side, or inside them all."""
+def _meets(cells: Tree, triangles: list[Triangle], budget: Budget) -> bool:
+    """Whether some cell of some triangle has at least a quarter of its weight at the first corner.
+
+    That is so where three linear functions are not negative. The cells are halved until each part
+    lies inside all three sides of one triangle, or outside some side of each.
+    """
     parts = [cells]
     while parts:
-        budget.spend(2 * CALL_WORK)
+        budget.spend(CALL_WORK * len(triangles))
         if not (box := (part := parts.pop()).bounding_box()):
             continue
         x, y, width, height = box
-        at_corners = (region(i, j) for i in (x, x + width - 1) for j in (y, y + height - 1))
-        sides = list(zip(*at_corners, strict=True))
-        if min(map(min, sides)) >= 0:
-            return True
-        if min(map(max, sides)) >= 0:
-            half = (
-                box._replace(width=width // 2)
-                if width > height
-                else box._replace(height=height // 2)
+        ends, is_open = [(i, j) for i in (x, x + width - 1) for j in (y, y + height - 1)], False
+        for a, b, c in triangles:
+            sides = (
+                [4 * turn(b, c, end) - turn(a, b, c) for end in ends],
+                [turn(c, a, end) for end in ends],
+                [turn(a, b, end) for end in ends],
             )
+            if min(map(min, sides)) >= 0:
+                return True
+            is_open |= min(map(max, sides)) >= 0
+        if is_open:
+            half = Box(x, y, *((width // 2, height) if width > height else (width, height // 2)))
             parts += [first := part.cropped(half), part - first]
     return False

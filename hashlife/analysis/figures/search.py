@@ -24,7 +24,10 @@ _MOST_CORNERS = 64
 _SAMPLED_SHARES = (Fraction(34, 89), Fraction(55, 89))
 
 # A window or a period is at most this part of the age.
-_PER_AGE = 64
+_PER_AGE = 8
+
+# A period is sought up to so many times the root of the age, or the beat of a doubtful velocity.
+_MOST_MULTIPLE = 128
 
 
 class _WindowSearch(PeriodSearch):
@@ -62,10 +65,10 @@ def window_period(
     figure: Figure, place: Velocity, velocity: Velocity, budget: Budget
 ) -> Generator[None, None, int | None]:
     """The period of what is at a place in the figure, to someone who moves at this velocity."""
-    longest = min(LONGEST_PERIOD, figure.age // _PER_AGE)
+    longest = min(LONGEST_PERIOD, figure.age // _PER_AGE, _MOST_MULTIPLE * math.isqrt(figure.age))
     if velocity.beat**2 * figure.radius > figure.age // 8:
         # Any place is about this near to so fine a fraction, which may well be wrong.
-        longest = min(longest, _PER_AGE * velocity.beat)
+        longest = min(longest, _MOST_MULTIPLE * velocity.beat)
     if velocity.beat <= longest:
         for guess in _WindowSearch(figure, place, velocity, budget).rounds(longest):
             if guess:

@@ -9,19 +9,19 @@ from ...errors import LimitError
 from ...pattern import Pattern
 from ...support.budget import AllowanceSpent, Budget
 from ...support.wording import brief
-from ..effort import detached, given_up, one_note, ran_out
+from ..effort import detached, one_note, ran_out
 from ..figures.figure import Figure
-from ..figures.search import LONGEST_PERIOD
 from ..polynomials import Parabola
 from ..results import Growth
 from ..timeline import Timeline
 from . import trends
 from .fitting import LAW_OF_DEGREE, Fit, Fitter, bases_for
-from .formula import Formula, formula_from, with_formula
+from .formula import Formula, counted_out, with_formula
 from .ladder import Ladder
 from .sawtooth import Sawtooth
 
 _LATEST_SAMPLES = 8
+_QUICK_COUNT = 4_000_000
 
 
 class Fitted(NamedTuple):
@@ -46,7 +46,8 @@ class Evidence:
         self.given_up: str | None = None
         self.why_unproved: str | None = None
         self._fitters: dict[int, Fitter] = {}
-        self._fits_no_polynomial = False
+        self.fits_no_polynomial = False
+        self._multiple_of_period: int | None = None
 
     @property
     def checked_to(self) -> int:
@@ -67,7 +68,7 @@ class Evidence:
             return self.fitted.fit.degree == 0
         ladder = self.ladder
         return trends.has_slowed(ladder) and (
-            not self._fits_no_polynomial or trends.has_stalled(ladder)
+            not self.fits_no_polynomial or trends.has_stalled(ladder)
         )
 
     @property
@@ -93,19 +94,10 @@ class Evidence:
             return  # A bound is left to settling, which says more.
         checked_to = max(self.checked_to, three[-1].generation)
         law = Growth(LAW_OF_DEGREE[degree], None, None, degree, "proved", checked_to)
-        note = f"its period, of up to {brief(period)}, is too long for a formula"
-        try:
-            if period <= LONGEST_PERIOD:
-                formula = formula_from(three[0], degree, period, budget).reduced(budget)
-                law = dataclasses.replace(law, rate=formula.rate, period=formula.period)
-                self.proved = law, formula
-                return
-        except AllowanceSpent:
-            note = given_up("the formula")
-        except LimitError as error:
-            note = ran_out(error, "the formula was counted out")
-        law = dataclasses.replace(law, coefficient=float(parabola[degree]), note=note)
-        self.proved = law, three[0]
+        law = dataclasses.replace(law, coefficient=float(parabola[degree]))
+        # A long count is left to the end, so that it does not keep a mechanism from being found.
+        self.proved = counted_out(law, three[0], period, budget.part(_QUICK_COUNT))
+        self._multiple_of_period = period
 
     def stop(self, error: LimitError) -> None:
         self.stopped_by = detached(error)
@@ -119,8 +111,8 @@ class Evidence:
 
     def fit(self, budget: Budget) -> None:
         """A law found earlier is tried first, and stands until it fails on a later rung."""
-        self._fits_no_polynomial = trends.rules_out_polynomials(self.ladder)
-        if self._fits_no_polynomial:
+        self.fits_no_polynomial = trends.rules_out_polynomials(self.ladder)
+        if self.fits_no_polynomial:
             self.fitted = None
             return
         known = [self.fitted.base] if self.fitted else []
@@ -162,6 +154,10 @@ class Evidence:
 
     def verdict_with_formula(self, budget: Budget) -> Growth:
         """The verdict, with the formula of an exact law. That is worth finding only at the end."""
+        if self.proved and self._multiple_of_period and isinstance(self.proved[1], Pattern):
+            self.proved = counted_out(
+                self.proved[0], self.proved[1], self._multiple_of_period, budget
+            )
         if self.proved:
             return with_formula(self.proved[0], self.pattern, self.proved[1], [], budget)
         if not self.fitted or self.of != "population":

@@ -12,8 +12,9 @@ from ...errors import LimitError
 from ...pattern import Pattern, tree_of
 from ...support.arithmetic import least_period
 from ...support.budget import MILLION, AllowanceSpent, Budget
+from ...support.wording import brief
 from ...tree.counting import populations_from
-from ..effort import one_note, ran_out
+from ..effort import given_up, one_note, ran_out, with_an_end
 from ..figures.search import LONGEST_PERIOD
 from ..polynomials import extrapolated
 from ..results import Growth
@@ -21,7 +22,7 @@ from ..results import Growth
 # The first generation of a formula is sought only if it is known to hold by this age.
 _OLDEST_TAKEN_BACK = 1 << 21
 
-_MOST_WORK = 12 * MILLION
+_MOST_WORK, _MOST_WORK_IF_PROVED = 12 * MILLION, 200 * MILLION
 _TOO_LONG = "the formula would take too long to write out"
 _MAYBE_EARLIER = "the formula may hold from earlier, but there are too many generations to count"
 
@@ -108,6 +109,27 @@ def with_formula(
         exact_from=formula.start,
         _populations=formula.populations,
     )
+
+
+def counted_out(
+    law: Growth, state: Pattern, period: int, budget: Budget
+) -> tuple[Growth, Formula | Pattern]:
+    """Adds its rate and least period to a law that is proved to hold from some state on, with this
+    period. Gives its formula too, or else the state again."""
+    note = f"its period, of up to {brief(period)}, is too long for a formula"
+    try:
+        if period <= LONGEST_PERIOD:
+            with budget.binding():
+                part = with_an_end(budget, _MOST_WORK_IF_PROVED)
+                formula = formula_from(state, int(law.exponent or 0), period, part).reduced(part)
+            rate, period = formula.rate, formula.period
+            law = dataclasses.replace(law, rate=rate, period=period, coefficient=None, note=None)
+            return law, formula
+    except AllowanceSpent:
+        note = given_up("the formula")
+    except LimitError as error:
+        note = ran_out(error, "the formula was counted out")
+    return dataclasses.replace(law, note=note), state
 
 
 def formula_from(state: Pattern, degree: int, period: int, budget: Budget) -> Formula:

@@ -36,9 +36,6 @@ _FIGURE_AGE_LOG2, _LEAST_STAGES = 28, 1 << 24
 
 _SAWTOOTH_HEIGHT = 24
 
-# The work for counting out a proved formula, where there is no deadline.
-_MOST_COUNTING = 600 * MILLION
-
 # A period may never be found, so with no deadline the search ends this long after the climb.
 _MOST_WORK_AT_THE_TOP = 60 * MILLION
 
@@ -103,7 +100,7 @@ def law_search(
             _whenever(lambda: len(ladder.points), evidence.fit, budget): 0.5,
         }
         if evidence.of == "population":
-            shares[_growth_proof(evidence, horizon, budget)] = 2
+            shares[_growth_proof(evidence, horizon, budget)] = lambda: _share_for_proof(evidence)
             shares[_sawtooth(evidence, budget)] = 2
             shares[_bound_proof(evidence, horizon, budget)] = lambda: (
                 0.3 * (proves_bounds and evidence.looks_bounded)
@@ -125,6 +122,15 @@ def law_search(
             return
 
 
+def _share_for_proof(evidence: Evidence) -> float:
+    """Once the ladder is high enough to show a figure, climbing matters little."""
+    if evidence.fits_no_polynomial:
+        return 0
+    if evidence.is_erratic:
+        return 0.3
+    return 8 if evidence.ladder.height > _FIGURE_AGE_LOG2 else 2
+
+
 def _whenever(
     state: Callable[[], Hashable], step: Callable[[Budget], object], budget: Budget
 ) -> Search[None]:
@@ -143,21 +149,19 @@ def _growth_proof(evidence: Evidence, horizon: int, budget: Budget) -> Search[No
     ladder, ages, tried = evidence.ladder, Ages(evidence.pattern), 1
     wanted = 1 << max(_FIGURE_AGE_LOG2, 2 * ages.size.bit_length() + 10)
     while True:
-        age = min(wanted, 1 << max(ladder.height - 1, 0))
+        age = min(wanted, 1 << max((ladder.top * 7 // 8).bit_length() - 1, 0))
         if age < (2 if ladder.top == horizon else 16) * tried or evidence.looks_bounded:
             yield WAITING
             continue
         tried, wanted = age, max(wanted, age * math.isqrt(age))
-        evidence.figure = figure = yield from find_figure(ages, age, budget)
-        yield None
-        if figure:
+        if figure := (yield from find_figure(ages, age, budget)):
             triangles = triangles_of(figure, budget)
             last = min(max(4 * age, _LEAST_STAGES * figure.period), horizon)
             prove = functools.partial(proved_from, ages, figure.period, triangles, last)
-            if start := (yield from in_turns(prove, budget)):
-                # What is left cannot fail, so it is not put off.
-                evidence.take_proof(start, figure.period, with_an_end(budget, _MOST_COUNTING))
-                yield None
+            if start := (yield from in_turns(prove, budget, 4 * MILLION)):
+                evidence.take_proof(start, figure.period, budget)
+        evidence.figure = figure
+        yield None
 
 
 def _sawtooth(evidence: Evidence, budget: Budget) -> Search[None]:
