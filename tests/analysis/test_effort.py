@@ -93,7 +93,7 @@ def test_a_fixed_limit_is_named(monkeypatch):
         assert (found.rate, found.period) == (None, 2)
         assert "more than 0 phases" in found.note
     monkeypatch.setattr(fitting, "_MOST_MULTIPLIER", 2)
-    found = fresh("puffer-train").growth(to=2**40, of="diameter")
+    found = (fresh("gosper-gun") | fresh("block").shift(10**30, 0)).growth(to=2**40)
     assert (found.law, found.period) == ("linear", None)
     assert "a factor over 2 " in found.note
 
