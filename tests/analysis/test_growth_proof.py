@@ -121,6 +121,18 @@ def test_edges_that_cross_need_a_corner_there():
     assert proof_of(figure._replace(corners=rest, edges=figure.edges + diagonals)) is None
 
 
+@needs_golly
+def test_trails_that_cross_for_ever_are_proved():
+    rake = load(golly_file("spider-rake.rle"))
+    rake = rake.shift(-rake.bounding_box.x, -rake.bounding_box.y)
+    pattern = rake | rake[7].transform("flip_y").shift(-937, 911)
+    figure = finished(find_figure(Ages(pattern), 1 << 32, Budget()))
+    assert any(sum(corner in edge for edge in figure.edges) == 4 for corner in figure.corners)
+    found = pattern.growth(time_limit=AMPLE)
+    assert found.certainty == "proved"
+    assert found.population_at(10**10 + 17) == pattern[10**10 + 17].population
+
+
 def test_streams_that_will_cross():
     gun = load("gosper-gun")
     pattern = gun | gun.transform("flip_x").shift(10**12, 0)

@@ -150,7 +150,7 @@ class Document:
         """Takes in a `#` line that means the same in every format: a rule, name or comment."""
         if self.continues(line):
             return
-        if re.fullmatch(INCLUSION, line):
+        if line.startswith("#I") and re.fullmatch(INCLUSION, line):
             raise self.inclusion_fault(offset)
         if re.match(r"#(?:N/A|[A-Z/0]+[!?])[,;\t]", line):
             raise self.fault(offset, f"{self.quote(offset)} is a spreadsheet's error; correct it")
@@ -173,7 +173,9 @@ class Document:
 
     def look_for_rule(self, offset: int, line: str) -> None:
         """Takes in a title or comment like `Rule: B36/S23`, for a file that states no other."""
-        if not (labelled := re.fullmatch(_LABELLED_RULE, line, re.IGNORECASE)):
+        if "rule" not in line[:200].lower() or not (
+            labelled := re.fullmatch(_LABELLED_RULE, line, re.I)
+        ):
             return
         is_ordinary_comment, sign, text = labelled.groups()
         first, remark = (*re.split(r"[,.;]?\s+", text.rstrip("."), maxsplit=1), "")[:2]
