@@ -155,3 +155,12 @@ def test_the_command():
     assert "rate        1/6 " in command("growth", "gosper-gun").stdout
     found = pickle.loads(pickle.dumps(hashlife.load("gosper-gun").growth(to=10**6)))
     assert found.as_dict() == record
+
+
+def test_the_diameter_of_what_dies_is_still_the_diameter():
+    assert hashlife.load("diehard").growth(of="diameter").of == "diameter"
+
+
+def test_teeth_that_outgrow_t_have_no_coefficient():
+    found = hashlife.load("block", rule="B1/S").growth(to=2**40, time_limit=AMPLE)
+    assert (found.law, found.factor, found.coefficient) == ("sawtooth", 2, None)

@@ -130,3 +130,8 @@ def test_a_size_limit_shows_in_a_census():
     found = load(ROOT / "tests" / "faults" / "blocks_beside_oscillator.mc").identify(to=200)
     is_exact = found.census == {"xs4_33": 8464, "xp15_4r4z4r4": 1}
     assert is_exact or "may be several objects" in found.note
+
+
+def test_a_long_period_is_still_sought_once_the_doublings_are_done():
+    bar = Pattern.from_cells([(x, y) for x in range(72) for y in range(2)], "B36/S125")
+    assert bar.identify(to=10**7 + 300).period == 174_762

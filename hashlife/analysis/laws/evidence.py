@@ -6,7 +6,7 @@ import dataclasses
 from typing import Literal, NamedTuple
 
 from ...errors import LimitError
-from ...pattern import Pattern
+from ...pattern import Pattern, advanced
 from ...support.budget import AllowanceSpent, Budget
 from ...support.wording import brief
 from ..effort import detached, one_note, ran_out
@@ -20,7 +20,7 @@ from .formula import Formula, counted_out, with_formula
 from .ladder import Ladder
 from .sawtooth import Sawtooth
 
-_LATEST_SAMPLES = 8
+_LATEST_SAMPLES, _MEASURED_PHASES = 8, 12
 _QUICK_COUNT = 4_000_000
 
 
@@ -94,7 +94,12 @@ class Evidence:
             return  # A bound is left to settling, which says more.
         checked_to = max(self.checked_to, three[-1].generation)
         law = Growth(LAW_OF_DEGREE[degree], None, None, degree, "proved", checked_to)
-        law = dataclasses.replace(law, coefficient=float(parabola[degree]))
+        # The coefficient may differ from phase to phase, so without a formula it is only measured.
+        total, later = parabola[degree], three
+        for _ in range(_MEASURED_PHASES - 1):
+            later = [advanced(each, 1, budget) for each in later]
+            total += Parabola.through([each.population for each in later], 0, period)[degree]
+        law = dataclasses.replace(law, coefficient=float(total / _MEASURED_PHASES))
         # A long count is left to the end, so that it does not keep a mechanism from being found.
         self.proved = counted_out(law, three[0], period, budget.part(_QUICK_COUNT))
         self._multiple_of_period = period

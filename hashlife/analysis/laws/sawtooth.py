@@ -25,13 +25,15 @@ _REACH = 1 << 13
 _PREDICTED = 2
 _MOST_TROUGHS = 8
 
+_ODD_PARTS = 23
+
 
 class Sawtooth(NamedTuple):
     minimum: int
     factor: Fraction
     """How much longer each tooth is than the last."""
-    coefficient: float
-    """The greatest population for its age that was seen."""
+    coefficient: float | None
+    """The greatest population for its age that was seen, if the teeth grow in step with t."""
 
 
 def find_sawtooth(ladder: Ladder, budget: Budget) -> Generator[None, None, Sawtooth | None]:
@@ -75,7 +77,8 @@ def find_sawtooth(ladder: Ladder, budget: Budget) -> Generator[None, None, Sawto
             if len(deepest := [when for when, count in troughs if count == least]) >= 3:
                 break
 
-    first, second, age = deepest[-3:]
+    first, second, third = deepest[-3:]
+    age = third
     factor = Fraction(age - second, second - first).limit_denominator(16)
     length = Fraction(age - second)
     for _ in range(_PREDICTED):
@@ -87,5 +90,13 @@ def find_sawtooth(ladder: Ladder, budget: Budget) -> Generator[None, None, Sawto
             return None
         age, length = when, Fraction(when - age)
         yield None
-    late = [point for point in points if point.generation > second]
-    return Sawtooth(least, factor, max(count / when for when, count in late))
+    # Round ages may all lie near troughs, so these samples are in the same odd places of two teeth.
+    heights = []
+    for start, end in ((first, second), (second, third)):
+        ages = (start + (end - start) * part // _ODD_PARTS for part in range(1, _ODD_PARTS))
+        ratios = []
+        for age in ages:
+            ratios.append((yield from sample(age)).population / age)
+        heights.append(max(ratios))
+    height = max([heights[1], *(count / when for when, count in points if when > second)])
+    return Sawtooth(least, factor, height if abs(heights[1] / heights[0] - 1) < 0.1 else None)

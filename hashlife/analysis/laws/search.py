@@ -108,7 +108,8 @@ def law_search(
         work_at_the_top = budget.work
         for _ in Scheduler(budget, shares, evidence.stop).turns():
             if not (top := ladder.states[ladder.top]):
-                evidence.proved = Growth("bounded", None, 1, 0, "proved", evidence.checked_to), top
+                dead = Growth("bounded", None, 1, 0, "proved", evidence.checked_to, of=evidence.of)
+                evidence.proved = dead, top
             if ladder.top < horizon and not evidence.stopped_by:
                 work_at_the_top = budget.work
             elif budget.work - work_at_the_top > _MOST_WORK_AT_THE_TOP and not budget.has_deadline:

@@ -130,7 +130,7 @@ class Settling:
                 yield self._from_cycle(state, cycle, state.generation)
             if not state:
                 yield self._from_cycle(state, Cycle(1, 0, 0), state.generation)
-            if age >= _YOUNG and span - age >= _LAST_WINDOWS[0]:
+            if age >= _YOUNG and span - age >= age // 8:  # The search needs room to go on.
                 self._periods.latest = Stop(state.generation, tree_of(state))
 
             # A large pattern is dear to take apart, so that waits until its population recurs,
