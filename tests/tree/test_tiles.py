@@ -137,6 +137,7 @@ def test_a_run_on_tiles_keeps_each_generation_that_it_reaches(monkeypatch):
     monkeypatch.setattr("hashlife.tree.quadtree._SLICE_WORK", 0)
     monkeypatch.setattr("hashlife.running.leaps._LEAST_ALLOWANCE", 1)
     monkeypatch.setattr("hashlife.running.leaps._ALLOWANCE_PER_NODE", 0)
+    monkeypatch.setattr("hashlife.running.run.SHARE_AT_RISK", 0.05)
     start, seen = on_tiles(soup(5, 40), EXPLODING), {}
     run = Run(start, progress=lambda run: seen.setdefault(run.latest.generation, run.latest))
     seen[403] = run.advance_to(403)

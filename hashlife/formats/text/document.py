@@ -62,6 +62,8 @@ class Document:
         self._continued: list[str] = []
         self.own_rule = _RULE_SECTION.search(data) if b"@" in data else None
         """Where the file defines a rule by a table, if it does."""
+        if self.own_rule and is_rule(self.own_rule[1].decode(errors="replace")):
+            self._heed_own_rule(self.own_rule.start())
 
     def drop(self, what: str) -> None:
         """Records that something in the file is not kept, so that the file is not saved over."""
@@ -203,7 +205,9 @@ class Document:
 
     def notes(self) -> Notes:
         if self.own_rule:
-            self._heed_own_rule(self.own_rule.start(), self.own_rule[1].decode(errors="replace"))
+            self.drop("its @RULE")
+            if not self._stated_rule:
+                self._heed_own_rule(self.own_rule.start())
         if not (self._override or self._stated_rule):
             self._heed_comments()
         if self.states > 2:
@@ -214,11 +218,9 @@ class Document:
             self.drop("the progress of a wait")
         return Notes(rule, self.generation, name or None, tuple(comments))
 
-    def _heed_own_rule(self, offset: int, name: str) -> None:
-        """The name of a table says nothing of what it does."""
-        self.drop("its @RULE")
-        stated = self._stated_rule
-        if not self._override and (not stated or (is_rule(name) and Rule(name) == stated)):
+    def _heed_own_rule(self, offset: int) -> None:
+        """For a table that may be the pattern's rule. Its name says nothing of what it does."""
+        if not self._override:
             raise RuleError(
                 f"{self.where(offset)}: the file defines its own rule with @RULE, and rule tables "
                 "are not supported; if it is a two-state rule, give that as --rule"
