@@ -78,9 +78,8 @@ def find_sawtooth(ladder: Ladder, budget: Budget) -> Generator[None, None, Sawto
                 break
 
     first, second, third = deepest[-3:]
-    age = third
-    factor = Fraction(age - second, second - first).limit_denominator(16)
-    length = Fraction(age - second)
+    factor = Fraction(third - second, second - first).limit_denominator(16)
+    age, length = third, Fraction(third - second)
     for _ in range(_PREDICTED):
         length *= factor
         if factor <= 1 or age + length + 2 * _REACH > ladder.top:
