@@ -44,4 +44,4 @@ def convert(
     if not force:
         hashlife.check_replacement(output, cut_from(source, output, pattern, whole))
     pattern.save(output, format, max_size=loading["max_size"], force=force)
-    print_summary(whole, as_json, err=output == "-", window=window)
+    print_summary(pattern, as_json, err=output == "-", cut=window and (window, whole))

@@ -93,17 +93,18 @@ _OUTCOMES = {
 
 
 def print_summary(
-    whole: Pattern,
+    pattern: Pattern,
     as_json: bool,
     *,
     err: bool = False,
     with_comments: bool = False,
-    window: Box | None = None,
+    cut: tuple[Box, Pattern] | None = None,
     outcome: str | None = None,
     note: str | None = None,
 ) -> None:
-    """`outcome` is that of a run's wait, and `note` tells of a limit that ended the run."""
-    pattern = whole.crop(window) if window else whole
+    """`cut` is the window and the whole, if the pattern is a part. `outcome` is that of a run's
+    wait, and `note` tells of a limit that ended the run."""
+    window, whole = cut or (None, pattern)
     box = pattern.bounding_box
     if as_json:
         record: dict[str, object] = {

@@ -74,7 +74,12 @@ class Snapshots:
         try:
             with despite_closed_pipe(self.has_files, err=err):
                 print_summary(
-                    whole, self.as_json, err=err, window=self.window, outcome=outcome, note=note
+                    pattern,
+                    self.as_json,
+                    err=err,
+                    cut=self.window and (self.window, whole),
+                    outcome=outcome,
+                    note=note,
                 )
                 if not (self.as_json or refusal or is_last):
                     click.echo(err=err)
