@@ -9,7 +9,7 @@ import click
 from hashlife import analysis
 
 from . import options
-from .output import FAILED, print_fields, print_json, tell
+from .output import FAILED, print_fields, print_json, silence_dask, tell
 from .progress import ProgressBars
 
 
@@ -61,7 +61,7 @@ def identify(
     if scheduler is not None:
         if jobs > 1:
             raise click.UsageError("give either --jobs or --scheduler, not both")
-        _silence_dask()
+        silence_dask()
     if jobs > 1:
         _prepare_for_processes()
     bars = ProgressBars()
@@ -89,7 +89,7 @@ def identify(
             elif outcome.identity:
                 if has_printed:
                     click.echo()
-                print_fields({"source": outcome.source, **outcome.identity.describe()})
+                print_fields({"source": str(outcome.source), **outcome.identity.describe()})
                 has_printed = True
     if has_failed:
         click.get_current_context().exit(FAILED)
@@ -101,10 +101,3 @@ def _prepare_for_processes() -> None:
     None may import from the working folder, nor warn of what it tidies up if we are killed.
     """
     os.environ.update(PYTHONSAFEPATH="1", PYTHONWARNINGS="ignore")
-
-
-def _silence_dask() -> None:
-    """It logs tracebacks for failures that are reported here in one line."""
-    import logging
-
-    logging.disable()

@@ -27,6 +27,7 @@ _COMMANDS = (
     "growth",
     "identify",
     "objects",
+    "soups",
     "patterns",
 )
 

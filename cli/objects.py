@@ -10,7 +10,7 @@ import hashlife
 
 from . import options
 from .clock import Clock
-from .output import print_json, tell
+from .output import print_json, print_table, tell
 from .progress import ProgressBar
 
 _NUMBERS = ("x", "y", "cells", "period")
@@ -52,17 +52,8 @@ def objects(
         for each in found:
             print_json(each.as_dict())
     elif found:
-        _print_table([each.describe() for each in found])
+        print_table([each.describe() for each in found], _NUMBERS)
         for note in dict.fromkeys(each.note for each in found if each.note and each.period):
             tell(f"Note: of some object here, {note}.")
     else:
         tell("There are no live cells.")
-
-
-def _print_table(rows: list[dict[str, str]]) -> None:
-    rows = [{label: label for label in rows[0]}, *rows]
-    layout = "  ".join(
-        f"{{{label}:{'>' if label in _NUMBERS else '<'}{max(len(row[label]) for row in rows)}}}"
-        for label in rows[0]
-    )
-    click.echo("\n".join(layout.format_map(row).rstrip() for row in rows))

@@ -7,7 +7,7 @@ import contextlib
 import errno
 import os
 import stat
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from typing import TextIO
 
 import click
@@ -58,6 +58,13 @@ def silence(*, err: bool = False) -> None:
         os.dup2(nowhere.fileno(), 2 if err else 1)
 
 
+def silence_dask() -> None:
+    """It logs tracebacks for failures that are reported here in one line."""
+    import logging
+
+    logging.disable()
+
+
 def print_json(record: Mapping[str, object], *, err: bool = False) -> None:
     import json
 
@@ -69,6 +76,20 @@ def print_fields(fields: Mapping[str, str], *, err: bool = False) -> None:
     width = max(map(len, fields))
     lines = (f"{label:<{width}}  {plain(value)}" for label, value in fields.items())
     click.echo("\n".join(lines), err=err)
+
+
+def print_table(rows: list[dict[str, str]], numbers: Container[str]) -> None:
+    """Columns under their labels. Those of numbers are set to the right."""
+    rows = [{label: label for label in rows[0]}, *rows]
+    widths = {label: max(len(row[label]) for row in rows) for label in rows[0]}
+    lines = (
+        "  ".join(
+            f"{row[label]:{'>' if label in numbers else '<'}{width}}"
+            for label, width in widths.items()
+        )
+        for row in rows
+    )
+    click.echo("\n".join(plain(line).rstrip() for line in lines))
 
 
 def box_json(box: Box | None) -> dict[str, int] | None:

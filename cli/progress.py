@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import sys
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 import hashlife
 
@@ -21,44 +21,31 @@ def tell_of_resuming(run: hashlife.Run) -> None:
     tell(f"Resuming from generation {run.latest.generation:,}.")
 
 
-class ProgressBar:
-    """Pass it to a `hashlife.Run` as `progress`, and `clear` it before printing anything."""
+class Bar:
+    """One line, which must be cleared before anything else is printed."""
 
-    def __init__(self, start: int, target: int | None) -> None:
-        self._start, self._target = start, target
+    def __init__(self) -> None:
         self._due = _DELAY_SECONDS if sys.stderr and sys.stderr.isatty() else math.inf
         self._display: Progress | None = None
-        self._run: hashlife.Run | None = None
 
-    @property
-    def latest(self) -> hashlife.Pattern | None:
-        """What the run has reached, if it has come any way at all."""
-        has_moved = self._run and self._run.latest.generation > self._start
-        return self._run.latest if self._run and has_moved else None
+    def is_due(self, seconds: float) -> bool:
+        return seconds >= self._due
 
-    def __call__(self, run: hashlife.Run) -> None:
-        self._run = run
-        if run.elapsed < self._due:
-            return
-        self._due = run.elapsed + _REDRAW_SECONDS
+    def draw(self, seconds: float, description: str, share: float | None, cost: str) -> None:
+        """`share` is how much is done, if that is known."""
+        self._due = seconds + _REDRAW_SECONDS
+        minutes, seconds = divmod(int(seconds), 60)
         with despite_closed_pipe(err=True):
-            self._draw(run)
+            display = self._display or self._open(None if share is None else 1)
+            display.update(
+                display.task_ids[0],
+                completed=share,
+                description=description,
+                cost=f"{cost}  {minutes}:{seconds:02}",
+                refresh=True,
+            )
 
-    def _draw(self, run: hashlife.Run) -> None:
-        display = self._display or self._open()
-        generation = run.latest.generation
-        numbers = [generation] if self._target is None else [generation, self._target]
-        minutes, seconds = divmod(int(run.elapsed), 60)
-        display.update(
-            display.task_ids[0],
-            completed=(generation - self._start) / max(numbers[-1] - self._start, 1),
-            description="generation "
-            + " of ".join(hashlife.format_number(n, digits=15) for n in numbers),
-            cost=f"{run.latest.engine.statistics.memory_bytes >> 20:,} MiB  {minutes}:{seconds:02}",
-            refresh=True,
-        )
-
-    def _open(self) -> Progress:
+    def _open(self, total: int | None) -> Progress:
         from rich.console import Console
         from rich.progress import BarColumn, Progress
 
@@ -72,7 +59,7 @@ class ProgressBar:
             redirect_stdout=False,
             redirect_stderr=False,
         )
-        display.add_task("", total=None if self._target is None else 1, cost="")
+        display.add_task("", total=total, cost="")
         display.start()
         return display
 
@@ -82,11 +69,39 @@ class ProgressBar:
                 self._display.stop()
             self._display = None
 
-    def __enter__(self) -> ProgressBar:
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
         self.clear()
+
+
+class ProgressBar(Bar):
+    """Pass it to a `hashlife.Run` as `progress`."""
+
+    def __init__(self, start: int, target: int | None) -> None:
+        super().__init__()
+        self._start, self._target = start, target
+        self._run: hashlife.Run | None = None
+
+    @property
+    def latest(self) -> hashlife.Pattern | None:
+        """What the run has reached, if it has come any way at all."""
+        has_moved = self._run and self._run.latest.generation > self._start
+        return self._run.latest if self._run and has_moved else None
+
+    def __call__(self, run: hashlife.Run) -> None:
+        self._run = run
+        if not self.is_due(run.elapsed):
+            return
+        generation, start, target = run.latest.generation, self._start, self._target
+        numbers = [generation] if target is None else [generation, target]
+        self.draw(
+            run.elapsed,
+            "generation " + " of ".join(hashlife.format_number(n, digits=15) for n in numbers),
+            None if target is None else (generation - start) / max(target - start, 1),
+            f"{run.latest.engine.statistics.memory_bytes >> 20:,} MiB",
+        )
 
 
 class ProgressBars:

@@ -21,7 +21,7 @@ from .errors import (
     RuleError,
     TimeLimitError,
 )
-from .formats import check_output, check_replacement, dumps, load, loads, save, save_beside
+from .formats import check_output, check_replacement, dumps, load, loads, save, save_beside, soup
 from .formats.catalogue import CatalogueEntry, catalogue
 from .pattern import Pattern
 from .rule import Rule
@@ -64,6 +64,7 @@ __all__ = [
     "parse_size",
     "save",
     "save_beside",
+    "soup",
 ]
 
 for _name in __all__:

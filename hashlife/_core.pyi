@@ -4,8 +4,13 @@ from typing import Any
 
 LEAF_LEVEL: int
 WIDEST_LEVEL: int
+FURTHEST_POINT: int
+MOST_CODED_CELLS: int
+MOST_MARKS: int
 
 _Stretch = tuple[bytes, bytes, int, bytes, int]
+_Extent = tuple[Sequence[int], Sequence[int]]
+_Copies = tuple[bytes, list[int], _Extent, list[int]]
 
 def vector_paths() -> list[str]: ...
 def shade(densities: Any, table: bytes, most_company: int, shades: Any, /) -> None: ...
@@ -26,6 +31,12 @@ class Failure(enum.Enum):
     OUT_OF_MEMORY = 0
     MEMORY_REFUSED = 1
     IN_USE = 2
+    WORK_SPENT = 3
+
+class Dissection(enum.Enum):
+    ASH = 0
+    NOT_ASH = 1
+    TOO_LARGE = 2
 
 class Flaw(enum.Enum):
     UNKNOWN_SYMBOL = 0
@@ -53,6 +64,13 @@ class Leap:
 
 class Counter: ...
 
+class ShapeMemo:
+    def __init__(self, rule: Rule, orientations: Sequence[Sequence[int]], /) -> None: ...
+
+class Encounters:
+    def add(self, cycle: Sequence[int], extent: _Extent, x: int, y: int, /) -> None: ...
+    def first(self, start: int, spend: Callable[[int], object], /) -> int | None: ...
+
 class Kernel:
     def __init__(
         self,
@@ -60,7 +78,7 @@ class Kernel:
         threads: int,
         path: str,
         error_for: Callable[[Failure | Flaw, int], Exception],
-        check_deadline: Callable[[], None],
+        check_deadline: Callable[[int], None],
         /,
     ) -> None: ...
     def leap(
@@ -77,6 +95,8 @@ class Kernel:
     def check(self) -> None: ...
     def statistics(self) -> tuple[int, int, int, int]: ...
     def empty(self, level: int, /) -> Node: ...
+    def full(self, level: int, /) -> Node: ...
+    def convolved(self, a: Node, b: Node, /) -> Node: ...
     def padded(self, node: Node, level: int, /) -> Node: ...
     def trimmed(self, node: Node, /) -> Node: ...
     def embedded(self, node: Node, level: int, x: bytes, y: bytes, /) -> Node: ...
@@ -105,3 +125,34 @@ class Kernel:
         self, text: bytes, start: int, states: str, highest_level: int, /
     ) -> tuple[Node, int]: ...
     def write_macrocell(self, node: Node, write: Callable[[bytes], object], /) -> None: ...
+    def clusters(self, work: float, cells: bytes, halo: Sequence[Sequence[int]], /) -> bytes: ...
+    def envelope_clusters(
+        self, work: float, memo: ShapeMemo, cells: bytes, generations: int, /
+    ) -> tuple[bytes, int]: ...
+    def parts(
+        self, work: float, memo: ShapeMemo, cells: bytes, cycle: Sequence[int] | None, /
+    ) -> bytes | None: ...
+    def cycle(
+        self, work: float, memo: ShapeMemo, node: Node, longest: int, most_cells: int, /
+    ) -> list[int] | None: ...
+    def code(self, work: float, memo: ShapeMemo, node: Node, /) -> str | None: ...
+    def spelling(self, work: float, memo: ShapeMemo, node: Node, /) -> str: ...
+    def objects(
+        self, work: float, memo: ShapeMemo, bodies: Sequence[tuple[bytes, int, int]], /
+    ) -> tuple[list[tuple[tuple[str, list[int]], int]], bool]: ...
+    def dissect(
+        self, work: float, memo: ShapeMemo, cells: bytes, marks: bytes, window: int, /
+    ) -> tuple[Dissection, list[_Copies], bytes]: ...
+    def settle(
+        self, work: float, memo: ShapeMemo, node: Node, last_age: int, most_steps: int, /
+    ) -> tuple[list[int] | None, list[_Copies], bytes]: ...
+    def soups(
+        self,
+        work: float,
+        memo: ShapeMemo,
+        digests: bytes,
+        cells_of_bits: Sequence[bytes],
+        most_steps: int,
+        long_age: int,
+        /,
+    ) -> tuple[dict[str, tuple[int, list[int]]], list[tuple[int, int]], list[tuple[int, bool]]]: ...

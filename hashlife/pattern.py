@@ -21,6 +21,8 @@ from .tree.macrocell import Macrocell, root_of
 from .tree.quadtree import Tree
 
 if TYPE_CHECKING:
+    from collections import Counter
+
     import numpy as np
     from numpy.typing import ArrayLike, NDArray
 
@@ -116,6 +118,21 @@ class Pattern:
         tree = from_array(store_of(engine), grid, bounded(x, "x"), bounded(y, "y"))
         return cls._of(engine, tree, Rule(rule))
 
+    @classmethod
+    def rectangle(
+        cls,
+        x: int,
+        y: int,
+        width: int,
+        height: int,
+        rule: str = LIFE,
+        *,
+        engine: Engine | None = None,
+    ) -> Pattern:
+        """The pattern in which every cell of a rectangle is alive."""
+        engine, box = or_default(engine), as_box([x, y, width, height])
+        return cls._of(engine, Tree.filled(store_of(engine), box), Rule(rule))
+
     def replace(
         self,
         *,
@@ -181,8 +198,12 @@ class Pattern:
     def digest(self) -> str:
         """A 128-bit XXH3 of the cells, in hexadecimal: the same wherever the pattern stands,
         whatever its rule and generation, and on every machine."""
-        x, y, _, _ = self.bounding_box or NOWHERE
-        return self._tree.shifted(-x, 1 - y).fingerprint()
+        return self._tree.digest()
+
+    @property
+    def octodigest(self) -> str:
+        """A digest that is also the same however the pattern is turned or mirrored."""
+        return self._tree.octodigest()
 
     def advance(self, generations: int, *, time_limit: float | str | None = None) -> Pattern:
         """The pattern that many generations later. Also written `pattern[n]`.
@@ -201,7 +222,7 @@ class Pattern:
         """A still life, oscillator or spaceship, that many generations earlier.
 
         Its generation number stops at 0. Any other pattern is refused. `period` and `time_limit`
-        are as for `identify`, which finds the period.
+        are as for `identify`, which finds the period. Also written `pattern[-n]`.
         """
         from .analysis.objects.periodic import rewound
 
@@ -243,28 +264,45 @@ class Pattern:
         window = [x, *rest] if rest else NOWHERE if x is None else x
         return self._with(self._tree.cropped(as_box(window)))
 
+    def convolve(self, other: Pattern) -> Pattern:
+        """The union of a copy of this pattern, shifted by each cell of the other."""
+        return self._combined(other, Tree.convolved)
+
+    def components(self, halo: Pattern | str | None = None) -> list[Pattern]:
+        """The groups of cells that touch, by a side or a corner, in reading order.
+
+        With a `halo`, two cells are linked if one is at some cell of that from the other. A halo
+        that is given as RLE is first centred on (0, 0).
+        """
+        from .analysis.objects.components import components_of
+
+        return components_of(self, halo)
+
     def find(
         self,
         needle: Pattern,
         *,
         margin: int = 1,
+        dead: Pattern | None = None,
         any_phase: bool = False,
         any_orientation: bool = False,
     ) -> list[tuple[int, int]]:
         """The places where a small pattern stands, in reading order.
 
         A place is the top-left cell of the match's bounding box. That box, widened by `margin`
-        cells, holds no other live cell.
+        cells, holds no other live cell. With `dead`, only the cells of that mask must be dead
+        instead. It is placed as the needle is.
         """
         from .tree.search import corners
 
-        return corners(self._search(needle, margin, any_phase, any_orientation))
+        return corners(self._search(needle, margin, dead, any_phase, any_orientation))
 
     def matches(
         self,
         needle: Pattern,
         *,
         margin: int = 1,
+        dead: Pattern | None = None,
         any_phase: bool = False,
         any_orientation: bool = False,
     ) -> list[Match]:
@@ -272,16 +310,23 @@ class Pattern:
         as `pattern`."""
         from .analysis.objects.matches import matches_in
 
-        return matches_in(self, self._search(needle, margin, any_phase, any_orientation))
+        return matches_in(self, self._search(needle, margin, dead, any_phase, any_orientation))
 
     def _search(
-        self, needle: Pattern, margin: int, any_phase: bool, any_orientation: bool
+        self,
+        needle: Pattern,
+        margin: int,
+        dead: Pattern | None,
+        any_phase: bool,
+        any_orientation: bool,
     ) -> list[tuple[Form, Tree]]:
         from .tree.search import search
 
         self._require_same_rule(needle)
-        margin = whole(margin, "the margin", least=0)
-        return search(self._tree, needle._tree, self._rule, margin, any_phase, any_orientation)
+        if dead is not None:
+            check_pattern(dead)
+        clear = whole(margin, "the margin", least=0) if dead is None else tree_of(dead)
+        return search(self._tree, needle._tree, self._rule, clear, any_phase, any_orientation)
 
     def objects(self, *, time_limit: float | str | None = None) -> list[PlacedObject]:
         """The separate objects now, in reading order. Between them they hold each cell once.
@@ -367,6 +412,16 @@ class Pattern:
 
         return identify(self, period=period, time_limit=time_limit, to=to)
 
+    def census(self, *, time_limit: float | str | None = None) -> Counter[str]:
+        """The objects that the pattern is proved to settle into, by apgcode.
+
+        One that grows is refused. Raises a LimitError if `identify` finds no whole census in
+        `time_limit` seconds, by default 10.
+        """
+        from .analysis.fate.verdict import census_of
+
+        return census_of(self, time_limit)
+
     def statistics(
         self, *, period: int | None = None, time_limit: float | str | None = None
     ) -> CycleStatistics:
@@ -398,7 +453,8 @@ class Pattern:
     def __getitem__(self, key: tuple[int, int]) -> bool: ...
     def __getitem__(self, key: Any) -> Pattern | bool:
         if not isinstance(key, tuple | slice):
-            return self.advance(key)
+            generations = whole(key, "the number of generations")
+            return self.advance(generations) if generations >= 0 else self.rewind(-generations)
         if isinstance(key, tuple) and len(key) == 2:
             if not any(isinstance(part, slice) for part in key):
                 return key in self

@@ -10,7 +10,8 @@ _HOMES = {
     **dict.fromkeys(["CycleStatistics", "Growth", "Identity", "Mechanism"], ".results"),
     **dict.fromkeys(["Match", "PlacedObject"], ".objects.records"),
     **dict.fromkeys(["Outcome", "identify_many"], ".batch"),
-    "apgcode": ".objects.codes",
+    **dict.fromkeys(["SoupCensus", "SoupSearch"], ".soups"),
+    "apgcode": ".objects.census",
     "growth": ".laws",
     "identify": ".fate",
 }
@@ -23,6 +24,8 @@ __all__ = [
     "Mechanism",
     "Outcome",
     "PlacedObject",
+    "SoupCensus",
+    "SoupSearch",
     "apgcode",
     "even_generations",
     "growth",
@@ -36,9 +39,10 @@ if TYPE_CHECKING:
     from .batch import Outcome, identify_many
     from .fate import identify
     from .laws import growth
-    from .objects.codes import apgcode
+    from .objects.census import apgcode
     from .objects.records import Match, PlacedObject
     from .results import CycleStatistics, Growth, Identity, Mechanism
+    from .soups import SoupCensus, SoupSearch
 else:
 
     def __getattr__(name: str) -> object:

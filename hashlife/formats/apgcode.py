@@ -1,16 +1,12 @@
 """apgcodes: Catagolue's names for small objects, in extended Wechsler format."""
 
 import re
-from collections.abc import Iterable
 
 from ..tree import rows
 from ..tree.quadtree import Tree
 from .text.document import Document
 
-_DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 _STRIP_HEIGHT = 5
-_GAPS = {1: "0", 2: "w", 3: "x"}
-_LONGEST_GAP = 39
 _NARROWEST_WRAP = 40
 
 
@@ -59,27 +55,3 @@ def decode(body: str) -> list[tuple[int, int]]:
             cells += [(x, top + row) for row in range(_STRIP_HEIGHT) if int(token, 32) >> row & 1]
             x += 1
     return cells
-
-
-def encode(cells: Iterable[tuple[int, int]]) -> str:
-    """The body of a code for these cells as they stand, in this one phase and orientation."""
-    cells = list(cells)
-    if not cells:
-        return "0"
-    left, top = (min(axis) for axis in zip(*cells, strict=True))
-    strips: dict[int, dict[int, int]] = {}
-    for x, y in cells:
-        strip, row = divmod(y - top, _STRIP_HEIGHT)
-        columns = strips.setdefault(strip, {})
-        columns[x - left] = columns.get(x - left, 0) | 1 << row
-    return "z".join(_encode_strip(strips.get(strip, {})) for strip in range(max(strips) + 1))
-
-
-def _encode_strip(columns: dict[int, int]) -> str:
-    text, cursor = "", 0
-    for x, bits in sorted(columns.items()):
-        longest, gap = divmod(x - cursor, _LONGEST_GAP)
-        text += "yz" * longest + (f"y{_DIGITS[gap - 4]}" if gap > 3 else _GAPS.get(gap, ""))
-        text += _DIGITS[bits]
-        cursor = x + 1
-    return text

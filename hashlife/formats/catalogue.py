@@ -8,6 +8,7 @@ import re
 from typing import NamedTuple
 
 from ..tree.store import KERNEL_FOLDER
+from .common_names import COMMON_NAMES
 
 # importlib.resources would add a third to the start-up time.
 _FOLDER = os.path.join(KERNEL_FOLDER, "patterns")
@@ -48,6 +49,9 @@ def look_up(name: str) -> bytes | None:
     for entry in catalogue():
         if _squeezed(name) in map(_squeezed, (entry.name, entry.title, *entry.aliases)):
             return _read(entry.name).encode()
+    for code, known in COMMON_NAMES.items():
+        if _squeezed(name) == _squeezed(known):
+            return f"#N {known[0].upper()}{known[1:]}\n{code}\n".encode()
     return None
 
 
@@ -55,6 +59,7 @@ def nearest_names(name: str) -> list[str]:
     import difflib
 
     names = [known for entry in catalogue() for known in (entry.name, *entry.aliases)]
+    names += [known.lower().replace(" ", "-") for known in COMMON_NAMES.values()]
     containing = [known for known in names if len(name) > 2 and name.lower() in known]
     return list(dict.fromkeys(difflib.get_close_matches(name.lower(), names) + containing))[:3]
 

@@ -12,12 +12,14 @@ from typing import IO, TypeAlias
 from ..engine import Engine, or_default, store_of
 from ..errors import ArgumentError, FileError, MemoryLimitError, TimeLimitError
 from ..pattern import Pattern, pattern_of
+from ..rule import LIFE, Rule
 from ..support import system
 from ..support.budget import Budget, check_deadline, meter
 from ..support.output_size import NO_SIZE_LIMIT, max_bytes
 from ..support.wording import printable, quoted
+from ..tree import rows
 from ..tree.loan import Loan
-from . import apgcode, rle
+from . import apgcode, rle, soups
 from .catalogue import look_up, nearest_names
 from .detection import detect
 from .sparing import note_unread
@@ -44,16 +46,28 @@ def load(
     Whatever is wrong with the source, the error names it.
 
     Args:
-        source: a path, an open file, `-` for standard input, a catalogue name, an apgcode, or
-            RLE with its closing `!`. An existing file wins.
+        source: a path, an open file, `-` for standard input, a catalogue name, an apgcode,
+            `soup:SEED`, `soup:SEED:SYMMETRY`, or RLE with its closing `!`. An existing file wins.
         rule: the rule to use in place of the file's own.
         engine: where to keep the pattern, if not in the default engine.
         max_size: the most to take from a pipe or a compressed file; 1 GiB by default.
         time_limit: seconds, or text such as `"90s"`, after which to raise TimeLimitError.
     """
     engine = or_default(engine)
+    if isinstance(source, str) and source.startswith(soups.PREFIX) and not os.path.lexists(source):
+        return soup(*soups.seed_and_symmetry(source), LIFE if rule is None else rule, engine=engine)
     with Budget(time_limit).binding(), Loan(store_of(engine), "reading it") as loan:
         return _load(source, rule, engine, max_bytes(max_size), loan)
+
+
+def soup(
+    seed: str, symmetry: str = "C1", rule: str = LIFE, *, engine: Engine | None = None
+) -> Pattern:
+    """The random soup that apgsearch makes of a seed, in one of Catagolue's symmetries."""
+    soups.check_seed(seed)
+    engine, symmetry = or_default(engine), soups.symmetry_named(symmetry)
+    tree = rows.build_small(store_of(engine), soups.cells_of(seed, symmetry))
+    return pattern_of(engine, tree, Rule(rule), name=soups.source_of(seed, symmetry))
 
 
 def load_own(path: str, engine: Engine) -> Pattern:

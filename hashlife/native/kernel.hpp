@@ -9,6 +9,7 @@
 #include <stdexcept>
 #include <thread>
 
+#include "ash/points.hpp"
 #include "step/leap.hpp"
 #include "text/text.hpp"
 
@@ -21,7 +22,7 @@ inline void require(bool holds, const char* what) {
 }
 
 // Why an operation could not be done, apart from a flaw in a text.
-enum class Failure { kOutOfMemory, kMemoryRefused, kInUse };
+enum class Failure { kOutOfMemory, kMemoryRefused, kInUse, kWorkSpent };
 
 inline std::string_view view_of(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
 inline nb::bytes bytes_of(std::string_view text) { return nb::bytes(text.data(), text.size()); }
@@ -52,7 +53,7 @@ class Kernel {
     store.interrupter.check = [this] {
       with_python([this] {
         if (PyErr_CheckSignals() != 0) throw nb::python_error();
-        check_deadline_();
+        check_deadline_(meter_ ? meter_->work / kStepsPerResult : 0);
       });
     };
   }
@@ -80,6 +81,8 @@ class Kernel {
       return operation();
     } catch (const TextFault& fault) {
       raise(fault.flaw, fault.offset);
+    } catch (const WorkSpent&) {
+      raise(Failure::kWorkSpent, 0);
     } catch (const OutOfMemory&) {
       if (!store.was_refused()) raise(Failure::kOutOfMemory, store.limit_bytes());
     } catch (const std::bad_alloc&) {
@@ -98,6 +101,23 @@ class Kernel {
   auto measure(Operation operation) {
     return run([&] { return store.at_any_cost(operation); });
   }
+
+  // Runs a part of the ash analysis, which is given a meter, and is stopped after so much work.
+  template <class Operation>
+  auto analyse(double most_work, Operation operation) {
+    return run([&] {
+      Meter meter{store, uint64_t(std::clamp(most_work * kStepsPerResult, 0.0, 1e18))};
+      const struct Metering {
+        Kernel& kernel;
+        ~Metering() { kernel.ash_steps_ += std::exchange(kernel.meter_, nullptr)->work; }
+      } metering{*this};
+      meter_ = &meter;
+      return store.with_room([&] { return operation(meter); });
+    });
+  }
+
+  // In results, or what costs as much.
+  uint64_t work() const { return leaper.work() + ash_steps_ / kStepsPerResult; }
 
   Flush flush_to(const nb::callable& write) {
     return [&](std::string_view chunk) { with_python([&] { write(bytes_of(chunk)); }); };
@@ -144,9 +164,15 @@ class Kernel {
     thread_ = nullptr;
   }
 
+  static constexpr uint64_t kStepsPerResult = 12;
+  const Meter* meter_ = nullptr;
+  uint64_t ash_steps_ = 0;
+
   static inline std::atomic<uint64_t> made_{0};
   const nb::callable error_for_, check_deadline_;
   PyThreadState* thread_ = nullptr;  // Set during an operation, even while it calls Python.
 };
+
+void bind_ash(nb::module_& module, nb::class_<Kernel>& kernel);
 
 }  // namespace hashlife

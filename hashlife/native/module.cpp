@@ -45,6 +45,13 @@ void bind_algebra(nb::class_<Kernel>& kernel) {
     require(level >= kLeafLevel, "below the leaves");
     return k.make([&] { return Square{kEmpty, level}; });
   });
+  kernel.def("full", [](Kernel& k, int level) {
+    require(level >= kLeafLevel, "below the leaves");
+    return k.make([&] { return Square{full(k.store, level), level}; });
+  });
+  kernel.def("convolved", [](Kernel& k, const Node& a, const Node& b) {
+    return k.make([&] { return convolved(k.store, k.square(a), k.square(b)); });
+  });
   kernel.def("padded", [](Kernel& k, const Node& node, int level) {
     return k.make([&] { return padded(k.store, k.square(node), level); });
   });
@@ -273,7 +280,7 @@ void bind_engine(nb::class_<Kernel>& kernel) {
         });
       },
       nb::arg(), nb::arg(), nb::arg().noconvert());
-  kernel.def("work", [](Kernel& k) { return k.leaper.work(); });
+  kernel.def("work", [](Kernel& k) { return k.work(); });
   kernel.def("borrow", [](Kernel& k, size_t bytes) {
     k.run([&] {
       if (!k.store.lends_freely(bytes)) k.store.trim_populations();
@@ -320,7 +327,8 @@ NB_MODULE(_core, m) {
   nb::enum_<Failure>(m, "Failure")
       .value("OUT_OF_MEMORY", Failure::kOutOfMemory)
       .value("MEMORY_REFUSED", Failure::kMemoryRefused)
-      .value("IN_USE", Failure::kInUse);
+      .value("IN_USE", Failure::kInUse)
+      .value("WORK_SPENT", Failure::kWorkSpent);
 
   nb::enum_<Flaw>(m, "Flaw")
       .value("UNKNOWN_SYMBOL", Flaw::kUnknownSymbol)
@@ -358,4 +366,5 @@ NB_MODULE(_core, m) {
   bind_measures(kernel);
   bind_bulk(kernel);
   bind_shading(m);
+  bind_ash(m, kernel);
 }

@@ -38,11 +38,16 @@ class _Meter(threading.local):
 meter = _Meter()
 
 
-def check_deadline() -> None:
+def check_deadline(work_in_hand: int = 0) -> None:
     """For a long step that is given no budget, such as a walk in the kernel or reading a file. It
-    raises TimeLimitError if the budget that binds this thread has run out of time."""
+    raises TimeLimitError if the budget that binds this thread has run out of time. Work that
+    the step has yet to declare counts against a budget's grace."""
     if meter.bound_by:
-        meter.bound_by.check(only_time=True)
+        meter.work += work_in_hand
+        try:
+            meter.bound_by.check(only_time=True)
+        finally:
+            meter.work -= work_in_hand
 
 
 class AllowanceSpent(Exception):
@@ -100,6 +105,11 @@ class Budget:
     def time_left(self) -> float:
         """Seconds until its own time limit, which may be infinite."""
         return max(self.time_limit - self.elapsed, 0)
+
+    @property
+    def work_left(self) -> float:
+        """Of its own allowance, or of that of a budget that it is part of."""
+        return min(self.allowance - self.work, self._whole.work_left if self._whole else math.inf)
 
     @property
     def has_deadline(self) -> bool:

@@ -12,14 +12,14 @@ from __future__ import annotations
 
 import functools
 import math
-from collections.abc import Callable, Generator, Hashable, Iterator
+from collections.abc import Generator, Hashable, Iterator
 from typing import NamedTuple
 
 from ..boxes import NOWHERE, Box
 from ..rule import Rule
 from ..support.budget import Budget
 from ..support.scheduler import WAITING, Search, in_turns
-from .cycles import LENGTH_PER_GENERATION, Claim, Cycle, as_cycle, refuted_by_samples
+from .cycles import LENGTH_PER_GENERATION, as_cycle, refuted_by_samples
 from .quadtree import Tree
 
 LONGEST_PERIOD = 1 << 32
@@ -50,7 +50,6 @@ class PeriodSearch:
 
     Args:
         last: the last generation to visit.
-        goes_on: whether a generation is worth following further.
     """
 
     def __init__(
@@ -59,12 +58,11 @@ class PeriodSearch:
         rule: Rule,
         budget: Budget,
         last: float = math.inf,
-        goes_on: Callable[[Tree], bool] = lambda tree: True,
     ) -> None:
         self.latest = start
         """A caller that advances the pattern for its own ends keeps this up to date."""
         self.reached = start.generation
-        self._rule, self._budget, self._last, self._goes_on = rule, budget, last, goes_on
+        self._rule, self._budget, self._last = rule, budget, last
         self._length, self._n = _FIRST_LENGTH, _FIRST_ROUND
         self._seen: dict[Hashable, int] = {}
         _, _, width, height = start.tree.bounding_box() or NOWHERE
@@ -113,8 +111,6 @@ class PeriodSearch:
                 to_come = sum(steps[max(count - 1, 0) : count + _STEPS_PER_CUT])
                 tree = self._cut(far, generation, to_come)
             tree, generation = (yield from self._advanced(tree, step)), generation + step
-            if not self._goes_on(tree):
-                return None
             if length != self._length:
                 return start  # The other search has begun afresh.
             watched = self._cut(tree, generation, 0) if is_long else tree
@@ -176,25 +172,3 @@ class PeriodSearch:
 
 def _age(stop: Stop) -> int:
     return stop.generation
-
-
-def eventual_cycle(
-    tree: Tree, rule: Rule, longest: int, budget: Budget, goes_on: Callable[[Tree], bool] = bool
-) -> tuple[int, Cycle] | None:
-    """An age from which a small pattern repeats, and its least cycle. A longer period than
-    `longest` may be missed."""
-    search = PeriodSearch(Stop(0, tree), rule, budget, goes_on=goes_on)
-    for age, period in filter(None, search.rounds(longest)):
-        if cycle := Claim(tree.advanced(rule, age, budget), age, period).tested(rule, budget):
-            return age, cycle
-    return None
-
-
-def short_cycle(
-    tree: Tree, rule: Rule, longest: int, budget: Budget, goes_on: Callable[[Tree], bool] = bool
-) -> Cycle | None:
-    """The least cycle, if the pattern has it from the start and it is no longer than `longest`."""
-    age, cycle = eventual_cycle(tree, rule, longest, budget, goes_on) or (0, None)
-    if not cycle or cycle.period > longest:
-        return None
-    return Claim(tree, 0, cycle.period).tested(rule, budget) if age else cycle

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import functools
 import io
+import itertools
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable
 
 from .. import _core
 from .._core import LEAF_LEVEL, Kernel, Method, Node, SetOperation
-from ..boxes import Box, furthest_coordinate, within_square
+from ..boxes import NOWHERE, Box, furthest_coordinate, within_square
 from ..rule import Rule
 from ..rule.orientations import Orientation
 from ..support.budget import CALL_WORK, AllowanceSpent, Budget, meter
@@ -124,6 +125,11 @@ class Tree:
         )
 
     @classmethod
+    def filled(cls, store: Store, box: Box) -> Tree:
+        level = max(furthest_coordinate(box).bit_length() + 2, LEAF_LEVEL + 1)
+        return cls(store, store.call(Kernel.full, level)).cropped(box)
+
+    @classmethod
     def union(cls, store: Store, trees: Iterable[Tree]) -> Tree:
         return functools.reduce(cls.__or__, trees, cls.empty(store))
 
@@ -212,6 +218,16 @@ class Tree:
         x, y = -1 - x if mirror_x else x, -1 - y if mirror_y else y
         return Tree(self.store, node).shifted(-x, -1 - y)
 
+    def convolved(self, other: Tree) -> Tree:
+        """The union of a copy of this, shifted by each cell of the other."""
+        # In the corner of a square, a small tree is one leaf and not four.
+        small, large = sorted([self, other.moved_to(self.store)], key=lambda tree: tree.root.level)
+        x, y, _, _ = small.bounding_box() or NOWHERE
+        in_corner = self.store.call(Kernel.children, small.shifted(-x, 1 - y).root)[3]
+        left, top = corner_of(large.root.level)
+        node = self.store.call(Kernel.convolved, large.root, in_corner)
+        return Tree.placed(self.store, node, left + x, top + y)
+
     def cropped(self, box: Box) -> Tree:
         if not (edges := self._edges_of(box)):
             return Tree.empty(self.store)
@@ -248,6 +264,17 @@ class Tree:
         digest = xxhash.xxh3_128(prefix)
         self.write_node_lines(digest.update)
         return digest.hexdigest()
+
+    def digest(self) -> str:
+        """The fingerprint of the shape, wherever it stands."""
+        x, y, _, _ = self.bounding_box() or NOWHERE
+        return self.shifted(-x, 1 - y).fingerprint()
+
+    def octodigest(self) -> str:
+        """The least digest of the eight orientations."""
+        ways = itertools.product((False, True), repeat=3)
+        turned = (self.store.call(Kernel.transformed, self.root, t, x, y) for t, x, y in ways)
+        return min(Tree(self.store, node).digest() for node in turned)
 
     def moved_to(self, store: Store) -> Tree:
         if store is self.store:

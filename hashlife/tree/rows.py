@@ -22,6 +22,8 @@ from .store import Store
 _SECTOR_LEVEL = WIDEST_LEVEL - 2
 _SECTOR = 1 << _SECTOR_LEVEL
 _MOST_SECTORS_ACROSS = 1 << 12
+_SMALL = 1 << 31
+_SMALL_CORNER = (_SMALL - 1 << 32) + _SMALL
 RUNS_AT_ONCE = 1 << 17
 _SECTORS_AT_ONCE = 1 << 10
 
@@ -34,6 +36,15 @@ _Sectors: TypeAlias = "defaultdict[tuple[int, int], array[int]]"
 def build_narrow(store: Store, runs: Any, x: int, y: int) -> Tree:
     """From a flat int64 buffer of runs in reading order, measured from (x, y)."""
     return Tree.placed(store, store.call(Kernel.read_runs, runs), x, y)
+
+
+def build_small(store: Store, cells: Iterable[tuple[int, int]]) -> Tree:
+    """From different cells in any order, whose coordinates have fewer than 31 bits."""
+    keys = sorted([(y << 32) + x + _SMALL_CORNER for x, y in cells])
+    runs = array("q", [1]) * (3 * len(keys))
+    runs[0::3] = array("q", [key & 0xFFFF_FFFF for key in keys])
+    runs[1::3] = array("q", [key >> 32 for key in keys])
+    return build_narrow(store, runs, -_SMALL, 1 - _SMALL)
 
 
 def build(store: Store, runs: Iterable[CellRun]) -> Tree:

@@ -13,7 +13,7 @@ from .. import _core
 from .._core import Failure, Flaw, Kernel, Method
 from ..errors import ArgumentError, HashlifeError, MemoryLimitError
 from ..support import system
-from ..support.budget import CALL_WORK, check_deadline, meter
+from ..support.budget import CALL_WORK, AllowanceSpent, check_deadline, meter
 from ..support.wording import either, quoted, size_text
 
 # However the package was installed, its data lies beside the kernel.
@@ -50,6 +50,7 @@ class Store:
         self._kernel = Kernel(limit_bytes, threads, self.vector_path, _error_for, check_deadline)
         self._lock = threading.RLock()
         self._work = 0
+        self.shape_memos: dict[str, _core.ShapeMemo] = {}
         with _registry_lock:
             _locks.add(self._lock)
 
@@ -105,6 +106,8 @@ def _error_for(cause: Failure | Flaw, number: int) -> Exception:
                 "out of memory: the system gives less than --memory allows; free some, or raise "
                 "the process's limit"
             )
+        case Failure.WORK_SPENT:
+            return AllowanceSpent()
         case Failure.IN_USE:
             return HashlifeError(
                 "the engine was called from inside one of its own operations (a signal handler, "

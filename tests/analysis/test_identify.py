@@ -25,7 +25,7 @@ BOAT, LOAF, SHIP, POND, TUB = "xs5_253", "xs7_2596", "xs6_356", "xs8_6996", "xs4
     [
         ("block", "still_life", 1, BLOCK),
         ("eater", "still_life", 1, "xs7_178c"),
-        ("sinking ship", "still_life", 1, "xs8_312ko"),
+        ("canoe", "still_life", 1, "xs8_312ko"),
         ("blinker", "oscillator", 2, BLINKER),
         ("beacon", "oscillator", 2, "xp2_318c"),
         ("quadpole", "oscillator", 2, "xp2_0g0k053z32"),

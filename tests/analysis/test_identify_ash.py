@@ -5,9 +5,9 @@ import itertools
 import pytest
 
 from hashlife import Engine, Pattern, load, loads
-from hashlife.analysis.objects.names import _LIFE_NAMES
-from hashlife.formats.apgcode import encode
+from hashlife.formats.common_names import COMMON_NAMES
 from oracles import naive, soup
+from twin import encode
 
 GLIDER = loads("3o$o$bo!")  # Flies north-west.
 LWSS = loads("bo2bo$o$o3bo$4o!")  # Flies west at c/2.
@@ -145,7 +145,7 @@ def test_objects_are_split_only_where_each_part_stands_alone(rle, census):
     assert (found.settles_at, found.census) == (0, census | {"xq4_153": 1})
 
 
-@pytest.mark.parametrize("code", _LIFE_NAMES)
+@pytest.mark.parametrize("code", COMMON_NAMES)
 def test_each_named_object_is_one_object_with_the_best_code(code):
     pattern = load(code)
     found = pattern.identify()

@@ -9,7 +9,7 @@ from shapes import TURNS
 
 # Name: apgcode (whose prefix gives the kind and period), and displacement.
 REPEATING = {
-    "barber-pole": ("xp2_31ago", (0, 0)),
+    "bipole": ("xp2_31ago", (0, 0)),
     "barge": ("xs6_25a4", (0, 0)),
     "beacon": ("xp2_318c", (0, 0)),
     "beehive": ("xs6_696", (0, 0)),
@@ -33,7 +33,7 @@ REPEATING = {
     "pulsar": ("xp3_co9nas0san9oczgoldlo0oldlogz1047210127401", (0, 0)),
     "quadpole": ("xp2_0g0k053z32", (0, 0)),
     "ship": ("xs6_356", (0, 0)),
-    "sinking-ship": ("xs8_312ko", (0, 0)),
+    "canoe": ("xs8_312ko", (0, 0)),
     "toad": ("xp2_7e", (0, 0)),
     "tripole": ("xp2_g0k053z11", (0, 0)),
     "tub": ("xs4_252", (0, 0)),
@@ -112,9 +112,9 @@ def test_the_puffer_train_has_period_140_at_half_the_speed_of_light():
         ("eater1", "eater"),
         ("glider-gun", "gosper-gun"),
         ("gosper-glider-gun", "gosper-gun"),
-        ("canoe", "sinking-ship"),
-        ("barberpole", "barber-pole"),
-        ("bipole", "barber-pole"),
+        ("sinking-ship", "canoe"),
+        ("barberpole", "bipole"),
+        ("barber-pole", "bipole"),
         ("LWSS", "lwss"),
     ],
 )

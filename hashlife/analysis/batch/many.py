@@ -20,16 +20,16 @@ from ..effort import ran_out
 from ..fate import identify
 from ..fate.verdict import identify_by
 from ..results import Identity
-from .outcome import Outcome
-from .sources import each_loaded, expanded
-from .tasks import Question, Task, answer, distribute
+from .outcome import Outcome, outcome_of
+from .sources import Source, each_loaded, expanded
+from .tasks import Job, Question, Task, answer, distribute
 from .workers import Share, Workers
 
 _MOST_JOBS = 1024
 
 
 def identify_many(
-    sources: Iterable[str | os.PathLike[str]],
+    sources: Iterable[Source],
     *,
     period: int | None = None,
     time_limit: float | str | None = None,
@@ -50,8 +50,9 @@ def identify_many(
     Closing the generator abandons the work in hand.
 
     Args:
-        sources: files, folders to search, names with the wildcards `*` and `?`, or anything else
-            that `hashlife.load` takes by name.
+        sources: patterns, files, folders to search, names with the wildcards `*` and `?`, or
+            anything else that `hashlife.load` takes by name. A pattern's outcome has that very
+            pattern as its `source`.
         period, time_limit, to: as for `identify`, for each pattern.
         jobs: how many local processes to use. They share out `threads` and `memory`.
         scheduler: the address of a Dask scheduler, to use its workers instead. `threads` and
@@ -63,9 +64,9 @@ def identify_many(
             generations. It is not called for work in other processes.
         statistics: also measure each periodic pattern, as `Pattern.statistics` does.
     """
-    if isinstance(sources, str | os.PathLike):
+    if isinstance(sources, str | os.PathLike | Pattern):
         sources = [sources]
-    sources = as_several(sources, "the sources", "paths or names")
+    sources = as_several(sources, "the sources", "patterns, paths or names")
     if progress is not None and not callable(progress):
         raise wrong_type(progress, "progress", "a function")
     if whole(jobs, "jobs", least=1) > _MOST_JOBS:
@@ -75,7 +76,10 @@ def identify_many(
     is_parallel = jobs > 1 or scheduler is not None
     if checkpoint is not None:
         sources = list(expanded(sources))
-        if period is None or is_parallel or len(sources) != 1 or os.path.isdir(sources[0]):
+        is_one = len(sources) == 1 and not (
+            isinstance(sources[0], str) and os.path.isdir(sources[0])
+        )
+        if period is None or is_parallel or not is_one:
             raise ArgumentError(
                 "a checkpoint keeps the test of one pattern's period; give it with --period and a "
                 "single file, and without --jobs or --scheduler"
@@ -102,25 +106,25 @@ def identify_many(
         by_runs = functools.partial(identify_by, new_run, period=period, to=to)
         return question._replace(identify=by_runs).ask(pattern, seconds_spent)
 
-    def begin(source: str) -> Task | Outcome:
+    def begin(source: str | Pattern) -> Job | Outcome:
         """Reads a pattern, and answers for it here unless a worker is to."""
         effort, limit = Budget(), question.time_limit
         # An engine apiece gives back its memory, and no verdict depends on what came before.
         engine = Engine(each.memory, each.threads, method=method)
         try:
-            pattern = engine.load(
-                source,
-                rule=rule,
-                max_size=max_size,
-                time_limit=None if limit is None else limit + GRACE_SECONDS,
+            seconds = None if limit is None else limit + GRACE_SECONDS
+            pattern = (
+                source.replace(rule=rule, engine=engine)
+                if isinstance(source, Pattern)
+                else engine.load(source, rule=rule, max_size=max_size, time_limit=seconds)
             )
         except TimeLimitError as error:
             unread = Identity("unknown", None, 0, note=ran_out(error, "the file was read"))
             return Outcome(source, unread, None)
         if not is_parallel:
-            return answer(source, lambda: ask_here(pattern, effort.elapsed))
+            return outcome_of(source, answer(lambda: ask_here(pattern, effort.elapsed)))
         text = pattern.dumps("mc", max_size=NO_SIZE_LIMIT)
-        return Task(source, text, question, effort.elapsed, method)
+        return Job(source, Task(text, question, effort.elapsed, method))
 
     def in_parallel() -> Generator[Outcome, None, None]:
         workers: Workers

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from ...pattern import Pattern
 from ...support.pickles import public
 from ...support.wording import printable
 from ..results import Identity
@@ -11,17 +12,23 @@ from ..results import Identity
 class Outcome(NamedTuple):
     """What came of one pattern: its identity, or else the reason why there is none."""
 
-    source: str
+    source: str | Pattern
     identity: Identity | None
     error: str | None
 
     def as_dict(self) -> dict[str, object]:
         """The record that `hashlife identify --json` prints."""
         if self.identity is None:
-            return {"source": self.source, "error": self.error}
-        return {"source": self.source, **self.identity.as_dict()}
+            return {"source": _label(self.source), "error": self.error}
+        return {"source": _label(self.source), **self.identity.as_dict()}
 
 
-def failure(source: str, reason: object) -> Outcome:
-    """The outcome of failing, for a reason that does not itself name the source."""
-    return Outcome(source, None, f"{printable(source)}: {reason}")
+def outcome_of(source: str | Pattern, answer: Identity | str) -> Outcome:
+    """The answer may be the reason for a failure, which does not itself name the source."""
+    if isinstance(answer, Identity):
+        return Outcome(source, answer, None)
+    return Outcome(source, None, f"{printable(_label(source))}: {answer}")
+
+
+def _label(source: str | Pattern) -> str:
+    return source if isinstance(source, str) else source.name or repr(source)

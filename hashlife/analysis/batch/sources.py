@@ -5,11 +5,12 @@ from __future__ import annotations
 import glob
 import os
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
+from typing import TypeAlias, TypeVar
 
 from ...errors import FileError, HashlifeError, MemoryLimitError, RuleError
 from ...formats.table import FORMATS
 from ...formats.text.compression import suffix_and_method
+from ...pattern import Pattern
 from ...support.arguments import as_path
 from ...support.warning import warn
 from ...support.wording import printable, quoted
@@ -17,17 +18,19 @@ from .outcome import Outcome
 
 _Loaded = TypeVar("_Loaded")
 
+Source: TypeAlias = str | os.PathLike[str] | Pattern
+
 # A file with this suffix may as well be notes about the patterns beside it.
 _ANY_TEXT = "txt"
 _SUFFIXES = [*(suffix for format in FORMATS for suffix in format.suffixes), _ANY_TEXT]
 
 
 def each_loaded(
-    sources: Iterable[str | os.PathLike[str]], load: Callable[[str], _Loaded]
+    sources: Iterable[Source], load: Callable[[str | Pattern], _Loaded]
 ) -> Iterator[_Loaded | Outcome]:
     """What `load` makes of each source, or of each in a folder, or else the outcome of failing."""
     for path in expanded(sources):
-        if path == "-" or not os.path.isdir(path):
+        if isinstance(path, Pattern) or path == "-" or not os.path.isdir(path):
             yield from _tried(path, load, may_be_notes=False)
             continue
         found = _in_folder(path, load)
@@ -40,9 +43,12 @@ def each_loaded(
         yield from found
 
 
-def expanded(sources: Iterable[str | os.PathLike[str]]) -> Iterator[str]:
+def expanded(sources: Iterable[Source]) -> Iterator[str | Pattern]:
     """Windows' shells leave wildcards to the program. A name that matches nothing is kept."""
     for source in sources:
+        if isinstance(source, Pattern):
+            yield source
+            continue
         path = as_path(source, "a source")
         if ("*" in path or "?" in path) and "\0" not in path and not os.path.lexists(path):
             # A bracket is far more often part of a name than a set of letters.
@@ -51,7 +57,9 @@ def expanded(sources: Iterable[str | os.PathLike[str]]) -> Iterator[str]:
             yield path
 
 
-def _in_folder(folder: str, load: Callable[[str], _Loaded]) -> Iterator[_Loaded | Outcome]:
+def _in_folder(
+    folder: str, load: Callable[[str | Pattern], _Loaded]
+) -> Iterator[_Loaded | Outcome]:
     for item in _walk(folder):
         if isinstance(item, Outcome):
             yield item
@@ -60,7 +68,7 @@ def _in_folder(folder: str, load: Callable[[str], _Loaded]) -> Iterator[_Loaded 
 
 
 def _tried(
-    source: str, load: Callable[[str], _Loaded], may_be_notes: bool
+    source: str | Pattern, load: Callable[[str | Pattern], _Loaded], may_be_notes: bool
 ) -> Iterator[_Loaded | Outcome]:
     try:
         yield load(source)

@@ -5,10 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
 
+from ...support.wording import printable
+
 if TYPE_CHECKING:
     from concurrent.futures import Future
 
 _Result = TypeVar("_Result")
+
+# On Windows, Ctrl-C is heard only between waits.
+POLL_SECONDS = 0.2
+
+CANCELLED = "the scheduler cancelled the work, or has stopped; see its log"
 
 
 class Share(NamedTuple):
@@ -29,3 +36,10 @@ class Workers(Protocol):
 
     def close(self) -> None:
         """Abandons the tasks in hand."""
+
+
+def failure_of_worker(error: BaseException) -> str:
+    return (
+        f"a worker failed with {printable(repr(error))}; check that the scheduler and every worker "
+        "have this version of hashlife"
+    )

@@ -18,13 +18,13 @@ import numpy as np
 from ...support.budget import Budget
 from ...support.scheduler import finished
 from ...tree.arrays import to_cells
+from ...tree.clusters import cluster_labels
 from ...tree.cycles import Cycle
 from ...tree.quadtree import Tree
 from ..figures.figure import Figure
 from ..figures.geometry import Velocity
 from ..figures.search import window_period
 from ..figures.triangles import triangles_of
-from ..objects.clusters import cluster_labels
 from ..objects.names import speed_text
 from ..results import Machine, Mechanism
 
@@ -75,7 +75,7 @@ def _is_agar(figure: Figure, area: Velocity, budget: Budget) -> bool:
     if not (sample := figure.ages.at(figure.age, budget).cropped(window)):
         return False
     cells = to_cells(sample.shifted(-window.x, -window.y), None)
-    labels = cluster_labels(cells, cells)
+    labels = cluster_labels(sample.store, cells, budget)
     largest = cells[labels == np.bincount(labels).argmax()]
     return bool(np.ptp(largest, axis=0).max() >= 2 * _AGAR_RADIUS - 2)
 

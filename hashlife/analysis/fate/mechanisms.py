@@ -12,9 +12,10 @@ from ...rule import Rule
 from ...support.budget import Budget
 from ...support.scheduler import finished
 from ...support.wording import brief
+from ...tree.ash import Kind
 from ...tree.cycles import Cycle
 from ..effort import one_note
-from ..figures.contents import Kind, contents_of
+from ..figures.contents import contents_of
 from ..figures.figure import Ages, Figure
 from ..figures.geometry import Velocity
 from ..figures.independent import independent_parts

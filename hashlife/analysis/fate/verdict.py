@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import dataclasses
+from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
@@ -14,15 +15,14 @@ from ...support.budget import MILLION, Budget
 from ...support.quantities import bounded, not_past
 from ...support.scheduler import WAITING, Scheduler, Search, Share
 from ...support.wording import brief
+from ...tree.ash import Kind, code_of, objects_in
 from ...tree.cycles import Claim
 from ..effort import OutOfReach, default_budget, one_note, ran_out, resource_of
 from ..objects.ash import dissect
-from ..objects.census import UNDIVIDED, census, objects_in, oversized_note
-from ..objects.codes import NO_CODE, code_of
-from ..objects.cycles import Copies
+from ..objects.census import NO_CODE, UNDIVIDED, by_code, oversized_note
 from ..objects.names import catalogue_title, name_of_code, speed_text
 from ..results import Identity
-from ..settling.search import Settling, near_origin
+from ..settling.search import Settling, near_origin, settled_soon
 from ..settling.settlement import Settlement, kind_of
 from .growing import Growing, is_rising
 
@@ -36,7 +36,9 @@ _GROWTH_SHARE = 10
 # A fate that is proved at the last moment may take this much more work to be put into words.
 _NAMING_GRACE = 3 * MILLION // 2
 
-# A final state with more cells than this, summed over its period, is not taken apart.
+# A final state is not taken apart if it has a longer period than this, and also more cells, summed
+# over that period.
+_LONGEST_COUNTED_PERIOD = 4096
 _MOST_COUNTED_CELL_GENERATIONS = 2_000_000
 _VAST = "it is too large for an apgcode, or to be taken apart into objects"
 _TOO_LARGE = "the final state is too large for its objects to be counted"
@@ -106,6 +108,24 @@ def identify_by(
     )
 
 
+def census_of(pattern: Pattern, time_limit: float | str | None) -> Counter[str]:
+    """As in the pattern's identity, but also of a pattern that is one object, or that dies."""
+    found = identify(pattern, time_limit=time_limit)
+    if found.kind == "grows":
+        raise ArgumentError(
+            "a pattern that grows never settles, so it has no census; for what it holds now, use "
+            "objects()"
+        )
+    if found.census or found.kind == "dies":
+        return Counter(found.census)
+    if found.apgcode and not found.note:
+        return Counter([found.apgcode])
+    if found.note == NO_CODE:
+        kind = {"spaceship": f"q{found.period}", "oscillator": f"p{found.period}"}
+        return Counter(["ov_" + kind.get(found.kind, f"s{pattern.population}")])
+    raise LimitError(f"no census was found: {found.note}")
+
+
 def _as_period(period: int, pattern: Pattern, to: int | None) -> int:
     period = bounded(period, "the period", least=1)
     end = bounded(pattern.generation + period, "the generation")
@@ -142,6 +162,8 @@ def _test_claim(
 
 
 def _investigate(pattern: Pattern, budget: Budget, to: int | None) -> Identity:
+    if settlement := settled_soon(pattern, budget, to):
+        return _proved(settlement, budget)
     settling, growing = Settling(pattern, budget, to), Growing(pattern, budget)
     first = min(_SETTLING_FIRST, _SETTLING_FIRST_PER_SECOND * max(budget.time_limit, 0.1))
     evidence, growth_is_due = growing.evidence, budget.work + first
@@ -185,11 +207,11 @@ def _proved(settlement: Settlement, budget: Budget) -> Identity:
     try:
         with budget.binding():
             if cycle and not has_history:
-                details["apgcode"] = code_of(final, cycle, budget)
+                details["apgcode"] = code_of(tree_of(final), final.rule, budget)
                 details["name"] = name_of_code(details["apgcode"], final.rule)
             objects, is_complete = _objects(settlement, budget)
-            if sum(copies.number for copies in objects) > (0 if has_history else 1):
-                details["census"] = census(objects, budget)
+            if objects.total() > (0 if has_history else 1):
+                details["census"] = by_code(objects)
             elif final and not is_complete:
                 notes.append(_TOO_LARGE if has_history else UNDIVIDED)
     except LimitError as error:
@@ -204,10 +226,14 @@ def _proved(settlement: Settlement, budget: Budget) -> Identity:
     )
 
 
-def _objects(settlement: Settlement, budget: Budget) -> tuple[list[Copies], bool]:
+def _objects(settlement: Settlement, budget: Budget) -> tuple[Counter[Kind], bool]:
     """What the final state consists of, and whether all of it could be taken apart."""
-    final, cycle, ash = settlement.final, settlement.cycle, settlement.ash
-    if not ash and cycle and final.population * cycle.period <= _MOST_COUNTED_CELL_GENERATIONS:
+    final, cycle, bodies = settlement.final, settlement.cycle, settlement.bodies
+    if not bodies and cycle:
+        longest = max(_LONGEST_COUNTED_PERIOD, _MOST_COUNTED_CELL_GENERATIONS // final.population)
         with contextlib.suppress(OutOfReach):
-            ash = dissect(final, cycle.period, budget)
-    return objects_in(ash.bodies, budget) if ash else ([], False)
+            ash = dissect(final, cycle.period, budget) if cycle.period <= longest else None
+            bodies = ash.bodies if ash else None
+    if not bodies:
+        return Counter(), False
+    return objects_in(bodies, tree_of(final).store, final.rule, budget)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 from collections import Counter
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,13 +13,11 @@ from numpy.typing import NDArray
 from ...pattern import Pattern, advanced, tree_of
 from ...support.budget import Budget
 from ...tree import arrays
-from ...tree.cycles import Cycle
+from ...tree.ash import Kind, objects_in
+from ...tree.clusters import BYTES_PER_DIVIDED_CELL, acting_together, grid_labels, grouped
 from ...tree.loan import Loan
 from ..effort import OutOfReach
 from ..objects.ash import dissect_after_past
-from ..objects.census import acting_together, objects_in
-from ..objects.clusters import BYTES_PER_CLUSTERED_CELL, grid_labels, grouped
-from ..objects.codes import census_code
 from .figure import Figure
 from .geometry import Trail
 
@@ -37,13 +35,6 @@ _PARTING = 64
 _MOST_CELLS = 200_000
 
 
-class Kind(NamedTuple):
-    """Objects of one shape that go one way."""
-
-    code: str
-    cycle: Cycle
-
-
 def contents_of(figure: Figure, trail: Trail, budget: Budget) -> dict[Kind, Fraction] | None:
     """How many more of each the trail holds with every generation. None if it is one connected
     wick, or too intricate to take apart."""
@@ -57,10 +48,10 @@ def contents_of(figure: Figure, trail: Trail, budget: Budget) -> dict[Kind, Frac
         return None
     first = ages.place(trail.at(Fraction(1, 2)), age)[trail.axis] - length // 2
 
-    whole, size_bytes = ages.pattern, BYTES_PER_CLUSTERED_CELL * stretch.population()
+    whole, size_bytes = ages.pattern, BYTES_PER_DIVIDED_CELL * stretch.population()
     for grid in _GRIDS:
         with Loan(stretch.store, "taking a trail apart", size_bytes):
-            budget.spend(8 * stretch.population())
+            budget.spend(2 * stretch.population())
             cells = arrays.to_cells(stretch, None)
             kept = [
                 group
@@ -84,16 +75,15 @@ def _groups(
     whole: Pattern, cells: NDArray[Any], grid: int | None, budget: Budget
 ) -> list[NDArray[Any]]:
     """The cells, grouped as their squares of a grid are."""
-    near = (cells - cells.min(axis=0)).astype(np.int64)
-    return grouped(cells, grid_labels(near, grid) if grid else acting_together(whole, near, budget))
+    store, near = tree_of(whole).store, cells - cells.min(axis=0)
+    if grid:
+        return grouped(cells, grid_labels(store, near, grid, budget))
+    return grouped(cells, acting_together(store, whole.rule, near, budget))
 
 
 def _counted(sample: Pattern, budget: Budget) -> Counter[Kind] | None:
     with contextlib.suppress(OutOfReach):
         for window in _WINDOWS:
             if ash := dissect_after_past(sample, window, budget)[0]:
-                counts: Counter[Kind] = Counter()
-                for pattern, cycle, number in objects_in(ash.bodies, budget)[0]:
-                    counts[Kind(census_code(pattern, cycle, budget), cycle)] += number
-                return counts
+                return objects_in(ash.bodies, tree_of(sample).store, sample.rule, budget)[0]
     return None

@@ -2,47 +2,55 @@
 
 from __future__ import annotations
 
-import numpy as np
-
-from ...pattern import Pattern, advanced
+from ...pattern import Pattern, advanced, tree_of
 from ...support.budget import Budget
+from ...tree.clusters import MOST_MARKS, grid_labels, grouped
+from ..objects.cycles import box_of
 
-_MOST_CELLS = 500_000
-_LEAST_GAP = 4
-_CUTS_OF_A_PART, _MOST_CUTS = 8, 128
+_TRIES_OF_A_PART, _MOST_TRIES = 8, 128
+_FINEST_GRID = 2
 _FIRST_AGE = 16
 
 
 def independent_parts(pattern: Pattern, age: int, budget: Budget) -> list[Pattern]:
-    """The pattern, cut along empty rows and columns into parts that run alone just as they do
-    together. That is tested at every power of four up to the age."""
-    parts, uncut, cuts_left = [], [pattern], _MOST_CUTS
-    while uncut:
-        part = uncut.pop()
-        for first in _cuts(part, budget)[:cuts_left]:
-            cuts_left -= 1
+    """The pattern, divided at its gaps into parts that run alone just as they do together. That is
+    tested at every power of four up to the age."""
+    parts, undivided, tries_left = [], [pattern], _MOST_TRIES
+    while undivided:
+        part = undivided.pop()
+        for first in _clusters(part, budget)[:tries_left]:
+            tries_left -= 1
             if _run_apart(part, first, age, budget):
-                uncut += [part - first, first]
+                undivided += reversed(_in_order(first, part - first))
                 break
         else:
             parts.append(part)
     return parts
 
 
-def _cuts(pattern: Pattern, budget: Budget) -> list[Pattern]:
-    """What lies above, or to the left of, each of the widest gaps."""
-    if pattern.population > _MOST_CELLS:
+def _clusters(pattern: Pattern, budget: Budget) -> list[Pattern]:
+    """Those that stand furthest from the rest come first."""
+    if pattern.population > MOST_MARKS:
         return []
-    budget.spend(2 * pattern.population)
-    cells, gaps = pattern.cells(), []
-    for axis in (0, 1):
-        used = np.unique(cells[:, axis])
-        widths = np.diff(used)
-        gaps += [
-            (int(widths[i]), axis, int(used[i + 1])) for i in np.flatnonzero(widths > _LEAST_GAP)
-        ]
-    widest = sorted(gaps, reverse=True)[:_CUTS_OF_A_PART]
-    return [pattern[:, :end] if axis else pattern[:end, :] for _, axis, end in widest]
+    cells, found = pattern.cells(), dict[Pattern, None]()
+    near = cells - cells.min(axis=0)
+    side = int(near.max()) // 2
+    while side >= _FINEST_GRID and len(found) < _TRIES_OF_A_PART:
+        budget.spend(len(cells))
+        groups = grouped(cells, grid_labels(tree_of(pattern).store, near, side, budget))
+        # Of two clusters, either will do.
+        for group in sorted(groups, key=len, reverse=True)[: 1 if len(groups) == 2 else None]:
+            if groups[1:] and len(found) < _TRIES_OF_A_PART:
+                found[Pattern.from_cells(group, pattern.rule, engine=pattern.engine)] = None
+        side = side * 2 // 3
+    return [each.replace(generation=pattern.generation) for each in found]
+
+
+def _in_order(one: Pattern, other: Pattern) -> list[Pattern]:
+    """From left to right or from top to bottom, whichever way they are further apart."""
+    a, b = box_of(one), box_of(other)
+    gaps = [max(b[i] - a[i] - a[i + 2], a[i] - b[i] - b[i + 2]) for i in (0, 1)]
+    return sorted([one, other], key=lambda each: box_of(each)[gaps[1] >= gaps[0]])
 
 
 def _run_apart(whole: Pattern, first: Pattern, age: int, budget: Budget) -> bool:

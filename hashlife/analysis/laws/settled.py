@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import math
 
-from ...pattern import Pattern, advanced
+from ...pattern import tree_of
+from ...rule import Rule
 from ...support.arithmetic import least_period
 from ...support.budget import Budget
-from ..objects.cycles import Copies
+from ...tree.cycles import Cycle
+from ...tree.quadtree import Tree
 from ..settling.settlement import Settlement
 
 
@@ -18,12 +20,13 @@ def population_period(settlement: Settlement, budget: Budget) -> int:
     does its difference from itself some generations later. If that is zero for so many generations
     in a row, it is zero for ever.
     """
-    if settlement.ash:
-        bodies = settlement.ash.bodies
+    final, rule = tree_of(settlement.final), settlement.final.rule
+    if settlement.bodies:
+        bodies = [(body.tree(final.store), body.cycle, body.number) for body in settlement.bodies]
     else:
-        bodies = [Copies(settlement.final, settlement.cycle, 1)] if settlement.cycle else []
-    changing = [_Populations(body, budget) for body in bodies if body.cycle.period > 1]
-    periods = {body.cycle.period for body in bodies}
+        bodies = [(final, settlement.cycle, 1)] if settlement.cycle else []
+    changing = [_Populations(*body, rule, budget) for body in bodies if body[1].period > 1]
+    periods = {cycle.period for _, cycle, _ in bodies}
 
     def is_period(generations: int) -> bool:
         for age in range(sum(periods)):
@@ -39,16 +42,17 @@ class _Populations:
     """Of all the copies of a body. A phase is run only when asked for, as one difference is enough
     to rule out a period."""
 
-    def __init__(self, copies: Copies, budget: Budget) -> None:
-        self._copies, self._budget = copies, budget
+    def __init__(self, body: Tree, cycle: Cycle, number: int, rule: Rule, budget: Budget) -> None:
+        self._body, self._period, self._number = body, cycle.period, number
+        self._rule, self._budget = rule, budget
         self._known: dict[int, int] = {}
-        self._latest: dict[int, Pattern] = {}  # Each phase that has been run, but not its next.
+        self._latest: dict[int, Tree] = {}  # Each phase that has been run, but not its next.
 
     def at(self, age: int) -> int:
-        body, cycle, number = self._copies
-        phase = age % cycle.period
-        if phase not in self._known:
+        if (phase := age % self._period) not in self._known:
             before = self._latest.pop(phase - 1, None)
-            state = advanced(before or body, 1 if before else phase, self._budget)
-            self._latest[phase], self._known[phase] = state, number * state.population
+            state = (before or self._body).advanced(
+                self._rule, 1 if before else phase, self._budget
+            )
+            self._latest[phase], self._known[phase] = state, self._number * state.population()
         return self._known[phase]

@@ -1,240 +1,115 @@
-"""A pattern taken apart into periodic bodies, and the times at which those could touch.
+"""A pattern of any size taken apart into periodic bodies, and the times at which those could touch.
 
-Bodies whose cells are never within REACH of each other share no neighbourhood, so under any rule
-without B0 the whole evolves as the union of its bodies. `dissect` shows that for bodies of one
-velocity, and `Ash.encounters` bounds when it can fail for the rest.
+The kernel finds the bodies, with wide gaps narrowed. Here they are put back in their true places.
 """
 
 from __future__ import annotations
 
-import itertools
 import math
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from fractions import Fraction
-from typing import Any, NamedTuple
+from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ...pattern import Pattern, advanced, tree_of
 from ...support.budget import CALL_WORK, Budget
+from ...tree import arrays
+from ...tree.ash import Body
+from ...tree.clusters import BYTES_PER_DIVIDED_CELL, MOST_MARKS, Encounters, TooManyMarks, bodies_of
 from ...tree.cycles import Cycle
+from ...tree.envelope import envelope
 from ...tree.loan import Loan
 from ...tree.parts import Part, Parted
-from ...tree.periods import short_cycle
+from ...tree.quadtree import Tree
 from ..effort import OutOfReach
-from .clusters import BYTES_PER_CLUSTERED_CELL, REACH, clusters
-from .cycles import Copies, box_of, phases_of
 
-_MOST_CELLS = 500_000
+# An octagon is eight of Python's integers, and a share of the tree that holds it.
+_BYTES_PER_OCTAGON = 500
+_WORK_PER_COMPARISON = 4
 
-# A body is bounded by an octagon: its extent in x, y, x + y and x - y.
-_AXES = ((1, 0), (0, 1), (1, 1), (1, -1))
-
-
-class Body(NamedTuple):
-    """A periodic shape, with the corner of its bounding box at (0, 0), and its copies' cells."""
-
-    pattern: Pattern
-    cycle: Cycle
-    places: list[NDArray[Any]]
-
-
-class Octagons(NamedTuple):
-    """At every time t, past or future, the cells of each body lie between its row of `lows` and of
-    `highs` on each axis, once those are moved on by t times its velocity."""
-
-    lows: NDArray[Any]
-    highs: NDArray[Any]
-
-
-class Family(NamedTuple):
-    """All the bodies that have one cycle, moving or not."""
-
-    pattern: Pattern
-    cycle: Cycle
-    octagons: Octagons | None
-    """None if all the ash has one velocity, as they are then not needed, and are dear to find."""
+_TOO_LARGE = f"ash that covers more than {MOST_MARKS:,} cells is not taken apart"
 
 
 class Ash(NamedTuple):
-    families: list[Family]
-    bodies: list[Copies]
+    generation: int
+    bodies: list[Body]
+    parts: tuple[Part, ...]
+    """The bodies of each cycle, in place."""
+    encounters: Encounters
 
-    @property
-    def cycle(self) -> Cycle | None:
-        """A cycle of the whole, if everything has one velocity."""
-        periods = _periods_by_velocity(family.cycle for family in self.families)
-        ((vx, vy), period), *others = periods.items()
-        return None if others else Cycle(period, int(vx * period), int(vy * period))
-
-    def encounters(self, budget: Budget) -> Iterator[range]:
-        """Stretches of generations, past and future, outside which no two bodies are in reach."""
-        for one, other in itertools.combinations(self.families, 2):
-            if one.cycle.velocity != other.cycle.velocity:
-                yield from _encounters(one, other, budget)
-
-    @property
-    def parts(self) -> tuple[Part, ...]:
-        return tuple(Part(tree_of(family.pattern), family.cycle) for family in self.families)
-
-    def next_encounter(self, encounters: Iterable[range]) -> int | None:
-        """The first generation, from now on, in which two bodies may be in reach. Up to and
-        including that one, the pattern is the union of its parts."""
-        now = self.families[0].pattern.generation
-        return min((max(each.start, now) for each in encounters if each.stop > now), default=None)
+    def next_encounter(self, generation: int, budget: Budget) -> int | None:
+        """The first generation from this one on, which may be past, in which two bodies may be in
+        reach. If the pattern is the union of its parts in this one, it is until then too."""
+        time = self.encounters.first(
+            generation - self.generation, lambda ticks: budget.spend(_WORK_PER_COMPARISON * ticks)
+        )
+        return None if time is None else self.generation + time
 
     def parted(self, budget: Budget) -> Parted:
-        last = self.next_encounter(self.encounters(budget))
-        return Parted(
-            self.parts, None if last is None else last - self.families[0].pattern.generation
-        )
+        last = self.next_encounter(self.generation, budget)
+        return Parted(self.parts, None if last is None else last - self.generation)
 
 
-def dissect(
-    pattern: Pattern, window: int, budget: Budget, past: Pattern | None = None
-) -> Ash | None:
+def common_cycle(bodies: Iterable[Body]) -> Cycle | None:
+    """A cycle of them all, if they have one velocity."""
+    (period, dx, dy), *others = {body.cycle for body in bodies}
+    if any(
+        dx * other.period != other.dx * period or dy * other.period != other.dy * period
+        for other in others
+    ):
+        return None
+    laps = math.lcm(period, *(other.period for other in others)) // period
+    return Cycle(laps * period, laps * dx, laps * dy)
+
+
+def dissect(pattern: Pattern, window: int, budget: Budget, past: Tree | None = None) -> Ash | None:
     """The pattern as bodies whose periods are at most `window`, if that is all it holds.
 
-    Bodies are the parts that stay out of each other's reach for the whole window. That covers
-    every phase of a stationary body, and every relative phase of ships whose common period fits
-    the window, so bodies of one velocity stay out of reach for ever.
-
-    The envelope of the `past` can only join parts. It ties a dying spark to the ship that left it.
+    The envelope of the `past` can only join bodies. It ties a dying spark to the ship that left it.
     Raises OutOfReach if there are too many cells.
     """
-    envelope, later = _sweep(pattern, window - 1, budget, past)
-    if not later:
+    tree, store = tree_of(pattern), tree_of(pattern).store
+    marked = past or tree
+    if not marked.has_at_most(MOST_MARKS):
+        raise OutOfReach(_TOO_LARGE)
+    if not tree:
         return None
-    reach = max(abs(number) for number in box_of(envelope))
     # Beyond 64 bits, the arrays hold Python's integers.
-    integer_bytes = 200 + 2 * reach.bit_length() if reach.bit_length() > 61 else 0
-    size_bytes = (BYTES_PER_CLUSTERED_CELL + integer_bytes) * envelope.population
-    with Loan(tree_of(pattern).store, "taking the ash apart", size_bytes):
-        return _ash_of(pattern, envelope, window, budget)
+    integer_bytes = 200 + 2 * marked.root.level if marked.root.level > 61 else 0
+    size_bytes = (BYTES_PER_DIVIDED_CELL + integer_bytes) * marked.population()
+    with Loan(store, "taking the ash apart", size_bytes) as loan:
+        budget.spend(marked.population() // 2 + 16 * CALL_WORK)
+        cells = arrays.to_cells(tree, size_bytes)
+        marks = arrays.to_cells(past, size_bytes) if past else cells[:0]
+        try:
+            found = bodies_of(store, pattern.rule, cells, marks, window, budget)
+        except TooManyMarks:
+            raise OutOfReach(_TOO_LARGE) from None
+        if not found:
+            return None
+
+        encounters, numbers = Encounters(), dict[Cycle, int]()
+        number_of_first = np.empty(len(cells), dtype=np.intp)
+        has_one_velocity = common_cycle(found.shapes)
+        for (_, cycle, count), extent, firsts in zip(*found[:3], strict=True):
+            number_of_first[firsts] = numbers.setdefault(cycle, len(numbers))
+            if not has_one_velocity:
+                loan.add((_BYTES_PER_OCTAGON + 4 * integer_bytes) * count)
+                budget.spend(8 * count)
+                for x, y in cells[firsts].tolist():
+                    encounters.add(cycle, extent, x, y)
+        which = number_of_first[found.labels]
+        parts = tuple(
+            Part(arrays.from_cells(store, cells[which == n]) if len(numbers) > 1 else tree, cycle)
+            for cycle, n in numbers.items()
+        )
+    return Ash(pattern.generation, found.shapes, parts, encounters)
 
 
 def dissect_after_past(pattern: Pattern, window: int, budget: Budget) -> tuple[Ash | None, Pattern]:
     """Dissects the generation a window later, with that window as its past, and gives it too."""
-    past, later = _sweep(pattern, window, budget)
+    if not tree_of(pattern).has_at_most(MOST_MARKS):
+        raise OutOfReach(_TOO_LARGE)
+    later = advanced(pattern, window, budget)
+    past = envelope(tree_of(pattern), pattern.rule, window, budget)
     return dissect(later, window, budget, past), later
-
-
-def _sweep(
-    pattern: Pattern, generations: int, budget: Budget, past: Pattern | None = None
-) -> tuple[Pattern, Pattern]:
-    """Every cell that lives from now until so many generations later, and the last of those."""
-    envelope, later = pattern | past if past else pattern, pattern
-    while tree_of(envelope).has_at_most(_MOST_CELLS):
-        if later.generation == pattern.generation + generations:
-            return envelope, later
-        later = advanced(later, 1, budget)
-        envelope |= later
-    raise OutOfReach(f"ash that covers more than {_MOST_CELLS:,} cells is not taken apart")
-
-
-def _ash_of(pattern: Pattern, envelope: Pattern, window: int, budget: Budget) -> Ash | None:
-    budget.spend(8 * envelope.population)
-    known: dict[tuple[int, ...], Body] = {}
-    for cells in clusters(pattern.cells(), envelope.cells()):
-        budget.spend(4 * CALL_WORK)
-        relative = (cells - cells.min(axis=0)).astype(np.int64)
-        shape = tuple(relative.ravel().tolist())
-        if shape not in known:
-            alone = Pattern.from_cells(relative, pattern.rule, engine=pattern.engine)
-            if not (cycle := short_cycle(tree_of(alone), alone.rule, window, budget)):
-                return None
-            known[shape] = Body(alone, cycle, [])
-        known[shape].places.append(cells)
-
-    by_cycle: defaultdict[Cycle, list[Body]] = defaultdict(list)
-    for body in known.values():
-        by_cycle[body.cycle].append(body)
-    periods = _periods_by_velocity(by_cycle)
-    if any(period > window for velocity, period in periods.items() if any(velocity)):
-        return None
-    families = [
-        Family(
-            _joined(pattern, bodies), cycle, _octagons(bodies, budget) if len(periods) > 1 else None
-        )
-        for cycle, bodies in by_cycle.items()
-    ]
-    return Ash(
-        families, [Copies(alone, cycle, len(places)) for alone, cycle, places in known.values()]
-    )
-
-
-def _periods_by_velocity(cycles: Iterable[Cycle]) -> dict[tuple[Fraction, Fraction], int]:
-    periods: dict[tuple[Fraction, Fraction], int] = {}
-    for cycle in cycles:
-        periods[cycle.velocity] = math.lcm(periods.get(cycle.velocity, 1), cycle.period)
-    return periods
-
-
-def _along_axes(cells: NDArray[Any]) -> NDArray[Any]:
-    return np.asarray(cells @ np.array(_AXES).T)
-
-
-def _joined(whole: Pattern, bodies: list[Body]) -> Pattern:
-    cells = np.concatenate([cells for body in bodies for cells in body.places])
-    pattern = Pattern.from_cells(cells, whole.rule, engine=whole.engine)
-    return pattern.replace(generation=whole.generation)
-
-
-def _octagons(bodies: list[Body], budget: Budget) -> Octagons:
-    lows, highs = [], []
-    for body in bodies:
-        low, high = _extent(body, budget)
-        corners = _along_axes(np.stack(body.places).min(axis=1).astype(object))
-        lows.append(corners + low)
-        highs.append(corners + high)
-    return Octagons(np.concatenate(lows), np.concatenate(highs))
-
-
-def _extent(body: Body, budget: Budget) -> tuple[NDArray[Any], NDArray[Any]]:
-    """Its least and greatest on each axis, over all its phases, less the way that it has come."""
-    cycle, lows, highs = body.cycle, [], []
-    for age, phase in enumerate(phases_of(body.pattern, cycle, budget)):
-        places = _along_axes(phase.cells())
-        budget.spend(32 * CALL_WORK + len(places))
-        drift = [Fraction(age * (a * cycle.dx + b * cycle.dy), cycle.period) for a, b in _AXES]
-        lows.append(places.min(axis=0) - [math.ceil(way) for way in drift])
-        highs.append(places.max(axis=0) - [math.floor(way) for way in drift])
-    return np.min(lows, axis=0), np.max(highs, axis=0)
-
-
-def _encounters(one: Family, other: Family, budget: Budget) -> Iterator[range]:
-    """When a body of one family overlaps one of the other on all four axes, give or take reach."""
-    assert one.octagons
-    assert other.octagons
-    few, many = one.octagons, other.octagons
-    if len(few.lows) > len(many.lows):
-        one, other, few, many = other, one, many, few
-    vx, vy = (a - b for a, b in zip(one.cycle.velocity, other.cycle.velocity, strict=True))
-    rates = [a * vx + b * vy for a, b in _AXES]
-    margins = [REACH * (abs(a) + abs(b)) for a, b in _AXES]
-    bounds = [few.lows - margins, few.highs + margins, many.lows, many.highs]
-    largest = max(abs(bound).max() for bound in bounds) * max(rate.denominator for rate in rates)
-    if largest < 1 << 61:
-        bounds = [bound.astype(np.int64) for bound in bounds]
-    lows, highs, other_lows, other_highs = bounds
-
-    now = one.pattern.generation
-    for low, high in zip(lows, highs, strict=True):
-        budget.spend(16 * CALL_WORK + len(other_lows) // 4)
-        # They overlap on an axis while least <= rate * t <= most.
-        overlaps = np.ones(len(other_lows), dtype=bool)
-        firsts, lasts = [], []
-        for rate, least, most in zip(
-            rates, (other_lows - high).T, (other_highs - low).T, strict=True
-        ):
-            if rate:
-                start, end = (least, most) if rate > 0 else (most, least)
-                firsts.append(-(-start * rate.denominator // rate.numerator))
-                lasts.append(end * rate.denominator // rate.numerator)
-            else:
-                overlaps &= (least <= 0) & (most >= 0)
-        first, last = np.max(firsts, axis=0), np.min(lasts, axis=0)
-        for i in np.flatnonzero(overlaps & (first <= last)):
-            yield range(now + int(first[i]), now + int(last[i]) + 1)

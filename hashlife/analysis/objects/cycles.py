@@ -2,22 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import NamedTuple
-
 from ...boxes import NOWHERE, Box
-from ...pattern import Pattern, advanced, tree_of
+from ...pattern import Pattern, tree_of
 from ...support.budget import Budget
 from ...tree import cycles
 from ...tree.cycles import Cycle, as_cycle
-
-
-class Copies(NamedTuple):
-    """A periodic shape, its least cycle, and how many of it there are."""
-
-    pattern: Pattern
-    cycle: Cycle
-    number: int
 
 
 def box_of(pattern: Pattern) -> Box:
@@ -27,12 +16,6 @@ def box_of(pattern: Pattern) -> Box:
 def cycle_between(earlier: Pattern, later: Pattern) -> Cycle | None:
     """The cycle that two generations of a pattern prove, if they have the same shape."""
     return as_cycle(tree_of(earlier), tree_of(later), later.generation - earlier.generation)
-
-
-def phases_of(pattern: Pattern, cycle: Cycle, budget: Budget) -> Iterator[Pattern]:
-    for age in range(cycle.period):
-        pattern = advanced(pattern, 1, budget) if age else pattern
-        yield pattern
 
 
 def least_cycle(pattern: Pattern, cycle: Cycle, budget: Budget) -> Cycle:

@@ -23,7 +23,7 @@ def matches_in(haystack: Pattern, found: list[tuple[Form, Tree]]) -> list[Match]
     engine, rule, generation = haystack.engine, haystack.rule, haystack.generation
     matches = []
     with Loan(found[0][1].store, "listing the matches", _BYTES_PER_MATCH * count):
-        for (shape, phase, orientation), places in found:
+        for (shape, phase, orientation, _), places in found:
             cells, name = from_cells(places.store, shape), _NAMES.get(orientation, orientation)
             matches += [
                 Match(x, y, name, phase, pattern_of(engine, cells.shifted(x, y), rule, generation))

@@ -6,70 +6,28 @@ import functools
 import math
 
 from ...engine import Engine
-from ...formats.catalogue import catalogue, look_up
+from ...formats.catalogue import catalogue
+from ...formats.common_names import COMMON_NAMES
 from ...pattern import Pattern, tree_of
 from ...rule import LIFE, Rule
 from ...rule.orientations import ORIENTATIONS
-from ...support.budget import Budget
 from ...support.wording import to_digits
+from ...tree.ash import spelling_of
 from ...tree.cycles import Cycle
-from .codes import canonical_body, is_small
-
-_LIFE_NAMES = {
-    "xs4_33": "block",
-    "xs4_252": "tub",
-    "xs5_253": "boat",
-    "xs6_696": "beehive",
-    "xs6_356": "ship",
-    "xs6_25a4": "barge",
-    "xs6_39c": "aircraft carrier",
-    "xs6_bd": "snake",
-    "xs7_2596": "loaf",
-    "xs7_25ac": "long boat",
-    "xs7_178c": "eater",
-    "xs7_3lo": "long snake",
-    "xs8_6996": "pond",
-    "xs8_69ic": "mango",
-    "xs8_25ak8": "long barge",
-    "xs8_35ac": "long ship",
-    "xs8_312ko": "sinking ship",
-    "xs8_3pm": "shillelagh",
-    "xs8_178k8": "tub with tail",
-    "xs9_31ego": "integral sign",
-    "xs9_4aar": "hat",
-    "xs9_25ako": "very long boat",
-    "xs9_178ko": "trans-boat with tail",
-    "xs9_178kc": "cis-boat with tail",
-    "xs10_g8o652z01": "boat-tie",
-    "xs10_35ako": "very long ship",
-    "xs11_g8o652z11": "ship-tie-boat",
-    "xs11_g0s453z11": "elevener",
-    "xs12_g8o653z11": "ship-tie",
-    "xs14_g88m952z121": "half-bakery",
-    "xs14_69bqic": "paperclip",
-    "xs14_g88b96z123": "big S",
-    "xs16_g88m996z1221": "bi-pond",
-    "xp2_7": "blinker",
-    "xp2_7e": "toad",
-    "xp2_318c": "beacon",
-    "xp2_2a54": "clock",
-    "xp2_31ago": "barber pole",
-    "xp2_g0k053z11": "tripole",
-    "xp2_0g0k053z32": "quadpole",
-    "xp3_co9nas0san9oczgoldlo0oldlogz1047210127401": "pulsar",
-    "xp8_gk2gb3z11": "figure eight",
-    "xp15_4r4z4r4": "pentadecathlon",
-    "xq4_153": "glider",
-    "xq4_6frc": "lightweight spaceship",
-    "xq4_27dee6": "middleweight spaceship",
-    "xq4_27deee6": "heavyweight spaceship",
-    "xq7_3nw17862z6952": "loafer",
-    "xq10_o5995ozes88sezw33": "copperhead",
-}
 
 
+@functools.lru_cache(maxsize=1024)
 def name_of_code(code: str | None, rule: Rule) -> str | None:
-    return _LIFE_NAMES.get(code) if code and rule == LIFE else None
+    """An object has its name in every rule in which it goes through the same phases as in Life."""
+    if not code or (name := COMMON_NAMES.get(code)) is None:
+        return None
+    if rule == LIFE:
+        return name
+    in_life = Engine("16M", threads=1).loads(code)
+    here = in_life.replace(rule=rule)
+    period = 1 if code[1] == "s" else int(code[2 : code.index("_")])
+    is_alike = all(tree_of(here[age]) == tree_of(in_life[age]) for age in range(1, period + 1))
+    return name if is_alike else None
 
 
 def family_name(cycle: Cycle, rule: Rule) -> str | None:
@@ -79,10 +37,10 @@ def family_name(cycle: Cycle, rule: Rule) -> str | None:
 
 def catalogue_title(pattern: Pattern) -> str | None:
     """What the catalogue calls these cells, in any place and orientation."""
-    if pattern.rule != LIFE or not is_small(tree_of(pattern)):
+    if pattern.rule != LIFE:
         return None
-    body = canonical_body([pattern], Budget())
-    return body and _titles().get(body)
+    spelling = spelling_of(tree_of(pattern), pattern.rule)
+    return spelling and _titles().get(spelling)
 
 
 def speed_text(cycle: Cycle, rule: Rule) -> str:
@@ -104,6 +62,6 @@ def speed_text(cycle: Cycle, rule: Rule) -> str:
 def _titles() -> dict[str | None, str]:
     engine = Engine("16M", threads=1)
     return {
-        canonical_body([engine.loads(look_up(entry.name) or b"")], Budget()): entry.title
+        spelling_of(tree_of(engine.loads(entry.rle)), Rule(LIFE)): entry.title
         for entry in catalogue()
     }

@@ -7,15 +7,16 @@ from fractions import Fraction
 from itertools import pairwise
 
 from ...errors import ArgumentError, LimitError, TimeLimitError
-from ...pattern import Pattern, tree_of
+from ...pattern import Pattern, pattern_of, tree_of
 from ...rule import Rule
 from ...rule.orientations import ORIENTATIONS, Orientation, turned
 from ...support.budget import Budget
 from ...support.quantities import bounded
 from ...support.wording import brief
 from ...tree.arrays import each_cell, from_cells
+from ...tree.ash import short_cycle
 from ...tree.cycles import Cycle, as_cycle, single_steps
-from ...tree.periods import short_cycle
+from ...tree.parts import Part
 from ...tree.quadtree import Tree
 from ..effort import default_budget, one_note, ran_out
 from ..results import CycleStatistics, Identity
@@ -34,10 +35,11 @@ def rewound(
     budget = Budget(time_limit)
     generations = bounded(generations, "the number of generations", least=0)
     cycle = _cycle_of(pattern, period, time_limit, "can be rewound")
-    laps, rest = divmod(-generations, cycle.period)
-    phase = pattern.replace(generation=0).advance(rest, time_limit=budget.time_left)
-    earlier = phase.shift(laps * cycle.dx, laps * cycle.dy)
-    return earlier.replace(generation=max(pattern.generation - generations, 0))
+    earlier = Part(tree_of(pattern), cycle).at(-generations, pattern.rule, budget)
+    generation = max(pattern.generation - generations, 0)
+    return pattern_of(
+        pattern.engine, earlier, pattern.rule, generation, pattern.name, pattern.comments
+    )
 
 
 def statistics_of(
@@ -76,19 +78,15 @@ def _cycle_in(found: Identity) -> Cycle | None:
     return Cycle(found.period, *found.displacement)
 
 
-def _quick_cycle(pattern: Pattern) -> Cycle | None:
-    def is_small(phase: Tree) -> bool:
-        return phase.has_at_most(_FEW_CELLS)
-
-    return short_cycle(tree_of(pattern), pattern.rule, _FEW_STEPS, Budget(), is_small)
-
-
 def _cycle_of(
     pattern: Pattern, period: int | None, time_limit: float | str | None, privilege: str
 ) -> Cycle:
     """The least cycle, or else a refusal that says what the pattern does instead. The
     privilege ends the sentence "only a periodic pattern..."."""
-    if period is None and (cycle := _quick_cycle(pattern)):
+    tree = tree_of(pattern)
+    if period is None and (
+        cycle := short_cycle(tree, pattern.rule, _FEW_STEPS, _FEW_CELLS, Budget())
+    ):
         return cycle
     if not pattern:
         return Cycle(1, 0, 0)

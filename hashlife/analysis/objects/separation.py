@@ -23,24 +23,24 @@ from ...errors import LimitError
 from ...pattern import Pattern, advanced, pattern_of, tree_of
 from ...support.budget import CALL_WORK, Budget
 from ...support.wording import brief
-from ...tree.arrays import to_cells
-from ...tree.cycles import Cycle
-from ...tree.envelope import envelope
-from ...tree.loan import Loan
-from ...tree.periods import eventual_cycle
-from ..effort import one_note
-from .census import UNDIVIDED, acting_together, part_labels
-from .clusters import (
-    BYTES_PER_CLUSTERED_CELL,
+from ...tree.ash import code_of, short_cycle
+from ...tree.clusters import (
+    BYTES_PER_DIVIDED_CELL,
     REACH,
+    acting_together,
     closed_up,
     cluster_labels,
     components,
+    envelope_labels,
     grid_labels,
     grouped,
+    part_labels,
 )
-from .codes import NO_CODE, code_of
-from .cycles import box_of, least_cycle
+from ...tree.cycles import Cycle
+from ...tree.loan import Loan
+from ..effort import one_note
+from .census import NO_CODE, UNDIVIDED
+from .cycles import box_of
 from .names import name_of_code
 from .records import PlacedObject
 
@@ -74,7 +74,7 @@ _MOST_GROWTH, _SPARE_CELLS = 4, 2000
 _WIDE_GAP = 4 * _WINDOWS[-1][0]
 
 _Cells = NDArray[np.int64]
-_Indices = NDArray[np.intp]
+_Indices = NDArray[np.signedinteger[Any]]
 
 
 class _Orbit(NamedTuple):
@@ -98,7 +98,7 @@ def objects_of(pattern: Pattern, time_limit: float | str | None) -> list[PlacedO
     if not pattern:
         return []
     # Beyond 64 bits, the array of cells holds Python's integers.
-    size_bytes = (BYTES_PER_CLUSTERED_CELL + tree.root.level // 3) * pattern.population
+    size_bytes = (2 * BYTES_PER_DIVIDED_CELL + tree.root.level // 3) * pattern.population
     with budget.binding(), Loan(tree.store, "listing the objects", size_bytes):
         cells = pattern.cells(max_size=size_bytes)
         pieces = _Pieces(pattern, closed_up(cells, _WIDE_GAP), budget)
@@ -118,7 +118,7 @@ def _placed(
         if (key := shape.tobytes() + bytes([bool(cycle), is_whole])) not in known:
             alone = pieces.alone(shape)
             if cycle:
-                code = code_of(alone, cycle, budget)
+                code = code_of(tree_of(alone), rule, budget)
                 name = name_of_code(code, rule)
                 note = one_note(None if code else NO_CODE, None if is_whole else UNDIVIDED)
                 moved = cycle.dx, cycle.dy
@@ -136,11 +136,12 @@ class _Pieces:
 
     def __init__(self, whole: Pattern, cells: _Cells, budget: Budget) -> None:
         self._whole, self._cells, self._budget = whole, cells, budget
+        self._store, self._rule = tree_of(whole).store, whole.rule
         self._width = int(cells[:, 0].max()) + 1
         self._keys = self._key(cells)
         # A piece goes by the index of its first cell. For each cell, these give its piece, and that
         # piece's size and cycle, which is all zeros if there is none.
-        self._pieces = acting_together(whole, cells, budget)
+        self._pieces = acting_together(self._store, self._rule, cells, budget).copy()
         self._sizes = np.bincount(self._pieces)[self._pieces]
         self._cycles = np.zeros((len(cells), 3), dtype=np.int64)
         self._is_divided = np.ones(len(cells), dtype=bool)
@@ -160,7 +161,9 @@ class _Pieces:
             near = self._near(is_open, 2 * window + REACH)
             if window * max(len(near), covered // 4) > _MOST_CELL_GENERATIONS:
                 break
-            labels, covered = self._by_envelope(near, window)
+            labels, covered = envelope_labels(
+                self._store, self._rule, self._cells[near], window, self._budget
+            )
             for members in self._groups(near, labels, is_open):
                 self._try(members, longest)
                 if window <= _LAST_WINDOW_WITH_BYSTANDERS:
@@ -168,7 +171,7 @@ class _Pieces:
             seen = window + 1
         # The parts of a large ship may depend on each other only after longer than any window.
         if (is_loose := self._cycles[:, 0] == 0).any():
-            labels = grid_labels(self._cells, _SQUARE)
+            labels = grid_labels(self._store, self._cells, _SQUARE, self._budget)
             for members in self._groups(np.arange(len(labels)), labels, is_loose):
                 self._try(members, min(_MOST_CELL_GENERATIONS // len(members), _LONGEST_PERIOD))
 
@@ -176,7 +179,7 @@ class _Pieces:
         """In the reading order of their first cells. Loose cells within reach make one part."""
         labels, loose = self._pieces.copy(), np.flatnonzero(self._cycles[:, 0] == 0)
         if loose.size:
-            labels[loose] = loose[cluster_labels(self._cells[loose], self._cells[loose])]
+            labels[loose] = loose[cluster_labels(self._store, self._cells[loose], self._budget)]
         groups = grouped(np.arange(len(labels)), labels)
         cycles = (Cycle(*self._cycles[members[0]].tolist()) for members in groups)
         return [(m, c if c.period else None) for m, c in zip(groups, cycles, strict=True)]
@@ -201,19 +204,6 @@ class _Pieces:
         steps = [dy * row + dx for dy in (-1, 0, 1) for dx in (-1, 0, 1)]
         is_near = np.isin(squares, np.add.outer(np.unique(squares[is_open]), steps))
         return np.flatnonzero(np.isin(self._pieces, self._pieces[is_near]))
-
-    def _by_envelope(self, near: _Indices, window: int) -> tuple[_Indices, int]:
-        """A label for each of these cells, and the population of their envelope."""
-        cells = self._cells[near]
-        start = tree_of(self.alone(cells))
-        swept = envelope(start, self._whole.rule, window, self._budget)
-        # An envelope is mostly solid, so it has far fewer runs than cells.
-        starts, ends = (swept - swept.shifted(dx, 0) for dx in (1, -1))
-        runs = starts.population()
-        with Loan(start.store, "listing the objects", BYTES_PER_CLUSTERED_CELL * runs):
-            self._budget.spend(8 * runs)
-            labels = cluster_labels(cells, to_cells(starts, None), to_cells(ends, None))
-        return labels, swept.population()
 
     def _groups(
         self, near: _Indices, labels: _Indices, is_open: NDArray[np.bool_]
@@ -273,27 +263,33 @@ class _Pieces:
     def _orbit(self, shape: _Cells, longest: int) -> _Orbit | None:
         start, budget = self.alone(shape), self._budget
         most = _MOST_GROWTH * len(shape) + _SPARE_CELLS
-        found = eventual_cycle(
-            tree_of(start),
-            start.rule,
-            longest,
-            budget,
-            lambda later: 0 < later.population() <= most,
-        )
-        if not found:
-            return None
-        age, cycle = found
-        later = advanced(start, age, budget)
-        laps, rest = divmod(-age, cycle.period)
+
+        def cycle_of(pattern: Pattern, longest: int) -> Cycle | None:
+            return short_cycle(tree_of(pattern), self._rule, longest, most, budget)
+
+        # A ship may lack a spark, and have it again later.
+        later, cycle = start, cycle_of(start, longest)
+        if not cycle:
+            while later.generation < longest and later.population <= most:
+                later = advanced(later, max(later.generation, _WINDOWS[0][1]), budget)
+            if not (later and (cycle := cycle_of(later, longest))):
+                return None
+        laps, rest = divmod(-later.generation, cycle.period)
         body = advanced(later, rest, budget).shift(laps * cycle.dx, laps * cycle.dy)
         # Across a gap that has been narrowed, a cell is not where it seems.
         if not start <= body <= body.crop(widened(box_of(start), _WIDE_GAP - 1)):
             return None
-        cells, labels = body.cells(), part_labels(body, cycle, budget)
-        indices = np.arange(len(cells))
+        cells = shape if body == start else body.cells()
+        labels, indices = (
+            part_labels(self._store, self._rule, cells, cycle, budget),
+            np.arange(len(cells)),
+        )
         groups = [indices] if labels is None else grouped(indices, labels)
         parts = [
-            (each, least_cycle(self.alone(cells[each]), cycle, budget) if groups[1:] else cycle)
+            (
+                each,
+                (cycle_of(self.alone(cells[each]), cycle.period) if groups[1:] else None) or cycle,
+            )
             for each in groups
         ]
         return _Orbit(None if body == start else cells, parts, labels is not None)

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from ...pattern import Pattern, advanced, tree_of
 from ...support.budget import Budget
 from ...tree.parts import Part
+
+NextEncounter = Callable[[int], int | None]
+"""The first generation, from a given one on, in which two parts may be within reach."""
 
 
 class FinalState:
@@ -26,7 +29,7 @@ class FinalState:
             rest -= rewound
         return not rest
 
-    def first_generation(self, start: Pattern, settled: int, encounters: Sequence[range]) -> int:
+    def first_generation(self, start: Pattern, settled: int, next_encounter: NextEncounter) -> int:
         """The first generation from which every one matches, given that this holds at `settled`.
 
         A match carries on to the next generation except during an encounter. So a bisection
@@ -34,7 +37,7 @@ class FinalState:
         """
         while True:
             candidate = self._bisect(start, settled)
-            if (lapse := self._lapse(candidate, encounters)) is None:
+            if (lapse := self._lapse(candidate, next_encounter)) is None:
                 return candidate.generation
             start = lapse
 
@@ -50,11 +53,10 @@ class FinalState:
                 low = middle
         return advanced(low, 1, self._budget)
 
-    def _lapse(self, state: Pattern, encounters: Sequence[range]) -> Pattern | None:
+    def _lapse(self, state: Pattern, next_encounter: NextEncounter) -> Pattern | None:
         """A later generation that does not match, after this one that does."""
-        for encounter in sorted(encounters, key=lambda encounter: encounter.start):
-            while state.generation < encounter.stop:
-                state = advanced(state, max(encounter.start - state.generation, 1), self._budget)
-                if not self.matches(state):
-                    return state
+        while (encounter := next_encounter(state.generation)) is not None:
+            state = advanced(state, max(encounter - state.generation, 1), self._budget)
+            if not self.matches(state):
+                return state
         return None

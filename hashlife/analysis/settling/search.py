@@ -1,4 +1,4 @@
-"""The two ways to a settlement: a period of the whole, and ash that can be taken apart."""
+"""The ways to a settlement: a period of the whole, and ash that can be taken apart."""
 
 from __future__ import annotations
 
@@ -9,15 +9,16 @@ import itertools
 from collections.abc import Iterator, Sequence
 
 from ...errors import LimitError
-from ...pattern import Pattern, advanced, tree_of
+from ...pattern import Pattern, advanced, later_pattern, tree_of
 from ...support.budget import Budget
 from ...support.quantities import LIMIT
 from ...support.scheduler import Scheduler, Search, Share, in_turns
+from ...tree.ash import Body, settled
 from ...tree.cycles import Claim, Cycle
 from ...tree.parts import Part
 from ...tree.periods import Guess, PeriodSearch, Stop
 from ..effort import OutOfReach, detached, ran_out, resource_of
-from ..objects.ash import Ash, dissect, dissect_after_past
+from ..objects.ash import Ash, common_cycle, dissect, dissect_after_past
 from ..objects.cycles import box_of, cycle_between, least_cycle
 from ..timeline import Timeline
 from .final_state import FinalState
@@ -39,6 +40,9 @@ _YOUNG = 1 << 12
 _LARGE_POPULATION, _VAST_POPULATION = 5000, 1_000_000
 _HEAD_START = 4_000_000
 
+# A small pattern is first run on flat tiles, for this many steps of one: a fortieth of a second.
+_FLAT_STEPS = 1_000_000
+
 
 def near_origin(pattern: Pattern, budget: Budget) -> Pattern:
     """The same shape where its tree is shallow, as a fate does not depend on the place."""
@@ -47,6 +51,34 @@ def near_origin(pattern: Pattern, budget: Budget) -> Pattern:
         with contextlib.suppress(LimitError), budget.binding():
             return pattern.shift(-x, -y)
     return pattern
+
+
+def settled_soon(pattern: Pattern, budget: Budget, to: int | None) -> Settlement | None:
+    """The settlement of a small pattern that takes little work, which the kernel finds whole."""
+    start, proof = pattern.generation, None
+    last_age = (LIMIT if to is None else to) - start
+    with contextlib.suppress(LimitError):
+        proof = settled(
+            tree_of(pattern), pattern.rule, last_age, _LARGE_POPULATION, _FLAT_STEPS, budget
+        )
+    if not proof:
+        return None
+    settles_at, checked_to = start + proof.settling_age, start + proof.checked_age
+    final = later_pattern(pattern, proof.tree, proof.age)
+    if not final:
+        return Settlement("dies", settles_at, settles_at, final)
+    cycle = _whole_cycle(final, proof.bodies, Budget())
+    if cycle and settles_at == start:
+        checked_to = min(checked_to, start + cycle.period)
+        return Settlement(kind_of(cycle), start, checked_to, pattern, cycle, proof.bodies)
+    return Settlement("stabilises", settles_at, checked_to, final, cycle, proof.bodies)
+
+
+def _whole_cycle(state: Pattern, bodies: list[Body], budget: Budget) -> Cycle | None:
+    """Stationary bodies keep to their own ground, so their common period is already the least."""
+    cycle = common_cycle(bodies)
+    is_fleet = cycle and cycle.moves and (bodies[1:] or bodies[0].number > 1)
+    return least_cycle(state, cycle, budget) if cycle and is_fleet else cycle
 
 
 class Settling:
@@ -157,7 +189,7 @@ class Settling:
             )
 
     def _from_cycle(self, state: Pattern, cycle: Cycle, checked_to: int) -> Settlement:
-        return self._settlement(state, cycle, [Part(tree_of(state), cycle)], [], None, checked_to)
+        return self._settlement(state, cycle, [Part(tree_of(state), cycle)], None, checked_to)
 
     def _from_ash(self, state: Pattern, window: int) -> Settlement | None:
         try:
@@ -168,15 +200,11 @@ class Settling:
         if not ash:
             return None
         self._obstacle = None
-        encounters = list(ash.encounters(self._budget))
-        if (ahead := ash.next_encounter(encounters)) is not None:
+        if (ahead := ash.next_encounter(state.generation, self._budget)) is not None:
             self._next_encounter = ahead
             return None
-        cycle = ash.cycle
-        # Stationary bodies keep to their own ground, so their common period is already the least.
-        if cycle and cycle.moves:
-            cycle = least_cycle(state, cycle, self._budget)
-        return self._settlement(state, cycle, ash.parts, encounters, ash, state.generation + window)
+        cycle = _whole_cycle(state, ash.bodies, self._budget)
+        return self._settlement(state, cycle, ash.parts, ash, state.generation + window)
 
     def _dissected(self, state: Pattern, window: int) -> tuple[Ash | None, Pattern, int]:
         """The ash, with the generation and the window that showed it. If a wider window is due,
@@ -195,21 +223,27 @@ class Settling:
         state: Pattern,
         cycle: Cycle | None,
         parts: Sequence[Part],
-        encounters: Sequence[range],
         ash: Ash | None,
         checked_to: int,
     ) -> Settlement:
         start = self._start
-        final = FinalState(parts, state.generation, self._budget)
+        final, bodies = (
+            FinalState(parts, state.generation, self._budget),
+            ash.bodies if ash else None,
+        )
+
+        def next_encounter(generation: int) -> int | None:
+            return ash.next_encounter(generation, self._budget) if ash else None
+
         if cycle and final.matches(start):
-            return Settlement(kind_of(cycle), start.generation, checked_to, start, cycle, ash)
+            return Settlement(kind_of(cycle), start.generation, checked_to, start, cycle, bodies)
         settles_at = stopped_by = None
         try:
-            settles_at = final.first_generation(start, state.generation, encounters)
+            settles_at = final.first_generation(start, state.generation, next_encounter)
         except LimitError as error:
             stopped_by = detached(error)
         if not state:
             return Settlement(
                 "dies", settles_at, settles_at or checked_to, state, stopped_by=stopped_by
             )
-        return Settlement("stabilises", settles_at, checked_to, state, cycle, ash, stopped_by)
+        return Settlement("stabilises", settles_at, checked_to, state, cycle, bodies, stopped_by)

@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 
 from ...errors import LimitError
 from ...pattern import Pattern
+from ...tree.ash import Body
 from ...tree.cycles import Cycle
-from ..objects.ash import Ash
 
 FiniteKind = Literal["dies", "still_life", "oscillator", "spaceship", "stabilises"]
 
@@ -23,7 +23,8 @@ class Settlement(NamedTuple):
     """A generation in the final state."""
     cycle: Cycle | None = None
     """The least cycle of the final state, if that repeats as a whole."""
-    ash: Ash | None = None
+    bodies: list[Body] | None = None
+    """Of some generation in the final state, if that was taken apart."""
     stopped_by: LimitError | None = None
     """What ran out, if `settles_at` is None."""
 

@@ -6,6 +6,7 @@
 
 #include "leaf/gates.hpp"
 #include "leaf/leaf_step.hpp"
+#include "leaf/small_step.hpp"
 
 namespace hashlife {
 namespace {
@@ -184,17 +185,20 @@ TileChange step_tile(const Circuit& rule, const Tile* const* four, int generatio
   return {any_lane(anywhere), any_lane(in_rim)};
 }
 
-template <class Base, class Wide, class Gates>
-constexpr VectorSteps kSteps = {step_squares<Base, Gates>,
-                                step_wide_square<Wide, Gates>,
-                                count_wide_square<Wide, Gates>,
-                                {step_tile<Wide, Gates, false>, step_tile<Wide, Gates, true>}};
+template <class Base, class Wide, class Gates, class Vector = typename Base::Vector>
+constexpr VectorSteps kSteps = {
+    step_squares<Base, Gates>,
+    step_wide_square<Wide, Gates>,
+    count_wide_square<Wide, Gates>,
+    {step_tile<Wide, Gates, false>, step_tile<Wide, Gates, true>},
+    {step_small_tiles<Vector, Gates, 0, false>, step_small_tiles<Vector, Gates, 1, false>,
+     step_small_tiles<Vector, Gates, 1, true>}};
 
 template <class Base, class Wide, class Logic>
 constexpr VectorPath path_of(const char* name) {
   using Intricate = std::conditional_t<Logic::kHasLookUp, TableGates<Logic>, CircuitGates<Logic>>;
-  return {name, kSteps<Base, Wide, LifeGates<Logic>>, kSteps<Base, Wide, CircuitGates<Logic>>,
-          kSteps<Base, Wide, Intricate>};
+  return {name, kLanes<typename Base::Vector>, kSteps<Base, Wide, LifeGates<Logic>>,
+          kSteps<Base, Wide, CircuitGates<Logic>>, kSteps<Base, Wide, Intricate>};
 }
 
 }  // namespace

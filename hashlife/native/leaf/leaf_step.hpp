@@ -1,4 +1,4 @@
-// A rule, and its steps on a few cells: base squares, wide squares and tiles.
+// A rule, and its steps on a few cells: base squares, wide squares, tiles and small tiles.
 #pragma once
 
 #include <algorithm>
@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "leaf/circuit.hpp"
+#include "leaf/small_tile.hpp"
 #include "store/node.hpp"
 
 namespace hashlife {
@@ -43,11 +44,15 @@ struct VectorSteps {
   // Overwrites a tile with the centre of a window on four others (NW, NE, SW, SE). The first takes
   // the window in their north-west corner, and the second that in their south-east.
   TileChange (*tile[2])(const Circuit& rule, const Tile* const* four, int generations, Tile& tile);
+
+  // Steps small tiles: from phase 0, from phase 1, and from phase 1 with a count of the changes.
+  void (*small_tiles[3])(const Circuit& rule, SmallStep& step);
 };
 
 // One instruction set's steps.
 struct VectorPath {
   const char* name;
+  int lanes;  // Of 32 bits, in a vector of a base square or a small tile.
   VectorSteps life, simple_rule, intricate_rule;
 };
 
@@ -78,6 +83,10 @@ class Rule {
 
   // Whether the next state is the parity of some of the nine cells.
   bool is_linear() const { return is_linear_; }
+
+  bool lives(uint32_t neighbourhood) const {
+    return table_[neighbourhood / 256].rows[neighbourhood / 16 % 16] >> neighbourhood % 16 & 1;
+  }
 
   const RuleTable& table() const { return table_; }
 

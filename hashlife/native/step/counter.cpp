@@ -44,7 +44,7 @@ class Counter::Recursion {
     if (square == kEmpty) return {};
     if (const Counted* known = counter_.memo_.find(square)) return *known;
     const Counted counted = level == kCountedLevel ? step(square) : divide(square, level);
-    counter_.memo_.add(square, counted, store_.interrupter);
+    counter_.memo_.at(square, store_.interrupter) = counted;
     if (const size_t bytes = counter_.bytes(); bytes > borrowed_) loan_.raise_to(borrowed_ = bytes);
     store_.interrupter.tick(80);
     return counted;
@@ -141,7 +141,7 @@ struct Counter::Spreading {
     if (const Value* known = strides.find(square)) return *known;
     const Counted counted = recursion.solve(square, level);
     const Value value = noted(counted.result, {{}, counted.populations, 0});
-    strides.add(square, value, store.interrupter);
+    strides.at(square, store.interrupter) = value;
     return value;
   }
   Value leaf(Id) const { return {}; }

@@ -26,11 +26,14 @@ class FlatMap {
     return entry.key == Key{} ? nullptr : &entry.value;
   }
 
-  // The key must be new. Changes nothing if it is interrupted.
-  void add(const Key& key, const Value& value, Interrupter& interrupter) {
+  // The value of a key, which is zero at first. It moves when another key is added. Nothing changes
+  // if this is interrupted.
+  Value& at(const Key& key, Interrupter& interrupter) {
     if (is_full()) grow(interrupter);
-    slot_for(key) = {key, value};
-    ++size_;
+    Entry& entry = slot_for(key);
+    size_ += entry.key == Key{};
+    entry.key = key;
+    return entry.value;
   }
 
   bool is_full() const { return size_ * 8 >= slots_ * 5; }

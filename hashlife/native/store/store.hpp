@@ -158,9 +158,14 @@ class Loan {
   // Adds to a map, having first borrowed what it needs to grow: its old slots and twice as many.
   template <class Key, class Value>
   void add_to(FlatMap<Key, Value>& map, const Key& key, const Value& value) {
+    entry_of(map, key) = value;
+  }
+
+  template <class Key, class Value>
+  Value& entry_of(FlatMap<Key, Value>& map, const Key& key) {
     if (map.is_full()) [[unlikely]]
       raise_to(3 * map.bytes());
-    map.add(key, value, store_.interrupter);
+    return map.at(key, store_.interrupter);
   }
 
  private:

@@ -44,6 +44,53 @@ struct Combining : Rebuilding {
   }
 };
 
+// A key is two squares of one level, and its value the quarters of their convolution.
+struct Convolving {
+  using Key = uint64_t;
+  using Value = Quad;
+  Store& store;
+
+  std::optional<Quad> shortcut(Key pair, int) const {
+    if (low_of(pair) == kEmpty || high_of(pair) == kEmpty) return Quad{};
+    return std::nullopt;
+  }
+  Quad leaf(Key pair) const {
+    Cells few = store.cells(low_of(pair)), many = store.cells(high_of(pair));
+    if (few.population() > many.population()) std::swap(few, many);
+    uint32_t rows[2 * kLeafSide] = {};
+    few.each_live([&](int x, int y) {
+      for (int row = 0; row < kLeafSide; ++row) rows[y + row] |= uint32_t{many.rows[row]} << x;
+    });
+    const auto quarter = [&](int x, int y) {
+      Cells cells;
+      for (int row = 0; row < kLeafSide; ++row) cells.rows[row] = uint16_t(rows[y + row] >> x);
+      return store.leaf(cells);
+    };
+    return {quarter(0, 0), quarter(kLeafSide, 0), quarter(0, kLeafSide),
+            quarter(kLeafSide, kLeafSide)};
+  }
+  std::array<Key, 16> split(Key pair, int) const {
+    const auto a = store.children(low_of(pair)).ids(), b = store.children(high_of(pair)).ids();
+    std::array<Key, 16> pairs;
+    for (size_t i = 0; i < pairs.size(); ++i) pairs[i] = pack(a[i / 4], b[i % 4]);
+    return pairs;
+  }
+  Quad join(const std::array<Quad, 16>& values, int level) const {
+    Id grid[4][4] = {};
+    for (size_t i = 0; i < values.size(); ++i)
+      for (size_t k = 0; k < 4 && !values[i].empty(); ++k) {
+        Id& sum = grid[i / 8 + i / 2 % 2 + k / 2][i / 4 % 2 + i % 2 + k % 2];
+        const Id more = values[i].ids()[k];
+        if (more != kEmpty)
+          sum = sum == kEmpty ? more : combined(store, sum, more, level - 1, SetOperation::kUnion);
+      }
+    const auto quarter = [&](int x, int y) {
+      return store.join({grid[y][x], grid[y][x + 1], grid[y + 1][x], grid[y + 1][x + 1]});
+    };
+    return {quarter(0, 0), quarter(2, 0), quarter(0, 2), quarter(2, 2)};
+  }
+};
+
 struct Windowing : Rebuilding {
   using Key = Quad;
   const Bits &x, &y;
@@ -172,6 +219,21 @@ Id combined(Store& store, Id a, Id b, int level, SetOperation operation) {
                        operation == kUnion || operation == kSymmetricDifference,
                        operation == kUnion || operation == kIntersection};
   return fold(store, walk, pack(a, b), level);
+}
+
+Square convolved(Store& store, Square a, Square b) {
+  const int level = std::max(a.level, b.level);
+  const auto in_corner = [&](Square square) { return embedded(store, square, level, {}, {}); };
+  return {store.join(fold(store, Convolving{store}, pack(in_corner(a), in_corner(b)), level)),
+          level + 1};
+}
+
+Id full(Store& store, int level) {
+  Cells cells;
+  std::fill_n(cells.rows, kLeafSide, 0xFFFF);
+  Id square = store.leaf(cells);
+  for (; level > kLeafLevel; --level) square = store.join({square, square, square, square});
+  return square;
 }
 
 Id window(Store& store, const Quad& four, int level, const Bits& x, const Bits& y) {

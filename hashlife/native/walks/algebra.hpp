@@ -27,4 +27,10 @@ Id transformed(Store& store, Square square, bool transpose, bool mirror_x, bool 
 
 Id cropped(Store& store, Square square, const Edges& edges);
 
+// The sum of every cell of one with every cell of the other, all measured from north-west corners.
+Square convolved(Store& store, Square a, Square b);
+
+// A square in which every cell is alive.
+Id full(Store& store, int level);
+
 }  // namespace hashlife

@@ -4,8 +4,8 @@
 // A Walk names its Key (made of ids, so that it implies its level) and its Value, and supplies
 //   shortcut(key, level)  the value, if it is plain at once, as that of the zero key must be
 //   leaf(key)             the value at the leaf level
-//   split(key, level)     the keys of the four quarters
-//   join(values, level)   the value, from those of the quarters
+//   split(key, level)     an array of the keys that it is made from, such as those of the quarters
+//   join(values, level)   the value, from theirs
 // and it may supply
 //   forgets(values, level)  whether that value is quicker found again than remembered
 #pragma once
@@ -32,10 +32,11 @@ typename Walk::Value fold(Store& store, Walk& walk, typename Walk::Key root, int
                           Memo<Walk>& memo) {
   using Key = typename Walk::Key;
   using Value = typename Walk::Value;
+  using Keys = decltype(walk.split(root, level));
   struct Frame {
     Key key;
-    std::array<Key, 4> quarters;
-    std::array<Value, 4> values;
+    Keys quarters;
+    std::array<Value, std::tuple_size_v<Keys>> values;
     size_t done;
   };
   Loan loan(store);
@@ -60,7 +61,7 @@ typename Walk::Value fold(Store& store, Walk& walk, typename Walk::Key root, int
       if (frames.empty()) return *value;
       Frame& frame = frames.back();
       frame.values[frame.done++] = *value;
-      if (frame.done < 4) break;
+      if (frame.done < frame.values.size()) break;
       value = walk.join(frame.values, ++level);
       if (is_worth_remembering(walk, frame.values, level))
         remember(frame.key, *value);

@@ -1,0 +1,154 @@
+"""`hashlife soups`."""
+
+from __future__ import annotations
+
+import shlex
+import time
+
+import click
+
+import hashlife
+from hashlife.analysis import SoupCensus, SoupSearch
+
+from . import options
+from .output import despite_closed_pipe, print_fields, print_json, print_table, silence_dask, tell
+from .progress import Bar
+
+_DEFAULT_COUNT = 100_000
+
+# An object is rare if it is no more than one in so many of all, or was seen only once.
+_RARE = 10_000
+_MOST_RARE_ROWS, _MOST_UNSETTLED_ROWS = 20, 10
+
+
+@click.command(short_help="Count the objects that random soups settle into.")
+@click.option("--count", type=options.POSITIVE, help="Soups in all.  [default: 100,000]")
+@click.option("--for", "seconds", type=options.DURATION, help="Search for this time, such as 2h.")
+@click.option(
+    "--seed", metavar="ROOT", help="Soup i has this seed followed by i.  [default: drawn]"
+)
+@click.option("--symmetry", metavar="NAME", help="One of Catagolue's, such as D8_1.  [default: C1]")
+@click.option("--rule", metavar="RULE", help="Use this rule, such as B36/S23 or HighLife.")
+@click.option("--threads", type=options.POSITIVE, help="Threads to use.  [default: all cores]")
+@click.option("--scheduler", metavar="ADDRESS", help="Use the workers of this Dask scheduler.")
+@click.option("--checkpoint", metavar="FILE", help="Save the search here, and resume it.")
+@options.json_option
+def soups(
+    count: int | None,
+    seconds: float | None,
+    seed: str | None,
+    symmetry: str | None,
+    rule: str | None,
+    threads: int | None,
+    scheduler: str | None,
+    checkpoint: str | None,
+    as_json: bool,
+) -> None:
+    """Run seeded random soups until each is proved to have settled, and count their objects.
+
+    The soups are apgsearch's, and the result depends only on their seeds. Any command takes one as
+    soup:SEED or soup:SEED:SYMMETRY. Ctrl-C prints what has been found, and keeps it.
+
+    \b
+    Examples:
+      hashlife soups --count 1e6
+      hashlife soups --for 8h --symmetry D8_1 --checkpoint night.json
+      hashlife soups --seed mine_ --rule B36/S23 --json
+      hashlife view soup:mine_42
+    """
+    if scheduler is not None:
+        silence_dask()
+    search = SoupSearch(
+        seed,
+        symmetry=symmetry,
+        rule=rule,
+        threads=threads,
+        scheduler=scheduler,
+        checkpoint=checkpoint,
+    )
+    first, began = search.found.soups, time.monotonic()
+    if count is None and seconds is None:
+        count = max(_DEFAULT_COUNT, first)
+    if first and (count is None or count >= first):
+        tell(f"Resuming after {first:,} soups.")
+
+    def show(found: SoupCensus) -> None:
+        if bar.is_due(elapsed := time.monotonic() - began):
+            share = max(found.soups / count if count else 0, elapsed / seconds if seconds else 0)
+            total = f" of {hashlife.format_number(count)}" if count else ""
+            pace = (found.soups - first) / elapsed
+            bar.draw(elapsed, f"{found.soups:,}{total} soups", share, f"{pace:,.0f} a second")
+
+    try:
+        with Bar() as bar:
+            search.run(count, time_limit=seconds, progress=show)
+    except BaseException as stop:
+        if search.found.soups > first:
+            # An exploding rule leaves nothing that is worth resuming.
+            if not isinstance(stop, hashlife.LimitError):
+                stop.add_note(f"To resume, give --checkpoint {search.keep()}")
+            with despite_closed_pipe():
+                _print(search.found, as_json)
+        raise
+    _print(search.found, as_json)
+
+
+def _print(found: SoupCensus, as_json: bool) -> None:
+    if as_json:
+        print_json(found.as_dict())
+        return
+    total, names, unsettled = (
+        found.census.total(),
+        found.object_names,
+        found.unsettled_counts.total(),
+    )
+    fields = {
+        "seed": found.seed,
+        "symmetry": found.symmetry,
+        "rule": found.rule,
+        "soups": f"{found.soups:,}" + f", of which {unsettled:,} did not settle" * bool(unsettled),
+        "objects": f"{total:,}, of {len(found.census):,} kinds",
+    }
+    print_fields(fields | ({"note": found.note} if found.note else {}))
+
+    def to_view(seed: str) -> str:
+        words = [found.source(seed), *(["--rule", found.rule] * (found.rule != hashlife.Rule()))]
+        return shlex.join(words)
+
+    codes = sorted(found.census, key=lambda code: (-found.census[code], len(code), code))
+    rare = [code for code in reversed(codes) if found.census[code] <= max(total // _RARE, 1)]
+    rare.sort(key=lambda code: code.startswith("xs"))
+    _section(
+        [
+            {
+                "object": names.get(code, code),
+                "count": f"{found.census[code]:,}",
+                "a soup": f"{found.census[code] / (found.soups - unsettled):.3g}",
+            }
+            for code in codes[: len(codes) - len(rare)]
+        ]
+    )
+    _section(
+        [
+            {
+                "rare object": names.get(code, code),
+                "count": f"{found.census[code]:,}",
+                "first in": to_view(found.samples[code][0]),
+            }
+            for code in rare[:_MOST_RARE_ROWS]
+        ],
+        len(rare),
+    )
+    _section(
+        [{"longest-lived": to_view(seed), "settles at": f"{n:,}"} for seed, n in found.longest]
+    )
+    rows = found.unsettled[:_MOST_UNSETTLED_ROWS]
+    _section([{"unsettled": to_view(seed), "kind": kind} for seed, kind in rows], unsettled)
+
+
+def _section(rows: list[dict[str, str]], total: int = 0) -> None:
+    if rows:
+        click.echo()
+        print_table(rows, ("count", "a soup", "settles at"))
+    if total > len(rows):
+        click.echo(f"and {total - len(rows):,} more: see --json")

@@ -1,0 +1,67 @@
+// A pattern taken apart into periodic bodies, and a small one run until that can be done.
+//
+// Bodies whose cells are never within reach of each other share no neighbourhood, so the whole
+// evolves as the union of its bodies. `dissect` shows that for bodies of one velocity, and
+// `Encounters` bounds when it can fail for the rest.
+#pragma once
+
+#include "ash/clusters.hpp"
+#include "ash/shapes.hpp"
+
+namespace hashlife {
+
+struct Body {
+  Shape* shape;
+  Point place;  // Of its first cell.
+};
+
+enum class Dissection { kAsh, kNotAsh, kTooLarge };
+enum class Fate { kSettles, kGrows, kUnknown };
+
+class AshAnalysis {
+ public:
+  // The most cells that may be alive at some time in a window.
+  static constexpr size_t kMostMarks = 500'000;
+
+  AshAnalysis(ShapeMemo& memo, const VectorPath& path, Meter& meter)
+      : shapes(memo, path, meter), plane(memo.rule, path, meter), meter_(meter) {}
+
+  Shapes shapes;
+  Plane plane;
+
+  // What the last dissection found: the cells, the number of the body that each is in, and those.
+  Points cells;
+  const Division* division = nullptr;
+  std::vector<Body> bodies;
+
+  // Takes the plane's cells as bodies whose periods are at most `window`, if that is all they are.
+  // Bodies are the parts that stay out of each other's reach for the whole window. That covers
+  // every phase of a stationary body, and every relative phase of ships whose common period fits
+  // the window, so bodies of one velocity stay out of reach for ever.
+  //
+  // Marks that the plane has already can only join parts. They tie a dying spark to the ship that
+  // left it. The plane ends in the last generation of the window.
+  Dissection dissect(int64_t window);
+
+  // Runs cells until they are proved to be bodies that never meet, with no generation after
+  // `last_age` looked at. How far it goes depends on nothing but its arguments.
+  Fate settle(PointSpan start, int64_t last_age, uint64_t most_steps);
+
+  // After `settle`: the age of the bodies, and the last that the proof rests on.
+  int64_t ash_age = 0, checked_age = 0;
+
+  // The first age from which the same cells are, for ever, just those bodies.
+  int64_t settling_age(PointSpan start);
+
+ private:
+  Encounters<int64_t> encounters();
+  std::optional<int64_t> next_encounter(Encounters<int64_t>& encounters, int64_t age);
+  std::optional<int64_t> last_mismatch(PointSpan start, int64_t from);
+  bool matches(int64_t age, size_t population);
+
+  Meter& meter_;
+  Clusters clusters_;
+  Segments envelope_;
+};
+
+}  // namespace hashlife

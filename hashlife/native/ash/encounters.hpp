@@ -1,0 +1,145 @@
+// When bodies of different velocities could come within reach of each other.
+//
+// A body is bounded by an octagon: its extent in x, y, x + y and x - y. At every time t, past or
+// future, its cells lie within that, once it is moved on by t times the body's velocity. The
+// octagons of one velocity are kept in a tree of ever larger ones, so that a body is compared only
+// with those near its path.
+//
+// `Number` is a signed integer, of a width to suit the coordinates.
+#pragma once
+
+#include <algorithm>
+#include <optional>
+
+#include "ash/points.hpp"
+
+namespace hashlife {
+
+inline constexpr int kOctagonAxes = 4;
+
+template <class Number>
+std::array<Number, kOctagonAxes> along_axes(const Number& x, const Number& y) {
+  return {x, y, x + y, x - y};
+}
+
+template <class Number>
+struct Octagon {
+  std::array<Number, kOctagonAxes> lows, highs;
+
+  void include(const Octagon& other) {
+    for (int i = 0; i < kOctagonAxes; ++i)
+      lows[i] = std::min(lows[i], other.lows[i]), highs[i] = std::max(highs[i], other.highs[i]);
+  }
+};
+
+template <class Number>
+class Encounters {
+ public:
+  // The extent is measured from (x, y).
+  void add(const Cycle& cycle, const Octagon<int64_t>& extent, const Number& x, const Number& y) {
+    auto group = std::ranges::find_if(
+        groups_, [&](const Group& each) { return each.pace.keeps_pace_with(cycle); });
+    if (group == groups_.end()) group = groups_.insert(group, {cycle, {}, {}});
+    Octagon<Number>& body = group->bodies.emplace_back();
+    const std::array<Number, kOctagonAxes> place = along_axes(x, y);
+    for (int i = 0; i < kOctagonAxes; ++i)
+      body.lows[i] = place[i] + extent.lows[i], body.highs[i] = place[i] + extent.highs[i];
+  }
+
+  // The first time, from `start` on, at which two bodies may be within reach. `tick` is called for
+  // each small step of the work.
+  template <class Tick>
+  std::optional<Number> first(const Number& start, Tick tick) {
+    std::optional<Number> best;
+    for (size_t i = 0; i < groups_.size(); ++i)
+      for (size_t k = 0; k < i; ++k) {
+        Group *few = &groups_[i], *many = &groups_[k];
+        if (few->bodies.size() > many->bodies.size()) std::swap(few, many);
+        if (many->bounds.empty()) many->build(tick);
+        const Cycle &a = few->pace, &b = many->pace;
+        const Approach approach{
+            along_axes(a.dx * b.period - b.dx * a.period, a.dy * b.period - b.dy * a.period),
+            a.period * b.period, start, best};
+        for (const Octagon<Number>& body : few->bodies)
+          approach.search(body, *many, 1, many->bodies, tick);
+      }
+    return best;
+  }
+
+ private:
+  static constexpr size_t kFewBodies = 8;
+  using Bodies = std::span<Octagon<Number>>;
+
+  struct Group {
+    Cycle pace;
+    std::vector<Octagon<Number>> bodies;
+    std::vector<Octagon<Number>> bounds;  // Node n has the halves 2n and 2n + 1, and 1 is the root.
+
+    template <class Tick>
+    void build(Tick& tick) {
+      std::vector<Octagon<Number>> made(2 * std::bit_ceil(bodies.size() / kFewBodies + 1));
+      build(made, 1, bodies, tick);
+      bounds = std::move(made);
+    }
+
+    template <class Tick>
+    static void build(std::vector<Octagon<Number>>& made, size_t node, Bodies some, Tick& tick) {
+      Octagon<Number>& bound = made[node] = some[0];
+      for (const Octagon<Number>& body : some) bound.include(body), tick();
+      if (some.size() <= kFewBodies) return;
+      const int axis = bound.highs[0] - bound.lows[0] < bound.highs[1] - bound.lows[1];
+      const size_t half = some.size() / 2;
+      std::ranges::nth_element(some, some.begin() + half, [&](const auto& a, const auto& b) {
+        return a.lows[axis] < b.lows[axis];
+      });
+      build(made, 2 * node, some.first(half), tick);
+      build(made, 2 * node + 1, some.subspan(half), tick);
+    }
+  };
+
+  // One group's motion as another sees it: on each axis, so many cells in a period.
+  struct Approach {
+    std::array<int64_t, kOctagonAxes> rates;
+    int64_t period;
+    const Number& start;
+    std::optional<Number>& best;
+
+    template <class Tick>
+    void search(const Octagon<Number>& body, const Group& group, size_t node, Bodies some,
+                Tick& tick) const {
+      tick();
+      if (!sooner(body, group.bounds[node])) return;
+      if (some.size() <= kFewBodies) {
+        for (const Octagon<Number>& other : some)
+          if (std::optional<Number> time = sooner(body, other)) best = std::move(time);
+        return;
+      }
+      search(body, group, 2 * node, some.first(some.size() / 2), tick);
+      search(body, group, 2 * node + 1, some.subspan(some.size() / 2), tick);
+    }
+
+    // When the two first overlap on all axes, give or take reach, if that is before the best time.
+    std::optional<Number> sooner(const Octagon<Number>& body, const Octagon<Number>& other) const {
+      Number first = start;
+      std::optional<Number> last = best ? std::optional<Number>(*best - 1) : std::nullopt;
+      for (int i = 0; i < kOctagonAxes; ++i) {
+        // They overlap on the axis while -behind <= rate * t / period <= ahead.
+        const int64_t margin = i < 2 ? kReach : 2 * kReach, rate = std::abs(rates[i]);
+        Number behind = body.highs[i] - other.lows[i] + margin;
+        Number ahead = other.highs[i] - body.lows[i] + margin;
+        if (rates[i] < 0) std::swap(behind, ahead);
+        if (rate) {
+          first = std::max<Number>(first, -floor_divided(behind * period, rate));
+          const Number end = floor_divided(ahead * period, rate);
+          last = last ? std::min(*last, end) : end;
+        }
+        if (rate ? *last < first : behind < 0 || ahead < 0) return std::nullopt;
+      }
+      return first;
+    }
+  };
+
+  std::vector<Group> groups_;
+};
+
+}  // namespace hashlife

@@ -1,0 +1,20 @@
+// Cells that act together: a bi-block is two parts, but a beacon is one.
+#pragma once
+
+#include <optional>
+
+#include "ash/clusters.hpp"
+#include "leaf/leaf_step.hpp"
+
+namespace hashlife {
+
+// Divides cells into parts that each run alone just as they do together: through a cycle that the
+// cells have, or else for one generation. Cells belong together if they touch, if one descends from
+// the other, or if one holds back a birth that the other would cause.
+//
+// Its cost follows the cells that change. It gives nothing if there are too many of those. The
+// cells span less than 2^30.
+std::optional<Division> parts_of(PointSpan cells, std::optional<Cycle> cycle, const Rule& rule,
+                                 Meter& meter);
+
+}  // namespace hashlife

@@ -1,0 +1,83 @@
+// A small pattern on flat tiles. Loading one takes about a microsecond, and whatever is the same as
+// before the last advance sleeps through the next.
+#pragma once
+
+#include <memory>
+
+#include "ash/points.hpp"
+#include "leaf/leaf_step.hpp"
+
+namespace hashlife {
+
+class Plane {
+ public:
+  static constexpr int kMostGenerations = 2 * SmallTile::kMostGenerations;
+
+  struct Change {
+    int64_t born, died;
+  };
+
+  Plane(const Rule& rule, const VectorPath& path, Meter& meter);
+
+  // Replaces the cells, which may come in any order, and clears the marks.
+  void load(PointSpan cells);
+
+  // By up to kMostGenerations. It is quickest when each advance is as long as the last.
+  void advance(int generations) { advance(generations, false); }
+  Change advance_counting(int generations) {
+    advance(generations, true);
+    return {int64_t(step_.born), int64_t(step_.died)};
+  }
+  void run(int64_t generations);
+
+  void read(Points& cells);
+  size_t population() const;
+  size_t tile_count() const { return tiles_.size(); }
+
+  // The tiles that it has ever stepped.
+  uint64_t steps() const { return steps_; }
+
+  // Marks collect an envelope. `sweep` marks every cell that lives from now until so many
+  // generations later. It gives up, with false, if there come to be more marks than `most`.
+  bool sweep(int64_t generations, size_t most);
+  void mark(PointSpan cells);
+  void read_marks(Segments& segments);
+  size_t mark_count() const;
+  void clear_marks();
+
+ private:
+  using Rows = uint32_t[SmallTile::kRing];
+  struct Tile : SmallTile {
+    int32_t column, row;
+    Rows marks;
+  };
+  static constexpr size_t kSlabTiles = 32;
+
+  void advance(int generations, bool counts);
+  void step(int from, int generations, bool counts);
+  Tile*& slot_for(int64_t column, int64_t row);
+  Tile& tile_at(int64_t column, int64_t row);
+  template <class Visit>
+  void each_place(PointSpan cells, Visit visit);
+  template <class RowsOf, class Visit>
+  void each_row(RowsOf rows_of, Visit visit);
+
+  const Circuit& circuit_;
+  const VectorSteps& vector_steps_;
+  Meter& meter_;
+  Loan loan_;
+  uint8_t places_[SmallTile::kRing];  // Where each row of the ring is kept.
+
+  std::vector<std::unique_ptr<Tile[]>> slabs_;
+  std::vector<Tile*> tiles_, index_, in_order_;
+  SmallTile nothing_{};  // It stands in for absent tiles, and seems always to be awake.
+
+  // Each list has room for one more than there are tiles.
+  std::vector<SmallTile*> awake_[2];
+  size_t awake_counts_[2] = {};
+  int last_generations_ = 0;
+  SmallStep step_{};
+  uint64_t steps_ = 0;
+};
+
+}  // namespace hashlife

@@ -1,0 +1,67 @@
+// What is known of periodic shapes in one rule. Ash is mostly the same few shapes, so each is run
+// alone, divided and spelt only once. No answer depends on what is remembered.
+#pragma once
+
+#include <deque>
+
+#include "ash/apgcode.hpp"
+#include "ash/encounters.hpp"
+#include "ash/plane.hpp"
+
+namespace hashlife {
+
+// One phase, in one orientation, of something that repeats when it is alone.
+struct Shape {
+  Points cells;  // Measured from the first of them.
+  Cycle cycle;   // The least.
+  Shape* next_with_hash = nullptr;
+
+  // The rest is found when it is first asked for.
+  std::optional<Octagon<int64_t>> extent = {};
+  std::vector<uint32_t> populations = {};
+  std::vector<std::pair<Shape*, int64_t>> objects = {};
+  bool is_divided = true;  // False if it is too large for that, and counts as one object.
+  std::string code = {};   // An apgcode, or else a label in Catagolue's manner, such as ov_p30.
+};
+
+// It outlasts the operations that use it.
+struct ShapeMemo {
+  const Rule& rule;
+  const std::vector<Orientation> orientations;
+  std::deque<Shape> shapes = {};
+  FlatMap<uint64_t, Shape*> by_hash = {};
+  size_t bytes = 0;
+
+  // Forgets every shape if they take much memory.
+  void trim();
+};
+
+class Shapes {
+ public:
+  Shapes(ShapeMemo& memo, const VectorPath& path, Meter& meter)
+      : memo_(memo), meter_(meter), plane_(memo.rule, path, meter) {}
+
+  // The cells' shape, if they come back within so many generations. The search is given up if they
+  // grow to more than `most_cells`.
+  Shape* periodic(PointSpan cells, int64_t longest, size_t most_cells);
+
+  // These fill in a shape's fields.
+  const Shape& measured(Shape& shape);
+  const Shape& divided(Shape& shape);
+  const Shape& spelt(Shape& shape);
+
+  // The cells so many generations later, or earlier.
+  void phase_of(const Shape& shape, int64_t age, Points& cells);
+
+ private:
+  std::optional<Cycle> cycle_of(PointSpan cells, int64_t longest, size_t most_cells);
+  template <class Visit>
+  bool each_phase(const Shape& shape, Visit visit);
+
+  ShapeMemo& memo_;
+  Meter& meter_;
+  Plane plane_;
+  Points phase_;
+};
+
+}  // namespace hashlife

@@ -1,0 +1,30 @@
+// The census of many soups.
+#pragma once
+
+#include <unordered_map>
+
+#include "ash/ash.hpp"
+
+namespace hashlife {
+
+struct Haul {
+  static constexpr size_t kDigestBytes = 32, kSamples = 10;
+
+  struct Tally {
+    int64_t count = 0;
+    std::vector<uint32_t> soups;  // The first few that had it.
+  };
+  std::unordered_map<std::string, Tally> census;
+
+  // The ten that took longest to settle, longest first. Of equals, the earlier soup comes first.
+  std::vector<std::pair<uint32_t, int64_t>> longest;
+
+  std::vector<std::pair<uint32_t, bool>> unsettled;  // Each with whether it grows.
+};
+
+// Each digest gives a soup. `cells_of_bits` has the cells that each of its bits sets, with each
+// byte's highest bit first. A soup that settles before `long_age` is not among the longest.
+Haul haul_of(std::string_view digests, std::span<const Points> cells_of_bits, uint64_t most_steps,
+             int64_t long_age, ShapeMemo& memo, AshAnalysis& analysis);
+
+}  // namespace hashlife
