@@ -137,8 +137,8 @@ void bind_divisions(nb::class_<Kernel>& kernel) {
          std::optional<Triple> cycle) {
         const Points cells = points_of(pairs, 1 << 29);
         const auto parts = k.analyse(most_work, [&](Meter& meter) {
-          return parts_of(cells, cycle ? std::optional(cycle_of(*cycle)) : std::nullopt, memo.rule,
-                          meter);
+          return parts_of(cells, cycle ? std::optional(cycle_of(*cycle)) : std::nullopt,
+                          memo.neighbourhoods, meter);
         });
         return parts ? std::optional(packed(firsts_of(*parts))) : std::nullopt;
       },

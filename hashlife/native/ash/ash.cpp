@@ -113,7 +113,7 @@ Fate AshAnalysis::settle(PointSpan start, int64_t last_age, uint64_t most_steps)
   const auto is_proved = [&](int64_t window) {
     ash_age = age, checked_age = age + window, age += window - 1;
     const bool is_ash = dissect(window) == Dissection::kAsh;
-    other_steps += 4 * cells.size();
+    other_steps += 4 * cells.size() + 1;
     if (!is_ash) return false;
     Encounters<int64_t> all = encounters();
     const std::optional<int64_t> encounter = next_encounter(all, ash_age);
@@ -131,7 +131,7 @@ Fate AshAnalysis::settle(PointSpan start, int64_t last_age, uint64_t most_steps)
       const int widenings = std::min(2 * std::countr_zero(failures + 1), 30);
       const int64_t window = std::min(kLeastWindow << widenings, kWidestWindow);
       const int64_t began = age;
-      plane.clear_marks();
+      if (other_steps) plane.clear_marks();  // Only an earlier try can have left any.
       for (int tries = window < kLeastWindowWithPast ? 1 : 2; tries && next_try <= began; --tries)
         if (age + window <= last_age && is_proved(window)) return Fate::kSettles;
       if (next_try <= began && ++failures > kEagerTries) next_try = age + age / kAgesPerPause;

@@ -67,7 +67,7 @@ class Encounters {
   }
 
  private:
-  static constexpr size_t kFewBodies = 8;
+  static constexpr size_t kFewBodies = 24;
   using Bodies = std::span<Octagon<Number>>;
 
   struct Group {

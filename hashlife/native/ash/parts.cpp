@@ -18,16 +18,8 @@ uint64_t offset_of(int bit) {
 // A *site* is the middle of a neighbourhood, and is looked at only when that has changed.
 class Descent {
  public:
-  Descent(const Rule& rule, Meter& meter)
-      : meter_(meter), loan_(meter.store), crowds_loan_(meter.store) {
-    for (uint32_t state = 0; state < kNeighbourhoods; ++state) lives_[state] = rule.lives(state);
-    for (uint32_t state = 1; state < kNeighbourhoods; ++state)
-      for (uint32_t bit = 1; bit <= state; bit *= 2) {
-        if (!(state & bit)) continue;
-        if (lives_[state] != lives_[state ^ bit]) neighbourhood_ |= bit;
-        some_give_birth_[state] |= lives_[state ^ bit] | some_give_birth_[state ^ bit];
-      }
-  }
+  Descent(const Neighbourhoods& rule, Meter& meter)
+      : rule_(rule), meter_(meter), loan_(meter.store), crowds_loan_(meter.store) {}
 
   std::optional<Division> divide(PointSpan cells, std::optional<Cycle> cycle) {
     const auto key = [&](Point cell) { return key_of(cell.x - cells[0].x, cell.y - cells[0].y); };
@@ -77,7 +69,7 @@ class Descent {
 
   void toggle(Change change) {
     meter_.spend(kWorkOfChange);
-    each_bit(neighbourhood_, [&](int bit) {
+    each_bit(rule_.cells_that_matter, [&](int bit) {
       const uint64_t key = change.key - offset_of(bit);
       Site& site = loan_.entry_of(sites_, key);
       site.state ^= 1 << bit;
@@ -89,8 +81,8 @@ class Descent {
   void examine(uint64_t key) {
     Site& site = loan_.entry_of(sites_, key);
     site.is_due = false;
-    const bool is_alive = site.state & kCentre, lives = lives_[site.state];
-    if (!is_alive && !lives && !some_give_birth_[site.state]) return;
+    const bool is_alive = site.state & kCentre, lives = rule_.lives[site.state];
+    if (!is_alive && !lives && !rule_.some_give_birth[site.state]) return;
     meter_.spend(1);
     Crowd crowd{site.state, {}};
     each_bit(crowd.state,
@@ -121,7 +113,7 @@ class Descent {
       uint32_t share = 0;
       each_bit(rest,
                [&](int bit) { share |= uint32_t{sets_.find(crowd.labels[bit]) == part} << bit; });
-      is_in_need |= lives_[share], rest -= share;
+      is_in_need |= rule_.lives[share], rest -= share;
     }
     return parts == 1 ? -1 : is_in_need ? parts : 0;
   }
@@ -141,10 +133,9 @@ class Descent {
     }
   }
 
+  const Neighbourhoods& rule_;
   Meter& meter_;
   Loan loan_, crowds_loan_;
-  bool lives_[kNeighbourhoods], some_give_birth_[kNeighbourhoods] = {};
-  uint32_t neighbourhood_ = kCentre;  // The cells that can matter.
   Sets sets_;
   FlatMap<uint64_t, Site> sites_;
   std::vector<uint64_t> due_;
@@ -154,8 +145,19 @@ class Descent {
 
 }  // namespace
 
-std::optional<Division> parts_of(PointSpan cells, std::optional<Cycle> cycle, const Rule& rule,
-                                 Meter& meter) {
+Neighbourhoods::Neighbourhoods(const Rule& rule) : cells_that_matter(kCentre) {
+  for (uint32_t state = 0; state < kNeighbourhoods; ++state) {
+    lives[state] = rule.lives(state);
+    for (uint32_t rest = state; rest; rest &= rest - 1) {
+      const uint32_t fewer = state ^ (rest & -rest);
+      if (lives[state] != lives[fewer]) cells_that_matter |= state ^ fewer;
+      some_give_birth[state] |= lives[fewer] | some_give_birth[fewer];
+    }
+  }
+}
+
+std::optional<Division> parts_of(PointSpan cells, std::optional<Cycle> cycle,
+                                 const Neighbourhoods& rule, Meter& meter) {
   return Descent(rule, meter).divide(cells, cycle);
 }
 

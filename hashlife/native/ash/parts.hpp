@@ -8,13 +8,22 @@
 
 namespace hashlife {
 
+// What a rule makes of each state of a neighbourhood.
+struct Neighbourhoods {
+  explicit Neighbourhoods(const Rule& rule);
+
+  uint32_t cells_that_matter;
+  bool lives[kNeighbourhoods];
+  bool some_give_birth[kNeighbourhoods] = {};  // Whether only some of its live cells would.
+};
+
 // Divides cells into parts that each run alone just as they do together: through a cycle that the
 // cells have, or else for one generation. Cells belong together if they touch, if one descends from
 // the other, or if one holds back a birth that the other would cause.
 //
 // Its cost follows the cells that change. It gives nothing if there are too many of those. The
 // cells span less than 2^30.
-std::optional<Division> parts_of(PointSpan cells, std::optional<Cycle> cycle, const Rule& rule,
-                                 Meter& meter);
+std::optional<Division> parts_of(PointSpan cells, std::optional<Cycle> cycle,
+                                 const Neighbourhoods& rule, Meter& meter);
 
 }  // namespace hashlife

@@ -4,7 +4,7 @@ namespace hashlife {
 namespace {
 
 constexpr int kSide = SmallTile::kSide, kRim = SmallTile::kRim, kRing = SmallTile::kRing;
-constexpr size_t kLeastSlots = 128;
+constexpr size_t kLeastSlots = 512;
 
 // For phase 0. Those of phase 1 lie the opposite way.
 constexpr Point kToNeighbour[SmallTile::kNeighbours] = {{1, 0}, {0, 1}, {1, 1}};

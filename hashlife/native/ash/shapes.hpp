@@ -6,6 +6,7 @@
 
 #include "ash/apgcode.hpp"
 #include "ash/encounters.hpp"
+#include "ash/parts.hpp"
 #include "ash/plane.hpp"
 
 namespace hashlife {
@@ -28,6 +29,7 @@ struct Shape {
 struct ShapeMemo {
   const Rule& rule;
   const std::vector<Orientation> orientations;
+  const Neighbourhoods neighbourhoods{rule};
   std::deque<Shape> shapes = {};
   FlatMap<uint64_t, Shape*> by_hash = {};
   size_t bytes = 0;

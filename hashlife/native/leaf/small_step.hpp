@@ -106,7 +106,11 @@ void step_small_tiles(const Circuit& rule, SmallStep& step) {
       rows[row % kVectors] = R::mask(row % kVectors, row, 1) ? lent : rows[row % kVectors];
     }
 
-    Gates::template step<kVectors>(rule, rows, generations);
+    // A constant lets the compiler unroll the usual case.
+    if (generations == SmallTile::kMostGenerations)
+      Gates::template step<kVectors>(rule, rows, SmallTile::kMostGenerations);
+    else
+      Gates::template step<kVectors>(rule, rows, generations);
 
     Vector anywhere{}, in_rim{}, births{}, deaths{};
 #pragma GCC unroll 8
