@@ -7,8 +7,9 @@ import pytest
 from helpers import ROOT, command
 
 FAULTS = ROOT / "tests" / "faults"
+# The case of growth is in analysis/test_what_verdicts_know.py.
 CASES = [
-    case for case in json.loads((FAULTS / "cases.json").read_text()) if case["issue"] == "files"
+    case for case in json.loads((FAULTS / "cases.json").read_text()) if case["issue"] != "growth"
 ]
 
 

@@ -7,11 +7,11 @@ import pytest
 from helpers import ROOT
 
 KERNEL = ROOT / "hashlife" / "native"
-KERNEL_LAYERS = ["platform", "store", "walks", "text", "leaf", "streams", "tiles", "step"]
+KERNEL_LAYERS = ["platform", "store", "walks", "text", "leaf", "streams", "tiles", "step", "ash"]
 
 
 def test_every_file_of_the_kernel_is_in_a_layer():
-    bindings = {"kernel.hpp", "module.cpp"}
+    bindings = {"kernel.hpp", "module.cpp", "module_ash.cpp"}
     assert {path.name for path in KERNEL.iterdir()} == {*KERNEL_LAYERS, *bindings}
 
 

@@ -159,24 +159,26 @@ def at(body, cycle, age, table):
 
 
 def fate(cells, rule, near):
-    """When the cells settle, and their census, if they have done so by generation `near`.
+    """When the cells settle, their census, and a function that gives any later generation. They must
+    have settled by generation `near`.
 
-    In place of a proof that the bodies never meet, it runs them on for a while.
+    It does not prove that the bodies never meet, but a far generation will show if they do.
     """
     table, states = rule.table, history(cells, near + 64, rule.table)
-    for window in (4, 16, 64, 256, 1024):
+    for window in (4, 16, 64, 256, 1024, 4096):
         if (ash := bodies(states[-1], window, table)) is not None:
             break
         states += history(states[-1], window, table)[1:]
     now = len(states) - 1
 
-    def matches(generation):
-        phases = [at(body, cycle, generation - now, table) for body, cycle in ash]
-        return sorted(cell for phase in phases for cell in phase) == sorted(states[generation])
+    def foreseen(generation):
+        phases = (at(body, cycle, generation - now, table) for body, cycle in ash)
+        return sorted(cell for phase in phases for cell in phase)
 
-    settles_at = next((t + 1 for t in reversed(range(now)) if not matches(t)), 0)
-    return settles_at, Counter(
+    mismatches = (t for t in reversed(range(now)) if foreseen(t) != sorted(states[t]))
+    census = Counter(
         code
         for body, cycle in ash
         for code in objects_in(from_origin(body), cycle, table, rule.symmetries)
     )
+    return next(mismatches, -1) + 1, census, foreseen

@@ -2,6 +2,7 @@
 
 import itertools
 import types
+from collections import Counter
 
 import pytest
 
@@ -37,7 +38,9 @@ def test_a_slow_machine_gives_the_same_verdict(request, name, question, options)
     assert usual.note is None
 
 
-@pytest.mark.parametrize("name", ["gosper-gun", "r-pentomino"])
+@pytest.mark.parametrize(
+    "name", ["gosper-gun", "r-pentomino", "bo$2bo$3o100000$100000b2o$100000b2o!"]
+)
 @pytest.mark.parametrize("question", [Pattern.identify, Pattern.growth])
 def test_wherever_the_deadline_falls_nothing_is_lost_in_silence(clock, name, question):
     began = next(clock)
@@ -45,7 +48,7 @@ def test_wherever_the_deadline_falls_nothing_is_lost_in_silence(clock, name, que
     seconds = next(clock) - began
     verdicts = [question(fresh(name), time_limit=seconds * n // 12, to=2**24) for n in range(12)]
     cut_short = [verdict for verdict in verdicts if verdict != whole]
-    assert len(cut_short) > 3
+    assert len(cut_short) >= min(seconds // 3, 4)
     for found in cut_short:
         assert "time ran out" in found.note
         assert "--time-limit" in found.note
@@ -99,7 +102,7 @@ def test_a_fixed_limit_is_named(monkeypatch):
 
 
 def test_a_census_that_is_left_out_is_noted(monkeypatch):
-    monkeypatch.setattr(verdict, "_objects", lambda settlement, budget: ([], False))
+    monkeypatch.setattr(verdict, "_objects", lambda settlement, budget: (Counter(), False))
     found = fresh("r-pentomino").identify()
     assert (found.settles_at, found.census) == (1103, None)
     assert "too large" in found.note

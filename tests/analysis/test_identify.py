@@ -11,7 +11,7 @@ import pytest
 import hashlife
 from hashlife import ArgumentError, Engine, Pattern, load
 from hashlife.analysis import identify
-from hashlife.analysis.objects.names import speed_text
+from hashlife.analysis.objects.names import name_of_code, speed_text
 from hashlife.tree.cycles import Cycle
 from helpers import golly_file, needs_golly
 from oracles import naive, soup
@@ -278,9 +278,24 @@ def test_the_record():
     assert census.startswith("8 × block, 6 × glider, 4 × blinker")
 
 
-def test_names_are_for_life_only():
-    found = load("glider", rule="B36/S23").identify()
-    assert (found.apgcode, found.name) == (GLIDER, None)
+@pytest.mark.parametrize(
+    ("source", "rule", "name"),
+    [
+        ("glider", "B36/S23", "glider"),
+        ("block", "B3678/S34678", "block"),
+        ("beehive", "B3/S12", "beehive"),
+        ("3o!", "B3/S2", "blinker"),
+        ("xs4_252", "B3/S2", "tub"),
+        ("xs4_33", "B2/S23H", None),  # It is no still life there.
+    ],
+)
+def test_an_object_has_its_name_wherever_it_behaves_as_in_life(source, rule, name):
+    assert load(source, rule=rule).identify(to=1000).name == name
+
+
+def test_a_code_has_no_name_in_a_rule_where_that_object_fails():
+    assert name_of_code(GLIDER, hashlife.Rule("B3-n/S23")) is None
+    assert name_of_code("xp2_7", hashlife.Rule("B3-n/S23")) == "blinker"
 
 
 def test_a_ship_at_the_speed_of_light():

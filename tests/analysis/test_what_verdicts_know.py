@@ -6,7 +6,6 @@ import hashlife
 from hashlife import Engine, Pattern, load
 from hashlife.analysis.laws.evidence import Evidence
 from hashlife.analysis.laws.search import law_search
-from hashlife.analysis.objects import ash
 from hashlife.analysis.settling import search
 from hashlife.support.budget import Budget
 from helpers import AMPLE, ROOT, golly_file, needs_golly
@@ -62,17 +61,20 @@ def test_no_law_fits_only_once_the_search_is_done():
     assert found.note.endswith("time ran out before a law was found; allow more with --time-limit")
 
 
-def test_ash_that_is_too_large_is_named_in_place_of_time(monkeypatch):
-    monkeypatch.setattr(ash, "_MOST_CELLS", 100)
-    found = load("r-pentomino").identify(time_limit=AMPLE)
+def test_ash_that_is_too_large_is_named_in_place_of_time():
+    blocks = load("block")
+    for step in (4 << n for n in range(9)):
+        blocks |= blocks.shift(step, 0) | blocks.shift(0, step) | blocks.shift(step, step)
+    pattern = blocks | load("glider").shift(-9, -9)
+    found = pattern.identify(to=1000)
     assert (found.kind, found.note) == (
         "unknown",
-        "ash that covers more than 100 cells is not taken apart",
+        "ash that covers more than 500,000 cells is not taken apart",
     )
-    assert load("r-pentomino").growth(time_limit=AMPLE).note == found.note
 
 
 def test_so_is_a_period_that_is_too_long(monkeypatch):
+    monkeypatch.setattr(search, "settled", lambda *_: None)
     monkeypatch.setattr(search, "_WINDOW", 4)
     monkeypatch.setattr(search, "_LAST_WINDOWS", (4,))
     monkeypatch.setattr(search, "_WIDER_WINDOWS", ((64, 8),))

@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 import hashlife
-from hashlife.analysis import identify_many
+from hashlife.analysis import SoupSearch, identify_many
 from hashlife.analysis.batch import many
 from helpers import COMMAND, command, records
 from oracles import soup
@@ -297,3 +297,27 @@ def test_a_cluster_survives_losing_a_worker(cluster, folder):
     assert len(lines) == len(found)
     assert found.pop("endless.rle") in ("grows", "unknown")
     assert found == EXPECTED
+
+
+def test_a_search_of_soups_loses_none_with_a_worker(cluster):
+    address, workers = cluster
+
+    def kill_one(found):
+        if found.soups > 100:
+            workers[0].kill()
+
+    found = SoupSearch("c_", scheduler=address).run(4000, progress=kill_one)
+    assert (workers[0].poll() is not None, found) == (True, SoupSearch("c_").run(4000))
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_patterns_are_taken_as_well_as_names(jobs):
+    glider = hashlife.load("glider").shift(10**30, 0)
+    found = {each.identity.kind: each for each in identify_many([glider, "block"], jobs=jobs)}
+    assert found["spaceship"].source is glider
+    assert (found["spaceship"].as_dict()["source"], found["still_life"].source) == (
+        "Glider",
+        "block",
+    )
+    [outcome] = identify_many(glider, rule="B3/S")
+    assert outcome.identity.kind == "dies"

@@ -19,6 +19,7 @@ COMMANDS = [
     "growth",
     "identify",
     "objects",
+    "soups",
     "patterns",
 ]
 

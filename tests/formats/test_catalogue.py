@@ -18,6 +18,11 @@ REPEATING = {
     "boat": ("xs5_253", (0, 0)),
     "clock": ("xp2_2a54", (0, 0)),
     "copperhead": ("xq10_o5995ozes88sezw33", (0, -1)),
+    "cordership": (
+        "xq96_y8573w8aegvzys33zwg8gyvoozsvv0338gy2442cia049uo239e4z037e8x1z08464ogzy011zy3oozyf"
+        "51guozyd2451032",
+        (8, 8),
+    ),
     "eater": ("xs7_178c", (0, 0)),
     "glider": ("xq4_153", (-1, -1)),
     "hwss": ("xq4_27deee6", (-2, 0)),

@@ -13,11 +13,11 @@ from hypothesis import strategies as st
 
 import hashlife
 from hashlife import FileError, HashlifeWarning, LimitError, Pattern
-from hashlife.formats import apgcode
 from helpers import ROOT
 from oracles import soup
 from strategies import cell_sets, compact_cell_sets
 from systems import needs_devices, needs_windows
+from twin import encode
 
 ignoring_warnings = pytest.mark.filterwarnings("ignore::hashlife.HashlifeWarning")
 rules = st.sampled_from(["B3/S23", "B2-a/S12", "B2/S34H", "B13/S012V", "MAPFhYWFg"])
@@ -56,7 +56,7 @@ def test_a_comment_is_broken_only_where_golly_needs_it(format):
 def test_apgcodes_round_trip(cells, gap):
     pattern = Pattern.from_cells(cells)
     pattern |= pattern.shift(gap, 0)
-    assert hashlife.loads(f"xp1_{apgcode.encode(pattern)}") == at_origin(pattern)
+    assert hashlife.loads(f"xp1_{encode(pattern)}") == at_origin(pattern)
 
 
 @given(compact_cell_sets, compact_cell_sets)

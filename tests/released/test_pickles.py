@@ -3,6 +3,7 @@
 import dataclasses
 import io
 import pickle
+from collections import Counter
 from fractions import Fraction
 
 import pytest
@@ -16,6 +17,7 @@ from hashlife.analysis import (
     Mechanism,
     Outcome,
     PlacedObject,
+    SoupCensus,
 )
 from helpers import ROOT, run_python
 
@@ -72,6 +74,17 @@ VALUES = {
     ),
     "animation": hashlife.render.Animation(b"GIF89a", "generations 0 to 1 in 2 frames"),
     "errors": ERRORS,
+    "soup-census": SoupCensus(
+        "a_",
+        "C1",
+        hashlife.Rule(),
+        2,
+        Counter(xs4_33=3),
+        {"xs4_33": ["a_0"]},
+        (("a_0", 99),),
+        (("a_1", "grows"),),
+        Counter(grows=1),
+    ),
 }
 SAVED = sorted((ROOT / "tests" / "saved" / "pickles").glob("*/*.pickle"))
 
@@ -110,7 +123,7 @@ def test_a_new_pickle_names_only_public_modules(name):
 
     Watching(io.BytesIO(pickled.getvalue())).load()
     assert named
-    assert named - {"fractions.Fraction"} <= set(PUBLIC)
+    assert named - {"fractions.Fraction", "collections.Counter"} <= set(PUBLIC)
 
 
 def test_a_result_made_inside_the_library_names_its_public_module():

@@ -25,9 +25,9 @@ class Outcome(NamedTuple):
 
 def outcome_of(source: str | Pattern, answer: Identity | str) -> Outcome:
     """The answer may be the reason for a failure, which does not itself name the source."""
-    if isinstance(answer, Identity):
-        return Outcome(source, answer, None)
-    return Outcome(source, None, f"{printable(_label(source))}: {answer}")
+    if isinstance(answer, str):
+        return Outcome(source, None, f"{printable(_label(source))}: {answer}")
+    return Outcome(source, answer, None)
 
 
 def _label(source: str | Pattern) -> str:

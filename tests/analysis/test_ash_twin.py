@@ -1,0 +1,161 @@
+"""The kernel's ash analysis, judged by its twin in plain Python, and by traps."""
+
+import itertools
+import random
+from collections import Counter
+
+import pytest
+
+import hashlife
+import twin
+from hashlife import Engine, Pattern, Rule, load
+from hashlife.analysis.objects.ash import dissect
+from hashlife.engine import store_of
+from hashlife.support.budget import AllowanceSpent, Budget
+from hashlife.tree.clusters import acting_together, grouped
+from oracles import soup
+
+FAR = 10**7 + 3
+RULES = ["B3/S23", "B36/S125", "B3678/S34678", "B3/S2-i34q", "B2/S34H", "B3/S12V", "B2-a/S12"]
+
+
+def lattice(unit, pitch, doublings):
+    for step in (pitch << n for n in range(doublings)):
+        unit |= unit.shift(step, 0) | unit.shift(0, step) | unit.shift(step, step)
+    return unit
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_small_soups_agree_with_the_twin(rule):
+    engine, judged = Engine(threads=1, method="hashlife"), 0
+    for seed in range(12):
+        pattern = Pattern.from_cells(soup(seed, 9, x=-4), rule, engine=engine)
+        found = pattern.identify(to=350)
+        if found.certainty == "proved":
+            settles_at, census, foreseen = twin.fate(pattern, pattern.rule, found.settles_at or 0)
+            assert (found.settles_at or 0, pattern.census()) == (settles_at, census)
+            assert sorted(pattern[FAR]) == foreseen(FAR)
+            judged += 1
+    assert judged >= 6
+
+
+def test_every_vector_path_agrees(vector_path):
+    for rule, name, settles_at in (
+        ("B3/S23", "rabbits", 17_331),
+        ("B3/S2-i34q", "3o$bo$2bo!", None),
+    ):
+        pattern = Engine(threads=1).load(name, rule=rule)
+        expected = settles_at or twin.fate(pattern, pattern.rule, 100)[0]
+        assert pattern.identify().settles_at == expected
+
+
+@pytest.mark.parametrize("rule", [*RULES, "B1/S1", "B35/S0", "W30"])
+def test_the_pieces_of_any_cells_are_the_twins(rule):
+    rule, engine = Rule(rule), Engine(threads=1)
+    for seed, density in enumerate((0.05, 0.15, 0.25, 0.35)):
+        cells = Pattern.from_cells(soup(seed, 30, density=density, x=-15), engine=engine).cells()
+        labels = acting_together(store_of(engine), rule, cells, Budget())
+        found = {frozenset(map(tuple, group.tolist())) for group in grouped(cells, labels)}
+        assert found == twin.parts(set(map(tuple, cells.tolist())), None, rule.table)
+
+
+def test_codes_with_long_gaps_are_the_twins():
+    for gap in (5, 6, 7, 8, 41, 42, 43, 44, 45, 83, 200):
+        pair = load("block") | load("block").shift(gap, 1)
+        spellings = [
+            twin.encode(pair.transform(turn))
+            for turn in (
+                "identity",
+                "flip_x",
+                "flip_y",
+                "rot180",
+                "rot90",
+                "rot270",
+                "swap_xy",
+                "swap_xy_flip",
+            )
+        ]
+        assert pair.apgcode == "xs8_" + min(spellings, key=lambda text: (len(text), text))
+
+
+@pytest.mark.parametrize("corner", [0, 10**25])
+def test_the_first_encounter_is_never_after_bodies_come_within_reach(corner):
+    chance = random.Random(corner)
+    names = ["block", "blinker", "glider", "lwss", "loafer"]
+    for _ in range(6):
+        places = chance.sample(list(itertools.product(range(0, 400, 40), repeat=2)), 60)
+        things = [
+            load(name)
+            .transform(chance.choice(["identity", "rot90", "flip_x"]))
+            .shift(x + chance.randrange(9), y)
+            for (x, y), name in zip(
+                places, chance.choices(names, [10, 10, 5, 2, 2], k=60), strict=True
+            )
+        ]
+        whole = sum(things, Pattern())
+        ash = dissect(whole.shift(corner, -corner), 28, Budget())
+        first = ash.next_encounter(0, Budget())
+        halo = Pattern.rectangle(-2, -2, 5, 5)
+
+        def are_apart(generation, things=things, halo=halo):
+            rest = Pattern()
+            for thing in things:
+                if thing[generation].convolve(halo) & rest:
+                    return False
+                rest |= thing[generation]
+            return True
+
+        assert first > 0
+        assert all(map(are_apart, range(max(first - 4, 0), first)))
+        assert whole[first] == sum((thing[first] for thing in things), Pattern())
+
+
+def test_a_lattice_beside_oscillators_costs_only_what_changes():
+    slow = load("pentadecathlon").shift(-15, 5) | load("figure-eight").shift(5, -10)
+    census = (lattice(load("block"), 3, 7) | slow).census()
+    assert census == {"xs4_33": 4**7, "xp15_4r4z4r4": 1, "xp8_gk2gb3z11": 1}
+
+
+def test_gliders_between_blocks_are_not_compared_with_every_block():
+    pattern = load("block") | load("glider").shift(100, 120)
+    for n in range(13):
+        pattern |= pattern.shift(40 << n, -40 << n)
+    ash = dissect(pattern, 4, Budget())
+    assert ash.next_encounter(0, Budget(allowance=400 * 2**13)) is None
+    trap = pattern | load("block").shift(-(10**6) + 100, -(10**6) + 120)
+    assert 3.9e6 < dissect(trap, 4, Budget()).next_encounter(0, Budget()) < 4e6
+
+
+def test_the_analysis_heeds_an_allowance_a_deadline_and_the_memory_limit():
+    chaos = Pattern.from_cells(soup(1, 200), engine=Engine("1G", threads=1))
+    with pytest.raises(AllowanceSpent):
+        dissect(chaos, 4096, Budget(allowance=30_000))
+    with pytest.raises(hashlife.TimeLimitError):
+        dissect(lattice(chaos.engine.load("pulsar"), 20, 5), 10**9, Budget(0.05))
+    sparse = lattice(Engine("8M", threads=1).load("block"), 28, 8).shift(-1, -1)
+    with pytest.raises(hashlife.MemoryLimitError):
+        dissect(sparse, 4, Budget())
+
+
+@pytest.mark.parametrize(
+    ("source", "census"),
+    [
+        ("diehard", {}),
+        ("!", {}),
+        ("glider", {"xq4_153": 1}),
+        ("2ob2o$2ob2o!", {"xs4_33": 2}),
+        ("3o$bo!", {"xp2_7": 4}),
+    ],
+)
+def test_a_census_is_always_a_counter(source, census):
+    found = (load(source) if source != "!" else Pattern()).census()
+    assert (type(found), found) == (Counter, census)
+
+
+def test_a_census_of_what_has_no_code_or_never_settles():
+    barge = Pattern.from_cells([cell for n in range(1500) for cell in ((n + 1, n), (n, n + 1))])
+    assert barge.census() == {"ov_s3000": 1}
+    with pytest.raises(hashlife.ArgumentError, match=r"grows.*objects\(\)"):
+        load("gosper-gun").census()
+    with pytest.raises(hashlife.LimitError, match="time ran out"):
+        load("acorn").census(time_limit=0)
