@@ -76,12 +76,14 @@ def collision(glider: Any, chance: random.Random) -> Any:
 
 
 def lifelib_census(pattern: Any) -> Counter[str]:
-    """As scripts do it: run until the population repeats, and name the pieces. Nothing is proved."""
+    """As scripts do it: run till the population repeats, and name the pieces. It proves nothing."""
     populations: list[int] = []
     while len(populations) < 4 or len(set(populations[-4:])) > 1:
         pattern = pattern[24]
         populations.append(pattern.population)
-    return Counter(each.apgcode for each in pattern.components(halo="b3o$5o$5o$5o$b3o!"))
+    pieces = pattern.components(halo="b3o$5o$5o$5o$b3o!")
+    options = {"return_apgcode": True, "eventual_oscillator": False, "verbose": False, "maxexp": 8}
+    return Counter(each.oscar(**options).get("apgcode") for each in pieces)
 
 
 def microseconds(job: Callable[[Any], object], inputs: Sequence[Any]) -> float:

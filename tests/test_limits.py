@@ -17,7 +17,6 @@ import pytest
 import hashlife
 from hashlife import Engine, HashlifeWarning, MemoryLimitError, Pattern, Run, TimeLimitError, render
 from hashlife.analysis import identify_many
-from hashlife.analysis.objects import census
 from hashlife.engine import store_of
 from hashlife.formats import macrocell
 from hashlife.support.budget import Budget
@@ -95,25 +94,22 @@ def peak_of(job):
         tracemalloc.stop()
 
 
-def test_an_object_is_measured_over_all_its_phases(monkeypatch):
-    """A ship of a few cells may swell to thousands within its period."""
-    pentadecathlon = hashlife.load("pentadecathlon")
-    smallest = min((pentadecathlon[n] for n in range(15)), key=lambda phase: phase.population)
-    monkeypatch.setattr(census, "_MOST_CELL_GENERATIONS", 15 * smallest.population)
-    found = smallest.identify()
+def test_a_body_that_changes_too_much_is_not_divided(monkeypatch):
+    monkeypatch.setattr("hashlife.tree.ash._MOST_CHANGES", 300)
+    found = Engine().load("pentadecathlon").identify()
     assert found.name == "pentadecathlon"
     assert "too large to be taken apart" in found.note
 
 
 def test_taking_ash_apart_keeps_to_the_limit():
-    blocks = np.tile(np.pad(np.ones((2, 2)), (0, 3)), (200, 250))
+    blocks = np.tile(np.pad(np.ones((2, 2)), (0, 3)), (300, 300))
     found, peak = peak_of(Pattern.from_array(blocks, engine=Engine("2M")).identify)
     assert (found.kind, found.census) == ("still_life", None)
     assert found.note.startswith("memory ran out before the objects were counted")
     assert peak < 50 * MIB
-    found, peak = peak_of(Pattern.from_array(blocks, engine=Engine("30M")).identify)
-    assert found.census == {"xs4_33": 50_000}
-    assert peak < 78 * MIB
+    found, peak = peak_of(Pattern.from_array(blocks, engine=Engine("80M")).identify)
+    assert found.census == {"xs4_33": 90_000}
+    assert peak < 128 * MIB
 
 
 def test_the_objects_of_a_long_line_take_little_memory():

@@ -159,8 +159,8 @@ def at(body, cycle, age, table):
 
 
 def fate(cells, rule, near):
-    """When the cells settle, their census, and a function that gives any later generation. They must
-    have settled by generation `near`.
+    """When the cells settle, their census, and a function that gives any later generation. They
+    must have settled by generation `near`.
 
     It does not prove that the bodies never meet, but a far generation will show if they do.
     """

@@ -138,7 +138,7 @@ void bind_divisions(nb::class_<Kernel>& kernel) {
         const Points cells = points_of(pairs, 1 << 29);
         const auto parts = k.analyse(most_work, [&](Meter& meter) {
           return parts_of(cells, cycle ? std::optional(cycle_of(*cycle)) : std::nullopt,
-                          memo.neighbourhoods, meter);
+                          memo.most_changes, memo.neighbourhoods, meter);
         });
         return parts ? std::optional(packed(firsts_of(*parts))) : std::nullopt;
       },
@@ -290,8 +290,9 @@ void bind_ash(nb::module_& module, nb::class_<Kernel>& kernel) {
   nb::class_<ShapeMemo>(module, "ShapeMemo")
       .def(
           "__init__",
-          [](ShapeMemo* self, const Rule& rule, std::vector<Orientation> orientations) {
-            new (self) ShapeMemo{rule, std::move(orientations)};
+          [](ShapeMemo* self, const Rule& rule, std::vector<Orientation> orientations,
+             size_t most_changes) {
+            new (self) ShapeMemo{rule, std::move(orientations), most_changes};
           },
           nb::keep_alive<1, 2>());
   bind_divisions(kernel);

@@ -20,6 +20,9 @@ _Result = TypeVar("_Result")
 _WIDEST_LEVEL = FURTHEST_POINT.bit_length() - 2
 _MOST_MEMOS = 4
 
+# A body with more births and deaths in its period, some five seconds' worth, counts as one object.
+_MOST_CHANGES = 20_000_000
+
 
 class Body(NamedTuple):
     """A periodic shape, its least cycle, and how many of it there are."""
@@ -72,7 +75,9 @@ def memo_of(store: Store, rule: Rule) -> ShapeMemo:
     if (memo := store.shape_memos.get(rule)) is None:
         if len(store.shape_memos) >= _MOST_MEMOS:
             store.shape_memos = {}
-        memo = store.shape_memos[rule] = ShapeMemo(compiled(rule.table), rule.symmetries)
+        memo = store.shape_memos[rule] = ShapeMemo(
+            compiled(rule.table), rule.symmetries, _MOST_CHANGES
+        )
     return memo
 
 

@@ -3,8 +3,6 @@
 namespace hashlife {
 namespace {
 
-// Births and deaths, summed over a period.
-constexpr size_t kMostChanges = 4'000'000;
 constexpr uint64_t kWorkOfChange = 8;
 
 constexpr uint32_t kCentre = 1 << Circuit::kCentre;
@@ -21,7 +19,7 @@ class Descent {
   Descent(const Neighbourhoods& rule, Meter& meter)
       : rule_(rule), meter_(meter), loan_(meter.store), crowds_loan_(meter.store) {}
 
-  std::optional<Division> divide(PointSpan cells, std::optional<Cycle> cycle) {
+  std::optional<Division> divide(PointSpan cells, std::optional<Cycle> cycle, size_t most_changes) {
     const auto key = [&](Point cell) { return key_of(cell.x - cells[0].x, cell.y - cells[0].y); };
     const uint32_t count = uint32_t(cells.size());
     sets_.reset(count);
@@ -32,7 +30,7 @@ class Descent {
       for (const uint64_t site : due_) examine(site);
       due_.clear();
       if (!cycle) break;
-      if ((change_count += changes_.size()) > kMostChanges) return std::nullopt;
+      if ((change_count += changes_.size()) > most_changes) return std::nullopt;
       for (const Change& change : changes_) toggle(change);
     }
     if (cycle)
@@ -156,9 +154,9 @@ Neighbourhoods::Neighbourhoods(const Rule& rule) : cells_that_matter(kCentre) {
   }
 }
 
-std::optional<Division> parts_of(PointSpan cells, std::optional<Cycle> cycle,
+std::optional<Division> parts_of(PointSpan cells, std::optional<Cycle> cycle, size_t most_changes,
                                  const Neighbourhoods& rule, Meter& meter) {
-  return Descent(rule, meter).divide(cells, cycle);
+  return Descent(rule, meter).divide(cells, cycle, most_changes);
 }
 
 }  // namespace hashlife

@@ -21,9 +21,9 @@ struct Neighbourhoods {
 // cells have, or else for one generation. Cells belong together if they touch, if one descends from
 // the other, or if one holds back a birth that the other would cause.
 //
-// Its cost follows the cells that change. It gives nothing if there are too many of those. The
-// cells span less than 2^30.
-std::optional<Division> parts_of(PointSpan cells, std::optional<Cycle> cycle,
+// Its cost follows the cells that change. It gives nothing if there are too many births and deaths.
+// The cells span less than 2^30.
+std::optional<Division> parts_of(PointSpan cells, std::optional<Cycle> cycle, size_t most_changes,
                                  const Neighbourhoods& rule, Meter& meter);
 
 }  // namespace hashlife

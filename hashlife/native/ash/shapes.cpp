@@ -100,7 +100,8 @@ const Shape& Shapes::measured(Shape& shape) {
 
 const Shape& Shapes::divided(Shape& shape) {
   if (!shape.objects.empty() || shape.cells.empty()) return shape;
-  std::optional<Division> parts = parts_of(shape.cells, shape.cycle, memo_.neighbourhoods, meter_);
+  std::optional<Division> parts =
+      parts_of(shape.cells, shape.cycle, memo_.most_changes, memo_.neighbourhoods, meter_);
   shape.is_divided = parts.has_value();
   std::map<Shape*, int64_t> counts;
   if (parts && parts->count > 1) {

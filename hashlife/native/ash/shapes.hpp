@@ -29,6 +29,7 @@ struct Shape {
 struct ShapeMemo {
   const Rule& rule;
   const std::vector<Orientation> orientations;
+  const size_t most_changes = SIZE_MAX;  // In the period of a body that is divided.
   const Neighbourhoods neighbourhoods{rule};
   std::deque<Shape> shapes = {};
   FlatMap<uint64_t, Shape*> by_hash = {};
