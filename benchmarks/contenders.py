@@ -43,9 +43,9 @@ def job(library: str, *arguments: object) -> Contender:
 
 
 def golly(path: Path, generations: int, *options: object, quicklife: bool = False) -> Contender:
-    settings = [*(() if quicklife else ("-h",)), "-M", 5000, "-m", generations]
+    settings = [*(() if quicklife else ("-h",)), "-M", 5000, "-m", generations, *options]
     return Contender(
-        ["bgolly", *settings, "-q", "-q", *options, path],
+        ["bgolly", *settings, "-q", "-q", path],
         population_command=["bgolly", *settings, path],
     )
 

@@ -42,7 +42,7 @@ def objects(
       hashlife objects acorn --at 2000 --json
     """
     clock = Clock(time_limit)
-    pattern = options.load(source, loading, clock.for_file())
+    pattern = options.load(source, loading, clock.for_file()).without_marks()
     if at is not None:
         bar = ProgressBar(pattern.generation, at)
         with bar, hashlife.Run(pattern, time_limit=clock.for_work(), progress=bar) as run:

@@ -135,6 +135,8 @@ def print_summary(
             "population": pattern.population,
             "bounding_box": box_json(box),
         }
+        if pattern.rule.states > 2:
+            record["state_counts"] = pattern.state_counts
         if window:
             record["window"] = box_json(window)
             record["whole_population"] = whole.population

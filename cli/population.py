@@ -87,7 +87,7 @@ def population(
 
         check_plot(plot)
 
-    start = options.load(source, loading, clock.for_file())
+    start = options.load(source, loading, clock.for_file()).without_marks()
     asked = sorted(set(at)) if to is None else [to]
     options.refuse_if_past(start, asked[0])
     generations = asked if to is None else _spaced(start.generation, to, every, log)

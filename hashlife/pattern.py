@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any, overload
 from .boxes import NOWHERE, Box, as_box, sliced_box
 from .engine import Engine, or_default, store_of
 from .errors import ArgumentError, RuleError
-from .rule import LIFE, Rule
+from .rule import LIFE, Rule, base_of
+from .rule.meaning import BARRIER_STATE
 from .rule.orientations import orientation_named
 from .support.arguments import as_several, as_text, as_tuple
 from .support.budget import Budget
@@ -17,8 +18,10 @@ from .support.output_size import NO_SIZE_LIMIT
 from .support.quantities import bounded, whole
 from .support.wording import brief, printable, quoted
 from .tree.crowding import CrowdingWatch
+from .tree.grids import outside_text, wrapped
 from .tree.macrocell import Macrocell, root_of
 from .tree.quadtree import Tree
+from .tree.states import in_rule, kind_for, live_cells, selected, state_counts
 
 if TYPE_CHECKING:
     from collections import Counter
@@ -79,6 +82,8 @@ class Pattern:
         foresight: Foresight | None = None,
     ) -> Pattern:
         tree.check_limit()
+        if not rule.is_plain:
+            tree = _fitted(tree, rule, generation)
         self = object.__new__(cls)
         self._engine, self._tree, self._rule = engine, tree, rule
         self._generation, self._name, self._comments = generation, name, comments
@@ -111,12 +116,13 @@ class Pattern:
         y: int = 0,
         engine: Engine | None = None,
     ) -> Pattern:
-        """The pattern of the nonzero entries of `grid[row, column]`, starting at (x, y)."""
+        """The pattern of the nonzero entries of `grid[row, column]`, starting at (x, y). In a rule
+        of many states, the entries are the states."""
         from .tree.arrays import from_array
 
-        engine = or_default(engine)
-        tree = from_array(store_of(engine), grid, bounded(x, "x"), bounded(y, "y"))
-        return cls._of(engine, tree, Rule(rule))
+        engine, rule = or_default(engine), Rule(rule)
+        tree = from_array(store_of(engine), grid, bounded(x, "x"), bounded(y, "y"), rule.states)
+        return cls._of(engine, tree, rule)
 
     @classmethod
     def rectangle(
@@ -149,11 +155,17 @@ class Pattern:
             name = printable(" ".join(as_text(name, "the name").split()))
         engine = self._engine if engine is None else or_default(engine)
         rule = self._rule if rule is None else Rule(rule)
+        generation = (
+            self._generation if generation is None else bounded(generation, "generation", least=0)
+        )
+        if self and rule.strobes and rule == self._rule and (generation - self._generation) % 2:
+            raise _other_phase(rule, "give a generation that is also odd, or also even")
+        tree = self._tree.moved_to(store_of(engine))
         return self._of(
             engine,
-            self._tree.moved_to(store_of(engine)),
+            tree if rule == self._rule else in_rule(type(tree)(tree.store, tree.root), rule),
             rule,
-            self._generation if generation is None else bounded(generation, "generation", least=0),
+            generation,
             self._name if name is None else name or None,
             self._comments if comments is None else comments,
             self._foresight if engine is self._engine and rule == self._rule else None,
@@ -181,8 +193,39 @@ class Pattern:
 
     @property
     def population(self) -> int:
-        """The number of live cells."""
+        """The number of cells that are not in state 0. In History and Super, of live cells."""
         return self._tree.population()
+
+    @property
+    def state_counts(self) -> dict[int, int]:
+        """The number of cells in each state that has any, but for state 0."""
+        return state_counts(self._tree)
+
+    def select(self, states: int | Iterable[int], rule: str | None = None) -> Pattern:
+        """The cells in these states, as a pattern in a rule of two. By default that is the one
+        which this pattern's rule is built on, or else Life."""
+        several = states if isinstance(states, Iterable) else [states]
+        chosen = {whole(state, "a state", least=1) for state in several}
+        rule = base_of(self._rule) if rule is None else Rule(rule)
+        if max(chosen, default=0) >= self._rule.states or rule.states > 2:
+            raise ArgumentError(
+                f"select takes states from 1 to {self._rule.states - 1}, and a rule of two states"
+            )
+        return self._of(
+            self._engine,
+            selected(self._tree, chosen),
+            rule,
+            self._generation,
+            self._name,
+            self._comments,
+        )
+
+    def without_marks(self) -> Pattern:
+        """The live cells of a History or Super pattern, in their own rule. Any other pattern is
+        given as it is, and so is one with cells in state 6, since those kill."""
+        if not self._rule.has_marks or selected(self._tree, [BARRIER_STATE]):
+            return self
+        return self.replace(rule=base_of(self._rule))
 
     @property
     def bounding_box(self) -> Box | None:
@@ -192,7 +235,7 @@ class Pattern:
     @property
     def tree(self) -> Macrocell:
         """The root of the quadtree, to read."""
-        return root_of(self._tree)
+        return root_of(tree_of(two_state(self, "has a tree to read")))
 
     @property
     def digest(self) -> str:
@@ -234,8 +277,9 @@ class Pattern:
         from .tree.envelope import envelope
 
         generations = bounded(generations, "the number of generations", least=0)
+        live = two_state(self, "has an envelope")
         with (budget := Budget(time_limit, progress=CrowdingWatch(self._tree.store))).binding():
-            return self._with(envelope(self._tree, self._rule, generations, budget))
+            return Pattern._with(live, envelope(tree_of(live), live.rule, generations, budget))
 
     def shift(self, dx: int, dy: int) -> Pattern:
         """Moved right by dx and down by dy."""
@@ -266,7 +310,9 @@ class Pattern:
 
     def convolve(self, other: Pattern) -> Pattern:
         """The union of a copy of this pattern, shifted by each cell of the other."""
-        return self._combined(other, Tree.convolved)
+        check_pattern(other)
+        first, second = (two_state(each, "can be convolved") for each in (self, other))
+        return Pattern._combined(first, second, Tree.convolved)
 
     def components(self, halo: Pattern | str | None = None) -> list[Pattern]:
         """The groups of cells that touch, by a side or a corner, in reading order.
@@ -276,7 +322,7 @@ class Pattern:
         """
         from .analysis.objects.components import components_of
 
-        return components_of(self, halo)
+        return components_of(two_state(self, "has components"), halo)
 
     def find(
         self,
@@ -310,7 +356,9 @@ class Pattern:
         as `pattern`."""
         from .analysis.objects.matches import matches_in
 
-        return matches_in(self, self._search(needle, margin, dead, any_phase, any_orientation))
+        return matches_in(
+            self.without_marks(), self._search(needle, margin, dead, any_phase, any_orientation)
+        )
 
     def _search(
         self,
@@ -322,11 +370,15 @@ class Pattern:
     ) -> list[tuple[Form, Tree]]:
         from .tree.search import search
 
-        self._require_same_rule(needle)
-        if dead is not None:
-            check_pattern(dead)
-        clear = whole(margin, "the margin", least=0) if dead is None else tree_of(dead)
-        return search(self._tree, needle._tree, self._rule, clear, any_phase, any_orientation)
+        job = "can be searched"
+        haystack, needle = (plain if any_phase else two_state)(self, job), two_state(needle, job)
+        Pattern._require_same_rule(haystack, needle)
+        clear = (
+            whole(margin, "the margin", least=0) if dead is None else tree_of(two_state(dead, job))
+        )
+        return search(
+            tree_of(haystack), tree_of(needle), haystack.rule, clear, any_phase, any_orientation
+        )
 
     def objects(self, *, time_limit: float | str | None = None) -> list[PlacedObject]:
         """The separate objects now, in reading order. Between them they hold each cell once.
@@ -336,7 +388,7 @@ class Pattern:
         """
         from .analysis.objects.separation import objects_of
 
-        return objects_of(self, time_limit)
+        return objects_of(plain(self, "has objects"), time_limit)
 
     def cells(self, *, max_size: int | str | None = None) -> NDArray[Any]:
         """The live cells as an N×2 array of (x, y), in reading order.
@@ -346,12 +398,12 @@ class Pattern:
         """
         from .tree.arrays import to_cells
 
-        return to_cells(self._tree, max_size)
+        return to_cells(live_cells(self._tree), max_size)
 
     def to_array(
         self, window: Sequence[int] | None = None, *, max_size: int | str | None = None
     ) -> NDArray[np.uint8]:
-        """The bounding box, or a window (x, y, width, height), as 0s and 1s by [row, column].
+        """The bounding box, or a window (x, y, width, height), as states by [row, column].
 
         An array larger than `max_size` (1 GiB by default) is refused.
         """
@@ -420,7 +472,7 @@ class Pattern:
         """
         from .analysis.fate.verdict import census_of
 
-        return census_of(self, time_limit)
+        return census_of(plain(self, "has a census"), time_limit)
 
     def statistics(
         self, *, period: int | None = None, time_limit: float | str | None = None
@@ -432,7 +484,7 @@ class Pattern:
         """
         from .analysis.objects.periodic import statistics_of
 
-        return statistics_of(self, period, time_limit)
+        return statistics_of(plain(self, "has statistics"), period, time_limit)
 
     def view(self) -> Widget:
         """The viewer, as a notebook's widget. Its `pattern` and `selection` are those now shown."""
@@ -450,14 +502,14 @@ class Pattern:
     @overload
     def __getitem__(self, key: int | tuple[slice, slice]) -> Pattern: ...
     @overload
-    def __getitem__(self, key: tuple[int, int]) -> bool: ...
-    def __getitem__(self, key: Any) -> Pattern | bool:
+    def __getitem__(self, key: tuple[int, int]) -> int: ...
+    def __getitem__(self, key: Any) -> Pattern | int:
         if not isinstance(key, tuple | slice):
             generations = whole(key, "the number of generations")
             return self.advance(generations) if generations >= 0 else self.rewind(-generations)
         if isinstance(key, tuple) and len(key) == 2:
             if not any(isinstance(part, slice) for part in key):
-                return key in self
+                return sum(state_counts(self._cell(key))) if self._tree.scale else key in self
             if all(isinstance(part, slice) and part.step in (None, 1) for part in key):
                 columns, rows = key
                 return self._with(self._tree.cropped(sliced_box(columns, rows, self._tree.reach)))
@@ -471,13 +523,16 @@ class Pattern:
                 "`in` asks about one cell (x, y); to look for a pattern anywhere, use "
                 "pattern.find(small), or for the same cells in place, small <= pattern"
             )
+        return bool(self._cell(cell).population())
+
+    def _cell(self, cell: Sequence[int]) -> Tree:
         x, y = as_tuple(cell, 2, "a cell is a pair (x, y)")
-        return bool(self._tree.cropped(Box(whole(x, "x"), whole(y, "y"), 1, 1)))
+        return self._tree.cropped(Box(whole(x, "x"), whole(y, "y"), 1, 1))
 
     def __iter__(self) -> Iterator[tuple[int, int]]:
         from .tree.arrays import each_cell
 
-        return each_cell(self._tree)
+        return each_cell(live_cells(self._tree))
 
     def __bool__(self) -> bool:
         return bool(self._tree)
@@ -500,8 +555,15 @@ class Pattern:
 
     def _combined(self, other: Pattern, operation: Callable[[Tree, Tree], Tree]) -> Pattern:
         self._require_same_rule(other)
+        if self._tree.is_odd != other._tree.is_odd and self and other:
+            raise _other_phase(self._rule, "advance one of the patterns by a generation")
         tree = operation(self._tree, other._tree)
-        return self._of(self._engine, tree, self._rule, self._generation)
+        generation = (
+            self._generation
+            if self or self._tree.is_odd == other._tree.is_odd
+            else other._generation
+        )
+        return self._of(self._engine, tree, self._rule, generation)
 
     def __or__(self, other: Pattern) -> Pattern:
         return self._combined(other, operator.or_)
@@ -551,6 +613,27 @@ class Pattern:
         return thumbnail(self)
 
 
+def _fitted(tree: Tree, rule: Rule, generation: int) -> Tree:
+    """As a rule that is not plain holds it: with its states, in its phase, and on its grid."""
+    if type(tree) is not kind_for(rule):
+        tree = in_rule(tree, rule)
+    if tree.is_odd != (is_odd := rule.strobes and generation % 2 == 1):
+        tree = Tree(tree.store, tree.root, is_odd)
+    if not (grid := rule.meaning.grid):
+        return tree
+    if (on_grid := wrapped(tree, grid)) is None:
+        raise ArgumentError(
+            outside_text(tree, grid) + "; move or crop them first, or choose a larger grid"
+        )
+    return on_grid
+
+
+def _other_phase(rule: Rule, remedy: str) -> ArgumentError:
+    return ArgumentError(
+        f"in {rule}, odd generations hold the dead cells and even ones the live; {remedy}"
+    )
+
+
 def _comment_lines(comments: str | Iterable[str]) -> tuple[str, ...]:
     if isinstance(comments, str):
         comments = [comments]
@@ -567,6 +650,34 @@ def check_pattern(pattern: Pattern) -> None:
     """For a caller's argument. The usual mistake is to give a pattern's name or path."""
     if not isinstance(pattern, Pattern):
         raise ArgumentError(f"expected a Pattern, not {type(pattern).__name__}; load it first")
+
+
+def two_state(pattern: Pattern, privilege: str) -> Pattern:
+    """For a job that knows only live and dead cells. The privilege ends the sentence "only such a
+    pattern..."."""
+    check_pattern(pattern)
+    live = pattern.without_marks()
+    if live.rule.states > 2 or live.rule.strobes:
+        raise _lacking(pattern, privilege)
+    return live
+
+
+def plain(pattern: Pattern, privilege: str) -> Pattern:
+    """The same, for a job that also takes parts that are far apart never to meet."""
+    if not (live := two_state(pattern, privilege)).rule.is_plain:
+        raise _lacking(pattern, privilege)
+    return live
+
+
+def _lacking(pattern: Pattern, privilege: str) -> RuleError:
+    rule = pattern.without_marks().rule
+    if rule.states > 2:
+        kind = "without cells in state 6" if rule.has_marks else "of two states"
+        return RuleError(f"only a pattern {kind} {privilege}; in Python, select some states first")
+    kind = "whose empty space stays empty" if rule.strobes else "on the unbounded plane"
+    return RuleError(
+        f"only a pattern {kind} {privilege}, and this one is in {rule}; give another --rule"
+    )
 
 
 def tree_of(pattern: Pattern) -> Tree:

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pytest
 
+import hashlife
 import in_process
 from hashlife import Pattern
 from oracles import soup
@@ -44,6 +45,22 @@ def bgolly(source, output, generation=0, *options):
     arguments = ["bgolly", "-h", "-q", "-q", *options, "-m", str(generation), "-o", output, source]
     subprocess.run(arguments, check=True, capture_output=True, timeout=300)
     return output
+
+
+def assert_as_in_golly(later, source, folder, algorithm=None, rules=None):
+    """Golly takes a file to this pattern, by whichever of its algorithms has the rule."""
+    rule, rules = later.rule, rules or GOLLY_PATTERNS.parent / "Rules"
+    if rule.states > 2:
+        algorithm = "RuleLoader" if rule.has_marks or rule.meaning.tree else "Generations"
+    options = "-a", algorithm or ("QuickLife" if rule.strobes else "HashLife"), "-s", f"{rules}/"
+    # QuickLife writes only RLE, and bgolly's has no position.
+    output = folder / ("golly.rle" if rule.strobes else "golly.mc")
+    bgolly(source, output, later.generation, *options)
+    if rule.strobes:
+        assert hashlife.load(output, rule="Life").digest == later.digest
+    else:
+        theirs = hashlife.load(output, rule=rule)
+        assert (theirs, theirs.generation) == (later, later.generation)
 
 
 def needs_process(arguments):
@@ -109,3 +126,16 @@ def run_python(script):
     )
     assert (done.returncode, done.stderr) == (0, ""), done.stderr
     return done.stdout
+
+
+def from_states(cells, rule, engine=None):
+    """The pattern of a dictionary from place to state."""
+    (left, *_, right), (top, *_, bottom) = (sorted(axis * 2) for axis in zip(*cells, strict=True))
+    rows = [[cells.get((x, y), 0) for x in range(left, right + 1)] for y in range(top, bottom + 1)]
+    return Pattern.from_array(rows, rule, x=left, y=top, engine=engine)
+
+
+def states_of(pattern):
+    left, top, *_ = pattern.bounding_box or (0, 0)
+    rows = enumerate(pattern.to_array().tolist(), top)
+    return {(x, y): state for y, row in rows for x, state in enumerate(row, left) if state}

@@ -4,7 +4,6 @@ import base64
 import gzip
 import random
 import re
-import subprocess
 import zlib
 
 import pytest
@@ -12,13 +11,13 @@ import pytest
 import hashlife
 from hashlife import Pattern
 from hashlife.rule.neighbourhoods import MOORE, shapes
-from helpers import GOLLY_PATTERNS, bgolly, needs_golly
+from helpers import GOLLY_PATTERNS, assert_as_in_golly, bgolly, needs_golly
 from oracles import soup
 
 FILES = sorted(
     path
     for path in GOLLY_PATTERNS.rglob("*")
-    if path.name.removesuffix(".gz").endswith((".rle", ".mc", ".lif"))
+    if path.name.removesuffix(".gz").endswith((".rle", ".mc", ".lif", ".mcl"))
 )
 
 
@@ -26,25 +25,19 @@ FILES = sorted(
 @pytest.mark.filterwarnings("ignore:.*(its header says|a second pattern)")
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.name)
 def test_gollys_collection_loads_and_runs_as_in_golly(path, tmp_path):
-    try:
-        pattern = hashlife.load(path)
-    except hashlife.RuleError:
-        # Golly's HashLife must refuse it too, unless it has a bounded grid or B0.
-        text = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
-        if not re.search(rb"(rule *=|#R) *(\S+:|B0)", text):
-            with pytest.raises(subprocess.CalledProcessError):
-                bgolly(path, tmp_path / "out.mc")
+    text = path.read_bytes()
+    text = gzip.decompress(text) if text.startswith(b"\x1f") else text
+    if re.search(rb"(rule *=|#R|#RULE|#GOLLY) *(R\d+,|JvN29|Nobili32|Hutton32)", text):
+        with pytest.raises(hashlife.RuleError, match=r"Larger than Life|built-in von Neumann"):
+            hashlife.load(path)
         return
-    pattern = pattern.replace(engine=hashlife.Engine(threads=2))
-    generations = 1 + zlib.crc32(path.name.encode()) % 300
-    if path.name.startswith("Banks-I-"):
-        # Golly has this rule as a table, and its RLE keeps no position.
-        options = "-a", "RuleLoader", "-s", f"{GOLLY_PATTERNS.parent}/Rules/"
-        theirs = hashlife.load(bgolly(path, tmp_path / "out.rle", generations, *options))
-        assert theirs.digest == pattern[generations].digest
-        return
-    theirs = hashlife.load(bgolly(path, tmp_path / "out.mc", pattern.generation + generations))
-    assert (theirs, theirs.generation) == (pattern[generations], pattern.generation + generations)
+    pattern = hashlife.load(path, engine=hashlife.Engine(threads=2))
+    rule, generations = pattern.rule, 1 + zlib.crc32(path.name.encode()) % 300
+    # Golly is slow on a grid, and on cells that are new.
+    if not rule.is_plain:
+        generations = 1 + generations * 10_000 // (10_000 + pattern.population)
+    algorithm = "RuleLoader" if path.name.startswith("Banks-") else None
+    assert_as_in_golly(pattern[generations], path, tmp_path, algorithm)
 
 
 def random_lettered_or_map_rule(chance):

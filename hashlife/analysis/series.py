@@ -49,7 +49,7 @@ def _easy_law(pattern: Pattern, budget: Budget) -> Growth | None:
     from .laws.evidence import Evidence
     from .laws.search import proved_law
 
-    evidence = Evidence(pattern)
+    evidence = Evidence(pattern.without_marks())
     scheduler = Scheduler(budget, {proved_law(evidence, budget): 1})
     law = scheduler.grant(_MOST_FOR_ANY)
     is_promising = not law and evidence.verdict().law in ("linear", "quadratic")
@@ -68,6 +68,7 @@ def populations(
     generations = as_several(generations, "the generations", "several numbers, as in [0, 10, 100]")
     wanted = [bounded(number, "the number of generations", least=0) for number in generations]
     box = None if window is None else as_box(window)
+    pattern = pattern.without_marks()
     counts, start, law = {}, pattern.generation, FarLaw(pattern)
     for number in sorted(set(wanted)):
         if box or (count := law.population_at(start + number, Budget())) is None:

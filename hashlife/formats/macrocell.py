@@ -9,10 +9,11 @@ from ..errors import LimitError
 from ..support.budget import check_deadline
 from ..support.wording import to_digits
 from ..tree.quadtree import HIGHEST_LEVEL, Tree
+from ..tree.states import StateTree
 from ..tree.text import Flaw, TextFault, read_node_lines
 from . import timeline
-from .text.document import BARRIER_STATE, Document
-from .text.notes import Notes, note_lines
+from .text.document import Document
+from .text.notes import RULE_LINE, Notes, note_lines
 
 _WRITER = "(hashlife)"
 _GOLLY_LINE_BYTES = 10_000  # Half of what it reads as one line in the other formats.
@@ -24,7 +25,7 @@ _CAUSES = {
     Flaw.UNDEFINED_NODE: "{line} refers to a node that is not yet defined; fetch the file again",
     Flaw.WRONG_LEVEL: "{line} is made of a node of the wrong size; fetch the file again",
     Flaw.UNKNOWN_STATE: (
-        "{line} has a cell state that this rule does not have; only two states are supported"
+        "{line} has a cell state that this rule does not have; give its rule as --rule"
     ),
 }
 
@@ -42,9 +43,15 @@ def read(document: Document, start: int) -> Tree:
         data = data[: timeline.end_of_pattern(document, body, frames)]
 
     document.loan.add(len(data))  # The kernel's list of the lines is about as large as they are.
-    states = "".join("x" if n == BARRIER_STATE else str(n % 2) for n in range(document.states))
+    states = range(document.file_rule.states)
     try:
-        tree, unused, is_one_leaf = read_node_lines(document.store, data, body, states)
+        # Each bit of the states is read as a plain pattern. A leaf of text has only state 1.
+        planes = [
+            read_node_lines(document.store, data, body, "".join(str(n >> bit & 1) for n in states))
+            for bit in range(1 if _has_leaves(data, body) else states[-1].bit_length())
+        ]
+        (tree, unused, is_one_leaf), trees = planes[0], [each.tree for each in planes]
+        tree = StateTree.of_planes(trees) if trees[1:] else tree
     except TextFault as fault:
         raise _explained(document, fault) from None
 
@@ -60,6 +67,10 @@ def read(document: Document, start: int) -> Tree:
         document.warn(f"may be cut short: {cause}")
         document.drop("nodes that are no part of the pattern")
     return tree
+
+
+def _has_leaves(data: bytes, body: int) -> bool:
+    return bool(re.compile(rb"\s*+[.*$]").match(data, body))
 
 
 def _read_notes(document: Document, title_end: int) -> tuple[int, list[tuple[int, str]]]:
@@ -86,7 +97,7 @@ def _read_notes(document: Document, title_end: int) -> tuple[int, list[tuple[int
         else:
             document.note(offset, line)
         offset = data.find(b"#", end)
-    if lifelib_states and document.states > 2:
+    if lifelib_states and document.file_rule.has_marks:
         raise document.fault(
             title_end, "lifelib numbers History states in its own way; save it from lifelib as RLE"
         )
@@ -116,8 +127,6 @@ def _verify_checksum(document: Document, start: int, title: str, body: int) -> N
 
 
 def _explained(document: Document, fault: TextFault) -> Exception:
-    if fault.flaw is Flaw.REFUSED_STATE:
-        return document.barrier_fault(fault.offset)
     if fault.flaw is Flaw.TOO_DEEP:
         where = document.where(fault.offset)
         return LimitError(f"{where}: the tree is deeper than the limit of {HIGHEST_LEVEL:,} levels")
@@ -144,14 +153,15 @@ def write(tree: Tree, notes: Notes, emit: Callable[[bytes], object]) -> None:
         if (size := size + len(chunk)) <= _MOST_HELD_BYTES:
             held.append(chunk)
 
-    tree.write_node_lines(measure)
+    tree.write_node_lines(measure, tree.scale > 0)
     heading = [f"[M2] {_WRITER} xxh3={checksum.hexdigest()}", f"#R {notes.rule}"]
     if notes.generation:
         heading.append(f"#G {to_digits(notes.generation)}")
+    heading += (RULE_LINE + line for line in notes.rule.meaning.definition.splitlines())
     emit("\n".join([*heading, *note_lines(notes, _GOLLY_LINE_BYTES), ""]).encode())
     if size <= _MOST_HELD_BYTES:
         for chunk in held:
             emit(chunk)
     else:
         held.clear()
-        tree.write_node_lines(emit)
+        tree.write_node_lines(emit, tree.scale > 0)

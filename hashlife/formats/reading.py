@@ -10,20 +10,29 @@ import sys
 from typing import IO, TypeAlias
 
 from ..engine import Engine, or_default, store_of
-from ..errors import ArgumentError, FileError, MemoryLimitError, TimeLimitError
+from ..errors import (
+    ArgumentError,
+    FileError,
+    FormatError,
+    MemoryLimitError,
+    RuleError,
+    TimeLimitError,
+)
 from ..pattern import Pattern, pattern_of
 from ..rule import LIFE, Rule
-from ..support import system
+from ..support import encoding, system
 from ..support.budget import Budget, check_deadline, meter
 from ..support.output_size import NO_SIZE_LIMIT, max_bytes
 from ..support.wording import printable, quoted
 from ..tree import rows
+from ..tree.grids import outside, outside_text
 from ..tree.loan import Loan
+from ..tree.states import in_rule
 from . import apgcode, rle, soups
 from .catalogue import look_up, nearest_names
 from .detection import detect
 from .sparing import note_unread
-from .text import compression, encoding
+from .text import compression
 from .text.document import Document
 
 Source: TypeAlias = str | os.PathLike[str] | IO[bytes] | IO[str]
@@ -81,8 +90,11 @@ def _load(source: Source, rule: str | None, engine: Engine, most_bytes: int, loa
         status = _status_of(source)
         data = _contents(source, label, most_bytes, loan)
         data = compression.unpacked(data, label, most_bytes, loan)
-        data = encoding.normalised(data, label, loan)
-        pattern = _parse(document := Document(data, label, store_of(engine), rule, loan), engine)
+        data = encoding.normalised(data, label, loan.add)
+        is_path = status and isinstance(source, str | os.PathLike)
+        folder = os.path.dirname(os.fspath(source)) if is_path else None  # type: ignore[arg-type]
+        document = Document(data, label, store_of(engine), rule, loan, folder)
+        pattern = _parse(document, engine)
         if status and document.dropped:
             note_unread(status, document.dropped)
         return pattern
@@ -106,16 +118,24 @@ def loads(text: str | bytes, *, rule: str | None = None, engine: Engine | None =
     # The caller already holds the text, so only what it unpacks to is counted.
     with Loan(store_of(engine), "unpacking the text") as loan:
         data = compression.unpacked(_as_bytes(text), label, max_bytes(None), loan)
-        uncounted = Loan(None, label)
-        data = encoding.normalised(data, label, uncounted)
-        return _parse(Document(data, label, store_of(engine), rule, uncounted), engine)
+        data = encoding.normalised(data, label)
+        return _parse(Document(data, label, store_of(engine), rule, Loan(None, label)), engine)
 
 
 def _parse(document: Document, engine: Engine) -> Pattern:
     format, start = detect(document)
     tree = format.read(document, start)
+    notes, written_in = document.notes(), document.file_rule
+    if tree.scale and written_in != notes.rule:
+        try:
+            tree = in_rule(in_rule(tree, written_in), notes.rule)
+        except RuleError as error:
+            raise RuleError(f"{document.label}: {error}") from None
+    if (grid := notes.rule.meaning.grid) and outside(tree, grid):
+        remedy = "give --rule with a larger grid, or with none"
+        raise FormatError(f"{document.label}: {outside_text(tree, grid)}; {remedy}")
     with document.naming_limits():
-        return pattern_of(engine, tree, *document.notes())
+        return pattern_of(engine, tree, *notes)
 
 
 def _as_bytes(text: str | bytes) -> bytes:

@@ -9,11 +9,16 @@ from ..support.quantities import beyond_limit
 from ..support.wording import brief, quoted
 from ..tree import rows
 from ..tree.quadtree import Tree
+from ..tree.states import StateTree
 from ..tree.text import Flaw, RleBody, TextFault, read_rle
 from .rle_header import Header, cell_count, notes_and_ends, read_header
-from .text.document import BARRIER_STATE, BYTES_PER_COMMENT, Document
+from .text.document import BYTES_PER_COMMENT, Document
 
-_STATE_LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWX"
+_LIVE, _DEAD = "oA", "b."
+_STATE_NAMES = [
+    ".",
+    *(prefix + letter for prefix in ("", *"pqrstuvwxy") for letter in "ABCDEFGHIJKLMNOPQRSTUVWX"),
+]
 _MARKED_LIVE = "pqrstuvwxyz"  # Old collections mark some live cells with these.
 _ORNAMENTS = "!`~ \0"
 _TOKEN = rb"(?m:^[ \t]*#.*)|(\d[\d \t\n]*)?([^\d \t\n]|\Z)"
@@ -40,13 +45,9 @@ def is_typed(text: str) -> bool:
 def read(document: Document, start: int) -> Tree:
     try:
         header = read_header(document, start)
-        if document.states > len(_STATE_LETTERS) + 1:
-            # State 25 is the only one of two letters.
-            end = _end_of_runs(document.data, header.body)
-            document.data = document.data[:end].replace(b"pA", b"A ") + document.data[end:]
         found = _read_body(document, header)
     except TextFault as fault:
-        raise _explained(document, fault) from None
+        raise explained(document, fault) from None
     _check_whole(document, header, found)
     if found.has_end_mark:
         end = _end_of_runs(document.data, header.body)
@@ -88,18 +89,42 @@ def _read_closing_notes(document: Document, start: int) -> None:
 
 def _read_body(document: Document, header: Header) -> RleBody:
     size, (x, y), body = header
-    live, dead = _symbols(document.states)
+    if document.file_rule.states > 2:
+        return read_states(document, document.data, body, x, y)
     try:
-        return _read_runs(document, body, live, dead, x, y)
+        return _read_runs(document, document.data, body, _LIVE, _DEAD, x, y)
     except TextFault as fault:
         # Words are made of the marking letters too, so they count only if the header agrees.
-        if not (size and document.states == 2 and _is_marked(document.data, fault)):
+        if not (size and _is_marked(document.data, fault)):
             raise
-        found = _read_runs(document, body, live + _MARKED_LIVE, dead, x, y)
+        found = _read_runs(document, document.data, body, _LIVE + _MARKED_LIVE, _DEAD, x, y)
         if found.width > size[0] or found.height > size[1]:
             raise
         document.drop("the letters that mark some cells")
         return found
+
+
+def read_states(document: Document, data: bytes, body: int, x: int, y: int) -> RleBody:
+    """Each bit of the states is read as a plain pattern."""
+    states, planes = document.file_rule.states, []
+    for bit in range((states - 1).bit_length()):
+        # A state of two letters becomes one of two stand-ins and a space, so that all offsets stay.
+        symbols = {"b": 0, "o": 1, "\1": 0, "\2": 1 << bit}
+        stand_ins = {}
+        for state, name in enumerate(_STATE_NAMES[:states]):
+            symbols[name], stand_ins[name.encode()] = state, b"%c " % (1 + (state >> bit & 1))
+        pieces = re.split(rb"([p-y][A-X])", data) if states > 25 else [data]
+        pieces[1::2] = (stand_ins.get(name, name) for name in pieces[1::2])
+        live, dead = (
+            "".join(
+                name
+                for name, state in symbols.items()
+                if state >> bit & 1 == is_set and not name[1:]
+            )
+            for is_set in (1, 0)
+        )
+        planes.append(_read_runs(document, b"".join(pieces), body, live, dead, x, y))
+    return planes[0]._replace(tree=StateTree.of_planes([each.tree for each in planes]))
 
 
 def _is_marked(data: bytes, fault: TextFault) -> bool:
@@ -124,14 +149,13 @@ def _check_whole(document: Document, header: Header, found: RleBody) -> None:
         is_runs = has_end_mark and not re.compile(rb"!\s*+\S").search(data, body)
     if not is_runs:
         raise document.no_pattern_fault(body)
-    _, dead = _symbols(document.states)
     stated_width, stated_height = size or (0, 0)
     sizes = (
         f"its runs fill {brief(width)}×{brief(height)}, but its header says "
         f"{brief(stated_width)}×{brief(stated_height)}"
     )
     is_smaller = width < stated_width or height < stated_height
-    if not has_end_mark and (is_smaller or chr(data[-1]) in dead):
+    if not has_end_mark and (is_smaller or chr(data[-1]) in _DEAD):
         raise document.fault(
             len(data.rstrip()),
             f"the file is cut short, with no closing '!'{f': {sizes}' * is_smaller}; "
@@ -160,28 +184,26 @@ def _has_lost_rows(document: Document, header: Header, found: RleBody) -> bool:
     return sides_touched >= (1 if len(document.data) - header.body > _ONE_LINE_BYTES else 2)
 
 
-def _symbols(states: int) -> tuple[str, str]:
-    """The live and the dead symbols. In markup, odd states are live."""
-    letters, barrier = _STATE_LETTERS[: states - 1], _STATE_LETTERS[BARRIER_STATE - 1]
-    return "o" + letters[::2], "b." + letters[1::2].replace(barrier, "")
-
-
-def _read_runs(document: Document, body: int, live: str, dead: str, x: int, y: int) -> RleBody:
+def _read_runs(
+    document: Document, data: bytes, body: int, live: str, dead: str, x: int, y: int
+) -> RleBody:
     try:
-        return read_rle(document.store, document.data, body, live, dead, x, y)
+        return read_rle(document.store, data, body, live, dead, x, y)
     except TextFault as fault:
         if fault.flaw is not Flaw.TOO_WIDE:
             raise
-    return _read_wide(document, body, live, dead, x, y)
+    return _read_wide(document, data, body, live, dead, x, y)
 
 
-def _read_wide(document: Document, body: int, live: str, dead: str, left: int, top: int) -> RleBody:
+def _read_wide(
+    document: Document, data: bytes, body: int, live: str, dead: str, left: int, top: int
+) -> RleBody:
     """The kernel's grammar again, for counts beyond its 64 bits."""
     ended, width, x, y = False, 0, 0, 0
 
     def live_runs() -> Iterator[rows.CellRun]:
         nonlocal ended, width, x, y
-        for token in re.compile(_TOKEN).finditer(document.data, body):
+        for token in re.compile(_TOKEN).finditer(data, body):
             if token[2] is None:
                 continue
             symbol, digits = token[2].decode("latin-1"), b"".join((token[1] or b"").split())
@@ -207,7 +229,7 @@ def _read_wide(document: Document, body: int, live: str, dead: str, left: int, t
     return RleBody(tree, ended, max(width, x), y + (x > 0))
 
 
-def _explained(document: Document, fault: TextFault) -> Exception:
+def explained(document: Document, fault: TextFault) -> Exception:
     symbol = document.data[fault.offset : fault.offset + 4].decode(errors="replace")[:1]
     if fault.flaw is Flaw.TOO_WIDE:
         return beyond_limit(f"{document.where(fault.offset)}: a number")
@@ -215,13 +237,17 @@ def _explained(document: Document, fault: TextFault) -> Exception:
         cause = "the runs stop after a count, so the file is cut short; fetch it again"
     elif fault.flaw is Flaw.ZERO_COUNT:
         cause = "a run has a count of 0; correct it"
-    elif symbol == "F" and document.states > BARRIER_STATE:
-        return document.barrier_fault(fault.offset)
-    elif "B" <= symbol <= "X":
-        cause = (
-            f"{quoted(symbol)} is cell state {ord(symbol) - ord('@')}, which this rule does not "
-            "have; dead and live cells are 'b' and 'o', in lower case"
+    elif name := re.match(
+        r"[p-y]?[A-X]", document.data[fault.offset : fault.offset + 2].decode("latin-1")
+    ):
+        states = document.file_rule.states
+        remedy = (
+            "dead and live cells are 'b' and 'o', in lower case"
+            if states == 2
+            else f"its last is {states - 1}"
         )
+        state = _STATE_NAMES.index(name[0])
+        cause = f"{quoted(name[0])} is cell state {state}, which this rule does not have; {remedy}"
     else:
         cause = (
             f"unexpected {quoted(symbol)} in the RLE runs, at {document.quote(fault.offset)}; "

@@ -40,7 +40,7 @@ def read_header(document: Document, start: int) -> Header:
     """Leaves the rule, generation and notes in the document."""
     data, corner = document.data, _read_notes(document, start)
     if data[start : start + 1] not in b"xX":
-        return Header(None, corner, start)
+        return Header(None, corner or _usual_corner(document, 0, 0), start)
     if not (size := _SIZE.match(data, start)):
         raise document.fault(
             start,
@@ -69,9 +69,17 @@ def read_header(document: Document, start: int) -> Header:
             )
         else:
             corner = _read_field(document, start, key, text.strip("()[]")) or corner
-    if b"-" in size[0]:
-        return Header((0, 0), corner, body)  # A negative size says no more than none.
-    return Header((cell_count(start, size[1]), cell_count(start, size[2])), corner, body)
+    # A negative size says no more than none.
+    width, height = (0 if b"-" in size[0] else cell_count(start, size[n]) for n in (1, 2))
+    return Header((width, height), corner or _usual_corner(document, width, height), body)
+
+
+def _usual_corner(document: Document, width: int, height: int) -> tuple[int, int]:
+    """On a grid, Golly centres a pattern whose stated size fits, and puts others in the corner."""
+    if not (grid := document.rule.meaning.grid):
+        return 0, 0
+    fits = 0 < width <= (grid.width or width) and 0 < height <= (grid.height or height)
+    return (-(width // 2), -(height // 2)) if fits else grid.box()[:2]
 
 
 def _gives_rule(key: str, text: str) -> bool:
@@ -107,8 +115,8 @@ def _note_lines(document: Document, start: int) -> Iterator[tuple[int, str]]:
             yield from document.lines(*note.span(1))
 
 
-def _read_notes(document: Document, start: int) -> tuple[int, int]:
-    """Takes in the `#` lines, and gives the position that they state."""
+def _read_notes(document: Document, start: int) -> tuple[int, int] | None:
+    """Takes in the `#` lines, and gives any position that they state."""
     stated = golly_stated = None
     for offset, line in _note_lines(document, start):
         if line[:6].upper() == "#CXRLE":
@@ -123,7 +131,7 @@ def _read_notes(document: Document, start: int) -> tuple[int, int]:
             stated = document.number(offset, position[1]), document.number(offset, position[2])
         else:
             document.note(offset, line)
-    return golly_stated or stated or (0, 0)
+    return golly_stated or stated
 
 
 def _read_field(document: Document, offset: int, key: str, value: str) -> tuple[int, int] | None:

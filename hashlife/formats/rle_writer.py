@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from ..boxes import NOWHERE, Box, furthest_coordinate
+from ..errors import LimitError
 from ..support.warning import warn
 from ..support.wording import to_digits
 from ..tree import rows
 from ..tree.quadtree import Tree
+from ..tree.states import selected
 from ..tree.text import write_rle
 from .text.notes import Notes, note_lines
 
@@ -20,11 +22,11 @@ def estimate_bytes(tree: Tree, harmless_bytes: int) -> int:
     if not (box := tree.bounding_box()):
         return 0
     width_digits, height_digits = (side.bit_length() * 3 // 10 + 1 for side in box[2:])
-    cells = tree.population()
-    bound = cells * (width_digits + 3) + min(box.height, cells) * (height_digits + 1)
+    cells = selected(tree, range(1, 256)).population()
+    bound = cells * (width_digits + 4) + min(box.height, cells) * (height_digits + 1)
     if bound <= harmless_bytes:
         return bound
-    count = (tree - tree.shifted(1, 0)).population()
+    count = selected(tree - tree.shifted(1, 0), range(1, 256)).population()
     lines = min(box.height, count)
     gap_digits = (box.width * lines // count).bit_length() * 3 // 10
     return 2 * count + lines * (min(gap_digits, width_digits) + 1)
@@ -46,7 +48,12 @@ def write(tree: Tree, notes: Notes, emit: Callable[[bytes], object]) -> None:
     emit("\n".join([*placement, *note_lines(notes), header, ""]).encode())
 
     if not write_rle(tree, box.x, box.y, emit):
+        if tree.scale:
+            raise LimitError(
+                "RLE of many states is at most 2^58 cells across; save it as macrocell (.mc)"
+            )
         _write_wide(tree, box, emit)
+    emit(notes.rule.meaning.definition.encode())
 
 
 def _write_wide(tree: Tree, box: Box, emit: Callable[[bytes], object]) -> None:

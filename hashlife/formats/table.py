@@ -6,7 +6,18 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ..tree.quadtree import Tree
-from . import apgcode, dblife, life105, life106, macrocell, picture, plaintext, rle, rle_writer
+from . import (
+    apgcode,
+    dblife,
+    life105,
+    life106,
+    macrocell,
+    mcell,
+    picture,
+    plaintext,
+    rle,
+    rle_writer,
+)
 from .text.document import Document
 from .text.notes import Notes
 
@@ -31,10 +42,7 @@ class Format(NamedTuple):
     """Without the dot, the usual one first. Each is also a name for `format=`."""
     other_names: tuple[str, ...] = ()
     writer: Writer | None = None
-
-
-def _refuse_mcell(document: Document, start: int) -> Tree:
-    raise document.fault(start, "the MCell format is not read; save it as RLE in Golly")
+    holds_states: bool = False
 
 
 RLE = Format(
@@ -44,6 +52,7 @@ RLE = Format(
     begins_cells=rle.begins_cells,
     suffixes=("rle",),
     writer=Writer(rle_writer.write, rle_writer.estimate_bytes),
+    holds_states=True,
 )
 MACROCELL = Format(
     "macrocell",
@@ -52,6 +61,7 @@ MACROCELL = Format(
     suffixes=("mc",),
     other_names=("macrocell",),
     writer=Writer(macrocell.write, macrocell.estimate_bytes),
+    holds_states=True,
 )
 PLAINTEXT = Format(
     "plaintext",
@@ -73,7 +83,7 @@ LIFE_106 = Format(
 LIFE_105 = Format("Life 1.05", life105.read, signature=r"#\s*Life\s*1\.05")
 APGCODE = Format("apgcode", apgcode.read, begins_cells=apgcode.is_code)
 DBLIFE = Format("dblife", dblife.read, begins_cells=dblife.begins_cells)
-MCELL = Format("MCell", _refuse_mcell, signature="#MCell")
+MCELL = Format("MCell", mcell.read, signature="#MCell", suffixes=("mcl",))
 
 # Of two whose first cells fit a line, the later is meant: much else looks like RLE.
 FORMATS = (RLE, MACROCELL, DBLIFE, PLAINTEXT, LIFE_106, LIFE_105, APGCODE, MCELL)

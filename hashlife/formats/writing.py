@@ -11,6 +11,7 @@ from typing import IO, TypeAlias
 
 from ..errors import ArgumentError, FileError, LimitError, TimeLimitError
 from ..pattern import Pattern, check_pattern, tree_of
+from ..rule import base_of
 from ..support import atomic
 from ..support.budget import Budget, check_deadline
 from ..support.output_size import check_size, max_bytes
@@ -140,6 +141,18 @@ def _prepared(
     check_pattern(pattern)
     writer, title, tree = format.writer, format.title, tree_of(pattern)
     assert writer is not None
+    if tree.is_odd and not format.holds_states:
+        raise ArgumentError(
+            f"{title} cannot say that the generation is odd, which matters in {pattern.rule}; save "
+            "it as .rle or .mc"
+        )
+    if pattern.rule.states > 2 and not format.holds_states:
+        other = (
+            f", or for its live cells give --rule {base_of(pattern.rule)}" * pattern.rule.has_marks
+        )
+        raise ArgumentError(
+            f"{title} cannot hold the states of {pattern.rule}; save it as .rle or .mc{other}"
+        )
     notes = Notes(pattern.rule, pattern.generation, pattern.name, pattern.comments)
     most_bytes = max_bytes(max_size)
     smaller = "cut a part with --window" if format is MACROCELL else _SMALLER

@@ -9,7 +9,9 @@
 
 #include "kernel.hpp"
 #include "step/counter.hpp"
+#include "step/grid_leap.hpp"
 #include "step/leap.hpp"
+#include "store/states.hpp"
 #include "text/text.hpp"
 #include "walks/algebra.hpp"
 #include "walks/builder.hpp"
@@ -52,6 +54,19 @@ void bind_algebra(nb::class_<Kernel>& kernel) {
   kernel.def("convolved", [](Kernel& k, const Node& a, const Node& b) {
     return k.make([&] { return convolved(k.store, k.square(a), k.square(b)); });
   });
+  kernel.def("selected", [](Kernel& k, const Node& node, const std::vector<uint8_t>& states) {
+    std::bitset<256> chosen;
+    for (const uint8_t state : states) chosen.set(state);
+    return k.make([&] { return selected(k.store, k.square(node), chosen); });
+  });
+  kernel.def("painted", [](Kernel& k, const Node& states, const Node& plain, uint8_t bits) {
+    return k.make([&] {
+      const int level = std::max(states.level, plain.level + kBlockLevel);
+      const Id under = padded(k.store, k.square(states), level).id;
+      const Square over = padded(k.store, k.square(plain), level - kBlockLevel);
+      return Square{painted(k.store, under, over, bits), level};
+    });
+  });
   kernel.def("padded", [](Kernel& k, const Node& node, int level) {
     return k.make([&] { return padded(k.store, k.square(node), level); });
   });
@@ -64,12 +79,13 @@ void bind_algebra(nb::class_<Kernel>& kernel) {
     return k.make(
         [&] { return Square{embedded(k.store, k.square(node), level, left, top), level}; });
   });
-  kernel.def("combined", [](Kernel& k, const Node& a, const Node& b, SetOperation operation) {
+  kernel.def("combined", [](Kernel& k, const Node& a, const Node& b, SetOperation operation,
+                            bool has_states) {
     return k.make([&] {
       const int level = std::max(a.level, b.level);
       const Id first = padded(k.store, k.square(a), level).id;
       const Id second = padded(k.store, k.square(b), level).id;
-      return Square{combined(k.store, first, second, level, operation), level};
+      return Square{combined(k.store, first, second, level, operation, has_states), level};
     });
   });
   kernel.def("window", [](Kernel& k, const std::array<Node, 4>& four, nb::bytes x, nb::bytes y) {
@@ -78,9 +94,11 @@ void bind_algebra(nb::class_<Kernel>& kernel) {
     return k.make(
         [&] { return Square{window(k.store, quad_of(k, four), level, left, top), level}; });
   });
-  kernel.def("transformed", [](Kernel& k, const Node& node, bool transpose, bool x, bool y) {
-    return k.make(
-        [&] { return Square{transformed(k.store, k.square(node), transpose, x, y), node.level}; });
+  kernel.def("transformed", [](Kernel& k, const Node& node, bool transpose, bool x, bool y,
+                               bool has_states) {
+    return k.make([&] {
+      return Square{transformed(k.store, k.square(node), transpose, x, y, has_states), node.level};
+    });
   });
   kernel.def("cropped", [](Kernel& k, const Node& node, const std::array<nb::bytes, 4>& sides) {
     const Edges kept = edges_of(sides);
@@ -106,7 +124,9 @@ Grid<Pixel> grid_of(const Array<Pixel>& array) {
 
 template <class Pixel>
 void paint_array(Kernel& k, const Node& node, int pixel_level, StretchTuple columns,
-                 StretchTuple rows, Array<Pixel> array) {
+                 StretchTuple rows, Array<Pixel> array, std::vector<float> weights) {
+  require(weights.empty() || (weights.size() == 256 && pixel_level >= kBlockLevel),
+          "each state has a weight");
   require(pixel_level >= 0, "a pixel is at least a cell");
   const Stretch across = stretch_of(columns), down = stretch_of(rows);
   const Grid<Pixel> grid = grid_of(array);
@@ -114,7 +134,8 @@ void paint_array(Kernel& k, const Node& node, int pixel_level, StretchTuple colu
   k.measure([&] {
     // A walk that begins again after a collection must not add to what it left.
     if (std::exchange(is_begun, true)) std::fill_n(grid.pixels, grid.width * grid.height, 0);
-    paint(k.store, k.square(node), pixel_level, across, down, grid);
+    paint(k.store, k.square(node), pixel_level, across, down, grid,
+          weights.empty() ? nullptr : weights.data());
   });
 }
 
@@ -166,8 +187,10 @@ void bind_measures(nb::class_<Kernel>& kernel) {
                       bytes_of(found.right.bytes), bytes_of(found.bottom.bytes));
   });
   const auto exact = nb::arg().noconvert();
-  kernel.def("paint", paint_array<float>, nb::arg(), nb::arg(), nb::arg(), nb::arg(), exact);
-  kernel.def("paint", paint_array<uint8_t>, nb::arg(), nb::arg(), nb::arg(), nb::arg(), exact);
+  kernel.def("paint", paint_array<float>, nb::arg(), nb::arg(), nb::arg(), nb::arg(), exact,
+             nb::arg());
+  kernel.def("paint", paint_array<uint8_t>, nb::arg(), nb::arg(), nb::arg(), nb::arg(), exact,
+             nb::arg());
 }
 
 void bind_bulk(nb::class_<Kernel>& kernel) {
@@ -200,11 +223,11 @@ void bind_bulk(nb::class_<Kernel>& kernel) {
         k.make([&] { return (body = read_rle(k.store, view, start, live, dead, x, y)).square; });
     return std::tuple(node, body.has_end_mark, body.width, body.height);
   });
-  kernel.def("write_rle",
-             [](Kernel& k, const Node& node, int64_t left, int64_t top, nb::callable write) {
-               require(node.level <= kWidestLevel, "too wide to scan");
-               k.run([&] { write_rle(k.store, k.square(node), left, top, k.flush_to(write)); });
-             });
+  kernel.def("write_rle", [](Kernel& k, const Node& node, int64_t left, int64_t top,
+                             bool has_states, nb::callable write) {
+    require(node.level <= kWidestLevel, "too wide to scan");
+    k.run([&] { write_rle(k.store, k.square(node), left, top, has_states, k.flush_to(write)); });
+  });
   kernel.def("read_macrocell",
              [](Kernel& k, nb::bytes text, size_t start, std::string states, int highest_level) {
                const std::string_view view = view_of(text);
@@ -214,19 +237,23 @@ void bind_bulk(nb::class_<Kernel>& kernel) {
                });
                return std::tuple(node, body.unused_nodes);
              });
-  kernel.def("write_macrocell", [](Kernel& k, const Node& node, nb::callable write) {
-    const Flush flush = k.flush_to(write);
-    size_t written = 0;
-    k.measure([&] {
-      // A walk that begins again after a collection repeats its chunks.
-      size_t made = 0;
-      write_macrocell(k.store, k.square(node), [&](std::string_view chunk) {
-        if (++made <= written) return;
-        flush(chunk);
-        ++written;
-      });
-    });
-  });
+  kernel.def("write_macrocell",
+             [](Kernel& k, const Node& node, bool has_states, nb::callable write) {
+               const Flush flush = k.flush_to(write);
+               size_t written = 0;
+               k.measure([&] {
+                 // A walk that begins again after a collection repeats its chunks.
+                 size_t made = 0;
+                 write_macrocell(
+                     k.store, k.square(node),
+                     [&](std::string_view chunk) {
+                       if (++made <= written) return;
+                       flush(chunk);
+                       ++written;
+                     },
+                     has_states);
+               });
+             });
 }
 
 template <class Operation>
@@ -257,6 +284,20 @@ void bind_engine(nb::class_<Kernel>& kernel) {
   kernel.def("land", [](Kernel& k, KernelLeap& begun) {
     return landed(k, begun, [&](Leap& leap) { return k.leaper.land(leap); });
   });
+  using Sides = std::array<int64_t, 4>;
+  kernel.def("step_grid",
+             [](Kernel& k, const Node& node, const Rule& first, const Rule& second, Sides grid,
+                const std::vector<std::tuple<Sides, std::array<int64_t, 6>>>& given,
+                uint64_t generations) {
+               require(node.level <= Field::kHighestLevel, "too wide for tiles");
+               std::vector<Seam> seams;
+               for (const auto& [cells, map] : given)
+                 seams.push_back({std::bit_cast<Field::Rectangle>(cells), map});
+               return k.make([&] {
+                 return stepped_on_grid(k.store, k.square(node), k.vector_path, {&first, &second},
+                                        std::bit_cast<Field::Rectangle>(grid), seams, generations);
+               });
+             });
   kernel.def(
       "counter",
       [](Kernel& k, const Rule& rule) {
@@ -340,11 +381,18 @@ NB_MODULE(_core, m) {
       .value("UNDEFINED_NODE", Flaw::kUndefinedNode)
       .value("WRONG_LEVEL", Flaw::kWrongLevel)
       .value("TOO_DEEP", Flaw::kTooDeep)
-      .value("UNKNOWN_STATE", Flaw::kUnknownState)
-      .value("REFUSED_STATE", Flaw::kRefusedState);
+      .value("UNKNOWN_STATE", Flaw::kUnknownState);
 
-  nb::class_<Rule>(m, "Rule").def(
-      "__init__", [](Rule* self, nb::bytes next) { new (self) Rule(std::string(view_of(next))); });
+  nb::class_<Rule>(m, "Rule")
+      .def("__init__",
+           [](Rule* self, nb::bytes next) { new (self) Rule(std::string(view_of(next))); })
+      .def("__init__", [](Rule* self, nb::bytes identity, int states, int family, nb::bytes next,
+                          uint32_t neighbourhood, nb::bytes tree) {
+        const auto* const entries = static_cast<const uint32_t*>(tree.data());
+        new (self)
+            Rule(std::string(view_of(identity)), states, StateFamily(family & 3),
+                 std::string(view_of(next)), neighbourhood, {entries, entries + tree.size() / 4});
+      });
 
   nb::class_<Node>(m, "Node")
       .def_ro("level", &Node::level)

@@ -16,7 +16,7 @@ from ..support.pickles import public
 from ..support.quantities import bounded
 from ..support.wording import brief
 from .canvas import LONGEST_SIDE, Canvas
-from .density import checked_size, checked_window
+from .density import checked_size, checked_window, extent
 from .destination import checked_format
 from .labels import numeral
 
@@ -136,7 +136,7 @@ def _schedule(start: int, to: int, every: int, room: tuple[int, int]) -> range:
 
 
 def _around(frames: Sequence[Pattern]) -> Box | None:
-    boxes = [box for frame in frames if (box := frame.bounding_box)]
+    boxes = [box for frame in frames if (box := extent(frame))]
     if not boxes:
         return None
     left, right = min(box.x for box in boxes), max(box.x + box.width for box in boxes)

@@ -8,22 +8,27 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ..boxes import Box
 from ..pattern import Pattern
+from ..rule.meaning import Colour
 from ..tree.loan import Loan
 from . import labels
 from .density import View, shades
+from .states import in_colour
 
 if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
     from PIL import Image
 
 LONGEST_SIDE = 8192
 
-# The palette: the background, the shades from sparsest to densest, and the lines between cells.
-_BACKGROUND, _BRIGHTEST, _GRID = 0, 62, 63
-BACKGROUND_COLOUR, _GRID_COLOUR = (13, 17, 28), (27, 34, 51)
+# The palette: the background, and the shades from sparsest to densest. After those, or after the
+# colours of states, come the lines between cells and what is off the edge of a grid.
+_BRIGHTEST = 62
+BACKGROUND_COLOUR, _LINE_COLOUR, _EDGE_COLOUR = (13, 17, 28), (27, 34, 51), (96, 104, 124)
 _RAMP = ((66, 110, 235), (40, 190, 215), (140, 230, 160), (255, 236, 150))
 
 _LARGEST_NATURAL_ZOOM = 16
-_LEAST_ZOOM_FOR_GRID = 5
+_LEAST_ZOOM_FOR_LINES = 5
 _MARGINS_PER_SIDE = 30
 
 # A speck is easily missed, so a pixel with little company within reach is drawn thicker. From the
@@ -96,20 +101,36 @@ class Canvas(NamedTuple):
         """A palette image, brightest at the `peak` density, which by default is its own."""
         from PIL import Image
 
-        densities = self.view.densities(pattern)
-        scale = self.view.scale
-        company = _HAIR_PIXELS if scale >= _HAIR_SCALE else _SPECK_PIXELS * (scale >= _SPECK_SCALE)
-        pixels = shades(densities, peak or float(densities.max()), _BRIGHTEST, company)
+        pixels, colours = (in_colour if pattern.rule.states > 2 else _shaded)(
+            self.view, pattern, peak
+        )
+        # Where states fill the palette, the last two give up their own colours.
+        line, edge = (min(len(colours), 254) + n for n in (0, 1))
+        has_lines, grid = self.zoom >= _LEAST_ZOOM_FOR_LINES, pattern.rule.bounds(self.view.box)
+        if has_lines or grid:
+            pixels = pixels.clip(0, line - 1) if len(colours) > line else pixels
+            colours = [*colours[:line], _LINE_COLOUR, _EDGE_COLOUR]
+        if grid:
+            pixels[~self.view.showing(grid)] = edge
         if self.zoom > 1:
             pixels = pixels.repeat(self.zoom, axis=0).repeat(self.zoom, axis=1)
-        if self.zoom >= _LEAST_ZOOM_FOR_GRID:
-            pixels[:: self.zoom] = pixels[:, :: self.zoom] = _GRID
+        if has_lines:
+            for lines in pixels[:: self.zoom], pixels[:, :: self.zoom]:
+                lines[lines != edge] = line
         image = inner = Image.fromarray(pixels)
         if inner.size != (self.width, self.height):
-            image = Image.new("L", (self.width, self.height), _BACKGROUND)
+            image = Image.new("L", (self.width, self.height), edge if grid else 0)
             image.paste(inner, self._margins())
-        image.putpalette(_palette())
+        image.putpalette([channel for colour in colours for channel in colour])
         return image
+
+
+def _shaded(
+    view: View, pattern: Pattern, peak: float | None
+) -> tuple[NDArray[np.uint8], list[Colour]]:
+    densities, scale = view.densities(pattern), view.scale
+    company = _HAIR_PIXELS if scale >= _HAIR_SCALE else _SPECK_PIXELS * (scale >= _SPECK_SCALE)
+    return shades(densities, peak or float(densities.max()), _BRIGHTEST, company), _palette()
 
 
 def _grown(box: Box, width: int, height: int) -> Box:
@@ -118,10 +139,9 @@ def _grown(box: Box, width: int, height: int) -> Box:
 
 
 @functools.cache
-def _palette() -> bytes:
+def _palette() -> list[Colour]:
     import numpy as np
 
     stops = np.linspace(1, _BRIGHTEST, len(_RAMP))
     ramp = [np.interp(range(1, _BRIGHTEST + 1), stops, channel) for channel in np.transpose(_RAMP)]
-    colours = np.vstack([BACKGROUND_COLOUR, np.transpose(ramp), _GRID_COLOUR])
-    return colours.round().astype(np.uint8).tobytes()
+    return [BACKGROUND_COLOUR, *map(tuple, np.transpose(ramp).round().astype(int).tolist())]

@@ -25,7 +25,7 @@ _WIDEST_BLOCK = 7
 _MOST_SAMPLES = 1 << 23
 
 # A float for its density, and a few bytes for the steps from that to a colour or a character.
-_BYTES_PER_PIXEL = 12
+_BYTES_PER_PIXEL, _BYTES_PER_BLEND = 12, 90
 _SMALLER = "choose a smaller --size"
 
 # Density spans many decades. This power lifts the low ones and still tells the high ones apart.
@@ -60,17 +60,34 @@ class View(NamedTuple):
     def loan(self, pattern: Pattern, more_bytes: int = 0, remedy: str = _SMALLER) -> Loan:
         """The memory to draw this view in, and that much more."""
         pixels, block = self.columns * self.rows, self.scale // (self.scale & -self.scale)
-        size_bytes = pixels * (_BYTES_PER_PIXEL + 4 * (block + 2) * (block - 1)) + more_bytes
+        each = _BYTES_PER_PIXEL if pattern.rule.states == 2 else _BYTES_PER_BLEND
+        size_bytes = pixels * (each + 4 * (block + 2) * (block - 1)) + more_bytes
         return Loan(tree_of(pattern).store, "the picture", size_bytes, remedy)
 
-    def densities(self, pattern: Pattern) -> NDArray[np.float32]:
-        """By [row, column], in proportion to each pixel's live cells, and zero only for none."""
+    def showing(self, box: Box) -> NDArray[np.bool_]:
+        """Whether each pixel shows any of a rectangle."""
+        import numpy as np
+
+        shows = np.zeros((self.rows, self.columns), bool)
+        across, down = (
+            slice(max(offset // self.scale, 0), max(_ceiling(offset + length, self.scale), 0))
+            for offset, length in (
+                (box.x - self.box.x, box.width),
+                (box.y - self.box.y, box.height),
+            )
+        )
+        shows[down, across] = True
+        return shows
+
+    def densities(self, pattern: Pattern, weights: Sequence[float] = ()) -> NDArray[np.float32]:
+        """By [row, column], in proportion to each pixel's cells, and zero only for none. Cells of
+        many states may have a weight for each."""
         import numpy as np
 
         level = (self.scale & -self.scale).bit_length() - 1
         block = self.scale >> level
         samples = np.zeros((self.rows * block, self.columns * block), np.float32)
-        paint(tree_of(pattern), self.box, level, samples)
+        paint(tree_of(pattern), self.box, level, samples, weights)
         if block == 1:
             return samples
         rows = samples.reshape(self.rows, block, -1).sum(axis=1)
@@ -95,6 +112,11 @@ def shades(
     result = np.empty(densities.shape, np.uint8)
     shade(densities, table.tobytes(), most_company, result)
     return result
+
+
+def extent(pattern: Pattern) -> Box | None:
+    """What a picture shows by default: the pattern's grid, or else its cells."""
+    return pattern.rule.bounds(box := pattern.bounding_box) or box
 
 
 def checked_window(window: Sequence[int] | None) -> Box | None:

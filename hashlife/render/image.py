@@ -11,7 +11,7 @@ from ..pattern import Pattern, check_pattern
 from ..support.atomic import replacing
 from . import labels
 from .canvas import LONGEST_SIDE, Canvas
-from .density import checked_size, checked_window
+from .density import checked_size, checked_window, extent
 from .destination import checked_format
 
 if TYPE_CHECKING:
@@ -62,7 +62,7 @@ def picture(
 def _canvas(pattern: Pattern, window: Box | None, size: Sequence[int] | None) -> Canvas:
     check_pattern(pattern)
     return Canvas.fitting(
-        window or pattern.bounding_box, _room(size), margin=not window, exact_size=size is not None
+        window or extent(pattern), _room(size), margin=not window, exact_size=size is not None
     )
 
 

@@ -5,6 +5,7 @@ import io
 from ..pattern import Pattern
 from . import labels
 from .canvas import BACKGROUND_COLOUR, Canvas
+from .density import extent
 
 _ROOM = (480, 320)
 _PADDING = 6
@@ -15,7 +16,7 @@ def thumbnail(pattern: Pattern) -> bytes:
     """A small PNG of the whole pattern, over a caption."""
     from PIL import Image, ImageDraw, ImageFont
 
-    box = pattern.bounding_box
+    box = extent(pattern)
     picture = (
         Canvas.fitting(box, _ROOM, margin=True, exact_size=False).paint(pattern).convert("RGB")
     )

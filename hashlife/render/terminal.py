@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import re
 import shutil
 import textwrap
 from collections.abc import Sequence
@@ -10,13 +11,17 @@ from collections.abc import Sequence
 from ..boxes import Box
 from ..pattern import Pattern, check_pattern
 from . import braille, labels
-from .density import View, checked_size, checked_window, shades
+from .density import View, checked_size, checked_window, extent, shades
+from .states import in_colour
 
 _LONGEST_SIDE = 2000
 
 # From sparsest to densest. The colours, of the 256, can be read on a dark or a light background.
 _ASCII_SHADES = " .:+*#@"
 _COLOURS = (69, 33, 38, 37, 36, 71, 142, 178)
+
+# States have their letters of RLE, as far as one letter goes.
+_STATE_MARKS = ".ABCDEFGHIJKLMNOPQRSTUVWX".ljust(256, "#")
 
 # The lines of a picture, and its scale in words.
 _Drawing = tuple[list[str], str]
@@ -44,23 +49,35 @@ def draw(
     columns, lines = checked_size(size, "characters", _LONGEST_SIDE)
     window = checked_window(window)
     state = textwrap.wrap(labels.state(pattern, window), columns)
-    if not (box := window or pattern.bounding_box):
+    if not (box := window or extent(pattern)):
         return "\n".join(state)
 
     # The caption's length depends on the scale, and the scale on the lines that the caption leaves.
     caption = [*state, ""]
+    drawing = _in_ascii if plain else _in_unicode if pattern.rule.states == 2 else _in_colour
+    border = 2 * (box == pattern.rule.bounds() and columns > 2)
     while True:
         reserved = len(caption)
-        rows = max(lines - reserved, 1)
-        picture, scale = (_in_ascii if plain else _in_unicode)(pattern, box, columns, rows)
+        picture, scale = drawing(pattern, box, columns - border, max(lines - reserved - border, 1))
+        picture = _framed(picture, "++++-|" if plain else "┌┐└┘─│") if border else picture
         caption = state + textwrap.wrap(f"{labels.place(box)}, {scale}", columns)
         if len(caption) <= reserved:
             return "\n".join([*(line.rstrip() for line in picture), *caption])
 
 
+def _framed(lines: list[str], pieces: str) -> list[str]:
+    """The edge of a grid."""
+    nw, ne, sw, se, across, down = tuple(pieces)
+    widths = [len(re.sub(r"\x1b.*?m", "", line)) for line in lines]
+    full = max(widths)
+    body = (down + line + " " * (full - n) + down for line, n in zip(lines, widths, strict=True))
+    return [nw + across * full + ne, *body, sw + across * full + se]
+
+
 def _in_ascii(pattern: Pattern, box: Box, columns: int, rows: int) -> _Drawing:
     if box.width <= columns and box.height <= rows:
-        lines = ["".join(".O"[cell] for cell in row) for row in pattern.to_array(box).tolist()]
+        marks = ".O" if pattern.rule.states == 2 else _STATE_MARKS
+        lines = ["".join(marks[cell] for cell in row) for row in pattern.to_array(box).tolist()]
         return lines, labels.scale("character", 1, 1)
 
     import numpy as np
@@ -92,6 +109,30 @@ def _in_unicode(pattern: Pattern, box: Box, columns: int, rows: int) -> _Drawing
         return _in_braille(pattern, view)
 
 
+def _in_colour(pattern: Pattern, box: Box, columns: int, rows: int) -> _Drawing:
+    """Cells of many states, as half blocks in the nearest of the terminal's 256 colours."""
+    import numpy as np
+
+    view = View.fitting(box, columns, 2 * rows)
+    with view.loan(pattern):
+        pixels, palette = in_colour(view, pattern)
+    scale = labels.scale("half block", view.scale, view.scale)
+    if 2 * box.width <= columns and box.height <= rows:
+        pixels, scale = pixels.repeat(2, axis=0).repeat(2, axis=1), "2 characters = 1 cell"
+    cube = itertools.product((0, 95, 135, 175, 215, 255), repeat=3)
+    own = np.array([*cube, *((grey,) * 3 for grey in range(8, 248, 10))])
+    codes = 16 + ((np.array(palette)[:, None] - own) ** 2).sum(axis=2).argmin(axis=1)
+    halves = codes[np.pad(pixels, ((0, len(pixels) % 2), (0, 0)))].tolist()
+    return [
+        "".join(
+            f"\x1b[38;5;{top};48;5;{bottom}m" + "▀" * len([*run])
+            for (top, bottom), run in itertools.groupby(zip(upper, lower, strict=True))
+        )
+        + "\x1b[0m"
+        for upper, lower in zip(halves[::2], halves[1::2], strict=True)
+    ], scale
+
+
 def _in_braille(pattern: Pattern, view: View) -> _Drawing:
     """A dot wherever anything lives, and each character coloured by its density."""
     import numpy as np
@@ -99,7 +140,7 @@ def _in_braille(pattern: Pattern, view: View) -> _Drawing:
     pixels = np.pad(view.densities(pattern), ((0, -view.rows % 4), (0, view.columns % 2)))
     characters = pixels.reshape(len(pixels) // 4, 4, -1, 2).swapaxes(1, 2)
     dots = ((characters > 0) * np.array(braille.DOTS, np.uint8)).sum(axis=(2, 3), dtype=np.uint8)
-    lines = ["".join(map(braille.character, row)).rstrip() for row in dots.tolist()]
+    lines = ["".join(map(braille.character, row)) for row in dots.tolist()]
     if view.scale > 1:
         densities = characters.max(axis=(2, 3))
         levels = shades(densities, float(densities.max()), len(_COLOURS))
@@ -108,8 +149,8 @@ def _in_braille(pattern: Pattern, view: View) -> _Drawing:
 
 
 def _coloured(line: str, levels: list[int]) -> str:
-    pieces = []
-    for level, run in itertools.groupby(zip(line, levels, strict=False), lambda pair: pair[1]):
+    pieces, body = [], line.rstrip()
+    for level, run in itertools.groupby(zip(body, levels, strict=False), lambda pair: pair[1]):
         colour = f"\x1b[38;5;{_COLOURS[level - 1]}m" if level else ""
         pieces.append(colour + "".join(character for character, _ in run))
-    return "".join(pieces) + "\x1b[0m" * bool(line)
+    return "".join(pieces) + "\x1b[0m" * bool(body) + line[len(body) :]

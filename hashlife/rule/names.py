@@ -5,7 +5,6 @@ import re
 
 LIFE = "B3/S23"
 
-# Those with B0 or more states are here so that they are refused for the right reason.
 _NAMES = {
     LIFE: "Life, Conway, Conway's Life, Game of Life, Conway's Game of Life",
     # Rules that only count their eight neighbours.
@@ -117,8 +116,21 @@ _NAMES = {
     "B13/S13V": "Parity",
     "B2/S2-mH": "22da",
     "B2/S34H": "Hexagonal Life",
+    # Generations.
     "/2/3": "Brian's Brain",
+    "12345/45678/8": "Lava",
+    "12/34/3": "Frogs",
+    "124567/378/4": "Caterpillars",
+    "2/13/21": "Fireworks",
+    "2/234/5": "Spirals",
+    "23/34/8": "Swirl",
+    "234/34678/24": "Bloomerang",
     "345/2/4": "Star Wars",
+    "345/24/25": "Bombers",
+    "345/26/5": "Transers",
+    "3456/2/6": "Sticks",
+    "3467/25/6": "Worms",
+    "6/246/3": "Brain 6",
 }
 
 

@@ -1,5 +1,6 @@
 """The 512 states of a 3x3 neighbourhood: the letters for their shapes, and what a table says."""
 
+import binascii
 import functools
 from collections.abc import Iterable
 
@@ -116,3 +117,9 @@ def neighbourhood_of(table: bytes) -> dict[Cell, int]:
 
 def _image(state: int, orientation: Orientation) -> int:
     return sum(_BITS[turned(cell, orientation)] for cell, bit in _BITS.items() if state & bit)
+
+
+def map_name(table: bytes) -> str:
+    """Any table, as a MAP rule."""
+    bits = int("".join(map(str, table)), 2).to_bytes(len(table) // 8)
+    return "MAP" + binascii.b2a_base64(bits, newline=False).decode().rstrip("=")

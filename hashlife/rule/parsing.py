@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import binascii
+import contextlib
 import functools
 import re
-from typing import NamedTuple
+from collections.abc import Iterator
 
 from ..errors import RuleError
 from ..support.wording import quoted
-from .names import rule_named
+from .grids import parse_grid
+from .meaning import MARK_NAMES, Family, Meaning
+from .names import LIFE, rule_named
 from .neighbourhoods import (
     CENTRE,
     HEXAGONAL,
@@ -18,149 +21,188 @@ from .neighbourhoods import (
     STATES,
     VON_NEUMANN,
     letters_for,
+    map_name,
     shapes,
 )
 
 _NEIGHBOURS_BY_SUFFIX = {"": MOORE, "h": HEXAGONAL, "v": VON_NEUMANN}
-_STATES_BY_MARKUP = {"history": 7, "super": 26}
+_STATES_BY_MARKS = {"History": 7, "Super": 26}
 _COUNTS = r"(?:\d[-ac-gi-ruw-zt]*)*"
 _SPELLINGS = (
     rf"b(?P<birth>{_COUNTS})(?:(?:[/_]s?|s)(?P<survival>{_COUNTS}))?",
     rf"s(?P<survival>{_COUNTS})(?:(?:[/_]b?|b)(?P<birth>{_COUNTS}))?",
-    rf"(?P<survival>{_COUNTS})/b?(?P<birth>{_COUNTS})",
+    rf"(?P<survival>{_COUNTS})[/_]b?(?P<birth>{_COUNTS})",
     rf"(?P<birth>{_COUNTS})/s(?P<survival>{_COUNTS})",
 )
+_GENERATIONS = (
+    r"(?P<rule>MAP(?:.{86}|.{22}|.{6})(?:==)?)/(?P<states>\d{1,9})(?P<suffix>)",
+    r"g(?P<states>\d{1,9})(?P<rule>b.*)(?P<suffix>)",
+    r"(?P<rule>(?:[bs]?\d[^/_]*|[bs]?)[/_][^/_]*)[/_][cg]?(?P<states>\d{1,9})(?P<suffix>[hv]?)",
+)
+_UNSUPPORTED = {
+    r"[^/]*/[^/]*/n.+": "has a neighbourhood of its own, which is not supported",
+    r"r\d+,?[cb]\d.*|\d+(,\d+){4}": "is a Larger than Life rule, which is not supported",
+    r".+investigator": "is an Investigator rule, which is not supported",
+    r"[bs]?\d*/.*|[bs]\d+[bs].*|\d*": "is misspelt",
+}
 _WEIGHTY_REMARK = r"hex|neumann|triang|tor[uo]|klein|\bbounded|states|generations|\b[tpk]\d|\d/"
 _LONGEST = 1000
-_LIKE_THIS = "use a two-state rule such as B3/S23, B36/S23 or B2-a/S12"
+_LIKE_THIS = "use a rule such as B3/S23, B2-a/S12, 345/2/4 or WireWorld"
 
 
-class Parsed(NamedTuple):
-    name: str
-    """The canonical spelling."""
-    table: bytes
-    states: int
-    """How many cell states the rule's files may show: over 2 for History and Super."""
+class _Unknown(RuleError):
+    """A name that may be that of a rule file."""
 
 
-class _Refusal(Exception):
-    """Why a rule cannot be used; `parse` adds which rule."""
+def parse(text: str, folder: str | None = None, own: Meaning | None = None) -> Meaning:
+    """A rule as a pattern's file may state it.
 
-
-def parse(text: str) -> Parsed:
+    Args:
+        folder: that of the pattern's file, where a rule file is sought first.
+        own: the rule that the pattern's file defines, which is taken if it has the name.
+    """
     if not isinstance(text, str):
         raise RuleError(f"a rule is text, not a {type(text).__name__}; {_LIKE_THIS}")
-    return _parsed(text)
+    name, _, grid = (part.strip() for part in text.partition(":"))
+    if not own:
+        with contextlib.suppress(_Unknown):
+            return _parsed(text)
+    from .files import sought
+
+    return on_grid(own or sought(name, folder), grid, text)
+
+
+def on_grid(meaning: Meaning, grid: str, text: str) -> Meaning:
+    with _naming(text):
+        return meaning._replace(grid=parse_grid("".join(grid.split())))
+
+
+@contextlib.contextmanager
+def _naming(text: str) -> Iterator[None]:
+    """Says which rule a refusal is of."""
+    try:
+        yield
+    except RuleError as refusal:
+        raise type(refusal)(f"rule {quoted(text.strip(), 120)} {refusal}") from None
 
 
 @functools.lru_cache(maxsize=256)
-def _parsed(text: str) -> Parsed:
-    try:
+def _parsed(text: str) -> Meaning:
+    if len(text) <= _LONGEST and (remarked := re.fullmatch(r"([^(]+)\(([^()]*)\)\s*", text)):
+        meaning = _parsed(remarked[1])
+        with _naming(text):
+            return _despite_remark(meaning, remarked[2])
+    body, _, grid = text.partition(":")
+    with _naming(text):
         if len(text) > _LONGEST:
-            raise _Refusal(f"is too long to be a rule; {_LIKE_THIS}")
-        if remarked := re.fullmatch(r"([^(]+)\(([^()]*)\)\s*", text):
-            return _despite_remark(*remarked.groups())
-        if re.match(r"(?i)(?!\s*MAP).*\d[-ac-rt-z]*\s+\d", text) and not rule_named(text):
-            raise _Refusal("has a number after a space; remove the space, or the number")
-        body, colon, grid = "".join(text.split()).partition(":")
-        if colon and not re.fullmatch("[PT](0(,0)?)?", grid, re.IGNORECASE):
-            raise _Refusal(
-                f"has a bounded grid, {quoted(':' + grid)}, and only the unbounded plane is "
-                "supported; to run it on the plane anyway, delete that suffix or give --rule "
-                "without it"
+            raise RuleError(f"is too long to be a rule; {_LIKE_THIS}")
+        if re.match(r"(?i)(?!\s*MAP).*\d[-ac-rt-z]*\s+\d", text) and not rule_named(body):
+            raise RuleError("has a number after a space; remove the space, or the number")
+        meaning = _with_states("".join(body.split()))
+    return on_grid(meaning, grid, text)
+
+
+def _with_states(text: str) -> Meaning:
+    if not re.match(r"[Bb]\d*/", text):  # The usual spelling need not wait for the names.
+        text = rule_named(text) or text
+    for suffix, states in _STATES_BY_MARKS.items():
+        if text.lower().endswith(suffix.lower()) and len(text) > len(suffix):
+            base = _two_state(rule_named(body := text[: -len(suffix)]) or body, has_states=True)
+            name = ("Life" if base.name == LIFE else base.name) + suffix
+            return base._replace(
+                name=name, states=states, family=Family.MARKS, state_names=MARK_NAMES
             )
-        states = 2
-        for markup, markup_states in _STATES_BY_MARKUP.items():
-            if body.lower().endswith(markup):
-                body, states = body[: -len(markup)], markup_states
-        if body[:3].upper() == "MAP":
-            name, table = _map(body[3:])
-        elif re.fullmatch("[Ww][0-9]+", body):
-            name, table = _wolfram(int(body[1:]))
-        else:
-            name, table = _counted(body.lower())
-        if table[0]:
-            raise _Refusal(
-                "has B0, birth with no neighbours, which would fill the whole plane at once; "
-                "use a rule without B0"
-            )
-    except _Refusal as refusal:
-        raise RuleError(f"rule {quoted(text.strip(), 120)} {refusal}") from None
-    return Parsed(name, table, states)
+    forms = (re.fullmatch(form, text, re.IGNORECASE | re.ASCII) for form in _GENERATIONS)
+    if not (form := next(filter(None, forms), None)):
+        return _two_state(text, has_states=False)
+    if not 2 <= (states := int(form["states"])) <= 256:
+        raise RuleError(f"has {states} states, but a rule may have from 2 to 256")
+    base = _two_state(form["rule"] + form["suffix"], has_states=states > 2)
+    if states == 2:
+        return base
+    name = re.sub(r"^B(.*)/S(.*?)([HV]?)$", rf"\2/\1/{states}\3", base.name)
+    name += f"/{states}" * name.startswith("MAP")
+    return base._replace(name=name, states=states, family=Family.GENERATIONS)
+
+
+def _two_state(text: str, has_states: bool) -> Meaning:
+    """`has_states` says that it is to decide for a rule of more."""
+    if text[:3].upper() == "MAP":
+        meaning = _map(text[3:], has_states)
+    elif re.fullmatch("[Ww][0-9]+", text):
+        meaning = _wolfram(int(text[1:]))
+    else:
+        meaning = _counted(text.lower())
+    if not has_states:
+        return meaning
+    if meaning.table[0]:
+        raise RuleError(
+            "has B0, which only a rule of two states may have; leave out one or the other"
+        )
+    return meaning._replace(
+        base=map_name(meaning.table) if text[:3].upper() == "MAP" else meaning.name
+    )
 
 
 def is_rule(text: str) -> bool:
-    """Whether it is a rule that can be run."""
+    """Whether it is a rule that can be run without a file."""
     try:
-        return bool(parse(text))
+        return bool(_parsed(text))
     except RuleError:
         return False
 
 
-def _despite_remark(rule: str, remark: str) -> Parsed:
+def _despite_remark(meaning: Meaning, remark: str) -> Meaning:
     """A remark is dropped only if it could not make this another rule."""
-    parsed = _parsed(rule)
     if is_rule(remark):
-        if _parsed(remark).table != parsed.table:
-            raise _Refusal(f"names two rules, {parsed.name} and {_parsed(remark).name}; keep one")
-        return parsed
-    implied = {"H": "hex", "V": "neumann"}.get(parsed.name[-1])
+        if ((other := _parsed(remark)).table, other.states) != (meaning.table, meaning.states):
+            raise RuleError(f"names two rules, {meaning.name} and {other.name}; keep one")
+        return meaning
+    implied = {"H": "hex", "V": "neumann"}.get(meaning.name[-1])
     if {*re.findall(_WEIGHTY_REMARK, remark.lower())} - {implied}:
-        raise _Refusal("has a remark that may change it; remove that, or write it as a suffix")
-    return parsed
+        raise RuleError("has a remark that may change it; remove that, or write it as a suffix")
+    return meaning
 
 
-def _map(code: str) -> tuple[str, bytes]:
+def _map(code: str, has_states: bool) -> Meaning:
     code = code.removesuffix("==")
     bits = MAP_INDEXES.get(len(code))
     if bits is None or not re.fullmatch("[A-Za-z0-9+/]+", code):
-        raise _Refusal("is not a two-state MAP, which has 86, 22 or 6 base64 characters")
+        raise RuleError("is not a MAP, which has 86, 22 or 6 base64 characters")
+    # Golly has the hexagonal cells in reading order if there are more states.
+    order = sorted(bits) if has_states else bits[::-1]
     entries = binascii.a2b_base64(code + "==")
 
     def fate(state: int) -> int:
-        index = sum(1 << i for i, bit in enumerate(reversed(bits)) if state & bit)
+        index = sum(1 << i for i, bit in enumerate(order) if state & bit)
         return entries[index // 8] >> (7 - index % 8) & 1
 
     name = "MAP" + binascii.b2a_base64(entries, newline=False).decode().rstrip("=")
-    return name, bytes(map(fate, STATES))
+    return Meaning(name, bytes(map(fate, STATES)), sum(bits) - CENTRE)
 
 
-def _wolfram(number: int) -> tuple[str, bytes]:
+def _wolfram(number: int) -> Meaning:
     """A one-dimensional rule as in Golly: cells stay, and each row gives birth to the next."""
-    if number > 255:
-        raise _Refusal("is not one of Wolfram's rules, which go up to W255")
-    return f"W{number}", bytes(
-        bool(state & CENTRE or number >> (state >> 6) & 1) for state in STATES
-    )
+    if number > 255 or number % 2:
+        raise RuleError("is not one of Wolfram's even rules, from W0 to W254; an odd one has B0")
+    table = bytes(bool(state & CENTRE or number >> (state >> 6) & 1) for state in STATES)
+    return Meaning(f"W{number}", table)
 
 
-def _counted(text: str) -> tuple[str, bytes]:
-    if not re.match(r"b\d*/", text):  # The usual spelling need not wait for the names.
-        text = (rule_named(text) or text).lower()
-    # A Generations rule of two states has no dying cells.
-    text = re.sub(r"^g2(?=b)|^([^/]*/[^/]*)/[cg]?2(?=[hv]?$)", r"\1", text)
+def _counted(text: str) -> Meaning:
     suffix = text[-1] if text.endswith(("h", "v")) else ""
     neighbours = _NEIGHBOURS_BY_SUFFIX[suffix]
     spellings = (re.fullmatch(form, text.removesuffix(suffix), re.ASCII) for form in _SPELLINGS)
     match = next(filter(None, spellings), None)
     if match is None:
-        raise _Refusal(f"{_why_unknown(text)}; {_LIKE_THIS}")
+        for form, reason in _UNSUPPORTED.items():
+            if re.fullmatch(form, text):
+                raise RuleError(f"{reason}; {_LIKE_THIS}")
+        raise _Unknown("is not a known name")
     birth_text, birth = _conditions(match["birth"] or "", neighbours)
     survival_text, survival = _conditions(match["survival"] or "", neighbours)
     table = bytes(state & neighbours in (survival if state & CENTRE else birth) for state in STATES)
-    return f"B{birth_text}/S{survival_text}{suffix.upper()}", table
-
-
-def _why_unknown(text: str) -> str:
-    if re.fullmatch(r"[^/]*/[^/]*/[cg]?\d+[hv]?|g\d+b.*", text):
-        return "is a multi-state Generations rule, which is not supported"
-    if re.fullmatch(r"[^/]*/[^/]*/n.+", text):
-        return "has a neighbourhood of its own, which is not supported"
-    if re.match(r"r\d+,?[cb]\d", text):
-        return "is a Larger than Life rule, which is not supported"
-    if re.match(r"[bs]?[\d/]", text):
-        return "is misspelt"
-    return "is not a known name (multi-state rules and rule tables are not supported)"
+    return Meaning(f"B{birth_text}/S{survival_text}{suffix.upper()}", table, neighbours)
 
 
 def _conditions(text: str, neighbours: int) -> tuple[str, set[int]]:
@@ -171,15 +213,15 @@ def _conditions(text: str, neighbours: int) -> tuple[str, set[int]]:
     for digit, letters in re.findall(r"(\d)(\D*)", text):
         count = int(digit)
         if count > most:
-            raise _Refusal(f"counts {count} neighbours, but a cell has only {most}")
+            raise RuleError(f"counts {count} neighbours, but a cell has only {most}")
         every = letters_for(count, neighbours)
         sign, named = ("-", letters[1:]) if letters[:1] == "-" else ("", letters)
         if letters and not (named and set(named) <= every):
             allowed = f"only the letters {''.join(sorted(every))}" if every else "no letters"
             where = "" if neighbours == MOORE else " in this neighbourhood"
-            raise _Refusal(f"has {digit}{letters}, but {digit} takes {allowed}{where}")
+            raise RuleError(f"has {digit}{letters}, but {digit} takes {allowed}{where}")
         if letters and signs.setdefault(count, sign) != sign:
-            raise _Refusal(f"gives {digit} letters both with and without a minus; use one form")
+            raise RuleError(f"gives {digit} letters both with and without a minus; use one form")
         if sign:
             chosen[count] = chosen.get(count, every) - set(named)
         else:

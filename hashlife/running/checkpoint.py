@@ -65,6 +65,7 @@ class Checkpoint:
                 fault = "is not a checkpoint, and would be overwritten"
             elif saved.rule != self._start.rule:
                 fault = f"is a checkpoint in another rule, {saved.rule}"
+                fault += f" (to resume it, give --rule {saved.rule})" * self._start.rule.has_marks
             elif mark == self._mark:
                 fault = "was made from a checkpoint, but has been changed since"
             else:

@@ -17,6 +17,7 @@ from ..support.scheduler import Scheduler
 from ..support.wording import to_digits
 from ..tree.counting import stretches
 from ..tree.quadtree import Tree
+from ..tree.states import live_cells
 from ..tree.touch import TouchSearch
 
 # Every generation's population is counted in turn. A scan that ends within this needs no formula.
@@ -110,15 +111,22 @@ class TouchEvent:
         return f"a cell in {','.join(map(to_digits, self.sought))}"
 
     def has_come(self, pattern: Pattern) -> bool:
-        return bool(tree_of(pattern).cropped(self.sought))
+        return tree_of(pattern).population_within(self.sought) > 0
 
     def next_stop(self, latest: Pattern, most: int, budget: Budget) -> int | None:
         """A later generation, before which it does not come. None if it never does."""
         if not latest:
             return None
         span, tree, age, work_before = min(self._span, most), tree_of(latest), None, meter.work
-        # Nothing outruns light.
-        if tree.cropped(widened(self.sought, span)):
+        # Nothing outruns light, though on a grid it may come round the other way.
+        if not latest.rule.is_plain:
+            live = live_cells(tree)
+            while span > 1 and (
+                latest.rule.meaning.grid or live.cropped(widened(self.sought, span))
+            ):
+                span //= 2
+            self._span = span
+        elif tree.cropped(widened(self.sought, span)):
             if not self._search or self._search.entries > _MOST_REMEMBERED:
                 self._search = TouchSearch(tree.store, latest.rule)
             age = self._search.first_age(tree, self.sought, span, budget)
@@ -144,4 +152,8 @@ def event_for(
     box = as_box(touches)
     if not (box.width and box.height):
         raise ArgumentError("an empty rectangle is never touched; give it a width and a height")
+    if not Tree.filled(tree_of(start).store, box).cropped(start.rule.bounds(box) or box):
+        raise ArgumentError(
+            f"that rectangle is outside the grid of {start.rule}; give one within it"
+        )
     return earlier if earlier and earlier.sought == box else TouchEvent(box, start)

@@ -110,7 +110,7 @@ class RepeatSearch:
         shares: dict[Search[Pattern | Guess], Share] = {
             periods.rounds(): 3,
             periods.baby_steps(): 3,
-            _parts(progress, self._budget): 1,
+            _parts(progress, self._budget): 1 * progress.latest.rule.is_plain,
         }
         return periods, Scheduler(self._budget, shares)
 

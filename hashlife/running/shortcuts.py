@@ -19,7 +19,10 @@ class _Test:
     keeps that generation, so that a true claim costs one period in all."""
 
     def __init__(self, start: Pattern, period: int) -> None:
-        self.claim, self._in_phase = Claim(tree_of(start), start.generation, period), start
+        self.claim, self._in_phase = (
+            Claim(tree_of(start), start.rule, start.generation, period),
+            start,
+        )
         self.end = start.generation + period
 
     def next_stop(self, latest: Pattern, target: int) -> int:

@@ -17,6 +17,7 @@ from ..support.quantities import bounded
 from . import rows
 from .painting import paint
 from .quadtree import Tree
+from .states import StateTree
 from .store import Store
 
 # Coordinates smaller than this leave room for the kernel's arithmetic in 64 bits.
@@ -61,7 +62,7 @@ def _as_run(cell: Iterable[int]) -> rows.CellRun:
     return bounded(x, "x"), bounded(y, "y"), 1
 
 
-def from_array(store: Store, grid: ArrayLike, x: int, y: int) -> Tree:
+def from_array(store: Store, grid: ArrayLike, x: int, y: int, states: int) -> Tree:
     try:
         array = np.asarray(grid)
     except ValueError:
@@ -73,7 +74,16 @@ def from_array(store: Store, grid: ArrayLike, x: int, y: int) -> Tree:
         )
     if array.dtype.kind == "f" and np.isnan(array).any():
         raise ArgumentError("the grid holds NaN, which is neither live nor dead; use 0 and 1")
-    ys, edges = np.nonzero(np.diff(array != 0, axis=1, prepend=False, append=False))
+    if states == 2:
+        return _from_booleans(store, array != 0, x, y)
+    if array.size and not (0 <= array.min() <= array.max() < states and (array % 1 == 0).all()):
+        raise ArgumentError(f"the grid's entries must be the rule's states, from 0 to {states - 1}")
+    planes = (array.astype(np.uint8) >> bit & 1 > 0 for bit in range((states - 1).bit_length()))
+    return StateTree.of_planes([_from_booleans(store, plane, x, y) for plane in planes])
+
+
+def _from_booleans(store: Store, array: NDArray[np.bool_], x: int, y: int) -> Tree:
+    ys, edges = np.nonzero(np.diff(array, axis=1, prepend=False, append=False))
     triples = np.stack([edges[::2], ys[::2], edges[1::2] - edges[::2]], axis=1)
     return rows.build_narrow(store, triples.astype(np.int64, copy=False).ravel(), x, y)
 
@@ -132,5 +142,5 @@ def _bands(tree: Tree, across: bool) -> Iterator[Tree]:
 def to_array(tree: Tree, box: Box, max_size: int | str | None) -> NDArray[np.uint8]:
     check_size("the array", max(box.width, 1) * max(box.height, 1), max_size, _REMEDY)
     grid = np.zeros((box.height, box.width), dtype=np.uint8)
-    paint(tree, box, 0, grid)
+    paint(tree, box, 0, grid, range(256) if tree.scale else ())
     return grid

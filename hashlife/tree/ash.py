@@ -72,12 +72,11 @@ def analysed(
 
 def memo_of(store: Store, rule: Rule) -> ShapeMemo:
     """What the store has learnt of periodic shapes in a rule."""
+    assert rule.is_plain
     if (memo := store.shape_memos.get(rule)) is None:
         if len(store.shape_memos) >= _MOST_MEMOS:
             store.shape_memos = {}
-        memo = store.shape_memos[rule] = ShapeMemo(
-            compiled(rule.table), rule.symmetries, _MOST_CHANGES
-        )
+        memo = store.shape_memos[rule] = ShapeMemo(compiled(rule), rule.symmetries, _MOST_CHANGES)
     return memo
 
 
@@ -100,7 +99,7 @@ def short_cycle(
 ) -> Cycle | None:
     """The least cycle, if the pattern has it from the start, and it is no longer than `longest`,
     and no phase has more than so many cells."""
-    if not (small := _small(tree, most_cells)):
+    if not (rule.is_plain and (small := _small(tree, most_cells))):
         return None
     memo = memo_of(tree.store, rule)
     cycle = analysed(tree.store, budget, Kernel.cycle, memo, small[0], longest, most_cells)
@@ -109,7 +108,7 @@ def short_cycle(
 
 def code_of(tree: Tree, rule: Rule, budget: Budget) -> str | None:
     """The apgcode of a small still life, oscillator or spaceship."""
-    if not (small := _small(tree, MOST_CODED_CELLS)):
+    if not (rule.is_plain and (small := _small(tree, MOST_CODED_CELLS))):
         return None
     code = analysed(tree.store, budget, Kernel.code, memo_of(tree.store, rule), small[0])
     return code if code and code[0] == "x" else None
@@ -137,7 +136,7 @@ def settled(
     tree: Tree, rule: Rule, last_age: int, most_cells: int, most_steps: int, budget: Budget
 ) -> Settled | None:
     """Runs a small pattern on flat tiles, for at most so many steps of a tile."""
-    if not (small := _small(tree, most_cells)):
+    if not (rule.is_plain and (small := _small(tree, most_cells))):
         return None
     store, (node, left, top) = tree.store, small
     ages, copies, runs = analysed(

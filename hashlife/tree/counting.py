@@ -25,11 +25,12 @@ _HIGHEST_FULL_LEVEL, _MOST_CELLS = 31, 1 << 40
 def stretches(tree: Tree, rule: Rule, budget: Budget) -> Iterator[tuple[list[int], Tree]]:
     """The populations of some generations in a row, from the tree's own on, and the tree after."""
     store = tree.store
-    counter = store.call(Kernel.counter, compiled(rule.table))
+    counter = store.call(Kernel.counter, compiled(rule))
     length, longest, age = _SHORTEST_STRETCH, _LONGEST_STRETCH, 0
     while True:
         budget.check()
-        if tree.root.level > _HIGHEST_FULL_LEVEL and not tree.has_at_most(_MOST_CELLS):
+        is_vast = tree.level > _HIGHEST_FULL_LEVEL and not tree.has_at_most(_MOST_CELLS)
+        if is_vast or not rule.is_plain:
             populations, tree = [tree.population()], tree.advanced(rule, 1, budget)
             yield populations, tree
             continue

@@ -43,13 +43,16 @@ class Cycle(NamedTuple):
         return Fraction(self.dx, self.period), Fraction(self.dy, self.period)
 
 
-def as_cycle(earlier: Tree, later: Tree, generations: int) -> Cycle | None:
-    """The cycle that two trees so many generations apart prove, if they have the same shape."""
+def as_cycle(earlier: Tree, later: Tree, generations: int, rule: Rule) -> Cycle | None:
+    """The cycle that two trees so many generations apart prove, if they have the same shape. Across
+    a grid, one place is not like another, so there they must not have moved."""
     x, y, *size = earlier.bounding_box() or NOWHERE
     later_x, later_y, *later_size = later.bounding_box() or NOWHERE
     if size != later_size or earlier.population() != later.population():
         return None
     dx, dy = later_x - x, later_y - y
+    if (grid := rule.meaning.grid) and (dx * grid.width or dy * grid.height):
+        return None
     return Cycle(generations, dx, dy) if earlier.shifted(dx, dy) == later else None
 
 
@@ -74,7 +77,7 @@ def least_cycle(
             period not in refuted
             and all(number * period % cycle.period == 0 for number in cycle)
             and not refuted_by_samples(tree, rule, scaled(period), budget)
-            and as_cycle(tree, tree.advanced(rule, period, budget), period) == scaled(period)
+            and as_cycle(tree, tree.advanced(rule, period, budget), period, rule) == scaled(period)
         )
 
     return scaled(least_period(cycle.period, is_period, budget))
@@ -87,7 +90,7 @@ def refuted_by_samples(tree: Tree, rule: Rule, cycle: Cycle, budget: Budget) -> 
     """
     x, y, *sides = tree.bounding_box() or NOWHERE
     length, reach = max(sides), cycle.period
-    if length < LENGTH_PER_GENERATION * reach:
+    if length < LENGTH_PER_GENERATION * reach or rule.meaning.grid:
         return False
 
     def band(cells: Tree, start: int, width: int) -> Tree:
@@ -112,8 +115,8 @@ class Claim:
     divisors are among them, so that a multiple of the true period costs no more than that.
     """
 
-    def __init__(self, tree: Tree, generation: int, period: int) -> None:
-        self.tree, self.generation, self.period = tree, generation, period
+    def __init__(self, tree: Tree, rule: Rule, generation: int, period: int) -> None:
+        self.tree, self.rule, self.generation, self.period = tree, rule, generation, period
         most = max(min(_MOST_PERIODS, period // _SHORTEST_DIVISOR), 1)
         self.stops = [generation + period // n for n in range(most, 0, -1) if period % n == 0]
         self._refuted: set[int] = set()
@@ -122,16 +125,16 @@ class Claim:
         """The cycle that this generation proves, if any. With no stops left, the claim is false."""
         cycle = None
         if generation in self.stops:
-            cycle = as_cycle(self.tree, later, age := generation - self.generation)
+            cycle = as_cycle(self.tree, later, age := generation - self.generation, self.rule)
             self._refuted |= set() if cycle else {age}
         self.stops = [stop for stop in self.stops if stop > generation]
         return cycle
 
     def tested(
-        self, rule: Rule, budget: Budget, advance_to: Callable[[int], Tree] | None = None
+        self, budget: Budget, advance_to: Callable[[int], Tree] | None = None
     ) -> Cycle | None:
         """The least cycle, if the claim is true."""
-        later, reached = self.tree, self.generation
+        later, reached, rule = self.tree, self.generation, self.rule
         for stop in self.stops:
             later = advance_to(stop) if advance_to else later.advanced(rule, stop - reached, budget)
             if cycle := self.judge(later, reached := stop):

@@ -22,7 +22,7 @@ _Question = tuple[Node, int]
 
 def envelope(tree: Tree, rule: Rule, generations: int, budget: Budget) -> Tree:
     """The cells of this generation and of so many more."""
-    if generations <= _LONGEST_RUN:
+    if generations <= _LONGEST_RUN or not rule.is_plain:
         return _by_steps(tree, rule, generations, budget)
     root, envelopes = with_room(tree, generations), _Envelopes(tree.store, rule)
     with Loan(tree.store, "the envelope", remedy="ask for fewer generations") as loan:
@@ -56,7 +56,7 @@ class _Envelopes(Recursion[_Question, Node]):
         for squares, span in self.rounds(square, generations):
             yield from ((each, span) for each in squares)
             whole = call(joined, [self.answers[each, span] for each in squares])
-            union = call(Kernel.combined, union, whole, SetOperation.UNION)
+            union = call(Kernel.combined, union, whole, SetOperation.UNION, False)
         return union
 
 

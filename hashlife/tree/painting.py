@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 from .._core import LEAF_LEVEL, Kernel
@@ -10,19 +11,20 @@ from ..boxes import Box
 from .quadtree import Tree, as_bits, corner_of
 
 
-def paint(tree: Tree, box: Box, pixel_level: int, grid: Any) -> None:
+def paint(tree: Tree, box: Box, pixel_level: int, grid: Any, weights: Sequence[float] = ()) -> None:
     """Fills an array of zeros with the live share of each square of the box.
 
     The array is two-dimensional and contiguous, of float32 or (for single cells) uint8. Its
     pixels are 2^pixel_level cells wide, and start at the box's corner. It is quickest if that lies
-    on the tree's own grid of such squares.
+    on the tree's own grid of such squares. Cells of many states count by their 256 `weights`, or
+    else as half of a live cell.
     """
-    level = tree.root.level
-    left, top = corner_of(level)
-    across = _stretch(box.x - left, box.width, level, pixel_level)
-    down = _stretch(box.y - top, box.height, level, pixel_level)
+    level, scale, pixel_level = tree.root.level, tree.scale, pixel_level + tree.scale
+    left, top = corner_of(tree.level)
+    across = _stretch(box.x - left << scale, box.width << scale, level, pixel_level)
+    down = _stretch(box.y - top << scale, box.height << scale, level, pixel_level)
     if across and down:
-        tree.store.call(Kernel.paint, tree.root, pixel_level, across, down, grid)
+        tree.store.call(Kernel.paint, tree.root, pixel_level, across, down, grid, list(weights))
 
 
 def _stretch(

@@ -141,15 +141,17 @@ class PeriodSearch:
 
     def _key(self, tree: Tree, generation: int, is_small: bool) -> Hashable:
         x, y, _, _ = tree.bounding_box() or NOWHERE
-        moved = tree.shifted(-x, 1 - y)
-        return moved.root if is_small else moved.fingerprint()
+        grid = self._rule.meaning.grid
+        moved = tree.shifted(0 if grid and grid.width else -x, 0 if grid and grid.height else 1 - y)
+        return moved.root if is_small else moved.fingerprint(), tree.is_odd
 
     def _stride(self, start: Stop, n: int) -> int:
         """Steps on one end are cheap. Short giant steps meet the baby steps of any stop."""
         return min(n, _BABY_STEPS) if self._is_long(start.tree) else n
 
     def _is_long(self, tree: Tree) -> bool:
-        return max((tree.bounding_box() or NOWHERE)[2:]) >= LENGTH_PER_GENERATION * self._length
+        length = max((tree.bounding_box() or NOWHERE)[2:])
+        return length >= LENGTH_PER_GENERATION * self._length and not self._rule.meaning.grid
 
     def _advanced(self, tree: Tree, generations: int) -> Generator[None, None, Tree]:
         self._budget.check()
@@ -160,7 +162,7 @@ class PeriodSearch:
         if period > length:
             return False
         later = self._end(whole, length + period).advanced(self._rule, period, self._budget)
-        cycle = as_cycle(self._end(whole, length), self._end(later, length), period)
+        cycle = as_cycle(self._end(whole, length), self._end(later, length), period, self._rule)
         return not cycle or refuted_by_samples(whole, self._rule, cycle, self._budget)
 
     def _end(self, tree: Tree, length: int) -> Tree:

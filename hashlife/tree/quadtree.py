@@ -8,6 +8,7 @@ import itertools
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable
+from typing import ClassVar, Self
 
 from .. import _core
 from .._core import LEAF_LEVEL, Kernel, Method, Node, SetOperation
@@ -25,8 +26,31 @@ HIGHEST_LEVEL = LIMIT_LOG2 + 8
 # their turn: about 50 ms.
 _SLICE_WORK = 1 << 17
 
-# The kernel knows a rule by its table, so one that falls out of this cache keeps its results.
-compiled = functools.lru_cache(maxsize=256)(_core.Rule)
+# By scale: a cell that is not empty has 2^n of its bits set.
+_BITS_LOG2 = {0: 0, 2: 3}
+
+
+@functools.lru_cache(maxsize=256)
+def compiled(rule: Rule, is_odd: bool | None = None) -> _core.Rule:
+    """The kernel knows a rule by its table, so one that falls out of this cache keeps its results.
+
+    With B0, a tree holds the cells that differ from empty space. Where that is alive for ever, the
+    table is turned inside out. Where it strobes, the true table will do for any even number of
+    generations from an even one, and `is_odd` asks for a table that makes one step.
+    """
+    meaning, table = rule.meaning, rule.meaning.table
+    if meaning.family is not None:
+        import hashlib
+
+        facts = meaning.states, int(meaning.family), table.ljust(512, b"\0"), meaning.neighbours
+        identity = hashlib.sha512(repr(facts).encode() + meaning.tree).digest()
+        return _core.Rule(identity, *facts, meaning.tree)
+    opposite = bytes(1 - fate for fate in table) if table[0] else table
+    if table[0] and table[-1]:
+        return _core.Rule(opposite[::-1])
+    return _core.Rule(
+        table if is_odd is None or not table[0] else table[::-1] if is_odd else opposite
+    )
 
 
 def as_bits(number: int) -> bytes:
@@ -65,7 +89,7 @@ def _landing(
     store: Store,
     node: Node,
     level: int,
-    rule: Rule,
+    rule: _core.Rule,
     generations: int,
     method: Method,
     budget: Budget,
@@ -73,7 +97,7 @@ def _landing(
 ) -> tuple[Node, int | None]:
     """Makes a leap, slice by slice. Gives the square reached, and its age if that fell short."""
     less_one = as_bits(generations - 1)
-    leap = store.call(Kernel.leap, node, level, compiled(rule.table), less_one, method)
+    leap = store.call(Kernel.leap, node, level, rule, less_one, method)
     try:
         while not (landing := store.call(Kernel.resume, leap, _SLICE_WORK)):
             budget.check()
@@ -90,22 +114,37 @@ def centre_after(store: Store, square: Node, rule: Rule, budget: Budget) -> Node
     """The central half of a square, a whole stride later. Only the plain recursion will do, as the
     other methods take the square to be a whole pattern with room around it."""
     stride = 1 << (square.level - 2)
-    return _landing(store, square, square.level, rule, stride, Method.PLAIN, budget)[0]
+    return _landing(store, square, square.level, compiled(rule), stride, Method.PLAIN, budget)[0]
 
 
 class Tree:
     """Cells in place. The root is the smallest centred one, so equal cells mean an equal root.
 
-    Trees compare and combine like sets, even those of different stores.
+    Trees compare and combine like sets, even those of different stores. Cells of many states are
+    the same only if their states are, and of two in one place, the second is kept.
     """
 
-    __slots__ = ("_hash", "_population", "root", "store")
+    __slots__ = ("_hash", "_population", "is_odd", "root", "store")
 
-    def __init__(self, store: Store, centred: Node) -> None:
+    scale: ClassVar[int] = 0
+    """A cell is 2^scale of the kernel's bits wide."""
+
+    def __init__(self, store: Store, centred: Node, is_odd: bool = False) -> None:
         self.store = store
         self.root = store.call(Kernel.trimmed, centred)
+        self.is_odd = is_odd
+        """Whether it is an odd generation of a rule that strobes, and so holds the dead cells."""
         self._hash: int | None = None
         self._population: int | None = None
+
+    def like(self, centred: Node) -> Self:
+        """Other cells, of the same kind."""
+        return type(self)(self.store, centred, self.is_odd)
+
+    @property
+    def level(self) -> int:
+        """The root is 2^level cells wide."""
+        return self.root.level - self.scale
 
     @classmethod
     def empty(cls, store: Store) -> Tree:
@@ -145,13 +184,13 @@ class Tree:
 
     def population(self) -> int:
         if self._population is None:
-            self._population = population_of(self.store, self.root)
+            self._population = population_of(self.store, self.root) >> _BITS_LOG2[self.scale]
         return self._population
 
     def has_at_most(self, cells: int) -> bool:
         """Quicker than counting a vast population."""
         population = self.store.call(Kernel.population, self.root)
-        return population is not None and population <= cells
+        return population is not None and population >> _BITS_LOG2[self.scale] <= cells
 
     def distinct_nodes(self) -> int:
         return self.store.call(Kernel.distinct, self.root)
@@ -160,8 +199,8 @@ class Tree:
         if not self.root:
             return None
         edges = self.store.call(Kernel.edges, self.root)
-        left, top, right, bottom = (int.from_bytes(edge, "little") for edge in edges)
-        x, y = corner_of(self.root.level)
+        left, top, right, bottom = (int.from_bytes(edge, "little") >> self.scale for edge in edges)
+        x, y = corner_of(self.level)
         return Box(x + left, y + top, right - left + 1, bottom - top + 1)
 
     def level_with_room(self, generations: int) -> int:
@@ -190,33 +229,69 @@ class Tree:
         or when the budget's allowance is spent."""
         if generations == 0 or not self.root:
             return self, generations
-        store, level = self.store, self.level_with_room(generations)
+        if rule.meaning.grid:
+            from .grids import leap_on_grid
+
+            return leap_on_grid(self, rule, generations, budget, lands_when_spent)
+        return self.leap_on_plane(rule, generations, budget, lands_when_spent)
+
+    def leap_on_plane(
+        self, rule: Rule, generations: int, budget: Budget, lands_when_spent: bool
+    ) -> tuple[Tree, int]:
+        """The same, whatever grid the rule may have."""
+        if rule.is_plain or not rule.strobes:
+            return self._leap(compiled(rule), generations, budget, lands_when_spent)
+        tree, done = self, 0
+        while left := generations - done:
+            if tree.is_odd or left == 1:
+                tree, _ = Tree._leap(tree, compiled(rule, tree.is_odd), 1, budget, False)
+                tree.is_odd, done = not tree.is_odd, done + 1
+            else:
+                tree, even = Tree._leap(tree, compiled(rule), left & -2, budget, lands_when_spent)
+                if (done := done + even) < generations - 1:
+                    break
+        return tree, done
+
+    def _leap(
+        self, rule: _core.Rule, generations: int, budget: Budget, lands_when_spent: bool
+    ) -> tuple[Tree, int]:
+        # Light crosses one of the kernel's bits in each of its generations.
+        store, steps = self.store, generations << self.scale
         centre, short_at = _landing(
-            store, self.root, level, rule, generations, store.method, budget, lands_when_spent
+            store,
+            self.root,
+            self.level_with_room(steps),
+            rule,
+            steps,
+            store.method,
+            budget,
+            lands_when_spent,
         )
-        return Tree(store, centre), short_at or generations
+        return self.like(centre), (short_at or steps) >> self.scale
 
     def shifted(self, dx: int, dy: int) -> Tree:
         if not (dx or dy) or not self.root:
             return self
-        store = self.store
+        store, dx, dy = self.store, dx << self.scale, dy << self.scale
         level = max(self.root.level, max(abs(dx), abs(dy)).bit_length() + 1) + 1
         four = [store.call(Kernel.empty, level)] * 4
         four[2 * (dy > 0) + (dx > 0)] = store.call(Kernel.padded, self.root, level)
         mask = (1 << level) - 1
-        return Tree(
-            store, store.call(Kernel.window, four, as_bits(-dx & mask), as_bits(-dy & mask))
-        )
+        return self.like(store.call(Kernel.window, four, as_bits(-dx & mask), as_bits(-dy & mask)))
 
     def transformed(self, orientation: Orientation) -> Tree:
         """Turned or mirrored about the cell (0, 0)."""
         a, b, c, d = orientation
         transpose, mirror_x, mirror_y = a == 0, a + b < 0, c + d < 0
-        node = self.store.call(Kernel.transformed, self.root, transpose, mirror_x, mirror_y)
         # The kernel works about the root's centre, from which the cell (0, 0) is at (0, -1).
         x, y = (-1, 0) if transpose else (0, -1)
         x, y = -1 - x if mirror_x else x, -1 - y if mirror_y else y
-        return Tree(self.store, node).shifted(-x, -1 - y)
+        return self._mirrored(transpose, mirror_x, mirror_y).shifted(-x, -1 - y)
+
+    def _mirrored(self, transpose: bool, x: bool, y: bool) -> Tree:
+        return self.like(
+            self.store.call(Kernel.transformed, self.root, transpose, x, y, self.scale > 0)
+        )
 
     def convolved(self, other: Tree) -> Tree:
         """The union of a copy of this, shifted by each cell of the other."""
@@ -230,27 +305,27 @@ class Tree:
 
     def cropped(self, box: Box) -> Tree:
         if not (edges := self._edges_of(box)):
-            return Tree.empty(self.store)
-        return Tree(self.store, self.store.call(Kernel.cropped, self.root, edges))
+            return self.like(self.store.call(Kernel.empty, LEAF_LEVEL))
+        return self.like(self.store.call(Kernel.cropped, self.root, edges))
 
     def population_within(self, box: Box) -> int:
         """It makes no macrocells, unless the count is beyond 64 bits."""
         if not (edges := self._edges_of(box)):
             return 0
         count = self.store.call(Kernel.population_within, self.root, edges)
-        return self.cropped(box).population() if count is None else count
+        return self.cropped(box).population() if count is None else count >> _BITS_LOG2[self.scale]
 
     def _edges_of(self, box: Box) -> list[bytes] | None:
         """Left, top, right and bottom of the part of a box within the root, from its corner."""
-        level = self.root.level
+        level = self.level
         if not (part := within_square(box, *corner_of(level), 1 << level)):
             return None
-        left, top, width, height = part
+        left, top, width, height = (number << self.scale for number in part)
         return [as_bits(edge) for edge in (left, top, left + width - 1, top + height - 1)]
 
-    def write_node_lines(self, emit: Callable[[bytes], object]) -> None:
+    def write_node_lines(self, emit: Callable[[bytes], object], as_states: bool = False) -> None:
         """The body of a macrocell file. It is the same for the same cells, in any store."""
-        self.store.call(Kernel.write_macrocell, self.root, emit)
+        self.store.call(Kernel.write_macrocell, self.root, as_states, emit)
 
     def node_lines(self) -> bytes:
         lines = io.BytesIO()
@@ -273,18 +348,19 @@ class Tree:
     def octodigest(self) -> str:
         """The least digest of the eight orientations."""
         ways = itertools.product((False, True), repeat=3)
-        turned = (self.store.call(Kernel.transformed, self.root, t, x, y) for t, x, y in ways)
-        return min(Tree(self.store, node).digest() for node in turned)
+        return min(self._mirrored(*way).digest() for way in ways)
 
     def moved_to(self, store: Store) -> Tree:
         if store is self.store:
             return self
         root, _ = store.call(Kernel.read_macrocell, self.node_lines(), 0, "", HIGHEST_LEVEL)
-        return Tree(store, root)
+        return type(self)(store, root, self.is_odd)
 
     def _combined(self, other: Tree, operation: SetOperation) -> Tree:
         root = other.moved_to(self.store).root
-        return Tree(self.store, self.store.call(Kernel.combined, self.root, root, operation))
+        return self.like(
+            self.store.call(Kernel.combined, self.root, root, operation, self.scale > 0)
+        )
 
     def __or__(self, other: Tree) -> Tree:
         return self._combined(other, SetOperation.UNION)
@@ -304,6 +380,8 @@ class Tree:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Tree):
             return NotImplemented
+        if self.is_odd != other.is_odd and self.root:
+            return False
         if other.store is self.store:
             return self.root == other.root
         return self.root.level == other.root.level and self.node_lines() == other.node_lines()

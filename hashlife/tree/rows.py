@@ -110,12 +110,12 @@ def narrowed(tree: Tree) -> tuple[Node, int, int] | None:
     """A node that the kernel can scan, and its top-left cell. None if it would be too wide."""
     x = y = 0
     if tree.root.level > WIDEST_LEVEL and (box := tree.bounding_box()):
-        if max(box.width, box.height) > _SECTOR:
+        if max(box.width, box.height) > _SECTOR >> tree.scale:
             return None
         x, y = box.x, box.y
-    root = tree.shifted(-x, -y).root
-    left, top = corner_of(root.level)
-    return root, x + left, y + top
+    near = tree.shifted(-x, -y)
+    left, top = corner_of(near.level)
+    return near.root, x + left, y + top
 
 
 def scan(tree: Tree, visit: Callable[[int, int, int], None]) -> None:

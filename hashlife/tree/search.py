@@ -58,7 +58,8 @@ def search(
         raise ArgumentError("an empty pattern stands everywhere; find one with a live cell")
     _check_size(needle, clear)  # One that is too large is refused before it is run.
     orientations = dict.fromkeys([*ORIENTATIONS.values(), *rule.symmetries])
-    mask = set() if isinstance(clear, int) else set(each_cell(clear))
+    # In a later phase, the cells of the first that have died must be dead too.
+    mask = set() if isinstance(clear, int) else set(each_cell(clear | needle))
     forms: dict[tuple[_Shape, _Shape], Form] = {}
     for phase, tree in enumerate(_phases(needle, rule) if any_phase else [needle]):
         _check_size(tree, clear)

@@ -48,11 +48,11 @@ def write_rle(tree: Tree, x: int, y: int, emit: Callable[[bytes], object]) -> bo
     """Writes the runs from (x, y). If the tree is too wide for the kernel, it gives False."""
     if narrow := narrowed(tree):
         node, left, top = narrow
-        tree.store.call(Kernel.write_rle, node, x - left, y - top, emit)
+        tree.store.call(Kernel.write_rle, node, x - left, y - top, tree.scale > 0, emit)
     return narrow is not None
 
 
 def read_node_lines(store: Store, text: bytes, start: int, states: str) -> NodeLines:
-    """`states[n]` is 1 if cell state n is live, 0 if it is dead, and anything else if refused."""
+    """`states[n]` is 1 if cell state n is to be read as live."""
     root, unused = store.call(Kernel.read_macrocell, text, start, states, HIGHEST_LEVEL)
     return NodeLines(Tree(store, root), unused, root.level == LEAF_LEVEL)

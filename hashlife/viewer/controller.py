@@ -251,7 +251,8 @@ class Controller:
         centre = camera.cells_under(*camera.centre)
         frame = self._copied.get(piece.bounding_box) or piece.bounding_box or centre
         place = editing.place_for(frame, self.pointer.selection, centre)
-        piece = piece.shift(place.x - frame.x, place.y - frame.y).replace(rule=pattern.rule)
+        piece = piece.replace(rule=piece.rule.on_plane).shift(place.x - frame.x, place.y - frame.y)
+        piece = editing.in_place_of(piece, pattern)
         self.player.edit(editing.with_cells(pattern, piece))
         self.pointer.selection, self.panel = place, None
         self.notices.append(f"Pasted {format_number(piece.population)} cells into the pattern")

@@ -13,6 +13,7 @@ from .. import (
     LimitError,
     MemoryLimitError,
     Pattern,
+    Rule,
     catalogue,
     format_number,
 )
@@ -31,12 +32,19 @@ class Export(NamedTuple):
     content: bytes
 
 
+def in_place_of(cells: Pattern, pattern: Pattern) -> Pattern:
+    """The cells as they are drawn, in the pattern's rule and generation."""
+    drawn = cells.replace(rule=Rule()) if cells.rule.strobes else cells
+    return drawn.replace(rule=pattern.rule, generation=pattern.generation)
+
+
 def with_cells(pattern: Pattern, cells: Pattern) -> Pattern:
     return (pattern | cells).replace(name=pattern.name, comments=pattern.comments)
 
 
 def without_cells(pattern: Pattern, cells: Pattern) -> Pattern:
-    return (pattern - cells).replace(name=pattern.name, comments=pattern.comments)
+    """Whatever their states."""
+    return ((pattern | cells) - cells).replace(name=pattern.name, comments=pattern.comments)
 
 
 def place_for(frame: Box, corner: Box | None, centre: Box) -> Box:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from .. import ArgumentError, Box, Pattern
-from .editing import with_cells, without_cells
+from .editing import in_place_of, with_cells, without_cells
 from .player import Player
 from .viewport import Viewport
 
@@ -60,7 +60,8 @@ class Pointer:
     def _stroke(self, start: Box, end: Box) -> None:
         self._player.halt()
         pattern = self._player.scene.pattern
-        cells = Pattern.from_cells(_line(start, end), pattern.rule, engine=pattern.engine)
+        cells = Pattern.from_cells(_line(start, end), engine=pattern.engine)
+        cells = in_place_of(cells, pattern)
         edited = (with_cells if self.gesture == "draw" else without_cells)(pattern, cells)
         if edited != pattern:
             self._player.edit(edited, goes_on=self._has_edited)

@@ -95,9 +95,15 @@ def test_a_soup_that_outlasts_its_share_is_unknown(monkeypatch):
 
 def test_an_exploding_rule_is_named_at_once():
     done = command("soups", "--rule", "Seeds", "--count", "1e9", "--json", status=1)
-    assert "B2/S is an exploding rule: 32 of 32 soups" in done.stderr
+    assert "B2/S is an exploding rule: 16 of 16 soups" in done.stderr
     assert {each["kind"] for each in json.loads(done.stdout)["unsettled"]} == {"grows"}
     assert "exploding" in records("soups", "--rule", "Seeds", "--count", 5)[0]["note"]
+
+
+def test_a_rule_whose_soups_never_settle_ends_the_search_too(monkeypatch):
+    monkeypatch.setattr(batches, "_STEPS", 0)
+    with pytest.raises(hashlife.LimitError, match="soups do not settle"):
+        SoupSearch("a", rule="B35678/S5678").run(1000)
 
 
 def test_what_is_printed_can_be_loaded():

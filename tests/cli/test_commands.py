@@ -129,7 +129,7 @@ def test_version():
         ("run acorn --to 1 --window 1,2,3", 2, "X,Y,W,H"),
         ("run acorn --to 9 --every 3 -o a.rle", 2, "{gen}"),
         ("run acorn --to 1 --memory lots", 2, "500M"),
-        ("run acorn --to 1 --rule B03/S", 1, "B0"),
+        ("run acorn --to 1 --rule 2/03/4", 1, "B0"),
         ("run akorn --to 1", 1, "did you mean acorn"),
         ("convert spacefiller a.rle --max-size 1", 1, "--window"),
         # These would never end if the output were not checked first.

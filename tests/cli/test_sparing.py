@@ -6,13 +6,14 @@ import stat
 import pytest
 
 import hashlife
+from hashlife import Rule
 from helpers import CHAOS, ROOT, command, records
 from systems import needs_devices
 
 ACORN = hashlife.load("acorn")
 HOLDING_MORE = {
     "a second pattern": "x = 3, y = 1\n3o!\nx = 2, y = 2\n2o$2o!\n",
-    "History": "x = 3, y = 1, rule = LifeHistory\nACB!\n",
+    "icons": f"x = 3, y = 1, rule = WireWorld\n3A!\n{Rule('WireWorld').meaning.definition}@ICONS\n",
     "timeline": (ROOT / "tests" / "faults" / "mc_timeline_frames.mc").read_text(),
     "text above": "Found on a Tuesday\nx = 3, y = 1\n3o!\n",
     "text around": "[code]x = 3, y = 1\n3o![/code] Is this new?\n",
@@ -46,7 +47,8 @@ def test_a_file_that_was_read_in_part_is_not_saved_over(tmp_path, what):
     "job", ["convert x.rle x.rle", "run x.rle --by 0 -o x.rle", "convert - x.rle"]
 )
 @pytest.mark.parametrize(
-    ("text", "options"), [(HOLDING_MORE["History"], []), ("3o!", ["--window=0,0,2,2"])]
+    ("text", "options"),
+    [("x = 3, y = 1, rule = LifeHistory\nACB!\n", ["--rule=Life"]), ("3o!", ["--window=0,0,2,2"])],
 )
 def test_a_command_spares_its_source(tmp_path, job, text, options):
     (path := tmp_path / "x.rle").write_text(text)

@@ -123,17 +123,16 @@ def test_what_is_unclear_is_refused_by_name(text, message):
 )
 def test_a_rule_is_found_wherever_it_is_stated(text):
     pattern = hashlife.loads(text)
-    assert (pattern.digest, pattern.rule) == (Pattern.from_cells(GLIDER).digest, "B36/S23")
+    assert pattern.digest == Pattern.from_cells(GLIDER).digest
+    assert pattern.without_marks().rule == "B36/S23"
 
 
 @pytest.mark.parametrize(
     "line",
     [
-        "#Rule WireWorld",
-        "#Rule B03/S23",
+        "#Rule NoSuchWorld",
         "#RW31",
-        "!Rule: 345/2/4",
-        "!Rule: Star Wars",
+        "!Rule: 345/2/400",
         "#Rule R2,C0,S2,B3",
         "#Rule B2/S34 hexagonal",
     ],
@@ -144,8 +143,8 @@ def test_a_labelled_rule_that_cannot_run_is_refused(line):
 
 
 def test_any_word_after_r_is_the_rule_of_a_macrocell_file():
-    with pytest.raises(RuleError, match="WireWorld"):
-        hashlife.loads("[M2]\n#RWireWorld\n*$\n")
+    with pytest.raises(RuleError, match="NoSuchWorld"):
+        hashlife.loads("[M2]\n#RNoSuchWorld\n*$\n")
 
 
 def test_a_comment_gives_the_rule_only_if_nothing_else_does():
@@ -163,7 +162,7 @@ def test_a_comment_gives_the_rule_only_if_nothing_else_does():
         assert hashlife.loads(text).rule == "B36/S23"
     assert hashlife.loads(f"#C Rule: HighLife\nx = 3, y = 3, rule = B2/S\n{RUNS}").rule == "B2/S"
     for comments in (
-        "#C Rule: WireWorld",
+        "#C Rule: NoSuchWorld",
         "#C Rule: Sand Dunes",
         "#C Rule: B36/S23\n#C Rule: B38/S23",
         "#C Rule B36/S23 has it too",
@@ -176,9 +175,10 @@ def test_a_comment_gives_the_rule_only_if_nothing_else_does():
     "layout", ["{rle}\n{table}", "{table}\n{rle}", "[code]{table}[/code]\n[code]{rle}[/code]"]
 )
 def test_a_rule_of_the_files_own_is_not_taken_for_ours(layout):
-    rle, table = f"x = 3, y = 3, rule = Seeds\n{RUNS}", "@RULE Seeds\n@TABLE\nn_states:2\n"
-    with pytest.raises(RuleError, match="its own rule with @RULE"):
-        hashlife.loads(layout.format(rle=rle, table=table))
+    rle = f"x = 3, y = 3, rule = Seeds\n{RUNS}"
+    table = "@RULE Seeds\n@TABLE\nn_states:2\nneighborhood:Moore\nsymmetries:none\n"
+    still = hashlife.loads(layout.format(rle=rle, table=table))
+    assert set(still[1]) == GLIDER
     assert hashlife.loads(f"{rle}\n{table}", rule="Life").comments == ()
     assert hashlife.loads(f"{rle}\n@RULE Another\n").rule == "B2/S"
 

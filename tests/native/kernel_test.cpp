@@ -471,7 +471,7 @@ void test_mangled_text() {
   Store store(1 << 28, 1);
   const Square square = square_of(store, soup(24));
   std::string rle;
-  write_rle(store, square, 0, 0, [&](std::string_view chunk) { rle += chunk; });
+  write_rle(store, square, 0, 0, false, [&](std::string_view chunk) { rle += chunk; });
   expect(read_rle(store, rle, 0, "o", "b", 0, 0).square.id == square.id, "RLE reads back");
   const std::string macrocell = macrocell_of(store, square) + "1 1 0 0 1\n2 0 0 0 0\n";
   const std::string pieces[] = {

@@ -10,7 +10,7 @@ from hashlife import Pattern, Rule, RuleError
 from hashlife.rule import names
 from oracles import naive, naive_by_table, soup
 
-LIFE_SPELLINGS = "b3s23 S23/B3 s23b3 B3/23 B33/S32 23/3 Life LifeHistory B3/S23Super B3/S23:T0,0"
+LIFE_SPELLINGS = "b3s23 S23/B3 s23b3 B3/23 B33/S32 23/3 Life B3/S23:T0,0"
 
 
 @pytest.mark.parametrize(
@@ -33,6 +33,20 @@ LIFE_SPELLINGS = "b3s23 S23/B3 s23b3 B3/23 B33/S32 23/3 Life LifeHistory B3/S23S
         ("B2-aceikn3/S1c1e", "B3/S1"),
         ("MAPFhYWFg==", "MAPFhYWFg"),
         ("w30", "W30"),
+        *((text, "345/2/4") for text in ("B2/S345/C4", "S345/B2/4", "g4b2s345", "Star Wars")),
+        ("Brian's Brain", "/2/3"),
+        ("345_2a_4", "345/2a/4"),
+        ("345/2/4h", "345/2/4H"),
+        ("B3/S23Super", "LifeSuper"),
+        ("HighLifeHistory", "B36/S23History"),
+        ("wireworld:t8", "WireWorld:T8,8"),
+        ("AntiLife", "B0123478/S01234678"),
+        ("Life:T30+35,20", "B3/S23:T30+5,20"),
+        ("Life:T30,20-23", "B3/S23:T30,20-3"),
+        ("Life:K30,20", "B3/S23:K30,20*"),
+        ("Life:K30*+3,20", "B3/S23:K30*+1,20"),
+        ("Life:K31*+3,20", "B3/S23:K31*,20"),
+        ("Life:s30", "B3/S23:S30"),
         *((text, "B3/S23") for text in ("23/3/2", "B3/S23/C2", "g2b3s23", "Life:T", "Life:P0")),
         ("34/2/2H", "B2/S34H"),
         ("B2/S34H (a hexagonal rule)", "B2/S34H"),
@@ -53,18 +67,22 @@ def test_spellings(text, canonical):
 @pytest.mark.parametrize(
     ("text", "reason"),
     [
-        ("B03/S23", "B0"),
-        ("MAP/xYWFg", "B0"),
-        ("B3/S23:P30,20", "bounded grid"),
-        ("B3/S23:T0,68", "bounded grid"),
-        ("345/2/4", "Generations"),
-        ("B2/S/C3", "Generations"),
-        ("g3b2s", "Generations"),
+        ("23/03/4", "B0"),
+        ("B03/S23History", "B0"),
+        ("345/2/257", "from 2 to 256"),
+        ("B3/S23:S30,30", "two sizes"),
+        ("B3/S23:K0,30", "infinite side"),
+        ("B3/S23:T30+1,20+1", "shift"),
+        ("B3/S23:P30+1,20", "shift"),
+        ("B3/S23:K30*,20+1", "shift"),
+        ("B3/S23:T30*,20", "twist"),
+        ("B3/S23:T2000000001", "limit"),
+        ("B3/S23:Q8", "no grid"),
+        ("JvN29", "built-in von Neumann"),
         ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
         ("W31", "B0"),
-        ("W256", "up to W255"),
-        ("WireWorld", "multi-state"),
-        ("LifeInvestigator", "multi-state"),
+        ("W256", "W0 to W254"),
+        ("LifeInvestigator", "Investigator rule"),
         ("23", "misspelt"),
         ("B9/S", "only 8"),
         ("B5/SV", "only 4"),
@@ -73,17 +91,15 @@ def test_spellings(text, canonical):
         ("B2e/SV", "no letters"),
         ("Conway-", "known name"),
         ("-Life", "known name"),
-        ("AntiLife", "B0"),
-        ("Brian's Brain", "Generations"),
         ("Life (B36/S23)", "two rules"),
         ("B2/S34 (hexagonal)", "remark that may change it"),
-        ("Life (B3/S23/3)", "remark"),
+        ("Life (B3/S23/3)", "two rules"),
         ("B3/S23 (T10,10)", "remark"),
         ("B2a2-c/S", "minus"),
         ("B2-/S", "letters aceikn"),
         ("B8a/S", "no letters"),
         ("MAPabc", "86, 22 or 6"),
-        ("", "known name"),
+        ("", "misspelt"),
     ],
 )
 def test_refusals_say_why(text, reason):

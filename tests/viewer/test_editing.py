@@ -175,7 +175,7 @@ def test_a_file_is_opened_under_its_name_with_its_warnings():
 
 
 @pytest.mark.parametrize(
-    "text", [b"", b"Dear Sir,\nno.", b"x = 1, y = 1, rule = B0/S8\no!", b"\xff\0"]
+    "text", [b"", b"Dear Sir,\nno.", b"x = 1, y = 1, rule = B9/S8\no!", b"\xff\0"]
 )
 def test_a_bad_paste_loses_nothing(text):
     visitor = Visitor("glider", at=5)

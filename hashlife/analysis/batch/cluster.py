@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 from ...errors import ArgumentError, HashlifeError
 from ...support import system
+from ...support.arguments import as_text
 from ...support.wording import printable, quoted
 from .workers import Share
 
@@ -25,7 +26,7 @@ class ClusterWorkers:
     """A Dask cluster. Its scheduler gives a lost worker's tasks to another."""
 
     def __init__(self, address: str, each: Share) -> None:
-        if not address.strip():
+        if not as_text(address, "the scheduler's address").strip():
             # Dask would start a cluster of its own.
             raise ArgumentError("the scheduler's address is empty; write it like tcp://host:8786")
         self._name, self._each = f"the Dask scheduler at {quoted(address, 200)}", each

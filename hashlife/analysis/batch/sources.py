@@ -49,7 +49,7 @@ def expanded(sources: Iterable[Source]) -> Iterator[str | Pattern]:
         if isinstance(source, Pattern):
             yield source
             continue
-        path = as_path(source, "a source")
+        path = as_path(source, "a source that is not a Pattern")
         if ("*" in path or "?" in path) and "\0" not in path and not os.path.lexists(path):
             # A bracket is far more often part of a name than a set of letters.
             yield from sorted(glob.glob(path.replace("[", "[[]"))) or [path]

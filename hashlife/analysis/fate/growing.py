@@ -47,6 +47,8 @@ class Growing:
             yield None
 
     def _explain(self, figure: Figure) -> dict[str, Any]:
+        if not figure.ages.pattern.rule.is_plain:
+            return {"note": "in this rule, no engine is sought"}
         try:
             with self._budget.binding():
                 return explained(figure, with_an_end(self._budget, _MOST_MECHANISM_WORK))

@@ -22,7 +22,7 @@ from ..objects.ash import dissect
 from ..objects.census import NO_CODE, UNDIVIDED, by_code, oversized_note
 from ..objects.names import catalogue_title, name_of_code, speed_text
 from ..results import Identity
-from ..settling.search import Settling, near_origin, settled_soon
+from ..settling.search import Settling, is_finite, near_origin, settled_soon
 from ..settling.settlement import Settlement, kind_of
 from .growing import Growing, is_rising
 
@@ -80,7 +80,7 @@ def identify_by(
     budget, identity, doubt = Budget(time_limit), None, None
     if to is not None:
         to = not_past(to, pattern.generation)
-    pattern = near_origin(pattern, budget)
+    pattern = near_origin(pattern.without_marks(), budget)
     if period is not None:
         identity, doubt = _test_claim(pattern, _as_period(period, pattern, to), budget, new_run)
     if identity is None:
@@ -141,7 +141,10 @@ def _test_claim(
     pattern: Pattern, period: int, budget: Budget, new_run: Callable[..., Run]
 ) -> tuple[Identity, None] | tuple[None, str]:
     """The verdict if the pattern has this period, or else a note of why not."""
-    start, claim = pattern.generation, Claim(tree_of(pattern), pattern.generation, period)
+    start, claim = (
+        pattern.generation,
+        Claim(tree_of(pattern), pattern.rule, pattern.generation, period),
+    )
     run = new_run(pattern, time_limit=budget.time_left)
     # A checkpoint may be past the first stops.
     claim.stops = [stop for stop in claim.stops[:-1] if stop >= run.latest.generation] + [
@@ -149,7 +152,7 @@ def _test_claim(
     ]
     try:
         with run, budget.binding():
-            cycle = claim.tested(pattern.rule, budget, lambda stop: tree_of(run.advance_to(stop)))
+            cycle = claim.tested(budget, lambda stop: tree_of(run.advance_to(stop)))
     except (TimeLimitError, MemoryLimitError) as error:
         return None, (
             f"the test of period {brief(period)} ran out of {resource_of(error)}, and stopped at "
@@ -169,7 +172,7 @@ def _investigate(pattern: Pattern, budget: Budget, to: int | None) -> Identity:
     evidence, growth_is_due = growing.evidence, budget.work + first
 
     def growth_if_rising() -> Search[Identity]:
-        while not (
+        while is_finite(pattern) or not (
             is_rising(settling.populations) and (settling.is_over or budget.work > growth_is_due)
         ):
             yield WAITING
@@ -203,6 +206,10 @@ def _proved(settlement: Settlement, budget: Budget) -> Identity:
     if cycle:
         details["period"], details["displacement"] = cycle.period, (cycle.dx, cycle.dy)
         details["speed"] = speed_text(cycle, final.rule) if cycle.moves else None
+    if not final.rule.is_plain:
+        return Identity(
+            settlement.kind, "proved", settlement.checked_to, **details, note=one_note(*notes)
+        )
     budget = Budget(grace=_NAMING_GRACE, whole=budget)
     try:
         with budget.binding():

@@ -11,6 +11,7 @@ from ...boxes import Box, widened
 from ...pattern import Pattern, tree_of
 from ...support.arithmetic import least_period
 from ...support.budget import Budget
+from ...tree.grids import slab
 from ...tree.quadtree import Tree
 from ..objects.cycles import box_of
 from ..timeline import Timeline
@@ -42,13 +43,6 @@ class Ages:
         middle = trail.at(Fraction(1, 2))
         near = self.at(age, budget).cropped(self.window(middle, age, radius + length // 2))
         return slab(near, trail.axis, self.place(middle, age)[trail.axis] - length // 2, length)
-
-
-def slab(cells: Tree, axis: int, start: int, length: int) -> Tree:
-    """Those in some columns, if the axis is 0, or else in some rows."""
-    sides = [-cells.reach, -cells.reach, 2 * cells.reach, 2 * cells.reach]
-    sides[axis::2] = start, length
-    return cells.cropped(Box(*sides))
 
 
 class Figure(NamedTuple):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import functools
 import math
 from collections.abc import Callable, Hashable, Iterator
@@ -19,7 +20,7 @@ from ..figures.search import find_figure
 from ..figures.triangles import triangles_of
 from ..objects.cycles import box_of
 from ..results import Growth
-from ..settling.search import Settling, near_origin
+from ..settling.search import Settling, is_finite, near_origin
 from .evidence import Evidence
 from .ladder import MEASURES
 from .sawtooth import find_sawtooth
@@ -64,7 +65,7 @@ def growth(
     to = None if to is None else not_past(to, pattern.generation)
     if of not in MEASURES:
         raise ArgumentError(f"growth is of {either(list(MEASURES))}, not {quoted(str(of))}")
-    evidence = Evidence(pattern, of)
+    evidence = Evidence(pattern.without_marks(), of)
     try:
         for _ in law_search(evidence, budget, to):
             pass
@@ -90,6 +91,19 @@ def law_search(
 ) -> Iterator[None]:
     """Ends once the evidence holds a proof, or all that can be had."""
     ladder, start = evidence.ladder, evidence.pattern.generation
+    if is_finite(evidence.pattern):
+        # The grid is the bound, so only the period is in question.
+        note = "the grid is finite, but its period was not found; allow more with --time-limit"
+        law = Growth("bounded", None, None, 0, "proved", start, note, of=evidence.of)
+        if evidence.of != "population":
+            law = dataclasses.replace(law, note=None)
+        evidence.proved = bound = law, evidence.pattern
+        search = _bound_proof(evidence, (LIMIT if to is None else to) - start, budget)
+        for _ in Scheduler(budget, {search: 1 * bool(law.note)}, evidence.stop).turns():
+            if evidence.proved is not bound:
+                break
+            yield None
+        return
     usual = horizon_log2(max(box_of(evidence.pattern)[2:]))
     # The second horizon is taken up only if the first shows no exact law.
     horizons = [min(1 << usual * n, LIMIT - start) for n in (1, 2)] if to is None else [to - start]
@@ -125,7 +139,8 @@ def law_search(
 
 def _share_for_proof(evidence: Evidence) -> float:
     """Once the ladder is high enough to show a figure, climbing matters little."""
-    if evidence.fits_no_polynomial:
+    rule = evidence.pattern.rule  # The proof needs every place and time to be like any other.
+    if evidence.fits_no_polynomial or rule.meaning.grid or rule.strobes:
         return 0
     if evidence.is_erratic:
         return 0.3

@@ -27,6 +27,7 @@ from ..effort import OutOfReach
 _BYTES_PER_OCTAGON = 500
 _WORK_PER_COMPARISON = 4
 
+NOT_PLAIN = "in this rule only a period of the whole pattern is sought, and not ships that leave"
 _TOO_LARGE = f"ash that covers more than {MOST_MARKS:,} cells is not taken apart"
 
 

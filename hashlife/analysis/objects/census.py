@@ -20,6 +20,7 @@ def apgcode(pattern: Pattern) -> str | None:
     in which the rule is the same.
     """
     check_pattern(pattern)
+    pattern = pattern.without_marks()
     return code_of(tree_of(pattern), pattern.rule, Budget())
 
 

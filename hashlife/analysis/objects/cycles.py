@@ -15,7 +15,9 @@ def box_of(pattern: Pattern) -> Box:
 
 def cycle_between(earlier: Pattern, later: Pattern) -> Cycle | None:
     """The cycle that two generations of a pattern prove, if they have the same shape."""
-    return as_cycle(tree_of(earlier), tree_of(later), later.generation - earlier.generation)
+    return as_cycle(
+        tree_of(earlier), tree_of(later), later.generation - earlier.generation, later.rule
+    )
 
 
 def least_cycle(pattern: Pattern, cycle: Cycle, budget: Budget) -> Cycle:

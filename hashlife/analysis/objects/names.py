@@ -19,7 +19,7 @@ from ...tree.cycles import Cycle
 @functools.lru_cache(maxsize=1024)
 def name_of_code(code: str | None, rule: Rule) -> str | None:
     """An object has its name in every rule in which it goes through the same phases as in Life."""
-    if not code or (name := COMMON_NAMES.get(code)) is None:
+    if not (code and rule.is_plain) or (name := COMMON_NAMES.get(code)) is None:
         return None
     if rule == LIFE:
         return name

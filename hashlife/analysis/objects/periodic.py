@@ -34,9 +34,11 @@ def rewound(
 ) -> Pattern:
     budget = Budget(time_limit)
     generations = bounded(generations, "the number of generations", least=0)
+    pattern = pattern.without_marks()
     cycle = _cycle_of(pattern, period, time_limit, "can be rewound")
     earlier = Part(tree_of(pattern), cycle).at(-generations, pattern.rule, budget)
-    generation = max(pattern.generation - generations, 0)
+    generation = pattern.generation - generations
+    generation = max(generation, generation % 2 * pattern.rule.strobes)  # It keeps its phase.
     return pattern_of(
         pattern.engine, earlier, pattern.rule, generation, pattern.name, pattern.comments
     )
@@ -60,7 +62,9 @@ def statistics_of(
 def with_statistics(found: Identity, pattern: Pattern, time_limit: float | None) -> Identity:
     """Adds them to the pattern's identity, or else a note of why it has none."""
     budget, note = default_budget(time_limit, None), "only a periodic pattern has statistics"
-    if cycle := _cycle_in(found):
+    if not (pattern := pattern.without_marks()).rule.is_plain:
+        note = "statistics are measured only in two states, on the empty and unbounded plane"
+    elif cycle := _cycle_in(found):
         try:
             with budget.binding():
                 measured = _measured(tree_of(pattern), pattern.rule, cycle, budget)
@@ -123,7 +127,9 @@ def _measured(start: Tree, rule: Rule, cycle: Cycle, budget: Budget) -> CycleSta
         if not cycle.moves:
             ever, always = ever | phase, always & phase
         may_be_image = age < mod and any(age * order == period for order in _ORDERS)
-        if may_be_image and any(as_cycle(_image(start, o), phase, age) for o in rule.symmetries):
+        if may_be_image and any(
+            as_cycle(_image(start, o), phase, age, rule) for o in rule.symmetries
+        ):
             mod = age
     heat = Fraction(changes, period)
     if cycle.moves:

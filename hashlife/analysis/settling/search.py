@@ -18,7 +18,7 @@ from ...tree.cycles import Claim, Cycle
 from ...tree.parts import Part
 from ...tree.periods import Guess, PeriodSearch, Stop
 from ..effort import OutOfReach, detached, ran_out, resource_of
-from ..objects.ash import Ash, common_cycle, dissect, dissect_after_past
+from ..objects.ash import NOT_PLAIN, Ash, common_cycle, dissect, dissect_after_past
 from ..objects.cycles import box_of, cycle_between, least_cycle
 from ..timeline import Timeline
 from .final_state import FinalState
@@ -47,10 +47,15 @@ _FLAT_STEPS = 1_000_000
 def near_origin(pattern: Pattern, budget: Budget) -> Pattern:
     """The same shape where its tree is shallow, as a fate does not depend on the place."""
     x, y, width, height = box_of(pattern)
-    if max(abs(x), abs(y)) > 4 * max(width, height):
+    if max(abs(x), abs(y)) > 4 * max(width, height) and not pattern.rule.meaning.grid:
         with contextlib.suppress(LimitError), budget.binding():
             return pattern.shift(-x, -y)
     return pattern
+
+
+def is_finite(pattern: Pattern) -> bool:
+    """Whether it is on a grid that has only so many cells."""
+    return bool((grid := pattern.rule.meaning.grid) and grid.is_finite)
 
 
 def settled_soon(pattern: Pattern, budget: Budget, to: int | None) -> Settlement | None:
@@ -93,7 +98,8 @@ class Settling:
         self._periods = PeriodSearch(start, pattern.rule, budget, self._last)
         self._wider_windows = list(_WIDER_WINDOWS)
         self._leapt_to = self._next_encounter = pattern.generation
-        self._obstacle: str | None = None  # The fixed limit that keeps the ash from being proved.
+        # The fixed limit that keeps the ash from being proved.
+        self._obstacle = None if pattern.rule.is_plain or is_finite(pattern) else NOT_PLAIN
         self._stopped_by: LimitError | None = None
         self.populations = [pattern.population]
         """At the start, and then at ages that double."""
@@ -142,7 +148,7 @@ class Settling:
 
     def _from_guess(self, guess: Guess, budget: Budget) -> Settlement | None:
         state = Timeline(self._start).after(guess.generation - self._start.generation, budget)
-        if not (cycle := Claim(tree_of(state), *guess).tested(state.rule, budget)):
+        if not (cycle := Claim(tree_of(state), state.rule, *guess).tested(budget)):
             return None
         return self._from_cycle(state, cycle, guess.generation + cycle.period)
 
@@ -180,7 +186,7 @@ class Settling:
                 self._lengths.append(max(box_of(state)[2:]))
             is_worthwhile = is_promising or population <= _LARGE_POPULATION
             is_due = window and is_worthwhile and state.generation >= self._next_encounter
-            yield self._from_ash(state, window) if is_due else None
+            yield self._from_ash(state, window) if is_due and state.rule.is_plain else None
         if self._is_open_ended and not self._obstacle:
             self._obstacle = (
                 "two parts may meet after the last generation examined; look further with --to"

@@ -20,10 +20,10 @@ from ..batch.workers import CANCELLED, POLL_SECONDS, Share, Workers, failure_of_
 from .census import SoupCensus, extended, long_age
 
 # A batch ends at this soup, so that a rule can be judged by the same soups in every search.
-TRIAL_SOUPS = 32
+TRIAL_SOUPS = 16
 
-# Each soup gets this many steps of a tile, about a fifth of a second. One that has several copies
-# of its cells gets as many times more, up to a limit.
+# Each soup gets this many steps of a tile, a fifth of a second in Life. One that has several
+# copies of its cells gets as many times more, up to a limit.
 _STEPS, _MOST_COPIES = 8_000_000, 16
 
 _MEMORY_BYTES = 1 << 30

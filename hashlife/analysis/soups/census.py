@@ -76,9 +76,11 @@ class SoupCensus(Result):
 
 
 def explosion_note(found: SoupCensus) -> str | None:
-    growing = found.unsettled_counts["grows"]
-    if 2 * growing < max(found.soups, 4):
+    growing, unsettled = found.unsettled_counts["grows"], found.unsettled_counts.total()
+    if 2 * unsettled < max(found.soups, 4):
         return None
+    if 2 * growing < unsettled:
+        return f"in {found.rule}, {unsettled:,} of {found.soups:,} soups do not settle"
     return f"{found.rule} is an exploding rule: {growing:,} of {found.soups:,} soups keep growing"
 
 
@@ -105,8 +107,8 @@ def extended(found: SoupCensus, count: int, haul: Haul) -> SoupCensus:
     return dataclasses.replace(
         found,
         soups=found.soups + count,
-        census=census,
-        samples=samples,
+        census=Counter(commonest_first(census)),
+        samples=dict(sorted(samples.items())),
         longest=tuple(sorted(longest, key=lambda each: -each[1])[:_MOST_LONGEST]),
         unsettled=(*found.unsettled, *unsettled)[:_MOST_UNSETTLED],
         unsettled_counts=found.unsettled_counts + Counter(kind for _, kind in unsettled),

@@ -8,7 +8,7 @@ import secrets
 import string
 from collections.abc import Callable
 
-from ...errors import ArgumentError, FileError, LimitError
+from ...errors import ArgumentError, FileError, LimitError, RuleError
 from ...formats.keeping import write_beside
 from ...formats.soups import check_seed, symmetry_named
 from ...rule import LIFE, Rule
@@ -28,8 +28,8 @@ _MOST_SOUPS = 1 << 53
 _LOCAL_BATCH_SECONDS, _CLUSTER_BATCH_SECONDS = 0.2, 1.0
 _FIRST_SAVE_SECONDS, _MOST_SECONDS_UNSAVED = 0.5, 60
 
-# If so many of the trial's soups grow, there is next to nothing to count.
-_HOPELESS = TRIAL_SOUPS * 7 // 8
+# If so many of the trial's soups do not settle, there is next to nothing to count.
+_HOPELESS = TRIAL_SOUPS - 1
 
 
 class SoupSearch:
@@ -59,6 +59,11 @@ class SoupSearch:
             check_seed(seed)
         symmetry = None if symmetry is None else symmetry_named(symmetry)
         rule = None if rule is None else Rule(rule)
+        if rule and not rule.is_plain:
+            raise RuleError(
+                "soups are counted only in rules of two states whose empty space stays empty, on "
+                f"the unbounded plane, and {rule} is not one; give another --rule"
+            )
         cores = system.usable_cores()
         self._threads = cores if threads is None else min(whole(threads, "threads", least=1), cores)
         self._scheduler = scheduler
@@ -87,7 +92,7 @@ class SoupSearch:
         """Searches until there are `count` soups in all, or for `time_limit`, whichever is sooner.
 
         `progress` is given the census several times a second. Raises LimitError if nearly all of
-        the first soups grow.
+        the first soups fail to settle.
         """
         budget = Budget(time_limit)
         if progress is not None and not callable(progress):
@@ -150,7 +155,7 @@ class SoupSearch:
     def _judge_rule(self, last: int) -> None:
         found = self.found
         if found.soups == TRIAL_SOUPS < last and (note := explosion_note(found)):
-            if found.unsettled_counts["grows"] >= _HOPELESS:
+            if found.unsettled_counts.total() >= _HOPELESS:
                 raise LimitError(f"{note}, so the search ends here; give a rule whose soups settle")
             warn(f"{note}; the census leaves those out, and they slow the search")
 

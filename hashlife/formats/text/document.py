@@ -7,7 +7,8 @@ import re
 from collections.abc import Iterator
 
 from ...errors import FormatError, LimitError, MemoryLimitError, RuleError, TimeLimitError
-from ...rule import Rule
+from ...rule import Rule, meaning_of, rule_of
+from ...rule.meaning import Meaning
 from ...rule.names import rule_named
 from ...rule.parsing import is_rule, parse
 from ...support.budget import check_deadline
@@ -16,15 +17,14 @@ from ...support.warning import warn
 from ...support.wording import from_digits, printable, quoted
 from ...tree.loan import Loan
 from ...tree.store import Store
-from .notes import AUTHOR, CHECKPOINT, CONTINUATION, WAITING_FOR, Notes
+from .notes import AUTHOR, CHECKPOINT, CONTINUATION, RULE_LINE, WAITING_FOR, Notes
 
 _LINE = re.compile(rb"[^ \t\n][^\n]*")
-_RULE_SECTION = re.compile(rb"(?m)^(?:[ \t>]*+|[^#!\n]{0,200}?\[code\])@RULE\s[ \t]*+(\S*)")
+_RULE_SECTION = re.compile(rb"(?m)^(?:#@ |[ \t>]*+|[^#!\n]{0,200}?\[code\])@RULE\s[ \t]*+(\S*)")
+_RULE_END = rb"(?im)```|~~~|\[/code\]|^#CXRLE|^\s*x\s*=\s*\d"
+_MARKED_RULE_END = rb"\n(?!#@ )"
 _BYTES_BETWEEN_CHECKS = 1 << 16
 BYTES_PER_COMMENT = 200
-
-# In History and Super rules, a cell of this state kills its neighbours.
-BARRIER_STATE = 6
 
 # Xlife's line for including a named pattern, with its place and turn.
 INCLUSION = r"#I\s+\S+(?:\s+[+-]?\d+){2,}"
@@ -37,7 +37,16 @@ _LABELLED_RULE = (
 
 
 class Document:
-    def __init__(self, data: bytes, label: str, store: Store, rule: str | None, loan: Loan) -> None:
+    def __init__(
+        self,
+        data: bytes,
+        label: str,
+        store: Store,
+        rule: str | None,
+        loan: Loan,
+        folder: str | None = None,
+    ) -> None:
+        """`folder` is that of the file, where a rule file is sought first."""
         self.data, self.label, self.store, self.loan = data, label, store, loan
         if len(data) > _BYTES_BETWEEN_CHECKS:
             # Comments take memory beyond their text, so their lines are counted. The count ends
@@ -47,10 +56,11 @@ class Document:
                 end = data.rfind(mark, 0, data.rfind(mark)) + 1
                 loan.add(BYTES_PER_COMMENT * (data.count(b"\n%c" % mark, 0, end) + 1))
         self.generation = 0
-        self.states = 2  # Of a cell in the file: more than two are History's or Super's markup.
+        self._folder = folder
         self.dropped: str | None = None
         """The first thing in the file that the pattern does not keep, if there is any."""
-        self._override = None if rule is None else Rule(rule)
+        self._override = None if rule is None else rule_of(meaning_of(rule, folder))
+        self._written_in: Rule | None = None  # Whose states the file has, if that rule is refused.
         self._stated_rule: Rule | None = None
         # The offset of each rule that is only labelled, on a line of its own or in a comment.
         self._labelled_rules: dict[str, int] = {}
@@ -61,9 +71,21 @@ class Document:
         self._comments: list[list[str]] = []
         self._continued: list[str] = []
         self.own_rule = _RULE_SECTION.search(data) if b"@" in data else None
-        """Where the file defines a rule by a table, if it does."""
-        if self.own_rule and is_rule(self.own_rule[1].decode(errors="replace")):
-            self._heed_own_rule(self.own_rule.start())
+        """Where the file defines a rule, if it does."""
+        self._is_own_rule_used = False
+
+    @property
+    def rule(self) -> Rule:
+        """The pattern's, by what has been read so far."""
+        return self._override or self.file_rule
+
+    @property
+    def file_rule(self) -> Rule:
+        """The rule whose states the cells are written in."""
+        if self.own_rule and not (self._stated_rule or self._override):
+            self.set_rule(self.own_rule.start(), self.own_rule[1].decode(errors="replace"))
+        own = self._stated_rule or self._written_in or Rule()
+        return self._override if self._override and self._override.states > own.states else own
 
     def drop(self, what: str) -> None:
         """Records that something in the file is not kept, so that the file is not saved over."""
@@ -109,13 +131,6 @@ class Document:
     def second_pattern_fault(self, offset: int) -> FormatError:
         return self.fault(offset, "a second pattern begins here; give one to a file")
 
-    def barrier_fault(self, offset: int) -> FormatError:
-        return self.fault(
-            offset,
-            f"state {BARRIER_STATE} of History and Super rules kills its neighbours, so no "
-            "two-state pattern behaves like this one; remove those cells in Golly first",
-        )
-
     def inclusion_fault(self, offset: int) -> FormatError:
         return self.fault(
             offset,
@@ -139,18 +154,44 @@ class Document:
 
     def set_rule(self, offset: int, text: str) -> None:
         try:
-            self._stated_rule, self.states = Rule(text), parse(text).states
-        except RuleError as error:
-            if self._override is None:
+            own = self._own_meaning(text)
+            try:
+                self._stated_rule = rule_of(parse(text, self._folder, own))
+            except RuleError as error:
                 raise RuleError(f"{self.where(offset)}: {error}") from None
-            # The caller's rule rescues the file, but markup still says which cells are live.
+        except RuleError:
+            if self._override is None:
+                raise
+            # The caller's rule rescues the file, but marks still say which cells are live.
             self.drop(f"the rule {quoted(text)}")
-            markup = re.search("history|super", text, re.IGNORECASE)
-            self.states = parse("Life" + (markup[0] if markup else "")).states
+            marks = re.search("history|super", text, re.IGNORECASE)
+            self._written_in = Rule("Life" + (marks[0] if marks else ""))
+
+    def _own_meaning(self, text: str) -> Meaning | None:
+        """The rule that the file defines, if that is the one named, even by a familiar name."""
+        if not (section := self.own_rule):
+            return None
+        name, stated = section[1].decode(errors="replace"), text.partition(":")[0].strip()
+        if name != stated and not (
+            is_rule(name) and is_rule(stated) and Rule(name) == Rule(stated)
+        ):
+            return None
+        from ...rule.files import defined_by
+
+        data, start = section.string, section.string.rindex(b"@RULE", 0, section.start(1))
+        is_marked = section[0].startswith(RULE_LINE.encode())
+        end = re.compile(_MARKED_RULE_END if is_marked else _RULE_END).search(data, start)
+        definition = data[start : end.start() if end else None].decode(errors="replace")
+        first_line = data.count(b"\n", 0, start) + 1
+        meaning = defined_by(definition.replace(f"\n{RULE_LINE}", "\n"), self.label, "", first_line)
+        if not (is_marked or meaning.definition.strip() == definition.strip()):
+            self.drop("the comments and icons of its @RULE")
+        self._is_own_rule_used = True
+        return meaning
 
     def note(self, offset: int, line: str) -> None:
         """Takes in a `#` line that means the same in every format: a rule, name or comment."""
-        if self.continues(line):
+        if self.continues(line) or (self.own_rule and line.startswith(RULE_LINE)):
             return
         if line.startswith("#I") and re.fullmatch(INCLUSION, line):
             raise self.inclusion_fault(offset)
@@ -204,27 +245,17 @@ class Document:
         self._comments.append(self._continued)
 
     def notes(self) -> Notes:
-        if self.own_rule:
-            self.drop("its @RULE")
-            if not self._stated_rule:
-                self._heed_own_rule(self.own_rule.start())
-        if not (self._override or self._stated_rule):
+        if not (self._override or self._stated_rule or self.own_rule):
             self._heed_comments()
-        if self.states > 2:
+        rule = self.rule
+        if self.own_rule and not (self._is_own_rule_used and rule == self._stated_rule):
+            self.drop("its @RULE")
+        if self.file_rule.has_marks and not rule.has_marks:
             self.drop("the marks of a History or Super rule")
-        rule = self._override or self._stated_rule or Rule()
         name, *comments = (printable("".join(pieces)) for pieces in (self._name, *self._comments))
         if comments and comments[-1].startswith(CHECKPOINT) and WAITING_FOR in comments[-1]:
             self.drop("the progress of a wait")
         return Notes(rule, self.generation, name or None, tuple(comments))
-
-    def _heed_own_rule(self, offset: int) -> None:
-        """For a table that may be the pattern's rule. Its name says nothing of what it does."""
-        if not self._override:
-            raise RuleError(
-                f"{self.where(offset)}: the file defines its own rule with @RULE, and rule tables "
-                "are not supported; if it is a two-state rule, give that as --rule"
-            )
 
     def _heed_comments(self) -> None:
         """With no rule stated, the file's only word on it is believed."""

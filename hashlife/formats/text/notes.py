@@ -14,6 +14,9 @@ AUTHOR = "Author: "
 # The last comment of a checkpoint begins with the first, and has the second if its run was a wait.
 CHECKPOINT, WAITING_FOR = "hashlife checkpoint of ", ", waiting for "
 
+# Begins each line of a rule file that is kept in a macrocell file.
+RULE_LINE = "#@ "
+
 # Begins the rest of a line that was too long. To other programs it is one more comment.
 CONTINUATION = "#C+"
 

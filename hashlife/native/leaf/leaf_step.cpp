@@ -16,8 +16,8 @@ std::vector<const VectorPath*> usable_paths() {
 }
 
 Rule::Rule(const std::string& next) {
-  if (next.size() != kNeighbourhoods || next[0])
-    throw std::invalid_argument("a rule has 512 entries, and the first is dead");
+  if (next.size() != kNeighbourhoods || (next.front() && next.back()))
+    throw std::invalid_argument("a rule has 512 entries, and empty space comes back");
   TruthTable lives;
   for (uint32_t cells = 0; cells < kNeighbourhoods; ++cells) {
     lives[cells] = next[cells];
@@ -26,7 +26,23 @@ Rule::Rule(const std::string& next) {
     const int count = std::popcount(cells);
     is_life_ &= lives[cells] == (count == 3 || (count == 4 && cells >> Circuit::kCentre & 1));
   }
-  if (!is_life_) circuit_ = circuit_for(lives);
+  if (!is_life_) static_cast<Circuit&>(circuit_) = circuit_for(lives);
+}
+
+Rule::Rule(const std::string& identity, int states, StateFamily family, const std::string& next,
+           uint32_t neighbourhood, std::vector<uint32_t> tree)
+    : is_life_(false), is_linear_(false) {
+  if (identity.size() != sizeof table_ || next.size() != kNeighbourhoods || states < 3 ||
+      states > 256)
+    throw std::invalid_argument("no such rule");
+  std::memcpy(table_.data(), identity.data(), sizeof table_);
+  table_[0].rows[0] |= 1, table_[1].rows[kLeafSide - 1] |= 0x8000;
+  circuit_.cost = Circuit::kTablesCost, circuit_.states = states, circuit_.family = family;
+  circuit_.neighbourhood = neighbourhood, circuit_.tree = std::move(tree);
+  std::copy(next.begin(), next.end(), circuit_.lives);
+  for (int state = 1; state < states; ++state)
+    circuit_.next[0][state] = circuit_.next[1][state] = uint8_t((state + 1) % states);
+  circuit_.next[1][0] = circuit_.next[1][1] = 1;
 }
 
 }  // namespace hashlife

@@ -61,15 +61,47 @@ extern const VectorPath kPortablePath, kAvx2Path, kAvx512Path;
 // The paths that this processor can run, best first.
 std::vector<const VectorPath*> usable_paths();
 
+enum class StateFamily { kGenerations, kMarks, kTreeOfFour, kTreeOfEight };
+
+// What the steps of many states are given in place of a mere circuit. They take base squares and
+// tiles only.
+struct StateRule : Circuit {
+  int states = 2;
+  StateFamily family;
+
+  // Where a two-state rule decides: its table, the bits of its neighbours, and in Generations a
+  // cell's next state by what that decides.
+  bool lives[kNeighbourhoods];
+  uint32_t neighbourhood;
+  uint8_t next[2][256];
+
+  // Nodes of one entry for each state, with the root last. An entry is the place of a node, or at
+  // last a state. The way down is by NW NE SW SE (with eight neighbours), N W E S and the centre.
+  std::vector<uint32_t> tree;
+};
+const VectorSteps& steps_of(StateFamily family);
+
 // A rule's 512 entries as bits, which just fill two leaves. The kernel knows a rule by these alone.
 using RuleTable = std::array<Cells, 2>;
 
 class Rule {
  public:
-  // `next[n]` is nonzero where neighbourhood n gives a live cell. The empty one must stay dead.
+  // `next[n]` is nonzero where neighbourhood n gives a live cell. If the empty one does, the full
+  // one must not, and the rule may be run only for even numbers of generations.
   explicit Rule(const std::string& next);
 
+  // A rule of many states is known by 512 bits of `identity`. Its first and last are then set, as
+  // they are in no table.
+  Rule(const std::string& identity, int states, StateFamily family, const std::string& next,
+       uint32_t neighbourhood, std::vector<uint32_t> tree);
+
+  bool has_states() const { return circuit_.states > 2; }
+
+  // Whether cells are bits, and empty space stays empty.
+  bool is_plain() const { return !lives(0); }
+
   const VectorSteps& steps_on(const VectorPath& path) const {
+    if (has_states()) return steps_of(circuit_.family);
     if (is_life_) return path.life;
     return circuit_.cost < Circuit::kTablesCost ? path.simple_rule : path.intricate_rule;
   }
@@ -95,7 +127,7 @@ class Rule {
 
  private:
   RuleTable table_{};
-  Circuit circuit_{};
+  StateRule circuit_{};
   bool is_life_ = true, is_linear_ = true;
 };
 

@@ -72,6 +72,7 @@ Leap::Leap(Store& store, Square centred, int padded_level, const Rule& leap_rule
   if (method == Method::kTiles &&
       generations_less_one.at_most(kMostForcedGenerations) == kMostForcedGenerations)
     method = Method::kAuto;
+  if (method == Method::kLayers && !rule->is_plain()) method = Method::kPlain;
   if (level < kBaseLevel) throw std::invalid_argument("a leaf is too small to advance");
   root = store.roots.pin(store.with_room([&] { return padded(store, start(), level); }).id);
 }
@@ -244,7 +245,7 @@ void Leaper::label_layers(const Leap& leap) {
 Stop Leaper::run(Leap& leap, Id& result) {
   const size_t stack_bytes = static_cast<size_t>(leap.level + kShallowLevels) * kStackBytesPerLevel;
   Worker& leader = worker(0, leap.level);
-  leader.traffic = leap.method == Method::kAuto ? &traffic_ : nullptr;
+  leader.traffic = leap.method == Method::kAuto && leap.rule->is_plain() ? &traffic_ : nullptr;
   size_t working = 1;
   crew_.restart();
   {

@@ -68,7 +68,10 @@ TileLeap::Status TileLeap::step_twice(Team& team, uint64_t& ticks) {
       familiar_ && age_ >= 3 * kPairGenerations && left % kSampleGenerations == 0;
   Tally tally;
   for (int phase = 0; phase < 2; ++phase) {
-    const int generations = (pair + 1 - phase) / 2;
+    // An even pair has even halves, and one of four generations is not halved. Some rules need
+    // that.
+    const int generations =
+        phase ? std::max(pair - kTileGenerations, 0) : std::min(pair, kTileGenerations);
     // A sleeping tile is right only for the same number of generations as it last took.
     if (std::exchange(latest_generations_[phase], generations) != generations) field_.stir(phase);
     tally =

@@ -153,8 +153,9 @@ bool Worker::solve_results(Tasks tasks, bool wide, Id* results) {
 // In chaos the base level's memo hardly ever hits, and it is cheaper to step past it. Now and then
 // a batch goes through it all the same, to see whether that is still so.
 bool Worker::prefers_wide_step(Stride stride) {
-  return stride.level == kBaseLevel + 1 && stride.whole && stride.question == Question::kResult &&
-         cost_of(stride) >= kLeastWideCost && ++wide_batches_ % kWideBatchesPerSample != 0;
+  return !plan_.rule->has_states() && stride.level == kBaseLevel + 1 && stride.whole &&
+         stride.question == Question::kResult && cost_of(stride) >= kLeastWideCost &&
+         ++wide_batches_ % kWideBatchesPerSample != 0;
 }
 
 // Nine overlapping squares of half the width.
@@ -230,6 +231,7 @@ bool Worker::solve_leaves(const Quad* squares, size_t count, Stride stride, Id* 
     for (Id leaf : squares[i].ids()) prefetch(leaves + index_of(leaf));
   const int generations = stride.whole ? kBaseGenerations : plan_.base_generations;
   plan_.rule->step(*plan_.path, leaves, squares, count, generations, centres_.get());
+  base_solved_ += count;
   Interner<Leaf>::Batch centres(leaves_);
   for (size_t i = 0; i < count; ++i) centres.add(centres_[i], results[i]);
   return finish(centres);
@@ -292,7 +294,7 @@ bool Worker::help_until(int highest_rank, Done done) {
 void Worker::begin_slice() {
   next_check_ = solved_ + kCheckInterval;
   slice_end_ = solved_ + plan_.slice;
-  leaves_.take_made();
+  take_novelties();
   std::fill_n(in_hand_, kHighLevel, kEmpty);
   trail_.pop_to(trail_.begin());
   scratch_.pop_to(scratch_.begin());
@@ -307,7 +309,14 @@ void Worker::count_solved(size_t count, Tasks latest) {
   if (solved_ >= slice_end_)
     crew_.stop(Stop::kSliceEnded);
   else if (on_lasting)
-    on_lasting(lately, leaves_.take_made());
+    on_lasting(lately, take_novelties());
+}
+
+// A leaf of many states holds so few cells that even chaos soon has them all. What it goes on
+// making anew is base squares.
+uint64_t Worker::take_novelties() {
+  const uint64_t leaves = leaves_.take_made(), squares = std::exchange(base_solved_, 0);
+  return plan_.rule->has_states() ? squares * 3 / 4 : leaves;
 }
 
 void Worker::watch_traffic(Tasks latest) {

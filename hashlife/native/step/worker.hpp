@@ -111,6 +111,7 @@ class Worker {
   bool help_until(int highest_rank, Done done);
   void begin_slice();
   void count_solved(size_t count, Tasks latest);
+  uint64_t take_novelties();
   void watch_traffic(Tasks latest);
 
   // The recursion on two layers.
@@ -159,7 +160,7 @@ class Worker {
   Stack trail_, scratch_;
   std::unique_ptr<Quad[]> quads_;
   std::unique_ptr<Cells[]> centres_;
-  uint64_t solved_ = 0, next_check_ = 0, slice_end_ = 0;
+  uint64_t solved_ = 0, base_solved_ = 0, next_check_ = 0, slice_end_ = 0;
   unsigned wide_batches_ = 0;
   uint8_t likely_axis_ = 0;
   Id in_hand_[kHighLevel] = {};  // By level, a task lately begun that takes a whole stride.

@@ -1,19 +1,20 @@
 #include <charconv>
 
+#include "store/states.hpp"
 #include "text/text.hpp"
 #include "walks/fold.hpp"
 
 namespace hashlife {
 namespace {
 
-// The file's leaves, here called blocks: 8x8 cells, a byte to a row, north and west lowest.
-constexpr int kBlockLevel = 3, kBlockSide = 8;
+// The file's leaves, or *chips*: 8x8 cells, a byte to a row, north and west lowest.
+constexpr int kFileLeafLevel = 3, kFileLeafSide = 8;
 
-Cells leaf_of_blocks(const uint64_t (&blocks)[4]) {
+Cells leaf_of_chips(const uint64_t (&chips)[4]) {
   Cells cells;
   for (int y = 0; y < kLeafSide; ++y) {
-    const uint64_t* const pair = blocks + y / kBlockSide * 2;
-    const int shift = y % kBlockSide * 8;
+    const uint64_t* const pair = chips + y / kFileLeafSide * 2;
+    const int shift = y % kFileLeafSide * 8;
     cells.rows[y] =
         static_cast<uint16_t>((pair[0] >> shift & 0xFF) | (pair[1] >> shift & 0xFF) << 8);
   }
@@ -35,7 +36,7 @@ class MacrocellReader {
       while (!line.empty() && is_blank(line.front())) line.remove_prefix(1);
       while (!line.empty() && is_blank(line.back())) line.remove_suffix(1);
       if (!line.empty() && line[0] != '#')
-        nodes_.push_back(is_digit(line[0]) ? read_node(line) : read_block(line));
+        nodes_.push_back(is_digit(line[0]) ? read_node(line) : read_chip(line));
       offset_ = end + 1;
       store_.interrupter.tick(8);
     }
@@ -47,25 +48,25 @@ class MacrocellReader {
 
  private:
   struct Node {
-    uint64_t content;  // Up to the block level, cells as in a block; above it, an id.
+    uint64_t content;  // Up to the chip level, cells as in a chip; above it, an id.
     int level;
     bool used = false;
   };
 
   [[noreturn]] void fail(Flaw flaw) const { throw TextFault{flaw, offset_}; }
 
-  Node read_block(std::string_view line) const {
-    uint64_t block = 0;
+  Node read_chip(std::string_view line) const {
+    uint64_t chip = 0;
     int x = 0, y = 0;
     for (char letter : line) {
       if (letter != '$' && letter != '*' && letter != '.') fail(Flaw::kUnknownLine);
-      if (y >= kBlockSide || (x >= kBlockSide && letter != '$')) fail(Flaw::kLargeLeaf);
+      if (y >= kFileLeafSide || (x >= kFileLeafSide && letter != '$')) fail(Flaw::kLargeLeaf);
       if (letter == '$')
         x = 0, ++y;
       else
-        block |= uint64_t{letter == '*'} << (8 * y + x++);
+        chip |= uint64_t{letter == '*'} << (8 * y + x++);
     }
-    return {block, kBlockLevel};
+    return {chip, kFileLeafLevel};
   }
 
   Node read_node(std::string_view line) {
@@ -88,14 +89,13 @@ class MacrocellReader {
 
     if (level > kLeafLevel)
       return {store_.join({Id(parts[0]), Id(parts[1]), Id(parts[2]), Id(parts[3])}), level};
-    if (level == kLeafLevel) return {store_.leaf(leaf_of_blocks(parts)), level};
+    if (level == kLeafLevel) return {store_.leaf(leaf_of_chips(parts)), level};
     const int half = 1 << (level - 1);
     return {parts[0] | parts[1] << half | parts[2] << 8 * half | parts[3] << 9 * half, level};
   }
 
   uint64_t cell_of(uint64_t state) const {
     if (state >= states_.size()) fail(Flaw::kUnknownState);
-    if (states_[state] != '0' && states_[state] != '1') fail(Flaw::kRefusedState);
     return states_[state] == '1';
   }
 
@@ -130,9 +130,10 @@ struct MacrocellWriter {
   using Value = uint64_t;
   Store& store;
   const Flush& flush;
+  bool has_states;
   std::string text{};
   uint64_t lines = 0;
-  FlatMap<uint64_t, uint64_t> block_lines{};
+  FlatMap<uint64_t, uint64_t> chip_lines{};
   Loan loan{store};
 
   std::optional<Value> shortcut(Id id, int) const {
@@ -142,33 +143,43 @@ struct MacrocellWriter {
 
   Value leaf(Id id) {
     const Cells cells = store.cells(id);
-    uint64_t blocks[4] = {};
-    for (int y = 0; y < kLeafSide; ++y) {
-      uint64_t* const pair = blocks + y / kBlockSide * 2;
-      const uint64_t row = cells.rows[y];
-      pair[0] |= (row & 0xFF) << y % kBlockSide * 8;
-      pair[1] |= (row >> 8) << y % kBlockSide * 8;
+    uint64_t chips[4] = {};
+    if (has_states) {
+      // Here the file's least squares are 2x2 states, a byte to each.
+      each_state(cells, [&](int x, int y, uint64_t state) {
+        chips[y / 2 * 2 + x / 2] |= state << 8 * (y % 2 * 2 + x % 2);
+      });
     }
-    return join({block(blocks[0]), block(blocks[1]), block(blocks[2]), block(blocks[3])},
-                kLeafLevel);
+    for (int y = 0; y < kLeafSide && !has_states; ++y) {
+      uint64_t* const pair = chips + y / kFileLeafSide * 2;
+      const uint64_t row = cells.rows[y];
+      pair[0] |= (row & 0xFF) << y % kFileLeafSide * 8;
+      pair[1] |= (row >> 8) << y % kFileLeafSide * 8;
+    }
+    return join({chip(chips[0]), chip(chips[1]), chip(chips[2]), chip(chips[3])}, kLeafLevel);
   }
 
-  Value block(uint64_t cells) {
+  Value chip(uint64_t cells) {
     if (cells == 0) return 0;
-    if (const uint64_t* line = block_lines.find(cells)) return *line;
+    if (const uint64_t* line = chip_lines.find(cells)) return *line;
+    if (has_states) {
+      const Value line =
+          join({cells & 0xFF, cells >> 8 & 0xFF, cells >> 16 & 0xFF, cells >> 24}, kBlockLevel + 1);
+      return loan.entry_of(chip_lines, cells) = line;
+    }
     for (uint64_t rest = cells; rest; rest >>= 8) {
       for (uint64_t row = rest & 0xFF; row; row >>= 1) text += row & 1 ? '*' : '.';
       text += '$';
     }
     text += '\n';
-    loan.add_to(block_lines, cells, ++lines);
+    loan.add_to(chip_lines, cells, ++lines);
     return lines;
   }
 
   Value join(const std::array<Value, 4>& quarters, int level) {
     constexpr int kDigits = 20;
     char line[5 * (kDigits + 1)];
-    char* out = std::to_chars(line, line + kDigits, level).ptr;
+    char* out = std::to_chars(line, line + kDigits, has_states ? level - kBlockLevel : level).ptr;
     for (Value quarter : quarters) {
       *out++ = ' ';
       out = std::to_chars(out, out + kDigits, quarter).ptr;
@@ -190,9 +201,9 @@ MacrocellBody read_macrocell(Store& store, std::string_view text, size_t start,
   return MacrocellReader(store, states, highest_level).read(text, start);
 }
 
-void write_macrocell(Store& store, Square square, const Flush& flush) {
+void write_macrocell(Store& store, Square square, const Flush& flush, bool has_states) {
   store.trim_populations();
-  MacrocellWriter writer{store, flush};
+  MacrocellWriter writer{store, flush, has_states};
   Memo<MacrocellWriter> memo;
   fold(store, writer, square.id, square.level, memo);
   if (!writer.text.empty()) flush(writer.text);

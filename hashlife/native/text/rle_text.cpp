@@ -71,13 +71,14 @@ class RleWriter {
  public:
   RleWriter(int64_t left, int64_t top, const Flush& flush) : left_(left), y_(top), flush_(flush) {}
 
-  void operator()(int64_t x, int64_t y, int64_t length) {
+  // A state above 24 has a prefix, from p on.
+  void add(int64_t x, int64_t y, int64_t length, char dead, char live, char prefix = 0) {
     if (y != y_) {
       put(y - y_, '$');
       x_ = left_, y_ = y;
     }
-    if (x != x_) put(x - x_, 'b');
-    put(length, 'o');
+    if (x != x_) put(x - x_, dead);
+    put(length, live, prefix);
     x_ = x + length;
     if (out_ >= buffer_.get() + kChunkBytes) flush();
   }
@@ -91,7 +92,7 @@ class RleWriter {
  private:
   static constexpr ptrdiff_t kLineLength = 70, kLongestRun = 24;
 
-  void put(int64_t count, char symbol) {
+  void put(int64_t count, char symbol, char prefix = 0) {
     char* const run = out_;
     if (count < 10) {
       *out_ = static_cast<char>('0' + count);
@@ -99,6 +100,7 @@ class RleWriter {
     } else {
       out_ = std::to_chars(out_, out_ + kLongestRun, count).ptr;
     }
+    *out_ = prefix, out_ += prefix != 0;
     *out_++ = symbol;
     const ptrdiff_t length = out_ - run;
     if ((column_ += length) > kLineLength) {
@@ -171,9 +173,15 @@ RleBody read_rle(Store& store, std::string_view text, size_t start, std::string_
   return {builder.finish(), ended, std::max(width, x), y + (x > 0)};
 }
 
-void write_rle(Store& store, Square square, int64_t left, int64_t top, const Flush& flush) {
+void write_rle(Store& store, Square square, int64_t left, int64_t top, bool has_states,
+               const Flush& flush) {
   RleWriter writer(left, top, flush);
-  scan_runs(store, square, writer);
+  auto plain = [&](int64_t x, int64_t y, int64_t length) { writer.add(x, y, length, 'b', 'o'); };
+  auto states = [&](int64_t x, int64_t y, int64_t length, uint8_t state) {
+    const int prefix = (state - 1) / 24;
+    writer.add(x, y, length, '.', char('A' + (state - 1) % 24), char(prefix ? 'o' + prefix : 0));
+  };
+  has_states ? scan_runs(store, square, states) : scan_runs(store, square, plain);
   writer.finish();
 }
 

@@ -24,7 +24,6 @@ enum class Flaw {
   kWrongLevel,
   kTooDeep,
   kUnknownState,
-  kRefusedState,
 };
 
 struct TextFault {
@@ -48,7 +47,8 @@ inline constexpr size_t kChunkBytes = 1 << 18;
 using Flush = std::function<void(std::string_view)>;
 
 // Writes runs and the end mark, taking (left, top) of the square as the first cell.
-void write_rle(Store& store, Square square, int64_t left, int64_t top, const Flush& flush);
+void write_rle(Store& store, Square square, int64_t left, int64_t top, bool has_states,
+               const Flush& flush);
 
 // Writes each run as three 64-bit integers: x, y and length.
 void write_runs(Store& store, Square square, const Flush& flush);
@@ -58,11 +58,11 @@ struct MacrocellBody {
   size_t unused_nodes;
 };
 
-// `states[n]` is '1' if cell state n is live, '0' if dead, and anything else if it is refused.
+// `states[n]` is '1' if cell state n is to be read as live.
 MacrocellBody read_macrocell(Store& store, std::string_view text, size_t start,
                              std::string_view states, int highest_level);
 
 // The same cells always give the same lines, in the same chunks.
-void write_macrocell(Store& store, Square square, const Flush& flush);
+void write_macrocell(Store& store, Square square, const Flush& flush, bool has_states = false);
 
 }  // namespace hashlife

@@ -127,25 +127,23 @@ std::optional<size_t> Field::bytes_for(const Store& store, Square centred, size_
 
 Field::Field(Store& store, Square centred, size_t most_bytes) : most_bytes_(most_bytes) {
   const int64_t corner = -(int64_t{1} << (centred.level - 1));
-  Patch* latest = nullptr;
-  load(store, centred, corner, corner, latest);
+  load(store, centred, corner, corner);
   tidy();
 }
 
-void Field::load(Store& store, Square part, int64_t x, int64_t y, Patch*& latest) {
+void Field::load(Store& store, Square part, int64_t x, int64_t y) {
   if (part.id == kEmpty) return;
   store.interrupter.tick();
   if (part.level > kLeafLevel) {
     const int64_t half = int64_t{1} << (part.level - 1);
     const auto quarters = store.children(part.id).ids();
     for (int i = 0; i < 4; ++i)
-      load(store, {quarters[i], part.level - 1}, x + i % 2 * half, y + i / 2 * half, latest);
+      load(store, {quarters[i], part.level - 1}, x + i % 2 * half, y + i / 2 * half);
     return;
   }
   const Patch::Place place{floor_divide(y, Patch::kSide), floor_divide(x, Patch::kSide)};
-  if (!latest || latest->place != place) latest = &patch_at(place);
   const Cells cells = store.cells(part.id);
-  each_row_of_leaf(*latest, static_cast<int>(x - place.second * Patch::kSide),
+  each_row_of_leaf(patch_at(place), static_cast<int>(x - place.second * Patch::kSide),
                    static_cast<int>(y - place.first * Patch::kSide),
                    [&](int row, uint64_t& west, uint64_t& east, int shift) {
                      west |= uint64_t{cells.rows[row]} << shift & kWholeRow;
@@ -163,7 +161,9 @@ Square Field::square(Store& store) const {
 }
 
 Patch& Field::patch_at(Patch::Place place) {
-  if (const auto found = by_place_.find(place); found != by_place_.end()) return *found->second;
+  if (latest_ && latest_->place == place) return *latest_;
+  if (const auto found = by_place_.find(place); found != by_place_.end())
+    return *(latest_ = found->second);
   if (free_.empty()) {
     if (bytes() + kSlabBytes > most_bytes_) throw std::bad_alloc();
     slabs_.push_back(std::make_unique<Mapping>(kSlabBytes));
@@ -234,8 +234,36 @@ void Field::grow(int phase) {
         patch_at(beside(patches_[number]->place, 1 - phase, reader));
 }
 
+void Field::wake_readers(Patch& patch, int tile) {
+  wake(patch.wakes[0], 1, tile, {kWholeRow, kWholeRow});
+}
+
+void Field::edit(Rectangle part, const std::function<bool(Tile&, int64_t, int64_t)>& edit) {
+  const auto meets = [&](int64_t x, int64_t y, int64_t side) {
+    return x < part.right && part.left < x + side && y < part.bottom && part.top < y + side;
+  };
+  for (Patch* patch : patches_) {
+    const int64_t left = patch->place.second * Patch::kSide,
+                  top = patch->place.first * Patch::kSide;
+    for (int tile = 0; tile < Patch::kTiles && meets(left, top, Patch::kSide); ++tile) {
+      const int64_t x = left + tile % Patch::kAcross * kTileSide,
+                    y = top + tile / Patch::kAcross * kTileSide;
+      if (meets(x, y, kTileSide) && edit(patch->tiles[0][tile], x, y)) wake_readers(*patch, tile);
+    }
+  }
+}
+
+Tile& Field::tile_to_change(int64_t& x, int64_t& y) {
+  Patch& patch = patch_at({floor_divide(y, Patch::kSide), floor_divide(x, Patch::kSide)});
+  x -= patch.place.second * Patch::kSide, y -= patch.place.first * Patch::kSide;
+  const int tile = int(y / kTileSide * Patch::kAcross + x / kTileSide);
+  x %= kTileSide, y %= kTileSide;
+  wake_readers(patch, tile);
+  return patch.tiles[0][tile];
+}
+
 void Field::tidy() {
-  patches_.clear();
+  patches_.clear(), latest_ = nullptr;
   std::erase_if(by_place_, [&](const auto& entry) {
     Patch& patch = *entry.second;
     // A patch is looked into once, when it has slept from one round to the next.

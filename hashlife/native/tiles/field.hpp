@@ -75,14 +75,26 @@ class Field {
   // Makes the patches that the changes in a phase have woken.
   void grow(int phase);
 
+  // Between steps, the cells of phase 0 may be edited. This calls `edit(tile, x, y)` for each tile
+  // that exists in a rectangle, with its corner, and wakes what reads it if that gives true.
+  struct Rectangle {
+    int64_t left, top, right, bottom;  // The last two are just outside.
+  };
+  void edit(Rectangle part, const std::function<bool(Tile&, int64_t, int64_t)>& edit);
+
+  // The tile that holds a place, which is made if need be and taken to change. The place becomes
+  // one within it.
+  Tile& tile_to_change(int64_t& x, int64_t& y);
+
   // Drops patches that have fallen empty, and puts the rest in order. It is for phase 0.
   void tidy();
 
  private:
   static constexpr size_t kSlabBytes = Mapping::kHugePageBytes;
 
-  void load(Store& store, Square part, int64_t x, int64_t y, Patch*& latest);
+  void load(Store& store, Square part, int64_t x, int64_t y);
   Patch& patch_at(Patch::Place place);
+  void wake_readers(Patch& patch, int tile);
   void link(Patch& patch, const Patch* seen_as);
 
   const size_t most_bytes_;
@@ -90,6 +102,7 @@ class Field {
   std::vector<void*> free_;
   std::map<Patch::Place, Patch*> by_place_;
   std::vector<Patch*> patches_;
+  Patch* latest_ = nullptr;  // The last that `patch_at` gave.
 };
 
 }  // namespace hashlife

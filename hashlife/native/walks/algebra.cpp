@@ -1,26 +1,13 @@
 #include "walks/algebra.hpp"
 
-#include "walks/fold.hpp"
+#include "store/states.hpp"
+#include "walks/rebuilding.hpp"
 
 namespace hashlife {
 namespace {
 
-struct Rebuilding {
-  using Value = Id;
-  Store& store;
-
-  Id join(const std::array<Id, 4>& quarters, int) const {
-    return store.join({quarters[0], quarters[1], quarters[2], quarters[3]});
-  }
-};
-
-uint64_t pack(Id low, uint32_t high) { return low | uint64_t{high} << 32; }
-Id low_of(uint64_t pair) { return Id(pair); }
-Id high_of(uint64_t pair) { return Id(pair >> 32); }
-
-struct Combining : Rebuilding {
-  using Key = uint64_t;
-  bool keeps_only_a, keeps_only_b, keeps_both;
+struct Combining : Pairing {
+  bool keeps_only_a, keeps_only_b, keeps_both, has_states;
 
   std::optional<Id> shortcut(Key pair, int) const {
     const Id a = low_of(pair), b = high_of(pair);
@@ -32,15 +19,21 @@ struct Combining : Rebuilding {
   Id leaf(Key pair) const {
     const Cells a = store.cells(low_of(pair)), b = store.cells(high_of(pair));
     Cells kept;
-    for (int y = 0; y < kLeafSide; ++y)
-      kept.rows[y] = static_cast<uint16_t>((keeps_only_a ? a.rows[y] & ~b.rows[y] : 0) |
-                                           (keeps_only_b ? ~a.rows[y] & b.rows[y] : 0) |
-                                           (keeps_both ? a.rows[y] & b.rows[y] : 0));
+    for (int top = 0; top < kLeafSide; top += kBlockSide) {
+      const uint16_t *const first = a.rows + top, *const second = b.rows + top;
+      // Two blocks in one place are the same cell only if they have the same state. If they differ
+      // and both are wanted, the second is kept.
+      const uint16_t differing =
+          whole_blocks<uint16_t>((first[0] ^ second[0]) | (first[1] ^ second[1]));
+      const uint16_t covered = keeps_only_b ? second[0] | second[2] : 0;
+      for (int y = 0; y < kBlockSide; ++y) {
+        const uint16_t apart = has_states ? differing : first[y] ^ second[y];
+        kept.rows[top + y] = (keeps_only_a ? first[y] & apart & ~(has_states ? covered : 0) : 0) |
+                             (keeps_only_b ? second[y] & apart : 0) |
+                             (keeps_both ? first[y] & ~apart : 0);
+      }
+    }
     return store.leaf(kept);
-  }
-  std::array<Key, 4> split(Key pair, int) const {
-    const Quad a = store.children(low_of(pair)), b = store.children(high_of(pair));
-    return {pack(a.nw, b.nw), pack(a.ne, b.ne), pack(a.sw, b.sw), pack(a.se, b.se)};
   }
 };
 
@@ -121,7 +114,7 @@ struct Windowing : Rebuilding {
 
 struct Transforming : Rebuilding {
   using Key = Id;
-  bool transpose, mirror_x, mirror_y;
+  bool transpose, mirror_x, mirror_y, has_states;
 
   // Where (x, y) goes, in a square whose last row and column are `last`.
   std::pair<int, int> image(int x, int y, int last) const {
@@ -133,6 +126,13 @@ struct Transforming : Rebuilding {
   }
   Id leaf(Id id) const {
     Cells moved{};
+    if (has_states) {
+      each_state(store.cells(id), [&](int x, int y, uint8_t state) {
+        const auto [column, row] = image(x, y, kBlockSide - 1);
+        add_state(moved, column, row, state);
+      });
+      return store.leaf(moved);
+    }
     store.cells(id).each_live([&](int x, int y) {
       const auto [column, row] = image(x, y, kLeafSide - 1);
       moved.rows[row] |= static_cast<uint16_t>(1 << column);
@@ -212,12 +212,13 @@ Id embedded(Store& store, Square square, int level, const Bits& x, const Bits& y
   return square.id;
 }
 
-Id combined(Store& store, Id a, Id b, int level, SetOperation operation) {
+Id combined(Store& store, Id a, Id b, int level, SetOperation operation, bool has_states) {
   using enum SetOperation;
-  const Combining walk{{store},
+  const Combining walk{{{store}},
                        operation != kIntersection,
                        operation == kUnion || operation == kSymmetricDifference,
-                       operation == kUnion || operation == kIntersection};
+                       operation == kUnion || operation == kIntersection,
+                       has_states};
   return fold(store, walk, pack(a, b), level);
 }
 
@@ -242,8 +243,10 @@ Id window(Store& store, const Quad& four, int level, const Bits& x, const Bits& 
   return fold(store, Windowing{{store}, x, y, aligned}, four, level);
 }
 
-Id transformed(Store& store, Square square, bool transpose, bool mirror_x, bool mirror_y) {
-  return fold(store, Transforming{{store}, transpose, mirror_x, mirror_y}, square.id, square.level);
+Id transformed(Store& store, Square square, bool transpose, bool mirror_x, bool mirror_y,
+               bool has_states) {
+  return fold(store, Transforming{{store}, transpose, mirror_x, mirror_y, has_states}, square.id,
+              square.level);
 }
 
 Id cropped(Store& store, Square square, const Edges& edges) {

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <limits>
 
+#include "store/states.hpp"
 #include "walks/fences.hpp"
 #include "walks/fold.hpp"
 #include "walks/measure.hpp"
@@ -21,14 +22,20 @@ float visible(double share) {
 // The store remembers populations from one picture to the next, so shares are taken from those.
 struct Shares : Fenced {
   using Value = float;
+  const float* weights;
 
   std::optional<float> shortcut(Key key, int level) const {
     if (level == kLeafLevel || !key) return leaf(key);
-    if (crossing_of(key) || level > kHighestCountedLevel) return std::nullopt;
+    if (weights || crossing_of(key) || level > kHighestCountedLevel) return std::nullopt;
     return float(population(store, {id_of(key), level})) / float(uint64_t{1} << 2 * level);
   }
   float leaf(Key key) const {
     const Cells kept = crossing_of(key) ? cells(key) : store.cells(id_of(key));
+    if (weights) {
+      float sum = 0;
+      each_state(kept, [&](int, int, uint8_t state) { sum += weights[state]; });
+      return sum / (kBlockSide * kBlockSide);
+    }
     return float(int(kept.population())) / (kLeafSide * kLeafSide);
   }
   float join(const std::array<float, 4>& quarters, int) const {
@@ -50,8 +57,9 @@ template <class Pixel>
 class Painter {
  public:
   Painter(Store& store, int level, int pixel_level, const Stretch& across, const Stretch& down,
-          Grid<Pixel> grid)
+          Grid<Pixel> grid, const float* weights)
       : store_(store),
+        weights_(weights),
         pixel_level_(pixel_level),
         unit_level_(std::clamp(pixel_level, kLeafLevel, level)),
         across_(across),
@@ -95,8 +103,8 @@ class Painter {
       const int64_t left = x + (i % 2 ? side : 0), top = y + (i / 2 ? side : 0);
       if (ids[i] == kEmpty || left >= across_.units || top >= down_.units) continue;
       if (left + side <= 0 || top + side <= 0) continue;
-      if (level == block_level_ && is_whole(left, top, side))
-        paint_block(ids[i], left, top);
+      if (level == pane_level_ && is_whole(left, top, side))
+        paint_pane(ids[i], left, top);
       else if (level > unit_level_)
         paint_four(store_.children(ids[i]), level - 1, left, top);
       else if (pixel_level_ < kLeafLevel)
@@ -110,35 +118,35 @@ class Painter {
   bool is_whole(int64_t x, int64_t y, int64_t side) const {
     const int64_t left = across_.pixel + x * unit_pixels_, top = down_.pixel + y * unit_pixels_;
     return !are_columns_cut_ && !are_rows_cut_ && left >= 0 && top >= 0 &&
-           x + side < across_.units && y + side < down_.units && left + kBlockSide <= grid_.width &&
-           top + kBlockSide <= grid_.height;
+           x + side < across_.units && y + side < down_.units && left + kPaneSide <= grid_.width &&
+           top + kPaneSide <= grid_.height;
   }
 
-  // Most of a picture is such blocks, which need no checks, and may be copies of earlier ones.
-  void paint_block(Id id, int64_t x, int64_t y) {
+  // Most of a picture is such panes, which need no checks, and may be copies of earlier ones.
+  void paint_pane(Id id, int64_t x, int64_t y) {
     Pixel* const corner = grid_.pixels + (down_.pixel + y * unit_pixels_) * grid_.width +
                           across_.pixel + x * unit_pixels_;
-    Block& earlier = blocks_[hash_of(id) & (blocks_.size() - 1)];
+    Pane& earlier = panes_[hash_of(id) & (panes_.size() - 1)];
     if (earlier.id == id) {
-      for (int64_t row = 0; row < kBlockSide; ++row)
-        std::copy_n(earlier.corner + row * grid_.width, kBlockSide, corner + row * grid_.width);
+      for (int64_t row = 0; row < kPaneSide; ++row)
+        std::copy_n(earlier.corner + row * grid_.width, kPaneSide, corner + row * grid_.width);
       return;
     }
     switch (pixel_level_) {
       case 1:
-        fill<kBlockSide, 8>(id, corner);
+        fill<kPaneSide, 8>(id, corner);
         break;
       case 2:
-        fill<kBlockSide, 4>(id, corner);
+        fill<kPaneSide, 4>(id, corner);
         break;
       case 3:
-        fill<kBlockSide, 2>(id, corner);
+        fill<kPaneSide, 2>(id, corner);
         break;
       default:
-        fill<kBlockSide, 1>(id, corner);
+        fill<kPaneSide, 1>(id, corner);
     }
     earlier = {id, corner};
-    store_.interrupter.tick(kBlockSide);
+    store_.interrupter.tick(kPaneSide);
   }
 
   // Both sides are in pixels.
@@ -209,6 +217,12 @@ class Painter {
       return cells.each_live([&](int column, int row) { add(left + column, top + row, 1); });
 
     const float share = 1.0f / float(1 << 2 * pixel_level_);
+    if (weights_)
+      return each_state(cells, [&](int column, int row, uint8_t state) {
+        add(left + ((kBlockSide * column - across_.cut.low(kLeafLevel)) >> pixel_level_),
+            top + ((kBlockSide * row - row_cut_) >> pixel_level_),
+            weights_[state] * kBlockSide * kBlockSide * share);
+      });
     for (int band = -are_rows_cut_, row = 0; band < unit_pixels_; ++band) {
       const int end = std::min(row_cut_ + ((band + 1) << pixel_level_), kLeafSide);
       const auto counts = counts_of(cells, std::exchange(row, end), end);
@@ -239,27 +253,30 @@ class Painter {
     uint64_t key;
     float share;
   };
-  struct Block {
+  struct Pane {
     Id id;
     const Pixel* corner;
   };
-  static constexpr int kRecentLog2 = 12, kBlockLog2 = 4, kBlockSide = 1 << kBlockLog2;
+  static constexpr int kRecentLog2 = 12, kPaneLog2 = 4, kPaneSide = 1 << kPaneLog2;
 
   Store& store_;
+  const float* const weights_;
   const int pixel_level_, unit_level_;
-  const int unit_pixels_ = 1 << std::max(kLeafLevel - pixel_level_, 0);   // Along its side.
-  const int block_level_ = pixel_level_ ? pixel_level_ + kBlockLog2 : 0;  // Single cells need none.
+  const int unit_pixels_ = 1 << std::max(kLeafLevel - pixel_level_, 0);  // Along its side.
+  // Single cells need no panes.
+  const int pane_level_ =
+      pixel_level_ >= (weights_ ? kLeafLevel : 1) ? pixel_level_ + kPaneLog2 : 0;
   const Stretch &across_, &down_;
   const Grid<Pixel> grid_;
   const std::array<Fence, 6> fences_;
   const double unit_area_;  // In pixels, for a unit that is no larger than one.
   const bool are_columns_cut_ = across_.cut.at_most(1), are_rows_cut_ = down_.cut.at_most(1);
   const int row_cut_ = down_.cut.low(kLeafLevel);
-  Shares shares_{{store_, fences_}};
+  Shares shares_{{store_, fences_}, weights_};
   Memo<Shares> memo_;
   std::vector<Recent> recent_ =
       std::vector<Recent>(pixel_level_ < kLeafLevel ? 0 : 1 << kRecentLog2);
-  std::vector<Block> blocks_ = std::vector<Block>(pixel_level_ ? 1024 : 0);
+  std::vector<Pane> panes_ = std::vector<Pane>(pixel_level_ ? 1024 : 0);
   std::vector<Counts> row_counts_;
 };
 
@@ -267,11 +284,12 @@ class Painter {
 
 template <class Pixel>
 void paint(Store& store, Square square, int pixel_level, const Stretch& across, const Stretch& down,
-           Grid<Pixel> grid) {
-  Painter<Pixel>(store, square.level, pixel_level, across, down, grid).paint(square);
+           Grid<Pixel> grid, const float* weights) {
+  Painter<Pixel>(store, square.level, pixel_level, across, down, grid, weights).paint(square);
 }
 
-template void paint(Store&, Square, int, const Stretch&, const Stretch&, Grid<float>);
-template void paint(Store&, Square, int, const Stretch&, const Stretch&, Grid<uint8_t>);
+template void paint(Store&, Square, int, const Stretch&, const Stretch&, Grid<float>, const float*);
+template void paint(Store&, Square, int, const Stretch&, const Stretch&, Grid<uint8_t>,
+                    const float*);
 
 }  // namespace hashlife

@@ -25,9 +25,10 @@ struct Grid {
 };
 
 // Adds to each pixel the share of its 2^pixel_level square that is alive, which is above zero if
-// any cell is. It may throw StoreFull, for the memory of its counts.
+// any cell is. Cells of many states count by their 256 `weights`, if those are given. It may throw
+// StoreFull, for the memory of its counts.
 template <class Pixel>
 void paint(Store& store, Square square, int pixel_level, const Stretch& across, const Stretch& down,
-           Grid<Pixel> grid);
+           Grid<Pixel> grid, const float* weights = nullptr);
 
 }  // namespace hashlife

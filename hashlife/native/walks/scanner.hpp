@@ -7,11 +7,13 @@
 
 #include <vector>
 
+#include "store/states.hpp"
 #include "walks/builder.hpp"
 
 namespace hashlife {
 
-// Calls `sink(x, y, length)` for each run, with the square's north-west corner as (0, 0).
+// Calls `sink(x, y, length)` for each run, with the square's north-west corner as (0, 0). A sink
+// that also takes a state is given the runs of each state, in cells.
 template <class Sink>
 class Scanner {
  public:
@@ -25,6 +27,7 @@ class Scanner {
   }
 
  private:
+  static constexpr bool kHasStates = std::is_invocable_v<Sink, int64_t, int64_t, int64_t, uint8_t>;
   static constexpr size_t kLongestList = 1 << 15;
 
   // `count` equal squares side by side.
@@ -75,10 +78,13 @@ class Scanner {
       scan_band(listed_level, level - 1, y + (int64_t{1} << (level - 1)));
       return;
     }
-    for (int row = 0; row < kLeafSide; ++row)
+    for (int row = 0; row < kLeafSide; row += kHasStates ? kBlockSide : 1)
       each_stretch(listed_level, level, y, [&](const Stretch& stretch) {
-        const uint32_t bits = store_.leaves[index_of(stretch.id)].key.rows[row];
-        if (bits) scan_row(stretch, bits, y + row);
+        const Cells& leaf = store_.leaves[index_of(stretch.id)].key;
+        if (kHasStates && leaf.rows[row] | leaf.rows[row + 1])
+          scan_states(stretch, leaf, y + row);
+        else if (leaf.rows[row])
+          scan_row(stretch, leaf.rows[row], y + row);
         return true;
       });
   }
@@ -95,22 +101,37 @@ class Scanner {
     }
   }
 
-  void extend_run(int64_t x, int64_t y, int64_t length) {
-    if (y != y_ || x != x_ + length_) {
+  void scan_states(const Stretch& stretch, const Cells leaf, int64_t y) {
+    const int row = y / kBlockSide % kBlockSide;
+    const int64_t first = stretch.x / kBlockSide, count = stretch.count * kBlockSide;
+    const auto is_even = [&](int half) { return leaf.rows[kBlockSide * row + half] % 0x1111 == 0; };
+    const int64_t length = is_even(0) && is_even(1) ? count : 1;
+    for (int64_t i = 0; i < count; i += length)
+      if (const uint8_t state = state_at(leaf, i % kBlockSide, row))
+        extend_run(first + i, y / kBlockSide, length, state);
+  }
+
+  void extend_run(int64_t x, int64_t y, int64_t length, uint8_t state = 1) {
+    if (y != y_ || x != x_ + length_ || (kHasStates && state != state_)) {
       end_run();
-      x_ = x, y_ = y;
+      x_ = x, y_ = y, state_ = state;
     }
     length_ += length;
   }
 
   void end_run() {
-    if (length_) sink_(x_, y_, std::exchange(length_, 0));
+    if (!length_) return;
+    if constexpr (kHasStates)
+      sink_(x_, y_, std::exchange(length_, 0), state_);
+    else
+      sink_(x_, y_, std::exchange(length_, 0));
   }
 
   Store& store_;
   Sink& sink_;
   std::vector<Stretch> bands_[kWidestLevel + 1];
   int64_t x_ = 0, y_ = 0, length_ = 0;
+  uint8_t state_ = 1;
 };
 
 template <class Sink>

@@ -2,10 +2,10 @@
 
 import codecs
 import re
+from collections.abc import Callable
 
-from ...errors import FormatError
-from ...support.budget import check_deadline
-from ...tree.loan import Loan
+from ..errors import FormatError
+from .budget import check_deadline
 
 # Python's text may take four bytes to a character, and is then encoded again.
 _COPIES_TO_DECODE = 5
@@ -21,9 +21,10 @@ _PASTED = str.maketrans(
 _PASTED_LINE = r"(?m)^(?!!|#(?![PRrG]|CXRLE|Life))[\0-\t\v-\x7f]*+[^\n].*"
 
 
-def normalised(data: bytes, label: str, loan: Loan) -> bytes:
+def normalised(data: bytes, label: str, borrow: Callable[[int], object] = int) -> bytes:
+    """`borrow` is first told of any memory that this will need."""
     if not data.isascii() or b"\r" in data:
-        loan.add(len(data) * (1 if data.isascii() else _COPIES_TO_DECODE))
+        borrow(len(data) * (1 if data.isascii() else _COPIES_TO_DECODE))
     if not (data := data.removeprefix(codecs.BOM_UTF8)).isascii():
         from bs4.dammit import UnicodeDammit
 

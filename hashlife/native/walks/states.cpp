@@ -1,0 +1,73 @@
+// The walks between cells of many states and plain ones.
+#include "store/states.hpp"
+
+#include "walks/algebra.hpp"
+#include "walks/rebuilding.hpp"
+
+namespace hashlife {
+namespace {
+
+// The sixteen leaves of states that stand for one leaf of plain cells, each with its first cell.
+template <class Visit>
+Id with_each_leaf(Store& store, Id square, Visit visit, int depth = kBlockLevel, int x = 0,
+                  int y = 0) {
+  if (!depth) return visit(square, x, y);
+  const int half = kBlockSide << (depth - 1);
+  auto four = store.children(square).ids();
+  for (int i = 0; i < 4; ++i)
+    four[i] = with_each_leaf(store, four[i], visit, depth - 1, x + i % 2 * half, y + i / 2 * half);
+  return store.join({four[0], four[1], four[2], four[3]});
+}
+
+struct Selecting : Rebuilding {
+  using Key = Id;
+  const std::bitset<256>& chosen;
+
+  std::optional<Id> shortcut(Id id, int) const {
+    return id == kEmpty ? std::optional(id) : std::nullopt;
+  }
+  std::array<Id, 4> split(Id id, int) const { return store.children(id).ids(); }
+  Id leaf(Id square) const {
+    Cells plain{};
+    with_each_leaf(store, square, [&](Id leaf, int left, int top) {
+      if (leaf != kEmpty)
+        each_state(store.cells(leaf), [&](int x, int y, uint8_t state) {
+          plain.rows[top + y] |= chosen[state] << (left + x);
+        });
+      return leaf;
+    });
+    return store.leaf(plain);
+  }
+};
+
+struct Painting : Pairing {
+  uint8_t bits;
+
+  std::optional<Id> shortcut(Key pair, int) const {
+    return high_of(pair) == kEmpty ? std::optional(low_of(pair)) : std::nullopt;
+  }
+  Id leaf(Key pair) const {
+    const Cells plain = store.cells(high_of(pair));
+    return with_each_leaf(store, low_of(pair), [&](Id leaf, int left, int top) {
+      Cells states = store.cells(leaf);
+      for (int y = 0; y < kBlockSide; ++y)
+        for (unsigned row = plain.rows[top + y] >> left & 15; row; row &= row - 1)
+          add_state(states, std::countr_zero(row), y, bits);
+      return store.leaf(states);
+    });
+  }
+};
+
+}  // namespace
+
+Square selected(Store& store, Square states, const std::bitset<256>& chosen) {
+  states = padded(store, states, kLeafLevel + kBlockLevel);
+  const int level = states.level - kBlockLevel;
+  return {fold(store, Selecting{{store}, chosen}, states.id, level), level};
+}
+
+Id painted(Store& store, Id states, Square plain, uint8_t bits) {
+  return fold(store, Painting{{{store}}, bits}, pack(states, plain.id), plain.level);
+}
+
+}  // namespace hashlife

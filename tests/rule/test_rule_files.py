@@ -1,0 +1,142 @@
+"""Golly's rule files: what they mean, where they are found, and how they are kept."""
+
+import pickle
+import random
+
+import pytest
+
+import hashlife
+from automata import RINGS, state_soup, stepped, table_rule
+from hashlife import Engine, Pattern, Rule, RuleError, Run
+from helpers import assert_as_in_golly, command, from_states, needs_golly, states_of
+
+SYMMETRIES = [
+    *(("Moore", each) for each in ("none", "rotate4", "rotate8reflect", "reflect_horizontal")),
+    *(("vonNeumann", each) for each in ("rotate4reflect", "reflect_horizontal", "permute")),
+    *(("hexagonal", each) for each in ("rotate2", "rotate3", "rotate6reflect")),
+    ("oneDimensional", "reflect"),
+]
+
+# State 1 moves east, and leaves state 2 behind.
+CRAWL = "@RULE Crawl\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n000011\n"
+CRAWL += "100002\n100022\n@COLORS\n2 1 2 3\n@NAMES\n1 the head\n"
+CRAWLER = "x = 1, y = 1, rule = Crawl\nA!\n"
+
+
+def random_table(seed):
+    chance = random.Random(seed)
+    neighbourhood, symmetry = SYMMETRIES[seed % len(SYMMETRIES)]
+    states, size = chance.choice([3, 4, 5]), len(RINGS[neighbourhood])
+    text = [f"@RULE Random\n@TABLE\nn_states:{states}\nneighborhood:{neighbourhood}"]
+    text.append(f"symmetries:{symmetry}")
+    lines = []
+    while len(lines) < 8:
+        sizes = (chance.choice([1, states - 1, states, states]) for _ in range(size + 1))
+        sets = [chance.sample(range(states), each) for each in sizes]
+        if not all(0 in each for each in sets):
+            lines.append([*sets, result := chance.randrange(states)])
+            text += (f"var v{i}={{{','.join(map(str, each))}}}" for i, each in enumerate(sets))
+            text.append(",".join([*(f"v{i}" for i in range(size + 1)), str(result)]))
+    return "\n".join(text) + "\n", table_rule(lines, neighbourhood, symmetry)
+
+
+@pytest.mark.parametrize("seed", range(22))
+def test_tables_agree_with_a_naive_simulator(seed):
+    text, fate = random_table(seed)
+    cells = state_soup(seed, (rule := Rule(text)).states, 8, 8)
+    engine = Engine(threads=2, method=["hashlife", "tiles"][seed % 2])
+    assert states_of(from_states(cells, rule, engine)[5]) == stepped(cells, 5, fate)
+
+
+@needs_golly
+def test_bound_variables_take_their_values_in_gollys_order(tmp_path):
+    text = "@RULE Bound\n@TABLE\nn_states:4\nneighborhood:vonNeumann\nsymmetries:rotate4reflect\n"
+    text += "var a={2,1,3}\nvar b={1,3,2}\nvar c={0,a}\n"
+    text += "3,a,b,0,0,a\n0,b,a,a,c,b\nc,a,0,a,0,a\n1,c,b,0,0,0\n"
+    (tmp_path / "Bound.rule").write_text(text)
+    start = from_states(state_soup(3, 4, 40, 40), tmp_path / "Bound.rule")
+    for name in ("in.rle", "in.mc"):
+        start.save(tmp_path / name)
+        assert_as_in_golly(start[9], tmp_path / name, tmp_path, rules=tmp_path)
+
+
+def test_a_rule_is_found_in_each_place(tmp_path, monkeypatch):
+    (folder := tmp_path / "rules").mkdir()
+    (source := tmp_path / "a.rle").write_text(CRAWLER)
+    (folder / "Crawl.rule").write_text(CRAWL)
+    with pytest.raises(RuleError, match=rf"no 'Crawl.rule' in .*{tmp_path.name}.*HASHLIFE_RULES"):
+        hashlife.load(source)
+    found = [hashlife.loads(CRAWLER + CRAWL), hashlife.load(source, rule=folder / "Crawl.rule")]
+    found.append(hashlife.load(source.rename(folder / "a.rle")))
+    monkeypatch.setenv("HASHLIFE_RULES", str(folder))
+    found.append(hashlife.loads(CRAWLER))
+    for pattern in found:
+        assert pattern[10**12].state_counts == {1: 1, 2: 10**12}
+        assert (pattern.rule.colours[2], pattern.rule.state_names) == ((1, 2, 3), {1: "the head"})
+
+
+@pytest.mark.parametrize("name", ["../Crawl", "../Crawl.rule", "{}/Crawl.rule", "{}/Crawl"])
+def test_a_name_in_a_file_is_never_a_path(tmp_path, monkeypatch, name):
+    (tmp_path / "Crawl.rule").write_text(CRAWL)
+    (tmp_path / "in").mkdir()
+    monkeypatch.chdir(tmp_path / "in")
+    (source := tmp_path / "in" / "a.mc").write_text(
+        f"[M2]\n#R {name.format(tmp_path)}\n1 1 0 0 0\n"
+    )
+    with pytest.raises(RuleError):
+        hashlife.load(source)
+
+
+@pytest.mark.parametrize("fate", ["gone", "changed"])
+def test_what_is_saved_needs_no_rule_file(tmp_path, fate):
+    (file := tmp_path / "Crawl.rule").write_text(CRAWL)
+    start = Pattern.from_cells([(0, 0)], file)
+    with Run(start, checkpoint=tmp_path / "kept") as run:
+        later = run.advance_to(9)
+    for name in ("a.rle", "a.mc", "a.rle.gz"):
+        later.save(tmp_path / name)
+    pickled = pickle.dumps((later, later.rule))
+    file.unlink() if fate == "gone" else file.write_text(CRAWL.replace("100022", "100020"))
+    assert pickle.loads(pickled) == (later, later.rule)
+    for name in ("a.rle", "a.mc", "a.rle.gz", "kept"):
+        assert (back := hashlife.load(tmp_path / name))[5] == start[14]
+        assert back.rule.colours == start.rule.colours
+    command("convert", tmp_path / "a.rle", tmp_path / "a.rle")
+    if fate == "changed":
+        assert Rule(file) != start.rule
+        with pytest.raises(hashlife.HashlifeError, match="checkpoint"):
+            Run(Pattern.from_cells([(0, 0)], file), checkpoint=tmp_path / "kept")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("n_states:3", "n_states:257", "line 3: '257' must be a number from 2 to 256"),
+        ("vonNeumann", "triangular", "line 4: 'triangular' must be"),
+        ("none", "rotate8", "line 5: 'rotate8' must be"),
+        ("100002", "10002", "line 7: a transition has 6 entries"),
+        ("100002", "1,x,0,0,0,2", "line 7: 'x' is no state"),
+        ("100002", "100003", "line 7: '3' must be a number from 0 to 2"),
+        ("100002", "var a={1,2}\n1,0,0,0,0,a", "line 8: the result"),
+        ("100002", "000002", "empty space gives birth"),
+        ("@TABLE", "@TREE", "line 2: num_states"),
+        ("@TABLE", "", "line 1: a rule file has"),
+    ],
+)
+def test_a_bad_file_is_refused_with_its_line(tmp_path, old, new, message):
+    (file := tmp_path / "Crawl.rule").write_text(CRAWL.replace(old, new))
+    with pytest.raises(RuleError, match=rf"Crawl.rule.*{message}"):
+        Rule(file)
+
+
+def test_a_table_that_would_expand_too_far_is_refused():
+    text = "@RULE Vast\n@TABLE\nn_states:200\nneighborhood:Moore\nsymmetries:permute\n"
+    text += f"var a={{{','.join(map(str, range(1, 200)))}}}\nvar b={{a}}\nvar c={{a}}\n"
+    with pytest.raises(RuleError, match=r"line 9: .*limit of 200,000 lines"):
+        Rule(text + "1,a,a,b,b,c,c,0,0,2\n")
+
+
+def test_a_tree_of_two_states_is_a_plain_rule():
+    nodes = "1 0 0\n1 1 1\n2 0 0\n2 1 1\n3 2 2\n3 3 3\n4 4 5\n5 6 6\n"
+    rule = Rule(f"@RULE East\n@TREE\nnum_states=2\nnum_neighbors=4\nnum_nodes=8\n{nodes}")
+    assert Pattern.from_cells([(0, 0)], rule).identify().displacement == (1, 0)
