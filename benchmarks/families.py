@@ -20,21 +20,19 @@ from timing import race
 MACHINES = {
     "primes": "2^24",
     "Evoloop": "2^14",
-    "Langtons-Loops": "2^20",
-    "SDSR-Loop": "2^16",
-    "Goucher-replicator": "2^22",
+    "SDSR-Loop": "2^13",
+    "Goucher-replicator": "2^24",
     "Devore-rep": "2^25",
     "LangtonsAnt_LLRR": "2^20",
-    "Perfectionist": "2^20",
+    "Perfectionist": "2^21",
 }
 
 # Each is a rule, the side of a soup, and the generations that it is run for.
-CHAOS = [("/2/3", 256, 1024), ("345/2/4", 256, 1024), ("3467/25/6", 256, 1024)]
+CHAOS = [("/2/3", 256, 1024), ("345/2/4", 256, 2048), ("3467/25/6", 256, 1024)]
 GRIDS = [
     ("B3/S23:T1000,1000", 1000, 4096),
-    ("B35/S236:T500,300", 300, 4096),
-    ("B3/S23:P1000,1000", 1000, 4096),
-    ("B3/S23:K500*,500", 500, 8192),
+    ("B3/S23:P1000,1000", 1000, 2048),
+    ("B3/S23:K500*,500", 500, 2048),
     ("B35/S236:S100", 100, 32768),
     ("345/2/4:T300,300", 300, 1024),
 ]

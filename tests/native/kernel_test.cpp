@@ -10,6 +10,7 @@
 #include "ash/ash.hpp"
 #include "emulated_avx512.hpp"
 #include "step/counter.hpp"
+#include "step/grid_leap.hpp"
 #include "step/leap.hpp"
 #include "text/text.hpp"
 #include "walks/algebra.hpp"
@@ -142,6 +143,73 @@ void test_rules_against_naive() {
                                       Bits::of(generations - 1), 10, method);
         expect(cells_of(store, later) == expected, "a leap equals the naive steps");
       }
+  }
+}
+
+using States = std::map<Cell, uint8_t>;
+
+CellSet blocks_of(const States& states) {
+  CellSet bits;
+  for (const auto& [cell, state] : states)
+    for (int bit = 0; bit < 16; ++bit)
+      if ((state >> bit % 8 ^ bit / 8) & 1)
+        bits.insert({4 * cell.first + bit / 4, 4 * cell.second + bit % 4});
+  return bits;
+}
+
+// A Generations rule, or else a random tree, on the plane and on a grid with dead edges.
+void test_states() {
+  for (int round = 0; round < 8; ++round) {
+    const int states = round % 4 ? 3 + int(chance() % 20) : 256;
+    const bool is_tree = round % 2;
+    const std::string next = some_table(round / 2);
+    std::vector<uint32_t> tree;  // Two nodes at each depth. The first keeps empty space empty.
+    for (int node = 0; node < 9; ++node)
+      for (int state = 0; state < states; ++state) {
+        const bool is_quiet = node % 2 == 0 && state == 0;
+        tree.push_back(node < 2
+                           ? uint32_t(!is_quiet * (chance() % states))
+                           : uint32_t((node / 2 * 2 - 2 + !is_quiet * (chance() % 2)) * states));
+      }
+    const Rule rule(std::string(64, char(round)), states,
+                    is_tree ? StateFamily::kTreeOfFour : StateFamily::kGenerations, next, 0757,
+                    tree);
+    const auto stepped = [&](States now, int reach) {
+      for (int generation = 0; generation < 21; ++generation) {
+        States later;
+        for (int i = 0; i < 4 * reach * reach; ++i) {
+          const int y = i / (2 * reach) - reach, x = i % (2 * reach) - reach;
+          const auto at = [&](int place) -> unsigned {
+            const auto found = now.find({y + place / 3 - 1, x + place % 3 - 1});
+            return found == now.end() ? 0 : found->second;
+          };
+          unsigned alive = 0, state = 8 * states;
+          for (int place = 0; place < 9; ++place) alive = 2 * alive + (at(place) == 1);
+          for (const int place : {1, 3, 5, 7, 4}) state = tree[state + at(place)];
+          if (!is_tree) state = at(4) < 2 && next[alive] ? 1 : at(4) ? (at(4) + 1) % states : 0;
+          if (state) later[{y, x}] = uint8_t(state);
+        }
+        now = later;
+      }
+      return blocks_of(now);
+    };
+    States start;
+    for (const Cell& cell : soup(14))
+      start[cell] = uint8_t(chance() % 2 ? 1 : 1 + chance() % (states - 1));
+    const CellSet expected = stepped(start, 28);
+    for (const VectorPath* path : paths_to_test())
+      for (const Method method : {Method::kPlain, Method::kTiles}) {
+        Store store(256 << 10, 3);
+        Leaper leaper(store, *path);
+        const Square later = advanced(store, leaper, square_of(store, blocks_of(start)), rule,
+                                      Bits::of(4 * 21 - 1), 11, method);
+        expect(cells_of(store, later) == expected, "states equal the naive steps");
+      }
+    Store store(1 << 24, 1);
+    const Square bounded =
+        stepped_on_grid(store, square_of(store, blocks_of(start)), *usable_paths()[0],
+                        {&rule, &rule}, {-8, -8, 8, 8}, {}, 21);
+    expect(cells_of(store, trimmed(store, bounded)) == stepped(start, 8), "a grid has edges");
   }
 }
 
@@ -497,6 +565,7 @@ void test_mangled_text() {
 
 int main() {
   test_rules_against_naive();
+  test_states();
   test_small_tiles();
   test_ash();
   test_counting();

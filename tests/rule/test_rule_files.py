@@ -8,7 +8,7 @@ import pytest
 import hashlife
 from automata import RINGS, state_soup, stepped, table_rule
 from hashlife import Engine, Pattern, Rule, RuleError, Run
-from helpers import assert_as_in_golly, command, from_states, needs_golly, states_of
+from helpers import ROOT, assert_as_in_golly, command, from_states, needs_golly, states_of
 
 SYMMETRIES = [
     *(("Moore", each) for each in ("none", "rotate4", "rotate8reflect", "reflect_horizontal")),
@@ -140,3 +140,11 @@ def test_a_tree_of_two_states_is_a_plain_rule():
     nodes = "1 0 0\n1 1 1\n2 0 0\n2 1 1\n3 2 2\n3 3 3\n4 4 5\n5 6 6\n"
     rule = Rule(f"@RULE East\n@TREE\nnum_states=2\nnum_neighbors=4\nnum_nodes=8\n{nodes}")
     assert Pattern.from_cells([(0, 0)], rule).identify().displacement == (1, 0)
+
+
+@pytest.mark.parametrize("name", ["crawl.rle", "crawl.mc", "crawl.checkpoint", "crawl.pickle"])
+def test_saved_files_with_their_rule_still_open(name):
+    path = ROOT / "tests" / "saved" / "states" / name
+    saved = pickle.loads(path.read_bytes()) if name.endswith("pickle") else hashlife.load(path)
+    assert (saved.rule, saved.generation) == ("Crawl:T40,6", 9)
+    assert states_of(saved[1]) == {(x, 0): 2 for x in range(10)} | {(10, 0): 1}

@@ -105,3 +105,10 @@ def test_every_name_that_is_printed_loads():
     for code, name in COMMON_NAMES.items():
         assert load(name).apgcode == load(name.replace(" ", "-").upper()).apgcode == code
     assert load("Cordership").identify().speed == "c/12 diagonal"
+
+
+def test_a_mask_in_a_later_phase_covers_the_cells_that_have_died():
+    blinker = hashlife.load("blinker")
+    halo = blinker.convolve(Pattern.rectangle(-1, -1, 3, 3)) - blinker
+    assert (blinker | blinker[1]).find(blinker, dead=halo, any_phase=True) == []
+    assert len(blinker[1].find(blinker, dead=halo, any_phase=True)) == 1

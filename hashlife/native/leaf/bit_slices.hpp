@@ -81,21 +81,22 @@ struct Counting {
   }
 };
 
-// `read(y)` gives a vector of the window's rows from y on. `write(y, rows)` is given the same of
-// what lies within the margin, whose first row and column are now 0.
-template <class Wide, int kMargin, class Gates, class Read, class Write>
-[[gnu::always_inline]] inline void step_window(Gates gates, const Circuit& rule, int generations,
-                                               Read read, Write write) {
+// Lays out a window as the gates take it. `read(y)` gives a vector of its rows from y on.
+template <class Wide, class Read>
+[[gnu::always_inline]] inline void deal(Wide* dealt, Read read) {
   constexpr int kRows = kLanes<Wide>, kVectors = kWindowSide / kRows;
-  Wide dealt[kVectors];
 #pragma GCC unroll 32
   for (int j = 0; j < kVectors; j += kRows) {
 #pragma GCC unroll 8
     for (int i = 0; i < kRows; ++i) dealt[j + i] = read(kVectors * i + j);
     transpose(dealt + j);
   }
-  gates.template step<kVectors>(rule, dealt, generations);
+}
 
+// `write(y, rows)` is given what lies within the margin, whose first row and column are now 0.
+template <int kMargin, class Wide, class Write>
+[[gnu::always_inline]] inline void gather(const Wide* dealt, Write write) {
+  constexpr int kRows = kLanes<Wide>, kVectors = kWindowSide / kRows;
   constexpr int kInner = kWindowSide - 2 * kMargin, kSkipped = kMargin % kVectors;
 #pragma GCC unroll 32
   for (int j = 0; j < kVectors; j += kRows) {
@@ -136,9 +137,11 @@ template <class Wide, class Gates>
                                    uint64_t{across[2]->rows[y] | uint32_t{across[3]->rows[y]} << 16}
                                        << 32;
   }
-  step_window<Wide, kLeafSide>(
-      gates, rule, 2 * kBaseGenerations, [&](int y) { return rows_at<Wide>(rows + y); },
-      [&](int y, Wide later) { std::memcpy(rows + y, &later, sizeof later); });
+  constexpr int kVectors = kWindowSide / kLanes<Wide>;
+  Wide dealt[kVectors];
+  deal(dealt, [&](int y) { return rows_at<Wide>(rows + y); });
+  gates.template step<kVectors>(rule, dealt, 2 * kBaseGenerations);
+  gather<kLeafSide>(dealt, [&](int y, Wide later) { std::memcpy(rows + y, &later, sizeof later); });
   for (int i = 0; i < 4; ++i)
     for (int y = 0; y < kLeafSide; ++y)
       centre[i].rows[y] = static_cast<uint16_t>(rows[i / 2 * kLeafSide + y] >> i % 2 * kLeafSide);
@@ -163,25 +166,58 @@ uint64_t any_lane(Wide v) {
   return bits;
 }
 
-template <class Wide, class Gates, bool kIsBack>
+// One generation of a Generations rule. The first plane has the live cells, and the rest count, in
+// binary, the generations since each of the dying was alive.
+template <class Gates, int kPlanes = 2, class Wide, int kVectors>
+void step_planes(const StateRule& rule, Wide (*planes)[kVectors]) {
+  if constexpr (kPlanes < kMostPlanes)
+    if (rule.planes > kPlanes) return step_planes<Gates, kPlanes + 1>(rule, planes);
+  Wide before[kVectors];
+#pragma GCC unroll 32
+  for (int j = 0; j < kVectors; ++j) before[j] = planes[0][j];
+  Gates::template step<kVectors>(rule, planes[0], 1);
+  const uint64_t last = uint64_t(rule.states - 2);
+#pragma GCC unroll 1
+  for (int j = 0; j < kVectors; ++j) {
+    Wide dying{}, ending = ~Wide{};
+    for (int plane = 1; plane < kPlanes; ++plane)
+      dying |= planes[plane][j], ending &= planes[plane][j] | ((last >> (plane - 1) & 1) - 1);
+    Wide carry = dying | (before[j] & ~planes[0][j]);
+    planes[0][j] &= ~dying;
+    for (int plane = 1; plane < kPlanes; ++plane) {
+      const Wide bit = planes[plane][j];
+      planes[plane][j] = (bit ^ carry) & ~ending, carry &= bit;
+    }
+  }
+}
+
+template <class Wide, class Gates, bool kIsBack, int kPlanes = 1>
 TileChange step_tile(const Circuit& rule, const Tile* const* four, int generations, Tile& tile) {
   constexpr int kRim = 2 * kTileGenerations, kCorner = kIsBack ? kTileSide - kRim : 0;
-  constexpr int kNorthRows = kTileSide - kCorner;
+  constexpr int kNorthRows = kTileSide - kCorner, kVectors = kWindowSide / kLanes<Wide>;
   const Tile *const nw = four[0], *const ne = four[1], *const sw = four[2], *const se = four[3];
-  const auto read = [&](int y) {
-    const bool is_north = y < kNorthRows;
-    const int row = is_north ? y + kCorner : y - kNorthRows;
-    return rows_at<Wide>((is_north ? nw : sw)->rows + row) >> kCorner |
-           rows_at<Wide>((is_north ? ne : se)->rows + row) << kNorthRows;
-  };
+  const int end = kPlaneStride * (kPlanes > 1 ? static_cast<const StateRule&>(rule).planes : 1);
+  Wide dealt[kPlanes][kVectors];
+  for (int at = 0; at < end; at += kPlaneStride)
+    deal(dealt[at / kPlaneStride], [&](int y) {
+      const bool is_north = y < kNorthRows;
+      const int row = is_north ? y + kCorner : y - kNorthRows;
+      return rows_at<Wide>((is_north ? nw : sw)[at].rows + row) >> kCorner |
+             rows_at<Wide>((is_north ? ne : se)[at].rows + row) << kNorthRows;
+    });
+  if constexpr (kPlanes > 1)
+    while (generations-- > 0) step_planes<Gates>(static_cast<const StateRule&>(rule), dealt);
+  else
+    Gates::template step<kVectors>(rule, dealt[0], generations);
   Wide anywhere{}, in_rim{};
-  const auto write = [&](int y, Wide later) {
-    const Wide changed = later ^ rows_at<Wide>(tile.rows + y);
-    std::memcpy(tile.rows + y, &later, sizeof later);
-    anywhere |= changed;
-    if (kIsBack ? y < kRim : y >= kTileSide - kRim) in_rim |= changed;
-  };
-  step_window<Wide, kTileGenerations>(Gates{}, rule, generations, read, write);
+  for (int at = 0; at < end; at += kPlaneStride)
+    gather<kTileGenerations>(dealt[at / kPlaneStride], [&](int y, Wide later) {
+      uint64_t* const rows = (&tile)[at].rows + y;
+      const Wide changed = later ^ rows_at<Wide>(rows);
+      std::memcpy(rows, &later, sizeof later);
+      anywhere |= changed;
+      if (kIsBack ? y < kRim : y >= kTileSide - kRim) in_rim |= changed;
+    });
   return {any_lane(anywhere), any_lane(in_rim)};
 }
 
@@ -197,8 +233,13 @@ constexpr VectorSteps kSteps = {
 template <class Base, class Wide, class Logic>
 constexpr VectorPath path_of(const char* name) {
   using Intricate = std::conditional_t<Logic::kHasLookUp, TableGates<Logic>, CircuitGates<Logic>>;
-  return {name, kLanes<typename Base::Vector>, kSteps<Base, Wide, LifeGates<Logic>>,
-          kSteps<Base, Wide, CircuitGates<Logic>>, kSteps<Base, Wide, Intricate>};
+  return {name,
+          kLanes<typename Base::Vector>,
+          kSteps<Base, Wide, LifeGates<Logic>>,
+          kSteps<Base, Wide, CircuitGates<Logic>>,
+          kSteps<Base, Wide, Intricate>,
+          {step_tile<Wide, CircuitGates<Logic>, false, kMostPlanes>,
+           step_tile<Wide, CircuitGates<Logic>, true, kMostPlanes>}};
 }
 
 }  // namespace

@@ -43,6 +43,11 @@ Rule::Rule(const std::string& identity, int states, StateFamily family, const st
   for (int state = 1; state < states; ++state)
     circuit_.next[0][state] = circuit_.next[1][state] = uint8_t((state + 1) % states);
   circuit_.next[1][0] = circuit_.next[1][1] = 1;
+  if (family != StateFamily::kGenerations) return;
+  TruthTable lives;
+  for (uint32_t cells = 0; cells < kNeighbourhoods; ++cells) lives[cells] = next[cells];
+  static_cast<Circuit&>(circuit_) = circuit_for(lives);
+  circuit_.planes = 1 + int(std::bit_width(unsigned(states - 2)));
 }
 
 }  // namespace hashlife

@@ -22,11 +22,20 @@ struct alignas(64) Tile {
   uint64_t rows[kTileSide];
 };
 
+// A tile of a Generations rule may have a bit of each cell in each of several planes, which then
+// lie so many tiles apart.
+inline constexpr int kMostPlanes = 9, kPlaneStride = 32;
+
 // The columns of a tile that a step has changed: in any row, and in the rows that the next step's
 // other windows will see.
 struct TileChange {
   uint64_t columns, rim_columns;
 };
+
+// Overwrites a tile with the centre of a window on four others (NW, NE, SW, SE). The first takes
+// the window in their north-west corner, and the second that in their south-east.
+using TileSteps = TileChange (*[2])(const Circuit& rule, const Tile* const* four, int generations,
+                                    Tile& tile);
 
 struct VectorSteps {
   // Steps `count` squares, each given as four ids into `leaves`, and gives the leaf at the centre.
@@ -41,9 +50,7 @@ struct VectorSteps {
   void (*counted)(const Circuit& rule, const Leaf* leaves, const Quad* quarters, Cells* centre,
                   uint32_t* populations);
 
-  // Overwrites a tile with the centre of a window on four others (NW, NE, SW, SE). The first takes
-  // the window in their north-west corner, and the second that in their south-east.
-  TileChange (*tile[2])(const Circuit& rule, const Tile* const* four, int generations, Tile& tile);
+  TileSteps tile;
 
   // Steps small tiles: from phase 0, from phase 1, and from phase 1 with a count of the changes.
   void (*small_tiles[3])(const Circuit& rule, SmallStep& step);
@@ -54,6 +61,7 @@ struct VectorPath {
   const char* name;
   int lanes;  // Of 32 bits, in a vector of a base square or a small tile.
   VectorSteps life, simple_rule, intricate_rule;
+  TileSteps tile_of_planes;
 };
 
 extern const VectorPath kPortablePath, kAvx2Path, kAvx512Path;
@@ -66,7 +74,7 @@ enum class StateFamily { kGenerations, kMarks, kTreeOfFour, kTreeOfEight };
 // What the steps of many states are given in place of a mere circuit. They take base squares and
 // tiles only.
 struct StateRule : Circuit {
-  int states = 2;
+  int states = 2, planes = 1;
   StateFamily family;
 
   // Where a two-state rule decides: its table, the bits of its neighbours, and in Generations a
@@ -96,6 +104,9 @@ class Rule {
        uint32_t neighbourhood, std::vector<uint32_t> tree);
 
   bool has_states() const { return circuit_.states > 2; }
+
+  // How many planes its tiles may have. With one, they have the bits of the tree as they are.
+  int planes() const { return circuit_.planes; }
 
   // Whether cells are bits, and empty space stays empty.
   bool is_plain() const { return !lives(0); }

@@ -64,7 +64,7 @@ Square stepped_on_grid(Store& store, Square centred, const VectorPath& path,
                        std::span<const Seam> seams, uint64_t generations) try {
   const int side = rules[0]->has_states() ? kBlockSide : 1;
   Loan loan(store);
-  Field field(store, centred, TileLeap::most_bytes(store));
+  Field field(store, centred, 1, TileLeap::most_bytes(store));
   std::vector<Copy> copies;
   for (uint64_t age = 0; age < generations; ++age) {
     for (const Seam& seam : seams) copy_across(field, seam, side, copies);

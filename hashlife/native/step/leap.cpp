@@ -130,7 +130,7 @@ bool Leaper::calls_for_tiles(Leap& leap, uint64_t solved, uint64_t new_leaves) {
   leap.next_size_check = 2 * leap.recursion_work;
   const size_t most = std::min<size_t>(leap.recursion_work / kWorkPerPatch * sizeof(Patch),
                                        TileLeap::most_bytes(store_) / 2);
-  return Field::bytes_for(store_, leap.start(), most).has_value();
+  return Field::bytes_for(store_, leap.start(), leap.rule->planes(), most).has_value();
 }
 
 // If the tiles do not fit, the leap is left to the recursion.
@@ -140,7 +140,8 @@ void Leaper::lay_tiles(Leap& leap) {
   const uint64_t work_before = work();
   const size_t most = TileLeap::most_bytes(store_);
   try {
-    if (const std::optional<size_t> bytes = Field::bytes_for(store_, leap.start(), most)) {
+    if (const std::optional<size_t> bytes =
+            Field::bytes_for(store_, leap.start(), leap.rule->planes(), most)) {
       // What was counted as one patch may lie across four.
       Loan loan(store_);
       store_.with_room([&] { loan.raise_to(std::min(4 * *bytes, most)); });

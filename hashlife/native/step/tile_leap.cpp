@@ -25,11 +25,11 @@ constexpr size_t kLeastBytes = 32 << 20;
 
 TileLeap::TileLeap(Store& store, Square centred, const Rule& rule, const VectorPath& path,
                    uint64_t generations, bool is_forced)
-    : field_(store, centred, most_bytes(store)),
+    : field_(store, centred, rule.planes(), most_bytes(store)),
       rule_(rule),
       path_(path),
-      generations_(generations),
-      ticks_per_tile_(static_cast<uint64_t>(rule.cost()) / 4) {
+      generations_(generations >> field_.scale()),
+      ticks_per_tile_(static_cast<uint64_t>(rule.cost() + 24 * (rule.planes() - 1)) / 4) {
   if (!is_forced) familiar_.emplace();
 }
 

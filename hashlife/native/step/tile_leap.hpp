@@ -26,7 +26,7 @@ class TileLeap {
   Status resume(Store& store, uint64_t slice);
 
   const Field& field() const { return field_; }
-  uint64_t age() const { return age_; }
+  uint64_t age() const { return age_ << field_.scale(); }
 
  private:
   Status step_twice(Team& team, uint64_t& ticks);

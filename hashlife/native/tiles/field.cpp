@@ -7,7 +7,11 @@ constexpr uint64_t kWholeRow = (uint64_t{1} << kTileSide) - 1;
 constexpr int kRim = 2 * kTileGenerations;
 
 // Stands for every patch that does not exist.
-constexpr Patch outside{};
+struct {
+  Patch patch;
+  Tile planes[kMostPlanes - 1][kPlaneStride];
+} nowhere;
+const Patch& outside = nowhere.patch;
 
 int direction_of(int phase) { return phase ? -1 : 1; }
 
@@ -42,10 +46,13 @@ void wake(uint16_t* wakes, int phase, int tile, TileChange change) {
 }
 
 // A tile that the step from `phase` writes, as a change from empty.
-TileChange content_of(const Tile& tile, int phase) {
+TileChange content_of(const Tile* tile, int planes, int phase) {
   TileChange content{};
-  for (const uint64_t row : tile.rows) content.columns |= row;
-  for (int y = 0; y < kRim; ++y) content.rim_columns |= tile.rows[phase ? y : kTileSide - 1 - y];
+  for (int at = 0; at < planes * kPlaneStride; at += kPlaneStride) {
+    for (const uint64_t row : tile[at].rows) content.columns |= row;
+    for (int y = 0; y < kRim; ++y)
+      content.rim_columns |= tile[at].rows[phase ? y : kTileSide - 1 - y];
+  }
   return content;
 }
 
@@ -80,9 +87,84 @@ void each_row_of_leaf(SomePatch& patch, int x, int y, Visit visit) {
   }
 }
 
+// The leaf whose blocks begin at (x, y) of a patch of planes.
+Cells blocks_at(const Patch& patch, int planes, int x, int y) {
+  const Tile* const tile = patch.tiles[0] + y / kTileSide * Patch::kAcross + x / kTileSide;
+  Cells cells{};
+  for (int row = 0; row < kBlockSide; ++row) {
+    const auto spread = [&](int plane) {  // To a byte for each cell.
+      const uint64_t bits = tile[plane * kPlaneStride].rows[y % kTileSide + row] >> x % kTileSide;
+      return uint32_t((bits & 15) * 0x204081 & 0x01010101);
+    };
+    uint32_t ages = 0, used = spread(0);
+    for (int plane = 1; plane < planes; ++plane)
+      ages |= spread(plane) << (plane - 1), used |= spread(plane);
+    for (uint32_t states = ages + used, column = 0; states; states >>= 8, ++column)
+      add_state(cells, int(column), row, uint8_t(states));
+  }
+  return cells;
+}
+
+// It stops counting at `most`.
+size_t patches_for(const Store& store, Square square, int64_t side, size_t most) {
+  if (square.id == kEmpty || most == 0) return 0;
+  if (int64_t{1} << square.level < 2 * side) return 1;
+  size_t count = 0;
+  for (const Id quarter : store.children(square.id).ids())
+    count += patches_for(store, {quarter, square.level - 1}, side, most - count);
+  return count;
+}
+
+}  // namespace
+
+std::optional<size_t> Field::bytes_for(const Store& store, Square centred, int planes,
+                                       size_t most) {
+  if (centred.level > kHighestLevel) return std::nullopt;
+  const size_t each = Patch::bytes(planes);
+  const int64_t side = Patch::kSide * (planes > 1 ? kBlockSide : 1);
+  const size_t bytes = patches_for(store, centred, side, most / each + 1) * each;
+  return bytes <= most ? std::optional(bytes) : std::nullopt;
+}
+
+Field::Field(Store& store, Square centred, int planes, size_t most_bytes)
+    : planes_(planes), most_bytes_(most_bytes) {
+  const int64_t corner = -(int64_t{1} << (centred.level - scale() - 1));
+  load(store, centred, corner, corner);
+  tidy();
+}
+
+void Field::load(Store& store, Square part, int64_t x, int64_t y) {
+  if (part.id == kEmpty) return;
+  store.interrupter.tick();
+  if (part.level > kLeafLevel) {
+    const int64_t half = int64_t{1} << (part.level - scale() - 1);
+    const auto quarters = store.children(part.id).ids();
+    for (int i = 0; i < 4; ++i)
+      load(store, {quarters[i], part.level - 1}, x + i % 2 * half, y + i / 2 * half);
+    return;
+  }
+  const Cells cells = store.cells(part.id);
+  if (scale())
+    return each_state(cells, [&](int column, int row, uint8_t state) {
+      int64_t at_x = x + column, at_y = y + row;
+      Tile* const tile = &tile_to_change(at_x, at_y);
+      for (int bits = state == 1 ? 1 : 2 * (state - 1), at = 0; bits;
+           bits >>= 1, at += kPlaneStride)
+        tile[at].rows[at_y] |= uint64_t(bits & 1) << at_x;
+    });
+  const Patch::Place place{floor_divide(y, Patch::kSide), floor_divide(x, Patch::kSide)};
+  each_row_of_leaf(patch_at(place), static_cast<int>(x - place.second * Patch::kSide),
+                   static_cast<int>(y - place.first * Patch::kSide),
+                   [&](int row, uint64_t& west, uint64_t& east, int shift) {
+                     west |= uint64_t{cells.rows[row]} << shift & kWholeRow;
+                     east |= uint64_t{cells.rows[row]} >> (kTileSide - shift);
+                   });
+}
+
 // The square whose corner is (x, y), from the patches that may overlap it.
-Id built(Store& store, int level, int64_t x, int64_t y, std::span<const Patch*> patches) {
-  const int64_t side = int64_t{1} << level;
+Id Field::built(Store& store, int level, int64_t x, int64_t y,
+                std::span<const Patch*> patches) const {
+  const int64_t side = int64_t{1} << (level - scale());
   const auto beyond = std::partition(patches.begin(), patches.end(), [&](const Patch* patch) {
     const int64_t top = patch->place.first * Patch::kSide,
                   left = patch->place.second * Patch::kSide;
@@ -93,12 +175,13 @@ Id built(Store& store, int level, int64_t x, int64_t y, std::span<const Patch*> 
   store.interrupter.tick();
   if (level == kLeafLevel) {
     const Patch& patch = *patches[0];
+    const int left = int(x - patch.place.second * Patch::kSide),
+              top = int(y - patch.place.first * Patch::kSide);
+    if (scale()) return store.leaf(blocks_at(patch, planes_, left, top));
     Cells cells;
-    each_row_of_leaf(patch, static_cast<int>(x - patch.place.second * Patch::kSide),
-                     static_cast<int>(y - patch.place.first * Patch::kSide),
-                     [&](int row, uint64_t west, uint64_t east, int shift) {
-                       cells.rows[row] = uint16_t(west >> shift | east << (kTileSide - shift));
-                     });
+    each_row_of_leaf(patch, left, top, [&](int row, uint64_t west, uint64_t east, int shift) {
+      cells.rows[row] = uint16_t(west >> shift | east << (kTileSide - shift));
+    });
     return store.leaf(cells);
   }
   const auto quarter = [&](int east, int south) {
@@ -107,57 +190,13 @@ Id built(Store& store, int level, int64_t x, int64_t y, std::span<const Patch*> 
   return store.join({quarter(0, 0), quarter(1, 0), quarter(0, 1), quarter(1, 1)});
 }
 
-// It stops counting at `most`.
-size_t patches_for(const Store& store, Square square, size_t most) {
-  if (square.id == kEmpty || most == 0) return 0;
-  if (int64_t{1} << square.level < 2 * Patch::kSide) return 1;
-  size_t count = 0;
-  for (const Id quarter : store.children(square.id).ids())
-    count += patches_for(store, {quarter, square.level - 1}, most - count);
-  return count;
-}
-
-}  // namespace
-
-std::optional<size_t> Field::bytes_for(const Store& store, Square centred, size_t most) {
-  if (centred.level > kHighestLevel) return std::nullopt;
-  const size_t bytes = patches_for(store, centred, most / sizeof(Patch) + 1) * sizeof(Patch);
-  return bytes <= most ? std::optional(bytes) : std::nullopt;
-}
-
-Field::Field(Store& store, Square centred, size_t most_bytes) : most_bytes_(most_bytes) {
-  const int64_t corner = -(int64_t{1} << (centred.level - 1));
-  load(store, centred, corner, corner);
-  tidy();
-}
-
-void Field::load(Store& store, Square part, int64_t x, int64_t y) {
-  if (part.id == kEmpty) return;
-  store.interrupter.tick();
-  if (part.level > kLeafLevel) {
-    const int64_t half = int64_t{1} << (part.level - 1);
-    const auto quarters = store.children(part.id).ids();
-    for (int i = 0; i < 4; ++i)
-      load(store, {quarters[i], part.level - 1}, x + i % 2 * half, y + i / 2 * half);
-    return;
-  }
-  const Patch::Place place{floor_divide(y, Patch::kSide), floor_divide(x, Patch::kSide)};
-  const Cells cells = store.cells(part.id);
-  each_row_of_leaf(patch_at(place), static_cast<int>(x - place.second * Patch::kSide),
-                   static_cast<int>(y - place.first * Patch::kSide),
-                   [&](int row, uint64_t& west, uint64_t& east, int shift) {
-                     west |= uint64_t{cells.rows[row]} << shift & kWholeRow;
-                     east |= uint64_t{cells.rows[row]} >> (kTileSide - shift);
-                   });
-}
-
 Square Field::square(Store& store) const {
   constexpr int kLevel = kHighestLevel + 2;
-  constexpr int64_t kCorner = -(int64_t{1} << (kLevel - 1));
+  const int64_t corner = -(int64_t{1} << (kLevel - scale() - 1));
   // Running out of memory in `tidy` may leave `patches_` short, but never the map.
   std::vector<const Patch*> patches;
   for (const auto& entry : by_place_) patches.push_back(entry.second);
-  return {built(store, kLevel, kCorner, kCorner, patches), kLevel};
+  return {built(store, kLevel, corner, corner, patches), kLevel};
 }
 
 Patch& Field::patch_at(Patch::Place place) {
@@ -167,8 +206,8 @@ Patch& Field::patch_at(Patch::Place place) {
   if (free_.empty()) {
     if (bytes() + kSlabBytes > most_bytes_) throw std::bad_alloc();
     slabs_.push_back(std::make_unique<Mapping>(kSlabBytes));
-    for (size_t i = kSlabBytes / sizeof(Patch); i-- > 0;)
-      free_.push_back(slabs_.back()->as<Patch>() + i);
+    for (size_t each = Patch::bytes(planes_), i = kSlabBytes / each; i-- > 0;)
+      free_.push_back(slabs_.back()->as<char>() + i * each);
   }
   // Fresh pages are clear, and a patch is dropped only when its tiles and wakes are.
   Patch& patch = *static_cast<Patch*>(free_.back());
@@ -194,14 +233,16 @@ void Field::stir(int phase) {
   for (Patch* patch : patches_) {
     patch->wakes[phase][0] = UINT16_MAX;
     for (int tile = 0; tile < Patch::kTiles; ++tile)
-      wake(patch->wakes[phase], 1 - phase, tile, content_of(patch->tiles[phase][tile], 1 - phase));
+      wake(patch->wakes[phase], 1 - phase, tile,
+           content_of(patch->tiles[phase] + tile, planes_, 1 - phase));
   }
   grow(phase);
 }
 
 void Field::step(const Step& step, size_t first_patch, size_t end, Tally& tally) {
   const int phase = step.phase, later = 1 - phase;
-  const auto step_tile = step.rule->steps_on(*step.path).tile[phase];
+  const auto step_tile =
+      (scale() ? step.path->tile_of_planes : step.rule->steps_on(*step.path).tile)[phase];
   for (size_t number = first_patch; number < end; ++number) {
     Patch& patch = *patches_[number];
     uint16_t wakes[4] = {};
@@ -268,8 +309,9 @@ void Field::tidy() {
     Patch& patch = *entry.second;
     // A patch is looked into once, when it has slept from one round to the next.
     patch.quiet_rounds += patch.quiet_rounds < 3;
-    const bool is_spent = patch.quiet_rounds == 2 && !awake_in(patch, 0) &&
-                          !std::memcmp(patch.tiles, outside.tiles, sizeof patch.tiles);
+    const bool is_spent =
+        patch.quiet_rounds == 2 && !awake_in(patch, 0) &&
+        !std::memcmp(patch.tiles, outside.tiles, size_t(planes_) * sizeof patch.tiles);
     if (is_spent) {
       link(patch, &outside);
       free_.push_back(&patch);

@@ -13,6 +13,7 @@
 #include <span>
 
 #include "leaf/leaf_step.hpp"
+#include "store/states.hpp"
 #include "store/store.hpp"
 #include "tiles/familiar.hpp"
 
@@ -21,8 +22,6 @@ namespace hashlife {
 struct Patch {
   static constexpr int kAcross = 4, kTiles = kAcross * kAcross, kSide = kAcross * kTileSide;
   using Place = std::pair<int64_t, int64_t>;  // Its row and column, from the centre of the root.
-
-  Tile tiles[2][kTiles];
 
   // The patches that the step from each phase reads: this one, and those beside it, above or below
   // it, and on the diagonal. They are to the south-east for phase 0, and the north-west for 1.
@@ -33,6 +32,11 @@ struct Patch {
 
   int quiet_rounds;
   Place place;
+
+  // Any further planes follow the patch in memory.
+  Tile tiles[2][kTiles];
+  static_assert(2 * kTiles == kPlaneStride);
+  static size_t bytes(int planes) { return sizeof(Patch) + size_t(planes - 1) * sizeof tiles; }
 };
 
 // One step of all patches.
@@ -55,10 +59,13 @@ class Field {
   static constexpr int kHighestLevel = 60;
 
   // About what a centred square needs, unless that is more than `most` or it is out of range.
-  static std::optional<size_t> bytes_for(const Store& store, Square centred, size_t most);
+  static std::optional<size_t> bytes_for(const Store& store, Square centred, int planes,
+                                         size_t most);
 
-  // It throws std::bad_alloc rather than hold more than `most_bytes`.
-  Field(Store& store, Square centred, size_t most_bytes);
+  // It throws std::bad_alloc rather than hold more than `most_bytes`. With several planes, a bit of
+  // a tile stands for a whole block of the tree, and a step counts the generations of blocks.
+  Field(Store& store, Square centred, int planes, size_t most_bytes);
+  int scale() const { return planes_ > 1 ? kBlockLevel : 0; }
 
   // Phase 0, as a centred square.
   Square square(Store& store) const;
@@ -93,10 +100,12 @@ class Field {
   static constexpr size_t kSlabBytes = Mapping::kHugePageBytes;
 
   void load(Store& store, Square part, int64_t x, int64_t y);
+  Id built(Store& store, int level, int64_t x, int64_t y, std::span<const Patch*> patches) const;
   Patch& patch_at(Patch::Place place);
   void wake_readers(Patch& patch, int tile);
   void link(Patch& patch, const Patch* seen_as);
 
+  const int planes_;
   const size_t most_bytes_;
   std::vector<std::unique_ptr<Mapping>> slabs_;
   std::vector<void*> free_;
