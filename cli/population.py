@@ -49,6 +49,7 @@ _CHART_COLUMNS, _CHART_LINES = 100, 14
     multiple=True,
     help="Also draw a plot, to a .png or .svg file. May be repeated.",
 )
+@click.option("--y", type=click.Choice(["linear", "log"]), help="The scale of a plot's population.")
 @click.option("--time-limit", type=options.DURATION, help="Stop after this long, and exit 3.")
 @options.force_option
 @options.json_option
@@ -62,6 +63,7 @@ def population(
     bounding_box: bool,
     window: hashlife.Box | None,
     plots: tuple[str, ...],
+    y: str | None,
     time_limit: float | None,
     force: bool,
     as_json: bool,
@@ -79,6 +81,8 @@ def population(
         raise click.UsageError("say which generations with either --to N or --at N")
     if at and (every or log):
         raise click.UsageError("--every and --log go with --to N, not with --at")
+    if y and not plots:
+        raise click.UsageError("--y is for a plot; add --plot FILE")
     if every and log:
         raise click.UsageError("space the rows with either --every or --log, not both")
     clock = Clock(time_limit)
@@ -91,7 +95,7 @@ def population(
     asked = sorted(set(at)) if to is None else [to]
     options.refuse_if_past(start, asked[0])
     generations = asked if to is None else _spaced(start.generation, to, every, log)
-    curve = _Curve(start.name or os.path.basename(source), is_wanted=bool(plots))
+    curve = _Curve(start.name or os.path.basename(source), y, is_wanted=bool(plots))
 
     if not as_json:
         with despite_closed_pipe(bool(plots)):
@@ -150,8 +154,8 @@ def _row_text(
 class _Curve:
     """The rows so far, for a plot or a terminal's chart. Very many are thinned out evenly."""
 
-    def __init__(self, title: str, is_wanted: bool) -> None:
-        self._title = title
+    def __init__(self, title: str, y: str | None, is_wanted: bool) -> None:
+        self._title, self._y = title, y
         self._is_wanted = is_wanted or bool(sys.stderr and sys.stderr.isatty())
         self._points: list[tuple[int, int]] = []
         self._rows, self._keep_every = 0, 1
@@ -170,9 +174,11 @@ class _Curve:
         from hashlife import render
 
         for plot in plots:
-            keep = functools.partial(render.save_plot_beside, self._points, plot, title=self._title)
+            keep = functools.partial(
+                render.save_plot_beside, self._points, plot, title=self._title, y=self._y
+            )
             if not (lacking and is_spared(plot, lacking, keep)):
-                render.save_plot(self._points, plot, title=self._title)
+                render.save_plot(self._points, plot, title=self._title, y=self._y)
         if plots:
             return
         columns = os.get_terminal_size(sys.stderr.fileno()).columns or 80

@@ -11,6 +11,7 @@ import hashlife
 from hashlife import render
 
 from . import options
+from .clock import Clock
 from .keeping import kept_if_stopped, write_each
 from .output import wants_plain_text
 from .progress import ProgressBar
@@ -55,6 +56,11 @@ def _parse_dimensions(
     type=options.NUMBER,
     help="Draw every cell that is alive then, or in this many more generations.",
 )
+@click.option("--fps", type=float, metavar="N", help="Frames a second.  [default: fitted]")
+@click.option("--counter", is_flag=True, help="Write the generation on each frame.")
+@click.option("--follow", is_flag=True, help="Move the frames with the pattern.")
+@click.option("--theme", type=click.Choice(["dark", "light"]), default="dark", help="Of a file.")
+@click.option("--time-limit", type=options.DURATION, help="Stop after this long, and exit 3.")
 @options.loading_options
 def show(
     source: str,
@@ -65,6 +71,11 @@ def show(
     to: int | None,
     every: int | None,
     envelope: int | None,
+    fps: float | None,
+    counter: bool,
+    follow: bool,
+    theme: str,
+    time_limit: float | None,
     **loading: Unpack[options.Loading],
 ) -> None:
     """Draw PATTERN at any scale: cell by cell if it fits, and shaded by density if not.
@@ -79,14 +90,16 @@ def show(
     """
     if to is not None and envelope is not None:
         raise click.UsageError("an envelope is one picture; give either --envelope or --to")
-    if to is None and (every or any(name.lower().endswith(".gif") for name in outputs)):
+    is_animated = every or fps or counter or follow
+    if to is None and (is_animated or any(name.lower().endswith(".gif") for name in outputs)):
         raise click.UsageError("say where the animation ends with --to N")
     if to is not None and not outputs:
         raise click.UsageError("--to makes an animation, so add -o FILE.gif; or draw one with --at")
     for output in outputs if to is None else ():
         render.check_image(output, size=size)
 
-    pattern = options.load(source, loading)
+    clock = Clock(time_limit)
+    pattern = options.load(source, loading, clock.for_file())
     at = pattern.generation if at is None else at
     if to is not None:
         bar = ProgressBar(pattern.generation, to)
@@ -101,21 +114,27 @@ def show(
                     every=every or 1,
                     window=window,
                     size=size,
+                    fps=fps,
+                    counter=counter,
+                    follow=follow,
+                    theme=theme,
+                    time_limit=clock.for_work(),
                     progress=bar,
                 )
         click.echo(caption)
         return
 
     def draw(output: str) -> None:
-        captions.add(render.save_image(later, output, window=window, size=size))
+        captions.add(render.save_image(later, output, window=window, size=size, theme=theme))
 
     bar = ProgressBar(pattern.generation, at)
-    with kept_if_stopped(bar, lambda _: outputs), hashlife.Run(pattern, progress=bar) as run:
+    run = hashlife.Run(pattern, time_limit=clock.for_work(), progress=bar)
+    with kept_if_stopped(bar, lambda _: outputs), run:
         later = run.advance_to(at)
         bar.clear()
         span = ""
         if envelope is not None:
-            later = later.envelope(envelope)
+            later = later.envelope(envelope, time_limit=clock.for_work())
             first, last = map(hashlife.format_number, (at, at + envelope))
             span = f"\nthe envelope of generations {first} to {last}"
         if not outputs:

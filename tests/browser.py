@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from PIL import Image
 from selenium import webdriver
-from selenium.webdriver import ActionChains
+from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.actions.wheel_input import ScrollOrigin
 from selenium.webdriver.support.wait import WebDriverWait
 
@@ -71,6 +71,13 @@ class Page:
 
     def press(self, *keys):
         self.act().send_keys(*keys).perform()
+
+    def chord(self, key):
+        self.act().key_down(Keys.CONTROL).send_keys(key).key_up(Keys.CONTROL).perform()
+
+    def point(self, x, y):
+        self.act().move_to_element_with_offset(self.find("canvas"), x, y).perform()
+        self.settle()
 
     def drag(self, start, end):
         canvas = self.find("canvas")

@@ -1,6 +1,7 @@
 """The analyses' default time limit, and what a verdict's note says when one is cut short."""
 
 import math
+from collections.abc import Callable
 
 from ..errors import LimitError, MemoryLimitError, TimeLimitError
 from ..support.budget import Budget
@@ -8,9 +9,13 @@ from ..support.budget import Budget
 _DEFAULT_SECONDS = 10
 
 
-def default_budget(time_limit: float | str | None, to: int | None) -> Budget:
+def default_budget(
+    time_limit: float | str | None, to: int | None, progress: Callable[[], object] | None = None
+) -> Budget:
     """A last generation is a bound of its own, and so lifts the default."""
-    return Budget(_DEFAULT_SECONDS if time_limit is None and to is None else time_limit)
+    return Budget(
+        _DEFAULT_SECONDS if time_limit is None and to is None else time_limit, progress=progress
+    )
 
 
 def resource_of(error: LimitError) -> str:

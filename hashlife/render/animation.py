@@ -6,19 +6,24 @@ import dataclasses
 import io
 import os
 from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
 
-from ..boxes import Box
 from ..errors import ArgumentError, LimitError
 from ..pattern import Pattern, check_pattern
 from ..running.run import Run
 from ..support.atomic import replacing
+from ..support.budget import Budget
 from ..support.pickles import public
 from ..support.quantities import bounded
 from ..support.wording import brief
 from .canvas import LONGEST_SIDE, Canvas
-from .density import checked_size, checked_window, extent
+from .density import checked_size, checked_window
 from .destination import checked_format
+from .framing import action_in, followed
 from .labels import numeral
+
+if TYPE_CHECKING:
+    from PIL import Image
 
 _NATURAL_ROOM = (560, 440)
 
@@ -27,6 +32,9 @@ _MOST_PIXELS = 500_000_000
 
 # In hundredths of a second, the unit of a GIF. A few frames go slowly, so as not to flicker.
 _LOOP_TIME, _SHORTEST_FRAME, _LONGEST_FRAME = 200, 5, 40
+
+# Browsers slow down a GIF that asks for more.
+_MOST_FPS = 50
 
 
 @public
@@ -54,38 +62,61 @@ def animate(
     every: int = 1,
     window: Sequence[int] | None = None,
     size: Sequence[int] | None = None,
+    fps: float | None = None,
+    counter: bool = False,
+    follow: bool = False,
+    theme: str = "dark",
+    time_limit: float | str | None = None,
     progress: Callable[[Run], object] | None = None,
 ) -> Animation:
     """A range of generations as a GIF in memory, with a caption that gives its scale and corner.
 
-    All frames show the same place, and the same density has the same shade in all.
+    The same density has the same shade in all.
 
     Args:
         to: the generation that no frame goes beyond.
         start: the generation of the first frame. By default, the pattern's own.
         every: the generations from one frame to the next.
-        window: the (x, y, width, height) to draw. By default, all that any frame holds.
+        window: the (x, y, width, height) to draw. By default, all but escaping ships.
         size: the exact (width, height) in pixels. By default, what suits, up to 560 by 440.
-        progress: as for `Run`.
+        fps: frames a second. By default, enough for a loop of about two seconds.
+        counter: write the generation on each frame.
+        follow: move with the pattern, at a steady speed from its first place to its last.
+        theme: as for `save_image`.
+        time_limit, progress: as for `Run`.
     """
     check_pattern(pattern)
     box = checked_window(window)
     room = _NATURAL_ROOM if size is None else checked_size(size, "pixels", LONGEST_SIDE)
     generations = _schedule(pattern.generation if start is None else start, to, every, room)
 
-    with Run(pattern, progress=progress) as run:
-        frames = [later.crop(box) if box else later for later in map(run.advance_to, generations)]
-    canvas = Canvas.fitting(
-        box or _around(frames), room, margin=not box, exact_size=size is not None
-    )
+    if fps is not None and not (isinstance(fps, int | float) and 0.01 <= fps <= _MOST_FPS):
+        raise ArgumentError(f"a GIF has from 0.01 to {_MOST_FPS} frames a second; give such an fps")
+    if follow and pattern.rule.bounds():
+        raise ArgumentError("a grid stays in its place, so leave out --follow")
+
+    budget = Budget(time_limit)
+    with Run(pattern, time_limit=time_limit, progress=progress) as run:
+        frames = list(map(run.advance_to, generations))
     hundredths = min(max(_LOOP_TIME // len(frames), _SHORTEST_FRAME), _LONGEST_FRAME)
     file = io.BytesIO()
-    with canvas.loan(pattern, len(frames)):
-        peak = canvas.peak(frames)
-        images = (canvas.paint(frame, peak) for frame in frames)
-        next(images).save(
-            file, "GIF", save_all=True, append_images=images, duration=10 * hundredths, loop=0
+    with budget.binding():
+        frames = followed(frames) if follow else frames
+        canvas = Canvas.fitting(
+            box or action_in(frames), room, margin=not box, exact_size=size is not None, theme=theme
         )
+        with canvas.loan(pattern, len(frames)):
+            peak = canvas.peak(frames)
+
+            def painted(frame: Pattern) -> Image.Image:
+                budget.check()
+                image = canvas.paint(frame, peak)
+                return _counted(image, frame.generation) if counter else image
+
+            images, duration = map(painted, frames), 10 * (round(100 / fps) if fps else hundredths)
+            next(images).save(
+                file, "GIF", save_all=True, append_images=images, duration=duration, loop=0
+            )
     return Animation(
         file.getvalue(),
         f"generations {numeral(generations[0])} to {numeral(generations[-1])} in "
@@ -93,22 +124,22 @@ def animate(
     )
 
 
-def save_animation(
-    pattern: Pattern,
-    path: str | os.PathLike[str],
-    *,
-    to: int,
-    start: int | None = None,
-    every: int = 1,
-    window: Sequence[int] | None = None,
-    size: Sequence[int] | None = None,
-    progress: Callable[[Run], object] | None = None,
-) -> str:
-    """Write what `animate` makes to a `.gif` file, and return its caption."""
+def _counted(image: Image.Image, generation: int) -> Image.Image:
+    """In black or white, on a patch of the background."""
+    from PIL import ImageDraw, ImageFont
+
+    draw, font = ImageDraw.Draw(image), ImageFont.load_default(max(image.height // 24, 11))
+    text, is_light = f"generation {numeral(generation)}", sum((image.getpalette() or [])[:3]) > 384
+    *_, right, bottom = draw.textbbox((4, 2), text, font)
+    draw.rectangle((0, 0, right + 4, bottom + 4), 0)
+    draw.text((4, 2), text, (0, 0, 0) if is_light else (255, 255, 255), font)
+    return image
+
+
+def save_animation(pattern: Pattern, path: str | os.PathLike[str], **options: Any) -> str:
+    """Write what `animate` makes of these options to a `.gif` file, and return its caption."""
     checked_format(path, "an animation", "gif")
-    animation = animate(
-        pattern, to=to, start=start, every=every, window=window, size=size, progress=progress
-    )
+    animation = animate(pattern, **options)
     with replacing(os.fspath(path)) as file:
         file.write(animation.gif)
     return animation.caption
@@ -133,12 +164,3 @@ def _schedule(start: int, to: int, every: int, room: tuple[int, int]) -> range:
             "generations or more with --every (in Python, every=)"
         )
     return range(start, to + 1, every)
-
-
-def _around(frames: Sequence[Pattern]) -> Box | None:
-    boxes = [box for frame in frames if (box := extent(frame))]
-    if not boxes:
-        return None
-    left, right = min(box.x for box in boxes), max(box.x + box.width for box in boxes)
-    top, bottom = min(box.y for box in boxes), max(box.y + box.height for box in boxes)
-    return Box(left, top, right - left, bottom - top)

@@ -14,7 +14,7 @@ from .labels import numeral
 
 _LONGEST_LABEL = 11
 _LAST_PLAIN_POWER = 6
-_MOST_STEPS = 10
+_MOST_STEPS, _LEAST_TOOTH = 10, 300
 
 
 class Axis(NamedTuple):
@@ -25,7 +25,9 @@ class Axis(NamedTuple):
     ticks: list[tuple[float, str]]
 
 
-def axes_for(points: Sequence[tuple[int, int]], x_steps: int, y_steps: int) -> tuple[Axis, Axis]:
+def axes_for(
+    points: Sequence[tuple[int, int]], x_steps: int, y_steps: int, y: str | None = None
+) -> tuple[Axis, Axis]:
     """Generation and population, in order of generation, each in about that many steps."""
     checked = sorted(map(_as_point, as_several(points, "the points", "a series of pairs")))
     if not checked:
@@ -34,6 +36,13 @@ def axes_for(points: Sequence[tuple[int, int]], x_steps: int, y_steps: int) -> t
     # A power law is straight only if both axes are logarithmic, or neither.
     log_x = _spans_decades(generations) and _bunched_low(generations)
     log_y = _spans_decades(populations) and (log_x or _bunched_low(populations))
+    if y not in (None, "linear", "log"):
+        raise ArgumentError("the y axis is 'linear' or 'log'")
+    log_y = (
+        (log_y and not _has_teeth(populations))
+        if y is None
+        else (y == "log" and len({*populations} - {0}) > 1)
+    )
     return (
         (_logarithmic if log_x else _linear)("generation", generations, min(x_steps, _MOST_STEPS)),
         (_logarithmic if log_y else _linear)("population", populations, min(y_steps, _MOST_STEPS)),
@@ -47,6 +56,17 @@ def _as_point(point: tuple[int, int]) -> tuple[int, int]:
 
 def _spans_decades(values: Sequence[int]) -> bool:
     return max(values) >= 100 * min(filter(None, values), default=1)
+
+
+def _has_teeth(values: Sequence[int]) -> bool:
+    """Whether they fall to a third of a peak, and then pass it. A logarithm rounds such teeth."""
+    peak, has_fallen = 0, False
+    for value in values:
+        if has_fallen and value > peak:
+            return True
+        peak = max(peak, value)
+        has_fallen |= peak >= _LEAST_TOOTH and 3 * value <= peak
+    return False
 
 
 def _bunched_low(values: Sequence[int]) -> bool:

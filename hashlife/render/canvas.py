@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..boxes import Box
+from ..errors import ArgumentError
 from ..pattern import Pattern
 from ..rule.meaning import Colour
 from ..tree.loan import Loan
@@ -24,8 +25,28 @@ LONGEST_SIDE = 8192
 # The palette: the background, and the shades from sparsest to densest. After those, or after the
 # colours of states, come the lines between cells and what is off the edge of a grid.
 _BRIGHTEST = 62
-BACKGROUND_COLOUR, _LINE_COLOUR, _EDGE_COLOUR = (13, 17, 28), (27, 34, 51), (96, 104, 124)
-_RAMP = ((66, 110, 235), (40, 190, 215), (140, 230, 160), (255, 236, 150))
+BACKGROUND_COLOUR = (13, 17, 28)
+
+# By theme: the background, the lines, the edge, and the stops of the shades.
+_THEMES = {
+    "dark": (
+        BACKGROUND_COLOUR,
+        (27, 34, 51),
+        (56, 62, 80),
+        (66, 110, 235),
+        (40, 190, 215),
+        (140, 230, 160),
+        (255, 236, 150),
+    ),
+    "light": (
+        (255, 255, 255),
+        (226, 230, 238),
+        (196, 201, 212),
+        (90, 160, 225),
+        (40, 100, 180),
+        (18, 26, 56),
+    ),
+}
 
 _LARGEST_NATURAL_ZOOM = 16
 _LEAST_ZOOM_FOR_LINES = 5
@@ -45,12 +66,21 @@ class Canvas(NamedTuple):
     zoom: int
     width: int
     height: int
+    theme: str = "dark"
 
     @classmethod
     def fitting(
-        cls, box: Box | None, room: tuple[int, int], *, margin: bool, exact_size: bool
+        cls,
+        box: Box | None,
+        room: tuple[int, int],
+        *,
+        margin: bool,
+        exact_size: bool,
+        theme: str = "dark",
     ) -> Canvas:
         """A canvas for the box, which is the size of `room` or else as much of it as is needed."""
+        if theme not in [*_THEMES]:
+            raise ArgumentError("a theme is 'dark' or 'light'")
         box = box or Box(0, 0, 1, 1)
         if margin:
             border = 2 + max(box.width, box.height) // _MARGINS_PER_SIDE
@@ -63,7 +93,7 @@ class Canvas(NamedTuple):
             width, height = view.columns * zoom, view.rows * zoom
         elif margin and zoom > 1:
             view = View(_grown(box, width // zoom, height // zoom), 1)
-        return cls(view, zoom, width, height)
+        return cls(view, zoom, width, height, theme)
 
     def describe(self) -> str:
         scale = labels.scale("pixel", self.view.scale, self.view.scale)
@@ -101,15 +131,16 @@ class Canvas(NamedTuple):
         """A palette image, brightest at the `peak` density, which by default is its own."""
         from PIL import Image
 
-        pixels, colours = (in_colour if pattern.rule.states > 2 else _shaded)(
-            self.view, pattern, peak
-        )
+        if pattern.rule.states > 2:
+            pixels, colours = in_colour(self.view, pattern, peak)
+        else:
+            pixels, colours = _shaded(self.view, pattern, peak), _palette(self.theme)
         # Where states fill the palette, the last two give up their own colours.
         line, edge = (min(len(colours), 254) + n for n in (0, 1))
         has_lines, grid = self.zoom >= _LEAST_ZOOM_FOR_LINES, pattern.rule.bounds(self.view.box)
         if has_lines or grid:
             pixels = pixels.clip(0, line - 1) if len(colours) > line else pixels
-            colours = [*colours[:line], _LINE_COLOUR, _EDGE_COLOUR]
+            colours = [*colours[:line], *_THEMES[self.theme][1:3]]
         if grid:
             pixels[~self.view.showing(grid)] = edge
         if self.zoom > 1:
@@ -125,12 +156,10 @@ class Canvas(NamedTuple):
         return image
 
 
-def _shaded(
-    view: View, pattern: Pattern, peak: float | None
-) -> tuple[NDArray[np.uint8], list[Colour]]:
+def _shaded(view: View, pattern: Pattern, peak: float | None) -> NDArray[np.uint8]:
     densities, scale = view.densities(pattern), view.scale
     company = _HAIR_PIXELS if scale >= _HAIR_SCALE else _SPECK_PIXELS * (scale >= _SPECK_SCALE)
-    return shades(densities, peak or float(densities.max()), _BRIGHTEST, company), _palette()
+    return shades(densities, peak or float(densities.max()), _BRIGHTEST, company)
 
 
 def _grown(box: Box, width: int, height: int) -> Box:
@@ -139,9 +168,10 @@ def _grown(box: Box, width: int, height: int) -> Box:
 
 
 @functools.cache
-def _palette() -> list[Colour]:
+def _palette(theme: str) -> list[Colour]:
     import numpy as np
 
-    stops = np.linspace(1, _BRIGHTEST, len(_RAMP))
-    ramp = [np.interp(range(1, _BRIGHTEST + 1), stops, channel) for channel in np.transpose(_RAMP)]
-    return [BACKGROUND_COLOUR, *map(tuple, np.transpose(ramp).round().astype(int).tolist())]
+    background, _, _, *shades = _THEMES[theme]
+    stops = np.linspace(1, _BRIGHTEST, len(shades))
+    ramp = [np.interp(range(1, _BRIGHTEST + 1), stops, channel) for channel in np.transpose(shades)]
+    return [background, *map(tuple, np.transpose(ramp).round().astype(int).tolist())]

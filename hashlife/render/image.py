@@ -32,37 +32,47 @@ def save_image(
     *,
     window: Sequence[int] | None = None,
     size: Sequence[int] | None = None,
+    theme: str = "dark",
 ) -> str:
     """Draw a pattern to a `.png` file, and return a caption that gives its scale and corner.
 
     Args:
         window: the (x, y, width, height) to draw. By default, the whole pattern and a margin.
         size: the exact (width, height) in pixels. By default, what suits, up to 1000 by 800.
+        theme: `dark` or `light`. Cells of many states keep their rule's colours.
     """
     check_image(path, size=size)
-    canvas = _canvas(pattern, box := checked_window(window), size)
+    canvas = _canvas(pattern, box := checked_window(window), size, theme)
     with canvas.loan(pattern), replacing(os.fspath(path)) as file:
         canvas.paint(pattern).save(file, "PNG")
     return f"{labels.state(pattern, box)}\n{canvas.describe()}"
 
 
 def picture(
-    pattern: Pattern, *, window: Sequence[int] | None = None, size: Sequence[int] | None = None
+    pattern: Pattern,
+    *,
+    window: Sequence[int] | None = None,
+    size: Sequence[int] | None = None,
+    theme: str = "dark",
 ) -> Image.Image:
     """What `save_image` would save, as a Pillow image with a palette.
 
     It is quickest if a pixel is 2^k cells wide, and both x and y - 1 of the window are multiples
     of that, as each pixel is then one macrocell.
     """
-    canvas = _canvas(pattern, checked_window(window), size)
+    canvas = _canvas(pattern, checked_window(window), size, theme)
     with canvas.loan(pattern):
         return canvas.paint(pattern)
 
 
-def _canvas(pattern: Pattern, window: Box | None, size: Sequence[int] | None) -> Canvas:
+def _canvas(pattern: Pattern, window: Box | None, size: Sequence[int] | None, theme: str) -> Canvas:
     check_pattern(pattern)
     return Canvas.fitting(
-        window or extent(pattern), _room(size), margin=not window, exact_size=size is not None
+        window or extent(pattern),
+        _room(size),
+        margin=not window,
+        exact_size=size is not None,
+        theme=theme,
     )
 
 

@@ -30,14 +30,19 @@ def check_plot(path: str | os.PathLike[str]) -> None:
 
 
 def save_plot(
-    points: Sequence[tuple[int, int]], path: str | os.PathLike[str], *, title: str = ""
+    points: Sequence[tuple[int, int]],
+    path: str | os.PathLike[str],
+    *,
+    title: str = "",
+    y: str | None = None,
 ) -> None:
     """Plot (generation, population) pairs to a `.png` or `.svg` file.
 
-    An axis is logarithmic where a linear one would crowd the points. Needs matplotlib.
+    An axis is logarithmic where a linear one would crowd the points, unless `y` is `linear` or
+    `log`. Needs matplotlib.
     """
     format, title = _plot_format(path), as_text(title, "the title")
-    x, y = axes_for(points, 7, 7)
+    axes = axes_for(points, 7, 7, y)
 
     import matplotlib.style
 
@@ -45,18 +50,22 @@ def save_plot(
     style = ["default", {"svg.hashsalt": "hashlife", "svg.fonttype": "none"}]
     with matplotlib.style.context(style), warnings.catch_warnings():  # type: ignore[arg-type]
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
-        figure = _figure(x, y, title)
+        figure = _figure(*axes, title)
         with replacing(os.fspath(path)) as file:
             figure.savefig(file, format=format, metadata={"Date": None})
 
 
 def save_plot_beside(
-    points: Sequence[tuple[int, int]], path: str | os.PathLike[str], *, title: str = ""
+    points: Sequence[tuple[int, int]],
+    path: str | os.PathLike[str],
+    *,
+    title: str = "",
+    y: str | None = None,
 ) -> str:
     """As `save_plot`, but under a new name such as `plot.kept.svg`, which it returns. The name is
     chosen as by `hashlife.save_beside`."""
     suffix = os.path.splitext(as_path(path, "the path"))[1]
-    return write_beside(path, suffix, lambda name: save_plot(points, name, title=title))
+    return write_beside(path, suffix, lambda name: save_plot(points, name, title=title, y=y))
 
 
 def _plot_format(path: str | os.PathLike[str]) -> str:

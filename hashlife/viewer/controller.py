@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
-from typing import Any
+import functools
+import re
+from typing import Any, Literal
 
-from .. import ArgumentError, Box, MemoryLimitError, Pattern, format_number, parse_number
+from .. import ArgumentError, Box, MemoryLimitError, Pattern, RuleError, parse_number
 from . import editing
 from .inquiries import Inquiries
 from .jobs import Job
+from .piece import Piece
 from .player import Player
 from .pointer import Pointer
 from .scene import Scene
 from .viewport import Viewport
 
-_PANELS = ("open", "save", "about", "place", "help")
+_PANELS = ("open", "save", "about", "locate", "help")
 
 # A pointer that is dragged off the screen goes no further than this, in pixels.
 _FURTHEST_PIXEL = 1 << 14
@@ -32,8 +35,7 @@ class Controller:
         self.shows_graph = self.is_inquiring = False
         self.notices = self.player.notices
         self.exports: list[editing.Export] = []
-        # RLE has no margins, so the box of the cells last copied is kept with its selection.
-        self._copied: dict[Box | None, Box | None] = {}
+        self.theme: Literal["dark", "light"] = "dark"
         # Until the player has arrived, the camera may owe a fit to the pattern: either in any case,
         # or only if it has lost sight of the pattern.
         self._owes_fit, self._owes_sight = True, False
@@ -58,7 +60,7 @@ class Controller:
 
     def open(self, pattern: Pattern, *, is_only_copy: bool = False) -> None:
         self.player.open(pattern, is_only_copy=is_only_copy)
-        self.pointer.selection, self._owes_fit = None, True
+        self.pointer.selection, self.pointer.piece, self._owes_fit = None, None, True
         self.pointer.tool = "move"
         if self.viewport.mode == "follow":
             self.viewport.mode = "still"
@@ -93,6 +95,9 @@ class Controller:
     def _on_event(self, event: list[object], content: bytes) -> None:
         match event:
             case ["time", *rest]:
+                # A lifted piece is of the generation on show, and a pasted one of none.
+                if (piece := self.pointer.piece) and (piece.source or rest in (["undo"], ["redo"])):
+                    self.pointer.put_back()
                 self._on_time(rest)
             case ["view", *rest]:
                 self._on_view(rest)
@@ -100,13 +105,25 @@ class Controller:
                 self._on_pointer(rest)
             case ["cells", *rest]:
                 self._on_cells(rest, content)
+            case ["piece", *rest]:
+                self._on_piece(rest)
+            case ["theme"]:
+                self.theme = "light" if self.theme == "dark" else "dark"
+            case ["trails"]:
+                self.player.toggle_trails()
             case ["panel", "graph"]:
                 self.shows_graph = not self.shows_graph
-            case ["panel", "identify"]:
-                self.inquiries.identify()
+            case ["panel", "identify" | "identify-selection" as what]:
+                self.inquiries.identify(None if what == "identify" else self.pointer.selection)
                 self.panel = "about"
+            case ["panel", "cancel"]:
+                self.inquiries.cancel()
             case ["panel", str(name)] if name in _PANELS:
                 self.panel = None if self.panel == name else name
+            case ["escape"] if self.pointer.piece:
+                self.pointer.put_back()
+            case ["escape"] if self.inquiries.is_identifying:
+                self.inquiries.cancel()
             case ["escape"] if self.player.leap or self.player.is_playing:
                 self.player.stop()
             case ["escape"] if self.panel:
@@ -129,6 +146,8 @@ class Controller:
                 player.go_by(player.step if way == "step" else -player.step)
             case ["faster" | "slower" as way]:
                 player.change_speed(1 if way == "faster" else -1)
+            case ["by", str(text)]:
+                player.set_step(parse_number(text))
             case ["hyperspeed"]:
                 player.has_hyperspeed = not player.has_hyperspeed
                 if player.has_hyperspeed:
@@ -172,15 +191,20 @@ class Controller:
                 viewport.zoom(1 if way == "in" else -1, *camera.centre, self.readable_scene())
             case ["in" | "out" as way, int(x), int(y)]:
                 viewport.zoom(1 if way == "in" else -1, *_pixel(x, y), self.readable_scene())
-            case ["place", str(x), str(y), str(width), str(height)]:
-                self._go_to_place(x, y, width.strip(), height.strip())
+            case ["locate", str(text)]:
+                self._locate(text)
             case _:
                 raise _unknown()
 
-    def _go_to_place(self, x: str, y: str, width: str, height: str) -> None:
-        camera, is_rectangle = self.viewport.camera, bool(width or height)
-        size = (width, height) if is_rectangle else ("1", "1")
-        box = Box(*map(parse_number, (x, y, *size)))
+    def _locate(self, text: str) -> None:
+        # If spaces part the numbers, any other comma is within one.
+        words = re.split(
+            r"[,;]?\s+" if re.search(r"[,;]\s|\d\s+-?\d", text) else ",", text.strip("() ")
+        )
+        if len(words) not in (2, 4) or any(re.match(r"0\d", word) for word in words):
+            raise ArgumentError("give X,Y for a cell, or X,Y,W,H for a rectangle, as in -20,1e6")
+        camera, is_rectangle = self.viewport.camera, len(words) == 4
+        box = Box(*map(parse_number, [*words, "1", "1"][:4]))
         if box.width < 1 or box.height < 1:
             raise ArgumentError("a selection's width and height must be at least 1")
         self.viewport.place(camera.fitted_to(box) if is_rectangle else camera.centred_on(box))
@@ -202,10 +226,29 @@ class Controller:
                 pointer.take_back()
             case ["move" | "select" | "draw" | "erase" as tool]:
                 pointer.tool = tool
+            case ["state", str(number)]:
+                pointer.chosen_state = max(parse_number(number), 1)
             case ["all"]:
-                pointer.selection = self.player.scene.box
+                pointer.put_back()
+                pointer.selection = self.player.scene.extent
             case ["none"]:
                 pointer.selection = None
+            case _:
+                raise _unknown()
+
+    def _on_piece(self, event: list[object]) -> None:
+        pointer = self.pointer
+        match event:
+            case [str(arrow)] if arrow in _ARROWS:
+                pointer.change(lambda piece: piece.moved(*_ARROWS[arrow]))
+            case ["flip_x" | "flip_y" | "rot90" | "rot270" as way]:
+                pointer.change(lambda piece: piece.turned(way))
+            case ["advance"]:
+                pointer.change(Piece.advanced)
+            case ["drop"]:
+                pointer.drop()
+            case ["open"] if pointer.piece and pointer.piece.open_instead:
+                pointer.piece.open_instead()
             case _:
                 raise _unknown()
 
@@ -213,56 +256,62 @@ class Controller:
         pattern, selection = self.player.scene.pattern, self.pointer.selection
         match event:
             case ["catalogue", str(name)]:
-                self.open(editing.from_catalogue(name, pattern.engine))
+                self._bring(editing.from_catalogue(name, pattern.engine), is_only_copy=False)
             case ["new"]:
                 self.open(Pattern.from_cells([], pattern.rule, engine=pattern.engine))
                 self.pointer.tool = "draw"
             case ["file", str(name)]:
                 opened = editing.read(content, name, pattern.engine)
                 self.open(opened.replace(name=opened.name or name))
-            case ["paste" | "open" | "add" as way]:
+            case ["paste" | "open" as way]:
                 pasted = editing.read(content, "the pasted text", pattern.engine)
-                if way == "add" or (way == "paste" and selection):
-                    self._add(pasted)
-                else:
-                    self.open(pasted, is_only_copy=True)
-                    if way == "paste" and pattern:
-                        self.notices.append(
-                            "Opened the pasted pattern. To add it to the one before instead, "
-                            "Undo, drag a selection, and paste again"
-                        )
-            case ["clear"] if selection:
+                (self.open if way == "open" else self._bring)(pasted, is_only_copy=True)
+            case ["rule", str(text)]:
+                self.pointer.put_back()
+                if (changed := editing.in_rule(pattern, text)) != pattern:
+                    self.player.edit(changed)
+                    self._owes_fit = changed.rule.bounds() not in (None, pattern.rule.bounds())
+            case ["clear" | "cut" as way] if selection:
+                if way == "cut":
+                    self._export("rle", "clipboard", selection)
                 self.player.edit(editing.without_cells(pattern, pattern.crop(selection)))
+            case ["crop"] if selection:
+                self.player.edit(pattern.crop(selection))
+            case ["fill"] if selection:
+                self.player.edit(editing.filled_at_random(pattern, selection, self.pointer.state))
             case ["copy"]:
                 self._export("rle", "clipboard", selection)
             case ["download", "rle" | "mc" as format]:
                 self._export(format, "file", None)
             case ["download-selection"] if selection:
                 self._export("rle", "file", selection)
-            case ["clear" | "download-selection"]:
+            case ["clear" | "cut" | "crop" | "fill" | "download-selection"]:
                 raise ArgumentError("nothing is selected; drag with the Select tool first")
             case _:
                 raise _unknown()
 
-    def _add(self, piece: Pattern) -> None:
-        pattern, camera = self.player.scene.pattern, self.viewport.camera
-        if piece.rule != pattern.rule:
-            self.notices.append(f"The pasted cells now follow {pattern.rule}, not {piece.rule}")
-        centre = camera.cells_under(*camera.centre)
-        frame = self._copied.get(piece.bounding_box) or piece.bounding_box or centre
-        place = editing.place_for(frame, self.pointer.selection, centre)
-        piece = piece.replace(rule=piece.rule.on_plane).shift(place.x - frame.x, place.y - frame.y)
-        piece = editing.in_place_of(piece, pattern)
-        self.player.edit(editing.with_cells(pattern, piece))
-        self.pointer.selection, self.panel = place, None
-        self.notices.append(f"Pasted {format_number(piece.population)} cells into the pattern")
+    def _bring(self, new: Pattern, *, is_only_copy: bool) -> None:
+        """It floats over the pattern, or replaces one that has no cells and no grid to keep."""
+        pattern = self.player.scene.pattern
+        open_instead = functools.partial(self.open, new, is_only_copy=is_only_copy)
+        if not (pattern or (pattern.rule.bounds() and pattern.rule.on_plane == new.rule)):
+            open_instead()
+            return
+        try:
+            piece = Piece.brought(new, pattern)._replace(open_instead=open_instead)
+        except RuleError:
+            raise RuleError(
+                f"the pasted cells have states that {pattern.rule} lacks; press N for an empty "
+                "pattern, and paste again"
+            ) from None
+        if piece.cells.rule != new.rule.on_plane:
+            self.notices.append(f"These cells now follow {pattern.rule}, not {new.rule}")
+        self.pointer.piece, self.pointer.selection, self.panel = piece, None, None
 
     def _export(self, format: str, purpose: str, part: Box | None) -> None:
         pattern = self.readable_scene().to_read
         pattern = pattern.crop(part) if part else pattern
         self.exports.append(editing.exported(pattern, format, purpose, is_part=bool(part)))
-        if purpose == "clipboard":
-            self._copied = {pattern.bounding_box: part}
 
 
 def _pixel(x: int, y: int) -> tuple[int, int]:

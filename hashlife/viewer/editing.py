@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import base64
 import io
 import re
 from typing import NamedTuple
+
+import numpy as np
 
 from .. import (
     ArgumentError,
@@ -23,7 +26,7 @@ _MOST_UNPACKED_BYTES = 256 << 20
 # By what a text is for: a download, the clipboard, or one of the page's spare copies.
 _MOST_BYTES = {"file": 256 << 20, "clipboard": 16 << 20, "shown": 2 << 20, "edited": 2 << 20}
 
-_LONGEST_STEM = 60
+_LONGEST_STEM, _MOST_FILLED = 60, 100_000_000
 
 
 class Export(NamedTuple):
@@ -47,10 +50,34 @@ def without_cells(pattern: Pattern, cells: Pattern) -> Pattern:
     return ((pattern | cells) - cells).replace(name=pattern.name, comments=pattern.comments)
 
 
-def place_for(frame: Box, corner: Box | None, centre: Box) -> Box:
-    """Where a rectangle is pasted: in another's corner, or else centred on a cell."""
-    x, y = corner[:2] if corner else (centre.x - frame.width // 2, centre.y - frame.height // 2)
-    return frame._replace(x=x, y=y)
+def filled_at_random(pattern: Pattern, box: Box, state: int) -> Pattern:
+    if box.width * box.height > _MOST_FILLED:
+        raise LimitError(f"at most {_MOST_FILLED:,} cells are filled at once; select fewer")
+    states = np.random.default_rng().integers(2, size=(box.height, box.width), dtype=np.uint8)
+    soup = Pattern.from_array(states * state, pattern.rule.on_plane, x=box.x, y=box.y)
+    soup = in_place_of(soup.crop(pattern.rule.bounds(box) or box), pattern)
+    return with_cells(without_cells(pattern, pattern.crop(box)), soup)
+
+
+def in_rule(pattern: Pattern, text: str) -> Pattern:
+    """A grid that its cells would not fit is put around them."""
+    if ".rule" in text.lower():
+        raise ArgumentError("the page cannot name a file; give the rule's name, as in WireWorld")
+    rule, box = Rule(text), pattern.bounding_box
+    if box and (grid := rule.bounds(box)) and pattern.crop(grid) != pattern:
+        dx, dy = (grid[n] + (grid[n + 2] - box[n + 2]) // 2 - box[n] for n in (0, 1))
+        pattern = pattern.replace(rule=pattern.rule.on_plane).shift(dx, dy)
+    return pattern.replace(rule=rule)
+
+
+def can_have_trails(rule: Rule) -> bool:
+    return rule.states == 2 and not rule.table[0]
+
+
+def with_history(pattern: Pattern) -> Pattern:
+    """In the History rule on its own rule, which is given as a MAP since any can be."""
+    code = base64.b64encode(np.packbits(list(pattern.rule.table)).tobytes()).decode()
+    return pattern.replace(rule=f"MAP{code}History{pattern.rule[len(pattern.rule.on_plane) :]}")
 
 
 def read(content: bytes, label: str, engine: Engine) -> Pattern:
@@ -69,7 +96,8 @@ def from_catalogue(name: str, engine: Engine) -> Pattern:
 def exported(pattern: Pattern, format: str, purpose: str, *, is_part: bool = False) -> Export:
     most_bytes = _MOST_BYTES[purpose]
     try:
-        text = pattern.dumps(format, max_size=most_bytes)
+        saved = pattern.replace(name="", comments=[]) if is_part else pattern
+        text = saved.dumps(format, max_size=most_bytes)
     except MemoryLimitError:
         raise
     except LimitError:

@@ -8,7 +8,7 @@ from typing import Any
 from .. import Box, format_number, render
 from ..analysis import Identity
 from .history import Line
-from .jobs import Job, Survey
+from .jobs import Inquiry, Job, Survey
 from .player import Player
 
 _GRAPH_SIZE = {"width": 420, "height": 190}
@@ -18,16 +18,23 @@ class Inquiries:
     def __init__(self, player: Player, note_job: Callable[[Job[Any]], object]) -> None:
         self._player, self._note_job = player, note_job
         self._identifying: Job[Identity] | None = None
-        self._asked_about: tuple[Line, int] | None = None
+        self._asked_about: tuple[Line, int, Box | None] | None = None
         self._seeking_motion: Job[Identity] | None = None
         self._survey: tuple[Survey, Line] | None = None
 
-    def identify(self) -> None:
-        """It cannot be cancelled, so another waits for its end, which is seconds away."""
-        if not self.is_identifying:
-            self._asked_about = self._player.line, self._player.generation
-            self._identifying = Job(self._player.scene.pattern.identify)
-            self._note_job(self._identifying)
+    def identify(self, part: Box | None) -> None:
+        self.cancel()
+        self._asked_about = self._player.line, self._player.generation, part
+        self._identifying = self._inquire(part)
+
+    def _inquire(self, part: Box | None) -> Inquiry:
+        pattern = self._player.scene.pattern
+        self._note_job(job := Inquiry(pattern.crop(part) if part else pattern))
+        return job
+
+    def cancel(self) -> None:
+        if self._identifying:
+            self._identifying.is_cancelled, self._identifying = True, None
 
     @property
     def is_identifying(self) -> bool:
@@ -35,17 +42,17 @@ class Inquiries:
 
     def identity(self) -> dict[str, str]:
         """Labels and text. An edit makes the answer one about some other pattern."""
-        job, (line, generation) = self._identifying, self._asked_about or (None, 0)
+        job, (line, generation, part) = self._identifying, self._asked_about or (None, 0, None)
         if not job or line is not self._player.line or self.is_identifying:
             return {}
         answer = job.result.describe() if job.result else {"error": str(job.error)}
-        return {"as of": f"generation {format_number(generation)}"} | answer
+        return {
+            "as of": f"generation {format_number(generation)}{', the selection alone' * bool(part)}"
+        } | answer
 
     def seek_motion(self, part: Box | None) -> None:
         """Of the pattern, or of a part by itself. The box of a puffer's debris would mislead."""
-        pattern = self._player.scene.pattern
-        self._seeking_motion = Job((pattern.crop(part) if part else pattern).identify)
-        self._note_job(self._seeking_motion)
+        self._seeking_motion = self._inquire(part)
 
     @property
     def is_seeking_motion(self) -> bool:

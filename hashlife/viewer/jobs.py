@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import Generic, TypeVar
 
 from .. import HashlifeError, LimitError, MemoryLimitError, Pattern, Run
+from ..analysis import Identity, identify
 from .scene import Scene
 
 _Result = TypeVar("_Result")
@@ -53,32 +54,41 @@ class Job(Generic[_Result]):
         self._thread.join(within_seconds)
         return not self._thread.is_alive()
 
-    def _check(self, run: Run) -> None:
+    def _check(self, run: Run | None = None) -> None:
         if self.is_cancelled:
             raise _Cancelled
+
+
+class Inquiry(Job[Identity]):
+    def __init__(self, pattern: Pattern) -> None:
+        super().__init__(lambda: identify(pattern, progress=self._check))
 
 
 class Leap(Job[Scene]):
     """However it is stopped, its result is the last generation that it reached."""
 
-    def __init__(self, start: Pattern, target: int, watched: Scene | None) -> None:
+    def __init__(
+        self, start: Pattern, trail: Pattern | None, target: int, watched: Scene | None
+    ) -> None:
         self.first = self.reached = start.generation
         self.target, self._watched = target, watched
-        super().__init__(lambda: self._go(start))
+        super().__init__(lambda: self._go(start, trail))
 
-    def _go(self, start: Pattern) -> Scene:
-        run = Run(start, progress=self._check)
+    def _go(self, start: Pattern, trail: Pattern | None) -> Scene:
+        run = Run(start if trail is None else trail, progress=self._check)
         try:
             run.advance_to(self.target)
         except _Cancelled:
             pass
         except (MemoryLimitError, MemoryError) as error:
             self._fail(error)
-        return Scene(run.latest)
+        if trail is None:
+            return Scene(run.latest)
+        return Scene(run.latest.select(1, start.rule), run.latest)
 
-    def _check(self, run: Run) -> None:
-        super()._check(run)
-        self.reached = run.latest.generation
+    def _check(self, run: Run | None = None) -> None:
+        super()._check()
+        self.reached = run.latest.generation if run else self.reached
         if self._watched and self.elapsed > _LONG_SECONDS:
             self._watched.withdraw()
 

@@ -7,13 +7,14 @@ from collections.abc import Callable
 from typing import Any
 
 from .. import ArgumentError, MemoryLimitError, Pattern, format_number
+from .editing import can_have_trails, with_history
 from .history import History, Line, Moment
 from .jobs import Job, Leap
 from .scene import Scene
 
 # Steps a second, from the ordinary pace down. Above that, the steps grow instead.
 RATES = (60, 30, 15, 8, 4, 2, 1)
-_HIGHEST_SPEED = 65535
+_LONGEST_STEP = 1 << 65535
 
 # Hyperspeed doubles the step after so many that each took less than so long.
 _QUICK_STEPS, _QUICK_SECONDS = 8, 0.25
@@ -31,8 +32,9 @@ class Player:
         self.leap: Leap | None = None
         self.wanted: int | None = None
         self.is_playing = self.has_hyperspeed = False
-        self.speed = 0
-        """A step is 2^speed generations. Below zero it is one, and steps come more slowly."""
+        self.has_trails, self.step = False, 1
+        self.slowness = 0
+        """A place in RATES."""
         self._quick_steps, self._next_step_due = 0, 0.0
         self._retried: int | None = None  # A leap that ran out of memory gets one more try.
         self._show(Scene(pattern), Line(pattern, None, is_only_copy=False))
@@ -50,10 +52,6 @@ class Player:
     def first_generation(self) -> int:
         return self.line.holding(0).origin.generation
 
-    @property
-    def step(self) -> int:
-        return 1 << max(self.speed, 0)
-
     def _remember(self, deed: str) -> None:
         self.history.remember(Moment(self.scene.pattern, self.line, deed))
 
@@ -62,11 +60,13 @@ class Player:
         self.halt()
         self._remember("open")
         self._show(scene, Line(pattern, None, is_only_copy))
-        self.speed, self.has_hyperspeed = 0, False
+        self.step, self.slowness, self.has_hyperspeed = 1, 0, False
 
     def edit(self, pattern: Pattern, *, goes_on: bool = False) -> None:
         """`goes_on` makes it one with the last edit, as a stroke is."""
-        scene = Scene(pattern)
+        scene, trail = Scene(pattern), self.scene.trail
+        if trail and pattern.rule == self.scene.pattern.rule:
+            scene.trail = trail - with_history(self.scene.pattern) | with_history(pattern)
         self.halt()
         if not goes_on:
             self._remember("edit")
@@ -105,13 +105,27 @@ class Player:
         self.is_playing = True
 
     def change_speed(self, doublings: int) -> None:
-        self.speed = min(max(self.speed + doublings, 1 - len(RATES)), _HIGHEST_SPEED)
-        self._next_step_due = 0
-        if doublings < 0:
+        if self.slowness or self.step + doublings == 0:
+            self.set_step(1, min(self.slowness - doublings, len(RATES) - 1))
+        else:
+            self.set_step(2 * self.step if doublings > 0 else self.step // 2)
+
+    def set_step(self, step: int, slowness: int = 0) -> None:
+        if step < 1:
+            raise ArgumentError("a step is at least 1 generation; to go back, press Back")
+        is_slower = (step, -slowness) < (self.step, -self.slowness)
+        self.step, self.slowness, self._next_step_due = min(step, _LONGEST_STEP), slowness, 0
+        if is_slower:
             self.has_hyperspeed = False
             if self.is_playing:  # The step in hand may be the very one that is too long.
                 self.halt()
                 self.is_playing = True
+
+    def toggle_trails(self) -> None:
+        if not (self.has_trails or can_have_trails(self.scene.pattern.rule)):
+            raise ArgumentError("trails need a rule of two states, without B0; change the rule")
+        self.halt()
+        self.has_trails, self.scene = not self.has_trails, Scene(self.scene.pattern)
 
     def stop(self) -> None:
         """Stops playing and leaping. The generation that a leap has reached will be shown."""
@@ -142,7 +156,12 @@ class Player:
             self.wanted = None
         if self.wanted is not None and not self.leap:
             start = self.history.latest_by(self.wanted, self.line.holding(self.wanted))
-            self.leap = Leap(start, self.wanted, None if self.is_playing else self.scene)
+            trail = None
+            if self.has_trails and can_have_trails(start.rule):
+                is_forward = self.wanted > self.generation
+                start = self.scene.pattern if is_forward else start
+                trail = (is_forward and self.scene.trail) or with_history(start)
+            self.leap = Leap(start, trail, self.wanted, None if self.is_playing else self.scene)
             self._note_job(self.leap)
             if self.leap.has_ended(_PATIENCE_SECONDS):
                 self._land(self.leap)
@@ -151,7 +170,7 @@ class Player:
         # At the ordinary pace, the page's own frames set the time.
         # The monotonic clock will not do, as on Windows its ticks may be as long as a frame.
         if (now := time.perf_counter()) >= self._next_step_due:
-            interval = 0.9 / RATES[-self.speed] if self.speed < 0 else 0
+            interval = 0.9 / RATES[self.slowness] if self.slowness else 0
             self.wanted, self._next_step_due = self.generation + self.step, now + interval
 
     def _land(self, leap: Leap) -> None:

@@ -1,12 +1,15 @@
-"""What pressing and dragging do: move the view, select, draw or erase."""
+"""What pressing and dragging do: move the view, select, draw, erase, or carry a piece."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import functools
+import operator
+from collections.abc import Callable
 from typing import Literal
 
 from .. import ArgumentError, Box, Pattern
 from .editing import in_place_of, with_cells, without_cells
+from .piece import Piece, around, middle_of
 from .player import Player
 from .viewport import Viewport
 
@@ -21,31 +24,49 @@ class Pointer:
         self.tool: Tool = "move"
         self.pixel: _Pixel | None = None
         self.selection: Box | None = None
-        self.gesture: Tool | None = None
+        self.piece: Piece | None = None
+        self.gesture: Tool | Literal["lift"] | None = None
+        self.chosen_state = 1
         self._anchor: Box | None = None
         self._has_edited = False
 
+    @property
+    def under(self) -> Box:
+        camera = self._viewport.camera
+        return camera.cells_under(*self.pixel or camera.centre)
+
+    @property
+    def state(self) -> int:
+        """That which is drawn."""
+        return (
+            self.chosen_state if self.chosen_state < self._player.scene.pattern.rule.states else 1
+        )
+
     def press(self, pixel: _Pixel, manner: str) -> None:
         """The manner is `extend` with Shift, `aside` with another button, or else `plain`."""
-        camera, self.pixel = self._viewport.camera, pixel
-        under = camera.cells_under(*pixel)
+        self.pixel, self.gesture, self._has_edited = pixel, None, False
+        under, selection = self.under, self.selection
         tool = {"aside": "move", "extend": "select"}.get(manner, self.tool)
-        self.gesture, self._has_edited = None, False
-        if tool == "move":
+        is_within = selection and around(selection, middle_of(under)) == selection
+        if self.piece and manner != "aside":
+            self.drop()
+        elif is_within and manner == "plain" and tool in ("move", "select"):
+            self.gesture, self._anchor = "lift", under
+        elif tool == "move":
             self.gesture = "move"
         elif tool == "select":
             self.gesture = "select"
-            if manner == "extend" and self.selection:
-                self._anchor = self.selection
+            if manner == "extend" and selection:
+                self._anchor = selection
                 self.move(pixel)
             else:
                 self._anchor, self.selection = under, None
-        elif camera.pixel_cells > 1:
+        elif self._viewport.camera.pixel_cells > 1:
             raise ArgumentError("a pixel is many cells at this scale; zoom in to draw or erase")
         else:
-            # A stroke that begins on a live cell erases, so that a click turns a cell over.
-            is_erasing = tool == "erase" or self._player.scene.population_in(under)
-            self.gesture = "erase" if is_erasing else "draw"
+            # A stroke that begins on its own state erases, so that a click turns a cell over.
+            is_drawn = self._player.scene.pattern[under.x, under.y] == self.state
+            self.gesture = "erase" if tool == "erase" or is_drawn else "draw"
             self.move(pixel)
 
     def move(self, pixel: _Pixel) -> None:
@@ -53,15 +74,25 @@ class Pointer:
         if self.gesture == "move":
             self._viewport.pan(before[0] - pixel[0], before[1] - pixel[1])
         elif self.gesture == "select" and self._anchor:
-            self.selection = _around(self._anchor, camera.cells_under(*pixel))
+            self.selection = around(self._anchor, self.under)
+        elif self.gesture == "lift":
+            if self.selection and self._anchor and pixel != before:
+                self._player.halt()
+                self.piece = Piece.lifted(self._player.scene.pattern, self.selection, self._anchor)
+                self.selection = self.gesture = None
         elif self.gesture and camera.pixel_cells == 1:
-            self._stroke(camera.cells_under(*before), camera.cells_under(*pixel))
+            self._stroke(camera.cells_under(*before), self.under)
 
     def _stroke(self, start: Box, end: Box) -> None:
         self._player.halt()
-        pattern = self._player.scene.pattern
-        cells = Pattern.from_cells(_line(start, end), engine=pattern.engine)
-        cells = in_place_of(cells, pattern)
+        pattern, dx, dy = self._player.scene.pattern, end.x - start.x, end.y - start.y
+        dot = Pattern.from_array([[self.state]], pattern.rule.on_plane, engine=pattern.engine)
+        steps = max(abs(dx), abs(dy), 1)
+        line = (dot.shift(round(dx * n / steps), round(dy * n / steps)) for n in range(steps + 1))
+        cells = functools.reduce(operator.or_, line).shift(start.x, start.y)
+        cells = in_place_of(
+            cells.crop(pattern.rule.bounds(box := cells.bounding_box) or box), pattern
+        )
         edited = (with_cells if self.gesture == "draw" else without_cells)(pattern, cells)
         if edited != pattern:
             self._player.edit(edited, goes_on=self._has_edited)
@@ -77,15 +108,22 @@ class Pointer:
             self._player.history.undone.clear()
         self.gesture = self.pixel = None
 
+    def change(self, changed: Callable[[Piece], Piece]) -> None:
+        """Changes the piece, or else the selected cells where they are."""
+        if self.piece:
+            self.piece = changed(self.piece)
+        elif self.selection:
+            origin, pattern = Box(0, 0, 1, 1), self._player.scene.pattern
+            self._land(changed(Piece.lifted(pattern, self.selection, origin)), origin)
 
-def _around(one: Box, other: Box) -> Box:
-    left, right = min(one.x, other.x), max(one.x + one.width, other.x + other.width)
-    top, bottom = min(one.y, other.y), max(one.y + one.height, other.y + other.height)
-    return Box(left, top, right - left, bottom - top)
+    def drop(self) -> None:
+        if self.piece:
+            self._land(self.piece, self.under)
 
+    def _land(self, piece: Piece, grip: Box) -> None:
+        self._player.edit(piece.dropped(self._player.scene.pattern, grip))
+        self.piece, self.selection = None, piece.moved(grip.x, grip.y).frame
 
-def _line(start: Box, end: Box) -> Iterator[tuple[int, int]]:
-    dx, dy = end.x - start.x, end.y - start.y
-    steps = max(abs(dx), abs(dy), 1)
-    for step in range(steps + 1):
-        yield start.x + round(dx * step / steps), start.y + round(dy * step / steps)
+    def put_back(self) -> None:
+        if self.piece:
+            self.selection, self.piece = self.piece.source, None

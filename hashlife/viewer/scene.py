@@ -13,9 +13,12 @@ _serials = itertools.count(1)
 class Scene:
     """It measures the pattern when it is made, which a leap does in its own thread."""
 
-    def __init__(self, pattern: Pattern) -> None:
-        self.pattern = pattern
+    def __init__(self, pattern: Pattern, trail: Pattern | None = None) -> None:
+        self.pattern, self.trail = pattern, trail
+        """The trail is the same cells in a History rule, with marks where they have been."""
         self.population, self.box = pattern.population, pattern.bounding_box
+        self.extent = pattern.rule.bounds(self.box) or self.box
+        """Its grid, or else its cells."""
         self.serial = next(_serials)
         self.to_read = pattern
         """The same cells, to draw and to count."""

@@ -11,9 +11,10 @@ import threading
 from collections.abc import Iterator
 from typing import Any
 
-from .. import ArgumentError, Box, HashlifeError, LimitError, Pattern, collect_warnings, render
+from .. import ArgumentError, Box, HashlifeError, LimitError, Pattern, collect_warnings
 from . import editing
 from .controller import Controller
+from .frame import frame_of
 from .status import status_of
 
 _LONGEST_SIDE = 8192
@@ -90,7 +91,7 @@ class Session:
         key = reply["frame"] = self._frame_serial()
         with self._reporting():
             if key != seen:
-                reply["picture"], pixels = self._frame()
+                reply["picture"], pixels = frame_of(controller)
                 buffers.append(pixels)
         with self._reporting():
             reply["status"] = status_of(controller)
@@ -109,26 +110,12 @@ class Session:
         return reply, buffers
 
     def _frame_serial(self) -> int:
-        view, serial = self._last_frame
-        if view != (
-            now := (self._controller.player.scene.serial, self._controller.viewport.camera)
-        ):
-            self._last_frame = now, serial + 1
+        (view, serial), controller = self._last_frame, self._controller
+        piece = controller.pointer.piece
+        now = controller.player.scene.serial, controller.viewport.camera, controller.theme
+        if view != (latest := (now, piece and (controller.pointer.under, piece))):
+            self._last_frame = latest, serial + 1
         return self._last_frame[1]
-
-    def _frame(self) -> tuple[dict[str, object], bytes]:
-        """A byte for each cell, or for each pixel if those are fewer. The page enlarges them."""
-        camera = self._controller.viewport.camera
-        window = camera.window
-        size = window.width // camera.pixel_cells, window.height // camera.pixel_cells
-        image = render.picture(self._controller.readable_scene().to_read, window=window, size=size)
-        layout = {
-            "size": size,
-            "corner": camera.pixels_over(window)[:2],
-            "zoom": camera.cell_pixels,
-            "palette": image.getpalette(),
-        }
-        return layout, image.tobytes()
 
     def _is_time_for_spare(self, had_events: bool) -> bool:
         """The page keeps a copy in case the server stops: after an edit, and when all is quiet."""

@@ -5,7 +5,8 @@ from __future__ import annotations
 from .. import Box, format_number
 from .camera import Camera
 from .controller import Controller
-from .player import RATES, Player
+from .editing import can_have_trails
+from .player import RATES
 
 # A number is shortened on the screen beyond so many digits, and is whole in the About panel.
 _SHOWN_DIGITS, _ALL_DIGITS = 40, 40_000
@@ -23,17 +24,30 @@ def status_of(controller: Controller) -> dict[str, object]:
     player, pointer, inquiries = controller.player, controller.pointer, controller.inquiries
     scene, camera, selection = player.scene, controller.viewport.camera, pointer.selection
     leap = player.leap if player.leap and player.leap.elapsed > _BAR_SECONDS else None
-    under = camera.cells_under(*pointer.pixel or camera.centre)
+    under, piece, rule = pointer.under, pointer.piece, scene.pattern.rule
     texts = {
         "name": scene.pattern.name or "Untitled",
         "generation": _number(player.generation),
         "population": _number(scene.population),
-        "step": _pace(player),
+        "rule": rule,
+        "step": _number(player.step),
+        "rate": f"{RATES[player.slowness]} a second" * bool(player.slowness),
         "play": "Pause" if player.is_playing else "Play",
         "scale": _scale(camera),
         "pointer": f"x {_number(under.x)}   y {_number(under.y)}",
     }
-    status: dict[str, object] = {"texts": texts, "tool": pointer.tool}
+    status: dict[str, object] = {"texts": texts, "tool": pointer.tool, "theme": controller.theme}
+    if has_palette := rule.states > 2 and pointer.tool == "draw" and not piece:
+        names = rule.state_names
+        status["palette"] = [
+            [n, names.get(n, str(n)), rule.colours[n]] for n in range(1, rule.states)
+        ]
+    if piece:
+        frame = piece.frame._replace(x=piece.frame.x + under.x, y=piece.frame.y + under.y)
+        texts["piece"], status["outline"] = (
+            _rectangle(frame, _SHOWN_DIGITS),
+            _outline(camera, frame),
+        )
     if selection:
         count = controller.readable_scene().population_in(selection)
         texts["selection"] = f"{_number(count)} alive in {_rectangle(selection, _SHOWN_DIGITS)}"
@@ -53,6 +67,10 @@ def status_of(controller: Controller) -> dict[str, object]:
         controller.panel: True,
         "graph": controller.shows_graph,
         "selection": selection,
+        "piece": piece,
+        "pasted": piece and piece.open_instead,
+        "palette": has_palette,
+        "trails": can_have_trails(rule),
         "progress": leap,
         "identifying": inquiries.is_identifying,
     }
@@ -60,7 +78,10 @@ def status_of(controller: Controller) -> dict[str, object]:
         f"pointer {pointer.tool}": True,
         f"view {controller.viewport.mode}": True,
         f"panel {controller.panel}": True,
+        f"pointer state {pointer.state}": True,
         "panel graph": controller.shows_graph,
+        "trails": player.has_trails,
+        "theme": controller.theme == "light",
         "time hyperspeed": player.has_hyperspeed,
     }
     is_at_start = player.generation == player.first_generation and player.wanted is None
@@ -84,19 +105,10 @@ def _number(number: int) -> str:
     return format_number(number, digits=_SHOWN_DIGITS)
 
 
-def _power_of_two(power: int) -> str:
-    return f"{1 << power:,}" if power <= _LAST_PLAIN_POWER else f"2^{power}"
-
-
-def _pace(player: Player) -> str:
-    if player.speed < 0:
-        return f"{RATES[-player.speed]} a second"
-    return f"step {_power_of_two(player.speed)}"
-
-
 def _scale(camera: Camera) -> str:
     if camera.pixel_cells > 1:
-        side = _power_of_two(camera.pixel_cells.bit_length() - 1)
+        power = camera.pixel_cells.bit_length() - 1
+        side = f"{1 << power:,}" if power <= _LAST_PLAIN_POWER else f"2^{power}"
         return f"1 pixel = {side} × {side} cells"
     return f"1 cell = {camera.cell_pixels} pixel{'s' * (camera.cell_pixels > 1)}"
 

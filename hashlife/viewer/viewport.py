@@ -38,8 +38,7 @@ class Viewport:
         self.keep_up(scene)
 
     def fit(self, scene: Scene) -> None:
-        box = scene.pattern.rule.bounds(scene.box) or scene.box or _ORIGIN
-        self.camera, self._followed = self.camera.fitted_to(box), None
+        self.camera, self._followed = self.camera.fitted_to(scene.extent or _ORIGIN), None
 
     def place(self, camera: Camera) -> None:
         """The user's own choice, which fitting must not undo."""
@@ -77,7 +76,7 @@ class Viewport:
             return
         if self.mode == "keep-fitted":
             # Centring every frame afresh would shake the picture.
-            fitted = self.camera.fitted_to(box := scene.pattern.rule.bounds(scene.box) or scene.box)
+            fitted = self.camera.fitted_to(box := scene.extent or scene.box)
             if not self.camera.holds(box) or fitted.level < self.camera.level - 1:
                 self.camera = fitted
         elif self.mode == "follow":

@@ -24,6 +24,11 @@ REPEATING = {
         (8, 8),
     ),
     "eater": ("xs7_178c", (0, 0)),
+    "eater-2": ("xs19_4aar0rbzx121", (0, 0)),
+    "figure-eight": ("xp8_gk2gb3z11", (0, 0)),
+    "queen-bee-shuttle": ("xp30_w33z8kqrqk8zzzw33", (0, 0)),
+    "snark": ("xs52_032aczzy266y131e8z8u1egu2sggoz0122643w66", (0, 0)),
+    "twin-bees-shuttle": ("xp46_033y133zzzckgsxsgkczz0cc", (0, 0)),
     "glider": ("xq4_153", (-1, -1)),
     "hwss": ("xq4_27deee6", (-2, 0)),
     "loaf": ("xs7_2596", (0, 0)),
@@ -100,6 +105,23 @@ def test_an_engine_comes_back_with_one_glider(name, period, dx):
     later, engine = naive(set(pattern), period), set(pattern.shift(dx, 0))
     assert engine < later
     assert hashlife.Pattern.from_cells(later - engine).apgcode == "xq4_153"
+
+
+def test_the_snark_turns_a_glider_and_is_left_whole():
+    snark, glider = hashlife.load("snark"), hashlife.loads("b2o$obo$2bo!").shift(2, 20)
+    later = naive(set(snark | glider), 120)
+    assert set(snark) < later
+    (dx, dy), (x, y) = (
+        each.identify().displacement
+        for each in (glider, hashlife.Pattern.from_cells(later) - snark)
+    )
+    assert (abs(x), abs(y), x * dx + y * dy) == (1, 1, 0)
+
+
+def test_eater_2_eats_on_four_lanes():
+    eater, glider = hashlife.load("eater-2"), hashlife.load("glider").transform("rot180")
+    fates = [naive(set(eater | glider.shift(n, -6)), 60) for n in range(-12, 1)]
+    assert fates.count(set(eater)) == 4
 
 
 def test_the_puffer_train_has_period_140_at_half_the_speed_of_light():

@@ -16,7 +16,7 @@ import hashlife
 import shapes
 from hashlife import Box, Pattern, render
 from hashlife.render.density import View
-from helpers import COMMAND, command, on_terminal
+from helpers import CHAOS, COMMAND, command, on_terminal
 from systems import needs_windows, started
 
 BACKGROUND, GRID, BRIGHTEST = (13, 17, 28), (27, 34, 51), (255, 236, 150)
@@ -293,3 +293,32 @@ def test_refusals_come_before_the_work(tmp_path, options, status, remedy):
         remedy in command("show", *hopeless, *options.split(), status=status, cwd=tmp_path).stderr
     )
     assert not list(tmp_path.iterdir())
+
+
+def frames_of(animation):
+    with Image.open(io.BytesIO(animation.gif)) as gif:
+        return [
+            (frame.convert("RGB"), frame.info["duration"]) for frame in ImageSequence.Iterator(gif)
+        ]
+
+
+def test_an_animation_frames_the_action_and_not_the_escaping_ships():
+    def width_shown(name, to, every):
+        caption = render.animate(hashlife.load(name), to=to, every=every, size=(800, 800)).caption
+        return 800 // int(re.search(r"1 cell = (\d+)", caption)[1])
+
+    assert 109 <= width_shown("r-pentomino", 1103, 50) <= 160
+    assert 50 <= width_shown("glider", 200, 20) <= 70
+
+
+def test_an_animation_follows_counts_and_takes_a_speed_and_theme():
+    options = {"to": 40, "every": 4, "follow": True, "fps": 4, "theme": "light"}
+    ((still, duration),) = frames_of(render.animate(hashlife.load("lwss"), **options))
+    assert (duration, still.getpixel((5, 5))) == (11 * 250, (255, 255, 255))
+    assert len(frames_of(render.animate(hashlife.load("lwss"), counter=True, **options))) == 11
+
+
+def test_show_keeps_to_its_time_limit(tmp_path):
+    CHAOS.save(path := tmp_path / "chaos.rle")
+    for options in (["--at", "1e9"], ["--to", "1e9", "--every", "1e8", "-o", tmp_path / "a.gif"]):
+        command("show", path, "--time-limit", "0.1", *options, status=3)

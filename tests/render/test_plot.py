@@ -1,5 +1,6 @@
 """Plots and terminal charts of population against generation."""
 
+import math
 import sys
 from xml.etree import ElementTree
 
@@ -116,3 +117,10 @@ def test_a_chart_for_a_page_is_a_line_through_its_points():
     assert (x1, y2) == pytest.approx(((x0 + x2) / 2, (y0 + y1) / 2), abs=0.1)
     assert 0 < y1 < y0 < 200
     assert {"generation", "population", "20"} <= {text.text for text in svg.findall("{*}text")}
+
+
+def test_teeth_get_a_linear_axis_unless_another_is_asked_for():
+    teeth = [(t, 10 + t - 6 ** int(math.log(t, 6))) for t in range(1, 40_000, 7)]
+    assert axes_for(teeth, 7, 7)[1].title == "population"
+    assert axes_for(teeth, 7, 7, "log")[1].title == "population (log scale)"
+    assert axes_for([(t, 10**t) for t in range(9)], 7, 7, "linear")[1].title == "population"

@@ -16,7 +16,7 @@ GLIDER = b"bo$2bo$3o!"
 def test_drawing_far_away_and_undoing_it():
     visitor, far = Visitor("block"), 10**30
     block = visitor.pattern
-    visitor.do(["view", "place", "1e30", "-1e30", "", ""], "pointer draw")
+    visitor.do("view locate 1e30,-1e30", "pointer draw")
     visitor.drag((320, 200), (320 + 4 * 16, 200))
     row = {(far + n, -far) for n in range(5)}
     assert set(visitor.pattern) == set(block) | row
@@ -67,17 +67,6 @@ def test_an_undone_edit_is_not_kept():
     visitor.drag((20, 20), (52, 20))
     visitor.do("time undo")
     assert visitor.session.edits == []
-
-
-def test_a_copy_is_pasted_with_the_margins_of_its_selection():
-    visitor, gun = Visitor("gosper-gun"), hashlife.load("gosper-gun")
-    visitor.do("view place -1 2 7 6", "cells copy")
-    copied = visitor.exports.pop()["bytes"]
-    visitor.do("cells paste", "cells paste", content=copied)
-    assert visitor.pattern == gun
-    visitor.do("view place -1 52 1 1", "cells paste", content=copied)
-    assert visitor.pattern == gun | gun.crop(-1, 2, 7, 6).shift(0, 50)
-    assert visitor.session.selection == Box(-1, 52, 7, 6)
 
 
 def test_patterns_opened_before_make_room_but_drawings_stay():
@@ -147,20 +136,6 @@ def test_a_download_that_is_too_large_names_the_way_out():
     assert not visitor.exports
 
 
-def test_pasting_opens_a_pattern_or_adds_to_a_selection():
-    visitor = Visitor("block")
-    visitor.do("cells paste", content=GLIDER)
-    assert visitor.cells_seen() == set(hashlife.loads(GLIDER))
-    assert visitor.session.edits == [visitor.pattern]
-    visitor.do(["view", "place", "1e20", "7", "5", "5"])
-    visitor.do("cells paste", content=b"x = 2, y = 1, rule = B36/S23\n2o!")
-    assert set(visitor.pattern - hashlife.loads(GLIDER)) == {(10**20, 7), (10**20 + 1, 7)}
-    assert "Undo" in visitor.notices[0]
-    assert "B36/S23" in visitor.notices[1]
-    visitor.do("time undo", "time undo")
-    assert visitor.cells_seen() == set(hashlife.load("block"))
-
-
 def test_a_file_is_opened_under_its_name_with_its_warnings():
     visitor = Visitor("block")
     visitor.do(
@@ -190,10 +165,12 @@ def test_nothing_from_the_page_is_taken_for_a_path(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for name in ("acorn", "mine.rle"):
         (tmp_path / name).write_bytes(GLIDER)
-    visitor.do("cells catalogue acorn")
+    visitor.do("cells catalogue acorn", "piece open")
     visitor.do("cells catalogue mine.rle", "cells file mine.rle", "cells download mine.rle")
     visitor.do("cells paste", content=bytes(tmp_path / "mine.rle"))
-    assert (visitor.pattern, len(visitor.errors)) == (acorn, 4)
+    (tmp_path / "mine.rule").write_text(hashlife.Rule("WireWorld").meaning.definition)
+    visitor.do("cells rule mine.rule", "cells rule ./mine")
+    assert (visitor.pattern, len(visitor.errors)) == (acorn, 6)
 
 
 def test_the_page_is_given_a_spare_copy_after_an_edit():
@@ -214,7 +191,7 @@ def test_an_edit_outlasts_any_number_of_other_deeds():
     visitor.do("pointer draw")
     visitor.drag((20, 20), (100, 20))
     drawn = visitor.pattern
-    visitor.do(*["cells catalogue glider"] * 1100)
+    visitor.do(*["cells catalogue glider", "piece open"] * 1100)
     assert visitor.session.edits == [drawn]
     visitor.do(*["time undo"] * 1100)
     assert visitor.pattern == drawn

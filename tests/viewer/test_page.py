@@ -137,9 +137,69 @@ def test_select_copy_and_paste(page, server):
     page.click("Copy")
     page.wait(lambda: page.find(".message").text.startswith("Copied"))
     page.click("Deselect")
-    page.act().key_down(Keys.CONTROL).send_keys("v").key_up(Keys.CONTROL).perform()
+    page.chord("v")
+    page.click("Open instead")
     page.wait(lambda: page.text("population") == "4")
     assert server.pattern.apgcode == "xs4_33"
+
+
+def fetch(page, name):
+    page.press("o")
+    page.settle()
+    page.press(name, Keys.ENTER)
+    page.wait(lambda: page.text("piece"))
+
+
+def hold_at(page, x, y):
+    """Puts the pointer on a cell, by the coordinates that the page shows."""
+    page.point(0, 0)
+    at_x, at_y = map(int, page.text("pointer").split()[1::2])
+    zoom = int(page.text("scale").split()[3])
+    page.point((x - at_x) * zoom, (y - at_y) * zoom)
+
+
+def test_stopping_a_gun_with_an_eater(page, server):
+    page.press("[")
+    fetch(page, "eater")
+    hold_at(page, 33, 20)
+    page.press("x", "y", ">", ">", Keys.RIGHT, Keys.DOWN)
+    page.act().click().perform()
+    page.settle()
+    assert server.pattern.identify().period == 30
+    assert server.pattern.growth().law == "bounded"
+
+
+def test_making_two_guns_annihilate(page, server):
+    page.press("[", "[", "a")
+    page.settle()
+    page.chord("c")
+    page.wait(lambda: page.find(".message").text.startswith("Copied"))
+    page.chord("v")
+    page.wait(lambda: page.text("piece"))
+    hold_at(page, 60, 52)
+    page.press(">", ">", ".", Keys.ENTER)
+    page.settle()
+    assert server.pattern.population > 72
+    assert server.pattern.growth().law == "bounded"
+
+
+def test_replying_to_a_lifehistory_post(page, server):
+    page.press("n")
+    page.driver.execute_script(
+        "navigator.clipboard.writeText('x = 3, y = 1, rule = LifeHistory\\nBAD!')"
+    )
+    page.chord("v")
+    page.wait(lambda: page.text("population") == "1")
+    page.press("d")
+    page.click("marked alive")
+    hold_at(page, 3, 0)
+    page.act().click().perform()
+    page.chord("c")
+    page.wait(lambda: page.find(".message").text.startswith("Copied"))
+    page.press("n")
+    page.chord("v")
+    page.wait(lambda: page.text("population") == "2")
+    assert server.pattern.dumps().endswith("rule = LifeHistory\nBADC!\n")
 
 
 def test_files_the_catalogue_and_a_bad_text(page, tmp_path):
@@ -161,6 +221,7 @@ def test_files_the_catalogue_and_a_bad_text(page, tmp_path):
     assert page.find("textarea").get_property("value") == "Dear Sir,\nno."
     page.find("[type=search]").send_keys("puls")
     page.click("Pulsar")
+    page.click("Open instead")
     page.press("w")
     page.wait(lambda: "oscillator" in page.find("[data-table=identity]").text)
 
@@ -169,10 +230,11 @@ def test_a_panel_with_fields_takes_the_keys_while_it_is_open(page, server):
     page.press("o")
     page.settle()
     page.press("acorn", Keys.ENTER)
+    page.click("Open instead")
     page.wait(lambda: page.text("name") == "Acorn")
     page.press("j")
     page.settle()
-    page.press("100", Keys.TAB, "5", Keys.TAB, "7", Keys.TAB, "8", Keys.ENTER, " ")
+    page.press("100,5,7,8", Keys.ENTER, " ")
     page.settle()
     assert (server.selection, server.pattern.generation) == ((100, 5, 7, 8), 1)
 

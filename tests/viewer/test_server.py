@@ -122,7 +122,7 @@ def viewing(*arguments, **variables):
 def test_a_stop_ends_a_long_leap_and_keeps_what_was_pasted(stop, status):
     with viewing("glider", "--no-browser") as (process, address):
         boiling = b"x = 7, y = 3, rule = B34/S234\nbo$3bo$2o2b3o!"
-        exchange(address, ["cells", "paste"], ["time", "go", "1e18"], content=boiling)
+        exchange(address, ["cells", "open"], ["time", "go", "1e18"], content=boiling)
         stop(process)
         _, said = process.communicate(timeout=30)
     assert process.returncode == status

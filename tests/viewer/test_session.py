@@ -25,7 +25,7 @@ def test_the_frames_are_those_of_a_naive_life():
         cells = naive(cells, generations)
         assert visitor.cells_seen() == cells
         assert visitor.texts["population"] == str(len(cells))
-    assert (visitor.texts["generation"], visitor.texts["step"]) == ("11", "step 8")
+    assert (visitor.texts["generation"], visitor.texts["step"]) == ("11", "8")
 
 
 def test_an_unchanged_frame_is_not_sent_again():
@@ -114,7 +114,7 @@ def test_following_does_not_depend_on_when_the_motion_is_found(monkeypatch):
 def test_a_selected_glider_is_followed_out_of_the_ash():
     visitor = Visitor("r-pentomino", at=2000)
     glider = next(each for each in visitor.pattern.objects() if each.name == "glider").pattern
-    visitor.do(["view", "place", *map(str, glider.bounding_box)], "view follow")
+    visitor.do(["view", "locate", ",".join(map(str, glider.bounding_box))], "view follow")
     before = visitor.shades
     visitor.do("time go +4e18")
     assert np.count_nonzero(before) == 5
@@ -124,7 +124,7 @@ def test_a_selected_glider_is_followed_out_of_the_ash():
 def test_what_has_no_one_speed_is_followed_by_its_nearer_end():
     visitor = Visitor("gosper-gun", at=3000)
     x, y, width, height = visitor.pattern.bounding_box
-    visitor.do(["view", "place", str(x + width - 9), str(y + height - 9), "9", "9"])
+    visitor.do(f"view locate {x + width - 9},{y + height - 9},9,9")
     visitor.do("pointer none", "view follow")
     before = visitor.shades
     visitor.do("time go +6e9")
@@ -173,7 +173,7 @@ def test_identify_answers_until_the_pattern_is_changed():
     visitor = Visitor("pulsar")
     visitor.do("panel identify")
     assert visitor.status["tables"]["identity"]["period"] == "3"
-    visitor.do("cells catalogue glider")
+    visitor.do("cells catalogue glider", "piece open", "panel about")
     assert visitor.status["tables"]["identity"] == {}
 
 
@@ -194,7 +194,7 @@ def test_a_long_leap_can_be_watched_and_cancelled():
 def test_a_leap_that_was_overtaken_is_never_shown():
     visitor = Visitor(boiling())
     visitor.send("time go 1e18")
-    visitor.do("cells catalogue block")
+    visitor.do("cells catalogue block", "piece open")
     visitor.until(lambda: all(job.has_ended() for job in visitor.session._controller._jobs))
     visitor.do()
     assert (visitor.pattern, visitor.pattern.generation) == (hashlife.load("block"), 0)

@@ -23,7 +23,7 @@ def test_python_reads_and_sets_what_is_shown():
     widget.send = lambda *message: sent.append(message)
     request = {
         "size": [160, 160],
-        "events": [["cells", "paste"], ["pointer", "all"]],
+        "events": [["cells", "open"], ["pointer", "all"]],
         "ticket": "a",
     }
     widget._handle_custom_msg(request, [memoryview(b"3o!")])

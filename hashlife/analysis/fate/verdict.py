@@ -50,6 +50,7 @@ def identify(
     period: int | None = None,
     time_limit: float | str | None = None,
     to: int | None = None,
+    progress: Callable[[], object] | None = None,
 ) -> Identity:
     """What the pattern is or becomes, whether that is proved, and how far it was checked.
 
@@ -63,9 +64,10 @@ def identify(
         time_limit: seconds, or text such as `"90s"`. By default 10, which does not count the
             test of `period`, or no limit if `to` is given.
         to: the last generation to examine.
+        progress: called many times a second during the search, which it may end by raising.
     """
     check_pattern(pattern)
-    return identify_by(Run, pattern, period=period, time_limit=time_limit, to=to)
+    return identify_by(Run, pattern, period=period, time_limit=time_limit, to=to, progress=progress)
 
 
 def identify_by(
@@ -75,16 +77,17 @@ def identify_by(
     period: int | None,
     time_limit: float | str | None,
     to: int | None,
+    progress: Callable[[], object] | None = None,
 ) -> Identity:
     """`identify`, with a way of its own to make the run that tests a claimed period."""
-    budget, identity, doubt = Budget(time_limit), None, None
+    budget, identity, doubt = Budget(time_limit, progress=progress), None, None
     if to is not None:
         to = not_past(to, pattern.generation)
     pattern = near_origin(pattern.without_marks(), budget)
     if period is not None:
         identity, doubt = _test_claim(pattern, _as_period(period, pattern, to), budget, new_run)
     if identity is None:
-        budget = budget if budget.has_deadline else default_budget(time_limit, to)
+        budget = budget if budget.has_deadline else default_budget(time_limit, to, progress)
         identity = _investigate(pattern, budget, to)
     name, note = identity.name, identity.note
     try:

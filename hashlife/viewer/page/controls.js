@@ -3,38 +3,41 @@
 const KEY_LABELS = { ArrowLeft: "←", ArrowRight: "→", ArrowUp: "↑", ArrowDown: "↓" };
 const HELP_ORDER = [
   ".play", ":is(footer *)", "[data-event='view in']", "[data-event='view out']",
-  "[data-event^=view]", "[data-event^=pointer]", "[data-event^=cells]", "",
+  "[data-event^=view]", "[data-event^=pointer]", "[data-event^=cells]", "[data-event^=piece]", "",
 ];
 
 function keyOf(event) {
   const key = event.key === " " ? "Space" : event.key.length > 1 ? event.key : event.key.toUpperCase();
   // Many keyboards type brackets with AltGr, which Windows reports as Ctrl and Alt.
   const isCommand = (event.ctrlKey && !event.altKey) || event.metaKey;
-  if (key === "Z" && event.shiftKey) return "Y";
+  if (key === "Z" && event.shiftKey) return "Ctrl+Y";
   if (event.altKey && event.key.length > 1) return "";
   return (isCommand ? "Ctrl+" : key === "Tab" && event.shiftKey ? "Shift+" : "") + key;
 }
 
-// Gives each key's control, having named the keys in its tooltip and in the help.
+// Gives each key's controls, having named the keys in their tooltips and in the help.
 function listKeys(root) {
   const controls = new Map();
-  const rows = [];
-  for (const area of HELP_ORDER) {
-    for (const control of root.querySelectorAll(`[data-keys]${area}`)) {
-      const keys = control.dataset.keys.split(" ");
-      if (controls.has(keys[0])) continue;
-      const labels = keys.map((key) => KEY_LABELS[key] ?? key);
-      const [row, term] = [element("div", ""), element("dt", "")];
-      term.append(...labels.map((label) => element("kbd", label)));
-      row.append(term, element("dd", control.title));
-      rows.push(row);
-      if (control.textContent.length < 2) control.ariaLabel = control.title;
-      control.title += ` (${labels[0]})`;
-      for (const key of keys) controls.set(key, control);
-    }
+  const rows = new Map();
+  for (const control of new Set(HELP_ORDER.flatMap((area) => [...root.querySelectorAll(`[data-keys]${area}`)]))) {
+    const keys = control.dataset.keys.split(" ");
+    const labels = keys.map((key) => KEY_LABELS[key] ?? key);
+    const [row, term] = [element("div", ""), element("dt", "")];
+    term.append(...labels.map((label) => element("kbd", label)));
+    row.append(term, element("dd", control.title));
+    rows.set(control.title, row);
+    if (control.textContent.length === 1) control.ariaLabel = control.title;
+    control.title += ` (${labels[0]})`;
+    for (const key of keys) controls.set(key, [...(controls.get(key) ?? []), control]);
   }
-  root.querySelector(".keys").prepend(...rows);
+  root.querySelector(".keys").prepend(...rows.values());
   return controls;
+}
+
+// A strip's keys count only while it is shown, and then come first.
+function controlFor(candidates = []) {
+  const isInStrip = (control) => control.closest(".strip");
+  return candidates.find((c) => isInStrip(c) && c.offsetParent) ?? candidates.find((c) => !isInStrip(c));
 }
 
 function listCatalogue(root) {
@@ -48,16 +51,21 @@ function listCatalogue(root) {
   root.querySelector(".catalogue").append(...buttons);
   const search = root.querySelector("[type=search]");
   search.onkeydown = ({ key }) => {
-    if (key === "Enter") buttons.find(({ hidden }) => !hidden)?.click();
+    // A pattern with the words in its name is likelier to be meant than one that mentions them.
+    const found = buttons.filter(({ hidden }) => !hidden);
+    const named = found.find(({ firstChild }) => firstChild.data.toLowerCase().includes(search.value.toLowerCase()));
+    if (key === "Enter") (named ?? found[0])?.click();
   };
   search.oninput = () => {
-    const words = search.value.trim().toLowerCase();
-    for (const button of buttons) button.hidden = !button.dataset.words.includes(words);
+    const words = search.value.toLowerCase().split(" ");
+    for (const button of buttons) button.hidden = !words.every((word) => button.dataset.words.includes(word));
   };
 }
 
 function watchControls(root, send) {
   const canvas = root.querySelector("canvas");
+  const [emptyTurns, turns] = root.querySelectorAll(".turns");
+  emptyTurns.replaceWith(turns.cloneNode(true));
   const controls = listKeys(root);
   const backToPicture = () => canvas.focus({ preventScroll: true });
   const isTyping = (event) => event.target.matches("input, textarea");
@@ -83,7 +91,7 @@ function watchControls(root, send) {
   };
   root.onkeydown = (event) => {
     const key = keyOf(event);
-    const control = controls.get(key);
+    const control = controlFor(controls.get(key));
     const isForButton = event.target.matches("button") && ["Enter", "Space", "Tab"].includes(key);
     const isForText = key === "Ctrl+C" && !document.getSelection().isCollapsed;
     if (key === "Escape") {

@@ -1,7 +1,7 @@
 // Showing what Python sends. A pattern's name and comments only ever become text nodes.
 
 const LEAST_ZOOM_FOR_GRID = 8;
-const GRID_COLOUR = "#1b2233";
+const GRID_COLOURS = ["#7f8fb826", "#7f8fb860"];
 
 function element(tag, text) {
   return Object.assign(document.createElement(tag), { textContent: text });
@@ -11,7 +11,7 @@ function painterOn(canvas) {
   const small = document.createElement("canvas");
   let image = null;
 
-  return ({ size: [columns, rows], corner: [left, top], zoom, palette }, shades) => {
+  return ({ size: [columns, rows], corner: [left, top], zoom, palette, tens }, shades) => {
     const colours = new Uint32Array(Uint8Array.from(
       { length: (palette.length / 3) * 4 },
       (_, i) => (i % 4 === 3 ? 255 : palette[(i >> 2) * 3 + (i % 4)]),
@@ -30,9 +30,12 @@ function painterOn(canvas) {
     context.imageSmoothingEnabled = false;
     context.drawImage(small, left, top, columns * zoom, rows * zoom);
     if (zoom >= LEAST_ZOOM_FOR_GRID) {
-      context.fillStyle = GRID_COLOUR;
-      for (let x = left; x < width; x += zoom) context.fillRect(x, 0, 1, height);
-      for (let y = top; y < height; y += zoom) context.fillRect(0, y, width, 1);
+      for (let n = 0; n < Math.max(columns, rows); n++) {
+        context.fillStyle = GRID_COLOURS[Number(n % 10 === tens[0])];
+        context.fillRect(left + n * zoom, 0, 1, height);
+        context.fillStyle = GRID_COLOURS[Number(n % 10 === tens[1])];
+        context.fillRect(0, top + n * zoom, width, 1);
+      }
     }
   };
 }
@@ -57,11 +60,23 @@ function showPart(root, part, isShown) {
   next?.select?.();
 }
 
+function swatch([state, name, colour]) {
+  const button = element("button", name);
+  button.dataset.event = `pointer state ${state}`;
+  button.style.setProperty("--swatch", `rgb(${colour})`);
+  return button;
+}
+
 function showStatus(root, status) {
   const each = (selector, visit) => root.querySelectorAll(selector).forEach(visit);
   each("[data-text]", (node) => {
     whenChanged(node, status.texts[node.dataset.text] ?? "", (text) => (node.textContent = text));
   });
+  each("[data-value]", (input) => {
+    if (document.activeElement !== input) input.value = status.texts[input.dataset.value];
+  });
+  const palette = root.querySelector(".palette");
+  whenChanged(palette, status.palette ?? [], (states) => palette.replaceChildren(...states.map(swatch)));
   each("[data-table]", (node) => {
     whenChanged(node, Object.entries(status.tables?.[node.dataset.table] ?? {}), (rows) => {
       node.replaceChildren(
@@ -70,7 +85,7 @@ function showStatus(root, status) {
     });
   });
   each("[data-part]", (node) => showPart(root, node, status.shown.includes(node.dataset.part)));
-  each(".bar [data-event], .row [data-event]", (button) => {
+  each(":is(.bar, .row, .palette) [data-event]", (button) => {
     button.ariaPressed = status.pressed.includes(button.dataset.event) ? "true" : null;
     button.disabled = status.disabled.includes(button.dataset.event);
   });
@@ -79,7 +94,7 @@ function showStatus(root, status) {
   const graph = root.querySelector(".graph");
   whenChanged(graph, status.graph ?? "", (svg) => (graph.innerHTML = svg));
   root.querySelector("progress").value = status.progress ?? 0;
-  root.dataset.tool = status.tool;
+  Object.assign(root.dataset, { tool: status.tool, theme: status.theme });
 
   const outline = root.querySelector(".outline");
   const [left, top, right, bottom] = status.outline ?? [];
@@ -91,7 +106,7 @@ function showStatus(root, status) {
 
 const NOTICE_MILLISECONDS = 5000;
 
-// An error stays until it is dismissed, or the user has done something else.
+// A message goes once the user has done something else, and a notice after a while in any case.
 function messengerIn(root) {
   const strip = root.querySelector(".message");
   let timer = null;

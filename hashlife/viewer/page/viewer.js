@@ -32,8 +32,8 @@ function mount(root, connection) {
       const limit = `${settings.mostFileBytes >> 20} MiB`;
       return say([`the page takes at most ${limit}; compress it, or load it in hashlife itself`], true);
     }
-    if (event[0] !== "pointer" || event[1] === "press") root.querySelector(".error")?.toggleAttribute("hidden", true);
-    queue.push({ event, file, onError, copy: event.join(" ") === "cells copy" ? beginCopy() : null });
+    if (event[0] !== "pointer" || event[1] === "press") root.querySelector(".message").hidden = true;
+    queue.push({ event, file, onError, copy: /^cells (copy|cut)$/.test(event.join(" ")) ? beginCopy() : null });
     refresh();
   }
 

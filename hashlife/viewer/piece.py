@@ -1,0 +1,76 @@
+"""Cells that float over the pattern, on their way to being dropped into it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from .. import Box, Pattern
+from .editing import in_place_of, with_cells, without_cells
+
+
+class Piece(NamedTuple):
+    """The pattern does not change until the piece is dropped, so putting it back loses nothing."""
+
+    cells: Pattern
+    """On the unbounded plane. They and the frame are measured from the cell that it is held by."""
+    frame: Box
+    source: Box | None = None
+    """The selection that it was lifted from."""
+    open_instead: Callable[[], None] | None = None
+    """Or else a way to open it as it came, in place of the pattern."""
+
+    @classmethod
+    def lifted(cls, pattern: Pattern, source: Box, grip: Box) -> Piece:
+        cells = pattern.crop(source).replace(rule=pattern.rule.on_plane)
+        return cls(cells, source, source).moved(-grip.x, -grip.y)
+
+    @classmethod
+    def brought(cls, pasted: Pattern, pattern: Pattern) -> Piece:
+        """It takes the pattern's rule. Marks are kept if that is the rule which they are on."""
+        rule, own = pattern.rule.on_plane, pasted.replace(rule=pasted.rule.on_plane)
+        if own.rule.has_marks and own.select(1).rule == rule:
+            rule = own.rule
+        frame = own.bounding_box or Box(0, 0, 1, 1)
+        cells = in_place_of(own, pattern.crop(None).replace(rule=rule))
+        return cls(cells, frame).moved(*(-n for n in middle_of(frame)[:2]))
+
+    def moved(self, dx: int, dy: int) -> Piece:
+        frame = self.frame._replace(x=self.frame.x + dx, y=self.frame.y + dy)
+        return self._replace(cells=self.cells.shift(dx, dy), frame=frame)
+
+    def turned(self, way: str) -> Piece:
+        """About the middle of its frame, so that four quarter turns bring it back."""
+        x, y, width, height = self.frame
+        corners = Pattern.from_cells([(x, y), (x + width - 1, y + height - 1)])
+        box = corners.transform(way).bounding_box or self.frame
+        before, after = middle_of(self.frame), middle_of(box)
+        piece = self._replace(cells=self.cells.transform(way), frame=box)
+        return piece.moved(before.x - after.x, before.y - after.y)
+
+    def advanced(self) -> Piece:
+        """By one generation, or by two where the odd ones are held inside out."""
+        cells = self.cells[1 + self.cells.rule.strobes].replace(generation=self.cells.generation)
+        box = cells.bounding_box or self.frame
+        return self._replace(cells=cells, frame=around(self.frame, box) if self.source else box)
+
+    def dropped(self, pattern: Pattern, grip: Box, is_trial: bool = False) -> Pattern:
+        """What the pattern becomes. A trial leaves out whatever is off its grid."""
+        cells = self.cells.shift(grip.x, grip.y)
+        if is_trial and (grid := pattern.rule.bounds(cells.bounding_box)):
+            cells = cells.crop(grid)
+        if self.source:
+            pattern = without_cells(pattern, pattern.crop(self.source))
+        if cells.rule.has_marks:
+            pattern = pattern.replace(rule=cells.rule + pattern.rule[len(pattern.rule.on_plane) :])
+        return with_cells(pattern, in_place_of(cells, pattern))
+
+
+def middle_of(box: Box) -> Box:
+    return Box(box.x + box.width // 2, box.y + box.height // 2, 1, 1)
+
+
+def around(one: Box, other: Box) -> Box:
+    left, right = min(one.x, other.x), max(one.x + one.width, other.x + other.width)
+    top, bottom = min(one.y, other.y), max(one.y + one.height, other.y + other.height)
+    return Box(left, top, right - left, bottom - top)

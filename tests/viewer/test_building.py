@@ -1,0 +1,113 @@
+"""Floating pieces, the selection's tools, trails, states and rules in the viewer."""
+
+import pytest
+
+import hashlife
+from hashlife import Box, Pattern
+from helpers import CHAOS, states_of
+from visitor import HEIGHT, WIDTH, Visitor
+
+GLIDER = b"bo$2bo$3o!"
+POST = b"x = 5, y = 3, rule = LifeHistory\nBA2.D$2BC$AEA!"
+MIDDLE = WIDTH // 2, HEIGHT // 2
+
+
+@pytest.mark.parametrize("far", [0, 10**30])
+def test_a_pasted_piece_follows_the_pointer_until_it_is_dropped(far):
+    visitor, block = Visitor("block"), hashlife.load("block")
+    visitor.do(f"view locate {far + 100},0", "cells paste", content=GLIDER)
+    visitor.do(["pointer", "at", MIDDLE[0] + 32, MIDDLE[1]], "piece down", "piece flip_x")
+    placed = hashlife.loads("bo$o$3o!").shift(far + 101, 0)
+    visitor.do("piece advance", "piece advance", "piece advance", "piece advance")
+    assert visitor.pattern == block
+    visitor.do("pointer release", ["pointer", "press", MIDDLE[0] + 32, MIDDLE[1], "plain"])
+    assert visitor.pattern == block | placed[4]
+    assert visitor.session.selection == placed[4].bounding_box
+    visitor.do("time undo")
+    assert visitor.pattern == block
+
+
+def test_pasting_replaces_only_an_empty_pattern():
+    visitor = Visitor("block")
+    visitor.do("cells paste", "escape", content=POST)
+    assert visitor.pattern == hashlife.load("block")
+    visitor.do("cells new", "cells paste", content=POST)
+    assert visitor.session.edits == [visitor.pattern] == [hashlife.loads(POST)]
+
+
+def test_a_selection_is_dragged_nudged_and_put_back():
+    visitor, eater = Visitor("eater"), hashlife.load("eater")
+    visitor.do("pointer all")
+    visitor.drag(MIDDLE, (MIDDLE[0] + 16, MIDDLE[1]))
+    assert visitor.shades.any(axis=0).sum() == 4
+    visitor.do("escape")
+    assert (visitor.pattern, visitor.session.selection) == (eater, eater.bounding_box)
+    visitor.drag(MIDDLE, (MIDDLE[0] + 16, MIDDLE[1]))
+    visitor.do("piece up", "piece drop")
+    assert visitor.pattern == eater.shift(1, -1)
+
+
+def test_a_selection_is_turned_and_advanced_where_it_is():
+    start = hashlife.load("lwss") | hashlife.load("blinker").shift(20, 0)
+    visitor = Visitor(start)
+    visitor.do("view locate 0,0,5,4", *["piece rot90"] * 4, "piece flip_y", "piece flip_y")
+    assert visitor.pattern == start
+    visitor.do(*["piece advance"] * 3)
+    assert visitor.pattern == start[:9, :][3] | start[9:, :]
+    assert visitor.pattern.generation == 0
+
+
+def test_cutting_filling_and_clearing_outside():
+    visitor, gun = Visitor("gosper-gun"), hashlife.load("gosper-gun")
+    visitor.do("view locate 0,0,4,9", "cells cut")
+    cut = hashlife.loads(visitor.exports.pop()["bytes"])
+    assert (cut, cut.name, cut.comments, visitor.pattern) == (gun[:4, :], None, (), gun[4:, :])
+    visitor.do(["view", "locate", "1,000, 0, 30, 30"], "cells fill")
+    assert 300 < (visitor.pattern - gun).population < 600
+    visitor.do("cells crop")
+    assert visitor.pattern.bounding_box == Box(1000, 0, 30, 30)
+    visitor.do("view locate 0,0,1e9,1e9", "cells fill", "view locate 1,000")
+    assert ["select fewer" in visitor.errors[0], "X,Y" in visitor.errors[1]] == [True, True]
+
+
+def test_identify_takes_a_selection_and_can_be_cancelled():
+    visitor = Visitor("gosper-gun")
+    visitor.do("view locate 0,0,4,9", "panel identify-selection")
+    assert visitor.status["tables"]["identity"]["name"] == "block"
+    visitor = Visitor(CHAOS)
+    visitor.send("panel identify")
+    assert "identifying" in visitor.status["shown"]
+    visitor.do("panel cancel")
+    assert visitor.status["tables"]["identity"] == {}
+
+
+@pytest.mark.parametrize("rule", ["B3/S23", "B2/S34H", "W30", "B36/S23:T12,12"])
+def test_trails_show_the_envelope_and_leave_the_pattern_plain(rule):
+    start = hashlife.load("r-pentomino", rule=rule)
+    visitor = Visitor(start)
+    visitor.do("trails", "view locate 0,0", "time by 3", "time step", "time step")
+    assert (visitor.pattern, visitor.pattern.name) == (start[6], start.name)
+    seen = visitor.cells_seen()
+    assert {cell for cell in seen if max(map(abs, cell)) < 6} == set(start.envelope(6)[-5:6, -5:6])
+
+
+def test_a_post_keeps_its_marks_in_a_plain_pattern():
+    visitor = Visitor("block")
+    visitor.do("view locate 50,0", "cells paste", "piece drop", "pointer draw", content=POST)
+    assert [name for _, name, _ in visitor.status["palette"]][:2] == ["alive", "history"]
+    visitor.do("pointer state 4")
+    visitor.drag((MIDDLE[0] + 32, MIDDLE[1]), (MIDDLE[0] + 32, MIDDLE[1]))
+    visitor.do("cells copy")
+    reply = hashlife.loads(visitor.exports.pop()["bytes"]).shift(-48, 1)
+    assert states_of(reply) == states_of(hashlife.loads(POST)) | {(4, 1): 4}
+
+
+def test_the_rule_and_step_can_be_changed():
+    visitor = Visitor(Pattern.from_cells([(99, 0), (100, 0), (101, 0)]))
+    visitor.do("cells rule Life:T8", "time by 35,329", "time step")
+    assert (visitor.texts["rule"], visitor.texts["step"]) == ("B3/S23:T8,8", "35,329")
+    assert visitor.pattern.bounding_box[2:] == (1, 3)
+    visitor.do("pointer all")
+    assert visitor.session.selection == Box(-4, -4, 8, 8)
+    visitor.do("cells rule B9", "time by 0")
+    assert len(visitor.errors) == 2
