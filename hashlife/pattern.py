@@ -158,7 +158,7 @@ class Pattern:
         generation = (
             self._generation if generation is None else bounded(generation, "generation", least=0)
         )
-        if self and rule.strobes and rule == self._rule and (generation - self._generation) % 2:
+        if self and rule.strobes and self._rule.strobes and (generation - self._generation) % 2:
             raise _other_phase(rule, "give a generation that is also odd, or also even")
         tree = self._tree.moved_to(store_of(engine))
         return self._of(
@@ -322,7 +322,7 @@ class Pattern:
         """
         from .analysis.objects.components import components_of
 
-        return components_of(two_state(self, "has components"), halo)
+        return components_of(plain(self, "has components"), halo)
 
     def find(
         self,
@@ -371,7 +371,7 @@ class Pattern:
         from .tree.search import search
 
         job = "can be searched"
-        haystack, needle = (plain if any_phase else two_state)(self, job), two_state(needle, job)
+        haystack, needle = plain(self, job), plain(needle, job)
         Pattern._require_same_rule(haystack, needle)
         clear = (
             whole(margin, "the margin", least=0) if dead is None else tree_of(two_state(dead, job))

@@ -24,10 +24,11 @@ _PREFIXES = b"abcdefghij", b"pqrstuvwxy"
 def read(document: Document, start: int) -> Tree:
     fields: dict[str, tuple[int, str]] = {}
     for offset, line in document.lines(start):
-        key, text = re.findall(r"(\S*)\s?(.*)", line)[0]
+        key, text = re.findall(r"(?i)(#L|\S*)\s?(.*)", line)[0]
+        key = key.upper()
         if key == "#D":
             document.add_comment(text)
-        elif not re.fullmatch("#[A-Za-z]*", key):
+        elif not re.fullmatch("#[A-Z]*", key):
             raise document.fault(
                 offset, "every line of MCell begins with '#'; rejoin or remove this"
             )
@@ -42,12 +43,12 @@ def read(document: Document, start: int) -> Tree:
         raise document.fault(offset, f"this rule of MCell's own is not supported; {remedy}")
     if "#BOARD" in fields:
         wraps = fields.get("#WRAP", (0, ""))[1] == "1"
-        rule += (":T" if wraps else ":P") + fields["#BOARD"][1].replace("x", ",")
+        rule += (":T" if wraps else ":P") + fields["#BOARD"][1].lower().replace("x", ",")
     document.set_rule(offset, rule)
     document.drop("MCell's settings")
 
     # Only the runs are left, each in its place, so that a fault has its line.
-    runs = re.sub(rb"(?m)^[ \t]*+#(?:L\b|.*)", lambda mark: b" " * len(mark[0]), document.data)
+    runs = re.sub(rb"(?m)^[ \t]*+#(?:[Ll]|.*)", lambda mark: b" " * len(mark[0]), document.data)
     old, new = _PREFIXES[0] + b"CEH" * is_renumbered, _PREFIXES[1] + b"ECD" * is_renumbered
     try:
         tree = rle.read_states(

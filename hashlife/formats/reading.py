@@ -9,6 +9,7 @@ import stat
 import sys
 from typing import IO, TypeAlias
 
+from ..boxes import NOWHERE
 from ..engine import Engine, or_default, store_of
 from ..errors import (
     ArgumentError,
@@ -76,7 +77,10 @@ def soup(
     soups.check_seed(seed)
     engine, symmetry = or_default(engine), soups.symmetry_named(symmetry)
     tree = rows.build_small(store_of(engine), soups.cells_of(seed, symmetry))
-    return pattern_of(engine, tree, Rule(rule), name=soups.source_of(seed, symmetry))
+    if (rule := Rule(rule)).meaning.grid:
+        x, y, width, height = tree.bounding_box() or NOWHERE
+        tree = tree.shifted(-x - width // 2, -y - height // 2)
+    return pattern_of(engine, tree, rule, name=soups.source_of(seed, symmetry))
 
 
 def load_own(path: str, engine: Engine) -> Pattern:

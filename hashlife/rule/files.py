@@ -116,10 +116,8 @@ def defined_by(text: str, label: str, shared: str = "", first_line: int = 1) -> 
                 first_line, "a rule file has a line @RULE, and then a @TABLE or @TREE"
             )
         number, name = own["@RULE"][0]
-        if not re.fullmatch(r"[^\s:,()]{1,200}", name) or not name.isprintable():
-            raise tables.Fault(
-                number, "@RULE needs a name of one word, with no colon, comma or bracket"
-            )
+        if not re.fullmatch(r"(?:[\w/\\.+&'-]{0,199}[\w+-])", name):
+            raise tables.Fault(number, "@RULE needs a name of letters, digits and hyphens")
         (heading, _), *body = own[kind]
         lines = [
             (number, code) for number, line in body if (code := line.partition("#")[0].strip())

@@ -63,6 +63,8 @@ class Checkpoint:
         if mark != self._mark or is_changed:
             if not mark.startswith(CHECKPOINT):
                 fault = "is not a checkpoint, and would be overwritten"
+            elif saved.rule != self._start.rule == str(saved.rule):
+                fault = f"is a checkpoint in {saved.rule} as its rule file was before it changed"
             elif saved.rule != self._start.rule:
                 fault = f"is a checkpoint in another rule, {saved.rule}"
                 fault += f" (to resume it, give --rule {saved.rule})" * self._start.rule.has_marks

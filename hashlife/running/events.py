@@ -55,7 +55,7 @@ class PopulationEvent:
 
     def next_stop(self, latest: Pattern, most: int, budget: Budget) -> Pattern | int | None:
         """A later pattern or generation, before which it does not come. None if it never does."""
-        if not latest:
+        if not latest.population:
             return None
         law = self._law
         if law and law.exact_from is not None and law.exact_from <= latest.generation:
@@ -101,6 +101,7 @@ class TouchEvent:
     def __init__(self, box: Box, start: Pattern) -> None:
         self.sought, self._span, self._work = box, _FIRST_SPAN, 0
         self._search: TouchSearch | None = None
+        self._landmark, self._steps = (start.generation, tree_of(start)), 0
         x, y, width, height = start.bounding_box or box
         distance = max(abs(x - box.x) + width, abs(y - box.y) + height)
         self.horizon = min(start.generation + (1 << horizon_log2(distance)), LIMIT)
@@ -115,11 +116,16 @@ class TouchEvent:
 
     def next_stop(self, latest: Pattern, most: int, budget: Budget) -> int | None:
         """A later generation, before which it does not come. None if it never does."""
-        if not latest:
+        if not latest.population:
             return None
         span, tree, age, work_before = min(self._span, most), tree_of(latest), None, meter.work
         # Nothing outruns light, though on a grid it may come round the other way.
         if not latest.rule.is_plain:
+            if latest.generation > self._landmark[0] and tree == self._landmark[1]:
+                return None
+            self._steps += 1
+            if self._steps.bit_count() == 1:
+                self._landmark = latest.generation, tree
             live = live_cells(tree)
             while span > 1 and (
                 latest.rule.meaning.grid or live.cropped(widened(self.sought, span))

@@ -151,27 +151,30 @@ class Run:
         """
         from .events import event_for
 
-        event = event_for(population, touches, self._latest, self._awaited)
+        live = self._latest.without_marks()  # Marks would only hide that the cells repeat.
+        event = event_for(population, touches, live, self._awaited)
         if event is not self._awaited or self._outcome != "never":
             self._awaited, self._outcome = event, "not_yet"
         now = self._latest.generation
         last = max(event.horizon, now) if to is None else not_past(to, now)
         if self._checkpoint:
             self._checkpoint.note_wait(str(event), self._latest)
-        while not event.has_come(self._latest):
+        while not event.has_come(live):
             with self._saying_how_far(), self._budget.binding():
-                most = last - self._latest.generation
-                stop = event.next_stop(self._latest, most, self._budget) if most else None
+                most = last - live.generation
+                stop = event.next_stop(live, most, self._budget) if most else None
             if stop is None:
-                if most or not self._latest:
+                if most or not live.population:
                     self._outcome = "never"
-                self._advance_to(self._latest.generation if to is None else last)
+                self._advance_to(live.generation if to is None else last)
                 return None
-            if isinstance(stop, Pattern):
-                self._latest = stop
+            if not isinstance(stop, Pattern):
+                live = self._advance_to(min(stop, last)).without_marks()
+            elif live is self._latest:
+                live = self._latest = stop
                 self._save_if_due()
             else:
-                self._advance_to(min(stop, last))
+                self._advance_to((live := stop).generation)
         self._outcome = "came"
         return self._latest
 

@@ -14,6 +14,7 @@ from ..rule import Rule
 from ..rule.grids import Grid
 from ..support.budget import AllowanceSpent, Budget, meter
 from ..support.wording import brief
+from .cycles import as_cycle
 from .quadtree import Tree, compiled
 from .states import state_counts
 
@@ -112,8 +113,12 @@ def leap_on_grid(
         elif is_trial:
             next_trial = count + max(_STEPS_PER_TRIAL, count // 2)
         pace = own_pace
-        if tree == landmark[0]:
-            done = generations - (generations - done) % (done - landmark[1])
+        # On a torus one place is like another, so the tree may have moved as well.
+        seen_in = rule.on_plane if grid.kind == "T" else rule
+        if cycle := as_cycle(landmark[0], tree, done - landmark[1], seen_in):
+            laps = (generations - done) // cycle.period
+            done += laps * cycle.period
+            tree = wrapped(tree.shifted(laps * cycle.dx, laps * cycle.dy), grid) or tree
         if done == generations:
             break
         if count.bit_count() == 1:

@@ -76,6 +76,8 @@ def test_the_phase_of_a_rule_that_strobes_is_kept_or_else_refused():
     copies += odd.replace(generation=7), odd.transform("rot180"), odd[-9:9, -9:9]
     assert [each[1] for each in copies] == [even[2]] * len(copies)
     assert odd != Pattern.from_cells(odd, "B03/S23")
+    with pytest.raises(ArgumentError, match="odd"):
+        odd.replace(rule="B03/S23:T30", generation=0)
     for job in (lambda: odd | even, lambda: odd.replace(generation=0), lambda: odd.dumps("cells")):
         with pytest.raises(ArgumentError, match="odd"):
             job()
@@ -151,3 +153,17 @@ def test_pictures_fit_the_grid_and_show_its_edge():
     assert render.picture(block).size == (16 * 14, 16 * 10)
     lines = render.draw(block, plain=True, size=(80, 20)).splitlines()
     assert lines[0] == lines[7] == "+----------+"
+
+
+@pytest.mark.parametrize("grid", ["T2000000000", "T100003,100000", "T37+5,41", "T0,53"])
+def test_a_ship_on_a_torus_is_where_it_would_be_on_the_plane(grid):
+    for ship in map(hashlife.load, ("glider", "loafer")):
+        rule = f"Life:{grid}"
+        assert ship.replace(rule=rule)[10**18 + 1] == ship[10**18 + 1].replace(rule=rule)
+
+
+def test_what_cannot_see_across_an_edge_is_refused():
+    block = hashlife.load("block", rule="Life:T20")
+    for job in (block.components, lambda: block.find(block)):
+        with pytest.raises(RuleError, match="unbounded plane"):
+            job()

@@ -67,6 +67,7 @@ def test_a_rule_is_found_in_each_place(tmp_path, monkeypatch):
     with pytest.raises(RuleError, match=rf"no 'Crawl.rule' in .*{tmp_path.name}.*HASHLIFE_RULES"):
         hashlife.load(source)
     found = [hashlife.loads(CRAWLER + CRAWL), hashlife.load(source, rule=folder / "Crawl.rule")]
+    found.append(hashlife.loads("".join(f"> {line}\n" for line in (CRAWLER + CRAWL).splitlines())))
     found.append(hashlife.load(source.rename(folder / "a.rle")))
     monkeypatch.setenv("HASHLIFE_RULES", str(folder))
     found.append(hashlife.loads(CRAWLER))
@@ -101,6 +102,7 @@ def test_what_is_saved_needs_no_rule_file(tmp_path, fate):
     for name in ("a.rle", "a.mc", "a.rle.gz", "kept"):
         assert (back := hashlife.load(tmp_path / name))[5] == start[14]
         assert back.rule.colours == start.rule.colours
+    assert hashlife.load(tmp_path / "a.mc", rule="Crawl:T40")[5].digest == start[14].digest
     command("convert", tmp_path / "a.rle", tmp_path / "a.rle")
     if fate == "changed":
         assert Rule(file) != start.rule

@@ -178,7 +178,29 @@ def test_pictures_have_the_rules_colours_and_blend_them():
 
 
 def test_mcell_is_read_with_its_board():
-    text = "#MCell 4.20\n#GAME Generations\n#RULE 345/2/30\n#BOARD 10x8\n#WRAP 1\n"
-    pattern = hashlife.loads(text + "#D Two\n#L 2A$\n#L .aB")
+    text = "#MCell 4.20\n#GAME Generations\n#RULE 345/2/30\n#BOARD 10x8\n#wrap 1\n"
+    pattern = hashlife.loads(text + "#D Two\n#L 2A$\n#l.aB")
     assert (pattern.rule, pattern.comments) == ("345/2/30:T10,8", ("Two",))
     assert states_of(pattern) == {(-1, -1): 1, (0, -1): 1, (0, 0): 26}
+
+
+def test_live_cells_that_die_among_marks_are_dead():
+    lone = hashlife.loads("x = 5, y = 1, rule = LifeHistory\nA3.F!")
+    assert (lone.identify().kind, lone.growth().law) == ("dies", "bounded")
+    assert Run(lone).population_at(10**50) == 0
+    assert Run(lone).advance_until(population=100) is None
+    assert Pattern.from_cells([], "/2/3").identify(to=4096).kind == "dies"
+
+
+def test_a_wait_is_on_the_live_cells_and_keeps_the_marks():
+    acorn = hashlife.load("acorn", rule="LifeHistory")
+    assert (run := Run(acorn)).advance_until(population=1100) is None
+    assert run.outcome == "never"
+    first = Run(acorn.without_marks()).advance_until(population=1000).generation
+    assert Run(acorn).advance_until(population=1000) == acorn[first]
+
+
+@pytest.mark.parametrize("text", [CLOCK, "x = 2, y = 2, rule = Life:T20\n2o$2o!"])
+def test_what_has_come_round_without_a_touch_never_touches(text):
+    assert (run := Run(hashlife.loads(text))).advance_until(touches=(6, 6, 1, 1)) is None
+    assert run.outcome == "never"

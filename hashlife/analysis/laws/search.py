@@ -121,7 +121,7 @@ def law_search(
             )
         work_at_the_top = budget.work
         for _ in Scheduler(budget, shares, evidence.stop).turns():
-            if not (top := ladder.states[ladder.top]):
+            if not (top := ladder.states[ladder.top]).population:
                 dead = Growth("bounded", None, 1, 0, "proved", evidence.checked_to, of=evidence.of)
                 evidence.proved = dead, top
             if ladder.top < horizon and not evidence.stopped_by:

@@ -158,7 +158,7 @@ class Settling:
         doublings = (1 << power for power in range(span.bit_length()))
         last_windows = {span - window: window for window in _LAST_WINDOWS if window <= span}
         if not start:
-            yield Settlement("dies", start.generation, start.generation, start)
+            yield self._from_cycle(start, Cycle(1, 0, 0), start.generation)
         for age, _ in itertools.groupby(heapq.merge(doublings, sorted({*last_windows, span}))):
             earlier, way = state, start.generation + age - state.generation
             state = yield from in_turns(functools.partial(advanced, state, way), self._budget)
@@ -241,6 +241,8 @@ class Settling:
         def next_encounter(generation: int) -> int | None:
             return ash.next_encounter(generation, self._budget) if ash else None
 
+        if not start.population:
+            return Settlement("dies", start.generation, start.generation, start)
         if cycle and final.matches(start):
             return Settlement(kind_of(cycle), start.generation, checked_to, start, cycle, bodies)
         settles_at = stopped_by = None
@@ -248,7 +250,7 @@ class Settling:
             settles_at = final.first_generation(start, state.generation, next_encounter)
         except LimitError as error:
             stopped_by = detached(error)
-        if not state:
+        if not state.population:
             return Settlement(
                 "dies", settles_at, settles_at or checked_to, state, stopped_by=stopped_by
             )

@@ -59,7 +59,6 @@ class Document:
         self._folder = folder
         self.dropped: str | None = None
         """The first thing in the file that the pattern does not keep, if there is any."""
-        self._override = None if rule is None else rule_of(meaning_of(rule, folder))
         self._written_in: Rule | None = None  # Whose states the file has, if that rule is refused.
         self._stated_rule: Rule | None = None
         # The offset of each rule that is only labelled, on a line of its own or in a comment.
@@ -73,6 +72,13 @@ class Document:
         self.own_rule = _RULE_SECTION.search(data) if b"@" in data else None
         """Where the file defines a rule, if it does."""
         self._is_own_rule_used = False
+        self._override = None if rule is None else self._overriding(rule)
+
+    def _overriding(self, rule: str) -> Rule:
+        """The caller may name the file's own rule, to give it another grid."""
+        is_name = isinstance(rule, str) and not isinstance(rule, Rule) and not is_rule(rule)
+        own = self._own_meaning(rule) if is_name else None
+        return rule_of(parse(rule, own=own) if own else meaning_of(rule, self._folder))
 
     @property
     def rule(self) -> Rule:
@@ -183,7 +189,9 @@ class Document:
         end = re.compile(_MARKED_RULE_END if is_marked else _RULE_END).search(data, start)
         definition = data[start : end.start() if end else None].decode(errors="replace")
         first_line = data.count(b"\n", 0, start) + 1
-        meaning = defined_by(definition.replace(f"\n{RULE_LINE}", "\n"), self.label, "", first_line)
+        meaning = defined_by(
+            re.sub(f"\n(?:{RULE_LINE}|[ >]+)", "\n", definition), self.label, "", first_line
+        )
         if not (is_marked or meaning.definition.strip() == definition.strip()):
             self.drop("the comments and icons of its @RULE")
         self._is_own_rule_used = True
