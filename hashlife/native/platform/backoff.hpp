@@ -1,6 +1,8 @@
 // Waits a little longer each time: most waits are brief, but the awaited thread may have no core.
 #pragma once
 
+#include <atomic>
+#include <mutex>
 #include <thread>
 
 #include "platform/intrinsics.hpp"
@@ -18,6 +20,17 @@ class Backoff {
 
  private:
   unsigned rounds_ = 0;
+};
+
+class SpinLock {
+ public:
+  void lock() {
+    for (Backoff backoff; is_held_.exchange(true, std::memory_order_acquire);) backoff.wait();
+  }
+  void unlock() { is_held_.store(false, std::memory_order_release); }
+
+ private:
+  std::atomic<bool> is_held_{false};
 };
 
 }  // namespace hashlife

@@ -51,18 +51,9 @@ class Mapping {
     if (!is_done) throw std::bad_alloc();
   }
 
-  // Fresh pages are zero already, and cost far more than clearing those at hand.
-  void resize_cleared(size_t bytes, size_t most_bytes) {
-    const size_t used = std::min(bytes_, rounded(bytes));
-    resize(bytes, most_bytes);
-    std::memset(address_, 0, used);
-  }
-
   void populate(size_t offset, size_t bytes) const { system::populate(address_ + offset, bytes); }
 
   size_t bytes() const { return bytes_; }
-
-  void clear() { std::memset(address_, 0, bytes_); }
 
  private:
   // Linux aligns a mapping for huge pages only if it is a whole number of them.

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <atomic>
 #include <climits>
+#include <vector>
 
 #include "platform/backoff.hpp"
 #include "store/node.hpp"
@@ -44,8 +45,82 @@ struct Tasks {
 
 enum class Stop { kNo, kFinished, kSliceEnded, kStoreFull, kStreamsSeen, kChaosSeen };
 
+// One thread's offers. Each has a lock of its own, so threads that are busy never meet.
+class alignas(64) Offers {
+ public:
+  // Until it withdraws them, the owner touches its tasks only through `take_front`.
+  bool offer(Tasks& tasks) {
+    const std::lock_guard locked(lock_);
+    if (count_ == kMostOffers) return false;
+    offers_[count_++] = &tasks;
+    advertise();
+    return true;
+  }
+
+  // The last that were offered.
+  void withdraw() {
+    const std::lock_guard locked(lock_);
+    --count_;
+    advertise();
+  }
+
+  Tasks take_front(Tasks& tasks, size_t most) {
+    const std::lock_guard locked(lock_);
+    const Tasks front = tasks.take_front(most);
+    advertise();
+    return front;
+  }
+
+  // No less than the rank of the largest tasks up to a rank, or 0 if there are none.
+  int best_up_to(int rank) const {
+    const Ranks ranks = ranks_.load(std::memory_order_relaxed);
+    return ranks.lowest <= rank ? std::min(ranks.highest, rank) : 0;
+  }
+
+  // Copies into `place` some of those tasks. It takes from the back, far from where their owner is
+  // working.
+  template <class Most>
+  Tasks steal(int highest_rank, Most most_at_level, Id* place) {
+    const std::lock_guard locked(lock_);
+    Tasks* best = nullptr;
+    for (int i = 0; i < count_; ++i) {
+      const int rank = offers_[i]->stride.rank();
+      if (offers_[i]->size() && rank <= highest_rank && (!best || rank > best->stride.rank()))
+        best = offers_[i];
+    }
+    if (!best) return {place, place, {}};
+    const size_t count = std::min(best->size(), most_at_level(best->stride.level));
+    best->end -= count;
+    std::copy_n(best->end, count, place);
+    advertise();
+    return {place, place + count, best->stride};
+  }
+
+ private:
+  static constexpr int kMostOffers = 128;
+
+  struct alignas(8) Ranks {
+    int lowest = INT_MAX, highest = 0;
+  };
+
+  void advertise() {
+    Ranks ranks;
+    for (int i = 0; i < count_; ++i)
+      if (const int rank = offers_[i]->stride.rank(); offers_[i]->size())
+        ranks = {std::min(ranks.lowest, rank), std::max(ranks.highest, rank)};
+    ranks_.store(ranks, std::memory_order_relaxed);
+  }
+
+  std::atomic<Ranks> ranks_{Ranks{INT_MAX, 0}};
+  alignas(64) SpinLock lock_;
+  int count_ = 0;
+  Tasks* offers_[kMostOffers];
+};
+
 class Crew {
  public:
+  explicit Crew(size_t threads) : offers_(threads) {}
+
   Stop stop_reason() const { return stop_.load(std::memory_order_relaxed); }
   bool stopped() const { return stop_reason() != Stop::kNo; }
   void stop(Stop reason) {
@@ -65,78 +140,26 @@ class Crew {
   };
   bool anyone_idle() const { return idle_.load(std::memory_order_relaxed) > 0; }
 
-  // Until it withdraws them, the owner touches its tasks only through `take_front`.
-  bool offer(Tasks& tasks) {
-    const Locked locked(*this);
-    if (count_ == kMostOffers) return false;
-    offers_[count_++] = &tasks;
-    advertise();
-    return true;
-  }
+  Offers& offers_of(size_t thread) { return offers_[thread]; }
 
-  void withdraw(Tasks& tasks) {
-    const Locked locked(*this);
-    count_ = static_cast<int>(std::remove(offers_, offers_ + count_, &tasks) - offers_);
-    advertise();
-  }
-
-  Tasks take_front(Tasks& tasks, size_t most) {
-    const Locked locked(*this);
-    const Tasks front = tasks.take_front(most);
-    advertise();
-    return front;
-  }
-
-  bool has_offer(int highest_rank) const {
-    return lowest_offer_.load(std::memory_order_relaxed) <= highest_rank;
-  }
-
-  // Copies into `place` some of the largest tasks up to a rank. It takes from the back, far from
-  // where their owner is working.
-  template <class Most>
-  Tasks steal(int highest_rank, Most most_at_level, Id* place) {
-    const Locked locked(*this);
-    Tasks* best = nullptr;
-    for (int i = 0; i < count_; ++i) {
-      const int rank = offers_[i]->stride.rank();
-      if (offers_[i]->size() && rank <= highest_rank && (!best || rank > best->stride.rank()))
-        best = offers_[i];
+  // Those with the largest tasks up to a rank, if there are any. Each thread looks first at the
+  // next one's, so that those who are idle spread out.
+  Offers* best_offers(size_t thread, int highest_rank) {
+    Offers* best = nullptr;
+    int best_rank = 0;
+    for (size_t turn = 1; turn <= offers_.size(); ++turn) {
+      Offers& offers =
+          offers_[thread + turn - (thread + turn < offers_.size() ? 0 : offers_.size())];
+      if (const int rank = offers.best_up_to(highest_rank); rank > best_rank)
+        best = &offers, best_rank = rank;
     }
-    if (!best) return {place, place, {}};
-    const size_t count = std::min(best->size(), most_at_level(best->stride.level));
-    best->end -= count;
-    std::copy_n(best->end, count, place);
-    advertise();
-    return {place, place + count, best->stride};
+    return best;
   }
 
  private:
-  static constexpr int kMostOffers = 256;
-
-  class Locked {
-   public:
-    explicit Locked(Crew& crew) : flag_(crew.locked_) {
-      for (Backoff backoff; flag_.exchange(true, std::memory_order_acquire);) backoff.wait();
-    }
-    ~Locked() { flag_.store(false, std::memory_order_release); }
-
-   private:
-    std::atomic<bool>& flag_;
-  };
-
-  void advertise() {
-    int lowest = INT_MAX;
-    for (int i = 0; i < count_; ++i)
-      if (offers_[i]->size()) lowest = std::min(lowest, offers_[i]->stride.rank());
-    lowest_offer_.store(lowest, std::memory_order_relaxed);
-  }
-
+  std::vector<Offers> offers_;
   alignas(64) std::atomic<Stop> stop_{Stop::kNo};
   alignas(64) std::atomic<int> idle_{0};
-  alignas(64) std::atomic<int> lowest_offer_{INT_MAX};
-  alignas(64) std::atomic<bool> locked_{false};
-  int count_ = 0;
-  Tasks* offers_[kMostOffers];
 };
 
 }  // namespace hashlife

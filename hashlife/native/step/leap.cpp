@@ -77,7 +77,9 @@ Leap::Leap(Store& store, Square centred, int padded_level, const Rule& leap_rule
   root = store.roots.pin(store.with_room([&] { return padded(store, start(), level); }).id);
 }
 
-Leaper::Leaper(Store& store, const VectorPath& path) : store_(store) { plan_.path = &path; }
+Leaper::Leaper(Store& store, const VectorPath& path) : store_(store), crew_(store.threads()) {
+  plan_.path = &path;
+}
 
 std::optional<Landing> Leaper::resume(Leap& leap, uint64_t slice) {
   store_.settle();
@@ -286,8 +288,8 @@ Worker& Leaper::worker(size_t number, int levels) {
   std::unique_ptr<Worker>& slot = workers_[number];
   if (!slot || slot->levels() < levels) {
     const int roomy = std::max(kShallowLevels, levels + levels / 4);
-    auto fresh =
-        std::make_unique<Worker>(store_, crew_, plan_, roomy, batch_for(store_.limit_bytes()));
+    auto fresh = std::make_unique<Worker>(store_, crew_, number, plan_, roomy,
+                                          batch_for(store_.limit_bytes()));
     if (slot) solved_by_retired_ += slot->solved();
     slot = std::move(fresh);
   }

@@ -32,9 +32,10 @@ size_t Worker::squares_in_progress(int levels, size_t batch) {
 // For each square in progress, the trail holds its nine and its four. The scratch holds their
 // results, its own, the two lists of `look_up`, and a stolen task. A level may also have a pair in
 // progress, which needs under four times as much. What is not used is never touched.
-Worker::Worker(Store& store, Crew& crew, const Plan& plan, int levels, size_t batch)
+Worker::Worker(Store& store, Crew& crew, size_t number, const Plan& plan, int levels, size_t batch)
     : store_(store),
       crew_(crew),
+      number_(number),
       plan_(plan),
       levels_(levels),
       batch_(batch),
@@ -101,10 +102,11 @@ bool Worker::solve(Tasks tasks) {
   if (count <= most) return solve_batch(tasks);
 
   Tasks batch = tasks.take_front(most);
-  const bool offered = worth_sharing && crew_.offer(tasks);
+  Offers& offers = crew_.offers_of(number_);
+  const bool offered = worth_sharing && offers.offer(tasks);
   while (batch.size() && solve_batch(batch))
-    batch = offered ? crew_.take_front(tasks, most) : tasks.take_front(most);
-  if (offered) crew_.withdraw(tasks);
+    batch = offered ? offers.take_front(tasks, most) : tasks.take_front(most);
+  if (offered) offers.withdraw();
   return batch.size() == 0;
 }
 
@@ -271,7 +273,7 @@ bool Worker::await(Id square, int rank, Id& result) {
 
 template <class Done>
 bool Worker::help_until(int highest_rank, Done done) {
-  for (;;) {
+  for (Offers* offers;;) {
     {
       const Crew::Idle idle(crew_);
       for (Backoff backoff;; backoff.wait()) {
@@ -279,12 +281,12 @@ bool Worker::help_until(int highest_rank, Done done) {
         if (crew_.stopped()) return false;
         // Nobody is waiting for this thread, so it is the one to wait for the system.
         if (highest_rank == kAnyRank) store_.branches.prepare(), store_.leaves.prepare();
-        if (crew_.has_offer(highest_rank)) break;
+        if ((offers = crew_.best_offers(number_, highest_rank))) break;
       }
     }
     Id* const place = scratch_.end();
     const Tasks stolen =
-        crew_.steal(highest_rank, [&](int level) { return batch_at(level); }, place);
+        offers->steal(highest_rank, [&](int level) { return batch_at(level); }, place);
     scratch_.push(stolen.size());
     if (stolen.size() && !solve(stolen)) return false;
     scratch_.pop_to(place);

@@ -55,7 +55,7 @@ struct Plan {
 class Worker {
  public:
   // Sized for squares up to `levels`, and batches of up to `batch` squares.
-  Worker(Store& store, Crew& crew, const Plan& plan, int levels, size_t batch);
+  Worker(Store& store, Crew& crew, size_t number, const Plan& plan, int levels, size_t batch);
 
   // Called at even intervals during a run that is not brief, with how much has been solved since
   // the last, and how many new leaves that made.
@@ -152,6 +152,7 @@ class Worker {
 
   Store& store_;
   Crew& crew_;
+  const size_t number_;
   const Plan& plan_;
   const int levels_;
   const size_t batch_;

@@ -1,60 +1,103 @@
 #include "store/collector.hpp"
 
 namespace hashlife {
+namespace {
+
+constexpr size_t kWordsAtOnce = 32;
+
+// A thread takes at most so many branches to visit, and gives back what is left after so many
+// visits.
+constexpr size_t kMostTaken = 256, kMostVisits = 4096;
+
+}  // namespace
 
 void Survivors::count() {
-  for (size_t word = 0; word < bits_.size(); ++word) {
-    before_[word] = total_;
-    total_ += count_bits(bits_[word]);
-  }
+  for (Word& word : words_) word.before = std::exchange(total_, total_ + count_bits(word.bits));
+}
+
+// A stretch lands on itself and on earlier ones, so it waits until all of those have been read.
+template <class Node, class Changed>
+size_t Survivors::move_some(Table<Node>& table, Changed changed) {
+  const size_t first = taken_.fetch_add(kWordsAtOnce);
+  if (first >= words_.size()) return 0;
+  Node moved[64 * kWordsAtOnce], *end = moved;
+  for (size_t word = first; word < std::min(first + kWordsAtOnce, words_.size()); ++word)
+    for (uint64_t bits = words_[word].bits; bits; bits &= bits - 1)
+      *end++ = changed(table[uint32_t(64 * word) + uint32_t(std::countr_zero(bits))]);
+  for (Backoff backoff; read_ != first;) backoff.wait();
+  read_ = first + kWordsAtOnce;
+  std::copy(moved, end, &table[words_[first].before]);
+  return 64 * std::min(kWordsAtOnce, words_.size() - first);
 }
 
 Collector::Collector(Store& store)
-    : store_(store), branches_(store.branches.size()), leaves_(store.leaves.size()) {}
+    : store_(store), survivors_{Survivors(store.branches.size()), Survivors(store.leaves.size())} {}
 
-void Collector::keep(Id root) {
-  const auto reach = [&](Id id) {
-    if (is_kept(id)) return;
-    if (is_leaf(id)) {
-      leaves_.add(index_of(id));
-      kept_bytes_ += Table<Leaf>::kBytesPerNode;
-    } else {
-      branches_.add(id);
-      kept_bytes_ += Table<Branch>::kBytesPerNode;
-      prefetch(&store_.branches[id]);
-      unvisited_.push_back(id);
+void Collector::reach(Id id, Marks& marks) {
+  if (!of(id).add(index_of(id))) return;
+  marks.bytes += is_leaf(id) ? Table<Leaf>::kBytesPerNode : Table<Branch>::kBytesPerNode;
+  if (!is_leaf(id)) prefetch(&store_.branches[id]), marks.unvisited.push_back(id);
+}
+
+void Collector::reach_with_result(Id square, Marks& marks) {
+  reach(square, marks);
+  if (!is_leaf(square) && is_known(store_.branches[square].result))
+    reach(store_.branches[square].result, marks);
+}
+
+// Visits branches that are waiting, or else spares the next few results. Tells how much it did.
+size_t Collector::mark_some(size_t up_to_bytes, bool is_by_reuse) {
+  const uint32_t size = store_.branches.size();
+  Marks marks;
+  uint32_t first = 0, end = 0;
+  try {
+    for (Backoff backoff; first == end && marks.unvisited.empty(); backoff.wait()) {
+      const std::lock_guard locked(lock_);
+      std::vector<Id>& waiting = shared_.unvisited;
+      const size_t count = std::min((waiting.size() + 1) / 2, kMostTaken);
+      marks.unvisited.assign(waiting.end() - ptrdiff_t(count), waiting.end());
+      waiting.resize(waiting.size() - count);
+      if (!count && shared_.bytes < up_to_bytes)
+        first = next_, end = next_ = std::min(first + std::clamp(size >> 9, 1u, 1024u), size);
+      if (has_failed_ || (!count && first == end && !busy_)) return 0;
+      busy_ += count || first != end;
     }
-  };
-  reach(root);
-  while (!unvisited_.empty()) {
-    const Quad children = store_.children(unvisited_.back());
-    unvisited_.pop_back();
-    for (Id child : children.ids()) reach(child);
-    store_.interrupter.tick();
+    for (uint32_t place = first; place < end; ++place) {
+      const Id id{is_by_reuse ? place : size - 1 - place};
+      if (is_by_reuse && !store_.reuse.has(id)) continue;
+      const Branch& branch = store_.branches[id];
+      if (is_known(branch.result) && !branch.key.empty()) reach_with_result(id, marks);
+    }
+    size_t visits = 0;
+    // Several are taken at a time, so that each has had time to come from memory.
+    for (Id some[16]; visits < kMostVisits && !marks.unvisited.empty();) {
+      const size_t count = std::min(marks.unvisited.size(), std::size(some));
+      std::copy_n(marks.unvisited.end() - ptrdiff_t(count), count, some);
+      marks.unvisited.resize(marks.unvisited.size() - count);
+      for (size_t i = 0; i < count; ++i, ++visits)
+        for (Id child : store_.children(some[i]).ids()) reach(child, marks);
+    }
+    const std::lock_guard locked(lock_);
+    shared_.unvisited.insert(shared_.unvisited.end(), marks.unvisited.begin(),
+                             marks.unvisited.end());
+    shared_.bytes += marks.bytes, --busy_;
+    return visits + (end - first) / 4 + 1;
+  } catch (const std::bad_alloc&) {
+    has_failed_ = true;
+    return 0;
   }
 }
 
-void Collector::keep_with_result(Id square) {
-  keep(square);
-  if (!is_leaf(square) && is_known(store_.branches[square].result))
-    keep(store_.branches[square].result);
-}
-
 void Collector::mark(size_t spared_bytes) {
-  store_.roots.each_pinned([&](Id id) { keep(id); });
-  store_.roots.each_listed([&](Id id) { keep_with_result(id); });
-  const auto spare = [&](Id id, size_t up_to_bytes) {
-    if (kept_bytes_ >= up_to_bytes) return false;
-    const Branch& branch = store_.branches[id];
-    if (is_known(branch.result) && !branch.key.empty()) keep_with_result(id);
-    store_.interrupter.tick();
-    return true;
-  };
-  store_.reuse.each([&](Id id) { return spare(id, spared_bytes / 4 * 3); });
-  for (uint32_t number = store_.branches.size() - 1; number && spare(Id{number}, spared_bytes);)
-    --number;
-  branches_.count();
-  leaves_.count();
+  store_.roots.each_pinned([&](Id id) { reach(id, shared_); });
+  store_.roots.each_listed([&](Id id) { reach_with_result(id, shared_); });
+  for (const size_t bytes : {size_t{0}, spared_bytes / 4 * 3, spared_bytes}) {
+    next_ = 0;
+    store_.share_out(store_.node_count(),
+                     [=, this] { return mark_some(bytes, bytes < spared_bytes); });
+  }
+  if (has_failed_) throw std::bad_alloc();
+  for (Survivors& survivors : survivors_) survivors.count();
 }
 
 void Collector::renumber_roots() {
@@ -62,16 +105,18 @@ void Collector::renumber_roots() {
 }
 
 void Collector::compact() {
-  leaves_.drain(store_.interrupter,
-                [&](uint32_t from, uint32_t to) { store_.leaves[to] = store_.leaves[from]; });
-  branches_.drain(store_.interrupter, [&](uint32_t from, uint32_t to) {
-    const auto [key, result] = store_.branches[from];
-    store_.branches[to] = {
-        {renumbered(key.nw), renumbered(key.ne), renumbered(key.sw), renumbered(key.se)},
-        is_known(result) && is_kept(result) ? renumbered(result) : kUnknown};
+  store_.share_out(store_.node_count(), [this] {
+    const size_t leaves = survivors_[1].move_some(store_.leaves, std::identity{});
+    return leaves + survivors_[0].move_some(store_.branches, [&](const Branch& branch) {
+      const auto [key, result] = branch;
+      const bool is_kept = is_known(result) && of(result).has(index_of(result));
+      return Branch{
+          {renumbered(key.nw), renumbered(key.ne), renumbered(key.sw), renumbered(key.se)},
+          is_kept ? renumbered(result) : kUnknown};
+    });
   });
-  store_.leaves.truncate(leaves_.total());
-  store_.branches.truncate(branches_.total());
+  store_.branches.truncate(survivors_[0].total());
+  store_.leaves.truncate(survivors_[1].total());
 }
 
 }  // namespace hashlife

@@ -1,9 +1,11 @@
 // Garbage collection: marks what to keep, then slides it to the front of the tables in order, so
-// that a higher number still means a younger node.
+// that a higher number still means a younger node. All of the store's threads take part in both.
 #pragma once
 
+#include <atomic>
 #include <vector>
 
+#include "platform/backoff.hpp"
 #include "store/store.hpp"
 
 namespace hashlife {
@@ -11,42 +13,48 @@ namespace hashlife {
 // The survivors of one table, and the number that each will have.
 class Survivors {
  public:
-  explicit Survivors(uint32_t size) : bits_(size / 64 + 1), before_(size / 64 + 1) { add(0); }
+  explicit Survivors(uint32_t size) : words_(size / 64 + 1) { add(0); }
 
-  bool has(uint32_t number) const { return bits_[number / 64] >> number % 64 & 1; }
-  void add(uint32_t number) { bits_[number / 64] |= uint64_t{1} << number % 64; }
+  bool has(uint32_t number) const {
+    return load_relaxed(words_[number / 64].bits) >> number % 64 & 1;
+  }
+
+  // Whether this thread was the first to add it.
+  bool add(uint32_t number) {
+    const uint64_t bit = uint64_t{1} << number % 64;
+    return !has(number) &&
+           !(__atomic_fetch_or(&words_[number / 64].bits, bit, __ATOMIC_RELAXED) & bit);
+  }
 
   // Once all are added.
   void count();
   uint32_t total() const { return total_; }
   uint32_t new_number(uint32_t number) const {
-    const uint64_t lower = bits_[number / 64] & ((uint64_t{1} << number % 64) - 1);
-    return before_[number / 64] + count_bits(lower);
+    const Word word = words_[number / 64];
+    return word.before + count_bits(word.bits & ((uint64_t{1} << number % 64) - 1));
   }
 
-  // Visits each survivor once, even if an interruption takes it several calls.
-  template <class Visit>
-  void drain(Interrupter& interrupter, Visit visit) {
-    while (drained_ < bits_.size()) {
-      for (uint64_t bits = bits_[drained_]; bits; bits &= bits - 1)
-        visit(drained_ * 64 + static_cast<uint32_t>(std::countr_zero(bits)), visited_++);
-      ++drained_;
-      interrupter.tick(64);
-    }
-  }
+  // Moves the next stretch of survivors, as `changed` makes them, and tells how many nodes it
+  // passed.
+  template <class Node, class Changed>
+  size_t move_some(Table<Node>& table, Changed changed);
 
  private:
-  std::vector<uint64_t> bits_;
-  std::vector<uint32_t> before_;
-  uint32_t total_ = 0, drained_ = 0, visited_ = 0;
+  struct Word {
+    uint64_t bits;
+    uint32_t before;
+  };
+  std::vector<Word> words_;
+  uint32_t total_ = 0;
+  alignas(64) std::atomic<size_t> taken_{0}, read_{0};  // Of the words.
 };
 
 class Collector {
  public:
   explicit Collector(Store& store);
 
-  // Marks all that the roots need, then reused results and the youngest, until `spared_bytes` are
-  // marked. Changes nothing in the store.
+  // Marks all that the roots need, then reused results and the youngest, until about `spared_bytes`
+  // are marked. Changes nothing in the store.
   void mark(size_t spared_bytes);
 
   // After this the store is unusable until `compact` has run to its end.
@@ -54,17 +62,24 @@ class Collector {
   void compact();
 
  private:
-  void keep(Id root);
-  void keep_with_result(Id square);
-  bool is_kept(Id id) const { return (is_leaf(id) ? leaves_ : branches_).has(index_of(id)); }
-  Id renumbered(Id id) const {
-    return Id{(id & kLeafBit) | (is_leaf(id) ? leaves_ : branches_).new_number(index_of(id))};
-  }
+  struct Marks {
+    std::vector<Id> unvisited;
+    size_t bytes = 0;
+  };
+
+  void reach(Id id, Marks& marks);
+  void reach_with_result(Id square, Marks& marks);
+  size_t mark_some(size_t up_to_bytes, bool is_by_reuse);
+  Survivors& of(Id id) { return survivors_[is_leaf(id)]; }
+  Id renumbered(Id id) { return Id{(id & kLeafBit) | of(id).new_number(index_of(id))}; }
 
   Store& store_;
-  Survivors branches_, leaves_;
-  std::vector<Id> unvisited_;
-  size_t kept_bytes_ = 0;
+  Survivors survivors_[2];  // Branches, and leaves.
+  alignas(64) SpinLock lock_;
+  Marks shared_;
+  uint32_t next_ = 0,
+           busy_ = 0;  // The next result to spare, and the threads that may yet add work.
+  std::atomic<bool> has_failed_{false};
 };
 
 }  // namespace hashlife

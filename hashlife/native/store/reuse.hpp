@@ -28,12 +28,8 @@ class Reuse {
     }
   }
 
-  // Oldest first, for as long as `visit` returns true.
-  template <class Visit>
-  void each(Visit visit) const {
-    for (uint32_t word = 0; word < bits_.size(); ++word)
-      for (uint64_t bits = bits_[word]; bits; bits &= bits - 1)
-        if (!visit(Id{word * 64 + static_cast<uint32_t>(std::countr_zero(bits))})) return;
+  bool has(Id branch) const {
+    return branch / 64 < bits_.size() && bits_[branch / 64] >> branch % 64 & 1;
   }
 
  private:

@@ -21,7 +21,7 @@ constexpr double kSparedShare = 0.55;
 // With less than this share of the limit free, a leap would do little but collect.
 constexpr double kLeastFreeShare = 0.1;
 
-constexpr size_t kNodesWorthAThread = 16384, kIndexingStackBytes = 1 << 18;
+constexpr size_t kNodesWorthAThread = 16384, kUpkeepStackBytes = 1 << 19;
 
 constexpr size_t kMostPopulationBytes = 4 << 20;
 
@@ -85,25 +85,27 @@ void Store::settle() {
     collector_->compact();
     collector_.reset();
   }
-  if (branches.unindexed() || leaves.unindexed()) finish_indexes();
+  if (branches.uncleared() || leaves.uncleared())
+    share_out((branches.uncleared() + leaves.uncleared()) / 32,
+              [this] { return branches.clear_some() + leaves.clear_some(); });
+  if (const size_t nodes = size_t{branches.unindexed()} + leaves.unindexed())
+    share_out(nodes, [this] { return branches.index_some() + leaves.index_some(); });
 }
 
-void Store::finish_indexes() {
-  const auto index_some = [this] { return branches.index_some() + leaves.index_some(); };
-  const size_t useful = (size_t{branches.unindexed()} + leaves.unindexed()) / kNodesWorthAThread;
+void Store::share_out(size_t nodes, std::function<size_t()> do_some) {
   // The helpers must use nothing on this thread's stack: see Kernel::take_gil.
   const auto interrupted = std::make_shared<std::atomic<bool>>(false);
   std::list<Thread> helpers;
   try {
-    while (helpers.size() + 1 < std::min(threads_, useful))
-      helpers.emplace_back(kIndexingStackBytes, [interrupted, index_some] {
-        while (!*interrupted && index_some()) continue;
+    while (helpers.size() + 1 < std::min(threads_, nodes / kNodesWorthAThread))
+      helpers.emplace_back(kUpkeepStackBytes, [interrupted, do_some] {
+        while (!*interrupted && do_some()) continue;
       });
   } catch (const std::bad_alloc&) {
     // Fewer threads will do.
   }
   try {
-    while (const uint32_t count = index_some()) interrupter.tick(count);
+    while (const size_t count = do_some()) interrupter.tick(count);
   } catch (...) {
     *interrupted = true;
     throw;

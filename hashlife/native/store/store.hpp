@@ -85,6 +85,10 @@ class Store {
 
   void forget_results();
 
+  // Has as many threads as so many nodes are worth call `do_some`, until it gives 0 for the ticks
+  // that it took. An interruption comes between calls.
+  void share_out(size_t nodes, std::function<size_t()> do_some);
+
   // Keeps the cache of populations from growing with the store.
   void trim_populations();
 
@@ -129,7 +133,6 @@ class Store {
   }
 
   double room_for_tables() const;
-  void finish_indexes();
   bool grow();
   bool resize(double branch_capacity, double leaf_capacity);
   void sweep(size_t spared_bytes);

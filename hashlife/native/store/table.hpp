@@ -138,8 +138,11 @@ class Table {
     view_.nodes = nodes_.as<Node>();
     prepared_bytes_ = std::min(prepared_bytes_, nodes_.bytes());
     capacity_ = std::min(capacity_, capacity);
-    slots_.resize_cleared(size_t{buckets} * kBucketSlots * sizeof(uint32_t),
-                          most_nodes_ * kSlotsPerNode * sizeof(uint32_t));
+    // Fresh pages are zero already.
+    const size_t used_bytes = slots_.bytes();
+    slots_.resize(size_t{buckets} * kBucketSlots * sizeof(uint32_t),
+                  most_nodes_ * kSlotsPerNode * sizeof(uint32_t));
+    cleared_bytes_ = 0, dirty_bytes_ = std::min(used_bytes, slots_.bytes());
     capacity_ = capacity;
     view_ = {nodes_.as<Node>(), slots_.as<uint32_t>(), buckets, std::bit_ceil(capacity) - 1};
     unindexed_ = {1, size_};
@@ -149,15 +152,25 @@ class Table {
   // node out of the index.
   void truncate(uint32_t size) {
     size_ = size;
-    slots_.clear();
+    cleared_bytes_ = 0, dirty_bytes_ = slots_.bytes();
     unindexed_ = {1, size_};
+  }
+
+  // After either, the index must be cleared before it is filled. Many threads may do each at once.
+  size_t uncleared() const { return dirty_bytes_ - std::min(dirty_bytes_, cleared_bytes_); }
+  size_t clear_some() {
+    constexpr size_t kShare = 1 << 18;
+    const size_t first = std::min(fetch_add_relaxed(cleared_bytes_, kShare), dirty_bytes_);
+    const size_t bytes = std::min(kShare, dirty_bytes_ - first);
+    std::memset(slots_.as<char>() + first, 0, bytes);
+    return (bytes + 1023) / 1024;
   }
 
   uint32_t unindexed() const {
     return unindexed_.end - std::min(unindexed_.end, load_acquire(unindexed_.next));
   }
 
-  // Puts some more nodes in the index, and tells how many. Many threads may do this at once.
+  // Puts some more nodes in the index, and tells how many.
   uint32_t index_some() {
     constexpr uint32_t kShare = 4096, kLookahead = 32;
     if (unindexed() == 0) return 0;
@@ -180,7 +193,7 @@ class Table {
   View view_{};
   uint32_t capacity_ = 0;
   Allotment unindexed_;
-  size_t prepared_bytes_ = 0;
+  size_t prepared_bytes_ = 0, cleared_bytes_ = 0, dirty_bytes_ = 0;
   alignas(64) uint32_t size_ = 1;  // Node 0 is empty space, and is its own result.
 };
 
