@@ -1,6 +1,6 @@
-"""Measures chaos, where Golly's best method is QuickLife.
+"""Measures chaos, where the best rival is Golly's QuickLife.
 
-It needs what compare.py needs. Run nothing else meanwhile.
+It needs bgolly and GNU time. Run nothing else meanwhile.
 """
 
 from __future__ import annotations
@@ -9,25 +9,24 @@ import argparse
 import tempfile
 from pathlib import Path
 
-import hashlife
-from contenders import golly, job, ours, prepare_rivals, soup_file
+from contenders import golly, ours, soup_file
 from tables import cost, heading, row
 from timing import race
-
-LIFELIB_SECONDS = 20
 
 # It stays chaotic, and has too many letters for a circuit.
 INTRICATE = "B2ek3-cq4jt5ry6a/S1c23-y4ikw5n6e"
 
 # Each is a rule, the side of a soup, and the generations that it is run for.
 SOUPS = [
-    *((rule, side, 4096) for rule in ("B3/S23", "B3678/S34678") for side in (2048, 4096)),
-    ("B35/S236", 64, 16384),
-    ("B3/S2-i34q", 2048, 1024),
+    ("B3/S23", 4096, 2048),
+    ("B3678/S34678", 2048, 4096),
+    ("B36/S125", 3000, 3000),
+    ("B35/S236", 64, 8192),
     ("B3/S2-i34q", 2048, 4096),
     ("B2-a/S12", 2048, 4096),
+    ("B3-cnqy/S23-a4ik", 4000, 2000),
     ("B2k3/S23", 64, 8192),
-    (INTRICATE, 1024, 4096),
+    (INTRICATE, 1024, 1024),
 ]
 
 
@@ -36,24 +35,19 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=3, help="runs to take each median of")
     parser.add_argument("--rule", action="append", help="measure only this rule's rows")
     arguments = parser.parse_args()
-    paths = ["avx2", "avx512"] if hashlife.Engine().vector_path == "avx512" else ["avx2"]
     with tempfile.TemporaryDirectory() as scratch:
-        heading("Rule", "Soup", "Generations", *paths, "QuickLife", "lifelib", "Speed")
+        heading("Rule", "Soup", "Generations", "2 threads", "QuickLife", "Speed")
         for rule, side, generations in SOUPS:
             if arguments.rule and rule not in arguments.rule:
                 continue
-            prepare_rivals(Path(scratch), rule)
             soup = soup_file(Path(scratch), side, rule)
-            run = ("run", soup, "--to", generations, "--threads", 2)
-            contenders = {path: ours(*run, HASHLIFE_VECTOR_PATH=path) for path in paths}
-            contenders["QuickLife"] = golly(soup, generations, quicklife=True)
-            contenders["lifelib"] = job("lifelib", "leap", soup, generations).within(
-                LIFELIB_SECONDS
-            )
-            *mine, quick, lifelib = race(contenders, arguments.runs).values()
-            best = min(rival.seconds for rival in (quick, lifelib) if rival.has_finished)
-            speeds = ", ".join(f"{best / result.seconds:.1f}×" for result in mine)
-            row(rule, f"{side}²", f"{generations:,}", *map(cost, (*mine, quick, lifelib)), speeds)
+            contenders = {
+                "ours": ours("run", soup, "--to", generations, "--threads", 2),
+                "QuickLife": golly(soup, generations, quicklife=True),
+            }
+            mine, quick = race(contenders, arguments.runs).values()
+            speed = f"{quick.seconds / mine.seconds:.1f}×"
+            row(rule, f"{side}²", f"{generations:,}", cost(mine), cost(quick), speed)
 
 
 if __name__ == "__main__":

@@ -75,21 +75,18 @@ class Benchmark:
             f"{n}": ours("run", path, "--to", generations, "--threads", n) for n in (1, 2)
         }
         contenders["lifelib"] = job("lifelib", "leap", path, generations)
-        contenders["Golly"] = golly(path, generations)
-        if name == SOUP:
-            contenders["QuickLife"] = golly(path, generations, quicklife=True)
+        contenders["Golly"] = golly(path, generations, quicklife=name == SOUP)
         results = race(contenders, self.runs)
-        one, two, lifelib, hashed, *quick = results.values()
-        best = min(result.seconds for result in (lifelib, hashed, *quick))
+        one, two, lifelib, gollys = results.values()
+        best = min(result.seconds for result in (lifelib, gollys))
         ratios = best / one.seconds, best / two.seconds
-        gollys = cost(hashed) + "".join(f"; QuickLife {cost(result)}" for result in quick)
         row(
             name,
             written,
             cost(one),
             cost(two),
             cost(lifelib),
-            gollys,
+            cost(gollys),
             *map("{:.1f}×".format, ratios),
         )
         return ratios

@@ -12,22 +12,33 @@ import tempfile
 from pathlib import Path
 
 import hashlife
-from contenders import WORKLOADS, count, job, ours, pattern_file, prepare_rivals, talking_golly
+from contenders import count, job, ours, pattern_file, prepare_rivals, talking_golly
 from tables import cost, heading, row
 from timing import race
 
-FAR, RIVALS_SECONDS = 10**18, 20
+FAR, RIVALS_SECONDS = 10**18, 10
 
 # Each is a ship, the turn that the two streams are given, and the ships in one stream.
 STREAMS = [
-    *(("glider", "identity", ships) for ships in (4_000, 16_000, 64_000)),
-    ("glider", "rot90", 64_000),
-    *(("lwss", "identity", ships) for ships in (4_000, 16_000, 64_000)),
+    ("glider", "identity", 64_000),
+    ("lwss", "identity", 64_000),
     ("lwss", "rot90", 64_000),
 ]
-COLLECTIONS = ("billiard-table", "honey-farm-hasslers", "unique-high-period", "corderships")
+COLLECTIONS = ("billiard-table", "honey-farm-hasslers", "unique-high-period", "reflectors")
 PERIODS = {"caterpillar": 270, "half-baked-knightship": 2_621_440, "0hd-demonoid-p438852": 438_852}
 GEMINI_PERIOD = 33_699_586
+
+# No shortcut helps these runs, though several look as if one might.
+LARGE = {"stable-telegraph": "2^22", "gemini": "2^17"}
+CHOICES = {
+    "twinprimes": "10^6",
+    "metacatacryst": "2^33",
+    "jagged": "2^24",
+    "line-puffer-unstable": "2^17",
+    "metapixel-p216-gun": "10^9",
+    "metapixel-parity64": "2^28",
+    **LARGE,
+}
 
 
 def passing_streams(name: str, ships: int) -> hashlife.Pattern:
@@ -65,18 +76,15 @@ def streams(scratch: Path, large: Path, runs: int) -> None:
         compare(title, path, "2^24", RIVALS_SECONDS)
     for name in ("0hd-demonoid-p438852", "10hd-demonoid-c12700"):
         compare(name, pattern_file(name, scratch, large), "2^20")
-    name = "linear-propagator-p237228340"
-    compare(name, pattern_file(name, scratch), "2^28")
 
 
 def repeats(scratch: Path, large: Path, runs: int) -> None:
-    heading("Pattern", "To 10^18", "One period", "`identify`", "lifelib", "Golly")
+    heading("Pattern", "To 10^18", "One period", "lifelib", "Golly")
     for name in (*COLLECTIONS, *PERIODS):
         period = PERIODS.get(name)
         path = pattern_file(name, scratch, large) if period else pattern_file(name, scratch)
         contenders = {
             "hashlife": ours("run", path, "--to", FAR),
-            "identify": ours("identify", path),
             "lifelib": job("lifelib", "leap", path, FAR).within(RIVALS_SECONDS),
             "Golly": talking_golly(path, FAR).within(RIVALS_SECONDS),
         }
@@ -88,8 +96,9 @@ def repeats(scratch: Path, large: Path, runs: int) -> None:
 def choice(scratch: Path, large: Path, runs: int) -> None:
     heading("Pattern", "`auto`", "`--method hashlife`", "Time")
     ratios = []
-    for name, written in WORKLOADS.items():
-        run = ("run", pattern_file(name, scratch), "--to", count(written))
+    for name, written in CHOICES.items():
+        path = pattern_file(name, scratch, large) if name in LARGE else pattern_file(name, scratch)
+        run = ("run", path, "--to", count(written))
         auto, plain = race(
             {method: ours(*run, "--method", method) for method in ("auto", "hashlife")}, runs
         ).values()

@@ -40,6 +40,8 @@ class Result:
     seconds: float
     peak_mb: float
     has_finished: bool = True
+    busy_cores: float = 0
+    """The processor time that it took, for each second."""
 
 
 def race(contenders: Mapping[str, Contender], runs: int) -> dict[str, Result]:
@@ -65,6 +67,7 @@ def race(contenders: Mapping[str, Contender], runs: int) -> dict[str, Result]:
             statistics.median(result.seconds for result in found),
             statistics.median(result.peak_mb for result in found),
             all(result.has_finished for result in found),
+            statistics.median(result.busy_cores for result in found),
         )
         for name, found in results.items()
     }
@@ -87,13 +90,16 @@ def _run(contender: Contender) -> tuple[Result, str]:
     with tempfile.NamedTemporaryFile("w+") as peak:
         began = time.perf_counter()
         process = subprocess.run(
-            ["time", "-f", "%M", "-o", peak.name, *map(str, command)],
+            ["time", "-f", "%U %S %M", "-o", peak.name, *map(str, command)],
             stdout=subprocess.PIPE,
             stderr=terminal,
             env={**os.environ, "TERM": "xterm", **environment},
         )
         seconds = time.perf_counter() - began
-        output, peak_kib = process.stdout.decode(), int(peak.read().split()[-1])
+        output, (user, system, peak_kib) = (
+            process.stdout.decode(),
+            map(float, peak.read().split()[-3:]),
+        )
     os.close(terminal)
     watcher.join()
     os.close(screen)
@@ -103,7 +109,7 @@ def _run(contender: Contender) -> tuple[Result, str]:
         raise SystemExit(f"{process.args!r} failed:\n{output}{shown.decode(errors='replace')}")
     if stated := re.search(r"^seconds (\S+)$", output, re.MULTILINE):
         seconds = float(stated[1])
-    return Result(seconds, peak_kib * 1024 / 1e6), output
+    return Result(seconds, peak_kib * 1024 / 1e6, busy_cores=(user + system) / seconds), output
 
 
 def _watch(screen: int, shown: bytearray) -> None:

@@ -8,23 +8,24 @@ import math
 from typing import NamedTuple
 
 from ..pattern import Pattern, foreseen, tree_of
-from ..support.budget import MILLION, Budget
-from ..support.scheduler import WAITING, Scheduler, Search, Share, in_turns
+from ..support.budget import MILLION, AllowanceSpent, Budget
+from ..support.scheduler import WAITING, Scheduler, Search, Share
+from ..support.system import usable_cores
 from ..tree.periods import Guess, PeriodSearch, Stop
 
 # A run that ends within this much work is not worth searching in.
 _QUIET_WORK = 2 * MILLION
 
 # The searches begin only once they have earned this much.
-_LEAST_START = 300_000
+_LEAST_START = 200_000
 
-# The searches get this much work for each unit of the run's.
-_USUAL_SHARE, _EAGER_SHARE = 0.05, 1.0
+# The searches get between these amounts of work for each unit of the run's, on up to two threads.
+# They are mostly Python, on one thread, so with more threads they get less.
+_USUAL_SHARE, _EAGER_SHARE = 0.04, 1.0
 
-# The searches are eager while, at the present pace, the run's work will double at least this many
-# times more. That holds for the first sixteenth of a steady run, so with the usual share for the
-# rest, all the searching costs it about a tenth.
-_FAR_DOUBLINGS = 4
+# They are eager if, at the present pace, the run's work will double so many times more. Each
+# doubling less halves their share, as a run often gathers speed and ends sooner than was foretold.
+_FAR_DOUBLINGS = 11
 
 # The pace is taken afresh each time that the work has grown by this factor.
 _MILESTONE_RATIO = 1.3
@@ -32,7 +33,13 @@ _MILESTONE_RATIO = 1.3
 # A population that rises as fast as this power of the generation belongs to nothing periodic.
 _GROWTH_EXPONENT = 0.3
 
-_WINDOWS = (32, 256, 1024, 4096)
+# The longest period that each try for parts allows, and whether it first runs as long a past, which
+# costs several times as much. They are in order of cost.
+_COST_OF_PAST = 8
+_WINDOWS = sorted(
+    [(32, False), *((4**n, False) for n in range(4, 9)), *((4**n, True) for n in range(4, 7))],
+    key=lambda each: each[0] * _COST_OF_PAST ** each[1],
+)
 
 
 class _Milestone(NamedTuple):
@@ -48,6 +55,7 @@ class _Progress:
     latest: Pattern
     goal: int
     work: int = 0
+    earned: float = 0
 
 
 class RepeatSearch:
@@ -59,10 +67,11 @@ class RepeatSearch:
         self._milestone, self._share = _Milestone(_LEAST_START, 0, 0), _USUAL_SHARE
         self._searches: tuple[PeriodSearch, Scheduler[Pattern | Guess]] | None = None
         self._earned, self._has_paid_ahead = 0.0, False
+        self._pairs_of_threads = max(min(start.engine.threads, usable_cores()) / 2, 1)
 
     @property
     def is_eager(self) -> bool:
-        return self._share == _EAGER_SHARE and self._progress.work > _QUIET_WORK
+        return 2 * self._share > _EAGER_SHARE and self._progress.work > _QUIET_WORK
 
     def note_skip(self, generations: int) -> None:
         """The pace is that of the generations which were really run."""
@@ -77,7 +86,11 @@ class RepeatSearch:
             reached = _Milestone(progress.work, age, latest.population)
             self._share = _share(self._milestone, reached, end - self._first_generation)
             self._milestone = reached
-        return self._share * min(work, max(progress.work - _QUIET_WORK, 0))
+        return self._share * min(work, max(progress.work - _QUIET_WORK, 0)) / self._pairs_of_threads
+
+    def note_false_guess(self, work: int) -> None:
+        """The stops that tested it were out of step with the memo, so the searches pay for them."""
+        self._earned -= work
 
     def paid_ahead(self, next_leap_work: int) -> float:
         """Every leap of a vast pattern is dear, so the first one's share is earned beforehand."""
@@ -89,9 +102,10 @@ class RepeatSearch:
     def resume(self, work: float, goal: int) -> Pattern | Guess | None:
         """A generation before the goal that knows its own future, or else a likely period."""
         self._earned += work
-        if not self._earned or (self._earned < _LEAST_START and not self._searches):
+        if self._earned <= 0 or (self._earned < _LEAST_START and not self._searches):
             return None
         work, self._earned = self._earned, 0
+        self._progress.earned += work
         latest, self._progress.goal = self._progress.latest, goal
         stop = Stop(latest.generation, tree_of(latest))
         # An exception ends a generator, so after one the searches are made afresh.
@@ -108,9 +122,9 @@ class RepeatSearch:
         progress = self._progress
         periods = PeriodSearch(start, progress.latest.rule, self._budget)
         shares: dict[Search[Pattern | Guess], Share] = {
-            periods.rounds(): 3,
-            periods.baby_steps(): 3,
-            _parts(progress, self._budget): 1 * progress.latest.rule.is_plain,
+            _parts(progress, self._budget): 2 * progress.latest.rule.is_plain,
+            periods.rounds(): 1,
+            periods.baby_steps(): 1,
         }
         return periods, Scheduler(self._budget, shares)
 
@@ -125,34 +139,39 @@ def _share(before: _Milestone, now: _Milestone, last_age: int) -> float:
     aged = doublings(before.age, now.age)
     if doublings(before.population, now.population) > _GROWTH_EXPONENT * aged:
         return 0
-    is_far = (
-        doublings(now.age, last_age) * doublings(before.work, now.work) >= _FAR_DOUBLINGS * aged
-    )
-    return _EAGER_SHARE if is_far else _USUAL_SHARE
+    to_come = doublings(now.age, last_age) * doublings(before.work, now.work) / aged
+    return max(_EAGER_SHARE * 2 ** min(to_come - _FAR_DOUBLINGS, 0), _USUAL_SHARE)
 
 
 def _parts(progress: _Progress, budget: Budget) -> Search[Pattern]:
     """It succeeds early or not at all, so it is tried each time that the run's work has doubled."""
-    due = max(_QUIET_WORK, progress.work)
+    from ..analysis.effort import OutOfReach
+
+    due = _QUIET_WORK
     while True:
         while progress.work <= due:
             yield WAITING
-        yield (yield from in_turns(lambda part: _parted(progress, part), budget, 2 * MILLION))
-        due = 2 * progress.work
+        found, due = None, 2 * progress.work
+        with contextlib.suppress(OutOfReach, AllowanceSpent):
+            found = _parted(progress, budget.part(max(6 * progress.earned, 2 * MILLION)))
+        yield found
 
 
 def _parted(progress: _Progress, budget: Budget) -> Pattern | None:
-    from ..analysis.effort import OutOfReach
     from ..analysis.objects.ash import dissect, dissect_after_past  # Only this search needs numpy.
 
-    state = progress.latest
-    with contextlib.suppress(OutOfReach):
-        for window in _WINDOWS:
+    state, pace = progress.latest, 0.0
+    for window, has_past in _WINDOWS:
+        if pace * window * (_COST_OF_PAST if has_past else 1) > 2 * progress.earned:
+            break
+        work_before, ash = budget.work, None
+        if not has_past:
             ash = dissect(state, window, budget)
-            if not ash and window > _WINDOWS[0] and state.generation + window <= progress.goal:
-                ash, state = dissect_after_past(state, window, budget)
-            if ash:
-                parted = ash.parted(budget)
-                is_of_use = parted.free_generations(progress.goal - state.generation)
-                return foreseen(state, parted) if is_of_use else None
+            pace = (budget.work - work_before) / window
+        elif state.generation + window <= progress.goal:
+            ash, state = dissect_after_past(state, window, budget)
+        if ash:
+            parted = ash.parted(budget)
+            is_of_use = parted.free_generations(progress.goal - state.generation)
+            return foreseen(state, parted) if is_of_use else None
     return None

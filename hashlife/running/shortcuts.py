@@ -13,17 +13,18 @@ from .repeats import RepeatSearch
 # No shortcut is sought for fewer generations than this.
 LEAST_FAR = 4096
 
+# A guess is seldom many periods, and may well be none, so few of its divisors are worth a stop.
+_MOST_GUESSED_STOPS = 3
+
 
 class _Test:
     """A claim that a run tests on its way. The run also stops in the phase of its target, and
     keeps that generation, so that a true claim costs one period in all."""
 
     def __init__(self, start: Pattern, period: int) -> None:
-        self.claim, self._in_phase = (
-            Claim(tree_of(start), start.rule, start.generation, period),
-            start,
-        )
-        self.end = start.generation + period
+        self.claim = Claim(tree_of(start), start.rule, start.generation, period)
+        self._in_phase = start
+        self.end, self.work = start.generation + period, 0
 
     def next_stop(self, latest: Pattern, target: int) -> int:
         now = latest.generation
@@ -88,7 +89,12 @@ class Shortcuts:
         """Is shown each generation reached, with the cost of the last leap and the allowance of the
         next. Gives the generation to go on from."""
         if guessed := self._guessed:
-            proved = guessed.proved(latest, self._goal, self._budget)
+            proved, guessed.work = (
+                guessed.proved(latest, self._goal, self._budget),
+                guessed.work + work,
+            )
+            if proved is None and not guessed.claim.stops:
+                self._search.note_false_guess(guessed.work)
             if proved is not None or not guessed.claim.stops:
                 self._guessed, latest = None, latest if proved is None else proved
         elif self._is_searching(latest):
@@ -102,6 +108,7 @@ class Shortcuts:
                 )
             elif found and not _knows_better(latest, found.period):
                 self._guessed = _Test(latest, found.period)
+                del self._guessed.claim.stops[:-_MOST_GUESSED_STOPS]
         return self._judged(self._given, latest, target) if self._given else latest
 
     def _is_searching(self, latest: Pattern) -> bool:

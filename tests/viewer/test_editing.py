@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import hashlife
-from hashlife import Box, Pattern
+from hashlife import Pattern
 from visitor import HEIGHT, WIDTH, Visitor
 
 GLIDER = b"bo$2bo$3o!"

@@ -77,7 +77,7 @@ TileLeap::Status TileLeap::step_twice(Team& team, uint64_t& ticks) {
     tally =
         team.step({&rule_, &path_, phase, generations, is_sampled && phase ? &*familiar_ : nullptr},
                   latest_tiles_ * ticks_per_tile_ >= kLeastSharedTicks);
-    latest_tiles_ = tally.tiles;
+    latest_tiles_ = tally.tiles, all_tiles_ += tally.tiles;
     ticks += tally.tiles * ticks_per_tile_ + field_.patch_count() / 8 + 1;
     if (phase) age_ += static_cast<uint64_t>(pair);
     if (tally.reaches_outside && (left || !phase)) field_.grow(1 - phase);
@@ -85,7 +85,10 @@ TileLeap::Status TileLeap::step_twice(Team& team, uint64_t& ticks) {
   if (tally.tiles == 0) age_ = generations_;  // All sleep, so nothing will ever change again.
   if (age_ == generations_) return Status::kFinished;
   if (left % kTidyGenerations == 0) field_.tidy();
-  return is_sampled && is_familiar_after(tally) ? Status::kFamiliar : Status::kGoing;
+  // A memo begins empty, so it cannot repay itself in less than the tiles have taken so far.
+  const bool is_far = left / kTileGenerations >
+                      all_tiles_ / (latest_tiles_ + field_.patch_count() / kPatchesPerTile);
+  return is_sampled && is_familiar_after(tally) && is_far ? Status::kFamiliar : Status::kGoing;
 }
 
 bool TileLeap::is_familiar_after(const Tally& sample) {

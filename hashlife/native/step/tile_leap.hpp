@@ -37,7 +37,7 @@ class TileLeap {
   const VectorPath& path_;
   std::optional<Familiar> familiar_;
   const uint64_t generations_, ticks_per_tile_;
-  uint64_t age_ = 0, latest_tiles_ = 0;
+  uint64_t age_ = 0, latest_tiles_ = 0, all_tiles_ = 0;
   int latest_generations_[2] = {-1, -1};
   float novel_tiles_ = 0, sampled_tiles_ = 0;
   Status status_ = Status::kGoing;
