@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import functools
 import os
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import click
 
@@ -18,8 +18,7 @@ from .output import despite_closed_pipe, print_summary, silence
 GENERATION_FIELD = "{gen}"
 
 
-@dataclass(frozen=True)
-class Snapshots:
+class Snapshots(NamedTuple):
     source: str
     templates: tuple[str, ...]
     """The names given with `-o`."""

@@ -46,6 +46,11 @@ def detect(document: Document, may_unwrap: bool = True) -> tuple[Format, int]:
         elif may_unwrap and not past_cells and (opener := wrappers.opener_of(line)):
             whole = document.data
             document.data, end = wrappers.unwrapped(whole, offset + len(opener.encode()))
+            if re.fullmatch(rb"(?s)\s*@RULE\s(?:(?!\n\s*x ?=).)*", document.data):
+                # A post may give its rule in one block, and its pattern in the next.
+                document.data = wrappers.after(whole, end)
+                document.drop("the text around the pattern")
+                return detect(document, may_unwrap=b"@RULE" not in document.data)
             rle.warn_of_second_pattern(document, whole, end)
             if wrappers.has_words_around(whole, offset, opener, end):
                 document.drop("the text around the pattern")

@@ -11,7 +11,6 @@ from ..support.wording import to_digits
 from ..tree.quadtree import HIGHEST_LEVEL, Tree
 from ..tree.states import StateTree
 from ..tree.text import Flaw, TextFault, read_node_lines
-from . import timeline
 from .text.document import Document
 from .text.notes import RULE_LINE, Notes, note_lines
 
@@ -39,6 +38,8 @@ def read(document: Document, start: int) -> Tree:
     body, frames = _read_notes(document, title_end)
     _verify_checksum(document, start, title, body)
     if frames:
+        from . import timeline
+
         document.drop("the frames of a timeline")
         data = data[: timeline.end_of_pattern(document, body, frames)]
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import dataclasses
 import math
 from typing import NamedTuple
 
@@ -16,8 +15,8 @@ from ..tree.periods import Guess, PeriodSearch, Stop
 # A run that ends within this much work is not worth searching in.
 _QUIET_WORK = 2 * MILLION
 
-# The searches begin only once they have earned this much.
-_LEAST_START = 200_000
+# The searches begin only once they have earned this much, which is about what importing them costs.
+_LEAST_START = 800_000
 
 # The searches get between these amounts of work for each unit of the run's, on up to two threads.
 # They are mostly Python, on one thread, so with more threads they get less.
@@ -48,14 +47,11 @@ class _Milestone(NamedTuple):
     population: int
 
 
-@dataclasses.dataclass
 class _Progress:
     """What the searches know of their run."""
 
-    latest: Pattern
-    goal: int
-    work: int = 0
-    earned: float = 0
+    def __init__(self, latest: Pattern) -> None:
+        self.latest, self.goal, self.work, self.earned = latest, latest.generation, 0, 0.0
 
 
 class RepeatSearch:
@@ -63,8 +59,8 @@ class RepeatSearch:
 
     def __init__(self, start: Pattern, budget: Budget) -> None:
         self._first_generation, self._budget = start.generation, budget
-        self._progress = _Progress(start, start.generation)
-        self._milestone, self._share = _Milestone(_LEAST_START, 0, 0), _USUAL_SHARE
+        self._progress = _Progress(start)
+        self._milestone, self._share = _Milestone(_QUIET_WORK // 8, 0, 0), _USUAL_SHARE
         self._searches: tuple[PeriodSearch, Scheduler[Pattern | Guess]] | None = None
         self._earned, self._has_paid_ahead = 0.0, False
         self._pairs_of_threads = max(min(start.engine.threads, usable_cores()) / 2, 1)

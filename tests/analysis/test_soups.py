@@ -101,9 +101,9 @@ def test_an_exploding_rule_is_named_at_once():
 
 
 def test_a_rule_whose_soups_never_settle_ends_the_search_too(monkeypatch):
-    monkeypatch.setattr(batches, "_STEPS", 0)
+    monkeypatch.setattr(batches, "_STEPS", 1)
     with pytest.raises(hashlife.LimitError, match="soups do not settle"):
-        SoupSearch("a", rule="B35678/S5678").run(1000)
+        SoupSearch("a", rule="B34/S34").run(1000)
 
 
 def test_what_is_printed_can_be_loaded():

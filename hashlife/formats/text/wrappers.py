@@ -31,6 +31,11 @@ def unwrapped(data: bytes, start: int) -> tuple[bytes, int]:
     return b"\n" * data.count(b"\n", 0, start) + data[start:end], end
 
 
+def after(data: bytes, end: int) -> bytes:
+    """The text after the closer at this offset."""
+    return b"\n" * data.count(b"\n", 0, end) + re.sub(_CLOSER, b"", data[end:], count=1)
+
+
 def has_words_around(data: bytes, start: int, opener: str, end: int) -> bool:
     """Whether there is more than tags before the opener at `start`, or from the closer on."""
     before = data[:start] + re.sub(r"(?i)\[code.*|^(?:```|~~~|Code:).*", "", opener).encode()
