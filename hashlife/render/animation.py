@@ -91,7 +91,9 @@ def animate(
     generations = _schedule(pattern.generation if start is None else start, to, every, room)
 
     if fps is not None and not (isinstance(fps, int | float) and 0.01 <= fps <= _MOST_FPS):
-        raise ArgumentError(f"a GIF has from 0.01 to {_MOST_FPS} frames a second; give such an fps")
+        raise ArgumentError(
+            f"a GIF has from 0.01 to {_MOST_FPS} frames a second; choose among those"
+        )
     if follow and pattern.rule.bounds():
         raise ArgumentError("a grid stays in its place, so leave out --follow")
 
@@ -128,8 +130,11 @@ def _counted(image: Image.Image, generation: int) -> Image.Image:
     """In black or white, on a patch of the background."""
     from PIL import ImageDraw, ImageFont
 
-    draw, font = ImageDraw.Draw(image), ImageFont.load_default(max(image.height // 24, 11))
-    text, is_light = f"generation {numeral(generation)}", sum((image.getpalette() or [])[:3]) > 384
+    draw, size = ImageDraw.Draw(image), max(image.height // 24, 11)
+    text, is_light = numeral(generation), sum((image.getpalette() or [])[:3]) > 384
+    text = f"generation {text}" if image.width > size * (len(text) + 8) else text
+    # No character is wider than two thirds of the size, and a clipped number would be a wrong one.
+    font = ImageFont.load_default(max(min(size, (image.width - 8) * 3 // (2 * len(text))), 1))
     *_, right, bottom = draw.textbbox((4, 2), text, font)
     draw.rectangle((0, 0, right + 4, bottom + 4), 0)
     draw.text((4, 2), text, (0, 0, 0) if is_light else (255, 255, 255), font)

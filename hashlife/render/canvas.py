@@ -140,7 +140,10 @@ class Canvas(NamedTuple):
         has_lines, grid = self.zoom >= _LEAST_ZOOM_FOR_LINES, pattern.rule.bounds(self.view.box)
         if has_lines or grid:
             pixels = pixels.clip(0, line - 1) if len(colours) > line else pixels
-            colours = [*colours[:line], *_THEMES[self.theme][1:3]]
+            colours = [
+                *colours[:line],
+                *_THEMES["dark" if pattern.rule.states > 2 else self.theme][1:3],
+            ]
         if grid:
             pixels[~self.view.showing(grid)] = edge
         if self.zoom > 1:

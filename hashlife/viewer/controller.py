@@ -94,9 +94,11 @@ class Controller:
 
     def _on_event(self, event: list[object], content: bytes) -> None:
         match event:
+            case ["time", "undo"] if self.pointer.piece:
+                self.pointer.put_back()
             case ["time", *rest]:
                 # A lifted piece is of the generation on show, and a pasted one of none.
-                if (piece := self.pointer.piece) and (piece.source or rest in (["undo"], ["redo"])):
+                if (piece := self.pointer.piece) and (piece.source or rest == ["redo"]):
                     self.pointer.put_back()
                 self._on_time(rest)
             case ["view", *rest]:
@@ -209,6 +211,7 @@ class Controller:
             raise ArgumentError("a selection's width and height must be at least 1")
         self.viewport.place(camera.fitted_to(box) if is_rectangle else camera.centred_on(box))
         if is_rectangle:
+            self.pointer.put_back()
             self.pointer.selection = box
         self.panel = None
 
@@ -243,6 +246,13 @@ class Controller:
                 pointer.change(lambda piece: piece.moved(*_ARROWS[arrow]))
             case ["flip_x" | "flip_y" | "rot90" | "rot270" as way]:
                 pointer.change(lambda piece: piece.turned(way))
+            case ["advance"] if (
+                pointer.selection and (now := self.player.scene.pattern).rule.bounds()
+            ):
+                part = now.crop(pointer.selection)  # Unlike a piece, it feels the grid's edges.
+                self.player.edit(
+                    editing.with_cells(editing.without_cells(now, part), editing.next_phase(part))
+                )
             case ["advance"]:
                 pointer.change(Piece.advanced)
             case ["drop"]:
@@ -253,6 +263,8 @@ class Controller:
                 raise _unknown()
 
     def _on_cells(self, event: list[object], content: bytes) -> None:
+        if self.pointer.piece and self.pointer.piece.source:
+            self.pointer.put_back()
         pattern, selection = self.player.scene.pattern, self.pointer.selection
         match event:
             case ["catalogue", str(name)]:
@@ -267,8 +279,8 @@ class Controller:
                 pasted = editing.read(content, "the pasted text", pattern.engine)
                 (self.open if way == "open" else self._bring)(pasted, is_only_copy=True)
             case ["rule", str(text)]:
-                self.pointer.put_back()
                 if (changed := editing.in_rule(pattern, text)) != pattern:
+                    self.pointer.put_back()
                     self.player.edit(changed)
                     self._owes_fit = changed.rule.bounds() not in (None, pattern.rule.bounds())
             case ["clear" | "cut" as way] if selection:
@@ -294,15 +306,15 @@ class Controller:
         """It floats over the pattern, or replaces one that has no cells and no grid to keep."""
         pattern = self.player.scene.pattern
         open_instead = functools.partial(self.open, new, is_only_copy=is_only_copy)
-        if not (pattern or (pattern.rule.bounds() and pattern.rule.on_plane == new.rule)):
+        if not pattern and (new.rule.bounds() or not pattern.rule.bounds()):
             open_instead()
             return
         try:
             piece = Piece.brought(new, pattern)._replace(open_instead=open_instead)
         except RuleError:
             raise RuleError(
-                f"the pasted cells have states that {pattern.rule} lacks; press N for an empty "
-                "pattern, and paste again"
+                f"the pasted cells have states that {pattern.rule} lacks; change the rule, or "
+                "use Open this text, under Open"
             ) from None
         if piece.cells.rule != new.rule.on_plane:
             self.notices.append(f"These cells now follow {pattern.rule}, not {new.rule}")

@@ -50,6 +50,11 @@ def without_cells(pattern: Pattern, cells: Pattern) -> Pattern:
     return ((pattern | cells) - cells).replace(name=pattern.name, comments=pattern.comments)
 
 
+def next_phase(cells: Pattern) -> Pattern:
+    """A generation on, or two where the odd ones are held inside out, but numbered as before."""
+    return cells[1 + cells.rule.strobes].replace(generation=cells.generation)
+
+
 def filled_at_random(pattern: Pattern, box: Box, state: int) -> Pattern:
     if box.width * box.height > _MOST_FILLED:
         raise LimitError(f"at most {_MOST_FILLED:,} cells are filled at once; select fewer")

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from .. import Box, Pattern
-from .editing import in_place_of, with_cells, without_cells
+from .editing import in_place_of, next_phase, with_cells, without_cells
 
 
 class Piece(NamedTuple):
@@ -49,8 +49,7 @@ class Piece(NamedTuple):
         return piece.moved(before.x - after.x, before.y - after.y)
 
     def advanced(self) -> Piece:
-        """By one generation, or by two where the odd ones are held inside out."""
-        cells = self.cells[1 + self.cells.rule.strobes].replace(generation=self.cells.generation)
+        cells = next_phase(self.cells)
         box = cells.bounding_box or self.frame
         return self._replace(cells=cells, frame=around(self.frame, box) if self.source else box)
 
@@ -61,9 +60,13 @@ class Piece(NamedTuple):
             cells = cells.crop(grid)
         if self.source:
             pattern = without_cells(pattern, pattern.crop(self.source))
-        if cells.rule.has_marks:
-            pattern = pattern.replace(rule=cells.rule + pattern.rule[len(pattern.rule.on_plane) :])
-        return with_cells(pattern, in_place_of(cells, pattern))
+        if not cells.rule.has_marks:
+            return with_cells(pattern, in_place_of(cells, pattern))
+        pattern = pattern.replace(rule=cells.rule + pattern.rule[len(pattern.rule.on_plane) :])
+        cells, states = in_place_of(cells, pattern), range(pattern.rule.states)
+        # A mark where a cell once was must not put out one that is alive.
+        covered = pattern.select(states[1::2]) & cells.select(states[2::2])
+        return with_cells(pattern, without_cells(cells, covered.replace(rule=cells.rule)))
 
 
 def middle_of(box: Box) -> Box:

@@ -303,7 +303,7 @@ void test_threads_and_collections() {
   const Rule life(kLife);
   std::set<CellSet> outcomes;
   for (const auto& [threads, memory] :
-       {std::pair{1, 1 << 28}, {2, 1 << 28}, {5, 1 << 20}, {3, 1 << 19}}) {
+       {std::pair{1, 1 << 28}, {2, 1 << 28}, {24, 3 << 20}, {3, 1 << 19}}) {
     Store store(static_cast<size_t>(memory), threads);
     Leaper leaper(store, *usable_paths()[0]);
     const Square later =

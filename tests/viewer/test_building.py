@@ -111,3 +111,29 @@ def test_the_rule_and_step_can_be_changed():
     assert visitor.session.selection == Box(-4, -4, 8, 8)
     visitor.do("cells rule B9", "time by 0")
     assert len(visitor.errors) == 2
+
+
+def test_marks_do_not_put_out_live_cells():
+    visitor = Visitor("block")
+    visitor.do("cells paste", "piece drop", content=b"x=4,y=4,rule=LifeHistory\n4B$4B$4B$4B!")
+    assert visitor.pattern.state_counts == {1: 4, 2: 12}
+
+
+def test_a_grid_is_kept_by_a_paste_and_felt_by_a_selection():
+    glider = hashlife.load("glider", rule="Life:T8")
+    visitor = Visitor(glider[13])
+    visitor.do("pointer all", "piece advance")
+    assert visitor.pattern == glider[14]
+    visitor.do("cells new", "cells paste", "piece drop", content=POST)
+    assert (visitor.pattern.rule, visitor.pattern.population) == ("LifeHistory:T8,8", 5)
+
+
+def test_a_lifted_piece_is_put_back_before_anything_else_is_done_to_its_cells():
+    visitor, gun = Visitor("gosper-gun"), hashlife.load("gosper-gun")
+    for event in ("time undo", "view locate 0,4,2,2", "cells copy"):
+        visitor.do("view locate 0,4,2,2")
+        visitor.drag(MIDDLE, (MIDDLE[0] + 64, MIDDLE[1]))
+        assert "piece" in visitor.status["shown"]
+        visitor.do(event)
+        assert ("piece" in visitor.status["shown"], visitor.pattern) == (False, gun)
+    assert hashlife.loads(visitor.exports.pop()["bytes"]) == gun[:2, :]
