@@ -120,8 +120,8 @@ class Encounters {
 
     // When the two first overlap on all axes, give or take reach, if that is before the best time.
     std::optional<Number> sooner(const Octagon<Number>& body, const Octagon<Number>& other) const {
-      Number first = start;
-      std::optional<Number> last = best ? std::optional<Number>(*best - 1) : std::nullopt;
+      bool has_last = best.has_value();
+      Number first = start, last = has_last ? Number(*best - 1) : start;
       for (int i = 0; i < kOctagonAxes; ++i) {
         // They overlap on the axis while -behind <= rate * t / period <= ahead.
         const int64_t margin = i < 2 ? kReach : 2 * kReach, rate = std::abs(rates[i]);
@@ -131,9 +131,9 @@ class Encounters {
         if (rate) {
           first = std::max<Number>(first, -floor_divided(behind * period, rate));
           const Number end = floor_divided(ahead * period, rate);
-          last = last ? std::min(*last, end) : end;
+          last = std::exchange(has_last, true) ? std::min(last, end) : end;
         }
-        if (rate ? *last < first : behind < 0 || ahead < 0) return std::nullopt;
+        if (rate ? last < first : behind < 0 || ahead < 0) return std::nullopt;
       }
       return first;
     }
