@@ -299,11 +299,11 @@ void test_counting() {
 }
 
 void test_threads_and_collections() {
-  const CellSet cells = soup(320);
+  const CellSet cells = soup(480);
   const Rule life(kLife);
   std::set<CellSet> outcomes;
   for (const auto& [threads, memory] :
-       {std::pair{1, 1 << 28}, {2, 1 << 28}, {24, 3 << 20}, {3, 1 << 19}}) {
+       {std::pair{1, 1 << 28}, {2, 1 << 28}, {24, 2 << 20}, {3, 1 << 19}}) {
     Store store(static_cast<size_t>(memory), threads);
     Leaper leaper(store, *usable_paths()[0]);
     const Square later =
