@@ -200,9 +200,10 @@ void bind_proofs(nb::class_<Kernel>& kernel) {
       analysis.plane.mark(marks);
       const Dissection found = analysis.dissect(window);
       if (found != Dissection::kAsh) return found;
-      const bool has_one_velocity = std::ranges::all_of(analysis.bodies, [&](const Body& body) {
-        return body.shape->cycle.keeps_pace_with(analysis.bodies[0].shape->cycle);
-      });
+      const bool has_one_velocity =
+          std::all_of(analysis.bodies.begin(), analysis.bodies.end(), [&](const Body& body) {
+            return body.shape->cycle.keeps_pace_with(analysis.bodies[0].shape->cycle);
+          });
       copies = copies_in(analysis, cells, !has_one_velocity),
       firsts = firsts_of(*analysis.division);
       return found;

@@ -15,9 +15,10 @@ constexpr char kDigits[] = "0123456789abcdefghijklmnopqrstuvwxyz";
 
 bool Speller::show(PointSpan phase) {
   if (phase.empty()) return best_.assign(1, '0'), true;
-  const auto [left, right] = std::ranges::minmax(phase, {}, &Point::x);
+  const auto [left, right] =
+      std::minmax_element(phase.begin(), phase.end(), [](Point a, Point b) { return a.x < b.x; });
   if (phase.size() > kMostCells || (cell_count_ += phase.size()) > kMostCellGenerations ||
-      std::max(right.x - left.x, phase.back().y - phase[0].y) >= kWidest)
+      std::max(right->x - left->x, phase.back().y - phase[0].y) >= kWidest)
     return false;
   for (const Orientation& orientation : orientations_) spell(phase, orientation);
   return true;
@@ -38,7 +39,7 @@ void Speller::spell(PointSpan phase, Orientation orientation) {
     const auto [x, y] = turned(cell) - corner;
     keys_.push_back(uint64_t(y / kStripHeight << 32 | x << 8 | 1 << y % kStripHeight));
   }
-  std::ranges::sort(keys_);
+  std::sort(keys_.begin(), keys_.end());
 
   text_.clear();
   uint64_t strip = 0, cursor = 0;

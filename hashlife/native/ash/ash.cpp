@@ -77,8 +77,8 @@ Dissection AshAnalysis::dissect(int64_t window) {
     bodies.push_back({shape, own[0]});
     const Cycle& cycle = shape->cycle;
     if (!cycle.moves()) continue;
-    auto pace =
-        std::ranges::find_if(paces, [&](const Cycle& each) { return each.keeps_pace_with(cycle); });
+    auto pace = std::find_if(paces.begin(), paces.end(),
+                             [&](const Cycle& each) { return each.keeps_pace_with(cycle); });
     if (pace == paces.end()) pace = paces.insert(pace, cycle);
     const int64_t laps = cycle.period / std::gcd(cycle.period, pace->period);
     *pace = {laps * pace->period, laps * pace->dx, laps * pace->dy};
@@ -89,7 +89,8 @@ Dissection AshAnalysis::dissect(int64_t window) {
 
 Encounters<int64_t> AshAnalysis::encounters() {
   Encounters<int64_t> found;
-  if (std::ranges::any_of(bodies, [](const Body& body) { return body.shape->cycle.moves(); }))
+  if (std::any_of(bodies.begin(), bodies.end(),
+                  [](const Body& body) { return body.shape->cycle.moves(); }))
     for (const auto& [shape, place] : bodies)
       found.add(shape->cycle, *shapes.measured(*shape).extent, place.x, place.y);
   return found;

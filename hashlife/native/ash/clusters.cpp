@@ -25,7 +25,8 @@ Division& Clusters::divide(PointSpan cells, std::span<const Segment> envelope,
                            std::span<const Segment> halo, Meter& meter) {
   const uint32_t count = uint32_t(envelope.size());
   const auto ends_before = [&](uint32_t i, Point cell) {
-    return (envelope[i].y < cell.y) | ((envelope[i].y == cell.y) & (envelope[i].last < cell.x));
+    const Segment& segment = envelope[i];
+    return (segment.y < cell.y) | ((segment.y == cell.y) & (segment.last < cell.x));
   };
   sets_.reset(count);
   for (const Segment& offsets : halo) {
@@ -34,8 +35,8 @@ Division& Clusters::divide(PointSpan cells, std::span<const Segment> envelope,
       const Point from{envelope[i].first + offsets.first, envelope[i].y + offsets.y};
       const int64_t to = envelope[i].last + offsets.last;
       while (reached < count && ends_before(reached, from)) ++reached;
-      for (uint32_t k = reached; k < count && (envelope[k].y == from.y) & (envelope[k].first <= to);
-           ++k)
+      for (uint32_t k = reached;
+           k < count && int(envelope[k].y == from.y) & int(envelope[k].first <= to); ++k)
         sets_.join(i, k);
     }
   }

@@ -37,8 +37,8 @@ class Encounters {
  public:
   // The extent is measured from (x, y).
   void add(const Cycle& cycle, const Octagon<int64_t>& extent, const Number& x, const Number& y) {
-    auto group = std::ranges::find_if(
-        groups_, [&](const Group& each) { return each.pace.keeps_pace_with(cycle); });
+    auto group = std::find_if(groups_.begin(), groups_.end(),
+                              [&](const Group& each) { return each.pace.keeps_pace_with(cycle); });
     if (group == groups_.end()) group = groups_.insert(group, {cycle, {}, {}});
     Octagon<Number>& body = group->bodies.emplace_back();
     const std::array<Number, kOctagonAxes> place = along_axes(x, y);
@@ -89,9 +89,8 @@ class Encounters {
       if (some.size() <= kFewBodies) return;
       const int axis = bound.highs[0] - bound.lows[0] < bound.highs[1] - bound.lows[1];
       const size_t half = some.size() / 2;
-      std::ranges::nth_element(some, some.begin() + half, [&](const auto& a, const auto& b) {
-        return a.lows[axis] < b.lows[axis];
-      });
+      std::nth_element(some.begin(), some.begin() + half, some.end(),
+                       [&](const auto& a, const auto& b) { return a.lows[axis] < b.lows[axis]; });
       build(made, 2 * node, some.first(half), tick);
       build(made, 2 * node + 1, some.subspan(half), tick);
     }

@@ -8,7 +8,8 @@ namespace {
 constexpr size_t kMostMemoBytes = 8 << 20;
 
 bool have_one_shape(PointSpan a, PointSpan b) {
-  return std::ranges::equal(a, b, [&](Point p, Point q) { return p - a[0] == q - b[0]; });
+  return std::equal(a.begin(), a.end(), b.begin(), b.end(),
+                    [&](Point p, Point q) { return p - a[0] == q - b[0]; });
 }
 
 }  // namespace
@@ -27,8 +28,9 @@ Shape* Shapes::periodic(PointSpan cells, int64_t longest, size_t most_cells) {
     if (have_one_shape(known->cells, cells)) {
       // It is refused exactly if a search would have refused it.
       const bool may_outgrow = most_cells != SIZE_MAX;
+      const auto& counts = may_outgrow ? measured(*known).populations : known->populations;
       if (known->cycle.period > longest ||
-          (may_outgrow && std::ranges::max(measured(*known).populations) > most_cells))
+          (may_outgrow && *std::max_element(counts.begin(), counts.end()) > most_cells))
         return nullptr;
       return known;
     }

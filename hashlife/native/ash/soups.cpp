@@ -35,8 +35,9 @@ Haul haul_of(std::string_view digests, std::span<const Points> cells_of_bits, ui
     auto& longest = haul.longest;
     const int64_t age = analysis.settling_age(soup);
     if (age < long_age) continue;
-    longest.emplace(std::ranges::find_if(longest, [&](auto each) { return each.second < age; }),
-                    number, age);
+    longest.emplace(
+        std::find_if(longest.begin(), longest.end(), [&](auto each) { return each.second < age; }),
+        number, age);
     if (longest.size() > Haul::kSamples) longest.pop_back();
     if (longest.size() == Haul::kSamples) long_age = longest.back().second + 1;
   }
