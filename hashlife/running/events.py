@@ -102,6 +102,7 @@ class TouchEvent:
         self.sought, self._span, self._work = box, _FIRST_SPAN, 0
         self._search: TouchSearch | None = None
         self._landmark, self._steps = (start.generation, tree_of(start)), 0
+        self._watched_to = start.generation
         x, y, width, height = start.bounding_box or box
         distance = max(abs(x - box.x) + width, abs(y - box.y) + height)
         self.horizon = min(start.generation + (1 << horizon_log2(distance)), LIMIT)
@@ -121,6 +122,9 @@ class TouchEvent:
         span, tree, age, work_before = min(self._span, most), tree_of(latest), None, meter.work
         # Nothing outruns light, though on a grid it may come round the other way.
         if not latest.rule.is_plain:
+            if latest.generation != self._watched_to:
+                # The run went on unwatched, so a return to the landmark would prove nothing.
+                self._landmark, self._steps = (latest.generation, tree), 0
             if latest.generation > self._landmark[0] and tree == self._landmark[1]:
                 return None
             self._steps += 1
@@ -131,7 +135,7 @@ class TouchEvent:
                 latest.rule.meaning.grid or live.cropped(widened(self.sought, span))
             ):
                 span //= 2
-            self._span = span
+            self._span, self._watched_to = span, latest.generation + span
         elif tree.cropped(widened(self.sought, span)):
             if not self._search or self._search.entries > _MOST_REMEMBERED:
                 self._search = TouchSearch(tree.store, latest.rule)

@@ -167,3 +167,11 @@ def test_what_cannot_see_across_an_edge_is_refused():
     for job in (block.components, lambda: block.find(block)):
         with pytest.raises(RuleError, match="unbounded plane"):
             job()
+
+
+@pytest.mark.parametrize("skipped", [30, 100, 150])
+def test_a_touch_that_was_skipped_over_comes_round_again(skipped):
+    run, box = Run(hashlife.load("glider", rule="Life:T40,40")), (-8, -8, 2, 2)
+    first = run.advance_until(touches=box).generation
+    run.advance_to(first + skipped)
+    assert run.advance_until(touches=box).generation == first + 160
