@@ -41,6 +41,16 @@ def in_place_of(cells: Pattern, pattern: Pattern) -> Pattern:
     return drawn.replace(rule=pattern.rule, generation=pattern.generation)
 
 
+def within_grid(cells: Pattern, rule: Rule) -> Pattern:
+    """Those of them that are on the rule's grid, if it has one."""
+    grid = rule.bounds(cells.bounding_box)
+    return cells.crop(grid) if grid else cells
+
+
+def on_same_grid(pattern: Pattern, rule: str) -> Pattern:
+    return pattern.replace(rule=rule + pattern.rule.removeprefix(pattern.rule.on_plane))
+
+
 def with_cells(pattern: Pattern, cells: Pattern) -> Pattern:
     return (pattern | cells).replace(name=pattern.name, comments=pattern.comments)
 
@@ -60,7 +70,7 @@ def filled_at_random(pattern: Pattern, box: Box, state: int) -> Pattern:
         raise LimitError(f"at most {_MOST_FILLED:,} cells are filled at once; select fewer")
     states = np.random.default_rng().integers(2, size=(box.height, box.width), dtype=np.uint8)
     soup = Pattern.from_array(states * state, pattern.rule.on_plane, x=box.x, y=box.y)
-    soup = in_place_of(soup.crop(pattern.rule.bounds(box) or box), pattern)
+    soup = in_place_of(within_grid(soup, pattern.rule), pattern)
     return with_cells(without_cells(pattern, pattern.crop(box)), soup)
 
 
@@ -82,7 +92,7 @@ def can_have_trails(rule: Rule) -> bool:
 def with_history(pattern: Pattern) -> Pattern:
     """In the History rule on its own rule, which is given as a MAP since any can be."""
     code = base64.b64encode(np.packbits(list(pattern.rule.table)).tobytes()).decode()
-    return pattern.replace(rule=f"MAP{code}History{pattern.rule[len(pattern.rule.on_plane) :]}")
+    return on_same_grid(pattern, f"MAP{code}History")
 
 
 def read(content: bytes, label: str, engine: Engine) -> Pattern:

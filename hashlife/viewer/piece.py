@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from .. import Box, Pattern
-from .editing import in_place_of, next_phase, with_cells, without_cells
+from .editing import in_place_of, next_phase, on_same_grid, with_cells, within_grid, without_cells
 
 
 class Piece(NamedTuple):
@@ -56,13 +56,13 @@ class Piece(NamedTuple):
     def dropped(self, pattern: Pattern, grip: Box, is_trial: bool = False) -> Pattern:
         """What the pattern becomes. A trial leaves out whatever is off its grid."""
         cells = self.cells.shift(grip.x, grip.y)
-        if is_trial and (grid := pattern.rule.bounds(cells.bounding_box)):
-            cells = cells.crop(grid)
+        if is_trial:
+            cells = within_grid(cells, pattern.rule)
         if self.source:
             pattern = without_cells(pattern, pattern.crop(self.source))
         if not cells.rule.has_marks:
             return with_cells(pattern, in_place_of(cells, pattern))
-        pattern = pattern.replace(rule=cells.rule + pattern.rule[len(pattern.rule.on_plane) :])
+        pattern = on_same_grid(pattern, cells.rule)
         cells, states = in_place_of(cells, pattern), range(pattern.rule.states)
         # A mark where a cell once was must not put out one that is alive.
         covered = pattern.select(states[1::2]) & cells.select(states[2::2])

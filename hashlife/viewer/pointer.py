@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Literal
 
 from .. import ArgumentError, Box, Pattern
-from .editing import in_place_of, with_cells, without_cells
+from .editing import in_place_of, with_cells, within_grid, without_cells
 from .piece import Piece, around, middle_of
 from .player import Player
 from .viewport import Viewport
@@ -90,9 +90,7 @@ class Pointer:
         steps = max(abs(dx), abs(dy), 1)
         line = (dot.shift(round(dx * n / steps), round(dy * n / steps)) for n in range(steps + 1))
         cells = functools.reduce(operator.or_, line).shift(start.x, start.y)
-        cells = in_place_of(
-            cells.crop(pattern.rule.bounds(box := cells.bounding_box) or box), pattern
-        )
+        cells = in_place_of(within_grid(cells, pattern.rule), pattern)
         edited = (with_cells if self.gesture == "draw" else without_cells)(pattern, cells)
         if edited != pattern:
             self._player.edit(edited, goes_on=self._has_edited)
