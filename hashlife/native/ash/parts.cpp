@@ -60,11 +60,6 @@ class Descent {
     uint32_t state, labels[9];
   };
 
-  template <class Visit>
-  static void each_bit(uint32_t bits, Visit visit) {
-    for (; bits; bits &= bits - 1) visit(std::countr_zero(bits));
-  }
-
   void toggle(Change change) {
     meter_.spend(kWorkOfChange);
     each_bit(rule_.cells_that_matter, [&](int bit) {

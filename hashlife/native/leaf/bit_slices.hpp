@@ -192,7 +192,8 @@ void step_planes(const StateRule& rule, Wide (*planes)[kVectors]) {
 }
 
 template <class Wide, class Gates, bool kIsBack, int kPlanes = 1>
-TileChange step_tile(const Circuit& rule, const Tile* const* four, int generations, Tile& tile) {
+TileChange step_tile(const Circuit& rule, const Tile* const* four, int generations, Tile& tile,
+                     ChangedBlocks&) {
   constexpr int kRim = 2 * kTileGenerations, kCorner = kIsBack ? kTileSide - kRim : 0;
   constexpr int kNorthRows = kTileSide - kCorner, kVectors = kWindowSide / kLanes<Wide>;
   const Tile *const nw = four[0], *const ne = four[1], *const sw = four[2], *const se = four[3];

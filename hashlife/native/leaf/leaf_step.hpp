@@ -32,10 +32,16 @@ struct TileChange {
   uint64_t columns, rim_columns;
 };
 
+// The columns and rows of blocks, a bit for each, in which a tile or a window has changed.
+struct alignas(4) ChangedBlocks {
+  uint16_t columns, rows;
+};
+
 // Overwrites a tile with the centre of a window on four others (NW, NE, SW, SE). The first takes
-// the window in their north-west corner, and the second that in their south-east.
+// the window in their north-west corner, and the second that in their south-east. A step of blocks
+// is told where the window has changed, and answers with where the tile has.
 using TileSteps = TileChange (*[2])(const Circuit& rule, const Tile* const* four, int generations,
-                                    Tile& tile);
+                                    Tile& tile, ChangedBlocks& blocks);
 
 struct VectorSteps {
   // Steps `count` squares, each given as four ids into `leaves`, and gives the leaf at the centre.

@@ -130,39 +130,50 @@ void step_squares(const Circuit& circuit, const Leaf* leaves, const Quad* square
   }
 }
 
+// A cell can differ from what the tile has only beside a change in the window. Those cells are
+// stepped in strips, each with the columns on either side of it.
 template <class Family, bool kIsBack>
-TileChange step_tile(const Circuit& circuit, const Tile* const* four, int generations, Tile& tile) {
+TileChange step_tile(const Circuit& circuit, const Tile* const* four, int generations, Tile& tile,
+                     ChangedBlocks& blocks) {
   constexpr int kRim = 2 * kTileGenerations, kCorner = kIsBack ? kTileSide - kRim : 0;
-  constexpr int kNorthRows = kTileSide - kCorner, kCells = kTileSide / kBlockSide;
-  const auto read = [&](int y) {
-    const Tile* const* const pair = four + 2 * (y >= kNorthRows);
-    const int row = y < kNorthRows ? y + kCorner : y - kNorthRows;
-    return pair[0]->rows[row] >> kCorner | pair[1]->rows[row] << kNorthRows;
+  constexpr int kNorthRows = kTileSide - kCorner, kRead = 8, kStrip = kRead - 2;
+  const auto beside = [](unsigned bits) {
+    return (bits | bits >> 1 | bits >> 2) & ((1 << kTileSide / kBlockSide) - 1);
   };
-  uint8_t now[kWindowCells][kWindowCells], later[kCells][kWindowCells] = {};
-  for (int y = 0; y < kWindowCells; ++y) {
-    const uint64_t low = read(kBlockSide * y), high = read(kBlockSide * y + 1);
-    unpack(uint32_t(low), uint32_t(high), now[y]), unpack(low >> 32, high >> 32, now[y] + 8);
-  }
-  for (int y = 0; y < kCells; ++y) {
-    if (generations)
-      Family::step(static_cast<const StateRule&>(circuit), now[y + 1] + 1, kWindowCells, kCells,
-                   later[y]);
-    else
-      std::copy_n(now[y + 1] + 1, kCells, later[y]);
-  }
+  const unsigned rows = beside(blocks.rows), rows_read = rows | rows << 1 | rows << 2;
+  unsigned columns = beside(blocks.columns), changed_columns = 0, changed_rows = 0;
   TileChange change{};
-  for (int y = 0; y < kTileSide; y += kBlockSide) {
-    uint64_t changed = 0;
-    for (int half = 0; half < 2; ++half) {
-      const uint8_t* const states = later[y / kBlockSide];
-      const uint64_t row = packed(states, half) | packed(states + 8, half) << 32;
-      changed |= std::exchange(tile.rows[y + half], row) ^ row;
-    }
-    finish_blocks(tile.rows + y);
-    change.columns |= changed;
-    if (kIsBack ? y < kRim : y >= kTileSide - kRim) change.rim_columns |= changed;
+  while (columns) {
+    const int first = std::countr_zero(columns), left = kBlockSide * first;
+    const int count = int(std::bit_width(columns >> first & ((1u << kStrip) - 1)));
+    const auto read = [&](int y) {
+      const Tile* const* const pair = four + 2 * (y >= kNorthRows);
+      const int row = y < kNorthRows ? y + kCorner : y - kNorthRows;
+      return uint32_t((pair[0]->rows[row] >> kCorner | pair[1]->rows[row] << kNorthRows) >> left);
+    };
+    uint8_t now[kWindowCells][kRead], later[kWindowCells][kRead] = {};
+    each_bit(rows_read,
+             [&](int y) { unpack(read(kBlockSide * y), read(kBlockSide * y + 1), now[y]); });
+    each_bit(rows, [&](int y) {
+      if (!generations) return void(std::copy_n(now[y + 1] + 1, count, later[y]));
+      Family::step(static_cast<const StateRule&>(circuit), now[y + 1] + 1, kRead, count, later[y]);
+    });
+    const uint64_t strip = ((uint64_t{1} << kBlockSide * count) - 1) << left;
+    each_bit(rows, [&](int y) {
+      uint64_t* const own = tile.rows + kBlockSide * y;
+      const uint64_t low = (own[0] ^ packed(later[y], 0) << left) & strip;
+      const uint64_t high = (own[1] ^ packed(later[y], 1) << left) & strip;
+      own[0] ^= low, own[1] ^= high;
+      finish_blocks(own);
+      change.columns |= low | high, changed_rows |= unsigned{(low | high) != 0} << y;
+      if (kIsBack ? kBlockSide * y < kRim : kBlockSide * y >= kTileSide - kRim)
+        change.rim_columns |= low | high;
+    });
+    columns &= ~0u << (first + kStrip);
   }
+  each_bit(whole_blocks(change.columns) & 0x1111111111111111,
+           [&](int x) { changed_columns |= 1 << x / kBlockSide; });
+  blocks = {uint16_t(changed_columns), uint16_t(changed_rows)};
   return change;
 }
 

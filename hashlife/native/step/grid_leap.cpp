@@ -73,8 +73,8 @@ Square stepped_on_grid(Store& store, Square centred, const VectorPath& path,
     for (int phase = 0; phase < 2; ++phase) {
       if (!age || (!phase && rules[0] != rules[1])) field.stir(phase);
       field.grow(phase);
-      field.step({rules[age % 2], &path, phase, phase ? 0 : side, nullptr}, 0, field.patch_count(),
-                 tally);
+      field.step({rules[age % 2], &path, phase, phase ? 0 : side, nullptr}, 0,
+                 field.visited_count(), tally);
     }
     clear(field, {-kFar, -kFar, side * grid.left, kFar}),
         clear(field, {side * grid.right, -kFar, kFar, kFar});

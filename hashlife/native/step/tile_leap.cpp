@@ -12,9 +12,6 @@ constexpr uint64_t kLeastSharedTicks = 150;
 // Tiles pay while this share of those awake are new.
 constexpr float kLeastNovelShare = 0.4f;
 
-// Passing over this many sleeping patches costs as much as one tile, and a memo would not pay it.
-constexpr size_t kPatchesPerTile = 32;
-
 // Older samples count for less, by this factor each.
 constexpr float kFading = 0.75f;
 
@@ -78,7 +75,7 @@ TileLeap::Status TileLeap::step_twice(Team& team, uint64_t& ticks) {
         team.step({&rule_, &path_, phase, generations, is_sampled && phase ? &*familiar_ : nullptr},
                   latest_tiles_ * ticks_per_tile_ >= kLeastSharedTicks);
     latest_tiles_ = tally.tiles, all_tiles_ += tally.tiles;
-    ticks += tally.tiles * ticks_per_tile_ + field_.patch_count() / 8 + 1;
+    ticks += tally.tiles * ticks_per_tile_ + field_.visited_count() / 8 + 1;
     if (phase) age_ += static_cast<uint64_t>(pair);
     if (tally.reaches_outside && (left || !phase)) field_.grow(1 - phase);
   }
@@ -86,15 +83,13 @@ TileLeap::Status TileLeap::step_twice(Team& team, uint64_t& ticks) {
   if (age_ == generations_) return Status::kFinished;
   if (left % kTidyGenerations == 0) field_.tidy();
   // A memo begins empty, so it cannot repay itself in less than the tiles have taken so far.
-  const bool is_far = left / kTileGenerations >
-                      all_tiles_ / (latest_tiles_ + field_.patch_count() / kPatchesPerTile);
+  const bool is_far = left / kTileGenerations > all_tiles_ / latest_tiles_;
   return is_sampled && is_familiar_after(tally) && is_far ? Status::kFamiliar : Status::kGoing;
 }
 
 bool TileLeap::is_familiar_after(const Tally& sample) {
   novel_tiles_ = kFading * novel_tiles_ + static_cast<float>(sample.novel_tiles);
-  sampled_tiles_ = kFading * sampled_tiles_ +
-                   static_cast<float>(sample.tiles + field_.patch_count() / kPatchesPerTile);
+  sampled_tiles_ = kFading * sampled_tiles_ + static_cast<float>(sample.tiles);
   return novel_tiles_ < kLeastNovelShare * sampled_tiles_;
 }
 

@@ -52,6 +52,11 @@ constexpr uint32_t count_bits(uint64_t word) {
                                56);
 }
 
+template <class Word, class Visit>
+void each_bit(Word bits, Visit visit) {
+  for (; bits; bits &= bits - 1) visit(std::countr_zero(bits));
+}
+
 inline uint64_t hash_words(uint64_t a, uint64_t b) {
   return fold_multiply(a ^ 0x9E3779B97F4A7C15, b ^ 0xD1B54A32D192ED03);
 }
@@ -104,8 +109,7 @@ struct alignas(32) Cells {
   }
   template <class Visit>
   void each_live(Visit visit) const {
-    for (int y = 0; y < kLeafSide; ++y)
-      for (uint32_t bits = rows[y]; bits; bits &= bits - 1) visit(std::countr_zero(bits), y);
+    for (int y = 0; y < kLeafSide; ++y) each_bit(rows[y], [&](int x) { visit(x, y); });
   }
   uint64_t hash() const {
     // Live cells are sparse and local, so one round of mixing leaves too many collisions.

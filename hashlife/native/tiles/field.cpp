@@ -5,6 +5,7 @@ namespace {
 
 constexpr uint64_t kWholeRow = (uint64_t{1} << kTileSide) - 1;
 constexpr int kRim = 2 * kTileGenerations;
+constexpr ChangedBlocks kAllBlocks{0x3FFF, 0x3FFF};
 
 // Stands for every patch that does not exist.
 struct {
@@ -35,13 +36,13 @@ constexpr auto kReaches = [] {
 }();
 
 // Adds what a change wakes, in a tile that the step from `phase` writes.
-void wake(uint16_t* wakes, int phase, int tile, TileChange change) {
+void wake(uint64_t& wakes, int phase, int tile, TileChange change) {
   const uint64_t rim = ((uint64_t{1} << kRim) - 1) << (phase ? 0 : kTileSide - kRim);
   const uint64_t seen[4] = {change.columns, change.columns & rim, change.rim_columns,
                             change.rim_columns & rim};
   for (int way = 0; way < 4; ++way) {
     const Reach reach = kReaches[phase][tile][way];
-    wakes[reach.source] |= static_cast<uint16_t>((seen[way] != 0) << reach.tile);
+    wakes |= uint64_t{seen[way] != 0} << (Patch::kTiles * reach.source + reach.tile);
   }
 }
 
@@ -56,15 +57,32 @@ TileChange content_of(const Tile* tile, int planes, int phase) {
   return content;
 }
 
+uint16_t woken_by(const Patch& patch, int phase, int reader) {
+  return uint16_t(patch.wakes[phase] >> Patch::kTiles * reader);
+}
+
 unsigned awake_in(const Patch& patch, int phase) {
   unsigned awake = 0;
   for (int source = 0; source < 4; ++source)
-    awake |= patch.sources[phase][source]->wakes[phase][source];
+    awake |= woken_by(*patch.sources[phase][source], phase, source);
   return awake;
 }
 
 bool wakes_outside(const Patch& patch, int phase, int reader) {
-  return patch.wakes[phase][reader] && patch.sources[1 - phase][reader] == &outside;
+  return woken_by(patch, phase, reader) && !patch.sources[1 - phase][reader]->is_visited;
+}
+
+// Where the window of a tile's step has changed. Its four tiles are in reading order.
+ChangedBlocks changed_in_window(const ChangedBlocks* four, int phase) {
+  constexpr int kCells = kTileSide / kBlockSide;
+  const int corner = phase ? kCells - kRim / kBlockSide : 0;
+  unsigned columns = 0, rows = 0;
+  for (int i = 0; i < 4; ++i) {
+    const auto across = uint16_t(unsigned{four[i].columns} << i % 2 * kCells >> corner);
+    const auto down = uint16_t(unsigned{four[i].rows} << i / 2 * kCells >> corner);
+    columns |= down ? across : 0, rows |= across ? down : 0;
+  }
+  return {uint16_t(columns), uint16_t(rows)};
 }
 
 Patch::Place beside(Patch::Place place, int phase, int source) {
@@ -193,7 +211,6 @@ Id Field::built(Store& store, int level, int64_t x, int64_t y,
 Square Field::square(Store& store) const {
   constexpr int kLevel = kHighestLevel + 2;
   const int64_t corner = -(int64_t{1} << (kLevel - scale() - 1));
-  // Running out of memory in `tidy` may leave `patches_` short, but never the map.
   std::vector<const Patch*> patches;
   for (const auto& entry : by_place_) patches.push_back(entry.second);
   return {built(store, kLevel, corner, corner, patches), kLevel};
@@ -202,7 +219,7 @@ Square Field::square(Store& store) const {
 Patch& Field::patch_at(Patch::Place place) {
   if (latest_ && latest_->place == place) return *latest_;
   if (const auto found = by_place_.find(place); found != by_place_.end())
-    return *(latest_ = found->second);
+    return visit(*(latest_ = found->second));
   if (free_.empty()) {
     if (bytes() + kSlabBytes > most_bytes_) throw std::bad_alloc();
     slabs_.push_back(std::make_unique<Mapping>(kSlabBytes));
@@ -212,10 +229,14 @@ Patch& Field::patch_at(Patch::Place place) {
   // Fresh pages are clear, and a patch is dropped only when its tiles and wakes are.
   Patch& patch = *static_cast<Patch*>(free_.back());
   free_.pop_back();
-  patch.place = place, patch.quiet_rounds = 0;
-  patches_.push_back(&patch);
-  by_place_.emplace(place, &patch);
+  by_place_.emplace(patch.place = place, &patch);
   link(patch, &patch);
+  return visit(patch);
+}
+
+Patch& Field::visit(Patch& patch) {
+  if (!patch.is_visited) visited_.push_back(&patch);
+  patch.is_visited = patch.has_woken = true;
   return patch;
 }
 
@@ -230,8 +251,9 @@ void Field::link(Patch& patch, const Patch* seen_as) {
 }
 
 void Field::stir(int phase) {
-  for (Patch* patch : patches_) {
-    patch->wakes[phase][0] = UINT16_MAX;
+  for (const auto& [place, patch] : by_place_) {
+    visit(*patch).wakes[phase] |= UINT16_MAX;
+    patch->changed[phase].fill(kAllBlocks);
     for (int tile = 0; tile < Patch::kTiles; ++tile)
       wake(patch->wakes[phase], 1 - phase, tile,
            content_of(patch->tiles[phase] + tile, planes_, 1 - phase));
@@ -243,49 +265,56 @@ void Field::step(const Step& step, size_t first_patch, size_t end, Tally& tally)
   const int phase = step.phase, later = 1 - phase;
   const auto step_tile =
       (scale() ? step.path->tile_of_planes : step.rule->steps_on(*step.path).tile)[phase];
+  const bool has_blocks = step.rule->has_states() && !scale();
   for (size_t number = first_patch; number < end; ++number) {
-    Patch& patch = *patches_[number];
-    uint16_t wakes[4] = {};
+    Patch& patch = *visited_[number];
+    uint64_t wakes = 0;
     unsigned awake = awake_in(patch, phase);
-    if (awake && patch.quiet_rounds) patch.quiet_rounds = 0;
+    if (awake && !patch.has_woken) patch.has_woken = true;
+    if (has_blocks) patch.changed[later] = {};
     for (; awake; awake &= awake - 1) {
       const int tile = std::countr_zero(awake);
       const Tile* four[4];
+      ChangedBlocks changed[4];
       for (int way = 0; way < 4; ++way) {
         const Reach reach = kReaches[phase][tile][way];
-        four[phase ? 3 - way : way] = &patch.sources[phase][reach.source]->tiles[phase][reach.tile];
+        const Patch& source = *patch.sources[phase][reach.source];
+        four[phase ? 3 - way : way] = &source.tiles[phase][reach.tile];
+        if (has_blocks) changed[phase ? 3 - way : way] = source.changed[phase][reach.tile];
       }
+      ChangedBlocks& blocks = patch.changed[later][tile];
+      if (has_blocks) blocks = changed_in_window(changed, phase);
       Tile& written = patch.tiles[later][tile];
-      wake(wakes, phase, tile, step_tile(step.rule->circuit(), four, step.generations, written));
+      wake(wakes, phase, tile,
+           step_tile(step.rule->circuit(), four, step.generations, written, blocks));
       ++tally.tiles;
       if (step.familiar) tally.novel_tiles += !step.familiar->knows(written);
     }
     // Other cores read these, so they are written only if they differ.
-    if (std::memcmp(wakes, patch.wakes[later], sizeof wakes))
-      std::memcpy(patch.wakes[later], wakes, sizeof wakes);
-    for (int reader = 1; reader < 4; ++reader)
+    if (wakes != patch.wakes[later]) patch.wakes[later] = wakes;
+    for (int reader = 1; reader < 4 && wakes; ++reader)
       tally.reaches_outside |= wakes_outside(patch, later, reader);
   }
 }
 
 void Field::grow(int phase) {
-  for (size_t number = 0, count = patches_.size(); number < count; ++number)
+  for (size_t number = 0, count = visited_.size(); number < count; ++number)
     for (int reader = 1; reader < 4; ++reader)
-      if (wakes_outside(*patches_[number], phase, reader))
-        patch_at(beside(patches_[number]->place, 1 - phase, reader));
+      if (wakes_outside(*visited_[number], phase, reader))
+        patch_at(beside(visited_[number]->place, 1 - phase, reader));
 }
 
 void Field::wake_readers(Patch& patch, int tile) {
-  wake(patch.wakes[0], 1, tile, {kWholeRow, kWholeRow});
+  wake(visit(patch).wakes[0], 1, tile, {kWholeRow, kWholeRow});
+  patch.changed[0][tile] = kAllBlocks;
 }
 
 void Field::edit(Rectangle part, const std::function<bool(Tile&, int64_t, int64_t)>& edit) {
   const auto meets = [&](int64_t x, int64_t y, int64_t side) {
     return x < part.right && part.left < x + side && y < part.bottom && part.top < y + side;
   };
-  for (Patch* patch : patches_) {
-    const int64_t left = patch->place.second * Patch::kSide,
-                  top = patch->place.first * Patch::kSide;
+  for (const auto& [place, patch] : by_place_) {
+    const int64_t left = place.second * Patch::kSide, top = place.first * Patch::kSide;
     for (int tile = 0; tile < Patch::kTiles && meets(left, top, Patch::kSide); ++tile) {
       const int64_t x = left + tile % Patch::kAcross * kTileSide,
                     y = top + tile / Patch::kAcross * kTileSide;
@@ -304,22 +333,21 @@ Tile& Field::tile_to_change(int64_t& x, int64_t& y) {
 }
 
 void Field::tidy() {
-  patches_.clear(), latest_ = nullptr;
-  std::erase_if(by_place_, [&](const auto& entry) {
-    Patch& patch = *entry.second;
-    // A patch is looked into once, when it has slept from one round to the next.
-    patch.quiet_rounds += patch.quiet_rounds < 3;
-    const bool is_spent =
-        patch.quiet_rounds == 2 && !awake_in(patch, 0) &&
-        !std::memcmp(patch.tiles, outside.tiles, size_t(planes_) * sizeof patch.tiles);
-    if (is_spent) {
-      link(patch, &outside);
-      free_.push_back(&patch);
-    } else {
-      patches_.push_back(&patch);
+  latest_ = nullptr;
+  free_.reserve(free_.size() + visited_.size());
+  std::erase_if(visited_, [&](Patch* patch) {
+    if (std::exchange(patch->has_woken, false) || awake_in(*patch, 0)) return false;
+    patch->is_visited = false;
+    if (!std::memcmp(patch->tiles, outside.tiles, size_t(planes_) * sizeof patch->tiles)) {
+      link(*patch, &outside);
+      by_place_.erase(patch->place);
+      free_.push_back(patch);
     }
-    return is_spent;
+    return true;
   });
+  // Neighbours then go to the same thread.
+  std::sort(visited_.begin(), visited_.end(),
+            [](Patch* a, Patch* b) { return a->place < b->place; });
 }
 
 }  // namespace hashlife

@@ -27,10 +27,14 @@ struct Patch {
   // it, and on the diagonal. They are to the south-east for phase 0, and the north-west for 1.
   const Patch* sources[2][4];
 
-  // The tiles that each phase's changes wake, in the patches that have this one as each source.
-  uint16_t wakes[2][4];
+  // The tiles that each phase's changes wake: 16 bits for the patch that has this one as each
+  // source.
+  uint64_t wakes[2];
 
-  int quiet_rounds;
+  std::array<ChangedBlocks, kTiles>
+      changed[2];  // By each tile's last step, if its cells are blocks.
+  // A patch that has slept through a round is dormant. No step visits it until it is woken.
+  bool is_visited, has_woken;
   Place place;
 
   // Any further planes follow the patch in memory.
@@ -70,7 +74,8 @@ class Field {
   // Phase 0, as a centred square.
   Square square(Store& store) const;
 
-  size_t patch_count() const { return patches_.size(); }
+  size_t patch_count() const { return by_place_.size(); }
+  size_t visited_count() const { return visited_.size(); }
   size_t bytes() const { return slabs_.size() * kSlabBytes; }
 
   // Wakes all tiles for the step from a phase, as if its cells were new.
@@ -79,7 +84,7 @@ class Field {
   // Threads may take different patches through one step at once.
   void step(const Step& step, size_t first_patch, size_t end, Tally& tally);
 
-  // Makes the patches that the changes in a phase have woken.
+  // Makes the patches that the changes in a phase have woken, or has them visited again.
   void grow(int phase);
 
   // Between steps, the cells of phase 0 may be edited. This calls `edit(tile, x, y)` for each tile
@@ -93,7 +98,7 @@ class Field {
   // one within it.
   Tile& tile_to_change(int64_t& x, int64_t& y);
 
-  // Drops patches that have fallen empty, and puts the rest in order. It is for phase 0.
+  // Ends a round, in phase 0. Patches that slept through it fall dormant, or go if they are empty.
   void tidy();
 
  private:
@@ -102,6 +107,7 @@ class Field {
   void load(Store& store, Square part, int64_t x, int64_t y);
   Id built(Store& store, int level, int64_t x, int64_t y, std::span<const Patch*> patches) const;
   Patch& patch_at(Patch::Place place);
+  Patch& visit(Patch& patch);
   void wake_readers(Patch& patch, int tile);
   void link(Patch& patch, const Patch* seen_as);
 
@@ -110,7 +116,7 @@ class Field {
   std::vector<std::unique_ptr<Mapping>> slabs_;
   std::vector<void*> free_;
   std::map<Patch::Place, Patch*> by_place_;
-  std::vector<Patch*> patches_;
+  std::vector<Patch*> visited_;
   Patch* latest_ = nullptr;  // The last that `patch_at` gave.
 };
 

@@ -20,7 +20,7 @@ class Team {
   ~Team() { has_ended_ = true; }
 
   Tally step(const Step& step, bool is_worth_sharing) {
-    const size_t count = field_.patch_count();
+    const size_t count = field_.visited_count();
     Tally tally;
     if (!is_worth_sharing || stretches_.size() == 1) {
       field_.step(step, 0, count, tally);
