@@ -62,6 +62,7 @@ class Kernel {
   Store store;
   Leaper leaper;
   const uint64_t serial = ++made_;
+  bool is_in_mid_leap = false;  // If an operation sets this, the helpers stay for the next.
 
   Square square(const Node& node) const {
     require(node.kernel == serial, "the node is another engine's");
@@ -116,6 +117,10 @@ class Kernel {
     });
   }
 
+  void dismiss_helpers() {
+    if (!thread_) store.helpers.dismiss();
+  }
+
   // In results, or what costs as much.
   uint64_t work() const { return leaper.work() + ash_steps_ / kStepsPerResult; }
 
@@ -160,6 +165,7 @@ class Kernel {
   }
 
   void leave() {
+    if (!std::exchange(is_in_mid_leap, false)) store.helpers.dismiss();
     take_gil();
     thread_ = nullptr;
   }

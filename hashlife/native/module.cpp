@@ -261,7 +261,7 @@ auto landed(Kernel& k, KernelLeap& begun, Operation operation) {
   require(begun.kernel == k.serial && begun.leap, "the leap is another engine's, or dropped");
   return k.run([&]() -> std::optional<std::tuple<Node, std::optional<uint64_t>>> {
     const std::optional<Landing> landing = operation(*begun.leap);
-    if (!landing) return std::nullopt;
+    if ((k.is_in_mid_leap = !landing)) return std::nullopt;
     return std::tuple(k.node(landing->square), landing->short_at);
   });
 }
@@ -329,6 +329,7 @@ void bind_engine(nb::class_<Kernel>& kernel) {
     });
   });
   kernel.def("repay", [](Kernel& k, size_t bytes) { k.store.repay(bytes); });
+  kernel.def("dismiss_helpers", [](Kernel& k) { k.dismiss_helpers(); });
   kernel.def("collect", [](Kernel& k) { k.run([&] { k.store.collect(); }); });
   kernel.def("check", [](Kernel& k) { k.run([&] { k.store.check(); }); });
   kernel.def("statistics", [](Kernel& k) {

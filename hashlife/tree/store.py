@@ -52,7 +52,7 @@ class Store:
         self._work = 0
         self.shape_memos: dict[str, _core.ShapeMemo] = {}
         with _registry_lock:
-            _locks.add(self._lock)
+            _stores.add(self)
 
     def call(
         self, method: Callable[[Kernel, *_Arguments], _Result], *arguments: *_Arguments
@@ -116,15 +116,16 @@ def _error_for(cause: Failure | Flaw, number: int) -> Exception:
 
 
 _registry_lock = threading.RLock()
-_locks: weakref.WeakSet[threading.RLock] = weakref.WeakSet()
+_stores: weakref.WeakSet[Store] = weakref.WeakSet()
 _held_for_fork: list[threading.RLock] = []
 
 
 # A child has only the thread that forked, so no other may be in mid-operation at that moment.
 def _hold_all() -> None:
     _hold(_registry_lock)
-    for lock in list(_locks):
-        _hold(lock)
+    for store in list(_stores):
+        _hold(store._lock)  # noqa: SLF001
+        store.call(Kernel.dismiss_helpers)
 
 
 def _hold(lock: threading.RLock) -> None:

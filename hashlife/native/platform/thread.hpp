@@ -1,14 +1,17 @@
-// A thread with a stack of a chosen size, which std::thread cannot give. Joins when destroyed.
+// Threads with stacks of a chosen size, which std::thread cannot give.
 #pragma once
 
-#include <functional>
-#include <new>
+#include <algorithm>
+#include <condition_variable>
+#include <list>
+#include <mutex>
 #include <utility>
 
 #include "platform/system.hpp"
 
 namespace hashlife {
 
+// It joins when it is destroyed.
 class Thread {
  public:
   // Throws std::bad_alloc if the system refuses.
@@ -22,6 +25,88 @@ class Thread {
  private:
   std::function<void()> body_;
   void* const handle_;
+};
+
+// Those that help whoever is using a store. They sleep between jobs, until they are dismissed.
+class Helpers {
+ public:
+  ~Helpers() { dismiss(); }
+
+  // It is for a time when there is no job.
+  void dismiss() {
+    if (threads_.empty()) return;
+    announce(threads_.size(), nullptr);
+    threads_.clear();
+    working_ = 0;
+  }
+
+  // Its end waits for the helpers, so whoever holds it must first have told them to stop.
+  class Job {
+   public:
+    explicit Job(Helpers& helpers) : helpers_(helpers) {}
+    Job(const Job&) = delete;
+    ~Job() {
+      std::unique_lock locked(helpers_.lock_);
+      helpers_.changed_.wait(locked, [&] { return !count_ || !helpers_.working_; });
+      if (count_) helpers_.body_ = nullptr;
+    }
+
+    // Has them call `body(1)`, `body(2)` and so on, unless it has begun before. The body must use
+    // nothing on the caller's stack: see Kernel::take_gil.
+    void begin(size_t count, size_t stack_bytes, std::function<void(size_t)> body) {
+      if (!std::exchange(has_begun_, true) && count && !helpers_.body_)
+        if ((count_ = helpers_.hire(count, stack_bytes)))
+          helpers_.announce(count_, std::move(body));
+    }
+    // It is fewer than were asked for if the system refuses, or if they have another job.
+    size_t count() const { return count_; }
+    bool has_begun() const { return has_begun_; }
+
+   private:
+    Helpers& helpers_;
+    size_t count_ = 0;
+    bool has_begun_ = false;
+  };
+
+ private:
+  size_t hire(size_t count, size_t stack_bytes) {
+    if (stack_bytes > stack_bytes_) dismiss();
+    if (threads_.empty()) stack_bytes_ = std::max(stack_bytes, kLeastStackBytes);
+    try {
+      while (threads_.size() < count)
+        threads_.emplace_back(stack_bytes_, [this, number = threads_.size() + 1, seen = jobs_] {
+          serve(number, seen);
+        });
+    } catch (const std::bad_alloc&) {
+    }
+    return std::min(count, threads_.size());
+  }
+
+  void announce(size_t count, std::function<void(size_t)> body) {
+    const std::lock_guard locked(lock_);
+    body_ = std::move(body), wanted_ = working_ = count, ++jobs_;
+    changed_.notify_all();
+  }
+
+  void serve(size_t number, uint64_t seen) {
+    for (std::unique_lock locked(lock_);;) {
+      changed_.wait(locked,
+                    [&] { return std::exchange(seen, jobs_) != jobs_ && number <= wanted_; });
+      if (!body_) return;
+      locked.unlock();
+      body_(number);
+      locked.lock();
+      if (!--working_) changed_.notify_all();
+    }
+  }
+
+  static constexpr size_t kLeastStackBytes = 1 << 20;
+  std::mutex lock_;
+  std::condition_variable changed_;
+  std::function<void(size_t)> body_;
+  size_t wanted_ = 0, working_ = 0, stack_bytes_ = 0;
+  uint64_t jobs_ = 0;
+  std::list<Thread> threads_;
 };
 
 }  // namespace hashlife

@@ -1,9 +1,7 @@
 #include "step/leap.hpp"
 
-#include <list>
 #include <stdexcept>
 
-#include "platform/thread.hpp"
 #include "walks/algebra.hpp"
 
 namespace hashlife {
@@ -252,29 +250,31 @@ Stop Leaper::run(Leap& leap, Id& result) {
   size_t working = 1;
   crew_.restart();
   {
-    std::list<Thread> helpers;
+    Helpers::Job job(store_.helpers);
     // Helpers are called only when the leap has shown that it is not brief.
-    auto call_helpers = [&, called = false]() mutable {
-      if (std::exchange(called, true)) return;
+    const auto call_helpers = [&] {
+      if (job.has_begun()) return;
       try {
-        for (; working < threads_for(store_, leap.level); ++working)
-          helpers.emplace_back(stack_bytes,
-                               [&helper = worker(working, leap.level)] { helper.help(); });
+        for (; working < threads_for(store_, leap.level); ++working) worker(working, leap.level);
       } catch (const std::bad_alloc&) {
         // Fewer threads give the same result.
       }
+      job.begin(working - 1, stack_bytes, [this](size_t number) { workers_[number]->help(); });
     };
     leader.on_lasting = [&](uint64_t solved, uint64_t new_leaves) {
       leap.recursion_work += solved;
       if (calls_for_tiles(leap, solved, new_leaves)) return crew_.stop(Stop::kChaosSeen);
       call_helpers();
     };
-    if (leap.recursion_work) call_helpers();
-    const auto lead = [&] { leader.lead({*leap.root, leap.level}, result); };
+    const auto lead = [&] {
+      if (leap.recursion_work) call_helpers();
+      leader.lead({*leap.root, leap.level}, result);
+    };
     if (leap.level <= kShallowLevels)
       lead();
     else
       Thread(stack_bytes, lead);
+    working = 1 + job.count();
   }
   leader.on_lasting = nullptr;
   for (size_t i = 0; i < working; ++i) workers_[i]->release();

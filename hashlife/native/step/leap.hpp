@@ -44,7 +44,7 @@ struct Leap {
   uint64_t next_size_check = 0;  // The `recursion_work` at which to ask again if tiles would fit.
 };
 
-// Runs the leaps of one store. Its threads live only within a call, so forking is safe between.
+// Runs the leaps of one store.
 class Leaper {
  public:
   Leaper(Store& store, const VectorPath& path);

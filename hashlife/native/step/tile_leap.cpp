@@ -39,7 +39,7 @@ size_t TileLeap::most_bytes(const Store& store) {
 TileLeap::Status TileLeap::resume(Store& store, uint64_t slice) {
   Loan loan(store);
   // The helpers must use nothing on this thread's stack: see Kernel::take_gil.
-  const auto team = std::make_unique<Team>(field_, store.threads());
+  const auto team = std::make_unique<Team>(field_, store);
   try {
     for (uint64_t done = 0; status_ == Status::kGoing && done <= slice * store.threads();) {
       store.with_room([&] { loan.raise_to(field_.bytes()); });

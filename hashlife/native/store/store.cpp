@@ -1,10 +1,8 @@
 #include "store/store.hpp"
 
 #include <atomic>
-#include <list>
 #include <stdexcept>
 
-#include "platform/thread.hpp"
 #include "store/collector.hpp"
 
 namespace hashlife {
@@ -21,7 +19,7 @@ constexpr double kSparedShare = 0.55;
 // With less than this share of the limit free, a leap would do little but collect.
 constexpr double kLeastFreeShare = 0.1;
 
-constexpr size_t kNodesWorthAThread = 16384, kUpkeepStackBytes = 1 << 19;
+constexpr size_t kNodesWorthAThread = 16384;
 
 constexpr size_t kMostPopulationBytes = 4 << 20;
 
@@ -93,17 +91,11 @@ void Store::settle() {
 }
 
 void Store::share_out(size_t nodes, std::function<size_t()> do_some) {
-  // The helpers must use nothing on this thread's stack: see Kernel::take_gil.
   const auto interrupted = std::make_shared<std::atomic<bool>>(false);
-  std::list<Thread> helpers;
-  try {
-    while (helpers.size() + 1 < std::min(threads_, nodes / kNodesWorthAThread))
-      helpers.emplace_back(kUpkeepStackBytes, [interrupted, do_some] {
-        while (!*interrupted && do_some()) continue;
-      });
-  } catch (const std::bad_alloc&) {
-    // Fewer threads will do.
-  }
+  Helpers::Job job(helpers);
+  job.begin(std::clamp<size_t>(nodes / kNodesWorthAThread, 1, threads_) - 1, 0, [=](size_t) {
+    while (!*interrupted && do_some()) continue;
+  });
   try {
     while (const size_t count = do_some()) interrupter.tick(count);
   } catch (...) {

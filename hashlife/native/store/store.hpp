@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "platform/thread.hpp"
 #include "store/flat_map.hpp"
 #include "store/interrupter.hpp"
 #include "store/reuse.hpp"
@@ -29,6 +30,7 @@ class Store {
   Roots roots;
   Reuse reuse;
   Interrupter interrupter;
+  Helpers helpers;
   FlatMap<Id, uint64_t> populations;  // Emptied whenever ids change.
 
   // These two grow the tables as needed, which moves nodes but keeps their ids.

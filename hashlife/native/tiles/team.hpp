@@ -6,17 +6,16 @@
 #pragma once
 
 #include <atomic>
-#include <list>
 
 #include "platform/backoff.hpp"
-#include "platform/thread.hpp"
 #include "tiles/field.hpp"
 
 namespace hashlife {
 
 class Team {
  public:
-  Team(Field& field, size_t threads) : field_(field), stretches_(threads) {}
+  Team(Field& field, Store& store)
+      : field_(field), stretches_(store.threads()), job_(store.helpers) {}
   ~Team() { has_ended_ = true; }
 
   Tally step(const Step& step, bool is_worth_sharing) {
@@ -26,7 +25,10 @@ class Team {
       field_.step(step, 0, count, tally);
       return tally;
     }
-    call_helpers();
+    job_.begin(stretches_.size() - 1, 0, [this](size_t number) {
+      for (Backoff backoff; !has_ended_; backoff.wait())
+        if (work(number)) backoff = {};
+    });
     step_ = step;
     tiles_ = novel_tiles_ = 0, reaches_outside_ = false, unfinished_ = count;
     const auto border = [&](size_t i) { return uint32_t(count * i / stretches_.size()); };
@@ -38,27 +40,12 @@ class Team {
   }
 
  private:
-  static constexpr size_t kStackBytes = 1 << 20;
-
   struct alignas(8) Range {
     uint32_t first, end;
   };
   struct alignas(64) Stretch {
     std::atomic<Range> left{};
   };
-
-  void call_helpers() {
-    if (std::exchange(has_called_, true)) return;
-    try {
-      for (size_t number = 1; number < stretches_.size(); ++number)
-        helpers_.emplace_back(kStackBytes, [this, number] {
-          for (Backoff backoff; !has_ended_; backoff.wait())
-            if (work(number)) backoff = {};
-        });
-    } catch (const std::bad_alloc&) {
-      // The others take their stretches.
-    }
-  }
 
   // Whoever holds patches of a step may read `step_`, as that step cannot end without them.
   bool work(size_t own) {
@@ -84,12 +71,11 @@ class Team {
 
   Field& field_;
   std::vector<Stretch> stretches_;
-  bool has_called_ = false;
   std::atomic<bool> has_ended_{false};
   alignas(64) Step step_{};
   alignas(64) std::atomic<uint64_t> tiles_, novel_tiles_, unfinished_;
   std::atomic<bool> reaches_outside_;
-  std::list<Thread> helpers_;  // Last, so that they are joined first.
+  Helpers::Job job_;  // Last, so that it ends first.
 };
 
 }  // namespace hashlife
