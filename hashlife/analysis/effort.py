@@ -36,10 +36,6 @@ def detached(error: LimitError) -> LimitError:
     return type(error)(*error.args)
 
 
-class OutOfReach(Exception):
-    """A search has met a fixed limit of its own. The text is a note that names the limit."""
-
-
 def with_an_end(budget: Budget, most_work: float) -> Budget:
     """A part for a search that might never end. Its work is limited only if its time is not."""
     return budget.part(math.inf if budget.has_deadline else most_work)

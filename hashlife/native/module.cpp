@@ -94,6 +94,9 @@ void bind_algebra(nb::class_<Kernel>& kernel) {
     return k.make(
         [&] { return Square{window(k.store, quad_of(k, four), level, left, top), level}; });
   });
+  kernel.def("joined", [](Kernel& k, const std::array<Node, 4>& four) {
+    return k.make([&] { return Square{k.store.join(quad_of(k, four)), four[0].level + 1}; });
+  });
   kernel.def("transformed", [](Kernel& k, const Node& node, bool transpose, bool x, bool y,
                                bool has_states) {
     return k.make([&] {

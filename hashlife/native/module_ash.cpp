@@ -70,7 +70,8 @@ struct Copies {
   std::vector<int64_t> firsts;
 };
 
-std::vector<Copies> copies_in(AshAnalysis& analysis, const Points& cells, bool measures) {
+std::vector<Copies> copies_in(AshAnalysis& analysis, bool measures) {
+  const Points& cells = analysis.cells;
   std::vector<Copies> all;
   std::map<const Shape*, size_t> numbers;
   for (const auto& [shape, place] : analysis.bodies) {
@@ -190,22 +191,24 @@ void bind_shapes(nb::class_<Kernel>& kernel) {
 }
 
 void bind_proofs(nb::class_<Kernel>& kernel) {
+  kernel.def("points", [](Kernel& k, const Node& node) {
+    return packed(k.run([&] { return points_of(k, node); }));
+  });
   kernel.def("dissect", [](Kernel& k, double most_work, ShapeMemo& memo, nb::bytes pairs,
-                           nb::bytes marked, int64_t window) {
-    const Points cells = points_of(pairs), marks = points_of(marked);
+                           int64_t past, int64_t window) {
+    const Points cells = points_of(pairs);
     std::vector<Copies> copies;
     std::vector<int64_t> firsts;
     const Dissection found = analyse(k, memo, most_work, [&](AshAnalysis& analysis) {
       analysis.plane.load(cells);
-      analysis.plane.mark(marks);
+      if (!analysis.plane.sweep(past, AshAnalysis::kMostMarks)) return Dissection::kTooLarge;
       const Dissection found = analysis.dissect(window);
       if (found != Dissection::kAsh) return found;
       const bool has_one_velocity =
           std::all_of(analysis.bodies.begin(), analysis.bodies.end(), [&](const Body& body) {
             return body.shape->cycle.keeps_pace_with(analysis.bodies[0].shape->cycle);
           });
-      copies = copies_in(analysis, cells, !has_one_velocity),
-      firsts = firsts_of(*analysis.division);
+      copies = copies_in(analysis, !has_one_velocity), firsts = firsts_of(*analysis.division);
       return found;
     });
     return std::tuple(found, listed(copies), packed(firsts));
@@ -218,7 +221,7 @@ void bind_proofs(nb::class_<Kernel>& kernel) {
         analyse(k, memo, most_work, [&](AshAnalysis& analysis) -> std::optional<Triple> {
           const Points start = points_of(k, node);
           if (analysis.settle(start, last_age, most_steps) != Fate::kSettles) return std::nullopt;
-          copies = copies_in(analysis, analysis.cells, false), runs.clear();
+          copies = copies_in(analysis, false), runs.clear();
           for (const auto [x, y] : analysis.cells)
             runs.push_back({x + kFurthestPoint, y + kFurthestPoint, 1});
           return Triple{analysis.settling_age(start), analysis.ash_age, analysis.checked_age};

@@ -10,7 +10,7 @@ from ..boxes import Box
 from ..errors import RuleError
 from .meaning import Colour, Family, Meaning, default_colours
 from .names import LIFE
-from .neighbourhoods import symmetries_of
+from .neighbourhoods import map_name, symmetries_of
 from .orientations import ORIENTATIONS, Orientation
 from .parsing import on_grid, parse
 
@@ -93,6 +93,14 @@ class Rule(str):
         if not self.meaning.table:
             raise RuleError(f"{self} has {self.states} states, and no table of two")
         return self.meaning.table
+
+    @property
+    def with_history(self) -> Rule:
+        """The History rule on a rule of two states that does not strobe, on the same grid. Where
+        empty space is alive, it follows the dead cells, as patterns do."""
+        table = self.table
+        table = bytes(1 - fate for fate in reversed(table)) if table[0] else table
+        return Rule(f"{map_name(table)}History{self.meaning.grid or ''}")
 
     @property
     def symmetries(self) -> tuple[Orientation, ...]:

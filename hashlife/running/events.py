@@ -143,7 +143,7 @@ class TouchEvent:
         work = meter.work - work_before
         self._work += work
         if span == self._span and work <= max(_EASY_WORK, _SHARE_AT_RISK * self._work):
-            self._span *= 2
+            self._span <<= 1 + max(span.bit_length() - 64, 0) // 4
         return latest.generation + (age or span)
 
 

@@ -7,7 +7,7 @@ import math
 from typing import NamedTuple
 
 from ..pattern import Pattern, foreseen, tree_of
-from ..support.budget import MILLION, AllowanceSpent, Budget
+from ..support.budget import MILLION, AllowanceSpent, Budget, OutOfReach
 from ..support.scheduler import WAITING, Scheduler, Search, Share
 from ..support.system import usable_cores
 from ..tree.periods import Guess, PeriodSearch, Stop
@@ -16,11 +16,14 @@ from ..tree.periods import Guess, PeriodSearch, Stop
 _QUIET_WORK = 2 * MILLION
 
 # The searches begin only once they have earned this much, which is about what importing them costs.
-_LEAST_START = 800_000
+_LEAST_START = 20_000
+
+# They have this share of a leap beforehand, if that may do at least so much work.
+_SHARE_AHEAD, _VAST_LEAP = 0.04, 20 * MILLION
 
 # The searches get between these amounts of work for each unit of the run's, on up to two threads.
 # They are mostly Python, on one thread, so with more threads they get less.
-_USUAL_SHARE, _EAGER_SHARE = 0.04, 1.0
+_USUAL_SHARE, _EAGER_SHARE = 0.02, 1.0
 
 # They are eager if, at the present pace, the run's work will double so many times more. Each
 # doubling less halves their share, as a run often gathers speed and ends sooner than was foretold.
@@ -33,8 +36,8 @@ _MILESTONE_RATIO = 1.3
 _GROWTH_EXPONENT = 0.3
 
 # The longest period that each try for parts allows, and whether it first runs as long a past, which
-# costs several times as much. They are in order of cost.
-_COST_OF_PAST = 8
+# costs as much again. They are in order of cost.
+_COST_OF_PAST = 2
 _WINDOWS = sorted(
     [(32, False), *((4**n, False) for n in range(4, 9)), *((4**n, True) for n in range(4, 7))],
     key=lambda each: each[0] * _COST_OF_PAST ** each[1],
@@ -90,10 +93,10 @@ class RepeatSearch:
 
     def paid_ahead(self, next_leap_work: int) -> float:
         """Every leap of a vast pattern is dear, so the first one's share is earned beforehand."""
-        if self._has_paid_ahead or _USUAL_SHARE * next_leap_work < _LEAST_START:
+        if self._has_paid_ahead or next_leap_work < _VAST_LEAP:
             return 0
         self._has_paid_ahead = True
-        return _USUAL_SHARE * next_leap_work
+        return _SHARE_AHEAD * next_leap_work
 
     def resume(self, work: float, goal: int) -> Pattern | Guess | None:
         """A generation before the goal that knows its own future, or else a likely period."""
@@ -141,8 +144,6 @@ def _share(before: _Milestone, now: _Milestone, last_age: int) -> float:
 
 def _parts(progress: _Progress, budget: Budget) -> Search[Pattern]:
     """It succeeds early or not at all, so it is tried each time that the run's work has doubled."""
-    from ..analysis.effort import OutOfReach
-
     due = _QUIET_WORK
     while True:
         while progress.work <= due:
@@ -154,20 +155,19 @@ def _parts(progress: _Progress, budget: Budget) -> Search[Pattern]:
 
 
 def _parted(progress: _Progress, budget: Budget) -> Pattern | None:
-    from ..analysis.objects.ash import dissect, dissect_after_past  # Only this search needs numpy.
+    from ..analysis.objects.ash import dissect
 
-    state, pace = progress.latest, 0.0
+    state = progress.latest
+    pace = state.population / 64
     for window, has_past in _WINDOWS:
         if pace * window * (_COST_OF_PAST if has_past else 1) > 2 * progress.earned:
             break
-        work_before, ash = budget.work, None
-        if not has_past:
-            ash = dissect(state, window, budget)
-            pace = (budget.work - work_before) / window
-        elif state.generation + window <= progress.goal:
-            ash, state = dissect_after_past(state, window, budget)
-        if ash:
+        if state.generation + window * has_past > progress.goal:
+            continue
+        work_before = budget.work
+        if ash := dissect(state, window, budget, past=window * has_past):
             parted = ash.parted(budget)
-            is_of_use = parted.free_generations(progress.goal - state.generation)
-            return foreseen(state, parted) if is_of_use else None
+            is_of_use = parted.free_generations(progress.goal - ash.pattern.generation)
+            return foreseen(ash.pattern, parted) if is_of_use else None
+        pace = pace if has_past else (budget.work - work_before) / window
     return None

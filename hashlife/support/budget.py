@@ -54,6 +54,10 @@ class AllowanceSpent(Exception):
     """A part of a budget has done the work allowed it. It is for whoever made the part."""
 
 
+class OutOfReach(Exception):
+    """A search has met a fixed limit of its own. The text is a note that names the limit."""
+
+
 class Budget:
     """The user's deadline, an allowance of work, and someone to tell of progress.
 

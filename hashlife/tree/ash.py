@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, TypeVar, TypeVarTuple
 
-from .._core import FURTHEST_POINT, MOST_CODED_CELLS, Kernel, Node, ShapeMemo
+from .._core import FURTHEST_POINT, MOST_CODED_CELLS, Dissection, Kernel, Node, ShapeMemo
+from .._core import MOST_MARKS as MOST_MARKS
+from .._core import Encounters as Encounters
 from ..rule import Rule
-from ..support.budget import Budget
+from ..support.budget import Budget, OutOfReach
+from ..support.output_size import NO_SIZE_LIMIT
 from . import rows
 from .cycles import Cycle
 from .quadtree import Tree, compiled, corner_of
@@ -17,6 +20,13 @@ from .store import Store
 _Arguments = TypeVarTuple("_Arguments")
 _Result = TypeVar("_Result")
 
+# Cells further apart than this, in x or in y, are never in one neighbourhood.
+REACH = 2
+
+# The memory that dividing takes for each cell, beside what the kernel borrows for itself.
+BYTES_PER_DIVIDED_CELL = 200
+
+_TOO_LARGE = f"ash that covers more than {MOST_MARKS:,} cells is not taken apart"
 _WIDEST_LEVEL = FURTHEST_POINT.bit_length() - 2
 _MOST_MEMOS = 4
 
@@ -54,6 +64,18 @@ class Settled(NamedTuple):
     checked_age: int
     bodies: list[Body]
     tree: Tree
+
+
+class Bodies(NamedTuple):
+    """Cells taken apart into periodic bodies. A body goes by the index of its first cell."""
+
+    shapes: list[Body]
+    extents: list[tuple[Sequence[int], Sequence[int]]]
+    """For `Encounters`, unless they all have one velocity."""
+    firsts: list[list[int]]
+    """For each shape, its copies."""
+    labels: bytes
+    """For each cell, its body."""
 
 
 def analysed(
@@ -120,6 +142,30 @@ def spelling_of(tree: Tree, rule: Rule) -> str | None:
         return None
     memo = memo_of(tree.store, rule)
     return analysed(tree.store, Budget(), Kernel.spelling, memo, small[0]) or None
+
+
+def check_divisible(tree: Tree) -> None:
+    if not tree.has_at_most(MOST_MARKS):
+        raise OutOfReach(_TOO_LARGE)
+
+
+def bodies_of(tree: Tree, rule: Rule, past: int, window: int, budget: Budget) -> Bodies | None:
+    """What the tree is after `past` generations, if that is only bodies whose periods are at most
+    `window`. Raises OutOfReach if too many cells are alive at some time in all that."""
+    store, memo = tree.store, memo_of(tree.store, rule)
+    if small := _small(tree, MOST_MARKS):
+        cells = store.call(Kernel.points, small[0])
+    else:
+        from . import arrays, clusters
+
+        cells = clusters.packed_cells(arrays.to_cells(tree, NO_SIZE_LIMIT), past + window)
+    found, copies, labels = analysed(store, budget, Kernel.dissect, memo, cells, past, window)
+    if found == Dissection.TOO_LARGE:
+        raise OutOfReach(_TOO_LARGE)
+    shapes = [Body(own, Cycle(*cycle), len(firsts)) for own, cycle, _, firsts in copies]
+    return (
+        Bodies(shapes, [c[2] for c in copies], [c[3] for c in copies], labels) if shapes else None
+    )
 
 
 def objects_in(

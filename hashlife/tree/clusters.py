@@ -7,25 +7,17 @@ cell has the index of the first cell of its part.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core import MOST_MARKS, Dissection, Encounters, Kernel
+from .._core import Kernel
 from ..rule import Rule
 from ..support.budget import Budget, check_deadline
-from .ash import Body, analysed, memo_of
+from .ash import REACH, analysed, memo_of
 from .cycles import Cycle
 from .store import Store
-
-__all__ = ["MOST_MARKS", "Encounters"]
-
-# Cells further apart than this, in x or in y, are never in one neighbourhood.
-REACH = 2
-
-# The memory that dividing takes for each cell, beside what the kernel borrows for itself.
-BYTES_PER_DIVIDED_CELL = 200
 
 # Coordinates below this go to the kernel as they are.
 _NEAR = 1 << 28
@@ -38,27 +30,14 @@ Halo = Sequence[tuple[int, int, int]]
 _WITHIN_REACH = [(y, -REACH, REACH) for y in range(-REACH, 1)]
 
 
-class Bodies(NamedTuple):
-    """Cells taken apart into periodic bodies."""
-
-    shapes: list[Body]
-    extents: list[tuple[Sequence[int], Sequence[int]]]
-    """For `Encounters`, unless they all have one velocity."""
-    firsts: list[list[int]]
-    """For each shape, the labels of its copies."""
-    labels: Labels
-
-
-class TooManyMarks(Exception):
-    """More than MOST_MARKS cells are alive at some time in a window."""
-
-
 def cluster_labels(
     store: Store, cells: NDArray[Any], budget: Budget, halo: Halo = _WITHIN_REACH
 ) -> Labels:
     """Cells are linked if one is at an offset in the halo from the other."""
     widest = 1 + max((abs(number) for row in halo for number in row), default=0)
-    return _labels(analysed(store, budget, Kernel.clusters, _packed(cells, widest), halo))
+    return _labels(
+        analysed(store, budget, Kernel.clusters, packed_cells(cells, widest=widest), halo)
+    )
 
 
 def grid_labels(store: Store, cells: NDArray[Any], side: int, budget: Budget) -> Labels:
@@ -74,14 +53,14 @@ def envelope_labels(
 ) -> tuple[Labels, int]:
     """Cells are linked by the ground that they cover in so many generations, as by steps within
     reach. It also gives the area of that ground."""
-    packed, memo = _packed(cells, _gap_for(generations)), memo_of(store, rule)
+    packed, memo = packed_cells(cells, generations), memo_of(store, rule)
     labels, area = analysed(store, budget, Kernel.envelope_clusters, memo, packed, generations)
     return _labels(labels), area
 
 
 def acting_together(store: Store, rule: Rule, cells: NDArray[Any], budget: Budget) -> Labels:
     """Parts that each run alone just as they do together, for the next generation."""
-    packed = _packed(cells, _gap_for(0))
+    packed = packed_cells(cells)
     return _labels(analysed(store, budget, Kernel.parts, memo_of(store, rule), packed, None) or b"")
 
 
@@ -89,36 +68,15 @@ def part_labels(
     store: Store, rule: Rule, cells: NDArray[Any], cycle: Cycle, budget: Budget
 ) -> Labels | None:
     """The same, through a cycle that the cells have. None if too many cells change in it."""
-    packed = _packed(cells, _gap_for(cycle.period))
+    packed = packed_cells(cells, cycle.period)
     labels = analysed(store, budget, Kernel.parts, memo_of(store, rule), packed, cycle)
     return None if labels is None else _labels(labels)
 
 
-def bodies_of(
-    store: Store, rule: Rule, cells: NDArray[Any], past: NDArray[Any], window: int, budget: Budget
-) -> Bodies | None:
-    """The cells as bodies whose periods are at most `window`, if that is all they are. The cells of
-    the `past` can only join bodies. Raises TooManyMarks."""
-    both = _packed(np.concatenate([cells, past]) if len(past) else cells, _gap_for(window))
-    split = len(both) * len(cells) // (len(cells) + len(past))
-    found, copies, labels = analysed(
-        store, budget, Kernel.dissect, memo_of(store, rule), both[:split], both[split:], window
-    )
-    if found == Dissection.TOO_LARGE:
-        raise TooManyMarks
-    if found == Dissection.NOT_ASH:
-        return None
-    shapes = [Body(own, Cycle(*cycle), len(firsts)) for own, cycle, _, firsts in copies]
-    return Bodies(shapes, [c[2] for c in copies], [c[3] for c in copies], _labels(labels))
-
-
-def _gap_for(generations: int) -> int:
-    """Cells so far apart stay out of each other's reach for so long."""
-    return 2 * generations + REACH + 1
-
-
-def _packed(cells: NDArray[Any], widest: int) -> bytes:
-    """For the kernel. Any gap that is wider than `widest` may be narrowed to that."""
+def packed_cells(cells: NDArray[Any], generations: int = 0, widest: int = 0) -> bytes:
+    """For the kernel. A gap may be narrowed to `widest`, or else to what keeps its sides out of
+    each other's reach for so many generations."""
+    widest = widest or 2 * generations + REACH + 1
     is_near = cells.dtype != object and -_NEAR < cells.min() <= cells.max() < _NEAR
     return (cells if is_near else closed_up(cells, widest)).astype(np.int64, copy=False).tobytes()
 

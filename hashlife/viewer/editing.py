@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import base64
 import io
 import re
 from typing import NamedTuple
@@ -35,9 +34,14 @@ class Export(NamedTuple):
     content: bytes
 
 
+def as_drawn(cells: Pattern) -> Pattern:
+    """Those of two states that differ from empty space, free of their rule and grid."""
+    return cells.replace(rule=Rule())
+
+
 def in_place_of(cells: Pattern, pattern: Pattern) -> Pattern:
     """The cells as they are drawn, in the pattern's rule and generation."""
-    drawn = cells.replace(rule=Rule()) if cells.rule.strobes else cells
+    drawn = as_drawn(cells) if cells.rule.strobes else cells
     return drawn.replace(rule=pattern.rule, generation=pattern.generation)
 
 
@@ -83,16 +87,6 @@ def in_rule(pattern: Pattern, text: str) -> Pattern:
         dx, dy = (grid[n] + (grid[n + 2] - box[n + 2]) // 2 - box[n] for n in (0, 1))
         pattern = pattern.replace(rule=pattern.rule.on_plane).shift(dx, dy)
     return pattern.replace(rule=rule)
-
-
-def can_have_trails(rule: Rule) -> bool:
-    return rule.states == 2 and not rule.table[0]
-
-
-def with_history(pattern: Pattern) -> Pattern:
-    """In the History rule on its own rule, which is given as a MAP since any can be."""
-    code = base64.b64encode(np.packbits(list(pattern.rule.table)).tobytes()).decode()
-    return on_same_grid(pattern, f"MAP{code}History")
 
 
 def read(content: bytes, label: str, engine: Engine) -> Pattern:

@@ -10,6 +10,7 @@ from typing import Generic, TypeVar
 
 from .. import HashlifeError, LimitError, MemoryLimitError, Pattern, Run
 from ..analysis import Identity, identify
+from .editing import as_drawn
 from .scene import Scene
 
 _Result = TypeVar("_Result")
@@ -75,16 +76,22 @@ class Leap(Job[Scene]):
         super().__init__(lambda: self._go(start, trail))
 
     def _go(self, start: Pattern, trail: Pattern | None) -> Scene:
-        run = Run(start if trail is None else trail, progress=self._check)
+        rule = start.rule
+        is_marked = trail is not None and not rule.strobes
+        run = Run(
+            start.replace(rule=rule.with_history) if is_marked else start, progress=self._check
+        )
         try:
+            while trail is not None and rule.strobes and run.latest.generation < self.target:
+                trail |= as_drawn(run.advance_to(run.latest.generation + 1))
             run.advance_to(self.target)
         except _Cancelled:
             pass
         except (MemoryLimitError, MemoryError) as error:
             self._fail(error)
-        if trail is None:
-            return Scene(run.latest)
-        return Scene(run.latest.select(1, start.rule), run.latest)
+        if trail is None or not is_marked:
+            return Scene(run.latest, trail)
+        return Scene(run.latest.select(1, rule), trail | run.latest.select([1, 2], trail.rule))
 
     def _check(self, run: Run | None = None) -> None:
         super()._check()

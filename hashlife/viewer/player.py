@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from .. import ArgumentError, MemoryLimitError, Pattern, format_number
-from .editing import can_have_trails, with_history
+from .editing import as_drawn
 from .history import History, Line, Moment
 from .jobs import Job, Leap
 from .scene import Scene
@@ -66,7 +66,7 @@ class Player:
         """`goes_on` makes it one with the last edit, as a stroke is."""
         scene, trail = Scene(pattern), self.scene.trail
         if trail and pattern.rule == self.scene.pattern.rule:
-            scene.trail = trail - with_history(self.scene.pattern) | with_history(pattern)
+            scene.trail = trail - as_drawn(self.scene.pattern)
         self.halt()
         if not goes_on:
             self._remember("edit")
@@ -122,8 +122,8 @@ class Player:
                 self.is_playing = True
 
     def toggle_trails(self) -> None:
-        if not (self.has_trails or can_have_trails(self.scene.pattern.rule)):
-            raise ArgumentError("trails need a rule of two states, without B0; change the rule")
+        if not self.has_trails and self.scene.pattern.rule.states > 2:
+            raise ArgumentError("trails need a rule of two states; change the rule")
         self.halt()
         self.has_trails, self.scene = not self.has_trails, Scene(self.scene.pattern)
 
@@ -157,10 +157,10 @@ class Player:
         if self.wanted is not None and not self.leap:
             start = self.history.latest_by(self.wanted, self.line.holding(self.wanted))
             trail = None
-            if self.has_trails and can_have_trails(start.rule):
+            if self.has_trails and start.rule.states == 2:
                 is_forward = self.wanted > self.generation
                 start = self.scene.pattern if is_forward else start
-                trail = (is_forward and self.scene.trail) or with_history(start)
+                trail = (is_forward and self.scene.trail) or as_drawn(start)
             self.leap = Leap(start, trail, self.wanted, None if self.is_playing else self.scene)
             self._note_job(self.leap)
             if self.leap.has_ended(_PATIENCE_SECONDS):

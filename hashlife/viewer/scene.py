@@ -15,7 +15,7 @@ class Scene:
 
     def __init__(self, pattern: Pattern, trail: Pattern | None = None) -> None:
         self.pattern, self.trail = pattern, trail
-        """The trail is the same cells in a History rule, with marks where they have been."""
+        """The trail is the ground that its cells have covered."""
         self.population, self.box = pattern.population, pattern.bounding_box
         self.extent = pattern.rule.bounds(self.box) or self.box
         """Its grid, or else its cells."""

@@ -5,7 +5,6 @@ from __future__ import annotations
 from .. import Box, format_number
 from .camera import Camera
 from .controller import Controller
-from .editing import can_have_trails
 from .player import RATES
 
 # A number is shortened on the screen beyond so many digits, and is whole in the About panel.
@@ -70,7 +69,7 @@ def status_of(controller: Controller) -> dict[str, object]:
         "piece": piece,
         "pasted": piece and piece.open_instead,
         "palette": has_palette,
-        "trails": can_have_trails(rule),
+        "trails": rule.states == 2,
         "progress": leap,
         "identifying": inquiries.is_identifying,
     }

@@ -28,8 +28,7 @@ def test_a_short_span(name, generations):
 
 
 @pytest.mark.parametrize("generations", [33, 64, 65, 127, 200])
-def test_the_recursion(generations, monkeypatch):
-    monkeypatch.setattr("hashlife.tree.envelope._LONGEST_RUN", 32)
+def test_soups(generations):
     chance = random.Random(generations)
     rule = "B1/S" if generations == 33 else random_rule(chance) if generations < 65 else "B3/S23"
     cells = soup(generations, 10, x=chance.randint(-300, 300), y=chance.randint(-300, 300))

@@ -81,7 +81,7 @@ def test_identify_takes_a_selection_and_can_be_cancelled():
     assert visitor.status["tables"]["identity"] == {}
 
 
-@pytest.mark.parametrize("rule", ["B3/S23", "B2/S34H", "W30", "B36/S23:T12,12"])
+@pytest.mark.parametrize("rule", ["B3/S23", "B2/S34H", "W30", "B36/S23:T12,12", "AntiLife"])
 def test_trails_show_the_envelope_and_leave_the_pattern_plain(rule):
     start = hashlife.load("r-pentomino", rule=rule)
     visitor = Visitor(start)
@@ -89,6 +89,14 @@ def test_trails_show_the_envelope_and_leave_the_pattern_plain(rule):
     assert (visitor.pattern, visitor.pattern.name) == (start[6], start.name)
     seen = visitor.cells_seen()
     assert {cell for cell in seen if max(map(abs, cell)) < 6} == set(start.envelope(6)[-5:6, -5:6])
+
+
+def test_trails_in_a_rule_that_strobes():
+    start = hashlife.load("r-pentomino", rule="B017/S1")
+    visitor = Visitor(start)
+    visitor.do("trails", "view locate 0,0", "time by 3", "time step")
+    assert visitor.pattern == start[3]
+    assert set(visitor.cells_seen()) == {cell for age in range(4) for cell in start[age]}
 
 
 def test_a_post_keeps_its_marks_in_a_plain_pattern():

@@ -11,13 +11,13 @@ from typing import Any
 from ...errors import ArgumentError, LimitError, MemoryLimitError, TimeLimitError
 from ...pattern import Pattern, check_pattern, tree_of
 from ...running.run import Run
-from ...support.budget import MILLION, Budget
+from ...support.budget import MILLION, Budget, OutOfReach
 from ...support.quantities import bounded, not_past
 from ...support.scheduler import WAITING, Scheduler, Search, Share
 from ...support.wording import brief
 from ...tree.ash import Kind, code_of, objects_in
 from ...tree.cycles import Claim
-from ..effort import OutOfReach, default_budget, one_note, ran_out, resource_of
+from ..effort import default_budget, one_note, ran_out, resource_of
 from ..objects.ash import dissect
 from ..objects.census import NO_CODE, UNDIVIDED, by_code, oversized_note
 from ..objects.names import catalogue_title, name_of_code, speed_text

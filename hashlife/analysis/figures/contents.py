@@ -11,13 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...pattern import Pattern, advanced, tree_of
-from ...support.budget import Budget
+from ...support.budget import Budget, OutOfReach
 from ...tree import arrays
-from ...tree.ash import Kind, objects_in
-from ...tree.clusters import BYTES_PER_DIVIDED_CELL, acting_together, grid_labels, grouped
+from ...tree.ash import BYTES_PER_DIVIDED_CELL, Kind, objects_in
+from ...tree.clusters import acting_together, grid_labels, grouped
 from ...tree.loan import Loan
-from ..effort import OutOfReach
-from ..objects.ash import dissect_after_past
+from ..objects.ash import dissect
 from .figure import Figure
 from .geometry import Trail
 
@@ -84,6 +83,6 @@ def _groups(
 def _counted(sample: Pattern, budget: Budget) -> Counter[Kind] | None:
     with contextlib.suppress(OutOfReach):
         for window in _WINDOWS:
-            if ash := dissect_after_past(sample, window, budget)[0]:
+            if ash := dissect(sample, window, budget, past=window):
                 return objects_in(ash.bodies, tree_of(sample).store, sample.rule, budget)[0]
     return None

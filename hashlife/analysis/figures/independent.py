@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from ...pattern import Pattern, advanced, tree_of
 from ...support.budget import Budget
-from ...tree.clusters import MOST_MARKS, grid_labels, grouped
+from ...tree.ash import MOST_MARKS
+from ...tree.clusters import grid_labels, grouped
 from ..objects.cycles import box_of
 
 _TRIES_OF_A_PART, _MOST_TRIES = 8, 128

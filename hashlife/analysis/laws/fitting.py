@@ -14,8 +14,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from ...support.arithmetic import least_period
-from ...support.budget import Budget
-from ..effort import OutOfReach
+from ...support.budget import Budget, OutOfReach
 from ..polynomials import Parabola
 from ..results import Law
 from ..timeline import Timeline

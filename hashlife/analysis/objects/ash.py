@@ -9,30 +9,23 @@ import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
-import numpy as np
-
 from ...pattern import Pattern, advanced, tree_of
 from ...support.budget import CALL_WORK, Budget
-from ...tree import arrays
-from ...tree.ash import Body
-from ...tree.clusters import BYTES_PER_DIVIDED_CELL, MOST_MARKS, Encounters, TooManyMarks, bodies_of
+from ...support.output_size import NO_SIZE_LIMIT
+from ...tree.ash import BYTES_PER_DIVIDED_CELL, Body, Encounters, bodies_of, check_divisible
 from ...tree.cycles import Cycle
-from ...tree.envelope import envelope
 from ...tree.loan import Loan
 from ...tree.parts import Part, Parted
-from ...tree.quadtree import Tree
-from ..effort import OutOfReach
 
 # An octagon is eight of Python's integers, and a share of the tree that holds it.
 _BYTES_PER_OCTAGON = 500
-_WORK_PER_COMPARISON = 4
+_WORK_PER_TICK = 4
 
 NOT_PLAIN = "in this rule only a period of the whole pattern is sought, and not ships that leave"
-_TOO_LARGE = f"ash that covers more than {MOST_MARKS:,} cells is not taken apart"
 
 
 class Ash(NamedTuple):
-    generation: int
+    pattern: Pattern
     bodies: list[Body]
     parts: tuple[Part, ...]
     """The bodies of each cycle, in place."""
@@ -41,14 +34,13 @@ class Ash(NamedTuple):
     def next_encounter(self, generation: int, budget: Budget) -> int | None:
         """The first generation from this one on, which may be past, in which two bodies may be in
         reach. If the pattern is the union of its parts in this one, it is until then too."""
-        time = self.encounters.first(
-            generation - self.generation, lambda ticks: budget.spend(_WORK_PER_COMPARISON * ticks)
-        )
-        return None if time is None else self.generation + time
+        now = self.pattern.generation
+        time = self.encounters.first(generation - now, lambda n: budget.spend(_WORK_PER_TICK * n))
+        return None if time is None else now + time
 
     def parted(self, budget: Budget) -> Parted:
-        last = self.next_encounter(self.generation, budget)
-        return Parted(self.parts, None if last is None else last - self.generation)
+        last = self.next_encounter(now := self.pattern.generation, budget)
+        return Parted(self.parts, None if last is None else last - now)
 
 
 def common_cycle(bodies: Iterable[Body]) -> Cycle | None:
@@ -63,32 +55,28 @@ def common_cycle(bodies: Iterable[Body]) -> Cycle | None:
     return Cycle(laps * period, laps * dx, laps * dy)
 
 
-def dissect(pattern: Pattern, window: int, budget: Budget, past: Tree | None = None) -> Ash | None:
+def dissect(pattern: Pattern, window: int, budget: Budget, past: int = 0) -> Ash | None:
     """The pattern as bodies whose periods are at most `window`, if that is all it holds.
 
-    The envelope of the `past` can only join bodies. It ties a dying spark to the ship that left it.
-    Raises OutOfReach if there are too many cells.
+    With a `past`, it is taken so many generations later. The ground that it covers meanwhile can
+    only join bodies, and ties a dying spark to the ship that left it. Raises OutOfReach if there
+    are too many cells.
     """
-    tree, store = tree_of(pattern), tree_of(pattern).store
-    marked = past or tree
-    if not marked.has_at_most(MOST_MARKS):
-        raise OutOfReach(_TOO_LARGE)
-    if not tree:
-        return None
+    check_divisible(tree := tree_of(pattern))
     # Beyond 64 bits, the arrays hold Python's integers.
-    integer_bytes = 200 + 2 * marked.root.level if marked.root.level > 61 else 0
-    size_bytes = (BYTES_PER_DIVIDED_CELL + integer_bytes) * marked.population()
+    store, integer_bytes = tree.store, 200 + 2 * tree.root.level if tree.root.level > 61 else 0
+    size_bytes = (BYTES_PER_DIVIDED_CELL + integer_bytes) * tree.population()
     with Loan(store, "taking the ash apart", size_bytes) as loan:
-        budget.spend(marked.population() // 2 + 16 * CALL_WORK)
-        cells = arrays.to_cells(tree, size_bytes)
-        marks = arrays.to_cells(past, size_bytes) if past else cells[:0]
-        try:
-            found = bodies_of(store, pattern.rule, cells, marks, window, budget)
-        except TooManyMarks:
-            raise OutOfReach(_TOO_LARGE) from None
-        if not found:
+        budget.spend(tree.population() // 2 + 16 * CALL_WORK)
+        if not (found := bodies_of(tree, pattern.rule, past, window, budget)):
             return None
 
+        import numpy as np  # Most tries fail, and a short run must not pay for this.
+
+        from ...tree import arrays
+
+        tree = tree_of(pattern := advanced(pattern, past, budget))
+        cells = arrays.to_cells(tree, NO_SIZE_LIMIT)
         encounters, numbers = Encounters(), dict[Cycle, int]()
         number_of_first = np.empty(len(cells), dtype=np.intp)
         has_one_velocity = common_cycle(found.shapes)
@@ -99,18 +87,9 @@ def dissect(pattern: Pattern, window: int, budget: Budget, past: Tree | None = N
                 budget.spend(8 * count)
                 for x, y in cells[firsts].tolist():
                     encounters.add(cycle, extent, x, y)
-        which = number_of_first[found.labels]
+        which = number_of_first[np.frombuffer(found.labels, np.int64)]
         parts = tuple(
             Part(arrays.from_cells(store, cells[which == n]) if len(numbers) > 1 else tree, cycle)
             for cycle, n in numbers.items()
         )
-    return Ash(pattern.generation, found.shapes, parts, encounters)
-
-
-def dissect_after_past(pattern: Pattern, window: int, budget: Budget) -> tuple[Ash | None, Pattern]:
-    """Dissects the generation a window later, with that window as its past, and gives it too."""
-    if not tree_of(pattern).has_at_most(MOST_MARKS):
-        raise OutOfReach(_TOO_LARGE)
-    later = advanced(pattern, window, budget)
-    past = envelope(tree_of(pattern), pattern.rule, window, budget)
-    return dissect(later, window, budget, past), later
+    return Ash(pattern, found.shapes, parts, encounters)

@@ -11,7 +11,8 @@ from ...support.budget import Budget
 from ...support.wording import brief
 from ...tree import rows
 from ...tree.arrays import from_cells
-from ...tree.clusters import BYTES_PER_DIVIDED_CELL, Halo, cluster_labels, grouped
+from ...tree.ash import BYTES_PER_DIVIDED_CELL
+from ...tree.clusters import Halo, cluster_labels, grouped
 from ...tree.loan import Loan
 from .cycles import box_of
 

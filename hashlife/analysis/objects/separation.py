@@ -23,10 +23,8 @@ from ...errors import LimitError
 from ...pattern import Pattern, advanced, pattern_of, tree_of
 from ...support.budget import CALL_WORK, Budget
 from ...support.wording import brief
-from ...tree.ash import code_of, short_cycle
+from ...tree.ash import BYTES_PER_DIVIDED_CELL, REACH, code_of, short_cycle
 from ...tree.clusters import (
-    BYTES_PER_DIVIDED_CELL,
-    REACH,
     acting_together,
     closed_up,
     cluster_labels,

@@ -10,15 +10,15 @@ from collections.abc import Iterator, Sequence
 
 from ...errors import LimitError
 from ...pattern import Pattern, advanced, later_pattern, tree_of
-from ...support.budget import Budget
+from ...support.budget import Budget, OutOfReach
 from ...support.quantities import LIMIT
 from ...support.scheduler import Scheduler, Search, Share, in_turns
 from ...tree.ash import Body, settled
 from ...tree.cycles import Claim, Cycle
 from ...tree.parts import Part
 from ...tree.periods import Guess, PeriodSearch, Stop
-from ..effort import OutOfReach, detached, ran_out, resource_of
-from ..objects.ash import NOT_PLAIN, Ash, common_cycle, dissect, dissect_after_past
+from ..effort import detached, ran_out, resource_of
+from ..objects.ash import NOT_PLAIN, Ash, common_cycle, dissect
 from ..objects.cycles import box_of, cycle_between, least_cycle
 from ..timeline import Timeline
 from .final_state import FinalState
@@ -198,31 +198,26 @@ class Settling:
         return self._settlement(state, cycle, [Part(tree_of(state), cycle)], None, checked_to)
 
     def _from_ash(self, state: Pattern, window: int) -> Settlement | None:
+        """If a wider window is due, it is tried too: alone, and then with as long a past."""
+        age, left = state.generation - self._start.generation, self._last - state.generation
         try:
-            ash, state, window = self._dissected(state, window)
+            ash = dissect(state, window, self._budget)
+            if not ash and self._wider_windows and self._wider_windows[0][0] <= age:
+                window = min(self._wider_windows.pop(0)[1], left)
+                ash = dissect(state, window, self._budget)
+                if not ash and 2 * window <= left:
+                    ash = dissect(state, window, self._budget, past=window)
         except OutOfReach as limit:
             self._obstacle = str(limit)
             return None
         if not ash:
             return None
-        self._obstacle = None
+        state, self._obstacle = ash.pattern, None
         if (ahead := ash.next_encounter(state.generation, self._budget)) is not None:
             self._next_encounter = ahead
             return None
         cycle = _whole_cycle(state, ash.bodies, self._budget)
         return self._settlement(state, cycle, ash.parts, ash, state.generation + window)
-
-    def _dissected(self, state: Pattern, window: int) -> tuple[Ash | None, Pattern, int]:
-        """The ash, with the generation and the window that showed it. If a wider window is due,
-        it is tried alone, and then with as long a past."""
-        ash = dissect(state, window, self._budget)
-        age, left = state.generation - self._start.generation, self._last - state.generation
-        if not ash and self._wider_windows and self._wider_windows[0][0] <= age:
-            window = min(self._wider_windows.pop(0)[1], left)
-            ash = dissect(state, window, self._budget)
-            if not ash and 2 * window <= left:
-                ash, state = dissect_after_past(state, window, self._budget)
-        return ash, state, window
 
     def _settlement(
         self,

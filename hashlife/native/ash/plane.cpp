@@ -71,9 +71,10 @@ Plane::Tile& Plane::tile_at(int64_t column, int64_t row) {
   return tile;
 }
 
-// Calls `visit(tile, x, y)` with each cell's place in its tile.
-template <class Visit>
-void Plane::each_place(PointSpan cells, Visit visit) {
+void Plane::load(PointSpan cells) {
+  tiles_.clear();
+  index_.assign(kLeastSlots, nullptr);
+  last_generations_ = 0;
   Tile* tile = nullptr;
   Point corner{};
   for (const Point cell : cells) {
@@ -82,24 +83,16 @@ void Plane::each_place(PointSpan cells, Visit visit) {
       corner = {int64_t{tile->column} * kSide, int64_t{tile->row} * kSide};
       meter_.spend(1);
     }
-    visit(*tile, int(cell.x - corner.x), int(cell.y - corner.y));
-  }
-}
-
-void Plane::load(PointSpan cells) {
-  tiles_.clear();
-  index_.assign(kLeastSlots, nullptr);
-  last_generations_ = 0;
-  each_place(cells, [&](Tile& tile, int x, int y) {
-    tile.rows[0][places_[y]] |= 1u << x;
+    const auto [x, y] = cell - corner;
+    tile->rows[0][places_[y]] |= 1u << x;
     // A tile must exist once there has been a cell in its window.
     const int seen_by = (x < kRim) << SmallTile::kBeside | (y < kRim) << SmallTile::kOver |
                         (x < kRim && y < kRim) << SmallTile::kDiagonal;
-    while (const unsigned wanted = seen_by & tile.absent[1]) {
+    while (const unsigned wanted = seen_by & tile->absent[1]) {
       const Point way = kToNeighbour[std::countr_zero(wanted)];
-      tile_at(tile.column - way.x, tile.row - way.y);
+      tile_at(tile->column - way.x, tile->row - way.y);
     }
-  });
+  }
 }
 
 void Plane::advance(int generations, bool counts) {
@@ -199,10 +192,6 @@ size_t Plane::mark_count() const {
   for (const Tile* tile : tiles_) count += population_of(tile->marks);
   meter_.spend(tiles_.size());
   return count;
-}
-
-void Plane::mark(PointSpan cells) {
-  each_place(cells, [&](Tile& tile, int x, int y) { tile.marks[places_[y]] |= 1u << x; });
 }
 
 void Plane::read_marks(Segments& segments) {

@@ -40,7 +40,6 @@ class Plane {
   // Marks collect an envelope. `sweep` marks every cell that lives from now until so many
   // generations later. It gives up, with false, if there come to be more marks than `most`.
   bool sweep(int64_t generations, size_t most);
-  void mark(PointSpan cells);
   void read_marks(Segments& segments);
   size_t mark_count() const;
   void clear_marks();
@@ -57,8 +56,6 @@ class Plane {
   void step(int from, int generations, bool counts);
   Tile*& slot_for(int64_t column, int64_t row);
   Tile& tile_at(int64_t column, int64_t row);
-  template <class Visit>
-  void each_place(PointSpan cells, Visit visit);
   template <class RowsOf, class Visit>
   void each_row(RowsOf rows_of, Visit visit);
 

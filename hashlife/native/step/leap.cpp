@@ -164,8 +164,10 @@ std::optional<Landing> Leaper::run_tiles(Leap& leap, uint64_t slice) {
   const bool is_finished = status == TileLeap::Status::kFinished;
   // The recursion and the tiles have each made a start, and the one that cost more is kept.
   const bool is_kept = is_finished || leap.tile_work > leap.recursion_work;
+  // What is thrown away was mostly done by one thread on fresh pages, and so was dearer.
   const uint64_t trial = leap.tiles->field().patch_count() * kTrialWorkPerPatch;
-  if (!is_finished) chaos_.note_waste(is_kept ? std::min(leap.tile_work, trial) : leap.tile_work);
+  if (!is_finished)
+    chaos_.note_waste(is_kept ? std::min(leap.tile_work, trial) : 3 * leap.tile_work);
   const std::optional<Landing> landing = is_kept ? land(leap) : std::nullopt;
   if (!landing) {
     leap.tiles.reset();
