@@ -3,29 +3,30 @@
 #pragma once
 
 #include <nanobind/nanobind.h>
+#include <nanobind/stl/array.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/tuple.h>
+#include <nanobind/stl/vector.h>
 
 #include <atomic>
 #include <chrono>
-#include <stdexcept>
 #include <thread>
 
 #include "ash/points.hpp"
 #include "step/leap.hpp"
 #include "text/text.hpp"
+#include "walks/algebra.hpp"
 
 namespace hashlife {
 
 namespace nb = nanobind;
 
-inline void require(bool holds, const char* what) {
-  if (!holds) throw std::invalid_argument(what);
-}
-
 // Why an operation could not be done, apart from a flaw in a text.
 enum class Failure { kOutOfMemory, kMemoryRefused, kInUse, kWorkSpent };
 
 inline std::string_view view_of(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
-inline nb::bytes bytes_of(std::string_view text) { return nb::bytes(text.data(), text.size()); }
 
 // A handle: it keeps its macrocell from being collected, and follows it when it is renumbered.
 struct Node {
@@ -124,8 +125,21 @@ class Kernel {
   // In results, or what costs as much.
   uint64_t work() const { return leaper.work() + ash_steps_ / kStepsPerResult; }
 
-  Flush flush_to(const nb::callable& write) {
-    return [&](std::string_view chunk) { with_python([&] { write(bytes_of(chunk)); }); };
+  // What Python has given, as an operation takes it.
+  template <class Plain>
+  const Plain& taken(const Plain& value) const {
+    return value;
+  }
+  Square taken(const Node& node) const { return square(node); }
+  Four taken(const std::array<Node, 4>& four) const {
+    for (const Node& node : four) require(node.level == four[0].level, "levels differ");
+    return {{square(four[0]).id, square(four[1]).id, square(four[2]).id, square(four[3]).id},
+            four[0].level};
+  }
+  Flush taken(const nb::callable& write) {
+    return [&](std::string_view chunk) {
+      with_python([&] { write(nb::bytes(chunk.data(), chunk.size())); });
+    };
   }
 
  private:
@@ -182,3 +196,26 @@ class Kernel {
 void bind_ash(nb::module_& module, nb::class_<Kernel>& kernel);
 
 }  // namespace hashlife
+
+// Python's integers, if they are not negative.
+template <>
+struct nanobind::detail::type_caster<hashlife::Bits> {
+  NB_TYPE_CASTER(hashlife::Bits, const_name("int"))
+
+  bool from_python(handle number, uint8_t, cleanup_list*) noexcept try {
+    if (uint64_t small; try_cast(number, small, false)) return value = Value::of(small), true;
+    const size_t length = cast<size_t>(number.attr("bit_length")()) / 8 + 1;
+    value.bytes = hashlife::view_of(cast<bytes>(number.attr("to_bytes")(length, "little")));
+    return true;
+  } catch (...) {
+    return false;
+  }
+  static handle from_cpp(const Value& bits, rv_policy, cleanup_list*) noexcept try {
+    if (bits.bytes.size() <= sizeof(uint64_t)) return int_(bits.at_most(UINT64_MAX)).release();
+    return int_(0)
+        .attr("from_bytes")(bytes(bits.bytes.data(), bits.bytes.size()), "little")
+        .release();
+  } catch (...) {
+    return PyErr_NoMemory();
+  }
+};

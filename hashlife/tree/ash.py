@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, TypeVar, TypeVarTuple
 
-from .._core import FURTHEST_POINT, MOST_CODED_CELLS, Dissection, Kernel, Node, ShapeMemo
+from .._core import FURTHEST_POINT, MOST_CODED_CELLS, Kernel, ShapeMemo
 from .._core import MOST_MARKS as MOST_MARKS
 from .._core import Encounters as Encounters
 from ..rule import Rule
@@ -14,7 +15,7 @@ from ..support.budget import Budget, OutOfReach
 from ..support.output_size import NO_SIZE_LIMIT
 from . import rows
 from .cycles import Cycle
-from .quadtree import Tree, compiled, corner_of
+from .quadtree import Tree, compiled
 from .store import Store
 
 _Arguments = TypeVarTuple("_Arguments")
@@ -28,19 +29,22 @@ BYTES_PER_DIVIDED_CELL = 200
 
 _TOO_LARGE = f"ash that covers more than {MOST_MARKS:,} cells is not taken apart"
 _WIDEST_LEVEL = FURTHEST_POINT.bit_length() - 2
-_MOST_MEMOS = 4
+_MOST_MEMOS, _SOUPS_BYTES = 4, 1 << 30
 
 # A body with more births and deaths in its period, some five seconds' worth, counts as one object.
 _MOST_CHANGES = 20_000_000
 
 
 class Body(NamedTuple):
-    """A periodic shape, its least cycle, and how many of it there are."""
+    """A periodic shape, its least cycle, and its copies."""
 
     cells: bytes
     """Pairs of 64-bit integers, in reading order."""
     cycle: Cycle
-    number: int
+    extent: tuple[Sequence[int], Sequence[int]]
+    """For `Encounters`, unless all bodies have one velocity."""
+    copies: list[int]
+    """Each as the index of its first cell."""
 
     def tree(self, store: Store) -> Tree:
         numbers = iter(memoryview(self.cells).cast("q"))
@@ -66,18 +70,6 @@ class Settled(NamedTuple):
     tree: Tree
 
 
-class Bodies(NamedTuple):
-    """Cells taken apart into periodic bodies. A body goes by the index of its first cell."""
-
-    shapes: list[Body]
-    extents: list[tuple[Sequence[int], Sequence[int]]]
-    """For `Encounters`, unless they all have one velocity."""
-    firsts: list[list[int]]
-    """For each shape, its copies."""
-    labels: bytes
-    """For each cell, its body."""
-
-
 def analysed(
     store: Store,
     budget: Budget,
@@ -86,34 +78,32 @@ def analysed(
 ) -> _Result:
     """Runs a part of the analysis, which stops when the budget's time or allowance is spent."""
     budget.check()
-    if not budget.has_deadline:
-        return store.call(method, budget.work_left, *arguments)
-    with budget.binding():
+    with budget.binding() if budget.has_deadline else contextlib.nullcontext():
         return store.call(method, budget.work_left, *arguments)
 
 
-def memo_of(store: Store, rule: Rule) -> ShapeMemo:
-    """What the store has learnt of periodic shapes in a rule."""
+def in_memo(
+    store: Store,
+    rule: Rule,
+    budget: Budget,
+    method: Callable[[Kernel, float, ShapeMemo, *_Arguments], _Result],
+    *arguments: *_Arguments,
+) -> _Result:
+    """The same, with what the store has learnt of periodic shapes in a rule."""
     assert rule.is_plain
     if (memo := store.shape_memos.get(rule)) is None:
         if len(store.shape_memos) >= _MOST_MEMOS:
             store.shape_memos = {}
         memo = store.shape_memos[rule] = ShapeMemo(compiled(rule), rule.symmetries, _MOST_CHANGES)
-    return memo
+    return analysed(store, budget, method, memo, *arguments)
 
 
-def _small(tree: Tree, most_cells: int) -> tuple[Node, int, int] | None:
-    """A node that the analysis can take, and its top-left cell, unless the tree is too large."""
-    if not tree.has_at_most(most_cells):
+def _small(tree: Tree, most_cells: int) -> tuple[bytes, int, int] | None:
+    """Its cells for the analysis, and where they are measured from, unless it is too large."""
+    if not (narrow := tree.has_at_most(most_cells) and rows.narrowed(tree, _WIDEST_LEVEL)):
         return None
-    x = y = 0
-    if tree.root.level > _WIDEST_LEVEL and (box := tree.bounding_box()):
-        if max(box.width, box.height) >= 1 << _WIDEST_LEVEL - 1:
-            return None
-        x, y = box.x, box.y
-    root = tree.shifted(-x, -y).root
-    left, top = corner_of(root.level)
-    return root, x + left, y + top
+    node, left, top = narrow
+    return tree.store.call(Kernel.points, node), left, top
 
 
 def short_cycle(
@@ -123,25 +113,21 @@ def short_cycle(
     and no phase has more than so many cells."""
     if not (rule.is_plain and (small := _small(tree, most_cells))):
         return None
-    memo = memo_of(tree.store, rule)
-    cycle = analysed(tree.store, budget, Kernel.cycle, memo, small[0], longest, most_cells)
+    cycle = in_memo(tree.store, rule, budget, Kernel.cycle, small[0], longest, most_cells)
     return Cycle(*cycle) if cycle else None
 
 
 def code_of(tree: Tree, rule: Rule, budget: Budget) -> str | None:
     """The apgcode of a small still life, oscillator or spaceship."""
-    if not (rule.is_plain and (small := _small(tree, MOST_CODED_CELLS))):
-        return None
-    code = analysed(tree.store, budget, Kernel.code, memo_of(tree.store, rule), small[0])
-    return code if code and code[0] == "x" else None
+    small = rule.is_plain and _small(tree, MOST_CODED_CELLS)
+    code = in_memo(tree.store, rule, budget, Kernel.code, small[0]) if small else ""
+    return code if code.startswith("x") else None
 
 
-def spelling_of(tree: Tree, rule: Rule) -> str | None:
-    """As in an apgcode, but of this one phase of any small pattern."""
-    if not (small := _small(tree, MOST_CODED_CELLS)):
-        return None
-    memo = memo_of(tree.store, rule)
-    return analysed(tree.store, Budget(), Kernel.spelling, memo, small[0]) or None
+def spelling_of(tree: Tree, rule: Rule) -> str:
+    """As in an apgcode, but of this one phase. It is empty if the pattern is too large."""
+    small = _small(tree, MOST_CODED_CELLS)
+    return in_memo(tree.store, rule, Budget(), Kernel.spelling, small[0]) if small else ""
 
 
 def check_divisible(tree: Tree) -> None:
@@ -149,23 +135,21 @@ def check_divisible(tree: Tree) -> None:
         raise OutOfReach(_TOO_LARGE)
 
 
-def bodies_of(tree: Tree, rule: Rule, past: int, window: int, budget: Budget) -> Bodies | None:
+def bodies_of(
+    tree: Tree, rule: Rule, past: int, window: int, budget: Budget
+) -> tuple[list[Body], bytes]:
     """What the tree is after `past` generations, if that is only bodies whose periods are at most
-    `window`. Raises OutOfReach if too many cells are alive at some time in all that."""
-    store, memo = tree.store, memo_of(tree.store, rule)
+    `window`, and for each cell the first of its body. Raises OutOfReach if too many cells are alive
+    at some time in all that."""
     if small := _small(tree, MOST_MARKS):
-        cells = store.call(Kernel.points, small[0])
+        cells = small[0]
     else:
         from . import arrays, clusters
 
         cells = clusters.packed_cells(arrays.to_cells(tree, NO_SIZE_LIMIT), past + window)
-    found, copies, labels = analysed(store, budget, Kernel.dissect, memo, cells, past, window)
-    if found == Dissection.TOO_LARGE:
+    if not (found := in_memo(tree.store, rule, budget, Kernel.dissect, cells, past, window)):
         raise OutOfReach(_TOO_LARGE)
-    shapes = [Body(own, Cycle(*cycle), len(firsts)) for own, cycle, _, firsts in copies]
-    return (
-        Bodies(shapes, [c[2] for c in copies], [c[3] for c in copies], labels) if shapes else None
-    )
+    return [Body(own, Cycle(*c), extent, firsts) for own, c, extent, firsts in found[0]], found[1]
 
 
 def objects_in(
@@ -173,9 +157,13 @@ def objects_in(
 ) -> tuple[Counter[Kind], bool]:
     """A bi-block is two objects, but a beacon is one. It also tells whether every body was small
     enough to be taken apart."""
-    given = [(cells, cycle.period, number) for cells, cycle, number in bodies]
-    counts, is_complete = analysed(store, budget, Kernel.objects, memo_of(store, rule), given)
-    return Counter({Kind(code, Cycle(*cycle)): n for (code, cycle), n in counts}), is_complete
+    counts, is_complete = Counter[Kind](), True
+    for cells, (period, _, _), _, copies in bodies:
+        objects, is_divided = in_memo(store, rule, budget, Kernel.objects, cells, period)
+        is_complete &= is_divided
+        for code, cycle, count in sorted(objects):
+            counts[Kind(code, Cycle(*cycle))] += count * len(copies)
+    return counts, is_complete
 
 
 def settled(
@@ -184,13 +172,11 @@ def settled(
     """Runs a small pattern on flat tiles, for at most so many steps of a tile."""
     if not (rule.is_plain and (small := _small(tree, most_cells))):
         return None
-    store, (node, left, top) = tree.store, small
-    ages, copies, runs = analysed(
-        store, budget, Kernel.settle, memo_of(store, rule), node, min(last_age, 1 << 62), most_steps
-    )
-    if not ages:
+    store, (cells, left, top), last_age = tree.store, small, min(last_age, 1 << 62)
+    if not (found := in_memo(store, rule, budget, Kernel.settle, cells, last_age, most_steps)):
         return None
-    bodies = [Body(cells, Cycle(*cycle), len(firsts)) for cells, cycle, _, firsts in copies]
+    ages, copies, runs = found
+    bodies = [Body(own, Cycle(*cycle), extent, firsts) for own, cycle, extent, firsts in copies]
     corner = left - FURTHEST_POINT, top - FURTHEST_POINT
     ash = rows.build_narrow(store, memoryview(runs).cast("q"), *corner) if runs else tree - tree
     return Settled(ages[0], ages[1], ages[2], bodies, ash)
@@ -208,16 +194,8 @@ class Haul(NamedTuple):
 
 
 def haul_of(
-    store: Store,
-    rule: Rule,
-    digests: bytes,
-    cells_of_bits: list[bytes],
-    most_steps: int,
-    long_age: int,
-    budget: Budget,
+    rule: Rule, digests: bytes, cells_of_bits: list[bytes], most_steps: int, long_age: int
 ) -> Haul:
     """Each 32 bytes give a soup. One that settles before `long_age` is not among the longest."""
-    memo = memo_of(store, rule)
-    return Haul(
-        *analysed(store, budget, Kernel.soups, memo, digests, cells_of_bits, most_steps, long_age)
-    )
+    given = digests, cells_of_bits, most_steps, long_age
+    return Haul(*in_memo(Store(_SOUPS_BYTES, 1), rule, Budget(), Kernel.soups, *given))

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from .._core import Kernel
 from ..rule import Rule
 from ..support.budget import Budget, check_deadline
-from .ash import REACH, analysed, memo_of
+from .ash import REACH, analysed, in_memo
 from .cycles import Cycle
 from .store import Store
 
@@ -53,24 +53,25 @@ def envelope_labels(
 ) -> tuple[Labels, int]:
     """Cells are linked by the ground that they cover in so many generations, as by steps within
     reach. It also gives the area of that ground."""
-    packed, memo = packed_cells(cells, generations), memo_of(store, rule)
-    labels, area = analysed(store, budget, Kernel.envelope_clusters, memo, packed, generations)
+    packed = packed_cells(cells, generations)
+    labels, area = in_memo(store, rule, budget, Kernel.envelope_clusters, packed, generations)
     return _labels(labels), area
-
-
-def acting_together(store: Store, rule: Rule, cells: NDArray[Any], budget: Budget) -> Labels:
-    """Parts that each run alone just as they do together, for the next generation."""
-    packed = packed_cells(cells)
-    return _labels(analysed(store, budget, Kernel.parts, memo_of(store, rule), packed, None) or b"")
 
 
 def part_labels(
     store: Store, rule: Rule, cells: NDArray[Any], cycle: Cycle, budget: Budget
 ) -> Labels | None:
-    """The same, through a cycle that the cells have. None if too many cells change in it."""
-    packed = packed_cells(cells, cycle.period)
-    labels = analysed(store, budget, Kernel.parts, memo_of(store, rule), packed, cycle)
+    """Parts that each run alone just as they do together, through a cycle that the cells have. None
+    if too many cells change in it."""
+    labels = in_memo(store, rule, budget, Kernel.parts, packed_cells(cells, cycle.period), cycle)
     return None if labels is None else _labels(labels)
+
+
+def acting_together(store: Store, rule: Rule, cells: NDArray[Any], budget: Budget) -> Labels:
+    """The same for any cells, and for the next generation only."""
+    return _labels(
+        in_memo(store, rule, budget, Kernel.parts, packed_cells(cells), (0, 0, 0)) or b""
+    )
 
 
 def packed_cells(cells: NDArray[Any], generations: int = 0, widest: int = 0) -> bytes:

@@ -147,7 +147,7 @@ def _flat(tree: Tree, rule: Rule, grid: Grid, generations: int, budget: Budget) 
             f"on the grid {grid}, cells must be within 2^54 of its middle; move them nearer"
         )
     seams = [
-        (sides(cells), (a, b, dx + b, c, d, dy + d - 1))
+        (*sides(cells), a, b, dx + b, c, d, dy + d - 1)
         for cells, (a, b, c, d), (dx, dy) in grid.seams()
     ]
     first, second = (

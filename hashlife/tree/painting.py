@@ -8,7 +8,7 @@ from typing import Any
 from .._core import LEAF_LEVEL, Kernel
 from .._core import shade as shade
 from ..boxes import Box
-from .quadtree import Tree, as_bits, corner_of
+from .quadtree import Tree, corner_of
 
 
 def paint(tree: Tree, box: Box, pixel_level: int, grid: Any, weights: Sequence[float] = ()) -> None:
@@ -27,9 +27,7 @@ def paint(tree: Tree, box: Box, pixel_level: int, grid: Any, weights: Sequence[f
         tree.store.call(Kernel.paint, tree.root, pixel_level, across, down, grid, list(weights))
 
 
-def _stretch(
-    start: int, length: int, level: int, pixel_level: int
-) -> tuple[bytes, bytes, int, bytes, int] | None:
+def _stretch(start: int, length: int, level: int, pixel_level: int) -> tuple[int, ...] | None:
     """The kernel's `Stretch` (walks/painting.hpp), or None if it misses the root."""
     first, last = max(start, 0), min(start + length, 1 << level) - 1
     if first > last:
@@ -40,4 +38,4 @@ def _stretch(
     if cut >> unit_level:  # The whole root lies within one pixel.
         cut = 0
     units = (last >> unit_level) - (first >> unit_level) + 1
-    return as_bits(first), as_bits(last), units, as_bits(cut), distance + cut >> pixel_level
+    return first, last, units, cut, distance + cut >> pixel_level

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable
 from typing import ClassVar, Self
 
 from .. import _core
-from .._core import LEAF_LEVEL, Kernel, Method, Node, SetOperation
+from .._core import LEAF_LEVEL, UNCOUNTABLE, Kernel, Method, Node, SetOperation
 from ..boxes import NOWHERE, Box, furthest_coordinate, within_square
 from ..rule import Rule
 from ..rule.orientations import Orientation
@@ -53,11 +53,6 @@ def compiled(rule: Rule, is_odd: bool | None = None) -> _core.Rule:
     )
 
 
-def as_bits(number: int) -> bytes:
-    """A number of any size, as the kernel takes it."""
-    return number.to_bytes((number.bit_length() + 7) // 8, "little")
-
-
 def corner_of(level: int) -> tuple[int, int]:
     """The top-left cell of a root. As in Golly, the south-east quarter starts at (0, 1)."""
     half = 1 << (level - 1)
@@ -67,7 +62,7 @@ def corner_of(level: int) -> tuple[int, int]:
 def population_of(store: Store, node: Node) -> int:
     """Counts in the kernel where 64 bits suffice, and sums here, a level at a time, above that."""
     total = store.call(Kernel.population, node)
-    return store.call(_vast_population, node) if total is None else total
+    return store.call(_vast_population, node) if total == UNCOUNTABLE else total
 
 
 def _vast_population(kernel: Kernel, node: Node) -> int:
@@ -77,7 +72,7 @@ def _vast_population(kernel: Kernel, node: Node) -> int:
         below: Counter[Node] = Counter()
         for parent, count in copies.items():
             for child in filter(None, kernel.children(parent)):
-                if (population := kernel.population(child)) is None:
+                if (population := kernel.population(child)) == UNCOUNTABLE:
                     below[child] += count
                 else:
                     total += count * population
@@ -96,8 +91,7 @@ def _landing(
     lands_when_spent: bool = False,
 ) -> tuple[Node, int | None]:
     """Makes a leap, slice by slice. Gives the square reached, and its age if that fell short."""
-    less_one = as_bits(generations - 1)
-    leap = store.call(Kernel.leap, node, level, rule, less_one, method)
+    leap = store.call(Kernel.leap, node, level, rule, generations - 1, method)
     try:
         while not (landing := store.call(Kernel.resume, leap, _SLICE_WORK)):
             budget.check()
@@ -159,9 +153,7 @@ class Tree:
         # It lies on the tree's own grid, so nothing need be cut up.
         level = max(node.level, x.bit_length(), (y - 1).bit_length()) + 1
         left, top = corner_of(level)
-        return cls(
-            store, store.call(Kernel.embedded, node, level, as_bits(x - left), as_bits(y - top))
-        )
+        return cls(store, store.call(Kernel.embedded, node, level, x - left, y - top))
 
     @classmethod
     def filled(cls, store: Store, box: Box) -> Tree:
@@ -189,8 +181,8 @@ class Tree:
 
     def has_at_most(self, cells: int) -> bool:
         """Quicker than counting a vast population."""
-        population = self.store.call(Kernel.population, self.root)
-        return population is not None and population >> _BITS_LOG2[self.scale] <= cells
+        count = self.store.call(Kernel.population, self.root)
+        return count < UNCOUNTABLE and count >> _BITS_LOG2[self.scale] <= cells
 
     def distinct_nodes(self) -> int:
         return self.store.call(Kernel.distinct, self.root)
@@ -199,7 +191,7 @@ class Tree:
         if not self.root:
             return None
         edges = self.store.call(Kernel.edges, self.root)
-        left, top, right, bottom = (int.from_bytes(edge, "little") >> self.scale for edge in edges)
+        left, top, right, bottom = (edge >> self.scale for edge in edges)
         x, y = corner_of(self.level)
         return Box(x + left, y + top, right - left + 1, bottom - top + 1)
 
@@ -277,7 +269,7 @@ class Tree:
         four = [store.call(Kernel.empty, level)] * 4
         four[2 * (dy > 0) + (dx > 0)] = store.call(Kernel.padded, self.root, level)
         mask = (1 << level) - 1
-        return self.like(store.call(Kernel.window, four, as_bits(-dx & mask), as_bits(-dy & mask)))
+        return self.like(store.call(Kernel.window, four, -dx & mask, -dy & mask))
 
     def transformed(self, orientation: Orientation) -> Tree:
         """Turned or mirrored about the cell (0, 0)."""
@@ -313,15 +305,16 @@ class Tree:
         if not (edges := self._edges_of(box)):
             return 0
         count = self.store.call(Kernel.population_within, self.root, edges)
-        return self.cropped(box).population() if count is None else count >> _BITS_LOG2[self.scale]
+        is_vast = count == UNCOUNTABLE
+        return self.cropped(box).population() if is_vast else count >> _BITS_LOG2[self.scale]
 
-    def _edges_of(self, box: Box) -> list[bytes] | None:
+    def _edges_of(self, box: Box) -> list[int] | None:
         """Left, top, right and bottom of the part of a box within the root, from its corner."""
         level = self.level
         if not (part := within_square(box, *corner_of(level), 1 << level)):
             return None
         left, top, width, height = (number << self.scale for number in part)
-        return [as_bits(edge) for edge in (left, top, left + width - 1, top + height - 1)]
+        return [left, top, left + width - 1, top + height - 1]
 
     def write_node_lines(self, emit: Callable[[bytes], object], as_states: bool = False) -> None:
         """The body of a macrocell file. It is the same for the same cells, in any store."""

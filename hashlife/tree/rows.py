@@ -106,11 +106,11 @@ def _disjoint(in_reading_order: list[CellRun]) -> Iterator[CellRun]:
             row, reached = y, x + length
 
 
-def narrowed(tree: Tree) -> tuple[Node, int, int] | None:
-    """A node that the kernel can scan, and its top-left cell. None if it would be too wide."""
+def narrowed(tree: Tree, level: int = WIDEST_LEVEL) -> tuple[Node, int, int] | None:
+    """Its cells in a node of up to this level, and the top-left cell of that. None if too wide."""
     x = y = 0
-    if tree.root.level > WIDEST_LEVEL and (box := tree.bounding_box()):
-        if max(box.width, box.height) > _SECTOR >> tree.scale:
+    if tree.root.level > level and (box := tree.bounding_box()):
+        if max(box.width, box.height) > 1 << level - 2 - tree.scale:
             return None
         x, y = box.x, box.y
     near = tree.shifted(-x, -y)

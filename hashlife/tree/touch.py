@@ -15,7 +15,7 @@ from ..rule import Rule
 from ..support.budget import Budget
 from .cycles import single_steps
 from .loan import Loan
-from .quadtree import Tree, as_bits, centre_after, corner_of
+from .quadtree import Tree, centre_after, corner_of
 from .store import Store
 
 # A square of this level is simply run, without its surroundings. Errors spread in from its edges,
@@ -103,5 +103,5 @@ def _windows(kernel: Kernel, quarters: Sequence[Node], eighths: Sequence[int]) -
         for x in eighths:
             # A window starts inside the first of its four squares.
             four = [quarters[2 * (y // 4) + x // 4 | other] for other in range(4)]
-            squares.append(kernel.window(four, *(as_bits(way % 4 << level - 2) for way in (x, y))))
+            squares.append(kernel.window(four, x % 4 << level - 2, y % 4 << level - 2))
     return squares

@@ -510,13 +510,15 @@ void test_algebra() {
   const auto holds = [&](Id id, const CellSet& expected) {
     return cells_of(store, {id, square.level}) == expected;
   };
-  expect(holds(transformed(store, square, true, false, true), turned), "turning");
-  expect(holds(window(store, {square.id, kEmpty, kEmpty, kEmpty}, 6, Bits::of(5), Bits::of(19)),
-               moved),
-         "shifting");
-  const Id part = cropped(store, square, {Bits::of(3), Bits::of(17), Bits::of(40), Bits::of(50)});
+  expect(holds(transformed(store, square, true, false, true).id, turned), "turning");
+  expect(
+      holds(window(store, {{square.id, kEmpty, kEmpty, kEmpty}, 6}, Bits::of(5), Bits::of(19)).id,
+            moved),
+      "shifting");
+  const Id part =
+      cropped(store, square, {Bits::of(3), Bits::of(17), Bits::of(40), Bits::of(50)}).id;
   expect(holds(part, inside), "cropping");
-  expect(combined(store, part, square.id, 6, SetOperation::kUnion) == square.id, "union");
+  expect(combined(store, {part, 6}, square, SetOperation::kUnion).id == square.id, "union");
   expect(edges(store, {part, 6}).top.low(8) == 17, "edges");
   float shares[7 * 7] = {};
   const Stretch south_east{Bits::of(32), Bits::of(59), 2, {}, 0};

@@ -22,7 +22,7 @@ def population_period(settlement: Settlement, budget: Budget) -> int:
     """
     final, rule = tree_of(settlement.final), settlement.final.rule
     if settlement.bodies:
-        bodies = [(body.tree(final.store), body.cycle, body.number) for body in settlement.bodies]
+        bodies = [(b.tree(final.store), b.cycle, len(b.copies)) for b in settlement.bodies]
     else:
         bodies = [(final, settlement.cycle, 1)] if settlement.cycle else []
     changing = [_Populations(*body, rule, budget) for body in bodies if body[1].period > 1]

@@ -68,7 +68,8 @@ def dissect(pattern: Pattern, window: int, budget: Budget, past: int = 0) -> Ash
     size_bytes = (BYTES_PER_DIVIDED_CELL + integer_bytes) * tree.population()
     with Loan(store, "taking the ash apart", size_bytes) as loan:
         budget.spend(tree.population() // 2 + 16 * CALL_WORK)
-        if not (found := bodies_of(tree, pattern.rule, past, window, budget)):
+        bodies, labels = bodies_of(tree, pattern.rule, past, window, budget)
+        if not bodies:
             return None
 
         import numpy as np  # Most tries fail, and a short run must not pay for this.
@@ -79,17 +80,17 @@ def dissect(pattern: Pattern, window: int, budget: Budget, past: int = 0) -> Ash
         cells = arrays.to_cells(tree, NO_SIZE_LIMIT)
         encounters, numbers = Encounters(), dict[Cycle, int]()
         number_of_first = np.empty(len(cells), dtype=np.intp)
-        has_one_velocity = common_cycle(found.shapes)
-        for (_, cycle, count), extent, firsts in zip(*found[:3], strict=True):
+        has_one_velocity = common_cycle(bodies)
+        for _, cycle, extent, firsts in bodies:
             number_of_first[firsts] = numbers.setdefault(cycle, len(numbers))
             if not has_one_velocity:
-                loan.add((_BYTES_PER_OCTAGON + 4 * integer_bytes) * count)
-                budget.spend(8 * count)
+                loan.add((_BYTES_PER_OCTAGON + 4 * integer_bytes) * len(firsts))
+                budget.spend(8 * len(firsts))
                 for x, y in cells[firsts].tolist():
                     encounters.add(cycle, extent, x, y)
-        which = number_of_first[np.frombuffer(found.labels, np.int64)]
+        which = number_of_first[np.frombuffer(labels, np.int64)]
         parts = tuple(
             Part(arrays.from_cells(store, cells[which == n]) if len(numbers) > 1 else tree, cycle)
             for cycle, n in numbers.items()
         )
-    return Ash(pattern, found.shapes, parts, encounters)
+    return Ash(pattern, bodies, parts, encounters)

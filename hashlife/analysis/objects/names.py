@@ -40,7 +40,7 @@ def catalogue_title(pattern: Pattern) -> str | None:
     if pattern.rule != LIFE:
         return None
     spelling = spelling_of(tree_of(pattern), pattern.rule)
-    return spelling and _titles().get(spelling)
+    return _titles().get(spelling) if spelling else None
 
 
 def speed_text(cycle: Cycle, rule: Rule) -> str:
@@ -59,7 +59,7 @@ def speed_text(cycle: Cycle, rule: Rule) -> str:
 
 
 @functools.cache
-def _titles() -> dict[str | None, str]:
+def _titles() -> dict[str, str]:
     engine = Engine("16M", threads=1)
     return {
         spelling_of(tree_of(engine.loads(entry.rle)), Rule(LIFE)): entry.title

@@ -82,7 +82,7 @@ def settled_soon(pattern: Pattern, budget: Budget, to: int | None) -> Settlement
 def _whole_cycle(state: Pattern, bodies: list[Body], budget: Budget) -> Cycle | None:
     """Stationary bodies keep to their own ground, so their common period is already the least."""
     cycle = common_cycle(bodies)
-    is_fleet = cycle and cycle.moves and (bodies[1:] or bodies[0].number > 1)
+    is_fleet = cycle and cycle.moves and (bodies[1:] or bodies[0].copies[1:])
     return least_cycle(state, cycle, budget) if cycle and is_fleet else cycle
 
 

@@ -15,7 +15,6 @@ from ...formats import soups
 from ...rule import Rule
 from ...support.budget import Budget
 from ...tree.ash import Haul, haul_of
-from ...tree.store import Store
 from ..batch.workers import CANCELLED, POLL_SECONDS, Share, Workers, failure_of_worker
 from .census import SoupCensus, extended, long_age
 
@@ -26,7 +25,6 @@ TRIAL_SOUPS = 16
 # copies of its cells gets as many times more, up to a limit.
 _STEPS, _MOST_COPIES = 8_000_000, 16
 
-_MEMORY_BYTES = 1 << 30
 _FEWEST_SOUPS, _MOST_SOUPS = 4, 20_000
 _BATCHES_PER_SLOT = 4
 _MOST_LOSSES = 3
@@ -48,10 +46,7 @@ class _Batch:
         budget = Budget()
         digests = b"".join([soups.digest_of(f"{self.seed}{number}") for number in self.numbers])
         cells, steps = _recipe(self.seed, self.symmetry)
-        store = Store(_MEMORY_BYTES, 1)
-        return haul_of(
-            store, self.rule, digests, cells, steps, self.long_age, budget
-        ), budget.elapsed
+        return haul_of(self.rule, digests, cells, steps, self.long_age), budget.elapsed
 
 
 @functools.lru_cache(maxsize=1)

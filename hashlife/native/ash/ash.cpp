@@ -62,8 +62,7 @@ class PopulationWatch {
 Dissection AshAnalysis::dissect(int64_t window) {
   plane.read(cells);
   if (!plane.sweep(window - 1, kMostMarks)) return Dissection::kTooLarge;
-  plane.read_marks(envelope_);
-  Division& groups = clusters_.divide(cells, envelope_, kWithinReach, meter_);
+  Division& groups = divided_by_marks(cells);
   groups.gather(cells);
   division = &groups;
   meter_.spend(cells.size());

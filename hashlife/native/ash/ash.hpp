@@ -34,6 +34,11 @@ class AshAnalysis {
   const Division* division = nullptr;
   std::vector<Body> bodies;
 
+  Division& divided_by_marks(PointSpan some) {
+    plane.read_marks(envelope_);
+    return clusters_.divide(some, envelope_, kWithinReach, meter_);
+  }
+
   // Takes the plane's cells as bodies whose periods are at most `window`, if that is all they are.
   // Bodies are the parts that stay out of each other's reach for the whole window. That covers
   // every phase of a stationary body, and every relative phase of ships whose common period fits

@@ -23,7 +23,7 @@ Shape* Shapes::periodic(PointSpan cells, int64_t longest, size_t most_cells) {
   for (const Point cell : cells)
     hash = hash * 0x9E3779B97F4A7C15 + key_of(cell.x - cells[0].x, cell.y - cells[0].y);
   hash |= 1;
-  Shape* const* const first = memo_.by_hash.find(hash);
+  Shape* const* const first = memo.by_hash.find(hash);
   for (Shape* known = first ? *first : nullptr; known; known = known->next_with_hash)
     if (have_one_shape(known->cells, cells)) {
       // It is refused exactly if a search would have refused it.
@@ -39,9 +39,9 @@ Shape* Shapes::periodic(PointSpan cells, int64_t longest, size_t most_cells) {
   if (!cycle) return nullptr;
   Points own(cells.begin(), cells.end());
   for (Point& cell : own) cell = cell - cells[0];
-  Shape*& latest = memo_.by_hash.at(hash, meter_.store.interrupter);
-  memo_.bytes += 2 * sizeof(Shape) + sizeof(Point) * own.size() + sizeof(uint32_t) * cycle->period;
-  return latest = &memo_.shapes.emplace_back(Shape{std::move(own), *cycle, latest});
+  Shape*& latest = memo.by_hash.at(hash, meter_.store.interrupter);
+  memo.bytes += 2 * sizeof(Shape) + sizeof(Point) * own.size() + sizeof(uint32_t) * cycle->period;
+  return latest = &memo.shapes.emplace_back(Shape{std::move(own), *cycle, latest});
 }
 
 std::optional<Cycle> Shapes::cycle_of(PointSpan cells, int64_t longest, size_t most_cells) {
@@ -102,8 +102,7 @@ const Shape& Shapes::measured(Shape& shape) {
 
 const Shape& Shapes::divided(Shape& shape) {
   if (!shape.objects.empty() || shape.cells.empty()) return shape;
-  std::optional<Division> parts =
-      parts_of(shape.cells, shape.cycle, memo_.most_changes, memo_.neighbourhoods, meter_);
+  std::optional<Division> parts = parts_of(shape.cells, shape.cycle);
   shape.is_divided = parts.has_value();
   std::map<Shape*, int64_t> counts;
   if (parts && parts->count > 1) {
@@ -121,10 +120,10 @@ const Shape& Shapes::divided(Shape& shape) {
 const Shape& Shapes::spelt(Shape& shape) {
   if (!shape.code.empty()) return shape;
   const Cycle& cycle = shape.cycle;
-  Speller speller(memo_.orientations);
+  Speller speller(memo.orientations);
   const bool is_small =
       cycle.period <= Speller::kLongestPeriod && each_phase(shape, [&](int64_t, PointSpan cells) {
-        meter_.spend(std::min(cells.size(), Speller::kMostCells) * memo_.orientations.size());
+        meter_.spend(std::min(cells.size(), Speller::kMostCells) * memo.orientations.size());
         return speller.show(cells);
       });
   const bool has_code = is_small && !speller.best().empty();
@@ -133,7 +132,7 @@ const Shape& Shapes::spelt(Shape& shape) {
   code += std::to_string(code.back() == 's' ? int64_t(shape.cells.size()) : cycle.period);
   if (has_code) code.append(1, '_').append(speller.best());
   shape.code = std::move(code);
-  memo_.bytes += shape.code.size();
+  memo.bytes += shape.code.size();
   return shape;
 }
 

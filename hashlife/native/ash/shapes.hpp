@@ -41,8 +41,15 @@ struct ShapeMemo {
 
 class Shapes {
  public:
-  Shapes(ShapeMemo& memo, const VectorPath& path, Meter& meter)
-      : memo_(memo), meter_(meter), plane_(memo.rule, path, meter) {}
+  Shapes(ShapeMemo& known, const VectorPath& path, Meter& meter)
+      : memo(known), meter_(meter), plane_(memo.rule, path, meter) {}
+  ~Shapes() { memo.trim(); }
+
+  ShapeMemo& memo;
+
+  std::optional<Division> parts_of(PointSpan cells, std::optional<Cycle> cycle) {
+    return hashlife::parts_of(cells, cycle, memo.most_changes, memo.neighbourhoods, meter_);
+  }
 
   // The cells' shape, if they come back within so many generations. The search is given up if they
   // grow to more than `most_cells`.
@@ -61,7 +68,6 @@ class Shapes {
   template <class Visit>
   bool each_phase(const Shape& shape, Visit visit);
 
-  ShapeMemo& memo_;
   Meter& meter_;
   Plane plane_;
   Points phase_;

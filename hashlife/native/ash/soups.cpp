@@ -3,7 +3,7 @@
 namespace hashlife {
 
 Haul haul_of(std::string_view digests, std::span<const Points> cells_of_bits, uint64_t most_steps,
-             int64_t long_age, ShapeMemo& memo, AshAnalysis& analysis) {
+             int64_t long_age, AshAnalysis& analysis) {
   Haul haul;
   Points soup;
   for (uint32_t number = 0; number < digests.size() / Haul::kDigestBytes; ++number) {
@@ -15,7 +15,7 @@ Haul haul_of(std::string_view digests, std::span<const Points> cells_of_bits, ui
         for (const Point cell : cells_of_bits[8 * first + (std::countr_zero(bits) ^ 7)])
           soup.push_back(cell);
     }
-    memo.trim();
+    analysis.shapes.memo.trim();
     const Fate fate = analysis.settle(soup, INT64_MAX, most_steps);
     if (fate != Fate::kSettles) {
       haul.unsettled.emplace_back(number, fate == Fate::kGrows);

@@ -25,6 +25,6 @@ struct Haul {
 // Each digest gives a soup. `cells_of_bits` has the cells that each of its bits sets, with each
 // byte's highest bit first. A soup that settles before `long_age` is not among the longest.
 Haul haul_of(std::string_view digests, std::span<const Points> cells_of_bits, uint64_t most_steps,
-             int64_t long_age, ShapeMemo& memo, AshAnalysis& analysis);
+             int64_t long_age, AshAnalysis& analysis);
 
 }  // namespace hashlife

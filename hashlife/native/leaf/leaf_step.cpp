@@ -1,7 +1,5 @@
 #include "leaf/leaf_step.hpp"
 
-#include <stdexcept>
-
 namespace hashlife {
 
 std::vector<const VectorPath*> usable_paths() {
@@ -16,8 +14,7 @@ std::vector<const VectorPath*> usable_paths() {
 }
 
 Rule::Rule(const std::string& next) {
-  if (next.size() != kNeighbourhoods || (next.front() && next.back()))
-    throw std::invalid_argument("a rule has 512 entries, and empty space comes back");
+  require(next.size() == kNeighbourhoods && !(next.front() && next.back()), "no such table");
   TruthTable lives;
   for (uint32_t cells = 0; cells < kNeighbourhoods; ++cells) {
     lives[cells] = next[cells];
@@ -32,9 +29,8 @@ Rule::Rule(const std::string& next) {
 Rule::Rule(const std::string& identity, int states, StateFamily family, const std::string& next,
            uint32_t neighbourhood, std::vector<uint32_t> tree)
     : is_life_(false), is_linear_(false) {
-  if (identity.size() != sizeof table_ || next.size() != kNeighbourhoods || states < 3 ||
-      states > 256)
-    throw std::invalid_argument("no such rule");
+  require(identity.size() == sizeof table_ && next.size() == kNeighbourhoods, "no such rule");
+  require(states > 2 && states <= 256, "a rule has up to 256 states");
   std::memcpy(table_.data(), identity.data(), sizeof table_);
   table_[0].rows[0] |= 1, table_[1].rows[kLeafSide - 1] |= 0x8000;
   circuit_.cost = Circuit::kTablesCost, circuit_.states = states, circuit_.family = family;

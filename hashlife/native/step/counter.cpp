@@ -1,12 +1,13 @@
 #include "step/counter.hpp"
 
+#include "walks/algebra.hpp"
 #include "walks/fold.hpp"
 
 namespace hashlife {
 namespace {
 
-constexpr int kCountedLevel = kBaseLevel + 1;
-constexpr size_t kBlockLength = size_t{4} << Counter::kMostStepLog2;
+constexpr int kCountedLevel = kBaseLevel + 1, kLeastStepLog2 = 4, kMostStepLog2 = 12;
+constexpr size_t kBlockLength = size_t{4} << kMostStepLog2;
 
 // The nine half-sized squares of a square, in reading order.
 std::array<Quad, 9> ninths_of(const Store& store, Id square) {
@@ -171,7 +172,12 @@ void Counter::forget() {
   unused_ = {};
 }
 
-Id Counter::leap(Store& store, Square square, int step_log2, uint64_t* populations) {
+Square Counter::leap(Store& store, Square centred, std::span<uint64_t> populations) {
+  const int step_log2 =
+      std::clamp(std::countr_zero(populations.size()), kLeastStepLog2, kMostStepLog2);
+  require(populations.size() == size_t{1} << step_log2, "no such step");
+  // The cells lie in the central quarter of its width, which has four cells for each generation.
+  const Square square = padded(store, centred, std::max(centred.level, step_log2 + 2) + 2);
   if (collections_ != store.collections()) forget();
   collections_ = store.collections();
   // Between leaps the memo is not counted against the limit, so it is kept only while it is small.
@@ -189,15 +195,14 @@ Id Counter::leap(Store& store, Square square, int step_log2, uint64_t* populatio
   const Spreading::Value whole = fold(store, walk, square.id, square.level, memo);
 
   // Nothing from here on can fail or be interrupted, so a leap adds all of its counts or none.
-  const size_t generations = size_t{1} << step_log2;
   walk.sums[whole.sum].copies = 1;
   for (size_t number = whole.sum; number > 0; --number) {
     const auto [terms, series, copies] = walk.sums[number];
     for (const uint32_t term : terms) walk.sums[term].copies += copies;
     if (series)
-      for (size_t i = 0; i < generations; ++i) populations[i] += copies * series[i];
+      for (size_t i = 0; i < populations.size(); ++i) populations[i] += copies * series[i];
   }
-  return whole.result;
+  return {whole.result, square.level - 1};
 }
 
 }  // namespace hashlife

@@ -16,14 +16,11 @@ namespace hashlife {
 
 class Counter {
  public:
-  static constexpr int kLeastStepLog2 = 4, kMostStepLog2 = 12;
-
   Counter(const Rule& rule, const VectorPath& path) : rule_(rule), path_(path) {}
 
-  // The square's centre 2^step_log2 generations later, having added the population of each earlier
-  // one to `populations`. All live cells must lie in the central quarter of the square's width, and
-  // that must be four cells wide for each generation. It is run within `with_room`.
-  Id leap(Store& store, Square square, int step_log2, uint64_t* populations);
+  // A centred square as many generations later as there are `populations`, which is a power of
+  // two. It adds the population of each earlier one to those. It is run within `with_room`.
+  Square leap(Store& store, Square centred, std::span<uint64_t> populations);
 
  private:
   struct Counted {

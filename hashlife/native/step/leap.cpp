@@ -1,7 +1,5 @@
 #include "step/leap.hpp"
 
-#include <stdexcept>
-
 #include "walks/algebra.hpp"
 
 namespace hashlife {
@@ -71,7 +69,7 @@ Leap::Leap(Store& store, Square centred, int padded_level, const Rule& leap_rule
       generations_less_one.at_most(kMostForcedGenerations) == kMostForcedGenerations)
     method = Method::kAuto;
   if (method == Method::kLayers && !rule->is_plain()) method = Method::kPlain;
-  if (level < kBaseLevel) throw std::invalid_argument("a leaf is too small to advance");
+  require(level >= kBaseLevel, "a leaf is too small to advance");
   root = store.roots.pin(store.with_room([&] { return padded(store, start(), level); }).id);
 }
 

@@ -23,12 +23,17 @@
 #include <bit>
 #include <cstdint>
 #include <cstring>
+#include <stdexcept>
 
 #include "platform/intrinsics.hpp"
 
 namespace hashlife {
 
 static_assert(std::endian::native == std::endian::little, "rows are packed low byte first");
+
+inline void require(bool holds, const char* what) {
+  if (!holds) throw std::invalid_argument(what);
+}
 
 // The top bit tells a leaf from a branch. A non-empty macrocell thus implies its own level.
 enum Id : uint32_t {};

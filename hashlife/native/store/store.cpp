@@ -1,7 +1,6 @@
 #include "store/store.hpp"
 
 #include <atomic>
-#include <stdexcept>
 
 #include "store/collector.hpp"
 
@@ -47,10 +46,6 @@ void resize_table(Table<Node>& table, double capacity) {
 template <class Node>
 bool has_room(const Table<Node>& table) {
   return table.size() < table.capacity();
-}
-
-void require(bool holds, const char* invariant) {
-  if (!holds) throw std::logic_error(invariant);
 }
 
 template <class Node>

@@ -185,6 +185,19 @@ void write_rle(Store& store, Square square, int64_t left, int64_t top, bool has_
   writer.finish();
 }
 
+Square read_runs(Store& store, std::span<const int64_t> runs) {
+  constexpr int64_t kSide = int64_t{1} << kWidestLevel;
+  Builder builder(store);
+  for (int64_t last_x = 0, last_y = 0; runs.size() >= 3; runs = runs.subspan(3)) {
+    const int64_t x = runs[0], y = runs[1], length = runs[2];
+    require(y >= last_y && x >= (y == last_y ? last_x : 0), "runs are in reading order");
+    require(y < kSide && length > 0 && length <= kSide - x, "runs are in range");
+    builder.add_run(x, y, length);
+    last_x = x + length, last_y = y;
+  }
+  return builder.finish();
+}
+
 void write_runs(Store& store, Square square, const Flush& flush) {
   std::string chunk;
   auto gather = [&](int64_t x, int64_t y, int64_t length) {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <functional>
-#include <string>
+#include <span>
 #include <string_view>
 
 #include "store/store.hpp"
@@ -50,7 +50,8 @@ using Flush = std::function<void(std::string_view)>;
 void write_rle(Store& store, Square square, int64_t left, int64_t top, bool has_states,
                const Flush& flush);
 
-// Writes each run as three 64-bit integers: x, y and length.
+// These have each run as three 64-bit integers: x, y and length.
+Square read_runs(Store& store, std::span<const int64_t> runs);
 void write_runs(Store& store, Square square, const Flush& flush);
 
 struct MacrocellBody {

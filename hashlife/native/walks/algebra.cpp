@@ -68,14 +68,16 @@ struct Convolving {
     for (size_t i = 0; i < pairs.size(); ++i) pairs[i] = pack(a[i / 4], b[i % 4]);
     return pairs;
   }
+  Id united(Id a, Id b, int level) const {
+    return combined(store, {a, level}, {b, level}, SetOperation::kUnion).id;
+  }
   Quad join(const std::array<Quad, 16>& values, int level) const {
     Id grid[4][4] = {};
     for (size_t i = 0; i < values.size(); ++i)
       for (size_t k = 0; k < 4 && !values[i].empty(); ++k) {
         Id& sum = grid[i / 8 + i / 2 % 2 + k / 2][i / 4 % 2 + i % 2 + k % 2];
         const Id more = values[i].ids()[k];
-        if (more != kEmpty)
-          sum = sum == kEmpty ? more : combined(store, sum, more, level - 1, SetOperation::kUnion);
+        if (more != kEmpty) sum = sum == kEmpty ? more : united(sum, more, level - 1);
       }
     const auto quarter = [&](int x, int y) {
       return store.join({grid[y][x], grid[y][x + 1], grid[y + 1][x], grid[y + 1][x + 1]});
@@ -202,57 +204,58 @@ Square trimmed(Store& store, Square square) {
   return {store.join(quarters), square.level};
 }
 
-Id embedded(Store& store, Square square, int level, const Bits& x, const Bits& y) {
+Square embedded(Store& store, Square square, int level, const Bits& x, const Bits& y) {
   for (; square.level < level; ++square.level) {
     Id four[4] = {};
     four[2 * y[square.level] + x[square.level]] = square.id;
     square.id = store.join({four[0], four[1], four[2], four[3]});
     store.interrupter.tick(4);
   }
-  return square.id;
+  return square;
 }
 
-Id combined(Store& store, Id a, Id b, int level, SetOperation operation, bool has_states) {
+Square combined(Store& store, Square a, Square b, SetOperation operation, bool has_states) {
   using enum SetOperation;
   const Combining walk{{{store}},
                        operation != kIntersection,
                        operation == kUnion || operation == kSymmetricDifference,
                        operation == kUnion || operation == kIntersection,
                        has_states};
-  return fold(store, walk, pack(a, b), level);
+  a = padded(store, a, b.level), b = padded(store, b, a.level);
+  return {fold(store, walk, pack(a.id, b.id), a.level), a.level};
 }
 
 Square convolved(Store& store, Square a, Square b) {
   const int level = std::max(a.level, b.level);
-  const auto in_corner = [&](Square square) { return embedded(store, square, level, {}, {}); };
+  const auto in_corner = [&](Square square) { return embedded(store, square, level, {}, {}).id; };
   return {store.join(fold(store, Convolving{store}, pack(in_corner(a), in_corner(b)), level)),
           level + 1};
 }
 
-Id full(Store& store, int level) {
+Square full(Store& store, int level) {
   Cells cells;
   std::fill_n(cells.rows, kLeafSide, 0xFFFF);
-  Id square = store.leaf(cells);
-  for (; level > kLeafLevel; --level) square = store.join({square, square, square, square});
+  Square square{store.leaf(cells), kLeafLevel};
+  for (Id& id = square.id; square.level < level; ++square.level) id = store.join({id, id, id, id});
   return square;
 }
 
-Id window(Store& store, const Quad& four, int level, const Bits& x, const Bits& y) {
+Square window(Store& store, const Four& four, const Bits& x, const Bits& y) {
   int aligned = 0;
-  while (aligned < level && !x[aligned] && !y[aligned]) ++aligned;
-  return fold(store, Windowing{{store}, x, y, aligned}, four, level);
+  while (aligned < four.level && !x[aligned] && !y[aligned]) ++aligned;
+  return {fold(store, Windowing{{store}, x, y, aligned}, four.ids, four.level), four.level};
 }
 
-Id transformed(Store& store, Square square, bool transpose, bool mirror_x, bool mirror_y,
-               bool has_states) {
-  return fold(store, Transforming{{store}, transpose, mirror_x, mirror_y, has_states}, square.id,
-              square.level);
+Square transformed(Store& store, Square square, bool transpose, bool mirror_x, bool mirror_y,
+                   bool has_states) {
+  const Transforming walk{{store}, transpose, mirror_x, mirror_y, has_states};
+  return {fold(store, walk, square.id, square.level), square.level};
 }
 
-Id cropped(Store& store, Square square, const Edges& edges) {
+Square cropped(Store& store, Square square, const Edges& edges) {
   const auto fences = fences_along(edges);
   const Cropping walk{{store, fences}};
-  return fold(store, walk, walk.within_all(square.id), square.level);
+  return {fold(store, walk, walk.within_all(square.id), square.level), square.level};
 }
 
 }  // namespace hashlife

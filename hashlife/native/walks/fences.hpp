@@ -10,10 +10,8 @@
 
 namespace hashlife {
 
-// Inclusive bounds, measured from a square's north-west corner.
-struct Edges {
-  Bits left, top, right, bottom;
-};
+// Left, top, right and bottom, all included, and measured from a square's north-west corner.
+using Edges = std::array<Bits, 4>;
 
 struct Fence {
   enum Keeps { kFrom, kUpTo, kBefore };
@@ -23,10 +21,8 @@ struct Fence {
 };
 
 inline std::array<Fence, 4> fences_along(const Edges& edges) {
-  return {{{&edges.left, false, Fence::kFrom},
-           {&edges.top, true, Fence::kFrom},
-           {&edges.right, false, Fence::kUpTo},
-           {&edges.bottom, true, Fence::kUpTo}}};
+  const auto fence = [&](int i) { return Fence{&edges[i], i % 2 == 1, Fence::Keeps(i / 2)}; };
+  return {fence(0), fence(1), fence(2), fence(3)};
 }
 
 struct Fenced {

@@ -113,6 +113,7 @@ uint64_t distinct_nodes(Store& store, Square square) {
 }
 
 Edges edges(Store& store, Square square) {
+  require(square.id != kEmpty, "empty space has no edges");
   return {edge(store, square, false, false), edge(store, square, true, false),
           edge(store, square, false, true), edge(store, square, true, true)};
 }

@@ -13,7 +13,6 @@ uint64_t population_within(Store& store, Square square, const Edges& kept);
 
 uint64_t distinct_nodes(Store& store, Square square);
 
-// The square must not be empty.
 Edges edges(Store& store, Square square);
 
 }  // namespace hashlife

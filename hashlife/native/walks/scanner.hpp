@@ -136,6 +136,7 @@ class Scanner {
 
 template <class Sink>
 void scan_runs(Store& store, Square square, Sink& sink) {
+  require(square.level <= kWidestLevel, "too wide to scan");
   Scanner<Sink>(store, sink).scan(square);
 }
 

@@ -1,6 +1,8 @@
 // The walks between cells of many states and plain ones.
 #include "store/states.hpp"
 
+#include <bitset>
+
 #include "walks/algebra.hpp"
 #include "walks/rebuilding.hpp"
 
@@ -21,7 +23,7 @@ Id with_each_leaf(Store& store, Id square, Visit visit, int depth = kBlockLevel,
 
 struct Selecting : Rebuilding {
   using Key = Id;
-  const std::bitset<256>& chosen;
+  std::bitset<256> chosen;
 
   std::optional<Id> shortcut(Id id, int) const {
     return id == kEmpty ? std::optional(id) : std::nullopt;
@@ -60,14 +62,19 @@ struct Painting : Pairing {
 
 }  // namespace
 
-Square selected(Store& store, Square states, const std::bitset<256>& chosen) {
+Square selected(Store& store, Square states, const std::vector<uint8_t>& chosen) {
+  Selecting walk{{store}, {}};
+  for (const uint8_t state : chosen) walk.chosen.set(state);
   states = padded(store, states, kLeafLevel + kBlockLevel);
   const int level = states.level - kBlockLevel;
-  return {fold(store, Selecting{{store}, chosen}, states.id, level), level};
+  return {fold(store, walk, states.id, level), level};
 }
 
-Id painted(Store& store, Id states, Square plain, uint8_t bits) {
-  return fold(store, Painting{{{store}}, bits}, pack(states, plain.id), plain.level);
+Square painted(Store& store, Square states, Square plain, uint8_t bits) {
+  states = padded(store, states, plain.level + kBlockLevel);
+  plain = padded(store, plain, states.level - kBlockLevel);
+  return {fold(store, Painting{{{store}}, bits}, pack(states.id, plain.id), plain.level),
+          states.level};
 }
 
 }  // namespace hashlife
