@@ -1,7 +1,5 @@
 """`--time-limit`, which binds a whole command."""
 
-from __future__ import annotations
-
 import time
 
 # Reading and writing may go this far past it, so that even a short limit gives some result.

@@ -67,13 +67,9 @@ def growth(
     print_fields(verdict.describe() | ({"formula": "none"} if formula and not polynomials else {}))
     if polynomials:
         period = len(polynomials)
+        labels = [f"t mod {period} = {n}" for n in range(period)] if period > 1 else ["every t"]
         click.echo()
-        print_fields(
-            {
-                f"t mod {period} = {remainder}" if period > 1 else "every t": _written(coefficients)
-                for remainder, coefficients in enumerate(polynomials)
-            }
-        )
+        print_fields(dict(zip(labels, map(_written, polynomials), strict=True)))
 
 
 def _written(coefficients: Sequence[Fraction]) -> str:

@@ -2,7 +2,7 @@
 
 import contextlib
 import os
-from typing import Unpack
+from typing import Any
 
 import click
 
@@ -10,7 +10,7 @@ from hashlife import analysis
 
 from . import options
 from .output import FAILED, print_fields, print_json, silence_dask, tell
-from .progress import ProgressBars
+from .progress import ProgressBar
 
 
 @click.command(short_help="Find what patterns are, or what they become.")
@@ -32,18 +32,7 @@ from .progress import ProgressBars
 @click.option("--scheduler", metavar="ADDRESS", help="Use the workers of this Dask scheduler.")
 @options.json_option
 @options.loading_options
-def identify(
-    sources: tuple[str, ...],
-    period: int | None,
-    checkpoint: str | None,
-    to: int | None,
-    time_limit: float | None,
-    statistics: bool,
-    jobs: int,
-    scheduler: str | None,
-    as_json: bool,
-    **loading: Unpack[options.Loading],
-) -> None:
+def identify(sources: tuple[str, ...], as_json: bool, **asked: Any) -> None:
     """Say whether each PATTERN dies, stands still, oscillates, travels, stabilises or grows.
 
     A folder stands for the pattern files under it. Each result is printed as it comes. A bad
@@ -58,29 +47,20 @@ def identify(
       hashlife identify soups/ --jobs 8 --json
       hashlife identify soups/ --scheduler tcp://127.0.0.1:8786
     """
-    if scheduler is not None:
-        if jobs > 1:
+    if asked["scheduler"] is not None:
+        if asked["jobs"] > 1:
             raise click.UsageError("give either --jobs or --scheduler, not both")
         silence_dask()
-    if jobs > 1:
-        _prepare_for_processes()
-    bars = ProgressBars()
-    outcomes = analysis.identify_many(
-        sources,
-        period=period,
-        time_limit=time_limit,
-        to=to,
-        jobs=jobs,
-        scheduler=scheduler,
-        checkpoint=checkpoint,
-        progress=bars,
-        statistics=statistics,
-        **loading,
-    )
+    if asked["jobs"] > 1:
+        # The processes inherit the environment, and so does loky's helper, which cannot be given
+        # another. None may import from the working folder, nor warn of what it tidies up.
+        os.environ.update(PYTHONSAFEPATH="1", PYTHONWARNINGS="ignore")
+    bar = ProgressBar(0, None)
+    outcomes = analysis.identify_many(sources, progress=bar.follow, **asked)
     has_failed = has_printed = False
-    with contextlib.closing(outcomes), contextlib.closing(bars):
+    with contextlib.closing(outcomes), bar:
         for outcome in outcomes:
-            bars.close()
+            bar.clear()
             if outcome.error:
                 has_failed = True
                 tell(f"Error: {outcome.error}")
@@ -93,11 +73,3 @@ def identify(
                 has_printed = True
     if has_failed:
         click.get_current_context().exit(FAILED)
-
-
-def _prepare_for_processes() -> None:
-    """They inherit the environment, and so does loky's helper, which cannot be given another.
-
-    None may import from the working folder, nor warn of what it tidies up if we are killed.
-    """
-    os.environ.update(PYTHONSAFEPATH="1", PYTHONWARNINGS="ignore")

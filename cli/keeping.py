@@ -1,7 +1,5 @@
 """What a command has computed is kept, however it ends."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 from collections.abc import Callable, Iterator, Sequence

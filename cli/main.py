@@ -1,7 +1,5 @@
 """The `hashlife` command: its subcommands, and how each kind of ending becomes an exit status."""
 
-from __future__ import annotations
-
 import contextlib
 import gc
 import importlib
@@ -17,19 +15,8 @@ import hashlife
 
 from .output import FAILED, INTERRUPTED, OUT_OF_TIME, TERMINATED, plain, silence, tell
 
-_COMMANDS = (
-    "run",
-    "info",
-    "convert",
-    "show",
-    "view",
-    "population",
-    "growth",
-    "identify",
-    "objects",
-    "soups",
-    "patterns",
-)
+_COMMANDS = ["run", "info", "convert", "show", "view"]
+_COMMANDS += ["population", "growth", "identify", "objects", "soups", "patterns"]
 
 
 class _Terminated(KeyboardInterrupt):

@@ -1,7 +1,5 @@
 """`hashlife objects`."""
 
-from __future__ import annotations
-
 from typing import Unpack
 
 import click

@@ -1,7 +1,5 @@
 """The kinds of value, and the options, that several commands share."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any, TypedDict, TypeVar
 
@@ -46,6 +44,12 @@ def _parse_window(text: str) -> hashlife.Box:
     return box
 
 
+def _parse_dimensions(text: str) -> tuple[int, ...]:
+    if len(sides := text.lower().split("x")) != 2:
+        raise hashlife.ArgumentError("a size is a width and a height, such as 800x600")
+    return tuple(map(_at_least(1), sides))
+
+
 def _parse_output(path: str) -> str:
     """Standard output by any name is `-`, so that the summary keeps out of the pattern's way."""
     return "-" if path in ("/dev/stdout", "/dev/fd/1", "/proc/self/fd/1") else path
@@ -56,6 +60,7 @@ POSITIVE = _Parsed("N", _at_least(1))
 SIZE = _Parsed("SIZE", hashlife.parse_size)
 DURATION = _Parsed("TIME", hashlife.parse_duration)
 WINDOW = _Parsed("X,Y,W,H", _parse_window)
+DIMENSIONS = _Parsed("WxH", _parse_dimensions)
 OUTPUT = _Parsed("FILE", _parse_output)
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
@@ -64,9 +69,7 @@ force_option = click.option(
     "--force", is_flag=True, help="Replace a file even if it would lose something."
 )
 format_option = click.option(
-    "--format",
-    metavar="rle|mc|cells|lif",
-    help="The format to write, where the suffix does not say.",
+    "--format", metavar="rle|mc|cells|lif", help="The format, where the suffix does not say."
 )
 
 

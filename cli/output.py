@@ -1,7 +1,5 @@
 """What the commands print: results on standard output, and all else on standard error."""
 
-from __future__ import annotations
-
 import codecs
 import contextlib
 import errno
@@ -82,13 +80,8 @@ def print_table(rows: list[dict[str, str]], numbers: Container[str]) -> None:
     """Columns under their labels. Those of numbers are set to the right."""
     rows = [{label: label for label in rows[0]}, *rows]
     widths = {label: max(len(row[label]) for row in rows) for label in rows[0]}
-    lines = (
-        "  ".join(
-            f"{row[label]:{'>' if label in numbers else '<'}{width}}"
-            for label, width in widths.items()
-        )
-        for row in rows
-    )
+    forms = {label: f"{'>' if label in numbers else '<'}{width}" for label, width in widths.items()}
+    lines = ("  ".join(format(row[label], form) for label, form in forms.items()) for row in rows)
     click.echo("\n".join(plain(line).rstrip() for line in lines))
 
 

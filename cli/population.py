@@ -1,13 +1,12 @@
 """`hashlife population`."""
 
-from __future__ import annotations
-
 import functools
 import json
 import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Unpack
+from itertools import starmap
+from typing import Any, Unpack
 
 import click
 
@@ -87,9 +86,7 @@ def population(
         raise click.UsageError("space the rows with either --every or --log, not both")
     clock = Clock(time_limit)
     for plot in plots:
-        from hashlife.render import check_plot
-
-        check_plot(plot)
+        hashlife.render.check_plot(plot)
 
     start = options.load(source, loading, clock.for_file()).without_marks()
     asked = sorted(set(at)) if to is None else [to]
@@ -107,7 +104,7 @@ def population(
             for rows in _rows(run, generations, window, bounding_box):
                 bar.clear()
                 with despite_closed_pipe(bool(plots)):
-                    click.echo("\n".join(_row_text(*row, as_json=as_json) for row in rows))
+                    click.echo("\n".join(starmap(_as_json if as_json else _as_csv, rows)))
                 for generation, count, *_ in rows:
                     curve.add(generation, count)
     except (*STOPS, hashlife.LimitError) as stop:
@@ -125,37 +122,30 @@ def _spaced(first: int, last: int, every: int | None, log: int | None) -> Iterab
 
 def _rows(
     run: hashlife.Run, generations: Iterable[int], window: hashlife.Box | None, with_box: bool
-) -> Iterator[Sequence[tuple[int, int] | tuple[int, int, hashlife.Pattern]]]:
+) -> Iterator[Sequence[tuple[Any, ...]]]:
     if not (window or with_box):
         yield from run.populations(generations)
         return
-    for generation in generations:
-        pattern = run.advance_to(generation)
-        pattern = pattern.crop(window) if window else pattern
-        row = generation, pattern.population
-        yield [(*row, pattern) if with_box else row]
+    for pattern in map(run.advance_to, generations):
+        part = pattern.crop(window) if window else pattern
+        yield [(part.generation, part.population, *([part.bounding_box] if with_box else []))]
 
 
-def _row_text(
-    generation: int, count: int, boxed: hashlife.Pattern | None = None, *, as_json: bool
-) -> str:
-    if boxed is None:
-        return (
-            f'{{"generation": {generation}, "population": {count}}}'
-            if as_json
-            else f"{generation},{count}"
-        )
-    if as_json:
-        box = box_json(boxed.bounding_box)
-        return json.dumps({"generation": generation, "population": count, "bounding_box": box})
-    return ",".join(map(str, [generation, count, *(boxed.bounding_box or [""] * 4)]))
+def _as_csv(generation: int, count: int, *boxes: hashlife.Box | None) -> str:
+    box = "".join(f",{number}" for number in boxes[0] or [""] * 4) if boxes else ""
+    return f"{generation},{count}{box}"
+
+
+def _as_json(generation: int, count: int, *boxes: hashlife.Box | None) -> str:
+    box = {"bounding_box": box_json(boxes[0])} if boxes else {}
+    return json.dumps({"generation": generation, "population": count, **box})
 
 
 class _Curve:
     """The rows so far, for a plot or a terminal's chart. Very many are thinned out evenly."""
 
     def __init__(self, title: str, y: str | None, is_wanted: bool) -> None:
-        self._title, self._y = title, y
+        self._style: dict[str, Any] = {"title": title, "y": y}
         self._is_wanted = is_wanted or bool(sys.stderr and sys.stderr.isatty())
         self._points: list[tuple[int, int]] = []
         self._rows, self._keep_every = 0, 1
@@ -171,21 +161,15 @@ class _Curve:
     def draw(self, plots: Sequence[str], lacking: str | None = None) -> None:
         if len(self._points) < (1 if plots else _LEAST_CHARTED):
             return
-        from hashlife import render
-
+        render, points = hashlife.render, self._points
         for plot in plots:
-            keep = functools.partial(
-                render.save_plot_beside, self._points, plot, title=self._title, y=self._y
-            )
+            keep = functools.partial(render.save_plot_beside, points, plot, **self._style)
             if not (lacking and is_spared(plot, lacking, keep)):
-                render.save_plot(self._points, plot, title=self._title, y=self._y)
+                render.save_plot(points, plot, **self._style)
         if plots:
             return
-        columns = os.get_terminal_size(sys.stderr.fileno()).columns or 80
+        width = min((os.get_terminal_size(sys.stderr.fileno()).columns or 80) - 1, _CHART_COLUMNS)
         text = render.chart(
-            self._points,
-            width=min(columns - 1, _CHART_COLUMNS),
-            height=_CHART_LINES,
-            plain=wants_plain_text(sys.stderr),
+            points, width=width, height=_CHART_LINES, plain=wants_plain_text(sys.stderr)
         )
         click.echo("\n" + text, err=True)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import sys
 from typing import TYPE_CHECKING, Self
 
@@ -25,11 +24,11 @@ class Bar:
     """One line, which must be cleared before anything else is printed."""
 
     def __init__(self) -> None:
-        self._due = _DELAY_SECONDS if sys.stderr and sys.stderr.isatty() else math.inf
+        self._due, self._is_seen = _DELAY_SECONDS, bool(sys.stderr and sys.stderr.isatty())
         self._display: Progress | None = None
 
     def is_due(self, seconds: float) -> bool:
-        return seconds >= self._due
+        return self._is_seen and seconds >= self._due
 
     def draw(self, seconds: float, description: str, share: float | None, cost: str) -> None:
         """`share` is how much is done, if that is known."""
@@ -37,13 +36,8 @@ class Bar:
         minutes, seconds = divmod(int(seconds), 60)
         with despite_closed_pipe(err=True):
             display = self._display or self._open(None if share is None else 1)
-            display.update(
-                display.task_ids[0],
-                completed=share,
-                description=description,
-                cost=f"{cost}  {minutes}:{seconds:02}",
-                refresh=True,
-            )
+            task, cost = display.task_ids[0], f"{cost}  {minutes}:{seconds:02}"
+            display.update(task, completed=share, description=description, cost=cost, refresh=True)
 
     def _open(self, total: int | None) -> Progress:
         from rich.console import Console
@@ -84,6 +78,15 @@ class ProgressBar(Bar):
         self._start, self._target = start, target
         self._run: hashlife.Run | None = None
 
+    def follow(self, run: hashlife.Run, start: int, target: int) -> None:
+        """For several runs in turn. Pass it to `identify_many` as `progress`."""
+        if run is not self._run:
+            self.clear()
+            self._start, self._target, self._due = start, target, _DELAY_SECONDS
+            if run.latest.generation > start:
+                tell_of_resuming(run)
+        self(run)
+
     @property
     def latest(self) -> hashlife.Pattern | None:
         """What the run has reached, if it has come any way at all."""
@@ -102,24 +105,3 @@ class ProgressBar(Bar):
             None if target is None else (generation - start) / max(target - start, 1),
             f"{run.latest.engine.statistics.memory_bytes >> 20:,} MiB",
         )
-
-
-class ProgressBars:
-    """A bar for each of several runs in turn. Pass it to `identify_many` as `progress`."""
-
-    def __init__(self) -> None:
-        self._run: hashlife.Run | None = None
-        self._bar: ProgressBar | None = None
-
-    def __call__(self, run: hashlife.Run, first: int, last: int) -> None:
-        if run is not self._run or not self._bar:
-            self.close()
-            if run.latest.generation > first:
-                tell_of_resuming(run)
-            self._run, self._bar = run, ProgressBar(first, last)
-        self._bar(run)
-
-    def close(self) -> None:
-        if self._bar:
-            self._bar.clear()
-        self._run = self._bar = None

@@ -1,7 +1,5 @@
 """`hashlife run`."""
 
-from __future__ import annotations
-
 import functools
 import itertools
 import os
@@ -122,14 +120,8 @@ def run(
 
     def new_run(checkpoint: str | None) -> hashlife.Run:
         seconds = clock.for_work(then_writing=bool(checkpoint or outputs))
-        return hashlife.Run(
-            start,
-            time_limit=seconds,
-            checkpoint=checkpoint,
-            progress=bar,
-            period=period,
-            force=force,
-        )
+        make = functools.partial(hashlife.Run, start, progress=bar, period=period, force=force)
+        return make(time_limit=seconds, checkpoint=checkpoint)
 
     with kept_if_stopped(bar, snapshots.names), new_run(checkpoint) as long_run:
         resumed = _resumed_at(long_run, start.generation, target)

@@ -1,34 +1,17 @@
 """`hashlife show`."""
 
-from __future__ import annotations
-
 import sys
 from typing import Unpack
 
 import click
 
 import hashlife
-from hashlife import render
 
 from . import options
 from .clock import Clock
 from .keeping import kept_if_stopped, write_each
 from .output import wants_plain_text
 from .progress import ProgressBar
-
-
-def _parse_dimensions(
-    _: click.Context, __: click.Parameter, text: str | None
-) -> tuple[int, int] | None:
-    if text is None:
-        return None
-    try:
-        width, height = map(hashlife.parse_number, text.lower().split("x"))
-    except (ValueError, hashlife.LimitError):
-        raise click.BadParameter("a size is a width and a height, such as 800x600") from None
-    if width < 1 or height < 1:
-        raise click.BadParameter("a size's width and height must be at least 1")
-    return width, height
 
 
 @click.command(short_help="Draw a pattern in the terminal, as a PNG, or as an animated GIF.")
@@ -45,8 +28,7 @@ def _parse_dimensions(
 )
 @click.option(
     "--size",
-    metavar="WxH",
-    callback=_parse_dimensions,
+    type=options.DIMENSIONS,
     help="Pixels of a file, or the most characters in the terminal.  [default: fitted]",
 )
 @click.option("--to", type=options.NUMBER, help="Animate as far as this generation.")
@@ -96,36 +78,34 @@ def show(
     if to is not None and not outputs:
         raise click.UsageError("--to makes an animation, so add -o FILE.gif; or draw one with --at")
     for output in outputs if to is None else ():
-        render.check_image(output, size=size)
+        hashlife.render.check_image(output, size=size)
 
     clock = Clock(time_limit)
     pattern = options.load(source, loading, clock.for_file())
     at = pattern.generation if at is None else at
     if to is not None:
         bar = ProgressBar(pattern.generation, to)
+        frames = {"start": at, "to": to, "every": every or 1, "fps": fps, "progress": bar}
+        look = {
+            "window": window,
+            "size": size,
+            "counter": counter,
+            "follow": follow,
+            "theme": theme,
+        }
         with kept_if_stopped(bar, lambda _: outputs):
             # A name that will be refused goes first, before any work.
             for output in sorted(outputs, key=lambda name: name.lower().endswith(".gif")):
-                caption = render.save_animation(
-                    pattern,
-                    output,
-                    start=at,
-                    to=to,
-                    every=every or 1,
-                    window=window,
-                    size=size,
-                    fps=fps,
-                    counter=counter,
-                    follow=follow,
-                    theme=theme,
-                    time_limit=clock.for_work(),
-                    progress=bar,
+                caption = hashlife.render.save_animation(
+                    pattern, output, **frames, **look, time_limit=clock.for_work()
                 )
         click.echo(caption)
         return
 
     def draw(output: str) -> None:
-        captions.add(render.save_image(later, output, window=window, size=size, theme=theme))
+        captions.add(
+            hashlife.render.save_image(later, output, window=window, size=size, theme=theme)
+        )
 
     bar = ProgressBar(pattern.generation, at)
     run = hashlife.Run(pattern, time_limit=clock.for_work(), progress=bar)
@@ -139,7 +119,7 @@ def show(
             span = f"\nthe envelope of generations {first} to {last}"
         if not outputs:
             plain = wants_plain_text(sys.stdout)
-            click.echo(render.draw(later, window=window, size=size, plain=plain) + span)
+            click.echo(hashlife.render.draw(later, window=window, size=size, plain=plain) + span)
             return
         captions: set[str] = set()
         if refusal := write_each(later, outputs, draw):

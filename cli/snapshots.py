@@ -1,7 +1,5 @@
 """The files and summaries that `hashlife run` gives of the generations that it stops at."""
 
-from __future__ import annotations
-
 import contextlib
 import functools
 import os
@@ -69,17 +67,10 @@ class Snapshots(NamedTuple):
                 )
 
         refusal = write_each(pattern, names or self.names(whole.generation), save)
-        err = "-" in self.templates
+        err, cut = "-" in self.templates, self.window and (self.window, whole)
         try:
             with despite_closed_pipe(self.has_files, err=err):
-                print_summary(
-                    pattern,
-                    self.as_json,
-                    err=err,
-                    cut=self.window and (self.window, whole),
-                    outcome=outcome,
-                    note=note,
-                )
+                print_summary(pattern, self.as_json, err=err, cut=cut, outcome=outcome, note=note)
                 if not (self.as_json or refusal or is_last):
                     click.echo(err=err)
         except OSError:

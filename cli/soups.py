@@ -1,9 +1,8 @@
 """`hashlife soups`."""
 
-from __future__ import annotations
-
 import shlex
 import time
+from typing import Any
 
 import click
 
@@ -33,17 +32,7 @@ _MOST_RARE_ROWS, _MOST_UNSETTLED_ROWS = 20, 10
 @click.option("--scheduler", metavar="ADDRESS", help="Use the workers of this Dask scheduler.")
 @click.option("--checkpoint", metavar="FILE", help="Save the search here, and resume it.")
 @options.json_option
-def soups(
-    count: int | None,
-    seconds: float | None,
-    seed: str | None,
-    symmetry: str | None,
-    rule: str | None,
-    threads: int | None,
-    scheduler: str | None,
-    checkpoint: str | None,
-    as_json: bool,
-) -> None:
+def soups(count: int | None, seconds: float | None, as_json: bool, **asked: Any) -> None:
     """Run seeded random soups until each is proved to have settled, and count their objects.
 
     The soups are apgsearch's, and the result depends only on their seeds. Any command takes one as
@@ -56,16 +45,9 @@ def soups(
       hashlife soups --seed mine_ --rule B36/S23 --json
       hashlife view soup:mine_42
     """
-    if scheduler is not None:
+    if asked["scheduler"] is not None:
         silence_dask()
-    search = SoupSearch(
-        seed,
-        symmetry=symmetry,
-        rule=rule,
-        threads=threads,
-        scheduler=scheduler,
-        checkpoint=checkpoint,
-    )
+    search = SoupSearch(**asked)
     first, began = search.found.soups, time.monotonic()
     if count is None and seconds is None:
         count = max(_DEFAULT_COUNT, first)
@@ -97,11 +79,8 @@ def _print(found: SoupCensus, as_json: bool) -> None:
     if as_json:
         print_json(found.as_dict())
         return
-    total, names, unsettled = (
-        found.census.total(),
-        found.object_names,
-        found.unsettled_counts.total(),
-    )
+    total, unsettled = found.census.total(), found.unsettled_counts.total()
+    names = found.object_names
     fields = {
         "seed": found.seed,
         "symmetry": found.symmetry,
@@ -118,30 +97,15 @@ def _print(found: SoupCensus, as_json: bool) -> None:
     codes = sorted(found.census, key=lambda code: (-found.census[code], len(code), code))
     rare = [code for code in reversed(codes) if found.census[code] <= max(total // _RARE, 1)]
     rare.sort(key=lambda code: code.startswith("xs"))
-    _section(
-        [
-            {
-                "object": names.get(code, code),
-                "count": f"{found.census[code]:,}",
-                "a soup": f"{found.census[code] / (found.soups - unsettled):.3g}",
-            }
-            for code in codes[: len(codes) - len(rare)]
-        ]
-    )
-    _section(
-        [
-            {
-                "rare object": names.get(code, code),
-                "count": f"{found.census[code]:,}",
-                "first in": to_view(found.samples[code][0]),
-            }
-            for code in rare[:_MOST_RARE_ROWS]
-        ],
-        len(rare),
-    )
-    _section(
-        [{"longest-lived": to_view(seed), "settles at": f"{n:,}"} for seed, n in found.longest]
-    )
+
+    def row(label: str, code: str) -> dict[str, str]:
+        return {label: names.get(code, code), "count": f"{found.census[code]:,}"}
+
+    common, settled = codes[: len(codes) - len(rare)], found.soups - unsettled
+    _section([row("object", c) | {"a soup": f"{found.census[c] / settled:.3g}"} for c in common])
+    firsts = {code: to_view(found.samples[code][0]) for code in rare[:_MOST_RARE_ROWS]}
+    _section([row("rare object", c) | {"first in": soup} for c, soup in firsts.items()], len(rare))
+    _section([{"longest-lived": to_view(s), "settles at": f"{n:,}"} for s, n in found.longest])
     rows = found.unsettled[:_MOST_UNSETTLED_ROWS]
     _section([{"unsettled": to_view(seed), "kind": kind} for seed, kind in rows], unsettled)
 

@@ -21,8 +21,10 @@ from .errors import (
     RuleError,
     TimeLimitError,
 )
-from .formats import check_output, check_replacement, dumps, load, loads, save, save_beside, soup
+from .formats import check_output, dumps, load, loads, save, save_beside
 from .formats.catalogue import CatalogueEntry, catalogue
+from .formats.reading import soup
+from .formats.sparing import check_replacement
 from .pattern import Pattern
 from .rule import Rule
 from .running.run import Run

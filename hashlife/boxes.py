@@ -16,6 +16,15 @@ class Box(NamedTuple):
     width: int
     height: int
 
+    def shift(self, dx: int, dy: int) -> "Box":
+        return Box(self.x + dx, self.y + dy, self.width, self.height)
+
+    def around(self, other: "Box") -> "Box":
+        """The least rectangle that holds both."""
+        x, y = min(self.x, other.x), min(self.y, other.y)
+        right, bottom = (max(sum(self[axis::2]), sum(other[axis::2])) for axis in (0, 1))
+        return Box(x, y, right - x, bottom - y)
+
     def __repr__(self) -> str:
         x, y, width, height = map(to_digits, self)
         return f"Box(x={x}, y={y}, width={width}, height={height})"
@@ -28,24 +37,15 @@ NOWHERE = Box(0, 0, 0, 0)
 def as_box(window: Sequence[int]) -> Box:
     """A caller's (x, y, width, height), checked."""
     x, y, width, height = as_tuple(window, 4, "a window is four numbers: x, y, width and height")
-    return Box(
-        bounded(x, "x"),
-        bounded(y, "y"),
-        whole(width, "the width", least=0),
-        whole(height, "the height", least=0),
-    )
+    x, y = bounded(x, "x"), bounded(y, "y")
+    return Box(x, y, whole(width, "the width", least=0), whole(height, "the height", least=0))
 
 
 def sliced_box(columns: slice, rows: slice, reach: int) -> Box:
     """The rectangle of two slices of coordinates, whose open ends go as far as `reach`."""
-    (x, width), (y, height) = _span(columns, reach), _span(rows, reach)
-    return Box(x, y, width, height)
-
-
-def _span(part: slice, reach: int) -> tuple[int, int]:
-    start = -reach if part.start is None else whole(part.start, "a coordinate")
-    stop = reach if part.stop is None else whole(part.stop, "a coordinate")
-    return start, stop - start
+    ends = (columns.start, -reach), (rows.start, -reach), (columns.stop, reach), (rows.stop, reach)
+    x, y, right, bottom = (whole(far if end is None else end, "a coordinate") for end, far in ends)
+    return Box(x, y, right - x, bottom - y)
 
 
 def widened(box: Box, margin: int) -> Box:

@@ -14,8 +14,7 @@ from .rule.meaning import BARRIER_STATE
 from .rule.orientations import orientation_named
 from .support.arguments import as_several, as_text, as_tuple
 from .support.budget import Budget
-from .support.output_size import NO_SIZE_LIMIT
-from .support.quantities import bounded, whole
+from .support.quantities import NO_SIZE_LIMIT, bounded, whole
 from .support.wording import brief, printable, quoted
 from .tree.crowding import CrowdingWatch
 from .tree.grids import outside_text, wrapped
@@ -48,21 +47,11 @@ class Pattern:
     combine like sets, with `|` (or `+`), `&`, `-`, `^` and `<=`, and an empty one is false.
     """
 
-    __slots__ = (
-        "__weakref__",
-        "_comments",
-        "_engine",
-        "_foresight",
-        "_generation",
-        "_name",
-        "_rule",
-        "_tree",
-    )
-    _comments: tuple[str, ...]
+    __slots__ = ("__weakref__", "_engine", "_foresight", "_generation", "_notes", "_rule", "_tree")
     _engine: Engine
     _foresight: Foresight | None
     _generation: int
-    _name: str | None
+    _notes: tuple[str | None, tuple[str, ...]]
     _rule: Rule
     _tree: Tree
 
@@ -86,15 +75,12 @@ class Pattern:
             tree = _fitted(tree, rule, generation)
         self = object.__new__(cls)
         self._engine, self._tree, self._rule = engine, tree, rule
-        self._generation, self._name, self._comments = generation, name, comments
-        self._foresight = foresight
+        self._generation, self._notes, self._foresight = generation, (name, comments), foresight
         return self
 
     def _with(self, tree: Tree, later_by: int = 0, foresight: Foresight | None = None) -> Pattern:
         generation = self._generation + later_by
-        return self._of(
-            self._engine, tree, self._rule, generation, self._name, self._comments, foresight
-        )
+        return self._of(self._engine, tree, self._rule, generation, *self._notes, foresight)
 
     @classmethod
     def from_cells(
@@ -155,8 +141,8 @@ class Pattern:
             name = printable(" ".join(as_text(name, "the name").split()))
         engine = self._engine if engine is None else or_default(engine)
         rule = self._rule if rule is None else Rule(rule)
-        generation = (
-            self._generation if generation is None else bounded(generation, "generation", least=0)
+        generation = bounded(
+            self._generation if generation is None else generation, "generation", least=0
         )
         if self and rule.strobes and self._rule.strobes and (generation - self._generation) % 2:
             raise _other_phase(rule, "give a generation that is also odd, or also even")
@@ -166,8 +152,8 @@ class Pattern:
             tree if rule == self._rule else in_rule(type(tree)(tree.store, tree.root), rule),
             rule,
             generation,
-            self._name if name is None else name or None,
-            self._comments if comments is None else comments,
+            self.name if name is None else name or None,
+            self.comments if comments is None else comments,
             self._foresight if engine is self._engine and rule == self._rule else None,
         )
 
@@ -181,11 +167,11 @@ class Pattern:
 
     @property
     def name(self) -> str | None:
-        return self._name
+        return self._notes[0]
 
     @property
     def comments(self) -> tuple[str, ...]:
-        return self._comments
+        return self._notes[1]
 
     @property
     def engine(self) -> Engine:
@@ -211,14 +197,8 @@ class Pattern:
             raise ArgumentError(
                 f"select takes states from 1 to {self._rule.states - 1}, and a rule of two states"
             )
-        return self._of(
-            self._engine,
-            selected(self._tree, chosen),
-            rule,
-            self._generation,
-            self._name,
-            self._comments,
-        )
+        tree = selected(self._tree, chosen)
+        return self._of(self._engine, tree, rule, self._generation, *self._notes)
 
     def without_marks(self) -> Pattern:
         """The live cells of a History or Super pattern, in their own rule. Any other pattern is
@@ -356,29 +336,20 @@ class Pattern:
         as `pattern`."""
         from .analysis.objects.matches import matches_in
 
-        return matches_in(
-            self.without_marks(), self._search(needle, margin, dead, any_phase, any_orientation)
-        )
+        found = self._search(needle, margin, dead, any_phase, any_orientation)
+        return matches_in(self.without_marks(), found)
 
     def _search(
-        self,
-        needle: Pattern,
-        margin: int,
-        dead: Pattern | None,
-        any_phase: bool,
-        any_orientation: bool,
+        self, needle: Pattern, margin: int, dead: Pattern | None, *choices: bool
     ) -> list[tuple[Form, Tree]]:
         from .tree.search import search
 
         job = "can be searched"
         haystack, needle = plain(self, job), plain(needle, job)
         Pattern._require_same_rule(haystack, needle)
-        clear = (
-            whole(margin, "the margin", least=0) if dead is None else tree_of(two_state(dead, job))
-        )
-        return search(
-            tree_of(haystack), tree_of(needle), haystack.rule, clear, any_phase, any_orientation
-        )
+        mask = None if dead is None else tree_of(two_state(dead, job))
+        clear = whole(margin, "the margin", least=0) if mask is None else mask
+        return search(tree_of(haystack), tree_of(needle), haystack.rule, clear, *choices)
 
     def objects(self, *, time_limit: float | str | None = None) -> list[PlacedObject]:
         """The separate objects now, in reading order. Between them they hold each cell once.
@@ -557,13 +528,10 @@ class Pattern:
         self._require_same_rule(other)
         if self._tree.is_odd != other._tree.is_odd and self and other:
             raise _other_phase(self._rule, "advance one of the patterns by a generation")
-        tree = operation(self._tree, other._tree)
-        generation = (
-            self._generation
-            if self or self._tree.is_odd == other._tree.is_odd
-            else other._generation
+        dated = self if self or self._tree.is_odd == other._tree.is_odd else other
+        return self._of(
+            self._engine, operation(self._tree, other._tree), self._rule, dated.generation
         )
-        return self._of(self._engine, tree, self._rule, generation)
 
     def __or__(self, other: Pattern) -> Pattern:
         return self._combined(other, operator.or_)
@@ -598,7 +566,7 @@ class Pattern:
         return self
 
     def __repr__(self) -> str:
-        name = f" {quoted(self._name, 30)}" if self._name else ""
+        name = f" {quoted(self.name, 30)}" if self.name else ""
         rule = self._rule if len(self._rule) <= 24 else self._rule[:21] + "..."
         cells = "empty"
         if box := self.bounding_box:
@@ -705,3 +673,7 @@ def foreseen(pattern: Pattern, foresight: Foresight) -> Pattern:
 
 def foresight_of(pattern: Pattern) -> Foresight | None:
     return pattern._foresight  # noqa: SLF001
+
+
+def box_of(pattern: Pattern) -> Box:
+    return pattern.bounding_box or NOWHERE

@@ -3,47 +3,37 @@
 import importlib
 from typing import TYPE_CHECKING
 
-from .series import even_generations, log_generations, populations
+from .series import even_generations as even_generations
+from .series import log_generations as log_generations
+from .series import populations as populations
 
 # These take as long to import as a short series takes to compute, so each waits until it is used.
 _HOMES = {
     **dict.fromkeys(["CycleStatistics", "Growth", "Identity", "Mechanism"], ".results"),
     **dict.fromkeys(["Match", "PlacedObject"], ".objects.records"),
-    **dict.fromkeys(["Outcome", "identify_many"], ".batch"),
-    **dict.fromkeys(["SoupCensus", "SoupSearch"], ".soups"),
+    **dict.fromkeys(["Outcome", "identify_many"], ".batch.many"),
+    **dict.fromkeys(["SoupCensus", "SoupSearch"], ".soups.search"),
     "apgcode": ".objects.census",
-    "growth": ".laws",
-    "identify": ".fate",
+    "growth": ".laws.search",
+    "identify": ".fate.verdict",
 }
 
-__all__ = [
-    "CycleStatistics",
-    "Growth",
-    "Identity",
-    "Match",
-    "Mechanism",
-    "Outcome",
-    "PlacedObject",
-    "SoupCensus",
-    "SoupSearch",
-    "apgcode",
-    "even_generations",
-    "growth",
-    "identify",
-    "identify_many",
-    "log_generations",
-    "populations",
-]
-
 if TYPE_CHECKING:
-    from .batch import Outcome, identify_many
-    from .fate import identify
-    from .laws import growth
-    from .objects.census import apgcode
-    from .objects.records import Match, PlacedObject
-    from .results import CycleStatistics, Growth, Identity, Mechanism
-    from .soups import SoupCensus, SoupSearch
+    from .batch.many import identify_many as identify_many
+    from .batch.outcome import Outcome as Outcome
+    from .fate.verdict import identify as identify
+    from .laws.search import growth as growth
+    from .objects.census import apgcode as apgcode
+    from .objects.records import Match as Match
+    from .objects.records import PlacedObject as PlacedObject
+    from .results import CycleStatistics as CycleStatistics
+    from .results import Growth as Growth
+    from .results import Identity as Identity
+    from .results import Mechanism as Mechanism
+    from .soups.census import SoupCensus as SoupCensus
+    from .soups.search import SoupSearch as SoupSearch
 else:
+    __all__ = sorted([*_HOMES, "even_generations", "log_generations", "populations"])
 
     def __getattr__(name: str) -> object:
         if name not in _HOMES:

@@ -203,11 +203,8 @@ class CycleStatistics(Described):
 
     def describe(self) -> dict[str, str]:
         """Labels and text for people."""
-        return {
-            name.replace("_", " "): _number_text(value)
-            for name, value in vars(self).items()
-            if value is not None
-        }
+        known = ((name, value) for name, value in vars(self).items() if value is not None)
+        return {name.replace("_", " "): _number_text(value) for name, value in known}
 
 
 @public
@@ -300,11 +297,9 @@ class Identity(Described):
             "leaves": f"{self._listed(self.leaves)} a period" if self.leaves else None,
             **{f"engine {n}": self._summary(each) for n, each in enumerate(self.engines or (), 1)},
             "growth": law.get("law"),
-            "rate": law.get("rate"),
-            "minimum": law.get("minimum"),
-            "factor": law.get("factor"),
-            "exact from": law.get("exact from"),
-            "exponent": law.get("exponent"),
+            **{
+                key: law.get(key) for key in ("rate", "minimum", "factor", "exact from", "exponent")
+            },
             "certainty": self.certainty,
             "checked to": f"generation {brief(self.checked_to)}",
             "note": self.note,
@@ -318,22 +313,22 @@ class Identity(Described):
         )
 
     def _laid(self, engine: Mechanism) -> str:
-        what = " ".join(filter(None, (engine.speed, engine.mechanism)))
-        return f"a {what} of period {brief(engine.period)} every {self.lays_every:,} generations"
+        period, every = brief(engine.period), self.lays_every
+        return f"a {_title(engine)} of period {period} every {every:,} generations"
 
     def _summary(self, engine: Mechanism) -> str:
-        facts = (
-            " ".join(filter(None, (engine.speed, engine.mechanism))),
-            f"period {brief(engine.period)}",
-            engine.emits and f"emits {self._listed(engine.emits)}",
-            engine.leaves and f"leaves {self._listed(engine.leaves)}",
-        )
-        return "; ".join(fact for fact in facts if fact)
+        outputs = {"emits": engine.emits, "leaves": engine.leaves}.items()
+        facts = (f"{verb} {self._listed(counts)}" for verb, counts in outputs if counts)
+        return "; ".join([_title(engine), f"period {brief(engine.period)}", *facts])
 
     def _shown(self) -> dict[str, Any]:
         given = {name: value for name, value in vars(self).items() if value is not None}
         del given["object_names"]
         return given
+
+
+def _title(engine: Mechanism) -> str:
+    return " ".join(filter(None, (engine.speed, engine.mechanism)))
 
 
 def _record(result: Identity | Mechanism) -> dict[str, object]:

@@ -1,7 +1,5 @@
 """A pattern at any generation, reached so that different generations share their work."""
 
-from __future__ import annotations
-
 from ..pattern import Pattern, advanced
 from ..support.budget import Budget
 

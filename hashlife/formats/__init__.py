@@ -1,17 +1,7 @@
 """Pattern files: a table of formats, a module for each, and what they all share."""
 
 from .keeping import save_beside
-from .reading import load, loads, soup
-from .sparing import check_replacement
+from .reading import load, loads
 from .writing import check_output, dumps, save
 
-__all__ = [
-    "check_output",
-    "check_replacement",
-    "dumps",
-    "load",
-    "loads",
-    "save",
-    "save_beside",
-    "soup",
-]
+__all__ = ["check_output", "dumps", "load", "loads", "save", "save_beside"]

@@ -30,10 +30,10 @@ def read(document: Document, start: int) -> Tree:
     code = "".join(pieces)
     match = re.fullmatch(r"x([spq])(\d{1,18})_((?:y[0-9a-z]|[0-9a-xz])*+)", code)
     if match is None:
-        raise document.fault(
+        raise document.bad_line(
             start,
-            f"{document.quote(start)} is not the apgcode of a two-state still life, oscillator or "
-            "spaceship, such as xs4_33, xp2_7 or xq4_153",
+            "is not the apgcode of a two-state still life, oscillator or spaceship, such "
+            "as xs4_33, xp2_7 or xq4_153",
         )
     cells = decode(match[3])
     if (not cells and code != "xs0_0") or (match[1] == "s" and len(cells) != int(match[2])):

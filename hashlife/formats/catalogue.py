@@ -1,14 +1,11 @@
 """The named patterns that are installed with the package."""
 
-from __future__ import annotations
-
 import functools
 import os
 import re
 from typing import NamedTuple
 
 from ..tree.store import KERNEL_FOLDER
-from .common_names import COMMON_NAMES
 
 # importlib.resources would add a third to the start-up time.
 _FOLDER = os.path.join(KERNEL_FOLDER, "patterns")
@@ -42,6 +39,15 @@ def catalogue() -> list[CatalogueEntry]:
     return entries
 
 
+@functools.cache
+def common_names() -> dict[str, str]:
+    """What Life's common objects are called, by their apgcodes."""
+    with open(
+        os.path.join(os.path.dirname(__file__), "common-names.txt"), encoding="utf-8"
+    ) as file:
+        return dict(re.findall(r"(\S+) (.+)", file.read()))
+
+
 def look_up(name: str) -> bytes | None:
     """The file of a name or alias, in any letter case and with or without its hyphens."""
     if name in _names():
@@ -49,7 +55,7 @@ def look_up(name: str) -> bytes | None:
     for entry in catalogue():
         if _squeezed(name) in map(_squeezed, (entry.name, entry.title, *entry.aliases)):
             return _read(entry.name).encode()
-    for code, known in COMMON_NAMES.items():
+    for code, known in common_names().items():
         if _squeezed(name) == _squeezed(known):
             return f"#N {known[0].upper()}{known[1:]}\n{code}\n".encode()
     return None
@@ -59,7 +65,7 @@ def nearest_names(name: str) -> list[str]:
     import difflib
 
     names = [known for entry in catalogue() for known in (entry.name, *entry.aliases)]
-    names += [known.lower().replace(" ", "-") for known in COMMON_NAMES.values()]
+    names += [known.lower().replace(" ", "-") for known in common_names().values()]
     containing = [known for known in names if len(name) > 2 and name.lower() in known]
     return list(dict.fromkeys(difflib.get_close_matches(name.lower(), names) + containing))[:3]
 

@@ -38,10 +38,10 @@ def read(document: Document, start: int) -> Tree:
 
 def _runs(document: Document, offset: int, line: str, y: int) -> Iterator[rows.CellRun]:
     if not re.fullmatch(_ROW, line, re.ASCII):
-        raise document.fault(
+        raise document.bad_line(
             offset,
-            f"{document.quote(offset)} is not a dblife row, of '.' and 'O' with or without counts; "
-            "correct it, or start it with '!' if it is a comment",
+            "is not a dblife row, of '.' and 'O' with or without counts; correct it, or "
+            "start it with '!' if it is a comment",
         )
     x = 0
     for run in re.finditer(r"(\d*)(.)", line):

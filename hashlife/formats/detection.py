@@ -1,7 +1,5 @@
 """Telling the formats apart by content, and finding the pattern in the text around it."""
 
-from __future__ import annotations
-
 import re
 from itertools import takewhile
 
@@ -31,9 +29,7 @@ def detect(document: Document, may_unwrap: bool = True) -> tuple[Format, int]:
     past_cells = 0
     for offset, line in document.lines():
         if signature := _SIGNATURE.match(line):
-            announced = next(
-                each for form, each in _SIGNATURES.items() if re.match(form, line, re.I)
-            )
+            announced = next(f for form, f in _SIGNATURES.items() if re.match(form, line, re.I))
             _read_titles(document, heading.texts, offset)
             if announced is not RLE and re.search(_MORE_LINES, line[signature.end() :]):
                 raise document.fault(offset, _JOINED)
@@ -109,9 +105,7 @@ def _without_header(document: Document, heading: _Heading) -> tuple[Format, int]
             break
     else:
         # Every line of the picture, if it has any, looks like a comment. One alone may underline.
-        is_picture = (
-            heading.hash_rows > 1 if texts else heading.hash_rows or heading.has_bang_comment
-        )
+        is_picture = heading.hash_rows > bool(texts) or (heading.has_bang_comment and not texts)
         if is_picture and len(texts) <= _MOST_UNANNOUNCED_TITLES:
             return pictorial, len(document.data)
     if heading.joined_header is not None:
@@ -127,20 +121,17 @@ def _read_titles(document: Document, texts: list[tuple[int, str]], start: int) -
     """A reader skips the text above a pattern, so that must not be a part which has strayed."""
     for offset, title in takewhile(lambda text: text[0] < start, texts):
         if re.search(r"#CXRLE|^(?:rule|pos|gen) *=", title, re.IGNORECASE):
-            raise document.fault(
+            raise document.bad_line(
                 offset,
-                f"{document.quote(offset)} is out of place; a rule ends the header, and Pos and "
-                "Gen go on a line that begins with #CXRLE",
+                "is out of place; a rule ends the header, and Pos and Gen go on a line that "
+                "begins with #CXRLE",
             )
         document.look_for_rule(offset, title)
         document.drop("the text above the pattern")
 
 
 def _headerless_format(line: str) -> Format | None:
-    for format in reversed(FORMATS):
-        if format.begins_cells and format.begins_cells(line):
-            return format
-    return None
+    return next((f for f in reversed(FORMATS) if f.begins_cells and f.begins_cells(line)), None)
 
 
 def _continues_as_rle(texts: list[tuple[int, str]]) -> bool:

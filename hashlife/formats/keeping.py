@@ -1,7 +1,5 @@
 """Keeping a result that cannot go where it was meant to."""
 
-from __future__ import annotations
-
 import contextlib
 import itertools
 import os
@@ -11,7 +9,7 @@ from ..errors import FileError
 from ..pattern import Pattern, check_pattern
 from ..support import atomic
 from ..support.arguments import as_path
-from ..support.output_size import NO_SIZE_LIMIT
+from ..support.quantities import NO_SIZE_LIMIT
 from .text.compression import without_suffixes
 from .writing import save
 

@@ -16,13 +16,9 @@ def read(document: Document, start: int) -> Tree:
                 left, y = read_note(document, start, offset, line) or (left, y)
             elif offset >= start:
                 if not re.fullmatch(r"[.*Oo]+", line):
-                    raise document.fault(
-                        offset,
-                        f"{document.quote(offset)} is not a Life 1.05 row, of only '.' and '*'",
-                    )
-                yield from (
-                    (left + run.start(), y, len(run[0])) for run in re.finditer("[^.]+", line)
-                )
+                    raise document.bad_line(offset, "is not a Life 1.05 row, of only '.' and '*'")
+                for run in re.finditer("[^.]+", line):
+                    yield left + run.start(), y, len(run[0])
                 y += 1
 
     tree = rows.build_unordered(document.store, live_runs())
@@ -38,7 +34,7 @@ def read_note(document: Document, start: int, offset: int, line: str) -> tuple[i
     if re.match(r"#[Pp](?:[\s\d+-]|$)", line):
         numbers = line[2:].replace(",", " ").split() or ["0", "0"]
         if len(numbers) != 2:
-            raise document.fault(offset, f"{document.quote(offset)} should read like '#P -1 2'")
+            raise document.bad_line(offset, "should read like '#P -1 2'")
         return document.number(offset, numbers[0]), document.number(offset, numbers[1])
     if re.match(r"#\s*Life\s*1\.0", line, re.IGNORECASE):
         if offset > start:

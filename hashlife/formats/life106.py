@@ -46,10 +46,7 @@ def _cells(document: Document, start: int) -> Iterator[rows.CellRun]:
             for pair in one_pair.finditer(line):
                 yield document.number(offset, pair[1]), document.number(offset, pair[2]), 1
         elif line.strip(",;") and not re.fullmatch(_COLUMNS, line):
-            raise document.fault(
-                offset,
-                f"{document.quote(offset)} is not a Life 1.06 pair such as '-1 2'; correct it",
-            )
+            raise document.bad_line(offset, "is not a Life 1.06 pair such as '-1 2'; correct it")
 
 
 def _refuse_other_columns(document: Document, start: int, offset: int, title: str) -> None:

@@ -1,7 +1,5 @@
 """Golly's macrocell format: the tree itself, one node to a line."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 
@@ -19,13 +17,11 @@ _GOLLY_LINE_BYTES = 10_000  # Half of what it reads as one line in the other for
 _BYTES_PER_NODE = 48
 _MOST_HELD_BYTES = 16 << 20
 _CAUSES = {
-    Flaw.UNKNOWN_LINE: "{line} is neither a leaf nor a node of five numbers; remove or correct it",
-    Flaw.LARGE_LEAF: "the leaf {line} is larger than 8×8; fetch the file again",
-    Flaw.UNDEFINED_NODE: "{line} refers to a node that is not yet defined; fetch the file again",
-    Flaw.WRONG_LEVEL: "{line} is made of a node of the wrong size; fetch the file again",
-    Flaw.UNKNOWN_STATE: (
-        "{line} has a cell state that this rule does not have; give its rule as --rule"
-    ),
+    Flaw.UNKNOWN_LINE: "is neither a leaf nor a node of five numbers; remove or correct it",
+    Flaw.LARGE_LEAF: "is a leaf that is larger than 8×8; fetch the file again",
+    Flaw.UNDEFINED_NODE: "refers to a node that is not yet defined; fetch the file again",
+    Flaw.WRONG_LEVEL: "is made of a node of the wrong size; fetch the file again",
+    Flaw.UNKNOWN_STATE: "has a cell state that this rule does not have; give its rule as --rule",
 }
 
 
@@ -131,9 +127,7 @@ def _explained(document: Document, fault: TextFault) -> Exception:
     if fault.flaw is Flaw.TOO_DEEP:
         where = document.where(fault.offset)
         return LimitError(f"{where}: the tree is deeper than the limit of {HIGHEST_LEVEL:,} levels")
-    return document.fault(
-        fault.offset, _CAUSES[fault.flaw].format(line=document.quote(fault.offset))
-    )
+    return document.bad_line(fault.offset, _CAUSES[fault.flaw])
 
 
 def estimate_bytes(tree: Tree, harmless_bytes: int) -> int:

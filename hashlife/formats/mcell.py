@@ -1,7 +1,5 @@
 """Reading MCell, Mirek Wójtowicz's format, as Golly does."""
 
-from __future__ import annotations
-
 import re
 
 from ..boxes import NOWHERE
@@ -51,14 +49,11 @@ def read(document: Document, start: int) -> Tree:
     runs = re.sub(rb"(?m)^[ \t]*+#(?:[Ll]|.*)", lambda mark: b" " * len(mark[0]), document.data)
     old, new = _PREFIXES[0] + b"CEH" * is_renumbered, _PREFIXES[1] + b"ECD" * is_renumbered
     try:
-        tree = rle.read_states(
-            document, runs.translate(bytes.maketrans(old, new)), start, 0, 0
-        ).tree
+        runs = runs.translate(bytes.maketrans(old, new))
+        tree = rle.read_states(document, runs, start, 0, 0).tree
     except TextFault as fault:
         raise rle.explained(document, fault) from None
     if not (grid := document.rule.bounds()):
         return tree
-    _, _, width, height = tree.bounding_box() or NOWHERE
-    return tree.shifted(
-        grid.x + (grid.width + 1 - width) // 2, grid.y + (grid.height + 1 - height) // 2
-    )
+    box = tree.bounding_box() or NOWHERE
+    return tree.shifted(*(grid[n] + (grid[n + 2] + 1 - box[n + 2]) // 2 for n in (0, 1)))

@@ -82,10 +82,10 @@ def symbols_of(document: Document, start: int) -> Symbols:
     if hash_is_live and last_words is not None and (solid := hash_rows.first_solid) is not None:
         is_plain = solid > last_words and len(rows.widths) == 1 and rows.symbols != {"#"}
         if not is_plain:
-            raise document.fault(
+            raise document.bad_line(
                 solid,
-                f"{document.quote(solid)} may be a row of cells or an ornament; write live cells "
-                "as 'O', or take out the words around the picture",
+                "may be a row of cells or an ornament; write live cells as 'O', or take out "
+                "the words around the picture",
             )
     return symbols
 
@@ -100,10 +100,10 @@ def _refuse_rows_among_comments(document: Document, rows: _Survey, symbols: Symb
 
 
 def _not_a_row(document: Document, offset: int) -> FormatError:
-    return document.fault(
+    return document.bad_line(
         offset,
-        f"{document.quote(offset)} is not a row of this picture, which may have one dead and one "
-        "live symbol, such as '.' and 'O'; correct it, or start it with '!' if it is a comment",
+        "is not a row of this picture, which may have one dead and one live symbol, "
+        "such as '.' and 'O'; correct it, or start it with '!' if it is a comment",
     )
 
 

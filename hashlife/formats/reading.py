@@ -1,7 +1,5 @@
 """Loading: from a path, name, stream or text to a pattern."""
 
-from __future__ import annotations
-
 import contextlib
 import io
 import os
@@ -23,7 +21,7 @@ from ..pattern import Pattern, pattern_of
 from ..rule import LIFE, Rule
 from ..support import encoding, system
 from ..support.budget import Budget, check_deadline, meter
-from ..support.output_size import NO_SIZE_LIMIT, max_bytes
+from ..support.quantities import NO_SIZE_LIMIT, max_bytes
 from ..support.wording import printable, quoted
 from ..tree import rows
 from ..tree.grids import outside, outside_text
@@ -123,7 +121,9 @@ def loads(text: str | bytes, *, rule: str | None = None, engine: Engine | None =
     with Loan(store_of(engine), "unpacking the text") as loan:
         data = compression.unpacked(_as_bytes(text), label, max_bytes(None), loan)
         data = encoding.normalised(data, label)
-        return _parse(Document(data, label, store_of(engine), rule, Loan(None, label)), engine)
+        return _parse(
+            Document(data, label, store_of(engine), rule, Loan(None, label), None), engine
+        )
 
 
 def _parse(document: Document, engine: Engine) -> Pattern:
@@ -160,12 +160,8 @@ def _label_of(source: Source) -> str:
 
 
 def _is_typed(source: Source) -> bool:
-    return (
-        isinstance(source, str)
-        and "!" in source
-        and not os.path.exists(source)
-        and rle.is_typed(source)
-    )
+    text = source if isinstance(source, str) else ""
+    return "!" in text and not os.path.exists(text) and rle.is_typed(text)
 
 
 def _status_of(source: Source) -> os.stat_result | None:

@@ -1,7 +1,5 @@
 """Reading run-length encoding, with Golly's `#CXRLE` line for position and generation."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 
@@ -15,10 +13,8 @@ from .rle_header import Header, cell_count, notes_and_ends, read_header
 from .text.document import BYTES_PER_COMMENT, Document
 
 _LIVE, _DEAD = "oA", "b."
-_STATE_NAMES = [
-    ".",
-    *(prefix + letter for prefix in ("", *"pqrstuvwxy") for letter in "ABCDEFGHIJKLMNOPQRSTUVWX"),
-]
+_LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWX"
+_STATE_NAMES = [".", *(prefix + letter for prefix in ("", *"pqrstuvwxy") for letter in _LETTERS)]
 _MARKED_LIVE = "pqrstuvwxyz"  # Old collections mark some live cells with these.
 _ORNAMENTS = "!`~ \0"
 _TOKEN = rb"(?m:^[ \t]*#.*)|(\d[\d \t\n]*)?([^\d \t\n]|\Z)"
@@ -115,14 +111,8 @@ def read_states(document: Document, data: bytes, body: int, x: int, y: int) -> R
             symbols[name], stand_ins[name.encode()] = state, b"%c " % (1 + (state >> bit & 1))
         pieces = re.split(rb"([p-y][A-X])", data) if states > 25 else [data]
         pieces[1::2] = (stand_ins.get(name, name) for name in pieces[1::2])
-        live, dead = (
-            "".join(
-                name
-                for name, state in symbols.items()
-                if state >> bit & 1 == is_set and not name[1:]
-            )
-            for is_set in (1, 0)
-        )
+        letters = {name: state >> bit & 1 for name, state in symbols.items() if not name[1:]}
+        live, dead = ("".join(name for name in letters if letters[name] == n) for n in (1, 0))
         planes.append(_read_runs(document, b"".join(pieces), body, live, dead, x, y))
     return planes[0]._replace(tree=StateTree.of_planes([each.tree for each in planes]))
 
@@ -130,10 +120,8 @@ def read_states(document: Document, data: bytes, body: int, x: int, y: int) -> R
 def _is_marked(data: bytes, fault: TextFault) -> bool:
     """Whether the fault is a letter that marks a live cell. Before a capital, such a letter is half
     of a state's name instead."""
-    symbol, following = (
-        data[at : at + 1].decode("latin-1") for at in (fault.offset, fault.offset + 1)
-    )
-    return fault.flaw is Flaw.UNKNOWN_SYMBOL and symbol in _MARKED_LIVE and not following.isupper()
+    text = data[fault.offset : fault.offset + 2].decode("latin-1")
+    return fault.flaw is Flaw.UNKNOWN_SYMBOL and text[:1] in _MARKED_LIVE and not text[1:].isupper()
 
 
 def _check_whole(document: Document, header: Header, found: RleBody) -> None:
@@ -230,27 +218,22 @@ def _read_wide(
 
 
 def explained(document: Document, fault: TextFault) -> Exception:
-    symbol = document.data[fault.offset : fault.offset + 4].decode(errors="replace")[:1]
+    text = document.data[fault.offset : fault.offset + 4].decode(errors="replace")
     if fault.flaw is Flaw.TOO_WIDE:
         return beyond_limit(f"{document.where(fault.offset)}: a number")
     if fault.flaw is Flaw.COUNT_WITHOUT_SYMBOL:
         cause = "the runs stop after a count, so the file is cut short; fetch it again"
     elif fault.flaw is Flaw.ZERO_COUNT:
         cause = "a run has a count of 0; correct it"
-    elif name := re.match(
-        r"[p-y]?[A-X]", document.data[fault.offset : fault.offset + 2].decode("latin-1")
-    ):
-        states = document.file_rule.states
-        remedy = (
-            "dead and live cells are 'b' and 'o', in lower case"
-            if states == 2
-            else f"its last is {states - 1}"
-        )
+    elif name := re.match(r"[p-y]?[A-X]", text):
+        remedy = "dead and live cells are 'b' and 'o', in lower case"
+        if (last := document.file_rule.states - 1) > 1:
+            remedy = f"its last is {last}"
         state = _STATE_NAMES.index(name[0])
         cause = f"{quoted(name[0])} is cell state {state}, which this rule does not have; {remedy}"
     else:
         cause = (
-            f"unexpected {quoted(symbol)} in the RLE runs, at {document.quote(fault.offset)}; "
+            f"unexpected {quoted(text[:1])} in the RLE runs, at {document.quote(fault.offset)}; "
             "they may hold only counts, 'b', 'o' and '$', up to a closing '!'"
         )
     return document.fault(fault.offset, cause)

@@ -1,7 +1,5 @@
 """What stands above the runs of RLE: its `#` lines, and the header with its fields."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from itertools import takewhile

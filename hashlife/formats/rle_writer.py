@@ -1,7 +1,5 @@
 """Writing RLE, streamed from the tree."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from ..boxes import NOWHERE, Box, furthest_coordinate

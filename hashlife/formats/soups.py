@@ -1,7 +1,5 @@
 """Random soups, made from a seed as apgsearch makes them, so that any of Catagolue's can be had."""
 
-from __future__ import annotations
-
 import functools
 import itertools
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """The one decision that a file is not to be replaced, because it would lose something."""
 
-from __future__ import annotations
-
 import os
 import stat
 

@@ -1,23 +1,11 @@
 """Every format, as one record each."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import NamedTuple
 
 from ..tree.quadtree import Tree
-from . import (
-    apgcode,
-    dblife,
-    life105,
-    life106,
-    macrocell,
-    mcell,
-    picture,
-    plaintext,
-    rle,
-    rle_writer,
-)
+from . import apgcode, dblife, life105, life106, macrocell, mcell, plaintext, rle, rle_writer
+from .picture import may_be_row
 from .text.document import Document
 from .text.notes import Notes
 
@@ -66,7 +54,7 @@ MACROCELL = Format(
 PLAINTEXT = Format(
     "plaintext",
     plaintext.read,
-    begins_cells=picture.may_be_row,
+    begins_cells=may_be_row,
     suffixes=("cells",),
     other_names=("plaintext",),
     writer=Writer(plaintext.write, plaintext.estimate_bytes),

@@ -4,8 +4,6 @@
 Golly then writes the current pattern's own nodes, but none that a frame has written already.
 """
 
-from __future__ import annotations
-
 import itertools
 import re
 

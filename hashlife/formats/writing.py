@@ -1,7 +1,5 @@
 """Saving: choosing the format, refusing the absurd, and streaming the rest."""
 
-from __future__ import annotations
-
 import contextlib
 import io
 import os
@@ -14,7 +12,7 @@ from ..pattern import Pattern, check_pattern, tree_of
 from ..rule import base_of
 from ..support import atomic
 from ..support.budget import Budget, check_deadline
-from ..support.output_size import check_size, max_bytes
+from ..support.quantities import check_size, max_bytes
 from ..support.warning import warn
 from ..support.wording import either, printable, quoted, size_text
 from .sparing import check_replacement
@@ -77,12 +75,8 @@ def write_file(
     try:
         with (budget if method or chosen is not MACROCELL else Budget()).binding():
             write = _prepared(pattern, chosen, max_size, free_bytes)
-            with _opened(path, file_path) as file:
-                if method:
-                    with compression.packing(method, file) as packed:
-                        write(packed.write)
-                else:
-                    write(file.write)
+            with _opened(path, file_path) as file, compression.packing(method, file) as packed:
+                write(packed.write)
     except TimeLimitError:
         name = printable(file_path or "the pattern")
         raise TimeLimitError(f"the time limit ran out while {name} was being written") from None
@@ -141,18 +135,11 @@ def _prepared(
     check_pattern(pattern)
     writer, title, tree = format.writer, format.title, tree_of(pattern)
     assert writer is not None
-    if tree.is_odd and not format.holds_states:
-        raise ArgumentError(
-            f"{title} cannot say that the generation is odd, which matters in {pattern.rule}; save "
-            "it as .rle or .mc"
-        )
-    if pattern.rule.states > 2 and not format.holds_states:
-        other = (
-            f", or for its live cells give --rule {base_of(pattern.rule)}" * pattern.rule.has_marks
-        )
-        raise ArgumentError(
-            f"{title} cannot hold the states of {pattern.rule}; save it as .rle or .mc{other}"
-        )
+    if (tree.is_odd or tree.scale) and not format.holds_states:
+        rule = pattern.rule
+        lack = "hold the states of" if tree.scale else "say that the generation is odd in"
+        other = f", or for its live cells give --rule {base_of(rule)}" * rule.has_marks
+        raise ArgumentError(f"{title} cannot {lack} {rule}; save it as .rle or .mc{other}")
     notes = Notes(pattern.rule, pattern.generation, pattern.name, pattern.comments)
     most_bytes = max_bytes(max_size)
     smaller = "cut a part with --window" if format is MACROCELL else _SMALLER
@@ -173,10 +160,8 @@ def _prepared(
             nonlocal written
             written += len(chunk)
             if written > most_bytes:  # The estimate is only an estimate.
-                raise LimitError(
-                    f"as {title}, this pattern is over the limit of {size_text(most_bytes)}; "
-                    f"{remedy}"
-                )
+                limit = size_text(most_bytes)
+                raise LimitError(f"as {title}, this pattern is over the limit of {limit}; {remedy}")
             check_deadline()
             sink(chunk)
 

@@ -74,8 +74,7 @@ class Kernel {
   }
 
   // Runs an operation on the store, without the GIL.
-  template <class Operation>
-  auto run(Operation operation) {
+  auto run(auto operation) {
     if (thread_) raise(Failure::kInUse, 0);
     try {
       const GilChange released(*this, &Kernel::release_gil, &Kernel::leave);
@@ -93,20 +92,17 @@ class Kernel {
   }
 
   // Runs an operation that makes a square.
-  template <class Operation>
-  Node make(Operation operation) {
+  Node make(auto operation) {
     return run([&] { return node(store.with_room(operation)); });
   }
 
   // Runs a walk that only reads.
-  template <class Operation>
-  auto measure(Operation operation) {
+  auto measure(auto operation) {
     return run([&] { return store.at_any_cost(operation); });
   }
 
   // Runs a part of the ash analysis, which is given a meter, and is stopped after so much work.
-  template <class Operation>
-  auto analyse(double most_work, Operation operation) {
+  auto analyse(double most_work, auto operation) {
     return run([&] {
       Meter meter{store, uint64_t(std::clamp(most_work * kStepsPerResult, 0.0, 1e18))};
       const struct Metering {
@@ -144,8 +140,7 @@ class Kernel {
 
  private:
   // Python chooses every exception, and its words.
-  template <class Cause>
-  [[noreturn]] void raise(Cause cause, size_t number) const {
+  [[noreturn]] void raise(auto cause, size_t number) const {
     const nb::object error = error_for_(cause, number);
     PyErr_SetObject(error.type().ptr(), error.ptr());
     throw nb::python_error();
@@ -159,8 +154,7 @@ class Kernel {
     Change undo;
   };
 
-  template <class Call>
-  void with_python(Call call) {
+  void with_python(auto call) {
     const GilChange held(*this, &Kernel::take_gil, &Kernel::release_gil);
     call();
   }

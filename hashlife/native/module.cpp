@@ -3,11 +3,11 @@
 
 #include "kernel.hpp"
 #include "step/counter.hpp"
-#include "step/grid_leap.hpp"
+#include "step/tile_leap.hpp"
 #include "store/states.hpp"
 #include "walks/builder.hpp"
 #include "walks/measure.hpp"
-#include "walks/shading.hpp"
+#include "walks/painting.hpp"
 
 namespace hashlife {
 namespace {
@@ -147,8 +147,7 @@ void bind_texts(nb::class_<Kernel>& kernel) {
       });
 }
 
-template <class Operation>
-auto landed(Kernel& k, KernelLeap& begun, Operation operation) {
+auto landed(Kernel& k, KernelLeap& begun, auto operation) {
   require(begun.kernel == k.serial && begun.leap, "the leap is another engine's, or dropped");
   return k.run([&]() -> std::optional<std::tuple<Node, std::optional<uint64_t>>> {
     const std::optional<Landing> landing = operation(*begun.leap);

@@ -17,8 +17,7 @@ from ..support.pickles import public
 from ..support.quantities import bounded
 from ..support.wording import brief
 from .canvas import LONGEST_SIDE, Canvas
-from .density import checked_size, checked_window
-from .destination import checked_format
+from .checks import checked_format, checked_size, checked_window
 from .framing import action_in, followed
 from .labels import numeral
 

@@ -1,7 +1,5 @@
 """The axes of a plot. Values stay integers until they are positions, so any size will do."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -17,6 +15,9 @@ _LAST_PLAIN_POWER = 6
 _MOST_STEPS, _LEAST_TOOTH = 10, 300
 
 
+Points = Sequence[tuple[int, int]]
+
+
 class Axis(NamedTuple):
     """Positions run from 0 at one end to 1 at the other."""
 
@@ -25,9 +26,7 @@ class Axis(NamedTuple):
     ticks: list[tuple[float, str]]
 
 
-def axes_for(
-    points: Sequence[tuple[int, int]], x_steps: int, y_steps: int, y: str | None = None
-) -> tuple[Axis, Axis]:
+def axes_for(points: Points, x_steps: int, y_steps: int, y: str | None = None) -> tuple[Axis, Axis]:
     """Generation and population, in order of generation, each in about that many steps."""
     checked = sorted(map(_as_point, as_several(points, "the points", "a series of pairs")))
     if not checked:
@@ -38,11 +37,8 @@ def axes_for(
     log_y = _spans_decades(populations) and (log_x or _bunched_low(populations))
     if y not in (None, "linear", "log"):
         raise ArgumentError("the y axis is 'linear' or 'log'")
-    log_y = (
-        (log_y and not _has_teeth(populations))
-        if y is None
-        else (y == "log" and len({*populations} - {0}) > 1)
-    )
+    log_y = y == "log" if y else log_y and not _has_teeth(populations)
+    log_y &= len({*populations} - {0}) > 1
     return (
         (_logarithmic if log_x else _linear)("generation", generations, min(x_steps, _MOST_STEPS)),
         (_logarithmic if log_y else _linear)("population", populations, min(y_steps, _MOST_STEPS)),
@@ -96,13 +92,8 @@ def _logarithmic(title: str, values: Sequence[int], steps: int) -> Axis:
     low, high = math.log10(min(filter(None, values))), math.log10(max(values))
     step = round_step(math.ceil(high - low), steps)
     first, last = math.floor(low / step) * step, math.ceil(round(high, 9) / step) * step
-    marks = [
-        (
-            float(power),
-            numeral(10**power) if last <= _LAST_PLAIN_POWER or not power else f"1e{power}",
-        )
-        for power in range(first, last + 1, step)
-    ]
+    is_plain, powers = last <= _LAST_PLAIN_POWER, range(first, last + 1, step)
+    marks = [(float(n), numeral(10**n) if is_plain or not n else f"1e{n}") for n in powers]
     # Zero has no logarithm. It gets a tick of its own, short of the others.
     start = first - step / 2 if 0 in values else first
     if 0 in values:

@@ -6,18 +6,19 @@ import functools
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from ..boxes import Box
 from ..errors import ArgumentError
 from ..pattern import Pattern
-from ..rule.meaning import Colour
+from ..rule.meaning import Colour, colours_of
 from ..tree.loan import Loan
 from . import labels
 from .density import View, shades
 from .states import in_colour
 
 if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
     from PIL import Image
 
 LONGEST_SIDE = 8192
@@ -25,28 +26,13 @@ LONGEST_SIDE = 8192
 # The palette: the background, and the shades from sparsest to densest. After those, or after the
 # colours of states, come the lines between cells and what is off the edge of a grid.
 _BRIGHTEST = 62
-BACKGROUND_COLOUR = (13, 17, 28)
 
 # By theme: the background, the lines, the edge, and the stops of the shades.
 _THEMES = {
-    "dark": (
-        BACKGROUND_COLOUR,
-        (27, 34, 51),
-        (56, 62, 80),
-        (66, 110, 235),
-        (40, 190, 215),
-        (140, 230, 160),
-        (255, 236, 150),
-    ),
-    "light": (
-        (255, 255, 255),
-        (226, 230, 238),
-        (196, 201, 212),
-        (90, 160, 225),
-        (40, 100, 180),
-        (18, 26, 56),
-    ),
+    "dark": colours_of("0d111c 1b2233 383e50 426eeb 28bed7 8ce6a0 ffec96"),
+    "light": colours_of("ffffff e2e6ee c4c9d4 5aa0e1 2864b4 121a38"),
 }
+BACKGROUND_COLOUR = _THEMES["dark"][0]
 
 _LARGEST_NATURAL_ZOOM = 16
 _LEAST_ZOOM_FOR_LINES = 5
@@ -70,13 +56,7 @@ class Canvas(NamedTuple):
 
     @classmethod
     def fitting(
-        cls,
-        box: Box | None,
-        room: tuple[int, int],
-        *,
-        margin: bool,
-        exact_size: bool,
-        theme: str = "dark",
+        cls, box: Box | None, room: tuple[int, int], *, margin: bool, exact_size: bool, theme: str
     ) -> Canvas:
         """A canvas for the box, which is the size of `room` or else as much of it as is needed."""
         if theme not in [*_THEMES]:
@@ -109,10 +89,8 @@ class Canvas(NamedTuple):
 
     def _margins(self) -> tuple[int, int]:
         """The pixels to the left of the view, and above it."""
-        return (
-            (self.width - self.view.columns * self.zoom) // 2,
-            (self.height - self.view.rows * self.zoom) // 2,
-        )
+        width, height = self.view.columns * self.zoom, self.view.rows * self.zoom
+        return (self.width - width) // 2, (self.height - height) // 2
 
     def loan(self, pattern: Pattern, frames: int = 1) -> Loan:
         """The memory to paint in. Pillow holds every frame of an animation until the last."""
@@ -140,10 +118,8 @@ class Canvas(NamedTuple):
         has_lines, grid = self.zoom >= _LEAST_ZOOM_FOR_LINES, pattern.rule.bounds(self.view.box)
         if has_lines or grid:
             pixels = pixels.clip(0, line - 1) if len(colours) > line else pixels
-            colours = [
-                *colours[:line],
-                *_THEMES["dark" if pattern.rule.states > 2 else self.theme][1:3],
-            ]
+            theme = "dark" if pattern.rule.states > 2 else self.theme
+            colours = colours[:line] + _THEMES[theme][1:3]
         if grid:
             pixels[~self.view.showing(grid)] = edge
         if self.zoom > 1:
@@ -172,8 +148,6 @@ def _grown(box: Box, width: int, height: int) -> Box:
 
 @functools.cache
 def _palette(theme: str) -> list[Colour]:
-    import numpy as np
-
     background, _, _, *shades = _THEMES[theme]
     stops = np.linspace(1, _BRIGHTEST, len(shades))
     ramp = [np.interp(range(1, _BRIGHTEST + 1), stops, channel) for channel in np.transpose(shades)]

@@ -4,20 +4,15 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from ..boxes import Box, as_box
-from ..errors import ArgumentError, LimitError
+import numpy as np
+from numpy.typing import NDArray
+
+from ..boxes import Box
 from ..pattern import Pattern, tree_of
-from ..support.arguments import as_tuple
-from ..support.quantities import whole
-from ..support.wording import brief
 from ..tree.loan import Loan
 from ..tree.painting import paint, shade
-
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
 
 # The tree gives squares whose side is a power of two. Those alone could leave half of a picture's
 # width unused, so a pixel may be a block of them, as far as the samples allow.
@@ -66,24 +61,16 @@ class View(NamedTuple):
 
     def showing(self, box: Box) -> NDArray[np.bool_]:
         """Whether each pixel shows any of a rectangle."""
-        import numpy as np
-
         shows = np.zeros((self.rows, self.columns), bool)
-        across, down = (
-            slice(max(offset // self.scale, 0), max(_ceiling(offset + length, self.scale), 0))
-            for offset, length in (
-                (box.x - self.box.x, box.width),
-                (box.y - self.box.y, box.height),
-            )
-        )
-        shows[down, across] = True
+        x, y, width, height = box.shift(-self.box.x, -self.box.y)
+        left, top = (max(start // self.scale, 0) for start in (x, y))
+        right, bottom = (max(_ceiling(end, self.scale), 0) for end in (x + width, y + height))
+        shows[top:bottom, left:right] = True
         return shows
 
     def densities(self, pattern: Pattern, weights: Sequence[float] = ()) -> NDArray[np.float32]:
         """By [row, column], in proportion to each pixel's cells, and zero only for none. Cells of
         many states may have a weight for each."""
-        import numpy as np
-
         level = (self.scale & -self.scale).bit_length() - 1
         block = self.scale >> level
         samples = np.zeros((self.rows * block, self.columns * block), np.float32)
@@ -101,8 +88,6 @@ def shades(
 
     A pixel is drawn thicker if no more than `most_company` are lit in the 11×11 about it.
     """
-    import numpy as np
-
     # The upper 16 bits of a float give it to within 1%, which is far finer than a shade. Looking
     # them up is many times quicker than taking a power of each pixel.
     rounded = np.arange(1 + (int(np.float32(peak).view(np.uint32)) >> 16), dtype=np.uint32) << 16
@@ -117,24 +102,6 @@ def shades(
 def extent(pattern: Pattern) -> Box | None:
     """What a picture shows by default: the pattern's grid, or else its cells."""
     return pattern.rule.bounds(box := pattern.bounding_box) or box
-
-
-def checked_window(window: Sequence[int] | None) -> Box | None:
-    box = None if window is None else as_box(window)
-    if box and not (box.width and box.height):
-        raise ArgumentError("a window's width and height must be at least 1")
-    return box
-
-
-def checked_size(size: Sequence[int], unit: str, longest_side: int) -> tuple[int, int]:
-    width, height = as_tuple(size, 2, "a size is two numbers: width and height")
-    width, height = whole(width, "the width", least=1), whole(height, "the height", least=1)
-    if max(width, height) > longest_side:
-        raise LimitError(
-            f"a picture of {brief(width)} x {brief(height)} {unit} is over the limit of "
-            f"{longest_side:,} a side; choose a smaller size, and a window to see the detail"
-        )
-    return width, height
 
 
 def _ceiling(dividend: int, divisor: int) -> int:

@@ -1,7 +1,6 @@
 """Where an animation looks."""
 
-from __future__ import annotations
-
+import functools
 from collections.abc import Sequence
 
 from ..boxes import NOWHERE, Box
@@ -24,11 +23,8 @@ def action_in(frames: Sequence[Pattern]) -> Box | None:
         parts = (part for frame in searched for part in frame.components(_REACH))
         if rest := [part.bounding_box for part in parts if not _is_ship(part)]:
             boxes = [boxes[0], *rest]
-    if not (found := list(filter(None, boxes))):
-        return None
-    left, right = min(box.x for box in found), max(box.x + box.width for box in found)
-    top, bottom = min(box.y for box in found), max(box.y + box.height for box in found)
-    return Box(left, top, right - left, bottom - top)
+    found = list(filter(None, boxes))
+    return functools.reduce(Box.around, found) if found else None
 
 
 def _is_ship(part: Pattern) -> bool:

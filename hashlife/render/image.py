@@ -11,8 +11,8 @@ from ..pattern import Pattern, check_pattern
 from ..support.atomic import replacing
 from . import labels
 from .canvas import LONGEST_SIDE, Canvas
-from .density import checked_size, checked_window, extent
-from .destination import checked_format
+from .checks import checked_format, checked_size, checked_window
+from .density import extent
 
 if TYPE_CHECKING:
     from PIL import Image
@@ -67,13 +67,8 @@ def picture(
 
 def _canvas(pattern: Pattern, window: Box | None, size: Sequence[int] | None, theme: str) -> Canvas:
     check_pattern(pattern)
-    return Canvas.fitting(
-        window or extent(pattern),
-        _room(size),
-        margin=not window,
-        exact_size=size is not None,
-        theme=theme,
-    )
+    box, is_exact = window or extent(pattern), size is not None
+    return Canvas.fitting(box, _room(size), margin=not window, exact_size=is_exact, theme=theme)
 
 
 def _room(size: Sequence[int] | None) -> tuple[int, int]:

@@ -1,7 +1,5 @@
 """The words on and under a picture."""
 
-from __future__ import annotations
-
 import functools
 
 from ..boxes import Box

@@ -17,9 +17,8 @@ def thumbnail(pattern: Pattern) -> bytes:
     from PIL import Image, ImageDraw, ImageFont
 
     box = extent(pattern)
-    picture = (
-        Canvas.fitting(box, _ROOM, margin=True, exact_size=False).paint(pattern).convert("RGB")
-    )
+    canvas = Canvas.fitting(box, _ROOM, margin=True, exact_size=False, theme="dark")
+    picture = canvas.paint(pattern).convert("RGB")
     caption = labels.state(pattern) + (f"\n{labels.place(box)}" if box else "")
     font = ImageFont.load_default(12)
     *_, text_width, text_height = ImageDraw.Draw(picture).textbbox((0, 0), caption, font)

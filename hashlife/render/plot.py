@@ -6,7 +6,6 @@ import os
 import re
 import textwrap
 import warnings
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ..errors import HashlifeError
@@ -14,8 +13,8 @@ from ..formats.keeping import write_beside
 from ..support.arguments import as_path, as_text
 from ..support.atomic import replacing
 from ..support.wording import printable
-from .axes import Axis, axes_for
-from .destination import checked_format
+from .axes import Axis, Points, axes_for
+from .checks import checked_format
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -30,11 +29,7 @@ def check_plot(path: str | os.PathLike[str]) -> None:
 
 
 def save_plot(
-    points: Sequence[tuple[int, int]],
-    path: str | os.PathLike[str],
-    *,
-    title: str = "",
-    y: str | None = None,
+    points: Points, path: str | os.PathLike[str], *, title: str = "", y: str | None = None
 ) -> None:
     """Plot (generation, population) pairs to a `.png` or `.svg` file.
 
@@ -56,11 +51,7 @@ def save_plot(
 
 
 def save_plot_beside(
-    points: Sequence[tuple[int, int]],
-    path: str | os.PathLike[str],
-    *,
-    title: str = "",
-    y: str | None = None,
+    points: Points, path: str | os.PathLike[str], *, title: str = "", y: str | None = None
 ) -> str:
     """As `save_plot`, but under a new name such as `plot.kept.svg`, which it returns. The name is
     chosen as by `hashlife.save_beside`."""

@@ -1,16 +1,11 @@
 """The colours of cells with many states: their rule's, blended where a pixel holds several."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+import numpy as np
+from numpy.typing import NDArray
 
 from ..pattern import Pattern
 from ..rule.meaning import Colour
 from .density import View, shades
-
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
 
 # The sparsest pixel stands out from the background by this share of what the densest does.
 _FAINTEST = 0.5
@@ -21,7 +16,6 @@ def in_colour(
     view: View, pattern: Pattern, peak: float | None = None
 ) -> tuple[NDArray[np.uint8], list[Colour]]:
     """Pixels by [row, column], and their palette, which begins with the background."""
-    import numpy as np
     from PIL import Image
 
     colours = pattern.rule.colours

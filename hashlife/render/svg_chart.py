@@ -1,11 +1,7 @@
 """Population against generation, as a small drawing for a web page."""
 
-from __future__ import annotations
-
-from collections.abc import Sequence
-
 from ..support.quantities import whole
-from .axes import axes_for
+from .axes import Points, axes_for
 
 # In pixels.
 _FONT_SIZE, _LETTER_WIDTH, _LINE_HEIGHT = 11, 7, 18
@@ -14,7 +10,7 @@ _TICK_SPACING_ACROSS, _TICK_SPACING_DOWN = 130, 45
 _MOST_MARKERS = 40
 
 
-def chart_svg(points: Sequence[tuple[int, int]], *, width: int, height: int) -> str:
+def chart_svg(points: Points, *, width: int, height: int) -> str:
     """A line chart of (generation, population) pairs, as an `<svg>` element of so many pixels.
 
     It takes the colour of the text around it, and needs no matplotlib.

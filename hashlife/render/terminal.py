@@ -1,18 +1,20 @@
 """A pattern as text: blocks while every cell fits, and then Braille dots or ASCII shades."""
 
-from __future__ import annotations
-
 import itertools
 import re
 import shutil
 import textwrap
 from collections.abc import Sequence
 
+import numpy as np
+
 from ..boxes import Box
 from ..pattern import Pattern, check_pattern
-from . import braille, labels
-from .density import View, checked_size, checked_window, extent, shades
+from . import labels
+from .checks import checked_size, checked_window
+from .density import View, extent, shades
 from .states import in_colour
+from .text_chart import DOTS, braille
 
 _LONGEST_SIDE = 2000
 
@@ -80,8 +82,6 @@ def _in_ascii(pattern: Pattern, box: Box, columns: int, rows: int) -> _Drawing:
         lines = ["".join(marks[cell] for cell in row) for row in pattern.to_array(box).tolist()]
         return lines, labels.scale("character", 1, 1)
 
-    import numpy as np
-
     # A character is twice as high as it is wide.
     view = View.fitting(box, columns, 2 * rows)
     with view.loan(pattern):
@@ -111,8 +111,6 @@ def _in_unicode(pattern: Pattern, box: Box, columns: int, rows: int) -> _Drawing
 
 def _in_colour(pattern: Pattern, box: Box, columns: int, rows: int) -> _Drawing:
     """Cells of many states, as half blocks in the nearest of the terminal's 256 colours."""
-    import numpy as np
-
     view = View.fitting(box, columns, 2 * rows)
     with view.loan(pattern):
         pixels, palette = in_colour(view, pattern)
@@ -135,12 +133,10 @@ def _in_colour(pattern: Pattern, box: Box, columns: int, rows: int) -> _Drawing:
 
 def _in_braille(pattern: Pattern, view: View) -> _Drawing:
     """A dot wherever anything lives, and each character coloured by its density."""
-    import numpy as np
-
     pixels = np.pad(view.densities(pattern), ((0, -view.rows % 4), (0, view.columns % 2)))
     characters = pixels.reshape(len(pixels) // 4, 4, -1, 2).swapaxes(1, 2)
-    dots = ((characters > 0) * np.array(braille.DOTS, np.uint8)).sum(axis=(2, 3), dtype=np.uint8)
-    lines = ["".join(map(braille.character, row)) for row in dots.tolist()]
+    dots = ((characters > 0) * np.array(DOTS, np.uint8)).sum(axis=(2, 3), dtype=np.uint8)
+    lines = ["".join(map(braille, row)) for row in dots.tolist()]
     if view.scale > 1:
         densities = characters.max(axis=(2, 3))
         levels = shades(densities, float(densities.max()), len(_COLOURS))

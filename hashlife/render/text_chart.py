@@ -1,13 +1,10 @@
 """Population against generation, as a few lines of text."""
 
-from __future__ import annotations
-
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from ..support.quantities import whole
-from . import braille
-from .axes import Axis, axes_for
+from .axes import Axis, Points, axes_for
 
 # The title, the horizontal axis, its labels and its title.
 _LINES_OF_TEXT = 4
@@ -15,9 +12,15 @@ _LEAST_COLUMNS, _LEAST_ROWS = 8, 2
 _COLUMNS_PER_TICK = 12
 
 
-def chart(
-    points: Sequence[tuple[int, int]], *, width: int, height: int, plain: bool = False
-) -> str:
+# A Braille character is 2 square dots wide and 4 high. Each adds this to the blank one's code.
+DOTS = ((0x01, 0x08), (0x02, 0x10), (0x04, 0x20), (0x40, 0x80))
+
+
+def braille(dots: int) -> str:
+    return chr(0x2800 + dots) if dots else " "
+
+
+def chart(points: Points, *, width: int, height: int, plain: bool = False) -> str:
     """A line chart of (generation, population) pairs, in `width` columns and `height` lines.
 
     It is drawn in Braille dots, or in ASCII if `plain`. It is never smaller than its labels need.
@@ -30,14 +33,14 @@ def chart(
 
     dots = [[0] * columns for _ in range(rows)]
     for across, down in _line(x, y, 2 * columns, 4 * rows):
-        dots[down // 4][across // 2] |= braille.DOTS[down % 4][across % 2]
+        dots[down // 4][across // 2] |= DOTS[down % 4][across % 2]
 
     upright, y_tick, corner, level, x_tick = "|++-+" if plain else "│┤└─┬"
     y_labels = {_dot(1 - position, 4 * rows) // 4: label for position, label in y.ticks}
     x_labels = {_dot(position, 2 * columns) // 2: label for position, label in x.ticks}
     lines = [y.title]
     for number, row in enumerate(dots):
-        marks = "".join(" *"[bool(mark)] if plain else braille.character(mark) for mark in row)
+        marks = "".join(" *"[bool(mark)] if plain else braille(mark) for mark in row)
         label = y_labels.get(number, "")
         lines.append(f"{label:>{gutter}} {y_tick if label else upright}{marks}")
     rule = "".join(x_tick if column in x_labels else level for column in range(columns))

@@ -1,7 +1,5 @@
 """Golly's rule files: where they are sought, and their sections."""
 
-from __future__ import annotations
-
 import functools
 import os
 import re
@@ -11,9 +9,10 @@ from collections.abc import Iterator
 from ..errors import RuleError
 from ..support.encoding import normalised
 from ..support.wording import either, printable, quoted
-from . import tables
 from .meaning import Colour, Family, Meaning, default_colours, gradient
+from .names import FOLDER
 from .neighbourhoods import CENTRE, NE, NW, SE, STATES, SW, E, N, S, W, map_name
+from .tables import Decisions, Fault, from_table, from_tree
 
 _MOST_BYTES = 64 << 20
 _VARIABLE = "HASHLIFE_RULES"
@@ -29,35 +28,6 @@ _GOLLY_FOLDERS = (
     "/Program Files/Golly/Rules",
 )
 
-# Brian Silverman's rule. A head becomes a tail, a tail wire, and wire a head beside one or two.
-_WIREWORLD = """@RULE WireWorld
-@TABLE
-n_states:4
-neighborhood:Moore
-symmetries:permute
-var a={0,1,2,3}
-var b={a}
-var c={a}
-var d={a}
-var e={a}
-var f={a}
-var g={a}
-var h={a}
-1,a,b,c,d,e,f,g,h,2
-2,a,b,c,d,e,f,g,h,3
-3,1,1,1,a,b,c,d,e,3
-3,1,a,b,c,d,e,f,g,1
-@COLORS
-1 0 128 255
-2 255 255 255
-3 255 128 0
-@NAMES
-0 empty
-1 head
-2 tail
-3 wire
-"""
-
 _Sections = dict[str, list[tuple[int, str]]]
 
 
@@ -72,7 +42,7 @@ def sought(name: str, folder: str | None) -> Meaning:
         if os.path.isfile(path := os.path.join(each, file)):
             return at_path(path)
     if not golly:
-        return defined_by(_WIREWORLD, "WireWorld")
+        return at_path(os.path.join(FOLDER, "WireWorld.rule"))
     why = "is not a known name"
     if name in ("JvN29", "Nobili32", "Hutton32"):
         why = "is one of Golly's built-in von Neumann rules, which hashlife has only from a table"
@@ -112,24 +82,18 @@ def defined_by(text: str, label: str, shared: str = "", first_line: int = 1) -> 
     kind = next((heading for heading in own if heading in ("@TABLE", "@TREE")), None)
     try:
         if "@RULE" not in own or not kind:
-            raise tables.Fault(
-                first_line, "a rule file has a line @RULE, and then a @TABLE or @TREE"
-            )
+            raise Fault(first_line, "a rule file has a line @RULE, and then a @TABLE or @TREE")
         number, name = own["@RULE"][0]
         if not re.fullmatch(r"(?:[\w/\\.+&'-]{0,199}[\w+-])", name):
-            raise tables.Fault(number, "@RULE needs a name of letters, digits and hyphens")
+            raise Fault(number, "@RULE needs a name of letters, digits and hyphens")
         (heading, _), *body = own[kind]
-        lines = [
-            (number, code) for number, line in body if (code := line.partition("#")[0].strip())
-        ]
-        read = tables.from_table if kind == "@TABLE" else tables.from_tree
+        lines = [(n, code) for n, line in body if (code := line.partition("#")[0].strip())]
+        read = from_table if kind == "@TABLE" else from_tree
         decisions = states, neighbours, tree = read(heading, lines)
         if _decided(decisions, 0):
-            raise tables.Fault(
-                heading,
-                "empty space gives birth, which would fill the plane; remove that transition",
-            )
-    except tables.Fault as fault:
+            remedy = "remove that transition"
+            raise Fault(heading, f"empty space gives birth, which would fill the plane; {remedy}")
+    except Fault as fault:
         raise RuleError(f"{label}, line {fault.args[0]}: {fault.args[1]}") from None
     if states == 2:
         table = bytes(_decided(decisions, state) for state in STATES)
@@ -138,11 +102,8 @@ def defined_by(text: str, label: str, shared: str = "", first_line: int = 1) -> 
     name = re.sub(r"[/\\]", "_", name)
     family = Family.TREE_OF_FOUR if neighbours == 4 else Family.TREE_OF_EIGHT
     colours = _colours(sections, default_colours(states, family))
-    names = {
-        int(n[1]): n[2]
-        for n in _matching(sections, "@NAMES", r"(\d{1,3})\s+(.+)")
-        if int(n[1]) < states
-    }
+    named = _matching(sections, "@NAMES", r"(\d{1,3})\s+(.+)")
+    names = {int(line[1]): line[2] for line in named if int(line[1]) < states}
     definition = [f"@RULE {name}", kind, *(line for _, line in lines), "@COLORS"]
     definition += (f"{state} {r} {g} {b}" for state, (r, g, b) in enumerate(colours))
     definition += ["@NAMES", *(f"{state} {each}" for state, each in names.items())] * bool(names)
@@ -171,9 +132,8 @@ def _sections(text: str, first_line: int) -> _Sections:
 
 def _matching(sections: _Sections, heading: str, form: str) -> Iterator[re.Match[str]]:
     """Like Golly, this passes over the lines that it does not understand."""
-    return filter(
-        None, (re.match(form, line, re.ASCII) for _, line in sections.get(heading, [])[1:])
-    )
+    lines = sections.get(heading, [])[1:]
+    return filter(None, (re.match(form, line, re.ASCII) for _, line in lines))
 
 
 def _colours(sections: _Sections, colours: list[Colour]) -> list[Colour]:
@@ -186,7 +146,7 @@ def _colours(sections: _Sections, colours: list[Colour]) -> list[Colour]:
     return colours
 
 
-def _decided(decisions: tables.Decisions, neighbourhood: int) -> int:
+def _decided(decisions: Decisions, neighbourhood: int) -> int:
     """The next state of a cell whose neighbourhood holds only states 0 and 1."""
     states, neighbours, tree = decisions
     node = len(tree) - states

@@ -1,7 +1,5 @@
 """Bounded grids, in Golly's notation and with its placement."""
 
-from __future__ import annotations
-
 import itertools
 import re
 from collections.abc import Iterator
@@ -64,10 +62,7 @@ class Grid(NamedTuple):
         """For each stretch just outside, how it is turned and moved to be the cells that it shows.
         Here the top-left cell of the grid is (0, 0)."""
         w, h, same, swapped = self.width, self.height, (1, 0, 0, 1), (0, 1, 1, 0)
-        has_corners = (
-            self.kind == "K" and not self.is_sideways,
-            self.kind == "K" and self.is_sideways,
-        )
+        has_corners = [self.kind == "K" and self.is_sideways == way for way in (False, True)]
         rows = [Box(-has_corners[0], y, w + 2 * has_corners[0], 1) for y in (-1, h)]
         columns = [Box(x, -has_corners[1], 1, h + 2 * has_corners[1]) for x in (-1, w)]
         corners: list[Seam] = [
@@ -77,9 +72,7 @@ class Grid(NamedTuple):
         ]
         if self.kind == "S":
             moves = (1, 0), (-1, 0), (0, 1), (0, -1)
-            return corners + [
-                (side, swapped, move) for side, move in zip(rows + columns, moves, strict=True)
-            ]
+            return [*corners, *zip(rows + columns, [swapped] * 4, moves, strict=True)]
         twists = [self.kind == "C" or has for has in has_corners]
         across = ((-1, 0, 0, 1), (w - 1 - self.shift, 0)) if twists[0] else (same, (0, 0))
         down = ((1, 0, 0, -1), (0, h - 1 - self.shift)) if twists[1] else (same, (0, 0))

@@ -1,7 +1,5 @@
 """What a rule means, however it was spelt or found."""
 
-from __future__ import annotations
-
 import enum
 from typing import NamedTuple
 
@@ -53,6 +51,10 @@ class Meaning(NamedTuple):
     grid: Grid | None = None
 
 
+def colours_of(hexadecimal: str) -> list[Colour]:
+    return [(r, g, b) for r, g, b in map(bytes.fromhex, hexadecimal.split())]
+
+
 def gradient(first: Colour, last: Colour, states: int) -> list[Colour]:
     """From state 1 to the last."""
     steps = max(states - 2, 1)
@@ -66,10 +68,7 @@ def gradient(first: Colour, last: Colour, states: int) -> list[Colour]:
 def default_colours(states: int, family: Family | None) -> list[Colour]:
     """Golly's."""
     if family is Family.MARKS:
-        return [
-            _BACKGROUND,
-            *((r, g, b) for r, g, b in map(bytes.fromhex, _MARK_COLOURS[states].split())),
-        ]
+        return [_BACKGROUND, *colours_of(_MARK_COLOURS[states])]
     if family is None:
         return [_BACKGROUND, (255, 255, 255)]
     return [_BACKGROUND, *gradient((255, 0, 0), (255, 255, 0), states)]

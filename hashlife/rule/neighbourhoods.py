@@ -3,6 +3,7 @@
 import binascii
 import functools
 from collections.abc import Iterable
+from itertools import compress
 
 from .orientations import HEXAGONAL_ORIENTATIONS, ORIENTATIONS, Cell, Orientation, turned
 
@@ -25,52 +26,23 @@ MAP_INDEXES = {
 }
 
 # One example of each shape. Those of 5, 6 and 7 neighbours are the complements of 3, 2 and 1.
-_HENSEL_EXAMPLES = (
-    {"c": NE, "e": N},
-    {"a": N | NE, "c": NE | SE, "e": N | E, "i": N | S, "k": N | SE, "n": NE | SW},
-    {
-        "a": N | NE | E,
-        "c": NE | SE | SW,
-        "e": N | E | S,
-        "i": N | NE | NW,
-        "j": N | NE | W,
-        "k": N | E | SW,
-        "n": N | NE | SE,
-        "q": N | NE | SW,
-        "r": N | NE | S,
-        "y": N | SE | SW,
-    },
-    {
-        "a": N | NE | E | SE,
-        "c": NE | SE | SW | NW,
-        "e": N | E | S | W,
-        "i": N | NE | SE | S,
-        "j": N | NE | S | W,
-        "k": N | NE | SE | W,
-        "n": N | NE | SE | NW,
-        "q": N | NE | E | SW,
-        "r": N | NE | E | S,
-        "t": N | NE | S | NW,
-        "w": N | NE | SW | W,
-        "y": N | NE | SE | SW,
-        "z": N | NE | S | SW,
-    },
-)
-
-# The same for six neighbours, named like the places on a benzene ring: ortho, meta and para.
-_HEXAGONAL_EXAMPLES: tuple[dict[str, int], ...] = (
-    {},
-    {"o": N | E, "m": N | SE, "p": N | S},
-    {"o": N | E | SE, "m": N | E | S, "p": N | SE | W},
-)
+# Each gives N, NE, E and so on round the ring. The letters of hexagons are those of the places on
+# a benzene ring: ortho, meta and para.
+_RING = N, NE, E, SE, S, SW, W, NW
+_EXAMPLES = {
+    MOORE: "c01000000 e10000000 a11000000 c01010000 e10100000 i10001000 k10010000 n01000100 "
+    "a11100000 c01010100 e10101000 i11000001 j11000010 k10100100 n11010000 q11000100 r11001000 "
+    "y10010100 a11110000 c01010101 e10101010 i11011000 j11001010 k11010010 n11010001 q11100100 "
+    "r11101000 t11001001 w11000110 y11010100 z11001100",
+    HEXAGONAL: "o10100000 m10010000 p10001000 o10110000 m10101000 p10010010",
+}
 
 
 def _examples(count: int, neighbours: int) -> dict[str, int]:
     fewer = min(count, neighbours.bit_count() - count)
-    if fewer == 0 or neighbours == VON_NEUMANN:
-        return {}
-    examples = (_HENSEL_EXAMPLES if neighbours == MOORE else _HEXAGONAL_EXAMPLES)[fewer - 1]
-    return {letter: state ^ neighbours * (fewer < count) for letter, state in examples.items()}
+    words = (word for word in _EXAMPLES.get(neighbours, "").split() if word.count("1") == fewer)
+    flipped = neighbours * (fewer < count)
+    return {word[0]: sum(compress(_RING, map(int, word[1:]))) ^ flipped for word in words}
 
 
 def letters_for(count: int, neighbours: int) -> set[str]:

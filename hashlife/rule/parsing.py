@@ -1,7 +1,5 @@
 """Every spelling of a rule that is understood, and the reason why each other one is not."""
 
-from __future__ import annotations
-
 import binascii
 import contextlib
 import functools
@@ -10,22 +8,13 @@ from collections.abc import Iterator
 
 from ..errors import RuleError
 from ..support.wording import quoted
+from . import neighbourhoods
 from .grids import parse_grid
 from .meaning import MARK_NAMES, Family, Meaning
 from .names import LIFE, rule_named
-from .neighbourhoods import (
-    CENTRE,
-    HEXAGONAL,
-    MAP_INDEXES,
-    MOORE,
-    STATES,
-    VON_NEUMANN,
-    letters_for,
-    map_name,
-    shapes,
-)
+from .neighbourhoods import CENTRE, MAP_INDEXES, MOORE, STATES, letters_for, map_name, shapes
 
-_NEIGHBOURS_BY_SUFFIX = {"": MOORE, "h": HEXAGONAL, "v": VON_NEUMANN}
+_NEIGHBOURS_BY_SUFFIX = {"": MOORE, "h": neighbourhoods.HEXAGONAL, "v": neighbourhoods.VON_NEUMANN}
 _STATES_BY_MARKS = {"History": 7, "Super": 26}
 _COUNTS = r"(?:\d[-ac-gi-ruw-zt]*)*"
 _SPELLINGS = (
@@ -109,9 +98,8 @@ def _with_states(text: str) -> Meaning:
         if text.lower().endswith(suffix.lower()) and len(text) > len(suffix):
             base = _two_state(rule_named(body := text[: -len(suffix)]) or body, has_states=True)
             name = ("Life" if base.name == LIFE else base.name) + suffix
-            return base._replace(
-                name=name, states=states, family=Family.MARKS, state_names=MARK_NAMES
-            )
+            marked = base._replace(states=states, family=Family.MARKS, state_names=MARK_NAMES)
+            return marked._replace(name=name)
     forms = (re.fullmatch(form, text, re.IGNORECASE | re.ASCII) for form in _GENERATIONS)
     if not (form := next(filter(None, forms), None)):
         return _two_state(text, has_states=False)
@@ -136,12 +124,9 @@ def _two_state(text: str, has_states: bool) -> Meaning:
     if not has_states:
         return meaning
     if meaning.table[0]:
-        raise RuleError(
-            "has B0, which only a rule of two states may have; leave out one or the other"
-        )
-    return meaning._replace(
-        base=map_name(meaning.table) if text[:3].upper() == "MAP" else meaning.name
-    )
+        raise RuleError("has B0, which only a rule of two states may have; leave out one of them")
+    is_map = meaning.name.startswith("MAP")
+    return meaning._replace(base=map_name(meaning.table) if is_map else meaning.name)
 
 
 def is_rule(text: str) -> bool:

@@ -4,8 +4,6 @@ A tree is a list of nodes, each with an entry for every state, and the root last
 place of an earlier node in that list or, at the lowest depth, the next state.
 """
 
-from __future__ import annotations
-
 import itertools
 import math
 import re
@@ -63,11 +61,7 @@ def from_tree(heading: int, lines: Lines) -> Decisions:
     for number, line in lines[3:]:
         check_deadline()
         words = line.split()
-        if (
-            len(words) != states + 1
-            or not re.fullmatch(r"[0-9\s]+", line)
-            or max(map(len, words)) > 9
-        ):
+        if len(words) != states + 1 or not re.fullmatch(r"(?:[0-9]{1,9}\b\s*)++", line):
             raise Fault(number, f"a node is its depth and {states} more numbers")
         depth, *entries = map(int, words)
         if depth == 1 and max(entries) >= states:
@@ -146,24 +140,20 @@ def _transitions(lines: Lines, states: int, ring: int) -> Iterator[tuple[int, li
             name, *words = re.findall(r"[^\s,={}]+", line[4:]) or [""]
             if not words:
                 raise Fault(number, "a variable is written like var a={1,2}")
-            variables[name] = tuple(
-                dict.fromkeys(n for word in words for n in states_of(word, number))
-            )
+            members = (state for word in words for state in states_of(word, number))
+            variables[name] = tuple(dict.fromkeys(members))
             continue
         is_digits = states <= 10 and not variables and "," not in line
         words = re.findall(r"\S" if is_digits else r"[^\s,]+", line)[: ring + 2]
         if len(words) < ring + 2:
-            raise Fault(
-                number,
-                f"a transition has {ring + 2} entries: the cell, its neighbours and the result",
-            )
+            entries = "the cell, its neighbours and the result"
+            raise Fault(number, f"a transition has {ring + 2} entries: {entries}")
         sets = {word: states_of(word, number) for word in words}
         # The name that sorts first changes fastest.
         bound = sorted((word for word, uses in Counter(words).items() if uses > 1), reverse=True)
         if words[-1] not in bound and sets[words[-1]][1:]:
-            raise Fault(
-                number, f"the result, {quoted(words[-1])}, must also stand earlier in the line"
-            )
+            result = quoted(words[-1])
+            raise Fault(number, f"the result, {result}, must also stand earlier in the line")
         if math.prod(len(sets[word]) for word in bound) > MOST_LINES:
             raise _too_long(number)
         for values in itertools.product(*(sets[word] for word in bound)):

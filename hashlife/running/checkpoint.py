@@ -1,7 +1,5 @@
 """A run's checkpoint: an ordinary macrocell file, with a comment that says where it began."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 import time
@@ -15,7 +13,7 @@ from ..pattern import Pattern, tree_of
 from ..support.arguments import as_path
 from ..support.atomic import is_special, replacing
 from ..support.budget import GRACE_SECONDS, Budget
-from ..support.output_size import NO_SIZE_LIMIT
+from ..support.quantities import NO_SIZE_LIMIT
 from ..support.warning import warn
 from ..support.wording import printable, to_digits
 

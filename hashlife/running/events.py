@@ -1,7 +1,5 @@
 """What a run may wait for. Each says how far the run can go without passing its first coming."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 from ..analysis.laws.evidence import Evidence

@@ -1,7 +1,5 @@
 """The schedule of leaps: each as long as it can be, while a stop would lose little."""
 
-from __future__ import annotations
-
 import math
 
 from ..errors import MemoryLimitError

@@ -1,7 +1,5 @@
 """The searches that a run makes between its leaps, and how much of its work goes on them."""
 
-from __future__ import annotations
-
 import contextlib
 import math
 from typing import NamedTuple

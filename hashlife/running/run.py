@@ -86,9 +86,9 @@ class Run:
         run = weakref.ref(self)
         report = (lambda: (alive := run()) and progress(alive)) if progress else None
         self._budget = Budget(progress=report, whole=clock)
-        self._checkpoint = (
-            None if checkpoint is None else Checkpoint(checkpoint, pattern, clock, force)
-        )
+        self._checkpoint: Checkpoint | None = None
+        if checkpoint is not None:
+            self._checkpoint = Checkpoint(checkpoint, pattern, clock, force)
         with Budget(clock.time_limit + GRACE_SECONDS).binding():
             self._latest = self._checkpoint.resume() if self._checkpoint else pattern
         self._leaps = Leaps(pattern, self._budget, clock.time_limit)
@@ -196,34 +196,34 @@ class Run:
 
         Where they are close together, every generation is counted in one pass.
         """
-        # `counts` are of the generations from `start` on, and `later` is the tree after them.
-        start, counts, later = self._latest.generation, list[int](), tree_of(self._latest)
-        counted, batch, last = None, list[tuple[int, int]](), start
+        counts: Iterator[tuple[int, list[int]]] | None = None
+        start, known, batch, last = 0, list[int](), list[tuple[int, int]](), self._latest.generation
         for generation in generations:
-            gap, last = generation - last, generation
-            if 0 <= generation - start < len(counts):
-                batch.append((generation, counts[generation - start]))
-                continue
-            if batch:
-                yield batch
-            if counted and 0 < gap <= _CLOSE:
-                while generation - start >= len(counts):
-                    if counts:
-                        self._latest = later_pattern(self._latest, later, len(counts))
-                    with self._saying_how_far():
-                        start, (counts, later) = self._latest.generation, next(counted)
-                batch = [(generation, counts[generation - start])]
-            else:
-                batch, counts, counted = [], [], None
-                yield [(generation, self.population_at(generation))]
-                if 0 < gap <= _CLOSE and self._latest.generation == generation:
-                    from ..tree.counting import stretches
-
-                    start, later = generation, tree_of(self._latest)
-                    counted = stretches(later, self._latest.rule, self._budget)
+            is_close, last = 0 < generation - last <= _CLOSE, generation
+            if not 0 <= generation - start < len(known):
+                if batch:
+                    yield batch
+                batch = []
+                if not (counts and is_close):
+                    yield [(generation, self.population_at(generation))]
+                    is_there = is_close and self._latest.generation == generation
+                    counts, known = self._counts() if is_there else None, []
+                    continue
+                while not generation - start < len(known):
+                    start, known = next(counts)
+            batch.append((generation, known[generation - start]))
         if batch:
             yield batch
             self.advance_to(last)
+
+    def _counts(self) -> Iterator[tuple[int, list[int]]]:
+        """The populations of one stretch after another, each with its first generation."""
+        from ..tree.counting import stretches
+
+        with self._saying_how_far():
+            for counts, later in stretches(tree_of(self._latest), self._latest.rule, self._budget):
+                yield self._latest.generation, counts
+                self._latest = later_pattern(self._latest, later, len(counts))
 
     @contextlib.contextmanager
     def _saying_how_far(self) -> Iterator[None]:

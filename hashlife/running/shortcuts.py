@@ -1,7 +1,5 @@
 """Skipping what repeats: periods are tested in passing, and what is proved is used."""
 
-from __future__ import annotations
-
 from ..pattern import Pattern, foreseen, foresight_of, later_pattern, tree_of
 from ..support.budget import Budget
 from ..support.warning import warn
@@ -89,10 +87,8 @@ class Shortcuts:
         """Is shown each generation reached, with the cost of the last leap and the allowance of the
         next. Gives the generation to go on from."""
         if guessed := self._guessed:
-            proved, guessed.work = (
-                guessed.proved(latest, self._goal, self._budget),
-                guessed.work + work,
-            )
+            guessed.work += work
+            proved = guessed.proved(latest, self._goal, self._budget)
             if proved is None and not guessed.claim.stops:
                 self._search.note_false_guess(guessed.work)
             if proved is not None or not guessed.claim.stops:
@@ -103,9 +99,8 @@ class Shortcuts:
             earned = self._search.note_leap(work, latest, end) + self._search.paid_ahead(next_work)
             if isinstance(found := self._search.resume(earned, self._goal), Pattern):
                 known = foresight_of(found)
-                latest = (
-                    latest if known and _knows_better(latest, known.longest_remainder) else found
-                )
+                if not (known and _knows_better(latest, known.longest_remainder)):
+                    latest = found
             elif found and not _knows_better(latest, found.period):
                 self._guessed = _Test(latest, found.period)
                 del self._guessed.claim.stops[:-_MOST_GUESSED_STOPS]

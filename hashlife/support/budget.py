@@ -71,16 +71,6 @@ class Budget:
         whole: a budget that this is part of. Its limits hold too.
     """
 
-    __slots__ = (
-        "_grace",
-        "_progress",
-        "_started",
-        "_whole",
-        "_work_before",
-        "allowance",
-        "time_limit",
-    )
-
     def __init__(
         self,
         time_limit: float | str | None = None,

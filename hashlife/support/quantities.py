@@ -7,11 +7,14 @@ from typing import SupportsIndex
 
 from ..errors import ArgumentError, LimitError
 from .arguments import as_text, wrong_type
-from .wording import brief, from_digits, quoted
+from .wording import brief, from_digits, quoted, size_text
 
 LIMIT_LOG2 = 65536
 LIMIT = 1 << LIMIT_LOG2
 MOST_DIGITS = 20_000  # 2^65536 has 19,729.
+
+_DEFAULT_MAX_BYTES = 1 << 30
+NO_SIZE_LIMIT = 1 << 60  # For our own work, whose size follows the memory in use.
 
 _LITERAL = r"(\d{1,3}(?:,\d{3})+|\d+(?:_\d+)*)(?:\.(\d+))?(?:e([+-]?\d+))?"
 _SPELLINGS = "write it like 1000000, 1,000,000, 1e6, 10^6 or 2^64+3"
@@ -140,3 +143,16 @@ def as_seconds(duration: float | str, what: str) -> float:
     if not seconds >= 0:
         raise ArgumentError(f"{what} must be a number of seconds, and not negative")
     return seconds
+
+
+def max_bytes(max_size: int | str | None) -> int:
+    return _DEFAULT_MAX_BYTES if max_size is None else as_bytes(max_size, "max_size")
+
+
+def check_size(what: str, size_bytes: int, max_size: int | str | None, remedy: str) -> None:
+    """The guard against an absurd output: a tree of a few kilobytes can hold 10^35 cells."""
+    if size_bytes > max_bytes(max_size):
+        raise LimitError(
+            f"{what} would take about {size_text(size_bytes)}, which is over the limit of "
+            f"{size_text(max_bytes(max_size))}; {remedy}"
+        )

@@ -4,8 +4,6 @@ A search is a generator. It yields after each step: None, something that it has 
 it can do nothing until another search has moved. Turns go by work done, never by the clock.
 """
 
-from __future__ import annotations
-
 import contextlib
 import enum
 from collections.abc import Callable, Generator, Iterator, Mapping
@@ -82,10 +80,9 @@ class Scheduler(Generic[_Found]):
         return None
 
     def _current_shares(self, waiting: set[Search[_Found]]) -> dict[Search[_Found], float]:
+        ready = (each for each in self._shares.items() if each[0] not in waiting)
         return {
-            search: weight
-            for search, share in self._shares.items()
-            if search not in waiting and (weight := share() if callable(share) else share)
+            search: n for search, share in ready if (n := share() if callable(share) else share)
         }
 
     def _step(self, search: Search[_Found]) -> _Found | Waiting | None:

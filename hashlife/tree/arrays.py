@@ -1,7 +1,5 @@
 """Between trees and lists or arrays of cells. Importing this imports numpy."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -12,8 +10,7 @@ from .._core import Kernel
 from ..boxes import NOWHERE, Box
 from ..errors import ArgumentError
 from ..support.arguments import as_several
-from ..support.output_size import check_size
-from ..support.quantities import bounded
+from ..support.quantities import bounded, check_size
 from . import rows
 from .painting import paint
 from .quadtree import Tree

@@ -1,7 +1,5 @@
 """The kernel's ash analysis, on trees: cycles, codes, objects and the fate of small patterns."""
 
-from __future__ import annotations
-
 import contextlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -12,7 +10,7 @@ from .._core import MOST_MARKS as MOST_MARKS
 from .._core import Encounters as Encounters
 from ..rule import Rule
 from ..support.budget import Budget, OutOfReach
-from ..support.output_size import NO_SIZE_LIMIT
+from ..support.quantities import NO_SIZE_LIMIT
 from . import rows
 from .cycles import Cycle
 from .quadtree import Tree, compiled
@@ -30,6 +28,9 @@ BYTES_PER_DIVIDED_CELL = 200
 _TOO_LARGE = f"ash that covers more than {MOST_MARKS:,} cells is not taken apart"
 _WIDEST_LEVEL = FURTHEST_POINT.bit_length() - 2
 _MOST_MEMOS, _SOUPS_BYTES = 4, 1 << 30
+
+# Of a small tile, in settling one pattern: a fortieth of a second.
+_MOST_STEPS = 1_000_000
 
 # A body with more births and deaths in its period, some five seconds' worth, counts as one object.
 _MOST_CHANGES = 20_000_000
@@ -167,13 +168,13 @@ def objects_in(
 
 
 def settled(
-    tree: Tree, rule: Rule, last_age: int, most_cells: int, most_steps: int, budget: Budget
+    tree: Tree, rule: Rule, last_age: int, most_cells: int, budget: Budget
 ) -> Settled | None:
-    """Runs a small pattern on flat tiles, for at most so many steps of a tile."""
+    """Runs a small pattern on flat tiles, unless that takes long."""
     if not (rule.is_plain and (small := _small(tree, most_cells))):
         return None
     store, (cells, left, top), last_age = tree.store, small, min(last_age, 1 << 62)
-    if not (found := in_memo(store, rule, budget, Kernel.settle, cells, last_age, most_steps)):
+    if not (found := in_memo(store, rule, budget, Kernel.settle, cells, last_age, _MOST_STEPS)):
         return None
     ages, copies, runs = found
     bodies = [Body(own, Cycle(*cycle), extent, firsts) for own, cycle, extent, firsts in copies]

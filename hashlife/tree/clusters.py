@@ -4,8 +4,6 @@ Cells are N×2 arrays in reading order. A division of them is an array of *label
 cell has the index of the first cell of its part.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 

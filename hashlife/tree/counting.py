@@ -1,7 +1,5 @@
 """The population of every generation, counted in the kernel. Importing this imports numpy."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np

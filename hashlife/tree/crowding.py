@@ -1,7 +1,5 @@
 """Noticing that a store is too small for its work."""
 
-from __future__ import annotations
-
 from ..support.warning import warn
 from ..support.wording import size_text
 from .store import MORE_MEMORY, Store

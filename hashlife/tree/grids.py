@@ -1,8 +1,6 @@
 """Patterns on a bounded grid. A torus is a pattern that repeats across the plane, and so can leap.
 The kernel takes any other grid a generation at a time."""
 
-from __future__ import annotations
-
 import functools
 import itertools
 import math
@@ -47,13 +45,11 @@ def wrapped(tree: Tree, grid: Grid) -> Tree | None:
     for axis in (0, 1) if grid.is_sideways else (1, 0):
         if length := (grid.width, grid.height)[axis]:
             start, box = -(length // 2), tree.bounding_box() or NOWHERE
-            laps = range(
-                (box[axis] - start) // length, (box[axis] + box[axis + 2] - 1 - start) // length + 1
-            )
-            pieces = [
-                _moved(slab(tree, axis, start + n * length, length), grid, axis, -n) for n in laps
-            ]
-            tree = functools.reduce(Tree.__or__, pieces)
+            first, last = ((end - start) // length for end in (box[axis], sum(box[axis::2]) - 1))
+            slabs = {
+                n: slab(tree, axis, start + n * length, length) for n in range(first, last + 1)
+            }
+            tree = functools.reduce(Tree.__or__, (_moved(slabs[n], grid, axis, -n) for n in slabs))
     return tree
 
 
@@ -151,13 +147,11 @@ def _flat(tree: Tree, rule: Rule, grid: Grid, generations: int, budget: Budget) 
         for cells, (a, b, c, d), (dx, dy) in grid.seams()
     ]
     first, second = (
-        compiled(rule, is_odd if rule.strobes else None)
-        for is_odd in (tree.is_odd, not tree.is_odd)
+        compiled(rule, tree.is_odd ^ n if rule.strobes else None) for n in (False, True)
     )
+    whole = sides(grid.box(1 << _HIGHEST_FLAT_LEVEL + 1))
     with budget.binding():
-        whole = sides(grid.box(1 << _HIGHEST_FLAT_LEVEL + 1))
-        later = tree.like(
-            tree.store.call(Kernel.step_grid, tree.root, first, second, whole, seams, generations)
+        root = tree.store.call(
+            Kernel.step_grid, tree.root, first, second, whole, seams, generations
         )
-    later.is_odd ^= rule.strobes and generations % 2 == 1
-    return later
+    return type(tree)(tree.store, root, tree.is_odd ^ (rule.strobes and generations % 2 == 1))

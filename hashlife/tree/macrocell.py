@@ -2,41 +2,31 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from .._core import LEAF_LEVEL, Kernel, Node
 from ..support.wording import brief
 from .quadtree import Tree, corner_of, population_of
 from .store import Store
 
+_Content = Node | tuple[int, ...]  # Below the kernel's leaves, it is rows of bits.
+
 
 class Macrocell:
-    """A square of a pattern, 2^level cells wide, down to single cells at level 0.
+    """A square of a pattern, 2^level cells wide, whose top-left cell is (x, y).
 
     Macrocells of one engine are equal, and hash alike, if they hold the same cells, wherever
     they stand. A walk that remembers them therefore visits each distinct square only once.
     Get the root from `Pattern.tree`.
     """
 
-    __slots__ = ("_content", "_level", "_store", "_x", "_y")
+    __slots__ = ("_content", "_store", "level", "x", "y")
 
-    def __init__(
-        self, store: Store, content: Node | tuple[int, ...], level: int, x: int, y: int
-    ) -> None:
-        # Below the kernel's leaves, the content is rows of bits.
-        self._store, self._content, self._level, self._x, self._y = store, content, level, x, y
-
-    @property
-    def level(self) -> int:
-        return self._level
-
-    @property
-    def x(self) -> int:
-        """The column of the top-left cell."""
-        return self._x
-
-    @property
-    def y(self) -> int:
-        """The row of the top-left cell."""
-        return self._y
+    def __init__(self, store: Store, content: _Content, level: int, x: int, y: int) -> None:
+        self._store, self._content = store, content
+        self.level: Final = level
+        self.x: Final = x
+        self.y: Final = y
 
     @property
     def population(self) -> int:
@@ -47,19 +37,19 @@ class Macrocell:
     @property
     def children(self) -> tuple[Macrocell, ...]:
         """The quarters north-west, north-east, south-west and south-east; none for one cell."""
-        if self._level == 0:
+        if self.level == 0:
             return ()
-        half = 1 << (self._level - 1)
+        half = 1 << (self.level - 1)
         corners = (0, 0), (half, 0), (0, half), (half, half)
         return tuple(
-            Macrocell(self._store, content, self._level - 1, self._x + dx, self._y + dy)
+            Macrocell(self._store, content, self.level - 1, self.x + dx, self.y + dy)
             for content, (dx, dy) in zip(self._quarters(half), corners, strict=True)
         )
 
-    def _quarters(self, half: int) -> tuple[Node | tuple[int, ...], ...]:
+    def _quarters(self, half: int) -> tuple[_Content, ...]:
         rows = self._content
         if isinstance(rows, Node):
-            if self._level > LEAF_LEVEL:
+            if self.level > LEAF_LEVEL:
                 return self._store.call(Kernel.children, rows)
             rows = tuple(self._store.call(Kernel.rows, rows))
         return tuple(
@@ -80,7 +70,7 @@ class Macrocell:
         return hash(self._content)
 
     def __repr__(self) -> str:
-        return f"<Macrocell: level {self._level} at ({brief(self._x)}, {brief(self._y)})>"
+        return f"<Macrocell: level {self.level} at ({brief(self.x)}, {brief(self.y)})>"
 
 
 def root_of(tree: Tree) -> Macrocell:

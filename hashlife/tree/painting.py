@@ -1,7 +1,5 @@
 """How full each pixel of a picture is. It makes no macrocells, so a full store can still draw."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 

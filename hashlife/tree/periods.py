@@ -8,8 +8,6 @@ Any number up to n² is the distance from some baby step to some giant step, so 
 shows as a shape that is seen twice. Each round doubles n.
 """
 
-from __future__ import annotations
-
 import functools
 import math
 from collections.abc import Generator, Hashable, Iterator
@@ -52,13 +50,7 @@ class PeriodSearch:
         last: the last generation to visit.
     """
 
-    def __init__(
-        self,
-        start: Stop,
-        rule: Rule,
-        budget: Budget,
-        last: float = math.inf,
-    ) -> None:
+    def __init__(self, start: Stop, rule: Rule, budget: Budget, last: float = math.inf) -> None:
         self.latest = start
         """A caller that advances the pattern for its own ends keeps this up to date."""
         self.reached = start.generation
@@ -72,11 +64,10 @@ class PeriodSearch:
         """Each starts from the furthest generation known, so a late settling is caught too."""
         start: Stop | None = self.latest
         while start and (n := self._n) ** 2 < max(4 * longest, _FIRST_ROUND**2 + 1):
-            self._n, start = 2 * n, max(start, self.latest, key=_age)
+            self._n, start = 2 * n, max(start, self.latest, key=lambda stop: stop.generation)
             stride = self._stride(start, n)
-            start = yield from self._steps(
-                start, [1] * stride + [stride] * min(n * n // stride, _MOST_STEPS)
-            )
+            giant_steps = [stride] * min(n * n // stride, _MOST_STEPS)
+            start = yield from self._steps(start, [1] * stride + giant_steps)
 
     def baby_steps(self) -> Search[Guess]:
         """From each new `latest`. They find a short period at once, and a long one when they meet
@@ -86,9 +77,8 @@ class PeriodSearch:
             while self.latest is done:
                 yield WAITING
             done = noted = self.latest
-            for guess in self._steps(
-                done, [1] * self._stride(done, max(self._n // 2, _BABY_STEPS))
-            ):
+            count = self._stride(done, max(self._n // 2, _BABY_STEPS))
+            for guess in self._steps(done, [1] * count):
                 yield guess
                 # A stop alone costs little beside its leap, and may well meet another.
                 if self.latest is not noted:
@@ -116,9 +106,8 @@ class PeriodSearch:
             watched = self._cut(tree, generation, 0) if is_long else tree
             self.reached = max(self.reached, start.generation if is_long else generation)
             is_small = watched.has_at_most(_FEW_CELLS)
-            first = self._seen.setdefault(
-                shape := self._key(watched, generation, is_small), generation
-            )
+            shape = self._key(watched, generation, is_small)
+            first = self._seen.setdefault(shape, generation)
             if period := abs(generation - first):
                 if not is_long:
                     yield Guess(min(first, generation), period)
@@ -167,10 +156,5 @@ class PeriodSearch:
 
     def _end(self, tree: Tree, length: int) -> Tree:
         x, y, width, height = tree.bounding_box() or NOWHERE
-        return tree.cropped(
-            Box(x, y, *((length, height) if self._watches_left else (width, length)))
-        )
-
-
-def _age(stop: Stop) -> int:
-    return stop.generation
+        size = (length, height) if self._watches_left else (width, length)
+        return tree.cropped(Box(x, y, *size))

@@ -48,9 +48,8 @@ def compiled(rule: Rule, is_odd: bool | None = None) -> _core.Rule:
     opposite = bytes(1 - fate for fate in table) if table[0] else table
     if table[0] and table[-1]:
         return _core.Rule(opposite[::-1])
-    return _core.Rule(
-        table if is_odd is None or not table[0] else table[::-1] if is_odd else opposite
-    )
+    is_true = is_odd is None or not table[0]
+    return _core.Rule(table if is_true else table[::-1] if is_odd else opposite)
 
 
 def corner_of(level: int) -> tuple[int, int]:
@@ -81,17 +80,9 @@ def _vast_population(kernel: Kernel, node: Node) -> int:
 
 
 def _landing(
-    store: Store,
-    node: Node,
-    level: int,
-    rule: _core.Rule,
-    generations: int,
-    method: Method,
-    budget: Budget,
-    lands_when_spent: bool = False,
+    store: Store, leap: _core.Leap, budget: Budget, lands_when_spent: bool
 ) -> tuple[Node, int | None]:
     """Makes a leap, slice by slice. Gives the square reached, and its age if that fell short."""
-    leap = store.call(Kernel.leap, node, level, rule, generations - 1, method)
     try:
         while not (landing := store.call(Kernel.resume, leap, _SLICE_WORK)):
             budget.check()
@@ -108,7 +99,8 @@ def centre_after(store: Store, square: Node, rule: Rule, budget: Budget) -> Node
     """The central half of a square, a whole stride later. Only the plain recursion will do, as the
     other methods take the square to be a whole pattern with room around it."""
     stride = 1 << (square.level - 2)
-    return _landing(store, square, square.level, compiled(rule), stride, Method.PLAIN, budget)[0]
+    leap = store.call(Kernel.leap, square, square.level, compiled(rule), stride - 1, Method.PLAIN)
+    return _landing(store, leap, budget, False)[0]
 
 
 class Tree:
@@ -134,6 +126,9 @@ class Tree:
     def like(self, centred: Node) -> Self:
         """Other cells, of the same kind."""
         return type(self)(self.store, centred, self.is_odd)
+
+    def _walked(self, walk: Callable[..., Node], *arguments: object) -> Self:
+        return self.like(self.store.call(walk, self.root, *arguments))
 
     @property
     def level(self) -> int:
@@ -249,16 +244,9 @@ class Tree:
     ) -> tuple[Tree, int]:
         # Light crosses one of the kernel's bits in each of its generations.
         store, steps = self.store, generations << self.scale
-        centre, short_at = _landing(
-            store,
-            self.root,
-            self.level_with_room(steps),
-            rule,
-            steps,
-            store.method,
-            budget,
-            lands_when_spent,
-        )
+        level = self.level_with_room(steps)
+        leap = store.call(Kernel.leap, self.root, level, rule, steps - 1, store.method)
+        centre, short_at = _landing(store, leap, budget, lands_when_spent)
         return self.like(centre), (short_at or steps) >> self.scale
 
     def shifted(self, dx: int, dy: int) -> Tree:
@@ -281,9 +269,7 @@ class Tree:
         return self._mirrored(transpose, mirror_x, mirror_y).shifted(-x, -1 - y)
 
     def _mirrored(self, transpose: bool, x: bool, y: bool) -> Tree:
-        return self.like(
-            self.store.call(Kernel.transformed, self.root, transpose, x, y, self.scale > 0)
-        )
+        return self._walked(Kernel.transformed, transpose, x, y, self.scale > 0)
 
     def convolved(self, other: Tree) -> Tree:
         """The union of a copy of this, shifted by each cell of the other."""
@@ -298,7 +284,7 @@ class Tree:
     def cropped(self, box: Box) -> Tree:
         if not (edges := self._edges_of(box)):
             return self.like(self.store.call(Kernel.empty, LEAF_LEVEL))
-        return self.like(self.store.call(Kernel.cropped, self.root, edges))
+        return self._walked(Kernel.cropped, edges)
 
     def population_within(self, box: Box) -> int:
         """It makes no macrocells, unless the count is beyond 64 bits."""
@@ -350,9 +336,8 @@ class Tree:
         return type(self)(store, root, self.is_odd)
 
     def _combined(self, other: Tree, operation: SetOperation) -> Tree:
-        root = other.moved_to(self.store).root
-        return self.like(
-            self.store.call(Kernel.combined, self.root, root, operation, self.scale > 0)
+        return self._walked(
+            Kernel.combined, other.moved_to(self.store).root, operation, self.scale > 0
         )
 
     def __or__(self, other: Tree) -> Tree:

@@ -4,8 +4,6 @@ The kernel addresses runs with 64 bits. A pattern wider than that is handled her
 sectors that are each small enough for the kernel.
 """
 
-from __future__ import annotations
-
 import functools
 from array import array
 from collections import defaultdict
@@ -82,9 +80,7 @@ def _assembled(store: Store, sectors: _Sectors) -> Tree:
     shared = 0 if differing < 0 else -1 << differing.bit_length()
     left, top = first_column & shared, first_row & shared
     trees = (
-        build_narrow(
-            store, sector, column - left << _SECTOR_LEVEL, (row - top << _SECTOR_LEVEL) + 1
-        )
+        build_narrow(store, sector, (column - left) * _SECTOR, (row - top) * _SECTOR + 1)
         for (column, row), sector in sectors.items()
     )
     return Tree.union(store, trees).shifted(left << _SECTOR_LEVEL, top << _SECTOR_LEVEL)

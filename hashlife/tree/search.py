@@ -1,7 +1,5 @@
 """Finding a small pattern in a large one, by set algebra on the tree."""
 
-from __future__ import annotations
-
 import functools
 from collections import defaultdict
 from collections.abc import Callable
@@ -42,12 +40,7 @@ class Form(NamedTuple):
 
 
 def search(
-    haystack: Tree,
-    needle: Tree,
-    rule: Rule,
-    clear: int | Tree,
-    any_phase: bool,
-    any_orientation: bool,
+    haystack: Tree, needle: Tree, rule: Rule, clear: int | Tree, any_phase: bool, any_turn: bool
 ) -> list[tuple[Form, Tree]]:
     """Each different form of the needle, with the places where it stands.
 
@@ -64,13 +57,11 @@ def search(
     for phase, tree in enumerate(_phases(needle, rule) if any_phase else [needle]):
         _check_size(tree, clear)
         live = set(each_cell(tree))
-        for orientation in orientations if any_orientation else [ORIENTATIONS["identity"]]:
+        for orientation in orientations if any_turn else [ORIENTATIONS["identity"]]:
             shape, dead = _turned(live, mask - live, orientation)
             if isinstance(clear, int):
-                right, bottom = (max(axis) + clear for axis in zip(*shape, strict=True))
-                dead = (
-                    frozenset(product(range(-clear, right + 1), range(-clear, bottom + 1))) - shape
-                )
+                spans = (range(-clear, max(axis) + clear + 1) for axis in zip(*shape, strict=True))
+                dead = frozenset(product(next(spans), next(spans))) - shape
             forms.setdefault((shape, dead), Form(shape, phase, orientation, dead))
 
     @functools.lru_cache(maxsize=_MOST_SHIFTS_KEPT)
@@ -124,9 +115,7 @@ def _places(shape: _Shape, dead: _Shape, seen_from: Callable[[int, int], Tree]) 
 
     wanted, tested = (from_cells(haystack.store, cells) for cells in (shape, shape | dead))
     matches = (
-        (x, y)
-        for x, y in each_cell(places)
-        if haystack & tested.shifted(x, y) == wanted.shifted(x, y)
+        at for at in each_cell(places) if haystack & tested.shifted(*at) == wanted.shifted(*at)
     )
     return from_cells(haystack.store, matches)
 

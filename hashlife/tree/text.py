@@ -3,8 +3,6 @@
 A reader raises TextFault, and leaves its wording to the format.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import NamedTuple
 

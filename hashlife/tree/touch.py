@@ -63,8 +63,7 @@ class TouchSearch:
 
     def _solve(self, square: Node, span: int, box: Box) -> Generator[_Question, None, int | None]:
         """Yields each smaller question, as a tree may be far deeper than Python's stack."""
-        left, top = corner_of(square.level - 1)
-        tree, placed = Tree(self._store, square), box._replace(x=left + box.x, y=top + box.y)
+        tree, placed = Tree(self._store, square), box.shift(*corner_of(square.level - 1))
         if not tree.population_within(widened(placed, span)):
             return None
         if square.level == _BASE_LEVEL:

@@ -103,6 +103,5 @@ class Camera(NamedTuple):
             return (((cells << CELL_LEVEL) - 1) // room).bit_length()
 
         level = max(level_for(box.width, self.width), level_for(box.height, self.height))
-        return self.centred_on(box)._replace(
-            level=min(max(level, _CLOSEST_FIT_LEVEL), _HIGHEST_LEVEL)
-        )
+        level = min(max(level, _CLOSEST_FIT_LEVEL), _HIGHEST_LEVEL)
+        return self.centred_on(box)._replace(level=level)

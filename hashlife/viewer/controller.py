@@ -1,7 +1,5 @@
 """All that the viewer knows, and what each of the page's events does to it."""
 
-from __future__ import annotations
-
 import functools
 import re
 from typing import Any, Literal
@@ -240,19 +238,16 @@ class Controller:
                 raise _unknown()
 
     def _on_piece(self, event: list[object]) -> None:
-        pointer = self.pointer
+        pointer, now = self.pointer, self.player.scene.pattern
         match event:
             case [str(arrow)] if arrow in _ARROWS:
                 pointer.change(lambda piece: piece.moved(*_ARROWS[arrow]))
             case ["flip_x" | "flip_y" | "rot90" | "rot270" as way]:
                 pointer.change(lambda piece: piece.turned(way))
-            case ["advance"] if (
-                pointer.selection and (now := self.player.scene.pattern).rule.bounds()
-            ):
+            case ["advance"] if pointer.selection and now.rule.bounds():
                 part = now.crop(pointer.selection)  # Unlike a piece, it feels the grid's edges.
-                self.player.edit(
-                    editing.with_cells(editing.without_cells(now, part), editing.next_phase(part))
-                )
+                rest = editing.without_cells(now, part)
+                self.player.edit(editing.with_cells(rest, editing.next_phase(part)))
             case ["advance"]:
                 pointer.change(Piece.advanced)
             case ["drop"]:

@@ -1,7 +1,5 @@
 """Changing cells, and patterns on their way from the page or to it. No path is ever used."""
 
-from __future__ import annotations
-
 import io
 import re
 from typing import NamedTuple

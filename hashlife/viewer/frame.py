@@ -1,7 +1,5 @@
 """The picture that a page is sent."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from .. import Pattern, render

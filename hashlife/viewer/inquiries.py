@@ -1,7 +1,5 @@
 """Questions about a pattern: what it is, how it moves, and how its population has gone."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 
@@ -46,9 +44,8 @@ class Inquiries:
         if not job or line is not self._player.line or self.is_identifying:
             return {}
         answer = job.result.describe() if job.result else {"error": str(job.error)}
-        return {
-            "as of": f"generation {format_number(generation)}{', the selection alone' * bool(part)}"
-        } | answer
+        alone = ", the selection alone" * bool(part)
+        return {"as of": f"generation {format_number(generation)}{alone}"} | answer
 
     def seek_motion(self, part: Box | None) -> None:
         """Of the pattern, or of a part by itself. The box of a puffer's debris would mislead."""
@@ -82,12 +79,8 @@ class Inquiries:
                 surveyed.note(*sample)
             if not survey.is_cancelled:
                 surveyed.surveyed_to = survey.last
-        if (
-            is_wanted
-            and line.surveyed_to != player.generation
-            and _has_gap(line, player.generation)
-        ):
-            self._survey = Survey(line.origin, player.generation), line
+        if is_wanted and line.surveyed_to != (now := player.generation) and _has_gap(line, now):
+            self._survey = Survey(line.origin, now), line
             self._note_job(self._survey[0])
 
     @property

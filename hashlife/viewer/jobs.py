@@ -1,7 +1,5 @@
 """Long work, in threads of its own. A job changes nothing: the session collects its result."""
 
-from __future__ import annotations
-
 import contextlib
 import threading
 import time

@@ -36,8 +36,7 @@ class Piece(NamedTuple):
         return cls(cells, frame).moved(*(-n for n in middle_of(frame)[:2]))
 
     def moved(self, dx: int, dy: int) -> Piece:
-        frame = self.frame._replace(x=self.frame.x + dx, y=self.frame.y + dy)
-        return self._replace(cells=self.cells.shift(dx, dy), frame=frame)
+        return self._replace(cells=self.cells.shift(dx, dy), frame=self.frame.shift(dx, dy))
 
     def turned(self, way: str) -> Piece:
         """About the middle of its frame, so that four quarter turns bring it back."""
@@ -51,7 +50,7 @@ class Piece(NamedTuple):
     def advanced(self) -> Piece:
         cells = next_phase(self.cells)
         box = cells.bounding_box or self.frame
-        return self._replace(cells=cells, frame=around(self.frame, box) if self.source else box)
+        return self._replace(cells=cells, frame=self.frame.around(box) if self.source else box)
 
     def dropped(self, pattern: Pattern, grip: Box, is_trial: bool = False) -> Pattern:
         """What the pattern becomes. A trial leaves out whatever is off its grid."""
@@ -71,9 +70,3 @@ class Piece(NamedTuple):
 
 def middle_of(box: Box) -> Box:
     return Box(box.x + box.width // 2, box.y + box.height // 2, 1, 1)
-
-
-def around(one: Box, other: Box) -> Box:
-    left, right = min(one.x, other.x), max(one.x + one.width, other.x + other.width)
-    top, bottom = min(one.y, other.y), max(one.y + one.height, other.y + other.height)
-    return Box(left, top, right - left, bottom - top)

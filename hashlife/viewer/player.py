@@ -1,7 +1,5 @@
 """Which generation is on show, and which is to come next."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable
 from typing import Any

@@ -1,7 +1,5 @@
 """What pressing and dragging do: move the view, select, draw, erase, or carry a piece."""
 
-from __future__ import annotations
-
 import functools
 import operator
 from collections.abc import Callable
@@ -9,7 +7,7 @@ from typing import Literal
 
 from .. import ArgumentError, Box, Pattern
 from .editing import in_place_of, with_cells, within_grid, without_cells
-from .piece import Piece, around, middle_of
+from .piece import Piece, middle_of
 from .player import Player
 from .viewport import Viewport
 
@@ -38,16 +36,15 @@ class Pointer:
     @property
     def state(self) -> int:
         """That which is drawn."""
-        return (
-            self.chosen_state if self.chosen_state < self._player.scene.pattern.rule.states else 1
-        )
+        states = self._player.scene.pattern.rule.states
+        return self.chosen_state if self.chosen_state < states else 1
 
     def press(self, pixel: _Pixel, manner: str) -> None:
         """The manner is `extend` with Shift, `aside` with another button, or else `plain`."""
         self.pixel, self.gesture, self._has_edited = pixel, None, False
         under, selection = self.under, self.selection
         tool = {"aside": "move", "extend": "select"}.get(manner, self.tool)
-        is_within = selection and around(selection, middle_of(under)) == selection
+        is_within = selection and selection.around(middle_of(under)) == selection
         if self.piece and manner != "aside":
             self.drop()
         elif is_within and manner == "plain" and tool in ("move", "select"):
@@ -74,7 +71,7 @@ class Pointer:
         if self.gesture == "move":
             self._viewport.pan(before[0] - pixel[0], before[1] - pixel[1])
         elif self.gesture == "select" and self._anchor:
-            self.selection = around(self._anchor, self.under)
+            self.selection = self._anchor.around(self.under)
         elif self.gesture == "lift":
             if self.selection and self._anchor and pixel != before:
                 self._player.halt()

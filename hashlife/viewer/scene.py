@@ -1,7 +1,5 @@
 """A pattern that is on show, with what has been measured of it."""
 
-from __future__ import annotations
-
 import contextlib
 import itertools
 

@@ -138,7 +138,7 @@ class _Handler(BaseHTTPRequestHandler):
         if (name := self._name_asked_for()) is None:
             return
         if file := page.served_files(_MOST_FILE_BYTES).get(name):
-            self._answer(HTTPStatus.OK, file.kind, file.text.encode())
+            self._answer(HTTPStatus.OK, file[0], file[1].encode())
         else:
             self._refuse(HTTPStatus.NOT_FOUND, "the viewer has no such page")
 

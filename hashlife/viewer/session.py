@@ -4,8 +4,6 @@ A request has the page's `size`, its `events`, and the frame and the spare copy 
 A reply has the status, and describes the buffers that follow it: a frame, and any exports.
 """
 
-from __future__ import annotations
-
 import contextlib
 import threading
 from collections.abc import Iterator
@@ -100,9 +98,7 @@ class Session:
             with contextlib.suppress(LimitError):
                 purpose = "edited" if self._shows_an_edit() else "shown"
                 controller.exports.append(editing.exported(scene.to_read, "mc", purpose))
-        reply["exports"] = [
-            {"purpose": each.purpose, "name": each.name} for each in controller.exports
-        ]
+        reply["exports"] = [{"purpose": e.purpose, "name": e.name} for e in controller.exports]
         buffers += [each.content for each in controller.exports]
         reply["errors"], reply["notices"] = self._errors, controller.notices.copy()
         self._errors, controller.exports = [], []

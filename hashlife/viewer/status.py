@@ -1,7 +1,5 @@
 """The controller in words: all that the page shows around the picture."""
 
-from __future__ import annotations
-
 from .. import Box, format_number
 from .camera import Camera
 from .controller import Controller
@@ -37,16 +35,11 @@ def status_of(controller: Controller) -> dict[str, object]:
     }
     status: dict[str, object] = {"texts": texts, "tool": pointer.tool, "theme": controller.theme}
     if has_palette := rule.states > 2 and pointer.tool == "draw" and not piece:
-        names = rule.state_names
-        status["palette"] = [
-            [n, names.get(n, str(n)), rule.colours[n]] for n in range(1, rule.states)
-        ]
+        names, colours = rule.state_names, rule.colours
+        status["palette"] = [[n, names.get(n, str(n)), colours[n]] for n in range(1, rule.states)]
     if piece:
-        frame = piece.frame._replace(x=piece.frame.x + under.x, y=piece.frame.y + under.y)
-        texts["piece"], status["outline"] = (
-            _rectangle(frame, _SHOWN_DIGITS),
-            _outline(camera, frame),
-        )
+        texts["piece"] = _rectangle(frame := piece.frame.shift(under.x, under.y), _SHOWN_DIGITS)
+        status["outline"] = _outline(camera, frame)
     if selection:
         count = controller.readable_scene().population_in(selection)
         texts["selection"] = f"{_number(count)} alive in {_rectangle(selection, _SHOWN_DIGITS)}"
@@ -93,9 +86,8 @@ def status_of(controller: Controller) -> dict[str, object]:
     }
     for key, choices in (("shown", shown), ("pressed", pressed), ("disabled", disabled)):
         status[key] = [name for name, holds in choices.items() if name and holds]
-    is_waiting = (
-        player.leap or player.wanted is not None or controller.is_inquiring or inquiries.is_busy
-    )
+    is_asking = controller.is_inquiring or inquiries.is_busy
+    is_waiting = player.leap or player.wanted is not None or is_asking
     status["hurry"] = "playing" if player.is_playing else "waiting" if is_waiting else None
     return status
 
@@ -126,10 +118,8 @@ def _outline(camera: Camera, box: Box) -> list[int]:
 
 def _facts(controller: Controller, under: Box) -> dict[str, str]:
     scene, selection = controller.player.scene, controller.pointer.selection
-    x, y, generation, population = (
-        format_number(number, digits=_ALL_DIGITS)
-        for number in (under.x, under.y, scene.pattern.generation, scene.population)
-    )
+    numbers = under.x, under.y, scene.pattern.generation, scene.population
+    x, y, generation, population = (format_number(n, digits=_ALL_DIGITS) for n in numbers)
     facts = {
         "rule": scene.pattern.rule,
         "generation": generation,

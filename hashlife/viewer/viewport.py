@@ -1,7 +1,5 @@
 """The camera as the user moves it, and as it keeps up with the pattern by itself."""
 
-from __future__ import annotations
-
 from typing import Literal
 
 from .. import Box
@@ -87,11 +85,8 @@ class Viewport:
                 specks = generation - since << CELL_LEVEL
                 dx, dy = (cells * specks // motion.period for cells in motion.displacement)
             else:
-                dx, dy = (
-                    _travel(camera.window[axis::2], before[axis::2], scene.box[axis::2])
-                    << CELL_LEVEL
-                    for axis in (0, 1)
-                )
+                boxes = camera.window, before, scene.box
+                dx, dy = (_travel(*(box[n::2] for box in boxes)) << CELL_LEVEL for n in (0, 1))
             moved = camera.moved(dx, dy)
             self.camera = self.camera._replace(x=moved.x, y=moved.y)
 

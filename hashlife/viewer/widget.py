@@ -1,7 +1,5 @@
 """The viewer in a notebook. Importing this needs the extra `notebook`."""
 
-from __future__ import annotations
-
 import zlib
 from typing import Any
 

@@ -5,7 +5,7 @@ import itertools
 import pytest
 
 from hashlife import Engine, Pattern, load, loads
-from hashlife.formats.common_names import COMMON_NAMES
+from hashlife.formats.catalogue import common_names
 from oracles import naive, soup
 from twin import encode
 
@@ -145,7 +145,7 @@ def test_objects_are_split_only_where_each_part_stands_alone(rle, census):
     assert (found.settles_at, found.census) == (0, census | {"xq4_153": 1})
 
 
-@pytest.mark.parametrize("code", COMMON_NAMES)
+@pytest.mark.parametrize("code", common_names())
 def test_each_named_object_is_one_object_with_the_best_code(code):
     pattern = load(code)
     found = pattern.identify()

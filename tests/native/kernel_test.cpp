@@ -10,8 +10,8 @@
 #include "ash/ash.hpp"
 #include "emulated_avx512.hpp"
 #include "step/counter.hpp"
-#include "step/grid_leap.hpp"
 #include "step/leap.hpp"
+#include "step/tile_leap.hpp"
 #include "text/text.hpp"
 #include "walks/algebra.hpp"
 #include "walks/measure.hpp"
@@ -273,7 +273,7 @@ void test_counting() {
     const std::string next = some_table(round);
     const Rule rule(next);
     const CellSet start = soup(20);
-    const int step_log2 = Counter::kLeastStepLog2 + (round % 4 == 0 ? 2 : 0);
+    const int step_log2 = round % 4 == 0 ? 6 : 4;
     CellSet cells = start;
     std::vector<uint64_t> expected;
     for (; expected.size() < 2u << step_log2; cells = naive(cells, next, 1))
@@ -287,9 +287,7 @@ void test_counting() {
         const Pin pin = store.roots.pin(square.id);
         if (round % 2) store.collect();
         square = store.with_room([&] {
-          const int level = std::max(square.level, step_log2 + 2) + 2;
-          const Square roomy = padded(store, {*pin, square.level}, level);
-          return Square{counter.leap(store, roomy, step_log2, &counted[age]), level - 1};
+          return counter.leap(store, {*pin, square.level}, {&counted[age], counted.size() / 2});
         });
       }
       expect(counted == expected, "a counting leap gives the naive populations");

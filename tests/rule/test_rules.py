@@ -154,7 +154,7 @@ def test_a_rule_knows_its_table_and_symmetries(text, count):
 
 
 def test_every_name_is_spelt_canonically_and_means_one_rule():
-    listed = [(name, rule) for rule, text in names._NAMES.items() for name in text.split(", ")]
+    listed = names.listed_names()
     for name, rule in listed:
         assert names.rule_named(name) == rule
         assert rule.startswith("B0") or rule.count("/") == 2 or Rule(name) == rule

@@ -7,7 +7,7 @@ import pytest
 import hashlife
 import twin
 from hashlife import Engine, Pattern, load
-from hashlife.formats.common_names import COMMON_NAMES
+from hashlife.formats.catalogue import common_names
 from hashlife.rule.orientations import ORIENTATIONS
 from oracles import soup
 
@@ -102,7 +102,7 @@ def test_a_negative_index_rewinds():
 
 
 def test_every_name_that_is_printed_loads():
-    for code, name in COMMON_NAMES.items():
+    for code, name in common_names().items():
         assert load(name).apgcode == load(name.replace(" ", "-").upper()).apgcode == code
     assert load("Cordership").identify().speed == "c/12 diagonal"
 

@@ -1,7 +1,5 @@
 """The workers of a Dask cluster."""
 
-from __future__ import annotations
-
 import contextlib
 import threading
 import time

@@ -1,7 +1,5 @@
 """`identify_many`."""
 
-from __future__ import annotations
-
 import contextlib
 import functools
 import os
@@ -14,15 +12,13 @@ from ...rule import Rule
 from ...running.run import Run
 from ...support.arguments import as_several, wrong_type
 from ...support.budget import GRACE_SECONDS, Budget
-from ...support.output_size import NO_SIZE_LIMIT
-from ...support.quantities import as_bytes, as_seconds, bounded, whole
+from ...support.quantities import NO_SIZE_LIMIT, as_bytes, as_seconds, bounded, whole
 from ..effort import ran_out
-from ..fate import identify
-from ..fate.verdict import identify_by
+from ..fate.verdict import identify, identify_by
 from ..results import Identity
 from .outcome import Outcome, outcome_of
 from .sources import Source, each_loaded, expanded
-from .tasks import Job, Question, Task, answer, distribute
+from .tasks import Job, Question, answer, distribute
 from .workers import Share, Workers
 
 _MOST_JOBS = 1024
@@ -76,10 +72,8 @@ def identify_many(
     is_parallel = jobs > 1 or scheduler is not None
     if checkpoint is not None:
         sources = list(expanded(sources))
-        is_one = len(sources) == 1 and not (
-            isinstance(sources[0], str) and os.path.isdir(sources[0])
-        )
-        if period is None or is_parallel or not is_one:
+        has_folder = any(isinstance(each, str) and os.path.isdir(each) for each in sources)
+        if period is None or is_parallel or len(sources) != 1 or has_folder:
             raise ArgumentError(
                 "a checkpoint keeps the test of one pattern's period; give it with --period and a "
                 "single file, and without --jobs or --scheduler"
@@ -87,11 +81,8 @@ def identify_many(
     # What is wrong for every pattern is said once.
     period = None if period is None else bounded(period, "the period", least=1)
     to = None if to is None else bounded(to, "the generation", least=0)
-    question = Question(
-        functools.partial(identify, period=period, to=to),
-        None if time_limit is None else as_seconds(time_limit, "time_limit"),
-        statistics,
-    )
+    limit = None if time_limit is None else as_seconds(time_limit, "time_limit")
+    question = Question(functools.partial(identify, period=period, to=to), limit, statistics)
     rule = None if rule is None else Rule(rule)
     max_size = None if max_size is None else as_bytes(max_size, "max_size")
     total = Engine(memory, threads, method=method)
@@ -108,23 +99,22 @@ def identify_many(
 
     def begin(source: str | Pattern) -> Job | Outcome:
         """Reads a pattern, and answers for it here unless a worker is to."""
-        effort, limit = Budget(), question.time_limit
+        effort = Budget()
         # An engine apiece gives back its memory, and no verdict depends on what came before.
         engine = Engine(each.memory, each.threads, method=method)
         try:
             seconds = None if limit is None else limit + GRACE_SECONDS
-            pattern = (
-                source.replace(rule=rule, engine=engine)
-                if isinstance(source, Pattern)
-                else engine.load(source, rule=rule, max_size=max_size, time_limit=seconds)
-            )
+            if isinstance(source, Pattern):
+                pattern = source.replace(rule=rule, engine=engine)
+            else:
+                pattern = engine.load(source, rule=rule, max_size=max_size, time_limit=seconds)
         except TimeLimitError as error:
             unread = Identity("unknown", None, 0, note=ran_out(error, "the file was read"))
             return Outcome(source, unread, None)
         if not is_parallel:
             return outcome_of(source, answer(lambda: ask_here(pattern, effort.elapsed)))
         text = pattern.dumps("mc", max_size=NO_SIZE_LIMIT)
-        return Job(source, Task(text, question, effort.elapsed, method))
+        return Job(source, functools.partial(question.ask_of, text, method, effort.elapsed))
 
     def in_parallel() -> Generator[Outcome, None, None]:
         workers: Workers

@@ -1,7 +1,5 @@
 """From the paths and names given to the patterns that they stand for."""
 
-from __future__ import annotations
-
 import glob
 import os
 from collections.abc import Callable, Iterable, Iterator
@@ -18,6 +16,7 @@ from .outcome import Outcome
 
 _Loaded = TypeVar("_Loaded")
 
+_Load: TypeAlias = Callable[[str | Pattern], _Loaded]
 Source: TypeAlias = str | os.PathLike[str] | Pattern
 
 # A file with this suffix may as well be notes about the patterns beside it.
@@ -25,9 +24,7 @@ _ANY_TEXT = "txt"
 _SUFFIXES = [*(suffix for format in FORMATS for suffix in format.suffixes), _ANY_TEXT]
 
 
-def each_loaded(
-    sources: Iterable[Source], load: Callable[[str | Pattern], _Loaded]
-) -> Iterator[_Loaded | Outcome]:
+def each_loaded(sources: Iterable[Source], load: _Load[_Loaded]) -> Iterator[_Loaded | Outcome]:
     """What `load` makes of each source, or of each in a folder, or else the outcome of failing."""
     for path in expanded(sources):
         if isinstance(path, Pattern) or path == "-" or not os.path.isdir(path):
@@ -57,18 +54,8 @@ def expanded(sources: Iterable[Source]) -> Iterator[str | Pattern]:
             yield path
 
 
-def _in_folder(
-    folder: str, load: Callable[[str | Pattern], _Loaded]
-) -> Iterator[_Loaded | Outcome]:
-    for item in _walk(folder):
-        if isinstance(item, Outcome):
-            yield item
-        else:
-            yield from _tried(item, load, may_be_notes=suffix_and_method(item)[0] == _ANY_TEXT)
-
-
 def _tried(
-    source: str | Pattern, load: Callable[[str | Pattern], _Loaded], may_be_notes: bool
+    source: str | Pattern, load: _Load[_Loaded], may_be_notes: bool
 ) -> Iterator[_Loaded | Outcome]:
     try:
         yield load(source)
@@ -79,19 +66,17 @@ def _tried(
             yield Outcome(source, None, str(error))
 
 
-def _walk(folder: str) -> Iterator[str | Outcome]:
-    """The pattern files under a folder, in order, less hidden ones."""
+def _in_folder(folder: str, load: _Load[_Loaded]) -> Iterator[_Loaded | Outcome]:
+    """Of the pattern files under it, in order, less hidden ones."""
     try:
         entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
     except OSError as error:
         yield Outcome(folder, None, f"cannot read {printable(folder)}: {error.strerror}")
         return
-    for entry in entries:
-        if entry.name.startswith("."):
-            continue
+    for entry in (entry for entry in entries if not entry.name.startswith(".")):
         suffix, _ = suffix_and_method(entry.name)
         if entry.is_dir(follow_symlinks=False):
-            yield from _walk(entry.path)
+            yield from _in_folder(entry.path, load)
         # A pipe would never end, while a broken link should be reported.
         elif suffix in _SUFFIXES and (os.path.isfile(entry) or not os.path.exists(entry)):
-            yield entry.path
+            yield from _tried(entry.path, load, may_be_notes=suffix == _ANY_TEXT)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import dataclasses
+import functools
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -13,7 +13,7 @@ from ...support.budget import Budget
 from ..objects.periodic import with_statistics
 from ..results import Identity
 from .outcome import Outcome, outcome_of
-from .workers import CANCELLED, POLL_SECONDS, Share, Workers, failure_of_worker
+from .workers import POLL_SECONDS, Share, Workers, error_of, failure_of_worker
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
@@ -34,32 +34,19 @@ class Question(NamedTuple):
             return found
         return with_statistics(found, pattern, self._left(seconds_spent + effort.elapsed))
 
+    def ask_of(self, text: str, method: str, seconds_spent: float, share: Share) -> Identity | str:
+        """A worker is given the pattern's text, so that it reads no disk."""
+        effort, engine = Budget(), functools.partial(Engine, *share, method=method)
+        return answer(lambda: self.ask(engine().loads(text), seconds_spent + effort.elapsed))
+
     def _left(self, seconds_spent: float) -> float | None:
         return None if self.time_limit is None else max(self.time_limit - seconds_spent, 0)
-
-
-@dataclasses.dataclass(frozen=True)
-class Task:
-    """All that a worker needs, so that it reads no disk."""
-
-    text: str
-    question: Question
-    seconds_spent: float
-    method: str
-
-    def __call__(self, share: Share) -> Identity | str:
-        def ask() -> Identity:
-            effort = Budget()
-            pattern = Engine(*share, method=self.method).loads(self.text)
-            return self.question.ask(pattern, self.seconds_spent + effort.elapsed)
-
-        return answer(ask)
 
 
 class Job(NamedTuple):
     source: str | Pattern
     """It stays in this process."""
-    task: Task
+    task: Callable[[Share], Identity | str]
 
 
 def answer(ask: Callable[[], Identity]) -> Identity | str:
@@ -111,9 +98,7 @@ def _was_lost(future: Future[Identity | str]) -> bool:
 
 
 def _outcome(future: Future[Identity | str], job: Job, workers: Workers) -> Outcome:
-    if future.cancelled():
-        raise HashlifeError(CANCELLED)
-    if (error := future.exception()) is None:
+    if (error := error_of(future)) is None:
         return outcome_of(job.source, future.result())
     if workers.was_killed(error):
         reason = "every process that tried it was killed; if memory ran out, lower --memory"

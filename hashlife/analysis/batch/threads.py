@@ -1,7 +1,5 @@
 """Threads of this process, for tasks that spend their time in the kernel."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor

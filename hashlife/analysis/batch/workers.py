@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
 
+from ...errors import HashlifeError
 from ...support.wording import printable
 
 if TYPE_CHECKING:
@@ -14,8 +15,6 @@ _Result = TypeVar("_Result")
 
 # On Windows, Ctrl-C is heard only between waits.
 POLL_SECONDS = 0.2
-
-CANCELLED = "the scheduler cancelled the work, or has stopped; see its log"
 
 
 class Share(NamedTuple):
@@ -36,6 +35,13 @@ class Workers(Protocol):
 
     def close(self) -> None:
         """Abandons the tasks in hand."""
+
+
+def error_of(future: Future[_Result]) -> BaseException | None:
+    """It waits for the task's end."""
+    if future.cancelled():
+        raise HashlifeError("the scheduler cancelled the work, or has stopped; see its log")
+    return future.exception()
 
 
 def failure_of_worker(error: BaseException) -> str:

@@ -1,6 +1,3 @@
 """What a pattern is or becomes."""
 
-from ..results import Identity
-from .verdict import identify
-
-__all__ = ["Identity", "identify"]
+from ..results import Identity as Identity  # Pickles of format 1 name it here.

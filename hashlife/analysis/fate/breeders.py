@@ -7,8 +7,6 @@ first engine +-----------------+ breeder       The engines lie along one edge of
                      +  first glider
 """
 
-from __future__ import annotations
-
 import math
 from fractions import Fraction
 from typing import Any
@@ -43,9 +41,7 @@ def areas_of(figure: Figure, budget: Budget) -> list[Velocity]:
         Velocity(*(Fraction(sum(axis), thirds) for axis in zip(*each, strict=True)))
         for each in triangles_of(figure, budget)
     )
-    return [
-        at for at in middles if cells.cropped(figure.ages.window(at, figure.age, figure.radius))
-    ]
+    return [at for at in middles if cells.cropped(figure.window(at))]
 
 
 def explained_areas(figure: Figure, areas: list[Velocity], budget: Budget) -> dict[str, Any]:
@@ -95,7 +91,7 @@ def _breeders(
             continue
         breeder = max(in_line, key=lambda corner: abs(edge.share_of(corner) - edge.share_of(laid)))
         period, every = (
-            finished(window_period(figure, middle, each, budget)) for each in (laid, breeder)
+            finished(window_period(figure, middle, v, budget)) for v in (laid, breeder)
         )
         machine: Machine = "gun" if not any(laid) else "rake" if any(made) else "puffer"
         if period and every:
@@ -116,9 +112,7 @@ def _pace(
         changes = (figure.changes(place, corner, period, budget) & cells for period in periods)
         return min(changes, key=Tree.population)
 
-    cells = figure.ages.at(figure.age, budget).cropped(
-        figure.ages.window(place, figure.age, figure.radius)
-    )
+    cells = figure.ages.at(figure.age, budget).cropped(figure.window(place))
     cells = laggards(other) if other else cells
     counts = {corner: laggards(corner).population() for corner in corners if corner.beat <= 96}
     best = min(counts, key=counts.__getitem__, default=None)

@@ -1,7 +1,5 @@
 """The search for a verdict of `grows`: a law, and for a linear one its mechanism."""
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Iterator
 from typing import Any
@@ -39,9 +37,8 @@ class Growing:
     def search(self, to: int | None) -> Iterator[None]:
         """A figure is explained as soon as it is found, and not at the deadline."""
         known = None
-        for _ in itertools.chain(
-            law_search(self.evidence, self._budget, to, proves_bounds=False), [None]
-        ):
+        steps = law_search(self.evidence, self._budget, to, proves_bounds=False)
+        for _ in itertools.chain(steps, [None]):
             if (figure := self.evidence.figure) is not known:
                 known, self._mechanism = figure, self._explain(figure) if figure else {}
             yield None

@@ -1,7 +1,5 @@
 """What makes a pattern grow: its guns, puffers and rakes, and what each adds in a period."""
 
-from __future__ import annotations
-
 import math
 from collections import defaultdict
 from fractions import Fraction
@@ -53,14 +51,10 @@ def explained(figure: Figure, budget: Budget) -> dict[str, Any]:
     if not engines:
         return {"note": one_note(*notes, NO_MECHANISM)}
     rule = figure.ages.pattern.rule
+    kinds = [kind for engine in engines for kind in engine.output or ()]
     return vars(_mechanism(engines, rule)) | {
         "engines": tuple(_mechanism([each], rule) for each in engines) if engines[1:] else None,
-        "object_names": {
-            kind.code: name
-            for engine in engines
-            for kind in engine.output or ()
-            if (name := family_name(kind.cycle, rule))
-        },
+        "object_names": {code: name for code, cycle in kinds if (name := family_name(cycle, rule))},
         "note": one_note(*notes),
     }
 
@@ -101,14 +95,8 @@ def _engines(figure: Figure, notes: list[str], budget: Budget) -> list[_Engine]:
             speed = cycle.moves and speed_text(cycle, figure.ages.pattern.rule)
             place = f"travels at {speed}" if speed else "stays where it is"
             notes.append(f"its output goes on to feed a reaction that {place}")
-    return [
-        _Engine(
-            head,
-            _period(figure, head, notes, budget),
-            None if head in uncounted else {kind: n for kind, n in made[head].items() if n > 0},
-        )
-        for head in sorted(sources)
-    ]
+    outputs = {head: {k: n for k, n in made[head].items() if n > 0} for head in sources - uncounted}
+    return [_Engine(v, _period(figure, v, notes, budget), outputs.get(v)) for v in sorted(sources)]
 
 
 def _period(figure: Figure, engine: Velocity, notes: list[str], budget: Budget) -> int:
@@ -146,19 +134,11 @@ def _mechanism(engines: list[_Engine], rule: Rule) -> Mechanism:
                     counts[kind.code] += rate * period
         return commonest_first({code: round(count) for code, count in counts.items()}) or None
 
-    leaves = added(are_ships=False)
-    machine: Machine
+    emits, leaves = added(are_ships=True), added(are_ships=False)
+    machine: Machine = "rake" if is_counted and not leaves else "puffer"
     if len(engines) > 1 or not cycle:
         machine = "several"
     elif not cycle.moves:
         machine = "gun"
-    else:
-        machine = "rake" if is_counted and not leaves else "puffer"
-    return Mechanism(
-        machine,
-        period,
-        (cycle.dx, cycle.dy) if cycle else None,
-        speed_text(cycle, rule) if cycle and cycle.moves else None,
-        added(are_ships=True),
-        leaves,
-    )
+    speed = speed_text(cycle, rule) if cycle and cycle.moves else None
+    return Mechanism(machine, period, cycle and (cycle.dx, cycle.dy), speed, emits, leaves)

@@ -1,7 +1,5 @@
 """`identify`: the searches that it shares its work between, and its verdict."""
 
-from __future__ import annotations
-
 import contextlib
 import dataclasses
 from collections import Counter
@@ -94,21 +92,12 @@ def identify_by(
         name = name or catalogue_title(pattern)
     except MemoryLimitError as error:
         note = one_note(note, ran_out(error, "the pattern was looked up in the catalogue"))
-    outputs = [counts for each in identity.engines or () for counts in (each.emits, each.leaves)]
-    return dataclasses.replace(
-        identity,
-        name=name,
-        object_names=identity.object_names
-        | {
-            code: known
-            for counts in (identity.census, identity.emits, identity.leaves, *outputs)
-            for code in counts or ()
-            if (known := name_of_code(code, pattern.rule))
-        },
-        note=one_note(
-            doubt, note, oversized_note(identity.census, identity.emits, identity.leaves)
-        ),
-    )
+    outputs = [identity.census, identity.emits, identity.leaves]
+    note = one_note(doubt, note, oversized_note(*outputs))
+    outputs += [counts for each in identity.engines or () for counts in (each.emits, each.leaves)]
+    codes = (code for counts in outputs for code in counts or ())
+    names = identity.object_names | {c: n for c in codes if (n := name_of_code(c, pattern.rule))}
+    return dataclasses.replace(identity, name=name, object_names=names, note=note)
 
 
 def census_of(pattern: Pattern, time_limit: float | str | None) -> Counter[str]:
@@ -144,15 +133,11 @@ def _test_claim(
     pattern: Pattern, period: int, budget: Budget, new_run: Callable[..., Run]
 ) -> tuple[Identity, None] | tuple[None, str]:
     """The verdict if the pattern has this period, or else a note of why not."""
-    start, claim = (
-        pattern.generation,
-        Claim(tree_of(pattern), pattern.rule, pattern.generation, period),
-    )
+    start = pattern.generation
+    claim = Claim(tree_of(pattern), pattern.rule, start, period)
     run = new_run(pattern, time_limit=budget.time_left)
     # A checkpoint may be past the first stops.
-    claim.stops = [stop for stop in claim.stops[:-1] if stop >= run.latest.generation] + [
-        start + period
-    ]
+    claim.stops[:-1] = [stop for stop in claim.stops[:-1] if stop >= run.latest.generation]
     try:
         with run, budget.binding():
             cycle = claim.tested(budget, lambda stop: tree_of(run.advance_to(stop)))
@@ -209,31 +194,30 @@ def _proved(settlement: Settlement, budget: Budget) -> Identity:
     if cycle:
         details["period"], details["displacement"] = cycle.period, (cycle.dx, cycle.dy)
         details["speed"] = speed_text(cycle, final.rule) if cycle.moves else None
-    if not final.rule.is_plain:
-        return Identity(
-            settlement.kind, "proved", settlement.checked_to, **details, note=one_note(*notes)
-        )
-    budget = Budget(grace=_NAMING_GRACE, whole=budget)
+    if final.rule.is_plain:
+        notes += _name_objects(settlement, details, Budget(grace=_NAMING_GRACE, whole=budget))
+    note = one_note(*notes)
+    return Identity(settlement.kind, "proved", settlement.checked_to, **details, note=note)
+
+
+def _name_objects(settlement: Settlement, details: dict[str, Any], budget: Budget) -> list[str]:
+    """Adds the apgcode, name and census, and gives notes of whatever is missing."""
+    final, has_history, notes = settlement.final, settlement.kind in ("dies", "stabilises"), []
     try:
         with budget.binding():
-            if cycle and not has_history:
+            if settlement.cycle and not has_history:
                 details["apgcode"] = code_of(tree_of(final), final.rule, budget)
                 details["name"] = name_of_code(details["apgcode"], final.rule)
             objects, is_complete = _objects(settlement, budget)
             if objects.total() > (0 if has_history else 1):
                 details["census"] = by_code(objects)
             elif final and not is_complete:
-                notes.append(_TOO_LARGE if has_history else UNDIVIDED)
+                notes = [_TOO_LARGE if has_history else UNDIVIDED]
     except LimitError as error:
-        notes.append(ran_out(error, "the objects were counted"))
-    if "apgcode" in details and not details["apgcode"]:
-        notes = [
-            *(note for note in notes if note != UNDIVIDED),
-            _VAST if UNDIVIDED in notes else NO_CODE,
-        ]
-    return Identity(
-        settlement.kind, "proved", settlement.checked_to, **details, note=one_note(*notes)
-    )
+        notes = [ran_out(error, "the objects were counted")]
+    if details.get("apgcode", True):
+        return notes
+    return [_VAST] if UNDIVIDED in notes else [*notes, NO_CODE]
 
 
 def _objects(settlement: Settlement, budget: Budget) -> tuple[Counter[Kind], bool]:

@@ -1,7 +1,5 @@
 """The objects that a trail consists of."""
 
-from __future__ import annotations
-
 import contextlib
 from collections import Counter
 from fractions import Fraction
@@ -52,11 +50,8 @@ def contents_of(figure: Figure, trail: Trail, budget: Budget) -> dict[Kind, Frac
         with Loan(stretch.store, "taking a trail apart", size_bytes):
             budget.spend(2 * stretch.population())
             cells = arrays.to_cells(stretch, None)
-            kept = [
-                group
-                for group in _groups(whole, cells, grid, budget)
-                if 0 <= group[:, trail.axis].min() - first < length
-            ]
+            groups = _groups(whole, cells, grid, budget)
+        kept = [group for group in groups if 0 <= group[:, trail.axis].min() - first < length]
         along = cells[:, trail.axis] - first
         # Whole groups that begin in the repeats have as many cells as lie in them.
         if not kept or sum(map(len, kept)) != ((along >= 0) & (along < length)).sum():

@@ -1,19 +1,16 @@
 """What a pattern looks like at a great age: corners, the edges between them, and their period."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from fractions import Fraction
 from typing import NamedTuple
 
 from ...boxes import Box, widened
-from ...pattern import Pattern, tree_of
+from ...pattern import Pattern, box_of, tree_of
 from ...support.arithmetic import least_period
 from ...support.budget import Budget
 from ...tree.grids import slab
 from ...tree.quadtree import Tree
-from ..objects.cycles import box_of
 from ..timeline import Timeline
 from .geometry import Trail, Velocity
 
@@ -59,10 +56,13 @@ class Figure(NamedTuple):
     edges: list[Trail]
     """The trails, and the edges of filled areas. No two cross."""
 
+    def window(self, velocity: Velocity) -> Box:
+        return self.ages.window(velocity, self.age, self.radius)
+
     def changes(self, seen: Velocity, kept: Velocity, generations: int, budget: Budget) -> Tree:
         """The cells seen at one velocity that do not come back as they would at another."""
-        box, (dx, dy) = self.ages.window(seen, self.age, self.radius), kept.travel(generations)
-        cells, goal = self.ages.at(self.age, budget), box._replace(x=box.x + dx, y=box.y + dy)
+        box, (dx, dy) = self.window(seen), kept.travel(generations)
+        cells, goal = self.ages.at(self.age, budget), box.shift(dx, dy)
         cone = cells.cropped(widened(goal, generations))
         later = cone.advanced(self.ages.pattern.rule, generations, budget)
         return later.cropped(goal).shifted(-dx, -dy) ^ cells.cropped(box)

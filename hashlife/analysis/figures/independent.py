@@ -1,12 +1,9 @@
 """Machines that stand side by side, and so look like one head from afar."""
 
-from __future__ import annotations
-
-from ...pattern import Pattern, advanced, tree_of
+from ...pattern import Pattern, advanced, box_of, tree_of
 from ...support.budget import Budget
 from ...tree.ash import MOST_MARKS
 from ...tree.clusters import grid_labels, grouped
-from ..objects.cycles import box_of
 
 _TRIES_OF_A_PART, _MOST_TRIES = 8, 128
 _FINEST_GRID = 2

@@ -3,8 +3,6 @@
 It trusts nothing in the triangles: wrong ones can only make the proof fail.
 """
 
-from __future__ import annotations
-
 import bisect
 import functools
 import math

@@ -1,7 +1,5 @@
 """Finding a pattern's figure. Each corner's place gives its velocity, and its window its period."""
 
-from __future__ import annotations
-
 import functools
 import itertools
 import math
@@ -34,14 +32,13 @@ class _WindowSearch(PeriodSearch):
     """Watches a window that starts at one place in the figure, and moves at some velocity."""
 
     def __init__(self, figure: Figure, place: Velocity, velocity: Velocity, budget: Budget) -> None:
-        self._start = figure.ages.window(place, figure.age, figure.radius)
+        self._start = figure.window(place)
         self._velocity = velocity
         cells = figure.ages.at(figure.age, budget)
         super().__init__(Stop(0, cells), figure.ages.pattern.rule, budget)
 
     def _window(self, generation: int) -> Box:
-        (x, y, *size), (dx, dy) = self._start, self._velocity.travel(generation)
-        return Box(x + dx, y + dy, *size)
+        return self._start.shift(*self._velocity.travel(generation))
 
     def _cut(self, tree: Tree, generation: int, to_come: int) -> Tree:
         return tree.cropped(widened(self._window(generation), 2 * to_come))
@@ -130,8 +127,7 @@ def _edges(
     """Along an edge there are cells that no corner off its line accounts for."""
 
     def is_there(edge: Trail, share: Fraction) -> bool:
-        window = figure.ages.window(edge.at(share), figure.age, figure.radius)
-        rest = cells.cropped(window)
+        rest = cells.cropped(window := figure.window(edge.at(share)))
         for corner, unaccounted in strangers.items():
             if rest and edge.side_of(corner):
                 rest &= unaccounted.cropped(window)

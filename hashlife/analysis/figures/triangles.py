@@ -1,7 +1,5 @@
 """Cutting the square of all moves into triangles, along a figure's edges."""
 
-from __future__ import annotations
-
 import itertools
 from collections import defaultdict
 

@@ -1,6 +1,3 @@
 """How a population grows."""
 
-from ..results import Growth
-from .search import growth
-
-__all__ = ["Growth", "growth"]
+from ..results import Growth as Growth  # Pickles of format 1 name it here.

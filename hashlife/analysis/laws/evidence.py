@@ -1,7 +1,5 @@
 """What has been seen of a pattern's population, and the best that can be said of it so far."""
 
-from __future__ import annotations
-
 import dataclasses
 from typing import Literal, NamedTuple
 
@@ -122,9 +120,7 @@ class Evidence:
             return
         known = [self.fitted.base] if self.fitted else []
         bases = dict.fromkeys(known + bases_for(self.ladder))
-        self._fitters = {
-            base: self._fitters.get(base) or Fitter(self.ladder, base) for base in bases
-        }
+        self._fitters = {n: self._fitters.get(n) or Fitter(self.ladder, n) for n in bases}
         is_unfinished = False
         for place, (base, fitter) in enumerate(self._fitters.items(), 1):
             try:
@@ -159,12 +155,11 @@ class Evidence:
 
     def verdict_with_formula(self, budget: Budget) -> Growth:
         """The verdict, with the formula of an exact law. That is worth finding only at the end."""
-        if self.proved and self._multiple_of_period and isinstance(self.proved[1], Pattern):
-            self.proved = counted_out(
-                self.proved[0], self.proved[1], self._multiple_of_period, budget
-            )
         if self.proved:
-            return with_formula(self.proved[0], self.pattern, self.proved[1], [], budget)
+            law, start = self.proved
+            if self._multiple_of_period and isinstance(start, Pattern):
+                self.proved = law, start = counted_out(law, start, self._multiple_of_period, budget)
+            return with_formula(law, self.pattern, start, [], budget)
         if not self.fitted or self.of != "population":
             return self.verdict()
         samples = [(self.pattern.generation + age, count) for age, count in self.ladder.points]
@@ -190,8 +185,6 @@ class Evidence:
             notes += (fitter.note for fitter in self._fitters.values())
         if law == "irregular":
             latest = [count for _, count in self.ladder.points[-_LATEST_SAMPLES:]]
-            notes.append(
-                f"the last samples have {brief(min(latest))} to {brief(max(latest))} cells"
-            )
+            notes += [f"the last samples have {brief(min(latest))} to {brief(max(latest))} cells"]
         found = Growth(law, rate, None, exponent, certainty, self.checked_to)
         return dataclasses.replace(found, coefficient=coefficient), notes

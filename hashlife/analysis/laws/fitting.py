@@ -5,8 +5,6 @@ from any start, populations that far apart lie on a parabola. A spacing is multi
 holds from many starts, and then divided by its prime factors for as long as it still does.
 """
 
-from __future__ import annotations
-
 import math
 import random
 from collections.abc import Iterable, Iterator
@@ -166,9 +164,8 @@ class Fitter:
         for lag in range(2, _MOST_MULTIPLIER + 1):
             # One agreement is often chance, as populations vary over a small range.
             for first in range(min(lag, 16) + 8):
-                a, b, c, d = (
-                    self._population(start + (first + n * lag) * spacing) for n in range(4)
-                )
+                ages = (start + (first + n * lag) * spacing for n in range(4))
+                a, b, c, d = map(self._population, ages)
                 if d - a != 3 * (c - b):
                     break
             else:

@@ -27,6 +27,9 @@ _TOO_LONG = "the formula would take too long to write out"
 _MAYBE_EARLIER = "the formula may hold from earlier, but there are too many generations to count"
 
 
+_Samples = list[tuple[int, int]]
+
+
 class Formula(NamedTuple):
     start: int
     """The generation of the first population."""
@@ -67,17 +70,12 @@ class Formula(NamedTuple):
         budget.spend(len(counted))
         misses = _differences(counted, self.period, self.degree + 1)
         age = next((age + 1 for age in reversed(range(len(misses))) if misses[age]), 0)
-        return Formula(
-            pattern.generation + age, self.period, tuple(counted[age : age + len(self.populations)])
-        )
+        firsts = tuple(counted[age : age + len(self.populations)])
+        return Formula(pattern.generation + age, self.period, firsts)
 
 
 def with_formula(
-    law: Growth,
-    pattern: Pattern,
-    known: Formula | Pattern,
-    samples: list[tuple[int, int]],
-    budget: Budget,
+    law: Growth, pattern: Pattern, known: Formula | Pattern, samples: _Samples, budget: Budget
 ) -> Growth:
     """Adds its formula to an exact law, given that, or a generation from which the law holds.
 
@@ -102,13 +100,9 @@ def with_formula(
         note = ran_out(error, f"{sought} was found")
     if not formula:
         return dataclasses.replace(law, note=one_note(law.note, note or _TOO_LONG))
-    note = note or (None if is_first else _MAYBE_EARLIER)
-    return dataclasses.replace(
-        law,
-        note=one_note(law.note, note),
-        exact_from=formula.start,
-        _populations=formula.populations,
-    )
+    note = one_note(law.note, note or (None if is_first else _MAYBE_EARLIER))
+    start, _, populations = formula
+    return dataclasses.replace(law, note=note, exact_from=start, _populations=populations)
 
 
 def counted_out(

@@ -3,15 +3,12 @@
 Generations are counted from the pattern given.
 """
 
-from __future__ import annotations
-
 import random
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ...pattern import Pattern, advanced
+from ...pattern import Pattern, advanced, box_of
 from ...support.budget import Budget
-from ..objects.cycles import box_of
 from ..timeline import Timeline
 
 # Above this generation the rungs are further apart than doublings, or there would be thousands.

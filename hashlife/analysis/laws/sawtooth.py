@@ -1,7 +1,5 @@
 """Sawtooths: a population that comes back to one minimum, at ever longer intervals."""
 
-from __future__ import annotations
-
 import functools
 import itertools
 from collections.abc import Generator

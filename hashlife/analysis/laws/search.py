@@ -1,14 +1,12 @@
 """The search for a growth law: a ladder is climbed, while other searches examine it."""
 
-from __future__ import annotations
-
 import dataclasses
 import functools
 import math
 from collections.abc import Callable, Hashable, Iterator
 
 from ...errors import ArgumentError, LimitError, TimeLimitError
-from ...pattern import Pattern, check_pattern
+from ...pattern import Pattern, box_of, check_pattern
 from ...support.budget import MILLION, AllowanceSpent, Budget
 from ...support.quantities import LIMIT, not_past
 from ...support.scheduler import WAITING, Scheduler, Search, Share, in_turns
@@ -18,7 +16,6 @@ from ..figures.figure import Ages
 from ..figures.proof import proved_from
 from ..figures.search import find_figure
 from ..figures.triangles import triangles_of
-from ..objects.cycles import box_of
 from ..results import Growth
 from ..settling.search import Settling, is_finite, near_origin
 from .evidence import Evidence

@@ -4,8 +4,6 @@ Each test looks at the upper half of the ladder, from the square root of its top
 trend must last that long, as some patterns keep one rate for twenty doublings and then change it.
 """
 
-from __future__ import annotations
-
 import itertools
 import math
 from fractions import Fraction
@@ -68,13 +66,10 @@ def logarithmic_slope(ladder: Ladder, *, per_generation: bool = False) -> float 
     values = [Fraction(count, when if per_generation else 1) for when, count in points]
     if (max(values) - (least := min(values))) > 1 << 52:
         return None
-    pairs = [
-        (math.log2(when), float(y - least)) for (when, _), y in zip(points, values, strict=True)
-    ]
+    pairs = [(math.log2(x), float(y - least)) for (x, _), y in zip(points, values, strict=True)]
     slope, scatter = _line(pairs)
-    return (
-        slope if slope * (pairs[-1][0] - pairs[0][0]) > 4 * scatter and _predicts(pairs) else None
-    )
+    rises = slope * (pairs[-1][0] - pairs[0][0]) > 4 * scatter
+    return slope if rises and _predicts(pairs) else None
 
 
 def power_of(ladder: Ladder) -> Trend | None:
@@ -116,9 +111,8 @@ def has_stalled(ladder: Ladder) -> bool:
     latest = [count for _, count in _from(ladder.points, ladder.height - _LATEST_DOUBLINGS)]
     gain = max(populations) - populations[0]
     # Where the gain is vast, the last doubling is enough to tell.
-    last = [count for when, count in ladder.points[:-2] if 2 * when >= ladder.top] + populations[
-        -2:
-    ]
+    last = [count for when, count in ladder.points[:-2] if 2 * when >= ladder.top]
+    last += populations[-2:]
     spread = min(4 * (max(latest) - min(latest)), 1000 * (max(last) - min(last) + 1))
     return ladder.height * spread <= gain < 2 * populations[-1]
 
@@ -210,7 +204,7 @@ def _logarithms(points: list[Point]) -> list[tuple[float, float]]:
     return [(math.log2(generation), math.log2(population)) for generation, population in points]
 
 
-def _line(pairs: list[tuple[float, float]] | list[tuple[float, int]]) -> tuple[float, float]:
+def _line(pairs: list[tuple[float, float]]) -> tuple[float, float]:
     """The slope of the least-squares line, and the greatest distance from it."""
     slope, intercept = linear_regression([x for x, _ in pairs], [y for _, y in pairs])
     return slope, max(abs(y - slope * x - intercept) for x, y in pairs)

@@ -3,15 +3,13 @@
 The kernel finds the bodies, with wide gaps narrowed. Here they are put back in their true places.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from ...pattern import Pattern, advanced, tree_of
 from ...support.budget import CALL_WORK, Budget
-from ...support.output_size import NO_SIZE_LIMIT
+from ...support.quantities import NO_SIZE_LIMIT
 from ...tree.ash import BYTES_PER_DIVIDED_CELL, Body, Encounters, bodies_of, check_divisible
 from ...tree.cycles import Cycle
 from ...tree.loan import Loan

@@ -1,7 +1,5 @@
 """Counts of objects by their codes."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Mapping
 

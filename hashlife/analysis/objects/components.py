@@ -1,12 +1,10 @@
 """Groups of cells that stand together now, whatever they go on to do."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from ...boxes import furthest_coordinate
 from ...errors import LimitError
-from ...pattern import Pattern, check_pattern, pattern_of, tree_of
+from ...pattern import Pattern, box_of, check_pattern, pattern_of, tree_of
 from ...support.budget import Budget
 from ...support.wording import brief
 from ...tree import rows
@@ -14,7 +12,6 @@ from ...tree.arrays import from_cells
 from ...tree.ash import BYTES_PER_DIVIDED_CELL
 from ...tree.clusters import Halo, cluster_labels, grouped
 from ...tree.loan import Loan
-from .cycles import box_of
 
 _MOST_CELLS = 2_000_000
 _WIDEST_HALO = 64
@@ -32,24 +29,18 @@ def components_of(pattern: Pattern, halo: Pattern | str | None) -> list[Pattern]
         )
     if not tree:
         return []
-    store, size_bytes = (
-        tree.store,
-        (BYTES_PER_DIVIDED_CELL + tree.root.level // 3) * tree.population(),
-    )
+    store, rule, generation = tree.store, pattern.rule, pattern.generation
+    size_bytes = (BYTES_PER_DIVIDED_CELL + tree.root.level // 3) * tree.population()
     with Loan(store, "listing the components", size_bytes):
         cells = pattern.cells(max_size=size_bytes)
         labels = cluster_labels(store, cells, Budget(), offsets)
         if tree.reach < _NARROW:
             runs = np.column_stack([cells + np.array([_NARROW, _NARROW - 1]), np.ones_like(labels)])
-            trees = (
-                rows.build_narrow(store, own.ravel(), -_NARROW, 1 - _NARROW)
-                for own in grouped(runs, labels)
-            )
+            parts = grouped(runs, labels)
+            trees = (rows.build_narrow(store, own.ravel(), -_NARROW, 1 - _NARROW) for own in parts)
         else:
             trees = (from_cells(store, own) for own in grouped(cells, labels))
-        return [
-            pattern_of(pattern.engine, each, pattern.rule, pattern.generation) for each in trees
-        ]
+        return [pattern_of(pattern.engine, each, rule, generation) for each in trees]
 
 
 def _offsets(halo: Pattern | str, pattern: Pattern) -> Halo:

@@ -1,7 +1,5 @@
 """The places where a small pattern stands, each with the form that it has there."""
 
-from __future__ import annotations
-
 from ...pattern import Pattern, pattern_of
 from ...rule.orientations import ORIENTATIONS
 from ...tree.arrays import each_cell, from_cells

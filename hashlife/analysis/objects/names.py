@@ -1,13 +1,10 @@
 """What people call objects and speeds."""
 
-from __future__ import annotations
-
 import functools
 import math
 
 from ...engine import Engine
-from ...formats.catalogue import catalogue
-from ...formats.common_names import COMMON_NAMES
+from ...formats.catalogue import catalogue, common_names
 from ...pattern import Pattern, tree_of
 from ...rule import LIFE, Rule
 from ...rule.orientations import ORIENTATIONS
@@ -19,7 +16,7 @@ from ...tree.cycles import Cycle
 @functools.lru_cache(maxsize=1024)
 def name_of_code(code: str | None, rule: Rule) -> str | None:
     """An object has its name in every rule in which it goes through the same phases as in Life."""
-    if not (code and rule.is_plain) or (name := COMMON_NAMES.get(code)) is None:
+    if not (code and rule.is_plain) or (name := common_names().get(code)) is None:
         return None
     if rule == LIFE:
         return name

@@ -1,7 +1,5 @@
 """Questions that only a still life, oscillator or spaceship can answer."""
 
-from __future__ import annotations
-
 import dataclasses
 from fractions import Fraction
 from itertools import pairwise

@@ -2,13 +2,12 @@
 
 import dataclasses
 
-from ...pattern import Pattern
+from ...pattern import Pattern, box_of
 from ...rule.orientations import Orientation
 from ...support.pickles import public
 from ...support.wording import brief, short_code, to_digits
 from ...tree.cycles import Cycle
 from ..results import Result
-from .cycles import box_of
 from .names import speed_text
 
 

@@ -20,25 +20,16 @@ from numpy.typing import NDArray
 
 from ...boxes import widened
 from ...errors import LimitError
-from ...pattern import Pattern, advanced, pattern_of, tree_of
+from ...pattern import Pattern, advanced, box_of, pattern_of, tree_of
 from ...support.budget import CALL_WORK, Budget
 from ...support.wording import brief
+from ...tree import clusters
 from ...tree.ash import BYTES_PER_DIVIDED_CELL, REACH, code_of, short_cycle
-from ...tree.clusters import (
-    acting_together,
-    closed_up,
-    cluster_labels,
-    components,
-    envelope_labels,
-    grid_labels,
-    grouped,
-    part_labels,
-)
+from ...tree.clusters import closed_up, cluster_labels, grouped
 from ...tree.cycles import Cycle
 from ...tree.loan import Loan
 from ..effort import one_note
 from .census import NO_CODE, UNDIVIDED
-from .cycles import box_of
 from .names import name_of_code
 from .records import PlacedObject
 
@@ -139,7 +130,7 @@ class _Pieces:
         self._keys = self._key(cells)
         # A piece goes by the index of its first cell. For each cell, these give its piece, and that
         # piece's size and cycle, which is all zeros if there is none.
-        self._pieces = acting_together(self._store, self._rule, cells, budget).copy()
+        self._pieces = clusters.acting_together(self._store, self._rule, cells, budget).copy()
         self._sizes = np.bincount(self._pieces)[self._pieces]
         self._cycles = np.zeros((len(cells), 3), dtype=np.int64)
         self._is_divided = np.ones(len(cells), dtype=bool)
@@ -159,7 +150,7 @@ class _Pieces:
             near = self._near(is_open, 2 * window + REACH)
             if window * max(len(near), covered // 4) > _MOST_CELL_GENERATIONS:
                 break
-            labels, covered = envelope_labels(
+            labels, covered = clusters.envelope_labels(
                 self._store, self._rule, self._cells[near], window, self._budget
             )
             for members in self._groups(near, labels, is_open):
@@ -169,7 +160,7 @@ class _Pieces:
             seen = window + 1
         # The parts of a large ship may depend on each other only after longer than any window.
         if (is_loose := self._cycles[:, 0] == 0).any():
-            labels = grid_labels(self._store, self._cells, _SQUARE, self._budget)
+            labels = clusters.grid_labels(self._store, self._cells, _SQUARE, self._budget)
             for members in self._groups(np.arange(len(labels)), labels, is_loose):
                 self._try(members, min(_MOST_CELL_GENERATIONS // len(members), _LONGEST_PERIOD))
 
@@ -210,7 +201,7 @@ class _Pieces:
         # A ship's spark may lie apart from the rest of it, but a group takes whole pieces.
         _, firsts, which = np.unique(labels, return_index=True, return_inverse=True)
         mates = np.concatenate([firsts[which], np.searchsorted(near, self._pieces[near])])
-        groups = components(len(near), np.stack([np.tile(np.arange(len(near)), 2), mates]))
+        groups = clusters.components(len(near), np.stack([np.tile(np.arange(len(near)), 2), mates]))
         is_known = (np.bincount(groups)[groups] == self._sizes[near]) & (self._cycles[near, 0] > 0)
         is_wanted = np.isin(groups, groups[is_open[near] & ~is_known])
         return grouped(near[is_wanted], groups[is_wanted]) if is_wanted.any() else []
@@ -278,16 +269,10 @@ class _Pieces:
         if not start <= body <= body.crop(widened(box_of(start), _WIDE_GAP - 1)):
             return None
         cells = shape if body == start else body.cells()
-        labels, indices = (
-            part_labels(self._store, self._rule, cells, cycle, budget),
-            np.arange(len(cells)),
+        labels = clusters.part_labels(self._store, self._rule, cells, cycle, budget)
+        groups = (
+            [np.arange(len(cells))] if labels is None else grouped(np.arange(len(cells)), labels)
         )
-        groups = [indices] if labels is None else grouped(indices, labels)
-        parts = [
-            (
-                each,
-                (cycle_of(self.alone(cells[each]), cycle.period) if groups[1:] else None) or cycle,
-            )
-            for each in groups
-        ]
+        own = (cycle_of(self.alone(cells[g]), cycle.period) if groups[1:] else None for g in groups)
+        parts = [(group, least or cycle) for group, least in zip(groups, own, strict=True)]
         return _Orbit(None if body == start else cells, parts, labels is not None)

@@ -1,22 +1,20 @@
 """Finding the first generation of a final state that is already proved."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Sequence
-
 from ...pattern import Pattern, advanced, tree_of
 from ...support.budget import Budget
+from ...tree.cycles import Cycle
 from ...tree.parts import Part
-
-NextEncounter = Callable[[int], int | None]
-"""The first generation, from a given one on, in which two parts may be within reach."""
+from ..objects.ash import Ash
 
 
 class FinalState:
     """The periodic parts of one generation, run backwards as if each had always been alone."""
 
-    def __init__(self, parts: Sequence[Part], generation: int, budget: Budget) -> None:
-        self._parts, self._generation, self._budget = parts, generation, budget
+    def __init__(
+        self, state: Pattern, cycle: Cycle | None, ash: Ash | None, budget: Budget
+    ) -> None:
+        self._parts = ash.parts if ash else (Part(tree_of(state), cycle),) if cycle else ()
+        self._ash, self._generation, self._budget = ash, state.generation, budget
 
     def matches(self, state: Pattern) -> bool:
         """Whether a true generation is exactly the parts, with no cell in two of them."""
@@ -29,15 +27,15 @@ class FinalState:
             rest -= rewound
         return not rest
 
-    def first_generation(self, start: Pattern, settled: int, next_encounter: NextEncounter) -> int:
-        """The first generation from which every one matches, given that this holds at `settled`.
+    def first_generation(self, start: Pattern) -> int:
+        """The first generation from which every one matches.
 
         A match carries on to the next generation except during an encounter. So a bisection
         finds a candidate, and each later encounter is then stepped through.
         """
         while True:
-            candidate = self._bisect(start, settled)
-            if (lapse := self._lapse(candidate, next_encounter)) is None:
+            candidate = self._bisect(start, self._generation)
+            if (lapse := self._lapse(candidate)) is None:
                 return candidate.generation
             start = lapse
 
@@ -53,10 +51,13 @@ class FinalState:
                 low = middle
         return advanced(low, 1, self._budget)
 
-    def _lapse(self, state: Pattern, next_encounter: NextEncounter) -> Pattern | None:
+    def _lapse(self, state: Pattern) -> Pattern | None:
         """A later generation that does not match, after this one that does."""
-        while (encounter := next_encounter(state.generation)) is not None:
-            state = advanced(state, max(encounter - state.generation, 1), self._budget)
+        budget = self._budget
+        while (
+            self._ash and (then := self._ash.next_encounter(state.generation, budget)) is not None
+        ):
+            state = advanced(state, max(then - state.generation, 1), self._budget)
             if not self.matches(state):
                 return state
         return None

@@ -1,25 +1,21 @@
 """The ways to a settlement: a period of the whole, and ash that can be taken apart."""
 
-from __future__ import annotations
-
 import contextlib
 import functools
 import heapq
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from ...errors import LimitError
-from ...pattern import Pattern, advanced, later_pattern, tree_of
+from ...pattern import Pattern, advanced, box_of, later_pattern, tree_of
 from ...support.budget import Budget, OutOfReach
 from ...support.quantities import LIMIT
 from ...support.scheduler import Scheduler, Search, Share, in_turns
 from ...tree.ash import Body, settled
-from ...tree.cycles import Claim, Cycle
-from ...tree.parts import Part
+from ...tree.cycles import Claim, Cycle, as_cycle, least_cycle
 from ...tree.periods import Guess, PeriodSearch, Stop
 from ..effort import detached, ran_out, resource_of
 from ..objects.ash import NOT_PLAIN, Ash, common_cycle, dissect
-from ..objects.cycles import box_of, cycle_between, least_cycle
 from ..timeline import Timeline
 from .final_state import FinalState
 from .settlement import Settlement, kind_of
@@ -39,9 +35,6 @@ _YOUNG = 1 << 12
 
 _LARGE_POPULATION, _VAST_POPULATION = 5000, 1_000_000
 _HEAD_START = 4_000_000
-
-# A small pattern is first run on flat tiles, for this many steps of one: a fortieth of a second.
-_FLAT_STEPS = 1_000_000
 
 
 def near_origin(pattern: Pattern, budget: Budget) -> Pattern:
@@ -63,9 +56,7 @@ def settled_soon(pattern: Pattern, budget: Budget, to: int | None) -> Settlement
     start, proof = pattern.generation, None
     last_age = (LIMIT if to is None else to) - start
     with contextlib.suppress(LimitError):
-        proof = settled(
-            tree_of(pattern), pattern.rule, last_age, _LARGE_POPULATION, _FLAT_STEPS, budget
-        )
+        proof = settled(tree_of(pattern), pattern.rule, last_age, _LARGE_POPULATION, budget)
     if not proof:
         return None
     settles_at, checked_to = start + proof.settling_age, start + proof.checked_age
@@ -83,7 +74,7 @@ def _whole_cycle(state: Pattern, bodies: list[Body], budget: Budget) -> Cycle | 
     """Stationary bodies keep to their own ground, so their common period is already the least."""
     cycle = common_cycle(bodies)
     is_fleet = cycle and cycle.moves and (bodies[1:] or bodies[0].copies[1:])
-    return least_cycle(state, cycle, budget) if cycle and is_fleet else cycle
+    return least_cycle(tree_of(state), state.rule, cycle, budget) if cycle and is_fleet else cycle
 
 
 class Settling:
@@ -142,9 +133,8 @@ class Settling:
             if not isinstance(guess, Guess):
                 yield guess
             elif guess.generation + guess.period <= self._last:
-                yield (
-                    yield from in_turns(functools.partial(self._from_guess, guess), self._budget)
-                )
+                test = functools.partial(self._from_guess, guess)
+                yield (yield from in_turns(test, self._budget))
 
     def _from_guess(self, guess: Guess, budget: Budget) -> Settlement | None:
         state = Timeline(self._start).after(guess.generation - self._start.generation, budget)
@@ -163,13 +153,15 @@ class Settling:
             earlier, way = state, start.generation + age - state.generation
             state = yield from in_turns(functools.partial(advanced, state, way), self._budget)
             self._leapt_to = state.generation
-            if way and (cycle := cycle_between(start, state) or cycle_between(earlier, state)):
-                cycle = least_cycle(state, cycle, self._budget)
-                yield self._from_cycle(state, cycle, state.generation)
+            tree, rule = tree_of(state), state.rule
+            for before, gap in ((start, age), (earlier, way)) if way else ():
+                if cycle := as_cycle(tree_of(before), tree, gap, rule):
+                    cycle = least_cycle(tree, rule, cycle, self._budget)
+                    yield self._from_cycle(state, cycle, state.generation)
             if not state:
                 yield self._from_cycle(state, Cycle(1, 0, 0), state.generation)
             if age >= _YOUNG and span - age >= age // 8:  # The search needs room to go on.
-                self._periods.latest = Stop(state.generation, tree_of(state))
+                self._periods.latest = Stop(state.generation, tree)
 
             # A large pattern is dear to take apart, so that waits until its population recurs,
             # as that of ash soon does, or until the last chance.
@@ -195,7 +187,7 @@ class Settling:
             )
 
     def _from_cycle(self, state: Pattern, cycle: Cycle, checked_to: int) -> Settlement:
-        return self._settlement(state, cycle, [Part(tree_of(state), cycle)], None, checked_to)
+        return self._settlement(state, cycle, None, checked_to)
 
     def _from_ash(self, state: Pattern, window: int) -> Settlement | None:
         """If a wider window is due, it is tried too: alone, and then with as long a past."""
@@ -217,36 +209,24 @@ class Settling:
             self._next_encounter = ahead
             return None
         cycle = _whole_cycle(state, ash.bodies, self._budget)
-        return self._settlement(state, cycle, ash.parts, ash, state.generation + window)
+        return self._settlement(state, cycle, ash, state.generation + window)
 
     def _settlement(
-        self,
-        state: Pattern,
-        cycle: Cycle | None,
-        parts: Sequence[Part],
-        ash: Ash | None,
-        checked_to: int,
+        self, state: Pattern, cycle: Cycle | None, ash: Ash | None, checked_to: int
     ) -> Settlement:
-        start = self._start
-        final, bodies = (
-            FinalState(parts, state.generation, self._budget),
-            ash.bodies if ash else None,
-        )
-
-        def next_encounter(generation: int) -> int | None:
-            return ash.next_encounter(generation, self._budget) if ash else None
-
+        start, bodies = self._start, ash.bodies if ash else None
         if not start.population:
             return Settlement("dies", start.generation, start.generation, start)
+        final = FinalState(state, cycle, ash, self._budget)
         if cycle and final.matches(start):
             return Settlement(kind_of(cycle), start.generation, checked_to, start, cycle, bodies)
         settles_at = stopped_by = None
         try:
-            settles_at = final.first_generation(start, state.generation, next_encounter)
+            settles_at = final.first_generation(start)
         except LimitError as error:
             stopped_by = detached(error)
         if not state.population:
             return Settlement(
-                "dies", settles_at, settles_at or checked_to, state, stopped_by=stopped_by
+                "dies", settles_at, settles_at or checked_to, state, None, None, stopped_by
             )
         return Settlement("stabilises", settles_at, checked_to, state, cycle, bodies, stopped_by)

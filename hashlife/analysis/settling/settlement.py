@@ -1,7 +1,5 @@
 """A proved, finite fate."""
 
-from __future__ import annotations
-
 from typing import Literal, NamedTuple
 
 from ...errors import LimitError

@@ -1,7 +1,5 @@
 """Soups in batches, which workers take in any order and which are counted in the order of seeds."""
 
-from __future__ import annotations
-
 import dataclasses
 import functools
 import math
@@ -15,7 +13,7 @@ from ...formats import soups
 from ...rule import Rule
 from ...support.budget import Budget
 from ...tree.ash import Haul, haul_of
-from ..batch.workers import CANCELLED, POLL_SECONDS, Share, Workers, failure_of_worker
+from ..batch.workers import POLL_SECONDS, Share, Workers, error_of, failure_of_worker
 from .census import SoupCensus, extended, long_age
 
 # A batch ends at this soup, so that a rule can be judged by the same soups in every search.
@@ -54,9 +52,7 @@ def _recipe(seed: str, symmetry: str) -> tuple[list[bytes], int]:
     """The cells of each bit as the kernel takes them, and a soup's share of work."""
     table = soups.cells_of_bits(seed, symmetry)
     in_order = (sorted(cells, key=lambda cell: cell[::-1]) for cells in table)
-    packed = [
-        array("q", [n + _OFFSET for cell in cells for n in cell]).tobytes() for cells in in_order
-    ]
+    packed = [array("q", [n + _OFFSET for xy in cells for n in xy]).tobytes() for cells in in_order]
     return packed, _STEPS * min(round(sum(map(len, table)) / len(table)), _MOST_COPIES)
 
 
@@ -75,34 +71,22 @@ def counted(
             # The last batches are smaller, so that all workers finish together.
             end = first + int(max(min(size, (count - first) / (2 * slots)), _FEWEST_SOUPS))
             end = int(min(end, count, TRIAL_SOUPS if first < TRIAL_SOUPS else math.inf))
-            batch = _Batch(
-                found.seed, found.symmetry, found.rule, range(first, end), long_age(found)
-            )
+            numbers = range(first, end)
+            batch = _Batch(found.seed, found.symmetry, found.rule, numbers, long_age(found))
             in_hand.append((batch, workers.submit(batch)))
             first = end
 
         batch, future = in_hand[0]
         if wait([future], POLL_SECONDS).done:
             in_hand.popleft()
-            if _was_lost(future, workers) and (losses := losses + 1) <= _MOST_LOSSES:
+            error = error_of(future)
+            if error and workers.was_killed(error) and (losses := losses + 1) <= _MOST_LOSSES:
                 in_hand.appendleft((batch, workers.submit(batch)))
                 continue
-            haul, seconds = _result(future)
+            if error and not isinstance(error, HashlifeError | MemoryError):
+                raise HashlifeError(failure_of_worker(error))
+            haul, seconds = future.result()
             found, losses = extended(found, len(batch.numbers), haul), 0
             in_time = len(batch.numbers) * batch_seconds / max(seconds, 1e-6)
             size = int(min(in_time, 4 * size, _MOST_SOUPS)) + 1
         yield found
-
-
-def _was_lost(future: Future[tuple[Haul, float]], workers: Workers) -> bool:
-    return not future.cancelled() and bool(
-        (error := future.exception()) and workers.was_killed(error)
-    )
-
-
-def _result(future: Future[tuple[Haul, float]]) -> tuple[Haul, float]:
-    if future.cancelled():
-        raise HashlifeError(CANCELLED)
-    if (error := future.exception()) and not isinstance(error, HashlifeError | MemoryError):
-        raise HashlifeError(failure_of_worker(error))
-    return future.result()

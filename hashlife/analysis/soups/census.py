@@ -1,7 +1,5 @@
 """What a search of soups has found. A field may be added at the end, if it has a default."""
 
-from __future__ import annotations
-
 import dataclasses
 from collections import Counter
 from typing import Literal

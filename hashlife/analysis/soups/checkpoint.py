@@ -1,7 +1,5 @@
 """A search's checkpoint: its census as JSON, with a digest that shows any damage."""
 
-from __future__ import annotations
-
 import json
 import os
 from collections import Counter

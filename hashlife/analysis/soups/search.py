@@ -1,7 +1,5 @@
 """`SoupSearch`."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 import secrets
@@ -76,9 +74,8 @@ class SoupSearch:
                     f"{printable(path or '')} holds a search with the {name} {quoted(held)}; leave "
                     f"out --{name} to resume it, or give --checkpoint another file"
                 )
-        self.found = saved or SoupCensus(
-            _drawn_seed() if seed is None else seed, symmetry or "C1", Rule(rule or LIFE)
-        )
+        seed = _drawn_seed() if seed is None else seed
+        self.found = saved or SoupCensus(seed, symmetry or "C1", Rule(rule or LIFE))
         """The census so far. It is whole, however a run has ended."""
         self._saved = saved
 
@@ -99,8 +96,8 @@ class SoupSearch:
             raise wrong_type(progress, "progress", "a function")
         if count is None and time_limit is None:
             raise ArgumentError("give a count of soups, a time_limit, or both")
-        last = (
-            _MOST_SOUPS if count is None else min(whole(count, "the count", least=0), _MOST_SOUPS)
+        last = min(
+            whole(_MOST_SOUPS if count is None else count, "the count", least=0), _MOST_SOUPS
         )
         if last < self.found.soups:
             raise ArgumentError(

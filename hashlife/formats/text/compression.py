@@ -1,7 +1,6 @@
 """gzip, bzip2 and xz: known by content on reading, and by suffix on writing."""
 
-from __future__ import annotations
-
+import contextlib
 import io
 import os
 import re
@@ -39,8 +38,10 @@ def without_suffixes(name: str) -> str:
     return os.path.splitext(stem)[0] if suffix.lower() in _SUFFIXES else stem
 
 
-def packing(method: str, file: IO[bytes]) -> Any:
-    """A file that compresses what it is given into another."""
+def packing(method: str | None, file: IO[bytes]) -> Any:
+    """A file that compresses what it is given into another, or with no method that other."""
+    if not method:
+        return contextlib.nullcontext(file)
     if method == "gzip":
         import gzip
 

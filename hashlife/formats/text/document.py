@@ -1,7 +1,5 @@
 """A file being read: its text, what has been learnt from it, and how to say where it is wrong."""
 
-from __future__ import annotations
-
 import contextlib
 import re
 from collections.abc import Iterator
@@ -38,16 +36,10 @@ _LABELLED_RULE = (
 
 class Document:
     def __init__(
-        self,
-        data: bytes,
-        label: str,
-        store: Store,
-        rule: str | None,
-        loan: Loan,
-        folder: str | None = None,
+        self, data: bytes, name: str, store: Store, rule: str | None, loan: Loan, folder: str | None
     ) -> None:
         """`folder` is that of the file, where a rule file is sought first."""
-        self.data, self.label, self.store, self.loan = data, label, store, loan
+        self.data, self.label, self.store, self.loan = data, name, store, loan
         if len(data) > _BYTES_BETWEEN_CHECKS:
             # Comments take memory beyond their text, so their lines are counted. The count ends
             # at the last mark but one, as the very last may be the `!` that closes RLE. That spares
@@ -114,6 +106,9 @@ class Document:
     def fault(self, offset: int, cause: str) -> FormatError:
         return FormatError(f"{self.where(offset)}: {cause}")
 
+    def bad_line(self, offset: int, cause: str) -> FormatError:
+        return self.fault(offset, f"{self.quote(offset)} {cause}")
+
     def warn(self, doubt: str) -> None:
         warn(f"{self.label} {doubt}")
 
@@ -178,9 +173,8 @@ class Document:
         if not (section := self.own_rule):
             return None
         name, stated = section[1].decode(errors="replace"), text.partition(":")[0].strip()
-        if name != stated and not (
-            is_rule(name) and is_rule(stated) and Rule(name) == Rule(stated)
-        ):
+        is_synonym = is_rule(name) and is_rule(stated) and Rule(name) == Rule(stated)
+        if name != stated and not is_synonym:
             return None
         from ...rule.files import defined_by
 
@@ -188,10 +182,8 @@ class Document:
         is_marked = section[0].startswith(RULE_LINE.encode())
         end = re.compile(_MARKED_RULE_END if is_marked else _RULE_END).search(data, start)
         definition = data[start : end.start() if end else None].decode(errors="replace")
-        first_line = data.count(b"\n", 0, start) + 1
-        meaning = defined_by(
-            re.sub(f"\n(?:{RULE_LINE}|[ >]+)", "\n", definition), self.label, "", first_line
-        )
+        unmarked = re.sub(f"\n(?:{RULE_LINE}|[ >]+)", "\n", definition)
+        meaning = defined_by(unmarked, self.label, "", data.count(b"\n", 0, start) + 1)
         if not (is_marked or meaning.definition.strip() == definition.strip()):
             self.drop("the comments and icons of its @RULE")
         self._is_own_rule_used = True
@@ -204,7 +196,7 @@ class Document:
         if line.startswith("#I") and re.fullmatch(INCLUSION, line):
             raise self.inclusion_fault(offset)
         if re.match(r"#(?:N/A|[A-Z/0]+[!?])[,;\t]", line):
-            raise self.fault(offset, f"{self.quote(offset)} is a spreadsheet's error; correct it")
+            raise self.bad_line(offset, "is a spreadsheet's error; correct it")
         self.look_for_rule(offset, line)
         if line[:2] in ("#R", "#r") and (
             re.match(rf"[\s\d:=]|{_RULE_START}", line[2:]) or is_rule(line[2:])
@@ -224,9 +216,8 @@ class Document:
 
     def look_for_rule(self, offset: int, line: str) -> None:
         """Takes in a title or comment like `Rule: B36/S23`, for a file that states no other."""
-        if "rule" not in line[:200].lower() or not (
-            labelled := re.fullmatch(_LABELLED_RULE, line, re.I)
-        ):
+        labelled = "rule" in line[:200].lower() and re.fullmatch(_LABELLED_RULE, line, re.I)
+        if not labelled:
             return
         is_ordinary_comment, sign, text = labelled.groups()
         first, remark = (*re.split(r"[,.;]?\s+", text.rstrip("."), maxsplit=1), "")[:2]

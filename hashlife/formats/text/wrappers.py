@@ -22,10 +22,8 @@ def unwrapped(data: bytes, start: int) -> tuple[bytes, int]:
     end = len(data)
     for closer in re.compile(_CLOSER).finditer(data, start):
         # A comment may mention a closing tag. No other `#` line can hold one.
-        line_start = max(
-            start, data.rfind(b"\n", max(start, closer.start() - 4096), closer.start())
-        )
-        if not data[line_start : closer.start()].lstrip().startswith((b"#", b"!")):
+        line = data[max(start, closer.start() - 4096) : closer.start()].rpartition(b"\n")[2]
+        if not line.lstrip().startswith((b"#", b"!")):
             end = closer.start()
             break
     return b"\n" * data.count(b"\n", 0, start) + data[start:end], end

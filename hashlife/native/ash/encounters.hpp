@@ -48,8 +48,7 @@ class Encounters {
 
   // The first time, from `start` on, at which two bodies may be within reach. `tick` is called for
   // each small step of the work.
-  template <class Tick>
-  std::optional<Number> first(const Number& start, Tick tick) {
+  std::optional<Number> first(const Number& start, auto tick) {
     std::optional<Number> best;
     for (size_t i = 0; i < groups_.size(); ++i)
       for (size_t k = 0; k < i; ++k) {
@@ -75,15 +74,13 @@ class Encounters {
     std::vector<Octagon<Number>> bodies;
     std::vector<Octagon<Number>> bounds;  // Node n has the halves 2n and 2n + 1, and 1 is the root.
 
-    template <class Tick>
-    void build(Tick& tick) {
+    void build(auto& tick) {
       std::vector<Octagon<Number>> made(2 * std::bit_ceil(bodies.size() / kFewBodies + 1));
       build(made, 1, bodies, tick);
       bounds = std::move(made);
     }
 
-    template <class Tick>
-    static void build(std::vector<Octagon<Number>>& made, size_t node, Bodies some, Tick& tick) {
+    static void build(std::vector<Octagon<Number>>& made, size_t node, Bodies some, auto& tick) {
       Octagon<Number>& bound = made[node] = some[0];
       for (const Octagon<Number>& body : some) bound.include(body), tick();
       if (some.size() <= kFewBodies) return;
@@ -103,9 +100,8 @@ class Encounters {
     const Number& start;
     std::optional<Number>& best;
 
-    template <class Tick>
     void search(const Octagon<Number>& body, const Group& group, size_t node, Bodies some,
-                Tick& tick) const {
+                auto& tick) const {
       tick();
       if (!sooner(body, group.bounds[node])) return;
       if (some.size() <= kFewBodies) {

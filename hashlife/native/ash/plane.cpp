@@ -134,8 +134,7 @@ void Plane::run(int64_t generations) {
 }
 
 // Calls `visit(x, y, bits)` for each row of a tile that is not empty, in reading order.
-template <class RowsOf, class Visit>
-void Plane::each_row(RowsOf rows_of, Visit visit) {
+void Plane::each_row(auto rows_of, auto visit) {
   in_order_.clear();
   for (Tile* tile : tiles_)
     if (!is_empty(rows_of(*tile))) in_order_.push_back(tile);

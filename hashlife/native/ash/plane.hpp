@@ -56,8 +56,7 @@ class Plane {
   void step(int from, int generations, bool counts);
   Tile*& slot_for(int64_t column, int64_t row);
   Tile& tile_at(int64_t column, int64_t row);
-  template <class RowsOf, class Visit>
-  void each_row(RowsOf rows_of, Visit visit);
+  void each_row(auto rows_of, auto visit);
 
   const Circuit& circuit_;
   const VectorSteps& vector_steps_;

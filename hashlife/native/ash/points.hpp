@@ -51,10 +51,6 @@ inline uint64_t key_of(int64_t x, int64_t y) {
   return uint64_t(y + (int64_t{1} << 31)) << 32 | uint64_t(x + (int64_t{1} << 31));
 }
 
-inline int64_t floor_divided(int64_t a, int64_t positive) {
-  return (a < 0 ? a - (positive - 1) : a) / positive;
-}
-
 // Sets of numbers that are joined by and by. Each goes by its lowest member.
 class Sets {
  public:

@@ -62,8 +62,7 @@ std::optional<Cycle> Shapes::cycle_of(PointSpan cells, int64_t longest, size_t m
 }
 
 // Calls `visit(age, cells)` for each phase, until that gives false.
-template <class Visit>
-bool Shapes::each_phase(const Shape& shape, Visit visit) {
+bool Shapes::each_phase(const Shape& shape, auto visit) {
   if (!visit(0, shape.cells)) return false;
   if (shape.cycle.period > 1) plane_.load(shape.cells);
   for (int64_t age = 1; age < shape.cycle.period; ++age) {

@@ -65,8 +65,7 @@ class Shapes {
 
  private:
   std::optional<Cycle> cycle_of(PointSpan cells, int64_t longest, size_t most_cells);
-  template <class Visit>
-  bool each_phase(const Shape& shape, Visit visit);
+  bool each_phase(const Shape& shape, auto visit);
 
   Meter& meter_;
   Plane plane_;

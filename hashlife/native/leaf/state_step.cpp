@@ -178,11 +178,8 @@ TileChange step_tile(const Circuit& circuit, const Tile* const* four, int genera
 }
 
 template <class Family>
-constexpr VectorSteps kSteps = {step_squares<Family>,
-                                nullptr,
-                                nullptr,
-                                {step_tile<Family, false>, step_tile<Family, true>},
-                                {}};
+constexpr VectorSteps kSteps = {
+    step_squares<Family>, {}, {}, {step_tile<Family, false>, step_tile<Family, true>}, {}};
 
 }  // namespace
 

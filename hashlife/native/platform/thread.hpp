@@ -1,17 +1,44 @@
-// Threads with stacks of a chosen size, which std::thread cannot give.
+// Threads, and the ways in which they wait for each other.
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <condition_variable>
 #include <list>
 #include <mutex>
+#include <thread>
 #include <utility>
 
+#include "platform/intrinsics.hpp"
 #include "platform/system.hpp"
 
 namespace hashlife {
 
-// It joins when it is destroyed.
+// Waits a little longer each time: most waits are brief, but the awaited thread may have no core.
+class Backoff {
+ public:
+  void wait() {
+    if (++rounds_ > 4000) return system::nap();
+    if (rounds_ > 2000) return std::this_thread::yield();
+    relax();
+  }
+
+ private:
+  unsigned rounds_ = 0;
+};
+
+class SpinLock {
+ public:
+  void lock() {
+    for (Backoff backoff; is_held_.exchange(true, std::memory_order_acquire);) backoff.wait();
+  }
+  void unlock() { is_held_.store(false, std::memory_order_release); }
+
+ private:
+  std::atomic<bool> is_held_{false};
+};
+
+// Its stack has a chosen size, which std::thread cannot give. It joins when it is destroyed.
 class Thread {
  public:
   // Throws std::bad_alloc if the system refuses.

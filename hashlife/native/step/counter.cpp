@@ -14,15 +14,9 @@ std::array<Quad, 9> ninths_of(const Store& store, Id square) {
   const Quad four = store.children(square);
   const Quad nw = store.children(four.nw), ne = store.children(four.ne);
   const Quad sw = store.children(four.sw), se = store.children(four.se);
-  return {nw,
-          between_columns(nw, ne),
-          ne,
-          between_rows(nw, sw),
-          middle_of(nw, ne, sw, se),
-          between_rows(ne, se),
-          sw,
-          between_columns(sw, se),
-          se};
+  const Quad north = between_columns(nw, ne), south = between_columns(sw, se);
+  const auto middle = between_rows;
+  return {nw, north, ne, middle(nw, sw), middle(north, south), middle(ne, se), sw, south, se};
 }
 
 std::array<Id, 4> quarters_of(Store& store, const std::array<Id, 9>& nine) {

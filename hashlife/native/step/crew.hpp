@@ -9,7 +9,7 @@
 #include <climits>
 #include <vector>
 
-#include "platform/backoff.hpp"
+#include "platform/thread.hpp"
 #include "store/node.hpp"
 
 namespace hashlife {
@@ -79,8 +79,7 @@ class alignas(64) Offers {
 
   // Copies into `place` some of those tasks. It takes from the back, far from where their owner is
   // working.
-  template <class Most>
-  Tasks steal(int highest_rank, Most most_at_level, Id* place) {
+  Tasks steal(int highest_rank, auto most_at_level, Id* place) {
     const std::lock_guard locked(lock_);
     Tasks* best = nullptr;
     for (int i = 0; i < count_; ++i) {

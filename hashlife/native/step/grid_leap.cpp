@@ -1,4 +1,3 @@
-#include "step/grid_leap.hpp"
 
 #include "step/tile_leap.hpp"
 #include "store/states.hpp"
@@ -76,10 +75,10 @@ Square stepped_on_grid(Store& store, Square centred, const VectorPath& path,
       field.step({rules[age % 2], &path, phase, phase ? 0 : side, nullptr}, 0,
                  field.visited_count(), tally);
     }
-    clear(field, {-kFar, -kFar, side * grid.left, kFar}),
-        clear(field, {side * grid.right, -kFar, kFar, kFar});
-    clear(field, {-kFar, -kFar, kFar, side * grid.top}),
-        clear(field, {-kFar, side * grid.bottom, kFar, kFar});
+    clear(field, {-kFar, -kFar, side * grid.left, kFar});
+    clear(field, {side * grid.right, -kFar, kFar, kFar});
+    clear(field, {-kFar, -kFar, kFar, side * grid.top});
+    clear(field, {-kFar, side * grid.bottom, kFar, kFar});
     if (age % kTidyGenerations == kTidyGenerations - 1) field.grow(0), field.tidy();
     loan.raise_to(field.bytes());
     store.interrupter.tick(4 * tally.tiles + field.patch_count() + 16);

@@ -1,9 +1,10 @@
-// A leap on flat tiles. Unlike the recursion it passes through the generations in order, so it can
+// Leaps on flat tiles. Unlike the recursion they pass through the generations in order, so they can
 // end at any of them.
 #pragma once
 
 #include <optional>
 
+#include "tiles/field.hpp"
 #include "tiles/team.hpp"
 
 namespace hashlife {
@@ -42,5 +43,20 @@ class TileLeap {
   float novel_tiles_ = 0, sampled_tiles_ = 0;
   Status status_ = Status::kGoing;
 };
+
+// A bounded grid, a generation at a time on flat tiles. Before each generation, the cells along its
+// edges are copied to where they are seen from the other side. Afterwards all that is outside goes.
+//
+// The cell (x, y) of a rectangle shows at (ax + by + u, cx + dy + v). Places are counted in
+// cells, from the centre of the root.
+struct Seam {
+  Field::Rectangle cells;
+  std::array<int64_t, 6> map;  // a, b, u, c, d, v
+};
+
+// The two rules take turns.
+Square stepped_on_grid(Store& store, Square centred, const VectorPath& path,
+                       std::array<const Rule*, 2> rules, Field::Rectangle grid,
+                       std::span<const Seam> seams, uint64_t generations);
 
 }  // namespace hashlife

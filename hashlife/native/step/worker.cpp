@@ -271,8 +271,7 @@ bool Worker::await(Id square, int rank, Id& result) {
   return help_until(rank, [&] { return is_known(result = load_acquire(place)); });
 }
 
-template <class Done>
-bool Worker::help_until(int highest_rank, Done done) {
+bool Worker::help_until(int highest_rank, auto done) {
   for (Offers* offers;;) {
     {
       const Crew::Idle idle(crew_);

@@ -107,8 +107,7 @@ class Worker {
   bool join_quarters(const Id* four_each, size_t count, Id* squares);
   bool take_centres(const Id* nine_each, size_t count, int level, Id* four_each);
   bool await(Id square, int rank, Id& result);
-  template <class Done>
-  bool help_until(int highest_rank, Done done);
+  bool help_until(int highest_rank, auto done);
   void begin_slice();
   void count_solved(size_t count, Tasks latest);
   uint64_t take_novelties();
@@ -128,8 +127,7 @@ class Worker {
   bool sort(Id square, Id& first, Id& second);
   Motion motion() const { return {store_, *plan_.rule, *plan_.path}; }
 
-  template <class Batch>
-  bool finish(Batch& batch) {
+  bool finish(auto& batch) {
     if (batch.finish()) return true;
     crew_.stop(Stop::kStoreFull);
     return false;

@@ -5,7 +5,7 @@
 #include <atomic>
 #include <vector>
 
-#include "platform/backoff.hpp"
+#include "platform/thread.hpp"
 #include "store/store.hpp"
 
 namespace hashlife {
@@ -77,8 +77,8 @@ class Collector {
   Survivors survivors_[2];  // Branches, and leaves.
   alignas(64) SpinLock lock_;
   Marks shared_;
-  uint32_t next_ = 0,
-           busy_ = 0;  // The next result to spare, and the threads that may yet add work.
+  uint32_t next_ = 0;  // The next result to spare.
+  uint32_t busy_ = 0;  // The threads that may yet add work.
   std::atomic<bool> has_failed_{false};
 };
 

@@ -57,9 +57,12 @@ constexpr uint32_t count_bits(uint64_t word) {
                                56);
 }
 
-template <class Word, class Visit>
-void each_bit(Word bits, Visit visit) {
+void each_bit(auto bits, auto visit) {
   for (; bits; bits &= bits - 1) visit(std::countr_zero(bits));
+}
+
+inline int64_t floor_divided(int64_t a, int64_t positive) {
+  return (a < 0 ? a - (positive - 1) : a) / positive;
 }
 
 inline uint64_t hash_words(uint64_t a, uint64_t b) {
@@ -112,8 +115,7 @@ struct alignas(32) Cells {
   uint64_t population() const {
     return count_bits(word(0)) + count_bits(word(1)) + count_bits(word(2)) + count_bits(word(3));
   }
-  template <class Visit>
-  void each_live(Visit visit) const {
+  void each_live(auto visit) const {
     for (int y = 0; y < kLeafSide; ++y) each_bit(rows[y], [&](int x) { visit(x, y); });
   }
   uint64_t hash() const {

@@ -35,22 +35,19 @@ class Roots {
     return list;
   }
 
-  template <class Visit>
-  void each_pinned(Visit visit) const {
+  void each_pinned(auto visit) const {
     for (const auto& [id, watched] : pins_)
       if (!watched.expired()) visit(Id{id});
   }
 
-  template <class Visit>
-  void each_listed(Visit visit) const {
+  void each_listed(auto visit) const {
     for (const auto& watched : lists_)
       if (const PinList list = watched.lock())
         for (Id& id : *list) visit(id);
   }
 
   // Changes nothing if it throws.
-  template <class Renumber>
-  void renumber(Renumber renumbered) {
+  void renumber(auto renumbered) {
     decltype(pins_) moved;
     for (const auto& [id, watched] : pins_)
       if (!watched.expired()) moved.emplace(renumbered(Id{id}), watched);

@@ -34,8 +34,7 @@ inline uint8_t state_at(const Cells& leaf, int x, int y) {
 }
 
 // Calls `visit(x, y, state)` for each cell of a leaf that is not in state 0.
-template <class Visit>
-void each_state(const Cells& leaf, Visit visit) {
+void each_state(const Cells& leaf, auto visit) {
   for (int i = 0; i < kBlockSide * kBlockSide; ++i)
     if (const uint8_t state = state_at(leaf, i % kBlockSide, i / kBlockSide))
       visit(i % kBlockSide, i / kBlockSide, state);

@@ -114,8 +114,7 @@ bool Store::resize(double branch_capacity, double leaf_capacity) {
 
 double Store::room_for_tables() const {
   const size_t charged = borrowed_bytes_ - std::min(borrowed_bytes_, kFreeLoanBytes);
-  return std::min(static_cast<double>(given_bytes_),
-                  static_cast<double>(limit_bytes_) - static_cast<double>(charged));
+  return std::min(double(given_bytes_), double(limit_bytes_) - double(charged));
 }
 
 bool Store::lends_freely(size_t bytes) const { return borrowed_bytes_ + bytes <= kFreeLoanBytes; }
@@ -167,8 +166,7 @@ void Store::make_room() {
   if (grow()) return;
   const double limit = std::max(room_for_tables(), 0.0);
   const double branches_before = branches.size(), leaves_before = leaves.size();
-  sweep(static_cast<size_t>(kSparedShare *
-                            std::min(limit, bytes_for(branches_before, leaves_before))));
+  sweep(size_t(kSparedShare * std::min(limit, bytes_for(branches_before, leaves_before))));
 
   const auto free_bytes = [&] { return limit - bytes_for(branches.size(), leaves.size()); };
   if (free_bytes() < kLeastFreeShare * limit) sweep(0);  // The last result spared may be vast.

@@ -52,8 +52,7 @@ class Store {
 
   // Runs an operation that makes nodes or borrows. If that does not fit, collects and runs it
   // afresh, so it must read its ids from roots.
-  template <class Operation>
-  auto with_room(Operation operation) {
+  auto with_room(auto operation) {
     try {
       return collecting_if_full(operation, false);
     } catch (const StoreFull&) {
@@ -63,10 +62,7 @@ class Store {
 
   // The same for one that only borrows, and goes over the limit if collecting is not enough.
   // Counting and saving must work however full the store is.
-  template <class Operation>
-  auto at_any_cost(Operation operation) {
-    return collecting_if_full(operation, true);
-  }
+  auto at_any_cost(auto operation) { return collecting_if_full(operation, true); }
 
   // Counts memory that is used outside the tables against the limit, and shrinks them to match,
   // which keeps their ids. Within `with_room` it throws StoreFull if the nodes leave too little.
@@ -105,8 +101,7 @@ class Store {
   uint64_t collections() const { return collections_; }
 
  private:
-  template <class Operation>
-  auto collecting_if_full(Operation& operation, bool may_overdraw) {
+  auto collecting_if_full(auto& operation, bool may_overdraw) {
     const struct Lenience {
       bool& may_overdraw;
       ~Lenience() { may_overdraw = true; }
@@ -160,12 +155,7 @@ class Loan {
     bytes_ = bytes;
   }
 
-  // Adds to a map, having first borrowed what it needs to grow: its old slots and twice as many.
-  template <class Key, class Value>
-  void add_to(FlatMap<Key, Value>& map, const Key& key, const Value& value) {
-    entry_of(map, key) = value;
-  }
-
+  // A map's entry, having first borrowed what it needs to grow: its old slots and twice as many.
   template <class Key, class Value>
   Value& entry_of(FlatMap<Key, Value>& map, const Key& key) {
     if (map.is_full()) [[unlikely]]

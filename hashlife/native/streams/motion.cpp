@@ -36,8 +36,7 @@ struct Vicinity {
   }
 };
 
-template <class LeafAt>
-Vicinity vicinity_of(LeafAt leaf_at) {
+Vicinity vicinity_of(auto leaf_at) {
   Vicinity vicinity;
   for (int i = 0; i < 9; ++i) vicinity.leaves[i].key = leaf_at(i % 3 - 1, i / 3 - 1);
   return vicinity;
@@ -50,8 +49,7 @@ uint32_t inside(int margin) { return ~0u >> 2 * margin << margin; }
 
 // The cells of a leaf that have no mismatch within two cells. `mismatch` takes a row of the leaf,
 // or one just beyond it, and gives the leaf's columns in its middle bits.
-template <class Mismatch>
-Cells clear_of(const Cells& leaf, Mismatch mismatch) {
+Cells clear_of(const Cells& leaf, auto mismatch) {
   uint32_t near[kLeafSide + 4];
   for (int y = -2; y < kLeafSide + 2; ++y) {
     const uint32_t row = mismatch(y);

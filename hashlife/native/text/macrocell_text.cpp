@@ -172,8 +172,7 @@ struct MacrocellWriter {
       text += '$';
     }
     text += '\n';
-    loan.add_to(chip_lines, cells, ++lines);
-    return lines;
+    return loan.entry_of(chip_lines, cells) = ++lines;
   }
 
   Value join(const std::array<Value, 4>& quarters, int level) {

@@ -1,12 +1,15 @@
-// Whether the recursion spends its time on chaos, and may try tiles instead. Machinery makes new
-// arrangements of leaves that it knows. Chaos makes a new leaf for nearly every result.
+// The signs that tiles would pay, or no longer do.
 #pragma once
 
 #include <algorithm>
-#include <cstdint>
+#include <vector>
+
+#include "leaf/leaf_step.hpp"
 
 namespace hashlife {
 
+// Whether the recursion spends its time on chaos, and may try tiles instead. Machinery makes new
+// arrangements of leaves that it knows. Chaos makes a new leaf for nearly every result.
 class Chaos {
  public:
   // To be told at even intervals how much was solved, and how many new leaves that made.
@@ -36,6 +39,27 @@ class Chaos {
 
   float share_ = 0, intervals_ = 0;
   uint64_t solved_ = 0, debt_ = 0;
+};
+
+// Whether a tile has been seen before. That tells how well a memo would do; no cell depends on it.
+class Familiar {
+ public:
+  // Remembers the tile too, perhaps in another's place. Many threads may ask at once.
+  bool knows(const Tile& tile) {
+    uint64_t hash = 0;
+    for (int y = 0; y < kTileSide; y += 2)
+      hash = std::rotl(hash, 7) + hash_words(tile.rows[y], tile.rows[y + 1]);
+    uint16_t& slot = marks_[hash >> (64 - kSlotBits)];
+    const auto mark = static_cast<uint16_t>(hash);
+    if (load_relaxed(slot) == mark) return true;
+    store_relaxed(slot, mark);
+    return false;
+  }
+
+ private:
+  static constexpr int kSlotBits = 18;
+
+  std::vector<uint16_t> marks_ = std::vector<uint16_t>(1 << kSlotBits);
 };
 
 }  // namespace hashlife

@@ -90,11 +90,8 @@ Patch::Place beside(Patch::Place place, int phase, int source) {
           place.second + source % 2 * direction_of(phase)};
 }
 
-int64_t floor_divide(int64_t a, int64_t b) { return a / b - (a % b < 0); }
-
 // The leaf whose corner is (x, y) of a patch may lie across two tiles, either way.
-template <class SomePatch, class Visit>
-void each_row_of_leaf(SomePatch& patch, int x, int y, Visit visit) {
+void each_row_of_leaf(auto& patch, int x, int y, auto visit) {
   const int column = x / kTileSide, shift = x % kTileSide;
   const int next = shift + kLeafSide > kTileSide;
   for (int half = 0; half < kLeafSide; half += kRim) {
@@ -170,13 +167,11 @@ void Field::load(Store& store, Square part, int64_t x, int64_t y) {
            bits >>= 1, at += kPlaneStride)
         tile[at].rows[at_y] |= uint64_t(bits & 1) << at_x;
     });
-  const Patch::Place place{floor_divide(y, Patch::kSide), floor_divide(x, Patch::kSide)};
-  each_row_of_leaf(patch_at(place), static_cast<int>(x - place.second * Patch::kSide),
-                   static_cast<int>(y - place.first * Patch::kSide),
-                   [&](int row, uint64_t& west, uint64_t& east, int shift) {
-                     west |= uint64_t{cells.rows[row]} << shift & kWholeRow;
-                     east |= uint64_t{cells.rows[row]} >> (kTileSide - shift);
-                   });
+  Patch& patch = patch_holding(x, y);
+  each_row_of_leaf(patch, int(x), int(y), [&](int row, uint64_t& west, uint64_t& east, int shift) {
+    west |= uint64_t{cells.rows[row]} << shift & kWholeRow;
+    east |= uint64_t{cells.rows[row]} >> (kTileSide - shift);
+  });
 }
 
 // The square whose corner is (x, y), from the patches that may overlap it.
@@ -184,8 +179,7 @@ Id Field::built(Store& store, int level, int64_t x, int64_t y,
                 std::span<const Patch*> patches) const {
   const int64_t side = int64_t{1} << (level - scale());
   const auto beyond = std::partition(patches.begin(), patches.end(), [&](const Patch* patch) {
-    const int64_t top = patch->place.first * Patch::kSide,
-                  left = patch->place.second * Patch::kSide;
+    const auto [left, top] = patch->corner();
     return left - x < side && x - left < Patch::kSide && top - y < side && y - top < Patch::kSide;
   });
   patches = {patches.begin(), beyond};
@@ -193,8 +187,7 @@ Id Field::built(Store& store, int level, int64_t x, int64_t y,
   store.interrupter.tick();
   if (level == kLeafLevel) {
     const Patch& patch = *patches[0];
-    const int left = int(x - patch.place.second * Patch::kSide),
-              top = int(y - patch.place.first * Patch::kSide);
+    const int left = int(x - patch.corner().first), top = int(y - patch.corner().second);
     if (scale()) return store.leaf(blocks_at(patch, planes_, left, top));
     Cells cells;
     each_row_of_leaf(patch, left, top, [&](int row, uint64_t west, uint64_t east, int shift) {
@@ -314,18 +307,23 @@ void Field::edit(Rectangle part, const std::function<bool(Tile&, int64_t, int64_
     return x < part.right && part.left < x + side && y < part.bottom && part.top < y + side;
   };
   for (const auto& [place, patch] : by_place_) {
-    const int64_t left = place.second * Patch::kSide, top = place.first * Patch::kSide;
+    const auto [left, top] = patch->corner();
     for (int tile = 0; tile < Patch::kTiles && meets(left, top, Patch::kSide); ++tile) {
-      const int64_t x = left + tile % Patch::kAcross * kTileSide,
-                    y = top + tile / Patch::kAcross * kTileSide;
+      const int64_t x = left + tile % Patch::kAcross * kTileSide;
+      const int64_t y = top + tile / Patch::kAcross * kTileSide;
       if (meets(x, y, kTileSide) && edit(patch->tiles[0][tile], x, y)) wake_readers(*patch, tile);
     }
   }
 }
 
+Patch& Field::patch_holding(int64_t& x, int64_t& y) {
+  Patch& patch = patch_at({floor_divided(y, Patch::kSide), floor_divided(x, Patch::kSide)});
+  x -= patch.corner().first, y -= patch.corner().second;
+  return patch;
+}
+
 Tile& Field::tile_to_change(int64_t& x, int64_t& y) {
-  Patch& patch = patch_at({floor_divide(y, Patch::kSide), floor_divide(x, Patch::kSide)});
-  x -= patch.place.second * Patch::kSide, y -= patch.place.first * Patch::kSide;
+  Patch& patch = patch_holding(x, y);
   const int tile = int(y / kTileSide * Patch::kAcross + x / kTileSide);
   x %= kTileSide, y %= kTileSide;
   wake_readers(patch, tile);

@@ -15,7 +15,7 @@
 #include "leaf/leaf_step.hpp"
 #include "store/states.hpp"
 #include "store/store.hpp"
-#include "tiles/familiar.hpp"
+#include "tiles/chaos.hpp"
 
 namespace hashlife {
 
@@ -40,6 +40,7 @@ struct Patch {
   // Any further planes follow the patch in memory.
   Tile tiles[2][kTiles];
   static_assert(2 * kTiles == kPlaneStride);
+  std::pair<int64_t, int64_t> corner() const { return {place.second * kSide, place.first * kSide}; }
   static size_t bytes(int planes) { return sizeof(Patch) + size_t(planes - 1) * sizeof tiles; }
 };
 
@@ -107,6 +108,7 @@ class Field {
   void load(Store& store, Square part, int64_t x, int64_t y);
   Id built(Store& store, int level, int64_t x, int64_t y, std::span<const Patch*> patches) const;
   Patch& patch_at(Patch::Place place);
+  Patch& patch_holding(int64_t& x, int64_t& y);
   Patch& visit(Patch& patch);
   void wake_readers(Patch& patch, int tile);
   void link(Patch& patch, const Patch* seen_as);

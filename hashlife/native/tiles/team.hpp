@@ -7,7 +7,7 @@
 
 #include <atomic>
 
-#include "platform/backoff.hpp"
+#include "platform/thread.hpp"
 #include "tiles/field.hpp"
 
 namespace hashlife {

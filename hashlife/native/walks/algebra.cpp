@@ -1,7 +1,7 @@
 #include "walks/algebra.hpp"
 
 #include "store/states.hpp"
-#include "walks/rebuilding.hpp"
+#include "walks/fold.hpp"
 
 namespace hashlife {
 namespace {

@@ -43,7 +43,7 @@ typename Walk::Value fold(Store& store, Walk& walk, typename Walk::Key root, int
   std::vector<Frame> frames;
 
   const auto remember = [&](const Key& key, Value value) {
-    loan.add_to(memo, key, value);
+    loan.entry_of(memo, key) = value;
     store.interrupter.tick(4);
     return value;
   };
@@ -79,5 +79,28 @@ typename Walk::Value fold(Store& store, Walk walk, typename Walk::Key root, int 
   Memo<Walk> memo;
   return fold(store, walk, root, level, memo);
 }
+
+// The parts of a fold that makes a tree, from one tree or from two.
+struct Rebuilding {
+  using Value = Id;
+  Store& store;
+
+  Id join(const std::array<Id, 4>& quarters, int) const {
+    return store.join({quarters[0], quarters[1], quarters[2], quarters[3]});
+  }
+};
+
+inline uint64_t pack(Id low, uint32_t high) { return low | uint64_t{high} << 32; }
+inline Id low_of(uint64_t pair) { return Id(pair); }
+inline Id high_of(uint64_t pair) { return Id(pair >> 32); }
+
+struct Pairing : Rebuilding {
+  using Key = uint64_t;
+
+  std::array<Key, 4> split(Key pair, int) const {
+    const Quad a = store.children(low_of(pair)), b = store.children(high_of(pair));
+    return {pack(a.nw, b.nw), pack(a.ne, b.ne), pack(a.sw, b.sw), pack(a.se, b.se)};
+  }
+};
 
 }  // namespace hashlife

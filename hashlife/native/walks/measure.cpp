@@ -87,8 +87,7 @@ Bits edge(Store& store, Square square, bool vertical, bool far) {
       occupied |= vertical ? uint32_t{cells.rows[y] != 0} << y : cells.rows[y];
   }
   const int within = far ? 31 - std::countl_zero(occupied) : std::countr_zero(occupied);
-  for (int bit = 0; bit < kLeafLevel; ++bit)
-    if (within >> bit & 1) position.set(bit);
+  each_bit(unsigned(within), [&](int bit) { position.set(bit); });
   return position;
 }
 

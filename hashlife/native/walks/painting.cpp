@@ -132,19 +132,10 @@ class Painter {
         std::copy_n(earlier.corner + row * grid_.width, kPaneSide, corner + row * grid_.width);
       return;
     }
-    switch (pixel_level_) {
-      case 1:
-        fill<kPaneSide, 8>(id, corner);
-        break;
-      case 2:
-        fill<kPaneSide, 4>(id, corner);
-        break;
-      case 3:
-        fill<kPaneSide, 2>(id, corner);
-        break;
-      default:
-        fill<kPaneSide, 1>(id, corner);
-    }
+    static constexpr void (Painter::* kFills[])(Id, Pixel*) = {
+        &Painter::fill<kPaneSide, 8>, &Painter::fill<kPaneSide, 4>, &Painter::fill<kPaneSide, 2>,
+        &Painter::fill<kPaneSide, 1>};
+    (this->*kFills[std::min(pixel_level_, kLeafLevel) - 1])(id, corner);
     earlier = {id, corner};
     store_.interrupter.tick(kPaneSide);
   }

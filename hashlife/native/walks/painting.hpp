@@ -5,6 +5,8 @@
 // the same place, and shares out its cells between neighbouring pixels.
 #pragma once
 
+#include <span>
+
 #include "store/bits.hpp"
 #include "store/store.hpp"
 
@@ -30,5 +32,13 @@ struct Grid {
 template <class Pixel>
 void paint(Store& store, Square square, int pixel_level, const Stretch& across, const Stretch& down,
            Grid<Pixel> grid, const float* weights = nullptr);
+
+// A picture's shades are 0 for an empty pixel, and below 128.
+// Looks up each density by the top half of its bits. The table's last entry serves all beyond it.
+void shade(std::span<const float> densities, std::span<const uint8_t> table, uint8_t* shades);
+
+// Spreads a lonely pixel over the empty ones around it. It is lonely if no more than `most_company`
+// are lit in the 11x11 square about it.
+void thicken(Grid<uint8_t> shades, int most_company);
 
 }  // namespace hashlife

@@ -37,15 +37,13 @@ class Scanner {
   };
 
   // Visits the stretches of the band at `y` and `level`. Stops if a visit returns false.
-  template <class Visit>
-  bool each_stretch(int listed_level, int level, int64_t y, Visit visit) {
+  bool each_stretch(int listed_level, int level, int64_t y, auto visit) {
     for (const Stretch& stretch : bands_[listed_level])
       if (!descend(stretch, listed_level, level, y, visit)) return false;
     return true;
   }
 
-  template <class Visit>
-  bool descend(Stretch stretch, int from, int level, int64_t y, Visit& visit) {
+  bool descend(Stretch stretch, int from, int level, int64_t y, auto& visit) {
     if (from == level) return visit(stretch);
     store_.interrupter.tick();
     const int64_t half = int64_t{1} << (from - 1);

@@ -1,6 +1,6 @@
-#include "walks/shading.hpp"
-
 #include <vector>
+
+#include "walks/painting.hpp"
 
 namespace hashlife {
 namespace {

@@ -4,14 +4,13 @@
 #include <bitset>
 
 #include "walks/algebra.hpp"
-#include "walks/rebuilding.hpp"
+#include "walks/fold.hpp"
 
 namespace hashlife {
 namespace {
 
 // The sixteen leaves of states that stand for one leaf of plain cells, each with its first cell.
-template <class Visit>
-Id with_each_leaf(Store& store, Id square, Visit visit, int depth = kBlockLevel, int x = 0,
+Id with_each_leaf(Store& store, Id square, auto visit, int depth = kBlockLevel, int x = 0,
                   int y = 0) {
   if (!depth) return visit(square, x, y);
   const int half = kBlockSide << (depth - 1);

@@ -1,7 +1,5 @@
 """Linux, macOS and their kin."""
 
-from __future__ import annotations
-
 import sys
 
 assert sys.platform != "win32"  # This tells a type checker to pass over the file there.

@@ -3,21 +3,13 @@
 A notebook takes a widget's script as one module, so the scripts are joined, and share one scope.
 """
 
-from __future__ import annotations
-
 import functools
 import json
 from importlib import resources
-from typing import NamedTuple
 
 from ... import catalogue
 
 _SCRIPTS = ("screen.js", "gestures.js", "controls.js", "viewer.js")
-
-
-class File(NamedTuple):
-    kind: str
-    text: str
 
 
 def _read(name: str) -> str:
@@ -40,10 +32,10 @@ def script(connection: str, most_file_bytes: int) -> str:
 
 
 @functools.cache
-def served_files(most_file_bytes: int) -> dict[str, File]:
-    """By the name that follows the token."""
+def served_files(most_file_bytes: int) -> dict[str, tuple[str, str]]:
+    """The type and text of each, by the name that follows the token."""
     return {
-        "": File("text/html", _read("index.html")),
-        "viewer.css": File("text/css", style()),
-        "viewer.js": File("text/javascript", script("server.js", most_file_bytes)),
+        "": ("text/html", _read("index.html")),
+        "viewer.css": ("text/css", style()),
+        "viewer.js": ("text/javascript", script("server.js", most_file_bytes)),
     }
