@@ -79,6 +79,7 @@ def _names() -> frozenset[str]:
     return frozenset(file[:-4] for file in os.listdir(_FOLDER) if file.endswith(".rle"))
 
 
+@functools.cache
 def _read(name: str) -> str:
     """With plain line ends, even if git changed them in a checkout on Windows."""
     with open(os.path.join(_FOLDER, name + ".rle"), encoding="utf-8") as file:

@@ -79,12 +79,12 @@ class _Heading:
         self.joined_header: int | None = None
 
     def add_comment(self, document: Document, offset: int, line: str) -> None:
-        if re.fullmatch(INCLUSION, line):
+        if line.startswith("#I") and re.fullmatch(INCLUSION, line):
             raise document.inclusion_fault(offset)
-        self.has_blocks |= bool(re.match(r"#P\s*[+-]?\d", line))
+        self.has_blocks |= line.startswith("#P") and bool(re.match(r"#P\s*[+-]?\d", line))
         self.has_bang_comment |= line[0] == "!"
         self.hash_rows += len(line) > 1 and is_hash_row(line)
-        if re.search(r"\bx ?= ?\d+, ?y ?= ?\d", line):
+        if "=" in line and re.search(r"\bx ?= ?\d+, ?y ?= ?\d", line):
             self.joined_header = offset
 
 

@@ -48,8 +48,9 @@ def may_be_row(line: str) -> bool:
 
 def is_hash_row(line: str) -> bool:
     """Whether what looks like a comment would be a row, if `#` were the live symbol."""
-    others = set(cells_of(line)) - {"#"}
-    return line[0] == "#" and len(others) <= 1 and others <= _DEAD
+    if line[0] != "#" or line[1:2].isalpha():
+        return False
+    return len(others := set(cells_of(line)) - {"#"}) <= 1 and others <= _DEAD
 
 
 def _fit_together(symbols: set[str]) -> bool:

@@ -1,6 +1,8 @@
 """Between trees and lists or arrays of cells. Importing this imports numpy."""
 
+import contextlib
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -24,31 +26,28 @@ _REMEDY = "crop it first, save it as macrocell (.mc), or raise max_size"
 
 
 def from_cells(store: Store, cells: Iterable[Iterable[int]]) -> Tree:
-    if not _is_narrow_array(cells):
-        cells = as_several(cells, "the cells", "pairs (x, y)")
+    """Ctrl-C cannot interrupt a sort, so they are taken a part at a time."""
+    parts: Iterable[Any]
+    if isinstance(cells, np.ndarray) and cells.ndim:
+        parts = np.array_split(cells, len(cells) // rows.RUNS_AT_ONCE + 1)
+    else:
+        remaining = iter(as_several(cells, "the cells", "pairs (x, y)"))
+        parts = iter(lambda: list(islice(remaining, rows.RUNS_AT_ONCE)), [])
+    return Tree.union(store, (_from_part(store, part) for part in parts))
+
+
+def _from_part(store: Store, cells: Any) -> Tree:
+    pairs: NDArray[Any] = np.empty(0)
+    with contextlib.suppress(ValueError):
+        pairs = np.asarray(cells)
+    is_table = pairs.dtype.kind in "iu" and pairs.shape[1:] == (2,) and len(pairs)
+    if not (is_table and -_NARROW < int(pairs.min()) <= int(pairs.max()) < _NARROW):
         return rows.build_unordered(store, map(_as_run, cells))
-    pairs = np.asarray(cells, dtype=np.int64)
-    # Ctrl-C cannot interrupt a sort, so each is kept short.
-    parts = np.array_split(pairs, len(pairs) // rows.RUNS_AT_ONCE + 1)
-    return Tree.union(store, (_from_pairs(store, part) for part in parts))
-
-
-def _from_pairs(store: Store, pairs: NDArray[np.int64]) -> Tree:
-    pairs = pairs[np.lexsort(pairs.T)]
+    pairs = pairs[np.lexsort(pairs.T)].astype(np.int64, copy=False)
     pairs = pairs[np.r_[True, (pairs[1:] != pairs[:-1]).any(axis=1)]]
     triples = np.ones((len(pairs), 3), dtype=np.int64)
     triples[:, :2] = pairs + np.array([_NARROW, _NARROW - 1])
     return rows.build_narrow(store, triples.ravel(), -_NARROW, 1 - _NARROW)
-
-
-def _is_narrow_array(cells: object) -> bool:
-    return (
-        isinstance(cells, np.ndarray)
-        and cells.dtype.kind in "iu"
-        and cells.shape[1:] == (2,)
-        and len(cells) > 0
-        and -_NARROW < int(cells.min()) <= int(cells.max()) < _NARROW
-    )
 
 
 def _as_run(cell: Iterable[int]) -> rows.CellRun:

@@ -6,7 +6,6 @@ import functools
 import io
 import itertools
 import time
-from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import ClassVar, Self
 
@@ -65,14 +64,14 @@ def population_of(store: Store, node: Node) -> int:
 
 
 def _vast_population(kernel: Kernel, node: Node) -> int:
-    total, copies = 0, Counter([node])
+    total, copies = 0, {node: 1}
     while copies:
         meter.work += CALL_WORK * len(copies)
-        below: Counter[Node] = Counter()
+        below: dict[Node, int] = {}
         for parent, count in copies.items():
             for child in filter(None, kernel.children(parent)):
-                if (population := kernel.population(child)) == UNCOUNTABLE:
-                    below[child] += count
+                if child in below or (population := kernel.population(child)) == UNCOUNTABLE:
+                    below[child] = below.get(child, 0) + count
                 else:
                     total += count * population
         copies = below

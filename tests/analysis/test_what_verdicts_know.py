@@ -1,5 +1,7 @@
 """Nothing sampled stands under `proved`, and a note names the limit that was really met."""
 
+from types import SimpleNamespace
+
 import pytest
 
 import hashlife
@@ -7,6 +9,7 @@ from hashlife import Engine, Pattern, load
 from hashlife.analysis.laws.evidence import Evidence
 from hashlife.analysis.laws.search import law_search
 from hashlife.analysis.settling import search
+from hashlife.support import budget
 from hashlife.support.budget import Budget
 from helpers import AMPLE, ROOT, golly_file, needs_golly
 from oracles import naive, soup
@@ -121,10 +124,14 @@ def test_growth_that_has_stopped_is_not_growth():
     assert gun.growth(to=10**15).law == "bounded"
 
 
-@pytest.mark.parametrize("seconds", [0.1, 0.3, 1])
-def test_an_oscillator_never_grows_however_short_the_time(seconds):
+@pytest.mark.parametrize("work", [300_000, 1_200_000])
+def test_an_oscillator_never_grows_however_short_the_time(work, monkeypatch):
+    """At generation 2^33 it chances on twice the cells of any sample up to 2^16."""
+    monkeypatch.setattr(
+        budget, "time", SimpleNamespace(perf_counter=lambda: budget.meter.work / work)
+    )
     rule = "B2-a3aeiq4ceinqr5cjkn6in/S02cin3aekr4aceikrz5-knq6en8"
-    found = Engine().load("obobo!", rule=rule).identify(time_limit=seconds)
+    found = Engine().load("obobo!", rule=rule).identify(time_limit=1)
     assert (found.kind, found.period) in [("unknown", None), ("oscillator", 6670)]
 
 

@@ -53,7 +53,7 @@ def test_limits():
             load("acorn").replace(rule="B2/S").envelope(generations, time_limit=0.05)
     engine = hashlife.Engine("300K")
     with pytest.raises(hashlife.MemoryLimitError):
-        engine.load("acorn").replace(rule="B2/S").envelope(4000)
+        engine.load("acorn").replace(rule="B2/S").envelope(300)
     assert engine.load("glider").envelope(8).population == 15
 
 

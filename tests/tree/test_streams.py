@@ -1,9 +1,9 @@
 """Streams in layers, against plain Hashlife and the naive Life, on cases made to break them."""
 
+import functools
 import itertools
 import random
 
-import numpy as np
 import pytest
 
 import hashlife
@@ -126,16 +126,23 @@ def passed(cells, ship, count, generations):
     return moved(ahead, dx * way, dy * way) | moved(cells - ahead, -dx * way, -dy * way)
 
 
+@functools.cache
+def long_stream(ship, count, seed):
+    return Pattern.from_cells(stream(*SHIPS[ship], count, seed))
+
+
 @pytest.mark.parametrize("ship", SHIPS)
 @pytest.mark.parametrize(("turn", "gap"), list(zip(TURNS, [14, 40, 256, 1000], strict=True)))
 def test_work_is_linear_in_the_length_of_streams_with_no_flag(ship, turn, gap):
-    work = []
+    work, (dx, dy) = [], SHIPS[ship][1]
     for count in (2000, 8000):
-        cells, engine = opposed(ship, count, gap), Engine(threads=1)
-        later = Pattern.from_cells(np.array([*cells]), engine=engine).transform(turn)[2**22]
+        engine = Engine(threads=1)
+        ahead, back = (long_stream(ship, count, seed).replace(engine=engine) for seed in (0, 1))
+        back = back.transform("rot180").shift(12 * dx, 12 * dy + gap)
+        later = (ahead | back).transform(turn)[2**22]
         work.append(engine.statistics.results)
-        expected = np.array([*passed(cells, ship, count, 2**22)])
-        assert later == Pattern.from_cells(expected).transform(turn)
+        passed = ahead.shift(dx << 20, dy << 20) | back.shift(-dx << 20, -dy << 20)
+        assert later == passed.transform(turn)
     assert work[1] < 5 * work[0]
     assert work[1] < 200 * 8000
 

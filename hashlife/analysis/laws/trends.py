@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from ..results import Law
 from .fitting import LAW_OF_DEGREE, simple_fraction
-from .ladder import LEAST_HEIGHT, Ladder, Point
+from .ladder import LEAST_HEIGHT, MEASURES, Ladder, Point
 
 # A power needs a ladder so tall, and may stray from its line by so many doublings.
 _POWER_HEIGHT, _POWER_SCATTER = 20, 0.5
@@ -133,14 +133,18 @@ def record_heights(ladder: Ladder) -> list[int]:
 
 def keeps_setting_records(ladder: Ladder) -> bool:
     """Whether each third of the upper half beats all before it, and they double the record between
-    them. A later sample of an oscillator may chance on a fuller phase, but seldom by that much."""
+    them. A later sample of an oscillator may chance on a fuller phase, so its diameter must have
+    doubled as well."""
     points = [*ladder.points, *ladder.peaks]
     records = [
         max(population for generation, population in points if generation <= last)
         for last in [*(1 << height for height in record_heights(ladder)[:-1]), ladder.top]
     ]
     is_rising = all(earlier < later for earlier, later in itertools.pairwise(records))
-    return is_rising and records[-1] >= 2 * records[0]
+    if not (is_rising and records[-1] >= 2 * records[0]):
+        return False
+    widths = {age: MEASURES["diameter"](state) for age, state in ladder.states.items()}
+    return max(widths.values()) >= 2 * max(n for age, n in widths.items() if age**2 <= ladder.top)
 
 
 def has_doubled(ladder: Ladder) -> bool:

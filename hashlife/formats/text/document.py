@@ -195,7 +195,7 @@ class Document:
             return
         if line.startswith("#I") and re.fullmatch(INCLUSION, line):
             raise self.inclusion_fault(offset)
-        if re.match(r"#(?:N/A|[A-Z/0]+[!?])[,;\t]", line):
+        if line[2:3] != " " and re.match(r"#(?:N/A|[A-Z/0]+[!?])[,;\t]", line):
             raise self.bad_line(offset, "is a spreadsheet's error; correct it")
         self.look_for_rule(offset, line)
         if line[:2] in ("#R", "#r") and (

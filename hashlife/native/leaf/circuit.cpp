@@ -160,7 +160,8 @@ Circuit smallest_circuit(const TruthTable& next) {
   std::rotate(cells_first.begin(), cells_first.begin() + 4, cells_first.end());
   attempt(cells_first);
   std::minstd_rand random;  // Its sequence is fixed, so a rule always gets the same circuit.
-  while (comparisons < kMostComparisons) {
+  // No change of order would bring a circuit of thrice their cost down to that of the tables.
+  while (comparisons < kMostComparisons && best.cost < 3 * Circuit::kTablesCost) {
     Order order = best_order;
     do {
       Split& split = order[random() % Circuit::kInputs];
