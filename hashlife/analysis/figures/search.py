@@ -24,7 +24,7 @@ _SAMPLED_SHARES = (Fraction(34, 89), Fraction(55, 89))
 # A window or a period is at most this part of the age.
 _PER_AGE = 8
 
-# A period is sought up to so many times the root of the age, or the beat of a doubtful velocity.
+# A period is sought up to so many times the root of the age, a hint, or a doubtful velocity's beat.
 _MOST_MULTIPLE = 128
 
 
@@ -59,10 +59,11 @@ class _WindowSearch(PeriodSearch):
 
 
 def window_period(
-    figure: Figure, place: Velocity, velocity: Velocity, budget: Budget
+    figure: Figure, place: Velocity, velocity: Velocity, budget: Budget, hint: float = math.inf
 ) -> Generator[None, None, int | None]:
     """The period of what is at a place in the figure, to someone who moves at this velocity."""
-    longest = min(LONGEST_PERIOD, figure.age // _PER_AGE, _MOST_MULTIPLE * math.isqrt(figure.age))
+    likely = _MOST_MULTIPLE * int(min(math.isqrt(figure.age), hint))
+    longest = min(LONGEST_PERIOD, figure.age // _PER_AGE, likely)
     if velocity.beat**2 * figure.radius > figure.age // 8:
         # Any place is about this near to so fine a fraction, which may well be wrong.
         longest = min(longest, _MOST_MULTIPLE * velocity.beat)
@@ -74,7 +75,9 @@ def window_period(
     return None
 
 
-def find_figure(ages: Ages, age: int, budget: Budget) -> Generator[None, None, Figure | None]:
+def find_figure(
+    ages: Ages, age: int, budget: Budget, hint: float = math.inf
+) -> Generator[None, None, Figure | None]:
     """Each corner accounts for the cells that move as it does, its trails and areas among them. So
     the outermost cell that is not yet accounted for belongs to another."""
     figure = Figure(ages, age, ages.size + math.isqrt(age), 1, {}, [])
@@ -88,7 +91,7 @@ def find_figure(ages: Ages, age: int, budget: Budget) -> Generator[None, None, F
     def add(corner: Velocity) -> Generator[None, None, tuple[Tree, Tree] | None]:
         if corner in strangers or len(strangers) == _MOST_CORNERS or max(map(abs, corner)) > 1:
             return None
-        if not (period := (yield from window_period(figure, corner, corner, budget))):
+        if not (period := (yield from window_period(figure, corner, corner, budget, hint))):
             return None
         dx, dy = corner.travel(period)
         later = yield from in_turns(functools.partial(ages.at, age + period), budget)

@@ -160,14 +160,18 @@ def _growth_proof(evidence: Evidence, horizon: int, budget: Budget) -> Search[No
     """Seeks a figure at the age that usually shows it, or as near as the ladder has come, and after
     a failure at a far greater one."""
     ladder, ages, tried = evidence.ladder, Ages(evidence.pattern), 1
-    wanted = 1 << max(_FIGURE_AGE_LOG2, 2 * ages.size.bit_length() + 10)
+    wanted = usual = 1 << max(_FIGURE_AGE_LOG2, 2 * ages.size.bit_length() + 10)
     while True:
         age = min(wanted, 1 << max((ladder.top * 7 // 8).bit_length() - 1, 0))
-        if age < (2 if ladder.top == horizon else 16) * tried or evidence.looks_bounded:
+        # Once a full search has failed, only periods like the population's are worth another, and
+        # by the fourth power of its period a corner has shown its velocity.
+        hint = ((fitted := evidence.fitted) and tried >= usual and fitted.fit.period) or math.inf
+        is_futile = evidence.looks_bounded or (fitted and tried > max(hint**4, fitted.base))
+        if age < (2 if ladder.top == horizon else 16) * tried or is_futile:
             yield WAITING
             continue
         tried, wanted = age, max(wanted, age * math.isqrt(age))
-        if figure := (yield from find_figure(ages, age, budget)):
+        if figure := (yield from find_figure(ages, age, budget, hint)):
             triangles = triangles_of(figure, budget)
             last = min(max(4 * age, _LEAST_STAGES * figure.period), horizon)
             prove = functools.partial(proved_from, ages, figure.period, triangles, last)
