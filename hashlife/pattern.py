@@ -209,7 +209,7 @@ class Pattern:
 
     @property
     def bounding_box(self) -> Box | None:
-        """The smallest rectangle around the live cells, or None if there are none."""
+        """The smallest rectangle around the cells, marks included, or None if there are none."""
         return self._tree.bounding_box()
 
     @property
