@@ -5,7 +5,7 @@ import math
 from typing import NamedTuple
 
 from ..pattern import Pattern, foreseen, tree_of
-from ..support.budget import MILLION, AllowanceSpent, Budget, OutOfReach
+from ..support.budget import MILLION, AllowanceSpent, Budget, OutOfReach, meter
 from ..support.scheduler import WAITING, Scheduler, Search, Share
 from ..support.system import usable_cores
 from ..tree.periods import Guess, PeriodSearch, Stop
@@ -27,7 +27,8 @@ _USUAL_SHARE, _EAGER_SHARE = 0.02, 1.0
 # doubling less halves their share, as a run often gathers speed and ends sooner than was foretold.
 _FAR_DOUBLINGS = 11
 
-# The pace is taken afresh each time that the work has grown by this factor.
+# The pace is taken afresh each time that the work has grown by this factor, and has paid for
+# the last count of the population.
 _MILESTONE_RATIO = 1.3
 
 # A population that rises as fast as this power of the generation belongs to nothing periodic.
@@ -63,7 +64,7 @@ class RepeatSearch:
         self._progress = _Progress(start)
         self._milestone, self._share = _Milestone(_QUIET_WORK // 8, 0, 0), _USUAL_SHARE
         self._searches: tuple[PeriodSearch, Scheduler[Pattern | Guess]] | None = None
-        self._earned, self._has_paid_ahead = 0.0, False
+        self._earned, self._count_paid_at, self._has_paid_ahead = 0.0, 0.0, False
         self._pairs_of_threads = max(min(start.engine.threads, usable_cores()) / 2, 1)
 
     @property
@@ -78,9 +79,10 @@ class RepeatSearch:
         """Gives the work that it has earned the searches. `end` is where the work would end."""
         progress = self._progress
         progress.latest, progress.work = latest, progress.work + work
-        if progress.work >= _MILESTONE_RATIO * self._milestone.work:
-            age = latest.generation - self._first_generation
+        if progress.work >= max(_MILESTONE_RATIO * self._milestone.work, self._count_paid_at):
+            age, before = latest.generation - self._first_generation, meter.work
             reached = _Milestone(progress.work, age, latest.population)
+            self._count_paid_at = progress.work + (meter.work - before) / _USUAL_SHARE
             self._share = _share(self._milestone, reached, end - self._first_generation)
             self._milestone = reached
         return self._share * min(work, max(progress.work - _QUIET_WORK, 0)) / self._pairs_of_threads
@@ -156,7 +158,7 @@ def _parted(progress: _Progress, budget: Budget) -> Pattern | None:
     from ..analysis.objects.ash import dissect
 
     state = progress.latest
-    pace = state.population / 64
+    pace = state.population / 8
     for window, has_past in _WINDOWS:
         if pace * window * (_COST_OF_PAST if has_past else 1) > 2 * progress.earned:
             break

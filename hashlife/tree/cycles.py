@@ -99,8 +99,8 @@ def refuted_by_samples(tree: Tree, rule: Rule, cycle: Cycle, budget: Budget) -> 
             return cells.cropped(Box(x + start, -far, width, 2 * far))
         return cells.cropped(Box(-far, y + start, 2 * far, width))
 
-    width = max(reach, min(length // _LENGTH_PER_BAND, _WIDE_BAND))
-    for start in (0, length // 2, length - width):
+    width = reach + max(reach, min(length // _LENGTH_PER_BAND, _WIDE_BAND))
+    for start in (-reach, length // 2, length - width + reach):  # Past the ends, growth shows.
         sample = band(tree, start - 2 * reach, width + 4 * reach)
         later = sample.advanced(rule, reach, budget).shifted(-cycle.dx, -cycle.dy)
         if band(later, start, width) != band(sample, start, width):

@@ -57,6 +57,7 @@ class PeriodSearch:
         self._rule, self._budget, self._last = rule, budget, last
         self._length, self._n = _FIRST_LENGTH, _FIRST_ROUND
         self._seen: dict[Hashable, int] = {}
+        self._lengths: dict[int, int] = {}  # Of the whole pattern, at each start.
         _, _, width, height = start.tree.bounding_box() or NOWHERE
         self._watches_left = width > height
 
@@ -87,7 +88,7 @@ class PeriodSearch:
     def _steps(self, start: Stop, steps: list[int]) -> Generator[Guess | None, None, Stop | None]:
         """Gives the generation to go on from, unless the search can go no further."""
         (generation, tree), length = start, self._length
-        is_long = self._is_long(tree)
+        is_long, self._lengths[generation] = self._is_long(tree), _length_of(tree)
         far, far_generation, end = tree, generation, generation + sum(steps)
         for count, step in enumerate([0, *steps]):
             if generation + step > self._last:
@@ -111,7 +112,7 @@ class PeriodSearch:
             if period := abs(generation - first):
                 if not is_long:
                     yield Guess(min(first, generation), period)
-                elif not self._is_refuted(start.tree, period, length):
+                elif not self._is_refuted(start, first - generation, length):
                     yield Guess(start.generation, period)
                 # An end may look alike at two times by chance. Only if it repeats from the start of
                 # a round is more of the pattern watched.
@@ -139,17 +140,20 @@ class PeriodSearch:
         return min(n, _BABY_STEPS) if self._is_long(start.tree) else n
 
     def _is_long(self, tree: Tree) -> bool:
-        length = max((tree.bounding_box() or NOWHERE)[2:])
-        return length >= LENGTH_PER_GENERATION * self._length and not self._rule.meaning.grid
+        is_long = _length_of(tree) >= LENGTH_PER_GENERATION * self._length
+        return is_long and not self._rule.meaning.grid
 
     def _advanced(self, tree: Tree, generations: int) -> Generator[None, None, Tree]:
         self._budget.check()
         return in_turns(functools.partial(tree.advanced, self._rule, generations), self._budget)
 
-    def _is_refuted(self, whole: Tree, period: int, length: int) -> bool:
-        """Whether the end repeats, but samples show that the rest does not."""
+    def _is_refuted(self, start: Stop, lag: int, length: int) -> bool:
+        """Whether the end is as it is so many generations on, or back, but the rest is not."""
+        whole, period, then = start.tree, abs(lag), start.generation + lag
         if period > length:
-            return False
+            # It would then be as long as at the start, and no end moves faster than light.
+            now = self._lengths[start.generation]
+            return any(abs(was - now) > 2 * abs(at - then) for at, was in self._lengths.items())
         later = self._end(whole, length + period).advanced(self._rule, period, self._budget)
         cycle = as_cycle(self._end(whole, length), self._end(later, length), period, self._rule)
         return not cycle or refuted_by_samples(whole, self._rule, cycle, self._budget)
@@ -158,3 +162,7 @@ class PeriodSearch:
         x, y, width, height = tree.bounding_box() or NOWHERE
         size = (length, height) if self._watches_left else (width, length)
         return tree.cropped(Box(x, y, *size))
+
+
+def _length_of(tree: Tree) -> int:
+    return max((tree.bounding_box() or NOWHERE)[2:])

@@ -15,6 +15,7 @@ from hashlife.analysis import identify_many
 from hashlife.analysis.objects.ash import dissect
 from hashlife.pattern import foreseen, foresight_of, tree_of
 from hashlife.support.budget import Budget
+from hashlife.support.scheduler import WAITING
 from hashlife.tree.periods import PeriodSearch, Stop
 from helpers import CHAOS, command, golly_file, needs_golly, on_terminal, records
 from oracles import naive, soup
@@ -158,6 +159,16 @@ def test_a_long_period_is_guessed_from_few_generations():
     steps, guess = next(turn for turn in turns if turn[1])
     assert guess.period % BAR_PERIOD == 0
     assert steps < 6 * BAR_PERIOD**0.5
+
+
+def test_an_end_that_repeats_suggests_no_period_for_what_has_grown():
+    gun, first = load("gosper-gun"), 30 << 14
+    search = PeriodSearch(Stop(0, tree_of(gun)), gun.rule, Budget())
+    steps = search.baby_steps()
+    next(steps)
+    for generation in (first, 2 * first + 7, 4 * first):
+        search.latest = Stop(generation, tree_of(gun[generation]))
+        assert not any(itertools.takewhile(lambda turn: turn is not WAITING, steps))
 
 
 def test_a_period_beyond_every_window_is_found_with_no_hint():

@@ -54,7 +54,7 @@ class _WindowSearch(PeriodSearch):
     def _is_long(self, tree: Tree) -> bool:
         return True
 
-    def _is_refuted(self, whole: Tree, period: int, length: int) -> bool:
+    def _is_refuted(self, start: Stop, lag: int, length: int) -> bool:
         return False
 
 
