@@ -45,7 +45,7 @@ def _parse_window(text: str) -> hashlife.Box:
 
 
 def _parse_dimensions(text: str) -> tuple[int, ...]:
-    if len(sides := text.lower().split("x")) != 2:
+    if len(sides := text.lower().split("x")) != 2 or not all(sides):
         raise hashlife.ArgumentError("a size is a width and a height, such as 800x600")
     return tuple(map(_at_least(1), sides))
 

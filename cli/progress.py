@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
 import sys
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING
 
 import hashlife
 
@@ -20,7 +21,7 @@ def tell_of_resuming(run: hashlife.Run) -> None:
     tell(f"Resuming from generation {run.latest.generation:,}.")
 
 
-class Bar:
+class Bar(contextlib.AbstractContextManager["Bar"]):
     """One line, which must be cleared before anything else is printed."""
 
     def __init__(self) -> None:
@@ -62,9 +63,6 @@ class Bar:
             with despite_closed_pipe(err=True):
                 self._display.stop()
             self._display = None
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *exception: object) -> None:
         self.clear()

@@ -86,18 +86,12 @@ def show(
     if to is not None:
         bar = ProgressBar(pattern.generation, to)
         frames = {"start": at, "to": to, "every": every or 1, "fps": fps, "progress": bar}
-        look = {
-            "window": window,
-            "size": size,
-            "counter": counter,
-            "follow": follow,
-            "theme": theme,
-        }
+        look = {"window": window, "size": size, "counter": counter, "follow": follow}
         with kept_if_stopped(bar, lambda _: outputs):
             # A name that will be refused goes first, before any work.
             for output in sorted(outputs, key=lambda name: name.lower().endswith(".gif")):
                 caption = hashlife.render.save_animation(
-                    pattern, output, **frames, **look, time_limit=clock.for_work()
+                    pattern, output, **frames, **look, theme=theme, time_limit=clock.for_work()
                 )
         click.echo(caption)
         return

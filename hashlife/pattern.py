@@ -254,12 +254,13 @@ class Pattern:
     def envelope(self, generations: int, *, time_limit: float | str | None = None) -> Pattern:
         """Every cell that is alive at any time from now to that many generations later, both
         included. Raises TimeLimitError after `time_limit` seconds."""
-        from .tree.envelope import envelope
 
         generations = bounded(generations, "the number of generations", least=0)
         live = two_state(self, "has an envelope")
         with (budget := Budget(time_limit, progress=CrowdingWatch(self._tree.store))).binding():
-            return Pattern._with(live, envelope(tree_of(live), live.rule, generations, budget))
+            history = live.rule.with_history
+            marked = in_rule(tree_of(live), history).advanced(history, generations, budget)
+            return Pattern._with(live, selected(marked, (1, 2)))
 
     def shift(self, dx: int, dy: int) -> Pattern:
         """Moved right by dx and down by dy."""

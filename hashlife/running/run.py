@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Literal
 
 from ..errors import MemoryLimitError, TimeLimitError
 from ..pattern import Pattern, advanced, check_pattern, foresight_of, later_pattern, tree_of
-from ..support.arguments import wrong_type
+from ..support.arguments import check_progress
 from ..support.budget import GRACE_SECONDS, Budget
 from ..support.quantities import bounded, not_past, whole
 from ..support.wording import brief
@@ -44,7 +44,7 @@ def advance(pattern: Pattern, generations: int, time_limit: float | str | None) 
     return advanced(pattern, generations, Budget(time_limit, grace=1, progress=watch))
 
 
-class Run:
+class Run(contextlib.AbstractContextManager["Run"]):
     """Takes a pattern far, with a time limit, a checkpoint file or a report of progress.
 
         with hashlife.Run(pattern, checkpoint="long.mc") as run:
@@ -77,8 +77,7 @@ class Run:
         force: bool = False,
     ) -> None:
         check_pattern(pattern)
-        if progress is not None and not callable(progress):
-            raise wrong_type(progress, "progress", "a function")
+        check_progress(progress)
         period = None if period is None else bounded(period, "the period", least=1)
         self._clock = clock = Budget(time_limit)
         # The searches hold the budget, which must not hold the run, or a finished run and its
@@ -250,9 +249,6 @@ class Run:
         with self._budget.binding():
             work = leaps.work - work_before
             self._latest = shortcuts.learn(self._latest, target, work, leaps.work_for_size)
-
-    def __enter__(self) -> Run:
-        return self
 
     def __exit__(self, *exception: object) -> None:
         if isinstance(stop := exception[1], KeyboardInterrupt | MemoryError | MemoryLimitError):

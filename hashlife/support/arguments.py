@@ -14,6 +14,11 @@ def wrong_type(value: object, what: str, expected: str) -> ArgumentError:
     return ArgumentError(f"{what} must be {expected}, not {type(value).__name__}")
 
 
+def check_progress(progress: object) -> None:
+    if progress is not None and not callable(progress):
+        raise wrong_type(progress, "progress", "a function")
+
+
 def as_text(value: str, what: str) -> str:
     if not isinstance(value, str):
         raise wrong_type(value, what, "text")

@@ -1,6 +1,6 @@
 """Memory outside the store that counts against its limit."""
 
-from __future__ import annotations
+import contextlib
 
 from .._core import Kernel
 from ..errors import MemoryLimitError
@@ -11,7 +11,7 @@ from .store import MORE_MEMORY, Store
 _STEP_BYTES = 1 << 20
 
 
-class Loan:
+class Loan(contextlib.AbstractContextManager["Loan"]):
     """What one job needs for its arrays or text, until the end of a `with` block.
 
     The store makes way, forgetting results if it must. If the live patterns leave too little,
@@ -38,9 +38,6 @@ class Loan:
                 + (f", or {self._remedy}" if self._remedy else "")
             ) from None
         self._borrowed += more
-
-    def __enter__(self) -> Loan:
-        return self
 
     def __exit__(self, *exception: object) -> None:
         if self._store and self._borrowed:

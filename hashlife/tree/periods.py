@@ -88,7 +88,7 @@ class PeriodSearch:
     def _steps(self, start: Stop, steps: list[int]) -> Generator[Guess | None, None, Stop | None]:
         """Gives the generation to go on from, unless the search can go no further."""
         (generation, tree), length = start, self._length
-        is_long, self._lengths[generation] = self._is_long(tree), _length_of(tree)
+        is_long, self._lengths[generation] = self._is_long(tree), tree.diameter()
         far, far_generation, end = tree, generation, generation + sum(steps)
         for count, step in enumerate([0, *steps]):
             if generation + step > self._last:
@@ -140,8 +140,8 @@ class PeriodSearch:
         return min(n, _BABY_STEPS) if self._is_long(start.tree) else n
 
     def _is_long(self, tree: Tree) -> bool:
-        is_long = _length_of(tree) >= LENGTH_PER_GENERATION * self._length
-        return is_long and not self._rule.meaning.grid
+        least = LENGTH_PER_GENERATION * self._length
+        return tree.diameter() >= least and not self._rule.meaning.grid
 
     def _advanced(self, tree: Tree, generations: int) -> Generator[None, None, Tree]:
         self._budget.check()
@@ -151,9 +151,10 @@ class PeriodSearch:
         """Whether the end is as it is so many generations on, or back, but the rest is not."""
         whole, period, then = start.tree, abs(lag), start.generation + lag
         if period > length:
-            # It would then be as long as at the start, and no end moves faster than light.
-            now = self._lengths[start.generation]
-            return any(abs(was - now) > 2 * abs(at - then) for at, was in self._lengths.items())
+            # Between the two times it cannot have grown faster than light. It may shrink at once.
+            now, way = self._lengths[start.generation], 1 if lag > 0 else -1
+            others = (at for at in self._lengths if way * (at - start.generation) > 0)
+            return any(way * (self._lengths[at] - now) > 2 * abs(at - then) for at in others)
         later = self._end(whole, length + period).advanced(self._rule, period, self._budget)
         cycle = as_cycle(self._end(whole, length), self._end(later, length), period, self._rule)
         return not cycle or refuted_by_samples(whole, self._rule, cycle, self._budget)
@@ -162,7 +163,3 @@ class PeriodSearch:
         x, y, width, height = tree.bounding_box() or NOWHERE
         size = (length, height) if self._watches_left else (width, length)
         return tree.cropped(Box(x, y, *size))
-
-
-def _length_of(tree: Tree) -> int:
-    return max((tree.bounding_box() or NOWHERE)[2:])

@@ -189,6 +189,10 @@ class Tree:
         x, y = corner_of(self.level)
         return Box(x + left, y + top, right - left + 1, bottom - top + 1)
 
+    def diameter(self) -> int:
+        """The longer side of the bounding box."""
+        return max((self.bounding_box() or NOWHERE)[2:])
+
     def level_with_room(self, generations: int) -> int:
         """The level of a square whose central half will hold the cells for so many generations.
 

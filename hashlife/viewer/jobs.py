@@ -79,9 +79,14 @@ class Leap(Job[Scene]):
         run = Run(
             start.replace(rule=rule.with_history) if is_marked else start, progress=self._check
         )
+        landmark, age = start, 0
         try:
-            while trail is not None and rule.strobes and run.latest.generation < self.target:
-                trail |= as_drawn(run.advance_to(run.latest.generation + 1))
+            # No History rule strobes, so each generation is drawn, until one comes back.
+            while trail is not None and rule.strobes and self.first + age < self.target:
+                if (later := run.advance_to(self.first + (age := age + 1))) == landmark:
+                    break
+                trail |= as_drawn(later)
+                landmark = later if age.bit_count() == 1 else landmark
             run.advance_to(self.target)
         except _Cancelled:
             pass

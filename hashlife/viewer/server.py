@@ -34,7 +34,7 @@ _SAFETY_HEADERS = {
 }
 
 
-class Server:
+class Server(contextlib.AbstractContextManager["Server"]):
     """Serves the viewer's page on this machine, from a thread, until it is closed.
 
         with hashlife.viewer.Server(pattern) as server:
@@ -91,9 +91,6 @@ class Server:
         self._listener.shutdown()
         self._listener.server_close()
         self._session.close()
-
-    def __enter__(self) -> Server:
-        return self
 
     def __exit__(self, *exception: object) -> None:
         self.close()

@@ -171,6 +171,15 @@ def test_an_end_that_repeats_suggests_no_period_for_what_has_grown():
         assert not any(itertools.takewhile(lambda turn: turn is not WAITING, steps))
 
 
+def test_a_far_spark_that_dies_does_not_hide_a_long_period():
+    shuttles = Pattern.from_cells(OSCILLATORS) | load("twin-bees-shuttle").shift(40, 0)
+    start = shuttles | shuttles.shift(10**6, 0) | Pattern.from_cells([(10**7, 0)])
+    search = PeriodSearch(Stop(0, tree_of(start)), start.rule, Budget())
+    next(rounds := search.rounds())
+    search.latest = Stop(64, tree_of(start[64]))
+    assert next(filter(None, itertools.islice(rounds, 1000))).period % (120 * 23) == 0
+
+
 def test_a_period_beyond_every_window_is_found_with_no_hint():
     start = Pattern.from_cells(BAR, XOR_RULE, engine=Engine())
     later = start[10**18]

@@ -99,6 +99,13 @@ def test_trails_in_a_rule_that_strobes():
     assert set(visitor.cells_seen()) == {cell for age in range(4) for cell in start[age]}
 
 
+def test_trails_do_not_hold_up_a_far_jump_in_a_rule_that_strobes():
+    start = hashlife.load("block", rule="B026/S1:T20,20")
+    visitor = Visitor(start)
+    visitor.do("trails", "time go 1e9")
+    assert (visitor.pattern, visitor.pattern.generation) == (start[10**9], 10**9)
+
+
 def test_a_post_keeps_its_marks_in_a_plain_pattern():
     visitor = Visitor("block")
     visitor.do("view locate 50,0", "cells paste", "piece drop", "pointer draw", content=POST)

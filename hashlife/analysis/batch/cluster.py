@@ -11,7 +11,7 @@ from ...errors import ArgumentError, HashlifeError
 from ...support import system
 from ...support.arguments import as_text
 from ...support.wording import printable, quoted
-from .workers import Share
+from .workers import Share, Workers
 
 _Result = TypeVar("_Result")
 
@@ -20,7 +20,7 @@ _WORKERLESS_SECONDS = 30
 _RECOUNT_SECONDS = 1
 
 
-class ClusterWorkers:
+class ClusterWorkers(Workers):
     """A Dask cluster. Its scheduler gives a lost worker's tasks to another."""
 
     def __init__(self, address: str, each: Share) -> None:
@@ -41,7 +41,7 @@ class ClusterWorkers:
                 "the address that it prints, such as tcp://host:8786"
             ) from None
         self._executor: Executor = self._client.get_executor(pure=False)
-        self._slots, self._recount_due = 0, 0.0
+        self._slots, self._recount_due, self.killed = 0, 0.0, (distributed.KilledWorker,)
         self._last_had_workers = time.monotonic()
 
     def slots(self) -> int:
@@ -63,9 +63,6 @@ class ClusterWorkers:
     def submit(self, task: Callable[[Share], _Result]) -> Future[_Result]:
         with self._connected():
             return self._executor.submit(_on_worker, task, self._each)
-
-    def was_killed(self, error: BaseException) -> bool:
-        return isinstance(error, _distributed().KilledWorker)
 
     def close(self) -> None:
         with contextlib.suppress(OSError):

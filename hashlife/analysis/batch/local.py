@@ -13,16 +13,16 @@ import loky
 
 from ...errors import HashlifeError
 from ...support import system
-from .workers import Share
+from .workers import Share, Workers
 
 _Result = TypeVar("_Result")
 
 
-class LocalWorkers:
+class LocalWorkers(Workers):
     """If one process is killed, all tasks in hand fail with BrokenExecutor."""
 
     def __init__(self, jobs: int, each: Share) -> None:
-        self._jobs, self._each = jobs, each
+        self._jobs, self._each, self.killed = jobs, each, (BrokenExecutor,)
         self._executor: loky.ProcessPoolExecutor | None = None
 
     def slots(self) -> int:
@@ -59,9 +59,6 @@ class LocalWorkers:
             )
             future: Future[_Result] = self._executor.submit(task, self._each)
         return future
-
-    def was_killed(self, error: BaseException) -> bool:
-        return isinstance(error, BrokenExecutor)
 
     def close(self) -> None:
         """A later `submit` starts new processes."""

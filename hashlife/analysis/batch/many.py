@@ -10,7 +10,7 @@ from ...errors import ArgumentError, TimeLimitError
 from ...pattern import Pattern
 from ...rule import Rule
 from ...running.run import Run
-from ...support.arguments import as_several, wrong_type
+from ...support.arguments import as_several, check_progress
 from ...support.budget import GRACE_SECONDS, Budget
 from ...support.quantities import NO_SIZE_LIMIT, as_bytes, as_seconds, bounded, whole
 from ..effort import ran_out
@@ -63,8 +63,7 @@ def identify_many(
     if isinstance(sources, str | os.PathLike | Pattern):
         sources = [sources]
     sources = as_several(sources, "the sources", "patterns, paths or names")
-    if progress is not None and not callable(progress):
-        raise wrong_type(progress, "progress", "a function")
+    check_progress(progress)
     if whole(jobs, "jobs", least=1) > _MOST_JOBS:
         raise ArgumentError(f"jobs must be at most {_MOST_JOBS}; one for each core is enough")
     if jobs > 1 and scheduler is not None:

@@ -100,7 +100,7 @@ def _was_lost(future: Future[Identity | str]) -> bool:
 def _outcome(future: Future[Identity | str], job: Job, workers: Workers) -> Outcome:
     if (error := error_of(future)) is None:
         return outcome_of(job.source, future.result())
-    if workers.was_killed(error):
+    if isinstance(error, workers.killed):
         reason = "every process that tried it was killed; if memory ran out, lower --memory"
     else:
         reason = failure_of_worker(error)

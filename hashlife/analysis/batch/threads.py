@@ -7,12 +7,12 @@ from typing import TypeVar
 
 from ...errors import HashlifeError
 from ...support.budget import Budget
-from .workers import Share
+from .workers import Share, Workers
 
 _Result = TypeVar("_Result")
 
 
-class ThreadWorkers:
+class ThreadWorkers(Workers):
     def __init__(self, threads: int) -> None:
         self._threads, self._executor = threads, ThreadPoolExecutor(threads)
         # The kernel heeds a deadline, so bringing that forward is how the tasks are stopped.
@@ -30,9 +30,6 @@ class ThreadWorkers:
             return self._executor.submit(run)
         except RuntimeError:
             raise HashlifeError(f"cannot start {self._threads} threads; lower --threads") from None
-
-    def was_killed(self, error: BaseException) -> bool:
-        return False
 
     def close(self) -> None:
         self._budget.time_limit = 0

@@ -25,13 +25,13 @@ class Share(NamedTuple):
 
 
 class Workers(Protocol):
+    killed: tuple[type[Exception], ...] = ()
+    """The errors by which a task says that its process was killed."""
+
     def slots(self) -> int:
         """How many tasks can run at once. Raises HashlifeError if none ever will."""
 
     def submit(self, task: Callable[[Share], _Result]) -> Future[_Result]: ...
-
-    def was_killed(self, error: BaseException) -> bool:
-        """Whether a task's error says that its process was killed."""
 
     def close(self) -> None:
         """Abandons the tasks in hand."""

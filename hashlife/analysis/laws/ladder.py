@@ -7,7 +7,7 @@ import random
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ...pattern import Pattern, advanced, box_of
+from ...pattern import Pattern, advanced, tree_of
 from ...support.budget import Budget
 from ..timeline import Timeline
 
@@ -19,7 +19,7 @@ LEAST_HEIGHT = 10
 
 MEASURES: dict[str, Callable[[Pattern], int]] = {
     "population": lambda pattern: pattern.population,
-    "diameter": lambda pattern: max(box_of(pattern)[2:]),
+    "diameter": lambda pattern: tree_of(pattern).diameter(),
 }
 
 

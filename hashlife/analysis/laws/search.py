@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable, Hashable, Iterator
 
 from ...errors import ArgumentError, LimitError, TimeLimitError
-from ...pattern import Pattern, box_of, check_pattern
+from ...pattern import Pattern, check_pattern, tree_of
 from ...support.budget import MILLION, AllowanceSpent, Budget
 from ...support.quantities import LIMIT, not_past
 from ...support.scheduler import WAITING, Scheduler, Search, Share, in_turns
@@ -101,7 +101,7 @@ def law_search(
                 break
             yield None
         return
-    usual = horizon_log2(max(box_of(evidence.pattern)[2:]))
+    usual = horizon_log2(tree_of(evidence.pattern).diameter())
     # The second horizon is taken up only if the first shows no exact law.
     horizons = [min(1 << usual * n, LIMIT - start) for n in (1, 2)] if to is None else [to - start]
     for horizon in horizons:

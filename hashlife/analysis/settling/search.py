@@ -81,7 +81,7 @@ class Settling:
     """The search for a settlement, and what it has seen on the way."""
 
     def __init__(self, pattern: Pattern, budget: Budget, to: int | None) -> None:
-        self._start, self._budget, self._lengths = pattern, budget, [max(box_of(pattern)[2:])]
+        self._start, self._budget, self._lengths = pattern, budget, [tree_of(pattern).diameter()]
         self._is_open_ended = to is None
         horizon = min(pattern.generation + _HORIZON * self._lengths[0], LIMIT)
         self._last = horizon if to is None else to
@@ -175,7 +175,7 @@ class Settling:
             if age.bit_count() == 1 or age == span:
                 self.populations.append(population)
             if age.bit_count() == 1:
-                self._lengths.append(max(box_of(state)[2:]))
+                self._lengths.append(tree_of(state).diameter())
             is_worthwhile = is_promising or population <= _LARGE_POPULATION
             is_due = window and is_worthwhile and state.generation >= self._next_encounter
             yield self._from_ash(state, window) if is_due and state.rule.is_plain else None

@@ -80,7 +80,7 @@ def counted(
         if wait([future], POLL_SECONDS).done:
             in_hand.popleft()
             error = error_of(future)
-            if error and workers.was_killed(error) and (losses := losses + 1) <= _MOST_LOSSES:
+            if isinstance(error, workers.killed) and (losses := losses + 1) <= _MOST_LOSSES:
                 in_hand.appendleft((batch, workers.submit(batch)))
                 continue
             if error and not isinstance(error, HashlifeError | MemoryError):

@@ -3,15 +3,15 @@
 import contextlib
 import os
 import secrets
-import string
 from collections.abc import Callable
+from string import ascii_letters, digits
 
 from ...errors import ArgumentError, FileError, LimitError, RuleError
 from ...formats.keeping import write_beside
 from ...formats.soups import check_seed, symmetry_named
 from ...rule import LIFE, Rule
 from ...support import system
-from ...support.arguments import as_path, wrong_type
+from ...support.arguments import as_path, check_progress
 from ...support.budget import Budget
 from ...support.quantities import whole
 from ...support.warning import warn
@@ -74,7 +74,8 @@ class SoupSearch:
                     f"{printable(path or '')} holds a search with the {name} {quoted(held)}; leave "
                     f"out --{name} to resume it, or give --checkpoint another file"
                 )
-        seed = _drawn_seed() if seed is None else seed
+        if seed is None:  # It ends in a mark, so that a soup's number can be told from it.
+            seed = "".join(secrets.choice(ascii_letters + digits) for _ in range(12)) + "_"
         self.found = saved or SoupCensus(seed, symmetry or "C1", Rule(rule or LIFE))
         """The census so far. It is whole, however a run has ended."""
         self._saved = saved
@@ -92,8 +93,7 @@ class SoupSearch:
         the first soups fail to settle.
         """
         budget = Budget(time_limit)
-        if progress is not None and not callable(progress):
-            raise wrong_type(progress, "progress", "a function")
+        check_progress(progress)
         if count is None and time_limit is None:
             raise ArgumentError("give a count of soups, a time_limit, or both")
         last = min(
@@ -167,9 +167,3 @@ class SoupSearch:
             if is_last:
                 remedy = f"To resume, give --checkpoint {printable(self.keep())}"
             warn(f"the checkpoint was not saved: {error}. {remedy}")
-
-
-def _drawn_seed() -> str:
-    """It ends in a mark, so that a soup's number can be told from it."""
-    letters = string.ascii_letters + string.digits
-    return "".join(secrets.choice(letters) for _ in range(12)) + "_"
