@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -180,7 +181,9 @@ def test_a_full_disk_is_one_message(output):
 def test_progress_is_shown_on_a_terminal_only():
     text = CHAOS.dumps()
     arguments = ["run", "-", "--to", "1e9", "--time-limit", "1.2s", "--threads", "1"]
-    shown = on_terminal("stderr", *arguments, input=text, status=3).stderr
+    with ThreadPoolExecutor() as pool:
+        piped = pool.submit(command, *arguments, input=text, status=3, own_process=True)
+        shown = on_terminal("stderr", *arguments, input=text, status=3).stderr
     assert "of 1,000,000,000" in shown
     assert "MiB" in shown
-    assert "MiB" not in command(*arguments, input=text, status=3, own_process=True).stderr
+    assert "MiB" not in piped.result().stderr

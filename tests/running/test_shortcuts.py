@@ -306,7 +306,7 @@ def test_identify_says_where_a_test_stopped_and_resumes(tmp_path):
 
 def test_identify_shows_the_progress_of_a_period():
     text = CHAOS.dumps()
-    line = ["identify", "-", "--period", "1e9", "--time-limit", "1.5s", "--threads", "1"]
+    line = ["identify", "-", "--period", "1e9", "--time-limit", "1.2s", "--threads", "1"]
     done = on_terminal("stderr", *line, input=text)
     assert "of 1,000,000,000" in done.stderr
     assert "ran out of time" in done.stdout
