@@ -44,7 +44,7 @@ class Evidence:
         self.given_up: str | None = None
         self.why_unproved: str | None = None
         self._fitters: dict[int, Fitter] = {}
-        self.fits_no_polynomial = False
+        self.fits_no_polynomial = self.lacks_figure = False
         self._multiple_of_period: int | None = None
 
     @property

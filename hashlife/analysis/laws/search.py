@@ -135,11 +135,11 @@ def law_search(
 
 
 def _share_for_proof(evidence: Evidence) -> float:
-    """Once the ladder is high enough to show a figure, climbing matters little."""
+    """Once the ladder should show a figure, climbing matters little, unless none is found."""
     rule = evidence.pattern.rule  # The proof needs every place and time to be like any other.
     if evidence.fits_no_polynomial or rule.meaning.grid or rule.strobes:
         return 0
-    if evidence.is_erratic:
+    if evidence.is_erratic or evidence.lacks_figure:
         return 0.3
     return 8 if evidence.ladder.height > _FIGURE_AGE_LOG2 else 2
 
@@ -177,7 +177,7 @@ def _growth_proof(evidence: Evidence, horizon: int, budget: Budget) -> Search[No
             prove = functools.partial(proved_from, ages, figure.period, triangles, last)
             if start := (yield from in_turns(prove, budget, 4 * MILLION)):
                 evidence.take_proof(start, figure.period, budget)
-        evidence.figure = figure
+        evidence.figure, evidence.lacks_figure = figure, not figure and age >= usual
         yield None
 
 
