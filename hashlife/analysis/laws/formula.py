@@ -54,8 +54,11 @@ class Formula(NamedTuple):
         """With the least period. A difference is itself a polynomial on each residue, so it is zero
         for ever if it is for as many generations as the formula holds populations."""
         length, terms = len(self.populations), self.degree + 1
-        budget.spend(4 * terms * length)
-        longer = [self.at(self.start + age) for age in range(2 * length)]
+        longer = list(self.populations)
+        for _ in range(terms):  # The next period is what makes the last differences zero.
+            budget.spend(terms * length // 4)
+            misses = _differences(longer[-length:] + [0] * self.period, self.period, terms)
+            longer += map(operator.neg, misses)
 
         def is_period(period: int) -> bool:
             budget.spend(terms * length // 4)
