@@ -16,7 +16,7 @@ from timing import race
 # Each has its generations, and a memory limit that it fills several times.
 CROWDED = {
     "unlimited-novelty": ("2^22", "512M"),
-    "twinprimes": ("2^22", "256M"),
+    "twinprimes": ("2^21", "192M"),
     "gemini": ("2^19", "256M"),
 }
 NARROW = {"p103079214841": "2^26", "mersenne-82589933": "2^27"}

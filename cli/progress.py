@@ -13,8 +13,7 @@ from .output import despite_closed_pipe, tell
 if TYPE_CHECKING:
     from rich.progress import Progress
 
-_DELAY_SECONDS = 0.7
-_REDRAW_SECONDS = 0.15
+_DELAY_SECONDS, _REDRAW_SECONDS = 0.7, 0.5
 
 
 def tell_of_resuming(run: hashlife.Run) -> None:
@@ -33,7 +32,7 @@ class Bar(contextlib.AbstractContextManager["Bar"]):
 
     def draw(self, seconds: float, description: str, share: float | None, cost: str) -> None:
         """`share` is how much is done, if that is known."""
-        self._due = seconds + _REDRAW_SECONDS
+        self._due = seconds + min(seconds / 6, _REDRAW_SECONDS)  # No thread leaps meanwhile.
         minutes, seconds = divmod(int(seconds), 60)
         with despite_closed_pipe(err=True):
             display = self._display or self._open(None if share is None else 1)
