@@ -25,7 +25,7 @@ _USUAL_SHARE, _EAGER_SHARE = 0.02, 1.0
 
 # They are eager if, at the present pace, the run's work will double so many times more. Each
 # doubling less halves their share, as a run often gathers speed and ends sooner than was foretold.
-_FAR_DOUBLINGS = 11
+_FAR_DOUBLINGS = 12
 
 # The pace is taken afresh each time that the work has grown by this factor, and has paid for
 # the last count of the population.
