@@ -25,7 +25,7 @@ _USUAL_SHARE, _EAGER_SHARE = 0.02, 1.0
 
 # They are eager if, at the present pace, the run's work will double so many times more. Each
 # doubling less halves their share, as a run often gathers speed and ends sooner than was foretold.
-_FAR_DOUBLINGS = 12
+_FAR_DOUBLINGS, _LONGEST_TREND = 12, 64
 
 # The pace is taken afresh each time that the work has grown by this factor, and has paid for
 # the last count of the population.
@@ -138,7 +138,9 @@ def _share(before: _Milestone, now: _Milestone, last_age: int) -> float:
     aged = doublings(before.age, now.age)
     if doublings(before.population, now.population) > _GROWTH_EXPONENT * aged:
         return 0
-    to_come = doublings(now.age, last_age) * doublings(before.work, now.work) / aged
+    # No power law of work lasts for ever: in the end, each doubling of the age costs the same.
+    left, power = doublings(now.age, last_age), doublings(before.work, now.work) / aged
+    to_come = min(left, _LONGEST_TREND) * power + math.log2(max(left / _LONGEST_TREND, 1))
     return max(_EAGER_SHARE * 2 ** min(to_come - _FAR_DOUBLINGS, 0), _USUAL_SHARE)
 
 
@@ -158,7 +160,7 @@ def _parted(progress: _Progress, budget: Budget) -> Pattern | None:
     from ..analysis.objects.ash import dissect
 
     state = progress.latest
-    pace = state.population / 8
+    pace = state.population / 8 + 8 * tree_of(state).level  # Far cells are listed in Python.
     for window, has_past in _WINDOWS:
         if pace * window * (_COST_OF_PAST if has_past else 1) > 2 * progress.earned:
             break
