@@ -13,6 +13,9 @@ settings.load_profile("seeded")
 # The commands must buffer their output as they do for users, or some failures would be hidden.
 os.environ.pop("PYTHONUNBUFFERED", None)
 
+# Without its bytecode, each of them would spend longer compiling the package than on its test.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Otherwise it spins on every core as numpy is imported.
 
 _homes = itertools.count()
