@@ -124,9 +124,12 @@ class Settling:
         self.is_over = True
 
     def _share_for_periods(self) -> float:
-        """What repeats has a bounded length, so a pattern that is far longer than ever waits."""
+        """What repeats has a bounded length, so a pattern that is far longer than ever waits. One
+        that began long may be growing all the same, so the latest doublings count too."""
         *before, length = self._lengths
-        return 0 if before[5:] and 2 * length > 3 * max(before) else 1
+        if before[5:] and 2 * length > 3 * max(before):
+            return 0
+        return 0.1 if before[5:] and length > before[-1] > before[-2] > before[-3] else 1
 
     def _tested(self, guesses: Search[Guess]) -> Search[Settlement]:
         for guess in guesses:
