@@ -14,6 +14,7 @@ int main() {
   test_ash();
   test_counting();
   test_threads_and_collections();
+  test_short_results();
   test_tiles();
   test_layers();
   test_flows();

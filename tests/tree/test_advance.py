@@ -58,6 +58,20 @@ def test_the_same_cells_under_rules_that_alternate():
         assert set(Pattern.from_cells(cells, rule, engine=engine)[32]) == expected[rule]
 
 
+@pytest.mark.parametrize("rule", ["B3/S23", "B017/S1", "345/2/4", "B3/S23History"])
+@pytest.mark.parametrize("memory", ["1M", "1G"])
+def test_a_short_stride_that_is_repeated_lands_where_the_tiles_do(rule, memory):
+    cells = soup(3, 100)
+    pattern = Pattern.from_cells(cells, rule, engine=Engine(memory=memory, method="hashlife"))
+    flat = Pattern.from_cells(cells, rule, engine=Engine(method="tiles"))
+    for stride in (2, 1, 6):
+        for _ in range(60):
+            pattern = pattern[stride]
+        flat = flat[60 * stride]
+        assert (pattern.digest, pattern.bounding_box) == (flat.digest, flat.bounding_box)
+    pattern.engine._store.check()
+
+
 @pytest.mark.parametrize("seed", range(6))
 def test_random_asymmetric_tables(vector_path, seed):
     chance = random.Random(seed)

@@ -41,6 +41,16 @@ constexpr uint64_t kTrialWorkPerPatch = 128;
 // Tiles take time for every generation, so a longer leap than this is not forced onto them.
 constexpr uint64_t kMostForcedGenerations = 1 << 20;
 
+// From this many generations on, few of a leap's results are for parts of a stride.
+constexpr uint64_t kLongStride = 1024;
+
+// Setting up the short results costs at least about this much work.
+constexpr uint64_t kLeastShortWork = 1024;
+
+std::pair<RuleTable, uint64_t> stride_of(const Leap& leap) {
+  return {leap.rule->table(), leap.generations_less_one.at_most(kLongStride)};
+}
+
 // Squares in progress cannot be collected, so a small store takes small batches.
 size_t batch_for(size_t limit_bytes) { return std::clamp<size_t>(limit_bytes >> 18, 1, 128); }
 
@@ -101,6 +111,7 @@ std::optional<Id> Leaper::run_slice(Leap& leap, uint64_t slice) {
     store_.with_room([&] { stacks.raise_to(frames * kUsedBytesPerLevel); });
   }
   choose_resident(leap);
+  if (!std::exchange(leap.has_begun, true)) choose_short_stride(leap);
   plan_.slice = slice + static_cast<uint64_t>(leap.level) * kResumeWorkPerLevel;
   for (;;) {
     const uint64_t solved_before = solved(), work_before = work();
@@ -109,6 +120,7 @@ std::optional<Id> Leaper::run_slice(Leap& leap, uint64_t slice) {
     const Stop stop = run(leap, result);
     if (leap.rule->table() != resident_) solved_for_other_rules_ += solved() - solved_before;
     if (stop == Stop::kFinished) return result;
+    if (stop == Stop::kStoreFull && stride_of(leap) != short_stride_) store_.short_results = {};
     if (stop == Stop::kStoreFull) store_.make_room();
     if (stop == Stop::kStreamsSeen) leap.method = Method::kLayers;
     if (stop == Stop::kChaosSeen) return lay_tiles(leap), std::nullopt;
@@ -205,6 +217,19 @@ void Leaper::choose_resident(Leap& leap) {
   leap.has_been_resident |= rule == resident_;
 }
 
+// A stride takes the short results once its repeats have done work in proportion to the store, as
+// it then starts again from nothing. Its first leap does not count, for that may be the only dear
+// one.
+void Leaper::choose_short_stride(const Leap& leap) {
+  const auto stride = stride_of(leap);
+  if (stride != std::exchange(latest_stride_, stride)) return solved_before_repeats_.reset();
+  solved_before_repeats_ = solved_before_repeats_.value_or(solved());
+  const uint64_t due = kLeastShortWork + store_.node_count() / kNodesPassedPerResult;
+  if (stride.second == kLongStride || solved() - *solved_before_repeats_ < due) return;
+  if (stride != std::exchange(short_stride_, stride)) store_.short_results = {};
+  store_.short_results.is_kept = true;
+}
+
 void Leaper::lay_plan(const Leap& leap) {
   const Bits& bits = leap.generations_less_one;
   plan_.rule = leap.rule;
@@ -225,6 +250,7 @@ void Leaper::lay_plan(const Leap& leap) {
   }
   plan_.is_layered = leap.method == Method::kLayers;
   if (plan_.is_layered) label_layers(leap);
+  plan_.short_results = stride_of(leap) == short_stride_ ? store_.covered_short_results() : nullptr;
 }
 
 // Unlike the labels of plain strides, these all have a last quarter.

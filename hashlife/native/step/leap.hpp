@@ -36,7 +36,7 @@ struct Leap {
   Bits generations_less_one;
   Method method;
   PinList unfinished;
-  bool has_been_resident = false;
+  bool has_begun = false, has_been_resident = false;
 
   // While it is on tiles, the recursion's part is only set aside.
   std::unique_ptr<TileLeap> tiles;
@@ -68,6 +68,7 @@ class Leaper {
   void lay_tiles(Leap& leap);
   std::optional<Landing> run_tiles(Leap& leap, uint64_t slice);
   void choose_resident(Leap& leap);
+  void choose_short_stride(const Leap& leap);
   void lay_plan(const Leap& leap);
   void label_layers(const Leap& leap);
   Stop run(Leap& leap, Id& result);
@@ -82,6 +83,8 @@ class Leaper {
   uint64_t solved_by_retired_ = 0;
   std::optional<RuleTable> resident_;
   uint64_t solved_for_other_rules_ = 0;
+  std::pair<RuleTable, uint64_t> latest_stride_{}, short_stride_{};
+  std::optional<uint64_t> solved_before_repeats_;  // Of the latest stride.
 };
 
 }  // namespace hashlife

@@ -61,12 +61,19 @@ bool Worker::advance(Id* squares, size_t count, Stride stride, Id* results) {
 
 // The squares, or queries, must be on the trail.
 bool Worker::look_up(const Id* squares, size_t count, Stride stride, Id* results) {
-  store_.reuse.note(squares, count, store_.branches);
   Branch* const nodes = store_.branches.view().nodes;
+  Id* const shorts = plan_.short_results;
+  if (is_short(stride))
+    return look_up(squares, count, stride, results, [=](Id id) { return shorts + id; });
+  return look_up(squares, count, stride, results, [=](Id id) { return &nodes[id].result; });
+}
+
+bool Worker::look_up(const Id* squares, size_t count, Stride stride, Id* results, auto place_of) {
+  store_.reuse.note(squares, count, store_.branches);
   Id* const pending = scratch_.push(2 * count);
   size_t pending_count = 0;
   for (size_t i = 0; i < count; ++i) {
-    const Id result = results[i] = load_acquire(nodes[squares[i]].result);
+    const Id result = results[i] = load_acquire(*place_of(squares[i]));
     pending[pending_count] = Id(i);
     pending_count += !is_known(result);
   }
@@ -77,16 +84,17 @@ bool Worker::look_up(const Id* squares, size_t count, Stride stride, Id* results
   size_t claimed_count = 0;
   for (size_t i = 0; i < pending_count; ++i) {
     const Id square = squares[pending[i]];
-    if (load_relaxed(nodes[square].result) != kUnknown) continue;
-    store_relaxed(nodes[square].result, kClaimed);
+    if (load_relaxed(*place_of(square)) != kUnknown) continue;
+    store_relaxed(*place_of(square), kClaimed);
     claimed[claimed_count++] = square;
   }
   if (claimed_count && !solve({claimed, claimed + claimed_count, stride})) return false;
 
   for (size_t i = 0; i < pending_count; ++i) {
     Id& result = results[pending[i]];
-    result = load_acquire(nodes[squares[pending[i]]].result);
-    if (!is_known(result) && !await(squares[pending[i]], stride.rank(), result)) return false;
+    const Id& place = *place_of(squares[pending[i]]);
+    if (!is_known(result = load_acquire(place)) && !await(place, stride.rank(), result))
+      return false;
   }
   scratch_.pop_to(pending);
   return true;
@@ -125,7 +133,9 @@ bool Worker::solve_batch(Tasks tasks) {
                        : question == Question::kFlow   ? solve_flows(tasks, results)
                                                        : solve_unions(tasks, results);
   if (!is_done) return false;
-  for (size_t i = 0; i < count; ++i) store_release(nodes[tasks.begin[i]].result, results[i]);
+  Id* const shorts = is_short(tasks.stride) ? plan_.short_results : nullptr;
+  for (size_t i = 0; i < count; ++i)
+    store_release(shorts ? shorts[tasks.begin[i]] : nodes[tasks.begin[i]].result, results[i]);
   scratch_.pop_to(results);
 
   // A wide step gives four results of the base level, and a pair has two.
@@ -266,8 +276,7 @@ bool Worker::take_centres(const Id* nine_each, size_t count, int level, Id* four
 //
 // All of this thread's unbegun claims are of higher rank, and a square needs only lower ones.
 // So a chain of waits always descends, and work up to this rank is safe to take meanwhile.
-bool Worker::await(Id square, int rank, Id& result) {
-  const Id& place = store_.branches[square].result;
+bool Worker::await(const Id& place, int rank, Id& result) {
   return help_until(rank, [&] { return is_known(result = load_acquire(place)); });
 }
 
@@ -355,8 +364,10 @@ void Worker::help() {
 }
 
 void Worker::release() {
-  for (Id square : trail_)
+  for (Id square : trail_) {
     if (Id& result = store_.branches[square].result; result == kClaimed) result = kUnknown;
+    if (store_.short_results.of(square) == kClaimed) plan_.short_results[square] = kUnknown;
+  }
   branches_.release();
   leaves_.release();
 }

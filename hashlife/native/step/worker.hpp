@@ -25,7 +25,7 @@ namespace hashlife {
 // A branch has room for one result: its whole stride, under the store's resident rule. Every other
 // question about a square, be it another rule or fewer generations, is put as a *query*. That is a
 // branch whose first child is the square and whose second is a *label*, and the answer is kept as
-// the query's own result.
+// the query's own result. One short stride may do without them (store/short_results.hpp).
 //
 // A label is a macrocell that spells the question. At the base level it holds the rule's table and
 // a number of generations, and each level above wraps the one below with a bit that says whether
@@ -45,6 +45,7 @@ struct Plan {
   int whole_up_to;       // Up to this level the leap's part is a whole stride.
   int base_generations;  // The leap's part at the base level.
   Id whole_label;        // Empty if the rule is resident.
+  Id* short_results;     // If set, they stand in for the queries of the leap's parts.
   uint64_t slice;        // The first thread to have solved this many squares stops them all.
 
   // The labels that follow, and those of the levels' layers, are made only if `is_layered`.
@@ -96,6 +97,7 @@ class Worker {
 
   bool advance(Id* squares, size_t count, Stride stride, Id* results);
   bool look_up(const Id* squares, size_t count, Stride stride, Id* results);
+  bool look_up(const Id* squares, size_t count, Stride stride, Id* results, auto place_of);
   bool solve(Tasks tasks);
   bool solve_batch(Tasks tasks);
   bool solve_results(Tasks tasks, bool wide, Id* results);
@@ -106,7 +108,7 @@ class Worker {
   bool prefers_wide_step(Stride stride);
   bool join_quarters(const Id* four_each, size_t count, Id* squares);
   bool take_centres(const Id* nine_each, size_t count, int level, Id* four_each);
-  bool await(Id square, int rank, Id& result);
+  bool await(const Id& place, int rank, Id& result);
   bool help_until(int highest_rank, auto done);
   void begin_slice();
   void count_solved(size_t count, Tasks latest);
@@ -132,10 +134,13 @@ class Worker {
     crew_.stop(Stop::kStoreFull);
     return false;
   }
+  bool is_short(Stride stride) const {
+    return !stride.whole && plan_.short_results && stride.question == Question::kResult;
+  }
   Id label_of(Stride stride) const {
     const auto part = [&] { return plan_.levels[static_cast<size_t>(stride.level)]; };
     if (stride.question == Question::kResult)
-      return stride.whole ? plan_.whole_label : part().label;
+      return stride.whole ? plan_.whole_label : plan_.short_results ? kEmpty : part().label;
     if (stride.question == Question::kLayers)
       return stride.whole ? plan_.whole_layers_label : part().layers_label;
     return stride.question == Question::kFlow ? plan_.flow_labels[stride.axis] : plan_.union_label;

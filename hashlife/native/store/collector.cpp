@@ -41,8 +41,9 @@ void Collector::reach(Id id, Marks& marks) {
 
 void Collector::reach_with_result(Id square, Marks& marks) {
   reach(square, marks);
-  if (!is_leaf(square) && is_known(store_.branches[square].result))
-    reach(store_.branches[square].result, marks);
+  if (is_leaf(square)) return;
+  for (const Id result : {store_.branches[square].result, store_.short_results.of(square)})
+    if (is_known(result)) reach(result, marks);
 }
 
 // Visits branches that are waiting, or else spares the next few results. Tells how much it did.
@@ -66,7 +67,8 @@ size_t Collector::mark_some(size_t up_to_bytes, bool is_by_reuse) {
       const Id id{is_by_reuse ? place : size - 1 - place};
       if (is_by_reuse && !store_.reuse.has(id)) continue;
       const Branch& branch = store_.branches[id];
-      if (is_known(branch.result) && !branch.key.empty()) reach_with_result(id, marks);
+      const bool has_result = is_known(branch.result) || is_known(store_.short_results.of(id));
+      if (has_result && !branch.key.empty()) reach_with_result(id, marks);
     }
     size_t visits = 0;
     // Several are taken at a time, so that each has had time to come from memory.
@@ -102,6 +104,12 @@ void Collector::mark(size_t spared_bytes) {
 
 void Collector::renumber_roots() {
   store_.roots.renumber([&](Id id) { return renumbered(id); });
+  ShortResults& shorts = store_.short_results;
+  const uint32_t count = std::min(shorts.count, store_.branches.size());
+  Id* const results = shorts.memory.as<Id>();
+  shorts.count = 0;
+  for (uint32_t number = 0; number < count; ++number)
+    if (survivors_[0].has(number)) results[shorts.count++] = if_kept(results[number]);
 }
 
 void Collector::compact() {
@@ -109,10 +117,9 @@ void Collector::compact() {
     const size_t leaves = survivors_[1].move_some(store_.leaves, std::identity{});
     return leaves + survivors_[0].move_some(store_.branches, [&](const Branch& branch) {
       const auto [key, result] = branch;
-      const bool is_kept = is_known(result) && of(result).has(index_of(result));
       return Branch{
           {renumbered(key.nw), renumbered(key.ne), renumbered(key.sw), renumbered(key.se)},
-          is_kept ? renumbered(result) : kUnknown};
+          if_kept(result)};
     });
   });
   store_.branches.truncate(survivors_[0].total());

@@ -72,6 +72,7 @@ class Collector {
   size_t mark_some(size_t up_to_bytes, bool is_by_reuse);
   Survivors& of(Id id) { return survivors_[is_leaf(id)]; }
   Id renumbered(Id id) { return Id{(id & kLeafBit) | of(id).new_number(index_of(id))}; }
+  Id if_kept(Id id) { return is_known(id) && of(id).has(index_of(id)) ? renumbered(id) : kUnknown; }
 
   Store& store_;
   Survivors survivors_[2];  // Branches, and leaves.

@@ -18,6 +18,8 @@ constexpr double kSparedShare = 0.55;
 // With less than this share of the limit free, a leap would do little but collect.
 constexpr double kLeastFreeShare = 0.1;
 
+constexpr double kShortResultsShare = 4.0 / (4 + Table<Branch>::kBytesPerNode);
+
 constexpr size_t kNodesWorthAThread = 16384;
 
 constexpr size_t kMostPopulationBytes = 4 << 20;
@@ -114,7 +116,15 @@ bool Store::resize(double branch_capacity, double leaf_capacity) {
 
 double Store::room_for_tables() const {
   const size_t charged = borrowed_bytes_ - std::min(borrowed_bytes_, kFreeLoanBytes);
-  return std::min(double(given_bytes_), double(limit_bytes_) - double(charged));
+  const double room = std::min(double(given_bytes_), double(limit_bytes_) - double(charged));
+  return short_results.is_kept ? room * (1 - kShortResultsShare) : room;
+}
+
+Id* Store::covered_short_results() {
+  const bool fits = bytes_for(branches.capacity(), leaves.capacity()) <= room_for_tables();
+  if (!short_results.is_kept || !fits) return nullptr;
+  return short_results.cover(branches.capacity(),
+                             size_t(kShortResultsShare * double(limit_bytes_)));
 }
 
 bool Store::lends_freely(size_t bytes) const { return borrowed_bytes_ + bytes <= kFreeLoanBytes; }
@@ -124,6 +134,7 @@ void Store::borrow(size_t bytes) {
   if (borrowed_bytes_ <= kFreeLoanBytes) return;
   const double room = room_for_tables();
   if (bytes_for(branches.capacity(), leaves.capacity()) <= room) return;
+  short_results = {};
   try {
     // Leaving half of what is free lets a growing loan shrink the tables only a few times.
     const double growth = (1 + room / bytes_for(branches.size(), leaves.size())) / 2;
@@ -152,6 +163,7 @@ bool Store::grow() {
 // Leaves the indexes to be rebuilt.
 void Store::sweep(size_t spared_bytes) {
   populations = {};
+  if (!spared_bytes) short_results = {};
   auto collector = std::make_unique<Collector>(*this);
   collector->mark(spared_bytes);
   collector->renumber_roots();
@@ -164,13 +176,13 @@ void Store::sweep(size_t spared_bytes) {
 
 void Store::make_room() {
   if (grow()) return;
-  const double limit = std::max(room_for_tables(), 0.0);
+  const auto limit = [&] { return std::max(room_for_tables(), 0.0); };
   const double branches_before = branches.size(), leaves_before = leaves.size();
-  sweep(size_t(kSparedShare * std::min(limit, bytes_for(branches_before, leaves_before))));
+  sweep(size_t(kSparedShare * std::min(limit(), bytes_for(branches_before, leaves_before))));
 
-  const auto free_bytes = [&] { return limit - bytes_for(branches.size(), leaves.size()); };
-  if (free_bytes() < kLeastFreeShare * limit) sweep(0);  // The last result spared may be vast.
-  if (free_bytes() < kLeastFreeShare * limit) throw OutOfMemory{};
+  const auto free_bytes = [&] { return limit() - bytes_for(branches.size(), leaves.size()); };
+  if (free_bytes() < kLeastFreeShare * limit()) sweep(0);  // The last result spared may be vast.
+  if (free_bytes() < kLeastFreeShare * limit()) throw OutOfMemory{};
   // Share out the free space as the garbage had it, with some for either table in any case.
   double branch_share = branches_before - branches.size() + 1;
   double leaf_share = leaves_before - leaves.size() + 1;
@@ -213,7 +225,8 @@ void Store::check() {
   for (uint32_t number = 1; number < branches.size(); ++number) {
     const Branch& branch = branches[number];
     for (Id child : branch.key.ids()) require(exists(child), "children exist");
-    require(branch.result == kUnknown || exists(branch.result), "results are whole");
+    for (const Id result : {branch.result, short_results.of(Id{number})})
+      require(result == kUnknown || exists(result), "results are whole");
   }
   roots.each_pinned([&](Id id) { require(exists(id), "pinned nodes exist"); });
   roots.each_listed([&](Id id) { require(exists(id), "listed nodes exist"); });

@@ -8,6 +8,7 @@
 #include "store/interrupter.hpp"
 #include "store/reuse.hpp"
 #include "store/roots.hpp"
+#include "store/short_results.hpp"
 #include "store/table.hpp"
 
 namespace hashlife {
@@ -29,6 +30,7 @@ class Store {
   Table<Leaf> leaves;
   Roots roots;
   Reuse reuse;
+  ShortResults short_results;  // Given up whenever memory is scarce.
   Interrupter interrupter;
   Helpers helpers;
   FlatMap<Id, uint64_t> populations;  // Emptied whenever ids change.
@@ -82,6 +84,9 @@ class Store {
   void collect();
 
   void forget_results();
+
+  // The short results of all the branches that can be made, or null while there is no room.
+  Id* covered_short_results();
 
   // Has as many threads as so many nodes are worth call `do_some`, until it gives 0 for the ticks
   // that it took. An interruption comes between calls.

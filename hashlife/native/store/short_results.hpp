@@ -1,0 +1,29 @@
+// A second result for each branch, for one short stride that is asked for again and again, as in
+// playing a pattern. Reading it takes none of the nine lookups that a square's queries would.
+#pragma once
+
+#include "platform/mapping.hpp"
+#include "store/node.hpp"
+
+namespace hashlife {
+
+struct ShortResults {
+  Mapping memory;
+  uint32_t count = 0;  // Later branches have none.
+  bool is_kept = false;
+
+  Id of(Id branch) const { return branch < count ? memory.as<Id>()[branch] : kUnknown; }
+
+  // Null if the system refuses the memory.
+  Id* cover(uint32_t branches, size_t most_bytes) try {
+    memory.resize(branches * sizeof(Id), most_bytes);
+    Id* const results = memory.as<Id>();
+    std::fill(results + std::min(count, branches), results + branches, kUnknown);
+    results[0] = kEmpty, count = branches;
+    return results;
+  } catch (const std::bad_alloc&) {
+    return nullptr;
+  }
+};
+
+}  // namespace hashlife
