@@ -20,7 +20,7 @@ void test_rules_against_naive() {
   for (int round = 0; round < 16; ++round) {
     const std::string next = some_table(round);
     const Rule rule(next);
-    const CellSet cells = soup(round < 4 ? 70 : 20);  // The large ones take the wide step.
+    const CellSet cells = soup(round < 4 ? 70 : 20);
     const uint64_t generations = round < 4 ? 32 : 1 + chance() % 24;
     const CellSet expected = naive(cells, next, static_cast<int>(generations));
     for (auto& [store, leaper] : runners)

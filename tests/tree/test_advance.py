@@ -41,7 +41,7 @@ def test_random_rules_steps_threads_and_memory(vector_path, seed):
 
 
 @pytest.mark.parametrize("rule", ["B3/S23", "B36/S125", "B245/S3H", "B13/S02V"])
-def test_chaos_which_takes_the_wide_step(vector_path, rule):
+def test_chaos_by_the_recursion(vector_path, rule):
     later = Pattern.from_cells(soup(9, 128), rule, engine=Engine(method="hashlife"))[48]
     assert set(later) == naive_chaos(rule)
 
@@ -103,7 +103,7 @@ def test_a_large_soup_is_the_same_on_any_threads_and_memory(vector_path):
     cells = soup(2, 160)
     expected = Pattern.from_cells(cells, engine=Engine(threads=1))[3001]
     for threads, memory in [(2, "1G"), (7, "1M"), (1, "500K")]:
-        engine = Engine(memory, threads)
+        engine = Engine(memory, threads, method="hashlife")  # Tiles leave no garbage.
         assert Pattern.from_cells(cells, engine=engine)[3001] == expected
         assert (engine.statistics.collections > 0) == (memory != "1G")
         assert engine.statistics.memory_bytes <= engine.memory

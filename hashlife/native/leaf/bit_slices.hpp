@@ -49,37 +49,29 @@ template <unsigned kSize = 1, class Vector>
   }
 }
 
-// Stands in for gates, and counts the central quarter of a window before each generation.
-template <class Gates>
-struct Counting {
-  uint32_t* populations;
-
-  template <int kVectors, class Wide>
-  void step(const Circuit& rule, Wide* dealt, int generations) const {
-    constexpr uint64_t kEach = ~uint64_t{0} / 255;
-    for (int generation = 0; generation < generations; ++generation) {
-      uint64_t bytes = 0;
-      // A lane holds a band of rows. The lanes of the portable path are half in the centre.
-      constexpr int kAtOnce = kVectors < kLeafSide ? kVectors : kLeafSide;
-      for (int first = 0; first < kVectors; first += kAtOnce) {
-        Wide sums{};
-        for (int j = first; j < first + kAtOnce; j += 2) {
-          Wide bits = dealt[j] << 16 >> 32 | dealt[j + 1] >> 16 << 32;
-          bits -= bits >> 1 & kEach * 0x55;
-          bits = (bits & kEach * 0x33) + (bits >> 2 & kEach * 0x33);
-          sums += (bits + (bits >> 4)) & kEach * 0x0F;
-        }
-        for (int lane = 0; lane < int{kLanes<Wide>}; ++lane)
-          if (const int y = lane * kVectors + first; y >= kLeafSide && y < 3 * kLeafSide)
-            bytes += sums[lane];
-      }
-      constexpr uint64_t kEachPair = ~uint64_t{0} / 65535;
-      const uint64_t pairs = (bytes & kEachPair * 255) + (bytes >> 8 & kEachPair * 255);
-      populations[generation] = static_cast<uint32_t>(pairs * kEachPair >> 48);
-      Gates::template step<kVectors>(rule, dealt, 1);
+// The population of the central quarter of a window.
+template <int kVectors, class Wide>
+[[gnu::always_inline]] inline uint32_t central_population(const Wide (&dealt)[kVectors]) {
+  constexpr uint64_t kEach = ~uint64_t{0} / 255;
+  uint64_t bytes = 0;
+  // A lane holds a band of rows. The lanes of the portable path are half in the centre.
+  constexpr int kAtOnce = kVectors < kLeafSide ? kVectors : kLeafSide;
+  for (int first = 0; first < kVectors; first += kAtOnce) {
+    Wide sums{};
+    for (int j = first; j < first + kAtOnce; j += 2) {
+      Wide bits = dealt[j] << 16 >> 32 | dealt[j + 1] >> 16 << 32;
+      bits -= bits >> 1 & kEach * 0x55;
+      bits = (bits & kEach * 0x33) + (bits >> 2 & kEach * 0x33);
+      sums += (bits + (bits >> 4)) & kEach * 0x0F;
     }
+    for (int lane = 0; lane < int{kLanes<Wide>}; ++lane)
+      if (const int y = lane * kVectors + first; y >= kLeafSide && y < 3 * kLeafSide)
+        bytes += sums[lane];
   }
-};
+  constexpr uint64_t kEachPair = ~uint64_t{0} / 65535;
+  const uint64_t pairs = (bytes & kEachPair * 255) + (bytes >> 8 & kEachPair * 255);
+  return static_cast<uint32_t>(pairs * kEachPair >> 48);
+}
 
 // Lays out a window as the gates take it. `read(y)` gives a vector of its rows from y on.
 template <class Wide, class Read>
@@ -122,9 +114,8 @@ Wide rows_at(const uint64_t* first) {
 }
 
 template <class Wide, class Gates>
-[[gnu::always_inline]] inline void step_quarters(Gates gates, const Circuit& rule,
-                                                 const Leaf* leaves, const Quad* quarters,
-                                                 Cells* centre) {
+void count_wide_square(const Circuit& rule, const Leaf* leaves, const Quad* quarters, Cells* centre,
+                       uint32_t* populations) {
   alignas(Wide) uint64_t rows[kWindowSide];
   for (int band = 0; band < 4; ++band) {
     const Quad &west = quarters[band / 2 * 2], &east = quarters[band / 2 * 2 + 1];
@@ -140,23 +131,14 @@ template <class Wide, class Gates>
   constexpr int kVectors = kWindowSide / kLanes<Wide>;
   Wide dealt[kVectors];
   deal(dealt, [&](int y) { return rows_at<Wide>(rows + y); });
-  gates.template step<kVectors>(rule, dealt, 2 * kBaseGenerations);
+  for (int generation = 0; generation < 2 * kBaseGenerations; ++generation) {
+    populations[generation] = central_population(dealt);
+    Gates::template step<kVectors>(rule, dealt, 1);
+  }
   gather<kLeafSide>(dealt, [&](int y, Wide later) { std::memcpy(rows + y, &later, sizeof later); });
   for (int i = 0; i < 4; ++i)
     for (int y = 0; y < kLeafSide; ++y)
       centre[i].rows[y] = static_cast<uint16_t>(rows[i / 2 * kLeafSide + y] >> i % 2 * kLeafSide);
-}
-
-template <class Wide, class Gates>
-void step_wide_square(const Circuit& rule, const Leaf* leaves, const Quad* quarters,
-                      Cells* centre) {
-  step_quarters<Wide>(Gates{}, rule, leaves, quarters, centre);
-}
-
-template <class Wide, class Gates>
-void count_wide_square(const Circuit& rule, const Leaf* leaves, const Quad* quarters, Cells* centre,
-                       uint32_t* populations) {
-  step_quarters<Wide>(Counting<Gates>{populations}, rule, leaves, quarters, centre);
 }
 
 template <class Wide>
@@ -225,7 +207,6 @@ TileChange step_tile(const Circuit& rule, const Tile* const* four, int generatio
 template <class Base, class Wide, class Gates, class Vector = typename Base::Vector>
 constexpr VectorSteps kSteps = {
     step_squares<Base, Gates>,
-    step_wide_square<Wide, Gates>,
     count_wide_square<Wide, Gates>,
     {step_tile<Wide, Gates, false>, step_tile<Wide, Gates, true>},
     {step_small_tiles<Vector, Gates, 0, false>, step_small_tiles<Vector, Gates, 1, false>,

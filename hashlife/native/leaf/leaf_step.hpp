@@ -49,10 +49,7 @@ struct VectorSteps {
                int generations, Cells* centres);
 
   // Takes a square of the level above, given as its four quarters, a whole stride at once. Gives
-  // the four leaves of its centre.
-  void (*wide)(const Circuit& rule, const Leaf* leaves, const Quad* quarters, Cells* centre);
-
-  // The same, and gives the population of the centre before each of those generations.
+  // the four leaves of its centre, and the population of that before each generation.
   void (*counted)(const Circuit& rule, const Leaf* leaves, const Quad* quarters, Cells* centre,
                   uint32_t* populations);
 

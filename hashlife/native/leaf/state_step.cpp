@@ -179,7 +179,7 @@ TileChange step_tile(const Circuit& circuit, const Tile* const* four, int genera
 
 template <class Family>
 constexpr VectorSteps kSteps = {
-    step_squares<Family>, {}, {}, {step_tile<Family, false>, step_tile<Family, true>}, {}};
+    step_squares<Family>, {}, {step_tile<Family, false>, step_tile<Family, true>}, {}};
 
 }  // namespace
 

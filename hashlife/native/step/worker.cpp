@@ -9,10 +9,6 @@ constexpr uint64_t kCheckInterval = 2048;
 // Handing work to another core costs about as much as solving this many squares.
 constexpr float kLeastSharedWork = 64;
 
-// The wide step pays where a square would otherwise need this many solved, itself included.
-constexpr float kLeastWideCost = 6;
-constexpr unsigned kWideBatchesPerSample = 16;
-
 // A helper with no work of its own may take any.
 constexpr int kAnyRank = INT_MAX - 1;
 
@@ -127,8 +123,7 @@ bool Worker::solve_batch(Tasks tasks) {
     in_hand_[tasks.stride.level] = tasks.begin[count / 2];
   const uint64_t solved_before = solved_;
   Id* const results = scratch_.push(count);
-  const bool wide = prefers_wide_step(tasks.stride);
-  const bool is_done = question == Question::kResult   ? solve_results(tasks, wide, results)
+  const bool is_done = question == Question::kResult   ? solve_results(tasks, results)
                        : question == Question::kLayers ? solve_layers(tasks, results)
                        : question == Question::kFlow   ? solve_flows(tasks, results)
                                                        : solve_unions(tasks, results);
@@ -138,15 +133,13 @@ bool Worker::solve_batch(Tasks tasks) {
     store_release(shorts ? shorts[tasks.begin[i]] : nodes[tasks.begin[i]].result, results[i]);
   scratch_.pop_to(results);
 
-  // A wide step gives four results of the base level, and a pair has two.
-  count_solved(count * (wide ? 4 : question == Question::kLayers ? 2 : 1), tasks);
-  if (wide) return true;  // A wide step says nothing of what the memo would have found.
+  count_solved(question == Question::kLayers ? 2 * count : count, tasks);  // A pair has two.
   float& cost = cost_of(tasks.stride);
   cost += (static_cast<float>(solved_ - solved_before) / static_cast<float>(count) - cost) / 4;
   return true;
 }
 
-bool Worker::solve_results(Tasks tasks, bool wide, Id* results) {
+bool Worker::solve_results(Tasks tasks, Id* results) {
   const Branch* const nodes = store_.branches.view().nodes;
   const size_t count = tasks.size();
   const bool queried = label_of(tasks.stride) != kEmpty;
@@ -158,16 +151,7 @@ bool Worker::solve_results(Tasks tasks, bool wide, Id* results) {
   }
   if (tasks.stride.level == kBaseLevel)
     return solve_leaves(quads_.get(), count, tasks.stride, results);
-  if (wide) return solve_wide(quads_.get(), count, results);
   return solve_branches(quads_.get(), count, tasks.stride, results);
-}
-
-// In chaos the base level's memo hardly ever hits, and it is cheaper to step past it. Now and then
-// a batch goes through it all the same, to see whether that is still so.
-bool Worker::prefers_wide_step(Stride stride) {
-  return !plan_.rule->has_states() && stride.level == kBaseLevel + 1 && stride.whole &&
-         stride.question == Question::kResult && cost_of(stride) >= kLeastWideCost &&
-         ++wide_batches_ % kWideBatchesPerSample != 0;
 }
 
 // Nine overlapping squares of half the width.
@@ -218,23 +202,6 @@ bool Worker::solve_branches(const Quad* squares, size_t count, Stride stride, Id
   if (!join_quarters(quarters, count, results)) return false;
   trail_.pop_to(nine);
   return true;
-}
-
-bool Worker::solve_wide(const Quad* squares, size_t count, Id* results) {
-  const Branch* const nodes = store_.branches.view().nodes;
-  const Leaf* const leaves = store_.leaves.view().nodes;
-  Id* const centres = scratch_.push(4 * count);
-  Interner<Leaf>::Batch made(leaves_);
-  for (size_t i = 0; i < count; ++i) {
-    for (Id quarter : squares[std::min(i + 1, count - 1)].ids())
-      for (Id leaf : nodes[quarter].key.ids()) prefetch(leaves + index_of(leaf));
-    const auto [nw, ne, sw, se] = squares[i];
-    const Quad quarters[4] = {nodes[nw].key, nodes[ne].key, nodes[sw].key, nodes[se].key};
-    Cells centre[4];
-    plan_.rule->steps_on(*plan_.path).wide(plan_.rule->circuit(), leaves, quarters, centre);
-    for (size_t j = 0; j < 4; ++j) made.add(centre[j], centres[4 * i + j]);
-  }
-  return finish(made) && join_quarters(centres, count, results);
 }
 
 bool Worker::solve_leaves(const Quad* squares, size_t count, Stride stride, Id* results) {

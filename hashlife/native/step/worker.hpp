@@ -100,12 +100,10 @@ class Worker {
   bool look_up(const Id* squares, size_t count, Stride stride, Id* results, auto place_of);
   bool solve(Tasks tasks);
   bool solve_batch(Tasks tasks);
-  bool solve_results(Tasks tasks, bool wide, Id* results);
+  bool solve_results(Tasks tasks, Id* results);
   bool solve_branches(const Quad* squares, size_t count, Stride stride, Id* results);
-  bool solve_wide(const Quad* squares, size_t count, Id* results);
   bool solve_leaves(const Quad* squares, size_t count, Stride stride, Id* results);
   bool overlap(const Quad* squares, size_t count, Id* nine_each);
-  bool prefers_wide_step(Stride stride);
   bool join_quarters(const Id* four_each, size_t count, Id* squares);
   bool take_centres(const Id* nine_each, size_t count, int level, Id* four_each);
   bool await(const Id& place, int rank, Id& result);
@@ -165,7 +163,6 @@ class Worker {
   std::unique_ptr<Quad[]> quads_;
   std::unique_ptr<Cells[]> centres_;
   uint64_t solved_ = 0, base_solved_ = 0, next_check_ = 0, slice_end_ = 0;
-  unsigned wide_batches_ = 0;
   uint8_t likely_axis_ = 0;
   Id in_hand_[kHighLevel] = {};  // By level, a task lately begun that takes a whole stride.
   float cost_[kQuestionCount][kHighLevel + 1] = {};  // Squares lately solved for each one asked.
