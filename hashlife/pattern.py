@@ -254,7 +254,6 @@ class Pattern:
     def envelope(self, generations: int, *, time_limit: float | str | None = None) -> Pattern:
         """Every cell that is alive at any time from now to that many generations later, both
         included. Raises TimeLimitError after `time_limit` seconds."""
-
         generations = bounded(generations, "the number of generations", least=0)
         live = two_state(self, "has an envelope")
         with (budget := Budget(time_limit, progress=CrowdingWatch(self._tree.store))).binding():

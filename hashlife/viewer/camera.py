@@ -54,24 +54,14 @@ class Camera(NamedTuple):
     def cells_under(self, column: int, row: int, width: int = 1, height: int = 1) -> Box:
         """All that a rectangle of pixels shows."""
 
-        def span(first: int, pixels: int) -> tuple[int, int]:
-            start = first << self.level >> CELL_LEVEL
-            return start, ((first + pixels << self.level) - 1 >> CELL_LEVEL) - start + 1
-
-        left, top = self._corner()
-        (x, columns), (y, rows) = span(left + column, width), span(top + row, height)
-        return Box(x, y + _FIRST_ROW, columns, rows)
+        pixels = Box(column, row, width, height).shift(*self._corner())
+        return _covering(pixels, self.level, CELL_LEVEL).shift(0, _FIRST_ROW)
 
     def pixels_over(self, box: Box) -> Box:
         """The pixels that show any of a rectangle of cells. They may be far off the screen."""
 
-        def span(first: int, cells: int) -> tuple[int, int]:
-            start = first << CELL_LEVEL >> self.level
-            return start, ((first + cells << CELL_LEVEL) - 1 >> self.level) - start + 1
-
         left, top = self._corner()
-        (x, width), (y, height) = span(box.x, box.width), span(box.y - _FIRST_ROW, box.height)
-        return Box(x - left, y - top, width, height)
+        return _covering(box.shift(0, -_FIRST_ROW), CELL_LEVEL, self.level).shift(-left, -top)
 
     def holds(self, box: Box) -> bool:
         x, y, width, height = self.pixels_over(box)
@@ -105,3 +95,10 @@ class Camera(NamedTuple):
         level = max(level_for(box.width, self.width), level_for(box.height, self.height))
         level = min(max(level, _CLOSEST_FIT_LEVEL), _HIGHEST_LEVEL)
         return self.centred_on(box)._replace(level=level)
+
+
+def _covering(box: Box, old: int, new: int) -> Box:
+    """From squares that are 2^old specks wide, to those of 2^new that cover them."""
+    x, y = box.x << old >> new, box.y << old >> new
+    right, bottom = ((sum(box[axis::2]) << old) - 1 >> new for axis in (0, 1))
+    return Box(x, y, right - x + 1, bottom - y + 1)

@@ -103,13 +103,13 @@ class History:
                 return
             unseen.remove(moment.line)
 
-    def undo(self, pattern: Pattern, line: Line) -> Moment:
-        self.undone.append(Moment(pattern, line, self.done[-1].deed))
-        return self.done.pop()
-
-    def redo(self, pattern: Pattern, line: Line) -> Moment:
-        self.done.append(Moment(pattern, line, self.undone[-1].deed))
-        return self.undone.pop()
+    def retrace(self, pattern: Pattern, line: Line, backwards: bool) -> Moment | None:
+        """Exchanges the present for the last moment that was done, or else undone."""
+        source, target = (self.done, self.undone) if backwards else (self.undone, self.done)
+        if not source:
+            return None
+        target.append(Moment(pattern, line, source[-1].deed))
+        return source.pop()
 
     def pass_through(self, pattern: Pattern, line: Line) -> None:
         self._recent.append(Moment(pattern, line, "step"))

@@ -73,10 +73,8 @@ class Player:
     def retrace(self, *, backwards: bool) -> str | None:
         """Undoes or redoes one deed, and says which."""
         self.halt()
-        history = self.history
-        if not (history.done if backwards else history.undone):
+        if not (moment := self.history.retrace(self.scene.pattern, self.line, backwards)):
             return None
-        moment = (history.undo if backwards else history.redo)(self.scene.pattern, self.line)
         self._show(Scene(moment.pattern), moment.line)
         return moment.deed
 

@@ -46,11 +46,6 @@ void resize_table(Table<Node>& table, double capacity) {
 }
 
 template <class Node>
-bool has_room(const Table<Node>& table) {
-  return table.size() < table.capacity();
-}
-
-template <class Node>
 void check_index(Table<Node>& table) {
   require(table[0].key.empty(), "node 0 is empty");
   const auto& view = table.view();
@@ -111,7 +106,7 @@ bool Store::resize(double branch_capacity, double leaf_capacity) {
     given_bytes_ = static_cast<size_t>(bytes_for(branches.capacity(), leaves.capacity()));
   }
   settle();
-  return has_room(branches) && has_room(leaves);
+  return branches.size() < branches.capacity() && leaves.size() < leaves.capacity();
 }
 
 double Store::room_for_tables() const {

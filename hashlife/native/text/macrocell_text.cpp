@@ -125,21 +125,13 @@ class MacrocellReader {
 };
 
 // A walk whose value is the number of the node's line.
-struct MacrocellWriter {
-  using Key = Id;
-  using Value = uint64_t;
-  Store& store;
+struct MacrocellWriter : Descending<uint64_t> {
   const Flush& flush;
   bool has_states;
   std::string text{};
   uint64_t lines = 0;
   FlatMap<uint64_t, uint64_t> chip_lines{};
   Loan loan{store};
-
-  std::optional<Value> shortcut(Id id, int) const {
-    return id == kEmpty ? std::optional<Value>(0) : std::nullopt;
-  }
-  std::array<Id, 4> split(Id id, int) const { return store.children(id).ids(); }
 
   Value leaf(Id id) {
     const Cells cells = store.cells(id);
@@ -202,7 +194,7 @@ MacrocellBody read_macrocell(Store& store, std::string_view text, size_t start,
 
 void write_macrocell(Store& store, Square square, const Flush& flush, bool has_states) {
   store.trim_populations();
-  MacrocellWriter writer{store, flush, has_states};
+  MacrocellWriter writer{{store}, flush, has_states};
   Memo<MacrocellWriter> memo;
   fold(store, writer, square.id, square.level, memo);
   if (!writer.text.empty()) flush(writer.text);

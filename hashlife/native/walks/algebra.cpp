@@ -115,16 +115,12 @@ struct Windowing : Rebuilding {
 };
 
 struct Transforming : Rebuilding {
-  using Key = Id;
   bool transpose, mirror_x, mirror_y, has_states;
 
   // Where (x, y) goes, in a square whose last row and column are `last`.
   std::pair<int, int> image(int x, int y, int last) const {
     if (transpose) std::swap(x, y);
     return {mirror_x ? last - x : x, mirror_y ? last - y : y};
-  }
-  std::optional<Id> shortcut(Id id, int) const {
-    return id == kEmpty ? std::optional(id) : std::nullopt;
   }
   Id leaf(Id id) const {
     Cells moved{};
@@ -157,11 +153,11 @@ struct Cropping : Fenced {
   using Value = Id;
 
   std::optional<Id> shortcut(Key key, int) const {
-    return crossing_of(key) ? std::nullopt : std::optional(id_of(key));
+    return crossing_of(key) ? std::nullopt : std::optional(low_of(key));
   }
   Id leaf(Key key) const { return store.leaf(cells(key)); }
   Id join(const std::array<Id, 4>& quarters, int level) const {
-    return Rebuilding{store}.join(quarters, level);
+    return Rebuilding{{store}}.join(quarters, level);
   }
 };
 
@@ -216,7 +212,7 @@ Square embedded(Store& store, Square square, int level, const Bits& x, const Bit
 
 Square combined(Store& store, Square a, Square b, SetOperation operation, bool has_states) {
   using enum SetOperation;
-  const Combining walk{{{store}},
+  const Combining walk{{{{store}}},
                        operation != kIntersection,
                        operation == kUnion || operation == kSymmetricDifference,
                        operation == kUnion || operation == kIntersection,
@@ -243,12 +239,12 @@ Square full(Store& store, int level) {
 Square window(Store& store, const Four& four, const Bits& x, const Bits& y) {
   int aligned = 0;
   while (aligned < four.level && !x[aligned] && !y[aligned]) ++aligned;
-  return {fold(store, Windowing{{store}, x, y, aligned}, four.ids, four.level), four.level};
+  return {fold(store, Windowing{{{store}}, x, y, aligned}, four.ids, four.level), four.level};
 }
 
 Square transformed(Store& store, Square square, bool transpose, bool mirror_x, bool mirror_y,
                    bool has_states) {
-  const Transforming walk{{store}, transpose, mirror_x, mirror_y, has_states};
+  const Transforming walk{{{store}}, transpose, mirror_x, mirror_y, has_states};
   return {fold(store, walk, square.id, square.level), square.level};
 }
 

@@ -6,7 +6,7 @@
 #include <span>
 
 #include "store/bits.hpp"
-#include "store/store.hpp"
+#include "walks/fold.hpp"
 
 namespace hashlife {
 
@@ -31,9 +31,8 @@ struct Fenced {
   std::span<const Fence> fences;
 
   // Bit i of `crossing` stands for fences[i].
-  static Key key_of(Id id, uint32_t crossing) { return id ? id | uint64_t{crossing} << 32 : 0; }
+  static Key key_of(Id id, uint32_t crossing) { return id ? pack(id, crossing) : 0; }
   Key within_all(Id id) const { return key_of(id, (1u << fences.size()) - 1); }
-  static Id id_of(Key key) { return Id{static_cast<uint32_t>(key)}; }
   static uint32_t crossing_of(Key key) { return static_cast<uint32_t>(key >> 32); }
 
   // What the fences leave of a leaf.
@@ -44,13 +43,13 @@ struct Fenced {
       const int end = fence.position->low(kLeafLevel) + (fence.keeps == Fence::kUpTo);
       kept[fence.is_row] &= fence.keeps == Fence::kFrom ? ~0u << end : (1u << end) - 1;
     }
-    Cells cells = store.cells(id_of(key));
+    Cells cells = store.cells(low_of(key));
     for (int y = 0; y < kLeafSide; ++y) cells.rows[y] &= kept[1] >> y & 1 ? kept[0] : 0;
     return cells;
   }
 
   std::array<Key, 4> split(Key key, int level) const {
-    auto children = store.children(id_of(key)).ids();
+    auto children = store.children(low_of(key)).ids();
     std::array<uint32_t, 4> crossing{};
     for (uint32_t bits = crossing_of(key); bits; bits &= bits - 1) {
       const Fence& fence = fences[std::countr_zero(bits)];

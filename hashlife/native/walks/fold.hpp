@@ -19,14 +19,6 @@ namespace hashlife {
 template <class Walk>
 using Memo = FlatMap<typename Walk::Key, typename Walk::Value>;
 
-template <class Walk, class Values>
-bool is_worth_remembering(const Walk& walk, const Values& quarters, int level) {
-  if constexpr (requires { walk.forgets(quarters, level); })
-    return !walk.forgets(quarters, level);
-  else
-    return true;
-}
-
 template <class Walk>
 typename Walk::Value fold(Store& store, Walk& walk, typename Walk::Key root, int level,
                           Memo<Walk>& memo) {
@@ -63,10 +55,12 @@ typename Walk::Value fold(Store& store, Walk& walk, typename Walk::Key root, int
       frame.values[frame.done++] = *value;
       if (frame.done < frame.values.size()) break;
       value = walk.join(frame.values, ++level);
-      if (is_worth_remembering(walk, frame.values, level))
-        remember(frame.key, *value);
-      else
+      bool forgets = false;
+      if constexpr (requires { &Walk::forgets; }) forgets = walk.forgets(frame.values, level);
+      if (forgets)
         store.interrupter.tick();
+      else
+        remember(frame.key, *value);
       frames.pop_back();
     }
     key = frames.back().quarters[frames.back().done];
@@ -80,11 +74,26 @@ typename Walk::Value fold(Store& store, Walk walk, typename Walk::Key root, int 
   return fold(store, walk, root, level, memo);
 }
 
-// The parts of a fold that makes a tree, from one tree or from two.
-struct Rebuilding {
-  using Value = Id;
+// The parts of a fold that goes down one tree, in which empty space has the value zero.
+template <class Result>
+struct Descending {
+  using Key = Id;
+  using Value = Result;
   Store& store;
 
+  std::optional<Value> shortcut(Id id, int) const {
+    return id == kEmpty ? std::optional(Value{}) : std::nullopt;
+  }
+  std::array<Id, 4> split(Id id, int level) const {
+    const auto quarters = store.children(id).ids();
+    if (level > kLeafLevel + 1)
+      for (const Id quarter : quarters) prefetch(&store.branches[quarter]);
+    return quarters;
+  }
+};
+
+// The parts of a fold that makes a tree, from one tree or from two.
+struct Rebuilding : Descending<Id> {
   Id join(const std::array<Id, 4>& quarters, int) const {
     return store.join({quarters[0], quarters[1], quarters[2], quarters[3]});
   }

@@ -5,23 +5,6 @@
 namespace hashlife {
 namespace {
 
-template <class Number>
-struct Measuring {
-  using Key = Id;
-  using Value = Number;
-  Store& store;
-
-  std::optional<Number> shortcut(Id id, int) const {
-    return id == kEmpty ? std::optional(Number{0}) : std::nullopt;
-  }
-  std::array<Id, 4> split(Id id, int level) const {
-    const auto quarters = store.children(id).ids();
-    if (level > kLeafLevel + 1)
-      for (const Id quarter : quarters) prefetch(&store.branches[quarter]);
-    return quarters;
-  }
-};
-
 uint64_t total_of(const std::array<uint64_t, 4>& populations) {
   uint64_t total = 0;
   for (uint64_t population : populations)
@@ -29,7 +12,7 @@ uint64_t total_of(const std::array<uint64_t, 4>& populations) {
   return total;
 }
 
-struct Populations : Measuring<uint64_t> {
+struct Populations : Descending<uint64_t> {
   // Counting four leaves again is quicker than remembering them.
   std::optional<uint64_t> shortcut(Id id, int level) const {
     if (id == kEmpty || level == kLeafLevel) return leaf(id);
@@ -49,14 +32,14 @@ struct PopulationsWithin : Fenced {
   using Value = uint64_t;
 
   std::optional<uint64_t> shortcut(Key key, int level) const {
-    if (!crossing_of(key)) return population(store, {id_of(key), level});
+    if (!crossing_of(key)) return population(store, {low_of(key), level});
     return level == kLeafLevel ? std::optional(leaf(key)) : std::nullopt;
   }
   uint64_t leaf(Key key) const { return cells(key).population(); }
   uint64_t join(const std::array<uint64_t, 4>& quarters, int) const { return total_of(quarters); }
 };
 
-struct NodeCount : Measuring<uint8_t> {
+struct NodeCount : Descending<uint8_t> {
   uint64_t& nodes;
   uint8_t leaf(Id) const { return ++nodes, 0; }
   uint8_t join(const std::array<uint8_t, 4>&, int) const { return ++nodes, 0; }

@@ -27,10 +27,10 @@ struct Shares : Fenced {
   std::optional<float> shortcut(Key key, int level) const {
     if (level == kLeafLevel || !key) return leaf(key);
     if (weights || crossing_of(key) || level > kHighestCountedLevel) return std::nullopt;
-    return float(population(store, {id_of(key), level})) / float(uint64_t{1} << 2 * level);
+    return float(population(store, {low_of(key), level})) / float(uint64_t{1} << 2 * level);
   }
   float leaf(Key key) const {
-    const Cells kept = crossing_of(key) ? cells(key) : store.cells(id_of(key));
+    const Cells kept = crossing_of(key) ? cells(key) : store.cells(low_of(key));
     if (weights) {
       float sum = 0;
       each_state(kept, [&](int, int, uint8_t state) { sum += weights[state]; });

@@ -21,13 +21,8 @@ Id with_each_leaf(Store& store, Id square, auto visit, int depth = kBlockLevel, 
 }
 
 struct Selecting : Rebuilding {
-  using Key = Id;
   std::bitset<256> chosen;
 
-  std::optional<Id> shortcut(Id id, int) const {
-    return id == kEmpty ? std::optional(id) : std::nullopt;
-  }
-  std::array<Id, 4> split(Id id, int) const { return store.children(id).ids(); }
   Id leaf(Id square) const {
     Cells plain{};
     with_each_leaf(store, square, [&](Id leaf, int left, int top) {
@@ -62,7 +57,7 @@ struct Painting : Pairing {
 }  // namespace
 
 Square selected(Store& store, Square states, const std::vector<uint8_t>& chosen) {
-  Selecting walk{{store}, {}};
+  Selecting walk{{{store}}, {}};
   for (const uint8_t state : chosen) walk.chosen.set(state);
   states = padded(store, states, kLeafLevel + kBlockLevel);
   const int level = states.level - kBlockLevel;
@@ -72,7 +67,7 @@ Square selected(Store& store, Square states, const std::vector<uint8_t>& chosen)
 Square painted(Store& store, Square states, Square plain, uint8_t bits) {
   states = padded(store, states, plain.level + kBlockLevel);
   plain = padded(store, plain, states.level - kBlockLevel);
-  return {fold(store, Painting{{{store}}, bits}, pack(states.id, plain.id), plain.level),
+  return {fold(store, Painting{{{{store}}}, bits}, pack(states.id, plain.id), plain.level),
           states.level};
 }
 
