@@ -115,11 +115,15 @@ double Store::room_for_tables() const {
   return short_results.is_kept ? room * (1 - kShortResultsShare) : room;
 }
 
+// They may wait for the tables to shrink, but once begun they are never paused. A leap that went
+// back and forth between them and queries could lose its progress at every turn.
 Id* Store::covered_short_results() {
+  if (!short_results.is_kept) return nullptr;
   const bool fits = bytes_for(branches.capacity(), leaves.capacity()) <= room_for_tables();
-  if (!short_results.is_kept || !fits) return nullptr;
-  return short_results.cover(branches.capacity(),
-                             size_t(kShortResultsShare * double(limit_bytes_)));
+  const auto most_bytes = size_t(kShortResultsShare * double(limit_bytes_));
+  Id* const results = fits ? short_results.cover(branches.capacity(), most_bytes) : nullptr;
+  if (!results && short_results.count) short_results = {};
+  return results;
 }
 
 bool Store::lends_freely(size_t bytes) const { return borrowed_bytes_ + bytes <= kFreeLoanBytes; }

@@ -101,7 +101,9 @@ class Store {
   size_t threads() const { return threads_; }
   bool was_refused() const { return given_bytes_ < limit_bytes_; }
   size_t limit_bytes() const { return limit_bytes_; }
-  size_t resident_bytes() const { return branches.resident_bytes() + leaves.resident_bytes(); }
+  size_t resident_bytes() const {
+    return branches.resident_bytes() + leaves.resident_bytes() + short_results.count * sizeof(Id);
+  }
   size_t node_count() const { return size_t{branches.size()} + leaves.size() - 2; }
   uint64_t collections() const { return collections_; }
 
