@@ -49,10 +49,6 @@ def within_grid(cells: Pattern, rule: Rule) -> Pattern:
     return cells.crop(grid) if grid else cells
 
 
-def on_same_grid(pattern: Pattern, rule: str) -> Pattern:
-    return pattern.replace(rule=rule + pattern.rule.removeprefix(pattern.rule.on_plane))
-
-
 def with_cells(pattern: Pattern, cells: Pattern) -> Pattern:
     return (pattern | cells).replace(name=pattern.name, comments=pattern.comments)
 

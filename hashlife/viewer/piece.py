@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from .. import Box, Pattern
-from .editing import in_place_of, next_phase, on_same_grid, with_cells, within_grid, without_cells
+from .editing import in_place_of, next_phase, with_cells, within_grid, without_cells
 
 
 class Piece(NamedTuple):
@@ -61,7 +61,8 @@ class Piece(NamedTuple):
             pattern = without_cells(pattern, pattern.crop(self.source))
         if not cells.rule.has_marks:
             return with_cells(pattern, in_place_of(cells, pattern))
-        pattern = on_same_grid(pattern, cells.rule)
+        grid = pattern.rule.removeprefix(pattern.rule.on_plane)
+        pattern = pattern.replace(rule=cells.rule + grid)
         cells, states = in_place_of(cells, pattern), range(pattern.rule.states)
         # A mark where a cell once was must not put out one that is alive.
         covered = pattern.select(states[1::2]) & cells.select(states[2::2])

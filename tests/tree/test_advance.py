@@ -72,6 +72,22 @@ def test_a_short_stride_that_is_repeated_lands_where_the_tiles_do(rule, memory):
     pattern.engine._store.check()
 
 
+@pytest.mark.parametrize("seed", [10, 16, 30])
+def test_a_repeated_stride_goes_on_in_a_store_of_few_leaves_and_no_room(seed):
+    chance = random.Random(seed)
+    offsets = [(chance.randrange(16), chance.randrange(16)) for _ in range(20)]
+    places = {
+        (chance.randrange(500), chance.randrange(500)): chance.choice(offsets) for _ in range(400)
+    }
+    cells = [(32 * x + a + n, 32 * y + b) for (x, y), (a, b) in places.items() for n in range(3)]
+    engine = Engine("128K", 1, method="hashlife")
+    blinkers = Pattern.from_cells(cells, engine=engine)
+    for _ in range(10):
+        blinkers = blinkers.advance(1, time_limit=60)
+    assert set(blinkers) == set(cells)
+    assert engine.statistics.memory_bytes <= engine.memory
+
+
 @pytest.mark.parametrize("seed", range(6))
 def test_random_asymmetric_tables(vector_path, seed):
     chance = random.Random(seed)
