@@ -129,6 +129,12 @@ class Benchmark:
         heading("Job", "hashlife", "lifelib", "Golly", "Speed")
         for title, name, steps, each in [
             ("10,000 single steps of the acorn, with populations", "acorn", 10_000, 1),
+            (
+                "100 single steps of the demonoid, likewise",
+                "demonoid-c512-hashlife-friendly",
+                100,
+                1,
+            ),
             ("1,000 populations of the breeder, 1,000 apart", "breeder", 1000, 1000),
         ]:
             as_rle = self.as_rle(self.file(name))
