@@ -146,37 +146,47 @@ void test_threads_and_collections() {
 // Runs of equal leaps hand the short results from one stride and rule to another. A leap that was
 // left in the middle of one run is finished in the next, when they are no longer its own.
 void test_short_results() {
+  constexpr int kLevel = 14;  // No cell can leave its centre in all the runs together.
   const Rule rules[2] = {Rule(kLife), Rule(counting_table(0b1001000, 0b1100))};
+  const CellSet probe = soup(64);  // Every run ends by asking for it, so a stale result shows.
   for (const auto& [threads, memory] : {std::pair{1, 1 << 26}, {24, 2 << 20}, {3, 1 << 18}}) {
     Store store(static_cast<size_t>(memory), threads), flat(1 << 26, 1);
     Leaper leaper(store, *usable_paths()[0]), tiler(flat, *usable_paths()[0]);
     const auto on_tiles = [&](const CellSet& cells, const Rule& rule, uint64_t generations) {
       return cells_of(flat, advanced(flat, tiler, square_of(flat, cells), rule,
-                                     Bits::of(generations - 1), 12, Method::kTiles));
+                                     Bits::of(generations - 1), kLevel, Method::kTiles));
     };
     CellSet cells = soup(320), expected_of_left;
     std::optional<Leap> left;
     int runs_with_them = 0;
     for (const auto& [which, stride] :
-         {std::pair{0, 32u}, {0, 1u}, {0, 2u}, {1, 2u}, {1, 3u}, {0, 3u}, {0, 6u}}) {
+         {std::pair{0, 2u}, {1, 2u}, {1, 3u}, {0, 3u}, {0, 1u}, {0, 32u}, {0, 6u}}) {
       const Rule& rule = rules[which];
       const Bits less_one = Bits::of(stride - 1);
+      cells.merge(soup(240));  // New chaos is the work that earns a run the short results.
       Square square = square_of(store, cells);
-      for (int step = 0; step < 40; ++step)
-        square = advanced(store, leaper, square, rule, less_one, 12, Method::kPlain);
-      runs_with_them += store.short_results.count > 0;
+      bool has_had_them = false;
+      for (int step = 0; step < 40; ++step) {
+        square = advanced(store, leaper, square, rule, less_one, kLevel, Method::kPlain);
+        has_had_them |= store.short_results.count > 0;
+      }
+      runs_with_them += has_had_them;
       cells = on_tiles(cells, rule, 40 * stride);
       expect(cells_of(store, square) == cells, "short results do not change the cells");
+      square =
+          advanced(store, leaper, square_of(store, probe), rule, less_one, kLevel, Method::kPlain);
+      expect(cells_of(store, square) == on_tiles(probe, rule, stride), "nor do another run's");
 
       std::optional<Landing> landing;
       while (left && !(landing = leaper.resume(*left, 20000))) continue;
       if (left)
         expect(cells_of(store, landing->square) == expected_of_left, "nor does losing them");
-      left.emplace(store, square_of(store, cells), 12, rule, less_one, Method::kPlain);
+      left.emplace(store, square_of(store, cells), kLevel, rule, less_one, Method::kPlain);
       expected_of_left = on_tiles(cells, rule, stride);
       leaper.resume(*left, 0);
     }
-    expect(runs_with_them > 3, "a repeated stride takes the short results");
+    // A store that only grows asks ever more work of a stride, so its later runs go without.
+    expect(runs_with_them > 1, "one repeated stride after another takes the short results");
     expect((store.collections() > 0) == (memory < 1 << 26), "and they are collected");
   }
 }
