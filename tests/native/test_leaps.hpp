@@ -185,8 +185,8 @@ void test_short_results() {
       expected_of_left = on_tiles(cells, rule, stride);
       leaper.resume(*left, 0);
     }
-    // A store that only grows asks ever more work of a stride, so its later runs go without.
-    expect(runs_with_them > 1, "one repeated stride after another takes the short results");
+    // A store that only grows asks ever more work of a stride, so its last runs may go without.
+    expect(runs_with_them > 3, "a repeated stride takes the short results");
     expect((store.collections() > 0) == (memory < 1 << 26), "and they are collected");
   }
 }
