@@ -120,12 +120,12 @@ void bind_texts(nb::class_<Kernel>& kernel) {
   kernel.def("read_runs", [](Kernel& k, Runs runs) {
     return k.make([&] { return read_runs(k.store, {runs.data(), runs.size()}); });
   });
-  kernel.def("read_rle", [](Kernel& k, nb::bytes text, size_t start, std::string live,
-                            std::string dead, uint32_t x, uint32_t y) {
+  kernel.def("read_rle", [](Kernel& k, nb::bytes text, size_t start, std::string states,
+                            std::string also_live, uint32_t x, uint32_t y) {
     const std::string_view view = view_of(text);
     RleBody body;
-    const Node node =
-        k.make([&] { return (body = read_rle(k.store, view, start, live, dead, x, y)).square; });
+    const Node node = k.make(
+        [&] { return (body = read_rle(k.store, view, start, states, also_live, x, y)).square; });
     return std::tuple(node, body.has_end_mark, body.width, body.height);
   });
   kernel.def("read_macrocell", [](Kernel& k, nb::bytes text, size_t start, std::string states,
@@ -158,15 +158,21 @@ auto landed(Kernel& k, KernelLeap& begun, auto operation) {
 
 using Sides = std::array<int64_t, 4>;
 
-Node step_grid(Kernel& k, const Node& node, const Rule& first, const Rule& second, Sides grid,
-               const std::vector<std::array<int64_t, 10>>& given, uint64_t generations) {
+std::tuple<Node, uint64_t> step_grid(Kernel& k, const Node& node, const Rule& first,
+                                     const Rule& second, Sides grid,
+                                     const std::vector<std::array<int64_t, 10>>& given,
+                                     Sides watched, uint64_t generations) {
   require(node.level <= Field::kHighestLevel, "too wide for tiles");
   std::vector<Seam> seams;
   for (const auto& numbers : given) seams.push_back(std::bit_cast<Seam>(numbers));
-  return k.make([&] {
-    return stepped_on_grid(k.store, k.square(node), k.vector_path, {&first, &second},
-                           std::bit_cast<Field::Rectangle>(grid), seams, generations);
+  SteppedGrid stepped;
+  const Node later = k.make([&] {
+    stepped = stepped_on_grid(k.store, k.square(node), k.vector_path, {&first, &second},
+                              std::bit_cast<Field::Rectangle>(grid), seams,
+                              std::bit_cast<Field::Rectangle>(watched), generations);
+    return stepped.square;
   });
+  return {later, stepped.age};
 }
 
 Node count(Kernel& k, KernelCounter& kept, const Node& node,

@@ -16,7 +16,7 @@ from ..support.quantities import bounded, check_size
 from . import rows
 from .painting import paint
 from .quadtree import Tree
-from .states import StateTree
+from .states import from_planes
 from .store import Store
 
 # Coordinates smaller than this leave room for the kernel's arithmetic in 64 bits.
@@ -75,7 +75,7 @@ def from_array(store: Store, grid: ArrayLike, x: int, y: int, states: int) -> Tr
     if array.size and not (0 <= array.min() <= array.max() < states and (array % 1 == 0).all()):
         raise ArgumentError(f"the grid's entries must be the rule's states, from 0 to {states - 1}")
     planes = (array.astype(np.uint8) >> bit & 1 > 0 for bit in range((states - 1).bit_length()))
-    return StateTree.of_planes([_from_booleans(store, plane, x, y) for plane in planes])
+    return from_planes([_from_booleans(store, plane, x, y) for plane in planes])
 
 
 def _from_booleans(store: Store, array: NDArray[np.bool_], x: int, y: int) -> Tree:

@@ -15,6 +15,8 @@ _SHORTEST_STRETCH, _LONGEST_STRETCH = 16, 1024
 # An allowance cannot stop a stretch, so it is lengthened only while it costs less than this.
 _EASY_WORK = MILLION // 4
 
+_CHEAP_STEPS_WORK = 10_000
+
 # The kernel counts in 64 bits. That is enough for a square of this level, or else for this many
 # cells, as in a stretch each has fewer than 2^23 descendants.
 _HIGHEST_FULL_LEVEL, _MOST_CELLS = 31, 1 << 40
@@ -29,7 +31,7 @@ def stretches(tree: Tree, rule: Rule, budget: Budget) -> Iterator[tuple[list[int
         budget.check()
         is_vast = tree.level > _HIGHEST_FULL_LEVEL and not tree.has_at_most(_MOST_CELLS)
         if is_vast or not rule.is_plain:
-            populations, tree = [tree.population()], tree.advanced(rule, 1, budget)
+            populations, tree = _stepped(tree, rule, budget)
             yield populations, tree
             continue
         counts, work_before = np.zeros(length, dtype=np.uint64), meter.work
@@ -46,6 +48,15 @@ def stretches(tree: Tree, rule: Rule, budget: Budget) -> Iterator[tuple[list[int
         if meter.work - work_before < _EASY_WORK and length < longest and age % (2 * length) == 0:
             length *= 2
         yield counts.tolist(), tree
+
+
+def _stepped(tree: Tree, rule: Rule, budget: Budget) -> tuple[list[int], Tree]:
+    """A stretch that the kernel cannot count. It is of one generation, unless those are cheap."""
+    populations, work_before = list[int](), meter.work
+    while len(populations) < _SHORTEST_STRETCH and meter.work - work_before < _CHEAP_STEPS_WORK:
+        populations.append(tree.population())
+        tree = tree.advanced(rule, 1, budget)
+    return populations, tree
 
 
 def populations_from(tree: Tree, rule: Rule, number: int, budget: Budget) -> list[int]:

@@ -6,7 +6,7 @@ import itertools
 import math
 
 from .._core import Kernel
-from ..boxes import NOWHERE, Box, widened
+from ..boxes import NOWHERE, Box, widened, within_square
 from ..errors import LimitError
 from ..rule import Rule
 from ..rule.grids import Grid
@@ -14,7 +14,7 @@ from ..support.budget import AllowanceSpent, Budget, meter
 from ..support.wording import brief
 from .cycles import as_cycle
 from .quadtree import Tree, compiled
-from .states import state_counts
+from .states import selected
 
 # So many generations repay turning a tree into tiles and back.
 _FLAT_STEP = 240
@@ -30,7 +30,7 @@ def outside(tree: Tree, grid: Grid) -> Tree:
 
 
 def outside_text(tree: Tree, grid: Grid) -> str:
-    count = sum(state_counts(outside(tree, grid)).values())
+    count = selected(outside(tree, grid), range(1, 256)).population()
     return f"{brief(count)} {'cell lies' if count == 1 else 'cells lie'} outside the grid {grid}"
 
 
@@ -67,7 +67,7 @@ def _moved(tree: Tree, grid: Grid, axis: int, laps: int) -> Tree:
     return tree.shifted(*((shift, laps * grid.height) if axis else (laps * grid.width, shift)))
 
 
-def _repeated(tree: Tree, grid: Grid, margin: int) -> Tree:
+def unrolled(tree: Tree, grid: Grid, margin: int) -> Tree:
     """The torus as the plane shows it, to a margin beyond its edges. Each round triples it."""
     for axis in (0, 1) if grid.is_sideways else (1, 0):
         side, laps = (grid.width, grid.height)[axis], 1
@@ -98,7 +98,10 @@ def leap_on_grid(
         try:
             if count > 1:
                 budget.check()
-            tree = (_round_torus if grid.kind == "T" else _flat)(tree, rule, grid, span, budget)
+            if grid.kind == "T":
+                tree = _round_torus(tree, rule, grid, span, budget)
+            else:
+                tree, _ = step_watching(tree, rule, NOWHERE, span, budget)
         except AllowanceSpent:
             if lands_when_spent and done:
                 break
@@ -125,7 +128,7 @@ def leap_on_grid(
 def _round_torus(tree: Tree, rule: Rule, grid: Grid, generations: int, budget: Budget) -> Tree:
     """Nothing from beyond the margin can reach the torus in time."""
     with budget.binding():
-        tree = _repeated(tree, grid, generations)
+        tree = unrolled(tree, grid, generations)
     while generations:
         tree, done = tree.leap_on_plane(rule, generations, budget, False)
         generations -= done
@@ -133,25 +136,56 @@ def _round_torus(tree: Tree, rule: Rule, grid: Grid, generations: int, budget: B
     return tree
 
 
-def _flat(tree: Tree, rule: Rule, grid: Grid, generations: int, budget: Budget) -> Tree:
+def step_watching(
+    tree: Tree, rule: Rule, watched: Box, generations: int, budget: Budget
+) -> tuple[Tree, int]:
+    """On a grid that is no torus: a later tree, and how much later. It ends short if a generation
+    has a cell in the watched rectangle."""
+    grid = rule.meaning.grid
+    assert grid
+    if tree.root.level <= _HIGHEST_FLAT_LEVEL:
+        return _flat(tree, rule, grid, watched, generations, budget)
+    # The kernel counts in 64 bits, but along an infinite side one place is like another.
+    x, y, _, _ = tree.bounding_box() or NOWHERE
+    dx = 0 if grid.width else x
+    dy = 0 if grid.height else y
+    near = tree.shifted(-dx, -dy)
+    if near.root.level > _HIGHEST_FLAT_LEVEL:
+        raise LimitError(
+            f"on the grid {grid}, cells must be within 2^54 of one another; run them in parts"
+        )
+    later, age = _flat(near, rule, grid, watched.shift(-dx, -dy), generations, budget)
+    return later.shifted(dx, dy), age
+
+
+def _flat(
+    tree: Tree, rule: Rule, grid: Grid, watched: Box, generations: int, budget: Budget
+) -> tuple[Tree, int]:
     def sides(box: Box) -> tuple[int, ...]:
         """The kernel counts from the centre of the root, where y is one less."""
         return box.x, box.y - 1, box.x + box.width, box.y + box.height - 1
 
-    if tree.root.level > _HIGHEST_FLAT_LEVEL:
-        raise LimitError(
-            f"on the grid {grid}, cells must be within 2^54 of its middle; move them nearer"
-        )
     seams = [
         (*sides(cells), a, b, dx + b, c, d, dy + d - 1)
         for cells, (a, b, c, d), (dx, dy) in grid.seams()
     ]
-    first, second = (
-        compiled(rule, tree.is_odd ^ n if rule.strobes else None) for n in (False, True)
-    )
-    whole = sides(grid.box(1 << _HIGHEST_FLAT_LEVEL + 1))
+    if rule.strobes:
+        first, second = compiled(rule, tree.is_odd), compiled(rule, not tree.is_odd)
+    else:
+        first = second = compiled(rule)
+    far = 1 << _HIGHEST_FLAT_LEVEL + 1
+    in_reach = within_square(watched, -far, -far, 2 * far)
+    watched = in_reach.shift(-far, -far) if in_reach else NOWHERE
     with budget.binding():
-        root = tree.store.call(
-            Kernel.step_grid, tree.root, first, second, whole, seams, generations
+        root, age = tree.store.call(
+            Kernel.step_grid,
+            tree.root,
+            first,
+            second,
+            sides(grid.box(far)),
+            seams,
+            sides(watched),
+            generations,
         )
-    return type(tree)(tree.store, root, tree.is_odd ^ (rule.strobes and generations % 2 == 1))
+    is_odd = rule.strobes and tree.is_odd != (age % 2 == 1)
+    return type(tree)(tree.store, root, is_odd), age

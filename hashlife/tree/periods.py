@@ -17,7 +17,7 @@ from ..boxes import NOWHERE, Box
 from ..rule import Rule
 from ..support.budget import Budget
 from ..support.scheduler import WAITING, Search, in_turns
-from .cycles import LENGTH_PER_GENERATION, as_cycle, refuted_by_samples
+from .cycles import LENGTH_PER_GENERATION, Claim, Cycle, as_cycle, refuted_by_samples
 from .quadtree import Tree
 
 LONGEST_PERIOD = 1 << 32
@@ -41,6 +41,29 @@ class Guess(NamedTuple):
     generation: int
     """From which the pattern seems to repeat."""
     period: int
+
+
+class Repeat(NamedTuple):
+    """A generation from which a pattern is proved to repeat, with its cells."""
+
+    generation: int
+    tree: Tree
+    cycle: Cycle
+
+
+def proved_repeat(start: Stop, rule: Rule, budget: Budget) -> Search[Repeat]:
+    """Tests the guesses of a search that has the pattern to itself."""
+
+    def tested(guess: Guess, budget: Budget) -> Repeat | None:
+        tree = start.tree.advanced(rule, guess.generation - start.generation, budget)
+        cycle = Claim(tree, rule, guess.generation, guess.period).tested(budget)
+        return Repeat(guess.generation, tree, cycle) if cycle else None
+
+    for guess in PeriodSearch(start, rule, budget).rounds():
+        if guess:
+            yield (yield from in_turns(functools.partial(tested, guess), budget))
+        else:
+            yield None
 
 
 class PeriodSearch:

@@ -18,15 +18,6 @@ class StateTree(Tree):
     __slots__ = ()
     scale = 2
 
-    @classmethod
-    def of_planes(cls, planes: list[Tree]) -> StateTree:
-        """Each plain tree has the cells whose states have one bit set, from the lowest."""
-        store = planes[0].store
-        root = Tree.empty(store).root
-        for bit, plane in enumerate(planes):
-            root = store.call(Kernel.painted, root, plane.root, 1 << bit) if plane else root
-        return cls(store, root)
-
     def digest(self) -> str:
         """Cells that are all in state 1 have the digest that they would in any other rule."""
         return super().digest() if selected(self, _ALL[1:]) else live_cells(self).digest()
@@ -50,6 +41,20 @@ class MarkedTree(StateTree):
         return super().digest() if selected(self, [BARRIER_STATE]) else live_cells(self).digest()
 
 
+def from_planes(planes: list[Tree]) -> Tree:
+    """Each plain tree has the cells whose states have one bit set, from the lowest."""
+    return _painted(planes) if len(planes) > 1 else planes[0]
+
+
+def _painted(planes: list[Tree]) -> StateTree:
+    store = planes[0].store
+    root = Tree.empty(store).root
+    for bit, plane in enumerate(planes):
+        if plane:
+            root = store.call(Kernel.painted, root, plane.root, 1 << bit)
+    return StateTree(store, root)
+
+
 def selected(tree: Tree, states: Iterable[int]) -> Tree:
     """Plain cells, wherever the tree has one of these states."""
     if tree.scale:
@@ -62,22 +67,43 @@ def live_cells(tree: Tree) -> Tree:
     return selected(tree, _ODD if isinstance(tree, MarkedTree) else _ALL)
 
 
-def state_counts(tree: Tree) -> dict[int, int]:
-    counts, left, state = {}, selected(tree, _ALL).population(), 0
-    while left:
-        if count := selected(tree, [state := state + 1]).population():
-            counts[state], left = count, left - count
+def state_counts(tree: Tree, states: int) -> dict[int, int]:
+    """In a rule of so many states.
+
+    The cells are divided by each bit of their states in turn. That takes eight walks of the tree at
+    most, where selecting each state would take up to 255, and the rest is on far smaller trees.
+    """
+    bits = range((states - 1).bit_length())
+    planes = [selected(tree, [n for n in range(states) if n >> bit & 1]) for bit in bits]
+    counts = {}
+
+    def divide(cells: Tree, bit: int, state: int) -> None:
+        """The cells agree with `state` in all the bits above this one."""
+        if not cells:
+            return
+        if bit < 0:
+            counts[state] = cells.population()
+            return
+        with_bit = cells & planes[bit]
+        divide(cells - with_bit, bit - 1, state)
+        divide(with_bit, bit - 1, state | 1 << bit)
+
+    divide(Tree.union(tree.store, planes), bits[-1], 0)
     return counts
 
 
 def kind_for(rule: Rule) -> type[Tree]:
-    return Tree if rule.states == 2 else MarkedTree if rule.has_marks else StateTree
+    if rule.states == 2:
+        return Tree
+    return MarkedTree if rule.has_marks else StateTree
 
 
 def in_rule(tree: Tree, rule: Rule) -> Tree:
     """The same states, as the rule holds them. A rule of two states drops any marks, and any other
     state that the rule lacks is refused."""
     kind = kind_for(rule)
+    if kind is Tree and not tree.scale:
+        return tree
     drops_marks = kind is Tree and isinstance(tree, MarkedTree)
     if not drops_marks and (beyond := selected(tree, range(rule.states, 256))):
         raise RuleError(
@@ -86,4 +112,4 @@ def in_rule(tree: Tree, rule: Rule) -> Tree:
         )
     if kind is Tree:
         return live_cells(tree)
-    return kind(tree.store, (tree if tree.scale else StateTree.of_planes([tree])).root)
+    return kind(tree.store, (tree if tree.scale else _painted([tree])).root)

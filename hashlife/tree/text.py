@@ -11,7 +11,16 @@ from .quadtree import HIGHEST_LEVEL, Tree
 from .rows import narrowed
 from .store import Store, TextFault
 
-__all__ = ["Flaw", "NodeLines", "RleBody", "TextFault", "read_node_lines", "read_rle", "write_rle"]
+__all__ = [
+    "Flaw",
+    "NodeLines",
+    "RleBody",
+    "TextFault",
+    "bit_planes",
+    "read_node_lines",
+    "read_rle",
+    "write_rle",
+]
 
 # The kernel builds at the true position modulo this, so that placing the result re-tiles little.
 _ALIGNMENT = 1 << 32
@@ -32,13 +41,23 @@ class NodeLines(NamedTuple):
     is_one_leaf: bool
 
 
+def bit_planes(states: int) -> list[str]:
+    """Each bit of the states is read as a plain pattern. These are a reader's `states` for each."""
+    bits = range((states - 1).bit_length())
+    return ["".join(str(state >> bit & 1) for state in range(states)) for bit in bits]
+
+
 def read_rle(
-    store: Store, text: bytes, start: int, live: str, dead: str, x: int, y: int
+    store: Store, text: bytes, start: int, states: str, also_live: str, x: int, y: int
 ) -> RleBody:
-    """The runs from an offset on, with their first cell at (x, y). `live` and `dead` list the
-    symbols of each kind."""
+    """The runs from an offset on, with their first cell at (x, y).
+
+    `states[n]` is 1 if cell state n is to be read as live. So are the letters of `also_live`.
+    """
     left, top = x % _ALIGNMENT, (y - 1) % _ALIGNMENT
-    node, ended, width, height = store.call(Kernel.read_rle, text, start, live, dead, left, top)
+    node, ended, width, height = store.call(
+        Kernel.read_rle, text, start, states, also_live, left, top
+    )
     return RleBody(Tree.placed(store, node, x - left, y - top), ended, width, height)
 
 

@@ -94,7 +94,8 @@ void test_states() {
     Store store(1 << 24, 1);
     const Square bounded =
         stepped_on_grid(store, square_of(store, blocks_of(start)), *usable_paths()[0],
-                        {&rule, &rule}, {-8, -8, 8, 8}, {}, 21);
+                        {&rule, &rule}, {-8, -8, 8, 8}, {}, {}, 21)
+            .square;
     expect(cells_of(store, trimmed(store, bounded)) == stepped(start, 8), "a grid has edges");
   }
 }

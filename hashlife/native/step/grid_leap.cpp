@@ -21,10 +21,32 @@ std::pair<int, int> overlap(int64_t corner, int64_t first, int64_t end) {
   return {within(first), within(end)};
 }
 
+// The bits of a tile's row that lie in a rectangle.
+uint64_t columns_in(Field::Rectangle part, int64_t tile_left) {
+  const auto [first, last] = overlap(tile_left, part.left, part.right);
+  return (uint64_t{1} << last) - (uint64_t{1} << first);
+}
+
+// A cell is `side` bits wide.
+Field::Rectangle in_bits(Field::Rectangle cells, int side) {
+  return {side * cells.left, side * cells.top, side * cells.right, side * cells.bottom};
+}
+
+bool has_cells(Field& field, Field::Rectangle part) {
+  if (part.left >= part.right) return false;
+  uint64_t seen = 0;
+  field.edit(part, [&](const Tile& tile, int64_t left, int64_t top) {
+    const uint64_t columns = columns_in(part, left);
+    for (auto [y, end] = overlap(top, part.top, part.bottom); y < end; ++y)
+      seen |= tile.rows[y] & columns;
+    return false;
+  });
+  return seen != 0;
+}
+
 void clear(Field& field, Field::Rectangle part) {
   field.edit(part, [&](Tile& tile, int64_t left, int64_t top) {
-    const auto [first, last] = overlap(left, part.left, part.right);
-    const uint64_t columns = (uint64_t{1} << last) - (uint64_t{1} << first);
+    const uint64_t columns = columns_in(part, left);
     uint64_t lost = 0;
     for (auto [y, end] = overlap(top, part.top, part.bottom); y < end; ++y)
       lost |= tile.rows[y] & columns, tile.rows[y] &= ~columns;
@@ -32,11 +54,9 @@ void clear(Field& field, Field::Rectangle part) {
   });
 }
 
-// A cell is `side` bits wide.
 void copy_across(Field& field, const Seam& seam, int side, std::vector<Copy>& copies) {
   const auto [a, b, u, c, d, v] = seam.map;
-  const Field::Rectangle part{side * seam.cells.left, side * seam.cells.top,
-                              side * seam.cells.right, side * seam.cells.bottom};
+  const Field::Rectangle part = in_bits(seam.cells, side);
   copies.clear();
   field.edit(part, [&](const Tile& tile, int64_t left, int64_t top) {
     for (auto [y, bottom] = overlap(top, part.top, part.bottom); y < bottom; y += side)
@@ -58,9 +78,10 @@ void copy_across(Field& field, const Seam& seam, int side, std::vector<Copy>& co
 
 }  // namespace
 
-Square stepped_on_grid(Store& store, Square centred, const VectorPath& path,
-                       std::array<const Rule*, 2> rules, Field::Rectangle grid,
-                       std::span<const Seam> seams, uint64_t generations) try {
+SteppedGrid stepped_on_grid(Store& store, Square centred, const VectorPath& path,
+                            std::array<const Rule*, 2> rules, Field::Rectangle grid,
+                            std::span<const Seam> seams, Field::Rectangle watched,
+                            uint64_t generations) try {
   const int side = rules[0]->has_states() ? kBlockSide : 1;
   Loan loan(store);
   Field field(store, centred, 1, TileLeap::most_bytes(store));
@@ -82,8 +103,9 @@ Square stepped_on_grid(Store& store, Square centred, const VectorPath& path,
     if (age % kTidyGenerations == kTidyGenerations - 1) field.grow(0), field.tidy();
     loan.raise_to(field.bytes());
     store.interrupter.tick(4 * tally.tiles + field.patch_count() + 16);
+    if (has_cells(field, in_bits(watched, side))) return {field.square(store), age + 1};
   }
-  return field.square(store);
+  return {field.square(store), generations};
 } catch (const std::bad_alloc&) {
   throw OutOfMemory{};
 }

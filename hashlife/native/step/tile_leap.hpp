@@ -54,9 +54,15 @@ struct Seam {
   std::array<int64_t, 6> map;  // a, b, u, c, d, v
 };
 
-// The two rules take turns.
-Square stepped_on_grid(Store& store, Square centred, const VectorPath& path,
-                       std::array<const Rule*, 2> rules, Field::Rectangle grid,
-                       std::span<const Seam> seams, uint64_t generations);
+struct SteppedGrid {
+  Square square;
+  uint64_t age;
+};
+
+// The two rules take turns. It stops short after a generation that leaves a cell in `watched`.
+SteppedGrid stepped_on_grid(Store& store, Square centred, const VectorPath& path,
+                            std::array<const Rule*, 2> rules, Field::Rectangle grid,
+                            std::span<const Seam> seams, Field::Rectangle watched,
+                            uint64_t generations);
 
 }  // namespace hashlife

@@ -8,20 +8,40 @@ namespace {
 
 constexpr int64_t kWidest = int64_t{1} << (kWidestLevel - 1);
 
+// States from 1 are named A to X. Each further 24 have those letters after a prefix, from p to y.
+constexpr size_t kLetters = 24;
+
 enum class Symbol : uint8_t { kUnknown, kBlank, kDead, kLive, kRowEnd, kEndMark, kComment };
 
-std::array<Symbol, 256> symbol_table(std::string_view live, std::string_view dead) {
+Symbol symbol_of_state(std::string_view states, size_t state) {
+  if (state >= states.size()) return Symbol::kUnknown;
+  return states[state] == '1' ? Symbol::kLive : Symbol::kDead;
+}
+
+// What each letter means when it stands alone.
+std::array<Symbol, 256> symbol_table(std::string_view states, std::string_view also_live) {
   std::array<Symbol, 256> table{};
   const auto mark = [&](std::string_view letters, Symbol symbol) {
     for (char letter : letters) table[static_cast<uint8_t>(letter)] = symbol;
   };
   mark(" \t\n", Symbol::kBlank);
-  mark(live, Symbol::kLive);
-  mark(dead, Symbol::kDead);
+  mark("b.", Symbol::kDead);
+  mark("o", symbol_of_state(states, 1));
+  for (size_t state = 1; state <= kLetters; ++state)
+    table['A' + state - 1] = symbol_of_state(states, state);
+  mark(also_live, Symbol::kLive);
   mark("$", Symbol::kRowEnd);
   mark("!", Symbol::kEndMark);
   mark("#", Symbol::kComment);
   return table;
+}
+
+// What a text means if it begins with a state's name of two letters.
+Symbol symbol_of_pair(std::string_view states, std::string_view text) {
+  const bool is_pair =
+      text.size() >= 2 && 'p' <= text[0] && text[0] <= 'y' && 'A' <= text[1] && text[1] <= 'X';
+  if (!is_pair) return Symbol::kUnknown;
+  return symbol_of_state(states, kLetters * (text[0] - 'o') + (text[1] - 'A') + 1);
 }
 
 bool begins_line(std::string_view text, size_t at) {
@@ -123,9 +143,9 @@ class RleWriter {
 
 }  // namespace
 
-RleBody read_rle(Store& store, std::string_view text, size_t start, std::string_view live,
-                 std::string_view dead, int64_t left, int64_t top) {
-  const auto symbols = symbol_table(live, dead);
+RleBody read_rle(Store& store, std::string_view text, size_t start, std::string_view states,
+                 std::string_view also_live, int64_t left, int64_t top) {
+  const auto symbols = symbol_table(states, also_live);
   const ShortRuns short_runs(symbols);
   Builder builder(store);
   int64_t x = 0, y = 0, width = 0, count = 0;
@@ -146,7 +166,11 @@ RleBody read_rle(Store& store, std::string_view text, size_t start, std::string_
       counted = true, last_digit = at;
       continue;
     }
-    const Symbol symbol = symbols[letter];
+    Symbol symbol = symbols[letter];
+    if (symbol == Symbol::kUnknown) {
+      symbol = symbol_of_pair(states, text.substr(at));
+      if (symbol != Symbol::kUnknown) ++at;
+    }
     store.interrupter.tick();
     if (symbol == Symbol::kBlank) continue;
     const int64_t length = counted ? count : 1;

@@ -38,9 +38,9 @@ struct RleBody {
 };
 
 // Reads runs up to the end mark, putting the first cell at (x, y), both below 2^32.
-// `live` and `dead` list the symbols of each kind.
-RleBody read_rle(Store& store, std::string_view text, size_t start, std::string_view live,
-                 std::string_view dead, int64_t x, int64_t y);
+// `states[n]` is '1' if cell state n is to be read as live. So are the letters of `also_live`.
+RleBody read_rle(Store& store, std::string_view text, size_t start, std::string_view states,
+                 std::string_view also_live, int64_t x, int64_t y);
 
 // A writer hands over its text in chunks of about this size.
 inline constexpr size_t kChunkBytes = 1 << 18;
