@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING, Any, overload
 from .boxes import NOWHERE, Box, as_box, sliced_box
 from .engine import Engine, or_default, store_of
 from .errors import ArgumentError, RuleError
-from .rule import LIFE, Rule, base_of
+from .rule import LIFE, Rule, base_of, rule_given
 from .rule.meaning import BARRIER_STATE
 from .rule.orientations import orientation_named
+from .rule.resolving import NO_SCOPE, Scope
 from .support.arguments import as_several, as_text, as_tuple
 from .support.budget import Budget
-from .support.quantities import NO_SIZE_LIMIT, bounded, whole
+from .support.quantities import bounded, whole
 from .support.wording import brief, printable, quoted
 from .tree.crowding import CrowdingWatch
 from .tree.grids import outside_text, wrapped
@@ -47,12 +48,22 @@ class Pattern:
     combine like sets, with `|` (or `+`), `&`, `-`, `^` and `<=`, and an empty one is false.
     """
 
-    __slots__ = ("__weakref__", "_engine", "_foresight", "_generation", "_notes", "_rule", "_tree")
+    __slots__ = (
+        "__weakref__",
+        "_engine",
+        "_foresight",
+        "_generation",
+        "_notes",
+        "_rule",
+        "_scope",
+        "_tree",
+    )
     _engine: Engine
     _foresight: Foresight | None
     _generation: int
     _notes: tuple[str | None, tuple[str, ...]]
     _rule: Rule
+    _scope: Scope
     _tree: Tree
 
     def __new__(cls) -> Pattern:
@@ -68,19 +79,38 @@ class Pattern:
         generation: int = 0,
         name: str | None = None,
         comments: tuple[str, ...] = (),
+        *,
+        scope: Scope = NO_SCOPE,
+    ) -> Pattern:
+        """Whatever the tree, the pattern's cells fit its rule, or it is refused."""
+        return cls._of_states(
+            engine, in_rule(tree, rule), rule, generation, (name, comments), scope
+        )
+
+    @classmethod
+    def _of_states(
+        cls,
+        engine: Engine,
+        tree: Tree,
+        rule: Rule,
+        generation: int,
+        notes: tuple[str | None, tuple[str, ...]],
+        scope: Scope,
         foresight: Foresight | None = None,
     ) -> Pattern:
+        """For a tree that comes of patterns in this rule, and so has only the rule's states."""
         tree.check_limit()
-        if not rule.is_plain:
-            tree = _fitted(tree, rule, generation)
         self = object.__new__(cls)
-        self._engine, self._tree, self._rule = engine, tree, rule
-        self._generation, self._notes, self._foresight = generation, (name, comments), foresight
+        self._engine, self._rule, self._generation = engine, rule, generation
+        self._tree = _fitted(tree, rule, generation)
+        self._notes, self._scope, self._foresight = notes, scope, foresight
         return self
 
     def _with(self, tree: Tree, later_by: int = 0, foresight: Foresight | None = None) -> Pattern:
         generation = self._generation + later_by
-        return self._of(self._engine, tree, self._rule, generation, *self._notes, foresight)
+        return self._of_states(
+            self._engine, tree, self._rule, generation, self._notes, self._scope, foresight
+        )
 
     @classmethod
     def from_cells(
@@ -134,28 +164,31 @@ class Pattern:
         comments: str | Iterable[str] | None = None,
         engine: Engine | None = None,
     ) -> Pattern:
-        """The same cells with other attributes. An empty name removes the name."""
+        """The same cells with other attributes. An empty name removes the name.
+
+        A rule's name is sought as it would be in the pattern's own file, so
+        `replace(rule="Mine:T40")` puts a pattern in the rule `Mine` on a torus.
+        """
         if comments is not None:
             comments = _comment_lines(comments)
         if name is not None:
             name = printable(" ".join(as_text(name, "the name").split()))
         engine = self._engine if engine is None else or_default(engine)
-        rule = self._rule if rule is None else Rule(rule)
+        rule = self._rule if rule is None else rule_given(rule, scope_of(self))
         generation = bounded(
             self._generation if generation is None else generation, "generation", least=0
         )
         if self and rule.strobes and self._rule.strobes and (generation - self._generation) % 2:
             raise _other_phase(rule, "give a generation that is also odd, or also even")
         tree = self._tree.moved_to(store_of(engine))
-        return self._of(
-            engine,
-            tree if rule == self._rule else in_rule(type(tree)(tree.store, tree.root), rule),
-            rule,
-            generation,
+        if rule != self._rule:
+            tree = in_rule(tree, rule)
+        notes = (
             self.name if name is None else name or None,
             self.comments if comments is None else comments,
-            self._foresight if engine is self._engine and rule == self._rule else None,
         )
+        foresight = self._foresight if engine is self._engine and rule == self._rule else None
+        return self._of_states(engine, tree, rule, generation, notes, scope_of(self), foresight)
 
     @property
     def rule(self) -> Rule:
@@ -185,20 +218,22 @@ class Pattern:
     @property
     def state_counts(self) -> dict[int, int]:
         """The number of cells in each state that has any, but for state 0."""
-        return state_counts(self._tree)
+        return state_counts(self._tree, self._rule.states)
 
     def select(self, states: int | Iterable[int], rule: str | None = None) -> Pattern:
         """The cells in these states, as a pattern in a rule of two. By default that is the one
         which this pattern's rule is built on, or else Life."""
         several = states if isinstance(states, Iterable) else [states]
         chosen = {whole(state, "a state", least=1) for state in several}
-        rule = base_of(self._rule) if rule is None else Rule(rule)
+        rule = base_of(self._rule) if rule is None else rule_given(rule, scope_of(self))
         if max(chosen, default=0) >= self._rule.states or rule.states > 2:
             raise ArgumentError(
                 f"select takes states from 1 to {self._rule.states - 1}, and a rule of two states"
             )
         tree = selected(self._tree, chosen)
-        return self._of(self._engine, tree, rule, self._generation, *self._notes)
+        return self._of(
+            self._engine, tree, rule, self._generation, *self._notes, scope=scope_of(self)
+        )
 
     def without_marks(self) -> Pattern:
         """The live cells of a History or Super pattern, in their own rule. Any other pattern is
@@ -480,7 +515,9 @@ class Pattern:
             return self.advance(generations) if generations >= 0 else self.rewind(-generations)
         if isinstance(key, tuple) and len(key) == 2:
             if not any(isinstance(part, slice) for part in key):
-                return sum(state_counts(self._cell(key))) if self._tree.scale else key in self
+                if not self._tree.scale:
+                    return key in self
+                return next(iter(state_counts(self._cell(key), self._rule.states)), 0)
             if all(isinstance(part, slice) and part.step in (None, 1) for part in key):
                 columns, rows = key
                 return self._with(self._tree.cropped(sliced_box(columns, rows, self._tree.reach)))
@@ -529,8 +566,9 @@ class Pattern:
         if self._tree.is_odd != other._tree.is_odd and self and other:
             raise _other_phase(self._rule, "advance one of the patterns by a generation")
         dated = self if self or self._tree.is_odd == other._tree.is_odd else other
-        return self._of(
-            self._engine, operation(self._tree, other._tree), self._rule, dated.generation
+        tree = operation(self._tree, other._tree)
+        return self._of_states(
+            self._engine, tree, self._rule, dated.generation, (None, ()), self._scope
         )
 
     def __or__(self, other: Pattern) -> Pattern:
@@ -555,9 +593,9 @@ class Pattern:
 
     def __reduce__(self) -> tuple[Callable[[bytes], Pattern], tuple[bytes]]:
         # A pickle is a macrocell file and the public name that reads it, so it keeps as they do.
-        from .formats import loads
+        from .formats import loads, packed
 
-        return loads, (self.dumps("mc", max_size=NO_SIZE_LIMIT).encode(),)
+        return loads, (packed(self),)
 
     def __copy__(self) -> Pattern:
         return self
@@ -582,10 +620,11 @@ class Pattern:
 
 
 def _fitted(tree: Tree, rule: Rule, generation: int) -> Tree:
-    """As a rule that is not plain holds it: with its states, in its phase, and on its grid."""
+    """As the rule holds it: with its kind of cells, in its phase, and on its grid."""
     if type(tree) is not kind_for(rule):
         tree = in_rule(tree, rule)
-    if tree.is_odd != (is_odd := rule.strobes and generation % 2 == 1):
+    is_odd = generation % 2 == 1 and rule.strobes
+    if tree.is_odd != is_odd:
         tree = Tree(tree.store, tree.root, is_odd)
     if not (grid := rule.meaning.grid):
         return tree
@@ -650,6 +689,12 @@ def _lacking(pattern: Pattern, privilege: str) -> RuleError:
 
 def tree_of(pattern: Pattern) -> Tree:
     return pattern._tree  # noqa: SLF001
+
+
+def scope_of(pattern: Pattern) -> Scope:
+    """Where a rule's name is sought for this pattern."""
+    scope, meaning = pattern._scope, pattern.rule.meaning  # noqa: SLF001
+    return scope.with_own(meaning.name, meaning) if meaning.definition else scope
 
 
 def advanced(pattern: Pattern, generations: int, budget: Budget) -> Pattern:

@@ -233,3 +233,54 @@ def test_a_silent_pipe_does_not_outlast_the_deadline():
     with open(reading, "rb") as pipe, pytest.raises(TimeLimitError, match="being read"):
         hashlife.load(pipe, time_limit=0.05)
     os.close(writing)
+
+
+def test_rle_of_many_states_takes_little_more_memory_than_its_text(tmp_path):
+    grid = np.random.default_rng(1).integers(256, size=(400, 400), dtype=np.uint8)
+    Pattern.from_array(grid, "23/3/256").save(path := tmp_path / "a.rle")
+    pattern, peak = peak_of(lambda: Engine().load(path))
+    assert peak < 3 * path.stat().st_size
+    assert (pattern.to_array() == grid).all()
+    assert list(pattern.state_counts.items()) == list(enumerate(np.bincount(grid.ravel())))[1:]
+
+
+def test_states_of_two_letters_are_read_beyond_64_bits():
+    far = 10**30
+    pattern = hashlife.loads(f"x = 0, y = 0, rule = 23/3/256\nyO{far}.2pA$X!")
+    assert [pattern[cell] for cell in [(0, 0), (far + 2, 0), (0, 1)]] == [255, 25, 24]
+
+
+RULE = "@RULE Long\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n000011\n"
+
+
+def in_long_rule(folder, place, lines):
+    (source := folder / "a.rle").write_text("x = 1, y = 1, rule = Long\nA!\n")
+    with open(source if place == "own" else folder / "Long.rule", "a") as file:
+        file.write(RULE + lines)
+    return source
+
+
+@pytest.mark.parametrize("place", ["own", "beside"])
+@pytest.mark.parametrize(
+    "lines", ["\n" * MIB, "@COLORS\n" + "1 2 3 4 5 6\n" * 20_000], ids=["blank", "colours"]
+)
+def test_lines_of_a_rule_that_say_nothing_new_take_no_memory(tmp_path, place, lines):
+    hashlife.Rule(RULE)
+    source = in_long_rule(tmp_path, place, lines)
+    pattern, peak = peak_of(lambda: Engine().load(source))
+    assert pattern[1].population == 2
+    assert peak < 3 * len(lines)
+
+
+@pytest.mark.parametrize("place", ["own", "beside"])
+def test_a_rule_counts_against_the_memory_limit(tmp_path, place):
+    source = in_long_rule(tmp_path, place, f"var {'a' * 5000}={{1}}\n" * 1000)
+    with pytest.raises(MemoryLimitError, match=r"reading it needs.*--memory"):
+        Engine("2M").load(source)
+
+
+@pytest.mark.parametrize("place", ["own", "beside"])
+def test_a_rule_is_read_within_the_time_limit(tmp_path, place, slow_clock):
+    source = in_long_rule(tmp_path, place, "@COLORS\n" + "1 2 3 4\n" * 5000)
+    with pytest.raises(TimeLimitError):
+        Engine().load(source, time_limit=1000)

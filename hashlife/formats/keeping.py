@@ -9,9 +9,10 @@ from ..errors import FileError
 from ..pattern import Pattern, check_pattern
 from ..support import atomic
 from ..support.arguments import as_path
+from ..support.budget import Budget
 from ..support.quantities import NO_SIZE_LIMIT
 from .text.compression import without_suffixes
-from .writing import save
+from .writing import write_file
 
 # Of the intended file's name, so that the new one is never too long for its folder.
 _MOST_CHARACTERS = 50
@@ -25,7 +26,9 @@ def save_beside(pattern: Pattern, path: str | os.PathLike[str]) -> str:
     cannot take it, or the path is `-`, a pipe or a device, it goes to the user's data folder.
     """
     check_pattern(pattern)
-    return write_beside(path, ".mc", lambda name: save(pattern, name, max_size=NO_SIZE_LIMIT))
+    return write_beside(
+        path, ".mc", lambda name: write_file(pattern, name, "mc", NO_SIZE_LIMIT, Budget())
+    )
 
 
 def write_beside(path: str | os.PathLike[str], suffix: str, write: Callable[[str], object]) -> str:

@@ -7,8 +7,8 @@ from ..errors import LimitError
 from ..support.budget import check_deadline
 from ..support.wording import to_digits
 from ..tree.quadtree import HIGHEST_LEVEL, Tree
-from ..tree.states import StateTree
-from ..tree.text import Flaw, TextFault, read_node_lines
+from ..tree.states import from_planes
+from ..tree.text import Flaw, TextFault, bit_planes, read_node_lines
 from .text.document import Document
 from .text.notes import RULE_LINE, Notes, note_lines
 
@@ -40,17 +40,15 @@ def read(document: Document, start: int) -> Tree:
         data = data[: timeline.end_of_pattern(document, body, frames)]
 
     document.loan.add(len(data))  # The kernel's list of the lines is about as large as they are.
-    states = range(document.file_rule.states)
+    bits = bit_planes(document.file_rule.states)
+    if _has_leaves(data, body):
+        bits = bits[:1]  # A leaf of text has only state 1.
     try:
-        # Each bit of the states is read as a plain pattern. A leaf of text has only state 1.
-        planes = [
-            read_node_lines(document.store, data, body, "".join(str(n >> bit & 1) for n in states))
-            for bit in range(1 if _has_leaves(data, body) else states[-1].bit_length())
-        ]
-        (tree, unused, is_one_leaf), trees = planes[0], [each.tree for each in planes]
-        tree = StateTree.of_planes(trees) if trees[1:] else tree
+        planes = [read_node_lines(document.store, data, body, states) for states in bits]
     except TextFault as fault:
         raise _explained(document, fault) from None
+    _, unused, is_one_leaf = planes[0]
+    tree = from_planes([plane.tree for plane in planes])
 
     # Golly and lifelib write only the nodes of the pattern, so any left over have lost their root.
     cause, is_from_a_rival = None, re.search("golly|lifelib|ll[0-9]", title, re.IGNORECASE)

@@ -3,6 +3,7 @@
 import re
 
 from ..boxes import NOWHERE
+from ..rule import LIFE
 from ..tree.quadtree import Tree
 from ..tree.text import TextFault
 from . import rle
@@ -32,9 +33,12 @@ def read(document: Document, start: int) -> Tree:
             )
         elif key != "#L":
             fields.setdefault("#RULE" if key == "#GOLLY" else key, (offset, text.strip()))
-    offset, rule = fields.get("#RULE", (start, "Life"))
+    offset, rule = fields.get("#RULE", (start, LIFE))
     is_renumbered = rule.startswith(_HISTORY + ",")
-    rule = "LifeHistory" if rule.startswith(_HISTORY) else "Life" if rule == _LIFE else rule
+    if rule.startswith(_HISTORY):
+        rule = "LifeHistory"
+    elif rule == _LIFE:
+        rule = LIFE
     game = fields.get("#GAME", (0, "Life"))[1]
     if re.match(r"\d+,", rule) or game not in _GAMES:
         remedy = "if Golly has a file for it, name that in a #GOLLY line above"

@@ -17,8 +17,9 @@ from ..errors import (
     RuleError,
     TimeLimitError,
 )
-from ..pattern import Pattern, pattern_of
+from ..pattern import Pattern, check_pattern, pattern_of, scope_of
 from ..rule import LIFE, Rule
+from ..rule.resolving import NO_SCOPE, Scope
 from ..support import encoding, system
 from ..support.budget import Budget, check_deadline, meter
 from ..support.quantities import NO_SIZE_LIMIT, max_bytes
@@ -48,6 +49,7 @@ def load(
     engine: Engine | None = None,
     max_size: int | str | None = None,
     time_limit: float | str | None = None,
+    beside: Pattern | None = None,
 ) -> Pattern:
     """Read a pattern. Its format and compression are known by content.
 
@@ -60,12 +62,17 @@ def load(
         engine: where to keep the pattern, if not in the default engine.
         max_size: the most to take from a pipe or a compressed file; 1 GiB by default.
         time_limit: seconds, or text such as `"90s"`, after which to raise TimeLimitError.
+        beside: a pattern that this one is to join. A rule's name then means what it does there,
+            unless the source defines the rule itself.
     """
-    engine = or_default(engine)
+    engine, scope = or_default(engine), NO_SCOPE
+    if beside is not None:
+        check_pattern(beside)
+        scope = scope_of(beside)
     if isinstance(source, str) and source.startswith(soups.PREFIX) and not os.path.lexists(source):
         return soup(*soups.seed_and_symmetry(source), LIFE if rule is None else rule, engine=engine)
     with Budget(time_limit).binding(), Loan(store_of(engine), "reading it") as loan:
-        return _load(source, rule, engine, max_bytes(max_size), loan)
+        return _load(source, rule, engine, max_bytes(max_size), loan, scope)
 
 
 def soup(
@@ -83,19 +90,21 @@ def soup(
 
 def load_own(path: str, engine: Engine) -> Pattern:
     """Reads what this engine could hold and save, however large the file's text."""
-    return _load(path, None, engine, NO_SIZE_LIMIT, Loan(None, "reading it"))
+    return _load(path, None, engine, NO_SIZE_LIMIT, Loan(None, "reading it"), NO_SCOPE)
 
 
-def _load(source: Source, rule: str | None, engine: Engine, most_bytes: int, loan: Loan) -> Pattern:
+def _load(
+    source: Source, rule: str | None, engine: Engine, most_bytes: int, loan: Loan, scope: Scope
+) -> Pattern:
     label = _label_of(source)
     try:
         status = _status_of(source)
         data = _contents(source, label, most_bytes, loan)
         data = compression.unpacked(data, label, most_bytes, loan)
         data = encoding.normalised(data, label, loan.add)
-        is_path = status and isinstance(source, str | os.PathLike)
-        folder = os.path.dirname(os.fspath(source)) if is_path else None  # type: ignore[arg-type]
-        document = Document(data, label, store_of(engine), rule, loan, folder)
+        if status and isinstance(source, str | os.PathLike) and source != "-":
+            scope = scope._replace(folder=os.path.dirname(os.path.abspath(source)))
+        document = Document(data, label, store_of(engine), rule, loan, scope)
         pattern = _parse(document, engine)
         if status and document.dropped:
             note_unread(status, document.dropped)
@@ -122,7 +131,7 @@ def loads(text: str | bytes, *, rule: str | None = None, engine: Engine | None =
         data = compression.unpacked(_as_bytes(text), label, max_bytes(None), loan)
         data = encoding.normalised(data, label)
         return _parse(
-            Document(data, label, store_of(engine), rule, Loan(None, label), None), engine
+            Document(data, label, store_of(engine), rule, Loan(None, label), NO_SCOPE), engine
         )
 
 
@@ -139,7 +148,7 @@ def _parse(document: Document, engine: Engine) -> Pattern:
         remedy = "give --rule with a larger grid, or with none"
         raise FormatError(f"{document.label}: {outside_text(tree, grid)}; {remedy}")
     with document.naming_limits():
-        return pattern_of(engine, tree, *notes)
+        return pattern_of(engine, tree, *notes, scope=document.scope)
 
 
 def _as_bytes(text: str | bytes) -> bytes:

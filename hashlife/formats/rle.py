@@ -7,17 +7,18 @@ from ..support.quantities import beyond_limit
 from ..support.wording import brief, quoted
 from ..tree import rows
 from ..tree.quadtree import Tree
-from ..tree.states import StateTree
-from ..tree.text import Flaw, RleBody, TextFault, read_rle
+from ..tree.states import from_planes
+from ..tree.text import Flaw, RleBody, TextFault, bit_planes, read_rle
 from .rle_header import Header, cell_count, notes_and_ends, read_header
 from .text.document import BYTES_PER_COMMENT, Document
+from .text.own_rule import find_own_rule
 
-_LIVE, _DEAD = "oA", "b."
+_DEAD = "b."
 _LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWX"
 _STATE_NAMES = [".", *(prefix + letter for prefix in ("", *"pqrstuvwxy") for letter in _LETTERS)]
 _MARKED_LIVE = "pqrstuvwxyz"  # Old collections mark some live cells with these.
 _ORNAMENTS = "!`~ \0"
-_TOKEN = rb"(?m:^[ \t]*#.*)|(\d[\d \t\n]*)?([^\d \t\n]|\Z)"
+_TOKEN = rb"(?m:^[ \t]*#.*)|(\d[\d \t\n]*)?([p-y][A-X]|[^\d \t\n]|\Z)"
 
 # A header, or a line that ends runs.
 _ANOTHER_PATTERN = (
@@ -47,7 +48,7 @@ def read(document: Document, start: int) -> Tree:
     _check_whole(document, header, found)
     if found.has_end_mark:
         end = _end_of_runs(document.data, header.body)
-        if not (warn_of_second_pattern(document, document.data, end) or document.own_rule):
+        if not warn_of_second_pattern(document, document.data, end):
             _read_closing_notes(document, end + 1)
     return found.tree
 
@@ -73,10 +74,13 @@ def warn_of_second_pattern(document: Document, data: bytes, end: int) -> bool:
 
 
 def _read_closing_notes(document: Document, start: int) -> None:
-    """The text after the `!` is comments, with or without their `#C`."""
-    document.loan.add(BYTES_PER_COMMENT * document.data.count(b"\n", start))
-    for offset, line in document.lines(start):
-        if re.match(r"#(?:[CcDNO](?: |$)|C\+| )", line):
+    """The text after the `!` is comments, with or without their `#C`, as far as any `@RULE`."""
+    data = document.data
+    rule = find_own_rule(data, start)
+    end = data.rfind(b"\n", 0, rule.start) + 1 if rule and not rule.is_marked else len(data)
+    for offset, line in document.lines(start, end):
+        document.loan.add(BYTES_PER_COMMENT)
+        if re.match(r"#(?:[CcDNO](?: |$)|C\+|@ | )", line):
             document.note(offset, line)
         elif line.strip(_ORNAMENTS):
             document.look_for_rule(offset, f"#C {line}")
@@ -85,36 +89,28 @@ def _read_closing_notes(document: Document, start: int) -> None:
 
 def _read_body(document: Document, header: Header) -> RleBody:
     size, (x, y), body = header
-    if document.file_rule.states > 2:
-        return read_states(document, document.data, body, x, y)
     try:
-        return _read_runs(document, document.data, body, _LIVE, _DEAD, x, y)
+        return read_states(document, document.data, body, x, y)
     except TextFault as fault:
         # Words are made of the marking letters too, so they count only if the header agrees.
-        if not (size and _is_marked(document.data, fault)):
+        if document.file_rule.states > 2 or not (size and _is_marked(document.data, fault)):
             raise
-        found = _read_runs(document, document.data, body, _LIVE + _MARKED_LIVE, _DEAD, x, y)
+        found = read_states(document, document.data, body, x, y, also_live=_MARKED_LIVE)
         if found.width > size[0] or found.height > size[1]:
             raise
         document.drop("the letters that mark some cells")
         return found
 
 
-def read_states(document: Document, data: bytes, body: int, x: int, y: int) -> RleBody:
-    """Each bit of the states is read as a plain pattern."""
-    states, planes = document.file_rule.states, []
-    for bit in range((states - 1).bit_length()):
-        # A state of two letters becomes one of two stand-ins and a space, so that all offsets stay.
-        symbols = {"b": 0, "o": 1, "\1": 0, "\2": 1 << bit}
-        stand_ins = {}
-        for state, name in enumerate(_STATE_NAMES[:states]):
-            symbols[name], stand_ins[name.encode()] = state, b"%c " % (1 + (state >> bit & 1))
-        pieces = re.split(rb"([p-y][A-X])", data) if states > 25 else [data]
-        pieces[1::2] = (stand_ins.get(name, name) for name in pieces[1::2])
-        letters = {name: state >> bit & 1 for name, state in symbols.items() if not name[1:]}
-        live, dead = ("".join(name for name in letters if letters[name] == n) for n in (1, 0))
-        planes.append(_read_runs(document, b"".join(pieces), body, live, dead, x, y))
-    return planes[0]._replace(tree=StateTree.of_planes([each.tree for each in planes]))
+def read_states(
+    document: Document, data: bytes, body: int, x: int, y: int, also_live: str = ""
+) -> RleBody:
+    """The runs from `body` on, in the states of the file's rule. Their first cell is at (x, y)."""
+    planes = [
+        _read_plane(document, data, body, states, also_live, x, y)
+        for states in bit_planes(document.file_rule.states)
+    ]
+    return planes[0]._replace(tree=from_planes([plane.tree for plane in planes]))
 
 
 def _is_marked(data: bytes, fault: TextFault) -> bool:
@@ -172,19 +168,22 @@ def _has_lost_rows(document: Document, header: Header, found: RleBody) -> bool:
     return sides_touched >= (1 if len(document.data) - header.body > _ONE_LINE_BYTES else 2)
 
 
-def _read_runs(
-    document: Document, data: bytes, body: int, live: str, dead: str, x: int, y: int
+def _read_plane(
+    document: Document, data: bytes, body: int, states: str, also_live: str, x: int, y: int
 ) -> RleBody:
     try:
-        return read_rle(document.store, data, body, live, dead, x, y)
+        return read_rle(document.store, data, body, states, also_live, x, y)
     except TextFault as fault:
         if fault.flaw is not Flaw.TOO_WIDE:
             raise
-    return _read_wide(document, data, body, live, dead, x, y)
+    is_live = {name: bit == "1" for name, bit in zip(_STATE_NAMES, states, strict=False)}
+    is_live |= {"b": False, "o": is_live["A"]}
+    is_live |= dict.fromkeys(also_live, True)
+    return _read_wide(document, data, body, is_live, x, y)
 
 
 def _read_wide(
-    document: Document, data: bytes, body: int, live: str, dead: str, left: int, top: int
+    document: Document, data: bytes, body: int, is_live: dict[str, bool], left: int, top: int
 ) -> RleBody:
     """The kernel's grammar again, for counts beyond its 64 bits."""
     ended, width, x, y = False, 0, 0, 0
@@ -205,8 +204,8 @@ def _read_wide(
                 raise TextFault(Flaw.ZERO_COUNT, token.start(2))
             if symbol == "$":
                 width, x, y = max(width, x), 0, y + count
-            elif symbol in live + dead:
-                if symbol in live:
+            elif symbol in is_live:
+                if is_live[symbol]:
                     yield left + x, top + y, count
                 x += count
             else:

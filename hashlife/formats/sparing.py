@@ -5,20 +5,15 @@ import stat
 
 from ..errors import FileError
 from ..support.arguments import as_path
-from ..support.atomic import is_special
+from ..support.atomic import is_special, version_of
 from ..support.wording import printable
 
-# What the reader left behind in each file that this process has read only in part. The key follows
-# a file under any name, and no longer fits once the file has been changed.
+# What the reader left behind in each file that this process has read only in part, by its version.
 _unread: dict[tuple[int, ...], str] = {}
 
 
-def _identity(status: os.stat_result) -> tuple[int, ...]:
-    return status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns
-
-
 def note_unread(status: os.stat_result, what: str) -> None:
-    _unread[_identity(status)] = what
+    _unread[version_of(status)] = what
 
 
 def check_replacement(path: str | os.PathLike[str], lacking: str | None = None) -> None:
@@ -32,7 +27,7 @@ def check_replacement(path: str | os.PathLike[str], lacking: str | None = None) 
     if path == "-" or is_special(path) or not os.path.exists(path):
         return
     status = os.stat(path)
-    if unread := _unread.get(_identity(status)):
+    if unread := _unread.get(version_of(status)):
         lacking = f"it would lose {unread}"
     if lacking and status.st_size and stat.S_ISREG(status.st_mode):
         raise FileError(

@@ -9,10 +9,11 @@ from typing import IO, TypeAlias
 
 from ..errors import ArgumentError, FileError, LimitError, TimeLimitError
 from ..pattern import Pattern, check_pattern, tree_of
-from ..rule import base_of
+from ..rule import Rule, base_of
+from ..rule.resolving import golly_has
 from ..support import atomic
 from ..support.budget import Budget, check_deadline
-from ..support.quantities import check_size, max_bytes
+from ..support.quantities import NO_SIZE_LIMIT, check_size, max_bytes, whole
 from ..support.warning import warn
 from ..support.wording import either, printable, quoted, size_text
 from .sparing import check_replacement
@@ -51,9 +52,24 @@ def save(
             uncompressed macrocell file is always finished, as nothing keeps a pattern sooner.
         force: replace even a file that was loaded only in part; see `check_replacement`.
     """
-    method = write_file(pattern, path, format, max_size, Budget(time_limit), force)
+    chosen, method = write_file(pattern, path, format, max_size, Budget(time_limit), force)
+    _warn_of_golly(pattern.rule, chosen, method)
+
+
+def _warn_of_golly(rule: Rule, format: Format, method: str | None) -> None:
+    """Each format's writer warns for itself of cells that are too far or too many for Golly."""
     if method in ("bzip2", "xz"):
         warn(f"Golly misreads files compressed with {method}; for Golly, end the name in .gz")
+    if format is MACROCELL and rule.strobes:
+        warn(
+            "Golly cannot open macrocell in a rule with B0 and no S8; for Golly, save as RLE (.rle)"
+        )
+    name = rule.meaning.name
+    if format is RLE and method == "gzip" and rule.meaning.definition and not golly_has(name):
+        warn(
+            f"Golly reads no rule from compressed RLE, and cannot open it without {name}.rule; for "
+            "Golly, leave out the .gz"
+        )
 
 
 def write_file(
@@ -63,8 +79,9 @@ def write_file(
     max_size: int | str | None,
     budget: Budget,
     force: bool = False,
-) -> str | None:
-    """As `save`, for a file that is not meant for Golly. It gives the method of compression."""
+) -> tuple[Format, str | None]:
+    """As `save`, for a file that is not meant for Golly. It gives the format, and the method of
+    compression."""
     file_path = _file_path(path)
     chosen, method = _format_of(file_path, format)
     if file_path is not None and not force:
@@ -75,31 +92,65 @@ def write_file(
     try:
         with (budget if method or chosen is not MACROCELL else Budget()).binding():
             write = _prepared(pattern, chosen, max_size, free_bytes)
-            with _opened(path, file_path) as file, compression.packing(method, file) as packed:
-                write(packed.write)
+            with _opened(path, file_path) as file, compression.packing(method, file) as packer:
+                write(packer.write)
     except TimeLimitError:
         name = printable(file_path or "the pattern")
         raise TimeLimitError(f"the time limit ran out while {name} was being written") from None
-    return method
+    return chosen, method
 
 
 def dumps(pattern: Pattern, format: str = "rle", *, max_size: int | str | None = None) -> str:
     """A pattern as the text of a file: `rle`, `mc`, `cells` or `lif`."""
-    text = io.BytesIO()
-    _prepared(pattern, _format_of(None, format)[0], max_size, None)(text.write)
+    text, (chosen, _) = io.BytesIO(), _format_of(None, format)
+    _prepared(pattern, chosen, max_size, None)(text.write)
+    _warn_of_golly(pattern.rule, chosen, None)
     return text.getvalue().decode()
 
 
+def packed(pattern: Pattern) -> bytes:
+    """All of a pattern, for `loads` in another process or a later release."""
+    text = io.BytesIO()
+    _prepared(pattern, MACROCELL, NO_SIZE_LIMIT, None)(text.write)
+    return text.getvalue()
+
+
 def check_output(
-    path: str | os.PathLike[str], format: str | None = None, *, force: bool = False
+    path: str | os.PathLike[str],
+    format: str | None = None,
+    *,
+    force: bool = False,
+    rule: str | None = None,
+    generation: int | None = None,
 ) -> None:
-    """Raise now what `save` would raise for this path or format, before a long computation."""
+    """Raise now what `save` would raise for this path or format, before a long computation.
+
+    Give the `rule` and `generation` of the pattern to come, as far as they are known, to hear also
+    of a format that could not hold it.
+    """
     file_path = _file_path(path)
-    _format_of(file_path, format)
+    chosen, _ = _format_of(file_path, format)
+    if rule is not None:
+        generation = None if generation is None else whole(generation, "the generation")
+        _check_holds(chosen, Rule(rule), generation)
     if file_path is not None:
         atomic.check_writable(file_path)
         if not force:
             check_replacement(file_path)
+
+
+def _check_holds(format: Format, rule: Rule, generation: int | None) -> None:
+    if format.holds_states:
+        return
+    remedy = "save it as .rle or .mc"
+    if rule.has_marks:
+        remedy += f", or for its live cells give --rule {base_of(rule)}"
+    if rule.states > 2:
+        raise ArgumentError(f"{format.title} cannot hold the states of {rule}; {remedy}")
+    if rule.strobes and generation is not None and generation % 2 == 1:
+        raise ArgumentError(
+            f"{format.title} cannot say that the generation is odd in {rule}; {remedy}"
+        )
 
 
 def _file_path(path: Destination) -> str | None:
@@ -135,11 +186,7 @@ def _prepared(
     check_pattern(pattern)
     writer, title, tree = format.writer, format.title, tree_of(pattern)
     assert writer is not None
-    if (tree.is_odd or tree.scale) and not format.holds_states:
-        rule = pattern.rule
-        lack = "hold the states of" if tree.scale else "say that the generation is odd in"
-        other = f", or for its live cells give --rule {base_of(rule)}" * rule.has_marks
-        raise ArgumentError(f"{title} cannot {lack} {rule}; save it as .rle or .mc{other}")
+    _check_holds(format, pattern.rule, pattern.generation)
     notes = Notes(pattern.rule, pattern.generation, pattern.name, pattern.comments)
     most_bytes = max_bytes(max_size)
     smaller = "cut a part with --window" if format is MACROCELL else _SMALLER

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import functools
 import os
-import re
 
 from ..boxes import Box
 from ..errors import RuleError
@@ -12,7 +11,7 @@ from .meaning import Colour, Family, Meaning, default_colours
 from .names import LIFE
 from .neighbourhoods import map_name, symmetries_of
 from .orientations import ORIENTATIONS, Orientation
-from .parsing import on_grid, parse
+from .resolving import NO_SCOPE, Borrow, Scope, resolve_given
 
 __all__ = ["LIFE", "Rule"]
 
@@ -33,7 +32,7 @@ class Rule(str):
     parts that are far apart never meet, as the proofs of ash assume."""
 
     def __new__(cls, text: str | os.PathLike[str] = LIFE) -> Rule:
-        return text if isinstance(text, Rule) else rule_of(meaning_of(text))
+        return rule_given(text, NO_SCOPE)
 
     def __reduce__(self) -> tuple[type[Rule], tuple[str]]:
         definition = self.meaning.definition
@@ -116,20 +115,9 @@ class Rule(str):
         return set(self.symmetries) >= set(ORIENTATIONS.values())
 
 
-def meaning_of(text: str | os.PathLike[str], folder: str | None = None) -> Meaning:
-    """A rule as a user may give it. Unlike a pattern's file, a user may give a path."""
-    text = os.fspath(text) if isinstance(text, os.PathLike) else text
-    if isinstance(text, Rule):
-        return text.meaning
-    if isinstance(text, str) and (defined := re.match(r"(?s)([^\n@]*)\s*(@RULE\s.*)", text)):
-        from .files import defined_by
-
-        return parse(defined[1], own=defined_by(defined[2], "the rule's text"))
-    if isinstance(text, str) and (path := re.fullmatch(r"(?is)(.*\.rule)(?::(.*))?", text)):
-        from .files import at_path
-
-        return on_grid(at_path(path[1]), path[2] or "", text)
-    return parse(text, folder)
+def rule_given(given: str | os.PathLike[str], scope: Scope, borrow: Borrow = int) -> Rule:
+    """What a caller's `rule=` means for a pattern with this scope."""
+    return given if isinstance(given, Rule) else rule_of(resolve_given(given, scope, borrow))
 
 
 @functools.lru_cache(maxsize=256)

@@ -12,6 +12,11 @@ def rule_named(name: str) -> str | None:
     return _by_key().get(_key(name))
 
 
+def is_same_nickname(name: str, other: str) -> bool:
+    """Whether they are one nickname, but for capitals, spaces and hyphens."""
+    return _key(name) == _key(other) and rule_named(name) is not None
+
+
 def listed_names() -> list[tuple[str, str]]:
     """Each with its rule."""
     with open(os.path.join(FOLDER, "names.txt"), encoding="utf-8") as file:

@@ -35,35 +35,63 @@ _UNSUPPORTED = {
     r"[bs]?\d*/.*|[bs]\d+[bs].*|\d*": "is misspelt",
 }
 _WEIGHTY_REMARK = r"hex|neumann|triang|tor[uo]|klein|\bbounded|states|generations|\b[tpk]\d|\d/"
+_REMARKED = re.compile(r"([^(]++)\(([^()]*+)\)\s*")
 _LONGEST = 1000
-_LIKE_THIS = "use a rule such as B3/S23, B2-a/S12, 345/2/4 or WireWorld"
+LIKE_THIS = "use a rule such as B3/S23, B2-a/S12, 345/2/4 or WireWorld"
 
 
-class _Unknown(RuleError):
-    """A name that may be that of a rule file."""
+class UnknownName(RuleError):
+    """A name that is no nickname, and does not even resemble a rule."""
 
 
-def parse(text: str, folder: str | None = None, own: Meaning | None = None) -> Meaning:
-    """A rule as a pattern's file may state it.
+def parse(text: str, meaning: Meaning | None = None) -> Meaning:
+    """A rule string or a nickname, with any grid and remark. No file is opened.
 
     Args:
-        folder: that of the pattern's file, where a rule file is sought first.
-        own: the rule that the pattern's file defines, which is taken if it has the name.
+        meaning: what the name in the text has been found to mean, if it is that of a rule file.
     """
-    if not isinstance(text, str):
-        raise RuleError(f"a rule is text, not a {type(text).__name__}; {_LIKE_THIS}")
-    name, _, grid = (part.strip() for part in text.partition(":"))
-    if not own:
-        with contextlib.suppress(_Unknown):
-            return _parsed(text)
-    from .files import sought
-
-    return on_grid(own or sought(name, folder), grid, text)
+    if len(text) > _LONGEST:
+        raise RuleError(f"rule {quoted(text.strip(), 120)} is too long to be a rule; {LIKE_THIS}")
+    return _parsed(text, meaning)
 
 
-def on_grid(meaning: Meaning, grid: str, text: str) -> Meaning:
-    with _naming(text):
-        return meaning._replace(grid=parse_grid("".join(grid.split())))
+def name_in(text: str) -> str:
+    """The text without its grid and remark."""
+    rule, _ = _without_remark(text)
+    return rule.partition(":")[0].strip()
+
+
+def is_rule(text: str) -> bool:
+    """Whether it is a rule that can be run without a file."""
+    try:
+        parse(text)
+    except RuleError:
+        return False
+    return True
+
+
+@functools.lru_cache(maxsize=256)
+def is_rule_string(name: str) -> bool:
+    """Whether it spells a rule out, as `B3/S23` does, and owes nothing to a nickname.
+
+    Every canonical name does so, which is why `LifeHistory` and `LifeSuper` count.
+    """
+    squeezed = "".join(name.split()).lower()
+    if re.fullmatch("life(history|super)", squeezed):
+        return True
+    return is_rule(name) and not _nicknamed(re.sub("(history|super)$", "", squeezed))
+
+
+def _nicknamed(text: str) -> str | None:
+    if re.match(r"[Bb]\d*/", text):  # The usual spelling need not wait for the names to be read.
+        return None
+    return rule_named(text)
+
+
+def _without_remark(text: str) -> tuple[str, str | None]:
+    if remarked := _REMARKED.fullmatch(text):
+        return remarked[1], remarked[2]
+    return text, None
 
 
 @contextlib.contextmanager
@@ -76,24 +104,23 @@ def _naming(text: str) -> Iterator[None]:
 
 
 @functools.lru_cache(maxsize=256)
-def _parsed(text: str) -> Meaning:
-    if len(text) <= _LONGEST and (remarked := re.fullmatch(r"([^(]+)\(([^()]*)\)\s*", text)):
-        meaning = _parsed(remarked[1])
+def _parsed(text: str, meaning: Meaning | None) -> Meaning:
+    rule, remark = _without_remark(text)
+    name, _, grid = rule.partition(":")
+    with _naming(rule):
+        if meaning is None:
+            if re.match(r"(?i)(?!\s*MAP).*\d[-ac-rt-z]*\s+\d", rule) and not rule_named(name):
+                raise RuleError("has a number after a space; remove the space, or the number")
+            meaning = _with_states("".join(name.split()))
+        meaning = meaning._replace(grid=parse_grid("".join(grid.split())))
+    if remark is not None:
         with _naming(text):
-            return _despite_remark(meaning, remarked[2])
-    body, _, grid = text.partition(":")
-    with _naming(text):
-        if len(text) > _LONGEST:
-            raise RuleError(f"is too long to be a rule; {_LIKE_THIS}")
-        if re.match(r"(?i)(?!\s*MAP).*\d[-ac-rt-z]*\s+\d", text) and not rule_named(body):
-            raise RuleError("has a number after a space; remove the space, or the number")
-        meaning = _with_states("".join(body.split()))
-    return on_grid(meaning, grid, text)
+            _check_remark(meaning, remark)
+    return meaning
 
 
 def _with_states(text: str) -> Meaning:
-    if not re.match(r"[Bb]\d*/", text):  # The usual spelling need not wait for the names.
-        text = rule_named(text) or text
+    text = _nicknamed(text) or text
     for suffix, states in _STATES_BY_MARKS.items():
         if text.lower().endswith(suffix.lower()) and len(text) > len(suffix):
             base = _two_state(rule_named(body := text[: -len(suffix)]) or body, has_states=True)
@@ -129,24 +156,16 @@ def _two_state(text: str, has_states: bool) -> Meaning:
     return meaning._replace(base=map_name(meaning.table) if is_map else meaning.name)
 
 
-def is_rule(text: str) -> bool:
-    """Whether it is a rule that can be run without a file."""
-    try:
-        return bool(_parsed(text))
-    except RuleError:
-        return False
-
-
-def _despite_remark(meaning: Meaning, remark: str) -> Meaning:
+def _check_remark(meaning: Meaning, remark: str) -> None:
     """A remark is dropped only if it could not make this another rule."""
     if is_rule(remark):
-        if ((other := _parsed(remark)).table, other.states) != (meaning.table, meaning.states):
+        other = parse(remark)
+        if (other.table, other.states) != (meaning.table, meaning.states):
             raise RuleError(f"names two rules, {meaning.name} and {other.name}; keep one")
-        return meaning
+        return
     implied = {"H": "hex", "V": "neumann"}.get(meaning.name[-1])
     if {*re.findall(_WEIGHTY_REMARK, remark.lower())} - {implied}:
         raise RuleError("has a remark that may change it; remove that, or write it as a suffix")
-    return meaning
 
 
 def _map(code: str, has_states: bool) -> Meaning:
@@ -182,8 +201,8 @@ def _counted(text: str) -> Meaning:
     if match is None:
         for form, reason in _UNSUPPORTED.items():
             if re.fullmatch(form, text):
-                raise RuleError(f"{reason}; {_LIKE_THIS}")
-        raise _Unknown("is not a known name")
+                raise RuleError(f"{reason}; {LIKE_THIS}")
+        raise UnknownName("is not a known name")
     birth_text, birth = _conditions(match["birth"] or "", neighbours)
     survival_text, survival = _conditions(match["survival"] or "", neighbours)
     table = bytes(state & neighbours in (survival if state & CENTRE else birth) for state in STATES)

@@ -28,6 +28,11 @@ def is_special(path: str) -> bool:
     return os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path)
 
 
+def version_of(status: os.stat_result) -> tuple[int, ...]:
+    """It follows a file under any name, and no longer fits once the file has been changed."""
+    return status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns
+
+
 @contextlib.contextmanager
 def explaining(path: str) -> Iterator[None]:
     """Turns a failure to write into a FileError. A closed pipe is left for the caller."""

@@ -71,7 +71,8 @@ def test_the_phase_of_a_rule_that_strobes_is_kept_or_else_refused():
     even = Pattern.from_cells([(0, 0)], "B03/S23")
     assert even.populations(range(4)) == [1, 9, 5, 13]
     odd = even[1]
-    copies = [hashlife.loads(odd.dumps(format)) for format in ("rle", "mc")]
+    with pytest.warns(hashlife.HashlifeWarning, match="Golly cannot open macrocell"):
+        copies = [hashlife.loads(odd.dumps(format)) for format in ("rle", "mc")]
     copies += pickle.loads(pickle.dumps(odd)), odd.replace(engine=Engine()), odd | odd
     copies += odd.replace(generation=7), odd.transform("rot180"), odd[-9:9, -9:9]
     assert [each[1] for each in copies] == [even[2]] * len(copies)

@@ -94,8 +94,10 @@ def test_what_is_saved_needs_no_rule_file(tmp_path, fate):
     start = Pattern.from_cells([(0, 0)], file)
     with Run(start, checkpoint=tmp_path / "kept") as run:
         later = run.advance_to(9)
-    for name in ("a.rle", "a.mc", "a.rle.gz"):
+    for name in ("a.rle", "a.mc"):
         later.save(tmp_path / name)
+    with pytest.warns(hashlife.HashlifeWarning, match=r"Golly .* without Crawl\.rule"):
+        later.save(tmp_path / "a.rle.gz")
     pickled = pickle.dumps((later, later.rule))
     file.unlink() if fate == "gone" else file.write_text(CRAWL.replace("100022", "100020"))
     assert pickle.loads(pickled) == (later, later.rule)

@@ -2,17 +2,21 @@
 
 import contextlib
 import functools
+import itertools
 import os
 from collections.abc import Callable, Generator, Iterable
 
-from ...engine import Engine
+from ...engine import Engine, store_of
 from ...errors import ArgumentError, TimeLimitError
+from ...formats import packed
 from ...pattern import Pattern
-from ...rule import Rule
+from ...rule import rule_given
+from ...rule.resolving import NO_SCOPE, may_be_own_name
 from ...running.run import Run
 from ...support.arguments import as_several, check_progress
 from ...support.budget import GRACE_SECONDS, Budget
-from ...support.quantities import NO_SIZE_LIMIT, as_bytes, as_seconds, bounded, whole
+from ...support.quantities import as_bytes, as_seconds, bounded, whole
+from ...tree.loan import Loan
 from ..effort import ran_out
 from ..fate.verdict import identify, identify_by
 from ..results import Identity
@@ -82,10 +86,19 @@ def identify_many(
     to = None if to is None else bounded(to, "the generation", least=0)
     limit = None if time_limit is None else as_seconds(time_limit, "time_limit")
     question = Question(functools.partial(identify, period=period, to=to), limit, statistics)
-    rule = None if rule is None else Rule(rule)
     max_size = None if max_size is None else as_bytes(max_size, "max_size")
     total = Engine(memory, threads, method=method)
     each = Engine(total.memory // jobs, max(total.threads // jobs, 1))
+    seconds_to_read = None if limit is None else limit + GRACE_SECONDS
+    if rule is not None:
+        # A name may mean another rule for each pattern, and is then sought as that is read.
+        is_sought_for_each = False
+        if may_be_own_name(rule):
+            sources, ahead = itertools.tee(expanded(sources))
+            is_sought_for_each = any(map(_may_bring_rule, ahead))
+        if not is_sought_for_each:
+            with Budget(seconds_to_read).binding(), Loan(store_of(total), "the rule") as loan:
+                rule = rule_given(rule, NO_SCOPE, loan.add)
 
     def ask_here(pattern: Pattern, seconds_spent: float) -> Identity:
         def report(run: Run) -> None:
@@ -102,17 +115,18 @@ def identify_many(
         # An engine apiece gives back its memory, and no verdict depends on what came before.
         engine = Engine(each.memory, each.threads, method=method)
         try:
-            seconds = None if limit is None else limit + GRACE_SECONDS
             if isinstance(source, Pattern):
                 pattern = source.replace(rule=rule, engine=engine)
             else:
-                pattern = engine.load(source, rule=rule, max_size=max_size, time_limit=seconds)
+                pattern = engine.load(
+                    source, rule=rule, max_size=max_size, time_limit=seconds_to_read
+                )
         except TimeLimitError as error:
             unread = Identity("unknown", None, 0, note=ran_out(error, "the file was read"))
             return Outcome(source, unread, None)
         if not is_parallel:
             return outcome_of(source, answer(lambda: ask_here(pattern, effort.elapsed)))
-        text = pattern.dumps("mc", max_size=NO_SIZE_LIMIT)
+        text = packed(pattern)
         return Job(source, functools.partial(question.ask_of, text, method, effort.elapsed))
 
     def in_parallel() -> Generator[Outcome, None, None]:
@@ -130,3 +144,8 @@ def identify_many(
 
     items = each_loaded(sources, begin)
     return in_parallel() if is_parallel else (item for item in items if isinstance(item, Outcome))
+
+
+def _may_bring_rule(source: Source) -> bool:
+    """Whether it may define a rule, or have a rule file beside it."""
+    return isinstance(source, Pattern) or source == "-" or os.path.exists(source)

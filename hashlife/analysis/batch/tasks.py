@@ -34,7 +34,9 @@ class Question(NamedTuple):
             return found
         return with_statistics(found, pattern, self._left(seconds_spent + effort.elapsed))
 
-    def ask_of(self, text: str, method: str, seconds_spent: float, share: Share) -> Identity | str:
+    def ask_of(
+        self, text: bytes, method: str, seconds_spent: float, share: Share
+    ) -> Identity | str:
         """A worker is given the pattern's text, so that it reads no disk."""
         effort, engine = Budget(), functools.partial(Engine, *share, method=method)
         return answer(lambda: self.ask(engine().loads(text), seconds_spent + effort.elapsed))

@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 from ...errors import ArgumentError, LimitError, TimeLimitError
-from ...pattern import Pattern, pattern_of, tree_of
+from ...pattern import Pattern, pattern_of, scope_of, tree_of
 from ...rule import Rule
 from ...rule.orientations import ORIENTATIONS, Orientation, turned
 from ...support.budget import Budget
@@ -38,7 +38,13 @@ def rewound(
     generation = pattern.generation - generations
     generation = max(generation, generation % 2 * pattern.rule.strobes)  # It keeps its phase.
     return pattern_of(
-        pattern.engine, earlier, pattern.rule, generation, pattern.name, pattern.comments
+        pattern.engine,
+        earlier,
+        pattern.rule,
+        generation,
+        pattern.name,
+        pattern.comments,
+        scope=scope_of(pattern),
     )
 
 

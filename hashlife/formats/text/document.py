@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator
 
 from ...errors import FormatError, LimitError, MemoryLimitError, RuleError, TimeLimitError
-from ...rule import Rule, meaning_of, rule_of
-from ...rule.meaning import Meaning
+from ...rule import Rule, rule_given, rule_of
 from ...rule.names import rule_named
 from ...rule.parsing import is_rule, parse
+from ...rule.resolving import Scope, names_own_rule, resolve
 from ...support.budget import check_deadline
 from ...support.quantities import LIMIT, LIMIT_LOG2, MOST_DIGITS
 from ...support.warning import warn
@@ -16,11 +16,9 @@ from ...support.wording import from_digits, printable, quoted
 from ...tree.loan import Loan
 from ...tree.store import Store
 from .notes import AUTHOR, CHECKPOINT, CONTINUATION, RULE_LINE, WAITING_FOR, Notes
+from .own_rule import find_own_rule
 
 _LINE = re.compile(rb"[^ \t\n][^\n]*")
-_RULE_SECTION = re.compile(rb"(?m)^(?:#@ |[ \t>]*+|[^#!\n]{0,200}?\[code\])@RULE\s[ \t]*+(\S*)")
-_RULE_END = rb"(?im)```|~~~|\[/code\]|^#CXRLE|^\s*x\s*=\s*\d"
-_MARKED_RULE_END = rb"\n(?!#@ )"
 _BYTES_BETWEEN_CHECKS = 1 << 16
 BYTES_PER_COMMENT = 200
 
@@ -36,9 +34,8 @@ _LABELLED_RULE = (
 
 class Document:
     def __init__(
-        self, data: bytes, name: str, store: Store, rule: str | None, loan: Loan, folder: str | None
+        self, data: bytes, name: str, store: Store, rule: str | None, loan: Loan, scope: Scope
     ) -> None:
-        """`folder` is that of the file, where a rule file is sought first."""
         self.data, self.label, self.store, self.loan = data, name, store, loan
         if len(data) > _BYTES_BETWEEN_CHECKS:
             # Comments take memory beyond their text, so their lines are counted. The count ends
@@ -48,7 +45,8 @@ class Document:
                 end = data.rfind(mark, 0, data.rfind(mark)) + 1
                 loan.add(BYTES_PER_COMMENT * (data.count(b"\n%c" % mark, 0, end) + 1))
         self.generation = 0
-        self._folder = folder
+        self.scope = scope
+        """Where a rule's name is sought. It gains the file's own rule, once that is named."""
         self.dropped: str | None = None
         """The first thing in the file that the pattern does not keep, if there is any."""
         self._written_in: Rule | None = None  # Whose states the file has, if that rule is refused.
@@ -61,16 +59,15 @@ class Document:
         self._name: list[str] = []
         self._comments: list[list[str]] = []
         self._continued: list[str] = []
-        self.own_rule = _RULE_SECTION.search(data) if b"@" in data else None
-        """Where the file defines a rule, if it does."""
-        self._is_own_rule_used = False
+        self.own_rule = find_own_rule(data)
+        self._is_own_rule_read = False
         self._override = None if rule is None else self._overriding(rule)
 
     def _overriding(self, rule: str) -> Rule:
         """The caller may name the file's own rule, to give it another grid."""
-        is_name = isinstance(rule, str) and not isinstance(rule, Rule) and not is_rule(rule)
-        own = self._own_meaning(rule) if is_name else None
-        return rule_of(parse(rule, own=own) if own else meaning_of(rule, self._folder))
+        if isinstance(rule, str) and not isinstance(rule, Rule):
+            self._read_own_rule_if_named(rule)
+        return rule_given(rule, self.scope, self.loan.add)
 
     @property
     def rule(self) -> Rule:
@@ -81,7 +78,7 @@ class Document:
     def file_rule(self) -> Rule:
         """The rule whose states the cells are written in."""
         if self.own_rule and not (self._stated_rule or self._override):
-            self.set_rule(self.own_rule.start(), self.own_rule[1].decode(errors="replace"))
+            self.set_rule(self.own_rule.start, self.own_rule.name)
         own = self._stated_rule or self._written_in or Rule()
         return self._override if self._override and self._override.states > own.states else own
 
@@ -155,9 +152,9 @@ class Document:
 
     def set_rule(self, offset: int, text: str) -> None:
         try:
-            own = self._own_meaning(text)
+            self._read_own_rule_if_named(text)
             try:
-                self._stated_rule = rule_of(parse(text, self._folder, own))
+                self._stated_rule = rule_of(resolve(text, self.scope, self.loan.add))
             except RuleError as error:
                 raise RuleError(f"{self.where(offset)}: {error}") from None
         except RuleError:
@@ -166,28 +163,19 @@ class Document:
             # The caller's rule rescues the file, but marks still say which cells are live.
             self.drop(f"the rule {quoted(text)}")
             marks = re.search("history|super", text, re.IGNORECASE)
-            self._written_in = Rule("Life" + (marks[0] if marks else ""))
+            self._written_in = Rule(f"Life{marks[0]}") if marks else Rule()
 
-    def _own_meaning(self, text: str) -> Meaning | None:
-        """The rule that the file defines, if that is the one named, even by a familiar name."""
-        if not (section := self.own_rule):
-            return None
-        name, stated = section[1].decode(errors="replace"), text.partition(":")[0].strip()
-        is_synonym = is_rule(name) and is_rule(stated) and Rule(name) == Rule(stated)
-        if name != stated and not is_synonym:
-            return None
+    def _read_own_rule_if_named(self, text: str) -> None:
+        own = self.own_rule
+        if not own or self._is_own_rule_read or not names_own_rule(text, own.name):
+            return
         from ...rule.files import defined_by
 
-        data, start = section.string, section.string.rindex(b"@RULE", 0, section.start(1))
-        is_marked = section[0].startswith(RULE_LINE.encode())
-        end = re.compile(_MARKED_RULE_END if is_marked else _RULE_END).search(data, start)
-        definition = data[start : end.start() if end else None].decode(errors="replace")
-        unmarked = re.sub(f"\n(?:{RULE_LINE}|[ >]+)", "\n", definition)
-        meaning = defined_by(unmarked, self.label, "", data.count(b"\n", 0, start) + 1)
-        if not (is_marked or meaning.definition.strip() == definition.strip()):
+        meaning = defined_by(own.lines(), self.label, self.loan.add)
+        if not (own.is_marked or own.is_only(meaning.definition)):
             self.drop("the comments and icons of its @RULE")
-        self._is_own_rule_used = True
-        return meaning
+        self.scope = self.scope.with_own(own.name, meaning)
+        self._is_own_rule_read = True
 
     def note(self, offset: int, line: str) -> None:
         """Takes in a `#` line that means the same in every format: a rule, name or comment."""
@@ -227,7 +215,7 @@ class Document:
         # After a colon, one word or a few capitalised ones name some rule. Others are prose.
         is_name = sign and (not remark or text.istitle())
         if is_ordinary_comment and not sign and is_rule(first) and remark[:1] not in "(":
-            self._mentioned_rules.setdefault(Rule(first), offset)
+            self._mentioned_rules.setdefault(rule_of(parse(first)), offset)
         elif is_known or is_name or line.startswith("#Rule"):
             rules = self._commented_rules if is_ordinary_comment else self._labelled_rules
             rules.setdefault(text, offset)
@@ -247,7 +235,7 @@ class Document:
         if not (self._override or self._stated_rule or self.own_rule):
             self._heed_comments()
         rule = self.rule
-        if self.own_rule and not (self._is_own_rule_used and rule == self._stated_rule):
+        if self.own_rule and not (self._is_own_rule_read and rule == self._stated_rule):
             self.drop("its @RULE")
         if self.file_rule.has_marks and not rule.has_marks:
             self.drop("the marks of a History or Super rule")

@@ -19,11 +19,13 @@ def opener_of(line: str) -> str | None:
 
 def unwrapped(data: bytes, start: int) -> tuple[bytes, int]:
     """The text from the end of an opener to its closer, and the offset of that."""
-    end = len(data)
+    end, rule_start = len(data), data.find(b"@RULE", start)
     for closer in re.compile(_CLOSER).finditer(data, start):
-        # A comment may mention a closing tag. No other `#` line can hold one.
         line = data[max(start, closer.start() - 4096) : closer.start()].rpartition(b"\n")[2]
-        if not line.lstrip().startswith((b"#", b"!")):
+        # A comment may mention a closer. In a rule, one may begin anywhere on its line.
+        is_in_rule = 0 <= rule_start < closer.start()
+        is_in_comment = line.lstrip().startswith((b"#", b"!")) or (is_in_rule and b"#" in line)
+        if not is_in_comment:
             end = closer.start()
             break
     return b"\n" * data.count(b"\n", 0, start) + data[start:end], end

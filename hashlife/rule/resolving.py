@@ -1,0 +1,173 @@
+"""The one place that decides which rule a name means.
+
+1. A rule string, such as `B3/S23`, means itself.
+2. Any other name is that of the pattern's own rule, if the pattern has one so named.
+3. Or else of a rule file beside the pattern, or in a folder that `HASHLIFE_RULES` lists.
+4. Or else it is a nickname, or the name of a rule that comes with hashlife.
+5. Or else it is that of a rule file in a folder of Golly's.
+"""
+
+import contextlib
+import os
+import re
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from ..errors import RuleError
+from ..support.wording import either, quoted
+from .meaning import Meaning
+from .names import FOLDER, is_same_nickname
+from .parsing import LIKE_THIS, UnknownName, is_rule, is_rule_string, name_in, parse
+
+_VARIABLE = "HASHLIFE_RULES"
+_SUPPLIED = "WireWorld"
+
+# Where Golly keeps its own rules and its user's, on Linux, macOS and Windows.
+_GOLLY_FOLDERS = (
+    "~/.golly/Rules",
+    "~/Library/Application Support/Golly/Rules",
+    "~/AppData/Roaming/Golly/Rules",
+    "/usr/share/golly/Rules",
+    "/usr/local/share/golly/Rules",
+    "/Applications/Golly/Rules",
+    "/Program Files/Golly/Rules",
+)
+
+# The text of a rule file may follow a line with a grid, and a path may be followed by one.
+_DEFINITION = re.compile(r"([^\n@]*+)\s*+(?=@RULE\s)")
+_PATH = re.compile(r"(?is)(.*\.rule)(:.*)?")
+
+Borrow = Callable[[int], object]
+"""Is told of each amount of memory that reading a rule file is about to take."""
+
+
+class Scope(NamedTuple):
+    """What a pattern adds to the places where a rule is sought."""
+
+    folder: str | None = None
+    """That of the file which it was read from."""
+    own_rules: tuple[tuple[str, Meaning], ...] = ()
+    """The rules that it carries, by name."""
+
+    def with_own(self, name: str, meaning: Meaning) -> "Scope":
+        others = (own for own in self.own_rules if own[0] != name)
+        return self._replace(own_rules=((name, meaning), *others))
+
+
+NO_SCOPE = Scope()
+
+
+def resolve_given(given: str | os.PathLike[str], scope: Scope, borrow: Borrow = int) -> Meaning:
+    """A rule as a user may give it: by name, or as the path or the text of a rule file."""
+    text = os.fspath(given) if isinstance(given, os.PathLike) else given
+    if not isinstance(text, str):
+        raise RuleError(f"a rule is text, not a {type(text).__name__}; {LIKE_THIS}")
+    if heading := _DEFINITION.match(text):
+        from .files import defined_by, numbered_lines
+
+        lines = numbered_lines(text[heading.end() :].encode(errors="replace"))
+        return parse(heading[1], defined_by(lines, "the rule's text", borrow))
+    if path := _PATH.fullmatch(text):
+        from .files import at_path
+
+        meaning = at_path(path[1], borrow)
+        return parse(meaning.name + (path[2] or ""), meaning)
+    return resolve(text, scope, borrow)
+
+
+def resolve(text: str, scope: Scope, borrow: Borrow = int) -> Meaning:
+    """A rule as a pattern's file may state it. The text is never taken for a path."""
+    for own_name, meaning in scope.own_rules:
+        if names_own_rule(text, own_name):
+            return parse(text, meaning)
+    name = name_in(text)
+    if is_rule_string(name):
+        return parse(text)
+    near_folders = _near_folders(scope)
+    if meaning_near := _from_file(name, near_folders, borrow):
+        return parse(text, meaning_near)
+    if is_rule(name):
+        return parse(text)
+    if name.lower() == _SUPPLIED.lower():
+        return parse(text, _from_file(_SUPPLIED, [FOLDER], borrow))
+    if meaning_in_golly := _from_file(name, _golly_folders(), borrow):
+        return parse(text, meaning_in_golly)
+    raise _not_found(text, near_folders + _golly_folders())
+
+
+def names_own_rule(text: str, own_name: str) -> bool:
+    """Whether a rule's text means the pattern's own rule, which has that name."""
+    name = name_in(text)
+    if is_rule_string(name):
+        # A table may be called `LifeHistory` or `B3_S23`, and what was saved in it must open again.
+        # No table's name has a slash.
+        return name == own_name and "/" not in name
+    return _file_name(name) == _file_name(own_name) or is_same_nickname(name, own_name)
+
+
+def may_be_own_name(given: object) -> bool:
+    """Whether what a user gives as a rule could mean something else to each pattern."""
+    if type(given) is not str or _DEFINITION.match(given) or _PATH.fullmatch(given):
+        return False
+    return "/" not in name_in(given)
+
+
+def golly_has(name: str) -> bool:
+    """Whether Golly would find a rule file of this name by itself."""
+    return name == _SUPPLIED or bool(_paths(name, _golly_folders()))
+
+
+def _near_folders(scope: Scope) -> list[str]:
+    listed = os.environ.get(_VARIABLE, "").split(os.pathsep)
+    return [folder for folder in (scope.folder, *listed) if folder]
+
+
+def _golly_folders() -> list[str]:
+    return [folder for folder in map(os.path.expanduser, _GOLLY_FOLDERS) if os.path.isdir(folder)]
+
+
+def _file_name(name: str) -> str:
+    """As in Golly, a name cannot lead out of a folder."""
+    return re.sub(r"[/\\\0]", "_", name) + ".rule"
+
+
+def _paths(name: str, folders: Iterable[str]) -> list[str]:
+    paths = (os.path.join(folder, _file_name(name)) for folder in folders)
+    return [path for path in paths if os.path.isfile(path)]
+
+
+def _from_file(name: str, folders: Iterable[str], borrow: Borrow) -> Meaning | None:
+    """As in Golly, a file that has only colours or icons does not hide the rule of its name."""
+    for path in _paths(name, folders):
+        from .files import NoTable, at_path
+
+        with contextlib.suppress(NoTable):
+            return at_path(path, borrow)
+    return None
+
+
+def _not_found(text: str, folders: list[str]) -> RuleError:
+    name = name_in(text)
+    file = quoted(_file_name(name), 130)
+    try:
+        parse(text)
+    except UnknownName:
+        pass
+    except RuleError as misspelling:
+        if re.fullmatch(r"[\w-]+", name):
+            return RuleError(f"{misspelling}; if it is a rule file's name, {file} is missing")
+        return misspelling
+    if paths := _paths(name, folders):
+        return RuleError(
+            f"{quoted(paths[0], 200)} has no @TABLE or @TREE; put the whole rule file in its place"
+        )
+    why = "is not a known name"
+    if name in ("JvN29", "Nobili32", "Hutton32"):
+        why = "is one of Golly's built-in von Neumann rules, which hashlife has only from a table"
+    where = "any folder of Golly's"
+    if folders:
+        where = either([quoted(folder, 200) for folder in folders])
+    return RuleError(
+        f"rule {quoted(name, 120)} {why}, and there is no {file} in {where}; put its rule file "
+        f"beside the pattern or in a folder named in {_VARIABLE}, or give its path as --rule"
+    )
