@@ -1,6 +1,7 @@
 """What a run may wait for. Each says how far the run can go without passing its first coming."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from ..analysis.laws.evidence import Evidence
 from ..analysis.laws.search import horizon_log2, proved_law
@@ -8,14 +9,15 @@ from ..analysis.polynomials import first_reaching
 from ..analysis.results import Growth
 from ..boxes import Box, as_box, widened
 from ..errors import ArgumentError
-from ..pattern import Pattern, later_pattern, tree_of
+from ..pattern import Pattern, tree_of
 from ..support.budget import MILLION, Budget, meter
 from ..support.quantities import LIMIT, whole
 from ..support.scheduler import Scheduler
 from ..support.wording import to_digits
 from ..tree.counting import stretches
+from ..tree.grids import step_watching, unrolled
+from ..tree.periods import Repeat, Stop, proved_repeat
 from ..tree.quadtree import Tree
-from ..tree.states import live_cells
 from ..tree.touch import TouchSearch
 
 # Every generation's population is counted in turn. A scan that ends within this needs no formula.
@@ -25,9 +27,23 @@ _QUIET_WORK = MILLION // 10
 _EASY_WORK, _SHARE_AT_RISK = MILLION // 2, 0.2
 _FIRST_SPAN = 32
 
+# A grid that cannot leap is watched for so many generations at a time.
+_FLAT_SPAN = 1024
+
+# However cheap a span is, it earns the search for a repeat this much work.
+_LEAST_FOR_REPEAT = 20_000
+
 # The squares that a search for a touch remembers cannot be collected, so it starts afresh once it
 # holds this many.
 _MOST_REMEMBERED = 100_000
+
+
+class Proposal(NamedTuple):
+    """A later generation, before which the event does not come."""
+
+    generation: int
+    cells: Tree | None = None
+    """Those of that generation, if they were worked out on the way."""
 
 
 class PopulationEvent:
@@ -37,7 +53,7 @@ class PopulationEvent:
 
     def __init__(self, cells: int, start: Pattern) -> None:
         self.sought, self._start = cells, start
-        self._scanned_to: Pattern | None = None
+        self._scanned_to: int | None = None
         self._stretches: Iterator[tuple[list[int], Tree]] = iter(())
         self._may_seek = start.engine.method != "hashlife"
         self._scheduler: Scheduler[Growth] | None = None
@@ -51,26 +67,26 @@ class PopulationEvent:
     def has_come(self, pattern: Pattern) -> bool:
         return pattern.population >= self.sought
 
-    def next_stop(self, latest: Pattern, most: int, budget: Budget) -> Pattern | int | None:
-        """A later pattern or generation, before which it does not come. None if it never does."""
+    def next_stop(self, latest: Pattern, most: int, budget: Budget) -> Proposal | None:
+        """At most so many generations on. None if the event never comes."""
         if not latest.population:
             return None
-        law = self._law
-        if law and law.exact_from is not None and law.exact_from <= latest.generation:
-            return self._first_by_formula(law, latest.generation)
-        if latest is not self._scanned_to:
+        law, now = self._law, latest.generation
+        if law and law.exact_from is not None and law.exact_from <= now:
+            first = self._first_by_formula(law, now)
+            return None if first is None else Proposal(min(first, now + most))
+        if now != self._scanned_to:
             self._stretches = stretches(tree_of(latest), latest.rule, budget)
         self._scanned_to, work_before = None, meter.work
         populations, later = next(self._stretches)
         self._seek_law(meter.work - work_before, budget)
         if max(populations) >= self.sought:
-            return latest.generation + next(
-                age for age, count in enumerate(populations) if count >= self.sought
-            )
+            age = next(age for age, count in enumerate(populations) if count >= self.sought)
+            return Proposal(now + min(age, most))
         if len(populations) > most:
-            return latest.generation + most
-        self._scanned_to = later_pattern(latest, later, len(populations))
-        return self._scanned_to
+            return Proposal(now + most)
+        self._scanned_to = now + len(populations)
+        return Proposal(self._scanned_to, later)
 
     def _seek_law(self, work: int, budget: Budget) -> None:
         """Once the scan has done the quiet work, a formula is sought with as much work again."""
@@ -98,9 +114,12 @@ class TouchEvent:
 
     def __init__(self, box: Box, start: Pattern) -> None:
         self.sought, self._span, self._work = box, _FIRST_SPAN, 0
+        self._on_grid = _part_on_grid(box, start)
         self._search: TouchSearch | None = None
-        self._landmark, self._steps = (start.generation, tree_of(start)), 0
-        self._watched_to = start.generation
+        # The rectangle is empty from the first of these generations until before the second.
+        self._watched_from = self._watched_to = start.generation
+        self._scheduler: Scheduler[Repeat] | None = None
+        self._repeat: Repeat | None = None
         x, y, width, height = start.bounding_box or box
         distance = max(abs(x - box.x) + width, abs(y - box.y) + height)
         self.horizon = min(start.generation + (1 << horizon_log2(distance)), LIMIT)
@@ -113,36 +132,94 @@ class TouchEvent:
     def has_come(self, pattern: Pattern) -> bool:
         return tree_of(pattern).population_within(self.sought) > 0
 
-    def next_stop(self, latest: Pattern, most: int, budget: Budget) -> int | None:
-        """A later generation, before which it does not come. None if it never does."""
+    def next_stop(self, latest: Pattern, most: int, budget: Budget) -> Proposal | None:
+        """At most so many generations on. None if the event never comes."""
         if not latest.population:
             return None
-        span, tree, age, work_before = min(self._span, most), tree_of(latest), None, meter.work
-        # Nothing outruns light, though on a grid it may come round the other way.
-        if not latest.rule.is_plain:
-            if latest.generation != self._watched_to:
-                # The run went on unwatched, so a return to the landmark would prove nothing.
-                self._landmark, self._steps = (latest.generation, tree), 0
-            if latest.generation > self._landmark[0] and tree == self._landmark[1]:
-                return None
-            self._steps += 1
-            if self._steps.bit_count() == 1:
-                self._landmark = latest.generation, tree
-            live = live_cells(tree)
-            while span > 1 and (
-                latest.rule.meaning.grid or live.cropped(widened(self.sought, span))
-            ):
-                span //= 2
-            self._span, self._watched_to = span, latest.generation + span
-        elif tree.cropped(widened(self.sought, span)):
-            if not self._search or self._search.entries > _MOST_REMEMBERED:
-                self._search = TouchSearch(tree.store, latest.rule)
-            age = self._search.first_age(tree, self.sought, span, budget)
+        if latest.generation != self._watched_to:  # The run has gone on unwatched.
+            self._watched_from = self._watched_to = latest.generation
+        if self._repeat and latest.generation >= self._hopeless_from(self._repeat):
+            return None
+        span, work_before = min(self._span, most), meter.work
+        grid = latest.rule.meaning.grid
+        if grid and grid.kind != "T":
+            stop = self._watch_flat(latest, most, budget)
+        else:
+            stop = self._watch_leaping(latest, span, budget)
         work = meter.work - work_before
         self._work += work
-        if span == self._span and work <= max(_EASY_WORK, _SHARE_AT_RISK * self._work):
+        is_easy = work <= max(_EASY_WORK, _SHARE_AT_RISK * self._work)
+        if is_easy and stop.generation - latest.generation >= self._span:
             self._span <<= 1 + max(span.bit_length() - 64, 0) // 4
-        return latest.generation + (age or span)
+        if not (latest.rule.is_plain or self._repeat):
+            self._seek_repeat(latest, max(work, _LEAST_FOR_REPEAT), budget)
+        self._watched_to = stop.generation
+        return stop
+
+    def _watch_leaping(self, latest: Pattern, span: int, budget: Budget) -> Proposal:
+        """On the plane, or on a torus, which is a pattern that repeats across the plane."""
+        tree, rule = tree_of(latest), latest.rule
+        if tree.is_odd:
+            return Proposal(latest.generation + 1)  # Squares have results only from even ones.
+        if grid := rule.meaning.grid:
+            tree = unrolled(tree, grid, span)
+        age = None
+        if tree.cropped(widened(self._on_grid, span)):  # Nothing outruns light.
+            if not self._search or self._search.entries > _MOST_REMEMBERED:
+                self._search = TouchSearch(tree.store, rule.on_plane)
+            age = self._search.first_age(tree, self._on_grid, span, budget)
+        return Proposal(latest.generation + (age or span))
+
+    def _watch_flat(self, latest: Pattern, most: int, budget: Budget) -> Proposal:
+        """On a grid that goes a generation at a time."""
+        tree, grid = tree_of(latest), latest.rule.meaning.grid
+        if grid and grid.kind == "P":  # On any other, light may come round the far way.
+            while self._span >= _FLAT_SPAN and tree.cropped(widened(self._on_grid, self._span)):
+                self._span //= 2
+            if self._span >= _FLAT_SPAN:
+                return Proposal(latest.generation + min(self._span, most))
+        later, age = step_watching(tree, latest.rule, self._on_grid, min(_FLAT_SPAN, most), budget)
+        return Proposal(latest.generation + age, later)
+
+    def _seek_repeat(self, latest: Pattern, work: int, budget: Budget) -> None:
+        # An exception ends a generator, so after one the search is made afresh.
+        scheduler, self._scheduler = self._scheduler, None
+        if not scheduler:
+            start = Stop(latest.generation, tree_of(latest))
+            scheduler = Scheduler(budget, {proved_repeat(start, latest.rule, budget): 1})
+        self._repeat = scheduler.grant(work)
+        self._scheduler = scheduler
+
+    def _hopeless_from(self, repeat: Repeat) -> int:
+        """A generation by which the rectangle is touched, if it ever is to be."""
+        generation, tree, (period, dx, dy) = repeat
+        if not (dx or dy):
+            return max(generation, self._watched_from) + period
+        # All through a period the cells are within reach of where they began it.
+        reach, box = widened(tree.bounding_box() or self._on_grid, period), self._on_grid
+        laps = []
+        if dx:
+            laps.append(_laps_to_pass(reach.x, reach.width, dx, box.x, box.width))
+        if dy:
+            laps.append(_laps_to_pass(reach.y, reach.height, dy, box.y, box.height))
+        return generation + min(laps) * period
+
+
+def _laps_to_pass(start: int, length: int, step: int, other_start: int, other_length: int) -> int:
+    """How many steps take one interval wholly beyond another."""
+    if step > 0:
+        return max((other_start + other_length - start) // step + 1, 0)
+    return max((start + length - other_start) // -step + 1, 0)
+
+
+def _part_on_grid(box: Box, pattern: Pattern) -> Box:
+    filled = Tree.filled(tree_of(pattern).store, box)
+    part = filled.cropped(pattern.rule.bounds(box) or box).bounding_box()
+    if not part:
+        raise ArgumentError(
+            f"that rectangle is outside the grid of {pattern.rule}; give one within it"
+        )
+    return part
 
 
 Event = PopulationEvent | TouchEvent
@@ -160,8 +237,4 @@ def event_for(
     box = as_box(touches)
     if not (box.width and box.height):
         raise ArgumentError("an empty rectangle is never touched; give it a width and a height")
-    if not Tree.filled(tree_of(start).store, box).cropped(start.rule.bounds(box) or box):
-        raise ArgumentError(
-            f"that rectangle is outside the grid of {start.rule}; give one within it"
-        )
     return earlier if earlier and earlier.sought == box else TouchEvent(box, start)

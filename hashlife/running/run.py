@@ -8,7 +8,7 @@ import weakref
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Literal
 
-from ..errors import MemoryLimitError, TimeLimitError
+from ..errors import HashlifeError, MemoryLimitError, TimeLimitError
 from ..pattern import Pattern, advanced, check_pattern, foresight_of, later_pattern, tree_of
 from ..support.arguments import check_progress
 from ..support.budget import GRACE_SECONDS, Budget
@@ -21,6 +21,7 @@ from .shortcuts import LEAST_FAR, Shortcuts
 
 if TYPE_CHECKING:
     from ..analysis.series import FarLaw
+    from ..tree.quadtree import Tree
     from .events import Event
 
 Outcome = Literal["came", "not_yet", "never"]
@@ -39,7 +40,9 @@ def advance(pattern: Pattern, generations: int, time_limit: float | str | None) 
     is_far = generations >= LEAST_FAR or (known and known.free_generations(generations))
     if is_far and pattern.engine.method != "hashlife":
         target = bounded(pattern.generation + generations, "the generation")
-        return Run(pattern, time_limit=time_limit)._advance_to(target, checks_first=False)  # noqa: SLF001
+        run = Run(pattern, time_limit=time_limit)
+        run._go_to(target, checks_first=False)  # noqa: SLF001
+        return run.latest
     watch = CrowdingWatch(tree_of(pattern).store)
     return advanced(pattern, generations, Budget(time_limit, grace=1, progress=watch))
 
@@ -52,6 +55,10 @@ class Run(contextlib.AbstractContextManager["Run"]):
 
     Whatever stops it, `run.latest` is the last exact generation reached, and leaving the `with`
     block saves that to the checkpoint. A checkpoint that cannot be saved brings a warning.
+    Within the block, another run on the same checkpoint is refused.
+
+    A run has one position, which only goes forwards. Its methods may be called in any order, even
+    between the batches of `populations`.
 
     Args:
         pattern: where to start.
@@ -95,6 +102,8 @@ class Run(contextlib.AbstractContextManager["Run"]):
         self._awaited: Event | None = None
         self._outcome: Outcome | None = None
         self._far_law: FarLaw | None = None
+        self._is_moving = False
+        self._holds = contextlib.ExitStack()
 
     @property
     def latest(self) -> Pattern:
@@ -113,19 +122,7 @@ class Run(contextlib.AbstractContextManager["Run"]):
 
     def advance_to(self, generation: int) -> Pattern:
         """Go on to a generation that is not already past."""
-        generation = not_past(generation, self._latest.generation)
-        if self._checkpoint:
-            self._checkpoint.note_wait("", self._latest)
-        return self._advance_to(generation)
-
-    def _advance_to(self, generation: int, *, checks_first: bool = True) -> Pattern:
-        whole_way = generation - self._latest.generation
-        with self._saying_how_far():
-            while remaining := generation - self._latest.generation:
-                if checks_first or remaining < whole_way:
-                    self._budget.check()
-                self._go_towards(generation, share_done=1 - remaining / whole_way)
-                self._save_if_due()
+        self._go_to(not_past(generation, self._latest.generation))
         return self._latest
 
     def advance_until(
@@ -159,21 +156,24 @@ class Run(contextlib.AbstractContextManager["Run"]):
         if self._checkpoint:
             self._checkpoint.note_wait(str(event), self._latest)
         while not event.has_come(live):
-            with self._saying_how_far(), self._budget.binding():
-                most = last - live.generation
-                stop = event.next_stop(live, most, self._budget) if most else None
-            if stop is None:
-                if most or not live.population:
+            if live.generation == last:
+                if not live.population:
                     self._outcome = "never"
-                self._advance_to(live.generation if to is None else last)
                 return None
-            if not isinstance(stop, Pattern):
-                live = self._advance_to(min(stop, last)).without_marks()
-            elif live is self._latest:
-                live = self._latest = stop
-                self._save_if_due()
+            with self._saying_how_far(), self._budget.binding():
+                stop = event.next_stop(live, last - live.generation, self._budget)
+            if stop is None:
+                self._outcome = "never"
+                if to is not None:
+                    self._go_to(last, awaited=str(event))
+                return None
+            # The event's cells lack any marks, and are then of no use to the run.
+            cells = stop.cells if live.rule == self._latest.rule else None
+            self._go_to(stop.generation, cells=cells, awaited=str(event))
+            if stop.cells is None:
+                live = self._latest.without_marks()
             else:
-                self._advance_to((live := stop).generation)
+                live = later_pattern(live, stop.cells, stop.generation - live.generation)
         self._outcome = "came"
         return self._latest
 
@@ -195,34 +195,53 @@ class Run(contextlib.AbstractContextManager["Run"]):
 
         Where they are close together, every generation is counted in one pass.
         """
-        counts: Iterator[tuple[int, list[int]]] | None = None
-        start, known, batch, last = 0, list[int](), list[tuple[int, int]](), self._latest.generation
+        return self._populations_from(self._latest, generations)
+
+    def _populations_from(
+        self, base: Pattern, generations: Iterable[int]
+    ) -> Iterator[list[tuple[int, int]]]:
+        """The run may be moved between batches, so the counts go on from a `base` of their own."""
+        counted: Iterator[tuple[Pattern, list[int]]] | None = None
+        first = last = base.generation
+        known: list[int] = []  # The populations from generation `first` on.
+        batch: list[tuple[int, int]] = []
         for generation in generations:
-            is_close, last = 0 < generation - last <= _CLOSE, generation
-            if not 0 <= generation - start < len(known):
+            is_close = 0 < generation - last <= _CLOSE
+            last = generation
+            if not 0 <= generation - first < len(known):
                 if batch:
                     yield batch
-                batch = []
-                if not (counts and is_close):
-                    yield [(generation, self.population_at(generation))]
-                    is_there = is_close and self._latest.generation == generation
-                    counts, known = self._counts() if is_there else None, []
+                    batch = []
+                if not (counted and is_close):
+                    run = self if self._latest.generation <= generation else self._side_run(base)
+                    population = run.population_at(generation)
+                    base, known = run.latest, []
+                    is_there = is_close and base.generation == generation
+                    counted = self._counted_from(base) if is_there else None
+                    yield [(generation, population)]
                     continue
-                while not generation - start < len(known):
-                    start, known = next(counts)
-            batch.append((generation, known[generation - start]))
+                while generation - first >= len(known):
+                    base, known = next(counted)
+                    first = base.generation
+            batch.append((generation, known[generation - first]))
         if batch:
             yield batch
-            self.advance_to(last)
+            self._go_to(last)
 
-    def _counts(self) -> Iterator[tuple[int, list[int]]]:
-        """The populations of one stretch after another, each with its first generation."""
+    def _side_run(self, start: Pattern) -> Run:
+        """For a generation that this run has been taken past, with the same limit and progress."""
+        return Run(start, progress=lambda _: self._budget.check())
+
+    def _counted_from(self, start: Pattern) -> Iterator[tuple[Pattern, list[int]]]:
+        """The populations of one stretch after another, each with the pattern that it begins with.
+        The run follows as far as that."""
         from ..tree.counting import stretches
 
         with self._saying_how_far():
-            for counts, later in stretches(tree_of(self._latest), self._latest.rule, self._budget):
-                yield self._latest.generation, counts
-                self._latest = later_pattern(self._latest, later, len(counts))
+            for counts, later in stretches(tree_of(start), start.rule, self._budget):
+                yield start, counts
+                start = later_pattern(start, later, len(counts))
+                self._go_to(start.generation, cells=later)
 
     @contextlib.contextmanager
     def _saying_how_far(self) -> Iterator[None]:
@@ -232,15 +251,55 @@ class Run(contextlib.AbstractContextManager["Run"]):
             reached = brief(self._latest.generation)
             raise TimeLimitError(f"the time limit ran out at generation {reached}") from None
 
-    def _save_if_due(self) -> None:
-        if self._checkpoint:
-            self._checkpoint.save_if_due(self._latest)
+    def _go_to(
+        self,
+        target: int,
+        *,
+        cells: Tree | None = None,
+        awaited: str = "",
+        checks_first: bool = True,
+    ) -> None:
+        """The one way in which the run moves. Advancing, counting and waiting only propose stops.
 
-    def _go_towards(self, target: int, share_done: float) -> None:
-        """Skips what is foreseen, or else makes one leap, and sees what can be learnt from it."""
+        A stop that is already behind the run is ignored. On the way to any other, the run also
+        stops wherever a claimed period is to be judged, and saves its checkpoint when that is due.
+
+        Args:
+            cells: those of the target, if the caller has them already.
+            awaited: the event that is known not to come before the target, if any.
+            checks_first: whether a time limit that has run out forbids even the first step.
+        """
+        whole_way = target - self._latest.generation
+        if whole_way <= 0:
+            return
+        if self._is_moving:
+            raise HashlifeError(
+                "a run cannot be moved while it is moving, as by its own progress function; raise "
+                "an exception there to stop it, and move it afterwards"
+            )
+        if self._checkpoint:
+            self._checkpoint.note_wait(awaited, self._latest)
+        self._is_moving = True
+        try:
+            with self._saying_how_far():
+                while remaining := target - self._latest.generation:
+                    # Cells that are in hand are never thrown away for lack of time.
+                    if (checks_first and cells is None) or remaining < whole_way:
+                        self._budget.check()
+                    self._step(target, cells, share_done=1 - remaining / whole_way)
+                    if self._checkpoint:
+                        self._checkpoint.save_if_due(self._latest)
+        finally:
+            self._is_moving = False
+
+    def _step(self, target: int, cells: Tree | None, share_done: float) -> None:
+        """Goes to the next stop, or some of the way, and sees what can be learnt there."""
         leaps, shortcuts, work_before = self._leaps, self._shortcuts, self._leaps.work
-        way = shortcuts.next_stop(self._latest, target) - self._latest.generation
-        if (later := shortcuts.skip(self._latest, way)) is not None:
+        stop = shortcuts.next_stop(self._latest, target)
+        way = stop - self._latest.generation
+        if cells is not None and stop == target:
+            self._latest = later_pattern(self._latest, cells, way)
+        elif (later := shortcuts.skip(self._latest, way)) is not None:
             self._latest = later
             leaps.forget_pace()
         elif way:
@@ -250,9 +309,15 @@ class Run(contextlib.AbstractContextManager["Run"]):
             work = leaps.work - work_before
             self._latest = shortcuts.learn(self._latest, target, work, leaps.work_for_size)
 
+    def __enter__(self) -> Run:
+        if self._checkpoint:
+            self._holds.enter_context(self._checkpoint.held())
+        return self
+
     def __exit__(self, *exception: object) -> None:
         if isinstance(stop := exception[1], KeyboardInterrupt | MemoryError | MemoryLimitError):
             reached = brief(self._latest.generation, digits=40)
             stop.add_note(f"The run had reached generation {reached}.")
-        if self._checkpoint:
-            self._checkpoint.save_last(self._latest)
+        with self._holds:
+            if self._checkpoint:
+                self._checkpoint.save_last(self._latest)

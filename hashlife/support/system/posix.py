@@ -5,6 +5,7 @@ import sys
 assert sys.platform != "win32"  # This tells a type checker to pass over the file there.
 
 import contextlib
+import fcntl
 import math
 import os
 import re
@@ -59,6 +60,24 @@ def names_a_stream(path: str) -> bool:
 def replace_file(new: str, old: str) -> None:
     """Puts a closed file in another's place, in one step."""
     os.replace(new, old)
+
+
+@contextlib.contextmanager
+def locked(path: str) -> Iterator[None]:
+    """Holds a lock, by a file that is there only meanwhile. Raises BlockingIOError if another has
+    it. The system lets go for a process that is killed, so a file that is left locks nothing."""
+    descriptor = os.open(path, os.O_RDWR | os.O_CREAT | os.O_NOFOLLOW, 0o666)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        if not os.fstat(descriptor).st_nlink:
+            raise BlockingIOError  # Its holder has only just removed it, and another may be next.
+        try:
+            yield
+        finally:
+            with contextlib.suppress(OSError):
+                os.unlink(path)
+    finally:
+        os.close(descriptor)
 
 
 def copy_access(model: str, descriptor: int) -> None:

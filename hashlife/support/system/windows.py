@@ -60,6 +60,19 @@ def replace_file(new: str, old: str) -> None:
         raise OSError(errno.EBUSY, "it is in use, or protected") from None
 
 
+@contextlib.contextmanager
+def locked(path: str) -> Iterator[None]:
+    """A temporary file goes when it is closed, and cannot be opened once it is due to go."""
+    with contextlib.ExitStack() as opened:
+        try:
+            descriptor = os.open(path, os.O_RDWR | os.O_CREAT | os.O_TEMPORARY)
+            opened.callback(os.close, descriptor)
+            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+        except PermissionError:
+            raise BlockingIOError from None
+        yield
+
+
 def copy_access(model: str, descriptor: int) -> None:
     """A new file takes its access from its folder."""
 
