@@ -10,7 +10,7 @@ from .output import tell
 from .progress import ProgressBar
 
 STOPS = (KeyboardInterrupt, MemoryError, hashlife.MemoryLimitError)
-_REFUSALS = (hashlife.FileError, hashlife.LimitError)
+_REFUSALS = (hashlife.ArgumentError, hashlife.FileError, hashlife.LimitError)
 
 
 @contextlib.contextmanager

@@ -162,10 +162,16 @@ class _Curve:
         if len(self._points) < (1 if plots else _LEAST_CHARTED):
             return
         render, points = hashlife.render, self._points
+        refusals = []
         for plot in plots:
             keep = functools.partial(render.save_plot_beside, points, plot, **self._style)
-            if not (lacking and is_spared(plot, lacking, keep)):
-                render.save_plot(points, plot, **self._style)
+            try:
+                if not (lacking and is_spared(plot, lacking, keep)):
+                    render.save_plot(points, plot, **self._style)
+            except hashlife.FileError as error:
+                refusals.append(str(error))
+        if refusals:
+            raise hashlife.FileError(". ".join(refusals))
         if plots:
             return
         width = min((os.get_terminal_size(sys.stderr.fileno()).columns or 80) - 1, _CHART_COLUMNS)

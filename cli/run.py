@@ -114,7 +114,7 @@ def run(
     snapshots = Snapshots(
         source, outputs, format, window, as_json, force, loading["max_size"], clock, has_files
     )
-    snapshots.check(earliest_end)
+    snapshots.check(start.rule, earliest_end, _sure_stops(start.generation, target, every, waits))
 
     bar = ProgressBar(start.generation, target)
 
@@ -214,6 +214,17 @@ def _check_outputs(
 
 def _true_name(path: str) -> str:
     return os.path.normcase(os.path.realpath(path))
+
+
+def _sure_stops(start: int, target: int | None, every: int | None, waits: bool) -> list[int]:
+    """Enough of the generations that are to be saved to show whether any will be odd. The first
+    is saved whatever happens, but a wait may end anywhere."""
+    stops = [start] if every else []
+    if target is not None and not waits:
+        stops.append(target)
+        if every and start + every < target:
+            stops.append(start + every)
+    return stops
 
 
 def _stops(start: int, resumed: int, target: int | None, every: int | None) -> Iterator[int | None]:

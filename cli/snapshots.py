@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import os
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import click
@@ -35,9 +36,15 @@ class Snapshots(NamedTuple):
     def missing(self, generation: int) -> list[str]:
         return [name for name in self.names(generation) if name != "-" and not os.path.exists(name)]
 
-    def check(self, generation: int) -> None:
-        for name in self.names(generation):
-            hashlife.check_output(name, self.format, force=self.force)
+    def check(self, rule: hashlife.Rule, earliest_end: int, sure_stops: Iterable[int]) -> None:
+        """Refuses now what is sure to be refused later."""
+        for name in self.names(earliest_end):
+            hashlife.check_output(name, self.format, force=self.force, rule=rule)
+        for generation in sure_stops:
+            for name in self.names(generation):
+                hashlife.check_output(
+                    name, self.format, force=True, rule=rule, generation=generation
+                )
 
     def take(
         self,

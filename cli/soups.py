@@ -10,7 +10,7 @@ import hashlife
 from hashlife.analysis import SoupCensus, SoupSearch
 
 from . import options
-from .output import despite_closed_pipe, print_fields, print_json, print_table, silence_dask, tell
+from .output import plain, print_fields, print_json, print_table, silence, silence_dask, tell
 from .progress import Bar
 
 _DEFAULT_COUNT = 100_000
@@ -18,6 +18,11 @@ _DEFAULT_COUNT = 100_000
 # An object is rare if it is no more than one in so many of all, or was seen only once.
 _RARE = 10_000
 _MOST_RARE_ROWS, _MOST_UNSETTLED_ROWS = 20, 10
+
+_TO_RESUME = "To resume, give --checkpoint {path}"
+_WHOLE_CENSUS = (
+    "The whole census is kept: hashlife soups --checkpoint {quoted_path} --count {soups} --json"
+)
 
 
 @click.command(short_help="Count the objects that random soups settle into.")
@@ -68,17 +73,40 @@ def soups(count: int | None, seconds: float | None, as_json: bool, **asked: Any)
         if search.found.soups > first:
             # An exploding rule leaves nothing that is worth resuming.
             if not isinstance(stop, hashlife.LimitError):
-                stop.add_note(f"To resume, give --checkpoint {search.keep()}")
-            with despite_closed_pipe():
-                _print(search.found, as_json)
+                stop.add_note(_kept(search, _TO_RESUME))
+            try:
+                _print(search, as_json)
+            except OSError:
+                silence()  # It is the stop that must be reported, with its note.
         raise
-    _print(search.found, as_json)
+    try:
+        _print(search, as_json)
+    except BrokenPipeError:
+        tell(_kept(search, _WHOLE_CENSUS))
+        raise
+    except BaseException as failure:
+        failure.add_note(_kept(search, _WHOLE_CENSUS))
+        raise
 
 
-def _print(found: SoupCensus, as_json: bool) -> None:
+def _kept(search: SoupSearch, advice: str) -> str:
+    """Saves the census, unless its checkpoint has it already, and fills in the advice."""
+    try:
+        path = search.keep()
+    except hashlife.FileError as error:
+        return f"The census could not be kept: {error}"
+    return advice.format(path=path, quoted_path=shlex.quote(path), soups=search.found.soups)
+
+
+def _print(search: SoupSearch, as_json: bool) -> None:
     if as_json:
-        print_json(found.as_dict())
-        return
+        print_json(search.found.as_dict())
+    elif _print_report(search.found):
+        click.echo("\n" + plain(_kept(search, _WHOLE_CENSUS)))
+
+
+def _print_report(found: SoupCensus) -> bool:
+    """Gives whether it left any rows out."""
     total, unsettled = found.census.total(), found.unsettled_counts.total()
     names = found.object_names
     fields = {
@@ -108,6 +136,7 @@ def _print(found: SoupCensus, as_json: bool) -> None:
     _section([{"longest-lived": to_view(s), "settles at": f"{n:,}"} for s, n in found.longest])
     rows = found.unsettled[:_MOST_UNSETTLED_ROWS]
     _section([{"unsettled": to_view(seed), "kind": kind} for seed, kind in rows], unsettled)
+    return len(rare) > _MOST_RARE_ROWS or unsettled > _MOST_UNSETTLED_ROWS
 
 
 def _section(rows: list[dict[str, str]], total: int = 0) -> None:
@@ -115,4 +144,4 @@ def _section(rows: list[dict[str, str]], total: int = 0) -> None:
         click.echo()
         print_table(rows, ("count", "a soup", "settles at"))
     if total > len(rows):
-        click.echo(f"and {total - len(rows):,} more: see --json")
+        click.echo(f"and {total - len(rows):,} more")

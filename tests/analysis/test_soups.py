@@ -184,3 +184,12 @@ def test_a_checkpoint_that_is_not_this_searchs_is_left_alone(tmp_path):
         "make its folder"
         in command("soups", "--checkpoint", tmp_path / "no" / "c", status=1).stderr
     )
+
+
+def test_a_census_of_many_kinds_is_the_same_however_it_is_added_up():
+    whole = SoupSearch("k", rule="B/S2345678").run(3000)
+    search = SoupSearch("k", rule="B/S2345678", threads=1)
+    for count in range(100, 3001, 100):
+        search.run(count)
+    assert len(whole.census) > 1000
+    assert json.dumps(search.found.as_dict()) == json.dumps(whole.as_dict())

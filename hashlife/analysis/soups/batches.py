@@ -5,7 +5,7 @@ import functools
 import math
 from array import array
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
 
 from ...errors import HashlifeError
@@ -14,7 +14,7 @@ from ...rule import Rule
 from ...support.budget import Budget
 from ...tree.ash import Haul, haul_of
 from ..batch.workers import POLL_SECONDS, Share, Workers, error_of, failure_of_worker
-from .census import SoupCensus, extended, long_age
+from .census import SoupCensus, long_age
 
 # A batch ends at this soup, so that a rule can be judged by the same soups in every search.
 TRIAL_SOUPS = 16
@@ -56,37 +56,41 @@ def _recipe(seed: str, symmetry: str) -> tuple[list[bytes], int]:
     return packed, _STEPS * min(round(sum(map(len, table)) / len(table)), _MOST_COPIES)
 
 
-def counted(
-    found: SoupCensus, count: float, workers: Workers, batch_seconds: float
-) -> Iterator[SoupCensus]:
-    """The census as it grows to so many soups. It is also given again at each wait.
+def hauls(
+    census: Callable[[], SoupCensus], count: float, workers: Workers, batch_seconds: float
+) -> Iterator[tuple[range, Haul] | None]:
+    """Each batch's numbers and haul, in order, up to so many soups. None is given at each wait.
 
-    Only the sizes of the batches depend on the clock, and no census depends on those.
+    `census` gives what has been counted so far, which may lag behind the hauls. Only the sizes of
+    the batches depend on the clock, and no census depends on those.
     """
     in_hand: deque[tuple[_Batch, Future[tuple[Haul, float]]]] = deque()
-    first, size, losses = found.soups, _FEWEST_SOUPS, 0
-    while found.soups < count:
+    first, size, losses = census().soups, _FEWEST_SOUPS, 0
+    while first < count or in_hand:
         slots = workers.slots()
         while first < count and len(in_hand) < _BATCHES_PER_SLOT * slots:
             # The last batches are smaller, so that all workers finish together.
             end = first + int(max(min(size, (count - first) / (2 * slots)), _FEWEST_SOUPS))
             end = int(min(end, count, TRIAL_SOUPS if first < TRIAL_SOUPS else math.inf))
-            numbers = range(first, end)
+            found, numbers = census(), range(first, end)
             batch = _Batch(found.seed, found.symmetry, found.rule, numbers, long_age(found))
             in_hand.append((batch, workers.submit(batch)))
             first = end
 
         batch, future = in_hand[0]
-        if wait([future], POLL_SECONDS).done:
-            in_hand.popleft()
-            error = error_of(future)
-            if isinstance(error, workers.killed) and (losses := losses + 1) <= _MOST_LOSSES:
-                in_hand.appendleft((batch, workers.submit(batch)))
-                continue
-            if error and not isinstance(error, HashlifeError | MemoryError):
-                raise HashlifeError(failure_of_worker(error))
-            haul, seconds = future.result()
-            found, losses = extended(found, len(batch.numbers), haul), 0
-            in_time = len(batch.numbers) * batch_seconds / max(seconds, 1e-6)
-            size = int(min(in_time, 4 * size, _MOST_SOUPS)) + 1
-        yield found
+        if not wait([future], POLL_SECONDS).done:
+            yield None
+            continue
+        in_hand.popleft()
+        error = error_of(future)
+        if isinstance(error, workers.killed) and losses < _MOST_LOSSES:
+            losses += 1
+            in_hand.appendleft((batch, workers.submit(batch)))
+            continue
+        if error and not isinstance(error, HashlifeError | MemoryError):
+            raise HashlifeError(failure_of_worker(error))
+        haul, seconds = future.result()
+        losses = 0
+        in_time = len(batch.numbers) * batch_seconds / max(seconds, 1e-6)
+        size = int(min(in_time, 4 * size, _MOST_SOUPS)) + 1
+        yield batch.numbers, haul

@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections import Counter
+from collections.abc import Iterable
 from typing import Literal
 
 from ...formats.soups import source_of
@@ -87,27 +88,32 @@ def long_age(found: SoupCensus) -> int:
     return found.longest[-1][1] + 1 if len(found.longest) == _MOST_LONGEST else 0
 
 
-def extended(found: SoupCensus, count: int, haul: Haul) -> SoupCensus:
-    """With the haul of so many soups more."""
-
-    def seed_of(number: int) -> str:
-        return f"{found.seed}{found.soups + number}"
-
-    census, samples = found.census.copy(), found.samples.copy()
-    for code, (number, soups) in haul.census.items():
-        census[code] += number
-        if len(earlier := samples.get(code, [])) < _MOST_SAMPLES:
-            samples[code] = [*earlier, *map(seed_of, soups)][:_MOST_SAMPLES]
-    longest = [*found.longest, *((seed_of(number), age) for number, age in haul.longest)]
-    unsettled: list[tuple[str, Literal["grows", "unknown"]]] = [
-        (seed_of(number), "grows" if grows else "unknown") for number, grows in haul.unsettled
-    ]
+def extended(found: SoupCensus, hauls: Iterable[tuple[range, Haul]]) -> SoupCensus:
+    """With the hauls of the next soups, each given with their numbers. Any that it has already are
+    passed over. The whole census is copied and sorted, so many hauls should be given at once."""
+    soups, census, samples = found.soups, found.census.copy(), found.samples.copy()
+    longest, unsettled = list(found.longest), list(found.unsettled)
+    unsettled_counts = found.unsettled_counts.copy()
+    for numbers, haul in hauls:
+        if numbers.start < soups:
+            continue
+        soups = numbers.stop
+        for code, (count, places) in haul.census.items():
+            census[code] += count
+            earlier = samples.get(code, [])
+            if room := _MOST_SAMPLES - len(earlier):
+                samples[code] = earlier + [f"{found.seed}{numbers[n]}" for n in places[:room]]
+        longest += ((f"{found.seed}{numbers[n]}", age) for n, age in haul.longest)
+        for n, grows in haul.unsettled:
+            kind: Literal["grows", "unknown"] = "grows" if grows else "unknown"
+            unsettled.append((f"{found.seed}{numbers[n]}", kind))
+            unsettled_counts[kind] += 1
     return dataclasses.replace(
         found,
-        soups=found.soups + count,
+        soups=soups,
         census=Counter(commonest_first(census)),
         samples=dict(sorted(samples.items())),
         longest=tuple(sorted(longest, key=lambda each: -each[1])[:_MOST_LONGEST]),
-        unsettled=(*found.unsettled, *unsettled)[:_MOST_UNSETTLED],
-        unsettled_counts=found.unsettled_counts + Counter(kind for _, kind in unsettled),
+        unsettled=tuple(unsettled[:_MOST_UNSETTLED]),
+        unsettled_counts=unsettled_counts,
     )

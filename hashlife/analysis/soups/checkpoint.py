@@ -8,7 +8,8 @@ from typing import Any
 import xxhash
 
 from ...errors import FileError, FormatError
-from ...rule import Rule
+from ...rule import rule_of
+from ...rule.parsing import parse
 from ...support import atomic
 from ...support.wording import printable
 from .census import SoupCensus
@@ -48,18 +49,26 @@ def read(path: str) -> SoupCensus | None:
         ) from None
     try:
         record = json.loads(text)
-        fields = record["found"] if record["xxh3"] == _digest(record["found"]) else None
-    except (ValueError, KeyError, RecursionError):
-        fields = None
-    if not fields:
-        raise FormatError(
-            f"{label} is damaged or has been edited; restore it, or begin again in another file"
-        )
+        if record["xxh3"] == _digest(record["found"]):
+            return _census_of(record["found"])
+    except (ValueError, KeyError, TypeError, RecursionError):
+        pass
+    raise FormatError(
+        f"{label} is damaged or has been edited; restore it, or begin again in another file"
+    )
+
+
+def _census_of(fields: dict[str, Any]) -> SoupCensus:
     return SoupCensus(
-        **fields
-        | {"rule": Rule(fields["rule"])}
-        | {name: Counter(fields[name]) for name in ("census", "unsettled_counts")}
-        | {name: tuple(map(tuple, fields[name])) for name in ("longest", "unsettled")}
+        seed=fields["seed"],
+        symmetry=fields["symmetry"],
+        rule=rule_of(parse(fields["rule"])),  # It is spelt out, and is never sought as a file.
+        soups=fields["soups"],
+        census=Counter(fields["census"]),
+        samples=fields["samples"],
+        longest=tuple((seed, age) for seed, age in fields["longest"]),
+        unsettled=tuple((seed, kind) for seed, kind in fields["unsettled"]),
+        unsettled_counts=Counter(fields["unsettled_counts"]),
     )
 
 

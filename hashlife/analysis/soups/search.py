@@ -13,18 +13,24 @@ from ...rule import LIFE, Rule
 from ...support import system
 from ...support.arguments import as_path, check_progress
 from ...support.budget import Budget
+from ...support.holding import HeldByAnother, HeldFile, refusing_if_taken
 from ...support.quantities import whole
 from ...support.warning import warn
 from ...support.wording import brief, printable, quoted
+from ...tree.ash import Haul
 from ..batch.threads import ThreadWorkers
 from ..batch.workers import Share, Workers
 from . import checkpoint as checkpoints
-from .batches import TRIAL_SOUPS, counted
-from .census import SoupCensus, explosion_note
+from .batches import TRIAL_SOUPS, hauls
+from .census import SoupCensus, explosion_note, extended
 
 _MOST_SOUPS = 1 << 53
 _LOCAL_BATCH_SECONDS, _CLUSTER_BATCH_SECONDS = 0.2, 1.0
 _FIRST_SAVE_SECONDS, _MOST_SECONDS_UNSAVED = 0.5, 60
+
+# Adding hauls to the census, and saving it, cost more as it grows. So each waits at least this many
+# times as long as it last took.
+_WAIT_PER_COST = 10
 
 # If so many of the trial's soups do not settle, there is next to nothing to count.
 _HOPELESS = TRIAL_SOUPS - 1
@@ -40,7 +46,8 @@ class SoupSearch:
         threads: by default, and at most, the usable cores.
         scheduler: the address of a Dask scheduler, to use its workers instead.
         checkpoint: a file to resume from if it exists, and to save to as the search goes. It then
-            supplies the seed, symmetry and rule, and any that are given must agree.
+            supplies the seed, symmetry and rule, and any that are given must agree. While this
+            search runs, another on the same file is refused.
     """
 
     def __init__(
@@ -66,8 +73,9 @@ class SoupSearch:
         self._threads = cores if threads is None else min(whole(threads, "threads", least=1), cores)
         self._scheduler = scheduler
         path = None if checkpoint is None else as_path(checkpoint, "the checkpoint")
-        saved = None if path is None else checkpoints.read(path)
-        self._path = path and os.path.abspath(path)
+        self._file = None if path is None else HeldFile(path)
+        with self._holding():
+            saved = None if path is None else checkpoints.read(path)
         for name, given in (("seed", seed), ("symmetry", symmetry), ("rule", rule)):
             if saved and given not in (None, held := getattr(saved, name)):
                 raise ArgumentError(
@@ -105,21 +113,27 @@ class SoupSearch:
                 "that, or begin a new search"
             )
         self._judge_rule(last)
-        try:
-            with contextlib.closing(self._workers()) as workers:
-                self._search(last, workers, budget, progress)
-        finally:
-            self._save(is_last=True)
+        with self._holding():
+            try:
+                with contextlib.closing(self._workers()) as workers:
+                    self._search(last, workers, budget, progress)
+            finally:
+                self._save(is_last=True)
         return self.found
 
     def keep(self) -> str:
         """Saves a checkpoint, in a new file if the search has none, and gives its path."""
-        if not (self._path and self._saved is self.found):
-            self._path = write_beside(
-                self._path or "-", ".soups.json", lambda path: checkpoints.write(self.found, path)
+        if not (self._file and self._saved is self.found):
+            path = write_beside(
+                self._file.path if self._file else "-",
+                ".soups.json",
+                lambda path: checkpoints.write(self.found, path),
             )
-            self._saved = self.found
-        return self._path
+            self._file, self._saved = HeldFile(path), self.found
+        return self._file.path
+
+    def _holding(self) -> contextlib.AbstractContextManager[None]:
+        return refusing_if_taken(self._file) if self._file else contextlib.nullcontext()
 
     def _workers(self) -> Workers:
         if self._scheduler is None:
@@ -136,18 +150,31 @@ class SoupSearch:
         progress: Callable[[SoupCensus], object] | None,
     ) -> None:
         seconds = _LOCAL_BATCH_SECONDS if self._scheduler is None else _CLUSTER_BATCH_SECONDS
-        due = _FIRST_SAVE_SECONDS
-        for found in counted(self.found, last, workers, seconds):
-            if found is not self.found:
-                self.found = found
-                self._judge_rule(last)
-            if progress:
-                progress(found)
-            if not budget.time_left:
-                return
-            if budget.elapsed >= due:
-                self._save()
-                due = budget.elapsed + min(budget.elapsed, _MOST_SECONDS_UNSAVED)
+        waiting: list[tuple[range, Haul]] = []
+        adding_due, saving_due = 0.0, _FIRST_SAVE_SECONDS
+        try:
+            for haul in hauls(lambda: self.found, last, workers, seconds):
+                if haul:
+                    waiting.append(haul)
+                began = budget.elapsed
+                if waiting and (began >= adding_due or self.found.soups < TRIAL_SOUPS):
+                    self.found = extended(self.found, waiting)
+                    waiting.clear()
+                    adding_due = budget.elapsed + _WAIT_PER_COST * (budget.elapsed - began)
+                    self._judge_rule(last)
+                if progress:
+                    progress(self.found)
+                if not budget.time_left:
+                    return
+                began = budget.elapsed
+                if began >= saving_due:
+                    self._save()
+                    usual_wait = min(began, _MOST_SECONDS_UNSAVED)
+                    cost = budget.elapsed - began
+                    saving_due = budget.elapsed + max(usual_wait, _WAIT_PER_COST * cost)
+        finally:
+            if waiting:
+                self.found = extended(self.found, waiting)
 
     def _judge_rule(self, last: int) -> None:
         found = self.found
@@ -157,13 +184,14 @@ class SoupSearch:
             warn(f"{note}; the census leaves those out, and they slow the search")
 
     def _save(self, is_last: bool = False) -> None:
-        if not self._path or self._saved is self.found:
+        if not self._file or self._saved is self.found:
             return
         try:
-            checkpoints.write(self.found, self._path)
+            with self._file.being_replaced():
+                checkpoints.write(self.found, self._file.path)
             self._saved = self.found
         except FileError as error:
             remedy = "It will be tried again"
-            if is_last:
+            if is_last or isinstance(error, HeldByAnother):
                 remedy = f"To resume, give --checkpoint {printable(self.keep())}"
             warn(f"the checkpoint was not saved: {error}. {remedy}")
