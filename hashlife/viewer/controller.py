@@ -56,8 +56,8 @@ class Controller:
             self.player.scene.withdraw()
         return self.player.scene
 
-    def open(self, pattern: Pattern, *, is_only_copy: bool = False) -> None:
-        self.player.open(pattern, is_only_copy=is_only_copy)
+    def open(self, pattern: Pattern, *, is_only_copy: bool = False, is_piece: bool = False) -> None:
+        self.player.open(pattern, is_only_copy=is_only_copy, is_piece=is_piece)
         self.pointer.selection, self.pointer.piece, self._owes_fit = None, None, True
         self.pointer.tool = "move"
         if self.viewport.mode == "follow":
@@ -107,6 +107,10 @@ class Controller:
                 self._on_cells(rest, content)
             case ["piece", *rest]:
                 self._on_piece(rest)
+            case ["credits", "name" | "author" | "description" as field, str(text)]:
+                self.player.set_credits({field: text})
+            case ["credits", "restore"]:
+                self.player.set_credits(self.player.line.opening.credits._asdict())
             case ["theme"]:
                 self.theme = "light" if self.theme == "dark" else "dark"
             case ["trails"]:
@@ -247,7 +251,7 @@ class Controller:
             case ["advance"] if pointer.selection and now.rule.bounds():
                 part = now.crop(pointer.selection)  # Unlike a piece, it feels the grid's edges.
                 rest = editing.without_cells(now, part)
-                self.player.edit(editing.with_cells(rest, editing.next_phase(part)))
+                self.player.edit(rest | editing.next_phase(part))
             case ["advance"]:
                 pointer.change(Piece.advanced)
             case ["drop"]:
@@ -265,13 +269,13 @@ class Controller:
             case ["catalogue", str(name)]:
                 self._bring(editing.from_catalogue(name, pattern.engine), is_only_copy=False)
             case ["new"]:
-                self.open(Pattern.from_cells([], pattern.rule, engine=pattern.engine))
+                self.open(pattern.crop(None).replace(generation=0, name="", comments=[]))
                 self.pointer.tool = "draw"
             case ["file", str(name)]:
-                opened = editing.read(content, name, pattern.engine)
+                opened = editing.read(content, name, pattern)
                 self.open(opened.replace(name=opened.name or name))
             case ["paste" | "open" as way]:
-                pasted = editing.read(content, "the pasted text", pattern.engine)
+                pasted = editing.read(content, "the pasted text", pattern)
                 (self.open if way == "open" else self._bring)(pasted, is_only_copy=True)
             case ["rule", str(text)]:
                 if (changed := editing.in_rule(pattern, text)) != pattern:
@@ -302,7 +306,7 @@ class Controller:
         pattern = self.player.scene.pattern
         open_instead = functools.partial(self.open, new, is_only_copy=is_only_copy)
         if not pattern and (new.rule.bounds() or not pattern.rule.bounds()):
-            open_instead()
+            self.open(new, is_only_copy=is_only_copy, is_piece=True)
             return
         try:
             piece = Piece.brought(new, pattern)._replace(open_instead=open_instead)
@@ -316,9 +320,11 @@ class Controller:
         self.pointer.piece, self.pointer.selection, self.panel = piece, None, None
 
     def _export(self, format: str, purpose: str, part: Box | None) -> None:
-        pattern = self.readable_scene().to_read
+        pattern = self.player.credited(self.readable_scene().to_read)
         pattern = pattern.crop(part) if part else pattern
-        self.exports.append(editing.exported(pattern, format, purpose, is_part=bool(part)))
+        self.exports.append(
+            editing.exported(pattern, self.player.title, format, purpose, is_part=bool(part))
+        )
 
 
 def _pixel(x: int, y: int) -> tuple[int, int]:

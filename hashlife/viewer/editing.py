@@ -16,6 +16,7 @@ from .. import (
     Rule,
     catalogue,
     format_number,
+    load,
 )
 
 _MOST_UNPACKED_BYTES = 256 << 20
@@ -49,13 +50,9 @@ def within_grid(cells: Pattern, rule: Rule) -> Pattern:
     return cells.crop(grid) if grid else cells
 
 
-def with_cells(pattern: Pattern, cells: Pattern) -> Pattern:
-    return (pattern | cells).replace(name=pattern.name, comments=pattern.comments)
-
-
 def without_cells(pattern: Pattern, cells: Pattern) -> Pattern:
     """Whatever their states."""
-    return ((pattern | cells) - cells).replace(name=pattern.name, comments=pattern.comments)
+    return (pattern | cells) - cells
 
 
 def next_phase(cells: Pattern) -> Pattern:
@@ -69,24 +66,25 @@ def filled_at_random(pattern: Pattern, box: Box, state: int) -> Pattern:
     states = np.random.default_rng().integers(2, size=(box.height, box.width), dtype=np.uint8)
     soup = Pattern.from_array(states * state, pattern.rule.on_plane, x=box.x, y=box.y)
     soup = in_place_of(within_grid(soup, pattern.rule), pattern)
-    return with_cells(without_cells(pattern, pattern.crop(box)), soup)
+    return without_cells(pattern, pattern.crop(box)) | soup
 
 
 def in_rule(pattern: Pattern, text: str) -> Pattern:
     """A grid that its cells would not fit is put around them."""
     if ".rule" in text.lower():
         raise ArgumentError("the page cannot name a file; give the rule's name, as in WireWorld")
-    rule, box = Rule(text), pattern.bounding_box
+    # The name is sought as the pattern would seek it, before it is known whether the cells fit.
+    rule, box = pattern.crop(None).replace(rule=text).rule, pattern.bounding_box
     if box and (grid := rule.bounds(box)) and pattern.crop(grid) != pattern:
         dx, dy = (grid[n] + (grid[n + 2] - box[n + 2]) // 2 - box[n] for n in (0, 1))
         pattern = pattern.replace(rule=pattern.rule.on_plane).shift(dx, dy)
     return pattern.replace(rule=rule)
 
 
-def read(content: bytes, label: str, engine: Engine) -> Pattern:
+def read(content: bytes, label: str, shown: Pattern) -> Pattern:
     stream = io.BytesIO(content)
     stream.name = label
-    return engine.load(stream, max_size=_MOST_UNPACKED_BYTES)
+    return load(stream, engine=shown.engine, max_size=_MOST_UNPACKED_BYTES, beside=shown)
 
 
 def from_catalogue(name: str, engine: Engine) -> Pattern:
@@ -96,7 +94,10 @@ def from_catalogue(name: str, engine: Engine) -> Pattern:
     raise ArgumentError("the catalogue has no such pattern; choose one from its list")
 
 
-def exported(pattern: Pattern, format: str, purpose: str, *, is_part: bool = False) -> Export:
+def exported(
+    pattern: Pattern, title: str, format: str, purpose: str, *, is_part: bool = False
+) -> Export:
+    """The file's name is made of the title."""
     most_bytes = _MOST_BYTES[purpose]
     try:
         saved = pattern.replace(name="", comments=[]) if is_part else pattern
@@ -107,7 +108,7 @@ def exported(pattern: Pattern, format: str, purpose: str, *, is_part: bool = Fal
         remedy = "download it as macrocell, or " * (format == "rle") + "select a smaller part"
         raise LimitError(f"that would be over {most_bytes >> 20} MiB of text; {remedy}") from None
     # A pattern that had no name goes by that of its file.
-    words = re.findall(r"\w+", re.sub(r"(\.[a-z]\w*)+$", "", (pattern.name or "").lower()))
+    words = re.findall(r"\w+", re.sub(r"(\.[a-z]\w*)+$", "", title.lower()))
     stem = "-".join(words)[:_LONGEST_STEM] or "pattern"
     generation = re.sub("[,~]", "", format_number(pattern.generation))
     return Export(purpose, f"{stem}-{generation}{'-part' * is_part}.{format}", text.encode())

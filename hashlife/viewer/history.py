@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from .. import Pattern
+from .credits import Credits
 
 _MOST_UNDOS = 1000
 
@@ -19,15 +20,33 @@ _MOST_SAMPLES = 800
 _serials = itertools.count()
 
 
+class Opening:
+    """What the lines share that come of one opened pattern."""
+
+    def __init__(self, pattern: Pattern, is_piece: bool = False) -> None:
+        self.credits = Credits.of(pattern)
+        """Those that it came with."""
+        self.is_piece = is_piece
+        """Whether it came as a piece to build with, and was opened only as the plane was empty."""
+        self.typed: dict[str, str] = {}
+        """The fields of its credits that the user has set. They hold for every generation."""
+
+    def credited(self, pattern: Pattern) -> Pattern:
+        if not self.typed:
+            return pattern
+        return Credits.of(pattern)._replace(**self.typed).given_to(pattern)
+
+
 class Line:
     """The generations that follow from a pattern as it was opened, or as it was last edited."""
 
-    def __init__(self, origin: Pattern, before: Line | None, is_only_copy: bool) -> None:
-        self.origin, self.before = origin, before
+    def __init__(
+        self, origin: Pattern, before: Line | None, opening: Opening, is_only_copy: bool
+    ) -> None:
+        self.origin, self.before, self.opening = origin, before, opening
         self.is_only_copy = is_only_copy
         """Whether its cells were drawn or pasted, and so may be in no file."""
-        self.serial = self.opening = next(_serials)
-        """Lines have one `opening` if they come of edits to the same opened pattern."""
+        self.serial = next(_serials)
         self.parent: int | None = None
         """The serial of the line that was edited to give this one."""
         self.samples: dict[int, int] = dict(before.samples_to(origin.generation)) if before else {}
@@ -36,8 +55,8 @@ class Line:
     def edited(self, pattern: Pattern, goes_on: bool) -> Line:
         """If the edit `goes_on`, as a stroke does, the new line takes the place of this one."""
         is_origin = pattern.generation == self.origin.generation
-        line = Line(pattern, self.before if is_origin else self, is_only_copy=True)
-        line.opening, line.parent = self.opening, self.parent if goes_on else self.serial
+        line = Line(pattern, self.before if is_origin else self, self.opening, is_only_copy=True)
+        line.parent = self.parent if goes_on else self.serial
         return line
 
     def holding(self, generation: int) -> Line:
@@ -123,7 +142,7 @@ class History:
     def last_edits(self, line: Line) -> list[Pattern]:
         """Each pattern that was pasted or drawn, unless that was undone or edited further."""
         lines = _last_edits({line, *(moment.line for moment in self.done)})
-        return [each.origin for each in lines if each.origin]
+        return [each.opening.credited(each.origin) for each in lines if each.origin]
 
     def forget_generations(self) -> bool:
         """Forgets those that can be computed again, and says whether there were any."""

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from .. import Box, Pattern
-from .editing import in_place_of, next_phase, with_cells, within_grid, without_cells
+from .editing import in_place_of, next_phase, within_grid, without_cells
 
 
 class Piece(NamedTuple):
@@ -19,6 +19,8 @@ class Piece(NamedTuple):
     """The selection that it was lifted from."""
     open_instead: Callable[[], None] | None = None
     """Or else a way to open it as it came, in place of the pattern."""
+    has_phase: bool = False
+    """Whether it was pasted from a rule that strobes, into one."""
 
     @classmethod
     def lifted(cls, pattern: Pattern, source: Box, grip: Box) -> Piece:
@@ -32,8 +34,20 @@ class Piece(NamedTuple):
         if own.rule.has_marks and own.select(1).rule == rule:
             rule = own.rule
         frame = own.bounding_box or Box(0, 0, 1, 1)
-        cells = in_place_of(own, pattern.crop(None).replace(rule=rule))
-        return cls(cells, frame).moved(*(-n for n in middle_of(frame)[:2]))
+        has_phase = own.rule.strobes and rule.strobes
+        if has_phase:
+            cells = own.replace(rule=rule)
+        else:
+            cells = in_place_of(own, pattern.crop(None).replace(rule=rule))
+        middle = middle_of(frame)
+        return cls(cells, frame, has_phase=has_phase).moved(-middle.x, -middle.y)
+
+    def in_phase_with(self, pattern: Pattern) -> Piece:
+        """Where empty space strobes, the cells of an odd generation mean nothing in an even one."""
+        if not self.has_phase or (self.cells.generation - pattern.generation) % 2 == 0:
+            return self
+        cells = self.cells[1]
+        return self._replace(cells=cells, frame=cells.bounding_box or self.frame)
 
     def moved(self, dx: int, dy: int) -> Piece:
         return self._replace(cells=self.cells.shift(dx, dy), frame=self.frame.shift(dx, dy))
@@ -54,19 +68,19 @@ class Piece(NamedTuple):
 
     def dropped(self, pattern: Pattern, grip: Box, is_trial: bool = False) -> Pattern:
         """What the pattern becomes. A trial leaves out whatever is off its grid."""
-        cells = self.cells.shift(grip.x, grip.y)
+        cells = self.in_phase_with(pattern).cells.shift(grip.x, grip.y)
         if is_trial:
             cells = within_grid(cells, pattern.rule)
         if self.source:
             pattern = without_cells(pattern, pattern.crop(self.source))
         if not cells.rule.has_marks:
-            return with_cells(pattern, in_place_of(cells, pattern))
+            return pattern | in_place_of(cells, pattern)
         grid = pattern.rule.removeprefix(pattern.rule.on_plane)
         pattern = pattern.replace(rule=cells.rule + grid)
         cells, states = in_place_of(cells, pattern), range(pattern.rule.states)
         # A mark where a cell once was must not put out one that is alive.
         covered = pattern.select(states[1::2]) & cells.select(states[2::2])
-        return with_cells(pattern, without_cells(cells, covered.replace(rule=cells.rule)))
+        return pattern | without_cells(cells, covered.replace(rule=cells.rule))
 
 
 def middle_of(box: Box) -> Box:

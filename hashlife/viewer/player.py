@@ -5,8 +5,9 @@ from collections.abc import Callable
 from typing import Any
 
 from .. import ArgumentError, MemoryLimitError, Pattern, format_number
+from .credits import Credits
 from .editing import as_drawn
-from .history import History, Line, Moment
+from .history import History, Line, Moment, Opening
 from .jobs import Job, Leap
 from .scene import Scene
 
@@ -35,7 +36,7 @@ class Player:
         """A place in RATES."""
         self._quick_steps, self._next_step_due = 0, 0.0
         self._retried: int | None = None  # A leap that ran out of memory gets one more try.
-        self._show(Scene(pattern), Line(pattern, None, is_only_copy=False))
+        self._show(Scene(pattern), Line(pattern, None, Opening(pattern), is_only_copy=False))
 
     def _show(self, scene: Scene, line: Line) -> None:
         self.scene, self.line = scene, line
@@ -53,15 +54,16 @@ class Player:
     def _remember(self, deed: str) -> None:
         self.history.remember(Moment(self.scene.pattern, self.line, deed))
 
-    def open(self, pattern: Pattern, *, is_only_copy: bool = False) -> None:
+    def open(self, pattern: Pattern, *, is_only_copy: bool = False, is_piece: bool = False) -> None:
         scene = Scene(pattern)
         self.halt()
         self._remember("open")
-        self._show(scene, Line(pattern, None, is_only_copy))
+        self._show(scene, Line(pattern, None, Opening(pattern, is_piece), is_only_copy))
         self.step, self.slowness, self.has_hyperspeed = 1, 0, False
 
     def edit(self, pattern: Pattern, *, goes_on: bool = False) -> None:
         """`goes_on` makes it one with the last edit, as a stroke is."""
+        pattern = self._credits_after_edit().given_to(pattern)
         scene, trail = Scene(pattern), self.scene.trail
         if trail and pattern.rule == self.scene.pattern.rule:
             scene.trail = trail - as_drawn(self.scene.pattern)
@@ -69,6 +71,27 @@ class Player:
         if not goes_on:
             self._remember("edit")
         self._show(scene, self.line.edited(pattern, goes_on))
+
+    def _credits_after_edit(self) -> Credits:
+        credits = Credits.of(self.scene.pattern)
+        is_first_edit = self.line.parent is None
+        return credits.after_edit(self.line.opening.is_piece) if is_first_edit else credits
+
+    def set_credits(self, fields: dict[str, str]) -> None:
+        self.line.opening.typed |= fields
+        # A new scene has the page renew its spare copy.
+        self.scene = Scene(self.scene.pattern, self.scene.trail)
+
+    def credited(self, pattern: Pattern) -> Pattern:
+        """The pattern on show, or a copy of it, with the credits that the user has typed."""
+        return self.line.opening.credited(pattern)
+
+    @property
+    def title(self) -> str:
+        """What to call its files. Until it is named, an edit of a file goes by that file's name."""
+        opening = self.line.opening
+        opened_as = "" if opening.is_piece else opening.credits.name
+        return self.credited(self.scene.pattern).name or opened_as
 
     def retrace(self, *, backwards: bool) -> str | None:
         """Undoes or redoes one deed, and says which."""

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Literal
 
 from .. import ArgumentError, Box, Pattern
-from .editing import in_place_of, with_cells, within_grid, without_cells
+from .editing import in_place_of, within_grid, without_cells
 from .piece import Piece, middle_of
 from .player import Player
 from .viewport import Viewport
@@ -88,7 +88,7 @@ class Pointer:
         line = (dot.shift(round(dx * n / steps), round(dy * n / steps)) for n in range(steps + 1))
         cells = functools.reduce(operator.or_, line).shift(start.x, start.y)
         cells = in_place_of(within_grid(cells, pattern.rule), pattern)
-        edited = (with_cells if self.gesture == "draw" else without_cells)(pattern, cells)
+        edited = pattern | cells if self.gesture == "draw" else without_cells(pattern, cells)
         if edited != pattern:
             self._player.edit(edited, goes_on=self._has_edited)
             self._has_edited = True
@@ -116,8 +116,14 @@ class Pointer:
             self._land(self.piece, self.under)
 
     def _land(self, piece: Piece, grip: Box) -> None:
-        self._player.edit(piece.dropped(self._player.scene.pattern, grip))
-        self.piece, self.selection = None, piece.moved(grip.x, grip.y).frame
+        pattern = self._player.scene.pattern
+        in_phase = piece.in_phase_with(pattern)
+        self._player.edit(in_phase.dropped(pattern, grip))
+        if in_phase is not piece:
+            self._player.notices.append(
+                "Under B0, odd and even generations do not mix, so the piece went on by one"
+            )
+        self.piece, self.selection = None, in_phase.moved(grip.x, grip.y).frame
 
     def put_back(self) -> None:
         if self.piece:

@@ -31,7 +31,8 @@ class Session:
         with self._lock:
             with self._reporting():
                 self._controller.player.drive()
-            return self._controller.player.scene.pattern
+            player = self._controller.player
+            return player.credited(player.scene.pattern)
 
     @property
     def selection(self) -> Box | None:
@@ -95,9 +96,11 @@ class Session:
             reply["status"] = status_of(controller)
         if spare is not None and spare != scene.serial and self._is_time_for_spare(had_events):
             reply["spare"] = scene.serial
-            with contextlib.suppress(LimitError):
+            # The user has not asked for this copy, and so is not warned about it.
+            with contextlib.suppress(LimitError), collect_warnings():
                 purpose = "edited" if self._shows_an_edit() else "shown"
-                controller.exports.append(editing.exported(scene.to_read, "mc", purpose))
+                copy, title = controller.player.credited(scene.to_read), controller.player.title
+                controller.exports.append(editing.exported(copy, title, "mc", purpose))
         reply["exports"] = [{"purpose": e.purpose, "name": e.name} for e in controller.exports]
         buffers += [each.content for each in controller.exports]
         reply["errors"], reply["notices"] = self._errors, controller.notices.copy()

@@ -3,6 +3,7 @@
 from .. import Box, format_number
 from .camera import Camera
 from .controller import Controller
+from .credits import Credits
 from .player import RATES
 
 # A number is shortened on the screen beyond so many digits, and is whole in the About panel.
@@ -22,8 +23,9 @@ def status_of(controller: Controller) -> dict[str, object]:
     scene, camera, selection = player.scene, controller.viewport.camera, pointer.selection
     leap = player.leap if player.leap and player.leap.elapsed > _BAR_SECONDS else None
     under, piece, rule = pointer.under, pointer.piece, scene.pattern.rule
+    credited = player.credited(scene.pattern)
     texts = {
-        "name": scene.pattern.name or "Untitled",
+        "name": credited.name or "Untitled",
         "generation": _number(player.generation),
         "population": _number(scene.population),
         "rule": rule,
@@ -52,12 +54,22 @@ def status_of(controller: Controller) -> dict[str, object]:
     if controller.shows_graph:
         status["graph"] = inquiries.graph()
     if controller.panel == "about":
-        texts["comments"] = "\n".join(scene.pattern.comments)[:_MOST_COMMENT_CHARACTERS]
+        texts["comments"] = "\n".join(credited.comments)[:_MOST_COMMENT_CHARACTERS]
         status["tables"] = {"facts": _facts(controller, under), "identity": inquiries.identity()}
+    can_edit_credits = can_restore_credits = False
+    if controller.panel == "save":
+        credits, opened_with = Credits.of(credited), player.line.opening.credits
+        can_restore_credits = any(opened_with) and credits != opened_with
+        # To edit a text that was cut short would lose the rest.
+        can_edit_credits = sum(map(len, credits)) <= _MOST_COMMENT_CHARACTERS
+        if can_edit_credits:
+            texts |= {f"credits-{field}": text for field, text in credits._asdict().items()}
 
     shown = {
         controller.panel: True,
         "graph": controller.shows_graph,
+        "credits": can_edit_credits,
+        "restore": can_restore_credits,
         "selection": selection,
         "piece": piece,
         "pasted": piece and piece.open_instead,

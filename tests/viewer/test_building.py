@@ -152,3 +152,16 @@ def test_a_lifted_piece_is_put_back_before_anything_else_is_done_to_its_cells():
         visitor.do(event)
         assert ("piece" in visitor.status["shown"], visitor.pattern) == (False, gun)
     assert hashlife.loads(visitor.exports.pop()["bytes"]) == gun[:2, :]
+
+
+@pytest.mark.parametrize(("shown_age", "pasted_age"), [(0, 0), (0, 1), (1, 0), (1, 1)])
+@pytest.mark.parametrize("steps_while_floating", [0, 1])
+def test_a_piece_is_dropped_in_the_phase_of_b0(shown_age, pasted_age, steps_while_floating):
+    start = hashlife.loads("3o!", rule="B03/S23")
+    visitor = Visitor(start[shown_age])
+    visitor.do("view locate 100,0", "cells paste", content=start[pasted_age].dumps().encode())
+    visitor.do(*["time next"] * steps_while_floating)
+    visitor.do("piece drop")
+    is_out_of_phase = (shown_age + steps_while_floating) % 2 != pasted_age
+    assert visitor.pattern[50:, :].digest == start[pasted_age + is_out_of_phase].digest
+    assert len(visitor.notices) == is_out_of_phase

@@ -20,7 +20,6 @@ def test_drawing_far_away_and_undoing_it():
     visitor.drag((320, 200), (320 + 4 * 16, 200))
     row = {(far + n, -far) for n in range(5)}
     assert set(visitor.pattern) == set(block) | row
-    assert visitor.pattern.name == "Block"
     visitor.drag((320, 200), (320, 200))
     assert (far, -far) not in visitor.pattern
     visitor.do("pointer erase")

@@ -280,3 +280,21 @@ def test_a_drawing_outlives_the_server(page, server, downloads):
     page.click("Download gosper-glider-gun-1.mc")
     assert downloaded(page, downloads / "gosper-glider-gun-1.mc") == drawn[1]
     assert len(page.live_pixels()) == drawn[1].population * 15 * 15
+
+
+def test_a_pattern_is_named_before_it_is_saved(page, server, downloads):
+    page.click("Save")
+    page.settle()
+    for field, text in [
+        ("name", "My gun"),
+        ("author", "A teacher"),
+        ("description", "<b>1</b>\n2"),
+    ]:
+        box = page.find(f"[data-value=credits-{field}]")
+        box.click()
+        page.chord("a")
+        box.send_keys(text)
+    page.click("Download as RLE")
+    saved = downloaded(page, downloads / "my-gun-0.rle")
+    assert (saved.name, saved.comments) == ("My gun", ("Author: A teacher", "<b>1</b>", "2"))
+    assert saved == server.pattern == hashlife.load("gosper-gun")

@@ -89,6 +89,9 @@ function watchControls(root, send) {
     send([...event.target.dataset.submit.split(" "), ...fields], null, onError);
     backToPicture();
   };
+  root.oninput = ({ target }) => {
+    if (target.dataset.change) send([...target.dataset.change.split(" "), target.value]);
+  };
   root.onkeydown = (event) => {
     const key = keyOf(event);
     const control = controlFor(controls.get(key));

@@ -73,7 +73,7 @@ function showStatus(root, status) {
     whenChanged(node, status.texts[node.dataset.text] ?? "", (text) => (node.textContent = text));
   });
   each("[data-value]", (input) => {
-    if (document.activeElement !== input) input.value = status.texts[input.dataset.value];
+    if (document.activeElement !== input) input.value = status.texts[input.dataset.value] ?? "";
   });
   const palette = root.querySelector(".palette");
   whenChanged(palette, status.palette ?? [], (states) => palette.replaceChildren(...states.map(swatch)));
