@@ -104,11 +104,14 @@ class Engine:
         rule: str | None = None,
         max_size: int | str | None = None,
         time_limit: float | str | None = None,
+        beside: Pattern | None = None,
     ) -> Pattern:
         """Like `hashlife.load`, into this engine."""
         from .formats import load
 
-        return load(source, rule=rule, engine=self, max_size=max_size, time_limit=time_limit)
+        return load(
+            source, rule=rule, engine=self, max_size=max_size, time_limit=time_limit, beside=beside
+        )
 
     def loads(self, text: str | bytes, *, rule: str | None = None) -> Pattern:
         """Like `hashlife.loads`, into this engine."""

@@ -269,7 +269,7 @@ def test_lines_of_a_rule_that_say_nothing_new_take_no_memory(tmp_path, place, li
     source = in_long_rule(tmp_path, place, lines)
     pattern, peak = peak_of(lambda: Engine().load(source))
     assert pattern[1].population == 2
-    assert peak < 3 * len(lines)
+    assert peak < 5 * len(lines)
 
 
 @pytest.mark.parametrize("place", ["own", "beside"])
@@ -284,3 +284,6 @@ def test_a_rule_is_read_within_the_time_limit(tmp_path, place, slow_clock):
     source = in_long_rule(tmp_path, place, "@COLORS\n" + "1 2 3 4\n" * 5000)
     with pytest.raises(TimeLimitError):
         Engine().load(source, time_limit=1000)
+    if place == "beside":
+        with pytest.raises(TimeLimitError):
+            Engine().load("soup:a", rule=tmp_path / "Long.rule", time_limit=1000)

@@ -18,7 +18,7 @@ from ..errors import (
     TimeLimitError,
 )
 from ..pattern import Pattern, check_pattern, pattern_of, scope_of
-from ..rule import LIFE, Rule
+from ..rule import LIFE, Rule, rule_given
 from ..rule.resolving import NO_SCOPE, Scope
 from ..support import encoding, system
 from ..support.budget import Budget, check_deadline, meter
@@ -69,10 +69,12 @@ def load(
     if beside is not None:
         check_pattern(beside)
         scope = scope_of(beside)
-    if isinstance(source, str) and source.startswith(soups.PREFIX) and not os.path.lexists(source):
-        return soup(*soups.seed_and_symmetry(source), LIFE if rule is None else rule, engine=engine)
     with Budget(time_limit).binding(), Loan(store_of(engine), "reading it") as loan:
-        return _load(source, rule, engine, max_bytes(max_size), loan, scope)
+        is_soup = isinstance(source, str) and source.startswith(soups.PREFIX)
+        if not is_soup or os.path.lexists(str(source)):
+            return _load(source, rule, engine, max_bytes(max_size), loan, scope)
+        rule = LIFE if rule is None else rule_given(rule, scope, loan.add)
+    return soup(*soups.seed_and_symmetry(str(source)), rule, engine=engine)
 
 
 def soup(

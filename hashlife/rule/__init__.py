@@ -11,7 +11,7 @@ from .meaning import Colour, Family, Meaning, default_colours
 from .names import LIFE
 from .neighbourhoods import map_name, symmetries_of
 from .orientations import ORIENTATIONS, Orientation
-from .resolving import NO_SCOPE, Borrow, Scope, resolve_given
+from .resolving import NO_SCOPE, Borrow, Scope, resolve_given, uncounted
 
 __all__ = ["LIFE", "Rule"]
 
@@ -115,7 +115,7 @@ class Rule(str):
         return set(self.symmetries) >= set(ORIENTATIONS.values())
 
 
-def rule_given(given: str | os.PathLike[str], scope: Scope, borrow: Borrow = int) -> Rule:
+def rule_given(given: str | os.PathLike[str], scope: Scope, borrow: Borrow = uncounted) -> Rule:
     """What a caller's `rule=` means for a pattern with this scope."""
     return given if isinstance(given, Rule) else rule_of(resolve_given(given, scope, borrow))
 

@@ -80,7 +80,7 @@ class _Sections:
             self.code.append((number, code))
 
     def _add_name(self, line: str) -> None:
-        if named := _NAME_LINE.match(line):
+        if len(line) <= _LONGEST_LINE and (named := _NAME_LINE.match(line)):
             self.names[int(named[1])] = named[2]
 
     def _add_colour(self, line: str) -> None:

@@ -12,9 +12,9 @@ def rule_named(name: str) -> str | None:
     return _by_key().get(_key(name))
 
 
-def is_same_nickname(name: str, other: str) -> bool:
-    """Whether they are one nickname, but for capitals, spaces and hyphens."""
-    return _key(name) == _key(other) and rule_named(name) is not None
+def usual_spelling(name: str) -> str | None:
+    """Of a nickname, as a rule file would have it: `StarWars` for `star wars`."""
+    return _spellings_by_key().get(_key(name))
 
 
 def listed_names() -> list[tuple[str, str]]:
@@ -32,3 +32,8 @@ def _key(name: str) -> str:
 @functools.cache
 def _by_key() -> dict[str, str]:
     return {_key(name): rule for name, rule in listed_names()}
+
+
+@functools.cache
+def _spellings_by_key() -> dict[str, str]:
+    return {_key(name): re.sub("[ ']", "", name) for name, _ in listed_names()}

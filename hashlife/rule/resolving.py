@@ -16,7 +16,7 @@ from typing import NamedTuple
 from ..errors import RuleError
 from ..support.wording import either, quoted
 from .meaning import Meaning
-from .names import FOLDER, is_same_nickname
+from .names import FOLDER, usual_spelling
 from .parsing import LIKE_THIS, UnknownName, is_rule, is_rule_string, name_in, parse
 
 _VARIABLE = "HASHLIFE_RULES"
@@ -41,6 +41,10 @@ Borrow = Callable[[int], object]
 """Is told of each amount of memory that reading a rule file is about to take."""
 
 
+def uncounted(size_bytes: int) -> None:
+    """For a rule that is read outside any engine, and so under no limit on memory."""
+
+
 class Scope(NamedTuple):
     """What a pattern adds to the places where a rule is sought."""
 
@@ -57,7 +61,9 @@ class Scope(NamedTuple):
 NO_SCOPE = Scope()
 
 
-def resolve_given(given: str | os.PathLike[str], scope: Scope, borrow: Borrow = int) -> Meaning:
+def resolve_given(
+    given: str | os.PathLike[str], scope: Scope, borrow: Borrow = uncounted
+) -> Meaning:
     """A rule as a user may give it: by name, or as the path or the text of a rule file."""
     text = os.fspath(given) if isinstance(given, os.PathLike) else given
     if not isinstance(text, str):
@@ -75,7 +81,7 @@ def resolve_given(given: str | os.PathLike[str], scope: Scope, borrow: Borrow = 
     return resolve(text, scope, borrow)
 
 
-def resolve(text: str, scope: Scope, borrow: Borrow = int) -> Meaning:
+def resolve(text: str, scope: Scope, borrow: Borrow = uncounted) -> Meaning:
     """A rule as a pattern's file may state it. The text is never taken for a path."""
     for own_name, meaning in scope.own_rules:
         if names_own_rule(text, own_name):
@@ -84,8 +90,9 @@ def resolve(text: str, scope: Scope, borrow: Borrow = int) -> Meaning:
     if is_rule_string(name):
         return parse(text)
     near_folders = _near_folders(scope)
-    if meaning_near := _from_file(name, near_folders, borrow):
-        return parse(text, meaning_near)
+    for spelling in _spellings(name):
+        if meaning_near := _from_file(spelling, near_folders, borrow):
+            return parse(text, None if _is_nicknames_own(meaning_near, name) else meaning_near)
     if is_rule(name):
         return parse(text)
     if name.lower() == _SUPPLIED.lower():
@@ -100,9 +107,10 @@ def names_own_rule(text: str, own_name: str) -> bool:
     name = name_in(text)
     if is_rule_string(name):
         # A table may be called `LifeHistory` or `B3_S23`, and what was saved in it must open again.
-        # No table's name has a slash.
-        return name == own_name and "/" not in name
-    return _file_name(name) == _file_name(own_name) or is_same_nickname(name, own_name)
+        return name == own_name
+    if is_rule(name) and is_rule(own_name):
+        return parse(name) == parse(own_name)  # One nickname may be typed in many ways.
+    return _file_name(own_name) in map(_file_name, _spellings(name))
 
 
 def may_be_own_name(given: object) -> bool:
@@ -115,6 +123,21 @@ def may_be_own_name(given: object) -> bool:
 def golly_has(name: str) -> bool:
     """Whether Golly would find a rule file of this name by itself."""
     return name == _SUPPLIED or bool(_paths(name, _golly_folders()))
+
+
+def _spellings(name: str) -> list[str]:
+    """Capitals and spaces do not matter in a known name, so its usual file is sought too."""
+    usual = _SUPPLIED if name.lower() == _SUPPLIED.lower() else usual_spelling(name)
+    return [name, usual] if usual and usual != name else [name]
+
+
+def _is_nicknames_own(table: Meaning, name: str) -> bool:
+    """Whether a file only says again what a nickname of two states means, as Golly's `Life.rule`
+    does. The rule then keeps its usual spelling, and does not become a MAP."""
+    if table.states > 2 or not is_rule(name):
+        return False
+    nicknamed = parse(name)
+    return nicknamed.states == 2 and nicknamed.table == table.table
 
 
 def _near_folders(scope: Scope) -> list[str]:

@@ -91,7 +91,8 @@ class Checkpoint:
         if not _is_same_but_for_name(saved.rule, rule):
             if str(saved.rule) == str(rule):
                 return f"is a checkpoint in {saved.rule} as its rule file was before it changed"
-            advice = f" (to resume it, give --rule {saved.rule})" if rule.has_marks else ""
+            has_same_start = rule.has_marks or mark == _mark_of(self._start, saved.rule)
+            advice = f" (to resume it, give --rule {saved.rule})" if has_same_start else ""
             return f"is a checkpoint in another rule, {saved.rule}{advice}"
         if mark != (self._mark if saved.rule == rule else _mark_of(self._start, saved.rule)):
             return "is a checkpoint of another pattern"

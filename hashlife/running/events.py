@@ -30,8 +30,9 @@ _FIRST_SPAN = 32
 # A grid that cannot leap is watched for so many generations at a time.
 _FLAT_SPAN = 1024
 
-# However cheap a span is, it earns the search for a repeat this much work.
-_LEAST_FOR_REPEAT = 20_000
+# The search for a repeat earns at least this much each time that the span doubles. Otherwise a
+# cheap watch would reach its horizon before even a short period was found.
+_WORK_PER_DOUBLING = 20_000
 
 # The squares that a search for a touch remembers cannot be collected, so it starts afresh once it
 # holds this many.
@@ -140,21 +141,26 @@ class TouchEvent:
             self._watched_from = self._watched_to = latest.generation
         if self._repeat and latest.generation >= self._hopeless_from(self._repeat):
             return None
-        span, work_before = min(self._span, most), meter.work
-        grid = latest.rule.meaning.grid
+        grid, work_before = latest.rule.meaning.grid, meter.work
         if grid and grid.kind != "T":
             stop = self._watch_flat(latest, most, budget)
+            earned = meter.work - work_before
         else:
+            span = min(self._span, most)
             stop = self._watch_leaping(latest, span, budget)
-        work = meter.work - work_before
-        self._work += work
-        is_easy = work <= max(_EASY_WORK, _SHARE_AT_RISK * self._work)
-        if is_easy and stop.generation - latest.generation >= self._span:
-            self._span <<= 1 + max(span.bit_length() - 64, 0) // 4
+            earned = work = meter.work - work_before
+            self._work += work
+            if span == self._span and work <= max(_EASY_WORK, _SHARE_AT_RISK * self._work):
+                self._double_span()
+                earned = max(work, _WORK_PER_DOUBLING)
         if not (latest.rule.is_plain or self._repeat):
-            self._seek_repeat(latest, max(work, _LEAST_FOR_REPEAT), budget)
+            self._seek_repeat(latest, earned, budget)
         self._watched_to = stop.generation
         return stop
+
+    def _double_span(self) -> None:
+        """A vast span is doubled many times at once."""
+        self._span <<= 1 + max(self._span.bit_length() - 64, 0) // 4
 
     def _watch_leaping(self, latest: Pattern, span: int, budget: Budget) -> Proposal:
         """On the plane, or on a torus, which is a pattern that repeats across the plane."""
@@ -174,10 +180,14 @@ class TouchEvent:
         """On a grid that goes a generation at a time."""
         tree, grid = tree_of(latest), latest.rule.meaning.grid
         if grid and grid.kind == "P":  # On any other, light may come round the far way.
-            while self._span >= _FLAT_SPAN and tree.cropped(widened(self._on_grid, self._span)):
-                self._span //= 2
-            if self._span >= _FLAT_SPAN:
-                return Proposal(latest.generation + min(self._span, most))
+            span = max(self._span, _FLAT_SPAN)
+            while span >= _FLAT_SPAN and tree.cropped(widened(self._on_grid, span)):
+                span //= 2
+            self._span = span
+            if span >= _FLAT_SPAN:
+                if span <= most:
+                    self._double_span()
+                return Proposal(latest.generation + min(span, most))
         later, age = step_watching(tree, latest.rule, self._on_grid, min(_FLAT_SPAN, most), budget)
         return Proposal(latest.generation + age, later)
 

@@ -108,9 +108,11 @@ class Controller:
             case ["piece", *rest]:
                 self._on_piece(rest)
             case ["credits", "name" | "author" | "description" as field, str(text)]:
-                self.player.set_credits({field: text})
+                self.player.line.type_credit(field, text)
+                self.player.renew_scene()
             case ["credits", "restore"]:
-                self.player.set_credits(self.player.line.opening.credits._asdict())
+                self.player.line.restore_credits()
+                self.player.renew_scene()
             case ["theme"]:
                 self.theme = "light" if self.theme == "dark" else "dark"
             case ["trails"]:
@@ -272,11 +274,15 @@ class Controller:
                 self.open(pattern.crop(None).replace(generation=0, name="", comments=[]))
                 self.pointer.tool = "draw"
             case ["file", str(name)]:
-                opened = editing.read(content, name, pattern)
+                opened = editing.read(content, name, pattern.engine)
                 self.open(opened.replace(name=opened.name or name))
-            case ["paste" | "open" as way]:
-                pasted = editing.read(content, "the pasted text", pattern)
-                (self.open if way == "open" else self._bring)(pasted, is_only_copy=True)
+            case ["open"]:
+                self.open(
+                    editing.read(content, "the pasted text", pattern.engine), is_only_copy=True
+                )
+            case ["paste"]:
+                pasted = editing.read(content, "the pasted text", pattern.engine, beside=pattern)
+                self._bring(pasted, is_only_copy=True)
             case ["rule", str(text)]:
                 if (changed := editing.in_rule(pattern, text)) != pattern:
                     self.pointer.put_back()
@@ -320,7 +326,7 @@ class Controller:
         self.pointer.piece, self.pointer.selection, self.panel = piece, None, None
 
     def _export(self, format: str, purpose: str, part: Box | None) -> None:
-        pattern = self.player.credited(self.readable_scene().to_read)
+        pattern = self.player.line.credited(self.readable_scene().to_read)
         pattern = pattern.crop(part) if part else pattern
         self.exports.append(
             editing.exported(pattern, self.player.title, format, purpose, is_part=bool(part))

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from .. import Pattern, catalogue
+from .. import Pattern, catalogue, loads
 
 # The comment that is saved as a file's `#O` line begins so.
 _AUTHOR = "Author: "
@@ -34,7 +34,7 @@ class Credits(NamedTuple):
         Those of a piece, or of a pattern in the catalogue, are left out, as they are for any piece
         that is added later. A file's may be the user's own notes, so they stay as a quotation.
         """
-        if is_piece or not any(self) or any(entry.title == self.name for entry in catalogue()):
+        if is_piece or not any(self) or self._are_from_catalogue():
             return Credits()
         if not self.author and self.description.startswith(_EDITED_FROM):
             return Credits(description=self.description)
@@ -44,3 +44,7 @@ class Credits(NamedTuple):
         if not self.description:
             return Credits(description=f"{_EDITED_FROM}{source}")
         return Credits(description=f"{_EDITED_FROM}{source}, whose notes were:\n{self.description}")
+
+    def _are_from_catalogue(self) -> bool:
+        namesakes = (entry for entry in catalogue() if entry.title == self.name)
+        return any(Credits.of(loads(entry.rle)) == self for entry in namesakes)

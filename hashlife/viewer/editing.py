@@ -16,7 +16,6 @@ from .. import (
     Rule,
     catalogue,
     format_number,
-    load,
 )
 
 _MOST_UNPACKED_BYTES = 256 << 20
@@ -81,10 +80,10 @@ def in_rule(pattern: Pattern, text: str) -> Pattern:
     return pattern.replace(rule=rule)
 
 
-def read(content: bytes, label: str, shown: Pattern) -> Pattern:
+def read(content: bytes, label: str, engine: Engine, beside: Pattern | None = None) -> Pattern:
     stream = io.BytesIO(content)
     stream.name = label
-    return load(stream, engine=shown.engine, max_size=_MOST_UNPACKED_BYTES, beside=shown)
+    return engine.load(stream, max_size=_MOST_UNPACKED_BYTES, beside=beside)
 
 
 def from_catalogue(name: str, engine: Engine) -> Pattern:

@@ -29,12 +29,9 @@ class Opening:
         self.is_piece = is_piece
         """Whether it came as a piece to build with, and was opened only as the plane was empty."""
         self.typed: dict[str, str] = {}
-        """The fields of its credits that the user has set. They hold for every generation."""
-
-    def credited(self, pattern: Pattern) -> Pattern:
-        if not self.typed:
-            return pattern
-        return Credits.of(pattern)._replace(**self.typed).given_to(pattern)
+        """The fields of its credits that the user set while it was as it came."""
+        self.typed_for_edits: dict[str, str] = {}
+        """Those set for an edit, which the pattern as it came must not be given."""
 
 
 class Line:
@@ -58,6 +55,31 @@ class Line:
         line = Line(pattern, self.before if is_origin else self, self.opening, is_only_copy=True)
         line.parent = self.parent if goes_on else self.serial
         return line
+
+    @property
+    def is_edit(self) -> bool:
+        return self.parent is not None
+
+    def type_credit(self, field: str, text: str) -> None:
+        """It holds for every generation, and for every later edit."""
+        opening = self.opening
+        if self.is_edit:
+            opening.typed_for_edits[field] = text
+        else:
+            opening.typed[field] = text
+            opening.typed_for_edits.pop(field, None)
+
+    def restore_credits(self) -> None:
+        if self.is_edit:
+            self.opening.typed_for_edits = self.opening.credits._asdict()
+        else:
+            self.opening.typed = {}
+
+    def credited(self, pattern: Pattern) -> Pattern:
+        """A pattern of this line, with the credits that the user has typed."""
+        opening = self.opening
+        typed = opening.typed | opening.typed_for_edits if self.is_edit else opening.typed
+        return Credits.of(pattern)._replace(**typed).given_to(pattern) if typed else pattern
 
     def holding(self, generation: int) -> Line:
         """This line or an earlier one. The first serves for anything before its own start."""
@@ -142,7 +164,7 @@ class History:
     def last_edits(self, line: Line) -> list[Pattern]:
         """Each pattern that was pasted or drawn, unless that was undone or edited further."""
         lines = _last_edits({line, *(moment.line for moment in self.done)})
-        return [each.opening.credited(each.origin) for each in lines if each.origin]
+        return [each.credited(each.origin) for each in lines if each.origin]
 
     def forget_generations(self) -> bool:
         """Forgets those that can be computed again, and says whether there were any."""

@@ -74,24 +74,18 @@ class Player:
 
     def _credits_after_edit(self) -> Credits:
         credits = Credits.of(self.scene.pattern)
-        is_first_edit = self.line.parent is None
-        return credits.after_edit(self.line.opening.is_piece) if is_first_edit else credits
+        return credits if self.line.is_edit else credits.after_edit(self.line.opening.is_piece)
 
-    def set_credits(self, fields: dict[str, str]) -> None:
-        self.line.opening.typed |= fields
-        # A new scene has the page renew its spare copy.
+    def renew_scene(self) -> None:
+        """The cells are the same, but the page's spare copy of them is out of date."""
         self.scene = Scene(self.scene.pattern, self.scene.trail)
-
-    def credited(self, pattern: Pattern) -> Pattern:
-        """The pattern on show, or a copy of it, with the credits that the user has typed."""
-        return self.line.opening.credited(pattern)
 
     @property
     def title(self) -> str:
         """What to call its files. Until it is named, an edit of a file goes by that file's name."""
         opening = self.line.opening
         opened_as = "" if opening.is_piece else opening.credits.name
-        return self.credited(self.scene.pattern).name or opened_as
+        return self.line.credited(self.scene.pattern).name or opened_as
 
     def retrace(self, *, backwards: bool) -> str | None:
         """Undoes or redoes one deed, and says which."""

@@ -32,7 +32,7 @@ class Session:
             with self._reporting():
                 self._controller.player.drive()
             player = self._controller.player
-            return player.credited(player.scene.pattern)
+            return player.line.credited(player.scene.pattern)
 
     @property
     def selection(self) -> Box | None:
@@ -99,7 +99,10 @@ class Session:
             # The user has not asked for this copy, and so is not warned about it.
             with contextlib.suppress(LimitError), collect_warnings():
                 purpose = "edited" if self._shows_an_edit() else "shown"
-                copy, title = controller.player.credited(scene.to_read), controller.player.title
+                copy, title = (
+                    controller.player.line.credited(scene.to_read),
+                    controller.player.title,
+                )
                 controller.exports.append(editing.exported(copy, title, "mc", purpose))
         reply["exports"] = [{"purpose": e.purpose, "name": e.name} for e in controller.exports]
         buffers += [each.content for each in controller.exports]

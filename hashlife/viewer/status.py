@@ -23,7 +23,7 @@ def status_of(controller: Controller) -> dict[str, object]:
     scene, camera, selection = player.scene, controller.viewport.camera, pointer.selection
     leap = player.leap if player.leap and player.leap.elapsed > _BAR_SECONDS else None
     under, piece, rule = pointer.under, pointer.piece, scene.pattern.rule
-    credited = player.credited(scene.pattern)
+    credited = player.line.credited(scene.pattern)
     texts = {
         "name": credited.name or "Untitled",
         "generation": _number(player.generation),

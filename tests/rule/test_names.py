@@ -1,5 +1,6 @@
 """A name means one rule, wherever it is given, and a pattern's cells fit their rule."""
 
+import itertools
 import json
 import pickle
 import shutil
@@ -11,7 +12,7 @@ import hashlife
 from hashlife import Pattern, Rule, RuleError, Run, load, loads
 from hashlife.analysis import SoupSearch, identify_many
 from hashlife.pattern import pattern_of, tree_of
-from helpers import ROOT, assert_as_in_golly, command, needs_golly, records
+from helpers import GOLLY_PATTERNS, ROOT, assert_as_in_golly, command, needs_golly, records
 from visitor import Visitor
 
 SAVED = ROOT / "tests" / "saved" / "states"
@@ -63,8 +64,8 @@ def test_a_name_means_the_same_wherever_it_is_given(tmp_path, name, place):
     assert start[0].shift(1, 0).replace(rule="Life").replace(rule=text).rule == expected
     assert load(source, rule=f"{name} (mine)").rule == expected.on_plane
 
-    visitor.do("cells open", content=one_cell(name).encode())
-    assert visitor.pattern.rule == expected.on_plane
+    visitor.do("cells paste", content=one_cell(name).encode())
+    assert (visitor.errors, visitor.notices, "piece" in visitor.texts) == ([], [], True)
     identity = load(source, rule=text).identify()
     for sources in ([source], [tmp_path], [start]):
         assert [each.identity for each in identify_many(sources, rule=text)] == [identity]
@@ -95,6 +96,38 @@ def test_a_rule_string_means_itself(tmp_path, monkeypatch, text):
 
 def test_a_released_file_in_a_table_named_like_a_rule_string_opens():
     assert load(SAVED / "table-named-lifehistory.rle")[1].state_counts == {1: 1, 2: 10}
+
+
+def test_a_file_that_states_no_rule_is_in_its_own_whatever_the_name():
+    assert trail_of(loads("x = 1, y = 1\nA!\n" + table("B36/S23"))) == 2
+
+
+def test_a_nickname_finds_its_file_however_it_is_typed(tmp_path):
+    (tmp_path / "StarWars.rule").write_text(table("StarWars"))
+    (tmp_path / "a.rle").write_text("o!")
+    for name in ("StarWars", "star wars"):
+        assert load(tmp_path / "a.rle", rule=name).rule == "StarWars"
+        assert loads(one_cell(name) + table("StarWars")).rule == "StarWars"
+        assert loads(one_cell(name) + table("starwars")).rule == "starwars"
+
+
+@needs_golly
+def test_gollys_own_table_for_life_is_life(monkeypatch):
+    monkeypatch.setenv("HASHLIFE_RULES", str(GOLLY_PATTERNS.parent / "Rules"))
+    assert (Rule("Life:T20"), Rule("LifeHistory").has_marks) == ("B3/S23:T20,20", True)
+
+
+def test_a_file_that_the_viewer_opens_owes_nothing_to_the_one_before():
+    visitor = Visitor(loads(one_cell("WireWorld") + table("WireWorld")))
+    visitor.do("cells file wire.rle", content=one_cell("WireWorld").encode())
+    assert visitor.pattern.rule == Rule("WireWorld")
+
+
+def test_many_patterns_are_not_read_ahead_for_their_rule():
+    endless = (f"soup:a{n}" for n in itertools.count())
+    assert next(identify_many(endless, rule="HighLife")).identity
+    with pytest.raises(RuleError, match="not a known name"):
+        identify_many(endless, rule="Nothing")
 
 
 def test_a_file_of_colours_alone_hides_no_rule(tmp_path):
@@ -164,9 +197,13 @@ def test_a_checkpoint_of_soups_names_no_file(tmp_path, monkeypatch, rule):
 @pytest.mark.parametrize(
     "comment", ["# ~~~ ageing ~~~", "# ```", "# see [/code]", "2,0,0,0,0,2 # ~~~ [/code] ```"]
 )
-@pytest.mark.parametrize("wrapper", ["{}", "```\n{}```\nThanks", "[code]{}[/code]\nThanks"])
+@pytest.mark.parametrize(
+    "wrapper", ["{}", "```\n{}\n```\nThanks", "```\n{}```", "[code]{}[/code]\nThanks"]
+)
 def test_no_comment_ends_a_rule(comment, wrapper):
-    rule = table("Mine").replace("000011\n", f"{comment}\n000011\n")
+    rule = (
+        table("Mine").replace("000011\n", f"{comment}\n000011\n").replace("100022\n", "1,0,0,0,2,2")
+    )
     assert loads(wrapper.format(one_cell("Mine") + rule))[3].state_counts == {1: 1, 2: 3}
 
 

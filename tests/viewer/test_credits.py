@@ -58,3 +58,13 @@ def test_an_author_can_have_their_own_credits_back():
     visitor.do("credits restore")
     assert "restore" not in visitor.status["shown"]
     assert saved(visitor) == (post.name, post.comments)
+
+
+def test_credits_do_not_pass_between_an_original_and_its_edit():
+    gun, visitor = hashlife.load("gosper-gun"), Visitor("gosper-gun")
+    visitor.do(["credits", "name", "Mine"], "credits restore", *ADD_A_GLIDER)
+    assert saved(visitor) == (None, ())
+    visitor.do(["credits", "author", "A teacher"], "time undo")
+    assert saved(visitor) == (gun.name, gun.comments)
+    visitor.do("time redo")
+    assert saved(visitor) == (None, ("Author: A teacher",))

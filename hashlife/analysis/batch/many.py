@@ -7,7 +7,7 @@ import os
 from collections.abc import Callable, Generator, Iterable
 
 from ...engine import Engine, store_of
-from ...errors import ArgumentError, TimeLimitError
+from ...errors import ArgumentError, RuleError, TimeLimitError
 from ...formats import packed
 from ...pattern import Pattern
 from ...rule import rule_given
@@ -26,6 +26,9 @@ from .tasks import Job, Question, answer, distribute
 from .workers import Share, Workers
 
 _MOST_JOBS = 1024
+
+# A rule that is not found is refused at once, unless one of so many sources may bring it.
+_MOST_LOOKED_AHEAD = 1000
 
 
 def identify_many(
@@ -91,14 +94,17 @@ def identify_many(
     each = Engine(total.memory // jobs, max(total.threads // jobs, 1))
     seconds_to_read = None if limit is None else limit + GRACE_SECONDS
     if rule is not None:
-        # A name may mean another rule for each pattern, and is then sought as that is read.
-        is_sought_for_each = False
-        if may_be_own_name(rule):
-            sources, ahead = itertools.tee(expanded(sources))
-            is_sought_for_each = any(map(_may_bring_rule, ahead))
-        if not is_sought_for_each:
+        try:
             with Budget(seconds_to_read).binding(), Loan(store_of(total), "the rule") as loan:
-                rule = rule_given(rule, NO_SCOPE, loan.add)
+                usual_meaning = rule_given(rule, NO_SCOPE, loan.add)
+            # A name may mean another rule for each pattern, and is then sought as that is read.
+            rule = rule if may_be_own_name(rule) else usual_meaning
+        except RuleError:
+            sources = iter(sources)
+            first_sources = list(itertools.islice(sources, _MOST_LOOKED_AHEAD))
+            if not (may_be_own_name(rule) and any(map(_may_bring_rule, expanded(first_sources)))):
+                raise
+            sources = itertools.chain(first_sources, sources)
 
     def ask_here(pattern: Pattern, seconds_spent: float) -> Identity:
         def report(run: Run) -> None:

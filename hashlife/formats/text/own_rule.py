@@ -15,11 +15,14 @@ _WIDEST_MARGIN = 256
 
 # A fence, or the top of a pattern.
 _LINE_AFTER = re.compile(r"(?i)```|~~~|#CXRLE|x\s*=\s*\d")
-_CLOSING_TAG = re.compile(r"(?i)[^#]*?(?=\[/code\])")
+
+# What is before a closing tag, or a fence that is joined to the end of a line, outside any comment.
+_BEFORE_CLOSER = re.compile(r"(?i)[^#]*?(?=\[/code\]|(?<=\w)(?:```|~~~)[`~]*+$)")
 
 
 class OwnRule(NamedTuple):
     name: str
+    """As in Golly, a slash in it stands for an underscore."""
     data: bytes
     start: int
     """The offset of its `@RULE`."""
@@ -50,7 +53,7 @@ def find_own_rule(data: bytes, start: int = 0) -> OwnRule | None:
         before = data[max(heading.start() - _WIDEST_MARGIN, 0) : heading.start()]
         margin = before.rpartition(b"\n")[2]
         if _MARGIN.fullmatch(margin):
-            name = heading[1].decode(errors="replace")
+            name = heading[1].decode(errors="replace").replace("/", "_")
             return OwnRule(name, data, heading.start(), is_marked=margin == RULE_LINE.encode())
     return None
 
@@ -70,8 +73,8 @@ def _unmarked(lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]]:
         line = quoted_line.lstrip("> \t")
         if is_past_description and _LINE_AFTER.match(line):
             return
-        if is_past_description and (before_tag := _CLOSING_TAG.match(line)):
-            yield number, before_tag[0]
+        if is_past_description and (last := _BEFORE_CLOSER.match(line)):
+            yield number, last[0]
             return
         if line.startswith(("@TABLE", "@TREE")):
             is_past_description = True
