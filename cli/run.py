@@ -217,8 +217,10 @@ def _true_name(path: str) -> str:
 
 
 def _sure_stops(start: int, target: int | None, every: int | None, waits: bool) -> list[int]:
-    """Enough of the generations that are to be saved to show whether any will be odd. The first
-    is saved whatever happens, but a wait may end anywhere."""
+    """Some generations that are sure to be saved. If any such generation is odd, one of these is.
+
+    A wait may end anywhere, so then only the start is sure, and only with `--every`.
+    """
     stops = [start] if every else []
     if target is not None and not waits:
         stops.append(target)

@@ -82,13 +82,11 @@ class Pattern:
         *,
         scope: Scope = NO_SCOPE,
     ) -> Pattern:
-        """Whatever the tree, the pattern's cells fit its rule, or it is refused."""
-        return cls._of_states(
-            engine, in_rule(tree, rule), rule, generation, (name, comments), scope
-        )
+        """The pattern of any tree. One with states that the rule lacks is refused."""
+        return cls._derived(engine, in_rule(tree, rule), rule, generation, (name, comments), scope)
 
     @classmethod
-    def _of_states(
+    def _derived(
         cls,
         engine: Engine,
         tree: Tree,
@@ -98,7 +96,8 @@ class Pattern:
         scope: Scope,
         foresight: Foresight | None = None,
     ) -> Pattern:
-        """For a tree that comes of patterns in this rule, and so has only the rule's states."""
+        """The pattern of a tree that was made from patterns in this rule. It can have no other
+        states, so it is spared the walk that would check them."""
         tree.check_limit()
         self = object.__new__(cls)
         self._engine, self._rule, self._generation = engine, rule, generation
@@ -108,7 +107,7 @@ class Pattern:
 
     def _with(self, tree: Tree, later_by: int = 0, foresight: Foresight | None = None) -> Pattern:
         generation = self._generation + later_by
-        return self._of_states(
+        return self._derived(
             self._engine, tree, self._rule, generation, self._notes, self._scope, foresight
         )
 
@@ -188,7 +187,7 @@ class Pattern:
             self.comments if comments is None else comments,
         )
         foresight = self._foresight if engine is self._engine and rule == self._rule else None
-        return self._of_states(engine, tree, rule, generation, notes, scope_of(self), foresight)
+        return self._derived(engine, tree, rule, generation, notes, scope_of(self), foresight)
 
     @property
     def rule(self) -> Rule:
@@ -567,7 +566,7 @@ class Pattern:
             raise _other_phase(self._rule, "advance one of the patterns by a generation")
         dated = self if self or self._tree.is_odd == other._tree.is_odd else other
         tree = operation(self._tree, other._tree)
-        return self._of_states(
+        return self._derived(
             self._engine, tree, self._rule, dated.generation, (None, ()), self._scope
         )
 
@@ -593,9 +592,9 @@ class Pattern:
 
     def __reduce__(self) -> tuple[Callable[[bytes], Pattern], tuple[bytes]]:
         # A pickle is a macrocell file and the public name that reads it, so it keeps as they do.
-        from .formats import loads, packed
+        from .formats import loads, macrocell_bytes
 
-        return loads, (packed(self),)
+        return loads, (macrocell_bytes(self),)
 
     def __copy__(self) -> Pattern:
         return self

@@ -2,6 +2,6 @@
 
 from .keeping import save_beside
 from .reading import load, loads
-from .writing import check_output, dumps, packed, save
+from .writing import check_output, dumps, macrocell_bytes, save
 
-__all__ = ["check_output", "dumps", "load", "loads", "packed", "save", "save_beside"]
+__all__ = ["check_output", "dumps", "load", "loads", "macrocell_bytes", "save", "save_beside"]

@@ -70,11 +70,18 @@ def load(
         check_pattern(beside)
         scope = scope_of(beside)
     with Budget(time_limit).binding(), Loan(store_of(engine), "reading it") as loan:
-        is_soup = isinstance(source, str) and source.startswith(soups.PREFIX)
-        if not is_soup or os.path.lexists(str(source)):
+        if not _names_soup(source):
             return _load(source, rule, engine, max_bytes(max_size), loan, scope)
-        rule = LIFE if rule is None else rule_given(rule, scope, loan.add)
-    return soup(*soups.seed_and_symmetry(str(source)), rule, engine=engine)
+        # A soup has nothing to read but its rule, which may be a long file.
+        soup_rule = LIFE if rule is None else rule_given(rule, scope, loan.add)
+    seed, symmetry = soups.seed_and_symmetry(str(source))
+    return soup(seed, symmetry, soup_rule, engine=engine)
+
+
+def _names_soup(source: Source) -> bool:
+    return (
+        isinstance(source, str) and source.startswith(soups.PREFIX) and not os.path.lexists(source)
+    )
 
 
 def soup(

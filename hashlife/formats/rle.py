@@ -76,8 +76,11 @@ def warn_of_second_pattern(document: Document, data: bytes, end: int) -> bool:
 def _read_closing_notes(document: Document, start: int) -> None:
     """The text after the `!` is comments, with or without their `#C`, as far as any `@RULE`."""
     data = document.data
+    end = len(data)
+    # It is sought afresh, as taking the text out of its code tags has moved every offset.
     rule = find_own_rule(data, start)
-    end = data.rfind(b"\n", 0, rule.start) + 1 if rule and not rule.is_marked else len(data)
+    if rule and not rule.is_marked:
+        end = data.rfind(b"\n", 0, rule.start) + 1
     for offset, line in document.lines(start, end):
         document.loan.add(BYTES_PER_COMMENT)
         if re.match(r"#(?:[CcDNO](?: |$)|C\+|@ | )", line):

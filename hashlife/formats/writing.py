@@ -57,7 +57,8 @@ def save(
 
 
 def _warn_of_golly(rule: Rule, format: Format, method: str | None) -> None:
-    """Each format's writer warns for itself of cells that are too far or too many for Golly."""
+    """Warns if Golly cannot open this rule in this format, or this kind of compression. Whether
+    the cells are too far out for Golly is left to each format's writer."""
     if method in ("bzip2", "xz"):
         warn(f"Golly misreads files compressed with {method}; for Golly, end the name in .gz")
     if format is MACROCELL and rule.strobes:
@@ -92,8 +93,8 @@ def write_file(
     try:
         with (budget if method or chosen is not MACROCELL else Budget()).binding():
             write = _prepared(pattern, chosen, max_size, free_bytes)
-            with _opened(path, file_path) as file, compression.packing(method, file) as packer:
-                write(packer.write)
+            with _opened(path, file_path) as file, compression.packing(method, file) as packed:
+                write(packed.write)
     except TimeLimitError:
         name = printable(file_path or "the pattern")
         raise TimeLimitError(f"the time limit ran out while {name} was being written") from None
@@ -102,16 +103,20 @@ def write_file(
 
 def dumps(pattern: Pattern, format: str = "rle", *, max_size: int | str | None = None) -> str:
     """A pattern as the text of a file: `rle`, `mc`, `cells` or `lif`."""
-    text, (chosen, _) = io.BytesIO(), _format_of(None, format)
-    _prepared(pattern, chosen, max_size, None)(text.write)
+    chosen, _ = _format_of(None, format)
+    text = _in_memory(pattern, chosen, max_size).decode()
     _warn_of_golly(pattern.rule, chosen, None)
-    return text.getvalue().decode()
+    return text
 
 
-def packed(pattern: Pattern) -> bytes:
-    """All of a pattern, for `loads` in another process or a later release."""
+def macrocell_bytes(pattern: Pattern) -> bytes:
+    """A pattern of any size, for `loads` in another process or a later release."""
+    return _in_memory(pattern, MACROCELL, NO_SIZE_LIMIT)
+
+
+def _in_memory(pattern: Pattern, format: Format, max_size: int | str | None) -> bytes:
     text = io.BytesIO()
-    _prepared(pattern, MACROCELL, NO_SIZE_LIMIT, None)(text.write)
+    _prepared(pattern, format, max_size, None)(text.write)
     return text.getvalue()
 
 

@@ -7,11 +7,12 @@ import os
 
 from ..boxes import Box
 from ..errors import RuleError
+from ..support.budget import Borrow, uncounted
 from .meaning import Colour, Family, Meaning, default_colours
 from .names import LIFE
 from .neighbourhoods import map_name, symmetries_of
 from .orientations import ORIENTATIONS, Orientation
-from .resolving import NO_SCOPE, Borrow, Scope, resolve_given, uncounted
+from .resolving import NO_SCOPE, Scope, resolve_given
 
 __all__ = ["LIFE", "Rule"]
 

@@ -4,10 +4,10 @@ import functools
 import os
 import re
 from array import array
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
 from ..errors import RuleError
-from ..support.budget import check_deadline
+from ..support.budget import Borrow, check_deadline
 from ..support.encoding import normalised
 from ..support.wording import printable
 from .meaning import Colour, Family, Meaning, default_colours, gradient
@@ -40,7 +40,7 @@ class _Sections:
     lines of other sections that it does not understand.
     """
 
-    def __init__(self, lines: NumberedLines, borrow: Callable[[int], object]) -> None:
+    def __init__(self, lines: NumberedLines, borrow: Borrow) -> None:
         self._borrow = borrow
         self.headings: dict[str, tuple[int, str]] = {}
         """Each with its line's number, and the rest of that line."""
@@ -111,20 +111,27 @@ def numbered_lines(data: bytes, start: int = 0) -> Iterator[tuple[int, str]]:
         yield number, line[0].decode(errors="replace").strip()
 
 
-def at_path(path: str, borrow: Callable[[int], object]) -> Meaning:
+def at_path(path: str, borrow: Borrow) -> Meaning:
     """As in Golly, the rule goes by its file's name, whatever its `@RULE` line says.
 
     If Foo-bar.rule lacks colours or names, they may be in Foo-shared.rule.
     """
     folder, file_name = os.path.split(path)
-    # No header could hold a name with spaces or brackets, as the copy of a file often has.
-    name = re.sub(r"[^\w.+&'-]+", "_", file_name[: -len(".rule")])[:200].rstrip(".&'") or "_"
     shared = os.path.join(folder, file_name.rpartition("-")[0] + "-shared.rule")
     shared_lines = _read(shared, borrow) if os.path.isfile(shared) else ()
+    name = _name_of_file(file_name)
     return defined_by(_read(path, borrow), printable(path), borrow, name, shared_lines)
 
 
-def _read(path: str, borrow: Callable[[int], object]) -> NumberedLines:
+def _name_of_file(file_name: str) -> str:
+    """The copy of a file often has spaces or brackets in its name, which no header could hold."""
+    stem = file_name[: -len(".rule")]
+    name = re.sub(r"[^\w.+&'-]+", "_", stem)
+    # It must also fit `_NAME`, so that a saved `@RULE` line can be read again.
+    return name[:200].rstrip(".&'") or "_"
+
+
+def _read(path: str, borrow: Borrow) -> NumberedLines:
     label = printable(path)
     try:
         if not os.path.isfile(path) or os.path.getsize(path) > _MOST_BYTES:
@@ -141,7 +148,7 @@ def _read(path: str, borrow: Callable[[int], object]) -> NumberedLines:
 def defined_by(
     lines: NumberedLines,
     label: str,
-    borrow: Callable[[int], object],
+    borrow: Borrow,
     name: str | None = None,
     shared_lines: NumberedLines = (),
 ) -> Meaning:
@@ -156,9 +163,10 @@ def defined_by(
         own = _Sections(lines, borrow)
         if not (own.kind and "@RULE" in own.headings):
             number, _ = own.headings.get("@RULE", (1, ""))
-            raise (RuleError if own.kind else NoTable)(
-                f"{label}, line {number}: a rule file has a line @RULE, and then a @TABLE or @TREE"
-            )
+            cause = "a rule file has a line @RULE, and then a @TABLE or @TREE"
+            if not own.kind:
+                raise NoTable(f"{label}, line {number}: {cause}")
+            raise Fault(number, cause)
         name = name or _stated_name(*own.headings["@RULE"])
         heading, _ = own.headings[own.kind]
         decisions = _decisions(own.kind, heading, tuple(own.code))

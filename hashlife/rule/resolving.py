@@ -10,10 +10,11 @@
 import contextlib
 import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from ..errors import RuleError
+from ..support.budget import Borrow
 from ..support.wording import either, quoted
 from .meaning import Meaning
 from .names import FOLDER, usual_spelling
@@ -33,16 +34,9 @@ _GOLLY_FOLDERS = (
     "/Program Files/Golly/Rules",
 )
 
-# The text of a rule file may follow a line with a grid, and a path may be followed by one.
+# A grid may be given on a line above the text of a rule file, or after the path of one.
 _DEFINITION = re.compile(r"([^\n@]*+)\s*+(?=@RULE\s)")
 _PATH = re.compile(r"(?is)(.*\.rule)(:.*)?")
-
-Borrow = Callable[[int], object]
-"""Is told of each amount of memory that reading a rule file is about to take."""
-
-
-def uncounted(size_bytes: int) -> None:
-    """For a rule that is read outside any engine, and so under no limit on memory."""
 
 
 class Scope(NamedTuple):
@@ -61,9 +55,7 @@ class Scope(NamedTuple):
 NO_SCOPE = Scope()
 
 
-def resolve_given(
-    given: str | os.PathLike[str], scope: Scope, borrow: Borrow = uncounted
-) -> Meaning:
+def resolve_given(given: str | os.PathLike[str], scope: Scope, borrow: Borrow) -> Meaning:
     """A rule as a user may give it: by name, or as the path or the text of a rule file."""
     text = os.fspath(given) if isinstance(given, os.PathLike) else given
     if not isinstance(text, str):
@@ -81,7 +73,7 @@ def resolve_given(
     return resolve(text, scope, borrow)
 
 
-def resolve(text: str, scope: Scope, borrow: Borrow = uncounted) -> Meaning:
+def resolve(text: str, scope: Scope, borrow: Borrow) -> Meaning:
     """A rule as a pattern's file may state it. The text is never taken for a path."""
     for own_name, meaning in scope.own_rules:
         if names_own_rule(text, own_name):
@@ -92,7 +84,9 @@ def resolve(text: str, scope: Scope, borrow: Borrow = uncounted) -> Meaning:
     near_folders = _near_folders(scope)
     for spelling in _spellings(name):
         if meaning_near := _from_file(spelling, near_folders, borrow):
-            return parse(text, None if _is_nicknames_own(meaning_near, name) else meaning_near)
+            if _restates_nickname(meaning_near, name):
+                return parse(text)
+            return parse(text, meaning_near)
     if is_rule(name):
         return parse(text)
     if name.lower() == _SUPPLIED.lower():
@@ -131,13 +125,13 @@ def _spellings(name: str) -> list[str]:
     return [name, usual] if usual and usual != name else [name]
 
 
-def _is_nicknames_own(table: Meaning, name: str) -> bool:
+def _restates_nickname(from_file: Meaning, name: str) -> bool:
     """Whether a file only says again what a nickname of two states means, as Golly's `Life.rule`
     does. The rule then keeps its usual spelling, and does not become a MAP."""
-    if table.states > 2 or not is_rule(name):
+    if from_file.states > 2 or not is_rule(name):
         return False
     nicknamed = parse(name)
-    return nicknamed.states == 2 and nicknamed.table == table.table
+    return nicknamed.states == 2 and nicknamed.table == from_file.table
 
 
 def _near_folders(scope: Scope) -> list[str]:

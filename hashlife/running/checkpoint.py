@@ -10,7 +10,7 @@ from ..formats import check_output, save_beside
 from ..formats.reading import load_own
 from ..formats.text.notes import CHECKPOINT, WAITING_FOR
 from ..formats.writing import write_file
-from ..pattern import Pattern, pattern_of, scope_of, tree_of
+from ..pattern import Pattern, later_pattern, tree_of
 from ..rule import Rule
 from ..support.arguments import as_path
 from ..support.atomic import is_special, replacing
@@ -71,17 +71,8 @@ class Checkpoint:
         self._saved_generation = self._resumed_generation = saved.generation
         if saved.generation > start.generation and not self._force:
             self._spared_wait = self._awaited
-        if saved.generation == start.generation:
-            return start
-        return pattern_of(
-            start.engine,
-            tree_of(saved),
-            start.rule,
-            saved.generation,
-            saved.name,
-            start.comments,
-            scope=scope_of(start),
-        )
+        resumed = later_pattern(start, tree_of(saved), saved.generation - start.generation)
+        return resumed.replace(name=saved.name or "")
 
     def _fault_in(self, saved: Pattern, mark: str, seal: str) -> str | None:
         """Why the run cannot go on from this file, if it cannot."""
@@ -94,7 +85,9 @@ class Checkpoint:
             has_same_start = rule.has_marks or mark == _mark_of(self._start, saved.rule)
             advice = f" (to resume it, give --rule {saved.rule})" if has_same_start else ""
             return f"is a checkpoint in another rule, {saved.rule}{advice}"
-        if mark != (self._mark if saved.rule == rule else _mark_of(self._start, saved.rule)):
+        # A mark includes the name that the rule had when the checkpoint was saved.
+        expected = self._mark if saved.rule == rule else _mark_of(self._start, saved.rule)
+        if mark != expected:
             return "is a checkpoint of another pattern"
         if seal and seal != _seal(saved):
             return "was made from a checkpoint, but has been changed since"

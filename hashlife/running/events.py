@@ -12,7 +12,7 @@ from ..errors import ArgumentError
 from ..pattern import Pattern, tree_of
 from ..support.budget import MILLION, Budget, meter
 from ..support.quantities import LIMIT, whole
-from ..support.scheduler import Scheduler
+from ..support.scheduler import SideSearch
 from ..support.wording import to_digits
 from ..tree.counting import stretches
 from ..tree.grids import step_watching, unrolled
@@ -57,8 +57,7 @@ class PopulationEvent:
         self._scanned_to: int | None = None
         self._stretches: Iterator[tuple[list[int], Tree]] = iter(())
         self._may_seek = start.engine.method != "hashlife"
-        self._scheduler: Scheduler[Growth] | None = None
-        self._law: Growth | None = None
+        self._law: SideSearch[Growth] = SideSearch()
         self._work = 0
 
     def __str__(self) -> str:
@@ -72,7 +71,7 @@ class PopulationEvent:
         """At most so many generations on. None if the event never comes."""
         if not latest.population:
             return None
-        law, now = self._law, latest.generation
+        law, now = self._law.found, latest.generation
         if law and law.exact_from is not None and law.exact_from <= now:
             first = self._first_by_formula(law, now)
             return None if first is None else Proposal(min(first, now + most))
@@ -92,13 +91,8 @@ class PopulationEvent:
     def _seek_law(self, work: int, budget: Budget) -> None:
         """Once the scan has done the quiet work, a formula is sought with as much work again."""
         self._work += work
-        if self._may_seek and not self._law and self._work > _QUIET_WORK:
-            # An exception ends a generator, so after one the search is made afresh.
-            scheduler, self._scheduler = self._scheduler, None
-            scheduler = scheduler or Scheduler(
-                budget, {proved_law(Evidence(self._start), budget): 1}
-            )
-            self._law, self._scheduler = scheduler.grant(work), scheduler
+        if self._may_seek and self._work > _QUIET_WORK:
+            self._law.grant(work, budget, lambda: proved_law(Evidence(self._start), budget))
 
     def _first_by_formula(self, law: Growth, now: int) -> int | None:
         """The population is a polynomial on each residue, and so each has its own first time."""
@@ -117,10 +111,9 @@ class TouchEvent:
         self.sought, self._span, self._work = box, _FIRST_SPAN, 0
         self._on_grid = _part_on_grid(box, start)
         self._search: TouchSearch | None = None
-        # The rectangle is empty from the first of these generations until before the second.
+        # The rectangle is known to be empty in the generations of range(from, to).
         self._watched_from = self._watched_to = start.generation
-        self._scheduler: Scheduler[Repeat] | None = None
-        self._repeat: Repeat | None = None
+        self._repeat: SideSearch[Repeat] = SideSearch()
         x, y, width, height = start.bounding_box or box
         distance = max(abs(x - box.x) + width, abs(y - box.y) + height)
         self.horizon = min(start.generation + (1 << horizon_log2(distance)), LIMIT)
@@ -139,22 +132,24 @@ class TouchEvent:
             return None
         if latest.generation != self._watched_to:  # The run has gone on unwatched.
             self._watched_from = self._watched_to = latest.generation
-        if self._repeat and latest.generation >= self._hopeless_from(self._repeat):
+        repeat = self._repeat.found
+        if repeat and latest.generation >= self._last_chance(repeat):
             return None
         grid, work_before = latest.rule.meaning.grid, meter.work
         if grid and grid.kind != "T":
             stop = self._watch_flat(latest, most, budget)
-            earned = meter.work - work_before
+            work = meter.work - work_before
         else:
             span = min(self._span, most)
             stop = self._watch_leaping(latest, span, budget)
-            earned = work = meter.work - work_before
+            work = meter.work - work_before
             self._work += work
             if span == self._span and work <= max(_EASY_WORK, _SHARE_AT_RISK * self._work):
                 self._double_span()
-                earned = max(work, _WORK_PER_DOUBLING)
-        if not (latest.rule.is_plain or self._repeat):
-            self._seek_repeat(latest, earned, budget)
+                work = max(work, _WORK_PER_DOUBLING)
+        if not latest.rule.is_plain:
+            start = Stop(latest.generation, tree_of(latest))
+            self._repeat.grant(work, budget, lambda: proved_repeat(start, latest.rule, budget))
         self._watched_to = stop.generation
         return stop
 
@@ -191,17 +186,8 @@ class TouchEvent:
         later, age = step_watching(tree, latest.rule, self._on_grid, min(_FLAT_SPAN, most), budget)
         return Proposal(latest.generation + age, later)
 
-    def _seek_repeat(self, latest: Pattern, work: int, budget: Budget) -> None:
-        # An exception ends a generator, so after one the search is made afresh.
-        scheduler, self._scheduler = self._scheduler, None
-        if not scheduler:
-            start = Stop(latest.generation, tree_of(latest))
-            scheduler = Scheduler(budget, {proved_repeat(start, latest.rule, budget): 1})
-        self._repeat = scheduler.grant(work)
-        self._scheduler = scheduler
-
-    def _hopeless_from(self, repeat: Repeat) -> int:
-        """A generation by which the rectangle is touched, if it ever is to be."""
+    def _last_chance(self, repeat: Repeat) -> int:
+        """If the rectangle is still untouched in this generation, it will never be touched."""
         generation, tree, (period, dx, dy) = repeat
         if not (dx or dy):
             return max(generation, self._watched_from) + period

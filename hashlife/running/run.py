@@ -208,33 +208,37 @@ class Run(contextlib.AbstractContextManager["Run"]):
         for generation in generations:
             is_close = 0 < generation - last <= _CLOSE
             last = generation
-            if not 0 <= generation - first < len(known):
-                if batch:
-                    yield batch
-                    batch = []
-                if not (counted and is_close):
-                    run = self if self._latest.generation <= generation else self._side_run(base)
-                    population = run.population_at(generation)
-                    base, known = run.latest, []
-                    is_there = is_close and base.generation == generation
-                    counted = self._counted_from(base) if is_there else None
-                    yield [(generation, population)]
-                    continue
+            if 0 <= generation - first < len(known):
+                batch.append((generation, known[generation - first]))
+                continue
+            if batch:
+                yield batch
+                batch = []
+            if counted and is_close:
                 while generation - first >= len(known):
                     base, known = next(counted)
                     first = base.generation
-            batch.append((generation, known[generation - first]))
+                batch.append((generation, known[generation - first]))
+                continue
+            # This generation is reached on its own. If it was close, the next may well be too.
+            run = self if self._latest.generation <= generation else self._side_run(base)
+            population = run.population_at(generation)
+            base, known, counted = run.latest, [], None
+            if is_close and base.generation == generation:
+                counted = self._counted_from(base)
+            yield [(generation, population)]
         if batch:
             yield batch
             self._go_to(last)
 
     def _side_run(self, start: Pattern) -> Run:
-        """For a generation that this run has been taken past, with the same limit and progress."""
+        """A run that can reach generations which this one has passed. It shares this one's time
+        limit and its reports of progress."""
         return Run(start, progress=lambda _: self._budget.check())
 
     def _counted_from(self, start: Pattern) -> Iterator[tuple[Pattern, list[int]]]:
         """The populations of one stretch after another, each with the pattern that it begins with.
-        The run follows as far as that."""
+        The run is moved on to the beginning of each."""
         from ..tree.counting import stretches
 
         with self._saying_how_far():

@@ -50,6 +50,14 @@ def check_deadline(work_in_hand: int = 0) -> None:
             meter.work -= work_in_hand
 
 
+Borrow = Callable[[int], object]
+"""Is told of each amount of memory, in bytes, that a step is about to take."""
+
+
+def uncounted(size_bytes: int) -> None:
+    """The `Borrow` of a step whose memory counts against no limit."""
+
+
 class AllowanceSpent(Exception):
     """A part of a budget has done the work allowed it. It is for whoever made the part."""
 

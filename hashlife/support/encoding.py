@@ -2,10 +2,9 @@
 
 import codecs
 import re
-from collections.abc import Callable
 
 from ..errors import FormatError
-from .budget import check_deadline
+from .budget import Borrow, check_deadline, uncounted
 
 # Python's text may take four bytes to a character, and is then encoded again.
 _COPIES_TO_DECODE = 5
@@ -21,7 +20,7 @@ _PASTED = str.maketrans(
 _PASTED_LINE = r"(?m)^(?!!|#(?![PRrG]|CXRLE|Life))[\0-\t\v-\x7f]*+[^\n].*"
 
 
-def normalised(data: bytes, label: str, borrow: Callable[[int], object] = int) -> bytes:
+def normalised(data: bytes, label: str, borrow: Borrow = uncounted) -> bytes:
     """`borrow` is first told of any memory that this will need."""
     if not data.isascii() or b"\r" in data:
         borrow(len(data) * (1 if data.isascii() else _COPIES_TO_DECODE))

@@ -98,6 +98,23 @@ class Scheduler(Generic[_Found]):
             return None
 
 
+class SideSearch(Generic[_Found]):
+    """One search that goes on beside another job, with the work that the job grants it."""
+
+    def __init__(self) -> None:
+        self.found: _Found | None = None
+        self._scheduler: Scheduler[_Found] | None = None
+
+    def grant(self, work: float, budget: Budget, begin: Callable[[], Search[_Found]]) -> None:
+        """`begin` makes the search: at first, and again after an exception has ended it."""
+        if self.found is not None:
+            return
+        scheduler = self._scheduler or Scheduler(budget, {begin(): 1})
+        self._scheduler = None  # It stays so if the next line raises.
+        self.found = scheduler.grant(work)
+        self._scheduler = scheduler
+
+
 def in_turns(
     step: Callable[[Budget], _Found], budget: Budget, allowance: float = MILLION / 2
 ) -> Generator[None, None, _Found]:

@@ -15,6 +15,7 @@ _SHORTEST_STRETCH, _LONGEST_STRETCH = 16, 1024
 # An allowance cannot stop a stretch, so it is lengthened only while it costs less than this.
 _EASY_WORK = MILLION // 4
 
+# A stretch of single steps ends once it has cost this much, as its caller may not want them all.
 _CHEAP_STEPS_WORK = 10_000
 
 # The kernel counts in 64 bits. That is enough for a square of this level, or else for this many
@@ -51,7 +52,7 @@ def stretches(tree: Tree, rule: Rule, budget: Budget) -> Iterator[tuple[list[int
 
 
 def _stepped(tree: Tree, rule: Rule, budget: Budget) -> tuple[list[int], Tree]:
-    """A stretch that the kernel cannot count. It is of one generation, unless those are cheap."""
+    """A stretch that the kernel cannot count, and which is therefore made of single steps."""
     populations, work_before = list[int](), meter.work
     while len(populations) < _SHORTEST_STRETCH and meter.work - work_before < _CHEAP_STEPS_WORK:
         populations.append(tree.population())

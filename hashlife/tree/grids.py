@@ -187,5 +187,7 @@ def _flat(
             sides(watched),
             generations,
         )
-    is_odd = rule.strobes and tree.is_odd != (age % 2 == 1)
+    is_odd = tree.is_odd
+    if rule.strobes and age % 2 == 1:
+        is_odd = not is_odd
     return type(tree)(tree.store, root, is_odd), age

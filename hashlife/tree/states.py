@@ -76,19 +76,19 @@ def state_counts(tree: Tree, states: int) -> dict[int, int]:
     bits = range((states - 1).bit_length())
     planes = [selected(tree, [n for n in range(states) if n >> bit & 1]) for bit in bits]
     counts = {}
-
-    def divide(cells: Tree, bit: int, state: int) -> None:
-        """The cells agree with `state` in all the bits above this one."""
+    # The cells of each group agree with its state in all but so many of the lowest bits.
+    groups = [(Tree.union(tree.store, planes), 0, len(planes))]
+    while groups:
+        cells, state, bits_left = groups.pop()
         if not cells:
-            return
-        if bit < 0:
+            continue
+        if not bits_left:
             counts[state] = cells.population()
-            return
+            continue
+        bit = bits_left - 1
         with_bit = cells & planes[bit]
-        divide(cells - with_bit, bit - 1, state)
-        divide(with_bit, bit - 1, state | 1 << bit)
-
-    divide(Tree.union(tree.store, planes), bits[-1], 0)
+        groups.append((with_bit, state | 1 << bit, bit))
+        groups.append((cells - with_bit, state, bit))
     return counts
 
 

@@ -108,11 +108,9 @@ class Controller:
             case ["piece", *rest]:
                 self._on_piece(rest)
             case ["credits", "name" | "author" | "description" as field, str(text)]:
-                self.player.line.type_credit(field, text)
-                self.player.renew_scene()
+                self.player.set_credit(field, text)
             case ["credits", "restore"]:
-                self.player.line.restore_credits()
-                self.player.renew_scene()
+                self.player.restore_credits()
             case ["theme"]:
                 self.theme = "light" if self.theme == "dark" else "dark"
             case ["trails"]:
@@ -277,9 +275,8 @@ class Controller:
                 opened = editing.read(content, name, pattern.engine)
                 self.open(opened.replace(name=opened.name or name))
             case ["open"]:
-                self.open(
-                    editing.read(content, "the pasted text", pattern.engine), is_only_copy=True
-                )
+                opened = editing.read(content, "the pasted text", pattern.engine)
+                self.open(opened, is_only_copy=True)
             case ["paste"]:
                 pasted = editing.read(content, "the pasted text", pattern.engine, beside=pattern)
                 self._bring(pasted, is_only_copy=True)

@@ -29,7 +29,7 @@ class Credits(NamedTuple):
         return pattern.replace(name=self.name, comments=comments)
 
     def after_edit(self, is_piece: bool) -> "Credits":
-        """For a pattern whose cells are no longer those that these were written of.
+        """The credits that a pattern with these has after its first edit.
 
         Those of a piece, or of a pattern in the catalogue, are left out, as they are for any piece
         that is added later. A file's may be the user's own notes, so they stay as a quotation.
@@ -48,3 +48,40 @@ class Credits(NamedTuple):
     def _are_from_catalogue(self) -> bool:
         namesakes = (entry for entry in catalogue() if entry.title == self.name)
         return any(Credits.of(loads(entry.rle)) == self for entry in namesakes)
+
+
+class Opening:
+    """The credits of one opened pattern, which all its generations and edits share.
+
+    What the user types for the original also holds for its edits. What is typed for an edit does
+    not hold for the original, which that user did not make.
+    """
+
+    def __init__(self, pattern: Pattern, is_piece: bool = False) -> None:
+        self.credits = Credits.of(pattern)
+        """Those that it came with."""
+        self.is_piece = is_piece
+        """Whether it came as a piece to build with, and was opened only as the plane was empty."""
+        self._typed_for_original: dict[str, str] = {}
+        self._typed_for_edits: dict[str, str] = {}
+
+    def set_field(self, field: str, text: str, *, is_edit: bool) -> None:
+        if is_edit:
+            self._typed_for_edits[field] = text
+        else:
+            self._typed_for_original[field] = text
+            self._typed_for_edits.pop(field, None)
+
+    def restore(self, *, is_edit: bool) -> None:
+        if is_edit:
+            self._typed_for_edits = self.credits._asdict()
+        else:
+            self._typed_for_original = {}
+
+    def credited(self, pattern: Pattern, *, is_edit: bool) -> Pattern:
+        typed = self._typed_for_original
+        if is_edit:
+            typed = typed | self._typed_for_edits
+        if not typed:
+            return pattern
+        return Credits.of(pattern)._replace(**typed).given_to(pattern)

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from .. import Pattern
-from .credits import Credits
+from .credits import Opening
 
 _MOST_UNDOS = 1000
 
@@ -18,20 +18,6 @@ _MOST_RECENT = 32
 _MOST_SAMPLES = 800
 
 _serials = itertools.count()
-
-
-class Opening:
-    """What the lines share that come of one opened pattern."""
-
-    def __init__(self, pattern: Pattern, is_piece: bool = False) -> None:
-        self.credits = Credits.of(pattern)
-        """Those that it came with."""
-        self.is_piece = is_piece
-        """Whether it came as a piece to build with, and was opened only as the plane was empty."""
-        self.typed: dict[str, str] = {}
-        """The fields of its credits that the user set while it was as it came."""
-        self.typed_for_edits: dict[str, str] = {}
-        """Those set for an edit, which the pattern as it came must not be given."""
 
 
 class Line:
@@ -60,26 +46,9 @@ class Line:
     def is_edit(self) -> bool:
         return self.parent is not None
 
-    def type_credit(self, field: str, text: str) -> None:
-        """It holds for every generation, and for every later edit."""
-        opening = self.opening
-        if self.is_edit:
-            opening.typed_for_edits[field] = text
-        else:
-            opening.typed[field] = text
-            opening.typed_for_edits.pop(field, None)
-
-    def restore_credits(self) -> None:
-        if self.is_edit:
-            self.opening.typed_for_edits = self.opening.credits._asdict()
-        else:
-            self.opening.typed = {}
-
     def credited(self, pattern: Pattern) -> Pattern:
         """A pattern of this line, with the credits that the user has typed."""
-        opening = self.opening
-        typed = opening.typed | opening.typed_for_edits if self.is_edit else opening.typed
-        return Credits.of(pattern)._replace(**typed).given_to(pattern) if typed else pattern
+        return self.opening.credited(pattern, is_edit=self.is_edit)
 
     def holding(self, generation: int) -> Line:
         """This line or an earlier one. The first serves for anything before its own start."""

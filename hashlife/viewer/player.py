@@ -5,9 +5,9 @@ from collections.abc import Callable
 from typing import Any
 
 from .. import ArgumentError, MemoryLimitError, Pattern, format_number
-from .credits import Credits
+from .credits import Credits, Opening
 from .editing import as_drawn
-from .history import History, Line, Moment, Opening
+from .history import History, Line, Moment
 from .jobs import Job, Leap
 from .scene import Scene
 
@@ -76,7 +76,15 @@ class Player:
         credits = Credits.of(self.scene.pattern)
         return credits if self.line.is_edit else credits.after_edit(self.line.opening.is_piece)
 
-    def renew_scene(self) -> None:
+    def set_credit(self, field: str, text: str) -> None:
+        self.line.opening.set_field(field, text, is_edit=self.line.is_edit)
+        self._renew_scene()
+
+    def restore_credits(self) -> None:
+        self.line.opening.restore(is_edit=self.line.is_edit)
+        self._renew_scene()
+
+    def _renew_scene(self) -> None:
         """The cells are the same, but the page's spare copy of them is out of date."""
         self.scene = Scene(self.scene.pattern, self.scene.trail)
 

@@ -99,11 +99,9 @@ class Session:
             # The user has not asked for this copy, and so is not warned about it.
             with contextlib.suppress(LimitError), collect_warnings():
                 purpose = "edited" if self._shows_an_edit() else "shown"
-                copy, title = (
-                    controller.player.line.credited(scene.to_read),
-                    controller.player.title,
-                )
-                controller.exports.append(editing.exported(copy, title, "mc", purpose))
+                player = controller.player
+                copy = player.line.credited(scene.to_read)
+                controller.exports.append(editing.exported(copy, player.title, "mc", purpose))
         reply["exports"] = [{"purpose": e.purpose, "name": e.name} for e in controller.exports]
         buffers += [each.content for each in controller.exports]
         reply["errors"], reply["notices"] = self._errors, controller.notices.copy()

@@ -4,11 +4,11 @@ import contextlib
 import functools
 import itertools
 import os
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator
 
 from ...engine import Engine, store_of
 from ...errors import ArgumentError, RuleError, TimeLimitError
-from ...formats import packed
+from ...formats import macrocell_bytes
 from ...pattern import Pattern
 from ...rule import rule_given
 from ...rule.resolving import NO_SCOPE, may_be_own_name
@@ -94,17 +94,8 @@ def identify_many(
     each = Engine(total.memory // jobs, max(total.threads // jobs, 1))
     seconds_to_read = None if limit is None else limit + GRACE_SECONDS
     if rule is not None:
-        try:
-            with Budget(seconds_to_read).binding(), Loan(store_of(total), "the rule") as loan:
-                usual_meaning = rule_given(rule, NO_SCOPE, loan.add)
-            # A name may mean another rule for each pattern, and is then sought as that is read.
-            rule = rule if may_be_own_name(rule) else usual_meaning
-        except RuleError:
-            sources = iter(sources)
-            first_sources = list(itertools.islice(sources, _MOST_LOOKED_AHEAD))
-            if not (may_be_own_name(rule) and any(map(_may_bring_rule, expanded(first_sources)))):
-                raise
-            sources = itertools.chain(first_sources, sources)
+        with Budget(seconds_to_read).binding():
+            rule, sources = _checked_rule(rule, iter(sources), total)
 
     def ask_here(pattern: Pattern, seconds_spent: float) -> Identity:
         def report(run: Run) -> None:
@@ -132,7 +123,7 @@ def identify_many(
             return Outcome(source, unread, None)
         if not is_parallel:
             return outcome_of(source, answer(lambda: ask_here(pattern, effort.elapsed)))
-        text = packed(pattern)
+        text = macrocell_bytes(pattern)
         return Job(source, functools.partial(question.ask_of, text, method, effort.elapsed))
 
     def in_parallel() -> Generator[Outcome, None, None]:
@@ -150,6 +141,30 @@ def identify_many(
 
     items = each_loaded(sources, begin)
     return in_parallel() if is_parallel else (item for item in items if isinstance(item, Outcome))
+
+
+def _checked_rule(
+    rule: str, sources: Iterator[Source], engine: Engine
+) -> tuple[str, Iterator[Source]]:
+    """Refuses a rule that is wrong for every pattern. Otherwise it gives the rule to read them in,
+    and the sources again, as it may have looked at some.
+
+    A name is given back as it is, since each pattern may have its own rule of that name.
+    """
+    is_name = may_be_own_name(rule)
+    try:
+        with Loan(store_of(engine), "the rule") as loan:
+            found = rule_given(rule, NO_SCOPE, loan.add)
+    except RuleError:
+        if not is_name:
+            raise
+        first_sources = list(itertools.islice(sources, _MOST_LOOKED_AHEAD))
+        if not any(map(_may_bring_rule, expanded(first_sources))):
+            raise
+        return rule, itertools.chain(first_sources, sources)
+    if is_name:
+        return rule, sources
+    return found, sources
 
 
 def _may_bring_rule(source: Source) -> bool:

@@ -89,8 +89,11 @@ def long_age(found: SoupCensus) -> int:
 
 
 def extended(found: SoupCensus, hauls: Iterable[tuple[range, Haul]]) -> SoupCensus:
-    """With the hauls of the next soups, each given with their numbers. Any that it has already are
-    passed over. The whole census is copied and sorted, so many hauls should be given at once."""
+    """The census with more hauls added, each of which comes with the numbers of its soups.
+
+    The whole census is copied and sorted, so many hauls should be given at once. A haul that has
+    been added already is passed over, so it is safe to call this again after Ctrl-C.
+    """
     soups, census, samples = found.soups, found.census.copy(), found.samples.copy()
     longest, unsettled = list(found.longest), list(found.unsettled)
     unsettled_counts = found.unsettled_counts.copy()

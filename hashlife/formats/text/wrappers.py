@@ -22,7 +22,7 @@ def unwrapped(data: bytes, start: int) -> tuple[bytes, int]:
     end, rule_start = len(data), data.find(b"@RULE", start)
     for closer in re.compile(_CLOSER).finditer(data, start):
         line = data[max(start, closer.start() - 4096) : closer.start()].rpartition(b"\n")[2]
-        # A comment may mention a closer. In a rule, one may begin anywhere on its line.
+        # A closer within a comment closes nothing. In a rule, a comment may begin in mid-line.
         is_in_rule = 0 <= rule_start < closer.start()
         is_in_comment = line.lstrip().startswith((b"#", b"!")) or (is_in_rule and b"#" in line)
         if not is_in_comment:
