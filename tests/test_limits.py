@@ -287,3 +287,24 @@ def test_a_rule_is_read_within_the_time_limit(tmp_path, place, slow_clock):
     if place == "beside":
         with pytest.raises(TimeLimitError):
             Engine().load("soup:a", rule=tmp_path / "Long.rule", time_limit=1000)
+
+
+def test_counting_states_leaves_no_tree_for_the_collector():
+    pattern = Engine().loads("x = 3, y = 1, rule = WireWorld\nABC!")
+    store = weakref.ref(store_of(pattern.engine))
+    gc.disable()
+    try:
+        assert (pattern.state_counts, pattern[2, 0]) == ({1: 1, 2: 1, 3: 1}, 3)
+        del pattern
+        assert store() is None
+    finally:
+        gc.enable()
+
+
+def test_a_census_that_is_slow_to_add_to_takes_many_batches_at_once(slow_clock):
+    """By this clock every batch seems slow, so each has the fewest soups, which is four."""
+    seen = set()
+    search = hashlife.analysis.SoupSearch("k", rule="B/S2345678", threads=1)
+    search.run(800, progress=lambda found: seen.add(found.soups))
+    assert search.found.soups == 800
+    assert len(seen) < 100

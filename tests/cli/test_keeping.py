@@ -110,3 +110,12 @@ def test_a_search_never_replaces_what_another_has_saved(tmp_path):
         found = search.run(30, progress=lambda _: path.write_text("another's"))
     assert path.read_text() == "another's"
     assert SoupSearch(checkpoint=search.keep()).found == found
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+def test_a_plot_that_fails_does_not_stop_the_next(tmp_path):
+    (tmp_path / "a.svg").symlink_to("/dev/full")
+    plots = "--plot", "a.svg", "--plot", "b.svg"
+    done = command("population", "acorn", "--to", 9, *plots, status=1, cwd=tmp_path)
+    assert "cannot write a.svg" in done.stderr
+    assert "<svg" in (tmp_path / "b.svg").read_text()
