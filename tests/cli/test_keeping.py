@@ -114,6 +114,7 @@ def test_a_search_never_replaces_what_another_has_saved(tmp_path):
 
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
 def test_a_plot_that_fails_does_not_stop_the_next(tmp_path):
+    pytest.importorskip("matplotlib")
     (tmp_path / "a.svg").symlink_to("/dev/full")
     plots = "--plot", "a.svg", "--plot", "b.svg"
     done = command("population", "acorn", "--to", 9, *plots, status=1, cwd=tmp_path)
