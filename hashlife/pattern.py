@@ -30,8 +30,8 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
     from .analysis import CycleStatistics, Match, PlacedObject
-    from .analysis.results import Growth, Identity
     from .formats.writing import Destination
+    from .prediction.results import Growth, Identity
     from .tree.parts import Foresight
     from .tree.search import Form
     from .viewer.widget import Widget

@@ -1,6 +1,7 @@
 """Questions about a pattern's future: its population, how it grows, and what it becomes."""
 
 import importlib
+import sys
 from typing import TYPE_CHECKING
 
 from .series import even_generations as even_generations
@@ -9,27 +10,30 @@ from .series import populations as populations
 
 # These take as long to import as a short series takes to compute, so each waits until it is used.
 _HOMES = {
-    **dict.fromkeys(["CycleStatistics", "Growth", "Identity", "Mechanism"], ".results"),
+    **dict.fromkeys(["CycleStatistics", "Growth", "Identity", "Mechanism"], "..prediction.results"),
     **dict.fromkeys(["Match", "PlacedObject"], ".objects.records"),
     **dict.fromkeys(["Outcome", "identify_many"], ".batch.many"),
     **dict.fromkeys(["SoupCensus", "SoupSearch"], ".soups.search"),
     "apgcode": ".objects.census",
-    "growth": ".laws.search",
+    "growth": "..prediction.laws.search",
     "identify": ".fate.verdict",
 }
 
+# Pickles of format 1 have `Growth` there.
+sys.modules["hashlife.analysis.laws"] = sys.modules[__name__]
+
 if TYPE_CHECKING:
+    from ..prediction.laws.search import growth as growth
+    from ..prediction.results import CycleStatistics as CycleStatistics
+    from ..prediction.results import Growth as Growth
+    from ..prediction.results import Identity as Identity
+    from ..prediction.results import Mechanism as Mechanism
     from .batch.many import identify_many as identify_many
     from .batch.outcome import Outcome as Outcome
     from .fate.verdict import identify as identify
-    from .laws.search import growth as growth
     from .objects.census import apgcode as apgcode
     from .objects.records import Match as Match
     from .objects.records import PlacedObject as PlacedObject
-    from .results import CycleStatistics as CycleStatistics
-    from .results import Growth as Growth
-    from .results import Identity as Identity
-    from .results import Mechanism as Mechanism
     from .soups.census import SoupCensus as SoupCensus
     from .soups.search import SoupSearch as SoupSearch
 else:

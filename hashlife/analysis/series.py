@@ -1,59 +1,20 @@
 """Populations at many generations, and the spacing of those generations."""
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from ..boxes import as_box
 from ..pattern import Pattern, check_pattern, tree_of
+from ..prediction.laws.far import FarLaw
 from ..support.arguments import as_several
 from ..support.arithmetic import round_step
-from ..support.budget import MILLION, Budget
+from ..support.budget import Budget
 from ..support.quantities import bounded, whole
-from ..support.scheduler import Scheduler
-
-if TYPE_CHECKING:
-    from .results import Growth
-
-# A proof goes as far as 2^64, so for a leap of this length it is the lesser part.
-_FAR = 1 << 128
-
-# The work that a proof may cost when it is wanted only to save a leap.
-_MOST_FOR_ANY, _MOST_FOR_POLYNOMIAL = 2 * MILLION, 30 * MILLION
 
 _ROUND_STEPS = 100
 
 # Beyond those of the largest generation, so that rounding errors never reach the units.
 _SPARE_DIGITS = 30
-
-
-class FarLaw:
-    """A pattern's proved formula, which is sought when first it would save a vast leap."""
-
-    def __init__(self, pattern: Pattern) -> None:
-        self._pattern = pattern
-        self._may_seek = pattern.engine.method != "hashlife"
-        self._law: Growth | None = None
-
-    def population_at(self, generation: int, budget: Budget) -> int | None:
-        if self._may_seek and generation - self._pattern.generation >= _FAR:
-            self._law, self._may_seek = _easy_law(self._pattern, budget), False
-        law = self._law
-        holds = law and law.exact_from is not None and law.exact_from <= generation
-        return law.population_at(generation) if law and holds else None
-
-
-def _easy_law(pattern: Pattern, budget: Budget) -> Growth | None:
-    from .laws.evidence import Evidence
-    from .laws.search import proved_law
-
-    evidence = Evidence(pattern.without_marks())
-    scheduler = Scheduler(budget, {proved_law(evidence, budget): 1})
-    law = scheduler.grant(_MOST_FOR_ANY)
-    is_promising = not law and evidence.verdict().law in ("linear", "quadratic")
-    return scheduler.grant(_MOST_FOR_POLYNOMIAL) if is_promising else law
 
 
 def populations(

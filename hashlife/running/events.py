@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ..analysis.laws.evidence import Evidence
-from ..analysis.laws.search import horizon_log2, proved_law
-from ..analysis.polynomials import first_reaching
-from ..analysis.results import Growth
 from ..boxes import Box, as_box, widened
 from ..errors import ArgumentError
 from ..pattern import Pattern, tree_of
+from ..prediction.laws.evidence import Evidence
+from ..prediction.laws.search import horizon_log2, proved_law
+from ..prediction.polynomials import first_reaching
+from ..prediction.results import Growth
 from ..support.budget import MILLION, Budget, meter
 from ..support.quantities import LIMIT, whole
 from ..support.scheduler import SideSearch

@@ -157,7 +157,7 @@ def _parts(progress: _Progress, budget: Budget) -> Search[Pattern]:
 
 
 def _parted(progress: _Progress, budget: Budget) -> Pattern | None:
-    from ..analysis.objects.ash import dissect
+    from ..prediction.ash import dissect
 
     state = progress.latest
     pace = state.population / 8 + 8 * tree_of(state).level  # Far cells are listed in Python.

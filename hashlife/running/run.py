@@ -20,7 +20,7 @@ from .leaps import SHARE_AT_RISK, Leaps
 from .shortcuts import LEAST_FAR, Shortcuts
 
 if TYPE_CHECKING:
-    from ..analysis.series import FarLaw
+    from ..prediction.laws.far import FarLaw
     from ..tree.quadtree import Tree
     from .events import Event
 
@@ -182,7 +182,7 @@ class Run(contextlib.AbstractContextManager["Run"]):
 
         The run goes on to it, unless it is so far that a formula is sought and proved instead.
         """
-        from ..analysis.series import FarLaw
+        from ..prediction.laws.far import FarLaw
 
         generation = not_past(generation, self._latest.generation)
         self._far_law = self._far_law or FarLaw(self._latest)

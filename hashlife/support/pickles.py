@@ -10,13 +10,18 @@ from typing import TypeVar
 
 _Public = TypeVar("_Public")
 
+# The module that exports each package's classes, where that is not `hashlife` itself.
+_PUBLIC_MODULES = {
+    "analysis": "hashlife.analysis",
+    "prediction": "hashlife.analysis",
+    "render": "hashlife.render",
+}
+
 
 def public(value: _Public) -> _Public:
     """For a class whose values may be pickled, or a function that such a pickle calls."""
-    package = ".".join(value.__module__.split(".")[:2])
-    value.__module__ = (
-        package if package in ("hashlife.analysis", "hashlife.render") else "hashlife"
-    )
+    package = value.__module__.split(".")[1]
+    value.__module__ = _PUBLIC_MODULES.get(package, "hashlife")
     return value
 
 

@@ -9,8 +9,8 @@ import pytest
 import hashlife
 import twin
 from hashlife import Engine, Pattern, Rule, load
-from hashlife.analysis.objects.ash import dissect
 from hashlife.engine import store_of
+from hashlife.prediction.ash import dissect
 from hashlife.support.budget import AllowanceSpent, Budget
 from hashlife.tree.clusters import acting_together, grouped
 from oracles import soup

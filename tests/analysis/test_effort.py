@@ -8,8 +8,8 @@ import pytest
 
 from hashlife import Engine, Pattern
 from hashlife.analysis.fate import growing, verdict
-from hashlife.analysis.laws import fitting, search
-from hashlife.analysis.laws.evidence import Evidence
+from hashlife.prediction.laws import fitting, search
+from hashlife.prediction.laws.evidence import Evidence
 from hashlife.support.budget import Budget
 from oracles import soup
 

@@ -8,11 +8,11 @@ import pytest
 
 import hashlife
 from hashlife import Pattern, Run, load
-from hashlife.analysis.figures.figure import Ages
-from hashlife.analysis.figures.geometry import Trail, Velocity
-from hashlife.analysis.figures.proof import proved_from
-from hashlife.analysis.figures.search import find_figure
-from hashlife.analysis.figures.triangles import triangles_of
+from hashlife.prediction.figures.figure import Ages
+from hashlife.prediction.figures.geometry import Trail, Velocity
+from hashlife.prediction.figures.proof import proved_from
+from hashlife.prediction.figures.search import find_figure
+from hashlife.prediction.figures.triangles import triangles_of
 from hashlife.support.budget import Budget
 from hashlife.support.scheduler import finished
 from helpers import AMPLE, golly_file, needs_golly

@@ -7,8 +7,8 @@ from fractions import Fraction
 import pytest
 
 from hashlife import Pattern
-from hashlife.analysis.laws import trends
-from hashlife.analysis.laws.ladder import Ladder, Point
+from hashlife.prediction.laws import trends
+from hashlife.prediction.laws.ladder import Ladder, Point
 
 DOUBLINGS = range(65)
 

@@ -6,9 +6,9 @@ import pytest
 
 import hashlife
 from hashlife import Engine, Pattern, load
-from hashlife.analysis.laws.evidence import Evidence
-from hashlife.analysis.laws.search import law_search
-from hashlife.analysis.settling import search
+from hashlife.prediction.laws.evidence import Evidence
+from hashlife.prediction.laws.search import law_search
+from hashlife.prediction.settling import search
 from hashlife.support import budget
 from hashlife.support.budget import Budget
 from helpers import AMPLE, ROOT, golly_file, needs_golly

@@ -12,8 +12,8 @@ import pytest
 import hashlife
 from hashlife import Engine, Pattern, Run, load
 from hashlife.analysis import identify_many
-from hashlife.analysis.objects.ash import dissect
 from hashlife.pattern import foreseen, foresight_of, tree_of
+from hashlife.prediction.ash import dissect
 from hashlife.support.budget import Budget
 from hashlife.support.scheduler import WAITING
 from hashlife.tree.periods import PeriodSearch, Stop

@@ -10,6 +10,8 @@ from ...engine import Engine, store_of
 from ...errors import ArgumentError, RuleError, TimeLimitError
 from ...formats import macrocell_bytes
 from ...pattern import Pattern
+from ...prediction.effort import ran_out
+from ...prediction.results import Identity
 from ...rule import rule_given
 from ...rule.resolving import NO_SCOPE, may_be_own_name
 from ...running.run import Run
@@ -17,9 +19,7 @@ from ...support.arguments import as_several, check_progress
 from ...support.budget import GRACE_SECONDS, Budget
 from ...support.quantities import as_bytes, as_seconds, bounded, whole
 from ...tree.loan import Loan
-from ..effort import ran_out
 from ..fate.verdict import identify, identify_by
-from ..results import Identity
 from .outcome import Outcome, outcome_of
 from .sources import Source, each_loaded, expanded
 from .tasks import Job, Question, answer, distribute

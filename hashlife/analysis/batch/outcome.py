@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from ...pattern import Pattern
+from ...prediction.results import Identity
 from ...support.pickles import public
 from ...support.wording import printable
-from ..results import Identity
 
 
 @public

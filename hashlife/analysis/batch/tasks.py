@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from ...engine import Engine
 from ...errors import HashlifeError
 from ...pattern import Pattern
+from ...prediction.results import Identity
 from ...support.budget import Budget
 from ..objects.periodic import with_statistics
-from ..results import Identity
 from .outcome import Outcome, outcome_of
 from .workers import POLL_SECONDS, Share, Workers, error_of, failure_of_worker
 

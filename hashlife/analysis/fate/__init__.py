@@ -1,3 +1,3 @@
 """What a pattern is or becomes."""
 
-from ..results import Identity as Identity  # Pickles of format 1 name it here.
+from ...prediction.results import Identity as Identity  # Pickles of format 1 name it here.

@@ -13,18 +13,18 @@ from typing import Any
 
 import numpy as np
 
+from ...prediction.figures.figure import Figure
+from ...prediction.figures.geometry import Velocity
+from ...prediction.figures.search import window_period
+from ...prediction.figures.triangles import triangles_of
+from ...prediction.results import Machine, Mechanism
 from ...support.budget import Budget
 from ...support.scheduler import finished
 from ...tree.arrays import to_cells
 from ...tree.clusters import cluster_labels
 from ...tree.cycles import Cycle
 from ...tree.quadtree import Tree
-from ..figures.figure import Figure
-from ..figures.geometry import Velocity
-from ..figures.search import window_period
-from ..figures.triangles import triangles_of
 from ..objects.names import speed_text
-from ..results import Machine, Mechanism
 
 # An agar is all of a piece across a window of this radius.
 _AGAR_RADIUS = 64

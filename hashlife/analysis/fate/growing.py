@@ -6,12 +6,12 @@ from typing import Any
 
 from ...errors import LimitError
 from ...pattern import Pattern
+from ...prediction.effort import given_up, one_note, ran_out, with_an_end
+from ...prediction.figures.figure import Figure
+from ...prediction.laws.evidence import Evidence
+from ...prediction.laws.search import law_search
+from ...prediction.results import Identity
 from ...support.budget import MILLION, AllowanceSpent, Budget
-from ..effort import given_up, one_note, ran_out, with_an_end
-from ..figures.figure import Figure
-from ..laws.evidence import Evidence
-from ..laws.search import law_search
-from ..results import Identity
 from .mechanisms import NO_MECHANISM, explained
 
 # Small patterns may swell for tens of thousands of generations and still settle, so growth that

@@ -6,21 +6,21 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from ...boxes import widened
+from ...prediction.effort import one_note
+from ...prediction.figures.contents import contents_of
+from ...prediction.figures.figure import Ages, Figure
+from ...prediction.figures.geometry import Velocity
+from ...prediction.figures.independent import independent_parts
+from ...prediction.figures.search import find_figure
+from ...prediction.results import Machine, Mechanism
 from ...rule import Rule
 from ...support.budget import Budget
 from ...support.scheduler import finished
 from ...support.wording import brief
 from ...tree.ash import Kind
 from ...tree.cycles import Cycle
-from ..effort import one_note
-from ..figures.contents import contents_of
-from ..figures.figure import Ages, Figure
-from ..figures.geometry import Velocity
-from ..figures.independent import independent_parts
-from ..figures.search import find_figure
 from ..objects.census import commonest_first
 from ..objects.names import family_name, speed_text
-from ..results import Machine, Mechanism
 from .breeders import areas_of, explained_areas
 
 NO_MECHANISM = "no engine was found to account for it"

@@ -8,6 +8,11 @@ from typing import Any
 
 from ...errors import ArgumentError, LimitError, MemoryLimitError, TimeLimitError
 from ...pattern import Pattern, check_pattern, tree_of
+from ...prediction.ash import dissect
+from ...prediction.effort import default_budget, one_note, ran_out, resource_of
+from ...prediction.results import Identity
+from ...prediction.settling.search import Settling, is_finite, near_origin, settled_soon
+from ...prediction.settling.settlement import Settlement, kind_of
 from ...running.run import Run
 from ...support.budget import MILLION, Budget, OutOfReach
 from ...support.quantities import bounded, not_past
@@ -15,13 +20,8 @@ from ...support.scheduler import WAITING, Scheduler, Search, Share
 from ...support.wording import brief
 from ...tree.ash import Kind, code_of, objects_in
 from ...tree.cycles import Claim
-from ..effort import default_budget, one_note, ran_out, resource_of
-from ..objects.ash import dissect
 from ..objects.census import NO_CODE, UNDIVIDED, by_code, oversized_note
 from ..objects.names import catalogue_title, name_of_code, speed_text
-from ..results import Identity
-from ..settling.search import Settling, is_finite, near_origin, settled_soon
-from ..settling.settlement import Settlement, kind_of
 from .growing import Growing, is_rising
 
 # Growth is considered only after this much work, as most patterns have settled by then. It is less

@@ -6,6 +6,8 @@ from itertools import pairwise
 
 from ...errors import ArgumentError, LimitError, TimeLimitError
 from ...pattern import Pattern, pattern_of, scope_of, tree_of
+from ...prediction.effort import default_budget, one_note, ran_out
+from ...prediction.results import CycleStatistics, Identity
 from ...rule import Rule
 from ...rule.orientations import ORIENTATIONS, Orientation, turned
 from ...support.budget import Budget
@@ -16,8 +18,6 @@ from ...tree.ash import short_cycle
 from ...tree.cycles import Cycle, as_cycle, single_steps
 from ...tree.parts import Part
 from ...tree.quadtree import Tree
-from ..effort import default_budget, one_note, ran_out
-from ..results import CycleStatistics, Identity
 
 # The period of a small pattern is first sought up to this length, which is quicker than all that
 # `identify` does.

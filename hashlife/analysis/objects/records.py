@@ -3,11 +3,11 @@
 import dataclasses
 
 from ...pattern import Pattern, box_of
+from ...prediction.results import Result
 from ...rule.orientations import Orientation
 from ...support.pickles import public
 from ...support.wording import brief, short_code, to_digits
 from ...tree.cycles import Cycle
-from ..results import Result
 from .names import speed_text
 
 

@@ -21,6 +21,7 @@ from numpy.typing import NDArray
 from ...boxes import widened
 from ...errors import LimitError
 from ...pattern import Pattern, advanced, box_of, pattern_of, tree_of
+from ...prediction.effort import one_note
 from ...support.budget import CALL_WORK, Budget
 from ...support.wording import brief
 from ...tree import clusters
@@ -28,7 +29,6 @@ from ...tree.ash import BYTES_PER_DIVIDED_CELL, REACH, code_of, short_cycle
 from ...tree.clusters import closed_up, cluster_labels, grouped
 from ...tree.cycles import Cycle
 from ...tree.loan import Loan
-from ..effort import one_note
 from .census import NO_CODE, UNDIVIDED
 from .names import name_of_code
 from .records import PlacedObject

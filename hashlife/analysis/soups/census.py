@@ -6,13 +6,13 @@ from collections.abc import Iterable
 from typing import Literal
 
 from ...formats.soups import source_of
+from ...prediction.effort import one_note
+from ...prediction.results import Result
 from ...rule import Rule
 from ...support.pickles import public
 from ...tree.ash import Haul
-from ..effort import one_note
 from ..objects.census import commonest_first, oversized_note
 from ..objects.names import name_of_code
-from ..results import Result
 
 _MOST_SAMPLES, _MOST_LONGEST, _MOST_UNSETTLED = 10, 10, 1000
 

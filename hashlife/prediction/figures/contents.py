@@ -14,7 +14,7 @@ from ...tree import arrays
 from ...tree.ash import BYTES_PER_DIVIDED_CELL, Kind, objects_in
 from ...tree.clusters import acting_together, grid_labels, grouped
 from ...tree.loan import Loan
-from ..objects.ash import dissect
+from ..ash import dissect
 from .figure import Figure
 from .geometry import Trail
 

@@ -4,7 +4,7 @@ from ...pattern import Pattern, advanced, tree_of
 from ...support.budget import Budget
 from ...tree.cycles import Cycle
 from ...tree.parts import Part
-from ..objects.ash import Ash
+from ..ash import Ash
 
 
 class FinalState:

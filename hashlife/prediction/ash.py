@@ -7,13 +7,13 @@ import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ...pattern import Pattern, advanced, tree_of
-from ...support.budget import CALL_WORK, Budget
-from ...support.quantities import NO_SIZE_LIMIT
-from ...tree.ash import BYTES_PER_DIVIDED_CELL, Body, Encounters, bodies_of, check_divisible
-from ...tree.cycles import Cycle
-from ...tree.loan import Loan
-from ...tree.parts import Part, Parted
+from ..pattern import Pattern, advanced, tree_of
+from ..support.budget import CALL_WORK, Budget
+from ..support.quantities import NO_SIZE_LIMIT
+from ..tree.ash import BYTES_PER_DIVIDED_CELL, Body, Encounters, bodies_of, check_divisible
+from ..tree.cycles import Cycle
+from ..tree.loan import Loan
+from ..tree.parts import Part, Parted
 
 # An octagon is eight of Python's integers, and a share of the tree that holds it.
 _BYTES_PER_OCTAGON = 500
@@ -72,7 +72,7 @@ def dissect(pattern: Pattern, window: int, budget: Budget, past: int = 0) -> Ash
 
         import numpy as np  # Most tries fail, and a short run must not pay for this.
 
-        from ...tree import arrays
+        from ..tree import arrays
 
         tree = tree_of(pattern := advanced(pattern, past, budget))
         cells = arrays.to_cells(tree, NO_SIZE_LIMIT)

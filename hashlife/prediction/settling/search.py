@@ -14,8 +14,8 @@ from ...support.scheduler import Scheduler, Search, Share, in_turns
 from ...tree.ash import Body, settled
 from ...tree.cycles import Claim, Cycle, as_cycle, least_cycle
 from ...tree.periods import Guess, PeriodSearch, Stop
+from ..ash import NOT_PLAIN, Ash, common_cycle, dissect
 from ..effort import detached, ran_out, resource_of
-from ..objects.ash import NOT_PLAIN, Ash, common_cycle, dissect
 from ..timeline import Timeline
 from .final_state import FinalState
 from .settlement import Settlement, kind_of
