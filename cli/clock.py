@@ -1,28 +1,37 @@
-"""`--time-limit`, which binds a whole command."""
+"""`--time-limit`, which applies to a whole command and is shared among its steps."""
 
 import time
 
-# Reading and writing may go this far past it, so that even a short limit gives some result.
+# Reading and writing may go this far past the limit, so that even a short one gives some result.
 _GRACE_SECONDS = 0.5
 
-# If its result is to be written, the work stops early by this share of the limit, up to a bound.
-_WRITING_SHARE, _MOST_WRITING_SECONDS = 0.02, 120.0
+# Work whose result is to be written stops early by this fraction of the limit, up to a bound.
+_WRITING_FRACTION = 0.02
+_MOST_WRITING_SECONDS = 120.0
 
 
 class Clock:
-    """Gives each step its own time limit: what is left of the command's, or None for none."""
+    """Gives each step of a command its time limit in seconds, or None if the command has none."""
 
     def __init__(self, time_limit: float | None) -> None:
-        self._limit, self._began = time_limit, time.monotonic()
+        self._limit = time_limit
+        self._began = time.monotonic()
 
     def for_work(self, *, then_writing: bool = False) -> float | None:
-        reserve = min(_WRITING_SHARE * (self._limit or 0), _MOST_WRITING_SECONDS)
-        return self._left(-reserve if then_writing else 0)
-
-    def for_file(self) -> float | None:
-        return self._left(_GRACE_SECONDS)
-
-    def _left(self, extra_seconds: float) -> float | None:
+        """Returns the time left for computing, less some for writing the result if that follows."""
         if self._limit is None:
             return None
-        return max(self._began + self._limit + extra_seconds - time.monotonic(), 0)
+        if not then_writing:
+            return self._time_until(self._limit)
+        writing_seconds = min(_WRITING_FRACTION * self._limit, _MOST_WRITING_SECONDS)
+        return self._time_until(self._limit - writing_seconds)
+
+    def for_file(self) -> float | None:
+        """Returns the time left for reading or writing a file."""
+        if self._limit is None:
+            return None
+        return self._time_until(self._limit + _GRACE_SECONDS)
+
+    def _time_until(self, seconds_from_start: float) -> float:
+        elapsed = time.monotonic() - self._began
+        return max(seconds_from_start - elapsed, 0)

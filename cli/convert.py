@@ -7,8 +7,8 @@ import click
 import hashlife
 
 from . import options
-from .keeping import cut_from
-from .output import print_summary
+from .keeping import check_nothing_is_lost
+from .summary import Selection, print_summary
 
 
 @click.command(short_help="Write a pattern, or a window of it, in another format.")
@@ -39,9 +39,9 @@ def convert(
       hashlife convert xq4_153 - --format cells
     """
     hashlife.check_output(output, format, force=force)
-    whole = options.load(source, loading)
-    pattern = whole.crop(window) if window else whole
+    selection = Selection(options.load(source, loading), window)
     if not force:
-        hashlife.check_replacement(output, cut_from(source, output, pattern, whole))
-    pattern.save(output, format, max_size=loading["max_size"], force=force)
-    print_summary(pattern, as_json, err=output == "-", cut=window and (window, whole))
+        check_nothing_is_lost(output, source, selection.part, selection.whole)
+    selection.part.save(output, format, max_size=loading["max_size"], force=force)
+    pattern_is_on_stdout = output == "-"
+    print_summary(selection, as_json=as_json, err=pattern_is_on_stdout)

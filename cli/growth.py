@@ -15,6 +15,9 @@ from .output import print_fields, print_json
 if TYPE_CHECKING:
     from fractions import Fraction
 
+# A formula's coefficients come in this order. No exact law has a higher degree.
+_POWERS = ("", "t", "t^2")
+
 
 @click.command(short_help="Find the law that a pattern's population follows.")
 @click.argument("source", metavar="PATTERN")
@@ -58,27 +61,61 @@ def growth(
     """
     clock = Clock(time_limit)
     pattern = options.load(source, loading, clock.for_file())
-    verdict = pattern.growth(time_limit=clock.for_work(), to=to, of=of)
-    polynomials = verdict.formula() if formula and verdict.exact_from is not None else None
+    law = pattern.growth(time_limit=clock.for_work(), to=to, of=of)
+    polynomials = None
+    if formula and law.exact_from is not None:
+        polynomials = law.formula()
+
     if as_json:
-        texts = [list(map(str, each)) for each in polynomials] if polynomials else None
-        print_json(verdict.as_dict() | ({"formula": texts} if formula else {}))
-        return
-    print_fields(verdict.describe() | ({"formula": "none"} if formula and not polynomials else {}))
-    if polynomials:
-        period = len(polynomials)
-        labels = [f"t mod {period} = {n}" for n in range(period)] if period > 1 else ["every t"]
+        record = law.as_dict()
+        if formula:
+            record["formula"] = _formula_json(polynomials)
+        print_json(record)
+    elif polynomials:
+        print_fields(law.describe())
         click.echo()
-        print_fields(dict(zip(labels, map(_written, polynomials), strict=True)))
+        print_fields(_formula_fields(polynomials))
+    elif formula:
+        print_fields(law.describe() | {"formula": "none"})
+    else:
+        print_fields(law.describe())
 
 
-def _written(coefficients: Sequence[Fraction]) -> str:
-    """With whole numbers over one denominator, as in `(t^2 + 34t + 800)/4`."""
-    denominator = math.lcm(*(each.denominator for each in coefficients))
+def _formula_json(polynomials: Sequence[Sequence[Fraction]] | None) -> list[list[str]] | None:
+    """Returns the coefficients as text, since JSON has no exact fractions."""
+    if polynomials is None:
+        return None
+    return [list(map(str, coefficients)) for coefficients in polynomials]
+
+
+def _formula_fields(polynomials: Sequence[Sequence[Fraction]]) -> dict[str, str]:
+    """Labels each polynomial with the generations t that it holds for."""
+    period = len(polynomials)
+    if period == 1:
+        return {"every t": _polynomial_text(polynomials[0])}
+    return {
+        f"t mod {period} = {remainder}": _polynomial_text(coefficients)
+        for remainder, coefficients in enumerate(polynomials)
+    }
+
+
+def _polynomial_text(coefficients: Sequence[Fraction]) -> str:
+    """Writes a polynomial with whole numbers over one denominator, as in `(t^2 + 34t + 800)/4`."""
+    denominator = math.lcm(*(coefficient.denominator for coefficient in coefficients))
     text = ""
-    for coefficient, power in reversed(list(zip(coefficients, ("", "t", "t^2"), strict=False))):
-        if number := int(coefficient * denominator):
-            size = "" if power and abs(number) == 1 else abs(number)
-            text += f" {'-' if number < 0 else '+'} {size}{power}"
+    for degree in reversed(range(len(coefficients))):
+        numerator = int(coefficients[degree] * denominator)
+        if numerator > 0:
+            text += " + " + _term_text(numerator, degree)
+        elif numerator < 0:
+            text += " - " + _term_text(-numerator, degree)
     text = text.removeprefix(" + ") or "0"
-    return text if denominator == 1 else f"({text})/{denominator}"
+    if denominator == 1:
+        return text
+    return f"({text})/{denominator}"
+
+
+def _term_text(factor: int, degree: int) -> str:
+    if factor == 1 and degree > 0:
+        return _POWERS[degree]
+    return f"{factor}{_POWERS[degree]}"

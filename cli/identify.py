@@ -1,8 +1,11 @@
 """`hashlife identify`."""
 
+from __future__ import annotations
+
 import contextlib
 import os
-from typing import Any
+from collections.abc import Iterable
+from typing import Unpack
 
 import click
 
@@ -32,7 +35,18 @@ from .progress import ProgressBar
 @click.option("--scheduler", metavar="ADDRESS", help="Use the workers of this Dask scheduler.")
 @options.json_option
 @options.loading_options
-def identify(sources: tuple[str, ...], as_json: bool, **asked: Any) -> None:
+def identify(
+    sources: tuple[str, ...],
+    period: int | None,
+    checkpoint: str | None,
+    to: int | None,
+    time_limit: float | None,
+    statistics: bool,
+    jobs: int,
+    scheduler: str | None,
+    as_json: bool,
+    **loading: Unpack[options.Loading],
+) -> None:
     """Say whether each PATTERN dies, stands still, oscillates, travels, stabilises or grows.
 
     A folder stands for the pattern files under it. Each result is printed as it comes. A bad
@@ -47,29 +61,50 @@ def identify(sources: tuple[str, ...], as_json: bool, **asked: Any) -> None:
       hashlife identify soups/ --jobs 8 --json
       hashlife identify soups/ --scheduler tcp://127.0.0.1:8786
     """
-    if asked["scheduler"] is not None:
-        if asked["jobs"] > 1:
+    if scheduler is not None:
+        if jobs > 1:
             raise click.UsageError("give either --jobs or --scheduler, not both")
         silence_dask()
-    if asked["jobs"] > 1:
-        # The processes inherit the environment, and so does loky's helper, which cannot be given
-        # another. None may import from the working folder, nor warn of what it tidies up.
+    if jobs > 1:
+        # New processes must not import from the working folder, nor warn of what they tidy up.
+        # These settings go in our own environment, as loky's resource tracker can get no other.
         os.environ.update(PYTHONSAFEPATH="1", PYTHONWARNINGS="ignore")
-    bar = ProgressBar(0, None)
-    outcomes = analysis.identify_many(sources, progress=bar.follow, **asked)
-    has_failed = has_printed = False
+
+    bar = ProgressBar(start=0, target=None)
+    outcomes = analysis.identify_many(
+        sources,
+        period=period,
+        checkpoint=checkpoint,
+        to=to,
+        time_limit=time_limit,
+        statistics=statistics,
+        jobs=jobs,
+        scheduler=scheduler,
+        progress=bar.follow,
+        **loading,
+    )
     with contextlib.closing(outcomes), bar:
-        for outcome in outcomes:
-            bar.clear()
-            if outcome.error:
-                has_failed = True
-                tell(f"Error: {outcome.error}")
-            if as_json:
-                print_json(outcome.as_dict())
-            elif outcome.identity:
-                if has_printed:
-                    click.echo()
-                print_fields({"source": str(outcome.source), **outcome.identity.describe()})
-                has_printed = True
-    if has_failed:
+        failures = _print_outcomes(outcomes, bar, as_json=as_json)
+    if failures > 0:
         click.get_current_context().exit(FAILED)
+
+
+def _print_outcomes(
+    outcomes: Iterable[analysis.Outcome], bar: ProgressBar, *, as_json: bool
+) -> int:
+    """Prints each outcome as it comes, and returns how many were failures."""
+    failures = 0
+    needs_blank_line = False
+    for outcome in outcomes:
+        bar.clear()
+        if outcome.error:
+            failures += 1
+            tell(f"Error: {outcome.error}")
+        if as_json:
+            print_json(outcome.as_dict())
+        elif outcome.identity:
+            if needs_blank_line:
+                click.echo()
+            print_fields({"source": str(outcome.source)} | outcome.identity.describe())
+            needs_blank_line = True
+    return failures

@@ -5,7 +5,7 @@ from typing import Unpack
 import click
 
 from . import options
-from .output import print_summary
+from .summary import Selection, print_summary
 
 
 @click.command(short_help="Print a pattern's rule, generation, population and size.")
@@ -22,4 +22,5 @@ def info(source: str, comments: bool, as_json: bool, **loading: Unpack[options.L
       hashlife info gosper-gun --comments
       hashlife info snapshot.mc.gz --json
     """
-    print_summary(options.load(source, loading), as_json, with_comments=comments)
+    pattern = options.load(source, loading)
+    print_summary(Selection(pattern), as_json=as_json, with_comments=comments)

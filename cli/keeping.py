@@ -1,4 +1,4 @@
-"""What a command has computed is kept, however it ends."""
+"""Keeping what a command has computed, however it ends, and the files that it might replace."""
 
 import contextlib
 import os
@@ -9,70 +9,112 @@ import hashlife
 from .output import tell
 from .progress import ProgressBar
 
-STOPS = (KeyboardInterrupt, MemoryError, hashlife.MemoryLimitError)
-_REFUSALS = (hashlife.ArgumentError, hashlife.FileError, hashlife.LimitError)
+INTERRUPTIONS = (KeyboardInterrupt, MemoryError, hashlife.MemoryLimitError)
+"""What may stop a run at any moment: Ctrl-C or another signal, and a lack of memory."""
+
+_WRITING_ERRORS = (hashlife.ArgumentError, hashlife.FileError, hashlife.LimitError)
 
 
 @contextlib.contextmanager
-def kept_if_stopped(bar: ProgressBar, outputs: Callable[[int], Sequence[str]]) -> Iterator[None]:
-    """After Ctrl-C or a lack of memory, the last generation of the bar's run is saved beside the
-    first of that generation's outputs, if it has any, and never in its place."""
+def keeping_if_interrupted(
+    bar: ProgressBar, outputs_at: Callable[[int], Sequence[str]]
+) -> Iterator[None]:
+    """Saves the last generation that a run has reached, if the block is interrupted.
+
+    That generation is not the one that was asked for, so it is saved beside the first output, and
+    never in its place. A command with no outputs saves nothing.
+
+    Args:
+        bar: the run's progress bar, which knows how far it has come. It is cleared at the end.
+        outputs_at: returns the names of the files that a given generation would be written to.
+    """
     try:
         with bar:
             yield
-    except STOPS as stop:
-        if (latest := bar.latest) is not None and (names := outputs(latest.generation)):
-            stop.add_note(_kept(latest, names[0], "That"))
+    except INTERRUPTIONS as interruption:
+        latest = bar.latest
+        if latest is not None:
+            outputs = outputs_at(latest.generation)
+            if outputs:
+                interruption.add_note(_keep_beside(latest, outputs[0], subject="That"))
         raise
 
 
-def cut_from(
-    source: str, output: str, part: hashlife.Pattern, whole: hashlife.Pattern
-) -> str | None:
-    """What a window of a pattern lacks, if it is to be saved over that pattern's own file."""
-    with contextlib.suppress(OSError, ValueError):
-        read = os.fstat(0) if source == "-" else os.stat(source)
-        if part != whole and os.path.samestat(read, os.stat(output)):
-            return "it would lose the cells outside the window"
-    return None
+def check_nothing_is_lost(
+    output: str, source: str, part: hashlife.Pattern, whole: hashlife.Pattern
+) -> None:
+    """Refuses an output that is the pattern's own file, if that holds more than is to be saved.
+
+    It may hold cells outside the window `part`, or something that the library did not read.
+    """
+    lacking = None
+    if _is_same_file(source, output) and part != whole:
+        lacking = "it would lose the cells outside the window"
+    hashlife.check_replacement(output, lacking)
 
 
-def is_spared(name: str, lacking: str, keep: Callable[[], str]) -> bool:
-    """Whether a file is better than a result which is short of what was asked for. If so, `keep`
-    saves the result beside it."""
+def _is_same_file(source: str, output: str) -> bool:
+    try:
+        source_status = os.fstat(0) if source == "-" else os.stat(source)
+        return os.path.samestat(source_status, os.stat(output))
+    except (OSError, ValueError):  # One of them is not the name of a file.
+        return False
+
+
+def write_or_keep_beside(
+    name: str, lacking: str, *, write: Callable[[], object], keep_beside: Callable[[], str]
+) -> None:
+    """Writes a result that falls short of what was asked for, but never over an existing file.
+
+    Args:
+        name: the file that was asked for.
+        lacking: a clause that says how the result falls short, such as "the run is unfinished".
+        write: writes the result to that file.
+        keep_beside: writes it beside that file instead, and returns the new name.
+    """
     try:
         hashlife.check_replacement(name, lacking)
     except hashlife.FileError as refusal:
-        tell(f"Note: {refusal}. The result is kept in {keep()}")
-        return True
-    return False
+        tell(f"Note: {refusal}. The result is kept in {keep_beside()}")
+    else:
+        write()
 
 
 def write_each(
     pattern: hashlife.Pattern, outputs: Sequence[str], write: Callable[[str], object]
 ) -> hashlife.HashlifeError | None:
-    """Writes every output that can be written. If one is refused, the pattern is saved beside it,
-    and the error to end with is returned."""
-    refusals = {}
+    """Calls `write` for every output, even if some fail.
+
+    If any do, the pattern is saved beside the last of those. That one's error is returned, for the
+    caller to raise when it is ready, and the others' errors are printed.
+    """
+    errors = {}
     for output in outputs:
         try:
             write(output)
-        except _REFUSALS as error:
-            refusals[output] = error
-    if not refusals:
+        except _WRITING_ERRORS as error:
+            errors[output] = error
+    if not errors:
         return None
-    output, last = refusals.popitem()
-    for earlier in refusals.values():
-        tell(f"Error: {earlier}")
-    # `kept_if_stopped` would take a MemoryLimitError for a stop, and keep the pattern again.
-    is_late = isinstance(last, hashlife.TimeLimitError) and not refusals
-    ending = (hashlife.TimeLimitError if is_late else hashlife.HashlifeError)(str(last))
-    ending.add_note(_kept(pattern, output, "The result"))
+
+    last_output, last_error = errors.popitem()
+    for earlier_error in errors.values():
+        tell(f"Error: {earlier_error}")
+    # The error is made anew. If it stayed a MemoryLimitError, `keeping_if_interrupted` would save
+    # the pattern a second time. The status for a time limit is given only if nothing else failed.
+    ending: hashlife.HashlifeError
+    if isinstance(last_error, hashlife.TimeLimitError) and not errors:
+        ending = hashlife.TimeLimitError(str(last_error))
+    else:
+        ending = hashlife.HashlifeError(str(last_error))
+    ending.add_note(_keep_beside(pattern, last_output, subject="The result"))
     return ending
 
 
-def _kept(pattern: hashlife.Pattern, beside: str, what: str) -> str:
+def _keep_beside(pattern: hashlife.Pattern, output: str, *, subject: str) -> str:
+    """Saves a pattern beside an output, and returns a sentence that says where, or why not."""
     try:
-        return f"{what} is kept in {hashlife.save_beside(pattern, beside)}"
-    except _REFUSALS as error:
-        return f"{what} could not be kept: {error}"
+        path = hashlife.save_beside(pattern, output)
+    except _WRITING_ERRORS as error:
+        return f"{subject} could not be kept: {error}"
+    return f"{subject} is kept in {path}"

@@ -13,17 +13,31 @@ import click
 
 import hashlife
 
-from .output import FAILED, INTERRUPTED, OUT_OF_TIME, TERMINATED, plain, silence, tell
+from .output import FAILED, INTERRUPTED, OUT_OF_TIME, TERMINATED, printable, silence, tell
 
-_COMMANDS = ["run", "info", "convert", "show", "view"]
-_COMMANDS += ["population", "growth", "identify", "objects", "soups", "patterns"]
+# Each command is in the module of the same name. The help lists them in this order.
+_COMMANDS = [
+    "run",
+    "info",
+    "convert",
+    "show",
+    "view",
+    "population",
+    "growth",
+    "identify",
+    "objects",
+    "soups",
+    "patterns",
+]
 
 
 class _Terminated(KeyboardInterrupt):
-    """SIGTERM or a closed terminal, which unwinds as Ctrl-C does."""
+    """Raised for SIGTERM or a closed terminal, so that either is handled as Ctrl-C is."""
 
 
 class _Commands(click.Group):
+    """The group of all commands, which turns their exceptions into messages and exit statuses."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)
 
@@ -31,18 +45,17 @@ class _Commands(click.Group):
         """Imports only the command that is wanted, which keeps start-up short."""
         if name not in _COMMANDS:
             return None
-        command: click.Command = getattr(importlib.import_module(f".{name}", __package__), name)
+        module = importlib.import_module(f".{name}", __package__)
+        command: click.Command = getattr(module, name)
         return command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        with _plain_usage_errors():
+        with _printable_usage_errors():
             return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            with warnings.catch_warnings(), _plain_usage_errors():
-                warnings.simplefilter("default", hashlife.HashlifeWarning)
-                warnings.showwarning = lambda message, *_, **__: tell(f"Warning: {message}")
+            with _one_line_warnings(), _printable_usage_errors():
                 return super().invoke(ctx)
         except hashlife.TimeLimitError as error:
             _end(f"Stopped: {error}", error, OUT_OF_TIME)
@@ -55,39 +68,63 @@ class _Commands(click.Group):
         except MemoryError as error:
             advice = "lower --memory, or ask for less at once"
             _end(f"Error: the machine is out of memory; {advice}", error, FAILED)
+        except BrokenPipeError:
+            ctx.exit(0)  # A reader such as `head` has seen all that it wants.
         except OSError as error:
-            if isinstance(error, BrokenPipeError):
-                ctx.exit(0)
-            cause = f"{error.filename or 'standard output'}: {error.strerror or error}"
-            _end(f"Error: {cause}", error, FAILED)
+            # The library reports its own files' errors, so one with no name came from printing.
+            place = error.filename or "standard output"
+            _end(f"Error: {place}: {error.strerror or error}", error, FAILED)
 
 
 def _end(message: str, cause: BaseException, status: int) -> NoReturn:
-    """The notes of an exception say how far a run had come, and where that is kept."""
+    """Prints a message, followed by any notes on the exception, and exits.
+
+    Such notes say how far a run had come, and where its result is kept.
+    """
     notes = getattr(cause, "__notes__", [])
-    tell(" ".join([message.removesuffix(".") + ".", *notes]) if notes else message)
+    if notes:
+        sentence = message.removesuffix(".") + "."
+        message = " ".join([sentence, *notes])
+    tell(message)
     raise click.exceptions.Exit(status)
 
 
 @contextlib.contextmanager
-def _plain_usage_errors() -> Iterator[None]:
-    """click repeats what was typed, which may be a file's name with escape codes in it."""
+def _one_line_warnings() -> Iterator[None]:
+    """Prints each distinct warning as one line, without the place in the code that it came from."""
+
+    def show(message: Warning | str, *_: object, **__: object) -> None:
+        tell(f"Warning: {message}")
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("default", hashlife.HashlifeWarning)
+        warnings.showwarning = show
+        yield
+
+
+@contextlib.contextmanager
+def _printable_usage_errors() -> Iterator[None]:
+    """Takes control characters out of click's errors.
+
+    Those repeat what was typed, which may be a file's name with escape codes in it.
+    """
     try:
         yield
     except click.exceptions.NoArgsIsHelpError:
-        raise
+        raise  # Its message is the whole help, which must keep its line breaks.
     except click.UsageError as error:
-        raise click.UsageError(plain(error.format_message()), error.ctx) from None
+        raise click.UsageError(printable(error.format_message()), error.ctx) from None
 
 
-def _print_version(ctx: click.Context, _: click.Parameter, wanted: bool) -> None:
-    if wanted:
-        try:
-            path = hashlife.Engine().vector_path
-        except hashlife.HashlifeError as error:
-            raise click.ClickException(str(error)) from None
-        click.echo(f"hashlife {hashlife.__version__} (vector path: {path})")
-        ctx.exit()
+def _print_version(ctx: click.Context, _: click.Parameter, is_wanted: bool) -> None:
+    if not is_wanted:
+        return
+    try:
+        vector_path = hashlife.Engine().vector_path
+    except hashlife.HashlifeError as error:
+        raise click.ClickException(str(error)) from None
+    click.echo(f"hashlife {hashlife.__version__} (vector path: {vector_path})")
+    ctx.exit()
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -115,15 +152,23 @@ def commands() -> None:
     """
 
 
-def _terminate(*_: object) -> None:
-    """A closing terminal sends its signal twice, and the second must not cut the saving short."""
+def _on_sigterm(*_: object) -> None:
+    """Stops the command, unless it is stopping already.
+
+    A command that is stopping saves its work, which a further signal must not cut short. A closing
+    terminal, for one, sends its signal twice.
+    """
     signal.signal(signal.SIGTERM, lambda *_: None)
-    if not isinstance(sys.exception(), KeyboardInterrupt):
+    is_stopping = isinstance(sys.exception(), KeyboardInterrupt)
+    if not is_stopping:
         raise _Terminated
 
 
 def _discard_unwritable_output() -> None:
-    """The failure has been reported already, and Python would meet it again as it exits."""
+    """Drops any output that cannot be written.
+
+    That failure has been reported already, and Python would report it again as it exits.
+    """
     try:
         if sys.stdout:
             sys.stdout.flush()
@@ -132,9 +177,12 @@ def _discard_unwritable_output() -> None:
 
 
 def main() -> None:
-    # This process is ours, so its numbers may be printed at any length.
+    """Runs the command in `sys.argv`, and exits with its status."""
+    # Python limits the digits that it will print. The library leaves that setting alone, but a
+    # command has the process to itself.
     sys.set_int_max_str_digits(0)
-    signal.signal(signal.SIGTERM, _terminate)
+    signal.signal(signal.SIGTERM, _on_sigterm)
+    # A character that a stream cannot encode is printed as `?`, and is no error.
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")

@@ -11,7 +11,7 @@ from .clock import Clock
 from .output import print_json, print_table, tell
 from .progress import ProgressBar
 
-_NUMBERS = ("x", "y", "cells", "period")
+_NUMBER_COLUMNS = ("x", "y", "cells", "period")
 
 
 @click.command(short_help="List the objects in a pattern: what, where and which way they move.")
@@ -42,16 +42,21 @@ def objects(
     clock = Clock(time_limit)
     pattern = options.load(source, loading, clock.for_file()).without_marks()
     if at is not None:
-        bar = ProgressBar(pattern.generation, at)
+        bar = ProgressBar(start=pattern.generation, target=at)
         with bar, hashlife.Run(pattern, time_limit=clock.for_work(), progress=bar) as run:
             pattern = run.advance_to(at)
-    found = (pattern.crop(window) if window else pattern).objects(time_limit=clock.for_work())
+    if window:
+        pattern = pattern.crop(window)
+    found = pattern.objects(time_limit=clock.for_work())
+
     if as_json:
         for each in found:
             print_json(each.as_dict())
     elif found:
-        print_table([each.describe() for each in found], _NUMBERS)
-        for note in dict.fromkeys(each.note for each in found if each.note and each.period):
+        print_table([each.describe() for each in found], right_aligned=_NUMBER_COLUMNS)
+        # The table does not show the notes of periodic objects, so each distinct one is told once.
+        notes = [each.note for each in found if each.note and each.period]
+        for note in dict.fromkeys(notes):
             tell(f"Note: of some object here, {note}.")
     else:
         tell("There are no live cells.")

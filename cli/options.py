@@ -11,21 +11,27 @@ _Command = TypeVar("_Command", bound=Callable[..., Any])
 
 
 class _Parsed(click.ParamType):  # type: ignore[type-arg]  # Generic only in the newest click.
-    """A value read by one of the library's parsers. A misspelling is wrong usage."""
+    """A kind of value that a function parses. What the function refuses is a usage error."""
 
     def __init__(self, name: str, parse: Callable[[str], object]) -> None:
-        self.name, self._parse = name, parse
+        self.name = name
+        self._parse = parse
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if not isinstance(value, str):
+            return value  # It is a default, which needs no parsing.
         try:
-            return self._parse(value) if isinstance(value, str) else value
+            return self._parse(value)
         except (hashlife.ArgumentError, hashlife.LimitError) as error:
             self.fail(str(error), param, ctx)
 
 
 def _at_least(least: int) -> Callable[[str], int]:
+    """Returns a parser of whole numbers that refuses those below `least`."""
+
     def parse(text: str) -> int:
-        if (number := hashlife.parse_number(text)) < least:
+        number = hashlife.parse_number(text)
+        if number < least:
             raise hashlife.ArgumentError(f"it must be at least {least}")
         return number
 
@@ -44,15 +50,22 @@ def _parse_window(text: str) -> hashlife.Box:
     return box
 
 
-def _parse_dimensions(text: str) -> tuple[int, ...]:
-    if len(sides := text.lower().split("x")) != 2 or not all(sides):
+def _parse_dimensions(text: str) -> tuple[int, int]:
+    sides = text.lower().split("x")
+    if len(sides) != 2 or "" in sides:
         raise hashlife.ArgumentError("a size is a width and a height, such as 800x600")
-    return tuple(map(_at_least(1), sides))
+    width, height = map(_at_least(1), sides)
+    return width, height
 
 
 def _parse_output(path: str) -> str:
-    """Standard output by any name is `-`, so that the summary keeps out of the pattern's way."""
-    return "-" if path in ("/dev/stdout", "/dev/fd/1", "/proc/self/fd/1") else path
+    """Returns `-` for any name of standard output, and otherwise the path itself.
+
+    A command that writes a pattern to `-` knows to print its summary on standard error.
+    """
+    if path in ("/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"):
+        return "-"
+    return path
 
 
 NUMBER = _Parsed("N", _at_least(0))
@@ -74,7 +87,7 @@ format_option = click.option(
 
 
 class Loading(TypedDict):
-    """What `loading_options` passes to a command."""
+    """The keywords that `loading_options` passes to a command."""
 
     rule: str | None
     threads: int | None
@@ -84,6 +97,7 @@ class Loading(TypedDict):
 
 
 def loading_options(command: _Command) -> _Command:
+    """Gives a command the options that every command has if it reads a pattern."""
     options = (
         click.option("--rule", metavar="RULE", help="Use this rule, such as B36/S23 or HighLife."),
         click.option("--threads", type=POSITIVE, help="Threads to use.  [default: all cores]"),
@@ -98,23 +112,28 @@ def loading_options(command: _Command) -> _Command:
             help="For tests: all give the same cells.  [default: auto]",
         ),
     )
+    # Decorators are applied from the bottom up, so this keeps the help in the order above.
     for option in reversed(options):
         command = option(command)
     return command
 
 
 def engine_for(loading: Loading) -> hashlife.Engine:
+    """Returns a new engine with the limits and method that the options ask for."""
     return hashlife.Engine(
         memory=loading["memory"], threads=loading["threads"], method=loading["method"]
     )
 
 
 def load(source: str, loading: Loading, time_limit: float | None = None) -> hashlife.Pattern:
+    """Reads a PATTERN argument into a new engine."""
     return engine_for(loading).load(
         source, rule=loading["rule"], max_size=loading["max_size"], time_limit=time_limit
     )
 
 
 def refuse_if_past(pattern: hashlife.Pattern, generation: int) -> None:
-    """Has the library refuse a past generation now, before anything is printed or saved."""
-    hashlife.Run(pattern).advance_to(min(generation, pattern.generation))
+    """Refuses a generation before the pattern's own, before anything is printed or saved."""
+    if generation < pattern.generation:
+        # This raises at once, with the library's own message.
+        hashlife.Run(pattern).advance_to(generation)

@@ -22,10 +22,11 @@ def patterns(as_json: bool) -> None:
     if as_json:
         for entry in entries:
             print_json(entry._asdict())
-        return
-    print_fields({entry.name: _described(entry) for entry in entries})
+    else:
+        print_fields({entry.name: _description(entry) for entry in entries})
 
 
-def _described(entry: hashlife.CatalogueEntry) -> str:
-    aliases = f" Also: {', '.join(entry.aliases)}" if entry.aliases else ""
-    return entry.description + aliases
+def _description(entry: hashlife.CatalogueEntry) -> str:
+    if not entry.aliases:
+        return entry.description
+    return f"{entry.description} Also: {', '.join(entry.aliases)}"

@@ -1,12 +1,11 @@
 """`hashlife population`."""
 
-import functools
+from __future__ import annotations
+
 import json
 import os
-import sys
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import starmap
-from typing import Any, Unpack
+from collections.abc import Iterable, Iterator
+from typing import Unpack
 
 import click
 
@@ -15,13 +14,10 @@ from hashlife import analysis
 
 from . import options
 from .clock import Clock
-from .keeping import STOPS, is_spared
-from .output import box_json, despite_closed_pipe, wants_plain_text
+from .curve import Curve, Point
+from .keeping import INTERRUPTIONS
+from .output import box_json, watching_for_lost_reader
 from .progress import ProgressBar
-
-_LEAST_CHARTED = 3
-_MOST_DRAWN = 200_000
-_CHART_COLUMNS, _CHART_LINES = 100, 14
 
 
 @click.command(short_help="Print the population at many generations, and plot it.")
@@ -76,7 +72,60 @@ def population(
       hashlife population gosper-gun --to 1e30 --log 31
       hashlife population spacefiller --at 1000 --at 1e9 --bounding-box --json
     """
-    if (to is None) == (not at):
+    _check_usage(to=to, at=at, every=every, log=log, y=y, plots=plots)
+    clock = Clock(time_limit)
+    for plot in plots:
+        hashlife.render.check_plot(plot)
+    has_plots = bool(plots)
+
+    start = options.load(source, loading, clock.for_file()).without_marks()
+    generations: Iterable[int]
+    if to is None:
+        options.refuse_if_past(start, min(at))
+        generations = sorted(set(at))
+        last = max(at)
+    else:
+        options.refuse_if_past(start, to)
+        generations = _spaced_generations(start.generation, to, every, log)
+        last = to
+    table = _Table(window=window, with_boxes=bounding_box, as_json=as_json)
+    curve = Curve(plots, title=start.name or os.path.basename(source), y_scale=y)
+
+    with watching_for_lost_reader(carry_on=has_plots):
+        table.print_heading()
+    bar = ProgressBar(start=start.generation, target=last)
+    seconds = clock.for_work(then_writing=has_plots)
+    lacking = None if force else "the plot is unfinished"
+    try:
+        with hashlife.Run(start, time_limit=seconds, progress=bar) as run, bar:
+            for points, lines in table.batches(run, generations):
+                bar.clear()
+                with watching_for_lost_reader(carry_on=has_plots):
+                    click.echo("\n".join(lines))
+                curve.add(points)
+    except INTERRUPTIONS:
+        curve.save_plots(lacking)
+        raise
+    except hashlife.LimitError:
+        curve.save_plots(lacking)
+        curve.print_chart()
+        raise
+    curve.save_plots()
+    curve.print_chart()
+
+
+def _check_usage(
+    *,
+    to: int | None,
+    at: tuple[int, ...],
+    every: int | None,
+    log: int | None,
+    y: str | None,
+    plots: tuple[str, ...],
+) -> None:
+    has_both = to is not None and len(at) > 0
+    has_neither = to is None and len(at) == 0
+    if has_both or has_neither:
         raise click.UsageError("say which generations with either --to N or --at N")
     if at and (every or log):
         raise click.UsageError("--every and --log go with --to N, not with --at")
@@ -84,98 +133,66 @@ def population(
         raise click.UsageError("--y is for a plot; add --plot FILE")
     if every and log:
         raise click.UsageError("space the rows with either --every or --log, not both")
-    clock = Clock(time_limit)
-    for plot in plots:
-        hashlife.render.check_plot(plot)
-
-    start = options.load(source, loading, clock.for_file()).without_marks()
-    asked = sorted(set(at)) if to is None else [to]
-    options.refuse_if_past(start, asked[0])
-    generations = asked if to is None else _spaced(start.generation, to, every, log)
-    curve = _Curve(start.name or os.path.basename(source), y, is_wanted=bool(plots))
-
-    if not as_json:
-        with despite_closed_pipe(bool(plots)):
-            click.echo("generation,population" + ",x,y,width,height" * bounding_box)
-    bar = ProgressBar(start.generation, asked[-1])
-    seconds = clock.for_work(then_writing=bool(plots))
-    try:
-        with hashlife.Run(start, time_limit=seconds, progress=bar) as run, bar:
-            for rows in _rows(run, generations, window, bounding_box):
-                bar.clear()
-                with despite_closed_pipe(bool(plots)):
-                    click.echo("\n".join(starmap(_as_json if as_json else _as_csv, rows)))
-                for generation, count, *_ in rows:
-                    curve.add(generation, count)
-    except (*STOPS, hashlife.LimitError) as stop:
-        if plots or not isinstance(stop, STOPS):
-            curve.draw(plots, lacking=None if force else "the plot is unfinished")
-        raise
-    curve.draw(plots)
 
 
-def _spaced(first: int, last: int, every: int | None, log: int | None) -> Iterable[int]:
-    if log and last:
+def _spaced_generations(first: int, last: int, every: int | None, log: int | None) -> Iterable[int]:
+    # A logarithmic scale has no place for generation 0.
+    if log and last > 0:
         return analysis.log_generations(max(first, 1), last, log)
     return analysis.even_generations(first, last, every)
 
 
-def _rows(
-    run: hashlife.Run, generations: Iterable[int], window: hashlife.Box | None, with_box: bool
-) -> Iterator[Sequence[tuple[Any, ...]]]:
-    if not (window or with_box):
-        yield from run.populations(generations)
-        return
-    for pattern in map(run.advance_to, generations):
-        part = pattern.crop(window) if window else pattern
-        yield [(part.generation, part.population, *([part.bounding_box] if with_box else []))]
+class _Table:
+    """The rows that the command prints, as CSV or JSON."""
 
+    def __init__(self, *, window: hashlife.Box | None, with_boxes: bool, as_json: bool) -> None:
+        self._window = window
+        self._with_boxes = with_boxes
+        self._as_json = as_json
 
-def _as_csv(generation: int, count: int, *boxes: hashlife.Box | None) -> str:
-    box = "".join(f",{number}" for number in boxes[0] or [""] * 4) if boxes else ""
-    return f"{generation},{count}{box}"
-
-
-def _as_json(generation: int, count: int, *boxes: hashlife.Box | None) -> str:
-    box = {"bounding_box": box_json(boxes[0])} if boxes else {}
-    return json.dumps({"generation": generation, "population": count, **box})
-
-
-class _Curve:
-    """The rows so far, for a plot or a terminal's chart. Very many are thinned out evenly."""
-
-    def __init__(self, title: str, y: str | None, is_wanted: bool) -> None:
-        self._style: dict[str, Any] = {"title": title, "y": y}
-        self._is_wanted = is_wanted or bool(sys.stderr and sys.stderr.isatty())
-        self._points: list[tuple[int, int]] = []
-        self._rows, self._keep_every = 0, 1
-
-    def add(self, generation: int, population: int) -> None:
-        if self._is_wanted and self._rows % self._keep_every == 0:
-            self._points.append((generation, population))
-            if len(self._points) > _MOST_DRAWN:
-                del self._points[1::2]
-                self._keep_every *= 2
-        self._rows += 1
-
-    def draw(self, plots: Sequence[str], lacking: str | None = None) -> None:
-        if len(self._points) < (1 if plots else _LEAST_CHARTED):
+    def print_heading(self) -> None:
+        if self._as_json:
             return
-        render, points = hashlife.render, self._points
-        refusals = []
-        for plot in plots:
-            keep = functools.partial(render.save_plot_beside, points, plot, **self._style)
-            try:
-                if not (lacking and is_spared(plot, lacking, keep)):
-                    render.save_plot(points, plot, **self._style)
-            except hashlife.FileError as error:
-                refusals.append(str(error))
-        if refusals:
-            raise hashlife.FileError(". ".join(refusals))
-        if plots:
+        if self._with_boxes:
+            click.echo("generation,population,x,y,width,height")
+        else:
+            click.echo("generation,population")
+
+    def batches(
+        self, run: hashlife.Run, generations: Iterable[int]
+    ) -> Iterator[tuple[list[Point], list[str]]]:
+        """Yields the rows in batches as they become known, both as points and as lines of text."""
+        if not self._window and not self._with_boxes:
+            # Only counts are needed, and a run can often find those without making each pattern.
+            for points in run.populations(generations):
+                yield points, self._lines(points)
             return
-        width = min((os.get_terminal_size(sys.stderr.fileno()).columns or 80) - 1, _CHART_COLUMNS)
-        text = render.chart(
-            points, width=width, height=_CHART_LINES, plain=wants_plain_text(sys.stderr)
-        )
-        click.echo("\n" + text, err=True)
+        for generation in generations:
+            pattern = run.advance_to(generation)
+            if self._window:
+                pattern = pattern.crop(self._window)
+            points = [(pattern.generation, pattern.population)]
+            if self._with_boxes:
+                yield points, [self._line_with_box(pattern)]
+            else:
+                yield points, self._lines(points)
+
+    def _lines(self, points: list[Point]) -> list[str]:
+        if self._as_json:
+            return [
+                json.dumps({"generation": generation, "population": count})
+                for generation, count in points
+            ]
+        return [f"{generation},{count}" for generation, count in points]
+
+    def _line_with_box(self, pattern: hashlife.Pattern) -> str:
+        box = pattern.bounding_box
+        if self._as_json:
+            record = {
+                "generation": pattern.generation,
+                "population": pattern.population,
+                "bounding_box": box_json(box),
+            }
+            return json.dumps(record)
+        box_columns = f"{box.x},{box.y},{box.width},{box.height}" if box else ",,,"
+        return f"{pattern.generation},{pattern.population},{box_columns}"

@@ -1,4 +1,4 @@
-"""The progress bar: on a terminal only, and only once a run has lasted a moment."""
+"""The progress bar, which is shown only on a terminal, and only once work has lasted a moment."""
 
 from __future__ import annotations
 
@@ -8,12 +8,24 @@ from typing import TYPE_CHECKING
 
 import hashlife
 
-from .output import despite_closed_pipe, tell
+from .output import is_terminal, tell, watching_for_lost_reader
 
 if TYPE_CHECKING:
     from rich.progress import Progress
 
-_DELAY_SECONDS, _REDRAW_SECONDS = 0.7, 0.5
+# Work that ends sooner than this shows no bar, and never pays for importing rich.
+_DELAY_SECONDS = 0.7
+
+# The work pauses while the bar is drawn. So the interval between drawings grows with the time that
+# has passed, as this fraction of it, up to the longest.
+_REDRAW_FRACTION = 1 / 6
+_LONGEST_REDRAW_SECONDS = 0.5
+
+# The bar is short, as a full line would wrap at the echo of ^C, and could then not be cleared.
+_BAR_COLUMNS = 20
+
+# A generation with more digits than this is shown in a shorter form.
+_MOST_DIGITS = 15
 
 
 def tell_of_resuming(run: hashlife.Run) -> None:
@@ -21,45 +33,61 @@ def tell_of_resuming(run: hashlife.Run) -> None:
 
 
 class Bar(contextlib.AbstractContextManager["Bar"]):
-    """One line, which must be cleared before anything else is printed."""
+    """A line of progress on standard error. It must be cleared before anything else is printed.
+
+    Its methods take `elapsed`, which is how many seconds the work has lasted.
+    """
 
     def __init__(self) -> None:
-        self._due, self._is_seen = _DELAY_SECONDS, bool(sys.stderr and sys.stderr.isatty())
+        self._is_on_terminal = is_terminal(sys.stderr)
+        self._drawing_due = _DELAY_SECONDS
         self._display: Progress | None = None
 
-    def is_due(self, seconds: float) -> bool:
-        return self._is_seen and seconds >= self._due
+    def is_due(self, elapsed: float) -> bool:
+        """Returns whether it is time to call `draw`."""
+        return self._is_on_terminal and elapsed >= self._drawing_due
 
-    def draw(self, seconds: float, description: str, share: float | None, cost: str) -> None:
-        """`share` is how much is done, if that is known."""
-        self._due = seconds + min(seconds / 6, _REDRAW_SECONDS)  # No thread leaps meanwhile.
-        minutes, seconds = divmod(int(seconds), 60)
-        with despite_closed_pipe(err=True):
-            display = self._display or self._open(None if share is None else 1)
-            task, cost = display.task_ids[0], f"{cost}  {minutes}:{seconds:02}"
-            display.update(task, completed=share, description=description, cost=cost, refresh=True)
+    def draw(
+        self, elapsed: float, *, description: str, fraction_done: float | None, detail: str
+    ) -> None:
+        """Draws the description, the bar, the detail and the time, in that order.
 
-    def _open(self, total: int | None) -> Progress:
+        `fraction_done` is None for work that has no known end.
+        """
+        self._drawing_due = elapsed + min(elapsed * _REDRAW_FRACTION, _LONGEST_REDRAW_SECONDS)
+        minutes, seconds = divmod(int(elapsed), 60)
+        with watching_for_lost_reader(carry_on=True, err=True):
+            display = self._display or self._start_display(has_end=fraction_done is not None)
+            display.update(
+                display.task_ids[0],
+                completed=fraction_done,
+                description=description,
+                detail=f"{detail}  {minutes}:{seconds:02}",
+                refresh=True,
+            )
+
+    def _start_display(self, *, has_end: bool) -> Progress:
         from rich.console import Console
         from rich.progress import BarColumn, Progress
 
-        self._display = display = Progress(
+        self._display = Progress(
             "{task.description}",
-            BarColumn(bar_width=20),  # A full line would wrap at the echo of ^C, and stay behind.
-            "{task.fields[cost]}",
+            BarColumn(bar_width=_BAR_COLUMNS),
+            "{task.fields[detail]}",
             console=Console(stderr=True),
             auto_refresh=False,
             transient=True,
             redirect_stdout=False,
             redirect_stderr=False,
         )
-        display.add_task("", total=total, cost="")
-        display.start()
-        return display
+        self._display.add_task("", total=1 if has_end else None, detail="")
+        self._display.start()
+        return self._display
 
     def clear(self) -> None:
+        """Takes the line off the screen, until it is next drawn."""
         if self._display:
-            with despite_closed_pipe(err=True):
+            with watching_for_lost_reader(carry_on=True, err=True):
                 self._display.stop()
             self._display = None
 
@@ -68,37 +96,49 @@ class Bar(contextlib.AbstractContextManager["Bar"]):
 
 
 class ProgressBar(Bar):
-    """Pass it to a `hashlife.Run` as `progress`."""
+    """The bar of a run from generation `start` to `target`, which is None if it is not known.
 
-    def __init__(self, start: int, target: int | None) -> None:
+    Pass it to a `hashlife.Run` as `progress`.
+    """
+
+    def __init__(self, *, start: int, target: int | None) -> None:
         super().__init__()
-        self._start, self._target = start, target
+        self._start = start
+        self._target = target
         self._run: hashlife.Run | None = None
 
+    def __call__(self, run: hashlife.Run) -> None:
+        self._run = run
+        if not self.is_due(run.elapsed):
+            return
+        generation = run.latest.generation
+        description = f"generation {hashlife.format_number(generation, digits=_MOST_DIGITS)}"
+        fraction_done = None
+        if self._target is not None:
+            description += f" of {hashlife.format_number(self._target, digits=_MOST_DIGITS)}"
+            fraction_done = (generation - self._start) / max(self._target - self._start, 1)
+        mebibytes = run.latest.engine.statistics.memory_bytes // 2**20
+        self.draw(
+            run.elapsed,
+            description=description,
+            fraction_done=fraction_done,
+            detail=f"{mebibytes:,} MiB",
+        )
+
     def follow(self, run: hashlife.Run, start: int, target: int) -> None:
-        """For several runs in turn. Pass it to `identify_many` as `progress`."""
+        """Shows one run after another. Pass this method to `identify_many` as `progress`."""
         if run is not self._run:
             self.clear()
-            self._start, self._target, self._due = start, target, _DELAY_SECONDS
+            self._start = start
+            self._target = target
+            self._drawing_due = _DELAY_SECONDS
             if run.latest.generation > start:
                 tell_of_resuming(run)
         self(run)
 
     @property
     def latest(self) -> hashlife.Pattern | None:
-        """What the run has reached, if it has come any way at all."""
-        has_moved = self._run and self._run.latest.generation > self._start
-        return self._run.latest if self._run and has_moved else None
-
-    def __call__(self, run: hashlife.Run) -> None:
-        self._run = run
-        if not self.is_due(run.elapsed):
-            return
-        generation, start, target = run.latest.generation, self._start, self._target
-        numbers = [generation] if target is None else [generation, target]
-        self.draw(
-            run.elapsed,
-            "generation " + " of ".join(hashlife.format_number(n, digits=15) for n in numbers),
-            None if target is None else (generation - start) / max(target - start, 1),
-            f"{run.latest.engine.statistics.memory_bytes >> 20:,} MiB",
-        )
+        """The pattern that the run has reached, or None if it is still at its start."""
+        if self._run is None or self._run.latest.generation <= self._start:
+            return None
+        return self._run.latest

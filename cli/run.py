@@ -1,9 +1,9 @@
 """`hashlife run`."""
 
-import functools
-import itertools
+from __future__ import annotations
+
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from typing import Unpack
 
 import click
@@ -12,14 +12,16 @@ import hashlife
 
 from . import options
 from .clock import Clock
-from .keeping import kept_if_stopped
+from .keeping import keeping_if_interrupted
 from .output import tell
+from .plan import Plan
 from .progress import ProgressBar, tell_of_resuming
 from .snapshots import GENERATION_FIELD, Snapshots
 
 
 @click.command(
     short_help="Advance a pattern, and print or save the result.",
+    # Extra arguments are let through only so that the error for them can give advice.
     context_settings={"allow_extra_args": True},
 )
 @click.argument("source", metavar="PATTERN")
@@ -93,112 +95,149 @@ def run(
       hashlife run acorn --until-population 1000
       hashlife run big.mc.gz --to 1e12 --checkpoint progress.mc --time-limit 8h
     """
-    if extra := click.get_current_context().args:
-        raise click.UsageError(
-            f"unexpected extra argument {extra[0]}; give one pattern, and a generation as --to N"
-        )
-    waits = until_population is not None or until_touches is not None
-    if until_population is not None and until_touches:
-        raise click.UsageError("wait for either --until-population or --until-touches, not both")
-    if (to is None) == (by is None) and not (waits and to is None):
-        raise click.UsageError("say how far to go with either --to N or --by N")
-    outputs = tuple(dict.fromkeys(outputs))
-    _check_outputs(outputs, format, every, checkpoint)
+    _check_no_extra_arguments()
+    _check_goal(to=to, by=by, until_population=until_population, until_touches=until_touches)
+    outputs = tuple(dict.fromkeys(outputs))  # A name that is given twice is written once.
+    _check_outputs(outputs, format=format, every=every, checkpoint=checkpoint)
 
     clock = Clock(time_limit)
     start = options.load(source, loading, clock.for_file())
-    target = to if by is None else start.generation + by
-    earliest_end = start.generation if target is None else target
-    options.refuse_if_past(start, earliest_end)
-    has_files = bool(checkpoint or {*outputs} - {"-"})
-    snapshots = Snapshots(
-        source, outputs, format, window, as_json, force, loading["max_size"], clock, has_files
+    plan = Plan(
+        start=start.generation,
+        target=to if by is None else start.generation + by,
+        every=every,
+        until_population=until_population,
+        until_touches=until_touches,
     )
-    snapshots.check(start.rule, earliest_end, _sure_stops(start.generation, target, every, waits))
+    if plan.target is not None:
+        options.refuse_if_past(start, plan.target)
+    snapshots = Snapshots(
+        source=source,
+        templates=outputs,
+        format=format,
+        window=window,
+        as_json=as_json,
+        force=force,
+        max_size=loading["max_size"],
+        clock=clock,
+        has_checkpoint=bool(checkpoint),
+    )
+    snapshots.check(start.rule, plan)
 
-    bar = ProgressBar(start.generation, target)
+    bar = ProgressBar(start=plan.start, target=plan.target)
+    will_write = bool(checkpoint or outputs)
 
-    def new_run(checkpoint: str | None) -> hashlife.Run:
-        seconds = clock.for_work(then_writing=bool(checkpoint or outputs))
-        make = functools.partial(hashlife.Run, start, progress=bar, period=period, force=force)
-        return make(time_limit=seconds, checkpoint=checkpoint)
-
-    with kept_if_stopped(bar, snapshots.names), new_run(checkpoint) as long_run:
-        resumed = _resumed_at(long_run, start.generation, target)
-        wait = functools.partial(
-            long_run.advance_until, population=until_population, touches=until_touches
+    def new_run(*, checkpoint: str | None) -> hashlife.Run:
+        return hashlife.Run(
+            start,
+            time_limit=clock.for_work(then_writing=will_write),
+            checkpoint=checkpoint,
+            progress=bar,
+            period=period,
+            force=force,
         )
-        if waits:
-            wait(to=resumed)  # This refuses the checkpoint of another wait, before any work.
-        if every and (earlier := range(start.generation, resumed, every)):
-            _make_up(new_run(None), earlier, long_run.outcome and "not_yet", snapshots, bar)
-        stops = _stops(start.generation, resumed, target, every)
-        _go_through(long_run, stops, target, wait if waits else None, snapshots, bar)
+
+    with keeping_if_interrupted(bar, snapshots.names), new_run(checkpoint=checkpoint) as main_run:
+        resumed_at = main_run.latest.generation
+        _resume(main_run, plan)
+        if passed_stops := plan.stops_before(resumed_at):
+            _write_missing_files(new_run(checkpoint=None), passed_stops, plan, snapshots, bar)
+        _follow_plan(main_run, plan, snapshots, bar)
 
 
-def _resumed_at(run: hashlife.Run, start: int, target: int | None) -> int:
-    resumed = run.latest.generation
-    if target is not None and resumed > target:
+def _resume(run: hashlife.Run, plan: Plan) -> None:
+    """Refuses a checkpoint that does not suit the plan, and says so if the run has resumed."""
+    generation = run.latest.generation
+    if plan.target is not None and generation > plan.target:
         raise hashlife.ArgumentError(
-            f"the checkpoint is at generation {resumed:,}, already past {target:,}; go "
+            f"the checkpoint is at generation {generation:,}, already past {plan.target:,}; go "
             "further, or give --checkpoint another file"
         )
-    if resumed > start:
+    if generation > plan.start:
         tell_of_resuming(run)
-    return resumed
+    if plan.waits:
+        # This goes nowhere, but it refuses the checkpoint of a different wait before any work.
+        plan.advance(run, generation)
 
 
-def _make_up(
-    run: hashlife.Run, earlier: range, outcome: str | None, snapshots: Snapshots, bar: ProgressBar
+def _write_missing_files(
+    run: hashlife.Run, passed_stops: range, plan: Plan, snapshots: Snapshots, bar: ProgressBar
 ) -> None:
-    """Writes the files from before a checkpoint that do not exist."""
-    if not snapshots.templates or "-" in snapshots.templates:
+    """Writes any files that are missing for the stops of `--every` before the checkpoint.
+
+    `run` is a second run, which begins at the start.
+    """
+    if snapshots.uses_stdout or not snapshots.has_files:
         tell("What --every printed before that generation is not printed again.")
-    for generation in earlier if {*snapshots.templates} - {"-"} else ():
-        if names := snapshots.missing(generation):
-            try:
-                pattern = run.advance_to(generation)
-            except hashlife.TimeLimitError as error:
-                error.add_note(
-                    f"It was making up the missing {names[0]}; allow more time for that."
-                )
-                raise
-            bar.clear()
-            snapshots.take(pattern, names=names, outcome=outcome)
+    if not snapshots.has_files:
+        return
+    # The checkpoint is further on in the same wait, so the event had not come at these stops.
+    outcome = "not_yet" if plan.waits else None
+    for generation in passed_stops:
+        names = snapshots.missing_files(generation)
+        if not names:
+            continue
+        try:
+            pattern = run.advance_to(generation)
+        except hashlife.TimeLimitError as error:
+            error.add_note(f"It was making up the missing {names[0]}; allow more time for that.")
+            raise
+        bar.clear()
+        snapshots.take(pattern, names=names, outcome=outcome)
 
 
-def _go_through(
-    run: hashlife.Run,
-    stops: Iterator[int | None],
-    target: int | None,
-    wait: Callable[..., object] | None,
-    snapshots: Snapshots,
-    bar: ProgressBar,
-) -> None:
+def _follow_plan(run: hashlife.Run, plan: Plan, snapshots: Snapshots, bar: ProgressBar) -> None:
+    """Takes the run through the rest of the plan, with a snapshot at each stop."""
+
     def take(*, is_last: bool, note: str | None = None, lacking: str | None = None) -> None:
         bar.clear()
         snapshots.take(run.latest, outcome=run.outcome, note=note, lacking=lacking, is_last=is_last)
 
-    for generation in stops:
+    for stop in plan.stops_from(run.latest.generation):
         try:
-            if wait:
-                wait(to=generation)
-            elif generation is not None:
-                run.advance_to(generation)
+            plan.advance(run, stop)
         except hashlife.TimeLimitError:
             take(is_last=True, note="the time limit ran out", lacking="the run is unfinished")
             raise
-        if run.outcome == "came" or (target is not None and generation == target):
-            return take(is_last=True)
-        if target is None and (run.outcome == "never" or generation is None):
-            gave_up = "the wait gave up here" if run.outcome == "not_yet" else None
-            return take(is_last=True, note=gave_up, lacking="the event did not come")
+
+        has_reached_target = plan.target is not None and stop == plan.target
+        if run.outcome == "came" or has_reached_target:
+            take(is_last=True)
+            return
+        if run.outcome == "never" and plan.target is None:
+            take(is_last=True, lacking="the event did not come")
+            return
+        if stop is None:
+            take(is_last=True, note="the wait gave up here", lacking="the event did not come")
+            return
         take(is_last=False)
-    return None
+
+
+def _check_no_extra_arguments() -> None:
+    if extra := click.get_current_context().args:
+        raise click.UsageError(
+            f"unexpected extra argument {extra[0]}; give one pattern, and a generation as --to N"
+        )
+
+
+def _check_goal(
+    *,
+    to: int | None,
+    by: int | None,
+    until_population: int | None,
+    until_touches: hashlife.Box | None,
+) -> None:
+    """Requires a generation to go to, an event to wait for, or one of each."""
+    if until_population is not None and until_touches is not None:
+        raise click.UsageError("wait for either --until-population or --until-touches, not both")
+    has_two_targets = to is not None and by is not None
+    has_no_goal = all(option is None for option in (to, by, until_population, until_touches))
+    if has_two_targets or has_no_goal:
+        raise click.UsageError("say how far to go with either --to N or --by N")
 
 
 def _check_outputs(
-    outputs: Sequence[str], format: str | None, every: int | None, checkpoint: str | None
+    outputs: Sequence[str], *, format: str | None, every: int | None, checkpoint: str | None
 ) -> None:
     if not format and any(name.lower().endswith((".png", ".gif")) for name in outputs):
         raise click.UsageError("run saves pattern files; for a picture, use hashlife show --at N")
@@ -208,29 +247,9 @@ def _check_outputs(
         raise click.UsageError(
             'with --every, put {gen} in the file\'s name, as in "snap-{gen}.rle"'
         )
-    if checkpoint and _true_name(checkpoint) in map(_true_name, outputs):
+    if checkpoint and _canonical_path(checkpoint) in map(_canonical_path, outputs):
         raise click.UsageError("-o and --checkpoint must be different files")
 
 
-def _true_name(path: str) -> str:
+def _canonical_path(path: str) -> str:
     return os.path.normcase(os.path.realpath(path))
-
-
-def _sure_stops(start: int, target: int | None, every: int | None, waits: bool) -> list[int]:
-    """Some generations that are sure to be saved. If any such generation is odd, one of these is.
-
-    A wait may end anywhere, so then only the start is sure, and only with `--every`.
-    """
-    stops = [start] if every else []
-    if target is not None and not waits:
-        stops.append(target)
-        if every and start + every < target:
-            stops.append(start + every)
-    return stops
-
-
-def _stops(start: int, resumed: int, target: int | None, every: int | None) -> Iterator[int | None]:
-    if every:
-        first = resumed + (start - resumed) % every
-        yield from itertools.count(first, every) if target is None else range(first, target, every)
-    yield target

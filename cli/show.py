@@ -1,7 +1,7 @@
 """`hashlife show`."""
 
 import sys
-from typing import Unpack
+from typing import NamedTuple, Unpack
 
 import click
 
@@ -9,9 +9,27 @@ import hashlife
 
 from . import options
 from .clock import Clock
-from .keeping import kept_if_stopped, write_each
+from .keeping import keeping_if_interrupted, write_each
 from .output import wants_plain_text
 from .progress import ProgressBar
+
+
+class _Look(NamedTuple):
+    """The options that a still picture and an animation share."""
+
+    window: hashlife.Box | None
+    size: tuple[int, int] | None
+    theme: str
+
+
+class _Motion(NamedTuple):
+    """The options that only an animation has."""
+
+    to: int
+    every: int
+    fps: float | None
+    counter: bool
+    follow: bool
 
 
 @click.command(short_help="Draw a pattern in the terminal, as a PNG, or as an animated GIF.")
@@ -70,52 +88,103 @@ def show(
       hashlife show acorn --to 5000 --every 25 -o acorn.gif
       hashlife show r-pentomino --envelope 1103
     """
-    if to is not None and envelope is not None:
+    if to is None:
+        has_motion_option = bool(every or fps or counter or follow)
+        if has_motion_option or any(map(_is_gif, outputs)):
+            raise click.UsageError("say where the animation ends with --to N")
+        for output in outputs:
+            hashlife.render.check_image(output, size=size)
+    elif envelope is not None:
         raise click.UsageError("an envelope is one picture; give either --envelope or --to")
-    is_animated = every or fps or counter or follow
-    if to is None and (is_animated or any(name.lower().endswith(".gif") for name in outputs)):
-        raise click.UsageError("say where the animation ends with --to N")
-    if to is not None and not outputs:
+    elif not outputs:
         raise click.UsageError("--to makes an animation, so add -o FILE.gif; or draw one with --at")
-    for output in outputs if to is None else ():
-        hashlife.render.check_image(output, size=size)
 
     clock = Clock(time_limit)
     pattern = options.load(source, loading, clock.for_file())
-    at = pattern.generation if at is None else at
-    if to is not None:
-        bar = ProgressBar(pattern.generation, to)
-        frames = {"start": at, "to": to, "every": every or 1, "fps": fps, "progress": bar}
-        look = {"window": window, "size": size, "counter": counter, "follow": follow}
-        with kept_if_stopped(bar, lambda _: outputs):
-            # A name that will be refused goes first, before any work.
-            for output in sorted(outputs, key=lambda name: name.lower().endswith(".gif")):
-                caption = hashlife.render.save_animation(
-                    pattern, output, **frames, **look, theme=theme, time_limit=clock.for_work()
-                )
-        click.echo(caption)
-        return
+    if at is None:
+        at = pattern.generation
+    look = _Look(window=window, size=size, theme=theme)
+    if to is None:
+        _show_still(pattern, at, envelope, look, outputs, clock)
+    else:
+        motion = _Motion(to=to, every=every or 1, fps=fps, counter=counter, follow=follow)
+        _save_animations(pattern, at, motion, look, outputs, clock)
 
-    def draw(output: str) -> None:
-        captions.add(
-            hashlife.render.save_image(later, output, window=window, size=size, theme=theme)
-        )
 
-    bar = ProgressBar(pattern.generation, at)
-    run = hashlife.Run(pattern, time_limit=clock.for_work(), progress=bar)
-    with kept_if_stopped(bar, lambda _: outputs), run:
-        later = run.advance_to(at)
+def _is_gif(name: str) -> bool:
+    return name.lower().endswith(".gif")
+
+
+def _show_still(
+    start: hashlife.Pattern,
+    at: int,
+    envelope: int | None,
+    look: _Look,
+    outputs: tuple[str, ...],
+    clock: Clock,
+) -> None:
+    """Draws a generation, or the envelope from there on, to the outputs or else the terminal."""
+    bar = ProgressBar(start=start.generation, target=at)
+    run = hashlife.Run(start, time_limit=clock.for_work(), progress=bar)
+    with keeping_if_interrupted(bar, lambda generation: outputs), run:
+        pattern = run.advance_to(at)
         bar.clear()
-        span = ""
         if envelope is not None:
-            later = later.envelope(envelope, time_limit=clock.for_work())
-            first, last = map(hashlife.format_number, (at, at + envelope))
-            span = f"\nthe envelope of generations {first} to {last}"
-        if not outputs:
+            pattern = pattern.envelope(envelope, time_limit=clock.for_work())
+
+        if outputs:
+            text = _save_images(pattern, look, outputs)
+        else:
             plain = wants_plain_text(sys.stdout)
-            click.echo(hashlife.render.draw(later, window=window, size=size, plain=plain) + span)
-            return
-        captions: set[str] = set()
-        if refusal := write_each(later, outputs, draw):
-            raise refusal
-        click.echo(captions.pop() + span)
+            text = hashlife.render.draw(pattern, window=look.window, size=look.size, plain=plain)
+        if envelope is not None:
+            first = hashlife.format_number(at)
+            last = hashlife.format_number(at + envelope)
+            text += f"\nthe envelope of generations {first} to {last}"
+        click.echo(text)
+
+
+def _save_images(pattern: hashlife.Pattern, look: _Look, outputs: tuple[str, ...]) -> str:
+    """Saves the same picture to each output, and returns its caption."""
+    captions = []
+
+    def save(output: str) -> None:
+        caption = hashlife.render.save_image(
+            pattern, output, window=look.window, size=look.size, theme=look.theme
+        )
+        captions.append(caption)
+
+    if error := write_each(pattern, outputs, save):
+        raise error
+    return captions[0]
+
+
+def _save_animations(
+    pattern: hashlife.Pattern,
+    at: int,
+    motion: _Motion,
+    look: _Look,
+    outputs: tuple[str, ...],
+    clock: Clock,
+) -> None:
+    """Saves the same animation to each output, and prints its caption."""
+    bar = ProgressBar(start=pattern.generation, target=motion.to)
+    with keeping_if_interrupted(bar, lambda generation: outputs):
+        # Any name that is not a GIF's is sorted first, so that it is refused before any work.
+        for output in sorted(outputs, key=_is_gif):
+            caption = hashlife.render.save_animation(
+                pattern,
+                output,
+                start=at,
+                to=motion.to,
+                every=motion.every,
+                fps=motion.fps,
+                counter=motion.counter,
+                follow=motion.follow,
+                window=look.window,
+                size=look.size,
+                theme=look.theme,
+                time_limit=clock.for_work(),
+                progress=bar,
+            )
+    click.echo(caption)

@@ -1,9 +1,6 @@
-"""The files and summaries that `hashlife run` gives of the generations that it stops at."""
+"""The files and the summary that `hashlife run` gives for each generation that it stops at."""
 
-import contextlib
-import functools
 import os
-from collections.abc import Iterable
 from typing import NamedTuple
 
 import click
@@ -11,36 +8,58 @@ import click
 import hashlife
 
 from .clock import Clock
-from .keeping import cut_from, is_spared, write_each
-from .output import despite_closed_pipe, print_summary, silence
+from .keeping import check_nothing_is_lost, write_each, write_or_keep_beside
+from .output import silence, watching_for_lost_reader
+from .plan import Plan
+from .summary import Selection, print_summary
 
 GENERATION_FIELD = "{gen}"
 
 
 class Snapshots(NamedTuple):
+    """Saves and summarises generations, as the command's options ask."""
+
     source: str
     templates: tuple[str, ...]
-    """The names given with `-o`."""
+    """The names given with `-o`, in which `{gen}` stands for the generation."""
     format: str | None
     window: hashlife.Box | None
     as_json: bool
     force: bool
     max_size: int | None
     clock: Clock
-    has_files: bool
-    """Whether the command has anything to write besides what it prints."""
+    has_checkpoint: bool
+
+    @property
+    def uses_stdout(self) -> bool:
+        """Whether patterns are written to standard output. Summaries then go to standard error."""
+        return "-" in self.templates
+
+    @property
+    def has_files(self) -> bool:
+        """Whether patterns are written anywhere but to standard output."""
+        return any(template != "-" for template in self.templates)
+
+    @property
+    def _matters_without_reader(self) -> bool:
+        """Whether the run is worth finishing even if nobody reads what it prints."""
+        return self.has_files or self.has_checkpoint
 
     def names(self, generation: int) -> list[str]:
-        return [each.replace(GENERATION_FIELD, str(generation)) for each in self.templates]
+        """Returns the names that a generation is written to."""
+        return [template.replace(GENERATION_FIELD, str(generation)) for template in self.templates]
 
-    def missing(self, generation: int) -> list[str]:
+    def missing_files(self, generation: int) -> list[str]:
+        """Returns the names of a generation's files that do not exist."""
         return [name for name in self.names(generation) if name != "-" and not os.path.exists(name)]
 
-    def check(self, rule: hashlife.Rule, earliest_end: int, sure_stops: Iterable[int]) -> None:
-        """Refuses now what is sure to be refused later."""
-        for name in self.names(earliest_end):
+    def check(self, rule: hashlife.Rule, plan: Plan) -> None:
+        """Refuses now, before any work, an output that is sure to be refused later."""
+        last_known = plan.start if plan.target is None else plan.target
+        for name in self.names(last_known):
             hashlife.check_output(name, self.format, force=self.force, rule=rule)
-        for generation in sure_stops:
+        # These checks ask only whether the format can hold the generation, and so are forced.
+        for generation in plan.sample_stops():
             for name in self.names(generation):
                 hashlife.check_output(
                     name, self.format, force=True, rule=rule, generation=generation
@@ -48,7 +67,7 @@ class Snapshots(NamedTuple):
 
     def take(
         self,
-        whole: hashlife.Pattern,
+        pattern: hashlife.Pattern,
         *,
         names: list[str] | None = None,
         outcome: str | None = None,
@@ -56,34 +75,67 @@ class Snapshots(NamedTuple):
         lacking: str | None = None,
         is_last: bool = False,
     ) -> None:
-        """Saves first, as printing may fail. `lacking` says why it is not what was asked for."""
-        pattern = whole.crop(self.window) if self.window else whole
+        """Saves a pattern and then prints its summary. Saving comes first, as printing may fail.
 
-        def save(name: str) -> None:
-            # A name with the generation in it promises no more than it is given.
-            if lacking and name in self.templates and not self.force:
-                keep = functools.partial(hashlife.save_beside, pattern, name)
-                if is_spared(name, lacking, keep):
-                    return
-            if not self.force:
-                hashlife.check_replacement(name, cut_from(self.source, name, pattern, whole))
-            seconds = self.clock.for_file()
-            with despite_closed_pipe(self.has_files) if name == "-" else contextlib.nullcontext():
-                pattern.save(
-                    name, self.format, max_size=self.max_size, time_limit=seconds, force=True
-                )
+        Args:
+            pattern: the generation that the run has stopped at.
+            names: where to save it. By default, to all of that generation's names.
+            outcome, note: as for `print_summary`.
+            lacking: a clause that says why this is not the result that was asked for, if it is not.
+            is_last: no other summary follows this one.
+        """
+        selection = Selection(pattern, self.window)
+        if names is None:
+            names = self.names(pattern.generation)
+        saving_error = write_each(
+            selection.part, names, lambda name: self._save(selection, name, lacking)
+        )
 
-        refusal = write_each(pattern, names or self.names(whole.generation), save)
-        err, cut = "-" in self.templates, self.window and (self.window, whole)
+        err = self.uses_stdout
         try:
-            with despite_closed_pipe(self.has_files, err=err):
-                print_summary(pattern, self.as_json, err=err, cut=cut, outcome=outcome, note=note)
-                if not (self.as_json or refusal or is_last):
+            with watching_for_lost_reader(carry_on=self._matters_without_reader, err=err):
+                print_summary(selection, as_json=self.as_json, err=err, outcome=outcome, note=note)
+                has_next = not is_last and saving_error is None
+                if has_next and not self.as_json:
                     click.echo(err=err)
         except OSError:
-            # The same full disk may hold both, and it is the refusal that says what was kept.
-            if not refusal:
+            if saving_error is None:
                 raise
+            # One full disk may have caused both errors. The one from saving is reported, as it says
+            # where the result was kept.
             silence(err=err)
-        if refusal:
-            raise refusal
+        if saving_error is not None:
+            raise saving_error
+
+    def _save(self, selection: Selection, name: str, lacking: str | None) -> None:
+        # A name with the generation in it is true of its contents, even if the run fell short.
+        has_generation = name not in self.templates
+        if lacking is None or has_generation or self.force:
+            self._write(selection, name)
+        else:
+            write_or_keep_beside(
+                name,
+                lacking,
+                write=lambda: self._write(selection, name),
+                keep_beside=lambda: hashlife.save_beside(selection.part, name),
+            )
+
+    def _write(self, selection: Selection, name: str) -> None:
+        if not self.force:
+            check_nothing_is_lost(name, self.source, selection.part, selection.whole)
+
+        def save() -> None:
+            # It is forced, as the check above has covered all that `save` would check.
+            selection.part.save(
+                name,
+                self.format,
+                max_size=self.max_size,
+                time_limit=self.clock.for_file(),
+                force=True,
+            )
+
+        if name == "-":
+            with watching_for_lost_reader(carry_on=self._matters_without_reader):
+                save()
+        else:
+            save()

@@ -15,7 +15,8 @@ from hashlife import viewer
 from . import options
 from .output import tell
 
-# A frame must win the GIL back from a running search dozens of times, so the turns must be short.
+# How long a thread may keep the GIL while another waits. Making one frame takes the GIL back from a
+# running search dozens of times, so Python's usual 5 ms would make the viewer stutter.
 _THREAD_TURN_SECONDS = 0.0005
 
 
@@ -56,18 +57,25 @@ def view(
             click.echo(server.address)
             tell("The viewer is at that address, until you press Ctrl-C.")
             if not no_browser:
-                # Some browsers do not return until they are closed.
-                address = server.launch_address()
-                threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+                _open_browser(server.launch_address())
             while True:
-                time.sleep(0.5)  # On Windows, only Ctrl-C would cut a longer sleep short.
+                # On Windows, no signal but Ctrl-C ends a sleep, so each sleep is short.
+                time.sleep(0.5)
     except KeyboardInterrupt as stop:
-        if kept := [hashlife.save_beside(edit, "-") for edit in server.edits]:
-            stop.add_note(f"What you drew or pasted is kept in {', '.join(kept)}.")
+        # What is saved beside `-` goes to the user's data folder.
+        paths = [hashlife.save_beside(edit, "-") for edit in server.edits]
+        if paths:
+            stop.add_note(f"What you drew or pasted is kept in {', '.join(paths)}.")
         raise
 
 
+def _open_browser(address: str) -> None:
+    """Opens a page from another thread, as some browsers do not return until they are closed."""
+    threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+
+
 def _first_pattern(source: str | None, loading: options.Loading) -> hashlife.Pattern:
+    """Returns the pattern to show first. One from a file that gives no name takes the file's."""
     if source is None:
         return hashlife.Pattern().replace(rule=loading["rule"], engine=options.engine_for(loading))
     pattern = options.load(source, loading)

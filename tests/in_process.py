@@ -19,45 +19,58 @@ from hashlife.formats import sparing
 
 
 def run(arguments, *, timeout, input="", cwd=".", stderr=subprocess.PIPE):
-    """Like `subprocess.run`, for UTF-8 text. `stderr` may also be `subprocess.STDOUT`."""
+    """Runs the command as `subprocess.run` would, with UTF-8 text and its output captured.
+
+    `stderr` may also be `subprocess.STDOUT`.
+    """
     output = io.BytesIO()
     errors = output if stderr == subprocess.STDOUT else io.BytesIO()
-    streams = {
-        "stdin": io.TextIOWrapper(io.BytesIO(input.encode()), "utf-8"),
-        "stdout": io.TextIOWrapper(output, "utf-8"),
-        "stderr": io.TextIOWrapper(errors, "utf-8", line_buffering=True),
-    }
-    status = 0
+    stdin_text = io.TextIOWrapper(io.BytesIO(input.encode()), "utf-8")
+    stdout_text = io.TextIOWrapper(output, "utf-8")
+    stderr_text = io.TextIOWrapper(errors, "utf-8", line_buffering=True)
+    argv = ["hashlife", *arguments]
     with (
         contextlib.chdir(cwd),
-        mock.patch.multiple(sys, argv=["hashlife", *arguments], **streams),
+        mock.patch.multiple(
+            sys, argv=argv, stdin=stdin_text, stdout=stdout_text, stderr=stderr_text
+        ),
         _as_a_new_process(),
         _terminated_after(timeout),
     ):
-        try:
-            main()
-        except SystemExit as ending:
-            status = ending.code or 0
+        status = _status_of_main()
     if status == INTERRUPTED:  # Somebody's Ctrl-C is meant for the whole run of tests.
         raise KeyboardInterrupt
     if status == TERMINATED:
         raise subprocess.TimeoutExpired(arguments, timeout)
-    streams["stderr"].flush()
-    texts = (each.getvalue().decode().replace(os.linesep, "\n") for each in (output, errors))
-    return subprocess.CompletedProcess(arguments, status, *texts)
+    stderr_text.flush()
+    return subprocess.CompletedProcess(arguments, status, _text_in(output), _text_in(errors))
+
+
+def _status_of_main():
+    try:
+        main()
+    except SystemExit as ending:
+        return ending.code or 0
+    return 0
+
+
+def _text_in(buffer):
+    return buffer.getvalue().decode().replace(os.linesep, "\n")
 
 
 @contextlib.contextmanager
 def _as_a_new_process():
-    """A command sees nothing that the tests have read, and what it changes is put back."""
-    digits, handler = sys.get_int_max_str_digits(), signal.getsignal(signal.SIGTERM)
+    """Hides from the command which files the tests have read, and undoes what it changes."""
+    digits = sys.get_int_max_str_digits()
+    handler = signal.getsignal(signal.SIGTERM)
     with (
         mock.patch.dict(os.environ),
         mock.patch.dict(sparing._unread, clear=True),
         mock.patch.object(gc, "freeze"),
         warnings.catch_warnings(),
     ):
-        if not sys.warnoptions:  # Then pytest shows these, and Python would not.
+        # Unless it is given -W, pytest turns on these warnings, which Python would hide.
+        if not sys.warnoptions:
             for category in (DeprecationWarning, PendingDeprecationWarning, ResourceWarning):
                 warnings.simplefilter("ignore", category)
         try:
@@ -69,7 +82,7 @@ def _as_a_new_process():
 
 @contextlib.contextmanager
 def _terminated_after(seconds):
-    """Many commands are given endless work, and end only if they do as they should."""
+    """Sends SIGTERM in the end, since a faulty command might go on with endless work."""
     timer = threading.Timer(seconds, _thread.interrupt_main, [signal.SIGTERM])
     timer.start()
     try:

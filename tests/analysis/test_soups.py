@@ -10,13 +10,17 @@ import pytest
 
 import hashlife
 from hashlife import load, soup
-from hashlife.analysis import SoupSearch, identify_many
-from hashlife.analysis.soups import batches
+from hashlife.analysis import SoupCensus, SoupSearch, identify_many
 from hashlife.formats.soups import SYMMETRIES
 from helpers import COMMAND, ROOT, command, on_terminal, records
 from systems import CTRL_C, SIGTERM, needs_devices, started
 
-BLOCK, BLINKER, BEEHIVE = "xs4_33", "xp2_7", "xs6_696"
+BLOCK = "xs4_33"
+BLINKER = "xp2_7"
+BEEHIVE = "xs6_696"
+
+# A soup of this rule stays chaotic, but does not spread.
+CHAOTIC_RULE = "B45678/S2345"
 
 
 def test_published_soups():
@@ -39,11 +43,13 @@ def test_every_symmetry_is_lifelibs(seed):
 
 @pytest.mark.parametrize(("symmetry", "order"), [("C1", 1), ("C2_2", 2), ("C4_4", 4), ("D8_1", 8)])
 def test_a_soup_has_its_symmetry(symmetry, order):
-    turns = "identity", "rot90", "rot180", "rot270", "flip_x", "flip_y", "swap_xy", "swap_xy_flip"
-    assert len({soup("s", symmetry).transform(turn).digest for turn in turns}) == 8 // order
+    rotations = ["identity", "rot90", "rot180", "rot270"]
+    reflections = ["flip_x", "flip_y", "swap_xy", "swap_xy_flip"]
+    images = {soup("s", symmetry).transform(name).digest for name in rotations + reflections}
+    assert len(images) == 8 // order
 
 
-def test_a_soup_as_a_source(tmp_path, monkeypatch):
+def test_a_soup_as_a_source():
     assert load("soup:a:b:h2_X", rule="HighLife") == soup("a:b", "D2_x", "B36/S23")
     assert load(soup("a:b").name) == soup("a:b")
     assert records("info", "soup:é 1:iC1")[0]["population"] == 4 * soup("é 1").population
@@ -56,24 +62,26 @@ def test_a_soup_as_a_source(tmp_path, monkeypatch):
 )
 def test_the_search_adds_up_what_identify_finds(rule, symmetry):
     found = SoupSearch("t_", rule=rule, symmetry=symmetry).run(150)
-    each = {f"t_{n}": soup(f"t_{n}", symmetry, rule) for n in range(150)}
-    censuses = {seed: pattern.census() for seed, pattern in each.items()}
-    assert (found.census, found.unsettled) == (sum(censuses.values(), Counter()), ())
-    assert found.samples == {
-        code: [seed for seed in each if code in censuses[seed]][:10] for code in found.census
-    }
-    ages = [
-        (outcome.source.name, outcome.identity.settles_at)
-        for outcome in identify_many(each.values())
-    ]
-    longest = sorted(ages, key=lambda pair: -pair[1])[:10]
-    assert [(found.source(seed), age) for seed, age in found.longest] == longest
+    soups = {f"t_{n}": soup(f"t_{n}", symmetry, rule) for n in range(150)}
+    censuses = {seed: pattern.census() for seed, pattern in soups.items()}
+    assert found.census == sum(censuses.values(), Counter())
+    assert found.unsettled == ()
+
+    assert found.samples.keys() == found.census.keys()
+    for code, samples in found.samples.items():
+        seeds_with_it = [seed for seed in soups if code in censuses[seed]]
+        assert samples == seeds_with_it[:10]
+
+    outcomes = identify_many(soups.values())
+    ages = [(outcome.source.name, outcome.identity.settles_at) for outcome in outcomes]
+    ages.sort(key=lambda name_and_age: name_and_age[1], reverse=True)
+    assert [(found.source(seed), age) for seed, age in found.longest] == ages[:10]
 
 
 def test_the_result_depends_only_on_the_seeds(tmp_path):
     [whole] = records("soups", "--seed", "d_", "--count", 1500, "--threads", 1)
     assert records("soups", "--seed", "d_", "--count", 1500) == [whole]
-    checkpoint = "--checkpoint", tmp_path / "c.json"
+    checkpoint = ["--checkpoint", tmp_path / "c.json"]
     command("soups", "--seed", "d_", "--count", 701, *checkpoint)
     assert records("soups", "--count", 1500, *checkpoint) == [whole]
     assert records("soups", "--count", 1500, "--seed", "d_", *checkpoint) == [whole]
@@ -81,16 +89,22 @@ def test_the_result_depends_only_on_the_seeds(tmp_path):
 
 
 def test_a_soup_that_grows_is_listed_and_left_out():
-    # Its fourth soup, hashlife_5753, holds a switch engine.
+    # The fourth soup, hashlife_5753, holds a switch engine.
     [found] = records("soups", "--seed", "hashlife_575", "--count", 5)
     assert found["unsettled"] == [{"seed": "hashlife_5753", "kind": "grows"}]
     others = (soup(f"hashlife_575{n}").census() for n in (0, 1, 2, 4))
     assert found["census"] == sum(others, Counter())
 
 
-def test_a_soup_that_outlasts_its_share_is_unknown(monkeypatch):
-    monkeypatch.setattr(batches, "_STEPS", 1)
-    assert SoupSearch("hashlife_7").run(3).unsettled == (("hashlife_72", "unknown"),)
+def test_a_rule_whose_soups_neither_settle_nor_grow_ends_the_search():
+    # Such soups take all the work that they are allowed, so only the last of the first 16 is run.
+    search = SoupSearch("a", rule=CHAOTIC_RULE)
+    search.found = SoupCensus(
+        "a", "C1", hashlife.Rule(CHAOTIC_RULE), soups=15, unsettled_counts=Counter(unknown=15)
+    )
+    assert search.run(16).unsettled == (("a15", "unknown"),)
+    with pytest.raises(hashlife.LimitError, match="16 of 16 soups do not settle"):
+        search.run(1000)
 
 
 def test_an_exploding_rule_is_named_at_once():
@@ -100,21 +114,25 @@ def test_an_exploding_rule_is_named_at_once():
     assert "exploding" in records("soups", "--rule", "Seeds", "--count", 5)[0]["note"]
 
 
-def test_a_rule_whose_soups_never_settle_ends_the_search_too(monkeypatch):
-    monkeypatch.setattr(batches, "_STEPS", 1)
-    with pytest.raises(hashlife.LimitError, match="soups do not settle"):
-        SoupSearch("a", rule="B34/S34").run(1000)
+@pytest.mark.parametrize("rule", ["B03/S23", "B3/S23:T50,50", "LifeHistory", "345/2/4"])
+def test_a_rule_in_which_ash_is_not_proved_is_refused(rule):
+    with pytest.raises(hashlife.RuleError, match="only in rules of two states"):
+        SoupSearch(rule=rule)
+
+
+def first_row(report, heading):
+    """Returns the line after the one that begins with a table's heading."""
+    _, _, table = report.partition(f"\n{heading} ")
+    return table.splitlines()[1]
 
 
 def test_what_is_printed_can_be_loaded():
-    lines = command(
-        "soups", "--seed", "it's $(a): ", "--count", 300, "--rule", "B36/S23"
-    ).stdout.splitlines()
-    top = lines.index(next(line for line in lines if line.startswith("object ")))
-    assert load(lines[top + 1].split()[0]).apgcode in (BLOCK, BLINKER)
-    top = lines.index(next(line for line in lines if line.startswith("longest-lived")))
-    *words, age = shlex.split(lines[top + 1])
-    assert f"{records('identify', *words)[0]['settles_at']:,}" == age
+    report = command("soups", "--seed", "it's $(a): ", "--count", 100, "--rule", "B36/S23").stdout
+    commonest = first_row(report, "object").split()[0]
+    assert load(commonest).apgcode in (BLOCK, BLINKER)
+    *arguments, age = shlex.split(first_row(report, "longest-lived"))
+    [identity] = records("identify", *arguments)
+    assert f"{identity['settles_at']:,}" == age
 
 
 def test_a_drawn_seed_is_printed_and_a_time_ends_the_search():
@@ -131,9 +149,8 @@ def test_the_progress_bar():
 @pytest.mark.parametrize(("stop", "status"), [CTRL_C, SIGTERM])
 def test_a_stopped_search_prints_and_keeps_what_it_has(tmp_path, stop, status):
     checkpoint = tmp_path / "c.json"
-    with started(
-        *COMMAND, "soups", "--count", "1e12", "--json", "--checkpoint", checkpoint
-    ) as process:
+    arguments = ["soups", "--count", "1e12", "--json", "--checkpoint", checkpoint]
+    with started(*COMMAND, *arguments) as process:
         while not checkpoint.exists():
             assert process.poll() is None
             time.sleep(0.02)
@@ -154,7 +171,8 @@ def test_a_search_with_no_checkpoint_is_kept_all_the_same(tmp_path, monkeypatch)
     search = SoupSearch("k_")
     with pytest.raises(KeyboardInterrupt):
         search.run(10**9, progress=stop)
-    assert SoupSearch(checkpoint=search.keep()).run(3000) == SoupSearch("k_").run(3000)
+    count = search.found.soups + 200
+    assert SoupSearch(checkpoint=search.keep()).run(count) == SoupSearch("k_").run(count)
 
 
 def test_a_saved_checkpoint_resumes(tmp_path):
@@ -164,7 +182,7 @@ def test_a_saved_checkpoint_resumes(tmp_path):
     assert search.run(40) == SoupSearch("hashlife_575").run(40)
 
 
-def test_a_checkpoint_that_is_not_this_searchs_is_left_alone(tmp_path):
+def test_a_checkpoint_of_something_else_is_left_alone(tmp_path):
     path = tmp_path / "c.json"
     command("soups", "--seed", "a", "--count", 20, "--checkpoint", path)
     good = path.read_text()
@@ -180,10 +198,11 @@ def test_a_checkpoint_that_is_not_this_searchs_is_left_alone(tmp_path):
         path.write_text(text)
         assert cause in command("soups", "--checkpoint", path, *options, status=1).stderr
         assert path.read_text() == text
-    assert (
-        "make its folder"
-        in command("soups", "--checkpoint", tmp_path / "no" / "c", status=1).stderr
-    )
+
+
+def test_a_checkpoint_in_a_missing_folder_is_refused(tmp_path):
+    done = command("soups", "--checkpoint", tmp_path / "missing" / "c.json", status=1)
+    assert "make its folder" in done.stderr
 
 
 def test_a_census_of_many_kinds_is_the_same_however_it_is_added_up():

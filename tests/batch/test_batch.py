@@ -13,26 +13,38 @@ import pytest
 
 import hashlife
 from hashlife.analysis import SoupSearch, identify_many
-from hashlife.analysis.batch import many
-from helpers import COMMAND, command, records
+from hashlife.analysis.batch.cluster import ClusterWorkers
+from hashlife.analysis.batch.many import limits_of_each
+from hashlife.analysis.batch.parallel import in_processes
+from hashlife.analysis.batch.question import Assignment
+from hashlife.analysis.batch.workers import EngineLimits
+from helpers import AMPLE, COMMAND, command, records
 from oracles import soup
 from systems import CTRL_C, IS_WINDOWS, KILL, SIGTERM, descendants, press_ctrl_c, started
 
+# The pattern that `folder` saves in each file.
+PATTERNS = {"a.rle": "block", "b.mc.gz": "glider", "deeper/c.cells": "diehard", "z.lif": "pulsar"}
+
+# The kind that should be reported for each file of `folder`.
 KINDS = {
-    "a.rle": ("block", "still_life"),
-    "b.mc.gz": ("glider", "spaceship"),
-    "deeper/c.cells": ("diehard", "dies"),
-    "z.lif": ("pulsar", "oscillator"),
+    "a.rle": "still_life",
+    "b.mc.gz": "spaceship",
+    "deeper/c.cells": "dies",
+    "z.lif": "oscillator",
+    "bad.rle": None,
 }
 
-# It fills the plane with chaos, so it takes all the time that it is given.
+# This pattern fills the plane with chaos, so it takes all the time that it is given.
 ENDLESS = "x = 4, y = 3, rule = B2/S\n2obo$bo$o2bo!"
+
+NO_LIMITS = EngineLimits(memory=None, threads=None)
 
 
 @pytest.fixture
 def folder(tmp_path):
+    """A folder of patterns, with one damaged file and two that should be skipped."""
     (tmp_path / "deeper").mkdir()
-    for file, (name, _) in KINDS.items():
+    for file, name in PATTERNS.items():
         hashlife.load(name).save(tmp_path / file)
     (tmp_path / "bad.rle").write_text("x = 3, y = 3\n3o$?!")
     (tmp_path / "notes.md").write_text("Not a pattern.")
@@ -40,20 +52,29 @@ def folder(tmp_path):
     return tmp_path
 
 
-def kinds(found, folder):
-    return {Path(os.path.relpath(r["source"], folder)).as_posix(): r.get("kind") for r in found}
+@pytest.fixture
+def endless(tmp_path):
+    path = tmp_path / "endless.rle"
+    path.write_text(ENDLESS)
+    return path
 
 
-EXPECTED = {file: kind for file, (_, kind) in KINDS.items()} | {"bad.rle": None}
+def kinds_by_file(lines, folder):
+    """Returns the kind in each line of JSON, by the name of its file within the folder."""
+    kinds = {}
+    for record in map(json.loads, lines):
+        file = Path(os.path.relpath(record["source"], folder)).as_posix()
+        assert file not in kinds
+        kinds[file] = record.get("kind")
+    return kinds
 
 
 @pytest.mark.parametrize("jobs", [1, 3])
 def test_a_bad_file_does_not_stop_a_folder(folder, jobs):
     done = command("identify", folder, "--jobs", jobs, "--json", status=1)
-    found = list(map(json.loads, done.stdout.splitlines()))
-    assert len(found) == len(EXPECTED)
-    assert kinds(found, folder) == EXPECTED
-    (error,) = (record["error"] for record in found if "error" in record)
+    lines = done.stdout.splitlines()
+    assert kinds_by_file(lines, folder) == KINDS
+    [error] = [record["error"] for record in map(json.loads, lines) if "error" in record]
     assert "bad.rle" in error
     assert done.stderr == f"Error: {error}\n"
 
@@ -61,7 +82,8 @@ def test_a_bad_file_does_not_stop_a_folder(folder, jobs):
 def test_wildcards_need_no_shell(folder):
     hashlife.load("toad").save(folder / "[1].mc")
     found = records("identify", "?.rle", "*.mc*", "[1].*", "*.none", cwd=folder, status=1)
-    assert [r["source"] for r in found] == ["a.rle", "[1].mc", "b.mc.gz", "[1].mc", "*.none"]
+    sources = [record["source"] for record in found]
+    assert sources == ["a.rle", "[1].mc", "b.mc.gz", "[1].mc", "*.none"]
     assert "no file" in found[-1]["error"]
 
 
@@ -79,12 +101,13 @@ def test_results_for_people():
 
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_options_reach_each_pattern(tmp_path, jobs):
-    hashlife.load("diehard").advance(100).save(path := tmp_path / "later.rle")
-    (outcome,) = identify_many(path, jobs=jobs)
+    path = tmp_path / "later.rle"
+    hashlife.load("diehard").advance(100).save(path)
+    [outcome] = identify_many(path, jobs=jobs)
     assert outcome.identity.settles_at == 130
-    (outcome,) = identify_many([path], jobs=jobs, to=50)
+    [outcome] = identify_many([path], jobs=jobs, to=50)
     assert outcome.error.startswith(f"{path}: generation 50 is already past")
-    (outcome,) = identify_many(["block"], jobs=jobs, rule="B3/S")
+    [outcome] = identify_many(["block"], jobs=jobs, rule="B3/S")
     assert outcome.identity.kind == "dies"
 
 
@@ -98,7 +121,7 @@ def test_a_text_file_in_a_folder_is_a_pattern_or_is_passed_over(tmp_path):
 
 
 def test_a_folder_without_patterns_is_reported(tmp_path):
-    (outcome,) = identify_many([tmp_path])
+    [outcome] = identify_many([tmp_path])
     assert "holds no file" in outcome.error
 
 
@@ -117,60 +140,77 @@ def test_what_is_wrong_for_all_is_raised(options):
         list(identify_many(["block", "glider"], **options))
 
 
-# The stand-ins for `identify` are local functions, which reach another process by value.
+def test_jobs_share_out_the_machine():
+    engine = hashlife.Engine(memory="64M", threads=4)
+    assert limits_of_each(engine, jobs=2) == EngineLimits(memory=32 * 2**20, threads=2)
+    assert limits_of_each(engine, jobs=8) == EngineLimits(memory=8 * 2**20, threads=1)
 
 
-def test_processes_share_out_the_machine(monkeypatch):
-    def resources(pattern, **options):
-        return pattern.engine.memory, pattern.engine.threads
+def test_a_process_has_only_its_share_of_memory():
+    def identity(memory, jobs):
+        chaos = hashlife.loads(ENDLESS)
+        [outcome] = identify_many(chaos, memory=memory, jobs=jobs, threads=1, time_limit=AMPLE)
+        return outcome.identity
 
-    monkeypatch.setattr(many, "identify", resources)
-    (outcome,) = identify_many(["block"], jobs=2, memory="64M", threads=4)
-    assert outcome.identity == (32 << 20, 2)
+    in_one_of_two = identity("256K", jobs=2)
+    assert "memory" in in_one_of_two.note
+    assert in_one_of_two == identity("128K", jobs=1)
+    assert in_one_of_two != identity("256K", jobs=1)
 
 
-def test_processes_work_at_the_same_time(monkeypatch, tmp_path):
-    def meet(pattern, **options):
+# The tasks of the next two tests are local functions, which reach another process by value. What
+# each returns takes the place of an identity.
+
+
+def test_processes_work_at_the_same_time_with_the_limits_given(tmp_path):
+    def wait_for_the_others(limits):
         (tmp_path / str(os.getpid())).touch()
         for _ in range(6000):
-            if len(present := sorted(os.listdir(tmp_path))) == 3:
-                return present.index(str(os.getpid()))
+            if len(os.listdir(tmp_path)) == 3:
+                return limits
             time.sleep(0.01)
-        return -1
+        return "the others never came"
 
-    monkeypatch.setattr(many, "identify", meet)
-    outcomes = identify_many(["block"] * 3, jobs=3)
-    assert sorted(outcome.identity for outcome in outcomes) == [0, 1, 2]
+    limits = EngineLimits(memory=2**20, threads=2)
+    assignments = [Assignment(name, wait_for_the_others) for name in "abc"]
+    outcomes = in_processes(iter(assignments), processes=3, limits=limits)
+    assert [outcome.identity for outcome in outcomes] == [limits, limits, limits]
 
 
-def test_only_the_pattern_that_kills_its_process_fails(monkeypatch):
-    def fatal_to_gliders(pattern, **options):
-        if pattern.population == 5:
-            psutil.Process().kill()
-        return pattern.population
+def test_only_the_pattern_that_kills_its_process_fails():
+    def harmless(limits):
+        return 1
 
-    monkeypatch.setattr(many, "identify", fatal_to_gliders)
-    outcomes = list(identify_many(["block", "glider", *["toad"] * 10], jobs=2))
-    assert sorted(outcome.identity or 0 for outcome in outcomes) == [0, 4, *[6] * 10]
-    (failed,) = (outcome for outcome in outcomes if outcome.error)
-    assert failed.source == "glider"
+    def fatal(limits):
+        psutil.Process().kill()
+
+    assignments = [Assignment(f"harmless {number}", harmless) for number in range(11)]
+    assignments.insert(1, Assignment("fatal", fatal))
+    outcomes = list(in_processes(iter(assignments), processes=2, limits=NO_LIMITS))
+    assert sorted(each.source for each in outcomes) == sorted(each.source for each in assignments)
+    [failed] = [outcome for outcome in outcomes if outcome.identity != 1]
+    assert failed.source == "fatal"
     assert "killed" in failed.error
 
 
 def test_a_script_needs_no_main_guard(tmp_path):
-    (script := tmp_path / "script.py").write_text(
+    script = tmp_path / "script.py"
+    script.write_text(
         "import hashlife\n"
         "print('begun')\n"
-        "print(*(o.identity.kind for o in hashlife.analysis.identify_many(['toad'], jobs=2)))\n"
+        "[outcome] = hashlife.analysis.identify_many(['toad'], jobs=2)\n"
+        "print(outcome.identity.kind)\n"
     )
     done = subprocess.run([sys.executable, script], capture_output=True, text=True, timeout=120)
-    assert (done.stdout, done.stderr) == ("begun\noscillator\n", "")
+    assert done.stdout == "begun\noscillator\n"
+    assert done.stderr == ""
 
 
 def test_the_processes_import_nothing_from_the_working_folder(tmp_path):
     (tmp_path / "random.py").write_text("raise SystemExit('A script that makes soups.')")
     done = command("identify", "block", "toad", "-j", 2, cwd=tmp_path)
-    assert (done.stdout.count("proved"), done.stderr) == (2, "")
+    assert done.stdout.count("proved") == 2
+    assert done.stderr == ""
 
 
 @pytest.mark.parametrize(
@@ -186,8 +226,9 @@ def test_the_processes_import_nothing_from_the_working_folder(tmp_path):
     ids=["format", "rule", "runs", "number", "lines", "memory"],
 )
 def test_an_error_names_its_source_once(tmp_path, text, options):
-    (path := tmp_path / "faulty.rle").write_text(text)
-    (outcome,) = identify_many([path], **options)
+    path = tmp_path / "faulty.rle"
+    path.write_text(text)
+    [outcome] = identify_many([path], **options)
     assert outcome.error.count("faulty.rle") == 1
 
 
@@ -199,9 +240,8 @@ def is_running(process):
 
 
 @pytest.mark.parametrize(("stop", "status"), [CTRL_C, SIGTERM, KILL])
-def test_no_process_outlives_the_command(tmp_path, stop, status):
+def test_no_process_outlives_the_command(endless, stop, status):
     message = {130: "Interrupted.\n", 143: "Terminated.\n"}.get(status, "")
-    (endless := tmp_path / "endless.rle").write_text(ENDLESS)
     arguments = ("identify", endless, "block", endless, "-j", 2, "--time-limit", "1h", "--json")
     with started(*COMMAND, *arguments) as process:
         assert json.loads(process.stdout.readline())["kind"] == "still_life"
@@ -217,14 +257,14 @@ def test_no_process_outlives_the_command(tmp_path, stop, status):
 
 
 @pytest.mark.parametrize("delay", [0, 0.1])
-def test_ctrl_c_while_the_processes_start(tmp_path, delay):
-    (endless := tmp_path / "endless.rle").write_text(ENDLESS)
+def test_ctrl_c_while_the_processes_start(endless, delay):
     with started(*COMMAND, "identify", endless, endless, "-j", 4, "--time-limit", "1h") as process:
-        while len(descendants(process)) < 3:  # The first two are not workers.
+        # The first two children are resource trackers, so the third is the first worker.
+        while len(descendants(process)) < 3:
             assert process.poll() is None
         time.sleep(delay)
         press_ctrl_c(process)
-        if IS_WINDOWS:  # There it is not heard while the processes are being created.
+        if IS_WINDOWS:  # There, Ctrl-C is not heard while the processes are being created.
             try:
                 process.wait(20)
             except subprocess.TimeoutExpired:
@@ -239,42 +279,66 @@ def test_a_scheduler_needs_the_extra(monkeypatch):
         list(identify_many(["block"], scheduler="tcp://127.0.0.1:1"))
 
 
-@pytest.mark.parametrize("fault", ["closed", "silent", "malformed"])
-def test_an_unreachable_scheduler(monkeypatch, fault):
+@pytest.mark.parametrize("is_listening", [False, True], ids=["closed", "silent"])
+def test_a_scheduler_that_does_not_answer(is_listening):
     pytest.importorskip("distributed")
-    monkeypatch.setattr("hashlife.analysis.batch.cluster._CONNECT_SECONDS", 0.2)
-    with socket.socket() as deaf:
-        deaf.bind(("127.0.0.1", 0))
-        if fault == "silent":
-            deaf.listen()
-        scheme = "pigeon" if fault == "malformed" else "tcp"
-        address = f"{scheme}://127.0.0.1:{deaf.getsockname()[1]}"
+    with socket.socket() as port:
+        port.bind(("127.0.0.1", 0))
+        if is_listening:
+            port.listen()
+        address = f"tcp://127.0.0.1:{port.getsockname()[1]}"
+        with pytest.raises(hashlife.HashlifeError, match=r"cannot reach .* `dask scheduler`"):
+            ClusterWorkers(address, NO_LIMITS, timeout_seconds=0.2)
+
+
+def test_a_malformed_address_of_a_scheduler():
+    pytest.importorskip("distributed")
+    with socket.socket() as port:
+        port.bind(("127.0.0.1", 0))
+        address = f"pigeon://127.0.0.1:{port.getsockname()[1]}"
         with pytest.raises(hashlife.HashlifeError, match=r"cannot reach .* `dask scheduler`"):
             list(identify_many(["block"], scheduler=address))
 
 
 @pytest.fixture
 def cluster(tmp_path_factory, monkeypatch):
-    """A scheduler's address and its two workers, which run in an empty folder."""
+    """A scheduler's address and the processes of its two workers, which run in an empty folder."""
     pytest.importorskip("distributed")
     # If a dead worker's connection is not closed, the scheduler waits this long for it.
     monkeypatch.setenv("DASK_DISTRIBUTED__SCHEDULER__WORKER_TTL", "20s")
     home = tmp_path_factory.mktemp("cluster")
-    card = home / "scheduler.json"
-    dask = (sys.executable, "-P", "-m", "dask")
-    private = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
-    private += ("--scheduler-file", card)
-    quiet = {"cwd": home, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    worker = (*dask, "worker", *private, "--nthreads", 1, "--no-nanny", "--local-directory", home)
+    scheduler_file = home / "scheduler.json"
+
+    def start_dask(role, *options):
+        local_only = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+        line = [sys.executable, "-P", "-m", "dask", role, "--scheduler-file", scheduler_file]
+        line += [*local_only, *options]
+        return started(*line, cwd=home, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+
+    def start_worker(name):
+        options = ["--name", name, "--nthreads", 1, "--no-nanny", "--local-directory", home]
+        return start_dask("worker", *options)
+
+    def has_written_its_file():
+        return scheduler_file.exists() and scheduler_file.read_text().endswith("}")
+
     with (
-        started(*dask, "scheduler", *private, "--port", 0, **quiet) as scheduler,
-        started(*worker, "--name", 0, **quiet) as first,
-        started(*worker, "--name", 1, **quiet) as second,
+        start_dask("scheduler", "--port", 0) as scheduler,
+        start_worker(0) as first,
+        start_worker(1) as second,
     ):
-        while not (card.exists() and card.read_text().endswith("}")):
+        while not has_written_its_file():
             assert scheduler.poll() is None
             time.sleep(0.05)
-        yield json.loads(card.read_text())["address"], [first, second]
+        yield json.loads(scheduler_file.read_text())["address"], [first, second]
+
+
+def number_of_a_busy_worker(client):
+    """Returns the number of a worker that has a task, or 0 if none has."""
+    for address, tasks in client.processing().items():
+        if tasks:
+            return int(client.scheduler_info()["workers"][address]["name"])
+    return 0
 
 
 def test_a_cluster_survives_losing_a_worker(cluster, folder):
@@ -286,17 +350,15 @@ def test_a_cluster_survives_losing_a_worker(cluster, folder):
     with distributed.Client(address, set_as_default=False) as client:
         client.wait_for_workers(2, timeout=60)
         with started(*COMMAND, *arguments, cwd=folder) as process:
-            lines = [process.stdout.readline() for _ in range(len(EXPECTED) - 1)]
-            busy = [worker for worker, tasks in client.processing().items() if tasks]
-            name = client.scheduler_info()["workers"][busy[0]]["name"] if busy else 0
-            workers[int(name)].kill()
+            # When most of the quick patterns are done, a worker is busy with the endless one.
+            lines = [process.stdout.readline() for _ in range(len(KINDS) - 1)]
+            workers[number_of_a_busy_worker(client)].kill()
             lines += process.stdout.readlines()
             assert process.wait() == 1
             assert "Traceback" not in process.stderr.read()
-    found = kinds(map(json.loads, lines), ".")
-    assert len(lines) == len(found)
-    assert found.pop("endless.rle") in ("grows", "unknown")
-    assert found == EXPECTED
+    kinds = kinds_by_file(lines, ".")
+    assert kinds.pop("endless.rle") in ("grows", "unknown")
+    assert kinds == KINDS
 
 
 def test_a_search_of_soups_loses_none_with_a_worker(cluster):
@@ -307,17 +369,16 @@ def test_a_search_of_soups_loses_none_with_a_worker(cluster):
             workers[0].kill()
 
     found = SoupSearch("c_", scheduler=address).run(4000, progress=kill_one)
-    assert (workers[0].poll() is not None, found) == (True, SoupSearch("c_").run(4000))
+    assert workers[0].poll() is not None
+    assert found == SoupSearch("c_").run(4000)
 
 
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_patterns_are_taken_as_well_as_names(jobs):
     glider = hashlife.load("glider").shift(10**30, 0)
-    found = {each.identity.kind: each for each in identify_many([glider, "block"], jobs=jobs)}
-    assert found["spaceship"].source is glider
-    assert (found["spaceship"].as_dict()["source"], found["still_life"].source) == (
-        "Glider",
-        "block",
-    )
+    outcomes = {each.identity.kind: each for each in identify_many([glider, "block"], jobs=jobs)}
+    assert outcomes["spaceship"].source is glider
+    assert outcomes["spaceship"].as_dict()["source"] == "Glider"
+    assert outcomes["still_life"].source == "block"
     [outcome] = identify_many(glider, rule="B3/S")
     assert outcome.identity.kind == "dies"

@@ -41,9 +41,8 @@ def test_json_is_exact_at_any_size():
         }
     ]
     assert records("run", "diehard", "--to", 130)[0]["bounding_box"] is None
-    assert (
-        f'"generation": 1{"0" * 5000},' in command("run", "block", "--to=1e5000", "--json").stdout
-    )
+    far = command("run", "block", "--to=1e5000", "--json").stdout
+    assert f'"generation": 1{"0" * 5000},' in far
 
 
 def test_to_is_absolute_and_by_is_relative():
@@ -62,9 +61,10 @@ def test_a_pattern_on_standard_output_moves_the_summary_aside(output):
 
 
 def test_typed_rle_and_numbers_reach_the_command_unchanged(tmp_path):
-    (tmp_path / "2x70").touch()
+    (tmp_path / "2x70").touch()  # As a wildcard, `2**70` would match this name.
     [summary] = records("run", "2o$2o$$$2o$2o!", "--to", "2**70", cwd=tmp_path, own_process=True)
-    assert (summary["generation"], summary["bounding_box"]["height"]) == (2**70, 6)
+    assert summary["generation"] == 2**70
+    assert summary["bounding_box"]["height"] == 6
 
 
 def test_any_name_reaches_a_pipe_whole():
@@ -86,7 +86,8 @@ def test_convert_and_info(tmp_path):
     output = tmp_path / "out.txt"
     command("convert", "pulsar", output, "--format", "mc", "--window", "0,0,6,6", "--rule", "23/36")
     [summary] = records("info", output)
-    assert (summary["population"], summary["rule"]) == (12, "B36/S23")
+    assert summary["population"] == 12
+    assert summary["rule"] == "B36/S23"
 
 
 def test_info_shows_comments_if_asked():
@@ -103,14 +104,17 @@ def test_a_warning_is_one_line():
 
 def test_patterns():
     assert "fishhook" in command("patterns").stdout
-    assert [entry["name"] for entry in records("patterns")] == [
-        e.name for e in hashlife.catalogue()
-    ]
+    names = [record["name"] for record in records("patterns")]
+    assert names == [entry.name for entry in hashlife.catalogue()]
 
 
-@pytest.mark.parametrize("name", ["", *COMMANDS])
-def test_help_has_examples(name):
-    assert f"Examples:\n    hashlife {name}" in command(*name.split(), "--help").stdout
+def test_the_main_help_has_examples():
+    assert "Examples:\n    hashlife " in command("--help").stdout
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_each_commands_help_has_examples(name):
+    assert f"Examples:\n    hashlife {name}" in command(name, "--help").stdout
 
 
 def test_version():
@@ -148,39 +152,49 @@ def test_version():
 def test_bad_input_gets_one_message(tmp_path, arguments, status, message):
     done = command(*arguments.split(), status=status, cwd=tmp_path)
     assert message in done.stderr.splitlines()[-1]
-    assert (done.stdout, "\x1b" in done.stderr, os.listdir(tmp_path)) == ("", False, [])
+    assert "\x1b" not in done.stderr
+    assert done.stdout == ""
+    assert os.listdir(tmp_path) == []
 
 
 @pytest.mark.parametrize("arguments", ["--to 1e6 -o -", "--to 1e6 --every 1"])
 def test_a_closed_pipe_ends_quietly(arguments):
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen([*COMMAND, "run", "gosper-gun", *arguments.split()], **pipes) as process:
+    line = [*COMMAND, "run", "gosper-gun", *arguments.split()]
+    with subprocess.Popen(line, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.readline()
         process.stdout.close()
-        assert (process.stderr.read(), process.wait()) == (b"", 0)
+        assert process.stderr.read() == b""
+        assert process.wait() == 0
 
 
 def test_the_null_device_is_no_terminal():
-    streams = {"capture_output": False, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-    assert command("population", "block", "--to", 9, **streams).stdout.endswith("\n9,4\n")
+    arguments = ["population", "block", "--to", 9]
+    done = command(
+        *arguments, capture_output=False, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+    )
+    assert done.stdout.endswith("\n9,4\n")
 
 
 @needs_devices
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
-@pytest.mark.parametrize("output", [[], ["-o", "-"], ["-o", "/dev/full"]])
-def test_a_full_disk_is_one_message(output):
-
+@pytest.mark.parametrize(
+    ("output", "is_kept"), [([], False), (["-o", "-"], True), (["-o", "/dev/full"], True)]
+)
+def test_a_full_disk_is_one_message(output, is_kept):
+    arguments = ["run", "acorn", "--to", 1, *output]
     with open("/dev/full", "w") as full:
-        streams = {"capture_output": False, "stdout": full, "stderr": subprocess.PIPE}
-        done = command("run", "acorn", "--to", 1, *output, status=1, **streams)
-    [message] = (line for line in done.stderr.splitlines() if line.startswith("Error"))
+        done = command(
+            *arguments, status=1, capture_output=False, stdout=full, stderr=subprocess.PIPE
+        )
+    [message] = [line for line in done.stderr.splitlines() if line.startswith("Error")]
     assert "No space left" in message
-    assert ("is kept in" in message) == bool(output)
+    assert ("is kept in" in message) == is_kept
 
 
 def test_progress_is_shown_on_a_terminal_only():
     text = CHAOS.dumps()
     arguments = ["run", "-", "--to", "1e9", "--time-limit", "1.2s", "--threads", "1"]
+    # Each command lasts until its time limit, so they are run at the same time.
     with ThreadPoolExecutor() as pool:
         piped = pool.submit(command, *arguments, input=text, status=3, own_process=True)
         shown = on_terminal("stderr", *arguments, input=text, status=3).stderr

@@ -13,7 +13,11 @@ from hashlife.analysis import SoupSearch
 from helpers import COMMAND, command, records
 
 # Nearly every soup of this rule leaves objects that no other does.
-MANY_KINDS = "soups", "--rule", "B/S2345678", "--seed", "k", "--count", 200
+MANY_KINDS = ["soups", "--rule", "B/S2345678", "--seed", "k", "--count", 200]
+
+needs_full_device = pytest.mark.skipif(
+    not os.path.exists("/dev/full"), reason="needs a device that is always full"
+)
 
 
 @pytest.mark.parametrize(
@@ -26,13 +30,15 @@ MANY_KINDS = "soups", "--rule", "B/S2345678", "--seed", "k", "--count", 200
     ],
 )
 def test_a_format_that_cannot_hold_the_result_is_refused_at_once(tmp_path, arguments, cause):
-    outputs = "-o", "y{gen}.rle", "-o", "y{gen}.cells"
+    outputs = ["-o", "y{gen}.rle", "-o", "y{gen}.cells"]
     done = command("run", "acorn", *arguments.split(), *outputs, status=1, cwd=tmp_path)
-    assert (cause in done.stderr, done.stdout, list(tmp_path.iterdir())) == (True, "", [])
+    assert cause in done.stderr
+    assert done.stdout == ""
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_a_wait_that_ends_on_an_odd_generation_writes_the_rest(tmp_path):
-    waiting = "run", "o!", "--rule", "B03/S23", "--until-population", 9, "--to", 100
+    waiting = ["run", "o!", "--rule", "B03/S23", "--until-population", 9, "--to", 100]
     done = command(*waiting, "-o", "y.cells", "-o", "y.rle", status=1, cwd=tmp_path)
     assert "generation is odd" in done.stderr
     assert "y.kept.mc" in done.stderr
@@ -41,25 +47,27 @@ def test_a_wait_that_ends_on_an_odd_generation_writes_the_rest(tmp_path):
 
 
 def test_a_wait_that_ends_on_an_even_generation_is_not_refused(tmp_path):
-    waiting = "run", "o!", "--rule", "B03/S23", "--until-population", 1, "--to", 101
+    waiting = ["run", "o!", "--rule", "B03/S23", "--until-population", 1, "--to", 101]
     command(*waiting, "-o", "y.cells", cwd=tmp_path)
     assert load(tmp_path / "y.cells").population == 1
 
 
 def test_what_golly_cannot_open_is_said(tmp_path):
-    strobing = "run", "glider", "--rule", "B03/S23", "--to", 2
+    strobing = ["run", "glider", "--rule", "B03/S23", "--to", 2]
     assert "Golly cannot open" in command(*strobing, "-o", tmp_path / "a.mc").stderr
-    quiet = [
+    golly_can_open = [
         (*strobing, "-o", tmp_path / "a.rle.gz", "--checkpoint", tmp_path / "c.mc"),
         ("convert", "glider", tmp_path / "a.mc", "--rule", "AntiLife"),
         ("convert", "glider", tmp_path / "a.rle.gz", "--rule", "WireWorld"),
     ]
-    assert [command(*arguments).stderr for arguments in quiet] == ["", "", ""]
+    for arguments in golly_can_open:
+        assert command(*arguments).stderr == ""
 
 
-def whole_census(advice):
-    """What the command at the end of a message prints."""
-    _, *arguments = shlex.split(advice.strip().rpartition("kept: ")[2])
+def whole_census(message):
+    """Runs the command that a message ends with, and returns the record that it prints."""
+    _, _, command_line = message.strip().rpartition("kept: ")
+    _program, *arguments = shlex.split(command_line)
     return json.loads(command(*arguments).stdout)
 
 
@@ -71,12 +79,13 @@ def test_a_report_that_leaves_rows_out_says_where_they_are(data_folder):
     assert [whole_census(report)] == records(*MANY_KINDS)
 
 
-@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+@needs_full_device
 @pytest.mark.parametrize("form", [(), ("--json",)])
 def test_a_census_that_cannot_be_printed_is_kept(form):
     with open("/dev/full", "w") as full:
-        streams = {"stdout": full, "stderr": subprocess.PIPE, "capture_output": False}
-        done = command(*MANY_KINDS, *form, status=1, **streams)
+        done = command(
+            *MANY_KINDS, *form, status=1, capture_output=False, stdout=full, stderr=subprocess.PIPE
+        )
     assert [whole_census(done.stderr)] == records(*MANY_KINDS)
 
 
@@ -90,7 +99,8 @@ def test_a_census_whose_reader_has_gone_is_kept():
 
 def test_a_second_search_on_a_checkpoint_is_refused(tmp_path):
     path = tmp_path / "c.json"
-    first, second = (SoupSearch(seed, checkpoint=path) for seed in "ab")
+    first = SoupSearch("a", checkpoint=path)
+    second = SoupSearch("b", checkpoint=path)
 
     def try_another(found):
         with pytest.raises(FileError, match="in use by another job"):
@@ -112,11 +122,11 @@ def test_a_search_never_replaces_what_another_has_saved(tmp_path):
     assert SoupSearch(checkpoint=search.keep()).found == found
 
 
-@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+@needs_full_device
 def test_a_plot_that_fails_does_not_stop_the_next(tmp_path):
     pytest.importorskip("matplotlib")
     (tmp_path / "a.svg").symlink_to("/dev/full")
-    plots = "--plot", "a.svg", "--plot", "b.svg"
+    plots = ["--plot", "a.svg", "--plot", "b.svg"]
     done = command("population", "acorn", "--to", 9, *plots, status=1, cwd=tmp_path)
     assert "cannot write a.svg" in done.stderr
     assert "<svg" in (tmp_path / "b.svg").read_text()

@@ -1,4 +1,7 @@
-"""A file is never replaced by less than it held, or than was asked for, and stays as private."""
+"""A file is never replaced by less than it held, or by less than was asked for.
+
+What replaces a file, or is kept beside it, is as private as that file was.
+"""
 
 import os
 import stat
@@ -11,6 +14,8 @@ from helpers import CHAOS, ROOT, command, records
 from systems import needs_devices
 
 ACORN = hashlife.load("acorn")
+
+# Each of these files holds more than a pattern keeps. Its key is how the refusal names that.
 HOLDING_MORE = {
     "a second pattern": "x = 3, y = 1\n3o!\nx = 2, y = 2\n2o$2o!\n",
     "icons": f"x = 3, y = 1, rule = WireWorld\n3A!\n{Rule('WireWorld').meaning.definition}@ICONS\n",
@@ -32,7 +37,8 @@ def in_a_folder(tmp_path, monkeypatch):
 @pytest.mark.filterwarnings("ignore:.*second pattern")
 @pytest.mark.parametrize("what", HOLDING_MORE)
 def test_a_file_that_was_read_in_part_is_not_saved_over(tmp_path, what):
-    (path := tmp_path / "x.rle").write_text(HOLDING_MORE[what])
+    path = tmp_path / "x.rle"
+    path.write_text(HOLDING_MORE[what])
     os.link(path, "link.rle")
     pattern = hashlife.load(path)
     for name in (path, "link.rle"):
@@ -50,8 +56,9 @@ def test_a_file_that_was_read_in_part_is_not_saved_over(tmp_path, what):
     ("text", "options"),
     [("x = 3, y = 1, rule = LifeHistory\nACB!\n", ["--rule=Life"]), ("3o!", ["--window=0,0,2,2"])],
 )
-def test_a_command_spares_its_source(tmp_path, job, text, options):
-    (path := tmp_path / "x.rle").write_text(text)
+def test_a_command_does_not_replace_its_source_with_less(tmp_path, job, text, options):
+    path = tmp_path / "x.rle"
+    path.write_text(text)
     with path.open() as source:
         assert "--force" in command(*job.split(), *options, stdin=source, status=1).stderr
     assert path.read_text() == text
@@ -84,12 +91,16 @@ def test_notes_survive_saving_over_their_file(tmp_path, name, text):
 )
 def test_less_than_was_asked_for_is_saved_beside(tmp_path, job, status):
     if "--plot" in job:
-        pytest.importorskip("matplotlib")  # Later, its import would count against the time limit.
+        # This also imports it now, so that the import does not count against the time limit.
+        pytest.importorskip("matplotlib")
     CHAOS.save("chaos.rle")
-    (old := tmp_path / job.split()[-1]).write_text("old")
+    output = job.split()[-1]
+    old = tmp_path / output
+    old.write_text("old")
     kept = old.with_suffix(".kept" + old.suffix)
     assert kept.name in command(*job.split(), status=status).stderr
-    assert (old.read_text(), kept.stat().st_size > 50) == ("old", True)
+    assert old.read_text() == "old"
+    assert kept.stat().st_size > 50
     command(*job.split(), "--force", status=status)
     assert old.stat().st_size > 50
 
@@ -103,15 +114,17 @@ def test_a_wait_that_reaches_its_bound_has_done_what_was_asked(tmp_path):
 def test_a_resumed_series_is_made_whole(tmp_path):
     command("run", "acorn", "--to=250", "--checkpoint=c.mc")
     (tmp_path / "s100.rle").write_text("there")
-    job = "run", "acorn", "--to=300", "--every=100", "--checkpoint=c.mc", "-o", "s{gen}.rle"
+    job = ["run", "acorn", "--to=300", "--every=100", "--checkpoint=c.mc", "-o", "s{gen}.rle"]
     assert [each["generation"] for each in records(*job)] == [0, 200, 300]
-    assert [hashlife.load(f"s{n}.rle") == ACORN[n] for n in (0, 200, 300)] == [True] * 3
+    for generation in (0, 200, 300):
+        assert hashlife.load(f"s{generation}.rle") == ACORN[generation]
     assert (tmp_path / "s100.rle").read_text() == "there"
 
 
 def test_json_says_that_a_window_was_cut():
     [record] = records("run", "acorn", "--to=0", "--window=0,0,3,3")
-    assert (record["population"], record["whole_population"]) == (3, 7)
+    assert record["population"] == 3
+    assert record["whole_population"] == 7
     assert record["window"] == {"x": 0, "y": 0, "width": 3, "height": 3}
 
 
@@ -121,22 +134,28 @@ def test_what_is_kept_is_as_private_as_what_it_stands_for(tmp_path, data_folder)
         return stat.S_IMODE(os.stat(path).st_mode)
 
     for bits in (0o600, 0o640):
-        (path := tmp_path / f"{bits}.rle").write_text("o!")
+        path = tmp_path / f"{bits}.rle"
+        path.write_text("o!")
         path.chmod(bits)
         assert mode(hashlife.save_beside(ACORN, path)) == bits
     assert mode(hashlife.save_beside(ACORN, "new.rle")) == 0o600
-    assert (mode(hashlife.save_beside(ACORN, "-")), mode(data_folder)) == (0o600, 0o700)
+    assert mode(hashlife.save_beside(ACORN, "-")) == 0o600
+    assert mode(data_folder) == 0o700
+
+
+@needs_devices
+def test_what_is_kept_is_not_written_through_a_link():
     os.symlink("elsewhere", "a.kept.mc")
-    assert (hashlife.save_beside(ACORN, "a.rle"), os.path.exists("elsewhere")) == (
-        "a.kept-2.mc",
-        False,
-    )
+    assert hashlife.save_beside(ACORN, "a.rle") == "a.kept-2.mc"
+    assert not os.path.exists("elsewhere")
 
 
 @pytest.mark.skipif(not hasattr(os, "geteuid") or os.geteuid() != 0, reason="needs root")
 def test_a_replaced_file_keeps_its_owner(tmp_path):
-    (path := tmp_path / "theirs.rle").write_text("o!")
+    path = tmp_path / "theirs.rle"
+    path.write_text("o!")
     os.chown(path, 1234, 5678)
     ACORN.save(path)
     for name in (path, hashlife.save_beside(ACORN, path)):
-        assert (os.stat(name).st_uid, os.stat(name).st_gid) == (1234, 5678)
+        assert os.stat(name).st_uid == 1234
+        assert os.stat(name).st_gid == 5678

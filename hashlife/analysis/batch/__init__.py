@@ -1,3 +1,8 @@
-"""Identifying many patterns: in turn, in local processes, or on a cluster."""
+"""Identifying many patterns: in turn, in local processes, or on a cluster.
 
-from .outcome import Outcome as Outcome  # Pickles of format 1 name it here.
+`many.py` is the entry point. `workers.py` says what a set of workers must offer, and `feeder.py`
+keeps any such set busy. The search of soups uses those two as well.
+"""
+
+# Pickles of format 1 look for `Outcome` in this module.
+from .outcome import Outcome as Outcome

@@ -1,4 +1,4 @@
-"""Processes of this machine."""
+"""Processes of this machine as workers."""
 
 import multiprocessing.connection
 import os
@@ -13,72 +13,91 @@ import loky
 
 from ...errors import HashlifeError
 from ...support import system
-from .workers import Share, Workers
+from .workers import EngineLimits, Workers
 
 _Result = TypeVar("_Result")
 
 
 class LocalWorkers(Workers):
-    """If one process is killed, all tasks in hand fail with BrokenExecutor."""
+    """A pool of processes, which is started by the first task.
 
-    def __init__(self, jobs: int, each: Share) -> None:
-        self._jobs, self._each, self.killed = jobs, each, (BrokenExecutor,)
-        self._executor: loky.ProcessPoolExecutor | None = None
+    If one process is killed, the whole pool is broken. All its unfinished tasks fail, and so do
+    any that are submitted before `recover`.
+    """
+
+    def __init__(self, processes: int, limits: EngineLimits) -> None:
+        self._processes = processes
+        self._limits = limits
+        self._pool: loky.ProcessPoolExecutor | None = None
 
     def slots(self) -> int:
-        return self._jobs
+        return self._processes
 
-    def submit(self, task: Callable[[Share], _Result]) -> Future[_Result]:
+    def submit(self, task: Callable[[EngineLimits], _Result]) -> Future[_Result]:
         # A pool that is interrupted as it starts cannot be shut down. Only the main thread is ever
-        # interrupted, so another starts it.
-        with ThreadPoolExecutor(1) as helper:
-            return helper.submit(self._submit, task).result()
+        # interrupted, so the task is submitted by another.
+        with ThreadPoolExecutor(1) as other_thread:
+            return other_thread.submit(self._submit_to_pool, task).result()
 
-    def _submit(self, task: Callable[[Share], _Result]) -> Future[_Result]:
-        future: Future[_Result] = Future()
+    def means_killed(self, error: BaseException | None) -> bool:
+        return isinstance(error, BrokenExecutor)
+
+    def recover(self) -> None:
+        """Discards the broken pool. The next task starts a new one."""
+        self.close()
+
+    def close(self) -> None:
+        pool = self._pool
+        if pool is None:
+            return
+        self._pool = None
+        pool.shutdown(kill_workers=True)
+        self._childrens_end.close()
+        self._parents_end.close()
+        # The last of the pool's semaphores are freed by its queue's daemon thread. If Python exited
+        # before that had finished, loky would warn of a leak.
+        for thread in set(threading.enumerate()) - self._threads_before_pool:
+            if thread.name == "QueueFeederThread":
+                thread.join(timeout=1)
+
+    def _submit_to_pool(self, task: Callable[[EngineLimits], _Result]) -> Future[_Result]:
+        future: Future[_Result]
         try:
-            future = (
-                self._executor.submit(task, self._each) if self._executor else self._start(task)
-            )
+            if self._pool is None:
+                future = self._start_pool(task)
+            else:
+                future = self._pool.submit(task, self._limits)
         except BrokenExecutor as error:
+            future = Future()
             future.set_exception(error)
         except OSError as error:
             raise HashlifeError(
-                f"cannot start {self._jobs} processes: {error.strerror}; lower --jobs"
+                f"cannot start {self._processes} processes: {error.strerror}; lower --jobs"
             ) from None
         return future
 
-    def _start(self, task: Callable[[Share], _Result]) -> Future[_Result]:
-        """The first task starts all the processes."""
-        self._earlier_threads = set(threading.enumerate())
-        self._lifeline = multiprocessing.Pipe(duplex=False)
-        # A process that met Ctrl-C before it reached `_serve` would print a traceback.
+    def _start_pool(self, first_task: Callable[[EngineLimits], _Result]) -> Future[_Result]:
+        """Makes a pool and submits its first task, at which loky starts all the processes."""
+        self._threads_before_pool = set(threading.enumerate())
+        # Nothing is sent through this pipe. It closes when this process dies, however that happens.
+        self._childrens_end, self._parents_end = multiprocessing.Pipe(duplex=False)
+        # A process that met Ctrl-C before it reached `_prepare_child` would print a traceback.
         with system.starting_deaf_processes():
-            self._executor = loky.ProcessPoolExecutor(
-                self._jobs, initializer=_serve, initargs=self._lifeline[:1]
+            self._pool = loky.ProcessPoolExecutor(
+                self._processes, initializer=_prepare_child, initargs=(self._childrens_end,)
             )
-            future: Future[_Result] = self._executor.submit(task, self._each)
+            future: Future[_Result] = self._pool.submit(first_task, self._limits)
         return future
 
-    def close(self) -> None:
-        """A later `submit` starts new processes."""
-        executor, self._executor = self._executor, None
-        if executor:
-            executor.shutdown(kill_workers=True)
-            for end in self._lifeline:
-                end.close()
-            # The last of the pool's semaphores go with its queue's daemon thread. If Python exited
-            # as that was freeing them, loky would warn of a leak.
-            for thread in set(threading.enumerate()) - self._earlier_threads:
-                if thread.name == "QueueFeederThread":
-                    thread.join(timeout=1)
 
+def _prepare_child(pipe_from_parent: Connection) -> None:
+    """Makes a worker leave Ctrl-C to its parent, and end when its parent does.
 
-def _serve(lifeline: Connection) -> None:
-    """Leaves Ctrl-C to the parent, and ends this process if the parent dies, as loky would not."""
+    loky alone would leave the workers of a killed parent running.
+    """
 
     def end_with_parent() -> None:
-        multiprocessing.connection.wait([lifeline])
+        multiprocessing.connection.wait([pipe_from_parent])
         os._exit(0)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)

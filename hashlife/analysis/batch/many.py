@@ -1,33 +1,30 @@
-"""`identify_many`."""
+"""`identify_many`: checking its options, reading each pattern, and choosing where to ask."""
 
-import contextlib
 import functools
 import itertools
 import os
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from ...engine import Engine, store_of
-from ...errors import ArgumentError, RuleError, TimeLimitError
+from ...errors import ArgumentError, RuleError
 from ...formats import macrocell_bytes
 from ...pattern import Pattern
-from ...prediction.effort import ran_out
-from ...prediction.results import Identity
 from ...rule import rule_given
 from ...rule.resolving import NO_SCOPE, may_be_own_name
-from ...running.run import Run
 from ...support.arguments import as_several, check_progress
 from ...support.budget import GRACE_SECONDS, Budget
 from ...support.quantities import as_bytes, as_seconds, bounded, whole
 from ...tree.loan import Loan
-from ..fate.verdict import identify, identify_by
 from .outcome import Outcome, outcome_of
-from .sources import Source, each_loaded, expanded
-from .tasks import Job, Question, answer, distribute
-from .workers import Share, Workers
+from .question import Assignment, PeriodProgress, Question, answer_from, answer_on_worker
+from .sources import Source, expand_wildcards, map_sources
+from .workers import EngineLimits
 
 _MOST_JOBS = 1024
 
-# A rule that is not found is refused at once, unless one of so many sources may bring it.
+# A rule that is not found is refused at once, unless one of the first sources may define it. The
+# sources may be endless, so no more than this many are looked at.
 _MOST_LOOKED_AHEAD = 1000
 
 
@@ -45,7 +42,7 @@ def identify_many(
     max_size: int | str | None = None,
     method: str = "auto",
     checkpoint: str | os.PathLike[str] | None = None,
-    progress: Callable[[Run, int, int], object] | None = None,
+    progress: PeriodProgress | None = None,
     statistics: bool = False,
 ) -> Generator[Outcome, None, None]:
     """Identify patterns, yielding each outcome as it comes. A bad pattern does not stop the rest.
@@ -62,7 +59,8 @@ def identify_many(
             `memory` are then for each pattern.
         rule, max_size: as for `hashlife.load`.
         threads, memory, method: as for `hashlife.Engine`.
-        checkpoint: as for `hashlife.Run`, for the test of `period`. It takes one pattern, here.
+        checkpoint: as for `hashlife.Run`, for the test of `period`. It needs a single pattern,
+            and cannot be used with `jobs` or `scheduler`.
         progress: called during that test with a `hashlife.Run`, and its first and last
             generations. It is not called for work in other processes.
         statistics: also measure each periodic pattern, as `Pattern.statistics` does.
@@ -71,86 +69,138 @@ def identify_many(
         sources = [sources]
     sources = as_several(sources, "the sources", "patterns, paths or names")
     check_progress(progress)
-    if whole(jobs, "jobs", least=1) > _MOST_JOBS:
-        raise ArgumentError(f"jobs must be at most {_MOST_JOBS}; one for each core is enough")
-    if jobs > 1 and scheduler is not None:
-        raise ArgumentError("give either jobs or a scheduler, not both")
+    jobs = _checked_jobs(jobs, scheduler)
     is_parallel = jobs > 1 or scheduler is not None
     if checkpoint is not None:
-        sources = list(expanded(sources))
-        has_folder = any(isinstance(each, str) and os.path.isdir(each) for each in sources)
-        if period is None or is_parallel or len(sources) != 1 or has_folder:
+        sources = list(expand_wildcards(sources))
+        if period is None or is_parallel or not _is_one_pattern(sources):
             raise ArgumentError(
                 "a checkpoint keeps the test of one pattern's period; give it with --period and a "
                 "single file, and without --jobs or --scheduler"
             )
-    # What is wrong for every pattern is said once.
-    period = None if period is None else bounded(period, "the period", least=1)
-    to = None if to is None else bounded(to, "the generation", least=0)
-    limit = None if time_limit is None else as_seconds(time_limit, "time_limit")
-    question = Question(functools.partial(identify, period=period, to=to), limit, statistics)
-    max_size = None if max_size is None else as_bytes(max_size, "max_size")
-    total = Engine(memory, threads, method=method)
-    each = Engine(total.memory // jobs, max(total.threads // jobs, 1))
-    seconds_to_read = None if limit is None else limit + GRACE_SECONDS
+
+    # An option that is wrong for every pattern is refused here, and so is reported only once.
+    question = Question(
+        period=None if period is None else bounded(period, "the period", least=1),
+        to=None if to is None else bounded(to, "the generation", least=0),
+        time_limit=None if time_limit is None else as_seconds(time_limit, "time_limit"),
+        statistics=statistics,
+    )
+    if max_size is not None:
+        max_size = as_bytes(max_size, "max_size")
+    whole_engine = Engine(memory, threads, method=method)
+    limits = limits_of_each(whole_engine, jobs)
+    seconds_to_read = None if question.time_limit is None else question.time_limit + GRACE_SECONDS
     if rule is not None:
         with Budget(seconds_to_read).binding():
-            rule, sources = _checked_rule(rule, iter(sources), total)
+            rule, sources = _checked_rule(rule, iter(sources), whole_engine)
+    reader = _Reader(limits, method, rule, max_size, seconds_to_read)
 
-    def ask_here(pattern: Pattern, seconds_spent: float) -> Identity:
-        def report(run: Run) -> None:
-            if progress and period:
-                progress(run, pattern.generation, pattern.generation + period)
+    if not is_parallel:
+        return _in_turn(sources, reader, question, checkpoint, progress)
 
-        new_run = functools.partial(Run, checkpoint=checkpoint, progress=report)
-        by_runs = functools.partial(identify_by, new_run, period=period, to=to)
-        return question._replace(identify=by_runs).ask(pattern, seconds_spent)
+    from . import parallel  # Its imports would slow the start of a command that has no workers.
 
-    def begin(source: str | Pattern) -> Job | Outcome:
-        """Reads a pattern, and answers for it here unless a worker is to."""
-        effort = Budget()
-        # An engine apiece gives back its memory, and no verdict depends on what came before.
-        engine = Engine(each.memory, each.threads, method=method)
-        try:
-            if isinstance(source, Pattern):
-                pattern = source.replace(rule=rule, engine=engine)
-            else:
-                pattern = engine.load(
-                    source, rule=rule, max_size=max_size, time_limit=seconds_to_read
-                )
-        except TimeLimitError as error:
-            unread = Identity("unknown", None, 0, note=ran_out(error, "the file was read"))
-            return Outcome(source, unread, None)
-        if not is_parallel:
-            return outcome_of(source, answer(lambda: ask_here(pattern, effort.elapsed)))
-        text = macrocell_bytes(pattern)
-        return Job(source, functools.partial(question.ask_of, text, method, effort.elapsed))
+    assignments = _assignments(sources, reader, question)
+    if scheduler is None:
+        return parallel.in_processes(assignments, jobs, limits)
+    # The defaults of this machine say nothing about a cluster's workers, which choose their own.
+    given_limits = EngineLimits(memory=limits.memory if memory else None, threads=threads)
+    return parallel.on_cluster(assignments, scheduler, given_limits)
 
-    def in_parallel() -> Generator[Outcome, None, None]:
-        workers: Workers
-        if scheduler is None:
-            from .local import LocalWorkers
 
-            workers = LocalWorkers(jobs, Share(each.memory, each.threads))
-        else:
-            from .cluster import ClusterWorkers
+def limits_of_each(engine: Engine, jobs: int) -> EngineLimits:
+    """Divides an engine's memory and threads among jobs. Each gets at least one thread."""
+    # An engine is made only so that it refuses too little memory.
+    part = Engine(engine.memory // jobs, max(engine.threads // jobs, 1))
+    return EngineLimits(part.memory, part.threads)
 
-            workers = ClusterWorkers(scheduler, Share(each.memory if memory else None, threads))
-        with contextlib.closing(workers):
-            yield from distribute(items, workers)
 
-    items = each_loaded(sources, begin)
-    return in_parallel() if is_parallel else (item for item in items if isinstance(item, Outcome))
+class _Reader(NamedTuple):
+    """The options by which every source is read."""
+
+    limits: EngineLimits
+    method: str
+    rule: str | None
+    max_size: int | None
+    time_limit: float | None
+
+    def read(self, source: str | Pattern) -> Pattern:
+        """Returns the source's pattern, in an engine of its own.
+
+        So its memory is given back as soon as it has been answered for, and no verdict depends on
+        the patterns that came before.
+        """
+        engine = Engine(self.limits.memory, self.limits.threads, method=self.method)
+        if isinstance(source, Pattern):
+            return source.replace(rule=self.rule, engine=engine)
+        return engine.load(
+            source, rule=self.rule, max_size=self.max_size, time_limit=self.time_limit
+        )
+
+
+def _in_turn(
+    sources: Iterable[Source],
+    reader: _Reader,
+    question: Question,
+    checkpoint: str | os.PathLike[str] | None,
+    progress: PeriodProgress | None,
+) -> Generator[Outcome, None, None]:
+    """Identifies the sources in this process, one after another."""
+
+    def identify(source: str | Pattern) -> Outcome:
+        stopwatch = Budget()
+        pattern = reader.read(source)
+        answer = answer_from(
+            lambda: question.ask(
+                pattern, stopwatch.elapsed, checkpoint=checkpoint, progress=progress
+            )
+        )
+        return outcome_of(source, answer)
+
+    return map_sources(identify, sources)
+
+
+def _assignments(
+    sources: Iterable[Source], reader: _Reader, question: Question
+) -> Iterator[Assignment | Outcome]:
+    """Yields a worker's assignment for each source, or an outcome if that cannot be read."""
+
+    def assign(source: str | Pattern) -> Assignment:
+        stopwatch = Budget()
+        macrocell = macrocell_bytes(reader.read(source))
+        task = functools.partial(
+            answer_on_worker, question, macrocell, reader.method, stopwatch.elapsed
+        )
+        return Assignment(source, task)
+
+    return map_sources(assign, sources)
+
+
+def _checked_jobs(jobs: int, scheduler: str | None) -> int:
+    jobs = whole(jobs, "jobs", least=1)
+    if jobs > _MOST_JOBS:
+        raise ArgumentError(f"jobs must be at most {_MOST_JOBS}; one for each core is enough")
+    if jobs > 1 and scheduler is not None:
+        raise ArgumentError("give either jobs or a scheduler, not both")
+    return jobs
+
+
+def _is_one_pattern(sources: Sequence[Source]) -> bool:
+    if len(sources) != 1:
+        return False
+    return isinstance(sources[0], Pattern) or not os.path.isdir(sources[0])
 
 
 def _checked_rule(
     rule: str, sources: Iterator[Source], engine: Engine
 ) -> tuple[str, Iterator[Source]]:
-    """Refuses a rule that is wrong for every pattern. Otherwise it gives the rule to read them in,
-    and the sources again, as it may have looked at some.
+    """Refuses a rule that is wrong for every pattern.
 
-    A name is given back as it is, since each pattern may have its own rule of that name.
+    Returns the rule to read the patterns in, and an iterator of all the sources, to replace the one
+    that this may have taken some from.
     """
+    # Each pattern may have its own rule of a given name, so a name is looked up again for each.
     is_name = may_be_own_name(rule)
     try:
         with Loan(store_of(engine), "the rule") as loan:
@@ -159,7 +209,7 @@ def _checked_rule(
         if not is_name:
             raise
         first_sources = list(itertools.islice(sources, _MOST_LOOKED_AHEAD))
-        if not any(map(_may_bring_rule, expanded(first_sources))):
+        if not any(map(_may_define_rule, expand_wildcards(first_sources))):
             raise
         return rule, itertools.chain(first_sources, sources)
     if is_name:
@@ -167,6 +217,6 @@ def _checked_rule(
     return found, sources
 
 
-def _may_bring_rule(source: Source) -> bool:
-    """Whether it may define a rule, or have a rule file beside it."""
+def _may_define_rule(source: Source) -> bool:
+    """Returns whether a source may define a rule, or have a rule file beside it."""
     return isinstance(source, Pattern) or source == "-" or os.path.exists(source)

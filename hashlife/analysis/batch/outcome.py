@@ -1,11 +1,14 @@
-"""What came of one pattern of many."""
+"""`Outcome`, which `identify_many` yields for each pattern."""
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from ...pattern import Pattern
 from ...prediction.results import Identity
 from ...support.pickles import public
 from ...support.wording import printable
+
+Answer: TypeAlias = Identity | str
+"""A pattern's identity, or else the reason why it has none."""
 
 
 @public
@@ -17,18 +20,26 @@ class Outcome(NamedTuple):
     error: str | None
 
     def as_dict(self) -> dict[str, object]:
-        """The record that `hashlife identify --json` prints."""
+        """Returns the record that `hashlife identify --json` prints."""
         if self.identity is None:
             return {"source": _label(self.source), "error": self.error}
         return {"source": _label(self.source), **self.identity.as_dict()}
 
 
-def outcome_of(source: str | Pattern, answer: Identity | str) -> Outcome:
-    """The answer may be the reason for a failure, which does not itself name the source."""
+def outcome_of(source: str | Pattern, answer: Answer) -> Outcome:
+    """Returns the outcome of an answer. A reason for failure gets the source's name before it."""
     if isinstance(answer, str):
-        return Outcome(source, None, f"{printable(_label(source))}: {answer}")
-    return Outcome(source, answer, None)
+        return failure(source, f"{printable(_label(source))}: {answer}")
+    return Outcome(source, identity=answer, error=None)
+
+
+def failure(source: str | Pattern, message: str) -> Outcome:
+    """Returns the outcome of a failure whose message already names the source."""
+    return Outcome(source, identity=None, error=message)
 
 
 def _label(source: str | Pattern) -> str:
-    return source if isinstance(source, str) else source.name or repr(source)
+    """Returns what a source is called in messages and JSON."""
+    if isinstance(source, str):
+        return source
+    return source.name or repr(source)

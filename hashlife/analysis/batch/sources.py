@@ -1,82 +1,121 @@
-"""From the paths and names given to the patterns that they stand for."""
+"""Finding the sources that wildcards and folders stand for, and going through them one by one."""
 
 import glob
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from typing import TypeAlias, TypeVar
 
-from ...errors import FileError, HashlifeError, MemoryLimitError, RuleError
+from ...errors import FileError, HashlifeError, MemoryLimitError, RuleError, TimeLimitError
 from ...formats.table import FORMATS
 from ...formats.text.compression import suffix_and_method
 from ...pattern import Pattern
+from ...prediction.effort import ran_out
+from ...prediction.results import Identity
 from ...support.arguments import as_path
 from ...support.warning import warn
 from ...support.wording import printable, quoted
-from .outcome import Outcome
+from .outcome import Outcome, failure, outcome_of
 
-_Loaded = TypeVar("_Loaded")
+_Result = TypeVar("_Result")
 
-_Load: TypeAlias = Callable[[str | Pattern], _Loaded]
 Source: TypeAlias = str | os.PathLike[str] | Pattern
 
-# A file with this suffix may as well be notes about the patterns beside it.
-_ANY_TEXT = "txt"
-_SUFFIXES = [*(suffix for format in FORMATS for suffix in format.suffixes), _ANY_TEXT]
+# A file with this suffix may be a pattern, or only notes about the patterns beside it.
+_TEXT_SUFFIX = "txt"
+
+_SUFFIXES = [suffix for format in FORMATS for suffix in format.suffixes] + [_TEXT_SUFFIX]
 
 
-def each_loaded(sources: Iterable[Source], load: _Load[_Loaded]) -> Iterator[_Loaded | Outcome]:
-    """What `load` makes of each source, or of each in a folder, or else the outcome of failing."""
-    for path in expanded(sources):
-        if isinstance(path, Pattern) or path == "-" or not os.path.isdir(path):
-            yield from _tried(path, load, may_be_notes=False)
+def map_sources(
+    read: Callable[[str | Pattern], _Result], sources: Iterable[Source]
+) -> Generator[_Result | Outcome, None, None]:
+    """Yields what `read` returns for each source, or an outcome that says why it failed.
+
+    A wildcard stands for the files that match it, and a folder for the pattern files under it.
+    """
+    for source in expand_wildcards(sources):
+        if isinstance(source, Pattern) or source == "-" or not os.path.isdir(source):
+            yield from _try_reading(read, source, may_be_notes=False)
             continue
-        found = _in_folder(path, load)
-        suffixes = ", ".join(f".{suffix}" for suffix in _SUFFIXES)
-        advice = (
-            f"{quoted(path, 200)} holds no file of a pattern that ends in {suffixes}; name any "
-            "others singly"
-        )
-        yield next(found, Outcome(path, None, advice))
-        yield from found
+        has_patterns = False
+        for result in _map_folder(read, source):
+            has_patterns = True
+            yield result
+        if not has_patterns:
+            yield _empty_folder_failure(source)
 
 
-def expanded(sources: Iterable[Source]) -> Iterator[str | Pattern]:
-    """Windows' shells leave wildcards to the program. A name that matches nothing is kept."""
+def expand_wildcards(sources: Iterable[Source]) -> Iterator[str | Pattern]:
+    """Yields the sources, with each wildcard replaced by the names that match it, if any do.
+
+    Windows' shells leave this to the program.
+    """
     for source in sources:
         if isinstance(source, Pattern):
             yield source
             continue
         path = as_path(source, "a source that is not a Pattern")
-        if ("*" in path or "?" in path) and "\0" not in path and not os.path.lexists(path):
-            # A bracket is far more often part of a name than a set of letters.
-            yield from sorted(glob.glob(path.replace("[", "[[]"))) or [path]
-        else:
-            yield path
+        yield from _matches_of(path) or [path]
 
 
-def _tried(
-    source: str | Pattern, load: _Load[_Loaded], may_be_notes: bool
-) -> Iterator[_Loaded | Outcome]:
-    try:
-        yield load(source)
-    except HashlifeError as error:
-        if may_be_notes and not isinstance(error, FileError | RuleError | MemoryLimitError):
-            warn(f"passed over {error}")
-        else:
-            yield Outcome(source, None, str(error))
+def _matches_of(path: str) -> list[str]:
+    """Returns the names that a wildcard matches. A path that is no wildcard matches none."""
+    has_wildcard = "*" in path or "?" in path
+    # No file's name has a null character, and `glob` would raise an error at one.
+    if not has_wildcard or "\0" in path or os.path.lexists(path):
+        return []
+    # A bracket is far more often part of a name than a set of letters, so it is escaped.
+    return sorted(glob.glob(path.replace("[", "[[]")))
 
 
-def _in_folder(folder: str, load: _Load[_Loaded]) -> Iterator[_Loaded | Outcome]:
-    """Of the pattern files under it, in order, less hidden ones."""
+def _map_folder(
+    read: Callable[[str | Pattern], _Result], folder: str
+) -> Iterator[_Result | Outcome]:
+    """Reads the pattern files under a folder, in order of name. Hidden entries are skipped."""
     try:
         entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
     except OSError as error:
-        yield Outcome(folder, None, f"cannot read {printable(folder)}: {error.strerror}")
+        yield failure(folder, f"cannot read {printable(folder)}: {error.strerror}")
         return
-    for entry in (entry for entry in entries if not entry.name.startswith(".")):
+    for entry in entries:
+        if entry.name.startswith("."):
+            continue
         suffix, _ = suffix_and_method(entry.name)
         if entry.is_dir(follow_symlinks=False):
-            yield from _in_folder(entry.path, load)
-        # A pipe would never end, while a broken link should be reported.
-        elif suffix in _SUFFIXES and (os.path.isfile(entry) or not os.path.exists(entry)):
-            yield from _tried(entry.path, load, may_be_notes=suffix == _ANY_TEXT)
+            yield from _map_folder(read, entry.path)
+        elif suffix in _SUFFIXES and _is_file_or_broken_link(entry.path):
+            yield from _try_reading(read, entry.path, may_be_notes=suffix == _TEXT_SUFFIX)
+
+
+def _is_file_or_broken_link(path: str) -> bool:
+    """A broken link is read so that it gets reported. A pipe is not, as it might never end."""
+    return os.path.isfile(path) or not os.path.exists(path)
+
+
+def _try_reading(
+    read: Callable[[str | Pattern], _Result], source: str | Pattern, *, may_be_notes: bool
+) -> Iterator[_Result | Outcome]:
+    """Yields one result for the source, or none if it turns out to be only notes."""
+    try:
+        yield read(source)
+    except TimeLimitError as error:
+        # As in `identify`, running out of time is no failure.
+        note = ran_out(error, "the file was read")
+        yield outcome_of(source, Identity("unknown", certainty=None, checked_to=0, note=note))
+    except (FileError, RuleError, MemoryLimitError) as error:
+        # These errors do not show that the text is something other than a pattern.
+        yield failure(source, str(error))
+    except HashlifeError as error:
+        if may_be_notes:
+            warn(f"passed over {error}")
+        else:
+            yield failure(source, str(error))
+
+
+def _empty_folder_failure(folder: str) -> Outcome:
+    suffixes = ", ".join(f".{suffix}" for suffix in _SUFFIXES)
+    return failure(
+        folder,
+        f"{quoted(folder, 200)} holds no file of a pattern that ends in {suffixes}; name any "
+        "others singly",
+    )

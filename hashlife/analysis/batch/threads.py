@@ -1,4 +1,4 @@
-"""Threads of this process, for tasks that spend their time in the kernel."""
+"""Threads of this process as workers."""
 
 import sys
 from collections.abc import Callable
@@ -7,29 +7,39 @@ from typing import TypeVar
 
 from ...errors import HashlifeError
 from ...support.budget import Budget
-from .workers import Share, Workers
+from .workers import EngineLimits, Workers
 
 _Result = TypeVar("_Result")
 
 
 class ThreadWorkers(Workers):
+    """A pool of threads. It suits tasks that spend their time in the kernel, without the GIL."""
+
     def __init__(self, threads: int) -> None:
-        self._threads, self._executor = threads, ThreadPoolExecutor(threads)
-        # The kernel heeds a deadline, so bringing that forward is how the tasks are stopped.
-        self._budget = Budget(sys.float_info.max)
+        self._threads = threads
+        self._executor = ThreadPoolExecutor(threads)
+        # A thread cannot be killed, but the kernel heeds a deadline. So the tasks get a distant
+        # one, and `close` stops them by bringing it forward.
+        self._budget = Budget(time_limit=sys.float_info.max)
 
     def slots(self) -> int:
         return self._threads
 
-    def submit(self, task: Callable[[Share], _Result]) -> Future[_Result]:
+    def submit(self, task: Callable[[EngineLimits], _Result]) -> Future[_Result]:
         def run() -> _Result:
             with self._budget.binding():
-                return task(Share(None, 1))
+                return task(EngineLimits(memory=None, threads=1))
 
         try:
             return self._executor.submit(run)
         except RuntimeError:
             raise HashlifeError(f"cannot start {self._threads} threads; lower --threads") from None
+
+    def means_killed(self, error: BaseException | None) -> bool:
+        return False
+
+    def recover(self) -> None:
+        """Does nothing, as no thread is ever killed."""
 
     def close(self) -> None:
         self._budget.time_limit = 0

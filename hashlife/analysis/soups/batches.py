@@ -1,96 +1,153 @@
-"""Soups in batches, which workers take in any order and which are counted in the order of seeds."""
+"""Running soups in batches, which workers finish in any order but which are counted in order.
+
+What a batch finds is its *haul*. The sizes of the batches depend on the clock, but the hauls add up
+to the same census however the soups were divided.
+"""
 
 import dataclasses
 import functools
-import math
 from array import array
-from collections import deque
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future, wait
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
 
 from ...errors import HashlifeError
 from ...formats import soups
 from ...rule import Rule
 from ...support.budget import Budget
 from ...tree.ash import Haul, haul_of
-from ..batch.workers import POLL_SECONDS, Share, Workers, error_of, failure_of_worker
-from .census import SoupCensus, long_age
+from ..batch.feeder import Attempt, Feeder, worker_failure_message
+from ..batch.workers import EngineLimits, Workers
+from .census import NumberedHaul, SoupCensus, least_age_among_longest
 
-# A batch ends at this soup, so that a rule can be judged by the same soups in every search.
+# The first soups are a trial of whether the rule's soups settle at all. A batch always ends after
+# them, so that every search judges a rule by the same soups.
 TRIAL_SOUPS = 16
 
-# Each soup gets this many steps of a tile, a fifth of a second in Life. One that has several
-# copies of its cells gets as many times more, up to a limit.
-_STEPS, _MOST_COPIES = 8_000_000, 16
+# A soup may take this many steps of a tile to settle, which is about a fifth of a second in Life.
+_STEPS_PER_SOUP = 8_000_000
 
-_FEWEST_SOUPS, _MOST_SOUPS = 4, 20_000
+# A symmetric or enlarged soup has several cells for each random bit, and gets as many times more
+# steps, up to this factor.
+_MOST_STEPS_FACTOR = 16
+
+# The first batches have the fewest soups. Later ones grow by at most a factor at a time, as a few
+# quick soups say little about the rest.
+_FEWEST_IN_BATCH = 4
+_MOST_IN_BATCH = 20_000
+_MOST_GROWTH_FACTOR = 4
+
+# Batches are collected in order, so the workers need others to go on with behind a slow one.
 _BATCHES_PER_SLOT = 4
-_MOST_LOSSES = 3
 
-# From here a soup of 16 x 16 cells starts in the middle of one tile.
+# A census can leave no batch out, and a batch needs so little memory that it is seldom to blame
+# for a killed worker. So it is retried several times.
+_RETRIES = 3
+
+# Moved this far right and down, a soup of 16 x 16 cells starts in the middle of one tile.
 _OFFSET = 7
+
+
+class _TimedHaul(NamedTuple):
+    haul: Haul
+    seconds: float
 
 
 @dataclasses.dataclass(frozen=True)
 class _Batch:
+    """A worker's task of running the soups that have these numbers."""
+
     seed: str
     symmetry: str
     rule: Rule
     numbers: range
-    long_age: int
+    least_age_among_longest: int
 
-    def __call__(self, share: Share) -> tuple[Haul, float]:
-        """Also gives the seconds that it took."""
-        budget = Budget()
+    def __call__(self, limits: EngineLimits) -> _TimedHaul:
+        """Runs the soups. They need one thread and little memory, whatever the limits allow."""
+        stopwatch = Budget()
         digests = b"".join([soups.digest_of(f"{self.seed}{number}") for number in self.numbers])
-        cells, steps = _recipe(self.seed, self.symmetry)
-        return haul_of(self.rule, digests, cells, steps, self.long_age), budget.elapsed
+        cells_of_bits, most_steps = _cells_and_steps(self.seed, self.symmetry)
+        haul = haul_of(self.rule, digests, cells_of_bits, most_steps, self.least_age_among_longest)
+        return _TimedHaul(haul, stopwatch.elapsed)
 
 
 @functools.lru_cache(maxsize=1)
-def _recipe(seed: str, symmetry: str) -> tuple[list[bytes], int]:
-    """The cells of each bit as the kernel takes them, and a soup's share of work."""
-    table = soups.cells_of_bits(seed, symmetry)
-    in_order = (sorted(cells, key=lambda cell: cell[::-1]) for cells in table)
-    packed = [array("q", [n + _OFFSET for xy in cells for n in xy]).tobytes() for cells in in_order]
-    return packed, _STEPS * min(round(sum(map(len, table)) / len(table)), _MOST_COPIES)
+def _cells_and_steps(seed: str, symmetry: str) -> tuple[list[bytes], int]:
+    """Returns the cells that each bit of a soup's digest sets, and the steps that a soup gets."""
+    cells_of_bits = soups.cells_of_bits(seed, symmetry)
+    cells_per_bit = round(sum(map(len, cells_of_bits)) / len(cells_of_bits))
+    most_steps = _STEPS_PER_SOUP * min(cells_per_bit, _MOST_STEPS_FACTOR)
+    return [_packed(cells) for cells in cells_of_bits], most_steps
+
+
+def _packed(cells: Iterable[tuple[int, int]]) -> bytes:
+    """Returns cells as the kernel takes them: row by row, each as a 64-bit x and y."""
+    coordinates = array("q")
+    for y, x in sorted((y, x) for x, y in cells):
+        coordinates.extend([x + _OFFSET, y + _OFFSET])
+    return coordinates.tobytes()
 
 
 def hauls(
-    census: Callable[[], SoupCensus], count: float, workers: Workers, batch_seconds: float
-) -> Iterator[tuple[range, Haul] | None]:
-    """Each batch's numbers and haul, in order, up to so many soups. None is given at each wait.
+    census_so_far: Callable[[], SoupCensus], count: int, workers: Workers, batch_seconds: float
+) -> Iterator[NumberedHaul | None]:
+    """Yields the hauls that take a census up to `count` soups, in order.
 
-    `census` gives what has been counted so far, which may lag behind the hauls. Only the sizes of
-    the batches depend on the clock, and no census depends on those.
+    It yields None after each brief wait that brought no haul, so that the caller can report
+    progress or stop.
+
+    Args:
+        census_so_far: returns the caller's census, which need not have the latest hauls yet.
+        count: how many soups the census is to have in the end.
+        workers: where the batches run.
+        batch_seconds: about how long a batch should take.
     """
-    in_hand: deque[tuple[_Batch, Future[tuple[Haul, float]]]] = deque()
-    first, size, losses = census().soups, _FEWEST_SOUPS, 0
-    while first < count or in_hand:
-        slots = workers.slots()
-        while first < count and len(in_hand) < _BATCHES_PER_SLOT * slots:
-            # The last batches are smaller, so that all workers finish together.
-            end = first + int(max(min(size, (count - first) / (2 * slots)), _FEWEST_SOUPS))
-            end = int(min(end, count, TRIAL_SOUPS if first < TRIAL_SOUPS else math.inf))
-            found, numbers = census(), range(first, end)
-            batch = _Batch(found.seed, found.symmetry, found.rule, numbers, long_age(found))
-            in_hand.append((batch, workers.submit(batch)))
-            first = end
+    feeder: Feeder[range, _TimedHaul] = Feeder(
+        workers, tasks_per_slot=_BATCHES_PER_SLOT, retries=_RETRIES, in_order=True
+    )
+    next_soup = census_so_far().soups
+    batch_size = _FEWEST_IN_BATCH
+    while next_soup < count or not feeder.is_empty():
+        while next_soup < count and feeder.has_room():
+            numbers = _next_numbers(next_soup, count, batch_size, workers.slots())
+            feeder.submit(numbers, _batch_of(census_so_far(), numbers))
+            next_soup = numbers.stop
 
-        batch, future = in_hand[0]
-        if not wait([future], POLL_SECONDS).done:
+        ended = feeder.collect()
+        if not ended:
             yield None
-            continue
-        in_hand.popleft()
-        error = error_of(future)
-        if isinstance(error, workers.killed) and losses < _MOST_LOSSES:
-            losses += 1
-            in_hand.appendleft((batch, workers.submit(batch)))
-            continue
-        if error and not isinstance(error, HashlifeError | MemoryError):
-            raise HashlifeError(failure_of_worker(error))
-        haul, seconds = future.result()
-        losses = 0
-        in_time = len(batch.numbers) * batch_seconds / max(seconds, 1e-6)
-        size = int(min(in_time, 4 * size, _MOST_SOUPS)) + 1
-        yield batch.numbers, haul
+        for attempt in ended:
+            numbers = attempt.label
+            haul, seconds = _result_of(attempt)
+            soups_per_second = len(numbers) / max(seconds, 1e-6)
+            batch_size = _next_size(batch_size, wanted=soups_per_second * batch_seconds)
+            yield NumberedHaul(numbers, haul)
+
+
+def _next_numbers(first: int, count: int, batch_size: int, slots: int) -> range:
+    """Returns the numbers of the soups in the batch that begins with `first`."""
+    # The last batches are smaller, so that all workers finish together.
+    size = min(batch_size, (count - first) // (2 * slots))
+    end = min(first + max(size, _FEWEST_IN_BATCH), count)
+    if first < TRIAL_SOUPS:
+        end = min(end, TRIAL_SOUPS)
+    return range(first, end)
+
+
+def _next_size(last_size: int, wanted: float) -> int:
+    """Returns a size of batch that is as near to the wanted one as the limits allow."""
+    return int(min(wanted, _MOST_GROWTH_FACTOR * last_size, _MOST_IN_BATCH)) + 1
+
+
+def _batch_of(found: SoupCensus, numbers: range) -> _Batch:
+    return _Batch(found.seed, found.symmetry, found.rule, numbers, least_age_among_longest(found))
+
+
+def _result_of(attempt: Attempt[range, _TimedHaul]) -> _TimedHaul:
+    """Returns what a batch found, or raises the reason why it failed."""
+    error = attempt.error()
+    if error is None:
+        return attempt.future.result()
+    if isinstance(error, HashlifeError | MemoryError):
+        raise error
+    raise HashlifeError(worker_failure_message(error))

@@ -1,9 +1,9 @@
-"""What a search of soups has found. A field may be added at the end, if it has a default."""
+"""`SoupCensus`, which is what a search of soups has found, and adding hauls to it."""
 
 import dataclasses
 from collections import Counter
 from collections.abc import Iterable
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from ...formats.soups import source_of
 from ...prediction.effort import one_note
@@ -14,53 +14,68 @@ from ...tree.ash import Haul
 from ..objects.census import commonest_first, oversized_note
 from ..objects.names import name_of_code
 
-_MOST_SAMPLES, _MOST_LONGEST, _MOST_UNSETTLED = 10, 10, 1000
+# A census lists no more seeds than these. The kernel keeps the same first two limits in each haul.
+_MOST_SAMPLES = 10
+_MOST_LONGEST = 10
+_MOST_UNSETTLED = 1000
+
+# A single unsettled soup may be chance, so a rule is not judged by fewer than this.
+_FEWEST_UNSETTLED_TO_NOTE = 2
 
 
+# Pickles of this class must keep opening, so a new field goes at the end and has a default.
 @public
 @dataclasses.dataclass(frozen=True, repr=False)
 class SoupCensus(Result):
-    """Of the soups whose seeds are `seed` followed by 0, 1, 2 and so on."""
+    """The objects left by the soups whose seeds are `seed` followed by 0, 1, 2 and so on."""
 
     seed: str
     symmetry: str
     rule: Rule
     soups: int = 0
-    """How many, including those that did not settle."""
+    """How many soups have been run, including those that did not settle."""
     census: Counter[str] = dataclasses.field(default_factory=Counter, hash=False)
-    """The objects of those that settled, by apgcode."""
+    """How many of each object the settled soups left, by apgcode."""
     samples: dict[str, list[str]] = dataclasses.field(default_factory=dict, hash=False)
-    """For each apgcode, the seeds of the first ten soups that have it."""
+    """For each apgcode, the seeds of the first ten soups that left that object."""
     longest: tuple[tuple[str, int], ...] = ()
-    """The ten that took longest to settle, each as its seed and `settles_at`."""
+    """The ten soups that took longest to settle, each as its seed and the generation at which it
+    settled."""
     unsettled: tuple[tuple[str, Literal["grows", "unknown"]], ...] = ()
-    """The first thousand that did not settle in their share of work, each as its seed and kind."""
+    """The first thousand soups that did not settle in the work allowed, each as its seed and
+    kind."""
     unsettled_counts: Counter[str] = dataclasses.field(default_factory=Counter, hash=False)
-    """All of those, by kind."""
+    """How many soups of each kind did not settle, whether they are listed or not."""
 
     @property
     def object_names(self) -> dict[str, str]:
-        """The names of those apgcodes that have one."""
-        return {code: name for code in self.census if (name := name_of_code(code, self.rule))}
+        """The name of each object in the census that has one, by apgcode."""
+        names = {}
+        for code in self.census:
+            if name := name_of_code(code, self.rule):
+                names[code] = name
+        return names
 
     @property
     def note(self) -> str | None:
         """Anything else to know, such as that the rule explodes."""
-        is_cut = self.unsettled_counts.total() > len(self.unsettled)
-        return one_note(
-            explosion_note(self),
-            f"only the first {_MOST_UNSETTLED:,} unsettled soups are listed" if is_cut else None,
-            oversized_note(self.census),
-        )
+        unlisted_note = None
+        if self.unsettled_counts.total() > len(self.unsettled):
+            unlisted_note = f"only the first {_MOST_UNSETTLED:,} unsettled soups are listed"
+        return one_note(unsettled_note(self), unlisted_note, oversized_note(self.census))
 
     def source(self, seed: str) -> str:
-        """What `hashlife.load` and the commands take for one of these soups."""
+        """Returns what `hashlife.load` and the commands take for the soup with this seed."""
         return source_of(seed, self.symmetry)
 
     def as_dict(self) -> dict[str, object]:
-        """The record that `hashlife soups --json` prints."""
+        """Returns the record that `hashlife soups --json` prints."""
         census = commonest_first(self.census)
-        return vars(self) | {
+        return {
+            "seed": self.seed,
+            "symmetry": self.symmetry,
+            "rule": self.rule,
+            "soups": self.soups,
             "census": census,
             "samples": {code: self.samples[code] for code in census},
             "longest": [{"seed": seed, "settles_at": age} for seed, age in self.longest],
@@ -71,52 +86,85 @@ class SoupCensus(Result):
         }
 
     def _shown(self) -> dict[str, object]:
-        return {name: vars(self)[name] for name in ("seed", "symmetry", "rule", "soups")}
+        return {
+            "seed": self.seed,
+            "symmetry": self.symmetry,
+            "rule": self.rule,
+            "soups": self.soups,
+        }
 
 
-def explosion_note(found: SoupCensus) -> str | None:
-    growing, unsettled = found.unsettled_counts["grows"], found.unsettled_counts.total()
-    if 2 * unsettled < max(found.soups, 4):
+class NumberedHaul(NamedTuple):
+    """What one batch of soups found. The haul refers to each soup by its index in `numbers`."""
+
+    numbers: range
+    haul: Haul
+
+
+def unsettled_note(found: SoupCensus) -> str | None:
+    """Returns a note if at least half of the soups have not settled.
+
+    The note calls the rule exploding if at least half of those soups were still growing.
+    """
+    unsettled = found.unsettled_counts.total()
+    if unsettled < _FEWEST_UNSETTLED_TO_NOTE or 2 * unsettled < found.soups:
         return None
+    growing = found.unsettled_counts["grows"]
     if 2 * growing < unsettled:
         return f"in {found.rule}, {unsettled:,} of {found.soups:,} soups do not settle"
     return f"{found.rule} is an exploding rule: {growing:,} of {found.soups:,} soups keep growing"
 
 
-def long_age(found: SoupCensus) -> int:
-    """A later soup is among the longest only if it settles at this age or after."""
-    return found.longest[-1][1] + 1 if len(found.longest) == _MOST_LONGEST else 0
+def least_age_among_longest(found: SoupCensus) -> int:
+    """Returns how long a later soup must take to settle, to be listed among the longest.
+
+    Finding the exact age of a soup takes extra work, which the kernel skips for younger ones.
+    """
+    if len(found.longest) < _MOST_LONGEST:
+        return 0
+    _, least_listed_age = found.longest[-1]
+    return least_listed_age + 1  # In a tie, the earlier soup keeps its place.
 
 
-def extended(found: SoupCensus, hauls: Iterable[tuple[range, Haul]]) -> SoupCensus:
-    """The census with more hauls added, each of which comes with the numbers of its soups.
+def extended(found: SoupCensus, hauls: Iterable[NumberedHaul]) -> SoupCensus:
+    """Returns the census with more hauls added, which must come in order.
 
     The whole census is copied and sorted, so many hauls should be given at once. A haul that has
     been added already is passed over, so it is safe to call this again after Ctrl-C.
     """
-    soups, census, samples = found.soups, found.census.copy(), found.samples.copy()
-    longest, unsettled = list(found.longest), list(found.unsettled)
+    soups = found.soups
+    census = found.census.copy()
+    samples = found.samples.copy()
+    longest = list(found.longest)
+    unsettled = list(found.unsettled)
     unsettled_counts = found.unsettled_counts.copy()
+
     for numbers, haul in hauls:
         if numbers.start < soups:
             continue
         soups = numbers.stop
-        for code, (count, places) in haul.census.items():
+        for code, (count, indices) in haul.census.items():
             census[code] += count
-            earlier = samples.get(code, [])
-            if room := _MOST_SAMPLES - len(earlier):
-                samples[code] = earlier + [f"{found.seed}{numbers[n]}" for n in places[:room]]
-        longest += ((f"{found.seed}{numbers[n]}", age) for n, age in haul.longest)
-        for n, grows in haul.unsettled:
+            earlier_seeds = samples.get(code, [])
+            room = _MOST_SAMPLES - len(earlier_seeds)
+            if room > 0:
+                new_seeds = [f"{found.seed}{numbers[index]}" for index in indices[:room]]
+                samples[code] = earlier_seeds + new_seeds  # The earlier list belongs to `found`.
+        for index, age in haul.longest:
+            longest.append((f"{found.seed}{numbers[index]}", age))
+        for index, grows in haul.unsettled:
             kind: Literal["grows", "unknown"] = "grows" if grows else "unknown"
-            unsettled.append((f"{found.seed}{numbers[n]}", kind))
+            unsettled.append((f"{found.seed}{numbers[index]}", kind))
             unsettled_counts[kind] += 1
+
+    # Everything is sorted, so that the census does not show how the soups were divided.
+    longest.sort(key=lambda seed_and_age: seed_and_age[1], reverse=True)
     return dataclasses.replace(
         found,
         soups=soups,
         census=Counter(commonest_first(census)),
         samples=dict(sorted(samples.items())),
-        longest=tuple(sorted(longest, key=lambda each: -each[1])[:_MOST_LONGEST]),
+        longest=tuple(longest[:_MOST_LONGEST]),
         unsettled=tuple(unsettled[:_MOST_UNSETTLED]),
         unsettled_counts=unsettled_counts,
     )

@@ -15,54 +15,75 @@ from ...support.wording import printable
 from .census import SoupCensus
 
 _FORMAT = "hashlife soups 1"
+
+# Every checkpoint begins with these bytes, so any other file is refused without being read whole.
 _OPENING = f'{{"format": "{_FORMAT}"'.encode()
 
 
 def write(found: SoupCensus, path: str) -> None:
+    """Saves a census. Any earlier file is replaced only when the new one is complete."""
     fields = vars(found)
+    record = {"format": _FORMAT, "xxh3": _digest(fields), "found": fields}
     with atomic.replacing(path) as file:
-        record = {"format": _FORMAT, "xxh3": _digest(fields), "found": fields}
         file.write(json.dumps(record).encode() + b"\n")
 
 
 def read(path: str) -> SoupCensus | None:
-    """None if there is no file yet. One that is anything else is refused, and so is left alone."""
-    label = printable(path)
+    """Returns the census in a checkpoint, or None if the file is missing or empty.
+
+    The search will go on to replace this file. So it is refused now if it cannot be written, or if
+    it holds anything but a sound checkpoint.
+    """
     if atomic.is_special(path):
         raise FileError(
-            f"{label} is a pipe or a device, from which no search could resume; give "
+            f"{printable(path)} is a pipe or a device, from which no search could resume; give "
             "--checkpoint a file"
         )
     atomic.check_writable(path)
-    if not os.path.exists(path) or not os.path.getsize(path):
+    if not os.path.exists(path) or os.path.getsize(path) == 0:
         return None
+    found = _parsed(_contents(path))
+    if found is None:
+        raise FormatError(
+            f"{printable(path)} is damaged or has been edited; restore it, or begin again in "
+            "another file"
+        )
+    return found
+
+
+def _contents(path: str) -> bytes:
+    """Returns all the bytes of a file that begins as a checkpoint does."""
     try:
         with open(path, "rb") as file:
-            if (opening := file.read(len(_OPENING))) != _OPENING:
+            if file.read(len(_OPENING)) != _OPENING:
                 raise FormatError(
-                    f"{label} is not a checkpoint of soups; give --checkpoint another name"
+                    f"{printable(path)} is not a checkpoint of soups; give --checkpoint another "
+                    "name"
                 )
-            text = opening + file.read()
+            return _OPENING + file.read()
     except OSError as error:
         raise FileError(
-            f"cannot read {label}: {error.strerror}; give --checkpoint another name"
+            f"cannot read {printable(path)}: {error.strerror}; give --checkpoint another name"
         ) from None
+
+
+def _parsed(contents: bytes) -> SoupCensus | None:
+    """Returns the census in a checkpoint's contents, or None if they are damaged."""
     try:
-        record = json.loads(text)
-        if record["xxh3"] == _digest(record["found"]):
-            return _census_of(record["found"])
+        record = json.loads(contents)
+        if record["xxh3"] != _digest(record["found"]):
+            return None
+        return _census_of(record["found"])
     except (ValueError, KeyError, TypeError, RecursionError):
-        pass
-    raise FormatError(
-        f"{label} is damaged or has been edited; restore it, or begin again in another file"
-    )
+        return None
 
 
 def _census_of(fields: dict[str, Any]) -> SoupCensus:
     return SoupCensus(
         seed=fields["seed"],
         symmetry=fields["symmetry"],
-        rule=rule_of(parse(fields["rule"])),  # It is spelt out, and is never sought as a file.
+        # The rule is saved in full. `Rule(...)` might take it for a file's name, so it is parsed.
+        rule=rule_of(parse(fields["rule"])),
         soups=fields["soups"],
         census=Counter(fields["census"]),
         samples=fields["samples"],

@@ -1,4 +1,4 @@
-"""`SoupSearch`."""
+"""`SoupSearch`, which runs soups, keeps their census, and saves it as it goes."""
 
 import contextlib
 import os
@@ -17,33 +17,42 @@ from ...support.holding import HeldByAnother, HeldFile, refusing_if_taken
 from ...support.quantities import whole
 from ...support.warning import warn
 from ...support.wording import brief, printable, quoted
-from ...tree.ash import Haul
 from ..batch.threads import ThreadWorkers
-from ..batch.workers import Share, Workers
+from ..batch.workers import EngineLimits, Workers
 from . import checkpoint as checkpoints
 from .batches import TRIAL_SOUPS, hauls
-from .census import SoupCensus, explosion_note, extended
+from .census import NumberedHaul, SoupCensus, extended, unsettled_note
 
+# No search will reach this count, so it also stands for "no limit".
 _MOST_SOUPS = 1 << 53
-_LOCAL_BATCH_SECONDS, _CLUSTER_BATCH_SECONDS = 0.2, 1.0
-_FIRST_SAVE_SECONDS, _MOST_SECONDS_UNSAVED = 0.5, 60
 
-# Adding hauls to the census, and saving it, cost more as it grows. So each waits at least this many
-# times as long as it last took.
-_WAIT_PER_COST = 10
+# A batch should take about this long. Each costs more to hand to a cluster than to a thread.
+_THREAD_BATCH_SECONDS = 0.2
+_CLUSTER_BATCH_SECONDS = 1.0
 
-# If so many of the trial's soups do not settle, there is next to nothing to count.
-_HOPELESS = TRIAL_SOUPS - 1
+# The first save comes early. The interval then doubles, up to the longest.
+_FIRST_SAVE_SECONDS = 0.5
+_LONGEST_SAVE_INTERVAL_SECONDS = 60
+
+# Adding hauls to the census, and saving it, cost more as it grows. So each is followed by a pause
+# of at least this many times as long as it took.
+_PAUSE_FACTOR = 10
+
+# If this many of the trial's soups do not settle, there is next to nothing to count.
+_UNSETTLED_TO_GIVE_UP = TRIAL_SOUPS - 1
+
+_DRAWN_SEED_LETTERS = 12
 
 
 class SoupSearch:
     """Counts the objects that seeded soups settle into. The census depends only on the seeds.
 
     Args:
-        seed: soup i has this seed followed by i, from 0. By default, one is drawn.
-        symmetry: one of Catagolue's. By default, `C1`.
-        rule: by default, Life.
-        threads: by default, and at most, the usable cores.
+        seed: soup i has this seed followed by i, from 0. By default, one is drawn at random.
+        symmetry: the soups' symmetry or shape, as `hashlife.soup` takes it. By default, `C1`.
+        rule: a rule of two states on the unbounded plane, whose empty space stays empty. By
+            default, Life.
+        threads: how many threads to use. The default, and the most, is one for each usable core.
         scheduler: the address of a Dask scheduler, to use its workers instead.
         checkpoint: a file to resume from if it exists, and to save to as the search goes. It then
             supplies the seed, symmetry and rule, and any that are given must agree. While this
@@ -62,31 +71,29 @@ class SoupSearch:
     ) -> None:
         if seed is not None:
             check_seed(seed)
-        symmetry = None if symmetry is None else symmetry_named(symmetry)
-        rule = None if rule is None else Rule(rule)
-        if rule and not rule.is_plain:
-            raise RuleError(
-                "soups are counted only in rules of two states whose empty space stays empty, on "
-                f"the unbounded plane, and {rule} is not one; give another --rule"
-            )
-        cores = system.usable_cores()
-        self._threads = cores if threads is None else min(whole(threads, "threads", least=1), cores)
+        if symmetry is not None:
+            symmetry = symmetry_named(symmetry)
+        if rule is not None:
+            rule = _checked_rule(rule)
+        self._threads = system.usable_cores()
+        if threads is not None:
+            self._threads = min(whole(threads, "threads", least=1), self._threads)
         self._scheduler = scheduler
-        path = None if checkpoint is None else as_path(checkpoint, "the checkpoint")
-        self._file = None if path is None else HeldFile(path)
-        with self._holding():
-            saved = None if path is None else checkpoints.read(path)
-        for name, given in (("seed", seed), ("symmetry", symmetry), ("rule", rule)):
-            if saved and given not in (None, held := getattr(saved, name)):
-                raise ArgumentError(
-                    f"{printable(path or '')} holds a search with the {name} {quoted(held)}; leave "
-                    f"out --{name} to resume it, or give --checkpoint another file"
-                )
-        if seed is None:  # It ends in a mark, so that a soup's number can be told from it.
-            seed = "".join(secrets.choice(ascii_letters + digits) for _ in range(12)) + "_"
-        self.found = saved or SoupCensus(seed, symmetry or "C1", Rule(rule or LIFE))
-        """The census so far. It is whole, however a run has ended."""
-        self._saved = saved
+
+        self._file: HeldFile | None = None
+        self._saved: SoupCensus | None = None  # This is the census that the file holds.
+        if checkpoint is not None:
+            path = as_path(checkpoint, "the checkpoint")
+            self._file = HeldFile(path)
+            with self._holding_checkpoint():
+                self._saved = checkpoints.read(path)
+            if self._saved is not None:
+                _check_same_search(self._saved, path, seed, symmetry, rule)
+
+        if seed is None:
+            seed = _drawn_seed()
+        self.found = self._saved or SoupCensus(seed, symmetry or "C1", Rule(rule or LIFE))
+        """The census so far. However a run ends, this has every soup up to some number."""
 
     def run(
         self,
@@ -104,94 +111,155 @@ class SoupSearch:
         check_progress(progress)
         if count is None and time_limit is None:
             raise ArgumentError("give a count of soups, a time_limit, or both")
-        last = min(
-            whole(_MOST_SOUPS if count is None else count, "the count", least=0), _MOST_SOUPS
-        )
-        if last < self.found.soups:
-            raise ArgumentError(
-                f"{brief(self.found.soups)} soups are counted already; give a --count of at least "
-                "that, or begin a new search"
-            )
-        self._judge_rule(last)
-        with self._holding():
+        count = self._checked_count(count)
+        self._judge_trial(count)
+        with self._holding_checkpoint():
             try:
-                with contextlib.closing(self._workers()) as workers:
-                    self._search(last, workers, budget, progress)
+                with contextlib.closing(self._start_workers()) as workers:
+                    self._search(count, workers, budget, progress)
             finally:
                 self._save(is_last=True)
         return self.found
 
     def keep(self) -> str:
-        """Saves a checkpoint, in a new file if the search has none, and gives its path."""
-        if not (self._file and self._saved is self.found):
-            path = write_beside(
-                self._file.path if self._file else "-",
-                ".soups.json",
-                lambda path: checkpoints.write(self.found, path),
-            )
-            self._file, self._saved = HeldFile(path), self.found
+        """Makes sure that the census so far is in a checkpoint, and returns that file's path.
+
+        If the search has no checkpoint, or could not save to it, a new file becomes its checkpoint.
+        """
+        if self._file is not None and self._saved is self.found:
+            return self._file.path
+        # With no file to stand beside, the new one goes to the user's data folder.
+        beside = "-" if self._file is None else self._file.path
+        path = write_beside(beside, ".soups.json", lambda name: checkpoints.write(self.found, name))
+        self._file = HeldFile(path)
+        self._saved = self.found
         return self._file.path
 
-    def _holding(self) -> contextlib.AbstractContextManager[None]:
-        return refusing_if_taken(self._file) if self._file else contextlib.nullcontext()
+    def _checked_count(self, count: int | None) -> int:
+        if count is None:
+            return _MOST_SOUPS
+        count = min(whole(count, "the count", least=0), _MOST_SOUPS)
+        if count < self.found.soups:
+            raise ArgumentError(
+                f"{brief(self.found.soups)} soups are counted already; give a --count of at least "
+                "that, or begin a new search"
+            )
+        return count
 
-    def _workers(self) -> Workers:
+    def _holding_checkpoint(self) -> contextlib.AbstractContextManager[None]:
+        """Returns a context in which no other search can use the checkpoint, if there is one."""
+        if self._file is None:
+            return contextlib.nullcontext()
+        return refusing_if_taken(self._file)
+
+    def _start_workers(self) -> Workers:
         if self._scheduler is None:
             return ThreadWorkers(self._threads)
         from ..batch.cluster import ClusterWorkers
 
-        return ClusterWorkers(self._scheduler, Share(None, 1))
+        return ClusterWorkers(self._scheduler, EngineLimits(memory=None, threads=1))
 
     def _search(
         self,
-        last: int,
+        count: int,
         workers: Workers,
         budget: Budget,
         progress: Callable[[SoupCensus], object] | None,
     ) -> None:
-        seconds = _LOCAL_BATCH_SECONDS if self._scheduler is None else _CLUSTER_BATCH_SECONDS
-        waiting: list[tuple[range, Haul]] = []
-        adding_due, saving_due = 0.0, _FIRST_SAVE_SECONDS
+        """Adds hauls to the census until it has `count` soups, or the budget's time is up."""
+        batch_seconds = _THREAD_BATCH_SECONDS if self._scheduler is None else _CLUSTER_BATCH_SECONDS
+        new_hauls: list[NumberedHaul] = []
+        adding_due = 0.0
+        saving_due = _FIRST_SAVE_SECONDS
         try:
-            for haul in hauls(lambda: self.found, last, workers, seconds):
-                if haul:
-                    waiting.append(haul)
-                began = budget.elapsed
-                if waiting and (began >= adding_due or self.found.soups < TRIAL_SOUPS):
-                    self.found = extended(self.found, waiting)
-                    waiting.clear()
-                    adding_due = budget.elapsed + _WAIT_PER_COST * (budget.elapsed - began)
-                    self._judge_rule(last)
+            for haul in hauls(lambda: self.found, count, workers, batch_seconds):
+                if haul is not None:
+                    new_hauls.append(haul)
+
+                # The trial's hauls are added singly, so that the census is seen as the trial ends.
+                is_in_trial = self.found.soups < TRIAL_SOUPS
+                if new_hauls and (is_in_trial or budget.elapsed >= adding_due):
+                    began = budget.elapsed
+                    self.found = extended(self.found, new_hauls)
+                    new_hauls.clear()
+                    adding_due = _next_due(began, ended=budget.elapsed)
+                    self._judge_trial(count)
+
                 if progress:
                     progress(self.found)
-                if not budget.time_left:
+                if budget.time_left == 0:
                     return
-                began = budget.elapsed
-                if began >= saving_due:
-                    self._save()
-                    usual_wait = min(began, _MOST_SECONDS_UNSAVED)
-                    cost = budget.elapsed - began
-                    saving_due = budget.elapsed + max(usual_wait, _WAIT_PER_COST * cost)
+
+                if budget.elapsed >= saving_due:
+                    began = budget.elapsed
+                    self._save(is_last=False)
+                    interval = min(began, _LONGEST_SAVE_INTERVAL_SECONDS)
+                    saving_due = _next_due(began, ended=budget.elapsed, least_pause=interval)
         finally:
-            if waiting:
-                self.found = extended(self.found, waiting)
+            if new_hauls:
+                self.found = extended(self.found, new_hauls)
 
-    def _judge_rule(self, last: int) -> None:
-        found = self.found
-        if found.soups == TRIAL_SOUPS < last and (note := explosion_note(found)):
-            if found.unsettled_counts.total() >= _HOPELESS:
-                raise LimitError(f"{note}, so the search ends here; give a rule whose soups settle")
-            warn(f"{note}; the census leaves those out, and they slow the search")
+    def _judge_trial(self, count: int) -> None:
+        """If the trial has just ended and more soups are wanted, objects to a rule whose soups do
+        not settle: with LimitError if almost none do, and otherwise with a warning."""
+        if self.found.soups != TRIAL_SOUPS or count <= TRIAL_SOUPS:
+            return
+        note = unsettled_note(self.found)
+        if note is None:
+            return
+        if self.found.unsettled_counts.total() >= _UNSETTLED_TO_GIVE_UP:
+            raise LimitError(f"{note}, so the search ends here; give a rule whose soups settle")
+        warn(f"{note}; the census leaves those out, and they slow the search")
 
-    def _save(self, is_last: bool = False) -> None:
-        if not self._file or self._saved is self.found:
+    def _save(self, *, is_last: bool) -> None:
+        """Brings any checkpoint up to date. A failure brings a warning, and the search goes on."""
+        if self._file is None or self._saved is self.found:
             return
         try:
             with self._file.being_replaced():
                 checkpoints.write(self.found, self._file.path)
             self._saved = self.found
         except FileError as error:
-            remedy = "It will be tried again"
             if is_last or isinstance(error, HeldByAnother):
+                # There will be no other chance at this file, so the census goes to a new one.
                 remedy = f"To resume, give --checkpoint {printable(self.keep())}"
+            else:
+                remedy = "It will be tried again"
             warn(f"the checkpoint was not saved: {error}. {remedy}")
+
+
+def _checked_rule(text: str) -> Rule:
+    rule = Rule(text)
+    if not rule.is_plain:
+        raise RuleError(
+            "soups are counted only in rules of two states whose empty space stays empty, on "
+            f"the unbounded plane, and {rule} is not one; give another --rule"
+        )
+    return rule
+
+
+def _check_same_search(
+    saved: SoupCensus, path: str, seed: str | None, symmetry: str | None, rule: str | None
+) -> None:
+    """Refuses a checkpoint that disagrees with any of the options that were given."""
+    for option, given, in_file in [
+        ("seed", seed, saved.seed),
+        ("symmetry", symmetry, saved.symmetry),
+        ("rule", rule, saved.rule),
+    ]:
+        if given is not None and given != in_file:
+            raise ArgumentError(
+                f"{printable(path)} holds a search with the {option} {quoted(in_file)}; leave "
+                f"out --{option} to resume it, or give --checkpoint another file"
+            )
+
+
+def _drawn_seed() -> str:
+    """Returns a random seed. It ends in `_`, so that a soup's number can be told from it."""
+    letters = [secrets.choice(ascii_letters + digits) for _ in range(_DRAWN_SEED_LETTERS)]
+    return "".join(letters) + "_"
+
+
+def _next_due(began: float, *, ended: float, least_pause: float = 0) -> float:
+    """Returns when to repeat a step, in seconds, given when it last began and ended."""
+    return ended + max(_PAUSE_FACTOR * (ended - began), least_pause)

@@ -1,0 +1,95 @@
+"""What `identify_many` asks about each pattern, in this process or in a worker."""
+
+import functools
+import os
+from collections.abc import Callable
+from typing import NamedTuple, TypeAlias
+
+from ...engine import Engine
+from ...errors import HashlifeError
+from ...pattern import Pattern
+from ...prediction.results import Identity
+from ...running.run import Run
+from ...support.budget import Budget
+from ..fate.verdict import identify_by
+from ..objects.periodic import with_statistics
+from .outcome import Answer
+from .workers import EngineLimits
+
+PeriodProgress: TypeAlias = Callable[[Run, int, int], object]
+"""A function that is given the run which tests a period, and its first and last generations."""
+
+
+class Question(NamedTuple):
+    """The options that are the same for every pattern, as `identify_many` describes them."""
+
+    period: int | None
+    to: int | None
+    time_limit: float | None
+    statistics: bool
+
+    def ask(
+        self,
+        pattern: Pattern,
+        seconds_spent: float,
+        *,
+        checkpoint: str | os.PathLike[str] | None = None,
+        progress: PeriodProgress | None = None,
+    ) -> Identity:
+        """Identifies a pattern, of whose time limit `seconds_spent` have gone on reading it."""
+
+        def report(run: Run) -> None:
+            if progress and self.period:
+                progress(run, pattern.generation, pattern.generation + self.period)
+
+        stopwatch = Budget()
+        identity = identify_by(
+            functools.partial(Run, checkpoint=checkpoint, progress=report),
+            pattern,
+            period=self.period,
+            time_limit=self._time_left(seconds_spent),
+            to=self.to,
+        )
+        if not self.statistics:
+            return identity
+        seconds_spent += stopwatch.elapsed
+        return with_statistics(identity, pattern, self._time_left(seconds_spent))
+
+    def _time_left(self, seconds_spent: float) -> float | None:
+        if self.time_limit is None:
+            return None
+        return max(self.time_limit - seconds_spent, 0)
+
+
+class Assignment(NamedTuple):
+    """A source, which stays in this process, and the task that a worker is to run for it."""
+
+    source: str | Pattern
+    task: Callable[[EngineLimits], Answer]
+
+
+def answer_on_worker(
+    question: Question, macrocell: bytes, method: str, seconds_spent: float, limits: EngineLimits
+) -> Answer:
+    """Answers the question for one pattern, in another process.
+
+    The pattern comes as the text of a macrocell file, so that the worker needs no shared disk.
+    """
+
+    def load_and_ask() -> Identity:
+        stopwatch = Budget()
+        engine = Engine(limits.memory, limits.threads, method=method)
+        pattern = engine.loads(macrocell)
+        return question.ask(pattern, seconds_spent + stopwatch.elapsed)
+
+    return answer_from(load_and_ask)
+
+
+def answer_from(ask: Callable[[], Identity]) -> Answer:
+    """Returns the identity that `ask` finds, or else the reason why it failed."""
+    try:
+        return ask()
+    except HashlifeError as error:
+        return str(error)
+    except MemoryError:
+        return "the machine is out of memory; lower --memory or --jobs"
