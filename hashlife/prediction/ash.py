@@ -1,11 +1,13 @@
 """A pattern of any size taken apart into periodic bodies, and the times at which those could touch.
 
-The kernel finds the bodies, with wide gaps narrowed. Here they are put back in their true places.
+The kernel finds the bodies by watching the pattern for a *window* of some generations, with its
+wide gaps narrowed. Here they are put back in their true places. docs/identify-proof.md has the
+argument.
 """
 
 import math
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..pattern import Pattern, advanced, tree_of
 from ..support.budget import CALL_WORK, Budget
@@ -14,81 +16,178 @@ from ..tree.ash import BYTES_PER_DIVIDED_CELL, Body, Encounters, bodies_of, chec
 from ..tree.cycles import Cycle
 from ..tree.loan import Loan
 from ..tree.parts import Part, Parted
+from ..tree.quadtree import Tree
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+# The one schedule of windows, by their widths. A window finds the periods up to its width, and
+# costs in proportion to it. The kernel has a like schedule of its own for small patterns, so that a
+# search of soups never has to return to Python.
+NARROWEST_WINDOW = 32
+_WIDTHS = (NARROWEST_WINDOW, 256, 1024, 4096, 16_384, 65_536)
+
+# After failing alone, these are tried again with as long a past, which doubles their cost.
+_WIDTHS_WITH_PAST = (256, 1024, 4096)
 
 # An octagon is eight of Python's integers, and a share of the tree that holds it.
 _BYTES_PER_OCTAGON = 500
-_WORK_PER_TICK = 4
+_WORK_PER_OCTAGON = 8
 
-NOT_PLAIN = "in this rule only a period of the whole pattern is sought, and not ships that leave"
+# The search for an encounter counts its own small steps, and each is about this much work.
+_WORK_PER_ENCOUNTER_STEP = 4
+
+# Above this level, a tree's coordinates no longer fit in numpy's own integers.
+_HIGHEST_NARROW_LEVEL = 61
+
+
+class Window(NamedTuple):
+    """The generations for which a pattern is watched, to see whether it is ash."""
+
+    width: int
+    past: int = 0
+    """How long the pattern is run first. `dissect` says what that is for."""
+
+    @property
+    def generations(self) -> int:
+        return self.past + self.width
 
 
 class Ash(NamedTuple):
+    """A generation of a pattern that consists only of periodic bodies, which may yet meet."""
+
     pattern: Pattern
+    window: int
+    """The width of the window that showed this."""
     bodies: list[Body]
     parts: tuple[Part, ...]
-    """The bodies of each cycle, in place."""
+    """The bodies in their places, with all those of one cycle as one part."""
     encounters: Encounters
 
     def next_encounter(self, generation: int, budget: Budget) -> int | None:
-        """The first generation from this one on, which may be past, in which two bodies may be in
-        reach. If the pattern is the union of its parts in this one, it is until then too."""
+        """Returns the first generation from this one on in which two bodies may be within reach.
+
+        The given generation may be before the ash's own. If the pattern is the union of its parts
+        then, it stays so until the generation returned, or for ever if that is None.
+        """
+
+        def spend(steps: int) -> None:
+            budget.spend(_WORK_PER_ENCOUNTER_STEP * steps)
+
         now = self.pattern.generation
-        time = self.encounters.first(generation - now, lambda n: budget.spend(_WORK_PER_TICK * n))
-        return None if time is None else now + time
+        age = self.encounters.first(generation - now, spend)
+        return None if age is None else now + age
 
     def parted(self, budget: Budget) -> Parted:
-        last = self.next_encounter(now := self.pattern.generation, budget)
-        return Parted(self.parts, None if last is None else last - now)
+        """Returns what this ash proves of the pattern's future."""
+        now = self.pattern.generation
+        encounter = self.next_encounter(now, budget)
+        return Parted(self.parts, last_age=None if encounter is None else encounter - now)
 
 
-def common_cycle(bodies: Iterable[Body]) -> Cycle | None:
-    """A cycle of them all, if they have one velocity."""
-    (period, dx, dy), *others = {body.cycle for body in bodies}
-    if any(
-        dx * other.period != other.dx * period or dy * other.period != other.dy * period
-        for other in others
-    ):
-        return None
-    laps = math.lcm(period, *(other.period for other in others)) // period
-    return Cycle(laps * period, laps * dx, laps * dy)
+def windows(
+    narrowest: int = _WIDTHS[0], widest: int = _WIDTHS[-1], *, always_with_past: bool = False
+) -> Iterator[Window]:
+    """Yields the windows of the schedule that have these widths, the cheapest first.
+
+    Args:
+        always_with_past: give every window a past. This is for a pattern that is likely to have
+            ships with sparks, where a try without one would mostly be wasted.
+    """
+    for width in _WIDTHS:
+        if narrowest <= width <= widest:
+            if not always_with_past:
+                yield Window(width)
+            if always_with_past or width in _WIDTHS_WITH_PAST:
+                yield Window(width, past=width)
+
+
+def find_ash(pattern: Pattern, tries: Iterable[Window], budget: Budget) -> Ash | None:
+    """Dissects a pattern in one window after another, until one shows it to be ash.
+
+    Each window is asked for only when the one before has failed. Raises OutOfReach as `dissect`
+    does.
+    """
+    for window in tries:
+        if ash := dissect(pattern, window.width, budget, past=window.past):
+            return ash
+    return None
 
 
 def dissect(pattern: Pattern, window: int, budget: Budget, past: int = 0) -> Ash | None:
-    """The pattern as bodies whose periods are at most `window`, if that is all it holds.
+    """Takes a pattern apart, if it holds nothing but bodies whose periods are at most `window`.
 
-    With a `past`, it is taken so many generations later. The ground that it covers meanwhile can
-    only join bodies, and ties a dying spark to the ship that left it. Raises OutOfReach if there
-    are too many cells.
+    With a `past`, the pattern is taken so many generations later, and the ground that it covers
+    meanwhile also joins cells into bodies. That ties a dying spark to the ship that left it.
+
+    Raises OutOfReach if there are too many cells.
     """
-    check_divisible(tree := tree_of(pattern))
-    # Beyond 64 bits, the arrays hold Python's integers.
-    store, integer_bytes = tree.store, 200 + 2 * tree.root.level if tree.root.level > 61 else 0
-    size_bytes = (BYTES_PER_DIVIDED_CELL + integer_bytes) * tree.population()
-    with Loan(store, "taking the ash apart", size_bytes) as loan:
-        budget.spend(tree.population() // 2 + 16 * CALL_WORK)
+    tree = tree_of(pattern)
+    check_divisible(tree)
+    population = tree.population()
+    integer_bytes = _bytes_of_long_coordinates(tree)
+    size_bytes = (BYTES_PER_DIVIDED_CELL + integer_bytes) * population
+    with Loan(tree.store, "taking the ash apart", size_bytes) as loan:
+        budget.spend(population // 2 + 16 * CALL_WORK)
         bodies, labels = bodies_of(tree, pattern.rule, past, window, budget)
         if not bodies:
             return None
 
-        import numpy as np  # Most tries fail, and a short run must not pay for this.
+        from ..tree import arrays  # It needs numpy, and most tries have failed before this.
 
-        from ..tree import arrays
+        pattern = advanced(pattern, past, budget)
+        cells = arrays.to_cells(tree_of(pattern), NO_SIZE_LIMIT)
+        encounters = Encounters()
+        if not common_cycle(bodies):  # Bodies that all have one velocity never meet.
+            for body in bodies:
+                loan.add((_BYTES_PER_OCTAGON + 4 * integer_bytes) * len(body.copies))
+                budget.spend(_WORK_PER_OCTAGON * len(body.copies))
+                for x, y in cells[body.copies].tolist():
+                    encounters.add(body.cycle, body.extent, x, y)
+        parts = _parts_by_cycle(tree_of(pattern), cells, bodies, labels)
+    return Ash(pattern, window, bodies, parts, encounters)
 
-        tree = tree_of(pattern := advanced(pattern, past, budget))
-        cells = arrays.to_cells(tree, NO_SIZE_LIMIT)
-        encounters, numbers = Encounters(), dict[Cycle, int]()
-        number_of_first = np.empty(len(cells), dtype=np.intp)
-        has_one_velocity = common_cycle(bodies)
-        for _, cycle, extent, firsts in bodies:
-            number_of_first[firsts] = numbers.setdefault(cycle, len(numbers))
-            if not has_one_velocity:
-                loan.add((_BYTES_PER_OCTAGON + 4 * integer_bytes) * len(firsts))
-                budget.spend(8 * len(firsts))
-                for x, y in cells[firsts].tolist():
-                    encounters.add(cycle, extent, x, y)
-        which = number_of_first[np.frombuffer(labels, np.int64)]
-        parts = tuple(
-            Part(arrays.from_cells(store, cells[which == n]) if len(numbers) > 1 else tree, cycle)
-            for cycle, n in numbers.items()
-        )
-    return Ash(pattern, bodies, parts, encounters)
+
+def _parts_by_cycle(
+    tree: Tree, cells: "NDArray[Any]", bodies: list[Body], labels: bytes
+) -> tuple[Part, ...]:
+    """Divides a tree into one part for each cycle, given its cells and what `bodies_of` found."""
+    import numpy as np
+
+    from ..tree import arrays
+
+    cycles = list(dict.fromkeys(body.cycle for body in bodies))
+    if len(cycles) == 1:
+        return (Part(tree, cycles[0]),)
+    part_of_cycle = {cycle: number for number, cycle in enumerate(cycles)}
+    part_of_first_cell = np.empty(len(cells), dtype=np.intp)
+    for body in bodies:
+        part_of_first_cell[body.copies] = part_of_cycle[body.cycle]
+    part_of_cell = part_of_first_cell[np.frombuffer(labels, np.int64)]
+    return tuple(
+        Part(arrays.from_cells(tree.store, cells[part_of_cell == number]), cycle)
+        for cycle, number in part_of_cycle.items()
+    )
+
+
+def common_cycle(bodies: Iterable[Body]) -> Cycle | None:
+    """Returns a cycle that all the bodies have, or None if their velocities differ."""
+    first, *others = {body.cycle for body in bodies}
+    if not all(_have_one_velocity(first, other) for other in others):
+        return None
+    period = math.lcm(first.period, *(other.period for other in others))
+    laps = period // first.period
+    return Cycle(period, laps * first.dx, laps * first.dy)
+
+
+def _have_one_velocity(one: Cycle, other: Cycle) -> bool:
+    return (
+        one.dx * other.period == other.dx * one.period
+        and one.dy * other.period == other.dy * one.period
+    )
+
+
+def _bytes_of_long_coordinates(tree: Tree) -> int:
+    """Returns the further memory for each cell, if the arrays must hold Python's own integers."""
+    level = tree.root.level
+    return 200 + 2 * level if level > _HIGHEST_NARROW_LEVEL else 0

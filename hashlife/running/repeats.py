@@ -1,175 +1,175 @@
-"""The searches that a run makes between its leaps, and how much of its work goes on them."""
+"""The searches that a run makes between its leaps: for a period of the whole, and for parts.
+
+Periodic parts are proved here. A period is only guessed, and `shortcuts.py` tests it with the leaps
+that the run has to make anyway.
+"""
 
 import contextlib
-import math
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..pattern import Pattern, foreseen, tree_of
-from ..support.budget import MILLION, AllowanceSpent, Budget, OutOfReach, meter
+from ..support.budget import MILLION, AllowanceSpent, Budget, OutOfReach
 from ..support.scheduler import WAITING, Scheduler, Search, Share
-from ..support.system import usable_cores
-from ..tree.periods import Guess, PeriodSearch, Stop
+from ..tree.periods import Guess, PeriodGuesser, Stop
+from .earnings import QUIET_WORK, Earnings
 
-# A run that ends within this much work is not worth searching in.
-_QUIET_WORK = 2 * MILLION
+if TYPE_CHECKING:
+    from ..prediction.ash import Window
 
 # The searches begin only once they have earned this much, which is about what importing them costs.
 _LEAST_START = 20_000
 
-# They have this share of a leap beforehand, if that may do at least so much work.
-_SHARE_AHEAD, _VAST_LEAP = 0.04, 20 * MILLION
-
-# The searches get between these amounts of work for each unit of the run's, on up to two threads.
-# They are mostly Python, on one thread, so with more threads they get less.
-_USUAL_SHARE, _EAGER_SHARE = 0.02, 1.0
-
-# They are eager if, at the present pace, the run's work will double so many times more. Each
-# doubling less halves their share, as a run often gathers speed and ends sooner than was foretold.
-_FAR_DOUBLINGS, _LONGEST_TREND = 12, 64
-
-# The pace is taken afresh each time that the work has grown by this factor, and has paid for
-# the last count of the population.
-_MILESTONE_RATIO = 1.3
-
-# A population that rises as fast as this power of the generation belongs to nothing periodic.
-_GROWTH_EXPONENT = 0.3
-
-# The longest period that each try for parts allows, and whether it first runs as long a past, which
-# costs as much again. They are in order of cost.
-_COST_OF_PAST = 2
-_WINDOWS = sorted(
-    [(32, False), *((4**n, False) for n in range(4, 9)), *((4**n, True) for n in range(4, 7))],
-    key=lambda each: each[0] * _COST_OF_PAST ** each[1],
-)
+# A try for parts uses the windows that it expects to cost at most this many times all that the
+# searches have earned. It is stopped at the second multiple, but may always do the least work.
+_EXPECTED_COST_PER_EARNED = 2
+_MOST_COST_PER_EARNED = 6
+_LEAST_WORK_FOR_PARTS = 2 * MILLION
 
 
-class _Milestone(NamedTuple):
-    work: int
-    age: int
-    population: int
+class _Position(NamedTuple):
+    """Where a run stands when it lets its searches go on."""
 
-
-class _Progress:
-    """What the searches know of their run."""
-
-    def __init__(self, latest: Pattern) -> None:
-        self.latest, self.goal, self.work, self.earned = latest, latest.generation, 0, 0.0
+    latest: Pattern
+    goal: int
+    """The generation that the run must not pass."""
+    run_work: int
+    total_earned: float
+    """All the work that the searches have been granted."""
 
 
 class RepeatSearch:
-    """Seeks a period of the whole pattern, and periodic parts."""
+    """Seeks what repeats in a run's pattern, with the work that the run's leaps have earned."""
 
     def __init__(self, start: Pattern, budget: Budget) -> None:
-        self._first_generation, self._budget = start.generation, budget
-        self._progress = _Progress(start)
-        self._milestone, self._share = _Milestone(_QUIET_WORK // 8, 0, 0), _USUAL_SHARE
-        self._searches: tuple[PeriodSearch, Scheduler[Pattern | Guess]] | None = None
-        self._earned, self._count_paid_at, self._has_paid_ahead = 0.0, 0.0, False
-        self._pairs_of_threads = max(min(start.engine.threads, usable_cores()) / 2, 1)
+        self._budget = budget
+        self._earnings = Earnings(start)
+        self._unspent = 0.0
+        self._total_earned = 0.0
+        self._searches: _Searches | None = None
 
     @property
     def is_eager(self) -> bool:
-        return 2 * self._share > _EAGER_SHARE and self._progress.work > _QUIET_WORK
+        """Whether the searches are getting about as much work as the run."""
+        return self._earnings.is_eager
 
     def note_skip(self, generations: int) -> None:
-        """The pace is that of the generations which were really run."""
-        self._first_generation += generations
-
-    def note_leap(self, work: int, latest: Pattern, end: int) -> float:
-        """Gives the work that it has earned the searches. `end` is where the work would end."""
-        progress = self._progress
-        progress.latest, progress.work = latest, progress.work + work
-        if progress.work >= max(_MILESTONE_RATIO * self._milestone.work, self._count_paid_at):
-            age, before = latest.generation - self._first_generation, meter.work
-            reached = _Milestone(progress.work, age, latest.population)
-            self._count_paid_at = progress.work + (meter.work - before) / _USUAL_SHARE
-            self._share = _share(self._milestone, reached, end - self._first_generation)
-            self._milestone = reached
-        return self._share * min(work, max(progress.work - _QUIET_WORK, 0)) / self._pairs_of_threads
+        self._earnings.note_skip(generations)
 
     def note_false_guess(self, work: int) -> None:
-        """The stops that tested it were out of step with the memo, so the searches pay for them."""
-        self._earned -= work
+        """Charges the searches for a guess's test, whose stops were out of step with the memo."""
+        self._unspent -= work
 
-    def paid_ahead(self, next_leap_work: int) -> float:
-        """Every leap of a vast pattern is dear, so the first one's share is earned beforehand."""
-        if self._has_paid_ahead or next_leap_work < _VAST_LEAP:
-            return 0
-        self._has_paid_ahead = True
-        return _SHARE_AHEAD * next_leap_work
+    def note_leap(self, work: int, next_work: int, latest: Pattern, end: int) -> None:
+        """Credits the searches for a leap.
 
-    def resume(self, work: float, goal: int) -> Pattern | Guess | None:
-        """A generation before the goal that knows its own future, or else a likely period."""
-        self._earned += work
-        if self._earned <= 0 or (self._earned < _LEAST_START and not self._searches):
+        Args:
+            work: what the leap cost.
+            next_work: what the next leap may cost, for the pattern's size alone.
+            latest: the generation reached.
+            end: the generation at which the run's work would end.
+        """
+        self._unspent += self._earnings.from_leap(work, latest, end)
+        self._unspent += self._earnings.ahead_of_leap(next_work)
+
+    def resume(self, latest: Pattern, goal: int) -> Pattern | Guess | None:
+        """Spends what has been earned, and returns what is found, if anything.
+
+        That is a guess at a period, or else a generation from `latest` to `goal` that knows its
+        own parts.
+        """
+        if self._unspent <= 0 or (self._unspent < _LEAST_START and not self._searches):
             return None
-        work, self._earned = self._earned, 0
-        self._progress.earned += work
-        latest, self._progress.goal = self._progress.latest, goal
-        stop = Stop(latest.generation, tree_of(latest))
-        # An exception ends a generator, so after one the searches are made afresh.
-        (periods, scheduler), self._searches = self._searches or self._new_searches(stop), None
-        if stop.generation > periods.latest.generation:
-            periods.latest = stop
+        work = self._unspent
+        self._unspent = 0
+        self._total_earned += work
+        position = _Position(latest, goal, self._earnings.run_work, self._total_earned)
+
+        # An exception ends a generator. So if one is raised here, the searches are not put back,
+        # and are made afresh next time. `SideSearch` does the same, but stops at its first finding.
+        searches = self._searches or _Searches(position, self._budget)
+        self._searches = None
         found = None
         with contextlib.suppress(MemoryError):  # The run may well fit where the searches do not.
-            found = scheduler.grant(work)
-        self._searches = periods, scheduler
+            found = searches.grant(work, position)
+        self._searches = searches
         return found
 
-    def _new_searches(self, start: Stop) -> tuple[PeriodSearch, Scheduler[Pattern | Guess]]:
-        progress = self._progress
-        periods = PeriodSearch(start, progress.latest.rule, self._budget)
-        shares: dict[Search[Pattern | Guess], Share] = {
-            _parts(progress, self._budget): 2 * progress.latest.rule.is_plain,
-            periods.rounds(): 1,
-            periods.baby_steps(): 1,
-        }
-        return periods, Scheduler(self._budget, shares)
+
+class _Searches:
+    """The searches themselves, taking turns."""
+
+    def __init__(self, position: _Position, budget: Budget) -> None:
+        start = position.latest
+        self._periods = PeriodGuesser(Stop(start.generation, tree_of(start)), start.rule, budget)
+        self._parts = _PartsSearch(position, budget)
+        shares: dict[Search[Pattern | Guess], Share] = {}
+        if start.rule.is_plain:
+            shares[self._parts.tries()] = 2
+        shares[self._periods.rounds()] = 1
+        shares[self._periods.baby_steps()] = 1
+        self._scheduler = Scheduler(budget, shares)
+
+    def grant(self, work: float, position: _Position) -> Pattern | Guess | None:
+        """Tells the searches where the run now is, and lets them do about so much work."""
+        self._periods.offer(Stop(position.latest.generation, tree_of(position.latest)))
+        self._parts.offer(position)
+        return self._scheduler.grant(work)
 
 
-def _share(before: _Milestone, now: _Milestone, last_age: int) -> float:
-    if not (0 < before.age < now.age and before.population and now.population):
-        return _USUAL_SHARE
+class _PartsSearch:
+    """Tries to take the run's latest generation apart into periodic parts."""
 
-    def doublings(earlier: int, later: int) -> float:
-        return math.log2(later) - math.log2(earlier)
+    def __init__(self, position: _Position, budget: Budget) -> None:
+        self._position = position
+        self._budget = budget
 
-    aged = doublings(before.age, now.age)
-    if doublings(before.population, now.population) > _GROWTH_EXPONENT * aged:
-        return 0
-    # No power law of work lasts for ever: in the end, each doubling of the age costs the same.
-    left, power = doublings(now.age, last_age), doublings(before.work, now.work) / aged
-    to_come = min(left, _LONGEST_TREND) * power + math.log2(max(left / _LONGEST_TREND, 1))
-    return max(_EAGER_SHARE * 2 ** min(to_come - _FAR_DOUBLINGS, 0), _USUAL_SHARE)
+    def offer(self, position: _Position) -> None:
+        self._position = position
 
-
-def _parts(progress: _Progress, budget: Budget) -> Search[Pattern]:
-    """It succeeds early or not at all, so it is tried each time that the run's work has doubled."""
-    due = _QUIET_WORK
-    while True:
-        while progress.work <= due:
-            yield WAITING
-        found, due = None, 2 * progress.work
-        with contextlib.suppress(OutOfReach, AllowanceSpent):
-            found = _parted(progress, budget.part(max(6 * progress.earned, 2 * MILLION)))
-        yield found
+    def tries(self) -> Search[Pattern]:
+        """Makes a try only each time that the run's work has doubled, as parts are mostly found
+        early or not at all."""
+        due = QUIET_WORK
+        while True:
+            while self._position.run_work <= due:
+                yield WAITING
+            due = 2 * self._position.run_work
+            allowance = _MOST_COST_PER_EARNED * self._position.total_earned
+            budget = self._budget.part(max(allowance, _LEAST_WORK_FOR_PARTS))
+            found = None
+            with contextlib.suppress(OutOfReach, AllowanceSpent):
+                found = _with_known_parts(self._position, budget)
+            yield found
 
 
-def _parted(progress: _Progress, budget: Budget) -> Pattern | None:
-    from ..prediction.ash import dissect
+def _with_known_parts(position: _Position, budget: Budget) -> Pattern | None:
+    """Returns the latest generation or one soon after, knowing its parts, if they allow a skip."""
+    from ..prediction.ash import find_ash, windows
 
-    state = progress.latest
-    pace = state.population / 8 + 8 * tree_of(state).level  # Far cells are listed in Python.
-    for window, has_past in _WINDOWS:
-        if pace * window * (_COST_OF_PAST if has_past else 1) > 2 * progress.earned:
-            break
-        if state.generation + window * has_past > progress.goal:
+    ash = find_ash(position.latest, _affordable(windows(), position, budget), budget)
+    if not ash:
+        return None
+    parted = ash.parted(budget)
+    if not parted.free_generations(position.goal - ash.pattern.generation):
+        return None
+    return foreseen(ash.pattern, parted)
+
+
+def _affordable(
+    windows: Iterable["Window"], position: _Position, budget: Budget
+) -> Iterator["Window"]:
+    """Yields windows until one is expected to cost too much, going by the cost of those before."""
+    latest = position.latest
+    # This is only a first estimate. Depth counts, because far cells are listed in Python.
+    work_per_generation = latest.population / 8 + 8 * tree_of(latest).level
+    most_work = _EXPECTED_COST_PER_EARNED * position.total_earned
+    for window in windows:
+        if work_per_generation * window.generations > most_work:
+            return
+        if latest.generation + window.past > position.goal:
             continue
         work_before = budget.work
-        if ash := dissect(state, window, budget, past=window * has_past):
-            parted = ash.parted(budget)
-            is_of_use = parted.free_generations(progress.goal - ash.pattern.generation)
-            return foreseen(ash.pattern, parted) if is_of_use else None
-        pace = pace if has_past else (budget.work - work_before) / window
-    return None
+        yield window
+        if not window.past:
+            work_per_generation = (budget.work - work_before) / window.width

@@ -1,4 +1,9 @@
-"""Skipping what repeats: periods are tested in passing, and what is proved is used."""
+"""Skipping what repeats: a run tests periods in passing, and uses whatever has been proved.
+
+What is proved is kept in the pattern itself, as one of the records in `tree/parts.py`.
+"""
+
+import math
 
 from ..pattern import Pattern, foreseen, foresight_of, later_pattern, tree_of
 from ..support.budget import Budget
@@ -6,132 +11,205 @@ from ..support.warning import warn
 from ..support.wording import brief
 from ..tree.cycles import Claim
 from ..tree.parts import Parted, Repeating
+from ..tree.periods import Guess
 from .repeats import RepeatSearch
 
 # No shortcut is sought for fewer generations than this.
 LEAST_FAR = 4096
 
-# A guess is seldom many periods, and may well be none, so few of its divisors are worth a stop.
+# A guess is seldom many true periods, and may well be none, so few of its divisors get a stop.
 _MOST_GUESSED_STOPS = 3
 
 
-class _Test:
-    """A claim that a run tests on its way. The run also stops in the phase of its target, and
-    keeps that generation, so that a true claim costs one period in all."""
+class _PeriodTest:
+    """A claimed period that a run tests on its way.
 
-    def __init__(self, start: Pattern, period: int) -> None:
-        self.claim = Claim(tree_of(start), start.rule, start.generation, period)
+    Other searches test a claim with leaps of their own, through `prove_guesses`. A run has to pass
+    those generations anyway, so it only stops at them, and shows them to the `Claim`. It also stops
+    in the phase of its target, and keeps that generation. A true claim then costs one period in
+    all, with no remainder to be run afterwards.
+
+    Args:
+        most_stops: if given, the run stops only at the last so many of the claim's stops.
+    """
+
+    def __init__(self, start: Pattern, period: int, most_stops: int | None = None) -> None:
+        self.start = start.generation
+        self.period = period
+        self.end = start.generation + period
+        self._claim = Claim(tree_of(start), start.rule, start.generation, period)
+        self._stops = self._claim.stops[-most_stops:] if most_stops else list(self._claim.stops)
         self._in_phase = start
-        self.end, self.work = start.generation + period, 0
+
+    @property
+    def has_ended(self) -> bool:
+        """Whether the claim has been judged at its last stop."""
+        return not self._claim.stops
 
     def next_stop(self, latest: Pattern, target: int) -> int:
+        """Returns the next generation that the test must see, or else the target."""
         now = latest.generation
-        in_phase = self.claim.generation + (target - self.end) % self.claim.period
+        in_phase = self.start + (target - self.start) % self.period
         if now == in_phase:
             self._in_phase = latest
         if now == self.end:
-            return now  # It was resumed or interrupted here, and the claim is still to be judged.
-        stops = (*self.claim.stops, in_phase) if target >= self.end else ()
-        return min((stop for stop in stops if stop > now), default=target)
+            return (
+                now  # The run was resumed or interrupted here, and the claim is yet to be judged.
+            )
+        if target < self.end:
+            return target
+        return min((stop for stop in (*self._stops, in_phase) if stop > now), default=target)
 
-    def proved(self, latest: Pattern, target: int, budget: Budget) -> Pattern | None:
-        """If this generation shows a period: the one to go on from, knowing its cycle."""
-        if not (cycle := self.claim.judge(tree_of(latest), latest.generation)):
+    def judge(self, latest: Pattern, target: int, budget: Budget) -> Pattern | None:
+        """If this generation proves a period, returns the pattern that the run should go on from.
+
+        That pattern knows its cycle. It is the target itself, if that needs only a skip.
+        """
+        cycle = self._claim.judge(tree_of(latest), latest.generation)
+        if not cycle:
             return None
-        if _knows_better(latest, cycle.period - 1):
-            return latest
-        if (way := target - self._in_phase.generation) % cycle.period:
+        if _longest_remainder(latest) < cycle.period:
+            return latest  # It already knows something better.
+        way = target - self._in_phase.generation
+        if way % cycle.period:
             return foreseen(latest, Repeating(cycle))
-        start = foreseen(self._in_phase, Repeating(cycle))
-        return start if (later := _skipped(start, way, budget)) is None else later
+        in_phase = foreseen(self._in_phase, Repeating(cycle))
+        at_target = _skipped(in_phase, way, budget)
+        return in_phase if at_target is None else at_target
 
 
 class Shortcuts:
-    """Holds the user's claim, the searches, and the period that they have guessed.
+    """Holds a run's searches, and the tests of the periods that they guess and the user claims.
 
     The searches go on while the user's claim is open, since a false one may be vast. They take the
-    claim's next stop for their goal, so that nothing they find carries the run past that.
+    claim's next stop for their *goal*, so that nothing they find carries the run past that.
+
+    Args:
+        start: the pattern of which the period is claimed.
+        resumed: where the run really begins, which is later if it has a checkpoint.
+        period: the period that the user claims, if any.
     """
 
     def __init__(
         self, start: Pattern, resumed: Pattern, period: int | None, budget: Budget
     ) -> None:
-        self._budget, self._are_allowed = budget, start.engine.method != "hashlife"
-        self._given: _Test | None = None
+        self._budget = budget
+        self._are_allowed = start.engine.method != "hashlife"
+        self._goal = resumed.generation
+        self._search = RepeatSearch(resumed, budget)
+        self._guessed: _PeriodTest | None = None
+        self._work_on_guess = 0
+        self._given: _PeriodTest | None = None
         if period and self._are_allowed:
-            is_within = resumed.generation <= start.generation + period
-            self._given = _Test(start if is_within else resumed, period)
-        self._goal, self._search = resumed.generation, RepeatSearch(resumed, budget)
-        self._guessed: _Test | None = None
+            is_within_first_period = resumed.generation <= start.generation + period
+            self._given = _PeriodTest(start if is_within_first_period else resumed, period)
 
     def next_stop(self, latest: Pattern, target: int) -> int:
-        """The generation that the next leap or skip must not pass."""
+        """Returns the generation that the next leap or skip must not pass."""
         self._goal = self._given.next_stop(latest, target) if self._given else target
         return self._guessed.next_stop(latest, self._goal) if self._guessed else self._goal
 
     def skip(self, latest: Pattern, way: int) -> Pattern | None:
-        """As much of the way as is foreseen, if any is."""
-        if (later := _skipped(latest, way, self._budget)) is None:
+        """Skips as much of the way as has been proved, or returns None if that is nothing."""
+        later = _skipped(latest, way, self._budget)
+        if later is None:
             return None
-        if isinstance(foresight_of(latest), Parted):
+        if _knows_its_parts(latest):
             # Parts are skipped up to an encounter, after which the pattern is a new one.
-            self._search, self._guessed = RepeatSearch(later, self._budget), None
+            self._search = RepeatSearch(later, self._budget)
+            self._guessed = None
         else:
             self._search.note_skip(later.generation - latest.generation)
         return later
 
     def are_eager(self, latest: Pattern) -> bool:
+        """Whether the searches are at work, and getting about as much of it as the run."""
         return self._is_searching(latest) and self._search.is_eager
 
     def learn(self, latest: Pattern, target: int, work: int, next_work: int) -> Pattern:
-        """Is shown each generation reached, with the cost of the last leap and the allowance of the
-        next. Gives the generation to go on from."""
-        if guessed := self._guessed:
-            guessed.work += work
-            proved = guessed.proved(latest, self._goal, self._budget)
-            if proved is None and not guessed.claim.stops:
-                self._search.note_false_guess(guessed.work)
-            if proved is not None or not guessed.claim.stops:
-                self._guessed, latest = None, latest if proved is None else proved
+        """Is shown each generation that the run reaches, and returns the one to go on from.
+
+        Args:
+            work: what the leap to this generation cost.
+            next_work: what the next leap may cost, for the pattern's size alone.
+        """
+        if self._guessed:
+            self._work_on_guess += work
+            latest = self._judge_guessed(self._guessed, latest)
         elif self._is_searching(latest):
             # A true claim ends the work, so the search is no more eager than in a run to there.
             end = min(target, self._given.end) if self._given else target
-            earned = self._search.note_leap(work, latest, end) + self._search.paid_ahead(next_work)
-            if isinstance(found := self._search.resume(earned, self._goal), Pattern):
-                known = foresight_of(found)
-                if not (known and _knows_better(latest, known.longest_remainder)):
-                    latest = found
-            elif found and not _knows_better(latest, found.period):
-                self._guessed = _Test(latest, found.period)
-                del self._guessed.claim.stops[:-_MOST_GUESSED_STOPS]
-        return self._judged(self._given, latest, target) if self._given else latest
+            self._search.note_leap(work, next_work, latest, end)
+            latest = self._resume_search(latest)
+        if self._given:
+            latest = self._judge_given(self._given, latest, target)
+        return latest
 
     def _is_searching(self, latest: Pattern) -> bool:
-        """Parts may shorten a long period, so only they end the search."""
-        is_known = self._guessed or isinstance(foresight_of(latest), Parted)
-        return self._are_allowed and not is_known and self._goal - latest.generation >= LEAST_FAR
+        # A known period does not end the search, as parts may have far shorter ones.
+        if not self._are_allowed or self._guessed or _knows_its_parts(latest):
+            return False
+        return self._goal - latest.generation >= LEAST_FAR
 
-    def _judged(self, given: _Test, latest: Pattern, target: int) -> Pattern:
-        if (proved := given.proved(latest, target, self._budget)) is not None:
-            self._given = self._guessed = None
+    def _resume_search(self, latest: Pattern) -> Pattern:
+        """Lets the searches go on, and takes up what they find if it beats what is known."""
+        found = self._search.resume(latest, self._goal)
+        if isinstance(found, Guess):
+            if not _knows_as_much(latest, found.period):
+                self._guessed = _PeriodTest(latest, found.period, _MOST_GUESSED_STOPS)
+                self._work_on_guess = 0
+        elif found is not None and not _knows_as_much(latest, _longest_remainder(found)):
+            return found
+        return latest
+
+    def _judge_guessed(self, test: _PeriodTest, latest: Pattern) -> Pattern:
+        proved = test.judge(latest, self._goal, self._budget)
+        if proved is not None:
+            self._guessed = None
             return proved
-        if not given.claim.stops:
+        if test.has_ended:
+            self._guessed = None
+            self._search.note_false_guess(self._work_on_guess)
+        return latest
+
+    def _judge_given(self, test: _PeriodTest, latest: Pattern, target: int) -> Pattern:
+        proved = test.judge(latest, target, self._budget)
+        if proved is not None:
+            self._given = None
+            self._guessed = None
+            return proved
+        if test.has_ended:
             self._given = None
             warn(
-                f"{brief(given.claim.period)} is not a period of the pattern at generation "
-                f"{brief(given.claim.generation)}; the run goes on without it"
+                f"{brief(test.period)} is not a period of the pattern at generation "
+                f"{brief(test.start)}; the run goes on without it"
             )
         return latest
 
 
-def _knows_better(pattern: Pattern, remainder: float) -> bool:
-    """Whether it can already reach any generation by running no more than so many."""
+def _knows_its_parts(pattern: Pattern) -> bool:
+    return isinstance(foresight_of(pattern), Parted)
+
+
+def _longest_remainder(pattern: Pattern) -> float:
+    """Returns the most generations that the pattern must run to reach any later one."""
     known = foresight_of(pattern)
-    return known is not None and known.longest_remainder <= remainder
+    return math.inf if known is None else known.longest_remainder
+
+
+def _knows_as_much(pattern: Pattern, remainder: float) -> bool:
+    """Whether the pattern already has a proof, with remainders that are no longer than this."""
+    return foresight_of(pattern) is not None and _longest_remainder(pattern) <= remainder
 
 
 def _skipped(pattern: Pattern, most: int, budget: Budget) -> Pattern | None:
-    if not ((known := foresight_of(pattern)) and (free := known.free_generations(most))):
+    """Skips as many of `most` generations as the pattern can, or returns None if that is none."""
+    known = foresight_of(pattern)
+    if known is None:
+        return None
+    generations = known.free_generations(most)
+    if not generations:
         return None
     budget.check()
-    return later_pattern(pattern, known.skipped(tree_of(pattern), free, pattern.rule, budget), free)
+    tree = known.skipped(tree_of(pattern), generations, pattern.rule, budget)
+    return later_pattern(pattern, tree, generations)

@@ -13,103 +13,133 @@ from numpy.typing import NDArray
 from .._core import Kernel
 from ..rule import Rule
 from ..support.budget import Budget, check_deadline
-from .ash import REACH, analysed, in_memo
+from .ash_calls import call_analysis, call_in_rule
 from .cycles import Cycle
 from .store import Store
 
-# Coordinates below this go to the kernel as they are.
+# Two cells are *within reach* if they are at most this far apart in both x and y. Cells that are
+# further apart are never in one neighbourhood.
+REACH = 2
+
+# Coordinates below this go to the kernel as they are. Otherwise the gaps are narrowed first.
 _NEAR = 1 << 28
+
+# The kernel takes this in place of a cycle, for cells that need not have one.
+_ONE_GENERATION = (0, 0, 0)
 
 Labels = NDArray[np.int64]
 
 Halo = Sequence[tuple[int, int, int]]
-"""Offsets, as rows: each is a y with its first and last x."""
+"""The offsets at which cells are linked, as rows. Each row is a y with its first and last x."""
 
+# A link goes both ways, so the rows below a cell can be left out.
 _WITHIN_REACH = [(y, -REACH, REACH) for y in range(-REACH, 1)]
 
 
 def cluster_labels(
     store: Store, cells: NDArray[Any], budget: Budget, halo: Halo = _WITHIN_REACH
 ) -> Labels:
-    """Cells are linked if one is at an offset in the halo from the other."""
-    widest = 1 + max((abs(number) for row in halo for number in row), default=0)
-    return _labels(
-        analysed(store, budget, Kernel.clusters, packed_cells(cells, widest=widest), halo)
-    )
+    """Divides cells by linking any two of which one lies in the other's halo."""
+    furthest_offset = max((abs(offset) for row in halo for offset in row), default=0)
+    packed = _packed(cells, widest_gap=furthest_offset + 1)
+    return _as_labels(call_analysis(store, budget, Kernel.clusters, packed, halo))
 
 
 def grid_labels(store: Store, cells: NDArray[Any], side: int, budget: Budget) -> Labels:
-    """Cells are linked if their squares of a grid are within reach. Labels may be any numbers."""
+    """Divides cells by laying a grid of squares over them, and linking squares within reach.
+
+    These labels only tell the parts apart. They are not the indices of cells.
+    """
     x, y = closed_up(cells // side).T
-    row = int(x.max()) + 1
-    keys, which = np.unique(y * row + x, return_inverse=True)
-    return cluster_labels(store, np.stack([keys % row, keys // row], axis=1), budget)[which]
+    width = int(x.max()) + 1
+    square_numbers, square_of_cell = np.unique(y * width + x, return_inverse=True)
+    squares = np.stack([square_numbers % width, square_numbers // width], axis=1)
+    return cluster_labels(store, squares, budget)[square_of_cell]
 
 
 def envelope_labels(
     store: Store, rule: Rule, cells: NDArray[Any], generations: int, budget: Budget
 ) -> tuple[Labels, int]:
-    """Cells are linked by the ground that they cover in so many generations, as by steps within
-    reach. It also gives the area of that ground."""
+    """Divides cells by their envelope, which is all that is alive in the next so many generations.
+
+    Cells of the envelope are linked if they are within reach. Its area is returned too.
+    """
     packed = packed_cells(cells, generations)
-    labels, area = in_memo(store, rule, budget, Kernel.envelope_clusters, packed, generations)
-    return _labels(labels), area
+    labels, area = call_in_rule(store, rule, budget, Kernel.envelope_clusters, packed, generations)
+    return _as_labels(labels), area
 
 
 def part_labels(
     store: Store, rule: Rule, cells: NDArray[Any], cycle: Cycle, budget: Budget
 ) -> Labels | None:
-    """Parts that each run alone just as they do together, through a cycle that the cells have. None
-    if too many cells change in it."""
-    labels = in_memo(store, rule, budget, Kernel.parts, packed_cells(cells, cycle.period), cycle)
-    return None if labels is None else _labels(labels)
+    """Divides cells that have this cycle into parts that run alone just as they do together.
+
+    Returns None if too many cells change during the cycle.
+    """
+    packed = packed_cells(cells, cycle.period)
+    labels = call_in_rule(store, rule, budget, Kernel.parts, packed, cycle)
+    return None if labels is None else _as_labels(labels)
 
 
 def acting_together(store: Store, rule: Rule, cells: NDArray[Any], budget: Budget) -> Labels:
-    """The same for any cells, and for the next generation only."""
-    return _labels(
-        in_memo(store, rule, budget, Kernel.parts, packed_cells(cells), (0, 0, 0)) or b""
-    )
+    """Divides any cells into parts that make the next generation alone as they do together."""
+    packed = packed_cells(cells, generations=0)
+    labels = call_in_rule(store, rule, budget, Kernel.parts, packed, _ONE_GENERATION)
+    return _as_labels(labels or b"")
 
 
-def packed_cells(cells: NDArray[Any], generations: int = 0, widest: int = 0) -> bytes:
-    """For the kernel. A gap may be narrowed to `widest`, or else to what keeps its sides out of
-    each other's reach for so many generations."""
-    widest = widest or 2 * generations + REACH + 1
-    is_near = cells.dtype != object and -_NEAR < cells.min() <= cells.max() < _NEAR
-    return (cells if is_near else closed_up(cells, widest)).astype(np.int64, copy=False).tobytes()
+def packed_cells(cells: NDArray[Any], generations: int) -> bytes:
+    """Packs cells for the kernel to run. A wide gap may be narrowed, but only so far that its sides
+    stay out of each other's reach for so many generations, even at the speed of light."""
+    return _packed(cells, widest_gap=2 * generations + REACH + 1)
 
 
-def _labels(packed: bytes) -> Labels:
+def _packed(cells: NDArray[Any], widest_gap: int) -> bytes:
+    is_near = cells.dtype != object and cells.min() > -_NEAR and cells.max() < _NEAR
+    if not is_near:
+        cells = closed_up(cells, widest_gap)
+    return cells.astype(np.int64, copy=False).tobytes()
+
+
+def _as_labels(packed: bytes) -> Labels:
     return np.frombuffer(packed, dtype=np.int64)
 
 
-def grouped(cells: NDArray[Any], labels: NDArray[Any]) -> list[NDArray[Any]]:
+def grouped(items: NDArray[Any], labels: NDArray[Any]) -> list[NDArray[Any]]:
+    """Splits an array into one for each label, in the order of the labels."""
     order = np.argsort(labels, kind="stable")
-    return np.split(cells[order], np.flatnonzero(np.diff(labels[order])) + 1)
+    group_starts = np.flatnonzero(np.diff(labels[order])) + 1
+    return np.split(items[order], group_starts)
 
 
-def closed_up(cells: NDArray[Any], widest: int = REACH + 1) -> NDArray[np.int64]:
-    """Small coordinates in the same order, with every wider gap on an axis narrowed to `widest`."""
-    return np.stack([_narrowed(axis, widest) for axis in cells.T], axis=1)
+def closed_up(cells: NDArray[Any], widest_gap: int = REACH + 1) -> NDArray[np.int64]:
+    """Gives cells small coordinates in the same order, by narrowing the gaps on each axis."""
+    return np.stack([_narrowed(axis, widest_gap) for axis in cells.T], axis=1)
 
 
-def _narrowed(coordinates: NDArray[Any], widest: int) -> NDArray[np.int64]:
+def _narrowed(coordinates: NDArray[Any], widest_gap: int) -> NDArray[np.int64]:
     check_deadline()
-    distinct, which = np.unique(coordinates, return_inverse=True)
-    before, after = distinct[:-1], distinct[1:]
-    gaps = np.minimum(after, before + widest) - before
-    return np.concatenate([[0], np.cumsum(gaps.astype(np.int64))])[which]
+    distinct, index_in_distinct = np.unique(coordinates, return_inverse=True)
+    before = distinct[:-1]
+    after = distinct[1:]
+    # The minimum is taken first, as the whole of a gap might not fit in 64 bits.
+    gaps = np.minimum(after, before + widest_gap) - before
+    narrowed = np.concatenate([[0], np.cumsum(gaps.astype(np.int64))])
+    return narrowed[index_in_distinct]
 
 
 def components(count: int, links: NDArray[Any]) -> NDArray[np.intp]:
-    """For each node, the lowest one that it is joined to by a 2×N array of links."""
+    """Labels each of so many nodes with the lowest node to which a 2×N array of links joins it."""
     labels = np.arange(count)
     while links.size:
         check_deadline()
+        # Point the higher end of each link at the lower, and then follow the pointers to their end.
         np.minimum.at(labels, links.max(axis=0), links.min(axis=0))
-        while ((above := labels[labels]) != labels).any():
-            labels = above
+        followed = labels[labels]
+        while (followed != labels).any():
+            labels = followed
+            followed = labels[labels]
+        # What remains are the links between nodes that still have different labels.
         links = labels[links]
         links = links[:, links[0] != links[1]]
     return labels

@@ -1,4 +1,9 @@
-"""A pattern that is proved to be periodic parts: any generation is a remainder and a shift each."""
+"""What a pattern may know of its own future, and how that lets generations be skipped.
+
+A pattern may be proved to repeat as a whole, or to be made of periodic parts. Either way, any later
+generation takes only a remainder of each period to be run, and a shift. `Repeating` and `Parted`
+hold these two proofs, and have the same methods.
+"""
 
 from __future__ import annotations
 
@@ -10,7 +15,7 @@ from ..support.budget import Budget
 from .cycles import Cycle
 from .quadtree import Tree
 
-# Fewer generations are quicker run than put together from several parts.
+# Fewer generations than this are quicker to run than to put together from several parts.
 _LEAST_ASSEMBLED = 256
 
 
@@ -21,9 +26,9 @@ class Part(NamedTuple):
     cycle: Cycle
 
     def at(self, age: int, rule: Rule, budget: Budget) -> Tree:
-        """So many generations later, or earlier."""
-        laps, rest = divmod(age, self.cycle.period)
-        phase = self.tree.advanced(rule, rest, budget)
+        """Returns the cells so many generations later, or earlier if the age is negative."""
+        laps, remainder = divmod(age, self.cycle.period)
+        phase = self.tree.advanced(rule, remainder, budget)
         return phase.shifted(laps * self.cycle.dx, laps * self.cycle.dy)
 
 
@@ -38,14 +43,15 @@ class Repeating(NamedTuple):
         return self.cycle.period
 
     def free_generations(self, most: int) -> int:
-        """How many of these can be skipped rather than run."""
+        """Returns how many of the next `most` generations can be skipped rather than run."""
         return most - most % self.cycle.period
 
     def skipped(self, now: Tree, generations: int, rule: Rule, budget: Budget) -> Tree:
+        """Returns the pattern's cells after some free generations, given its present cells."""
         return Part(now, self.cycle).at(generations, rule, budget)
 
     def after(self, generations: int) -> Foresight | None:
-        """What is still known of the pattern so much later."""
+        """Returns what is still known of the pattern so many generations later."""
         return self
 
 
@@ -54,16 +60,20 @@ class Parted(NamedTuple):
 
     parts: tuple[Part, ...]
     last_age: int | None
-    """None if they never meet."""
+    """The age at which two parts may first meet, or None if they never do."""
     age: int = 0
     """How much older the pattern is than the parts' trees."""
 
     @property
     def longest_remainder(self) -> float:
-        return max(part.cycle.period for part in self.parts) if self.last_age is None else math.inf
+        if self.last_age is not None:
+            return math.inf  # Nothing is known beyond the meeting.
+        return max(part.cycle.period for part in self.parts)
 
     def free_generations(self, most: int) -> int:
-        free = most if self.last_age is None else min(most, self.last_age - self.age)
+        free = most
+        if self.last_age is not None:
+            free = min(free, self.last_age - self.age)
         return free if free >= _LEAST_ASSEMBLED else 0
 
     def skipped(self, now: Tree, generations: int, rule: Rule, budget: Budget) -> Tree:
@@ -72,7 +82,9 @@ class Parted(NamedTuple):
 
     def after(self, generations: int) -> Foresight | None:
         age = self.age + generations
-        return self._replace(age=age) if self.last_age is None or age < self.last_age else None
+        if self.last_age is not None and age >= self.last_age:
+            return None
+        return self._replace(age=age)
 
 
 Foresight = Repeating | Parted

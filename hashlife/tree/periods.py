@@ -1,50 +1,50 @@
-"""The search for a period, by baby steps and giant steps. It only guesses; a `Claim` decides.
+"""Finding that a pattern repeats: `PeriodGuesser` guesses a period, and a `Claim` proves it.
 
-A round takes n steps of one generation and then n steps of n, and notes the shape after each:
+The guesses come from baby steps and giant steps. A *round* takes n steps of one generation and then
+n steps of n, and notes the shape after each:
 
     0 1 2 3 4 . . . 8 . . . 12 . . . 16 . . . 20        n = 4
 
 Any number up to n² is the distance from some baby step to some giant step, so a period that long
 shows as a shape that is seen twice. Each round doubles n.
+
+The kernel has a search of its own, which simply steps a body until it is back. The bodies of ash
+are small and their periods short, and a search of soups cannot afford to return to Python for each.
 """
 
+import bisect
 import functools
-import math
-from collections.abc import Generator, Hashable, Iterator
+from collections.abc import Callable, Generator, Hashable, Iterator, Sequence
 from typing import NamedTuple
 
-from ..boxes import NOWHERE, Box
+from ..boxes import NOWHERE
 from ..rule import Rule
 from ..support.budget import Budget
+from ..support.quantities import LIMIT
 from ..support.scheduler import WAITING, Search, in_turns
-from .cycles import LENGTH_PER_GENERATION, Claim, Cycle, as_cycle, refuted_by_samples
+from .cycles import LENGTH_PER_GENERATION, Claim, Cycle
+from .following import Cut, Sighting, follow_region
 from .quadtree import Tree
+from .watches import End, EndWatch, Watch, WholeWatch
+from .watches import Guess as Guess
+from .watches import Stop as Stop
 
 LONGEST_PERIOD = 1 << 32
 
-_FIRST_ROUND = 4
-_BABY_STEPS, _MOST_STEPS = 64, 1 << 16
+_FIRST_N = 4
+_MOST_GIANT_STEPS = 1 << 16
 
-# Of a long pattern only one end is watched, at first this much of it.
-_FIRST_LENGTH, _STEPS_PER_CUT = 1024, 32
+# At least this many baby steps are taken from a stop that the caller offers. The giant steps of an
+# end are no longer than this, so that they are sure to land among those baby steps.
+_BABY_STEPS = 64
 
-# A pattern of so few cells is its own key, and takes several steps to a turn.
-_FEW_CELLS, _STEPS_PER_TURN = 256, 8
-
-
-class Stop(NamedTuple):
-    generation: int
-    tree: Tree
-
-
-class Guess(NamedTuple):
-    generation: int
-    """From which the pattern seems to repeat."""
-    period: int
+# This much of a long pattern is watched at first, and so many times more after each fresh start.
+_FIRST_END_LENGTH = 1024
+_END_GROWTH = 4
 
 
 class Repeat(NamedTuple):
-    """A generation from which a pattern is proved to repeat, with its cells."""
+    """A generation from which a pattern is proved to repeat, with its cells and least cycle."""
 
     generation: int
     tree: Tree
@@ -52,137 +52,236 @@ class Repeat(NamedTuple):
 
 
 def proved_repeat(start: Stop, rule: Rule, budget: Budget) -> Search[Repeat]:
-    """Tests the guesses of a search that has the pattern to itself."""
+    """Guesses and proves a period, for a caller that does not advance the pattern itself."""
 
-    def tested(guess: Guess, budget: Budget) -> Repeat | None:
-        tree = start.tree.advanced(rule, guess.generation - start.generation, budget)
+    def tree_at(generation: int, budget: Budget) -> Tree:
+        return start.tree.advanced(rule, generation - start.generation, budget)
+
+    return prove_guesses(PeriodGuesser(start, rule, budget).rounds(), tree_at, rule, budget)
+
+
+def prove_guesses(
+    guesses: Search[Guess], tree_at: Callable[[int, Budget], Tree], rule: Rule, budget: Budget
+) -> Search[Repeat]:
+    """Tests each guess of a search as a claim, and yields those that are true.
+
+    Args:
+        tree_at: returns the pattern's cells in a generation, within a budget.
+    """
+
+    def test(guess: Guess, budget: Budget) -> Repeat | None:
+        tree = tree_at(guess.generation, budget)
         cycle = Claim(tree, rule, guess.generation, guess.period).tested(budget)
         return Repeat(guess.generation, tree, cycle) if cycle else None
 
-    for guess in PeriodSearch(start, rule, budget).rounds():
-        if guess:
-            yield (yield from in_turns(functools.partial(tested, guess), budget))
+    for guess in guesses:
+        if isinstance(guess, Guess):
+            repeat = yield from in_turns(functools.partial(test, guess), budget)
+            yield repeat
         else:
-            yield None
+            yield guess
+
+
+class PeriodGuesser:
+    """Guesses the period of a whole pattern.
+
+    `rounds` and `baby_steps` are two searches, which share one table of the shapes seen. If either
+    is resumed after it has yielded a guess, it takes that guess to have been false.
+
+    Args:
+        last: the last generation that the search, or the test of one of its guesses, may visit.
+    """
+
+    def __init__(self, start: Stop, rule: Rule, budget: Budget, last: int = LIMIT) -> None:
+        self._rule = rule
+        self._grid = rule.meaning.grid
+        self._budget = budget
+        self._last = last
+        self._latest = start
+        self._reached = start.generation
+        self._next_n = _FIRST_N
+        self._generation_of_shape: dict[Hashable, int] = {}
+        self._diameters: dict[int, int] = {}  # By the generation at which each watch began.
+        box = start.tree.bounding_box() or NOWHERE
+        self._end = End(is_left=box.width > box.height, length=_FIRST_END_LENGTH)
+
+    @property
+    def reached(self) -> int:
+        """The furthest generation in which the search has seen the whole pattern."""
+        return self._reached
+
+    def offer(self, stop: Stop) -> None:
+        """Gives the search a generation that the caller has reached for reasons of its own.
+
+        The search goes on from the furthest such stop, and so catches a pattern that settles late.
+        """
+        if stop.generation > self._latest.generation:
+            self._latest = stop
+
+    def rounds(self) -> Iterator[Guess | None]:
+        """Makes ever longer rounds, each from the furthest generation that is known."""
+        start = self._latest
+        while _is_needed(self._next_n, LONGEST_PERIOD):
+            n = self._next_n
+            self._next_n = 2 * n
+            if self._latest.generation > start.generation:
+                start = self._latest
+            watch = self._watch_from(start)
+            stride = _baby_steps_for(watch, n)
+            ages = _ages_of_round(n, stride)
+            repeats_from = yield from self._walk(watch, ages)
+            if repeats_from is None:
+                if start.generation + ages[-1] > self._last:
+                    return
+            elif repeats_from <= stride:
+                # What was watched repeats from the round's own baby steps, and yet the guess came
+                # to nothing. A repeat from any later age might be mere chance.
+                self._start_afresh()
+            start = watch.furthest
+
+    def baby_steps(self) -> Search[Guess]:
+        """Takes baby steps from each stop that is offered.
+
+        They find a short period at once. They find a long one when they meet the steps of a round
+        or of another stop, so that the caller's own leaps serve as giant steps.
+        """
+        start = self._latest
+        while True:
+            while self._latest is start:
+                yield WAITING
+            start = self._latest
+            last_noted = start
+            watch = self._watch_from(start)
+            count = _baby_steps_for(watch, max(self._next_n // 2, _BABY_STEPS))
+            for guess in self._walk(watch, range(count + 1)):
+                yield guess
+                if self._latest is not last_noted:
+                    # The shape of a new stop is noted at once. That costs little beside the leap
+                    # that reached it, and it may well match another.
+                    last_noted = self._latest
+                    yield from self._walk(self._watch_from(last_noted), [0])
+
+    def _watch_from(self, start: Stop) -> Watch:
+        diameter = start.tree.diameter()
+        self._diameters[start.generation] = diameter
+        # On a grid an end may hear from the far side, so it cannot be followed alone.
+        if self._grid or diameter < LENGTH_PER_GENERATION * self._end.length:
+            return WholeWatch(start, self._rule, self._budget)
+        return EndWatch(start, self._end, self._diameters, self._rule, self._budget)
+
+    def _walk(self, watch: Watch, ages: Sequence[int]) -> Generator[Guess | None, None, int | None]:
+        """Notes the shape at each age, and yields a guess whenever one has been seen before.
+
+        The walk ends early if it meets one of its own shapes again, as it can then show nothing
+        new. In that case it returns the age at which it first saw that shape.
+        """
+        start = watch.start.generation
+        generation_of_shape = self._generation_of_shape
+        allowed_ages = ages[: bisect.bisect_right(ages, self._last - start)]
+        for sighting in watch.sightings(allowed_ages):
+            if sighting is None:
+                yield None
+                continue
+            if generation_of_shape is not self._generation_of_shape:
+                return None  # The rounds have started afresh, with another end.
+            self._reached = max(self._reached, watch.furthest.generation)
+            now = start + sighting.age
+            shape = self._shape_of(sighting)
+            before = generation_of_shape.setdefault(shape, now)
+            if before == now:
+                continue
+            guess = watch.guess(seen_now=now, seen_before=before)
+            if guess and guess.generation + guess.period <= self._last:
+                yield guess
+            generation_of_shape.pop(shape, None)
+            if start <= before < now:
+                return before - start
+        return None
+
+    def _start_afresh(self) -> None:
+        """Forgets the shapes, returns to short rounds, and watches more of a long pattern."""
+        self._generation_of_shape = {}
+        self._next_n = _FIRST_N
+        self._end = self._end._replace(length=_END_GROWTH * self._end.length)
+
+    def _shape_of(self, sighting: Sighting) -> Hashable:
+        """Returns a key that is the same for the same cells, wherever they stand.
+
+        Only along a bounded side of a grid does the place count, as there the edges do not move.
+        """
+        cells = sighting.cells
+        x, y, _, _ = cells.bounding_box() or NOWHERE
+        dx = 0 if self._grid and self._grid.width else -x
+        dy = 0 if self._grid and self._grid.height else 1 - y
+        moved = cells.shifted(dx, dy)
+        # A root is the quicker key, but it keeps all its cells in memory.
+        key = moved.root if sighting.is_small else moved.fingerprint()
+        return key, cells.is_odd
+
+
+def period_in_region(
+    tree: Tree,
+    cut: Cut,
+    shape_of: Callable[[Tree, int], Hashable],
+    longest: int,
+    rule: Rule,
+    budget: Budget,
+) -> Generator[None, None, int | None]:
+    """Guesses the period of one region of a pattern, by rounds that all start from this tree.
+
+    Args:
+        cut: crops a tree to the region, which may move.
+        shape_of: returns a key for the region's cells at an age. Equal keys suggest a period.
+        longest: the rounds end once they have covered this period.
+    """
+    age_of_shape: dict[Hashable, int] = {}
+    n = _FIRST_N
+    while _is_needed(n, longest):
+        for sighting in follow_region(tree, _ages_of_round(n, stride=n), cut, rule, budget):
+            if sighting is None:
+                yield None
+                continue
+            before = age_of_shape.setdefault(shape_of(sighting.cells, sighting.age), sighting.age)
+            if before != sighting.age:
+                return abs(sighting.age - before)
+        n *= 2
+    return None
 
 
 class PeriodSearch:
-    """Two searches that share the shapes they have seen. Going on after a guess says it was false.
+    """`period_in_region` as a base class, whose subclass supplies the cut and the key."""
 
-    Args:
-        last: the last generation to visit.
-    """
+    _cut: Cut
+    _key: Callable[[Tree, int, bool], Hashable]
 
-    def __init__(self, start: Stop, rule: Rule, budget: Budget, last: float = math.inf) -> None:
-        self.latest = start
-        """A caller that advances the pattern for its own ends keeps this up to date."""
-        self.reached = start.generation
-        self._rule, self._budget, self._last = rule, budget, last
-        self._length, self._n = _FIRST_LENGTH, _FIRST_ROUND
-        self._seen: dict[Hashable, int] = {}
-        self._lengths: dict[int, int] = {}  # Of the whole pattern, at each start.
-        _, _, width, height = start.tree.bounding_box() or NOWHERE
-        self._watches_left = width > height
+    def __init__(self, start: Stop, rule: Rule, budget: Budget) -> None:
+        self._tree = start.tree
+        self._rule = rule
+        self._budget = budget
 
-    def rounds(self, longest: int = LONGEST_PERIOD) -> Iterator[Guess | None]:
-        """Each starts from the furthest generation known, so a late settling is caught too."""
-        start: Stop | None = self.latest
-        while start and (n := self._n) ** 2 < max(4 * longest, _FIRST_ROUND**2 + 1):
-            self._n, start = 2 * n, max(start, self.latest, key=lambda stop: stop.generation)
-            stride = self._stride(start, n)
-            giant_steps = [stride] * min(n * n // stride, _MOST_STEPS)
-            start = yield from self._steps(start, [1] * stride + giant_steps)
+    def rounds(self, longest: int) -> Iterator[Guess | None]:
+        def shape_of(cells: Tree, age: int) -> Hashable:
+            return self._key(cells, age, True)
 
-    def baby_steps(self) -> Search[Guess]:
-        """From each new `latest`. They find a short period at once, and a long one when they meet
-        the giant steps of a round, at the cost of the caller's leaps alone."""
-        done = self.latest
-        while True:
-            while self.latest is done:
-                yield WAITING
-            done = noted = self.latest
-            count = self._stride(done, max(self._n // 2, _BABY_STEPS))
-            for guess in self._steps(done, [1] * count):
-                yield guess
-                # A stop alone costs little beside its leap, and may well meet another.
-                if self.latest is not noted:
-                    yield from self._steps(noted := self.latest, [])
+        period = yield from period_in_region(
+            self._tree, self._cut, shape_of, longest, self._rule, self._budget
+        )
+        if period:
+            yield Guess(0, period)
 
-    def _steps(self, start: Stop, steps: list[int]) -> Generator[Guess | None, None, Stop | None]:
-        """Gives the generation to go on from, unless the search can go no further."""
-        (generation, tree), length = start, self._length
-        is_long, self._lengths[generation] = self._is_long(tree), tree.diameter()
-        far, far_generation, end = tree, generation, generation + sum(steps)
-        for count, step in enumerate([0, *steps]):
-            if generation + step > self._last:
-                return None
-            if is_long and count % _STEPS_PER_CUT == 0:
-                # A cut keeps what the end could hear from in the time to come. That is too little
-                # if damage from it is faster than c/2, which would spoil only a guess.
-                far = self._cut(far, far_generation, end - far_generation)
-                far = yield from self._advanced(far, generation - far_generation)
-                far_generation = generation
-                to_come = sum(steps[max(count - 1, 0) : count + _STEPS_PER_CUT])
-                tree = self._cut(far, generation, to_come)
-            tree, generation = (yield from self._advanced(tree, step)), generation + step
-            if length != self._length:
-                return start  # The other search has begun afresh.
-            watched = self._cut(tree, generation, 0) if is_long else tree
-            self.reached = max(self.reached, start.generation if is_long else generation)
-            is_small = watched.has_at_most(_FEW_CELLS)
-            shape = self._key(watched, generation, is_small)
-            first = self._seen.setdefault(shape, generation)
-            if period := abs(generation - first):
-                if not is_long:
-                    yield Guess(min(first, generation), period)
-                elif not self._is_refuted(start, first - generation, length):
-                    yield Guess(start.generation, period)
-                # An end may look alike at two times by chance. Only if it repeats from the start of
-                # a round is more of the pattern watched.
-                self._seen.pop(shape, None)
-                if start.generation <= first < generation:
-                    if steps[-1] > 1 and first <= start.generation + steps[-1]:
-                        self._length, self._n, self._seen = 4 * length, _FIRST_ROUND, {}
-                    break
-            if not is_small or count % _STEPS_PER_TURN == _STEPS_PER_TURN - 1:
-                yield None
-        return start if is_long else Stop(generation, tree)
 
-    def _cut(self, tree: Tree, generation: int, to_come: int) -> Tree:
-        """As much as is needed to watch it for so many generations more."""
-        return self._end(tree, self._length + to_come)
+def _is_needed(n: int, longest: int) -> bool:
+    """Whether the round of this n must be made, because the one before did not cover a period."""
+    return n == _FIRST_N or (n // 2) ** 2 < longest
 
-    def _key(self, tree: Tree, generation: int, is_small: bool) -> Hashable:
-        x, y, _, _ = tree.bounding_box() or NOWHERE
-        grid = self._rule.meaning.grid
-        moved = tree.shifted(0 if grid and grid.width else -x, 0 if grid and grid.height else 1 - y)
-        return moved.root if is_small else moved.fingerprint(), tree.is_odd
 
-    def _stride(self, start: Stop, n: int) -> int:
-        """Steps on one end are cheap. Short giant steps meet the baby steps of any stop."""
-        return min(n, _BABY_STEPS) if self._is_long(start.tree) else n
+def _baby_steps_for(watch: Watch, wanted: int) -> int:
+    """Steps on an end are cheap, so it takes few baby steps, and more giant steps instead."""
+    return min(wanted, _BABY_STEPS) if isinstance(watch, EndWatch) else wanted
 
-    def _is_long(self, tree: Tree) -> bool:
-        least = LENGTH_PER_GENERATION * self._length
-        return tree.diameter() >= least and not self._rule.meaning.grid
 
-    def _advanced(self, tree: Tree, generations: int) -> Generator[None, None, Tree]:
-        self._budget.check()
-        return in_turns(functools.partial(tree.advanced, self._rule, generations), self._budget)
-
-    def _is_refuted(self, start: Stop, lag: int, length: int) -> bool:
-        """Whether the end is as it is so many generations on, or back, but the rest is not."""
-        whole, period, then = start.tree, abs(lag), start.generation + lag
-        if period > length:
-            # Between the two times it cannot have grown faster than light. It may shrink at once.
-            now, way = self._lengths[start.generation], 1 if lag > 0 else -1
-            others = (at for at in self._lengths if way * (at - start.generation) > 0)
-            return any(way * (self._lengths[at] - now) > 2 * abs(at - then) for at in others)
-        later = self._end(whole, length + period).advanced(self._rule, period, self._budget)
-        cycle = as_cycle(self._end(whole, length), self._end(later, length), period, self._rule)
-        return not cycle or refuted_by_samples(whole, self._rule, cycle, self._budget)
-
-    def _end(self, tree: Tree, length: int) -> Tree:
-        x, y, width, height = tree.bounding_box() or NOWHERE
-        size = (length, height) if self._watches_left else (width, length)
-        return tree.cropped(Box(x, y, *size))
+def _ages_of_round(n: int, stride: int) -> list[int]:
+    """Returns the ages of `stride` baby steps, and of giant steps that go n² generations more."""
+    giant_steps = min(n * n // stride, _MOST_GIANT_STEPS)
+    last_age = stride + giant_steps * stride
+    return [*range(stride), *range(stride, last_age + 1, stride)]

@@ -11,6 +11,7 @@ import twin
 from hashlife import Engine, Pattern, Rule, load
 from hashlife.engine import store_of
 from hashlife.prediction.ash import dissect
+from hashlife.rule.orientations import ORIENTATIONS
 from hashlife.support.budget import AllowanceSpent, Budget
 from hashlife.tree.clusters import acting_together, grouped
 from oracles import soup
@@ -20,6 +21,7 @@ RULES = ["B3/S23", "B36/S125", "B3678/S34678", "B3/S2-i34q", "B2/S34H", "B3/S12V
 
 
 def lattice(unit, pitch, doublings):
+    """Returns a square of copies, 2^doublings on a side."""
     for step in (pitch << n for n in range(doublings)):
         unit |= unit.shift(step, 0) | unit.shift(0, step) | unit.shift(step, step)
     return unit
@@ -27,31 +29,30 @@ def lattice(unit, pitch, doublings):
 
 @pytest.mark.parametrize("rule", RULES)
 def test_small_soups_agree_with_the_twin(rule):
-    engine, judged = Engine(threads=1, method="hashlife"), 0
+    engine = Engine(threads=1, method="hashlife")
+    judged = 0
     for seed in range(12):
         pattern = Pattern.from_cells(soup(seed, 9, x=-4), rule, engine=engine)
         found = pattern.identify(to=350)
         if found.certainty == "proved":
-            settles_at, census, foreseen = twin.fate(pattern, pattern.rule, found.settles_at or 0)
+            settles_at, census, predicted = twin.fate(pattern, pattern.rule, found.settles_at or 0)
             assert (found.settles_at or 0, pattern.census()) == (settles_at, census)
-            assert sorted(pattern[FAR]) == foreseen(FAR)
+            assert sorted(pattern[FAR]) == predicted(FAR)
             judged += 1
     assert judged >= 6
 
 
 def test_every_vector_path_agrees(vector_path):
-    for rule, name, settles_at in (
-        ("B3/S23", "rabbits", 17_331),
-        ("B3/S2-i34q", "3o$bo$2bo!", None),
-    ):
-        pattern = Engine(threads=1).load(name, rule=rule)
-        expected = settles_at or twin.fate(pattern, pattern.rule, 100)[0]
-        assert pattern.identify().settles_at == expected
+    assert Engine(threads=1).load("rabbits").identify().settles_at == 17_331
+    pattern = Engine(threads=1).load("3o$bo$2bo!", rule="B3/S2-i34q")
+    settles_at, _, _ = twin.fate(pattern, pattern.rule, 100)
+    assert pattern.identify().settles_at == settles_at
 
 
 @pytest.mark.parametrize("rule", [*RULES, "B1/S1", "B35/S0", "W30"])
 def test_the_pieces_of_any_cells_are_the_twins(rule):
-    rule, engine = Rule(rule), Engine(threads=1)
+    rule = Rule(rule)
+    engine = Engine(threads=1)
     for seed, density in enumerate((0.05, 0.15, 0.25, 0.35)):
         cells = Pattern.from_cells(soup(seed, 30, density=density, x=-15), engine=engine).cells()
         labels = acting_together(store_of(engine), rule, cells, Budget())
@@ -62,52 +63,44 @@ def test_the_pieces_of_any_cells_are_the_twins(rule):
 def test_codes_with_long_gaps_are_the_twins():
     for gap in (5, 6, 7, 8, 41, 42, 43, 44, 45, 83, 200):
         pair = load("block") | load("block").shift(gap, 1)
-        spellings = [
-            twin.encode(pair.transform(turn))
-            for turn in (
-                "identity",
-                "flip_x",
-                "flip_y",
-                "rot180",
-                "rot90",
-                "rot270",
-                "swap_xy",
-                "swap_xy_flip",
-            )
-        ]
+        spellings = [twin.encode(pair.transform(turn)) for turn in ORIENTATIONS]
         assert pair.apgcode == "xs8_" + min(spellings, key=lambda text: (len(text), text))
+
+
+def scattered_objects(chance):
+    """Returns sixty objects, some of them ships, that begin well apart."""
+    places = chance.sample(list(itertools.product(range(0, 400, 40), repeat=2)), 60)
+    weights = {"block": 10, "blinker": 10, "glider": 5, "lwss": 2, "loafer": 2}
+    names = chance.choices(list(weights), list(weights.values()), k=60)
+    objects = []
+    for (x, y), name in zip(places, names, strict=True):
+        turn = chance.choice(["identity", "rot90", "flip_x"])
+        objects.append(load(name).transform(turn).shift(x + chance.randrange(9), y))
+    return objects
+
+
+def are_out_of_reach(objects, generation):
+    reach = Pattern.rectangle(-2, -2, 5, 5)
+    others = Pattern()
+    for each in objects:
+        if each[generation].convolve(reach) & others:
+            return False
+        others |= each[generation]
+    return True
 
 
 @pytest.mark.parametrize("corner", [0, 10**25])
 def test_the_first_encounter_is_never_after_bodies_come_within_reach(corner):
     chance = random.Random(corner)
-    names = ["block", "blinker", "glider", "lwss", "loafer"]
     for _ in range(6):
-        places = chance.sample(list(itertools.product(range(0, 400, 40), repeat=2)), 60)
-        things = [
-            load(name)
-            .transform(chance.choice(["identity", "rot90", "flip_x"]))
-            .shift(x + chance.randrange(9), y)
-            for (x, y), name in zip(
-                places, chance.choices(names, [10, 10, 5, 2, 2], k=60), strict=True
-            )
-        ]
-        whole = sum(things, Pattern())
+        objects = scattered_objects(chance)
+        whole = sum(objects, Pattern())
         ash = dissect(whole.shift(corner, -corner), 28, Budget())
         first = ash.next_encounter(0, Budget())
-        halo = Pattern.rectangle(-2, -2, 5, 5)
-
-        def are_apart(generation, things=things, halo=halo):
-            rest = Pattern()
-            for thing in things:
-                if thing[generation].convolve(halo) & rest:
-                    return False
-                rest |= thing[generation]
-            return True
-
         assert first > 0
-        assert all(map(are_apart, range(max(first - 4, 0), first)))
-        assert whole[first] == sum((thing[first] for thing in things), Pattern())
+        for generation in range(max(first - 4, 0), first):
+            assert are_out_of_reach(objects, generation)
+        assert whole[first] == sum((each[first] for each in objects), Pattern())
 
 
 def test_a_lattice_beside_oscillators_costs_only_what_changes():
@@ -141,14 +134,15 @@ def test_the_analysis_heeds_an_allowance_a_deadline_and_the_memory_limit():
     ("source", "census"),
     [
         ("diehard", {}),
-        ("!", {}),
+        (None, {}),
         ("glider", {"xq4_153": 1}),
         ("2ob2o$2ob2o!", {"xs4_33": 2}),
         ("3o$bo!", {"xp2_7": 4}),
     ],
 )
 def test_a_census_is_always_a_counter(source, census):
-    found = (load(source) if source != "!" else Pattern()).census()
+    pattern = load(source) if source else Pattern()
+    found = pattern.census()
     assert (type(found), found) == (Counter, census)
 
 

@@ -12,12 +12,20 @@ import hashlife
 from hashlife import ArgumentError, Engine, Pattern, load
 from hashlife.analysis import identify
 from hashlife.analysis.objects.names import name_of_code, speed_text
+from hashlife.rule.orientations import turned
 from hashlife.tree.cycles import Cycle
 from helpers import golly_file, needs_golly
 from oracles import naive, soup
 
-BLOCK, BLINKER, BEEHIVE, GLIDER = "xs4_33", "xp2_7", "xs6_696", "xq4_153"
-BOAT, LOAF, SHIP, POND, TUB = "xs5_253", "xs7_2596", "xs6_356", "xs8_6996", "xs4_252"
+BEEHIVE = "xs6_696"
+BLINKER = "xp2_7"
+BLOCK = "xs4_33"
+BOAT = "xs5_253"
+GLIDER = "xq4_153"
+LOAF = "xs7_2596"
+POND = "xs8_6996"
+SHIP = "xs6_356"
+TUB = "xs4_252"
 
 
 @pytest.mark.parametrize(
@@ -72,7 +80,7 @@ def test_speeds(cycle, text):
 )
 def test_a_hexagonal_speed_is_the_same_in_every_orientation(way, text):
     rule = hashlife.Rule("B2/S34H")
-    ways = {(a * way[0] + b * way[1], c * way[0] + d * way[1]) for a, b, c, d in rule.symmetries}
+    ways = {turned(way, orientation) for orientation in rule.symmetries}
     assert {speed_text(Cycle(6, *each), rule) for each in ways} == {text}
 
 
@@ -87,14 +95,34 @@ def test_a_hexagonal_speed_is_the_same_in_every_orientation(way, text):
         (
             "acorn",
             5206,
-            {BLINKER: 41, BLOCK: 34, BEEHIVE: 30, GLIDER: 13, BOAT: 8, LOAF: 5, SHIP: 3}
-            | {"xs6_25a4": 2, POND: 2, "xs8_69ic": 1},
+            {
+                BLINKER: 41,
+                BLOCK: 34,
+                BEEHIVE: 30,
+                GLIDER: 13,
+                BOAT: 8,
+                LOAF: 5,
+                SHIP: 3,
+                "xs6_25a4": 2,
+                POND: 2,
+                "xs8_69ic": 1,
+            },
         ),
         (
             "rabbits",
             17331,
-            {BLINKER: 136, BLOCK: 109, BEEHIVE: 65, GLIDER: 40, BOAT: 18, LOAF: 18, SHIP: 7}
-            | {TUB: 4, POND: 3, "xp2_7e": 2},
+            {
+                BLINKER: 136,
+                BLOCK: 109,
+                BEEHIVE: 65,
+                GLIDER: 40,
+                BOAT: 18,
+                LOAF: 18,
+                SHIP: 7,
+                TUB: 4,
+                POND: 3,
+                "xp2_7e": 2,
+            },
         ),
     ],
 )
@@ -170,7 +198,8 @@ def test_a_claimed_period_is_reduced_to_the_least():
         ("tub", 97, 1),
     ]:
         found = load(name).identify(period=claim)
-        assert (found.period, claim % found.checked_to, found.note) == (period, 0, None)
+        assert (found.period, found.note) == (period, None)
+        assert claim % found.checked_to == 0
     assert load("glider").identify(period=10**30).displacement == (-1, -1)
 
 
@@ -257,21 +286,18 @@ def test_the_record():
         "apgcode": GLIDER,
         "name": "glider",
         "object_names": {},
-    } | dict.fromkeys(
-        [
-            "settles_at",
-            "census",
-            "emits",
-            "growth",
-            "note",
-            "mechanism",
-            "leaves",
-            "engines",
-            "statistics",
-            "lays",
-            "lays_every",
-        ]
-    )
+        "settles_at": None,
+        "census": None,
+        "emits": None,
+        "growth": None,
+        "note": None,
+        "mechanism": None,
+        "leaves": None,
+        "engines": None,
+        "statistics": None,
+        "lays": None,
+        "lays_every": None,
+    }
     with pytest.raises(dataclasses.FrozenInstanceError):
         found.period = 2
     census = load("r-pentomino").identify().describe()["census"]
@@ -311,7 +337,8 @@ def test_lone_cells_may_be_objects():
 
 
 def test_a_code_keeps_to_the_symmetries_of_the_rule():
-    rule, codes = "B2/S34H", set()
+    rule = "B2/S34H"
+    codes = set()
     for seed in range(40):
         found = Pattern.from_cells(soup(seed, 5), rule).identify(to=300)
         codes |= set(found.census or ())

@@ -6,6 +6,7 @@ import pytest
 
 from hashlife import Engine, Pattern, load, loads
 from hashlife.formats.catalogue import common_names
+from hashlife.rule.orientations import ORIENTATIONS, turned
 from oracles import naive, soup
 from twin import encode
 
@@ -22,25 +23,35 @@ def history(pattern, generations):
     return states
 
 
-def plain_settling(pattern, generations, lap=12):
-    """When a pattern that ends well before that generation joins its final course, by sets."""
-    states = history(pattern, generations + 2 * lap)
-    speeds = [(0, 0), *itertools.product((-3, 3), repeat=2), (6, 0), (-6, 0), (0, 6), (0, -6)]
+# All common ash repeats in this many generations. It then stays put, or moves as a glider or as a
+# ship of speed c/2 does.
+LAP = 12
+MOVES_IN_A_LAP = [(0, 0), *itertools.product((-3, 3), repeat=2), (6, 0), (-6, 0), (0, 6), (0, -6)]
+
+
+def plain_settling(pattern, late):
+    """Finds with plain sets when a pattern settles, given a generation well after that."""
+    states = history(pattern, late + 2 * LAP)
 
     def rewound(generation):
-        laps = (generations - generation) // lap
-        now, soon, later = states[generation + laps * lap :: lap][:3]
+        """Returns the late ash, with each cell taken back by whole laps to this generation."""
+        laps = (late - generation) // LAP
+        start = generation + laps * LAP
         cells = set()
-        for x, y in now:
+        for x, y in states[start]:
             dx, dy = next(
                 (dx, dy)
-                for dx, dy in speeds
-                if (x + dx, y + dy) in soon and (x + 2 * dx, y + 2 * dy) in later
+                for dx, dy in MOVES_IN_A_LAP
+                if (x + dx, y + dy) in states[start + LAP]
+                and (x + 2 * dx, y + 2 * dy) in states[start + 2 * LAP]
             )
             cells.add((x - laps * dx, y - laps * dy))
         return cells
 
-    return next((t + 1 for t in reversed(range(generations)) if rewound(t) != states[t]), 0)
+    for generation in reversed(range(late)):
+        if rewound(generation) != states[generation]:
+            return generation + 1
+    return 0
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -82,7 +93,8 @@ def test_gliders_whose_lanes_cross():
 
 
 def test_a_ship_that_slowly_gains_on_another():
-    near, far = ((TURTLE | LWSS.shift(gap, 3)).identify(to=10**8) for gap in (30, 30 + 10**6))
+    near = (TURTLE | LWSS.shift(30, 3)).identify(to=10**8)
+    far = (TURTLE | LWSS.shift(30 + 10**6, 3)).identify(to=10**8)
     assert near.settles_at > 60
     assert (far.settles_at, far.census) == (near.settles_at + 6 * 10**6, near.census)
     for harmless in (LWSS.shift(-30, 3), LWSS.shift(10**6, 20)):
@@ -101,32 +113,36 @@ def test_a_passing_spark_delays_settling_though_it_harms_nothing(laps):
     oscillator = load("xp15_4r4z4r4").advance(3)
     x, y, _, _ = oscillator.bounding_box
     oscillator = oscillator.shift(-9 - x, 24 - y)
-    pattern, spark = ship | oscillator, 62 + 60 * laps
-    for generation in (spark - 1, spark, spark + 1):
-        apart = ship.advance(generation) | oscillator.advance(generation)
-        assert (pattern.advance(generation) == apart) == (generation != spark)
+    pattern = ship | oscillator
+    spark = 62 + 60 * laps
+
+    def is_undisturbed(generation):
+        return pattern[generation] == ship[generation] | oscillator[generation]
+
+    assert is_undisturbed(spark - 1)
+    assert not is_undisturbed(spark)
+    assert is_undisturbed(spark + 1)
     assert pattern.identify().settles_at == spark + 1
 
 
 def test_oscillators_that_touch_only_in_a_late_relative_phase():
-    slow, fast = load("xp15_4r4z4r4"), load("xp8_gk2gb3z11")
-    late = 0
+    slow = load("xp15_4r4z4r4")
+    late_touches = 0
     for dx, dy in itertools.product(range(5, 10), range(-6, 10, 3)):
-        pattern = slow | fast.shift(dx, dy)
-        apart = (pattern[t] == slow[t] | fast[t].shift(dx, dy) for t in range(121))
-        touch = next((t for t, is_apart in enumerate(apart) if not is_apart), None)
-        if touch is None or touch > 32:
-            found = pattern.identify(to=1000)
-            is_periodic = pattern.advance(120) == pattern
-            assert (found.kind == "oscillator") == is_periodic
-            late += not is_periodic
-    assert late
+        fast = load("xp8_gk2gb3z11").shift(dx, dy)
+        pattern = slow | fast
+        if any(pattern[age] != slow[age] | fast[age] for age in range(33)):
+            continue  # Even the narrowest window would see them touch.
+        is_periodic = pattern[120] == pattern
+        assert (pattern.identify(to=1000).kind == "oscillator") == is_periodic
+        if not is_periodic:
+            late_touches += 1
+    assert late_touches
 
 
 def test_the_period_of_a_collection_is_the_common_multiple():
-    found = (
-        load("pulsar") | load("xp8_gk2gb3z11").shift(50, 0) | load("pentadecathlon").shift(0, 50)
-    ).identify()
+    figure_eight = load("xp8_gk2gb3z11").shift(50, 0)
+    found = (load("pulsar") | figure_eight | load("pentadecathlon").shift(0, 50)).identify()
     assert (found.kind, found.period, len(found.census)) == ("oscillator", 120, 3)
 
 
@@ -150,17 +166,18 @@ def test_each_named_object_is_one_object_with_the_best_code(code):
     pattern = load(code)
     found = pattern.identify()
     assert (found.apgcode, found.census) == (code, None)
-    bodies = [
-        encode((sx * cell[axis], sy * cell[1 - axis]) for cell in cells)
+    spellings = [
+        encode(turned(cell, orientation) for cell in cells)
         for cells in history(pattern, found.period)
-        for sx, sy, axis in itertools.product((1, -1), (1, -1), (0, 1))
+        for orientation in ORIENTATIONS.values()
     ]
-    assert code.split("_")[1] == min(bodies, key=lambda body: (len(body), body))
+    assert code.split("_")[1] == min(spellings, key=lambda text: (len(text), text))
 
 
 @pytest.mark.parametrize("rule", ["B36/S125", "B3/S0248", "B3/S12V", "B2/S34H", "B3-j/S234z"])
 def test_the_census_of_other_rules_adds_up(rule):
-    engine, settled = Engine(threads=1), 0
+    engine = Engine(threads=1)
+    settled = 0
     for seed in range(6):
         pattern = Pattern.from_cells(soup(seed, 8), rule, engine=engine)
         found = pattern.identify(to=1000)

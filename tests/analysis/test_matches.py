@@ -8,10 +8,11 @@ from hashlife.rule.orientations import turned
 
 
 def test_a_match_says_which_phase_and_orientation_it_is():
-    ash, glider = load("r-pentomino")[10**30 + 1], load("glider").shift(7, -7)
-    options = {"any_phase": True, "any_orientation": True}
-    matches = ash.matches(glider, **options)
-    assert [(match.x, match.y) for match in matches] == ash.find(glider, **options)
+    ash = load("r-pentomino")[10**30 + 1]
+    glider = load("glider").shift(7, -7)
+    matches = ash.matches(glider, any_phase=True, any_orientation=True)
+    places = ash.find(glider, any_phase=True, any_orientation=True)
+    assert [(match.x, match.y) for match in matches] == places
     for match in matches:
         form = glider[match.phase].transform(match.transform)
         x, y, _, _ = form.bounding_box
@@ -23,17 +24,16 @@ def test_a_match_says_which_phase_and_orientation_it_is():
 
 def test_the_plainest_description_is_chosen():
     blinker = load("blinker")
-    for options, expected in [
-        ({"any_phase": True}, (1, "identity")),
-        ({"any_phase": True, "any_orientation": True}, (0, "rot90")),
-    ]:
-        [match] = blinker[1].matches(blinker, **options)
-        assert (match.phase, match.transform) == expected
+    [match] = blinker[1].matches(blinker, any_phase=True)
+    assert (match.phase, match.transform) == (1, "identity")
+    [match] = blinker[1].matches(blinker, any_phase=True, any_orientation=True)
+    assert (match.phase, match.transform) == (0, "rot90")
     assert blinker[1].matches(blinker) == []
 
 
 def test_a_hexagonal_turn_is_given_as_its_matrix():
-    needle, haystack = (Pattern.from_cells([(0, 0), far], "B2/S34H") for far in [(1, 0), (1, 1)])
+    needle = Pattern.from_cells([(0, 0), (1, 0)], "B2/S34H")
+    haystack = Pattern.from_cells([(0, 0), (1, 1)], "B2/S34H")
     [match] = haystack.matches(needle, any_orientation=True)
     assert match.pattern == haystack
     assert turned((1, 0), match.transform) in [(1, 1), (-1, -1)]

@@ -24,13 +24,15 @@ def test_every_cell_is_in_one_object_and_every_period_is_true(rule, generation):
     pattern = Pattern.from_cells(soup(generation, 24, x=-9), rule)[generation]
     found = pattern.objects()
     assert sorted(cell for each in found for cell in each.pattern) == sorted(pattern)
-    firsts = [next(iter(each.pattern))[::-1] for each in found]
-    assert firsts == sorted(firsts)
+    first_cells = [next(iter(each.pattern)) for each in found]
+    assert first_cells == sorted(first_cells, key=lambda cell: (cell[1], cell[0]))
     for each in found:
         assert (each.pattern.generation, each.pattern.rule) == (generation, rule)
-        assert each.apgcode == each.pattern.apgcode if each.period else each.apgcode is None
         if each.period:
+            assert each.apgcode == each.pattern.apgcode
             assert naive(each.pattern, each.period, rule) == moved(each.pattern, *each.displacement)
+        else:
+            assert each.apgcode is None
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -55,10 +57,11 @@ def test_ash_is_divided_as_in_the_census(seed):
     ],
 )
 def test_an_object_is_whole_in_every_phase_beside_chaos(source, period):
-    start, chaos = load(source)[5 * period], load("diehard")[50].shift(-70, 0)
+    start = load(source)[5 * period]
+    chaos = load("diehard")[50].shift(-70, 0)
     for age in range(0, period, 1 + period // 16):
         phase = start[age]
-        others = chaos.shift(*phase.bounding_box[:2])
+        others = chaos.shift(phase.bounding_box.x, phase.bounding_box.y)
         [found] = [each for each in (phase | others).objects() if each.pattern & phase]
         assert (found.pattern, found.period) == (phase, period)
 
@@ -71,7 +74,8 @@ def test_a_gun_gives_its_gliders_and_its_pieces():
         if each.name == "glider":
             assert facts == (4, (1, 1), "c/4 diagonal", "south-east")
         elif not each.name:
-            assert (each.apgcode, *facts) == (None,) * 5
+            assert facts == (None, None, None, None)
+            assert each.apgcode is None
 
 
 def test_neighbours_that_do_not_need_each_other_are_separate():
@@ -96,8 +100,9 @@ def test_an_object_in_pieces_is_whole_while_a_ship_passes_close(source, expected
 
 def test_a_gun_with_an_eater_is_one_oscillator():
     gun = load("gosper-gun")
-    eaters = (load("2o$obo$2bo$2b2o!").shift(x, 30) for x in range(40, 48))
-    closed = next(p[300] for eater in eaters if (p := gun | eater)[300] == p[330])
+    eater = load("2o$obo$2bo$2b2o!")
+    tries = (gun | eater.shift(x, 30) for x in range(40, 48))
+    closed = next(each[300] for each in tries if each[300] == each[330])
     [found] = closed.objects()
     assert (found.pattern, found.period) == (closed, 30)
     assert "..." in found.describe()["object"]

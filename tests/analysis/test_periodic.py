@@ -1,5 +1,6 @@
 """`statistics()` and `rewind()`, by published values and the naive Life."""
 
+import itertools
 import json
 from fractions import Fraction
 
@@ -16,6 +17,7 @@ from oracles import naive
 @pytest.mark.parametrize(
     ("name", "expected"),
     [
+        # Period, mod, heat, volatility, rotor, stator, and the least and greatest populations.
         ("block", (1, 1, 0, 0, 0, 4, 4, 4)),
         ("blinker", (2, 1, 4, Fraction(4, 5), 4, 1, 3, 3)),
         ("pulsar", (3, 3, Fraction(128, 3), Fraction(8, 11), 64, 24, 48, 72)),
@@ -33,11 +35,13 @@ def test_a_long_period_is_measured_as_the_naive_life_does():
     phases = [set(pattern)]
     for _ in range(120):
         phases.append(naive(phases[-1]))
-    found, stator = pattern.statistics(), set.intersection(*phases)
+    stator = set.intersection(*phases)
+    changes = sum(len(before ^ after) for before, after in itertools.pairwise(phases))
+    found = pattern.statistics()
     assert found == pattern.statistics(period=240)
     assert (found.period, found.stator) == (120, len(stator))
     assert found.rotor == len(set.union(*phases) - stator)
-    assert found.heat * 120 == sum(map(len, map(set.__xor__, phases, phases[1:])))
+    assert found.heat * 120 == changes
     assert pattern.rewind(121) == pattern[119]
 
 
@@ -98,5 +102,5 @@ def test_identify_adds_statistics_when_asked():
     pulsar, acorn = records("identify", "pulsar", "acorn", "--statistics")
     assert pulsar["statistics"] == load("pulsar").statistics().as_dict()
     assert (acorn["statistics"], acorn["note"]) == (None, "only a periodic pattern has statistics")
-    [(_, glider, _)] = hashlife.analysis.identify_many(["glider"], statistics=True)
-    assert glider.describe()["mod"] == "2"
+    [glider] = hashlife.analysis.identify_many(["glider"], statistics=True)
+    assert glider.identity.describe()["mod"] == "2"

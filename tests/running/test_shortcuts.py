@@ -12,55 +12,88 @@ import pytest
 import hashlife
 from hashlife import Engine, Pattern, Run, load
 from hashlife.analysis import identify_many
-from hashlife.pattern import foreseen, foresight_of, tree_of
+from hashlife.pattern import advanced, foreseen, foresight_of, tree_of
 from hashlife.prediction.ash import dissect
+from hashlife.running.earnings import QUIET_WORK
+from hashlife.running.shortcuts import Shortcuts
 from hashlife.support.budget import Budget
 from hashlife.support.scheduler import WAITING
-from hashlife.tree.periods import PeriodSearch, Stop
+from hashlife.tree.parts import Parted
+from hashlife.tree.periods import PeriodGuesser, Stop
 from helpers import CHAOS, command, golly_file, needs_golly, on_terminal, records
 from oracles import naive, soup
 from shapes import BLINKER, BLOCK, GLIDER, LWSS, moved, turned
 from systems import BRIEF
 
-FIGURE_EIGHT, PULSAR, PENTADECATHLON = (
-    set(load(name)) for name in ("xp8_gk2gb3z11", "pulsar", "pentadecathlon")
-)
+FIGURE_EIGHT = set(load("xp8_gk2gb3z11"))
+PULSAR = set(load("pulsar"))
+PENTADECATHLON = set(load("pentadecathlon"))
+
+# Together they have period 120.
 OSCILLATORS = moved(FIGURE_EIGHT, 0, 40) | moved(PULSAR, -40, 0) | moved(PENTADECATHLON, -40, 40)
 
 # In this rule a bar two cells thick is a line of XOR gates. Its period is published.
-XOR_RULE, BAR, BAR_PERIOD = "B36/S125", set(itertools.product(range(72), range(2))), 174_762
+XOR_RULE = "B36/S125"
+BAR = set(itertools.product(range(72), range(2)))
+BAR_PERIOD = 174_762
+
+# It reaches the origin after a million generations.
+FAR_GLIDER = moved(GLIDER, -250_000, -250_000)
 
 
 def plainly(cells, generations, rule="B3/S23"):
+    """Advances cells with no shortcut at all."""
     return Pattern.from_cells(cells, rule, engine=Engine(method="hashlife"))[generations]
 
 
-def parted(cells, window=32):
-    """The pattern, knowing its parts, if it is made of any."""
+def parted(cells):
+    """Returns the pattern knowing its parts, or None if it is not made of any."""
     pattern = Pattern.from_cells(cells)
-    ash = dissect(pattern, window, Budget())
+    ash = dissect(pattern, 32, Budget())
     return foreseen(pattern, ash.parted(Budget())) if ash else None
 
 
-@pytest.fixture
-def forced(monkeypatch):
-    """Makes every run slow, short in its leaps, and eager to look."""
-    for name, value in {
-        "tree.quadtree._SLICE_WORK": 0,
-        "running.leaps._LEAST_ALLOWANCE": 1,
-        "running.leaps._ALLOWANCE_PER_NODE": 0,
-        "running.repeats._QUIET_WORK": 0,
-        "running.repeats._LEAST_START": 1,
-        "running.repeats._USUAL_SHARE": 1.0,
-    }.items():
-        monkeypatch.setattr(f"hashlife.{name}", value)
+def column_of(cells):
+    """Returns a column of copies, so long that only its end is watched for a period."""
+    return {cell for row in range(40) for cell in moved(cells, 0, 1000 * row)}
+
+
+class SlowRun:
+    """Drives `Shortcuts` as a run does, but in short leaps, each of which it says was costly.
+
+    A real run would take these small patterns all the way in one cheap leap, and never search.
+    """
+
+    def __init__(self, start, period=None, progress=None):
+        self.latest = start
+        self.skipped_by = set()
+        """The kinds of proof by which generations were really skipped."""
+        self._shortcuts = Shortcuts(start, start, period, Budget(progress=progress))
+        self._next_leap = 1024
+
+    def advance_to(self, target):
+        while self.latest.generation < target:
+            self._step(target)
+        return self.latest
+
+    def _step(self, target):
+        way = self._shortcuts.next_stop(self.latest, target) - self.latest.generation
+        work = 0
+        later = self._shortcuts.skip(self.latest, way)
+        if later is not None:
+            self.skipped_by.add(type(foresight_of(self.latest)))
+            self.latest = later
+        elif way:
+            self.latest = advanced(self.latest, min(way, self._next_leap), Budget())
+            self._next_leap *= 4
+            work = QUIET_WORK
+        self.latest = self._shortcuts.learn(self.latest, target, work, next_work=0)
 
 
 @pytest.mark.parametrize("generations", [1, 255, 256, 1001, 10**18 + 7, 3**200])
 def test_parts_are_placed_as_plain_hashlife_has_them(generations):
-    cells = (
-        OSCILLATORS | moved(GLIDER, 30, 30) | moved(LWSS, 30, -30) | moved(turned(LWSS), -70, -9)
-    )
+    ships = moved(GLIDER, 30, 30) | moved(LWSS, 30, -30) | moved(turned(LWSS), -70, -9)
+    cells = OSCILLATORS | ships
     later = parted(cells)[generations]
     assert later == plainly(cells, generations)
     assert later.generation == generations
@@ -75,10 +108,14 @@ def test_a_glider_that_reaches_an_oscillator_after_a_million_generations(target)
         cells = target | moved(naive(GLIDER, phase), aside - 250_000, -250_000)
         start = parted(cells)
         last_age = foresight_of(start).last_age
-        for generations in (1_002_000, *([last_age, last_age + 1] if last_age else [])):
-            assert start[generations] == plainly(cells, generations), (aside, phase)
-        outcomes.add(last_age is None)
-        assert (foresight_of(start[1_002_000]) is None) == (last_age is not None)
+        may_meet = last_age is not None
+        assert start[1_002_000] == plainly(cells, 1_002_000), (aside, phase)
+        if may_meet:
+            for generations in (last_age, last_age + 1):
+                assert start[generations] == plainly(cells, generations), (aside, phase)
+        has_forgotten_its_parts = foresight_of(start[1_002_000]) is None
+        assert has_forgotten_its_parts == may_meet
+        outcomes.add(may_meet)
     assert outcomes == {True, False}
 
 
@@ -87,20 +124,23 @@ def test_parts_that_touch_in_one_phase_only():
     found = 0
     for x, y, other in itertools.product(range(-9, 16), range(-8, 2), (BLOCK, BLINKER)):
         cells = PENTADECATHLON | moved(other, x, y)
-        if (start := parted(cells)) is not None:
+        start = parted(cells)
+        if start is not None:
             found += 1
             assert start[301] == plainly(cells, 301), (x, y)
     assert 100 < found < 490
 
 
 def test_ships_that_overtake_or_cross_are_parts_only_until_they_meet():
-    chance, met = random.Random(1), 0
+    chance = random.Random(1)
+    have_met = []
     for _ in range(60):
-        cells = GLIDER | moved(naive(LWSS, chance.randrange(4)), chance.randint(-1030, -970), 1000)
+        ship = naive(LWSS, chance.randrange(4))
+        cells = GLIDER | moved(ship, chance.randint(-1030, -970), 1000)
         later = parted(cells)[5000]
         assert later == plainly(cells, 5000)
-        met += later.population != len(cells)
-    assert met
+        have_met.append(later.population != len(cells))
+    assert any(have_met)
 
 
 def test_knowledge_does_not_outlive_a_change_of_cells_or_rule():
@@ -118,29 +158,47 @@ def test_knowledge_does_not_outlive_a_change_of_cells_or_rule():
 
 
 @pytest.mark.parametrize("seed", range(12))
-def test_soups_with_the_searches_forced_on(forced, seed):
-    cells = soup(seed, 20) | moved(OSCILLATORS, -900, 333) | moved(GLIDER, -250_000, -250_000)
-    later = Pattern.from_cells(cells, engine=Engine(threads=1))[10**9 + seed]
-    assert later == plainly(cells, 10**9 + seed)
+def test_a_soup_is_skipped_once_it_is_parts(seed):
+    cells = soup(seed, 20) | moved(OSCILLATORS, -900, 333) | FAR_GLIDER
+    run = SlowRun(Pattern.from_cells(cells, engine=Engine(threads=1)))
+    assert run.advance_to(10**12 + seed) == plainly(cells, 10**12 + seed)
+    assert Parted in run.skipped_by
 
 
 @pytest.mark.parametrize("memory", ["100K", "1G"])
-def test_a_forced_search_finds_parts_before_and_after_a_collision(forced, memory):
-    cells = OSCILLATORS | BLINKER | moved(GLIDER, -250_000, -250_000) | moved(LWSS, 0, 999)
-    run = Run(Pattern.from_cells(cells, engine=Engine(memory, threads=1)))
-    for generation in (900_000, 1_000_100, 10**40):
+def test_parts_are_found_before_and_after_a_collision(memory):
+    cells = OSCILLATORS | BLINKER | FAR_GLIDER | moved(LWSS, 0, 999)
+    run = SlowRun(Pattern.from_cells(cells, engine=Engine(memory, threads=1)))
+    assert run.advance_to(900_000) == plainly(cells, 900_000)
+    assert run.skipped_by == {Parted}
+    for generation in (1_000_100, 10**40):
         assert run.advance_to(generation) == plainly(cells, generation)
-    assert foresight_of(run.latest)
+    assert foresight_of(run.latest).last_age is None
 
 
-def test_a_run_that_is_stopped_at_any_moment_goes_on_rightly(forced):
-    cells, calls = OSCILLATORS | soup(3, 12) | moved(GLIDER, -9000, -9000), itertools.count(1)
+def test_a_guessed_period_is_proved_and_used_in_a_rule_without_parts():
+    rule = "B3/S23:T200,200"
+    run = SlowRun(Pattern.from_cells(OSCILLATORS, rule, engine=Engine(threads=1)))
+    assert run.advance_to(10**30 + 7) == plainly(OSCILLATORS, (10**30 + 7) % 120, rule)
+    assert foresight_of(run.latest).cycle.period % 120 == 0
 
-    def interrupt(run):
-        if (count := next(calls)) & (count - 1) == 0 or count % 7001 == 0:
+
+def interruptions():
+    """Returns a progress function that interrupts often at first, and then ever more seldom."""
+    calls = itertools.count(1)
+
+    def interrupt(*_):
+        count = next(calls)
+        if count.bit_count() == 1 or count % 7001 == 0:
             raise KeyboardInterrupt
 
-    run, stops = Run(Pattern.from_cells(cells, engine=Engine(threads=1)), progress=interrupt), 0
+    return interrupt
+
+
+def test_searches_that_are_stopped_at_any_moment_go_on_rightly():
+    cells = OSCILLATORS | soup(3, 12) | moved(GLIDER, -9000, -9000)
+    run = SlowRun(Pattern.from_cells(cells, engine=Engine(threads=1)), progress=interruptions())
+    stops = 0
     while run.latest.generation < 10**30:
         try:
             run.advance_to(10**30)
@@ -148,36 +206,40 @@ def test_a_run_that_is_stopped_at_any_moment_goes_on_rightly(forced):
             stops += 1
         assert run.latest == plainly(cells, run.latest.generation)
     assert stops > 5
+    assert Parted in run.skipped_by
 
 
-def guesses(pattern):
-    return PeriodSearch(Stop(0, tree_of(pattern)), pattern.rule, Budget()).rounds()
+def guesser_for(pattern):
+    return PeriodGuesser(Stop(0, tree_of(pattern)), pattern.rule, Budget())
 
 
 def test_a_long_period_is_guessed_from_few_generations():
-    turns = enumerate(guesses(Pattern.from_cells(BAR, XOR_RULE)))
-    steps, guess = next(turn for turn in turns if turn[1])
+    rounds = guesser_for(Pattern.from_cells(BAR, XOR_RULE)).rounds()
+    most_turns = int(6 * BAR_PERIOD**0.5)
+    guess = next(filter(None, itertools.islice(rounds, most_turns)))
     assert guess.period % BAR_PERIOD == 0
-    assert steps < 6 * BAR_PERIOD**0.5
 
 
 def test_an_end_that_repeats_suggests_no_period_for_what_has_grown():
-    gun, first = load("gosper-gun"), 30 << 14
-    search = PeriodSearch(Stop(0, tree_of(gun)), gun.rule, Budget())
-    steps = search.baby_steps()
-    next(steps)
+    gun = load("gosper-gun")
+    guesser = guesser_for(gun)
+    steps = guesser.baby_steps()
+    assert next(steps) is WAITING
+    first = 30 << 14
     for generation in (first, 2 * first + 7, 4 * first):
-        search.latest = Stop(generation, tree_of(gun[generation]))
+        guesser.offer(Stop(generation, tree_of(gun[generation])))
         assert not any(itertools.takewhile(lambda turn: turn is not WAITING, steps))
 
 
 def test_a_far_spark_that_dies_does_not_hide_a_long_period():
     shuttles = Pattern.from_cells(OSCILLATORS) | load("twin-bees-shuttle").shift(40, 0)
     start = shuttles | shuttles.shift(10**6, 0) | Pattern.from_cells([(10**7, 0)])
-    search = PeriodSearch(Stop(0, tree_of(start)), start.rule, Budget())
-    next(rounds := search.rounds())
-    search.latest = Stop(64, tree_of(start[64]))
-    assert next(filter(None, itertools.islice(rounds, 1000))).period % (120 * 23) == 0
+    guesser = guesser_for(start)
+    rounds = guesser.rounds()
+    next(rounds)
+    guesser.offer(Stop(64, tree_of(start[64])))
+    guess = next(filter(None, itertools.islice(rounds, 1000)))
+    assert guess.period % (120 * 23) == 0
 
 
 def test_a_period_beyond_every_window_is_found_with_no_hint():
@@ -187,18 +249,24 @@ def test_a_period_beyond_every_window_is_found_with_no_hint():
     assert foresight_of(later)
 
 
-def test_an_end_that_repeats_proves_nothing_of_the_rest(forced):
-    cells = {cell for i in range(40) for cell in moved(BLINKER, 0, 1000 * i)}
-    cells |= moved(set(load("gosper-gun")), 20, 50_000)
-    assert Pattern.from_cells(cells, engine=Engine())[10**7] == plainly(cells, 10**7)
+def test_an_end_that_repeats_proves_nothing_of_the_rest():
+    """The gun lies between the bands that are sampled, so only the test of a claim can see it."""
+    cells = column_of(BLINKER) | moved(set(load("gosper-gun")), 20, 10_000)
+    start = Pattern.from_cells(cells, engine=Engine())
+    assert any(itertools.islice(guesser_for(start).rounds(), 200))
+    run = SlowRun(start)
+    assert run.advance_to(10**7) == plainly(cells, 10**7)
+    assert foresight_of(run.latest) is None
 
 
 @pytest.mark.parametrize("claim", [4, 12, 4 * 4096 * 3])
 @pytest.mark.parametrize("target", [3, 4, 13, 10**5 + 1, 10**30 + 2])
 def test_a_true_claim_is_proved_and_used(claim, target):
-    later = Run(Pattern.from_cells(LWSS).replace(generation=1), period=claim).advance_to(1 + target)
+    start = Pattern.from_cells(LWSS).replace(generation=1)
+    later = Run(start, period=claim).advance_to(1 + target)
     assert (later, later.generation) == (plainly(LWSS, target), 1 + target)
-    assert foresight_of(later) or target < claim
+    if target >= claim:
+        assert foresight_of(later)
 
 
 @pytest.mark.parametrize(
@@ -223,26 +291,27 @@ def test_a_vast_false_claim_does_not_keep_the_true_period_from_being_found():
 
 
 @pytest.mark.parametrize("claim", [120 * 10**6, 120 * 10**12])
-def test_a_long_true_claim_does_not_stand_in_the_way_of_parts(forced, claim):
-    run = Run(Pattern.from_cells(OSCILLATORS, engine=Engine()), period=claim)
+def test_a_long_true_claim_does_not_stand_in_the_way_of_parts(claim):
+    run = SlowRun(Pattern.from_cells(OSCILLATORS, engine=Engine()), period=claim)
     for target in range(10**18 + 10**5, 10**18 + 10**17, 10**16 + 10**5 + 1):
         assert run.advance_to(target) == plainly(OSCILLATORS, target % 120)
     assert foresight_of(run.latest).longest_remainder <= 120
 
 
 def test_an_end_that_repeats_is_no_guess_if_the_middle_does_not():
-    cells = {cell for i in range(40) for cell in moved(BLOCK, 0, 1000 * i)}
-    start = Pattern.from_cells(cells | moved(GLIDER, 20, 20_000))
-    assert not any(itertools.islice(guesses(start), 200))
+    start = Pattern.from_cells(column_of(BLOCK) | moved(GLIDER, 20, 20_000))
+    assert not any(itertools.islice(guesser_for(start).rounds(), 200))
 
 
-def test_the_plain_method_takes_no_shortcut(forced):
+@pytest.mark.parametrize("new_run", [Run, SlowRun])
+def test_the_plain_method_takes_no_shortcut(new_run):
     start = Pattern.from_cells(OSCILLATORS, engine=Engine(method="hashlife"))
-    assert not foresight_of(Run(start, period=120).advance_to(10**9))
+    assert not foresight_of(new_run(start, period=120).advance_to(10**9))
 
 
 def test_a_claim_is_taken_up_from_a_checkpoint(tmp_path):
-    start, file = Pattern.from_cells(OSCILLATORS), tmp_path / "progress.mc"
+    start = Pattern.from_cells(OSCILLATORS)
+    file = tmp_path / "progress.mc"
     for target in (50, 120, 10**20 + 7, 10**21 + 100):
         with Run(start, period=120, checkpoint=file) as run:
             assert run.advance_to(target) == start[target % 120]
@@ -250,7 +319,8 @@ def test_a_claim_is_taken_up_from_a_checkpoint(tmp_path):
 
 
 def test_a_checkpoint_at_the_end_of_a_period_proves_it_at_once(tmp_path):
-    start, file = Pattern.from_cells(OSCILLATORS, engine=Engine()), tmp_path / "progress.mc"
+    start = Pattern.from_cells(OSCILLATORS, engine=Engine())
+    file = tmp_path / "progress.mc"
     with Run(start, checkpoint=file) as run:
         run.advance_to(120)
     start = start.replace(engine=Engine())
@@ -266,10 +336,12 @@ def test_the_commands_take_a_period_and_a_method():
 
 
 def test_identify_resumes_the_test_of_a_period(tmp_path):
-    source, file = tmp_path / "bar.rle", tmp_path / "progress.mc"
+    source = tmp_path / "bar.rle"
+    file = tmp_path / "progress.mc"
     start = Pattern.from_cells(BAR, XOR_RULE)
     start.save(source)
-    period, reached = BAR_PERIOD, []
+    period = BAR_PERIOD
+    reached = []
 
     def stop_midway(run, first, last):
         assert (first, last) == (0, 2 * period)
@@ -299,7 +371,8 @@ def test_a_checkpoint_of_identify_needs_one_pattern_and_a_period(line, tmp_path)
 def test_identify_says_where_a_test_stopped_and_resumes(tmp_path):
     line = ["identify", "-", "--period", "1e9", "--checkpoint", tmp_path / "progress.mc"]
     text = CHAOS.dumps()
-    first, second = (command(*line, "--time-limit", BRIEF, input=text) for _ in range(2))
+    first = command(*line, "--time-limit", BRIEF, input=text)
+    second = command(*line, "--time-limit", BRIEF, input=text)
     reached = re.search(r"stopped at generation ([\d,]*\d)", first.stdout)[1]
     assert f"Resuming from generation {reached}." in second.stderr
 
@@ -323,15 +396,15 @@ def test_collections_of_oscillators_get_there_with_no_flag(name):
 
     # Once it has settled, each cell is as it was a whole number of its own periods before.
     x, y, width, height = start.bounding_box
-    window = (x - 20, y - 20, width + 40, height + 40)
+    box = (x - 20, y - 20, width + 40, height + 40)
     steps = [start[100]]
     while len(steps) < 400:
         steps.append(steps[-1][1])
-    ever = functools.reduce(operator.or_, steps).to_array(window) > 0
-    history = np.array([step.to_array(window)[ever] for step in steps])
-    expected = np.full(history.shape[1], 2)
-    for own in range(200, 0, -1):
-        has_it = (history[own:] == history[:-own]).all(axis=0)
-        expected[has_it] = history[(10**18 - 100) % own, has_it]
-    assert np.array_equal(far.to_array(window)[ever], expected)
+    is_ever_alive = functools.reduce(operator.or_, steps).to_array(box) > 0
+    history = np.array([step.to_array(box)[is_ever_alive] for step in steps])
+    expected = np.full(history.shape[1], 2)  # No cell has this state, so each must get a period.
+    for period in range(200, 0, -1):
+        has_period = (history[period:] == history[:-period]).all(axis=0)
+        expected[has_period] = history[(10**18 - 100) % period, has_period]
+    assert np.array_equal(far.to_array(box)[is_ever_alive], expected)
     assert far.population == expected.sum()

@@ -1,1 +1,1 @@
-"""Periodic things: their cycles, the bodies and objects in them, and what those are called."""
+"""The objects in a pattern as it stands: their places, their measures and their names."""

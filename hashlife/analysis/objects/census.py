@@ -7,6 +7,7 @@ from ...pattern import Pattern, check_pattern, tree_of
 from ...support.budget import Budget
 from ...tree.ash import Kind, code_of
 
+# These are notes on an object that has met a limit.
 NO_CODE = "it is too large, or its period too long, for an apgcode"
 UNDIVIDED = "it is too large to be taken apart, and may be several objects"
 
@@ -14,8 +15,8 @@ UNDIVIDED = "it is too large to be taken apart, and may be several objects"
 def apgcode(pattern: Pattern) -> str | None:
     """The canonical code of a small still life, oscillator or spaceship, or else None.
 
-    It is the shortest, and then the first alphabetically, over every phase and every orientation
-    in which the rule is the same.
+    Of the codes for every phase, and for every orientation in which the rule is the same, it is
+    the shortest, and then the first alphabetically.
     """
     check_pattern(pattern)
     pattern = pattern.without_marks()
@@ -23,23 +24,28 @@ def apgcode(pattern: Pattern) -> str | None:
 
 
 def by_code(objects: Mapping[Kind, int]) -> dict[str, int]:
-    """Whichever way each goes, commonest first."""
+    """Adds up the objects of each code, whichever way they go, and puts the commonest first."""
     counts: Counter[str] = Counter()
     for kind, number in objects.items():
         counts[kind.code] += number
     return commonest_first(counts)
 
 
-def oversized_note(*counts: Mapping[str, int] | None) -> str | None:
-    """Explains the labels in these counts that are no apgcodes, if there are any."""
-    labels = sorted({code for each in counts for code in each or () if code.startswith("ov_")})
+def oversized_note(*censuses: Mapping[str, int] | None) -> str | None:
+    """Returns a note that explains any labels in these censuses that are not apgcodes."""
+    labels: set[str] = set()
+    for census in censuses:
+        if census:
+            labels.update(code for code in census if code.startswith("ov_"))
     if not labels:
         return None
-    more = ", and its like," if labels[1:] else ""
-    return (
-        f"{labels[0]}{more} stands for what is too large for an apgcode, and may be several objects"
-    )
+    subject = min(labels)
+    if len(labels) > 1:
+        subject += ", and its like,"
+    return f"{subject} stands for what is too large for an apgcode, and may be several objects"
 
 
 def commonest_first(counts: Mapping[str, int]) -> dict[str, int]:
-    return dict(sorted(counts.items(), key=lambda item: (-item[1], len(item[0]), item[0])))
+    """Sorts counts by code. Of equally common codes, the shorter comes first."""
+    codes = sorted(counts, key=lambda code: (-counts[code], len(code), code))
+    return {code: counts[code] for code in codes}

@@ -1,6 +1,6 @@
 """The places where a small pattern stands, each with the form that it has there."""
 
-from ...pattern import Pattern, pattern_of
+from ...pattern import Pattern, pattern_of, tree_of
 from ...rule.orientations import ORIENTATIONS
 from ...tree.arrays import each_cell, from_cells
 from ...tree.loan import Loan
@@ -11,20 +11,22 @@ from .records import Match
 _MOST_MATCHES = 1_000_000
 _BYTES_PER_MATCH = 600
 
-_NAMES = {orientation: name for name, orientation in ORIENTATIONS.items()}
+_NAME_OF_ORIENTATION = {orientation: name for name, orientation in ORIENTATIONS.items()}
 
 
 def matches_in(haystack: Pattern, found: list[tuple[Form, Tree]]) -> list[Match]:
-    """The matches in reading order, given the places of each form."""
+    """Returns the matches in reading order, given each form with a tree of its places."""
     count = sum(places.population() for _, places in found)
     check_count(count, _MOST_MATCHES)
-    engine, rule, generation = haystack.engine, haystack.rule, haystack.generation
+    store = tree_of(haystack).store
     matches = []
-    with Loan(found[0][1].store, "listing the matches", _BYTES_PER_MATCH * count):
-        for (shape, phase, orientation, _), places in found:
-            cells, name = from_cells(places.store, shape), _NAMES.get(orientation, orientation)
-            matches += [
-                Match(x, y, name, phase, pattern_of(engine, cells.shifted(x, y), rule, generation))
-                for x, y in each_cell(places)
-            ]
+    with Loan(store, "listing the matches", _BYTES_PER_MATCH * count):
+        for form, places in found:
+            shape = from_cells(store, form.shape)
+            transform = _NAME_OF_ORIENTATION.get(form.orientation, form.orientation)
+            for x, y in each_cell(places):
+                in_place = pattern_of(
+                    haystack.engine, shape.shifted(x, y), haystack.rule, haystack.generation
+                )
+                matches.append(Match(x, y, transform, form.phase, in_place))
     return sorted(matches, key=lambda match: (match.y, match.x))

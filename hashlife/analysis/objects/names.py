@@ -12,53 +12,80 @@ from ...support.wording import to_digits
 from ...tree.ash import spelling_of
 from ...tree.cycles import Cycle
 
+# A switch engine moves 8 cells diagonally in 96 generations.
+_SWITCH_ENGINE = Cycle(period=96, dx=8, dy=8)
+
 
 @functools.lru_cache(maxsize=1024)
 def name_of_code(code: str | None, rule: Rule) -> str | None:
-    """An object has its name in every rule in which it goes through the same phases as in Life."""
-    if not (code and rule.is_plain) or (name := common_names().get(code)) is None:
+    """Returns the name of a common object of Life, if it has the same phases in this rule."""
+    if not code or not rule.is_plain:
         return None
-    if rule == LIFE:
+    name = common_names().get(code)
+    if name is None or rule == LIFE:
         return name
-    in_life = Engine("16M", threads=1).loads(code)
-    here = in_life.replace(rule=rule)
-    period = 1 if code[1] == "s" else int(code[2 : code.index("_")])
-    is_alike = all(tree_of(here[age]) == tree_of(in_life[age]) for age in range(1, period + 1))
+    in_life = _small_engine().loads(code)
+    in_rule = in_life.replace(rule=rule)
+    ages = range(1, _period_of(code) + 1)
+    is_alike = all(tree_of(in_rule[age]) == tree_of(in_life[age]) for age in ages)
     return name if is_alike else None
 
 
 def family_name(cycle: Cycle, rule: Rule) -> str | None:
-    """Corderships have too many shapes to list, but all keep the pace of their switch engines."""
-    return "Cordership" if rule == LIFE and tuple(map(abs, cycle)) == (96, 8, 8) else None
+    """Returns the name of the family of ships that have this cycle, if there is one.
+
+    Corderships have too many shapes to list, but all keep the pace of their switch engines.
+    """
+    if rule == LIFE and Cycle(cycle.period, abs(cycle.dx), abs(cycle.dy)) == _SWITCH_ENGINE:
+        return "Cordership"
+    return None
 
 
 def catalogue_title(pattern: Pattern) -> str | None:
-    """What the catalogue calls these cells, in any place and orientation."""
+    """Returns what the catalogue calls these cells, in any place and orientation."""
     if pattern.rule != LIFE:
         return None
     spelling = spelling_of(tree_of(pattern), pattern.rule)
-    return _titles().get(spelling) if spelling else None
+    return _titles_by_spelling().get(spelling) if spelling else None
 
 
 def speed_text(cycle: Cycle, rule: Rule) -> str:
-    """As people write it: `c/4 diagonal`, `17c/45 orthogonal`, `(2,1)c/6 oblique`."""
-    ways = [abs(cycle.dx), abs(cycle.dy)]
-    if not {*rule.symmetries} <= {*ORIENTATIONS.values()}:
-        # On a hexagonal grid, the way is so many steps along each of two neighbouring axes.
-        ways.append(abs(cycle.dx - cycle.dy))
-    near, far = sorted(ways)[:2]
-    common = math.gcd(cycle.period, far, near)
-    cells, across, period = (to_digits(number // common) for number in (far, near, cycle.period))
-    per = "c" if period == "1" else f"c/{period}"
-    if near not in (0, far):
-        return f"({cells},{across}){per} oblique"
-    return f"{'' if cells == '1' else cells}{per} {'diagonal' if near else 'orthogonal'}"
+    """Writes a speed as people do: `c/4 diagonal`, `17c/45 orthogonal` or `(2,1)c/6 oblique`."""
+    distances = [abs(cycle.dx), abs(cycle.dy)]
+    is_hexagonal = not set(rule.symmetries) <= set(ORIENTATIONS.values())
+    if is_hexagonal:
+        # That grid has a third axis. The shortest way goes along two of the three, and its steps
+        # along those are the two smallest of these numbers.
+        distances.append(abs(cycle.dx - cycle.dy))
+    shorter, longer = sorted(distances)[:2]
+    divisor = math.gcd(cycle.period, longer, shorter)
+    shorter //= divisor
+    longer //= divisor
+    period = cycle.period // divisor
+
+    unit = "c" if period == 1 else f"c/{to_digits(period)}"
+    if shorter not in (0, longer):
+        return f"({to_digits(longer)},{to_digits(shorter)}){unit} oblique"
+    multiple = "" if longer == 1 else to_digits(longer)
+    direction = "diagonal" if shorter else "orthogonal"
+    return f"{multiple}{unit} {direction}"
+
+
+def _period_of(code: str) -> int:
+    """An apgcode begins with `xp` or `xq` and its period, or with `xs` for a still life."""
+    prefix, _, _ = code.partition("_")
+    return 1 if prefix.startswith("xs") else int(prefix[2:])
 
 
 @functools.cache
-def _titles() -> dict[str, str]:
-    engine = Engine("16M", threads=1)
+def _titles_by_spelling() -> dict[str, str]:
+    engine = _small_engine()
     return {
         spelling_of(tree_of(engine.loads(entry.rle)), Rule(LIFE)): entry.title
         for entry in catalogue()
     }
+
+
+def _small_engine() -> Engine:
+    """Returns an engine for looking up names, so that this takes nothing from the user's own."""
+    return Engine("16M", threads=1)

@@ -19,24 +19,30 @@ from ...tree.cycles import Cycle, as_cycle, single_steps
 from ...tree.parts import Part
 from ...tree.quadtree import Tree
 
-# The period of a small pattern is first sought up to this length, which is quicker than all that
-# `identify` does.
-_FEW_STEPS, _FEW_CELLS = 32, 1000
+# A pattern of so few cells is first stepped so many times, which is quicker than `identify`.
+_FEW_CELLS = 1000
+_FEW_STEPS = 32
 
-# A turn or mirroring of either grid comes full circle after one of these numbers of repeats.
+# Repeating a turn or mirroring of either grid brings it full circle after one of these many times.
+# So a pattern can first be its own image only at one of these fractions of its period.
 _ORDERS = (6, 4, 3, 2)
+
+_NO_STATISTICS = "only a periodic pattern has statistics"
 
 
 def rewound(
     pattern: Pattern, generations: int, period: int | None, time_limit: float | str | None
 ) -> Pattern:
+    """Does the work of `Pattern.rewind`."""
     budget = Budget(time_limit)
     generations = bounded(generations, "the number of generations", least=0)
     pattern = pattern.without_marks()
-    cycle = _cycle_of(pattern, period, time_limit, "can be rewound")
+    cycle = _cycle_of(pattern, period, time_limit, "only a periodic pattern can be rewound")
     earlier = Part(tree_of(pattern), cycle).at(-generations, pattern.rule, budget)
     generation = pattern.generation - generations
-    generation = max(generation, generation % 2 * pattern.rule.strobes)  # It keeps its phase.
+    if generation < 0:
+        # The number stops at 0. In a rule that strobes, it must also stay odd or even.
+        generation = generation % 2 if pattern.rule.strobes else 0
     return pattern_of(
         pattern.engine,
         earlier,
@@ -51,11 +57,11 @@ def rewound(
 def statistics_of(
     pattern: Pattern, period: int | None, time_limit: float | str | None
 ) -> CycleStatistics:
+    """Does the work of `Pattern.statistics`."""
     budget = default_budget(time_limit, None)
-    cycle = _cycle_of(pattern, period, time_limit, "has statistics")
+    cycle = _cycle_of(pattern, period, time_limit, _NO_STATISTICS)
     try:
-        with budget.binding():
-            return _measured(tree_of(pattern), pattern.rule, cycle, budget)
+        return _measured(pattern, cycle, budget)
     except TimeLimitError:
         raise TimeLimitError(
             f"time ran out before all {brief(cycle.period)} phases were measured; allow more with "
@@ -64,21 +70,23 @@ def statistics_of(
 
 
 def with_statistics(found: Identity, pattern: Pattern, time_limit: float | None) -> Identity:
-    """Adds them to the pattern's identity, or else a note of why it has none."""
-    budget, note = default_budget(time_limit, None), "only a periodic pattern has statistics"
-    if not (pattern := pattern.without_marks()).rule.is_plain:
+    """Adds a pattern's statistics to its identity, or else a note of why it has none."""
+    budget = default_budget(time_limit, None)
+    pattern = pattern.without_marks()
+    if not pattern.rule.is_plain:
         note = "statistics are measured only in two states, on the empty and unbounded plane"
     elif cycle := _cycle_in(found):
         try:
-            with budget.binding():
-                measured = _measured(tree_of(pattern), pattern.rule, cycle, budget)
-            return dataclasses.replace(found, statistics=measured)
+            return dataclasses.replace(found, statistics=_measured(pattern, cycle, budget))
         except LimitError as error:
             note = ran_out(error, "every phase was measured")
+    else:
+        note = _NO_STATISTICS
     return dataclasses.replace(found, note=one_note(found.note, note))
 
 
 def _cycle_in(found: Identity) -> Cycle | None:
+    """Returns the cycle of a pattern that was found to be periodic from the start."""
     if found.kind not in ("still_life", "oscillator", "spaceship"):
         return None
     assert found.period
@@ -87,61 +95,77 @@ def _cycle_in(found: Identity) -> Cycle | None:
 
 
 def _cycle_of(
-    pattern: Pattern, period: int | None, time_limit: float | str | None, privilege: str
+    pattern: Pattern, period: int | None, time_limit: float | str | None, refusal: str
 ) -> Cycle:
-    """The least cycle, or else a refusal that says what the pattern does instead. The
-    privilege ends the sentence "only a periodic pattern..."."""
-    tree = tree_of(pattern)
-    if period is None and (
-        cycle := short_cycle(tree, pattern.rule, _FEW_STEPS, _FEW_CELLS, Budget())
-    ):
-        return cycle
+    """Returns the pattern's least cycle. If none is found, it raises an error that begins with
+    `refusal`, and says what the pattern does instead."""
+    if period is None:
+        cycle = short_cycle(tree_of(pattern), pattern.rule, _FEW_STEPS, _FEW_CELLS, Budget())
+        if cycle:
+            return cycle
     if not pattern:
-        return Cycle(1, 0, 0)
+        return Cycle(period=1, dx=0, dy=0)
     found = pattern.identify(period=period, time_limit=time_limit)
     if cycle := _cycle_in(found):
         return cycle
-    refusal = f"only a periodic pattern {privilege}"
     if found.kind == "unknown":
         raise LimitError(
             f"{refusal}, and no period was found; if it has one, give it as period=, or allow a "
             "longer time_limit"
         )
-    remedy = "take its objects() one at a time"
+    raise ArgumentError(f"{refusal}, and this one {_fate_and_remedy(found)}")
+
+
+def _fate_and_remedy(found: Identity) -> str:
+    """Says what a pattern does that is not periodic from the start, and what to do about it."""
     if found.kind != "stabilises":
-        fate = str(found.kind)
-    elif not found.period:
-        fate = "has or sheds ships that part from the rest"
-    elif found.settles_at is None:
-        fate, remedy = "repeats only later", "advance it first"
-    else:
-        fate = f"repeats only from generation {brief(found.settles_at)}"
-        remedy = "advance it that far first"
-    raise ArgumentError(f"{refusal}, and this one {fate}; {remedy}")
+        return f"{found.kind}; take its objects() one at a time"
+    if not found.period:
+        return "has or sheds ships that part from the rest; take its objects() one at a time"
+    if found.settles_at is None:
+        return "repeats only later; advance it first"
+    return f"repeats only from generation {brief(found.settles_at)}; advance it that far first"
 
 
-def _measured(start: Tree, rule: Rule, cycle: Cycle, budget: Budget) -> CycleStatistics:
-    period = mod = cycle.period
-    least = most = start.population()
-    ever, always, changes = start, start, 0
-    steps = pairwise(single_steps(start, rule, budget))
-    for age, (before, phase) in zip(range(1, period + 1), steps, strict=False):
-        changes += (before ^ phase).population()
-        least, most = min(least, phase.population()), max(most, phase.population())
+def _measured(pattern: Pattern, cycle: Cycle, budget: Budget) -> CycleStatistics:
+    """Steps a pattern through its least cycle, and measures it on the way."""
+    start = tree_of(pattern)
+    period = cycle.period
+    mod = period
+    changes = 0
+    ever_alive = start
+    always_alive = start
+    with budget.binding():
+        min_population = start.population()
+        max_population = start.population()
+        steps = pairwise(single_steps(start, pattern.rule, budget))
+        for age, (before, phase) in zip(range(1, period + 1), steps, strict=False):
+            changes += (before ^ phase).population()
+            min_population = min(min_population, phase.population())
+            max_population = max(max_population, phase.population())
+            if not cycle.moves:
+                ever_alive |= phase
+                always_alive &= phase
+            may_be_mod = age < mod and any(age * order == period for order in _ORDERS)
+            if may_be_mod and _is_image(phase, start, age, pattern.rule):
+                mod = age
+
+        volatility = rotor = stator = None  # A ship has none of these.
         if not cycle.moves:
-            ever, always = ever | phase, always & phase
-        may_be_image = age < mod and any(age * order == period for order in _ORDERS)
-        if may_be_image and any(
-            as_cycle(_image(start, o), phase, age, rule) for o in rule.symmetries
-        ):
-            mod = age
+            area = ever_alive.population()
+            stator = always_alive.population()
+            rotor = area - stator
+            volatility = Fraction(rotor, area) if area else Fraction(0)
     heat = Fraction(changes, period)
-    if cycle.moves:
-        return CycleStatistics(period, mod, heat, None, None, None, least, most)
-    stator = always.population()
-    rotor = ever.population() - stator
-    volatility = Fraction(rotor, rotor + stator or 1)
-    return CycleStatistics(period, mod, heat, volatility, rotor, stator, least, most)
+    return CycleStatistics(
+        period, mod, heat, volatility, rotor, stator, min_population, max_population
+    )
+
+
+def _is_image(phase: Tree, start: Tree, age: int, rule: Rule) -> bool:
+    """Whether the phase of this age is the start, turned or mirrored as the rule allows."""
+    images = (_image(start, orientation) for orientation in rule.symmetries)
+    return any(as_cycle(image, phase, age, rule) for image in images)
 
 
 def _image(tree: Tree, orientation: Orientation) -> Tree:

@@ -1,4 +1,7 @@
-"""What is said of objects. A field may be added at the end, if it has a default."""
+"""The records that `objects()` and `matches()` return.
+
+Old pickles must keep opening, so a new field goes at the end, and needs a default.
+"""
 
 import dataclasses
 
@@ -20,9 +23,9 @@ class PlacedObject(Result):
     pattern: Pattern
     """Its cells, in place."""
     apgcode: str | None = None
-    """None also for an object that is too large to have one."""
+    """Its code. An object that is too large for a code has None."""
     name: str | None = None
-    """Only the common objects of Life have one."""
+    """Its usual name, if it is one of the common objects of Life."""
     period: int | None = None
     displacement: tuple[int, int] | None = None
     """How far it moves in a period."""
@@ -31,20 +34,26 @@ class PlacedObject(Result):
 
     @property
     def speed(self) -> str | None:
-        """Of a ship, such as `c/4 diagonal`."""
-        cycle = Cycle(self.period or 1, *self.displacement or (0, 0))
+        """The speed of a ship, such as `c/4 diagonal`. Anything else has None."""
+        if not self.period or not self.displacement:
+            return None
+        cycle = Cycle(self.period, *self.displacement)
         return speed_text(cycle, self.pattern.rule) if cycle.moves else None
 
     @property
     def direction(self) -> str | None:
-        """Of a ship, such as `north` or `south-east`. North is up, where y is less."""
+        """A ship's direction, such as `north` or `south-east`. North is up, where y is less."""
         dx, dy = self.displacement or (0, 0)
-        ways = {"north": dy < 0, "south": dy > 0, "west": dx < 0, "east": dx > 0}
-        return "-".join(way for way, goes in ways.items() if goes) or None
+        words = []
+        if dy:
+            words.append("north" if dy < 0 else "south")
+        if dx:
+            words.append("west" if dx < 0 else "east")
+        return "-".join(words) or None
 
     def as_dict(self) -> dict[str, object]:
         """The record that `hashlife objects --json` prints."""
-        return {
+        record: dict[str, object] = {
             "apgcode": self.apgcode,
             "name": self.name,
             "period": self.period,
@@ -53,14 +62,17 @@ class PlacedObject(Result):
             "direction": self.direction,
             "population": self.pattern.population,
             "bounding_box": box_of(self.pattern)._asdict(),
-        } | ({"note": self.note} if self.note else {})
+        }
+        if self.note:
+            record["note"] = self.note
+        return record
 
     def describe(self) -> dict[str, str]:
         """Labels and text for people. Every object has the same labels, so they make a table."""
         x, y, width, height = box_of(self.pattern)
-        nameless = "too large for a code" if self.period else "no period found"
+        why_no_code = "too large for a code" if self.period else "no period found"
         return {
-            "object": self.name or short_code(self.apgcode or nameless),
+            "object": self.name or short_code(self.apgcode or why_no_code),
             "x": to_digits(x),
             "y": to_digits(y),
             "size": f"{brief(width)} x {brief(height)}",
@@ -77,10 +89,10 @@ class Match(Result):
 
     x: int
     y: int
-    """With x, the top-left cell of its bounding box."""
+    """The top-left cell of its bounding box is (x, y)."""
     transform: str | Orientation
-    """A name for `Pattern.transform`. The turns of a hexagonal grid that have none are given as in
-    `Rule.symmetries`."""
+    """A name that `Pattern.transform` takes. Some turns of a hexagonal grid have no name, and are
+    given as four numbers, as in `Rule.symmetries`."""
     phase: int
     """How many generations older than the needle it is."""
     pattern: Pattern

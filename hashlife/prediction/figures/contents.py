@@ -1,6 +1,9 @@
-"""The objects that a trail consists of."""
+"""The objects that a trail consists of.
 
-import contextlib
+A trail repeats along its length. So a few repeats are cut from its middle, without cutting through
+any object. This *sample* is run alone until its ships have drawn apart, and is then counted as ash.
+"""
+
 from collections import Counter
 from fractions import Fraction
 from typing import Any
@@ -9,12 +12,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...pattern import Pattern, advanced, tree_of
+from ...rule import Rule
 from ...support.budget import Budget, OutOfReach
 from ...tree import arrays
 from ...tree.ash import BYTES_PER_DIVIDED_CELL, Kind, objects_in
 from ...tree.clusters import acting_together, grid_labels, grouped
 from ...tree.loan import Loan
-from ..ash import dissect
+from ...tree.quadtree import Tree
+from ..ash import find_ash, windows
 from .figure import Figure
 from .geometry import Trail
 
@@ -22,62 +27,89 @@ from .geometry import Trail
 _MARGIN = 1024
 
 # Cells are grouped on a coarse grid first, so that a ship keeps its sparks, and then on finer ones.
-# In the end only those that act together are, which parts a row of blinkers.
+# None stands for the last try, which groups only cells that act together. It parts a row of
+# blinkers.
 _GRIDS = (16, 4, 1, None)
-_WINDOWS = (32, 192, 1024)
 
-# The repeats are run for this many times their length, so that different speeds draw apart.
-_PARTING = 64
+# The sample is run for this many times its length, so that different speeds draw apart.
+_PARTING_LENGTHS = 64
 
+# No object with a longer period is sought, and no piece of a trail with more cells is divided.
+_WIDEST_WINDOW = 1024
 _MOST_CELLS = 200_000
 
 
 def contents_of(figure: Figure, trail: Trail, budget: Budget) -> dict[Kind, Fraction] | None:
-    """How many more of each the trail holds with every generation. None if it is one connected
-    wick, or too intricate to take apart."""
-    ages, age, radius, period, _, _ = figure
-    repeat = abs(trail.stretch.travel(period)[trail.axis])
-    margin = min(_MARGIN, repeat * age // period // 8)
-    repeats = max(margin // 4 // repeat, 1)
-    length = repeats * repeat
-    stretch = ages.middle_of(trail, age, radius + margin, length + 2 * margin, budget)
-    if not stretch.has_at_most(_MOST_CELLS):
+    """Returns how many objects of each kind the trail gains in a generation.
+
+    The answer is None if the trail is one connected wick, or too intricate to take apart.
+    """
+    ages = figure.ages
+    age = figure.age
+    period = figure.period
+    repeat_length = abs(trail.stretch.travel(period)[trail.axis])
+    trail_length = repeat_length * age // period
+    margin = min(_MARGIN, trail_length // 8)
+    repeats = max(margin // 4 // repeat_length, 1)
+    length = repeats * repeat_length
+    middle = ages.middle_of(trail, age, figure.radius + margin, length + 2 * margin, budget)
+    if not middle.has_at_most(_MOST_CELLS):
         return None
     first = ages.place(trail.at(Fraction(1, 2)), age)[trail.axis] - length // 2
 
-    whole, size_bytes = ages.pattern, BYTES_PER_DIVIDED_CELL * stretch.population()
+    whole = ages.pattern
     for grid in _GRIDS:
-        with Loan(stretch.store, "taking a trail apart", size_bytes):
-            budget.spend(2 * stretch.population())
-            cells = arrays.to_cells(stretch, None)
-            groups = _groups(whole, cells, grid, budget)
-        kept = [group for group in groups if 0 <= group[:, trail.axis].min() - first < length]
-        along = cells[:, trail.axis] - first
-        # Whole groups that begin in the repeats have as many cells as lie in them.
-        if not kept or sum(map(len, kept)) != ((along >= 0) & (along < length)).sum():
+        groups = _groups(middle, whole.rule, grid, budget)
+        cells = _cells_of_repeats(groups, trail.axis, first, length)
+        if cells is None:
             continue
-        sample = Pattern.from_cells(np.concatenate(kept), whole.rule, engine=whole.engine)
+        sample = Pattern.from_cells(cells, whole.rule, engine=whole.engine)
         if tree_of(advanced(sample, period, budget)) - ages.at(age + period, budget):
-            continue
-        parted = advanced(sample, 1 << (_PARTING * length).bit_length(), budget)
-        if counts := _counted(parted, budget):
+            continue  # Alone, the sample does not go on as it does in the trail.
+        parting_time = 1 << (_PARTING_LENGTHS * length).bit_length()
+        if counts := _counted(advanced(sample, parting_time, budget), budget):
             return {kind: Fraction(count, repeats * period) for kind, count in counts.items()}
     return None
 
 
-def _groups(
-    whole: Pattern, cells: NDArray[Any], grid: int | None, budget: Budget
-) -> list[NDArray[Any]]:
-    """The cells, grouped as their squares of a grid are."""
-    store, near = tree_of(whole).store, cells - cells.min(axis=0)
-    if grid:
-        return grouped(cells, grid_labels(store, near, grid, budget))
-    return grouped(cells, acting_together(store, whole.rule, near, budget))
+def _groups(tree: Tree, rule: Rule, grid: int | None, budget: Budget) -> list[NDArray[Any]]:
+    """Divides a tree's cells by the squares of a grid, or with None as they act together."""
+    store = tree.store
+    with Loan(store, "taking a trail apart", BYTES_PER_DIVIDED_CELL * tree.population()):
+        budget.spend(2 * tree.population())
+        cells = arrays.to_cells(tree, None)
+        from_corner = cells - cells.min(axis=0)
+        if grid:
+            labels = grid_labels(store, from_corner, grid, budget)
+        else:
+            labels = acting_together(store, rule, from_corner, budget)
+        return grouped(cells, labels)
+
+
+def _cells_of_repeats(
+    groups: list[NDArray[Any]], axis: int, first: int, length: int
+) -> NDArray[Any] | None:
+    """Returns the cells of the groups that begin within `length` cells of `first` on an axis.
+
+    If the groups repeat as the trail does, these are as many cells as lie in that range. If they
+    are not, the answer is None.
+    """
+    kept = [group for group in groups if 0 <= group[:, axis].min() - first < length]
+    if not kept:
+        return None
+    cells = np.concatenate(kept)
+    offsets = np.concatenate(groups)[:, axis] - first
+    count_in_range = np.count_nonzero((offsets >= 0) & (offsets < length))
+    return cells if len(cells) == count_in_range else None
 
 
 def _counted(sample: Pattern, budget: Budget) -> Counter[Kind] | None:
-    with contextlib.suppress(OutOfReach):
-        for window in _WINDOWS:
-            if ash := dissect(sample, window, budget, past=window):
-                return objects_in(ash.bodies, tree_of(sample).store, sample.rule, budget)[0]
-    return None
+    """Counts the objects of a sample, if it is ash."""
+    try:
+        ash = find_ash(sample, windows(widest=_WIDEST_WINDOW, always_with_past=True), budget)
+    except OutOfReach:
+        return None
+    if not ash:
+        return None
+    counts, _ = objects_in(ash.bodies, tree_of(sample).store, sample.rule, budget)
+    return counts

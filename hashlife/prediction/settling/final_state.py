@@ -1,63 +1,136 @@
-"""Finding the first generation of a final state that is already proved."""
+"""From a late generation that is proved to be final, back to the first such generation.
 
+The final state is a set of periodic parts. They can be run backwards, as if each had always been
+alone. A true generation *matches* if it is exactly those parts, and the pattern has settled at the
+first generation from which every one matches.
+"""
+
+from ...errors import LimitError
 from ...pattern import Pattern, advanced, tree_of
 from ...support.budget import Budget
-from ...tree.cycles import Cycle
+from ...tree.ash import Body
+from ...tree.cycles import Cycle, least_cycle
 from ...tree.parts import Part
-from ..ash import Ash
+from ..ash import Ash, common_cycle
+from ..effort import detached
+from .settlement import Settlement, kind_of
 
 
-class FinalState:
-    """The periodic parts of one generation, run backwards as if each had always been alone."""
+def settlement_by_cycle(
+    start: Pattern, final: Pattern, cycle: Cycle, checked_to: int, budget: Budget
+) -> Settlement:
+    """Returns the settlement of a pattern, given a later generation and its least cycle."""
+    return _FinalState(final, cycle, budget).settlement(start, checked_to)
+
+
+def settlement_by_ash(start: Pattern, ash: Ash, budget: Budget) -> Settlement:
+    """Returns the settlement of a pattern, given later ash whose bodies never meet."""
+    final = ash.pattern
+    cycle = cycle_of_bodies(final, ash.bodies, budget)
+    checked_to = final.generation + ash.window
+    return _FinalState(final, cycle, budget, ash).settlement(start, checked_to)
+
+
+def cycle_of_bodies(ash: Pattern, bodies: list[Body], budget: Budget) -> Cycle | None:
+    """Returns the least cycle of a pattern made of these bodies, if it repeats as a whole."""
+    cycle = common_cycle(bodies)
+    if not cycle:
+        return None
+    # Stationary bodies keep to their own ground, so their common cycle is already the least. But
+    # the ships of a fleet might take each other's places sooner.
+    if cycle.moves and sum(len(body.copies) for body in bodies) > 1:
+        return least_cycle(tree_of(ash), ash.rule, cycle, budget)
+    return cycle
+
+
+class _FinalState:
+    """One generation of a final state, which repeats as a whole, or is ash, or both."""
 
     def __init__(
-        self, state: Pattern, cycle: Cycle | None, ash: Ash | None, budget: Budget
+        self, final: Pattern, cycle: Cycle | None, budget: Budget, ash: Ash | None = None
     ) -> None:
-        self._parts = ash.parts if ash else (Part(tree_of(state), cycle),) if cycle else ()
-        self._ash, self._generation, self._budget = ash, state.generation, budget
+        self._final = final
+        self._cycle = cycle
+        self._budget = budget
+        self._ash = ash
+        if ash:
+            self._parts = ash.parts
+        else:
+            assert cycle
+            self._parts = (Part(tree_of(final), cycle),)
 
-    def matches(self, state: Pattern) -> bool:
+    def settlement(self, start: Pattern, checked_to: int) -> Settlement:
+        """Returns the settlement of the pattern that comes to this state from `start`."""
+        if not start:
+            return Settlement("dies", start.generation, start.generation, start)
+        cycle = self._cycle
+        bodies = self._ash.bodies if self._ash else None
+        if cycle and self._matches(start):
+            return Settlement(kind_of(cycle), start.generation, checked_to, start, cycle, bodies)
+
+        settles_at = None
+        stopped_by = None
+        try:
+            settles_at = self._first_generation(start)
+        except LimitError as error:
+            stopped_by = detached(error)  # The fate is proved all the same.
+        final = self._final
+        if final:
+            return Settlement(
+                "stabilises", settles_at, checked_to, final, cycle, bodies, stopped_by
+            )
+        if settles_at is not None:
+            checked_to = settles_at  # A death rests on nothing later.
+        return Settlement("dies", settles_at, checked_to, final, stopped_by=stopped_by)
+
+    def _matches(self, state: Pattern) -> bool:
         """Whether a true generation is exactly the parts, with no cell in two of them."""
+        age = state.generation - self._final.generation
         rest = tree_of(state)
         for part in self._parts:
             self._budget.check()
-            rewound = part.at(state.generation - self._generation, state.rule, self._budget)
+            rewound = part.at(age, state.rule, self._budget)
             if rewound - rest:
                 return False
             rest -= rewound
         return not rest
 
-    def first_generation(self, start: Pattern) -> int:
-        """The first generation from which every one matches.
+    def _first_generation(self, start: Pattern) -> int:
+        """Returns the first generation from which every one matches.
 
-        A match carries on to the next generation except during an encounter. So a bisection
-        finds a candidate, and each later encounter is then stepped through.
+        A match carries on to the next generation, except during an encounter between two bodies.
+        So a bisection finds a candidate, and each later encounter is then stepped through.
         """
         while True:
-            candidate = self._bisect(start, self._generation)
-            if (lapse := self._lapse(candidate)) is None:
+            candidate = self._bisect(start)
+            mismatch = self._later_mismatch(candidate)
+            if mismatch is None:
                 return candidate.generation
-            start = lapse
+            start = mismatch
 
-    def _bisect(self, low: Pattern, high: int) -> Pattern:
-        """A generation that matches, and is `low` itself or follows one that does not."""
-        if self.matches(low):
+    def _bisect(self, low: Pattern) -> Pattern:
+        """Returns a generation that matches, and is `low` itself or follows one that does not."""
+        if self._matches(low):
             return low
-        while (gap := high - low.generation) > 1:
-            middle = advanced(low, 1 << (gap - 1).bit_length() - 1, self._budget)
-            if self.matches(middle):
+        high = self._final.generation
+        while high - low.generation > 1:
+            # The longest power of two that falls short of `high` makes the most of the memo.
+            leap_log2 = (high - low.generation - 1).bit_length() - 1
+            middle = advanced(low, 1 << leap_log2, self._budget)
+            if self._matches(middle):
                 high = middle.generation
             else:
                 low = middle
         return advanced(low, 1, self._budget)
 
-    def _lapse(self, state: Pattern) -> Pattern | None:
-        """A later generation that does not match, after this one that does."""
-        budget = self._budget
-        while (
-            self._ash and (then := self._ash.next_encounter(state.generation, budget)) is not None
-        ):
-            state = advanced(state, max(then - state.generation, 1), self._budget)
-            if not self.matches(state):
+    def _later_mismatch(self, state: Pattern) -> Pattern | None:
+        """Given a generation that matches, returns a later one that does not, if there is any."""
+        if not self._ash:
+            return None
+        while True:
+            encounter = self._ash.next_encounter(state.generation, self._budget)
+            if encounter is None:
+                return None
+            state = advanced(state, max(encounter - state.generation, 1), self._budget)
+            if not self._matches(state):
                 return state
-        return None

@@ -1,4 +1,9 @@
-"""The ways to a settlement: a period of the whole, and ash that can be taken apart."""
+"""The search for a settlement: a proof that a pattern dies, repeats or becomes ash.
+
+`settled_soon` leaves a small pattern wholly to the kernel. `Settling` takes any pattern, and shares
+its work between two ways to a proof. One is the search for a period of the whole. The other leaps
+to ages that double, and tries to take the pattern apart at each.
+"""
 
 import contextlib
 import functools
@@ -8,228 +13,238 @@ from collections.abc import Iterator
 
 from ...errors import LimitError
 from ...pattern import Pattern, advanced, box_of, later_pattern, tree_of
-from ...support.budget import Budget, OutOfReach
+from ...support.budget import MILLION, Budget
 from ...support.quantities import LIMIT
 from ...support.scheduler import Scheduler, Search, Share, in_turns
-from ...tree.ash import Body, settled
-from ...tree.cycles import Claim, Cycle, as_cycle, least_cycle
-from ...tree.periods import Guess, PeriodSearch, Stop
-from ..ash import NOT_PLAIN, Ash, common_cycle, dissect
+from ...tree.ash import settled
+from ...tree.cycles import Cycle, as_cycle, least_cycle
+from ...tree.periods import Guess, PeriodGuesser, Repeat, Stop, prove_guesses
+from ...tree.quadtree import Tree
 from ..effort import detached, ran_out, resource_of
 from ..timeline import Timeline
-from .final_state import FinalState
+from .ash_search import FEW_CELLS, AshSearch
+from .final_state import cycle_of_bodies, settlement_by_cycle
 from .settlement import Settlement, kind_of
 
-# Unless told, the search ends at this many generations for each cell of the pattern's length.
-_HORIZON = 1 << 64
+_NO_ASH_IN_RULE = (
+    "in this rule only a period of the whole pattern is sought, and not ships that leave"
+)
 
-# The longest period sought in ash. Wider windows cost more, so each is tried once, from an age.
-_WINDOW = 32
-_WIDER_WINDOWS = ((1 << 16, 256), (1 << 20, 1024), (1 << 24, 4096), (1 << 48, 4096))
+# With no last generation, the search goes this far for each cell of the pattern's diameter.
+_HORIZON_PER_CELL = 1 << 64
 
-# Each of these is tried where it just fits before the last generation.
-_LAST_WINDOWS = (256, _WINDOW, 4, 1)
+# Before this age, the rounds of the period search cover all that a doubling could show them.
+_LEAST_OFFERED_AGE = 1 << 12
 
-# Before this age, the rounds of the period search cover all that a doubling could show it.
-_YOUNG = 1 << 12
+# For a pattern of over this many cells, the rounds of the period search first do so much work
+# alone. They watch only one end of it, which costs less than the first leap of the whole.
+_VAST_POPULATION = 1_000_000
+_HEAD_START = 4 * MILLION
 
-_LARGE_POPULATION, _VAST_POPULATION = 5000, 1_000_000
-_HEAD_START = 4_000_000
+# The trend of the diameter means little until it has been measured more than this many times.
+_FEW_DIAMETERS = 6
+
+_EMPTY_CYCLE = Cycle(period=1, dx=0, dy=0)
 
 
 def near_origin(pattern: Pattern, budget: Budget) -> Pattern:
-    """The same shape where its tree is shallow, as a fate does not depend on the place."""
+    """Moves a distant pattern to the origin, where its tree is shallow and its fate the same."""
+    if pattern.rule.meaning.grid:
+        return pattern  # There the place does matter.
     x, y, width, height = box_of(pattern)
-    if max(abs(x), abs(y)) > 4 * max(width, height) and not pattern.rule.meaning.grid:
+    if max(abs(x), abs(y)) > 4 * max(width, height):
         with contextlib.suppress(LimitError), budget.binding():
             return pattern.shift(-x, -y)
     return pattern
 
 
 def is_finite(pattern: Pattern) -> bool:
-    """Whether it is on a grid that has only so many cells."""
-    return bool((grid := pattern.rule.meaning.grid) and grid.is_finite)
+    """Whether the pattern is on a grid that has only finitely many cells."""
+    grid = pattern.rule.meaning.grid
+    return grid is not None and grid.is_finite
 
 
 def settled_soon(pattern: Pattern, budget: Budget, to: int | None) -> Settlement | None:
-    """The settlement of a small pattern that takes little work, which the kernel finds whole."""
-    start, proof = pattern.generation, None
-    last_age = (LIMIT if to is None else to) - start
-    with contextlib.suppress(LimitError):
-        proof = settled(tree_of(pattern), pattern.rule, last_age, _LARGE_POPULATION, budget)
+    """Returns the settlement of a small pattern, if the kernel finds it with little work."""
+    start = pattern.generation
+    last = LIMIT if to is None else to
+    try:
+        proof = settled(tree_of(pattern), pattern.rule, last - start, FEW_CELLS, budget)
+    except LimitError:
+        return None  # The general search will meet the same limit, and report it.
     if not proof:
         return None
-    settles_at, checked_to = start + proof.settling_age, start + proof.checked_age
+    settles_at = start + proof.settling_age
+    checked_to = start + proof.checked_age
     final = later_pattern(pattern, proof.tree, proof.age)
     if not final:
         return Settlement("dies", settles_at, settles_at, final)
-    cycle = _whole_cycle(final, proof.bodies, Budget())
+    cycle = cycle_of_bodies(final, proof.bodies, Budget())
     if cycle and settles_at == start:
         checked_to = min(checked_to, start + cycle.period)
         return Settlement(kind_of(cycle), start, checked_to, pattern, cycle, proof.bodies)
     return Settlement("stabilises", settles_at, checked_to, final, cycle, proof.bodies)
 
 
-def _whole_cycle(state: Pattern, bodies: list[Body], budget: Budget) -> Cycle | None:
-    """Stationary bodies keep to their own ground, so their common period is already the least."""
-    cycle = common_cycle(bodies)
-    is_fleet = cycle and cycle.moves and (bodies[1:] or bodies[0].copies[1:])
-    return least_cycle(tree_of(state), state.rule, cycle, budget) if cycle and is_fleet else cycle
-
-
 class Settling:
-    """The search for a settlement, and what it has seen on the way."""
+    """The search for any pattern's settlement, and what it has seen on the way.
+
+    Args:
+        to: the last generation to examine. With None, the search ends at a far horizon.
+    """
 
     def __init__(self, pattern: Pattern, budget: Budget, to: int | None) -> None:
-        self._start, self._budget, self._lengths = pattern, budget, [tree_of(pattern).diameter()]
-        self._is_open_ended = to is None
-        horizon = min(pattern.generation + _HORIZON * self._lengths[0], LIMIT)
-        self._last = horizon if to is None else to
-        start = Stop(pattern.generation, tree_of(pattern))
-        self._periods = PeriodSearch(start, pattern.rule, budget, self._last)
-        self._wider_windows = list(_WIDER_WINDOWS)
-        self._leapt_to = self._next_encounter = pattern.generation
-        # The fixed limit that keeps the ash from being proved.
-        self._obstacle = None if pattern.rule.is_plain or is_finite(pattern) else NOT_PLAIN
-        self._stopped_by: LimitError | None = None
         self.populations = [pattern.population]
-        """At the start, and then at ages that double."""
+        """The populations at the start, at ages that double, and in the last generation."""
         self.is_over = False
+        """Whether the search has done all that it can."""
+        self._start = pattern
+        self._budget = budget
+        diameter = tree_of(pattern).diameter()
+        self._diameters = [diameter]  # At the start, and at ages that double.
+        horizon = min(pattern.generation + _HORIZON_PER_CELL * diameter, LIMIT)
+        self._last = horizon if to is None else to
+        self._is_open_ended = to is None
+        self._leapt_to = pattern.generation
+        self._has_made_all_leaps = False
+        self._stopped_by: LimitError | None = None
+        self._periods = PeriodGuesser(_stop_at(pattern), pattern.rule, budget, self._last)
+        self._ash = AshSearch(pattern, self._last, budget)
+        self._seeks_ash = pattern.rule.is_plain
 
     @property
     def checked_to(self) -> int:
+        """The furthest generation that has been examined."""
         return max(self._leapt_to, self._periods.reached)
 
     @property
     def note(self) -> str | None:
         """Why nothing was found. More time is advised only if no fixed limit stands in the way."""
-        if self._stopped_by and self._obstacle:
-            return f"{self._obstacle}, and {resource_of(self._stopped_by)} ran out in any case"
-        return ran_out(self._stopped_by) if self._stopped_by else self._obstacle
+        obstacle = self._obstacle()
+        if not self._stopped_by:
+            return obstacle
+        if obstacle:
+            return f"{obstacle}, and {resource_of(self._stopped_by)} ran out in any case"
+        return ran_out(self._stopped_by)
 
     def stop(self, error: LimitError) -> None:
-        self._stopped_by = self._stopped_by if self.is_over else detached(error)
+        """Records that time or memory ran out, unless the search was already over."""
+        if not self.is_over:
+            self._stopped_by = detached(error)
 
     def search(self) -> Iterator[Settlement | None]:
-        shares: dict[Search[Settlement], Share] = {
-            self._tested(self._periods.rounds()): self._share_for_periods,
-            self._doublings(): 1,
-            self._tested(self._periods.baby_steps()): lambda: self._share_for_periods() / 4,
-        }
+        """Yields None after each turn, and the settlement when it is proved."""
+        rounds = self._settlements_from(self._periods.rounds())
+        baby_steps = self._settlements_from(self._periods.baby_steps())
         if self._start.population > _VAST_POPULATION:
-            # Watching one end costs less than the first leap of the whole.
-            rounds = next(iter(shares))
             yield Scheduler(self._budget, {rounds: 1}, self.stop).grant(_HEAD_START)
-        yield from Scheduler(self._budget, shares, self.stop).turns()
+        shares: dict[Search[Settlement | Stop], Share] = {
+            rounds: self._share_for_rounds,
+            self._doublings(): 1,
+            baby_steps: lambda: self._share_for_rounds() / 4,
+        }
+        for found in Scheduler(self._budget, shares, self.stop).turns():
+            if isinstance(found, Stop):
+                self._periods.offer(found)
+                yield None
+            else:
+                yield found
         self.is_over = True
 
-    def _share_for_periods(self) -> float:
-        """What repeats has a bounded length, so a pattern that is far longer than ever waits. One
-        that began long may be growing all the same, so the latest doublings count too."""
-        *before, length = self._lengths
-        if before[5:] and 2 * length > 3 * max(before):
-            return 0
-        return 0.1 if before[5:] and length > before[-1] > before[-2] > before[-3] else 1
+    def _obstacle(self) -> str | None:
+        """Returns a note of the fixed limit that stands in the way of a proof, if one does."""
+        # No ship can leave a finite grid, so there every fate is a period of the whole.
+        if not self._seeks_ash and not is_finite(self._start):
+            return _NO_ASH_IN_RULE
+        if self._is_open_ended and self._has_made_all_leaps:
+            return self._ash.why_not_found()
+        return self._ash.obstacle
 
-    def _tested(self, guesses: Search[Guess]) -> Search[Settlement]:
-        for guess in guesses:
-            if not isinstance(guess, Guess):
-                yield guess
-            elif guess.generation + guess.period <= self._last:
-                test = functools.partial(self._from_guess, guess)
-                yield (yield from in_turns(test, self._budget))
+    def _share_for_rounds(self) -> float:
+        """What repeats has a bounded diameter, so a pattern that is spreading gets less work."""
+        diameters = self._diameters
+        if len(diameters) <= _FEW_DIAMETERS:
+            return 1
+        if 2 * diameters[-1] > 3 * max(diameters[:-1]):
+            return 0  # It is half as wide again as ever before.
+        # A pattern that began wide may be spreading all the same.
+        if diameters[-4] < diameters[-3] < diameters[-2] < diameters[-1]:
+            return 0.1
+        return 1
 
-    def _from_guess(self, guess: Guess, budget: Budget) -> Settlement | None:
-        state = Timeline(self._start).after(guess.generation - self._start.generation, budget)
-        if not (cycle := Claim(tree_of(state), state.rule, *guess).tested(budget)):
-            return None
-        return self._from_cycle(state, cycle, guess.generation + cycle.period)
+    def _settlements_from(self, guesses: Search[Guess]) -> Search[Settlement]:
+        """Turns each guess that proves true into a settlement."""
+        start = self._start
 
-    def _doublings(self) -> Search[Settlement]:
-        start = state = self._start
-        span = self._last - start.generation
-        doublings = (1 << power for power in range(span.bit_length()))
-        last_windows = {span - window: window for window in _LAST_WINDOWS if window <= span}
-        if not start:
-            yield self._from_cycle(start, Cycle(1, 0, 0), start.generation)
-        for age, _ in itertools.groupby(heapq.merge(doublings, sorted({*last_windows, span}))):
-            earlier, way = state, start.generation + age - state.generation
-            state = yield from in_turns(functools.partial(advanced, state, way), self._budget)
-            self._leapt_to = state.generation
-            tree, rule = tree_of(state), state.rule
-            for before, gap in ((start, age), (earlier, way)) if way else ():
-                if cycle := as_cycle(tree_of(before), tree, gap, rule):
-                    cycle = least_cycle(tree, rule, cycle, self._budget)
-                    yield self._from_cycle(state, cycle, state.generation)
-            if not state:
-                yield self._from_cycle(state, Cycle(1, 0, 0), state.generation)
-            if age >= _YOUNG and span - age >= age // 8:  # The search needs room to go on.
-                self._periods.latest = Stop(state.generation, tree)
+        def tree_at(generation: int, budget: Budget) -> Tree:
+            return tree_of(Timeline(start).after(generation - start.generation, budget))
 
-            # A large pattern is dear to take apart, so that waits until its population recurs,
-            # as that of ash soon does, or until the last chance.
-            population = state.population
-            if age in last_windows:
-                window = last_windows[age]
-                is_promising = population < 2 * self.populations[-1]
+        for found in prove_guesses(guesses, tree_at, start.rule, self._budget):
+            if isinstance(found, Repeat):
+                final = later_pattern(start, found.tree, found.generation - start.generation)
+                checked_to = found.generation + found.cycle.period
+                yield settlement_by_cycle(start, final, found.cycle, checked_to, self._budget)
             else:
-                window = _WINDOW if min(age, span - age) >= _WINDOW else 0
-                is_promising = population in self.populations
-            if age.bit_count() == 1 or age == span:
-                self.populations.append(population)
-            if age.bit_count() == 1:
-                self._lengths.append(tree_of(state).diameter())
-            is_worthwhile = is_promising or population <= _LARGE_POPULATION
-            is_due = window and is_worthwhile and state.generation >= self._next_encounter
-            yield self._from_ash(state, window) if is_due and state.rule.is_plain else None
-        if self._is_open_ended and not self._obstacle:
-            self._obstacle = (
-                "two parts may meet after the last generation examined; look further with --to"
-                if self._next_encounter > self._last
-                else f"a part with a period over {_WIDER_WINDOWS[-1][1]:,} is not sought"
-            )
+                yield found
 
-    def _from_cycle(self, state: Pattern, cycle: Cycle, checked_to: int) -> Settlement:
-        return self._settlement(state, cycle, None, checked_to)
+    def _doublings(self) -> Search[Settlement | Stop]:
+        """Leaps to ages that double, and seeks a proof at each. Failing that, it yields the
+        generation reached, if that is of use to the search for a period."""
+        start = self._start
+        if not start:
+            yield settlement_by_cycle(start, start, _EMPTY_CYCLE, start.generation, self._budget)
+        state = start
+        for age in self._ages():
+            previous = state
+            way = start.generation + age - previous.generation
+            state = yield from in_turns(functools.partial(advanced, previous, way), self._budget)
+            self._leapt_to = state.generation
+            if cycle := self._cycle_shown_by_leap(previous, state):
+                yield settlement_by_cycle(start, state, cycle, state.generation, self._budget)
 
-    def _from_ash(self, state: Pattern, window: int) -> Settlement | None:
-        """If a wider window is due, it is tried too: alone, and then with as long a past."""
-        age, left = state.generation - self._start.generation, self._last - state.generation
-        try:
-            ash = dissect(state, window, self._budget)
-            if not ash and self._wider_windows and self._wider_windows[0][0] <= age:
-                window = min(self._wider_windows.pop(0)[1], left)
-                ash = dissect(state, window, self._budget)
-                if not ash and 2 * window <= left:
-                    ash = dissect(state, window, self._budget, past=window)
-        except OutOfReach as limit:
-            self._obstacle = str(limit)
-            return None
-        if not ash:
-            return None
-        state, self._obstacle = ash.pattern, None
-        if (ahead := ash.next_encounter(state.generation, self._budget)) is not None:
-            self._next_encounter = ahead
-            return None
-        cycle = _whole_cycle(state, ash.bodies, self._budget)
-        return self._settlement(state, cycle, ash, state.generation + window)
+            earlier_populations = self.populations.copy()
+            self._take_measures(state, age)
+            if self._seeks_ash and (settlement := self._ash.attempt(state, earlier_populations)):
+                yield settlement
+            # The search for a period needs some room before the last generation.
+            elif age >= _LEAST_OFFERED_AGE and self._last - state.generation >= age // 8:
+                yield _stop_at(state)
+            else:
+                yield None
+        self._has_made_all_leaps = True
 
-    def _settlement(
-        self, state: Pattern, cycle: Cycle | None, ash: Ash | None, checked_to: int
-    ) -> Settlement:
-        start, bodies = self._start, ash.bodies if ash else None
-        if not start.population:
-            return Settlement("dies", start.generation, start.generation, start)
-        final = FinalState(state, cycle, ash, self._budget)
-        if cycle and final.matches(start):
-            return Settlement(kind_of(cycle), start.generation, checked_to, start, cycle, bodies)
-        settles_at = stopped_by = None
-        try:
-            settles_at = final.first_generation(start)
-        except LimitError as error:
-            stopped_by = detached(error)
-        if not state.population:
-            return Settlement(
-                "dies", settles_at, settles_at or checked_to, state, None, None, stopped_by
-            )
-        return Settlement("stabilises", settles_at, checked_to, state, cycle, bodies, stopped_by)
+    def _ages(self) -> Iterator[int]:
+        """Yields the powers of two, the ages of the last tries for ash, and the last age, in order.
+
+        They are made one at a time, as there may be 65,536 of them with up to as many bits.
+        """
+        last_age = self._last - self._start.generation
+        powers_of_two = (1 << power for power in range(last_age.bit_length()))
+        with_repeats = heapq.merge(powers_of_two, [*self._ash.last_ages, last_age])
+        for age, _ in itertools.groupby(with_repeats):
+            yield age
+
+    def _cycle_shown_by_leap(self, previous: Pattern, state: Pattern) -> Cycle | None:
+        """Returns the least cycle, if a leap has come back to its own first shape or the start's.
+
+        This is no second search for a period. The cells are in hand, so comparing them is an exact
+        proof that costs next to nothing.
+        """
+        if state.generation > previous.generation:
+            tree = tree_of(state)
+            for earlier in (self._start, previous):
+                gap = state.generation - earlier.generation
+                if cycle := as_cycle(tree_of(earlier), tree, gap, state.rule):
+                    return least_cycle(tree, state.rule, cycle, self._budget)
+        return None if state else _EMPTY_CYCLE
+
+    def _take_measures(self, state: Pattern, age: int) -> None:
+        is_doubling = age.bit_count() == 1
+        if is_doubling or state.generation == self._last:
+            self.populations.append(state.population)
+        if is_doubling:
+            self._diameters.append(tree_of(state).diameter())
+
+
+def _stop_at(pattern: Pattern) -> Stop:
+    return Stop(pattern.generation, tree_of(pattern))

@@ -1,4 +1,4 @@
-"""A proved, finite fate."""
+"""What is proved of a pattern that dies, repeats or stabilises."""
 
 from typing import Literal, NamedTuple
 
@@ -11,21 +11,25 @@ FiniteKind = Literal["dies", "still_life", "oscillator", "spaceship", "stabilise
 
 
 class Settlement(NamedTuple):
-    """A proved fate. Generations are absolute."""
+    """A proved fate. Its generations are the pattern's own numbers, and not ages."""
 
     kind: FiniteKind
     settles_at: int | None
-    """The first generation of the final state; None if the budget ran out while finding it."""
+    """The first generation of the final state, or None if the budget ran out while finding it."""
     checked_to: int
+    """The last generation that the proof rests on."""
     final: Pattern
-    """A generation in the final state."""
+    """The pattern at some generation of its final state."""
     cycle: Cycle | None = None
     """The least cycle of the final state, if that repeats as a whole."""
     bodies: list[Body] | None = None
-    """Of some generation in the final state, if that was taken apart."""
+    """The bodies at some generation of the final state, if that was taken apart."""
     stopped_by: LimitError | None = None
     """What ran out, if `settles_at` is None."""
 
 
 def kind_of(cycle: Cycle) -> FiniteKind:
-    return "spaceship" if cycle.moves else "oscillator" if cycle.period > 1 else "still_life"
+    """Returns the kind of a pattern that has this least cycle from the start."""
+    if cycle.moves:
+        return "spaceship"
+    return "oscillator" if cycle.period > 1 else "still_life"

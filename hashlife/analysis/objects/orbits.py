@@ -1,0 +1,86 @@
+"""Running a group of cells alone, to see whether it is periodic, or nearly so."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...boxes import widened
+from ...pattern import Pattern, advanced, box_of, tree_of
+from ...support.budget import Budget
+from ...tree.ash import short_cycle
+from ...tree.clusters import grouped, part_labels
+from ...tree.cycles import Cycle
+
+Cells = NDArray[np.int64]
+Indices = NDArray[np.signedinteger[Any]]
+
+# A group is given up once it has this many times its first population, and this many cells more.
+_MOST_GROWTH = 4
+_GROWTH_IN_CELLS = 2000
+
+# A group that is not periodic at once is first run for this many generations.
+_FIRST_LEAP = 16
+
+
+class Orbit(NamedTuple):
+    """The cycle that some cells fall into when they are alone, followed back to the present."""
+
+    cells: Cells | None
+    """The present phase, or None if that is just the given cells. It may have more, as a ship that
+    lacks a spark has it again here."""
+    objects: list[tuple[Indices, Cycle]]
+    """Each object as the indices of its cells in that phase, with its least cycle."""
+    is_divided: bool
+    """This is False if the phase is too large to be divided, and so counts as one object."""
+
+
+def orbit_of(
+    shape: Cells, whole: Pattern, longest: int, furthest: int, budget: Budget
+) -> Orbit | None:
+    """Returns the orbit of some cells, if they are all part of its present phase.
+
+    Args:
+        whole: the pattern that the cells are from, which gives the rule and engine.
+        longest: the longest period to seek.
+        furthest: how far beyond the given cells the present phase may have others.
+    """
+    start = _alone(shape, whole)
+    most_cells = _MOST_GROWTH * len(shape) + _GROWTH_IN_CELLS
+
+    def cycle_of(pattern: Pattern, longest: int) -> Cycle | None:
+        return short_cycle(tree_of(pattern), pattern.rule, longest, most_cells, budget)
+
+    later = start
+    cycle = cycle_of(start, longest)
+    if not cycle:
+        # A ship may lack a spark now, and so be periodic only from a little later.
+        while later.generation < longest and later.population <= most_cells:
+            later = advanced(later, max(later.generation, _FIRST_LEAP), budget)
+        cycle = cycle_of(later, longest) if later else None
+    if not cycle:
+        return None
+
+    laps, remainder = divmod(-later.generation, cycle.period)
+    phase = advanced(later, remainder, budget).shift(laps * cycle.dx, laps * cycle.dy)
+    if not start <= phase or phase != phase.crop(widened(box_of(start), furthest)):
+        return None
+    other_cells = None if phase == start else phase.cells()
+    cells = shape if other_cells is None else other_cells
+
+    indices = np.arange(len(cells))
+    labels = part_labels(tree_of(phase).store, whole.rule, cells, cycle, budget)
+    if labels is None:
+        return Orbit(other_cells, [(indices, cycle)], is_divided=False)
+    parts = grouped(indices, labels)
+    if len(parts) == 1:
+        return Orbit(other_cells, [(indices, cycle)], is_divided=True)
+    objects = []
+    for part in parts:
+        own_cycle = cycle_of(_alone(cells[part], whole), cycle.period)
+        objects.append((part, own_cycle or cycle))
+    return Orbit(other_cells, objects, is_divided=True)
+
+
+def _alone(cells: Cells, whole: Pattern) -> Pattern:
+    return Pattern.from_cells(cells, whole.rule, engine=whole.engine)

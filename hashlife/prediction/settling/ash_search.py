@@ -1,0 +1,116 @@
+"""Trying to prove that a pattern has become ash, at the ages that the search for settling visits.
+
+This file decides when a try is worth its cost, and which windows of the schedule it may use.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from ...pattern import Pattern
+from ...support.budget import Budget, OutOfReach
+from ..ash import NARROWEST_WINDOW, Window, find_ash, windows
+from .final_state import settlement_by_ash
+from .settlement import Settlement
+
+# A pattern of up to this many cells is cheap to take apart.
+FEW_CELLS = 5000
+
+# No longer period is sought in a body.
+_WIDEST_WINDOW = 4096
+
+# Every try begins with the narrowest window. The wider ones cost more, so each is tried only once,
+# when the age has reached the square of its width. The widest has a second, very late chance.
+_AGES_AND_WIDTHS = (
+    (256**2, 256),
+    (1024**2, 1024),
+    (_WIDEST_WINDOW**2, _WIDEST_WINDOW),
+    (1 << 48, _WIDEST_WINDOW),
+)
+
+# A pattern may settle only just before the last generation. So there is also a try this many
+# generations before the last, with a window that just fits.
+_LAST_WINDOWS = (256, NARROWEST_WINDOW, 4, 1)
+
+
+class AshSearch:
+    """The tries at one pattern, which come at rising ages and look no further than `last`."""
+
+    def __init__(self, start: Pattern, last: int, budget: Budget) -> None:
+        self._start = start
+        self._last = last
+        self._budget = budget
+        self._wider_tries = list(_AGES_AND_WIDTHS)
+        self._next_encounter = start.generation
+        self._obstacle: str | None = None
+
+    @property
+    def obstacle(self) -> str | None:
+        """A note of the fixed limit that has kept the ash from being proved, if one has."""
+        return self._obstacle
+
+    @property
+    def last_ages(self) -> list[int]:
+        """The ages near the last generation at which the search wants a try."""
+        last_age = self._last - self._start.generation
+        return [last_age - width for width in _LAST_WINDOWS if width <= last_age]
+
+    def why_not_found(self) -> str:
+        """Returns a note for a search that has gone all the way to its horizon in vain."""
+        if self._obstacle:
+            return self._obstacle
+        if self._next_encounter > self._last:
+            return "two parts may meet after the last generation examined; look further with --to"
+        return f"a part with a period over {_WIDEST_WINDOW:,} is not sought"
+
+    def attempt(self, state: Pattern, earlier_populations: Sequence[int]) -> Settlement | None:
+        """Tries to prove that a generation is ash whose bodies never meet, if that is worthwhile.
+
+        Args:
+            earlier_populations: those at the start, and at the doublings of the age so far.
+        """
+        if not self._is_worthwhile(state, earlier_populations):
+            return None
+        try:
+            ash = find_ash(state, self._windows_at(state.generation), self._budget)
+        except OutOfReach as limit:
+            self._obstacle = str(limit)
+            return None
+        if not ash:
+            return None
+        self._obstacle = None
+        encounter = ash.next_encounter(ash.pattern.generation, self._budget)
+        if encounter is not None:
+            self._next_encounter = encounter
+            return None
+        return settlement_by_ash(self._start, ash, self._budget)
+
+    def _is_worthwhile(self, state: Pattern, earlier_populations: Sequence[int]) -> bool:
+        if state.generation < self._next_encounter:
+            return False  # It would only find the same bodies, with their encounter still ahead.
+        # A large pattern is costly to take apart. So that waits until its population recurs, as
+        # that of ash soon does, or until the last chances, unless it is then still doubling.
+        population = state.population
+        is_cheap = population <= FEW_CELLS
+        remaining = self._last - state.generation
+        if remaining in _LAST_WINDOWS:
+            return is_cheap or population < 2 * earlier_populations[-1]
+        age = state.generation - self._start.generation
+        if min(age, remaining) < NARROWEST_WINDOW:
+            return False
+        return is_cheap or population in earlier_populations
+
+    def _windows_at(self, generation: int) -> Iterator[Window]:
+        """Yields the windows for one try. A wider one is used up only if it is really asked for."""
+        remaining = self._last - generation
+        yield Window(remaining if remaining in _LAST_WINDOWS else NARROWEST_WINDOW)
+
+        if not self._wider_tries:
+            return
+        due_age, width = self._wider_tries[0]
+        if generation - self._start.generation < due_age:
+            return
+        del self._wider_tries[0]
+        for window in windows(narrowest=width, widest=width):
+            if window.generations <= remaining:
+                yield window
+            elif not window.past:
+                yield Window(remaining)

@@ -1,0 +1,52 @@
+"""How the kernel's ash analysis is called: within a budget, and with what it knows of a rule."""
+
+import contextlib
+from collections.abc import Callable
+from typing import TypeVar, TypeVarTuple
+
+from .._core import Kernel, ShapeMemo
+from ..rule import Rule
+from ..support.budget import Budget
+from .quadtree import compiled
+from .store import Store
+
+_Arguments = TypeVarTuple("_Arguments")
+_Result = TypeVar("_Result")
+
+# A store remembers the periodic shapes of this many rules at a time.
+_MOST_MEMOS = 4
+
+# A body with more births and deaths in its period counts as one object. Dividing one that has this
+# many takes about five seconds.
+_MOST_CHANGES = 20_000_000
+
+
+def call_analysis(
+    store: Store,
+    budget: Budget,
+    method: Callable[[Kernel, float, *_Arguments], _Result],
+    *arguments: *_Arguments,
+) -> _Result:
+    """Calls a method of the analysis, which stops when the budget's time or allowance is spent."""
+    budget.check()
+    # A budget with no deadline must not displace one that already binds this thread.
+    with budget.binding() if budget.has_deadline else contextlib.nullcontext():
+        return store.call(method, budget.work_left, *arguments)
+
+
+def call_in_rule(
+    store: Store,
+    rule: Rule,
+    budget: Budget,
+    method: Callable[[Kernel, float, ShapeMemo, *_Arguments], _Result],
+    *arguments: *_Arguments,
+) -> _Result:
+    """Calls a method that runs cells, and gives it the store's memo of that rule's shapes."""
+    assert rule.is_plain
+    memo = store.shape_memos.get(rule)
+    if memo is None:
+        if len(store.shape_memos) >= _MOST_MEMOS:
+            store.shape_memos = {}
+        memo = ShapeMemo(compiled(rule), rule.symmetries, _MOST_CHANGES)
+        store.shape_memos[rule] = memo
+    return call_analysis(store, budget, method, memo, *arguments)

@@ -1,0 +1,135 @@
+"""The two ways in which the search for a period watches a pattern: whole, or only at one end.
+
+A watch begins at one generation. It shows the search the cells of later ones, and says what is
+to be guessed when the search has seen the same shape twice.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from ..boxes import NOWHERE, Box
+from ..rule import Rule
+from ..support.budget import Budget
+from .cycles import as_cycle, refuted_by_samples
+from .following import Sighting, follow_region, follow_whole
+from .quadtree import Tree
+
+
+class Stop(NamedTuple):
+    """A generation of a pattern, with all its cells."""
+
+    generation: int
+    tree: Tree
+
+
+class Guess(NamedTuple):
+    """A period that the pattern seems to have, from some generation on."""
+
+    generation: int
+    period: int
+
+
+class WholeWatch:
+    """Watches all the cells of a pattern."""
+
+    def __init__(self, start: Stop, rule: Rule, budget: Budget) -> None:
+        self.start = start
+        self.furthest = start
+        """The furthest generation of which the watch knows all the cells."""
+        self._rule = rule
+        self._budget = budget
+
+    def sightings(self, ages: Sequence[int]) -> Iterator[Sighting | None]:
+        for sighting in follow_whole(self.start.tree, ages, self._rule, self._budget):
+            if sighting:
+                self.furthest = Stop(self.start.generation + sighting.age, sighting.cells)
+            yield sighting
+
+    def guess(self, seen_now: int, seen_before: int) -> Guess | None:
+        """Returns what follows from one shape having been seen in these two generations."""
+        return Guess(min(seen_now, seen_before), abs(seen_now - seen_before))
+
+
+class End(NamedTuple):
+    """The leftmost columns of a wide pattern, or the top rows of a tall one."""
+
+    is_left: bool
+    length: int
+
+    def of(self, tree: Tree, margin: int = 0) -> Tree:
+        """Returns the cells of this end of a tree, and of a margin beyond it."""
+        x, y, width, height = tree.bounding_box() or NOWHERE
+        if self.is_left:
+            return tree.cropped(Box(x, y, self.length + margin, height))
+        return tree.cropped(Box(x, y, width, self.length + margin))
+
+
+class EndWatch:
+    """Watches one end of a long pattern, which costs far less than advancing all of it.
+
+    If the whole repeats, so does its end. The converse is false, so a period of the end is put to
+    some cheap tests before it is guessed for the whole.
+
+    Args:
+        diameters: the diameter of the whole pattern in some generations, including the start's.
+    """
+
+    def __init__(
+        self, start: Stop, end: End, diameters: Mapping[int, int], rule: Rule, budget: Budget
+    ) -> None:
+        self.start = start
+        self.furthest = start
+        """The furthest generation of which the watch knows all the cells. It never changes."""
+        self._end = end
+        self._diameters = diameters
+        self._rule = rule
+        self._budget = budget
+
+    def sightings(self, ages: Sequence[int]) -> Iterator[Sighting | None]:
+        def cut(tree: Tree, age: int, to_come: int) -> Tree:
+            # This margin lasts if the end and the wrong cells from the cut approach each other no
+            # faster than light. If they are faster, only a guess is spoilt.
+            return self._end.of(tree, margin=to_come)
+
+        return follow_region(self.start.tree, ages, cut, self._rule, self._budget)
+
+    def guess(self, seen_now: int, seen_before: int) -> Guess | None:
+        """Returns what follows from the end having one shape in these two generations, unless the
+        rest of the pattern refutes it."""
+        period = abs(seen_now - seen_before)
+        if period > self._end.length:
+            is_refuted = self._has_grown(lag=seen_before - seen_now)
+        else:
+            is_refuted = self._is_refuted_by_samples(period)
+        return None if is_refuted else Guess(self.start.generation, period)
+
+    def _is_refuted_by_samples(self, period: int) -> bool:
+        """Whether the end, or some other band of the pattern, lacks this period at the start."""
+        whole = self.start.tree
+        later = self._end.of(whole, margin=period).advanced(self._rule, period, self._budget)
+        cycle = as_cycle(self._end.of(whole), self._end.of(later), period, self._rule)
+        return not cycle or refuted_by_samples(whole, self._rule, cycle, self._budget)
+
+    def _has_grown(self, lag: int) -> bool:
+        """Whether the known diameters tell against the pattern being as it is at the start `lag`
+        generations later, or earlier if that is negative. This needs no running at all.
+
+        If the period were true, the pattern would have the start's diameter at the time of that
+        repeat. A diameter grows by at most two cells a generation, which limits what it can be at
+        nearby times. Shrinking tells nothing, as the death of one far spark can halve it at once.
+        """
+        start = self.start.generation
+        repeat = start + lag
+        for generation, diameter in self._diameters.items():
+            if lag > 0 and generation > start:
+                growth = diameter - self._diameters[start]
+            elif lag < 0 and generation < start:
+                growth = self._diameters[start] - diameter
+            else:
+                continue
+            if growth > 2 * abs(generation - repeat):
+                return True
+        return False
+
+
+Watch = WholeWatch | EndWatch
