@@ -9,11 +9,13 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from contenders import ours, pattern_file
+from contenders import ours
 from tables import cost, heading, row
-from timing import race
+from timing import measure
+from workloads import pattern_file
 
-# A name after `golly:` is in Golly's collection, and one after `large:` is in the folder given.
+# Each question is a command line. A pattern marked `golly:` is in Golly's collection, one marked
+# `large:` is in the user's folder, and any other is in hashlife's catalogue.
 QUESTIONS = (
     "identify r-pentomino",
     "identify acorn",
@@ -43,13 +45,19 @@ QUESTIONS = (
 )
 
 
-def source_of(word: str, scratch: Path, large: Path) -> str | Path:
-    match word.split(":"):
-        case ["golly", name]:
-            return pattern_file(name, scratch)
-        case ["large", name]:
-            return pattern_file(name, scratch, large)
-    return word
+def print_row(question: str, scratch: Path, large_folder: Path, runs: int) -> None:
+    command, marked_name, *options = question.split()
+    mark, _, name = marked_name.rpartition(":")
+    source: str | Path
+    if mark == "golly":
+        source = pattern_file(name, scratch)
+    elif mark == "large":
+        source = pattern_file(name, scratch, large_folder)
+    else:
+        source = name
+    result = measure(ours(command, source, *options), runs)
+    title = " ".join([command, name, *options])
+    row(f"`{title}`", cost(result))
 
 
 def main() -> None:
@@ -60,10 +68,7 @@ def main() -> None:
     heading("`hashlife ...`", "Cost")
     with tempfile.TemporaryDirectory() as scratch:
         for question in QUESTIONS:
-            command, word, *options = question.split()
-            source = source_of(word, Path(scratch), arguments.large)
-            [result] = race({"hashlife": ours(command, source, *options)}, arguments.runs).values()
-            row(f"`{' '.join([command, word.rpartition(':')[2], *options])}`", cost(result))
+            print_row(question, Path(scratch), arguments.large, arguments.runs)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
-"""Measures chaos, where the best rival is Golly's QuickLife.
+"""Measures random soups against Golly's QuickLife, which is the best rival on chaos.
 
-It needs bgolly and GNU time. Run nothing else meanwhile.
+It needs Debian's `golly` and `time`. Run nothing else meanwhile.
 """
 
 from __future__ import annotations
@@ -9,25 +9,41 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from contenders import golly, ours, soup_file
+from contenders import golly, ours
 from tables import cost, heading, row
 from timing import race
+from workloads import Soup, soup_file
 
-# It stays chaotic, and has too many letters for a circuit.
-INTRICATE = "B2ek3-cq4jt5ry6a/S1c23-y4ikw5n6e"
-
-# Each is a rule, the side of a soup, and the generations that it is run for.
 SOUPS = [
-    ("B3/S23", 4096, 2048),
-    ("B3678/S34678", 2048, 4096),
-    ("B36/S125", 3000, 3000),
-    ("B35/S236", 64, 8192),
-    ("B3/S2-i34q", 2048, 4096),
-    ("B2-a/S12", 2048, 4096),
-    ("B3-cnqy/S23-a4ik", 4000, 2000),
-    ("B2k3/S23", 64, 8192),
-    (INTRICATE, 1024, 1024),
+    Soup("B3/S23", side=4096, generations=2048),
+    Soup("B3678/S34678", side=2048, generations=4096),
+    Soup("B36/S125", side=3000, generations=3000),
+    Soup("B35/S236", side=64, generations=8192),
+    Soup("B3/S2-i34q", side=2048, generations=4096),
+    Soup("B2-a/S12", side=2048, generations=4096),
+    Soup("B3-cnqy/S23-a4ik", side=4000, generations=2000),
+    Soup("B2k3/S23", side=64, generations=8192),
+    # This rule stays chaotic, and has too many letters for the kernel to find a circuit for it.
+    Soup("B2ek3-cq4jt5ry6a/S1c23-y4ikw5n6e", side=1024, generations=1024),
 ]
+
+
+def print_row(soup: Soup, scratch: Path, runs: int) -> None:
+    path = soup_file(scratch, soup.side, soup.rule)
+    contenders = {
+        "hashlife": ours("run", path, "--to", soup.generations, "--threads", 2),
+        "QuickLife": golly(path, soup.generations, quicklife=True),
+    }
+    own, rival = race(contenders, runs).values()
+    speed = rival.seconds / own.seconds
+    row(
+        soup.rule,
+        f"{soup.side}²",
+        f"{soup.generations:,}",
+        cost(own),
+        cost(rival),
+        f"{speed:.1f}×",
+    )
 
 
 def main() -> None:
@@ -35,19 +51,11 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=3, help="runs to take each median of")
     parser.add_argument("--rule", action="append", help="measure only this rule's rows")
     arguments = parser.parse_args()
+    heading("Rule", "Soup", "Generations", "2 threads", "QuickLife", "Speed")
     with tempfile.TemporaryDirectory() as scratch:
-        heading("Rule", "Soup", "Generations", "2 threads", "QuickLife", "Speed")
-        for rule, side, generations in SOUPS:
-            if arguments.rule and rule not in arguments.rule:
-                continue
-            soup = soup_file(Path(scratch), side, rule)
-            contenders = {
-                "ours": ours("run", soup, "--to", generations, "--threads", 2),
-                "QuickLife": golly(soup, generations, quicklife=True),
-            }
-            mine, quick = race(contenders, arguments.runs).values()
-            speed = f"{quick.seconds / mine.seconds:.1f}×"
-            row(rule, f"{side}²", f"{generations:,}", cost(mine), cost(quick), speed)
+        for soup in SOUPS:
+            if arguments.rule is None or soup.rule in arguments.rule:
+                print_row(soup, Path(scratch), arguments.runs)
 
 
 if __name__ == "__main__":

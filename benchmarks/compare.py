@@ -1,4 +1,4 @@
-"""Measures hashlife beside Golly and lifelib, and prints the tables of docs/performance.md.
+"""Measures hashlife beside Golly and lifelib, and prints the main tables of docs/performance.md.
 
 It needs Debian's `golly` and `time`, and the `benchmark` extra. Run nothing else meanwhile.
 """
@@ -9,47 +9,29 @@ import argparse
 import statistics
 import sys
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from chart import save_chart
-from contenders import (
-    LARGE_WORKLOADS,
-    SOUP,
-    WORKLOADS,
-    count,
-    golly,
-    job,
-    ours,
-    pattern_file,
-    prepare_rivals,
-)
+from chart import Speeds, save_chart
+from contenders import golly, job, ours, prepare_rivals
+from hashlife import parse_number
 from tables import cost, heading, row
-from timing import Contender, race
+from timing import Contender, measure, race
+from workloads import LARGE_WORKLOADS, SOUP, WORKLOADS, pattern_file
 
 
 @dataclass
 class Benchmark:
+    """The user's options, and a method that prints each table."""
+
     runs: int
     scratch: Path
-    large: Path | None
-    chart: Path | None
-
-    def file(self, name: str) -> Path:
-        return pattern_file(name, self.scratch)
-
-    def as_rle(self, source: str | Path) -> Path:
-        """A copy in RLE, which every contender reads."""
-        path = self.scratch / f"{Path(source).stem}-copy.rle"
-        race({"prepare": ours("convert", source, path)}, 1)
-        return path
-
-    def large_file(self, name: str) -> Iterator[Path]:
-        if self.large:
-            yield pattern_file(name, self.scratch, self.large)
+    large_folder: Path | None
+    chart_path: Path | None
 
     def leaps(self) -> None:
+        """Prints the table of leaps to one far generation, and draws its chart."""
         heading(
             "Pattern",
             "Generations",
@@ -60,164 +42,205 @@ class Benchmark:
             "Speed on 1",
             "Speed on 2",
         )
-        ratios = {name: self._leap(self.file(name), n) for name, n in WORKLOADS.items()}
-        one, two = map(statistics.geometric_mean, zip(*ratios.values(), strict=True))
-        row("**geometric mean**", *[""] * 5, f"**{one:.1f}×**", f"**{two:.1f}×**")
-        for name, generations in LARGE_WORKLOADS.items():
-            for path in self.large_file(name):
-                ratios[name] = self._leap(path, generations)
-        if self.chart:
-            save_chart(ratios, self.chart)
+        speeds: dict[str, Speeds] = {}
+        for name, generations_text in WORKLOADS.items():
+            speeds[name] = self._leap_row(self._file(name), generations_text)
 
-    def _leap(self, path: Path, written: str) -> tuple[float, float]:
-        name, generations = path.stem, count(written)
+        # The mean leaves out the large patterns, so that anyone with Golly can reproduce it.
+        on_one = statistics.geometric_mean(each.one_thread for each in speeds.values())
+        on_two = statistics.geometric_mean(each.two_threads for each in speeds.values())
+        row("**geometric mean**", "", "", "", "", "", f"**{on_one:.1f}×**", f"**{on_two:.1f}×**")
+
+        if self.large_folder:
+            for name, generations_text in LARGE_WORKLOADS.items():
+                path = pattern_file(name, self.scratch, self.large_folder)
+                speeds[name] = self._leap_row(path, generations_text)
+        if self.chart_path:
+            save_chart(speeds, self.chart_path)
+
+    def _leap_row(self, path: Path, generations_text: str) -> Speeds:
+        name = path.stem
+        generations = parse_number(generations_text)
         contenders = {
-            f"{n}": ours("run", path, "--to", generations, "--threads", n) for n in (1, 2)
+            "1 thread": ours("run", path, "--to", generations, "--threads", 1),
+            "2 threads": ours("run", path, "--to", generations, "--threads", 2),
+            "lifelib": job("lifelib", "leap", path, generations),
+            "Golly": golly(path, generations, quicklife=(name == SOUP)),
         }
-        contenders["lifelib"] = job("lifelib", "leap", path, generations)
-        contenders["Golly"] = golly(path, generations, quicklife=name == SOUP)
         results = race(contenders, self.runs)
-        one, two, lifelib, gollys = results.values()
-        best = min(result.seconds for result in (lifelib, gollys))
-        ratios = best / one.seconds, best / two.seconds
+        rival_seconds = min(results["lifelib"].seconds, results["Golly"].seconds)
+        speeds = Speeds(
+            one_thread=rival_seconds / results["1 thread"].seconds,
+            two_threads=rival_seconds / results["2 threads"].seconds,
+        )
+        costs = [cost(result) for result in results.values()]
         row(
             name,
-            written,
-            cost(one),
-            cost(two),
-            cost(lifelib),
-            cost(gollys),
-            *map("{:.1f}×".format, ratios),
+            generations_text,
+            *costs,
+            f"{speeds.one_thread:.1f}×",
+            f"{speeds.two_threads:.1f}×",
         )
-        return ratios
-
-    def _against_rivals(self, title: str, contenders: Mapping[str, Contender]) -> None:
-        results = race(contenders, self.runs)
-        mine = results.pop("hashlife")
-        best = min(result.seconds for result in results.values())
-        costs = cost(mine), cost(results.get("lifelib")), cost(results.get("Golly"))
-        row(title, *costs, f"{best / mine.seconds:.3g}×")
+        return speeds
 
     def files(self) -> None:
+        """Prints the table of reading and writing large files."""
         heading("Job", "hashlife", "lifelib", "Golly", "Speed")
-        gun, small = self.scratch / "gun.rle", self.as_rle("gosper-gun")
-        self._against_rivals(
+        gun = self._rle_copy("gosper-gun")
+        our_output = self.scratch / "gun.rle"
+        lifelibs_output = self.scratch / "theirs.rle"
+        self._job_row(
             "Write the gun at 10^8 as RLE",
-            {
-                "hashlife": ours("run", small, "--to", 10**8, "-o", gun),
-                "lifelib": job("lifelib", "leap", small, 10**8, self.scratch / "theirs.rle"),
+            ours("run", gun, "--to", 10**8, "-o", our_output),
+            rivals={"lifelib": job("lifelib", "leap", gun, 10**8, lifelibs_output)},
+        )
+        self._reading_row("Read that RLE", our_output)
+        if not self.large_folder:
+            return
+
+        caterpillar = pattern_file("caterpillar", self.scratch, self.large_folder)
+        self._reading_row("Read Caterpillar as RLE", self._rle_copy(caterpillar))
+        self._reading_row("Read Caterpillar as macrocell", caterpillar)
+        self._job_row(
+            "Read and write Caterpillar as macrocell",
+            ours("convert", caterpillar, self.scratch / "ours.mc"),
+            rivals={
+                "lifelib": job("lifelib", "leap", caterpillar, 0, self.scratch / "lifelib.mc"),
+                "Golly": golly(caterpillar, 0, "-o", self.scratch / "golly.mc"),
             },
         )
-        self._reading("Read that RLE", gun)
-        for caterpillar in self.large_file("caterpillar"):
-            self._reading("Read Caterpillar as RLE", self.as_rle(caterpillar))
-            self._reading("Read Caterpillar as macrocell", caterpillar)
-            self._against_rivals(
-                "Read and write Caterpillar as macrocell",
-                {
-                    "hashlife": ours("convert", caterpillar, self.scratch / "ours.mc"),
-                    "lifelib": job("lifelib", "leap", caterpillar, 0, self.scratch / "lifelib.mc"),
-                    "Golly": golly(caterpillar, 0, "-o", self.scratch / "golly.mc"),
-                },
-            )
 
-    def _reading(self, title: str, path: Path) -> None:
+    def _reading_row(self, title: str, path: Path) -> None:
+        """Times reading a file, which a rival does as a leap of no generations."""
         rivals = {"lifelib": job("lifelib", "leap", path, 0), "Golly": golly(path, 0)}
-        self._against_rivals(title, {"hashlife": ours("info", path), **rivals})
+        self._job_row(title, ours("info", path), rivals)
 
     def others(self) -> None:
+        """Prints the table of many short steps, and of start-up."""
         heading("Job", "hashlife", "lifelib", "Golly", "Speed")
-        for title, name, steps, each in [
-            ("10,000 single steps of the acorn, with populations", "acorn", 10_000, 1),
-            (
-                "100 single steps of the demonoid, likewise",
-                "demonoid-c512-hashlife-friendly",
-                100,
-                1,
-            ),
-            ("1,000 populations of the breeder, 1,000 apart", "breeder", 1000, 1000),
-        ]:
-            as_rle = self.as_rle(self.file(name))
-            libraries = ("hashlife", "lifelib")
-            self._against_rivals(
-                title, {n: job(n, "steps", as_rle, steps, each) for n in libraries}
-            )
-        gun = self.as_rle("gosper-gun")
-        self._against_rivals(
-            "The gun to 10^9, nearly all start-up",
-            {
-                "hashlife": ours("run", gun, "--to", 10**9),
-                "lifelib": job("lifelib", "leap", gun, 10**9),
-                "Golly": golly(gun, 10**9),
-            },
+        self._steps_row(
+            "10,000 single steps of the acorn, with populations",
+            "acorn",
+            steps=10_000,
+            generations_each=1,
         )
+        self._steps_row(
+            "100 single steps of the demonoid, likewise",
+            "demonoid-c512-hashlife-friendly",
+            steps=100,
+            generations_each=1,
+        )
+        self._steps_row(
+            "1,000 populations of the breeder, 1,000 apart",
+            "breeder",
+            steps=1000,
+            generations_each=1000,
+        )
+        gun = self._rle_copy("gosper-gun")
+        self._job_row(
+            "The gun to 10^9, nearly all start-up",
+            ours("run", gun, "--to", 10**9),
+            rivals={"lifelib": job("lifelib", "leap", gun, 10**9), "Golly": golly(gun, 10**9)},
+        )
+
+    def _steps_row(self, title: str, name: str, *, steps: int, generations_each: int) -> None:
+        path = self._rle_copy(self._file(name))
+        arguments = ("steps", path, steps, generations_each)
+        self._job_row(title, job("hashlife", *arguments), {"lifelib": job("lifelib", *arguments)})
+
+    def _job_row(self, title: str, own: Contender, rivals: Mapping[str, Contender]) -> None:
+        results = race({"hashlife": own, **rivals}, self.runs)
+        rival_seconds = min(results[name].seconds for name in rivals)
+        speed = rival_seconds / results["hashlife"].seconds
+        costs = [cost(results.get(name)) for name in ("hashlife", "lifelib", "Golly")]
+        row(title, *costs, f"{speed:.3g}×")
 
     def settings(self) -> None:
+        """Prints the table that compares hashlife with itself under another setting."""
         heading("Case", "Cost", "Against", "Cost", "Time")
+        self._setting_row(
+            case=("`run gosper-gun --to 1e9`", ours("run", "gosper-gun", "--to", "1e9")),
+            against=("`import click`", Contender([sys.executable, "-c", "import click"])),
+        )
 
-        def compare(title: str, case: Contender, against: str, plain: Contender) -> None:
-            mine, other = race({title: case, against: plain}, self.runs).values()
-            row(title, cost(mine), against, cost(other), f"{mine.seconds / other.seconds:.2f}×")
+        novelty = ("run", self._file("unlimited-novelty"), "--to", 2**19)
+        self._setting_row(
+            case=("unlimited-novelty to 2^19, `--memory 64M`", ours(*novelty, "--memory", "64M")),
+            against=("no limit", ours(*novelty)),
+        )
 
-        click = Contender([sys.executable, "-c", "import click"])
-        compare(
-            "`run gosper-gun --to 1e9`",
-            ours("run", "gosper-gun", "--to", "1e9"),
-            "`import click`",
-            click,
+        primes = ("run", self._file("twinprimes"), "--to", 500_000)
+        self._setting_row(
+            case=("twinprimes, `--threads 16`", ours(*primes, "--threads", 16)),
+            against=("1 thread", ours(*primes, "--threads", 1)),
         )
-        novelty = ("run", self.file("unlimited-novelty"), "--to", 2**19)
-        compare(
-            "unlimited-novelty to 2^19, `--memory 64M`",
-            ours(*novelty, "--memory", "64M"),
-            "no limit",
-            ours(*novelty),
+
+        far_gun = ("run", "gosper-gun", "--to", "10^3000")
+        self._setting_row(
+            case=("the gun to 10^3000, 2 threads", ours(*far_gun, "--threads", 2)),
+            against=("1 thread", ours(*far_gun, "--threads", 1)),
         )
-        primes = ("run", self.file("twinprimes"), "--to", 500_000)
-        compare(
-            "twinprimes, `--threads 16`",
-            ours(*primes, "--threads", 16),
-            "1 thread",
-            ours(*primes, "--threads", 1),
+
+        self._schedule_row("twinprimes")
+        self._vector_path_row("twinprimes")
+        self._schedule_row("metacatacryst")
+        self._schedule_row(SOUP)
+        self._vector_path_row(SOUP)
+
+    def _schedule_row(self, name: str) -> None:
+        """Compares the command, which makes a series of leaps, with a script's one `advance`."""
+        path = self._file(name)
+        generations = parse_number(WORKLOADS[name])
+        self._setting_row(
+            case=(f"{name}, the schedule of leaps", ours("run", path, "--to", generations)),
+            against=("one leap", job("hashlife", "leap", path, generations)),
         )
-        serial = ("run", "gosper-gun", "--to", "10^3000")
-        compare(
-            "the gun to 10^3000, 2 threads",
-            ours(*serial, "--threads", 2),
-            "1 thread",
-            ours(*serial, "--threads", 1),
-        )
-        for name in ("twinprimes", "metacatacryst", SOUP):
-            path, generations = self.file(name), count(WORKLOADS[name])
-            run = ("run", path, "--to", generations)
-            compare(
-                f"{name}, the schedule of leaps",
-                ours(*run),
-                "one leap",
-                job("hashlife", "leap", path, generations),
-            )
-            if name != "metacatacryst":
-                compare(
-                    f"{name}, portable path",
-                    ours(*run, HASHLIFE_VECTOR_PATH="portable"),
-                    "AVX2",
-                    ours(*run, HASHLIFE_VECTOR_PATH="avx2"),
-                )
+
+    def _vector_path_row(self, name: str) -> None:
+        run = ("run", self._file(name), "--to", parse_number(WORKLOADS[name]))
+        portable = ours(*run, environment={"HASHLIFE_VECTOR_PATH": "portable"})
+        avx2 = ours(*run, environment={"HASHLIFE_VECTOR_PATH": "avx2"})
+        self._setting_row(case=(f"{name}, portable path", portable), against=("AVX2", avx2))
+
+    def _setting_row(self, *, case: tuple[str, Contender], against: tuple[str, Contender]) -> None:
+        """Races two contenders, each of which is given with its title."""
+        results = race(dict([case, against]), self.runs)
+        (title, result), (other_title, other_result) = results.items()
+        ratio = result.seconds / other_result.seconds
+        row(title, cost(result), other_title, cost(other_result), f"{ratio:.2f}×")
+
+    def _file(self, name: str) -> Path:
+        return pattern_file(name, self.scratch)
+
+    def _rle_copy(self, source: str | Path) -> Path:
+        """Converts a pattern to RLE, which every contender reads, and returns the new path."""
+        path = self.scratch / f"{Path(source).stem}-copy.rle"
+        measure(ours("convert", source, path), runs=1)
+        return path
+
+
+TABLES: dict[str, Callable[[Benchmark], None]] = {
+    "leaps": Benchmark.leaps,
+    "files": Benchmark.files,
+    "others": Benchmark.others,
+    "settings": Benchmark.settings,
+}
 
 
 def main() -> None:
-    tables = ["leaps", "files", "others", "settings"]
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=tables, action="append", help="print only this table")
+    parser.add_argument("--only", choices=TABLES, action="append", help="print only this table")
     parser.add_argument("--runs", type=int, default=5, help="runs to take each median of")
     parser.add_argument("--large", type=Path, help="a folder with caterpillar and pi")
     parser.add_argument("--chart", type=Path, help="draw the first table to this file")
     arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        benchmark = Benchmark(arguments.runs, Path(scratch), arguments.large, arguments.chart)
-        prepare_rivals(Path(scratch))
-        for table in arguments.only or tables:
-            getattr(benchmark, table)()
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder)
+        prepare_rivals(scratch)
+        benchmark = Benchmark(arguments.runs, scratch, arguments.large, arguments.chart)
+        for name in arguments.only or TABLES:
+            print_table = TABLES[name]
+            print_table(benchmark)
 
 
 if __name__ == "__main__":

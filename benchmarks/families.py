@@ -1,6 +1,6 @@
 """Measures rules of many states, and bounded grids, against Golly.
 
-It needs bgolly and GNU time. Run nothing else meanwhile.
+It needs Debian's `golly` and `time`. Run nothing else meanwhile.
 """
 
 from __future__ import annotations
@@ -13,61 +13,80 @@ from pathlib import Path
 import numpy as np
 
 import hashlife
-from contenders import GOLLY_PATTERNS, count, golly, ours, pattern_file
+from contenders import golly, ours
 from tables import cost, heading, row
 from timing import race
+from workloads import GOLLY_FOLDER, Soup, pattern_file
 
+# These patterns of Golly's collection run in rule files. Each has the generation it is taken to.
 MACHINES = {
-    "primes": "2^24",
-    "Evoloop": "2^14",
-    "SDSR-Loop": "2^13",
-    "Goucher-replicator": "2^24",
-    "Devore-rep": "2^25",
-    "LangtonsAnt_LLRR": "2^20",
-    "Perfectionist": "2^21",
+    "primes": 2**24,
+    "Evoloop": 2**14,
+    "SDSR-Loop": 2**13,
+    "Goucher-replicator": 2**24,
+    "Devore-rep": 2**25,
+    "LangtonsAnt_LLRR": 2**20,
+    "Perfectionist": 2**21,
 }
 
-# Each is a rule, the side of a soup, and the generations that it is run for.
-CHAOS = [("/2/3", 256, 1024), ("345/2/4", 256, 2048), ("3467/25/6", 256, 1024)]
-GRIDS = [
-    ("B3/S23:T1000,1000", 1000, 4096),
-    ("B3/S23:P1000,1000", 1000, 2048),
-    ("B3/S23:K500*,500", 500, 2048),
-    ("B35/S236:S100", 100, 32768),
-    ("345/2/4:T300,300", 300, 1024),
+GENERATIONS_SOUPS = [
+    Soup("/2/3", side=256, generations=1024),
+    Soup("345/2/4", side=256, generations=2048),
+    Soup("3467/25/6", side=256, generations=1024),
+]
+GRID_SOUPS = [
+    Soup("B3/S23:T1000,1000", side=1000, generations=4096),
+    Soup("B3/S23:P1000,1000", side=1000, generations=2048),
+    Soup("B3/S23:K500*,500", side=500, generations=2048),
+    Soup("B35/S236:S100", side=100, generations=32768),
+    Soup("345/2/4:T300,300", side=300, generations=1024),
 ]
 
 
-def speed_on(title: str, path: Path, generations: int, runs: int) -> float:
-    rule = hashlife.load(path).rule
-    algorithm = "RuleLoader" if rule.meaning.tree else "Generations" if rule.states > 2 else None
-    options = ("-a", algorithm, "-s", f"{GOLLY_PATTERNS.parent}/Rules/") if algorithm else ()
+def print_row(title: str, path: Path, generations: int, algorithm: str, runs: int) -> float:
+    """Races hashlife against one of Golly's algorithms, and returns hashlife's relative speed."""
+    if algorithm == "QuickLife":
+        gollys_run = golly(path, generations, quicklife=True)
+    else:
+        gollys_run = golly(path, generations, "-a", algorithm, "-s", f"{GOLLY_FOLDER}/Rules/")
     contenders = {
-        "ours": ours("run", path, "--to", generations, "--threads", 2),
-        "golly": golly(path, generations, *options, quicklife=not algorithm),
+        "hashlife": ours("run", path, "--to", generations, "--threads", 2),
+        "Golly": gollys_run,
     }
-    mine, theirs = race(contenders, runs).values()
-    speed = theirs.seconds / mine.seconds
-    row(title, f"{generations:,}", cost(mine), cost(theirs), f"{speed:.1f}×")
+    own, rival = race(contenders, runs).values()
+    speed = rival.seconds / own.seconds
+    row(title, f"{generations:,}", cost(own), cost(rival), f"{speed:.1f}×")
     return speed
+
+
+def print_machine_rows(scratch: Path, runs: int) -> None:
+    speeds = []
+    for name, generations in MACHINES.items():
+        path = pattern_file(name, scratch)
+        speeds.append(print_row(name, path, generations, "RuleLoader", runs))
+    row("**geometric mean**", "", "", "", f"**{statistics.geometric_mean(speeds):.1f}×**")
+
+
+def print_soup_row(soup: Soup, scratch: Path, runs: int) -> None:
+    cells = np.random.default_rng(1).integers(2, size=(soup.side, soup.side))
+    # A grid is centred on (0, 0), so the soup must be too.
+    corner = -(soup.side // 2)
+    pattern = hashlife.Pattern.from_array(cells, soup.rule, x=corner, y=corner)
+    path = scratch / "soup.rle"
+    pattern.save(path)
+    algorithm = "QuickLife" if pattern.rule.states == 2 else "Generations"
+    print_row(f"{soup.side}² in `{soup.rule}`", path, soup.generations, algorithm, runs)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=3, help="runs to take each median of")
-    runs = parser.parse_args().runs
+    arguments = parser.parse_args()
+    heading("Pattern", "Generations", "hashlife", "Golly", "Speed")
     with tempfile.TemporaryDirectory() as scratch:
-        heading("Pattern", "Generations", "hashlife", "Golly", "Speed")
-        speeds = [
-            speed_on(name, pattern_file(name, Path(scratch)), count(generations), runs)
-            for name, generations in MACHINES.items()
-        ]
-        row("**geometric mean**", "", "", "", f"**{statistics.geometric_mean(speeds):.1f}×**")
-        for rule, side, generations in CHAOS + GRIDS:
-            cells = np.random.default_rng(1).integers(2, size=(side, side))
-            soup = hashlife.Pattern.from_array(cells, rule, x=-(side // 2), y=-(side // 2))
-            soup.save(path := Path(scratch, "soup.rle"))
-            speed_on(f"{side}² in `{rule}`", path, generations, runs)
+        print_machine_rows(Path(scratch), arguments.runs)
+        for soup in GENERATIONS_SOUPS + GRID_SOUPS:
+            print_soup_row(soup, Path(scratch), arguments.runs)
 
 
 if __name__ == "__main__":

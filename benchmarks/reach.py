@@ -1,6 +1,6 @@
 """Counts the patterns of Golly's collection that each program takes to 10^9 in ten seconds.
 
-It needs what compare.py needs. Run nothing else meanwhile.
+It needs Debian's `golly` and `time`, and the `benchmark` extra. Run nothing else meanwhile.
 """
 
 from __future__ import annotations
@@ -12,32 +12,37 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import hashlife
-from contenders import GOLLY_PATTERNS, job, ours, prepare_rivals, talking_golly
+from contenders import job, ours, prepare_rivals, verbose_golly
 from timing import Contender, race
+from workloads import GOLLY_PATTERNS
 
-GENERATIONS, SECONDS = 10**9, 10
+GENERATIONS = 10**9
+SECONDS = 10
 FOLDERS = ("Life", "HashLife")
-
 
 CONTENDERS: dict[str, Callable[[Path], Contender]] = {
     "hashlife": lambda path: ours("run", path, "--to", GENERATIONS, "--memory", "5G"),
-    "Golly": lambda path: talking_golly(path, GENERATIONS),
+    "Golly": lambda path: verbose_golly(path, GENERATIONS),
     "lifelib": lambda path: job("lifelib", "leap", path, GENERATIONS),
     "StreamLife": lambda path: job("streamlife", "leap", path, GENERATIONS),
 }
 
 
 def life_patterns(scratch: Path) -> Iterator[Path]:
-    """Those in Life's own rule, each as a macrocell file at generation 0, which all can read."""
+    """Copies each pattern whose rule is Life, and yields the path of the copy.
+
+    A copy is a macrocell file at generation 0, which every contender can read.
+    """
     warnings.simplefilter("ignore")
     for folder in FOLDERS:
         for source in sorted((GOLLY_PATTERNS / folder).rglob("*.*")):
             try:
                 pattern = hashlife.Engine().load(source)
             except hashlife.HashlifeError:
-                continue
+                continue  # The collection also has scripts and archives.
             if pattern.rule == "B3/S23":
-                copy = scratch / f"{source.name.partition('.')[0]}.mc"
+                name, _, _ = source.name.partition(".")
+                copy = scratch / f"{name}.mc"
                 pattern.replace(generation=0, comments=()).save(copy)
                 yield copy
 
@@ -45,19 +50,22 @@ def life_patterns(scratch: Path) -> Iterator[Path]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=CONTENDERS, action="append", help="run only this one")
-    names = parser.parse_args().only or list(CONTENDERS)
-    missed: dict[str, list[str]] = {name: [] for name in names}
+    arguments = parser.parse_args()
+    programs = arguments.only or list(CONTENDERS)
+
+    missed: dict[str, list[str]] = {program: [] for program in programs}
     with tempfile.TemporaryDirectory() as scratch:
         paths = list(life_patterns(Path(scratch)))
         prepare_rivals(Path(scratch))
         for path in paths:
-            results = race({name: CONTENDERS[name](path).within(SECONDS) for name in names}, 1)
-            for name, result in results.items():
+            contenders = {name: CONTENDERS[name](path).within(SECONDS) for name in programs}
+            for program, result in race(contenders, runs=1).items():
                 if not result.has_finished:
-                    missed[name].append(path.stem)
-    for name in names:
-        reached = len(paths) - len(missed[name])
-        print(f"{name}: {reached} of {len(paths)}. Not: {', '.join(missed[name])}")
+                    missed[program].append(path.stem)
+
+    for program, names in missed.items():
+        reached = len(paths) - len(names)
+        print(f"{program}: {reached} of {len(paths)}. Not: {', '.join(names)}")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,8 @@
-"""Timing whole processes: interleaved, as medians, with their peak memory."""
+"""Times whole processes, and measures their peak memory.
+
+The contenders of a race take turns, so that a change in the machine's load affects them all alike.
+Each figure is the median of several runs.
+"""
 
 from __future__ import annotations
 
@@ -11,108 +15,158 @@ import subprocess
 import tempfile
 import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-# A contender this slow is not the one to beat, and is run only once.
-_HOPELESS_SECONDS = 20
+# A contender that takes this long is not the one to beat, so it is run only once.
+_TOO_SLOW_TO_REPEAT_SECONDS = 20
 
-_TIMED_OUT = 124  # The exit status of `timeout`.
+# The `timeout` program exits with this status if it had to stop its command.
+_TIMED_OUT_STATUS = 124
+
+# hashlife and jobs.py print "population 1,234". bgolly prints "GENERATION: 1,234".
+_POPULATION_LINE = re.compile(r"^(?:population +|[\d,]+: )([\d,]+)$", re.MULTILINE)
+_SECONDS_LINE = re.compile(r"^seconds (\S+)$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
 class Contender:
-    """A command, whose output ends in a population. If it prints `seconds S`, that is its time."""
+    """A command to time.
+
+    The last population that the command prints is compared with those of the other contenders.
+    If it prints a line `seconds S`, then S is taken as its time, in place of the whole process's.
+    """
 
     command: Sequence[object]
     environment: Mapping[str, str] = field(default_factory=dict)
     population_command: Sequence[object] | None = None
-    """An untimed command that prints the population, where the timed one is silent."""
-    time_limit: float = 0
-    """Seconds after which it is stopped, unless this is 0."""
+    """An untimed command that prints the population, for a contender that prints nothing."""
+    time_limit: float | None = None
+    """The number of seconds after which the command is stopped."""
 
     def within(self, seconds: float) -> Contender:
+        """Returns the same contender with a time limit."""
         return replace(self, time_limit=seconds)
 
 
 @dataclass(frozen=True)
 class Result:
+    """What a contender cost. If it did not finish, `seconds` is its time limit."""
+
     seconds: float
     peak_mb: float
     has_finished: bool = True
     busy_cores: float = 0
-    """The processor time that it took, for each second."""
+    """The mean number of cores in use, which is processor time divided by time on the clock."""
 
 
 def race(contenders: Mapping[str, Contender], runs: int) -> dict[str, Result]:
-    """Fails if the contenders' populations differ."""
-    populations = {
-        name: _population_in(_run(Contender(contender.population_command))[1])
-        for name, contender in contenders.items()
-        if contender.population_command
-    }
+    """Runs the contenders in turn, `runs` times over, and returns the median result of each.
+
+    The benchmark exits with an error if two contenders print different populations.
+    """
+    populations: dict[str, int | None] = {}
+    for name, contender in contenders.items():
+        if contender.population_command:
+            _, output = _run(Contender(contender.population_command))
+            populations[name] = _last_population_in(output)
+
     results: dict[str, list[Result]] = {name: [] for name in contenders}
     for _ in range(runs):
         for name, contender in contenders.items():
-            if results[name] and results[name][0].seconds >= _HOPELESS_SECONDS:
+            earlier = results[name]
+            if earlier and earlier[0].seconds >= _TOO_SLOW_TO_REPEAT_SECONDS:
                 continue
             result, output = _run(contender)
-            results[name].append(result)
+            earlier.append(result)
             if result.has_finished and not contender.population_command:
-                populations[name] = _population_in(output)
-            if len(set(populations.values()) - {None}) > 1:
-                raise SystemExit(f"the populations differ: {populations}")
-    return {
-        name: Result(
-            statistics.median(result.seconds for result in found),
-            statistics.median(result.peak_mb for result in found),
-            all(result.has_finished for result in found),
-            statistics.median(result.busy_cores for result in found),
-        )
-        for name, found in results.items()
-    }
+                populations[name] = _last_population_in(output)
+            _check_agreement(populations)
+    return {name: _median_of(found) for name, found in results.items()}
 
 
-def _population_in(output: str) -> int | None:
-    counts = re.findall(r"^(?:population +|[\d,]+: )([\d,]+)$", output, re.MULTILINE)
-    return int(counts[-1].replace(",", "")) if counts else None
+def measure(contender: Contender, runs: int) -> Result:
+    """Returns the median result of a contender that has no rival."""
+    return race({"alone": contender}, runs)["alone"]
+
+
+def _check_agreement(populations: Mapping[str, int | None]) -> None:
+    printed = {population for population in populations.values() if population is not None}
+    if len(printed) > 1:
+        raise SystemExit(f"the populations differ: {populations}")
+
+
+def _median_of(results: Sequence[Result]) -> Result:
+    return Result(
+        seconds=statistics.median(result.seconds for result in results),
+        peak_mb=statistics.median(result.peak_mb for result in results),
+        has_finished=all(result.has_finished for result in results),
+        busy_cores=statistics.median(result.busy_cores for result in results),
+    )
+
+
+def _last_population_in(output: str) -> int | None:
+    populations = _POPULATION_LINE.findall(output)
+    if not populations:
+        return None
+    return int(populations[-1].replace(",", ""))
 
 
 def _run(contender: Contender) -> tuple[Result, str]:
-    limit = ("timeout", "--foreground", contender.time_limit) if contender.time_limit else ()
-    command, environment = (*limit, *contender.command), contender.environment
-    # Standard error is a terminal, so that a progress bar is drawn and paid for.
-    screen, terminal = pty.openpty()
-    shown = bytearray()
-    watcher = threading.Thread(target=_watch, args=(screen, shown))
-    watcher.start()
-    # A child's peak memory starts from its parent's, so a small program must be the parent.
-    with tempfile.NamedTemporaryFile("w+") as peak:
+    """Runs a contender once, and returns its result and its standard output."""
+    command = [str(word) for word in contender.command]
+    if contender.time_limit is not None:
+        command = ["timeout", "--foreground", str(contender.time_limit), *command]
+
+    # Standard error is a terminal, so that the time includes drawing the progress bar.
+    with _terminal() as (terminal, shown), tempfile.NamedTemporaryFile("w+") as usage_file:
         began = time.perf_counter()
+        # A process's peak memory starts from its parent's. So the parent must be a small program,
+        # GNU time, and not this one.
         process = subprocess.run(
-            ["time", "-f", "%U %S %M", "-o", peak.name, *map(str, command)],
+            ["time", "-f", "%U %S %M", "-o", usage_file.name, *command],
             stdout=subprocess.PIPE,
             stderr=terminal,
-            env={**os.environ, "TERM": "xterm", **environment},
+            env={**os.environ, "TERM": "xterm", **contender.environment},
         )
         seconds = time.perf_counter() - began
-        output, (user, system, peak_kib) = (
-            process.stdout.decode(),
-            map(float, peak.read().split()[-3:]),
-        )
-    os.close(terminal)
-    watcher.join()
-    os.close(screen)
-    if limit and process.returncode == _TIMED_OUT:
-        return Result(contender.time_limit, peak_kib * 1024 / 1e6, has_finished=False), output
-    if process.returncode:
+        # If the command failed, GNU time writes a line about that before the three figures.
+        usage = usage_file.read().splitlines()[-1]
+
+    user_seconds, system_seconds, peak_kib = map(float, usage.split())
+    peak_mb = peak_kib * 1024 / 1e6
+    output = process.stdout.decode()
+    if contender.time_limit is not None and process.returncode == _TIMED_OUT_STATUS:
+        return Result(contender.time_limit, peak_mb, has_finished=False), output
+    if process.returncode != 0:
         raise SystemExit(f"{process.args!r} failed:\n{output}{shown.decode(errors='replace')}")
-    if stated := re.search(r"^seconds (\S+)$", output, re.MULTILINE):
+    if stated := _SECONDS_LINE.search(output):
         seconds = float(stated[1])
-    return Result(seconds, peak_kib * 1024 / 1e6, busy_cores=(user + system) / seconds), output
+    busy_cores = (user_seconds + system_seconds) / seconds
+    return Result(seconds, peak_mb, busy_cores=busy_cores), output
 
 
-def _watch(screen: int, shown: bytearray) -> None:
-    with contextlib.suppress(OSError):  # How Linux says that the terminal has closed.
+@contextlib.contextmanager
+def _terminal() -> Iterator[tuple[int, bytearray]]:
+    """Opens a pseudo-terminal, and yields its file descriptor and the bytes written to it.
+
+    The bytes are complete once the block has ended. A thread reads them meanwhile, as a program
+    would be blocked by a terminal that nobody reads.
+    """
+    screen, terminal = pty.openpty()
+    shown = bytearray()
+    reader = threading.Thread(target=_read_until_closed, args=(screen, shown))
+    reader.start()
+    try:
+        yield terminal, shown
+    finally:
+        os.close(terminal)
+        reader.join()
+        os.close(screen)
+
+
+def _read_until_closed(screen: int, shown: bytearray) -> None:
+    # Linux reports that the terminal has been closed by failing the read.
+    with contextlib.suppress(OSError):
         while chunk := os.read(screen, 1 << 16):
             shown += chunk
