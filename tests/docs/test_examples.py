@@ -1,11 +1,16 @@
-"""The examples in the README and the manual, run as a reader would run them.
+"""The examples in the README and the manual give the output that they show.
 
-A `console` block is `$ command` lines, each followed by its output. They run without a shell, so
-that they suit every system. A `pycon` block is a doctest. In both, `...` stands for any text. A
-document's blocks share a folder and their Python names.
+Two kinds of code block are run:
 
-`<!-- needs: NAME -->` on the line before a block skips it unless NAME is a program on the PATH, or
-a file in the folder that HASHLIFE_TEST_PATTERNS names.
+- A `console` block has `$ command` lines, each followed by its output. The commands run without a
+  shell, so that they suit every system.
+- A `pycon` block is a doctest.
+
+In both, `...` in the output stands for any text. The blocks of one document run in order, in one
+folder, and share their Python names.
+
+A line `<!-- needs: NAME -->` before a block skips it unless NAME is a program on the PATH, or a
+file in the folder that HASHLIFE_TEST_PATTERNS names. Several names are separated by commas.
 """
 
 import doctest
@@ -23,70 +28,114 @@ import in_process
 from helpers import DOCUMENTS, needs_process
 
 BLOCK = re.compile(
-    r"^(?:<!-- needs: (?P<needs>[^\n]+?) -->\n+)?```(?P<kind>\w*)\n(?P<body>.*?)^```$",
-    re.MULTILINE | re.DOTALL,
+    r"""
+    ^(?:<!--[ ]needs:[ ](?P<needs>[^\n]+?)[ ]-->\n+)?
+    ```(?P<kind>\w*)\n
+    (?P<body>.*?)
+    ^```$
+    """,
+    re.MULTILINE | re.DOTALL | re.VERBOSE,
 )
-COMMAND_LINE = re.compile(r"^\$ ((?:.*\\\n)*.*)\n", re.MULTILINE)
-FLAGS = doctest.ELLIPSIS
 
-_started = set()
+# A command starts with "$ ", and goes on to the next line after a backslash.
+COMMAND_LINE = re.compile(r"^\$ ((?:.*\\\n)*.*)\n", re.MULTILINE)
+
+# An example may end with a nonzero status only if its output shows that it failed.
+FAILURE_MESSAGE = re.compile("Error:|Stopped:")
+
+TIMEOUT_SECONDS = 120
+
+# These are the subcommands of `hashlife` that an example has run in a new process.
+subcommands_started = set()
 
 
 def provide(name):
-    """Whether a program or file is at hand. A file is copied to the working folder."""
-    folder = os.environ.get("HASHLIFE_TEST_PATTERNS")
-    if folder and (file := Path(folder, name)).is_file():
-        shutil.copyfile(file, name)
-        return True
+    """Returns whether a program or file is available. A file is copied to the working folder."""
+    if folder := os.environ.get("HASHLIFE_TEST_PATTERNS"):
+        file = Path(folder, name)
+        if file.is_file():
+            shutil.copyfile(file, name)
+            return True
     return shutil.which(name) is not None
 
 
 def run(program, arguments):
-    """The first example of each command runs the installed program, with nothing yet imported."""
-    options = {"stderr": subprocess.STDOUT, "timeout": 120}
-    name = (program, *arguments[:1])
-    if program == "hashlife" and name in _started and not needs_process(arguments):
-        return in_process.run(arguments, **options)
-    _started.add(name)
-    streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "encoding": "utf-8"}
-    return subprocess.run([shutil.which(program), *arguments], **streams, **options)
+    """Runs a command, with its standard error mixed into its output.
+
+    The first example of each subcommand runs in a new process, where a missing import would show.
+    Later examples run in this process, which is much quicker.
+    """
+    if program == "hashlife" and arguments:
+        subcommand = arguments[0]
+        if subcommand in subcommands_started and not needs_process(arguments):
+            return in_process.run(arguments, stderr=subprocess.STDOUT, timeout=TIMEOUT_SECONDS)
+        subcommands_started.add(subcommand)
+    return subprocess.run(
+        [shutil.which(program), *arguments],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+        timeout=TIMEOUT_SECONDS,
+    )
+
+
+def output_matches(expected, actual):
+    """Returns whether the output is as expected, apart from `...` and blank lines at the end."""
+    expected = expected.rstrip("\n") + "\n"
+    actual = actual.rstrip("\n") + "\n"
+    return doctest.OutputChecker().check_output(expected, actual, doctest.ELLIPSIS)
 
 
 def check_console(body, where):
-    before, *pieces = COMMAND_LINE.split(body)
-    assert not before, f"{where}: a console block starts with '$ '"
-    for line, expected in zip(pieces[::2], pieces[1::2], strict=True):
+    # Splitting gives the text before the first command, and then commands and outputs by turns.
+    preamble, *pieces = COMMAND_LINE.split(body)
+    assert not preamble, f"{where}: a console block starts with '$ '"
+    lines = pieces[0::2]
+    outputs = pieces[1::2]
+    for line, expected in zip(lines, outputs, strict=True):
         program, *arguments = shlex.split(line.replace("\\\n", ""))
         done = run(program, arguments)
         report = f"{where}: $ {line}\nexpected:\n{expected}got:\n{done.stdout}"
-        wanted, got = (text.rstrip("\n") + "\n" for text in (expected, done.stdout))
-        assert doctest.OutputChecker().check_output(wanted, got, FLAGS), report
-        assert done.returncode == 0 or re.search("Error:|Stopped:", expected), report
+        assert output_matches(expected, done.stdout), report
+        if not FAILURE_MESSAGE.search(expected):
+            assert done.returncode == 0, report
 
 
 def check_pycon(body, where, names):
-    test = doctest.DocTestParser().get_doctest(body, names, where, None, None)
+    """Runs a doctest with these Python names, and adds to them the names that it defines."""
+    test = doctest.DocTestParser().get_doctest(body, names, name=where, filename=None, lineno=None)
+    runner = doctest.DocTestRunner(verbose=False, optionflags=doctest.ELLIPSIS)
     report = []
-    runner = doctest.DocTestRunner(verbose=False, optionflags=FLAGS)
-    assert not runner.run(test, out=report.append, clear_globs=False).failed, "".join(report)
+    results = runner.run(test, out=report.append, clear_globs=False)
+    assert results.failed == 0, "".join(report)
     names.update(test.globs)
 
 
+def needs_of(block):
+    """Returns the names in a block's `needs` comment."""
+    needs = block["needs"] or ""
+    return needs.replace(",", " ").split()
+
+
 def check_document(name, text):
-    names = {}
+    python_names = {}
     for block in BLOCK.finditer(text):
-        where = f"{name}:{len(text[: block.start('body')].splitlines())}"
-        if not all(map(provide, re.findall(r"[^,\s]+", block["needs"] or ""))):
+        if not all(provide(needed) for needed in needs_of(block)):
             continue
+        line_number = text.count("\n", 0, block.start("body"))
+        where = f"{name}:{line_number}"
         if block["kind"] == "console":
             check_console(block["body"], where)
         elif block["kind"] == "pycon":
-            check_pycon(block["body"], where, names)
+            check_pycon(block["body"], where, python_names)
 
 
 @pytest.fixture(autouse=True)
 def readers_shell(tmp_path, monkeypatch):
+    """Gives each test an empty folder, this environment's `hashlife`, and an 80×24 terminal."""
     if folder := os.environ.get("HASHLIFE_TEST_PATTERNS"):
+        # A relative path would no longer be found after the change of folder.
         monkeypatch.setenv("HASHLIFE_TEST_PATTERNS", os.path.abspath(folder))
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
@@ -107,6 +156,7 @@ def test_examples_give_the_output_shown(document):
         "```pycon\n>>> 1 + 1\n3\n```",
         "<!-- needs: hashlife -->\n```console\n$ hashlife --version\ntwo\n```",
     ],
+    ids=["wrong output", "hidden failure", "wrong value", "needs are met"],
 )
 def test_a_wrong_example_is_noticed(block):
     with pytest.raises(AssertionError, match=r"wrong\.md"):
