@@ -1,4 +1,4 @@
-"""Keeping what a command has computed, however it ends, and the files that it might replace."""
+"""Losing nothing: neither what a command has computed, nor a file that it would replace."""
 
 import contextlib
 import os
@@ -45,7 +45,7 @@ def check_nothing_is_lost(
 ) -> None:
     """Refuses an output that is the pattern's own file, if that holds more than is to be saved.
 
-    It may hold cells outside the window `part`, or something that the library did not read.
+    Such a file may have cells that `part` lacks, or something that the library did not read.
     """
     lacking = None
     if _is_same_file(source, output) and part != whole:

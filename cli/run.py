@@ -139,13 +139,13 @@ def run(
 
     with keeping_if_interrupted(bar, snapshots.names), new_run(checkpoint=checkpoint) as main_run:
         resumed_at = main_run.latest.generation
-        _resume(main_run, plan)
+        _check_resumption(main_run, plan)
         if passed_stops := plan.stops_before(resumed_at):
             _write_missing_files(new_run(checkpoint=None), passed_stops, plan, snapshots, bar)
         _follow_plan(main_run, plan, snapshots, bar)
 
 
-def _resume(run: hashlife.Run, plan: Plan) -> None:
+def _check_resumption(run: hashlife.Run, plan: Plan) -> None:
     """Refuses a checkpoint that does not suit the plan, and says so if the run has resumed."""
     generation = run.latest.generation
     if plan.target is not None and generation > plan.target:
@@ -204,10 +204,12 @@ def _follow_plan(run: hashlife.Run, plan: Plan, snapshots: Snapshots, bar: Progr
         if run.outcome == "came" or has_reached_target:
             take(is_last=True)
             return
+        # A run with a target goes on to it, even if its event will never come.
         if run.outcome == "never" and plan.target is None:
             take(is_last=True, lacking="the event did not come")
             return
         if stop is None:
+            # The wait had no bound, and has ended with neither the event nor a proof against it.
             take(is_last=True, note="the wait gave up here", lacking="the event did not come")
             return
         take(is_last=False)

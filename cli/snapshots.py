@@ -58,7 +58,8 @@ class Snapshots(NamedTuple):
         last_known = plan.start if plan.target is None else plan.target
         for name in self.names(last_known):
             hashlife.check_output(name, self.format, force=self.force, rule=rule)
-        # These checks ask only whether the format can hold the generation, and so are forced.
+        # These checks ask only whether the format can hold the generation. `force` skips the
+        # question of what a file would lose.
         for generation in plan.sample_stops():
             for name in self.names(generation):
                 hashlife.check_output(
@@ -125,7 +126,7 @@ class Snapshots(NamedTuple):
             check_nothing_is_lost(name, self.source, selection.part, selection.whole)
 
         def save() -> None:
-            # It is forced, as the check above has covered all that `save` would check.
+            # The check above includes the one that `force` skips here.
             selection.part.save(
                 name,
                 self.format,

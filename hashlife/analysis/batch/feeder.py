@@ -36,7 +36,7 @@ class Feeder(Generic[_Label, _Result]):
     """A short queue of tasks for some workers.
 
     The caller submits tasks while there is room, collects those that have ended, and repeats. So it
-    makes each task only shortly before that is run, and regains control several times a second.
+    makes each task only shortly before the task runs, and regains control several times a second.
 
     When one process of a pool is killed, all the pool's tasks fail, and nothing shows which was to
     blame. The feeder therefore takes no new task until it has gone through those that it holds,
@@ -109,7 +109,8 @@ class Feeder(Generic[_Label, _Result]):
 
     def _wait_for(self, attempts: list[Attempt[_Label, _Result]]) -> list[Attempt[_Label, _Result]]:
         """Waits briefly for any of these attempts to end, and returns those that have."""
-        self._workers.slots()  # This raises if no worker is left, so that no wait is for ever.
+        # This raises an error if no worker is left. Without it, the caller could wait for ever.
+        self._workers.slots()
         wait([attempt.future for attempt in attempts], _POLL_SECONDS, FIRST_COMPLETED)
         return [attempt for attempt in attempts if attempt.future.done()]
 

@@ -111,7 +111,7 @@ def identify_many(
 
 def limits_of_each(engine: Engine, jobs: int) -> EngineLimits:
     """Divides an engine's memory and threads among jobs. Each gets at least one thread."""
-    # An engine is made only so that it refuses too little memory.
+    # This engine is made only for its check, which refuses a share of memory that is too small.
     part = Engine(engine.memory // jobs, max(engine.threads // jobs, 1))
     return EngineLimits(part.memory, part.threads)
 
@@ -128,8 +128,8 @@ class _Reader(NamedTuple):
     def read(self, source: str | Pattern) -> Pattern:
         """Returns the source's pattern, in an engine of its own.
 
-        So its memory is given back as soon as it has been answered for, and no verdict depends on
-        the patterns that came before.
+        That way each pattern's memory is given back when it is done with, and no verdict depends
+        on the patterns that came before.
         """
         engine = Engine(self.limits.memory, self.limits.threads, method=self.method)
         if isinstance(source, Pattern):

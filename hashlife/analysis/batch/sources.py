@@ -88,7 +88,7 @@ def _map_folder(
 
 
 def _is_file_or_broken_link(path: str) -> bool:
-    """A broken link is read so that it gets reported. A pipe is not, as it might never end."""
+    # Reading a broken link gets it reported, whereas reading a pipe might never end.
     return os.path.isfile(path) or not os.path.exists(path)
 
 
@@ -103,7 +103,7 @@ def _try_reading(
         note = ran_out(error, "the file was read")
         yield outcome_of(source, Identity("unknown", certainty=None, checked_to=0, note=note))
     except (FileError, RuleError, MemoryLimitError) as error:
-        # These errors do not show that the text is something other than a pattern.
+        # After these errors the file may still be a pattern, so it is never taken for notes.
         yield failure(source, str(error))
     except HashlifeError as error:
         if may_be_notes:

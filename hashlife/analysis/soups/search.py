@@ -128,7 +128,7 @@ class SoupSearch:
         """
         if self._file is not None and self._saved is self.found:
             return self._file.path
-        # With no file to stand beside, the new one goes to the user's data folder.
+        # What is written beside `-` goes to the user's data folder.
         beside = "-" if self._file is None else self._file.path
         path = write_beside(beside, ".soups.json", lambda name: checkpoints.write(self.found, name))
         self._file = HeldFile(path)
@@ -200,8 +200,10 @@ class SoupSearch:
                 self.found = extended(self.found, new_hauls)
 
     def _judge_trial(self, count: int) -> None:
-        """If the trial has just ended and more soups are wanted, objects to a rule whose soups do
-        not settle: with LimitError if almost none do, and otherwise with a warning."""
+        """Judges the rule by the first soups, if those have just been counted and more are wanted.
+
+        Raises LimitError if almost none of them settled, and warns if at least half did not.
+        """
         if self.found.soups != TRIAL_SOUPS or count <= TRIAL_SOUPS:
             return
         note = unsettled_note(self.found)
