@@ -22,13 +22,16 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 # The one schedule of windows, by their widths. A window finds the periods up to its width, and
-# costs in proportion to it. The kernel has a like schedule of its own for small patterns, so that a
+# costs in proportion to it. The kernel has its own schedule for small patterns, so that a
 # search of soups never has to return to Python.
 NARROWEST_WINDOW = 32
 _WIDTHS = (NARROWEST_WINDOW, 256, 1024, 4096, 16_384, 65_536)
 
 # After failing alone, these are tried again with as long a past, which doubles their cost.
 _WIDTHS_WITH_PAST = (256, 1024, 4096)
+
+# What a try costs in Python, however few the cells.
+_WORK_PER_TRY = 16 * CALL_WORK
 
 # An octagon is eight of Python's integers, and a share of the tree that holds it.
 _BYTES_PER_OCTAGON = 500
@@ -128,7 +131,7 @@ def dissect(pattern: Pattern, window: int, budget: Budget, past: int = 0) -> Ash
     integer_bytes = _bytes_of_long_coordinates(tree)
     size_bytes = (BYTES_PER_DIVIDED_CELL + integer_bytes) * population
     with Loan(tree.store, "taking the ash apart", size_bytes) as loan:
-        budget.spend(population // 2 + 16 * CALL_WORK)
+        budget.spend(population // 2 + _WORK_PER_TRY)
         bodies, labels = bodies_of(tree, pattern.rule, past, window, budget)
         if not bodies:
             return None

@@ -20,9 +20,11 @@ if TYPE_CHECKING:
 # The searches begin only once they have earned this much, which is about what importing them costs.
 _LEAST_START = 20_000
 
-# A try for parts uses the windows that it expects to cost at most this many times all that the
-# searches have earned. It is stopped at the second multiple, but may always do the least work.
+# A try for parts uses a window if that is expected to cost at most this many times all that the
+# searches have earned.
 _EXPECTED_COST_PER_EARNED = 2
+
+# The try is stopped when it has cost this many times their earnings, or this much if that is more.
 _MOST_COST_PER_EARNED = 6
 _LEAST_WORK_FOR_PARTS = 2 * MILLION
 

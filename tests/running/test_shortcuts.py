@@ -250,12 +250,13 @@ def test_a_period_beyond_every_window_is_found_with_no_hint():
 
 
 def test_an_end_that_repeats_proves_nothing_of_the_rest():
-    """The gun lies between the bands that are sampled, so only the test of a claim can see it."""
-    cells = column_of(BLINKER) | moved(set(load("gosper-gun")), 20, 10_000)
-    start = Pattern.from_cells(cells, engine=Engine())
+    """The glider is between the bands that are sampled, so only the test of a claim can see it."""
+    cells = column_of(BLOCK) | moved(GLIDER, 20, 10_000)
+    rule = "LifeHistory"  # In Life itself, the parts would be found before any period was guessed.
+    start = Pattern.from_cells(cells, rule, engine=Engine())
     assert any(itertools.islice(guesser_for(start).rounds(), 200))
     run = SlowRun(start)
-    assert run.advance_to(10**7) == plainly(cells, 10**7)
+    assert run.advance_to(10**6) == plainly(cells, 10**6, rule)
     assert foresight_of(run.latest) is None
 
 

@@ -50,6 +50,7 @@ def contents_of(figure: Figure, trail: Trail, budget: Budget) -> dict[Kind, Frac
     repeat_length = abs(trail.stretch.travel(period)[trail.axis])
     trail_length = repeat_length * age // period
     margin = min(_MARGIN, trail_length // 8)
+    # The sample is about a quarter as long as the margin, but is at least one repeat.
     repeats = max(margin // 4 // repeat_length, 1)
     length = repeats * repeat_length
     middle = ages.middle_of(trail, age, figure.radius + margin, length + 2 * margin, budget)

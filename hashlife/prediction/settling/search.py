@@ -204,10 +204,11 @@ class Settling:
 
             earlier_populations = self.populations.copy()
             self._take_measures(state, age)
-            if self._seeks_ash and (settlement := self._ash.attempt(state, earlier_populations)):
+            settlement = self._ash.attempt(state, earlier_populations) if self._seeks_ash else None
+            leaves_room_for_a_period = self._last - state.generation >= age // 8
+            if settlement:
                 yield settlement
-            # The search for a period needs some room before the last generation.
-            elif age >= _LEAST_OFFERED_AGE and self._last - state.generation >= age // 8:
+            elif age >= _LEAST_OFFERED_AGE and leaves_room_for_a_period:
                 yield _stop_at(state)
             else:
                 yield None
@@ -230,7 +231,7 @@ class Settling:
         This is no second search for a period. The cells are in hand, so comparing them is an exact
         proof that costs next to nothing.
         """
-        if state.generation > previous.generation:
+        if state.generation > previous.generation:  # The first age may be 0.
             tree = tree_of(state)
             for earlier in (self._start, previous):
                 gap = state.generation - earlier.generation
@@ -239,6 +240,7 @@ class Settling:
         return None if state else _EMPTY_CYCLE
 
     def _take_measures(self, state: Pattern, age: int) -> None:
+        """Notes the population and the diameter, at the ages for which they are kept."""
         is_doubling = age.bit_count() == 1
         if is_doubling or state.generation == self._last:
             self.populations.append(state.population)
