@@ -1,6 +1,6 @@
 """Pictures of patterns, and plots of their populations.
 
-A picture is drawn from the tree, so its cost follows its pixels and not the pattern's cells.
+A picture is drawn from the tree, so its cost depends on its pixels and not on the pattern's cells.
 """
 
 from .animation import Animation, animate, save_animation

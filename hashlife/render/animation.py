@@ -5,8 +5,8 @@ from __future__ import annotations
 import dataclasses
 import io
 import os
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from ..errors import ArgumentError, LimitError
 from ..pattern import Pattern, check_pattern
@@ -16,24 +16,36 @@ from ..support.budget import Budget
 from ..support.pickles import public
 from ..support.quantities import bounded
 from ..support.wording import brief
-from .canvas import LONGEST_SIDE, Canvas
-from .checks import checked_format, checked_size, checked_window
-from .framing import action_in, followed
+from .canvas import Canvas
+from .checks import checked_format, checked_image_size, checked_window
+from .framing import extent_without_ships, followed
 from .labels import numeral
+from .themes import theme_named
 
 if TYPE_CHECKING:
     from PIL import Image
 
-_NATURAL_ROOM = (560, 440)
+# If the caller gives no size, a frame has at most this many pixels.
+_DEFAULT_SIZE = (560, 440)
 
 _MOST_FRAMES = 2000
-_MOST_PIXELS = 500_000_000
+_MOST_PIXELS_IN_ALL = 500_000_000
 
-# In hundredths of a second, the unit of a GIF. A few frames go slowly, so as not to flicker.
-_LOOP_TIME, _SHORTEST_FRAME, _LONGEST_FRAME = 200, 5, 40
+# A GIF counts time in hundredths of a second. By default a loop takes about the same time however
+# many frames it has, so a few frames go slowly and do not flicker.
+_LOOP_HUNDREDTHS = 200
+_SHORTEST_FRAME_HUNDREDTHS = 5
+_LONGEST_FRAME_HUNDREDTHS = 40
 
-# Browsers slow down a GIF that asks for more.
+_LEAST_FPS = 0.01
+# Browsers slow down a GIF that asks for more than this.
 _MOST_FPS = 50
+
+# These lay out the counter, in pixels. Its font grows with the height of the frame.
+_COUNTER_CORNER = (4, 2)
+_COUNTER_PADDING = 4
+_COUNTER_FONT_SIZE = 11
+_HEIGHT_PER_FONT_SIZE = 24
 
 
 @public
@@ -70,14 +82,15 @@ def animate(
 ) -> Animation:
     """A range of generations as a GIF in memory, with a caption that gives its scale and corner.
 
-    The same density has the same shade in all.
+    The same density has the same shade in every frame.
 
     Args:
         to: the generation that no frame goes beyond.
         start: the generation of the first frame. By default, the pattern's own.
         every: the generations from one frame to the next.
         window: the (x, y, width, height) to draw. By default, all but escaping ships.
-        size: the exact (width, height) in pixels. By default, what suits, up to 560 by 440.
+        size: the exact (width, height) in pixels. By default, a frame has the shape of what is
+            drawn, and is at most 560 by 440.
         fps: frames a second. By default, enough for a loop of about two seconds.
         counter: write the generation on each frame.
         follow: move with the pattern, at a steady speed from its first place to its last.
@@ -85,73 +98,74 @@ def animate(
         time_limit, progress: as for `Run`.
     """
     check_pattern(pattern)
-    box = checked_window(window)
-    room = _NATURAL_ROOM if size is None else checked_size(size, "pixels", LONGEST_SIDE)
-    generations = _schedule(pattern.generation if start is None else start, to, every, room)
-
-    if fps is not None and not (isinstance(fps, int | float) and 0.01 <= fps <= _MOST_FPS):
-        raise ArgumentError(
-            f"a GIF has from 0.01 to {_MOST_FPS} frames a second; choose among those"
-        )
+    window = checked_window(window)
+    frame_size = checked_image_size(size, _DEFAULT_SIZE)
+    if start is None:
+        start = pattern.generation
+    generations = _frame_generations(start, to, every, frame_size)
+    milliseconds = _frame_milliseconds(fps, len(generations))
     if follow and pattern.rule.bounds():
         raise ArgumentError("a grid stays in its place, so leave out --follow")
 
     budget = Budget(time_limit)
     with Run(pattern, time_limit=time_limit, progress=progress) as run:
-        frames = list(map(run.advance_to, generations))
-    hundredths = min(max(_LOOP_TIME // len(frames), _SHORTEST_FRAME), _LONGEST_FRAME)
-    file = io.BytesIO()
+        frames = [run.advance_to(generation) for generation in generations]
     with budget.binding():
-        frames = followed(frames) if follow else frames
+        if follow:
+            frames = followed(frames)
         canvas = Canvas.fitting(
-            box or action_in(frames), room, margin=not box, exact_size=size is not None, theme=theme
+            window or extent_without_ships(frames),
+            frame_size,
+            margin=window is None,
+            exact_size=size is not None,
+            theme=theme_named(theme),
         )
         with canvas.loan(pattern, len(frames)):
-            peak = canvas.peak(frames)
-
-            def painted(frame: Pattern) -> Image.Image:
-                budget.check()
-                image = canvas.paint(frame, peak)
-                return _counted(image, frame.generation) if counter else image
-
-            images, duration = map(painted, frames), 10 * (round(100 / fps) if fps else hundredths)
-            next(images).save(
-                file, "GIF", save_all=True, append_images=images, duration=duration, loop=0
-            )
-    return Animation(
-        file.getvalue(),
-        f"generations {numeral(generations[0])} to {numeral(generations[-1])} in "
-        f"{len(frames):,} frame{'s' * (len(frames) > 1)}\n{canvas.describe()}",
-    )
+            gif = _as_gif(_painted(frames, canvas, budget, counter=counter), milliseconds)
+    return Animation(gif, f"{_describe(generations)}\n{canvas.describe()}")
 
 
-def _counted(image: Image.Image, generation: int) -> Image.Image:
-    """In black or white, on a patch of the background."""
-    from PIL import ImageDraw, ImageFont
-
-    draw, size = ImageDraw.Draw(image), max(image.height // 24, 11)
-    text, is_light = numeral(generation), sum((image.getpalette() or [])[:3]) > 384
-    text = f"generation {text}" if image.width > size * (len(text) + 8) else text
-    # No character is wider than two thirds of the size, and a clipped number would be a wrong one.
-    font = ImageFont.load_default(max(min(size, (image.width - 8) * 3 // (2 * len(text))), 1))
-    *_, right, bottom = draw.textbbox((4, 2), text, font)
-    draw.rectangle((0, 0, right + 4, bottom + 4), 0)
-    draw.text((4, 2), text, (0, 0, 0) if is_light else (255, 255, 255), font)
-    return image
-
-
-def save_animation(pattern: Pattern, path: str | os.PathLike[str], **options: Any) -> str:
+def save_animation(
+    pattern: Pattern,
+    path: str | os.PathLike[str],
+    *,
+    to: int,
+    start: int | None = None,
+    every: int = 1,
+    window: Sequence[int] | None = None,
+    size: Sequence[int] | None = None,
+    fps: float | None = None,
+    counter: bool = False,
+    follow: bool = False,
+    theme: str = "dark",
+    time_limit: float | str | None = None,
+    progress: Callable[[Run], object] | None = None,
+) -> str:
     """Write what `animate` makes of these options to a `.gif` file, and return its caption."""
     checked_format(path, "an animation", "gif")
-    animation = animate(pattern, **options)
+    animation = animate(
+        pattern,
+        to=to,
+        start=start,
+        every=every,
+        window=window,
+        size=size,
+        fps=fps,
+        counter=counter,
+        follow=follow,
+        theme=theme,
+        time_limit=time_limit,
+        progress=progress,
+    )
     with replacing(os.fspath(path)) as file:
         file.write(animation.gif)
     return animation.caption
 
 
-def _schedule(start: int, to: int, every: int, room: tuple[int, int]) -> range:
-    """The generation of each frame."""
-    start, to = bounded(start, "start", least=0), bounded(to, "to", least=0)
+def _frame_generations(start: int, to: int, every: int, size: tuple[int, int]) -> range:
+    """The generation of each frame. There must not be too many for frames of this size."""
+    start = bounded(start, "start", least=0)
+    to = bounded(to, "to", least=0)
     every = bounded(every, "every", least=1)
     if to < start:
         raise ArgumentError(
@@ -159,7 +173,8 @@ def _schedule(start: int, to: int, every: int, room: tuple[int, int]) -> range:
             f"{brief(start)}; give a later end"
         )
     count = (to - start) // every + 1
-    most = min(_MOST_FRAMES, _MOST_PIXELS // (room[0] * room[1]))
+    width, height = size
+    most = min(_MOST_FRAMES, _MOST_PIXELS_IN_ALL // (width * height))
     if count > most:
         least_every = (to - start) // most + 1
         raise LimitError(
@@ -168,3 +183,70 @@ def _schedule(start: int, to: int, every: int, room: tuple[int, int]) -> range:
             "generations or more with --every (in Python, every=)"
         )
     return range(start, to + 1, every)
+
+
+def _frame_milliseconds(fps: float | None, frame_count: int) -> int:
+    """How long each frame is shown, which is a whole number of hundredths of a second."""
+    if fps is None:
+        hundredths = _LOOP_HUNDREDTHS // frame_count
+        hundredths = min(max(hundredths, _SHORTEST_FRAME_HUNDREDTHS), _LONGEST_FRAME_HUNDREDTHS)
+    elif isinstance(fps, int | float) and _LEAST_FPS <= fps <= _MOST_FPS:
+        hundredths = round(100 / fps)
+    else:
+        raise ArgumentError(
+            f"a GIF has from {_LEAST_FPS} to {_MOST_FPS} frames a second; choose among those"
+        )
+    return 10 * hundredths
+
+
+def _painted(
+    frames: Sequence[Pattern], canvas: Canvas, budget: Budget, *, counter: bool
+) -> Iterator[Image.Image]:
+    """The image of each frame, painted only when it is asked for."""
+    peak = canvas.peak(frames)
+    for frame in frames:
+        budget.check()
+        image = canvas.paint(frame, peak)
+        if counter:
+            _write_generation(image, frame.generation)
+        yield image
+
+
+def _write_generation(image: Image.Image, generation: int) -> None:
+    """Writes the generation in the image's top-left corner, on a patch of the background."""
+    from PIL import ImageDraw, ImageFont
+
+    font_size = max(image.height // _HEIGHT_PER_FONT_SIZE, _COUNTER_FONT_SIZE)
+    text = numeral(generation)
+    # The word is added only if there is ample room. It takes less than eight times the font's size.
+    if image.width > font_size * (len(text) + 8):
+        text = f"generation {text}"
+    # A clipped number would be a wrong one, so the font shrinks until the text is sure to fit. No
+    # character is wider than two thirds of the font's size.
+    free_width = image.width - 2 * _COUNTER_PADDING
+    fitting_size = 3 * free_width // (2 * len(text))
+    font = ImageFont.load_default(max(min(font_size, fitting_size), 1))
+
+    background = (image.getpalette() or [])[:3]
+    is_light = sum(background) > 3 * 128
+    ink = (0, 0, 0) if is_light else (255, 255, 255)
+    draw = ImageDraw.Draw(image)
+    _, _, right, bottom = draw.textbbox(_COUNTER_CORNER, text, font)
+    draw.rectangle((0, 0, right + _COUNTER_PADDING, bottom + _COUNTER_PADDING), fill=0)
+    draw.text(_COUNTER_CORNER, text, fill=ink, font=font)
+
+
+def _as_gif(images: Iterator[Image.Image], frame_milliseconds: int) -> bytes:
+    """A GIF of the images that loops for ever."""
+    file = io.BytesIO()
+    first = next(images)
+    first.save(
+        file, "GIF", save_all=True, append_images=images, duration=frame_milliseconds, loop=0
+    )
+    return file.getvalue()
+
+
+def _describe(generations: range) -> str:
+    count = len(generations)
+    frames = "1 frame" if count == 1 else f"{count:,} frames"
+    return f"generations {numeral(generations[0])} to {numeral(generations[-1])} in {frames}"

@@ -1,4 +1,7 @@
-"""The axes of a plot. Values stay integers until they are positions, so any size will do."""
+"""The axes of a plot of population against generation, which every kind of chart shares.
+
+Values stay integers until they become positions along an axis, so they may be of any size.
+"""
 
 import math
 from collections.abc import Sequence
@@ -10,38 +13,58 @@ from ..support.arithmetic import round_step
 from ..support.quantities import whole
 from .labels import numeral
 
+# An axis has about this many steps from tick to tick, at the most.
+_MOST_STEPS = 10
+
+# This is in characters.
 _LONGEST_LABEL = 11
-_LAST_PLAIN_POWER = 6
-_MOST_STEPS, _LEAST_TOOTH = 10, 300
 
+# A logarithmic axis that ends at this power of ten or sooner has its labels written out in full.
+_LAST_POWER_IN_FULL = 6
 
+# A fall from a lower population than this is mere noise, and not a tooth of a sawtooth.
+_LOWEST_TOOTH = 300
+
+# Each point is a (generation, population).
 Points = Sequence[tuple[int, int]]
 
 
+class Tick(NamedTuple):
+    position: float
+    label: str
+
+
 class Axis(NamedTuple):
-    """Positions run from 0 at one end to 1 at the other."""
+    """One axis of a plot. A position on it runs from 0 at its low end to 1 at its high end."""
 
     title: str
     positions: list[float]
-    ticks: list[tuple[float, str]]
+    """The position of each point, in order of generation."""
+    ticks: list[Tick]
 
 
-def axes_for(points: Points, x_steps: int, y_steps: int, y: str | None = None) -> tuple[Axis, Axis]:
-    """Generation and population, in order of generation, each in about that many steps."""
+def axes_for(
+    points: Points, *, x_steps: int, y_steps: int, y_scale: str | None = None
+) -> tuple[Axis, Axis]:
+    """The axes of generation and of population, each with about so many steps between its ticks.
+
+    An axis is logarithmic if a linear one would crowd the points. A `y_scale` of `linear` or `log`
+    overrides that for the population.
+    """
     checked = sorted(map(_as_point, as_several(points, "the points", "a series of pairs")))
     if not checked:
         raise ArgumentError("there is nothing to plot; give at least one (generation, population)")
-    generations, populations = zip(*checked, strict=True)
-    # A power law is straight only if both axes are logarithmic, or neither.
-    log_x = _spans_decades(generations) and _bunched_low(generations)
-    log_y = _spans_decades(populations) and (log_x or _bunched_low(populations))
-    if y not in (None, "linear", "log"):
+    if y_scale not in (None, "linear", "log"):
         raise ArgumentError("the y axis is 'linear' or 'log'")
-    log_y = y == "log" if y else log_y and not _has_teeth(populations)
-    log_y &= len({*populations} - {0}) > 1
+    generations, populations = zip(*checked, strict=True)
+
+    is_x_log = _spans_decades(generations) and _is_bunched_low(generations)
+    is_y_log = _is_population_log(populations, y_scale, is_x_log=is_x_log)
+    make_x_axis = _logarithmic if is_x_log else _linear
+    make_y_axis = _logarithmic if is_y_log else _linear
     return (
-        (_logarithmic if log_x else _linear)("generation", generations, min(x_steps, _MOST_STEPS)),
-        (_logarithmic if log_y else _linear)("population", populations, min(y_steps, _MOST_STEPS)),
+        make_x_axis("generation", generations, min(x_steps, _MOST_STEPS)),
+        make_y_axis("population", populations, min(y_steps, _MOST_STEPS)),
     )
 
 
@@ -50,55 +73,94 @@ def _as_point(point: tuple[int, int]) -> tuple[int, int]:
     return whole(generation, "a generation", least=0), whole(population, "a population", least=0)
 
 
+def _is_population_log(populations: Sequence[int], scale: str | None, *, is_x_log: bool) -> bool:
+    """Whether the axis of population is logarithmic. `scale` is the caller's choice, if any."""
+    if len(set(_nonzero(populations))) < 2:
+        return False  # A logarithmic axis might have no length.
+    if scale is not None:
+        return scale == "log"
+    if not _spans_decades(populations) or _is_sawtooth(populations):
+        return False
+    # A power law is a straight line only if both axes are logarithmic.
+    return is_x_log or _is_bunched_low(populations)
+
+
+def _nonzero(values: Sequence[int]) -> list[int]:
+    return [value for value in values if value]
+
+
 def _spans_decades(values: Sequence[int]) -> bool:
-    return max(values) >= 100 * min(filter(None, values), default=1)
+    """Whether the greatest value is at least a hundred times the least that is not zero."""
+    return max(values) >= 100 * min(_nonzero(values), default=1)
 
 
-def _has_teeth(values: Sequence[int]) -> bool:
-    """Whether they fall to a third of a peak, and then pass it. A logarithm rounds such teeth."""
-    peak, has_fallen = 0, False
+def _is_bunched_low(values: Sequence[int]) -> bool:
+    """Whether a linear axis would crowd half of the nonzero values into its first tenth."""
+    ascending = sorted(_nonzero(values))
+    median = ascending[(len(ascending) - 1) // 2]
+    return 10 * median <= ascending[-1]
+
+
+def _is_sawtooth(values: Sequence[int]) -> bool:
+    """Whether the values fall to a third of a peak, and later pass that peak.
+
+    A logarithmic axis would round such teeth off.
+    """
+    peak = 0
+    has_fallen = False
     for value in values:
         if has_fallen and value > peak:
             return True
         peak = max(peak, value)
-        has_fallen |= peak >= _LEAST_TOOTH and 3 * value <= peak
+        if peak >= _LOWEST_TOOTH and 3 * value <= peak:
+            has_fallen = True
     return False
 
 
-def _bunched_low(values: Sequence[int]) -> bool:
-    """Whether a linear axis would crowd half of the nonzero values into its first tenth."""
-    nonzero = sorted(filter(None, values))
-    return 10 * nonzero[(len(nonzero) - 1) // 2] <= nonzero[-1]
-
-
 def _linear(title: str, values: Sequence[int], steps: int) -> Axis:
-    low, high = min(values), max(values)
+    low = min(values)
+    high = max(values)
     if low == high:
-        return Axis(title, [0.5] * len(values), [(0.5, numeral(low))])
+        return Axis(title, [0.5] * len(values), [Tick(0.5, numeral(low))])
     if 3 * low <= high:
-        low = 0
+        low = 0  # To start from zero wastes at most a third of the axis.
+
+    # The axis is widened to a multiple of the step at each end.
     step = round_step(high - low, steps)
-    first, last = low // step * step, -(-high // step) * step
-    labels = [numeral(mark, digits=math.inf) for mark in range(first, last + 1, step)]
+    first = low // step * step
+    last = (high + step - 1) // step * step
+    labels = [numeral(value, digits=math.inf) for value in range(first, last + 1, step)]
     if any(len(label) > _LONGEST_LABEL for label in labels):
         # The values differ only in their last digits, so the ticks count from the least.
         distances = [value - low for value in values]
         return _linear(f"{title}, counted from {numeral(low)}", distances, steps)
-    ticks = [(index / (len(labels) - 1), label) for index, label in enumerate(labels)]
-    return Axis(title, [(value - first) / (last - first) for value in values], ticks)
+
+    positions = [(value - first) / (last - first) for value in values]
+    ticks = [Tick(index / (len(labels) - 1), label) for index, label in enumerate(labels)]
+    return Axis(title, positions, ticks)
 
 
 def _logarithmic(title: str, values: Sequence[int], steps: int) -> Axis:
-    low, high = math.log10(min(filter(None, values))), math.log10(max(values))
+    """An axis whose ticks are at powers of ten. Its arithmetic is all on their exponents."""
+    low = math.log10(min(_nonzero(values)))
+    high = math.log10(max(values))
     step = round_step(math.ceil(high - low), steps)
-    first, last = math.floor(low / step) * step, math.ceil(round(high, 9) / step) * step
-    is_plain, powers = last <= _LAST_PLAIN_POWER, range(first, last + 1, step)
-    marks = [(float(n), numeral(10**n) if is_plain or not n else f"1e{n}") for n in powers]
-    # Zero has no logarithm. It gets a tick of its own, short of the others.
-    start = first - step / 2 if 0 in values else first
-    if 0 in values:
-        marks.insert(0, (start, "0"))
+    first = math.floor(low / step) * step
+    # The logarithm of a power of ten may come out a little too high, which would add a tick.
+    last = math.ceil(round(high, 9) / step) * step
+
+    # Zero has no logarithm. It gets a tick of its own, half a step before the first.
+    has_zero = 0 in values
+    start = first - step / 2 if has_zero else first
     span = last - start
+    if span == 0:
+        # The values are so close to one power of ten that their logarithms do not differ.
+        return _linear(title, values, steps)
+
+    ticks = [Tick(0.0, "0")] if has_zero else []
+    for power in range(first, last + 1, step):
+        is_in_full = last <= _LAST_POWER_IN_FULL or power == 0
+        label = numeral(10**power) if is_in_full else f"1e{power}"
+        ticks.append(Tick((power - start) / span, label))
     positions = [(math.log10(value) - start) / span if value else 0.0 for value in values]
-    ticks = [((power - start) / span, label) for power, label in marks]
     return Axis(f"{title} (log scale)", positions, ticks)

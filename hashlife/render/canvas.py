@@ -1,8 +1,7 @@
-"""Where cells fall in an image, and what colour they are."""
+"""Where cells fall in an image, and the painting of them there."""
 
 from __future__ import annotations
 
-import functools
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -10,145 +9,173 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..boxes import Box
-from ..errors import ArgumentError
 from ..pattern import Pattern
-from ..rule.meaning import Colour, colours_of
 from ..tree.loan import Loan
 from . import labels
 from .density import View, shades
 from .states import in_colour
+from .themes import DARK, SHADE_COUNT, Theme, palette_of
 
 if TYPE_CHECKING:
     from PIL import Image
 
-LONGEST_SIDE = 8192
+_PALETTE_SIZE = 256
 
-# The palette: the background, and the shades from sparsest to densest. After those, or after the
-# colours of states, come the lines between cells and what is off the edge of a grid.
-_BRIGHTEST = 62
-
-# By theme: the background, the lines, the edge, and the stops of the shades.
-_THEMES = {
-    "dark": colours_of("0d111c 1b2233 383e50 426eeb 28bed7 8ce6a0 ffec96"),
-    "light": colours_of("ffffff e2e6ee c4c9d4 5aa0e1 2864b4 121a38"),
-}
-BACKGROUND_COLOUR = _THEMES["dark"][0]
-
-_LARGEST_NATURAL_ZOOM = 16
+# Unless the caller gives a size, a cell is at most this many pixels wide.
+_LARGEST_DEFAULT_ZOOM = 16
 _LEAST_ZOOM_FOR_LINES = 5
-_MARGINS_PER_SIDE = 30
 
-# A speck is easily missed, so a pixel with little company within reach is drawn thicker. From the
-# first scale a glider is a mere speck, and from the second a stream is a hair. Beside each scale is
-# the most lit pixels that such a thing has within reach.
-_SPECK_SCALE, _SPECK_PIXELS = 3, 4
-_HAIR_SCALE, _HAIR_PIXELS = 8, 22
+# A margin is a few cells, and one more for each so many cells of the pattern's longer side.
+_LEAST_MARGIN = 2
+_CELLS_PER_MARGIN_CELL = 30
+
+# Small things are easily missed when zoomed out, so they are drawn thicker. They are recognised by
+# how few pixels are lit near them. From the first scale on, a glider lights only a few.
+_GLIDER_SCALE = 3
+_GLIDER_PIXELS = 4
+# From the second scale on, a stream of gliders is a line at most two pixels wide.
+_STREAM_SCALE = 8
+_STREAM_PIXELS = 22
 
 
 class Canvas(NamedTuple):
-    """An image with a view at its centre, each pixel of the view `zoom` times enlarged."""
+    """An image with a view at its centre. Each pixel of the view is enlarged `zoom` times."""
 
     view: View
     zoom: int
     width: int
     height: int
-    theme: str = "dark"
+    theme: Theme
 
     @classmethod
     def fitting(
-        cls, box: Box | None, room: tuple[int, int], *, margin: bool, exact_size: bool, theme: str
+        cls, box: Box | None, size: tuple[int, int], *, margin: bool, exact_size: bool, theme: Theme
     ) -> Canvas:
-        """A canvas for the box, which is the size of `room` or else as much of it as is needed."""
-        if theme not in [*_THEMES]:
-            raise ArgumentError("a theme is 'dark' or 'light'")
+        """A canvas that shows the box as large as it can.
+
+        Args:
+            box: the cells to show, or None for an empty pattern.
+            size: the most (width, height) in pixels.
+            margin: also show some of the cells around the box.
+            exact_size: take the whole of `size`, and not only as much as the box needs.
+        """
         box = box or Box(0, 0, 1, 1)
         if margin:
-            border = 2 + max(box.width, box.height) // _MARGINS_PER_SIDE
+            border = _LEAST_MARGIN + max(box.width, box.height) // _CELLS_PER_MARGIN_CELL
             box = _grown(box, box.width + 2 * border, box.height + 2 * border)
-        view = View.fitting(box, *room)
-        width, height = room
+        width, height = size
+        view = View.fitting(box, width, height)
         zoom = max(min(width // box.width, height // box.height), 1)
         if not exact_size:
-            zoom = min(zoom, _LARGEST_NATURAL_ZOOM)
-            width, height = view.columns * zoom, view.rows * zoom
+            zoom = min(zoom, _LARGEST_DEFAULT_ZOOM)
+            width = view.columns * zoom
+            height = view.rows * zoom
         elif margin and zoom > 1:
-            view = View(_grown(box, width // zoom, height // zoom), 1)
+            # The margin grows to fill the image, so that the lines between cells do too.
+            view = View(_grown(box, width // zoom, height // zoom), scale=1)
         return cls(view, zoom, width, height, theme)
 
     def describe(self) -> str:
-        scale = labels.scale("pixel", self.view.scale, self.view.scale)
+        """The two lines of a caption that lead from a pixel back to its cell."""
         if self.zoom > 1:
             scale = f"1 cell = {self.zoom} x {self.zoom} pixels"
-        return f"{self.width:,} x {self.height:,} pixels, {scale}\n{self._corner()}"
+        else:
+            scale = labels.scale("pixel", self.view.scale, self.view.scale)
+        return f"{self.width:,} x {self.height:,} pixels, {scale}\n{self._describe_corner()}"
 
-    def _corner(self) -> str:
-        (columns, left), (rows, top) = (divmod(pixels, self.zoom) for pixels in self._margins())
-        x, y, _, _ = self.view.box
-        cell = labels.point(x - columns * self.view.scale, y - rows * self.view.scale)
-        return f"top-left cell {cell}" + (f", at pixel ({left}, {top})" if left or top else "")
+    def _describe_corner(self) -> str:
+        """Names the first whole cell of the image, which may lie outside the view."""
+        view_left, view_top = self._view_corner()
+        columns_before, left = divmod(view_left, self.zoom)
+        rows_before, top = divmod(view_top, self.zoom)
+        x = self.view.box.x - columns_before * self.view.scale
+        y = self.view.box.y - rows_before * self.view.scale
+        text = f"top-left cell {labels.point(x, y)}"
+        if left or top:
+            text += f", at pixel ({left}, {top})"
+        return text
 
-    def _margins(self) -> tuple[int, int]:
-        """The pixels to the left of the view, and above it."""
-        width, height = self.view.columns * self.zoom, self.view.rows * self.zoom
-        return (self.width - width) // 2, (self.height - height) // 2
+    def _view_corner(self) -> tuple[int, int]:
+        """The pixel of the image at which the view begins."""
+        spare_width = self.width - self.view.columns * self.zoom
+        spare_height = self.height - self.view.rows * self.zoom
+        return spare_width // 2, spare_height // 2
 
     def loan(self, pattern: Pattern, frames: int = 1) -> Loan:
-        """The memory to paint in. Pillow holds every frame of an animation until the last."""
+        """Borrows the memory to paint so many frames in."""
+        # Pillow holds every frame of an animation until the last, and painting one takes two more.
         image_bytes = (frames + 2) * self.width * self.height
         if frames == 1:
             return self.view.loan(pattern, image_bytes)
         return self.view.loan(pattern, image_bytes, "take fewer frames, or a smaller --size")
 
     def peak(self, patterns: Sequence[Pattern]) -> float:
-        """The density of the fullest pixel in any of them."""
+        """The density of the fullest pixel in any of the patterns."""
         if self.view.scale == 1:
             return 1.0
         return max(float(self.view.densities(pattern).max()) for pattern in patterns)
 
     def paint(self, pattern: Pattern, peak: float | None = None) -> Image.Image:
-        """A palette image, brightest at the `peak` density, which by default is its own."""
-        from PIL import Image
+        """The pattern as an image with a palette, whose first colour is the background.
 
+        `peak` is the density that gets the last shade. By default, it is the pattern's greatest.
+        """
         if pattern.rule.states > 2:
             pixels, colours = in_colour(self.view, pattern, peak)
+            theme = DARK  # The rule's own colours are used, whatever the theme.
         else:
-            pixels, colours = _shaded(self.view, pattern, peak), _palette(self.theme)
-        # Where states fill the palette, the last two give up their own colours.
-        line, edge = (min(len(colours), 254) + n for n in (0, 1))
-        has_lines, grid = self.zoom >= _LEAST_ZOOM_FOR_LINES, pattern.rule.bounds(self.view.box)
+            pixels = _shaded(self.view, pattern, peak)
+            colours = palette_of(self.theme)
+            theme = self.theme
+
+        # The colours of the lines and of the outside of a grid come last in the palette. If states
+        # fill the palette, the last two give up their own colours and take that of the one before.
+        line_index = min(len(colours), _PALETTE_SIZE - 2)
+        outside_index = line_index + 1
+        has_lines = self.zoom >= _LEAST_ZOOM_FOR_LINES
+        grid = pattern.rule.bounds(self.view.box)
         if has_lines or grid:
-            pixels = pixels.clip(0, line - 1) if len(colours) > line else pixels
-            theme = "dark" if pattern.rule.states > 2 else self.theme
-            colours = colours[:line] + _THEMES[theme][1:3]
+            if len(colours) > line_index:
+                pixels = pixels.clip(0, line_index - 1)
+            colours = [*colours[:line_index], theme.lines, theme.outside]
+
         if grid:
-            pixels[~self.view.showing(grid)] = edge
+            pixels[~self.view.pixels_showing(grid)] = outside_index
         if self.zoom > 1:
             pixels = pixels.repeat(self.zoom, axis=0).repeat(self.zoom, axis=1)
         if has_lines:
-            for lines in pixels[:: self.zoom], pixels[:, :: self.zoom]:
-                lines[lines != edge] = line
-        image = inner = Image.fromarray(pixels)
-        if inner.size != (self.width, self.height):
-            image = Image.new("L", (self.width, self.height), edge if grid else 0)
-            image.paste(inner, self._margins())
+            top_edges = pixels[:: self.zoom]
+            left_edges = pixels[:, :: self.zoom]
+            for edges in (top_edges, left_edges):
+                edges[edges != outside_index] = line_index
+
+        image = self._centred(pixels, padding_index=outside_index if grid else 0)
         image.putpalette([channel for colour in colours for channel in colour])
+        return image
+
+    def _centred(self, pixels: NDArray[np.uint8], padding_index: int) -> Image.Image:
+        """An image of the canvas's size, with the enlarged view's pixels at its centre."""
+        from PIL import Image
+
+        inner = Image.fromarray(pixels)
+        if inner.size == (self.width, self.height):
+            return inner
+        image = Image.new("L", (self.width, self.height), padding_index)
+        image.paste(inner, self._view_corner())
         return image
 
 
 def _shaded(view: View, pattern: Pattern, peak: float | None) -> NDArray[np.uint8]:
-    densities, scale = view.densities(pattern), view.scale
-    company = _HAIR_PIXELS if scale >= _HAIR_SCALE else _SPECK_PIXELS * (scale >= _SPECK_SCALE)
-    return shades(densities, peak or float(densities.max()), _BRIGHTEST, company)
+    """The shade of each pixel, for a pattern of two states."""
+    if view.scale >= _STREAM_SCALE:
+        thicken_up_to = _STREAM_PIXELS
+    elif view.scale >= _GLIDER_SCALE:
+        thicken_up_to = _GLIDER_PIXELS
+    else:
+        thicken_up_to = 0
+    return shades(view.densities(pattern), SHADE_COUNT, peak=peak, thicken_up_to=thicken_up_to)
 
 
 def _grown(box: Box, width: int, height: int) -> Box:
     """A larger box with the same centre."""
     return Box(box.x - (width - box.width) // 2, box.y - (height - box.height) // 2, width, height)
-
-
-@functools.cache
-def _palette(theme: str) -> list[Colour]:
-    background, _, _, *shades = _THEMES[theme]
-    stops = np.linspace(1, _BRIGHTEST, len(shades))
-    ramp = [np.interp(range(1, _BRIGHTEST + 1), stops, channel) for channel in np.transpose(shades)]
-    return [background, *map(tuple, np.transpose(ramp).round().astype(int).tolist())]

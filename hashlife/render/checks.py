@@ -1,4 +1,4 @@
-"""Checking a picture's file, window and size, before the work of making it."""
+"""Checks of a picture's file, window and size, which are made before the work of drawing it."""
 
 import os
 from collections.abc import Sequence
@@ -10,11 +10,17 @@ from ..support.atomic import check_writable
 from ..support.quantities import whole
 from ..support.wording import brief, either, quoted
 
+_LONGEST_SIDE_PIXELS = 8192
+
 
 def checked_format(path: str | os.PathLike[str], what: str, *formats: str) -> str:
-    """Which of the formats a writable path's suffix names."""
+    """The format that the path's suffix names, which must be one of `formats`.
+
+    The path must also be writable. `what` names the thing to be written, for the error's message.
+    """
     name = as_path(path, "the path")
-    format = os.path.splitext(name)[1][1:].lower()
+    suffix = os.path.splitext(name)[1]
+    format = suffix.removeprefix(".").lower()
     if format not in formats:
         suffixes = either([f".{known}" for known in formats])
         raise ArgumentError(f"cannot write {what} to {quoted(name)}; end its name in {suffixes}")
@@ -23,18 +29,30 @@ def checked_format(path: str | os.PathLike[str], what: str, *formats: str) -> st
 
 
 def checked_window(window: Sequence[int] | None) -> Box | None:
-    box = None if window is None else as_box(window)
-    if box and not (box.width and box.height):
+    """The caller's `window=` as a box that is not empty, or None if none was given."""
+    if window is None:
+        return None
+    box = as_box(window)
+    if box.width == 0 or box.height == 0:
         raise ArgumentError("a window's width and height must be at least 1")
     return box
 
 
 def checked_size(size: Sequence[int], unit: str, longest_side: int) -> tuple[int, int]:
+    """The caller's `size=` as a width and a height, in a unit such as pixels or characters."""
     width, height = as_tuple(size, 2, "a size is two numbers: width and height")
-    width, height = whole(width, "the width", least=1), whole(height, "the height", least=1)
+    width = whole(width, "the width", least=1)
+    height = whole(height, "the height", least=1)
     if max(width, height) > longest_side:
         raise LimitError(
             f"a picture of {brief(width)} x {brief(height)} {unit} is over the limit of "
             f"{longest_side:,} a side; choose a smaller size, and a window to see the detail"
         )
     return width, height
+
+
+def checked_image_size(size: Sequence[int] | None, default: tuple[int, int]) -> tuple[int, int]:
+    """The caller's `size=` in pixels, or the default if none was given."""
+    if size is None:
+        return default
+    return checked_size(size, "pixels", _LONGEST_SIDE_PIXELS)

@@ -1,4 +1,9 @@
-"""Fitting a rectangle of cells to a grid of pixels, and how full each pixel then is."""
+"""Fitting a rectangle of cells to an array of pixels, and finding how full each pixel is.
+
+The kernel measures the density of squares whose side is a power of two, which are called *samples*
+here. If a pixel were always one sample, up to half of a picture's width could go unused. So a pixel
+is a *block* of samples, such as 3 by 3, whose densities are added up.
+"""
 
 from __future__ import annotations
 
@@ -14,19 +19,20 @@ from ..pattern import Pattern, tree_of
 from ..tree.loan import Loan
 from ..tree.painting import paint, shade
 
-# The tree gives squares whose side is a power of two. Those alone could leave half of a picture's
-# width unused, so a pixel may be a block of them, as far as the samples allow.
+# A wider block fits the picture more closely, but its samples take time and memory.
 _WIDEST_BLOCK = 7
 _MOST_SAMPLES = 1 << 23
 
-# A float for its density, and a few bytes for the steps from that to a colour or a character.
-_BYTES_PER_PIXEL, _BYTES_PER_BLEND = 12, 90
-_SMALLER = "choose a smaller --size"
+# A pixel needs a float for its density, and a few bytes for the steps from that to a colour or a
+# character. To blend the colours of many states takes several more arrays of floats.
+_BYTES_PER_PIXEL = 12
+_BYTES_PER_BLENDED_PIXEL = 90
+_BYTES_PER_FLOAT = 4
 
 # Density spans many decades. This power lifts the low ones and still tells the high ones apart.
 _GAMMA = 0.45
 
-# The upper 16 bits of the least normal float32. The kernel paints no live pixel fainter than that.
+# These are the upper 16 bits of the least normal float32. The kernel paints no live pixel fainter.
 _LEAST_NORMAL = 0x80
 
 
@@ -38,71 +44,108 @@ class View(NamedTuple):
 
     @classmethod
     def fitting(cls, box: Box, columns: int, rows: int) -> View:
-        """The closest view that needs no more than these pixels."""
-        needed = max(_ceiling(box.width, columns), _ceiling(box.height, rows))
-        widest = min(max(math.isqrt(_MOST_SAMPLES // (columns * rows)), 1), _WIDEST_BLOCK)
-        square = 1 << (_ceiling(needed, widest) - 1).bit_length()
-        return cls(box, _ceiling(needed, square) * square)
+        """The closest view of the box that has at most this many columns and rows of pixels."""
+        least_scale = max(_divide_up(box.width, columns), _divide_up(box.height, rows))
+        affordable_block = math.isqrt(_MOST_SAMPLES // (columns * rows))
+        widest_block = min(max(affordable_block, 1), _WIDEST_BLOCK)
+        # The smaller the samples are, the closer a whole number of them comes to the least scale.
+        least_sample_width = _divide_up(least_scale, widest_block)
+        sample_width = 1 << (least_sample_width - 1).bit_length()
+        return cls(box, _divide_up(least_scale, sample_width) * sample_width)
 
     @property
     def columns(self) -> int:
-        return _ceiling(self.box.width, self.scale)
+        return _divide_up(self.box.width, self.scale)
 
     @property
     def rows(self) -> int:
-        return _ceiling(self.box.height, self.scale)
+        return _divide_up(self.box.height, self.scale)
 
-    def loan(self, pattern: Pattern, more_bytes: int = 0, remedy: str = _SMALLER) -> Loan:
-        """The memory to draw this view in, and that much more."""
-        pixels, block = self.columns * self.rows, self.scale // (self.scale & -self.scale)
-        each = _BYTES_PER_PIXEL if pattern.rule.states == 2 else _BYTES_PER_BLEND
-        size_bytes = pixels * (each + 4 * (block + 2) * (block - 1)) + more_bytes
+    @property
+    def _sample_level(self) -> int:
+        """A sample is 2^level cells wide, which is the greatest power of two in the scale."""
+        lowest_set_bit = self.scale & -self.scale
+        return lowest_set_bit.bit_length() - 1
+
+    @property
+    def _block(self) -> int:
+        """The number of samples along the side of a pixel."""
+        return self.scale >> self._sample_level
+
+    def loan(
+        self, pattern: Pattern, more_bytes: int = 0, remedy: str = "choose a smaller --size"
+    ) -> Loan:
+        """Borrows the memory that drawing this view takes, and `more_bytes` besides."""
+        pixel_bytes = _BYTES_PER_PIXEL if pattern.rule.states == 2 else _BYTES_PER_BLENDED_PIXEL
+        # A block has its samples, and a sum for each of its columns. Two floats, which is what a
+        # block of one sample would have, are counted already.
+        more_floats = self._block**2 + self._block - 2
+        pixel_bytes += more_floats * _BYTES_PER_FLOAT
+        size_bytes = self.columns * self.rows * pixel_bytes + more_bytes
         return Loan(tree_of(pattern).store, "the picture", size_bytes, remedy)
 
-    def showing(self, box: Box) -> NDArray[np.bool_]:
-        """Whether each pixel shows any of a rectangle."""
-        shows = np.zeros((self.rows, self.columns), bool)
+    def pixels_showing(self, box: Box) -> NDArray[np.bool_]:
+        """Whether each pixel, by [row, column], shows any part of a rectangle of cells."""
         x, y, width, height = box.shift(-self.box.x, -self.box.y)
-        left, top = (max(start // self.scale, 0) for start in (x, y))
-        right, bottom = (max(_ceiling(end, self.scale), 0) for end in (x + width, y + height))
+        left = max(x // self.scale, 0)
+        top = max(y // self.scale, 0)
+        right = max(_divide_up(x + width, self.scale), 0)
+        bottom = max(_divide_up(y + height, self.scale), 0)
+        shows = np.zeros((self.rows, self.columns), bool)
         shows[top:bottom, left:right] = True
         return shows
 
     def densities(self, pattern: Pattern, weights: Sequence[float] = ()) -> NDArray[np.float32]:
-        """By [row, column], in proportion to each pixel's cells, and zero only for none. Cells of
-        many states may have a weight for each."""
-        level = (self.scale & -self.scale).bit_length() - 1
-        block = self.scale >> level
+        """A number for each pixel, by [row, column], in proportion to the live cells in it.
+
+        The number is zero only if the pixel is empty. In a rule of many states, `weights` may say
+        how much a cell of each state counts.
+        """
+        block = self._block
         samples = np.zeros((self.rows * block, self.columns * block), np.float32)
-        paint(tree_of(pattern), self.box, level, samples, weights)
+        paint(tree_of(pattern), self.box, self._sample_level, samples, weights)
         if block == 1:
             return samples
-        rows = samples.reshape(self.rows, block, -1).sum(axis=1)
-        return np.asarray(np.add.reduce([rows[:, offset::block] for offset in range(block)]))
+        column_sums = samples.reshape(self.rows, block, -1).sum(axis=1)
+        columns_of_blocks = [column_sums[:, offset::block] for offset in range(block)]
+        return np.asarray(np.add.reduce(columns_of_blocks))
 
 
 def shades(
-    densities: NDArray[np.float32], peak: float, count: int, most_company: int = 0
+    densities: NDArray[np.float32],
+    count: int,
+    *,
+    peak: float | None = None,
+    thicken_up_to: int = 0,
 ) -> NDArray[np.uint8]:
-    """0 for an empty pixel, and from 1 for the sparsest up to `count` for the `peak` density.
+    """A shade for each pixel: 0 if it is empty, or else from 1 for the sparsest up to `count`.
 
-    A pixel is drawn thicker if no more than `most_company` are lit in the 11×11 about it.
+    Args:
+        peak: the density that gets the last shade. By default, the greatest that is given.
+        thicken_up_to: a lit pixel spreads to its empty neighbours if at most this many pixels are
+            lit in the 11×11 square about it.
     """
-    # The upper 16 bits of a float give it to within 1%, which is far finer than a shade. Looking
-    # them up is many times quicker than taking a power of each pixel.
-    rounded = np.arange(1 + (int(np.float32(peak).view(np.uint32)) >> 16), dtype=np.uint32) << 16
-    values = rounded.view(np.float32)[_LEAST_NORMAL:].astype(np.float64)
-    table = np.zeros(len(rounded), np.uint8)
-    table[_LEAST_NORMAL:] = 1 + np.rint((values / (peak or 1)) ** _GAMMA * (count - 1))
+    table = _shade_table(count, peak or float(densities.max()))
     result = np.empty(densities.shape, np.uint8)
-    shade(densities, table.tobytes(), most_company, result)
+    shade(densities, table.tobytes(), thicken_up_to, result)
     return result
 
 
-def extent(pattern: Pattern) -> Box | None:
-    """What a picture shows by default: the pattern's grid, or else its cells."""
-    return pattern.rule.bounds(box := pattern.bounding_box) or box
+def _shade_table(count: int, peak: float) -> NDArray[np.uint8]:
+    """The shade of every density up to the peak, indexed by the upper 16 bits of its float32.
+
+    Those bits give a density to within 1%, which is far finer than a shade. To look them up is many
+    times quicker than to take a power of each pixel.
+    """
+    peak_index = int(np.float32(peak).view(np.uint32)) >> 16
+    live_indices = np.arange(_LEAST_NORMAL, peak_index + 1, dtype=np.uint32)
+    densities = (live_indices << 16).view(np.float32).astype(np.float64)
+    brightness = (densities / (peak or 1)) ** _GAMMA
+    table = np.zeros(peak_index + 1, np.uint8)
+    table[_LEAST_NORMAL:] = 1 + np.rint(brightness * (count - 1))
+    return table
 
 
-def _ceiling(dividend: int, divisor: int) -> int:
+def _divide_up(dividend: int, divisor: int) -> int:
+    """The quotient, rounded up. It is exact for numbers that are too large for a float."""
     return -(-dividend // divisor)

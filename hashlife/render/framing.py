@@ -1,46 +1,93 @@
-"""Where an animation looks."""
+"""Which cells a picture or an animation shows, if the caller gives no window."""
 
 import functools
 from collections.abc import Sequence
 
 from ..boxes import NOWHERE, Box
 from ..pattern import Pattern
-from .density import extent
 
-# So many frames are searched for ships, if none has more cells than this.
-_MOST_SEARCHED, _MOST_CELLS = 48, 20_000
+# To find the ships in a frame is slow. So only a sample of the frames is searched, and none is
+# searched if any has too many cells.
+_MOST_FRAMES_SEARCHED = 48
+_MOST_CELLS_SEARCHED = 20_000
 
-# The ships that escape from a reaction are small, and come back within a multiple of this.
-_LARGEST_SHIP, _SHIPS_PERIOD = 24, 12
-_REACH = "5o$5o$5o$5o$5o!"
+# The ships that escape from a reaction have few cells, and their periods divide this one.
+_LARGEST_SHIP = 24
+_COMMON_SHIP_PERIOD = 12
 
-
-def action_in(frames: Sequence[Pattern]) -> Box | None:
-    """The first frame, and all else but small ships, unless there is nothing else."""
-    boxes = list(map(extent, frames))
-    if frames[0].without_marks().rule.is_plain and max(f.population for f in frames) <= _MOST_CELLS:
-        searched = frames[:: -(len(frames) // _MOST_SEARCHED + 1)]
-        parts = (part for frame in searched for part in frame.components(_REACH))
-        if rest := [part.bounding_box for part in parts if not _is_ship(part)]:
-            boxes = [boxes[0], *rest]
-    found = list(filter(None, boxes))
-    return functools.reduce(Box.around, found) if found else None
+# Cells belong to one component if one of them is within this 5 by 5 square about the other.
+_NEARBY = "5o$5o$5o$5o$5o!"
 
 
-def _is_ship(part: Pattern) -> bool:
-    if part.population > _LARGEST_SHIP:
+def extent(pattern: Pattern) -> Box | None:
+    """What a picture shows by default: the pattern's grid if it has one, or else its cells."""
+    cells = pattern.bounding_box
+    return pattern.rule.bounds(cells) or cells
+
+
+def extent_without_ships(frames: Sequence[Pattern]) -> Box | None:
+    """What an animation shows by default: its first frame, and all of the others but small ships.
+
+    Escaping ships would make the scene ever wider, and so are left out. If there is nothing but
+    ships, they are shown.
+    """
+    extents = [extent(frame) for frame in frames]
+    if _can_search_for_ships(frames) and (others := _boxes_of_all_but_ships(frames)):
+        extents = [extents[0], *others]
+    boxes = [box for box in extents if box]
+    return functools.reduce(Box.around, boxes) if boxes else None
+
+
+def _can_search_for_ships(frames: Sequence[Pattern]) -> bool:
+    if not frames[0].without_marks().rule.is_plain:
         return False
-    return (later := part[_SHIPS_PERIOD]) != part and later.digest == part.digest
+    return max(frame.population for frame in frames) <= _MOST_CELLS_SEARCHED
+
+
+def _boxes_of_all_but_ships(frames: Sequence[Pattern]) -> list[Box | None]:
+    """The bounding box of each component that is not a ship, in a sample of the frames."""
+    spacing = len(frames) // _MOST_FRAMES_SEARCHED + 1
+    boxes = []
+    for frame in frames[::-spacing]:  # The sample begins at the last frame, which is often widest.
+        for component in frame.components(_NEARBY):
+            if not _is_ship(component):
+                boxes.append(component.bounding_box)
+    return boxes
+
+
+def _is_ship(component: Pattern) -> bool:
+    if component.population > _LARGEST_SHIP:
+        return False
+    later = component[_COMMON_SHIP_PERIOD]
+    # A digest does not depend on place, so this is the same shape somewhere else.
+    return later != component and later.digest == component.digest
 
 
 def followed(frames: Sequence[Pattern]) -> list[Pattern]:
-    """Each is moved back by as far as the front of the pattern has gone, at its mean speed."""
-    first, last = (frames[n].bounding_box or frames[0].bounding_box or NOWHERE for n in (0, -1))
-    gaps = max(len(frames) - 1, 1)
-    ends = [(last[n] - first[n], sum(last[n::2]) - sum(first[n::2])) for n in (0, 1)]
-    # What spreads both ways alike stays where it is.
-    way = [max(a, b, key=abs) if a * b > 0 else a + b for a, b in ends]
+    """The frames, shifted so that the front of the pattern stays in its place.
+
+    The front is taken to move at a steady speed, from its first place to its last.
+    """
+    first = frames[0].bounding_box or NOWHERE
+    last = frames[-1].bounding_box or first
+    dx = _front_travel(last.x - first.x, (last.x + last.width) - (first.x + first.width))
+    dy = _front_travel(last.y - first.y, (last.y + last.height) - (first.y + first.height))
+    intervals = max(len(frames) - 1, 1)
     return [
-        frame.shift(*(-((2 * n * cells + gaps) // (2 * gaps)) for cells in way))
+        frame.shift(-_divide_nearest(n * dx, intervals), -_divide_nearest(n * dy, intervals))
         for n, frame in enumerate(frames)
     ]
+
+
+def _front_travel(low_edge: int, high_edge: int) -> int:
+    """How far a pattern's front has moved along an axis, given how far its two edges have."""
+    if low_edge * high_edge > 0:
+        # Both went the same way, so the one that went further is the front.
+        return max(low_edge, high_edge, key=abs)
+    # A puffer's tail stays behind, and adds nothing. What spreads both ways alike cancels out.
+    return low_edge + high_edge
+
+
+def _divide_nearest(dividend: int, divisor: int) -> int:
+    """The quotient, rounded to the nearest. It is exact for numbers too large for a float."""
+    return (2 * dividend + divisor) // (2 * divisor)

@@ -10,20 +10,22 @@ from ..boxes import Box
 from ..pattern import Pattern, check_pattern
 from ..support.atomic import replacing
 from . import labels
-from .canvas import LONGEST_SIDE, Canvas
-from .checks import checked_format, checked_size, checked_window
-from .density import extent
+from .canvas import Canvas
+from .checks import checked_format, checked_image_size, checked_window
+from .framing import extent
+from .themes import theme_named
 
 if TYPE_CHECKING:
     from PIL import Image
 
-_NATURAL_ROOM = (1000, 800)
+# If the caller gives no size, an image has at most this many pixels.
+_DEFAULT_SIZE = (1000, 800)
 
 
 def check_image(path: str | os.PathLike[str], *, size: Sequence[int] | None = None) -> None:
     """Raise now whatever would keep `save_image` from writing this file."""
     checked_format(path, "a still picture", "png")
-    _room(size)
+    checked_image_size(size, _DEFAULT_SIZE)
 
 
 def save_image(
@@ -38,14 +40,16 @@ def save_image(
 
     Args:
         window: the (x, y, width, height) to draw. By default, the whole pattern and a margin.
-        size: the exact (width, height) in pixels. By default, what suits, up to 1000 by 800.
+        size: the exact (width, height) in pixels. By default, the image has the shape of what
+            is drawn, and is at most 1000 by 800.
         theme: `dark` or `light`. Cells of many states keep their rule's colours.
     """
     check_image(path, size=size)
-    canvas = _canvas(pattern, box := checked_window(window), size, theme)
+    window = checked_window(window)
+    canvas = _canvas(pattern, window, size, theme)
     with canvas.loan(pattern), replacing(os.fspath(path)) as file:
         canvas.paint(pattern).save(file, "PNG")
-    return f"{labels.state(pattern, box)}\n{canvas.describe()}"
+    return f"{labels.generation_and_population(pattern, window)}\n{canvas.describe()}"
 
 
 def picture(
@@ -67,9 +71,10 @@ def picture(
 
 def _canvas(pattern: Pattern, window: Box | None, size: Sequence[int] | None, theme: str) -> Canvas:
     check_pattern(pattern)
-    box, is_exact = window or extent(pattern), size is not None
-    return Canvas.fitting(box, _room(size), margin=not window, exact_size=is_exact, theme=theme)
-
-
-def _room(size: Sequence[int] | None) -> tuple[int, int]:
-    return _NATURAL_ROOM if size is None else checked_size(size, "pixels", LONGEST_SIDE)
+    return Canvas.fitting(
+        window or extent(pattern),
+        checked_image_size(size, _DEFAULT_SIZE),
+        margin=window is None,
+        exact_size=size is not None,
+        theme=theme_named(theme),
+    )

@@ -1,36 +1,46 @@
 """The words on and under a picture."""
 
-import functools
-
 from ..boxes import Box
 from ..pattern import Pattern, tree_of
 from ..support.wording import brief
 
-# A caption holds six numbers, so they are shortened sooner than elsewhere: a round number from ten
-# million, and any length from a billion.
-numeral = functools.partial(brief, round_digits=7)
-_length = functools.partial(numeral, digits=9)
+# A caption holds six numbers, so they are shortened sooner than elsewhere. A round number gets an
+# exponent from ten million on, and a length is rounded from a billion on.
+_ROUND_DIGITS = 7
+_LENGTH_DIGITS = 9
 
-# A rounded corner would be no help in finding a small thing far away.
-_coordinate = functools.partial(numeral, digits=30)
+# A rounded corner would be no help in finding a small thing far away, so it keeps more digits.
+_COORDINATE_DIGITS = 30
 
 
-def state(pattern: Pattern, window: Box | None = None) -> str:
+def numeral(number: int, *, digits: float = 18) -> str:
+    """The number as a caption writes it. It is rounded if it has more than so many digits."""
+    return brief(number, digits=digits, round_digits=_ROUND_DIGITS)
+
+
+def generation_and_population(pattern: Pattern, window: Box | None = None) -> str:
+    """Words such as `generation 4, population 5 (3 in view)`. The last part needs a window."""
     text = f"generation {numeral(pattern.generation)}, population {numeral(pattern.population)}"
-    if not window:
-        return text
-    return f"{text} ({numeral(tree_of(pattern).population_within(window))} in view)"
+    if window:
+        text += f" ({numeral(tree_of(pattern).population_within(window))} in view)"
+    return text
 
 
 def place(box: Box) -> str:
-    return f"{_length(box.width)} x {_length(box.height)} at {point(box.x, box.y)}"
+    """Words such as `36 x 9 at (0, 0)`."""
+    return f"{_size(box.width, box.height)} at {point(box.x, box.y)}"
 
 
 def point(x: int, y: int) -> str:
-    return f"({_coordinate(x)}, {_coordinate(y)})"
+    return f"({numeral(x, digits=_COORDINATE_DIGITS)}, {numeral(y, digits=_COORDINATE_DIGITS)})"
 
 
 def scale(mark: str, width: int, height: int) -> str:
-    """How many cells one mark, such as a pixel, stands for."""
-    cells = "1 cell" if width == height == 1 else f"{_length(width)} x {_length(height)} cells"
-    return f"1 {mark} = {cells}"
+    """Says how many cells one mark, such as a pixel or a character, stands for."""
+    if width == height == 1:
+        return f"1 {mark} = 1 cell"
+    return f"1 {mark} = {_size(width, height)} cells"
+
+
+def _size(width: int, height: int) -> str:
+    return f"{numeral(width, digits=_LENGTH_DIGITS)} x {numeral(height, digits=_LENGTH_DIGITS)}"

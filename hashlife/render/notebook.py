@@ -4,11 +4,15 @@ import io
 
 from ..pattern import Pattern
 from . import labels
-from .canvas import BACKGROUND_COLOUR, Canvas
-from .density import extent
+from .canvas import Canvas
+from .framing import extent
+from .themes import DARK
 
-_ROOM = (480, 320)
+# These are in pixels.
+_LARGEST_SIZE = (480, 320)
 _PADDING = 6
+_FONT_SIZE = 12
+
 _TEXT_COLOUR = (170, 180, 200)
 
 
@@ -17,17 +21,21 @@ def thumbnail(pattern: Pattern) -> bytes:
     from PIL import Image, ImageDraw, ImageFont
 
     box = extent(pattern)
-    canvas = Canvas.fitting(box, _ROOM, margin=True, exact_size=False, theme="dark")
+    canvas = Canvas.fitting(box, _LARGEST_SIZE, margin=True, exact_size=False, theme=DARK)
     picture = canvas.paint(pattern).convert("RGB")
-    caption = labels.state(pattern) + (f"\n{labels.place(box)}" if box else "")
-    font = ImageFont.load_default(12)
-    *_, text_width, text_height = ImageDraw.Draw(picture).textbbox((0, 0), caption, font)
+
+    caption = labels.generation_and_population(pattern)
+    if box:
+        caption += f"\n{labels.place(box)}"
+    font = ImageFont.load_default(_FONT_SIZE)
+    _, _, text_width, text_height = ImageDraw.Draw(picture).textbbox((0, 0), caption, font)
+
     width = max(picture.width, int(text_width) + 2 * _PADDING)
     height = picture.height + int(text_height) + 2 * _PADDING
-
-    sheet = Image.new("RGB", (width, height), BACKGROUND_COLOUR)
+    sheet = Image.new("RGB", (width, height), DARK.background)
     sheet.paste(picture, ((width - picture.width) // 2, 0))
     ImageDraw.Draw(sheet).text((_PADDING, picture.height + _PADDING), caption, _TEXT_COLOUR, font)
+
     file = io.BytesIO()
     sheet.save(file, "PNG")
     return file.getvalue()

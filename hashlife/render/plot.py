@@ -19,13 +19,25 @@ from .checks import checked_format
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+_STEPS_PER_AXIS = 7
+
+# Each point is marked with a circle if there are at most this many.
 _MOST_MARKERS = 80
-_LONGEST_TITLE = 140
+
+# A title is cut off at about two lines.
+_TITLE_LINE_LENGTH = 70
+_LONGEST_TITLE = 2 * _TITLE_LINE_LENGTH
+
+_LINE_COLOUR = "#1f6fb2"
+_GRID_COLOUR = "#e4e7eb"
+
+# A title may be in a script that the font lacks. The plot is still of use, so that is no warning.
+_FONT_WARNINGS = "Glyph .* missing|Matplotlib currently does not support"
 
 
 def check_plot(path: str | os.PathLike[str]) -> None:
     """Raise now whatever would keep `save_plot` from writing to this path."""
-    _plot_format(path)
+    _checked_plot_format(path)
 
 
 def save_plot(
@@ -34,18 +46,19 @@ def save_plot(
     """Plot (generation, population) pairs to a `.png` or `.svg` file.
 
     An axis is logarithmic where a linear one would crowd the points, unless `y` is `linear` or
-    `log`. Needs matplotlib.
+    `log`. This needs matplotlib.
     """
-    format, title = _plot_format(path), as_text(title, "the title")
-    axes = axes_for(points, 7, 7, y)
+    format = _checked_plot_format(path)
+    title = as_text(title, "the title")
+    x_axis, y_axis = axes_for(points, x_steps=_STEPS_PER_AXIS, y_steps=_STEPS_PER_AXIS, y_scale=y)
 
     import matplotlib.style
 
     # The same points give the same file, whatever the user's matplotlibrc says.
     style = ["default", {"svg.hashsalt": "hashlife", "svg.fonttype": "none"}]
     with matplotlib.style.context(style), warnings.catch_warnings():  # type: ignore[arg-type]
-        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
-        figure = _figure(*axes, title)
+        warnings.filterwarnings("ignore", _FONT_WARNINGS)
+        figure = _figure(x_axis, y_axis, title)
         with replacing(os.fspath(path)) as file:
             figure.savefig(file, format=format, metadata={"Date": None})
 
@@ -53,13 +66,16 @@ def save_plot(
 def save_plot_beside(
     points: Points, path: str | os.PathLike[str], *, title: str = "", y: str | None = None
 ) -> str:
-    """As `save_plot`, but under a new name such as `plot.kept.svg`, which it returns. The name is
-    chosen as by `hashlife.save_beside`."""
+    """Plot as `save_plot` does, but under a new name such as `plot.kept.svg`, and return that name.
+
+    The name is chosen as by `hashlife.save_beside`.
+    """
     suffix = os.path.splitext(as_path(path, "the path"))[1]
     return write_beside(path, suffix, lambda name: save_plot(points, name, title=title, y=y))
 
 
-def _plot_format(path: str | os.PathLike[str]) -> str:
+def _checked_plot_format(path: str | os.PathLike[str]) -> str:
+    """The format that the path names. It also checks that matplotlib is there to write it."""
     format = checked_format(path, "a plot", "png", "svg")
     try:
         import matplotlib  # noqa: F401
@@ -75,25 +91,35 @@ def _figure(x: Axis, y: Axis, title: str) -> Figure:
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(7.5, 4.5), dpi=120, layout="constrained")
+    # The points are positions from 0 to 1, and these limits leave a little room around them.
     panel = figure.add_subplot(xlim=(-0.02, 1.02), ylim=(-0.03, 1.03))
     marker = "o" if len(x.positions) <= _MOST_MARKERS else ""
-    panel.plot(x.positions, y.positions, color="#1f6fb2", linewidth=1.4, marker=marker, ms=3.5)
+    panel.plot(
+        x.positions, y.positions, color=_LINE_COLOUR, linewidth=1.4, marker=marker, markersize=3.5
+    )
     for side, axis in ((panel.xaxis, x), (panel.yaxis, y)):
-        positions, labels = zip(*axis.ticks, strict=True)
-        side.set_ticks(positions, [_typeset(label) for label in labels])
+        positions = [tick.position for tick in axis.ticks]
+        labels = [_typeset(tick.label) for tick in axis.ticks]
+        side.set_ticks(positions, labels)
         side.set_label_text(axis.title)
-    # These two are the only printable characters that XML, and so SVG, cannot hold.
-    title = re.sub("[\ufffe\uffff]", "\ufffd", printable(title))
-    heading = textwrap.fill(title[:_LONGEST_TITLE], _LONGEST_TITLE // 2)
-    panel.set_title(heading, loc="left", parse_math=False)
-    panel.grid(color="#e4e7eb")
+    panel.set_title(_heading(title), loc="left", parse_math=False)
+    panel.grid(color=_GRID_COLOUR)
     panel.spines[["top", "right"]].set_visible(False)
     return figure
 
 
+def _heading(title: str) -> str:
+    """The title as it is drawn: with only safe characters, shortened and wrapped."""
+    # These two are the only printable characters that XML, and so SVG, cannot hold.
+    safe = re.sub("[\ufffe\uffff]", "\ufffd", printable(title))
+    return textwrap.fill(safe[:_LONGEST_TITLE], _TITLE_LINE_LENGTH)
+
+
 def _typeset(label: str) -> str:
-    """`2.5e18` with a real exponent."""
-    if not (match := re.fullmatch(r"([\d.]+)e(\d+)", label)):
+    """Rewrites a label such as `2.5e18` so that matplotlib draws it with a raised exponent."""
+    match = re.fullmatch(r"([\d.]+)e(\d+)", label)
+    if not match:
         return label
-    factor = "" if match[1] == "1" else rf"{match[1]}\times"
-    return f"${factor}10^{{{match[2]}}}$"
+    mantissa, exponent = match.groups()
+    factor = "" if mantissa == "1" else rf"{mantissa}\times"
+    return f"${factor}10^{{{exponent}}}$"

@@ -1,4 +1,8 @@
-"""The colours of cells with many states: their rule's, blended where a pixel holds several."""
+"""The colours of cells that have many states.
+
+A cell has the colour that its rule gives to its state. A pixel that holds several cells has the
+mean colour of those that are not empty, which fades towards the background as they get sparser.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,31 +13,61 @@ from .density import View, shades
 
 # The sparsest pixel stands out from the background by this share of what the densest does.
 _FAINTEST = 0.5
-_SHADES, _MOST_BLENDS = 16, 250
+_SHADE_COUNT = 16
+
+# This leaves room in a palette of 256 for the background, and for the colours that a canvas adds.
+_MOST_BLENDS = 250
+
+# The kernel takes a weight for every possible state. Without weights, each cell counts as a half.
+_WEIGHT_COUNT = 256
+_DEFAULT_WEIGHT = 0.5
 
 
 def in_colour(
     view: View, pattern: Pattern, peak: float | None = None
 ) -> tuple[NDArray[np.uint8], list[Colour]]:
-    """Pixels by [row, column], and their palette, which begins with the background."""
-    from PIL import Image
+    """The view's pixels by [row, column], and the palette that they index.
 
+    The palette begins with the background. `peak` is the density at which a colour has its full
+    strength. By default, it is the greatest in the view.
+    """
     colours = pattern.rule.colours
     if view.scale == 1:
         return pattern.to_array(view.box), list(colours)
-    densities = view.densities(pattern)
-    is_lit, pixels = densities > 0, np.zeros(densities.shape, np.uint8)
-    if not is_lit.any():
-        return pixels, [colours[0]]
 
-    # A cell that is given no weight counts as a half.
-    weights = np.pad(np.transpose(colours) / 2, ((0, 0), (0, 256 - len(colours))))
-    means = np.transpose([view.densities(pattern, each)[is_lit] for each in weights.tolist()])
-    means /= densities[is_lit, None]
-    levels = shades(densities, peak or float(densities.max()), _SHADES)[is_lit, None]
-    strength = _FAINTEST + (1 - _FAINTEST) * (levels - 1) / (_SHADES - 1)
-    blends = (colours[0] + (means.clip(0, 255) - colours[0]) * strength).round().astype(np.uint8)
-    few = Image.fromarray(blends[None]).quantize(_MOST_BLENDS, Image.Quantize.FASTOCTREE)
-    pixels[is_lit] = np.asarray(few)[0] + 1
-    channels = (few.getpalette() or [])[: 3 * _MOST_BLENDS]
-    return pixels, [colours[0], *zip(channels[::3], channels[1::3], channels[2::3], strict=True)]
+    background = colours[0]
+    densities = view.densities(pattern)
+    is_lit = densities > 0
+    pixels = np.zeros(densities.shape, np.uint8)
+    if not is_lit.any():
+        return pixels, [background]
+
+    # From here on, each array has a row for each lit pixel.
+    mean_colours = _colour_sums(view, pattern, is_lit) / densities[is_lit, np.newaxis]
+    levels = shades(densities, _SHADE_COUNT, peak=peak)[is_lit, np.newaxis]
+    strengths = _FAINTEST + (1 - _FAINTEST) * (levels - 1) / (_SHADE_COUNT - 1)
+    blends = background + (mean_colours.clip(0, 255) - background) * strengths
+    indices, palette = _quantised(blends.round().astype(np.uint8))
+    pixels[is_lit] = indices + 1
+    return pixels, [background, *palette]
+
+
+def _colour_sums(view: View, pattern: Pattern, is_lit: NDArray[np.bool_]) -> NDArray[np.float32]:
+    """The red, green and blue of each lit pixel, summed over its cells in the unit of density."""
+    sums = []
+    for channel in zip(*pattern.rule.colours, strict=True):
+        weights = [_DEFAULT_WEIGHT * value for value in channel]
+        weights += [0.0] * (_WEIGHT_COUNT - len(weights))
+        sums.append(view.densities(pattern, weights)[is_lit])
+    return np.transpose(sums)
+
+
+def _quantised(colours: NDArray[np.uint8]) -> tuple[NDArray[np.uint8], list[Colour]]:
+    """Reduces many colours to a palette. Returns the index of each colour, and the palette."""
+    from PIL import Image
+
+    one_row = Image.fromarray(colours[np.newaxis])
+    reduced = one_row.quantize(_MOST_BLENDS, Image.Quantize.FASTOCTREE)
+    channels = (reduced.getpalette() or [])[: 3 * _MOST_BLENDS]
+    palette = list(zip(channels[0::3], channels[1::3], channels[2::3], strict=True))
+    return np.asarray(reduced)[0], palette

@@ -1,32 +1,54 @@
-"""A pattern as text: blocks while every cell fits, and then Braille dots or ASCII shades."""
+"""A pattern as text, in the largest marks that fit: blocks, half blocks, Braille dots or ASCII."""
 
 import itertools
 import re
 import shutil
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..boxes import Box
 from ..pattern import Pattern, check_pattern
-from . import labels
+from ..rule.meaning import Colour
+from . import braille, labels
 from .checks import checked_size, checked_window
-from .density import View, extent, shades
+from .density import View, shades
+from .framing import extent
 from .states import in_colour
-from .text_chart import DOTS, braille
 
 _LONGEST_SIDE = 2000
 
-# From sparsest to densest. The colours, of the 256, can be read on a dark or a light background.
+# Both run from the sparsest to the densest. The colours are codes among a terminal's 256, chosen so
+# that they can be read on a dark or a light background.
 _ASCII_SHADES = " .:+*#@"
-_COLOURS = (69, 33, 38, 37, 36, 71, 142, 178)
+_DENSITY_COLOURS = (69, 33, 38, 37, 36, 71, 142, 178)
 
-# States have their letters of RLE, as far as one letter goes.
-_STATE_MARKS = ".ABCDEFGHIJKLMNOPQRSTUVWX".ljust(256, "#")
+# The marks for a cell, by its state. Many states have their letters of RLE, while one letter does.
+_ASCII_CELLS = ".O"
+_ASCII_STATES = ".ABCDEFGHIJKLMNOPQRSTUVWX".ljust(256, "#")
+_WIDE_CELLS = ("· ", "██")
+_WIDE_CELLS_SCALE = "2 characters = 1 cell"
 
-# The lines of a picture, and its scale in words.
-_Drawing = tuple[list[str], str]
+# The mark for two cells, by [upper][lower].
+_HALF_BLOCKS = (" ▄", "▀█")
+
+# A terminal's first 16 colours vary. The rest are a cube of these levels, and then these greys.
+_FIRST_FIXED_COLOUR = 16
+_CUBE_LEVELS = (0, 95, 135, 175, 215, 255)
+_GREY_LEVELS = range(8, 248, 10)
+
+_RESET_COLOUR = "\x1b[0m"
+
+_Number = TypeVar("_Number", bound=np.generic)
+
+
+class _Drawing(NamedTuple):
+    lines: list[str]
+    scale: str
+    """The scale in words, for the caption."""
 
 
 def draw(
@@ -46,107 +68,170 @@ def draw(
     """
     check_pattern(pattern)
     if size is None:
-        terminal = shutil.get_terminal_size()
-        size = min(terminal.columns, _LONGEST_SIDE), min(max(terminal.lines - 1, 1), _LONGEST_SIDE)
+        size = _terminal_size()
     columns, lines = checked_size(size, "characters", _LONGEST_SIDE)
     window = checked_window(window)
-    state = textwrap.wrap(labels.state(pattern, window), columns)
-    if not (box := window or extent(pattern)):
-        return "\n".join(state)
+    counts = textwrap.wrap(labels.generation_and_population(pattern, window), columns)
+    box = window or extent(pattern)
+    if box is None:
+        return "\n".join(counts)
 
     # The caption's length depends on the scale, and the scale on the lines that the caption leaves.
-    caption = [*state, ""]
-    drawing = _in_ascii if plain else _in_unicode if pattern.rule.states == 2 else _in_colour
-    border = 2 * (box == pattern.rule.bounds() and columns > 2)
+    # So the picture is drawn again, smaller, until the caption fits.
+    reserved_lines = len(counts) + 1
     while True:
-        reserved = len(caption)
-        picture, scale = drawing(pattern, box, columns - border, max(lines - reserved - border, 1))
-        picture = _framed(picture, "++++-|" if plain else "┌┐└┘─│") if border else picture
-        caption = state + textwrap.wrap(f"{labels.place(box)}, {scale}", columns)
-        if len(caption) <= reserved:
-            return "\n".join([*(line.rstrip() for line in picture), *caption])
+        drawing = _with_any_border(pattern, box, columns, lines - reserved_lines, plain=plain)
+        caption = counts + textwrap.wrap(f"{labels.place(box)}, {drawing.scale}", columns)
+        if len(caption) <= reserved_lines:
+            picture = [line.rstrip() for line in drawing.lines]
+            return "\n".join(picture + caption)
+        reserved_lines = len(caption)
 
 
-def _framed(lines: list[str], pieces: str) -> list[str]:
-    """The edge of a grid."""
-    nw, ne, sw, se, across, down = tuple(pieces)
-    widths = [len(re.sub(r"\x1b.*?m", "", line)) for line in lines]
-    full = max(widths)
-    body = (down + line + " " * (full - n) + down for line, n in zip(lines, widths, strict=True))
-    return [nw + across * full + ne, *body, sw + across * full + se]
+def _terminal_size() -> tuple[int, int]:
+    terminal = shutil.get_terminal_size()
+    lines_above_prompt = max(terminal.lines - 1, 1)
+    return min(terminal.columns, _LONGEST_SIDE), min(lines_above_prompt, _LONGEST_SIDE)
+
+
+def _with_any_border(
+    pattern: Pattern, box: Box, columns: int, rows: int, *, plain: bool
+) -> _Drawing:
+    """The drawing of a box. If that is the whole of a bounded grid, a border shows its edge."""
+    if plain:
+        draw_cells = _in_ascii
+    elif pattern.rule.states == 2:
+        draw_cells = _in_unicode
+    else:
+        draw_cells = _in_state_colours
+
+    if box == pattern.rule.bounds() and columns > 2:
+        inner = draw_cells(pattern, box, columns - 2, max(rows - 2, 1))
+        return _Drawing(_bordered(inner.lines, plain=plain), inner.scale)
+    return draw_cells(pattern, box, columns, max(rows, 1))
+
+
+def _bordered(lines: list[str], *, plain: bool) -> list[str]:
+    nw, ne, sw, se = tuple("++++" if plain else "┌┐└┘")
+    horizontal, vertical = tuple("-|" if plain else "─│")
+    width = max(map(_visible_width, lines))
+    body = [vertical + line + " " * (width - _visible_width(line)) + vertical for line in lines]
+    return [nw + horizontal * width + ne, *body, sw + horizontal * width + se]
+
+
+def _visible_width(line: str) -> int:
+    without_colours = re.sub(r"\x1b.*?m", "", line)
+    return len(without_colours)
 
 
 def _in_ascii(pattern: Pattern, box: Box, columns: int, rows: int) -> _Drawing:
+    """A character for each cell if they fit, and otherwise one for each density."""
     if box.width <= columns and box.height <= rows:
-        marks = ".O" if pattern.rule.states == 2 else _STATE_MARKS
-        lines = ["".join(marks[cell] for cell in row) for row in pattern.to_array(box).tolist()]
-        return lines, labels.scale("character", 1, 1)
+        marks = _ASCII_CELLS if pattern.rule.states == 2 else _ASCII_STATES
+        return _Drawing(_marked(pattern.to_array(box), marks), labels.scale("character", 1, 1))
 
-    # A character is twice as high as it is wide.
+    # A character is twice as high as it is wide, so it covers two pixels.
     view = View.fitting(box, columns, 2 * rows)
     with view.loan(pattern):
-        halves = np.pad(view.densities(pattern), ((0, view.rows % 2), (0, 0)))
-        densities = halves[::2] + halves[1::2]
-    levels = shades(densities, float(densities.max()), len(_ASCII_SHADES) - 1)
-    lines = ["".join(_ASCII_SHADES[level] for level in row) for row in levels.tolist()]
-    return lines, labels.scale("character", view.scale, 2 * view.scale)
+        halves = _with_even_rows(view.densities(pattern))
+        densities = halves[0::2] + halves[1::2]
+    levels = shades(densities, len(_ASCII_SHADES) - 1)
+    scale = labels.scale("character", view.scale, 2 * view.scale)
+    return _Drawing(_marked(levels, _ASCII_SHADES), scale)
 
 
 def _in_unicode(pattern: Pattern, box: Box, columns: int, rows: int) -> _Drawing:
+    """Cells of two states as blocks, as half blocks or as Braille dots, whichever first fits."""
     if 2 * box.width <= columns and box.height <= rows:
-        cells = pattern.to_array(box).tolist()
-        lines = ["".join(("· ", "██")[cell] for cell in row) for row in cells]
-        return lines, "2 characters = 1 cell"
+        return _Drawing(_marked(pattern.to_array(box), _WIDE_CELLS), _WIDE_CELLS_SCALE)
+
     if box.width <= columns and box.height <= 2 * rows:
-        cells = pattern.to_array(box).tolist() + [[0] * box.width] * (box.height % 2)
         lines = [
-            "".join(" ▀▄█"[top + 2 * bottom] for top, bottom in zip(upper, lower, strict=True))
-            for upper, lower in zip(cells[::2], cells[1::2], strict=True)
+            "".join(_HALF_BLOCKS[upper][lower] for upper, lower in pairs)
+            for pairs in _lines_of_pairs(pattern.to_array(box))
         ]
-        return lines, labels.scale("half block", 1, 1)
-    view = View.fitting(box, 2 * columns, 4 * rows)
+        return _Drawing(lines, labels.scale("half block", 1, 1))
+
+    view = View.fitting(box, braille.DOTS_ACROSS * columns, braille.DOTS_DOWN * rows)
     with view.loan(pattern):
         return _in_braille(pattern, view)
 
 
-def _in_colour(pattern: Pattern, box: Box, columns: int, rows: int) -> _Drawing:
-    """Cells of many states, as half blocks in the nearest of the terminal's 256 colours."""
+def _in_braille(pattern: Pattern, view: View) -> _Drawing:
+    """A dot wherever anything lives. If a dot is many cells, colours show their density."""
+    padding = (0, -view.rows % braille.DOTS_DOWN), (0, -view.columns % braille.DOTS_ACROSS)
+    pixels = np.pad(view.densities(pattern), padding)
+    # These densities are by [line, character, row of the dot, column of the dot].
+    line_count = len(pixels) // braille.DOTS_DOWN
+    dots = pixels.reshape(line_count, braille.DOTS_DOWN, -1, braille.DOTS_ACROSS).swapaxes(1, 2)
+    bits = np.where(dots > 0, np.array(braille.DOT_BITS, np.uint8), 0).sum(axis=(2, 3))
+    lines = ["".join(map(braille.character, row)) for row in bits.tolist()]
+    if view.scale > 1:
+        levels = shades(dots.max(axis=(2, 3)), len(_DENSITY_COLOURS))
+        lines = list(map(_coloured_by_density, lines, levels.tolist()))
+    return _Drawing(lines, labels.scale("dot", view.scale, view.scale))
+
+
+def _coloured_by_density(line: str, levels: list[int]) -> str:
+    """The line, with each character in the colour of its level. Level 0 is for a space."""
+    body = line.rstrip()
+    if not body:
+        return line
+    pieces = []
+    previous_level = 0
+    for character, level in zip(body, levels, strict=False):
+        if level and level != previous_level:
+            pieces.append(f"\x1b[38;5;{_DENSITY_COLOURS[level - 1]}m")
+        pieces.append(character)
+        previous_level = level
+    trailing_spaces = line[len(body) :]
+    return "".join(pieces) + _RESET_COLOUR + trailing_spaces
+
+
+def _in_state_colours(pattern: Pattern, box: Box, columns: int, rows: int) -> _Drawing:
+    """Cells of many states, as half blocks in the terminal's nearest colours to their own."""
     view = View.fitting(box, columns, 2 * rows)
     with view.loan(pattern):
         pixels, palette = in_colour(view, pattern)
-    scale = labels.scale("half block", view.scale, view.scale)
     if 2 * box.width <= columns and box.height <= rows:
-        pixels, scale = pixels.repeat(2, axis=0).repeat(2, axis=1), "2 characters = 1 cell"
-    cube = itertools.product((0, 95, 135, 175, 215, 255), repeat=3)
-    own = np.array([*cube, *((grey,) * 3 for grey in range(8, 248, 10))])
-    codes = 16 + ((np.array(palette)[:, None] - own) ** 2).sum(axis=2).argmin(axis=1)
-    halves = codes[np.pad(pixels, ((0, len(pixels) % 2), (0, 0)))].tolist()
-    return [
-        "".join(
-            f"\x1b[38;5;{top};48;5;{bottom}m" + "▀" * len([*run])
-            for (top, bottom), run in itertools.groupby(zip(upper, lower, strict=True))
-        )
-        + "\x1b[0m"
-        for upper, lower in zip(halves[::2], halves[1::2], strict=True)
-    ], scale
+        pixels = pixels.repeat(2, axis=0).repeat(2, axis=1)
+        scale = _WIDE_CELLS_SCALE
+    else:
+        scale = labels.scale("half block", view.scale, view.scale)
+
+    codes = _nearest_terminal_colours(palette)
+    lines = []
+    for pairs in _lines_of_pairs(pixels):
+        line = ""
+        pairs_of_codes = ((codes[upper], codes[lower]) for upper, lower in pairs)
+        for (upper, lower), alike in itertools.groupby(pairs_of_codes):
+            # The upper half of each character is the foreground, and the lower the background.
+            line += f"\x1b[38;5;{upper};48;5;{lower}m" + "▀" * len(list(alike))
+        lines.append(line + _RESET_COLOUR)
+    return _Drawing(lines, scale)
 
 
-def _in_braille(pattern: Pattern, view: View) -> _Drawing:
-    """A dot wherever anything lives, and each character coloured by its density."""
-    pixels = np.pad(view.densities(pattern), ((0, -view.rows % 4), (0, view.columns % 2)))
-    characters = pixels.reshape(len(pixels) // 4, 4, -1, 2).swapaxes(1, 2)
-    dots = ((characters > 0) * np.array(DOTS, np.uint8)).sum(axis=(2, 3), dtype=np.uint8)
-    lines = ["".join(map(braille, row)) for row in dots.tolist()]
-    if view.scale > 1:
-        densities = characters.max(axis=(2, 3))
-        levels = shades(densities, float(densities.max()), len(_COLOURS))
-        lines = list(map(_coloured, lines, levels.tolist()))
-    return lines, labels.scale("dot", view.scale, view.scale)
+def _nearest_terminal_colours(palette: list[Colour]) -> list[int]:
+    """For each colour, the code of the nearest among a terminal's 256."""
+    cube = itertools.product(_CUBE_LEVELS, repeat=3)
+    greys = [(level, level, level) for level in _GREY_LEVELS]
+    differences = np.array(palette)[:, np.newaxis] - np.array([*cube, *greys])
+    nearest = (differences**2).sum(axis=2).argmin(axis=1)
+    return [_FIRST_FIXED_COLOUR + index for index in nearest.tolist()]
 
 
-def _coloured(line: str, levels: list[int]) -> str:
-    pieces, body = [], line.rstrip()
-    for level, run in itertools.groupby(zip(body, levels, strict=False), lambda pair: pair[1]):
-        colour = f"\x1b[38;5;{_COLOURS[level - 1]}m" if level else ""
-        pieces.append(colour + "".join(character for character, _ in run))
-    return "".join(pieces) + "\x1b[0m" * bool(body) + line[len(body) :]
+def _marked(values: NDArray[np.uint8], marks: Sequence[str]) -> list[str]:
+    """A line for each row of the array, in which each value is replaced by its mark."""
+    return ["".join(marks[value] for value in row) for row in values.tolist()]
+
+
+def _with_even_rows(pixels: NDArray[_Number]) -> NDArray[_Number]:
+    """The array, with a row of zeros added if that is needed to fill the last line of text."""
+    return np.pad(pixels, ((0, len(pixels) % 2), (0, 0)))
+
+
+def _lines_of_pairs(pixels: NDArray[np.uint8]) -> Iterator[Iterator[tuple[int, int]]]:
+    """For each line of text, the (upper, lower) pixels that each of its characters covers."""
+    rows = _with_even_rows(pixels).tolist()
+    for upper, lower in zip(rows[0::2], rows[1::2], strict=True):
+        yield zip(upper, lower, strict=True)

@@ -19,17 +19,22 @@ from hashlife.render.density import View
 from helpers import CHAOS, COMMAND, command, on_terminal
 from systems import needs_windows, started
 
-BACKGROUND, GRID, BRIGHTEST = (13, 17, 28), (27, 34, 51), (255, 236, 150)
+BACKGROUND = (13, 17, 28)
+LINES = (27, 34, 51)
+BRIGHTEST = (255, 236, 150)
+
 GLIDER = Pattern.from_cells(shapes.GLIDER)
 
 
 def frames(file):
+    """The red, green and blue of each frame in an image file, by [row, column]."""
     with Image.open(file) as image:
         return [np.array(frame.convert("RGB")) for frame in ImageSequence.Iterator(image)]
 
 
 def lit(pixels):
-    return (pixels != BACKGROUND).any(axis=2) & (pixels != GRID).any(axis=2)
+    """Whether each pixel shows a live cell."""
+    return (pixels != BACKGROUND).any(axis=2) & (pixels != LINES).any(axis=2)
 
 
 def without_colour(text):
@@ -38,6 +43,8 @@ def without_colour(text):
 
 @pytest.fixture
 def picture(tmp_path):
+    """A function that saves a pattern as a PNG, and reads its pixels back."""
+
     def pixels(pattern, **options):
         render.save_image(pattern, tmp_path / "picture.png", **options)
         return frames(tmp_path / "picture.png")[0]
@@ -45,7 +52,8 @@ def picture(tmp_path):
     return pixels
 
 
-coordinates, lengths = st.integers(-60, 60), st.integers(1, 120)
+coordinates = st.integers(-60, 60)
+lengths = st.integers(1, 120)
 
 
 @given(
@@ -86,15 +94,18 @@ def test_a_caption_leads_from_a_pixel_to_its_cell(tmp_path, window, size):
     caption = render.save_image(
         Pattern.from_cells([(x, y)]), tmp_path / "a.png", window=window, size=size
     ).replace(",", "")
-    left, top, *offset = map(
-        int, re.findall(r"-?\d+", caption.split("\n")[-1].replace("1e20", str(10**20)))
-    )
-    side = int(re.search(r"= (\d+)", caption)[1])
-    pixels = np.argwhere(lit(frames(tmp_path / "a.png")[0]))[-1][::-1] - (offset or 0)
-    if "1 cell =" in caption:
-        assert (pixels // side).tolist() == [x - left, y - top]
+    _, scale, corner = caption.replace("1e20", str(10**20)).split("\n")
+    left, top, *first_pixel = map(int, re.findall(r"-?\d+", corner))
+    side = int(re.search(r"= (\d+)", scale)[1])
+    [pixels] = frames(tmp_path / "a.png")
+    row, column = np.argwhere(lit(pixels))[-1].tolist()
+    if first_pixel:
+        column -= first_pixel[0]
+        row -= first_pixel[1]
+    if "1 cell =" in scale:
+        assert (column // side, row // side) == (x - left, y - top)
     else:
-        assert pixels.tolist() == [(x - left) // side, (y - top) // side]
+        assert (column, row) == ((x - left) // side, (y - top) // side)
 
 
 def test_a_picture_in_memory_is_the_one_that_is_saved(picture):
@@ -103,7 +114,8 @@ def test_a_picture_in_memory_is_the_one_that_is_saved(picture):
 
 def test_an_animation_plays_in_a_notebook():
     animation = render.animate(GLIDER, to=3)
-    shown = base64.b64decode(re.search('data:image/gif;base64,([^"]*)', animation._repr_html_())[1])
+    encoded = re.search('data:image/gif;base64,([^"]*)', animation._repr_html_())[1]
+    shown = base64.b64decode(encoded)
     assert len(frames(io.BytesIO(shown))) == 4
     assert "generations 0 to 3" in animation._repr_html_()
 
@@ -116,7 +128,10 @@ def test_results_are_tables_in_a_notebook():
 
 def test_denser_is_brighter(picture):
     cells = np.zeros((4, 16))
-    cells[0, 4], cells[:2, 8:12], cells[:, 12:] = 1, 1, 1
+    # The four pixels of a row will hold 0, 1, 8 and 16 cells.
+    cells[0, 4] = 1
+    cells[:2, 8:12] = 1
+    cells[:, 12:] = 1
     grid = Pattern.from_array(np.tile(cells, (3, 1)))
     row = picture(grid, window=(0, 0, 16, 12), size=(4, 3))[0].astype(int)
     assert (tuple(row[0]), tuple(row[3])) == (BACKGROUND, BRIGHTEST)
@@ -141,15 +156,16 @@ def test_a_stream_too_thin_for_a_float_is_unbroken(picture):
 
 
 def test_lone_gliders_are_bold(picture):
-    specks = lit(picture(hashlife.load("r-pentomino")[10**18], size=(200, 200)))
-    assert specks.reshape(5, 40, 5, 40).any(axis=(1, 3)).astype(int).tolist() == [
+    is_lit = lit(picture(hashlife.load("r-pentomino")[10**18], size=(200, 200)))
+    is_region_lit = is_lit.reshape(5, 40, 5, 40).any(axis=(1, 3))
+    assert is_region_lit.astype(int).tolist() == [
         [1, 0, 0, 0, 1],
         [0, 0, 0, 0, 0],
         [0, 0, 1, 0, 0],
         [0, 0, 0, 0, 0],
         [0, 0, 0, 0, 1],
     ]
-    assert specks.sum() >= 4 * 9
+    assert is_lit.sum() >= 4 * 9
 
 
 def test_an_empty_pattern_is_blank(picture, tmp_path):
@@ -166,7 +182,8 @@ def test_a_notebook_shows_the_cells():
 
 
 def test_frames_are_the_generations_asked_for(tmp_path):
-    gun, window = hashlife.load("gosper-gun"), (0, 0, 40, 20)
+    gun = hashlife.load("gosper-gun")
+    window = (0, 0, 40, 20)
     options = ["--at", 7, "--to", 30, "--every", 10, "--window", "0,0,40,20", "--size", "40x20"]
     done = command("show", "gosper-gun", *options, "-o", tmp_path / "a.gif")
     assert done.stdout.startswith("generations 7 to 27 in 3 frames\n")
@@ -183,11 +200,14 @@ def test_a_glider_crosses_a_steady_frame(tmp_path):
 
 def test_a_block_keeps_its_shade_as_a_denser_pixel_dies(tmp_path):
     pattern = hashlife.load("block") | Pattern.from_array(np.ones((8, 8)), x=80)
-    window, size = (0, 0, 160, 160), (20, 20)
+    window = (0, 0, 160, 160)
+    size = (20, 20)
     render.save_animation(pattern, tmp_path / "a.gif", to=1, window=window, size=size)
     first, second = frames(tmp_path / "a.gif")
-    assert tuple(first[0, 10]) == BRIGHTEST != tuple(second[0, 10])
-    assert tuple(first[0, 0]) == tuple(second[0, 0]) != BACKGROUND
+    assert tuple(first[0, 10]) == BRIGHTEST
+    assert tuple(second[0, 10]) != BRIGHTEST
+    assert tuple(first[0, 0]) != BACKGROUND
+    assert tuple(first[0, 0]) == tuple(second[0, 0])
 
 
 @pytest.mark.parametrize(
@@ -213,7 +233,8 @@ def test_text_fits_with_its_caption(columns, lines, plain):
     filler = hashlife.load("spacefiller")[10**18]
     for window in (None, (0, 0, 1, 10**9), (10**30, 0, 999, 999)):
         text = render.draw(filler, window=window, size=(columns, lines), plain=plain)
-        assert text.isascii() or not plain
+        if plain:
+            assert text.isascii()
         shown = without_colour(text).split("\n")
         assert len(shown) <= lines
         assert max(map(len, shown)) <= columns
@@ -256,7 +277,8 @@ def test_a_windows_console_is_told_to_obey_colours_and_is_filled():
     environment = os.environ | {"TERM": "", "NO_COLOR": ""}
     with started(sys.executable, "-Xutf8", "-c", IN_CONSOLE, *show, env=environment) as process:
         mode, screen = process.communicate(timeout=60)[0].split("\n", 1)
-    assert (mode, "⣿⣿⣿" in screen) == ("7", True)
+    assert mode == "7"  # It was 3, and the added 4 makes the console obey escape codes.
+    assert "⣿⣿⣿" in screen
 
 
 def test_at_is_an_absolute_generation():
@@ -289,17 +311,9 @@ def test_at_is_an_absolute_generation():
 def test_refusals_come_before_the_work(tmp_path, options, status, remedy):
     # Under this rule the acorn boils for ever, so that no run could reach the generation.
     hopeless = ["acorn", "--rule", "B34/S234", "--memory", "64M", "--at", "1e18"]
-    assert (
-        remedy in command("show", *hopeless, *options.split(), status=status, cwd=tmp_path).stderr
-    )
+    done = command("show", *hopeless, *options.split(), status=status, cwd=tmp_path)
+    assert remedy in done.stderr
     assert not list(tmp_path.iterdir())
-
-
-def frames_of(animation):
-    with Image.open(io.BytesIO(animation.gif)) as gif:
-        return [
-            (frame.convert("RGB"), frame.info["duration"]) for frame in ImageSequence.Iterator(gif)
-        ]
 
 
 def test_an_animation_frames_the_action_and_not_the_escaping_ships():
@@ -313,12 +327,18 @@ def test_an_animation_frames_the_action_and_not_the_escaping_ships():
 
 def test_an_animation_follows_counts_and_takes_a_speed_and_theme():
     options = {"to": 40, "every": 4, "follow": True, "fps": 4, "theme": "light"}
-    ((still, duration),) = frames_of(render.animate(hashlife.load("lwss"), **options))
-    assert (duration, still.getpixel((5, 5))) == (11 * 250, (255, 255, 255))
-    assert len(frames_of(render.animate(hashlife.load("lwss"), counter=True, **options))) == 11
+    ship = hashlife.load("lwss")
+    # A GIF merges frames that are alike, so the 11 of a ship that is followed become one.
+    with Image.open(io.BytesIO(render.animate(ship, **options).gif)) as gif:
+        assert gif.n_frames == 1
+        assert gif.info["duration"] == 11 * 250
+        assert gif.convert("RGB").getpixel((5, 5)) == (255, 255, 255)
+    counted = render.animate(ship, counter=True, **options)
+    assert len(frames(io.BytesIO(counted.gif))) == 11
 
 
 def test_show_keeps_to_its_time_limit(tmp_path):
-    CHAOS.save(path := tmp_path / "chaos.rle")
+    path = tmp_path / "chaos.rle"
+    CHAOS.save(path)
     for options in (["--at", "1e9"], ["--to", "1e9", "--every", "1e8", "-o", tmp_path / "a.gif"]):
         command("show", path, "--time-limit", "0.1", *options, status=3)

@@ -1,0 +1,18 @@
+"""Braille characters, which give a terminal eight square dots in each character."""
+
+DOTS_ACROSS = 2
+DOTS_DOWN = 4
+
+# The code of a character is that of the blank one, plus a bit for each dot, by [row][column].
+_BLANK_CODE = 0x2800
+DOT_BITS = (
+    (0x01, 0x08),
+    (0x02, 0x10),
+    (0x04, 0x20),
+    (0x40, 0x80),
+)
+
+
+def character(bits: int) -> str:
+    """The character with these dots. With none it is a space, which can be stripped from a line."""
+    return chr(_BLANK_CODE + bits) if bits else " "
