@@ -14,17 +14,22 @@ from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.actions.wheel_input import ScrollOrigin
 from selenium.webdriver.support.wait import WebDriverWait
 
-CHROMIUM, DRIVER = shutil.which("chromium"), shutil.which("chromedriver")
+CHROMIUM = shutil.which("chromium")
+DRIVER = shutil.which("chromedriver")
 
 needs_chromium = pytest.mark.skipif(
     not (CHROMIUM and DRIVER), reason="needs Debian's chromium and chromium-driver"
 )
 
-LIVE = (255, 236, 150)
+LIVE_COLOUR = (255, 236, 150)
+
+# A small pattern is shown with cells 16 pixels wide, of which one is the line between cells.
+LIT_PIXELS_PER_CELL = 15 * 15
 
 
 @contextlib.contextmanager
 def chromium(downloads, width=1280, height=800):
+    """A driver for a headless Chromium, which saves its downloads in the given folder."""
     options = webdriver.ChromeOptions()
     options.binary_location = CHROMIUM
     # The browser may reach this machine and nothing else.
@@ -42,17 +47,20 @@ def chromium(downloads, width=1280, height=800):
 
 
 class Page:
-    """Places are in pixels from the centre of the picture."""
+    """The viewer that a driver has open. Places are in pixels from the centre of its picture."""
 
     def __init__(self, driver):
         self.driver = driver
         self.wait(lambda: self.text("generation"))
 
     def wait(self, condition, seconds=60):
-        return WebDriverWait(self.driver, seconds, 0.02).until(lambda _: condition())
+        """Waits until the condition gives a true value, and returns that."""
+        return WebDriverWait(self.driver, seconds, poll_frequency=0.02).until(lambda _: condition())
 
     def settle(self):
-        self.wait(lambda: not self.find("").get_attribute("aria-busy"))
+        """Waits until every event has been answered, and any work has ended."""
+        root = self.driver.find_element("css selector", ".hashlife")
+        self.wait(lambda: not root.get_attribute("aria-busy"))
 
     def find(self, selector):
         return self.driver.find_element("css selector", f".hashlife {selector}")
@@ -61,10 +69,14 @@ class Page:
         return self.find(f"[data-text={name}]").text
 
     def click(self, label):
+        """Waits for a button with this label to be shown, and clicks it."""
         path = f"//*[contains(@class, 'hashlife')]//button[text()='{label}']"
-        self.wait(
-            lambda: [b for b in self.driver.find_elements("xpath", path) if b.is_displayed()]
-        )[0].click()
+
+        def shown_button():
+            buttons = self.driver.find_elements("xpath", path)
+            return next((button for button in buttons if button.is_displayed()), None)
+
+        self.wait(shown_button).click()
 
     def act(self):
         return ActionChains(self.driver, duration=0)
@@ -72,7 +84,7 @@ class Page:
     def press(self, *keys):
         self.act().send_keys(*keys).perform()
 
-    def chord(self, key):
+    def press_with_ctrl(self, key):
         self.act().key_down(Keys.CONTROL).send_keys(key).key_up(Keys.CONTROL).perform()
 
     def point(self, x, y):
@@ -86,18 +98,22 @@ class Page:
         self.settle()
 
     def wheel(self, notches, x=0, y=0):
-        """Towards the pattern, if they are positive."""
-        origin, actions = ScrollOrigin.from_element(self.find("canvas"), x, y), self.act()
+        """Turns the wheel so as to zoom in, or out if `notches` is negative."""
+        origin = ScrollOrigin.from_element(self.find("canvas"), x, y)
+        actions = self.act()
         for _ in range(abs(notches)):
             actions.scroll_from_origin(origin, 0, -100 if notches > 0 else 100)
         actions.perform()
         self.settle()
 
     def pixels(self):
+        """The picture's red, green and blue, by [row, column]."""
         address = self.driver.execute_script("return arguments[0].toDataURL()", self.find("canvas"))
-        with Image.open(io.BytesIO(base64.b64decode(address.partition(",")[2]))) as image:
+        _, _, encoded = address.partition(",")
+        with Image.open(io.BytesIO(base64.b64decode(encoded))) as image:
             return np.array(image.convert("RGB"))
 
     def live_pixels(self):
-        """As (x, y)."""
-        return np.argwhere((self.pixels() == LIVE).all(axis=2))[:, ::-1]
+        """The (x, y) of each pixel that has the colour of a live cell."""
+        rows, columns = np.nonzero((self.pixels() == LIVE_COLOUR).all(axis=2))
+        return np.column_stack([columns, rows])

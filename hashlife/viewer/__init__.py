@@ -1,6 +1,7 @@
 """Watching a pattern run, in a browser or a notebook.
 
-All state and logic are here in Python, on the public API. The page shows frames and sends events.
+All the viewer's state and logic are here in Python, and use only hashlife's public API. The page
+only shows frames and sends events. Start reading at session.py, which answers the page.
 """
 
 from .server import Server

@@ -1,4 +1,9 @@
-"""Where cells fall on the screen, exactly at any distance and scale."""
+"""Where cells fall on the screen, exactly at any distance and scale.
+
+All the arithmetic is on integers. Its unit is the *subcell*, which is one pixel of the closest
+view. A cell is 2^CELL_LEVEL subcells wide, and a pixel is 2^level of them, so a shift converts
+between the three.
+"""
 
 from __future__ import annotations
 
@@ -6,99 +11,125 @@ from typing import NamedTuple
 
 from .. import Box
 
-# A place is measured in specks, which are the pixels of the closest view: 2^6 to a cell. Rows are
-# counted from y = 1, where macrocells begin, so that zoomed out each pixel is one macrocell.
 CELL_LEVEL = 6
+
+# Subcells are counted down from the row y = 1, where macrocells begin. Zoomed out, each pixel is
+# then exactly one macrocell, which is the quickest to draw.
 _FIRST_ROW = 1
 
-# These keep every corner of the screen within the limit on coordinates.
-_HIGHEST_LEVEL = 65536 + CELL_LEVEL - 14
-_FURTHEST = 1 << 65535 + CELL_LEVEL
+# The library's coordinates go up to 2^65536. The centre of the screen may go half of that way. The
+# widest screen, of 2^13 pixels, then spans at most as much again, so its corners are within reach.
+_FURTHEST_LEVEL = 65535 + CELL_LEVEL
+_FURTHEST = 1 << _FURTHEST_LEVEL
+_HIGHEST_LEVEL = _FURTHEST_LEVEL - 13
 
+# A fit makes a cell at most 16 pixels wide, and leaves a margin.
 _CLOSEST_FIT_LEVEL = 2
-_FIT_MARGIN = 16
+_FIT_MARGIN_PIXELS = 16
 
 
 class Camera(NamedTuple):
-    """The speck (x, y) is at the centre of the screen, and a pixel is 2^level specks wide."""
+    """The part of the plane that is on the screen, and how large it is drawn."""
 
     x: int
     y: int
+    """The subcell (x, y) is at the centre of the screen."""
     level: int
+    """A pixel is 2^level subcells wide."""
     width: int
     height: int
+    """The screen has `width` by `height` pixels."""
 
     @property
-    def cell_pixels(self) -> int:
-        """The width of a cell in pixels, or 1 if it is less."""
+    def pixels_per_cell(self) -> int:
+        """The width of a cell in pixels, or 1 if a cell is smaller than a pixel."""
         return 1 << max(CELL_LEVEL - self.level, 0)
 
     @property
-    def pixel_cells(self) -> int:
-        """The width of a pixel in cells, or 1 if it is less."""
+    def cells_per_pixel(self) -> int:
+        """The width of a pixel in cells, or 1 if a pixel is smaller than a cell."""
         return 1 << max(self.level - CELL_LEVEL, 0)
 
     @property
     def centre(self) -> tuple[int, int]:
+        """The column and row of the screen's central pixel."""
         return self.width // 2, self.height // 2
 
     @property
-    def window(self) -> Box:
-        """Every cell that is on the screen."""
+    def visible_cells(self) -> Box:
+        """The rectangle of every cell that is at least partly on the screen."""
         return self.cells_under(0, 0, self.width, self.height)
 
     def _corner(self) -> tuple[int, int]:
-        """The screen's, in pixels from the origin."""
+        """The screen's top-left corner, in pixels from the subcell (0, 0)."""
         return (self.x >> self.level) - self.width // 2, (self.y >> self.level) - self.height // 2
 
     def cells_under(self, column: int, row: int, width: int = 1, height: int = 1) -> Box:
-        """All that a rectangle of pixels shows."""
-
-        pixels = Box(column, row, width, height).shift(*self._corner())
+        """The cells that a rectangle of the screen's pixels shows."""
+        left, top = self._corner()
+        pixels = Box(left + column, top + row, width, height)
         return _covering(pixels, self.level, CELL_LEVEL).shift(0, _FIRST_ROW)
 
     def pixels_over(self, box: Box) -> Box:
         """The pixels that show any of a rectangle of cells. They may be far off the screen."""
-
         left, top = self._corner()
-        return _covering(box.shift(0, -_FIRST_ROW), CELL_LEVEL, self.level).shift(-left, -top)
+        pixels = _covering(box.shift(0, -_FIRST_ROW), CELL_LEVEL, self.level)
+        return pixels.shift(-left, -top)
 
-    def holds(self, box: Box) -> bool:
+    def shows_all_of(self, box: Box) -> bool:
         x, y, width, height = self.pixels_over(box)
         return 0 <= x <= self.width - width and 0 <= y <= self.height - height
 
     def moved(self, dx: int, dy: int) -> Camera:
-        """By so many specks."""
-        x, y = (min(max(place, -_FURTHEST), _FURTHEST) for place in (self.x + dx, self.y + dy))
+        """The camera moved by so many subcells, but not beyond the ends of the plane."""
+        x = clamped(self.x + dx, -_FURTHEST, _FURTHEST)
+        y = clamped(self.y + dy, -_FURTHEST, _FURTHEST)
         return self._replace(x=x, y=y)
 
     def panned(self, right: int, down: int) -> Camera:
-        """By so many pixels."""
+        """The camera moved by so many pixels."""
         return self.moved(right << self.level, down << self.level)
 
     def zoomed(self, doublings: int, column: int, row: int) -> Camera:
-        """Closer, about a pixel that stays where it is."""
-        level = min(max(self.level - doublings, 0), _HIGHEST_LEVEL)
-        right, down = column - self.width // 2, row - self.height // 2
+        """The camera zoomed in, or out if `doublings` is negative, about a pixel of the screen."""
+        level = clamped(self.level - doublings, 0, _HIGHEST_LEVEL)
+        right = column - self.width // 2
+        down = row - self.height // 2
+        # A change of level keeps the centre in place, so the pixel is brought there meanwhile.
         return self.panned(right, down)._replace(level=level).panned(-right, -down)
 
     def centred_on(self, box: Box) -> Camera:
-        x = 2 * box.x + box.width << CELL_LEVEL - 1
-        y = 2 * (box.y - _FIRST_ROW) + box.height << CELL_LEVEL - 1
+        cell = 1 << CELL_LEVEL
+        x = box.x * cell + box.width * cell // 2
+        y = (box.y - _FIRST_ROW) * cell + box.height * cell // 2
         return self.moved(x - self.x, y - self.y)
 
     def fitted_to(self, box: Box) -> Camera:
-        def level_for(cells: int, pixels: int) -> int:
-            room = max(pixels - 2 * _FIT_MARGIN, 1)
-            return (((cells << CELL_LEVEL) - 1) // room).bit_length()
-
-        level = max(level_for(box.width, self.width), level_for(box.height, self.height))
-        level = min(max(level, _CLOSEST_FIT_LEVEL), _HIGHEST_LEVEL)
+        """The camera centred on the box, and as close as will show all of it."""
+        level = max(_level_to_fit(box.width, self.width), _level_to_fit(box.height, self.height))
+        level = clamped(level, _CLOSEST_FIT_LEVEL, _HIGHEST_LEVEL)
         return self.centred_on(box)._replace(level=level)
 
 
-def _covering(box: Box, old: int, new: int) -> Box:
-    """From squares that are 2^old specks wide, to those of 2^new that cover them."""
-    x, y = box.x << old >> new, box.y << old >> new
-    right, bottom = ((sum(box[axis::2]) << old) - 1 >> new for axis in (0, 1))
-    return Box(x, y, right - x + 1, bottom - y + 1)
+def clamped(number: int, least: int, most: int) -> int:
+    return min(max(number, least), most)
+
+
+def _level_to_fit(cells: int, pixels: int) -> int:
+    """The least level at which a length in cells fits between the margins of so many pixels."""
+    free_pixels = max(pixels - 2 * _FIT_MARGIN_PIXELS, 1)
+    last_subcell = (cells << CELL_LEVEL) - 1
+    return (last_subcell // free_pixels).bit_length()
+
+
+def _covering(box: Box, old_level: int, new_level: int) -> Box:
+    """Converts a box of squares 2^old_level subcells wide to the squares of 2^new_level over it."""
+    # These are the box's first and last subcells.
+    left = box.x << old_level
+    top = box.y << old_level
+    right = ((box.x + box.width) << old_level) - 1
+    bottom = ((box.y + box.height) << old_level) - 1
+
+    x = left >> new_level
+    y = top >> new_level
+    return Box(x, y, (right >> new_level) - x + 1, (bottom >> new_level) - y + 1)

@@ -1,16 +1,23 @@
-"""All that the viewer knows, and what each of the page's events does to it."""
+"""All that the viewer knows, and what each of the page's events does to it.
+
+An event is a list of words and numbers, such as `["time", "go", "1e18"]` or `["view", "in", 5, 9]`.
+Its first word is its subject. page/layout.html shows which control sends which event.
+"""
 
 import functools
 import re
-from typing import Any, Literal
+from collections.abc import Callable
+from typing import Literal
 
 from .. import ArgumentError, Box, MemoryLimitError, Pattern, RuleError, parse_number
-from . import editing
+from . import editing, transfer
+from .camera import clamped
+from .history import Action
 from .inquiries import Inquiries
-from .jobs import Job
+from .jobs import JobList
 from .piece import Piece
 from .player import Player
-from .pointer import Pointer
+from .pointer import Pixel, Pointer
 from .scene import Scene
 from .viewport import Viewport
 
@@ -19,94 +26,114 @@ _PANELS = ("open", "save", "about", "locate", "help")
 # A pointer that is dragged off the screen goes no further than this, in pixels.
 _FURTHEST_PIXEL = 1 << 14
 
-_PANS_A_SCREEN = 8
+# So many presses of an arrow key pan across the shorter side of the screen.
+_PANS_PER_SCREEN = 8
+
 _ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
+_ZOOM_DOUBLINGS = {"in": 1, "out": -1}
+
+_PASTED_TEXT = "the pasted text"
 
 
 class Controller:
+    """The whole state of one viewer. `handle` changes it, and `catch_up` lets time pass."""
+
     def __init__(self, pattern: Pattern, at: int | None = None) -> None:
-        self._jobs: list[Job[Any]] = []
-        self.player, self.viewport = Player(pattern, self._note_job), Viewport()
+        self._jobs = JobList()
+        self.player = Player(pattern, self._jobs)
+        self.viewport = Viewport()
         self.pointer = Pointer(self.player, self.viewport)
-        self.inquiries = Inquiries(self.player, self._note_job)
+        self.inquiries = Inquiries(self.player, self._jobs)
         self.panel: str | None = None
-        self.shows_graph = self.is_inquiring = False
-        self.notices = self.player.notices
-        self.exports: list[editing.Export] = []
+        """The name of the panel that is open."""
+        self.shows_graph = False
         self.theme: Literal["dark", "light"] = "dark"
-        # Until the player has arrived, the camera may owe a fit to the pattern: either in any case,
-        # or only if it has lost sight of the pattern.
-        self._owes_fit, self._owes_sight = True, False
+        self.exports: list[transfer.Export] = []
+        """The texts that are waiting to be sent to the page."""
+        self.was_inquiring = False
+        """Whether an inquiry was still running when `catch_up` last began."""
+        # These two hold until the player reaches the generation that it wants. The first has the
+        # camera fit whatever is shown meanwhile. The second has it fit the generation that is
+        # reached, if that is out of sight.
+        self._must_fit = True
+        self._must_keep_sight = False
         if at is not None:
-            # The library checks that it is a generation, so that no leap's thread is left to fail.
+            # `replace` checks that this is a generation, so that the error is not left to a job.
             self.player.go_to(pattern.replace(generation=at).generation)
             self.player.drive()
 
-    def _note_job(self, job: Job[Any]) -> None:
-        self._jobs = [*(other for other in self._jobs if not other.has_ended()), job]
-
     def close(self) -> None:
-        self.player.halt()
-        for job in self._jobs:
-            job.is_cancelled = True
+        self.player.stop_here()
+        self._jobs.cancel_all()
 
     def readable_scene(self) -> Scene:
-        """The scene, clear of any job that is using its engine."""
-        if not all(job.has_ended() for job in self._jobs):
-            self.player.scene.withdraw()
+        """The scene on show, made ready to be read without waiting for any job."""
+        if not self._jobs.have_all_ended():
+            self.player.scene.copy_to_own_engine()
         return self.player.scene
 
     def open(self, pattern: Pattern, *, is_only_copy: bool = False, is_piece: bool = False) -> None:
+        """Shows another pattern, as `Player.open` does, and resets the tools and the camera."""
         self.player.open(pattern, is_only_copy=is_only_copy, is_piece=is_piece)
-        self.pointer.selection, self.pointer.piece, self._owes_fit = None, None, True
+        self.pointer.selection = None
+        self.pointer.piece = None
         self.pointer.tool = "move"
+        self._must_fit = True
         if self.viewport.mode == "follow":
             self.viewport.mode = "still"
         if self.panel == "open":
             self.panel = None
 
     def catch_up(self, *, may_play: bool = False) -> None:
-        player, viewport = self.player, self.viewport
-        # This is asked first, lest an answer come too late to be shown and too soon to be awaited.
-        self.is_inquiring = self.inquiries.is_busy
-        # Until the motion is known, a camera that follows may be astray without being lost.
-        is_astray = viewport.mode == "follow" and self.inquiries.is_seeking_motion
-        player.drive(may_play=may_play)
-        viewport.keep_up(player.scene, self.inquiries.motion)
-        has_arrived = not player.leap and not is_astray
-        is_lost = self._owes_sight and has_arrived and not viewport.has_sight_of(player.scene)
-        if self._owes_fit or is_lost:
-            viewport.fit(player.scene)
-        if has_arrived:
-            self._owes_fit = self._owes_sight = False
-        self.inquiries.fill_graph(self.shows_graph)
+        """Collects the results of jobs, starts any that are needed, and moves the camera."""
+        # These are noted before any answer is used. If one came in between, it would be too late
+        # for this reply, and yet the page would not be told to ask again.
+        self.was_inquiring = self.inquiries.is_busy
+        awaits_motion = self.viewport.mode == "follow" and self.inquiries.is_seeking_motion
 
-    def handle(self, event: list[object], content: bytes) -> None:
-        """An event is a name and its arguments. `content` is the file that came with it, if any."""
+        self.player.drive(may_play=may_play)
+        scene = self.player.scene
+        self.viewport.keep_up(scene, self.inquiries.motion)
+        # A camera that follows may be off the pattern only because the motion is not yet known.
+        has_arrived = not self.player.job and not awaits_motion
+        is_lost = has_arrived and self._must_keep_sight and not self.viewport.has_sight_of(scene)
+        if self._must_fit or is_lost:
+            self.viewport.fit(scene)
+        if has_arrived:
+            self._must_fit = False
+            self._must_keep_sight = False
+        self.inquiries.fill_graph(is_shown=self.shows_graph)
+
+    def handle(self, event: object, content: bytes) -> None:
+        """Carries out an event. `content` is the file that came with it, if any.
+
+        If memory runs out, it makes room and tries once more.
+        """
         try:
-            return self._on_event(event, content)
+            self._on_event(event, content)
+            return
         except MemoryLimitError:
             if not self.player.make_room():
                 raise
-        return self._on_event(event, content)
+        # This is outside the `except` block, as the error's traceback would pin patterns in memory.
+        self._on_event(event, content)
 
-    def _on_event(self, event: list[object], content: bytes) -> None:
+    def _on_event(self, event: object, content: bytes) -> None:
         match event:
             case ["time", "undo"] if self.pointer.piece:
                 self.pointer.put_back()
             case ["time", *rest]:
-                # A lifted piece is of the generation on show, and a pasted one of none.
-                if (piece := self.pointer.piece) and (piece.source or rest == ["redo"]):
-                    self.pointer.put_back()
                 self._on_time(rest)
             case ["view", *rest]:
                 self._on_view(rest)
             case ["pointer", *rest]:
                 self._on_pointer(rest)
-            case ["cells", *rest]:
-                self._on_cells(rest, content)
             case ["piece", *rest]:
                 self._on_piece(rest)
+            case ["cells", *rest]:
+                self._on_cells(rest, content)
+            case ["panel", *rest]:
+                self._on_panel(rest)
             case ["credits", "name" | "author" | "description" as field, str(text)]:
                 self.player.set_credit(field, text)
             case ["credits", "restore"]:
@@ -115,29 +142,48 @@ class Controller:
                 self.theme = "light" if self.theme == "dark" else "dark"
             case ["trails"]:
                 self.player.toggle_trails()
-            case ["panel", "graph"]:
-                self.shows_graph = not self.shows_graph
-            case ["panel", "identify" | "identify-selection" as what]:
-                self.inquiries.identify(None if what == "identify" else self.pointer.selection)
-                self.panel = "about"
-            case ["panel", "cancel"]:
-                self.inquiries.cancel()
-            case ["panel", str(name)] if name in _PANELS:
-                self.panel = None if self.panel == name else name
-            case ["escape"] if self.pointer.piece:
-                self.pointer.put_back()
-            case ["escape"] if self.inquiries.is_identifying:
-                self.inquiries.cancel()
-            case ["escape"] if self.player.leap or self.player.is_playing:
-                self.player.stop()
-            case ["escape"] if self.panel:
-                self.panel = None
             case ["escape"]:
-                self.pointer.selection = None
+                self._escape()
             case _:
-                raise _unknown()
+                raise _unknown_event()
+
+    def _escape(self) -> None:
+        """Ends one thing, the most pressing first."""
+        if self.pointer.piece:
+            self.pointer.put_back()
+        elif self.inquiries.is_identifying:
+            self.inquiries.cancel_identifying()
+        elif self.player.job or self.player.is_playing:
+            self.player.stop()
+        elif self.panel:
+            self.panel = None
+        else:
+            self.pointer.selection = None
+
+    def _put_back_if_lifted(self) -> None:
+        """A lifted piece is part of the pattern on show, so it goes back before that changes."""
+        if self.pointer.piece and self.pointer.piece.source:
+            self.pointer.put_back()
+
+    def _on_panel(self, event: list[object]) -> None:
+        match event:
+            case ["graph"]:
+                self.shows_graph = not self.shows_graph
+            case ["identify"]:
+                self.inquiries.identify(selection=None)
+                self.panel = "about"
+            case ["identify-selection"]:
+                self.inquiries.identify(self.pointer.selection)
+                self.panel = "about"
+            case ["cancel"]:
+                self.inquiries.cancel_identifying()
+            case [str(name)] if name in _PANELS:
+                self.panel = None if self.panel == name else name
+            case _:
+                raise _unknown_event()
 
     def _on_time(self, event: list[object]) -> None:
+        self._put_back_if_lifted()
         player = self.player
         match event:
             case ["play"] if not player.is_playing:
@@ -146,36 +192,47 @@ class Controller:
                 player.stop()
             case ["next"]:
                 player.go_by(1)
-            case ["step" | "back" as way]:
-                player.go_by(player.step if way == "step" else -player.step)
-            case ["faster" | "slower" as way]:
-                player.change_speed(1 if way == "faster" else -1)
+            case ["step"]:
+                player.go_by(player.step)
+            case ["back"]:
+                player.go_by(-player.step)
+            case ["faster"]:
+                player.speed_up()
+            case ["slower"]:
+                player.slow_down()
             case ["by", str(text)]:
                 player.set_step(parse_number(text))
             case ["hyperspeed"]:
-                player.has_hyperspeed = not player.has_hyperspeed
-                if player.has_hyperspeed:
-                    player.play()
+                player.toggle_hyperspeed()
             case ["reset"]:
                 self._jump(player.first_generation)
+            case ["go", str(text)] if text.lstrip().startswith(("+", "-")):
+                self._jump(player.generation + parse_number(text))
             case ["go", str(text)]:
-                is_relative = text.lstrip().startswith(("+", "-"))
-                self._jump(parse_number(text) + player.generation * is_relative)
-            case ["undo" | "redo" as way]:
-                self.pointer.release()
-                had_sight = self.viewport.has_sight_of(self.readable_scene())
-                deed = player.retrace(backwards=way == "undo")
-                self._owes_fit, self._owes_sight = deed == "open", had_sight and deed != "edit"
+                self._jump(parse_number(text))
+            case ["undo"]:
+                self._undo_or_redo(player.undo)
+            case ["redo"]:
+                self.pointer.put_back()
+                self._undo_or_redo(player.redo)
             case _:
-                raise _unknown()
+                raise _unknown_event()
 
     def _jump(self, generation: int) -> None:
-        self._owes_sight = self.viewport.has_sight_of(self.readable_scene())
+        self._must_keep_sight = self.viewport.has_sight_of(self.readable_scene())
         self.player.go_to(generation)
 
+    def _undo_or_redo(self, undo_or_redo: Callable[[], Action | None]) -> None:
+        self.pointer.release()
+        had_sight = self.viewport.has_sight_of(self.readable_scene())
+        action = undo_or_redo()
+        self._must_fit = action == "open"
+        # After an edit the camera stays, so that the user sees what has changed.
+        self._must_keep_sight = had_sight and action != "edit"
+
     def _on_view(self, event: list[object]) -> None:
-        viewport, camera = self.viewport, self.viewport.camera
-        self._owes_fit = False
+        viewport = self.viewport
+        self._must_fit = False
         match event:
             case ["fit"]:
                 viewport.fit(self.player.scene)
@@ -187,32 +244,33 @@ class Controller:
                     self.inquiries.seek_motion(self.pointer.selection)
                     self.pointer.selection = None
             case [str(arrow)] if arrow in _ARROWS:
-                stride = min(camera.width, camera.height) // _PANS_A_SCREEN
-                viewport.pan(*(stride * sign for sign in _ARROWS[arrow]))
+                right, down = _ARROWS[arrow]
+                pixels = min(viewport.camera.width, viewport.camera.height) // _PANS_PER_SCREEN
+                viewport.pan(right * pixels, down * pixels)
             case ["pan", int(right), int(down)]:
                 viewport.pan(*_pixel(right, down))
             case ["in" | "out" as way]:
-                viewport.zoom(1 if way == "in" else -1, *camera.centre, self.readable_scene())
+                column, row = viewport.camera.centre
+                viewport.zoom(_ZOOM_DOUBLINGS[way], column, row, self.readable_scene())
             case ["in" | "out" as way, int(x), int(y)]:
-                viewport.zoom(1 if way == "in" else -1, *_pixel(x, y), self.readable_scene())
+                column, row = _pixel(x, y)
+                viewport.zoom(_ZOOM_DOUBLINGS[way], column, row, self.readable_scene())
             case ["locate", str(text)]:
                 self._locate(text)
             case _:
-                raise _unknown()
+                raise _unknown_event()
 
     def _locate(self, text: str) -> None:
-        # If spaces part the numbers, any other comma is within one.
-        words = re.split(
-            r"[,;]?\s+" if re.search(r"[,;]\s|\d\s+-?\d", text) else ",", text.strip("() ")
-        )
-        if len(words) not in (2, 4) or any(re.match(r"0\d", word) for word in words):
-            raise ArgumentError("give X,Y for a cell, or X,Y,W,H for a rectangle, as in -20,1e6")
-        camera, is_rectangle = self.viewport.camera, len(words) == 4
-        box = Box(*map(parse_number, [*words, "1", "1"][:4]))
-        if box.width < 1 or box.height < 1:
-            raise ArgumentError("a selection's width and height must be at least 1")
-        self.viewport.place(camera.fitted_to(box) if is_rectangle else camera.centred_on(box))
-        if is_rectangle:
+        """Centres the cell X,Y, or fits and selects the rectangle X,Y,W,H."""
+        numbers = _parse_place(text)
+        if len(numbers) == 2:
+            x, y = numbers
+            self.viewport.place(self.viewport.camera.centred_on(Box(x, y, 1, 1)))
+        else:
+            box = Box(*numbers)
+            if box.width < 1 or box.height < 1:
+                raise ArgumentError("a selection's width and height must be at least 1")
+            self.viewport.place(self.viewport.camera.fitted_to(box))
             self.pointer.put_back()
             self.pointer.selection = box
         self.panel = None
@@ -220,15 +278,15 @@ class Controller:
     def _on_pointer(self, event: list[object]) -> None:
         pointer = self.pointer
         match event:
-            case ["press", int(x), int(y), str(manner)]:
-                self._owes_fit = False
+            case ["press", int(x), int(y), "plain" | "shift" | "other-button" as manner]:
+                self._must_fit = False
                 pointer.press(_pixel(x, y), manner)
             case ["at", int(x), int(y)]:
                 pointer.move(_pixel(x, y))
             case ["release"]:
                 pointer.release()
-            case ["leave"]:
-                pointer.take_back()
+            case ["cancel"]:
+                pointer.cancel_gesture()
             case ["move" | "select" | "draw" | "erase" as tool]:
                 pointer.tool = tool
             case ["state", str(number)]:
@@ -239,101 +297,135 @@ class Controller:
             case ["none"]:
                 pointer.selection = None
             case _:
-                raise _unknown()
+                raise _unknown_event()
 
     def _on_piece(self, event: list[object]) -> None:
-        pointer, now = self.pointer, self.player.scene.pattern
+        pointer = self.pointer
+        pattern = self.player.scene.pattern
         match event:
             case [str(arrow)] if arrow in _ARROWS:
-                pointer.change(lambda piece: piece.moved(*_ARROWS[arrow]))
-            case ["flip_x" | "flip_y" | "rot90" | "rot270" as way]:
-                pointer.change(lambda piece: piece.turned(way))
-            case ["advance"] if pointer.selection and now.rule.bounds():
-                part = now.crop(pointer.selection)  # Unlike a piece, it feels the grid's edges.
-                rest = editing.without_cells(now, part)
-                self.player.edit(rest | editing.next_phase(part))
+                dx, dy = _ARROWS[arrow]
+                pointer.change_piece(lambda piece: piece.moved(dx, dy))
+            case ["flip_x" | "flip_y" | "rot90" | "rot270" as name]:
+                pointer.change_piece(lambda piece: piece.transformed(name))
+            case ["advance"] if pointer.selection and pattern.rule.bounds():
+                # A piece has no grid, but these cells must feel the edges of theirs.
+                selected = pattern.crop(pointer.selection)
+                others = editing.without_cells(pattern, selected)
+                self.player.edit(others | editing.next_phase(selected))
             case ["advance"]:
-                pointer.change(Piece.advanced)
+                pointer.change_piece(Piece.advanced)
             case ["drop"]:
                 pointer.drop()
             case ["open"] if pointer.piece and pointer.piece.open_instead:
                 pointer.piece.open_instead()
             case _:
-                raise _unknown()
+                raise _unknown_event()
 
     def _on_cells(self, event: list[object], content: bytes) -> None:
-        if self.pointer.piece and self.pointer.piece.source:
-            self.pointer.put_back()
-        pattern, selection = self.player.scene.pattern, self.pointer.selection
+        self._put_back_if_lifted()
+        pattern = self.player.scene.pattern
         match event:
-            case ["catalogue", str(name)]:
-                self._bring(editing.from_catalogue(name, pattern.engine), is_only_copy=False)
             case ["new"]:
-                self.open(pattern.crop(None).replace(generation=0, name="", comments=[]))
+                self.open(editing.emptied(pattern).replace(generation=0, name="", comments=[]))
                 self.pointer.tool = "draw"
             case ["file", str(name)]:
-                opened = editing.read(content, name, pattern.engine)
+                opened = transfer.read(content, name, pattern.engine)
                 self.open(opened.replace(name=opened.name or name))
             case ["open"]:
-                opened = editing.read(content, "the pasted text", pattern.engine)
-                self.open(opened, is_only_copy=True)
+                self.open(transfer.read(content, _PASTED_TEXT, pattern.engine), is_only_copy=True)
             case ["paste"]:
-                pasted = editing.read(content, "the pasted text", pattern.engine, beside=pattern)
-                self._bring(pasted, is_only_copy=True)
+                pasted = transfer.read(content, _PASTED_TEXT, pattern.engine, beside=pattern)
+                self._paste(pasted, is_only_copy=True)
+            case ["catalogue", str(name)]:
+                self._paste(transfer.from_catalogue(name, pattern.engine), is_only_copy=False)
             case ["rule", str(text)]:
-                if (changed := editing.in_rule(pattern, text)) != pattern:
-                    self.pointer.put_back()
-                    self.player.edit(changed)
-                    self._owes_fit = changed.rule.bounds() not in (None, pattern.rule.bounds())
-            case ["clear" | "cut" as way] if selection:
-                if way == "cut":
-                    self._export("rle", "clipboard", selection)
-                self.player.edit(editing.without_cells(pattern, pattern.crop(selection)))
-            case ["crop"] if selection:
-                self.player.edit(pattern.crop(selection))
-            case ["fill"] if selection:
+                self._change_rule(text)
+            case ["clear"]:
+                self.player.edit(editing.without_box(pattern, self._required_selection()))
+            case ["cut"]:
+                selection = self._required_selection()
+                self._export("rle", "clipboard", selection)
+                self.player.edit(editing.without_box(pattern, selection))
+            case ["crop"]:
+                self.player.edit(pattern.crop(self._required_selection()))
+            case ["fill"]:
+                selection = self._required_selection()
                 self.player.edit(editing.filled_at_random(pattern, selection, self.pointer.state))
             case ["copy"]:
-                self._export("rle", "clipboard", selection)
+                self._export("rle", "clipboard", self.pointer.selection)
             case ["download", "rle" | "mc" as format]:
-                self._export(format, "file", None)
-            case ["download-selection"] if selection:
-                self._export("rle", "file", selection)
-            case ["clear" | "cut" | "crop" | "fill" | "download-selection"]:
-                raise ArgumentError("nothing is selected; drag with the Select tool first")
+                self._export(format, "file")
+            case ["download-selection"]:
+                self._export("rle", "file", self._required_selection())
             case _:
-                raise _unknown()
+                raise _unknown_event()
 
-    def _bring(self, new: Pattern, *, is_only_copy: bool) -> None:
-        """It floats over the pattern, or replaces one that has no cells and no grid to keep."""
+    def _required_selection(self) -> Box:
+        if self.pointer.selection is None:
+            raise ArgumentError("nothing is selected; drag with the Select tool first")
+        return self.pointer.selection
+
+    def _change_rule(self, text: str) -> None:
         pattern = self.player.scene.pattern
-        open_instead = functools.partial(self.open, new, is_only_copy=is_only_copy)
-        if not pattern and (new.rule.bounds() or not pattern.rule.bounds()):
+        changed = editing.in_rule(pattern, text)
+        if changed == pattern:
+            return
+        self.pointer.put_back()
+        self.player.edit(changed)
+        grid = changed.rule.bounds()
+        self._must_fit = grid is not None and grid != pattern.rule.bounds()
+
+    def _paste(self, new: Pattern, *, is_only_copy: bool) -> None:
+        """Floats new cells over the pattern as a piece, or opens them if that loses nothing."""
+        pattern = self.player.scene.pattern
+        would_lose_grid = pattern.rule.bounds() and not new.rule.bounds()
+        if not pattern and not would_lose_grid:
             self.open(new, is_only_copy=is_only_copy, is_piece=True)
             return
         try:
-            piece = Piece.brought(new, pattern)._replace(open_instead=open_instead)
+            piece = Piece.pasted(new, pattern)
         except RuleError:
             raise RuleError(
                 f"the pasted cells have states that {pattern.rule} lacks; change the rule, or "
                 "use Open this text, under Open"
             ) from None
         if piece.cells.rule != new.rule.on_plane:
-            self.notices.append(f"These cells now follow {pattern.rule}, not {new.rule}")
-        self.pointer.piece, self.pointer.selection, self.panel = piece, None, None
+            self.player.notices.append(f"These cells now follow {pattern.rule}, not {new.rule}")
+        open_instead = functools.partial(self.open, new, is_only_copy=is_only_copy)
+        self.pointer.piece = piece._replace(open_instead=open_instead)
+        self.pointer.selection = None
+        self.panel = None
 
-    def _export(self, format: str, purpose: str, part: Box | None) -> None:
-        pattern = self.player.line.credited(self.readable_scene().to_read)
-        pattern = pattern.crop(part) if part else pattern
-        self.exports.append(
-            editing.exported(pattern, self.player.title, format, purpose, is_part=bool(part))
-        )
+    def _export(self, format: str, purpose: transfer.Purpose, part: Box | None = None) -> None:
+        """Queues the text of a part of the pattern for the page, or by default of all of it."""
+        pattern = self.player.version.credited(self.readable_scene().readable)
+        if part:
+            pattern = pattern.crop(part)
+        title = self.player.title
+        export = transfer.exported(pattern, title, format, purpose, is_part=part is not None)
+        self.exports.append(export)
 
 
-def _pixel(x: int, y: int) -> tuple[int, int]:
-    x, y = (min(max(place, -_FURTHEST_PIXEL), _FURTHEST_PIXEL) for place in (x, y))
-    return x, y
+def _parse_place(text: str) -> list[int]:
+    """The two or four numbers of a text such as `-20,1e6`, `(3, 4)` or `1,000 2,000`."""
+    # If spaces separate the numbers, a comma with no space after it is within a number.
+    is_spaced = re.search(r"[,;]\s|\d\s+-?\d", text)
+    separator = r"[,;]?\s+" if is_spaced else ","
+    words = re.split(separator, text.strip("() "))
+    # A leading zero shows that a number such as 1,000 has been split.
+    has_split_number = any(re.match(r"0\d", word) for word in words)
+    if len(words) not in (2, 4) or has_split_number:
+        raise ArgumentError("give X,Y for a cell, or X,Y,W,H for a rectangle, as in -20,1e6")
+    return [parse_number(word) for word in words]
 
 
-def _unknown() -> ArgumentError:
+def _pixel(x: int, y: int) -> Pixel:
+    """A place or a distance that the page sent, kept within reach of the screen."""
+    return Pixel(
+        clamped(x, -_FURTHEST_PIXEL, _FURTHEST_PIXEL), clamped(y, -_FURTHEST_PIXEL, _FURTHEST_PIXEL)
+    )
+
+
+def _unknown_event() -> ArgumentError:
     return ArgumentError("the page sent something that this viewer does not know; reload it")

@@ -4,13 +4,15 @@ from typing import NamedTuple
 
 from .. import Pattern, catalogue, loads
 
-# The comment that is saved as a file's `#O` line begins so.
+# A pattern keeps its author as a comment that begins with this. It is saved as a file's `#O` line.
 _AUTHOR = "Author: "
 
 _EDITED_FROM = "Edited from "
 
 
 class Credits(NamedTuple):
+    """A pattern's name and comments, as the three fields of the Save panel."""
+
     name: str = ""
     author: str = ""
     description: str = ""
@@ -23,20 +25,23 @@ class Credits(NamedTuple):
         return cls(pattern.name or "", author, "\n".join(others))
 
     def given_to(self, pattern: Pattern) -> Pattern:
-        author = " ".join(self.author.split())
+        """The pattern with these credits in place of its own."""
+        author = " ".join(self.author.split())  # It must stay on one line.
         comments = [_AUTHOR + author] if author else []
         comments += self.description.strip("\n").splitlines()
         return pattern.replace(name=self.name, comments=comments)
 
-    def after_edit(self, is_piece: bool) -> "Credits":
-        """The credits that a pattern with these has after its first edit.
+    def after_first_edit(self, *, is_piece: bool) -> "Credits":
+        """The credits that a pattern with these should have once it is edited.
 
-        Those of a piece, or of a pattern in the catalogue, are left out, as they are for any piece
-        that is added later. A file's may be the user's own notes, so they stay as a quotation.
+        It is no longer what its author made, so it loses its name and its author. A piece, or a
+        pattern from the catalogue, leaves no trace, just as if it had been added to something else.
+        A file's credits may be the user's own notes, so the description quotes them.
         """
         if is_piece or not any(self) or self._are_from_catalogue():
             return Credits()
         if not self.author and self.description.startswith(_EDITED_FROM):
+            # This is an earlier edit that was saved, and its quotation need not be quoted again.
             return Credits(description=self.description)
         source = self.name or "another pattern"
         if self.author:
@@ -51,17 +56,19 @@ class Credits(NamedTuple):
 
 
 class Opening:
-    """The credits of one opened pattern, which all its generations and edits share.
+    """The credits of one pattern that was opened, which all its generations and edits share.
 
-    What the user types for the original also holds for its edits. What is typed for an edit does
-    not hold for the original, which that user did not make.
+    What the user types for the original also holds for its edits. What the user types for an edit
+    does not hold for the original, which somebody else may have made. So each method is told
+    whether the pattern on show `is_edit`.
     """
 
-    def __init__(self, pattern: Pattern, is_piece: bool = False) -> None:
+    def __init__(self, pattern: Pattern, *, is_piece: bool = False) -> None:
         self.credits = Credits.of(pattern)
-        """Those that it came with."""
+        """The credits that the pattern came with."""
         self.is_piece = is_piece
         """Whether it came as a piece to build with, and was opened only as the plane was empty."""
+        # Each has the text of the fields that the user has typed in, by their names in Credits.
         self._typed_for_original: dict[str, str] = {}
         self._typed_for_edits: dict[str, str] = {}
 
@@ -73,12 +80,14 @@ class Opening:
             self._typed_for_edits.pop(field, None)
 
     def restore(self, *, is_edit: bool) -> None:
+        """Brings back the credits that the pattern came with."""
         if is_edit:
             self._typed_for_edits = self.credits._asdict()
         else:
             self._typed_for_original = {}
 
     def credited(self, pattern: Pattern, *, is_edit: bool) -> Pattern:
+        """The pattern, with whatever the user has typed in place of its own credits."""
         typed = self._typed_for_original
         if is_edit:
             typed = typed | self._typed_for_edits

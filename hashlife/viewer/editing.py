@@ -1,113 +1,82 @@
-"""Changing cells, and patterns on their way from the page or to it. No path is ever used."""
-
-import io
-import re
-from typing import NamedTuple
+"""Changes to a pattern's cells and rule."""
 
 import numpy as np
 
-from .. import (
-    ArgumentError,
-    Box,
-    Engine,
-    LimitError,
-    MemoryLimitError,
-    Pattern,
-    Rule,
-    catalogue,
-    format_number,
-)
+from .. import ArgumentError, Box, LimitError, Pattern, Rule
 
-_MOST_UNPACKED_BYTES = 256 << 20
-
-# By what a text is for: a download, the clipboard, or one of the page's spare copies.
-_MOST_BYTES = {"file": 256 << 20, "clipboard": 16 << 20, "shown": 2 << 20, "edited": 2 << 20}
-
-_LONGEST_STEM, _MOST_FILLED = 60, 100_000_000
-
-
-class Export(NamedTuple):
-    purpose: str
-    name: str
-    content: bytes
+_MOST_CELLS_FILLED = 100_000_000
 
 
 def as_drawn(cells: Pattern) -> Pattern:
-    """Those of two states that differ from empty space, free of their rule and grid."""
+    """The cells of a two-state pattern that are drawn, as a pattern of Life with no grid.
+
+    They are the ones that differ from empty space, which in a rule that strobes is alive in every
+    odd generation. In this form, cells of any generations can be combined.
+    """
     return cells.replace(rule=Rule())
 
 
-def in_place_of(cells: Pattern, pattern: Pattern) -> Pattern:
-    """The cells as they are drawn, in the pattern's rule and generation."""
+def matched_to(cells: Pattern, pattern: Pattern) -> Pattern:
+    """The cells as they are drawn, in the pattern's rule and generation, so they can join it."""
     drawn = as_drawn(cells) if cells.rule.strobes else cells
     return drawn.replace(rule=pattern.rule, generation=pattern.generation)
 
 
 def within_grid(cells: Pattern, rule: Rule) -> Pattern:
-    """Those of them that are on the rule's grid, if it has one."""
+    """The cells that are on the rule's grid, or all of them if it has none."""
     grid = rule.bounds(cells.bounding_box)
     return cells.crop(grid) if grid else cells
 
 
+def emptied(pattern: Pattern) -> Pattern:
+    """A pattern with no cells, but the same rule, generation, notes and engine."""
+    return pattern.crop(None)
+
+
 def without_cells(pattern: Pattern, cells: Pattern) -> Pattern:
-    """Whatever their states."""
+    """The pattern with nothing at the places of these cells, whatever states it had there."""
+    # `-` takes away only cells of the same state, so `|` first gives them that state.
     return (pattern | cells) - cells
 
 
+def without_box(pattern: Pattern, box: Box) -> Pattern:
+    return without_cells(pattern, pattern.crop(box))
+
+
 def next_phase(cells: Pattern) -> Pattern:
-    """A generation on, or two where the odd ones are held inside out, but numbered as before."""
-    return cells[1 + cells.rule.strobes].replace(generation=cells.generation)
+    """The cells a generation later, but with the number of their generation unchanged.
+
+    In a rule that strobes they are two generations later, as odd and even ones do not mix.
+    """
+    generations = 2 if cells.rule.strobes else 1
+    return cells[generations].replace(generation=cells.generation)
 
 
 def filled_at_random(pattern: Pattern, box: Box, state: int) -> Pattern:
-    if box.width * box.height > _MOST_FILLED:
-        raise LimitError(f"at most {_MOST_FILLED:,} cells are filled at once; select fewer")
-    states = np.random.default_rng().integers(2, size=(box.height, box.width), dtype=np.uint8)
-    soup = Pattern.from_array(states * state, pattern.rule.on_plane, x=box.x, y=box.y)
-    soup = in_place_of(within_grid(soup, pattern.rule), pattern)
-    return without_cells(pattern, pattern.crop(box)) | soup
+    """The pattern with each cell of the box equally likely to be empty or to have this state."""
+    if box.width * box.height > _MOST_CELLS_FILLED:
+        raise LimitError(f"at most {_MOST_CELLS_FILLED:,} cells are filled at once; select fewer")
+    bits = np.random.default_rng().integers(2, size=(box.height, box.width), dtype=np.uint8)
+    soup = Pattern.from_array(bits * state, pattern.rule.on_plane, x=box.x, y=box.y)
+    soup = matched_to(within_grid(soup, pattern.rule), pattern)
+    return without_box(pattern, box) | soup
 
 
 def in_rule(pattern: Pattern, text: str) -> Pattern:
-    """A grid that its cells would not fit is put around them."""
+    """The pattern in the rule that the user typed.
+
+    If the rule has a grid and some cells are off it, they are all moved to its centre.
+    """
     if ".rule" in text.lower():
         raise ArgumentError("the page cannot name a file; give the rule's name, as in WireWorld")
-    # The name is sought as the pattern would seek it, before it is known whether the cells fit.
-    rule, box = pattern.crop(None).replace(rule=text).rule, pattern.bounding_box
-    if box and (grid := rule.bounds(box)) and pattern.crop(grid) != pattern:
-        dx, dy = (grid[n] + (grid[n + 2] - box[n + 2]) // 2 - box[n] for n in (0, 1))
-        pattern = pattern.replace(rule=pattern.rule.on_plane).shift(dx, dy)
+    # A pattern may know rules of its own, so it is asked what the text means. Its cells are left
+    # out for that, as they may not fit the rule yet.
+    rule = emptied(pattern).replace(rule=text).rule
+    box = pattern.bounding_box
+    grid = rule.bounds(box) if box else None
+    if box and grid and pattern.crop(grid) != pattern:
+        centred_x = grid.x + (grid.width - box.width) // 2
+        centred_y = grid.y + (grid.height - box.height) // 2
+        on_plane = pattern.replace(rule=pattern.rule.on_plane)
+        pattern = on_plane.shift(centred_x - box.x, centred_y - box.y)
     return pattern.replace(rule=rule)
-
-
-def read(content: bytes, label: str, engine: Engine, beside: Pattern | None = None) -> Pattern:
-    stream = io.BytesIO(content)
-    stream.name = label
-    return engine.load(stream, max_size=_MOST_UNPACKED_BYTES, beside=beside)
-
-
-def from_catalogue(name: str, engine: Engine) -> Pattern:
-    for entry in catalogue():
-        if entry.name == name:
-            return engine.loads(entry.rle)
-    raise ArgumentError("the catalogue has no such pattern; choose one from its list")
-
-
-def exported(
-    pattern: Pattern, title: str, format: str, purpose: str, *, is_part: bool = False
-) -> Export:
-    """The file's name is made of the title."""
-    most_bytes = _MOST_BYTES[purpose]
-    try:
-        saved = pattern.replace(name="", comments=[]) if is_part else pattern
-        text = saved.dumps(format, max_size=most_bytes)
-    except MemoryLimitError:
-        raise
-    except LimitError:
-        remedy = "download it as macrocell, or " * (format == "rle") + "select a smaller part"
-        raise LimitError(f"that would be over {most_bytes >> 20} MiB of text; {remedy}") from None
-    # A pattern that had no name goes by that of its file.
-    words = re.findall(r"\w+", re.sub(r"(\.[a-z]\w*)+$", "", title.lower()))
-    stem = "-".join(words)[:_LONGEST_STEM] or "pattern"
-    generation = re.sub("[,~]", "", format_number(pattern.generation))
-    return Export(purpose, f"{stem}-{generation}{'-part' * is_part}.{format}", text.encode())

@@ -1,39 +1,91 @@
 """The picture that a page is sent."""
 
-import numpy as np
+from typing import NamedTuple
 
-from .. import Pattern, render
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import Box, Pattern, render
+from .camera import Camera
 from .controller import Controller
+from .piece import Piece
 
 _TRAIL_COLOURS = {"dark": (38, 52, 96), "light": (196, 220, 246)}
 _PIECE_COLOUR = (236, 84, 170)
 
+# Of the lines between cells, those at multiples of this are bolder.
+_BOLD_LINE_SPACING = 10
+
+
+class FrameInputs(NamedTuple):
+    """All that a frame depends on. While these stay equal, no new frame is needed."""
+
+    scene_serial: int
+    camera: Camera
+    theme: str
+    piece: Piece | None
+    grip: Box | None
+    """Where the piece is held, if there is one."""
+
+    @classmethod
+    def of(cls, controller: Controller) -> "FrameInputs":
+        pointer = controller.pointer
+        return cls(
+            scene_serial=controller.player.scene.serial,
+            camera=controller.viewport.camera,
+            theme=controller.theme,
+            piece=pointer.piece,
+            grip=pointer.cells_under if pointer.piece else None,
+        )
+
 
 def frame_of(controller: Controller) -> tuple[dict[str, object], bytes]:
-    """A byte for each cell, or for each pixel if those are fewer. The page enlarges them."""
-    camera, pointer, theme = controller.viewport.camera, controller.pointer, controller.theme
-    window, scene = camera.window, controller.readable_scene()
-    size = window.width // camera.pixel_cells, window.height // camera.pixel_cells
-    shown = scene.to_read
-    if pointer.piece:
-        shown = pointer.piece.dropped(shown, pointer.under, is_trial=True)
-    image = render.picture(shown, window=window, size=size, theme=theme)
-    pixels, palette = np.array(image), image.getpalette() or []
+    """The frame's layout and its bytes.
 
-    def tint(cells: Pattern, colour: tuple[int, int, int], is_behind: bool) -> None:
-        is_lit = np.asarray(render.picture(cells, window=window, size=size)) > 0
-        pixels[is_lit & ((pixels == 0) == is_behind)] = len(palette) // 3
-        palette.extend(colour)
+    There is a byte for each cell on the screen, or for each pixel if those are fewer. It is an
+    index into the layout's `palette`. The page enlarges the bytes `zoom` times, and draws them with
+    their top left at the pixel `corner`.
+    """
+    camera = controller.viewport.camera
+    scene = controller.readable_scene()
+    piece = controller.pointer.piece
+    grip = controller.pointer.cells_under
+    visible = camera.visible_cells
+    size = visible.width // camera.cells_per_pixel, visible.height // camera.cells_per_pixel
 
-    if scene.trail and shown.rule.states == 2:
-        tint(scene.trail.replace(engine=shown.engine), _TRAIL_COLOURS[theme], is_behind=True)
-    if pointer.piece and shown.rule.states == 2:
-        tint(pointer.piece.cells.shift(*pointer.under[:2]), _PIECE_COLOUR, is_behind=False)
+    def is_lit_by(cells: Pattern) -> NDArray[np.bool_]:
+        return np.asarray(render.picture(cells, window=visible, size=size)) > 0
+
+    shown = scene.readable
+    if piece:
+        shown = piece.dropped(shown, grip, is_preview=True)
+    image = render.picture(shown, window=visible, size=size, theme=controller.theme)
+    pixels = np.array(image)
+    palette = image.getpalette() or []
+
+    # With more states, colours show the states, and the palette may be full.
+    if shown.rule.states == 2:
+        if scene.trail:
+            is_trail = is_lit_by(scene.trail.replace(engine=shown.engine)) & (pixels == 0)
+            pixels[is_trail] = _add_colour(palette, _TRAIL_COLOURS[controller.theme])
+        if piece:
+            is_piece = is_lit_by(piece.cells.shift(grip.x, grip.y)) & (pixels != 0)
+            pixels[is_piece] = _add_colour(palette, _PIECE_COLOUR)
+
+    left, top, _, _ = camera.pixels_over(visible)
     layout: dict[str, object] = {
         "size": size,
-        "corner": camera.pixels_over(window)[:2],
-        "zoom": camera.cell_pixels,
+        "corner": (left, top),
+        "zoom": camera.pixels_per_cell,
         "palette": palette,
-        "tens": (-window.x % 10, -window.y % 10),
+        "boldLineSpacing": _BOLD_LINE_SPACING,
+        "firstBoldLines": (-visible.x % _BOLD_LINE_SPACING, -visible.y % _BOLD_LINE_SPACING),
     }
     return layout, pixels.tobytes()
+
+
+def _add_colour(palette: list[int], colour: tuple[int, int, int]) -> int:
+    """Appends a colour to a flat list of red, green and blue, and returns the colour's index."""
+    index = len(palette) // 3
+    palette.extend(colour)
+    return index

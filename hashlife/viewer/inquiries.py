@@ -1,95 +1,147 @@
 """Questions about a pattern: what it is, how it moves, and how its population has gone."""
 
-from collections.abc import Callable
-from typing import Any
+import itertools
+from typing import NamedTuple
 
 from .. import Box, format_number, render
 from ..analysis import Identity
-from .history import Line
-from .jobs import Inquiry, Job, Survey
+from .jobs import IdentifyJob, JobList, SurveyJob
 from .player import Player
+from .versions import Version
 
-_GRAPH_SIZE = {"width": 420, "height": 190}
+# These are in pixels.
+_GRAPH_WIDTH = 420
+_GRAPH_HEIGHT = 190
+
+# The graph is filled in if a gap between its samples is wider than this fraction of the whole.
+_GAPS_PER_GRAPH = 64
+
+
+class _Question(NamedTuple):
+    """A press of Identify: the job that answers it, and what it was asked about."""
+
+    job: IdentifyJob
+    version: Version
+    generation: int
+    is_of_selection: bool
+
+
+class _Survey(NamedTuple):
+    """A job that fills in the graph, and the version that its samples belong to."""
+
+    job: SurveyJob
+    version: Version
 
 
 class Inquiries:
-    def __init__(self, player: Player, note_job: Callable[[Job[Any]], object]) -> None:
-        self._player, self._note_job = player, note_job
-        self._identifying: Job[Identity] | None = None
-        self._asked_about: tuple[Line, int, Box | None] | None = None
-        self._seeking_motion: Job[Identity] | None = None
-        self._survey: tuple[Survey, Line] | None = None
+    """Starts the jobs that answer these questions, and holds their answers."""
 
-    def identify(self, part: Box | None) -> None:
-        self.cancel()
-        self._asked_about = self._player.line, self._player.generation, part
-        self._identifying = self._inquire(part)
-
-    def _inquire(self, part: Box | None) -> Inquiry:
-        pattern = self._player.scene.pattern
-        self._note_job(job := Inquiry(pattern.crop(part) if part else pattern))
-        return job
-
-    def cancel(self) -> None:
-        if self._identifying:
-            self._identifying.is_cancelled, self._identifying = True, None
-
-    @property
-    def is_identifying(self) -> bool:
-        return bool(self._identifying and not self._identifying.has_ended())
-
-    def identity(self) -> dict[str, str]:
-        """Labels and text. An edit makes the answer one about some other pattern."""
-        job, (line, generation, part) = self._identifying, self._asked_about or (None, 0, None)
-        if not job or line is not self._player.line or self.is_identifying:
-            return {}
-        answer = job.result.describe() if job.result else {"error": str(job.error)}
-        alone = ", the selection alone" * bool(part)
-        return {"as of": f"generation {format_number(generation)}{alone}"} | answer
-
-    def seek_motion(self, part: Box | None) -> None:
-        """Of the pattern, or of a part by itself. The box of a puffer's debris would mislead."""
-        self._seeking_motion = self._inquire(part)
-
-    @property
-    def is_seeking_motion(self) -> bool:
-        return bool(self._seeking_motion and not self._seeking_motion.has_ended())
-
-    @property
-    def motion(self) -> Identity | None:
-        return self._seeking_motion.result if self._seeking_motion else None
-
-    def graph(self) -> str:
-        player = self._player
-        samples = dict(player.line.samples_to(player.generation))
-        samples[player.generation] = player.scene.population
-        return render.chart_svg(list(samples.items()), **_GRAPH_SIZE)
-
-    def fill_graph(self, is_wanted: bool) -> None:
-        """Goes over the generations that were leapt over, while the engine is otherwise idle."""
-        player, line = self._player, self._player.line
-        is_wanted = is_wanted and not player.leap and not player.is_playing
-        if self._survey:
-            survey, surveyed = self._survey
-            survey.is_cancelled |= not is_wanted or surveyed is not line
-            if not survey.has_ended():
-                return
-            self._survey = None
-            for sample in survey.result or ():
-                surveyed.note(*sample)
-            if not survey.is_cancelled:
-                surveyed.surveyed_to = survey.last
-        if is_wanted and line.surveyed_to != (now := player.generation) and _has_gap(line, now):
-            self._survey = Survey(line.origin, now), line
-            self._note_job(self._survey[0])
+    def __init__(self, player: Player, jobs: JobList) -> None:
+        self._player = player
+        self._jobs = jobs
+        self._question: _Question | None = None
+        self._motion_job: IdentifyJob | None = None
+        self._survey: _Survey | None = None
 
     @property
     def is_busy(self) -> bool:
-        return bool(self._survey or self.is_seeking_motion or self.is_identifying)
+        return self._survey is not None or self.is_seeking_motion or self.is_identifying
+
+    def _start_identifying(self, selection: Box | None) -> IdentifyJob:
+        pattern = self._player.scene.pattern
+        job = IdentifyJob(pattern.crop(selection) if selection else pattern)
+        self._jobs.add(job)
+        return job
+
+    # What the pattern is
+
+    def identify(self, selection: Box | None) -> None:
+        """Starts to identify the selected cells alone, or the whole pattern if given None."""
+        self.cancel_identifying()
+        self._question = _Question(
+            self._start_identifying(selection),
+            self._player.version,
+            self._player.generation,
+            is_of_selection=selection is not None,
+        )
+
+    def cancel_identifying(self) -> None:
+        if self._question:
+            self._question.job.cancel()
+            self._question = None
+
+    @property
+    def is_identifying(self) -> bool:
+        return self._question is not None and not self._question.job.has_ended()
+
+    def identity(self) -> dict[str, str]:
+        """The answer of `identify` as rows of a table, by label. It is empty if there is none."""
+        question = self._question
+        if question is None or self.is_identifying:
+            return {}
+        if question.version is not self._player.version:
+            return {}  # Since an edit or an opening, the answer is about some other pattern.
+        subject = f"generation {format_number(question.generation)}"
+        if question.is_of_selection:
+            subject += ", the selection alone"
+        job = question.job
+        answer = job.result.describe() if job.result else {"error": str(job.error)}
+        return {"as of": subject} | answer
+
+    # How it moves
+
+    def seek_motion(self, selection: Box | None) -> None:
+        """Starts to find the speed of the selected cells alone, or of the whole pattern.
+
+        The camera needs this to follow a puffer, whose debris makes its bounding box misleading.
+        """
+        self._motion_job = self._start_identifying(selection)
+
+    @property
+    def is_seeking_motion(self) -> bool:
+        return self._motion_job is not None and not self._motion_job.has_ended()
+
+    @property
+    def motion(self) -> Identity | None:
+        """What `seek_motion` has found, if anything."""
+        return self._motion_job.result if self._motion_job else None
+
+    # How its population has gone
+
+    def graph(self) -> str:
+        """The graph of the population up to the generation on show, as SVG."""
+        player = self._player
+        samples = player.version.samples.up_to(player.generation)
+        samples[player.generation] = player.scene.population
+        return render.chart_svg(list(samples.items()), width=_GRAPH_WIDTH, height=_GRAPH_HEIGHT)
+
+    def fill_graph(self, *, is_shown: bool) -> None:
+        """Surveys the generations that were jumped over, while the engine is otherwise idle."""
+        player = self._player
+        version = player.version
+        is_wanted = is_shown and not player.job and not player.is_playing
+        if self._survey:
+            if not is_wanted or self._survey.version is not version:
+                self._survey.job.cancel()
+            if not self._survey.job.has_ended():
+                return
+            self._collect(self._survey)
+        now = player.generation
+        if is_wanted and version.surveyed_to != now and _has_gap(version, now):
+            self._survey = _Survey(SurveyJob(version.origin, now), version)
+            self._jobs.add(self._survey.job)
+
+    def _collect(self, survey: _Survey) -> None:
+        self._survey = None
+        for generation, population in survey.job.result or []:
+            survey.version.samples.add(generation, population)
+        if not survey.job.is_cancelled:
+            survey.version.surveyed_to = survey.job.last
 
 
-def _has_gap(line: Line, last: int) -> bool:
-    first = line.origin.generation
-    known = sorted(generation for generation, _ in line.samples_to(last) if generation >= first)
-    widest = max(map(int.__sub__, [*known, last], [first, *known]))
-    return widest > max((last - first) >> 6, 1)
+def _has_gap(version: Version, last: int) -> bool:
+    """Whether a version's samples leave a visible gap from its origin to generation `last`."""
+    first = version.origin.generation
+    known = sorted(generation for generation in version.samples.up_to(last) if generation >= first)
+    widest = max(later - earlier for earlier, later in itertools.pairwise([first, *known, last]))
+    return widest > max((last - first) // _GAPS_PER_GRAPH, 1)

@@ -1,10 +1,14 @@
-"""Long work, in threads of its own. A job changes nothing: the session collects its result."""
+"""Long work, each piece in a thread of its own.
+
+A job never changes what the viewer shows. It only leaves a result, which is collected while a later
+request of the page's is answered.
+"""
 
 import contextlib
 import threading
 import time
-from collections.abc import Callable
-from typing import Generic, TypeVar
+from collections.abc import Callable, Iterator
+from typing import Any, Generic, TypeVar
 
 from .. import HashlifeError, LimitError, MemoryLimitError, Pattern, Run
 from ..analysis import Identity, identify
@@ -13,19 +17,29 @@ from .scene import Scene
 
 _Result = TypeVar("_Result")
 
-# Frames will probably be wanted during a leap that has lasted this long, so the scene on show is
-# withdrawn to its own engine before the first is asked for.
-_LONG_SECONDS = 1.0
+# Frames will probably be wanted during an advance that has lasted this long. So the scene on show
+# is then copied to its own engine, before the first of them is asked for.
+_LONG_ADVANCE_SECONDS = 1.0
 
+# A survey stops after this time. It takes from half of 2^8 samples up to all of that.
 _SURVEY_SECONDS = 5
 _SURVEY_SAMPLES_LOG2 = 8
 
+# These are states of a History rule.
+_ALIVE = 1
+_ONCE_ALIVE = 2
+
 
 class _Cancelled(Exception):
-    pass
+    """A cancelled job raises this from its progress callback, to stop the library's work."""
 
 
 class Job(Generic[_Result]):
+    """Work that starts in a new thread at once, and leaves a `result`, an `error` or both.
+
+    Only that thread holds `work`, so a job that has ended does not pin the pattern it began with.
+    """
+
     def __init__(self, work: Callable[[], _Result]) -> None:
         self.result: _Result | None = None
         self.error: Exception | None = None
@@ -41,80 +55,151 @@ class Job(Generic[_Result]):
             self._fail(error)
 
     def _fail(self, error: Exception) -> None:
-        # The frames behind an expected error would pin patterns that memory is needed for.
-        is_expected = isinstance(error, HashlifeError | MemoryError)
-        self.error = type(error)(*error.args) if is_expected else error
+        if isinstance(error, HashlifeError | MemoryError):
+            # This copy has no traceback, whose frames would pin patterns in memory.
+            self.error = type(error)(*error.args)
+        else:
+            self.error = error
 
     @property
     def elapsed(self) -> float:
+        """The seconds since the job began."""
         return time.monotonic() - self._started
 
     def has_ended(self, within_seconds: float = 0) -> bool:
+        """Whether the job has ended, after waiting for at most this long."""
         self._thread.join(within_seconds)
         return not self._thread.is_alive()
 
-    def _check(self, run: Run | None = None) -> None:
+    def cancel(self) -> None:
+        """Asks the job to stop soon, and does not wait for it."""
+        self.is_cancelled = True
+
+    def _stop_if_cancelled(self) -> None:
         if self.is_cancelled:
             raise _Cancelled
 
 
-class Inquiry(Job[Identity]):
+class JobList:
+    """Every job that may still be running, even if nobody wants its result any more."""
+
+    def __init__(self) -> None:
+        self._jobs: list[Job[Any]] = []
+
+    def add(self, job: Job[Any]) -> None:
+        self._jobs = [other for other in self._jobs if not other.has_ended()]
+        self._jobs.append(job)
+
+    def have_all_ended(self) -> bool:
+        return all(job.has_ended() for job in self._jobs)
+
+    def cancel_all(self) -> None:
+        for job in self._jobs:
+            job.cancel()
+
+
+class IdentifyJob(Job[Identity]):
+    """Finds what a pattern is or becomes."""
+
     def __init__(self, pattern: Pattern) -> None:
-        super().__init__(lambda: identify(pattern, progress=self._check))
+        super().__init__(lambda: identify(pattern, progress=self._stop_if_cancelled))
 
 
-class Leap(Job[Scene]):
-    """However it is stopped, its result is the last generation that it reached."""
+class AdvanceJob(Job[Scene]):
+    """Advances a pattern to a generation.
+
+    If it is cancelled or runs out of memory, its result is the last generation that it reached.
+
+    Args:
+        trail: the trail so far, to be extended on the way. It is None if trails are off.
+        on_show: a scene that the user may be looking at meanwhile.
+    """
 
     def __init__(
-        self, start: Pattern, trail: Pattern | None, target: int, watched: Scene | None
+        self, start: Pattern, target: int, *, trail: Pattern | None, on_show: Scene | None
     ) -> None:
-        self.first = self.reached = start.generation
-        self.target, self._watched = target, watched
-        super().__init__(lambda: self._go(start, trail))
+        self.first = start.generation
+        self.reached = start.generation
+        self.target = target
+        self._on_show = on_show
+        super().__init__(lambda: self._advance(start, trail))
 
-    def _go(self, start: Pattern, trail: Pattern | None) -> Scene:
-        rule = start.rule
-        is_marked = trail is not None and not rule.strobes
-        run = Run(
-            start.replace(rule=rule.with_history) if is_marked else start, progress=self._check
-        )
-        landmark, age = start, 0
-        try:
-            # No History rule strobes, so each generation is drawn, until one comes back.
-            while trail is not None and rule.strobes and self.first + age < self.target:
-                if (later := run.advance_to(self.first + (age := age + 1))) == landmark:
-                    break
-                trail |= as_drawn(later)
-                landmark = later if age.bit_count() == 1 else landmark
+    def _advance(self, start: Pattern, trail: Pattern | None) -> Scene:
+        if trail is None:
+            return Scene(self._advanced(start))
+        if start.rule.strobes:
+            return self._advance_with_strobing_trail(start, trail)
+        # The rule's History form marks every cell that has been alive.
+        marked = self._advanced(start.replace(rule=start.rule.with_history))
+        covered = marked.select([_ALIVE, _ONCE_ALIVE], trail.rule)
+        return Scene(marked.select(_ALIVE, start.rule), trail | covered)
+
+    def _advanced(self, start: Pattern) -> Pattern:
+        run = Run(start, progress=self._on_progress)
+        with self._allowing_an_early_stop():
             run.advance_to(self.target)
+        return run.latest
+
+    def _advance_with_strobing_trail(self, start: Pattern, trail: Pattern) -> Scene:
+        """A rule that strobes has no History form, so its trail is added to in each generation."""
+        run = Run(start, progress=self._on_progress)
+        with self._allowing_an_early_stop():
+            for pattern in _generations_until_repeat(run, self.target):
+                trail |= as_drawn(pattern)
+            run.advance_to(self.target)
+        return Scene(run.latest, trail)
+
+    @contextlib.contextmanager
+    def _allowing_an_early_stop(self) -> Iterator[None]:
+        """Ends its block quietly on cancelling. If memory runs out, it keeps the error too."""
+        try:
+            yield
         except _Cancelled:
             pass
         except (MemoryLimitError, MemoryError) as error:
             self._fail(error)
-        if trail is None or not is_marked:
-            return Scene(run.latest, trail)
-        return Scene(run.latest.select(1, rule), trail | run.latest.select([1, 2], trail.rule))
 
-    def _check(self, run: Run | None = None) -> None:
-        super()._check()
-        self.reached = run.latest.generation if run else self.reached
-        if self._watched and self.elapsed > _LONG_SECONDS:
-            self._watched.withdraw()
+    def _on_progress(self, run: Run) -> None:
+        self._stop_if_cancelled()
+        self.reached = run.latest.generation
+        if self._on_show and self.elapsed > _LONG_ADVANCE_SECONDS:
+            self._on_show.copy_to_own_engine()
 
 
-class Survey(Job[list[tuple[int, int]]]):
-    """The populations of evenly spaced generations that were leapt over, as time allows."""
+def _generations_until_repeat(run: Run, last: int) -> Iterator[Pattern]:
+    """Advances a run one generation at a time and yields each, until `last` or an exact repeat.
+
+    This is Brent's method: each generation is compared with the latest whose age was a power of
+    two. It stays apart from the library's search for a period, which the public API offers only
+    through `identify`. That would do the run's work again, and much else, whereas a caller that
+    needs every generation anyway pays only one comparison for each here.
+    """
+    first = run.latest.generation
+    earlier = run.latest
+    for age in range(1, last - first + 1):
+        pattern = run.advance_to(first + age)
+        if pattern == earlier:
+            return
+        yield pattern
+        if age.bit_count() == 1:
+            earlier = pattern
+
+
+class SurveyJob(Job[list[tuple[int, int]]]):
+    """Finds the (generation, population) at even spaces up to generation `last`, as time allows."""
 
     def __init__(self, start: Pattern, last: int) -> None:
         self.last = last
         super().__init__(lambda: self._sample(start))
 
     def _sample(self, start: Pattern) -> list[tuple[int, int]]:
-        step = 1 << max((self.last - start.generation).bit_length() - _SURVEY_SAMPLES_LOG2, 0)
-        run, samples = Run(start, time_limit=_SURVEY_SECONDS, progress=self._check), []
+        # The spacing is a power of two, by which Hashlife advances most quickly.
+        span = self.last - start.generation
+        spacing = 1 << max(span.bit_length() - _SURVEY_SAMPLES_LOG2, 0)
+        run = Run(start, time_limit=_SURVEY_SECONDS, progress=lambda _: self._stop_if_cancelled())
+        samples = []
         with contextlib.suppress(_Cancelled, LimitError):
-            for generation in range(start.generation + step, self.last, step):
-                self._check(run)
+            for generation in range(start.generation + spacing, self.last, spacing):
+                self._stop_if_cancelled()
                 samples.append((generation, run.advance_to(generation).population))
         return samples

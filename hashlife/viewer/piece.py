@@ -6,82 +6,116 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from .. import Box, Pattern
-from .editing import in_place_of, next_phase, within_grid, without_cells
+from .editing import emptied, matched_to, next_phase, within_grid, without_box, without_cells
 
 
 class Piece(NamedTuple):
-    """The pattern does not change until the piece is dropped, so putting it back loses nothing."""
+    """Cells that were pasted, or lifted from a selection.
+
+    The pattern does not change until the piece is dropped, so to put it back loses nothing. A piece
+    is held by one cell, its *grip*, from which its own coordinates are measured.
+    """
 
     cells: Pattern
-    """On the unbounded plane. They and the frame are measured from the cell that it is held by."""
-    frame: Box
+    """The cells, in a rule that has no grid, so that they can be moved anywhere."""
+    outline: Box
+    """The rectangle that is drawn around the cells, and is selected once they are dropped."""
     source: Box | None = None
-    """The selection that it was lifted from."""
+    """The selection that the piece was lifted from, or None if it was pasted."""
     open_instead: Callable[[], None] | None = None
-    """Or else a way to open it as it came, in place of the pattern."""
+    """For a pasted piece, this opens what was pasted in place of the pattern."""
     has_phase: bool = False
-    """Whether it was pasted from a rule that strobes, into one."""
+    """Whether it was pasted from a rule that strobes into one that does, and so is odd or even."""
 
     @classmethod
     def lifted(cls, pattern: Pattern, source: Box, grip: Box) -> Piece:
+        """The pattern's cells within `source`, held by the top-left cell of `grip`."""
         cells = pattern.crop(source).replace(rule=pattern.rule.on_plane)
-        return cls(cells, source, source).moved(-grip.x, -grip.y)
+        return cls(cells, outline=source, source=source).moved(-grip.x, -grip.y)
 
     @classmethod
-    def brought(cls, pasted: Pattern, pattern: Pattern) -> Piece:
-        """It takes the pattern's rule. Marks are kept if that is the rule which they are on."""
-        rule, own = pattern.rule.on_plane, pasted.replace(rule=pasted.rule.on_plane)
-        if own.rule.has_marks and own.select(1).rule == rule:
-            rule = own.rule
-        frame = own.bounding_box or Box(0, 0, 1, 1)
-        has_phase = own.rule.strobes and rule.strobes
+    def pasted(cls, new: Pattern, pattern: Pattern) -> Piece:
+        """New cells that are to join the pattern, held by their middle.
+
+        They take the pattern's rule. But if their own is that rule with marks, as LifeHistory is to
+        Life, they keep their own, so that the marks are not lost.
+        """
+        cells = new.replace(rule=new.rule.on_plane)
+        outline = cells.bounding_box or Box(0, 0, 1, 1)
+        rule = pattern.rule.on_plane
+        if cells.rule.has_marks and cells.select(1).rule == rule:
+            rule = cells.rule
+        has_phase = cells.rule.strobes and rule.strobes
         if has_phase:
-            cells = own.replace(rule=rule)
+            cells = cells.replace(rule=rule)
         else:
-            cells = in_place_of(own, pattern.crop(None).replace(rule=rule))
-        middle = middle_of(frame)
-        return cls(cells, frame, has_phase=has_phase).moved(-middle.x, -middle.y)
+            cells = matched_to(cells, emptied(pattern).replace(rule=rule))
+        grip = middle_of(outline)
+        return cls(cells, outline, has_phase=has_phase).moved(-grip.x, -grip.y)
+
+    def is_out_of_phase_with(self, pattern: Pattern) -> bool:
+        """Where empty space strobes, the cells of an odd generation mean nothing in an even one."""
+        return self.has_phase and self.cells.generation % 2 != pattern.generation % 2
 
     def in_phase_with(self, pattern: Pattern) -> Piece:
-        """Where empty space strobes, the cells of an odd generation mean nothing in an even one."""
-        if not self.has_phase or (self.cells.generation - pattern.generation) % 2 == 0:
+        """The piece, advanced by a generation if it is out of phase with the pattern."""
+        if not self.is_out_of_phase_with(pattern):
             return self
         cells = self.cells[1]
-        return self._replace(cells=cells, frame=cells.bounding_box or self.frame)
+        return self._replace(cells=cells, outline=cells.bounding_box or self.outline)
 
     def moved(self, dx: int, dy: int) -> Piece:
-        return self._replace(cells=self.cells.shift(dx, dy), frame=self.frame.shift(dx, dy))
+        return self._replace(cells=self.cells.shift(dx, dy), outline=self.outline.shift(dx, dy))
 
-    def turned(self, way: str) -> Piece:
-        """About the middle of its frame, so that four quarter turns bring it back."""
-        x, y, width, height = self.frame
+    def transformed(self, name: str) -> Piece:
+        """The piece turned or flipped, by a name that `Pattern.transform` knows.
+
+        The middle of its outline stays in place, so that four quarter turns bring it back.
+        """
+        x, y, width, height = self.outline
         corners = Pattern.from_cells([(x, y), (x + width - 1, y + height - 1)])
-        box = corners.transform(way).bounding_box or self.frame
-        before, after = middle_of(self.frame), middle_of(box)
-        piece = self._replace(cells=self.cells.transform(way), frame=box)
-        return piece.moved(before.x - after.x, before.y - after.y)
+        outline = corners.transform(name).bounding_box or self.outline
+        piece = self._replace(cells=self.cells.transform(name), outline=outline)
+        old_middle = middle_of(self.outline)
+        new_middle = middle_of(outline)
+        return piece.moved(old_middle.x - new_middle.x, old_middle.y - new_middle.y)
 
     def advanced(self) -> Piece:
+        """The piece in its next phase. If it was lifted, its outline grows but never shrinks."""
         cells = next_phase(self.cells)
-        box = cells.bounding_box or self.frame
-        return self._replace(cells=cells, frame=self.frame.around(box) if self.source else box)
+        outline = cells.bounding_box or self.outline
+        if self.source:
+            outline = self.outline.around(outline)
+        return self._replace(cells=cells, outline=outline)
 
-    def dropped(self, pattern: Pattern, grip: Box, is_trial: bool = False) -> Pattern:
-        """What the pattern becomes. A trial leaves out whatever is off its grid."""
+    def dropped(self, pattern: Pattern, grip: Box, *, is_preview: bool = False) -> Pattern:
+        """What the pattern becomes if the piece is dropped with its grip at the top left of `grip`.
+
+        Cells that are off the pattern's grid are an error, but a preview just leaves them out.
+        """
         cells = self.in_phase_with(pattern).cells.shift(grip.x, grip.y)
-        if is_trial:
+        if is_preview:
             cells = within_grid(cells, pattern.rule)
         if self.source:
-            pattern = without_cells(pattern, pattern.crop(self.source))
-        if not cells.rule.has_marks:
-            return pattern | in_place_of(cells, pattern)
-        grid = pattern.rule.removeprefix(pattern.rule.on_plane)
-        pattern = pattern.replace(rule=cells.rule + grid)
-        cells, states = in_place_of(cells, pattern), range(pattern.rule.states)
-        # A mark where a cell once was must not put out one that is alive.
-        covered = pattern.select(states[1::2]) & cells.select(states[2::2])
-        return pattern | without_cells(cells, covered.replace(rule=cells.rule))
+            pattern = without_box(pattern, self.source)
+        if cells.rule.has_marks:
+            return _with_marked_cells(pattern, cells)
+        return pattern | matched_to(cells, pattern)
+
+
+def _with_marked_cells(pattern: Pattern, cells: Pattern) -> Pattern:
+    """Adds cells of a rule with marks to the pattern, which takes that rule but keeps its grid."""
+    grid_suffix = pattern.rule.removeprefix(pattern.rule.on_plane)
+    pattern = pattern.replace(rule=cells.rule + grid_suffix)
+    cells = matched_to(cells, pattern)
+    # In such a rule the odd states are alive, and the even ones are marks on dead cells. A mark
+    # must not replace a live cell.
+    live_states = range(1, pattern.rule.states, 2)
+    mark_states = range(2, pattern.rule.states, 2)
+    marks_on_live_cells = pattern.select(live_states) & cells.select(mark_states)
+    return pattern | without_cells(cells, marks_on_live_cells.replace(rule=cells.rule))
 
 
 def middle_of(box: Box) -> Box:
+    """The one cell at the middle of a box."""
     return Box(box.x + box.width // 2, box.y + box.height // 2, 1, 1)

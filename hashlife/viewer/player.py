@@ -1,47 +1,74 @@
 """Which generation is on show, and which is to come next."""
 
 import time
-from collections.abc import Callable
-from typing import Any
 
 from .. import ArgumentError, MemoryLimitError, Pattern, format_number
 from .credits import Credits, Opening
 from .editing import as_drawn
-from .history import History, Line, Moment
-from .jobs import Job, Leap
+from .history import Action, History, Moment
+from .jobs import AdvanceJob, JobList
 from .scene import Scene
+from .versions import Version
 
-# Steps a second, from the ordinary pace down. Above that, the steps grow instead.
-RATES = (60, 30, 15, 8, 4, 2, 1)
+# Play is slowed by taking fewer steps a second. It is sped up beyond this rate by longer steps.
+FULL_RATE = 60
+_RATES = (1, 2, 4, 8, 15, 30, FULL_RATE)
+
+# A step can begin only with one of the page's requests. It is due a little early, or it would often
+# just miss one and wait for the next.
+_SHARE_OF_INTERVAL = 0.9
+
+# This is half of the last generation that the library allows.
 _LONGEST_STEP = 1 << 65535
 
-# Hyperspeed doubles the step after so many that each took less than so long.
-_QUICK_STEPS, _QUICK_SECONDS = 8, 0.25
+# Hyperspeed doubles the step once so many steps in a row have each taken less than this time.
+_QUICK_STEPS_TO_DOUBLE = 8
+_QUICK_STEP_SECONDS = 0.25
 
-# A frame waits this long for a leap, so that a quick one never shows as busy.
+# A frame waits this long for a new job, so that a quick one never shows as busy.
 _PATIENCE_SECONDS = 0.03
 
 
 class Player:
-    """It moves on only when `drive` is called, so a page that nobody watches costs nothing."""
+    """The generation on show, and the ways to another: playing, stepping, editing and undoing.
 
-    def __init__(self, pattern: Pattern, note_job: Callable[[Job[Any]], object]) -> None:
-        self.history, self._note_job = History(), note_job
+    To move in time only sets `wanted`. It is `drive` that starts a job to reach that generation,
+    and that shows the result. Only the page's requests call it, so a viewer that nobody watches
+    does not play on.
+    """
+
+    def __init__(self, pattern: Pattern, jobs: JobList) -> None:
+        self.history = History()
         self.notices: list[str] = []
-        self.leap: Leap | None = None
+        """Messages for the user that have not yet been sent."""
         self.wanted: int | None = None
-        self.is_playing = self.has_hyperspeed = False
-        self.has_trails, self.step = False, 1
-        self.slowness = 0
-        """A place in RATES."""
-        self._quick_steps, self._next_step_due = 0, 0.0
-        self._retried: int | None = None  # A leap that ran out of memory gets one more try.
-        self._show(Scene(pattern), Line(pattern, None, Opening(pattern), is_only_copy=False))
+        """The generation that is to be shown next."""
+        self.job: AdvanceJob | None = None
+        """The job whose result is awaited."""
+        self.step = 1
+        """The number of generations in a step."""
+        self.rate = FULL_RATE
+        """The number of steps a second. It is below the full rate only if the step is 1."""
+        self.is_playing = False
+        self.has_hyperspeed = False
+        self.has_trails = False
+        self._jobs = jobs
+        self._quick_steps = 0
+        self._next_step_due = 0.0
+        self._retried_target: int | None = None
+        self._show(Scene(pattern), Version(pattern, Opening(pattern), is_only_copy=False))
 
-    def _show(self, scene: Scene, line: Line) -> None:
-        self.scene, self.line = scene, line
-        line.note(scene.pattern.generation, scene.population)
-        self.history.pass_through(scene.pattern, line)
+    def _show(self, scene: Scene, version: Version) -> None:
+        self.scene = scene
+        self.version = version
+        version.samples.add(scene.pattern.generation, scene.population)
+        self.history.add_recent(self._present())
+
+    def _present(self, next_action: Action | None = None) -> Moment:
+        return Moment(self.scene.pattern, self.version, next_action)
+
+    def _remember_before(self, action: Action) -> None:
+        self.history.remember(self._present(action))
 
     @property
     def generation(self) -> int:
@@ -49,173 +76,259 @@ class Player:
 
     @property
     def first_generation(self) -> int:
-        return self.line.holding(0).origin.generation
+        """The generation at which the pattern was opened."""
+        return self.version.owner_of(0).origin.generation
 
-    def _remember(self, deed: str) -> None:
-        self.history.remember(Moment(self.scene.pattern, self.line, deed))
+    # Opening, editing and undoing
 
     def open(self, pattern: Pattern, *, is_only_copy: bool = False, is_piece: bool = False) -> None:
-        scene = Scene(pattern)
-        self.halt()
-        self._remember("open")
-        self._show(scene, Line(pattern, None, Opening(pattern, is_piece), is_only_copy))
-        self.step, self.slowness, self.has_hyperspeed = 1, 0, False
+        """Shows another pattern. `Version` and `Opening` explain the two flags."""
+        scene = Scene(pattern)  # This may run out of memory, so nothing is changed before it.
+        self.stop_here()
+        self._remember_before("open")
+        opening = Opening(pattern, is_piece=is_piece)
+        self._show(scene, Version(pattern, opening, is_only_copy=is_only_copy))
+        self.step = 1
+        self.rate = FULL_RATE
+        self.has_hyperspeed = False
 
-    def edit(self, pattern: Pattern, *, goes_on: bool = False) -> None:
-        """`goes_on` makes it one with the last edit, as a stroke is."""
+    def edit(self, pattern: Pattern, *, continues_edit: bool = False) -> None:
+        """Shows an edit of the generation on show.
+
+        If it `continues_edit`, as each part of a stroke does, it is undone together with the last.
+        """
         pattern = self._credits_after_edit().given_to(pattern)
-        scene, trail = Scene(pattern), self.scene.trail
-        if trail and pattern.rule == self.scene.pattern.rule:
-            scene.trail = trail - as_drawn(self.scene.pattern)
-        self.halt()
-        if not goes_on:
-            self._remember("edit")
-        self._show(scene, self.line.edited(pattern, goes_on))
+        scene = Scene(pattern, self._trail_after_edit(pattern))
+        self.stop_here()
+        if not continues_edit:
+            self._remember_before("edit")
+        self._show(scene, self.version.edited(pattern, continues_edit=continues_edit))
+
+    def _trail_after_edit(self, edited: Pattern) -> Pattern | None:
+        """The trail without the cells now alive, so that a cell which is erased leaves no mark."""
+        if not self.scene.trail or edited.rule != self.scene.pattern.rule:
+            return None
+        return self.scene.trail - as_drawn(self.scene.pattern)
+
+    def undo(self) -> Action | None:
+        """Takes back the last action, if there is one, and says which kind it was."""
+        self.stop_here()
+        return self._return_to(self.history.undo(self._present()))
+
+    def redo(self) -> Action | None:
+        """Repeats the action that was last undone, if there is one, and says which kind it is."""
+        self.stop_here()
+        return self._return_to(self.history.redo(self._present()))
+
+    def _return_to(self, moment: Moment | None) -> Action | None:
+        if moment is None:
+            return None
+        self._show(Scene(moment.pattern), moment.version)
+        return moment.next_action
+
+    # The name, author and description
 
     def _credits_after_edit(self) -> Credits:
         credits = Credits.of(self.scene.pattern)
-        return credits if self.line.is_edit else credits.after_edit(self.line.opening.is_piece)
+        if self.version.is_edit:
+            return credits
+        return credits.after_first_edit(is_piece=self.version.opening.is_piece)
 
     def set_credit(self, field: str, text: str) -> None:
-        self.line.opening.set_field(field, text, is_edit=self.line.is_edit)
+        self.version.opening.set_field(field, text, is_edit=self.version.is_edit)
         self._renew_scene()
 
     def restore_credits(self) -> None:
-        self.line.opening.restore(is_edit=self.line.is_edit)
+        self.version.opening.restore(is_edit=self.version.is_edit)
         self._renew_scene()
 
     def _renew_scene(self) -> None:
-        """The cells are the same, but the page's spare copy of them is out of date."""
+        """Gives the same cells a new serial, so that the page's spare copy of them is replaced."""
         self.scene = Scene(self.scene.pattern, self.scene.trail)
 
     @property
     def title(self) -> str:
-        """What to call its files. Until it is named, an edit of a file goes by that file's name."""
-        opening = self.line.opening
-        opened_as = "" if opening.is_piece else opening.credits.name
-        return self.line.credited(self.scene.pattern).name or opened_as
+        """What to name downloads after. An edit that has no name uses that of the original."""
+        if name := self.version.credited(self.scene.pattern).name:
+            return name
+        opening = self.version.opening
+        return "" if opening.is_piece else opening.credits.name
 
-    def retrace(self, *, backwards: bool) -> str | None:
-        """Undoes or redoes one deed, and says which."""
-        self.halt()
-        if not (moment := self.history.retrace(self.scene.pattern, self.line, backwards)):
-            return None
-        self._show(Scene(moment.pattern), moment.line)
-        return moment.deed
+    # Moving in time
 
-    def go_to(self, generation: int, deed: str = "jump") -> None:
+    def go_to(self, generation: int, action: Action = "jump") -> None:
         if generation < self.first_generation:
             raise ArgumentError(
                 f"the pattern begins at generation {format_number(self.first_generation)}, and "
                 "Life cannot be run backwards; give a later one"
             )
-        # A leap that is on the way there goes on.
-        if self.is_playing or (self.leap and self.leap.target > generation):
-            self.halt()
+        # A job that would not go too far is on the way there, and so may go on.
+        would_overshoot = self.job is not None and self.job.target > generation
+        if self.is_playing or would_overshoot:
+            self.stop_here()
         if self.wanted is None and generation != self.generation:
-            self._remember(deed)
+            self._remember_before(action)
         self.wanted = generation
 
     def go_by(self, generations: int) -> None:
-        now = self.generation if self.wanted is None or self.is_playing else self.wanted
-        self.go_to(max(now + generations, self.first_generation), "step")
+        """Goes forwards or back. Steps that are asked for in quick succession add up."""
+        if self.wanted is None or self.is_playing:
+            target = self.generation + generations
+        else:
+            target = self.wanted + generations
+        self.go_to(max(target, self.first_generation), "step")
 
     def play(self) -> None:
         if self.wanted is None:
-            self._remember("play")
+            self._remember_before("play")
         self.is_playing = True
 
-    def change_speed(self, doublings: int) -> None:
-        if self.slowness or self.step + doublings == 0:
-            self.set_step(1, min(self.slowness - doublings, len(RATES) - 1))
-        else:
-            self.set_step(2 * self.step if doublings > 0 else self.step // 2)
+    def stop(self) -> None:
+        """Stops playing and advancing. The generation that a job has reached will be shown."""
+        self.is_playing = False
+        self.wanted = None
+        if self.job:
+            self.job.cancel()
 
-    def set_step(self, step: int, slowness: int = 0) -> None:
+    def stop_here(self) -> None:
+        """Stops, and discards whatever a job has reached, so that what is on show stays."""
+        self.stop()
+        self.job = None
+
+    def speed_up(self) -> None:
+        if self.rate < FULL_RATE:
+            faster_rates = [rate for rate in _RATES if rate > self.rate]
+            self._set_speed(step=1, rate=min(faster_rates))
+        else:
+            self.set_step(2 * self.step)
+
+    def slow_down(self) -> None:
+        if self.step > 1:
+            self.set_step(self.step // 2)
+        else:
+            slower_rates = [rate for rate in _RATES if rate < self.rate]
+            self._set_speed(step=1, rate=max(slower_rates, default=self.rate))
+
+    def set_step(self, step: int) -> None:
         if step < 1:
             raise ArgumentError("a step is at least 1 generation; to go back, press Back")
-        is_slower = (step, -slowness) < (self.step, -self.slowness)
-        self.step, self.slowness, self._next_step_due = min(step, _LONGEST_STEP), slowness, 0
+        self._set_speed(step=min(step, _LONGEST_STEP), rate=FULL_RATE)
+
+    def _set_speed(self, *, step: int, rate: int) -> None:
+        is_slower = step * rate < self.step * self.rate
+        self.step = step
+        self.rate = rate
+        self._next_step_due = 0.0
         if is_slower:
             self.has_hyperspeed = False
-            if self.is_playing:  # The step in hand may be the very one that is too long.
-                self.halt()
+            if self.is_playing:
+                # The step under way may be the very one that is too long, so it is given up.
+                self.stop_here()
                 self.is_playing = True
+
+    def toggle_hyperspeed(self) -> None:
+        self.has_hyperspeed = not self.has_hyperspeed
+        if self.has_hyperspeed:
+            self.play()
 
     def toggle_trails(self) -> None:
         if not self.has_trails and self.scene.pattern.rule.states > 2:
             raise ArgumentError("trails need a rule of two states; change the rule")
-        self.halt()
-        self.has_trails, self.scene = not self.has_trails, Scene(self.scene.pattern)
+        self.stop_here()
+        self.scene = Scene(self.scene.pattern)
+        self.has_trails = not self.has_trails
 
-    def stop(self) -> None:
-        """Stops playing and leaping. The generation that a leap has reached will be shown."""
-        self.is_playing, self.wanted = False, None
-        if self.leap:
-            self.leap.is_cancelled = True
-
-    def halt(self) -> None:
-        """Stops, and discards what a leap has reached, so that what is on show stays."""
-        self.stop()
-        self.leap = None
-
-    def make_room(self) -> bool:
-        """Forgets all that can be had again, and says whether there was any."""
-        had_generations = self.history.forget_generations()
-        if had_openings := self.history.forget_openings(self.line):
-            self.notices.append("To save memory, Undo has forgotten the files opened before")
-        self.history.pass_through(self.scene.pattern, self.line)
-        return had_generations or had_openings
+    # Reaching the generation that is wanted
 
     def drive(self, *, may_play: bool = False) -> None:
-        """Takes in a leap that has ended, and starts the next."""
-        if self.leap and self.leap.has_ended():
-            self._land(self.leap)
-        elif may_play and self.is_playing and self.wanted is None and not self.leap:
-            self._plan_step()
-        if self.wanted == self.generation and not self.leap:
-            self.wanted = None
-        if self.wanted is not None and not self.leap:
-            start = self.history.latest_by(self.wanted, self.line.holding(self.wanted))
-            trail = None
-            if self.has_trails and start.rule.states == 2:
-                is_forward = self.wanted > self.generation
-                start = self.scene.pattern if is_forward else start
-                trail = (is_forward and self.scene.trail) or as_drawn(start)
-            self.leap = Leap(start, trail, self.wanted, None if self.is_playing else self.scene)
-            self._note_job(self.leap)
-            if self.leap.has_ended(_PATIENCE_SECONDS):
-                self._land(self.leap)
+        """Collects a job that has ended, and starts the next that is needed.
 
-    def _plan_step(self) -> None:
-        # At the ordinary pace, the page's own frames set the time.
-        # The monotonic clock will not do, as on Windows its ticks may be as long as a frame.
-        if (now := time.perf_counter()) >= self._next_step_due:
-            interval = 0.9 / RATES[self.slowness] if self.slowness else 0
-            self.wanted, self._next_step_due = self.generation + self.step, now + interval
+        Play takes a new step only if `may_play`, which is so once in each request.
+        """
+        if self.job and self.job.has_ended():
+            self._collect(self.job)
+        elif may_play and self.is_playing and self.wanted is None and not self.job:
+            self._want_step_if_due()
 
-    def _land(self, leap: Leap) -> None:
-        self.leap = None
-        # Going back starts from further back still, so if that is cut short it is not shown.
-        reached = leap.result.pattern.generation if leap.result else 0
-        if leap.result and (reached == leap.target or reached > self.generation):
-            line = self.line.holding(leap.target)
-            if line is not self.line:
-                edited_at = format_number(self.line.origin.generation)
-                self.notices.append(
-                    f"The edit at generation {edited_at} is set aside; Undo brings it back"
-                )
-            self._show(leap.result, line)
+        if self.job or self.wanted is None:
+            return
         if self.wanted == self.generation:
             self.wanted = None
-        is_out_of_memory = isinstance(leap.error, MemoryLimitError) and leap.target != self._retried
-        if is_out_of_memory and self.make_room():
-            self._retried = leap.target
-        elif leap.error:
+            return
+        self.job = self._start_job(self.wanted)
+        if self.job.has_ended(within_seconds=_PATIENCE_SECONDS):
+            self._collect(self.job)
+
+    def _want_step_if_due(self) -> None:
+        # The monotonic clock will not do, as on Windows its ticks may be as long as a frame.
+        now = time.perf_counter()
+        if now < self._next_step_due:
+            return
+        self.wanted = self.generation + self.step
+        # At the full rate there is no wait, as the page's own frames set the pace.
+        if self.rate < FULL_RATE:
+            self._next_step_due = now + _SHARE_OF_INTERVAL / self.rate
+
+    def _start_job(self, target: int) -> AdvanceJob:
+        start = self.history.best_start(target, self.version.owner_of(target))
+        trail = None
+        if self.has_trails and start.rule.states == 2:
+            if target > self.generation:
+                # The trail on show is extended, so no generation may be skipped.
+                start = self.scene.pattern
+                trail = self.scene.trail or as_drawn(start)
+            else:
+                trail = as_drawn(start)
+        on_show = None if self.is_playing else self.scene
+        job = AdvanceJob(start, target, trail=trail, on_show=on_show)
+        self._jobs.add(job)
+        return job
+
+    def _collect(self, job: AdvanceJob) -> None:
+        """Shows what a job has reached. Its error is raised, unless another try may succeed."""
+        self.job = None
+        if job.result:
+            self._show_result(job.result, job.target)
+        if self.wanted == self.generation:
+            self.wanted = None
+
+        # A job that ran out of memory gets one more try, as its generation is still wanted.
+        may_retry = isinstance(job.error, MemoryLimitError) and job.target != self._retried_target
+        if may_retry and self.make_room():
+            self._retried_target = job.target
+        elif job.error:
             self.stop()
-            raise leap.error
+            raise job.error
         elif self.is_playing and self.has_hyperspeed:
-            self._quick_steps = self._quick_steps + 1 if leap.elapsed < _QUICK_SECONDS else 0
-            if self._quick_steps == _QUICK_STEPS:
-                self._quick_steps = 0
-                self.change_speed(1)
+            self._speed_up_if_quick(job.elapsed)
+
+    def _show_result(self, scene: Scene, target: int) -> None:
+        reached = scene.pattern.generation
+        if reached != target and reached <= self.generation:
+            # Going back starts from further back still. If that is cut short, it is not shown.
+            return
+        version = self.version.owner_of(target)
+        if version is not self.version:
+            edited_at = format_number(self.version.origin.generation)
+            self.notices.append(
+                f"The edit at generation {edited_at} is set aside; Undo brings it back"
+            )
+        self._show(scene, version)
+
+    def _speed_up_if_quick(self, step_seconds: float) -> None:
+        if step_seconds < _QUICK_STEP_SECONDS:
+            self._quick_steps += 1
+        else:
+            self._quick_steps = 0
+        if self._quick_steps == _QUICK_STEPS_TO_DOUBLE:
+            self._quick_steps = 0
+            self.speed_up()
+
+    def make_room(self) -> bool:
+        """Forgets all that can be computed or opened again, and says whether there was any."""
+        had_generations = self.history.forget_generations()
+        had_openings = self.history.forget_openings(self.version)
+        if had_openings:
+            self.notices.append("To save memory, Undo has forgotten the files opened before")
+        self.history.add_recent(self._present())
+        return had_generations or had_openings

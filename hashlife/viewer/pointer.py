@@ -1,130 +1,187 @@
 """What pressing and dragging do: move the view, select, draw, erase, or carry a piece."""
 
-import functools
-import operator
 from collections.abc import Callable
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from .. import ArgumentError, Box, Pattern
-from .editing import in_place_of, within_grid, without_cells
+from .editing import matched_to, within_grid, without_cells
 from .piece import Piece, middle_of
 from .player import Player
 from .viewport import Viewport
 
 Tool = Literal["move", "select", "draw", "erase"]
 
-_Pixel = tuple[int, int]
+# A gesture is what dragging does between a press and its release. `lift` picks up the selection.
+Gesture = Tool | Literal["lift"]
+
+
+class Pixel(NamedTuple):
+    """A pixel of the screen, counted from its top-left corner."""
+
+    column: int
+    row: int
 
 
 class Pointer:
+    """The mouse or the finger, with its tool, the selection, and any piece that it carries."""
+
     def __init__(self, player: Player, viewport: Viewport) -> None:
-        self._player, self._viewport = player, viewport
         self.tool: Tool = "move"
-        self.pixel: _Pixel | None = None
+        self.gesture: Gesture | None = None
         self.selection: Box | None = None
         self.piece: Piece | None = None
-        self.gesture: Tool | Literal["lift"] | None = None
         self.chosen_state = 1
+        self._player = player
+        self._viewport = viewport
+        self._pixel: Pixel | None = None
+        # A selection is stretched from this box, or is lifted by it.
         self._anchor: Box | None = None
-        self._has_edited = False
+        self._has_gesture_edited = False
 
     @property
-    def under(self) -> Box:
+    def cells_under(self) -> Box:
+        """The cells that the pointer's pixel shows. Until it has one, it is at the centre."""
         camera = self._viewport.camera
-        return camera.cells_under(*self.pixel or camera.centre)
+        column, row = self._pixel or camera.centre
+        return camera.cells_under(column, row)
 
     @property
     def state(self) -> int:
-        """That which is drawn."""
+        """The state that is drawn. It is the chosen one, unless the pattern's rule lacks that."""
         states = self._player.scene.pattern.rule.states
         return self.chosen_state if self.chosen_state < states else 1
 
-    def press(self, pixel: _Pixel, manner: str) -> None:
-        """The manner is `extend` with Shift, `aside` with another button, or else `plain`."""
-        self.pixel, self.gesture, self._has_edited = pixel, None, False
-        under, selection = self.under, self.selection
-        tool = {"aside": "move", "extend": "select"}.get(manner, self.tool)
-        is_within = selection and selection.around(middle_of(under)) == selection
-        if self.piece and manner != "aside":
-            self.drop()
-        elif is_within and manner == "plain" and tool in ("move", "select"):
-            self.gesture, self._anchor = "lift", under
-        elif tool == "move":
-            self.gesture = "move"
-        elif tool == "select":
-            self.gesture = "select"
-            if manner == "extend" and selection:
-                self._anchor = selection
-                self.move(pixel)
-            else:
-                self._anchor, self.selection = under, None
-        elif self._viewport.camera.pixel_cells > 1:
-            raise ArgumentError("a pixel is many cells at this scale; zoom in to draw or erase")
-        else:
-            # A stroke that begins on its own state erases, so that a click turns a cell over.
-            is_drawn = self._player.scene.pattern[under.x, under.y] == self.state
-            self.gesture = "erase" if tool == "erase" or is_drawn else "draw"
-            self.move(pixel)
+    def press(self, pixel: Pixel, manner: str) -> None:
+        """Begins a gesture, or drops the piece.
 
-    def move(self, pixel: _Pixel) -> None:
-        before, self.pixel, camera = self.pixel or pixel, pixel, self._viewport.camera
+        The manner is `shift` if that key is held, `other-button` for any but the main button, and
+        otherwise `plain`.
+        """
+        self._pixel = pixel
+        self.gesture = None
+        self._has_gesture_edited = False
+        if manner == "other-button":
+            self.gesture = "move"
+        elif self.piece:
+            self.drop()
+        elif manner == "shift" and self.selection:
+            self.gesture = "select"
+            self._anchor = self.selection
+            self.move(pixel)
+        elif manner == "shift":
+            self._begin_selection()
+        elif self.tool in ("draw", "erase"):
+            self._begin_stroke(pixel)
+        elif self._is_over_selection():
+            self.gesture = "lift"
+            self._anchor = self.cells_under
+        elif self.tool == "select":
+            self._begin_selection()
+        else:
+            self.gesture = "move"
+
+    def _is_over_selection(self) -> bool:
+        if self.selection is None:
+            return False
+        return self.selection.around(middle_of(self.cells_under)) == self.selection
+
+    def _begin_selection(self) -> None:
+        self.gesture = "select"
+        self._anchor = self.cells_under
+        self.selection = None
+
+    def _begin_stroke(self, pixel: Pixel) -> None:
+        if self._viewport.camera.cells_per_pixel > 1:
+            raise ArgumentError("a pixel is many cells at this scale; zoom in to draw or erase")
+        # A stroke that begins on a cell of its own state erases, so that a click toggles a cell.
+        cell = self.cells_under
+        is_drawn_already = self._player.scene.pattern[cell.x, cell.y] == self.state
+        self.gesture = "erase" if is_drawn_already else self.tool
+        self.move(pixel)
+
+    def move(self, pixel: Pixel) -> None:
+        """Moves the pointer, and goes on with any gesture."""
+        before = self._pixel or pixel
+        self._pixel = pixel
+        camera = self._viewport.camera
         if self.gesture == "move":
-            self._viewport.pan(before[0] - pixel[0], before[1] - pixel[1])
+            self._viewport.pan(before.column - pixel.column, before.row - pixel.row)
         elif self.gesture == "select" and self._anchor:
-            self.selection = self._anchor.around(self.under)
-        elif self.gesture == "lift":
-            if self.selection and self._anchor and pixel != before:
-                self._player.halt()
-                self.piece = Piece.lifted(self._player.scene.pattern, self.selection, self._anchor)
-                self.selection = self.gesture = None
-        elif self.gesture and camera.pixel_cells == 1:
-            self._stroke(camera.cells_under(*before), self.under)
+            self.selection = self._anchor.around(self.cells_under)
+        elif self.gesture == "lift" and pixel != before:
+            self._lift_selection()
+        elif self.gesture in ("draw", "erase") and camera.cells_per_pixel == 1:
+            self._stroke(camera.cells_under(before.column, before.row), self.cells_under)
+
+    def _lift_selection(self) -> None:
+        if self.selection and self._anchor:
+            self._player.stop_here()
+            self.piece = Piece.lifted(self._player.scene.pattern, self.selection, self._anchor)
+            self.selection = None
+            self.gesture = None
 
     def _stroke(self, start: Box, end: Box) -> None:
-        self._player.halt()
-        pattern, dx, dy = self._player.scene.pattern, end.x - start.x, end.y - start.y
+        """Draws or erases the straight line from one cell to another."""
+        self._player.stop_here()
+        pattern = self._player.scene.pattern
         dot = Pattern.from_array([[self.state]], pattern.rule.on_plane, engine=pattern.engine)
-        steps = max(abs(dx), abs(dy), 1)
-        line = (dot.shift(round(dx * n / steps), round(dy * n / steps)) for n in range(steps + 1))
-        cells = functools.reduce(operator.or_, line).shift(start.x, start.y)
-        cells = in_place_of(within_grid(cells, pattern.rule), pattern)
+        line = _line_of(dot, end.x - start.x, end.y - start.y).shift(start.x, start.y)
+        cells = matched_to(within_grid(line, pattern.rule), pattern)
         edited = pattern | cells if self.gesture == "draw" else without_cells(pattern, cells)
         if edited != pattern:
-            self._player.edit(edited, goes_on=self._has_edited)
-            self._has_edited = True
+            self._player.edit(edited, continues_edit=self._has_gesture_edited)
+            self._has_gesture_edited = True
 
     def release(self) -> None:
         self.gesture = None
 
-    def take_back(self) -> None:
-        """A second finger shows that the first was not meant to draw."""
-        if self.gesture and self._has_edited:
-            self._player.retrace(backwards=True)
-            self._player.history.undone.clear()
-        self.gesture = self.pixel = None
+    def cancel_gesture(self) -> None:
+        """Ends the gesture, and takes back for good whatever it drew.
 
-    def change(self, changed: Callable[[Piece], Piece]) -> None:
-        """Changes the piece, or else the selected cells where they are."""
+        This is for when a second finger comes down, which shows that the first began a pinch.
+        """
+        if self.gesture and self._has_gesture_edited:
+            self._player.undo()
+            self._player.history.undone.clear()
+        self.gesture = None
+        self._pixel = None
+
+    def change_piece(self, change: Callable[[Piece], Piece]) -> None:
+        """Changes the piece. If there is none, it changes the selected cells where they are."""
         if self.piece:
-            self.piece = changed(self.piece)
+            self.piece = change(self.piece)
         elif self.selection:
-            origin, pattern = Box(0, 0, 1, 1), self._player.scene.pattern
-            self._land(changed(Piece.lifted(pattern, self.selection, origin)), origin)
+            grip = Box(0, 0, 1, 1)  # Any will do, as the piece is dropped with the same one.
+            piece = Piece.lifted(self._player.scene.pattern, self.selection, grip)
+            self._drop_at(change(piece), grip)
 
     def drop(self) -> None:
+        """Drops the piece, if there is one, where the pointer is."""
         if self.piece:
-            self._land(self.piece, self.under)
+            self._drop_at(self.piece, self.cells_under)
 
-    def _land(self, piece: Piece, grip: Box) -> None:
+    def _drop_at(self, piece: Piece, grip: Box) -> None:
         pattern = self._player.scene.pattern
         in_phase = piece.in_phase_with(pattern)
         self._player.edit(in_phase.dropped(pattern, grip))
-        if in_phase is not piece:
+        if piece.is_out_of_phase_with(pattern):
             self._player.notices.append(
                 "Under B0, odd and even generations do not mix, so the piece went on by one"
             )
-        self.piece, self.selection = None, in_phase.moved(grip.x, grip.y).frame
+        self.piece = None
+        self.selection = in_phase.outline.shift(grip.x, grip.y)
 
     def put_back(self) -> None:
+        """Lets go of the piece without dropping it. If it was lifted, it is selected again."""
         if self.piece:
-            self.selection, self.piece = self.piece.source, None
+            self.selection = self.piece.source
+            self.piece = None
+
+
+def _line_of(dot: Pattern, dx: int, dy: int) -> Pattern:
+    """Copies of a dot along an unbroken straight line, from its own place to dx and dy further."""
+    steps = max(abs(dx), abs(dy))
+    line = dot
+    for step in range(1, steps + 1):
+        line |= dot.shift(round(dx * step / steps), round(dy * step / steps))
+    return line

@@ -9,30 +9,48 @@ _serials = itertools.count(1)
 
 
 class Scene:
-    """It measures the pattern when it is made, which a leap does in its own thread."""
+    """One generation, ready to be shown.
+
+    The pattern is measured when its scene is made. A job makes the scene of the generation that it
+    reaches, so no frame has to wait for that.
+    """
 
     def __init__(self, pattern: Pattern, trail: Pattern | None = None) -> None:
-        self.pattern, self.trail = pattern, trail
-        """The trail is the ground that its cells have covered."""
-        self.population, self.box = pattern.population, pattern.bounding_box
-        self.extent = pattern.rule.bounds(self.box) or self.box
-        """Its grid, or else its cells."""
+        self.pattern = pattern
+        self.trail = trail
+        """Every cell that has been alive since the trail began, if trails are on."""
+        self.population = pattern.population
+        self.bounding_box = pattern.bounding_box
+        self.extent = pattern.rule.bounds(self.bounding_box) or self.bounding_box
+        """What a fit shows: the pattern's grid if it has one, or else its cells."""
         self.serial = next(_serials)
-        self.to_read = pattern
-        """The same cells, to draw and to count."""
-        self._has_withdrawn = False
-        self._counted: tuple[Box, int] | None = None
+        """No other scene has this number, so it tells whether the page is up to date."""
+        self.readable = pattern
+        """The pattern to draw and to count, which may be a copy in another engine."""
+        self._has_tried_copying = False
+        self._last_count: tuple[Box, int] | None = None
 
-    def withdraw(self) -> None:
-        """Copies the cells to an engine of their own, as threads take turns with an engine and a
-        frame must not wait behind a leap. The copy is dropped with the scene."""
-        if not self._has_withdrawn:
-            self._has_withdrawn = True
-            with contextlib.suppress(MemoryLimitError):
-                spare = Engine(memory=self.pattern.engine.memory, threads=1)
-                self.to_read = self.pattern.replace(engine=spare)
+    def copy_to_own_engine(self) -> None:
+        """Makes `readable` a copy of the pattern in a new engine, if there is the memory for one.
+
+        Threads take turns with an engine, so without the copy a frame would wait behind a job.
+        """
+        if self._has_tried_copying:
+            return
+        self._has_tried_copying = True
+        with contextlib.suppress(MemoryLimitError):
+            engine = Engine(memory=self.pattern.engine.memory, threads=1)
+            self.readable = self.pattern.replace(engine=engine)
 
     def population_in(self, box: Box) -> int:
-        if not self._counted or self._counted[0] != box:
-            self._counted = box, self.to_read.populations([0], window=box)[0]
-        return self._counted[1]
+        """The number of live cells in a box.
+
+        The last answer is kept, as every reply asks again about the selection.
+        """
+        if self._last_count:
+            counted_box, count = self._last_count
+            if counted_box == box:
+                return count
+        [count] = self.readable.populations([0], window=box)
+        self._last_count = box, count
+        return count

@@ -1,4 +1,10 @@
-"""The local server. It answers only its own page, and knows nothing of the file system."""
+"""The local server. It answers only its own page, and knows nothing of the file system.
+
+Every address begins with a secret token. Under it, GET fetches the page's files, and a POST to
+`exchange` carries one of the requests that session.py describes. Such a request is a line of JSON,
+followed by the bytes of any file. Its reply is a line of JSON, followed by buffers whose `lengths`
+that line gives.
+"""
 
 from __future__ import annotations
 
@@ -10,6 +16,7 @@ import socket
 import socketserver
 import sys
 import threading
+from collections.abc import Iterator
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
 from typing import Any
@@ -20,8 +27,21 @@ from .session import Session
 
 _HOST = "127.0.0.1"
 
-# A request is a line of JSON, followed by the bytes of any file.
-_MOST_JSON_BYTES, _MOST_FILE_BYTES = 1 << 20, 64 << 20
+_LAST_PORT = 65535
+_DEFAULT_HTTP_PORT = 80
+
+_MOST_JSON_BYTES = 1 << 20
+_MOST_FILE_BYTES = 64 << 20
+
+# A longer Content-Length is refused unread, as `int` raises an error for thousands of digits.
+_MOST_LENGTH_DIGITS = 12
+
+_TOKEN_BYTES = 24
+
+# The server's thread looks this often whether it has been closed.
+_POLL_SECONDS = 0.1
+
+_NO_SUCH_PAGE = "the viewer has no such page"
 
 _SAFETY_HEADERS = {
     "Content-Security-Policy": (
@@ -48,7 +68,7 @@ class Server(contextlib.AbstractContextManager["Server"]):
     """
 
     def __init__(self, pattern: Pattern, *, at: int | None = None, port: int = 0) -> None:
-        if not isinstance(port, int) or not 0 <= port <= 65535:
+        if not isinstance(port, int) or not 0 <= port <= _LAST_PORT:
             raise ArgumentError("a port is a number up to 65535; give 0 for any that is free")
         self._session = Session(pattern, at)
         try:
@@ -59,18 +79,20 @@ class Server(contextlib.AbstractContextManager["Server"]):
             raise HashlifeError(
                 f"cannot listen on port {port}: {cause}; choose another, or give none"
             ) from None
-        threading.Thread(target=self._listener.serve_forever, args=(0.1,), daemon=True).start()
+        serve = self._listener.serve_forever
+        threading.Thread(target=serve, args=(_POLL_SECONDS,), daemon=True).start()
 
     @property
     def address(self) -> str:
-        """The page's, with the random token that every request needs."""
-        return f"http://{self._listener.hosts[0]}/{self._listener.token}/"
+        """The page's address, with the random token that every request needs."""
+        return f"http://{self._listener.host}/{self._listener.token}/"
 
     def launch_address(self) -> str:
-        """A new address that leads to the page once only. Give this to a browser on its command
-        line, which the machine's other users can read."""
-        self._listener.tickets.append(ticket := secrets.token_urlsafe(24))
-        return f"http://{self._listener.hosts[0]}/{ticket}/"
+        """A new address that leads to the page once only.
+
+        Give this to a browser on its command line, which the machine's other users can read.
+        """
+        return f"http://{self._listener.host}/{self._listener.new_ticket()}/"
 
     @property
     def pattern(self) -> Pattern:
@@ -79,6 +101,7 @@ class Server(contextlib.AbstractContextManager["Server"]):
 
     @property
     def selection(self) -> Box | None:
+        """The rectangle now selected, if there is one."""
         return self._session.selection
 
     @property
@@ -87,6 +110,7 @@ class Server(contextlib.AbstractContextManager["Server"]):
         return self._session.edits
 
     def close(self) -> None:
+        """Stop serving, and stop any work. `pattern` and `edits` can still be read."""
         self._listener.is_closed = True
         self._listener.shutdown()
         self._listener.server_close()
@@ -97,106 +121,157 @@ class Server(contextlib.AbstractContextManager["Server"]):
 
 
 class _Listener(socketserver.ThreadingTCPServer):
+    """The listening socket, and what the handlers of all its connections share."""
+
     daemon_threads = True
 
     def __init__(self, port: int, session: Session) -> None:
         super().__init__((_HOST, port), _Handler, bind_and_activate=False)
-        # This socket reuses a closed port only on systems where that is safe.
+        # `create_server` makes a socket that reuses a closed port only on systems where that is
+        # safe, so it replaces the one that the base class has made.
         self.socket.close()
         self.socket = socket.create_server((_HOST, port))
         self.server_address = self.socket.getsockname()
-        self.session, self.token, self.is_closed = session, secrets.token_urlsafe(24), False
-        self.tickets: list[str] = []
-        port = self.server_address[1]
-        self.hosts = [name + f":{port}" * (port != 80) for name in (_HOST, "localhost")]
+        self.session = session
+        self.is_closed = False
+        self.token = secrets.token_urlsafe(_TOKEN_BYTES)
+        self._tickets: list[str] = []
 
-    def redeems(self, token: str) -> bool:
-        """Whether it is that of a launch address, which is then used up."""
-        for ticket in self.tickets.copy():
-            if hmac.compare_digest(token.encode(), ticket.encode()):
+        # These are written as in a Host header, from which a browser leaves out the default port.
+        bound_port = self.server_address[1]
+        port_suffix = "" if bound_port == _DEFAULT_HTTP_PORT else f":{bound_port}"
+        self.host = f"{_HOST}{port_suffix}"
+        self.allowed_hosts = (self.host, f"localhost{port_suffix}")
+
+    def new_ticket(self) -> str:
+        """A secret that can be exchanged for the token, once."""
+        ticket = secrets.token_urlsafe(_TOKEN_BYTES)
+        self._tickets.append(ticket)
+        return ticket
+
+    def redeem(self, secret: str) -> bool:
+        """Uses up the ticket that is this secret, and says whether there was one."""
+        for ticket in self._tickets.copy():
+            if _is_same_secret(secret, ticket):
                 with contextlib.suppress(ValueError):  # Another request has just used it.
-                    self.tickets.remove(ticket)
+                    self._tickets.remove(ticket)
                     return True
         return False
 
     def handle_error(self, request: Any, client_address: Any) -> None:
-        """A tab may be closed in the middle of a reply."""
+        """Ignores a broken connection, as a tab may be closed in the middle of a reply."""
         if not isinstance(sys.exception(), OSError):
             super().handle_error(request, client_address)
 
 
+class _Refusal(Exception):
+    """A request is not to be carried out. It is answered with this status and message."""
+
+    def __init__(self, status: HTTPStatus, message: str) -> None:
+        super().__init__(message)
+        self.status = status
+
+
 class _Handler(BaseHTTPRequestHandler):
+    """Answers the requests of one connection."""
+
     server: _Listener
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
     timeout = 60
 
     def do_GET(self) -> None:
-        if (name := self._name_asked_for()) is None:
-            return
-        if file := page.served_files(_MOST_FILE_BYTES).get(name):
-            self._answer(HTTPStatus.OK, file[0], file[1].encode())
-        else:
-            self._refuse(HTTPStatus.NOT_FOUND, "the viewer has no such page")
+        with self._answering_refusals():
+            self._check_sender()
+            secret, _, _ = self._split_path()
+            if self.server.redeem(secret):
+                self._answer(HTTPStatus.SEE_OTHER, "text/plain", location=f"/{self.server.token}/")
+                return
+            name = self._name_after_token()
+            file = page.served_files(_MOST_FILE_BYTES).get(name)
+            if file is None:
+                raise _Refusal(HTTPStatus.NOT_FOUND, _NO_SUCH_PAGE)
+            self._answer(HTTPStatus.OK, file.media_type, file.text.encode())
 
     def do_POST(self) -> None:
-        if (name := self._name_asked_for()) is None:
-            return None
-        length = self.headers.get("Content-Length", "")
-        if name != "exchange":
-            return self._refuse(HTTPStatus.NOT_FOUND, "the viewer has no such page")
-        if not length.isdecimal():
-            return self._refuse(HTTPStatus.LENGTH_REQUIRED, "a request must give its length")
-        if len(length) > 12 or int(length) > _MOST_JSON_BYTES + _MOST_FILE_BYTES:
-            return self._refuse(
+        with self._answering_refusals():
+            self._check_sender()
+            if self._name_after_token() != "exchange":
+                raise _Refusal(HTTPStatus.NOT_FOUND, _NO_SUCH_PAGE)
+            request, content = self._read_body()
+            try:
+                fields, buffers = self.server.session.exchange(request, content)
+            except ArgumentError as error:
+                raise _Refusal(HTTPStatus.BAD_REQUEST, str(error)) from None
+            lengths = [len(buffer) for buffer in buffers]
+            line = json.dumps(fields | {"lengths": lengths}) + "\n"
+            self._answer(HTTPStatus.OK, "application/octet-stream", line.encode(), *buffers)
+
+    def _check_sender(self) -> None:
+        """Refuses a request that comes too late, or from another site's page.
+
+        Such a page can send requests here, and by DNS rebinding even read the replies. Its `Origin`
+        or its `Host` gives it away.
+        """
+        if self.server.is_closed:
+            raise _Refusal(HTTPStatus.GONE, "the viewer has stopped")
+        hosts = self.headers.get_all("Host", [])
+        if len(hosts) != 1 or hosts[0] not in self.server.allowed_hosts:
+            raise _forbidden()
+        if any(origin != f"http://{hosts[0]}" for origin in self.headers.get_all("Origin", [])):
+            raise _forbidden()
+
+    def _split_path(self) -> tuple[str, str, str]:
+        """The secret that begins the path, the slash after it if there is one, and the rest."""
+        path, _, _query = self.path.partition("?")
+        return path[1:].partition("/")
+
+    def _name_after_token(self) -> str:
+        """What follows the token in the path. The token keeps out the machine's other users."""
+        secret, slash, name = self._split_path()
+        if not slash or not _is_same_secret(secret, self.server.token):
+            raise _forbidden()
+        return name
+
+    def _read_body(self) -> tuple[object, bytes]:
+        """The request's decoded JSON, and the bytes of any file that follows."""
+        length = self._checked_length()
+        line = self.rfile.readline(min(length, _MOST_JSON_BYTES))
+        content = self.rfile.read(length - len(line))
+        try:
+            return json.loads(line), content
+        except (ValueError, RecursionError):
+            raise _Refusal(HTTPStatus.BAD_REQUEST, "a request begins with a line of JSON") from None
+
+    def _checked_length(self) -> int:
+        digits = self.headers.get("Content-Length", "")
+        if not digits.isdecimal():
+            raise _Refusal(HTTPStatus.LENGTH_REQUIRED, "a request must give its length")
+        if len(digits) > _MOST_LENGTH_DIGITS or int(digits) > _MOST_JSON_BYTES + _MOST_FILE_BYTES:
+            raise _Refusal(
                 HTTPStatus.REQUEST_ENTITY_TOO_LARGE,
                 f"a request may have {_MOST_FILE_BYTES >> 20} MiB; send a smaller one",
             )
-        line = self.rfile.readline(min(int(length), _MOST_JSON_BYTES))
-        content = self.rfile.read(int(length) - len(line))
+        return int(digits)
+
+    @contextlib.contextmanager
+    def _answering_refusals(self) -> Iterator[None]:
         try:
-            request = json.loads(line)
-        except (ValueError, RecursionError):
-            return self._refuse(HTTPStatus.BAD_REQUEST, "a request begins with a line of JSON")
-        try:
-            reply, buffers = self.server.session.exchange(request, content)
-        except ArgumentError as error:
-            return self._refuse(HTTPStatus.BAD_REQUEST, str(error))
-        heading = json.dumps(reply | {"lengths": list(map(len, buffers))}) + "\n"
-        return self._answer(HTTPStatus.OK, "application/octet-stream", heading.encode(), *buffers)
+            yield
+        except _Refusal as refusal:
+            self.close_connection = True  # The request's body may be unread.
+            self._answer(refusal.status, "text/plain", str(refusal).encode())
 
-    def _name_asked_for(self) -> str | None:
-        """What follows the token in the path, or None if the request has been refused.
-
-        Another site's page can send requests here, and by DNS rebinding even read the replies. Its
-        `Origin` or its `Host` gives it away. The token keeps out the machine's other users.
-        """
-        hosts, origins = self.headers.get_all("Host", []), self.headers.get_all("Origin", [])
-        token, slash, name = self.path.partition("?")[0][1:].partition("/")
-        is_ours = (
-            len(hosts) == 1
-            and hosts[0] in self.server.hosts
-            and all(origin == f"http://{hosts[0]}" for origin in origins)
-        )
-        if self.server.is_closed:
-            self._refuse(HTTPStatus.GONE, "the viewer has stopped")
-        elif is_ours and slash and hmac.compare_digest(token.encode(), self.server.token.encode()):
-            return name
-        elif is_ours and self.command == "GET" and self.server.redeems(token):
-            self._answer(HTTPStatus.SEE_OTHER, "text/plain", location=f"/{self.server.token}/")
-        else:
-            self._refuse(HTTPStatus.FORBIDDEN, "use the whole address that `hashlife view` printed")
-        return None
-
-    def _refuse(self, status: HTTPStatus, message: str) -> None:
-        self.close_connection = True  # The request's body may be unread.
-        self._answer(status, "text/plain", message.encode())
-
-    def _answer(self, status: HTTPStatus, kind: str, *parts: bytes, location: str = "") -> None:
+    def _answer(
+        self, status: HTTPStatus, media_type: str, *parts: bytes, location: str | None = None
+    ) -> None:
+        """Sends a whole response, whose body is the parts one after another."""
+        if media_type.startswith("text/"):
+            media_type += "; charset=utf-8"
         self.send_response(status)
         if location:
             self.send_header("Location", location)
-        self.send_header("Content-Type", kind + "; charset=utf-8" * kind.startswith("text/"))
+        self.send_header("Content-Type", media_type)
         self.send_header("Content-Length", str(sum(map(len, parts))))
         if self.close_connection:
             self.send_header("Connection", "close")
@@ -207,4 +282,13 @@ class _Handler(BaseHTTPRequestHandler):
             self.wfile.write(part)
 
     def log_message(self, format: str, *args: Any) -> None:
-        """A log would hold the token, sixty times a second."""
+        """Logs nothing, as a log would show the token, and up to sixty times a second."""
+
+
+def _forbidden() -> _Refusal:
+    return _Refusal(HTTPStatus.FORBIDDEN, "use the whole address that `hashlife view` printed")
+
+
+def _is_same_secret(given: str, expected: str) -> bool:
+    """Compares two secrets, in a time that does not reveal how much of them is alike."""
+    return hmac.compare_digest(given.encode(), expected.encode())

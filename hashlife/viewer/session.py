@@ -1,38 +1,73 @@
-"""One conversation with a page, over HTTP or through a notebook alike.
+"""One conversation with a page, which is the same over HTTP as through a notebook.
 
-A request has the page's `size`, its `events`, and the frame and the spare copy that it has already.
-A reply has the status, and describes the buffers that follow it: a frame, and any exports.
+The page sends a request, and waits for its reply before it sends the next. A request has:
+
+    size     The width and height of the picture, in pixels.
+    events   What the user has done since the last request. See controller.py.
+    frame    The serial of the frame that the page has, if it has one.
+    spare    The serial of the scene that the page has a spare copy of. It is 0 if the page has none
+             yet, and None if it keeps none. The user is offered that copy if the server stops.
+
+A reply comes with a list of buffers: the bytes of any new frame, and then of each export. It has:
+
+    frame    The serial of the frame that is now current.
+    picture  The layout of that frame, unless the page has it already. See frame.py.
+    status   The words around the picture. See status.py.
+    spare    The serial of the scene on show, if the page's spare copy has just been renewed.
+    exports  The purpose and the file name of each text for the page. See transfer.py.
+    errors   Messages about what has failed.
+    notices  Other messages for the user.
 """
 
 import contextlib
 import threading
 from collections.abc import Iterator
-from typing import Any
+from typing import NamedTuple
 
 from .. import ArgumentError, Box, HashlifeError, LimitError, Pattern, collect_warnings
-from . import editing
+from . import transfer
+from .camera import clamped
 from .controller import Controller
-from .frame import frame_of
+from .frame import FrameInputs, frame_of
 from .status import status_of
 
-_LONGEST_SIDE = 8192
+_LONGEST_SIDE_PIXELS = 8192
 
-Reply = tuple[dict[str, Any], list[bytes]]
+
+class Reply(NamedTuple):
+    fields: dict[str, object]
+    """The part that is sent as JSON."""
+    buffers: list[bytes]
+
+
+class _Request(NamedTuple):
+    width: int
+    height: int
+    events: list[object]
+    frame: object
+    spare: object
 
 
 class Session:
+    """A viewer that any thread may use. Its requests are answered one at a time."""
+
     def __init__(self, pattern: Pattern, at: int | None = None) -> None:
-        self._controller, self._lock = Controller(_checked(pattern), at), threading.RLock()
+        _check_pattern(pattern)
+        self._controller = Controller(pattern, at)
+        self._player = self._controller.player
+        self._lock = threading.RLock()
         self._errors: list[str] = []
-        self._last_frame: tuple[object, int] = None, 0
+        self._frame_inputs: FrameInputs | None = None
+        self._frame_serial = 0
 
     @property
     def pattern(self) -> Pattern:
+        """The pattern now shown, with any credits that the user has typed."""
         with self._lock:
-            with self._reporting():
-                self._controller.player.drive()
-            player = self._controller.player
-            return player.line.credited(player.scene.pattern)
+            # A job may have ended since the last request, and there may be no page to send another.
+            with self._reporting_errors():
+                self._player.drive()
+            return self._player.version.credited(self._player.scene.pattern)
 
     @property
     def selection(self) -> Box | None:
@@ -40,41 +75,41 @@ class Session:
 
     @property
     def edits(self) -> list[Pattern]:
+        """Each pattern that was pasted or drawn on, as it was after its last edit."""
         with self._lock:
-            player = self._controller.player
-            return player.history.last_edits(player.line)
+            return self._player.history.final_edits(self._player.version)
 
     def open(self, pattern: Pattern) -> None:
+        _check_pattern(pattern)
         with self._lock:
-            self._controller.open(_checked(pattern))
+            self._controller.open(pattern)
 
     def close(self) -> None:
         with self._lock:
             self._controller.close()
 
-    def exchange(self, request: object, content: bytes = b"") -> Reply:
-        """Only a malformed request raises. Whatever else fails is a message for the page."""
-        match request:
-            case {"size": [int(width), int(height)], "events": list(events)}:
-                size = (min(max(side, 1), _LONGEST_SIDE) for side in (width, height))
-            case _:
-                raise ArgumentError("a request has a size and a list of events")
-        assert isinstance(request, dict)
+    def exchange(self, message: object, content: bytes = b"") -> Reply:
+        """Answers a request, given as its decoded JSON and the bytes of any file that it carries.
+
+        Only a malformed request raises an error. Whatever else fails is a message for the page.
+        """
+        request = _parse_request(message)
+        controller = self._controller
         with self._lock:
-            controller = self._controller
-            controller.viewport.resize(*size)
-            for event in events:
-                with self._reporting():
+            controller.viewport.resize(request.width, request.height)
+            for event in request.events:
+                with self._reporting_errors():
                     controller.catch_up()
-                with self._reporting(), collect_warnings() as warnings:
+                with self._reporting_errors(), collect_warnings() as warnings:
                     controller.handle(event, content)
-                    controller.notices += warnings
-            with self._reporting():
+                    self._player.notices += warnings
+            with self._reporting_errors():
                 controller.catch_up(may_play=True)
-            return self._reply(request.get("frame"), request.get("spare"), bool(events))
+            return self._reply_to(request)
 
     @contextlib.contextmanager
-    def _reporting(self) -> Iterator[None]:
+    def _reporting_errors(self) -> Iterator[None]:
+        """Turns an error in its block into a message for the next reply."""
         try:
             yield
         except HashlifeError as error:
@@ -82,54 +117,74 @@ class Session:
         except MemoryError:
             self._errors.append("the machine is out of memory; free some, or lower --memory")
 
-    def _reply(self, seen: object, spare: object, had_events: bool) -> Reply:
-        controller, scene = self._controller, self._controller.player.scene
-        reply: dict[str, Any] = {}
+    def _reply_to(self, request: _Request) -> Reply:
+        controller = self._controller
+        self._update_frame_serial()
+        # The serial is sent even if the frame fails, so that the same frame is not tried again.
+        fields: dict[str, object] = {"frame": self._frame_serial}
         buffers = []
-        # A frame that fails is not tried again until something has changed.
-        key = reply["frame"] = self._frame_serial()
-        with self._reporting():
-            if key != seen:
-                reply["picture"], pixels = frame_of(controller)
+        if request.frame != self._frame_serial:
+            with self._reporting_errors():
+                layout, pixels = frame_of(controller)
+                fields["picture"] = layout
                 buffers.append(pixels)
-        with self._reporting():
-            reply["status"] = status_of(controller)
-        if spare is not None and spare != scene.serial and self._is_time_for_spare(had_events):
-            reply["spare"] = scene.serial
-            # The user has not asked for this copy, and so is not warned about it.
-            with contextlib.suppress(LimitError), collect_warnings():
-                purpose = "edited" if self._shows_an_edit() else "shown"
-                player = controller.player
-                copy = player.line.credited(scene.to_read)
-                controller.exports.append(editing.exported(copy, player.title, "mc", purpose))
-        reply["exports"] = [{"purpose": e.purpose, "name": e.name} for e in controller.exports]
-        buffers += [each.content for each in controller.exports]
-        reply["errors"], reply["notices"] = self._errors, controller.notices.copy()
-        self._errors, controller.exports = [], []
-        controller.notices.clear()
-        return reply, buffers
+        with self._reporting_errors():
+            fields["status"] = status_of(controller)
+        if self._is_spare_copy_due(request):
+            fields["spare"] = self._player.scene.serial
+            self._export_spare_copy()
 
-    def _frame_serial(self) -> int:
-        (view, serial), controller = self._last_frame, self._controller
-        piece = controller.pointer.piece
-        now = controller.player.scene.serial, controller.viewport.camera, controller.theme
-        if view != (latest := (now, piece and (controller.pointer.under, piece))):
-            self._last_frame = latest, serial + 1
-        return self._last_frame[1]
+        exports = controller.exports
+        fields["exports"] = [{"purpose": each.purpose, "name": each.file_name} for each in exports]
+        buffers += [each.content for each in exports]
+        fields["errors"] = self._errors
+        fields["notices"] = self._player.notices
+        controller.exports = []
+        self._errors = []
+        self._player.notices = []
+        return Reply(fields, buffers)
 
-    def _is_time_for_spare(self, had_events: bool) -> bool:
-        """The page keeps a copy in case the server stops: after an edit, and when all is quiet."""
-        player = self._controller.player
-        if player.leap or player.is_playing or self._controller.pointer.gesture:
+    def _update_frame_serial(self) -> None:
+        inputs = FrameInputs.of(self._controller)
+        if inputs != self._frame_inputs:
+            self._frame_inputs = inputs
+            self._frame_serial += 1
+
+    def _is_spare_copy_due(self, request: _Request) -> bool:
+        """Whether to renew the page's spare copy: right after an edit, or once all is quiet."""
+        if request.spare is None or request.spare == self._player.scene.serial:
             return False
-        return not had_events or self._shows_an_edit()
+        if self._player.job or self._player.is_playing or self._controller.pointer.gesture:
+            return False
+        return self._shows_an_edit() or not request.events
+
+    def _export_spare_copy(self) -> None:
+        player = self._player
+        purpose: transfer.Purpose = "edited" if self._shows_an_edit() else "shown"
+        # The user has not asked for this copy, and so is not told if it fails or brings a warning.
+        with contextlib.suppress(LimitError), collect_warnings():
+            pattern = player.version.credited(player.scene.readable)
+            self._controller.exports.append(transfer.exported(pattern, player.title, "mc", purpose))
 
     def _shows_an_edit(self) -> bool:
-        player = self._controller.player
-        return player.line.is_only_copy and player.scene.pattern is player.line.origin
+        """Whether the generation on show is the very one that was drawn or pasted."""
+        version = self._player.version
+        return version.is_only_copy and self._player.scene.pattern is version.origin
 
 
-def _checked(pattern: Pattern) -> Pattern:
+def _parse_request(message: object) -> _Request:
+    match message:
+        case {"size": [int(width), int(height)], "events": list(events), **others}:
+            return _Request(
+                width=clamped(width, 1, _LONGEST_SIDE_PIXELS),
+                height=clamped(height, 1, _LONGEST_SIDE_PIXELS),
+                events=events,
+                frame=others.get("frame"),
+                spare=others.get("spare"),
+            )
+    raise ArgumentError("a request has a size and a list of events")
+
+
+def _check_pattern(pattern: Pattern) -> None:
     if not isinstance(pattern, Pattern):
         raise ArgumentError(f"expected a Pattern, not {type(pattern).__name__}; load it first")
-    return pattern

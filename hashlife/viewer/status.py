@@ -1,119 +1,239 @@
-"""The controller in words: all that the page shows around the picture."""
+"""The viewer's state in words, which is all that the page shows around the picture.
 
-from .. import Box, format_number
-from .camera import Camera
+A status is a dictionary that is sent as JSON. Its keys lead to the attributes in page/layout.html:
+
+    texts        The text of each `data-text` and `data-value`, by its name.
+    tables       The rows of each `data-table`, by its name.
+    shown        The name of each `data-part` that is not hidden.
+    pressed      The `data-event` of each button that is drawn pressed.
+    disabled     The `data-event` of each button that cannot be pressed.
+    tool, theme  The names of these, for the style sheet.
+    activity     `playing` or `waiting` if the page must ask again soon, and otherwise None.
+
+These are there only while they have something to show, and so is `tables`:
+
+    palette      The number, name and colour of each state that can be drawn.
+    outline      The edges of the selection or the piece, in pixels.
+    progress     How far a long advance has come, from 0 to 1.
+    graph        The graph of population, as SVG.
+"""
+
+from .. import Box, Rule, format_number
+from .camera import Camera, clamped
 from .controller import Controller
 from .credits import Credits
-from .player import RATES
+from .jobs import AdvanceJob
+from .piece import Piece
+from .player import FULL_RATE
 
-# A number is shortened on the screen beyond so many digits, and is whole in the About panel.
-_SHOWN_DIGITS, _ALL_DIGITS = 40, 40_000
+# A number is shortened if it has more than so many digits. The About panel has room for any number.
+_SCREEN_DIGITS = 40
+_PROGRESS_DIGITS = 21
+_ABOUT_DIGITS = 40_000
 
-# A leap that is briefer than this is not worth a bar.
-_BAR_SECONDS = 0.4
+# A job that is briefer than this is not worth a progress bar.
+_PROGRESS_AFTER_SECONDS = 0.4
 
-_LAST_PLAIN_POWER = 13
+# A scale is written in full up to this many cells a pixel, and beyond that as a power of two.
+_LAST_SCALE_IN_FULL = 8192
+
 _MOST_COMMENT_CHARACTERS = 200_000
+
+# An edge of an outline that is far off the screen is brought in to this distance, where it is still
+# out of sight.
+_OFF_SCREEN_PIXELS = 2
 
 
 def status_of(controller: Controller) -> dict[str, object]:
-    """`texts` and `tables` fill the elements of those names, `shown` are the parts that are not
-    hidden, and `pressed` and `disabled` are controls, by their events."""
-    player, pointer, inquiries = controller.player, controller.pointer, controller.inquiries
-    scene, camera, selection = player.scene, controller.viewport.camera, pointer.selection
-    leap = player.leap if player.leap and player.leap.elapsed > _BAR_SECONDS else None
-    under, piece, rule = pointer.under, pointer.piece, scene.pattern.rule
-    credited = player.line.credited(scene.pattern)
-    texts = {
-        "name": credited.name or "Untitled",
-        "generation": _number(player.generation),
-        "population": _number(scene.population),
-        "rule": rule,
-        "step": _number(player.step),
-        "rate": f"{RATES[player.slowness]} a second" * bool(player.slowness),
-        "play": "Pause" if player.is_playing else "Play",
-        "scale": _scale(camera),
-        "pointer": f"x {_number(under.x)}   y {_number(under.y)}",
-    }
-    status: dict[str, object] = {"texts": texts, "tool": pointer.tool, "theme": controller.theme}
-    if has_palette := rule.states > 2 and pointer.tool == "draw" and not piece:
-        names, colours = rule.state_names, rule.colours
-        status["palette"] = [[n, names.get(n, str(n)), colours[n]] for n in range(1, rule.states)]
-    if piece:
-        texts["piece"] = _rectangle(frame := piece.frame.shift(under.x, under.y), _SHOWN_DIGITS)
-        status["outline"] = _outline(camera, frame)
-    if selection:
-        count = controller.readable_scene().population_in(selection)
-        texts["selection"] = f"{_number(count)} alive in {_rectangle(selection, _SHOWN_DIGITS)}"
-        status["outline"] = _outline(camera, selection)
-    if leap:
-        verb = "Stopping at" if leap.is_cancelled else "At"
-        reached, target = (format_number(n, digits=21) for n in (leap.reached, leap.target))
-        texts["progress"] = f"{verb} generation {reached} of {target}, {leap.elapsed:.0f} s"
-        status["progress"] = (leap.reached - leap.first) / max(leap.target - leap.first, 1)
-    if controller.shows_graph:
-        status["graph"] = inquiries.graph()
-    if controller.panel == "about":
-        texts["comments"] = "\n".join(credited.comments)[:_MOST_COMMENT_CHARACTERS]
-        status["tables"] = {"facts": _facts(controller, under), "identity": inquiries.identity()}
-    can_edit_credits = can_restore_credits = False
-    if controller.panel == "save":
-        credits, opened_with = Credits.of(credited), player.line.opening.credits
-        can_restore_credits = any(opened_with) and credits != opened_with
-        # To edit a text that was cut short would lose the rest.
-        can_edit_credits = sum(map(len, credits)) <= _MOST_COMMENT_CHARACTERS
-        if can_edit_credits:
-            texts |= {f"credits-{field}": text for field, text in credits._asdict().items()}
-
-    shown = {
-        controller.panel: True,
-        "graph": controller.shows_graph,
-        "credits": can_edit_credits,
-        "restore": can_restore_credits,
-        "selection": selection,
-        "piece": piece,
-        "pasted": piece and piece.open_instead,
-        "palette": has_palette,
-        "trails": rule.states == 2,
-        "progress": leap,
-        "identifying": inquiries.is_identifying,
-    }
-    pressed = {
-        f"pointer {pointer.tool}": True,
-        f"view {controller.viewport.mode}": True,
-        f"panel {controller.panel}": True,
-        f"pointer state {pointer.state}": True,
-        "panel graph": controller.shows_graph,
-        "trails": player.has_trails,
-        "theme": controller.theme == "light",
-        "time hyperspeed": player.has_hyperspeed,
-    }
-    is_at_start = player.generation == player.first_generation and player.wanted is None
-    disabled = {
-        "time reset": is_at_start,
-        "time back": is_at_start,
-        "time undo": not player.history.done,
-        "time redo": not player.history.undone,
-        "panel identify": inquiries.is_identifying,
-    }
-    for key, choices in (("shown", shown), ("pressed", pressed), ("disabled", disabled)):
-        status[key] = [name for name, holds in choices.items() if name and holds]
-    is_asking = controller.is_inquiring or inquiries.is_busy
-    is_waiting = player.leap or player.wanted is not None or is_asking
-    status["hurry"] = "playing" if player.is_playing else "waiting" if is_waiting else None
-    return status
+    """The status to send with a reply."""
+    return _StatusWriter(controller).write()
 
 
-def _number(number: int) -> str:
-    return format_number(number, digits=_SHOWN_DIGITS)
+class _StatusWriter:
+    """Makes one status. Each `_add` method adds all that belongs to one part of the page."""
+
+    def __init__(self, controller: Controller) -> None:
+        self._controller = controller
+        self._player = controller.player
+        self._pointer = controller.pointer
+        self._camera = controller.viewport.camera
+        self._pattern = self._player.version.credited(self._player.scene.pattern)
+        self._texts = self._standing_texts()
+        self._shown: list[str] = []
+        self._status: dict[str, object] = {"texts": self._texts, "shown": self._shown}
+
+    def write(self) -> dict[str, object]:
+        controller = self._controller
+        rule = self._pattern.rule
+        if rule.states == 2:
+            self._shown.append("trails")
+        elif self._pointer.tool == "draw" and not self._pointer.piece:
+            self._add_palette(rule)
+        if self._pointer.piece:
+            self._add_piece(self._pointer.piece)
+        if self._pointer.selection:
+            self._add_selection(self._pointer.selection)
+        if self._player.job and self._player.job.elapsed > _PROGRESS_AFTER_SECONDS:
+            self._add_progress(self._player.job)
+        if controller.shows_graph:
+            self._shown.append("graph")
+            self._status["graph"] = controller.inquiries.graph()
+        if controller.panel:
+            self._shown.append(controller.panel)
+        if controller.panel == "about":
+            self._add_about_panel()
+        if controller.panel == "save":
+            self._add_save_panel()
+        if controller.inquiries.is_identifying:
+            self._shown.append("identifying")
+        return self._status | {
+            "tool": self._pointer.tool,
+            "theme": controller.theme,
+            "pressed": self._pressed_buttons(),
+            "disabled": self._disabled_buttons(),
+            "activity": self._activity(),
+        }
+
+    def _standing_texts(self) -> dict[str, str]:
+        """The texts that the page always shows."""
+        player = self._player
+        cell = self._pointer.cells_under
+        return {
+            "name": self._pattern.name or "Untitled",
+            "generation": _on_screen(player.generation),
+            "population": _on_screen(player.scene.population),
+            "rule": self._pattern.rule,
+            "step": _on_screen(player.step),
+            "rate": f"{player.rate} a second" if player.rate < FULL_RATE else "",
+            "play": "Pause" if player.is_playing else "Play",
+            "scale": _scale(self._camera),
+            "pointer": f"x {_on_screen(cell.x)}   y {_on_screen(cell.y)}",
+        }
+
+    def _add_palette(self, rule: Rule) -> None:
+        names = rule.state_names
+        colours = rule.colours
+        self._shown.append("palette")
+        self._status["palette"] = [
+            [state, names.get(state, str(state)), colours[state]] for state in range(1, rule.states)
+        ]
+
+    def _add_piece(self, piece: Piece) -> None:
+        grip = self._pointer.cells_under
+        box = piece.outline.shift(grip.x, grip.y)
+        self._shown.append("piece")
+        if piece.open_instead:
+            self._shown.append("pasted")
+        self._texts["piece"] = _rectangle(box, _SCREEN_DIGITS)
+        self._status["outline"] = _outline(self._camera, box)
+
+    def _add_selection(self, selection: Box) -> None:
+        count = _on_screen(self._controller.readable_scene().population_in(selection))
+        self._shown.append("selection")
+        self._texts["selection"] = f"{count} alive in {_rectangle(selection, _SCREEN_DIGITS)}"
+        self._status["outline"] = _outline(self._camera, selection)
+
+    def _add_progress(self, job: AdvanceJob) -> None:
+        verb = "Stopping at" if job.is_cancelled else "At"
+        reached = format_number(job.reached, digits=_PROGRESS_DIGITS)
+        target = format_number(job.target, digits=_PROGRESS_DIGITS)
+        self._shown.append("progress")
+        self._texts["progress"] = f"{verb} generation {reached} of {target}, {job.elapsed:.0f} s"
+        self._status["progress"] = (job.reached - job.first) / max(job.target - job.first, 1)
+
+    def _add_about_panel(self) -> None:
+        self._texts["comments"] = "\n".join(self._pattern.comments)[:_MOST_COMMENT_CHARACTERS]
+        self._status["tables"] = {
+            "facts": self._facts(),
+            "identity": self._controller.inquiries.identity(),
+        }
+
+    def _facts(self) -> dict[str, str]:
+        """The About panel's table, which has every number in full."""
+        scene = self._player.scene
+        box = scene.bounding_box
+        facts = {
+            "rule": self._pattern.rule,
+            "generation": _in_full(self._pattern.generation),
+            "population": _in_full(scene.population),
+            "bounding box": _rectangle(box, _ABOUT_DIGITS) if box else "empty",
+        }
+        if selection := self._pointer.selection:
+            facts["selection"] = _rectangle(selection, _ABOUT_DIGITS)
+            facts["alive in it"] = _in_full(scene.population_in(selection))
+        cell = self._pointer.cells_under
+        is_shortened_on_screen = max(abs(cell.x), abs(cell.y)) >= 10**_SCREEN_DIGITS
+        if is_shortened_on_screen:
+            facts["pointer"] = f"x {_in_full(cell.x)}, y {_in_full(cell.y)}"
+        return facts
+
+    def _add_save_panel(self) -> None:
+        credits = Credits.of(self._pattern)
+        original = self._player.version.opening.credits
+        if any(original) and credits != original:
+            self._shown.append("restore")
+        # Texts that are too long to send get no fields, as to edit a part would lose the rest.
+        if sum(len(text) for text in credits) <= _MOST_COMMENT_CHARACTERS:
+            self._shown.append("credits")
+            for field, text in credits._asdict().items():
+                self._texts[f"credits-{field}"] = text
+
+    def _pressed_buttons(self) -> list[str]:
+        controller = self._controller
+        pressed = [
+            f"pointer {self._pointer.tool}",
+            f"pointer state {self._pointer.state}",
+            f"view {controller.viewport.mode}",
+        ]
+        if controller.panel:
+            pressed.append(f"panel {controller.panel}")
+        if controller.shows_graph:
+            pressed.append("panel graph")
+        if controller.theme == "light":
+            pressed.append("theme")
+        if self._player.has_trails:
+            pressed.append("trails")
+        if self._player.has_hyperspeed:
+            pressed.append("time hyperspeed")
+        return pressed
+
+    def _disabled_buttons(self) -> list[str]:
+        player = self._player
+        disabled = []
+        if player.generation == player.first_generation and player.wanted is None:
+            disabled += ["time reset", "time back"]
+        if not player.history.done:
+            disabled.append("time undo")
+        if not player.history.undone:
+            disabled.append("time redo")
+        if self._controller.inquiries.is_identifying:
+            disabled.append("panel identify")
+        return disabled
+
+    def _activity(self) -> str | None:
+        if self._player.is_playing:
+            return "playing"
+        is_advancing = self._player.job is not None or self._player.wanted is not None
+        is_inquiring = self._controller.was_inquiring or self._controller.inquiries.is_busy
+        return "waiting" if is_advancing or is_inquiring else None
+
+
+def _on_screen(number: int) -> str:
+    return format_number(number, digits=_SCREEN_DIGITS)
+
+
+def _in_full(number: int) -> str:
+    return format_number(number, digits=_ABOUT_DIGITS)
 
 
 def _scale(camera: Camera) -> str:
-    if camera.pixel_cells > 1:
-        power = camera.pixel_cells.bit_length() - 1
-        side = f"{1 << power:,}" if power <= _LAST_PLAIN_POWER else f"2^{power}"
-        return f"1 pixel = {side} × {side} cells"
-    return f"1 cell = {camera.cell_pixels} pixel{'s' * (camera.cell_pixels > 1)}"
+    if camera.pixels_per_cell > 1:
+        return f"1 cell = {camera.pixels_per_cell} pixels"
+    cells = camera.cells_per_pixel
+    if cells == 1:
+        return "1 cell = 1 pixel"
+    side = f"{cells:,}" if cells <= _LAST_SCALE_IN_FULL else f"2^{cells.bit_length() - 1}"
+    return f"1 pixel = {side} × {side} cells"
 
 
 def _rectangle(box: Box, digits: int) -> str:
@@ -122,25 +242,15 @@ def _rectangle(box: Box, digits: int) -> str:
 
 
 def _outline(camera: Camera, box: Box) -> list[int]:
-    """Its left, top, right and bottom in pixels, with any far edge just off the screen."""
+    """The left, top, right and bottom edges of a box of cells, in pixels."""
+
+    def near_screen(edge: int, screen_side: int) -> int:
+        return clamped(edge, -_OFF_SCREEN_PIXELS, screen_side + _OFF_SCREEN_PIXELS)
+
     x, y, width, height = camera.pixels_over(box)
-    edges = zip((x, y, x + width, y + height), (camera.width, camera.height) * 2, strict=True)
-    return [min(max(edge, -2), side + 2) for edge, side in edges]
-
-
-def _facts(controller: Controller, under: Box) -> dict[str, str]:
-    scene, selection = controller.player.scene, controller.pointer.selection
-    numbers = under.x, under.y, scene.pattern.generation, scene.population
-    x, y, generation, population = (format_number(n, digits=_ALL_DIGITS) for n in numbers)
-    facts = {
-        "rule": scene.pattern.rule,
-        "generation": generation,
-        "population": population,
-        "bounding box": _rectangle(scene.box, _ALL_DIGITS) if scene.box else "empty",
-    }
-    if selection:
-        facts["selection"] = _rectangle(selection, _ALL_DIGITS)
-        facts["alive in it"] = format_number(scene.population_in(selection), digits=_ALL_DIGITS)
-    if max(abs(under.x), abs(under.y)) >= 10**_SHOWN_DIGITS:
-        facts["pointer"] = f"x {x}, y {y}"
-    return facts
+    return [
+        near_screen(x, camera.width),
+        near_screen(y, camera.height),
+        near_screen(x + width, camera.width),
+        near_screen(y + height, camera.height),
+    ]

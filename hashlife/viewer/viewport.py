@@ -1,46 +1,79 @@
 """The camera as the user moves it, and as it keeps up with the pattern by itself."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from .. import Box
 from ..analysis import Identity
 from .camera import CELL_LEVEL, Camera
 from .scene import Scene
 
+# A camera stays where the user put it, or keeps the whole pattern in view, or moves along with it.
 Mode = Literal["still", "keep-fitted", "follow"]
 
-# In pixels. A pattern smaller than this is as good as lost.
-_LEAST_SIGHT = 4
+# A pattern that is smaller than this on the screen is as good as out of sight.
+_LEAST_VISIBLE_PIXELS = 4
 
-# In pixels. Zooming in on nothing, this near to something, is taken to be meant for that.
-_AIMED_REACH, _PULLED_REACH = 2, 10
+# If the user zooms in with nothing alive within the first of these distances from the pointer, but
+# something within the second, the zoom is taken to be meant for that thing.
+_HIT_PIXELS = 2
+_NEAR_MISS_PIXELS = 10
 
 _ORIGIN = Box(0, 0, 1, 1)
 
 
+class _FollowingStart(NamedTuple):
+    """How things stood when following began, or when the user last moved the camera.
+
+    Each frame's camera is worked out from here, so that errors of rounding cannot add up.
+    """
+
+    camera: Camera
+    bounding_box: Box
+    generation: int
+
+
+class _Span(NamedTuple):
+    """The two edges of a rectangle along one axis."""
+
+    low: int
+    high: int
+
+    @classmethod
+    def across(cls, box: Box) -> "_Span":
+        return cls(box.x, box.x + box.width)
+
+    @classmethod
+    def down(cls, box: Box) -> "_Span":
+        return cls(box.y, box.y + box.height)
+
+
 class Viewport:
+    """The camera, and the mode in which it moves by itself."""
+
     def __init__(self) -> None:
-        self.camera = Camera(0, 0, 0, 1, 1)
+        self.camera = Camera(x=0, y=0, level=0, width=1, height=1)
         self.mode: Mode = "still"
-        # The camera, the pattern's box and its generation, when the camera was last placed by hand.
-        self._followed: tuple[Camera, Box, int] | None = None
+        self._following_start: _FollowingStart | None = None
 
     def resize(self, width: int, height: int) -> None:
         self.camera = self.camera._replace(width=width, height=height)
 
     def toggle(self, mode: Mode, scene: Scene) -> None:
+        """Switches a mode on, or off if it is on already."""
         self.mode = "still" if self.mode == mode else mode
-        self._followed = None
+        self._following_start = None
         if self.mode == "keep-fitted" or (self.mode == "follow" and not self.has_sight_of(scene)):
             self.fit(scene)
         self.keep_up(scene)
 
     def fit(self, scene: Scene) -> None:
-        self.camera, self._followed = self.camera.fitted_to(scene.extent or _ORIGIN), None
+        self.camera = self.camera.fitted_to(scene.extent or _ORIGIN)
+        self._following_start = None
 
     def place(self, camera: Camera) -> None:
-        """The user's own choice, which fitting must not undo."""
-        self.camera, self._followed = camera, None
+        """Takes a camera that the user chose. That ends `keep-fitted`, which would undo it."""
+        self.camera = camera
+        self._following_start = None
         if self.mode == "keep-fitted":
             self.mode = "still"
 
@@ -48,54 +81,92 @@ class Viewport:
         self.place(self.camera.panned(right, down))
 
     def zoom(self, doublings: int, column: int, row: int, scene: Scene) -> None:
-        if doublings > 0 and self.camera.level > CELL_LEVEL:
-            self.pan(*self._pull(column, row, scene))
+        """Zooms about a pixel: in if `doublings` is positive, and out if it is negative."""
+        if doublings > 0 and self.camera.cells_per_pixel > 1:
+            right, down = self._aim_correction(column, row, scene)
+            self.pan(right, down)
         self.place(self.camera.zoomed(doublings, column, row))
 
-    def _pull(self, column: int, row: int, scene: Scene) -> tuple[int, int]:
-        """Each doubling doubles the error of the aim, so a far-off speck would soon be lost."""
-        aimed, near = (
-            self.camera.cells_under(column - reach, row - reach, 2 * reach + 1, 2 * reach + 1)
-            for reach in (_AIMED_REACH, _PULLED_REACH)
-        )
-        if scene.population_in(aimed) or not scene.population_in(near):
+    def _aim_correction(self, column: int, row: int, scene: Scene) -> tuple[int, int]:
+        """The pan that brings cells which a pixel just misses under that pixel.
+
+        Each zoom doubles the error of the user's aim, so without this a small thing in a vast
+        space would soon be off the screen.
+        """
+        hit = self._cells_around(column, row, _HIT_PIXELS)
+        near = self._cells_around(column, row, _NEAR_MISS_PIXELS)
+        if scene.population_in(hit) or not scene.population_in(near):
             return 0, 0
-        x, y, width, height = self.camera.pixels_over(scene.to_read.crop(near).bounding_box or near)
+        target = scene.readable.crop(near).bounding_box or near
+        x, y, width, height = self.camera.pixels_over(target)
         return x + width // 2 - column, y + height // 2 - row
 
+    def _cells_around(self, column: int, row: int, radius_pixels: int) -> Box:
+        side = 2 * radius_pixels + 1
+        return self.camera.cells_under(column - radius_pixels, row - radius_pixels, side, side)
+
     def has_sight_of(self, scene: Scene) -> bool:
-        if not scene.box or max(self.camera.pixels_over(scene.box)[2:]) < _LEAST_SIGHT:
+        """Whether some of the pattern is on the screen, and it is large enough to be seen."""
+        if not scene.bounding_box:
             return False
-        return scene.population_in(self.camera.window) > 0
+        pixels = self.camera.pixels_over(scene.bounding_box)
+        if max(pixels.width, pixels.height) < _LEAST_VISIBLE_PIXELS:
+            return False
+        return scene.population_in(self.camera.visible_cells) > 0
 
     def keep_up(self, scene: Scene, motion: Identity | None = None) -> None:
-        """A `motion` that has a speed is followed exactly. Without one, the pattern's box is."""
-        if not scene.box:
+        """Moves the camera as its mode requires. `motion` describes the thing that it follows."""
+        if not scene.bounding_box:
             return
         if self.mode == "keep-fitted":
-            # Centring every frame afresh would shake the picture.
-            fitted = self.camera.fitted_to(box := scene.extent or scene.box)
-            if not self.camera.holds(box) or fitted.level < self.camera.level - 1:
-                self.camera = fitted
+            self._keep_fitted(scene.extent or scene.bounding_box)
         elif self.mode == "follow":
-            generation = scene.pattern.generation
-            self._followed = self._followed or (self.camera, scene.box, generation)
-            camera, before, since = self._followed
-            if motion and motion.speed and motion.displacement and motion.period:
-                specks = generation - since << CELL_LEVEL
-                dx, dy = (cells * specks // motion.period for cells in motion.displacement)
-            else:
-                boxes = camera.window, before, scene.box
-                dx, dy = (_travel(*(box[n::2] for box in boxes)) << CELL_LEVEL for n in (0, 1))
-            moved = camera.moved(dx, dy)
-            self.camera = self.camera._replace(x=moved.x, y=moved.y)
+            self._follow(scene.bounding_box, scene.pattern.generation, motion)
+
+    def _keep_fitted(self, box: Box) -> None:
+        # To fit every frame afresh would shake the picture, so a small change is let pass.
+        fitted = self.camera.fitted_to(box)
+        has_shrunk = fitted.level < self.camera.level - 1
+        if has_shrunk or not self.camera.shows_all_of(box):
+            self.camera = fitted
+
+    def _follow(self, box: Box, generation: int, motion: Identity | None) -> None:
+        """Moves at the pattern's exact speed if it has one, and otherwise with its bounding box."""
+        if self._following_start is None:
+            self._following_start = _FollowingStart(self.camera, box, generation)
+        start = self._following_start
+        if motion and motion.speed and motion.displacement and motion.period:
+            generations = generation - start.generation
+            cells_across, cells_down = motion.displacement
+            dx = (cells_across << CELL_LEVEL) * generations // motion.period
+            dy = (cells_down << CELL_LEVEL) * generations // motion.period
+        else:
+            boxes = start.camera.visible_cells, start.bounding_box, box
+            dx = _travel(*map(_Span.across, boxes)) << CELL_LEVEL
+            dy = _travel(*map(_Span.down, boxes)) << CELL_LEVEL
+        moved = start.camera.moved(dx, dy)
+        # The screen may have been resized since the start, so only the place is taken.
+        self.camera = self.camera._replace(x=moved.x, y=moved.y)
 
 
-def _travel(seen: tuple[int, ...], before: tuple[int, ...], now: tuple[int, ...]) -> int:
-    """How far the part of a pattern that was watched has gone. Each is a start and a length."""
-    first, last = now[0] - before[0], sum(now) - sum(before)
-    if not (seen[0] <= before[0] and sum(before) <= sum(seen)):
-        is_first_nearer = seen[0] + sum(seen) < before[0] + sum(before)
-        return first if is_first_nearer else last
-    # The front of a ship or a puffer leads. What spreads both ways alike stays where it is.
-    return max(first, last, key=abs) if first * last > 0 else first + last
+def _travel(screen: _Span, before: _Span, now: _Span) -> int:
+    """How many cells the watched part of a pattern has moved along one axis.
+
+    Args:
+        screen: the cells that were on the screen when following began.
+        before: the pattern at that time.
+        now: the pattern as it is.
+    """
+    low_edge = now.low - before.low
+    high_edge = now.high - before.high
+    was_all_on_screen = screen.low <= before.low and before.high <= screen.high
+    if not was_all_on_screen:
+        is_low_edge_nearer = screen.low + screen.high < before.low + before.high
+        return low_edge if is_low_edge_nearer else high_edge
+
+    # An animation finds the front in the same way, in a part of `render` that is not public.
+    if low_edge * high_edge > 0:
+        # Both edges went the same way, so the one that went further is the front.
+        return max(low_edge, high_edge, key=abs)
+    # A puffer's tail stays behind, and adds nothing. What spreads both ways alike cancels out.
+    return low_edge + high_edge

@@ -1,7 +1,6 @@
 """The viewer in a notebook. Importing this needs the extra `notebook`."""
 
 import zlib
-from typing import Any
 
 from .. import Box, HashlifeError, Pattern
 from . import page
@@ -20,8 +19,9 @@ _MOST_FILE_BYTES = 8 << 20
 
 
 class Widget(AnyWidget):
-    """What `Pattern.view` gives."""
+    """The viewer that `Pattern.view` returns, which a notebook displays."""
 
+    # anywidget takes the front end from these two names.
     _esm = page.script("widget.js", _MOST_FILE_BYTES)
     _css = page.style()
 
@@ -45,10 +45,14 @@ class Widget(AnyWidget):
         """The rectangle now selected, whose cells are `pattern.crop(selection)`."""
         return self._session.selection
 
-    def _answer(self, _: object, request: dict[str, Any], buffers: list[memoryview]) -> None:
-        reply, parts = self._session.exchange(request, b"".join(buffers))
-        # The kernel may be far from the browser. Every view of the widget hears every reply.
-        self.send(reply | {"ticket": request.get("ticket")}, [zlib.compress(p, 1) for p in parts])
+    def _answer(
+        self, widget: object, request: dict[str, object], buffers: list[memoryview]
+    ) -> None:
+        reply = self._session.exchange(request, b"".join(buffers))
+        # Every display of the widget hears every reply, and knows its own by the ticket.
+        fields = reply.fields | {"ticket": request.get("ticket")}
+        # The notebook's kernel may be far from the browser, so the buffers are compressed.
+        self.send(fields, [zlib.compress(buffer, zlib.Z_BEST_SPEED) for buffer in reply.buffers])
 
     def close(self) -> None:
         self._session.close()

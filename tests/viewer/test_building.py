@@ -8,19 +8,27 @@ from helpers import CHAOS, states_of
 from visitor import HEIGHT, WIDTH, Visitor
 
 GLIDER = b"bo$2bo$3o!"
-POST = b"x = 5, y = 3, rule = LifeHistory\nBA2.D$2BC$AEA!"
+MARKED = b"x = 5, y = 3, rule = LifeHistory\nBA2.D$2BC$AEA!"
 MIDDLE = WIDTH // 2, HEIGHT // 2
+
+# A small pattern is shown with cells of this many pixels.
+CELL_PIXELS = 16
+
+
+def right_of_middle(cells):
+    return WIDTH // 2 + cells * CELL_PIXELS, HEIGHT // 2
 
 
 @pytest.mark.parametrize("far", [0, 10**30])
 def test_a_pasted_piece_follows_the_pointer_until_it_is_dropped(far):
-    visitor, block = Visitor("block"), hashlife.load("block")
+    visitor = Visitor("block")
+    block = hashlife.load("block")
     visitor.do(f"view locate {far + 100},0", "cells paste", content=GLIDER)
-    visitor.do(["pointer", "at", MIDDLE[0] + 32, MIDDLE[1]], "piece down", "piece flip_x")
+    visitor.do(["pointer", "at", *right_of_middle(2)], "piece down", "piece flip_x")
     placed = hashlife.loads("bo$o$3o!").shift(far + 101, 0)
     visitor.do("piece advance", "piece advance", "piece advance", "piece advance")
     assert visitor.pattern == block
-    visitor.do("pointer release", ["pointer", "press", MIDDLE[0] + 32, MIDDLE[1], "plain"])
+    visitor.do("pointer release", ["pointer", "press", *right_of_middle(2), "plain"])
     assert visitor.pattern == block | placed[4]
     assert visitor.session.selection == placed[4].bounding_box
     visitor.do("time undo")
@@ -29,20 +37,21 @@ def test_a_pasted_piece_follows_the_pointer_until_it_is_dropped(far):
 
 def test_pasting_replaces_only_an_empty_pattern():
     visitor = Visitor("block")
-    visitor.do("cells paste", "escape", content=POST)
+    visitor.do("cells paste", "escape", content=MARKED)
     assert visitor.pattern == hashlife.load("block")
-    visitor.do("cells new", "cells paste", content=POST)
-    assert visitor.session.edits == [visitor.pattern] == [hashlife.loads(POST)]
+    visitor.do("cells new", "cells paste", content=MARKED)
+    assert visitor.session.edits == [visitor.pattern] == [hashlife.loads(MARKED)]
 
 
 def test_a_selection_is_dragged_nudged_and_put_back():
-    visitor, eater = Visitor("eater"), hashlife.load("eater")
+    visitor = Visitor("eater")
+    eater = hashlife.load("eater")
     visitor.do("pointer all")
-    visitor.drag(MIDDLE, (MIDDLE[0] + 16, MIDDLE[1]))
+    visitor.drag(MIDDLE, right_of_middle(1))
     assert visitor.shades.any(axis=0).sum() == 4
     visitor.do("escape")
     assert (visitor.pattern, visitor.session.selection) == (eater, eater.bounding_box)
-    visitor.drag(MIDDLE, (MIDDLE[0] + 16, MIDDLE[1]))
+    visitor.drag(MIDDLE, right_of_middle(1))
     visitor.do("piece up", "piece drop")
     assert visitor.pattern == eater.shift(1, -1)
 
@@ -58,16 +67,20 @@ def test_a_selection_is_turned_and_advanced_where_it_is():
 
 
 def test_cutting_filling_and_clearing_outside():
-    visitor, gun = Visitor("gosper-gun"), hashlife.load("gosper-gun")
+    visitor = Visitor("gosper-gun")
+    gun = hashlife.load("gosper-gun")
     visitor.do("view locate 0,0,4,9", "cells cut")
-    cut = hashlife.loads(visitor.exports.pop()["bytes"])
-    assert (cut, cut.name, cut.comments, visitor.pattern) == (gun[:4, :], None, (), gun[4:, :])
+    cut = visitor.last_export()
+    assert (cut, visitor.pattern) == (gun[:4, :], gun[4:, :])
+    assert (cut.name, cut.comments) == (None, ())
     visitor.do(["view", "locate", "1,000, 0, 30, 30"], "cells fill")
     assert 300 < (visitor.pattern - gun).population < 600
     visitor.do("cells crop")
     assert visitor.pattern.bounding_box == Box(1000, 0, 30, 30)
     visitor.do("view locate 0,0,1e9,1e9", "cells fill", "view locate 1,000")
-    assert ["select fewer" in visitor.errors[0], "X,Y" in visitor.errors[1]] == [True, True]
+    too_many_cells, split_number = visitor.errors
+    assert "select fewer" in too_many_cells
+    assert "X,Y" in split_number
 
 
 def test_identify_takes_a_selection_and_can_be_cancelled():
@@ -82,13 +95,14 @@ def test_identify_takes_a_selection_and_can_be_cancelled():
 
 
 @pytest.mark.parametrize("rule", ["B3/S23", "B2/S34H", "W30", "B36/S23:T12,12", "AntiLife"])
-def test_trails_show_the_envelope_and_leave_the_pattern_plain(rule):
+def test_trails_show_the_envelope_and_leave_the_pattern_unmarked(rule):
     start = hashlife.load("r-pentomino", rule=rule)
     visitor = Visitor(start)
     visitor.do("trails", "view locate 0,0", "time by 3", "time step", "time step")
     assert (visitor.pattern, visitor.pattern.name) == (start[6], start.name)
-    seen = visitor.cells_seen()
-    assert {cell for cell in seen if max(map(abs, cell)) < 6} == set(start.envelope(6)[-5:6, -5:6])
+    # What is outside a grid is lit too, so only the middle is compared.
+    seen = {(x, y) for x, y in visitor.cells_seen() if abs(x) <= 5 and abs(y) <= 5}
+    assert seen == set(start.envelope(6)[-5:6, -5:6])
 
 
 def test_trails_in_a_rule_that_strobes():
@@ -106,22 +120,23 @@ def test_trails_do_not_hold_up_a_far_jump_in_a_rule_that_strobes():
     assert (visitor.pattern, visitor.pattern.generation) == (start[10**9], 10**9)
 
 
-def test_a_post_keeps_its_marks_in_a_plain_pattern():
+def test_a_lifehistory_piece_keeps_its_marks_in_a_life_pattern():
     visitor = Visitor("block")
-    visitor.do("view locate 50,0", "cells paste", "piece drop", "pointer draw", content=POST)
+    visitor.do("view locate 50,0", "cells paste", "piece drop", "pointer draw", content=MARKED)
     assert [name for _, name, _ in visitor.status["palette"]][:2] == ["alive", "history"]
     visitor.do("pointer state 4")
-    visitor.drag((MIDDLE[0] + 32, MIDDLE[1]), (MIDDLE[0] + 32, MIDDLE[1]))
+    visitor.click(right_of_middle(2))
     visitor.do("cells copy")
-    reply = hashlife.loads(visitor.exports.pop()["bytes"]).shift(-48, 1)
-    assert states_of(reply) == states_of(hashlife.loads(POST)) | {(4, 1): 4}
+    copied = visitor.last_export().shift(-48, 1)
+    assert states_of(copied) == states_of(hashlife.loads(MARKED)) | {(4, 1): 4}
 
 
 def test_the_rule_and_step_can_be_changed():
     visitor = Visitor(Pattern.from_cells([(99, 0), (100, 0), (101, 0)]))
     visitor.do("cells rule Life:T8", "time by 35,329", "time step")
     assert (visitor.texts["rule"], visitor.texts["step"]) == ("B3/S23:T8,8", "35,329")
-    assert visitor.pattern.bounding_box[2:] == (1, 3)
+    box = visitor.pattern.bounding_box
+    assert (box.width, box.height) == (1, 3)
     visitor.do("pointer all")
     assert visitor.session.selection == Box(-4, -4, 8, 8)
     visitor.do("cells rule B9", "time by 0")
@@ -139,19 +154,21 @@ def test_a_grid_is_kept_by_a_paste_and_felt_by_a_selection():
     visitor = Visitor(glider[13])
     visitor.do("pointer all", "piece advance")
     assert visitor.pattern == glider[14]
-    visitor.do("cells new", "cells paste", "piece drop", content=POST)
+    visitor.do("cells new", "cells paste", "piece drop", content=MARKED)
     assert (visitor.pattern.rule, visitor.pattern.population) == ("LifeHistory:T8,8", 5)
 
 
 def test_a_lifted_piece_is_put_back_before_anything_else_is_done_to_its_cells():
-    visitor, gun = Visitor("gosper-gun"), hashlife.load("gosper-gun")
+    visitor = Visitor("gosper-gun")
+    gun = hashlife.load("gosper-gun")
     for event in ("time undo", "view locate 0,4,2,2", "cells copy"):
         visitor.do("view locate 0,4,2,2")
-        visitor.drag(MIDDLE, (MIDDLE[0] + 64, MIDDLE[1]))
+        visitor.drag(MIDDLE, right_of_middle(4))
         assert "piece" in visitor.status["shown"]
         visitor.do(event)
-        assert ("piece" in visitor.status["shown"], visitor.pattern) == (False, gun)
-    assert hashlife.loads(visitor.exports.pop()["bytes"]) == gun[:2, :]
+        assert "piece" not in visitor.status["shown"]
+        assert visitor.pattern == gun
+    assert visitor.last_export() == gun[:2, :]
 
 
 @pytest.mark.parametrize(("shown_age", "pasted_age"), [(0, 0), (0, 1), (1, 0), (1, 1)])
@@ -162,6 +179,10 @@ def test_a_piece_is_dropped_in_the_phase_of_b0(shown_age, pasted_age, steps_whil
     visitor.do("view locate 100,0", "cells paste", content=start[pasted_age].dumps().encode())
     visitor.do(*["time next"] * steps_while_floating)
     visitor.do("piece drop")
-    is_out_of_phase = (shown_age + steps_while_floating) % 2 != pasted_age
-    assert visitor.pattern[50:, :].digest == start[pasted_age + is_out_of_phase].digest
-    assert len(visitor.notices) == is_out_of_phase
+    dropped = visitor.pattern[50:, :]
+    if (shown_age + steps_while_floating) % 2 == pasted_age:
+        assert dropped.digest == start[pasted_age].digest
+        assert not visitor.notices
+    else:
+        assert dropped.digest == start[pasted_age + 1].digest
+        assert len(visitor.notices) == 1

@@ -14,13 +14,14 @@ GLIDER = b"bo$2bo$3o!"
 
 
 def test_drawing_far_away_and_undoing_it():
-    visitor, far = Visitor("block"), 10**30
+    visitor = Visitor("block")
+    far = 10**30
     block = visitor.pattern
     visitor.do("view locate 1e30,-1e30", "pointer draw")
     visitor.drag((320, 200), (320 + 4 * 16, 200))
     row = {(far + n, -far) for n in range(5)}
     assert set(visitor.pattern) == set(block) | row
-    visitor.drag((320, 200), (320, 200))
+    visitor.click((320, 200))
     assert (far, -far) not in visitor.pattern
     visitor.do("pointer erase")
     visitor.drag((300, 200), (500, 200))
@@ -32,7 +33,8 @@ def test_drawing_far_away_and_undoing_it():
 
 
 def test_an_edit_changes_the_future_and_not_the_past():
-    visitor, glider = Visitor("glider"), hashlife.load("glider")
+    visitor = Visitor("glider")
+    glider = hashlife.load("glider")
     visitor.do("time go 8")
     visitor.do("pointer all", "cells clear")
     visitor.do("time go 20")
@@ -47,7 +49,8 @@ def test_an_edit_changes_the_future_and_not_the_past():
 
 
 def test_edits_outlast_running_going_back_and_opening():
-    visitor, drawn = Visitor("glider", at=8), []
+    visitor = Visitor("glider", at=8)
+    drawn = []
     for event in ("time reset", "cells new", "cells catalogue acorn"):
         visitor.do("pointer draw")
         for y in (20, 99):
@@ -102,7 +105,7 @@ def test_drawing_needs_cells_that_can_be_seen():
 
 def test_a_second_finger_takes_back_the_stroke():
     visitor = Visitor("block")
-    visitor.do("pointer draw", ["pointer", "press", 9, 9, "plain"], "pointer leave")
+    visitor.do("pointer draw", ["pointer", "press", 9, 9, "plain"], "pointer cancel")
     assert visitor.pattern.population == 4
     assert {"time undo", "time redo"} <= set(visitor.status["disabled"])
 
@@ -117,14 +120,12 @@ def test_a_vast_selection_is_counted_and_copied():
     assert 0 < part.population < 116
     assert visitor.texts["selection"].startswith(f"{part.population} alive in {box.width:,} × ")
     visitor.do("cells copy", "cells download-selection", "cells download mc", "cells download rle")
-    assert [hashlife.loads(each["bytes"]) for each in visitor.exports] == [
-        *[part] * 2,
-        *[visitor.pattern] * 2,
-    ]
+    sent = [hashlife.loads(each["bytes"]) for each in visitor.exports]
+    assert sent == [part, part, visitor.pattern, visitor.pattern]
     assert [each["purpose"] for each in visitor.exports] == ["clipboard", "file", "file", "file"]
     assert visitor.exports[2]["name"] == "r-pentomino-1e18.mc"
     assert "Golly cannot open" in visitor.notices[0]
-    visitor.drag((WIDTH, 5), (WIDTH, 5), "extend")
+    visitor.click((WIDTH, 5), "shift")
     assert visitor.texts["selection"].startswith("116 alive")
 
 
@@ -137,9 +138,8 @@ def test_a_download_that_is_too_large_names_the_way_out():
 
 def test_a_file_is_opened_under_its_name_with_its_warnings():
     visitor = Visitor("block")
-    visitor.do(
-        ["cells", "file", "mine.rle.gz"], content=gzip.compress(b"#C Hello\nx=3,y=3\nbo$2bo$3o")
-    )
+    cut_short = gzip.compress(b"#C Hello\nx=3,y=3\nbo$2bo$3o")
+    visitor.do("cells file mine.rle.gz", content=cut_short)
     visitor.do("panel about")
     assert (visitor.texts["name"], visitor.texts["comments"]) == ("mine.rle.gz", "Hello")
     visitor.do("cells download mc")
@@ -160,7 +160,8 @@ def test_a_bad_paste_loses_nothing(text):
 
 
 def test_nothing_from_the_page_is_taken_for_a_path(tmp_path, monkeypatch):
-    visitor, acorn = Visitor("block"), hashlife.load("acorn")
+    visitor = Visitor("block")
+    acorn = hashlife.load("acorn")
     monkeypatch.chdir(tmp_path)
     for name in ("acorn", "mine.rle"):
         (tmp_path / name).write_bytes(GLIDER)
@@ -173,8 +174,7 @@ def test_nothing_from_the_page_is_taken_for_a_path(tmp_path, monkeypatch):
 
 
 def test_the_page_is_given_a_spare_copy_after_an_edit():
-    visitor = Visitor("block")
-    visitor.held["spare"] = 0
+    visitor = Visitor("block", keeps_spare_copies=True)
     visitor.do("pointer draw")
     visitor.drag((9, 9), (99, 9))
     visitor.do()
@@ -185,7 +185,7 @@ def test_the_page_is_given_a_spare_copy_after_an_edit():
     assert spares == {"edited": drawn, "shown": drawn[9]}
 
 
-def test_an_edit_outlasts_any_number_of_other_deeds():
+def test_an_edit_outlasts_any_number_of_other_actions():
     visitor = Visitor("block")
     visitor.do("pointer draw")
     visitor.drag((20, 20), (100, 20))
@@ -201,4 +201,5 @@ def test_the_warnings_of_other_threads_are_left_alone():
         hashlife.loads("x = 1, y = 1\n2o!")
         with pytest.warns(hashlife.HashlifeWarning, match="cut short"):
             other.submit(hashlife.loads, "x = 2, y = 1\n2o").result()
-    assert ["may be damaged" in message for message in mine] == [True]
+    [message] = mine
+    assert "may be damaged" in message

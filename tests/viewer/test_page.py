@@ -1,10 +1,12 @@
 """The page, in Chromium. test_session.py and test_editing.py have the logic behind it."""
 
+import re
+
 import pytest
 from selenium.webdriver import Keys
 
 import hashlife
-from browser import Page, chromium, needs_chromium
+from browser import LIT_PIXELS_PER_CELL, Page, chromium, needs_chromium
 from hashlife.viewer import Server
 
 pytestmark = needs_chromium
@@ -30,9 +32,10 @@ def server():
 @pytest.fixture
 def page(driver, server):
     driver.get(server.address)
-    driver.get_log("browser")
+    driver.get_log("browser")  # Reading the log empties it.
     yield Page(driver)
-    assert [entry for entry in driver.get_log("browser") if entry["source"] != "network"] == []
+    script_errors = [entry for entry in driver.get_log("browser") if entry["source"] != "network"]
+    assert script_errors == []
 
 
 def shape_of(cells):
@@ -49,7 +52,8 @@ def test_gollys_keys_step_zoom_and_pan(page):
     page.settle()
     before = page.live_pixels()
     assert page.text("generation") == "11"
-    assert shape_of((before - before.min(axis=0)) // 8) == hashlife.load("gosper-gun")[11].digest
+    cells = (before - before.min(axis=0)) // 8  # A cell is now 8 pixels wide.
+    assert shape_of(cells) == hashlife.load("gosper-gun")[11].digest
     page.press(Keys.LEFT, Keys.DOWN)
     page.settle()
     assert (page.live_pixels() - before == (90, -90)).all()
@@ -104,11 +108,13 @@ def test_fingers_pan_and_pinch(page):
         )
 
     before = page.live_pixels()
-    for step in (("Start", 600), ("Move", 650), ("End",)):
-        touch(*step)
+    touch("Start", 600)
+    touch("Move", 650)
+    touch("End")
     page.wait(lambda: (page.live_pixels() - before == (50, 0)).all())
-    for step in (("Start", 400, 800), ("Move", 550, 650), ("End",)):
-        touch(*step)
+    touch("Start", 400, 800)
+    touch("Move", 550, 650)
+    touch("End")
     page.wait(lambda: page.text("scale") == "1 cell = 4 pixels")
 
 
@@ -128,7 +134,7 @@ def test_select_copy_and_paste(page, server):
     page.drag((-300, -100), (-250, 100))
     assert page.text("selection").startswith("4 alive in ")
     # As in Safari, a write is allowed only while the click itself is being handled.
-    page.find("canvas").parent.execute_script("""
+    page.driver.execute_script("""
         const write = navigator.clipboard.write.bind(navigator.clipboard);
         navigator.clipboard.writeText = () => Promise.reject();
         navigator.clipboard.write = (items) =>
@@ -137,13 +143,13 @@ def test_select_copy_and_paste(page, server):
     page.click("Copy")
     page.wait(lambda: page.find(".message").text.startswith("Copied"))
     page.click("Deselect")
-    page.chord("v")
+    page.press_with_ctrl("v")
     page.click("Open instead")
     page.wait(lambda: page.text("population") == "4")
     assert server.pattern.apgcode == "xs4_33"
 
 
-def fetch(page, name):
+def take_from_catalogue(page, name):
     page.press("o")
     page.settle()
     page.press(name, Keys.ENTER)
@@ -153,14 +159,14 @@ def fetch(page, name):
 def hold_at(page, x, y):
     """Puts the pointer on a cell, by the coordinates that the page shows."""
     page.point(0, 0)
-    at_x, at_y = map(int, page.text("pointer").split()[1::2])
-    zoom = int(page.text("scale").split()[3])
+    at_x, at_y = map(int, re.findall(r"-?\d+", page.text("pointer")))
+    zoom = int(re.fullmatch(r"1 cell = (\d+) pixels", page.text("scale"))[1])
     page.point((x - at_x) * zoom, (y - at_y) * zoom)
 
 
 def test_stopping_a_gun_with_an_eater(page, server):
     page.press("[")
-    fetch(page, "eater")
+    take_from_catalogue(page, "eater")
     hold_at(page, 33, 20)
     page.press("x", "y", ">", ">", Keys.RIGHT, Keys.DOWN)
     page.act().click().perform()
@@ -172,9 +178,9 @@ def test_stopping_a_gun_with_an_eater(page, server):
 def test_making_two_guns_annihilate(page, server):
     page.press("[", "[", "a")
     page.settle()
-    page.chord("c")
+    page.press_with_ctrl("c")
     page.wait(lambda: page.find(".message").text.startswith("Copied"))
-    page.chord("v")
+    page.press_with_ctrl("v")
     page.wait(lambda: page.text("piece"))
     hold_at(page, 60, 52)
     page.press(">", ">", ".", Keys.ENTER)
@@ -188,16 +194,16 @@ def test_replying_to_a_lifehistory_post(page, server):
     page.driver.execute_script(
         "navigator.clipboard.writeText('x = 3, y = 1, rule = LifeHistory\\nBAD!')"
     )
-    page.chord("v")
+    page.press_with_ctrl("v")
     page.wait(lambda: page.text("population") == "1")
     page.press("d")
     page.click("marked alive")
     hold_at(page, 3, 0)
     page.act().click().perform()
-    page.chord("c")
+    page.press_with_ctrl("c")
     page.wait(lambda: page.find(".message").text.startswith("Copied"))
     page.press("n")
-    page.chord("v")
+    page.press_with_ctrl("v")
     page.wait(lambda: page.text("population") == "2")
     assert server.pattern.dumps().endswith("rule = LifeHistory\nBADC!\n")
 
@@ -256,7 +262,8 @@ def test_the_page_answers_during_a_long_leap(page, server, tmp_path):
     page.press("g", "1e18", Keys.ENTER)
     page.wait(lambda: " of 1,000,000,000,000,000,000" in page.text("progress"))
     page.press("[")
-    page.wait(lambda: len(page.live_pixels()) == 7 * 7 * 7)
+    # The acorn has 7 cells, each now 8 pixels wide with its line.
+    page.wait(lambda: len(page.live_pixels()) == 7 * (8 - 1) ** 2)
     page.click("Cancel")
     page.settle()
     assert page.text("generation") == f"{server.pattern.generation:,}"
@@ -279,7 +286,7 @@ def test_a_drawing_outlives_the_server(page, server, downloads):
     assert downloaded(page, downloads / "gosper-glider-gun-0.mc") == drawn
     page.click("Download gosper-glider-gun-1.mc")
     assert downloaded(page, downloads / "gosper-glider-gun-1.mc") == drawn[1]
-    assert len(page.live_pixels()) == drawn[1].population * 15 * 15
+    assert len(page.live_pixels()) == drawn[1].population * LIT_PIXELS_PER_CELL
 
 
 def test_a_pattern_is_named_before_it_is_saved(page, server, downloads):
@@ -292,7 +299,7 @@ def test_a_pattern_is_named_before_it_is_saved(page, server, downloads):
     ]:
         box = page.find(f"[data-value=credits-{field}]")
         box.click()
-        page.chord("a")
+        page.press_with_ctrl("a")
         box.send_keys(text)
     page.click("Download as RLE")
     saved = downloaded(page, downloads / "my-gun-0.rle")

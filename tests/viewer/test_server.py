@@ -3,10 +3,10 @@
 import contextlib
 import http.client
 import json
-import os
 import re
 import sys
 import time
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 import pytest
@@ -23,22 +23,32 @@ def address():
         yield server.address
 
 
-def ask(address, path=None, body=None, **headers):
+class Answer(NamedTuple):
+    status: int
+    body: bytes
+    headers: http.client.HTTPMessage
+
+
+def ask(address, path=None, body=None, headers=None):
+    """Makes a GET, or a POST if there is a body. Any `path` replaces the one in the address."""
     parts = urlsplit(address)
+    method = "GET" if body is None else "POST"
     with contextlib.closing(http.client.HTTPConnection(parts.netloc, timeout=30)) as connection:
-        headers = {name.replace("_", "-"): value for name, value in headers.items()}
-        connection.request("GET" if body is None else "POST", path or parts.path, body, headers)
+        connection.request(method, path or parts.path, body, headers or {})
         response = connection.getresponse()
-        return response.status, response.read(), response.headers
+        return Answer(response.status, response.read(), response.headers)
 
 
-def exchange(address, *events, content=b"", **headers):
+def exchange(address, *events, content=b"", headers=None):
+    """Sends events as the page would."""
     body = json.dumps({"size": [99, 99], "events": events}).encode() + b"\n" + content
-    return ask(address + "exchange", body=body, **headers)
+    return ask(address + "exchange", body=body, headers=headers)
 
 
-def generation_at(address):
-    return json.loads(exchange(address)[1].partition(b"\n")[0])["status"]["texts"]["generation"]
+def texts_at(address):
+    """The texts that the page would show."""
+    first_line, _, _ = exchange(address).body.partition(b"\n")
+    return json.loads(first_line)["status"]["texts"]
 
 
 def test_it_listens_on_this_machine_alone():
@@ -57,13 +67,14 @@ def test_the_page_needs_nothing_from_elsewhere(address):
 def test_each_server_has_its_own_token(address):
     with Server(hashlife.Pattern()) as other:
         assert len(urlsplit(other.address).path) > 30
-        assert ask(other.address, urlsplit(address).path)[0] == 403
+        assert ask(other.address, urlsplit(address).path).status == 403
 
 
 @pytest.mark.parametrize("path", ["/", "//", "/viewer.js", "/exchange", "/%C3%A9/", "{short}/"])
 def test_every_request_needs_the_token(address, path):
     path = path.format(short=urlsplit(address).path[:-2])
-    assert ask(address, path)[0] == ask(address, path, b"")[0] == 403
+    assert ask(address, path).status == 403
+    assert ask(address, path, body=b"").status == 403
 
 
 @pytest.mark.parametrize(
@@ -79,26 +90,28 @@ def test_every_request_needs_the_token(address, path):
 )
 def test_another_site_is_refused(address, headers):
     headers = {name: value.format(port=urlsplit(address).port) for name, value in headers.items()}
-    assert ask(address, **headers)[0] == exchange(address, ["time", "next"], **headers)[0] == 403
-    assert generation_at(address) == "0"
+    assert ask(address, headers=headers).status == 403
+    assert exchange(address, ["time", "next"], headers=headers).status == 403
+    assert texts_at(address)["generation"] == "0"
 
 
 @pytest.mark.parametrize("name", ["../server.py", "layout.html", "/etc/passwd", "%2e%2e/page"])
 def test_no_file_is_served_by_its_path(address, name):
-    assert ask(address + name)[0] == 404
+    assert ask(address + name).status == 404
 
 
 @pytest.mark.parametrize(
     ("length", "status"), [(10**9, 413), ("9" * 5000, 413), (-1, 411), ("²", 411)]
 )
 def test_a_request_is_refused_by_its_length_before_it_is_read(address, length, status):
-    assert ask(address + "exchange", body=b"", Content_Length=str(length))[0] == status
+    headers = {"Content-Length": str(length)}
+    assert ask(address + "exchange", body=b"", headers=headers).status == status
 
 
 @pytest.mark.parametrize("body", [b"", b"\xff", b"[]", b"[" * 9999, b'{"size": 1, "events": []}'])
 def test_a_malformed_request_is_refused(address, body):
-    assert ask(address + "exchange", body=body)[0] == 400
-    assert generation_at(address) == "0"
+    assert ask(address + "exchange", body=body).status == 400
+    assert texts_at(address)["generation"] == "0"
 
 
 def test_the_command_refuses_before_it_prints_an_address(address):
@@ -113,9 +126,12 @@ def test_the_command_refuses_before_it_prints_an_address(address):
 
 
 @contextlib.contextmanager
-def viewing(*arguments, **variables):
-    with started(*COMMAND, "view", *arguments, env=os.environ | variables) as process:
-        yield process, re.fullmatch(r"(http://127.0.0.1:\d+/.+)\n", process.stdout.readline())[1]
+def viewing(*arguments):
+    """Runs `hashlife view`, and gives its process and the address that it prints."""
+    with started(*COMMAND, "view", *arguments) as process:
+        first_line = process.stdout.readline()
+        assert re.fullmatch(r"http://127.0.0.1:\d+/.+\n", first_line)
+        yield process, first_line.strip()
 
 
 @pytest.mark.parametrize(("stop", "status"), [CTRL_C, SIGHUP])
@@ -126,26 +142,30 @@ def test_a_stop_ends_a_long_leap_and_keeps_what_was_pasted(stop, status):
         stop(process)
         _, said = process.communicate(timeout=30)
     assert process.returncode == status
-    assert hashlife.load(re.search("kept in (.*)\\.\n", said)[1]) == hashlife.loads(boiling)
+    kept_path = re.search(r"kept in (.*)\.\n", said)[1]
+    assert hashlife.load(kept_path) == hashlife.loads(boiling)
 
 
 def test_the_command_needs_no_pattern():
     with viewing("--no-browser", "--rule=HighLife") as (_, address):
-        reply = exchange(address, ["panel", "about"])[1].partition(b"\n")[0]
-    assert json.loads(reply)["status"]["texts"]["population"] == "0"
-    assert b"B36/S23" in reply
+        texts = texts_at(address)
+    assert (texts["population"], texts["rule"]) == ("0", "B36/S23")
 
 
-def test_the_command_opens_the_browser_at_an_address_that_works_once(tmp_path):
-    script, note = tmp_path / "browser.py", tmp_path / "address.txt"
+def test_the_command_opens_the_browser_at_an_address_that_works_once(tmp_path, monkeypatch):
+    script = tmp_path / "browser.py"
+    note = tmp_path / "address.txt"
     script.write_text(f"import sys; open({str(note)!r}, 'w').write(sys.argv[1])")
-    with viewing("glider", BROWSER=f"'{sys.executable}' '{script}' %s") as (_, address):
+    monkeypatch.setenv("BROWSER", f"'{sys.executable}' '{script}' %s")
+    with viewing("glider") as (_, address):
         deadline = time.monotonic() + 60
         while not (note.exists() and note.read_text()) and time.monotonic() < deadline:
             time.sleep(0.01)
         launch = note.read_text()
         assert urlsplit(address).path not in launch
-        assert exchange(launch)[0] == ask(launch, Host="elsewhere")[0] == 403
+        assert exchange(launch).status == 403
+        assert ask(launch, headers={"Host": "elsewhere"}).status == 403
         status, _, headers = ask(launch)
         assert (status, headers["Location"]) == (303, urlsplit(address).path)
-        assert (ask(launch)[0], ask(address)[0]) == (403, 200)
+        assert ask(launch).status == 403
+        assert ask(address).status == 200

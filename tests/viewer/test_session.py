@@ -1,5 +1,6 @@
 """Watching a pattern in the viewer: its frames, time, following and inquiries."""
 
+import contextlib
 import threading
 
 import numpy as np
@@ -7,12 +8,14 @@ import pytest
 
 import hashlife
 from hashlife import Pattern
+from hashlife.viewer.controller import Controller
+from hashlife.viewer.samples import Samples
 from oracles import naive
 from visitor import HEIGHT, WIDTH, Visitor
 
 
 def boiling(memory="500M"):
-    """It would never reach a far generation."""
+    """A pattern that grows in chaos for ever, so that no far generation can be reached."""
     return hashlife.Engine(memory=memory, threads=1).load("acorn", rule="B34/S234")
 
 
@@ -20,12 +23,26 @@ def test_the_frames_are_those_of_a_naive_life():
     visitor = Visitor("r-pentomino")
     cells = set(visitor.pattern)
     visitor.do("view out", "view left")
-    for events, generations in ((["time next"] * 3, 3), (["time faster"] * 3 + ["time step"], 8)):
+    three_single_generations = ["time next"] * 3
+    one_step_of_eight = ["time faster"] * 3 + ["time step"]
+    for events, generations in ((three_single_generations, 3), (one_step_of_eight, 8)):
         visitor.do(*events)
         cells = naive(cells, generations)
         assert visitor.cells_seen() == cells
         assert visitor.texts["population"] == str(len(cells))
     assert (visitor.texts["generation"], visitor.texts["step"]) == ("11", "8")
+
+
+def test_below_a_step_of_one_it_is_the_rate_that_changes():
+    visitor = Visitor("glider")
+    for events, step, rate in (
+        (["time slower"] * 3, "1", "8 a second"),
+        (["time slower"] * 9, "1", "1 a second"),
+        (["time faster"] * 6, "1", ""),
+        (["time faster"], "2", ""),
+    ):
+        visitor.do(*events)
+        assert (visitor.texts["step"], visitor.texts["rate"]) == (step, rate)
 
 
 def test_an_unchanged_frame_is_not_sent_again():
@@ -37,7 +54,8 @@ def test_an_unchanged_frame_is_not_sent_again():
 
 
 def test_numbers_are_exact_from_the_whole_spacefiller_down_to_its_cells():
-    visitor, filler = Visitor("spacefiller", at=10**18), hashlife.load("spacefiller")[10**18]
+    visitor = Visitor("spacefiller", at=10**18)
+    filler = hashlife.load("spacefiller")[10**18]
     assert visitor.texts["population"] == f"{filler.population:,}"
     assert 0.05 < np.mean(visitor.shades > 0) < 0.4
     visitor.do(*[["view", "in", 350, 230]] * 55)
@@ -53,7 +71,7 @@ def test_a_shortened_number_is_whole_in_the_panel():
     assert visitor.status["tables"]["facts"]["generation"] == "100" + ",000" * 1665 + ",001"
 
 
-def test_zooming_near_a_far_speck_finds_it():
+def test_zooming_near_a_far_glider_finds_it():
     visitor = Visitor("r-pentomino", at=10**18)
     y, x = map(int, np.argwhere(visitor.shades)[0])
     visitor.do(*[["view", "in", x + 4, y - 3]] * 52)
@@ -78,7 +96,8 @@ def test_hyperspeed_keeps_doubling_and_the_pattern_stays_fitted():
     visitor.do("time stop", "pointer all")
     left, top, right, bottom = visitor.status["outline"]
     assert 0 <= left < right <= WIDTH
-    assert 0 <= top < top + HEIGHT // 3 < bottom <= HEIGHT
+    assert 0 <= top < bottom <= HEIGHT
+    assert bottom - top > HEIGHT // 3
 
 
 @pytest.mark.parametrize(("name", "period"), [("glider", 4), ("lwss", 4), ("puffer-train", 140)])
@@ -89,26 +108,31 @@ def test_following_holds_the_front_still(name, period):
     visitor.do(["time", "go", f"+{700 * period}"])
     assert before.any()
     assert (visitor.shades == before).all()
-    assert abs(sum(map(abs, visitor.cell_at(0, 0)))) > 1000
+    x, y = visitor.cell_at(0, 0)
+    assert abs(x) + abs(y) > 1000
 
 
 def test_following_does_not_depend_on_when_the_motion_is_found(monkeypatch):
-    def frame_after(wait):
-        visitor = Visitor("puffer-train")
-        visitor.send("view follow")
-        wait(visitor)
-        visitor.send("time go 14000")
-        visitor.until(lambda: visitor.pattern.generation == 14000)
-        visitor.send()
-        may_answer.set()
-        visitor.do()
-        return visitor.cells_seen()
+    early = Visitor("puffer-train")
+    early.do("view follow")
+    early.do("time go 14000")
 
-    may_answer, identify = threading.Event(), Pattern.identify
-    monkeypatch.setattr(Pattern, "identify", lambda self: may_answer.wait(60) and identify(self))
-    late = frame_after(lambda visitor: None)
-    assert late
-    assert late == frame_after(Visitor.do)
+    may_answer = threading.Event()
+
+    def slow_identify(pattern, progress):
+        may_answer.wait(60)
+        return hashlife.analysis.identify(pattern, progress=progress)
+
+    monkeypatch.setattr("hashlife.viewer.jobs.identify", slow_identify)
+    late = Visitor("puffer-train")
+    late.send("view follow", "time go 14000")
+    late.until(lambda: late.pattern.generation == 14000)
+    late.send()
+    assert late.status["activity"] == "waiting"
+    may_answer.set()
+    late.do()
+    assert late.cells_seen()
+    assert late.cells_seen() == early.cells_seen()
 
 
 def test_a_selected_glider_is_followed_out_of_the_ash():
@@ -159,11 +183,10 @@ def test_the_graph_fills_in_what_was_leapt_over():
 
 
 def test_a_long_run_keeps_few_samples_and_both_ends():
-    visitor = Visitor("blinker")
-    line = visitor.session._controller.player.line
-    for generation in range(1, 20_000):
-        line.note(generation, 3)
-    kept = sorted(line.samples)
+    samples = Samples({})
+    for generation in range(20_000):
+        samples.add(generation, 3)
+    kept = sorted(samples.up_to(20_000))
     assert len(kept) <= 800
     assert (kept[:5], kept[-1]) == ([0, 1, 2, 3, 4], 19_999)
     assert np.diff(kept).max() < 400
@@ -181,21 +204,30 @@ def test_a_long_leap_can_be_watched_and_cancelled():
     start = boiling()
     visitor = Visitor(start)
     visitor.send("time go 1e18")
-    visitor.until(lambda: "generation 0 " not in visitor.texts.get("progress", "generation 0 "))
+    visitor.until(lambda: visitor.status.get("progress", 0) > 0)
     visitor.send("view out")
     assert visitor.was_painted
     assert visitor.cells_seen() == set(start)
-    assert visitor.session._controller.player.scene.to_read.engine is not start.engine
     visitor.do("time stop")
     assert 0 < visitor.pattern.generation < 10**18
     assert visitor.pattern == start[visitor.pattern.generation]
 
 
+def test_frames_do_not_share_an_engine_with_a_long_leap():
+    start = boiling()
+    with contextlib.closing(Controller(start, at=10**18)) as controller:
+        drawn = controller.readable_scene().readable
+    assert drawn == start
+    assert drawn.engine is not start.engine
+
+
 def test_a_leap_that_was_overtaken_is_never_shown():
     visitor = Visitor(boiling())
+    other_threads = set(threading.enumerate())
     visitor.send("time go 1e18")
+    [leaping] = set(threading.enumerate()) - other_threads
     visitor.do("cells catalogue block", "piece open")
-    visitor.until(lambda: all(job.has_ended() for job in visitor.session._controller._jobs))
+    visitor.until(lambda: not leaping.is_alive())
     visitor.do()
     assert (visitor.pattern, visitor.pattern.generation) == (hashlife.load("block"), 0)
 
@@ -232,8 +264,9 @@ def test_a_bad_event_is_a_message(event):
 
 def test_the_ends_of_the_plane_and_of_time():
     visitor = Visitor(Pattern.from_cells([(2**65535, 0), (-(2**65535), 5)]))
-    visitor.do(*["view out"] * 30, *[["view", "pan", 10**99, -(10**99)]] * 9, "time go 2^65536")
+    far_pan = ["view", "pan", 10**99, -(10**99)]
+    visitor.do(*["view out"] * 30, *[far_pan] * 9, "time go 2^65536")
     assert not visitor.errors
     visitor.do("time next")
     assert "beyond the limit" in visitor.errors.pop()
-    assert visitor.status["hurry"] is None
+    assert visitor.status["activity"] is None

@@ -14,12 +14,13 @@ from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
 import hashlife
-from browser import Page, chromium, needs_chromium
+from browser import LIT_PIXELS_PER_CELL, Page, chromium, needs_chromium
 from helpers import run_python
 
 
 def test_python_reads_and_sets_what_is_shown():
-    widget, sent = hashlife.load("glider").view(), []
+    widget = hashlife.load("glider").view()
+    sent = []
     widget.send = lambda *message: sent.append(message)
     request = {
         "size": [160, 160],
@@ -29,10 +30,12 @@ def test_python_reads_and_sets_what_is_shown():
     widget._handle_custom_msg(request, [memoryview(b"3o!")])
     reply, [frame] = sent.pop()
     assert reply["ticket"] == "a"
-    assert sum(map(bool, zlib.decompress(frame))) == 3
+    lit_cells = [shade for shade in zlib.decompress(frame) if shade]
+    assert len(lit_cells) == 3
     assert (widget.pattern, widget.selection) == (hashlife.loads("3o!"), (0, 0, 3, 1))
     widget.pattern = hashlife.load("block")
-    assert (widget.pattern.population, widget.selection, len(sent)) == (4, None, 1)
+    assert (widget.pattern.population, widget.selection) == (4, None)
+    assert sent == [({"changed": True},)]
     with pytest.raises(hashlife.ArgumentError, match="load it first"):
         widget.pattern = "block"
     widget.close()
@@ -54,16 +57,31 @@ CELLS = (
 )
 
 
-@pytest.fixture
-def notebook_address(tmp_path):
+def write_notebook(path):
     blank = {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}
     kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
     cells = [blank | {"source": source} for source in CELLS]
     notebook = {"cells": cells, "metadata": kernel, "nbformat": 4, "nbformat_minor": 4}
-    (tmp_path / "a.ipynb").write_text(json.dumps(notebook))
+    path.write_text(json.dumps(notebook))
+
+
+def first_address_in(log):
+    for line in log:
+        if found := re.search(r"http://127.0.0.1:[1-9]\d*", line):
+            return found[0]
+    raise AssertionError("JupyterLab ended without giving its address")
+
+
+@pytest.fixture
+def notebook_address(tmp_path):
+    write_notebook(tmp_path / "a.ipynb")
     token = secrets.token_hex()
     flags = [
-        *("--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0"),
+        "--no-browser",
+        "--allow-root",
+        "--ip=127.0.0.1",
+        "--port=0",
+        # These three keep JupyterLab off the network.
         "--LabApp.news_url=",
         "--LabApp.extension_manager=readonly",
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
@@ -75,8 +93,7 @@ def notebook_address(tmp_path):
         stderr=subprocess.PIPE,
         text=True,
     ) as lab:
-        found = filter(None, (re.search(r"http://127.0.0.1:[1-9]\d*", line) for line in lab.stderr))
-        yield f"{next(found)[0]}/lab/tree/a.ipynb?token={token}"
+        yield f"{first_address_in(lab.stderr)}/lab/tree/a.ipynb?token={token}"
         lab.terminate()
         lab.communicate()
 
@@ -84,15 +101,14 @@ def notebook_address(tmp_path):
 @needs_chromium
 @pytest.mark.skipif(not importlib.util.find_spec("jupyterlab"), reason="needs jupyterlab")
 def test_in_jupyterlab(notebook_address, tmp_path):
-    with chromium(tmp_path, 1400, 1800) as driver:
+    with chromium(tmp_path, width=1400, height=1800) as driver:
 
         def wait_for(selector, words=""):
             def found(_):
-                return [
-                    e for e in driver.find_elements("css selector", selector) if words in e.text
-                ]
+                elements = driver.find_elements("css selector", selector)
+                return [element for element in elements if words in element.text]
 
-            return WebDriverWait(driver, 90, 0.1).until(found)
+            return WebDriverWait(driver, 90, poll_frequency=0.1).until(found)
 
         def run_cell(words):
             wait_for(".jp-Cell .cm-content", words)[0].click()
@@ -107,7 +123,8 @@ def test_in_jupyterlab(notebook_address, tmp_path):
         # To the notebook itself, "a" would mean a new cell.
         page.press("a", " ", " ", Keys.TAB)
         page.wait(lambda: page.text("generation") == "3")
-        assert len(page.live_pixels()) == hashlife.load("gosper-gun")[3].population * 15 * 15
+        population = hashlife.load("gosper-gun")[3].population
+        assert len(page.live_pixels()) == population * LIT_PIXELS_PER_CELL
         assert len(driver.find_elements("css selector", ".jp-Cell")) == len(CELLS)
         run_cell("print")
         wait_for(".jp-OutputArea", "seen 3 0 0 36 9")

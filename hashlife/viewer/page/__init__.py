@@ -1,4 +1,4 @@
-"""The front end's files, put together. They hold no text of a user's.
+"""The front end's files, put together. No text from a user or a pattern's file goes into them.
 
 A notebook takes a widget's script as one module, so the scripts are joined, and share one scope.
 """
@@ -6,10 +6,16 @@ A notebook takes a widget's script as one module, so the scripts are joined, and
 import functools
 import json
 from importlib import resources
+from typing import NamedTuple
 
 from ... import catalogue
 
-_SCRIPTS = ("screen.js", "gestures.js", "controls.js", "viewer.js")
+_SCRIPTS = ("screen.js", "gestures.js", "keys.js", "controls.js", "viewer.js")
+
+
+class File(NamedTuple):
+    media_type: str
+    text: str
 
 
 def _read(name: str) -> str:
@@ -20,22 +26,22 @@ def style() -> str:
     return _read("viewer.css")
 
 
-def script(connection: str, most_file_bytes: int) -> str:
-    """The whole module, which ends with the script that connects it to Python."""
+def script(connection_script: str, most_file_bytes: int) -> str:
+    """The whole module: its settings, the common scripts, and one that connects it to Python."""
     settings = {
         "layout": _read("layout.html"),
         "catalogue": [entry._asdict() for entry in catalogue()],
         "mostFileBytes": most_file_bytes,
     }
-    parts = map(_read, (*_SCRIPTS, connection))
-    return "\n".join([f"const settings = {json.dumps(settings)};", *parts])
+    scripts = [_read(name) for name in (*_SCRIPTS, connection_script)]
+    return "\n".join([f"const settings = {json.dumps(settings)};", *scripts])
 
 
 @functools.cache
-def served_files(most_file_bytes: int) -> dict[str, tuple[str, str]]:
-    """The type and text of each, by the name that follows the token."""
+def served_files(most_file_bytes: int) -> dict[str, File]:
+    """The files that the server offers, each by the name that follows the token in its address."""
     return {
-        "": ("text/html", _read("index.html")),
-        "viewer.css": ("text/css", style()),
-        "viewer.js": ("text/javascript", script("server.js", most_file_bytes)),
+        "": File("text/html", _read("index.html")),
+        "viewer.css": File("text/css", style()),
+        "viewer.js": File("text/javascript", script("server.js", most_file_bytes)),
     }

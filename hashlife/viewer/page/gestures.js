@@ -1,66 +1,113 @@
-// The mouse, the wheel and fingers, as events in the picture's pixels.
+// The mouse, the wheel and fingers, turned into events in the picture's pixels.
 
-// A notch of a wheel is one zoom, and so is this much of a touchpad's smooth scrolling.
-const WHEEL_PIXELS = 50;
-const PINCH_WHEEL_GAIN = 4;
+// One zoom takes a notch of a wheel, or this much of a touchpad's smooth scrolling.
+const WHEEL_PIXELS_PER_ZOOM = 50;
+
+// A pinch on a touchpad comes as small turns of the wheel with Ctrl held, so those count for more.
+const TOUCHPAD_PINCH_GAIN = 4;
+
+// A zoom is by a factor of two. It comes once the fingers' distance has changed by this factor.
+const PINCH_FACTOR_TO_ZOOM = 1.5;
 
 function watchGestures(canvas, send) {
-  const fingers = new Map();
-  let pinch = null;
-  let rolled = 0;
+  watchPointers(canvas, send);
+  watchWheel(canvas, send);
+  // The right button moves the view, and so must not open a menu.
+  canvas.oncontextmenu = (event) => {
+    event.preventDefault();
+    event.stopPropagation();
+  };
+}
 
-  const pixelOf = (event) => {
-    const { left, top } = canvas.getBoundingClientRect();
-    return [Math.floor(event.clientX - left), Math.floor(event.clientY - top)];
-  };
-  const spread = () => {
+// Returns the column and the row of the canvas at which an event took place.
+function pixelOf(event, canvas) {
+  const { left, top } = canvas.getBoundingClientRect();
+  return [Math.floor(event.clientX - left), Math.floor(event.clientY - top)];
+}
+
+// Returns the manner of a press, as pointer.py describes it.
+function mannerOf(event) {
+  if (event.button !== 0) return "other-button";
+  return event.shiftKey ? "shift" : "plain";
+}
+
+function watchPointers(canvas, send) {
+  // This has the pixel of each finger or mouse that is down, by its id.
+  const fingers = new Map();
+  // While two fingers are down, this is how they stood when the view last moved with them.
+  let pinch = null;
+
+  function measurePinch() {
     const [[x0, y0], [x1, y1]] = fingers.values();
-    return { x: (x0 + x1) >> 1, y: (y0 + y1) >> 1, length: Math.hypot(x1 - x0, y1 - y0) || 1 };
-  };
+    return {
+      x: Math.floor((x0 + x1) / 2),
+      y: Math.floor((y0 + y1) / 2),
+      distance: Math.max(Math.hypot(x1 - x0, y1 - y0), 1),
+    };
+  }
 
   function followPinch() {
-    const { x, y, length } = spread();
+    const { x, y, distance } = measurePinch();
     send(["view", "pan", pinch.x - x, pinch.y - y]);
-    Object.assign(pinch, { x, y });
-    for (; length > pinch.length * 1.5; pinch.length *= 2) send(["view", "in", x, y]);
-    for (; length < pinch.length / 1.5; pinch.length /= 2) send(["view", "out", x, y]);
+    pinch.x = x;
+    pinch.y = y;
+    while (distance > pinch.distance * PINCH_FACTOR_TO_ZOOM) {
+      send(["view", "in", x, y]);
+      pinch.distance *= 2;
+    }
+    while (distance < pinch.distance / PINCH_FACTOR_TO_ZOOM) {
+      send(["view", "out", x, y]);
+      pinch.distance /= 2;
+    }
+  }
+
+  function onPointerEnd(event) {
+    fingers.delete(event.pointerId);
+    pinch = fingers.size > 1 ? measurePinch() : null;
+    send(["pointer", "release"]);
   }
 
   canvas.onpointerdown = (event) => {
     canvas.focus({ preventScroll: true });
     canvas.setPointerCapture(event.pointerId);
-    fingers.set(event.pointerId, pixelOf(event));
+    const pixel = pixelOf(event, canvas);
+    fingers.set(event.pointerId, pixel);
     if (fingers.size === 1) {
-      const manner = event.button ? "aside" : event.shiftKey ? "extend" : "plain";
-      send(["pointer", "press", ...pixelOf(event), manner]);
+      send(["pointer", "press", ...pixel, mannerOf(event)]);
     } else {
-      send(["pointer", "leave"]);
-      pinch = spread();
+      send(["pointer", "cancel"]);
+      pinch = measurePinch();
     }
   };
   canvas.onpointermove = (event) => {
-    if (fingers.has(event.pointerId)) fingers.set(event.pointerId, pixelOf(event));
+    const pixel = pixelOf(event, canvas);
+    if (fingers.has(event.pointerId)) fingers.set(event.pointerId, pixel);
     if (pinch) followPinch();
-    else send(["pointer", "at", ...pixelOf(event)]);
+    else send(["pointer", "at", ...pixel]);
   };
-  canvas.onpointerup = canvas.onpointercancel = (event) => {
-    fingers.delete(event.pointerId);
-    pinch = fingers.size > 1 ? spread() : null;
-    send(["pointer", "release"]);
-  };
-  canvas.oncontextmenu = (event) => {
-    event.preventDefault();
-    event.stopPropagation();
-  };
+  canvas.onpointerup = onPointerEnd;
+  canvas.onpointercancel = onPointerEnd;
+}
 
-  canvas.addEventListener("wheel", (event) => {
+function watchWheel(canvas, send) {
+  // This is how far the wheel has gone in one direction since the last zoom, in pixels.
+  let rolled = 0;
+
+  function onWheel(event) {
     // In a notebook, the wheel scrolls the page until the viewer has been clicked.
     if (canvas.closest(".in-notebook:not(:focus-within)")) return;
     event.preventDefault();
-    const pixels = event.deltaY * (event.deltaMode ? WHEEL_PIXELS : 1);
-    rolled = (rolled * pixels > 0 ? rolled : 0) + pixels * (event.ctrlKey ? PINCH_WHEEL_GAIN : 1);
-    if (Math.abs(rolled) < WHEEL_PIXELS) return;
-    send(["view", rolled < 0 ? "in" : "out", ...pixelOf(event)]);
-    rolled = 0;
-  }, { passive: false });
+
+    let pixels = event.deltaY;
+    if (event.deltaMode !== WheelEvent.DOM_DELTA_PIXEL) pixels *= WHEEL_PIXELS_PER_ZOOM;
+    if (event.ctrlKey) pixels *= TOUCHPAD_PINCH_GAIN;
+    if (Math.sign(pixels) !== Math.sign(rolled)) rolled = 0;
+    rolled += pixels;
+
+    if (Math.abs(rolled) >= WHEEL_PIXELS_PER_ZOOM) {
+      send(["view", rolled < 0 ? "in" : "out", ...pixelOf(event, canvas)]);
+      rolled = 0;
+    }
+  }
+  canvas.addEventListener("wheel", onWheel, { passive: false });
 }

@@ -1,123 +1,207 @@
-// Showing what Python sends. A pattern's name and comments only ever become text nodes.
+// Showing what Python sends: frames, the status and messages.
+//
+// A pattern's name and comments may come from any file, so they only ever become text nodes.
 
-const LEAST_ZOOM_FOR_GRID = 8;
-const GRID_COLOURS = ["#7f8fb826", "#7f8fb860"];
+const LEAST_ZOOM_FOR_LINES = 8;
+const LINE_COLOUR = "#7f8fb826";
+const BOLD_LINE_COLOUR = "#7f8fb860";
 
-function element(tag, text) {
-  return Object.assign(document.createElement(tag), { textContent: text });
+const NOTICE_MILLISECONDS = 5000;
+
+function element(tag, text = "") {
+  const node = document.createElement(tag);
+  node.textContent = text;
+  return node;
 }
 
+function isTextField(node) {
+  return node.matches("input, textarea");
+}
+
+function focusPicture(root) {
+  root.querySelector("canvas").focus({ preventScroll: true });
+}
+
+// Returns a function that paints a frame on the canvas, given the two parts that frame.py makes.
 function painterOn(canvas) {
-  const small = document.createElement("canvas");
+  // A frame is first drawn here, with a pixel for each byte, and is then enlarged.
+  const smallCanvas = document.createElement("canvas");
   let image = null;
 
-  return ({ size: [columns, rows], corner: [left, top], zoom, palette, tens }, shades) => {
-    const colours = new Uint32Array(Uint8Array.from(
-      { length: (palette.length / 3) * 4 },
-      (_, i) => (i % 4 === 3 ? 255 : palette[(i >> 2) * 3 + (i % 4)]),
-    ).buffer);
+  return function paint(layout, bytes) {
+    const [columns, rows] = layout.size;
     if (image?.width !== columns || image?.height !== rows) {
       image = new ImageData(columns, rows);
-      Object.assign(small, { width: columns, height: rows });
+      smallCanvas.width = columns;
+      smallCanvas.height = rows;
     }
+    const colours = coloursAsPixels(layout.palette);
     const pixels = new Uint32Array(image.data.buffer);
-    for (let i = 0; i < pixels.length; i++) pixels[i] = colours[shades[i]];
-    small.getContext("2d").putImageData(image, 0, 0);
+    for (let i = 0; i < pixels.length; i++) pixels[i] = colours[bytes[i]];
+    smallCanvas.getContext("2d").putImageData(image, 0, 0);
 
-    const { clientWidth: width, clientHeight: height } = canvas;
-    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    if (canvas.width !== canvas.clientWidth || canvas.height !== canvas.clientHeight) {
+      canvas.width = canvas.clientWidth;
+      canvas.height = canvas.clientHeight;
+    }
+    const [left, top] = layout.corner;
     const context = canvas.getContext("2d");
     context.imageSmoothingEnabled = false;
-    context.drawImage(small, left, top, columns * zoom, rows * zoom);
-    if (zoom >= LEAST_ZOOM_FOR_GRID) {
-      for (let n = 0; n < Math.max(columns, rows); n++) {
-        context.fillStyle = GRID_COLOURS[Number(n % 10 === tens[0])];
-        context.fillRect(left + n * zoom, 0, 1, height);
-        context.fillStyle = GRID_COLOURS[Number(n % 10 === tens[1])];
-        context.fillRect(0, top + n * zoom, width, 1);
-      }
-    }
+    context.drawImage(smallCanvas, left, top, columns * layout.zoom, rows * layout.zoom);
+    if (layout.zoom >= LEAST_ZOOM_FOR_LINES) drawLinesBetweenCells(context, layout);
   };
 }
 
-// Rewriting what has not changed would undo the user's selection of its text.
+// Turns a flat list of red, green and blue into an opaque pixel of 32 bits for each colour.
+function coloursAsPixels(palette) {
+  const channels = [];
+  for (let i = 0; i < palette.length; i += 3) {
+    channels.push(palette[i], palette[i + 1], palette[i + 2], 255);
+  }
+  return new Uint32Array(Uint8Array.from(channels).buffer);
+}
+
+function drawLinesBetweenCells(context, { size, corner, zoom, boldLineSpacing, firstBoldLines }) {
+  const [left, top] = corner;
+  const [firstBoldColumn, firstBoldRow] = firstBoldLines;
+  for (let n = 0; n < Math.max(...size); n++) {
+    context.fillStyle = n % boldLineSpacing === firstBoldColumn ? BOLD_LINE_COLOUR : LINE_COLOUR;
+    context.fillRect(left + n * zoom, 0, 1, context.canvas.height);
+    context.fillStyle = n % boldLineSpacing === firstBoldRow ? BOLD_LINE_COLOUR : LINE_COLOUR;
+    context.fillRect(0, top + n * zoom, context.canvas.width, 1);
+  }
+}
+
+// Shows a status, whose keys status.py describes.
+function showStatus(root, status) {
+  showTexts(root, status.texts);
+  showPalette(root, status.palette ?? []);
+  showTables(root, status.tables ?? {});
+  for (const part of root.querySelectorAll("[data-part]")) {
+    showPart(root, part, status.shown.includes(part.dataset.part));
+  }
+  for (const button of root.querySelectorAll(":is(.bar, .row, .palette) [data-event]")) {
+    button.ariaPressed = status.pressed.includes(button.dataset.event) ? "true" : null;
+    button.disabled = status.disabled.includes(button.dataset.event);
+  }
+  showGraph(root, status.graph ?? "");
+  showOutline(root, status.outline);
+  root.querySelector("progress").value = status.progress ?? 0;
+  root.dataset.tool = status.tool;
+  root.dataset.theme = status.theme;
+}
+
+// This has the JSON of what each element was last given to show.
 const lastShown = new WeakMap();
 
-function whenChanged(node, value, show) {
-  const key = JSON.stringify(value);
-  if (lastShown.get(node) !== key) show(value);
-  lastShown.set(node, key);
+// Notes the value that an element is to show, and returns whether it differs from the last one.
+// To rewrite what has not changed would undo the user's selection of its text.
+function isNewFor(node, value) {
+  const json = JSON.stringify(value);
+  const isNew = lastShown.get(node) !== json;
+  lastShown.set(node, json);
+  return isNew;
 }
 
-// A panel with fields takes the keys while it is open, or typing would run their shortcuts.
-function showPart(root, part, isShown) {
-  if (part.hidden !== isShown) return;
-  const hadFocus = (isShown ? root : part).contains(document.activeElement);
-  part.hidden = !isShown;
-  if (!hadFocus || matchMedia("(pointer: coarse)").matches) return;
-  const next = isShown ? part.querySelector(".first") : root.querySelector("canvas");
-  next?.focus({ preventScroll: true });
-  next?.select?.();
+function showTexts(root, texts) {
+  for (const node of root.querySelectorAll("[data-text]")) {
+    const text = texts[node.dataset.text] ?? "";
+    if (isNewFor(node, text)) node.textContent = text;
+  }
+  for (const field of root.querySelectorAll("[data-value]")) {
+    if (document.activeElement !== field) field.value = texts[field.dataset.value] ?? "";
+  }
 }
 
-function swatch([state, name, colour]) {
+function showPalette(root, states) {
+  const palette = root.querySelector(".palette");
+  if (isNewFor(palette, states)) palette.replaceChildren(...states.map(stateButton));
+}
+
+function stateButton([state, name, colour]) {
   const button = element("button", name);
   button.dataset.event = `pointer state ${state}`;
   button.style.setProperty("--swatch", `rgb(${colour})`);
   return button;
 }
 
-function showStatus(root, status) {
-  const each = (selector, visit) => root.querySelectorAll(selector).forEach(visit);
-  each("[data-text]", (node) => {
-    whenChanged(node, status.texts[node.dataset.text] ?? "", (text) => (node.textContent = text));
-  });
-  each("[data-value]", (input) => {
-    if (document.activeElement !== input) input.value = status.texts[input.dataset.value] ?? "";
-  });
-  const palette = root.querySelector(".palette");
-  whenChanged(palette, status.palette ?? [], (states) => palette.replaceChildren(...states.map(swatch)));
-  each("[data-table]", (node) => {
-    whenChanged(node, Object.entries(status.tables?.[node.dataset.table] ?? {}), (rows) => {
-      node.replaceChildren(
-        ...rows.flatMap(([label, text]) => [element("dt", label), element("dd", text)]),
-      );
-    });
-  });
-  each("[data-part]", (node) => showPart(root, node, status.shown.includes(node.dataset.part)));
-  each(":is(.bar, .row, .palette) [data-event]", (button) => {
-    button.ariaPressed = status.pressed.includes(button.dataset.event) ? "true" : null;
-    button.disabled = status.disabled.includes(button.dataset.event);
-  });
-
-  // The graph is drawn from numbers alone, so it is safe to take as markup.
-  const graph = root.querySelector(".graph");
-  whenChanged(graph, status.graph ?? "", (svg) => (graph.innerHTML = svg));
-  root.querySelector("progress").value = status.progress ?? 0;
-  Object.assign(root.dataset, { tool: status.tool, theme: status.theme });
-
-  const outline = root.querySelector(".outline");
-  const [left, top, right, bottom] = status.outline ?? [];
-  outline.hidden = !status.outline;
-  for (const [side, pixels] of Object.entries({ left, top, width: right - left, height: bottom - top })) {
-    outline.style[side] = `${pixels}px`;
+function showTables(root, tables) {
+  for (const list of root.querySelectorAll("[data-table]")) {
+    const rows = Object.entries(tables[list.dataset.table] ?? {});
+    if (!isNewFor(list, rows)) continue;
+    list.replaceChildren();
+    for (const [label, text] of rows) list.append(element("dt", label), element("dd", text));
   }
 }
 
-const NOTICE_MILLISECONDS = 5000;
+// Shows or hides a part. A panel with a field takes the focus while it is open, as otherwise
+// typing would run shortcuts.
+function showPart(root, part, isShown) {
+  const wasShown = !part.hidden;
+  if (isShown === wasShown) return;
+  const focused = document.activeElement;
+  part.hidden = !isShown;
 
-// A message goes once the user has done something else, and a notice after a while in any case.
-function messengerIn(root) {
-  const strip = root.querySelector(".message");
-  let timer = null;
-  strip.querySelector("button").onclick = () => (strip.hidden = true);
+  // On a touch screen, the focus in a field would bring up a keyboard over the picture.
+  if (matchMedia("(pointer: coarse)").matches) return;
+  if (isShown && root.contains(focused)) {
+    const field = part.querySelector(".first");
+    field?.focus({ preventScroll: true });
+    field?.select();
+  } else if (!isShown && part.contains(focused)) {
+    focusPicture(root);
+  }
+}
 
-  return (lines, isError) => {
-    clearTimeout(timer);
-    strip.hidden = !lines.length;
-    strip.classList.toggle("error", isError);
-    const sentences = [...new Set(lines)].map((line) => `${line.replace(/\.$/, "")}.`).join(" ");
-    strip.firstElementChild.textContent = isError ? `Error: ${sentences}` : sentences;
-    if (!isError) timer = setTimeout(() => (strip.hidden = true), NOTICE_MILLISECONDS);
-  };
+function showGraph(root, svg) {
+  const graph = root.querySelector(".graph");
+  // The graph is drawn from numbers alone, so it is safe to take as markup.
+  if (isNewFor(graph, svg)) graph.innerHTML = svg;
+}
+
+function showOutline(root, edges) {
+  const outline = root.querySelector(".outline");
+  outline.hidden = !edges;
+  if (!edges) return;
+  const [left, top, right, bottom] = edges;
+  outline.style.left = `${left}px`;
+  outline.style.top = `${top}px`;
+  outline.style.width = `${right - left}px`;
+  outline.style.height = `${bottom - top}px`;
+}
+
+// The strip for messages. An error stays until it is hidden, and a notice goes after a while.
+class MessageStrip {
+  constructor(root) {
+    this.strip = root.querySelector(".message");
+    this.timer = null;
+    this.strip.querySelector("button").onclick = () => this.hide();
+  }
+
+  showErrors(messages) {
+    this.show(`Error: ${asSentences(messages)}`);
+    this.strip.classList.add("error");
+  }
+
+  showNotices(messages) {
+    this.show(asSentences(messages));
+    this.strip.classList.remove("error");
+    this.timer = setTimeout(() => this.hide(), NOTICE_MILLISECONDS);
+  }
+
+  show(text) {
+    clearTimeout(this.timer);
+    this.strip.firstElementChild.textContent = text;
+    this.strip.hidden = false;
+  }
+
+  hide() {
+    this.strip.hidden = true;
+  }
+}
+
+// Joins messages into one text, with each said once and ended by a full stop.
+function asSentences(messages) {
+  const distinct = [...new Set(messages)];
+  return distinct.map((message) => (message.endsWith(".") ? message : `${message}.`)).join(" ");
 }

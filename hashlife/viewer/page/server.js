@@ -1,23 +1,40 @@
-// The page of `hashlife view`. Its own address holds the token, and so does every relative one.
+// The page of `hashlife view`, whose requests go to server.py over HTTP.
+//
+// The page's own address holds the token, and so does every address that is relative to it.
 
 async function exchange(request, file) {
   const body = new Blob([JSON.stringify(request), "\n", file ?? ""]);
   const response = await fetch("exchange", { method: "POST", body });
   if (!response.ok) throw new Error(await response.text());
-  const bytes = new Uint8Array(await response.arrayBuffer());
-  let end = bytes.indexOf("\n".charCodeAt(0)) + 1;
-  const reply = JSON.parse(new TextDecoder().decode(bytes.subarray(0, end)));
-  return [reply, reply.lengths.map((length) => bytes.subarray(end, (end += length)))];
+  return splitReply(new Uint8Array(await response.arrayBuffer()));
 }
 
-const page = document.body.appendChild(document.createElement("main"));
+// Splits a response into its first line, which is JSON, and the buffers whose lengths that gives.
+function splitReply(bytes) {
+  const lineEnd = bytes.indexOf("\n".charCodeAt(0));
+  const reply = JSON.parse(new TextDecoder().decode(bytes.subarray(0, lineEnd)));
+  const buffers = [];
+  let start = lineEnd + 1;
+  for (const length of reply.lengths) {
+    buffers.push(bytes.subarray(start, start + length));
+    start += length;
+  }
+  return [reply, buffers];
+}
+
+function showNameInTab(name) {
+  document.title = `${name} · hashlife`;
+}
+
+const page = document.body.appendChild(element("main"));
 mount(page, {
   exchange,
+  troubleText: "The viewer's server has stopped. To go on, run hashlife view again.",
   canStop: true,
-  trouble: "The viewer's server has stopped. To go on, run hashlife view again.",
-  onName: (name) => (document.title = `${name} · hashlife`),
+  onName: showNameInTab,
 });
-page.querySelector("canvas").focus();
+focusPicture(page);
 
-// A click on a panel's text leaves the focus on the body, where no key would reach the viewer.
+// This lets the page itself take the focus. Otherwise a click on a panel's text would give the
+// focus to the body, from where no key reaches the viewer.
 page.tabIndex = -1;

@@ -1,123 +1,242 @@
-// The loop: send the events so far, and show the reply. One request is out at a time, so a slow
-// reply only makes the frames fewer. session.py describes both.
+// The page's loop: send the events so far, and show the reply. session.py describes both.
+//
+// Only one request is out at a time, so slow replies make the frames fewer but never queue up.
 
+// With nothing to send, the page asks again after one of these times. The first is for while Python
+// is at work. The second is for just after an event, to fetch a spare copy of the pattern once all
+// is quiet. The third is to find out whether the server has stopped.
 const WAITING_MILLISECONDS = 60;
 const SETTLING_MILLISECONDS = 400;
 const HEARTBEAT_MILLISECONDS = 2000;
 
-function download(name, bytes) {
-  const href = URL.createObjectURL(new Blob([bytes]));
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
+// A download's bytes are kept for this long, so that the browser has time to save them.
+const DOWNLOAD_MILLISECONDS = 60_000;
 
-// A connection has `exchange(request, file, onSilence)`, and the `trouble` to name if that fails or
-// is silent. If it `canStop`, it is checked on, and the page keeps a spare copy of the pattern.
+// Puts a viewer in the element `root`, and returns functions to `refresh` it and to `remove` it.
+// Its connection to Python has:
+//
+//   exchange(request, file, onSilence)  Returns a promise of the reply and its buffers.
+//   troubleText                         What to say if an exchange fails, or is silent for long.
+//   canStop                             Whether Python may stop for good. If so, the page checks on
+//                                       it, and keeps a spare copy of the pattern.
+//   onName(name)                        If given, it is told the pattern's name.
 function mount(root, connection) {
   root.classList.add("hashlife");
   root.innerHTML = settings.layout;
   const canvas = root.querySelector("canvas");
-  const banner = root.querySelector(".stopped");
-  const paint = painterOn(canvas);
-  const say = messengerIn(root);
-  const queue = [];
-  const held = { frame: null, spare: connection.canStop ? 0 : null };
-  let isAsking = false;
-  let isDue = false;
-  let isRemoved = false;
-  let timer = null;
-
-  function send(event, file, onError) {
-    if (file?.size > settings.mostFileBytes) {
-      const limit = `${settings.mostFileBytes >> 20} MiB`;
-      return say([`the page takes at most ${limit}; compress it, or load it in hashlife itself`], true);
-    }
-    if (event[0] !== "pointer" || event[1] === "press") root.querySelector(".message").hidden = true;
-    queue.push({ event, file, onError, copy: /^cells (copy|cut)$/.test(event.join(" ")) ? beginCopy() : null });
-    refresh();
-  }
-
-  // Safari lets a page write to the clipboard only during the user's gesture. So the write begins
-  // now, and is given a promise of the text.
-  function beginCopy() {
-    const copy = {};
-    const text = new Promise((resolve, reject) => Object.assign(copy, { resolve, reject }));
-    text.catch(() => {});
-    const write = async () => navigator.clipboard.write([new ClipboardItem({ "text/plain": text })]);
-    copy.isWritten = write().then(() => true, () => false);
-    return copy;
-  }
-
-  async function refresh() {
-    isDue = true;
-    if (isAsking || isRemoved || !canvas.clientWidth) return;
-    [isAsking, isDue] = [true, false];
-    root.ariaBusy = "true";
-    clearTimeout(timer);
-    // A request carries at most one file, which belongs to its last event.
-    const batch = queue.splice(0, queue.findIndex(({ file }) => file) + 1 || queue.length);
-    const size = [canvas.clientWidth, canvas.clientHeight];
-    const request = { ...held, size, events: batch.map(({ event }) => event) };
-    const copies = batch.flatMap(({ copy }) => copy ?? []);
-    let hurry = null;
-    try {
-      const [reply, buffers] = await connection.exchange(request, batch.at(-1)?.file, showTrouble);
-      banner.hidden = true;
-      hurry = reply.status?.hurry;
-      show(reply, buffers, copies);
-      if (reply.errors.length) for (const { onError } of batch) onError?.();
-    } catch {
-      showTrouble();
-    }
-    for (const { reject } of copies) reject();
-    await new Promise(requestAnimationFrame);
-    isAsking = false;
-    if (isDue || queue.length || hurry === "playing") return refresh();
-    root.ariaBusy = hurry ? "true" : null;
-    const rest = batch.length ? SETTLING_MILLISECONDS : HEARTBEAT_MILLISECONDS;
-    if (hurry || connection.canStop) timer = setTimeout(refresh, hurry ? WAITING_MILLISECONDS : rest);
-  }
-
-  function showTrouble() {
-    banner.firstElementChild.textContent = connection.trouble;
-    banner.hidden = false;
-  }
-
-  function show(reply, buffers, copies) {
-    Object.assign(held, { frame: reply.frame, spare: reply.spare ?? held.spare });
-    if (reply.spare) banner.querySelector(".shown").hidden = true;
-    if (reply.picture) paint(reply.picture, buffers.shift());
-    if (reply.status) {
-      showStatus(root, reply.status);
-      connection.onName?.(reply.status.texts.name);
-    }
-    if (reply.errors.length) say([...reply.errors, ...reply.notices], true);
-    else if (reply.notices.length) say(reply.notices, false);
-    reply.exports.forEach((what, index) => deliver(what, buffers[index], reply.notices, copies));
-  }
-
-  async function deliver({ purpose, name }, bytes, notices, copies) {
-    if (purpose === "file") return download(name, bytes);
-    if (purpose !== "clipboard") {
-      const textContent = `Download ${name}${purpose === "edited" ? ", as edited" : ""}`;
-      const offer = { hidden: false, textContent, onclick: () => download(name, bytes) };
-      return Object.assign(banner.querySelector(`.${purpose}`), offer);
-    }
-    const copy = copies.shift();
-    copy.resolve(new Blob([bytes], { type: "text/plain" }));
-    if (await copy.isWritten) say(["Copied as RLE", ...notices], false);
-    else say(["the browser would not let the page copy; download it instead"], true);
-  }
+  const loop = new RequestLoop(root, connection);
+  const send = (event, options) => loop.send(event, options);
+  const refresh = () => loop.refresh();
 
   watchGestures(canvas, send);
-  const stopWatching = watchControls(root, send);
-  const observer = new ResizeObserver(refresh);
-  observer.observe(canvas);
+  const stopWatchingControls = watchControls(root, send);
+  // The observer is also called once at the start, which makes the first request.
+  const resizeObserver = new ResizeObserver(refresh);
+  resizeObserver.observe(canvas);
 
   function remove() {
-    isRemoved = true;
-    observer.disconnect();
-    stopWatching();
+    loop.isStopped = true;
+    resizeObserver.disconnect();
+    stopWatchingControls();
   }
   return { refresh, remove };
+}
+
+class RequestLoop {
+  constructor(root, connection) {
+    this.root = root;
+    this.connection = connection;
+    this.canvas = root.querySelector("canvas");
+    this.troubleStrip = root.querySelector(".stopped");
+    this.messages = new MessageStrip(root);
+    this.paint = painterOn(this.canvas);
+
+    // Each event that is waiting to be sent has an entry here.
+    this.queue = [];
+    this.frameSerial = null;
+    this.spareSerial = connection.canStop ? 0 : null;
+    this.isAsking = false;
+    this.mustAskAgain = false;
+    this.isStopped = false;
+    this.timer = null;
+  }
+
+  // Queues an event, with any file that belongs to it. `onError` is called if its reply has errors.
+  send(event, { file, onError } = {}) {
+    if (file && file.size > settings.mostFileBytes) {
+      const limit = `${settings.mostFileBytes >> 20} MiB`;
+      this.messages.showErrors([
+        `the page takes at most ${limit}; compress it, or load it in hashlife itself`,
+      ]);
+      return;
+    }
+    // A message goes once the user does something else, but not for merely moving the pointer.
+    const [subject, verb] = event;
+    if (subject !== "pointer" || verb === "press") this.messages.hide();
+
+    const isCopy = subject === "cells" && (verb === "copy" || verb === "cut");
+    const clipboardWrite = isCopy ? new ClipboardWrite() : null;
+    this.queue.push({ event, file, onError, clipboardWrite });
+    this.refresh();
+  }
+
+  // Makes a request now, or as soon as the one that is out has been answered.
+  async refresh() {
+    const isHidden = this.canvas.clientWidth === 0;
+    if (this.isAsking || this.isStopped || isHidden) {
+      this.mustAskAgain = true;
+      return;
+    }
+    this.isAsking = true;
+    this.mustAskAgain = false;
+    this.root.ariaBusy = "true";
+    clearTimeout(this.timer);
+
+    const batch = this.takeBatch();
+    const activity = await this.ask(batch);
+    await new Promise(requestAnimationFrame);
+    this.isAsking = false;
+    this.planNextRequest(activity, batch.length > 0);
+  }
+
+  // Takes the queue's entries up to the first with a file, as a request carries at most one.
+  takeBatch() {
+    const fileIndex = this.queue.findIndex((entry) => entry.file);
+    const count = fileIndex === -1 ? this.queue.length : fileIndex + 1;
+    return this.queue.splice(0, count);
+  }
+
+  // Sends a batch of events and shows the reply. Returns the status's `activity`, if there is one.
+  async ask(batch) {
+    const request = {
+      size: [this.canvas.clientWidth, this.canvas.clientHeight],
+      events: batch.map((entry) => entry.event),
+      frame: this.frameSerial,
+      spare: this.spareSerial,
+    };
+    const file = batch.at(-1)?.file;
+    const clipboardWrites = batch.map((entry) => entry.clipboardWrite).filter(Boolean);
+    try {
+      const onSilence = () => this.showTrouble();
+      const [reply, buffers] = await this.connection.exchange(request, file, onSilence);
+      this.showReply(reply, buffers, clipboardWrites);
+      if (reply.errors.length > 0) {
+        for (const entry of batch) entry.onError?.();
+      }
+      return reply.status?.activity;
+    } catch {
+      this.showTrouble();
+      return null;
+    } finally {
+      // The writes that are still in the list were sent no text.
+      for (const write of clipboardWrites) write.abandon();
+    }
+  }
+
+  planNextRequest(activity, hadEvents) {
+    if (this.mustAskAgain || this.queue.length > 0 || activity === "playing") {
+      this.refresh();
+    } else if (activity === "waiting") {
+      this.refreshAfter(WAITING_MILLISECONDS);
+    } else {
+      this.root.ariaBusy = null;
+      if (this.connection.canStop) {
+        this.refreshAfter(hadEvents ? SETTLING_MILLISECONDS : HEARTBEAT_MILLISECONDS);
+      }
+    }
+  }
+
+  refreshAfter(milliseconds) {
+    this.timer = setTimeout(() => this.refresh(), milliseconds);
+  }
+
+  showTrouble() {
+    this.troubleStrip.firstElementChild.textContent = this.connection.troubleText;
+    this.troubleStrip.hidden = false;
+  }
+
+  // Shows a reply. It takes from the front of `buffers` and of `clipboardWrites` as it uses them.
+  showReply(reply, buffers, clipboardWrites) {
+    this.troubleStrip.hidden = true;
+    this.frameSerial = reply.frame;
+    if (reply.spare) {
+      this.spareSerial = reply.spare;
+      // The old copy is out of date. A new one is among the exports, unless it is too large.
+      this.troubleStrip.querySelector(".shown").hidden = true;
+    }
+    if (reply.picture) this.paint(reply.picture, buffers.shift());
+    if (reply.status) {
+      showStatus(this.root, reply.status);
+      this.connection.onName?.(reply.status.texts.name);
+    }
+    if (reply.errors.length > 0) this.messages.showErrors([...reply.errors, ...reply.notices]);
+    else if (reply.notices.length > 0) this.messages.showNotices(reply.notices);
+
+    for (const { purpose, name } of reply.exports) {
+      const bytes = buffers.shift();
+      if (purpose === "file") download(name, bytes);
+      else if (purpose === "clipboard") this.copy(clipboardWrites.shift(), bytes, reply.notices);
+      else this.keepSpareCopy(purpose, name, bytes);
+    }
+  }
+
+  async copy(clipboardWrite, bytes, notices) {
+    if (await clipboardWrite.finish(bytes)) {
+      this.messages.showNotices(["Copied as RLE", ...notices]);
+    } else {
+      this.messages.showErrors(["the browser would not let the page copy; download it instead"]);
+    }
+  }
+
+  // Puts a download on one of the two buttons that the user sees if the server stops.
+  keepSpareCopy(purpose, name, bytes) {
+    const button = this.troubleStrip.querySelector(`.${purpose}`);
+    button.textContent = purpose === "edited" ? `Download ${name}, as edited` : `Download ${name}`;
+    button.onclick = () => download(name, bytes);
+    button.hidden = false;
+  }
+}
+
+// A write to the clipboard whose text comes later.
+//
+// Safari lets a page write to the clipboard only while it handles the user's click or key. So the
+// write begins at once, and is given a promise of the text.
+class ClipboardWrite {
+  constructor() {
+    const text = new Promise((resolve, reject) => {
+      this.resolveText = resolve;
+      this.rejectText = reject;
+    });
+    // Without a handler, an abandoned write would be logged as an uncaught error.
+    text.catch(() => {});
+    this.succeeded = this.write(text);
+  }
+
+  async write(text) {
+    try {
+      await navigator.clipboard.write([new ClipboardItem({ "text/plain": text })]);
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
+  // Gives the text, and returns a promise of whether the browser has written it.
+  finish(bytes) {
+    this.resolveText(new Blob([bytes], { type: "text/plain" }));
+    return this.succeeded;
+  }
+
+  abandon() {
+    this.rejectText();
+  }
+}
+
+function download(name, bytes) {
+  const address = URL.createObjectURL(new Blob([bytes]));
+  const link = element("a");
+  link.href = address;
+  link.download = name;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(address), DOWNLOAD_MILLISECONDS);
 }

@@ -1,0 +1,46 @@
+"""The populations that the viewer has seen, which its graph plots."""
+
+_MOST_SAMPLES = 800
+
+# Thinning cuts each of two axes into this many slots, and keeps a sample for each. That leaves room
+# for about as many new samples again.
+_SLOTS_PER_AXIS = _MOST_SAMPLES // 3
+
+# The logarithm of a number is measured in eighths of a bit, as the bit length of its eighth power.
+_STEPS_PER_BIT = 8
+
+
+class Samples:
+    """The populations of some generations. They are thinned out whenever there are too many."""
+
+    def __init__(self, populations: dict[int, int]) -> None:
+        self._populations = populations
+
+    def add(self, generation: int, population: int) -> None:
+        self._populations[generation] = population
+        if len(self._populations) > _MOST_SAMPLES:
+            self._thin()
+
+    def up_to(self, last: int) -> dict[int, int]:
+        """A new dictionary of the populations by generation, as far as generation `last`."""
+        return {
+            generation: population
+            for generation, population in self._populations.items()
+            if generation <= last
+        }
+
+    def _thin(self) -> None:
+        """Keeps the samples that a linear axis would show apart, or a logarithmic one would."""
+        generations = sorted(self._populations)
+        first = generations[0]
+        span = generations[-1] - first
+        log_span = _STEPS_PER_BIT * span.bit_length()
+        first_in_linear_slot: dict[int, int] = {}
+        first_in_log_slot: dict[int, int] = {}
+        for generation in generations:
+            age = generation - first
+            log_age = (age**_STEPS_PER_BIT).bit_length()
+            first_in_linear_slot.setdefault(_SLOTS_PER_AXIS * age // span, generation)
+            first_in_log_slot.setdefault(_SLOTS_PER_AXIS * log_age // log_span, generation)
+        kept = [*first_in_linear_slot.values(), *first_in_log_slot.values()]
+        self._populations = {generation: self._populations[generation] for generation in kept}
