@@ -106,6 +106,7 @@ def _with_any_border(
         draw_cells = _in_state_colours
 
     if box == pattern.rule.bounds() and columns > 2:
+        # The border takes a character on each of the four sides.
         inner = draw_cells(pattern, box, columns - 2, max(rows - 2, 1))
         return _Drawing(_bordered(inner.lines, plain=plain), inner.scale)
     return draw_cells(pattern, box, columns, max(rows, 1))

@@ -29,16 +29,17 @@ _FIT_MARGIN_PIXELS = 16
 
 
 class Camera(NamedTuple):
-    """The part of the plane that is on the screen, and how large it is drawn."""
+    """The part of the plane that is on the screen, and how large it is drawn.
+
+    The screen has `width` by `height` pixels, each 2^level subcells wide. The subcell (x, y) is at
+    its centre.
+    """
 
     x: int
     y: int
-    """The subcell (x, y) is at the centre of the screen."""
     level: int
-    """A pixel is 2^level subcells wide."""
     width: int
     height: int
-    """The screen has `width` by `height` pixels."""
 
     @property
     def pixels_per_cell(self) -> int:

@@ -222,10 +222,11 @@ class Controller:
         self._must_keep_sight = self.viewport.has_sight_of(self.readable_scene())
         self.player.go_to(generation)
 
-    def _undo_or_redo(self, undo_or_redo: Callable[[], Action | None]) -> None:
+    def _undo_or_redo(self, method: Callable[[], Action | None]) -> None:
+        """Calls the player's `undo` or `redo`, and decides what the camera is to do about it."""
         self.pointer.release()
         had_sight = self.viewport.has_sight_of(self.readable_scene())
-        action = undo_or_redo()
+        action = method()
         self._must_fit = action == "open"
         # After an edit the camera stays, so that the user sees what has changed.
         self._must_keep_sight = had_sight and action != "edit"

@@ -63,7 +63,7 @@ def frame_of(controller: Controller) -> tuple[dict[str, object], bytes]:
     pixels = np.array(image)
     palette = image.getpalette() or []
 
-    # With more states, colours show the states, and the palette may be full.
+    # A trail and a piece get colours of their own, unless colour is needed to tell states apart.
     if shown.rule.states == 2:
         if scene.trail:
             is_trail = is_lit_by(scene.trail.replace(engine=shown.engine)) & (pixels == 0)

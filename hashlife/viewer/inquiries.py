@@ -13,8 +13,8 @@ from .versions import Version
 _GRAPH_WIDTH = 420
 _GRAPH_HEIGHT = 190
 
-# The graph is filled in if a gap between its samples is wider than this fraction of the whole.
-_GAPS_PER_GRAPH = 64
+# The graph is filled in if a gap between its samples is wider than one of so many equal parts.
+_GRAPH_PARTS = 64
 
 
 class _Question(NamedTuple):
@@ -144,4 +144,4 @@ def _has_gap(version: Version, last: int) -> bool:
     first = version.origin.generation
     known = sorted(generation for generation in version.samples.up_to(last) if generation >= first)
     widest = max(later - earlier for earlier, later in itertools.pairwise([first, *known, last]))
-    return widest > max((last - first) // _GAPS_PER_GRAPH, 1)
+    return widest > max((last - first) // _GRAPH_PARTS, 1)

@@ -21,7 +21,7 @@ _Result = TypeVar("_Result")
 # is then copied to its own engine, before the first of them is asked for.
 _LONG_ADVANCE_SECONDS = 1.0
 
-# A survey stops after this time. It takes from half of 2^8 samples up to all of that.
+# A survey stops after this time. It takes at most 2^8 samples.
 _SURVEY_SECONDS = 5
 _SURVEY_SAMPLES_LOG2 = 8
 

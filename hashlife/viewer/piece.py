@@ -43,6 +43,7 @@ class Piece(NamedTuple):
         cells = new.replace(rule=new.rule.on_plane)
         outline = cells.bounding_box or Box(0, 0, 1, 1)
         rule = pattern.rule.on_plane
+        # The live cells of a rule with marks are selected in the two-state rule beneath it.
         if cells.rule.has_marks and cells.select(1).rule == rule:
             rule = cells.rule
         has_phase = cells.rule.strobes and rule.strobes
