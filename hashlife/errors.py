@@ -1,4 +1,4 @@
-"""What can go wrong. Every message names the cause and, where there is one, the remedy."""
+"""The library's exceptions. Every message names the cause and, where there is one, the remedy."""
 
 
 class HashlifeError(Exception):
@@ -6,23 +6,23 @@ class HashlifeError(Exception):
 
 
 class ArgumentError(HashlifeError, ValueError):
-    """A value that makes no sense, such as a negative number of generations."""
+    """An argument makes no sense, such as a negative number of generations."""
 
 
 class RuleError(HashlifeError, ValueError):
-    """A rule that is misspelt or not supported, or two that differ where they must not."""
+    """A rule is misspelt or not supported, or two rules differ where they must be the same."""
 
 
 class FormatError(HashlifeError, ValueError):
-    """A file that is damaged, or is not a pattern."""
+    """A file is damaged, or is not a pattern."""
 
 
 class FileError(HashlifeError):
-    """A file that could not be found, read or written."""
+    """A file could not be found, read or written."""
 
 
 class LimitError(HashlifeError):
-    """A number, input or output beyond a stated limit."""
+    """A number, an input or an output is beyond a stated limit."""
 
 
 class MemoryLimitError(LimitError):
@@ -34,4 +34,4 @@ class TimeLimitError(LimitError):
 
 
 class HashlifeWarning(UserWarning):
-    """The work was done, but something about it may surprise."""
+    """The work was done, but something about it may surprise the user."""

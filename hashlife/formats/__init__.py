@@ -1,4 +1,9 @@
-"""Pattern files: a table of formats, a module for each, and what they all share."""
+"""Pattern files.
+
+`reading.py` and `writing.py` hold `load` and `save`, and `table.py` lists the formats. Each format
+has a module of its own, which deals only in trees of cells and in notes. What the formats share
+is in `text/`.
+"""
 
 from .keeping import save_beside
 from .reading import load, loads

@@ -1,4 +1,14 @@
-"""apgcodes: Catagolue's names for small objects, in extended Wechsler format."""
+"""Reading apgcodes, which are Catagolue's names for small objects, such as `xq4_153`.
+
+The prefix gives the kind of object: `xs` and the population of a still life, `xp` and the period of
+an oscillator, or `xq` and the period of a spaceship. The cells follow in extended Wechsler format.
+That cuts the object into strips five cells high, and gives each strip from left to right:
+
+- a digit from `0` to `v`, in base 32, is one column, with the lowest bit at the top;
+- `w` is two empty columns, and `x` is three;
+- `y` and a digit from `0` to `z`, in base 36, are four empty columns and that many more;
+- `z` begins the next strip.
+"""
 
 import re
 
@@ -7,36 +17,35 @@ from ..tree.quadtree import Tree
 from .text.document import Document
 
 _STRIP_HEIGHT = 5
+
+# Catagolue also has codes that describe no cells: `yl` for linear growth, `zz` for other growth,
+# and `ov` for an object that is too large.
+_ANY_CODE = r"(?:x[spq]\d+|yl\d+|zz|ov)_\w*"
+_CODE_WITH_CELLS = r"x(?P<kind>[spq])(?P<number>\d{1,18})_(?P<strips>(?:y[0-9a-z]|[0-9a-xz])*+)"
+_CODE_OF_NOTHING = "xs0_0"
+
+# Mail or an editor may wrap a long code, but not into lines that are shorter than this.
 _NARROWEST_WRAP = 40
 
 
 def is_code(text: str) -> bool:
-    """Whether it is any of Catagolue's codes, even one that describes no cells."""
-    return bool(re.fullmatch(r"(?:x[spq]\d+|yl\d+|zz|ov)_\w*", text))
+    """Whether the text is any of Catagolue's codes, even one that describes no cells."""
+    return bool(re.fullmatch(_ANY_CODE, text))
 
 
 def read(document: Document, start: int) -> Tree:
-    pieces: list[str] = []
-    for offset, line in document.lines():
-        if line[0] == "#":
-            document.note(offset, line)
-        elif line[0] != "!" and offset >= start:
-            # Only a full line was wrapped. A word below a short code would pass for more cells.
-            if pieces and not (len(pieces[-1]) >= _NARROWEST_WRAP and line.isalnum()):
-                raise document.fault(offset, "there is more after the apgcode; give one to a file")
-            pieces.append(line)
-        else:
-            document.drop("the text around the pattern")
-    code = "".join(pieces)
-    match = re.fullmatch(r"x([spq])(\d{1,18})_((?:y[0-9a-z]|[0-9a-xz])*+)", code)
+    code = _read_code(document, start)
+    match = re.fullmatch(_CODE_WITH_CELLS, code)
     if match is None:
         raise document.bad_line(
             start,
             "is not the apgcode of a two-state still life, oscillator or spaceship, such "
             "as xs4_33, xp2_7 or xq4_153",
         )
-    cells = decode(match[3])
-    if (not cells and code != "xs0_0") or (match[1] == "s" and len(cells) != int(match[2])):
+    cells = _decode(match["strips"])
+    has_no_cells = not cells and code != _CODE_OF_NOTHING
+    has_wrong_population = match["kind"] == "s" and len(cells) != int(match["number"])
+    if has_no_cells or has_wrong_population:
         raise document.fault(
             start,
             f"the apgcode {document.quote(start)} has {len(cells)} cells; copy it again whole",
@@ -44,14 +53,43 @@ def read(document: Document, start: int) -> Tree:
     return rows.build_unordered(document.store, [(x, y, 1) for x, y in cells])
 
 
-def decode(body: str) -> list[tuple[int, int]]:
-    cells, x, top = [], 0, 0
-    for token in re.findall("y.|.", body):
-        if token == "z":
-            x, top = 0, top + _STRIP_HEIGHT
-        elif token[0] in "wxy":
-            x += 4 + int(token[1], 36) if token[0] == "y" else 2 + (token == "x")
+def _read_code(document: Document, start: int) -> str:
+    """Reads the file's notes, and returns its code with any wrapping undone."""
+    pieces: list[str] = []
+    for offset, line in document.lines():
+        if line[0] == "#":
+            document.read_hash_line(offset, line)
+        elif line[0] == "!" or offset < start:
+            document.drop("the text around the pattern")
+        elif not pieces or _continues(pieces[-1], line):
+            pieces.append(line)
         else:
-            cells += [(x, top + row) for row in range(_STRIP_HEIGHT) if int(token, 32) >> row & 1]
+            raise document.fault(offset, "there is more after the apgcode; give one to a file")
+    return "".join(pieces)
+
+
+def _continues(previous_line: str, line: str) -> bool:
+    """Whether a line is more of a wrapped code, and not a word like `blinker` below a short one."""
+    return len(previous_line) >= _NARROWEST_WRAP and line.isalnum()
+
+
+def _decode(strips: str) -> list[tuple[int, int]]:
+    """The cells of a text in extended Wechsler format."""
+    cells = []
+    x = 0
+    top = 0
+    for token in re.findall("y.|.", strips):
+        if token == "z":
+            x = 0
+            top += _STRIP_HEIGHT
+        elif token == "w":
+            x += 2
+        elif token == "x":
+            x += 3
+        elif token[0] == "y":
+            x += 4 + int(token[1], 36)
+        else:
+            column = int(token, 32)
+            cells += [(x, top + row) for row in range(_STRIP_HEIGHT) if column & (1 << row)]
             x += 1
     return cells

@@ -1,4 +1,9 @@
-"""The named patterns that are installed with the package."""
+"""The catalogue, which is the named patterns that are installed with the package.
+
+Each is an RLE file in `patterns/`. Its `#N` line is its title, its first `#C` line is its
+description, and a later `#C Also called: ` line lists any aliases. Many more of Life's small
+objects have no file, but only a line in `common-names.txt` that gives their apgcode.
+"""
 
 import functools
 import os
@@ -7,10 +12,14 @@ from typing import NamedTuple
 
 from ..tree.store import KERNEL_FOLDER
 
-# importlib.resources would add a third to the start-up time.
+# The folder is found by hand, as importing importlib.resources would add a third to the start-up.
 _FOLDER = os.path.join(KERNEL_FOLDER, "patterns")
 
 _ALIASES = "Also called: "
+
+# These are for suggesting names, when a name is not found.
+_MOST_SUGGESTIONS = 3
+_SHORTEST_FRAGMENT = 3
 
 
 class CatalogueEntry(NamedTuple):
@@ -23,64 +32,79 @@ class CatalogueEntry(NamedTuple):
 
     @property
     def rle(self) -> str:
-        """Its file's text. Unlike its name, that cannot be mistaken for a file of the user's."""
+        """The text of its file. Load this if a file of the user's might have the entry's name."""
         return _read(self.name)
 
 
 def catalogue() -> list[CatalogueEntry]:
     """Every named pattern, in alphabetical order."""
-    entries = []
-    for name in sorted(_names()):
-        text = _read(name)
-        title, description, *notes = re.findall(r"^#[NC] (.*)", text, re.MULTILINE)
-        listed = [note.removeprefix(_ALIASES) for note in notes if note.startswith(_ALIASES)]
-        aliases = tuple(alias for line in listed for alias in line.split(", "))
-        entries.append(CatalogueEntry(name, aliases, title, description))
-    return entries
+    return [_entry(name) for name in sorted(_names())]
+
+
+def _entry(name: str) -> CatalogueEntry:
+    title, description, *comments = re.findall(r"^#[NC] (.*)", _read(name), re.MULTILINE)
+    aliases = []
+    for comment in comments:
+        if comment.startswith(_ALIASES):
+            aliases += comment.removeprefix(_ALIASES).split(", ")
+    return CatalogueEntry(name, tuple(aliases), title, description)
 
 
 @functools.cache
 def common_names() -> dict[str, str]:
-    """What Life's common objects are called, by their apgcodes."""
-    with open(
-        os.path.join(os.path.dirname(__file__), "common-names.txt"), encoding="utf-8"
-    ) as file:
+    """The names of Life's common objects, by their apgcodes."""
+    path = os.path.join(os.path.dirname(__file__), "common-names.txt")
+    with open(path, encoding="utf-8") as file:
         return dict(re.findall(r"(\S+) (.+)", file.read()))
 
 
 def look_up(name: str) -> bytes | None:
-    """The file of a name or alias, in any letter case and with or without its hyphens."""
-    if name in _names():
+    """The file for a name, title or alias, or None if there is no such pattern.
+
+    Capitals, hyphens, underscores and spaces are ignored.
+    """
+    if name in _names():  # The exact name needs no other file to be read.
         return _read(name).encode()
+    key = _key(name)
     for entry in catalogue():
-        if _squeezed(name) in map(_squeezed, (entry.name, entry.title, *entry.aliases)):
+        if any(_key(known) == key for known in (entry.name, entry.title, *entry.aliases)):
             return _read(entry.name).encode()
     for code, known in common_names().items():
-        if _squeezed(name) == _squeezed(known):
-            return f"#N {known[0].upper()}{known[1:]}\n{code}\n".encode()
+        if _key(known) == key:
+            title = known[0].upper() + known[1:]
+            return f"#N {title}\n{code}\n".encode()
     return None
 
 
 def nearest_names(name: str) -> list[str]:
+    """A few names to suggest for an unknown one. Each is spelt like it, or contains it."""
     import difflib
 
-    names = [known for entry in catalogue() for known in (entry.name, *entry.aliases)]
-    names += [known.lower().replace(" ", "-") for known in common_names().values()]
-    containing = [known for known in names if len(name) > 2 and name.lower() in known]
-    return list(dict.fromkeys(difflib.get_close_matches(name.lower(), names) + containing))[:3]
+    known_names = []
+    for entry in catalogue():
+        known_names += [entry.name, *entry.aliases]
+    known_names += [known.lower().replace(" ", "-") for known in common_names().values()]
+
+    suggestions = difflib.get_close_matches(name.lower(), known_names)
+    if len(name) >= _SHORTEST_FRAGMENT:
+        suggestions += [known for known in known_names if name.lower() in known]
+    without_repeats = list(dict.fromkeys(suggestions))
+    return without_repeats[:_MOST_SUGGESTIONS]
 
 
-def _squeezed(name: str) -> str:
+def _key(name: str) -> str:
+    """The form in which names are compared."""
     return re.sub("[-_ ]", "", name.lower())
 
 
 @functools.cache
 def _names() -> frozenset[str]:
-    return frozenset(file[:-4] for file in os.listdir(_FOLDER) if file.endswith(".rle"))
+    files = os.listdir(_FOLDER)
+    return frozenset(file.removesuffix(".rle") for file in files if file.endswith(".rle"))
 
 
 @functools.cache
 def _read(name: str) -> str:
-    """With plain line ends, even if git changed them in a checkout on Windows."""
+    """An entry's file, read as text in case git has changed its line ends on Windows."""
     with open(os.path.join(_FOLDER, name + ".rle"), encoding="utf-8") as file:
         return file.read()

@@ -1,6 +1,12 @@
-"""David Bell's dblife: `!` comments, a cursor line, and rows of `.` and `O` that may be counted.
+"""Reading the format of David Bell's dblife. It is like plaintext, but a symbol may have a count:
 
-It is read, not written. As in Golly, the cursor line does not place the pattern.
+    ! A glider
+    2k2h@!
+    .O
+    2.O
+    3O
+
+The optional second line moves dblife's cursor. As in Golly, it does not place the pattern.
 """
 
 import re
@@ -8,35 +14,46 @@ from collections.abc import Iterator
 
 from ..tree import rows
 from ..tree.quadtree import Tree
-from .plaintext import read_note
+from . import plaintext
 from .text.document import Document
 
-_CURSOR = r"(?:\d*+[hjkl])*+@!"
-_ROW = r"(?:(?:[1-9]\d*+)?[.O])++"
+_CURSOR_LINE = r"(?:\d*+[hjkl])*+@!"
+_COUNT = r"[1-9]\d*+"
+_ROW = rf"(?:(?:{_COUNT})?[.O])++"
 
 
 def begins_cells(line: str) -> bool:
-    return bool(re.fullmatch(_CURSOR, line) or ("O" in line and re.fullmatch(_ROW, line)))
+    """Whether the line is a cursor line, or a row with a live cell."""
+    if re.fullmatch(_CURSOR_LINE, line):
+        return True
+    return "O" in line and bool(re.fullmatch(_ROW, line))
 
 
 def read(document: Document, start: int) -> Tree:
-    def live_runs() -> Iterator[rows.CellRun]:
-        y, last = 0, None
-        for offset, line in document.lines():
-            if last is not None:
-                y += document.data.count(b"\n", last, offset) - 1
-                last = offset
-            if line[0] in "!#":
-                read_note(document, offset, line, is_below_rows=last is not None)
-            elif offset > start or (offset == start and not re.fullmatch(_CURSOR, line)):
-                yield from _runs(document, offset, line, y)
-                y, last = y + 1, offset
-
     with document.naming_limits():
-        return rows.build(document.store, live_runs())
+        return rows.build(document.store, _live_runs(document, start))
 
 
-def _runs(document: Document, offset: int, line: str, y: int) -> Iterator[rows.CellRun]:
+def _live_runs(document: Document, start: int) -> Iterator[rows.CellRun]:
+    """Yields the runs of live cells, and reads the comments on the way."""
+    y = 0
+    previous = None  # This is the offset of the line before, from the first row on.
+    for offset, line in document.lines():
+        if previous is not None:
+            y += document.lines_between(previous, offset)  # An empty line is a dead row.
+            previous = offset
+        if line[0] in "!#":
+            plaintext.read_comment(document, offset, line, is_below_rows=previous is not None)
+            continue
+        is_title = offset < start
+        is_cursor_line = offset == start and re.fullmatch(_CURSOR_LINE, line)
+        if not is_title and not is_cursor_line:
+            yield from _runs_of_row(document, offset, line, y)
+            y += 1
+            previous = offset
+
+
+def _runs_of_row(document: Document, offset: int, line: str, y: int) -> Iterator[rows.CellRun]:
     if not re.fullmatch(_ROW, line, re.ASCII):
         raise document.bad_line(
             offset,
@@ -45,7 +62,8 @@ def _runs(document: Document, offset: int, line: str, y: int) -> Iterator[rows.C
         )
     x = 0
     for run in re.finditer(r"(\d*)(.)", line):
-        length = document.number(offset, run[1]) if run[1] else 1
-        if run[2] == "O":
+        count, symbol = run.groups()
+        length = document.number(offset, count) if count else 1
+        if symbol == "O":
             yield x, y, length
         x += length

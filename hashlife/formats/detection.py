@@ -1,126 +1,277 @@
-"""Telling the formats apart by content, and finding the pattern in the text around it."""
+"""Tells the formats apart by their content, and finds where the pattern begins.
+
+The file is read from the top, until a line begins with the *signature* of some format's header,
+such as `x =` or `[M2]`. Lines that begin with `#` or `!` are comments. Any other line above the
+pattern is a *title*, such as a person adds to a file or a post.
+
+Many patterns have no header. The format is then the one that fits the first line of cells. Damage
+must never be skipped as if it were a title, so such a pattern may have only a few titles above it,
+and each must read as words.
+"""
 
 import re
 from itertools import takewhile
 
-from ..errors import LimitError
-from . import dblife, rle
-from .picture import is_hash_row
+from ..errors import FormatError, LimitError
+from . import dblife, picture, rle
 from .table import DBLIFE, FORMATS, LIFE_105, PLAINTEXT, RLE, Format
 from .text import wrappers
-from .text.document import INCLUSION, Document
+from .text.document import Document, is_inclusion
 
-_SIGNATURES = {each.signature: each for each in FORMATS if each.signature}
-_SIGNATURE = re.compile("|".join(_SIGNATURES), re.IGNORECASE)
+_FORMAT_BY_SIGNATURE = {each.signature: each for each in FORMATS if each.signature}
+_ANY_SIGNATURE = re.compile("|".join(_FORMAT_BY_SIGNATURE), re.IGNORECASE)
 
-_JOINED = "several lines have been joined into this one; restore the line breaks"
-_MORE_LINES = r"#[A-Z]|[*$]{2}|\*\$|^\s+[+-]?\d+\s+[+-]?\d"
+# Each title is kept until the pattern is found, so a vast file of prose must be given up on.
 _MOST_TITLES = 200_000
-_MOST_UNANNOUNCED_TITLES = 3
-_SEARCHED_PAST_CELLS = 20
+_MOST_TITLES_WITHOUT_HEADER = 3
+
+# A title such as `bob` or `***` looks like cells, so a header is sought for this many more lines.
+_LINES_SEARCHED_PAST_CELLS = 20
+
+# Pasting from a web page may join a file's lines into one. Then a header line goes on with these.
+_JOINED_TO_HEADER = (
+    r"#[A-Z]"  # A `#` line.
+    r"|[*$]{2}|\*\$"  # A row of Life 1.05, or a leaf of a macrocell file.
+    r"|^\s+[+-]?\d+\s+[+-]?\d"  # A pair of Life 1.06.
+)
+# Or else an RLE header ends up within a comment.
+_RLE_HEADER = r"\bx ?= ?\d+, ?y ?= ?\d"
+
+# A title has a word of three letters or more. A stretch of the letters for cells is not a word.
+_WORD = r"[^\W\d_]{3}"
+_CELL_LETTERS = r"[boOAX]{3,}"
+
+# A line with any of these is not a title, whatever words it has.
+_NOT_IN_A_TITLE = (
+    r"[$=]"  # Runs of RLE, or a damaged header.
+    r"|<"  # A web page.
+    r"|\.[O*]|[O*]\.\.|^[.*O]{2}"  # A damaged row of a picture.
+    r"|^x[spq]\d"  # A damaged apgcode.
+    r"|(?:[,;\s]+[01]){2}$"  # A damaged row of a table, such as `NaN,1,0`.
+)
+
+# A line break in the wrong place can leave a part of an RLE header on a line of its own.
+_STRAY_FIELD = r"#CXRLE|^(?:rule|pos|gen) *="
+
+# This matches a whole code block that holds a rule file, and has no RLE header after that.
+_ONLY_A_RULE = rb"(?s)\s*@RULE\s(?:(?!\n\s*x ?=).)*"
+
+_Line = tuple[int, str]  # This is a line's offset and its text.
 
 
-def detect(document: Document, may_unwrap: bool = True) -> tuple[Format, int]:
-    """The document's format, and the offset of its header or first cells.
+def detect(document: Document, *, may_unwrap: bool = True) -> tuple[Format, int]:
+    """Returns the document's format, and the offset of its header or else of its first cells.
 
-    Takes the text out of any code tags or fences first, keeping its line numbers.
+    If the pattern is quoted as in mail or is in a code block, then `document.data` is first
+    replaced by the bare pattern, with the same line numbers.
     """
-    heading = _Heading()
-    past_cells = 0
+    top = _Top(document)
     for offset, line in document.lines():
-        if signature := _SIGNATURE.match(line):
-            announced = next(f for form, f in _SIGNATURES.items() if re.match(form, line, re.I))
-            _read_titles(document, heading.texts, offset)
-            if announced is not RLE and re.search(_MORE_LINES, line[signature.end() :]):
-                raise document.fault(offset, _JOINED)
-            return announced, offset
+        if signature := _ANY_SIGNATURE.match(line):
+            _read_titles(document, top.other_lines, offset)
+            format = _format_of_header(line)
+            # Only RLE can still be read when its lines have been joined.
+            if format is not RLE and re.search(_JOINED_TO_HEADER, line[signature.end() :]):
+                raise _joined_lines_fault(document, offset)
+            return format, offset
         if line[0] in "#!":
-            heading.add_comment(document, offset, line)
-        elif may_unwrap and line[0] == ">" and _SIGNATURE.match(line.lstrip("> \t")):
+            top.add_comment(offset, line)
+            continue
+        if may_unwrap and _is_quoted_header(line):
             document.data = wrappers.unquoted(document.data)
             return detect(document, may_unwrap=False)
-        elif may_unwrap and not past_cells and (opener := wrappers.opener_of(line)):
-            whole = document.data
-            document.data, end = wrappers.unwrapped(whole, offset + len(opener.encode()))
-            if re.fullmatch(rb"(?s)\s*@RULE\s(?:(?!\n\s*x ?=).)*", document.data):
-                # A post may give its rule in one block, and its pattern in the next.
-                document.data = wrappers.after(whole, end)
-                document.drop("the text around the pattern")
-                return detect(document, may_unwrap=b"@RULE" not in document.data)
-            rle.warn_of_second_pattern(document, whole, end)
-            if wrappers.has_words_around(whole, offset, opener, end):
-                document.drop("the text around the pattern")
-            return detect(document, may_unwrap=False)
-        elif len(heading.texts) == _MOST_TITLES:
-            raise LimitError(
-                f"{document.label}: unknown format: no pattern begins within the limit of "
-                f"{_MOST_TITLES:,} lines; remove the text above it"
-            )
-        else:
-            # A title can look like cells, so a header is still looked for a little further on.
-            heading.texts.append((offset, line))
-            heading.hash_rows = 0
-            format = _headerless_format(line)
-            past_cells += bool(past_cells or format)
-            if past_cells > _SEARCHED_PAST_CELLS or (format is RLE and "$" in line and "!" in line):
-                break
-    format, start = _without_header(document, heading)
-    _read_titles(document, heading.texts, start)
+        if may_unwrap and not top.has_cells and (opener := wrappers.opener_of(line)):
+            return _detect_in_block(document, offset, opener)
+        top.add_other_line(offset, line)
+        if top.is_complete:
+            break
+
+    format, start = _detect_without_header(document, top)
+    _read_titles(document, top.other_lines, start)
     return format, start
 
 
-class _Heading:
-    """What the top of a file shows, where no header has been met."""
+class _Top:
+    """What has been seen at the top of a file, so long as no header has been met."""
 
-    def __init__(self) -> None:
-        self.texts: list[tuple[int, str]] = []
-        self.has_blocks = self.has_bang_comment = False
-        self.hash_rows = 0  # Since the last text.
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self.other_lines: list[_Line] = []
+        """The lines that are not comments. Each is either a title or cells."""
+        self.is_complete = False
+        """Whether it is time to stop looking for a header."""
+        self.has_position_line = False
+        """Whether there is a line such as `#P -1 2`, which makes a picture Life 1.05."""
+        self.has_bang_comment = False
+        """Whether there is a `!` comment, as in plaintext and dblife."""
+        self.hash_rows = 0
+        """How many comments below the other lines could be rows of a picture drawn in `#`."""
         self.joined_header: int | None = None
+        """The offset of a comment that has an RLE header in it."""
+        self._lines_from_cells = 0  # This counts from the first line that could be cells.
 
-    def add_comment(self, document: Document, offset: int, line: str) -> None:
-        if line.startswith("#I") and re.fullmatch(INCLUSION, line):
-            raise document.inclusion_fault(offset)
-        self.has_blocks |= line.startswith("#P") and bool(re.match(r"#P\s*[+-]?\d", line))
-        self.has_bang_comment |= line[0] == "!"
-        self.hash_rows += len(line) > 1 and is_hash_row(line)
-        if "=" in line and re.search(r"\bx ?= ?\d+, ?y ?= ?\d", line):
+    @property
+    def has_cells(self) -> bool:
+        """Whether any line so far could be cells."""
+        return self._lines_from_cells > 0
+
+    def add_comment(self, offset: int, line: str) -> None:
+        if is_inclusion(line):
+            raise self._document.inclusion_fault(offset)
+        if line[0] == "!":
+            self.has_bang_comment = True
+        elif line.startswith("#P") and re.match(r"#P\s*[+-]?\d", line):
+            self.has_position_line = True
+        elif len(line) > 1 and picture.is_hash_row(line):
+            self.hash_rows += 1
+        if "=" in line and re.search(_RLE_HEADER, line):
             self.joined_header = offset
 
+    def add_other_line(self, offset: int, line: str) -> None:
+        if len(self.other_lines) == _MOST_TITLES:
+            raise LimitError(
+                f"{self._document.label}: unknown format: no pattern begins within the limit of "
+                f"{_MOST_TITLES:,} lines; remove the text above it"
+            )
+        self.other_lines.append((offset, line))
+        self.hash_rows = 0
+        format = _format_of_cells(line)
+        if format or self.has_cells:
+            self._lines_from_cells += 1
+        is_whole_rle = format is RLE and "$" in line and "!" in line
+        self.is_complete = is_whole_rle or self._lines_from_cells > _LINES_SEARCHED_PAST_CELLS
 
-def _without_header(document: Document, heading: _Heading) -> tuple[Format, int]:
-    texts, pictorial = heading.texts, LIFE_105 if heading.has_blocks else PLAINTEXT
-    for place, (offset, line) in enumerate(texts[: _MOST_UNANNOUNCED_TITLES + 1]):
-        if format := _headerless_format(line):
-            if format is PLAINTEXT:
-                format = RLE if _continues_as_rle(texts[place:]) else pictorial
-            if format is PLAINTEXT and heading.has_bang_comment and _has_counts(texts[place:]):
-                format = DBLIFE
-            if format is PLAINTEXT and place and not heading.has_bang_comment and {*line} == {"*"}:
-                break  # A heading's underline.
-            if format is RLE and heading.joined_header is not None:
-                raise document.fault(heading.joined_header, _JOINED)
-            return format, offset
-        if not _is_title(line):
-            break
-    else:
-        # Every line of the picture, if it has any, looks like a comment. One alone may underline.
-        is_picture = heading.hash_rows > bool(texts) or (heading.has_bang_comment and not texts)
-        if is_picture and len(texts) <= _MOST_UNANNOUNCED_TITLES:
-            return pictorial, len(document.data)
-    if heading.joined_header is not None:
-        raise document.fault(heading.joined_header, _JOINED)
-    raise document.fault(
-        texts[0][0] if texts else 0,
-        f"unknown format: {f'{document.quote(texts[0][0])} begins' if texts else 'there is'} no "
-        "pattern; expected RLE, macrocell, Life 1.05 or 1.06, plaintext or an apgcode",
+
+def _format_of_header(line: str) -> Format:
+    """The format whose signature begins the line, which is known to begin with one."""
+    return next(
+        format
+        for signature, format in _FORMAT_BY_SIGNATURE.items()
+        if re.match(signature, line, re.IGNORECASE)
     )
 
 
-def _read_titles(document: Document, texts: list[tuple[int, str]], start: int) -> None:
-    """A reader skips the text above a pattern, so that must not be a part which has strayed."""
-    for offset, title in takewhile(lambda text: text[0] < start, texts):
-        if re.search(r"#CXRLE|^(?:rule|pos|gen) *=", title, re.IGNORECASE):
+def _is_quoted_header(line: str) -> bool:
+    return line[0] == ">" and bool(_ANY_SIGNATURE.match(line.lstrip("> \t")))
+
+
+def _detect_in_block(document: Document, offset: int, opener: str) -> tuple[Format, int]:
+    """Narrows the document to the code block that opens at this offset, and detects its format."""
+    post = document.data
+    start = offset + len(opener.encode())
+    end = wrappers.end_of_block(post, start)
+    document.data = wrappers.within_block(post, start, end)
+
+    if re.fullmatch(_ONLY_A_RULE, document.data):
+        # A post may give its rule in one block, and its pattern in the next.
+        document.data = wrappers.after_block(post, end)
+        document.drop("the text around the pattern")
+        # Only one rule is skipped, so that a post of very many cannot recurse without end.
+        return detect(document, may_unwrap=b"@RULE" not in document.data)
+
+    rle.warn_of_second_pattern(document, post, end)
+    if wrappers.has_words_around(post, offset, opener, end):
+        document.drop("the text around the pattern")
+    return detect(document, may_unwrap=False)
+
+
+def _detect_without_header(document: Document, top: _Top) -> tuple[Format, int]:
+    """Returns the format and the offset of the first cells, or raises if there is no pattern."""
+    first_cells = _first_cells(top)
+    if first_cells:
+        format, start = first_cells
+        if format is RLE and top.joined_header is not None:
+            raise _joined_lines_fault(document, top.joined_header)
+        return format, start
+    if _is_picture_of_comments(top):
+        format = LIFE_105 if top.has_position_line else PLAINTEXT
+        return format, len(document.data)
+    if top.joined_header is not None:
+        raise _joined_lines_fault(document, top.joined_header)
+
+    expected = "expected RLE, macrocell, Life 1.05 or 1.06, plaintext or an apgcode"
+    if not top.other_lines:
+        raise document.fault(0, f"unknown format: there is no pattern; {expected}")
+    offset, _ = top.other_lines[0]
+    raise document.fault(
+        offset, f"unknown format: {document.quote(offset)} begins no pattern; {expected}"
+    )
+
+
+def _first_cells(top: _Top) -> tuple[Format, int] | None:
+    """The format and offset of the first line of cells, if only a few titles are above it."""
+    for index, (offset, line) in enumerate(top.other_lines[: _MOST_TITLES_WITHOUT_HEADER + 1]):
+        format = _format_of_cells(line)
+        if format is PLAINTEXT:
+            format = _format_below_a_row(top, top.other_lines[index:])
+        # Stars below a title only underline it, unless a comment shows that the file is plaintext.
+        is_underline = index > 0 and set(line) == {"*"} and not top.has_bang_comment
+        if format is PLAINTEXT and is_underline:
+            return None
+        if format:
+            return format, offset
+        if not _is_title(line):
+            return None
+    return None
+
+
+def _format_of_cells(line: str) -> Format | None:
+    """The format whose cells may begin with this line. Of several, it is the last in the table."""
+    for format in reversed(FORMATS):
+        if format.begins_cells and format.begins_cells(line):
+            return format
+    return None
+
+
+def _format_below_a_row(top: _Top, lines: list[_Line]) -> Format:
+    """Chooses a format by the later lines, when the first of the lines fits a picture.
+
+    A first line such as `o` also fits RLE, and one such as `.O` also fits dblife.
+    """
+    texts = [text for _, text in lines]
+    possible_runs = takewhile(rle.begins_cells, texts)
+    if any(_is_rle_and_no_row(text) for text in possible_runs):
+        return RLE
+    if top.has_position_line:
+        return LIFE_105
+    if top.has_bang_comment and any(_is_dblife_with_counts(text) for text in texts):
+        return DBLIFE
+    return PLAINTEXT
+
+
+def _is_rle_and_no_row(runs: str) -> bool:
+    return bool(re.search(r"[$!b]|[1-9]o", runs))
+
+
+def _is_dblife_with_counts(line: str) -> bool:
+    return bool(re.search("[2-9]", line)) and dblife.begins_cells(line)
+
+
+def _is_picture_of_comments(top: _Top) -> bool:
+    """Whether the file is a picture that has no line but comments and titles.
+
+    Either all its rows begin with a live `#`, or it is an empty pattern in plaintext.
+    """
+    titles = [text for _, text in top.other_lines]
+    if not titles:
+        return top.hash_rows > 0 or top.has_bang_comment
+    if len(titles) > _MOST_TITLES_WITHOUT_HEADER or not all(map(_is_title, titles)):
+        return False
+    return top.hash_rows > 1  # A single row of `#` would only underline the title.
+
+
+def _is_title(line: str) -> bool:
+    """Whether the line is words, and so is not a damaged header or row."""
+    has_word = re.search(_WORD, re.sub(_CELL_LETTERS, "", line))
+    return bool(has_word) and not re.search(_NOT_IN_A_TITLE, line)
+
+
+def _read_titles(document: Document, lines: list[_Line], start: int) -> None:
+    """Checks the titles above `start` and looks in them for a rule, as the readers skip them."""
+    for offset, title in lines:
+        if offset >= start:
+            break
+        if re.search(_STRAY_FIELD, title, re.IGNORECASE):
             raise document.bad_line(
                 offset,
                 "is out of place; a rule ends the header, and Pos and Gen go on a line that "
@@ -130,22 +281,7 @@ def _read_titles(document: Document, texts: list[tuple[int, str]], start: int) -
         document.drop("the text above the pattern")
 
 
-def _headerless_format(line: str) -> Format | None:
-    return next((f for f in reversed(FORMATS) if f.begins_cells and f.begins_cells(line)), None)
-
-
-def _continues_as_rle(texts: list[tuple[int, str]]) -> bool:
-    """A first line such as `o` fits both a picture and RLE."""
-    runs = takewhile(rle.begins_cells, (line for _, line in texts))
-    return any(re.search(r"[$!b]|[1-9]o", line) for line in runs)
-
-
-def _has_counts(texts: list[tuple[int, str]]) -> bool:
-    return any(re.search("[2-9]", line) and dblife.begins_cells(line) for _, line in texts)
-
-
-def _is_title(line: str) -> bool:
-    """Words, and so not a damaged header or row of cells, which must not be skipped."""
-    return bool(re.search(r"[^\W\d_]{3}", re.sub("[boOAX]{3,}", "", line))) and not re.search(
-        r"[$=<]|\.[O*]|[O*]\.\.|^[.*O]{2}|^x[spq]\d|(?:[,;\s]+[01]){2}$", line
+def _joined_lines_fault(document: Document, offset: int) -> FormatError:
+    return document.fault(
+        offset, "several lines have been joined into this one; restore the line breaks"
     )

@@ -1,4 +1,4 @@
-"""Keeping a result that cannot go where it was meant to."""
+"""Saves a result under a new name, when it cannot go to the file that it was meant for."""
 
 import contextlib
 import itertools
@@ -14,8 +14,8 @@ from ..support.quantities import NO_SIZE_LIMIT
 from .text.compression import without_suffixes
 from .writing import write_file
 
-# Of the intended file's name, so that the new one is never too long for its folder.
-_MOST_CHARACTERS = 50
+# The new name takes no more than this from the old, so that it is never too long for a file's name.
+_MOST_STEM_CHARACTERS = 50
 
 
 def save_beside(pattern: Pattern, path: str | os.PathLike[str]) -> str:
@@ -26,44 +26,53 @@ def save_beside(pattern: Pattern, path: str | os.PathLike[str]) -> str:
     cannot take it, or the path is `-`, a pipe or a device, it goes to the user's data folder.
     """
     check_pattern(pattern)
-    return write_beside(
-        path, ".mc", lambda name: write_file(pattern, name, "mc", NO_SIZE_LIMIT, Budget())
-    )
+
+    def write(name: str) -> None:
+        write_file(pattern, name, "mc", NO_SIZE_LIMIT, Budget())
+
+    return write_beside(path, ".mc", write)
 
 
 def write_beside(path: str | os.PathLike[str], suffix: str, write: Callable[[str], object]) -> str:
-    """Reserves a name as `save_beside` describes, has `write` fill it, and returns it."""
-    path, stem = as_path(path, "the path"), "hashlife"
+    """Chooses a new name as `save_beside` describes, calls `write` with it, and returns it."""
+    path = as_path(path, "the path")
+    stem = "hashlife"
     if path != "-" and not atomic.is_special(path):
         folder, name = os.path.split(path)
-        stem = without_suffixes(name)[:_MOST_CHARACTERS]
+        stem = without_suffixes(name)[:_MOST_STEM_CHARACTERS]
         with contextlib.suppress(FileError):
-            return _write_new(_names(folder, stem, suffix), path, write)
+            return _write_new(_candidates(folder, stem, suffix), write, like=path)
 
     import tempfile
 
     import platformdirs
 
-    folder = platformdirs.user_data_dir("hashlife", appauthor=False)
+    data_folder = platformdirs.user_data_dir("hashlife", appauthor=False)
     with contextlib.suppress(FileError, OSError):
-        os.makedirs(folder, mode=0o700, exist_ok=True)
-        return _write_new(_names(folder, stem, suffix), None, write)
+        os.makedirs(data_folder, mode=0o700, exist_ok=True)
+        return _write_new(_candidates(data_folder, stem, suffix), write)
     # A service may have no home, and a folder that does not last is better than none.
-    return _write_new(_names(tempfile.gettempdir(), stem, suffix), None, write)
+    return _write_new(_candidates(tempfile.gettempdir(), stem, suffix), write)
 
 
-def _names(folder: str, stem: str, suffix: str) -> Iterator[str]:
-    for count in itertools.count(1):
-        yield os.path.join(folder, f"{stem}.kept{f'-{count}' * (count > 1)}{suffix}")
+def _candidates(folder: str, stem: str, suffix: str) -> Iterator[str]:
+    """Yields the paths to try, without end."""
+    yield os.path.join(folder, f"{stem}.kept{suffix}")
+    for count in itertools.count(2):
+        yield os.path.join(folder, f"{stem}.kept-{count}{suffix}")
 
 
-def _write_new(names: Iterator[str], like: str | None, write: Callable[[str], object]) -> str:
-    name = next(name for name in names if atomic.reserve(name, like))
+def _write_new(
+    candidates: Iterator[str], write: Callable[[str], object], like: str | None = None
+) -> str:
+    """Writes to the first path that is free, with the permissions of `like`, and returns it."""
+    path = next(each for each in candidates if atomic.reserve(each, like))
     try:
-        write(name)
+        write(path)
     except BaseException:
+        # The empty file that reserved the name is removed. A file that did get written is kept.
         with contextlib.suppress(OSError):
-            if not os.path.getsize(name):
-                os.unlink(name)
+            if os.path.getsize(path) == 0:
+                os.unlink(path)
         raise
-    return name
+    return path

@@ -1,4 +1,4 @@
-"""Life 1.05: blocks of `.` and `*`, each placed by a `#P` line. It is read, not written."""
+"""Reading Life 1.05, which has blocks of `.` and `*`, each placed by a `#P x y` line."""
 
 import re
 from collections.abc import Iterator
@@ -7,42 +7,69 @@ from ..tree import rows
 from ..tree.quadtree import Tree
 from .text.document import Document
 
+_POSITION_TAG = r"#[Pp](?:[\s\d+-]|$)"  # It is not the start of a word, as in `#Puffer`.
+_HEADER = r"(?i)#\s*Life\s*1\.0"
+_GENERATION = r"#G ([\d,]+)"
+
+# Xlife's `#I ship` includes another pattern. `Document` knows only the form with a position.
+_INCLUSION = r"#I\s+\S+$"
+
+# This line says that the rule is Life, which is the default in any case.
+_NORMAL_RULES = "#N"
+
+_ROW_DRAWN_IN_HASHES = rb"(?m)^#[#.]+$"
+
 
 def read(document: Document, start: int) -> Tree:
-    def live_runs() -> Iterator[rows.CellRun]:
-        left = y = 0
-        for offset, line in document.lines():
-            if line[0] == "#":
-                left, y = read_note(document, start, offset, line) or (left, y)
-            elif offset >= start:
-                if not re.fullmatch(r"[.*Oo]+", line):
-                    raise document.bad_line(offset, "is not a Life 1.05 row, of only '.' and '*'")
-                for run in re.finditer("[^.]+", line):
-                    yield left + run.start(), y, len(run[0])
-                y += 1
-
-    tree = rows.build_unordered(document.store, live_runs())
-    if not tree and (row := re.search(rb"(?m)^#[#.]+$", document.data)):
+    tree = rows.build_unordered(document.store, _live_runs(document, start))
+    # If somebody has drawn the cells as `#`, the rows have all been taken for comments.
+    if not tree and (row := re.search(_ROW_DRAWN_IN_HASHES, document.data)):
         raise document.fault(
             row.start(), "in Life 1.05, '#' begins a note; write live cells as '*'"
         )
     return tree
 
 
-def read_note(document: Document, start: int, offset: int, line: str) -> tuple[int, int] | None:
-    """Takes in a `#` line of either Life format, and gives its position if it states one."""
-    if re.match(r"#[Pp](?:[\s\d+-]|$)", line):
-        numbers = line[2:].replace(",", " ").split() or ["0", "0"]
-        if len(numbers) != 2:
-            raise document.bad_line(offset, "should read like '#P -1 2'")
-        return document.number(offset, numbers[0]), document.number(offset, numbers[1])
-    if re.match(r"#\s*Life\s*1\.0", line, re.IGNORECASE):
+def _live_runs(document: Document, start: int) -> Iterator[rows.CellRun]:
+    """Yields the runs of live cells, and reads the `#` lines on the way."""
+    left = 0
+    y = 0
+    for offset, line in document.lines():
+        if line[0] == "#":
+            if position := read_hash_line(document, start, offset, line):
+                left, y = position
+        elif offset >= start:
+            if not re.fullmatch(r"[.*Oo]+", line):
+                raise document.bad_line(offset, "is not a Life 1.05 row, of only '.' and '*'")
+            for run in re.finditer("[^.]+", line):
+                yield left + run.start(), y, len(run[0])
+            y += 1
+
+
+def read_hash_line(
+    document: Document, start: int, offset: int, line: str
+) -> tuple[int, int] | None:
+    """Reads a `#` line of Life 1.05 or Life 1.06. If it is a `#P` line, returns its position."""
+    if re.match(_POSITION_TAG, line):
+        return _position(document, offset, line)
+    if re.match(_HEADER, line):
         if offset > start:
             raise document.second_pattern_fault(offset)
-    elif re.match(r"#I\s+\S+$", line):
+    elif re.match(_INCLUSION, line):
         raise document.inclusion_fault(offset)
-    elif generation := re.fullmatch(r"#G ([\d,]+)", line):
+    elif generation := re.fullmatch(_GENERATION, line):
         document.set_generation(offset, generation[1])
-    elif line != "#N":  # Which means the normal rules.
-        document.note(offset, line)
+    elif line != _NORMAL_RULES:
+        document.read_hash_line(offset, line)
     return None
+
+
+def _position(document: Document, offset: int, line: str) -> tuple[int, int]:
+    """The position on a `#P` line. With no numbers, it is the origin."""
+    numbers = line[2:].replace(",", " ").split()
+    if not numbers:
+        return 0, 0
+    if len(numbers) != 2:
+        raise document.bad_line(offset, "should read like '#P -1 2'")
+    x, y = numbers
+    return document.number(offset, x), document.number(offset, y)

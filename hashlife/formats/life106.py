@@ -1,4 +1,7 @@
-"""Life 1.06: one `x y` pair for each live cell. Lists typed as `x,y` or `(x, y)` are read too."""
+"""Life 1.06, which has a line `x y` for each live cell.
+
+Other lists of coordinates are read too, such as a spreadsheet's `x,y` and Python's `[(x, y), ...]`.
+"""
 
 import re
 from collections.abc import Callable, Iterator
@@ -8,24 +11,39 @@ from ..support.warning import warn
 from ..support.wording import to_digits
 from ..tree import rows
 from ..tree.quadtree import Tree
-from .life105 import read_note
+from . import life105
 from .text.document import Document
-from .text.notes import Notes, note_lines
+from .text.notes import Notes, encoded_lines, note_lines
 
+_INTEGER = r"([+-]?\d++)"
+_SEPARATOR = r"(?:\s*+[,;]\s*+|\s++)"
+_PAIR = rf"{_INTEGER}{_SEPARATOR}{_INTEGER}"
+_TUPLE = rf"\(\s*+{_PAIR}\s*+\),?\s*+"
+_LINE_OF_PAIRS = (
+    rf"{_PAIR}[,;]?"  # One pair, after which a spreadsheet may leave an empty column.
+    rf"|[\[{{]?\s*+(?:{_TUPLE})++[\]}}]?"  # Tuples, perhaps in the brackets of a list or a set.
+)
+_NUMBER_WITH_THOUSANDS = r"\d+,0\d\d"  # `1,000` is one number, and not a pair.
+
+# These are a spreadsheet's headings: `x,y` with or without quotes, and any two columns at all.
+_X_AND_Y_HEADING = r"""(?i)["']?x["']?[\s,;]++["']?y["']?[,;]?"""
+_TWO_COLUMN_HEADING = r"[^,;]+(?P<separator>[,;])[^,;]+"
+
+# The numbers on a line that is shorter than this are far within the limits, and need no checks.
+_SHORT_LINE = 100
+
+# A vast run is written in pieces of this many cells.
 _CELLS_AT_ONCE = 1 << 14
 
 # Golly keeps only 32 bits of a coordinate.
 _GOLLY_REACH = 1 << 31
 
-_PAIR = r"([+-]?\d++)(?:\s*+[,;]\s*+|\s++)([+-]?\d++)"
-_LINE = rf"{_PAIR}[,;]?|[\[{{]?\s*+(?:\(\s*+{_PAIR}\s*+\),?\s*+)++[\]}}]?"
-_COLUMNS = r"""(?i)["']?x["']?[\s,;]++["']?y["']?[,;]?"""
-
 
 def begins_cells(line: str) -> bool:
-    # `1,000` is a number, not a pair.
-    is_pairs = re.fullmatch(_LINE, line) and not re.fullmatch(r"\d+,0\d\d", line)
-    return bool(is_pairs or re.fullmatch(_COLUMNS, line))
+    """Whether the line has coordinates, or is the heading `x,y`."""
+    if re.fullmatch(_LINE_OF_PAIRS, line):
+        return not re.fullmatch(_NUMBER_WITH_THOUSANDS, line)
+    return bool(re.fullmatch(_X_AND_Y_HEADING, line))
 
 
 def read(document: Document, start: int) -> Tree:
@@ -33,55 +51,75 @@ def read(document: Document, start: int) -> Tree:
 
 
 def _cells(document: Document, start: int) -> Iterator[rows.CellRun]:
-    one_pair, any_pairs = re.compile(_PAIR, re.ASCII), re.compile(_LINE, re.ASCII)
+    """Yields each cell as a run of length 1, and reads the `#` lines on the way."""
+    one_pair = re.compile(_PAIR, re.ASCII)
+    line_of_pairs = re.compile(_LINE_OF_PAIRS, re.ASCII)
     for offset, line in document.lines():
         if line[0] == "#":
-            if read_note(document, start, offset, line) not in (None, (0, 0)):
+            position = life105.read_hash_line(document, start, offset, line)
+            if position is not None and position != (0, 0):
                 raise document.fault(offset, "Life 1.06 has no '#P' lines; add it to the pairs")
         elif offset < start:
             _refuse_other_columns(document, start, offset, line)
-        elif len(line) < 100 and (pair := one_pair.fullmatch(line)):
-            yield int(pair[1]), int(pair[2]), 1
-        elif any_pairs.fullmatch(line):
+        elif len(line) < _SHORT_LINE and (pair := one_pair.fullmatch(line)):
+            yield int(pair[1]), int(pair[2]), 1  # This is the quick way, for the usual line.
+        elif line_of_pairs.fullmatch(line):
             for pair in one_pair.finditer(line):
                 yield document.number(offset, pair[1]), document.number(offset, pair[2]), 1
-        elif line.strip(",;") and not re.fullmatch(_COLUMNS, line):
+        elif not _is_empty_row(line) and not re.fullmatch(_X_AND_Y_HEADING, line):
             raise document.bad_line(offset, "is not a Life 1.06 pair such as '-1 2'; correct it")
 
 
+def _is_empty_row(line: str) -> bool:
+    """Whether the line is only separators, which is how a spreadsheet saves an empty row."""
+    return not line.strip(",;")
+
+
 def _refuse_other_columns(document: Document, start: int, offset: int, title: str) -> None:
-    """A table of two columns may hold rows before columns, or something else altogether."""
-    columns = re.fullmatch(r"[^,;]+([,;])[^,;]+", title)
-    if columns and columns[1].encode() in document.data[start : start + 100].split(b"\n")[0]:
-        is_just_above = document.data.count(b"\n", offset, start) == 1
-        if is_just_above and not re.fullmatch(_COLUMNS, title):
-            raise document.fault(
-                offset,
-                f"unknown format: the columns are {document.quote(offset)}; if the rows are "
-                "cells, name them x,y",
-            )
+    """Raises if a title is really the heading of two columns that are not x and y.
+
+    A table headed `row,column` has its coordinates the other way round, and one headed
+    `generation,population` is no pattern at all.
+    """
+    heading = re.fullmatch(_TWO_COLUMN_HEADING, title)
+    if not heading or re.fullmatch(_X_AND_Y_HEADING, title):
+        return
+    first_row, _, _ = document.data[start : start + _SHORT_LINE].partition(b"\n")
+    has_same_separator = heading["separator"].encode() in first_row
+    if has_same_separator and document.lines_between(offset, start) == 0:
+        raise document.fault(
+            offset,
+            f"unknown format: the columns are {document.quote(offset)}; if the rows are "
+            "cells, name them x,y",
+        )
 
 
 def estimate_bytes(tree: Tree, harmless_bytes: int) -> int:
     x, y, width, height = tree.bounding_box() or NOWHERE
-    bits = max(-x, x + width).bit_length() + max(-y, y + height).bit_length()
-    return tree.population() * (bits * 3 // 10 + 3)
+    x_bits = max(-x, x + width).bit_length()
+    y_bits = max(-y, y + height).bit_length()
+    digits = (x_bits + y_bits) * 3 // 10  # Ten bits make about three digits.
+    return tree.population() * (digits + len("- \n"))
 
 
 def write(tree: Tree, notes: Notes, emit: Callable[[bytes], object]) -> None:
-    def put_run(x: int, y: int, length: int) -> None:
-        ending = f" {to_digits(y)}\n"
-        for first in range(x, x + length, _CELLS_AT_ONCE):
-            columns = range(first, min(first + _CELLS_AT_ONCE, x + length))
-            emit((ending.join(map(to_digits, columns)) + ending).encode())
-
     if furthest_coordinate(tree.bounding_box() or NOWHERE) >= _GOLLY_REACH:
         warn(
             "Golly misreads Life 1.06 with coordinates beyond 32 bits; for Golly, save as "
             "macrocell (.mc)"
         )
-    # The rule comes after the name, as Golly takes any `#N` to mean the normal rules.
-    lines = ["#Life 1.06", *note_lines(notes), *[f"#R {notes.rule}"] * notes.needs_rule]
-    lines += [f"#G {to_digits(notes.generation)}"] * bool(notes.generation)
-    emit("\n".join([*lines, ""]).encode())
+    lines = ["#Life 1.06", *note_lines(notes)]
+    # The rule must come after the name, as Golly takes any `#N` line to mean the normal rules.
+    if notes.needs_rule:
+        lines.append(f"#R {notes.rule}")
+    if notes.generation:
+        lines.append(f"#G {to_digits(notes.generation)}")
+    emit(encoded_lines(lines))
+
+    def put_run(x: int, y: int, length: int) -> None:
+        line_ending = f" {to_digits(y)}\n"
+        for first in range(x, x + length, _CELLS_AT_ONCE):
+            columns = range(first, min(first + _CELLS_AT_ONCE, x + length))
+            emit((line_ending.join(map(to_digits, columns)) + line_ending).encode())
+
     rows.scan(tree, put_run)

@@ -1,21 +1,54 @@
-"""Golly's macrocell format: the tree itself, one node to a line."""
+"""Golly's macrocell format, which lists the tree itself, one distinct node to a line.
+
+    [M2] (golly 4.2)
+    #R B3/S23
+    .*$..*$***$
+    4 0 0 0 1
+
+The first line is the header, and `#` lines follow it. The rest is the *body*. A line of the body is
+either a leaf of 8×8 cells, or a level and four children. A child is the number of an earlier line
+of the body, or 0 for empty space. The last node is the root. A pattern of many states has no leaves
+of text, but nodes of level 1 whose children are states.
+
+The kernel reads and writes the body, and this module does the rest. The format has no end mark, so
+we put a checksum of the body in the header.
+"""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from ..errors import LimitError
 from ..support.budget import check_deadline
 from ..support.wording import to_digits
 from ..tree.quadtree import HIGHEST_LEVEL, Tree
 from ..tree.states import from_planes
-from ..tree.text import Flaw, TextFault, bit_planes, read_node_lines
+from ..tree.text import Flaw, NodeLines, TextFault, bit_planes, read_node_lines
 from .text.document import Document
-from .text.notes import RULE_LINE, Notes, note_lines
+from .text.notes import RULE_LINE, Notes, encoded_lines, note_lines
 
-_WRITER = "(hashlife)"
-_GOLLY_LINE_BYTES = 10_000  # Half of what it reads as one line in the other formats.
-_BYTES_PER_NODE = 48
+# These are how hashlife, and how Golly and lifelib, name themselves in the header.
+_OUR_NAME = "(hashlife)"
+_GOLLY_OR_LIFELIB = r"(?i)golly|lifelib|ll[0-9]"
+
+_STATED_CHECKSUM = r"(?i)xxh3=(\w*)"
+_LINE_END_BEFORE_A_NODE = rb"\n[ \t]*[^#\s]"
+_START_OF_A_LEAF = rb"\s*+[.*$]"
+_GENERATION_TAG = r"#[Gg]\s|#G\d"
+
+# Golly needs no space after `#R`. So one capitalised word there is a rule's name, as in
+# `#RWireWorld`. `#Remark` and `#RULE` are not.
+_UNSPACED_RULE = r"#R(?!ULE)[^a-z\s]\S*"
+
+# A whole file ends with a line end, or at least with the numbers of a node.
+_WHOLE_ENDING = rb"(\n|\d \d+)[ \t]*\Z"
+_ENDING_BYTES = 99
+
+# Golly reads only half as much for one line here as it does in the other formats.
+_GOLLY_LINE_BYTES = 10_000
+
+_TYPICAL_NODE_BYTES = 48
 _MOST_HELD_BYTES = 16 << 20
+
 _CAUSES = {
     Flaw.UNKNOWN_LINE: "is neither a leaf nor a node of five numbers; remove or correct it",
     Flaw.LARGE_LEAF: "is a leaf that is larger than 8×8; fetch the file again",
@@ -27,76 +60,81 @@ _CAUSES = {
 
 def read(document: Document, start: int) -> Tree:
     data = document.data
-    title_end = data.find(b"\n", start)
-    if title_end < 0:
+    header_end = data.find(b"\n", start)
+    if header_end < 0:
         raise document.fault(start, "the file is cut short in its first line; fetch it again")
-    title = data[start:title_end].decode(errors="replace")
-    body, frames = _read_notes(document, title_end)
-    _verify_checksum(document, start, title, body)
-    if frames:
+    header = data[start:header_end].decode(errors="replace")
+    before_body = re.compile(_LINE_END_BEFORE_A_NODE).search(data, header_end)
+    body = before_body.start() + 1 if before_body else len(data)
+
+    timeline_lines = _read_hash_lines(document, start)
+    _verify_checksum(document, start, header, body)
+    if timeline_lines:
         from . import timeline
 
         document.drop("the frames of a timeline")
-        data = data[: timeline.end_of_pattern(document, body, frames)]
+        data = data[: timeline.end_of_pattern(document, body, timeline_lines)]
 
-    document.loan.add(len(data))  # The kernel's list of the lines is about as large as they are.
-    bits = bit_planes(document.file_rule.states)
-    if _has_leaves(data, body):
-        bits = bits[:1]  # A leaf of text has only state 1.
-    try:
-        planes = [read_node_lines(document.store, data, body, states) for states in bits]
-    except TextFault as fault:
-        raise _explained(document, fault) from None
-    _, unused, is_one_leaf = planes[0]
+    planes = _read_planes(document, data, body)
     tree = from_planes([plane.tree for plane in planes])
-
-    # Golly and lifelib write only the nodes of the pattern, so any left over have lost their root.
-    cause, is_from_a_rival = None, re.search("golly|lifelib|ll[0-9]", title, re.IGNORECASE)
-    if unused and not frames:
-        cause = f"{unused:,} of the nodes are not part of the last one"
-    elif is_from_a_rival and is_one_leaf and not re.search(rb"(\n|\d \d+)[ \t]*\Z", data[-99:]):
-        cause = "it stops in mid-line"
-    if cause and is_from_a_rival:
-        raise document.fault(len(data.rstrip()), f"the file is cut short: {cause}; fetch it again")
-    if cause:
-        document.warn(f"may be cut short: {cause}")
-        document.drop("nodes that are no part of the pattern")
+    # In a timeline, the other frames account for any nodes that the root does not use.
+    unused_nodes = 0 if timeline_lines else planes[0].unused
+    _check_not_cut_short(document, data, header, unused_nodes, planes[0].is_one_leaf)
     return tree
 
 
-def _has_leaves(data: bytes, body: int) -> bool:
-    return bool(re.compile(rb"\s*+[.*$]").match(data, body))
-
-
-def _read_notes(document: Document, title_end: int) -> tuple[int, list[tuple[int, str]]]:
-    """Takes in the `#` lines. Gives the offset of the nodes, and the lines of any timeline."""
+def _hash_lines(document: Document) -> Iterator[tuple[int, str]]:
+    """Yields the offset and text of each `#` line. It is far quicker than looking at every line."""
     data = document.data
-    first_node = re.compile(rb"\n[ \t]*[^#\s]").search(data, title_end)
-    body = first_node.start() + 1 if first_node else len(data)
-    frames, lifelib_states = [], False
     offset = data.find(b"#")
     while offset >= 0:
         check_deadline()
-        end = data.find(b"\n", offset) % (len(data) + 1)
-        line = data[offset:end].decode(errors="replace").rstrip()
-        if data[data.rfind(b"\n", 0, offset) + 1 : offset].strip():
-            pass  # It does not begin its line.
-        elif line.startswith("#FRAME"):
-            frames.append((offset, line))
-        elif line.startswith("#CLL"):
-            lifelib_states = True
-        elif re.match(r"#[Gg]\s|#G\d", line):
+        line_start = data.rfind(b"\n", 0, offset) + 1
+        line_end = document.line_end(offset)
+        begins_its_line = not data[line_start:offset].strip()
+        if begins_its_line:
+            yield offset, data[offset:line_end].decode(errors="replace").rstrip()
+        offset = data.find(b"#", line_end)
+
+
+def _read_hash_lines(document: Document, start: int) -> list[tuple[int, str]]:
+    """Reads the rule, generation and comments. It returns the lines of any timeline, unread."""
+    timeline_lines = []
+    has_lifelib_states = False
+    for offset, line in _hash_lines(document):
+        if line.startswith("#FRAME"):
+            timeline_lines.append((offset, line))
+        elif line.startswith("#CLL"):  # lifelib writes this in a file of many states.
+            has_lifelib_states = True
+        elif re.match(_GENERATION_TAG, line):
             document.set_generation(offset, line[2:].strip())
-        elif re.fullmatch(r"#R(?!ULE)[^a-z\s]\S*", line):
+        elif re.fullmatch(_UNSPACED_RULE, line):
             document.set_rule(offset, line[2:].lstrip(":="))
         else:
-            document.note(offset, line)
-        offset = data.find(b"#", end)
-    if lifelib_states and document.file_rule.has_marks:
+            document.read_hash_line(offset, line)
+    if has_lifelib_states and document.file_rule.has_marks:
         raise document.fault(
-            title_end, "lifelib numbers History states in its own way; save it from lifelib as RLE"
+            start, "lifelib numbers History states in its own way; save it from lifelib as RLE"
         )
-    return body, frames
+    return timeline_lines
+
+
+def _verify_checksum(document: Document, start: int, header: str, body: int) -> None:
+    """Raises if the body does not match the header's checksum, or if a file of ours has none."""
+    stated = re.search(_STATED_CHECKSUM, header)
+    if stated:
+        expected = stated[1].lower()
+        if expected == _checksum(memoryview(document.data)[body:]):
+            return
+        if expected == _checksum(_as_we_write_it(document.data[body:])):
+            return
+    elif _OUR_NAME not in header:
+        return
+    raise document.fault(
+        start,
+        "the checksum does not match the nodes, so the file is cut short or damaged; fetch it "
+        "again (or, if you edited it, shorten this line to [M2])",
+    )
 
 
 def _checksum(node_lines: bytes | memoryview) -> str:
@@ -105,56 +143,105 @@ def _checksum(node_lines: bytes | memoryview) -> str:
     return xxhash.xxh3_64_hexdigest(node_lines)
 
 
-def _verify_checksum(document: Document, start: int, title: str, body: int) -> None:
-    stated = re.search(r"xxh3=(\w*)", title, re.IGNORECASE)
-    if stated is None and _WRITER not in title:
-        return
-    expected = stated[1].lower() if stated else None
-    if expected == _checksum(memoryview(document.data)[body:]):
-        return
-    lines = (b" ".join(line.split()) for line in document.data[body:].split(b"\n"))
-    if expected != _checksum(b"".join(line + b"\n" for line in lines if line[:1] not in b"#")):
-        raise document.fault(
-            start,
-            "the checksum does not match the nodes, so the file is cut short or damaged; fetch it "
-            "again (or, if you edited it, shorten this line to [M2])",
-        )
+def _as_we_write_it(body: bytes) -> bytes:
+    """A body without the comments, empty lines and spaces that an editor may have added."""
+    lines = (b" ".join(line.split()) for line in body.split(b"\n"))
+    return b"".join(line + b"\n" for line in lines if line and not line.startswith(b"#"))
+
+
+def _read_planes(document: Document, data: bytes, body: int) -> list[NodeLines]:
+    """Reads the body once for each bit of the states, as the kernel builds two-state trees."""
+    document.loan.add(len(data))  # The kernel's list of the lines is about as large as they are.
+    live_states_by_bit = bit_planes(document.file_rule.states)
+    if re.compile(_START_OF_A_LEAF).match(data, body):
+        live_states_by_bit = live_states_by_bit[:1]  # Leaves of text have only states 0 and 1.
+    try:
+        return [read_node_lines(document.store, data, body, live) for live in live_states_by_bit]
+    except TextFault as fault:
+        raise _explained(document, fault) from None
 
 
 def _explained(document: Document, fault: TextFault) -> Exception:
+    """The error that puts a fault which the kernel has found into words."""
     if fault.flaw is Flaw.TOO_DEEP:
         where = document.where(fault.offset)
         return LimitError(f"{where}: the tree is deeper than the limit of {HIGHEST_LEVEL:,} levels")
     return document.bad_line(fault.offset, _CAUSES[fault.flaw])
 
 
+def _check_not_cut_short(
+    document: Document, data: bytes, header: str, unused_nodes: int, is_one_leaf: bool
+) -> None:
+    """Looks for signs that the end of a file is missing, as there may be no checksum to tell us.
+
+    The root comes last, so a cut leaves nodes that the last remaining one does not use. Golly and
+    lifelib never write such nodes, so their files are refused. Another program might.
+    """
+    is_from_golly_or_lifelib = re.search(_GOLLY_OR_LIFELIB, header)
+    if unused_nodes:
+        cause = f"{unused_nodes:,} of the nodes are not part of the last one"
+    elif is_from_golly_or_lifelib and is_one_leaf and _stops_in_mid_line(data):
+        cause = "it stops in mid-line"  # A cut that early leaves no unused nodes.
+    else:
+        return
+    if is_from_golly_or_lifelib:
+        raise document.fault(len(data.rstrip()), f"the file is cut short: {cause}; fetch it again")
+    document.warn(f"may be cut short: {cause}")
+    document.drop("nodes that are no part of the pattern")
+
+
+def _stops_in_mid_line(data: bytes) -> bool:
+    return not re.search(_WHOLE_ENDING, data[-_ENDING_BYTES:])
+
+
 def estimate_bytes(tree: Tree, harmless_bytes: int) -> int:
+    # The store knows how many nodes it has in all, but to count those of one tree takes a walk.
     stored_nodes, *_ = tree.store.statistics()
-    bound = stored_nodes * _BYTES_PER_NODE
-    return bound if bound <= harmless_bytes else tree.distinct_nodes() * _BYTES_PER_NODE
+    bound = stored_nodes * _TYPICAL_NODE_BYTES
+    if bound <= harmless_bytes:
+        return bound
+    return tree.distinct_nodes() * _TYPICAL_NODE_BYTES
 
 
-def write(tree: Tree, notes: Notes, emit: Callable[[bytes], object]) -> None:
-    """The checksum comes first, so nodes that are too many to hold are written out twice."""
+def write(
+    tree: Tree,
+    notes: Notes,
+    emit: Callable[[bytes], object],
+    most_held_bytes: int = _MOST_HELD_BYTES,
+) -> None:
+    """Writes the file, with the checksum of the body in its first line.
+
+    So the body has to be made first. It is held in memory meanwhile, unless it is larger than
+    `most_held_bytes`, in which case it is made a second time.
+    """
     import xxhash
 
-    checksum, held, size = xxhash.xxh3_64(), [], 0
+    checksum = xxhash.xxh3_64()
+    held_chunks = []
+    body_bytes = 0
 
     def measure(chunk: bytes) -> None:
-        nonlocal size
+        nonlocal body_bytes
         checksum.update(chunk)
-        if (size := size + len(chunk)) <= _MOST_HELD_BYTES:
-            held.append(chunk)
+        body_bytes += len(chunk)
+        if body_bytes <= most_held_bytes:
+            held_chunks.append(chunk)
 
-    tree.write_node_lines(measure, tree.scale > 0)
-    heading = [f"[M2] {_WRITER} xxh3={checksum.hexdigest()}", f"#R {notes.rule}"]
-    if notes.generation:
-        heading.append(f"#G {to_digits(notes.generation)}")
-    heading += (RULE_LINE + line for line in notes.rule.meaning.definition.splitlines())
-    emit("\n".join([*heading, *note_lines(notes, _GOLLY_LINE_BYTES), ""]).encode())
-    if size <= _MOST_HELD_BYTES:
-        for chunk in held:
+    has_states = tree.scale > 0
+    tree.write_node_lines(measure, has_states)
+    emit(encoded_lines(_lines_above_body(notes, checksum.hexdigest())))
+    if body_bytes <= most_held_bytes:
+        for chunk in held_chunks:
             emit(chunk)
     else:
-        held.clear()
-        tree.write_node_lines(emit, tree.scale > 0)
+        held_chunks.clear()
+        tree.write_node_lines(emit, has_states)
+
+
+def _lines_above_body(notes: Notes, checksum: str) -> list[str]:
+    lines = [f"[M2] {_OUR_NAME} xxh3={checksum}", f"#R {notes.rule}"]
+    if notes.generation:
+        lines.append(f"#G {to_digits(notes.generation)}")
+    lines += (RULE_LINE + line for line in notes.rule.meaning.definition.splitlines())
+    lines += note_lines(notes, _GOLLY_LINE_BYTES)
+    return lines

@@ -1,63 +1,126 @@
-"""Reading MCell, Mirek Wójtowicz's format, as Golly does."""
+"""Reading MCell, Mirek Wójtowicz's format, as Golly does.
+
+Every line begins with a key. `#D` lines are comments, `#L` lines hold runs much like those of RLE,
+and the rest are settings:
+
+    #MCell 4.20
+    #GAME Life
+    #RULE 23/3
+    #BOARD 30x30
+    #WRAP 1
+    #L .A$..A$3A
+"""
 
 import re
+from typing import NamedTuple
 
-from ..boxes import NOWHERE
+from ..boxes import NOWHERE, Box
 from ..rule import LIFE
 from ..tree.quadtree import Tree
 from ..tree.text import TextFault
-from . import rle
+from . import rle_runs
 from .text.document import Document
 
-# The two tables of MCell's own that Golly knows. In a longer form of the first, some marks have
-# other numbers.
-_HISTORY = "1,0,1,0,0,0,1,0,0,0,0,0,0,2,2,1,1,2,2,2,2,2,0,2,2,2,1,2,2,2,2,2"
-_LIFE = "1,0,0,0,0,0,1,0,0,0,0,0,0,0,0,1,1"
+# These are the families of rules whose `#RULE` line may be in a notation that we know.
+_GAMES = ("Life", "Generations", "Rules table", "Larger than Life")
 
-_GAMES = "Life", "Generations", "Rules table", "Larger than Life"
+# MCell can also give a rule as a table of numbers. Golly knows these two tables, and so do we.
+_LIFE_TABLE = "1,0,0,0,0,0,1,0,0,0,0,0,0,0,0,1,1"
+_HISTORY_TABLE = "1,0,1,0,0,0,1,0,0,0,0,0,0,2,2,1,1,2,2,2,2,2,0,2,2,2,1,2,2,2,2,2"
 
-# MCell counts the prefixes of high states from a, and RLE from p.
-_PREFIXES = b"abcdefghij", b"pqrstuvwxy"
+# A state above 24 is written with a prefix. MCell counts those from `a`, and RLE from `p`.
+_PREFIXES = dict(zip(b"abcdefghij", b"pqrstuvwxy", strict=True))
+
+# The History table also has a longer form, in which three states are not numbered as LifeHistory's.
+_LONG_HISTORY_STATES = dict(zip(b"CEH", b"ECD", strict=True))
+
+_ALL_BUT_THE_RUNS = (
+    rb"(?m)^[ \t]*+#(?:[Ll]|.*)"  # This is the key `#L`, or the whole of any other line.
+)
+
+
+class _Setting(NamedTuple):
+    offset: int
+    value: str
 
 
 def read(document: Document, start: int) -> Tree:
-    fields: dict[str, tuple[int, str]] = {}
+    settings = _read_settings(document, start)
+    offset, mcell_rule = settings.get("#RULE", _Setting(start, LIFE))
+    rule = _translated_rule(mcell_rule)
+    is_unknown_table = re.match(r"\d+,", rule)
+    is_unknown_game = "#GAME" in settings and settings["#GAME"].value not in _GAMES
+    if is_unknown_table or is_unknown_game:
+        remedy = "if Golly has a file for it, name that in a #GOLLY line above"
+        raise document.fault(offset, f"this rule of MCell's own is not supported; {remedy}")
+    document.set_rule(offset, rule + _grid_suffix(settings))
+    document.drop("MCell's settings")
+
+    is_long_history = mcell_rule.startswith(_HISTORY_TABLE + ",")
+    letters = _PREFIXES | _LONG_HISTORY_STATES if is_long_history else _PREFIXES
+    tree = _read_cells(document, start, letters)
+    grid = document.rule.bounds()
+    return _centred(tree, grid) if grid else tree
+
+
+def _read_settings(document: Document, start: int) -> dict[str, _Setting]:
+    """Reads the comments, and returns the first setting for each key."""
+    settings: dict[str, _Setting] = {}
     for offset, line in document.lines(start):
-        key, text = re.findall(r"(?i)(#L|\S*)\s?(.*)", line)[0]
-        key = key.upper()
-        if key == "#D":
-            document.add_comment(text)
-        elif not re.fullmatch("#[A-Z]*", key):
+        if line.startswith(("#L", "#l")):
+            continue
+        key, text = _key_and_text(line)
+        if not re.fullmatch("#[A-Z]*", key):
             raise document.fault(
                 offset, "every line of MCell begins with '#'; rejoin or remove this"
             )
-        elif key != "#L":
-            fields.setdefault("#RULE" if key == "#GOLLY" else key, (offset, text.strip()))
-    offset, rule = fields.get("#RULE", (start, LIFE))
-    is_renumbered = rule.startswith(_HISTORY + ",")
-    if rule.startswith(_HISTORY):
-        rule = "LifeHistory"
-    elif rule == _LIFE:
-        rule = LIFE
-    game = fields.get("#GAME", (0, "Life"))[1]
-    if re.match(r"\d+,", rule) or game not in _GAMES:
-        remedy = "if Golly has a file for it, name that in a #GOLLY line above"
-        raise document.fault(offset, f"this rule of MCell's own is not supported; {remedy}")
-    if "#BOARD" in fields:
-        wraps = fields.get("#WRAP", (0, ""))[1] == "1"
-        rule += (":T" if wraps else ":P") + fields["#BOARD"][1].lower().replace("x", ",")
-    document.set_rule(offset, rule)
-    document.drop("MCell's settings")
+        if key == "#D":
+            document.add_comment(text)
+        elif key == "#GOLLY":  # It names Golly's rule, and so stands for a later `#RULE` line.
+            settings.setdefault("#RULE", _Setting(offset, text.strip()))
+        else:
+            settings.setdefault(key, _Setting(offset, text.strip()))
+    return settings
 
-    # Only the runs are left, each in its place, so that a fault has its line.
-    runs = re.sub(rb"(?m)^[ \t]*+#(?:[Ll]|.*)", lambda mark: b" " * len(mark[0]), document.data)
-    old, new = _PREFIXES[0] + b"CEH" * is_renumbered, _PREFIXES[1] + b"ECD" * is_renumbered
+
+def _key_and_text(line: str) -> tuple[str, str]:
+    """Splits a line at its first space or tab. The key is returned in capitals."""
+    key, *rest = re.split(r"\s", line, maxsplit=1)
+    return key.upper(), "".join(rest)
+
+
+def _translated_rule(mcell_rule: str) -> str:
+    """Our name for a rule that is one of the two known tables. Any other rule is unchanged."""
+    if mcell_rule.startswith(_HISTORY_TABLE):
+        return "LifeHistory"
+    if mcell_rule == _LIFE_TABLE:
+        return LIFE
+    return mcell_rule
+
+
+def _grid_suffix(settings: dict[str, _Setting]) -> str:
+    """The board as a rule's suffix, such as `:T30,30`. It is empty if the file has no board."""
+    if "#BOARD" not in settings:
+        return ""
+    size = settings["#BOARD"].value.lower().replace("x", ",")
+    wraps = "#WRAP" in settings and settings["#WRAP"].value == "1"
+    return f":T{size}" if wraps else f":P{size}"
+
+
+def _read_cells(document: Document, start: int, letters: dict[int, int]) -> Tree:
+    """Reads the `#L` lines as RLE. `letters` maps MCell's letters to RLE's, where they differ."""
+    # All else becomes spaces, so that the offset of a fault in the runs is its offset in the file.
+    runs = re.sub(_ALL_BUT_THE_RUNS, lambda other: b" " * len(other[0]), document.data)
+    runs = runs.translate(bytes.maketrans(bytes(letters.keys()), bytes(letters.values())))
     try:
-        runs = runs.translate(bytes.maketrans(old, new))
-        tree = rle.read_states(document, runs, start, 0, 0).tree
+        return rle_runs.read(document, runs, start, corner=(0, 0)).tree
     except TextFault as fault:
-        raise rle.explained(document, fault) from None
-    if not (grid := document.rule.bounds()):
-        return tree
+        raise rle_runs.explained(document, fault) from None
+
+
+def _centred(tree: Tree, grid: Box) -> Tree:
+    """Moves a pattern from the origin to the middle of a grid, rounding as Golly does."""
     box = tree.bounding_box() or NOWHERE
-    return tree.shifted(*(grid[n] + (grid[n + 2] + 1 - box[n + 2]) // 2 for n in (0, 1)))
+    dx = grid.x + (grid.width - box.width + 1) // 2
+    dy = grid.y + (grid.height - box.height + 1) // 2
+    return tree.shifted(dx, dy)

@@ -1,4 +1,12 @@
-"""The symbols of a picture: which rows are cells, and which symbol is the dead one."""
+"""Works out how a picture in text is drawn: which lines are rows, and which symbol is the dead one.
+
+People draw in `.` and `O`, in `-` and `#`, in `0` and `1` with commas between, and so on. Any two
+symbols are accepted if it is clear which is dead, and a picture that is in doubt is refused.
+
+The hard case is `#`, which is a popular live symbol and also begins a comment. A *hash row* is a
+line such as `#..#` that could be either. Hash rows are cells only if no other row has a live symbol
+other than `#`.
+"""
 
 from __future__ import annotations
 
@@ -9,98 +17,65 @@ from ..errors import FormatError
 from ..support.wording import quoted
 from .text.document import Document
 
-# Collections mark some live cells with a symbol of their own, so these may all meet in one file.
-_MARKED = frozenset(".Oo*X")
-
 _DEAD = frozenset(".·□-_0")
 _LIVE = frozenset("Oo*Xx#@+1█■")
 
-# One line of these is a picture. Of others, such as `100` or `--`, it takes two.
-_FAMILIAR = _MARKED | {"x", "#"}
+# Collections use a second live symbol to point out some cells, so these may all meet in one file.
+_MIXABLE = frozenset(".Oo*X")
 
-_SEPARATED = re.compile(r"[^\s,;](?:(?:[ \t]|[,;] ?)[^\s,;])++[,;]?")
-_NO_SEPARATORS = str.maketrans("", "", " \t,;")
+# A single line of these is a picture. A single line of others, such as `100` or `--`, is not.
+_FAMILIAR = _MIXABLE | {"x", "#"}
+
+# These belong to RLE or stand between cells, so they are never cells themselves.
+_NEVER_CELLS = "$! \t,;"
+
+_CELL = r"[^\s,;]"
+_SEPARATOR = r"(?:[ \t]|[,;] ?)"
+_SEPARATED_ROW = re.compile(rf"{_CELL}(?:{_SEPARATOR}{_CELL})++[,;]?")
+_DELETE_SEPARATORS = str.maketrans("", "", " \t,;")
+
+# These have only two symbols, but are not rows.
+_COUNTED_RUN = r"[1-9][oA]"  # RLE, such as `3o`.
+_Y_AND_X_HEADING = r"^y.x$"  # The heading of a list of coordinates.
 
 
 class Symbols(NamedTuple):
+    """How a picture is drawn. Every symbol in a row but the dead one is live."""
+
     dead: str
     hash_is_live: bool
 
-    def is_row(self, line: str) -> bool:
-        """Whether it is a row of cells rather than a comment."""
+    def is_comment(self, line: str) -> bool:
+        """Whether a line of this picture is a comment."""
         if line[0] == "#":
-            return self.hash_is_live and set(cells_of(line)) <= {"#", self.dead}
-        return line[0] != "!"
+            is_row = self.hash_is_live and set(cells_of(line)) <= {"#", self.dead}
+            return not is_row
+        return line[0] == "!"
 
 
 def cells_of(line: str) -> str:
-    """A row without the spaces or commas that may stand between all its cells."""
-    return line.translate(_NO_SEPARATORS) if _SEPARATED.fullmatch(line) else line
+    """A row's symbols. If spaces, commas or semicolons stand between all of them, those go."""
+    return line.translate(_DELETE_SEPARATORS) if _SEPARATED_ROW.fullmatch(line) else line
 
 
 def may_be_row(line: str) -> bool:
-    """Whether it has two symbols at most, one of them usual, and is not runs of RLE or the
-    names of two columns."""
+    """Whether a line could be the first row of a picture."""
     symbols = set(cells_of(line))
-    is_other = "b" in symbols or re.search(r"[1-9][oA]|^y.x$", line)
-    return _fit_together(symbols) and bool(symbols & (_DEAD | _LIVE)) and not is_other
+    if not _fit_together(symbols) or symbols.isdisjoint(_DEAD | _LIVE):
+        return False
+    is_rle = "b" in symbols or re.search(_COUNTED_RUN, line)
+    return not is_rle and not re.search(_Y_AND_X_HEADING, line)
 
 
 def is_hash_row(line: str) -> bool:
-    """Whether what looks like a comment would be a row, if `#` were the live symbol."""
-    if line[0] != "#" or line[1:2].isalpha():
+    """Whether the line begins with `#`, and has nothing else but one dead symbol."""
+    if line[0] != "#" or line[1:2].isalpha():  # The second test dismisses most comments quickly.
         return False
-    return len(others := set(cells_of(line)) - {"#"}) <= 1 and others <= _DEAD
+    others = set(cells_of(line)) - {"#"}
+    return len(others) <= 1 and others <= _DEAD
 
 
-def _fit_together(symbols: set[str]) -> bool:
-    return symbols <= _MARKED or (len(symbols) <= 2 and symbols.isdisjoint("$! \t,;"))
-
-
-def symbols_of(document: Document, start: int) -> Symbols:
-    """Surveys the rows from `start` on, and those that begin with `#` anywhere."""
-    rows, hash_rows = _Survey(), _Survey()
-    last_words = None
-    for offset, line in document.lines():
-        if is_hash_row(line):
-            hash_rows.add(offset, line)
-        elif line[0] == "#" or (line[0] != "!" and offset < start):
-            last_words = offset
-        elif line[0] != "!":
-            rows.add(offset, line)
-            if not _fit_together(rows.symbols):
-                raise _not_a_row(document, offset)
-
-    # Where another symbol is the live one, a line of hashes is only a banner.
-    hash_is_live = bool(hash_rows.count) and rows.symbols <= _DEAD | {"#"}
-    if hash_is_live:
-        rows.join(hash_rows)
-    symbols = Symbols(_dead_symbol(document, rows, start), hash_is_live)
-    if len(rows.symbols - {symbols.dead}) > 1:
-        document.drop("the letters that mark some cells")
-    if last_words is not None or hash_rows.count:
-        _refuse_rows_among_comments(document, rows, symbols)
-    if hash_is_live and last_words is not None and (solid := hash_rows.first_solid) is not None:
-        is_plain = solid > last_words and len(rows.widths) == 1 and rows.symbols != {"#"}
-        if not is_plain:
-            raise document.bad_line(
-                solid,
-                "may be a row of cells or an ornament; write live cells as 'O', or take out "
-                "the words around the picture",
-            )
-    return symbols
-
-
-def _refuse_rows_among_comments(document: Document, rows: _Survey, symbols: Symbols) -> None:
-    """A `#` line with no words, and just as long as a row, is one with a symbol too many."""
-    drawn = rows.symbols | {"#", " ", symbols.dead}
-    for offset, line in document.lines():
-        is_wordless = line[0] == "#" and {"#"} < set(line) <= drawn
-        if is_wordless and len(line) in rows.widths and not symbols.is_row(line):
-            raise _not_a_row(document, offset)
-
-
-def _not_a_row(document: Document, offset: int) -> FormatError:
+def not_a_row_fault(document: Document, offset: int) -> FormatError:
     return document.bad_line(
         offset,
         "is not a row of this picture, which may have one dead and one live symbol, "
@@ -108,50 +83,137 @@ def _not_a_row(document: Document, offset: int) -> FormatError:
     )
 
 
+def symbols_of(document: Document, start: int) -> Symbols:
+    """Decides how a picture is drawn, or raises if that is not clear.
+
+    `start` is the offset of the first row that is not a hash row.
+    """
+    rows = _Survey()
+    hash_rows = _Survey()
+    last_words = None  # This is the offset of the last title or `#` comment.
+    for offset, line in document.lines():
+        if line[0] == "!":
+            continue
+        if is_hash_row(line):
+            hash_rows.add(offset, line)
+        elif line[0] == "#" or offset < start:
+            last_words = offset
+        else:
+            rows.add(offset, line)
+            if not _fit_together(rows.symbols):
+                raise not_a_row_fault(document, offset)
+
+    hash_is_live = hash_rows.count > 0 and rows.symbols <= _DEAD | {"#"}
+    if hash_is_live:
+        rows.absorb(hash_rows)
+    first_row = start if rows.first is None else rows.first
+    symbols = Symbols(_dead_symbol(document, rows, first_row), hash_is_live)
+    if len(rows.symbols - {symbols.dead}) > 1:
+        document.drop("the letters that mark some cells")
+
+    if last_words is not None or hash_rows.count > 0:
+        _refuse_rows_among_comments(document, rows, symbols)
+    if hash_is_live and last_words is not None and hash_rows.first_solid is not None:
+        _refuse_ornament(document, rows, hash_rows.first_solid, last_words)
+    return symbols
+
+
 class _Survey:
+    """A summary of some lines that are, or may be, rows."""
+
     def __init__(self) -> None:
+        self.count = 0
         self.symbols: set[str] = set()
         self.widths: set[int] = set()
-        self.separations: set[bool] = set()  # For each row of several cells, whether it has any.
+        self.has_separated_row = False
+        self.has_unseparated_row = False
         self.first: int | None = None
+        """The offset of the first row."""
         self.first_solid: int | None = None
-        self.count = 0
+        """The offset of the first row that is nothing but `#`."""
 
     def add(self, offset: int, line: str) -> None:
         cells = cells_of(line)
+        self.count += 1
         self.symbols.update(cells)
         self.widths.add(len(cells))
-        if len(cells) > 1:
-            self.separations.add(cells != line)
+        if cells != line:
+            self.has_separated_row = True
+        elif len(cells) > 1:  # A row of one cell would look the same either way.
+            self.has_unseparated_row = True
         if self.first is None:
             self.first = offset
         if self.first_solid is None and not cells.strip("#"):
             self.first_solid = offset
-        self.count += 1
 
-    def join(self, other: _Survey) -> None:
+    def absorb(self, other: _Survey) -> None:
+        self.count += other.count
         self.symbols |= other.symbols
         self.widths |= other.widths
-        self.separations |= other.separations
-        self.first = min(first for first in (self.first, other.first) if first is not None)
-        self.count += other.count
+        self.has_separated_row |= other.has_separated_row
+        self.has_unseparated_row |= other.has_unseparated_row
+        self.first = _earlier(self.first, other.first)
+        self.first_solid = _earlier(self.first_solid, other.first_solid)
 
 
-def _dead_symbol(document: Document, rows: _Survey, start: int) -> str:
-    symbols, first = rows.symbols, start if rows.first is None else rows.first
-    # Beside any other dead symbol, a nought is a round live cell.
-    dead = symbols & _DEAD - {"0"} or symbols & _DEAD
-    if (rows.count == 1 and not symbols <= _FAMILIAR) or (dead == {"0"} and len(rows.widths) > 1):
-        raise document.no_pattern_fault(first)
-    if len(dead) > 1 or not _fit_together(symbols) or (not dead and len(symbols) > 1):
-        listed = " and ".join(map(quoted, sorted(symbols)))
+def _earlier(*offsets: int | None) -> int | None:
+    return min((offset for offset in offsets if offset is not None), default=None)
+
+
+def _fit_together(symbols: set[str]) -> bool:
+    """Whether one picture may have all these symbols."""
+    return symbols <= _MIXABLE or (len(symbols) <= 2 and symbols.isdisjoint(_NEVER_CELLS))
+
+
+def _dead_symbol(document: Document, rows: _Survey, first_row: int) -> str:
+    """Chooses the dead symbol, and raises if the rows are no picture or are in doubt."""
+    dead = rows.symbols & _DEAD
+    if len(dead) > 1:
+        dead.discard("0")  # Beside another dead symbol, as in `.0.`, it is drawn for an `O`.
+
+    is_one_odd_line = rows.count == 1 and not rows.symbols <= _FAMILIAR
+    is_list_of_numbers = dead == {"0"} and len(rows.widths) > 1  # It is like 10, 110 and 1.
+    if is_one_odd_line or is_list_of_numbers:
+        raise document.no_pattern_fault(first_row)
+
+    is_all_live = not dead and len(rows.symbols) <= 1
+    is_clear = _fit_together(rows.symbols) and (len(dead) == 1 or is_all_live)
+    if not is_clear:
+        listed = " and ".join(map(quoted, sorted(rows.symbols)))
         raise document.fault(
-            first,
+            first_row,
             f"the picture is drawn in {listed}, and it is not clear which is dead; write dead "
             "cells as '.' and live ones as 'O'",
         )
-    if True in rows.separations and (not dead or False in rows.separations):
+    # The spaces in `O O O` may be separators or dead cells, unless all the rows show which.
+    if rows.has_separated_row and (is_all_live or rows.has_unseparated_row):
         raise document.fault(
-            first, "the gaps in the rows may or may not be cells; write dead cells as '.'"
+            first_row, "the gaps in the rows may or may not be cells; write dead cells as '.'"
         )
-    return next(iter(dead), ".")
+    return "." if is_all_live else dead.pop()
+
+
+def _refuse_rows_among_comments(document: Document, rows: _Survey, symbols: Symbols) -> None:
+    """Raises if a `#` comment looks like a row with a symbol too many, such as `#O#` or `#  #`.
+
+    Such a line has only the picture's own symbols, `#` and spaces, and is just as wide as a row. To
+    skip it would lose cells in silence.
+    """
+    drawing_symbols = rows.symbols | {"#", " ", symbols.dead}
+    for offset, line in document.lines():
+        if line[0] == "#" and len(line) in rows.widths:
+            is_drawn = set(line) <= drawing_symbols and set(line) != {"#"}
+            if is_drawn and symbols.is_comment(line):
+                raise not_a_row_fault(document, offset)
+
+
+def _refuse_ornament(document: Document, rows: _Survey, solid_row: int, last_words: int) -> None:
+    """Raises if a row like `#####` may only underline or frame the words around the picture."""
+    is_below_the_words = solid_row > last_words
+    fits_the_other_rows = len(rows.widths) == 1 and rows.symbols != {"#"}
+    if not (is_below_the_words and fits_the_other_rows):
+        raise document.bad_line(
+            solid_row,
+            "may be a row of cells or an ornament; write live cells as 'O', or take out "
+            "the words around the picture",
+        )

@@ -1,124 +1,189 @@
-"""Plaintext (.cells): a picture under `!` comments. We write `.` and `O`, and read any two."""
+"""Plaintext (.cells), which is a picture below comments that begin with `!`.
+
+We write the cells as `.` and `O`, and read any two symbols that `picture.py` can make sense of. The
+format has no place for a rule, a generation or a position, so we write those as special comments.
+"""
 
 import re
 from collections.abc import Callable, Iterator
 
-from ..boxes import NOWHERE
+from ..boxes import NOWHERE, Box
 from ..rule import LIFE
 from ..rule.parsing import is_rule
 from ..support.warning import warn
 from ..support.wording import to_digits
 from ..tree import rows
 from ..tree.quadtree import Tree
-from .picture import cells_of, symbols_of
+from . import picture
 from .text.document import Document
-from .text.notes import CONTINUATION, GOLLY_LINE_BYTES, Notes, wrapped
+from .text.notes import CONTINUATION, GOLLY_LINE_BYTES, Notes, encoded_lines, wrapped
 
-_NAME = "!Name: "
-_CELLS_AT_ONCE = 1 << 20
+_NAME_TAG = "!Name:"
 
-# We put a space after the `!` of a comment, so none is taken for one of these.
+# We write a space after the `!` of an ordinary comment, so that none is mistaken for one of these.
 _RULE = r"!Rule: (\S+)"
 _GENERATION = r"!Generation: ?([\d,]+)"
 _POSITION = r"!Position: ?([+-]?\d+), ?([+-]?\d+)"
 
+# A vast run is written in pieces of this many cells.
+_CELLS_AT_ONCE = 1 << 20
+
 
 def read(document: Document, start: int) -> Tree:
-    data, symbols = document.data, symbols_of(document, start)
-    live = re.compile(f"[^{re.escape(symbols.dead)}]+")
-    has_comment, height, corner = False, 0, (0, 0)
-
-    def live_runs() -> Iterator[rows.CellRun]:
-        nonlocal has_comment, height, corner
-        # Empty lines are dead rows, except above a picture that has no comments.
-        y, last, indent = 0, None, None
-        for offset, line in document.lines():
-            if last is not None:
-                y += data.count(b"\n", last, offset) - 1
-            if not symbols.is_row(line):
-                if position := re.fullmatch(_POSITION, line):
-                    left, top = (document.number(offset, each) for each in position.groups())
-                    corner = left, top
-                else:
-                    read_note(document, offset, line, is_below_rows=indent is not None)
-                last, has_comment = offset, True
-                y *= indent is not None
-                continue
-            if offset < start and line[0] != "#":
-                last, y = None, 0
-                continue
-            margin = offset - data.rfind(b"\n", 0, offset)
-            if indent not in (None, margin):
-                raise document.fault(
-                    offset, "the rows are indented unevenly; write dead cells as '.'"
-                )
-            yield from ((run.start(), y, len(run[0])) for run in live.finditer(cells_of(line)))
-            y, last, indent, height = y + 1, offset, margin, height + 1
-
-    tree = rows.build(document.store, live_runs())
-    # One line of dots is more likely punctuation than an empty board.
-    if not (tree or has_comment or height > 1):
+    reader = _Reader(document, start)
+    tree = rows.build(document.store, reader.live_runs())
+    # A lone line of dots is more likely to be punctuation than an empty pattern.
+    if not tree and not reader.has_comment and reader.row_count <= 1:
         raise document.no_pattern_fault(start)
-    return tree.shifted(*corner)
+    return tree.shifted(*reader.corner)
 
 
-def read_note(document: Document, offset: int, line: str, is_below_rows: bool) -> None:
-    is_name = line.lower().startswith(_NAME.lower().rstrip())
-    if is_name and is_below_rows:
-        raise document.second_pattern_fault(offset)
+class _Reader:
+    """One pass over a picture. Its attributes are complete once `live_runs` is exhausted."""
+
+    def __init__(self, document: Document, start: int) -> None:
+        self._document = document
+        self._start = start
+        self._symbols = picture.symbols_of(document, start)
+        self._indent: int | None = None
+        self.row_count = 0
+        self.has_comment = False
+        self.corner = (0, 0)
+
+    def live_runs(self) -> Iterator[rows.CellRun]:
+        """Yields the runs of live cells, and reads the comments on the way.
+
+        An empty line is a dead row if it is below a row, or between the comments and the first row.
+        """
+        document = self._document
+        live_run = re.compile(f"[^{re.escape(self._symbols.dead)}]+")
+        y = 0
+        previous = None  # This is the offset of the line before, if that was a row or a comment.
+        for offset, line in document.lines():
+            if previous is not None:
+                y += document.lines_between(previous, offset)
+            previous = offset
+            if self._symbols.is_comment(line):
+                self._read_comment(offset, line)
+                if self.row_count == 0:
+                    y = 0
+            elif offset < self._start and line[0] != "#":  # It is a title.
+                if self.row_count > 0:  # Rows that begin with `#` may come before `start`.
+                    raise picture.not_a_row_fault(document, offset)
+                y = 0
+                previous = None
+            else:
+                self._check_indent(offset)
+                for run in live_run.finditer(picture.cells_of(line)):
+                    yield run.start(), y, len(run[0])
+                self.row_count += 1
+                y += 1
+
+    def _read_comment(self, offset: int, line: str) -> None:
+        self.has_comment = True
+        if position := re.fullmatch(_POSITION, line):
+            x, y = position.groups()
+            self.corner = self._document.number(offset, x), self._document.number(offset, y)
+        else:
+            read_comment(self._document, offset, line, is_below_rows=self.row_count > 0)
+
+    def _check_indent(self, offset: int) -> None:
+        """Refuses a row that is not indented like the first, as its spaces may be dead cells."""
+        indent = offset - self._document.data.rfind(b"\n", 0, offset) - 1
+        if self._indent is None:
+            self._indent = indent
+        elif indent != self._indent:
+            raise self._document.fault(
+                offset, "the rows are indented unevenly; write dead cells as '.'"
+            )
+
+
+def read_comment(document: Document, offset: int, line: str, *, is_below_rows: bool) -> None:
+    """Reads a `!` or `#` line of plaintext or dblife."""
     if line[0] == "#":
-        document.note(offset, line)
+        document.read_hash_line(offset, line)
+    elif line.lower().startswith(_NAME_TAG.lower()):
+        if is_below_rows:
+            raise document.second_pattern_fault(offset)
+        name = line[len(_NAME_TAG) :]
+        if document.takes_name(name):
+            document.set_name(name)
+        elif name:  # A second name is kept as a comment.
+            document.add_comment(line[1:])
     elif (rule := re.fullmatch(_RULE, line)) and is_rule(rule[1]):
         document.set_rule(offset, rule[1])
     elif generation := re.fullmatch(_GENERATION, line):
         document.set_generation(offset, generation[1])
-    elif document.continues(line[1:]):
-        pass
-    elif not (is_name and (document.add_name(name := line[len(_NAME) - 1 :]) or not name)):
+    elif not document.add_continuation(line[1:]):
         document.look_for_rule(offset, line)
         document.add_comment(line[1:].removeprefix(" "))
 
 
 def estimate_bytes(tree: Tree, harmless_bytes: int) -> int:
-    box = tree.bounding_box()
-    return (box.width + 1) * box.height if box else 0
+    box = tree.bounding_box() or NOWHERE
+    return (box.width + 1) * box.height
 
 
 def write(tree: Tree, notes: Notes, emit: Callable[[bytes], object]) -> None:
     box = tree.bounding_box() or NOWHERE
-    facts = [f"!Rule: {notes.rule}"] * notes.needs_rule
-    facts += [f"!Generation: {to_digits(notes.generation)}"] * bool(notes.generation)
-    facts += [f"!Position: {to_digits(box.x)},{to_digits(box.y)}"] * bool(box.x or box.y)
+    special_comments = _special_comments(notes, box)
     if notes.rule != LIFE:
         warn(f"Golly runs plaintext as Life, not {notes.rule}; for Golly, save as RLE (.rle)")
-    if max([box.width, *map(len, facts)]) >= GOLLY_LINE_BYTES:
+    # Rows and special comments are the lines that cannot be wrapped.
+    longest_line = max([box.width, *map(len, special_comments)])
+    if longest_line >= GOLLY_LINE_BYTES:
         warn(
             f"Golly misreads plaintext with lines of {GOLLY_LINE_BYTES:,} characters or more; for "
             "Golly, save as RLE (.rle)"
         )
 
-    def broken(line: str) -> Iterator[str]:
-        return wrapped(line, f"!{CONTINUATION}", GOLLY_LINE_BYTES - 1)
+    # There is a name line even with no name, as other programs know the format by its first `!`.
+    lines = [*_wrapped(f"{_NAME_TAG} {notes.name or ''}"), *special_comments]
+    for comment in notes.comments:
+        lines += _wrapped(f"! {comment}")
+    emit(encoded_lines(lines))
+    _write_rows(tree, box, emit)
 
-    # The first line is always a comment, by which other programs know the format.
-    lines = [*broken(_NAME + (notes.name or "")), *facts]
-    lines += (piece for comment in notes.comments for piece in broken(f"! {comment}"))
-    emit("\n".join([*lines, ""]).encode())
-    cursor_x, cursor_y = box.x, box.y
+
+def _special_comments(notes: Notes, box: Box) -> list[str]:
+    """The lines for the rule, the generation and the position, where those are not the defaults."""
+    lines = []
+    if notes.needs_rule:
+        lines.append(f"!Rule: {notes.rule}")
+    if notes.generation:
+        lines.append(f"!Generation: {to_digits(notes.generation)}")
+    if box.x or box.y:
+        lines.append(f"!Position: {to_digits(box.x)},{to_digits(box.y)}")
+    return lines
+
+
+def _wrapped(line: str) -> Iterator[str]:
+    # After a line of exactly its limit, Golly would see an empty line, and so a dead row.
+    return wrapped(line, f"!{CONTINUATION}", GOLLY_LINE_BYTES - 1)
+
+
+def _write_rows(tree: Tree, box: Box, emit: Callable[[bytes], object]) -> None:
+    """Writes every cell of the box, a row to a line."""
+    cursor_x, cursor_y = box.x, box.y  # This is the next cell to be written.
 
     def repeat(symbol: bytes, count: int) -> None:
         for done in range(0, count, _CELLS_AT_ONCE):
             emit(symbol * min(_CELLS_AT_ONCE, count - done))
 
-    def put_run(x: int, y: int, length: int) -> None:
+    def finish_rows_above(y: int) -> None:
         nonlocal cursor_x, cursor_y
-        for _ in range(y - cursor_y):
+        while cursor_y < y:
             repeat(b".", box.x + box.width - cursor_x)
             emit(b"\n")
             cursor_x = box.x
+            cursor_y += 1
+
+    def put_run(x: int, y: int, length: int) -> None:
+        nonlocal cursor_x
+        finish_rows_above(y)
         repeat(b".", x - cursor_x)
         repeat(b"O", length)
-        cursor_x, cursor_y = x + length, y
+        cursor_x = x + length
 
     rows.scan(tree, put_run)
-    put_run(box.x, box.y + box.height, 0)
+    finish_rows_above(box.y + box.height)

@@ -1,144 +1,222 @@
-"""What stands above the runs of RLE: its `#` lines, and the header with its fields."""
+"""Reading what stands above the runs of RLE: the `#` lines, and the header.
+
+The header is `x = WIDTH, y = HEIGHT`, followed by any number of *fields* such as `rule = B3/S23`.
+Golly puts the position and the generation in fields on a line of their own, as in
+`#CXRLE Pos=-1,2 Gen=300`. Older programs give the position on a `#P` or `#R` line.
+"""
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
 from typing import NamedTuple
 
 from ..rule.parsing import is_rule
-from ..support.quantities import LIMIT, MOST_DIGITS
-from ..support.wording import from_digits, quoted
-from ..tree.text import Flaw, TextFault
+from ..support.wording import quoted
+from .rle_runs import cell_count
 from .text.document import Document
 
-_SIZE = re.compile(rb"(?i)x\s*+=\s*+(-?\d++)[\s,;]*+y\s*+=\s*+(-?\d++)(?:[ \t]*+[,;])?")
-_KEY = rb"[\s,;]*+([A-Za-z_]++)[ \t]*+[=:][ \t]*+"
+_SIZE = re.compile(
+    rb"(?i)x\s*+=\s*+(?P<width>-?\d++)[\s,;]*+"
+    rb"y\s*+=\s*+(?P<height>-?\d++)(?:[ \t]*+[,;])?"
+)
+_START_OF_FIELD = rb"[\s,;]*+(?P<key>[A-Za-z_]++)[ \t]*+[=:][ \t]*+"
+
 _RULE_KEYS = ("rule", "r")
-_NAME_KEYS = ("name", "title", "author", "date", "url")
 
-# A value may hold spaces and commas, so it goes on to the next field, or to runs that pasting has
-# joined to its line. Those are sure if they end a row, and otherwise have to look the part.
-_GROUP = rb"""\([^)]*+\)|\[[^]]*+\]|"[^"]*+\""""
-_NEXT_FIELD = rb"[\s,;][A-Za-z_]++[ \t]*+="
-_JOINED_ROWS = rb"\s(?=[\d.$!]|[\dbo.A-Xp-z]*+[$!]|[bo][\dbo]*+\s)"
-_JOINED_RUNS = rb"\s(?=[bo]*+\d++[bo][\dbo]*+\s*+$)"
+# These keys are attempts to give a rule in a way that we do not read, as in `b = 36, s = 23`.
+_OTHER_RULE_KEY = r"rule\w*|b|s|birth|surviv\w*|neighbo\w*"
+
+# The values of these may look like rules by chance, as in `name = Seeds` or `date = 1/2/2020`.
+_FREE_TEXT_KEYS = ("name", "title", "author", "date", "url")
+
+# A value may have spaces and commas in it. So it goes on to the end of its line, or to the next
+# field, or to runs that have been joined to its line when the file was pasted.
 _LONGEST_VALUE = 2000
+_NEXT_FIELD = rb"[\s,;][A-Za-z_]++[ \t]*+="
 
-_POSITION = r"#[PR]\s*([+-]?\d+)[\s,]+([+-]?\d+)"
+# If the line has a `$` or a `!`, it certainly has runs. They begin at the first word like these.
+_START_OF_CERTAIN_RUNS = (
+    rb"\s(?=[\d.$!]"  # A word that begins as only runs do.
+    rb"|[\dbo.A-Xp-z]*+[$!]"  # Runs in any states, up to the end of a row.
+    rb"|[bo][\dbo]*+\s)"  # A whole word of two-state runs.
+)
+# On any other line, only the last word can be runs, and it must have a count, as `2bo` does.
+_START_OF_LIKELY_RUNS = rb"\s(?=[bo]*+\d++[bo][\dbo]*+\s*+$)"
+
+# Nothing in brackets or quotes ends a value, as in `color = (0, 128, 255)`.
+_ENCLOSED = rb'\([^)]*+\)|\[[^]]*+\]|"[^"]*+"'
+
+_OLD_POSITION_LINE = r"#[PR]\s*([+-]?\d+)[\s,]+([+-]?\d+)"
+
+# On a `#CXRLE` line, spaces separate the fields, except around `=` and the comma of a position.
+_SPACED_PUNCTUATION = r" ?(=|,(?= ?[-+\d])) ?"
+
+_Position = tuple[int, int]
 
 
 class Header(NamedTuple):
     size: tuple[int, int] | None
-    corner: tuple[int, int]
+    """The stated width and height, or None if the file has no header."""
+    corner: _Position
+    """Where the first cell of the runs goes."""
     body: int
     """The offset of the runs."""
 
 
 def read_header(document: Document, start: int) -> Header:
-    """Leaves the rule, generation and notes in the document."""
-    data, corner = document.data, _read_notes(document, start)
-    if data[start : start + 1] not in b"xX":
-        return Header(None, corner or _usual_corner(document, 0, 0), start)
-    if not (size := _SIZE.match(data, start)):
+    """Reads the `#` lines and any header. The rule, generation and notes go to the document."""
+    stated_corner = _read_hash_lines(document, start)
+    if not document.data.startswith((b"x", b"X"), start):
+        corner = stated_corner or _default_corner(document, width=0, height=0)
+        return Header(size=None, corner=corner, body=start)
+
+    size = _SIZE.match(document.data, start)
+    if not size:
         raise document.fault(
             start,
             f"the RLE header {document.quote(start)} is damaged; it should read like "
             "'x = 3, y = 3, rule = B3/S23'",
         )
-    body, has_rule = size.end(), False
-    while field := re.compile(_KEY).match(data, body):
-        key = field[1].decode().lower()
-        body = field.end()
-        if key in _RULE_KEYS and (broken := re.compile(rb"\s+").match(data, body)):
-            body = broken.end()
-        value = _value(data[body : body + _LONGEST_VALUE].partition(b"\n")[0])
-        body += len(value)
-        text = value.decode(errors="replace").strip(" \t,;\"'")
+    body, corner_in_header = _read_header_fields(document, start, size.end())
+    if b"-" in size[0]:  # A negative size tells us nothing, and nor does a size of 0.
+        width, height = 0, 0
+    else:
+        width = cell_count(start, size["width"])
+        height = cell_count(start, size["height"])
+    corner = corner_in_header or stated_corner or _default_corner(document, width, height)
+    return Header((width, height), corner, body)
+
+
+def hash_lines_and_end_marks(data: bytes, start: int) -> Iterator[re.Match[bytes]]:
+    """Finds each `#` line from an offset on, as the group `hash_line`, and each `!` not in one."""
+    return re.compile(rb"!|\n[ \t]*+(?P<hash_line>#.*)").finditer(data, start)
+
+
+def _default_corner(document: Document, width: int, height: int) -> _Position:
+    """Where a pattern of this stated size begins, if the file gives no position.
+
+    On a grid, Golly centres a pattern whose size is known to fit, and puts any other in the corner.
+    """
+    grid = document.rule.meaning.grid
+    if not grid:
+        return 0, 0
+    if _fits(width, grid.width) and _fits(height, grid.height):
+        return -(width // 2), -(height // 2)
+    box = grid.box()
+    return box.x, box.y
+
+
+def _fits(length: int, grid_length: int) -> bool:
+    """Whether a side is known to fit a grid. 0 is an unknown length, or an infinite grid."""
+    return length > 0 and (grid_length == 0 or length <= grid_length)
+
+
+def _read_header_fields(
+    document: Document, start: int, offset: int
+) -> tuple[int, _Position | None]:
+    """Reads the fields from `offset` on, of the header at `start`.
+
+    It returns the offset of the runs, and the position if a field gives one.
+    """
+    data = document.data
+    position = None
+    has_rule = False
+    while field := re.compile(_START_OF_FIELD).match(data, offset):
+        key = field["key"].decode().lower()
+        offset = field.end()
+        # Mail may wrap a header after `rule =`. Any other field may really be empty.
+        if key in _RULE_KEYS and (line_break := re.compile(rb"\s+").match(data, offset)):
+            offset = line_break.end()
+        raw_value = _value_at(data, offset)
+        offset += len(raw_value)
+        value = raw_value.decode(errors="replace").strip(" \t,;\"'")
+
         if key in _RULE_KEYS:
-            document.set_rule(start, text)
+            document.set_rule(start, value)
             has_rule = True
-        elif "$" in text or len(value) == _LONGEST_VALUE:
+        elif "$" in value or len(raw_value) == _LONGEST_VALUE:
             raise document.fault(
                 start, f"the header's field {quoted(key)} has no end; put the runs on a new line"
             )
-        elif not has_rule and _gives_rule(key, text):
+        elif not has_rule and _seems_to_give_rule(key, value):
             raise document.fault(
                 start, f"the header gives a rule as {quoted(key)}; write it like 'rule = B36/S23'"
             )
+        elif key == "pos":
+            position = _position(document, start, value.strip("()[]"))
         else:
-            corner = _read_field(document, start, key, text.strip("()[]")) or corner
-    # A negative size says no more than none.
-    width, height = (0 if b"-" in size[0] else cell_count(start, size[n]) for n in (1, 2))
-    return Header((width, height), corner or _usual_corner(document, width, height), body)
+            _read_other_field(document, start, key, value.strip("()[]"))
+    return offset, position
 
 
-def _usual_corner(document: Document, width: int, height: int) -> tuple[int, int]:
-    """On a grid, Golly centres a pattern whose stated size fits, and puts others in the corner."""
-    if not (grid := document.rule.meaning.grid):
-        return 0, 0
-    fits = 0 < width <= (grid.width or width) and 0 < height <= (grid.height or height)
-    return (-(width // 2), -(height // 2)) if fits else grid.box()[:2]
-
-
-def _gives_rule(key: str, text: str) -> bool:
-    if re.fullmatch(r"rule\w*|b|s|birth|surviv\w*|neighbo\w*", key):
-        return True
-    return key not in _NAME_KEYS and ("/" in text or is_rule(text))
-
-
-def _value(line: bytes) -> bytes:
-    masked = re.sub(_GROUP, lambda group: b"(" * len(group[0]), line)
-    runs = _JOINED_ROWS if re.search(rb"[$!]", masked) else _JOINED_RUNS
-    end = re.search(_NEXT_FIELD + b"|" + runs, masked)
+def _value_at(data: bytes, offset: int) -> bytes:
+    """The value of a field, which begins at this offset."""
+    line, _, _ = data[offset : offset + _LONGEST_VALUE].partition(b"\n")
+    # What is enclosed is hidden by a filler of the same length, which no search below can match.
+    masked = re.sub(_ENCLOSED, lambda enclosed: b"(" * len(enclosed[0]), line)
+    has_runs = b"$" in masked or b"!" in masked
+    start_of_runs = _START_OF_CERTAIN_RUNS if has_runs else _START_OF_LIKELY_RUNS
+    end = re.search(_NEXT_FIELD + b"|" + start_of_runs, masked)
     return line[: end.start()] if end else line
 
 
-def cell_count(offset: int, digits: bytes) -> int:
-    """A count of cells, which may span the plane from one limit to the other."""
-    if len(digits) > MOST_DIGITS or (count := from_digits(digits.decode())) > 2 * LIMIT + 1:
-        raise TextFault(Flaw.TOO_WIDE, offset)
-    return count
+def _seems_to_give_rule(key: str, value: str) -> bool:
+    """Whether a field may be meant as the rule, so that to ignore it could give wrong answers."""
+    if re.fullmatch(_OTHER_RULE_KEY, key):
+        return True
+    return key not in _FREE_TEXT_KEYS and ("/" in value or is_rule(value))
 
 
-def notes_and_ends(data: bytes, start: int) -> Iterator[re.Match[bytes]]:
-    """Each `#` line among the runs, as group 1, and each `!` outside those."""
-    return re.compile(rb"!|\n[ \t]*+(#.*)").finditer(data, start)
+def _hash_lines(document: Document, start: int) -> Iterator[tuple[int, str]]:
+    """Yields the offset and text of the `#` lines above the header, and of any among the runs."""
+    for offset, line in document.lines(0, start):
+        if line[0] == "#":
+            yield offset, line
+    if document.data.find(b"#", start) < 0:  # This is far quicker than a regular expression.
+        return
+    for match in hash_lines_and_end_marks(document.data, start):
+        if not match["hash_line"]:
+            return
+        yield from document.lines(match.start("hash_line"), match.end("hash_line"))
 
 
-def _note_lines(document: Document, start: int) -> Iterator[tuple[int, str]]:
-    """The `#` lines above the header, and any among the runs."""
-    yield from ((offset, line) for offset, line in document.lines(0, start) if line[0] == "#")
-    if document.data.find(b"#", start) >= 0:
-        for note in takewhile(lambda mark: mark[1], notes_and_ends(document.data, start)):
-            yield from document.lines(*note.span(1))
-
-
-def _read_notes(document: Document, start: int) -> tuple[int, int] | None:
-    """Takes in the `#` lines, and gives any position that they state."""
-    stated = golly_stated = None
-    for offset, line in _note_lines(document, start):
-        if line[:6].upper() == "#CXRLE":
-            # Spaces part the fields, except around an equals sign or the comma of a position.
-            fields = re.sub(r" ?(=|,(?= ?[-+\d])) ?", r"\1", " ".join(line[6:].split()))
-            for field in fields.split():
-                key, equals, value = field.rstrip(",").partition("=")
-                golly_stated = _read_field(document, offset, key.lower(), value) or golly_stated
-                if not equals:
-                    raise document.fault(offset, "this should read like '#CXRLE Pos=-1,2 Gen=300'")
-        elif line[:2] in ("#P", "#R") and (position := re.fullmatch(_POSITION, line)):
-            stated = document.number(offset, position[1]), document.number(offset, position[2])
+def _read_hash_lines(document: Document, start: int) -> _Position | None:
+    """Reads the `#` lines, and returns any position that they state. Golly's kind of line wins."""
+    golly_position = None
+    old_position = None
+    for offset, line in _hash_lines(document, start):
+        if line[: len("#CXRLE")].upper() == "#CXRLE":
+            golly_position = _read_cxrle_line(document, offset, line) or golly_position
+        elif line.startswith(("#P", "#R")) and (match := re.fullmatch(_OLD_POSITION_LINE, line)):
+            old_position = document.number(offset, match[1]), document.number(offset, match[2])
         else:
-            document.note(offset, line)
-    return golly_stated or stated
+            document.read_hash_line(offset, line)
+    return golly_position or old_position
 
 
-def _read_field(document: Document, offset: int, key: str, value: str) -> tuple[int, int] | None:
-    """Takes in a generation, or gives a position. Other fields are some program's own."""
-    if key == "pos":
-        x, _, y = value.partition(",")
-        return document.number(offset, x.strip()), document.number(offset, y.strip())
+def _read_cxrle_line(document: Document, offset: int, line: str) -> _Position | None:
+    """Reads the fields of a `#CXRLE` line, and returns the position if it has one."""
+    singly_spaced = " ".join(line[len("#CXRLE") :].split())
+    position = None
+    for field in re.sub(_SPACED_PUNCTUATION, r"\1", singly_spaced).split():
+        key, equals, value = field.rstrip(",").partition("=")
+        key = key.lower()
+        if key == "pos":
+            position = _position(document, offset, value)
+        else:
+            _read_other_field(document, offset, key, value)
+        if not equals:
+            raise document.fault(offset, "this should read like '#CXRLE Pos=-1,2 Gen=300'")
+    return position
+
+
+def _position(document: Document, offset: int, value: str) -> _Position:
+    x, _, y = value.partition(",")
+    return document.number(offset, x.strip()), document.number(offset, y.strip())
+
+
+def _read_other_field(document: Document, offset: int, key: str, value: str) -> None:
+    """Reads a generation. Any other field is some program's own, and is dropped."""
     if key in ("gen", "generation"):
         document.set_generation(offset, value)
     else:
         document.drop(f"the field {quoted(key)}")
-    return None

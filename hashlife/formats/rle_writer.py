@@ -1,4 +1,8 @@
-"""Writing RLE, streamed from the tree."""
+"""Writing RLE. The runs are streamed from the tree, so the file is never held in memory.
+
+The kernel writes the runs, unless the pattern is too wide for its 64-bit coordinates. So there is a
+second writer here, in Python, for those few patterns.
+"""
 
 from collections.abc import Callable
 
@@ -10,24 +14,44 @@ from ..tree import rows
 from ..tree.quadtree import Tree
 from ..tree.states import selected
 from ..tree.text import write_rle
-from .text.notes import Notes, note_lines
+from .text.notes import Notes, encoded_lines, note_lines
 
 _GOLLY_REACH = 10**9
 _LINE_LENGTH = 70
 
+_NONZERO_STATES = range(1, 256)
+
+# Besides the count of the gap before it, a cell takes at most a `b`, a state of two letters and its
+# share of the line ends.
+_MOST_SYMBOLS_PER_CELL = 4
+
 
 def estimate_bytes(tree: Tree, harmless_bytes: int) -> int:
-    if not (box := tree.bounding_box()):
+    box = tree.bounding_box()
+    if not box:
         return 0
-    width_digits, height_digits = (side.bit_length() * 3 // 10 + 1 for side in box[2:])
-    cells = selected(tree, range(1, 256)).population()
-    bound = cells * (width_digits + 4) + min(box.height, cells) * (height_digits + 1)
-    if bound <= harmless_bytes:
-        return bound
-    count = selected(tree - tree.shifted(1, 0), range(1, 256)).population()
-    lines = min(box.height, count)
-    gap_digits = (box.width * lines // count).bit_length() * 3 // 10
-    return 2 * count + lines * (min(gap_digits, width_digits) + 1)
+    width_digits = _powers_of_ten(box.width) + 1
+    height_digits = _powers_of_ten(box.height) + 1
+
+    # The file is largest if every cell is a run of its own, with a long gap before it.
+    cells = selected(tree, _NONZERO_STATES).population()
+    most_cell_bytes = cells * (width_digits + _MOST_SYMBOLS_PER_CELL)
+    most_row_end_bytes = min(box.height, cells) * (height_digits + len("$"))
+    if most_cell_bytes + most_row_end_bytes <= harmless_bytes:
+        return most_cell_bytes + most_row_end_bytes
+
+    # A closer estimate counts the runs. Each begins at a cell that has none to its left, and takes
+    # at least a `b` and an `o`. Each row takes a `$`, and the count of one gap of average length.
+    runs = selected(tree - tree.shifted(1, 0), _NONZERO_STATES).population()
+    filled_rows = min(box.height, runs)
+    average_gap = box.width * filled_rows // runs
+    gap_digits = min(_powers_of_ten(average_gap), width_digits)
+    return runs * len("bo") + filled_rows * (gap_digits + len("$"))
+
+
+def _powers_of_ten(number: int) -> int:
+    """Roughly the logarithm of a number of any size. Ten bits make about three digits."""
+    return number.bit_length() * 3 // 10
 
 
 def write(tree: Tree, notes: Notes, emit: Callable[[bytes], object]) -> None:
@@ -36,30 +60,42 @@ def write(tree: Tree, notes: Notes, emit: Callable[[bytes], object]) -> None:
         warn(
             "Golly cannot open RLE with coordinates beyond 10^9; for Golly, save as macrocell (.mc)"
         )
-    x, y, width, height = map(to_digits, box)
-    # Golly heeds this only at the very top.
-    fields = [f"Pos={x},{y}"] + [f"Gen={to_digits(notes.generation)}"] * bool(notes.generation)
-    placement = [f"#CXRLE {' '.join(fields)}"]
-    if len(placement[0]) > _LINE_LENGTH:
-        placement = [f"#CXRLE {field}" for field in fields]
-    header = f"x = {width}, y = {height}, rule = {notes.rule}"
-    emit("\n".join([*placement, *note_lines(notes), header, ""]).encode())
+    header = f"x = {to_digits(box.width)}, y = {to_digits(box.height)}, rule = {notes.rule}"
+    # Golly heeds `#CXRLE` lines only at the very top of a file.
+    emit(encoded_lines([*_cxrle_lines(box, notes.generation), *note_lines(notes), header]))
 
-    if not write_rle(tree, box.x, box.y, emit):
-        if tree.scale:
+    is_written = write_rle(tree, box.x, box.y, emit)
+    if not is_written:
+        has_states = tree.scale > 0
+        if has_states:
             raise LimitError(
                 "RLE of many states is at most 2^58 cells across; save it as macrocell (.mc)"
             )
         _write_wide(tree, box, emit)
-    emit(notes.rule.meaning.definition.encode())
+    emit(notes.rule.meaning.definition.encode())  # This is empty unless the rule has a rule file.
+
+
+def _cxrle_lines(box: Box, generation: int) -> list[str]:
+    """The position and any generation, on one line if they fit."""
+    fields = [f"Pos={to_digits(box.x)},{to_digits(box.y)}"]
+    if generation:
+        fields.append(f"Gen={to_digits(generation)}")
+    one_line = f"#CXRLE {' '.join(fields)}"
+    if len(one_line) <= _LINE_LENGTH:
+        return [one_line]
+    return [f"#CXRLE {field}" for field in fields]
 
 
 def _write_wide(tree: Tree, box: Box, emit: Callable[[bytes], object]) -> None:
-    line, cursor_x, cursor_y = "", box.x, box.y
+    """Writes the runs of a two-state pattern of any width."""
+    line = ""
+    cursor_x, cursor_y = box.x, box.y  # This is the next cell to be written.
 
     def put(count: int, symbol: str) -> None:
         nonlocal line
-        run = (to_digits(count) if count > 1 else "") + symbol * (count > 0)
+        if count == 0:
+            return
+        run = symbol if count == 1 else to_digits(count) + symbol
         if line and len(line) + len(run) > _LINE_LENGTH:
             emit(f"{line}\n".encode())
             line = ""
@@ -70,10 +106,13 @@ def _write_wide(tree: Tree, box: Box, emit: Callable[[bytes], object]) -> None:
 
     def put_run(x: int, y: int, length: int) -> None:
         nonlocal cursor_x, cursor_y
-        put(y - cursor_y, "$")
-        put(x - (cursor_x if y == cursor_y else box.x), "b")
+        if y > cursor_y:
+            put(y - cursor_y, "$")
+            cursor_x = box.x
+            cursor_y = y
+        put(x - cursor_x, "b")
         put(length, "o")
-        cursor_x, cursor_y = x + length, y
+        cursor_x = x + length
 
     rows.scan(tree, put_run)
     put(1, "!")

@@ -1,4 +1,12 @@
-"""Random soups, made from a seed as apgsearch makes them, so that any of Catagolue's can be had."""
+"""Random soups, made from a seed in the way that apgsearch makes them for Catagolue.
+
+The SHA-256 digest of the seed has 256 bits, which are the cells of a 16×16 square in reading order.
+A *symmetry* changes that in up to three ways:
+
+- `8x32` and the like lay the same bits out in a wider rectangle;
+- `C2_1`, `D8_4` and the like add the images of those cells under some turns and reflections;
+- each `i` before the name inflates every cell to a 2×2 block.
+"""
 
 import functools
 import itertools
@@ -9,22 +17,24 @@ from ..rule.orientations import Cell
 from ..support.arguments import as_text
 from ..support.wording import quoted
 
+# `load` takes `soup:SEED` or `soup:SEED:SYMMETRY`.
 PREFIX = "soup:"
 
 _BITS = 256
-_MOST_DOUBLINGS = 4
+_SQUARE_WIDTH = 16
+_MOST_INFLATIONS = 4
+
+_ASYMMETRIC_WIDTHS = {"C1": _SQUARE_WIDTH, "8x32": 32, "4x64": 64, "2x128": 128, "1x256": 256}
 
 _Map = Callable[[int, int], Cell]
-
-_WIDTHS = {"C1": 16, "8x32": 32, "4x64": 64, "2x128": 128, "1x256": 256}
 
 
 def _diagonal(x: int, y: int) -> Cell:
     return y, x
 
 
-# A soup is closed under its maps. With `_diagonal` among them, only the cells with x >= y start.
-_MAPS: dict[str, tuple[_Map, ...]] = {
+# These are the maps that generate each symmetry's group.
+_GENERATORS: dict[str, tuple[_Map, ...]] = {
     "C2_1": (lambda x, y: (-x, -y),),
     "C2_2": (lambda x, y: (-x, -y - 1),),
     "C2_4": (lambda x, y: (-x - 1, -y - 1),),
@@ -42,44 +52,56 @@ _MAPS: dict[str, tuple[_Map, ...]] = {
     "D8_4": (_diagonal, lambda x, y: (-x - 1, y)),
 }
 
-# In these, the cells with x <= y start too, once they are turned as in another symmetry.
-_TURNED_AS = {"D4_x1": "C4_1", "D4_x4": "C4_4"}
+# In apgsearch, a seed with this prefix gives a C2_2 soup whose centre is on the other axis.
+_TRANSPOSING_SEED = "l_"
+_TRANSPOSED_C2_2: tuple[_Map, ...] = (lambda x, y: (-x - 1, -y),)
 
-SYMMETRIES = (*_WIDTHS, *_MAPS)
+# A reflection in the diagonal fills half of the square, and so leaves the bits of that half unused.
+# These symmetries give those bits a quarter turn, and use them for quadrants that would be empty.
+_QUARTER_TURNS: dict[str, _Map] = {
+    "D4_x1": lambda x, y: (y, -x),
+    "D4_x4": lambda x, y: (y, -x - 1),
+}
+
+SYMMETRIES = (*_ASYMMETRIC_WIDTHS, *_GENERATORS)
 
 
 def symmetry_named(name: str) -> str:
-    """The usual spelling. G and H, which mark a search on a graphics card, give the same soups as
-    C and D."""
-    plain = as_text(name, "the symmetry").lower().lstrip("i")
-    doublings = len(name) - len(plain)
-    plain = {"g": "c", "h": "d"}.get(plain[:1], plain[:1]) + plain[1:]
+    """The usual spelling of a symmetry's name. It raises ArgumentError for an unknown one."""
+    base = as_text(name, "the symmetry").lower().lstrip("i")
+    inflations = len(name) - len(base)
+    # Catagolue writes G and H for C and D in a search on a graphics card. The soups are the same.
+    if base.startswith("g"):
+        base = "c" + base[1:]
+    elif base.startswith("h"):
+        base = "d" + base[1:]
     for known in SYMMETRIES:
-        if plain == known.lower() and doublings <= _MOST_DOUBLINGS:
-            return "i" * doublings + known
+        if base == known.lower() and inflations <= _MOST_INFLATIONS:
+            return "i" * inflations + known
     raise ArgumentError(
         f"{quoted(name)} is not a symmetry; use one of {', '.join(SYMMETRIES)}, with up to "
-        f"{_MOST_DOUBLINGS} i's before it to double the size of the cells"
+        f"{_MOST_INFLATIONS} i's before it to double the size of the cells"
     )
 
 
 def source_of(seed: str, symmetry: str) -> str:
-    """What `load` takes for a soup."""
-    return PREFIX + (seed if symmetry == "C1" and ":" not in seed else f"{seed}:{symmetry}")
+    """The text that `load` takes for a soup. The symmetry is left out where that is unambiguous."""
+    if symmetry == "C1" and ":" not in seed:
+        return f"{PREFIX}{seed}"
+    return f"{PREFIX}{seed}:{symmetry}"
 
 
 def seed_and_symmetry(source: str) -> tuple[str, str]:
-    seed, colon, symmetry = source.removeprefix(PREFIX).rpartition(":")
-    return (seed, symmetry) if colon else (symmetry, "C1")
-
-
-def digest_of(seed: str) -> bytes:
-    import hashlib
-
-    return hashlib.sha256(seed.encode()).digest()
+    """The seed and the symmetry in the text that `load` takes. It undoes `source_of`."""
+    text = source.removeprefix(PREFIX)
+    if ":" not in text:
+        return text, "C1"
+    seed, _, symmetry = text.rpartition(":")
+    return seed, symmetry
 
 
 def check_seed(seed: str) -> None:
+    """Raises ArgumentError unless the seed is printable text."""
     if not as_text(seed, "the seed").isprintable():
         raise ArgumentError(
             f"the seed {quoted(seed)} has a control character, or bytes that are not text; type it "
@@ -87,31 +109,62 @@ def check_seed(seed: str) -> None:
         )
 
 
+def digest_of(seed: str) -> bytes:
+    """The 256 random bits of a seed's soup."""
+    import hashlib
+
+    return hashlib.sha256(seed.encode()).digest()
+
+
 def cells_of(seed: str, symmetry: str) -> set[Cell]:
-    bits = map(int, format(int.from_bytes(digest_of(seed)), f"0{_BITS}b"))
-    return set().union(*itertools.compress(cells_of_bits(seed, symmetry), bits))
+    """The live cells of a soup. The symmetry must be in its usual spelling."""
+    bits = f"{int.from_bytes(digest_of(seed)):0{_BITS}b}"
+    soup: set[Cell] = set()
+    for bit, cells in zip(bits, cells_of_bits(seed, symmetry), strict=True):
+        if bit == "1":
+            soup |= cells
+    return soup
 
 
 def cells_of_bits(seed: str, symmetry: str) -> tuple[frozenset[Cell], ...]:
-    """The cells that each bit of a digest sets. Only the first two letters of the seed matter."""
-    return _cells_of_bits(symmetry, is_transposed=seed.startswith("l_"))
+    """For each bit of a digest, the cells that are live if it is set.
+
+    Only the first two characters of the seed matter, so one table serves a whole search.
+    """
+    return _cells_of_bits(symmetry, is_transposed=seed.startswith(_TRANSPOSING_SEED))
 
 
 @functools.lru_cache(maxsize=8)
-def _cells_of_bits(symmetry: str, is_transposed: bool) -> tuple[frozenset[Cell], ...]:
-    name = symmetry.lstrip("i")
-    side, maps = 2 ** (len(symmetry) - len(name)), _MAPS.get(name, ())
-    if name == "C2_2" and is_transposed:
-        maps = (lambda x, y: (-x - 1, -y),)
+def _cells_of_bits(symmetry: str, *, is_transposed: bool) -> tuple[frozenset[Cell], ...]:
+    base = symmetry.lstrip("i")
+    inflations = len(symmetry) - len(base)
+    width = _ASYMMETRIC_WIDTHS.get(base, _SQUARE_WIDTH)
+    generators = _GENERATORS.get(base, ())
+    if base == "C2_2" and is_transposed:
+        generators = _TRANSPOSED_C2_2
 
-    def cells_for(bit: int) -> frozenset[Cell]:
-        y, x = divmod(bit, _WIDTHS.get(name, 16))
-        cells = {(x, y)} if x >= y or _diagonal not in maps else set()
-        if x <= y and name in _TURNED_AS:
-            cells.add(_MAPS[_TURNED_AS[name]][0](x, y))
-        while more := {image(*cell) for image in maps for cell in cells} - cells:
-            cells |= more
-        within = list(itertools.product(range(side), repeat=2))
-        return frozenset((side * x + dx, side * y + dy) for x, y in cells for dx, dy in within)
+    table = []
+    for bit in range(_BITS):
+        y, x = divmod(bit, width)
+        cells = set()
+        if x >= y or _diagonal not in generators:
+            cells.add((x, y))
+        if x <= y and base in _QUARTER_TURNS:
+            cells.add(_QUARTER_TURNS[base](x, y))
+        table.append(_inflated(_with_images(cells, generators), side=2**inflations))
+    return tuple(table)
 
-    return tuple(map(cells_for, range(_BITS)))
+
+def _with_images(cells: set[Cell], generators: tuple[_Map, ...]) -> set[Cell]:
+    """The cells, with all that the maps can make of them when they are applied again and again."""
+    while True:
+        images = {image_of(x, y) for image_of in generators for x, y in cells}
+        if images <= cells:
+            return cells
+        cells = cells | images
+
+
+def _inflated(cells: set[Cell], side: int) -> frozenset[Cell]:
+    """The cells, with each enlarged to a square of this side."""
+    square = list(itertools.product(range(side), repeat=2))
+    return frozenset((side * x + dx, side * y + dy) for x, y in cells for dx, dy in square)

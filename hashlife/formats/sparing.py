@@ -1,23 +1,30 @@
-"""The one decision that a file is not to be replaced, because it would lose something."""
+"""Refuses to overwrite a file if that would lose something.
+
+A pattern does not keep all that a file may hold, such as a second pattern or the text of a post.
+To load such a file and then save to the same name would destroy the rest. So `load` records what it
+dropped from each file, and `save` asks here first.
+"""
 
 import os
 import stat
 
 from ..errors import FileError
 from ..support.arguments import as_path
-from ..support.atomic import is_special, version_of
+from ..support.atomic import FileVersion, is_special, version_of
 from ..support.wording import printable
 
-# What the reader left behind in each file that this process has read only in part, by its version.
-_unread: dict[tuple[int, ...], str] = {}
+# For each file that this process has loaded only in part, this says what was dropped. The key is
+# the file's version, so an entry follows its file under any name, and lapses if the file changes.
+_unread: dict[FileVersion, str] = {}
 
 
-def note_unread(status: os.stat_result, what: str) -> None:
+def record_dropped(status: os.stat_result, what: str) -> None:
+    """Records that a file was loaded without something in it, such as "a second pattern"."""
     _unread[version_of(status)] = what
 
 
 def check_replacement(path: str | os.PathLike[str], lacking: str | None = None) -> None:
-    """Raise FileError if a file is there, and replacing it would lose something.
+    """Raise FileError if there is a file at the path, and replacing it would lose something.
 
     That is so if the file was loaded and held more than the pattern keeps, such as a second
     pattern. It is also so if the caller says what the new contents are `lacking`, in a clause such
@@ -27,9 +34,11 @@ def check_replacement(path: str | os.PathLike[str], lacking: str | None = None) 
     if path == "-" or is_special(path) or not os.path.exists(path):
         return
     status = os.stat(path)
-    if unread := _unread.get(version_of(status)):
-        lacking = f"it would lose {unread}"
-    if lacking and status.st_size and stat.S_ISREG(status.st_mode):
+    if status.st_size == 0 or not stat.S_ISREG(status.st_mode):
+        return
+    dropped = _unread.get(version_of(status))
+    reason = f"it would lose {dropped}" if dropped else lacking
+    if reason:
         raise FileError(
-            f"{printable(path)} is not replaced, as {lacking}; give another name, or --force"
+            f"{printable(path)} is not replaced, as {reason}; give another name, or --force"
         )

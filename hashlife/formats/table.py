@@ -1,4 +1,4 @@
-"""Every format, as one record each."""
+"""The table of formats. Detection, suffixes and `format=` all follow from it."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -11,26 +11,35 @@ from .text.notes import Notes
 
 
 class Writer(NamedTuple):
+    """The functions of a format that can be written."""
+
     write: Callable[[Tree, Notes, Callable[[bytes], object]], None]
-    """Passes the file to its last argument, a piece at a time."""
+    """`write(tree, notes, emit)` passes the file to `emit`, a piece at a time."""
     estimate_bytes: Callable[[Tree, int], int]
-    """Roughly the size of the file. A bound under the given size need not be refined."""
+    """`estimate_bytes(tree, harmless_bytes)` returns roughly the size of the file. It may return a
+    quick overestimate, provided that this is no more than `harmless_bytes`."""
 
 
 class Format(NamedTuple):
+    """All that the rest of the library knows about one format."""
+
     title: str
-    """What messages call it."""
+    """What messages call the format."""
     read: Callable[[Document, int], Tree]
-    """Given the offset of the header or first cells. It leaves the notes in the document."""
+    """`read(document, start)` returns the cells, and leaves the notes in the document. `start` is
+    the offset of the header, or of the first cells if there is no header."""
     signature: str | None = None
-    """A regular expression for the start of its header, in any letter case."""
+    """A regular expression for the start of the header. It is matched in any letter case."""
     begins_cells: Callable[[str], bool] | None = None
-    """Whether a line may be its first of cells, if the header may be left out."""
+    """A test of whether a line could be the first of the cells, if the format needs no header."""
     suffixes: tuple[str, ...] = ()
-    """Without the dot, the usual one first. Each is also a name for `format=`."""
+    """The suffixes of its files, without the dot and with the usual one first."""
     other_names: tuple[str, ...] = ()
+    """The names that `format=` accepts for it, besides its suffixes."""
     writer: Writer | None = None
+    """This is None for a format that is only read."""
     holds_states: bool = False
+    """Whether its writer can record cells of more than two states."""
 
 
 RLE = Format(
@@ -73,5 +82,6 @@ APGCODE = Format("apgcode", apgcode.read, begins_cells=apgcode.is_code)
 DBLIFE = Format("dblife", dblife.read, begins_cells=dblife.begins_cells)
 MCELL = Format("MCell", mcell.read, signature="#MCell", suffixes=("mcl",))
 
-# Of two whose first cells fit a line, the later is meant: much else looks like RLE.
+# If a line could begin the cells of two formats, the later one here is chosen. RLE comes first,
+# because the cells of several others would also pass for runs.
 FORMATS = (RLE, MACROCELL, DBLIFE, PLAINTEXT, LIFE_106, LIFE_105, APGCODE, MCELL)

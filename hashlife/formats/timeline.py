@@ -1,7 +1,9 @@
-"""Golly's timelines: a macrocell file that holds many generations, as frames.
+"""Golly's timelines, which are macrocell files that hold many generations as *frames*.
 
-`#FRAMES count start base^exponent` gives the generations, and each `#FRAME index node` a root.
-Golly then writes the current pattern's own nodes, but none that a frame has written already.
+The heading `#FRAMES count first base^exponent` gives the number of frames, the generation of the
+first, and the number of generations from each to the next. The nodes of each frame are followed by
+`#FRAME index root`, where `root` is the number of a node. After the last frame, Golly writes any
+nodes of the current pattern that no frame has written already.
 """
 
 import itertools
@@ -10,44 +12,69 @@ import re
 from ..support.quantities import LIMIT, beyond_limit
 from .text.document import Document
 
-_NODE_LINE = re.compile(rb"(?m)^[ \t]*+[^#\s].*+\n?")
-_HEADING = r"#FRAMES\s+(\d{1,9})\s+(\S+)\s+(\d{1,9})\^(\d{1,5})"
-_FRAME = r"#FRAME\s+(\d{1,9})\s+(\d{1,18})"
+_NODE_LINE = re.compile(rb"(?m)^[ \t]*+[^#\s].*+\n?")  # It is any line but a blank or `#` line.
+_HEADING = r"#FRAMES\s+(?P<count>\d{1,9})\s+(?P<first>\S+)\s+(?P<base>\d{1,9})\^(?P<power>\d{1,5})"
+_FRAME = r"#FRAME\s+\d{1,9}\s+(?P<root>\d{1,18})"
 
 
 def end_of_pattern(document: Document, body: int, lines: list[tuple[int, str]]) -> int:
-    """Where to stop reading, so that the last node is the pattern of the document's generation.
+    """The offset at which to stop reading, so that the last node read is the current pattern.
 
-    If no frame is of that generation, the last is taken, and the generation is set to match.
+    `body` is the offset of the first node. `lines` has the offset and text of the heading, and then
+    of each `#FRAME` line.
     """
-    (first, heading), *frames = lines
-    count, start, base, exponent = _fields(document, first, _HEADING, heading)
-    if len(frames) < int(count):
+    heading_offset, heading_line = lines[0]
+    heading = _parsed(document, heading_offset, heading_line, _HEADING)
+    frames = lines[1:]
+    count = int(heading["count"])
+    if len(frames) < count:
         raise document.fault(
             len(document.data.rstrip()),
-            f"the file is cut short, with {len(frames):,} of its {int(count):,} frames; fetch it "
-            "again",
+            f"the file is cut short, with {len(frames):,} of its {count:,} frames; fetch it again",
         )
-    if not frames or _NODE_LINE.search(document.data, frames[-1][0]):
+    if not frames:
         return len(document.data)
+    last_frame_offset, _ = frames[-1]
+    if _NODE_LINE.search(document.data, last_frame_offset):
+        return len(document.data)  # The current pattern has nodes of its own, and so is no frame.
 
-    origin, stride = document.number(first, start), int(base) ** int(exponent)
-    if origin < 0 or origin + stride * (len(frames) - 1) > LIMIT:
-        raise beyond_limit(f"{document.where(first)}: the generation of a frame")
-    steps, rest = divmod(document.generation - origin, stride or 1)
-    if rest or not 0 <= steps < len(frames):
-        steps = len(frames) - 1
-    document.generation = origin + stride * steps
-    offset, frame = frames[steps]
-    if not (node := int(_fields(document, offset, _FRAME, frame)[1])):
+    index = _choose_frame(document, heading_offset, heading, len(frames))
+    frame_offset, frame_line = frames[index]
+    return _end_of_root(document, body, frame_offset, frame_line)
+
+
+def _choose_frame(document: Document, offset: int, heading: re.Match[str], count: int) -> int:
+    """Returns the index of the frame whose generation is the document's.
+
+    If there is no such frame then the last is chosen, and the document is given its generation.
+    """
+    first = document.number(offset, heading["first"])
+    step: int = int(heading["base"]) ** int(heading["power"])
+    last_index = count - 1
+    if first < 0 or first + step * last_index > LIMIT:
+        raise beyond_limit(f"{document.where(offset)}: the generation of a frame")
+    # Only a damaged heading has a step of 0, but that must not be divided by.
+    index, remainder = divmod(document.generation - first, max(step, 1))
+    if remainder or not 0 <= index <= last_index:
+        index = last_index
+    document.generation = first + step * index
+    return index
+
+
+def _end_of_root(document: Document, body: int, offset: int, frame_line: str) -> int:
+    """The offset of the end of the node that a `#FRAME` line names."""
+    root = int(_parsed(document, offset, frame_line, _FRAME)["root"])
+    if root == 0:  # The frame is empty. Nodes are numbered from 1.
         return body
-    root = next(itertools.islice(_NODE_LINE.finditer(document.data, body), node - 1, None), None)
-    if root is None:
+    nodes_from_root = itertools.islice(_NODE_LINE.finditer(document.data, body), root - 1, None)
+    root_line = next(nodes_from_root, None)
+    if root_line is None:
         raise document.fault(offset, "this frame's node is not defined; fetch the file again")
-    return root.end()
+    return root_line.end()
 
 
-def _fields(document: Document, offset: int, form: str, line: str) -> tuple[str, ...]:
-    if fields := re.fullmatch(form, line, re.ASCII):
-        return fields.groups()
-    raise document.fault(offset, "this line of the timeline is damaged; fetch the file again")
+def _parsed(document: Document, offset: int, line: str, form: str) -> re.Match[str]:
+    match = re.fullmatch(form, line, re.ASCII)
+    if not match:
+        raise document.fault(offset, "this line of the timeline is damaged; fetch the file again")
+    return match

@@ -1,4 +1,8 @@
-"""Saving: choosing the format, refusing the absurd, and streaming the rest."""
+"""Saving a pattern to a path, a stream or a text.
+
+The steps are to choose the format, to refuse an output that would be too large, and to stream the
+format's writer into the file. A *method* here is a method of compression, such as "gzip".
+"""
 
 import contextlib
 import io
@@ -23,11 +27,13 @@ from .text.notes import Notes
 
 Destination: TypeAlias = str | os.PathLike[str] | IO[bytes]
 
-_WRITTEN = [each for each in FORMATS if each.writer]
-_BY_NAME = {name: each for each in _WRITTEN for name in (*each.suffixes, *each.other_names)}
-_SMALLER = "save it as macrocell (.mc), or cut a part with --window"
+_WRITABLE_FORMATS = [each for each in FORMATS if each.writer]
+_FORMAT_BY_NAME = {
+    name: each for each in _WRITABLE_FORMATS for name in each.suffixes + each.other_names
+}
 
-# A generous guess, so that no file that would fit on the disk is refused.
+# Compression is assumed to shrink a file this many times. The guess is generous, so that a file
+# which would fit on the disk is not refused.
 _BEST_COMPRESSION = 100
 
 
@@ -49,28 +55,11 @@ def save(
             gets RLE.
         max_size: the largest file to write, before compression; 1 GiB by default.
         time_limit: seconds, or text such as `"90s"`, after which to raise TimeLimitError. An
-            uncompressed macrocell file is always finished, as nothing keeps a pattern sooner.
+            uncompressed macrocell file is always finished, as no way to save is quicker.
         force: replace even a file that was loaded only in part; see `check_replacement`.
     """
-    chosen, method = write_file(pattern, path, format, max_size, Budget(time_limit), force)
+    chosen, method = write_file(pattern, path, format, max_size, Budget(time_limit), force=force)
     _warn_of_golly(pattern.rule, chosen, method)
-
-
-def _warn_of_golly(rule: Rule, format: Format, method: str | None) -> None:
-    """Warns if Golly cannot open this rule in this format, or this kind of compression. Whether
-    the cells are too far out for Golly is left to each format's writer."""
-    if method in ("bzip2", "xz"):
-        warn(f"Golly misreads files compressed with {method}; for Golly, end the name in .gz")
-    if format is MACROCELL and rule.strobes:
-        warn(
-            "Golly cannot open macrocell in a rule with B0 and no S8; for Golly, save as RLE (.rle)"
-        )
-    name = rule.meaning.name
-    if format is RLE and method == "gzip" and rule.meaning.definition and not golly_has(name):
-        warn(
-            f"Golly reads no rule from compressed RLE, and cannot open it without {name}.rule; for "
-            "Golly, leave out the .gz"
-        )
 
 
 def write_file(
@@ -81,20 +70,27 @@ def write_file(
     budget: Budget,
     force: bool = False,
 ) -> tuple[Format, str | None]:
-    """As `save`, for a file that is not meant for Golly. It gives the format, and the method of
-    compression."""
+    """Writes a file as `save` does, and returns the format and the method that it chose.
+
+    It does not warn of a rule or a method that Golly lacks, so it suits files such as checkpoints.
+    """
     file_path = _file_path(path)
-    chosen, method = _format_of(file_path, format)
-    if file_path is not None and not force:
-        check_replacement(file_path)
-    free_bytes = None if file_path is None else atomic.free_bytes(file_path)
+    chosen, method = _format_and_method(file_path, format)
+    free_bytes = None
+    if file_path is not None:
+        if not force:
+            check_replacement(file_path)
+        free_bytes = atomic.free_bytes(file_path)
     if free_bytes is not None and method:
         free_bytes *= _BEST_COMPRESSION
+    if chosen is MACROCELL and not method:
+        budget = Budget()  # There is no quicker way to save the pattern, so no deadline applies.
+
     try:
-        with (budget if method or chosen is not MACROCELL else Budget()).binding():
-            write = _prepared(pattern, chosen, max_size, free_bytes)
+        with budget.binding():
+            _check_fits(pattern, chosen, max_size, free_bytes)
             with _opened(path, file_path) as file, compression.packing(method, file) as packed:
-                write(packed.write)
+                _stream(pattern, chosen, max_size, packed.write)
     except TimeLimitError:
         name = printable(file_path or "the pattern")
         raise TimeLimitError(f"the time limit ran out while {name} was being written") from None
@@ -102,22 +98,16 @@ def write_file(
 
 
 def dumps(pattern: Pattern, format: str = "rle", *, max_size: int | str | None = None) -> str:
-    """A pattern as the text of a file: `rle`, `mc`, `cells` or `lif`."""
-    chosen, _ = _format_of(None, format)
+    """Return a pattern as the text of a file, in the format `rle`, `mc`, `cells` or `lif`."""
+    chosen, _ = _format_and_method(file_path=None, name=format)
     text = _in_memory(pattern, chosen, max_size).decode()
-    _warn_of_golly(pattern.rule, chosen, None)
+    _warn_of_golly(pattern.rule, chosen, method=None)
     return text
 
 
 def macrocell_bytes(pattern: Pattern) -> bytes:
-    """A pattern of any size, for `loads` in another process or a later release."""
+    """A pattern of any size as a macrocell file, for `loads` in another process or in a pickle."""
     return _in_memory(pattern, MACROCELL, NO_SIZE_LIMIT)
-
-
-def _in_memory(pattern: Pattern, format: Format, max_size: int | str | None) -> bytes:
-    text = io.BytesIO()
-    _prepared(pattern, format, max_size, None)(text.write)
-    return text.getvalue()
 
 
 def check_output(
@@ -130,13 +120,14 @@ def check_output(
 ) -> None:
     """Raise now what `save` would raise for this path or format, before a long computation.
 
-    Give the `rule` and `generation` of the pattern to come, as far as they are known, to hear also
-    of a format that could not hold it.
+    If you give the `rule` and `generation` of the pattern that is to be saved, it also raises for a
+    format that could not hold that pattern.
     """
     file_path = _file_path(path)
-    chosen, _ = _format_of(file_path, format)
+    chosen, _ = _format_and_method(file_path, format)
     if rule is not None:
-        generation = None if generation is None else whole(generation, "the generation")
+        if generation is not None:
+            generation = whole(generation, "the generation")
         _check_holds(chosen, Rule(rule), generation)
     if file_path is not None:
         atomic.check_writable(file_path)
@@ -144,21 +135,8 @@ def check_output(
             check_replacement(file_path)
 
 
-def _check_holds(format: Format, rule: Rule, generation: int | None) -> None:
-    if format.holds_states:
-        return
-    remedy = "save it as .rle or .mc"
-    if rule.has_marks:
-        remedy += f", or for its live cells give --rule {base_of(rule)}"
-    if rule.states > 2:
-        raise ArgumentError(f"{format.title} cannot hold the states of {rule}; {remedy}")
-    if rule.strobes and generation is not None and generation % 2 == 1:
-        raise ArgumentError(
-            f"{format.title} cannot say that the generation is odd in {rule}; {remedy}"
-        )
-
-
 def _file_path(path: Destination) -> str | None:
+    """The path as a string, or None if the destination is standard output or an open file."""
     if isinstance(path, str | os.PathLike):
         return None if path == "-" else os.fspath(path)
     if not hasattr(path, "write"):
@@ -166,74 +144,113 @@ def _file_path(path: Destination) -> str | None:
     return None
 
 
-def _format_of(path: str | None, name: str | None) -> tuple[Format, str | None]:
-    """The format to write, and the method of compression."""
-    suffix, method = compression.suffix_and_method(path or "")
-    usual = [each.suffixes[0] for each in _WRITTEN]
+def _format_and_method(file_path: str | None, name: str | None) -> tuple[Format, str | None]:
+    """Chooses the format by its `name`, or else by the path. The path alone gives the method."""
+    suffix, method = compression.suffix_and_method(file_path or "")
+    usual_names = [each.suffixes[0] for each in _WRITABLE_FORMATS]
     if name is not None:
-        if named := _BY_NAME.get(str(name).lower().lstrip(".")):
-            return named, method
-        raise ArgumentError(f"{quoted(str(name))} is not a format; use {either(usual)}")
-    if suffix in _BY_NAME:
-        return _BY_NAME[suffix], method
-    if path is None or atomic.is_special(path):
+        named = _FORMAT_BY_NAME.get(str(name).lower().lstrip("."))
+        if named is None:
+            raise ArgumentError(f"{quoted(str(name))} is not a format; use {either(usual_names)}")
+        return named, method
+    if suffix in _FORMAT_BY_NAME:
+        return _FORMAT_BY_NAME[suffix], method
+    if file_path is None or atomic.is_special(file_path):
         return RLE, method
+    suffixes = either([f".{each}" for each in usual_names])
     raise ArgumentError(
-        f"cannot tell the format of {quoted(path, 200)} from its suffix; end it in "
-        f"{either([f'.{each}' for each in usual])} (and then .gz, if you like), or give --format"
+        f"cannot tell the format of {quoted(file_path, most=200)} from its suffix; end it in "
+        f"{suffixes} (and then .gz, if you like), or give --format"
     )
 
 
-def _prepared(
-    pattern: Pattern, format: Format, max_size: int | str | None, free_bytes: int | None
-) -> Callable[[Callable[[bytes], object]], None]:
-    """Refuses an output that is plainly too large, and gives the function that writes it."""
-    check_pattern(pattern)
-    writer, title, tree = format.writer, format.title, tree_of(pattern)
-    assert writer is not None
-    _check_holds(format, pattern.rule, pattern.generation)
-    notes = Notes(pattern.rule, pattern.generation, pattern.name, pattern.comments)
-    most_bytes = max_bytes(max_size)
-    smaller = "cut a part with --window" if format is MACROCELL else _SMALLER
-    remedy = f"{smaller}, or raise --max-size"
-    room = most_bytes if free_bytes is None else min(most_bytes, free_bytes)
-    estimate = writer.estimate_bytes(tree, room)
-    check_size(f"as {title}, this pattern", estimate, max_size, remedy)
-    if estimate > room:
-        raise FileError(
-            f"as {title}, this pattern would take about {size_text(estimate)}, which is more than "
-            f"the free space on the disk; {smaller}"
+def _check_holds(format: Format, rule: Rule, generation: int | None) -> None:
+    """Raises if the format cannot record a pattern of this rule and generation."""
+    if format.holds_states:
+        return
+    remedy = "save it as .rle or .mc"
+    if rule.has_marks:
+        remedy += f", or for its live cells give --rule {base_of(rule)}"
+    if rule.states > 2:
+        raise ArgumentError(f"{format.title} cannot hold the states of {rule}; {remedy}")
+    # In a rule that strobes, the meaning of the cells depends on whether the generation is odd.
+    # Other programs would not read the generation from these formats.
+    if rule.strobes and generation is not None and generation % 2 == 1:
+        raise ArgumentError(
+            f"{format.title} cannot say that the generation is odd in {rule}; {remedy}"
         )
 
-    def write(sink: Callable[[bytes], object]) -> None:
-        written = 0
 
-        def emit(chunk: bytes) -> None:
-            nonlocal written
-            written += len(chunk)
-            if written > most_bytes:  # The estimate is only an estimate.
-                limit = size_text(most_bytes)
-                raise LimitError(f"as {title}, this pattern is over the limit of {limit}; {remedy}")
-            check_deadline()
-            sink(chunk)
+def _check_fits(
+    pattern: Pattern, format: Format, max_size: int | str | None, free_bytes: int | None = None
+) -> None:
+    """Raises if the format cannot hold the pattern, or if the file would plainly be too large."""
+    check_pattern(pattern)
+    _check_holds(format, pattern.rule, pattern.generation)
+    room = max_bytes(max_size)
+    if free_bytes is not None:
+        room = min(room, free_bytes)
+    assert format.writer is not None
+    estimate = format.writer.estimate_bytes(tree_of(pattern), room)
 
-        writer.write(tree, notes, emit)
+    subject = f"as {format.title}, this pattern"
+    check_size(subject, estimate, max_size, f"{_how_to_shrink(format)}, or raise --max-size")
+    if estimate > room:
+        raise FileError(
+            f"{subject} would take about {size_text(estimate)}, which is more than the free space "
+            f"on the disk; {_how_to_shrink(format)}"
+        )
 
-    return write
+
+def _how_to_shrink(format: Format) -> str:
+    if format is MACROCELL:
+        return "cut a part with --window"
+    return "save it as macrocell (.mc), or cut a part with --window"
+
+
+def _stream(
+    pattern: Pattern, format: Format, max_size: int | str | None, write: Callable[[bytes], object]
+) -> None:
+    """Passes the file to `write` in pieces. It counts them, as the estimate may have been low."""
+    most_bytes = max_bytes(max_size)
+    written_bytes = 0
+
+    def emit(chunk: bytes) -> None:
+        nonlocal written_bytes
+        written_bytes += len(chunk)
+        if written_bytes > most_bytes:
+            raise LimitError(
+                f"as {format.title}, this pattern is over the limit of {size_text(most_bytes)}; "
+                f"{_how_to_shrink(format)}, or raise --max-size"
+            )
+        check_deadline()
+        write(chunk)
+
+    notes = Notes(pattern.rule, pattern.generation, pattern.name, pattern.comments)
+    assert format.writer is not None
+    format.writer.write(tree_of(pattern), notes, emit)
+
+
+def _in_memory(pattern: Pattern, format: Format, max_size: int | str | None) -> bytes:
+    _check_fits(pattern, format, max_size)
+    text = io.BytesIO()
+    _stream(pattern, format, max_size, text.write)
+    return text.getvalue()
 
 
 @contextlib.contextmanager
 def _opened(path: Destination, file_path: str | None) -> Iterator[IO[bytes]]:
+    """Yields the file to write to, and turns any failure to write into a FileError."""
     if file_path is not None:
         with atomic.replacing(file_path) as file:
             yield file
-    elif isinstance(path, str | os.PathLike):
+    elif isinstance(path, str | os.PathLike):  # It is `-`.
         with atomic.explaining("standard output"):
             if not hasattr(sys.stdout, "buffer"):
                 raise FileError(
                     "standard output takes no bytes here; print(pattern.dumps()) instead"
                 )
-            sys.stdout.flush()
+            sys.stdout.flush()  # Any text that has been printed must come first.
             yield sys.stdout.buffer
             sys.stdout.buffer.flush()
     elif isinstance(path, io.TextIOBase):
@@ -241,3 +258,23 @@ def _opened(path: Destination, file_path: str | None) -> Iterator[IO[bytes]]:
     else:
         with atomic.explaining("the stream"):
             yield path
+
+
+def _warn_of_golly(rule: Rule, format: Format, method: str | None) -> None:
+    """Warns if Golly cannot open this rule in this format, or this method of compression.
+
+    Each format's writer gives its own warnings, such as that the cells are too far out for Golly.
+    """
+    if method in ("bzip2", "xz"):
+        warn(f"Golly misreads files compressed with {method}; for Golly, end the name in .gz")
+    if format is MACROCELL and rule.strobes:
+        warn(
+            "Golly cannot open macrocell in a rule with B0 and no S8; for Golly, save as RLE (.rle)"
+        )
+    name = rule.meaning.name
+    carries_rule_file = bool(rule.meaning.definition)
+    if format is RLE and method == "gzip" and carries_rule_file and not golly_has(name):
+        warn(
+            f"Golly reads no rule from compressed RLE, and cannot open it without {name}.rule; for "
+            "Golly, leave out the .gz"
+        )

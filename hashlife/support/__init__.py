@@ -1,1 +1,1 @@
-"""What any layer may need, and that knows nothing of Life."""
+"""General tools that any layer may use. Nothing here knows about Life."""

@@ -1,38 +1,57 @@
-"""Whole-number questions that several layers ask."""
+"""Calculations on whole numbers that several layers need."""
 
-import itertools
 import math
 from collections.abc import Callable
 
 from .budget import Budget
 
-# Once trial division has come this far, `least_period` tries leaving out all the larger factors.
-_SMALL_FACTOR = 1000
+# When trial division reaches this divisor, `least_period` tries to do without all larger factors.
+_LAST_SMALL_DIVISOR = 1000
+
+_WORK_PER_DIVISOR = 4
 
 
 def round_step(span: int, steps: int) -> int:
-    """The least of 1, 2, 5, 10, 20... that covers the span in that many steps."""
-    start = max(int(math.log10(max(span // steps, 1))) - 1, 0)
-    candidates = (digit * int(10**power) for power in itertools.count(start) for digit in (1, 2, 5))
-    return next(step for step in candidates if step * steps >= span)
+    """The least number of the series 1, 2, 5, 10, 20... that covers the span in so many steps."""
+    # The search starts one power of ten too low, in case the logarithm has been rounded up.
+    rough_step = max(span // steps, 1)
+    exponent = max(int(math.log10(rough_step)) - 1, 0)
+    power_of_ten: int = 10**exponent
+    while True:
+        for digit in (1, 2, 5):
+            step = digit * power_of_ten
+            if step * steps >= span:
+                return step
+        power_of_ten *= 10
 
 
 def least_period(
     multiple: int, is_period: Callable[[int], bool], budget: Budget | None = None
 ) -> int:
-    """The least period, given any period. It divides every other, so each prime is tried alone."""
+    """The least period of something, given a `multiple` of it and a test of any candidate.
+
+    The least period divides every other period. So the prime factors of the multiple can be taken
+    one at a time: each is divided out altogether, and then put back as often as it must be.
+    """
     budget = budget or Budget()
-    unfactored, prime = multiple, 1
+    period = multiple
+    unfactored = multiple  # This is what is left once the primes tried so far are divided out.
+    divisor = 1
     while unfactored > 1:
-        budget.spend(4)
-        prime = unfactored if (prime + 1) ** 2 > unfactored else prime + 1
-        least = multiple
-        while unfactored % prime == 0:
-            unfactored, least = unfactored // prime, least // prime
-        while least < multiple and not is_period(least):
-            least *= prime
-        multiple = least
+        budget.spend(_WORK_PER_DIVISOR)
+        divisor += 1
+        if divisor * divisor > unfactored:
+            divisor = unfactored  # It has no smaller factor, so it is prime.
+
+        candidate = period
+        while unfactored % divisor == 0:
+            unfactored //= divisor
+            candidate //= divisor
+        while candidate < period and not is_period(candidate):
+            candidate *= divisor
+        period = candidate
+
         # What is left may be too hard to factor, and is rarely part of the least period.
-        if prime == _SMALL_FACTOR and is_period(multiple // unfactored):
-            return multiple // unfactored
-    return multiple
+        if divisor == _LAST_SMALL_DIVISOR and is_period(period // unfactored):
+            return period // unfactored
+    return period

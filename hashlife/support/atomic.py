@@ -1,4 +1,8 @@
-"""Writing a file so that it is either complete or untouched."""
+"""Writing a file so that it is either complete or untouched.
+
+The new contents go to a temporary file in the same folder, which is then renamed over the old one.
+Pipes and devices cannot be replaced in that way, so they are written directly.
+"""
 
 import contextlib
 import errno
@@ -10,7 +14,9 @@ from ..errors import FileError
 from . import system
 from .wording import printable
 
-_PRIVATE, _USUAL = 0o600, 0o666  # The process's umask narrows these.
+# The process's umask narrows both of these.
+_PRIVATE_MODE = 0o600
+_USUAL_MODE = 0o666
 
 _REMEDIES = {
     errno.ENOSPC: "free some space, or write elsewhere",
@@ -20,22 +26,27 @@ _REMEDIES = {
     errno.EISDIR: "name a file inside it",
 }
 
+FileVersion = tuple[int, int, int, int]
+
 
 def is_special(path: str) -> bool:
-    """Whether it is a pipe, a device or an open descriptor, which cannot be replaced."""
+    """Whether the path names a pipe, a device or an open descriptor, which cannot be replaced."""
     if system.names_a_stream(path):
         return True
     return os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path)
 
 
-def version_of(status: os.stat_result) -> tuple[int, ...]:
-    """It follows a file under any name, and no longer fits once the file has been changed."""
+def version_of(status: os.stat_result) -> FileVersion:
+    """A key for a file as it is now. Renaming the file keeps the key, and writing changes it."""
     return status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns
 
 
 @contextlib.contextmanager
 def explaining(path: str) -> Iterator[None]:
-    """Turns a failure to write into a FileError. A closed pipe is left for the caller."""
+    """Turns an OSError in the block into a FileError that names the path and a remedy.
+
+    BrokenPipeError passes through, since a reader that has stopped reading is no fault to report.
+    """
     if "\0" in path or not path:
         raise FileError(f"cannot write '{printable(path)}': that is not a file name")
     try:
@@ -49,27 +60,30 @@ def explaining(path: str) -> Iterator[None]:
 
 
 def check_writable(path: str) -> None:
+    """Raises the FileError that `replacing` would raise on opening the path. It changes nothing."""
     with explaining(path):
         if not is_special(path):
             with _temporary_beside(path):
-                pass
+                pass  # Making the temporary file is the test.
         elif not system.names_a_stream(path) and not os.access(path, os.W_OK):
-            raise OSError(errno.EACCES, os.strerror(errno.EACCES))
+            raise _os_error(errno.EACCES)
 
 
 def free_bytes(path: str) -> int | None:
+    """The free space on the disk that would hold this file, or None if that is not known."""
     if is_special(path):
         return None
     import shutil
 
     with explaining(path):
         disk = shutil.disk_usage(os.path.dirname(os.path.realpath(path)))
+    # Some virtual file systems report a size of zero, and take files all the same.
     return disk.free if disk.total else None
 
 
 @contextlib.contextmanager
 def replacing(path: str) -> Iterator[IO[bytes]]:
-    """A file to write, which takes the path's place only if the block ends well."""
+    """Yields a file to write, which takes the path's place only if the block raises nothing."""
     with explaining(path):
         if is_special(path):
             with open(path, "ab") as special:
@@ -84,19 +98,25 @@ def replacing(path: str) -> Iterator[IO[bytes]]:
 
 
 def reserve(path: str, like: str | None) -> bool:
-    """Makes an empty file, unless the name is taken. Only its owner may read it, and whoever may
-    read the file that it is `like`."""
-    with explaining(path), contextlib.suppress(FileExistsError), _created(path, like, _PRIVATE):
-        return True
-    return False
+    """Makes an empty file at the path, and returns True. It returns False if the name is taken.
+
+    The new file has the permissions of the file named `like`, or is private if there is none.
+    """
+    with explaining(path):
+        try:
+            with _created(path, like, _PRIVATE_MODE):
+                return True
+        except FileExistsError:
+            return False
 
 
 @contextlib.contextmanager
-def _created(path: str, like: str | None, mode: int) -> Iterator[IO[bytes]]:
-    """A new file with the access of another, or with this mode if there is no other. It begins as
-    private, since whoever opened it before its permissions were narrowed could go on reading."""
+def _created(path: str, like: str | None, default_mode: int) -> Iterator[IO[bytes]]:
+    """Yields a new file with the permissions of `like`, or the default if that is not a file."""
     model = like if like and os.path.isfile(like) else None
-    first_mode = _PRIVATE if model else mode
+    # A file that is to copy its permissions begins as private. Otherwise somebody could open it
+    # before they were narrowed, and go on reading afterwards.
+    first_mode = _PRIVATE_MODE if model else default_mode
     with open(path, "xb", opener=lambda name, flags: os.open(name, flags, first_mode)) as file:
         if model:
             system.copy_access(model, file.fileno())
@@ -105,18 +125,27 @@ def _created(path: str, like: str | None, mode: int) -> Iterator[IO[bytes]]:
 
 @contextlib.contextmanager
 def _temporary_beside(path: str) -> Iterator[tuple[IO[bytes], str]]:
-    """A new file beside the path's real target, with its access, removed unless renamed."""
+    """Yields a new temporary file, and the target that it is to replace.
+
+    The target is the path with its symbolic links followed. The temporary file is in the target's
+    folder and has its permissions. It is removed after the block, unless it has been renamed.
+    """
     target = os.path.realpath(path)
-    if os.path.isdir(target) or not os.path.basename(path):
-        raise OSError(errno.EISDIR, os.strerror(errno.EISDIR))
+    ends_in_separator = not os.path.basename(path)
+    if os.path.isdir(target) or ends_in_separator:
+        raise _os_error(errno.EISDIR)
     with contextlib.suppress(FileNotFoundError):
-        os.stat(target)  # This raises for a name that no file could have.
+        os.stat(target)  # This raises for a name that no file could have, such as a very long one.
         if not os.access(target, os.W_OK):
-            raise OSError(errno.EACCES, os.strerror(errno.EACCES))
+            raise _os_error(errno.EACCES)  # Renaming would overwrite even a read-only file.
     temporary = os.path.join(os.path.dirname(target), f".hashlife-{os.urandom(6).hex()}.tmp")
     try:
-        with _created(temporary, target, _USUAL) as file:
+        with _created(temporary, target, _USUAL_MODE) as file:
             yield file, target
     finally:
         with contextlib.suppress(OSError):
             os.unlink(temporary)
+
+
+def _os_error(code: int) -> OSError:
+    return OSError(code, os.strerror(code))

@@ -1,11 +1,30 @@
-"""How much a computation may do.
+"""Budgets, which say how much a computation may do and stop it when it has done that.
 
-Work is counted in results, as the kernel computes them: some three million a second. Whatever else
-takes time is counted at about its cost in results. Every call on the kernel counts itself, so only
-work done in Python or numpy has to be declared.
+*Work* is the measure of effort. One unit is one Hashlife result computed by the kernel, which does
+some three million a second. Whatever else takes time is counted at about its cost in results. Each
+thread has a running total, `meter.work`. Every call on the kernel adds to it, and a long loop in
+Python or numpy declares its own work with `Budget.spend`.
 
-Effort is shared out by work alone. A slow machine therefore takes the same steps as a fast one, and
-the clock only says when the user's time is up.
+A *budget* has two limits, either of which may be infinite:
+
+- The *deadline* is the user's time limit. Passing it raises TimeLimitError, which ends the job.
+- The *allowance* is an amount of work. Passing it raises AllowanceSpent, which ends only the step
+  that was given the allowance, so that its caller can try something else:
+
+      try:
+          answer = quick_method(pattern, budget.part(MILLION))
+      except AllowanceSpent:
+          answer = slow_method(pattern, budget)
+
+Effort is shared out by allowances alone. A slow machine therefore takes the same steps as a fast
+one and gives the same answer, and the clock only says when the user's time is up.
+
+A budget is passed down as an argument, and stops a computation only when that calls `check` or
+`spend`. Many long steps take no such argument, such as reading a file or counting the cells of a
+tree. They call `check_deadline` instead, which looks at whichever budget *binds* the thread:
+
+    with budget.binding():
+        population = tree.population()  # This may now raise TimeLimitError.
 """
 
 from __future__ import annotations
@@ -21,45 +40,50 @@ from .quantities import as_seconds
 
 MILLION = 1_000_000
 
-# One call from Python into the kernel or numpy, with the Python that usually surrounds it.
+# The work of one call from Python into the kernel or numpy, with the Python that surrounds it.
 CALL_WORK = 16
 
-# Reading or saving may go this far past a time limit, so that even a short one gives some result.
+# Reading or saving may go this far past a time limit, so that even a short limit gives some result.
 GRACE_SECONDS = 0.5
 
 
 class _Meter(threading.local):
-    """Each thread has its own, so that threads which share an engine do not pay for each other."""
+    """Each thread has a meter of its own, so that no thread is charged for another's work."""
 
     work = 0
+    """All the work that this thread has ever done. Only differences in it mean anything."""
     bound_by: Budget | None = None
+    """The budget whose `binding` block this thread is in, if there is one."""
 
 
 meter = _Meter()
 
 
-def check_deadline(work_in_hand: int = 0) -> None:
-    """For a long step that is given no budget, such as a walk in the kernel or reading a file. It
-    raises TimeLimitError if the budget that binds this thread has run out of time. Work that
-    the step has yet to declare counts against a budget's grace."""
+def check_deadline(uncounted_work: int = 0) -> None:
+    """Raises TimeLimitError if the budget that binds this thread has run out of time.
+
+    The kernel adds a call's work to the meter only when the call returns. Meanwhile it passes the
+    work so far as `uncounted_work`, so that a long call cannot outlast a budget's grace.
+    """
     if meter.bound_by:
-        meter.work += work_in_hand
+        meter.work += uncounted_work
         try:
             meter.bound_by.check(only_time=True)
         finally:
-            meter.work -= work_in_hand
+            meter.work -= uncounted_work
 
 
 Borrow = Callable[[int], object]
-"""Is told of each amount of memory, in bytes, that a step is about to take."""
+"""A function that a step calls with a number of bytes, before it takes that much more memory. The
+function raises if there is no room. It is usually the `add` method of a `Loan`."""
 
 
 def uncounted(size_bytes: int) -> None:
-    """The `Borrow` of a step whose memory counts against no limit."""
+    """The `Borrow` function for a step whose memory counts against no limit. It does nothing."""
 
 
 class AllowanceSpent(Exception):
-    """A part of a budget has done the work allowed it. It is for whoever made the part."""
+    """A budget's allowance of work is used up. Whoever set the allowance must catch this."""
 
 
 class OutOfReach(Exception):
@@ -67,16 +91,16 @@ class OutOfReach(Exception):
 
 
 class Budget:
-    """The user's deadline, an allowance of work, and someone to tell of progress.
+    """A deadline, an allowance of work, and a function to tell of progress.
 
-    A computation calls `check` or `spend` as it goes, and is stopped by what that raises.
+    A computation calls `check` or `spend` as it goes, and is stopped by what they raise.
 
     Args:
         time_limit: seconds from now, or text such as `"90s"`.
         allowance: the most work to do.
-        grace: work that may be done even though a limit is already past.
-        progress: called at every check. It cancels the computation by raising.
-        whole: a budget that this is part of. Its limits hold too.
+        grace: an amount of work that may be done even if a limit has already been passed.
+        progress: a function that is called at every check. It cancels the computation by raising.
+        whole: a larger budget that this one is part of. Its limits hold too.
     """
 
     def __init__(
@@ -89,44 +113,57 @@ class Budget:
         whole: Budget | None = None,
     ) -> None:
         self.time_limit = math.inf if time_limit is None else as_seconds(time_limit, "time_limit")
-        self.allowance, self._grace = allowance, grace
-        self._progress, self._whole = progress, whole
-        self._started, self._work_before = time.perf_counter(), meter.work
+        self.allowance = allowance
+        self._grace = grace
+        self._progress = progress
+        self._whole = whole
+        self._started = time.perf_counter()
+        self._work_before = meter.work
 
     @property
     def work(self) -> int:
-        """What has been done since the budget was made. Only the thread that made it can tell."""
+        """The work done since the budget was made. It is right only in the thread that made it."""
         return meter.work - self._work_before
 
     @property
     def elapsed(self) -> float:
-        """Seconds since the budget was made."""
+        """The seconds since the budget was made."""
         return time.perf_counter() - self._started
 
     @property
     def time_left(self) -> float:
-        """Seconds until its own time limit, which may be infinite."""
+        """The seconds until this budget's own time limit, ignoring that of any larger budget."""
         return max(self.time_limit - self.elapsed, 0)
 
     @property
     def work_left(self) -> float:
-        """Of its own allowance, or of that of a budget that it is part of."""
-        return min(self.allowance - self.work, self._whole.work_left if self._whole else math.inf)
+        """The work that may still be done, within this allowance and any larger budget's."""
+        own_work_left = self.allowance - self.work
+        if self._whole:
+            return min(own_work_left, self._whole.work_left)
+        return own_work_left
 
     @property
     def has_deadline(self) -> bool:
-        return self.time_limit < math.inf or bool(self._whole and self._whole.has_deadline)
+        """Whether this budget, or a larger one that it is part of, has a time limit."""
+        if self.time_limit < math.inf:
+            return True
+        return self._whole is not None and self._whole.has_deadline
 
     def part(self, allowance: float) -> Budget:
+        """A budget for one step, which has its own allowance as well as this budget's limits."""
         return Budget(allowance=allowance, whole=self)
 
     def spend(self, work: int) -> None:
-        """Declares work that the kernel has not counted, and checks."""
+        """Counts work that was done outside the kernel, and then checks the limits."""
         meter.work += work
         self.check()
 
     def check(self, *, only_time: bool = False) -> None:
-        """Raises TimeLimitError or AllowanceSpent if it is time to stop."""
+        """Reports progress, and raises TimeLimitError or AllowanceSpent if it is time to stop.
+
+        With `only_time`, it looks at the deadline and does nothing else.
+        """
         if self._grace and self.work < self._grace:
             return
         if self._whole:
@@ -142,10 +179,15 @@ class Budget:
 
     @contextlib.contextmanager
     def binding(self) -> Iterator[None]:
-        """Within this, any call on the kernel may raise TimeLimitError. The allowance is not tested
-        there: the clock decides when the kernel asks, and no answer may depend on the clock."""
-        before, meter.bound_by = meter.bound_by, self
+        """Within the block, this budget's deadline also stops the steps that are given no budget.
+
+        So any call on the kernel may raise TimeLimitError there. An inner block takes the place of
+        an outer one. The allowance does not bind, because the kernel checks at intervals of time,
+        and the place where an allowance runs out must not depend on the clock.
+        """
+        outer = meter.bound_by
+        meter.bound_by = self
         try:
             yield
         finally:
-            meter.bound_by = before
+            meter.bound_by = outer

@@ -1,4 +1,4 @@
-"""From a file's bytes, however they were saved or pasted, to UTF-8 with plain line ends."""
+"""Turns a file's bytes, however they were saved or pasted, into UTF-8 with plain line ends."""
 
 import codecs
 import re
@@ -6,42 +6,77 @@ import re
 from ..errors import FormatError
 from .budget import Borrow, check_deadline, uncounted
 
-# Python's text may take four bytes to a character, and is then encoded again.
+# Python's text may take four bytes for a character, and is then encoded again.
 _COPIES_TO_DECODE = 5
 
-# What web pages and word processors put in place of nothing, a space, or a minus.
-_PASTED = str.maketrans(
-    dict.fromkeys("\u00ad\u200b\u2060\ufeff", "")
-    | dict.fromkeys("\u00a0\u2002\u2003\u2007\u2009\u202f\u3000", " ")
-    | {"\u2212": "-"}
+# A file is taken for binary if it has a NUL within this many bytes of its start.
+_SNIFFED_BYTES = 4096
+
+_DOS_END_OF_FILE = b"\x1a"
+_ZIP_SIGNATURE = b"PK"
+_UNICODE_LINE_ENDS = "[\u2028\u2029]"
+
+# Web pages and word processors put these characters into text that is copied from them.
+_INVISIBLES = "\u00ad\u200b\u2060\ufeff"
+_SPECIAL_SPACES = "\u00a0\u2002\u2003\u2007\u2009\u202f\u3000"
+_MINUS_SIGN = "\u2212"
+_TO_ASCII = str.maketrans(
+    dict.fromkeys(_INVISIBLES, "") | dict.fromkeys(_SPECIAL_SPACES, " ") | {_MINUS_SIGN: "-"}
 )
 
-# A line that is not ASCII, and is not the free text of a name or comment.
-_PASTED_LINE = r"(?m)^(?!!|#(?![PRrG]|CXRLE|Life))[\0-\t\v-\x7f]*+[^\n].*"
+# A name or a comment is kept as it was written. It is a line that begins with `!` or `#`, unless
+# that line gives a position, a rule, a generation or the format.
+_FREE_TEXT = r"!|#(?![PRrG]|CXRLE|Life)"
+_LINE_TO_TIDY = (
+    rf"(?m)^(?!{_FREE_TEXT})"
+    r"[\0-\t\v-\x7f]*+"  # Any ASCII but a line feed,
+    r"[^\n].*"  # then a character that is not ASCII, and the rest of the line.
+)
 
 
 def normalised(data: bytes, label: str, borrow: Borrow = uncounted) -> bytes:
-    """`borrow` is first told of any memory that this will need."""
-    if not data.isascii() or b"\r" in data:
-        borrow(len(data) * (1 if data.isascii() else _COPIES_TO_DECODE))
-    if not (data := data.removeprefix(codecs.BOM_UTF8)).isascii():
-        from bs4.dammit import UnicodeDammit
+    """The text of a file as UTF-8, with a line feed for each line end.
 
-        # Latin-1 gives every byte a meaning, so there is always a reading.
-        text = UnicodeDammit(
-            data, user_encodings=["utf-8", "windows-1252", "latin-1"]
-        ).unicode_markup
-        data = (text or "").encode()
+    `label` names the file in messages. `borrow` is first told of any memory that this will need.
+    """
+    if not data.isascii():
+        borrow(len(data) * _COPIES_TO_DECODE)
+    elif b"\r" in data:
+        borrow(len(data))
+
+    data = data.removeprefix(codecs.BOM_UTF8)
+    if not data.isascii():
+        data = _as_utf8(data)
         check_deadline()
-    if data.endswith(b"\0") and (unpadded := data.rstrip(b"\0")).rstrip().endswith(b"!"):
-        data = unpadded
-    if b"\0" in data[:4096]:
-        remedy = "unzip it first" if data.startswith(b"PK") else "give a pattern file, in UTF-8"
+    data = _without_padding(data)
+    if b"\0" in data[:_SNIFFED_BYTES]:
+        is_zip = data.startswith(_ZIP_SIGNATURE)
+        remedy = "unzip it first" if is_zip else "give a pattern file, in UTF-8"
         raise FormatError(f"{label}: unknown format: this is not text, or is damaged; {remedy}")
+
     if b"\r" in data:
+        # A Windows file that has been converted for Windows again ends its lines with CR CR LF.
         data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    data = data.removesuffix(b"\x1a")  # DOS's end of file.
+    data = data.removesuffix(_DOS_END_OF_FILE)
     if data.isascii():
         return data
-    lines = re.sub("[\u2028\u2029]", "\n", data.decode())
-    return re.sub(_PASTED_LINE, lambda line: line[0].translate(_PASTED), lines).encode()
+    text = re.sub(_UNICODE_LINE_ENDS, "\n", data.decode())
+    return re.sub(_LINE_TO_TIDY, lambda line: line[0].translate(_TO_ASCII), text).encode()
+
+
+def _as_utf8(data: bytes) -> bytes:
+    """Decodes by the byte-order mark if there is one, or else by the first encoding that fits."""
+    from bs4.dammit import UnicodeDammit
+
+    # Latin-1 gives every byte a meaning, so one of these always fits.
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup
+    return (text or "").encode()
+
+
+def _without_padding(data: bytes) -> bytes:
+    """Drops any NULs that follow the closing `!` of RLE. Elsewhere, NULs are a sign of damage."""
+    if data.endswith(b"\0"):
+        unpadded = data.rstrip(b"\0")
+        if unpadded.rstrip().endswith(b"!"):
+            return unpadded
+    return data

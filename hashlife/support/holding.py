@@ -1,4 +1,4 @@
-"""Keeping a checkpoint to one job, so that no job replaces what another has saved."""
+"""Keeps a checkpoint to one job, so that no job replaces what another has saved."""
 
 import binascii
 import contextlib
@@ -11,62 +11,72 @@ from .wording import printable
 
 
 class HeldByAnother(FileError):
-    """The file is another job's now, and must not be replaced."""
+    """Another job has locked or changed the file, so this job must not replace it."""
 
 
 class HeldFile:
     """A file that a job reads once, and then replaces again and again.
 
-    There are two guards. A lock turns a second job away before it has done any work. And the file
-    is replaced only while it is still the one that this job last read or wrote, which also covers
-    the times between a job's holds, and file systems that have no locks.
+    It has two guards. The first is a lock, which turns a second job away before that has done any
+    work. The second is that the file is replaced only if it is still the version that this job last
+    read or wrote. That covers the times when the lock is not held, and file systems without locks.
+
+    Make the HeldFile before reading the file, so that no change in between can go unnoticed.
     """
 
     def __init__(self, path: str) -> None:
-        """It is to be made before the file is read."""
-        self.path, self.label = os.path.abspath(path), printable(path)
-        self._last_seen = self._version()
+        self.path = os.path.abspath(path)
+        self.label = printable(path)
+        self._known_version = self._current_version()
         self._is_locked = False
 
     @contextlib.contextmanager
     def held(self) -> Iterator[None]:
-        """Within this, no other job can take the file. Holds may be nested."""
-        with contextlib.ExitStack() as holds:
-            if not (self._is_locked or atomic.is_special(self.path)):
-                holds.enter_context(self._locked())
-            if self._version() not in (None, self._last_seen):
+        """Within the block, no other job can take the file. Such blocks may be nested.
+
+        It raises HeldByAnother if another job has the lock, or has changed the file.
+        """
+        needs_lock = not self._is_locked and not atomic.is_special(self.path)
+        with self._locked() if needs_lock else contextlib.nullcontext():
+            version = self._current_version()
+            if version is not None and version != self._known_version:
                 raise HeldByAnother(f"{self.label} has been changed by another job")
             yield
 
     @contextlib.contextmanager
     def being_replaced(self) -> Iterator[None]:
-        """Around a write by this job."""
+        """Holds the file while this job writes it, and then takes note of the new version."""
         with self.held():
             try:
                 yield
             finally:
-                self._last_seen = self._version()
+                self._known_version = self._current_version()
 
     @contextlib.contextmanager
     def _locked(self) -> Iterator[None]:
-        # The file itself cannot bear the lock, as each save puts a new one in its place.
-        folder, name = os.path.split(os.path.normcase(os.path.realpath(self.path)))
-        lock = os.path.join(folder, f".hashlife-{binascii.crc32(os.fsencode(name)):08x}.lock")
-        with contextlib.ExitStack() as locks:
+        with contextlib.ExitStack() as stack:
             try:
-                locks.enter_context(system.locked(lock))
+                stack.enter_context(system.locked(self._lock_path()))
             except BlockingIOError:
                 raise HeldByAnother(f"{self.label} is in use by another job") from None
             except OSError:
-                pass  # There are no locks here, or the write is about to fail for the same cause.
+                # Either this file system has no locks, or the folder cannot be written. In the
+                # second case the save will fail too, with a better message.
+                pass
             self._is_locked = True
             try:
                 yield
             finally:
                 self._is_locked = False
 
-    def _version(self) -> tuple[int, ...] | None:
-        """None if there is nothing to lose."""
+    def _lock_path(self) -> str:
+        """The lock is on a separate file, as each save puts a new file in the place of this one."""
+        folder, name = os.path.split(os.path.normcase(os.path.realpath(self.path)))
+        name_hash = binascii.crc32(os.fsencode(name))
+        return os.path.join(folder, f".hashlife-{name_hash:08x}.lock")
+
+    def _current_version(self) -> atomic.FileVersion | None:
+        """The version of the file on the disk, or None if there is no ordinary file at the path."""
         if not os.path.isfile(self.path):
             return None
         return atomic.version_of(os.stat(self.path))
@@ -74,10 +84,14 @@ class HeldFile:
 
 @contextlib.contextmanager
 def refusing_if_taken(file: HeldFile) -> Iterator[None]:
-    """A hold for a job that has yet to begin, and so is better refused than saved elsewhere."""
-    with contextlib.ExitStack() as holds:
+    """Holds the file for a job that is about to begin, and refuses the job if the file is taken.
+
+    A job that is under way catches HeldByAnother, and saves its work elsewhere. A new job has no
+    work to save, so it gets an ordinary FileError with a remedy.
+    """
+    with contextlib.ExitStack() as stack:
         try:
-            holds.enter_context(file.held())
+            stack.enter_context(file.held())
         except HeldByAnother as taken:
             raise FileError(
                 f"{taken}; begin again when that has ended, or give --checkpoint another file"

@@ -1,8 +1,10 @@
-"""All that is here so that stored pickles go on opening.
+"""Keeps stored pickles opening, however the package's files are rearranged.
 
-A pickle records the module of each class in it. So a class of values takes the name of its public
-module, which never moves. Pickles of format 1 name private modules instead. All but one of those
-still hold their classes, as `tests/released/` checks.
+A pickle records the module of each class in it. So a class whose values may be pickled claims to
+be in the public module that exports it, which never moves.
+
+The earliest pickles name private modules instead. Those modules must go on holding their classes,
+as `tests/released/` checks. The one such module that no longer exists is aliased below.
 """
 
 import sys
@@ -19,11 +21,11 @@ _PUBLIC_MODULES = {
 
 
 def public(value: _Public) -> _Public:
-    """For a class whose values may be pickled, or a function that such a pickle calls."""
+    """Decorates a class or function, so that pickles name its public module and not its file."""
     package = value.__module__.split(".")[1]
     value.__module__ = _PUBLIC_MODULES.get(package, "hashlife")
     return value
 
 
-# Format 1 has `CatalogueEntry` here.
+# The earliest pickles look for `CatalogueEntry` in this module.
 sys.modules["hashlife.catalogue"] = sys.modules["hashlife"]

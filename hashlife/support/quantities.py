@@ -1,4 +1,7 @@
-"""Exact numbers, sizes and durations: reading them as people write them, and their limits."""
+"""Exact numbers, sizes and durations: reading them as people write them, and checking their limits.
+
+Throughout, `what` is the quantity's name in a message, such as "the generation".
+"""
 
 import math
 import operator
@@ -9,23 +12,57 @@ from ..errors import ArgumentError, LimitError
 from .arguments import as_text, wrong_type
 from .wording import brief, from_digits, quoted, size_text
 
+# No generation or coordinate may be further from zero than LIMIT.
 LIMIT_LOG2 = 65536
 LIMIT = 1 << LIMIT_LOG2
-MOST_DIGITS = 20_000  # 2^65536 has 19,729.
+
+# LIMIT has 19,729 digits, so a longer number can be refused without being converted.
+MOST_DIGITS = 20_000
 
 _DEFAULT_MAX_BYTES = 1 << 30
-NO_SIZE_LIMIT = 1 << 60  # For our own work, whose size follows the memory in use.
 
-_LITERAL = r"(\d{1,3}(?:,\d{3})+|\d+(?:_\d+)*)(?:\.(\d+))?(?:e([+-]?\d+))?"
+# This is the `max_size` of checkpoints and the like, which are no larger than the memory in use.
+NO_SIZE_LIMIT = 1 << 60
+
+_LITERAL = (
+    r"(\d{1,3}(?:,\d{3})+|\d+(?:_\d+)*)"  # The integer part: 1,000 or 1_000 or 1000.
+    r"(?:\.(\d+))?"  # The fraction.
+    r"(?:e([+-]?\d+))?"  # The exponent.
+)
+_SPACED_OPERATOR = r"\s*([-+*^])\s*"
+_SIGN_OF_A_TERM = r"(?<!e)([+-])"  # The sign in `1e+6` belongs to the exponent.
 _SPELLINGS = "write it like 1000000, 1,000,000, 1e6, 10^6 or 2^64+3"
+
+_SIZE = (
+    r"(\d{1,20}(?:\.\d{1,20})?) *"  # The number, which may have a fraction.
+    r"(?:([kmgt])i?)?b?"  # The unit, as in `k`, `kb` or `kib`.
+)
+_BYTES_PER_UNIT = {"": 1, "k": 1 << 10, "m": 1 << 20, "g": 1 << 30, "t": 1 << 40}
+
+# A duration such as `1h30m` is a series of these.
+_DURATION_TERM = (
+    r"(\d{1,12}(?:\.\d{1,12})?|\.\d{1,12}) *"  # The number: 1 or 1.5 or .5.
+    r"(ms|sec|s|min|m|h|d|$) *"  # The unit, which only the last term may leave out.
+)
+_SECONDS_PER_UNIT = {
+    "": 1,
+    "ms": 0.001,
+    "s": 1,
+    "sec": 1,
+    "m": 60,
+    "min": 60,
+    "h": 3600,
+    "d": 86400,
+}
 
 
 def beyond_limit(what: str) -> LimitError:
+    """The error to raise for a number that is further from zero than LIMIT."""
     return LimitError(f"{what} is beyond the limit of 2^{LIMIT_LOG2}; use a smaller one")
 
 
 def whole(value: SupportsIndex, what: str, *, least: int | None = None) -> int:
-    """An argument as an exact integer. A float is refused, as it may already have been rounded."""
+    """Returns an argument as an exact integer. A float is refused, as it may have been rounded."""
     try:
         number = operator.index(value)
     except TypeError:
@@ -38,7 +75,7 @@ def whole(value: SupportsIndex, what: str, *, least: int | None = None) -> int:
 
 
 def bounded(value: SupportsIndex, what: str, *, least: int | None = None) -> int:
-    """Like `whole`, for a generation or a coordinate."""
+    """Returns a generation or a coordinate as an exact integer, which must be within LIMIT."""
     number = whole(value, what, least=least)
     if number.bit_length() > LIMIT_LOG2 and abs(number) > LIMIT:
         raise beyond_limit(what)
@@ -46,7 +83,7 @@ def bounded(value: SupportsIndex, what: str, *, least: int | None = None) -> int
 
 
 def not_past(value: SupportsIndex, now: int) -> int:
-    """Like `bounded`, for a generation that a pattern at generation `now` is to reach."""
+    """Returns a generation as an exact integer, which must be from `now` to LIMIT."""
     generation = bounded(value, "the generation", least=0)
     if generation < now:
         raise ArgumentError(
@@ -62,97 +99,122 @@ def parse_number(text: str) -> int:
     A number beyond 2^65536 is refused before it is built.
     """
     what = f"the number {quoted(as_text(text, 'a number to parse'))}"
-    if len(text) > 2 * MOST_DIGITS:
+    if len(text) > 2 * MOST_DIGITS:  # This leaves room for separators between the digits.
         raise beyond_limit(what)
-    compact = re.sub(r"\s*([-+*^])\s*", r"\1", text.strip().lower()).replace("**", "^")
-    pieces = re.split(r"(?<!e)([+-])", compact if compact[:1] in "+-" else "+" + compact)
-    if len(pieces) == 1:
+    expression = re.sub(_SPACED_OPERATOR, r"\1", text.strip().lower()).replace("**", "^")
+    if not expression:
         raise ArgumentError(f"no number was given; {_SPELLINGS}")
+    if not expression.startswith(("+", "-")):
+        expression = "+" + expression
+
+    pieces = re.split(_SIGN_OF_A_TERM, expression)  # For example, ["", "+", "3*2^64", "-", "1"].
     total = 0
     for sign, term in zip(pieces[1::2], pieces[2::2], strict=True):
         product = 1
         for factor in term.split("*"):
-            *bases, value = (_literal(literal, text) for literal in factor.split("^"))
-            for base in reversed(bases):
-                if base > 1 and (value > LIMIT_LOG2 or value * math.log2(base) > LIMIT_LOG2 + 1):
-                    raise beyond_limit(what)
-                value = base**value
-            product = bounded(product * value, what)
+            tower = [_literal(literal, text) for literal in factor.split("^")]
+            product = bounded(product * _power(tower, what), what)
         total += product if sign == "+" else -product
     return bounded(total, what)
 
 
+def _power(tower: list[int], what: str) -> int:
+    """The value of `a^b^c`, given [a, b, c]. As in mathematics, that is `a^(b^c)`."""
+    value = tower[-1]
+    for base in reversed(tower[:-1]):
+        # The first test keeps the second from overflowing a float.
+        if base > 1 and (value > LIMIT_LOG2 or value * math.log2(base) > LIMIT_LOG2 + 1):
+            raise beyond_limit(what)
+        value = base**value
+    return value
+
+
+def _literal(literal: str, text: str) -> int:
+    """The value of one literal, such as `2.5e9`. `text` is the whole expression, for messages."""
+    match = re.fullmatch(_LITERAL, literal, re.ASCII)
+    if not match:
+        raise ArgumentError(f"{quoted(text)} is not a number; {_SPELLINGS}")
+    integer_part, fraction, exponent = match.groups(default="")
+    digits = (re.sub("[,_]", "", integer_part) + fraction).lstrip("0")
+    significant = digits.rstrip("0")
+    if not significant:
+        return 0
+
+    # The value is `significant` times 10 to this power.
+    trailing_zeros = len(digits) - len(significant)
+    power = from_digits(exponent or "0") - len(fraction) + trailing_zeros
+    if power < 0:
+        raise ArgumentError(f"{quoted(text)} is not a whole number; {_SPELLINGS}")
+    if len(significant) + power > MOST_DIGITS:
+        raise beyond_limit(f"the number {quoted(text)}")
+    return int(from_digits(significant) * 10**power)
+
+
 def format_number(number: int, *, digits: int = 18) -> str:
-    """A number for people: in full up to so many digits, and beyond that as `2.5e18` if that is
-    exact, or else as `~1.67e29`."""
+    """Write a number for people to read.
+
+    It is written in full if it has at most `digits` digits. A longer one is written like `2.5e18`
+    if that is exact, and otherwise like `~1.67e29`.
+    """
     digits = whole(digits, "digits", least=1)
     return brief(whole(number, "the number"), digits=digits, round_digits=digits)
 
 
-def _literal(literal: str, text: str) -> int:
-    match = re.fullmatch(_LITERAL, literal, re.ASCII)
-    if not match:
-        raise ArgumentError(f"{quoted(text)} is not a number; {_SPELLINGS}")
-    units, fraction, exponent = match.groups("")
-    digits = (re.sub("[,_]", "", units) + fraction).lstrip("0")
-    significant = digits.rstrip("0")
-    if not significant:
-        return 0
-    zeros = from_digits(exponent or "0") - len(fraction) + len(digits) - len(significant)
-    if zeros < 0:
-        raise ArgumentError(f"{quoted(text)} is not a whole number; {_SPELLINGS}")
-    if len(significant) + zeros > MOST_DIGITS:
-        raise beyond_limit(f"the number {quoted(text)}")
-    return int(from_digits(significant) * 10**zeros)
-
-
 def parse_size(text: str) -> int:
     """Read a number of bytes: `500M`, `4G`, `1.5GiB`. K, M, G and T are powers of 1024."""
-    compact = as_text(text, "a size to parse").strip().lower()
-    match = re.fullmatch(r"(\d{1,20}(?:\.\d{1,20})?) *(?:([kmgt])i?)?b?", compact)
+    match = re.fullmatch(_SIZE, as_text(text, "a size to parse").strip().lower())
     if not match:
         raise ArgumentError(f"{quoted(text)} is not a size; write it like 500M or 4G")
-    return int(float(match[1]) * 1024 ** " kmgt".index(match[2] or " "))
+    count, unit = match.groups(default="")
+    return int(float(count) * _BYTES_PER_UNIT[unit])
 
 
 def parse_duration(text: str) -> float:
     """Read a time as seconds: `90`, `90s`, `500ms`, `5m`, `1.5h`, `2d`, `1h30m`."""
-    units = {"ms": 0.001, "s": 1, "sec": 1, "m": 60, "min": 60, "h": 3600, "d": 86400, "": 1}
-    part = r"(\d{1,12}(?:\.\d{1,12})?|\.\d{1,12}) *(ms|sec|s|min|m|h|d|$) *"
-    compact = as_text(text, "a time to parse").strip().lower()
-    if re.fullmatch(f"(?:{part})+", compact):
-        seconds = sum(float(count) * units[unit] for count, unit in re.findall(part, compact))
+    duration = as_text(text, "a time to parse").strip().lower()
+    if re.fullmatch(f"(?:{_DURATION_TERM})+", duration):
+        terms = re.findall(_DURATION_TERM, duration)
+        seconds = sum(float(count) * _SECONDS_PER_UNIT[unit] for count, unit in terms)
         if seconds > 0:
             return seconds
     raise ArgumentError(f"{quoted(text)} is not a time above zero; write it like 90s, 5m or 2h")
 
 
 def as_bytes(size: int | str, what: str) -> int:
-    return whole(parse_size(size) if isinstance(size, str) else size, what, least=1)
+    """Returns a size argument, which is a number or text such as `"4G"`, as a number of bytes."""
+    if isinstance(size, str):
+        size = parse_size(size)
+    return whole(size, what, least=1)
 
 
 def as_seconds(duration: float | str, what: str) -> float:
+    """Returns a time argument, which is a number or text such as `"5m"`, as seconds."""
     if isinstance(duration, str):
         return parse_duration(duration)
     try:
         seconds = float(duration)
-    except OverflowError:
+    except OverflowError:  # It is an integer too large for a float.
         seconds = math.inf if duration > 0 else -math.inf
     except (TypeError, ValueError):
         raise wrong_type(duration, what, "a number of seconds, or text such as '90s'") from None
-    if not seconds >= 0:
+    if seconds < 0 or math.isnan(seconds):
         raise ArgumentError(f"{what} must be a number of seconds, and not negative")
     return seconds
 
 
 def max_bytes(max_size: int | str | None) -> int:
+    """Returns a `max_size=` argument as a number of bytes. None stands for the default."""
     return _DEFAULT_MAX_BYTES if max_size is None else as_bytes(max_size, "max_size")
 
 
 def check_size(what: str, size_bytes: int, max_size: int | str | None, remedy: str) -> None:
-    """The guard against an absurd output: a tree of a few kilobytes can hold 10^35 cells."""
-    if size_bytes > max_bytes(max_size):
+    """Raises LimitError if an output would be larger than `max_size`.
+
+    Any output that lists cells needs this, as a tree of a few kilobytes can hold 10^35 of them.
+    """
+    most_bytes = max_bytes(max_size)
+    if size_bytes > most_bytes:
         raise LimitError(
             f"{what} would take about {size_text(size_bytes)}, which is over the limit of "
-            f"{size_text(max_bytes(max_size))}; {remedy}"
+            f"{size_text(most_bytes)}; {remedy}"
         )

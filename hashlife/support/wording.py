@@ -1,24 +1,37 @@
-"""Numbers and users' text, made fit for a message or a file."""
+"""Turns numbers and users' text into forms that are fit for a message or a file."""
 
 import math
 import re
 
-# Python may refuse to convert longer integers, and the limit is the host program's to set.
-_PLAIN_DIGITS = 600
+# `int` and `str` refuse integers of too many digits. The host program sets that limit, and a
+# library must leave it alone. It is never below 640, so numbers of this length are always safe.
+_SAFE_DIGITS = 600
+_SAFE_BITS = 3 * _SAFE_DIGITS  # A digit holds more than three bits.
 
-# A number with no more significant figures than this is round.
+# A number is called round if it has no more significant figures than this.
 _ROUND_FIGURES = 4
 
-# The pulsar's apgcode, of 45 characters, is about the longest that anyone knows by sight.
-_LONGEST_WHOLE_CODE, _CODE_HEAD, _CODE_TAIL = 48, 28, 12
+# A float holds about this many significant figures.
+_FLOAT_FIGURES = 17
 
-# Controls, line separators, direction overrides and lone surrogates.
-_UNPRINTABLE = "[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
+# The pulsar's apgcode, of 45 characters, is about the longest that anyone knows by sight.
+_LONGEST_WHOLE_CODE = 48
+_CODE_HEAD = 28
+_CODE_TAIL = 12
+
+_UNPRINTABLE = (
+    "["
+    "\x00-\x08\x0a-\x1f\x7f-\x9f"  # Control characters, except the tab.
+    "\u2028\u2029"  # Line and paragraph separators.
+    "\u202a-\u202e\u2066-\u2069"  # Changes to the direction of writing.
+    "\ud800-\udfff"  # Lone surrogates, which cannot be encoded.
+    "]"
+)
 
 
 def to_digits(number: int) -> str:
-    """Like str(), at any length."""
-    if number.bit_length() <= 3 * _PLAIN_DIGITS:
+    """Returns `str(number)`, however many digits that has."""
+    if number.bit_length() <= _SAFE_BITS:
         return str(number)
     from decimal import Decimal
 
@@ -26,40 +39,61 @@ def to_digits(number: int) -> str:
 
 
 def from_digits(digits: str) -> int:
-    """Like int(), at any length, for digits with an optional sign."""
-    if len(digits) <= _PLAIN_DIGITS:
+    """Returns `int(digits)`, however many digits there are. They may have a sign."""
+    if len(digits) <= _SAFE_DIGITS:
         return int(digits)
     if digits[0] == "-":
         return -from_digits(digits[1:])
-    low = len(digits) // 2
-    return from_digits(digits[:-low]) * int(10**low) + from_digits(digits[-low:])
+    low_length = len(digits) // 2
+    high = from_digits(digits[:-low_length])
+    low = from_digits(digits[-low_length:])
+    return high * int(10**low_length) + low
 
 
 def brief(number: int, *, digits: float = 18, round_digits: float = math.inf) -> str:
-    """In full up to so many digits, and as `~1.67e29` beyond.
+    """A number as a message shows it: `1,234,567`, or `~1.67e29` if it is longer than `digits`.
 
-    A round number of more than `round_digits` is written exactly, as `2.5e18`.
+    A round number that is longer than `round_digits` is written exactly, like `2.5e18`.
     """
-    sign, figures = "-" * (number < 0), to_digits(abs(number))
-    significant = figures.rstrip("0")
-    if len(significant) <= _ROUND_FIGURES and len(figures) > round_digits:
-        mantissa = f"{significant[0]}.{significant[1:]}".rstrip(".")
-        return f"{sign}{mantissa}e{len(figures) - 1}"
+    sign = "-" if number < 0 else ""
+    figures = to_digits(abs(number))
+    is_round = len(figures.rstrip("0")) <= _ROUND_FIGURES
+    if is_round and len(figures) > round_digits:
+        return sign + _exact_scientific(figures)
     if len(figures) <= digits:
-        head = len(figures) % 3 or 3
-        return sign + ",".join([figures[:head], *re.findall("...", figures[head:])])
-    mantissa, carry = f"{float(f'{figures[0]}.{figures[1:17]}'):.2e}".split("e")
-    return f"~{sign}{mantissa}e{len(figures) - 1 + int(carry)}"
+        return sign + _with_commas(figures)
+    return "~" + sign + _rounded_scientific(figures)
+
+
+def _with_commas(figures: str) -> str:
+    first_length = len(figures) % 3 or 3
+    later_groups = re.findall(r"\d{3}", figures[first_length:])
+    return ",".join([figures[:first_length], *later_groups])
+
+
+def _exact_scientific(figures: str) -> str:
+    significant = figures.rstrip("0")
+    mantissa = f"{significant[0]}.{significant[1:]}".rstrip(".")
+    return f"{mantissa}e{len(figures) - 1}"
+
+
+def _rounded_scientific(figures: str) -> str:
+    # The whole number may be too large for a float, so only its leading figures are rounded.
+    # Rounding may carry into the exponent, as when 9.999 becomes 1.00e+01.
+    leading = float(f"{figures[0]}.{figures[1:_FLOAT_FIGURES]}")
+    mantissa, carry = f"{leading:.2e}".split("e")
+    return f"{mantissa}e{len(figures) - 1 + int(carry)}"
 
 
 def short_code(code: str) -> str:
-    """An apgcode for people. A long one keeps both ends, as related objects often share one."""
+    """Shortens a long apgcode. Both ends are kept, as related objects often share one of them."""
     if len(code) <= _LONGEST_WHOLE_CODE:
         return code
     return f"{code[:_CODE_HEAD]}...{code[-_CODE_TAIL:]}"
 
 
 def size_text(size_bytes: int) -> str:
+    """A number of bytes in the largest unit that suits it, such as `1.5 GiB`."""
     for power, unit in enumerate(("bytes", "KiB", "MiB", "GiB", "TiB", "PiB")):
         if size_bytes < 1024 ** (power + 1):
             return f"{size_bytes / 1024**power:.4g} {unit}"
@@ -67,14 +101,20 @@ def size_text(size_bytes: int) -> str:
 
 
 def either(choices: list[str]) -> str:
-    """`a, b or c`."""
-    return " or ".join(filter(None, [", ".join(choices[:-1]), choices[-1]]))
+    """Lists one or more choices as a sentence would: `a, b or c`."""
+    *others, last = choices
+    if not others:
+        return last
+    return f"{', '.join(others)} or {last}"
 
 
 def printable(text: str) -> str:
-    """One line that can neither drive a terminal nor start another line of a file."""
+    """Replaces each character of the text that could drive a terminal or start a new line."""
     return text if text.isprintable() else re.sub(_UNPRINTABLE, "\ufffd", text)
 
 
 def quoted(text: str, most: int = 60) -> str:
-    return "'" + printable(text if len(text) <= most else text[:most] + "...") + "'"
+    """The text in quotes, made printable, and cut short if it has more than `most` characters."""
+    if len(text) > most:
+        text = text[:most] + "..."
+    return f"'{printable(text)}'"

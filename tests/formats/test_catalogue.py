@@ -7,7 +7,7 @@ from helpers import ROOT
 from oracles import naive
 from shapes import TURNS
 
-# Name: apgcode (whose prefix gives the kind and period), and displacement.
+# Each of these has its apgcode, whose prefix gives its period, and how far it moves in that period.
 REPEATING = {
     "bipole": ("xp2_31ago", (0, 0)),
     "barge": ("xs6_25a4", (0, 0)),
@@ -48,7 +48,7 @@ REPEATING = {
     "tripole": ("xp2_g0k053z11", (0, 0)),
     "tub": ("xs4_252", (0, 0)),
 }
-# Name: populations by generation.
+# Each of these has its population at some generations.
 CHANGING = {
     "acorn": {0: 7, 4408: 1057, 5206: 633, 10**9: 633},
     "b-heptomino": {0: 7, 148: 28, 10**9: 28},
@@ -67,6 +67,12 @@ CHANGING = {
 TRANSFORMS = [*TURNS, "flip_x", "flip_y", "swap_xy", "swap_xy_flip"]
 
 
+def period_of(apgcode):
+    prefix, _ = apgcode.split("_")
+    is_still_life = prefix.startswith("xs")
+    return 1 if is_still_life else int(prefix[2:])
+
+
 def test_every_entry_is_installed_and_checked_here():
     names = [entry.name for entry in hashlife.catalogue()]
     assert names == sorted(REPEATING | CHANGING)
@@ -76,7 +82,7 @@ def test_every_entry_is_installed_and_checked_here():
 @pytest.mark.parametrize("name", REPEATING)
 def test_repeating_patterns(name):
     code, (dx, dy) = REPEATING[name]
-    period = 1 if code[1] == "s" else int(code[2:].split("_")[0])
+    period = period_of(code)
     pattern = hashlife.load(name)
     assert naive(set(pattern), period) == set(pattern.shift(dx, dy))
     assert len({pattern[n] for n in range(period)}) == period
@@ -100,36 +106,42 @@ def test_lifespans(name, lifespan):
 
 
 @pytest.mark.parametrize(("name", "period", "dx"), [("simkin-gun", 120, 0), ("space-rake", 20, 10)])
-def test_an_engine_comes_back_with_one_glider(name, period, dx):
+def test_a_gun_or_rake_comes_back_with_one_glider(name, period, dx):
     pattern = hashlife.load(name)
-    later, engine = naive(set(pattern), period), set(pattern.shift(dx, 0))
-    assert engine < later
-    assert hashlife.Pattern.from_cells(later - engine).apgcode == "xq4_153"
+    later = naive(set(pattern), period)
+    emitter = set(pattern.shift(dx, 0))
+    assert emitter < later
+    assert hashlife.Pattern.from_cells(later - emitter).apgcode == "xq4_153"
 
 
 def test_the_snark_turns_a_glider_and_is_left_whole():
-    snark, glider = hashlife.load("snark"), hashlife.loads("b2o$obo$2bo!").shift(2, 20)
-    later = naive(set(snark | glider), 120)
+    snark = hashlife.load("snark")
+    incoming = hashlife.loads("b2o$obo$2bo!").shift(2, 20)
+    later = naive(set(snark | incoming), 120)
     assert set(snark) < later
-    (dx, dy), (x, y) = (
-        each.identify().displacement
-        for each in (glider, hashlife.Pattern.from_cells(later) - snark)
-    )
-    assert (abs(x), abs(y), x * dx + y * dy) == (1, 1, 0)
+
+    outgoing = hashlife.Pattern.from_cells(later) - snark
+    in_x, in_y = incoming.identify().displacement
+    out_x, out_y = outgoing.identify().displacement
+    assert (abs(out_x), abs(out_y)) == (1, 1)
+    assert in_x * out_x + in_y * out_y == 0  # The two directions are at right angles.
 
 
 def test_eater_2_eats_on_four_lanes():
-    eater, glider = hashlife.load("eater-2"), hashlife.load("glider").transform("rot180")
-    fates = [naive(set(eater | glider.shift(n, -6)), 60) for n in range(-12, 1)]
+    eater = hashlife.load("eater-2")
+    glider = hashlife.load("glider").transform("rot180")
+    fates = [naive(set(eater | glider.shift(lane, -6)), 60) for lane in range(-12, 1)]
     assert fates.count(set(eater)) == 4
 
 
 def test_the_puffer_train_has_period_140_at_half_the_speed_of_light():
     def head(generation):
+        """The front of the train, seen from a point that moves at half the speed of light."""
         train = hashlife.load("puffer-train")[generation]
         return train.shift(-generation // 2, 0)[-2000:, :]
 
-    assert [n for n in range(20, 141, 20) if head(20_000 + n) == head(20_000)] == [140]
+    periods = [n for n in range(20, 141, 20) if head(20_000 + n) == head(20_000)]
+    assert periods == [140]
 
 
 @pytest.mark.parametrize(

@@ -19,6 +19,8 @@ from shapes import GLIDER
 
 CASES = ROOT / "tests" / "cases"
 RLE = "#N Glider\n#C Moves at 45°.\nx = 3, y = 3, rule = B36/S23\nbo$2b\no$3o!\n"
+
+# Each of these is the same glider.
 TEXTS = {
     "rle": RLE,
     "bare rle": "bo$2bo$3o!\n",
@@ -30,6 +32,8 @@ TEXTS = {
     "bare plaintext": ".*.\n..*\n***\n",
     "apgcode": "xq4_456\n",
 }
+
+# Each of these turns a text into the bytes that some way of saving or pasting it would give.
 HABITS = {
     "as it is": str.encode,
     "UTF-8 mark": lambda text: text.encode("utf-8-sig"),
@@ -55,48 +59,61 @@ HABITS = {
 }
 
 
+def cases_with(key):
+    """The files of `tests/cases/` whose entry has this key, as parameters for a test."""
+    cases = json.loads((CASES / "cases.json").read_text())
+    return [pytest.param(case, id=case["file"]) for case in cases if key in case]
+
+
 def assert_facts(pattern, expected):
     box = pattern.bounding_box or hashlife.Box(0, 0, 0, 0)
-    facts = {key: getattr(pattern, key) for key in ("population", "rule", "generation")}
-    facts |= box._asdict()
+    facts = {
+        "population": pattern.population,
+        "rule": pattern.rule,
+        "generation": pattern.generation,
+        **box._asdict(),
+    }
     assert {key: facts[key] for key in expected} == expected
 
 
-@pytest.mark.parametrize(
-    "case", json.loads((CASES / "cases.json").read_text()), ids=lambda case: case["file"]
-)
+@pytest.mark.parametrize("case", cases_with("error"))
+def test_a_bad_file_is_refused_with_its_name_and_the_cause(case):
+    with pytest.raises(hashlife.HashlifeError) as refusal:
+        hashlife.load(CASES / case["file"])
+    _, name, cause = str(refusal.value).partition(case["file"])
+    assert name
+    assert case["error"].lower() in cause.lower()
+
+
+@pytest.mark.parametrize("case", cases_with("expect"))
 def test_awkward_files(case):
-    if "error" in case:
-        with pytest.raises(hashlife.HashlifeError) as refusal:
-            hashlife.load(CASES / case["file"])
-        message = str(refusal.value)
-        assert case["file"] in message
-        assert case["error"].lower() in message.split(case["file"])[1].lower()
-        return
+    path = CASES / case["file"]
     if case["file"] == "picture_two_symbols_no_dot.txt":
+        # The case allows a reader either to guess or to refuse, and we do not guess.
         assert case["may_refuse"]
         with pytest.raises(FormatError, match="'X' and 'o', and it is not clear which is dead"):
-            hashlife.load(CASES / case["file"])
+            hashlife.load(path)
         return
-    with (
-        pytest.warns(hashlife.HashlifeWarning) if case.get("warning") else contextlib.nullcontext()
-    ):
-        pattern = hashlife.load(CASES / case["file"])
+
+    with hashlife.collect_warnings() as messages:
+        pattern = hashlife.load(path)
+    assert bool(messages) == bool(case.get("warning"))
     assert_facts(pattern, case["expect"])
-    if after := dict(case.get("after", {})):
-        assert_facts(pattern.advance(after.pop("advance")), after)
+    if "after" in case:
+        expected_later = dict(case["after"])
+        generations = expected_later.pop("advance")
+        assert_facts(pattern.advance(generations), expected_later)
 
 
 @pytest.mark.parametrize("habit", HABITS)
 @pytest.mark.parametrize("format", TEXTS)
 def test_a_saved_or_pasted_file_reads_like_a_clean_one(format, habit):
-    pattern, clean = hashlife.loads(HABITS[habit](TEXTS[format])), hashlife.loads(TEXTS[format])
+    clean = hashlife.loads(TEXTS[format])
+    pattern = hashlife.loads(HABITS[habit](TEXTS[format]))
     assert set(pattern) == GLIDER
-    assert (pattern.rule, pattern.name, pattern.comments) == (
-        clean.rule,
-        clean.name,
-        clean.comments,
-    )
+    assert pattern.rule == clean.rule
+    assert pattern.name == clean.name
+    assert pattern.comments == clean.comments
 
 
 @pytest.mark.parametrize(
@@ -196,7 +213,8 @@ def test_refusals_name_line_and_cause(text, message):
 def test_no_part_of_a_damaged_archive_loads(pack):
     packed = pack(hashlife.load("acorn")[900].dumps("lif").encode())
     middle = len(packed) // 2
-    for damaged in (packed[:-1], packed[:middle], packed[:middle] + b"?" + packed[middle + 1 :]):
+    with_a_byte_changed = packed[:middle] + b"?" + packed[middle + 1 :]
+    for damaged in (packed[:-1], packed[:middle], with_a_byte_changed):
         with pytest.raises(FormatError, match=r"cut short|damaged"):
             hashlife.loads(damaged)
 
@@ -230,24 +248,31 @@ def test_what_may_be_damage_brings_a_warning(text, doubt):
         assert hashlife.loads(text).population == 2
 
 
-def test_long_repetitive_input_ends():
-    """In quadratic time, any of these would take from minutes to hours."""
-    many = 150_000
-    assert hashlife.loads("o$" * many).population == many
-    assert hashlife.loads("#C a\n" + "#C+ and so on\n" * many + "o!").comments == (
-        "a" + " and so on" * many,
-    )
-    assert hashlife.loads("#Life 1.06\n" + "1 1\n" * 4 * many + "0 0").population == 2
-    for start, repeated in [("#CXRLE ", "a"), ("x = 3", " "), ("```", " ")]:
-        with pytest.raises(FormatError, match="line 1"):
-            hashlife.loads(start + repeated * 8 * many + "?\n" + "o!" * (repeated == "a"))
+# In quadratic time, a file with this many repeats would take from minutes to hours.
+MANY = 150_000
+
+
+def test_a_long_repetitive_pattern_is_read():
+    assert hashlife.loads("o$" * MANY).population == MANY
+    assert hashlife.loads("#Life 1.06\n" + "1 1\n" * 4 * MANY + "0 0").population == 2
+    continued = hashlife.loads("#C a\n" + "#C+ and so on\n" * MANY + "o!")
+    assert continued.comments == ("a" + " and so on" * MANY,)
+
+
+@pytest.mark.parametrize(
+    ("start", "repeated", "end"),
+    [("#CXRLE ", "a", "?\no!"), ("x = 3", " ", "?\n"), ("```", " ", "?\n")],
+)
+def test_a_long_repetitive_line_is_refused(start, repeated, end):
+    with pytest.raises(FormatError, match="line 1"):
+        hashlife.loads(start + repeated * 8 * MANY + end)
 
 
 def test_a_title_below_plaintext_comments_is_no_row():
     assert set(hashlife.loads("!Name: x\nA title\n.O\n..O\nOOO")) == GLIDER
 
 
-def test_the_callers_rule_wins_and_rescues():
+def test_the_callers_rule_replaces_the_files_rule_and_grid():
     torus = "x = 3, y = 1, rule = LifeHistory:T9,9\nABA!"
     assert hashlife.loads(torus, rule="Life") == Pattern.from_cells([(0, 0), (2, 0)])
 
@@ -269,7 +294,7 @@ def test_a_short_file_of_vast_runs_is_built_as_a_tree():
         "[M2]\n99999999999999999999999 0 0 0 0\n",
         "Words\n" * 300_000 + "o!",
     ],
-    ids=range(6),
+    ids=range(6),  # The texts are too long to be names.
 )
 def test_input_past_the_limits_is_refused(text):
     with pytest.raises(LimitError, match="limit"):
@@ -297,51 +322,56 @@ def test_names_files_and_codes(tmp_path, monkeypatch):
         hashlife.load(tmp_path)
 
 
-@pytest.mark.parametrize("format", [*TEXTS, "gzip", "bzip2", "xz", "UTF-16"])
-def test_only_our_errors_come_out_of_a_mangled_file(format):
-    original = TEXTS[format].encode() if format in TEXTS else HABITS[format](RLE)
-    pieces = [
-        b"\n",
-        b"\0",
-        b"\xff",
-        "²٣".encode(),
-        b"9" * 25,
-        b"#P",
-        b"#R ",
-        b"#G ",
-        b"#CXRLE Pos=",
-    ]
-    pieces += [
-        b"[code]",
-        b"```",
-        b"[M2]\n",
-        b"1 1 0 0 1\n",
-        *(bytes([c]) for c in b"$!#-,=:/ 0oyA*."),
-    ]
-    chance, loaded = random.Random(format), 0
-    for _ in range(600):
-        data = bytearray(original.replace(b"(hashlife) xxh3", b""))
-        for _ in range(chance.randint(0, 4)):
-            at = chance.randint(0, len(data))
-            data[at : at + chance.choice([0, 0, 1, 5])] = chance.choice([b"", *pieces])
+ODD_BYTES = [b"\n", b"\0", b"\xff", "²٣".encode(), b"9" * 25]
+KEYWORDS = [b"#P", b"#R ", b"#G ", b"#CXRLE Pos=", b"[code]", b"```", b"[M2]\n", b"1 1 0 0 1\n"]
+SYMBOLS = [symbol.encode() for symbol in "$!#-,=:/ 0oyA*."]
+
+
+def mangled(original, chance):
+    """The file with up to four pieces inserted, deleted or replaced at random."""
+    data = bytearray(original)
+    for _ in range(chance.randint(0, 4)):
+        start = chance.randint(0, len(data))
+        new_piece = chance.choice([b"", *ODD_BYTES, *KEYWORDS, *SYMBOLS])
+        old_length = chance.choice([0, 0, 1, 5])
+        data[start : start + old_length] = new_piece
+    return data
+
+
+@pytest.mark.parametrize("kind", [*TEXTS, "gzip", "bzip2", "xz", "UTF-16"])
+def test_only_our_errors_come_out_of_a_mangled_file(kind):
+    original = TEXTS[kind].encode() if kind in TEXTS else HABITS[kind](RLE)
+    # A checksum would have nearly every mangled macrocell file refused before its nodes were read.
+    original = original.replace(b"(hashlife) xxh3", b"")
+    chance = random.Random(kind)
+    tries = 600
+    loaded = 0
+    for _ in range(tries):
         with warnings.catch_warnings(action="ignore"), contextlib.suppress(hashlife.HashlifeError):
-            pattern = hashlife.loads(data)
+            pattern = hashlife.loads(mangled(original, chance))
             assert hashlife.loads(pattern.dumps("mc")) == pattern
             loaded += 1
-    assert 0 < loaded < 600
+    assert 0 < loaded < tries
+
+
+def is_utf8(data):
+    return data.decode(errors="ignore").encode() == data
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 def test_a_name_in_any_script_is_read_as_it_was_written(encoding):
     alphabets = ["é°×÷Ññüß€…“”— ab.#!$", "é", "°ü"]
-    alphabets += ["生命游戏的一个图案", "Жизнь игра", "π≈→😀²\ufffd x"] * (encoding != "cp1252")
-    chance, block = random.Random(encoding), hashlife.load("block").replace(comments=[])
+    if encoding != "cp1252":
+        alphabets += ["生命游戏的一个图案", "Жизнь игра", "π≈→😀²\ufffd x"]
+    chance = random.Random(encoding)
+    block = hashlife.load("block").replace(comments=[])
     for _ in range(150):
-        name = "".join(chance.choices(chance.choice(alphabets), k=chance.choice([1, 2, 5, 12, 60])))
-        named = block.replace(name=f"a{name}")
+        alphabet = chance.choice(alphabets)
+        length = chance.choice([1, 2, 5, 12, 60])
+        named = block.replace(name="a" + "".join(chance.choices(alphabet, k=length)))
         data = named.dumps(chance.choice(["rle", "mc", "cells"])).encode(encoding)
-        if encoding == "cp1252" and data == data.decode(errors="ignore").encode():
-            continue  # By chance it is UTF-8 too.
+        if encoding == "cp1252" and is_utf8(data):
+            continue  # No reader could tell which of the two was meant.
         loaded = hashlife.loads(data)
         assert (loaded, loaded.name) == (block, named.name)
 
@@ -368,7 +398,7 @@ def test_odd_encodings_still_open(data):
 @pytest.mark.parametrize("space", [b" ", b"\xa0"])
 def test_a_comment_in_another_encoding_changes_no_cell_and_no_rule(comment, space):
     for text in ["#R 23/36\n#P -5 -3\no!", "#CXRLE Pos=-5,-3\nx = 1, y = 1, rule = B36/S23\no!"]:
-        pattern = hashlife.loads(b"#C %b\n%b" % (comment, text.encode().replace(b" ", space)))
+        pattern = hashlife.loads(b"#C " + comment + b"\n" + text.encode().replace(b" ", space))
         assert (set(pattern), pattern.rule) == ({(-5, -3)}, "B36/S23")
 
 
@@ -382,7 +412,7 @@ def test_a_title_in_any_script_does_not_hide_the_encoding(title, encoding, end):
 
 
 def test_plain_ascii_is_not_decoded(monkeypatch):
-    monkeypatch.setitem(sys.modules, "bs4.dammit", None)
+    monkeypatch.setitem(sys.modules, "bs4.dammit", None)  # Importing the decoder would now fail.
     assert hashlife.loads("bo$2bo$3o!".encode("utf-8-sig")).population == 5
 
 

@@ -1,34 +1,38 @@
-"""Pictures, lists, headers and rule lines as people type them, and what must not vanish."""
+"""Pictures, lists, headers and rule lines as people type them. No cell or rule may be lost."""
 
 import bz2
 import gzip
-import io
 import lzma
-import warnings
 
 import pytest
 
 import hashlife
 from hashlife import FormatError, HashlifeWarning, Pattern, RuleError
-from helpers import ROOT, bgolly, command, needs_golly, records
+from helpers import ROOT, command, records
 from shapes import GLIDER, TURNS
 
 RUNS = "bo$2bo$3o!"
 
 
-def typed_picture(cells, dead, live, between=""):
-    rows = ((live if (x, y) in cells else dead for x in range(3)) for y in range(3))
-    return "".join(between.join(row) + "\n" for row in rows)
+def typed_picture(cells, dead, live, between):
+    """The cells of a 3×3 square, drawn in two symbols with a separator between them."""
+    picture = ""
+    for y in range(3):
+        row = [live if (x, y) in cells else dead for x in range(3)]
+        picture += between.join(row) + "\n"
+    return picture
 
 
 @pytest.mark.parametrize("between", ["", " ", ",", ", ", "\t", ";"])
 @pytest.mark.parametrize("symbols", [".O", ".#", ".x", "-X", "01", ".0", "_@", "-#", "□■", ".+"])
 def test_a_picture_is_rows_of_two_symbols(symbols, between):
+    dead, live = symbols
     for orientation in TURNS:
         turned = Pattern.from_cells(GLIDER).transform(orientation)
         cells = set(turned.shift(-turned.bounding_box.x, -turned.bounding_box.y))
+        picture = typed_picture(cells, dead, live, between)
         for heading in ("", "!Name: Glider\n", "# A glider\n", "My glider\n"):
-            assert set(hashlife.loads(heading + typed_picture(cells, *symbols, between))) == cells
+            assert set(hashlife.loads(heading + picture)) == cells
 
 
 @pytest.mark.parametrize(
@@ -69,6 +73,9 @@ def test_pictures_and_lists(text, cells):
         ("Glider\n######\n", "unknown format"),
         ("####\n#  #\n#  #\n####\n", "line 2.*not a row"),
         ("#O#\n##O\nOOO\n", "line 1.*not a row"),
+        ("#.#\nA title\n.#.\n..#\n", "line 2.*not a row"),
+        ("#..\n#..\nA title\n.#.\n..#\n", "line 3.*not a row"),
+        ("#.#\nA title\n#..\n#..\n", "line 2.*not a row"),
         ("!Name: x\n#..\n.O.\n", "line 2.*not a row"),
         ("###\n# a\n###\n.#.\n..#\n###\n", "line 1.*ornament"),
         ("Notes\n#####\n\n#####\n", "line 2.*ornament"),
@@ -147,55 +154,81 @@ def test_any_word_after_r_is_the_rule_of_a_macrocell_file():
         hashlife.loads("[M2]\n#RNoSuchWorld\n*$\n")
 
 
-def test_a_comment_gives_the_rule_only_if_nothing_else_does():
-    for comment in (
+@pytest.mark.parametrize(
+    "comment",
+    [
         "#Reflector by Bob",
         "# Rule of thumb",
         "# rule changes",
         "#C rule B3/S23 glider",
         "#I found it",
         "#C Rule: Life",
-    ):
-        assert hashlife.loads(f"{comment}\n{RUNS}").rule == "B3/S23"
-    assert hashlife.loads(f"#C Rule: never look back\n{RUNS}").rule == "B3/S23"
+        "#C Rule: never look back",
+    ],
+)
+def test_a_comment_that_names_no_other_rule_leaves_life(comment):
+    assert hashlife.loads(f"{comment}\n{RUNS}").rule == "B3/S23"
+
+
+def test_a_comment_gives_the_rule_only_if_nothing_else_does():
     for text in (f"#C Rule: B36/S23\n{RUNS}", f"{RUNS}\nRule: HighLife", "! rule 23/36\nOOO"):
         assert hashlife.loads(text).rule == "B36/S23"
     assert hashlife.loads(f"#C Rule: HighLife\nx = 3, y = 3, rule = B2/S\n{RUNS}").rule == "B2/S"
-    for comments in (
+
+
+@pytest.mark.parametrize(
+    "comments",
+    [
         "#C Rule: NoSuchWorld",
         "#C Rule: Sand Dunes",
         "#C Rule: B36/S23\n#C Rule: B38/S23",
         "#C Rule B36/S23 has it too",
-    ):
-        with pytest.raises(RuleError, match=r"line.*--rule"):
-            hashlife.loads(f"{comments}\n{RUNS}")
+    ],
+)
+def test_comments_that_leave_the_rule_in_doubt_are_refused(comments):
+    with pytest.raises(RuleError, match=r"line.*--rule"):
+        hashlife.loads(f"{comments}\n{RUNS}")
+
+
+# This rule has a well-known name. Its table is empty, so under it no cell ever changes.
+FALSE_SEEDS = "@RULE Seeds\n@TABLE\nn_states:2\nneighborhood:Moore\nsymmetries:none\n"
+GLIDER_IN_SEEDS = f"x = 3, y = 3, rule = Seeds\n{RUNS}"
 
 
 @pytest.mark.parametrize(
     "layout", ["{rle}\n{table}", "{table}\n{rle}", "[code]{table}[/code]\n[code]{rle}[/code]"]
 )
-def test_a_rule_of_the_files_own_is_not_taken_for_ours(layout):
-    rle = f"x = 3, y = 3, rule = Seeds\n{RUNS}"
-    table = "@RULE Seeds\n@TABLE\nn_states:2\nneighborhood:Moore\nsymmetries:none\n"
-    still = hashlife.loads(layout.format(rle=rle, table=table))
-    assert set(still[1]) == GLIDER
-    assert hashlife.loads(f"{rle}\n{table}", rule="Life").comments == ()
-    assert hashlife.loads(f"{rle}\n@RULE Another\n").rule == "B2/S"
+def test_a_files_own_rule_wins_over_a_known_rule_of_that_name(layout):
+    pattern = hashlife.loads(layout.format(rle=GLIDER_IN_SEEDS, table=FALSE_SEEDS))
+    assert set(pattern[1]) == GLIDER
+
+
+def test_a_files_own_rule_is_ignored_if_it_is_not_the_one_in_use():
+    assert hashlife.loads(f"{GLIDER_IN_SEEDS}\n{FALSE_SEEDS}", rule="Life").comments == ()
+    assert hashlife.loads(f"{GLIDER_IN_SEEDS}\n@RULE Another\n").rule == "B2/S"
 
 
 def test_the_notes_after_the_runs_are_comments():
     pattern = hashlife.loads(f"#C First\n{RUNS} Found in 1969.\n```\n#C [[ ZOOM 4 ]]\n#N Glider\n")
-    assert (pattern.name, pattern.comments) == (
-        "Glider",
-        ("First", "Found in 1969.", "[[ ZOOM 4 ]]"),
-    )
+    assert pattern.name == "Glider"
+    assert pattern.comments == ("First", "Found in 1969.", "[[ ZOOM 4 ]]")
 
 
-@pytest.mark.parametrize(("stated", "read"), [(0, 0), (4, 4), (7, 7), (99, 7)])
-def test_a_timelines_frame_has_its_own_generation(stated, read):
-    text = (ROOT / "tests" / "faults" / "mc_timeline_frames.mc").read_text()
-    first, frame = (hashlife.loads(text.replace("#G 7", f"#G {n}")) for n in (0, stated))
-    assert (first.population, frame.generation, frame) == (48, read, first[read])
+TIMELINE = ROOT / "tests" / "faults" / "mc_timeline_frames.mc"  # Its last frame is generation 7.
+
+
+@pytest.mark.parametrize(("stated", "loaded"), [(0, 0), (4, 4), (7, 7), (99, 7)])
+def test_a_timelines_frame_has_its_own_generation(stated, loaded):
+    text = TIMELINE.read_text()
+    first = hashlife.loads(text.replace("#G 7", "#G 0"))
+    frame = hashlife.loads(text.replace("#G 7", f"#G {stated}"))
+    assert first.population == 48
+    assert frame.generation == loaded
+    assert frame == first[loaded]
+
+
+def test_a_timeline_that_lacks_some_frames_is_refused():
+    text = TIMELINE.read_text()
     with pytest.raises(FormatError, match="cut short"):
         hashlife.loads(text[: text.index("#FRAME 2")])
 
@@ -226,6 +259,7 @@ def test_a_dead_margin_is_no_damage(runs):
 
 def test_a_lost_line_is_still_noticed():
     lines = hashlife.load("acorn")[3000].replace(name="", comments=[]).dumps().splitlines()
+    # The first two lines are the header. Only a line between the first and last runs is lost.
     for lost in range(3, len(lines) - 1):
         with pytest.warns(HashlifeWarning, match="may be damaged"):
             hashlife.loads("\n".join(lines[:lost] + lines[lost + 1 :]))
@@ -234,9 +268,14 @@ def test_a_lost_line_is_still_noticed():
 @pytest.mark.parametrize("pack", [gzip.compress, bz2.compress, lzma.compress])
 @pytest.mark.parametrize("padding", [b"", b"\0" * 4, b"\r\n"])
 def test_every_stream_of_an_archive_is_read(pack, padding):
-    first, second = pack(b"#Life 1.06\n0 0\n"), pack(b"1 0\n2 0\n")
+    first = pack(b"#Life 1.06\n0 0\n")
+    second = pack(b"1 0\n2 0\n")
     assert hashlife.loads(first + padding + second + padding).population == 3
-    for damaged in (second[:-3], second[:1] + b"?" + second[2:], second[:12] + b"?" + second[13:]):
+
+    cut_short = second[:-3]
+    with_bad_magic = second[:1] + b"?" + second[2:]
+    with_bad_data = second[:12] + b"?" + second[13:]
+    for damaged in (cut_short, with_bad_magic, with_bad_data):
         with pytest.raises(FormatError, match=r"cut short|damaged"):
             hashlife.loads(first + padding + damaged)
 
@@ -253,38 +292,6 @@ def test_rle_may_be_the_argument(tmp_path):
 
 @pytest.mark.parametrize("format", ["rle", "mc", "cells"])
 def test_any_number_of_comments_that_we_write_can_be_read(format):
+    # These are more lines than the limit for titles.
     pattern = hashlife.load("block").replace(comments=["a"] * 210_000)
     assert hashlife.loads(pattern.dumps(format)).comments == pattern.comments
-
-
-GOLLY_EDGES = [
-    ("lif", Pattern.from_cells([(0, 0), (2**31 - 1, 0), (0, 1 - 2**31)]), False),
-    ("lif", Pattern.from_cells([(0, 0), (2**31, 0)]), True),
-    ("lif", Pattern.from_cells([(0, 0), (0, -(2**31))]), True),
-    ("cells", Pattern.from_cells([(0, 0), (19_998, 0), (3, 1)]), False),
-    ("cells", Pattern.from_cells([(0, 0), (19_999, 0), (3, 1)]), True),
-    (
-        "lif",
-        Pattern.from_cells([(0, 0)], "B36/S23").replace(name="N", comments=["1 " * 20_000]),
-        False,
-    ),
-    ("rle", Pattern.from_cells([(0, 0)]).replace(comments=["oé" * 20_000]), False),
-    ("mc", Pattern.from_cells([(0, 0)]).replace(comments=["*é" * 20_000]), False),
-    ("cells", Pattern.from_cells([(0, 0)]).replace(comments=["O" * 50_000]), False),
-]
-
-
-@pytest.mark.parametrize(("format", "pattern", "is_misread"), GOLLY_EDGES)
-def test_what_golly_would_misread_brings_a_warning(format, pattern, is_misread):
-    with warnings.catch_warnings(record=True, action="always") as caught:
-        pattern.save(file := io.BytesIO(), format)
-    assert ["Golly misreads" in str(warning.message) for warning in caught] == [True] * is_misread
-    assert hashlife.loads(file.getvalue()) == pattern
-
-
-@needs_golly
-@pytest.mark.filterwarnings("ignore:Golly misreads")
-@pytest.mark.parametrize(("format", "pattern", "is_misread"), GOLLY_EDGES)
-def test_golly_does_misread_those(tmp_path, format, pattern, is_misread):
-    pattern.save(ours := tmp_path / f"in.{format}")
-    assert (hashlife.load(bgolly(ours, tmp_path / "out.mc")) != pattern) == is_misread

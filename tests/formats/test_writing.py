@@ -13,43 +13,66 @@ from hypothesis import strategies as st
 
 import hashlife
 from hashlife import FileError, HashlifeWarning, LimitError, Pattern
-from helpers import ROOT
+from hashlife.formats import macrocell
+from hashlife.formats.text.notes import Notes
+from hashlife.pattern import tree_of
+from helpers import ROOT, bgolly, needs_golly
 from oracles import soup
 from strategies import cell_sets, compact_cell_sets
 from systems import needs_devices, needs_windows
 from twin import encode
 
+SAVED = ROOT / "tests" / "saved"
+
 ignoring_warnings = pytest.mark.filterwarnings("ignore::hashlife.HashlifeWarning")
+generations = st.sampled_from([0, 7, 2**64 + 1, 10**5000])
 rules = st.sampled_from(["B3/S23", "B2-a/S12", "B2/S34H", "B13/S012V", "MAPFhYWFg"])
 words = st.lists(st.text("ab é#!$=+[]`x", max_size=90), max_size=4).map(" ".join)
 
 
 def at_origin(pattern):
-    x, y, _, _ = pattern.bounding_box or (0, 0, 0, 0)
-    return pattern.shift(-x, -y)
+    box = pattern.bounding_box
+    return pattern.shift(-box.x, -box.y)
 
 
 @ignoring_warnings
 @pytest.mark.parametrize("format", ["rle", "mc", "lif", "cells"])
-@given(st.data(), rules, st.sampled_from([0, 7, 2**64 + 1, 10**5000]), words, st.lists(words))
+@given(st.data(), rules, generations, words, st.lists(words))
 def test_every_format_keeps_everything(format, data, rule, generation, name, comments):
-    pattern = Pattern.from_cells(
-        data.draw(compact_cell_sets if format == "cells" else cell_sets), rule
-    )
+    # Plaintext spells out every dead cell, so it cannot take cells that are far apart.
+    cells = data.draw(compact_cell_sets if format == "cells" else cell_sets)
+    # These comments resemble lines that have a meaning in some format.
     comments = [*comments, "Author: Me", "Rule: Seeds", "Generation: 5", "Position: 1,2"]
-    pattern = pattern.shift(-7, 10**30).replace(generation=generation, name=name, comments=comments)
-    twin = hashlife.loads(pattern.dumps(format))
-    assert (twin, twin.generation, twin.name) == (pattern, generation, pattern.name)
-    assert twin.comments == pattern.comments
+    pattern = Pattern.from_cells(cells, rule).shift(-7, 10**30)
+    pattern = pattern.replace(generation=generation, name=name, comments=comments)
+
+    loaded = hashlife.loads(pattern.dumps(format))
+    assert loaded == pattern
+    assert loaded.generation == generation
+    assert loaded.name == pattern.name
+    assert loaded.comments == pattern.comments
 
 
-@pytest.mark.parametrize("format", ["rle", "mc", "lif", "cells"])
-def test_a_comment_is_broken_only_where_golly_needs_it(format):
-    link, essay = "https://example.org/" + "a" * 9000, "é and so on, " * 5000 + "for ever"
+@pytest.mark.parametrize(
+    ("format", "longest_line"),
+    [("rle", 20_000), ("mc", 10_000), ("lif", 20_000), ("cells", 20_000)],
+)
+def test_a_comment_is_broken_only_where_golly_needs_it(format, longest_line):
+    link = "https://example.org/" + "a" * 9000
+    essay = "é and so on, " * 5000 + "for ever"
     text = hashlife.load("block").replace(comments=[link, essay]).dumps(format)
     assert link in text
-    assert max(map(len, text.encode().split(b"\n"))) <= (10_000 if format == "mc" else 20_000)
+    assert max(map(len, text.encode().split(b"\n"))) <= longest_line
     assert hashlife.loads(text).comments == (link, essay)
+
+
+def test_a_macrocell_body_that_is_too_large_to_hold_is_written_all_the_same():
+    pattern = Pattern.from_cells(soup(1, 300))
+    notes = Notes(pattern.rule, generation=0, name=None, comments=())
+    file = io.BytesIO()
+    macrocell.write(tree_of(pattern), notes, file.write, most_held_bytes=1000)
+    assert file.tell() > 1000
+    assert file.getvalue().decode() == pattern.dumps("mc")
 
 
 @given(compact_cell_sets.filter(bool), st.integers(0, 130))
@@ -62,9 +85,12 @@ def test_apgcodes_round_trip(cells, gap):
 @given(compact_cell_sets, compact_cell_sets)
 def test_life_105_blocks_may_overlap(first, second):
     lines = ["#Life 1.05"]
-    for block in filter(None, map(Pattern.from_cells, (first, second))):
-        lines.append("#P {} {}".format(*block.bounding_box))
-        lines += ("".join(".*"[cell] for cell in row) for row in block.to_array())
+    for cells in (first, second):
+        if cells:
+            block = Pattern.from_cells(cells)
+            lines.append(f"#P {block.bounding_box.x} {block.bounding_box.y}")
+            for row in block.to_array():
+                lines.append("".join("*" if cell else "." for cell in row))
     assert set(hashlife.loads("\n".join(lines))) == first | second
 
 
@@ -81,34 +107,46 @@ def test_the_exact_text_of_each_format():
     assert Pattern().dumps().endswith("x = 0, y = 0, rule = B3/S23\n!\n")
 
 
-@pytest.mark.parametrize(
-    "path", sorted((ROOT / "tests" / "saved").glob("0.*")), ids=lambda p: p.name
-)
+@pytest.mark.parametrize("path", sorted(SAVED.glob("0.*")), ids=lambda path: path.name)
 def test_files_saved_by_released_versions_still_open(path):
-    expected = hashlife.load("r-pentomino").shift(-3, 4).advance(200)
     pattern = pickle.loads(path.read_bytes()) if path.suffix == ".pickle" else hashlife.load(path)
-    assert pattern == (at_origin(expected) if ".cells" in path.suffixes else expected)
-    if ".lif" not in path.suffixes:
+    expected = hashlife.load("r-pentomino").shift(-3, 4).advance(200)
+    # The first writers of plaintext and Life 1.06 recorded less than today's do.
+    has_position = path.suffix != ".cells"
+    has_generation = path.suffix not in (".cells", ".lif")
+    has_notes = path.suffix != ".lif"
+
+    assert pattern == (expected if has_position else at_origin(expected))
+    assert pattern.generation == (200 if has_generation else 0)
+    if has_notes:
         assert pattern.name == "R-pentomino"
         assert pattern.comments[:2] == ("Author: John Conway, 1969", "A long note. " * 9 + "Café.")
-    assert pattern.generation == (0 if {".lif", ".cells"} & set(path.suffixes) else 200)
 
 
 @pytest.mark.parametrize("suffix", ["cells", "lif"])
 def test_files_that_state_their_rule_and_generation_still_open(suffix):
-    pattern = hashlife.load(ROOT / "tests" / "saved" / f"highlife.{suffix}")
+    pattern = hashlife.load(SAVED / f"highlife.{suffix}")
     assert pattern == hashlife.load("r-pentomino", rule="HighLife").shift(-3, 4).advance(5)
     assert (pattern.generation, pattern.name) == (5, "R-pentomino")
 
 
-@pytest.mark.parametrize("name", ["a.rle", "a.MC", "a.lif.gz", "a.rle.bz2", "a.mc.xz"])
-def test_the_suffix_chooses_format_and_compression(tmp_path, name):
+@pytest.mark.parametrize(
+    ("name", "first_bytes", "warning_count"),
+    [
+        ("a.rle", b"#CXRLE", 0),
+        ("a.MC", b"[M2]", 0),
+        ("a.lif.gz", b"\x1f\x8b", 0),
+        ("a.rle.bz2", b"BZh", 1),
+        ("a.mc.xz", b"\xfd7z", 1),
+    ],
+)
+def test_the_suffix_chooses_format_and_compression(tmp_path, name, first_bytes, warning_count):
     acorn = hashlife.load("acorn")[100]
     with hashlife.collect_warnings() as warnings:
         acorn.save(tmp_path / name)
-    assert ["Golly misreads" in each for each in warnings] == [True] * name.endswith(("bz2", "xz"))
-    first = {"rle": b"#CXRLE", "MC": b"[M2]", "gz": b"\x1f\x8b", "bz2": b"BZh", "xz": b"\xfd7z"}
-    assert (tmp_path / name).read_bytes().startswith(first[name.split(".")[-1]])
+    assert len(warnings) == warning_count
+    assert all("Golly misreads" in warning for warning in warnings)
+    assert (tmp_path / name).read_bytes().startswith(first_bytes)
     assert hashlife.load(tmp_path / name) == acorn
     assert os.listdir(tmp_path) == [name]
 
@@ -175,38 +213,52 @@ def test_a_full_disk_leaves_the_old_file(tmp_path, monkeypatch):
 
 @needs_devices
 def test_a_link_and_permissions_survive(tmp_path):
-    target, link = tmp_path / "target.rle", tmp_path / "link.rle"
+    target = tmp_path / "target.rle"
+    link = tmp_path / "link.rle"
     target.write_text("o!")
     target.chmod(0o640)
     link.symlink_to(target)
     hashlife.load("block").save(link)
-    assert (link.is_symlink(), target.stat().st_mode & 0o777) == (True, 0o640)
+    assert link.is_symlink()
+    assert target.stat().st_mode & 0o777 == 0o640
     assert hashlife.load(target).population == 4
 
 
 @needs_windows
 def test_a_file_that_another_program_holds_is_left_whole(tmp_path):
-    (path := tmp_path / "old.rle").write_text("o!")
+    path = tmp_path / "old.rle"
+    path.write_text("o!")
     with path.open(), pytest.raises(FileError, match=r"in use.*close the program"):
         hashlife.load("acorn").save(path)
     assert (path.read_text(), os.listdir(tmp_path)) == ("o!", ["old.rle"])
-    threading.Timer(0.1, path.open().close).start()
+
+    # A program that has it open only for a moment is waited for.
+    held = path.open()
+    threading.Timer(0.1, held.close).start()
     hashlife.load("acorn").save(path)
     assert hashlife.load(path).population == 7
 
 
 @needs_devices
-def test_pipes_and_streams(tmp_path):
-    acorn, received, stream = hashlife.load("acorn"), [], io.BytesIO()
-    os.mkfifo(pipe := tmp_path / "pipe.gz")
+def test_a_named_pipe_is_written_and_not_replaced(tmp_path):
+    acorn = hashlife.load("acorn")
+    pipe = tmp_path / "pipe.gz"
+    os.mkfifo(pipe)
+    received = []
     reader = threading.Thread(target=lambda: received.append(pipe.read_bytes()))
     reader.start()
     hashlife.check_output(pipe)
     acorn.save(pipe)
     reader.join()
-    hashlife.save(acorn, stream)
-    assert gzip.decompress(received[0]).decode() == stream.getvalue().decode() == acorn.dumps()
+    assert gzip.decompress(received[0]).decode() == acorn.dumps()
     assert pipe.is_fifo()
+
+
+def test_a_stream_gets_rle():
+    acorn = hashlife.load("acorn")
+    stream = io.BytesIO()
+    hashlife.save(acorn, stream)
+    assert stream.getvalue().decode() == acorn.dumps()
 
 
 @pytest.mark.parametrize(
@@ -219,3 +271,42 @@ def test_a_bad_output_is_known_beforehand(tmp_path, name, message):
         hashlife.check_output(tmp_path / name)
     with pytest.raises(hashlife.HashlifeError, match=message):
         hashlife.load("block").save(tmp_path / name)
+
+
+def one_cell(rule="B3/S23", **notes):
+    return Pattern.from_cells([(0, 0)], rule).replace(**notes)
+
+
+# Each is a format, a pattern near the limit of what Golly reads in it, and whether it is over.
+GOLLY_EDGES = [
+    ("lif", Pattern.from_cells([(0, 0), (2**31 - 1, 0), (0, 1 - 2**31)]), False),
+    ("lif", Pattern.from_cells([(0, 0), (2**31, 0)]), True),
+    ("lif", Pattern.from_cells([(0, 0), (0, -(2**31))]), True),
+    ("cells", Pattern.from_cells([(0, 0), (19_998, 0), (3, 1)]), False),
+    ("cells", Pattern.from_cells([(0, 0), (19_999, 0), (3, 1)]), True),
+    # If these comments were not broken, Golly would take their ends for cells.
+    ("lif", one_cell("B36/S23", name="N", comments=["1 " * 20_000]), False),
+    ("rle", one_cell(comments=["oé" * 20_000]), False),
+    ("mc", one_cell(comments=["*é" * 20_000]), False),
+    ("cells", one_cell(comments=["O" * 50_000]), False),
+]
+
+
+@pytest.mark.parametrize(("format", "pattern", "is_misread"), GOLLY_EDGES)
+def test_what_golly_would_misread_brings_a_warning(format, pattern, is_misread):
+    file = io.BytesIO()
+    with hashlife.collect_warnings() as warnings:
+        pattern.save(file, format)
+    assert len(warnings) == (1 if is_misread else 0)
+    assert all("Golly misreads" in warning for warning in warnings)
+    assert hashlife.loads(file.getvalue()) == pattern
+
+
+@needs_golly
+@pytest.mark.filterwarnings("ignore:Golly misreads")
+@pytest.mark.parametrize(("format", "pattern", "is_misread"), GOLLY_EDGES)
+def test_golly_misreads_just_the_files_that_bring_a_warning(tmp_path, format, pattern, is_misread):
+    ours = tmp_path / f"in.{format}"
+    pattern.save(ours)
+    as_golly_read_it = hashlife.load(bgolly(ours, tmp_path / "out.mc"))
+    assert (as_golly_read_it != pattern) == is_misread

@@ -5,8 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from hashlife import Engine, Pattern, TimeLimitError
-from hashlife.pattern import advanced
-from hashlife.support.budget import AllowanceSpent, Budget
+from hashlife.pattern import advanced, tree_of
+from hashlife.support.budget import AllowanceSpent, Budget, check_deadline
 from oracles import soup
 
 
@@ -35,6 +35,14 @@ def test_grace_outlasts_the_deadline_by_that_much_work():
         budget.spend(1)
 
 
+def test_only_a_binding_budget_stops_a_step_that_is_given_none():
+    expired = Budget(0)
+    check_deadline()
+    with pytest.raises(TimeLimitError), expired.binding():
+        check_deadline()
+    check_deadline()
+
+
 def test_work_on_trees_counts_itself_in_its_own_thread():
     field = Pattern.from_cells(soup(1, 300), engine=Engine())
     budget = Budget()
@@ -42,10 +50,11 @@ def test_work_on_trees_counts_itself_in_its_own_thread():
         pool.submit(field.advance, 64).result()
     assert budget.work == 0
     field.shift(1, 1)
-    assert budget.work > field._tree.distinct_nodes() / 4
+    assert budget.work > tree_of(field).distinct_nodes() / 4
 
 
 def chaos():
+    """A pattern that explodes into chaos, so that to advance it far is work without end."""
     return Pattern.from_cells(soup(1), "B2/S", engine=Engine(threads=1))
 
 
@@ -66,4 +75,6 @@ def test_one_thread_stops_at_the_same_work_every_time():
             advanced(chaos(), 10**9, budget)
         return budget.work
 
-    assert 300_000 < work_at_the_stop() == work_at_the_stop() < 600_000
+    work = work_at_the_stop()
+    assert 300_000 < work < 600_000
+    assert work_at_the_stop() == work

@@ -56,21 +56,26 @@ def test_long_numbers_leave_the_hosts_digit_limit_alone():
     assert sys.get_int_max_str_digits() == limit
 
 
-def test_sizes_and_times():
-    assert list(map(parse_size, ["500M", "4g", "1.5GiB", "64 kB", "9"])) == [
-        *(500 << 20, 4 << 30, 3 << 29, 64 << 10, 9)
-    ]
-    assert list(map(parse_duration, ["90", "90s", "1.5m", "1h30m", "500ms"])) == [
-        90,
-        90,
-        90,
-        5400,
-        0.5,
-    ]
-    for parse in (parse_size, parse_duration):
-        for text in ("", "lots", "-1", "nan", "1e9", "1 1"):
-            with pytest.raises(ArgumentError):
-                parse(text)
+@pytest.mark.parametrize(
+    ("text", "size_bytes"),
+    [("500M", 500 << 20), ("4g", 4 << 30), ("1.5GiB", 1536 << 20), ("64 kB", 64 << 10), ("9", 9)],
+)
+def test_sizes(text, size_bytes):
+    assert parse_size(text) == size_bytes
+
+
+@pytest.mark.parametrize(
+    ("text", "seconds"), [("90", 90), ("90s", 90), ("1.5m", 90), ("1h30m", 5400), ("500ms", 0.5)]
+)
+def test_durations(text, seconds):
+    assert parse_duration(text) == seconds
+
+
+@pytest.mark.parametrize("parse", [parse_size, parse_duration])
+@pytest.mark.parametrize("text", ["", "lots", "-1", "nan", "1e9", "1 1"])
+def test_what_is_neither_a_size_nor_a_duration(parse, text):
+    with pytest.raises(ArgumentError):
+        parse(text)
 
 
 @pytest.mark.parametrize(
@@ -86,8 +91,9 @@ def test_sizes_and_times():
         (1234567, {"digits": 6}, "~1.23e6"),
         (10**6000 + 1, {"digits": 7000}, "1" + ",000" * 1999 + ",001"),
     ],
-    ids=range(9),
+    ids=range(9),  # Some of the numbers are too long for pytest to print.
 )
 def test_numbers_for_people(number, options, text):
     assert hashlife.format_number(number, **options) == text
-    assert text.startswith("~") or parse_number(text) == number
+    if not text.startswith("~"):
+        assert parse_number(text) == number

@@ -1,4 +1,4 @@
-"""Text for people."""
+"""How values are shortened for messages."""
 
 import hashlife
 from hashlife.support.wording import short_code

@@ -1,1 +1,1 @@
-"""From a file's bytes to the text and notes that every format reads."""
+"""What all the formats share: unpacking a file, and reading its lines, rule, name and comments."""

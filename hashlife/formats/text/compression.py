@@ -1,51 +1,66 @@
-"""gzip, bzip2 and xz: known by content on reading, and by suffix on writing."""
+"""gzip, bzip2 and xz, which are called the *methods* of compression.
+
+A file that is read shows its method by its first bytes. A file that is written takes it from the
+last suffix of its name.
+"""
 
 import contextlib
 import io
 import os
 import re
 from collections.abc import Iterator
-from typing import IO, Any
+from typing import IO
 
 from ...errors import FormatError, LimitError
 from ...support.budget import check_deadline
 from ...support.wording import size_text
 from ...tree.loan import Loan
 
-_SUFFIXES = {".gz": "gzip", ".bz2": "bzip2", ".xz": "xz"}
-_MAGIC = {b"\x1f\x8b": "gzip", b"BZh": "bzip2", b"\xfd7zXZ\x00": "xz"}
-_PIECE_BYTES, _CHUNK_BYTES = 1 << 13, 1 << 20  # Packed, and unpacked.
+_METHOD_BY_SUFFIX = {".gz": "gzip", ".bz2": "bzip2", ".xz": "xz"}
+_METHOD_BY_MAGIC = {b"\x1f\x8b": "gzip", b"BZh": "bzip2", b"\xfd7zXZ\x00": "xz"}
+
+# Packed data is read in pieces, and unpacked data comes out in chunks.
+_PIECE_BYTES = 1 << 13
+_CHUNK_BYTES = 1 << 20
+
+# NULs, white space and DOS's end-of-file mark may pad a file between its streams, or after them.
 _NOT_PADDING = re.compile(rb"[^\0\s\x1a]")
 
-# A stream that unpacks to more than this is measured before any more of it is kept.
+# A small file can unpack to any size, so a text longer than this is measured before it is kept.
 _TRUSTED_BYTES = 128 << 20
 
-# Browsers and mail sometimes pack a packed file again.
+# Browsers and mail programs sometimes pack a packed file again.
 _MOST_LAYERS = 3
 
 
 def suffix_and_method(name: str) -> tuple[str, str | None]:
-    """`("rle", "gzip")` for `a.RLE.gz`."""
+    """The format's suffix and the method in a file's name: `("rle", "gzip")` for `a.RLE.gz`."""
     stem, suffix = os.path.splitext(name.lower())
-    if method := _SUFFIXES.get(suffix):
-        suffix = os.path.splitext(stem)[1]
-    return suffix[1:], method
+    method = _METHOD_BY_SUFFIX.get(suffix)
+    if method:
+        _, suffix = os.path.splitext(stem)
+    return suffix.removeprefix("."), method
 
 
 def without_suffixes(name: str) -> str:
-    """`a` for `a.RLE.gz`."""
+    """A file's name without the suffixes of its format and method: `a` for `a.RLE.gz`."""
     stem, suffix = os.path.splitext(name)
-    return os.path.splitext(stem)[0] if suffix.lower() in _SUFFIXES else stem
+    if suffix.lower() in _METHOD_BY_SUFFIX:
+        stem, _ = os.path.splitext(stem)
+    return stem
 
 
-def packing(method: str | None, file: IO[bytes]) -> Any:
-    """A file that compresses what it is given into another, or with no method that other."""
+def packing(
+    method: str | None, file: IO[bytes]
+) -> contextlib.AbstractContextManager[IO[bytes] | io.BufferedIOBase]:
+    """Opens a file whose writes go to `file`, compressed by the method if there is one."""
     if not method:
         return contextlib.nullcontext(file)
     if method == "gzip":
         import gzip
 
-        return gzip.GzipFile("", "wb", compresslevel=6, fileobj=file, mtime=0)
+        # With no name and no time in the header, the same pattern always gives the same bytes.
+        return gzip.GzipFile(filename="", mode="wb", compresslevel=6, fileobj=file, mtime=0)
     if method == "bzip2":
         import bz2
 
@@ -55,34 +70,47 @@ def packing(method: str | None, file: IO[bytes]) -> Any:
     return lzma.open(file, "wb")
 
 
-def _method_of(data: bytes) -> str | None:
-    return next((method for magic, method in _MAGIC.items() if data.startswith(magic)), None)
-
-
 def unpacked(data: bytes, label: str, most_bytes: int, loan: Loan) -> bytes:
+    """A file's contents with any compression undone. `label` names the file in messages."""
     for _ in range(_MOST_LAYERS):
-        if (method := _method_of(data)) is None:
+        method = _method_of(data)
+        if method is None:
             break
         data = _unpack(method, data, label, most_bytes, loan)
     return data
 
 
 def too_large(label: str, most_bytes: int) -> LimitError:
+    """The error to raise for an archive or a pipe that gives more than `most_bytes`."""
     return LimitError(
         f"{label} holds more than the limit of {size_text(most_bytes)}; if it really is a "
         "pattern, raise --max-size"
     )
 
 
+def _method_of(data: bytes) -> str | None:
+    for magic, method in _METHOD_BY_MAGIC.items():
+        if data.startswith(magic):
+            return method
+    return None
+
+
 def _unpack(method: str, data: bytes, label: str, most_bytes: int, loan: Loan) -> bytes:
+    """Undoes one layer of compression.
+
+    A very long text is unpacked twice. The first pass only measures it, so that a text which is
+    over the limit is refused without having filled the memory.
+    """
     import lzma
     import zlib
 
+    text = io.BytesIO()
+    size = 0
     try:
-        text, size = io.BytesIO(), 0
         for chunk in _chunks(method, data):
             check_deadline()
-            if (size := size + len(chunk)) > most_bytes:
+            size += len(chunk)
+            if size > most_bytes:
                 raise too_large(label, most_bytes)
             loan.add(len(chunk))
             if size <= _TRUSTED_BYTES:
@@ -92,33 +120,52 @@ def _unpack(method: str, data: bytes, label: str, most_bytes: int, loan: Loan) -
             for chunk in _chunks(method, data):
                 check_deadline()
                 text.write(chunk)
-        return text.getvalue()
     except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
         fault = "is cut short" if isinstance(error, EOFError) else "is damaged"
         raise FormatError(f"{label}: the {method} data {fault}; fetch the file again") from None
+    return text.getvalue()
 
 
 def _chunks(method: str, data: bytes) -> Iterator[bytes]:
-    """All the streams of a file. `bz2.open` and `lzma.open` would stop in silence at the padding
-    between two, or at a later one that is damaged, and `gzip.open` refuses a final line end."""
-    import bz2
-    import lzma
+    """Unpacks all the streams that are joined in a file, a chunk at a time.
+
+    The standard library's readers will not do. `bz2.open` and `lzma.open` stop in silence at
+    padding, or at a later stream that is damaged, and `gzip.open` refuses a final line end.
+    """
+    packed = io.BytesIO(data)
+    while next_stream := _NOT_PADDING.search(data, packed.tell()):
+        packed.seek(next_stream.start())
+        if method == "gzip":
+            yield from _gzip_stream(packed)
+        else:
+            yield from _bzip2_or_xz_stream(method, packed)
+
+
+def _gzip_stream(packed: io.BytesIO) -> Iterator[bytes]:
+    """Unpacks one stream, and leaves `packed` at the end of that stream."""
     import zlib
 
-    packed = io.BytesIO(data)
-    while following := _NOT_PADDING.search(data, packed.tell()):
-        packed.seek(following.start())
-        unpacker: Any
-        if method == "gzip":
-            # gzip shrinks text at most a thousandfold, so a piece can be unpacked whole.
-            unpacker, most_bytes = zlib.decompressobj(wbits=31), 0
-        else:
-            unpacker = bz2.BZ2Decompressor() if method == "bzip2" else lzma.LZMADecompressor()
-            most_bytes = _CHUNK_BYTES
-        while not unpacker.eof:
-            needs_input = getattr(unpacker, "needs_input", True)
-            piece = packed.read(_PIECE_BYTES) if needs_input else b""
-            if needs_input and not piece:
-                raise EOFError
-            yield unpacker.decompress(piece, most_bytes)
-        packed.seek(-len(unpacker.unused_data), io.SEEK_CUR)
+    unpacker = zlib.decompressobj(wbits=16 + zlib.MAX_WBITS)  # The 16 asks for gzip's header.
+    while not unpacker.eof:
+        # gzip shrinks text about a thousandfold at most, so a piece can safely be unpacked whole.
+        yield unpacker.decompress(_next_piece(packed))
+    packed.seek(-len(unpacker.unused_data), io.SEEK_CUR)
+
+
+def _bzip2_or_xz_stream(method: str, packed: io.BytesIO) -> Iterator[bytes]:
+    """Unpacks one stream, and leaves `packed` at the end of that stream."""
+    import bz2
+    import lzma
+
+    unpacker = bz2.BZ2Decompressor() if method == "bzip2" else lzma.LZMADecompressor()
+    while not unpacker.eof:
+        piece = _next_piece(packed) if unpacker.needs_input else b""
+        yield unpacker.decompress(piece, max_length=_CHUNK_BYTES)
+    packed.seek(-len(unpacker.unused_data), io.SEEK_CUR)
+
+
+def _next_piece(packed: io.BytesIO) -> bytes:
+    piece = packed.read(_PIECE_BYTES)
+    if not piece:
+        raise EOFError
+    return piece

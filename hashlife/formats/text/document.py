@@ -1,261 +1,266 @@
-"""A file being read: its text, what has been learnt from it, and how to say where it is wrong."""
+"""A file that is being read, and what has been learnt from it besides its cells.
 
-import contextlib
+A format's reader builds the tree of cells itself. It hands everything else to the Document: the
+rule, the generation, the name and the comments. At the end, `Document.notes` returns those.
+
+The pattern's rule is the first of these that exists:
+
+1. the *override*, which is the caller's `rule=`;
+2. the rule that the file *states*, in its header or on a line such as `#R B36/S23`;
+3. the file's *own* rule, which it defines in a `@RULE` section (see `own_rule.py`);
+4. a rule that is hinted at in a title or a comment (see `rule_hints.py`);
+5. Life.
+"""
+
 import re
-from collections.abc import Iterator
 
-from ...errors import FormatError, LimitError, MemoryLimitError, RuleError, TimeLimitError
+from ...errors import RuleError
 from ...rule import Rule, rule_given, rule_of
-from ...rule.names import rule_named
-from ...rule.parsing import is_rule, parse
+from ...rule.parsing import is_rule
 from ...rule.resolving import Scope, names_own_rule, resolve
-from ...support.budget import check_deadline
-from ...support.quantities import LIMIT, LIMIT_LOG2, MOST_DIGITS
-from ...support.warning import warn
-from ...support.wording import from_digits, printable, quoted
+from ...support.wording import printable, quoted
 from ...tree.loan import Loan
 from ...tree.store import Store
+from .file_text import FileText
 from .notes import AUTHOR, CHECKPOINT, CONTINUATION, RULE_LINE, WAITING_FOR, Notes
 from .own_rule import find_own_rule
+from .rule_hints import RULE_START, RuleHints
 
-_LINE = re.compile(rb"[^ \t\n][^\n]*")
-_BYTES_BETWEEN_CHECKS = 1 << 16
+# This is about the memory that a comment takes as Python objects, beyond its text.
 BYTES_PER_COMMENT = 200
 
-# Xlife's line for including a named pattern, with its place and turn.
-INCLUSION = r"#I\s+\S+(?:\s+[+-]?\d+){2,}"
+# A file of up to this size cannot hold enough comments for their memory to matter.
+_SMALL_FILE_BYTES = 1 << 16
 
-# How a rule begins, whether or not it can be run.
-_RULE_START = r"[BbSs]?\d*/|[BbSs]\d|W\d|MAP|R\d+,"
-_LABELLED_RULE = (
-    r"(#[CD] |! )?[#!]?\s*+rule(?:string)?(?:\s*+([:=])|\s|(?=[bs]?[\d/]))\s*+(.{1,200})"
-)
+# Xlife's `#I ship 12 5 0 1 0` includes another pattern by name, with its place and orientation.
+_INCLUSION = r"#I\s+\S+(?:\s+[+-]?\d+){2,}"
+
+# A spreadsheet's row that begins `#N/A,` or `#DIV/0!,` would otherwise pass for a comment.
+_SPREADSHEET_ERROR = r"#(?:N/A|[A-Z/0]+[!?])[,;\t]"
+
+# These begin a comment or description, a name, and an author.
+_TEXT_TAGS = ("#C", "#c", "#D", "#N", "#O")
 
 
-class Document:
+class Document(FileText):
+    """A file's text, with the rule, generation, name and comments that have been read so far.
+
+    Args:
+        data: the text, in UTF-8 with plain line ends.
+        label: what messages call the file.
+        store: where the cells are to be built.
+        rule: the caller's rule, which overrides the file's.
+        loan: what the memory for reading is counted against.
+        scope: where the name of a rule is looked up.
+    """
+
     def __init__(
-        self, data: bytes, name: str, store: Store, rule: str | None, loan: Loan, scope: Scope
+        self, data: bytes, label: str, store: Store, rule: str | None, loan: Loan, scope: Scope
     ) -> None:
-        self.data, self.label, self.store, self.loan = data, name, store, loan
-        if len(data) > _BYTES_BETWEEN_CHECKS:
-            # Comments take memory beyond their text, so their lines are counted. The count ends
-            # at the last mark but one, as the very last may be the `!` that closes RLE. That spares
-            # the long body of a file a slow pass.
-            for mark in b"#!":
-                end = data.rfind(mark, 0, data.rfind(mark)) + 1
-                loan.add(BYTES_PER_COMMENT * (data.count(b"\n%c" % mark, 0, end) + 1))
-        self.generation = 0
+        super().__init__(data, label)
+        self.store = store
+        self.loan = loan
         self.scope = scope
-        """Where a rule's name is sought. It gains the file's own rule, once that is named."""
+        """Where the name of a rule is looked up. It gains the file's own rule once that is read."""
+        self.generation = 0
         self.dropped: str | None = None
         """The first thing in the file that the pattern does not keep, if there is any."""
-        self._written_in: Rule | None = None  # Whose states the file has, if that rule is refused.
-        self._stated_rule: Rule | None = None
-        # The offset of each rule that is only labelled, on a line of its own or in a comment.
-        self._labelled_rules: dict[str, int] = {}
-        self._commented_rules: dict[str, int] = {}
-        self._mentioned_rules: dict[Rule, int] = {}  # A sentence may speak of any rule.
-        # Each note is in pieces, as it may be continued over many lines.
+        self._borrow_for_comments()
+
+        # The name and each comment are lists of pieces, as they may be continued over many lines.
         self._name: list[str] = []
         self._comments: list[list[str]] = []
-        self._continued: list[str] = []
-        self.own_rule = find_own_rule(data)
+        self._latest_note: list[str] = []
+
+        self._own_rule = find_own_rule(data)
         self._is_own_rule_read = False
-        self._override = None if rule is None else self._overriding(rule)
+        self._hints = RuleHints()
+        self._stated_rule: Rule | None = None
+        # If the stated rule cannot be run and is overridden, the cells are read as this rule's.
+        self._stand_in_rule: Rule | None = None
+        self._override = None if rule is None else self._resolve_override(rule)
 
-    def _overriding(self, rule: str) -> Rule:
-        """The caller may name the file's own rule, to give it another grid."""
-        if isinstance(rule, str) and not isinstance(rule, Rule):
-            self._read_own_rule_if_named(rule)
-        return rule_given(rule, self.scope, self.loan.add)
-
-    @property
-    def rule(self) -> Rule:
-        """The pattern's, by what has been read so far."""
-        return self._override or self.file_rule
-
-    @property
-    def file_rule(self) -> Rule:
-        """The rule whose states the cells are written in."""
-        if self.own_rule and not (self._stated_rule or self._override):
-            self.set_rule(self.own_rule.start, self.own_rule.name)
-        own = self._stated_rule or self._written_in or Rule()
-        return self._override if self._override and self._override.states > own.states else own
+    def _borrow_for_comments(self) -> None:
+        """Counts the lines that begin with `#` or `!`, and borrows the memory to keep them."""
+        if len(self.data) <= _SMALL_FILE_BYTES:
+            return
+        for mark in (b"#", b"!"):
+            # The last mark may be the `!` that closes RLE. Counting only as far as the last but
+            # one avoids a slow pass over the runs, so the last is simply assumed to be a comment.
+            last = self.data.rfind(mark)
+            last_but_one = self.data.rfind(mark, 0, last)
+            comments = self.data.count(b"\n" + mark, 0, last_but_one + 1) + 1
+            self.loan.add(comments * BYTES_PER_COMMENT)
 
     def drop(self, what: str) -> None:
         """Records that something in the file is not kept, so that the file is not saved over."""
-        self.dropped = self.dropped or what
+        if self.dropped is None:
+            self.dropped = what
 
-    def lines(self, start: int = 0, end: int | None = None) -> Iterator[tuple[int, str]]:
-        """The lines that are not blank, without their margins, and the offset of each."""
-        checked = start
-        for match in _LINE.finditer(self.data, start, len(self.data) if end is None else end):
-            if match.start() > checked + _BYTES_BETWEEN_CHECKS:
-                checked = match.start()
-                check_deadline()
-            line = match[0].decode(errors="replace")
-            yield match.start(), line.rstrip() or line
+    def notes(self) -> Notes:
+        """All that the file says besides its cells. Call this once the whole file has been read."""
+        if not (self._override or self._stated_rule or self._own_rule):
+            self._take_rule_from_hints()
+        rule = self.rule
+        uses_own_rule = self._is_own_rule_read and rule == self._stated_rule
+        if self._own_rule and not uses_own_rule:
+            self.drop("its @RULE")
+        if self.file_rule.has_marks and not rule.has_marks:
+            self.drop("the marks of a History or Super rule")
 
-    def where(self, offset: int) -> str:
-        line = self.data.count(b"\n", 0, offset) + 1
-        return f"{self.label}, line {line}"
+        name = printable("".join(self._name))
+        comments = tuple(printable("".join(pieces)) for pieces in self._comments)
+        if comments and comments[-1].startswith(CHECKPOINT) and WAITING_FOR in comments[-1]:
+            self.drop("the progress of a wait")
+        return Notes(rule, self.generation, name or None, comments)
 
-    def fault(self, offset: int, cause: str) -> FormatError:
-        return FormatError(f"{self.where(offset)}: {cause}")
-
-    def bad_line(self, offset: int, cause: str) -> FormatError:
-        return self.fault(offset, f"{self.quote(offset)} {cause}")
-
-    def warn(self, doubt: str) -> None:
-        warn(f"{self.label} {doubt}")
-
-    @contextlib.contextmanager
-    def naming_limits(self) -> Iterator[None]:
-        """Says which file went past a limit of the tree, which knows no file."""
-        try:
-            yield
-        except (MemoryLimitError, TimeLimitError):
-            raise  # Any step may run out of these, so `load` names the file for that.
-        except LimitError as error:
-            raise LimitError(f"{self.label}: {error}") from None
-
-    def quote(self, offset: int) -> str:
-        """The text from an offset to the end of its line, for a message."""
-        return quoted(self.data[offset : offset + 200].split(b"\n")[0].decode(errors="replace"), 40)
-
-    def no_pattern_fault(self, offset: int) -> FormatError:
-        return self.fault(offset, f"unknown format: {self.quote(offset)} begins no pattern")
-
-    def second_pattern_fault(self, offset: int) -> FormatError:
-        return self.fault(offset, "a second pattern begins here; give one to a file")
-
-    def inclusion_fault(self, offset: int) -> FormatError:
-        return self.fault(
-            offset,
-            "an Xlife '#I' line adds another pattern by name, which is not supported; save the "
-            "whole as RLE in Xlife, or put its cells in place of this line",
-        )
-
-    def number(self, offset: int, text: str) -> int:
-        """A generation or coordinate, which may have commas between its thousands."""
-        if not re.fullmatch(r"[+-]?(\d+|\d{1,3}(,\d{3})+)", text, re.ASCII):
-            raise self.fault(offset, f"{quoted(text)} is not a whole number; correct it")
-        digits = text.replace(",", "")
-        if len(digits) <= MOST_DIGITS and abs(number := from_digits(digits)) <= LIMIT:
-            return number
-        raise LimitError(f"{self.where(offset)}: a number is beyond the limit of 2^{LIMIT_LOG2}")
+    # The generation, the name and the comments.
 
     def set_generation(self, offset: int, text: str) -> None:
         self.generation = self.number(offset, text)
         if self.generation < 0:
             raise self.fault(offset, "the generation is negative; correct it")
 
+    def read_hash_line(self, offset: int, line: str) -> None:
+        """Reads a `#` line that means the same in every format: a rule, a name or a comment."""
+        if self.add_continuation(line):
+            return
+        if self._own_rule and line.startswith(RULE_LINE):
+            return  # It is a line of the file's own rule, which is read separately.
+        if is_inclusion(line):
+            raise self.inclusion_fault(offset)
+        # Nearly every real comment has a space there, so it need not meet the regular expression.
+        if line[2:3] != " " and re.match(_SPREADSHEET_ERROR, line):
+            raise self.bad_line(offset, "is a spreadsheet's error; correct it")
+
+        self.look_for_rule(offset, line)
+        tag = line[:2]
+        if tag in ("#R", "#r") and _follows_rule_tag(line[2:]):
+            self.set_rule(offset, line[2:].lstrip(" \t:="))
+        elif tag in _TEXT_TAGS and not line[2:3].strip():
+            self._add_tagged_text(tag, line[3:])
+        else:
+            self.add_comment(line[1:].removeprefix(" "))
+
+    def _add_tagged_text(self, tag: str, text: str) -> None:
+        if tag == "#N" and self.takes_name(text):
+            self.set_name(text)
+        elif tag == "#O":
+            self.add_comment(AUTHOR + text)
+        else:
+            self.add_comment(text)
+
+    def takes_name(self, text: str) -> bool:
+        """Whether this can be the pattern's name. Only the first name that is not blank can."""
+        return not self._name and bool(text.strip())
+
+    def set_name(self, text: str) -> None:
+        self._name = [text.strip()]
+        self._latest_note = self._name
+
+    def add_comment(self, text: str) -> None:
+        self._latest_note = [text]
+        self._comments.append(self._latest_note)
+
+    def add_continuation(self, line: str) -> bool:
+        """If the line continues the latest name or comment, adds it to that and returns True."""
+        if not (line.startswith(CONTINUATION) and self._latest_note):
+            return False
+        self._latest_note.append(line.removeprefix(CONTINUATION))
+        return True
+
+    # The rule.
+
+    @property
+    def rule(self) -> Rule:
+        """The pattern's rule, judging by what has been read so far."""
+        return self._override or self.file_rule
+
+    @property
+    def file_rule(self) -> Rule:
+        """The rule whose states the file's cells are written in.
+
+        An override with more states takes the place of the file's rule. That is how a caller opens
+        a file of many states which does not name its rule.
+        """
+        if self._own_rule and not (self._stated_rule or self._override):
+            self.set_rule(self._own_rule.start, self._own_rule.name)
+        rule = self._stated_rule or self._stand_in_rule or Rule()
+        if self._override and self._override.states > rule.states:
+            return self._override
+        return rule
+
     def set_rule(self, offset: int, text: str) -> None:
+        """Records the rule that the file states. One that cannot be run needs an override."""
         try:
-            self._read_own_rule_if_named(text)
-            try:
-                self._stated_rule = rule_of(resolve(text, self.scope, self.loan.add))
-            except RuleError as error:
-                raise RuleError(f"{self.where(offset)}: {error}") from None
+            self._stated_rule = self._resolve_stated(offset, text)
         except RuleError:
             if self._override is None:
                 raise
-            # The caller's rule rescues the file, but marks still say which cells are live.
             self.drop(f"the rule {quoted(text)}")
+            # Whatever a History or Super rule is based on, the same states of it are the live ones.
             marks = re.search("history|super", text, re.IGNORECASE)
-            self._written_in = Rule(f"Life{marks[0]}") if marks else Rule()
+            self._stand_in_rule = Rule(f"Life{marks[0]}") if marks else Rule()
+
+    def look_for_rule(self, offset: int, line: str) -> None:
+        """Notes any rule that a title or a comment hints at, in case the file states none."""
+        self._hints.look_at(offset, line)
+
+    def _resolve_stated(self, offset: int, text: str) -> Rule:
+        self._read_own_rule_if_named(text)  # Its errors name their own lines.
+        try:
+            return rule_of(resolve(text, self.scope, self.loan.add))
+        except RuleError as error:
+            raise RuleError(f"{self.where(offset)}: {error}") from None
+
+    def _resolve_override(self, rule: str) -> Rule:
+        # The caller's text may name the file's own rule, so as to put that on another grid.
+        if isinstance(rule, str) and not isinstance(rule, Rule):
+            self._read_own_rule_if_named(rule)
+        return rule_given(rule, self.scope, self.loan.add)
 
     def _read_own_rule_if_named(self, text: str) -> None:
-        own = self.own_rule
+        """Adds the file's own rule to the scope, if this text names it. That can take a while."""
+        own = self._own_rule
         if not own or self._is_own_rule_read or not names_own_rule(text, own.name):
             return
         from ...rule.files import defined_by
 
         meaning = defined_by(own.lines(), self.label, self.loan.add)
-        if not (own.is_marked or own.is_only(meaning.definition)):
+        # Only our own writer prefixes a rule's lines, and it writes nothing but the definition.
+        if not own.is_prefixed and not own.is_exactly(meaning.definition):
             self.drop("the comments and icons of its @RULE")
         self.scope = self.scope.with_own(own.name, meaning)
         self._is_own_rule_read = True
 
-    def note(self, offset: int, line: str) -> None:
-        """Takes in a `#` line that means the same in every format: a rule, name or comment."""
-        if self.continues(line) or (self.own_rule and line.startswith(RULE_LINE)):
-            return
-        if line.startswith("#I") and re.fullmatch(INCLUSION, line):
-            raise self.inclusion_fault(offset)
-        if line[2:3] != " " and re.match(r"#(?:N/A|[A-Z/0]+[!?])[,;\t]", line):
-            raise self.bad_line(offset, "is a spreadsheet's error; correct it")
-        self.look_for_rule(offset, line)
-        if line[:2] in ("#R", "#r") and (
-            re.match(rf"[\s\d:=]|{_RULE_START}", line[2:]) or is_rule(line[2:])
-        ):
-            self.set_rule(offset, line[2:].lstrip(" \t:="))
-        elif line[:2] not in ("#C", "#c", "#D", "#N", "#O") or line[2:3].strip():
-            self.add_comment(line[1:].removeprefix(" "))
-        elif line[1] != "N" or not self.add_name(line[3:]):
-            self.add_comment(AUTHOR * (line[1] == "O") + line[3:])
+    def _take_rule_from_hints(self) -> None:
+        """Believes the best grade of hint that the file has, and refuses a file that is in doubt.
 
-    def continues(self, line: str) -> bool:
-        """Whether the line was taken in as the rest of the last name or comment."""
-        if not (line.startswith(CONTINUATION) and self._continued):
-            return False
-        self._continued.append(line[len(CONTINUATION) :])
-        return True
-
-    def look_for_rule(self, offset: int, line: str) -> None:
-        """Takes in a title or comment like `Rule: B36/S23`, for a file that states no other."""
-        labelled = "rule" in line[:200].lower() and re.fullmatch(_LABELLED_RULE, line, re.I)
-        if not labelled:
-            return
-        is_ordinary_comment, sign, text = labelled.groups()
-        first, remark = (*re.split(r"[,.;]?\s+", text.rstrip("."), maxsplit=1), "")[:2]
-        if not is_rule(text) and is_rule(first):
-            text = f"{first} ({remark})" if remark else first
-        is_known = bool(re.match(_RULE_START, text) or is_rule(text) or rule_named(text))
-        # After a colon, one word or a few capitalised ones name some rule. Others are prose.
-        is_name = sign and (not remark or text.istitle())
-        if is_ordinary_comment and not sign and is_rule(first) and remark[:1] not in "(":
-            self._mentioned_rules.setdefault(rule_of(parse(first)), offset)
-        elif is_known or is_name or line.startswith("#Rule"):
-            rules = self._commented_rules if is_ordinary_comment else self._labelled_rules
-            rules.setdefault(text, offset)
-
-    def add_name(self, text: str) -> bool:
-        """Whether it was taken: only the first name is."""
-        if self._name or not text.strip():
-            return False
-        self._continued = self._name = [text.strip()]
-        return True
-
-    def add_comment(self, text: str) -> None:
-        self._continued = [text]
-        self._comments.append(self._continued)
-
-    def notes(self) -> Notes:
-        if not (self._override or self._stated_rule or self.own_rule):
-            self._heed_comments()
-        rule = self.rule
-        if self.own_rule and not (self._is_own_rule_read and rule == self._stated_rule):
-            self.drop("its @RULE")
-        if self.file_rule.has_marks and not rule.has_marks:
-            self.drop("the marks of a History or Super rule")
-        name, *comments = (printable("".join(pieces)) for pieces in (self._name, *self._comments))
-        if comments and comments[-1].startswith(CHECKPOINT) and WAITING_FOR in comments[-1]:
-            self.drop("the progress of a wait")
-        return Notes(rule, self.generation, name or None, tuple(comments))
-
-    def _heed_comments(self) -> None:
-        """With no rule stated, the file's only word on it is believed."""
-        labelled = self._labelled_rules or self._commented_rules
-        named = {} if labelled else self._mentioned_rules
-        for text, offset in labelled.items():
+        It is in doubt if those hints disagree, or if it only mentions a rule other than Life.
+        """
+        best_hints = self._hints.labelled or self._hints.commented
+        offset_by_rule = {} if best_hints else self._hints.mentioned
+        for text, offset in best_hints.items():
             try:
                 self.set_rule(offset, text)
             except RuleError as error:
                 raise RuleError(f"{error}; if this comment is not the rule, give --rule") from None
-            named[self._stated_rule or Rule()] = offset
-        if others := named.keys() - {self._stated_rule or Rule()}:
+            offset_by_rule[self.rule] = offset
+
+        other_rules = offset_by_rule.keys() - {self.rule}
+        if other_rules:
+            other = min(other_rules)
             raise RuleError(
-                f"{self.where(named[min(others)])}: a comment names the rule {min(others)}, but "
+                f"{self.where(offset_by_rule[other])}: a comment names the rule {other}, but "
                 "the file does not say whether it is the pattern's; give --rule"
             )
+
+
+def is_inclusion(line: str) -> bool:
+    """Whether it is Xlife's line for including another pattern at a given place."""
+    return line.startswith("#I") and bool(re.fullmatch(_INCLUSION, line))
+
+
+def _follows_rule_tag(text: str) -> bool:
+    """Whether `#R` and this text state a rule, as `#R 23/3` does and `#Reflector` does not."""
+    return bool(re.match(rf"[\s\d:=]|{RULE_START}", text)) or is_rule(text)

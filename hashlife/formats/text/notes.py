@@ -1,23 +1,26 @@
-"""All that a file says of a pattern besides its cells, and that as `#` lines."""
+"""A pattern's *notes*, which are all that a file says besides its cells, and their `#` lines."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...rule import LIFE, Rule
 
-# Golly takes what follows so many bytes of a line for another line, and so for cells.
+# Golly reads only this much as one line. It takes the rest of a longer comment for cells.
 GOLLY_LINE_BYTES = 20_000
 
-# A comment that begins so is an `#O` line.
+# An `#O` line is kept as a comment with this prefix, and such a comment is written as an `#O` line.
 AUTHOR = "Author: "
 
-# The last comment of a checkpoint begins with the first, and has the second if its run was a wait.
-CHECKPOINT, WAITING_FOR = "hashlife checkpoint of ", ", waiting for "
+# The last comment of a checkpoint begins with this.
+CHECKPOINT = "hashlife checkpoint of "
 
-# Begins each line of a rule file that is kept in a macrocell file.
+# That comment also has this in it, if the run was waiting for an event.
+WAITING_FOR = ", waiting for "
+
+# This begins each line of a rule file that is kept within a macrocell file.
 RULE_LINE = "#@ "
 
-# Begins the rest of a line that was too long. To other programs it is one more comment.
+# This begins the rest of a line that was too long. Other programs see just one more comment.
 CONTINUATION = "#C+"
 
 
@@ -29,26 +32,45 @@ class Notes(NamedTuple):
 
     @property
     def needs_rule(self) -> bool:
-        """Whether a reader would take the wrong rule from a file that stated none."""
+        """Whether a file must state the rule, if it is to be read back correctly.
+
+        Even Life must be stated if a comment could be taken for a hint at some other rule.
+        """
         return self.rule != LIFE or any("rule" in comment.lower() for comment in self.comments)
 
 
 def note_lines(notes: Notes, most_bytes: int = GOLLY_LINE_BYTES) -> Iterator[str]:
-    """The name and comments, as `#` lines."""
+    """Yields the name and the comments as `#` lines, none of them longer than `most_bytes`."""
     if notes.name:
         yield from wrapped(f"#N {notes.name}", CONTINUATION, most_bytes)
     for comment in notes.comments:
-        author = comment.removeprefix(AUTHOR)
-        line = f"#C {comment}" if author == comment else f"#O {author}"
+        if comment.startswith(AUTHOR):
+            line = f"#O {comment.removeprefix(AUTHOR)}"
+        else:
+            line = f"#C {comment}"
         yield from wrapped(line, CONTINUATION, most_bytes)
 
 
 def wrapped(line: str, continuation: str, most_bytes: int) -> Iterator[str]:
-    """A line is broken only if it must be, as other programs cannot join a link or a script."""
-    line, prefix, start = line.rstrip(), "", 0
+    """Breaks a line into pieces of at most `most_bytes`. Later ones begin with `continuation`.
+
+    A line is broken only where it must be, as other programs cannot rejoin a link or a script.
+    """
+    line = line.rstrip()
+    prefix = ""
+    start = 0
     while start < len(line):
         room = most_bytes - len(prefix)
-        piece = line[start : start + room].encode()[:room].decode(errors="ignore")
-        piece = piece.rstrip() or piece  # A reader takes the spaces off the end of a line.
+        encoded = line[start : start + room].encode()
+        piece = encoded[:room].decode(errors="ignore")  # This drops a character that is cut in two.
+        # A reader strips the end of each line, so spaces there are left to begin the next piece.
+        if not piece.isspace():
+            piece = piece.rstrip()
         yield prefix + piece
-        prefix, start = continuation, start + len(piece)
+        prefix = continuation
+        start += len(piece)
+
+
+def encoded_lines(lines: list[str]) -> bytes:
+    """The lines as they go into a file: in UTF-8, with a line feed after each."""
+    return "\n".join([*lines, ""]).encode()

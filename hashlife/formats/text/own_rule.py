@@ -1,4 +1,9 @@
-"""The rule that a pattern's file defines: where its `@RULE` begins, and which lines are its."""
+"""Finds a pattern file's *own rule*, which is a rule file that it carries in a `@RULE` section.
+
+In RLE the section follows the closing `!`. In a macrocell file each of its lines has the prefix
+`#@ `. In a forum post it may also stand above the pattern, within code tags or a quotation. This
+module only picks out the section's lines, and `rule/files.py` reads them.
+"""
 
 import re
 from collections.abc import Iterator
@@ -7,75 +12,96 @@ from typing import NamedTuple
 from ...support.budget import check_deadline
 from .notes import RULE_LINE
 
-_HEADING = re.compile(rb"@RULE\s[ \t]*+(\S*)")
+_HEADING = re.compile(rb"@RULE\s[ \t]*+(\S*)")  # The group is the rule's name.
 
-# What may stand before the heading on its line.
-_MARGIN = re.compile(rb"#@ |[ \t>]*|[^#!]{0,200}\[code\]")
+# One of these must be all that stands before the heading on its line. So a comment that merely
+# speaks of `@RULE` begins no rule.
+_MARGIN = re.compile(
+    rb"#@ "  # The prefix in a macrocell file.
+    rb"|[ \t>]*"  # Nothing, or indentation, or mail's quotation marks.
+    rb"|[^#!]{0,200}\[code\]"  # A forum's opening tag, which may follow some words.
+)
 _WIDEST_MARGIN = 256
 
-# A fence, or the top of a pattern.
-_LINE_AFTER = re.compile(r"(?i)```|~~~|#CXRLE|x\s*=\s*\d")
+# The rule has ended at a line that begins with a Markdown fence, or with the top of an RLE file.
+_LINE_AFTER_RULE = re.compile(r"(?i)```|~~~|#CXRLE|x\s*=\s*\d")
 
-# What is before a closing tag, or a fence that is joined to the end of a line, outside any comment.
-_BEFORE_CLOSER = re.compile(r"(?i)[^#]*?(?=\[/code\]|(?<=\w)(?:```|~~~)[`~]*+$)")
+# This matches the rule's last line, if the end of its block is joined to that line.
+_LAST_LINE = re.compile(
+    r"(?i)[^#]*?"  # The text, in which no comment has begun,
+    r"(?=\[/code\]"  # is followed by a forum's closing tag,
+    r"|(?<=\w)(?:```|~~~)[`~]*+$)"  # or by a fence that touches its last word and ends the line.
+)
+
+_NumberedLines = Iterator[tuple[int, str]]
 
 
 class OwnRule(NamedTuple):
     name: str
-    """As in Golly, a slash in it stands for an underscore."""
     data: bytes
+    """The text of the whole file."""
     start: int
-    """The offset of its `@RULE`."""
-    is_marked: bool
-    """Whether each of its lines begins with `#@`, as in a macrocell file."""
+    """The offset of the `@RULE`."""
+    is_prefixed: bool
+    """Whether each line of the rule begins with `#@`, as in a macrocell file."""
 
-    def lines(self) -> Iterator[tuple[int, str]]:
-        """Each with its number, and without its margin."""
+    def lines(self) -> _NumberedLines:
+        """Yields the number and text of each line of the rule, without any prefix or quoting."""
         from ...rule.files import numbered_lines
 
         lines = numbered_lines(self.data, self.start)
-        yield next(lines)
-        yield from _marked(lines) if self.is_marked else _unmarked(lines)
+        yield next(lines)  # This is the heading, whose margin lies before `start`.
+        if self.is_prefixed:
+            yield from _prefixed_lines(lines)
+        else:
+            yield from _bare_lines(lines)
 
-    def is_only(self, definition: str) -> bool:
-        """Whether that text, as a writer would give it, is all that the file has from here on."""
-        written = definition.strip().encode()
-        more = re.compile(rb"\S").search(self.data, self.start + len(written))
-        return self.data.startswith(written, self.start) and not more
+    def is_exactly(self, definition: str) -> bool:
+        """Whether the file holds this text from the `@RULE` on, and nothing else after it."""
+        expected = definition.strip().encode()
+        more = re.compile(rb"\S").search(self.data, self.start + len(expected))
+        return self.data.startswith(expected, self.start) and not more
 
 
 def find_own_rule(data: bytes, start: int = 0) -> OwnRule | None:
-    """The first, from an offset on."""
+    """The first `@RULE` section at or after an offset, if there is one."""
     if data.find(b"@", start) < 0:  # This is far quicker than a regular expression.
         return None
     for heading in _HEADING.finditer(data, start):
         check_deadline()
         before = data[max(heading.start() - _WIDEST_MARGIN, 0) : heading.start()]
-        margin = before.rpartition(b"\n")[2]
+        _, _, margin = before.rpartition(b"\n")
         if _MARGIN.fullmatch(margin):
+            # As in Golly, a slash in the name stands for an underscore.
             name = heading[1].decode(errors="replace").replace("/", "_")
-            return OwnRule(name, data, heading.start(), is_marked=margin == RULE_LINE.encode())
+            is_prefixed = margin == RULE_LINE.encode()
+            return OwnRule(name, data, heading.start(), is_prefixed)
     return None
 
 
-def _marked(lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]]:
-    mark = RULE_LINE.rstrip()
+def _prefixed_lines(lines: _NumberedLines) -> _NumberedLines:
+    """Yields the lines of a rule that ends at the first line without the prefix."""
+    prefix = RULE_LINE.rstrip()  # An empty line of the rule has no space after it.
     for number, line in lines:
-        if not line.startswith(mark):
+        if not line.startswith(prefix):
             return
-        yield number, line.removeprefix(mark).lstrip()
+        yield number, line.removeprefix(prefix).lstrip()
 
 
-def _unmarked(lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]]:
-    """The description above the table is free text, and so are comments. Neither ends the rule."""
+def _bare_lines(lines: _NumberedLines) -> _NumberedLines:
+    """Yields the lines of a rule that ends with its code block, or where a pattern begins.
+
+    The description above the table or tree is free text, so nothing in it ends the rule.
+    """
     is_past_description = False
     for number, quoted_line in lines:
         line = quoted_line.lstrip("> \t")
-        if is_past_description and _LINE_AFTER.match(line):
-            return
-        if is_past_description and (last := _BEFORE_CLOSER.match(line)):
-            yield number, last[0]
-            return
-        if line.startswith(("@TABLE", "@TREE")):
+        if is_past_description:
+            if _LINE_AFTER_RULE.match(line):
+                return
+            if last_line := _LAST_LINE.match(line):
+                yield number, last_line[0]
+                return
+        elif line.startswith(("@TABLE", "@TREE")):
             is_past_description = True
         yield number, line

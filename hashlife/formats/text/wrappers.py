@@ -1,42 +1,76 @@
-"""What mail, forums and Markdown put around a pattern. Taking it off keeps the line numbers."""
+"""Removes what mail, forums and Markdown put around a pattern.
+
+Mail quotes each line with `>`. A forum or Markdown puts the pattern in a *block*, between an
+*opener* such as `[code]` and a *closer* such as `[/code]`. Lines that are removed are left as empty
+lines, so that messages still give the right line numbers.
+"""
 
 import re
 
-_OPENER = r"(?:```|~~~)[`~]*+(?:\s*+[\w+-]*+$)?|Code: *Select all|.{0,200}?\[code(?:=[^\]]*)?\]"
+_OPENER = (
+    r"(?:```|~~~)[`~]*+(?:\s*+[\w+-]*+$)?"  # A Markdown fence, which may name a language.
+    r"|Code: *Select all"  # What a forum's page shows, and so what is copied from it.
+    r"|.{0,200}?\[code(?:=[^\]]*)?\]"  # A forum's tag, which may follow some words.
+)
 _CLOSER = rb"```|~~~|\[/(?:code|CODE|Code)\]"
+
+# This is the whole of an opener, except for any words before a forum's tag.
+_MARKUP_OF_OPENER = r"(?i)\[code.*|^(?:```|~~~|Code:).*"
+
+_MAIL_QUOTES = rb"(?m)^[ \t]*+>[> \t]*+"
+
+# We look back this far for the start of a closer's line, so that a vast line costs no more.
+_LONGEST_LINE_BYTES = 4096
 
 
 def unquoted(data: bytes) -> bytes:
-    """Without mail's `>` before each line."""
-    return re.sub(rb"(?m)^[ \t]*+>[> \t]*+", b"", data)
+    """The text without mail's `>` at the start of its lines."""
+    return re.sub(_MAIL_QUOTES, b"", data)
 
 
 def opener_of(line: str) -> str | None:
-    """The line up to the end of its code tag or fence, if it has one."""
+    """The start of a line as far as the end of its opener, or None if it has no opener."""
     opener = re.match(_OPENER, line, re.IGNORECASE)
     return opener[0] if opener else None
 
 
-def unwrapped(data: bytes, start: int) -> tuple[bytes, int]:
-    """The text from the end of an opener to its closer, and the offset of that."""
-    end, rule_start = len(data), data.find(b"@RULE", start)
+def end_of_block(data: bytes, start: int) -> int:
+    """The offset of the first closer from `start` on that is not in a comment, or of the end."""
+    rule_start = data.find(b"@RULE", start)
     for closer in re.compile(_CLOSER).finditer(data, start):
-        line = data[max(start, closer.start() - 4096) : closer.start()].rpartition(b"\n")[2]
-        # A closer within a comment closes nothing. In a rule, a comment may begin in mid-line.
-        is_in_rule = 0 <= rule_start < closer.start()
-        is_in_comment = line.lstrip().startswith((b"#", b"!")) or (is_in_rule and b"#" in line)
-        if not is_in_comment:
-            end = closer.start()
-            break
-    return b"\n" * data.count(b"\n", 0, start) + data[start:end], end
+        offset = closer.start()
+        before = data[max(start, offset - _LONGEST_LINE_BYTES) : offset]
+        _, _, line = before.rpartition(b"\n")
+        is_comment_line = line.lstrip().startswith((b"#", b"!"))
+        # Within a rule file, a comment may also begin in the middle of a line.
+        is_in_rule_comment = 0 <= rule_start < offset and b"#" in line
+        if not is_comment_line and not is_in_rule_comment:
+            return offset
+    return len(data)
 
 
-def after(data: bytes, end: int) -> bytes:
-    """The text after the closer at this offset."""
-    return b"\n" * data.count(b"\n", 0, end) + re.sub(_CLOSER, b"", data[end:], count=1)
+def within_block(data: bytes, start: int, end: int) -> bytes:
+    """The text between the end of an opener, at `start`, and its closer, at `end`."""
+    return _empty_lines_up_to(data, start) + data[start:end]
 
 
-def has_words_around(data: bytes, start: int, opener: str, end: int) -> bool:
-    """Whether there is more than tags before the opener at `start`, or from the closer on."""
-    before = data[:start] + re.sub(r"(?i)\[code.*|^(?:```|~~~|Code:).*", "", opener).encode()
-    return bool(before.strip() or re.sub(_CLOSER, b"", data[end:], count=1).strip(b"`~ \t\n"))
+def after_block(data: bytes, end: int) -> bytes:
+    """The text that follows the closer at `end`."""
+    return _empty_lines_up_to(data, end) + _after_closer(data, end)
+
+
+def has_words_around(data: bytes, opener_start: int, opener: str, end: int) -> bool:
+    """Whether there is any text before the opener, or after the closer at `end`."""
+    before = data[:opener_start] + re.sub(_MARKUP_OF_OPENER, "", opener).encode()
+    if before.strip():
+        return True
+    # A fence may be longer than the three characters that make it a closer.
+    return bool(_after_closer(data, end).strip(b"`~ \t\n"))
+
+
+def _after_closer(data: bytes, end: int) -> bytes:
+    return re.sub(_CLOSER, b"", data[end:], count=1)
+
+
+def _empty_lines_up_to(data: bytes, offset: int) -> bytes:
+    return b"\n" * data.count(b"\n", 0, offset)

@@ -1,7 +1,7 @@
-"""All that differs between operating systems. No other Python module asks which one it is on.
+"""Everything that differs between operating systems. No other module asks which one it is on.
 
-`posix.py`, for Linux and macOS, and `windows.py` define the same names. The former says what each
-is for.
+`posix.py`, for Linux and macOS, and `windows.py` define the same functions. The docstrings in
+`posix.py` say what each function is for.
 """
 
 import sys

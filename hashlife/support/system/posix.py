@@ -1,8 +1,8 @@
-"""Linux, macOS and their kin."""
+"""The system's functions on Linux, macOS and other POSIX systems."""
 
 import sys
 
-assert sys.platform != "win32"  # This tells a type checker to pass over the file there.
+assert sys.platform != "win32"  # This tells a type checker to skip the file on Windows.
 
 import contextlib
 import fcntl
@@ -14,46 +14,55 @@ import signal
 import stat
 from collections.abc import Callable, Iterator
 
+# Linux keeps a file's access control list in this extended attribute.
 _ACCESS_LIST = "system.posix_acl_access"
+
+# On Linux, a container's limits are those of the process's control groups, or cgroups.
 _CGROUP_ROOT = "/sys/fs/cgroup"
 _CGROUP_MEMBERSHIP = "/proc/self/cgroup"
 
+_UNCHANGED_OWNER = -1
+
 
 def usable_cores() -> int:
-    """The machine's cores, less what a container withholds.
+    """The number of cores that this process may use, which a container may have limited.
 
-    Every engine asks this. Importing loky for its `cpu_count` would nearly double the command's
-    start-up, and that misses a quota set on an ancestor of the process's control group.
+    loky's `cpu_count` is not used. Importing loky would nearly double the command's start-up time,
+    and it misses a quota that is set on an ancestor of the process's cgroup.
     """
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     limits = [cores or 1]
     for folder in _cgroup_folders("cpu"):
-        quota = _numbers(f"{folder}/cpu.max", f"{folder}/cpu.cfs_quota_us")
-        quota += _numbers(f"{folder}/cpu.cfs_period_us")
-        if len(quota) == 2:
-            limits.append(math.ceil(quota[0] / quota[1]))
+        # Version 2 of cgroups has both numbers in the first file, and version 1 uses the other two.
+        numbers = _numbers_in(folder, ["cpu.max", "cpu.cfs_quota_us", "cpu.cfs_period_us"])
+        if len(numbers) == 2:
+            quota, period = numbers
+            limits.append(math.ceil(quota / period))
     return min(limits)
 
 
 def usable_memory_bytes() -> int:
-    """The machine's memory, less what a container or a limit on the process withholds."""
+    """The memory that this process may use, which a container or `ulimit -v` may have limited."""
     limits = [os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")]
     for folder in _cgroup_folders("memory"):
         # Past `memory.high` a process is not killed, but is slowed almost to a stop.
-        names = ("max", "high", "limit_in_bytes")
-        limits += _numbers(*(f"{folder}/memory.{name}" for name in names))
-    if (address_space := resource.getrlimit(resource.RLIMIT_AS)[0]) != resource.RLIM_INFINITY:
+        limits += _numbers_in(folder, ["memory.max", "memory.high", "memory.limit_in_bytes"])
+    address_space, _ = resource.getrlimit(resource.RLIMIT_AS)
+    if address_space != resource.RLIM_INFINITY:
         limits.append(address_space)
     return min(limits)
 
 
 def around_fork(before: Callable[[], None], after: Callable[[], None]) -> None:
-    """Has one called before every fork, and the other afterwards in both processes."""
+    """Registers two hooks for every fork. `after` is called in both the parent and the child."""
     os.register_at_fork(before=before, after_in_parent=after, after_in_child=after)
 
 
 def names_a_stream(path: str) -> bool:
-    """Whether the name alone shows that it is no ordinary file, whatever it leads to."""
+    """Whether the path is the name of an open stream, such as `/dev/stdout`.
+
+    Such a name may lead to an ordinary file, which must still be written in place.
+    """
     return bool(re.fullmatch(r"/dev/std(out|err)|/dev/fd/\d+|/proc/\w+/fd/\d+", path))
 
 
@@ -64,13 +73,18 @@ def replace_file(new: str, old: str) -> None:
 
 @contextlib.contextmanager
 def locked(path: str) -> Iterator[None]:
-    """Holds a lock, by a file that is there only meanwhile. Raises BlockingIOError if another has
-    it. The system lets go for a process that is killed, so a file that is left locks nothing."""
+    """Holds a lock file during the block, and raises BlockingIOError if another process holds it.
+
+    The file is removed afterwards. A process that is killed leaves the file behind, but the system
+    releases its lock, so the file stops nobody.
+    """
     descriptor = os.open(path, os.O_RDWR | os.O_CREAT | os.O_NOFOLLOW, 0o666)
     try:
         fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        if not os.fstat(descriptor).st_nlink:
-            raise BlockingIOError  # Its holder has only just removed it, and another may be next.
+        if os.fstat(descriptor).st_nlink == 0:
+            # The last holder removed the file after we opened it. A third process may already have
+            # made and locked a new one, so our lock proves nothing.
+            raise BlockingIOError
         try:
             yield
         finally:
@@ -81,44 +95,67 @@ def locked(path: str) -> Iterator[None]:
 
 
 def copy_access(model: str, descriptor: int) -> None:
-    """Gives a new file another's owner, group and permissions, as far as that is allowed. The
-    rights of one group never pass to another."""
+    """Gives a new, open file the owner, group and permissions of `model`, as far as is allowed."""
     with contextlib.suppress(OSError):  # Not every file system has permissions.
         status = os.stat(model)
-        for owner in (status.st_uid, -1):
-            with contextlib.suppress(OSError):
-                os.fchown(descriptor, owner, status.st_gid)
-                break
+        _change_owner(descriptor, status.st_uid, status.st_gid)
         mode = stat.S_IMODE(status.st_mode) | stat.S_IWUSR
         if os.fstat(descriptor).st_gid != status.st_gid:
-            mode &= ~stat.S_IRWXG | (mode & stat.S_IRWXO) << 3
-        elif sys.platform == "linux":
-            # With an access list, the group's bits are only a bound on what the list grants.
-            with contextlib.suppress(OSError):
-                os.removexattr(descriptor, _ACCESS_LIST)
-            with contextlib.suppress(OSError):
-                os.setxattr(descriptor, _ACCESS_LIST, os.getxattr(model, _ACCESS_LIST))
+            mode = _without_group_rights(mode)  # They were meant for another group.
+        else:
+            _copy_access_list(model, descriptor)
         os.fchmod(descriptor, mode)
 
 
+def _change_owner(descriptor: int, owner: int, group: int) -> None:
+    """Only root may give a file away, but any user may give it to a group that they are in."""
+    try:
+        os.fchown(descriptor, owner, group)
+    except OSError:
+        with contextlib.suppress(OSError):
+            os.fchown(descriptor, _UNCHANGED_OWNER, group)
+
+
+def _without_group_rights(mode: int) -> int:
+    """The mode, with the group allowed nothing that other users are not allowed too."""
+    rights_of_others = (mode & stat.S_IRWXO) << 3  # They are moved to the place of the group's.
+    extra_rights = mode & stat.S_IRWXG & ~rights_of_others
+    return mode & ~extra_rights
+
+
+def _copy_access_list(model: str, descriptor: int) -> None:
+    """Replaces any access control list that a new file has inherited with that of `model`.
+
+    Where there is a list, the group's bits in the mode are only a bound on what the list grants. So
+    to copy the mode without the list could give the group more than it had.
+    """
+    if sys.platform == "linux":
+        with contextlib.suppress(OSError):
+            os.removexattr(descriptor, _ACCESS_LIST)
+        with contextlib.suppress(OSError):
+            os.setxattr(descriptor, _ACCESS_LIST, os.getxattr(model, _ACCESS_LIST))
+
+
 def is_silent(descriptor: int, seconds: float) -> bool:
-    """Waits for input or its end, and tells whether the time passed without either."""
+    """Waits so many seconds for input or the end of input, and returns True if neither came."""
     import select
 
-    return not select.select([descriptor], [], [], seconds)[0]
+    readable, _, _ = select.select([descriptor], [], [], seconds)
+    return not readable
 
 
 @contextlib.contextmanager
 def starting_deaf_processes() -> Iterator[None]:
-    """The processes that this thread starts within the block never hear Ctrl-C."""
+    """Any process that this thread starts within the block never receives Ctrl-C."""
     from multiprocessing import resource_tracker
 
-    resource_tracker.ensure_running()  # Starting it later would lift the mask.
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    # Starting this helper process unblocks the signal, so it must not start within the block.
+    resource_tracker.ensure_running()
+    old_mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     try:
         yield
     finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+        signal.pthread_sigmask(signal.SIG_SETMASK, old_mask)
 
 
 def prepare_command() -> None:
@@ -127,26 +164,32 @@ def prepare_command() -> None:
     They expect that a request to stop is SIGTERM, that a terminal obeys escape codes, and that
     writing to a closed pipe raises BrokenPipeError.
     """
-    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # Under nohup, it is to go on.
+    is_under_nohup = signal.getsignal(signal.SIGHUP) == signal.SIG_IGN
+    if not is_under_nohup:
         signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
 
 
 def _cgroup_folders(controller: str) -> Iterator[str]:
-    """This process's control groups and their ancestors, in either version of the hierarchy."""
+    """The folders of this process's cgroups for "cpu" or "memory", and of all their ancestors."""
     for line in _read(_CGROUP_MEMBERSHIP).splitlines():
+        # A line is like `4:cpu,cpuacct:/a/b` in version 1, and like `0::/a/b` in version 2.
         _, controllers, path = line.split(":", 2)
         if not controllers or controller in controllers.split(","):
-            parts = path.rstrip("/").split("/")
-            for depth in range(len(parts)):
-                yield "/".join([_CGROUP_ROOT, controllers, *parts[1 : depth + 1]])
+            folder = f"{_CGROUP_ROOT}/{controllers}"
+            yield folder
+            for name in path.rstrip("/").split("/")[1:]:
+                folder += f"/{name}"
+                yield folder
 
 
-def _numbers(*paths: str) -> list[int]:
-    """The positive numbers in the files. No limit is written as `max` or -1."""
-    return [int(word) for path in paths for word in _read(path).split() if word.isdigit()]
+def _numbers_in(folder: str, names: list[str]) -> list[int]:
+    """The numbers in some files of a folder. `max` and -1, which mean no limit, are left out."""
+    text = " ".join(_read(f"{folder}/{name}") for name in names)
+    return [int(word) for word in text.split() if word.isdigit()]
 
 
 def _read(path: str) -> str:
+    """The text of a file, which is empty if the file is missing or cannot be read."""
     try:
         with open(path, encoding="utf-8", errors="replace") as file:
             return file.read()

@@ -1,10 +1,10 @@
-"""Windows 10 and later. `posix.py` says what each name is for."""
+"""The system's functions on Windows 10 and later. `posix.py` says what each one is for."""
 
 from __future__ import annotations
 
 import sys
 
-assert sys.platform == "win32"  # This tells a type checker to pass over the file elsewhere.
+assert sys.platform == "win32"  # This tells a type checker to skip the file on other systems.
 
 import contextlib
 import ctypes
@@ -22,9 +22,24 @@ if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
 
 _kernel32 = ctypes.WinDLL("kernel32")
-_OBEY_ESCAPE_CODES = 0x0004  # ENABLE_VIRTUAL_TERMINAL_PROCESSING
+_ENABLE_VIRTUAL_TERMINAL_PROCESSING = 0x0004  # A console in this mode obeys escape codes.
+
+_DEVICE_PREFIX = "\\\\.\\"
+
+# These are all in seconds.
 _PAUSES_FOR_A_BUSY_FILE = (0.01, 0.05, 0.2, 0.5)
-_LONGEST_PAUSE_FOR_A_PIPE = 0.01
+_PAUSE_FOR_A_PIPE = 0.01
+
+
+class _MemoryStatus(ctypes.Structure):
+    """The MEMORYSTATUSEX structure of the Windows API."""
+
+    _fields_ = (
+        ("length", ctypes.c_uint32),
+        ("memory_load", ctypes.c_uint32),
+        ("total_physical", ctypes.c_uint64),
+        ("other_sizes", ctypes.c_uint64 * 6),
+    )
 
 
 def usable_cores() -> int:
@@ -32,27 +47,33 @@ def usable_cores() -> int:
 
 
 def usable_memory_bytes() -> int:
-    """Importing psutil to ask would lengthen every command's start-up."""
-    status = (ctypes.c_uint64 * 8)(64)  # A MEMORYSTATUSEX: its own size, and then the total.
-    _kernel32.GlobalMemoryStatusEx(status)
-    return int(status[1])
+    # psutil could tell us, but importing it would lengthen every command's start-up.
+    status = _MemoryStatus(length=ctypes.sizeof(_MemoryStatus))
+    _kernel32.GlobalMemoryStatusEx(ctypes.byref(status))
+    return int(status.total_physical)
 
 
 def around_fork(before: Callable[[], None], after: Callable[[], None]) -> None:
-    """There is no fork."""
+    """Does nothing, as Windows has no fork."""
 
 
 def names_a_stream(path: str) -> bool:
-    """Merely asking whether a named pipe exists would use up its one connection."""
-    full = os.path.abspath(path)  # This turns NUL, CON and their kin into \\.\NUL and so on.
-    return full.startswith("\\\\.\\") and full[5:7] != ":\\"
+    # Only the name is looked at. Asking whether a named pipe exists uses up its one connection.
+    full_path = os.path.abspath(path)  # This turns NUL into \\.\NUL, and likewise CON and the rest.
+    if not full_path.startswith(_DEVICE_PREFIX):
+        return False
+    device = full_path.removeprefix(_DEVICE_PREFIX)
+    is_on_a_drive = device[1:].startswith(":\\")  # \\.\C:\a.rle is an ordinary file.
+    return not is_on_a_drive
 
 
 def replace_file(new: str, old: str) -> None:
-    """A file cannot be replaced while any program has it open, as a virus scanner briefly may."""
+    # A file cannot be replaced while any program has it open. A virus scanner may have it open for
+    # a moment, so we try several times.
     for pause in _PAUSES_FOR_A_BUSY_FILE:
         with contextlib.suppress(PermissionError):
-            return os.replace(new, old)
+            os.replace(new, old)
+            return
         time.sleep(pause)
     try:
         os.replace(new, old)
@@ -62,7 +83,8 @@ def replace_file(new: str, old: str) -> None:
 
 @contextlib.contextmanager
 def locked(path: str) -> Iterator[None]:
-    """A temporary file goes when it is closed, and cannot be opened once it is due to go."""
+    # Windows removes an O_TEMPORARY file when it is closed. It raises PermissionError both for a
+    # file that is locked, and for one that is being removed.
     with contextlib.ExitStack() as opened:
         try:
             descriptor = os.open(path, os.O_RDWR | os.O_CREAT | os.O_TEMPORARY)
@@ -74,46 +96,65 @@ def locked(path: str) -> Iterator[None]:
 
 
 def copy_access(model: str, descriptor: int) -> None:
-    """A new file takes its access from its folder."""
+    """Does nothing, as a new file inherits its permissions from its folder."""
 
 
 def is_silent(descriptor: int, seconds: float) -> bool:
-    """`select` takes only sockets here, and no other wait fits a pipe, so this keeps looking."""
-    pipe, waiting = wintypes.HANDLE(msvcrt.get_osfhandle(descriptor)), wintypes.DWORD()
+    # On Windows `select` takes only sockets, and no other call waits on a pipe, so we poll.
+    pipe = wintypes.HANDLE(msvcrt.get_osfhandle(descriptor))
     began = time.perf_counter()
-    while _kernel32.PeekNamedPipe(pipe, None, 0, None, ctypes.byref(waiting), None):
-        if waiting.value:
-            break
-        if (waited := time.perf_counter() - began) >= seconds:
+    while _is_open_and_empty(pipe):
+        waited = time.perf_counter() - began
+        if waited >= seconds:
             return True
-        # A busy writer refills the pipe's few kilobytes far sooner than the shortest sleep.
-        time.sleep(0 if waited < _LONGEST_PAUSE_FOR_A_PIPE else _LONGEST_PAUSE_FOR_A_PIPE)
+        # A busy writer refills the pipe's few kilobytes far sooner than the shortest sleep ends, so
+        # at first we only yield the processor.
+        time.sleep(0 if waited < _PAUSE_FOR_A_PIPE else _PAUSE_FOR_A_PIPE)
     return False
+
+
+def _is_open_and_empty(pipe: wintypes.HANDLE) -> bool:
+    """Whether the handle is a pipe that still has a writer, and has no bytes waiting."""
+    waiting_bytes = wintypes.DWORD()
+    # The null arguments are for a buffer, its size and other counts, none of which are wanted.
+    is_open = _kernel32.PeekNamedPipe(pipe, None, 0, None, ctypes.byref(waiting_bytes), None)
+    return bool(is_open) and waiting_bytes.value == 0
 
 
 @contextlib.contextmanager
 def starting_deaf_processes() -> Iterator[None]:
-    """They inherit this from the whole process, so it too misses a Ctrl-C during the block."""
-    _kernel32.SetConsoleCtrlHandler(None, True)
+    # A new process inherits this setting, which is for the whole process and not for one thread. So
+    # this process also misses a Ctrl-C that comes during the block.
+    _set_ctrl_c(ignored=True)
     try:
         yield
     finally:
-        _kernel32.SetConsoleCtrlHandler(None, False)
+        _set_ctrl_c(ignored=False)
+
+
+def _set_ctrl_c(*, ignored: bool) -> None:
+    _kernel32.SetConsoleCtrlHandler(None, ignored)
 
 
 def prepare_command() -> None:
     signal.signal(signal.SIGBREAK, lambda *_: signal.raise_signal(signal.SIGTERM))
-    sys.stdout, sys.stderr = _prepared(sys.stdout), _prepared(sys.stderr)
+    sys.stdout = _prepared(sys.stdout)
+    sys.stderr = _prepared(sys.stderr)
 
 
 def _prepared(stream: TextIO) -> TextIO:
-    """A console is told to show colours. A pipe or file gets UTF-8, which loses no character."""
+    """The stream that a command should use in place of standard output or standard error.
+
+    A console is told to obey escape codes. A pipe or a file gets UTF-8, which loses no character.
+    """
     if not isinstance(stream, io.TextIOWrapper):
         return stream
-    handle, mode = wintypes.HANDLE(msvcrt.get_osfhandle(stream.fileno())), wintypes.DWORD()
-    if _kernel32.GetConsoleMode(handle, ctypes.byref(mode)):
-        if not _kernel32.SetConsoleMode(handle, mode.value | _OBEY_ESCAPE_CODES):
-            os.environ["TERM"] = "dumb"
+    handle = wintypes.HANDLE(msvcrt.get_osfhandle(stream.fileno()))
+    mode = wintypes.DWORD()
+    is_console = _kernel32.GetConsoleMode(handle, ctypes.byref(mode))
+    if is_console:
+        if not _kernel32.SetConsoleMode(handle, mode.value | _ENABLE_VIRTUAL_TERMINAL_PROCESSING):
+            os.environ["TERM"] = "dumb"  # This tells the commands to print no escape codes.
         return stream
     return io.TextIOWrapper(
         io.BufferedWriter(_Redirected(stream.fileno(), "w", closefd=False)),
@@ -123,9 +164,10 @@ def _prepared(stream: TextIO) -> TextIO:
 
 
 class _Redirected(io.FileIO):
+    """An output that is not a console, and that behaves as it would on POSIX."""
+
     def isatty(self) -> bool:
-        """Windows would say that any device is a terminal, even NUL."""
-        return False
+        return False  # Windows would say that any device is a terminal, even NUL.
 
     def write(self, data: ReadableBuffer, /) -> int:
         try:
