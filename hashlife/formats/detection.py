@@ -73,6 +73,7 @@ def detect(document: Document, *, may_unwrap: bool = True) -> tuple[Format, int]
             # Only RLE can still be read when its lines have been joined.
             if format is not RLE and re.search(_JOINED_TO_HEADER, line[signature.end() :]):
                 raise _joined_lines_fault(document, offset)
+            _read_bang_comments(document, top, format, offset)
             return format, offset
         if line[0] in "#!":
             top.add_comment(offset, line)
@@ -88,6 +89,7 @@ def detect(document: Document, *, may_unwrap: bool = True) -> tuple[Format, int]
 
     format, start = _detect_without_header(document, top)
     _read_titles(document, top.other_lines, start)
+    _read_bang_comments(document, top, format, start)
     return format, start
 
 
@@ -279,6 +281,16 @@ def _read_titles(document: Document, lines: list[_Line], start: int) -> None:
             )
         document.look_for_rule(offset, title)
         document.drop("the text above the pattern")
+
+
+def _read_bang_comments(document: Document, top: _Top, format: Format, start: int) -> None:
+    """Looks for a rule in any `!` comments above `start`, if the format's reader skips those."""
+    if not top.has_bang_comment or format in (PLAINTEXT, DBLIFE):
+        return
+    for offset, line in document.lines(0, start):
+        if line[0] == "!":
+            document.look_for_rule(offset, line)
+    document.drop("the text above the pattern")
 
 
 def _joined_lines_fault(document: Document, offset: int) -> FormatError:

@@ -118,6 +118,10 @@ def test_what_is_unclear_is_refused_by_name(text, message):
         f"#Rule B3/S23\nx = 3, y = 3, rule = B36/S23\n{RUNS}",
         "#Life 1.05\n# rule = 23/36\n.*\n..*\n***",
         "!Name: Glider\n!Rule: HighLife\n.O\n..O\nOOO",
+        f"!Rule: HighLife\nx = 3, y = 3\n{RUNS}",
+        f"!Rule: HighLife\n{RUNS}",
+        "!Rule: HighLife\n1 0\n2 1\n0 2\n1 2\n2 2\n",
+        "!Rule: HighLife\nxq4_456",
         "Rule: B36/S23\n.O\n..O\nOOO",
         "#RuleB36/S23\n.O\n..O\nOOO",
         "#Rule HighLife, by Nathan Thompson\n.O\n..O\nOOO",
@@ -206,6 +210,13 @@ def test_a_files_own_rule_wins_over_a_known_rule_of_that_name(layout):
 def test_a_files_own_rule_is_ignored_if_it_is_not_the_one_in_use():
     assert hashlife.loads(f"{GLIDER_IN_SEEDS}\n{FALSE_SEEDS}", rule="Life").comments == ()
     assert hashlife.loads(f"{GLIDER_IN_SEEDS}\n@RULE Another\n").rule == "B2/S"
+
+
+def test_a_file_is_not_saved_over_if_its_bang_comments_were_skipped(tmp_path):
+    path = tmp_path / "glider.rle"
+    path.write_text(f"!Found in 1969.\nx = 3, y = 3\n{RUNS}")
+    with pytest.raises(hashlife.FileError, match="would lose the text above the pattern"):
+        hashlife.load(path).save(path)
 
 
 def test_the_notes_after_the_runs_are_comments():

@@ -6,7 +6,6 @@ assert sys.platform != "win32"  # This tells a type checker to skip the file on 
 
 import contextlib
 import fcntl
-import math
 import os
 import re
 import resource
@@ -14,10 +13,11 @@ import signal
 import stat
 from collections.abc import Callable, Iterator
 
+from . import cgroups
+
 # Linux keeps a file's access control list in this extended attribute.
 _ACCESS_LIST = "system.posix_acl_access"
 
-# On Linux, a container's limits are those of the process's control groups, or cgroups.
 _CGROUP_ROOT = "/sys/fs/cgroup"
 _CGROUP_MEMBERSHIP = "/proc/self/cgroup"
 
@@ -31,22 +31,13 @@ def usable_cores() -> int:
     and it misses a quota that is set on an ancestor of the process's cgroup.
     """
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    limits = [cores or 1]
-    for folder in _cgroup_folders("cpu"):
-        # Version 2 of cgroups has both numbers in the first file, and version 1 uses the other two.
-        numbers = _numbers_in(folder, ["cpu.max", "cpu.cfs_quota_us", "cpu.cfs_period_us"])
-        if len(numbers) == 2:
-            quota, period = numbers
-            limits.append(math.ceil(quota / period))
-    return min(limits)
+    return min([cores or 1, *cgroups.core_limits(_CGROUP_ROOT, _CGROUP_MEMBERSHIP)])
 
 
 def usable_memory_bytes() -> int:
     """The memory that this process may use, which a container or `ulimit -v` may have limited."""
     limits = [os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")]
-    for folder in _cgroup_folders("memory"):
-        # Past `memory.high` a process is not killed, but is slowed almost to a stop.
-        limits += _numbers_in(folder, ["memory.max", "memory.high", "memory.limit_in_bytes"])
+    limits += cgroups.memory_limits(_CGROUP_ROOT, _CGROUP_MEMBERSHIP)
     address_space, _ = resource.getrlimit(resource.RLIMIT_AS)
     if address_space != resource.RLIM_INFINITY:
         limits.append(address_space)
@@ -167,31 +158,3 @@ def prepare_command() -> None:
     is_under_nohup = signal.getsignal(signal.SIGHUP) == signal.SIG_IGN
     if not is_under_nohup:
         signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
-
-
-def _cgroup_folders(controller: str) -> Iterator[str]:
-    """The folders of this process's cgroups for "cpu" or "memory", and of all their ancestors."""
-    for line in _read(_CGROUP_MEMBERSHIP).splitlines():
-        # A line is like `4:cpu,cpuacct:/a/b` in version 1, and like `0::/a/b` in version 2.
-        _, controllers, path = line.split(":", 2)
-        if not controllers or controller in controllers.split(","):
-            folder = f"{_CGROUP_ROOT}/{controllers}"
-            yield folder
-            for name in path.rstrip("/").split("/")[1:]:
-                folder += f"/{name}"
-                yield folder
-
-
-def _numbers_in(folder: str, names: list[str]) -> list[int]:
-    """The numbers in some files of a folder. `max` and -1, which mean no limit, are left out."""
-    text = " ".join(_read(f"{folder}/{name}") for name in names)
-    return [int(word) for word in text.split() if word.isdigit()]
-
-
-def _read(path: str) -> str:
-    """The text of a file, which is empty if the file is missing or cannot be read."""
-    try:
-        with open(path, encoding="utf-8", errors="replace") as file:
-            return file.read()
-    except OSError:
-        return ""

@@ -1,0 +1,58 @@
+"""The limits that a container puts on a process. Linux sets them in control groups, or cgroups.
+
+Each cgroup is a folder of small files, and its limits also hold for every cgroup below it. The
+functions here take two paths: `root`, which holds all those folders, and `membership`, which is the
+file that lists the process's own cgroups. A system without cgroups has neither, and so no limits.
+"""
+
+import math
+from collections.abc import Iterator
+
+
+def core_limits(root: str, membership: str) -> list[int]:
+    """Each quota of processor time that applies to the process, rounded up to whole cores."""
+    limits = []
+    for folder in _folders(root, membership, controller="cpu"):
+        # Version 2 of cgroups has both numbers in the first file, and version 1 uses the other two.
+        numbers = _numbers_in(folder, ["cpu.max", "cpu.cfs_quota_us", "cpu.cfs_period_us"])
+        if len(numbers) == 2:
+            quota, period = numbers
+            limits.append(math.ceil(quota / period))
+    return limits
+
+
+def memory_limits(root: str, membership: str) -> list[int]:
+    """Each limit on memory that applies to the process, in bytes."""
+    limits = []
+    for folder in _folders(root, membership, controller="memory"):
+        # Past `memory.high` a process is not killed, but is slowed almost to a stop.
+        limits += _numbers_in(folder, ["memory.max", "memory.high", "memory.limit_in_bytes"])
+    return limits
+
+
+def _folders(root: str, membership: str, controller: str) -> Iterator[str]:
+    """Yields the folders of the process's cgroups for one controller, and of their ancestors."""
+    for line in _read(membership).splitlines():
+        # A line is like `4:cpu,cpuacct:/a/b` in version 1, and like `0::/a/b` in version 2.
+        _, controllers, path = line.split(":", 2)
+        if not controllers or controller in controllers.split(","):
+            folder = f"{root}/{controllers}"
+            yield folder
+            for name in path.rstrip("/").split("/")[1:]:
+                folder += f"/{name}"
+                yield folder
+
+
+def _numbers_in(folder: str, names: list[str]) -> list[int]:
+    """The numbers in some files of a folder. `max` and -1, which mean no limit, are left out."""
+    text = " ".join(_read(f"{folder}/{name}") for name in names)
+    return [int(word) for word in text.split() if word.isdigit()]
+
+
+def _read(path: str) -> str:
+    """The text of a file, which is empty if the file is missing or cannot be read."""
+    try:
+        with open(path, encoding="utf-8", errors="replace") as file:
+            return file.read()
+    except OSError:
+        return ""
