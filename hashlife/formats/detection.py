@@ -28,16 +28,18 @@ _MOST_TITLES_WITHOUT_HEADER = 3
 # A title such as `bob` or `***` looks like cells, so a header is sought for this many more lines.
 _LINES_SEARCHED_PAST_CELLS = 20
 
-# Pasting from a web page may join a file's lines into one. Then a header line goes on with these.
+# Pasting from a web page may join a file's lines into one. If the header was the first line, then
+# one of these follows it on the same line.
 _JOINED_TO_HEADER = (
     r"#[A-Z]"  # A `#` line.
     r"|[*$]{2}|\*\$"  # A row of Life 1.05, or a leaf of a macrocell file.
     r"|^\s+[+-]?\d+\s+[+-]?\d"  # A pair of Life 1.06.
 )
-# Or else an RLE header ends up within a comment.
+
+# If a comment was the first of the joined lines, then that comment has this in it.
 _RLE_HEADER = r"\bx ?= ?\d+, ?y ?= ?\d"
 
-# A title has a word of three letters or more. A stretch of the letters for cells is not a word.
+# A title has a word of three letters or more. Cells such as `obo` or `OOO` are not a word.
 _WORD = r"[^\W\d_]{3}"
 _CELL_LETTERS = r"[boOAX]{3,}"
 
@@ -68,12 +70,11 @@ def detect(document: Document, *, may_unwrap: bool = True) -> tuple[Format, int]
     top = _Top(document)
     for offset, line in document.lines():
         if signature := _ANY_SIGNATURE.match(line):
-            _read_titles(document, top.other_lines, offset)
             format = _format_of_header(line)
+            _read_skipped_text(document, top, format, offset)
             # Only RLE can still be read when its lines have been joined.
             if format is not RLE and re.search(_JOINED_TO_HEADER, line[signature.end() :]):
                 raise _joined_lines_fault(document, offset)
-            _read_bang_comments(document, top, format, offset)
             return format, offset
         if line[0] in "#!":
             top.add_comment(offset, line)
@@ -88,8 +89,7 @@ def detect(document: Document, *, may_unwrap: bool = True) -> tuple[Format, int]
             break
 
     format, start = _detect_without_header(document, top)
-    _read_titles(document, top.other_lines, start)
-    _read_bang_comments(document, top, format, start)
+    _read_skipped_text(document, top, format, start)
     return format, start
 
 
@@ -118,6 +118,7 @@ class _Top:
         return self._lines_from_cells > 0
 
     def add_comment(self, offset: int, line: str) -> None:
+        """Takes note of a `#` or `!` line. The cheap tests come first, as there may be many."""
         if is_inclusion(line):
             raise self._document.inclusion_fault(offset)
         if line[0] == "!":
@@ -130,6 +131,7 @@ class _Top:
             self.joined_header = offset
 
     def add_other_line(self, offset: int, line: str) -> None:
+        """Takes note of a line that is a title or cells, though it is not yet known which."""
         if len(self.other_lines) == _MOST_TITLES:
             raise LimitError(
                 f"{self._document.label}: unknown format: no pattern begins within the limit of "
@@ -154,6 +156,7 @@ def _format_of_header(line: str) -> Format:
 
 
 def _is_quoted_header(line: str) -> bool:
+    """Whether the line is a header that has been quoted in mail, such as `> x = 3, y = 3`."""
     return line[0] == ">" and bool(_ANY_SIGNATURE.match(line.lstrip("> \t")))
 
 
@@ -168,7 +171,7 @@ def _detect_in_block(document: Document, offset: int, opener: str) -> tuple[Form
         # A post may give its rule in one block, and its pattern in the next.
         document.data = wrappers.after_block(post, end)
         document.drop("the text around the pattern")
-        # Only one rule is skipped, so that a post of very many cannot recurse without end.
+        # The next block is not opened if another rule follows. That keeps the recursion shallow.
         return detect(document, may_unwrap=b"@RULE" not in document.data)
 
     rle.warn_of_second_pattern(document, post, end)
@@ -232,7 +235,7 @@ def _format_below_a_row(top: _Top, lines: list[_Line]) -> Format:
     """
     texts = [text for _, text in lines]
     possible_runs = takewhile(rle.begins_cells, texts)
-    if any(_is_rle_and_no_row(text) for text in possible_runs):
+    if any(_has_rle_symbols(text) for text in possible_runs):
         return RLE
     if top.has_position_line:
         return LIFE_105
@@ -241,7 +244,8 @@ def _format_below_a_row(top: _Top, lines: list[_Line]) -> Format:
     return PLAINTEXT
 
 
-def _is_rle_and_no_row(runs: str) -> bool:
+def _has_rle_symbols(runs: str) -> bool:
+    """Whether the line has something that RLE has, and that no row of a picture has."""
     return bool(re.search(r"[$!b]|[1-9]o", runs))
 
 
@@ -268,9 +272,12 @@ def _is_title(line: str) -> bool:
     return bool(has_word) and not re.search(_NOT_IN_A_TITLE, line)
 
 
-def _read_titles(document: Document, lines: list[_Line], start: int) -> None:
-    """Checks the titles above `start` and looks in them for a rule, as the readers skip them."""
-    for offset, title in lines:
+def _read_skipped_text(document: Document, top: _Top, format: Format, start: int) -> None:
+    """Looks for a rule in the lines above `start` that the format's reader will skip.
+
+    Those are the titles, and also any `!` comments if the format does not have such comments.
+    """
+    for offset, title in top.other_lines:
         if offset >= start:
             break
         if re.search(_STRAY_FIELD, title, re.IGNORECASE):
@@ -282,15 +289,11 @@ def _read_titles(document: Document, lines: list[_Line], start: int) -> None:
         document.look_for_rule(offset, title)
         document.drop("the text above the pattern")
 
-
-def _read_bang_comments(document: Document, top: _Top, format: Format, start: int) -> None:
-    """Looks for a rule in any `!` comments above `start`, if the format's reader skips those."""
-    if not top.has_bang_comment or format in (PLAINTEXT, DBLIFE):
-        return
-    for offset, line in document.lines(0, start):
-        if line[0] == "!":
-            document.look_for_rule(offset, line)
-    document.drop("the text above the pattern")
+    if top.has_bang_comment and format not in (PLAINTEXT, DBLIFE):
+        for offset, line in document.lines(0, start):
+            if line[0] == "!":
+                document.look_for_rule(offset, line)
+                document.drop("the text around the pattern")
 
 
 def _joined_lines_fault(document: Document, offset: int) -> FormatError:

@@ -108,13 +108,7 @@ def write(tree: Tree, notes: Notes, emit: Callable[[bytes], object]) -> None:
             "Golly misreads Life 1.06 with coordinates beyond 32 bits; for Golly, save as "
             "macrocell (.mc)"
         )
-    lines = ["#Life 1.06", *note_lines(notes)]
-    # The rule must come after the name, as Golly takes any `#N` line to mean the normal rules.
-    if notes.needs_rule:
-        lines.append(f"#R {notes.rule}")
-    if notes.generation:
-        lines.append(f"#G {to_digits(notes.generation)}")
-    emit(encoded_lines(lines))
+    emit(encoded_lines(_lines_above_cells(notes)))
 
     def put_run(x: int, y: int, length: int) -> None:
         line_ending = f" {to_digits(y)}\n"
@@ -123,3 +117,13 @@ def write(tree: Tree, notes: Notes, emit: Callable[[bytes], object]) -> None:
             emit((line_ending.join(map(to_digits, columns)) + line_ending).encode())
 
     rows.scan(tree, put_run)
+
+
+def _lines_above_cells(notes: Notes) -> Iterator[str]:
+    yield "#Life 1.06"
+    yield from note_lines(notes)
+    # The rule must come after the name, as Golly takes any `#N` line to mean the normal rules.
+    if notes.needs_rule:
+        yield f"#R {notes.rule}"
+    if notes.generation:
+        yield f"#G {to_digits(notes.generation)}"

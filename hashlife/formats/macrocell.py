@@ -238,10 +238,11 @@ def write(
         tree.write_node_lines(emit, has_states)
 
 
-def _lines_above_body(notes: Notes, checksum: str) -> list[str]:
-    lines = [f"[M2] {_OUR_NAME} xxh3={checksum}", f"#R {notes.rule}"]
+def _lines_above_body(notes: Notes, checksum: str) -> Iterator[str]:
+    yield f"[M2] {_OUR_NAME} xxh3={checksum}"
+    yield f"#R {notes.rule}"
     if notes.generation:
-        lines.append(f"#G {to_digits(notes.generation)}")
-    lines += (RULE_LINE + line for line in notes.rule.meaning.definition.splitlines())
-    lines += note_lines(notes, _GOLLY_LINE_BYTES)
-    return lines
+        yield f"#G {to_digits(notes.generation)}"
+    for line in notes.rule.meaning.definition.splitlines():
+        yield RULE_LINE + line
+    yield from note_lines(notes, _GOLLY_LINE_BYTES)

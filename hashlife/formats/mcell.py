@@ -34,9 +34,8 @@ _PREFIXES = dict(zip(b"abcdefghij", b"pqrstuvwxy", strict=True))
 # The History table also has a longer form, in which three states are not numbered as LifeHistory's.
 _LONG_HISTORY_STATES = dict(zip(b"CEH", b"ECD", strict=True))
 
-_ALL_BUT_THE_RUNS = (
-    rb"(?m)^[ \t]*+#(?:[Ll]|.*)"  # This is the key `#L`, or the whole of any other line.
-)
+# This matches the key of an `#L` line, and the whole of any other line.
+_ALL_BUT_THE_RUNS = rb"(?m)^[ \t]*+#(?:[Ll]|.*)"
 
 
 class _Setting(NamedTuple):
@@ -56,8 +55,9 @@ def read(document: Document, start: int) -> Tree:
     document.set_rule(offset, rule + _grid_suffix(settings))
     document.drop("MCell's settings")
 
-    is_long_history = mcell_rule.startswith(_HISTORY_TABLE + ",")
-    letters = _PREFIXES | _LONG_HISTORY_STATES if is_long_history else _PREFIXES
+    letters = dict(_PREFIXES)
+    if mcell_rule.startswith(_HISTORY_TABLE + ","):
+        letters.update(_LONG_HISTORY_STATES)
     tree = _read_cells(document, start, letters)
     grid = document.rule.bounds()
     return _centred(tree, grid) if grid else tree

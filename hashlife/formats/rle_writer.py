@@ -4,7 +4,7 @@ The kernel writes the runs, unless the pattern is too wide for its 64-bit coordi
 second writer here, in Python, for those few patterns.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from ..boxes import NOWHERE, Box, furthest_coordinate
 from ..errors import LimitError
@@ -60,10 +60,7 @@ def write(tree: Tree, notes: Notes, emit: Callable[[bytes], object]) -> None:
         warn(
             "Golly cannot open RLE with coordinates beyond 10^9; for Golly, save as macrocell (.mc)"
         )
-    header = f"x = {to_digits(box.width)}, y = {to_digits(box.height)}, rule = {notes.rule}"
-    # Golly heeds `#CXRLE` lines only at the very top of a file.
-    emit(encoded_lines([*_cxrle_lines(box, notes.generation), *note_lines(notes), header]))
-
+    emit(encoded_lines(_lines_above_runs(box, notes)))
     is_written = write_rle(tree, box.x, box.y, emit)
     if not is_written:
         has_states = tree.scale > 0
@@ -73,6 +70,12 @@ def write(tree: Tree, notes: Notes, emit: Callable[[bytes], object]) -> None:
             )
         _write_wide(tree, box, emit)
     emit(notes.rule.meaning.definition.encode())  # This is empty unless the rule has a rule file.
+
+
+def _lines_above_runs(box: Box, notes: Notes) -> Iterator[str]:
+    yield from _cxrle_lines(box, notes.generation)  # Golly heeds these only at the very top.
+    yield from note_lines(notes)
+    yield f"x = {to_digits(box.width)}, y = {to_digits(box.height)}, rule = {notes.rule}"
 
 
 def _cxrle_lines(box: Box, generation: int) -> list[str]:

@@ -12,7 +12,7 @@ from typing import TypeVar
 
 _Public = TypeVar("_Public")
 
-# The module that exports each package's classes, where that is not `hashlife` itself.
+# This gives the module that exports each package's classes, if that is not `hashlife` itself.
 _PUBLIC_MODULES = {
     "analysis": "hashlife.analysis",
     "prediction": "hashlife.analysis",
@@ -22,7 +22,7 @@ _PUBLIC_MODULES = {
 
 def public(value: _Public) -> _Public:
     """Decorates a class or function, so that pickles name its public module and not its file."""
-    package = value.__module__.split(".")[1]
+    package = value.__module__.split(".")[1]  # The module is like `hashlife.render.image`.
     value.__module__ = _PUBLIC_MODULES.get(package, "hashlife")
     return value
 

@@ -215,8 +215,15 @@ def test_a_files_own_rule_is_ignored_if_it_is_not_the_one_in_use():
 def test_a_file_is_not_saved_over_if_its_bang_comments_were_skipped(tmp_path):
     path = tmp_path / "glider.rle"
     path.write_text(f"!Found in 1969.\nx = 3, y = 3\n{RUNS}")
-    with pytest.raises(hashlife.FileError, match="would lose the text above the pattern"):
+    with pytest.raises(hashlife.FileError, match="would lose the text around the pattern"):
         hashlife.load(path).save(path)
+
+
+def test_an_end_mark_on_its_own_line_is_no_skipped_comment(tmp_path):
+    path = tmp_path / "glider.rle"
+    path.write_text("bo$2bo$3o\n!\n")
+    hashlife.load(path).save(path)
+    assert set(hashlife.load(path)) == GLIDER
 
 
 def test_the_notes_after_the_runs_are_comments():

@@ -1,6 +1,6 @@
 """A pattern's *notes*, which are all that a file says besides its cells, and their `#` lines."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ...rule import LIFE, Rule
@@ -57,6 +57,10 @@ def wrapped(line: str, continuation: str, most_bytes: int) -> Iterator[str]:
     A line is broken only where it must be, as other programs cannot rejoin a link or a script.
     """
     line = line.rstrip()
+    if len(line.encode()) <= most_bytes:
+        yield line
+        return
+
     prefix = ""
     start = 0
     while start < len(line):
@@ -71,6 +75,6 @@ def wrapped(line: str, continuation: str, most_bytes: int) -> Iterator[str]:
         start += len(piece)
 
 
-def encoded_lines(lines: list[str]) -> bytes:
+def encoded_lines(lines: Iterable[str]) -> bytes:
     """The lines as they go into a file: in UTF-8, with a line feed after each."""
     return "\n".join([*lines, ""]).encode()
