@@ -8,18 +8,25 @@ from .series import even_generations as even_generations
 from .series import log_generations as log_generations
 from .series import populations as populations
 
-# These take as long to import as a short series takes to compute, so each waits until it is used.
+# The module of each other public name. These take as long to import as a short series takes to
+# compute, so each is imported only when its name is first used.
 _HOMES = {
-    **dict.fromkeys(["CycleStatistics", "Growth", "Identity", "Mechanism"], "..prediction.results"),
-    **dict.fromkeys(["Match", "PlacedObject"], ".objects.records"),
-    **dict.fromkeys(["Outcome", "identify_many"], ".batch.many"),
-    **dict.fromkeys(["SoupCensus", "SoupSearch"], ".soups.search"),
+    "CycleStatistics": "..prediction.results",
+    "Growth": "..prediction.results",
+    "Identity": "..prediction.results",
+    "Match": ".objects.records",
+    "Mechanism": "..prediction.results",
+    "Outcome": ".batch.many",
+    "PlacedObject": ".objects.records",
+    "SoupCensus": ".soups.search",
+    "SoupSearch": ".soups.search",
     "apgcode": ".objects.census",
     "growth": "..prediction.laws.search",
     "identify": ".fate.verdict",
+    "identify_many": ".batch.many",
 }
 
-# Pickles of format 1 have `Growth` there.
+# Pickles of format 1 look for `Growth` in a module of this name.
 sys.modules["hashlife.analysis.laws"] = sys.modules[__name__]
 
 if TYPE_CHECKING:

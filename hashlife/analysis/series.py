@@ -11,9 +11,11 @@ from ..support.arithmetic import round_step
 from ..support.budget import Budget
 from ..support.quantities import bounded, whole
 
-_ROUND_STEPS = 100
+# Evenly spaced generations take at most this many steps, unless the step is given.
+_MOST_ROUND_STEPS = 100
 
-# Beyond those of the largest generation, so that rounding errors never reach the units.
+# A logarithmic scale is worked out to this many more digits than its last generation has, so that
+# rounding errors never reach the units.
 _SPARE_DIGITS = 30
 
 
@@ -30,24 +32,27 @@ def populations(
     wanted = [bounded(number, "the number of generations", least=0) for number in generations]
     box = None if window is None else as_box(window)
     pattern = pattern.without_marks()
-    counts, start, law = {}, pattern.generation, FarLaw(pattern)
-    for number in sorted(set(wanted)):
-        if box or (count := law.population_at(start + number, Budget())) is None:
-            pattern = pattern.advance(start + number - pattern.generation)
+    start = pattern.generation
+    far_law = FarLaw(pattern)
+    counts = {}
+    for age in sorted(set(wanted)):
+        count = None if box else far_law.population_at(start + age, Budget())
+        if count is None:
+            pattern = pattern.advance(start + age - pattern.generation)
             count = tree_of(pattern).population_within(box) if box else pattern.population
-        counts[number] = count
-    return [counts[number] for number in wanted]
+        counts[age] = count
+    return [counts[age] for age in wanted]
 
 
 def even_generations(first: int, last: int, every: int | None = None) -> Iterator[int]:
-    """`first`, every so many generations from it, and `last`.
+    """The generations `first` and `last`, and those between at steps of `every` from the first.
 
     By default the step is 1, 2 or 5 times a power of ten, and gives at most 101 generations.
     """
     first = bounded(first, "the first generation", least=0)
     last = bounded(last, "the last generation", least=first)
     if every is None:
-        every = round_step(last - first, _ROUND_STEPS)
+        every = round_step(last - first, _MOST_ROUND_STEPS)
     return itertools.chain(range(first, last, whole(every, "every", least=1)), [last])
 
 
@@ -62,25 +67,34 @@ def log_generations(first: int, last: int, points: int) -> Iterator[int]:
     steps = whole(points, "the number of points", least=1) - 1
     if steps >= last - first:
         return iter(range(first, last + 1))
-    return _geometric(first, last, steps) if steps else iter([last])
+    if steps == 0:
+        return iter([last])
+    return _geometric(first, last, steps)
 
 
 def _geometric(first: int, last: int, steps: int) -> Iterator[int]:
+    """Rising whole numbers, near to the geometric series from first to last in so many steps."""
     from decimal import Context, Decimal
 
-    step_digits = steps.bit_length() // 3
-    rough = Context(prec=step_digits + _SPARE_DIGITS)
+    # A decimal digit holds a little more than three bits. Each step adds to the rounding error.
+    rough = Context(prec=steps.bit_length() // 3 + _SPARE_DIGITS)
     exact = Context(prec=last.bit_length() // 3 + rough.prec)
+
+    # The ratio of one step is a root of the whole ratio. Logarithms of thousands of digits are
+    # slow, so they give only a rough root. Each round of Newton's method then doubles its digits.
     whole_ratio = exact.divide(last, first)
-    ratio = rough.exp(rough.divide(rough.ln(rough.plus(whole_ratio)), steps))
-    # Newton's method, as logarithms of thousands of digits are slow. Each round doubles the digits.
-    for _ in range((exact.prec // _SPARE_DIGITS).bit_length() + 1):
+    whole_logarithm = rough.ln(rough.plus(whole_ratio))
+    ratio = rough.exp(rough.divide(whole_logarithm, steps))
+    rounds = (exact.prec // _SPARE_DIGITS).bit_length() + 1
+    for _ in range(rounds):
         shortfall = exact.subtract(exact.divide(whole_ratio, exact.power(ratio, steps)), 1)
         ratio = exact.fma(ratio, exact.divide(shortfall, steps), ratio)
 
-    place, generation = Decimal(first), first - 1
+    place = Decimal(first)
+    next_free = first
     for _ in range(steps):
-        generation = max(generation + 1, int(exact.to_integral_value(place)))
+        generation = max(int(exact.to_integral_value(place)), next_free)
         yield generation
+        next_free = generation + 1
         place = exact.multiply(place, ratio)
     yield last

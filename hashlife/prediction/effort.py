@@ -1,7 +1,9 @@
-"""The analyses' default time limit, and what a verdict's note says when one is cut short."""
+"""The analyses' default time limit, and the reasons that a verdict gives when one is cut short."""
 
+import enum
 import math
 from collections.abc import Callable
+from typing import NamedTuple
 
 from ..errors import LimitError, MemoryLimitError, TimeLimitError
 from ..support.budget import Budget
@@ -12,18 +14,39 @@ _DEFAULT_SECONDS = 10
 def default_budget(
     time_limit: float | str | None, to: int | None, progress: Callable[[], object] | None = None
 ) -> Budget:
-    """A last generation is a bound of its own, and so lifts the default."""
-    return Budget(
-        _DEFAULT_SECONDS if time_limit is None and to is None else time_limit, progress=progress
-    )
+    """The budget of an analysis. The default time limit applies only if nothing else bounds it."""
+    if time_limit is None and to is None:
+        time_limit = _DEFAULT_SECONDS
+    return Budget(time_limit, progress=progress)
+
+
+def with_an_end(budget: Budget, most_work: float) -> Budget:
+    """A part of a budget for a search that might never end.
+
+    Its work is limited only if its time is not. A search that spends it is `GivenUp`.
+    """
+    return budget.part(math.inf if budget.has_deadline else most_work)
+
+
+def detached(error: LimitError) -> LimitError:
+    """A copy of an error that is safe to keep.
+
+    The original has a traceback, whose frames would keep their patterns and engine in memory.
+    """
+    return type(error)(*error.args)
 
 
 def resource_of(error: LimitError) -> str:
+    """The word for what ran out."""
     return "time" if isinstance(error, TimeLimitError) else "memory"
 
 
 def ran_out(error: LimitError, before: str | None = None) -> str:
-    """What ran out, before what was done, and the remedy."""
+    """A note that says what ran out, and how to allow more.
+
+    Args:
+        before: what was still to be done, as in "the period was found".
+    """
     if not isinstance(error, TimeLimitError | MemoryLimitError):
         return str(error)
     option = "--time-limit" if isinstance(error, TimeLimitError) else "--memory"
@@ -31,21 +54,36 @@ def ran_out(error: LimitError, before: str | None = None) -> str:
     return f"{resource_of(error)} ran out{when}; allow more with {option}"
 
 
-def detached(error: LimitError) -> LimitError:
-    """A copy to keep. The frames behind the original would pin its patterns and their engine."""
-    return type(error)(*error.args)
+class RanOut:
+    """The reason that time or memory ran out. Its arguments are those of `ran_out`."""
+
+    def __init__(self, error: LimitError, before: str | None = None) -> None:
+        self._error = detached(error)
+        self._before = before
+
+    def __str__(self) -> str:
+        return ran_out(self._error, self._before)
 
 
-def with_an_end(budget: Budget, most_work: float) -> Budget:
-    """A part for a search that might never end. Its work is limited only if its time is not."""
-    return budget.part(math.inf if budget.has_deadline else most_work)
+class GivenUp(NamedTuple):
+    """The reason that a search did the most work that is allowed it without a deadline."""
+
+    sought: str
+    """What the search was for, as in "the period"."""
+
+    def __str__(self) -> str:
+        return f"the search for {self.sought} was given up; give a --time-limit to go on until then"
 
 
-def given_up(sought: str) -> str:
-    """The note for a search that has done the most work allowed it without a deadline."""
-    return f"the search for {sought} was given up; give a --time-limit to go on until then"
+class FixedLimit(enum.StrEnum):
+    """The base of the reasons that are always the same. A member's value is its note."""
 
 
-def one_note(*notes: str | None) -> str | None:
-    """Those that there are, each once."""
-    return "; ".join(dict.fromkeys(filter(None, notes))) or None
+Reason = RanOut | GivenUp | FixedLimit
+"""Why something is missing from a verdict. It stays a value until `one_note` puts it into words."""
+
+
+def one_note(*notes: Reason | str | None) -> str | None:
+    """Joins notes into one, leaving out repeats and empty ones. Returns None if none is left."""
+    distinct = dict.fromkeys(str(note) for note in notes if note)
+    return "; ".join(distinct) or None

@@ -1,4 +1,7 @@
-"""What the analyses answer. A field may be added at the end, if it has a default."""
+"""The records that the analyses answer with.
+
+Stored pickles hold these records, so a field may be added only at the end, and with a default.
+"""
 
 import abc
 import dataclasses
@@ -22,10 +25,13 @@ Law = Literal[
     "irregular",
     "unknown",
 ]
-Kind = Literal["dies", "still_life", "oscillator", "spaceship", "stabilises", "grows", "unknown"]
+LAW_OF_DEGREE: tuple[Law, ...] = ("bounded", "linear", "quadratic")
+
+Fate = Literal["dies", "still_life", "oscillator", "spaceship", "stabilises", "grows", "unknown"]
 Machine = Literal["gun", "puffer", "rake", "breeder", "spacefiller", "several"]
 
-_SHAPES = {
+# What follows the measured coefficient when a law is described. Other laws give their power of t.
+_UNITS = {
     "logarithmic": "cells more each time t doubles",
     "linear": "cells a generation",
     "t_log_t": "t log2 t",
@@ -34,20 +40,25 @@ _SHAPES = {
 
 
 class Result:
+    """The base of the records, which gives them their `repr` and opens their old pickles."""
+
     def __setstate__(self, fields: dict[str, Any]) -> None:
-        """A pickle from an earlier release lacks the newer fields, which take their defaults."""
-        vars(self).update(vars(type(self)(**fields)))
+        # A pickle from an earlier release lacks the newer fields. The constructor supplies those.
+        complete = type(self)(**fields)
+        vars(self).update(vars(complete))
 
     def __repr__(self) -> str:
-        """Python's own would refuse a number of more than 4,300 digits."""
-        shown = (
-            f"{name}={to_digits(value) if isinstance(value, int) else repr(value)}"
-            for name, value in self._shown().items()
-        )
+        shown = (f"{name}={_repr_of(value)}" for name, value in self._shown().items())
         return f"{type(self).__name__}({', '.join(shown)})"
 
-    def _shown(self) -> dict[str, Any]:
+    def _shown(self) -> dict[str, object]:
+        """The fields that `repr` shows."""
         return vars(self)
+
+
+def _repr_of(value: object) -> str:
+    """Like `repr`, which would refuse a number of more than 4,300 digits."""
+    return to_digits(value) if isinstance(value, int) else repr(value)
 
 
 class Described(Result, abc.ABC):
@@ -60,7 +71,7 @@ class Described(Result, abc.ABC):
     def _repr_html_(self) -> str:
         from html import escape
 
-        # A notebook would typeset whatever stands between dollar signs, but for these classes.
+        # These two classes keep a notebook from typesetting what stands between dollar signs.
         cell = 'style="text-align: left" class="tex2jax_ignore mathjax_ignore"'
         rows = (
             f"<tr><th {cell}>{escape(label)}</th><td {cell}>{escape(text)}</td></tr>"
@@ -75,7 +86,7 @@ class Growth(Described):
     """The law that a population follows in the long run."""
 
     law: Law
-    """`irregular` if no law fits, and `unknown` if too little was seen or time ran out."""
+    """It is `irregular` if no law fits, and `unknown` if too little was seen or time ran out."""
     rate: Fraction | None
     """The coefficient of t in a linear law, or of t² in a quadratic one. Where it differs from
     phase to phase, this is its mean."""
@@ -85,15 +96,17 @@ class Growth(Described):
     exponent: float | None
     """The power of t: 0, 1 or 2, or as measured."""
     certainty: Literal["proved", "estimated"] | None
-    """Only `bounded`, `linear` and `quadratic` are ever proved. None with `unknown`."""
+    """Only `bounded`, `linear` and `quadratic` are ever proved. An `unknown` law has None."""
     checked_to: int
     """The last generation examined."""
     note: str | None = None
     """What cut the search short, if anything did."""
     exact_from: int | None = None
-    """The generation from which the formula holds, as surely as the law. None if there is none."""
+    """The generation from which the formula holds, as surely as the law does. It is None if there
+    is no formula."""
     _populations: tuple[int, ...] = ()
-    """From `exact_from` on, for as many periods as a polynomial has coefficients."""
+    """The populations from `exact_from` on, for as many periods as a polynomial has
+    coefficients."""
     coefficient: float | None = None
     """The measured factor of the law: of a power of t, of log2 t, or of t log2 t. For a sawtooth it
     is the greatest population for its age."""
@@ -111,7 +124,8 @@ class Growth(Described):
     def population_at(self, generation: int) -> int:
         """What the formula gives for a generation from `exact_from` on."""
         start, period = self._start_and_period()
-        if (generation := bounded(generation, "the generation", least=0)) < start:
+        generation = bounded(generation, "the generation", least=0)
+        if generation < start:
             raise ArgumentError(
                 f"the formula is known to hold only from generation {brief(start)}; to count an "
                 "earlier one, advance the pattern"
@@ -121,13 +135,16 @@ class Growth(Described):
     def formula(self) -> list[tuple[Fraction, ...]]:
         """The coefficients of 1, t and so on, for each remainder of generation t by `period`."""
         start, period = self._start_and_period()
-        known, polynomials = self._populations, []
+        terms = len(self._populations) // period
+        polynomials = []
         for remainder in range(period):
-            three = [extrapolated(known, period, remainder + n * period - start) for n in range(3)]
-            polynomials.append(Parabola.through(three, remainder, period)[: len(known) // period])
+            ages = [remainder + laps * period - start for laps in range(3)]
+            populations = [extrapolated(self._populations, period, age) for age in ages]
+            polynomials.append(Parabola.through(populations, remainder, period)[:terms])
         return polynomials
 
     def _start_and_period(self) -> tuple[int, int]:
+        """The formula's first generation and its period. Raises an error if there is no formula."""
         if self.exact_from is None or self.period is None:
             why = self.note or "no exact law was found, so count it with `populations`"
             raise ArgumentError(f"the population has no formula: {why}")
@@ -135,44 +152,50 @@ class Growth(Described):
 
     def as_dict(self) -> dict[str, object]:
         """The record that `hashlife growth --json` prints."""
-        record = vars(self) | {"rate": None if self.rate is None else str(self.rate)}
+        record = dict(vars(self))
         del record["_populations"]
+        if self.rate is not None:
+            record["rate"] = str(self.rate)
         if self.note is None:
             del record["note"]
         return record
 
     def describe(self) -> dict[str, str]:
-        """Labels and text for people."""
-        fields: dict[str, str] = {"law": self.law}
+        """The facts as people read them, each under its label."""
+        rows: dict[str, str] = {"law": self.law}
         if self.of != "population":
-            fields["of"] = self.of
-        if self.rate is None and self.coefficient is not None:
-            shape = _SHAPES.get(self.law, f"t^{self.exponent}")
-            fields["rate"] = f"about {self.coefficient:.3g} {shape}"
-        if self.minimum is not None:
-            fields |= {"minimum": brief(self.minimum), "factor": f"{self.factor:g}"}
+            rows["of"] = self.of
         if self.rate is not None:
             unit = "cells a generation" if self.law == "linear" else "t^2 cells at time t"
-            fields["rate"] = f"{self.rate} (about {float(self.rate):.6g} {unit})"
+            rows["rate"] = f"{self.rate} (about {float(self.rate):.6g} {unit})"
+        elif self.coefficient is not None:
+            unit = _UNITS.get(self.law, f"t^{self.exponent}")
+            rows["rate"] = f"about {self.coefficient:.3g} {unit}"
+        if self.minimum is not None:
+            rows["minimum"] = brief(self.minimum)
+            rows["factor"] = f"{self.factor:g}"
         if self.period is not None:
-            fields["period"] = f"{self.period:,}"
+            rows["period"] = f"{self.period:,}"
         if self.exact_from is not None:
-            fields["exact from"] = f"generation {brief(self.exact_from)}"
+            rows["exact from"] = f"generation {brief(self.exact_from)}"
         if self.law in ("irregular", "unknown") and self.exponent is not None:
-            fields["exponent"] = f"about {self.exponent:.2f}"
+            rows["exponent"] = f"about {self.exponent:.2f}"
         if self.certainty:
-            fields["certainty"] = self.certainty
-        fields["checked to"] = f"generation {brief(self.checked_to)}"
-        return fields | ({"note": self.note} if self.note else {})
+            rows["certainty"] = self.certainty
+        rows["checked to"] = f"generation {brief(self.checked_to)}"
+        if self.note:
+            rows["note"] = self.note
+        return rows
 
-    def _shown(self) -> dict[str, Any]:
-        optional = ("note", "exact_from", "coefficient", "minimum", "factor")
-        return {
-            name: value
-            for name, value in vars(self).items()
-            if name != "_populations" and value != "population"
-            if value is not None or name not in optional
-        }
+    def _shown(self) -> dict[str, object]:
+        shown = dict(vars(self))
+        del shown["_populations"]
+        for name in ("note", "exact_from", "coefficient", "minimum", "factor"):
+            if shown[name] is None:
+                del shown[name]
+        if self.of == "population":
+            del shown["of"]
+        return shown
 
 
 @public
@@ -182,11 +205,11 @@ class CycleStatistics(Described):
 
     period: int
     mod: int
-    """The first generation in which it has its shape again, if turned or mirrored."""
+    """The first generation in which the object has its shape again, perhaps turned or mirrored."""
     heat: Fraction
     """The mean number of cells that are born or die in a generation."""
     volatility: Fraction | None
-    """The rotor's share of the rotor and stator. All three are None for a ship."""
+    """The rotor as a fraction of the rotor and stator together. A ship has None for all three."""
     rotor: int | None
     """The number of cells that are alive at some times and dead at others."""
     stator: int | None
@@ -202,15 +225,26 @@ class CycleStatistics(Described):
         }
 
     def describe(self) -> dict[str, str]:
-        """Labels and text for people."""
-        known = ((name, value) for name, value in vars(self).items() if value is not None)
-        return {name.replace("_", " "): _number_text(value) for name, value in known}
+        """The facts as people read them, each under its label."""
+        return {
+            name.replace("_", " "): _number_text(value)
+            for name, value in vars(self).items()
+            if value is not None
+        }
+
+
+def _number_text(number: int | Fraction) -> str:
+    if number.denominator == 1:
+        return brief(number.numerator)
+    # A fraction may be too large for a float, so a large one is rounded to a whole number.
+    about = f"{float(number):.4g}" if number < 1000 else brief(round(number)).lstrip("~")
+    return f"{to_digits(number.numerator)}/{number.denominator} (about {about})"
 
 
 @public
 @dataclasses.dataclass(frozen=True)
 class Mechanism(Result):
-    """One of several engines. Its fields mean what those of an `Identity` do."""
+    """One engine of a growing pattern. Its fields mean what those of an `Identity` do."""
 
     mechanism: Machine
     period: int
@@ -225,10 +259,10 @@ class Mechanism(Result):
 class Identity(Described):
     """What a pattern is or becomes. Generations are absolute, and what does not apply is None."""
 
-    kind: Kind
-    """`still_life`, `oscillator` and `spaceship` are so from the start."""
+    kind: Fate
+    """A `still_life`, `oscillator` or `spaceship` is periodic from the start."""
     certainty: Literal["proved", "estimated"] | None
-    """None with `unknown`."""
+    """It is None if the kind is `unknown`."""
     checked_to: int
     """The last generation that the proof rests on, or without one the last examined."""
     settles_at: int | None = None
@@ -239,7 +273,7 @@ class Identity(Described):
     displacement: tuple[int, int] | None = None
     """How far the pattern, its final state or its engine moves in a period."""
     speed: str | None = None
-    """Such as `c/4 diagonal`."""
+    """The displacement and period in words, such as `c/4 diagonal`."""
     apgcode: str | None = None
     name: str | None = None
     census: dict[str, int] | None = dataclasses.field(default=None, hash=False)
@@ -259,86 +293,114 @@ class Identity(Described):
     leaves: dict[str, int] | None = dataclasses.field(default=None, hash=False)
     """The still lifes and oscillators that the engine adds in each period, by apgcode."""
     engines: tuple[Mechanism, ...] | None = None
-    """Each of `several`. The fields above are then of them all, over their common period."""
+    """Each engine, if the mechanism is `several`. The fields above then describe them all together,
+    over their common period."""
     statistics: CycleStatistics | None = None
-    """Of a still life, oscillator or spaceship, if `identify_many` was asked for them."""
+    """The measures of a still life, oscillator or spaceship, if `identify_many` was asked for
+    them."""
     lays: Mechanism | None = None
     """The engines that a breeder makes, where that can be told."""
     lays_every: int | None = None
-    """The generations from one of those to the next."""
+    """The generations that a breeder takes to make each of those engines."""
 
     def as_dict(self) -> dict[str, object]:
         """The record that `hashlife identify --json` prints, without its `source`."""
-        return _record(dataclasses.replace(self, growth=None)) | {
-            "growth": self.growth.as_dict() if self.growth else None,
-            "engines": list(map(_record, self.engines)) if self.engines else None,
-            "lays": _record(self.lays) if self.lays else None,
-            "statistics": self.statistics.as_dict() if self.statistics else None,
-        }
+        record = _record(dataclasses.replace(self, growth=None))  # A formula is dear to copy.
+        record["growth"] = self.growth.as_dict() if self.growth else None
+        record["engines"] = [_record(engine) for engine in self.engines] if self.engines else None
+        record["lays"] = _record(self.lays) if self.lays else None
+        record["statistics"] = self.statistics.as_dict() if self.statistics else None
+        return record
 
     def describe(self) -> dict[str, str]:
-        """Labels and text for people."""
-        law = self.growth.describe() if self.growth else {}
-        moved = self.displacement if self.speed else None
-        ending = "dies at" if self.kind == "dies" else "settles at"
-        fields = {
-            "kind": self.kind.replace("_", " "),
-            "name": self.name,
-            "mechanism": self.mechanism,
-            ending: None if self.settles_at is None else f"generation {brief(self.settles_at)}",
-            "period": brief(self.period) if self.period else None,
-            "displacement": f"({brief(moved[0])}, {brief(moved[1])})" if moved else None,
-            "speed": self.speed,
-            "apgcode": self.apgcode and short_code(self.apgcode),
-            **(self.statistics.describe() if self.statistics else {}),
-            "census": self._listed(self.census) if self.census else None,
-            "lays": self.lays and self._laid(self.lays),
-            "emits": f"{self._listed(self.emits)} a period" if self.emits else None,
-            "leaves": f"{self._listed(self.leaves)} a period" if self.leaves else None,
-            **{f"engine {n}": self._summary(each) for n, each in enumerate(self.engines or (), 1)},
-            "growth": law.get("law"),
-            **{
-                key: law.get(key) for key in ("rate", "minimum", "factor", "exact from", "exponent")
-            },
-            "certainty": self.certainty,
-            "checked to": f"generation {brief(self.checked_to)}",
-            "note": self.note,
-        }
-        return {label: text for label, text in fields.items() if text}
+        """The facts as people read them, each under its label."""
+        rows: dict[str, str] = {"kind": self.kind.replace("_", " ")}
+        if self.name:
+            rows["name"] = self.name
+        if self.mechanism:
+            rows["mechanism"] = self.mechanism
+        if self.settles_at is not None:
+            label = "dies at" if self.kind == "dies" else "settles at"
+            rows[label] = f"generation {brief(self.settles_at)}"
+        rows.update(self._rows_of_cycle())
+        rows.update(self._rows_of_objects())
+        rows.update(self._rows_of_growth())
+        if self.certainty:
+            rows["certainty"] = self.certainty
+        rows["checked to"] = f"generation {brief(self.checked_to)}"
+        if self.note:
+            rows["note"] = self.note
+        return rows
+
+    def _rows_of_cycle(self) -> dict[str, str]:
+        rows = {}
+        if self.period:
+            rows["period"] = brief(self.period)
+        if self.speed and self.displacement:
+            dx, dy = self.displacement
+            rows["displacement"] = f"({brief(dx)}, {brief(dy)})"
+        if self.speed:
+            rows["speed"] = self.speed
+        if self.apgcode:
+            rows["apgcode"] = short_code(self.apgcode)
+        if self.statistics:
+            rows.update(self.statistics.describe())
+        return rows
+
+    def _rows_of_objects(self) -> dict[str, str]:
+        rows = {}
+        if self.census:
+            rows["census"] = self._listed(self.census)
+        if self.lays:
+            laid = f"a {_title(self.lays)} of period {brief(self.lays.period)}"
+            rows["lays"] = f"{laid} every {self.lays_every:,} generations"
+        if self.emits:
+            rows["emits"] = f"{self._listed(self.emits)} a period"
+        if self.leaves:
+            rows["leaves"] = f"{self._listed(self.leaves)} a period"
+        for number, engine in enumerate(self.engines or (), start=1):
+            rows[f"engine {number}"] = self._summary(engine)
+        return rows
+
+    def _rows_of_growth(self) -> dict[str, str]:
+        if not self.growth:
+            return {}
+        of_law = self.growth.describe()
+        rows = {"growth": of_law["law"]}
+        for label in ("rate", "minimum", "factor", "exact from", "exponent"):
+            if label in of_law:
+                rows[label] = of_law[label]
+        return rows
 
     def _listed(self, counts: dict[str, int]) -> str:
+        """Counts by apgcode as text, such as `8 × block, 1 × glider`."""
         names = self.object_names
         return ", ".join(
             f"{count:,} × {names.get(code) or short_code(code)}" for code, count in counts.items()
         )
 
-    def _laid(self, engine: Mechanism) -> str:
-        period, every = brief(engine.period), self.lays_every
-        return f"a {_title(engine)} of period {period} every {every:,} generations"
-
     def _summary(self, engine: Mechanism) -> str:
-        outputs = {"emits": engine.emits, "leaves": engine.leaves}.items()
-        facts = (f"{verb} {self._listed(counts)}" for verb, counts in outputs if counts)
-        return "; ".join([_title(engine), f"period {brief(engine.period)}", *facts])
+        facts = [_title(engine), f"period {brief(engine.period)}"]
+        if engine.emits:
+            facts.append(f"emits {self._listed(engine.emits)}")
+        if engine.leaves:
+            facts.append(f"leaves {self._listed(engine.leaves)}")
+        return "; ".join(facts)
 
-    def _shown(self) -> dict[str, Any]:
-        given = {name: value for name, value in vars(self).items() if value is not None}
-        del given["object_names"]
-        return given
+    def _shown(self) -> dict[str, object]:
+        shown = {name: value for name, value in vars(self).items() if value is not None}
+        del shown["object_names"]
+        return shown
 
 
 def _title(engine: Mechanism) -> str:
-    return " ".join(filter(None, (engine.speed, engine.mechanism)))
+    """What to call an engine, such as `gun` or `c/2 orthogonal rake`."""
+    return f"{engine.speed} {engine.mechanism}" if engine.speed else engine.mechanism
 
 
 def _record(result: Identity | Mechanism) -> dict[str, object]:
-    moved = list(result.displacement) if result.displacement else None
-    return dataclasses.asdict(result) | {"displacement": moved}
-
-
-def _number_text(number: int | Fraction) -> str:
-    if number.denominator == 1:
-        return brief(number.numerator)
-    # A fraction may be too large for a float.
-    about = f"{float(number):.4g}" if number < 1000 else brief(round(number)).lstrip("~")
-    return f"{to_digits(number.numerator)}/{number.denominator} (about {about})"
+    """The fields as JSON would give them back, with a list for the displacement."""
+    record = dataclasses.asdict(result)
+    if result.displacement:
+        record["displacement"] = list(result.displacement)
+    return record

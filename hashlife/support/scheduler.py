@@ -1,7 +1,8 @@
 """Sharing work between searches, when it is not known which will succeed.
 
-A search is a generator. It yields after each step: None, something that it has found, or WAITING if
-it can do nothing until another search has moved. Turns go by work done, never by the clock.
+A search is a generator that yields after each step. It yields something that it has found, or None
+if the step found nothing, or WAITING if it can do nothing until another search has moved. Turns go
+by the work that each search has done, and never by the clock.
 """
 
 import contextlib
@@ -16,6 +17,8 @@ _Found = TypeVar("_Found")
 
 
 class Waiting(enum.Enum):
+    """The type of WAITING, by which a type checker can tell it from a finding."""
+
     WAITING = enum.auto()
 
 
@@ -24,17 +27,22 @@ WAITING: Final = Waiting.WAITING
 Search: TypeAlias = Iterator[_Found | Waiting | None]
 
 Share: TypeAlias = float | Callable[[], float]
-"""A search's weight against the others. While it is zero, the search waits."""
+"""A search's weight against the others, or a function that gives its weight before each turn.
+While the weight is zero, the search gets no turns."""
 
-# Until there has been this much work, every step counts alike. An easy answer is then the same
-# whatever the memo holds.
-_WORK_BY_TURNS = MILLION // 2
+# Until the searches have done this much work, every step is charged alike. What a step really costs
+# depends on what the memo holds, and an easy answer should not.
+_WORK_CHARGED_BY_STEPS = MILLION // 2
+
+# `in_turns` allows each try this many times the work of the one before.
+_ALLOWANCE_FACTOR = 1.5
 
 
 class Scheduler(Generic[_Found]):
-    """Gives each turn to the search that has done least for its share.
+    """Gives each turn to the search that has done least work for its share.
 
-    A search that runs out of memory is dropped, and `on_limit` is told. The time limit stops all.
+    A search that runs out of memory is dropped, and `on_limit` is called with the error. The time
+    limit stops all the searches, by raising TimeLimitError.
     """
 
     def __init__(
@@ -43,59 +51,89 @@ class Scheduler(Generic[_Found]):
         shares: Mapping[Search[_Found], Share],
         on_limit: Callable[[LimitError], object] = lambda error: None,
     ) -> None:
-        self._budget, self._shares, self._on_limit = budget, dict(shares), on_limit
-        self._used = dict.fromkeys(shares, 0.0)
-        self._work, self._credit = 0, 0.0
+        self._budget = budget
+        self._shares = dict(shares)  # A search is removed when it ends.
+        self._on_limit = on_limit
+        self._charged = dict.fromkeys(shares, 0.0)  # Each search's work, divided by its share.
+        self._work = 0
+        self._credit = 0.0  # The work that has been granted, less the work done for it.
 
     def turns(self) -> Iterator[_Found | None]:
-        """Itself a search, which ends when all of its own have ended or are waiting."""
-        used, waiting = self._used, set[Search[_Found]]()
-        while shares := self._current_shares(waiting):
-            search = min(shares, key=used.__getitem__)
-            work_before, found = meter.work, self._step(search)
+        """Yields the result of each turn, and so is itself a search.
+
+        It ends when every search has ended or is waiting.
+        """
+        charged = self._charged
+        waiting: set[Search[_Found]] = set()
+        while ready := self._shares_of_ready(waiting):
+            search = min(ready, key=charged.__getitem__)
+            work_before = meter.work
+            found = self._step(search)
             if found is WAITING:
                 waiting.add(search)
                 continue
-            # A search earns nothing while it waits.
-            for idle in self._shares.keys() - shares.keys():
-                used[idle] = max(used[idle], used[search])
+            # An idle search keeps up with the others, or it would take every turn when it woke.
+            for idle in self._shares.keys() - ready.keys():
+                charged[idle] = max(charged[idle], charged[search])
             waiting.clear()
-            self._work += (work := meter.work - work_before)
-            used[search] += (work + 1 if self._work > _WORK_BY_TURNS else 1) / shares[search]
+            self._charge(search, meter.work - work_before, ready[search])
             yield found
 
     def first_found(self) -> _Found | None:
-        return next((found for found in self.turns() if found is not None), None)
+        """Takes turns until a search finds something. Returns None if none does."""
+        for found in self.turns():
+            if found is not None:
+                return found
+        return None
 
     def grant(self, work: float) -> _Found | None:
-        """Lets the searches do about so much work, beside some other job. What they do in excess is
-        taken from later grants, and what they leave unused is not saved up."""
+        """Lets the searches do about this much work, and returns the first thing that they find.
+
+        Work that they do in excess is taken from later grants. If they all end or wait, what they
+        leave unused is not saved up.
+        """
         self._credit += work
+        if self._credit <= 0:
+            return None
         work_before = self._work
-        for found in self.turns() if self._credit > 0 else ():
-            self._credit, work_before = self._credit - (self._work - work_before), self._work
+        for found in self.turns():
+            self._credit -= self._work - work_before
+            work_before = self._work
             if found is not None or self._credit <= 0:
                 return found
         self._credit = min(self._credit, 0)
         return None
 
-    def _current_shares(self, waiting: set[Search[_Found]]) -> dict[Search[_Found], float]:
-        ready = (each for each in self._shares.items() if each[0] not in waiting)
-        return {
-            search: n for search, share in ready if (n := share() if callable(share) else share)
-        }
+    def _shares_of_ready(self, waiting: set[Search[_Found]]) -> dict[Search[_Found], float]:
+        """The searches that can take a turn now, each with its present share."""
+        ready = {}
+        for search, share in self._shares.items():
+            if search in waiting:
+                continue
+            weight = share() if callable(share) else share
+            if weight:
+                ready[search] = weight
+        return ready
 
     def _step(self, search: Search[_Found]) -> _Found | Waiting | None:
         try:
             with self._budget.binding():
                 return next(search)
+        except StopIteration:
+            del self._shares[search]
         except TimeLimitError:
             raise
-        except (StopIteration, LimitError) as end:
+        except LimitError as error:
             del self._shares[search]
-            if isinstance(end, LimitError):
-                self._on_limit(end)
-            return None
+            self._on_limit(error)
+        return None
+
+    def _charge(self, search: Search[_Found], work: int, share: float) -> None:
+        self._work += work
+        cost = 1  # Even a step that does no work costs something, so that no search is starved.
+        if self._work > _WORK_CHARGED_BY_STEPS:
+            cost += work
+        self._charged[search] += cost / share
 
 
 class SideSearch(Generic[_Found]):
@@ -106,11 +144,15 @@ class SideSearch(Generic[_Found]):
         self._scheduler: Scheduler[_Found] | None = None
 
     def grant(self, work: float, budget: Budget, begin: Callable[[], Search[_Found]]) -> None:
-        """`begin` makes the search: at first, and again after an exception has ended it."""
+        """Lets the search do about this much work, unless it has already found its answer.
+
+        `begin` makes the search. It is called at the first grant, and again after any grant that
+        raised, because an exception ends a generator.
+        """
         if self.found is not None:
             return
         scheduler = self._scheduler or Scheduler(budget, {begin(): 1})
-        self._scheduler = None  # It stays so if the next line raises.
+        self._scheduler = None  # The scheduler is kept only if the grant returns.
         self.found = scheduler.grant(work)
         self._scheduler = scheduler
 
@@ -118,17 +160,20 @@ class SideSearch(Generic[_Found]):
 def in_turns(
     step: Callable[[Budget], _Found], budget: Budget, allowance: float = MILLION / 2
 ) -> Generator[None, None, _Found]:
-    """Makes a search of a step that cannot pause, by trying it with ever more work allowed. The
-    memo keeps most of what each try has done."""
+    """Makes a search of a step that cannot pause, and returns the step's result.
+
+    The step is tried with an ever larger allowance of work, and the search yields after each try
+    that runs out. The memo keeps most of what such a try has done.
+    """
     while True:
         with contextlib.suppress(AllowanceSpent):
             return step(budget.part(allowance))
-        allowance *= 1.5
+        allowance *= _ALLOWANCE_FACTOR
         yield None
 
 
 def finished(search: Generator[None, None, _Found]) -> _Found:
-    """What a search gives when it has nothing to share its work with."""
+    """Runs a search to its end, with no other to share the work, and gives what it returns."""
     while True:
         try:
             next(search)

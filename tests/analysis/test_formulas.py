@@ -12,10 +12,15 @@ from oracles import naive
 
 
 def check_by_leaps(pattern, found):
-    chance, polynomials = random.Random(1), found.formula()
-    for t in (found.exact_from + chance.randrange(10**digits) for digits in (0, 3, 9, 25)):
-        written = sum(c * t**power for power, c in enumerate(polynomials[t % found.period]))
-        assert found.population_at(t) == written == pattern[t - pattern.generation].population
+    """Checks both forms of a formula, at its first generation and at random far ones."""
+    chance = random.Random(1)
+    polynomials = found.formula()
+    for digits in (0, 3, 9, 25):
+        t = found.exact_from + chance.randrange(10**digits)
+        coefficients = polynomials[t % found.period]
+        population = pattern[t - pattern.generation].population
+        assert found.population_at(t) == population
+        assert sum(each * t**power for power, each in enumerate(coefficients)) == population
 
 
 @pytest.mark.parametrize(
@@ -37,7 +42,9 @@ def test_a_breeder_has_a_proved_formula():
 
 def test_a_formula_holds_from_its_first_generation_and_no_sooner():
     pattern = load("block-laying-switch-engine")
-    found, cells, counts = pattern.growth(time_limit=AMPLE), set(pattern), []
+    found = pattern.growth(time_limit=AMPLE)
+    cells = set(pattern)
+    counts = []
     for _ in range(900):
         counts.append(len(cells))
         cells = naive(cells)
@@ -51,20 +58,23 @@ def test_a_formula_holds_from_its_first_generation_and_no_sooner():
 
 def test_a_first_generation_that_was_not_sought_is_noted():
     found = (load("gosper-gun") | load("block").shift(-(10**9), 0)).growth(time_limit=AMPLE)
-    assert (found.certainty, found.exact_from > 10**9) == ("proved", True)
+    assert found.certainty == "proved"
+    assert found.exact_from > 10**9
     assert "may hold from earlier" in found.note
 
 
 def test_no_law_has_no_formula():
     found = load("acorn").growth(to=100)
     assert found.exact_from is None
-    for ask in (found.formula, lambda: found.population_at(5)):
-        with pytest.raises(hashlife.ArgumentError, match="has no formula"):
-            ask()
+    with pytest.raises(hashlife.ArgumentError, match="has no formula"):
+        found.formula()
+    with pytest.raises(hashlife.ArgumentError, match="has no formula"):
+        found.population_at(5)
 
 
 def test_a_vast_generation_is_arithmetic():
-    engine, far = Engine(threads=1), 30 * 10**10000
+    engine = Engine(threads=1)
+    far = 30 * 10**10000
     assert engine.load("gosper-gun").populations([far, 30]) == [far // 6 + 36, 41]
     # A leap would need hundreds of results for each of its 33,000 doublings.
     assert engine.statistics.results < 1_000_000
@@ -77,13 +87,16 @@ def test_a_vast_generation_is_still_exact_where_nothing_is_proved():
         assert pattern.populations([far]) == [pattern[far].population]
 
 
-def test_the_commands():
+def test_growth_prints_the_formula():
     [record] = records("growth", "spacefiller", "--formula")
     constant, linear, square = map(Fraction, record["formula"][0])
     assert (constant, linear, square) == (200, Fraction(17, 2), Fraction(1, 4))
-    assert (
-        "t mod 4 = 0  (t^2 + 34t + 800)/4" in command("growth", "spacefiller", "--formula").stdout
-    )
-    assert records("growth", "acorn", "--to", 9, "--formula")[0]["formula"] is None
+    text = command("growth", "spacefiller", "--formula").stdout
+    assert "t mod 4 = 0  (t^2 + 34t + 800)/4" in text
+    [record] = records("growth", "acorn", "--to", 9, "--formula")
+    assert record["formula"] is None
+
+
+def test_population_uses_the_formula():
     row = command("population", "gosper-gun", "--at", "3*10^10000").stdout.split()[-1]
     assert row == f"3{'0' * 10000},5{'0' * 9997}36"

@@ -7,13 +7,18 @@ import pytest
 
 import hashlife
 from hashlife import Pattern
+from hashlife.prediction.laws.evidence import Evidence
+from hashlife.prediction.laws.ladder import Ladder
 from hashlife.support.arithmetic import least_period
+from hashlife.support.budget import Budget
 from helpers import AMPLE, command, golly_file, needs_golly, records
 
 
 def law_of(pattern, **options):
+    """The law, its rate as text, its period and its certainty."""
     found = pattern.growth(time_limit=AMPLE, **options)
-    return found.law, found.rate and str(found.rate), found.period, found.certainty
+    rate = None if found.rate is None else str(found.rate)
+    return found.law, rate, found.period, found.certainty
 
 
 @pytest.mark.parametrize(
@@ -42,17 +47,19 @@ def test_the_catalogue(name, expected):
         # Its ships have 11 and 15 cells by turns.
         ("gun-p165mwss.rle", ("linear", "13/165", 330)),
         ("ark1.rle", ("linear", "1027/2304", 2304)),
-        ("loggrow-corder.rle", ("logarithmic", None, None)),
     ],
 )
 def test_gollys_patterns(name, expected):
-    certainty = "estimated" if expected[0] == "logarithmic" else "proved"
-    assert law_of(hashlife.load(golly_file(name))) == (*expected, certainty)
+    assert law_of(hashlife.load(golly_file(name))) == (*expected, "proved")
 
 
 @needs_golly
-def test_a_rate_that_lasts_twenty_doublings_is_no_law(short_search):
-    found = hashlife.load(golly_file("gotts-dots.mc")).growth(to=2**46, time_limit=AMPLE)
+def test_a_rate_that_lasts_twenty_doublings_is_no_law():
+    # Only the trend is asked for, as the search for a period that is not there takes long.
+    ladder = Ladder(hashlife.load(golly_file("gotts-dots.mc")))
+    ladder.climb(2**46, Budget())
+    ladder.fill(Budget())
+    found = Evidence(ladder).verdict()
     assert (found.law, found.rate, found.period) == ("irregular", None, None)
     assert found.exponent == pytest.approx(1, abs=0.03)
 
@@ -61,16 +68,15 @@ def test_a_rate_that_lasts_twenty_doublings_is_no_law(short_search):
 def test_a_sawtooth_has_its_minimum_and_factor():
     found = hashlife.load(golly_file("sawtooth6b.rle")).growth(to=2**48, time_limit=AMPLE)
     assert (found.law, found.exponent, found.factor, found.minimum) == ("sawtooth", None, 4, 278)
+    assert found.certainty == "estimated"
 
 
 @needs_golly
-def test_estimated_laws_have_their_coefficients(short_search):
-    def growth(name, **options):
-        found = hashlife.load(golly_file(name)).growth(time_limit=AMPLE, **options)
-        assert found.certainty == "estimated"
-        return found.law, found.coefficient
-
-    assert growth("loggrow-corder.rle", to=2**64) == ("logarithmic", pytest.approx(10, rel=0.03))
+def test_a_logarithmic_law_is_estimated_and_has_its_coefficient():
+    found = hashlife.load(golly_file("loggrow-corder.rle")).growth(time_limit=AMPLE)
+    assert (found.law, found.certainty) == ("logarithmic", "estimated")
+    assert (found.rate, found.period) == (None, None)
+    assert found.coefficient == pytest.approx(10, rel=0.03)
 
 
 def test_the_diameter_has_a_law_too():
@@ -81,10 +87,9 @@ def test_the_diameter_has_a_law_too():
 
 
 def test_periods_combine():
-    pattern = hashlife.load("gosper-gun") | hashlife.load("block-laying-switch-engine").shift(
-        5000, -9000
-    )
-    assert law_of(pattern) == ("linear", "5/18", 720, "proved")
+    gun = hashlife.load("gosper-gun")
+    puffer = hashlife.load("block-laying-switch-engine").shift(5000, -9000)
+    assert law_of(gun | puffer) == ("linear", "5/18", 720, "proved")
 
 
 @pytest.mark.parametrize("distance", [10**6, 10**30])
@@ -94,7 +99,8 @@ def test_a_distant_collision_is_waited_for(distance):
     found = pair.growth(time_limit=AMPLE)
     assert found.law == "bounded"
     assert found.checked_to > 2 * distance
-    assert law_of(pair, to=10**5)[::3] == ("bounded", "estimated")
+    early = pair.growth(to=10**5, time_limit=AMPLE)
+    assert (early.law, early.certainty) == ("bounded", "estimated")
 
 
 def test_another_rule():
@@ -104,7 +110,8 @@ def test_another_rule():
 
 def test_a_replicator_is_not_judged_by_powers_of_two():
     # It has eight cells at each of them, and ever more between.
-    assert law_of(Pattern.from_cells([(0, 0)], "B1357/S1357"), to=2**48)[0] == "irregular"
+    replicator = Pattern.from_cells([(0, 0)], "B1357/S1357")
+    assert replicator.growth(to=2**48, time_limit=AMPLE).law == "irregular"
 
 
 def test_to_is_absolute():
@@ -122,9 +129,8 @@ def test_too_little_evidence_is_unknown(options):
 
 
 def test_running_out_of_memory_gives_a_verdict():
-    found = (
-        hashlife.Engine(memory="64K").load("acorn").replace(rule="B34/S234").growth(time_limit=1)
-    )
+    chaos = hashlife.Engine(memory="64K").load("acorn").replace(rule="B34/S234")
+    found = chaos.growth(time_limit=1)
     assert found.certainty != "proved"
     assert found.checked_to < 2**64
 

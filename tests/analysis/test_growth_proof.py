@@ -1,7 +1,9 @@
 """The proof of growth, and patterns and figures that are built to break it."""
 
+import itertools
 import random
 import warnings
+from collections import Counter
 from fractions import Fraction
 
 import pytest
@@ -13,6 +15,7 @@ from hashlife.prediction.figures.geometry import Trail, Velocity
 from hashlife.prediction.figures.proof import proved_from
 from hashlife.prediction.figures.search import find_figure
 from hashlife.prediction.figures.triangles import triangles_of
+from hashlife.prediction.laws.proving import Prover
 from hashlife.support.budget import Budget
 from hashlife.support.scheduler import finished
 from helpers import AMPLE, golly_file, needs_golly
@@ -25,17 +28,22 @@ def figure_of(name):
     return finished(find_figure(Ages(load(name)), 1 << 20, Budget()))
 
 
-def proof_of(figure, forged=list):
-    triangles = forged(triangles_of(figure, Budget()))
+def proof_of(figure, triangles=None):
+    """The age from which a figure is proved, with its own triangles or with forged ones."""
+    if triangles is None:
+        triangles = triangles_of(figure, Budget())
     return proved_from(figure.ages, figure.period, triangles, 1 << 24, Budget())
 
 
 def test_a_figure_has_a_corner_at_each_end_of_a_trail():
-    figure, first_glider = figure_of("gosper-gun"), Velocity(Fraction(1, 4), Fraction(1, 4))
+    figure = figure_of("gosper-gun")
+    first_glider = Velocity(Fraction(1, 4), Fraction(1, 4))
     assert (figure.corners, figure.period) == ({STILL: 30, first_glider: 4}, 60)
     assert [set(edge) for edge in figure.edges] == [{STILL, first_glider}]
-    # No altitude is greater than the trail is long.
-    assert proof_of(figure) >= 60 * (16 + 18 * 60 / (15 * 2**0.5))
+    # Condition 3 bounds the stage, as the gun's altitude is at most the length of the trail.
+    trail_length = 15 * 2**0.5
+    least_stage = 16 + 18 * figure.period / trail_length
+    assert proof_of(figure) >= least_stage * figure.period
 
 
 @pytest.mark.parametrize("name", ["gosper-gun", "spacefiller"])
@@ -53,11 +61,14 @@ def test_a_forged_figure_proves_nothing(name):
 
 def test_triangles_that_do_not_cover_the_plane_once_prove_nothing():
     figure = figure_of("spacefiller")
-    for place in range(len(triangles_of(figure, Budget()))):
-        assert proof_of(figure, lambda all, at=place: all[:at] + all[at + 1 :]) is None
-        assert proof_of(figure, lambda all, at=place: [*all, all[at]]) is None
-    assert proof_of(figure, lambda all: [each[::-1] for each in all]) is None
-    assert proof_of(figure, lambda all: []) is None
+    triangles = triangles_of(figure, Budget())
+    for triangle in triangles:
+        without_it = [each for each in triangles if each != triangle]
+        assert proof_of(figure, without_it) is None
+        assert proof_of(figure, [*triangles, triangle]) is None
+    turned_over = [(c, b, a) for a, b, c in triangles]
+    assert proof_of(figure, turned_over) is None
+    assert proof_of(figure, []) is None
 
 
 @pytest.mark.parametrize("name", ["gosper-gun", "spacefiller"])
@@ -68,7 +79,7 @@ def test_a_figure_that_overlooks_something_proves_nothing(name, distance):
 
 
 @pytest.mark.parametrize("other", ["block", "spacefiller"])
-def test_a_spacefiller_that_will_meet_something(short_search, other):
+def test_a_spacefiller_that_will_meet_something(other):
     pattern = load("spacefiller") | load(other).shift(10**30, 0)
     found = pattern.growth(to=10**30)
     assert (found.law, found.certainty) == ("quadratic", "estimated")
@@ -78,19 +89,21 @@ def test_a_spacefiller_that_will_meet_something(short_search, other):
     "name",
     [
         "spacefiller",
-        *(pytest.param(n, marks=needs_golly) for n in ("breeder.lif", "p90-rake-factory.rle")),
+        pytest.param("breeder.lif", marks=needs_golly),
+        pytest.param("p90-rake-factory.rle", marks=needs_golly),
     ],
 )
 def test_a_proved_quadratic_formula_is_true_and_is_solved(name):
-    pattern, chance = load(name if "." not in name else golly_file(name)), random.Random(name)
+    pattern = load(golly_file(name) if "." in name else name)
+    chance = random.Random(name)
     found = pattern.growth(time_limit=AMPLE)
     assert (found.law, found.certainty) == ("quadratic", "proved")
     for generation in (found.exact_from, chance.randrange(10**9), chance.randrange(10**20)):
         assert found.population_at(generation) == pattern[generation].population
     assert pattern.populations([10**10000]) == [found.population_at(10**10000)]
     first = Run(pattern).advance_until(population=10**30).generation
-    counts = [found.population_at(first - back) for back in range(3 * found.period)]
-    assert max(counts[1:]) < 10**30 <= counts[0]
+    just_before = range(first - 3 * found.period, first)
+    assert max(map(found.population_at, just_before)) < 10**30 <= found.population_at(first)
 
 
 @needs_golly
@@ -112,13 +125,13 @@ def test_a_gun_with_an_eater_far_down_its_lane(to):
 
 def test_edges_that_cross_need_a_corner_there():
     figure = figure_of("spacefiller")
-    tips = [corner for corner in figure.corners if any(corner)]
+    tips = [corner for corner in figure.corners if corner != STILL]
     diagonals = [
-        Trail(one, other) for one in tips for other in tips if one < other and one.dot(other) < 0
+        Trail(one, other) for one, other in itertools.combinations(tips, 2) if one.dot(other) < 0
     ]
-    rest = dict.fromkeys(tips, 4)
     assert diagonals[0].crossing(diagonals[1]) == STILL
-    assert proof_of(figure._replace(corners=rest, edges=figure.edges + diagonals)) is None
+    forged = figure._replace(corners=dict.fromkeys(tips, 4), edges=figure.edges + diagonals)
+    assert proof_of(forged) is None
 
 
 @needs_golly
@@ -127,7 +140,8 @@ def test_trails_that_cross_for_ever_are_proved():
     rake = rake.shift(-rake.bounding_box.x, -rake.bounding_box.y)
     pattern = rake | rake[7].transform("flip_y").shift(-937, 911)
     figure = finished(find_figure(Ages(pattern), 1 << 32, Budget()))
-    assert any(sum(corner in edge for edge in figure.edges) == 4 for corner in figure.corners)
+    edges_at_corner = Counter(corner for edge in figure.edges for corner in edge)
+    assert 4 in edges_at_corner.values()
     found = pattern.growth(time_limit=AMPLE)
     assert found.certainty == "proved"
     assert found.population_at(10**10 + 17) == pattern[10**10 + 17].population
@@ -160,21 +174,25 @@ def test_a_fuse_that_gains_on_its_puffer():
 @pytest.mark.parametrize(
     ("name", "to"),
     [
-        ("sawtooth6b.rle", 2**48),
+        ("sawtooth6b.rle", 2**28),
         ("fermat-primes.rle", 2**14),
         ("line-puffer-unstable.rle", 2**14),
         ("switch-engine-ping-pong.rle", 2**24),
     ],
 )
-def test_what_only_looks_linear(short_search, name, to):
+def test_what_only_looks_linear(name, to):
     with warnings.catch_warnings(action="ignore"):  # One file has a second pattern after the first.
         pattern = load(golly_file(name))
-    assert pattern.growth(to=to).certainty != "proved"
+    prover = Prover(pattern, horizon=to, budget=Budget())
+    for top in (to // 256, to // 16, to):
+        *_, attempt = prover.attempt(top, fit=None)
+        assert attempt.law is None
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_whatever_is_proved_of_engines_thrown_together_is_true(short_search, seed):
-    chance, pattern = random.Random(seed), Pattern()
+def test_whatever_is_proved_of_engines_thrown_together_is_true(seed):
+    chance = random.Random(seed)
+    pattern = Pattern()
     for source in chance.choices(["gosper-gun", "space-rake", BLINKER_PUFFER], k=2):
         turn = chance.choice(["identity", "rot90", "rot180", "rot270", "flip_x", "swap_xy"])
         part = load(source)[chance.randrange(60)].transform(turn)
@@ -186,7 +204,7 @@ def test_whatever_is_proved_of_engines_thrown_together_is_true(short_search, see
 
 
 def test_growth_at_the_speed_of_light():
-    ladder = hashlife.loads("x = 1, y = 2, rule = B2a/S012345678\no$o!")
-    found = ladder.growth(time_limit=AMPLE)
+    wall = hashlife.loads("x = 1, y = 2, rule = B2a/S012345678\no$o!")
+    found = wall.growth(time_limit=AMPLE)
     assert (found.law, found.certainty) == ("linear", "proved")
-    assert found.population_at(10**20 + 1) == ladder[10**20 + 1].population
+    assert found.population_at(10**20 + 1) == wall[10**20 + 1].population

@@ -9,11 +9,17 @@ from hashlife import load
 from helpers import AMPLE, command, golly_file, needs_golly, records
 from shapes import BLINKER_PUFFER
 
-GLIDER, BLOCK, BLINKER = "xq4_153", "xs4_33", "xp2_7"
+GLIDER = "xq4_153"
+BLOCK = "xs4_33"
+BLINKER = "xp2_7"
+
+
+def engine_of(found):
+    return found.mechanism, found.period, found.speed
 
 
 def explanation(found):
-    return found.mechanism, found.period, found.speed, found.emits, found.leaves
+    return (*engine_of(found), found.emits, found.leaves)
 
 
 @pytest.mark.parametrize(
@@ -28,30 +34,28 @@ def explanation(found):
 )
 def test_classic_engines(source, expected):
     found = load(source).identify(time_limit=AMPLE)
-    assert (found.kind, found.certainty, found.engines, found.note) == (
-        "grows",
-        "proved",
-        None,
-        None,
-    )
+    assert (found.kind, found.certainty) == ("grows", "proved")
+    assert (found.engines, found.note) == (None, None)
     assert explanation(found) == expected
 
 
 def test_a_puffer_may_also_emit():
     switch_engine = load("bobo$o$bo2bo$3b3o!") | load("block").shift(-10, 14)
     found = switch_engine.identify(time_limit=AMPLE)
-    assert explanation(found)[:4] == ("puffer", 384, "c/12 diagonal", {GLIDER: 1})
-    assert {found.object_names[code]: count for code, count in found.leaves.items()} == {
-        "blinker": 4, "block": 3, "beehive": 2, "boat": 1, "ship": 1, "loaf": 1,
-    }  # fmt: skip
+    assert engine_of(found) == ("puffer", 384, "c/12 diagonal")
+    assert found.emits == {GLIDER: 1}
+    by_name = {found.object_names[code]: count for code, count in found.leaves.items()}
+    assert by_name == {"blinker": 4, "block": 3, "beehive": 2, "boat": 1, "ship": 1, "loaf": 1}
 
 
 def test_what_is_left_is_what_the_trail_gains():
     train = load("puffer-train")
     found = train.identify(time_limit=AMPLE)
-    assert explanation(found)[:4] == ("puffer", 140, "c/2 orthogonal", None)
+    assert engine_of(found) == ("puffer", 140, "c/2 orthogonal")
+    assert found.emits is None
     assert found.growth.period == 210
     cells = sum(count * load(code).population for code, count in found.leaves.items())
+    # Three of the engine's periods are two of the population's.
     assert train[10**9 + 420].population - train[10**9].population == 3 * cells
 
 
@@ -70,7 +74,8 @@ def test_several_engines_are_each_listed():
 
 @pytest.mark.parametrize("to", [1500, 2000, 3000])
 def test_a_short_look_does_not_take_the_first_glider_for_an_engine(to):
-    assert explanation(load("gosper-gun").identify(to=to))[:4] == ("gun", 30, None, {GLIDER: 1})
+    found = load("gosper-gun").identify(to=to)
+    assert explanation(found) == ("gun", 30, None, {GLIDER: 1}, None)
 
 
 def test_an_engine_is_the_same_anywhere_and_at_any_age():
@@ -78,7 +83,8 @@ def test_an_engine_is_the_same_anywhere_and_at_any_age():
     usual = rake.identify(time_limit=AMPLE)
     found = rake.transform("rot90").shift(10**30, -(10**25))[1234].identify(time_limit=AMPLE)
     assert explanation(found) == explanation(usual)
-    assert found.displacement == (usual.displacement[1], -usual.displacement[0])
+    dx, dy = usual.displacement
+    assert found.displacement == (dy, -dx)
     assert found.growth.exact_from == 1234
 
 
@@ -99,7 +105,8 @@ def test_an_engine_is_the_same_anywhere_and_at_any_age():
 def test_gollys_engines(name, mechanism, period, speed, words):
     pattern = load(golly_file(name))
     found = pattern.identify(time_limit=AMPLE)
-    assert (*explanation(found)[:3], found.certainty) == (mechanism, period, speed, "proved")
+    assert engine_of(found) == (mechanism, period, speed)
+    assert found.certainty == "proved"
     assert any(words in text for text in found.describe().values())
     if mechanism == "several":
         assert sorted(engine.period for engine in found.engines) == [16, 16, 20, 20, 240]

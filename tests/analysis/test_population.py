@@ -11,6 +11,7 @@ from helpers import COMMAND, command, on_terminal, records
 
 
 def rows(*arguments, **options):
+    """The lines that `hashlife population` prints."""
     return command("population", *arguments, **options).stdout.splitlines()
 
 
@@ -26,7 +27,8 @@ def test_populations_count_from_the_pattern():
 
 def test_populations_follow_the_spacefillers_formula_beyond_floats():
     generations = [*range(100, 140), 10**20 + 1, 10**40 + 2]
-    expected = [((t + 17) ** 2 + [511, 608, 563, 580][t % 4]) // 4 for t in generations]
+    constants = [511, 608, 563, 580]  # One for each residue of the period.
+    expected = [((t + 17) ** 2 + constants[t % 4]) // 4 for t in generations]
     assert hashlife.load("spacefiller").populations(generations) == expected
 
 
@@ -44,7 +46,8 @@ def test_bad_generations_are_refused(generations):
 
 def test_log_spacing_is_exact():
     assert list(log_generations(1, 10**1000, 1001)) == [10**k for k in range(1001)]
-    assert list(log_generations(3, 3 << 65000, 6)) == [3 << 13000 * k for k in range(6)]
+    assert list(log_generations(3, 3 << 65000, 6)) == [3 << (13000 * k) for k in range(6)]
+    # The middle one of three is the nearest whole number to the square root of the last.
     _, root, _ = log_generations(1, 2 * 10**200, 3)
     assert (2 * root - 1) ** 2 < 8 * 10**200 < (2 * root + 1) ** 2
 
@@ -74,7 +77,8 @@ def test_log_rows():
 
 
 def test_generations_are_absolute(tmp_path):
-    hashlife.load("r-pentomino").advance(1000).save(path := tmp_path / "later.rle")
+    path = tmp_path / "later.rle"
+    hashlife.load("r-pentomino").advance(1000).save(path)
     assert rows(path, "--at", 1103, "--at", "1,103")[1:] == ["1103,116"]
     assert "already past" in command("population", path, "--at", 999, status=1).stderr
 
@@ -104,7 +108,8 @@ def test_wrong_usage(arguments):
 def test_an_endless_series_streams_and_ends_quietly_with_its_reader():
     arguments = [*COMMAND, "population", "block", "--to", "1e100", "--every", "1"]
     with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
-        assert [process.stdout.readline().strip() for _ in range(3)][1:] == [b"0,4", b"1,4"]
+        lines = [process.stdout.readline().strip() for _ in range(3)]
+        assert lines == [b"generation,population", b"0,4", b"1,4"]
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 0)
 
@@ -145,6 +150,6 @@ def test_even_spacing():
 def test_close_generations_are_counted_together(generations):
     acorn = hashlife.load("acorn")
     run = hashlife.Run(acorn)
-    rows = [row for batch in run.populations(generations) for row in batch]
-    assert rows == list(zip(generations, acorn.populations(generations), strict=True))
+    counted = [row for batch in run.populations(generations) for row in batch]
+    assert counted == list(zip(generations, acorn.populations(generations), strict=True))
     assert (run.latest.generation, run.latest) == (generations[-1], acorn[generations[-1]])

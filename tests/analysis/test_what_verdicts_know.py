@@ -6,9 +6,8 @@ import pytest
 
 import hashlife
 from hashlife import Engine, Pattern, load
-from hashlife.prediction.laws.evidence import Evidence
-from hashlife.prediction.laws.search import law_search
-from hashlife.prediction.settling import search
+from hashlife.prediction.laws.search import LawSearch
+from hashlife.prediction.settling.ash_search import AshSearch
 from hashlife.support import budget
 from hashlife.support.budget import Budget
 from helpers import AMPLE, ROOT, golly_file, needs_golly
@@ -16,6 +15,7 @@ from oracles import naive, soup
 
 
 def plain_period(populations, multiple):
+    """The least period of some populations, given a multiple of it."""
     return next(
         period
         for period in range(1, multiple + 1)
@@ -44,7 +44,8 @@ def test_a_proved_period_is_that_of_the_whole_population(parts, period):
     pattern = Pattern()
     for place, (name, phase) in enumerate(parts):
         pattern |= load(name)[phase].shift(-50 * place, -70 * place)
-    cells, populations = set(pattern), []
+    cells = set(pattern)
+    populations = []
     for _ in range(120):
         populations.append(len(cells))
         cells = naive(cells)
@@ -55,34 +56,33 @@ def test_a_proved_period_is_that_of_the_whole_population(parts, period):
 
 def test_no_law_fits_only_once_the_search_is_done():
     replicator = Pattern.from_cells([(0, 0)], "B1357/S1357", engine=Engine(threads=1))
-    evidence = Evidence(replicator)
-    list(law_search(evidence, Budget(), 2**48))
-    assert (evidence.verdict().law, evidence.is_growing) == ("irregular", True)
-    evidence.stop(hashlife.TimeLimitError())
-    found = evidence.verdict()
+    search = LawSearch(replicator, Budget(), to=2**48)
+    list(search.steps())
+    assert search.evidence.verdict().law == "irregular"
+    assert search.evidence.is_growing
+    search.stop(hashlife.TimeLimitError())
+    found = search.evidence.verdict()
     assert (found.law, found.certainty) == ("unknown", None)
     assert found.note.endswith("time ran out before a law was found; allow more with --time-limit")
 
 
 def test_ash_that_is_too_large_is_named_in_place_of_time():
     blocks = load("block")
-    for step in (4 << n for n in range(9)):
+    for doublings in range(9):
+        step = 4 << doublings
         blocks |= blocks.shift(step, 0) | blocks.shift(0, step) | blocks.shift(step, step)
     pattern = blocks | load("glider").shift(-9, -9)
     found = pattern.identify(to=1000)
-    assert (found.kind, found.note) == (
-        "unknown",
-        "ash that covers more than 500,000 cells is not taken apart",
-    )
+    assert found.kind == "unknown"
+    assert found.note == "ash that covers more than 500,000 cells is not taken apart"
 
 
-def test_so_is_a_period_that_is_too_long(monkeypatch):
-    monkeypatch.setattr(search, "settled", lambda *_: None)
-    monkeypatch.setattr(search, "_WINDOW", 4)
-    monkeypatch.setattr(search, "_LAST_WINDOWS", (4,))
-    monkeypatch.setattr(search, "_WIDER_WINDOWS", ((64, 8),))
-    found = (load("pentadecathlon") | load("glider").shift(-50, -50)).identify(time_limit=AMPLE)
-    assert (found.kind, found.note) == ("unknown", "a part with a period over 8 is not sought")
+def test_a_period_that_is_too_long_is_named():
+    bar = Pattern.from_cells([(x, y) for x in range(76) for y in range(2)], "B36/S125")
+    assert bar[8190] == bar
+    search = AshSearch(bar, last=2**64, budget=Budget())
+    assert search.attempt(bar[64], earlier_populations=[bar.population]) is None
+    assert search.why_not_found() == "a part with a period over 4,096 is not sought"
 
 
 @needs_golly
@@ -91,19 +91,20 @@ def test_a_spark_is_tied_to_the_ship_that_left_it():
     found = fleet.identify(time_limit=AMPLE)
     assert (found.kind, found.certainty, found.note) == ("stabilises", "proved", None)
     assert sum(n for code, n in found.census.items() if "q96" in code) == 5
-    first, soon = (
-        [fleet[found.settles_at + age + 96 * lap].population for lap in range(40)]
-        for age in (0, -1)
-    )
-    assert len(set(first)) == 1 < len(set(soon))
+
+    def populations_a_period_apart(first):
+        return {fleet[first + 96 * laps].population for laps in range(40)}
+
+    assert len(populations_a_period_apart(found.settles_at)) == 1
+    assert len(populations_a_period_apart(found.settles_at - 1)) > 1
 
 
 @pytest.mark.parametrize("rule", ["B2/S34H", "B2o/S2m34H"])
 def test_a_hexagonal_object_has_one_code_in_all_twelve_orientations(rule):
     objects = [load("2o!", rule=rule)]
     for seed in range(12):
-        found = Pattern.from_cells(soup(seed, 12), rule).identify(to=3000)
-        objects += [load(code, rule=rule) for code in found.census or () if code[0] == "x"]
+        codes = Pattern.from_cells(soup(seed, 12), rule).identify(to=3000).census or {}
+        objects += [load(code, rule=rule) for code in codes if code.startswith("x")]
     assert len(set(objects)) > 2
     for pattern in set(objects):
         images = [
@@ -124,12 +125,11 @@ def test_growth_that_has_stopped_is_not_growth():
     assert gun.growth(to=10**15).law == "bounded"
 
 
-@pytest.mark.parametrize("work", [300_000, 1_200_000])
-def test_an_oscillator_never_grows_however_short_the_time(work, monkeypatch):
+@pytest.mark.parametrize("work_per_second", [300_000, 1_200_000])
+def test_an_oscillator_never_grows_however_short_the_time(work_per_second, monkeypatch):
     """At generation 2^33 it chances on twice the cells of any sample up to 2^16."""
-    monkeypatch.setattr(
-        budget, "time", SimpleNamespace(perf_counter=lambda: budget.meter.work / work)
-    )
+    clock = SimpleNamespace(perf_counter=lambda: budget.meter.work / work_per_second)
+    monkeypatch.setattr(budget, "time", clock)
     rule = "B2-a3aeiq4ceinqr5cjkn6in/S02cin3aekr4aceikrz5-knq6en8"
     found = Engine().load("obobo!", rule=rule).identify(time_limit=1)
     assert (found.kind, found.period) in [("unknown", None), ("oscillator", 6670)]

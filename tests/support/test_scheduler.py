@@ -7,12 +7,13 @@ import pytest
 
 from hashlife import MemoryLimitError, TimeLimitError
 from hashlife.support.budget import Budget
-from hashlife.support.scheduler import WAITING, Scheduler, in_turns
+from hashlife.support.scheduler import WAITING, Scheduler, SideSearch, in_turns
 
 STEP = 100_000
 
 
 def working(name, done, cost=STEP):
+    """A search that never finds anything, and adds up its work under its name."""
     while True:
         Budget().spend(cost)
         done[name] += cost
@@ -23,7 +24,8 @@ def test_work_is_shared_as_asked_whatever_a_step_costs():
     done = Counter()
     shares = {working("a", done): 1, working("b", done, 7 * STEP): 3, working("c", done): lambda: 0}
     assert Scheduler(Budget(), shares).grant(4000 * STEP) is None
-    assert (round(done["b"] / done["a"], 1), done["c"]) == (3, 0)
+    assert done["b"] / done["a"] == pytest.approx(3, abs=0.05)
+    assert done["c"] == 0
 
 
 def test_what_a_grant_overruns_is_taken_from_later_ones():
@@ -46,23 +48,42 @@ def test_a_search_that_has_waited_does_not_take_over():
     assert 9 * STEP <= done["b"] <= 11 * STEP
 
 
-def test_it_ends_when_all_wait_and_gives_what_is_found():
-    assert (
-        Scheduler(Budget(), {itertools.repeat(WAITING): 1, iter([None]): 1}).first_found() is None
-    )
-    assert Scheduler(Budget(), {itertools.repeat(None): 1, iter([None, 7]): 1}).first_found() == 7
+def test_it_ends_when_every_search_has_ended_or_waits():
+    shares = {itertools.repeat(WAITING): 1, iter([None]): 1}
+    assert Scheduler(Budget(), shares).first_found() is None
 
 
-def test_memory_ends_one_search_and_time_ends_all():
-    def failing(error):
-        yield None
-        raise error
+def test_it_gives_the_first_thing_found():
+    shares = {itertools.repeat(None): 1, iter([None, 7]): 1}
+    assert Scheduler(Budget(), shares).first_found() == 7
 
-    limits, finder = [], iter([None] * 9 + [7])
-    shares = {failing(MemoryLimitError()): 1, finder: 1}
-    assert (Scheduler(Budget(), shares, limits.append).first_found(), len(limits)) == (7, 1)
+
+def failing(error):
+    yield None
+    raise error
+
+
+def test_running_out_of_memory_ends_only_one_search():
+    limits = []
+    shares = {failing(MemoryLimitError()): 1, iter([None] * 9 + [7]): 1}
+    assert Scheduler(Budget(), shares, on_limit=limits.append).first_found() == 7
+    assert len(limits) == 1
+
+
+def test_running_out_of_time_ends_every_search():
+    shares = {failing(TimeLimitError()): 1, itertools.repeat(None): 1}
     with pytest.raises(TimeLimitError):
-        Scheduler(Budget(), {failing(TimeLimitError()): 1, itertools.repeat(None): 1}).first_found()
+        Scheduler(Budget(), shares).first_found()
+
+
+def test_a_side_search_begins_again_after_an_exception_and_keeps_its_answer():
+    searches = [failing(TimeLimitError()), iter([None, 7])]
+    side_search = SideSearch()
+    with pytest.raises(TimeLimitError):
+        side_search.grant(STEP, Budget(), begin=lambda: searches.pop(0))
+    for _ in range(2):
+        side_search.grant(STEP, Budget(), begin=lambda: searches.pop(0))
+        assert side_search.found == 7
 
 
 def test_a_long_step_is_tried_until_it_fits():
@@ -71,7 +92,9 @@ def test_a_long_step_is_tried_until_it_fits():
         return 7
 
     def search():
-        yield (yield from in_turns(step, Budget()))
+        result = yield from in_turns(step, Budget())
+        yield result
 
     *pauses, found = search()
-    assert (set(pauses), found) == ({None}, 7)
+    assert set(pauses) == {None}
+    assert found == 7

@@ -7,113 +7,184 @@ first engine +-----------------+ breeder       The engines lie along one edge of
                      +  first glider
 """
 
+import dataclasses
 import math
 from fractions import Fraction
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
 from ...prediction.figures.figure import Figure
-from ...prediction.figures.geometry import Velocity
-from ...prediction.figures.search import window_period
+from ...prediction.figures.geometry import SAMPLED_FRACTIONS, Trail, Velocity
+from ...prediction.figures.search import period_at
 from ...prediction.figures.triangles import triangles_of
 from ...prediction.results import Machine, Mechanism
 from ...support.budget import Budget
 from ...support.scheduler import finished
 from ...tree.arrays import to_cells
 from ...tree.clusters import cluster_labels
-from ...tree.cycles import Cycle
 from ...tree.quadtree import Tree
-from ..objects.names import speed_text
+from .explanation import Explanation, Unexplained, mechanism_of
 
-# An agar is all of a piece across a window of this radius.
+# An agar is all of a piece across a square of this radius.
 _AGAR_RADIUS = 64
 
-# Cells are taken to keep pace with a corner if at least this share come back as it would have them.
-_LEAST_SHARE = 0.3
+# Cells keep pace with a corner if more than this fraction of them come back as if moving with it.
+# They are sampled in a square whose radius is at most this much more than the pattern's size.
+_LEAST_KEEPING_PACE = 0.3
 _SAMPLE_RADIUS = 2048
+
+# Most ships and oscillators have a period that divides 4. The one common exception is the switch
+# engine, which moves at c/12 and is in many breeders.
+_COMMON_PERIOD = 4
+_SWITCH_ENGINE_DENOMINATOR = 12
+_SWITCH_ENGINE_PERIOD = 96
+
+
+class _Row(NamedTuple):
+    """A row of engines along one edge of an area."""
+
+    breeder: Velocity
+    """The corner that lays the engines."""
+    engine: Mechanism
+    laid_every: int
+    """The generations from one engine to the next."""
 
 
 def areas_of(figure: Figure, budget: Budget) -> list[Velocity]:
-    """A point inside each filled triangle."""
-    cells, thirds = figure.ages.at(figure.age, budget), 3 * figure.period
-    middles = (
-        Velocity(*(Fraction(sum(axis), thirds) for axis in zip(*each, strict=True)))
-        for each in triangles_of(figure, budget)
-    )
-    return [at for at in middles if cells.cropped(figure.window(at))]
+    """The centre of each of the figure's triangles that is filled."""
+    cells = figure.ages.at(figure.age, budget)
+    areas = []
+    for triangle in triangles_of(figure, budget):
+        # The triangle's corners are moves, and a velocity is a move divided by the period.
+        centre = Velocity(
+            Fraction(sum(x for x, _ in triangle), 3 * figure.period),
+            Fraction(sum(y for _, y in triangle), 3 * figure.period),
+        )
+        if cells.cropped(figure.square_at(centre)):
+            areas.append(centre)
+    return areas
 
 
-def explained_areas(figure: Figure, areas: list[Velocity], budget: Budget) -> dict[str, Any]:
+def explain_areas(figure: Figure, areas: list[Velocity], budget: Budget) -> Explanation:
+    """The spacefiller or the breeder that fills these areas."""
     if all(_is_agar(figure, area, budget) for area in areas):
-        fastest = max(figure.corners, key=lambda corner: max(map(abs, corner)))
-        speed = _engine(figure, "spacefiller", fastest, figure.corners[fastest]).speed
-        return {"mechanism": "spacefiller", "period": figure.period, "speed": speed}
-    found = {each for area in areas for each in _breeders(figure, area, budget)}
-    if len(breeders := {breeder for breeder, _, _ in found}) != 1:
-        note = "it was not told which part makes the engines"
-        return {"mechanism": "breeder", "period": figure.period, "note": note}
+        return Explanation(_spacefiller(figure))
+
+    rows: set[_Row] = set()
+    for area in areas:
+        rows.update(_rows_that_fill(figure, area, budget))
+    breeders = {row.breeder for row in rows}
+    rule = figure.ages.pattern.rule
+    if len(breeders) != 1:
+        whole = mechanism_of("breeder", figure.period, velocity=None, rule=rule)
+        return Explanation(whole, notes=(Unexplained.NO_BREEDER,))
+
     [breeder] = breeders
-    details = vars(_engine(figure, "breeder", breeder, figure.corners[breeder])).copy()
-    if len(found) == 1:
-        [(_, details["lays"], details["lays_every"])] = found
-    return details
+    whole = mechanism_of("breeder", figure.corners[breeder], breeder, rule)
+    if len(rows) > 1:
+        return Explanation(whole)
+    [row] = rows
+    return Explanation(whole, lays=row.engine, lays_every=row.laid_every)
 
 
-def _engine(figure: Figure, machine: Machine, velocity: Velocity, period: int) -> Mechanism:
-    cycle = Cycle(period, *velocity.travel(period))
-    speed = speed_text(cycle, figure.ages.pattern.rule) if cycle.moves else None
-    return Mechanism(machine, period, (cycle.dx, cycle.dy), speed, None, None)
+def _spacefiller(figure: Figure) -> Mechanism:
+    """A spacefiller has the speed of its fastest corner, but no one displacement."""
+    corner = max(figure.corners, key=lambda corner: corner.speed)
+    fastest = mechanism_of("spacefiller", figure.corners[corner], corner, figure.ages.pattern.rule)
+    return dataclasses.replace(fastest, period=figure.period, displacement=None)
 
 
 def _is_agar(figure: Figure, area: Velocity, budget: Budget) -> bool:
-    window = figure.ages.window(area, figure.age, _AGAR_RADIUS)
-    if not (sample := figure.ages.at(figure.age, budget).cropped(window)):
+    """Whether one cluster of cells reaches right across a sample of the area."""
+    square = figure.ages.square_at(area, figure.age, _AGAR_RADIUS)
+    sample = figure.ages.at(figure.age, budget).cropped(square)
+    if not sample:
         return False
-    cells = to_cells(sample.shifted(-window.x, -window.y), None)
+    cells = to_cells(sample.shifted(-square.x, -square.y), max_size=None)
     labels = cluster_labels(sample.store, cells, budget)
-    largest = cells[labels == np.bincount(labels).argmax()]
-    return bool(np.ptp(largest, axis=0).max() >= 2 * _AGAR_RADIUS - 2)
+    largest_cluster = cells[labels == np.bincount(labels).argmax()]
+    span = int(np.ptp(largest_cluster, axis=0).max())
+    return span >= 2 * _AGAR_RADIUS - 2  # The outermost line of cells on each side may be empty.
 
 
-def _breeders(
-    figure: Figure, area: Velocity, budget: Budget
-) -> list[tuple[Velocity, Mechanism, int]]:
-    """For each row of engines that may make what is in an area: the corner that lays them, what
-    they are, and how often one is laid."""
-    made, found = _pace(figure, area, list(figure.corners), None, budget), []
-    for edge in figure.edges if made else ():
-        if not made or edge.side_of(made) * edge.side_of(area) <= 0:
-            continue
-        in_line = [corner for corner in figure.corners if not edge.side_of(corner)]
-        middle = edge.at(Fraction(34, 89))
-        if not (laid := _pace(figure, middle, in_line, made, budget)):
-            continue
-        breeder = max(in_line, key=lambda corner: abs(edge.share_of(corner) - edge.share_of(laid)))
-        period, every = (
-            finished(window_period(figure, middle, v, budget)) for v in (laid, breeder)
-        )
-        machine: Machine = "gun" if not any(laid) else "rake" if any(made) else "puffer"
-        if period and every:
-            found.append((breeder, _engine(figure, machine, laid, period), every))
-    return found
+def _rows_that_fill(figure: Figure, area: Velocity, budget: Budget) -> list[_Row]:
+    """The rows of engines that may be making what is in an area."""
+    output = _corner_kept_pace_with(figure, area, list(figure.corners), budget)
+    if output is None:
+        return []
+    rows = []
+    for edge in figure.edges:
+        # The output moves away from the engines' edge, so its corner is on the area's side.
+        is_on_same_side = edge.side_of(output) * edge.side_of(area) > 0
+        if is_on_same_side and (row := _row_along(figure, edge, output, budget)):
+            rows.append(row)
+    return rows
 
 
-def _pace(
-    figure: Figure, place: Velocity, corners: list[Velocity], other: Velocity | None, budget: Budget
+def _row_along(figure: Figure, edge: Trail, output: Velocity, budget: Budget) -> _Row | None:
+    """The row of engines on an edge, if it has one. `output` is the velocity of what they make."""
+    in_line = [corner for corner in figure.corners if edge.is_in_line_with(corner)]
+    place = edge.at(SAMPLED_FRACTIONS[0])
+    engine = _corner_kept_pace_with(figure, place, in_line, budget, ignored=output)
+    if engine is None:
+        return None
+
+    def distance_from_engine(corner: Velocity) -> Fraction:
+        return abs(edge.fraction_at(corner) - edge.fraction_at(engine))
+
+    breeder = max(in_line, key=distance_from_engine)
+    # Seen from an engine, the row repeats with that engine's period. Seen from the breeder, it
+    # repeats whenever another engine has been laid.
+    period = finished(period_at(figure, place, engine, budget))
+    laid_every = finished(period_at(figure, place, breeder, budget))
+    if not (period and laid_every):
+        return None
+    machine = _machine_for(engine, output)
+    return _Row(
+        breeder, mechanism_of(machine, period, engine, figure.ages.pattern.rule), laid_every
+    )
+
+
+def _machine_for(engine: Velocity, output: Velocity) -> Machine:
+    if engine.speed == 0:
+        return "gun"
+    return "puffer" if output.speed == 0 else "rake"
+
+
+def _corner_kept_pace_with(
+    figure: Figure,
+    place: Velocity,
+    corners: list[Velocity],
+    budget: Budget,
+    ignored: Velocity | None = None,
 ) -> Velocity | None:
-    """The corner that most cells at a place keep pace with over a few generations, leaving out
-    those that keep pace with some other."""
+    """Which of these corners the most cells around a place keep pace with, if enough of them do.
+
+    Args:
+        ignored: the cells that keep pace with this velocity are left out.
+    """
     figure = figure._replace(radius=min(figure.radius, _SAMPLE_RADIUS + figure.ages.size))
+    cells = figure.cells_at(place, budget)
+    if ignored is not None:
+        cells = _out_of_step(figure, place, cells, ignored, budget)
+    misses = {
+        corner: _out_of_step(figure, place, cells, corner, budget).population()
+        for corner in corners
+        if corner.denominator <= _SWITCH_ENGINE_PERIOD  # No longer period is tried.
+    }
+    if not misses:
+        return None
+    best = min(misses, key=lambda corner: misses[corner])
+    return best if misses[best] < (1 - _LEAST_KEEPING_PACE) * cells.population() else None
 
-    def laggards(corner: Velocity) -> Tree:
-        # Most ships and oscillators have a period that divides 4, and a switch engine has 96.
-        periods = {math.lcm(corner.beat, 4), *[96] * (corner.beat == 12)}
-        changes = (figure.changes(place, corner, period, budget) & cells for period in periods)
-        return min(changes, key=Tree.population)
 
-    cells = figure.ages.at(figure.age, budget).cropped(figure.window(place))
-    cells = laggards(other) if other else cells
-    counts = {corner: laggards(corner).population() for corner in corners if corner.beat <= 96}
-    best = min(counts, key=counts.__getitem__, default=None)
-    return best if best and counts[best] < (1 - _LEAST_SHARE) * cells.population() else None
+def _out_of_step(
+    figure: Figure, place: Velocity, cells: Tree, corner: Velocity, budget: Budget
+) -> Tree:
+    """Those of some cells around a place that do not come back as if they moved with a corner."""
+    periods = [math.lcm(corner.denominator, _COMMON_PERIOD)]
+    if corner.denominator == _SWITCH_ENGINE_DENOMINATOR:
+        periods.insert(0, _SWITCH_ENGINE_PERIOD)
+    changed = (figure.changes(place, corner, period, budget) & cells for period in periods)
+    return min(changed, key=Tree.population)

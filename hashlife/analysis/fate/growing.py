@@ -1,74 +1,96 @@
-"""The search for a verdict of `grows`: a law, and for a linear one its mechanism."""
+"""The search for a verdict of `grows`: a law, and for a linear or quadratic one its mechanism."""
 
-import itertools
+import dataclasses
 from collections.abc import Iterator
-from typing import Any
 
 from ...errors import LimitError
 from ...pattern import Pattern
-from ...prediction.effort import given_up, one_note, ran_out, with_an_end
+from ...prediction.effort import one_note, with_an_end
 from ...prediction.figures.figure import Figure
 from ...prediction.laws.evidence import Evidence
-from ...prediction.laws.search import law_search
+from ...prediction.laws.proving import Attempt
+from ...prediction.laws.search import LawSearch
 from ...prediction.results import Identity
-from ...support.budget import MILLION, AllowanceSpent, Budget
-from .mechanisms import NO_MECHANISM, explained
+from ...support.budget import MILLION, Budget
+from .explanation import Explanation, Unexplained
+from .mechanisms import explain
 
-# Small patterns may swell for tens of thousands of generations and still settle, so growth that
-# follows no exact law is believed only once it has lasted this long, or added this many cells.
+# Small patterns may swell for tens of thousands of generations and still settle. So growth that
+# follows no exact law is believed only once it has lasted this long, or once the population has
+# been multiplied by this factor and has gained this many cells besides.
 _CONVINCING_AGE = 1 << 18
-_CONVINCING_POPULATION = 100_000
+_CONVINCING_FACTOR = 8
+_CONVINCING_GAIN = 100_000
 
-# The most work for a mechanism, where there is no deadline to end the search.
+# Where there is no deadline, the search for a mechanism is given up after this much work.
 _MOST_MECHANISM_WORK = 60 * MILLION
 
 
 def is_rising(populations: list[int]) -> bool:
-    """Whether the later samples reach clearly above the earlier ones."""
+    """Whether the last third of these populations reaches more than 2% above the rest."""
     split = len(populations) * 2 // 3
     return split > 0 and 100 * max(populations[split:]) > 102 * max(populations[:split])
 
 
 class Growing:
-    def __init__(self, pattern: Pattern, budget: Budget) -> None:
-        self.evidence, self._budget = Evidence(pattern), budget
-        self._mechanism: dict[str, Any] = {}
+    """Seeks a pattern's law as far as generation `to`, and explains each figure that is found."""
 
-    def search(self, to: int | None) -> Iterator[None]:
-        """A figure is explained as soon as it is found, and not at the deadline."""
-        known = None
-        steps = law_search(self.evidence, self._budget, to, proves_bounds=False)
-        for _ in itertools.chain(steps, [None]):
-            if (figure := self.evidence.figure) is not known:
-                known, self._mechanism = figure, self._explain(figure) if figure else {}
+    def __init__(self, pattern: Pattern, budget: Budget, to: int | None) -> None:
+        self._pattern = pattern
+        self._budget = budget
+        self._law_search = LawSearch(pattern, budget, to=to, proves_bounds=False)
+        self._explanation: Explanation | None = None
+
+    @property
+    def evidence(self) -> Evidence:
+        return self._law_search.evidence
+
+    def stop(self, error: LimitError) -> None:
+        """Records that time or memory has run out, for the verdict's note."""
+        self._law_search.stop(error)
+
+    def search(self) -> Iterator[None]:
+        """A search that yields nothing. `verdict` tells what it has learnt, whenever it stops."""
+        for finding in self._law_search.steps():
+            # A figure is explained at once, as there would be no time for that at the deadline.
+            if isinstance(finding, Attempt):
+                self._explanation = self._explain(finding.figure) if finding.figure else None
             yield None
 
-    def _explain(self, figure: Figure) -> dict[str, Any]:
-        if not figure.ages.pattern.rule.is_plain:
-            return {"note": "in this rule, no engine is sought"}
-        try:
-            with self._budget.binding():
-                return explained(figure, with_an_end(self._budget, _MOST_MECHANISM_WORK))
-        except AllowanceSpent:
-            return {"note": given_up("the mechanism")}
-        except LimitError as error:
-            return {"note": ran_out(error, "the mechanism was found")}
+    def _explain(self, figure: Figure) -> Explanation:
+        return explain(figure, with_an_end(self._budget, _MOST_MECHANISM_WORK))
 
     def verdict(self, populations: list[int], checked_to: int) -> Identity | None:
-        """`grows`, if the law so far and these populations at doubling ages are convincing."""
-        law = self.evidence.verdict()
-        if not self.evidence.is_growing or not (
-            law.period is not None
-            or law.certainty == "proved"
-            or law.checked_to - self.evidence.pattern.generation >= _CONVINCING_AGE
-            or max(populations) >= 8 * populations[0] + _CONVINCING_POPULATION
-        ):
+        """The verdict `grows`, or None if the evidence is not convincing.
+
+        Args:
+            populations: those that the search for a settlement saw, at ages that double.
+            checked_to: the last generation that it examined.
+        """
+        if not self._is_convincing(populations):
             return None
         law = self.evidence.verdict_with_formula(self._budget)
-        is_polynomial = law.law in ("linear", "quadratic")
-        mechanism = self._mechanism if is_polynomial else {}
-        is_unexplained = is_polynomial and not (mechanism or law.note)
-        note = one_note(mechanism.get("note"), law.note, NO_MECHANISM * is_unexplained)
-        details: dict[str, Any] = mechanism | {"note": note}
-        checked_to = max(checked_to, law.checked_to)
-        return Identity("grows", law.certainty or "estimated", checked_to, growth=law, **details)
+        identity = Identity(
+            kind="grows",
+            certainty=law.certainty or "estimated",
+            checked_to=max(checked_to, law.checked_to),
+            growth=law,
+            note=law.note,
+        )
+        if law.law not in ("linear", "quadratic"):
+            return identity
+        if not self._explanation:
+            # If the search was cut short, that is the reason, and the law's note gives it.
+            return dataclasses.replace(identity, note=one_note(law.note or Unexplained.NO_ENGINE))
+        identity = self._explanation.added_to(identity)
+        return dataclasses.replace(identity, note=one_note(*self._explanation.notes, law.note))
+
+    def _is_convincing(self, populations: list[int]) -> bool:
+        evidence = self.evidence
+        if not evidence.is_growing:
+            return False
+        if evidence.proved or evidence.fit:
+            return True
+        has_lasted = evidence.ladder.top >= _CONVINCING_AGE
+        has_swollen = max(populations) >= _CONVINCING_FACTOR * populations[0] + _CONVINCING_GAIN
+        return has_lasted or has_swollen

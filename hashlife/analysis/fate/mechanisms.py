@@ -1,12 +1,19 @@
-"""What makes a pattern grow: its guns, puffers and rakes, and what each adds in a period."""
+"""What makes a pattern grow: its guns, puffers and rakes, and what each adds in a period.
 
+The objects in each trail of the pattern's figure are counted, and are credited to the corners at
+the trail's ends. A corner that makes objects, and uses none up, is an *engine*.
+"""
+
+import dataclasses
 import math
 from collections import defaultdict
+from collections.abc import Callable
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ...boxes import widened
-from ...prediction.effort import one_note
+from ...errors import LimitError
+from ...prediction.effort import GivenUp, RanOut, Reason
 from ...prediction.figures.contents import contents_of
 from ...prediction.figures.figure import Ages, Figure
 from ...prediction.figures.geometry import Velocity
@@ -14,131 +21,226 @@ from ...prediction.figures.independent import independent_parts
 from ...prediction.figures.search import find_figure
 from ...prediction.results import Machine, Mechanism
 from ...rule import Rule
-from ...support.budget import Budget
+from ...support.arithmetic import least_period
+from ...support.budget import AllowanceSpent, Budget
 from ...support.scheduler import finished
 from ...support.wording import brief
 from ...tree.ash import Kind
-from ...tree.cycles import Cycle
 from ..objects.census import commonest_first
-from ..objects.names import family_name, speed_text
-from .breeders import areas_of, explained_areas
-
-NO_MECHANISM = "no engine was found to account for it"
-_UNCOUNTED = "its trail is all of a piece, or too intricate to be counted as objects"
+from ..objects.names import family_name
+from .breeders import areas_of, explain_areas
+from .explanation import Explanation, Unexplained, mechanism_of, speed_of
 
 # An engine may hold a few cells that take longer to come back than its output does, such as a boat
 # that is made and removed by turns. They do not count towards its period if they are at most this
-# share of the cells within this distance of them.
-_MOST_LAGGING, _THEREABOUTS = Fraction(1, 8), 32
+# fraction of the cells within this distance of them.
+_MOST_LAGGING = Fraction(1, 8)
+_LAGGING_DISTANCE = 32
 
-Rates = dict[Kind, Fraction]
-"""Objects made in a generation."""
+_Rates = dict[Kind, Fraction]
+"""How many objects of each kind are made in a generation."""
 
 
 class _Engine(NamedTuple):
     velocity: Velocity
     period: int
-    output: Rates | None
-    """None if it could not be counted."""
+    output: _Rates | None
+    """What it makes, or None if that could not be counted."""
 
 
-def explained(figure: Figure, budget: Budget) -> dict[str, Any]:
-    """The fields of an `Identity` that say what makes the pattern grow."""
-    if areas := areas_of(figure, budget):
-        return explained_areas(figure, areas, budget)
-    notes: list[str] = []
-    engines = [each for part in _parts(figure, budget) for each in _engines(part, notes, budget)]
+class _Production(NamedTuple):
+    """What the corners of a figure do to the trails between them."""
+
+    made: dict[Velocity, _Rates]
+    """What each corner adds. A rate is negative where the corner uses objects up."""
+    fed: set[Velocity]
+    """The corners that some object runs into."""
+    uncounted: set[Velocity]
+    """The faster end of each trail whose objects could not be counted."""
+
+
+def explain(figure: Figure, budget: Budget) -> Explanation:
+    """What makes the pattern of this figure grow. If the budget runs out, a note says so."""
+    if not figure.ages.pattern.rule.is_plain:
+        return Explanation(notes=(Unexplained.NOT_SOUGHT,))
+    try:
+        with budget.binding():
+            if areas := areas_of(figure, budget):
+                return explain_areas(figure, areas, budget)
+            return _explain_trails(figure, budget)
+    except AllowanceSpent:
+        return Explanation(notes=(GivenUp("the mechanism"),))
+    except LimitError as error:
+        return Explanation(notes=(RanOut(error, "the mechanism was found"),))
+
+
+def _explain_trails(figure: Figure, budget: Budget) -> Explanation:
+    engines: list[_Engine] = []
+    notes: list[Reason | str] = []
+    for part in _figures_of_parts(figure, budget):
+        engines_of_part, notes_of_part = _engines_of(part, budget)
+        engines += engines_of_part
+        notes += notes_of_part
     if not engines:
-        return {"note": one_note(*notes, NO_MECHANISM)}
+        return Explanation(notes=(*notes, Unexplained.NO_ENGINE))
+
     rule = figure.ages.pattern.rule
-    kinds = [kind for engine in engines for kind in engine.output or ()]
-    return vars(_mechanism(engines, rule)) | {
-        "engines": tuple(_mechanism([each], rule) for each in engines) if engines[1:] else None,
-        "object_names": {code: name for code, cycle in kinds if (name := family_name(cycle, rule))},
-        "note": one_note(*notes),
-    }
+    several = None
+    if len(engines) > 1:
+        several = tuple(_mechanism([engine], rule) for engine in engines)
+    return Explanation(
+        whole=_mechanism(engines, rule),
+        engines=several,
+        object_names=_family_names(engines, rule),
+        notes=tuple(notes),
+    )
 
 
-def _parts(figure: Figure, budget: Budget) -> list[Figure]:
-    ages, age = figure.ages, figure.age
-    parts = independent_parts(ages.pattern, age, budget)
-    if len(parts) > 1:
-        figures = [finished(find_figure(Ages(part), age, budget)) for part in parts]
-        if None not in figures:
-            return list(filter(None, figures))
-    return [figure]
+def _figures_of_parts(figure: Figure, budget: Budget) -> list[Figure]:
+    """A figure for each independent part of the pattern if all have one, and else just this one."""
+    parts = independent_parts(figure.ages.pattern, figure.age, budget)
+    if len(parts) == 1:
+        return [figure]
+    found = [finished(find_figure(Ages(part), figure.age, budget)) for part in parts]
+    figures = [each for each in found if each is not None]
+    return figures if len(figures) == len(parts) else [figure]
 
 
-def _engines(figure: Figure, notes: list[str], budget: Budget) -> list[_Engine]:
-    """The heads that make objects, and that no trail runs into. A fuse, say, is no engine."""
-    made: defaultdict[Velocity, Rates] = defaultdict(lambda: defaultdict(Fraction))
+def _engines_of(figure: Figure, budget: Budget) -> tuple[list[_Engine], list[Reason | str]]:
+    """The engines of a figure, and notes on them. A fuse is fed by a trail, so it is no engine."""
+    made, fed, uncounted = _production(figure, budget)
+    makers = {corner for corner, rates in made.items() if max(rates.values()) > 0}
+    sources = (makers - fed) | uncounted
+    if not sources:
+        sources = makers  # They all feed one another.
+
+    notes: list[Reason | str] = []
+    if uncounted:
+        notes.append(Unexplained.UNCOUNTED)
+    for corner in sorted(fed - sources):
+        if any(made[corner].values()):
+            notes.append(_note_on_reaction(figure, corner))
+
+    engines = []
+    for corner in sorted(sources):
+        exact_period = _exact_period(figure, corner, budget)
+        period = _period_of_output(figure, corner, exact_period, budget)
+        if period < exact_period:
+            generations = brief(exact_period)
+            notes.append(
+                f"a few cells of the engine come back only after {generations} generations"
+            )
+        output = None
+        if corner not in uncounted:
+            output = {kind: rate for kind, rate in made[corner].items() if rate > 0}
+        engines.append(_Engine(corner, period, output))
+    return engines, notes
+
+
+def _production(figure: Figure, budget: Budget) -> _Production:
+    made: defaultdict[Velocity, _Rates] = defaultdict(lambda: defaultdict(Fraction))
     fed: set[Velocity] = set()
     uncounted: set[Velocity] = set()
     for trail in figure.edges:
         contents = contents_of(figure, trail, budget)
         if contents is None:
-            notes.append(_UNCOUNTED)
-            fastest = max(head.dot(head) for head in trail)
-            uncounted |= {head for head in trail if head.dot(head) == fastest}
-        for kind, rate in (contents or {}).items():
-            # An object that keeps pace with one end of its trail was made at the other.
-            share = trail.share_of(Velocity(*kind.cycle.velocity))
-            for head, part in zip(trail, (share, 1 - share), strict=True):
-                made[head][kind] += part * rate
-                fed |= {head} if part < 0 else set()
-
-    makers = {head for head, rates in made.items() if max(rates.values()) > 0}
-    sources = makers - fed | uncounted or makers
-    for head in sorted(fed - sources):
-        if any(made[head].values()):
-            cycle = Cycle(figure.period, *head.travel(figure.period))
-            speed = cycle.moves and speed_text(cycle, figure.ages.pattern.rule)
-            place = f"travels at {speed}" if speed else "stays where it is"
-            notes.append(f"its output goes on to feed a reaction that {place}")
-    outputs = {head: {k: n for k, n in made[head].items() if n > 0} for head in sources - uncounted}
-    return [_Engine(v, _period(figure, v, notes, budget), outputs.get(v)) for v in sorted(sources)]
+            fastest = max(corner.dot(corner) for corner in trail)
+            uncounted.update(corner for corner in trail if corner.dot(corner) == fastest)
+            continue
+        for kind, rate in contents.items():
+            # An object that keeps pace with one end of its trail was made at the other. In general,
+            # each end is credited by how fast the objects leave it. If they approach, it uses them.
+            fraction = trail.fraction_at(Velocity(*kind.cycle.velocity))
+            for corner, credit in ((trail.start, fraction), (trail.end, 1 - fraction)):
+                made[corner][kind] += credit * rate
+                if credit < 0:
+                    fed.add(corner)
+    return _Production(made, fed, uncounted)
 
 
-def _period(figure: Figure, engine: Velocity, notes: list[str], budget: Budget) -> int:
+def _note_on_reaction(figure: Figure, corner: Velocity) -> str:
+    speed = speed_of(corner, figure.period, figure.ages.pattern.rule)
+    motion = f"travels at {speed}" if speed else "stays where it is"
+    return f"its output goes on to feed a reaction that {motion}"
+
+
+def _exact_period(figure: Figure, engine: Velocity, budget: Budget) -> int:
+    """The least period in which an engine comes back exactly, with the ends of its trails."""
+
+    def recurs(period: int) -> bool:
+        return not figure.changes(engine, engine, period, budget)
+
+    return _least_period(engine, figure.period, recurs, budget)
+
+
+def _period_of_output(figure: Figure, engine: Velocity, exact_period: int, budget: Budget) -> int:
+    """The least period in which an engine's trails come back, and all but a few of its cells."""
     middles = [trail.at(Fraction(1, 2)) for trail in figure.edges if engine in trail]
     cells = figure.ages.at(figure.age, budget)
 
-    def nearly_recurs(head: Velocity, period: int) -> bool:
-        lagging = figure.changes(head, head, period, budget)
-        if not (box := lagging.bounding_box()):
+    def nearly_recurs(period: int) -> bool:
+        lagging = figure.changes(engine, engine, period, budget)
+        box = lagging.bounding_box()
+        if not box:
             return True
-        around = cells.cropped(widened(box, _THEREABOUTS))
-        return lagging.population() <= _MOST_LAGGING * around.population() and not any(
-            figure.changes(middle, head, period, budget) for middle in middles
-        )
+        around = cells.cropped(widened(box, _LAGGING_DISTANCE))
+        if lagging.population() > _MOST_LAGGING * around.population():
+            return False
+        return not any(figure.changes(middle, engine, period, budget) for middle in middles)
 
-    whole = figure.least_period([engine], None, budget)
-    period = figure._replace(period=whole).least_period([engine], nearly_recurs, budget)
-    if period < whole:
-        notes.append(f"a few cells of the engine come back only after {brief(whole)} generations")
-    return period
+    return _least_period(engine, exact_period, nearly_recurs, budget)
+
+
+def _least_period(
+    engine: Velocity, multiple: int, is_period: Callable[[int], bool], budget: Budget
+) -> int:
+    """Reduces a period, among only those in which the engine moves by whole cells."""
+    unit = engine.denominator
+    return unit * least_period(multiple // unit, lambda units: is_period(units * unit), budget)
 
 
 def _mechanism(engines: list[_Engine], rule: Rule) -> Mechanism:
-    """Of one engine, or of several over their common period."""
+    """The mechanism of one engine, or that of several over their common period."""
     period = math.lcm(*(engine.period for engine in engines))
-    velocities = {engine.velocity for engine in engines}
-    cycle = Cycle(period, *velocities.pop().travel(period)) if len(velocities) == 1 else None
-    is_counted = all(engine.output is not None for engine in engines)
+    velocity = engines[0].velocity
+    is_one_velocity = all(engine.velocity == velocity for engine in engines)
 
-    def added(are_ships: bool) -> dict[str, int] | None:
-        counts: defaultdict[str, Fraction] = defaultdict(Fraction)
-        for engine in engines if is_counted else ():
-            for kind, rate in (engine.output or {}).items():
-                if kind.cycle.moves == are_ships:
-                    counts[kind.code] += rate * period
-        return commonest_first({code: round(count) for code, count in counts.items()}) or None
+    outputs = [engine.output for engine in engines if engine.output is not None]
+    is_counted = len(outputs) == len(engines)
+    emits = None
+    leaves = None
+    if is_counted:
+        emits = _added_in(period, outputs, of_ships=True)
+        leaves = _added_in(period, outputs, of_ships=False)
 
-    emits, leaves = added(are_ships=True), added(are_ships=False)
-    machine: Machine = "rake" if is_counted and not leaves else "puffer"
-    if len(engines) > 1 or not cycle:
+    machine: Machine
+    if len(engines) > 1:
         machine = "several"
-    elif not cycle.moves:
+    elif velocity.speed == 0:
         machine = "gun"
-    speed = speed_text(cycle, rule) if cycle and cycle.moves else None
-    return Mechanism(machine, period, cycle and (cycle.dx, cycle.dy), speed, emits, leaves)
+    elif is_counted and not leaves:
+        machine = "rake"
+    else:
+        machine = "puffer"
+    mechanism = mechanism_of(machine, period, velocity if is_one_velocity else None, rule)
+    return dataclasses.replace(mechanism, emits=emits, leaves=leaves)
+
+
+def _added_in(period: int, outputs: list[_Rates], *, of_ships: bool) -> dict[str, int] | None:
+    """The ships, or else the other objects, that are made in a period, by apgcode."""
+    counts: defaultdict[str, Fraction] = defaultdict(Fraction)
+    for output in outputs:
+        for kind, rate in output.items():
+            if kind.cycle.moves == of_ships:
+                counts[kind.code] += rate * period
+    return commonest_first({code: round(count) for code, count in counts.items()}) or None
+
+
+def _family_names(engines: list[_Engine], rule: Rule) -> dict[str, str]:
+    """The names of the objects made that are known by their cycles, as a Cordership is."""
+    names = {}
+    for engine in engines:
+        for kind in engine.output or {}:
+            if name := family_name(kind.cycle, rule):
+                names[kind.code] = name
+    return names

@@ -1,45 +1,41 @@
-"""`identify`: the searches that it shares its work between, and its verdict."""
+"""`identify`: the searches that it shares its work between, and its verdict.
 
-import contextlib
+A claimed period is tested first. Otherwise the search for a settlement runs, and is joined by the
+search for a law of growth while the population rises. finite.py and growing.py put their findings
+into an `Identity`.
+"""
+
 import dataclasses
 from collections import Counter
 from collections.abc import Callable
-from typing import Any
 
 from ...errors import ArgumentError, LimitError, MemoryLimitError, TimeLimitError
 from ...pattern import Pattern, check_pattern, tree_of
-from ...prediction.ash import dissect
-from ...prediction.effort import default_budget, one_note, ran_out, resource_of
+from ...prediction.effort import RanOut, default_budget, one_note, resource_of
 from ...prediction.results import Identity
 from ...prediction.settling.search import Settling, is_finite, near_origin, settled_soon
 from ...prediction.settling.settlement import Settlement, kind_of
 from ...running.run import Run
-from ...support.budget import MILLION, Budget, OutOfReach
+from ...support.budget import MILLION, Budget
 from ...support.quantities import bounded, not_past
 from ...support.scheduler import WAITING, Scheduler, Search, Share
 from ...support.wording import brief
-from ...tree.ash import Kind, code_of, objects_in
 from ...tree.cycles import Claim
-from ..objects.census import NO_CODE, UNDIVIDED, by_code, oversized_note
-from ..objects.names import catalogue_title, name_of_code, speed_text
+from ..objects.census import oversized_note
+from ..objects.names import catalogue_title, name_of_code
+from .finite import finite_identity, naming_of
 from .growing import Growing, is_rising
 
-# Growth is considered only after this much work, as most patterns have settled by then. It is less
-# if the time limit is so short that growth would never be considered.
-_SETTLING_FIRST, _SETTLING_FIRST_PER_SECOND = 4 * MILLION, 400_000
+# Growth is considered only after this much work, as most patterns have settled by then.
+_SETTLING_HEAD_START = 4 * MILLION
+
+# Under a short time limit the head start is less, or growth would never be considered. It is this
+# much work for each second allowed, but never less than the least.
+_HEAD_START_PER_SECOND = 400_000
+_LEAST_HEAD_START = 40_000
 
 # While a pattern seems to grow, that gets this many times the work of the search for a settlement.
 _GROWTH_SHARE = 10
-
-# A fate that is proved at the last moment may take this much more work to be put into words.
-_NAMING_GRACE = 3 * MILLION // 2
-
-# A final state is not taken apart if it has a longer period than this, and also more cells, summed
-# over that period.
-_LONGEST_COUNTED_PERIOD = 4096
-_MOST_COUNTED_CELL_GENERATIONS = 2_000_000
-_VAST = "it is too large for an apgcode, or to be taken apart into objects"
-_TOO_LARGE = "the final state is too large for its objects to be counted"
 
 
 def identify(
@@ -77,48 +73,67 @@ def identify_by(
     to: int | None,
     progress: Callable[[], object] | None = None,
 ) -> Identity:
-    """`identify`, with a way of its own to make the run that tests a claimed period."""
-    budget, identity, doubt = Budget(time_limit, progress=progress), None, None
+    """`identify`, for a caller that makes the run which tests a claimed period.
+
+    `new_run` is called as `Run` would be. It may give the run a checkpoint, for example.
+    """
+    budget = Budget(time_limit, progress=progress)
     if to is not None:
         to = not_past(to, pattern.generation)
     pattern = near_origin(pattern.without_marks(), budget)
+
+    note_on_claim = None
     if period is not None:
-        identity, doubt = _test_claim(pattern, _as_period(period, pattern, to), budget, new_run)
-    if identity is None:
-        budget = budget if budget.has_deadline else default_budget(time_limit, to, progress)
-        identity = _investigate(pattern, budget, to)
-    name, note = identity.name, identity.note
-    try:
-        name = name or catalogue_title(pattern)
-    except MemoryLimitError as error:
-        note = one_note(note, ran_out(error, "the pattern was looked up in the catalogue"))
-    outputs = [identity.census, identity.emits, identity.leaves]
-    note = one_note(doubt, note, oversized_note(*outputs))
-    outputs += [counts for each in identity.engines or () for counts in (each.emits, each.leaves)]
-    codes = (code for counts in outputs for code in counts or ())
-    names = identity.object_names | {c: n for c in codes if (n := name_of_code(c, pattern.rule))}
-    return dataclasses.replace(identity, name=name, object_names=names, note=note)
+        tested = _test_claim(pattern, _checked_period(period, pattern, to), budget, new_run)
+        if isinstance(tested, Settlement):
+            return _with_names(finite_identity(tested, naming_of(tested, budget)), pattern)
+        note_on_claim = tested
+
+    if not budget.has_deadline:
+        budget = default_budget(time_limit, to, progress)  # Its clock starts only now.
+    found = _investigate(pattern, budget, to)
+    if isinstance(found, Settlement):
+        found = finite_identity(found, naming_of(found, budget))
+    identity = _with_names(found, pattern)
+    return dataclasses.replace(identity, note=one_note(note_on_claim, identity.note))
 
 
 def census_of(pattern: Pattern, time_limit: float | str | None) -> Counter[str]:
-    """As in the pattern's identity, but also of a pattern that is one object, or that dies."""
-    found = identify(pattern, time_limit=time_limit)
+    """The census that `identify` gives, but also of a pattern that is one object, or that dies."""
+    budget = default_budget(time_limit, to=None)
+    found = _investigate(near_origin(pattern.without_marks(), budget), budget, to=None)
+    if isinstance(found, Settlement):
+        return _census_of_settlement(found, budget)
     if found.kind == "grows":
         raise ArgumentError(
             "a pattern that grows never settles, so it has no census; for what it holds now, use "
             "objects()"
         )
-    if found.census or found.kind == "dies":
-        return Counter(found.census)
-    if found.apgcode and not found.note:
-        return Counter([found.apgcode])
-    if found.note == NO_CODE:
-        kind = {"spaceship": f"q{found.period}", "oscillator": f"p{found.period}"}
-        return Counter(["ov_" + kind.get(found.kind, f"s{pattern.population}")])
     raise LimitError(f"no census was found: {found.note}")
 
 
-def _as_period(period: int, pattern: Pattern, to: int | None) -> int:
+def _census_of_settlement(settlement: Settlement, budget: Budget) -> Counter[str]:
+    if settlement.kind == "dies":
+        return Counter()
+    naming = naming_of(settlement, budget)
+    if naming.census:
+        return Counter(naming.census)
+    identity = finite_identity(settlement, naming)
+    if naming.why_no_census:
+        raise LimitError(f"no census was found: {identity.note}")
+    # The pattern is one object. If it has no code, it gets the label that Catagolue would give it.
+    if naming.apgcode:
+        label = naming.apgcode
+    elif identity.kind == "spaceship":
+        label = f"ov_q{identity.period}"
+    elif identity.kind == "oscillator":
+        label = f"ov_p{identity.period}"
+    else:
+        label = f"ov_s{settlement.final.population}"
+    return Counter([label])
+
+
+def _checked_period(period: int, pattern: Pattern, to: int | None) -> int:
     period = bounded(period, "the period", least=1)
     end = bounded(pattern.generation + period, "the generation")
     if to is not None and end > to:
@@ -131,8 +146,8 @@ def _as_period(period: int, pattern: Pattern, to: int | None) -> int:
 
 def _test_claim(
     pattern: Pattern, period: int, budget: Budget, new_run: Callable[..., Run]
-) -> tuple[Identity, None] | tuple[None, str]:
-    """The verdict if the pattern has this period, or else a note of why not."""
+) -> Settlement | str:
+    """The settlement if the pattern has this period, or else a note of why that was not proved."""
     start = pattern.generation
     claim = Claim(tree_of(pattern), pattern.rule, start, period)
     run = new_run(pattern, time_limit=budget.time_left)
@@ -142,92 +157,87 @@ def _test_claim(
         with run, budget.binding():
             cycle = claim.tested(budget, lambda stop: tree_of(run.advance_to(stop)))
     except (TimeLimitError, MemoryLimitError) as error:
-        return None, (
+        return (
             f"the test of period {brief(period)} ran out of {resource_of(error)}, and stopped at "
             f"generation {brief(run.latest.generation)}"
         )
-    if not (pattern and cycle):
-        return None, f"{brief(period)} is not a period of the pattern as given"
-    settlement = Settlement(kind_of(cycle), start, run.latest.generation, pattern, cycle)
-    return _proved(settlement, budget), None
+    if not (pattern and cycle):  # An empty pattern is said to die, and so has no period.
+        return f"{brief(period)} is not a period of the pattern as given"
+    return Settlement(
+        kind=kind_of(cycle),
+        settles_at=start,
+        checked_to=run.latest.generation,
+        final=pattern,
+        cycle=cycle,
+    )
 
 
-def _investigate(pattern: Pattern, budget: Budget, to: int | None) -> Identity:
+def _investigate(pattern: Pattern, budget: Budget, to: int | None) -> Settlement | Identity:
+    """The pattern's settlement, or else a verdict of `grows` or `unknown`."""
     if settlement := settled_soon(pattern, budget, to):
-        return _proved(settlement, budget)
-    settling, growing = Settling(pattern, budget, to), Growing(pattern, budget)
-    first = min(_SETTLING_FIRST, _SETTLING_FIRST_PER_SECOND * max(budget.time_limit, 0.1))
-    evidence, growth_is_due = growing.evidence, budget.work + first
+        return settlement
+    settling = Settling(pattern, budget, to)
+    growing = Growing(pattern, budget, to)
+    growth_is_due_at = budget.work + _settling_head_start(budget)
 
-    def growth_if_rising() -> Search[Identity]:
-        while is_finite(pattern) or not (
-            is_rising(settling.populations) and (settling.is_over or budget.work > growth_is_due)
-        ):
+    def may_be_growing() -> bool:
+        is_due = settling.is_over or budget.work > growth_is_due_at
+        return is_due and is_rising(settling.populations)
+
+    def growth_once_due() -> Search[Identity]:
+        while not may_be_growing():
             yield WAITING
-        yield from growing.search(to)
+        yield from growing.search()
         yield growing.verdict(settling.populations, settling.checked_to)
 
-    shares: dict[Search[Settlement | Identity], Share] = {
-        settling.search(): 1,
-        growth_if_rising(): lambda: 1 if evidence.looks_bounded else _GROWTH_SHARE,
-    }
+    def share_of_growth() -> float:
+        return 1 if growing.evidence.looks_bounded else _GROWTH_SHARE
+
+    searches: dict[Search[Settlement | Identity], Share] = {settling.search(): 1}
+    if not is_finite(pattern):
+        searches[growth_once_due()] = share_of_growth
     try:
-        found = Scheduler(budget, shares, evidence.stop).first_found()
+        found = Scheduler(budget, searches, growing.stop).first_found()
     except TimeLimitError as error:
         settling.stop(error)
-        evidence.stop(error)
+        growing.stop(error)
         found = growing.verdict(settling.populations, settling.checked_to)
-    if found:
-        return found if isinstance(found, Identity) else _proved(found, budget)
-    checked_to = max(evidence.checked_to, settling.checked_to)
-    note = one_note(settling.note, evidence.verdict().note if settling.is_over else None)
-    return Identity("unknown", None, checked_to, note=note)
+    return found or _unknown(settling, growing)
 
 
-def _proved(settlement: Settlement, budget: Budget) -> Identity:
-    final, cycle = settlement.final, settlement.cycle
-    has_history = settlement.kind in ("dies", "stabilises")
-    details: dict[str, Any] = {"settles_at": settlement.settles_at if has_history else None}
-    notes = []
-    if settlement.stopped_by:
-        notes.append(ran_out(settlement.stopped_by, "the exact generation was found"))
-    if cycle:
-        details["period"], details["displacement"] = cycle.period, (cycle.dx, cycle.dy)
-        details["speed"] = speed_text(cycle, final.rule) if cycle.moves else None
-    if final.rule.is_plain:
-        notes += _name_objects(settlement, details, Budget(grace=_NAMING_GRACE, whole=budget))
-    note = one_note(*notes)
-    return Identity(settlement.kind, "proved", settlement.checked_to, **details, note=note)
+def _settling_head_start(budget: Budget) -> float:
+    """How much work the search for a settlement does before growth is considered."""
+    affordable = max(_HEAD_START_PER_SECOND * budget.time_limit, _LEAST_HEAD_START)
+    return min(_SETTLING_HEAD_START, affordable)
 
 
-def _name_objects(settlement: Settlement, details: dict[str, Any], budget: Budget) -> list[str]:
-    """Adds the apgcode, name and census, and gives notes of whatever is missing."""
-    final, has_history, notes = settlement.final, settlement.kind in ("dies", "stabilises"), []
+def _unknown(settling: Settling, growing: Growing) -> Identity:
+    # Until the search for a settlement is over, its own note says what stopped both searches.
+    note_on_growth = growing.evidence.verdict().note if settling.is_over else None
+    return Identity(
+        kind="unknown",
+        certainty=None,
+        checked_to=max(growing.evidence.checked_to, settling.checked_to),
+        note=one_note(settling.note, note_on_growth),
+    )
+
+
+def _with_names(identity: Identity, pattern: Pattern) -> Identity:
+    """Adds the pattern's title in the catalogue, and the name of each object that has one."""
+    name = identity.name
+    why_no_name = None
     try:
-        with budget.binding():
-            if settlement.cycle and not has_history:
-                details["apgcode"] = code_of(tree_of(final), final.rule, budget)
-                details["name"] = name_of_code(details["apgcode"], final.rule)
-            objects, is_complete = _objects(settlement, budget)
-            if objects.total() > (0 if has_history else 1):
-                details["census"] = by_code(objects)
-            elif final and not is_complete:
-                notes = [_TOO_LARGE if has_history else UNDIVIDED]
-    except LimitError as error:
-        notes = [ran_out(error, "the objects were counted")]
-    if details.get("apgcode", True):
-        return notes
-    return [_VAST] if UNDIVIDED in notes else [*notes, NO_CODE]
+        name = name or catalogue_title(pattern)
+    except MemoryLimitError as error:
+        why_no_name = RanOut(error, "the pattern was looked up in the catalogue")
 
-
-def _objects(settlement: Settlement, budget: Budget) -> tuple[Counter[Kind], bool]:
-    """What the final state consists of, and whether all of it could be taken apart."""
-    final, cycle, bodies = settlement.final, settlement.cycle, settlement.bodies
-    if not bodies and cycle:
-        longest = max(_LONGEST_COUNTED_PERIOD, _MOST_COUNTED_CELL_GENERATIONS // final.population)
-        with contextlib.suppress(OutOfReach):
-            ash = dissect(final, cycle.period, budget) if cycle.period <= longest else None
-            bodies = ash.bodies if ash else None
-    if not bodies:
-        return Counter(), False
-    return objects_in(bodies, tree_of(final).store, final.rule, budget)
+    counts = [identity.census, identity.emits, identity.leaves]
+    note = one_note(identity.note, why_no_name, oversized_note(*counts))
+    for engine in identity.engines or ():
+        counts += [engine.emits, engine.leaves]
+    object_names = dict(identity.object_names)
+    for count_by_code in filter(None, counts):
+        for code in count_by_code:
+            if object_name := name_of_code(code, pattern.rule):
+                object_names[code] = object_name
+    return dataclasses.replace(identity, name=name, object_names=object_names, note=note)

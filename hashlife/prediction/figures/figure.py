@@ -1,13 +1,14 @@
-"""What a pattern looks like at a great age: corners, the edges between them, and their period."""
+"""What a pattern looks like at a great age: corners, the edges between them, and their period.
 
-import math
-from collections.abc import Callable
+A *corner* is a part that keeps a steady velocity and repeats, such as a gun or the first glider of
+its stream. An *edge* is a trail between two corners, or a side of a filled area.
+"""
+
 from fractions import Fraction
 from typing import NamedTuple
 
 from ...boxes import Box, widened
 from ...pattern import Pattern, box_of, tree_of
-from ...support.arithmetic import least_period
 from ...support.budget import Budget
 from ...tree.grids import slab
 from ...tree.quadtree import Tree
@@ -19,66 +20,72 @@ class Ages:
     """A pattern at any age, and where in it to look for what has kept some velocity."""
 
     def __init__(self, pattern: Pattern) -> None:
-        self.pattern = pattern
         box = box_of(pattern)
-        self.origin = box.x + box.width // 2, box.y + box.height // 2
+        self.pattern = pattern
+        self.origin = (box.x + box.width // 2, box.y + box.height // 2)
+        """The middle of the pattern at age 0, from which everything is taken to set out."""
         self.size = max(box.width, box.height)
+        """The diameter of the pattern at age 0."""
         self._timeline = Timeline(pattern)
 
     def at(self, age: int, budget: Budget) -> Tree:
         return tree_of(self._timeline.after(age, budget))
 
     def place(self, velocity: Velocity, age: int) -> tuple[int, int]:
+        """The cell that this velocity has reached from the origin."""
+        x, y = self.origin
         dx, dy = velocity.travel(age)
-        return self.origin[0] + dx, self.origin[1] + dy
+        return x + dx, y + dy
 
-    def window(self, velocity: Velocity, age: int, radius: int) -> Box:
-        return widened(Box(*self.place(velocity, age), 1, 1), radius)
+    def square_at(self, velocity: Velocity, age: int, radius: int) -> Box:
+        """The square around the cell that this velocity has reached."""
+        x, y = self.place(velocity, age)
+        return widened(Box(x, y, 1, 1), radius)
 
     def middle_of(self, trail: Trail, age: int, radius: int, length: int, budget: Budget) -> Tree:
-        """A stretch of a trail, so long on its axis, with all that is within a radius of it."""
+        """The cells within a radius of the middle part of a trail, which is so long on its axis."""
         middle = trail.at(Fraction(1, 2))
-        near = self.at(age, budget).cropped(self.window(middle, age, radius + length // 2))
-        return slab(near, trail.axis, self.place(middle, age)[trail.axis] - length // 2, length)
+        near = self.at(age, budget).cropped(self.square_at(middle, age, radius + length // 2))
+        start = self.place(middle, age)[trail.axis] - length // 2
+        return slab(near, trail.axis, start, length)
 
 
 class Figure(NamedTuple):
-    """It only proposes. A wrong one can only make the proof fail."""
+    """The figure that a pattern seems to have at one age.
+
+    It is only a proposal. A wrong figure can make the proof fail, but cannot make it false.
+    """
 
     ages: Ages
     age: int
     radius: int
-    """Of a window that holds all that is at a corner, or some repeats of an edge."""
+    """The radius of a square that holds all that is at a corner, or some repeats of an edge."""
     period: int
-    """Every corner comes back after so many generations."""
+    """Every corner comes back after this many generations."""
     corners: dict[Velocity, int]
-    """With the period of each."""
+    """The velocity of each corner, with its own period."""
     edges: list[Trail]
-    """The trails, and the edges of filled areas. No two cross."""
+    """The trails, and the sides of filled areas. No two cross."""
 
-    def window(self, velocity: Velocity) -> Box:
-        return self.ages.window(velocity, self.age, self.radius)
+    def square_at(self, place: Velocity) -> Box:
+        """The square of the figure's radius around a point of the figure."""
+        return self.ages.square_at(place, self.age, self.radius)
 
-    def changes(self, seen: Velocity, kept: Velocity, generations: int, budget: Budget) -> Tree:
-        """The cells seen at one velocity that do not come back as they would at another."""
-        box, (dx, dy) = self.window(seen), kept.travel(generations)
-        cells, goal = self.ages.at(self.age, budget), box.shift(dx, dy)
-        cone = cells.cropped(widened(goal, generations))
-        later = cone.advanced(self.ages.pattern.rule, generations, budget)
-        return later.cropped(goal).shifted(-dx, -dy) ^ cells.cropped(box)
+    def cells_at(self, place: Velocity, budget: Budget) -> Tree:
+        """The cells in the square around a point of the figure."""
+        return self.ages.at(self.age, budget).cropped(self.square_at(place))
 
-    def least_period(
-        self, heads: list[Velocity], recurs: Callable[[Velocity, int], bool] | None, budget: Budget
-    ) -> int:
-        """The least in which these heads move by whole cells, and pass a test. By default the test
-        is that they come back exactly, with the ends of their trails."""
-        least = math.lcm(*(head.beat for head in heads))
+    def changes(
+        self, place: Velocity, velocity: Velocity, generations: int, budget: Budget
+    ) -> Tree:
+        """The cells around a place that differ some generations later, seen from a moving frame.
 
-        def is_period(multiple: int) -> bool:
-            period = multiple * least
-            return all(
-                recurs(head, period) if recurs else not self.changes(head, head, period, budget)
-                for head in heads
-            )
-
-        return least * least_period(self.period // least, is_period, budget)
+        There are none if all that is there keeps this velocity, and has this period.
+        """
+        dx, dy = velocity.travel(generations)
+        square = self.square_at(place)
+        later_square = square.shift(dx, dy)
+        cells = self.ages.at(self.age, budget)
+        within_reach = cells.cropped(widened(later_square, generations))
+        later = within_reach.advanced(self.ages.pattern.rule, generations, budget)
+        return later.cropped(later_square).shifted(-dx, -dy) ^ cells.cropped(square)

@@ -1,4 +1,8 @@
-"""Exact geometry in the plane of velocities, where a corner is a point and a trail a segment."""
+"""Exact geometry in the plane of velocities, where a corner is a point and a trail a segment.
+
+Whatever leaves the origin at a steady velocity stays at one point of this plane. So a pattern that
+grows evenly has the same figure here at every age.
+"""
 
 from __future__ import annotations
 
@@ -6,9 +10,13 @@ import math
 from fractions import Fraction
 from typing import NamedTuple
 
+# A trail is examined these fractions of the way along. They are ratios of Fibonacci numbers, and so
+# far from every simple fraction, where another trail might pass by chance.
+SAMPLED_FRACTIONS = (Fraction(34, 89), Fraction(55, 89))
+
 
 class Velocity(NamedTuple):
-    """Cells a generation."""
+    """A velocity, in cells a generation."""
 
     x: Fraction
     y: Fraction
@@ -23,48 +31,60 @@ class Velocity(NamedTuple):
         return self.x * other.y - self.y * other.x
 
     @property
-    def beat(self) -> int:
-        """The least number of generations in which it goes a whole number of cells."""
+    def speed(self) -> Fraction:
+        """The speed as a fraction of that of light, which is a cell a generation on each axis."""
+        return max(abs(self.x), abs(self.y))
+
+    @property
+    def denominator(self) -> int:
+        """The least number of generations in which it goes a whole number of cells on each axis."""
         return math.lcm(self.x.denominator, self.y.denominator)
 
     def travel(self, generations: int) -> tuple[int, int]:
-        """In whole cells, rounded down."""
-        return self.x * generations // 1, self.y * generations // 1
+        """How far it goes on each axis, rounded down to whole cells."""
+        return math.floor(self.x * generations), math.floor(self.y * generations)
 
 
 class Trail(NamedTuple):
+    """A line of cells between two corners, such as the stream from a gun to its first glider."""
+
     start: Velocity
     end: Velocity
 
     @property
     def stretch(self) -> Velocity:
-        """How fast it gets longer."""
+        """How fast the trail gets longer."""
         return self.end.minus(self.start)
 
     @property
     def axis(self) -> int:
-        """0 if it is at least as long in x as in y, and otherwise 1."""
-        return int(abs(self.stretch.x) < abs(self.stretch.y))
+        """The axis on which the trail is longer: 0 for x, or 1 for y. A diagonal one has 0."""
+        return 0 if abs(self.stretch.x) >= abs(self.stretch.y) else 1
 
-    def at(self, share: Fraction) -> Velocity:
-        """The point that share of the way along."""
+    def at(self, fraction: Fraction) -> Velocity:
+        """The point that is this fraction of the way from the start to the end."""
         x, y = self.stretch
-        return Velocity(self.start.x + share * x, self.start.y + share * y)
+        return Velocity(self.start.x + fraction * x, self.start.y + fraction * y)
 
-    def share_of(self, point: Velocity) -> Fraction:
-        """How far along its line the nearest point is."""
+    def fraction_at(self, point: Velocity) -> Fraction:
+        """The inverse of `at`. A point that is off the line counts as the nearest one on it."""
         return point.minus(self.start).dot(self.stretch) / self.stretch.dot(self.stretch)
 
     def side_of(self, point: Velocity) -> Fraction:
-        """Zero on its line, and of one sign on each side."""
+        """A number that is positive on one side of the trail's line, and negative on the other."""
         return self.stretch.cross(point.minus(self.start))
 
+    def is_in_line_with(self, point: Velocity) -> bool:
+        return self.side_of(point) == 0
+
     def passes_through(self, point: Velocity) -> bool:
-        return point not in self and not self.side_of(point) and 0 < self.share_of(point) < 1
+        """Whether a point is on the trail, and is not one of its ends."""
+        return self.is_in_line_with(point) and 0 < self.fraction_at(point) < 1
 
     def crossing(self, other: Trail) -> Velocity | None:
-        """The point at which each passes through the other."""
-        if not (turn := self.stretch.cross(other.stretch)):
+        """The point at which each of two trails passes through the other, if there is one."""
+        turn = self.stretch.cross(other.stretch)
+        if turn == 0:
             return None
         point = self.at(other.start.minus(self.start).cross(other.stretch) / turn)
         return point if self.passes_through(point) and other.passes_through(point) else None

@@ -1,25 +1,35 @@
-"""Machines that stand side by side, and so look like one head from afar."""
+"""Telling apart machines that stand side by side, and so look like one corner from afar."""
 
+from ...boxes import Box
 from ...pattern import Pattern, advanced, box_of, tree_of
 from ...support.budget import Budget
 from ...tree.ash import MOST_MARKS
 from ...tree.clusters import grid_labels, grouped
 
-_TRIES_OF_A_PART, _MOST_TRIES = 8, 128
+# So many clusters of each part are tried as independent machines, and so many in all.
+_MOST_TRIES_OF_A_PART = 8
+_MOST_TRIES = 128
+
+# Clusters are found on ever finer grids, down to squares of this side.
 _FINEST_GRID = 2
-_FIRST_AGE = 16
+
+_FIRST_TESTED_AGE = 16
 
 
 def independent_parts(pattern: Pattern, age: int, budget: Budget) -> list[Pattern]:
-    """The pattern, divided at its gaps into parts that run alone just as they do together. That is
-    tested at every power of four up to the age."""
-    parts, undivided, tries_left = [], [pattern], _MOST_TRIES
+    """The pattern, divided at its gaps into parts that run alone just as they do together.
+
+    That is tested at every power of four up to the age. The parts come in reading order.
+    """
+    parts = []
+    undivided = [pattern]  # A stack, whose top is the next in reading order.
+    tries_left = _MOST_TRIES
     while undivided:
         part = undivided.pop()
-        for first in _clusters(part, budget)[:tries_left]:
+        for cluster in _clusters(part, budget)[:tries_left]:
             tries_left -= 1
-            if _run_apart(part, first, age, budget):
-                undivided += reversed(_in_order(first, part - first))
+            if _runs_apart(part, cluster, age, budget):
+                undivided += reversed(_in_reading_order(cluster, part - cluster))
                 break
         else:
             parts.append(part)
@@ -27,36 +37,55 @@ def independent_parts(pattern: Pattern, age: int, budget: Budget) -> list[Patter
 
 
 def _clusters(pattern: Pattern, budget: Budget) -> list[Pattern]:
-    """Those that stand furthest from the rest come first."""
+    """Some clusters of a pattern's cells. Those that stand furthest from the rest come first."""
     if pattern.population > MOST_MARKS:
         return []
-    cells, found = pattern.cells(), dict[Pattern, None]()
-    near = cells - cells.min(axis=0)
-    side = int(near.max()) // 2
-    while side >= _FINEST_GRID and len(found) < _TRIES_OF_A_PART:
+    cells = pattern.cells()
+    offsets = cells - cells.min(axis=0)
+    clusters: list[Pattern] = []
+    side = int(offsets.max()) // 2
+    while side >= _FINEST_GRID and len(clusters) < _MOST_TRIES_OF_A_PART:
         budget.spend(len(cells))
-        groups = grouped(cells, grid_labels(tree_of(pattern).store, near, side, budget))
-        # Of two clusters, either will do.
-        for group in sorted(groups, key=len, reverse=True)[: 1 if len(groups) == 2 else None]:
-            if groups[1:] and len(found) < _TRIES_OF_A_PART:
-                found[Pattern.from_cells(group, pattern.rule, engine=pattern.engine)] = None
+        labels = grid_labels(tree_of(pattern).store, offsets, side, budget)
+        groups = sorted(grouped(cells, labels), key=len, reverse=True)
+        if len(groups) <= 2:
+            groups.pop()  # One group is the whole pattern. Of two, either divides it the same way.
+        for group in groups:
+            if len(clusters) == _MOST_TRIES_OF_A_PART:
+                break
+            cluster = Pattern.from_cells(group, pattern.rule, engine=pattern.engine)
+            if cluster not in clusters:
+                clusters.append(cluster)
         side = side * 2 // 3
-    return [each.replace(generation=pattern.generation) for each in found]
+    return [cluster.replace(generation=pattern.generation) for cluster in clusters]
 
 
-def _in_order(one: Pattern, other: Pattern) -> list[Pattern]:
-    """From left to right or from top to bottom, whichever way they are further apart."""
-    a, b = box_of(one), box_of(other)
-    gaps = [max(b[i] - a[i] - a[i + 2], a[i] - b[i] - b[i + 2]) for i in (0, 1)]
-    return sorted([one, other], key=lambda each: box_of(each)[gaps[1] >= gaps[0]])
+def _in_reading_order(one: Pattern, other: Pattern) -> list[Pattern]:
+    """Two parts from left to right or from top to bottom, whichever way they are further apart."""
+    gap_in_x, gap_in_y = _gaps(box_of(one), box_of(other))
+    if gap_in_x > gap_in_y:
+        return sorted([one, other], key=lambda part: box_of(part).x)
+    return sorted([one, other], key=lambda part: box_of(part).y)
 
 
-def _run_apart(whole: Pattern, first: Pattern, age: int, budget: Budget) -> bool:
-    second, reached = whole - first, 0
-    while reached < age:
-        step = min(max(4 * reached, _FIRST_AGE), age) - reached
-        whole, first, second = (advanced(each, step, budget) for each in (whole, first, second))
-        if first | second != whole or first & second:
+def _gaps(a: Box, b: Box) -> tuple[int, int]:
+    """The distance between two boxes on each axis. It is negative where they overlap."""
+    return (
+        max(b.x - (a.x + a.width), a.x - (b.x + b.width)),
+        max(b.y - (a.y + a.height), a.y - (b.y + b.height)),
+    )
+
+
+def _runs_apart(whole: Pattern, part: Pattern, last_age: int, budget: Budget) -> bool:
+    """Whether a part and the rest, each run alone, still add up to the whole at each tested age."""
+    rest = whole - part
+    age = 0
+    while age < last_age:
+        next_age = min(max(4 * age, _FIRST_TESTED_AGE), last_age)
+        whole = advanced(whole, next_age - age, budget)
+        part = advanced(part, next_age - age, budget)
+        rest = advanced(rest, next_age - age, budget)
+        if (part | rest) != whole or (part & rest):
             return False
-        reached += step
+        age = next_age
     return True

@@ -1,6 +1,8 @@
-"""The induction that proves linear and quadratic growth. docs/growth-proof.md has the argument.
+"""The induction that proves linear and quadratic growth.
 
-It trusts nothing in the triangles: wrong ones can only make the proof fail.
+docs/growth-proof.md has the argument, and numbers the four conditions that are checked here. A
+*stage* is an age divided by the period. The proof trusts nothing in the triangles: wrong ones can
+only make it fail.
 """
 
 import bisect
@@ -18,69 +20,98 @@ from .triangles import Move, Triangle, frame, squared_length, turn
 def proved_from(
     ages: Ages, period: int, triangles: list[Triangle], last_age: int, budget: Budget
 ) -> int | None:
-    """An age from which the population is a polynomial of degree at most 2 on each residue of the
-    period. It is that of the earliest stage that is found to pass, to within a doubling."""
+    """An age from which the population is a polynomial of degree at most 2 on each residue.
+
+    It is that of the earliest stage that is found to pass, to within a doubling. The result is None
+    if no stage is found to pass before the last age.
+    """
     if not _tile_the_frame(triangles, period):
         return None
-    # A stage with few significant bits takes few leaps.
-    least = _least_stage(ages, period, triangles)
-    unit = 1 << max(least.bit_length() - 3, 0)
-    first, last = -(-least // unit) * unit, max(last_age // period - 3, 0)
-    stages = [first << doublings for doublings in range((last // first).bit_length())]
+    # Three periods are left before the last age, for the caller to count the formula in.
+    last_stage = max(last_age // period - 3, 0)
+    stages = _stages_to_try(_least_stage(ages, period, triangles), last_stage)
 
     @functools.cache
     def passes(stage: int) -> bool:
         return _passes(ages, period, triangles, stage, budget)
 
-    if not (stages and (passes(stages[0]) or passes(stages[-1]))):
+    if not stages:
         return None
-    stage = stages[0 if passes(stages[0]) else bisect.bisect(stages, False, key=passes)]
+    if passes(stages[0]):
+        return stages[0] * period
+    if not passes(stages[-1]):
+        return None
+    # The bisection only chooses a stage. The proof rests on that stage's own test.
+    stage = stages[bisect.bisect(stages, False, key=passes)]
     return stage * period if passes(stage) else None
 
 
+def _stages_to_try(least: int, last: int) -> list[int]:
+    """Stages that double, from about the least up to the last.
+
+    The least is rounded up to three significant bits, as such a stage takes few leaps to reach.
+    """
+    unit = 1 << max(least.bit_length() - 3, 0)
+    first = (least + unit - 1) // unit * unit
+    return [first << doublings for doublings in range((last // first).bit_length())]
+
+
 def _tile_the_frame(triangles: list[Triangle], period: int) -> bool:
-    """If all turn the same way, and their sides cancel in pairs but for the frame's, they cover it
-    exactly once."""
+    """Condition 1: whether the triangles cover the frame exactly once, and meet side to side.
+
+    They do if all turn the same way, and their sides cancel in pairs but for the frame's.
+    """
     outer = frame(period)
     sides = Counter((each[n - 1], each[n]) for each in triangles for n in range(3))
     sides.update((outer[n], outer[n - 1]) for n in range(4))
-    return all(turn(*each) > 0 for each in triangles) and all(
-        count == 1 == sides[b, a] for (a, b), count in sides.items()
-    )
+    all_turn_alike = all(turn(*each) > 0 for each in triangles)
+    sides_cancel = all(count == 1 and sides[b, a] == 1 for (a, b), count in sides.items())
+    return all_turn_alike and sides_cancel
 
 
 def _least_stage(ages: Ages, period: int, triangles: list[Triangle]) -> int:
-    """By the side conditions. A corner's altitude is its triangle's `turn` over the far side."""
+    """A stage from which conditions 2 and 3 hold. Every length and quotient is rounded up."""
 
     def room(a: Move, b: Move, c: Move) -> int:
-        move, side = (math.isqrt(squared_length(*ends)) + 1 for ends in (((0, 0), a), (b, c)))
-        return (12 * move + 18 * period) * side // turn(a, b, c) + 1
+        """More than (12|a| + 18P) / h, where the altitude h of a is `turn` over the far side."""
+        move = math.isqrt(squared_length((0, 0), a)) + 1
+        far_side = math.isqrt(squared_length(b, c)) + 1
+        return (12 * move + 18 * period) * far_side // turn(a, b, c) + 1
 
-    most = max(room(*each) for each in _from_each_corner(triangles))
-    return max(16 + most, 2 * ages.size // period + 1)
+    by_condition_2 = 2 * ages.size // period + 1
+    by_condition_3 = 16 + max(room(*each) for each in _from_each_corner(triangles))
+    return max(by_condition_2, by_condition_3)
 
 
 def _from_each_corner(triangles: list[Triangle]) -> list[Triangle]:
+    """Each triangle three times, with each of its corners first."""
     return [each for a, b, c in triangles for each in ((a, b, c), (b, c, a), (c, a, b))]
 
 
 def _passes(ages: Ages, period: int, triangles: list[Triangle], stage: int, budget: Budget) -> bool:
-    """Whether the next stage is this one, moved as each corner moves, wherever that corner has at
-    least a quarter of the weight."""
-    earlier, later = (ages.at(each * period, budget) for each in (stage, stage + 1))
+    """Condition 4: whether the next stage is this one, moved as each corner moves.
+
+    That must be so wherever the corner has at least a quarter of the weight.
+    """
+    earlier = ages.at(stage * period, budget)
+    later = ages.at((stage + 1) * period, budget)
+    x, y = ages.origin
     turned = _from_each_corner(triangles)
     for corner in sorted({each[0] for each in turned}):
-        star = [each for each in turned if each[0] == corner]
-        near = _placed(star, stage + 1, ages.origin)
+        dx, dy = corner
+        around_corner = [each for each in turned if each[0] == corner]
+        in_later = _placed(around_corner, stage + 1, (x, y))
+        in_earlier = _placed(around_corner, stage + 1, (x - dx, y - dy))
         # A shift is dear, and is not needed where both stages are empty.
-        back = _placed(star, stage + 1, (ages.origin[0] - corner[0], ages.origin[1] - corner[1]))
-        is_empty = not (_meets(later, near, budget) or _meets(earlier, back, budget))
-        if not is_empty and _meets(later ^ earlier.shifted(*corner), near, budget):
+        is_empty = not (_meets(later, in_later, budget) or _meets(earlier, in_earlier, budget))
+        if not is_empty and _meets(later ^ earlier.shifted(dx, dy), in_later, budget):
             return False
     return True
 
 
 def _placed(triangles: list[Triangle], stage: int, origin: Move) -> list[Triangle]:
+    """The triangles of moves as triangles of cells, at a stage."""
+
     def place(move: Move) -> Move:
         return origin[0] + stage * move[0], origin[1] + stage * move[1]
 
@@ -96,20 +127,32 @@ def _meets(cells: Tree, triangles: list[Triangle], budget: Budget) -> bool:
     parts = [cells]
     while parts:
         budget.spend(CALL_WORK * len(triangles))
-        if not (box := (part := parts.pop()).bounding_box()):
+        part = parts.pop()
+        box = part.bounding_box()
+        if not box:
             continue
         x, y, width, height = box
-        ends, is_open = [(i, j) for i in (x, x + width - 1) for j in (y, y + height - 1)], False
+        # A linear function has its least and greatest values on a box at these four cells.
+        ends = [(i, j) for i in (x, x + width - 1) for j in (y, y + height - 1)]
+        is_undecided = False
         for a, b, c in triangles:
             sides = (
                 [4 * turn(b, c, end) - turn(a, b, c) for end in ends],
                 [turn(c, a, end) for end in ends],
                 [turn(a, b, end) for end in ends],
             )
-            if min(map(min, sides)) >= 0:
+            if all(min(side) >= 0 for side in sides):
                 return True
-            is_open |= min(map(max, sides)) >= 0
-        if is_open:
-            half = Box(x, y, *((width // 2, height) if width > height else (width, height // 2)))
-            parts += [first := part.cropped(half), part - first]
+            if all(max(side) >= 0 for side in sides):
+                is_undecided = True
+        if is_undecided:
+            half = part.cropped(_first_half(box))
+            parts += [half, part - half]
     return False
+
+
+def _first_half(box: Box) -> Box:
+    """The left or the top half of a box, whichever cuts its longer side."""
+    if box.width > box.height:
+        return box._replace(width=box.width // 2)
+    return box._replace(height=box.height // 2)

@@ -1,145 +1,203 @@
-"""Finding a pattern's figure. Each corner's place gives its velocity, and its window its period."""
+"""Finding a pattern's figure at one age.
+
+A corner *accounts for* the cells that move as it does, which include its trails and areas. So the
+outermost cell that no known corner accounts for belongs to a new one. That cell's place gives the
+corner's velocity, and a search around it gives the corner's period.
+"""
 
 import functools
 import itertools
 import math
 from collections.abc import Generator, Hashable
 from fractions import Fraction
+from typing import NamedTuple
 
-from ...boxes import Box, widened
+from ...boxes import widened
 from ...support.budget import CALL_WORK, Budget
 from ...support.scheduler import in_turns
-from ...tree.periods import PeriodSearch, Stop
+from ...tree.periods import period_in_region
 from ...tree.quadtree import Tree
 from .figure import Ages, Figure
-from .geometry import Trail, Velocity
+from .geometry import SAMPLED_FRACTIONS, Trail, Velocity
 
 LONGEST_PERIOD = 1 << 20
 
 _MOST_CORNERS = 64
 
-# An edge is looked for at these shares of the way, where no other is likely to pass by chance.
-_SAMPLED_SHARES = (Fraction(34, 89), Fraction(55, 89))
+# The age must be at least this many times a figure's radius, and this many times a corner's period.
+_LEAST_AGE_RATIO = 8
 
-# A window or a period is at most this part of the age.
-_PER_AGE = 8
-
-# A period is sought up to so many times the root of the age, a hint, or a doubtful velocity's beat.
+# A period is sought up to this many times its likely size.
 _MOST_MULTIPLE = 128
 
 
-class _WindowSearch(PeriodSearch):
-    """Watches a window that starts at one place in the figure, and moves at some velocity."""
-
-    def __init__(self, figure: Figure, place: Velocity, velocity: Velocity, budget: Budget) -> None:
-        self._start = figure.window(place)
-        self._velocity = velocity
-        cells = figure.ages.at(figure.age, budget)
-        super().__init__(Stop(0, cells), figure.ages.pattern.rule, budget)
-
-    def _window(self, generation: int) -> Box:
-        return self._start.shift(*self._velocity.travel(generation))
-
-    def _cut(self, tree: Tree, generation: int, to_come: int) -> Tree:
-        return tree.cropped(widened(self._window(generation), 2 * to_come))
-
-    def _key(self, tree: Tree, generation: int, is_small: bool) -> Hashable:
-        # The tree is moved back only as far as the window has come, which is the cheaper shift.
-        dx, dy = self._velocity.travel(generation)
-        return generation % self._velocity.beat, tree.shifted(-dx, -dy).root
-
-    def _stride(self, start: Stop, n: int) -> int:
-        return n
-
-    def _is_long(self, tree: Tree) -> bool:
-        return True
-
-    def _is_refuted(self, start: Stop, lag: int, length: int) -> bool:
-        return False
-
-
-def window_period(
-    figure: Figure, place: Velocity, velocity: Velocity, budget: Budget, hint: float = math.inf
-) -> Generator[None, None, int | None]:
-    """The period of what is at a place in the figure, to someone who moves at this velocity."""
-    likely = _MOST_MULTIPLE * int(min(math.isqrt(figure.age), hint))
-    longest = min(LONGEST_PERIOD, figure.age // _PER_AGE, likely)
-    if velocity.beat**2 * figure.radius > figure.age // 8:
-        # Any place is about this near to so fine a fraction, which may well be wrong.
-        longest = min(longest, _MOST_MULTIPLE * velocity.beat)
-    if velocity.beat <= longest:
-        for guess in _WindowSearch(figure, place, velocity, budget).rounds(longest):
-            if guess:
-                return guess.period
-            yield None
-    return None
-
-
 def find_figure(
-    ages: Ages, age: int, budget: Budget, hint: float = math.inf
+    ages: Ages, age: int, budget: Budget, period_hint: int | None = None
 ) -> Generator[None, None, Figure | None]:
-    """Each corner accounts for the cells that move as it does, its trails and areas among them. So
-    the outermost cell that is not yet accounted for belongs to another."""
-    figure = Figure(ages, age, ages.size + math.isqrt(age), 1, {}, [])
-    if figure.radius > age // _PER_AGE:
+    """A search that returns the pattern's figure at an age, or None if it shows none.
+
+    Args:
+        period_hint: if given, no corner's period is sought that is far longer than this.
+    """
+    radius = ages.size + math.isqrt(age)
+    if radius > age // _LEAST_AGE_RATIO:
         return None
     cells = yield from in_turns(functools.partial(ages.at, age), budget)
-    # For each corner, the cells that it does not account for.
-    strangers: dict[Velocity, Tree] = {}
-    lost = gained = cells
+    blank = Figure(ages, age, radius, period=1, corners={}, edges=[])
+    return (yield from _FigureSearch(blank, cells, period_hint, budget).search())
 
-    def add(corner: Velocity) -> Generator[None, None, tuple[Tree, Tree] | None]:
-        if corner in strangers or len(strangers) == _MOST_CORNERS or max(map(abs, corner)) > 1:
+
+class _Misses(NamedTuple):
+    """The cells that a corner does not account for."""
+
+    lost: Tree
+    """Those that are not there a period later, to someone who moves with the corner."""
+    gained: Tree
+    """Those that were not there a period earlier."""
+
+
+class _FigureSearch:
+    """Finds the corners and edges of a figure that is blank so far, given the cells of its age."""
+
+    def __init__(self, blank: Figure, cells: Tree, period_hint: int | None, budget: Budget) -> None:
+        self._blank = blank
+        self._cells = cells
+        self._period_hint = period_hint
+        self._budget = budget
+        self._periods: dict[Velocity, int] = {}
+        self._unaccounted: dict[Velocity, Tree] = {}  # All the misses of each corner.
+
+    def search(self) -> Generator[None, None, Figure | None]:
+        # A cell is accounted for once some corner says where it goes, and some corner says where it
+        # came from. The two may differ, as they do where a trail is being made.
+        lost = self._cells
+        gained = self._cells
+        while corner := self._outermost_velocity(lost | gained):
+            misses = yield from self._add_corner(corner)
+            if not misses:
+                return None
+            lost &= misses.lost
+            gained &= misses.gained
+
+        edges = self._edges()
+        if crossings := _crossings(edges):
+            for crossing in crossings:
+                misses = yield from self._add_corner(crossing)
+                if not misses:
+                    return None
+            edges = self._edges()
+
+        period = math.lcm(*self._periods.values())
+        radius = self._blank.radius + period
+        return self._blank._replace(
+            radius=radius, period=period, corners=self._periods, edges=edges
+        )
+
+    def _outermost_velocity(self, cells: Tree) -> Velocity | None:
+        """The simplest velocity that leads to about the first cell of the top row, if any."""
+        box = cells.bounding_box()
+        if not box:
             return None
-        if not (period := (yield from window_period(figure, corner, corner, budget, hint))):
+        top_row = cells.cropped(box._replace(height=1)).bounding_box() or box
+        origin_x, origin_y = self._blank.ages.origin
+        age = self._blank.age
+        tolerance = Fraction(self._blank.radius + max(self._periods.values(), default=0), age)
+        return Velocity(
+            _simplest_near(Fraction(top_row.x - origin_x, age), tolerance),
+            _simplest_near(Fraction(top_row.y - origin_y, age), tolerance),
+        )
+
+    def _add_corner(self, corner: Velocity) -> Generator[None, None, _Misses | None]:
+        """Adds a corner and returns its misses. Returns None if it cannot be a new corner."""
+        if corner in self._periods or len(self._periods) == _MOST_CORNERS or corner.speed > 1:
             return None
+        period = yield from period_at(self._blank, corner, corner, self._budget, self._period_hint)
+        if not period:
+            return None
+        later = yield from self._cells_after(period)
+        earlier = yield from self._cells_after(-period)
         dx, dy = corner.travel(period)
-        later = yield from in_turns(functools.partial(ages.at, age + period), budget)
-        earlier = yield from in_turns(functools.partial(ages.at, age - period), budget)
-        misses = cells - later.shifted(-dx, -dy), cells - earlier.shifted(dx, dy)
-        figure.corners[corner], strangers[corner] = period, misses[0] | misses[1]
+        lost = self._cells - later.shifted(-dx, -dy)
+        gained = self._cells - earlier.shifted(dx, dy)
+        self._periods[corner] = period
+        self._unaccounted[corner] = lost | gained
         yield None
-        return misses
+        return _Misses(lost, gained)
 
-    while box := (rest := lost | gained).bounding_box():
-        top = rest.cropped(box._replace(height=1)).bounding_box() or box
-        doubt = Fraction(figure.radius + max(figure.corners.values(), default=0), age)
-        speeds = (Fraction(at - origin, age) for at, origin in zip(top, ages.origin, strict=False))
-        if not (misses := (yield from add(Velocity(*(_simplest(each, doubt) for each in speeds))))):
-            return None
-        lost, gained = lost & misses[0], gained & misses[1]
+    def _cells_after(self, generations: int) -> Generator[None, None, Tree]:
+        reach = functools.partial(self._blank.ages.at, self._blank.age + generations)
+        return in_turns(reach, self._budget)
 
-    edges = _edges(figure, cells, strangers, budget)
-    crossings = {one.crossing(other) for one, other in itertools.combinations(edges, 2)}
-    for crossing in sorted(filter(None, crossings)):
-        if not (yield from add(crossing)):
-            return None
-    edges = _edges(figure, cells, strangers, budget) if any(crossings) else edges
-    period = math.lcm(*figure.corners.values())
-    return figure._replace(period=period, edges=edges, radius=figure.radius + period)
+    def _edges(self) -> list[Trail]:
+        """The lines between corners that have cells of their own, and pass no other corner."""
+        corners = sorted(self._periods)
+        edges = []
+        for start, end in itertools.combinations(corners, 2):
+            line = Trail(start, end)
+            has_cells = all(self._has_own_cells(line, fraction) for fraction in SAMPLED_FRACTIONS)
+            if has_cells and not any(line.passes_through(corner) for corner in corners):
+                edges.append(line)
+        return edges
+
+    def _has_own_cells(self, line: Trail, fraction: Fraction) -> bool:
+        """Whether there are cells this far along a line that no corner off it accounts for."""
+        square = self._blank.square_at(line.at(fraction))
+        cells = self._cells.cropped(square)
+        for corner, unaccounted in self._unaccounted.items():
+            if cells and not line.is_in_line_with(corner):
+                cells &= unaccounted.cropped(square)
+        self._budget.spend(8 * CALL_WORK)
+        return bool(cells)
 
 
-def _simplest(number: Fraction, doubt: Fraction) -> Fraction:
-    nearest = (number.limit_denominator(1 << bits) for bits in itertools.count())
-    return next(each for each in nearest if abs(each - number) <= doubt)
+def _crossings(edges: list[Trail]) -> list[Velocity]:
+    """The points at which two edges cross, in order."""
+    points = {one.crossing(other) for one, other in itertools.combinations(edges, 2)}
+    return sorted(point for point in points if point is not None)
 
 
-def _edges(
-    figure: Figure, cells: Tree, strangers: dict[Velocity, Tree], budget: Budget
-) -> list[Trail]:
-    """Along an edge there are cells that no corner off its line accounts for."""
+def _simplest_near(number: Fraction, tolerance: Fraction) -> Fraction:
+    """A fraction within the tolerance of a number, with about the least denominator possible."""
+    most_denominator = 1
+    while abs(number.limit_denominator(most_denominator) - number) > tolerance:
+        most_denominator *= 2
+    return number.limit_denominator(most_denominator)
 
-    def is_there(edge: Trail, share: Fraction) -> bool:
-        rest = cells.cropped(window := figure.window(edge.at(share)))
-        for corner, unaccounted in strangers.items():
-            if rest and edge.side_of(corner):
-                rest &= unaccounted.cropped(window)
-        budget.spend(8 * CALL_WORK)
-        return bool(rest)
 
-    return [
-        edge
-        for edge in itertools.starmap(Trail, itertools.combinations(sorted(strangers), 2))
-        if all(is_there(edge, share) for share in _SAMPLED_SHARES)
-        and not any(map(edge.passes_through, strangers))
-    ]
+def period_at(
+    figure: Figure,
+    place: Velocity,
+    velocity: Velocity,
+    budget: Budget,
+    period_hint: int | None = None,
+) -> Generator[None, None, int | None]:
+    """A search that guesses the period of what is around a place, seen from a moving frame."""
+    longest = _longest_period_to_seek(figure, velocity, period_hint)
+    if velocity.denominator > longest:
+        return None
+    square = figure.square_at(place)
+
+    def cut(tree: Tree, age: int, to_come: int) -> Tree:
+        # The square and the wrong cells from the cut may each go a cell in a generation.
+        return tree.cropped(widened(square.shift(*velocity.travel(age)), 2 * to_come))
+
+    def shape_of(cells: Tree, age: int) -> Hashable:
+        # The cells are moved back only as far as the square has come, which is a cheap shift. Two
+        # ages can match only if the square has moved by whole cells between them.
+        dx, dy = velocity.travel(age)
+        return age % velocity.denominator, cells.shifted(-dx, -dy).root
+
+    cells = figure.ages.at(figure.age, budget)
+    rule = figure.ages.pattern.rule
+    return (yield from period_in_region(cells, cut, shape_of, longest, rule, budget))
+
+
+def _longest_period_to_seek(figure: Figure, velocity: Velocity, period_hint: int | None) -> int:
+    likely = math.isqrt(figure.age)
+    if period_hint is not None:
+        likely = min(likely, period_hint)
+    # Fractions with denominators up to q are about 1/q² apart. If the radius is a fair part of that
+    # at this age, any place would seem to have such a velocity, so this one gets a short search.
+    if velocity.denominator**2 * figure.radius > figure.age // 8:
+        likely = min(likely, velocity.denominator)
+    return min(_MOST_MULTIPLE * likely, figure.age // _LEAST_AGE_RATIO, LONGEST_PERIOD)

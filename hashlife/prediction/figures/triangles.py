@@ -1,4 +1,8 @@
-"""Cutting the square of all moves into triangles, along a figure's edges."""
+"""Cutting the square of all moves into triangles, along a figure's edges.
+
+A *move* is how far a corner goes in one period, so it is a pair of whole numbers. The triangles
+are only a proposal, which the proof checks for itself.
+"""
 
 import itertools
 from collections import defaultdict
@@ -7,13 +11,12 @@ from ...support.budget import Budget
 from .figure import Figure
 
 Move = tuple[int, int]
-"""How far a corner goes in a period."""
-
+Side = tuple[Move, Move]
 Triangle = tuple[Move, Move, Move]
 
 
 def turn(a: Move, b: Move, c: Move) -> int:
-    """Twice the signed area of a triangle. It is zero if the three are in line."""
+    """Twice the signed area of a triangle. It is zero if the three points are in line."""
     return (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])
 
 
@@ -23,34 +26,61 @@ def squared_length(a: Move, b: Move) -> int:
 
 def frame(period: int) -> list[Move]:
     """The four outer corners, which nothing can reach, in the order of a positive turn."""
-    return [(2 * period * x, 2 * period * y) for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1))]
+    far = 2 * period
+    return [(-far, -far), (far, -far), (far, far), (-far, far)]
 
 
 def triangles_of(figure: Figure, budget: Budget) -> list[Triangle]:
-    """After the figure's own edges, the shortest that cross none are taken."""
+    """Triangles that cover the frame, and have the figure's edges among their sides.
+
+    Each has a positive turn, and begins with its least corner.
+    """
     period = figure.period
-    moves = [corner.travel(period) for corner in figure.corners] + frame(period)
-    taken = [(edge.start.travel(period), edge.end.travel(period)) for edge in figure.edges]
-    for a, b in sorted(itertools.combinations(moves, 2), key=lambda ends: squared_length(*ends)):
-        budget.spend(len(taken))
-        if not any(_crosses(a, b, *other) for other in taken) and not any(
-            not turn(a, b, c) and min(a, b) < c < max(a, b) for c in moves
-        ):
-            taken.append((a, b))
-    joined: defaultdict[Move, set[Move]] = defaultdict(set)
-    for a, b in taken:
-        joined[a].add(b)
-        joined[b].add(a)
-    return [
-        (a, b, c)
-        for a in moves
-        for b in sorted(joined[a])
-        for c in sorted(joined[a] & joined[b])
-        if a < min(b, c)
-        and turn(a, b, c) > 0
-        and not any(min(turn(a, b, x), turn(b, c, x), turn(c, a, x)) > 0 for x in moves)
-    ]
+    corners = [corner.travel(period) for corner in figure.corners] + frame(period)
+    edges = [(edge.start.travel(period), edge.end.travel(period)) for edge in figure.edges]
+    neighbours: defaultdict[Move, set[Move]] = defaultdict(set)
+    for a, b in _all_sides(corners, edges, budget):
+        neighbours[a].add(b)
+        neighbours[b].add(a)
+
+    triangles = []
+    for a in corners:
+        for b in sorted(neighbours[a]):
+            for c in sorted(neighbours[a] & neighbours[b]):
+                is_in_order = a < min(b, c) and turn(a, b, c) > 0
+                if is_in_order and not any(_is_inside(each, (a, b, c)) for each in corners):
+                    triangles.append((a, b, c))
+    return triangles
 
 
-def _crosses(a: Move, b: Move, c: Move, d: Move) -> bool:
+def _all_sides(corners: list[Move], edges: list[Side], budget: Budget) -> list[Side]:
+    """The edges, and then the shortest further lines that cross no side and pass no corner."""
+    sides = list(edges)
+    lines = sorted(itertools.combinations(corners, 2), key=lambda line: squared_length(*line))
+    for line in lines:
+        budget.spend(len(sides))
+        if any(_cross(line, side) for side in sides):
+            continue
+        if not any(_is_between(corner, line) for corner in corners):
+            sides.append(line)
+    return sides
+
+
+def _cross(one: Side, other: Side) -> bool:
+    """Whether the ends of each segment are on opposite sides of the other."""
+    a, b = one
+    c, d = other
     return turn(a, b, c) * turn(a, b, d) < 0 and turn(c, d, a) * turn(c, d, b) < 0
+
+
+def _is_between(point: Move, side: Side) -> bool:
+    """Whether a point is on a segment, and is not one of its ends."""
+    a, b = side
+    # Points that are in line sort in their order along that line.
+    return turn(a, b, point) == 0 and min(a, b) < point < max(a, b)
+
+
+def _is_inside(point: Move, triangle: Triangle) -> bool:
+    """Whether a point is strictly inside a triangle that has a positive turn."""
+    a, b, c = triangle
+    return turn(a, b, point) > 0 and turn(b, c, point) > 0 and turn(c, a, point) > 0

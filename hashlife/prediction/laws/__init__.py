@@ -1,1 +1,1 @@
-"""How a population grows."""
+"""How a population grows. Start at search.py, which runs the other searches in this folder."""

@@ -1,190 +1,176 @@
-"""What has been seen of a pattern's population, and the best that can be said of it so far."""
+"""What the searches for a law have found so far, and the best verdict that it supports."""
 
-import dataclasses
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from ...errors import LimitError
-from ...pattern import Pattern, advanced
-from ...support.budget import AllowanceSpent, Budget
+from ...support.budget import Budget
 from ...support.wording import brief
-from ..effort import detached, one_note, ran_out
-from ..figures.figure import Figure
-from ..polynomials import Parabola
-from ..results import Growth
-from ..timeline import Timeline
+from ..effort import GivenUp, RanOut, Reason, one_note
+from ..results import LAW_OF_DEGREE, Growth
 from . import trends
-from .fitting import LAW_OF_DEGREE, Fit, Fitter, bases_for
-from .formula import Formula, counted_out, with_formula
+from .bounded import Unsettled
+from .fitting import Fit, FitFinding
+from .formula import with_formula
 from .ladder import Ladder
+from .proved import ProvedLaw
 from .sawtooth import Sawtooth
 
-_LATEST_SAMPLES, _MEASURED_PHASES = 8, 12
-_QUICK_COUNT = 4_000_000
+# The note of an irregular law gives the range of this many of the latest samples.
+_LATEST_SAMPLES = 8
 
 
-class Fitted(NamedTuple):
-    base: int
-    top: int
-    """The last rung that the fit has predicted."""
-    fit: Fit
+class Evidence(NamedTuple):
+    """A ladder, with the latest finding of each kind. Only a `LawSearch` makes a new one."""
 
+    ladder: Ladder
+    of: str = "population"
+    """What the ladder measures."""
+    trend: trends.Trend = trends.Trend("unknown")
+    """The trend when the ladder was last filled in. A verdict looks at the ladder afresh."""
+    fitting: FitFinding = FitFinding()
+    sawtooth: Sawtooth | None = None
+    lacks_figure: bool = False
+    """Whether the last attempt at a proof found no figure, at an age that should show one."""
+    unsettled: Unsettled | None = None
+    proved: ProvedLaw | None = None
+    stopped_by: LimitError | None = None
+    given_up: GivenUp | None = None
 
-class Evidence:
-    """The searches add to it, so there is a recent verdict whenever the deadline comes."""
-
-    def __init__(self, pattern: Pattern, of: str = "population") -> None:
-        self.pattern, self.of, self.ladder = pattern, of, Ladder(pattern, of)
-        self.sawtooth: Sawtooth | None = None
-        self._trend = trends.Trend("unknown")  # As of the last complete sampling.
-        self.fitted: Fitted | None = None
-        self.figure: Figure | None = None
-        self.proved: tuple[Growth, Formula | Pattern] | None = None
-        """With its formula, or with a generation from which that holds."""
-        self.stopped_by: LimitError | None = None
-        self.given_up: str | None = None
-        self.why_unproved: str | None = None
-        self._fitters: dict[int, Fitter] = {}
-        self.fits_no_polynomial = self.lacks_figure = False
-        self._multiple_of_period: int | None = None
+    @property
+    def fit(self) -> Fit | None:
+        return self.fitting.fit
 
     @property
     def checked_to(self) -> int:
-        return self.pattern.generation + self.ladder.top
+        """The generation at the top of the ladder."""
+        return self.ladder.pattern.generation + self.ladder.top
 
     @property
     def is_growing(self) -> bool:
         """Whether what has been seen so far is growth, even if its law is not yet known."""
-        if self.proved or self.fitted or self.sawtooth:
-            return self.verdict().law != "bounded"
+        if exact := self.proved or self.fit:
+            return exact.degree > 0
+        if self.sawtooth:
+            return True
         law = trends.trend_of(self.ladder).law
-        return trends.keeps_setting_records(self.ladder) if law == "irregular" else law != "unknown"
+        if law == "irregular":
+            return trends.keeps_setting_records(self.ladder)
+        return law != "unknown"
 
     @property
     def looks_bounded(self) -> bool:
-        """Ash may settle too late for a fit."""
-        if self.fitted:
-            return self.fitted.fit.degree == 0
-        ladder = self.ladder
-        return trends.has_slowed(ladder) and (
-            not self.fits_no_polynomial or trends.has_stalled(ladder)
-        )
+        """Whether a proof of a bound is more promising than a proof of growth.
+
+        Ash may settle too late for a fit, so without one the ladder's last rungs decide.
+        """
+        if self.fit:
+            return self.fit.degree == 0
+        if not trends.has_slowed(self.ladder):
+            return False
+        # Some other trend, such as a logarithm, may be slow too. That must have stopped altogether.
+        if self.fitting.is_ruled_out:
+            return trends.has_stalled(self.ladder)
+        return True
 
     @property
-    def is_erratic(self) -> bool:
-        """Whether it keeps to no power of t, as a sawtooth does not."""
-        return self._trend.law == "irregular" and not self.fitted
+    def is_irregular(self) -> bool:
+        """Whether the population has neither a fit nor a trend, and so may be a sawtooth."""
+        return self.trend.law == "irregular" and not self.fit
 
     @property
     def drifts(self) -> bool:
-        """Whether it keeps near a power of t, but has no steady coefficient."""
-        return self.is_erratic and self._trend.exponent is not None
-
-    def take_proof(self, age: int, period: int, budget: Budget) -> None:
-        """The population is proved to be a polynomial on each residue, from this age on.
-
-        A cell has boundedly many descendants within a period, so one residue gives the degree of
-        all. The law is then proved even if there is no time to count out its formula.
-        """
-        timeline = Timeline(self.pattern)
-        three = [timeline.after(age + laps * period, budget) for laps in range(3)]
-        parabola = Parabola.through([each.population for each in three], 0, period)
-        if not (degree := parabola.degree):
-            return  # A bound is left to settling, which says more.
-        checked_to = max(self.checked_to, three[-1].generation)
-        law = Growth(LAW_OF_DEGREE[degree], None, None, degree, "proved", checked_to)
-        # The coefficient may differ from phase to phase, so without a formula it is only measured.
-        total, later = parabola[degree], three
-        for _ in range(_MEASURED_PHASES - 1):
-            later = [advanced(each, 1, budget) for each in later]
-            total += Parabola.through([each.population for each in later], 0, period)[degree]
-        law = dataclasses.replace(law, coefficient=float(total / _MEASURED_PHASES))
-        # A long count is left to the end, so that it does not keep a mechanism from being found.
-        self.proved = counted_out(law, three[0], period, budget.part(_QUICK_COUNT))
-        self._multiple_of_period = period
-
-    def stop(self, error: LimitError) -> None:
-        self.stopped_by = detached(error)
-
-    def sample(self, budget: Budget) -> None:
-        self.ladder.fill(budget)
-        self._trend = trends.trend_of(self.ladder)
-        if self._trend.law == "irregular" and not self.is_growing:
-            for height in trends.record_heights(self.ladder):
-                self.ladder.sample_peak(height, budget)
-
-    def fit(self, budget: Budget) -> None:
-        """A law found earlier is tried first, and stands until it fails on a later rung."""
-        self.fits_no_polynomial = trends.rules_out_polynomials(self.ladder)
-        if self.fits_no_polynomial:
-            self.fitted = None
-            return
-        known = [self.fitted.base] if self.fitted else []
-        bases = dict.fromkeys(known + bases_for(self.ladder))
-        self._fitters = {n: self._fitters.get(n) or Fitter(self.ladder, n) for n in bases}
-        is_unfinished = False
-        for place, (base, fitter) in enumerate(self._fitters.items(), 1):
-            try:
-                # The earliest base is the cheapest, and usually late enough.
-                found = fitter.fit(budget.part(0.7 * budget.allowance / place**2))
-            except AllowanceSpent:
-                is_unfinished = True
-                continue
-            if found or base in known:
-                self.fitted = found and Fitted(base, self.ladder.top, found)
-            if found:
-                return
-        if is_unfinished:
-            raise AllowanceSpent
+        """Whether the population keeps near a power of t, but has no steady coefficient."""
+        return self.is_irregular and self.trend.exponent is not None
 
     def verdict(self) -> Growth:
+        """The best that can be said without more work, and so without a formula."""
         if self.proved:
-            return self.proved[0]
-        cut = ran_out(self.stopped_by) if self.stopped_by else self.given_up
-        if self.fitted:
-            base, top, (degree, rate, period) = self.fitted
-            notes = [self._fitters[base].note if degree else self.why_unproved]
-            checked_to = self.pattern.generation + top
-            found = Growth(LAW_OF_DEGREE[degree], rate, period, degree, "estimated", checked_to)
-        else:
-            found, notes = self._estimate()
-        if found.law == "irregular" and cut:
-            # Only a search that ran to its end can say that no law fits.
-            cut = ran_out(self.stopped_by, "a law was found") if self.stopped_by else cut
-            found = dataclasses.replace(found, law="unknown", certainty=None)
-        return dataclasses.replace(found, note=one_note(*notes, cut), of=self.of)
+            return self.proved.verdict(self.of)
+        if self.fit:
+            return self._verdict_of_fit(self.fit)
+        if self.sawtooth:
+            return self._verdict_of_sawtooth(self.sawtooth)
+        return self._verdict_of_trend(trends.trend_of(self.ladder))
 
     def verdict_with_formula(self, budget: Budget) -> Growth:
-        """The verdict, with the formula of an exact law. That is worth finding only at the end."""
+        """The verdict, with the formula of an exact law. That is worth counting only at the end."""
+        pattern = self.ladder.pattern
         if self.proved:
-            law, start = self.proved
-            if self._multiple_of_period and isinstance(start, Pattern):
-                self.proved = law, start = counted_out(law, start, self._multiple_of_period, budget)
-            return with_formula(law, self.pattern, start, [], budget)
-        if not self.fitted or self.of != "population":
-            return self.verdict()
-        samples = [(self.pattern.generation + age, count) for age, count in self.ladder.points]
-        known = self.ladder.states[self.fitted.base]
-        return with_formula(self.verdict(), self.pattern, known, samples, budget)
+            proved = self.proved.counted_out(budget)
+            known = proved.formula or proved.state
+            return with_formula(proved.verdict(self.of), pattern, known, samples={}, budget=budget)
+        if self.fit and self.of == "population":
+            known = self.ladder.states[self.fit.base]
+            samples = {pattern.generation + age: value for age, value in self.ladder.samples}
+            return with_formula(self.verdict(), pattern, known, samples, budget)
+        return self.verdict()
 
-    def _estimate(self) -> tuple[Growth, list[str | None]]:
-        if self.sawtooth:
-            minimum, factor, slope = self.sawtooth
-            found = Growth("sawtooth", None, None, None, "estimated", self.checked_to)
-            times = factor.numerator if factor.denominator == 1 else float(factor)
-            return dataclasses.replace(found, coefficient=slope, minimum=minimum, factor=times), []
-        law, rate, exponent, coefficient = trends.trend_of(self.ladder)
-        certainty: Literal["estimated"] | None = None if law == "unknown" else "estimated"
-        notes: list[str | None] = []
-        if law == "unknown" and (level := trends.level_range(self.ladder)):
-            since, least, most = level
-            notes.append(
-                f"the samples since generation {brief(self.pattern.generation + since)} have "
-                f"{brief(least)} to {brief(most)} cells, but no period was found"
-            )
-        if notes or law in LAW_OF_DEGREE:
-            notes += (fitter.note for fitter in self._fitters.values())
-        if law == "irregular":
-            latest = [count for _, count in self.ladder.points[-_LATEST_SAMPLES:]]
-            notes += [f"the last samples have {brief(min(latest))} to {brief(max(latest))} cells"]
-        found = Growth(law, rate, None, exponent, certainty, self.checked_to)
-        return dataclasses.replace(found, coefficient=coefficient), notes
+    def _verdict_of_fit(self, fit: Fit) -> Growth:
+        why_unproved = None
+        if fit.degree == 0 and self.unsettled:
+            why_unproved = self.unsettled.note
+        return Growth(
+            law=LAW_OF_DEGREE[fit.degree],
+            rate=fit.rate,
+            period=fit.period,
+            exponent=fit.degree,
+            certainty="estimated",
+            checked_to=self.ladder.pattern.generation + fit.top,
+            note=one_note(fit.limit, why_unproved, self._why_cut_short()),
+            of=self.of,
+        )
+
+    def _verdict_of_sawtooth(self, sawtooth: Sawtooth) -> Growth:
+        factor = sawtooth.factor
+        return Growth(
+            law="sawtooth",
+            rate=None,
+            period=None,
+            exponent=None,
+            certainty="estimated",
+            checked_to=self.checked_to,
+            note=one_note(self._why_cut_short()),
+            coefficient=sawtooth.coefficient,
+            minimum=sawtooth.minimum,
+            factor=int(factor) if factor.denominator == 1 else float(factor),
+            of=self.of,
+        )
+
+    def _verdict_of_trend(self, trend: trends.Trend) -> Growth:
+        law = trend.law
+        why_cut_short = self._why_cut_short()
+        if law == "irregular" and why_cut_short:
+            # Only a search that ran to its end can say that no law fits.
+            law = "unknown"
+            why_cut_short = self._why_cut_short(before="a law was found")
+        return Growth(
+            law=law,
+            rate=trend.rate,
+            period=None,
+            exponent=trend.exponent,
+            certainty=None if law == "unknown" else "estimated",
+            checked_to=self.checked_to,
+            note=one_note(self._note_on_trend(trend), why_cut_short),
+            coefficient=trend.coefficient,
+            of=self.of,
+        )
+
+    def _note_on_trend(self, trend: trends.Trend) -> str | None:
+        """What was measured in place of a law, and any limit that the search for a fit met."""
+        if trend.law in LAW_OF_DEGREE:
+            return one_note(*self.fitting.limits)
+        if trend.law == "irregular":
+            latest = [sample.value for sample in self.ladder.samples[-_LATEST_SAMPLES:]]
+            return f"the last samples have {brief(min(latest))} to {brief(max(latest))} cells"
+        level = trends.level_of(self.ladder) if trend.law == "unknown" else None
+        if not level:
+            return None
+        since = self.ladder.pattern.generation + level.since_age
+        measured = (
+            f"the samples since generation {brief(since)} have {brief(level.least)} to "
+            f"{brief(level.most)} cells, but no period was found"
+        )
+        return one_note(measured, *self.fitting.limits)
+
+    def _why_cut_short(self, before: str | None = None) -> Reason | None:
+        return RanOut(self.stopped_by, before) if self.stopped_by else self.given_up

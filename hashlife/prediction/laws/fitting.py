@@ -1,193 +1,289 @@
-"""Exact laws: a population that is a polynomial on each residue of some period.
+"""Fitting an exact law to a ladder: a polynomial on each residue of some period.
 
-Nothing on the plane outgrows a quadratic. So a spacing is a multiple of the period exactly when,
+Nothing on the plane outgrows a quadratic. So a *spacing* is a multiple of the period exactly when,
 from any start, populations that far apart lie on a parabola. A spacing is multiplied until that
 holds from many starts, and then divided by its prime factors for as long as it still does.
+
+The starts are counted from one rung of the ladder, the *base*. The law that is fitted there must
+then predict the samples far above it.
 """
 
 import math
 import random
-from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
 from ...support.arithmetic import least_period
-from ...support.budget import Budget, OutOfReach
+from ...support.budget import AllowanceSpent, Budget
+from ..effort import FixedLimit
 from ..polynomials import Parabola
-from ..results import Law
 from ..timeline import Timeline
-from .ladder import LEAST_HEIGHT, Ladder, Point
+from .ladder import LEAST_HEIGHT, Ladder, Sample
+from .ratios import simple_fraction
+from .trends import rules_out_polynomials
 
-LAW_OF_DEGREE: tuple[Law, ...] = ("bounded", "linear", "quadratic")
+# On a ladder shorter than this, ordinary patterns are still settling halfway up.
+_SHORT_HEIGHT = 24
 
-# Most patterns have settled by one of these, and sampling is cheaper the earlier it is done.
+# Most patterns have settled by one of these heights, and sampling is cheaper the earlier it is.
 _EARLY_BASES_LOG2 = (16, 24, 32)
 
+# The first base may use this fraction of a try's work, and the nth base 1/n² as much.
+_FIRST_BASE_FRACTION = 0.7
+
+# The starts are so many consecutive generations, and so many that are chosen at random.
 _CONSECUTIVE_STARTS = 6
 _SCATTERED_STARTS = 10
+
+# The starts, and the first spacing's power of two, are about this many times less than the base.
+_BASE_PER_START = 256
+
+# A law must predict about this many of the later samples.
 _CONFIRMATIONS = 12
+
+# The search meets a `FitLimit` beyond these.
 _MOST_MULTIPLIER = 2048
 _MOST_PHASES = 1024
 
-# A term this large in a continued fraction is rarely chance.
-_TELLING_TERM = 1 << 10
+
+class FitLimit(FixedLimit):
+    MULTIPLIER = f"a period with a factor over {_MOST_MULTIPLIER:,} is not sought"
+    PHASES = f"the rate is not averaged over more than {_MOST_PHASES:,} phases"
 
 
 class Fit(NamedTuple):
+    """An exact law that has predicted the ladder's samples."""
+
     degree: int
-    rate: Fraction | None
-    """The leading coefficient, averaged over the residues; None if they are too many."""
     period: int
+    rate: Fraction | None
+    """The mean of the leading coefficient. It is None for degree 0, or if `limit` says why."""
+    limit: FitLimit | None
+    base: int
+    """The age of the rung at which the law was fitted."""
+    top: int
+    """The age of the last rung that it has predicted."""
 
 
-class _NoFit(Exception):
-    """The search has come too near the top of the ladder."""
+class FitFinding(NamedTuple):
+    """All that the search for a fit can say so far."""
+
+    fit: Fit | None = None
+    is_ruled_out: bool = False
+    """Whether the trend is so plainly no polynomial that none is sought."""
+    limits: tuple[FitLimit, ...] = ()
+    """The fixed limits that were met at any base."""
 
 
-def bases_for(ladder: Ladder) -> list[int]:
-    """The rungs at which to fit. A law has to hold from some generation to its square, unless the
-    ladder is so short that ordinary patterns are still settling there."""
+class FitSearch:
+    """Seeks a fit at several bases. It is asked again whenever the ladder has new samples."""
+
+    def __init__(self, ladder: Ladder) -> None:
+        self._ladder = ladder
+        self._fitters: dict[int, _Fitter] = {}  # By base, in the order in which they are tried.
+        self._fit: Fit | None = None
+        self._is_ruled_out = False
+
+    def finding(self) -> FitFinding:
+        limits = tuple(fitter.limit for fitter in self._fitters.values() if fitter.limit)
+        return FitFinding(self._fit, self._is_ruled_out, limits)
+
+    def refit(self, budget: Budget) -> None:
+        """Tries each base in turn. An earlier fit stands until it fails on a later sample.
+
+        Raises AllowanceSpent if no base gave a fit, and some base needs more work.
+        """
+        self._is_ruled_out = rules_out_polynomials(self._ladder)
+        if self._is_ruled_out:
+            self._fit = None
+            return
+        self._choose_fitters()
+        is_unfinished = False
+        for place, (base, fitter) in enumerate(self._fitters.items(), start=1):
+            try:
+                fit = fitter.fit(budget.part(_FIRST_BASE_FRACTION * budget.allowance / place**2))
+            except AllowanceSpent:
+                is_unfinished = True
+                continue
+            if fit:
+                self._fit = fit
+                return
+            if self._fit and self._fit.base == base:
+                self._fit = None
+        if is_unfinished:
+            raise AllowanceSpent
+
+    def _choose_fitters(self) -> None:
+        """Puts the base of the standing fit first, and keeps each fitter that is still wanted."""
+        bases = _bases_for(self._ladder)
+        if self._fit:
+            bases.insert(0, self._fit.base)
+        self._fitters = {
+            base: self._fitters.get(base) or _Fitter(self._ladder, base) for base in bases
+        }
+
+
+def _bases_for(ladder: Ladder) -> list[int]:
+    """The rungs at which to fit, earliest first, as that is the cheapest and usually late enough.
+
+    A law has to hold from its base to the square of that age, unless the ladder is short.
+    """
     height = ladder.height
     if height < LEAST_HEIGHT:
         return []
-    if height < 24:
-        return [1 << height // 2, 1 << 2 * height // 3]
-    rungs_log2 = [generation.bit_length() - 1 for generation, _ in ladder.rungs]
-    halfway = max(log2 for log2 in rungs_log2 if 2 * log2 <= height)
-    return [*(1 << log2 for log2 in _EARLY_BASES_LOG2 if log2 < halfway - 2), 1 << halfway]
+    if height < _SHORT_HEIGHT:
+        return [1 << (height // 2), 1 << (2 * height // 3)]
+    rung_heights = [rung.age.bit_length() - 1 for rung in ladder.rungs]
+    halfway = max(each for each in rung_heights if 2 * each <= height)
+    early = [each for each in _EARLY_BASES_LOG2 if each < halfway - 2]
+    return [1 << each for each in [*early, halfway]]
 
 
-def simple_fraction(estimates: Iterable[Fraction], most_denominator: int) -> Fraction | None:
-    """The fraction to which one of the estimates is most strikingly close, if any is."""
-    found = [pair for estimate in estimates for pair in _convergents(estimate, most_denominator)]
-    term, fraction = max(found, default=(0, None))
-    return fraction if term >= _TELLING_TERM else None
+class _NoFit(Exception):
+    """The search at a base has come too near the top of the ladder, or has met a fixed limit."""
 
 
-def _convergents(number: Fraction, most_denominator: int) -> Iterator[tuple[float, Fraction]]:
-    """The truncations of a continued fraction, each after the term that it leaves out."""
-    numerators, denominators = (0, 1), (1, 0)
-    while True:
-        term, rest = divmod(number, 1)
-        numerators = numerators[1], numerators[0] + term * numerators[1]
-        denominators = denominators[1], denominators[0] + term * denominators[1]
-        if denominators[1] > most_denominator:
-            return
-        yield 1 // rest if rest else math.inf, Fraction(numerators[1], denominators[1])
-        if not rest:
-            return
-        number = 1 / rest
-
-
-class Fitter:
-    """Looks for a law just after one rung, the base, from which its starts are counted.
+class _Fitter:
+    """Looks for a law just after one base. Its starts and ages are counted from that base.
 
     It keeps its samples, so a call that its budget stopped has not been wasted.
     """
 
     def __init__(self, ladder: Ladder, base: int) -> None:
-        self._ladder, self._base = ladder, base
-        self._timeline, self._budget = Timeline(ladder.states[base]), Budget()
-        self._populations: dict[int, int] = {}
-        self._parabolas: dict[tuple[int, int], Parabola] = {}
+        self._ladder = ladder
+        self._base = base
+        self._timeline = Timeline(ladder.states[base])
+        self._budget = Budget()  # Each call of `fit` replaces this with its own.
+        self._values: dict[int, int] = {}  # By age.
+        self._parabolas: dict[tuple[int, int], Parabola] = {}  # By start and spacing.
         chance = random.Random(0)
-        scattered = (chance.randrange(max(base >> 8, 64)) for _ in range(_SCATTERED_STARTS))
+        reach = max(base // _BASE_PER_START, 64)
+        scattered = [chance.randrange(reach) for _ in range(_SCATTERED_STARTS)]
         self._starts = [*range(_CONSECUTIVE_STARTS), *scattered]
-        self.note: str | None = None
-        """The limit that the last call met, if any."""
+        self.limit: FitLimit | None = None
+        """The fixed limit that the last call of `fit` met, if any."""
 
     def fit(self, budget: Budget) -> Fit | None:
-        """The law, if there is one that predicts the ladder's later points exactly."""
-        self._budget, self.note = budget, None
+        """The law, if there is one that predicts the ladder's later samples exactly."""
+        self._budget = budget
+        self.limit = None
         try:
             return self._fit()
         except _NoFit:
             return None
-        except OutOfReach as limit:
-            self.note = str(limit)
-            return None
 
     def _fit(self) -> Fit | None:
-        spacing = self._first_spacing()
-        while (start := self._failing_start(spacing, spacing)) is not None:
-            spacing *= self._multiplier(start, spacing)
-        period = least_period(
-            spacing, lambda part: self._failing_start(spacing, part) is None, self._budget
-        )
+        spacing = self._multiple_of_period()
 
-        later = [point for point in self._ladder.points if point.generation > 2 * self._base]
-        spread = later[:: -max(len(later) // _CONFIRMATIONS | 1, 1)]
-        if not all(self._predicts(period, point) for point in spread):
+        def is_period(step: int) -> bool:
+            return self._failing_start(spacing, step) is None
+
+        period = least_period(spacing, is_period, self._budget)
+        if not all(self._predicts(period, sample) for sample in self._confirming_samples()):
             return None
-        degree = max(self._parabola(start, spacing).degree for start in self._starts)
-        if any(self._parabola(start, spacing)[degree] < 0 for start in self._starts):
-            return None
-        return Fit(degree, self._mean_coefficient(degree, period) if degree else None, period)
+        parabolas = [self._parabola(start, spacing) for start in self._starts]
+        degree = max(parabola.degree for parabola in parabolas)
+        if any(parabola[degree] < 0 for parabola in parabolas):
+            return None  # No population can fall for ever.
+        rate = self._mean_coefficient(degree, period) if degree > 0 else None
+        return Fit(degree, period, rate, self.limit, self._base, self._ladder.top)
+
+    def _multiple_of_period(self) -> int:
+        """A spacing at which the samples from every start lie on a parabola."""
+        spacing = self._first_spacing()
+        while True:
+            start = self._failing_start(spacing, step=spacing)
+            if start is None:
+                return spacing
+            spacing *= self._multiplier(start, spacing)
 
     def _first_spacing(self) -> int:
-        """A guess that shortens the search. The cells gained in a period are a whole number, so
-        the denominator of population / generation, far on, shows factors of a long period."""
-        (earlier, fewer), (top, population) = self._ladder.rungs[-2:]
-        estimates = Fraction(population, top), Fraction(population - fewer, top - earlier)
-        fraction = simple_fraction(estimates, math.isqrt(top))
-        denominator = fraction.denominator if fraction else 1
-        twos = denominator & -denominator
-        return denominator // twos * max(twos, self._base >> 8)
+        """A guess that shortens the search.
 
-    def _population(self, generations: int) -> int:
-        if generations not in self._populations:
-            # What is fitted must end well before what confirms it.
-            if self._base + generations > self._ladder.top // 4:
-                raise _NoFit
-            state = self._timeline.after(generations, self._budget)
-            self._populations[generations] = self._ladder.measure(state)
-        return self._populations[generations]
+        The cells gained in a period are a whole number, so the denominator of the rate shows
+        factors of a long period. A power of two is cheap to leap, so a large one is included.
+        """
+        earlier, last = self._ladder.rungs[-2:]
+        estimates = [
+            Fraction(last.value, last.age),
+            Fraction(last.value - earlier.value, last.age - earlier.age),
+        ]
+        rate = simple_fraction(estimates, math.isqrt(last.age))
+        denominator = rate.denominator if rate else 1
+        power_of_two = denominator & -denominator
+        odd_part = denominator // power_of_two
+        return odd_part * max(power_of_two, self._base // _BASE_PER_START)
 
-    def _parabola(self, start: int, spacing: int) -> Parabola:
-        if (start, spacing) not in self._parabolas:
-            three = [self._population(start + n * spacing) for n in range(3)]
-            self._parabolas[start, spacing] = Parabola.through(three, 0, spacing)
-        return self._parabolas[start, spacing]
+    def _failing_start(self, spacing: int, step: int) -> int | None:
+        """A start whose parabola for this spacing misses a sample some steps later, if any does.
 
-    def _failing_start(self, spacing: int, part: int) -> int | None:
-        """A start whose parabola for the spacing misses at a multiple of this part of it."""
+        Each is tested after one step, and after a few. That number differs from start to start, so
+        that no one factor of the period can hide from them all.
+        """
         for index, start in enumerate(self._starts):
-            for multiple in (1, 3 + index % 5):
-                later_by = multiple * part
-                predicted = self._parabola(start, spacing).at(later_by)
-                if predicted != self._population(start + later_by):
+            for steps in (1, 3 + index % 5):
+                predicted = self._parabola(start, spacing).at(steps * step)
+                if predicted != self._value(start + steps * step):
                     return start
         return None
 
     def _multiplier(self, start: int, spacing: int) -> int:
-        """How many spacings make a period of the populations a spacing apart from this start."""
-        for lag in range(2, _MOST_MULTIPLIER + 1):
+        """The least number of spacings at which the samples from this start lie on parabolas."""
+        for multiplier in range(2, _MOST_MULTIPLIER + 1):
             # One agreement is often chance, as populations vary over a small range.
-            for first in range(min(lag, 16) + 8):
-                ages = (start + (first + n * lag) * spacing for n in range(4))
-                a, b, c, d = map(self._population, ages)
-                if d - a != 3 * (c - b):
-                    break
-            else:
-                return lag
-        raise OutOfReach(f"a period with a factor over {_MOST_MULTIPLIER:,} is not sought")
+            firsts = (start + n * spacing for n in range(min(multiplier, 16) + 8))
+            if all(self._is_parabola(first, multiplier * spacing) for first in firsts):
+                return multiplier
+        self.limit = FitLimit.MULTIPLIER
+        raise _NoFit
 
-    def _predicts(self, period: int, point: Point) -> bool:
-        periods, start = divmod(point.generation - self._base, period)
-        return self._parabola(start, period).at(periods * period) == point.population
+    def _is_parabola(self, start: int, spacing: int) -> bool:
+        """Whether four samples lie on a parabola, which is when their third difference is zero."""
+        a, b, c, d = [self._value(start + n * spacing) for n in range(4)]
+        return d - a == 3 * (c - b)
+
+    def _confirming_samples(self) -> list[Sample]:
+        """The ladder's last sample, and others that are spread evenly down to twice the base."""
+        later = [sample for sample in self._ladder.samples if sample.age > 2 * self._base]
+        # Rungs alternate with the samples between them, so an odd stride takes some of each.
+        stride = (len(later) // _CONFIRMATIONS) | 1
+        return later[::-stride]
+
+    def _predicts(self, period: int, sample: Sample) -> bool:
+        laps, start = divmod(sample.age - self._base, period)
+        return self._parabola(start, period).at(laps * period) == sample.value
 
     def _mean_coefficient(self, degree: int, period: int) -> Fraction | None:
-        """The coefficient varies with the residue where the output does, as a stream of
-        lightweight spaceships has 9 and 12 cells a ship by turns."""
+        """The mean of the leading coefficient over the residues, unless it has too many phases.
+
+        The coefficient varies with the residue where the output does. For example, each ship in a
+        stream of lightweight spaceships has 9 and 12 cells by turns.
+        """
 
         def coefficient(start: int) -> Fraction:
             return self._parabola(start % period, period)[degree]
 
-        def repeats_after(part: int) -> bool:
-            return all(coefficient(start + part) == coefficient(start) for start in self._starts)
+        def repeats_after(lag: int) -> bool:
+            return all(coefficient(start + lag) == coefficient(start) for start in self._starts)
 
         phases = least_period(period, repeats_after, self._budget)
         if phases > _MOST_PHASES:
-            self.note = f"the rate is not averaged over more than {_MOST_PHASES:,} phases"
+            self.limit = FitLimit.PHASES
             return None
         return sum(map(coefficient, range(phases)), Fraction()) / phases
+
+    def _parabola(self, start: int, spacing: int) -> Parabola:
+        """The parabola through three samples from a start, in generations since that start."""
+        if (start, spacing) not in self._parabolas:
+            values = [self._value(start + n * spacing) for n in range(3)]
+            self._parabolas[start, spacing] = Parabola.through(values, 0, spacing)
+        return self._parabolas[start, spacing]
+
+    def _value(self, age: int) -> int:
+        if age not in self._values:
+            # What is fitted must end well before what confirms it.
+            if self._base + age > self._ladder.top // 4:
+                raise _NoFit
+            state = self._timeline.after(age, self._budget)
+            self._values[age] = self._ladder.measure(state)
+        return self._values[age]

@@ -1,10 +1,11 @@
-"""A law written out: the first populations of each residue, from which all later ones follow."""
+"""An exact law written out, as the first populations of each residue. All later ones follow."""
 
 from __future__ import annotations
 
-import contextlib
 import dataclasses
+import math
 import operator
+from collections.abc import Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -12,30 +13,42 @@ from ...errors import LimitError
 from ...pattern import Pattern, tree_of
 from ...support.arithmetic import least_period
 from ...support.budget import MILLION, AllowanceSpent, Budget
-from ...support.wording import brief
 from ...tree.counting import populations_from
-from ..effort import given_up, one_note, ran_out, with_an_end
+from ..effort import FixedLimit, RanOut, Reason, one_note
 from ..figures.search import LONGEST_PERIOD
 from ..polynomials import extrapolated
 from ..results import Growth
 
-# The first generation of a formula is sought only if it is known to hold by this age.
+# The first generation of a formula is sought only if the formula is known to hold by this age.
 _OLDEST_TAKEN_BACK = 1 << 21
 
-_MOST_WORK, _MOST_WORK_IF_PROVED = 12 * MILLION, 200 * MILLION
-_TOO_LONG = "the formula would take too long to write out"
-_MAYBE_EARLIER = "the formula may hold from earlier, but there are too many generations to count"
+# This much work may go on writing a formula out and on finding its first generation, together.
+_MOST_WORK = 12 * MILLION
 
 
-_Samples = list[tuple[int, int]]
+class FormulaLimit(FixedLimit):
+    TOO_LONG = "the formula would take too long to write out"
+    MAYBE_EARLIER = "the formula may hold from earlier, but there are too many generations to count"
 
 
 class Formula(NamedTuple):
+    """A population that is a polynomial on each residue of a period.
+
+    It is of degree at most d just when its differences of order d + 1, taken a period apart, are
+    all zero. The methods use that as their test.
+    """
+
     start: int
     """The generation of the first population."""
     period: int
     populations: tuple[int, ...]
-    """For one period more than the degree."""
+    """Those of consecutive generations, for as many periods as a polynomial has coefficients."""
+
+    @classmethod
+    def counted(cls, state: Pattern, degree: int, period: int, budget: Budget) -> Formula:
+        """The formula of a pattern whose population is already of this degree and period."""
+        populations = _populations(state, (degree + 1) * period, budget)
+        return cls(state.generation, period, tuple(populations))
 
     @property
     def degree(self) -> int:
@@ -43,102 +56,123 @@ class Formula(NamedTuple):
 
     @property
     def rate(self) -> Fraction:
-        """The mean over the residues of the leading coefficient."""
-        last = _differences(list(self.populations), self.period, self.degree)
-        return Fraction(sum(last), self.period ** (self.degree + 1) * max(self.degree, 1))
+        """The mean over the residues of the leading coefficient.
+
+        For a polynomial of degree d, the difference of order d is that coefficient times
+        d! * period^d.
+        """
+        differences = _differences(list(self.populations), self.period, self.degree)
+        scale = math.factorial(self.degree) * self.period**self.degree
+        return Fraction(sum(differences), scale * self.period)
 
     def at(self, generation: int) -> int:
         return extrapolated(self.populations, self.period, generation - self.start)
 
     def reduced(self, budget: Budget) -> Formula:
-        """With the least period. A difference is itself a polynomial on each residue, so it is zero
-        for ever if it is for as many generations as the formula holds populations."""
-        length, terms = len(self.populations), self.degree + 1
-        longer = list(self.populations)
-        for _ in range(terms):  # The next period is what makes the last differences zero.
-            budget.spend(terms * length // 4)
-            misses = _differences(longer[-length:] + [0] * self.period, self.period, terms)
-            longer += map(operator.neg, misses)
+        """The same formula with its least period.
+
+        The differences for a shorter period are themselves a polynomial on each residue of this
+        one. So they are zero for ever, if they are for as many generations as the formula holds.
+        """
+        length = len(self.populations)
+        order = self.degree + 1
+        work_of_differences = order * length // 4
+
+        populations = list(self.populations)
+        for _ in range(order):
+            # The next period's populations are those that make the differences zero.
+            budget.spend(work_of_differences)
+            with_zeros = populations[-length:] + [0] * self.period
+            populations += map(operator.neg, _differences(with_zeros, self.period, order))
 
         def is_period(period: int) -> bool:
-            budget.spend(terms * length // 4)
-            return not any(_differences(longer[: length + terms * period], period, terms))
+            budget.spend(work_of_differences)
+            return not any(_differences(populations[: length + order * period], period, order))
 
         period = least_period(self.period, is_period, budget)
-        return Formula(self.start, period, self.populations[: terms * period])
+        return Formula(self.start, period, self.populations[: order * period])
 
     def taken_back(self, pattern: Pattern, budget: Budget) -> Formula:
-        """From the first generation that it holds from, which is found by counting them all."""
-        counted = [*_counted(pattern, self.start - pattern.generation, budget), *self.populations]
-        budget.spend(len(counted))
-        misses = _differences(counted, self.period, self.degree + 1)
-        age = next((age + 1 for age in reversed(range(len(misses))) if misses[age]), 0)
-        firsts = tuple(counted[age : age + len(self.populations)])
-        return Formula(pattern.generation + age, self.period, firsts)
+        """The same formula, from the first generation of the pattern from which it holds.
+
+        That generation is found by counting all the earlier ones.
+        """
+        earlier = _populations(pattern, self.start - pattern.generation, budget)
+        populations = [*earlier, *self.populations]
+        budget.spend(len(populations))
+        differences = _differences(populations, self.period, self.degree + 1)
+        age = len(differences)
+        while age > 0 and differences[age - 1] == 0:
+            age -= 1
+        first_populations = populations[age : age + len(self.populations)]
+        return Formula(pattern.generation + age, self.period, tuple(first_populations))
 
 
 def with_formula(
-    law: Growth, pattern: Pattern, known: Formula | Pattern, samples: _Samples, budget: Budget
+    law: Growth,
+    pattern: Pattern,
+    known: Formula | Pattern,
+    samples: Mapping[int, int],
+    budget: Budget,
 ) -> Growth:
-    """Adds its formula to an exact law, given that, or a generation from which the law holds.
+    """An exact law with its formula added, or with a note of why there is none.
 
-    A formula that misses one of the later samples, which are of generation and population, is left
-    out.
+    Args:
+        law: the law. If it has no period, it is returned as it is.
+        pattern: the pattern as it was given.
+        known: the formula, or else a later state of the pattern from which the law holds.
+        samples: populations by generation. A formula that misses a later one is left out.
     """
     if law.period is None or law.exponent is None:
         return law
-    formula, note = known if isinstance(known, Formula) else None, None
-    budget, is_first = budget.part(_MOST_WORK), False
-    try:
-        with budget.binding(), contextlib.suppress(AllowanceSpent):
-            if isinstance(known, Pattern) and law.period <= LONGEST_PERIOD:
-                found = formula_from(known, int(law.exponent), law.period, budget)
-                if any(found.at(when) != count for when, count in samples if when > found.start):
-                    return law
-                formula = found
-            if formula and formula.start - pattern.generation <= _OLDEST_TAKEN_BACK:
-                formula, is_first = formula.taken_back(pattern, budget), True
-    except LimitError as error:
-        sought = "the first generation of the formula" if formula else "the formula"
-        note = ran_out(error, f"{sought} was found")
-    if not formula:
-        return dataclasses.replace(law, note=one_note(law.note, note or _TOO_LONG))
-    note = one_note(law.note, note or (None if is_first else _MAYBE_EARLIER))
-    start, _, populations = formula
-    return dataclasses.replace(law, note=note, exact_from=start, _populations=populations)
-
-
-def counted_out(
-    law: Growth, state: Pattern, period: int, budget: Budget
-) -> tuple[Growth, Formula | Pattern]:
-    """Adds its rate and least period to a law that is proved to hold from some state on, with this
-    period. Gives its formula too, or else the state again."""
-    note = f"its period, of up to {brief(period)}, is too long for a formula"
-    try:
-        if period <= LONGEST_PERIOD:
+    budget = budget.part(_MOST_WORK)
+    if isinstance(known, Formula):
+        formula = known
+    elif law.period > LONGEST_PERIOD:
+        return _with_note(law, FormulaLimit.TOO_LONG)
+    else:
+        try:
             with budget.binding():
-                part = with_an_end(budget, _MOST_WORK_IF_PROVED)
-                formula = formula_from(state, int(law.exponent or 0), period, part).reduced(part)
-            rate, period = formula.rate, formula.period
-            law = dataclasses.replace(law, rate=rate, period=period, coefficient=None, note=None)
-            return law, formula
+                formula = Formula.counted(known, int(law.exponent), law.period, budget)
+        except AllowanceSpent:
+            return _with_note(law, FormulaLimit.TOO_LONG)
+        except LimitError as error:
+            return _with_note(law, RanOut(error, "the formula was found"))
+
+    for generation, population in samples.items():
+        if generation > formula.start and formula.at(generation) != population:
+            return law
+
+    formula, reason = _from_first_generation(formula, pattern, budget)
+    law = dataclasses.replace(law, exact_from=formula.start, _populations=formula.populations)
+    return _with_note(law, reason)
+
+
+def _from_first_generation(
+    formula: Formula, pattern: Pattern, budget: Budget
+) -> tuple[Formula, Reason | None]:
+    """The formula from its first generation, or else the same formula and the reason why not."""
+    if formula.start - pattern.generation > _OLDEST_TAKEN_BACK:
+        return formula, FormulaLimit.MAYBE_EARLIER
+    try:
+        with budget.binding():
+            return formula.taken_back(pattern, budget), None
     except AllowanceSpent:
-        note = given_up("the formula")
+        return formula, FormulaLimit.MAYBE_EARLIER
     except LimitError as error:
-        note = ran_out(error, "the formula was counted out")
-    return dataclasses.replace(law, note=note), state
+        return formula, RanOut(error, "the first generation of the formula was found")
 
 
-def formula_from(state: Pattern, degree: int, period: int, budget: Budget) -> Formula:
-    """For a pattern whose population is by now of this degree on each residue of the period."""
-    return Formula(state.generation, period, tuple(_counted(state, (degree + 1) * period, budget)))
+def _with_note(law: Growth, reason: Reason | None) -> Growth:
+    return dataclasses.replace(law, note=one_note(law.note, reason))
 
 
-def _counted(state: Pattern, generations: int, budget: Budget) -> list[int]:
+def _populations(state: Pattern, generations: int, budget: Budget) -> list[int]:
     return populations_from(tree_of(state), state.rule, generations, budget)
 
 
 def _differences(numbers: list[int], lag: int, order: int) -> list[int]:
+    """Subtracts from each number the one that is `lag` places before it, `order` times over."""
     for _ in range(order):
         numbers = list(map(operator.sub, numbers[lag:], numbers))
     return numbers

@@ -1,6 +1,7 @@
-"""The evidence for a growth law: a pattern at generations 1, 2, 4, 8, ... and at some between.
+"""The measurements that a growth law rests on: a pattern at ages 1, 2, 4, 8 and so on.
 
-Generations are counted from the pattern given.
+Those ages are the *rungs* of a ladder. Doubling the age is what Hashlife does fastest, so a ladder
+sees furthest for a given amount of work.
 """
 
 import random
@@ -11,82 +12,124 @@ from ...pattern import Pattern, advanced, tree_of
 from ...support.budget import Budget
 from ..timeline import Timeline
 
-# Above this generation the rungs are further apart than doublings, or there would be thousands.
-_DENSE_LOG2 = 128
-
 # A ladder of fewer doublings than this shows nothing of the long run.
 LEAST_HEIGHT = 10
 
-MEASURES: dict[str, Callable[[Pattern], int]] = {
-    "population": lambda pattern: pattern.population,
-    "diameter": lambda pattern: tree_of(pattern).diameter(),
-}
+# A ladder is climbed to age 2^64, and a law is fitted at about the square root of that. By then a
+# signal should have crossed the pattern 2^12 times, so a very wide pattern is followed further.
+_HORIZON_LOG2 = 64
+_CROSSINGS_LOG2 = 12
+
+# From this height on, each rung adds a sixteenth to the height, or there would be thousands.
+_SPARSE_HEIGHT = 128
+
+# No sample is taken between rungs that are younger than this.
+_YOUNGEST_FILLED_RUNG = 64
 
 
-class Point(NamedTuple):
-    generation: int
-    population: int
-    """Or whatever else is measured."""
+def population_of(pattern: Pattern) -> int:
+    return pattern.population
+
+
+def diameter_of(pattern: Pattern) -> int:
+    return tree_of(pattern).diameter()
+
+
+def horizon_log2(size: int) -> int:
+    """For how many doublings of its age to follow a pattern that is this many cells wide."""
+    return max(_HORIZON_LOG2, 2 * (size.bit_length() + _CROSSINGS_LOG2))
+
+
+class Sample(NamedTuple):
+    age: int
+    value: int
+    """The population, or whatever else the ladder measures."""
 
 
 class Ladder:
-    """Doublings are what Hashlife does fastest, so they see furthest for given work.
+    """The samples of one pattern. They are only ever added to, and hold no conclusions.
 
-    If the budget stops `climb` or `fill`, calling it again goes on from there.
+    If its budget stops a method, calling that method again goes on from where it stopped.
     """
 
-    def __init__(self, pattern: Pattern, of: str = "population") -> None:
-        self.measure = MEASURES[of]
-        self.states = {0: pattern}
-        self.rungs: list[Point] = []
+    def __init__(self, pattern: Pattern, measure: Callable[[Pattern], int] = population_of) -> None:
+        self.pattern = pattern
+        self.measure = measure
+        self.rungs: list[Sample] = []
         self.top = 0
-        self._between: dict[int, Point] = {}
-        self.peaks: set[Point] = set()
+        """The age of the highest rung."""
+        self.states = {0: pattern}
+        """The pattern at age 0 and at the age of each rung."""
+        self.peaks: dict[int, Sample] = {}
+        """The samples that `sample_peak` has taken, by their heights."""
+        self._between: dict[int, Sample] = {}  # Each is filed under the age of the rung below it.
 
     @property
     def height(self) -> int:
-        """The number of doublings to the top."""
+        """The number of doublings from age 1 to the top."""
         return max(self.top.bit_length() - 1, 0)
 
     @property
-    def points(self) -> list[Point]:
-        """The rungs and the samples between them, in order."""
+    def samples(self) -> list[Sample]:
+        """The rungs and the samples between them, in order of age."""
         return sorted([*self.rungs, *self._between.values()])
 
     @property
     def is_filled(self) -> bool:
         """Whether the samples between rungs reach the top quarter of the ladder."""
-        return 4 * max(self._between, default=0).bit_length() > 3 * self.height
+        highest_filled = max(self._between, default=0)
+        return 4 * highest_filled.bit_length() > 3 * self.height
 
-    def climb(self, last: int, budget: Budget) -> None:
-        """Adds rungs up to generation `last`, or until all is dead."""
-        while self.top < last and self.states[self.top]:
-            doublings = 1 if self.height < _DENSE_LOG2 else self.height // 16
-            generation = min(self.top << doublings or 1, last)
-            state = advanced(self.states[self.top], generation - self.top, budget)
-            self.rungs.append(Point(generation, self.measure(state)))
-            self.states[generation], self.top = state, generation
+    def climb(self, last_age: int, budget: Budget) -> None:
+        """Adds rungs up to the last age, or until no cell is left."""
+        while self.top < last_age and self.states[self.top]:
+            age = min(self._next_rung(), last_age)
+            state = advanced(self.states[self.top], age - self.top, budget)
+            self.rungs.append(Sample(age, self.measure(state)))
+            self.states[age] = state
+            self.top = age
+
+    def _next_rung(self) -> int:
+        if self.top == 0:
+            return 1
+        doublings = 1 if self.height < _SPARSE_HEIGHT else self.height // 16
+        return self.top << doublings
 
     def fill(self, budget: Budget) -> None:
-        """Samples once after each rung of the upper half.
+        """Takes one sample after each rung of the upper half of the ladder, but for the last two.
 
-        At powers of two alone, a sawtooth that doubles would pass for a straight line, and every
-        ship would be seen in one phase. Every other sample is in a different phase from the rungs.
+        At powers of two alone, a sawtooth that doubles would seem to grow steadily, and every ship
+        would be seen in only one of its phases.
         """
         for rung, _ in self.rungs:
-            if rung in self._between or not 64 <= rung < self.top // 2 or rung * rung < self.top:
-                continue
-            chance = random.Random(rung)
-            step = chance.randrange(1, 16) * (rung // 16)
-            step += rung.bit_length() % 2 * chance.randrange(1, 4)
-            state = Timeline(self.states[rung]).after(step, budget)
-            self._between[rung] = Point(rung + step, self.measure(state))
+            is_in_upper_half = rung * rung >= self.top
+            is_wanted = is_in_upper_half and _YOUNGEST_FILLED_RUNG <= rung < self.top // 2
+            if is_wanted and rung not in self._between:
+                way = _way_past(rung)
+                state = Timeline(self.states[rung]).after(way, budget)
+                self._between[rung] = Sample(rung + way, self.measure(state))
 
     def sample_peak(self, height: int, budget: Budget) -> None:
-        """Samples just before a rung. A replicator is at its fullest there, and all but gone in the
-        generations that are cheap to reach."""
-        generation = (1 << height) - 1
-        if all(peak.generation != generation for peak in self.peaks):
-            base = max(rung for rung in self.states if rung <= generation)
-            state = Timeline(self.states[base]).after(generation - base, budget)
-            self.peaks.add(Point(generation, self.measure(state)))
+        """Takes a sample one generation before age 2^height.
+
+        A replicator is at its fullest there, and all but gone at the ages that are cheap to reach.
+        """
+        if height in self.peaks:
+            return
+        age = (1 << height) - 1
+        below = max(rung for rung in self.states if rung <= age)
+        state = Timeline(self.states[below]).after(age - below, budget)
+        self.peaks[height] = Sample(age, self.measure(state))
+
+
+def _way_past(rung: int) -> int:
+    """How many generations after a rung to take a sample. The same rung always gets the same way.
+
+    A whole number of sixteenths of the rung takes few leaps. After every other rung the sample is
+    up to three generations later still, which shows a ship in another phase.
+    """
+    chance = random.Random(rung)
+    way = chance.randrange(1, 16) * (rung // 16)
+    if rung.bit_length() % 2 == 1:
+        way += chance.randrange(1, 4)
+    return way

@@ -1,8 +1,14 @@
-"""Sawtooths: a population that comes back to one minimum, at ever longer intervals."""
+r"""Sawtooths: populations that come back to one minimum, at ever longer intervals.
+
+                          /\
+                /\       /  \           Three equal troughs give the factor by which
+          /\   /  \     /    \          each tooth is longer than the last. The factor
+    _/\__/  \_/    \___/      \_        must then predict the next troughs.
+"""
 
 import functools
 import itertools
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -11,89 +17,166 @@ from ...support.budget import Budget
 from ...support.scheduler import in_turns
 from ...tree.counting import populations_from
 from ..timeline import Timeline
-from .ladder import Ladder, Point
+from .ladder import Ladder, Sample
 
-# Teeth are sought from this age on, with so many samples to a doubling.
-_FIRST_LOG2, _SAMPLES = 16, 8
+# Troughs are sought between these ages, with so many samples in each doubling.
+_FIRST_AGE_LOG2 = 16
+_LAST_AGE_LOG2 = 1024
+_SAMPLES_PER_DOUBLING = 8
 
-# Every generation is counted within so many of where a trough seems to be.
+# Every generation is counted within this many of where a trough seems to be. The count starts at a
+# multiple of the alignment, which takes fewer leaps to reach.
 _REACH = 1 << 13
+_ALIGNMENT = 1024
 
-# Three troughs give the factor, which must then predict so many more.
-_PREDICTED = 2
+# The search ends if this many troughs do not include three equal ones that are the deepest.
 _MOST_TROUGHS = 8
 
-_ODD_PARTS = 23
+# The factor is rounded to a fraction with at most this denominator, and must predict so many more
+# troughs.
+_MOST_FACTOR_DENOMINATOR = 16
+_PREDICTED_TROUGHS = 2
+
+# A tooth is cut into this many pieces to measure its height. The number is a prime, since round
+# ages may all lie near troughs.
+_PIECES_OF_A_TOOTH = 23
+
+# Teeth grow in step with t if, for their ages, two of them differ by less than this fraction.
+_HEIGHT_TOLERANCE = 0.1
 
 
 class Sawtooth(NamedTuple):
     minimum: int
     factor: Fraction
-    """How much longer each tooth is than the last."""
+    """How many times as long each tooth is as the last."""
     coefficient: float | None
-    """The greatest population for its age that was seen, if the teeth grow in step with t."""
+    """The greatest population / t that was seen, if the teeth grow in step with t."""
 
 
 def find_sawtooth(ladder: Ladder, budget: Budget) -> Generator[None, None, Sawtooth | None]:
-    timeline = Timeline(ladder.states[0])
+    """A search that returns the sawtooth that shows below the top of the ladder, if any does."""
+    return _SawtoothSearch(ladder, budget).search()
 
-    def sample(age: int) -> Generator[None, None, Point]:
-        state = yield from in_turns(functools.partial(timeline.after, age), budget)
-        yield None
-        return Point(age, state.population)
 
-    def least_near(age: int) -> Point:
-        state = timeline.after(first := (age - _REACH) // 1024 * 1024, budget)
-        counts = populations_from(tree_of(state), state.rule, 2 * _REACH + 1024, budget)
-        return Point(first + counts.index(min(counts)), min(counts))
+class _SawtoothSearch:
+    def __init__(self, ladder: Ladder, budget: Budget) -> None:
+        self._ladder = ladder
+        self._budget = budget
+        self._timeline = Timeline(ladder.pattern)
+        self._scanned: list[Sample] = []  # The samples that were taken in looking for troughs.
 
-    def trough_between(low: int, high: int) -> Generator[None, None, Point]:
-        while high - low > _REACH:
-            step, points = 1 << (high - low).bit_length() - 4, []
-            for age in range(low, high + 1, step):
-                points.append((yield from sample(age)))
-            middle = min(points, key=lambda point: point.population).generation
-            low, high = middle - step, middle + step
-        return least_near((low + high) // 2)
-
-    troughs: list[Point] = []
-    points: list[Point] = []
-    peak = 0
-    for power, part in itertools.product(range(_FIRST_LOG2, 1 << 10), range(_SAMPLES)):
-        if (age := (_SAMPLES + part << power) // _SAMPLES) > ladder.top:
+    def search(self) -> Generator[None, None, Sawtooth | None]:
+        troughs = yield from self._three_equal_troughs()
+        if not troughs:
             return None
-        points.append((yield from sample(age)))
-        before, low, after = ([points[0]] * 2 + points)[-3:]
-        peak = max(peak, before.population)
-        if before.population > low.population <= after.population and 3 * low.population < 2 * peak:
-            troughs.append((yield from trough_between(before.generation, after.generation)))
+        first, second, third = troughs
+        factor = Fraction(third.age - second.age, second.age - first.age)
+        factor = factor.limit_denominator(_MOST_FACTOR_DENOMINATOR)
+        if factor <= 1:
+            return None
+        is_confirmed = yield from self._predicts_troughs(factor, second, third)
+        if not is_confirmed:
+            return None
+        coefficient = yield from self._coefficient(first.age, second.age, third.age)
+        return Sawtooth(third.value, factor, coefficient)
+
+    def _three_equal_troughs(self) -> Generator[None, None, list[Sample] | None]:
+        """Scans ever greater ages, until the deepest trough has been met three times."""
+        troughs: list[Sample] = []
+        peak = 0  # The greatest population since the last trough.
+        for age in _ages_to_scan():
+            if age > self._ladder.top:
+                break
+            sample = yield from self._sample(age)
+            self._scanned.append(sample)
+            if len(self._scanned) < 3:
+                continue
+            before, low, after = self._scanned[-3:]
+            peak = max(peak, before.value)
+            is_dip = before.value > low.value and low.value <= after.value
+            is_deep = 3 * low.value < 2 * peak
+            if not (is_dip and is_deep):
+                continue
+            trough = yield from self._trough_between(before.age, after.age)
+            troughs.append(trough)
             peak = 0
             if len(troughs) > _MOST_TROUGHS:
-                return None
-            # A tooth may have a notch, so only the deepest troughs count.
-            least = min(count for _, count in troughs)
-            if len(deepest := [when for when, count in troughs if count == least]) >= 3:
                 break
+            # A tooth may have a notch, so only the deepest troughs count.
+            minimum = min(each.value for each in troughs)
+            deepest = [each for each in troughs if each.value == minimum]
+            if len(deepest) == 3:
+                return deepest
+        return None
 
-    first, second, third = deepest[-3:]
-    factor = Fraction(third - second, second - first).limit_denominator(16)
-    age, length = third, Fraction(third - second)
-    for _ in range(_PREDICTED):
-        length *= factor
-        if factor <= 1 or age + length + 2 * _REACH > ladder.top:
+    def _trough_between(self, first_age: int, last_age: int) -> Generator[None, None, Sample]:
+        """Narrows the range around its lowest sample, until it can be counted in full."""
+        while last_age - first_age > _REACH:
+            # This power of two cuts the range into between 8 and 16 steps.
+            step = 1 << ((last_age - first_age).bit_length() - 4)
+            samples = yield from self._samples(list(range(first_age, last_age + 1, step)))
+            lowest = min(samples, key=lambda sample: sample.value)
+            first_age = lowest.age - step
+            last_age = lowest.age + step
+        return self._lowest_near((first_age + last_age) // 2)
+
+    def _predicts_troughs(
+        self, factor: Fraction, earlier: Sample, trough: Sample
+    ) -> Generator[None, None, bool]:
+        """Whether the troughs after these two come where the factor says, and are as deep."""
+        for _ in range(_PREDICTED_TROUGHS):
+            expected_age = trough.age + factor * (trough.age - earlier.age)
+            if expected_age + 2 * _REACH > self._ladder.top:
+                return False
+            later = self._lowest_near(int(expected_age))
+            if later.value != trough.value:
+                return False
+            earlier, trough = trough, later
+            yield None
+        return True
+
+    def _coefficient(
+        self, first: int, second: int, third: int
+    ) -> Generator[None, None, float | None]:
+        """The greatest population / t, if the two teeth between these ages agree on it."""
+        earlier_height = yield from self._height_of_tooth(first, second)
+        later_height = yield from self._height_of_tooth(second, third)
+        if abs(later_height / earlier_height - 1) >= _HEIGHT_TOLERANCE:
             return None
-        when, count = least_near(age + int(length))
-        if count != least:
-            return None
-        age, length = when, Fraction(when - age)
-        yield None
-    # Round ages may all lie near troughs, so these samples are in the same odd places of two teeth.
-    heights = []
-    for start, end in ((first, second), (second, third)):
-        ages = (start + (end - start) * part // _ODD_PARTS for part in range(1, _ODD_PARTS))
-        ratios = []
+        scanned_heights = [value / age for age, value in self._scanned if age > second]
+        return max([later_height, *scanned_heights])
+
+    def _height_of_tooth(self, start: int, end: int) -> Generator[None, None, float]:
+        """The greatest population / t at evenly spaced ages between two troughs."""
+        cuts = range(1, _PIECES_OF_A_TOOTH)
+        ages = [start + (end - start) * cut // _PIECES_OF_A_TOOTH for cut in cuts]
+        samples = yield from self._samples(ages)
+        return max(value / age for age, value in samples)
+
+    def _samples(self, ages: list[int]) -> Generator[None, None, list[Sample]]:
+        samples = []
         for age in ages:
-            ratios.append((yield from sample(age)).population / age)
-        heights.append(max(ratios))
-    height = max([heights[1], *(count / when for when, count in points if when > second)])
-    return Sawtooth(least, factor, height if abs(heights[1] / heights[0] - 1) < 0.1 else None)
+            sample = yield from self._sample(age)
+            samples.append(sample)
+        return samples
+
+    def _sample(self, age: int) -> Generator[None, None, Sample]:
+        state = yield from in_turns(functools.partial(self._timeline.after, age), self._budget)
+        yield None
+        return Sample(age, state.population)
+
+    def _lowest_near(self, age: int) -> Sample:
+        """The first generation with the least population, of all those within reach of an age."""
+        first_age = (age - _REACH) // _ALIGNMENT * _ALIGNMENT
+        state = self._timeline.after(first_age, self._budget)
+        counts = populations_from(tree_of(state), state.rule, 2 * _REACH + _ALIGNMENT, self._budget)
+        least = min(counts)
+        return Sample(first_age + counts.index(least), least)
+
+
+def _ages_to_scan() -> Iterator[int]:
+    """Ages that are evenly spaced within each doubling."""
+    heights = range(_FIRST_AGE_LOG2, _LAST_AGE_LOG2)
+    for height, steps in itertools.product(heights, range(_SAMPLES_PER_DOUBLING)):
+        rung = 1 << height
+        yield rung + steps * rung // _SAMPLES_PER_DOUBLING

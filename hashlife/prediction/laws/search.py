@@ -1,41 +1,64 @@
-"""The search for a growth law: a ladder is climbed, while other searches examine it."""
+"""`growth`, and the search for a law that it runs.
 
-import dataclasses
+Six searches take turns. The first two add samples to a ladder, and the rest draw on it:
+
+    search       module         what it yields
+    climbing     ladder.py      nothing
+    sampling     sampling.py    Trend
+    fitting      fitting.py     FitFinding
+    proving      proving.py     Attempt
+    sawtooth     sawtooth.py    Sawtooth
+    settling     bounded.py     Unsettled, or a ProvedLaw
+
+None of them sees what another has found. A `LawSearch` takes in their findings, and decides from
+those which search has how much of the work, and when all of them stop.
+"""
+
 import functools
-import math
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Iterator
 
 from ...errors import ArgumentError, LimitError, TimeLimitError
-from ...pattern import Pattern, check_pattern, tree_of
-from ...support.budget import MILLION, AllowanceSpent, Budget
+from ...pattern import Pattern, check_pattern
+from ...support.budget import MILLION, Budget
 from ...support.quantities import LIMIT, not_past
 from ...support.scheduler import WAITING, Scheduler, Search, Share, in_turns
 from ...support.wording import either, quoted
-from ..effort import default_budget, given_up, ran_out, with_an_end
-from ..figures.figure import Ages
-from ..figures.proof import proved_from
-from ..figures.search import find_figure
-from ..figures.triangles import triangles_of
+from ..effort import FixedLimit, GivenUp, default_budget, detached
 from ..results import Growth
-from ..settling.search import Settling, is_finite, near_origin
+from ..settling.search import is_finite
+from .bounded import Unsettled, prove_bounded
 from .evidence import Evidence
-from .ladder import MEASURES
-from .sawtooth import find_sawtooth
-from .settled import population_period
+from .fitting import FitFinding, FitSearch
+from .ladder import Ladder, diameter_of, horizon_log2, population_of
+from .proved import ProvedLaw
+from .proving import FIGURE_AGE_LOG2, Attempt, Prover, can_prove_growth
+from .sampling import TrendSearch
+from .sawtooth import Sawtooth, find_sawtooth
+from .trends import Trend
 
-# The ladder is climbed to 2^64, and a law is fitted at about the square root of that. By then a
-# signal should have crossed the pattern 2^12 times, so a very wide one is followed further.
-_HORIZON_LOG2 = 64
-_CROSSINGS_LOG2 = 12
+Finding = Trend | FitFinding | Attempt | Sawtooth | Unsettled | ProvedLaw
 
-# By this age the corners of most figures have parted far enough to show their velocities. The proof
-# may go on to so many periods, which thin triangles need.
-_FIGURE_AGE_LOG2, _LEAST_STAGES = 28, 1 << 24
+_MEASURES = {"population": population_of, "diameter": diameter_of}
 
-_SAWTOOTH_HEIGHT = 24
+# Each search's share of the work. That of proving depends on what has been found so far.
+_CLIMBING_SHARE = 1
+_SAMPLING_SHARE = 0.15
+_FITTING_SHARE = 0.5
+_SAWTOOTH_SHARE = 2
+_SETTLING_SHARE = 0.3
+_EARLY_PROVING_SHARE = 2
+_PROMISING_PROVING_SHARE = 8
+_DOUBTFUL_PROVING_SHARE = 0.3
 
-# A period may never be found, so with no deadline the search ends this long after the climb.
+# A shorter ladder has no room for the five troughs that confirm a sawtooth.
+_LEAST_SAWTOOTH_HEIGHT = 24
+
+# Where there is no deadline, the search is given up this long after the ladder has been climbed.
 _MOST_WORK_AT_THE_TOP = 60 * MILLION
+
+
+class _GridLimit(FixedLimit):
+    NO_PERIOD = "the grid is finite, but its period was not found; allow more with --time-limit"
 
 
 def growth(
@@ -59,149 +82,234 @@ def growth(
     """
     check_pattern(pattern)
     budget = default_budget(time_limit, to)
-    to = None if to is None else not_past(to, pattern.generation)
-    if of not in MEASURES:
-        raise ArgumentError(f"growth is of {either(list(MEASURES))}, not {quoted(str(of))}")
-    evidence = Evidence(pattern.without_marks(), of)
+    if to is not None:
+        to = not_past(to, pattern.generation)
+    if of not in _MEASURES:
+        raise ArgumentError(f"growth is of {either(list(_MEASURES))}, not {quoted(str(of))}")
+    search = LawSearch(pattern.without_marks(), budget, to=to, of=of)
     try:
-        for _ in law_search(evidence, budget, to):
+        for _ in search.steps():
             pass
     except TimeLimitError as error:
-        evidence.stop(error)
-    return evidence.verdict_with_formula(budget)
+        search.stop(error)
+    return search.evidence.verdict_with_formula(budget)
 
 
-def proved_law(evidence: Evidence, budget: Budget) -> Search[Growth]:
-    """Finds a law only if it is proved and has a formula."""
-    yield from law_search(evidence, budget, None)
-    if evidence.proved and (law := evidence.verdict_with_formula(budget)).exact_from is not None:
-        yield law
+class LawSearch:
+    """Runs the searches for one pattern's law, and keeps what they find.
 
+    Args:
+        to: the last generation to examine, if there is one.
+        of: what to measure, as for `growth`.
+        proves_bounds: whether to try to prove that the pattern settles. A caller that is trying
+            to prove that itself says no.
+        most_work_at_the_top: the work to allow once the ladder is climbed, if there is no deadline.
+            There has to be some end, as a period may never be found.
+    """
 
-def horizon_log2(size: int) -> int:
-    """How far to look at a pattern of this size."""
-    return max(_HORIZON_LOG2, 2 * (size.bit_length() + _CROSSINGS_LOG2))
+    def __init__(
+        self,
+        pattern: Pattern,
+        budget: Budget,
+        *,
+        to: int | None = None,
+        of: str = "population",
+        proves_bounds: bool = True,
+        most_work_at_the_top: int = _MOST_WORK_AT_THE_TOP,
+    ) -> None:
+        self._pattern = pattern
+        self._budget = budget
+        self._last_age = None if to is None else to - pattern.generation
+        self._proves_bounds = proves_bounds
+        self._most_work_at_the_top = most_work_at_the_top
+        self._ladder = Ladder(pattern, _MEASURES[of])
+        self._trends = TrendSearch(self._ladder)
+        self._fits = FitSearch(self._ladder)
+        self._evidence = Evidence(self._ladder, of)
 
+    @property
+    def evidence(self) -> Evidence:
+        """All that has been found so far. It gives a verdict whenever the deadline comes."""
+        return self._evidence
 
-def law_search(
-    evidence: Evidence, budget: Budget, to: int | None, *, proves_bounds: bool = True
-) -> Iterator[None]:
-    """Ends once the evidence holds a proof, or all that can be had."""
-    ladder, start = evidence.ladder, evidence.pattern.generation
-    if is_finite(evidence.pattern):
-        # The grid is the bound, so only the period is in question.
-        note = "the grid is finite, but its period was not found; allow more with --time-limit"
-        law = Growth("bounded", None, None, 0, "proved", start, note, of=evidence.of)
-        if evidence.of != "population":
-            law = dataclasses.replace(law, note=None)
-        evidence.proved = bound = law, evidence.pattern
-        search = _bound_proof(evidence, (LIMIT if to is None else to) - start, budget)
-        for _ in Scheduler(budget, {search: 1 * bool(law.note)}, evidence.stop).turns():
-            if evidence.proved is not bound:
-                break
-            yield None
-        return
-    usual = horizon_log2(tree_of(evidence.pattern).diameter())
-    # The second horizon is taken up only if the first shows no exact law.
-    horizons = [min(1 << usual * n, LIMIT - start) for n in (1, 2)] if to is None else [to - start]
-    for horizon in horizons:
-        shares: dict[Search[None], Share] = {
-            in_turns(functools.partial(ladder.climb, horizon), budget): 1,
-            _whenever(lambda: ladder.top, evidence.sample, budget): 0.15,
-            _whenever(lambda: len(ladder.points), evidence.fit, budget): 0.5,
-        }
-        if evidence.of == "population":
-            shares[_growth_proof(evidence, horizon, budget)] = lambda: _share_for_proof(evidence)
-            shares[_sawtooth(evidence, budget)] = 2
-            shares[_bound_proof(evidence, horizon, budget)] = lambda: (
-                0.3 * (proves_bounds and evidence.looks_bounded)
-            )
-        work_at_the_top = budget.work
-        for _ in Scheduler(budget, shares, evidence.stop).turns():
-            if not (top := ladder.states[ladder.top]).population:
-                dead = Growth("bounded", None, 1, 0, "proved", evidence.checked_to, of=evidence.of)
-                evidence.proved = dead, top
-            if ladder.top < horizon and not evidence.stopped_by:
-                work_at_the_top = budget.work
-            elif budget.work - work_at_the_top > _MOST_WORK_AT_THE_TOP and not budget.has_deadline:
-                evidence.given_up = given_up("a proof" if evidence.fitted else "a period")
-            if evidence.proved or evidence.given_up or evidence.sawtooth:
-                return
-            yield None
-            if ladder.top == horizon < horizons[-1] and evidence.drifts:
-                break
-        if evidence.fitted or evidence.stopped_by:
+    @property
+    def is_decided(self) -> bool:
+        """Whether the verdict is final, so that no further step will be taken."""
+        evidence = self._evidence
+        if evidence.proved:
+            # On a finite grid a bound is proved from the start, and its period is still sought.
+            return evidence.proved.why_no_period is not _GridLimit.NO_PERIOD
+        return bool(evidence.sawtooth or evidence.given_up)
+
+    def stop(self, error: LimitError) -> None:
+        """Records that time or memory has run out, for the verdict's note."""
+        self._evidence = self._evidence._replace(stopped_by=detached(error))
+
+    def steps(self) -> Iterator[Finding | None]:
+        """A search that passes on each finding, once that has been taken in.
+
+        It ends when a law is proved, or when nothing more can be learnt.
+        """
+        if is_finite(self._pattern):
+            yield from self._steps_on_finite_grid()
             return
+        horizon, further_horizon = self._horizons()
+        for finding in self._steps_to(horizon):
+            yield finding
+            # A population that drifts has no law to find yet, so the climb goes on at once.
+            if self._ladder.top == horizon < further_horizon and self._evidence.drifts:
+                break
+        evidence = self._evidence
+        if self.is_decided or evidence.fit or evidence.stopped_by:
+            return
+        if self._last_age is None:
+            yield from self._steps_to(further_horizon)
 
+    def _horizons(self) -> tuple[int, int]:
+        """The age to climb to, and the age to go on to if that shows no exact law."""
+        if self._last_age is not None:
+            return self._last_age, self._last_age
+        usual = 1 << horizon_log2(diameter_of(self._pattern))
+        greatest = LIMIT - self._pattern.generation
+        return min(usual, greatest), min(usual**2, greatest)
 
-def _share_for_proof(evidence: Evidence) -> float:
-    """Once the ladder should show a figure, climbing matters little, unless none is found."""
-    rule = evidence.pattern.rule  # The proof needs every place and time to be like any other.
-    if evidence.fits_no_polynomial or rule.meaning.grid or rule.strobes:
-        return 0
-    if evidence.is_erratic or evidence.lacks_figure:
-        return 0.3
-    return 8 if evidence.ladder.height > _FIGURE_AGE_LOG2 else 2
+    def _steps_on_finite_grid(self) -> Iterator[Finding | None]:
+        """The grid itself is the bound, so only the population's period is in question."""
+        pattern = self._pattern
+        bound = ProvedLaw(degree=0, state=pattern, checked_to=pattern.generation)
+        if self._evidence.of != "population":
+            self._take(bound)
+            return
+        self._take(bound._replace(why_no_period=_GridLimit.NO_PERIOD))
+        last_age = LIMIT - pattern.generation if self._last_age is None else self._last_age
+        settling = prove_bounded(pattern, last_age, self._budget)
+        for finding in Scheduler(self._budget, {settling: 1}, self.stop).turns():
+            self._take(finding)
+            yield finding
+            if self.is_decided:
+                return
 
+    def _steps_to(self, horizon: int) -> Iterator[Finding | None]:
+        """Lets the searches take turns up to an age, until they end or the law is decided."""
+        budget = self._budget
+        work_by_end_of_climb = budget.work
+        for finding in Scheduler(budget, self._searches(horizon), self.stop).turns():
+            self._take(finding)
+            self._notice_death()
+            is_climbing = self._ladder.top < horizon and not self._evidence.stopped_by
+            if is_climbing:
+                work_by_end_of_climb = budget.work
+            elif budget.work - work_by_end_of_climb > self._most_work_at_the_top:
+                self._give_up_unless_timed()
+            yield finding
+            if self.is_decided:
+                return
 
-def _whenever(
-    state: Callable[[], Hashable], step: Callable[[Budget], object], budget: Budget
-) -> Search[None]:
-    """Takes a step again each time that some state has changed."""
-    while True:
-        before = state()
-        yield from in_turns(step, budget)
-        yield None
-        while state() == before:
-            yield WAITING
+    # Taking in what is found.
 
+    def _take(self, finding: Finding | None) -> None:
+        evidence = self._evidence
+        match finding:
+            case Trend():
+                self._evidence = evidence._replace(trend=finding)
+            case FitFinding():
+                self._evidence = evidence._replace(fitting=finding)
+            case Sawtooth():
+                self._evidence = evidence._replace(sawtooth=finding)
+            case Unsettled():
+                self._evidence = evidence._replace(unsettled=finding)
+            case Attempt():
+                self._evidence = evidence._replace(lacks_figure=finding.lacks_figure)
+                self._take(finding.law)
+            case ProvedLaw():
+                checked_to = max(finding.checked_to, evidence.checked_to)
+                self._evidence = evidence._replace(proved=finding._replace(checked_to=checked_to))
 
-def _growth_proof(evidence: Evidence, horizon: int, budget: Budget) -> Search[None]:
-    """Seeks a figure at the age that usually shows it, or as near as the ladder has come, and after
-    a failure at a far greater one."""
-    ladder, ages, tried = evidence.ladder, Ages(evidence.pattern), 1
-    wanted = usual = 1 << max(_FIGURE_AGE_LOG2, 2 * ages.size.bit_length() + 10)
-    while True:
-        age = min(wanted, 1 << max((ladder.top * 7 // 8).bit_length() - 1, 0))
-        # Once a full search has failed, only periods like the population's are worth another, and
-        # by the fourth power of its period a corner has shown its velocity.
-        hint = ((fitted := evidence.fitted) and tried >= usual and fitted.fit.period) or math.inf
-        is_futile = evidence.looks_bounded or (fitted and tried > max(hint**4, fitted.base))
-        if age < (2 if ladder.top == horizon else 16) * tried or is_futile:
-            yield WAITING
-            continue
-        tried, wanted = age, max(wanted, age * math.isqrt(age))
-        if figure := (yield from find_figure(ages, age, budget, hint)):
-            triangles = triangles_of(figure, budget)
-            last = min(max(4 * age, _LEAST_STAGES * figure.period), horizon)
-            prove = functools.partial(proved_from, ages, figure.period, triangles, last)
-            if start := (yield from in_turns(prove, budget, 4 * MILLION)):
-                evidence.take_proof(start, figure.period, budget)
-        evidence.figure, evidence.lacks_figure = figure, not figure and age >= usual
-        yield None
+    def _notice_death(self) -> None:
+        """A pattern with no cells left is proved to be bounded."""
+        state = self._ladder.states[self._ladder.top]
+        if state.population == 0:
+            self._take(ProvedLaw(degree=0, state=state, checked_to=state.generation, period=1))
 
+    def _give_up_unless_timed(self) -> None:
+        if not self._budget.has_deadline:
+            sought = "a proof" if self._evidence.fit else "a period"
+            self._evidence = self._evidence._replace(given_up=GivenUp(sought))
 
-def _sawtooth(evidence: Evidence, budget: Budget) -> Search[None]:
-    while not (evidence.is_erratic and evidence.ladder.height >= _SAWTOOTH_HEIGHT):
-        yield WAITING
-    evidence.sawtooth = yield from find_sawtooth(evidence.ladder, budget)
+    # Deciding what to start, and how much work it gets.
 
+    def _searches(self, horizon: int) -> dict[Search[Finding], Share]:
+        ladder = self._ladder
+        climbing = in_turns(functools.partial(ladder.climb, horizon), self._budget)
+        sampling = self._repeated(self._resample, self._trends.finding, lambda: ladder.top)
+        fitting = self._repeated(self._fits.refit, self._fits.finding, lambda: len(ladder.samples))
+        searches: dict[Search[Finding], Share] = {
+            climbing: _CLIMBING_SHARE,
+            sampling: _SAMPLING_SHARE,
+            fitting: _FITTING_SHARE,
+        }
+        if self._evidence.of != "population":
+            return searches
+        if can_prove_growth(self._pattern.rule):
+            searches[self._proving(horizon)] = self._proving_share
+        searches[self._sawtooth_if_irregular()] = _SAWTOOTH_SHARE
+        if self._proves_bounds:
+            searches[prove_bounded(self._pattern, horizon, self._budget)] = self._settling_share
+        return searches
 
-def _bound_proof(evidence: Evidence, horizon: int, budget: Budget) -> Search[None]:
-    start = near_origin(evidence.pattern, budget)
-    settling = Settling(start, budget, start.generation + horizon)
-    for settlement in settling.search():
-        evidence.why_unproved = settling.note
-        if settlement:
-            # Samples can miss the few phases that tell a period from its half, so no fit is used.
-            period = note = None
+    def _repeated(
+        self,
+        step: Callable[[Budget], None],
+        finding: Callable[[], Finding | None],
+        progress: Callable[[], int],
+    ) -> Search[Finding]:
+        """A search that takes a step again whenever the ladder's `progress` has changed.
+
+        Even a step that is cut short may have learnt something, such as that an earlier fit is
+        false. So its `finding` is yielded after every try, even one that meets a limit.
+        """
+        while True:
+            progress_before = progress()
             try:
-                period = population_period(settlement, with_an_end(budget, _MOST_WORK_AT_THE_TOP))
-            except AllowanceSpent:
-                note = given_up("the period")
-            except LimitError as error:
-                note = ran_out(error, "the period was found")
-            checked_to = max(evidence.checked_to, settlement.checked_to)
-            law = Growth("bounded", None, period, 0, "proved", checked_to, note)
-            evidence.proved = law, settlement.final
-        yield None
+                for _ in in_turns(step, self._budget):
+                    yield finding()
+            except LimitError:
+                yield finding()
+                raise
+            yield finding()
+            while progress() == progress_before:
+                yield WAITING
+
+    def _resample(self, budget: Budget) -> None:
+        self._trends.resample(self._evidence.fit, budget)
+
+    def _proving(self, horizon: int) -> Search[Attempt]:
+        prover = Prover(self._pattern, horizon, self._budget)
+        while True:
+            top = self._ladder.top
+            fit = self._evidence.fit
+            if prover.is_due(top, fit) and not self._evidence.looks_bounded:
+                yield from prover.attempt(top, fit)
+            else:
+                yield WAITING
+
+    def _proving_share(self) -> float:
+        evidence = self._evidence
+        if evidence.fitting.is_ruled_out:
+            return 0
+        if evidence.is_irregular or evidence.lacks_figure:
+            return _DOUBTFUL_PROVING_SHARE
+        # Once the ladder is tall enough to show a figure, climbing further matters little.
+        if self._ladder.height > FIGURE_AGE_LOG2:
+            return _PROMISING_PROVING_SHARE
+        return _EARLY_PROVING_SHARE
+
+    def _sawtooth_if_irregular(self) -> Search[Sawtooth]:
+        while not (self._evidence.is_irregular and self._ladder.height >= _LEAST_SAWTOOTH_HEIGHT):
+            yield WAITING
+        sawtooth = yield from find_sawtooth(self._ladder, self._budget)
+        if sawtooth:
+            yield sawtooth
+
+    def _settling_share(self) -> float:
+        return _SETTLING_SHARE if self._evidence.looks_bounded else 0

@@ -1,6 +1,6 @@
 """What can be said of a population that fits no exact law.
 
-Each test looks at the upper half of the ladder, from the square root of its top generation: a
+Most tests look at the upper half of the ladder, which begins at the square root of its top age. A
 trend must last that long, as some patterns keep one rate for twenty doublings and then change it.
 """
 
@@ -10,27 +10,40 @@ from fractions import Fraction
 from statistics import fmean, linear_regression
 from typing import NamedTuple
 
-from ..results import Law
-from .fitting import LAW_OF_DEGREE, simple_fraction
-from .ladder import LEAST_HEIGHT, MEASURES, Ladder, Point
+from ..results import LAW_OF_DEGREE, Law
+from .ladder import LEAST_HEIGHT, Ladder, Sample, diameter_of
+from .ratios import simple_fraction
 
-# A power needs a ladder so tall, and may stray from its line by so many doublings.
-_POWER_HEIGHT, _POWER_SCATTER = 20, 0.5
+# A power of t is believed only on a ladder this tall, and only if the population stays within so
+# many doublings of it.
+_LEAST_POWER_HEIGHT = 20
+_MOST_POWER_SCATTER = 0.5
 
-# How far the population may stray from rate * t^degree, as a share of it.
+# An exponent is rounded to a half, third or quarter that is this near. One that is too near a whole
+# number is left to the tests for polynomials.
+_NEAR_SIMPLE_EXPONENT = 0.025
+_NEAR_WHOLE_EXPONENT = 0.1
+
+# A population that strays from every power of t by more doublings than this has no exponent.
+_MOST_EXPONENT_SCATTER = 1.0
+
+# The population may differ from rate * t^degree by this fraction of it.
 _RATE_TOLERANCE = Fraction(1, 100)
 
-# How far it may stray from a power of t, in doublings.
-_POWER_TOLERANCE = 1.0
-
+# Growth has stopped if it does not show in this many of the latest doublings.
 _LATEST_DOUBLINGS = 2
 
 # On a ladder this tall, a polynomial's lower terms no longer hide its trend.
-_PLAIN_HEIGHT = 48
+_CLEAR_HEIGHT = 48
+
+# Floats hold every whole number up to this one.
+_MOST_EXACT_FLOAT = 1 << 52
+
+_Points = list[tuple[float, float]]
 
 
 class Trend(NamedTuple):
-    """The fields mean what those of a `Growth` do."""
+    """A law that the samples tend to. The fields mean what those of a `Growth` do."""
 
     law: Law
     rate: Fraction | None = None
@@ -38,177 +51,281 @@ class Trend(NamedTuple):
     coefficient: float | None = None
 
 
+class Level(NamedTuple):
+    """The range that a population has kept to since it stopped rising."""
+
+    since_age: int
+    least: int
+    most: int
+
+
 def trend_of(ladder: Ladder) -> Trend:
-    """A level population is no evidence of a bound, as a large machine may be quiet for many times
-    as long as a signal takes to cross it. Nor is growth that has stopped any evidence of a law."""
+    """The first law whose test the ladder passes.
+
+    Growth that has stopped is no evidence of a law. Nor is a level population evidence of a bound,
+    as a large machine may be quiet for many times as long as a signal takes to cross it.
+    """
     if ladder.height < LEAST_HEIGHT or has_stalled(ladder):
         return Trend("unknown")
     if slope := logarithmic_slope(ladder):
         return Trend("logarithmic", coefficient=slope)
     if is_level(ladder):
         return Trend("unknown")
-    in_phase = [point for point in ladder.points if point.generation % 4 == 0]
-    for degree in (1, 2):
-        if coefficient := limiting_coefficient(in_phase, ladder.height, degree):
-            rate = limiting_rate(ladder.points, ladder.height, degree) if ladder.is_filled else None
-            return Trend(LAW_OF_DEGREE[degree], rate, degree, float(rate or coefficient))
+    if polynomial := _polynomial_trend(ladder):
+        return polynomial
     if not has_doubled(ladder):
         return Trend("unknown")
     if slope := logarithmic_slope(ladder, per_generation=True):
         return Trend("t_log_t", exponent=1, coefficient=slope)
-    return power_of(ladder) or Trend("irregular", exponent=exponent(ladder))
-
-
-def logarithmic_slope(ladder: Ladder, *, per_generation: bool = False) -> float | None:
-    """What each doubling of time adds to the population, or to that over the age, if it is always
-    about the same."""
-    points = _from(ladder.points, ladder.height // 4)
-    values = [Fraction(count, when if per_generation else 1) for when, count in points]
-    if (max(values) - (least := min(values))) > 1 << 52:
-        return None
-    pairs = [(math.log2(x), float(y - least)) for (x, _), y in zip(points, values, strict=True)]
-    slope, scatter = _line(pairs)
-    rises = slope * (pairs[-1][0] - pairs[0][0]) > 4 * scatter
-    return slope if rises and _predicts(pairs) else None
-
-
-def power_of(ladder: Ladder) -> Trend | None:
-    """A power of t that is not whole. It is rounded to a simple fraction if it is close to one."""
-    pairs = _logarithms(_from(ladder.points, 2 * ladder.height // 3))
-    if ladder.height < _POWER_HEIGHT or not _predicts(pairs):
-        return None
-    slope, scatter = _line(pairs)
-    simple = float(Fraction(slope).limit_denominator(4))
-    power = simple if abs(simple - slope) < 0.025 else round(slope, 2)
-    if scatter > _POWER_SCATTER or power <= 0 or abs(power - round(power)) < 0.1:
-        return None
-    late = pairs[len(pairs) // 2 :]
-    return Trend("power", None, power, 2 ** fmean(y - power * x for x, y in late))
-
-
-def _predicts(pairs: list[tuple[float, float]]) -> bool:
-    """Whether a line that is fitted to the earlier points is about as close to the last quarter."""
-    cut = (pairs[0][0] + 3 * pairs[-1][0]) / 4
-    fitted = [pair for pair in pairs if pair[0] <= cut]
-    slope, intercept = linear_regression(*zip(*fitted, strict=True))
-    errors = [abs(y - slope * x - intercept) for x, y in pairs]
-    allowed = 1.5 * max(errors[: len(fitted)]) + 0.02 * abs(slope) * (pairs[-1][0] - pairs[0][0])
-    return max(errors) <= allowed
-
-
-def is_level(ladder: Ladder) -> bool:
-    """Whether the population has stopped setting records, beyond its own fluctuation."""
-    points = _from(ladder.points, ladder.height // 4)
-    late = [population for _, population in _from(points, ladder.height // 2)]
-    early = [population for _, population in points[: -len(late)]]
-    return 4 * (max(late) - max(early)) <= max(late) - min(late)
-
-
-def has_stalled(ladder: Ladder) -> bool:
-    """Whether the latest doublings have changed the population by far less than their share of
-    all that it has gained. Logarithmic growth, the slowest with a name, gives them just that."""
-    populations = [population for _, population in ladder.points]
-    latest = [count for _, count in _from(ladder.points, ladder.height - _LATEST_DOUBLINGS)]
-    gain = max(populations) - populations[0]
-    # Where the gain is vast, the last doubling is enough to tell.
-    last = [count for when, count in ladder.points[:-2] if 2 * when >= ladder.top]
-    last += populations[-2:]
-    spread = min(4 * (max(latest) - min(latest)), 1000 * (max(last) - min(last) + 1))
-    return ladder.height * spread <= gain < 2 * populations[-1]
-
-
-def level_range(ladder: Ladder) -> tuple[int, int, int] | None:
-    """If the population has stopped rising: a generation, and the least and most from then on."""
-    if ladder.height < LEAST_HEIGHT or not (is_level(ladder) or has_stalled(ladder)):
-        return None
-    height = ladder.height // 2 if is_level(ladder) else ladder.height - _LATEST_DOUBLINGS
-    populations = [population for _, population in _from(ladder.points, height)]
-    return 1 << height, min(populations), max(populations)
-
-
-def record_heights(ladder: Ladder) -> list[int]:
-    """The heights that cut the upper half of the ladder into thirds."""
-    return [ladder.height * sixths // 6 for sixths in (3, 4, 5, 6)]
-
-
-def keeps_setting_records(ladder: Ladder) -> bool:
-    """Whether each third of the upper half beats all before it, and they double the record between
-    them. A later sample of an oscillator may chance on a fuller phase, so its diameter must have
-    doubled as well."""
-    points = [*ladder.points, *ladder.peaks]
-    records = [
-        max(population for generation, population in points if generation <= last)
-        for last in [*(1 << height for height in record_heights(ladder)[:-1]), ladder.top]
-    ]
-    is_rising = all(earlier < later for earlier, later in itertools.pairwise(records))
-    if not (is_rising and records[-1] >= 2 * records[0]):
-        return False
-    widths = {age: MEASURES["diameter"](state) for age, state in ladder.states.items()}
-    return max(widths.values()) >= 2 * max(n for age, n in widths.items() if age**2 <= ladder.top)
-
-
-def has_doubled(ladder: Ladder) -> bool:
-    populations = [population for _, population in ladder.points]
-    return max(populations) >= 2 * populations[0]
-
-
-def has_slowed(ladder: Ladder) -> bool:
-    """Whether the last two doublings of time added less than half to the greatest population."""
-    populations = [population for _, population in ladder.rungs]
-    return len(populations) > 2 and 2 * populations[-1] < 3 * max(populations[:-2])
+    return _power_trend(ladder) or Trend("irregular", exponent=exponent(ladder))
 
 
 def rules_out_polynomials(ladder: Ladder) -> bool:
     """Whether the trend is so plainly something else that no period need be sought."""
-    if ladder.height < _PLAIN_HEIGHT:
+    if ladder.height < _CLEAR_HEIGHT:
         return False
-    _, scatter = _line(_logarithms(_from(ladder.points, 3 * ladder.height // 4)))
-    is_other = trend_of(ladder).law in ("logarithmic", "t_log_t", "power")
-    return is_other or (scatter > _POWER_TOLERANCE and not is_level(ladder))
+    if trend_of(ladder).law in ("logarithmic", "t_log_t", "power"):
+        return True
+    top_quarter = _above(ladder.samples, 3 * ladder.height // 4)
+    scatter = _line_through(_logarithms(top_quarter)).scatter
+    return scatter > _MOST_EXPONENT_SCATTER and not is_level(ladder)
 
 
-def limiting_coefficient(points: list[Point], height: int, degree: int) -> Fraction | None:
-    """The number to which population / t^degree tends at these points, if it does. It is taken
-    from the last alone, and must fit the rest."""
-    (base, at_base), *later = _from(points, height // 2)
-    rate = Fraction(later[-1].population - at_base, later[-1].generation ** degree - base**degree)
-    for generation, population in _from(later, height // 2 + min(8, height // 4)):
-        expected = rate * (generation**degree - base**degree)
-        if abs(population - at_base - expected) > _RATE_TOLERANCE * expected:
+# Whether the population is still rising.
+
+
+def is_level(ladder: Ladder) -> bool:
+    """Whether the population has stopped setting records, beyond its own fluctuation.
+
+    The upper half of the ladder may beat the quarter below it by a quarter of its own range.
+    """
+    upper_three_quarters = _above(ladder.samples, ladder.height // 4)
+    late = _values(_above(upper_three_quarters, ladder.height // 2))
+    early = _values(upper_three_quarters[: -len(late)])
+    return 4 * (max(late) - max(early)) <= _spread(late)
+
+
+def has_stalled(ladder: Ladder) -> bool:
+    """Whether the latest doublings have changed the population far less than the average one did.
+
+    Logarithmic growth, the slowest that has a name, gains the same in every doubling.
+    """
+    samples = ladder.samples
+    gain = max(_values(samples)) - samples[0].value
+    if gain >= 2 * samples[-1].value:
+        return False  # The population has fallen far from its peak, as that of a sawtooth does.
+
+    latest = _values(_above(samples, ladder.height - _LATEST_DOUBLINGS))
+    if 4 * _spread(latest) * ladder.height <= gain:
+        return True
+
+    # Where the gain is vast, the last doubling is enough to tell. It needs at least two samples.
+    last = [sample for sample in samples[:-2] if 2 * sample.age >= ladder.top] + samples[-2:]
+    return 1000 * (_spread(_values(last)) + 1) * ladder.height <= gain
+
+
+def has_slowed(ladder: Ladder) -> bool:
+    """Whether the last two doublings of time added less than half to the greatest population."""
+    values = _values(ladder.rungs)
+    return len(values) > 2 and 2 * values[-1] < 3 * max(values[:-2])
+
+
+def has_doubled(ladder: Ladder) -> bool:
+    """Whether some sample is at least twice the first."""
+    values = _values(ladder.samples)
+    return max(values) >= 2 * values[0]
+
+
+def level_of(ladder: Ladder) -> Level | None:
+    """The range that the population keeps to, if it has stopped rising."""
+    if ladder.height < LEAST_HEIGHT:
+        return None
+    if is_level(ladder):
+        height = ladder.height // 2
+    elif has_stalled(ladder):
+        height = ladder.height - _LATEST_DOUBLINGS
+    else:
+        return None
+    values = _values(_above(ladder.samples, height))
+    return Level(1 << height, min(values), max(values))
+
+
+def record_heights(ladder: Ladder) -> list[int]:
+    """The four heights that cut the upper half of the ladder into thirds."""
+    return [ladder.height * sixths // 6 for sixths in (3, 4, 5, 6)]
+
+
+def keeps_setting_records(ladder: Ladder) -> bool:
+    """Whether each third of the ladder's upper half sets a record, and the three double the record.
+
+    A later sample of an oscillator may chance on a fuller phase, so the greatest diameter must have
+    doubled as well.
+    """
+    samples = [*ladder.samples, *ladder.peaks.values()]
+
+    def record_by(age: int) -> int:
+        return max(sample.value for sample in samples if sample.age <= age)
+
+    ages = [1 << height for height in record_heights(ladder)[:-1]] + [ladder.top]
+    records = [record_by(age) for age in ages]
+    is_rising = all(earlier < later for earlier, later in itertools.pairwise(records))
+    return is_rising and records[-1] >= 2 * records[0] and _has_doubled_in_diameter(ladder)
+
+
+def _has_doubled_in_diameter(ladder: Ladder) -> bool:
+    """Whether the pattern is twice as wide on some rung as on any of the ladder's lower half."""
+    diameters = {age: diameter_of(state) for age, state in ladder.states.items()}
+    early = [diameter for age, diameter in diameters.items() if age**2 <= ladder.top]
+    return max(diameters.values()) >= 2 * max(early)
+
+
+# The test of each law.
+
+
+def logarithmic_slope(ladder: Ladder, *, per_generation: bool = False) -> float | None:
+    """What each doubling of time adds to the population, if that is always about the same.
+
+    Args:
+        per_generation: test the population divided by the age, as for the law t log t.
+    """
+    samples = _above(ladder.samples, ladder.height // 4)
+    values = [Fraction(value, age if per_generation else 1) for age, value in samples]
+    least = min(values)
+    if max(values) - least > _MOST_EXACT_FLOAT:
+        return None
+    points = [
+        (math.log2(sample.age), float(value - least))
+        for sample, value in zip(samples, values, strict=True)
+    ]
+    slope, scatter = _line_through(points)
+    is_rising = slope * _width(points) > 4 * scatter
+    return slope if is_rising and _start_predicts_end(points) else None
+
+
+def _polynomial_trend(ladder: Ladder) -> Trend | None:
+    """A multiple of t or of t² that the population tends to, if there is one."""
+    # The commonest ships have period 4, so these samples see them all in one phase.
+    in_phase = [sample for sample in ladder.samples if sample.age % 4 == 0]
+    for degree in (1, 2):
+        if coefficient := _limiting_coefficient(in_phase, ladder.height, degree):
+            rate = None
+            if ladder.is_filled:  # An exact rate must hold in the other phases too.
+                rate = limiting_rate(ladder.samples, ladder.height, degree)
+            return Trend(LAW_OF_DEGREE[degree], rate, degree, float(rate or coefficient))
+    return None
+
+
+def _limiting_coefficient(samples: list[Sample], height: int, degree: int) -> Fraction | None:
+    """The number to which population / t^degree tends in these samples, if it tends to one.
+
+    It is measured from the middle of the ladder to the top, and must fit the samples between.
+    """
+    middle, *later = _above(samples, height // 2)
+    coefficient = _gain_per_power(middle, later[-1], degree)
+    # Just above the middle, the gain is still too small to show through the fluctuation.
+    for sample in _above(later, height // 2 + min(8, height // 4)):
+        expected = coefficient * (sample.age**degree - middle.age**degree)
+        if abs(sample.value - middle.value - expected) > _RATE_TOLERANCE * expected:
             return None
-    return rate if rate > 0 else None
+    return coefficient if coefficient > 0 else None
 
 
-def limiting_rate(points: list[Point], height: int, degree: int) -> Fraction | None:
-    """That number, if it is strikingly close to a simple fraction."""
-    (earlier, fewer), (top, population) = points[-2:]
-    estimates = (
-        Fraction(population, top**degree),
-        Fraction(population - fewer, top**degree - earlier**degree),
-    )
-    rate = simple_fraction(estimates, 1 << height // 2)
-    coefficient = limiting_coefficient(points, height, degree)
-    return rate if rate and coefficient and abs(rate / coefficient - 1) < _RATE_TOLERANCE else None
+def limiting_rate(samples: list[Sample], height: int, degree: int) -> Fraction | None:
+    """The limit of population / t^degree, if that is strikingly close to a simple fraction."""
+    earlier, last = samples[-2:]
+    estimates = [Fraction(last.value, last.age**degree), _gain_per_power(earlier, last, degree)]
+    rate = simple_fraction(estimates, most_denominator=1 << (height // 2))
+    coefficient = _limiting_coefficient(samples, height, degree)
+    if rate and coefficient and abs(rate / coefficient - 1) < _RATE_TOLERANCE:
+        return rate
+    return None
+
+
+def _gain_per_power(earlier: Sample, later: Sample, degree: int) -> Fraction:
+    """What the population gains between two samples, divided by what t^degree gains."""
+    return Fraction(later.value - earlier.value, later.age**degree - earlier.age**degree)
+
+
+def _power_trend(ladder: Ladder) -> Trend | None:
+    """A power of t that is not whole, if the top third of the ladder follows one."""
+    if ladder.height < _LEAST_POWER_HEIGHT:
+        return None
+    points = _logarithms(_above(ladder.samples, 2 * ladder.height // 3))
+    slope, scatter = _line_through(points)
+    if scatter > _MOST_POWER_SCATTER or not _start_predicts_end(points):
+        return None
+    simple = float(Fraction(slope).limit_denominator(4))
+    power = simple if abs(simple - slope) < _NEAR_SIMPLE_EXPONENT else round(slope, 2)
+    if power <= 0 or abs(power - round(power)) < _NEAR_WHOLE_EXPONENT:
+        return None
+    coefficient_log2 = fmean(y - power * x for x, y in _later_half(points))
+    return Trend("power", exponent=power, coefficient=2**coefficient_log2)
 
 
 def exponent(ladder: Ladder) -> float | None:
-    """The slope of log population against log t, if the points lie near a rising line."""
-    pairs = _logarithms(_from(ladder.points, ladder.height // 2))
-    _, scatter = _line(pairs)
+    """The slope of log population against log t, if the samples lie near a rising line."""
+    points = _logarithms(_above(ladder.samples, ladder.height // 2))
+    scatter = _line_through(points).scatter
     # The slope is taken from the later points, where the starting population distorts it least.
-    slope, _ = _line(pairs[len(pairs) // 2 :])
-    return round(slope, 2) if scatter <= _POWER_TOLERANCE and slope > 0 else None
+    slope = _line_through(_later_half(points)).slope
+    return round(slope, 2) if scatter <= _MOST_EXPONENT_SCATTER and slope > 0 else None
 
 
-def _from(points: list[Point], generation_log2: int) -> list[Point]:
-    return [point for point in points if point.generation >> generation_log2]
+# Samples, and lines through them.
 
 
-def _logarithms(points: list[Point]) -> list[tuple[float, float]]:
-    return [(math.log2(generation), math.log2(population)) for generation, population in points]
+def _above(samples: list[Sample], height: int) -> list[Sample]:
+    """The samples from age 2^height on."""
+    least_age = 1 << height
+    return [sample for sample in samples if sample.age >= least_age]
 
 
-def _line(pairs: list[tuple[float, float]]) -> tuple[float, float]:
-    """The slope of the least-squares line, and the greatest distance from it."""
-    slope, intercept = linear_regression([x for x, _ in pairs], [y for _, y in pairs])
-    return slope, max(abs(y - slope * x - intercept) for x, y in pairs)
+def _values(samples: list[Sample]) -> list[int]:
+    return [sample.value for sample in samples]
+
+
+def _spread(values: list[int]) -> int:
+    return max(values) - min(values)
+
+
+def _logarithms(samples: list[Sample]) -> _Points:
+    return [(math.log2(age), math.log2(value)) for age, value in samples]
+
+
+def _later_half(points: _Points) -> _Points:
+    return points[len(points) // 2 :]
+
+
+def _width(points: _Points) -> float:
+    """The distance along x from the first point to the last."""
+    return points[-1][0] - points[0][0]
+
+
+class _Line(NamedTuple):
+    slope: float
+    scatter: float
+    """The greatest vertical distance of any point from the line."""
+
+
+def _line_through(points: _Points) -> _Line:
+    slope, intercept = _least_squares(points)
+    return _Line(slope, max(abs(y - slope * x - intercept) for x, y in points))
+
+
+def _start_predicts_end(points: _Points) -> bool:
+    """Whether a line through the first three quarters of the points is about as close to the rest.
+
+    The rest may miss it by half as much again, and by a further 2% of the line's whole rise.
+    """
+    first_x, _ = points[0]
+    last_x, _ = points[-1]
+    early = [(x, y) for x, y in points if x <= (first_x + 3 * last_x) / 4]
+    slope, intercept = _least_squares(early)
+    errors = [abs(y - slope * x - intercept) for x, y in points]
+    early_errors = errors[: len(early)]
+    return max(errors) <= 1.5 * max(early_errors) + 0.02 * abs(slope) * _width(points)
+
+
+def _least_squares(points: _Points) -> tuple[float, float]:
+    """The slope and intercept of the line that fits the points best."""
+    return linear_regression([x for x, _ in points], [y for _, y in points])

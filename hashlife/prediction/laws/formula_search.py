@@ -1,0 +1,63 @@
+"""The search for a proved formula, made on the side of a job that the formula would shorten.
+
+A count of a very far generation uses it, and so does a wait for a population.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ...pattern import Pattern
+from ...support.budget import Budget
+from ...support.scheduler import Search, SideSearch
+
+if TYPE_CHECKING:
+    from ..results import Growth
+    from .search import LawSearch
+
+
+class FormulaSearch:
+    """Seeks a pattern's proved formula, with whatever work it is granted.
+
+    The method `hashlife` takes no shortcuts, so with that method nothing is ever sought.
+    """
+
+    def __init__(self, pattern: Pattern) -> None:
+        self._pattern = pattern
+        self._side_search: SideSearch[Growth] = SideSearch()
+        self._law_search: LawSearch | None = None
+
+    def grant(self, work: float, budget: Budget) -> None:
+        """Lets the search do about this much more work, unless it has found the formula."""
+        if self._pattern.engine.method != "hashlife":
+            self._side_search.grant(work, budget, lambda: self._begin(budget))
+
+    @property
+    def law(self) -> Growth | None:
+        """The proved law with its formula, once that has been found."""
+        return self._side_search.found
+
+    @property
+    def is_promising(self) -> bool:
+        """Whether the population seems to follow one of the laws of growth that can be proved."""
+        if self._law_search is None:
+            return False
+        return self._law_search.evidence.verdict().law in ("linear", "quadratic")
+
+    def _begin(self, budget: Budget) -> Search[Growth]:
+        from .search import LawSearch  # Most jobs end without it, and it is slow to import.
+
+        self._law_search = LawSearch(self._pattern.without_marks(), budget)
+        return _proved_formula(self._law_search, budget)
+
+
+def _proved_formula(search: LawSearch, budget: Budget) -> Search[Growth]:
+    """A search that yields a law only if it is proved and has a formula."""
+    for _ in search.steps():
+        if search.is_decided:
+            break  # The formula is given in the same turn, which may be the last that is granted.
+        yield None
+    if search.evidence.proved:
+        law = search.evidence.verdict_with_formula(budget)
+        if law.exact_from is not None:
+            yield law

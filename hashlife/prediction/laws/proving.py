@@ -1,0 +1,166 @@
+"""Attempts at the proof of linear or quadratic growth: when to make one, and what it gives.
+
+An attempt seeks the pattern's figure at one age, and then proves that the pattern keeps to that
+figure. Both steps are in ../figures/, and docs/growth-proof.md has the argument.
+"""
+
+import functools
+import math
+from collections.abc import Generator, Iterator
+from fractions import Fraction
+from typing import NamedTuple
+
+from ...pattern import Pattern, advanced
+from ...rule import Rule
+from ...support.budget import MILLION, Budget
+from ...support.scheduler import in_turns
+from ..figures.figure import Ages, Figure
+from ..figures.proof import proved_from
+from ..figures.search import find_figure
+from ..figures.triangles import triangles_of
+from ..polynomials import Parabola
+from ..timeline import Timeline
+from .fitting import Fit
+from .proved import ProvedLaw
+
+# By this age the corners of most figures have parted far enough to show their velocities. A wide
+# pattern needs the square of its width, times a margin.
+FIGURE_AGE_LOG2 = 28
+_WIDE_MARGIN_LOG2 = 10
+
+# The proof may look this many periods ahead, even from a young figure. Thin triangles need that.
+_LEAST_STAGES = 1 << 24
+
+_FIRST_PROOF_ALLOWANCE = 4 * MILLION
+
+# Until the rate is counted out, it is estimated from this many consecutive generations.
+_MEASURED_PHASES = 12
+
+# A count that needs more work than this is left until the verdict is asked for, so that it does not
+# keep `identify` from finding the mechanism.
+_QUICK_COUNT_WORK = 4 * MILLION
+
+
+def can_prove_growth(rule: Rule) -> bool:
+    """Whether the proof of growth holds in a rule.
+
+    It needs every place and every generation to be like any other, and empty space to stay empty.
+    The number of states does not matter.
+    """
+    return not (rule.meaning.grid or rule.strobes)
+
+
+class Attempt(NamedTuple):
+    """What one attempt at the proof has found."""
+
+    figure: Figure | None
+    law: ProvedLaw | None
+    lacks_figure: bool
+    """Whether no figure was found, although the pattern was old enough to show one."""
+
+
+class Prover:
+    """Makes attempts at ever greater ages, as the ladder reaches them.
+
+    It aims for the age that usually shows a figure, and tries younger ones on the way. After a
+    failure there, it aims for a far greater age.
+
+    Args:
+        horizon: the greatest age to look at.
+    """
+
+    def __init__(self, pattern: Pattern, horizon: int, budget: Budget) -> None:
+        self._ages = Ages(pattern)
+        self._horizon = horizon
+        self._budget = budget
+        age_for_width_log2 = 2 * self._ages.size.bit_length() + _WIDE_MARGIN_LOG2
+        self._usual_age = 1 << max(FIGURE_AGE_LOG2, age_for_width_log2)
+        self._wanted_age = self._usual_age
+        self._tried_age = 1
+
+    def is_due(self, top: int, fit: Fit | None) -> bool:
+        """Whether another attempt is worthwhile, given the ladder's top age and the fit so far."""
+        hint = self._period_hint(fit)
+        # By the fourth power of its period, a corner has shown its velocity.
+        if fit and hint and self._tried_age > max(hint**4, fit.base):
+            return False
+        # While the ladder is still rising, it is worth waiting for a much greater age.
+        least_ratio = 2 if top == self._horizon else 16
+        return self._age_to_try(top) >= least_ratio * self._tried_age
+
+    def attempt(self, top: int, fit: Fit | None) -> Iterator[Attempt | None]:
+        """A search that makes one attempt, and ends by yielding what that has found."""
+        age = self._age_to_try(top)
+        hint = self._period_hint(fit)
+        self._tried_age = age
+        self._wanted_age = max(self._wanted_age, age * math.isqrt(age))
+        figure = yield from find_figure(self._ages, age, self._budget, hint)
+        if figure:
+            law = yield from self._prove(figure)
+            yield Attempt(figure, law, lacks_figure=False)
+        else:
+            yield Attempt(figure=None, law=None, lacks_figure=age >= self._usual_age)
+
+    def _age_to_try(self, top: int) -> int:
+        """The wanted age, or else the greatest power of two that is at most 7/8 of the top age.
+
+        The rest is left free because the search for a figure looks somewhat beyond its own age.
+        """
+        rung_log2 = max((top * 7 // 8).bit_length() - 1, 0)
+        return min(self._wanted_age, 1 << rung_log2)
+
+    def _period_hint(self, fit: Fit | None) -> int | None:
+        """The population's period, once an attempt at the usual age has failed.
+
+        From then on, only periods like that one are worth seeking at a corner.
+        """
+        return fit.period if fit and self._tried_age >= self._usual_age else None
+
+    def _prove(self, figure: Figure) -> Generator[None, None, ProvedLaw | None]:
+        triangles = triangles_of(figure, self._budget)
+        last_age = min(max(4 * figure.age, _LEAST_STAGES * figure.period), self._horizon)
+        prove = functools.partial(proved_from, self._ages, figure.period, triangles, last_age)
+        age = yield from in_turns(prove, self._budget, _FIRST_PROOF_ALLOWANCE)
+        if age is None:
+            return None
+        return _law_from(self._ages.pattern, age, figure.period, self._budget)
+
+
+def _law_from(pattern: Pattern, age: int, period: int, budget: Budget) -> ProvedLaw | None:
+    """The law of a population that is proved to be a polynomial on each residue, from an age on.
+
+    A cell has boundedly many descendants within a period, so one residue gives the degree of all.
+    The law is then proved even if there is no time to count out its formula. A bounded population
+    gives None, as it is left to the proof of settling, which says more.
+    """
+    timeline = Timeline(pattern)
+    states = [timeline.after(age + laps * period, budget) for laps in range(3)]
+    parabola = _parabola_through(states, period)
+    if parabola.degree == 0:
+        return None
+    law = ProvedLaw(
+        degree=parabola.degree,
+        state=states[0],
+        checked_to=states[-1].generation,
+        multiple_of_period=period,
+        measured_coefficient=float(_mean_coefficient(parabola, states, period, budget)),
+    )
+    return law.counted_out(budget.part(_QUICK_COUNT_WORK))
+
+
+def _mean_coefficient(
+    parabola: Parabola, states: list[Pattern], period: int, budget: Budget
+) -> Fraction:
+    """The mean leading coefficient of the parabola through some states, and of the next few.
+
+    The coefficient may differ from phase to phase, so this is only an estimate of the rate.
+    """
+    total = parabola[parabola.degree]
+    for _ in range(_MEASURED_PHASES - 1):
+        states = [advanced(state, 1, budget) for state in states]
+        total += _parabola_through(states, period)[parabola.degree]
+    return total / _MEASURED_PHASES
+
+
+def _parabola_through(states: list[Pattern], period: int) -> Parabola:
+    return Parabola.through([state.population for state in states], 0, period)

@@ -1,0 +1,108 @@
+"""Watching a rectangle, to find how far a run can go before a live cell is in it.
+
+The watch covers one *span* of generations at a time. The span doubles while that stays cheap.
+"""
+
+from typing import NamedTuple
+
+from ..boxes import Box, widened
+from ..pattern import Pattern, tree_of
+from ..support.budget import MILLION, Budget, meter
+from ..tree.grids import step_watching, unrolled
+from ..tree.quadtree import Tree
+from ..tree.touch import TouchSearch
+
+_FIRST_SPAN = 32
+
+# A span is doubled if it cost no more than this, or than this fraction of all the work so far.
+_EASY_WORK = MILLION // 2
+_FRACTION_AT_RISK = 0.2
+
+# A span of more bits than this is doubled several times at once, or a vast one would take too long.
+_VAST_SPAN_BITS = 64
+
+# A grid that cannot leap is stepped for this many generations at a time.
+_STEPPED_SPAN = 1024
+
+# The squares that a search for a touch remembers cannot be collected, so it starts afresh once it
+# holds this many.
+_MOST_REMEMBERED = 100_000
+
+
+class Watched(NamedTuple):
+    """How far one span of a watch has seen."""
+
+    generations: int
+    """The rectangle is not touched until at least this many generations later."""
+    cells: Tree | None = None
+    """The cells of that generation, if they were worked out on the way."""
+    has_doubled: bool = False
+    """Whether the span was a leap, and so cheap that the next will be longer."""
+
+
+class RectangleWatch:
+    """Watches a rectangle, which must be within the pattern's grid if it has one."""
+
+    def __init__(self, box: Box) -> None:
+        self._box = box
+        self._span = _FIRST_SPAN
+        self._leaping_work = 0
+        self._search: TouchSearch | None = None
+
+    def watch(self, latest: Pattern, most: int, budget: Budget) -> Watched:
+        """Watches for one span from the latest generation, but for at most so many generations."""
+        grid = latest.rule.meaning.grid
+        if not grid or grid.kind == "T":
+            return self._watch_leaping(latest, most, budget)
+        # On a grid whose edges are joined, light may come round the far way.
+        if grid.kind == "P" and (generations := self._span_out_of_reach(tree_of(latest), most)):
+            return Watched(generations)
+        span = min(_STEPPED_SPAN, most)
+        cells, age = step_watching(tree_of(latest), latest.rule, self._box, span, budget)
+        return Watched(age, cells)
+
+    def _watch_leaping(self, latest: Pattern, most: int, budget: Budget) -> Watched:
+        """Watches on the plane, or on a torus, which is a pattern that repeats across the plane."""
+        span = min(self._span, most)
+        work_before = meter.work
+        generations = self._generations_until_touch(latest, span, budget)
+        work = meter.work - work_before
+        self._leaping_work += work
+        is_cheap = work <= max(_EASY_WORK, _FRACTION_AT_RISK * self._leaping_work)
+        if span == self._span and is_cheap:
+            self._double_span()
+            return Watched(generations, has_doubled=True)
+        return Watched(generations)
+
+    def _generations_until_touch(self, latest: Pattern, span: int, budget: Budget) -> int:
+        """The age of the first touch within the span, or else an age before which there is none."""
+        tree = tree_of(latest)
+        if tree.is_odd:
+            return 1  # In a rule that strobes, squares have results only from even generations.
+        if grid := latest.rule.meaning.grid:
+            tree = unrolled(tree, grid, span)
+        if not self._is_within_reach(tree, span):
+            return span
+        if not self._search or self._search.entries > _MOST_REMEMBERED:
+            self._search = TouchSearch(tree.store, latest.rule.on_plane)
+        return self._search.first_age(tree, self._box, span, budget) or span
+
+    def _span_out_of_reach(self, tree: Tree, most: int) -> int | None:
+        """A span in which no cell can reach the rectangle, if there is one that beats stepping."""
+        span = max(self._span, _STEPPED_SPAN)
+        while span >= _STEPPED_SPAN and self._is_within_reach(tree, span):
+            span //= 2
+        self._span = span
+        if span < _STEPPED_SPAN:
+            return None
+        if span <= most:
+            self._double_span()
+        return min(span, most)
+
+    def _is_within_reach(self, tree: Tree, generations: int) -> bool:
+        """Whether some cell is near enough to reach the rectangle at the speed of light."""
+        return bool(tree.cropped(widened(self._box, generations)))
+
+    def _double_span(self) -> None:
+        excess_bits = max(self._span.bit_length() - _VAST_SPAN_BITS, 0)
+        self._span <<= 1 + excess_bits // 4
