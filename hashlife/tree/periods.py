@@ -248,28 +248,6 @@ def period_in_region(
     return None
 
 
-class PeriodSearch:
-    """`period_in_region` as a base class, whose subclass supplies the cut and the key."""
-
-    _cut: Cut
-    _key: Callable[[Tree, int, bool], Hashable]
-
-    def __init__(self, start: Stop, rule: Rule, budget: Budget) -> None:
-        self._tree = start.tree
-        self._rule = rule
-        self._budget = budget
-
-    def rounds(self, longest: int) -> Iterator[Guess | None]:
-        def shape_of(cells: Tree, age: int) -> Hashable:
-            return self._key(cells, age, True)
-
-        period = yield from period_in_region(
-            self._tree, self._cut, shape_of, longest, self._rule, self._budget
-        )
-        if period:
-            yield Guess(0, period)
-
-
 def _is_needed(n: int, longest: int) -> bool:
     """Whether the round of this n must be made, because the one before did not cover a period."""
     return n == _FIRST_N or (n // 2) ** 2 < longest
