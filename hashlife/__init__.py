@@ -23,8 +23,8 @@ from .errors import (
 )
 from .formats import check_output, dumps, load, loads, save, save_beside
 from .formats.catalogue import CatalogueEntry, catalogue
+from .formats.overwriting import check_replacement
 from .formats.reading import soup
-from .formats.sparing import check_replacement
 from .pattern import Pattern
 from .rule import Rule
 from .running.run import Run
@@ -69,9 +69,14 @@ __all__ = [
     "soup",
 ]
 
+# A pickle names the module of each class in it, and of `loads`. That must be this one, as the
+# private modules may move.
 for _name in __all__:
-    if isinstance(_value := globals()[_name], type) or _value is loads:
+    _value = globals()[_name]
+    if isinstance(_value, type) or _value is loads:
         _public(_value)
+
+_SUBPACKAGES = ("analysis", "render", "viewer")
 
 if TYPE_CHECKING:
     from . import analysis as analysis
@@ -81,9 +86,9 @@ else:
 
     def __getattr__(name: str) -> object:
         """The subpackages load on first use, as most commands need none of them."""
-        if name not in ("analysis", "render", "viewer"):
+        if name not in _SUBPACKAGES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         return importlib.import_module(f".{name}", __name__)
 
     def __dir__() -> list[str]:
-        return sorted({*globals(), "analysis", "render", "viewer"})
+        return sorted({*globals(), *_SUBPACKAGES})

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from .support.arguments import as_tuple
-from .support.quantities import bounded, whole
+from .support.quantities import as_integer, bounded
 from .support.wording import to_digits
 
 
@@ -44,8 +44,8 @@ def as_box(numbers: Sequence[int]) -> Box:
     return Box(
         bounded(x, "x"),
         bounded(y, "y"),
-        whole(width, "the width", least=0),
-        whole(height, "the height", least=0),
+        as_integer(width, "the width", least=0),
+        as_integer(height, "the height", least=0),
     )
 
 
@@ -59,7 +59,7 @@ def sliced_box(columns: slice, rows: slice, reach: int) -> Box:
 
 
 def _slice_end(end: int | None, if_open: int) -> int:
-    return if_open if end is None else whole(end, "a coordinate")
+    return if_open if end is None else as_integer(end, "a coordinate")
 
 
 def widened(box: Box, margin: int) -> Box:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from .errors import ArgumentError
 from .support import system
 from .support.arguments import wrong_type
-from .support.quantities import as_bytes, whole
+from .support.quantities import as_integer, as_size_bytes
 from .support.wording import either, quoted, size_text
 from .tree.store import METHODS, Store
 
@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from .pattern import Pattern
 
 _LEAST_MEMORY_BYTES = 64 << 10
+
+# Any greater limit means the same as this one, which the kernel can count in 64 bits.
 _MOST_MEMORY_BYTES = 1 << 60
 
 
@@ -41,7 +43,8 @@ class Engine:
     Args:
         memory: the most that the store may occupy, in bytes or as `"500M"`. By default, half
             of what the machine or container allows.
-        threads: how many threads share a leap. By default, and at most, the usable cores.
+        threads: how many threads share a leap. By default there is one for each usable core, and
+            no more than that are ever started.
         method: for tests and benchmarks, as every method gives the same cells. `"auto"` chooses
             as it goes, `"hashlife"` is the plain recursion with no shortcut, `"streams"` always
             keeps ships that go opposite ways apart, and `"tiles"` steps flat tiles wherever it can.
@@ -54,19 +57,14 @@ class Engine:
             raise ArgumentError(
                 f"{quoted(str(method))} is not a method; use {either(list(METHODS))}"
             )
-        self._method = method
         cores = system.usable_cores()
-        self._threads = cores if threads is None else whole(threads, "threads", least=1)
-        self._memory = (
-            system.usable_memory_bytes() // 2 if memory is None else as_bytes(memory, "memory")
-        )
-        if self._memory < _LEAST_MEMORY_BYTES:
-            raise ArgumentError(
-                f"{size_text(self._memory)} of memory is too little; give --memory at least 64K, "
-                "with its unit, as in 500M"
-            )
+        self._method = method
+        self._threads = cores if threads is None else as_integer(threads, "threads", least=1)
+        self._memory = _memory_limit(memory)
         self._store = Store(
-            min(self._memory, _MOST_MEMORY_BYTES), min(self._threads, cores), METHODS[method]
+            limit_bytes=min(self._memory, _MOST_MEMORY_BYTES),
+            threads=min(self._threads, cores),
+            method=METHODS[method],
         )
 
     @property
@@ -91,6 +89,7 @@ class Engine:
 
     @property
     def statistics(self) -> Statistics:
+        """How full the engine is, and how much it has done."""
         return Statistics(*self._store.statistics())
 
     def collect(self) -> None:
@@ -123,16 +122,36 @@ class Engine:
         return f"<Engine: {size_text(self._memory)}, threads={self._threads}, {self.vector_path}>"
 
 
+def _memory_limit(memory: int | str | None) -> int:
+    """The limit in bytes that a caller's `memory=` stands for."""
+    if memory is None:
+        limit = system.usable_memory_bytes() // 2
+    else:
+        limit = as_size_bytes(memory, "memory")
+    if limit < _LEAST_MEMORY_BYTES:
+        raise ArgumentError(
+            f"{size_text(limit)} of memory is too little; give --memory at least 64K, with its "
+            "unit, as in 500M"
+        )
+    return limit
+
+
 def store_of(engine: Engine) -> Store:
-    """For the layers above, which work on an engine's trees."""
+    """An engine's store, for the layers above. As a property, it would be public."""
     return engine._store  # noqa: SLF001
 
 
-# Of two threads that make the default at once, `setdefault` lets both use the same one.
+# The default engine is the only entry, once it is made. If two threads make one at the same moment,
+# `setdefault` gives both the same.
 _default: dict[str, Engine] = {}
 
 
 def or_default(engine: Engine | None) -> Engine:
-    if not isinstance(engine, Engine | None):
+    """The engine that a caller's `engine=` stands for."""
+    if isinstance(engine, Engine):
+        return engine
+    if engine is not None:
         raise wrong_type(engine, "the engine", "an Engine")
-    return engine or _default.get("engine") or _default.setdefault("engine", Engine())
+    if "engine" in _default:
+        return _default["engine"]
+    return _default.setdefault("engine", Engine())

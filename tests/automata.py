@@ -29,7 +29,8 @@ def generations_rule(survival, birth, states, suffix=""):
     """A rule is a function of `at`, which gives the state at an offset."""
 
     def fate(at):
-        own, count = at(0, 0), str(sum(at(*offset) == 1 for offset in NEIGHBOURS[suffix]))
+        own = at(0, 0)
+        count = str(sum(at(*offset) == 1 for offset in NEIGHBOURS[suffix]))
         if own == 0:
             return int(count in birth)
         return 1 if own == 1 and count in survival else (own + 1) % states
@@ -39,21 +40,25 @@ def generations_rule(survival, birth, states, suffix=""):
 
 def map_rule(table):
     order = [(dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1)]
-    return lambda at: table[sum(at(*offset) << 8 - bit for bit, offset in enumerate(order))]
+    return lambda at: table[sum(at(*offset) << (8 - bit) for bit, offset in enumerate(order))]
 
 
 def table_rule(lines, neighbourhood, symmetry):
     """Each line is the sets of states for the centre and the ring, and the result."""
-    size = len(ring := RINGS[neighbourhood])
+    ring = RINGS[neighbourhood]
+    size = len(ring)
     turns = int(symmetry[6]) if symmetry.startswith("rotate") else 1
     ways = [[(i + turn * size // turns) % size for i in range(size)] for turn in range(turns)]
-    if "reflect" in symmetry:
-        ways += [[(symmetry == "reflect") - i for i in way] for way in ways]
+    if symmetry == "reflect":  # In one dimension, the two neighbours change places.
+        ways.append([1, 0])
+    elif "reflect" in symmetry:  # North stays, and the ring goes the other way round.
+        ways += [[-i for i in way] for way in ways]
     if symmetry == "permute":
         ways = list(itertools.permutations(range(size)))
 
     def fate(at):
-        own, seen = at(0, 0), [at(*offset) for offset in ring]
+        own = at(0, 0)
+        seen = [at(*offset) for offset in ring]
         for centre, *sets, result in lines:
             if own in centre and any(
                 all(seen[i] in each for i, each in zip(way, sets, strict=True)) for way in ways
@@ -69,10 +74,15 @@ def grid_of(text):
     kind, w, twist, shift, h, side_shift = re.fullmatch(
         r"(\w)(\d+)(\*?)([+-]\d+)?,?(\d*)\*?([+-]\d+)?", text
     ).groups()
-    w, h, shift, side_shift = int(w), int(h or w), int(shift or 0), int(side_shift or 0)
+    w = int(w)
+    h = int(h or w)
+    shift = int(shift or 0)
+    side_shift = int(side_shift or 0)
 
     def shown(x, y):
-        across, down = x // w, y // h
+        """Here the grid's top-left cell is (0, 0). A place is -1, 0 or 1 laps across and down."""
+        across = x // w
+        down = y // h
         if not (across or down):
             return x, y
         if kind == "P":
@@ -80,7 +90,8 @@ def grid_of(text):
         if kind in "CS" and across and down:
             return x - across, y - down
         if kind == "S":
-            return (max(down, 0) * (w - 1), x) if down else (y, max(across, 0) * (w - 1))
+            edge = w - 1 if down > 0 or across > 0 else 0
+            return (edge, x) if down else (y, edge)
         if kind == "T":
             return (x + down * shift) % w, (y + across * side_shift) % h
         if down and (twist or kind == "C"):
@@ -91,7 +102,9 @@ def grid_of(text):
 
     def centred(x, y):
         place = shown(x + w // 2, y + h // 2)
-        return place and (place[0] - w // 2, place[1] - h // 2)
+        if place is None:
+            return None
+        return place[0] - w // 2, place[1] - h // 2
 
     return [(x - w // 2, y - h // 2) for x in range(w) for y in range(h)], centred
 
@@ -106,6 +119,7 @@ def stepped(cells, generations, fate, grid=None, background=0):
         def later(x, y, now=cells, flip=background):
             return fate(lambda dx, dy: now.get(shown(x + dx, y + dy), 0) ^ flip)
 
-        cells = {place: state for place in near if (state := later(*place) ^ empty)}
+        states = {place: later(*place) ^ empty for place in near}
+        cells = {place: state for place, state in states.items() if state}
         background = empty
     return cells

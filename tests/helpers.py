@@ -49,7 +49,8 @@ def bgolly(source, output, generation=0, *options):
 
 def assert_as_in_golly(later, source, folder, algorithm=None, rules=None):
     """Golly takes a file to this pattern, by whichever of its algorithms has the rule."""
-    rule, rules = later.rule, rules or GOLLY_PATTERNS.parent / "Rules"
+    rule = later.rule
+    rules = rules or GOLLY_PATTERNS.parent / "Rules"
     if rule.states > 2:
         algorithm = "RuleLoader" if rule.has_marks or rule.meaning.tree else "Generations"
     options = "-a", algorithm or ("QuickLife" if rule.strobes else "HashLife"), "-s", f"{rules}/"

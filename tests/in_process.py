@@ -15,8 +15,6 @@ from unittest import mock
 from hashlife.cli.main import main
 from hashlife.cli.output import INTERRUPTED, TERMINATED
 
-from hashlife.formats import sparing
-
 
 def run(arguments, *, timeout, input="", cwd=".", stderr=subprocess.PIPE):
     """Runs the command as `subprocess.run` would, with UTF-8 text and its output captured.
@@ -65,7 +63,6 @@ def _as_a_new_process():
     handler = signal.getsignal(signal.SIGTERM)
     with (
         mock.patch.dict(os.environ),
-        mock.patch.dict(sparing._unread, clear=True),
         mock.patch.object(gc, "freeze"),
         warnings.catch_warnings(),
     ):

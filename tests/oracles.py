@@ -16,7 +16,8 @@ NEIGHBOURS = {
 def naive(cells, generations=1, rule="B3/S23"):
     """The cells that many generations later, under a rule such as B36/S23 or B2/S34H."""
     birth, survival, suffix = re.fullmatch(r"B(\d*)/S(\d*)([HV]?)", rule).groups()
-    birth, survival = set(map(int, birth)), set(map(int, survival))
+    birth = set(map(int, birth))
+    survival = set(map(int, survival))
     # Numbers are quicker than pairs, so cells are numbered along rows too wide for any to leave.
     cells = [(int(x), int(y)) for x, y in cells]
     reach = max((abs(x) for x, _ in cells), default=0) + generations
@@ -44,7 +45,8 @@ def naive_by_table(cells, generations, table):
 
 def soup(seed, width=16, height=None, density=0.5, x=0, y=0):
     chance = random.Random(seed).random
-    rows, columns = range(y, y + (height or width)), range(x, x + width)
+    rows = range(y, y + (height or width))
+    columns = range(x, x + width)
     return {(column, row) for row in rows for column in columns if chance() < density}
 
 
@@ -52,10 +54,13 @@ class Square:
     """A node of the plain Hashlife. `join` makes equal squares the same object."""
 
     def __init__(self, level, population, quarters=()):
-        self.level, self.population, self.quarters = level, population, quarters
+        self.level = level
+        self.population = population
+        self.quarters = quarters
 
 
-DEAD, LIVE = Square(0, 0), Square(0, 1)
+DEAD = Square(0, 0)
+LIVE = Square(0, 1)
 
 
 @functools.cache

@@ -30,8 +30,11 @@ def turned(cells):
 
 def stream(ship, displacement, count, seed):
     """Ships of period 4 at uneven intervals. The first is at the origin, and the rest follow it."""
-    chance, (dx, dy) = random.Random(seed), displacement
-    phases, cells, age = [naive(ship, age) for age in range(4)], set(), 0
+    chance = random.Random(seed)
+    dx, dy = displacement
+    phases = [naive(ship, age) for age in range(4)]
+    cells = set()
+    age = 0
     for _ in range(count):
         cells |= moved(phases[age % 4], dx * (age // 4), dy * (age // 4))
         age -= chance.randint(40, 200)

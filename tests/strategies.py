@@ -14,7 +14,8 @@ far = near | st.builds(
 
 
 def _soups(position):
-    sides, densities = st.integers(1, 40), st.sampled_from([0.05, 0.5, 1])
+    sides = st.integers(1, 40)
+    densities = st.sampled_from([0.05, 0.5, 1])
     return st.builds(soup, st.integers(0, 999), sides, sides, densities, position, position)
 
 

@@ -1,5 +1,6 @@
 """Memory, threads, forks and signals: whatever happens, patterns stay valid."""
 
+import io
 import os
 import signal
 import sys
@@ -28,7 +29,8 @@ def test_a_tiny_store_collects_in_mid_leap():
 
 def test_running_out_of_memory_loses_nothing():
     engine = Engine(memory="300K")
-    acorn, chaos = engine.load("acorn")[50], Pattern.from_cells(**ENDLESS, engine=engine)
+    acorn = engine.load("acorn")[50]
+    chaos = Pattern.from_cells(**ENDLESS, engine=engine)
     noise = np.random.default_rng(1).integers(0, 2, (2000, 2000))
     for too_much in (lambda: chaos[10**6], lambda: Pattern.from_array(noise, engine=engine)):
         with pytest.raises(hashlife.MemoryLimitError, match="--memory"):
@@ -119,7 +121,11 @@ def test_python_threads_share_an_engine_that_keeps_collecting():
 
     def history(seed, engine):
         pattern = Pattern.from_cells(soup(seed, 48), ["B3/S23", "B36/S23"][seed % 2], engine=engine)
-        return [(pattern := pattern[311].shift(1, 2)).dumps() for _ in range(4)]
+        texts = []
+        for _ in range(4):
+            pattern = pattern[311].shift(1, 2)
+            texts.append(pattern.dumps())
+        return texts
 
     with ThreadPoolExecutor(6) as pool:
         shared = list(pool.map(history, range(12), [engine] * 12))
@@ -131,7 +137,8 @@ def test_python_threads_share_an_engine_that_keeps_collecting():
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
 def test_a_fork_during_another_threads_leap():
     engine = Engine(threads=2)
-    chaos, gun = Pattern.from_cells(**ENDLESS, engine=engine), engine.load("gosper-gun")
+    chaos = Pattern.from_cells(**ENDLESS, engine=engine)
+    gun = engine.load("gosper-gun")
 
     def work():
         with pytest.raises(hashlife.TimeLimitError):
@@ -219,7 +226,8 @@ def test_an_unknown_vector_path(monkeypatch):
 
 
 def test_the_kernel_refuses_what_is_not_its_own():
-    kernel, root = Engine()._store._kernel, hashlife.load("acorn")._tree.root
+    kernel = Engine()._store._kernel
+    root = hashlife.load("acorn")._tree.root
     for misuse in (
         lambda: kernel.population(root),
         lambda: kernel.children(kernel.empty(4)),
@@ -246,12 +254,14 @@ def test_the_kernel_refuses_what_is_not_its_own():
         ),
     ],
 )
-def test_the_defaults_heed_a_container(tmp_path, monkeypatch, membership, files):
-    for name, text in {"membership": membership, **files}.items():
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_text(text)
-    monkeypatch.setattr("hashlife.support.system.posix._CGROUP_ROOT", str(tmp_path))
-    monkeypatch.setattr(
-        "hashlife.support.system.posix._CGROUP_MEMBERSHIP", str(tmp_path / "membership")
-    )
+def test_the_defaults_heed_a_container(monkeypatch, membership, files):
+    system_files = {f"/sys/fs/cgroup/{name}": text for name, text in files.items()}
+    system_files["/proc/self/cgroup"] = membership
+
+    def open_in_container(path, *arguments, **options):
+        if os.path.normpath(path) not in system_files:
+            raise FileNotFoundError(path)
+        return io.StringIO(system_files[os.path.normpath(path)])
+
+    monkeypatch.setattr("hashlife.support.system.cgroups.open", open_in_container, raising=False)
     assert (Engine().memory, Engine().threads) == (512 << 10, 1)

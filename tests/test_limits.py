@@ -16,11 +16,11 @@ import pytest
 
 import hashlife
 from hashlife import Engine, HashlifeWarning, MemoryLimitError, Pattern, Run, TimeLimitError, render
+from hashlife._core import ShapeMemo
 from hashlife.analysis import identify_many
 from hashlife.engine import store_of
-from hashlife.formats import macrocell
 from hashlife.support.budget import Budget
-from hashlife.tree import crowding
+from hashlife.tree.compiling import compiled
 from hashlife.tree.loan import Loan
 from oracles import soup
 
@@ -54,21 +54,20 @@ def test_the_store_makes_way_for_a_loan_and_loses_no_cell():
     assert engine.statistics.memory_bytes > 8 * MIB
 
 
-def test_counting_and_saving_work_when_nothing_more_can_be_borrowed(monkeypatch):
-    monkeypatch.setattr(macrocell, "_MOST_HELD_BYTES", 1000)
-    expected, pattern = noise(1500), noise(1500, Engine("2M"))
+def test_counting_and_saving_work_when_nothing_more_can_be_borrowed():
+    expected = noise(1500)
+    pattern = noise(1500, Engine("2M"))
     with Loan(store_of(pattern.engine), "a test", 49 * MIB + MIB // 2):
         text = pattern.dumps("mc")
-        assert (pattern.population, pattern.engine.statistics.collections > 0) == (
-            expected.population,
-            True,
-        )
+        assert pattern.population == expected.population
+        assert pattern.engine.statistics.collections > 0
     assert hashlife.loads(text) == expected
 
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])
 def test_a_file_counts_against_the_memory_limit(tmp_path, pack):
-    (path := tmp_path / "large.rle").write_bytes(pack(b"x = 1, y = 1\no" + b" " * 55 * MIB + b"!"))
+    path = tmp_path / "large.rle"
+    path.write_bytes(pack(b"x = 1, y = 1\no" + b" " * 55 * MIB + b"!"))
     for source in (path, io.BytesIO(path.read_bytes())):
         with pytest.raises(MemoryLimitError, match=r"reading it needs.*--memory"):
             Engine("2M").load(source)
@@ -94,9 +93,12 @@ def peak_of(job):
         tracemalloc.stop()
 
 
-def test_a_body_that_changes_too_much_is_not_divided(monkeypatch):
-    monkeypatch.setattr("hashlife.tree.ash._MOST_CHANGES", 300)
-    found = Engine().load("pentadecathlon").identify()
+def test_a_body_that_changes_too_much_is_not_divided():
+    """A real one would take seconds, so the kernel is given a memo that allows few changes."""
+    pattern = Engine().load("pentadecathlon")
+    rule = pattern.rule
+    store_of(pattern.engine).shape_memos[rule] = ShapeMemo(compiled(rule), rule.symmetries, 300)
+    found = pattern.identify()
     assert found.name == "pentadecathlon"
     assert "too large to be taken apart" in found.note
 
@@ -142,36 +144,37 @@ def test_a_finished_job_frees_its_engine_at_once(job, name):
         gc.enable()
 
 
-def test_a_batch_holds_one_engine_at_a_time(monkeypatch):
-    stores = []
+def test_a_batch_holds_one_engine_at_a_time():
+    stores = weakref.WeakSet()
+    alive_at_once = []
 
-    def identify(pattern, **options):
-        assert not any(store() for store in stores)
-        stores.append(weakref.ref(store_of(pattern.engine)))
-        return pattern.identify(**options)
+    def count_stores(run, first, last):
+        stores.add(store_of(run.latest.engine))
+        alive_at_once.append(len(stores))
 
-    monkeypatch.setattr("hashlife.analysis.batch.many.identify", identify)
+    sources = ["acorn", "gosper-gun", "acorn"]
     gc.disable()
     try:
-        assert len(list(identify_many(["acorn", "gosper-gun", "acorn"], to=4000))) == 3
+        outcomes = list(identify_many(sources, period=100, to=4000, progress=count_stores))
     finally:
         gc.enable()
+    assert len(outcomes) == 3
+    assert len(alive_at_once) >= 3
+    assert set(alive_at_once) == {1}
 
 
-@pytest.mark.parametrize("advance", [Pattern.advance, lambda start, n: Run(start).advance_to(n)])
-def test_a_run_that_does_little_but_collect_says_so(monkeypatch, advance):
-    monkeypatch.setattr(crowding, "_MANY_COLLECTIONS", 20)
-    monkeypatch.setattr(crowding, "_MANY_RESULTS", 0)
+def test_a_run_that_does_little_but_collect_says_so():
     # Warnings are errors here, which ends a run that would go on for ever.
     with pytest.raises(HashlifeWarning, match=r"little but collect.*--memory"):
-        advance(Engine("2M", threads=1).load("gosper-gun"), 10**300)
-    assert advance(Engine("8M").load("gosper-gun"), 10**300).population > 10**299
+        Engine("2M", threads=1).load("gosper-gun").advance(10**300)
+    assert Engine("8M").load("gosper-gun").advance(10**300).population > 10**299
 
 
 @pytest.mark.parametrize("format", ["rle", "mc", "cells", "lif"])
 def test_a_deadline_stops_reading_and_writing(tmp_path, slow_clock, format):
     pattern = noise(2000 if format in ("rle", "mc") else 400)
-    pattern.save(path := tmp_path / f"noise.{format}")
+    path = tmp_path / f"noise.{format}"
+    pattern.save(path)
     with pytest.raises(TimeLimitError, match=r"noise.* was being read"):
         Engine().load(path, time_limit=0)
     with pytest.raises(TimeLimitError, match=r"\.gz was being written"):
@@ -203,7 +206,8 @@ def test_a_compressor_is_fed_in_pieces_so_that_ctrl_c_is_heard():
 
 def test_find_looks_at_its_last_few_places_directly():
     haystack = noise(750, Engine())
-    needle, effort = haystack.crop(300, 300, 126, 126), Budget()
+    needle = haystack.crop(300, 300, 126, 126)
+    effort = Budget()
     haystack.shift(1, 1)
     one_pass = effort.work
     assert haystack.find(needle, margin=0) == [(300, 300)]
@@ -237,7 +241,8 @@ def test_a_silent_pipe_does_not_outlast_the_deadline():
 
 def test_rle_of_many_states_takes_little_more_memory_than_its_text(tmp_path):
     grid = np.random.default_rng(1).integers(256, size=(400, 400), dtype=np.uint8)
-    Pattern.from_array(grid, "23/3/256").save(path := tmp_path / "a.rle")
+    path = tmp_path / "a.rle"
+    Pattern.from_array(grid, "23/3/256").save(path)
     pattern, peak = peak_of(lambda: Engine().load(path))
     assert peak < 3 * path.stat().st_size
     assert (pattern.to_array() == grid).all()
@@ -254,7 +259,8 @@ RULE = "@RULE Long\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none
 
 
 def in_long_rule(folder, place, lines):
-    (source := folder / "a.rle").write_text("x = 1, y = 1, rule = Long\nA!\n")
+    source = folder / "a.rle"
+    source.write_text("x = 1, y = 1, rule = Long\nA!\n")
     with open(source if place == "own" else folder / "Long.rule", "a") as file:
         file.write(RULE + lines)
     return source

@@ -32,7 +32,8 @@ def test_gollys_collection_loads_and_runs_as_in_golly(path, tmp_path):
             hashlife.load(path)
         return
     pattern = hashlife.load(path, engine=hashlife.Engine(threads=2))
-    rule, generations = pattern.rule, 1 + zlib.crc32(path.name.encode()) % 300
+    rule = pattern.rule
+    generations = 1 + zlib.crc32(path.name.encode()) % 300
     # Golly is slow on a grid, and on cells that are new.
     if not rule.is_plain:
         generations = 1 + generations * 10_000 // (10_000 + pattern.population)
@@ -59,7 +60,8 @@ def test_golly_opens_our_files_and_agrees_on_any_rule(seed, tmp_path):
     chance = random.Random(seed)
     start = Pattern.from_cells(soup(seed, 30, x=-77, y=12), random_lettered_or_map_rule(chance))
     start = start.replace(generation=10**20 + 1, name="Soup", comments=["Long. " * 40])
-    start.save(ours := tmp_path / chance.choice(["in.rle", "in.mc", "in.rle.gz"]))
+    ours = tmp_path / chance.choice(["in.rle", "in.mc", "in.rle.gz"])
+    start.save(ours)
     theirs = hashlife.load(bgolly(ours, tmp_path / "out.mc", 10**20 + 38))
     assert (theirs, theirs.generation) == (start[37], 10**20 + 38)
 
@@ -68,7 +70,8 @@ def test_golly_opens_our_files_and_agrees_on_any_rule(seed, tmp_path):
 @pytest.mark.parametrize("suffix", ["cells", "lif"])
 def test_golly_opens_our_plain_formats(suffix, tmp_path):
     pulsar = hashlife.load("pulsar")
-    pulsar.save(ours := tmp_path / f"in.{suffix}")
+    ours = tmp_path / f"in.{suffix}"
+    pulsar.save(ours)
     assert hashlife.load(bgolly(ours, tmp_path / "out.mc", 1)) == pulsar[1]
 
 

@@ -11,11 +11,11 @@ from .series import populations as populations
 # The module of each other public name. These take as long to import as a short series takes to
 # compute, so each is imported only when its name is first used.
 _HOMES = {
-    "CycleStatistics": "..prediction.results",
+    "CycleStatistics": ".identity",
     "Growth": "..prediction.results",
-    "Identity": "..prediction.results",
+    "Identity": ".identity",
     "Match": ".objects.records",
-    "Mechanism": "..prediction.results",
+    "Mechanism": ".identity",
     "Outcome": ".batch.many",
     "PlacedObject": ".objects.records",
     "SoupCensus": ".soups.search",
@@ -31,13 +31,13 @@ sys.modules["hashlife.analysis.laws"] = sys.modules[__name__]
 
 if TYPE_CHECKING:
     from ..prediction.laws.search import growth as growth
-    from ..prediction.results import CycleStatistics as CycleStatistics
     from ..prediction.results import Growth as Growth
-    from ..prediction.results import Identity as Identity
-    from ..prediction.results import Mechanism as Mechanism
     from .batch.many import identify_many as identify_many
     from .batch.outcome import Outcome as Outcome
     from .fate.verdict import identify as identify
+    from .identity import CycleStatistics as CycleStatistics
+    from .identity import Identity as Identity
+    from .identity import Mechanism as Mechanism
     from .objects.census import apgcode as apgcode
     from .objects.records import Match as Match
     from .objects.records import PlacedObject as PlacedObject

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from ..boxes import as_box
 from ..pattern import Pattern, check_pattern, tree_of
 from ..prediction.laws.far import FarLaw
-from ..support.arguments import as_several
+from ..support.arguments import as_iterable
 from ..support.arithmetic import round_step
 from ..support.budget import Budget
-from ..support.quantities import bounded, whole
+from ..support.quantities import as_integer, bounded
 
 # Evenly spaced generations take at most this many steps, unless the step is given.
 _MOST_ROUND_STEPS = 100
@@ -28,7 +28,7 @@ def populations(
     as soon as it is known, use `hashlife.Run`.
     """
     check_pattern(pattern)
-    generations = as_several(generations, "the generations", "several numbers, as in [0, 10, 100]")
+    generations = as_iterable(generations, "the generations", "several numbers, as in [0, 10, 100]")
     wanted = [bounded(number, "the number of generations", least=0) for number in generations]
     box = None if window is None else as_box(window)
     pattern = pattern.without_marks()
@@ -53,7 +53,7 @@ def even_generations(first: int, last: int, every: int | None = None) -> Iterato
     last = bounded(last, "the last generation", least=first)
     if every is None:
         every = round_step(last - first, _MOST_ROUND_STEPS)
-    return itertools.chain(range(first, last, whole(every, "every", least=1)), [last])
+    return itertools.chain(range(first, last, as_integer(every, "every", least=1)), [last])
 
 
 def log_generations(first: int, last: int, points: int) -> Iterator[int]:
@@ -64,7 +64,7 @@ def log_generations(first: int, last: int, points: int) -> Iterator[int]:
     """
     first = bounded(first, "the first generation", least=1)
     last = bounded(last, "the last generation", least=first)
-    steps = whole(points, "the number of points", least=1) - 1
+    steps = as_integer(points, "the number of points", least=1) - 1
     if steps >= last - first:
         return iter(range(first, last + 1))
     if steps == 0:

@@ -5,7 +5,7 @@ has a module of its own, which deals only in trees of cells and in notes. What t
 is in `text/`.
 """
 
-from .keeping import save_beside
+from .beside import save_beside
 from .reading import load, loads
 from .writing import check_output, dumps, macrocell_bytes, save
 

@@ -23,13 +23,12 @@ from ..support import encoding
 from ..support.budget import Budget
 from ..support.quantities import NO_SIZE_LIMIT, max_bytes
 from ..tree import rows
-from ..tree.grids import outside, outside_text
+from ..tree.fitting import in_rule, outside, outside_text
 from ..tree.loan import Loan
-from ..tree.states import in_rule
 from . import soups, sources
 from .detection import detect
+from .overwriting import record_dropped
 from .sources import Source
-from .sparing import record_dropped
 from .text import compression
 from .text.document import Document
 

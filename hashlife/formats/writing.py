@@ -17,10 +17,10 @@ from ..rule import Rule, base_of
 from ..rule.resolving import golly_has
 from ..support import atomic
 from ..support.budget import Budget, check_deadline
-from ..support.quantities import NO_SIZE_LIMIT, check_size, max_bytes, whole
+from ..support.quantities import NO_SIZE_LIMIT, as_integer, check_size, max_bytes
 from ..support.warning import warn
 from ..support.wording import either, printable, quoted, size_text
-from .sparing import check_replacement
+from .overwriting import check_replacement
 from .table import FORMATS, MACROCELL, RLE, Format
 from .text import compression
 from .text.notes import Notes
@@ -127,7 +127,7 @@ def check_output(
     chosen, _ = _format_and_method(file_path, format)
     if rule is not None:
         if generation is not None:
-            generation = whole(generation, "the generation")
+            generation = as_integer(generation, "the generation")
         _check_holds(chosen, Rule(rule), generation)
     if file_path is not None:
         atomic.check_writable(file_path)
@@ -245,7 +245,7 @@ def _opened(path: Destination, file_path: str | None) -> Iterator[IO[bytes]]:
         with atomic.replacing(file_path) as file:
             yield file
     elif isinstance(path, str | os.PathLike):  # It is `-`.
-        with atomic.explaining("standard output"):
+        with atomic.explaining_write_errors("standard output"):
             if not hasattr(sys.stdout, "buffer"):
                 raise FileError(
                     "standard output takes no bytes here; print(pattern.dumps()) instead"
@@ -256,7 +256,7 @@ def _opened(path: Destination, file_path: str | None) -> Iterator[IO[bytes]]:
     elif isinstance(path, io.TextIOBase):
         raise ArgumentError("the file is open for text; open it with 'wb', or write dumps() to it")
     else:
-        with atomic.explaining("the stream"):
+        with atomic.explaining_write_errors("the stream"):
             yield path
 
 

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..errors import ArgumentError
-from ..support.arguments import as_several, as_tuple
+from ..support.arguments import as_iterable, as_tuple
 from ..support.arithmetic import round_step
-from ..support.quantities import whole
+from ..support.quantities import as_integer
 from .labels import numeral
 
 # An axis has about this many steps from tick to tick, at the most.
@@ -51,7 +51,7 @@ def axes_for(
     An axis is logarithmic if a linear one would crowd the points. A `y_scale` of `linear` or `log`
     overrides that for the population.
     """
-    checked = sorted(map(_as_point, as_several(points, "the points", "a series of pairs")))
+    checked = sorted(map(_as_point, as_iterable(points, "the points", "a series of pairs")))
     if not checked:
         raise ArgumentError("there is nothing to plot; give at least one (generation, population)")
     if y_scale not in (None, "linear", "log"):
@@ -70,7 +70,9 @@ def axes_for(
 
 def _as_point(point: tuple[int, int]) -> tuple[int, int]:
     generation, population = as_tuple(point, 2, "each point is a pair (generation, population)")
-    return whole(generation, "a generation", least=0), whole(population, "a population", least=0)
+    return as_integer(generation, "a generation", least=0), as_integer(
+        population, "a population", least=0
+    )
 
 
 def _is_population_log(populations: Sequence[int], scale: str | None, *, is_x_log: bool) -> bool:

@@ -7,7 +7,7 @@ from ..boxes import Box, as_box
 from ..errors import ArgumentError, LimitError
 from ..support.arguments import as_path, as_tuple
 from ..support.atomic import check_writable
-from ..support.quantities import whole
+from ..support.quantities import as_integer
 from ..support.wording import brief, either, quoted
 
 _LONGEST_SIDE_PIXELS = 8192
@@ -41,8 +41,8 @@ def checked_window(window: Sequence[int] | None) -> Box | None:
 def checked_size(size: Sequence[int], unit: str, longest_side: int) -> tuple[int, int]:
     """The caller's `size=` as a width and a height, in a unit such as pixels or characters."""
     width, height = as_tuple(size, 2, "a size is two numbers: width and height")
-    width = whole(width, "the width", least=1)
-    height = whole(height, "the height", least=1)
+    width = as_integer(width, "the width", least=1)
+    height = as_integer(height, "the height", least=1)
     if max(width, height) > longest_side:
         raise LimitError(
             f"a picture of {brief(width)} x {brief(height)} {unit} is over the limit of "

@@ -9,7 +9,7 @@ import warnings
 from typing import TYPE_CHECKING
 
 from ..errors import HashlifeError
-from ..formats.keeping import write_beside
+from ..formats.beside import write_beside
 from ..support.arguments import as_path, as_text
 from ..support.atomic import replacing
 from ..support.wording import printable

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..pattern import Pattern
-from ..rule.meaning import Colour
+from ..rule.colours import Colour
 from .density import View, shades
 
 # The sparsest pixel stands out from the background by this share of what the densest does.

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ..support.quantities import whole
+from ..support.quantities import as_integer
 from .axes import Axis, Points, axes_for
 
 # These are all in pixels.
@@ -40,8 +40,8 @@ def chart_svg(points: Points, *, width: int, height: int) -> str:
 
     It takes the colour of the text around it, and needs no matplotlib.
     """
-    width = whole(width, "the width", least=1)
-    height = whole(height, "the height", least=1)
+    width = as_integer(width, "the width", least=1)
+    height = as_integer(height, "the height", least=1)
     x, y = axes_for(
         points,
         x_steps=max(width // _TICK_SPACING_ACROSS, 1),

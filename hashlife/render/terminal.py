@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from ..boxes import Box
 from ..pattern import Pattern, check_pattern
-from ..rule.meaning import Colour
+from ..rule.colours import Colour
 from . import braille, labels
 from .checks import checked_size, checked_window
 from .density import View, shades

@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Iterator
 
-from ..support.quantities import whole
+from ..support.quantities import as_integer
 from . import braille
 from .axes import Axis, Points, axes_for
 
@@ -22,8 +22,8 @@ def chart(points: Points, *, width: int, height: int, plain: bool = False) -> st
 
     It is drawn in Braille dots, or in ASCII if `plain`. It is never smaller than its labels need.
     """
-    width = whole(width, "the width", least=1)
-    height = whole(height, "the height", least=1)
+    width = as_integer(width, "the width", least=1)
+    height = as_integer(height, "the height", least=1)
     rows = max(height - _OTHER_LINES, _LEAST_ROWS)
     x, y = axes_for(
         points,

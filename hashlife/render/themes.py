@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import ArgumentError
-from ..rule.meaning import Colour
+from ..rule.colours import Colour
 
 # An image of two states shows density in this many shades. With the background, the lines and the
 # outside of a grid, they take about a quarter of a palette, so the viewer can add its own colours.

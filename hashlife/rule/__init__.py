@@ -8,13 +8,15 @@ import os
 from ..boxes import Box
 from ..errors import RuleError
 from ..support.budget import Borrow, uncounted
-from .meaning import Colour, Family, Meaning, default_colours
+from .colours import Colour, default_colours
+from .families import PLAIN, Trait
+from .meaning import Meaning
 from .names import LIFE
-from .neighbourhoods import map_name, symmetries_of
+from .neighbourhoods import map_name, symmetries_of, with_life_and_death_exchanged
 from .orientations import ORIENTATIONS, Orientation
 from .resolving import NO_SCOPE, Scope, resolve_given
 
-__all__ = ["LIFE", "Rule"]
+__all__ = ["LIFE", "PLAIN", "Rule", "Trait"]
 
 
 class Rule(str):
@@ -26,51 +28,76 @@ class Rule(str):
     follows a colon. Rules from files are equal only if their tables are too.
     """
 
-    __slots__ = ("is_plain", "meaning")
+    __slots__ = ("_traits", "meaning")
+    _traits: Trait
     meaning: Meaning
-    is_plain: bool
-    """Whether it has two states, on an unbounded plane whose empty space stays empty. Only then do
-    parts that are far apart never meet, as the proofs of ash assume."""
 
     def __new__(cls, text: str | os.PathLike[str] = LIFE) -> Rule:
         return rule_given(text, NO_SCOPE)
 
     def __reduce__(self) -> tuple[type[Rule], tuple[str]]:
+        # A pickle carries the text of a rule file, so that it opens where that file is missing.
         definition = self.meaning.definition
-        return Rule, (f"{self}\n{definition}" if definition else str(self),)
+        text = f"{self}\n{definition}" if definition else str(self)
+        return Rule, (text,)
 
     def __eq__(self, other: object) -> bool:
-        is_alike = not isinstance(other, Rule) or self.meaning.tree == other.meaning.tree
-        return str.__eq__(self, other) is True and is_alike
+        if isinstance(other, Rule) and self.meaning.tree != other.meaning.tree:
+            return False
+        return isinstance(other, str) and str.__eq__(self, other)
 
     def __ne__(self, other: object) -> bool:
         return not self == other
 
     __hash__ = str.__hash__
 
-    @property
-    def states(self) -> int:
-        return self.meaning.states
+    def has(self, needs: Trait) -> bool:
+        """Whether all these traits may be assumed of the rule, on its grid if it has one."""
+        return needs in self._traits
+
+    def is_unchanged_by_shift(self, dx: int, dy: int) -> bool:
+        """Whether a pattern that is moved so far does the same there as it would have done here.
+
+        On a bounded grid, that holds only for a move along an infinite side.
+        """
+        if dx == 0 and dy == 0:
+            return True
+        if Trait.SAME_EVERYWHERE not in self.meaning.family.traits:
+            return False
+        grid = self.meaning.grid
+        if grid is None:
+            return True
+        return (dx == 0 or grid.width == 0) and (dy == 0 or grid.height == 0)
 
     @property
-    def colours(self) -> tuple[Colour, ...]:
-        """Red, green and blue for each state: the rule file's, or else Golly's."""
-        return self.meaning.colours or tuple(default_colours(self.states, self.meaning.family))
-
-    @property
-    def state_names(self) -> dict[int, str]:
-        """Of those that have one."""
-        return {state: name for state, name in enumerate(self.meaning.state_names) if name}
+    def is_plain(self) -> bool:
+        """Whether it is like Life: of two states, on an unbounded plane that stays empty."""
+        return self.has(PLAIN)
 
     @property
     def has_marks(self) -> bool:
         """Whether it is a History or Super rule, in which only odd states are alive."""
-        return self.meaning.family is Family.MARKS
+        return self.meaning.family.has_marks
 
     @property
     def strobes(self) -> bool:
         """Whether it has B0 but not S8, so that empty space is alive in odd generations."""
-        return self.meaning.table[:1] + self.meaning.table[-1:] == b"\1\0"
+        return self.meaning.family.strobes
+
+    @property
+    def states(self) -> int:
+        """The number of states that a cell may have, state 0 included."""
+        return self.meaning.states
+
+    @property
+    def colours(self) -> tuple[Colour, ...]:
+        """Red, green and blue for each state: the rule file's, or else those that Golly uses."""
+        return self.meaning.colours or tuple(default_colours(self.states, has_marks=self.has_marks))
+
+    @property
+    def state_names(self) -> dict[int, str]:
+        """The name of each state that has one."""
+        return {state: name for state, name in enumerate(self.meaning.state_names) if name}
 
     @property
     def on_plane(self) -> Rule:
@@ -78,37 +105,52 @@ class Rule(str):
         return rule_of(self.meaning._replace(grid=None))
 
     def bounds(self, along: Box | None = None) -> Box | None:
-        """The cells of its grid, if it has one. An infinite side is as long as that of `along`."""
-        if not (grid := self.meaning.grid):
+        """The rectangle of the rule's grid, or None on the unbounded plane.
+
+        In a direction in which the grid is infinite, it goes as far as the rectangle `along`.
+        """
+        grid = self.meaning.grid
+        if grid is None:
             return None
-        own, along = grid.box(), along or Box(0, 0, 1, 1)
-        across, down = (own if side else along for side in own[2:])
-        return Box(across.x, down.y, across.width, down.height)
+        if along is None:
+            along = Box(0, 0, 1, 1)
+        columns = grid.box() if grid.width else along
+        rows = grid.box() if grid.height else along
+        return Box(columns.x, rows.y, columns.width, rows.height)
 
     @property
     def table(self) -> bytes:
-        """A cell's next state, 0 or 1, for each of the 512 neighbourhoods. As in a MAP rule, the
-        index reads NW, N, NE, W, the cell itself, E, SW, S and SE, from bit 8 down. With more
-        states, it says which cells are alive."""
+        """A cell's next state, 0 or 1, for each of the 512 neighbourhoods.
+
+        As in a MAP rule, the index reads NW, N, NE, W, the cell itself, E, SW, S and SE, from bit 8
+        down. In a Generations, History or Super rule, the table says which cells are alive.
+        """
         if not self.meaning.table:
             raise RuleError(f"{self} has {self.states} states, and no table of two")
         return self.meaning.table
 
     @property
     def with_history(self) -> Rule:
-        """The History rule on a rule of two states that does not strobe, on the same grid. Where
-        empty space is alive, it follows the dead cells, as patterns do."""
+        """The History rule that is built on this one, on the same grid.
+
+        This rule must have two states, and must not strobe. If its empty space is alive, then the
+        History rule follows the dead cells, as patterns in this rule do.
+        """
         table = self.table
-        table = bytes(1 - fate for fate in reversed(table)) if table[0] else table
+        if table[0]:
+            table = with_life_and_death_exchanged(table)
         return Rule(f"{map_name(table)}History{self.meaning.grid or ''}")
 
     @property
     def symmetries(self) -> tuple[Orientation, ...]:
-        """The turns and mirrorings under which every pattern evolves in the same way. Each is
-        (a, b, c, d), and takes the cell (x, y) to (ax + by, cx + dy). A hexagonal rule has the
-        twelve of its own grid. One of many states from a file is given only the identity."""
-        table = self.meaning.table
-        return symmetries_of(table) if table else (ORIENTATIONS["identity"],)
+        """The turns and mirrorings under which every pattern evolves in the same way.
+
+        Each is (a, b, c, d), and takes the cell (x, y) to (ax + by, cx + dy). A hexagonal rule has
+        the twelve of its own grid. A rule of many states from a file is given only the identity.
+        """
+        if not self.meaning.table:
+            return (ORIENTATIONS["identity"],)
+        return symmetries_of(self.meaning.table)
 
     @property
     def is_isotropic(self) -> bool:
@@ -117,20 +159,32 @@ class Rule(str):
 
 
 def rule_given(given: str | os.PathLike[str], scope: Scope, borrow: Borrow = uncounted) -> Rule:
-    """What a caller's `rule=` means for a pattern with this scope."""
-    return given if isinstance(given, Rule) else rule_of(resolve_given(given, scope, borrow))
+    """The rule that a caller's `rule=` stands for, in a pattern that has this scope."""
+    if isinstance(given, Rule):
+        return given
+    return rule_of(resolve_given(given, scope, borrow))
 
 
 @functools.lru_cache(maxsize=256)
 def rule_of(meaning: Meaning) -> Rule:
-    """Every spelling of a rule in use gives one object."""
+    """The rule that has this meaning. All the spellings of a rule in use share one object."""
+    traits = meaning.family.traits
+    if meaning.grid:
+        traits &= ~Trait.SAME_EVERYWHERE
     rule = str.__new__(Rule, f"{meaning.name}{meaning.grid or ''}")
     rule.meaning = meaning
-    rule.is_plain = not (meaning.family is not None or meaning.grid or rule.strobes)
+    rule._traits = traits  # noqa: SLF001
     return rule
 
 
 def base_of(rule: Rule) -> Rule:
-    """The two-state rule that another is built on, or else Life, on the same grid."""
-    name = rule.meaning.base or (LIFE if rule.states > 2 else rule.meaning.name)
-    return Rule(f"{name}{rule.meaning.grid or ''}")
+    """The rule of two states that another is built on, on the same grid.
+
+    A rule of two states is its own base. One from a file is built on none, and is given Life.
+    """
+    meaning = rule.meaning
+    if rule.states == 2:
+        name = meaning.name
+    else:
+        name = meaning.base or LIFE
+    return Rule(f"{name}{meaning.grid or ''}")

@@ -1,39 +1,50 @@
-"""Rules that go by a name."""
+"""The nicknames of rules, such as HighLife, which names.txt lists."""
 
 import functools
 import os
 import re
 
 LIFE = "B3/S23"
+
 FOLDER = os.path.dirname(__file__)
+"""Where the list is kept, with the rule files that come with hashlife."""
 
 
-def rule_named(name: str) -> str | None:
-    return _by_key().get(_key(name))
+def rule_named(nickname: str) -> str | None:
+    """The rule string that a nickname stands for, or None if it is no nickname."""
+    return _rules_by_key().get(_key(nickname))
 
 
-def usual_spelling(name: str) -> str | None:
-    """Of a nickname, as a rule file would have it: `StarWars` for `star wars`."""
-    return _spellings_by_key().get(_key(name))
+def usual_spelling(nickname: str) -> str | None:
+    """How the name of a rule file would spell a nickname: `StarWars` for `star wars`."""
+    return _spellings_by_key().get(_key(nickname))
 
 
 def listed_names() -> list[tuple[str, str]]:
-    """Each with its rule."""
+    """Every nickname, each with its rule string."""
+    listed = []
     with open(os.path.join(FOLDER, "names.txt"), encoding="utf-8") as file:
-        lines = re.findall(r"(?m)^([^#\s]+) (.+)", file.read())
-    return [(name, rule) for rule, names in lines for name in names.split(", ")]
+        for line in file.read().splitlines():
+            if line and not line.startswith("#"):
+                rule, nicknames = line.split(" ", maxsplit=1)
+                listed += [(nickname, rule) for nickname in nicknames.split(", ")]
+    return listed
 
 
-def _key(name: str) -> str:
-    """A hyphen between letters or digits only joins words, but a sign elsewhere is meant."""
-    return re.sub(r"[\s_&'’]|(?<=\w)-(?=\w)", "", name.lower())
+def _key(nickname: str) -> str:
+    """What all the ways to type a nickname have in common.
+
+    Capitals, spaces and punctuation are left out, and so is a hyphen that joins two words. A hyphen
+    elsewhere is a minus sign, which may be all that tells two names apart.
+    """
+    return re.sub(r"[\s_&'’]|(?<=\w)-(?=\w)", "", nickname.lower())
 
 
 @functools.cache
-def _by_key() -> dict[str, str]:
-    return {_key(name): rule for name, rule in listed_names()}
+def _rules_by_key() -> dict[str, str]:
+    return {_key(nickname): rule for nickname, rule in listed_names()}
 
 
 @functools.cache
 def _spellings_by_key() -> dict[str, str]:
-    return {_key(name): re.sub("[ ']", "", name) for name, _ in listed_names()}
+    return {_key(nickname): re.sub("[ ']", "", nickname) for nickname, _ in listed_names()}

@@ -1,48 +1,94 @@
-"""The 512 states of a 3x3 neighbourhood: the letters for their shapes, and what a table says."""
+"""The 3×3 block around a cell: the letters for its shapes, and what a rule's table says of it.
+
+An *arrangement* is a number of nine bits, one for each live cell of the block. A rule of two states
+is a *table* of 512 bytes, which gives the middle cell's next state for each arrangement.
+
+    256 128  64        NW  N  NE
+     32  16   8         W     E
+      4   2   1        SW  S  SE
+
+That is the order of a MAP rule's index, and also the kernel's.
+"""
 
 import binascii
 import functools
 from collections.abc import Iterable
-from itertools import compress
 
-from .orientations import HEXAGONAL_ORIENTATIONS, ORIENTATIONS, Cell, Orientation, turned
+from .orientations import HEXAGONAL_ORIENTATIONS, ORIENTATIONS, Orientation, turned
 
-# In the order of a MAP rule's index, which is also the kernel's.
-NW, N, NE, W, CENTRE, E, SW, S, SE = (256 >> i for i in range(9))
-STATES = range(512)
+NW, N, NE = 256, 128, 64
+W, CENTRE, E = 32, 16, 8
+SW, S, SE = 4, 2, 1
 
-_BITS = {(i % 3 - 1, i // 3 - 1): 256 >> i for i in range(9)}
+ARRANGEMENTS = range(512)
 
-MOORE = 511 - CENTRE
-HEXAGONAL = MOORE - NE - SW
-VON_NEUMANN = N | E | S | W
+MOORE = NW | N | NE | W | E | SW | S | SE
+HEXAGONAL = NW | N | W | E | S | SE
+VON_NEUMANN = N | W | E | S
 
-# The cells that index a MAP rule, highest bit first, by the length of its code. The hexagonal
-# order, south row first, is the one that Golly runs.
-MAP_INDEXES = {
-    86: (NW, N, NE, W, CENTRE, E, SW, S, SE),
-    22: (S, SE, W, CENTRE, E, NW, N),
-    6: (N, W, CENTRE, E, S),
+_BIT_AT = {
+    (-1, -1): NW,
+    (0, -1): N,
+    (1, -1): NE,
+    (-1, 0): W,
+    (0, 0): CENTRE,
+    (1, 0): E,
+    (-1, 1): SW,
+    (0, 1): S,
+    (1, 1): SE,
 }
 
-# One example of each shape. Those of 5, 6 and 7 neighbours are the complements of 3, 2 and 1.
-# Each gives N, NE, E and so on round the ring. The letters of hexagons are those of the places on
-# a benzene ring: ortho, meta and para.
-_RING = N, NE, E, SE, S, SW, W, NW
+# One example of the shape that each letter stands for, by the number of live neighbours. More than
+# half of the neighbours have the letters of their complements, so those are not listed. The square
+# grid's letters are Alan Hensel's. The hexagonal ones are those of the places on a benzene ring:
+# ortho, meta and para.
 _EXAMPLES = {
-    MOORE: "c01000000 e10000000 a11000000 c01010000 e10100000 i10001000 k10010000 n01000100 "
-    "a11100000 c01010100 e10101000 i11000001 j11000010 k10100100 n11010000 q11000100 r11001000 "
-    "y10010100 a11110000 c01010101 e10101010 i11011000 j11001010 k11010010 n11010001 q11100100 "
-    "r11101000 t11001001 w11000110 y11010100 z11001100",
-    HEXAGONAL: "o10100000 m10010000 p10001000 o10110000 m10101000 p10010010",
+    MOORE: {
+        1: {"c": NE, "e": N},
+        2: {"a": N | NE, "c": NE | SE, "e": N | E, "i": N | S, "k": N | SE, "n": NE | SW},
+        3: {
+            "a": N | NE | E,
+            "c": NE | SE | SW,
+            "e": N | E | S,
+            "i": N | NE | NW,
+            "j": N | NE | W,
+            "k": N | E | SW,
+            "n": N | NE | SE,
+            "q": N | NE | SW,
+            "r": N | NE | S,
+            "y": N | SE | SW,
+        },
+        4: {
+            "a": N | NE | E | SE,
+            "c": NE | SE | SW | NW,
+            "e": N | E | S | W,
+            "i": N | NE | SE | S,
+            "j": N | NE | S | W,
+            "k": N | NE | SE | W,
+            "n": N | NE | SE | NW,
+            "q": N | NE | E | SW,
+            "r": N | NE | E | S,
+            "t": N | NE | S | NW,
+            "w": N | NE | SW | W,
+            "y": N | NE | SE | SW,
+            "z": N | NE | S | SW,
+        },
+    },
+    HEXAGONAL: {
+        2: {"o": N | E, "m": N | SE, "p": N | S},
+        3: {"o": N | E | SE, "m": N | E | S, "p": N | SE | W},
+    },
+    VON_NEUMANN: {},
 }
 
 
 def _examples(count: int, neighbours: int) -> dict[str, int]:
-    fewer = min(count, neighbours.bit_count() - count)
-    words = (word for word in _EXAMPLES.get(neighbours, "").split() if word.count("1") == fewer)
-    flipped = neighbours * (fewer < count)
-    return {word[0]: sum(compress(_RING, map(int, word[1:]))) ^ flipped for word in words}
+    """One arrangement for each letter that may follow this number of live neighbours."""
+    listed = _EXAMPLES[neighbours]
+    dead = neighbours.bit_count() - count
+    if count <= dead:
+        return listed.get(count, {})
+    return {letter: neighbours ^ example for letter, example in listed.get(dead, {}).items()}
 
 
 def letters_for(count: int, neighbours: int) -> set[str]:
@@ -52,46 +98,70 @@ def letters_for(count: int, neighbours: int) -> set[str]:
 
 @functools.cache
 def shapes(count: int, neighbours: int) -> dict[str, set[int]]:
-    """For a number of live neighbours, the arrangements that each letter stands for."""
+    """The arrangements that each letter stands for, after a number of live neighbours."""
     orientations = ORIENTATIONS.values() if neighbours == MOORE else HEXAGONAL_ORIENTATIONS
     return {
-        letter: {_image(example, each) for each in orientations}
+        letter: {_image(example, orientation) for orientation in orientations}
         for letter, example in _examples(count, neighbours).items()
     }
 
 
 @functools.lru_cache(maxsize=256)
 def symmetries_of(table: bytes) -> tuple[Orientation, ...]:
-    """The orientations in which a rule's table is the same: those of the square grid, or those of
-    the hexagonal one if that gives more."""
+    """The orientations that leave a table as it is.
 
-    def keeping(orientations: Iterable[Orientation], cells: int) -> tuple[Orientation, ...]:
-        alive = [state for state in STATES if table[state] and state & cells == state]
-        return tuple(
-            each for each in orientations if all(table[_image(state, each)] for state in alive)
-        )
-
-    square = keeping(ORIENTATIONS.values(), MOORE | CENTRE)
-    if len(square) == len(ORIENTATIONS) or {NE, SW} & {*neighbourhood_of(table).values()}:
+    They are those of the square grid, unless the rule is hexagonal and that grid gives more.
+    """
+    square = _leaving_unchanged(table, ORIENTATIONS.values(), MOORE | CENTRE)
+    if len(square) == len(ORIENTATIONS) or _depends_on(table, NE) or _depends_on(table, SW):
         return square
-    return max(square, keeping(HEXAGONAL_ORIENTATIONS, HEXAGONAL | CENTRE), key=len)
+    hexagonal = _leaving_unchanged(table, HEXAGONAL_ORIENTATIONS, HEXAGONAL | CENTRE)
+    return max(square, hexagonal, key=len)
 
 
-@functools.lru_cache(maxsize=256)
-def neighbourhood_of(table: bytes) -> dict[Cell, int]:
-    """The middle cell and those that can affect it, each with its bit in a table's index."""
-    return {
-        cell: bit
-        for cell, bit in _BITS.items()
-        if bit == CENTRE or any(table[state] != table[state ^ bit] for state in STATES)
-    }
+def _leaving_unchanged(
+    table: bytes, orientations: Iterable[Orientation], cells: int
+) -> tuple[Orientation, ...]:
+    """Those of the orientations that leave a table as it is. It must depend only on these cells."""
+    giving_life = [each for each in ARRANGEMENTS if table[each] and each & cells == each]
+    return tuple(
+        orientation
+        for orientation in orientations
+        if all(table[_image(arrangement, orientation)] for arrangement in giving_life)
+    )
 
 
-def _image(state: int, orientation: Orientation) -> int:
-    return sum(_BITS[turned(cell, orientation)] for cell, bit in _BITS.items() if state & bit)
+def _depends_on(table: bytes, bit: int) -> bool:
+    return any(table[arrangement] != table[arrangement ^ bit] for arrangement in ARRANGEMENTS)
+
+
+def _image(arrangement: int, orientation: Orientation) -> int:
+    """An arrangement, turned or mirrored."""
+    live_cells = (cell for cell, bit in _BIT_AT.items() if arrangement & bit)
+    return sum(_BIT_AT[turned(cell, orientation)] for cell in live_cells)
+
+
+def with_output_inverted(table: bytes) -> bytes:
+    """The table that gives a dead cell wherever this one gives a live one, and the reverse."""
+    return bytes(1 - state for state in table)
+
+
+def with_input_inverted(table: bytes) -> bytes:
+    """The table that treats live neighbours as this one treats dead ones, and the reverse."""
+    return table[::-1]
+
+
+def with_life_and_death_exchanged(table: bytes) -> bytes:
+    """The table whose live cells do what the dead cells do in this one."""
+    return with_output_inverted(with_input_inverted(table))
 
 
 def map_name(table: bytes) -> str:
-    """Any table, as a MAP rule."""
-    bits = int("".join(map(str, table)), 2).to_bytes(len(table) // 8)
-    return "MAP" + binascii.b2a_base64(bits, newline=False).decode().rstrip("=")
+    """The spelling of a table as a MAP rule, which is its bits in base64."""
+    bits = "".join(map(str, table))
+    return map_name_of_bytes(int(bits, 2).to_bytes(len(table) // 8))
+
+
+def map_name_of_bytes(packed: bytes) -> str:
+    """The spelling of a MAP rule whose entries are already packed, eight to a byte."""
+    return "MAP" + binascii.b2a_base64(packed, newline=False).decode().rstrip("=")

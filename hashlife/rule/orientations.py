@@ -19,20 +19,32 @@ ORIENTATIONS: dict[str, Orientation] = {
     "swap_xy_flip": (0, -1, -1, 0),
 }
 
-# lifelib has a second name for some.
+# lifelib has a second name for some of them.
 _SYNONYMS = {"rcw": "rot270", "rccw": "rot90", "flip": "rot180", "transpose": "swap_xy"}
 
-# A hexagonal grid is kept sheared, so that its neighbours are all but the north-east and
-# south-west ones. These are its six turns, each also with the axes exchanged.
-HEXAGONAL_ORIENTATIONS: tuple[Orientation, ...] = tuple(
-    (sign * a, sign * b, sign * c, sign * d)
-    for first, second in (((1, 0), (0, 1)), ((1, -1), (1, 0)), ((0, -1), (1, -1)))
-    for (a, b), (c, d) in ((first, second), (second, first))
-    for sign in (1, -1)
+# A hexagonal grid is kept sheared, so that a cell's neighbours are all but the north-east and
+# south-west ones. Each pair of lines has an orientation, and the same after a half turn.
+HEXAGONAL_ORIENTATIONS: tuple[Orientation, ...] = (
+    # No turn, and then the same with the axes exchanged.
+    (1, 0, 0, 1),
+    (-1, 0, 0, -1),
+    (0, 1, 1, 0),
+    (0, -1, -1, 0),
+    # A sixth of a turn, and then the same with the axes exchanged.
+    (1, -1, 1, 0),
+    (-1, 1, -1, 0),
+    (1, 0, 1, -1),
+    (-1, 0, -1, 1),
+    # A third of a turn, and then the same with the axes exchanged.
+    (0, -1, 1, -1),
+    (0, 1, -1, 1),
+    (1, -1, 0, -1),
+    (-1, 1, 0, 1),
 )
 
 
 def orientation_named(name: str) -> Orientation:
+    """The orientation that a caller names."""
     if not isinstance(name, str) or (name not in ORIENTATIONS and name not in _SYNONYMS):
         raise ArgumentError(
             f"{quoted(str(name))} is not a transform; use one of {', '.join(ORIENTATIONS)}"
@@ -41,5 +53,7 @@ def orientation_named(name: str) -> Orientation:
 
 
 def turned(cell: Cell, orientation: Orientation) -> Cell:
-    (x, y), (a, b, c, d) = cell, orientation
+    """Where an orientation takes a cell."""
+    x, y = cell
+    a, b, c, d = orientation
     return a * x + b * y, c * x + d * y

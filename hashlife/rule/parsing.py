@@ -1,6 +1,10 @@
-"""Every spelling of a rule that is understood, and the reason why each other one is not."""
+"""From the text of a rule to its meaning, or to the reason why it has none.
 
-import binascii
+The whole text is a name, then perhaps a colon and a grid, and then perhaps a remark in brackets:
+`B3/S23:T100,80 (Conway's)`. The name is a nickname, a rule of two states, or a rule that adds more
+states to one of those. No file is opened here; resolving.py does that.
+"""
+
 import contextlib
 import functools
 import re
@@ -8,61 +12,58 @@ from collections.abc import Iterator
 
 from ..errors import RuleError
 from ..support.wording import quoted
-from . import neighbourhoods
+from .families import GENERATIONS, MARKED
 from .grids import parse_grid
-from .meaning import MARK_NAMES, Family, Meaning
+from .meaning import Meaning
 from .names import LIFE, rule_named
-from .neighbourhoods import CENTRE, MAP_INDEXES, MOORE, STATES, letters_for, map_name, shapes
+from .neighbourhoods import map_name
+from .two_states import LIKE_THIS, parse_two_states
 
-_NEIGHBOURS_BY_SUFFIX = {"": MOORE, "h": neighbourhoods.HEXAGONAL, "v": neighbourhoods.VON_NEUMANN}
-_STATES_BY_MARKS = {"History": 7, "Super": 26}
-_COUNTS = r"(?:\d[-ac-gi-ruw-zt]*)*"
-_SPELLINGS = (
-    rf"b(?P<birth>{_COUNTS})(?:(?:[/_]s?|s)(?P<survival>{_COUNTS}))?",
-    rf"s(?P<survival>{_COUNTS})(?:(?:[/_]b?|b)(?P<birth>{_COUNTS}))?",
-    rf"(?P<survival>{_COUNTS})[/_]b?(?P<birth>{_COUNTS})",
-    rf"(?P<birth>{_COUNTS})/s(?P<survival>{_COUNTS})",
+_MOST_CHARACTERS = 1000
+
+_STATES_BY_SUFFIX = {"History": 7, "Super": 26}
+_MARK_NAMES = ("dead", "alive", "history", "marked alive", "marked dead", "start", "boundary")
+
+# Each spelling of a Generations rule has a rule of two states in it, and a number of states.
+_STATES = r"(?P<states>\d{1,9})"
+_GENERATIONS_SPELLINGS = (
+    # A MAP of any of the three lengths, and then /4.
+    rf"(?P<base>MAP(?:.{{86}}|.{{22}}|.{{6}})(?:==)?)/{_STATES}",
+    # g4b2s345, as in lifelib.
+    rf"g{_STATES}(?P<base>b.*)",
+    # 345/2/4, B2/S345/C4 or 345_2_4. The letter of a neighbourhood comes last, as in 345/2/4H.
+    rf"(?P<base>(?:[bs]?\d[^/_]*|[bs]?)[/_][^/_]*)[/_][cg]?{_STATES}(?P<neighbourhood>[hv]?)",
 )
-_GENERATIONS = (
-    r"(?P<rule>MAP(?:.{86}|.{22}|.{6})(?:==)?)/(?P<states>\d{1,9})(?P<suffix>)",
-    r"g(?P<states>\d{1,9})(?P<rule>b.*)(?P<suffix>)",
-    r"(?P<rule>(?:[bs]?\d[^/_]*|[bs]?)[/_][^/_]*)[/_][cg]?(?P<states>\d{1,9})(?P<suffix>[hv]?)",
-)
-_UNSUPPORTED = {
-    r"[^/]*/[^/]*/n.+": "has a neighbourhood of its own, which is not supported",
-    r"r\d+,?[cb]\d.*|\d+(,\d+){4}": "is a Larger than Life rule, which is not supported",
-    r".+investigator": "is an Investigator rule, which is not supported",
-    r"[bs]?\d*/.*|[bs]\d+[bs].*|\d*": "is misspelt",
-}
-_WEIGHTY_REMARK = r"hex|neumann|triang|tor[uo]|klein|\bbounded|states|generations|\b[tpk]\d|\d/"
-_REMARKED = re.compile(r"([^(]++)\(([^()]*+)\)\s*")
-_LONGEST = 1000
-LIKE_THIS = "use a rule such as B3/S23, B2-a/S12, 345/2/4 or WireWorld"
 
+# As in `B3/S23 10`, where dropping the space would silently make another rule.
+_NUMBER_AFTER_SPACE = r"(?i)(?!\s*MAP).*\d[-ac-rt-z]*\s+\d"
 
-class UnknownName(RuleError):
-    """A name that is no nickname, and does not even resemble a rule."""
+_TEXT_WITH_REMARK = re.compile(r"([^(]++)\(([^()]*+)\)\s*")
+
+# Words by which a remark may speak of another neighbourhood, grid, number of states or rule.
+_WORDS_THAT_MATTER = r"hex|neumann|triang|tor[uo]|klein|\bbounded|states|generations|\b[tpk]\d|\d/"
+_WORD_FOR_SUFFIX = {"H": "hex", "V": "neumann"}
 
 
 def parse(text: str, meaning: Meaning | None = None) -> Meaning:
-    """A rule string or a nickname, with any grid and remark. No file is opened.
+    """The meaning of a rule string or a nickname, with any grid and remark.
 
     Args:
         meaning: what the name in the text has been found to mean, if it is that of a rule file.
     """
-    if len(text) > _LONGEST:
+    if len(text) > _MOST_CHARACTERS:
         raise RuleError(f"rule {quoted(text.strip(), 120)} is too long to be a rule; {LIKE_THIS}")
     return _parsed(text, meaning)
 
 
 def name_in(text: str) -> str:
     """The text without its grid and remark."""
-    rule, _ = _without_remark(text)
+    rule, _ = _split_off_remark(text)
     return rule.partition(":")[0].strip()
 
 
 def is_rule(text: str) -> bool:
-    """Whether it is a rule that can be run without a file."""
+    """Whether the text is a rule that can be run without a file."""
     try:
         parse(text)
     except RuleError:
@@ -72,175 +73,118 @@ def is_rule(text: str) -> bool:
 
 @functools.lru_cache(maxsize=256)
 def is_rule_string(name: str) -> bool:
-    """Whether it spells a rule out, as `B3/S23` does, and owes nothing to a nickname.
+    """Whether a name spells a rule out, as `B3/S23` does, and owes nothing to a nickname.
 
-    Every canonical name does so, which is why `LifeHistory` and `LifeSuper` count.
+    Every canonical name must count as doing so, which is why `LifeHistory` and `LifeSuper` do.
     """
-    squeezed = "".join(name.split()).lower()
-    if re.fullmatch("life(history|super)", squeezed):
+    squeezed = _without_spaces(name).lower()
+    if squeezed in ("lifehistory", "lifesuper"):
         return True
-    return is_rule(name) and not _nicknamed(re.sub("(history|super)$", "", squeezed))
+    base = re.sub("(history|super)$", "", squeezed)
+    return is_rule(name) and not _nicknamed(base)
 
 
-def _nicknamed(text: str) -> str | None:
-    if re.match(r"[Bb]\d*/", text):  # The usual spelling need not wait for the names to be read.
-        return None
-    return rule_named(text)
+@functools.lru_cache(maxsize=256)
+def _parsed(text: str, meaning: Meaning | None) -> Meaning:
+    rule, remark = _split_off_remark(text)
+    name, _, grid = rule.partition(":")
+    with _naming_in_errors(rule):
+        if meaning is None:
+            if re.match(_NUMBER_AFTER_SPACE, rule) and not rule_named(name):
+                raise RuleError("has a number after a space; remove the space, or the number")
+            meaning = _meaning_of_name(_without_spaces(name))
+        meaning = meaning._replace(grid=parse_grid(_without_spaces(grid)))
+    if remark is not None:
+        with _naming_in_errors(text):
+            _check_remark(meaning, remark)
+    return meaning
 
 
-def _without_remark(text: str) -> tuple[str, str | None]:
-    if remarked := _REMARKED.fullmatch(text):
-        return remarked[1], remarked[2]
+def _without_spaces(text: str) -> str:
+    return "".join(text.split())
+
+
+def _split_off_remark(text: str) -> tuple[str, str | None]:
+    if parts := _TEXT_WITH_REMARK.fullmatch(text):
+        return parts[1], parts[2]
     return text, None
 
 
 @contextlib.contextmanager
-def _naming(text: str) -> Iterator[None]:
-    """Says which rule a refusal is of."""
+def _naming_in_errors(text: str) -> Iterator[None]:
+    """Puts "rule so-and-so" before the text of a RuleError, which says only what is wrong."""
     try:
         yield
     except RuleError as refusal:
         raise type(refusal)(f"rule {quoted(text.strip(), 120)} {refusal}") from None
 
 
-@functools.lru_cache(maxsize=256)
-def _parsed(text: str, meaning: Meaning | None) -> Meaning:
-    rule, remark = _without_remark(text)
-    name, _, grid = rule.partition(":")
-    with _naming(rule):
-        if meaning is None:
-            if re.match(r"(?i)(?!\s*MAP).*\d[-ac-rt-z]*\s+\d", rule) and not rule_named(name):
-                raise RuleError("has a number after a space; remove the space, or the number")
-            meaning = _with_states("".join(name.split()))
-        meaning = meaning._replace(grid=parse_grid("".join(grid.split())))
-    if remark is not None:
-        with _naming(text):
-            _check_remark(meaning, remark)
-    return meaning
+def _nicknamed(name: str) -> str | None:
+    """The rule string that a nickname stands for. The list is not read for a name like B3/S23."""
+    if re.match(r"[Bb]\d*/", name):
+        return None
+    return rule_named(name)
 
 
-def _with_states(text: str) -> Meaning:
-    text = _nicknamed(text) or text
-    for suffix, states in _STATES_BY_MARKS.items():
-        if text.lower().endswith(suffix.lower()) and len(text) > len(suffix):
-            base = _two_state(rule_named(body := text[: -len(suffix)]) or body, has_states=True)
-            name = ("Life" if base.name == LIFE else base.name) + suffix
-            marked = base._replace(states=states, family=Family.MARKS, state_names=MARK_NAMES)
-            return marked._replace(name=name)
-    forms = (re.fullmatch(form, text, re.IGNORECASE | re.ASCII) for form in _GENERATIONS)
-    if not (form := next(filter(None, forms), None)):
-        return _two_state(text, has_states=False)
-    if not 2 <= (states := int(form["states"])) <= 256:
+def _meaning_of_name(name: str) -> Meaning:
+    name = _nicknamed(name) or name
+    for suffix in _STATES_BY_SUFFIX:
+        if name.lower().endswith(suffix.lower()) and len(name) > len(suffix):
+            return _marked(name[: -len(suffix)], suffix)
+    for spelling in _GENERATIONS_SPELLINGS:
+        if parts := re.fullmatch(spelling, name, re.IGNORECASE | re.ASCII):
+            neighbourhood = parts.groupdict().get("neighbourhood", "")
+            return _generations(parts["base"] + neighbourhood, int(parts["states"]))
+    return parse_two_states(name)
+
+
+def _marked(base_name: str, suffix: str) -> Meaning:
+    """The History or Super rule that is built on a rule of two states."""
+    base = _base(rule_named(base_name) or base_name)
+    prefix = "Life" if base.name == LIFE else base.name
+    return base._replace(
+        name=prefix + suffix,
+        family=MARKED,
+        states=_STATES_BY_SUFFIX[suffix],
+        state_names=_MARK_NAMES,
+    )
+
+
+def _generations(base_name: str, states: int) -> Meaning:
+    """The Generations rule that is built on a rule of two states."""
+    if not 2 <= states <= 256:
         raise RuleError(f"has {states} states, but a rule may have from 2 to 256")
-    base = _two_state(form["rule"] + form["suffix"], has_states=states > 2)
     if states == 2:
-        return base
-    name = re.sub(r"^B(.*)/S(.*?)([HV]?)$", rf"\2/\1/{states}\3", base.name)
-    name += f"/{states}" * name.startswith("MAP")
-    return base._replace(name=name, states=states, family=Family.GENERATIONS)
-
-
-def _two_state(text: str, has_states: bool) -> Meaning:
-    """`has_states` says that it is to decide for a rule of more."""
-    if text[:3].upper() == "MAP":
-        meaning = _map(text[3:], has_states)
-    elif re.fullmatch("[Ww][0-9]+", text):
-        meaning = _wolfram(int(text[1:]))
+        return parse_two_states(base_name)
+    base = _base(base_name)
+    if base.name.startswith("MAP"):
+        name = f"{base.name}/{states}"
     else:
-        meaning = _counted(text.lower())
-    if not has_states:
-        return meaning
+        # Golly writes survivals first, and no B or S: B2/S345H with four states is 345/2/4H.
+        name = re.sub(r"^B(.*)/S(.*?)([HV]?)$", rf"\2/\1/{states}\3", base.name)
+    return base._replace(name=name, family=GENERATIONS, states=states)
+
+
+def _base(name: str) -> Meaning:
+    """A rule of two states, made ready for a rule of more to be built on it."""
+    meaning = parse_two_states(name, is_base=True)
     if meaning.table[0]:
         raise RuleError("has B0, which only a rule of two states may have; leave out one of them")
-    is_map = meaning.name.startswith("MAP")
-    return meaning._replace(base=map_name(meaning.table) if is_map else meaning.name)
+    if meaning.name.startswith("MAP"):
+        # A short MAP may mean another table when it stands alone, so the full one is kept.
+        return meaning._replace(base=map_name(meaning.table))
+    return meaning._replace(base=meaning.name)
 
 
 def _check_remark(meaning: Meaning, remark: str) -> None:
-    """A remark is dropped only if it could not make this another rule."""
+    """Refuses a remark that could make this another rule. Any other is simply dropped."""
     if is_rule(remark):
         other = parse(remark)
-        if (other.table, other.states) != (meaning.table, meaning.states):
+        if other.table != meaning.table or other.states != meaning.states:
             raise RuleError(f"names two rules, {meaning.name} and {other.name}; keep one")
         return
-    implied = {"H": "hex", "V": "neumann"}.get(meaning.name[-1])
-    if {*re.findall(_WEIGHTY_REMARK, remark.lower())} - {implied}:
+    words = set(re.findall(_WORDS_THAT_MATTER, remark.lower()))
+    # A remark may say again what the name's own suffix says, as in `B2/S34H (hexagonal)`.
+    words.discard(_WORD_FOR_SUFFIX.get(meaning.name[-1]))
+    if words:
         raise RuleError("has a remark that may change it; remove that, or write it as a suffix")
-
-
-def _map(code: str, has_states: bool) -> Meaning:
-    code = code.removesuffix("==")
-    bits = MAP_INDEXES.get(len(code))
-    if bits is None or not re.fullmatch("[A-Za-z0-9+/]+", code):
-        raise RuleError("is not a MAP, which has 86, 22 or 6 base64 characters")
-    # Golly has the hexagonal cells in reading order if there are more states.
-    order = sorted(bits) if has_states else bits[::-1]
-    entries = binascii.a2b_base64(code + "==")
-
-    def fate(state: int) -> int:
-        index = sum(1 << i for i, bit in enumerate(order) if state & bit)
-        return entries[index // 8] >> (7 - index % 8) & 1
-
-    name = "MAP" + binascii.b2a_base64(entries, newline=False).decode().rstrip("=")
-    return Meaning(name, bytes(map(fate, STATES)), sum(bits) - CENTRE)
-
-
-def _wolfram(number: int) -> Meaning:
-    """A one-dimensional rule as in Golly: cells stay, and each row gives birth to the next."""
-    if number > 255 or number % 2:
-        raise RuleError("is not one of Wolfram's even rules, from W0 to W254; an odd one has B0")
-    table = bytes(bool(state & CENTRE or number >> (state >> 6) & 1) for state in STATES)
-    return Meaning(f"W{number}", table)
-
-
-def _counted(text: str) -> Meaning:
-    suffix = text[-1] if text.endswith(("h", "v")) else ""
-    neighbours = _NEIGHBOURS_BY_SUFFIX[suffix]
-    spellings = (re.fullmatch(form, text.removesuffix(suffix), re.ASCII) for form in _SPELLINGS)
-    match = next(filter(None, spellings), None)
-    if match is None:
-        for form, reason in _UNSUPPORTED.items():
-            if re.fullmatch(form, text):
-                raise RuleError(f"{reason}; {LIKE_THIS}")
-        raise UnknownName("is not a known name")
-    birth_text, birth = _conditions(match["birth"] or "", neighbours)
-    survival_text, survival = _conditions(match["survival"] or "", neighbours)
-    table = bytes(state & neighbours in (survival if state & CENTRE else birth) for state in STATES)
-    return Meaning(f"B{birth_text}/S{survival_text}{suffix.upper()}", table, neighbours)
-
-
-def _conditions(text: str, neighbours: int) -> tuple[str, set[int]]:
-    """Half of a rule in canonical form, and the arrangements of neighbours that meet it."""
-    most = neighbours.bit_count()
-    chosen: dict[int, set[str]] = {}
-    signs: dict[int, str] = {}
-    for digit, letters in re.findall(r"(\d)(\D*)", text):
-        count = int(digit)
-        if count > most:
-            raise RuleError(f"counts {count} neighbours, but a cell has only {most}")
-        every = letters_for(count, neighbours)
-        sign, named = ("-", letters[1:]) if letters[:1] == "-" else ("", letters)
-        if letters and not (named and set(named) <= every):
-            allowed = f"only the letters {''.join(sorted(every))}" if every else "no letters"
-            where = "" if neighbours == MOORE else " in this neighbourhood"
-            raise RuleError(f"has {digit}{letters}, but {digit} takes {allowed}{where}")
-        if letters and signs.setdefault(count, sign) != sign:
-            raise RuleError(f"gives {digit} letters both with and without a minus; use one form")
-        if sign:
-            chosen[count] = chosen.get(count, every) - set(named)
-        else:
-            chosen[count] = chosen.get(count, set()) | (set(named) or every)
-
-    canonical, arrangements = "", set()
-    for count, kept in sorted(chosen.items()):
-        dropped = letters_for(count, neighbours) - kept if count in signs else set()
-        if not dropped:
-            canonical += str(count)
-            arrangements |= {s for s in STATES if s & neighbours == s and s.bit_count() == count}
-        elif kept:
-            plain, minus = "".join(sorted(kept)), "-" + "".join(sorted(dropped))
-            # On a tie, custom has the plain form for Hensel's letters and the other for hexagons.
-            forms = (plain, minus) if neighbours == MOORE else (minus, plain)
-            canonical += f"{count}{min(forms, key=len)}"
-            arrangements.update(*(shapes(count, neighbours)[letter] for letter in kept))
-    return canonical, arrangements

@@ -18,9 +18,12 @@ from ..support.budget import Borrow
 from ..support.wording import either, quoted
 from .meaning import Meaning
 from .names import FOLDER, usual_spelling
-from .parsing import LIKE_THIS, UnknownName, is_rule, is_rule_string, name_in, parse
+from .parsing import is_rule, is_rule_string, name_in, parse
+from .two_states import LIKE_THIS, UnknownName
 
-_VARIABLE = "HASHLIFE_RULES"
+_FOLDERS_VARIABLE = "HASHLIFE_RULES"
+
+# The one rule whose file comes with hashlife.
 _SUPPLIED = "WireWorld"
 
 # Where Golly keeps its own rules and its user's, on Linux, macOS and Windows.
@@ -34,21 +37,24 @@ _GOLLY_FOLDERS = (
     "/Program Files/Golly/Rules",
 )
 
-# A grid may be given on a line above the text of a rule file, or after the path of one.
-_DEFINITION = re.compile(r"([^\n@]*+)\s*+(?=@RULE\s)")
-_PATH = re.compile(r"(?is)(.*\.rule)(:.*)?")
+# The start of a rule file's text. A name with a grid may stand on a line above it.
+_DEFINITION = re.compile(r"(?P<name>[^\n@]*+)\s*+(?=@RULE\s)")
+
+# The path of a rule file, which a grid may follow.
+_PATH = re.compile(r"(?P<path>.*\.rule)(?P<grid>:.*)?", re.IGNORECASE | re.DOTALL)
 
 
 class Scope(NamedTuple):
     """What a pattern adds to the places where a rule is sought."""
 
     folder: str | None = None
-    """That of the file which it was read from."""
+    """The folder of the file that the pattern was read from."""
     own_rules: tuple[tuple[str, Meaning], ...] = ()
-    """The rules that it carries, by name."""
+    """The rules that the pattern carries, each with its name."""
 
     def with_own(self, name: str, meaning: Meaning) -> "Scope":
-        others = (own for own in self.own_rules if own[0] != name)
+        """The same scope with one more rule, which replaces any other of that name."""
+        others = [(other, rule) for other, rule in self.own_rules if other != name]
         return self._replace(own_rules=((name, meaning), *others))
 
 
@@ -56,41 +62,45 @@ NO_SCOPE = Scope()
 
 
 def resolve_given(given: str | os.PathLike[str], scope: Scope, borrow: Borrow) -> Meaning:
-    """A rule as a user may give it: by name, or as the path or the text of a rule file."""
+    """The meaning of a rule that a user gives: by name, or as the path or text of a rule file."""
     text = os.fspath(given) if isinstance(given, os.PathLike) else given
     if not isinstance(text, str):
         raise RuleError(f"a rule is text, not a {type(text).__name__}; {LIKE_THIS}")
     if heading := _DEFINITION.match(text):
-        from .files import defined_by, numbered_lines
+        from .files import defined_by
+        from .sections import numbered_lines
 
         lines = numbered_lines(text[heading.end() :].encode(errors="replace"))
-        return parse(heading[1], defined_by(lines, "the rule's text", borrow))
-    if path := _PATH.fullmatch(text):
+        return parse(heading["name"], defined_by(lines, "the rule's text", borrow))
+    if parts := _PATH.fullmatch(text):
         from .files import at_path
 
-        meaning = at_path(path[1], borrow)
-        return parse(meaning.name + (path[2] or ""), meaning)
+        meaning = at_path(parts["path"], borrow)
+        return parse(meaning.name + (parts["grid"] or ""), meaning)
     return resolve(text, scope, borrow)
 
 
 def resolve(text: str, scope: Scope, borrow: Borrow) -> Meaning:
-    """A rule as a pattern's file may state it. The text is never taken for a path."""
+    """The meaning of a rule that a pattern's file states. The text is never taken for a path."""
     for own_name, meaning in scope.own_rules:
         if names_own_rule(text, own_name):
             return parse(text, meaning)
     name = name_in(text)
     if is_rule_string(name):
         return parse(text)
+
     near_folders = _near_folders(scope)
     for spelling in _spellings(name):
         if meaning_near := _from_file(spelling, near_folders, borrow):
             if _restates_nickname(meaning_near, name):
                 return parse(text)
             return parse(text, meaning_near)
+
     if is_rule(name):
         return parse(text)
     if name.lower() == _SUPPLIED.lower():
         return parse(text, _from_file(_SUPPLIED, [FOLDER], borrow))
+
     if meaning_in_golly := _from_file(name, _golly_folders(), borrow):
         return parse(text, meaning_in_golly)
     raise _not_found(text, near_folders + _golly_folders())
@@ -109,7 +119,9 @@ def names_own_rule(text: str, own_name: str) -> bool:
 
 def may_be_own_name(given: object) -> bool:
     """Whether what a user gives as a rule could mean something else to each pattern."""
-    if type(given) is not str or _DEFINITION.match(given) or _PATH.fullmatch(given):
+    if type(given) is not str:  # A `Rule` is text too, but has been resolved already.
+        return False
+    if _DEFINITION.match(given) or _PATH.fullmatch(given):
         return False
     return "/" not in name_in(given)
 
@@ -120,9 +132,14 @@ def golly_has(name: str) -> bool:
 
 
 def _spellings(name: str) -> list[str]:
-    """Capitals and spaces do not matter in a known name, so its usual file is sought too."""
+    """The names by which a rule's file is sought.
+
+    Capitals and spaces do not matter in a known name, so its usual spelling is tried too.
+    """
     usual = _SUPPLIED if name.lower() == _SUPPLIED.lower() else usual_spelling(name)
-    return [name, usual] if usual and usual != name else [name]
+    if usual is None or usual == name:
+        return [name]
+    return [name, usual]
 
 
 def _restates_nickname(from_file: Meaning, name: str) -> bool:
@@ -135,7 +152,8 @@ def _restates_nickname(from_file: Meaning, name: str) -> bool:
 
 
 def _near_folders(scope: Scope) -> list[str]:
-    listed = os.environ.get(_VARIABLE, "").split(os.pathsep)
+    """The folders whose rule files come before nicknames."""
+    listed = os.environ.get(_FOLDERS_VARIABLE, "").split(os.pathsep)
     return [folder for folder in (scope.folder, *listed) if folder]
 
 
@@ -144,17 +162,21 @@ def _golly_folders() -> list[str]:
 
 
 def _file_name(name: str) -> str:
-    """As in Golly, a name cannot lead out of a folder."""
+    """The name of a rule's file. As in Golly, slashes are replaced, so it stays in its folder."""
     return re.sub(r"[/\\\0]", "_", name) + ".rule"
 
 
 def _paths(name: str, folders: Iterable[str]) -> list[str]:
+    """The files that these folders have for a rule of this name."""
     paths = (os.path.join(folder, _file_name(name)) for folder in folders)
     return [path for path in paths if os.path.isfile(path)]
 
 
 def _from_file(name: str, folders: Iterable[str], borrow: Borrow) -> Meaning | None:
-    """As in Golly, a file that has only colours or icons does not hide the rule of its name."""
+    """The rule in the first file of this name that has one.
+
+    As in Golly, a file that has only colours or icons is passed over.
+    """
     for path in _paths(name, folders):
         from .files import NoTable, at_path
 
@@ -164,6 +186,7 @@ def _from_file(name: str, folders: Iterable[str], borrow: Borrow) -> Meaning | N
 
 
 def _not_found(text: str, folders: list[str]) -> RuleError:
+    """The most helpful message for a rule that is nowhere to be found."""
     name = name_in(text)
     file = quoted(_file_name(name), 130)
     try:
@@ -171,20 +194,24 @@ def _not_found(text: str, folders: list[str]) -> RuleError:
     except UnknownName:
         pass
     except RuleError as misspelling:
-        if re.fullmatch(r"[\w-]+", name):
+        could_name_a_file = re.fullmatch(r"[\w-]+", name)
+        if could_name_a_file:
             return RuleError(f"{misspelling}; if it is a rule file's name, {file} is missing")
         return misspelling
     if paths := _paths(name, folders):
         return RuleError(
             f"{quoted(paths[0], 200)} has no @TABLE or @TREE; put the whole rule file in its place"
         )
-    why = "is not a known name"
     if name in ("JvN29", "Nobili32", "Hutton32"):
         why = "is one of Golly's built-in von Neumann rules, which hashlife has only from a table"
-    where = "any folder of Golly's"
+    else:
+        why = "is not a known name"
     if folders:
         where = either([quoted(folder, 200) for folder in folders])
+    else:
+        where = "any folder of Golly's"
     return RuleError(
         f"rule {quoted(name, 120)} {why}, and there is no {file} in {where}; put its rule file "
-        f"beside the pattern or in a folder named in {_VARIABLE}, or give its path as --rule"
+        f"beside the pattern or in a folder named in {_FOLDERS_VARIABLE}, or give its path as "
+        "--rule"
     )

@@ -1,225 +1,199 @@
-"""The `@TABLE` or `@TREE` of a rule file, as a decision tree.
+"""The `@TABLE` section of a rule file.
 
-A tree is a list of nodes, each with an entry for every state, and the root last. An entry is the
-place of an earlier node in that list or, at the lowest depth, the next state.
+A table is a list of transitions, such as `1,a,0,a,0,2`: the state of a cell, those of its
+neighbours in a ring, and its next state. The first transition that matches decides, and a cell that
+matches none stays as it is. A variable, such as `a`, stands for a set of states. If it is named
+twice in one line it is *bound*, and has the same value in both places. The table's symmetry says
+in which other orders each ring matches too.
+
+Here all of that is written out in full, and table_trees.py then makes a decision tree of it.
 """
 
 import itertools
 import math
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..support.budget import check_deadline
-from ..support.wording import either, quoted
+from ..support.wording import quoted
+from .decisions import ORDER_OF_QUESTIONS, Decisions
+from .neighbourhoods import CENTRE, NE, NW, SE, SW, E, N, S, W
+from .sections import Code, LineFault, Setting
+from .table_trees import Condition, StateSet, TooIntricate, decision_tree
 
 MOST_LINES = 200_000
-MOST_ENTRIES = 5_000_000
+"""The limit on a table's transitions, once they are written out in full."""
 
-# An entry costs as much again for each so many lines that it is chosen from.
-_LINES_PER_ENTRY = 2000
 
-_EIGHT = ("NW", "NE", "SW", "SE", "N", "W", "E", "S", "C")
+class _Neighbourhood(NamedTuple):
+    ring: tuple[int, ...]
+    """The neighbours, in the order in which a transition lists them."""
+    symmetries: tuple[str, ...]
+    """Those that it may have, beside `none` and `permute`."""
 
-# For each neighbourhood: its ring, and its symmetries beside `none` and `permute`.
-_RINGS = {
-    "vonNeumann": ("N E S W", "rotate4 rotate4reflect reflect_horizontal"),
-    "Moore": (
-        "N NE E SE S SW W NW",
-        "rotate4 rotate8 rotate4reflect rotate8reflect reflect_horizontal",
+
+_NEIGHBOURHOODS = {
+    "vonNeumann": _Neighbourhood(
+        ring=(N, E, S, W),
+        symmetries=("rotate4", "rotate4reflect", "reflect_horizontal"),
     ),
-    "hexagonal": ("N E SE S W NW", "rotate2 rotate3 rotate6 rotate6reflect"),
-    "oneDimensional": ("W E", "reflect"),
+    "Moore": _Neighbourhood(
+        ring=(N, NE, E, SE, S, SW, W, NW),
+        symmetries=("rotate4", "rotate8", "rotate4reflect", "rotate8reflect", "reflect_horizontal"),
+    ),
+    "hexagonal": _Neighbourhood(
+        ring=(N, E, SE, S, W, NW),
+        symmetries=("rotate2", "rotate3", "rotate6", "rotate6reflect"),
+    ),
+    "oneDimensional": _Neighbourhood(ring=(W, E), symmetries=("reflect",)),
 }
 
-Lines = Sequence[tuple[int, str]]
-"""Each with its number in the file. There are no comments or blank lines among them."""
 
-_States = tuple[int, ...]
+class _Transition(NamedTuple):
+    """A line of the table, with one value chosen for each of its bound variables."""
 
-
-class Decisions(NamedTuple):
-    states: int
-    neighbours: int
-    """4 or 8."""
-    tree: list[int]
+    line_number: int
+    centre: StateSet
+    ring: list[StateSet]
+    result: int
 
 
-class Fault(Exception):
-    """The number of a line, and what is wrong there."""
+def from_table(code: Code) -> Decisions:
+    """Reads a `@TABLE` section."""
+    n_states, neighborhood, symmetries = code.settings("n_states", "neighborhood", "symmetries")
+    states = n_states.as_number(2, 256)
+    ring, own_symmetries = _NEIGHBOURHOODS[neighborhood.as_choice(list(_NEIGHBOURHOODS))]
+    symmetry = symmetries.as_choice(["none", *own_symmetries, "permute"])
+    neighbours = 8 if len(ring) > 4 else 4
+    questions = ORDER_OF_QUESTIONS[neighbours]
+    any_state = tuple(range(states))
+
+    results: dict[Condition, int] = {}
+    lines_written_out = 0
+    for transition in _TransitionReader(states, len(ring)).read(code):
+        for order in _orders_of(transition.ring, symmetry):
+            sets = dict(zip(ring, order, strict=True))
+            sets[CENTRE] = transition.centre
+            condition = tuple(sets.get(cell, any_state) for cell in questions)
+            # Of two lines with the same condition, only the first could ever decide.
+            results.setdefault(condition, transition.result)
+            lines_written_out += 1
+            if lines_written_out > MOST_LINES:
+                raise _too_long(transition.line_number)
+
+    try:
+        tree = decision_tree(results, states, len(questions))
+    except TooIntricate:
+        cause = "the table is past the limit of intricacy; give it as a @TREE"
+        raise LineFault(code.heading_line_number, cause) from None
+    return Decisions(states, neighbours, tree)
 
 
-def from_tree(heading: int, lines: Lines) -> Decisions:
-    settings = _settings(heading, lines, "num_states", "num_neighbors", "num_nodes")
-    states = _number(*settings["num_states"], 2, 256)
-    number, neighbours = settings["num_neighbors"]
-    if neighbours not in ("4", "8"):
-        raise Fault(number, "num_neighbors must be 4 or 8")
-    tree: list[int] = []
-    depths: list[int] = []
-    for number, line in lines[3:]:
-        check_deadline()
-        words = line.split()
-        if len(words) != states + 1 or not re.fullmatch(r"(?:[0-9]{1,9}\b\s*)++", line):
-            raise Fault(number, f"a node is its depth and {states} more numbers")
-        depth, *entries = map(int, words)
-        if depth == 1 and max(entries) >= states:
-            raise Fault(number, f"the rule has no state {max(entries)}")
-        if depth != 1 and any(n >= len(depths) or depths[n] != depth - 1 for n in entries):
-            raise Fault(number, f"every entry must be an earlier node of depth {depth - 1}")
-        depths.append(depth)
-        tree += entries if depth == 1 else [n * states for n in entries]
-    if str(len(depths)) != settings["num_nodes"][1] or depths[-1:] != [int(neighbours) + 1]:
-        root = f"its root, of depth {int(neighbours) + 1}"
-        raise Fault(number, f"the tree must end with {root}, after num_nodes nodes in all")
-    return Decisions(states, int(neighbours), tree)
+class _TransitionReader:
+    """Reads the lines of a table in order, and remembers the variables that they define."""
 
+    def __init__(self, states: int, ring_length: int) -> None:
+        self._states = states
+        self._entries_in_line = ring_length + 2
+        self._variables: dict[str, StateSet] = {}
 
-def from_table(heading: int, lines: Lines) -> Decisions:
-    settings = _settings(heading, lines, "n_states", "neighborhood", "symmetries")
-    states = _number(*settings["n_states"], 2, 256)
-    ring_text, symmetries = _RINGS[_choice(*settings["neighborhood"], list(_RINGS))]
-    symmetry = _choice(*settings["symmetries"], ["none", *symmetries.split(), "permute"])
-    ring, everything = ring_text.split(), tuple(range(states))
-    order = _EIGHT[0 if len(ring) > 4 else 4 :]
-    # Each line, once its bound variables and symmetry are written out, as the states that it takes
-    # in each place and its result. Of two that are alike, only the first could ever match.
-    expanded: dict[tuple[_States, ...], int] = {}
-    tried = 0
-    for number, (centre, *around, result) in _transitions(lines[3:], states, len(ring)):
-        for each in _arrangements(around, symmetry):
-            places = dict(zip(ring, each, strict=True), C=centre)
-            expanded.setdefault(tuple(places.get(place, everything) for place in order), result[0])
-            if (tried := tried + 1) > MOST_LINES:
-                raise _too_long(number)
-    return Decisions(states, len(order) - 1, _tree_of(expanded, states, len(order), heading))
+    def read(self, code: Code) -> Iterator[_Transition]:
+        for number, line in code.body:
+            check_deadline()
+            if line[:4].lower() in ("var ", "var\t"):
+                self._define_variable(number, line[4:])
+            else:
+                yield from self._transitions_of(number, self._entries_of(number, line))
 
+    def _define_variable(self, number: int, definition: str) -> None:
+        words = re.findall(r"[^\s,={}]+", definition)
+        if len(words) < 2:
+            raise LineFault(number, "a variable is written like var a={1,2}")
+        name, *members = words
+        states: list[int] = []
+        for member in members:
+            states += self._states_of(number, member)
+        self._variables[name] = tuple(dict.fromkeys(states))
 
-def _settings(heading: int, lines: Lines, *names: str) -> dict[str, tuple[int, str]]:
-    """The first three lines, each with its number."""
-    found = {}
-    for number, line in lines[:3]:
-        name, value, *_ = *re.split(r"\s*[:=]\s*", line, maxsplit=1), ""
-        found[name.lower()] = number, value
-    for name in names:
-        if name not in found:
-            raise Fault(heading, f"{name} must be among the first three lines after this")
-    return found
+    def _states_of(self, number: int, word: str) -> StateSet:
+        """The states that a variable or a number stands for."""
+        if word in self._variables:
+            return self._variables[word]
+        if not word.isdigit():
+            cause = f"{quoted(word)} is no state, nor a variable that has been defined"
+            raise LineFault(number, cause)
+        return (Setting(number, word).as_number(0, self._states - 1),)
 
+    def _entries_of(self, number: int, line: str) -> list[str]:
+        """The words of a transition. As in Golly, any that follow its result are ignored."""
+        # Where every entry is one digit, the commas may be left out.
+        is_run_together = self._states <= 10 and not self._variables and "," not in line
+        entries = re.findall(r"\S" if is_run_together else r"[^\s,]+", line)
+        if len(entries) < self._entries_in_line:
+            raise LineFault(
+                number,
+                f"a transition has {self._entries_in_line} entries: the cell, its neighbours and "
+                "the result",
+            )
+        return entries[: self._entries_in_line]
 
-def _number(number: int, text: str, least: int, most: int) -> int:
-    if not (re.fullmatch("[0-9]{1,9}", text) and least <= int(text) <= most):
-        raise Fault(number, f"{quoted(text)} must be a number from {least} to {most}")
-    return int(text)
+    def _transitions_of(self, number: int, entries: list[str]) -> Iterator[_Transition]:
+        """A transition for each way to choose the values of the line's bound variables."""
+        sets = {entry: self._states_of(number, entry) for entry in entries}
+        bound = [entry for entry, uses in Counter(entries).items() if uses > 1]
+        # Golly tries the values in this order, in which the name that sorts first changes fastest.
+        bound.sort(reverse=True)
 
-
-def _choice(number: int, text: str, choices: list[str]) -> str:
-    if text not in choices:
-        raise Fault(number, f"{quoted(text)} must be {either(choices)}")
-    return text
-
-
-def _too_long(number: int) -> Fault:
-    limit = f"the limit of {MOST_LINES:,} lines"
-    return Fault(number, f"written out in full, the table passes {limit}; give it as a @TREE")
-
-
-def _transitions(lines: Lines, states: int, ring: int) -> Iterator[tuple[int, list[_States]]]:
-    """A line for each value of the bound variables: those that are named more than once in it."""
-    variables: dict[str, _States] = {}
-
-    def states_of(word: str, number: int) -> _States:
-        if word not in variables and not word.isdigit():
-            raise Fault(number, f"{quoted(word)} is no state, nor a variable that has been defined")
-        return variables.get(word) or (_number(number, word, 0, states - 1),)
-
-    for number, line in lines:
-        check_deadline()
-        if line[:4].lower() in ("var ", "var\t"):
-            name, *words = re.findall(r"[^\s,={}]+", line[4:]) or [""]
-            if not words:
-                raise Fault(number, "a variable is written like var a={1,2}")
-            members = (state for word in words for state in states_of(word, number))
-            variables[name] = tuple(dict.fromkeys(members))
-            continue
-        is_digits = states <= 10 and not variables and "," not in line
-        words = re.findall(r"\S" if is_digits else r"[^\s,]+", line)[: ring + 2]
-        if len(words) < ring + 2:
-            entries = "the cell, its neighbours and the result"
-            raise Fault(number, f"a transition has {ring + 2} entries: {entries}")
-        sets = {word: states_of(word, number) for word in words}
-        # The name that sorts first changes fastest.
-        bound = sorted((word for word, uses in Counter(words).items() if uses > 1), reverse=True)
-        if words[-1] not in bound and sets[words[-1]][1:]:
-            result = quoted(words[-1])
-            raise Fault(number, f"the result, {result}, must also stand earlier in the line")
-        if math.prod(len(sets[word]) for word in bound) > MOST_LINES:
+        last = entries[-1]
+        if len(sets[last]) > 1 and last not in bound:
+            cause = f"the result, {quoted(last)}, must also stand earlier in the line"
+            raise LineFault(number, cause)
+        choices = [sets[name] for name in bound]
+        if math.prod(map(len, choices)) > MOST_LINES:
             raise _too_long(number)
-        for values in itertools.product(*(sets[word] for word in bound)):
-            chosen = sets | {word: (value,) for word, value in zip(bound, values, strict=True)}
-            yield number, [chosen[word] for word in words]
+
+        for values in itertools.product(*choices):
+            for name, value in zip(bound, values, strict=True):
+                sets[name] = (value,)
+            centre, *ring, result = [sets[entry] for entry in entries]
+            yield _Transition(number, centre, ring, result[0])
 
 
-def _arrangements(ring: list[_States], symmetry: str) -> set[tuple[_States, ...]]:
+def _orders_of(ring: list[StateSet], symmetry: str) -> set[tuple[StateSet, ...]]:
+    """All the different orders that a symmetry makes of a ring."""
     if symmetry == "permute":
-        orders: set[tuple[_States, ...]] = {()}
-        for each in ring:
-            orders = {(*so[:i], each, *so[i:]) for so in orders for i in range(len(so) + 1)}
-        return orders
-    # The mirror keeps north in its place, but a line has only west and east.
-    mirrored = ring[::-1] if symmetry == "reflect" else ring[:1] + ring[:0:-1]
-    turns = int(symmetry[6]) if symmetry.startswith("rotate") else 1
-    return {
-        (*each[i:], *each[:i])
-        for each in (ring, mirrored if "reflect" in symmetry else ring)
-        for i in range(0, len(ring), len(ring) // turns)
-    }
+        return _permutations_of(ring)
+    rings = [ring]
+    if symmetry == "reflect":
+        # This is the symmetry of one dimension, whose ring is only west and east.
+        rings.append(ring[::-1])
+    elif "reflect" in symmetry:
+        north, *others = ring
+        rings.append([north, *reversed(others)])
+
+    turns = int(symmetry[len("rotate")]) if symmetry.startswith("rotate") else 1
+    orders = set()
+    for each in rings:
+        for start in range(0, len(ring), len(ring) // turns):
+            orders.add((*each[start:], *each[:start]))
+    return orders
 
 
-def _tree_of(
-    lines: dict[tuple[_States, ...], int], states: int, depth: int, heading: int
-) -> list[int]:
-    """A node stands for the lines that still match, which are the bits of one number."""
-    results, size = list(lines.values()), len(lines) // 8 + 1
-    # By place: the lines that take each state, and those that take anything up to the centre.
-    taking, sure = [[0] * states for _ in range(depth)], [-1] * (depth + 1)
-    for place in reversed(range(depth)):
-        by_set: defaultdict[_States, bytearray] = defaultdict(lambda: bytearray(size))
-        for n, line in enumerate(lines):
-            by_set[line[place]][n >> 3] |= 1 << (n & 7)
-        anything = 0
-        for taken, which in by_set.items():
-            bits = int.from_bytes(which, "little")
-            anything |= bits * (len(taken) == states)
-            for state in taken:
-                taking[place][state] |= bits
-        sure[place] = sure[place + 1] & anything
+def _permutations_of(ring: list[StateSet]) -> set[tuple[StateSet, ...]]:
+    """Eight neighbours have 40,320 orders, most of which are alike. So the neighbours are put in
+    one at a time, and the repeats are dropped after each."""
+    orders: set[tuple[StateSet, ...]] = {()}
+    for placed, neighbour in enumerate(ring):
+        places = range(placed + 1)
+        orders = {(*order[:i], neighbour, *order[i:]) for order in orders for i in places}
+    return orders
 
-    tree: list[int] = []
-    nodes: dict[tuple[int, ...], int] = {}
-    known: dict[tuple[int, int], int] = {}
-    most_nodes = MOST_ENTRIES // states // (1 + len(lines) // _LINES_PER_ENTRY)
 
-    def node_for(place: int, matching: int) -> int:
-        if final := matching & sure[place]:
-            matching &= final ^ (final - 1)  # No later line will ever be reached.
-        if (node := known.get((place, matching))) is not None:
-            return node
-        check_deadline()
-        if len(known) > most_nodes:
-            raise Fault(heading, "the table is past the limit of intricacy; give it as a @TREE")
-        left = (matching & bits for bits in taking[place])
-        if place + 1 < depth:
-            entries = [node_for(place + 1, bits) for bits in left]
-        else:
-            entries = [
-                results[(bits & -bits).bit_length() - 1] if bits else state
-                for state, bits in enumerate(left)
-            ]
-        node = known[place, matching] = nodes.setdefault((place, *entries), len(tree))
-        tree.extend(entries * (node == len(tree)))
-        return node
-
-    node_for(0, (1 << len(lines)) - 1)
-    return tree
+def _too_long(line_number: int) -> LineFault:
+    return LineFault(
+        line_number,
+        f"written out in full, the table passes the limit of {MOST_LINES:,} lines; give it as a "
+        "@TREE",
+    )

@@ -1,198 +1,228 @@
-"""A run's checkpoint: an ordinary macrocell file, with a comment that says where it began."""
+"""A run's checkpoint: an ordinary macrocell file, with a comment that says where the run began."""
 
 import contextlib
-import operator
 import os
 import time
 
 from ..errors import FileError, LimitError, TimeLimitError
 from ..formats import check_output, save_beside
 from ..formats.reading import load_own
-from ..formats.text.notes import CHECKPOINT, WAITING_FOR
 from ..formats.writing import write_file
 from ..pattern import Pattern, later_pattern, tree_of
 from ..rule import Rule
 from ..support.arguments import as_path
 from ..support.atomic import is_special, replacing
-from ..support.budget import GRACE_SECONDS, Budget
+from ..support.budget import OVERTIME_SECONDS, Budget
 from ..support.holding import HeldByAnother, HeldFile, refusing_if_taken
 from ..support.quantities import NO_SIZE_LIMIT
 from ..support.warning import warn
-from ..support.wording import printable, to_digits
+from ..support.wording import printable
+from .stamps import Stamp, origin_of, seal_of, stamp_in, stamped
 
-_SEAL_MARK = ", sealed "
-_FIRST_INTERVAL_SECONDS, _LONGEST_INTERVAL_SECONDS = 0.5, 60.0
+# The first save comes soon. After that, the interval is a share of the run's time so far, up to a
+# limit. But it is always so many times longer than a save takes, so that saving costs little.
+_FIRST_INTERVAL_SECONDS = 0.5
+_INTERVAL_SHARE = 1 / 4
+_LONGEST_INTERVAL_SECONDS = 60.0
+_INTERVAL_PER_SAVE = 20
 
-_FAILURES = (FileError, LimitError, MemoryError)
+_SAVING_FAILURES = (FileError, LimitError, MemoryError)
 
 
 class Checkpoint:
+    """The file that one run resumes from and saves to.
+
+    Args:
+        start: the pattern that the run was given.
+        budget: has the run's time limit, which saving may overrun only a little.
+        force: whether to replace even the file of a wait that this run does not go on with.
+    """
+
     def __init__(
-        self, path: str | os.PathLike[str], start: Pattern, budget: Budget, force: bool
+        self, path: str | os.PathLike[str], start: Pattern, budget: Budget, *, force: bool
     ) -> None:
-        path = as_path(path, "the checkpoint")
-        self._file, self._start, self._budget = HeldFile(path), start, budget
-        # On Windows the null device is `nul` in any letter case, and its absolute path differs.
-        is_null = os.path.normcase(self._file.path) == os.path.abspath(os.devnull)
-        if not is_null and is_special(self._file.path):
-            raise FileError(
-                f"{self._file.label} is a pipe or a device, from which no run could resume; give "
-                "--checkpoint a file"
-            )
-        self._mark = _mark_of(start, start.rule)
+        self._file = HeldFile(as_path(path, "the checkpoint"))
+        _check_is_file(self._file)
+        self._start = start
+        self._budget = budget
+        self._force = force
+        self._origin = origin_of(start, start.rule)
         self._saved_generation: int | None = None
         self._resumed_generation: int | None = None
+
         # The event that has been watched for ever since the start, and has not come, if any.
         self._awaited = ""
-        # The wait that the file holds, unless this run has taken it up or may put an end to it.
-        self._spared_wait, self._force = "", force
-        self._is_failing = False
-        self._opened = time.monotonic()
-        self._due = self._opened + _FIRST_INTERVAL_SECONDS
+        # The event of a wait that the file holds, and that would be lost if the file were replaced.
+        self._wait_at_risk = ""
+
+        self._last_save_failed = False
+        self._opened_at = time.monotonic()
+        self._due_at = self._opened_at + _FIRST_INTERVAL_SECONDS
         check_output(self._file.path, "mc", force=True)
 
     def held(self) -> contextlib.AbstractContextManager[None]:
-        """Within this, another run on the same file is refused."""
+        """A context within which another run on the same file is refused."""
         return refusing_if_taken(self._file)
 
     def resume(self) -> Pattern:
         """The saved generation if there is one, and otherwise the start."""
-        start, path = self._start, self._file.path
+        start = self._start
+        path = self._file.path
         with self.held():
             if not os.path.isfile(path) or os.path.getsize(path) == 0:
                 return start
             saved = load_own(path, start.engine)
-        mark, _, seal = "".join(saved.comments[-1:]).partition(_SEAL_MARK)
-        mark, _, self._awaited = mark.partition(WAITING_FOR)
-        if fault := self._fault_in(saved, mark, seal):
+        stamp = stamp_in(saved)
+        if fault := self._fault_in(saved, stamp):
             raise FileError(
                 f"{self._file.label} {fault}; give --checkpoint another file, or delete it"
             )
-        self._saved_generation = self._resumed_generation = saved.generation
+
+        self._saved_generation = saved.generation
+        self._resumed_generation = saved.generation
+        self._awaited = stamp.awaited
         if saved.generation > start.generation and not self._force:
-            self._spared_wait = self._awaited
+            self._wait_at_risk = stamp.awaited
         resumed = later_pattern(start, tree_of(saved), saved.generation - start.generation)
         return resumed.replace(name=saved.name or "")
 
-    def _fault_in(self, saved: Pattern, mark: str, seal: str) -> str | None:
+    def _fault_in(self, saved: Pattern, stamp: Stamp) -> str | None:
         """Why the run cannot go on from this file, if it cannot."""
-        rule = self._start.rule
-        if not mark.startswith(CHECKPOINT):
+        if not stamp.is_of_checkpoint:
             return "is not a checkpoint, and would be overwritten"
-        if not _is_same_but_for_name(saved.rule, rule):
-            if str(saved.rule) == str(rule):
-                return f"is a checkpoint in {saved.rule} as its rule file was before it changed"
-            has_same_start = rule.has_marks or mark == _mark_of(self._start, saved.rule)
-            advice = f" (to resume it, give --rule {saved.rule})" if has_same_start else ""
-            return f"is a checkpoint in another rule, {saved.rule}{advice}"
-        # A mark includes the name that the rule had when the checkpoint was saved.
-        expected = self._mark if saved.rule == rule else _mark_of(self._start, saved.rule)
-        if mark != expected:
+        if not _is_same_but_for_name(saved.rule, self._start.rule):
+            return self._fault_of_rule(saved.rule, stamp)
+        # An origin includes the name that the rule had when the checkpoint was saved.
+        is_renamed = saved.rule != self._start.rule
+        expected = origin_of(self._start, saved.rule) if is_renamed else self._origin
+        if stamp.origin != expected:
             return "is a checkpoint of another pattern"
-        if seal and seal != _seal(saved):
+        if stamp.seal and stamp.seal != seal_of(saved):
             return "was made from a checkpoint, but has been changed since"
         return None
 
+    def _fault_of_rule(self, saved_rule: Rule, stamp: Stamp) -> str:
+        rule = self._start.rule
+        if str(saved_rule) == str(rule):
+            return f"is a checkpoint in {saved_rule} as its rule file was before it changed"
+        fault = f"is a checkpoint in another rule, {saved_rule}"
+        # Cells with marks would hash differently in the other rule, so they may be the same too.
+        may_be_same_cells = rule.has_marks or stamp.origin == origin_of(self._start, saved_rule)
+        if may_be_same_cells:
+            fault += f" (to resume it, give --rule {saved_rule})"
+        return fault
+
     def note_wait(self, event: str, latest: Pattern) -> None:
-        """The run goes on from here watching for this event, or for none if the text is empty."""
-        if latest.generation == self._start.generation or event == self._awaited:
+        """Is told that the run goes on from here watching for an event, or for none if it is "".
+
+        The file names an event only if every generation since the start has been watched for it.
+        """
+        is_watched_throughout = (
+            latest.generation == self._start.generation or event == self._awaited
+        )
+        if is_watched_throughout:
             self._awaited = event
             if event:
-                self._spared_wait = ""
-        else:
-            if event and latest.generation == self._resumed_generation:
-                raise FileError(
-                    f"{self._file.label} is from a run that did not wait for this event, and may "
-                    "have passed it; give --checkpoint another file, or delete it"
-                )
-            self._awaited = ""
+                self._wait_at_risk = ""
+            return
+        if event and latest.generation == self._resumed_generation:
+            raise FileError(
+                f"{self._file.label} is from a run that did not wait for this event, and may "
+                "have passed it; give --checkpoint another file, or delete it"
+            )
+        self._awaited = ""
 
     def save_if_due(self, latest: Pattern) -> None:
-        """Often at first and then each minute, but never for more than a twentieth of the time."""
-        began = time.monotonic()
-        if began < self._due or latest.generation == self._start.generation:
+        """Saves if it is time to. Of several failures in a row, only the first brings a warning."""
+        began_at = time.monotonic()
+        if began_at < self._due_at or latest.generation == self._start.generation:
             return
         try:
             self._save(latest)
-            self._is_failing = False
-        except _FAILURES as error:
-            if not self._is_failing:
+            self._last_save_failed = False
+        except _SAVING_FAILURES as error:
+            if not self._last_save_failed:
                 warn(f"the checkpoint was not saved, and will be tried again: {_cause(error)}")
-            self._is_failing = True
+            self._last_save_failed = True
         now = time.monotonic()
-        interval = min((now - self._opened) / 4, _LONGEST_INTERVAL_SECONDS)
-        self._due = now + max(interval, 20 * (now - began))
+        interval = min(_INTERVAL_SHARE * (now - self._opened_at), _LONGEST_INTERVAL_SECONDS)
+        self._due_at = now + max(interval, _INTERVAL_PER_SAVE * (now - began_at))
 
     def save_last(self, latest: Pattern) -> None:
-        """There will be no other try, so a failure sends it to another file."""
+        """Saves as the run ends. There will be no other try, so if it fails, a new file is made."""
         try:
             self._save(latest)
-        except _FAILURES as error:
-            elsewhere = ""
-            with contextlib.suppress(*_FAILURES):
-                path = printable(save_beside(self._marked(latest), self._file.path))
-                elsewhere = f". To resume, give --checkpoint {path}"
-            warn(f"the checkpoint was not saved: {_cause(error)}{elsewhere}")
+        except _SAVING_FAILURES as error:
+            message = f"the checkpoint was not saved: {_cause(error)}"
+            with contextlib.suppress(*_SAVING_FAILURES):
+                path = save_beside(self._stamped(latest), self._file.path)
+                message += f". To resume, give --checkpoint {printable(path)}"
+            warn(message)
 
     def _save(self, latest: Pattern) -> None:
         if latest.generation == self._saved_generation:
             return
-        marked = self._marked(latest)
-        if self._spared_wait:
-            self._move_aside(marked, f"its wait for {self._spared_wait} could then never resume")
+        pattern = self._stamped(latest)
+        if self._wait_at_risk:
+            reason = f"its wait for {self._wait_at_risk} could then never resume"
+            self._change_file(pattern, reason)
         else:
             try:
                 with self._file.being_replaced():
-                    self._write(marked)
+                    self._write(pattern)
             except HeldByAnother:
-                self._move_aside(marked, "another job has taken it")
+                self._change_file(pattern, "another job has taken it")
         self._saved_generation = latest.generation
 
-    def _write(self, marked: Pattern) -> None:
-        path = self._file.path
-        seconds = max(self._budget.time_limit + GRACE_SECONDS - self._budget.elapsed, 0)
-        try:
-            write_file(marked, path, "mc", NO_SIZE_LIMIT, Budget(seconds), force=True)
-        except TimeLimitError:
-            # There is no time to compress it. It is known by content, so it resumes all the same.
-            with replacing(path) as file:
-                write_file(marked, file, "mc", NO_SIZE_LIMIT, Budget())
+    def _stamped(self, latest: Pattern) -> Pattern:
+        return stamped(latest, self._origin, self._awaited)
 
-    def _move_aside(self, marked: Pattern, reason: str) -> None:
-        """Leaves the file as it is, and saves beside it from now on."""
-        spared = self._file
-        self._file, self._spared_wait = HeldFile(save_beside(marked, spared.path)), ""
+    def _write(self, pattern: Pattern) -> None:
+        path = self._file.path
+        seconds = max(self._budget.time_limit + OVERTIME_SECONDS - self._budget.elapsed, 0)
+        try:
+            write_file(pattern, path, "mc", NO_SIZE_LIMIT, Budget(seconds), force=True)
+        except TimeLimitError:
+            # There is no time to compress it. A file is known by its content and not by its name,
+            # so the run resumes from it all the same.
+            with replacing(path) as file:
+                write_file(pattern, file, "mc", NO_SIZE_LIMIT, Budget())
+
+    def _change_file(self, pattern: Pattern, reason: str) -> None:
+        """Leaves the file as it is, and saves beside it, now and from now on."""
+        old_file = self._file
+        self._file = HeldFile(save_beside(pattern, old_file.path))
+        self._wait_at_risk = ""
         warn(
-            f"{spared.label} is not replaced, as {reason}. To resume this run, give --checkpoint "
+            f"{old_file.label} is not replaced, as {reason}. To resume this run, give --checkpoint "
             f"{self._file.label}"
         )
 
-    def _marked(self, latest: Pattern) -> Pattern:
-        mark = self._mark + (self._awaited and WAITING_FOR + self._awaited)
-        return latest.replace(comments=(*latest.comments, mark + _SEAL_MARK + _seal(latest)))
 
-
-def _mark_of(start: Pattern, rule: Rule) -> str:
-    origin = f"{rule} {to_digits(start.generation)}\n".encode()
-    return CHECKPOINT + tree_of(start).fingerprint(origin)
+def _check_is_file(file: HeldFile) -> None:
+    """Refuses a pipe or a device. The null device is allowed, as a way to keep nothing."""
+    # On Windows the null device is `nul` in any letter case, and its absolute path differs.
+    is_null = os.path.normcase(file.path) == os.path.abspath(os.devnull)
+    if not is_null and is_special(file.path):
+        raise FileError(
+            f"{file.label} is a pipe or a device, from which no run could resume; give "
+            "--checkpoint a file"
+        )
 
 
 def _is_same_but_for_name(rule: Rule, other: Rule) -> bool:
     """A rule file may have been renamed. In format 3, its rule also went by its `@RULE` line."""
-    if not rule.meaning.tree:
+    first, second = rule.meaning, other.meaning
+    if not first.tree:
         return rule == other
-    facts = operator.attrgetter("states", "family", "tree", "grid")
-    return bool(facts(rule.meaning) == facts(other.meaning))
-
-
-def _seal(pattern: Pattern) -> str:
-    """Comments travel with a pattern, so the mark must not pass for that of a later generation or
-    a part. Checkpoints of formats 1 and 2 have no seal."""
-    import xxhash
-
-    numbers = pattern.generation, pattern.population, *(pattern.bounding_box or ())
-    return xxhash.xxh3_64_hexdigest(" ".join(map(hex, numbers)).encode())
+    return (
+        first.tree == second.tree
+        and first.states == second.states
+        and first.family == second.family
+        and first.grid == second.grid
+    )
 
 
 def _cause(error: Exception) -> str:
+    """The text of an error. Python's own MemoryError has none."""
     return str(error) or "the machine is out of memory"

@@ -15,12 +15,13 @@ from ..prediction.laws.ladder import horizon_log2
 from ..prediction.polynomials import first_reaching
 from ..prediction.results import Growth
 from ..support.budget import MILLION, Budget, meter
-from ..support.quantities import LIMIT, whole
+from ..support.quantities import LIMIT, as_integer
 from ..support.scheduler import SideSearch
 from ..support.wording import to_digits
 from ..tree.counting import stretches
-from ..tree.periods import Repeat, Stop, proved_repeat
+from ..tree.periods import Repeat, proved_repeat
 from ..tree.quadtree import Tree
+from ..tree.watches import Stop
 from .watching import RectangleWatch
 
 # A count of populations that ends within this much work is not worth seeking a formula for.
@@ -205,7 +206,7 @@ def event_for(
 ) -> Event:
     """The event that a caller names. If it is the earlier one, what that has learnt is kept."""
     if population is not None and touches is None:
-        cells = whole(population, "the population", least=0)
+        cells = as_integer(population, "the population", least=0)
         if earlier and earlier.sought == cells:
             return earlier
         return PopulationEvent(cells, start)

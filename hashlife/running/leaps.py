@@ -1,71 +1,117 @@
-"""The schedule of leaps: each as long as it can be, while a stop would lose little."""
+"""How long a run's leaps are.
+
+One leap of the whole way does the least work, but it has no generations in between, so all of it is
+lost if it is stopped. Each leap is therefore given an allowance. One that overruns is given up, and
+a shorter one is tried, which finds most of its work in the memo. After one that was easy, the next
+is longer.
+"""
 
 import math
+from typing import NamedTuple
 
 from ..errors import MemoryLimitError
 from ..pattern import Pattern, later_pattern, tree_of
 from ..support.budget import AllowanceSpent, Budget
+from ..tree.advancing import leap
 from ..tree.crowding import CrowdingWatch
 
-# A leap may take this share of the work done so far, and of the time limit. That is all that a
-# stop can lose.
 SHARE_AT_RISK = 0.2
+"""A leap may take this share of the work so far, and of the time limit. A stop can lose no more."""
 
-# Any leap may do the first amount of work. However short, it passes over the whole pattern, so it
-# may also take some tens of such passes.
-_LEAST_ALLOWANCE, _ALLOWANCE_PER_NODE = 400_000, 100
+# Any leap may do this much work.
+_LEAST_ALLOWANCE = 400_000
 
-# A run gives up once more than this many of its leaps have run out of memory.
+# However short a leap is, it passes over the whole pattern. So it may also do this much work for
+# each of the pattern's distinct macrocells, which is some tens of such passes.
+_ALLOWANCE_PER_NODE = 100
+
+# After a leap that used less than the first share of its allowance, the next is longer. After one
+# that used less than the second, the lengths also grow faster.
+_EASY = 1 / 3
+_VERY_EASY = 1 / 30
+
+# A run gives up once more than this many of its leaps have run out of memory, since creeping on at
+# the memory limit would never end.
 _MOST_SHORTAGES = 6
 
 
+class _Attempt(NamedTuple):
+    reached: Pattern
+    share_used: float
+    """How much of its allowance, or of its time, the leap took."""
+
+
 class Leaps:
+    """Makes the leaps of one run, and learns from each how long the next should be."""
+
     def __init__(self, start: Pattern, budget: Budget, time_limit: float) -> None:
-        self._budget, self._most_seconds = budget, max(SHARE_AT_RISK * time_limit, 1e-9)
-        self._watch_crowding = CrowdingWatch(tree_of(start).store)
         self.work = 0
-        """Of the leaps alone, which may be made from different threads."""
+        """The work of all the leaps so far. A budget cannot tell, as they may be in any thread."""
         self.work_for_size = 0
         """What the pattern's size allows a leap. It is counted only when a leap has overrun."""
+        self._budget = budget
+        self._most_seconds = max(SHARE_AT_RISK * time_limit, 1e-9)
+        self._watch_crowding = CrowdingWatch(tree_of(start).store)
         self.forget_pace()
 
     def forget_pace(self) -> None:
-        """At the start, and after a skip: the pace so far says nothing of what is to come."""
-        # Leaps are 2^_step_log2 generations. The first try is for the whole way.
-        self._step_log2 = math.inf
-        self._last_done_log2 = 2  # Leaps of up to 8 generations all cost about the same.
-        self._doublings = 1  # How much longer the next leap is, after an easy one.
+        """Begins afresh, as after a skip, when the pace so far says nothing of what is to come."""
+        # The next leap is of up to 2^_length_log2 generations. The first try is for the whole way.
+        self._length_log2 = math.inf
+        # The length of the last leap that succeeded. Those of up to 8 generations all cost about
+        # the same, so none shorter is tried at first.
+        self._good_length_log2 = 2
+        # How many times the length is doubled after the next easy leap.
+        self._doublings = 1
         self._shortages = 0
 
     def leap(self, start: Pattern, way: int, share_at_risk: float, share_done: float) -> Pattern:
-        """Goes some of the way. A leap that overruns gives `start`, and the next is shorter."""
-        # The odd generations go first, as within one leap, so that the rest all stay aligned.
-        step_log2 = int(min(self._step_log2, way.bit_length()))
-        generations = way % (1 << step_log2) or 1 << step_log2
+        """Goes on by up to `way` generations. If the leap overruns, this gives `start` again.
+
+        Args:
+            share_at_risk: the leap may take this share of the work so far.
+            share_done: how much of its whole way the run has come.
+        """
+        length_log2 = int(min(self._length_log2, way.bit_length()))
+        length = 1 << length_log2
+        # What is left over from whole lengths goes first, as it does within one leap. The later
+        # leaps are then all alike, and share their results.
+        generations = way % length or length
         allowance = max(_LEAST_ALLOWANCE, share_at_risk * self.work, self.work_for_size)
-        later, share_used = self._attempt(start, generations, allowance, share_done)
-        done = later.generation - start.generation
-        if done == generations:
-            self._last_done_log2 = step_log2
-            if share_used < 1 / 3 and generations < way:
-                self._step_log2 = step_log2 + self._doublings
-                self._doublings = 2 * self._doublings if share_used < 1 / 30 else 1
-            return later
-        size_before = self.work_for_size
+        reached, share_used = self._attempt(start, generations, allowance, share_done)
+
+        done = reached.generation - start.generation
+        if done < generations:
+            self._note_overrun(reached, generations, done, allowance)
+            return reached
+        self._good_length_log2 = length_log2
+        if share_used < _EASY and generations < way:
+            self._length_log2 = length_log2 + self._doublings
+            self._doublings = 2 * self._doublings if share_used < _VERY_EASY else 1
+        return reached
+
+    def _note_overrun(
+        self, reached: Pattern, generations: int, done: int, allowance: float
+    ) -> None:
+        """Decides what to try after a leap of so many generations, of which fewer were done."""
+        old_allowance = max(allowance, self.work_for_size)
         with self._budget.binding():
-            self.work_for_size = _ALLOWANCE_PER_NODE * tree_of(later).distinct_nodes()
+            self.work_for_size = _ALLOWANCE_PER_NODE * tree_of(reached).distinct_nodes()
         if done:
-            self._last_done_log2 = done.bit_length() - 1  # Tiles lose nothing by aiming too far.
-        elif self.work_for_size <= 2 * max(allowance, size_before):
-            # A shorter leap finds most of its work in the memo, and holds less at once.
-            self._step_log2 = min((generations - 1).bit_length() - 1, self._last_done_log2 + 1)
-            self._doublings = 1
-        return later
+            # The leap was on tiles, which lose nothing by aiming too far.
+            self._good_length_log2 = done.bit_length() - 1
+            return
+        if self.work_for_size > 2 * old_allowance:
+            # The allowance was too small for a pattern of this size, so the same is tried again.
+            return
+        shorter_log2 = (generations - 1).bit_length() - 1
+        self._length_log2 = min(shorter_log2, self._good_length_log2 + 1)
+        self._doublings = 1
 
     def _attempt(
         self, start: Pattern, generations: int, allowance: float, share_done: float
-    ) -> tuple[Pattern, float]:
-        """The generation reached, and the share of its allowance or time that was used."""
+    ) -> _Attempt:
+        """Tries one leap. A single generation is never given up, as there is nothing shorter."""
         effort = Budget()
 
         def share_used() -> float:
@@ -78,14 +124,16 @@ class Leaps:
 
         try:
             budget = Budget(progress=watch, whole=self._budget)
-            tree, done = tree_of(start).leap(start.rule, generations, budget)
-            return later_pattern(start, tree, done), share_used()
+            tree, done = leap(
+                tree_of(start), start.rule, generations, budget, lands_when_spent=True
+            )
+            return _Attempt(later_pattern(start, tree, done), share_used())
         except AllowanceSpent:
-            return start, math.inf
+            return _Attempt(start, share_used=math.inf)
         except MemoryLimitError:
-            self._shortages += 1  # Creeping on at the memory limit would never end.
+            self._shortages += 1
             if generations == 1 or self._shortages > _MOST_SHORTAGES:
                 raise
-            return start, math.inf
+            return _Attempt(start, share_used=math.inf)
         finally:
             self.work += effort.work

@@ -8,10 +8,12 @@ import contextlib
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..pattern import Pattern, foreseen, tree_of
+from ..pattern import Pattern, tree_of, with_known_future
 from ..support.budget import MILLION, AllowanceSpent, Budget, OutOfReach
 from ..support.scheduler import WAITING, Scheduler, Search, Share
-from ..tree.periods import Guess, PeriodGuesser, Stop
+from ..tree.ash_calls import ASH_NEEDS
+from ..tree.periods import PeriodGuesser
+from ..tree.watches import Guess, Stop
 from .earnings import QUIET_WORK, Earnings
 
 if TYPE_CHECKING:
@@ -106,7 +108,7 @@ class _Searches:
         self._periods = PeriodGuesser(Stop(start.generation, tree_of(start)), start.rule, budget)
         self._parts = _PartsSearch(position, budget)
         shares: dict[Search[Pattern | Guess], Share] = {}
-        if start.rule.is_plain:
+        if start.rule.has(ASH_NEEDS):
             shares[self._parts.tries()] = 2
         shares[self._periods.rounds()] = 1
         shares[self._periods.baby_steps()] = 1
@@ -155,7 +157,7 @@ def _with_known_parts(position: _Position, budget: Budget) -> Pattern | None:
     parted = ash.parted(budget)
     if not parted.free_generations(position.goal - ash.pattern.generation):
         return None
-    return foreseen(ash.pattern, parted)
+    return with_known_future(ash.pattern, parted)
 
 
 def _affordable(

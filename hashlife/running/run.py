@@ -6,13 +6,14 @@ import contextlib
 import os
 import weakref
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Literal
+from types import TracebackType
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from ..errors import HashlifeError, MemoryLimitError, TimeLimitError
-from ..pattern import Pattern, advanced, check_pattern, foresight_of, later_pattern, tree_of
+from ..pattern import Pattern, advanced, check_pattern, known_future_of, later_pattern, tree_of
 from ..support.arguments import check_progress
-from ..support.budget import GRACE_SECONDS, Budget
-from ..support.quantities import bounded, not_past, whole
+from ..support.budget import OVERTIME_SECONDS, Budget
+from ..support.quantities import as_integer, bounded, not_past
 from ..support.wording import brief
 from ..tree.crowding import CrowdingWatch
 from .checkpoint import Checkpoint
@@ -22,29 +23,69 @@ from .shortcuts import LEAST_FAR, Shortcuts
 if TYPE_CHECKING:
     from ..prediction.laws.far import FarLaw
     from ..tree.quadtree import Tree
-    from .events import Event
+    from .events import Event, Proposal
 
-Outcome = Literal["came", "not_yet", "never"]
+EndOfWait = Literal["came", "not_yet", "never"]
 
 # The search for a period needs many generations to compare, so leaps are shorter while it is eager.
 _EAGER_SHARE_AT_RISK = 0.02
 
-# Generations this close are quicker all counted than each reached by a leap.
+# If generations are this close together, it is quicker to count them all than to leap to each.
 _CLOSE = 16
 
 
+class _Stretch(NamedTuple):
+    """The populations of some generations in a row, and the pattern of the first of them."""
+
+    start: Pattern
+    populations: list[int]
+
+    def has(self, generation: int) -> bool:
+        return 0 <= generation - self.start.generation < len(self.populations)
+
+    def population_at(self, generation: int) -> int:
+        return self.populations[generation - self.start.generation]
+
+
 def advance(pattern: Pattern, generations: int, time_limit: float | str | None) -> Pattern:
-    """`Pattern.advance`. Whatever the time limit, it does some work, which the memo keeps."""
-    generations = whole(generations, "the number of generations", least=0)
-    known = foresight_of(pattern)
-    is_far = generations >= LEAST_FAR or (known and known.free_generations(generations))
-    if is_far and pattern.engine.method != "hashlife":
+    """Does the work of `Pattern.advance`.
+
+    However short the time limit, some work is done. The memo keeps it, so a caller who tries again
+    and again will get there in the end.
+    """
+    generations = as_integer(generations, "the number of generations", least=0)
+    if _may_have_shortcut(pattern, generations):
         target = bounded(pattern.generation + generations, "the generation")
         run = Run(pattern, time_limit=time_limit)
         run._go_to(target, checks_first=False)  # noqa: SLF001
         return run.latest
     watch = CrowdingWatch(tree_of(pattern).store)
     return advanced(pattern, generations, Budget(time_limit, grace=1, progress=watch))
+
+
+def _may_have_shortcut(pattern: Pattern, generations: int) -> bool:
+    """Whether the way is long enough to seek a shortcut on, or one is known already."""
+    if pattern.engine.method == "hashlife":
+        return False
+    if generations >= LEAST_FAR:
+        return True
+    known = known_future_of(pattern)
+    return known is not None and known.free_generations(generations) > 0
+
+
+def _reporter(run: Run, progress: Callable[[Run], object]) -> Callable[[], None]:
+    """A function that calls `progress` with the run, but does not keep the run alive.
+
+    The searches hold the run's budget, which holds this. If this held the run, then a finished run
+    and its engine would stay in memory until Python next looked for cycles.
+    """
+    weak_run = weakref.ref(run)
+
+    def report() -> None:
+        if living_run := weak_run():
+            progress(living_run)
+
+    return report
 
 
 class Run(contextlib.AbstractContextManager["Run"]):
@@ -85,25 +126,27 @@ class Run(contextlib.AbstractContextManager["Run"]):
     ) -> None:
         check_pattern(pattern)
         check_progress(progress)
-        period = None if period is None else bounded(period, "the period", least=1)
-        self._clock = clock = Budget(time_limit)
-        # The searches hold the budget, which must not hold the run, or a finished run and its
-        # engine would stay in memory until Python next looked for cycles.
-        run = weakref.ref(self)
-        report = (lambda: (alive := run()) and progress(alive)) if progress else None
-        self._budget = Budget(progress=report, whole=clock)
+        if period is not None:
+            period = bounded(period, "the period", least=1)
+        # The clock has only the time limit. The budget also reports progress when it is checked.
+        self._clock = Budget(time_limit)
+        report = _reporter(self, progress) if progress else None
+        self._budget = Budget(progress=report, whole=self._clock)
+
         self._checkpoint: Checkpoint | None = None
+        self._latest = pattern
         if checkpoint is not None:
-            self._checkpoint = Checkpoint(checkpoint, pattern, clock, force)
-        with Budget(clock.time_limit + GRACE_SECONDS).binding():
-            self._latest = self._checkpoint.resume() if self._checkpoint else pattern
-        self._leaps = Leaps(pattern, self._budget, clock.time_limit)
+            self._checkpoint = Checkpoint(checkpoint, pattern, self._clock, force=force)
+            with Budget(self._clock.time_limit + OVERTIME_SECONDS).binding():
+                self._latest = self._checkpoint.resume()
+        self._hold_on_checkpoint = contextlib.ExitStack()
+
+        self._leaps = Leaps(pattern, self._budget, self._clock.time_limit)
         self._shortcuts = Shortcuts(pattern, self._latest, period, self._budget)
-        self._awaited: Event | None = None
-        self._outcome: Outcome | None = None
         self._far_law: FarLaw | None = None
+        self._awaited: Event | None = None
+        self._outcome: EndOfWait | None = None
         self._is_moving = False
-        self._holds = contextlib.ExitStack()
 
     @property
     def latest(self) -> Pattern:
@@ -116,8 +159,8 @@ class Run(contextlib.AbstractContextManager["Run"]):
         return self._clock.elapsed
 
     @property
-    def outcome(self) -> Outcome | None:
-        """Of the last wait: `came`, `never` if that is proved, and otherwise `not_yet`."""
+    def outcome(self) -> EndOfWait | None:
+        """How the last wait ended: `came`, or `never` if that is proved, or else `not_yet`."""
         return self._outcome
 
     def advance_to(self, generation: int) -> Pattern:
@@ -149,15 +192,18 @@ class Run(contextlib.AbstractContextManager["Run"]):
 
         live = self._latest.without_marks()  # Marks would only hide that the cells repeat.
         event = event_for(population, touches, live, self._awaited)
-        if event is not self._awaited or self._outcome != "never":
-            self._awaited, self._outcome = event, "not_yet"
+        is_proved_never = event is self._awaited and self._outcome == "never"
+        if not is_proved_never:
+            self._awaited = event
+            self._outcome = "not_yet"
         now = self._latest.generation
         last = max(event.horizon, now) if to is None else not_past(to, now)
         if self._checkpoint:
             self._checkpoint.note_wait(str(event), self._latest)
+
         while not event.has_come(live):
             if live.generation == last:
-                if not live.population:
+                if live.population == 0:
                     self._outcome = "never"
                 return None
             with self._saying_how_far(), self._budget.binding():
@@ -167,15 +213,23 @@ class Run(contextlib.AbstractContextManager["Run"]):
                 if to is not None:
                     self._go_to(last, awaited=str(event))
                 return None
-            # The event's cells lack any marks, and are then of no use to the run.
-            cells = stop.cells if live.rule == self._latest.rule else None
-            self._go_to(stop.generation, cells=cells, awaited=str(event))
-            if stop.cells is None:
-                live = self._latest.without_marks()
-            else:
-                live = later_pattern(live, stop.cells, stop.generation - live.generation)
+            live = self._go_to_proposal(stop, live, str(event))
         self._outcome = "came"
         return self._latest
+
+    def _go_to_proposal(self, stop: Proposal, live: Pattern, awaited: str) -> Pattern:
+        """Moves the run to a stop that an event proposes. Gives the cells there, without marks.
+
+        Args:
+            live: the latest generation, without marks.
+        """
+        if stop.cells is None:
+            self._go_to(stop.generation, awaited=awaited)
+            return self._latest.without_marks()
+        # The event's cells have no marks, so a run that keeps marks must work out its own.
+        run_has_marks = live.rule != self._latest.rule
+        self._go_to(stop.generation, cells=None if run_has_marks else stop.cells, awaited=awaited)
+        return later_pattern(live, stop.cells, stop.generation - live.generation)
 
     def population_at(self, generation: int) -> int:
         """The population at a generation that is not already past.
@@ -185,10 +239,13 @@ class Run(contextlib.AbstractContextManager["Run"]):
         from ..prediction.laws.far import FarLaw
 
         generation = not_past(generation, self._latest.generation)
-        self._far_law = self._far_law or FarLaw(self._latest)
+        if self._far_law is None:
+            self._far_law = FarLaw(self._latest)
         with self._saying_how_far():
-            count = self._far_law.population_at(generation, self._budget)
-        return self.advance_to(generation).population if count is None else count
+            by_formula = self._far_law.population_at(generation, self._budget)
+        if by_formula is not None:
+            return by_formula
+        return self.advance_to(generation).population
 
     def populations(self, generations: Iterable[int]) -> Iterator[list[tuple[int, int]]]:
         """Each of these rising generations with its population, in batches as they are known.
@@ -200,55 +257,65 @@ class Run(contextlib.AbstractContextManager["Run"]):
     def _populations_from(
         self, base: Pattern, generations: Iterable[int]
     ) -> Iterator[list[tuple[int, int]]]:
-        """The run may be moved between batches, so the counts go on from a `base` of their own."""
-        counted: Iterator[tuple[Pattern, list[int]]] | None = None
-        first = last = base.generation
-        known: list[int] = []  # The populations from generation `first` on.
+        """Does the work of `populations`.
+
+        A batch is given whenever the next generation would take more work, so that the caller never
+        waits for what is already known. The run may be moved between batches, so the counts go on
+        from a `base` of their own.
+        """
+        counter: Iterator[_Stretch] | None = None
+        counted = _Stretch(base, [])
         batch: list[tuple[int, int]] = []
+        previous = base.generation
         for generation in generations:
-            is_close = 0 < generation - last <= _CLOSE
-            last = generation
-            if 0 <= generation - first < len(known):
-                batch.append((generation, known[generation - first]))
-                continue
-            if batch:
-                yield batch
-                batch = []
-            if counted and is_close:
-                while generation - first >= len(known):
-                    base, known = next(counted)
-                    first = base.generation
-                batch.append((generation, known[generation - first]))
-                continue
-            # This generation is reached on its own. If it was close, the next may well be too.
-            run = self if self._latest.generation <= generation else self._side_run(base)
-            population = run.population_at(generation)
-            base, known, counted = run.latest, [], None
-            if is_close and base.generation == generation:
-                counted = self._counted_from(base)
-            yield [(generation, population)]
+            is_close = 0 < generation - previous <= _CLOSE
+            previous = generation
+            if not counted.has(generation):
+                if batch:
+                    yield batch
+                    batch = []
+                if counter and is_close:
+                    while not counted.has(generation):
+                        counted = next(counter)
+                else:
+                    population, base = self._population_alone(generation, counted.start)
+                    counted = _Stretch(base, [])
+                    # If this generation was close to the one before, the next may well be too.
+                    was_reached = base.generation == generation
+                    counter = self._stretches_from(base) if is_close and was_reached else None
+                    yield [(generation, population)]
+                    continue
+            batch.append((generation, counted.population_at(generation)))
         if batch:
             yield batch
-            self._go_to(last)
+            self._go_to(previous)
+
+    def _population_alone(self, generation: int, base: Pattern) -> tuple[int, Pattern]:
+        """The population of one generation, and the pattern that was reached in finding it."""
+        run = self if self._latest.generation <= generation else self._side_run(base)
+        population = run.population_at(generation)
+        return population, run.latest
 
     def _side_run(self, start: Pattern) -> Run:
-        """A run that can reach generations which this one has passed. It shares this one's time
-        limit and its reports of progress."""
+        """A run that can reach generations which this one has passed.
+
+        It shares this one's time limit and its reports of progress.
+        """
         return Run(start, progress=lambda _: self._budget.check())
 
-    def _counted_from(self, start: Pattern) -> Iterator[tuple[Pattern, list[int]]]:
-        """The populations of one stretch after another, each with the pattern that it begins with.
-        The run is moved on to the beginning of each."""
+    def _stretches_from(self, start: Pattern) -> Iterator[_Stretch]:
+        """Counts one stretch after another, and moves the run on to the beginning of each."""
         from ..tree.counting import stretches
 
         with self._saying_how_far():
-            for counts, later in stretches(tree_of(start), start.rule, self._budget):
-                yield start, counts
-                start = later_pattern(start, later, len(counts))
+            for populations, later in stretches(tree_of(start), start.rule, self._budget):
+                yield _Stretch(start, populations)
+                start = later_pattern(start, later, len(populations))
                 self._go_to(start.generation, cells=later)
 
     @contextlib.contextmanager
     def _saying_how_far(self) -> Iterator[None]:
+        """Makes a TimeLimitError name the generation that the run has reached."""
         try:
             yield
         except TimeLimitError:
@@ -283,12 +350,14 @@ class Run(contextlib.AbstractContextManager["Run"]):
             )
         if self._checkpoint:
             self._checkpoint.note_wait(awaited, self._latest)
+        # Cells that are already in hand are never thrown away for lack of time.
+        is_check_due = checks_first and cells is None
         self._is_moving = True
         try:
             with self._saying_how_far():
                 while remaining := target - self._latest.generation:
-                    # Cells that are in hand are never thrown away for lack of time.
-                    if (checks_first and cells is None) or remaining < whole_way:
+                    has_moved = remaining < whole_way
+                    if is_check_due or has_moved:
                         self._budget.check()
                     self._step(target, cells, share_done=1 - remaining / whole_way)
                     if self._checkpoint:
@@ -298,30 +367,45 @@ class Run(contextlib.AbstractContextManager["Run"]):
 
     def _step(self, target: int, cells: Tree | None, share_done: float) -> None:
         """Goes to the next stop, or some of the way, and sees what can be learnt there."""
-        leaps, shortcuts, work_before = self._leaps, self._shortcuts, self._leaps.work
-        stop = shortcuts.next_stop(self._latest, target)
+        work_before = self._leaps.work
+        stop = self._shortcuts.next_stop(self._latest, target)
         way = stop - self._latest.generation
         if cells is not None and stop == target:
             self._latest = later_pattern(self._latest, cells, way)
-        elif (later := shortcuts.skip(self._latest, way)) is not None:
-            self._latest = later
-            leaps.forget_pace()
-        elif way:
-            at_risk = _EAGER_SHARE_AT_RISK if shortcuts.are_eager(self._latest) else SHARE_AT_RISK
-            self._latest = leaps.leap(self._latest, way, at_risk, share_done)
+        else:
+            self._latest = self._skip_or_leap(way, share_done)
+        work = self._leaps.work - work_before
         with self._budget.binding():
-            work = leaps.work - work_before
-            self._latest = shortcuts.learn(self._latest, target, work, leaps.work_for_size)
+            self._latest = self._shortcuts.learn(
+                self._latest, target, work, self._leaps.work_for_size
+            )
+
+    def _skip_or_leap(self, way: int, share_done: float) -> Pattern:
+        """A generation that is up to `way` later than the latest."""
+        skipped = self._shortcuts.skip(self._latest, way)
+        if skipped is not None:
+            self._leaps.forget_pace()
+            return skipped
+        if way == 0:
+            return self._latest
+        is_eager = self._shortcuts.are_eager(self._latest)
+        share_at_risk = _EAGER_SHARE_AT_RISK if is_eager else SHARE_AT_RISK
+        return self._leaps.leap(self._latest, way, share_at_risk, share_done)
 
     def __enter__(self) -> Run:
         if self._checkpoint:
-            self._holds.enter_context(self._checkpoint.held())
+            self._hold_on_checkpoint.enter_context(self._checkpoint.held())
         return self
 
-    def __exit__(self, *exception: object) -> None:
-        if isinstance(stop := exception[1], KeyboardInterrupt | MemoryError | MemoryLimitError):
+    def __exit__(
+        self,
+        error_type: type[BaseException] | None,
+        error: BaseException | None,
+        traceback: TracebackType | None,
+    ) -> None:
+        if isinstance(error, KeyboardInterrupt | MemoryError | MemoryLimitError):
             reached = brief(self._latest.generation, digits=40)
-            stop.add_note(f"The run had reached generation {reached}.")
-        with self._holds:
+            error.add_note(f"The run had reached generation {reached}.")
+        with self._hold_on_checkpoint:
             if self._checkpoint:
                 self._checkpoint.save_last(self._latest)

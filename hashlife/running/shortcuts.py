@@ -5,13 +5,13 @@ What is proved is kept in the pattern itself, as one of the records in `tree/par
 
 import math
 
-from ..pattern import Pattern, foreseen, foresight_of, later_pattern, tree_of
+from ..pattern import Pattern, known_future_of, later_pattern, tree_of, with_known_future
 from ..support.budget import Budget
 from ..support.warning import warn
 from ..support.wording import brief
-from ..tree.cycles import Claim
+from ..tree.claims import Claim
 from ..tree.parts import Parted, Repeating
-from ..tree.periods import Guess
+from ..tree.watches import Guess
 from .repeats import RepeatSearch
 
 # No shortcut is sought for fewer generations than this.
@@ -38,7 +38,7 @@ class _PeriodTest:
         self.period = period
         self.end = start.generation + period
         self._claim = Claim(tree_of(start), start.rule, start.generation, period)
-        self._stops = self._claim.stops[-most_stops:] if most_stops else list(self._claim.stops)
+        self._stops = self._claim.stops[-most_stops:] if most_stops else self._claim.stops
         self._in_phase = start
 
     @property
@@ -53,9 +53,8 @@ class _PeriodTest:
         if now == in_phase:
             self._in_phase = latest
         if now == self.end:
-            return (
-                now  # The run was resumed or interrupted here, and the claim is yet to be judged.
-            )
+            # The run was resumed or interrupted here, and the claim is yet to be judged.
+            return now
         if target < self.end:
             return target
         return min((stop for stop in (*self._stops, in_phase) if stop > now), default=target)
@@ -72,8 +71,8 @@ class _PeriodTest:
             return latest  # It already knows something better.
         way = target - self._in_phase.generation
         if way % cycle.period:
-            return foreseen(latest, Repeating(cycle))
-        in_phase = foreseen(self._in_phase, Repeating(cycle))
+            return with_known_future(latest, Repeating(cycle))
+        in_phase = with_known_future(self._in_phase, Repeating(cycle))
         at_target = _skipped(in_phase, way, budget)
         return in_phase if at_target is None else at_target
 
@@ -188,23 +187,23 @@ class Shortcuts:
 
 
 def _knows_its_parts(pattern: Pattern) -> bool:
-    return isinstance(foresight_of(pattern), Parted)
+    return isinstance(known_future_of(pattern), Parted)
 
 
 def _longest_remainder(pattern: Pattern) -> float:
     """Returns the most generations that the pattern must run to reach any later one."""
-    known = foresight_of(pattern)
+    known = known_future_of(pattern)
     return math.inf if known is None else known.longest_remainder
 
 
 def _knows_as_much(pattern: Pattern, remainder: float) -> bool:
     """Whether the pattern already has a proof, with remainders that are no longer than this."""
-    return foresight_of(pattern) is not None and _longest_remainder(pattern) <= remainder
+    return known_future_of(pattern) is not None and _longest_remainder(pattern) <= remainder
 
 
 def _skipped(pattern: Pattern, most: int, budget: Budget) -> Pattern | None:
     """Skips as many of `most` generations as the pattern can, or returns None if that is none."""
-    known = foresight_of(pattern)
+    known = known_future_of(pattern)
     if known is None:
         return None
     generations = known.free_generations(most)

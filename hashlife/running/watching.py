@@ -7,10 +7,16 @@ from typing import NamedTuple
 
 from ..boxes import Box, widened
 from ..pattern import Pattern, tree_of
+from ..rule import Trait
+from ..rule.grids import PLANE, TORUS
 from ..support.budget import MILLION, Budget, meter
-from ..tree.grids import step_watching, unrolled
 from ..tree.quadtree import Tree
+from ..tree.seamed import step_watching
+from ..tree.torus import unrolled
 from ..tree.touch import TouchSearch
+
+# What must be true of a rule for generations to be passed over. In any other, each is looked at.
+_WATCH_NEEDS = Trait.NEAREST_NEIGHBOURS | Trait.MEMORYLESS
 
 _FIRST_SPAN = 32
 
@@ -51,12 +57,16 @@ class RectangleWatch:
 
     def watch(self, latest: Pattern, most: int, budget: Budget) -> Watched:
         """Watches for one span from the latest generation, but for at most so many generations."""
+        if not latest.rule.has(_WATCH_NEEDS):
+            return Watched(1)
         grid = latest.rule.meaning.grid
-        if not grid or grid.kind == "T":
+        if not grid or grid.kind == TORUS:
             return self._watch_leaping(latest, most, budget)
         # On a grid whose edges are joined, light may come round the far way.
-        if grid.kind == "P" and (generations := self._span_out_of_reach(tree_of(latest), most)):
-            return Watched(generations)
+        if grid.kind == PLANE:
+            generations = self._span_out_of_reach(tree_of(latest), most)
+            if generations:
+                return Watched(generations)
         span = min(_STEPPED_SPAN, most)
         cells, age = step_watching(tree_of(latest), latest.rule, self._box, span, budget)
         return Watched(age, cells)

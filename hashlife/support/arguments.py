@@ -40,7 +40,7 @@ def as_path(value: str | os.PathLike[str], what: str) -> str:
     return path
 
 
-def as_several(values: Iterable[_Value], what: str, expected: str) -> Iterable[_Value]:
+def as_iterable(values: Iterable[_Value], what: str, expected: str) -> Iterable[_Value]:
     """Returns an iterator over the values, which must be iterable."""
     try:
         return iter(values)

@@ -42,7 +42,7 @@ def version_of(status: os.stat_result) -> FileVersion:
 
 
 @contextlib.contextmanager
-def explaining(path: str) -> Iterator[None]:
+def explaining_write_errors(path: str) -> Iterator[None]:
     """Turns an OSError in the block into a FileError that names the path and a remedy.
 
     BrokenPipeError passes through, since a reader that has stopped reading is no fault to report.
@@ -61,7 +61,7 @@ def explaining(path: str) -> Iterator[None]:
 
 def check_writable(path: str) -> None:
     """Raises the FileError that `replacing` would raise on opening the path. It changes nothing."""
-    with explaining(path):
+    with explaining_write_errors(path):
         if not is_special(path):
             with _temporary_beside(path):
                 pass  # Making the temporary file is the test.
@@ -75,7 +75,7 @@ def free_bytes(path: str) -> int | None:
         return None
     import shutil
 
-    with explaining(path):
+    with explaining_write_errors(path):
         disk = shutil.disk_usage(os.path.dirname(os.path.realpath(path)))
     # Some virtual file systems report a size of zero, and take files all the same.
     return disk.free if disk.total else None
@@ -84,7 +84,7 @@ def free_bytes(path: str) -> int | None:
 @contextlib.contextmanager
 def replacing(path: str) -> Iterator[IO[bytes]]:
     """Yields a file to write, which takes the path's place only if the block raises nothing."""
-    with explaining(path):
+    with explaining_write_errors(path):
         if is_special(path):
             with open(path, "ab") as special:
                 yield special
@@ -102,7 +102,7 @@ def reserve(path: str, like: str | None) -> bool:
 
     The new file has the permissions of the file named `like`, or is private if there is none.
     """
-    with explaining(path):
+    with explaining_write_errors(path):
         try:
             with _created(path, like, _PRIVATE_MODE):
                 return True

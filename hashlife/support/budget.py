@@ -44,7 +44,7 @@ MILLION = 1_000_000
 CALL_WORK = 16
 
 # Reading or saving may go this far past a time limit, so that even a short limit gives some result.
-GRACE_SECONDS = 0.5
+OVERTIME_SECONDS = 0.5
 
 
 class _Meter(threading.local):

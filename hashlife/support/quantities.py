@@ -61,7 +61,7 @@ def beyond_limit(what: str) -> LimitError:
     return LimitError(f"{what} is beyond the limit of 2^{LIMIT_LOG2}; use a smaller one")
 
 
-def whole(value: SupportsIndex, what: str, *, least: int | None = None) -> int:
+def as_integer(value: SupportsIndex, what: str, *, least: int | None = None) -> int:
     """Returns an argument as an exact integer. A float is refused, as it may have been rounded."""
     try:
         number = operator.index(value)
@@ -76,7 +76,7 @@ def whole(value: SupportsIndex, what: str, *, least: int | None = None) -> int:
 
 def bounded(value: SupportsIndex, what: str, *, least: int | None = None) -> int:
     """Returns a generation or a coordinate as an exact integer, which must be within LIMIT."""
-    number = whole(value, what, least=least)
+    number = as_integer(value, what, least=least)
     if number.bit_length() > LIMIT_LOG2 and abs(number) > LIMIT:
         raise beyond_limit(what)
     return number
@@ -156,8 +156,8 @@ def format_number(number: int, *, digits: int = 18) -> str:
     It is written in full if it has at most `digits` digits. A longer one is written like `2.5e18`
     if that is exact, and otherwise like `~1.67e29`.
     """
-    digits = whole(digits, "digits", least=1)
-    return brief(whole(number, "the number"), digits=digits, round_digits=digits)
+    digits = as_integer(digits, "digits", least=1)
+    return brief(as_integer(number, "the number"), digits=digits, round_digits=digits)
 
 
 def parse_size(text: str) -> int:
@@ -180,11 +180,11 @@ def parse_duration(text: str) -> float:
     raise ArgumentError(f"{quoted(text)} is not a time above zero; write it like 90s, 5m or 2h")
 
 
-def as_bytes(size: int | str, what: str) -> int:
+def as_size_bytes(size: int | str, what: str) -> int:
     """Returns a size argument, which is a number or text such as `"4G"`, as a number of bytes."""
     if isinstance(size, str):
         size = parse_size(size)
-    return whole(size, what, least=1)
+    return as_integer(size, what, least=1)
 
 
 def as_seconds(duration: float | str, what: str) -> float:
@@ -204,7 +204,7 @@ def as_seconds(duration: float | str, what: str) -> float:
 
 def max_bytes(max_size: int | str | None) -> int:
     """Returns a `max_size=` argument as a number of bytes. None stands for the default."""
-    return _DEFAULT_MAX_BYTES if max_size is None else as_bytes(max_size, "max_size")
+    return _DEFAULT_MAX_BYTES if max_size is None else as_size_bytes(max_size, "max_size")
 
 
 def check_size(what: str, size_bytes: int, max_size: int | str | None, remedy: str) -> None:

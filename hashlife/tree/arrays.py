@@ -1,6 +1,5 @@
 """Between trees and lists or arrays of cells. Importing this imports numpy."""
 
-import contextlib
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
@@ -11,43 +10,65 @@ from numpy.typing import ArrayLike, NDArray
 from .._core import Kernel
 from ..boxes import NOWHERE, Box
 from ..errors import ArgumentError
-from ..support.arguments import as_several
+from ..support.arguments import as_iterable
 from ..support.quantities import bounded, check_size
 from . import rows
 from .painting import paint
 from .quadtree import Tree
-from .states import from_planes
+from .states import MOST_STATES, bits_for, from_planes
 from .store import Store
 
 # Coordinates smaller than this leave room for the kernel's arithmetic in 64 bits.
 _NARROW = 1 << 60
+
+# A vast pattern is listed in parts of about this many cells.
 _CELLS_AT_ONCE = 1 << 16
+
 _REMEDY = "crop it first, save it as macrocell (.mc), or raise max_size"
 
 
 def from_cells(store: Store, cells: Iterable[Iterable[int]]) -> Tree:
-    """Ctrl-C cannot interrupt a sort, so they are taken a part at a time."""
-    parts: Iterable[Any]
-    if isinstance(cells, np.ndarray) and cells.ndim:
-        parts = np.array_split(cells, len(cells) // rows.RUNS_AT_ONCE + 1)
-    else:
-        remaining = iter(as_several(cells, "the cells", "pairs (x, y)"))
-        parts = iter(lambda: list(islice(remaining, rows.RUNS_AT_ONCE)), [])
-    return Tree.union(store, (_from_part(store, part) for part in parts))
+    """The tree of a caller's (x, y) pairs, which may be in any order, and may be an N×2 array."""
+    return Tree.union(store, (_from_some_cells(store, part) for part in _in_parts(cells)))
 
 
-def _from_part(store: Store, cells: Any) -> Tree:
-    pairs: NDArray[Any] = np.empty(0)
-    with contextlib.suppress(ValueError):
-        pairs = np.asarray(cells)
-    is_table = pairs.dtype.kind in "iu" and pairs.shape[1:] == (2,) and len(pairs)
-    if not (is_table and -_NARROW < int(pairs.min()) <= int(pairs.max()) < _NARROW):
+def _in_parts(cells: Iterable[Iterable[int]]) -> Iterator[Any]:
+    """The cells must be sorted, and Ctrl-C cannot interrupt a sort. So each sort is kept short."""
+    if isinstance(cells, np.ndarray) and cells.ndim > 0:
+        yield from np.array_split(cells, len(cells) // rows.RUNS_AT_ONCE + 1)
+        return
+    remaining = iter(as_iterable(cells, "the cells", "pairs (x, y)"))
+    while part := list(islice(remaining, rows.RUNS_AT_ONCE)):
+        yield part
+
+
+def _from_some_cells(store: Store, cells: Any) -> Tree:
+    pairs = _as_narrow_pairs(cells)
+    if pairs is None:
         return rows.build_unordered(store, map(_as_run, cells))
+
     pairs = pairs[np.lexsort(pairs.T)].astype(np.int64, copy=False)
-    pairs = pairs[np.r_[True, (pairs[1:] != pairs[:-1]).any(axis=1)]]
-    triples = np.ones((len(pairs), 3), dtype=np.int64)
-    triples[:, :2] = pairs + np.array([_NARROW, _NARROW - 1])
-    return rows.build_narrow(store, triples.ravel(), -_NARROW, 1 - _NARROW)
+    is_new = np.r_[True, (pairs[1:] != pairs[:-1]).any(axis=1)]
+    pairs = pairs[is_new]
+
+    # Each cell is a run of length 1, measured from a corner that is beyond them all.
+    left, top = -_NARROW, 1 - _NARROW
+    runs = np.ones((len(pairs), 3), dtype=np.int64)
+    runs[:, :2] = pairs - np.array([left, top])
+    return rows.build_narrow(store, runs.ravel(), left, top)
+
+
+def _as_narrow_pairs(cells: Any) -> NDArray[Any] | None:
+    """The cells as an N×2 array, if there are some, and all are pairs of small enough integers."""
+    try:
+        pairs = np.asarray(cells)
+    except ValueError:
+        return None
+    if pairs.dtype.kind not in "iu" or pairs.shape[1:] != (2,) or len(pairs) == 0:
+        return None
+    if int(pairs.min()) <= -_NARROW or int(pairs.max()) >= _NARROW:
+        return None
+    return pairs
 
 
 def _as_run(cell: Iterable[int]) -> rows.CellRun:
@@ -59,6 +80,22 @@ def _as_run(cell: Iterable[int]) -> rows.CellRun:
 
 
 def from_array(store: Store, grid: ArrayLike, x: int, y: int, states: int) -> Tree:
+    """The tree of a caller's array, whose first entry is the cell (x, y), in so many states."""
+    array = _as_array_of_numbers(grid)
+    if states == 2:
+        return _from_booleans(store, array != 0, x, y)
+    if array.size > 0:
+        is_in_range = array.min() >= 0 and array.max() < states
+        if not (is_in_range and (array % 1 == 0).all()):
+            raise ArgumentError(
+                f"the grid's entries must be the rule's states, from 0 to {states - 1}"
+            )
+    array = array.astype(np.uint8)
+    planes = [_from_booleans(store, (array & (1 << bit)) != 0, x, y) for bit in bits_for(states)]
+    return from_planes(planes)
+
+
+def _as_array_of_numbers(grid: ArrayLike) -> NDArray[Any]:
     try:
         array = np.asarray(grid)
     except ValueError:
@@ -70,73 +107,93 @@ def from_array(store: Store, grid: ArrayLike, x: int, y: int, states: int) -> Tr
         )
     if array.dtype.kind == "f" and np.isnan(array).any():
         raise ArgumentError("the grid holds NaN, which is neither live nor dead; use 0 and 1")
-    if states == 2:
-        return _from_booleans(store, array != 0, x, y)
-    if array.size and not (0 <= array.min() <= array.max() < states and (array % 1 == 0).all()):
-        raise ArgumentError(f"the grid's entries must be the rule's states, from 0 to {states - 1}")
-    planes = (array.astype(np.uint8) >> bit & 1 > 0 for bit in range((states - 1).bit_length()))
-    return from_planes([_from_booleans(store, plane, x, y) for plane in planes])
+    return array
 
 
 def _from_booleans(store: Store, array: NDArray[np.bool_], x: int, y: int) -> Tree:
-    ys, edges = np.nonzero(np.diff(array, axis=1, prepend=False, append=False))
-    triples = np.stack([edges[::2], ys[::2], edges[1::2] - edges[::2]], axis=1)
-    return rows.build_narrow(store, triples.astype(np.int64, copy=False).ravel(), x, y)
+    # Along each row, the places where the cells change are the start and the end of each run.
+    ys, changes = np.nonzero(np.diff(array, axis=1, prepend=False, append=False))
+    starts = changes[0::2]
+    ends = changes[1::2]
+    runs = np.stack([starts, ys[0::2], ends - starts], axis=1)
+    return rows.build_narrow(store, runs.astype(np.int64, copy=False).ravel(), x, y)
 
 
 def to_cells(tree: Tree, max_size: int | str | None) -> NDArray[Any]:
+    """An N×2 array of (x, y) in reading order. It is of int64, unless the numbers are too large."""
     population = tree.population()
     box = tree.bounding_box() or NOWHERE
     bits = max(abs(box.x) + box.width, abs(box.y) + box.height).bit_length()
-    fits = bits < 63
-    bytes_per_cell = 16 if fits else 2 * (40 + bits // 7)
-    check_size("the list of cells", population * bytes_per_cell, max_size, _REMEDY)
-    narrow = rows.narrowed(tree)
-    if not (fits and narrow):
-        wide: list[tuple[int, int]] = []
-        rows.scan(tree, lambda x, y, length: wide.extend((x + i, y) for i in range(length)))
-        return np.array(wide, dtype=np.int64 if fits else object)
+    fits_int64 = bits < 63
+    # One of Python's integers takes about 40 bytes with its pointer, and a byte for each 7 bits.
+    bytes_per_number = 8 if fits_int64 else 40 + bits // 7
+    check_size("the list of cells", 2 * population * bytes_per_number, max_size, _REMEDY)
 
-    node, left, top = narrow
+    narrow = rows.narrowed(tree)
+    if fits_int64 and narrow:
+        return _cells_from_kernel(tree.store, narrow, population)
+
+    cells: list[tuple[int, int]] = []
+
+    def add_run(x: int, y: int, length: int) -> None:
+        cells.extend((x + offset, y) for offset in range(length))
+
+    rows.scan(tree, add_run)
+    return np.array(cells, dtype=np.int64 if fits_int64 else object)
+
+
+def _cells_from_kernel(store: Store, square: rows.PlacedNode, population: int) -> NDArray[np.int64]:
+    """Expands the runs that the kernel writes into cells, with no loop in Python."""
     cells = np.empty((population, 2), dtype=np.int64)
     filled = 0
 
-    def expand(chunk: bytes) -> None:
+    def add_runs(chunk: bytes) -> None:
         nonlocal filled
-        x, y, lengths = np.frombuffer(chunk, dtype=np.int64).reshape(-1, 3).T
+        xs, ys, lengths = np.frombuffer(chunk, dtype=np.int64).reshape(-1, 3).T
         ends = np.cumsum(lengths)
         part = cells[filled : filled + ends[-1]]
-        part[:, 0] = np.repeat(left + x - (ends - lengths), lengths) + np.arange(len(part))
-        part[:, 1] = np.repeat(top + y, lengths)
+        # A cell's x is that of its run, plus how far it comes after the run's first cell in `part`.
+        firsts = ends - lengths
+        part[:, 0] = np.repeat(square.x + xs - firsts, lengths) + np.arange(len(part))
+        part[:, 1] = np.repeat(square.y + ys, lengths)
         filled += len(part)
 
-    tree.store.call(Kernel.write_runs, node, expand)
+    store.call(Kernel.write_runs, square.node, add_runs)
     return cells
 
 
 def each_cell(tree: Tree) -> Iterator[tuple[int, int]]:
-    """In reading order, a manageable part at a time, so that a vast pattern yields at once."""
-    for band in _bands(tree, across=False):
-        for part in _bands(band, across=True):
-            yield from map(tuple, to_cells(part, None).tolist())
+    """The cells in reading order. They are listed a part at a time, so the first come at once."""
+    for some_rows in _bands(tree, of_columns=False):
+        for part in _bands(some_rows, of_columns=True):
+            yield from map(tuple, to_cells(part, max_size=None).tolist())
 
 
-def _bands(tree: Tree, across: bool) -> Iterator[Tree]:
-    """From top to bottom, or from left to right. Each has few cells, or else is one cell thick."""
+def _bands(tree: Tree, *, of_columns: bool) -> Iterator[Tree]:
+    """Cuts a tree into bands of rows from the top, or else into bands of columns from the left.
+
+    Each band has few enough cells to list at once, or else is only one cell thick.
+    """
     thickness = 1
-    while not tree.has_at_most(_CELLS_AT_ONCE) and (box := tree.bounding_box()):
-        band = box._replace(width=thickness) if across else box._replace(height=thickness)
-        part = tree.cropped(band)
-        is_small = part.has_at_most(_CELLS_AT_ONCE)
+    while not tree.has_at_most(_CELLS_AT_ONCE):
+        box = tree.bounding_box() or NOWHERE
+        if of_columns:
+            band = tree.cropped(box._replace(width=thickness))
+        else:
+            band = tree.cropped(box._replace(height=thickness))
+        is_small = band.has_at_most(_CELLS_AT_ONCE)
         if is_small or thickness == 1:
-            yield part
-            tree -= part
+            yield band
+            tree -= band
         thickness = 2 * thickness if is_small else max(thickness // 4, 1)
     yield tree
 
 
 def to_array(tree: Tree, box: Box, max_size: int | str | None) -> NDArray[np.uint8]:
+    """The states of the cells in a rectangle, by [row, column]."""
     check_size("the array", max(box.width, 1) * max(box.height, 1), max_size, _REMEDY)
     grid = np.zeros((box.height, box.width), dtype=np.uint8)
-    paint(tree, box, 0, grid, range(256) if tree.scale else ())
+    # If each state weighs as much as its own number, a pixel of one cell is painted with its state.
+    weights = range(MOST_STATES) if tree.has_states else ()
+    paint(tree, box, pixel_level=0, grid=grid, weights=weights)
     return grid

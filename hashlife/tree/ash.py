@@ -15,7 +15,7 @@ from ..rule import Rule
 from ..support.budget import Budget, OutOfReach
 from ..support.quantities import NO_SIZE_LIMIT
 from . import rows
-from .ash_calls import call_in_rule
+from .ash_calls import ASH_NEEDS, call_in_rule
 from .cycles import Cycle
 from .quadtree import Tree
 from .store import Store
@@ -56,7 +56,7 @@ class Body(NamedTuple):
         return rows.build_small(store, zip(numbers[0::2], numbers[1::2], strict=True))
 
 
-class Kind(NamedTuple):
+class ObjectKind(NamedTuple):
     """Objects that have one shape and go one way."""
 
     code: str
@@ -92,7 +92,7 @@ def short_cycle(
 
     The answer is None unless the period is at most `longest`, and no phase has over `most_cells`.
     """
-    if not rule.is_plain:
+    if not rule.has(ASH_NEEDS):
         return None
     points = _points_of(tree, most_cells)
     if not points:
@@ -103,7 +103,7 @@ def short_cycle(
 
 def code_of(tree: Tree, rule: Rule, budget: Budget) -> str | None:
     """Returns the apgcode of a small still life, oscillator or spaceship, and otherwise None."""
-    if not rule.is_plain:
+    if not rule.has(ASH_NEEDS):
         return None
     points = _points_of(tree, MOST_CODED_CELLS)
     if not points:
@@ -151,12 +151,12 @@ def bodies_of(
 
 def objects_in(
     bodies: Iterable[Body], store: Store, rule: Rule, budget: Budget
-) -> tuple[Counter[Kind], bool]:
+) -> tuple[Counter[ObjectKind], bool]:
     """Counts the objects in some bodies. A bi-block is two objects, but a beacon is one.
 
     With the counts comes whether every body was small enough to be taken apart.
     """
-    counts: Counter[Kind] = Counter()
+    counts: Counter[ObjectKind] = Counter()
     is_complete = True
     for body in bodies:
         objects, is_divided = call_in_rule(
@@ -165,7 +165,7 @@ def objects_in(
         if not is_divided:
             is_complete = False
         for code, cycle, count in sorted(objects):
-            counts[Kind(code, Cycle(*cycle))] += count * len(body.copies)
+            counts[ObjectKind(code, Cycle(*cycle))] += count * len(body.copies)
     return counts, is_complete
 
 
@@ -177,7 +177,7 @@ def settled(
     The answer is None if the pattern has over `most_cells`, if it is not proved by `last_age`, or
     if it takes long.
     """
-    if not rule.is_plain:
+    if not rule.has(ASH_NEEDS):
         return None
     points = _points_of(tree, most_cells)
     if not points:

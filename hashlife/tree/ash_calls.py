@@ -5,13 +5,20 @@ from collections.abc import Callable
 from typing import TypeVar, TypeVarTuple
 
 from .._core import Kernel, ShapeMemo
-from ..rule import Rule
+from ..rule import PLAIN, Rule
 from ..support.budget import Budget
-from .quadtree import compiled
+from .compiling import compiled
 from .store import Store
 
 _Arguments = TypeVarTuple("_Arguments")
 _Result = TypeVar("_Result")
+
+ASH_NEEDS = PLAIN
+"""What must be true of a rule for ash, objects and apgcodes.
+
+The analysis runs cells of two states. It takes a part to do the same wherever it stands and in
+whatever generation, and parts that are far apart to have no effect on one another.
+"""
 
 # A store remembers the periodic shapes of this many rules at a time.
 _MOST_MEMOS = 4
@@ -42,7 +49,7 @@ def call_in_rule(
     *arguments: *_Arguments,
 ) -> _Result:
     """Calls a method that runs cells, and gives it the store's memo of that rule's shapes."""
-    assert rule.is_plain
+    assert rule.has(ASH_NEEDS)
     memo = store.shape_memos.get(rule)
     if memo is None:
         if len(store.shape_memos) >= _MOST_MEMOS:

@@ -1,4 +1,8 @@
-"""The population of every generation, counted in the kernel. Importing this imports numpy."""
+"""The population of every generation, counted in the kernel. Importing this imports numpy.
+
+A *stretch* is some generations in a row. The kernel counts all of one in a single leap, in which
+each square remembers its population at every age as well as its result.
+"""
 
 from collections.abc import Iterator
 
@@ -6,64 +10,88 @@ import numpy as np
 
 from .._core import Kernel
 from ..errors import MemoryLimitError
-from ..rule import Rule
+from ..rule import PLAIN, Rule
 from ..support.budget import MILLION, Budget, meter
-from .quadtree import Tree, compiled
+from .advancing import tree_after
+from .compiling import compiled
+from .quadtree import Tree
 
-_SHORTEST_STRETCH, _LONGEST_STRETCH = 16, 1024
+_KERNEL_COUNTING_NEEDS = PLAIN
+
+_SHORTEST_STRETCH = 16
+_LONGEST_STRETCH = 1024
 
 # An allowance cannot stop a stretch, so it is lengthened only while it costs less than this.
 _EASY_WORK = MILLION // 4
 
+# Turning this many counts into Python's integers is about one unit of work.
+_COUNTS_PER_WORK = 4
+
 # A stretch of single steps ends once it has cost this much, as its caller may not want them all.
 _CHEAP_STEPS_WORK = 10_000
 
-# The kernel counts in 64 bits. That is enough for a square of this level, or else for this many
-# cells, as in a stretch each has fewer than 2^23 descendants.
-_HIGHEST_FULL_LEVEL, _MOST_CELLS = 31, 1 << 40
+# The kernel counts in 64 bits. That is enough for a square of this level, however full it is. It is
+# also enough for this many cells, since in a stretch each has fewer than 2^23 descendants.
+_HIGHEST_FULL_LEVEL = 31
+_MOST_CELLS = 1 << 40
 
 
 def stretches(tree: Tree, rule: Rule, budget: Budget) -> Iterator[tuple[list[int], Tree]]:
-    """The populations of some generations in a row, from the tree's own on, and the tree after."""
+    """The populations of one stretch after another, from the tree's own generation on.
+
+    Each comes with the tree that the next stretch starts from.
+    """
     store = tree.store
     counter = store.call(Kernel.counter, compiled(rule))
-    length, longest, age = _SHORTEST_STRETCH, _LONGEST_STRETCH, 0
+    length = _SHORTEST_STRETCH
+    longest = _LONGEST_STRETCH
+    age = 0
     while True:
         budget.check()
-        is_vast = tree.level > _HIGHEST_FULL_LEVEL and not tree.has_at_most(_MOST_CELLS)
-        if is_vast or not rule.is_plain:
-            populations, tree = _stepped(tree, rule, budget)
+        if _is_vast(tree) or not rule.has(_KERNEL_COUNTING_NEEDS):
+            populations, tree = _stretch_of_single_steps(tree, rule, budget)
             yield populations, tree
             continue
-        counts, work_before = np.zeros(length, dtype=np.uint64), meter.work
+
+        counts = np.zeros(length, dtype=np.uint64)
+        work_before = meter.work
         try:
             tree = Tree(store, store.call(Kernel.count, counter, tree.root, counts))
         except MemoryLimitError:
             if length == _SHORTEST_STRETCH:
                 raise
-            length = longest = length // 2
+            length //= 2
+            longest = length
             continue
-        meter.work += length // 4
+        meter.work += length // _COUNTS_PER_WORK
         age += length
-        # A stretch that starts at a multiple of its length meets the squares of earlier ones.
-        if meter.work - work_before < _EASY_WORK and length < longest and age % (2 * length) == 0:
+
+        # A stretch meets the squares of earlier ones only if it starts at a multiple of its length.
+        was_easy = meter.work - work_before < _EASY_WORK
+        if was_easy and length < longest and age % (2 * length) == 0:
             length *= 2
         yield counts.tolist(), tree
 
 
-def _stepped(tree: Tree, rule: Rule, budget: Budget) -> tuple[list[int], Tree]:
-    """A stretch that the kernel cannot count, and which is therefore made of single steps."""
-    populations, work_before = list[int](), meter.work
-    while len(populations) < _SHORTEST_STRETCH and meter.work - work_before < _CHEAP_STEPS_WORK:
-        populations.append(tree.population())
-        tree = tree.advanced(rule, 1, budget)
-    return populations, tree
-
-
 def populations_from(tree: Tree, rule: Rule, number: int, budget: Budget) -> list[int]:
-    """Those of the tree and the generations after it, so many in all."""
+    """The populations of the tree and of the generations after it, so many in all."""
     found: list[int] = []
     counted = stretches(tree, rule, budget)
     while len(found) < number:
-        found += next(counted)[0]
+        populations, _ = next(counted)
+        found += populations
     return found[:number]
+
+
+def _is_vast(tree: Tree) -> bool:
+    """Whether a count of the tree might not fit in the kernel's 64 bits."""
+    return tree.level > _HIGHEST_FULL_LEVEL and not tree.has_at_most(_MOST_CELLS)
+
+
+def _stretch_of_single_steps(tree: Tree, rule: Rule, budget: Budget) -> tuple[list[int], Tree]:
+    populations: list[int] = []
+    work_before = meter.work
+    while len(populations) < _SHORTEST_STRETCH and meter.work - work_before < _CHEAP_STEPS_WORK:
+        populations.append(tree.population())
+        tree = tree_after(tree, rule, 1, budget)
+    return populations, tree

@@ -5,32 +5,45 @@ from ..support.wording import size_text
 from .store import MORE_MEMORY, Store
 
 # Chaos collects often and loses nothing by it, and a tiny store may collect a thousand times in an
-# instant. So it takes both many collections and a few seconds of work.
+# instant. So a warning takes both many collections and a few seconds of work.
+_MANY_COLLECTIONS = 200
 _MANY_RESULTS = 6_000_000
 
-# Fewer collections are enough for a run that is known to have come almost nowhere.
-_MANY_COLLECTIONS, _MANY_FOR_NOTHING = 200, 25
+# Fewer collections are enough for a run that is known to have come hardly any of its way.
+_HARDLY_ANY = 1 / 1000
+_MANY_COLLECTIONS_FOR_NOTHING = 25
 
 
 class CrowdingWatch:
-    """Called now and then during an advance, it warns once if that does little but collect."""
+    """Is called now and then during an advance, and warns once if that does little but collect."""
 
-    __slots__ = ("_before", "_store")
+    __slots__ = ("_at_start", "_store")
 
     def __init__(self, store: Store) -> None:
         self._store: Store | None = store
-        self._before: tuple[int, int] | None = None
+        self._at_start: tuple[int, int] | None = None
 
     def __call__(self, share_done: float | None = None) -> None:
-        """The first call only notes the counts. After the warning, the store is let go."""
-        if not (store := self._store) or (share_done or 0) > 1 / 2:
+        """Looks at the store. The first call only notes its counts, which later ones start from.
+
+        Args:
+            share_done: how much of the way has been gone, if that is known.
+        """
+        store = self._store
+        if store is None:  # The warning has been given, and the store let go.
+            return
+        if share_done is not None and share_done > 1 / 2:
             return
         _, _, results, collections = store.statistics()
-        results_before, collections_before = self._before = self._before or (results, collections)
-        collections -= collections_before
-        is_nowhere = share_done is not None and share_done < 1 / 1000
-        many = _MANY_FOR_NOTHING if is_nowhere else _MANY_COLLECTIONS
-        if collections >= many and results - results_before >= _MANY_RESULTS:
+        if self._at_start is None:
+            self._at_start = results, collections
+        results_at_start, collections_at_start = self._at_start
+        results -= results_at_start
+        collections -= collections_at_start
+
+        has_hardly_moved = share_done is not None and share_done < _HARDLY_ANY
+        many = _MANY_COLLECTIONS_FOR_NOTHING if has_hardly_moved else _MANY_COLLECTIONS
+        if collections >= many and results >= _MANY_RESULTS:
             self._store = None
             warn(
                 f"the memory limit of {size_text(store.limit_bytes)} has been reached "

@@ -11,6 +11,7 @@ from typing import NamedTuple, TypeAlias
 from ..rule import Rule
 from ..support.budget import Budget
 from ..support.scheduler import in_turns
+from .advancing import tree_after
 from .quadtree import Tree
 
 # A tree of up to this many cells is small. Its steps are so cheap that several make one turn.
@@ -74,7 +75,7 @@ def _advanced(
     tree: Tree, generations: int, rule: Rule, budget: Budget
 ) -> Generator[None, None, Tree]:
     budget.check()
-    return in_turns(functools.partial(tree.advanced, rule, generations), budget)
+    return in_turns(functools.partial(tree_after, tree, rule, generations), budget)
 
 
 def _show(cells: Tree, age: int, index: int) -> Iterator[Sighting | None]:

@@ -1,193 +1,129 @@
-"""Patterns on a bounded grid. A torus is a pattern that repeats across the plane, and so can leap.
-The kernel takes any other grid a generation at a time."""
+"""Leaps on a bounded grid, which are made in spans of so many generations.
 
-import functools
+A span on a torus is a leap on the plane (torus.py). On any other grid the kernel steps through it
+(seamed.py). A pattern on a grid soon repeats, and the rest of the leap is then mostly left out.
+"""
+
 import itertools
 import math
 
-from .._core import Kernel
-from ..boxes import NOWHERE, Box, widened, within_square
-from ..errors import LimitError
+from ..boxes import NOWHERE
 from ..rule import Rule
-from ..rule.grids import Grid
+from ..rule.grids import TORUS, Grid
 from ..support.budget import AllowanceSpent, Budget, meter
-from ..support.wording import brief
 from .cycles import as_cycle
-from .quadtree import Tree, compiled
-from .states import selected
+from .quadtree import Tree
+from .seamed import step_watching
+from .torus import advanced_on_torus, wrapped_round
 
 # So many generations repay turning a tree into tiles and back.
-_FLAT_STEP = 240
-_HIGHEST_FLAT_LEVEL = 58
+_SEAMED_SPAN = 240
 
-# A torus first leaps about this share of its width. A longer leap needs more copies of it, so that
-# is tried only now and then, and kept if it costs less for each generation.
-_STEPS_PER_WIDTH, _STEPS_PER_TRIAL = 4, 16
+# The first span on a torus is about this many times less than its width.
+_SPANS_PER_WIDTH = 4
 
+# After a longer span has failed to pay, at least so many go by before it is tried again.
+_SPANS_BETWEEN_TRIALS = 16
 
-def outside(tree: Tree, grid: Grid) -> Tree:
-    return tree - tree.cropped(grid.box(tree.reach))
-
-
-def outside_text(tree: Tree, grid: Grid) -> str:
-    count = selected(outside(tree, grid), range(1, 256)).population()
-    return f"{brief(count)} {'cell lies' if count == 1 else 'cells lie'} outside the grid {grid}"
-
-
-def wrapped(tree: Tree, grid: Grid) -> Tree | None:
-    """On the grid: as it is, or round a torus. None if it does not fit."""
-    _, _, width, height = tree.bounding_box() or NOWHERE
-    if not outside(tree, grid):
-        return tree
-    if grid.kind != "T" or width > (grid.width or width) or height > (grid.height or height):
-        return None
-    # The move that has a shift goes first, as that changes where the other must go.
-    for axis in (0, 1) if grid.is_sideways else (1, 0):
-        if length := (grid.width, grid.height)[axis]:
-            start, box = -(length // 2), tree.bounding_box() or NOWHERE
-            first, last = ((end - start) // length for end in (box[axis], sum(box[axis::2]) - 1))
-            slabs = {
-                n: slab(tree, axis, start + n * length, length) for n in range(first, last + 1)
-            }
-            tree = functools.reduce(Tree.__or__, (_moved(slabs[n], grid, axis, -n) for n in slabs))
-    return tree
-
-
-def slab(tree: Tree, axis: int, start: int, length: int) -> Tree:
-    """The cells in some columns, if the axis is 0, or else in some rows."""
-    sides = [-tree.reach, -tree.reach, 2 * tree.reach, 2 * tree.reach]
-    sides[axis::2] = start, length
-    return tree.cropped(Box(*sides))
-
-
-def _moved(tree: Tree, grid: Grid, axis: int, laps: int) -> Tree:
-    """To the same cells of a torus, so many times round it. Whole turns of a shift are left out."""
-    sides = grid.width, grid.height
-    shift = -laps * grid.shift % sides[1 - axis] if grid.shift and grid.is_sideways != axis else 0
-    return tree.shifted(*((shift, laps * grid.height) if axis else (laps * grid.width, shift)))
-
-
-def unrolled(tree: Tree, grid: Grid, margin: int) -> Tree:
-    """The torus as the plane shows it, to a margin beyond its edges. Each round triples it."""
-    for axis in (0, 1) if grid.is_sideways else (1, 0):
-        side, laps = (grid.width, grid.height)[axis], 1
-        while side and (wanted := min(margin - side * (laps // 2), side * laps)) > 0:
-            start, length = -(side // 2) - side * (laps // 2), side * laps
-            before = _moved(slab(tree, axis, start + length - wanted, wanted), grid, axis, -laps)
-            both = before | _moved(slab(tree, axis, start, wanted), grid, axis, laps)
-            if grid.shift and grid.is_sideways != axis:
-                other = (grid.width, grid.height)[1 - axis]
-                over = slab(both, 1 - axis, other - other // 2, other)
-                both = both - over | _moved(over, grid, 1 - axis, -1)
-            tree, laps = tree | both, 3 * laps
-    return tree
+# Work is divided by a span's generations, which must therefore fit in a float.
+_LONGEST_MEASURED_SPAN = 1 << 900
 
 
 def leap_on_grid(
-    tree: Tree, rule: Rule, generations: int, budget: Budget, lands_when_spent: bool
+    tree: Tree, rule: Rule, generations: int, budget: Budget, *, lands_when_spent: bool
 ) -> tuple[Tree, int]:
-    """A later tree, and how much later. Once the tree has come back, whole periods are left out."""
+    """As `advancing.leap`, for a rule that has a grid.
+
+    Repeats are found here by Brent's method: each tree is compared with a landmark, which is moved
+    up after 1, 2, 4, 8... spans. The library's search for a period cannot serve, as it is made of
+    leaps itself, and this costs only a comparison of trees that are in hand.
+    """
     grid = rule.meaning.grid
     assert grid
-    least = 1 << (min(filter(None, (grid.width, grid.height))) // _STEPS_PER_WIDTH).bit_length()
-    step, pace, next_trial = least if grid.kind == "T" else _FLAT_STEP, math.inf, 1
-    done, landmark = 0, (tree, 0)
+    spans = _TorusSpans(rule, grid) if grid.kind == TORUS else _SeamedSpans(rule)
+    done = 0
+    landmark, landmark_age = tree, 0
     for count in itertools.count(1):
-        is_trial = grid.kind == "T" and count > next_trial
-        span, work_before = min(step << is_trial, generations - done), meter.work
         try:
-            if count > 1:
+            if done:
                 budget.check()
-            if grid.kind == "T":
-                tree = _round_torus(tree, rule, grid, span, budget)
-            else:
-                tree, _ = step_watching(tree, rule, NOWHERE, span, budget)
+            tree, span = spans.advance(tree, generations - done, budget)
         except AllowanceSpent:
             if lands_when_spent and done:
                 break
             raise
-        done, own_pace = done + span, (meter.work - work_before) / min(span, 1 << 900)
-        if is_trial and own_pace < pace:
-            step *= 2
-        elif is_trial:
-            next_trial = count + max(_STEPS_PER_TRIAL, count // 2)
-        pace = own_pace
-        # On a torus one place is like another, so the tree may have moved as well.
-        seen_in = rule.on_plane if grid.kind == "T" else rule
-        if cycle := as_cycle(landmark[0], tree, done - landmark[1], seen_in):
-            laps = (generations - done) // cycle.period
-            done += laps * cycle.period
-            tree = wrapped(tree.shifted(laps * cycle.dx, laps * cycle.dy), grid) or tree
+        done += span
+
+        tree, skipped = _skip_periods(landmark, tree, done - landmark_age, generations - done, rule)
+        done += skipped
         if done == generations:
             break
-        if count.bit_count() == 1:
-            landmark = tree, done
+        is_power_of_two = count.bit_count() == 1
+        if is_power_of_two:
+            landmark, landmark_age = tree, done
     return tree, done
 
 
-def _round_torus(tree: Tree, rule: Rule, grid: Grid, generations: int, budget: Budget) -> Tree:
-    """Nothing from beyond the margin can reach the torus in time."""
-    with budget.binding():
-        tree = unrolled(tree, grid, generations)
-    while generations:
-        tree, done = tree.leap_on_plane(rule, generations, budget, False)
-        generations -= done
-        tree = tree.cropped(widened(grid.box(tree.reach), generations))
-    return tree
+def _skip_periods(earlier: Tree, tree: Tree, gap: int, most: int, rule: Rule) -> tuple[Tree, int]:
+    """If a tree repeats one of `gap` generations before, skips all the whole periods that fit.
 
-
-def step_watching(
-    tree: Tree, rule: Rule, watched: Box, generations: int, budget: Budget
-) -> tuple[Tree, int]:
-    """On a grid that is no torus: a later tree, and how much later. It ends short if a generation
-    has a cell in the watched rectangle."""
+    Gives the tree after them, and the number of generations skipped, which is at most `most`.
+    """
     grid = rule.meaning.grid
     assert grid
-    if tree.root.level <= _HIGHEST_FLAT_LEVEL:
-        return _flat(tree, rule, grid, watched, generations, budget)
-    # The kernel counts in 64 bits, but along an infinite side one place is like another.
-    x, y, _, _ = tree.bounding_box() or NOWHERE
-    dx = 0 if grid.width else x
-    dy = 0 if grid.height else y
-    near = tree.shifted(-dx, -dy)
-    if near.root.level > _HIGHEST_FLAT_LEVEL:
-        raise LimitError(
-            f"on the grid {grid}, cells must be within 2^54 of one another; run them in parts"
-        )
-    later, age = _flat(near, rule, grid, watched.shift(-dx, -dy), generations, budget)
-    return later.shifted(dx, dy), age
+    # On a torus one place is like another, as on the plane, so the cells may have moved too.
+    is_torus = grid.kind == TORUS
+    cycle = as_cycle(earlier, tree, gap, rule.on_plane if is_torus else rule)
+    if cycle is None:
+        return tree, 0
+    periods = most // cycle.period
+    later = tree.shifted(periods * cycle.dx, periods * cycle.dy)
+    if is_torus and cycle.moves:
+        later = wrapped_round(later, grid)
+    return later, periods * cycle.period
 
 
-def _flat(
-    tree: Tree, rule: Rule, grid: Grid, watched: Box, generations: int, budget: Budget
-) -> tuple[Tree, int]:
-    def sides(box: Box) -> tuple[int, ...]:
-        """The kernel counts from the centre of the root, where y is one less."""
-        return box.x, box.y - 1, box.x + box.width, box.y + box.height - 1
+class _SeamedSpans:
+    """The spans of one leap on a grid that is no torus. They are all of one length."""
 
-    seams = [
-        (*sides(cells), a, b, dx + b, c, d, dy + d - 1)
-        for cells, (a, b, c, d), (dx, dy) in grid.seams()
-    ]
-    if rule.strobes:
-        first, second = compiled(rule, tree.is_odd), compiled(rule, not tree.is_odd)
-    else:
-        first = second = compiled(rule)
-    far = 1 << _HIGHEST_FLAT_LEVEL + 1
-    in_reach = within_square(watched, -far, -far, 2 * far)
-    watched = in_reach.shift(-far, -far) if in_reach else NOWHERE
-    with budget.binding():
-        root, age = tree.store.call(
-            Kernel.step_grid,
-            tree.root,
-            first,
-            second,
-            sides(grid.box(far)),
-            seams,
-            sides(watched),
-            generations,
-        )
-    is_odd = tree.is_odd
-    if rule.strobes and age % 2 == 1:
-        is_odd = not is_odd
-    return type(tree)(tree.store, root, is_odd), age
+    def __init__(self, rule: Rule) -> None:
+        self._rule = rule
+
+    def advance(self, tree: Tree, most: int, budget: Budget) -> tuple[Tree, int]:
+        """The tree after the next span, and the length of that, which is at most `most`."""
+        return step_watching(tree, self._rule, NOWHERE, min(_SEAMED_SPAN, most), budget)
+
+
+class _TorusSpans:
+    """The spans of one leap on a torus.
+
+    A longer span lets the memo save more, but needs more copies of the torus around it. So a span
+    of twice the length is tried now and then, and kept if it costs less for each generation.
+    """
+
+    def __init__(self, rule: Rule, grid: Grid) -> None:
+        self._rule = rule
+        self._grid = grid
+        shortest_side = min(side for side in (grid.width, grid.height) if side)
+        self._length = 1 << (shortest_side // _SPANS_PER_WIDTH).bit_length()
+        self._last_work_per_generation = math.inf
+        self._count = 0
+        self._trial_after = 1
+
+    def advance(self, tree: Tree, most: int, budget: Budget) -> tuple[Tree, int]:
+        """The tree after the next span, and the length of that, which is at most `most`."""
+        self._count += 1
+        is_trial = self._count > self._trial_after
+        span = min(2 * self._length if is_trial else self._length, most)
+
+        work_before = meter.work
+        later = advanced_on_torus(tree, self._rule, self._grid, span, budget)
+        work_per_generation = (meter.work - work_before) / min(span, _LONGEST_MEASURED_SPAN)
+
+        if is_trial:
+            if work_per_generation < self._last_work_per_generation:
+                self._length *= 2
+            else:
+                self._trial_after = self._count + max(_SPANS_BETWEEN_TRIALS, self._count // 2)
+        self._last_work_per_generation = work_per_generation
+        return later, span

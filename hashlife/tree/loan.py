@@ -12,33 +12,44 @@ _STEP_BYTES = 1 << 20
 
 
 class Loan(contextlib.AbstractContextManager["Loan"]):
-    """What one job needs for its arrays or text, until the end of a `with` block.
+    """The memory that one job needs for its arrays or text, until the end of a `with` block.
 
     The store makes way, forgetting results if it must. If the live patterns leave too little,
-    MemoryLimitError comes before the memory is taken. With no store, nothing is counted.
+    MemoryLimitError comes before the memory is taken.
+
+    Args:
+        store: the one whose limit this counts against. With None, nothing is counted.
+        job: the subject of that error's message, such as "the picture".
+        size_bytes: what the job needs at first. It may `add` more later.
+        remedy: anything that the user could do besides allowing more memory.
     """
 
     def __init__(
         self, store: Store | None, job: str, size_bytes: int = 0, remedy: str = ""
     ) -> None:
-        self._store, self._job, self._remedy = store, job, remedy
-        self._needed = self._borrowed = 0
+        self._store = store
+        self._job = job
+        self._remedy = remedy
+        self._needed_bytes = 0
+        self._borrowed_bytes = 0
         self.add(size_bytes)
 
     def add(self, size_bytes: int) -> None:
-        self._needed += size_bytes
-        if not self._store or (more := self._needed - self._borrowed) < _STEP_BYTES:
+        """Borrows so much more."""
+        self._needed_bytes += size_bytes
+        shortfall = self._needed_bytes - self._borrowed_bytes
+        if self._store is None or shortfall < _STEP_BYTES:
             return
         try:
-            self._store.call(Kernel.borrow, more)
+            self._store.call(Kernel.borrow, shortfall)
         except MemoryLimitError:
+            remedies = f"{MORE_MEMORY}, or {self._remedy}" if self._remedy else MORE_MEMORY
             raise MemoryLimitError(
-                f"out of memory: {self._job} needs at least {size_text(self._needed)}, and the "
-                f"limit is {size_text(self._store.limit_bytes)} in all; {MORE_MEMORY}"
-                + (f", or {self._remedy}" if self._remedy else "")
+                f"out of memory: {self._job} needs at least {size_text(self._needed_bytes)}, and "
+                f"the limit is {size_text(self._store.limit_bytes)} in all; {remedies}"
             ) from None
-        self._borrowed += more
+        self._borrowed_bytes += shortfall
 
     def __exit__(self, *exception: object) -> None:
-        if self._store and self._borrowed:
-            self._store.call(Kernel.repay, self._borrowed)
+        if self._store and self._borrowed_bytes:
+            self._store.call(Kernel.repay, self._borrowed_bytes)

@@ -9,7 +9,10 @@ from ..support.wording import brief
 from .quadtree import Tree, corner_of, population_of
 from .store import Store
 
-_Content = Node | tuple[int, ...]  # Below the kernel's leaves, it is rows of bits.
+_Rows = tuple[int, ...]
+"""The kernel has no node for a square smaller than a leaf, so that is kept as rows of bits."""
+
+_Content = Node | _Rows
 
 
 class Macrocell:
@@ -23,20 +26,22 @@ class Macrocell:
     __slots__ = ("_content", "_store", "level", "x", "y")
 
     def __init__(self, store: Store, content: _Content, level: int, x: int, y: int) -> None:
-        self._store, self._content = store, content
+        self._store = store
+        self._content = content
         self.level: Final = level
         self.x: Final = x
         self.y: Final = y
 
     @property
     def population(self) -> int:
+        """The number of live cells in the square."""
         if isinstance(self._content, Node):
             return population_of(self._store, self._content)
         return sum(row.bit_count() for row in self._content)
 
     @property
     def children(self) -> tuple[Macrocell, ...]:
-        """The quarters north-west, north-east, south-west and south-east; none for one cell."""
+        """The north-west, north-east, south-west and south-east quarters. One cell has none."""
         if self.level == 0:
             return ()
         half = 1 << (self.level - 1)
@@ -47,16 +52,12 @@ class Macrocell:
         )
 
     def _quarters(self, half: int) -> tuple[_Content, ...]:
-        rows = self._content
-        if isinstance(rows, Node):
-            if self.level > LEAF_LEVEL:
-                return self._store.call(Kernel.children, rows)
-            rows = tuple(self._store.call(Kernel.rows, rows))
-        return tuple(
-            tuple(row >> dx & (1 << half) - 1 for row in rows[dy : dy + half])
-            for dy in (0, half)
-            for dx in (0, half)
-        )
+        content = self._content
+        if not isinstance(content, Node):
+            return _quarters_of_rows(content, half)
+        if self.level > LEAF_LEVEL:
+            return self._store.call(Kernel.children, content)
+        return _quarters_of_rows(tuple(self._store.call(Kernel.rows, content)), half)
 
     def __bool__(self) -> bool:
         return bool(self._content) if isinstance(self._content, Node) else any(self._content)
@@ -73,5 +74,13 @@ class Macrocell:
         return f"<Macrocell: level {self.level} at ({brief(self.x)}, {brief(self.y)})>"
 
 
+def _quarters_of_rows(rows: _Rows, half: int) -> tuple[_Rows, _Rows, _Rows, _Rows]:
+    """The lowest bit of a row is its leftmost cell."""
+    west = tuple(row & ((1 << half) - 1) for row in rows)
+    east = tuple(row >> half for row in rows)
+    return west[:half], east[:half], west[half:], east[half:]
+
+
 def root_of(tree: Tree) -> Macrocell:
+    """The view of a whole plain tree."""
     return Macrocell(tree.store, tree.root, tree.root.level, *corner_of(tree.root.level))

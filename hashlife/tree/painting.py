@@ -1,7 +1,7 @@
-"""How full each pixel of a picture is. It makes no macrocells, so a full store can still draw."""
+"""How full each pixel of a picture is. This makes no macrocells, so a full store can still draw."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from .._core import LEAF_LEVEL, Kernel
 from .._core import shade as shade
@@ -9,31 +9,64 @@ from ..boxes import Box
 from .quadtree import Tree, corner_of
 
 
-def paint(tree: Tree, box: Box, pixel_level: int, grid: Any, weights: Sequence[float] = ()) -> None:
-    """Fills an array of zeros with the live share of each square of the box.
+class _Extent(NamedTuple):
+    """The columns, or the rows, of a root that a picture shows.
 
-    The array is two-dimensional and contiguous, of float32 or (for single cells) uint8. Its
-    pixels are 2^pixel_level cells wide, and start at the box's corner. It is quickest if that lies
-    on the tree's own grid of such squares. Cells of many states count by their 256 `weights`, or
-    else as half of a live cell.
+    The kernel goes down the tree as far as *units*: squares that are as large as a pixel, but no
+    smaller than a leaf and no larger than the root. Pixels need not line up with units, so each
+    unit is cut in the same place, and shares its cells between two pixels.
     """
-    level, scale, pixel_level = tree.root.level, tree.scale, pixel_level + tree.scale
+
+    first: int
+    """The first bit that is shown, counted from the root's edge."""
+    last: int
+    units: int
+    """How many units those bits lie in."""
+    cut: int
+    """The first bit of a unit at which a pixel begins."""
+    pixel: int
+    """The pixel that begins at the first unit's cut. It may be just outside the picture."""
+
+
+def paint(tree: Tree, box: Box, pixel_level: int, grid: Any, weights: Sequence[float] = ()) -> None:
+    """Fills an array of zeros with the share of each pixel's cells that are alive.
+
+    Args:
+        box: the cells to show. The pixels start at its corner. It is quickest if they then line up
+            with the tree's own squares.
+        pixel_level: a pixel is 2^pixel_level cells wide.
+        grid: a contiguous array of two dimensions. It is of float32, or of uint8 for single cells.
+        weights: what a cell of each of the 256 states counts for. Without them, a cell of a rule
+            with many states counts as half of a live one.
+    """
+    # From here on, lengths are in the kernel's bits, of which a cell may be several.
+    scale = tree.scale
+    root_level = tree.root.level
+    pixel_level += scale
     left, top = corner_of(tree.level)
-    across = _stretch(box.x - left << scale, box.width << scale, level, pixel_level)
-    down = _stretch(box.y - top << scale, box.height << scale, level, pixel_level)
+    across = _extent((box.x - left) << scale, box.width << scale, root_level, pixel_level)
+    down = _extent((box.y - top) << scale, box.height << scale, root_level, pixel_level)
     if across and down:
         tree.store.call(Kernel.paint, tree.root, pixel_level, across, down, grid, list(weights))
 
 
-def _stretch(start: int, length: int, level: int, pixel_level: int) -> tuple[int, ...] | None:
-    """The kernel's `Stretch` (walks/painting.hpp), or None if it misses the root."""
-    first, last = max(start, 0), min(start + length, 1 << level) - 1
+def _extent(start: int, length: int, root_level: int, pixel_level: int) -> _Extent | None:
+    """What a picture shows along one axis, or None if it misses the root.
+
+    Args:
+        start: where the picture begins, counted from the root's edge.
+    """
+    first = max(start, 0)
+    last = min(start + length, 1 << root_level) - 1
     if first > last:
         return None
-    unit_level = min(max(pixel_level, LEAF_LEVEL), level)
-    distance = (first >> unit_level << unit_level) - start
-    cut = -distance & (1 << pixel_level) - 1
-    if cut >> unit_level:  # The whole root lies within one pixel.
+
+    unit_level = min(max(pixel_level, LEAF_LEVEL), root_level)
+    first_unit = first >> unit_level
+    last_unit = last >> unit_level
+    unit_from_picture = (first_unit << unit_level) - start
+    cut = -unit_from_picture % (1 << pixel_level)
+    if cut >= 1 << unit_level:  # The whole root lies within one pixel.
         cut = 0
-    units = (last >> unit_level) - (first >> unit_level) + 1
-    return first, last, units, cut, distance + cut >> pixel_level
+    pixel = (unit_from_picture + cut) >> pixel_level
+    return _Extent(first, last, last_unit - first_unit + 1, cut, pixel)

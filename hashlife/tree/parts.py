@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from ..rule import Rule
 from ..support.budget import Budget
+from .advancing import tree_after
 from .cycles import Cycle
 from .quadtree import Tree
 
@@ -28,7 +29,7 @@ class Part(NamedTuple):
     def at(self, age: int, rule: Rule, budget: Budget) -> Tree:
         """Returns the cells so many generations later, or earlier if the age is negative."""
         laps, remainder = divmod(age, self.cycle.period)
-        phase = self.tree.advanced(rule, remainder, budget)
+        phase = tree_after(self.tree, rule, remainder, budget)
         return phase.shifted(laps * self.cycle.dx, laps * self.cycle.dy)
 
 
@@ -50,7 +51,7 @@ class Repeating(NamedTuple):
         """Returns the pattern's cells after some free generations, given its present cells."""
         return Part(now, self.cycle).at(generations, rule, budget)
 
-    def after(self, generations: int) -> Foresight | None:
+    def after(self, generations: int) -> KnownFuture | None:
         """Returns what is still known of the pattern so many generations later."""
         return self
 
@@ -80,11 +81,11 @@ class Parted(NamedTuple):
         age = self.age + generations
         return Tree.union(now.store, (part.at(age, rule, budget) for part in self.parts))
 
-    def after(self, generations: int) -> Foresight | None:
+    def after(self, generations: int) -> KnownFuture | None:
         age = self.age + generations
         if self.last_age is not None and age >= self.last_age:
             return None
         return self._replace(age=age)
 
 
-Foresight = Repeating | Parted
+KnownFuture = Repeating | Parted

@@ -22,12 +22,12 @@ from ..rule import Rule
 from ..support.budget import Budget
 from ..support.quantities import LIMIT
 from ..support.scheduler import WAITING, Search, in_turns
-from .cycles import LENGTH_PER_GENERATION, Claim, Cycle
+from .advancing import tree_after
+from .claims import LENGTH_PER_GENERATION, Claim
+from .cycles import Cycle
 from .following import Cut, Sighting, follow_region
 from .quadtree import Tree
-from .watches import End, EndWatch, Watch, WholeWatch
-from .watches import Guess as Guess
-from .watches import Stop as Stop
+from .watches import End, EndWatch, Guess, Stop, Watch, WholeWatch
 
 LONGEST_PERIOD = 1 << 32
 
@@ -55,7 +55,7 @@ def proved_repeat(start: Stop, rule: Rule, budget: Budget) -> Search[Repeat]:
     """Guesses and proves a period, for a caller that does not advance the pattern itself."""
 
     def tree_at(generation: int, budget: Budget) -> Tree:
-        return start.tree.advanced(rule, generation - start.generation, budget)
+        return tree_after(start.tree, rule, generation - start.generation, budget)
 
     return prove_guesses(PeriodGuesser(start, rule, budget).rounds(), tree_at, rule, budget)
 

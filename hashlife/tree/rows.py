@@ -1,16 +1,16 @@
 """Between trees and rows of cells, given as runs of live ones, at any coordinates.
 
-The kernel addresses runs with 64 bits. A pattern wider than that is handled here, in square
-sectors that are each small enough for the kernel.
+The kernel addresses runs with 64 bits, and a pattern that fits in those is called *narrow*. A wider
+one is handled here, in square *sectors* that are each narrow. Sectors line up with the tree's own
+squares, so the sector (column, row) starts at x = column × side and y = row × side + 1.
 """
 
-import functools
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
-from operator import itemgetter, or_
-from typing import Any, TypeAlias
+from operator import itemgetter
+from typing import Any, NamedTuple, TypeAlias
 
 from .._core import WIDEST_LEVEL, Kernel, Node
 from ..errors import LimitError
@@ -18,52 +18,103 @@ from .quadtree import Tree, corner_of
 from .store import Store
 
 _SECTOR_LEVEL = WIDEST_LEVEL - 2
-_SECTOR = 1 << _SECTOR_LEVEL
+_SECTOR_SIDE = 1 << _SECTOR_LEVEL
+
+# A run is cut at the edge of each sector, so its cost would otherwise have no bound.
 _MOST_SECTORS_ACROSS = 1 << 12
-_SMALL = 1 << 31
-_SMALL_CORNER = (_SMALL - 1 << 32) + _SMALL
+
+# A tree is built from parts of no more than so many runs and sectors, to keep memory in bounds.
 RUNS_AT_ONCE = 1 << 17
 _SECTORS_AT_ONCE = 1 << 10
 
 CellRun = tuple[int, int, int]
-"""x and y of the first cell, and length."""
+"""The x and y of a run's first cell, and the run's length."""
+
+Visit = Callable[[int, int, int], None]
+"""Is called with the x, y and length of each run."""
 
 _Sectors: TypeAlias = "defaultdict[tuple[int, int], array[int]]"
+"""By column and row, the runs of each sector as flat triples, measured from its corner."""
+
+
+class PlacedNode(NamedTuple):
+    """A node, and the place of its top-left cell."""
+
+    node: Node
+    x: int
+    y: int
 
 
 def build_narrow(store: Store, runs: Any, x: int, y: int) -> Tree:
-    """From a flat int64 buffer of runs in reading order, measured from (x, y)."""
+    """The tree of a flat int64 buffer of runs in reading order, which are measured from (x, y)."""
     return Tree.placed(store, store.call(Kernel.read_runs, runs), x, y)
 
 
 def build_small(store: Store, cells: Iterable[tuple[int, int]]) -> Tree:
-    """From different cells in any order, whose coordinates have fewer than 31 bits."""
-    keys = sorted([(y << 32) + x + _SMALL_CORNER for x, y in cells])
+    """The tree of different cells in any order, whose coordinates have fewer than 31 bits."""
+    # Integers sort far faster than pairs, so each cell is packed into one, with y above x.
+    left = -(1 << 31)
+    top = left + 1
+    keys = sorted([((y - top) << 32) + (x - left) for x, y in cells])
     runs = array("q", [1]) * (3 * len(keys))
     runs[0::3] = array("q", [key & 0xFFFF_FFFF for key in keys])
     runs[1::3] = array("q", [key >> 32 for key in keys])
-    return build_narrow(store, runs, -_SMALL, 1 - _SMALL)
+    return build_narrow(store, runs, left, top)
 
 
 def build(store: Store, runs: Iterable[CellRun]) -> Tree:
-    """From runs in reading order that do not overlap."""
+    """The tree of runs that are in reading order, and do not overlap."""
     return Tree.union(store, (_assembled(store, sectors) for sectors in _by_sector(runs)))
 
 
+def build_unordered(store: Store, runs: Iterable[CellRun]) -> Tree:
+    """The tree of runs in any order, which may overlap."""
+    return Tree.union(store, (build(store, _disjoint(part)) for part in _sorted_parts(runs)))
+
+
+def _sorted_parts(runs: Iterable[CellRun]) -> Iterator[list[CellRun]]:
+    by_y_then_x = itemgetter(1, 0)
+    remaining = iter(runs)
+    while part := sorted(islice(remaining, RUNS_AT_ONCE), key=by_y_then_x):
+        yield part
+
+
+def _disjoint(in_reading_order: list[CellRun]) -> Iterator[CellRun]:
+    """The same cells, with each run shortened to start after those before it."""
+    row = None
+    covered_to = 0
+    for x, y, length in in_reading_order:
+        start = max(x, covered_to) if y == row else x
+        end = x + length
+        if start < end:
+            yield start, y, end - start
+            row = y
+            covered_to = end
+
+
 def _by_sector(runs: Iterable[CellRun]) -> Iterator[_Sectors]:
-    """The runs, cut up and sorted into sectors, so many at a time."""
-    remaining, crossings = iter(runs), 0
+    """The runs, cut up and sorted into sectors, a part at a time."""
+    within_sector = _SECTOR_SIDE - 1
+    remaining = iter(runs)
+    crossings = 0
     while True:
         sectors: _Sectors = defaultdict(lambda: array("q"))
         for x, y, length in islice(remaining, RUNS_AT_ONCE):
-            row, top = y - 1 >> _SECTOR_LEVEL, y - 1 & _SECTOR - 1
-            column, left = x >> _SECTOR_LEVEL, x & _SECTOR - 1
-            while left + length > _SECTOR:
-                # A run may cross the axis however short it is.
-                if column != -1 and (crossings := crossings + 1) > _MOST_SECTORS_ACROSS:
+            row = (y - 1) >> _SECTOR_LEVEL
+            top = (y - 1) & within_sector
+            column = x >> _SECTOR_LEVEL
+            left = x & within_sector
+            while left + length > _SECTOR_SIDE:
+                # Even a short run may cross x = 0, so that edge does not count towards the limit.
+                if column != -1:
+                    crossings += 1
+                if crossings > _MOST_SECTORS_ACROSS:
                     raise _too_wide()
-                sectors[column, row].extend((left, top, _SECTOR - left))
-                column, left, length = column + 1, 0, left + length - _SECTOR
+                length_here = _SECTOR_SIDE - left
+                sectors[column, row].extend((left, top, length_here))
+                length -= length_here
+                column += 1
+                left = 0
             sectors[column, row].extend((left, top, length))
             if len(sectors) > _SECTORS_AT_ONCE:
                 break
@@ -73,91 +124,104 @@ def _by_sector(runs: Iterable[CellRun]) -> Iterator[_Sectors]:
 
 
 def _assembled(store: Store, sectors: _Sectors) -> Tree:
-    """Placing a sector takes a step for each level above it. So sectors that are far away together
-    are joined in the least square that holds them all, and that is moved once."""
-    first_column, first_row = next(iter(sectors))
-    differing = functools.reduce(or_, (x ^ first_column | y ^ first_row for x, y in sectors))
-    shared = 0 if differing < 0 else -1 << differing.bit_length()
-    left, top = first_column & shared, first_row & shared
+    """The tree of some sectors.
+
+    Placing a sector takes a step for each level above it. So sectors that are far away together are
+    joined near the origin, and the whole is then moved once.
+    """
+    first_column, first_row = _corner_of_common_square(sectors)
     trees = (
-        build_narrow(store, sector, (column - left) * _SECTOR, (row - top) * _SECTOR + 1)
-        for (column, row), sector in sectors.items()
+        build_narrow(
+            store,
+            runs,
+            x=(column - first_column) * _SECTOR_SIDE,
+            y=(row - first_row) * _SECTOR_SIDE + 1,
+        )
+        for (column, row), runs in sectors.items()
     )
-    return Tree.union(store, trees).shifted(left << _SECTOR_LEVEL, top << _SECTOR_LEVEL)
+    return Tree.union(store, trees).shifted(first_column * _SECTOR_SIDE, first_row * _SECTOR_SIDE)
 
 
-def build_unordered(store: Store, runs: Iterable[CellRun]) -> Tree:
-    """From runs in any order, which may overlap. They are sorted a part at a time."""
-    remaining = iter(runs)
-    parts = iter(lambda: sorted(islice(remaining, RUNS_AT_ONCE), key=itemgetter(1, 0)), [])
-    return Tree.union(store, (build(store, _disjoint(part)) for part in parts))
+def _corner_of_common_square(sectors: _Sectors) -> tuple[int, int]:
+    """The first column and row of the least square of a tree that holds all these sectors.
+
+    Those are the high bits that all the columns share, and all the rows. Sectors on both sides of
+    an axis share none, as they differ even in sign, and they stay where they are.
+    """
+    some_column, some_row = next(iter(sectors))
+    differing_bits = 0
+    for column, row in sectors:
+        differing_bits |= (column ^ some_column) | (row ^ some_row)
+    if differing_bits < 0:
+        return 0, 0
+    shared_bits = -1 << differing_bits.bit_length()
+    return some_column & shared_bits, some_row & shared_bits
 
 
-def _disjoint(in_reading_order: list[CellRun]) -> Iterator[CellRun]:
-    row, reached = None, 0
-    for x, y, length in in_reading_order:
-        start = max(x, reached) if y == row else x
-        if start < x + length:
-            yield start, y, x + length - start
-            row, reached = y, x + length
-
-
-def narrowed(tree: Tree, level: int = WIDEST_LEVEL) -> tuple[Node, int, int] | None:
-    """Its cells in a node of up to this level, and the top-left cell of that. None if too wide."""
-    x = y = 0
-    if tree.root.level > level and (box := tree.bounding_box()):
-        if max(box.width, box.height) > 1 << level - 2 - tree.scale:
+def narrowed(tree: Tree, level: int = WIDEST_LEVEL) -> PlacedNode | None:
+    """The tree's cells in a node of no more than this level, or None if they are too far apart."""
+    dx = dy = 0
+    if tree.root.level > level:
+        box = tree.bounding_box()
+        assert box, "the root of an empty tree is a leaf"
+        # A quarter of the node's width is sure to fit, once its corner is moved to the origin.
+        if max(box.width, box.height) > 1 << (level - 2 - tree.scale):
             return None
-        x, y = box.x, box.y
-    near = tree.shifted(-x, -y)
+        dx, dy = box.x, box.y
+    near = tree.shifted(-dx, -dy)
     left, top = corner_of(near.level)
-    return near.root, x + left, y + top
+    return PlacedNode(near.root, left + dx, top + dy)
 
 
-def scan(tree: Tree, visit: Callable[[int, int, int], None]) -> None:
-    """Calls `visit(x, y, length)` for each run, in reading order. Runs may abut."""
+def scan(tree: Tree, visit: Visit) -> None:
+    """Visits each run of a tree, in reading order. One run may begin where the last one ended."""
     if narrow := narrowed(tree):
-        _scan_node(tree.store, *narrow, visit)
+        _scan_node(tree.store, narrow, visit)
         return
-    x, y = corner_of(tree.root.level)
-    bands = [(y, [(x, tree.root)])]
+    # A band is the squares of one level that lie side by side and are not empty. Bands are halved
+    # until they are of sectors, and the topmost one is always last on the stack.
+    bands = [[PlacedNode(tree.root, *corner_of(tree.root.level))]]
     while bands:
-        y, band = bands.pop()
-        if band[0][1].level > _SECTOR_LEVEL:
-            bands += reversed(_halves(tree.store, y, band))
-            continue
-        runs: list[CellRun] = []
-        for x, sector in band:
-            _scan_node(tree.store, sector, x, y, lambda *run, found=runs: found.append(run))
-        for run in sorted(runs, key=lambda run: run[1]):
-            visit(*run)
+        band = bands.pop()
+        if band[0].node.level > _SECTOR_LEVEL:
+            upper, lower = _halves(tree.store, band)
+            bands += [half for half in (lower, upper) if half]
+        else:
+            _scan_band(tree.store, band, visit)
 
 
-_Band = tuple[int, list[tuple[int, Node]]]
-
-
-def _halves(store: Store, y: int, band: list[tuple[int, Node]]) -> list[_Band]:
-    """The upper and lower halves of a row of squares, where they are not empty."""
+def _halves(store: Store, band: list[PlacedNode]) -> tuple[list[PlacedNode], list[PlacedNode]]:
+    """The upper and lower halves of a band."""
     if len(band) > _MOST_SECTORS_ACROSS // 2:
         raise _too_wide()
-    half = 1 << (band[0][1].level - 1)
-    halves: list[_Band] = [(y, []), (y + half, [])]
-    for x, node in band:
-        for i, child in enumerate(store.call(Kernel.children, node)):
-            if child:
-                halves[i // 2][1].append((x + i % 2 * half, child))
-    return [(top, squares) for top, squares in halves if squares]
+    half = 1 << (band[0].node.level - 1)
+    upper = []
+    lower = []
+    for node, x, y in band:
+        nw, ne, sw, se = store.call(Kernel.children, node)
+        upper += [PlacedNode(nw, x, y), PlacedNode(ne, x + half, y)]
+        lower += [PlacedNode(sw, x, y + half), PlacedNode(se, x + half, y + half)]
+    return [each for each in upper if each.node], [each for each in lower if each.node]
 
 
-def _scan_node(
-    store: Store, node: Node, left: int, top: int, visit: Callable[[int, int, int], None]
-) -> None:
-    def unpack(chunk: bytes) -> None:
-        numbers = iter(memoryview(chunk).cast("q"))
-        for x, y, length in zip(numbers, numbers, numbers, strict=True):
+def _scan_band(store: Store, band: list[PlacedNode], visit: Visit) -> None:
+    runs: list[CellRun] = []
+    for sector in band:
+        _scan_node(store, sector, lambda x, y, length: runs.append((x, y, length)))
+    # The sort is stable, so the runs of each row stay in order from left to right.
+    for x, y, length in sorted(runs, key=itemgetter(1)):
+        visit(x, y, length)
+
+
+def _scan_node(store: Store, square: PlacedNode, visit: Visit) -> None:
+    node, left, top = square
+
+    def visit_chunk(chunk: bytes) -> None:
+        numbers = memoryview(chunk).cast("q")
+        for x, y, length in zip(numbers[0::3], numbers[1::3], numbers[2::3], strict=True):
             visit(left + x, top + y, length)
 
-    store.call(Kernel.write_runs, node, unpack)
+    store.call(Kernel.write_runs, node, visit_chunk)
 
 
 def _too_wide() -> LimitError:

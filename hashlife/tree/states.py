@@ -1,30 +1,39 @@
-"""Trees of cells with many states. native/store/states.hpp says how the kernel holds them."""
+"""Trees of cells with many states. native/store/states.hpp says how the kernel holds them.
+
+A *plain* tree is one of live and dead cells. Most work on states is done by selecting some of them
+as a plain tree, or by painting plain trees with them.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from .._core import Kernel
 from ..boxes import Box
-from ..errors import RuleError
 from ..rule import Rule
 from ..rule.meaning import BARRIER_STATE
 from .quadtree import Tree
 
-_ALL, _ODD = range(1, 256), range(1, 256, 2)
+MOST_STATES = 256
 
 
 class StateTree(Tree):
+    """Cells of many states, each of which the kernel holds as a block of 4×4 bits."""
+
     __slots__ = ()
     scale = 2
+    bits_per_cell = 8
 
     def digest(self) -> str:
         """Cells that are all in state 1 have the digest that they would in any other rule."""
-        return super().digest() if selected(self, _ALL[1:]) else live_cells(self).digest()
+        if selected(self, range(2, MOST_STATES)):
+            return super().digest()
+        return live_cells(self).digest()
 
 
 class MarkedTree(StateTree):
-    """Of a History or Super rule. Only its live cells are counted."""
+    """The cells of a History or Super rule. Its population counts only the live ones."""
 
     __slots__ = ()
 
@@ -37,16 +46,31 @@ class MarkedTree(StateTree):
         return self.cropped(box).population()
 
     def digest(self) -> str:
-        """Marks that have no effect on the live cells have none on this."""
-        return super().digest() if selected(self, [BARRIER_STATE]) else live_cells(self).digest()
+        """Marks that have no effect on the live cells have none on the digest either."""
+        if selected(self, [BARRIER_STATE]):
+            return super().digest()
+        return live_cells(self).digest()
+
+
+def tree_type(rule: Rule) -> type[Tree]:
+    """The class of tree that holds a rule's cells."""
+    if rule.states == 2:
+        return Tree
+    return MarkedTree if rule.has_marks else StateTree
+
+
+def bits_for(states: int) -> range:
+    """The bits that it takes to write any of so many states, from the lowest."""
+    return range((states - 1).bit_length())
 
 
 def from_planes(planes: list[Tree]) -> Tree:
-    """Each plain tree has the cells whose states have one bit set, from the lowest."""
-    return _painted(planes) if len(planes) > 1 else planes[0]
+    """The cells whose states have these bit planes. One plane alone stays a plain tree."""
+    return planes[0] if len(planes) == 1 else painted(planes)
 
 
-def _painted(planes: list[Tree]) -> StateTree:
+def painted(planes: list[Tree]) -> StateTree:
+    """Cells of many states, whose bit n is set wherever the plain tree planes[n] has a cell."""
     store = planes[0].store
     root = Tree.empty(store).root
     for bit, plane in enumerate(planes):
@@ -56,60 +80,49 @@ def _painted(planes: list[Tree]) -> StateTree:
 
 
 def selected(tree: Tree, states: Iterable[int]) -> Tree:
-    """Plain cells, wherever the tree has one of these states."""
-    if tree.scale:
+    """A plain tree of the cells that are in any of these states."""
+    if tree.has_states:
         return Tree(tree.store, tree.store.call(Kernel.selected, tree.root, list(states)))
     return tree if 1 in states else Tree.empty(tree.store)
 
 
 def live_cells(tree: Tree) -> Tree:
-    """Plain cells, wherever the tree has one that its population counts."""
-    return selected(tree, _ODD if isinstance(tree, MarkedTree) else _ALL)
+    """A plain tree of the cells that the population counts."""
+    if isinstance(tree, MarkedTree):
+        return selected(tree, range(1, MOST_STATES, 2))
+    return selected(tree, range(1, MOST_STATES))
+
+
+class _Group(NamedTuple):
+    """The cells whose states are known to agree with `state` in all but the lowest few bits."""
+
+    cells: Tree
+    state: int
+    unknown_bits: int
 
 
 def state_counts(tree: Tree, states: int) -> dict[int, int]:
-    """In a rule of so many states.
+    """The number of cells in each state but 0 that has any, in a rule of so many states.
 
     The cells are divided by each bit of their states in turn. That takes eight walks of the tree at
     most, where selecting each state would take up to 255, and the rest is on far smaller trees.
     """
-    bits = range((states - 1).bit_length())
-    planes = [selected(tree, [n for n in range(states) if n >> bit & 1]) for bit in bits]
+    planes = [
+        selected(tree, [state for state in range(states) if state & (1 << bit)])
+        for bit in bits_for(states)
+    ]
     counts = {}
-    # The cells of each group agree with its state in all but so many of the lowest bits.
-    groups = [(Tree.union(tree.store, planes), 0, len(planes))]
+    groups = [_Group(Tree.union(tree.store, planes), state=0, unknown_bits=len(planes))]
     while groups:
-        cells, state, bits_left = groups.pop()
+        cells, state, unknown_bits = groups.pop()
         if not cells:
             continue
-        if not bits_left:
+        if unknown_bits == 0:
             counts[state] = cells.population()
             continue
-        bit = bits_left - 1
+        bit = unknown_bits - 1
         with_bit = cells & planes[bit]
-        groups.append((with_bit, state | 1 << bit, bit))
-        groups.append((cells - with_bit, state, bit))
+        # The last in is the first out, so the states are counted in rising order.
+        groups.append(_Group(with_bit, state | (1 << bit), unknown_bits=bit))
+        groups.append(_Group(cells - with_bit, state, unknown_bits=bit))
     return counts
-
-
-def kind_for(rule: Rule) -> type[Tree]:
-    if rule.states == 2:
-        return Tree
-    return MarkedTree if rule.has_marks else StateTree
-
-
-def in_rule(tree: Tree, rule: Rule) -> Tree:
-    """The same states, as the rule holds them. A rule of two states drops any marks, and any other
-    state that the rule lacks is refused."""
-    kind = kind_for(rule)
-    if kind is Tree and not tree.scale:
-        return tree
-    drops_marks = kind is Tree and isinstance(tree, MarkedTree)
-    if not drops_marks and (beyond := selected(tree, range(rule.states, 256))):
-        raise RuleError(
-            f"{beyond.population():,} cells are in states that {rule} does not have, from "
-            f"{rule.states} up; choose a rule with more states (or in Python, use select)"
-        )
-    if kind is Tree:
-        return live_cells(tree)
-    return kind(tree.store, (tree if tree.scale else _painted([tree])).root)

@@ -1,4 +1,4 @@
-"""The one holder of a kernel and its lock."""
+"""The store: the one holder of a kernel, through which every call on that kernel goes."""
 
 from __future__ import annotations
 
@@ -35,10 +35,11 @@ _Result = TypeVar("_Result")
 
 
 class TextFault(Exception):
-    """Where a bulk parser stopped, and why. The format's reader puts it into words."""
+    """Where the kernel stopped reading some text, and why. A format's reader words the message."""
 
     def __init__(self, flaw: Flaw, offset: int) -> None:
-        self.flaw, self.offset = flaw, offset
+        self.flaw = flaw
+        self.offset = offset
 
 
 class Store:
@@ -46,30 +47,33 @@ class Store:
 
     def __init__(self, limit_bytes: int, threads: int, method: Method = Method.AUTO) -> None:
         self.vector_path = _chosen_path()
-        self.limit_bytes, self.method = limit_bytes, method
+        self.limit_bytes = limit_bytes
+        self.method = method
+        self.shape_memos: dict[str, _core.ShapeMemo] = {}
+        """By rule, what the ash analysis has learnt about small shapes."""
         self._kernel = Kernel(limit_bytes, threads, self.vector_path, _error_for, check_deadline)
         self._lock = threading.RLock()
-        self._work = 0
-        self.shape_memos: dict[str, _core.ShapeMemo] = {}
+        self._work_counted = 0
         with _registry_lock:
             _stores.add(self)
 
     def call(
         self, method: Callable[[Kernel, *_Arguments], _Result], *arguments: *_Arguments
     ) -> _Result:
-        """Runs a method of `Kernel`, or a loop of them, and counts its work.
+        """Runs a method of `Kernel`, or a function that calls several, and counts its work.
 
-        A `Node` stays valid from one call to the next.
+        A `Node` stays valid from one call to the next, even if there is a collection in between.
         """
         with self._lock:
             try:
                 return method(self._kernel, *arguments)
             finally:
-                before, self._work = self._work, self._kernel.work()
-                meter.work += self._work - before + CALL_WORK
+                work = self._kernel.work()
+                meter.work += work - self._work_counted + CALL_WORK
+                self._work_counted = work
 
     def statistics(self) -> tuple[int, int, int, int]:
-        """Nodes, bytes, results and collections."""
+        """The numbers of nodes, of bytes in use, of results computed, and of collections."""
         return self.call(Kernel.statistics)
 
     def collect(self) -> None:
@@ -81,6 +85,7 @@ class Store:
 
 
 def _chosen_path() -> str:
+    """The vector instructions to use: the processor's best, unless others are named."""
     usable = _core.vector_paths()
     path = os.environ.get(_PATH_VARIABLE, "").lower() or usable[0]
     if path not in usable:
@@ -92,7 +97,7 @@ def _chosen_path() -> str:
 
 
 def _error_for(cause: Failure | Flaw, number: int) -> Exception:
-    """What the kernel raises. The number is a flaw's offset, or the limit in bytes."""
+    """What the kernel is to raise. The number is a flaw's offset, or else the memory limit."""
     match cause:
         case Flaw():
             return TextFault(cause, number)
@@ -115,12 +120,14 @@ def _error_for(cause: Failure | Flaw, number: int) -> Exception:
             )
 
 
+# The rest makes stores safe to fork. A child has only the thread that forked, so no other may be
+# in the middle of an operation at that moment. Every store's lock is therefore taken first.
+
 _registry_lock = threading.RLock()
 _stores: weakref.WeakSet[Store] = weakref.WeakSet()
 _held_for_fork: list[threading.RLock] = []
 
 
-# A child has only the thread that forked, so no other may be in mid-operation at that moment.
 def _hold_all() -> None:
     _hold(_registry_lock)
     for store in list(_stores):
@@ -129,7 +136,7 @@ def _hold_all() -> None:
 
 
 def _hold(lock: threading.RLock) -> None:
-    # The fork goes ahead whatever is raised here, and its child must not inherit a busy store.
+    # Python forks whatever is raised here, so Ctrl-C must not end the wait for a busy store.
     while True:
         with contextlib.suppress(KeyboardInterrupt):
             lock.acquire()

@@ -1,6 +1,7 @@
-"""The bulk of the two large formats, which the kernel reads and writes.
+"""The bodies of RLE and macrocell files, which the kernel reads and writes.
 
-A reader raises TextFault, and leaves its wording to the format.
+A reader gives a plain tree, so a file of many states is read once for each bit of its states. Where
+the text is damaged, it raises TextFault, and leaves the wording to the format.
 """
 
 from collections.abc import Callable
@@ -9,6 +10,7 @@ from typing import NamedTuple
 from .._core import LEAF_LEVEL, Flaw, Kernel
 from .quadtree import HIGHEST_LEVEL, Tree
 from .rows import narrowed
+from .states import bits_for
 from .store import Store, TextFault
 
 __all__ = [
@@ -22,54 +24,67 @@ __all__ = [
     "write_rle",
 ]
 
-# The kernel builds at the true position modulo this, so that placing the result re-tiles little.
+# The kernel builds the cells at their true position, modulo this. Its squares then line up with
+# those of the final tree, so that few have to be cut up to put the result in place.
 _ALIGNMENT = 1 << 32
 
 
 class RleBody(NamedTuple):
+    """What was read from the runs of an RLE file."""
+
     tree: Tree
     has_end_mark: bool
     width: int
-    """Of all that was written, dead cells included."""
+    """The width of all that was written, dead cells included."""
     height: int
 
 
 class NodeLines(NamedTuple):
+    """What was read from the nodes of a macrocell file."""
+
     tree: Tree
     unused: int
-    """How many nodes are not part of the last one."""
+    """How many of the nodes are not part of the last one, which is the root."""
     is_one_leaf: bool
 
 
 def bit_planes(states: int) -> list[str]:
-    """Each bit of the states is read as a plain pattern. These are a reader's `states` for each."""
-    bits = range((states - 1).bit_length())
-    return ["".join(str(state >> bit & 1) for state in range(states)) for bit in bits]
+    """For each bit of so many states, the `states` argument that makes a reader take that bit."""
+    return [
+        "".join("1" if state & (1 << bit) else "0" for state in range(states))
+        for bit in bits_for(states)
+    ]
 
 
 def read_rle(
     store: Store, text: bytes, start: int, states: str, also_live: str, x: int, y: int
 ) -> RleBody:
-    """The runs from an offset on, with their first cell at (x, y).
+    """Reads the runs from an offset on, and puts their first cell at (x, y).
 
-    `states[n]` is 1 if cell state n is to be read as live. So are the letters of `also_live`.
+    Args:
+        states: has "1" at index n if state n is to be read as live, and otherwise "0".
+        also_live: any other letters that are to be read as live.
     """
-    left, top = x % _ALIGNMENT, (y - 1) % _ALIGNMENT
-    node, ended, width, height = store.call(
+    left = x % _ALIGNMENT
+    top = (y - 1) % _ALIGNMENT
+    node, has_end_mark, width, height = store.call(
         Kernel.read_rle, text, start, states, also_live, left, top
     )
-    return RleBody(Tree.placed(store, node, x - left, y - top), ended, width, height)
+    return RleBody(Tree.placed(store, node, x - left, y - top), has_end_mark, width, height)
 
 
 def write_rle(tree: Tree, x: int, y: int, emit: Callable[[bytes], object]) -> bool:
-    """Writes the runs from (x, y). If the tree is too wide for the kernel, it gives False."""
-    if narrow := narrowed(tree):
-        node, left, top = narrow
-        tree.store.call(Kernel.write_rle, node, x - left, y - top, tree.scale > 0, emit)
-    return narrow is not None
+    """Writes the runs, starting from (x, y). Gives False if the tree is too wide for the kernel."""
+    narrow = narrowed(tree)
+    if narrow is None:
+        return False
+    tree.store.call(
+        Kernel.write_rle, narrow.node, x - narrow.x, y - narrow.y, tree.has_states, emit
+    )
+    return True
 
 
 def read_node_lines(store: Store, text: bytes, start: int, states: str) -> NodeLines:
-    """`states[n]` is 1 if cell state n is to be read as live."""
+    """Reads the nodes from an offset on. `states` is as for `read_rle`."""
     root, unused = store.call(Kernel.read_macrocell, text, start, states, HIGHEST_LEVEL)
-    return NodeLines(Tree(store, root), unused, root.level == LEAF_LEVEL)
+    return NodeLines(Tree(store, root), unused, is_one_leaf=root.level == LEAF_LEVEL)

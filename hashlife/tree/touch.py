@@ -8,108 +8,168 @@ costs in proportion to the logarithm of the span.
 
 from collections.abc import Generator, Iterator, Sequence
 from itertools import islice
+from typing import NamedTuple
 
 from .._core import Kernel, Node
 from ..boxes import Box, widened, within_square
 from ..rule import Rule
 from ..support.budget import Budget
-from .cycles import single_steps
+from .advancing import single_steps
 from .loan import Loan
-from .quadtree import Tree, centre_after, corner_of
-from .states import kind_for
+from .plane import centre_after, level_with_room
+from .quadtree import Tree, corner_of
+from .states import tree_type
 from .store import Store
 
 # A square of 2^7 cells a side is simply run, without its surroundings. Errors spread in from its
 # edges, but they cannot reach its central half within its span.
 _BASE_LEVEL = 7
 
+# The memory that one remembered answer takes, beside the digits of its coordinates.
 _BYTES_PER_ENTRY = 400
 
-# A square, a number of generations, and the part of the rectangle that lies in the square's central
-# half, from the corner of that. Squares that the rectangle misses are never asked about.
-_Question = tuple[Node, int, Box]
+# Nine squares in three rows make four blocks of 2×2.
+_BLOCKS_OF_NINE = ((0, 1, 3, 4), (1, 2, 4, 5), (3, 4, 6, 7), (4, 5, 7, 8))
+
+
+class _Question(NamedTuple):
+    """At what age, if any within the span, does this square first have a cell in the rectangle?"""
+
+    square: Node
+    span: int
+    box: Box
+    """The part of the rectangle that is in the square's central half, from the corner of that."""
+
+
+_Solver = Generator[_Question, None, int | None]
+"""It yields each smaller question that it needs the answer to, and returns its own answer."""
 
 
 class TouchSearch:
-    """On the plane, in any rule. It keeps every answer from one search to the next."""
+    """Searches on the plane, in any rule. It keeps every answer from one search to the next."""
 
     def __init__(self, store: Store, rule: Rule) -> None:
-        self._store, self._rule, self._budget = store, rule, Budget()
-        self._kind = kind_for(rule)
+        self._store = store
+        self._rule = rule
+        self._tree_type = tree_type(rule)
         self._answers: dict[_Question, int | None] = {}
         self._results: dict[Node, Node] = {}
 
     @property
     def entries(self) -> int:
+        """How many things it remembers. Each keeps its squares from being collected."""
         return len(self._answers) + len(self._results)
 
     def first_age(self, tree: Tree, box: Box, generations: int, budget: Budget) -> int | None:
-        """None if the rectangle stays empty for so many generations, the last included. In a rule
-        that strobes, the tree must be of an even generation."""
-        scale = self._kind.scale
-        level = max(tree.level_with_room(generations << scale) - scale, _BASE_LEVEL)
-        if not (part := within_square(box, *corner_of(level - 1), 1 << (level - 1))):
+        """The first age, up to and including `generations`, at which the rectangle has a cell.
+
+        In a rule that strobes, the tree must be of an even generation.
+        """
+        level = max(level_with_room(tree, generations) - tree.scale, _BASE_LEVEL)
+        part = within_square(box, *corner_of(level - 1), 1 << (level - 1))
+        if part is None:
             return None
-        whole = self._store.call(Kernel.padded, tree.root, level + scale), generations, part
-        self._budget, lent, stack = budget, 0, [(whole, self._solve(*whole))]
+        square = self._store.call(Kernel.padded, tree.root, level + tree.scale)
+        whole = _Question(square, generations, part)
+        self._answer(whole, budget, bytes_per_entry=_BYTES_PER_ENTRY + level // 8)
+        return self._answers[whole]
+
+    def _answer(self, whole: _Question, budget: Budget, bytes_per_entry: int) -> None:
+        """Runs the solvers on a stack of its own, as a tree may be far deeper than Python's."""
+        stack = [(whole, self._solve(whole, budget))]
+        entries_borrowed_for = 0
         with Loan(self._store, "watching the rectangle") as loan:
             while stack:
                 budget.check()
-                loan.add((self.entries - lent) * (_BYTES_PER_ENTRY + level // 8))
-                lent, (asked, solving) = self.entries, stack[-1]
+                loan.add((self.entries - entries_borrowed_for) * bytes_per_entry)
+                entries_borrowed_for = self.entries
+                question, solver = stack[-1]
                 try:
-                    if (smaller := next(solving)) not in self._answers:
-                        stack.append((smaller, self._solve(*smaller)))
+                    smaller = next(solver)
                 except StopIteration as solved:
-                    self._answers[asked] = solved.value
+                    self._answers[question] = solved.value
                     stack.pop()
-        return self._answers[whole]
+                else:
+                    if smaller not in self._answers:
+                        stack.append((smaller, self._solve(smaller, budget)))
 
-    def _solve(self, square: Node, span: int, box: Box) -> Generator[_Question, None, int | None]:
-        """Yields each smaller question, as a tree may be far deeper than Python's stack."""
+    def _solve(self, question: _Question, budget: Budget) -> _Solver:
+        square, span, box = question
         level = self._level_of(square)
-        tree, placed = self._kind(self._store, square), box.shift(*corner_of(level - 1))
-        if not tree.population_within(widened(placed, span)):
+        tree = self._tree_type(self._store, square)
+        placed_box = box.shift(*corner_of(level - 1))
+        is_within_reach_of_light = tree.population_within(widened(placed_box, span)) > 0
+        if not is_within_reach_of_light:
             return None
         if level == _BASE_LEVEL:
-            steps = enumerate(islice(single_steps(tree, self._rule, self._budget), span + 1))
-            return next((age for age, later in steps if later.population_within(placed)), None)
-        side, elapsed = 1 << (level - 2), 0
+            return self._first_age_by_stepping(tree, placed_box, span, budget)
+
+        # The central half has four quarters. Each is the central half of one smaller square.
+        side = 1 << (level - 2)
         parts = [within_square(box, x, y, side) for y in (0, side) for x in (0, side)]
-        for squares, half in self._rounds(square, span):
-            asked = [(each, half, part) for each, part in zip(squares, parts, strict=True) if part]
-            yield from asked
-            if ages := [age for each in asked if (age := self._answers[each]) is not None]:
+        elapsed = 0
+        for four_squares, their_span in self._halves_of_time(square, span, budget):
+            questions = [
+                _Question(smaller, their_span, part)
+                for smaller, part in zip(four_squares, parts, strict=True)
+                if part
+            ]
+            yield from questions
+            answers = [self._answers[each] for each in questions]
+            ages = [age for age in answers if age is not None]
+            if ages:
                 return elapsed + min(ages)
-            elapsed += half
+            elapsed += their_span
         return None
 
-    def _rounds(self, square: Node, span: int) -> Iterator[tuple[list[Node], int]]:
-        """For each half of the time that is needed, its four squares and their generations."""
-        call, half = self._store.call, 1 << (self._level_of(square) - 3)
-        quarters = call(Kernel.children, square)
-        yield call(_windows, quarters, (1, 3)), min(span, half)
+    def _first_age_by_stepping(self, tree: Tree, box: Box, span: int, budget: Budget) -> int | None:
+        generations = islice(single_steps(tree, self._rule, budget), span + 1)
+        for age, later in enumerate(generations):
+            if later.population_within(box):
+                return age
+        return None
+
+    def _halves_of_time(
+        self, square: Node, span: int, budget: Budget
+    ) -> Iterator[tuple[list[Node], int]]:
+        """The four smaller squares and their span: now, and if need be after half of the time."""
+        store = self._store
+        half = 1 << (self._level_of(square) - 3)
+        quarters = store.call(Kernel.children, square)
+        yield store.call(_half_squares, quarters, (1, 3)), min(span, half)
         if span > half:
-            nine = [self._result(each) for each in call(_windows, quarters, (0, 2, 4))]
-            blocks = (nine[i : i + 2] + nine[i + 3 : i + 5] for i in (0, 1, 3, 4))
-            yield [call(Kernel.joined, block) for block in blocks], span - half
+            nine = store.call(_half_squares, quarters, (0, 2, 4))
+            later = [self._result(each, budget) for each in nine]
+            blocks = [[later[place] for place in block] for block in _BLOCKS_OF_NINE]
+            yield [store.call(Kernel.joined, block) for block in blocks], span - half
 
     def _level_of(self, square: Node) -> int:
         """The square is 2^level cells wide."""
-        return square.level - self._kind.scale
+        return square.level - self._tree_type.scale
 
-    def _result(self, square: Node) -> Node:
+    def _result(self, square: Node, budget: Budget) -> Node:
         if square not in self._results:
-            self._results[square] = centre_after(self._store, square, self._rule, self._budget)
+            self._results[square] = centre_after(self._store, square, self._rule, budget)
         return self._results[square]
 
 
-def _windows(kernel: Kernel, quarters: Sequence[Node], eighths: Sequence[int]) -> list[Node]:
-    """Squares of half the width, in reading order, so many eighths of the whole from its corner."""
-    level, squares = quarters[0].level, []
-    for y in eighths:
-        for x in eighths:
-            # A window starts inside the first of its four squares.
-            four = [quarters[2 * (y // 4) + x // 4 | other] for other in range(4)]
-            squares.append(kernel.window(four, x % 4 << level - 2, y % 4 << level - 2))
+def _half_squares(kernel: Kernel, quarters: Sequence[Node], eighths: Sequence[int]) -> list[Node]:
+    """The squares of half a square's width that start so many eighths of it from its corner.
+
+    There is one for each pair of the `eighths`, in reading order. None may be more than four.
+    """
+    nw, ne, sw, se = quarters
+    eighth = 1 << (nw.level - 2)
+    # The kernel cuts from a block of four, starting within the first. A cut that starts half way
+    # across begins on the edge of an eastern or southern quarter, and takes nothing from beyond it.
+    blocks = [
+        [(nw, ne, sw, se), (ne, ne, se, se)],
+        [(sw, se, sw, se), (se, se, se, se)],
+    ]
+    squares = []
+    for down in eighths:
+        for across in eighths:
+            row, y = divmod(down, 4)
+            column, x = divmod(across, 4)
+            squares.append(kernel.window(blocks[row][column], x * eighth, y * eighth))
     return squares

@@ -10,7 +10,9 @@ from typing import NamedTuple
 from ..boxes import NOWHERE, Box
 from ..rule import Rule
 from ..support.budget import Budget
-from .cycles import as_cycle, refuted_by_samples
+from .advancing import tree_after
+from .claims import refuted_by_samples
+from .cycles import as_cycle
 from .following import Sighting, follow_region, follow_whole
 from .quadtree import Tree
 
@@ -106,7 +108,7 @@ class EndWatch:
     def _is_refuted_by_samples(self, period: int) -> bool:
         """Whether the end, or some other band of the pattern, lacks this period at the start."""
         whole = self.start.tree
-        later = self._end.of(whole, margin=period).advanced(self._rule, period, self._budget)
+        later = tree_after(self._end.of(whole, margin=period), self._rule, period, self._budget)
         cycle = as_cycle(self._end.of(whole), self._end.of(later), period, self._rule)
         return not cycle or refuted_by_samples(whole, self._rule, cycle, self._budget)
 

@@ -11,6 +11,7 @@ import hashlife
 from hashlife import FileError, HashlifeWarning, load
 from hashlife.analysis import SoupSearch
 from helpers import COMMAND, command, records
+from systems import needs_devices
 
 # Nearly every soup of this rule leaves objects that no other does.
 MANY_KINDS = ["soups", "--rule", "B/S2345678", "--seed", "k", "--count", 200]
@@ -122,6 +123,7 @@ def test_a_search_never_replaces_what_another_has_saved(tmp_path):
     assert SoupSearch(checkpoint=search.keep()).found == found
 
 
+@needs_devices
 @needs_full_device
 def test_a_plot_that_fails_does_not_stop_the_next(tmp_path):
     pytest.importorskip("matplotlib")

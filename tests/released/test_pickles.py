@@ -91,7 +91,8 @@ SAVED = sorted((ROOT / "tests" / "saved" / "pickles").glob("*/*.pickle"))
 
 @pytest.mark.parametrize("path", SAVED, ids=lambda path: f"{path.parent.name}/{path.stem}")
 def test_a_saved_pickle_loads(path):
-    loaded, expected = pickle.loads(path.read_bytes()), VALUES[path.stem]
+    loaded = pickle.loads(path.read_bytes())
+    expected = VALUES[path.stem]
     assert type(loaded) is type(expected)
     if path.stem == "errors":
         assert len(loaded) > 8
@@ -112,7 +113,9 @@ def test_every_value_has_been_saved():
 
 @pytest.mark.parametrize("name", VALUES)
 def test_a_new_pickle_names_only_public_modules(name):
-    named, pickler = set(), pickle.Pickler(pickled := io.BytesIO())
+    named = set()
+    pickled = io.BytesIO()
+    pickler = pickle.Pickler(pickled)
     pickler.dispatch_table = {}  # Dask, once imported, registers its own way to pickle errors.
     pickler.dump(VALUES[name])
 
@@ -155,6 +158,6 @@ def test_the_subpackages_need_no_import_of_their_own():
         "import sys, hashlife\n"
         "print(*(name in sys.modules for name in ('hashlife.analysis', 'numpy')))\n"
         "print(hashlife.analysis.identify.__name__, hashlife.render.draw.__name__)\n"
-        "print(hasattr(hashlife, 'analyses'), hasattr(hashlife.analysis, 'identity'))"
+        "print(hasattr(hashlife, 'analyses'), hasattr(hashlife.analysis, 'identifies'))"
     )
     assert run_python(script) == "False False\nidentify draw\nFalse False\n"

@@ -16,7 +16,8 @@ RULES = ["B3/S23", "B2-a3i/S12", "B2/S34H", "345/2/4", "B013/S23", "B0134/S0368"
 
 def soup_on(grid, rule, seed=1, engine=None):
     places = set(grid_of(grid)[0])
-    (left, top), (right, bottom) = min(places), max(places)
+    left, top = min(places)
+    right, bottom = max(places)
     cells = state_soup(seed, Rule(rule).states, right - left + 1, bottom - top + 1, left, top)
     cells[left, top] = 1
     return cells, from_states(cells, f"{rule}:{grid}", engine)
@@ -26,13 +27,15 @@ def judge_of(rule):
     """Also gives the state of empty space in generation 0."""
     if Rule(rule).states > 2:
         return generations_rule("345", "2", 4), 0
-    return map_rule(table := Rule(rule).table), table[0] & table[-1]
+    table = Rule(rule).table
+    return map_rule(table), table[0] & table[-1]
 
 
 @pytest.mark.parametrize("rule", RULES)
 @pytest.mark.parametrize("grid", GRIDS)
 def test_a_soup_on_a_grid_agrees_with_a_naive_simulator(grid, rule):
-    (cells, start), (fate, background) = soup_on(grid, rule), judge_of(rule)
+    cells, start = soup_on(grid, rule)
+    fate, background = judge_of(rule)
     assert states_of(start[1]) == stepped(cells, 1, fate, grid, background)
     assert states_of(start[1][12]) == stepped(cells, 13, fate, grid, background)
 
@@ -45,7 +48,8 @@ def test_a_soup_on_a_grid_agrees_with_a_naive_simulator(grid, rule):
 )
 def test_golly_agrees_on_a_grid_of_many_tiles(grid, rule, tmp_path):
     _, start = soup_on(grid, rule, engine=Engine(threads=2))
-    start.save(ours := tmp_path / "in.rle")
+    ours = tmp_path / "in.rle"
+    start.save(ours)
     assert_as_in_golly(start[301], ours, tmp_path)
 
 
@@ -53,14 +57,16 @@ def test_golly_agrees_on_a_grid_of_many_tiles(grid, rule, tmp_path):
 @pytest.mark.parametrize("grid", ["T0,20", "T21,0", "P0,21", "P20,0"])
 def test_golly_agrees_on_a_grid_that_is_infinite_one_way(grid, tmp_path):
     start = from_states(state_soup(5, 2, 20, 20, -10, -10), f"B34/S34:{grid}")
-    start.save(ours := tmp_path / "in.rle")
+    ours = tmp_path / "in.rle"
+    start.save(ours)
     assert_as_in_golly(start[500], ours, tmp_path)
 
 
 @pytest.mark.parametrize("method", ["auto", "hashlife", "tiles"])
 @pytest.mark.parametrize("rule", ["B03/S23", "B013/S0124V", "B02/S35H", "B017/S018", "B04/S024V"])
 def test_b0_agrees_with_a_naive_simulator(rule, method):
-    cells, (fate, background) = state_soup(2, 2, 7, 7), judge_of(rule)
+    cells = state_soup(2, 2, 7, 7)
+    fate, background = judge_of(rule)
     start = from_states(cells, rule, Engine(method=method))
     for first, second in ((0, 10), (0, 11), (1, 10), (3, 7)):
         expected = stepped(cells, first + second, fate, None, background)
@@ -122,10 +128,13 @@ def test_a_glider_on_a_tube_is_not_taken_to_escape():
 @pytest.mark.parametrize("grid", ["T20,17", "K16*,15", "P20,20", "S16"])
 def test_a_finite_grid_repeats_from_the_generation_that_is_given(grid):
     _, start = soup_on(grid, "B3/S23")
-    seen, now = {}, start
+    seen = {}
+    now = start
     while now not in seen:
-        seen[now], now = now.generation, now[1]
-    first, period = seen[now], now.generation - seen[now]
+        seen[now] = now.generation
+        now = now[1]
+    first = seen[now]
+    period = now.generation - seen[now]
     found = start.identify(time_limit=AMPLE)
     assert (found.settles_at, found.period or 1, found.certainty) == (first, period, "proved")
     assert start[10**18] == start[first + (10**18 - first) % period]
@@ -172,7 +181,8 @@ def test_what_cannot_see_across_an_edge_is_refused():
 
 @pytest.mark.parametrize("skipped", [30, 100, 150])
 def test_a_touch_that_was_skipped_over_comes_round_again(skipped):
-    run, box = Run(hashlife.load("glider", rule="Life:T40,40")), (-8, -8, 2, 2)
+    run = Run(hashlife.load("glider", rule="Life:T40,40"))
+    box = (-8, -8, 2, 2)
     first = run.advance_until(touches=box).generation
     run.advance_to(first + skipped)
     assert run.advance_until(touches=box).generation == first + 160

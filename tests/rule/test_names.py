@@ -35,9 +35,11 @@ def trail_of(pattern):
 
 
 def test_own_rule_then_beside_then_the_variable_then_a_nickname(tmp_path, monkeypatch):
-    (listed := tmp_path / "listed").mkdir()
+    listed = tmp_path / "listed"
+    listed.mkdir()
     monkeypatch.setenv("HASHLIFE_RULES", str(listed))
-    (source := tmp_path / "a.rle").write_text(one_cell("Lava"))
+    source = tmp_path / "a.rle"
+    source.write_text(one_cell("Lava"))
     assert load(source).rule == "12345/45678/8"
     (listed / "Lava.rule").write_text(table("Lava", 0))
     assert trail_of(load(source)) == trail_of(Pattern.from_cells([(0, 0)], "Lava")) == 0
@@ -56,7 +58,8 @@ def test_a_name_means_the_same_wherever_it_is_given(tmp_path, name, place):
     else:
         source.write_text(one_cell("B3/S23"))
         (tmp_path / f"{name}.rule").write_text(table(name))
-    text, start = f"{name}:T8,3", load(source)
+    text = f"{name}:T8,3"
+    start = load(source)
     expected = Rule(f"{text}\n{table(name)}")
     visitor = Visitor(start)
     visitor.do(["cells", "rule", text])
@@ -74,7 +77,8 @@ def test_a_name_means_the_same_wherever_it_is_given(tmp_path, name, place):
 
 def test_each_of_many_patterns_has_the_rule_beside_it(tmp_path):
     for trail in (0, 2):
-        (folder := tmp_path / str(trail)).mkdir()
+        folder = tmp_path / str(trail)
+        folder.mkdir()
         (folder / "a.rle").write_text("o!")
         (folder / "Lava.rule").write_text(table("Lava", trail))
     for jobs in (1, 2):
@@ -88,7 +92,8 @@ def test_a_rule_string_means_itself(tmp_path, monkeypatch, text):
     expected = Rule(text)
     (tmp_path / f"{text.replace('/', '_')}.rule").write_text(table(text))
     monkeypatch.setenv("HASHLIFE_RULES", str(tmp_path))
-    (source := tmp_path / "a.rle").write_text(one_cell(text))
+    source = tmp_path / "a.rle"
+    source.write_text(one_cell(text))
     assert load(source).rule == Rule(text) == pickle.loads(pickle.dumps(expected)) == expected
     for own_name in ("Life", "B3/S23", "345/2/4"):
         assert loads(one_cell(text) + table(own_name)).rule == expected
@@ -141,7 +146,8 @@ def test_a_file_of_colours_alone_hides_no_rule(tmp_path):
 
 @pytest.mark.parametrize(("file", "name"), [("Mine", "Mine"), ("WireWorld (2)", "WireWorld_2_")])
 def test_a_rule_file_goes_by_its_files_name(tmp_path, file, name):
-    (path := tmp_path / f"{file}.rule").write_text(table("WireWorld"))
+    path = tmp_path / f"{file}.rule"
+    path.write_text(table("WireWorld"))
     start = Pattern.from_cells([(0, 0)], path)
     assert start.rule == name
     for format in ("rle", "mc"):
@@ -174,7 +180,8 @@ def test_a_comment_is_never_opened_as_a_path(tmp_path, monkeypatch, comment):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "x.rule").write_text(table("x"))
     (tmp_path / "Life(x.rule").write_text(table("x"))
-    (source := tmp_path / "a.rle").write_text(comment.format("x.rule") + "\nx = 1, y = 1\no!")
+    source = tmp_path / "a.rle"
+    source.write_text(comment.format("x.rule") + "\nx = 1, y = 1\no!")
     try:
         assert load(source).rule == "B3/S23"
     except RuleError as error:
@@ -185,7 +192,8 @@ def test_a_comment_is_never_opened_as_a_path(tmp_path, monkeypatch, comment):
 def test_a_checkpoint_of_soups_names_no_file(tmp_path, monkeypatch, rule):
     (tmp_path / "Two.rule").write_text(table("Two", 0).replace("n_states:4", "n_states:2"))
     monkeypatch.setenv("HASHLIFE_RULES", str(tmp_path))
-    SoupSearch("a", checkpoint=(path := tmp_path / "c.json")).run(1)
+    path = tmp_path / "c.json"
+    SoupSearch("a", checkpoint=path).run(1)
     record = json.loads(path.read_text())
     record["found"]["rule"] = rule.format(tmp_path)
     record["xxh3"] = xxhash.xxh3_64_hexdigest(json.dumps(record["found"], sort_keys=True).encode())

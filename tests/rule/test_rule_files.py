@@ -26,7 +26,8 @@ CRAWLER = "x = 1, y = 1, rule = Crawl\nA!\n"
 def random_table(seed):
     chance = random.Random(seed)
     neighbourhood, symmetry = SYMMETRIES[seed % len(SYMMETRIES)]
-    states, size = chance.choice([3, 4, 5]), len(RINGS[neighbourhood])
+    states = chance.choice([3, 4, 5])
+    size = len(RINGS[neighbourhood])
     text = [f"@RULE Random\n@TABLE\nn_states:{states}\nneighborhood:{neighbourhood}"]
     text.append(f"symmetries:{symmetry}")
     lines = []
@@ -34,7 +35,8 @@ def random_table(seed):
         sizes = (chance.choice([1, states - 1, states, states]) for _ in range(size + 1))
         sets = [chance.sample(range(states), each) for each in sizes]
         if not all(0 in each for each in sets):
-            lines.append([*sets, result := chance.randrange(states)])
+            result = chance.randrange(states)
+            lines.append([*sets, result])
             text += (f"var v{i}={{{','.join(map(str, each))}}}" for i, each in enumerate(sets))
             text.append(",".join([*(f"v{i}" for i in range(size + 1)), str(result)]))
     return "\n".join(text) + "\n", table_rule(lines, neighbourhood, symmetry)
@@ -43,7 +45,8 @@ def random_table(seed):
 @pytest.mark.parametrize("seed", range(22))
 def test_tables_agree_with_a_naive_simulator(seed):
     text, fate = random_table(seed)
-    cells = state_soup(seed, (rule := Rule(text)).states, 8, 8)
+    rule = Rule(text)
+    cells = state_soup(seed, rule.states, 8, 8)
     engine = Engine(threads=2, method=["hashlife", "tiles"][seed % 2])
     assert states_of(from_states(cells, rule, engine)[5]) == stepped(cells, 5, fate)
 
@@ -61,8 +64,10 @@ def test_bound_variables_take_their_values_in_gollys_order(tmp_path):
 
 
 def test_a_rule_is_found_in_each_place(tmp_path, monkeypatch):
-    (folder := tmp_path / "rules").mkdir()
-    (source := tmp_path / "a.rle").write_text(CRAWLER)
+    folder = tmp_path / "rules"
+    folder.mkdir()
+    source = tmp_path / "a.rle"
+    source.write_text(CRAWLER)
     (folder / "Crawl.rule").write_text(CRAWL)
     with pytest.raises(RuleError, match=rf"no 'Crawl.rule' in .*{tmp_path.name}.*HASHLIFE_RULES"):
         hashlife.load(source)
@@ -81,16 +86,16 @@ def test_a_name_in_a_file_is_never_a_path(tmp_path, monkeypatch, name):
     (tmp_path / "Crawl.rule").write_text(CRAWL)
     (tmp_path / "in").mkdir()
     monkeypatch.chdir(tmp_path / "in")
-    (source := tmp_path / "in" / "a.mc").write_text(
-        f"[M2]\n#R {name.format(tmp_path)}\n1 1 0 0 0\n"
-    )
+    source = tmp_path / "in" / "a.mc"
+    source.write_text(f"[M2]\n#R {name.format(tmp_path)}\n1 1 0 0 0\n")
     with pytest.raises(RuleError):
         hashlife.load(source)
 
 
 @pytest.mark.parametrize("fate", ["gone", "changed"])
 def test_what_is_saved_needs_no_rule_file(tmp_path, fate):
-    (file := tmp_path / "Crawl.rule").write_text(CRAWL)
+    file = tmp_path / "Crawl.rule"
+    file.write_text(CRAWL)
     start = Pattern.from_cells([(0, 0)], file)
     with Run(start, checkpoint=tmp_path / "kept") as run:
         later = run.advance_to(9)
@@ -102,7 +107,8 @@ def test_what_is_saved_needs_no_rule_file(tmp_path, fate):
     file.unlink() if fate == "gone" else file.write_text(CRAWL.replace("100022", "100020"))
     assert pickle.loads(pickled) == (later, later.rule)
     for name in ("a.rle", "a.mc", "a.rle.gz", "kept"):
-        assert (back := hashlife.load(tmp_path / name))[5] == start[14]
+        back = hashlife.load(tmp_path / name)
+        assert back[5] == start[14]
         assert back.rule.colours == start.rule.colours
     assert hashlife.load(tmp_path / "a.mc", rule="Crawl:T40")[5].digest == start[14].digest
     command("convert", tmp_path / "a.rle", tmp_path / "a.rle")
@@ -128,7 +134,8 @@ def test_what_is_saved_needs_no_rule_file(tmp_path, fate):
     ],
 )
 def test_a_bad_file_is_refused_with_its_line(tmp_path, old, new, message):
-    (file := tmp_path / "Crawl.rule").write_text(CRAWL.replace(old, new))
+    file = tmp_path / "Crawl.rule"
+    file.write_text(CRAWL.replace(old, new))
     with pytest.raises(RuleError, match=rf"Crawl.rule.*{message}"):
         Rule(file)
 

@@ -109,11 +109,13 @@ def test_refusals_say_why(text, reason):
 
 @pytest.mark.parametrize(("rule", "inputs"), [("B3/S23", 9), ("B2/S34H", 7), ("B13/S012V", 5)])
 def test_a_map_of_each_neighbourhood(rule, inputs):
-    birth, survival, centre = *rule.split("/"), 1 << inputs // 2
-    bits = "".join(
-        "01"[str((state & ~centre).bit_count()) in (survival if state & centre else birth)]
-        for state in range(1 << inputs)
-    )
+    birth, survival = rule.split("/")
+    centre = 1 << (inputs // 2)
+    bits = ""
+    for arrangement in range(1 << inputs):
+        counts = survival if arrangement & centre else birth
+        neighbours = (arrangement & ~centre).bit_count()
+        bits += "1" if str(neighbours) in counts else "0"
     name = "MAP" + base64.b64encode(int(bits, 2).to_bytes(len(bits) // 8, "big")).decode()
     assert set(Pattern.from_cells(soup(1), name)[9]) == naive(soup(1), 9, rule)
 
@@ -142,7 +144,8 @@ def test_isotropy():
     ],
 )
 def test_a_rule_knows_its_table_and_symmetries(text, count):
-    rule, cells = Rule(text), soup(3, 12)
+    rule = Rule(text)
+    cells = soup(3, 12)
     later = set(Pattern.from_cells(cells, rule)[3])
     assert later == naive_by_table(cells, 3, rule.table)
     assert (len(set(rule.symmetries)), rule.is_isotropic) == (count, count == 8)
@@ -165,7 +168,8 @@ def test_every_name_is_spelt_canonically_and_means_one_rule():
     ["2o:01", "2m:02", "2p:03", "3o:012", "3m:013", "3p:024", "4o:0123", "4m:0124", "4p:0134"],
 )
 def test_a_hexagonal_letter_is_one_shape_in_every_turn(example):
-    letter, places = example[:2], list(map(int, example[3:]))
+    letter = example[:2]
+    places = list(map(int, example[3:]))
     ring = [(0, -1), (1, 0), (1, 1), (0, 1), (-1, 0), (-1, -1)]
     shapes = {
         frozenset((way * i + turn) % 6 for i in places) for way in (1, -1) for turn in range(6)

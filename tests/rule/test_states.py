@@ -49,10 +49,11 @@ def test_generations_agree_with_a_naive_simulator(seed, method, vector_path):
 @needs_golly
 @pytest.mark.parametrize("seed", range(12))
 def test_golly_agrees_on_generations_though_memory_is_short(seed, tmp_path):
-    rule = [random_generations(seed)[0], "2-a3/2ek3/5"][seed % 4 == 0]
+    rule = "2-a3/2ek3/5" if seed % 4 == 0 else random_generations(seed)[0]
     engine = Engine(threads=2, memory="4M", method=["auto", "hashlife", "tiles"][seed % 3])
     start = from_states(state_soup(seed, hashlife.Rule(rule).states, 40, 40), rule, engine)
-    start.save(ours := tmp_path / ["in.rle", "in.mc"][seed % 2])
+    ours = tmp_path / ["in.rle", "in.mc"][seed % 2]
+    start.save(ours)
     assert_as_in_golly(start[70 + seed], ours, tmp_path)
 
 
@@ -66,7 +67,8 @@ def test_marks_are_as_in_golly_5(name, generations, method):
 
 
 def test_history_is_measured_by_its_live_cells_and_keeps_its_marks():
-    marked, glider = hashlife.loads(MARKED_GLIDER), hashlife.loads("bo$2bo$3o!")
+    marked = hashlife.loads(MARKED_GLIDER)
+    glider = hashlife.loads("bo$2bo$3o!")
     assert (marked.population, marked.state_counts) == (5, {1: 3, 2: 3, 3: 1, 4: 1, 5: 1})
     assert marked.replace(rule="Life") == marked.without_marks() == glider
     assert marked.digest == glider.digest
@@ -98,7 +100,8 @@ def test_states_survive_a_file(states, format):
 
 
 def test_geometry_and_algebra_keep_states():
-    cells, others = state_soup(1, 200, 23, 11, x=-9), state_soup(2, 200, 11, 23, y=-9)
+    cells = state_soup(1, 200, 23, 11, x=-9)
+    others = state_soup(2, 200, 11, 23, y=-9)
     one, other = (from_states(each, "/2/200") for each in (cells, others))
     assert one.state_counts == Counter(cells.values())
     assert states_of(one.shift(3, -(10**20))) == {
@@ -159,7 +162,8 @@ def test_what_knows_only_two_states_is_refused(job):
 
 
 def test_the_commands_take_states(tmp_path):
-    (path := tmp_path / "clock.rle").write_text(CLOCK)
+    path = tmp_path / "clock.rle"
+    path.write_text(CLOCK)
     assert records("run", path, "--to", "1e18")[0]["state_counts"] == {"1": 1, "2": 1, "3": 6}
     assert "state_counts" not in records("run", "glider", "--to", 1)[0]
     assert command("show", path).stdout.startswith(".BA.\nC..C\n")
@@ -194,7 +198,8 @@ def test_live_cells_that_die_among_marks_are_dead():
 
 def test_a_wait_is_on_the_live_cells_and_keeps_the_marks():
     acorn = hashlife.load("acorn", rule="LifeHistory")
-    assert (run := Run(acorn)).advance_until(population=1100) is None
+    run = Run(acorn)
+    assert run.advance_until(population=1100) is None
     assert run.outcome == "never"
     first = Run(acorn.without_marks()).advance_until(population=1000).generation
     assert Run(acorn).advance_until(population=1000) == acorn[first]
@@ -202,5 +207,6 @@ def test_a_wait_is_on_the_live_cells_and_keeps_the_marks():
 
 @pytest.mark.parametrize("text", [CLOCK, "x = 2, y = 2, rule = Life:T20\n2o$2o!"])
 def test_what_has_come_round_without_a_touch_never_touches(text):
-    assert (run := Run(hashlife.loads(text))).advance_until(touches=(6, 6, 1, 1)) is None
+    run = Run(hashlife.loads(text))
+    assert run.advance_until(touches=(6, 6, 1, 1)) is None
     assert run.outcome == "never"

@@ -5,12 +5,12 @@ import re
 import signal
 import sys
 import time
+import types
 
 import pytest
 
 import hashlife
 from hashlife import HashlifeWarning, Run
-from hashlife.running import checkpoint
 from helpers import CHAOS, COMMAND, command, records
 from systems import (
     CTRL_C,
@@ -23,6 +23,16 @@ from systems import (
 )
 
 GUN = hashlife.load("gosper-gun")
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """Stands in for the clock of budgets and checkpoints. It moves only when `now` is changed."""
+    clock = types.SimpleNamespace(now=0)
+    clock.monotonic = clock.perf_counter = lambda: clock.now
+    monkeypatch.setattr("hashlife.support.budget.time", clock)
+    monkeypatch.setattr("hashlife.running.checkpoint.time", clock)
+    return clock
 
 
 def kept_in(message, folder):
@@ -91,7 +101,8 @@ def assert_stopped_and_kept(message, folder):
     ["run --to=1e9 -o out.rle", "show --at=1e9 -o out.png", "show --to=1e9 --every=1e7 -o out.gif"],
 )
 def test_running_out_of_memory_names_and_keeps_the_generation_reached(tmp_path, job):
-    (old := tmp_path / job.split()[-1]).write_text("old")
+    old = tmp_path / job.split()[-1]
+    old.write_text("old")
     done = command(*job.split(), "-", "--memory=200K", input=CHAOS.dumps(), status=1, cwd=tmp_path)
     [message] = done.stderr.splitlines()
     assert "--memory" in message
@@ -205,13 +216,18 @@ def test_every_output_is_written(tmp_path):
         assert (tmp_path / first).read_bytes() == (tmp_path / second).read_bytes()
 
 
-def test_a_failed_checkpoint_is_a_warning(tmp_path, data_folder, monkeypatch):
-    monkeypatch.setattr(checkpoint, "_FIRST_INTERVAL_SECONDS", 0)
-    (folder := tmp_path / "lost").mkdir()
+def test_a_failed_checkpoint_is_a_warning(tmp_path, data_folder, clock):
+    folder = tmp_path / "lost"
+    folder.mkdir()
     run = Run(GUN, checkpoint=folder / "gun.mc")
     folder.rmdir()
+
+    def population_an_hour_later(generation):
+        clock.now += 3600
+        return run.advance_to(generation).population
+
     with pytest.warns(HashlifeWarning) as caught, run:
-        assert [run.advance_to(n).population for n in (30, 60, 90)] == [41, 46, 51]
+        assert [population_an_hour_later(n) for n in (30, 60, 90)] == [41, 46, 51]
     first, last = (str(warning.message) for warning in caught)
     assert "will be tried again" in first
     assert last.endswith(f"--checkpoint {data_folder / 'gun.kept.mc'}")
@@ -245,10 +261,10 @@ def test_a_checkpoint_resumes_in_the_memory_that_wrote_it(tmp_path):
     assert Run(start, checkpoint=tmp_path / "c.mc").latest == GUN[5]
 
 
-def test_a_checkpoint_that_there_is_no_time_to_compress_is_left_plain(tmp_path, monkeypatch):
+def test_a_checkpoint_that_there_is_no_time_to_compress_is_left_plain(tmp_path, clock):
     with Run(GUN, checkpoint=tmp_path / "c.mc.xz", time_limit="1h") as run:
         run.advance_to(99)
-        monkeypatch.setattr(checkpoint, "GRACE_SECONDS", -3600)
+        clock.now += 2 * 3600
     assert (tmp_path / "c.mc.xz").read_bytes().startswith(b"[M2]")
     assert Run(GUN, checkpoint=tmp_path / "c.mc.xz").latest == GUN[99]
 

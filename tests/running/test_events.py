@@ -56,7 +56,8 @@ def test_a_cell_that_is_alive_for_one_generation_far_away():
 
 
 def test_a_stream_reaches_a_distant_line():
-    gun, far = load("gosper-gun"), 10**15
+    gun = load("gosper-gun")
+    far = 10**15
     generation = first(gun, touches=(far, -(10**18), 1, 2 * 10**18))
     assert [gun[generation + age].bounding_box.width for age in (-1, 0)] == [far, far + 1]
 
@@ -160,7 +161,8 @@ def test_the_command_says_when_the_event_never_comes():
 
 
 def test_a_checkpoint_resumes_only_the_wait_that_it_was_made_in(tmp_path):
-    acorn, path = load("acorn"), tmp_path / "acorn.mc"
+    acorn = load("acorn")
+    path = tmp_path / "acorn.mc"
     with Run(acorn, checkpoint=path) as run:
         assert run.advance_until(population=1000, to=2000) is None
     for other in ({"population": 500}, {"touches": (0, 0, 1, 1)}):
@@ -201,7 +203,8 @@ def test_a_plain_run_leaves_the_checkpoint_of_a_wait_able_to_resume(tmp_path):
 
 
 def test_what_was_made_from_a_checkpoint_is_none(tmp_path):
-    acorn, path = load("acorn"), tmp_path / "acorn.mc"
+    acorn = load("acorn")
+    path = tmp_path / "acorn.mc"
     with Run(acorn, checkpoint=path) as run:
         run.advance_until(population=1000, to=2000)
     saved = load(path)

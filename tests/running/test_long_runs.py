@@ -25,14 +25,12 @@ def assert_exact(path):
     return saved
 
 
-def test_a_schedule_of_abandoned_leaps_lands_exactly(monkeypatch):
-    monkeypatch.setattr("hashlife.tree.quadtree._SLICE_WORK", 0)
-    monkeypatch.setattr("hashlife.running.leaps._LEAST_ALLOWANCE", 1)
-    monkeypatch.setattr("hashlife.running.leaps._ALLOWANCE_PER_NODE", 0)
+def test_a_schedule_of_abandoned_leaps_lands_exactly():
+    """The whole way is several times more work than a first leap is allowed."""
+    start = CHAOS.replace(engine=hashlife.Engine(method="hashlife"), generation=5)
     seen = []
-    start = CHAOS.replace(engine=hashlife.Engine(), generation=5)
-    end = Run(start, progress=lambda run: seen.append(run.latest.generation)).advance_to(1004)
-    assert (end, end.generation) == (CHAOS[999], 1004)
+    end = Run(start, progress=lambda run: seen.append(run.latest.generation)).advance_to(1804)
+    assert (end, end.generation) == (CHAOS[1799], 1804)
     assert seen == sorted(seen)
     assert len(set(seen)) > 2
 
@@ -80,7 +78,8 @@ def test_running_out_of_memory_saves_the_checkpoint(chaos, tmp_path):
 
 
 def test_a_checkpoint_of_something_else_is_refused_and_kept(tmp_path):
-    checkpoint, precious = tmp_path / "checkpoint.mc", tmp_path / "precious.mc"
+    checkpoint = tmp_path / "checkpoint.mc"
+    precious = tmp_path / "precious.mc"
     acorn = hashlife.load("acorn")
     acorn.save(precious)
     with Run(acorn, checkpoint=checkpoint) as first:

@@ -33,7 +33,9 @@ class Interleaving:
     """Calls a run's methods at random, and holds each answer to the naive Life."""
 
     def __init__(self, run, phases, chance):
-        self.run, self.phases, self.chance = run, phases, chance
+        self.run = run
+        self.phases = phases
+        self.chance = chance
         self.series = []
         self.events = [
             {"population": chance.choice([10**6, *map(len, phases)])},
@@ -52,7 +54,9 @@ class Interleaving:
         assert self.run.population_at(generation) == len(self.phases[generation])
 
     def wait(self):
-        event, now, last = self.chance.choice(self.events), self.run.latest.generation, self.later()
+        event = self.chance.choice(self.events)
+        now = self.run.latest.generation
+        last = self.later()
         if "population" in event:
             comes = [len(cells) >= event["population"] for cells in self.phases]
         else:
@@ -104,7 +108,8 @@ def test_methods_in_any_order_agree_with_the_naive_life(seed, tmp_path):
 @pytest.mark.parametrize("ahead", [1, 5, 150])
 def test_advancing_between_batches_changes_no_count(ahead):
     start, phases = life_of("r-pentomino")
-    run, counts = Run(start), []
+    run = Run(start)
+    counts = []
     for batch in run.populations(range(100)):
         counts += batch
         run.advance_to(max(batch[-1][0] + ahead, run.latest.generation))
@@ -123,7 +128,8 @@ def test_advancing_between_batches_changes_no_count(ahead):
 )
 def test_a_period_is_judged_however_the_run_passes_it(move):
     for period in (3, 21, 600):
-        move(run := Run(load("pulsar"), period=period))
+        run = Run(load("pulsar"), period=period)
+        move(run)
         assert (run.latest, run.latest.generation) == (load("pulsar")[1], 1000)
     with pytest.warns(HashlifeWarning, match="20 is not a period"):
         move(Run(load("pulsar"), period=20))
@@ -135,7 +141,8 @@ def test_the_command_believes_a_true_period_in_a_wait():
 
 
 def test_counting_ends_the_wait_that_a_checkpoint_records(tmp_path):
-    acorn, path = load("acorn"), tmp_path / "c.mc"
+    acorn = load("acorn")
+    path = tmp_path / "c.mc"
     with Run(acorn, checkpoint=path) as run:
         series = run.populations(range(3000))
         next(series)
@@ -152,7 +159,8 @@ def test_a_run_is_not_moved_by_its_own_progress():
 
 
 def test_a_second_run_on_a_checkpoint_is_refused(tmp_path):
-    acorn, path = load("acorn"), tmp_path / "c.mc"
+    acorn = load("acorn")
+    path = tmp_path / "c.mc"
     with Run(acorn, checkpoint=path) as first:
         first.advance_to(500)
         with pytest.raises(FileError, match="in use by another job"):
@@ -164,7 +172,8 @@ def test_a_second_run_on_a_checkpoint_is_refused(tmp_path):
 
 
 def test_a_run_never_replaces_what_another_has_saved(tmp_path):
-    acorn, path = load("acorn"), tmp_path / "c.mc"
+    acorn = load("acorn")
+    path = tmp_path / "c.mc"
     stale = Run(load("glider"), checkpoint=path)
     with Run(acorn, checkpoint=path) as run:
         run.advance_to(500)

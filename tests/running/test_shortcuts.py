@@ -12,14 +12,15 @@ import pytest
 import hashlife
 from hashlife import Engine, Pattern, Run, load
 from hashlife.analysis import identify_many
-from hashlife.pattern import advanced, foreseen, foresight_of, tree_of
+from hashlife.pattern import advanced, known_future_of, tree_of, with_known_future
 from hashlife.prediction.ash import dissect
 from hashlife.running.earnings import QUIET_WORK
 from hashlife.running.shortcuts import Shortcuts
 from hashlife.support.budget import Budget
 from hashlife.support.scheduler import WAITING
 from hashlife.tree.parts import Parted
-from hashlife.tree.periods import PeriodGuesser, Stop
+from hashlife.tree.periods import PeriodGuesser
+from hashlife.tree.watches import Stop
 from helpers import CHAOS, command, golly_file, needs_golly, on_terminal, records
 from oracles import naive, soup
 from shapes import BLINKER, BLOCK, GLIDER, LWSS, moved, turned
@@ -50,7 +51,7 @@ def parted(cells):
     """Returns the pattern knowing its parts, or None if it is not made of any."""
     pattern = Pattern.from_cells(cells)
     ash = dissect(pattern, 32, Budget())
-    return foreseen(pattern, ash.parted(Budget())) if ash else None
+    return with_known_future(pattern, ash.parted(Budget())) if ash else None
 
 
 def column_of(cells):
@@ -81,7 +82,7 @@ class SlowRun:
         work = 0
         later = self._shortcuts.skip(self.latest, way)
         if later is not None:
-            self.skipped_by.add(type(foresight_of(self.latest)))
+            self.skipped_by.add(type(known_future_of(self.latest)))
             self.latest = later
         elif way:
             self.latest = advanced(self.latest, min(way, self._next_leap), Budget())
@@ -98,7 +99,7 @@ def test_parts_are_placed_as_plain_hashlife_has_them(generations):
     assert later == plainly(cells, generations)
     assert later.generation == generations
     assert later[5][999] == plainly(cells, generations + 1004)
-    assert foresight_of(later[5][999])
+    assert known_future_of(later[5][999])
 
 
 @pytest.mark.parametrize("target", [BLINKER, PENTADECATHLON, BLOCK])
@@ -107,13 +108,13 @@ def test_a_glider_that_reaches_an_oscillator_after_a_million_generations(target)
     for aside, phase in itertools.product(range(-14, 22), range(4)):
         cells = target | moved(naive(GLIDER, phase), aside - 250_000, -250_000)
         start = parted(cells)
-        last_age = foresight_of(start).last_age
+        last_age = known_future_of(start).last_age
         may_meet = last_age is not None
         assert start[1_002_000] == plainly(cells, 1_002_000), (aside, phase)
         if may_meet:
             for generations in (last_age, last_age + 1):
                 assert start[generations] == plainly(cells, generations), (aside, phase)
-        has_forgotten_its_parts = foresight_of(start[1_002_000]) is None
+        has_forgotten_its_parts = known_future_of(start[1_002_000]) is None
         assert has_forgotten_its_parts == may_meet
         outcomes.add(may_meet)
     assert outcomes == {True, False}
@@ -145,7 +146,7 @@ def test_ships_that_overtake_or_cross_are_parts_only_until_they_meet():
 
 def test_knowledge_does_not_outlive_a_change_of_cells_or_rule():
     start = parted(OSCILLATORS)
-    assert foresight_of(start.replace(name="Three", generation=7))
+    assert known_future_of(start.replace(name="Three", generation=7))
     for changed in (
         start.replace(rule="B36/S23"),
         start.replace(engine=Engine(method="hashlife")),
@@ -173,14 +174,14 @@ def test_parts_are_found_before_and_after_a_collision(memory):
     assert run.skipped_by == {Parted}
     for generation in (1_000_100, 10**40):
         assert run.advance_to(generation) == plainly(cells, generation)
-    assert foresight_of(run.latest).last_age is None
+    assert known_future_of(run.latest).last_age is None
 
 
 def test_a_guessed_period_is_proved_and_used_in_a_rule_without_parts():
     rule = "B3/S23:T200,200"
     run = SlowRun(Pattern.from_cells(OSCILLATORS, rule, engine=Engine(threads=1)))
     assert run.advance_to(10**30 + 7) == plainly(OSCILLATORS, (10**30 + 7) % 120, rule)
-    assert foresight_of(run.latest).cycle.period % 120 == 0
+    assert known_future_of(run.latest).cycle.period % 120 == 0
 
 
 def interruptions():
@@ -246,7 +247,7 @@ def test_a_period_beyond_every_window_is_found_with_no_hint():
     start = Pattern.from_cells(BAR, XOR_RULE, engine=Engine())
     later = start[10**18]
     assert later == plainly(BAR, 10**18 % BAR_PERIOD, XOR_RULE)
-    assert foresight_of(later)
+    assert known_future_of(later)
 
 
 def test_an_end_that_repeats_proves_nothing_of_the_rest():
@@ -257,7 +258,7 @@ def test_an_end_that_repeats_proves_nothing_of_the_rest():
     assert any(itertools.islice(guesser_for(start).rounds(), 200))
     run = SlowRun(start)
     assert run.advance_to(10**6) == plainly(cells, 10**6, rule)
-    assert foresight_of(run.latest) is None
+    assert known_future_of(run.latest) is None
 
 
 @pytest.mark.parametrize("claim", [4, 12, 4 * 4096 * 3])
@@ -267,7 +268,7 @@ def test_a_true_claim_is_proved_and_used(claim, target):
     later = Run(start, period=claim).advance_to(1 + target)
     assert (later, later.generation) == (plainly(LWSS, target), 1 + target)
     if target >= claim:
-        assert foresight_of(later)
+        assert known_future_of(later)
 
 
 @pytest.mark.parametrize(
@@ -296,7 +297,7 @@ def test_a_long_true_claim_does_not_stand_in_the_way_of_parts(claim):
     run = SlowRun(Pattern.from_cells(OSCILLATORS, engine=Engine()), period=claim)
     for target in range(10**18 + 10**5, 10**18 + 10**17, 10**16 + 10**5 + 1):
         assert run.advance_to(target) == plainly(OSCILLATORS, target % 120)
-    assert foresight_of(run.latest).longest_remainder <= 120
+    assert known_future_of(run.latest).longest_remainder <= 120
 
 
 def test_an_end_that_repeats_is_no_guess_if_the_middle_does_not():
@@ -307,7 +308,7 @@ def test_an_end_that_repeats_is_no_guess_if_the_middle_does_not():
 @pytest.mark.parametrize("new_run", [Run, SlowRun])
 def test_the_plain_method_takes_no_shortcut(new_run):
     start = Pattern.from_cells(OSCILLATORS, engine=Engine(method="hashlife"))
-    assert not foresight_of(new_run(start, period=120).advance_to(10**9))
+    assert not known_future_of(new_run(start, period=120).advance_to(10**9))
 
 
 def test_a_claim_is_taken_up_from_a_checkpoint(tmp_path):
@@ -316,7 +317,7 @@ def test_a_claim_is_taken_up_from_a_checkpoint(tmp_path):
     for target in (50, 120, 10**20 + 7, 10**21 + 100):
         with Run(start, period=120, checkpoint=file) as run:
             assert run.advance_to(target) == start[target % 120]
-    assert foresight_of(run.latest)
+    assert known_future_of(run.latest)
 
 
 def test_a_checkpoint_at_the_end_of_a_period_proves_it_at_once(tmp_path):

@@ -32,11 +32,14 @@ def is_touched(cells, box):
 @pytest.mark.parametrize("rule", RULES)
 @pytest.mark.parametrize("grid", ["T17,14", "T15+4,16", "P16,15", "K16*,15", "C15,16", "S16", ""])
 def test_the_first_touch_agrees_with_a_naive_simulator(grid, rule):
-    chance, last = random.Random(grid + rule), 40 if grid else 14
-    fate, background = RULES[rule], 0
+    chance = random.Random(grid + rule)
+    last = 40 if grid else 14
+    fate = RULES[rule]
+    background = 0
     if not fate:
         table = Rule(rule).table
-        fate, background = map_rule(table), table[0] & table[-1]
+        fate = map_rule(table)
+        background = table[0] & table[-1]
     phases = [state_soup(chance.random(), Rule(rule).states, 5, 5, 2, 2)]
     for _ in range(last):
         phases.append(stepped(phases[-1], 1, fate, grid, background))
@@ -55,7 +58,9 @@ def test_the_first_touch_agrees_with_a_naive_simulator(grid, rule):
 @pytest.mark.parametrize("grid", ["T23,19", "T40+3,24", "K30*,22", "C31,24", "S33", "P40,40"])
 def test_never_is_said_of_just_the_cells_that_are_never_alive(grid):
     glider = load("glider", rule=f"Life:{grid}")
-    firsts, phase, seen = {}, glider, set()
+    firsts = {}
+    phase = glider
+    seen = set()
     while (cells := frozenset(phase)) not in seen:
         seen.add(cells)
         for cell in cells:
@@ -73,7 +78,8 @@ def test_never_is_said_of_just_the_cells_that_are_never_alive(grid):
 @pytest.mark.parametrize("grid", ["T0,20", "P0,20", "T20,0", "P20,0"])
 def test_a_ship_on_an_endless_grid(grid):
     """It flies west or north at c/2, so a touch 2n cells further off is 4n generations later."""
-    is_upright, far = grid.endswith(",0"), 10**20
+    is_upright = grid.endswith(",0")
+    far = 10**20
 
     def box(along, across):
         return (across, along, 1, 1) if is_upright else (along, across, 1, 1)
@@ -87,7 +93,8 @@ def test_a_ship_on_an_endless_grid(grid):
 
 
 def test_a_torus_is_watched_in_leaps():
-    engine, side = Engine(threads=1), 1 << 30
+    engine = Engine(threads=1)
+    side = 1 << 30
     glider = engine.load("glider").replace(rule=f"Life:T{side}")
     near = next(n for n in range(99) if (-9, -9) in load("glider")[n])
     assert wait(glider, (side // 4 - 9, side // 4 - 9, 1, 1)) == ("came", near + 3 * side)
@@ -96,7 +103,8 @@ def test_a_torus_is_watched_in_leaps():
 
 def test_a_repeat_that_was_not_watched_proves_nothing():
     glider = load("glider", rule="Life:T400")
-    run, box = Run(glider), (-100, -100, 1, 1)
+    run = Run(glider)
+    box = (-100, -100, 1, 1)
     for lap in range(12):
         assert run.advance_until(touches=box, to=1600 * lap + 300) is None
         assert run.outcome == "not_yet"

@@ -35,7 +35,8 @@ def test_random_rules_steps_threads_and_memory(vector_path, seed):
     pattern = Pattern.from_cells(cells, engine=engine)
     for rule in rules * 2:
         generations = chance.randint(1, 11)
-        pattern, cells = pattern.replace(rule=rule)[generations], naive(cells, generations, rule)
+        pattern = pattern.replace(rule=rule)[generations]
+        cells = naive(cells, generations, rule)
         assert set(pattern) == cells, rule
     engine._store.check()
 
@@ -52,7 +53,8 @@ def naive_chaos(rule):
 
 
 def test_the_same_cells_under_rules_that_alternate():
-    cells, engine = soup(5, 20), Engine()
+    cells = soup(5, 20)
+    engine = Engine()
     expected = {rule: naive(cells, 32, rule) for rule in ("B3/S23", "B36/S23", "B38/S23")}
     for rule in [*expected] * 3:
         assert set(Pattern.from_cells(cells, rule, engine=engine)[32]) == expected[rule]
@@ -93,7 +95,8 @@ def test_random_asymmetric_tables(vector_path, seed):
     chance = random.Random(seed)
     table = [state > 0 and chance.random() < 0.3 for state in range(512)]
     rule = map_of(table)
-    cells, generations = soup(seed, 12), chance.randint(1, 30)
+    cells = soup(seed, 12)
+    generations = chance.randint(1, 30)
     later = Pattern.from_cells(cells, rule, engine=Engine()).advance(generations)
     assert set(later) == naive_by_table(cells, generations, table)
 
@@ -139,7 +142,8 @@ def test_the_spacefiller_follows_its_formula(t):
 
 
 def test_a_glider_reaches_the_last_generation():
-    glider, limit = hashlife.load("glider"), 2**65536
+    glider = hashlife.load("glider")
+    limit = 2**65536
     last = glider.advance(limit)
     assert last == glider.shift(-limit // 4, -limit // 4)
     assert hashlife.loads(last.dumps("mc")).generation == limit
@@ -180,5 +184,6 @@ def test_rules_that_differ_in_one_entry_never_share_a_result():
     start = Pattern.from_cells(cells, engine=Engine(threads=1))
     for entry in [None, *range(1, 512)]:
         later = start.replace(rule=map_of([state == entry for state in range(512)]))[1]
-        assert [x // 4 for x, y in later[:, 0:1] if x % 4 == 0] == [entry] * bool(entry)
+        born = [x // 4 for x, y in later[:, 0:1] if x % 4 == 0]
+        assert born == ([] if entry is None else [entry])
     start.engine._store.check()

@@ -74,7 +74,8 @@ def test_crop_and_slices(cells, left, top, width, height):
 @given(cell_sets, cell_sets, st.sampled_from([None, OTHER_ENGINE]))
 def test_sets(a, b, engine):
     b = b | set(sorted(a)[::2])
-    first, second = Pattern.from_cells(a), Pattern.from_cells(b, engine=engine)
+    first = Pattern.from_cells(a)
+    second = Pattern.from_cells(b, engine=engine)
     for operation in (operator.or_, operator.and_, operator.sub, operator.xor):
         assert set(operation(first, second)) == operation(a, b)
     for relation in (operator.le, operator.lt, operator.ge, operator.gt, operator.eq):
@@ -134,9 +135,10 @@ def test_a_vast_pattern_is_not_listed_but_can_be_iterated():
     assert y == vast.bounding_box.y
 
 
-def test_iteration_by_parts_keeps_reading_order(monkeypatch):
-    monkeypatch.setattr("hashlife.tree.arrays._CELLS_AT_ONCE", 7)
-    cells = soup(1, 40, 9) | soup(2, 3, 50, y=2**80) | {(2**70, 4)}
+def test_iteration_by_parts_keeps_reading_order():
+    """There are too many cells to list at once, even in the long row alone."""
+    long_row = {(x, 4) for x in range(100, 70_100)}
+    cells = soup(1, 40, 9) | long_row | soup(2, 3, 50, y=2**80) | {(2**70, 4)}
     assert list(Pattern.from_cells(cells)) == in_reading_order(cells)
     assert next(iter(hashlife.load("gosper-gun")[2**2000]))[1] < 3
 
@@ -163,7 +165,8 @@ def test_patterns_do_not_change():
 
 def test_the_tree_view_holds_the_cells():
     cells = soup(4, 50, x=-70, y=3)
-    found, squares = set(), [Pattern.from_cells(cells).tree]
+    found = set()
+    squares = [Pattern.from_cells(cells).tree]
     while squares:
         square = squares.pop()
         if square.level == 0:
@@ -185,7 +188,8 @@ def test_the_tree_view_shares_equal_squares_even_through_a_collection():
 
 @given(st.integers(0, 999), st.integers(0, 2), st.booleans())
 def test_find(seed, margin, any_orientation):
-    cells, needle = soup(seed, 40, density=0.08, x=-20), {(0, 0), (1, 0)}
+    cells = soup(seed, 40, density=0.08, x=-20)
+    needle = {(0, 0), (1, 0)}
     shapes = [(needle, 2, 1)] + [({(0, 0), (0, 1)}, 1, 2)] * any_orientation
     expected = {
         (x, y)
@@ -204,7 +208,8 @@ def test_find(seed, margin, any_orientation):
 
 
 def test_find_in_any_phase_and_orientation():
-    ash, glider = hashlife.load("r-pentomino")[10**30], hashlife.load("glider")
+    ash = hashlife.load("r-pentomino")[10**30]
+    glider = hashlife.load("glider")
     assert len(ash.find(glider, any_phase=True, any_orientation=True)) == 6
     assert len(ash.find(glider)) < 6
     with pytest.raises(hashlife.ArgumentError, match="does not repeat"):

@@ -30,15 +30,23 @@ def test_a_short_span(name, generations):
 @pytest.mark.parametrize("generations", [33, 64, 65, 127, 200])
 def test_soups(generations):
     chance = random.Random(generations)
-    rule = "B1/S" if generations == 33 else random_rule(chance) if generations < 65 else "B3/S23"
+    if generations == 33:
+        rule = "B1/S"  # It spreads at the speed of light.
+    elif generations == 64:
+        rule = random_rule(chance)
+    else:
+        rule = "B3/S23"
     cells = soup(generations, 10, x=chance.randint(-300, 300), y=chance.randint(-300, 300))
     swept = Pattern.from_cells(cells, rule).envelope(generations)
     assert set(swept) == naive_envelope(cells, generations, rule)
 
 
 def test_a_vast_span_has_exact_ends():
-    glider, generations = load("glider"), 4 * 10**12 + 3
-    swept, short, way = glider.envelope(generations), glider.envelope(403), 10**12 - 100
+    glider = load("glider")
+    generations = 4 * 10**12 + 3
+    swept = glider.envelope(generations)
+    short = glider.envelope(403)
+    way = 10**12 - 100
     assert swept.population == short.population + 4 * way
     assert swept[-20:, -20:] == short[-20:, -20:]
     assert swept.shift(way, way)[:-80, :-80] == short[:-80, :-80]

@@ -37,7 +37,8 @@ def counted_by_hand(cells, box, level):
 @pytest.mark.parametrize("level", range(8))
 @pytest.mark.parametrize("start", [(0, 0), (128, 256), (128, 1), (37, 91)])
 def test_a_large_picture_counts_each_pixel(level, start):
-    (x, y), side = start, 1 << level
+    x, y = start
+    side = 1 << level
     seen = CELLS[y : y + 1700, x : x + 1801]
     padded = np.pad(seen, ((0, -1700 % side), (0, -1801 % side)))
     expected = padded.reshape(len(padded) // side, side, -1, side).sum(axis=(1, 3))
@@ -61,13 +62,15 @@ def scattered_views(draw):
 @given(scattered_views())
 def test_any_window_at_any_scale(view):
     cells, box, level = view
-    pattern, expected = Pattern.from_cells(cells), counted_by_hand(cells, box, level)
+    pattern = Pattern.from_cells(cells)
+    expected = counted_by_hand(cells, box, level)
     assert counts(pattern, box, level) == pytest.approx(expected)
     assert tree_of(pattern).population_within(box) == expected.sum()
 
 
 def test_a_count_beyond_64_bits_is_exact():
-    filler, box = hashlife.load("spacefiller")[10**18], Box(1, 2, 10**17, 10**17 + 3)
+    filler = hashlife.load("spacefiller")[10**18]
+    box = Box(1, 2, 10**17, 10**17 + 3)
     assert filler.populations([0], window=box) == [filler.crop(box).population]
 
 
@@ -92,7 +95,8 @@ def test_a_pattern_that_fills_its_store_can_be_drawn():
 @pytest.mark.parametrize("size", [(1, 1), (3, 40), (29, 17)])
 def test_lonely_pixels_spread_over_empty_ones(size):
     densities = np.float32(RANDOM.choice([0, 0.5, 1], size, p=[0.9, 0.05, 0.05]))
-    plain, thick = np.empty(size, np.uint8), np.empty(size, np.uint8)
+    plain = np.empty(size, np.uint8)
+    thick = np.empty(size, np.uint8)
     table = bytes(0x3F00) + bytes([1] * 0x80) + bytes([2])
     shade(densities, table, 0, plain)
     shade(densities, table, 9, thick)
@@ -103,6 +107,7 @@ def test_lonely_pixels_spread_over_empty_ones(size):
 
     lonely = np.zeros(size)
     for y, x in np.ndindex(size):
-        lonely[y, x] = plain[y, x] * (np.count_nonzero(around(plain, y, x, 5)) <= 9)
+        if np.count_nonzero(around(plain, y, x, 5)) <= 9:
+            lonely[y, x] = plain[y, x]
     for y, x in np.ndindex(size):
         assert thick[y, x] == (plain[y, x] or around(lonely, y, x, 1).max())

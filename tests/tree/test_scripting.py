@@ -21,14 +21,16 @@ def test_convolution(place):
         (soup(3, 20), soup(4, 50, 2, y=-9)),
     ):
         expected = {(x + u + place[0], y + v + place[1]) for x, y in one for u, v in other}
-        a, b = Pattern.from_cells(one), Pattern.from_cells(other, engine=Engine()).shift(*place)
+        a = Pattern.from_cells(one)
+        b = Pattern.from_cells(other, engine=Engine()).shift(*place)
         assert set(a.convolve(b)) == set(b.convolve(a)) == expected
     assert not a.convolve(Pattern())
     assert not Pattern().convolve(a)
 
 
 def test_rectangles_and_convolutions_of_any_size():
-    row, column = Pattern.rectangle(-5, 0, 10**40, 1), Pattern.rectangle(0, 7, 1, 3**50)
+    row = Pattern.rectangle(-5, 0, 10**40, 1)
+    column = Pattern.rectangle(0, 7, 1, 3**50)
     assert row.convolve(column) == Pattern.rectangle(-5, 7, 10**40, 3**50)
     assert row.convolve(column).population == 10**40 * 3**50
     assert set(Pattern.rectangle(-1, 2, 2, 3)) == set(itertools.product((-1, 0), (2, 3, 4)))
@@ -64,7 +66,8 @@ def test_components_by_any_halo():
 
 @pytest.mark.parametrize("seed", range(4))
 def test_finding_with_a_mask(seed):
-    haystack, live = soup(seed, 60, density=0.3), {(5, 5), (6, 5), (6, 6)}
+    haystack = soup(seed, 60, density=0.3)
+    live = {(5, 5), (6, 5), (6, 6)}
     dead = {(4, 5), (5, 5), (7, 7), (-14, 5)}  # A cell of the needle itself does not count.
     expected = set()
     for a, b, c, d in ORIENTATIONS.values():

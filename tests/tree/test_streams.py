@@ -30,8 +30,10 @@ def opposed(ship, count, gap, seed=0, lead=0):
 @pytest.mark.parametrize("turn", TURNS)
 def test_lanes_at_every_distance_phase_and_offset(ship, turn):
     """The ships start far enough apart to be sorted before they meet."""
-    layered, plain = Engine(method="streams"), Engine(method="hashlife")
-    chance, outcomes = random.Random(turn), set()
+    layered = Engine(method="streams")
+    plain = Engine(method="hashlife")
+    chance = random.Random(turn)
+    outcomes = set()
     for gap, lead in itertools.product(range(-10, 17), range(400, 408)):
         cells = moved(
             opposed(ship, 1, gap, lead=lead), chance.randrange(256), chance.randrange(256)
@@ -88,7 +90,8 @@ def test_ships_among_soups_in_any_rule(vector_path, rule, seed):
 
 
 def test_rules_that_share_an_engine_do_not_share_flows():
-    engine, cells = Engine(method="streams"), opposed("glider", 8, 11, lead=300)
+    engine = Engine(method="streams")
+    cells = opposed("glider", 8, 11, lead=300)
     for rule in ["B3/S23", "B3/S2", "B34/S23", "B3/S23"]:
         later = Pattern.from_cells(cells, rule, engine=engine)[700]
         assert later == advanced(cells, 700, "hashlife", rule), rule
@@ -108,7 +111,8 @@ def test_tiny_memory_limits(method, memory, threads):
 @pytest.mark.parametrize("method", ["streams", "auto"])
 def test_an_interrupted_leap_is_taken_up_again(method):
     cells = opposed("glider", 3000, 40)
-    start, stops = Pattern.from_cells(cells, engine=Engine(method=method)), 0
+    start = Pattern.from_cells(cells, engine=Engine(method=method))
+    stops = 0
     while True:
         try:
             later = start.advance(2**20, time_limit=0)
@@ -122,7 +126,8 @@ def test_an_interrupted_leap_is_taken_up_again(method):
 def passed(cells, ship, count, generations):
     """Where opposed streams stand that do not touch."""
     shape, (dx, dy) = SHIPS[ship]
-    ahead, way = stream(shape, (dx, dy), count, 0), generations // 4
+    ahead = stream(shape, (dx, dy), count, 0)
+    way = generations // 4
     return moved(ahead, dx * way, dy * way) | moved(cells - ahead, -dx * way, -dy * way)
 
 
@@ -134,7 +139,8 @@ def long_stream(ship, count, seed):
 @pytest.mark.parametrize("ship", SHIPS)
 @pytest.mark.parametrize(("turn", "gap"), list(zip(TURNS, [14, 40, 256, 1000], strict=True)))
 def test_work_is_linear_in_the_length_of_streams_with_no_flag(ship, turn, gap):
-    work, (dx, dy) = [], SHIPS[ship][1]
+    work = []
+    dx, dy = SHIPS[ship][1]
     for count in (2000, 8000):
         engine = Engine(threads=1)
         ahead, back = (long_stream(ship, count, seed).replace(engine=engine) for seed in (0, 1))

@@ -10,7 +10,8 @@ from hashlife import Engine, Pattern, Run
 from oracles import naive, naive_by_table, soup
 from shapes import BLINKER, BLOCK, GLIDER, LWSS, TURNS, map_of, moved, random_rule
 
-TILE, PATCH = 56, 224
+TILE = 56
+PATCH = 224
 EXPLODING = "B35/S236"
 
 
@@ -34,7 +35,8 @@ def test_every_step_count_and_none_by_the_recursion(vector_path):
 @pytest.mark.parametrize("seed", range(16))
 def test_random_counting_rules_against_the_naive_life(vector_path, seed):
     chance = random.Random(seed)
-    rule, generations = random_rule(chance), chance.randint(1, 28)
+    rule = random_rule(chance)
+    generations = chance.randint(1, 28)
     x, y = (chance.randint(-4, 4) * TILE - chance.randint(0, 20) for _ in "xy")
     cells = soup(seed, chance.randint(1, 24), x=x, y=y)
     assert set(on_tiles(cells, rule)[generations]) == naive(cells, generations, rule)
@@ -72,7 +74,8 @@ def test_growth_at_the_speed_of_light_reaches_every_new_patch(rule, corner):
 @pytest.mark.parametrize(("ship", "way"), [(GLIDER, (1, 1)), (LWSS, (1, 0))])
 def test_a_ship_wakes_what_sleeps_on_any_border(turn, ship, way):
     """The target has slept for hundreds of generations, at or near the corner of four patches."""
-    engine, plain = Engine(method="tiles"), Engine(method="hashlife")
+    engine = Engine(method="tiles")
+    plain = Engine(method="hashlife")
     for target, x, y in itertools.product([BLOCK, BLINKER], range(-9, 9), range(-9, 9, 2)):
         cells = moved(target | moved(ship, -100 * way[0], -100 * way[1]), x, y)
         start = Pattern.from_cells(cells, engine=engine).transform(turn)
@@ -133,17 +136,17 @@ def test_a_soup_that_settles_returns_to_the_tree(method):
     assert start.advance(10**18 + 3, time_limit=60) == plainly(start, 10**18 + 3)
 
 
-def test_a_run_on_tiles_keeps_each_generation_that_it_reaches(monkeypatch):
-    monkeypatch.setattr("hashlife.tree.quadtree._SLICE_WORK", 0)
-    monkeypatch.setattr("hashlife.running.leaps._LEAST_ALLOWANCE", 1)
-    monkeypatch.setattr("hashlife.running.leaps._ALLOWANCE_PER_NODE", 0)
-    monkeypatch.setattr("hashlife.running.run.SHARE_AT_RISK", 0.05)
-    start, seen = on_tiles(soup(5, 40), EXPLODING), {}
+def test_a_run_on_tiles_keeps_each_generation_that_it_reaches():
+    """Its leaps overrun their allowances, and land short. They are judged by unbroken leaps."""
+    start = on_tiles(soup(5, 40), "B2/S")
+    seen = {}
     run = Run(start, progress=lambda run: seen.setdefault(run.latest.generation, run.latest))
-    seen[403] = run.advance_to(403)
-    assert len(seen) > 10
-    plain = start.replace(engine=Engine(method="hashlife"))
-    assert all(pattern == plain[generation] for generation, pattern in seen.items())
+    seen[3003] = run.advance_to(3003)
+    assert len(seen) > 2
+    expected = start
+    for generation, pattern in seen.items():
+        expected = expected[generation - expected.generation]
+        assert pattern == expected
 
 
 def test_a_time_limit_stops_tiles_and_loses_nothing():

@@ -82,7 +82,7 @@ class LocalWorkers(Workers):
         # Nothing is sent through this pipe. It closes when this process dies, however that happens.
         self._childrens_end, self._parents_end = multiprocessing.Pipe(duplex=False)
         # A process that met Ctrl-C before it reached `_prepare_child` would print a traceback.
-        with system.starting_deaf_processes():
+        with system.hiding_ctrl_c_from_children():
             self._pool = loky.ProcessPoolExecutor(
                 self._processes, initializer=_prepare_child, initargs=(self._childrens_end,)
             )

@@ -12,9 +12,9 @@ from ...formats import macrocell_bytes
 from ...pattern import Pattern
 from ...rule import rule_given
 from ...rule.resolving import NO_SCOPE, may_be_own_name
-from ...support.arguments import as_several, check_progress
-from ...support.budget import GRACE_SECONDS, Budget
-from ...support.quantities import as_bytes, as_seconds, bounded, whole
+from ...support.arguments import as_iterable, check_progress
+from ...support.budget import OVERTIME_SECONDS, Budget
+from ...support.quantities import as_integer, as_seconds, as_size_bytes, bounded
 from ...tree.loan import Loan
 from .outcome import Outcome, outcome_of
 from .question import Assignment, PeriodProgress, Question, answer_from, answer_on_worker
@@ -67,7 +67,7 @@ def identify_many(
     """
     if isinstance(sources, str | os.PathLike | Pattern):
         sources = [sources]
-    sources = as_several(sources, "the sources", "patterns, paths or names")
+    sources = as_iterable(sources, "the sources", "patterns, paths or names")
     check_progress(progress)
     jobs = _checked_jobs(jobs, scheduler)
     is_parallel = jobs > 1 or scheduler is not None
@@ -87,10 +87,12 @@ def identify_many(
         statistics=statistics,
     )
     if max_size is not None:
-        max_size = as_bytes(max_size, "max_size")
+        max_size = as_size_bytes(max_size, "max_size")
     whole_engine = Engine(memory, threads, method=method)
     limits = limits_of_each(whole_engine, jobs)
-    seconds_to_read = None if question.time_limit is None else question.time_limit + GRACE_SECONDS
+    seconds_to_read = None
+    if question.time_limit is not None:
+        seconds_to_read = question.time_limit + OVERTIME_SECONDS
     if rule is not None:
         with Budget(seconds_to_read).binding():
             rule, sources = _checked_rule(rule, iter(sources), whole_engine)
@@ -178,7 +180,7 @@ def _assignments(
 
 
 def _checked_jobs(jobs: int, scheduler: str | None) -> int:
-    jobs = whole(jobs, "jobs", least=1)
+    jobs = as_integer(jobs, "jobs", least=1)
     if jobs > _MOST_JOBS:
         raise ArgumentError(f"jobs must be at most {_MOST_JOBS}; one for each core is enough")
     if jobs > 1 and scheduler is not None:

@@ -3,9 +3,9 @@
 from typing import NamedTuple, TypeAlias
 
 from ...pattern import Pattern
-from ...prediction.results import Identity
 from ...support.pickles import public
 from ...support.wording import printable
+from ..identity import Identity
 
 Answer: TypeAlias = Identity | str
 """A pattern's identity, or else the reason why it has none."""

@@ -8,10 +8,10 @@ from typing import NamedTuple, TypeAlias
 from ...engine import Engine
 from ...errors import HashlifeError
 from ...pattern import Pattern
-from ...prediction.results import Identity
 from ...running.run import Run
 from ...support.budget import Budget
 from ..fate.verdict import identify_by
+from ..identity import Identity
 from ..objects.periodic import with_statistics
 from .outcome import Answer
 from .workers import EngineLimits

@@ -10,10 +10,10 @@ from ...formats.table import FORMATS
 from ...formats.text.compression import suffix_and_method
 from ...pattern import Pattern
 from ...prediction.effort import ran_out
-from ...prediction.results import Identity
 from ...support.arguments import as_path
 from ...support.warning import warn
 from ...support.wording import printable, quoted
+from ..identity import Identity
 from .outcome import Outcome, failure, outcome_of
 
 _Result = TypeVar("_Result")

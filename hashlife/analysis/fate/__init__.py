@@ -1,3 +1,3 @@
-"""What a pattern is or becomes. Start at verdict.py, which has `identify`."""
+"""What a pattern is or becomes."""
 
-from ...prediction.results import Identity as Identity  # Pickles of format 1 name it here.
+from ..identity import Identity as Identity  # Pickles of format 1 name it here.

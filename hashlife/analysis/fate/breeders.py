@@ -18,12 +18,12 @@ from ...prediction.figures.figure import Figure
 from ...prediction.figures.geometry import SAMPLED_FRACTIONS, Trail, Velocity
 from ...prediction.figures.search import period_at
 from ...prediction.figures.triangles import triangles_of
-from ...prediction.results import Machine, Mechanism
 from ...support.budget import Budget
 from ...support.scheduler import finished
 from ...tree.arrays import to_cells
 from ...tree.clusters import cluster_labels
 from ...tree.quadtree import Tree
+from ..identity import Machine, Mechanism
 from .explanation import Explanation, Unexplained, mechanism_of
 
 # An agar is all of a piece across a square of this radius.

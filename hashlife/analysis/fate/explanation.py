@@ -4,9 +4,9 @@ import dataclasses
 
 from ...prediction.effort import FixedLimit, Reason
 from ...prediction.figures.geometry import Velocity
-from ...prediction.results import Identity, Machine, Mechanism
 from ...rule import Rule
 from ...tree.cycles import Cycle
+from ..identity import Identity, Machine, Mechanism
 from ..objects.names import speed_text
 
 

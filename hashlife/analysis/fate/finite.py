@@ -9,10 +9,11 @@ from ...errors import LimitError
 from ...pattern import tree_of
 from ...prediction.ash import dissect
 from ...prediction.effort import FixedLimit, RanOut, Reason, one_note
-from ...prediction.results import Identity
 from ...prediction.settling.settlement import Settlement
 from ...support.budget import MILLION, Budget, OutOfReach
-from ...tree.ash import Body, Kind, code_of, objects_in
+from ...tree.ash import Body, ObjectKind, code_of, objects_in
+from ...tree.ash_calls import ASH_NEEDS
+from ..identity import Identity
 from ..objects.census import NO_CODE, UNDIVIDED, by_code
 from ..objects.names import name_of_code, speed_text
 
@@ -48,7 +49,7 @@ def naming_of(settlement: Settlement, budget: Budget) -> Naming:
     """The code and the objects of a final state. They are sought only in a plain rule."""
     final = settlement.final
     naming = Naming()
-    if not final.rule.is_plain:
+    if not final.rule.has(ASH_NEEDS):
         return naming
     budget = Budget(grace=_NAMING_GRACE, whole=budget)
     is_periodic = _is_periodic_from_start(settlement)
@@ -112,7 +113,7 @@ def _is_periodic_from_start(settlement: Settlement) -> bool:
     return settlement.kind in ("still_life", "oscillator", "spaceship")
 
 
-def _objects_of(settlement: Settlement, budget: Budget) -> tuple[Counter[Kind], bool]:
+def _objects_of(settlement: Settlement, budget: Budget) -> tuple[Counter[ObjectKind], bool]:
     """What the final state consists of, and whether all of it could be taken apart."""
     final = settlement.final
     bodies = settlement.bodies or _bodies_of_cycle(settlement, budget)

@@ -10,8 +10,8 @@ from ...prediction.figures.figure import Figure
 from ...prediction.laws.evidence import Evidence
 from ...prediction.laws.proving import Attempt
 from ...prediction.laws.search import LawSearch
-from ...prediction.results import Identity
 from ...support.budget import MILLION, Budget
+from ..identity import Identity
 from .explanation import Explanation, Unexplained
 from .mechanisms import explain
 

@@ -19,13 +19,14 @@ from ...prediction.figures.figure import Ages, Figure
 from ...prediction.figures.geometry import Velocity
 from ...prediction.figures.independent import independent_parts
 from ...prediction.figures.search import find_figure
-from ...prediction.results import Machine, Mechanism
 from ...rule import Rule
 from ...support.arithmetic import least_period
 from ...support.budget import AllowanceSpent, Budget
 from ...support.scheduler import finished
 from ...support.wording import brief
-from ...tree.ash import Kind
+from ...tree.ash import ObjectKind
+from ...tree.ash_calls import ASH_NEEDS
+from ..identity import Machine, Mechanism
 from ..objects.census import commonest_first
 from ..objects.names import family_name
 from .breeders import areas_of, explain_areas
@@ -37,7 +38,7 @@ from .explanation import Explanation, Unexplained, mechanism_of, speed_of
 _MOST_LAGGING = Fraction(1, 8)
 _LAGGING_DISTANCE = 32
 
-_Rates = dict[Kind, Fraction]
+_Rates = dict[ObjectKind, Fraction]
 """How many objects of each kind are made in a generation."""
 
 
@@ -61,7 +62,7 @@ class _Production(NamedTuple):
 
 def explain(figure: Figure, budget: Budget) -> Explanation:
     """What makes the pattern of this figure grow. If the budget runs out, a note says so."""
-    if not figure.ages.pattern.rule.is_plain:
+    if not figure.ages.pattern.rule.has(ASH_NEEDS):
         return Explanation(notes=(Unexplained.NOT_SOUGHT,))
     try:
         with budget.binding():

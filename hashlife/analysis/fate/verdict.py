@@ -12,7 +12,6 @@ from collections.abc import Callable
 from ...errors import ArgumentError, LimitError, MemoryLimitError, TimeLimitError
 from ...pattern import Pattern, check_pattern, tree_of
 from ...prediction.effort import RanOut, default_budget, one_note, resource_of
-from ...prediction.results import Identity
 from ...prediction.settling.search import Settling, is_finite, near_origin, settled_soon
 from ...prediction.settling.settlement import Settlement, kind_of
 from ...running.run import Run
@@ -20,7 +19,8 @@ from ...support.budget import MILLION, Budget
 from ...support.quantities import bounded, not_past
 from ...support.scheduler import WAITING, Scheduler, Search, Share
 from ...support.wording import brief
-from ...tree.cycles import Claim
+from ...tree.claims import Claim
+from ..identity import Identity
 from ..objects.census import oversized_note
 from ..objects.names import catalogue_title, name_of_code
 from .finite import finite_identity, naming_of
@@ -152,7 +152,7 @@ def _test_claim(
     claim = Claim(tree_of(pattern), pattern.rule, start, period)
     run = new_run(pattern, time_limit=budget.time_left)
     # A checkpoint may be past the first stops.
-    claim.stops[:-1] = [stop for stop in claim.stops[:-1] if stop >= run.latest.generation]
+    claim.pass_over(run.latest.generation)
     try:
         with run, budget.binding():
             cycle = claim.tested(budget, lambda stop: tree_of(run.advance_to(stop)))

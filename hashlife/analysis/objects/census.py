@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from ...pattern import Pattern, check_pattern, tree_of
 from ...support.budget import Budget
-from ...tree.ash import Kind, code_of
+from ...tree.ash import ObjectKind, code_of
 
 # These are notes on an object that has met a limit.
 NO_CODE = "it is too large, or its period too long, for an apgcode"
@@ -23,7 +23,7 @@ def apgcode(pattern: Pattern) -> str | None:
     return code_of(tree_of(pattern), pattern.rule, Budget())
 
 
-def by_code(objects: Mapping[Kind, int]) -> dict[str, int]:
+def by_code(objects: Mapping[ObjectKind, int]) -> dict[str, int]:
     """Adds up the objects of each code, whichever way they go, and puts the commonest first."""
     counts: Counter[str] = Counter()
     for kind, number in objects.items():

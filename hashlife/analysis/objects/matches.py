@@ -3,9 +3,9 @@
 from ...pattern import Pattern, pattern_of, tree_of
 from ...rule.orientations import ORIENTATIONS
 from ...tree.arrays import each_cell, from_cells
+from ...tree.finding import Form, check_count
 from ...tree.loan import Loan
 from ...tree.quadtree import Tree
-from ...tree.search import Form, check_count
 from .records import Match
 
 _MOST_MATCHES = 1_000_000

@@ -10,6 +10,7 @@ from ...rule import LIFE, Rule
 from ...rule.orientations import ORIENTATIONS
 from ...support.wording import to_digits
 from ...tree.ash import spelling_of
+from ...tree.ash_calls import ASH_NEEDS
 from ...tree.cycles import Cycle
 
 # A switch engine moves 8 cells diagonally in 96 generations.
@@ -19,7 +20,7 @@ _SWITCH_ENGINE = Cycle(period=96, dx=8, dy=8)
 @functools.lru_cache(maxsize=1024)
 def name_of_code(code: str | None, rule: Rule) -> str | None:
     """Returns the name of a common object of Life, if it has the same phases in this rule."""
-    if not code or not rule.is_plain:
+    if not code or not rule.has(ASH_NEEDS):
         return None
     name = common_names().get(code)
     if name is None or rule == LIFE:

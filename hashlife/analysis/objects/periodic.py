@@ -7,17 +7,19 @@ from itertools import pairwise
 from ...errors import ArgumentError, LimitError, TimeLimitError
 from ...pattern import Pattern, pattern_of, scope_of, tree_of
 from ...prediction.effort import default_budget, one_note, ran_out
-from ...prediction.results import CycleStatistics, Identity
 from ...rule import Rule
 from ...rule.orientations import ORIENTATIONS, Orientation, turned
 from ...support.budget import Budget
 from ...support.quantities import bounded
 from ...support.wording import brief
+from ...tree.advancing import single_steps
 from ...tree.arrays import each_cell, from_cells
 from ...tree.ash import short_cycle
-from ...tree.cycles import Cycle, as_cycle, single_steps
+from ...tree.ash_calls import ASH_NEEDS
+from ...tree.cycles import Cycle, as_cycle
 from ...tree.parts import Part
 from ...tree.quadtree import Tree
+from ..identity import CycleStatistics, Identity
 
 # A pattern of so few cells is first stepped so many times, which is quicker than `identify`.
 _FEW_CELLS = 1000
@@ -73,7 +75,7 @@ def with_statistics(found: Identity, pattern: Pattern, time_limit: float | None)
     """Adds a pattern's statistics to its identity, or else a note of why it has none."""
     budget = default_budget(time_limit, None)
     pattern = pattern.without_marks()
-    if not pattern.rule.is_plain:
+    if not pattern.rule.has(ASH_NEEDS):
         note = "statistics are measured only in two states, on the empty and unbounded plane"
     elif cycle := _cycle_in(found):
         try:

@@ -7,16 +7,17 @@ from collections.abc import Callable
 from string import ascii_letters, digits
 
 from ...errors import ArgumentError, FileError, LimitError, RuleError
-from ...formats.keeping import write_beside
+from ...formats.beside import write_beside
 from ...formats.soups import check_seed, symmetry_named
 from ...rule import LIFE, Rule
 from ...support import system
 from ...support.arguments import as_path, check_progress
 from ...support.budget import Budget
 from ...support.holding import HeldByAnother, HeldFile, refusing_if_taken
-from ...support.quantities import whole
+from ...support.quantities import as_integer
 from ...support.warning import warn
 from ...support.wording import brief, printable, quoted
+from ...tree.ash_calls import ASH_NEEDS
 from ..batch.threads import ThreadWorkers
 from ..batch.workers import EngineLimits, Workers
 from . import checkpoint as checkpoints
@@ -77,7 +78,7 @@ class SoupSearch:
             rule = _checked_rule(rule)
         self._threads = system.usable_cores()
         if threads is not None:
-            self._threads = min(whole(threads, "threads", least=1), self._threads)
+            self._threads = min(as_integer(threads, "threads", least=1), self._threads)
         self._scheduler = scheduler
 
         self._file: HeldFile | None = None
@@ -138,7 +139,7 @@ class SoupSearch:
     def _checked_count(self, count: int | None) -> int:
         if count is None:
             return _MOST_SOUPS
-        count = min(whole(count, "the count", least=0), _MOST_SOUPS)
+        count = min(as_integer(count, "the count", least=0), _MOST_SOUPS)
         if count < self.found.soups:
             raise ArgumentError(
                 f"{brief(self.found.soups)} soups are counted already; give a --count of at least "
@@ -232,7 +233,7 @@ class SoupSearch:
 
 def _checked_rule(text: str) -> Rule:
     rule = Rule(text)
-    if not rule.is_plain:
+    if not rule.has(ASH_NEEDS):
         raise RuleError(
             "soups are counted only in rules of two states whose empty space stays empty, on "
             f"the unbounded plane, and {rule} is not one; give another --rule"

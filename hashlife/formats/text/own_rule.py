@@ -47,7 +47,7 @@ class OwnRule(NamedTuple):
 
     def lines(self) -> _NumberedLines:
         """Yields the number and text of each line of the rule, without any prefix or quoting."""
-        from ...rule.files import numbered_lines
+        from ...rule.sections import numbered_lines
 
         lines = numbered_lines(self.data, self.start)
         yield next(lines)  # This is the heading, whose margin lies before `start`.

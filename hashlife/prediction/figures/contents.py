@@ -15,7 +15,7 @@ from ...pattern import Pattern, advanced, tree_of
 from ...rule import Rule
 from ...support.budget import Budget, OutOfReach
 from ...tree import arrays
-from ...tree.ash import BYTES_PER_DIVIDED_CELL, Kind, objects_in
+from ...tree.ash import BYTES_PER_DIVIDED_CELL, ObjectKind, objects_in
 from ...tree.clusters import acting_together, grid_labels, grouped
 from ...tree.loan import Loan
 from ...tree.quadtree import Tree
@@ -39,7 +39,7 @@ _WIDEST_WINDOW = 1024
 _MOST_CELLS = 200_000
 
 
-def contents_of(figure: Figure, trail: Trail, budget: Budget) -> dict[Kind, Fraction] | None:
+def contents_of(figure: Figure, trail: Trail, budget: Budget) -> dict[ObjectKind, Fraction] | None:
     """Returns how many objects of each kind the trail gains in a generation.
 
     The answer is None if the trail is one connected wick, or too intricate to take apart.
@@ -47,7 +47,7 @@ def contents_of(figure: Figure, trail: Trail, budget: Budget) -> dict[Kind, Frac
     ages = figure.ages
     age = figure.age
     period = figure.period
-    repeat_length = abs(trail.stretch.travel(period)[trail.axis])
+    repeat_length = abs(trail.lengthening.travel(period)[trail.axis])
     trail_length = repeat_length * age // period
     margin = min(_MARGIN, trail_length // 8)
     # The sample is about a quarter as long as the margin, but is at least one repeat.
@@ -104,7 +104,7 @@ def _cells_of_repeats(
     return cells if len(cells) == count_in_range else None
 
 
-def _counted(sample: Pattern, budget: Budget) -> Counter[Kind] | None:
+def _counted(sample: Pattern, budget: Budget) -> Counter[ObjectKind] | None:
     """Counts the objects of a sample, if it is ash."""
     try:
         ash = find_ash(sample, windows(widest=_WIDEST_WINDOW, always_with_past=True), budget)

@@ -10,8 +10,9 @@ from typing import NamedTuple
 from ...boxes import Box, widened
 from ...pattern import Pattern, box_of, tree_of
 from ...support.budget import Budget
-from ...tree.grids import slab
+from ...tree.advancing import tree_after
 from ...tree.quadtree import Tree
+from ...tree.torus import slab
 from ..timeline import Timeline
 from .geometry import Trail, Velocity
 
@@ -87,5 +88,5 @@ class Figure(NamedTuple):
         later_square = square.shift(dx, dy)
         cells = self.ages.at(self.age, budget)
         within_reach = cells.cropped(widened(later_square, generations))
-        later = within_reach.advanced(self.ages.pattern.rule, generations, budget)
+        later = tree_after(within_reach, self.ages.pattern.rule, generations, budget)
         return later.cropped(later_square).shifted(-dx, -dy) ^ cells.cropped(square)

@@ -52,27 +52,29 @@ class Trail(NamedTuple):
     end: Velocity
 
     @property
-    def stretch(self) -> Velocity:
+    def lengthening(self) -> Velocity:
         """How fast the trail gets longer."""
         return self.end.minus(self.start)
 
     @property
     def axis(self) -> int:
         """The axis on which the trail is longer: 0 for x, or 1 for y. A diagonal one has 0."""
-        return 0 if abs(self.stretch.x) >= abs(self.stretch.y) else 1
+        return 0 if abs(self.lengthening.x) >= abs(self.lengthening.y) else 1
 
     def at(self, fraction: Fraction) -> Velocity:
         """The point that is this fraction of the way from the start to the end."""
-        x, y = self.stretch
+        x, y = self.lengthening
         return Velocity(self.start.x + fraction * x, self.start.y + fraction * y)
 
     def fraction_at(self, point: Velocity) -> Fraction:
         """The inverse of `at`. A point that is off the line counts as the nearest one on it."""
-        return point.minus(self.start).dot(self.stretch) / self.stretch.dot(self.stretch)
+        return point.minus(self.start).dot(self.lengthening) / self.lengthening.dot(
+            self.lengthening
+        )
 
     def side_of(self, point: Velocity) -> Fraction:
         """A number that is positive on one side of the trail's line, and negative on the other."""
-        return self.stretch.cross(point.minus(self.start))
+        return self.lengthening.cross(point.minus(self.start))
 
     def is_in_line_with(self, point: Velocity) -> bool:
         return self.side_of(point) == 0
@@ -83,8 +85,8 @@ class Trail(NamedTuple):
 
     def crossing(self, other: Trail) -> Velocity | None:
         """The point at which each of two trails passes through the other, if there is one."""
-        turn = self.stretch.cross(other.stretch)
+        turn = self.lengthening.cross(other.lengthening)
         if turn == 0:
             return None
-        point = self.at(other.start.minus(self.start).cross(other.stretch) / turn)
+        point = self.at(other.start.minus(self.start).cross(other.lengthening) / turn)
         return point if self.passes_through(point) and other.passes_through(point) else None

@@ -11,7 +11,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from ...pattern import Pattern, advanced
-from ...rule import Rule
+from ...rule import Trait
 from ...support.budget import MILLION, Budget
 from ...support.scheduler import in_turns
 from ..figures.figure import Ages, Figure
@@ -22,6 +22,11 @@ from ..polynomials import Parabola
 from ..timeline import Timeline
 from .fitting import Fit
 from .proved import ProvedLaw
+
+GROWTH_PROOF_NEEDS = (
+    Trait.NEAREST_NEIGHBOURS | Trait.MEMORYLESS | Trait.STILL_BACKGROUND | Trait.SAME_EVERYWHERE
+)
+"""What must be true of a rule for the proof of growth. The number of states does not matter."""
 
 # By this age the corners of most figures have parted far enough to show their velocities. A wide
 # pattern needs the square of its width, times a margin.
@@ -39,15 +44,6 @@ _MEASURED_PHASES = 12
 # A count that needs more work than this is left until the verdict is asked for, so that it does not
 # keep `identify` from finding the mechanism.
 _QUICK_COUNT_WORK = 4 * MILLION
-
-
-def can_prove_growth(rule: Rule) -> bool:
-    """Whether the proof of growth holds in a rule.
-
-    It needs every place and every generation to be like any other, and empty space to stay empty.
-    The number of states does not matter.
-    """
-    return not (rule.meaning.grid or rule.strobes)
 
 
 class Attempt(NamedTuple):

@@ -31,7 +31,7 @@ from .evidence import Evidence
 from .fitting import FitFinding, FitSearch
 from .ladder import Ladder, diameter_of, horizon_log2, population_of
 from .proved import ProvedLaw
-from .proving import FIGURE_AGE_LOG2, Attempt, Prover, can_prove_growth
+from .proving import FIGURE_AGE_LOG2, GROWTH_PROOF_NEEDS, Attempt, Prover
 from .sampling import TrendSearch
 from .sawtooth import Sawtooth, find_sawtooth
 from .trends import Trend
@@ -250,7 +250,7 @@ class LawSearch:
         }
         if self._evidence.of != "population":
             return searches
-        if can_prove_growth(self._pattern.rule):
+        if self._pattern.rule.has(GROWTH_PROOF_NEEDS):
             searches[self._proving(horizon)] = self._proving_share
         searches[self._sawtooth_if_irregular()] = _SAWTOOTH_SHARE
         if self._proves_bounds:

@@ -9,7 +9,8 @@ from ...errors import LimitError
 from ...pattern import Pattern, advanced, tree_of
 from ...support.budget import Budget
 from ...tree.ash import Body
-from ...tree.cycles import Cycle, least_cycle
+from ...tree.claims import least_cycle
+from ...tree.cycles import Cycle
 from ...tree.parts import Part
 from ..ash import Ash, common_cycle
 from ..effort import detached
@@ -61,7 +62,8 @@ class _FinalState:
 
     def settlement(self, start: Pattern, checked_to: int) -> Settlement:
         """Returns the settlement of the pattern that comes to this state from `start`."""
-        if not start:
+        # Populations are asked for, as a pattern with marks and no live cell is dead but not empty.
+        if start.population == 0:
             return Settlement("dies", start.generation, start.generation, start)
         cycle = self._cycle
         bodies = self._ash.bodies if self._ash else None
@@ -75,7 +77,7 @@ class _FinalState:
         except LimitError as error:
             stopped_by = detached(error)  # The fate is proved all the same.
         final = self._final
-        if final:
+        if final.population > 0:
             return Settlement(
                 "stabilises", settles_at, checked_to, final, cycle, bodies, stopped_by
             )

@@ -13,13 +13,17 @@ from collections.abc import Iterator
 
 from ...errors import LimitError
 from ...pattern import Pattern, advanced, box_of, later_pattern, tree_of
+from ...rule import Trait
 from ...support.budget import MILLION, Budget
 from ...support.quantities import LIMIT
 from ...support.scheduler import Scheduler, Search, Share, in_turns
 from ...tree.ash import settled
-from ...tree.cycles import Cycle, as_cycle, least_cycle
-from ...tree.periods import Guess, PeriodGuesser, Repeat, Stop, prove_guesses
+from ...tree.ash_calls import ASH_NEEDS
+from ...tree.claims import least_cycle
+from ...tree.cycles import Cycle, as_cycle
+from ...tree.periods import PeriodGuesser, Repeat, prove_guesses
 from ...tree.quadtree import Tree
+from ...tree.watches import Guess, Stop
 from ..effort import detached, ran_out, resource_of
 from ..timeline import Timeline
 from .ash_search import FEW_CELLS, AshSearch
@@ -49,8 +53,8 @@ _EMPTY_CYCLE = Cycle(period=1, dx=0, dy=0)
 
 def near_origin(pattern: Pattern, budget: Budget) -> Pattern:
     """Moves a distant pattern to the origin, where its tree is shallow and its fate the same."""
-    if pattern.rule.meaning.grid:
-        return pattern  # There the place does matter.
+    if not pattern.rule.has(Trait.SAME_EVERYWHERE):
+        return pattern
     x, y, width, height = box_of(pattern)
     if max(abs(x), abs(y)) > 4 * max(width, height):
         with contextlib.suppress(LimitError), budget.binding():
@@ -110,7 +114,7 @@ class Settling:
         self._stopped_by: LimitError | None = None
         self._periods = PeriodGuesser(_stop_at(pattern), pattern.rule, budget, self._last)
         self._ash = AshSearch(pattern, self._last, budget)
-        self._seeks_ash = pattern.rule.is_plain
+        self._seeks_ash = pattern.rule.has(ASH_NEEDS)
 
     @property
     def checked_to(self) -> int:

@@ -136,7 +136,7 @@ def is_silent(descriptor: int, seconds: float) -> bool:
 
 
 @contextlib.contextmanager
-def starting_deaf_processes() -> Iterator[None]:
+def hiding_ctrl_c_from_children() -> Iterator[None]:
     """Any process that this thread starts within the block never receives Ctrl-C."""
     from multiprocessing import resource_tracker
 

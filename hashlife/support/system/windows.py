@@ -122,7 +122,7 @@ def _is_open_and_empty(pipe: wintypes.HANDLE) -> bool:
 
 
 @contextlib.contextmanager
-def starting_deaf_processes() -> Iterator[None]:
+def hiding_ctrl_c_from_children() -> Iterator[None]:
     # A new process inherits this setting, which is for the whole process and not for one thread. So
     # this process also misses a Ctrl-C that comes during the block.
     _set_ctrl_c(ignored=True)

@@ -1,4 +1,9 @@
-"""Pattern, the immutable value that everything else takes and gives."""
+"""Pattern, the immutable value that everything else takes and gives.
+
+Its whole public surface is here, so that it can be read in one place. The methods that belong to
+higher layers, such as `advance`, `save` and `identify`, only call those, and import them when they
+are first used.
+"""
 
 from __future__ import annotations
 
@@ -6,22 +11,25 @@ import operator
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, overload
 
-from .boxes import NOWHERE, Box, as_box, sliced_box
-from .engine import Engine, or_default, store_of
-from .errors import ArgumentError, RuleError
-from .rule import LIFE, Rule, base_of, rule_given
-from .rule.meaning import BARRIER_STATE
-from .rule.orientations import orientation_named
-from .rule.resolving import NO_SCOPE, Scope
-from .support.arguments import as_several, as_text, as_tuple
-from .support.budget import Budget
-from .support.quantities import bounded, whole
-from .support.wording import brief, printable, quoted
-from .tree.crowding import CrowdingWatch
-from .tree.grids import outside_text, wrapped
-from .tree.macrocell import Macrocell, root_of
-from .tree.quadtree import Tree
-from .tree.states import in_rule, kind_for, live_cells, selected, state_counts
+from ..boxes import NOWHERE, Box, as_box, sliced_box
+from ..engine import Engine, or_default, store_of
+from ..errors import ArgumentError, RuleError
+from ..rule import LIFE, PLAIN, Rule, Trait, base_of, rule_given
+from ..rule.meaning import BARRIER_STATE
+from ..rule.orientations import orientation_named
+from ..rule.resolving import NO_SCOPE, Scope
+from ..support.arguments import as_tuple
+from ..support.budget import Budget
+from ..support.quantities import as_integer, bounded
+from ..support.wording import brief, quoted
+from ..tree.advancing import tree_after
+from ..tree.crowding import CrowdingWatch
+from ..tree.fitting import fitted, in_rule
+from ..tree.macrocell import Macrocell, root_of
+from ..tree.quadtree import Tree
+from ..tree.states import live_cells, selected, state_counts
+from .needs import LIVE_AND_DEAD, check_rule
+from .notes import NO_NOTES, Notes
 
 if TYPE_CHECKING:
     from collections import Counter
@@ -29,12 +37,13 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import ArrayLike, NDArray
 
-    from .analysis import CycleStatistics, Match, PlacedObject
-    from .formats.writing import Destination
-    from .prediction.results import Growth, Identity
-    from .tree.parts import Foresight
-    from .tree.search import Form
-    from .viewer.widget import Widget
+    from ..analysis import CycleStatistics, Match, PlacedObject
+    from ..analysis.identity import Identity
+    from ..formats.writing import Destination
+    from ..prediction.results import Growth
+    from ..tree.finding import Form
+    from ..tree.parts import KnownFuture
+    from ..viewer.widget import Widget
 
 
 class Pattern:
@@ -51,64 +60,61 @@ class Pattern:
     __slots__ = (
         "__weakref__",
         "_engine",
-        "_foresight",
         "_generation",
+        "_known_future",
         "_notes",
         "_rule",
         "_scope",
         "_tree",
     )
     _engine: Engine
-    _foresight: Foresight | None
+    _known_future: KnownFuture | None
     _generation: int
-    _notes: tuple[str | None, tuple[str, ...]]
+    _notes: Notes
     _rule: Rule
     _scope: Scope
     _tree: Tree
 
+    # Making a pattern
+
     def __new__(cls) -> Pattern:
         engine = or_default(None)
-        return cls._of(engine, Tree.empty(store_of(engine)), Rule())
+        return cls._make(engine, Tree.empty(store_of(engine)), Rule())
 
     @classmethod
-    def _of(
+    def _make(
         cls,
         engine: Engine,
         tree: Tree,
         rule: Rule,
         generation: int = 0,
-        name: str | None = None,
-        comments: tuple[str, ...] = (),
-        *,
+        notes: Notes = NO_NOTES,
         scope: Scope = NO_SCOPE,
+        known_future: KnownFuture | None = None,
     ) -> Pattern:
-        """The pattern of any tree. One with states that the rule lacks is refused."""
-        return cls._derived(engine, in_rule(tree, rule), rule, generation, (name, comments), scope)
+        """The one constructor, which sees to it that the cells fit the rule.
 
-    @classmethod
-    def _derived(
-        cls,
-        engine: Engine,
-        tree: Tree,
-        rule: Rule,
-        generation: int,
-        notes: tuple[str | None, tuple[str, ...]],
-        scope: Scope,
-        foresight: Foresight | None = None,
-    ) -> Pattern:
-        """The pattern of a tree that was made from patterns in this rule. It can have no other
-        states, so it is spared the walk that would check them."""
+        It trusts a tree of many states to have none that the rule lacks. A tree that was not made
+        from patterns in this rule must first go through `in_rule`, which checks that.
+        """
         tree.check_limit()
         self = object.__new__(cls)
-        self._engine, self._rule, self._generation = engine, rule, generation
-        self._tree = _fitted(tree, rule, generation)
-        self._notes, self._scope, self._foresight = notes, scope, foresight
+        self._engine = engine
+        self._tree = fitted(tree, rule, generation)
+        self._rule = rule
+        self._generation = generation
+        self._notes = notes
+        self._scope = scope
+        self._known_future = known_future
         return self
 
-    def _with(self, tree: Tree, later_by: int = 0, foresight: Foresight | None = None) -> Pattern:
+    def _with_cells(
+        self, tree: Tree, *, later_by: int = 0, known_future: KnownFuture | None = None
+    ) -> Pattern:
+        """A pattern like this one, of other cells that were made from its own."""
         generation = self._generation + later_by
-        return self._derived(
-            self._engine, tree, self._rule, generation, self._notes, self._scope, foresight
+        return self._make(
+            self._engine, tree, self._rule, generation, self._notes, self._scope, known_future
         )
 
     @classmethod
@@ -116,10 +122,10 @@ class Pattern:
         cls, cells: Iterable[Iterable[int]], rule: str = LIFE, *, engine: Engine | None = None
     ) -> Pattern:
         """The pattern of these (x, y) pairs, which may also be an N×2 array."""
-        from .tree.arrays import from_cells
+        from ..tree.arrays import from_cells
 
         engine = or_default(engine)
-        return cls._of(engine, from_cells(store_of(engine), cells), Rule(rule))
+        return cls._make(engine, from_cells(store_of(engine), cells), Rule(rule))
 
     @classmethod
     def from_array(
@@ -131,13 +137,16 @@ class Pattern:
         y: int = 0,
         engine: Engine | None = None,
     ) -> Pattern:
-        """The pattern of the nonzero entries of `grid[row, column]`, starting at (x, y). In a rule
-        of many states, the entries are the states."""
-        from .tree.arrays import from_array
+        """The pattern of the nonzero entries of `grid[row, column]`, starting at (x, y).
 
-        engine, rule = or_default(engine), Rule(rule)
+        In a rule of many states, the entries are the states.
+        """
+        from ..tree.arrays import from_array
+
+        engine = or_default(engine)
+        rule = Rule(rule)
         tree = from_array(store_of(engine), grid, bounded(x, "x"), bounded(y, "y"), rule.states)
-        return cls._of(engine, tree, rule)
+        return cls._make(engine, tree, rule)
 
     @classmethod
     def rectangle(
@@ -151,8 +160,9 @@ class Pattern:
         engine: Engine | None = None,
     ) -> Pattern:
         """The pattern in which every cell of a rectangle is alive."""
-        engine, box = or_default(engine), as_box([x, y, width, height])
-        return cls._of(engine, Tree.filled(store_of(engine), box), Rule(rule))
+        engine = or_default(engine)
+        box = as_box([x, y, width, height])
+        return cls._make(engine, Tree.filled(store_of(engine), box), Rule(rule))
 
     def replace(
         self,
@@ -168,26 +178,37 @@ class Pattern:
         A rule's name is sought as it would be in the pattern's own file, so
         `replace(rule="Mine:T40")` puts a pattern in the rule `Mine` on a torus.
         """
+        notes = self._notes
         if comments is not None:
-            comments = _comment_lines(comments)
+            notes = notes.with_comments(comments)
         if name is not None:
-            name = printable(" ".join(as_text(name, "the name").split()))
+            notes = notes.with_name(name)
         engine = self._engine if engine is None else or_default(engine)
-        rule = self._rule if rule is None else rule_given(rule, scope_of(self))
-        generation = bounded(
-            self._generation if generation is None else generation, "generation", least=0
-        )
-        if self and rule.strobes and self._rule.strobes and (generation - self._generation) % 2:
+        scope = self._full_scope()
+        rule = self._rule if rule is None else rule_given(rule, scope)
+        if generation is None:
+            generation = self._generation
+        generation = bounded(generation, "generation", least=0)
+
+        changes_phase = (generation - self._generation) % 2 == 1
+        if self and changes_phase and rule.strobes and self._rule.strobes:
             raise _other_phase(rule, "give a generation that is also odd, or also even")
+
         tree = self._tree.moved_to(store_of(engine))
         if rule != self._rule:
             tree = in_rule(tree, rule)
-        notes = (
-            self.name if name is None else name or None,
-            self.comments if comments is None else comments,
-        )
-        foresight = self._foresight if engine is self._engine and rule == self._rule else None
-        return self._derived(engine, tree, rule, generation, notes, scope_of(self), foresight)
+        # What is known of the future holds only in this rule, and is made of this engine's trees.
+        known_future = self._known_future if engine is self._engine and rule == self._rule else None
+        return self._make(engine, tree, rule, generation, notes, scope, known_future)
+
+    def _full_scope(self) -> Scope:
+        """Where a rule's name is sought: as when the pattern was read, and in its present rule."""
+        meaning = self._rule.meaning
+        if meaning.definition:
+            return self._scope.with_own(meaning.name, meaning)
+        return self._scope
+
+    # What a pattern is
 
     @property
     def rule(self) -> Rule:
@@ -199,11 +220,11 @@ class Pattern:
 
     @property
     def name(self) -> str | None:
-        return self._notes[0]
+        return self._notes.name
 
     @property
     def comments(self) -> tuple[str, ...]:
-        return self._notes[1]
+        return self._notes.comments
 
     @property
     def engine(self) -> Engine:
@@ -211,7 +232,7 @@ class Pattern:
 
     @property
     def population(self) -> int:
-        """The number of cells that are not in state 0. In History and Super, of live cells."""
+        """The number of cells that are not in state 0. In History and Super, marks do not count."""
         return self._tree.population()
 
     @property
@@ -220,26 +241,35 @@ class Pattern:
         return state_counts(self._tree, self._rule.states)
 
     def select(self, states: int | Iterable[int], rule: str | None = None) -> Pattern:
-        """The cells in these states, as a pattern in a rule of two. By default that is the one
-        which this pattern's rule is built on, or else Life."""
+        """The cells in these states, as a pattern in a rule of two states.
+
+        By default that is the rule which this pattern's own is built on, or else Life.
+        """
         several = states if isinstance(states, Iterable) else [states]
-        chosen = {whole(state, "a state", least=1) for state in several}
-        rule = base_of(self._rule) if rule is None else rule_given(rule, scope_of(self))
+        chosen = {as_integer(state, "a state", least=1) for state in several}
+        scope = self._full_scope()
+        rule = base_of(self._rule) if rule is None else rule_given(rule, scope)
         if max(chosen, default=0) >= self._rule.states or rule.states > 2:
             raise ArgumentError(
                 f"select takes states from 1 to {self._rule.states - 1}, and a rule of two states"
             )
         tree = selected(self._tree, chosen)
-        return self._of(
-            self._engine, tree, rule, self._generation, *self._notes, scope=scope_of(self)
-        )
+        return self._make(self._engine, tree, rule, self._generation, self._notes, scope)
 
     def without_marks(self) -> Pattern:
-        """The live cells of a History or Super pattern, in their own rule. Any other pattern is
-        given as it is, and so is one with cells in state 6, since those kill."""
+        """The live cells of a History or Super pattern, in the rule that it is built on.
+
+        Any other pattern is given as it is. So is one with cells in state 6, since those kill.
+        """
         if not self._rule.has_marks or selected(self._tree, [BARRIER_STATE]):
             return self
         return self.replace(rule=base_of(self._rule))
+
+    def _suited_to(self, needs: Trait, ability: str) -> Pattern:
+        """The pattern without its marks. It is refused if its rule then lacks any of the traits."""
+        live = self.without_marks()
+        check_rule(live.rule, needs, ability)
+        return live
 
     @property
     def bounding_box(self) -> Box | None:
@@ -248,13 +278,15 @@ class Pattern:
 
     @property
     def tree(self) -> Macrocell:
-        """The root of the quadtree, to read."""
-        return root_of(tree_of(two_state(self, "has a tree to read")))
+        """The root of the quadtree, which can be walked but not changed."""
+        return root_of(self._suited_to(LIVE_AND_DEAD, "has a tree to read")._tree)
 
     @property
     def digest(self) -> str:
-        """A 128-bit XXH3 of the cells, in hexadecimal: the same wherever the pattern stands,
-        whatever its rule and generation, and on every machine."""
+        """A 128-bit XXH3 of the cells, in hexadecimal.
+
+        It is the same wherever the pattern stands, in any rule and generation, and on any machine.
+        """
         return self._tree.digest()
 
     @property
@@ -262,14 +294,18 @@ class Pattern:
         """A digest that is also the same however the pattern is turned or mirrored."""
         return self._tree.octodigest()
 
+    # Moving in time
+
     def advance(self, generations: int, *, time_limit: float | str | None = None) -> Pattern:
         """The pattern that many generations later. Also written `pattern[n]`.
 
-        If it is found on the way to repeat, as a whole or in parts, the result knows that too.
+        If the pattern is found to repeat, as a whole or in parts, the result remembers that, and
+        its own advances are then quick.
+
         Raises TimeLimitError after `time_limit` seconds. To keep the generation reached by
         then, or to follow the progress, use a `Run`.
         """
-        from .running.run import advance
+        from ..running.run import advance
 
         return advance(self, generations, time_limit)
 
@@ -281,31 +317,38 @@ class Pattern:
         Its generation number stops at 0. Any other pattern is refused. `period` and `time_limit`
         are as for `identify`, which finds the period. Also written `pattern[-n]`.
         """
-        from .analysis.objects.periodic import rewound
+        from ..analysis.objects.periodic import rewound
 
         return rewound(self, generations, period, time_limit)
 
     def envelope(self, generations: int, *, time_limit: float | str | None = None) -> Pattern:
-        """Every cell that is alive at any time from now to that many generations later, both
-        included. Raises TimeLimitError after `time_limit` seconds."""
+        """Every cell that is alive at any time from now until that many generations later.
+
+        The first and last generations both count. Raises TimeLimitError after `time_limit` seconds.
+        """
         generations = bounded(generations, "the number of generations", least=0)
-        live = two_state(self, "has an envelope")
-        with (budget := Budget(time_limit, progress=CrowdingWatch(self._tree.store))).binding():
+        live = self._suited_to(LIVE_AND_DEAD, "has an envelope")
+        budget = Budget(time_limit, progress=CrowdingWatch(self._tree.store))
+        with budget.binding():
+            # In a History rule, state 1 is alive, and state 2 marks a cell that has been.
             history = live.rule.with_history
-            marked = in_rule(tree_of(live), history).advanced(history, generations, budget)
-            return Pattern._with(live, selected(marked, (1, 2)))
+            marked = tree_after(in_rule(live._tree, history), history, generations, budget)
+            return live._with_cells(selected(marked, (1, 2)))
+
+    # Moving, cutting and taking apart
 
     def shift(self, dx: int, dy: int) -> Pattern:
-        """Moved right by dx and down by dy."""
-        return self._with(self._tree.shifted(bounded(dx, "dx"), bounded(dy, "dy")))
+        """The pattern, moved right by dx and down by dy."""
+        return self._with_cells(self._tree.shifted(bounded(dx, "dx"), bounded(dy, "dy")))
 
     def transform(self, name: str) -> Pattern:
-        """Turned or mirrored about the cell (0, 0): `rot90` (anticlockwise), `rot180`, `rot270`,
-        `flip_x`, `flip_y`, `swap_xy`, `swap_xy_flip` or `identity`. The rule stays as it is.
+        """The pattern, turned or mirrored about the cell (0, 0). The rule stays as it is.
 
-        lifelib's `rccw`, `flip`, `rcw` and `transpose` are the three turns and `swap_xy`.
+        The name is `rot90` (anticlockwise), `rot180`, `rot270`, `flip_x`, `flip_y`, `swap_xy`,
+        `swap_xy_flip` or `identity`. lifelib's `rccw`, `flip`, `rcw` and `transpose` are other
+        names for the three turns and `swap_xy`.
         """
-        return self._with(self._tree.transformed(orientation_named(name)))
+        return self._with_cells(self._tree.transformed(orientation_named(name)))
 
     @overload
     def crop(self, x: int, y: int, width: int, height: int) -> Pattern: ...
@@ -316,27 +359,34 @@ class Pattern:
     ) -> Pattern:
         """The cells in a rectangle, left in place. Also written `pattern[x0:x1, y0:y1]`.
 
-        The four numbers may be given as one `Box`, or as the None that bounds an empty pattern.
+        The four numbers may be given as one `Box`. None, which is the bounding box of an empty
+        pattern, gives no cells.
         """
-        rest = [number for number in (y, width, height) if number is not None]
-        window = [x, *rest] if rest else NOWHERE if x is None else x
-        return self._with(self._tree.cropped(as_box(window)))
+        other_numbers = [number for number in (y, width, height) if number is not None]
+        if other_numbers:
+            box = as_box([x, *other_numbers])
+        elif x is None:
+            box = NOWHERE
+        else:
+            box = as_box(x)
+        return self._with_cells(self._tree.cropped(box))
 
     def convolve(self, other: Pattern) -> Pattern:
         """The union of a copy of this pattern, shifted by each cell of the other."""
         check_pattern(other)
-        first, second = (two_state(each, "can be convolved") for each in (self, other))
-        return Pattern._combined(first, second, Tree.convolved)
+        first = self._suited_to(LIVE_AND_DEAD, "can be convolved")
+        second = other._suited_to(LIVE_AND_DEAD, "can be convolved")
+        return first._combined(second, Tree.convolved)
 
     def components(self, halo: Pattern | str | None = None) -> list[Pattern]:
         """The groups of cells that touch, by a side or a corner, in reading order.
 
-        With a `halo`, two cells are linked if one is at some cell of that from the other. A halo
-        that is given as RLE is first centred on (0, 0).
+        With a `halo`, two cells are linked if the step from one to the other is a cell of the halo.
+        A halo that is given as RLE is first centred on (0, 0).
         """
-        from .analysis.objects.components import components_of
+        from ..analysis.objects.components import components_of
 
-        return components_of(plain(self, "has components"), halo)
+        return components_of(self._suited_to(PLAIN, "has components"), halo)
 
     def find(
         self,
@@ -350,10 +400,10 @@ class Pattern:
         """The places where a small pattern stands, in reading order.
 
         A place is the top-left cell of the match's bounding box. That box, widened by `margin`
-        cells, holds no other live cell. With `dead`, only the cells of that mask must be dead
-        instead. It is placed as the needle is.
+        cells, holds no other live cell. If a mask is given as `dead`, then its cells must be dead
+        instead of the margin. The mask has the same coordinates as the needle.
         """
-        from .tree.search import corners
+        from ..tree.finding import corners
 
         return corners(self._search(needle, margin, dead, any_phase, any_orientation))
 
@@ -366,24 +416,43 @@ class Pattern:
         any_phase: bool = False,
         any_orientation: bool = False,
     ) -> list[Match]:
-        """As `find`, but each match also has its `transform` and `phase`, and its cells in place
-        as `pattern`."""
-        from .analysis.objects.matches import matches_in
+        """The matches that `find` would give the places of.
+
+        Each also has its `transform` and `phase`, and its cells in place as `pattern`.
+        """
+        from ..analysis.objects.matches import matches_in
 
         found = self._search(needle, margin, dead, any_phase, any_orientation)
         return matches_in(self.without_marks(), found)
 
     def _search(
-        self, needle: Pattern, margin: int, dead: Pattern | None, *choices: bool
+        self,
+        needle: Pattern,
+        margin: int,
+        dead: Pattern | None,
+        any_phase: bool,
+        any_orientation: bool,
     ) -> list[tuple[Form, Tree]]:
-        from .tree.search import search
+        from ..tree.finding import find_forms
 
-        job = "can be searched"
-        haystack, needle = plain(self, job), plain(needle, job)
-        Pattern._require_same_rule(haystack, needle)
-        mask = None if dead is None else tree_of(two_state(dead, job))
-        clear = whole(margin, "the margin", least=0) if mask is None else mask
-        return search(tree_of(haystack), tree_of(needle), haystack.rule, clear, *choices)
+        haystack = self._suited_to(PLAIN, "can be searched")
+        check_pattern(needle)
+        needle = needle._suited_to(PLAIN, "can be searched")
+        haystack._check_same_rule(needle)
+        clear: int | Tree
+        if dead is None:
+            clear = as_integer(margin, "the margin", least=0)
+        else:
+            check_pattern(dead)
+            clear = dead._suited_to(LIVE_AND_DEAD, "can be searched")._tree
+        return find_forms(
+            haystack._tree,
+            needle._tree,
+            haystack.rule,
+            clear,
+            any_phase=any_phase,
+            any_orientation=any_orientation,
+        )
 
     def objects(self, *, time_limit: float | str | None = None) -> list[PlacedObject]:
         """The separate objects now, in reading order. Between them they hold each cell once.
@@ -391,9 +460,11 @@ class Pattern:
         Each is judged by what it would do alone, so a glider is a glider until it hits something.
         Raises TimeLimitError after `time_limit` seconds.
         """
-        from .analysis.objects.separation import objects_of
+        from ..analysis.objects.separation import objects_of
 
-        return objects_of(plain(self, "has objects"), time_limit)
+        return objects_of(self._suited_to(PLAIN, "has objects"), time_limit)
+
+    # Arrays and files
 
     def cells(self, *, max_size: int | str | None = None) -> NDArray[Any]:
         """The live cells as an N×2 array of (x, y), in reading order.
@@ -401,21 +472,22 @@ class Pattern:
         It is of int64, or of Python integers where those would overflow. An array larger than
         `max_size` (1 GiB by default) is refused.
         """
-        from .tree.arrays import to_cells
+        from ..tree.arrays import to_cells
 
         return to_cells(live_cells(self._tree), max_size)
 
     def to_array(
         self, window: Sequence[int] | None = None, *, max_size: int | str | None = None
     ) -> NDArray[np.uint8]:
-        """The bounding box, or a window (x, y, width, height), as states by [row, column].
+        """The states of the cells in the bounding box, or in a window (x, y, width, height).
 
-        An array larger than `max_size` (1 GiB by default) is refused.
+        The array is indexed as [row, column]. One that is larger than `max_size` (1 GiB by
+        default) is refused.
         """
-        from .tree.arrays import to_array
+        from ..tree.arrays import to_array
 
-        box = (self.bounding_box or NOWHERE) if window is None else as_box(window)
-        return to_array(self._tree, box, max_size)
+        box = self.bounding_box if window is None else as_box(window)
+        return to_array(self._tree, box or NOWHERE, max_size)
 
     def save(
         self,
@@ -427,21 +499,23 @@ class Pattern:
         force: bool = False,
     ) -> None:
         """Write a file; see `hashlife.save`."""
-        from .formats import save
+        from ..formats import save
 
         save(self, path, format, max_size=max_size, time_limit=time_limit, force=force)
 
     def dumps(self, format: str = "rle", *, max_size: int | str | None = None) -> str:
-        """The text of a file: `rle`, `mc`, `cells` or `lif`."""
-        from .formats import dumps
+        """The text of the pattern's file in a format: `rle`, `mc`, `cells` or `lif`."""
+        from ..formats import dumps
 
         return dumps(self, format, max_size=max_size)
+
+    # Questions about the future
 
     def populations(
         self, generations: Iterable[int], *, window: Sequence[int] | None = None
     ) -> list[int]:
         """The population after each of these numbers of generations, optionally in a window."""
-        from .analysis import populations
+        from ..analysis import populations
 
         return populations(self, generations, window=window)
 
@@ -453,7 +527,7 @@ class Pattern:
         of: str = "population",
     ) -> Growth:
         """The law that the population follows; see `hashlife.analysis.growth`."""
-        from .analysis import growth
+        from ..analysis import growth
 
         return growth(self, time_limit=time_limit, to=to, of=of)
 
@@ -465,7 +539,7 @@ class Pattern:
         to: int | None = None,
     ) -> Identity:
         """What the pattern is or becomes; see `hashlife.analysis.identify`."""
-        from .analysis import identify
+        from ..analysis import identify
 
         return identify(self, period=period, time_limit=time_limit, to=to)
 
@@ -475,9 +549,9 @@ class Pattern:
         One that grows is refused. Raises a LimitError if `identify` finds no whole census in
         `time_limit` seconds, by default 10.
         """
-        from .analysis.fate.verdict import census_of
+        from ..analysis.fate.verdict import census_of
 
-        return census_of(plain(self, "has a census"), time_limit)
+        return census_of(self._suited_to(PLAIN, "has a census"), time_limit)
 
     def statistics(
         self, *, period: int | None = None, time_limit: float | str | None = None
@@ -487,42 +561,51 @@ class Pattern:
         Any other pattern is refused. `period` is a claim, as for `identify`. Raises a LimitError
         after `time_limit` seconds, by default 10.
         """
-        from .analysis.objects.periodic import statistics_of
+        from ..analysis.objects.periodic import statistics_of
 
-        return statistics_of(plain(self, "has statistics"), period, time_limit)
+        return statistics_of(self._suited_to(PLAIN, "has statistics"), period, time_limit)
 
     def view(self) -> Widget:
         """The viewer, as a notebook's widget. Its `pattern` and `selection` are those now shown."""
-        from .viewer.widget import Widget
+        from ..viewer.widget import Widget
 
         return Widget(self)
 
     @property
     def apgcode(self) -> str | None:
         """The canonical code of a small still life, oscillator or spaceship, or else None."""
-        from .analysis import apgcode
+        from ..analysis import apgcode
 
         return apgcode(self)
+
+    # Python's operators
 
     @overload
     def __getitem__(self, key: int | tuple[slice, slice]) -> Pattern: ...
     @overload
     def __getitem__(self, key: tuple[int, int]) -> int: ...
     def __getitem__(self, key: Any) -> Pattern | int:
+        """`[n]` advances or rewinds, `[x, y]` is a cell's state, and `[x0:x1, y0:y1]` crops."""
         if not isinstance(key, tuple | slice):
-            generations = whole(key, "the number of generations")
+            generations = as_integer(key, "the number of generations")
             return self.advance(generations) if generations >= 0 else self.rewind(-generations)
         if isinstance(key, tuple) and len(key) == 2:
-            if not any(isinstance(part, slice) for part in key):
-                if not self._tree.scale:
-                    return key in self
-                return next(iter(state_counts(self._cell(key), self._rule.states)), 0)
-            if all(isinstance(part, slice) and part.step in (None, 1) for part in key):
-                columns, rows = key
-                return self._with(self._tree.cropped(sliced_box(columns, rows, self._tree.reach)))
+            slices = [part for part in key if isinstance(part, slice)]
+            if not slices:
+                return self._state_at(key)
+            if len(slices) == 2 and all(each.step in (None, 1) for each in slices):
+                columns, rows = slices
+                box = sliced_box(columns, rows, self._tree.reach)
+                return self._with_cells(self._tree.cropped(box))
         raise ArgumentError(
             "index a pattern as [generations], as [x, y], or as [x0:x1, y0:y1] without steps"
         )
+
+    def _state_at(self, cell: Sequence[int]) -> int:
+        if not self._tree.has_states:
+            return cell in self
+        # The counts of one cell have only its own state, or none if that is 0.
+        return max(state_counts(self._one_cell(cell), self._rule.states), default=0)
 
     def __contains__(self, cell: Sequence[int]) -> bool:
         if isinstance(cell, Pattern):
@@ -530,14 +613,14 @@ class Pattern:
                 "`in` asks about one cell (x, y); to look for a pattern anywhere, use "
                 "pattern.find(small), or for the same cells in place, small <= pattern"
             )
-        return bool(self._cell(cell).population())
+        return self._one_cell(cell).population() > 0
 
-    def _cell(self, cell: Sequence[int]) -> Tree:
+    def _one_cell(self, cell: Sequence[int]) -> Tree:
         x, y = as_tuple(cell, 2, "a cell is a pair (x, y)")
-        return self._tree.cropped(Box(whole(x, "x"), whole(y, "y"), 1, 1))
+        return self._tree.cropped(Box(as_integer(x, "x"), as_integer(y, "y"), 1, 1))
 
     def __iter__(self) -> Iterator[tuple[int, int]]:
-        from .tree.arrays import each_cell
+        from ..tree.arrays import each_cell
 
         return each_cell(live_cells(self._tree))
 
@@ -552,7 +635,7 @@ class Pattern:
     def __hash__(self) -> int:
         return hash((self._rule, self._tree))
 
-    def _require_same_rule(self, other: Pattern) -> None:
+    def _check_same_rule(self, other: Pattern) -> None:
         check_pattern(other)
         if self._rule != other._rule:
             raise RuleError(
@@ -561,14 +644,15 @@ class Pattern:
             )
 
     def _combined(self, other: Pattern, operation: Callable[[Tree, Tree], Tree]) -> Pattern:
-        self._require_same_rule(other)
-        if self._tree.is_odd != other._tree.is_odd and self and other:
-            raise _other_phase(self._rule, "advance one of the patterns by a generation")
-        dated = self if self or self._tree.is_odd == other._tree.is_odd else other
+        self._check_same_rule(other)
+        generation = self._generation
+        if self._tree.is_odd != other._tree.is_odd:
+            if self and other:
+                raise _other_phase(self._rule, "advance one of the patterns by a generation")
+            if not self:  # An empty pattern suits either phase, so it takes the other's.
+                generation = other.generation
         tree = operation(self._tree, other._tree)
-        return self._derived(
-            self._engine, tree, self._rule, dated.generation, (None, ()), self._scope
-        )
+        return self._make(self._engine, tree, self._rule, generation, NO_NOTES, self._scope)
 
     def __or__(self, other: Pattern) -> Pattern:
         return self._combined(other, operator.or_)
@@ -585,14 +669,20 @@ class Pattern:
         return self._combined(other, operator.xor)
 
     def __le__(self, other: Pattern) -> bool:
-        return not self - other if isinstance(other, Pattern) else NotImplemented
+        if not isinstance(other, Pattern):
+            return NotImplemented
+        cells_of_its_own = self - other
+        return not cells_of_its_own
 
     def __lt__(self, other: Pattern) -> bool:
-        return self <= other and self != other if isinstance(other, Pattern) else NotImplemented
+        if not isinstance(other, Pattern):
+            return NotImplemented
+        return self <= other and self != other
 
     def __reduce__(self) -> tuple[Callable[[bytes], Pattern], tuple[bytes]]:
-        # A pickle is a macrocell file and the public name that reads it, so it keeps as they do.
-        from .formats import loads, macrocell_bytes
+        # A pickle holds only a macrocell file and the public name of its reader. Neither of those
+        # will ever change, so it opens in every later release.
+        from ..formats import loads, macrocell_bytes
 
         return loads, (macrocell_bytes(self),)
 
@@ -605,119 +695,27 @@ class Pattern:
     def __repr__(self) -> str:
         name = f" {quoted(self.name, 30)}" if self.name else ""
         rule = self._rule if len(self._rule) <= 24 else self._rule[:21] + "..."
-        cells = "empty"
         if box := self.bounding_box:
             x, y, width, height = map(brief, box)
             cells = f"population {brief(self.population)}, {width}×{height} at ({x}, {y})"
+        else:
+            cells = "empty"
         return f"<Pattern{name}: {rule}, generation {brief(self._generation)}, {cells}>"
 
     def _repr_png_(self) -> bytes:
-        """How a notebook shows a pattern."""
-        from .render.notebook import thumbnail
+        """The picture by which a notebook shows a pattern."""
+        from ..render.notebook import thumbnail
 
         return thumbnail(self)
 
 
-def _fitted(tree: Tree, rule: Rule, generation: int) -> Tree:
-    """As the rule holds it: with its kind of cells, in its phase, and on its grid."""
-    if type(tree) is not kind_for(rule):
-        tree = in_rule(tree, rule)
-    is_odd = generation % 2 == 1 and rule.strobes
-    if tree.is_odd != is_odd:
-        tree = Tree(tree.store, tree.root, is_odd)
-    if not (grid := rule.meaning.grid):
-        return tree
-    if (on_grid := wrapped(tree, grid)) is None:
-        raise ArgumentError(
-            outside_text(tree, grid) + "; move or crop them first, or choose a larger grid"
-        )
-    return on_grid
+def check_pattern(pattern: Pattern) -> None:
+    """Refuses a caller's argument that is no pattern. The usual mistake is a name or a path."""
+    if not isinstance(pattern, Pattern):
+        raise ArgumentError(f"expected a Pattern, not {type(pattern).__name__}; load it first")
 
 
 def _other_phase(rule: Rule, remedy: str) -> ArgumentError:
     return ArgumentError(
         f"in {rule}, odd generations hold the dead cells and even ones the live; {remedy}"
     )
-
-
-def _comment_lines(comments: str | Iterable[str]) -> tuple[str, ...]:
-    if isinstance(comments, str):
-        comments = [comments]
-    texts = (as_text(each, "a comment") for each in as_several(comments, "the comments", "text"))
-    return tuple(printable(line).rstrip() for text in texts for line in text.splitlines() or [""])
-
-
-# These are for the layers above. As methods, they would be part of the public surface.
-
-pattern_of = Pattern._of  # noqa: SLF001
-
-
-def check_pattern(pattern: Pattern) -> None:
-    """For a caller's argument. The usual mistake is to give a pattern's name or path."""
-    if not isinstance(pattern, Pattern):
-        raise ArgumentError(f"expected a Pattern, not {type(pattern).__name__}; load it first")
-
-
-def two_state(pattern: Pattern, privilege: str) -> Pattern:
-    """For a job that knows only live and dead cells. The privilege ends the sentence "only such a
-    pattern..."."""
-    check_pattern(pattern)
-    live = pattern.without_marks()
-    if live.rule.states > 2 or live.rule.strobes:
-        raise _lacking(pattern, privilege)
-    return live
-
-
-def plain(pattern: Pattern, privilege: str) -> Pattern:
-    """The same, for a job that also takes parts that are far apart never to meet."""
-    if not (live := two_state(pattern, privilege)).rule.is_plain:
-        raise _lacking(pattern, privilege)
-    return live
-
-
-def _lacking(pattern: Pattern, privilege: str) -> RuleError:
-    rule = pattern.without_marks().rule
-    if rule.states > 2:
-        kind = "without cells in state 6" if rule.has_marks else "of two states"
-        return RuleError(f"only a pattern {kind} {privilege}; in Python, select some states first")
-    kind = "whose empty space stays empty" if rule.strobes else "on the unbounded plane"
-    return RuleError(
-        f"only a pattern {kind} {privilege}, and this one is in {rule}; give another --rule"
-    )
-
-
-def tree_of(pattern: Pattern) -> Tree:
-    return pattern._tree  # noqa: SLF001
-
-
-def scope_of(pattern: Pattern) -> Scope:
-    """Where a rule's name is sought for this pattern."""
-    scope, meaning = pattern._scope, pattern.rule.meaning  # noqa: SLF001
-    return scope.with_own(meaning.name, meaning) if meaning.definition else scope
-
-
-def advanced(pattern: Pattern, generations: int, budget: Budget) -> Pattern:
-    """Makes one leap, within a budget that other steps share, and takes no shortcut."""
-    budget.check()
-    bounded(pattern.generation + generations, "the generation")
-    later = tree_of(pattern).advanced(pattern.rule, generations, budget)
-    return later_pattern(pattern, later, generations)
-
-
-def later_pattern(pattern: Pattern, tree: Tree, generations: int) -> Pattern:
-    """Makes a pattern of a tree that this one is known to become after so many generations."""
-    known = foresight_of(pattern)
-    return pattern._with(tree, generations, known and known.after(generations))  # noqa: SLF001
-
-
-def foreseen(pattern: Pattern, foresight: Foresight) -> Pattern:
-    """The same pattern, knowing what has been proved of its future."""
-    return pattern._with(tree_of(pattern), foresight=foresight)  # noqa: SLF001
-
-
-def foresight_of(pattern: Pattern) -> Foresight | None:
-    return pattern._foresight  # noqa: SLF001
-
-
-def box_of(pattern: Pattern) -> Box:
-    return pattern.bounding_box or NOWHERE

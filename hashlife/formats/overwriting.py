@@ -15,12 +15,12 @@ from ..support.wording import printable
 
 # For each file that this process has loaded only in part, this says what was dropped. The key is
 # the file's version, so an entry follows its file under any name, and lapses if the file changes.
-_unread: dict[FileVersion, str] = {}
+_dropped_by_version: dict[FileVersion, str] = {}
 
 
 def record_dropped(status: os.stat_result, what: str) -> None:
     """Records that a file was loaded without something in it, such as "a second pattern"."""
-    _unread[version_of(status)] = what
+    _dropped_by_version[version_of(status)] = what
 
 
 def check_replacement(path: str | os.PathLike[str], lacking: str | None = None) -> None:
@@ -36,7 +36,7 @@ def check_replacement(path: str | os.PathLike[str], lacking: str | None = None) 
     status = os.stat(path)
     if status.st_size == 0 or not stat.S_ISREG(status.st_mode):
         return
-    dropped = _unread.get(version_of(status))
+    dropped = _dropped_by_version.get(version_of(status))
     reason = f"it would lose {dropped}" if dropped else lacking
     if reason:
         raise FileError(

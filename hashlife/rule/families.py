@@ -1,0 +1,79 @@
+"""What may be assumed of each family of rules.
+
+Every proof and shortcut is sound only in rules with certain traits. It names those that it needs,
+and asks `Rule.has` for them before it starts. A family has only the traits that its record lists,
+so a new one is given no proof and no shortcut until someone has checked that it may be.
+"""
+
+import enum
+from typing import NamedTuple
+
+
+class Trait(enum.Flag):
+    """Something that is true of every rule of a family. Traits are combined with `|`."""
+
+    NEAREST_NEIGHBOURS = enum.auto()
+    """A cell hears only from the eight cells around it. So nothing travels faster than one cell in
+    a generation, which is called the speed of light."""
+
+    MEMORYLESS = enum.auto()
+    """A tree decides its own future, whatever its generation. So a tree that has come back once
+    will do so for ever. Where empty space strobes, the tree's phase is part of the tree."""
+
+    STILL_BACKGROUND = enum.auto()
+    """Empty space stays empty, and every generation follows the same table."""
+
+    SAME_EVERYWHERE = enum.auto()
+    """A pattern does the same wherever it is put. A rule loses this trait on a bounded grid."""
+
+    TWO_STATES = enum.auto()
+    """A cell is either alive or dead."""
+
+
+PLAIN = (
+    Trait.NEAREST_NEIGHBOURS
+    | Trait.MEMORYLESS
+    | Trait.STILL_BACKGROUND
+    | Trait.SAME_EVERYWHERE
+    | Trait.TWO_STATES
+)
+"""The traits of Life itself. A rule that has them all is called plain."""
+
+
+class KernelStep(enum.IntEnum):
+    """The kernel's ways to step cells of many states, as native/leaf/ numbers them."""
+
+    GENERATIONS = 0
+    MARKS = 1
+    TREE_OF_FOUR = 2
+    TREE_OF_EIGHT = 3
+
+
+class Family(NamedTuple):
+    """All that the rest of the library may take for granted about some rules."""
+
+    traits: Trait = Trait(0)
+    strobes: bool = False
+    """Whether empty space is alive in odd generations, and dead in even ones."""
+    has_marks: bool = False
+    """Whether only odd states count as alive. The others then mark where live cells have been."""
+    kernel_step: KernelStep | None = None
+    """How the kernel steps the cells, unless a table of two states is all that it needs."""
+
+
+TWO_STATE = Family(PLAIN)
+"""This includes B0 with S8, where a pattern is the cells that differ from a live background."""
+
+STROBING = Family(PLAIN & ~Trait.STILL_BACKGROUND, strobes=True)
+"""The rules with B0 and without S8."""
+
+_PLAIN_BUT_FOR_STATES = PLAIN & ~Trait.TWO_STATES
+
+GENERATIONS = Family(_PLAIN_BUT_FOR_STATES, kernel_step=KernelStep.GENERATIONS)
+
+MARKED = Family(_PLAIN_BUT_FOR_STATES, has_marks=True, kernel_step=KernelStep.MARKS)
+"""The History and Super rules."""
+
+# A rule file in which empty space gives birth is refused, so these have a still background too.
+FILE_WITH_FOUR_NEIGHBOURS = Family(_PLAIN_BUT_FOR_STATES, kernel_step=KernelStep.TREE_OF_FOUR)
+FILE_WITH_EIGHT_NEIGHBOURS = Family(_PLAIN_BUT_FOR_STATES, kernel_step=KernelStep.TREE_OF_EIGHT)

@@ -1,0 +1,168 @@
+"""The sections of a rule file, such as `@TABLE` and `@COLORS`, as its lines are read."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from ..support.budget import Borrow, check_deadline
+from ..support.wording import either, quoted
+from .colours import Colour, default_colours, gradient
+
+# This is generous, as Golly reads no more than 4,000 characters of a table's line.
+_LONGEST_LINE = 100_000
+
+# The memory that a line of a table or tree takes, with its copies and its share of the decisions.
+_BYTES_PER_LINE = 200
+_BYTES_PER_CHARACTER = 12
+
+_KNOWN_HEADINGS = ("@RULE", "@TABLE", "@TREE", "@COLORS", "@NAMES")
+
+# A state and its red, green and blue, or else the two colours at the ends of a gradient.
+_COLOUR_LINE = re.compile(r"(?:\d{1,3}\b\s*){4,6}", re.ASCII)
+_NAME_LINE = re.compile(r"(\d{1,3})\s+(.+)", re.ASCII)
+
+NumberedLine = tuple[int, str]
+"""A line's number in its file, and its text."""
+
+
+class LineFault(Exception):
+    """Something wrong with a line of a rule file. Whoever opened the file adds its name."""
+
+    def __init__(self, line_number: int, cause: str) -> None:
+        self.line_number = line_number
+        self.cause = cause
+
+
+class Setting(NamedTuple):
+    """What a line gives after a keyword: the `4` of `n_states:4`, or the name after `@RULE`."""
+
+    line_number: int
+    text: str
+
+    def as_number(self, least: int, most: int) -> int:
+        if not (re.fullmatch("[0-9]{1,9}", self.text) and least <= int(self.text) <= most):
+            cause = f"{quoted(self.text)} must be a number from {least} to {most}"
+            raise LineFault(self.line_number, cause)
+        return int(self.text)
+
+    def as_choice(self, choices: list[str]) -> str:
+        if self.text not in choices:
+            raise LineFault(self.line_number, f"{quoted(self.text)} must be {either(choices)}")
+        return self.text
+
+
+class Code(NamedTuple):
+    """The section that says how cells change. It has no comments and no blank lines."""
+
+    heading: str
+    """`@TABLE` or `@TREE`."""
+    heading_line_number: int
+    lines: tuple[NumberedLine, ...]
+
+    def settings(self, *names: str) -> list[Setting]:
+        """The settings with these names, which the first three lines must give, in any order."""
+        found = {}
+        for number, line in self.lines[:3]:
+            name, *value = re.split(r"\s*[:=]\s*", line, maxsplit=1)
+            found[name.lower()] = Setting(number, value[0] if value else "")
+        for name in names:
+            if name not in found:
+                cause = f"{name} must be among the first three lines after this"
+                raise LineFault(self.heading_line_number, cause)
+        return [found[name] for name in names]
+
+    @property
+    def body(self) -> Sequence[NumberedLine]:
+        """The lines after the settings."""
+        return self.lines[3:]
+
+
+def numbered_lines(data: bytes, start: int = 0) -> Iterator[NumberedLine]:
+    """The lines from an offset on that are not blank, without the spaces at their ends."""
+    number = 1
+    counted_to = 0
+    for line in re.compile(rb"\S[^\n]*").finditer(data, start):
+        check_deadline()
+        number += data.count(b"\n", counted_to, line.start())
+        counted_to = line.end()
+        yield number, line[0].decode(errors="replace").strip()
+
+
+class Sections:
+    """What is kept of a rule file as its lines go by. Of each heading, the first section counts.
+
+    Only a table or tree takes memory in proportion to its lines. Like Golly, this passes over the
+    lines of other sections that it does not understand.
+    """
+
+    def __init__(self, lines: Iterable[NumberedLine], borrow: Borrow) -> None:
+        self.headings: dict[str, Setting] = {}
+        """The headings that were found, each with the rest of its line."""
+        self.state_names: dict[int, str] = {}
+        self._borrow = borrow
+        self._code_heading: str | None = None
+        self._code_lines: list[NumberedLine] = []
+        self._gradient: tuple[Colour, Colour] | None = None
+        self._colours: dict[int, Colour] = {}
+
+        section = None
+        for number, line in lines:
+            if line.startswith("@"):
+                section = self._begin_section(number, line)
+            elif section == "@COLORS":
+                self._add_colour(line)
+            elif section == "@NAMES":
+                self._add_name(line)
+            elif section and section == self._code_heading:
+                self._add_code(number, line)
+
+    def code(self) -> Code | None:
+        """The `@TABLE` or the `@TREE`, whichever came first."""
+        heading = self._code_heading
+        if heading is None:
+            return None
+        return Code(heading, self.headings[heading].line_number, tuple(self._code_lines))
+
+    def colours(self, states: int) -> tuple[Colour, ...]:
+        """The colour of each state, with the usual one wherever the file gave none."""
+        colours = default_colours(states)
+        if self._gradient:
+            colours[1:] = gradient(*self._gradient, states)
+        return tuple(self._colours.get(state, colour) for state, colour in enumerate(colours))
+
+    def _begin_section(self, number: int, line: str) -> str | None:
+        """Gives the heading on this line, or None if its section is to be passed over."""
+        heading = line.split(maxsplit=1)[0]
+        if heading not in _KNOWN_HEADINGS or heading in self.headings:
+            return None
+        self.headings[heading] = Setting(number, line.removeprefix(heading).strip())
+        if heading in ("@TABLE", "@TREE") and self._code_heading is None:
+            self._code_heading = heading
+        return heading
+
+    def _add_code(self, number: int, line: str) -> None:
+        code = line.partition("#")[0].strip()
+        if len(code) > _LONGEST_LINE:
+            cause = f"this is over the limit of {_LONGEST_LINE:,} characters; split it"
+            raise LineFault(number, cause)
+        if code:
+            self._borrow(_BYTES_PER_LINE + _BYTES_PER_CHARACTER * len(code))
+            self._code_lines.append((number, code))
+
+    def _add_name(self, line: str) -> None:
+        if len(line) > _LONGEST_LINE:
+            return
+        if parts := _NAME_LINE.match(line):
+            self.state_names[int(parts[1])] = parts[2]
+
+    def _add_colour(self, line: str) -> None:
+        numbers = _COLOUR_LINE.match(line)
+        if not numbers:
+            return
+        match [min(int(word), 255) for word in numbers[0].split()]:
+            case [red, green, blue, last_red, last_green, last_blue]:
+                self._gradient = (red, green, blue), (last_red, last_green, last_blue)
+                # A gradient replaces all that was said before, but for the colour of state 0.
+                self._colours = {0: self._colours[0]} if 0 in self._colours else {}
+            case [state, red, green, blue, *_]:
+                self._colours[state] = red, green, blue

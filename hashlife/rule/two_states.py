@@ -1,0 +1,221 @@
+"""The three notations for a rule of two states: births and survivals, MAP, and Wolfram's numbers.
+
+The text of a RuleError from here goes on from the words "rule so-and-so".
+"""
+
+import binascii
+import re
+from typing import NamedTuple
+
+from ..errors import RuleError
+from .meaning import Meaning, two_state_meaning
+from .neighbourhoods import (
+    ARRANGEMENTS,
+    CENTRE,
+    HEXAGONAL,
+    MOORE,
+    NE,
+    NW,
+    SE,
+    SW,
+    VON_NEUMANN,
+    E,
+    N,
+    S,
+    W,
+    letters_for,
+    map_name_of_bytes,
+    shapes,
+)
+
+LIKE_THIS = "use a rule such as B3/S23, B2-a/S12, 345/2/4 or WireWorld"
+
+_NEIGHBOURS_BY_SUFFIX = {"": MOORE, "h": HEXAGONAL, "v": VON_NEUMANN}
+
+# Numbers of neighbours, each perhaps with letters or a minus. The letters b, h, s and v are left
+# out, as they have other meanings.
+_COUNTS = r"(?:\d[-ac-gi-ruw-zt]*)*"
+_BIRTH = rf"(?P<birth>{_COUNTS})"
+_SURVIVAL = rf"(?P<survival>{_COUNTS})"
+_SPELLINGS = (
+    rf"b{_BIRTH}(?:(?:[/_]s?|s){_SURVIVAL})?",  # B3/S23, B3_S23, B3/23, B3S23 or B2
+    rf"s{_SURVIVAL}(?:(?:[/_]b?|b){_BIRTH})?",  # S23/B3, S23/3, S23B3 or S23
+    rf"{_SURVIVAL}[/_]b?{_BIRTH}",  # 23/3 or 23/B3
+    rf"{_BIRTH}/s{_SURVIVAL}",  # 3/S23
+)
+
+# Text that has none of those spellings, but is recognised well enough to say what is wrong.
+_REFUSALS = {
+    r"[^/]*/[^/]*/n.+": "has a neighbourhood of its own, which is not supported",
+    r"r\d+,?[cb]\d.*|\d+(,\d+){4}": "is a Larger than Life rule, which is not supported",
+    r".+investigator": "is an Investigator rule, which is not supported",
+    r"[bs]?\d*/.*|[bs]\d+[bs].*|\d*": "is misspelt",
+}
+
+# The cells that index a MAP rule, by the length of its code. The first is the index's highest bit.
+# The hexagonal order, with the south row first, is the one that Golly runs.
+_MAP_CELLS = {
+    86: (NW, N, NE, W, CENTRE, E, SW, S, SE),
+    22: (S, SE, W, CENTRE, E, NW, N),
+    6: (N, W, CENTRE, E, S),
+}
+
+
+class UnknownName(RuleError):
+    """A name that is no nickname, and does not even resemble a rule."""
+
+
+def parse_two_states(text: str, *, is_base: bool = False) -> Meaning:
+    """The rule that is written out in this text, which has no spaces and no grid.
+
+    Args:
+        is_base: whether a rule of more states is to be built on it.
+    """
+    if text[:3].upper() == "MAP":
+        return _map(text[3:], is_base)
+    if re.fullmatch("[Ww][0-9]+", text):
+        return _wolfram(int(text[1:]))
+    return _births_and_survivals(text.lower())
+
+
+def _map(code: str, is_base: bool) -> Meaning:
+    """A rule that is given as its whole table, in base64."""
+    code = code.removesuffix("==")
+    cells = _MAP_CELLS.get(len(code))
+    if cells is None or not re.fullmatch("[A-Za-z0-9+/]+", code):
+        raise RuleError("is not a MAP, which has 86, 22 or 6 base64 characters")
+    if is_base:
+        # Under a rule of more states, Golly has even the hexagonal cells in reading order.
+        cells = tuple(sorted(cells, reverse=True))
+    packed = binascii.a2b_base64(code + "==")
+
+    def next_state(arrangement: int) -> int:
+        index = sum(1 << place for place, cell in enumerate(reversed(cells)) if arrangement & cell)
+        byte, bit = divmod(index, 8)
+        return (packed[byte] >> (7 - bit)) & 1
+
+    table = bytes(map(next_state, ARRANGEMENTS))
+    return two_state_meaning(map_name_of_bytes(packed), table, neighbours=sum(cells) - CENTRE)
+
+
+def _wolfram(number: int) -> Meaning:
+    """A one-dimensional rule, as in Golly: no cell dies, and each row gives birth to the next."""
+    if number > 255 or number % 2 == 1:
+        raise RuleError("is not one of Wolfram's even rules, from W0 to W254; an odd one has B0")
+
+    def next_state(arrangement: int) -> int:
+        if arrangement & CENTRE:
+            return 1
+        row_above = arrangement >> 6
+        return (number >> row_above) & 1
+
+    return two_state_meaning(f"W{number}", bytes(map(next_state, ARRANGEMENTS)))
+
+
+class _Condition(NamedTuple):
+    """When a cell is born, or when it survives."""
+
+    spelling: str
+    """The canonical one, such as `2-a3`."""
+    arrangements: set[int]
+    """Those of the neighbours that meet the condition."""
+
+
+def _births_and_survivals(text: str) -> Meaning:
+    """A rule such as `b3/s23` or `b2o/s2mh`."""
+    suffix = text[-1] if text.endswith(("h", "v")) else ""
+    neighbours = _NEIGHBOURS_BY_SUFFIX[suffix]
+    halves = _halves_of(text.removesuffix(suffix))
+    if halves is None:
+        raise _refusal(text)
+    birth = _condition(halves["birth"] or "", neighbours)
+    survival = _condition(halves["survival"] or "", neighbours)
+
+    def is_alive_next(arrangement: int) -> bool:
+        condition = survival if arrangement & CENTRE else birth
+        return (arrangement & neighbours) in condition.arrangements
+
+    name = f"B{birth.spelling}/S{survival.spelling}{suffix.upper()}"
+    return two_state_meaning(name, bytes(map(is_alive_next, ARRANGEMENTS)), neighbours)
+
+
+def _halves_of(text: str) -> re.Match[str] | None:
+    for spelling in _SPELLINGS:
+        if halves := re.fullmatch(spelling, text, re.ASCII):
+            return halves
+    return None
+
+
+def _refusal(text: str) -> RuleError:
+    for form, reason in _REFUSALS.items():
+        if re.fullmatch(form, text):
+            return RuleError(f"{reason}; {LIKE_THIS}")
+    return UnknownName("is not a known name")
+
+
+def _condition(text: str, neighbours: int) -> _Condition:
+    """One half of a rule, from any way to spell it."""
+    spelling = ""
+    arrangements: set[int] = set()
+    for count, letters in sorted(_chosen_letters(text, neighbours).items()):
+        left_out = letters_for(count, neighbours) - letters
+        if not left_out:
+            spelling += str(count)
+            arrangements |= _with_count(count, neighbours)
+        elif letters:
+            spelling += str(count) + _shortest_spelling(letters, left_out, neighbours)
+            for letter in letters:
+                arrangements |= shapes(count, neighbours)[letter]
+    return _Condition(spelling, arrangements)
+
+
+def _chosen_letters(text: str, neighbours: int) -> dict[int, set[str]]:
+    """For each number of neighbours in half of a rule, the letters of the shapes that it takes."""
+    chosen: dict[int, set[str]] = {}
+    had_minus: dict[int, bool] = {}
+    for digit, qualifier in re.findall(r"(\d)(\D*)", text):
+        count = int(digit)
+        if count > neighbours.bit_count():
+            raise RuleError(
+                f"counts {count} neighbours, but a cell has only {neighbours.bit_count()}"
+            )
+        every_letter = letters_for(count, neighbours)
+        if not qualifier:
+            chosen[count] = every_letter
+            continue
+
+        has_minus = qualifier.startswith("-")
+        letters = set(qualifier.removeprefix("-"))
+        if not letters or not letters <= every_letter:
+            raise _wrong_letters(count, qualifier, neighbours)
+        if had_minus.setdefault(count, has_minus) != has_minus:
+            raise RuleError(f"gives {count} letters both with and without a minus; use one form")
+        if has_minus:
+            chosen[count] = chosen.get(count, every_letter) - letters
+        else:
+            chosen[count] = chosen.get(count, set()) | letters
+    return chosen
+
+
+def _wrong_letters(count: int, qualifier: str, neighbours: int) -> RuleError:
+    letters = "".join(sorted(letters_for(count, neighbours)))
+    allowed = f"only the letters {letters}" if letters else "no letters"
+    where = "" if neighbours == MOORE else " in this neighbourhood"
+    return RuleError(f"has {count}{qualifier}, but {count} takes {allowed}{where}")
+
+
+def _with_count(count: int, neighbours: int) -> set[int]:
+    """All the arrangements of so many live neighbours."""
+    return {
+        each for each in ARRANGEMENTS if each & neighbours == each and each.bit_count() == count
+    }
+
+
+def _shortest_spelling(letters: set[str], left_out: set[str], neighbours: int) -> str:
+    """Either the letters that are taken, or a minus and those that are left out."""
+    positive = "".join(sorted(letters))
+    negative = "-" + "".join(sorted(left_out))
+    if len(positive) == len(negative):
+        # Custom has the first form on the square grid, and the second on the hexagonal one.
+        return positive if neighbours == MOORE else negative
+    return min(positive, negative, key=len)

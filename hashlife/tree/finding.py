@@ -1,0 +1,225 @@
+"""Finding a small pattern, the needle, in a large one, the haystack, by set algebra on the tree.
+
+The places that have a live cell at some offset are the haystack itself, shifted back by that
+offset. So the places where a needle stands are the intersection of one such shift for each of its
+live cells, less one for each cell that must be dead. That costs in proportion to the haystack's
+distinct macrocells, however many cells it has.
+"""
+
+import functools
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator
+from itertools import islice, product, zip_longest
+from typing import NamedTuple
+
+from ..boxes import NOWHERE
+from ..errors import ArgumentError, LimitError
+from ..rule import Rule
+from ..rule.orientations import ORIENTATIONS, Cell, Orientation, turned
+from ..support.budget import CALL_WORK, Budget
+from ..support.wording import brief
+from .advancing import single_steps
+from .arrays import each_cell, from_cells, to_cells
+from .ash import short_cycle
+from .quadtree import Tree
+from .rows import build_small
+
+# The limits on a needle: the cells that it covers with its margin or mask, and its period.
+_LARGEST_AREA = 1 << 14
+_LONGEST_PERIOD = 1024
+
+_MOST_PLACES = 10_000_000
+
+# Dead cells are tested together in squares of this side, each of which is one leaf.
+_DEAD_SQUARE_SIDE = 16
+
+# This is enough for the offsets that the phases and orientations of a small ship share.
+_MOST_SHIFTS_KEPT = 96
+
+_Shape = frozenset[Cell]
+
+_PlacesWithCellAt = Callable[[int, int], Tree]
+"""Gives the places from which the haystack has a live cell at the offset (x, y)."""
+
+
+class Form(NamedTuple):
+    """A needle in one phase and orientation."""
+
+    shape: _Shape
+    """Its live cells, measured from the corner of their bounding box."""
+    phase: int
+    orientation: Orientation
+    dead: _Shape
+    """The cells that must be dead, measured from the same corner."""
+
+
+def find_forms(
+    haystack: Tree,
+    needle: Tree,
+    rule: Rule,
+    clear: int | Tree,
+    *,
+    any_phase: bool,
+    any_orientation: bool,
+) -> list[tuple[Form, Tree]]:
+    """Each different form of the needle, with the places where it stands.
+
+    Args:
+        clear: the width of the margin that must be dead around the needle, or else a mask of the
+            cells that must be.
+    """
+    if not needle:
+        raise ArgumentError("an empty pattern stands everywhere; find one with a live cell")
+    _check_size(needle, clear)  # One that is too large is refused before it is run.
+    phases = _phases_of(needle, rule) if any_phase else [needle]
+    if any_orientation:
+        orientations = list(dict.fromkeys([*ORIENTATIONS.values(), *rule.symmetries]))
+    else:
+        orientations = [ORIENTATIONS["identity"]]
+
+    @functools.lru_cache(maxsize=_MOST_SHIFTS_KEPT)
+    def with_cell_at(x: int, y: int) -> Tree:
+        return haystack.shifted(-x, -y)
+
+    forms = _different_forms(phases, orientations, clear)
+    return [(form, _places_of(form, with_cell_at)) for form in forms]
+
+
+def corners(found: list[tuple[Form, Tree]]) -> list[tuple[int, int]]:
+    """The places of all the forms together, in reading order."""
+    places = functools.reduce(Tree.__or__, (places for _, places in found))
+    check_count(places.population(), _MOST_PLACES)
+    return [(x, y) for x, y in to_cells(places, max_size=None).tolist()]
+
+
+def check_count(count: int, most: int) -> None:
+    """Refuses to list more than so many places."""
+    if count > most:
+        raise LimitError(
+            f"the pattern stands in {brief(count)} places, and at most {most:,} are listed; crop "
+            "first, and search a part"
+        )
+
+
+def _check_size(needle: Tree, clear: int | Tree) -> None:
+    if isinstance(clear, int):
+        box = needle.bounding_box() or NOWHERE
+        area = (box.width + 2 * clear) * (box.height + 2 * clear)
+    else:
+        box = (needle | clear).bounding_box() or NOWHERE
+        area = box.width * box.height
+    if area > _LARGEST_AREA:
+        raise LimitError(
+            f"the pattern to find, with its margin or mask, covers more than {_LARGEST_AREA:,} "
+            "cells; find a distinctive part of it instead"
+        )
+
+
+def _phases_of(needle: Tree, rule: Rule) -> list[Tree]:
+    if cycle := short_cycle(needle, rule, _LONGEST_PERIOD, _LARGEST_AREA, Budget()):
+        return list(islice(single_steps(needle, rule, Budget()), cycle.period))
+    raise ArgumentError(
+        f"the pattern to find does not repeat within {_LONGEST_PERIOD} generations, so it has no "
+        "phases; leave out any_phase"
+    )
+
+
+def _different_forms(
+    phases: list[Tree], orientations: list[Orientation], clear: int | Tree
+) -> list[Form]:
+    """Of forms that look the same, this keeps the earliest phase, then the first orientation."""
+    # In a later phase, the cells of the first one that have since died are part of the mask too.
+    mask = set() if isinstance(clear, int) else set(each_cell(clear | phases[0]))
+    forms: dict[tuple[_Shape, _Shape], Form] = {}
+    for phase, tree in enumerate(phases):
+        _check_size(tree, clear)
+        live = set(each_cell(tree))
+        for orientation in orientations:
+            shape, dead = _turned_together(live, mask - live, orientation)
+            if isinstance(clear, int):
+                dead = _margin_around(shape, clear)
+            forms.setdefault((shape, dead), Form(shape, phase, orientation, dead))
+    return list(forms.values())
+
+
+def _turned_together(
+    live: set[Cell], dead: set[Cell], orientation: Orientation
+) -> tuple[_Shape, _Shape]:
+    """Live and dead cells, turned, and then measured from the corner of the live ones."""
+    turned_live = [turned(cell, orientation) for cell in live]
+    turned_dead = [turned(cell, orientation) for cell in dead]
+    left, top = _top_left(turned_live)
+
+    def from_corner(cells: Iterable[Cell]) -> _Shape:
+        return frozenset((x - left, y - top) for x, y in cells)
+
+    return from_corner(turned_live), from_corner(turned_dead)
+
+
+def _top_left(cells: Collection[Cell]) -> Cell:
+    return min(x for x, _ in cells), min(y for _, y in cells)
+
+
+def _margin_around(shape: _Shape, margin: int) -> _Shape:
+    """The dead cells of a shape's bounding box, once that is widened by a margin."""
+    right = max(x for x, _ in shape)
+    bottom = max(y for _, y in shape)
+    columns = range(-margin, right + margin + 1)
+    rows = range(-margin, bottom + margin + 1)
+    return frozenset(product(columns, rows)) - shape
+
+
+def _places_of(form: Form, with_cell_at: _PlacesWithCellAt) -> Tree:
+    """Where a form stands.
+
+    Each test passes over the whole haystack, and rules out some places. Once those passes have cost
+    more than looking at each remaining place would, the rest is done in that way.
+    """
+    haystack = with_cell_at(0, 0)
+    effort = Budget()
+    # Looking at one place takes a dozen calls, and a little for each level and each cell tested.
+    cells_tested = len(form.shape) + len(form.dead)
+    work_per_place = 12 * CALL_WORK + 4 * haystack.root.level + cells_tested // 128
+
+    first_cell, *other_cells = sorted(form.shape)
+    places = with_cell_at(*first_cell)
+    # The tests of live and dead cells take turns, as either kind may be what tells places apart.
+    for test in _by_turns(other_cells, _dead_squares(form)):
+        if places.has_at_most(effort.work // work_per_place):
+            return _checked_one_by_one(places, form, haystack)
+        if isinstance(test, list):
+            # A convolution is the union of the shifts for all the dead cells of one square.
+            shifts = build_small(haystack.store, [(-x, -y) for x, y in test])
+            places -= haystack.convolved(shifts)
+        else:
+            places &= with_cell_at(*test)
+    return places
+
+
+def _dead_squares(form: Form) -> list[list[Cell]]:
+    """The cells that must be dead, in groups that each lie within one small square."""
+    left, top = _top_left(form.shape | form.dead)
+    squares: defaultdict[Cell, list[Cell]] = defaultdict(list)
+    for x, y in sorted(form.dead):
+        squares[(x - left) // _DEAD_SQUARE_SIDE, (y - top) // _DEAD_SQUARE_SIDE].append((x, y))
+    return list(squares.values())
+
+
+def _by_turns(
+    live_cells: list[Cell], dead_squares: list[list[Cell]]
+) -> Iterator[Cell | list[Cell]]:
+    for live_cell, dead_square in zip_longest(live_cells, dead_squares):
+        if live_cell is not None:
+            yield live_cell
+        if dead_square is not None:
+            yield dead_square
+
+
+def _checked_one_by_one(places: Tree, form: Form, haystack: Tree) -> Tree:
+    live = from_cells(haystack.store, form.shape)
+    tested = from_cells(haystack.store, form.shape | form.dead)
+
+    def stands_at(x: int, y: int) -> bool:
+        return haystack & tested.shifted(x, y) == live.shifted(x, y)
+
+    return from_cells(haystack.store, (place for place in each_cell(places) if stands_at(*place)))
