@@ -1,4 +1,4 @@
-"""What import-linter and ruff cannot see of the layers in docs/architecture.md."""
+"""The layers of the kernel, as docs/architecture.md gives them. import-linter sees only Python."""
 
 import re
 
@@ -7,17 +7,22 @@ import pytest
 from helpers import ROOT
 
 KERNEL = ROOT / "hashlife" / "native"
-KERNEL_LAYERS = ["platform", "store", "walks", "text", "leaf", "streams", "tiles", "step", "ash"]
+BINDINGS = ["kernel.hpp", "module.cpp", "module_ash.cpp"]
+
+# Each layer may include only itself and the layers before it.
+LAYERS = ["platform", "store", "walks", "text", "leaf", "streams", "tiles", "step", "ash"]
+
+
+def layers_included_by(path):
+    return set(re.findall(r'#include "([^/"]*)', path.read_text(encoding="utf-8")))
 
 
 def test_every_file_of_the_kernel_is_in_a_layer():
-    bindings = {"kernel.hpp", "module.cpp", "module_ash.cpp"}
-    assert {path.name for path in KERNEL.iterdir()} == {*KERNEL_LAYERS, *bindings}
+    assert {path.name for path in KERNEL.iterdir()} == {*LAYERS, *BINDINGS}
 
 
-@pytest.mark.parametrize("layer", KERNEL_LAYERS)
+@pytest.mark.parametrize("layer", LAYERS)
 def test_includes_point_down_the_layers(layer):
-    allowed = KERNEL_LAYERS[: KERNEL_LAYERS.index(layer) + 1]
+    allowed = set(LAYERS[: LAYERS.index(layer) + 1])
     for path in (KERNEL / layer).iterdir():
-        included = re.findall(r'#include "([^/"]*)', path.read_text(encoding="utf-8"))
-        assert set(included) <= set(allowed), path.name
+        assert layers_included_by(path) <= allowed, path.name

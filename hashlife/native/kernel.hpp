@@ -32,8 +32,8 @@ inline std::string_view view_of(const nb::bytes& bytes) { return {bytes.c_str(),
 struct Node {
   Pin pin;
   int level;
-  bool empty;  // Readable without the lock, unlike the pin.
-  uint64_t kernel;
+  bool empty;       // Unlike the pin, this can be read without the lock.
+  uint64_t kernel;  // The serial number of the kernel that it belongs to.
 };
 
 inline const VectorPath& path_named(const std::string& name) {
@@ -54,7 +54,8 @@ class Kernel {
     store.interrupter.check = [this] {
       with_python([this] {
         if (PyErr_CheckSignals() != 0) throw nb::python_error();
-        check_deadline_(meter_ ? meter_->work / kStepsPerResult : 0);
+        const uint64_t work_under_way = meter_ ? meter_->work / kStepsPerResult : 0;
+        check_deadline_(work_under_way);
       });
     };
   }
@@ -77,18 +78,19 @@ class Kernel {
   auto run(auto operation) {
     if (thread_) raise(Failure::kInUse, 0);
     try {
-      const GilChange released(*this, &Kernel::release_gil, &Kernel::leave);
-      store.settle();
+      const WithoutGil released{*this};
+      store.finish_upkeep();
       return operation();
     } catch (const TextFault& fault) {
       raise(fault.flaw, fault.offset);
     } catch (const WorkSpent&) {
       raise(Failure::kWorkSpent, 0);
     } catch (const OutOfMemory&) {
-      if (!store.was_refused()) raise(Failure::kOutOfMemory, store.limit_bytes());
+      if (store.was_refused()) raise(Failure::kMemoryRefused, 0);
+      raise(Failure::kOutOfMemory, store.limit_bytes());
     } catch (const std::bad_alloc&) {
+      raise(Failure::kMemoryRefused, 0);
     }
-    raise(Failure::kMemoryRefused, 0);
   }
 
   // Runs an operation that makes a square.
@@ -104,10 +106,14 @@ class Kernel {
   // Runs a part of the ash analysis, which is given a meter, and is stopped after so much work.
   auto analyse(double most_work, auto operation) {
     return run([&] {
-      Meter meter{store, uint64_t(std::clamp(most_work * kStepsPerResult, 0.0, 1e18))};
+      constexpr double kEndless = 1e18;
+      Meter meter{store, uint64_t(std::clamp(most_work * kStepsPerResult, 0.0, kEndless))};
       const struct Metering {
         Kernel& kernel;
-        ~Metering() { kernel.ash_steps_ += std::exchange(kernel.meter_, nullptr)->work; }
+        ~Metering() {
+          kernel.ash_steps_ += kernel.meter_->work;
+          kernel.meter_ = nullptr;
+        }
       } metering{*this};
       meter_ = &meter;
       return store.with_room([&] { return operation(meter); });
@@ -118,10 +124,10 @@ class Kernel {
     if (!thread_) store.helpers.dismiss();
   }
 
-  // In results, or what costs as much.
+  // All the work that this kernel has done, counted in results or in what costs as much.
   uint64_t work() const { return leaper.work() + ash_steps_ / kStepsPerResult; }
 
-  // What Python has given, as an operation takes it.
+  // These turn an argument from Python into what an operation takes.
   template <class Plain>
   const Plain& taken(const Plain& value) const {
     return value;
@@ -146,16 +152,22 @@ class Kernel {
     throw nb::python_error();
   }
 
-  struct GilChange {
-    using Change = void (Kernel::*)();
-    GilChange(Kernel& of, Change now, Change later) : kernel(of), undo(later) { (of.*now)(); }
-    ~GilChange() { (kernel.*undo)(); }
+  // An operation lets go of the GIL for as long as this lasts.
+  struct WithoutGil {
+    explicit WithoutGil(Kernel& of) : kernel(of) { kernel.release_gil(); }
+    ~WithoutGil() { kernel.end_operation(); }
     Kernel& kernel;
-    Change undo;
+  };
+
+  // It takes the GIL back for as long as this lasts.
+  struct WithGil {
+    explicit WithGil(Kernel& of) : kernel(of) { kernel.take_gil(); }
+    ~WithGil() { kernel.release_gil(); }
+    Kernel& kernel;
   };
 
   void with_python(auto call) {
-    const GilChange held(*this, &Kernel::take_gil, &Kernel::release_gil);
+    const WithGil held{*this};
     call();
   }
 
@@ -172,18 +184,21 @@ class Kernel {
     }
   }
 
-  void leave() {
-    if (!std::exchange(is_in_mid_leap, false)) store.helpers.dismiss();
+  void end_operation() {
+    if (!is_in_mid_leap) store.helpers.dismiss();
+    is_in_mid_leap = false;
     take_gil();
     thread_ = nullptr;
   }
 
+  // One result costs about as much as so many steps of the ash analysis.
   static constexpr uint64_t kStepsPerResult = 12;
-  const Meter* meter_ = nullptr;
-  uint64_t ash_steps_ = 0;
+  const Meter* meter_ = nullptr;  // That of the analysis under way, if any.
+  uint64_t ash_steps_ = 0;        // Those of all the analyses that have ended.
 
   static inline std::atomic<uint64_t> made_{0};
-  const nb::callable error_for_, check_deadline_;
+  const nb::callable error_for_;
+  const nb::callable check_deadline_;
   PyThreadState* thread_ = nullptr;  // Set during an operation, even while it calls Python.
 };
 
@@ -191,13 +206,16 @@ void bind_ash(nb::module_& module, nb::class_<Kernel>& kernel);
 
 }  // namespace hashlife
 
-// Python's integers, if they are not negative.
+// Converts between Bits and those of Python's integers that are not negative.
 template <>
 struct nanobind::detail::type_caster<hashlife::Bits> {
   NB_TYPE_CASTER(hashlife::Bits, const_name("int"))
 
   bool from_python(handle number, uint8_t, cleanup_list*) noexcept try {
-    if (uint64_t small; try_cast(number, small, false)) return value = Value::of(small), true;
+    if (uint64_t small; try_cast(number, small, /*convert=*/false)) {
+      value = Value::of(small);
+      return true;
+    }
     const size_t length = cast<size_t>(number.attr("bit_length")()) / 8 + 1;
     value.bytes = hashlife::view_of(cast<bytes>(number.attr("to_bytes")(length, "little")));
     return true;
@@ -206,9 +224,8 @@ struct nanobind::detail::type_caster<hashlife::Bits> {
   }
   static handle from_cpp(const Value& bits, rv_policy, cleanup_list*) noexcept try {
     if (bits.bytes.size() <= sizeof(uint64_t)) return int_(bits.at_most(UINT64_MAX)).release();
-    return int_(0)
-        .attr("from_bytes")(bytes(bits.bytes.data(), bits.bytes.size()), "little")
-        .release();
+    const object from_bytes = int_(0).attr("from_bytes");
+    return from_bytes(bytes(bits.bytes.data(), bits.bytes.size()), "little").release();
   } catch (...) {
     return PyErr_NoMemory();
   }

@@ -3,15 +3,17 @@
 
 #include "kernel.hpp"
 #include "step/counter.hpp"
-#include "step/tile_leap.hpp"
+#include "step/grid_leap.hpp"
 #include "store/states.hpp"
 #include "walks/builder.hpp"
 #include "walks/measure.hpp"
 #include "walks/painting.hpp"
+#include "walks/shading.hpp"
 
 namespace hashlife {
 namespace {
 
+// A leap and a counter each carry the serial number of the kernel that they belong to.
 struct KernelLeap {
   std::optional<Leap> leap;  // Empty once dropped.
   uint64_t kernel;
@@ -22,14 +24,27 @@ struct KernelCounter {
   uint64_t kernel;
 };
 
-// What Python gives for an argument of each type.
-template <class Argument, class Plain = std::decay_t<Argument>>
-using Given = std::conditional_t<
-    std::is_same_v<Plain, Square>, Node,
-    std::conditional_t<std::is_same_v<Plain, Four>, std::array<Node, 4>,
-                       std::conditional_t<std::is_same_v<Plain, Flush>, nb::callable, Plain>>>;
+// What Python gives for an argument of each type. Kernel::taken turns it back.
+template <class Argument>
+struct GivenFor {
+  using Type = Argument;
+};
+template <>
+struct GivenFor<Square> {
+  using Type = Node;
+};
+template <>
+struct GivenFor<Four> {
+  using Type = std::array<Node, 4>;
+};
+template <>
+struct GivenFor<Flush> {
+  using Type = nb::callable;
+};
+template <class Argument>
+using Given = typename GivenFor<std::decay_t<Argument>>::Type;
 
-// A walk that gives a square may make nodes, and any other only reads.
+// Binds a walk as a method. One that gives a square may make nodes, and any other only reads.
 template <class Result, class... Arguments>
 void bind(nb::class_<Kernel>& kernel, const char* name, Result (*walk)(Store&, Arguments...)) {
   kernel.def(name, [walk](Kernel& k, const Given<Arguments>&... arguments) {
@@ -48,7 +63,7 @@ void bind_walks(nb::class_<Kernel>& kernel) {
   bind(kernel, "padded", padded);
   bind(kernel, "trimmed", trimmed);
   bind(kernel, "embedded", embedded);
-  bind(kernel, "window", window);
+  bind(kernel, "window", cutout);
   bind(kernel, "cropped", cropped);
   bind(kernel, "transformed", transformed);
   bind(kernel, "combined", combined);
@@ -75,9 +90,10 @@ void bind_walks(nb::class_<Kernel>& kernel) {
   });
 }
 
-using GivenStretch = std::tuple<Bits, Bits, int64_t, Bits, int64_t>;
+// The fields of a ShownRange, in order.
+using GivenRange = std::tuple<Bits, Bits, int64_t, Bits, int64_t>;
 
-Stretch stretch_of(const GivenStretch& given) {
+ShownRange range_of(const GivenRange& given) {
   const auto& [first, last, units, cut, pixel] = given;
   require(units > 0 && units < int64_t{1} << 50, "too many pixels");
   return {first, last, units, cut, pixel};
@@ -92,76 +108,103 @@ Grid<Pixel> grid_of(const Array<Pixel>& array) {
 }
 
 template <class Pixel>
-void paint_array(Kernel& k, const Node& node, int pixel_level, GivenStretch columns,
-                 GivenStretch rows, Array<Pixel> array, std::vector<float> weights) {
-  require(weights.empty() || (weights.size() == 256 && pixel_level >= kBlockLevel),
+void paint_array(Kernel& k, const Node& node, int pixel_level, GivenRange columns, GivenRange rows,
+                 Array<Pixel> array, std::vector<float> weights) {
+  require(weights.empty() || (weights.size() == kMostStates && pixel_level >= kBlockLevel),
           "each state has a weight");
   require(pixel_level >= 0, "a pixel is at least a cell");
-  const Stretch across = stretch_of(columns), down = stretch_of(rows);
+  const ShownRange across = range_of(columns);
+  const ShownRange down = range_of(rows);
   const Grid<Pixel> grid = grid_of(array);
-  bool is_begun = false;
+  bool has_begun = false;
   k.measure([&] {
     // A walk that begins again after a collection must not add to what it left.
-    if (std::exchange(is_begun, true)) std::fill_n(grid.pixels, grid.width * grid.height, 0);
+    if (has_begun) std::fill_n(grid.pixels, grid.width * grid.height, 0);
+    has_begun = true;
     paint(k.store, k.square(node), pixel_level, across, down, grid,
           weights.empty() ? nullptr : weights.data());
   });
 }
 
-void shade_array(Array<float> densities, nb::bytes table, int most_company, Array<uint8_t> shades) {
+void shade_array(Array<float> densities, nb::bytes table, int most_lit, Array<uint8_t> shades) {
   require(densities.size() == shades.size() && table.size(), "the arrays do not match");
   shade({densities.data(), densities.size()},
         {static_cast<const uint8_t*>(table.data()), table.size()}, shades.data());
-  if (most_company) thicken(grid_of(shades), most_company);
+  if (most_lit) thicken(grid_of(shades), most_lit);
+}
+
+template <class Item>
+using Vector = nb::ndarray<Item, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
+
+Node node_of_runs(Kernel& k, Vector<const int64_t> runs) {
+  return k.make([&] { return read_runs(k.store, {runs.data(), runs.size()}); });
+}
+
+auto node_of_rle(Kernel& k, nb::bytes text, size_t start, std::string states, std::string also_live,
+                 uint32_t x, uint32_t y) {
+  const std::string_view view = view_of(text);
+  RleBody body;
+  const Node node = k.make([&] {
+    body = read_rle(k.store, view, start, states, also_live, x, y);
+    return body.square;
+  });
+  return std::tuple(node, body.has_end_mark, body.width, body.height);
+}
+
+auto node_of_macrocell(Kernel& k, nb::bytes text, size_t start, std::string states,
+                       int highest_level) {
+  const std::string_view view = view_of(text);
+  MacrocellBody body;
+  const Node node = k.make([&] {
+    body = read_macrocell(k.store, view, start, states, highest_level);
+    return body.square;
+  });
+  return std::tuple(node, body.unused_nodes);
+}
+
+// A walk that begins again after a collection repeats its chunks, so those are not written twice.
+void write_node_as_macrocell(Kernel& k, const Node& node, bool has_states, nb::callable write) {
+  const Flush write_chunk = k.taken(write);
+  size_t made = 0;
+  size_t written = 0;
+  const Flush write_if_new = [&](std::string_view chunk) {
+    ++made;
+    if (made <= written) return;
+    write_chunk(chunk);
+    ++written;
+  };
+  k.measure([&] {
+    made = 0;
+    write_macrocell(k.store, k.square(node), write_if_new, has_states);
+  });
 }
 
 void bind_texts(nb::class_<Kernel>& kernel) {
-  using Runs = nb::ndarray<const int64_t, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
-  kernel.def("read_runs", [](Kernel& k, Runs runs) {
-    return k.make([&] { return read_runs(k.store, {runs.data(), runs.size()}); });
-  });
-  kernel.def("read_rle", [](Kernel& k, nb::bytes text, size_t start, std::string states,
-                            std::string also_live, uint32_t x, uint32_t y) {
-    const std::string_view view = view_of(text);
-    RleBody body;
-    const Node node = k.make(
-        [&] { return (body = read_rle(k.store, view, start, states, also_live, x, y)).square; });
-    return std::tuple(node, body.has_end_mark, body.width, body.height);
-  });
-  kernel.def("read_macrocell", [](Kernel& k, nb::bytes text, size_t start, std::string states,
-                                  int top) {
-    const std::string_view view = view_of(text);
-    MacrocellBody body;
-    const Node node =
-        k.make([&] { return (body = read_macrocell(k.store, view, start, states, top)).square; });
-    return std::tuple(node, body.unused_nodes);
-  });
-  kernel.def(
-      "write_macrocell", [](Kernel& k, const Node& node, bool as_states, nb::callable write) {
-        // A walk that begins again after a collection repeats its chunks.
-        size_t made = 0, written = 0;
-        const Flush flush = [&, all = k.taken(write)](std::string_view chunk) {
-          if (++made > written) all(chunk), ++written;
-        };
-        k.measure([&] { made = 0, write_macrocell(k.store, k.square(node), flush, as_states); });
-      });
+  kernel.def("read_runs", node_of_runs);
+  kernel.def("read_rle", node_of_rle);
+  kernel.def("read_macrocell", node_of_macrocell);
+  kernel.def("write_macrocell", write_node_as_macrocell);
 }
 
+// Runs an operation on a leap, and gives Python the landing if there is one.
 auto landed(Kernel& k, KernelLeap& begun, auto operation) {
   require(begun.kernel == k.serial && begun.leap, "the leap is another engine's, or dropped");
   return k.run([&]() -> std::optional<std::tuple<Node, std::optional<uint64_t>>> {
     const std::optional<Landing> landing = operation(*begun.leap);
-    if ((k.is_in_mid_leap = !landing)) return std::nullopt;
+    k.is_in_mid_leap = !landing;
+    if (!landing) return std::nullopt;
     return std::tuple(k.node(landing->square), landing->short_at);
   });
 }
 
-using Sides = std::array<int64_t, 4>;
+// Python gives a seam, and a rectangle, as the numbers in their fields, in order.
+using GivenSeam = std::array<int64_t, 10>;
+using GivenRectangle = std::array<int64_t, 4>;
 
 std::tuple<Node, uint64_t> step_grid(Kernel& k, const Node& node, const Rule& first,
-                                     const Rule& second, Sides grid,
-                                     const std::vector<std::array<int64_t, 10>>& given,
-                                     Sides watched, uint64_t generations) {
+                                     const Rule& second, GivenRectangle grid,
+                                     const std::vector<GivenSeam>& given, GivenRectangle watched,
+                                     uint64_t generations) {
   require(node.level <= Field::kHighestLevel, "too wide for tiles");
   std::vector<Seam> seams;
   for (const auto& numbers : given) seams.push_back(std::bit_cast<Seam>(numbers));
@@ -175,14 +218,13 @@ std::tuple<Node, uint64_t> step_grid(Kernel& k, const Node& node, const Rule& fi
   return {later, stepped.age};
 }
 
-Node count(Kernel& k, KernelCounter& kept, const Node& node,
-           nb::ndarray<uint64_t, nb::ndim<1>, nb::c_contig, nb::device::cpu> populations) {
+Node count(Kernel& k, KernelCounter& kept, const Node& node, Vector<uint64_t> populations) {
   require(kept.kernel == k.serial, "the counter is another engine's");
   const std::span counts(populations.data(), populations.size());
   return k.make([&] { return kept.counter.leap(k.store, k.square(node), counts); });
 }
 
-// An array that is written to must not be a converted copy.
+// An array that is written to must not be a converted copy, so its argument is bound as kExact.
 const auto kAny = nb::arg();
 const auto kExact = nb::arg().noconvert();
 
@@ -226,24 +268,7 @@ void bind_engine(nb::class_<Kernel>& kernel) {
   });
 }
 
-}  // namespace
-}  // namespace hashlife
-
-NB_MODULE(_core, m) {
-  using namespace hashlife;
-  // A daemon thread or a default engine may rightly outlive the interpreter.
-  nb::set_leak_warnings(false);
-
-  m.attr("LEAF_LEVEL") = kLeafLevel;
-  m.attr("WIDEST_LEVEL") = kWidestLevel;
-  m.attr("UNCOUNTABLE") = kUncountable;
-  m.def("shade", shade_array, kAny, kAny, kAny, kExact);
-  m.def("vector_paths", [] {
-    std::vector<std::string> names;
-    for (const VectorPath* path : usable_paths()) names.push_back(path->name);
-    return names;
-  });
-
+void bind_enums(nb::module_& m) {
   nb::enum_<SetOperation>(m, "SetOperation")
       .value("UNION", SetOperation::kUnion)
       .value("INTERSECTION", SetOperation::kIntersection)
@@ -273,27 +298,54 @@ NB_MODULE(_core, m) {
       .value("WRONG_LEVEL", Flaw::kWrongLevel)
       .value("TOO_DEEP", Flaw::kTooDeep)
       .value("UNKNOWN_STATE", Flaw::kUnknownState);
+}
+
+void make_two_state_rule(Rule* self, nb::bytes next) {
+  new (self) Rule(std::string(view_of(next)));
+}
+
+void make_rule_of_states(Rule* self, nb::bytes identity, int states, int family, nb::bytes next,
+                         uint32_t neighbourhood, nb::bytes tree) {
+  require(family >= 0 && family <= int(StateFamily::kTreeOfEight), "no such family");
+  const auto* const entries = static_cast<const uint32_t*>(tree.data());
+  const size_t count = tree.size() / sizeof(uint32_t);
+  new (self) Rule(std::string(view_of(identity)), states, StateFamily(family),
+                  std::string(view_of(next)), neighbourhood, {entries, entries + count});
+}
+
+// A macrocell has one pin at a time, so nodes are compared and hashed by the addresses of their
+// pins. The lowest bits of an address are always zero.
+intptr_t hash_of_node(const Node& node) { return reinterpret_cast<intptr_t>(node.pin.get()) / 16; }
+bool are_same_node(const Node& a, const Node& b) { return a.pin == b.pin && a.level == b.level; }
+
+}  // namespace
+}  // namespace hashlife
+
+NB_MODULE(_core, m) {
+  using namespace hashlife;
+  // A daemon thread or a default engine may rightly outlive the interpreter.
+  nb::set_leak_warnings(false);
+
+  m.attr("LEAF_LEVEL") = kLeafLevel;
+  m.attr("WIDEST_LEVEL") = kWidestLevel;
+  m.attr("UNCOUNTABLE") = kUncountable;
+  m.def("shade", shade_array, kAny, kAny, kAny, kExact);
+  m.def("vector_paths", [] {
+    std::vector<std::string> names;
+    for (const VectorPath* path : usable_paths()) names.push_back(path->name);
+    return names;
+  });
+  bind_enums(m);
 
   nb::class_<Rule>(m, "Rule")
-      .def("__init__",
-           [](Rule* self, nb::bytes next) { new (self) Rule(std::string(view_of(next))); })
-      .def("__init__", [](Rule* self, nb::bytes identity, int states, int family, nb::bytes next,
-                          uint32_t neighbourhood, nb::bytes tree) {
-        const auto* const entries = static_cast<const uint32_t*>(tree.data());
-        new (self)
-            Rule(std::string(view_of(identity)), states, StateFamily(family & 3),
-                 std::string(view_of(next)), neighbourhood, {entries, entries + tree.size() / 4});
-      });
+      .def("__init__", make_two_state_rule)
+      .def("__init__", make_rule_of_states);
 
   nb::class_<Node>(m, "Node")
       .def_ro("level", &Node::level)
       .def("__bool__", [](const Node& node) { return !node.empty; })
-      .def("__hash__",
-           [](const Node& node) { return reinterpret_cast<intptr_t>(node.pin.get()) / 16; })
-      .def(
-          "__eq__",
-          [](const Node& a, const Node& b) { return a.pin == b.pin && a.level == b.level; },
-          nb::is_operator());
+      .def("__hash__", hash_of_node)
+      .def("__eq__", are_same_node, nb::is_operator());
 
   nb::class_<KernelLeap>(m, "Leap").def("drop", [](KernelLeap& begun) { begun.leap.reset(); });
 

@@ -8,7 +8,7 @@
 
 namespace hashlife {
 
-// Python is given these as bytes.
+// The items of a vector, which Python is given as bytes.
 struct Packed {
   template <class Item>
   Packed(const std::vector<Item>& items)
@@ -29,6 +29,7 @@ struct nanobind::detail::type_caster<hashlife::Packed> {
 namespace hashlife {
 namespace {
 
+// Python takes and gives a cycle as its period, dx and dy, and an extent as its lows and highs.
 using Triple = std::array<int64_t, 3>;
 using Extent = std::pair<std::array<int64_t, kOctagonAxes>, std::array<int64_t, kOctagonAxes>>;
 
@@ -38,7 +39,8 @@ Cycle cycle_of(const Triple& triple) { return {triple[0], triple[1], triple[2]};
 Points points_of(const nb::bytes& bytes, int64_t furthest = kFurthestPoint) {
   Points cells(bytes.size() / sizeof(Point));
   std::copy_n(bytes.c_str(), cells.size() * sizeof(Point), reinterpret_cast<char*>(cells.data()));
-  require(std::adjacent_find(cells.begin(), cells.end(), std::not_fn(std::less{})) == cells.end(),
+  const auto is_out_of_order = [](Point a, Point b) { return !(a < b); };
+  require(std::adjacent_find(cells.begin(), cells.end(), is_out_of_order) == cells.end(),
           "cells are in reading order");
   for (const auto [x, y] : cells)
     require(-furthest < std::min(x, y) && std::max(x, y) < furthest, "cells are in range");
@@ -47,7 +49,8 @@ Points points_of(const nb::bytes& bytes, int64_t furthest = kFurthestPoint) {
 
 // For each cell, the index of the first cell of its part.
 Packed firsts_of(const Division& division) {
-  std::vector<int64_t> starts, firsts;
+  std::vector<int64_t> starts;  // For each part.
+  std::vector<int64_t> firsts;
   for (const uint32_t label : division.labels) {
     if (label == starts.size()) starts.push_back(int64_t(firsts.size()));
     firsts.push_back(starts[label]);
@@ -58,17 +61,19 @@ Packed firsts_of(const Division& division) {
 // For each shape among the bodies: its cells, cycle and extent, and the first cell of each copy.
 using Copies = std::vector<std::tuple<Packed, Triple, Extent, std::vector<int64_t>>>;
 
+// Without `measures`, the extents are left as zeros.
 Copies copies_in(AshAnalysis& ash, bool measures) {
   Copies all;
-  std::map<const Shape*, size_t> numbers;
+  std::map<const Shape*, size_t> numbers;  // Each shape's place in `all`.
   for (const auto& [shape, place] : ash.bodies) {
     const auto [entry, is_new] = numbers.emplace(shape, all.size());
     if (is_new) {
       const auto extent = measures ? *ash.shapes.measured(*shape).extent : Octagon<int64_t>{};
       all.push_back({shape->cells, triple_of(shape->cycle), {extent.lows, extent.highs}, {}});
     }
+    auto& first_cells = std::get<std::vector<int64_t>>(all[entry->second]);
     const auto first = std::lower_bound(ash.cells.begin(), ash.cells.end(), place);
-    std::get<3>(all[entry->second]).push_back(first - ash.cells.begin());
+    first_cells.push_back(first - ash.cells.begin());
   }
   return all;
 }
@@ -85,30 +90,35 @@ Packed points(Kernel& k, const Node& node) {
 Packed clusters(Kernel& k, double most_work, nb::bytes pairs, const std::vector<Triple>& rows) {
   const Points cells = points_of(pairs, int64_t{1} << 61);
   return k.analyse(most_work, [&](Meter& meter) {
-    Segments halo, each;
+    Segments halo;
     for (const auto& [y, first, last] : rows) halo.push_back({y, first, last});
-    for (const auto [x, y] : cells) each.push_back({y, x, x});
-    return firsts_of(Clusters().divide(cells, each, halo, meter));
+    Segments envelope;  // It is just the cells themselves.
+    for (const auto [x, y] : cells) envelope.push_back({y, x, x});
+    return firsts_of(Clusters().divide(cells, envelope, halo, meter));
   });
 }
 
 auto envelope_clusters(AshAnalysis& ash, const Points& cells, int64_t generations) {
   ash.plane.load(cells);
-  ash.plane.sweep(generations, SIZE_MAX);
+  ash.plane.mark_envelope(generations, SIZE_MAX);
   return std::pair(firsts_of(ash.divided_by_marks(cells)), ash.plane.mark_count());
 }
 
 // A period of 0 stands for one generation of cells that need have no cycle.
-std::optional<Packed> parts(AshAnalysis& ash, const Points& cells, Triple cycle) {
+std::optional<Packed> parts(AshAnalysis& ash, const Points& cells, Triple given) {
   for (const auto [x, y] : cells) require(std::max(std::abs(x), std::abs(y)) < 1 << 29, "too wide");
-  const auto found =
-      ash.shapes.parts_of(cells, cycle[0] ? std::optional(cycle_of(cycle)) : std::nullopt);
-  return found ? std::optional(firsts_of(*found)) : std::nullopt;
+  std::optional<Cycle> cycle = cycle_of(given);
+  if (cycle->period == 0) cycle.reset();
+  const std::optional<Division> found = ash.shapes.parts_of(cells, cycle);
+  if (!found) return std::nullopt;
+  return firsts_of(*found);
 }
 
-auto cycle(AshAnalysis& ash, const Points& cells, int64_t longest, size_t most_cells) {
+std::optional<Triple> cycle(AshAnalysis& ash, const Points& cells, int64_t longest,
+                            size_t most_cells) {
   const Shape* const shape = ash.shapes.periodic(cells, longest, most_cells);
-  return shape ? std::optional(triple_of(shape->cycle)) : std::nullopt;
+  if (!shape) return std::nullopt;
+  return triple_of(shape->cycle);
 }
 
 std::string code(AshAnalysis& ash, const Points& cells) {
@@ -122,7 +132,7 @@ std::string spelling(AshAnalysis& ash, const Points& cells) {
   return speller.best();
 }
 
-// Each with its cycle and count, and then whether the body could be divided.
+// Gives the code, cycle and count of each object in a body, and whether the body could be divided.
 auto objects(AshAnalysis& ash, const Points& body, int64_t period) {
   Shape* const shape = ash.shapes.periodic(body, period, SIZE_MAX);
   require(shape, "a body has its period");
@@ -136,23 +146,25 @@ auto objects(AshAnalysis& ash, const Points& body, int64_t period) {
 std::optional<std::pair<Copies, Packed>> dissect(AshAnalysis& ash, const Points& cells,
                                                  int64_t past, int64_t window) {
   ash.plane.load(cells);
-  if (!ash.plane.sweep(past, AshAnalysis::kMostMarks)) return std::nullopt;
+  if (!ash.plane.mark_envelope(past, AshAnalysis::kMostMarks)) return std::nullopt;
   const Dissection found = ash.dissect(window);
   if (found == Dissection::kTooLarge) return std::nullopt;
   if (found == Dissection::kNotAsh) ash.bodies.clear();
   const bool has_one_velocity = std::all_of(ash.bodies.begin(), ash.bodies.end(), [&](Body body) {
-    return body.shape->cycle.keeps_pace_with(ash.bodies[0].shape->cycle);
+    return body.shape->cycle.has_velocity_of(ash.bodies[0].shape->cycle);
   });
-  return std::pair(copies_in(ash, !has_one_velocity), firsts_of(*ash.division));
+  return std::pair(copies_in(ash, /*measures=*/!has_one_velocity), firsts_of(*ash.division));
 }
 
 std::optional<std::tuple<Triple, Copies, Packed>> settle(AshAnalysis& ash, const Points& start,
                                                          int64_t last_age, uint64_t most_steps) {
   if (ash.settle(start, last_age, most_steps) != Fate::kSettles) return std::nullopt;
-  const Copies copies = copies_in(ash, false);
+  const Copies copies = copies_in(ash, /*measures=*/false);
+  // These are for `read_runs`, so they are moved to where no coordinate is negative.
   std::vector<Triple> runs;
   for (const auto [x, y] : ash.cells) runs.push_back({x + kFurthestPoint, y + kFurthestPoint, 1});
-  return {{{ash.settling_age(start), ash.ash_age, ash.checked_age}, copies, runs}};
+  const Triple ages{ash.settling_age(start), ash.ash_age, ash.checked_age};
+  return std::tuple(ages, copies, Packed(runs));
 }
 
 auto soups(Kernel& k, double most_work, ShapeMemo& memo, nb::bytes digests,
@@ -160,16 +172,19 @@ auto soups(Kernel& k, double most_work, ShapeMemo& memo, nb::bytes digests,
   require(places.size() == 8 * Haul::kDigestBytes, "each bit has its cells");
   std::vector<Points> cells_of_bits;
   for (const nb::bytes& pairs : places) cells_of_bits.push_back(points_of(pairs));
-  const Haul haul = k.analyse(most_work, [&, view = view_of(digests)](Meter& meter) {
+  const std::string_view view = view_of(digests);
+  const Haul haul = k.analyse(most_work, [&](Meter& meter) {
     AshAnalysis ash(memo, k.vector_path, meter);
     return haul_of(view, cells_of_bits, most_steps, long_age, ash);
   });
   nb::dict census;
-  for (const auto& [name, tally] : haul.census)
-    census[name.c_str()] = std::pair(tally.count, tally.soups);
+  for (const auto& [name, found] : haul.census)
+    census[name.c_str()] = std::pair(found.count, found.soups);
   return std::tuple(census, haul.longest, haul.unsettled);
 }
 
+// Binds a part of the analysis as a method, which takes an allowance of work, a memo and cells
+// before the part's own arguments.
 template <class Result, class... Arguments>
 void bind(nb::class_<Kernel>& kernel, const char* name,
           Result (*step)(AshAnalysis&, const Points&, Arguments...)) {
@@ -199,24 +214,30 @@ struct Integer {
   }
 };
 
-void bind_encounters(nb::module_& module) {
-  using Any = Encounters<Integer>;
-  nb::class_<Any>(module, "Encounters")
-      .def(nb::init<>())
-      .def("add",
-           [](Any& self, const Triple& cycle, const Extent& extent, nb::int_ x, nb::int_ y) {
-             require(cycle[0] > 0, "a period is positive");
-             self.add(cycle_of(cycle), {extent.first, extent.second}, Integer(x), Integer(y));
-           })
-      .def("first", [](Any& self, nb::int_ start, nb::callable spend) -> nb::object {
-        constexpr int kTicksAtOnce = 1024;
-        int ticks = 0;
-        const auto time = self.first(Integer(start), [&] {
-          if (++ticks == kTicksAtOnce) spend(std::exchange(ticks, 0));
-        });
-        spend(ticks);
-        return time ? time->value : nb::none();
-      });
+void add_body(Encounters<Integer>& encounters, const Triple& cycle, const Extent& extent,
+              nb::int_ x, nb::int_ y) {
+  require(cycle[0] > 0, "a period is positive");
+  const auto& [lows, highs] = extent;
+  encounters.add(cycle_of(cycle), {lows, highs}, Integer(x), Integer(y));
+}
+
+nb::object first_encounter(Encounters<Integer>& encounters, nb::int_ start, nb::callable spend) {
+  constexpr int kTicksAtOnce = 1024;
+  int ticks = 0;
+  const auto tick = [&] {
+    ++ticks;
+    if (ticks < kTicksAtOnce) return;
+    spend(ticks);
+    ticks = 0;
+  };
+  const std::optional<Integer> time = encounters.first(Integer(start), tick);
+  spend(ticks);
+  return time ? time->value : nb::none();
+}
+
+void make_memo(ShapeMemo* self, const Rule& rule, std::vector<Orientation> orientations,
+               size_t most_changes) {
+  new (self) ShapeMemo{rule, std::move(orientations), most_changes};
 }
 
 }  // namespace
@@ -225,12 +246,14 @@ void bind_ash(nb::module_& module, nb::class_<Kernel>& kernel) {
   module.attr("FURTHEST_POINT") = kFurthestPoint;
   module.attr("MOST_CODED_CELLS") = Speller::kMostCells;
   module.attr("MOST_MARKS") = AshAnalysis::kMostMarks;
-  const auto make_memo = [](ShapeMemo* self, const Rule& rule, std::vector<Orientation> ways,
-                            size_t most_changes) {
-    new (self) ShapeMemo{rule, std::move(ways), most_changes};
-  };
   nb::class_<ShapeMemo>(module, "ShapeMemo").def("__init__", make_memo, nb::keep_alive<1, 2>());
-  kernel.def("points", points).def("clusters", clusters).def("soups", soups);
+  nb::class_<Encounters<Integer>>(module, "Encounters")
+      .def(nb::init<>())
+      .def("add", add_body)
+      .def("first", first_encounter);
+  kernel.def("points", points);
+  kernel.def("clusters", clusters);
+  kernel.def("soups", soups);
   bind(kernel, "envelope_clusters", envelope_clusters);
   bind(kernel, "parts", parts);
   bind(kernel, "cycle", cycle);
@@ -239,7 +262,6 @@ void bind_ash(nb::module_& module, nb::class_<Kernel>& kernel) {
   bind(kernel, "objects", objects);
   bind(kernel, "dissect", dissect);
   bind(kernel, "settle", settle);
-  bind_encounters(module);
 }
 
 }  // namespace hashlife

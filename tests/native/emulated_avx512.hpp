@@ -8,13 +8,16 @@ namespace hashlife {
 namespace {
 
 struct EmulatedAvx512 {
-  static constexpr bool kHasTernary = true, kHasLookUp = true;
+  static constexpr bool kHasTernary = true;
+  static constexpr bool kHasLookUp = true;
 
   template <int kTable, class Vector>
   [[gnu::noinline]] static Vector ternary(const Vector& a, const Vector& b, const Vector& c) {
     Vector result{};
-    for (int row = 0; row < 8; ++row)
-      if (kTable >> row & 1) result |= (row & 4 ? a : ~a) & (row & 2 ? b : ~b) & (row & 1 ? c : ~c);
+    for (int row = 0; row < 8; ++row) {  // Each row of the truth table is one value of a, b and c.
+      const Vector matches = ((row & 4) ? a : ~a) & ((row & 2) ? b : ~b) & ((row & 1) ? c : ~c);
+      if (kTable >> row & 1) result |= matches;
+    }
     return result;
   }
 

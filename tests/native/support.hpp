@@ -18,36 +18,61 @@ namespace hashlife {
 using Cell = std::pair<int64_t, int64_t>;  // Row first, so that a set is in reading order.
 using CellSet = std::set<Cell>;
 
-int passed = 0, failed = 0;
+constexpr size_t kKiB = 1 << 10;
+constexpr size_t kMiB = 1 << 20;
+
+// A store of this size never has to collect in these tests.
+constexpr size_t kAmpleBytes = 256 * kMiB;
+
+struct Resources {
+  int threads;
+  size_t bytes;
+};
+
+int passed = 0;
+int failed = 0;
 std::mt19937_64 chance(1);
 
 void expect(bool holds, const char* what) {
-  if (!holds) std::printf("FAILED: %s\n", what);
-  ++(holds ? passed : failed);
+  if (holds) {
+    ++passed;
+  } else {
+    ++failed;
+    std::printf("FAILED: %s\n", what);
+  }
 }
 
+const VectorPath& best_path() { return *usable_paths()[0]; }
+
+// The table of a rule that only counts neighbours. Each argument has a bit for each count.
 std::string counting_table(unsigned birth, unsigned survival) {
-  std::string next(512, 0);
-  for (unsigned cells = 0; cells < 512; ++cells)
-    next[cells] = (cells & 16 ? survival : birth) >> std::popcount(cells & ~16u) & 1;
+  constexpr unsigned kCentre = 1 << Circuit::kCentre;
+  std::string next(kNeighbourhoods, 0);
+  for (unsigned cells = 0; cells < kNeighbourhoods; ++cells) {
+    const unsigned counts = (cells & kCentre) ? survival : birth;
+    next[cells] = counts >> std::popcount(cells & ~kCentre) & 1;
+  }
   return next;
 }
+
 const std::string kLife = counting_table(0b1000, 0b1100);
 const CellSet kGlider{{0, 1}, {1, 2}, {2, 0}, {2, 1}, {2, 2}};
 
 CellSet naive(CellSet cells, const std::string& next, int generations) {
   while (generations-- > 0) {
-    std::map<Cell, size_t> states;
+    // Each live cell sets one bit in the number of each neighbourhood that it is in.
+    std::map<Cell, size_t> neighbourhoods;
     for (const auto& [y, x] : cells)
-      for (int i = 0; i < 9; ++i) states[{y - (i / 3 - 1), x - (i % 3 - 1)}] += 256 >> i;
+      for (int bit = 0; bit < 9; ++bit)
+        neighbourhoods[{y + bit / 3 - 1, x + bit % 3 - 1}] += 1 << bit;
     cells.clear();
-    for (const auto& [cell, state] : states)
-      if (next[state]) cells.insert(cell);
+    for (const auto& [cell, number] : neighbourhoods)
+      if (next[number]) cells.insert(cell);
   }
   return cells;
 }
 
-// Cells are measured from the centre of their square.
+// A random square of cells. Here, as in all these tests, cells are measured from the centre.
 CellSet soup(int side) {
   CellSet cells;
   for (int i = 0; i < side * side; ++i)
@@ -56,7 +81,8 @@ CellSet soup(int side) {
 }
 
 Square square_of(Store& store, const CellSet& cells) {
-  constexpr int kLevel = 12, kHalf = 1 << (kLevel - 1);
+  constexpr int kLevel = 12;
+  constexpr int kHalf = 1 << (kLevel - 1);
   return store.with_room([&] {
     Builder builder(store);
     for (const auto& [y, x] : cells) builder.add_run(x + kHalf, y + kHalf, 1);
@@ -79,6 +105,7 @@ CellSet cells_of(Store& store, Square square) {
 
 struct Interruption {};
 
+// Advances a square, in slices of random length and with random interruptions.
 Square advanced(Store& store, Leaper& leaper, Square square, const Rule& rule, Bits less_one,
                 int level, Method method = Method::kAuto) {
   Leap leap(store, square, level, rule, less_one, method);
@@ -89,8 +116,10 @@ Square advanced(Store& store, Leaper& leaper, Square square, const Rule& rule, B
   std::optional<Landing> landing;
   while (!landing) {
     try {
-      landing = leaper.resume(leap, chance() % 2 * 20000);
+      const uint64_t slice = chance() % 2 ? 20000 : 0;
+      landing = leaper.resume(leap, slice);
     } catch (const Interruption&) {
+      // The leap must be able to go on from wherever it was.
     }
   }
   store.interrupter.check = nullptr;
@@ -111,9 +140,11 @@ std::vector<const VectorPath*> paths_to_test() {
 
 // Life, a counting rule, one that nearly counts and an arbitrary table, by turns.
 std::string some_table(int round) {
-  std::string next = round % 4 ? counting_table(chance() & 0x1FE, chance() & 0x1FF) : kLife;
-  for (int flips = round % 4 == 3 ? 300 : round % 4 == 2; flips > 0; --flips)
-    next[1 + chance() % 511] ^= 1;
+  constexpr int kFlippedEntries[4] = {0, 0, 1, 300};
+  if (round % 4 == 0) return kLife;
+  std::string next = counting_table(chance() & 0x1FE, chance() & 0x1FF);
+  for (int flip = 0; flip < kFlippedEntries[round % 4]; ++flip)
+    next[1 + chance() % (kNeighbourhoods - 1)] ^= 1;
   return next;
 }
 

@@ -12,23 +12,38 @@ Points points_of(const CellSet& cells) {
   return points;
 }
 
-// Advances of mixed lengths wake what has slept, and the soups lie across the corners of tiles.
+struct Advance {
+  int generations;
+  CellSet cells_after;
+};
+
+// Most advances are as long as the last, so that tiles sleep. The others wake them.
+std::vector<Advance> random_advances(CellSet cells, const std::string& next, int count) {
+  std::vector<Advance> advances;
+  int generations = 0;
+  for (int i = 0; i < count; ++i) {
+    if (chance() % 3 == 0 || i == 0) generations = 1 + int(chance() % Plane::kMostGenerations);
+    cells = naive(cells, next, generations);
+    advances.push_back({generations, cells});
+  }
+  return advances;
+}
+
+// The soups lie across the corners of tiles.
 void test_small_tiles() {
-  Store store(1 << 20, 1);
+  Store store(kMiB, 1);
   Meter meter{store, UINT64_MAX};
   for (int round = 0; round < 12; ++round) {
     const std::string next = some_table(round);
     const Rule rule(next);
-    std::vector<std::pair<int, CellSet>> course{{0, soup(12)}};
-    for (int i = 0; i < (round % 4 ? 6 : 60); ++i) {
-      const int generations = chance() % 3 && i ? course.back().first : 1 + int(chance() % 4);
-      course.emplace_back(generations, naive(course.back().second, next, generations));
-    }
+    const CellSet start = soup(12);
+    // Most other rules explode, which is slow for the naive steps.
+    const std::vector<Advance> advances = random_advances(start, next, next == kLife ? 60 : 6);
     for (const VectorPath* path : paths_to_test()) {
       Plane plane(rule, *path, meter);
-      Points cells = points_of(course[0].second);
+      Points cells = points_of(start);
       plane.load(cells);
-      for (const auto& [generations, expected] : std::span(course).subspan(1)) {
+      for (const auto& [generations, expected] : advances) {
         const auto [born, died] = plane.advance_counting(generations);
         const size_t population = cells.size() + born - died;
         plane.read(cells);
@@ -40,7 +55,7 @@ void test_small_tiles() {
 }
 
 void test_ash() {
-  Store store(1 << 20, 1);
+  Store store(kMiB, 1);
   Meter meter{store, UINT64_MAX};
   const Rule life(kLife);
   ShapeMemo memo{life, {{1, 0, 0, 1}, {0, 1, 1, 0}, {-1, 0, 0, 1}}};

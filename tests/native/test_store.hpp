@@ -6,8 +6,8 @@
 namespace hashlife {
 
 void test_out_of_memory() {
-  Store store(64 << 10, 2);
-  Leaper leaper(store, *usable_paths()[0]);
+  Store store(64 * kKiB, 2);
+  Leaper leaper(store, best_path());
   const CellSet cells = soup(64);
   const Square start = square_of(store, cells);
   const Pin pin = store.roots.pin(start.id);
@@ -23,7 +23,6 @@ void test_out_of_memory() {
 }
 
 void test_loans() {
-  constexpr size_t kMiB = 1 << 20;
   Store store(8 * kMiB, 1);
   const CellSet cells = soup(400);
   const Square square = square_of(store, cells);
@@ -33,6 +32,7 @@ void test_loans() {
   try {
     for (;; borrowed += kMiB / 8) store.with_room([&] { store.borrow(kMiB / 8); });
   } catch (const OutOfMemory&) {
+    // The most that can be borrowed is the limit and the 48 MiB that are free, less the nodes.
   }
   expect(borrowed > 55 * kMiB && borrowed < 56 * kMiB, "a loan may take what the nodes leave");
   expect(store.collections() > 0 && store.resident_bytes() < kMiB / 4, "the tables make way");
@@ -44,17 +44,20 @@ void test_loans() {
   expect(cells_of(store, {*pin, square.level}) == cells, "a loan loses no cell");
 }
 
-// It is moved while it is small or outgrows its reservation, and is otherwise resized in place.
+// A mapping is moved while it is small or outgrows its reservation, and is otherwise resized in
+// place.
 void test_mapping() {
-  constexpr size_t kKiB = 1 << 10, kMostBytes = 8192 * kKiB;
+  constexpr size_t kMostBytes = 8 * kMiB;
   Mapping mapping;
   for (const size_t kib : {5, 70, 9, 3000, 8000, 2500, 6000, 11000, 4000, 600, 5000}) {
     const size_t before = mapping.bytes();
     mapping.resize(kib * kKiB, kMostBytes);
-    char *const first = mapping.as<char>(), *const end = first + mapping.bytes();
+    char* const first = mapping.as<char>();
     char* const fresh = first + std::min(before, mapping.bytes());
-    expect(mapping.bytes() >= kib * kKiB && std::count(first, fresh, 1) == fresh - first &&
-               std::count(fresh, end, 0) == end - fresh,
+    char* const end = first + mapping.bytes();
+    const bool keeps_content = std::count(first, fresh, 1) == fresh - first;
+    const bool gains_zeros = std::count(fresh, end, 0) == end - fresh;
+    expect(mapping.bytes() >= kib * kKiB && keeps_content && gains_zeros,
            "a mapping keeps its content, and gains only zeros");
     std::fill(first, end, 1);
   }
@@ -67,16 +70,16 @@ void test_deep_tree() {
 #else
   constexpr int kLevel = 5000;
 #endif
-  Store store(1 << 28, 2);
-  Leaper leaper(store, *usable_paths()[0]);
+  Store store(kAmpleBytes, 2);
+  Leaper leaper(store, best_path());
   Bits less_one;
   for (int bit = 0; bit < kLevel - 3; ++bit)
     if (chance() % 2) less_one.set(bit);
   const Rule life(kLife);
   const Square far = advanced(store, leaper, square_of(store, kGlider), life, less_one, kLevel);
-  expect(advanced(store, leaper, square_of(store, kGlider), life, less_one, kLevel, Method::kLayers)
-                 .id == far.id,
-         "layers go as deep");
+  const Square layered =
+      advanced(store, leaper, square_of(store, kGlider), life, less_one, kLevel, Method::kLayers);
+  expect(layered.id == far.id, "layers go as deep");
   const std::string text = macrocell_of(store, far);
   expect(population(store, far) == 5, "a glider is five cells for ever");
   expect(read_macrocell(store, text, 0, "01", kLevel).square.id == far.id,

@@ -9,7 +9,7 @@
 namespace hashlife {
 
 void test_algebra() {
-  Store store(1 << 28, 1);
+  Store store(kAmpleBytes, 1);
   const CellSet cells = soup(60);
   const Square square = square_of(store, cells);
   CellSet turned, moved, inside;
@@ -21,57 +21,76 @@ void test_algebra() {
   const auto holds = [&](Id id, const CellSet& expected) {
     return cells_of(store, {id, square.level}) == expected;
   };
-  expect(holds(transformed(store, square, true, false, true).id, turned), "turning");
-  expect(
-      holds(window(store, {{square.id, kEmpty, kEmpty, kEmpty}, 6}, Bits::of(5), Bits::of(19)).id,
-            moved),
-      "shifting");
-  const Id part =
-      cropped(store, square, {Bits::of(3), Bits::of(17), Bits::of(40), Bits::of(50)}).id;
-  expect(holds(part, inside), "cropping");
-  expect(combined(store, {part, 6}, square, SetOperation::kUnion).id == square.id, "union");
-  expect(edges(store, {part, 6})[1].low(8) == 17, "edges");
+  const Square transposed = transformed(store, square, /*transpose=*/true, /*mirror_x=*/false,
+                                        /*mirror_y=*/true);
+  expect(holds(transposed.id, turned), "turning");
+  const Four alone{{square.id, kEmpty, kEmpty, kEmpty}, square.level};
+  expect(holds(cutout(store, alone, Bits::of(5), Bits::of(19)).id, moved), "shifting");
+  const Square part =
+      cropped(store, square, {Bits::of(3), Bits::of(17), Bits::of(40), Bits::of(50)});
+  expect(holds(part.id, inside), "cropping");
+  expect(combined(store, part, square, SetOperation::kUnion).id == square.id, "union");
+  const auto [left, top, right, bottom] = edges(store, part);
+  expect(top.low(8) == 17, "edges");
+}
+
+void test_painting() {
+  Store store(kAmpleBytes, 1);
+  const CellSet cells = soup(60);
+  const Square square = square_of(store, cells);
+
+  // The first pixel of this picture is the 4x4 cells south-east of the centre.
   float shares[7 * 7] = {};
-  const Stretch south_east{Bits::of(32), Bits::of(59), 2, {}, 0};
+  const ShownRange south_east{
+      .first = Bits::of(32), .last = Bits::of(59), .units = 2, .cut = {}, .pixel = 0};
   paint(store, square, 2, south_east, south_east, Grid<float>{shares, 7, 7});
-  const auto corner = std::count_if(cells.begin(), cells.end(), [](const Cell& cell) {
-    return std::min(cell.first, cell.second) >= 0 && std::max(cell.first, cell.second) < 4;
+  const auto in_first_pixel = std::count_if(cells.begin(), cells.end(), [](const Cell& cell) {
+    const auto [y, x] = cell;
+    return 0 <= x && x < 4 && 0 <= y && y < 4;
   });
-  expect(shares[0] * 16 == static_cast<float>(corner), "painting");
+  expect(shares[0] * 16 == static_cast<float>(in_first_pixel), "painting");
+
   for (int pixel_level = 0; pixel_level <= 6; ++pixel_level) {
-    const Bits cut = Bits::of(3 % (1 << pixel_level));
-    const Stretch whole{{}, Bits::of(63), 64 >> std::max(pixel_level, kLeafLevel), cut, 1};
+    const ShownRange whole{.first = {},
+                           .last = Bits::of(63),
+                           .units = 64 >> std::max(pixel_level, kLeafLevel),
+                           .cut = Bits::of(3 % (1 << pixel_level)),
+                           .pixel = 1};
     std::vector<float> pixels(65 * 65);
     paint(store, square, pixel_level, whole, whole, Grid<float>{pixels.data(), 65, 65});
     const float painted = std::accumulate(pixels.begin(), pixels.end(), 0.0f);
-    expect(painted * float(1 << 2 * pixel_level) == float(cells.size()), "painting off the grid");
+    expect(painted * float(1 << 2 * pixel_level) == float(cells.size()),
+           "pixels that cut through squares hold every cell");
   }
 }
 
 void test_mangled_text() {
-  Store store(1 << 28, 1);
+  constexpr int kRounds = 6000;
+  Store store(kAmpleBytes, 1);
   const Square square = square_of(store, soup(24));
   std::string rle;
-  write_rle(store, square, 0, 0, false, [&](std::string_view chunk) { rle += chunk; });
+  write_rle(store, square, 0, 0, /*has_states=*/false,
+            [&](std::string_view chunk) { rle += chunk; });
   expect(read_rle(store, rle, 0, "01", "", 0, 0).square.id == square.id, "RLE reads back");
   const std::string macrocell = macrocell_of(store, square) + "1 1 0 0 1\n2 0 0 0 0\n";
   const std::string pieces[] = {
       "\n", "#", "$", "!", "*", " ", "0", "1", "o", "p", "yO", "\xff", "999999999999999999"};
   int faults = 0;
-  for (int round = 0; round < 6000; ++round) {
-    std::string text = round % 2 ? rle : macrocell;
+  for (int round = 0; round < kRounds; ++round) {
+    const bool is_rle = round % 2;
+    std::string text = is_rle ? rle : macrocell;
     for (uint64_t edits = chance() % 5; edits > 0; --edits)
       text.replace(chance() % text.size(), chance() % 3, pieces[chance() % std::size(pieces)]);
     try {
-      const Square read = round % 2 ? read_rle(store, text, 0, "01", "", UINT32_MAX, 7).square
-                                    : read_macrocell(store, text, 0, "01", 99).square;
+      const Square read = is_rle ? read_rle(store, text, 0, "01", "", UINT32_MAX, 7).square
+                                 : read_macrocell(store, text, 0, "01", 99).square;
       population(store, read);
     } catch (const TextFault& fault) {
-      faults += fault.offset < text.size();
+      if (fault.offset < text.size()) ++faults;
     }
   }
   store.check();
-  expect(faults > 0 && faults < 6000, "mangled text is read or refused");
+  expect(faults > 0 && faults < kRounds, "mangled text is read or refused");
 }
 
 }  // namespace hashlife

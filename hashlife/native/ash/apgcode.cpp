@@ -5,26 +5,67 @@
 namespace hashlife {
 namespace {
 
-constexpr size_t kLongestCode = 1280, kMostCellGenerations = 500'000;
+// An object has no code if it passes one of these limits.
+constexpr size_t kLongestCode = 1280;
+constexpr size_t kMostCellGenerations = 500'000;
 constexpr int64_t kWidest = 4096;
+
 constexpr int kStripHeight = 5;
-constexpr uint64_t kLongestGap = 39;
 constexpr char kDigits[] = "0123456789abcdefghijklmnopqrstuvwxyz";
+
+// A cell's key sorts in the order of spelling. From the top, it holds the cell's strip, its column,
+// and its bit in that column's digit.
+constexpr int kStripShift = 32;
+constexpr int kColumnShift = 8;
+
+uint64_t spelling_key(Point cell) {
+  const int64_t strip = cell.y / kStripHeight;
+  const int64_t bit = 1 << cell.y % kStripHeight;
+  return uint64_t(strip << kStripShift | cell.x << kColumnShift | bit);
+}
+uint64_t strip_of(uint64_t key) { return key >> kStripShift; }
+uint64_t column_of(uint64_t key) { return uint32_t(key) >> kColumnShift; }
+unsigned bit_of(uint64_t key) { return uint8_t(key); }
+bool share_a_digit(uint64_t a, uint64_t b) { return a >> kColumnShift == b >> kColumnShift; }
+
+// One, two and three empty columns are `0`, `w` and `x`. From 4 to 39 are `y` and a digit.
+void spell_gap(uint64_t columns, std::string& text) {
+  constexpr uint64_t kLongestGap = 39;
+  for (; columns >= kLongestGap; columns -= kLongestGap) text += "yz";
+  if (columns >= 4) {
+    text += 'y';
+    text += kDigits[columns - 4];
+  } else if (columns > 0) {
+    text += "0wx"[columns - 1];
+  }
+}
+
+bool is_too_wide(PointSpan cells) {
+  const auto [left, right] =
+      std::minmax_element(cells.begin(), cells.end(), [](Point a, Point b) { return a.x < b.x; });
+  return right->x - left->x >= kWidest || cells.back().y - cells.front().y >= kWidest;
+}
 
 }  // namespace
 
 bool Speller::show(PointSpan phase) {
-  if (phase.empty()) return best_.assign(1, '0'), true;
-  const auto [left, right] =
-      std::minmax_element(phase.begin(), phase.end(), [](Point a, Point b) { return a.x < b.x; });
-  if (phase.size() > kMostCells || (cell_count_ += phase.size()) > kMostCellGenerations ||
-      std::max(right->x - left->x, phase.back().y - phase[0].y) >= kWidest)
+  if (phase.empty()) {
+    best_.assign(1, '0');
+    return true;
+  }
+  cell_count_ += phase.size();
+  if (phase.size() > kMostCells || cell_count_ > kMostCellGenerations || is_too_wide(phase))
     return false;
-  for (const Orientation& orientation : orientations_) spell(phase, orientation);
+  for (const Orientation& orientation : orientations_) {
+    list_cells(phase, orientation);
+    spell_listed_cells();
+    if (is_better_than_best()) best_ = text_;
+  }
   return true;
 }
 
-void Speller::spell(PointSpan phase, Orientation orientation) {
+// Fills `keys_` with the cells in one orientation, measured from the corner of their bounding box.
+void Speller::list_cells(PointSpan phase, Orientation orientation) {
   const auto turned = [&](Point cell) -> Point {
     const auto [a, b, c, d] = orientation;
     return {a * cell.x + b * cell.y, c * cell.x + d * cell.y};
@@ -33,31 +74,34 @@ void Speller::spell(PointSpan phase, Orientation orientation) {
   for (const Point cell : phase)
     corner = {std::min(corner.x, turned(cell).x), std::min(corner.y, turned(cell).y)};
 
-  // A key is a cell's strip, its column, and its bit in that column's digit.
   keys_.clear();
-  for (const Point cell : phase) {
-    const auto [x, y] = turned(cell) - corner;
-    keys_.push_back(uint64_t(y / kStripHeight << 32 | x << 8 | 1 << y % kStripHeight));
-  }
+  for (const Point cell : phase) keys_.push_back(spelling_key(turned(cell) - corner));
   std::sort(keys_.begin(), keys_.end());
+}
 
+void Speller::spell_listed_cells() {
   text_.clear();
-  uint64_t strip = 0, cursor = 0;
+  uint64_t strip = 0;
+  uint64_t next_column = 0;
   for (size_t i = 0; i < keys_.size();) {
-    const uint64_t place = keys_[i] >> 8, column = place & 0xFFFFFF;
-    for (; strip < place >> 24; ++strip, cursor = 0) text_ += 'z';
-    uint64_t gap = column - cursor;
-    for (; gap >= kLongestGap; gap -= kLongestGap) text_ += "yz";
-    if (gap > 3) text_ += 'y';
-    if (gap) text_ += gap > 3 ? kDigits[gap - 4] : "0wx"[gap - 1];
+    const uint64_t first = keys_[i];
+    for (; strip < strip_of(first); ++strip) {
+      text_ += 'z';
+      next_column = 0;
+    }
+    spell_gap(column_of(first) - next_column, text_);
     unsigned digit = 0;
-    for (; i < keys_.size() && keys_[i] >> 8 == place; ++i) digit |= keys_[i] & 0xFF;
-    text_ += kDigits[digit], cursor = column + 1;
+    for (; i < keys_.size() && share_a_digit(keys_[i], first); ++i) digit |= bit_of(keys_[i]);
+    text_ += kDigits[digit];
+    next_column = column_of(first) + 1;
   }
-  if (text_.size() <= kLongestCode &&
-      (best_.empty() ||
-       (text_.size() != best_.size() ? text_.size() < best_.size() : text_ < best_)))
-    best_ = text_;
+}
+
+bool Speller::is_better_than_best() const {
+  if (text_.size() > kLongestCode) return false;
+  if (best_.empty()) return true;
+  if (text_.size() != best_.size()) return text_.size() < best_.size();
+  return text_ < best_;
 }
 
 }  // namespace hashlife

@@ -1,4 +1,7 @@
-// apgcodes: the one spelling of a small object, whatever its phase and orientation.
+// An apgcode is the one spelling of a small object, whatever its phase and orientation.
+//
+// The cells are cut into strips of five rows, with a `z` between strips. Each column of a strip is
+// a digit in base 32, with its top cell lowest. Runs of empty columns have short forms.
 #pragma once
 
 #include <string>
@@ -18,19 +21,24 @@ class Speller {
 
   explicit Speller(std::span<const Orientation> orientations) : orientations_(orientations) {}
 
-  // False if the object proves too large for a code.
+  // Spells a phase in every orientation. Returns false if the object proves too large for a code.
   bool show(PointSpan phase);
 
-  // What follows the underscore. It is empty if every spelling is too long.
+  // The part of the code that follows the underscore. It is empty if every spelling is too long.
   const std::string& best() const { return best_; }
 
  private:
-  void spell(PointSpan phase, Orientation orientation);
+  void list_cells(PointSpan phase, Orientation orientation);
+  void spell_listed_cells();
+  bool is_better_than_best() const;
 
   std::span<const Orientation> orientations_;
-  size_t cell_count_ = 0;
+  size_t cell_count_ = 0;  // In all the phases so far.
+  std::string best_;
+
+  // These two hold the spelling that is under way.
   std::vector<uint64_t> keys_;
-  std::string best_, text_;
+  std::string text_;
 };
 
 }  // namespace hashlife

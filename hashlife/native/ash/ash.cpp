@@ -5,173 +5,238 @@
 namespace hashlife {
 namespace {
 
-// A pattern that has more cells than this, and than a multiple of those it began with, grows.
-constexpr size_t kMostCells = 50'000, kMostGrowth = 8;
-
-constexpr int64_t kLeastWindow = 4, kWidestWindow = 4096;
+// A pattern is taken to grow once it has more than this many cells, and more than this many times
+// those that it began with.
+constexpr size_t kMostCells = 50'000;
+constexpr size_t kMostGrowth = 8;
 
 // From this window up, a failure is followed by another try that keeps the marks of the first.
 constexpr int64_t kLeastWindowWithPast = 64;
 
-// After so many failures, a pattern is left alone for a share of its age each time.
+// After so many failures, each further one is followed by a pause of a sixteenth of the age.
 constexpr uint64_t kEagerTries = 4;
 constexpr int64_t kAgesPerPause = 16;
 
-// Guesses when a pattern has settled. Its *heat* is the number of cells that differ from four
-// generations before, which costs next to nothing to count. That of ash repeats, and that of chaos
-// hardly ever does for three samples running.
+// The kernel's one schedule of windows: 4, 16, 4, 64, 4, 16, 4, 256 and so on. Wider windows cost
+// more, so each comes half as often as the one before. Python has a schedule of its own, for
+// patterns of any size. This one must stay apart from it, as a soup never returns to Python.
+int64_t window_after(uint64_t failures) {
+  constexpr int64_t kLeastWindow = 4;
+  constexpr int kMostWidenings = 5;  // They lead to a window of 4,096.
+  const int widenings = std::min(std::countr_zero(failures + 1), kMostWidenings);
+  return kLeastWindow << 2 * widenings;
+}
+
+// Guesses when a pattern has settled, and so when a proof is worth trying. Its *heat* is the number
+// of cells that differ from four generations before, which costs next to nothing to count. The heat
+// of ash repeats, and that of chaos hardly ever does for three samples running.
 class HeatWatch {
  public:
-  static constexpr int kAdvances = 3, kGenerations = kAdvances * Plane::kMostGenerations;
+  // There is a sample after so many advances, which are so many generations.
+  static constexpr int kAdvances = 3;
+  static constexpr int kGenerations = kAdvances * Plane::kMostGenerations;
 
+  // Notes a sample. Returns whether it is zero, or the last three have been seen in a row before.
   bool recurs(int64_t heat) {
-    samples_ = samples_ << 21 ^ uint64_t(heat);
-    const uint64_t hash = hash_of(samples_ << 1);
-    const uint32_t mark = uint32_t(hash >> 32) | 1;
-    return (std::exchange(seen_[hash % std::size(seen_)], mark) == mark) | !heat;
+    latest_ = latest_ << kBitsPerSample ^ uint64_t(heat);
+    const uint64_t hash =
+        hash_of(latest_ << 1);  // The shift drops the last bit of a fourth sample.
+    const uint32_t fingerprint = uint32_t(hash >> 32) | 1;
+    uint32_t& slot = fingerprints_[hash % std::size(fingerprints_)];
+    const bool was_seen = slot == fingerprint;
+    slot = fingerprint;
+    return was_seen || heat == 0;
   }
 
  private:
-  uint64_t samples_ = 0;
-  uint32_t seen_[1024] = {};
+  static constexpr int kBitsPerSample = 21;
+
+  uint64_t latest_ = 0;  // The latest samples, side by side.
+  uint32_t fingerprints_[1024] = {};
 };
 
-// Tells whether the population of the later half of a run reached clearly above that of the
-// earlier.
+// Samples the population ever more seldom, to judge whether a run that never settled was growing.
 class PopulationWatch {
  public:
   bool is_due(uint64_t steps) const { return steps >= due_; }
+
   void note(int64_t age, size_t population, uint64_t steps) {
-    samples_.emplace_back(age, population);
+    samples_.push_back({age, population});
     due_ = steps + steps / 8;
   }
+
+  // Whether the peak of the run's later half was more than a quarter above that of the earlier.
   bool is_rising(int64_t last_age) const {
-    size_t peaks[2] = {};
-    for (const auto& [age, population] : samples_)
-      peaks[2 * age > last_age] = std::max(peaks[2 * age > last_age], population);
-    return peaks[0] && 4 * peaks[1] > 5 * peaks[0];
+    size_t early_peak = 0;
+    size_t late_peak = 0;
+    for (const auto [age, population] : samples_) {
+      size_t& peak = 2 * age > last_age ? late_peak : early_peak;
+      peak = std::max(peak, population);
+    }
+    return early_peak > 0 && 4 * late_peak > 5 * early_peak;
   }
 
  private:
+  struct Sample {
+    int64_t age;
+    size_t population;
+  };
+
   uint64_t due_ = 1 << 14;
-  std::vector<std::pair<int64_t, size_t>> samples_;
+  std::vector<Sample> samples_;
 };
+
+// Adds a ship to the list that has, for each velocity, a cycle which all its ships share. Returns
+// the period that the ship now shares.
+int64_t add_to_common_cycles(std::vector<Cycle>& common_cycles, const Cycle& ship) {
+  auto common = std::find_if(common_cycles.begin(), common_cycles.end(),
+                             [&](const Cycle& each) { return each.has_velocity_of(ship); });
+  if (common == common_cycles.end()) common = common_cycles.insert(common, ship);
+  const int64_t laps = ship.period / std::gcd(ship.period, common->period);
+  *common = {laps * common->period, laps * common->dx, laps * common->dy};
+  return common->period;
+}
 
 }  // namespace
 
+// How far `settle` has come with one pattern.
+struct AshAnalysis::Run {
+  const int64_t last_age;
+  int64_t age = 0;       // The generation that the plane holds.
+  int64_t next_try = 0;  // No proof is sought before this age.
+  uint64_t failures = 0;
+  uint64_t proof_steps = 0;  // What the tries at a proof have cost, apart from stepping the plane.
+};
+
 Dissection AshAnalysis::dissect(int64_t window) {
   plane.read(cells);
-  if (!plane.sweep(window - 1, kMostMarks)) return Dissection::kTooLarge;
+  if (!plane.mark_envelope(window - 1, kMostMarks)) return Dissection::kTooLarge;
   Division& groups = divided_by_marks(cells);
   groups.gather(cells);
   division = &groups;
   meter_.spend(cells.size());
 
   bodies.clear();
-  std::vector<Cycle> paces;  // For each velocity but rest, the common cycle of the ships.
+  std::vector<Cycle> common_cycles;
   for (uint32_t label = 0; label < groups.count; ++label) {
     const PointSpan own = groups.part(label);
     Shape* const shape = shapes.periodic(own, window, SIZE_MAX);
     if (!shape) return Dissection::kNotAsh;
     bodies.push_back({shape, own[0]});
-    const Cycle& cycle = shape->cycle;
-    if (!cycle.moves()) continue;
-    auto pace = std::find_if(paces.begin(), paces.end(),
-                             [&](const Cycle& each) { return each.keeps_pace_with(cycle); });
-    if (pace == paces.end()) pace = paces.insert(pace, cycle);
-    const int64_t laps = cycle.period / std::gcd(cycle.period, pace->period);
-    *pace = {laps * pace->period, laps * pace->dx, laps * pace->dy};
-    if (pace->period > window) return Dissection::kNotAsh;
+    if (shape->cycle.moves() && add_to_common_cycles(common_cycles, shape->cycle) > window)
+      return Dissection::kNotAsh;
   }
   return Dissection::kAsh;
 }
 
 Encounters<int64_t> AshAnalysis::encounters() {
   Encounters<int64_t> found;
-  if (std::any_of(bodies.begin(), bodies.end(),
-                  [](const Body& body) { return body.shape->cycle.moves(); }))
-    for (const auto& [shape, place] : bodies)
-      found.add(shape->cycle, *shapes.measured(*shape).extent, place.x, place.y);
+  const auto is_ship = [](const Body& body) { return body.shape->cycle.moves(); };
+  if (std::none_of(bodies.begin(), bodies.end(), is_ship)) return found;
+  for (const auto& [shape, place] : bodies)
+    found.add(shape->cycle, *shapes.measured(*shape).extent, place.x, place.y);
   return found;
 }
 
+// The first age, from `age` on, at which two of the bodies may be within reach.
 std::optional<int64_t> AshAnalysis::next_encounter(Encounters<int64_t>& encounters, int64_t age) {
   const std::optional<int64_t> time = encounters.first(age - ash_age, [&] { meter_.spend(1); });
-  return time ? std::optional(ash_age + *time) : time;
+  if (!time) return std::nullopt;
+  return ash_age + *time;
+}
+
+// Watches the plane for one window. If it is ash whose bodies may yet meet, the next try is put off
+// until then.
+bool AshAnalysis::is_proved(Run& run, int64_t window) {
+  ash_age = run.age;
+  checked_age = run.age + window;
+  run.age += window - 1;
+  const bool is_ash = dissect(window) == Dissection::kAsh;
+  run.proof_steps += 4 * cells.size() + 1;
+  if (!is_ash) return false;
+  Encounters<int64_t> all = encounters();
+  const std::optional<int64_t> encounter = next_encounter(all, ash_age);
+  run.next_try = encounter.value_or(0);
+  return !encounter;
+}
+
+// Tries the next window of the schedule, and returns whether that proves the pattern settled.
+bool AshAnalysis::seek_proof(Run& run) {
+  const int64_t window = window_after(run.failures);
+  const int64_t began = run.age;
+  if (run.proof_steps > 0) plane.clear_marks();  // Only an earlier try can have left any.
+  const int tries = window < kLeastWindowWithPast ? 1 : 2;
+  for (int i = 0; i < tries && run.age + window <= run.last_age; ++i) {
+    if (is_proved(run, window)) return true;
+    const bool awaits_encounter = run.next_try > began;
+    if (awaits_encounter) return false;  // The window was wide enough, so this is no failure.
+  }
+  ++run.failures;
+  if (run.failures > kEagerTries) run.next_try = run.age + run.age / kAgesPerPause;
+  return false;
 }
 
 Fate AshAnalysis::settle(PointSpan start, int64_t last_age, uint64_t most_steps) {
+  Run run{last_age};
   HeatWatch heat;
   PopulationWatch populations;
   const size_t most_cells = std::max(kMostCells, kMostGrowth * start.size());
-  // The steps of shapes are left out, as those depend on what is remembered.
   const uint64_t steps_before = plane.steps();
-  uint64_t failures = 0, other_steps = 0;
-  int64_t age = 0, next_try = 0;
-  size_t tidy_tiles = 0;
-
-  const auto is_proved = [&](int64_t window) {
-    ash_age = age, checked_age = age + window, age += window - 1;
-    const bool is_ash = dissect(window) == Dissection::kAsh;
-    other_steps += 4 * cells.size() + 1;
-    if (!is_ash) return false;
-    Encounters<int64_t> all = encounters();
-    const std::optional<int64_t> encounter = next_encounter(all, ash_age);
-    next_try = encounter.value_or(0);
-    return !encounter;
-  };
+  size_t tiles_when_tidied = 0;
 
   plane.load(start);
-  while ((age += HeatWatch::kGenerations) <= last_age) {
+  for (;;) {
+    run.age += HeatWatch::kGenerations;
+    if (run.age > last_age) break;
     for (int i = 1; i < HeatWatch::kAdvances; ++i) plane.advance(Plane::kMostGenerations);
     const auto [born, died] = plane.advance_counting(Plane::kMostGenerations);
+    const bool seems_settled = heat.recurs(born + died);
+    if (seems_settled && run.age >= run.next_try && seek_proof(run)) return Fate::kSettles;
 
-    if (heat.recurs(born + died) && age >= next_try) {
-      // Wider windows cost more, so each comes half as often as the one before.
-      const int widenings = std::min(2 * std::countr_zero(failures + 1), 30);
-      const int64_t window = std::min(kLeastWindow << widenings, kWidestWindow);
-      const int64_t began = age;
-      if (other_steps) plane.clear_marks();  // Only an earlier try can have left any.
-      for (int tries = window < kLeastWindowWithPast ? 1 : 2; tries && next_try <= began; --tries)
-        if (age + window <= last_age && is_proved(window)) return Fate::kSettles;
-      if (next_try <= began && ++failures > kEagerTries) next_try = age + age / kAgesPerPause;
-    }
-
-    const uint64_t steps = plane.steps() - steps_before + other_steps + uint64_t(age) / 2;
+    // The steps of shapes are left out, as those depend on what is remembered.
+    const uint64_t steps = plane.steps() - steps_before + run.proof_steps + uint64_t(run.age) / 2;
     if (!populations.is_due(steps)) continue;
     const size_t population = plane.population();
-    populations.note(age, population, steps);
+    populations.note(run.age, population, steps);
     if (population > most_cells) return Fate::kGrows;
     if (steps > most_steps) break;
-    if (plane.tile_count() > 2 * tidy_tiles + 1024) {
+    if (plane.tile_count() > 2 * tiles_when_tidied + 1024) {
       // This drops the empty tiles that ships have left behind.
       plane.read(cells);
       plane.load(cells);
-      tidy_tiles = plane.tile_count();
+      tiles_when_tidied = plane.tile_count();
     }
   }
-  return populations.is_rising(age) ? Fate::kGrows : Fate::kUnknown;
+  return populations.is_rising(run.age) ? Fate::kGrows : Fate::kUnknown;
 }
 
+// The settling age is usually just before `ash_age`, so the search looks ever further back from
+// there.
 int64_t AshAnalysis::settling_age(PointSpan start) {
   for (int64_t back = 8 * HeatWatch::kGenerations;; back *= 4) {
     const int64_t from = std::max<int64_t>(ash_age - back, 0);
     if (const std::optional<int64_t> age = last_mismatch(start, from)) return *age + 1;
-    if (!from) return 0;
+    if (from == 0) return 0;
   }
 }
 
-// A match carries on to the next generation, except during an encounter.
+// The last age, from `from` on, at which the pattern is not just its bodies. A match carries on to
+// the next generation unless two bodies are within reach, so it is checked again only after that.
 std::optional<int64_t> AshAnalysis::last_mismatch(PointSpan start, int64_t from) {
   Encounters<int64_t> all = encounters();
   plane.load(start);
   plane.run(from);
   size_t population = plane.population();
   std::optional<int64_t> last;
-  for (int64_t age = from, due = from; due < ash_age; ++age) {
-    if (age == due) {
-      const bool is_match = matches(age, population);
-      due = 1 + (is_match ? next_encounter(all, age).value_or(ash_age) : *(last = age));
+  int64_t next_check = from;
+  for (int64_t age = from; next_check < ash_age; ++age) {
+    if (age == next_check) {
+      if (matches(age, population)) {
+        next_check = next_encounter(all, age).value_or(ash_age) + 1;
+      } else {
+        last = age;
+        next_check = age + 1;
+      }
     }
     const auto [born, died] = plane.advance_counting(1);
     population += born - died;
@@ -185,8 +250,8 @@ bool AshAnalysis::matches(int64_t age, size_t population) {
   size_t expected_population = 0;
   for (const Body& body : bodies) {
     const int64_t period = body.shape->cycle.period;
-    expected_population +=
-        shapes.measured(*body.shape).populations[(time % period + period) % period];
+    const int64_t phase = (time % period + period) % period;
+    expected_population += shapes.measured(*body.shape).populations[phase];
   }
   meter_.spend(bodies.size() / 4);
   if (expected_population != population) return false;

@@ -3,6 +3,9 @@
 // Bodies whose cells are never within reach of each other share no neighbourhood, so the whole
 // evolves as the union of its bodies. `dissect` shows that for bodies of one velocity, and
 // `Encounters` bounds when it can fail for the rest.
+//
+// A *window* is the number of generations for which the cells are watched, which is also the
+// longest period that is sought.
 #pragma once
 
 #include "ash/clusters.hpp"
@@ -29,11 +32,12 @@ class AshAnalysis {
   Shapes shapes;
   Plane plane;
 
-  // What the last dissection found: the cells, the number of the body that each is in, and those.
+  // What the last dissection found.
   Points cells;
-  const Division* division = nullptr;
+  const Division* division = nullptr;  // For each of those cells, the number of its body.
   std::vector<Body> bodies;
 
+  // Divides cells by the connected part of the plane's marks that each lies in.
   Division& divided_by_marks(PointSpan some) {
     plane.read_marks(envelope_);
     return clusters_.divide(some, envelope_, kWithinReach, meter_);
@@ -52,13 +56,19 @@ class AshAnalysis {
   // `last_age` looked at. How far it goes depends on nothing but its arguments.
   Fate settle(PointSpan start, int64_t last_age, uint64_t most_steps);
 
-  // After `settle`: the age of the bodies, and the last that the proof rests on.
-  int64_t ash_age = 0, checked_age = 0;
+  // What a successful `settle` found.
+  int64_t ash_age = 0;      // The generation that `cells` and `bodies` are of.
+  int64_t checked_age = 0;  // The last generation that the proof rests on.
 
-  // The first age from which the same cells are, for ever, just those bodies.
+  // After a successful `settle` of the same cells, this gives the first age from which they are
+  // just those bodies for ever.
   int64_t settling_age(PointSpan start);
 
  private:
+  struct Run;
+
+  bool seek_proof(Run& run);
+  bool is_proved(Run& run, int64_t window);
   Encounters<int64_t> encounters();
   std::optional<int64_t> next_encounter(Encounters<int64_t>& encounters, int64_t age);
   std::optional<int64_t> last_mismatch(PointSpan start, int64_t from);

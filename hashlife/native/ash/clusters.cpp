@@ -3,16 +3,24 @@
 namespace hashlife {
 
 void Division::renumber(size_t bound) {
-  std::vector<uint32_t>& numbers = starts_;
-  numbers.assign(bound, ~0u);
+  constexpr uint32_t kUnseen = ~0u;
+  // This borrows the memory of `starts_`, which is of no use until `gather`.
+  std::vector<uint32_t>& new_labels = starts_;
+  new_labels.assign(bound, kUnseen);
   count = 0;
   for (uint32_t& label : labels) {
-    const bool is_new = numbers[label] == ~0u;
-    label = numbers[label] = std::min(numbers[label], count);
+    // Whether a label is new could not be predicted, so this has no branch on it.
+    uint32_t& new_label = new_labels[label];
+    const bool is_new = new_label == kUnseen;
+    new_label = std::min(new_label, count);
+    label = new_label;
     count += is_new;
   }
 }
 
+// This is a counting sort. The size of part n is counted in entry n + 2, so the running sum puts
+// the part's start in entry n + 1. Placing its cells moves that entry on to the start of part n
+// + 1.
 void Division::gather(PointSpan cells) {
   starts_.assign(count + 2, 0);
   for (const uint32_t label : labels) ++starts_[label + 2];
@@ -24,24 +32,34 @@ void Division::gather(PointSpan cells) {
 Division& Clusters::divide(PointSpan cells, std::span<const Segment> envelope,
                            std::span<const Segment> halo, Meter& meter) {
   const uint32_t count = uint32_t(envelope.size());
+  // These two join their tests with & and |, as branches on them could not be predicted.
   const auto ends_before = [&](uint32_t i, Point cell) {
     const Segment& segment = envelope[i];
     return (segment.y < cell.y) | ((segment.y == cell.y) & (segment.last < cell.x));
   };
+  const auto begins_by = [&](uint32_t i, Point cell) {
+    const Segment& segment = envelope[i];
+    return int(segment.y == cell.y) & int(segment.first <= cell.x);
+  };
+
+  // For each row of the halo, one pass joins every segment to those that it reaches. The segments
+  // are in reading order, so the first that is reached only ever moves on.
   sets_.reset(count);
   for (const Segment& offsets : halo) {
     meter.spend(count / 4);
-    for (uint32_t i = 0, reached = 0; i < count; ++i) {
-      const Point from{envelope[i].first + offsets.first, envelope[i].y + offsets.y};
-      const int64_t to = envelope[i].last + offsets.last;
+    uint32_t reached = 0;
+    for (uint32_t i = 0; i < count; ++i) {
+      const int64_t y = envelope[i].y + offsets.y;
+      const Point from{envelope[i].first + offsets.first, y};
+      const Point to{envelope[i].last + offsets.last, y};
       while (reached < count && ends_before(reached, from)) ++reached;
-      for (uint32_t k = reached;
-           k < count && int(envelope[k].y == from.y) & int(envelope[k].first <= to); ++k)
-        sets_.join(i, k);
+      for (uint32_t k = reached; k < count && begins_by(k, to); ++k) sets_.join(i, k);
     }
   }
+
   division_.labels.resize(cells.size());
-  for (uint32_t i = 0, within = 0; i < cells.size(); ++i) {
+  uint32_t within = 0;  // The segment that holds the cell.
+  for (uint32_t i = 0; i < cells.size(); ++i) {
     while (within + 1 < count && ends_before(within, cells[i])) ++within;
     division_.labels[i] = sets_.find(within);
   }

@@ -1,4 +1,4 @@
-// Cells that stand close together.
+// Clusters, which are cells that stand close together.
 #pragma once
 
 #include "ash/points.hpp"
@@ -10,7 +10,7 @@ struct Division {
   std::vector<uint32_t> labels;  // For each cell.
   uint32_t count = 0;
 
-  // Takes any labels that are below `bound`, and numbers them afresh.
+  // Numbers the parts afresh, from labels that are any numbers below `bound`.
   void renumber(size_t bound);
 
   // Puts the cells in the order of their parts, for `part` to give.
@@ -20,7 +20,7 @@ struct Division {
   }
 
  private:
-  std::vector<uint32_t> starts_;
+  std::vector<uint32_t> starts_;  // Where each part begins in `gathered_`.
   Points gathered_;
 };
 
@@ -30,8 +30,9 @@ inline constexpr Segment kWithinReach[] = {
 
 class Clusters {
  public:
-  // Divides the cells by the connected part of an envelope that each lies in. Two segments are
-  // linked if some offset in the halo leads from one to the other.
+  // Divides the cells by the connected part of an envelope that each lies in. The *halo* is a set
+  // of offsets, and two segments of the envelope are linked if one of those leads from one to the
+  // other.
   Division& divide(PointSpan cells, std::span<const Segment> envelope,
                    std::span<const Segment> halo, Meter& meter);
 

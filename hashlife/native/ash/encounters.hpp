@@ -27,23 +27,27 @@ struct Octagon {
   std::array<Number, kOctagonAxes> lows, highs;
 
   void include(const Octagon& other) {
-    for (int i = 0; i < kOctagonAxes; ++i)
-      lows[i] = std::min(lows[i], other.lows[i]), highs[i] = std::max(highs[i], other.highs[i]);
+    for (int i = 0; i < kOctagonAxes; ++i) {
+      lows[i] = std::min(lows[i], other.lows[i]);
+      highs[i] = std::max(highs[i], other.highs[i]);
+    }
   }
 };
 
 template <class Number>
 class Encounters {
  public:
-  // The extent is measured from (x, y).
+  // Adds a body, whose extent is measured from (x, y).
   void add(const Cycle& cycle, const Octagon<int64_t>& extent, const Number& x, const Number& y) {
     auto group = std::find_if(groups_.begin(), groups_.end(),
-                              [&](const Group& each) { return each.pace.keeps_pace_with(cycle); });
+                              [&](const Group& each) { return each.cycle.has_velocity_of(cycle); });
     if (group == groups_.end()) group = groups_.insert(group, {cycle, {}, {}});
     Octagon<Number>& body = group->bodies.emplace_back();
     const std::array<Number, kOctagonAxes> place = along_axes(x, y);
-    for (int i = 0; i < kOctagonAxes; ++i)
-      body.lows[i] = place[i] + extent.lows[i], body.highs[i] = place[i] + extent.highs[i];
+    for (int i = 0; i < kOctagonAxes; ++i) {
+      body.lows[i] = place[i] + extent.lows[i];
+      body.highs[i] = place[i] + extent.highs[i];
+    }
   }
 
   // The first time, from `start` on, at which two bodies may be within reach. `tick` is called for
@@ -52,39 +56,55 @@ class Encounters {
     std::optional<Number> best;
     for (size_t i = 0; i < groups_.size(); ++i)
       for (size_t k = 0; k < i; ++k) {
-        Group *few = &groups_[i], *many = &groups_[k];
+        // Each body of the smaller group is sought in the tree of the larger.
+        Group* few = &groups_[i];
+        Group* many = &groups_[k];
         if (few->bodies.size() > many->bodies.size()) std::swap(few, many);
         if (many->bounds.empty()) many->build(tick);
-        const Cycle &a = few->pace, &b = many->pace;
-        const Approach approach{
-            along_axes(a.dx * b.period - b.dx * a.period, a.dy * b.period - b.dy * a.period),
-            a.period * b.period, start, best};
+
+        // The difference between their velocities, over a common denominator.
+        const Cycle& a = few->cycle;
+        const Cycle& b = many->cycle;
+        const int64_t dx = a.dx * b.period - b.dx * a.period;
+        const int64_t dy = a.dy * b.period - b.dy * a.period;
+        const Approach approach{along_axes(dx, dy), a.period * b.period, start, best};
         for (const Octagon<Number>& body : few->bodies)
-          approach.search(body, *many, 1, many->bodies, tick);
+          approach.search(body, *many, kRoot, many->bodies, tick);
       }
     return best;
   }
 
  private:
+  // A node of the tree is not split if it has no more bodies than this.
   static constexpr size_t kFewBodies = 24;
+
+  // The nodes are numbered as in a heap: node n has the halves 2n and 2n + 1.
+  static constexpr size_t kRoot = 1;
+
   using Bodies = std::span<Octagon<Number>>;
 
+  // The bodies of one velocity.
   struct Group {
-    Cycle pace;
+    Cycle cycle;  // That of the first body.
     std::vector<Octagon<Number>> bodies;
-    std::vector<Octagon<Number>> bounds;  // Node n has the halves 2n and 2n + 1, and 1 is the root.
+    std::vector<Octagon<Number>> bounds;  // For each node. It is empty until the tree is built.
 
     void build(auto& tick) {
       std::vector<Octagon<Number>> made(2 * std::bit_ceil(bodies.size() / kFewBodies + 1));
-      build(made, 1, bodies, tick);
+      build(made, kRoot, bodies, tick);
       bounds = std::move(made);
     }
 
     static void build(std::vector<Octagon<Number>>& made, size_t node, Bodies some, auto& tick) {
-      Octagon<Number>& bound = made[node] = some[0];
-      for (const Octagon<Number>& body : some) bound.include(body), tick();
+      Octagon<Number>& bound = made[node];
+      bound = some[0];
+      for (const Octagon<Number>& body : some) {
+        bound.include(body);
+        tick();
+      }
       if (some.size() <= kFewBodies) return;
-      const int axis = bound.highs[0] - bound.lows[0] < bound.highs[1] - bound.lows[1];
+      const bool is_tall = bound.highs[0] - bound.lows[0] < bound.highs[1] - bound.lows[1];
+      const int axis = is_tall ? 1 : 0;
       const size_t half = some.size() / 2;
       std::nth_element(some.begin(), some.begin() + half, some.end(),
                        [&](const auto& a, const auto& b) { return a.lows[axis] < b.lows[axis]; });
@@ -100,6 +120,7 @@ class Encounters {
     const Number& start;
     std::optional<Number>& best;
 
+    // Lowers `best` to the first time at which `body` may meet one of `some`, the bodies of a node.
     void search(const Octagon<Number>& body, const Group& group, size_t node, Bodies some,
                 auto& tick) const {
       tick();
@@ -115,20 +136,27 @@ class Encounters {
 
     // When the two first overlap on all axes, give or take reach, if that is before the best time.
     std::optional<Number> sooner(const Octagon<Number>& body, const Octagon<Number>& other) const {
+      // Each axis narrows the span of time from `first` to `last`, which may be endless at first.
+      Number first = start;
       bool has_last = best.has_value();
-      Number first = start, last = has_last ? Number(*best - 1) : start;
+      Number last = has_last ? Number(*best - 1) : start;
       for (int i = 0; i < kOctagonAxes; ++i) {
         // They overlap on the axis while -behind <= rate * t / period <= ahead.
-        const int64_t margin = i < 2 ? kReach : 2 * kReach, rate = std::abs(rates[i]);
+        const bool is_diagonal = i >= 2;
+        const int64_t margin = is_diagonal ? 2 * kReach : kReach;
         Number behind = body.highs[i] - other.lows[i] + margin;
         Number ahead = other.highs[i] - body.lows[i] + margin;
-        if (rates[i] < 0) std::swap(behind, ahead);
-        if (rate) {
-          first = std::max<Number>(first, -floor_divided(behind * period, rate));
-          const Number end = floor_divided(ahead * period, rate);
-          last = std::exchange(has_last, true) ? std::min(last, end) : end;
+        if (rates[i] == 0) {
+          if (behind < 0 || ahead < 0) return std::nullopt;
+          continue;
         }
-        if (rate ? last < first : behind < 0 || ahead < 0) return std::nullopt;
+        if (rates[i] < 0) std::swap(behind, ahead);
+        const int64_t rate = std::abs(rates[i]);
+        first = std::max<Number>(first, -floor_divided(behind * period, rate));
+        const Number end = floor_divided(ahead * period, rate);
+        last = has_last ? std::min(last, end) : end;
+        has_last = true;
+        if (last < first) return std::nullopt;
       }
       return first;
     }

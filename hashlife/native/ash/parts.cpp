@@ -1,157 +1,208 @@
 #include "ash/parts.hpp"
 
+#include <climits>
+
 namespace hashlife {
 namespace {
 
+// What a birth or a death costs, in the meter's steps.
 constexpr uint64_t kWorkOfChange = 8;
 
 constexpr uint32_t kCentre = 1 << Circuit::kCentre;
 
-// From a site's key to that of the cell which has this bit in its state.
+// What to add to a site's key for the key of the cell that has this bit in its neighbourhood.
 uint64_t offset_of(int bit) {
-  return uint64_t(int64_t{1 - bit / 3} * (int64_t{1} << 32) + 1 - bit % 3);
+  const int64_t dx = 1 - bit % 3;
+  const int64_t dy = 1 - bit / 3;
+  return uint64_t(dy * (int64_t{1} << 32) + dx);
 }
 
-// A plain Life in which every live cell carries the number of a first cell that it descends from.
-// A *site* is the middle of a neighbourhood, and is looked at only when that has changed.
-class Descent {
+// A plain Life in which every live cell carries a *label*: the number of a starting cell that it
+// descends from. Labels are joined into sets as their cells act together. A *site* is the middle of
+// a neighbourhood, and is looked at only when that has changed.
+class LabelledLife {
  public:
-  Descent(const Neighbourhoods& rule, Meter& meter)
-      : rule_(rule), meter_(meter), loan_(meter.store), crowds_loan_(meter.store) {}
+  LabelledLife(PointSpan cells, const Neighbourhoods& rule, Meter& meter)
+      : cells_(cells), rule_(rule), meter_(meter), loan_(meter.store), crowds_loan_(meter.store) {
+    sets_.reset(cells.size());
+    for (uint32_t label = 0; label < cells.size(); ++label) toggle({key_at(cells[label]), label});
+  }
 
-  std::optional<Division> divide(PointSpan cells, std::optional<Cycle> cycle, size_t most_changes) {
-    const auto key = [&](Point cell) { return key_of(cell.x - cells[0].x, cell.y - cells[0].y); };
-    const uint32_t count = uint32_t(cells.size());
-    sets_.reset(count);
-    for (uint32_t i = 0; i < count; ++i) toggle({key(cells[i]), i});
+  // Finds the changes that the next generation will bring, and joins the labels that make them.
+  void examine_due_sites() {
+    changes_.clear();
+    for (const uint64_t site : due_) examine(site);
+    due_.clear();
+  }
+
+  // Runs through a cycle, and joins each starting cell to the one that takes its place. Returns
+  // false if that takes too many changes.
+  bool run_through(const Cycle& cycle, size_t most_changes) {
     size_t change_count = 0;
-    for (int64_t age = 0; age < (cycle ? cycle->period : 1); ++age) {
-      changes_.clear();
-      for (const uint64_t site : due_) examine(site);
-      due_.clear();
-      if (!cycle) break;
-      if ((change_count += changes_.size()) > most_changes) return std::nullopt;
+    for (int64_t age = 0; age < cycle.period; ++age) {
+      examine_due_sites();
+      change_count += changes_.size();
+      if (change_count > most_changes) return false;
       for (const Change& change : changes_) toggle(change);
     }
-    if (cycle)
-      for (uint32_t i = 0; i < count; ++i)
-        sets_.join(i, sites_.find(key(cells[i] + Point{cycle->dx, cycle->dy}))->label);
-    join_those_in_need();
+    for (uint32_t label = 0; label < cells_.size(); ++label) {
+      const Point moved = cells_[label] + Point{cycle.dx, cycle.dy};
+      sets_.join(label, sites_.find(key_at(moved))->label);
+    }
+    return true;
+  }
 
+  // Joins parts until none of them would give a birth alone that is held back by another. Where
+  // just two parts meet there is no choice of which to join, so the crowds of fewest parts go
+  // first.
+  void join_suppressing_parts() {
+    constexpr int kNoNeed = INT_MAX;
+    std::vector<int> parts_to_join;  // For each crowd.
+    for (;;) {
+      meter_.spend(2 * crowds_.size());
+      parts_to_join.clear();
+      int fewest = kNoNeed;
+      for (const Crowd& crowd : crowds_) {
+        const Meeting meeting = meeting_in(crowd);
+        const bool needs_joining = meeting.parts > 1 && meeting.one_would_give_birth;
+        parts_to_join.push_back(needs_joining ? meeting.parts : kNoNeed);
+        fewest = std::min(fewest, parts_to_join.back());
+      }
+      if (fewest == kNoNeed) return;
+      for (size_t i = 0; i < crowds_.size(); ++i)
+        if (parts_to_join[i] == fewest) join(crowds_[i]);
+    }
+  }
+
+  Division division() {
     Division division;
-    for (uint32_t i = 0; i < count; ++i) division.labels.push_back(sets_.find(i));
-    division.renumber(count);
+    for (uint32_t label = 0; label < cells_.size(); ++label)
+      division.labels.push_back(sets_.find(label));
+    division.renumber(cells_.size());
     return division;
   }
 
  private:
   struct Site {
-    uint32_t label;
-    uint16_t state;
+    uint32_t label;  // That of its own cell, if it is alive.
+    uint16_t neighbourhood;
     bool is_due;
   };
+
+  // A birth or a death.
   struct Change {
     uint64_t key;
     uint32_t label;
   };
 
-  // The live cells round a dead site that stays dead, though some of them alone would give birth.
+  // The live cells of one neighbourhood, with the label of each.
   struct Crowd {
-    uint32_t state, labels[9];
+    uint32_t neighbourhood;
+    uint32_t labels[9];
   };
+
+  // How the parts stand in a crowd.
+  struct Meeting {
+    int parts = 0;
+    bool one_would_give_birth = false;  // Whether the cells of some part would, if they were alone.
+  };
+
+  uint64_t key_at(Point cell) const { return key_of(cell.x - cells_[0].x, cell.y - cells_[0].y); }
 
   void toggle(Change change) {
     meter_.spend(kWorkOfChange);
     each_bit(rule_.cells_that_matter, [&](int bit) {
       const uint64_t key = change.key - offset_of(bit);
       Site& site = loan_.entry_of(sites_, key);
-      site.state ^= 1 << bit;
+      site.neighbourhood ^= 1 << bit;
       if (bit == Circuit::kCentre) site.label = change.label;
-      if (!std::exchange(site.is_due, true)) due_.push_back(key);
+      if (!site.is_due) due_.push_back(key);
+      site.is_due = true;
     });
   }
 
   void examine(uint64_t key) {
     Site& site = loan_.entry_of(sites_, key);
     site.is_due = false;
-    const bool is_alive = site.state & kCentre, lives = rule_.lives[site.state];
-    if (!is_alive && !lives && !rule_.some_give_birth[site.state]) return;
+    const bool is_alive = site.neighbourhood & kCentre;
+    const bool will_live = rule_.lives[site.neighbourhood];
+    if (!is_alive && !will_live && !rule_.some_give_birth[site.neighbourhood]) return;
     meter_.spend(1);
-    Crowd crowd{site.state, {}};
-    each_bit(crowd.state,
+    Crowd crowd{site.neighbourhood, {}};
+    each_bit(crowd.neighbourhood,
              [&](int bit) { crowd.labels[bit] = sites_.find(key + offset_of(bit))->label; });
-    if (is_alive || lives) {
+    if (is_alive || will_live) {
       const uint32_t label = join(crowd);
-      if (is_alive != lives) changes_.push_back({key, label});
-    } else if (parts_if_in_need(crowd) >= 0) {
+      if (is_alive != will_live) changes_.push_back({key, label});
+    } else if (meeting_in(crowd).parts > 1) {
+      // A vector that grows needs its old room and twice as much.
       if (crowds_.size() == crowds_.capacity())
         crowds_loan_.raise_to(3 * crowds_.size() * sizeof crowd);
       crowds_.push_back(crowd);
     }
   }
 
+  // Joins all of a crowd into one part, and returns its label.
   uint32_t join(const Crowd& crowd) {
-    uint32_t label = crowd.labels[std::countr_zero(crowd.state)];
-    each_bit(crowd.state, [&](int bit) { label = sets_.join(label, crowd.labels[bit]); });
+    uint32_t label = crowd.labels[std::countr_zero(crowd.neighbourhood)];
+    each_bit(crowd.neighbourhood, [&](int bit) { label = sets_.join(label, crowd.labels[bit]); });
     return label;
   }
 
-  // How many parts meet in the crowd, if one of them alone would give birth, and otherwise 0. It is
-  // -1 if they are all one already.
-  int parts_if_in_need(const Crowd& crowd) {
-    int parts = 0;
-    bool is_in_need = false;
-    for (uint32_t rest = crowd.state; rest; ++parts) {
+  Meeting meeting_in(const Crowd& crowd) {
+    Meeting meeting;
+    uint32_t rest = crowd.neighbourhood;
+    while (rest) {
       const uint32_t part = sets_.find(crowd.labels[std::countr_zero(rest)]);
-      uint32_t share = 0;
-      each_bit(rest,
-               [&](int bit) { share |= uint32_t{sets_.find(crowd.labels[bit]) == part} << bit; });
-      is_in_need |= rule_.lives[share], rest -= share;
+      uint32_t cells_of_part = 0;
+      each_bit(rest, [&](int bit) {
+        if (sets_.find(crowd.labels[bit]) == part) cells_of_part |= 1u << bit;
+      });
+      ++meeting.parts;
+      if (rule_.lives[cells_of_part]) meeting.one_would_give_birth = true;
+      rest -= cells_of_part;
     }
-    return parts == 1 ? -1 : is_in_need ? parts : 0;
+    return meeting;
   }
 
-  // Where just two parts meet there is no choice of whom to join, so the least crowded go first.
-  void join_those_in_need() {
-    for (std::vector<int> parts;;) {
-      meter_.spend(2 * crowds_.size());
-      parts.clear();
-      int fewest = 0;
-      for (const Crowd& crowd : crowds_)
-        if (const int met = parts.emplace_back(parts_if_in_need(crowd)); met > 0)
-          fewest = fewest ? std::min(fewest, met) : met;
-      if (!fewest) return;
-      for (size_t i = 0; i < crowds_.size(); ++i)
-        if (parts[i] == fewest) join(crowds_[i]);
-    }
-  }
-
+  const PointSpan cells_;
   const Neighbourhoods& rule_;
   Meter& meter_;
-  Loan loan_, crowds_loan_;
+  Loan loan_;
+  Loan crowds_loan_;
   Sets sets_;
   FlatMap<uint64_t, Site> sites_;
-  std::vector<uint64_t> due_;
+  std::vector<uint64_t> due_;  // The sites whose neighbourhoods have changed.
   std::vector<Change> changes_;
+
+  // The crowds of several parts round a dead site that stayed dead, though some of their cells
+  // alone would have given birth.
   std::vector<Crowd> crowds_;
 };
 
 }  // namespace
 
 Neighbourhoods::Neighbourhoods(const Rule& rule) : cells_that_matter(kCentre) {
-  for (uint32_t state = 0; state < kNeighbourhoods; ++state) {
-    lives[state] = rule.lives(state);
-    for (uint32_t rest = state; rest; rest &= rest - 1) {
-      const uint32_t fewer = state ^ (rest & -rest);
-      if (lives[state] != lives[fewer]) cells_that_matter |= state ^ fewer;
-      some_give_birth[state] |= lives[fewer] | some_give_birth[fewer];
-    }
+  for (uint32_t cells = 0; cells < kNeighbourhoods; ++cells) {
+    lives[cells] = rule.lives(cells);
+    each_bit(cells, [&](int bit) {
+      const uint32_t fewer = cells - (1u << bit);
+      if (lives[cells] != lives[fewer]) cells_that_matter |= 1u << bit;
+      if (lives[fewer] || some_give_birth[fewer]) some_give_birth[cells] = true;
+    });
   }
 }
 
 std::optional<Division> parts_of(PointSpan cells, std::optional<Cycle> cycle, size_t most_changes,
                                  const Neighbourhoods& rule, Meter& meter) {
-  return Descent(rule, meter).divide(cells, cycle, most_changes);
+  LabelledLife life(cells, rule, meter);
+  if (cycle) {
+    if (!life.run_through(*cycle, most_changes)) return std::nullopt;
+  } else {
+    life.examine_due_sites();
+  }
+  life.join_suppressing_parts();
+  return life.division();
 }
 
 }  // namespace hashlife

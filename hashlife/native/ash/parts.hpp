@@ -1,4 +1,4 @@
-// Cells that act together: a bi-block is two parts, but a beacon is one.
+// Parts, which are cells that act together. A bi-block is two parts, but a beacon is one.
 #pragma once
 
 #include <optional>
@@ -8,13 +8,15 @@
 
 namespace hashlife {
 
-// What a rule makes of each state of a neighbourhood.
+// What a rule makes of each neighbourhood, by its number.
 struct Neighbourhoods {
   explicit Neighbourhoods(const Rule& rule);
 
-  uint32_t cells_that_matter;
+  uint32_t cells_that_matter;  // The centre's bit, and that of each cell that can alter its fate.
   bool lives[kNeighbourhoods];
-  bool some_give_birth[kNeighbourhoods] = {};  // Whether only some of its live cells would.
+
+  // Whether a live cell would result if some of the neighbourhood's live cells were taken away.
+  bool some_give_birth[kNeighbourhoods] = {};
 };
 
 // Divides cells into parts that each run alone just as they do together: through a cycle that the

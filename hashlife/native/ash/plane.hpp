@@ -22,24 +22,28 @@ class Plane {
   // Replaces the cells, which may come in any order, and clears the marks.
   void load(PointSpan cells);
 
-  // By up to kMostGenerations. It is quickest when each advance is as long as the last.
-  void advance(int generations) { advance(generations, false); }
+  // Advances by up to kMostGenerations. It is quickest when each advance is as long as the last.
+  void advance(int generations) { advance(generations, /*counts=*/false); }
+
+  // Does the same, and counts the cells that differ from before the advance.
   Change advance_counting(int generations) {
-    advance(generations, true);
+    advance(generations, /*counts=*/true);
     return {int64_t(step_.born), int64_t(step_.died)};
   }
+
+  // Advances by any number of generations.
   void run(int64_t generations);
 
   void read(Points& cells);
   size_t population() const;
   size_t tile_count() const { return tiles_.size(); }
 
-  // The tiles that it has ever stepped.
+  // How many steps of a tile it has ever made.
   uint64_t steps() const { return steps_; }
 
-  // Marks collect an envelope. `sweep` marks every cell that lives from now until so many
-  // generations later. It gives up, with false, if there come to be more marks than `most`.
-  bool sweep(int64_t generations, size_t most);
+  // Marks every cell that lives from now until so many generations later, and advances to then. It
+  // gives up, and returns false, if there come to be more marks than `most`.
+  bool mark_envelope(int64_t generations, size_t most);
   void read_marks(Segments& segments);
   size_t mark_count() const;
   void clear_marks();
@@ -54,8 +58,13 @@ class Plane {
 
   void advance(int generations, bool counts);
   void step(int from, int generations, bool counts);
+  void wake_all();
+  void wake_absent_neighbours(int from, size_t stepped_count);
   Tile*& slot_for(int64_t column, int64_t row);
   Tile& tile_at(int64_t column, int64_t row);
+  Tile& neighbour_of(const Tile& tile, int phase, int neighbour);
+  void make_room_for_tile();
+  void link(Tile& tile);
   void each_row(auto rows_of, auto visit);
 
   const Circuit& circuit_;
@@ -65,10 +74,14 @@ class Plane {
   uint8_t places_[SmallTile::kRing];  // Where each row of the ring is kept.
 
   std::vector<std::unique_ptr<Tile[]>> slabs_;
-  std::vector<Tile*> tiles_, index_, in_order_;
-  SmallTile nothing_{};  // It stands in for absent tiles, and seems always to be awake.
+  std::vector<Tile*> tiles_;
+  std::vector<Tile*> index_;     // An open-addressed table of the tiles, by their places.
+  std::vector<Tile*> in_order_;  // This is only room for `each_row` to sort in.
 
-  // Each list has room for one more than there are tiles.
+  // This stands in for absent tiles. It always seems to be awake, so no step ever lists it.
+  SmallTile nothing_{};
+
+  // The tiles that are awake in each phase. Each list has room for one more than there are tiles.
   std::vector<SmallTile*> awake_[2];
   size_t awake_counts_[2] = {};
   int last_generations_ = 0;

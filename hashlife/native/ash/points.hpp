@@ -26,7 +26,7 @@ struct Point {
   bool operator<(Point other) const { return y != other.y ? y < other.y : x < other.x; }
 };
 
-// Unless it is said otherwise, they are in reading order.
+// Lists of points are in reading order, unless it is said otherwise.
 using Points = std::vector<Point>;
 using PointSpan = std::span<const Point>;
 
@@ -41,46 +41,60 @@ struct Cycle {
   int64_t period, dx, dy;
 
   bool moves() const { return dx || dy; }
-  bool keeps_pace_with(const Cycle& other) const {
+  bool has_velocity_of(const Cycle& other) const {
     return dx * other.period == other.dx * period && dy * other.period == other.dy * period;
   }
 };
 
-// A key for a map, which is never zero. Both numbers are within 31 bits and a sign.
+// A place as a key for a map, which is never zero. Both numbers must fit in 31 bits and a sign.
 inline uint64_t key_of(int64_t x, int64_t y) {
   return uint64_t(y + (int64_t{1} << 31)) << 32 | uint64_t(x + (int64_t{1} << 31));
 }
 
-// Sets of numbers that are joined by and by. Each goes by its lowest member.
+// Disjoint sets of numbers, for union and find. Each set goes by its lowest member.
 class Sets {
  public:
+  // Puts each number below `count` in a set of its own.
   void reset(size_t count) {
-    above_.resize(count);
-    std::iota(above_.begin(), above_.end(), 0);
+    parents_.resize(count);
+    std::iota(parents_.begin(), parents_.end(), 0);
   }
+
   uint32_t find(uint32_t member) {
-    while (above_[member] != member) member = above_[member] = above_[above_[member]];
+    while (parents_[member] != member) {
+      const uint32_t grandparent = parents_[parents_[member]];
+      parents_[member] = grandparent;  // This halves the path for the next search.
+      member = grandparent;
+    }
     return member;
   }
+
+  // Joins the sets of two members, and returns the lowest member of the whole.
   uint32_t join(uint32_t a, uint32_t b) {
-    a = find(a), b = find(b);
-    return above_[std::max(a, b)] = std::min(a, b);
+    const uint32_t root_of_a = find(a);
+    const uint32_t root_of_b = find(b);
+    const uint32_t lowest = std::min(root_of_a, root_of_b);
+    parents_[std::max(root_of_a, root_of_b)] = lowest;
+    return lowest;
   }
 
  private:
-  std::vector<uint32_t> above_;
+  std::vector<uint32_t> parents_;
 };
 
+// A meter throws this when its work passes the most that is allowed.
 struct WorkSpent {};
 
 // Work is counted in steps of a small tile, of which some forty million take a second.
 struct Meter {
   Store& store;
-  uint64_t most, work = 0;
+  uint64_t most;
+  uint64_t work = 0;
 
   void spend(uint64_t steps) {
     store.interrupter.tick(steps);
-    if ((work += steps) > most) throw WorkSpent{};
+    work += steps;
+    if (work > most) throw WorkSpent{};
   }
 };
 

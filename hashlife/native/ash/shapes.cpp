@@ -7,6 +7,23 @@ namespace {
 
 constexpr size_t kMostMemoBytes = 8 << 20;
 
+// A hash that does not depend on where the cells stand. It is never zero, so it can be a map's key.
+uint64_t hash_of_shape(PointSpan cells) {
+  uint64_t hash = 0;
+  for (const Point cell : cells)
+    hash = hash * 0x9E3779B97F4A7C15 + key_of(cell.x - cells[0].x, cell.y - cells[0].y);
+  return hash | 1;
+}
+
+// What a code says before its underscore: s and the population of a still life, p and the period of
+// an oscillator, or q and the period of a ship.
+std::string kind_of(const Shape& shape) {
+  const Cycle& cycle = shape.cycle;
+  if (cycle.moves()) return 'q' + std::to_string(cycle.period);
+  if (cycle.period > 1) return 'p' + std::to_string(cycle.period);
+  return 's' + std::to_string(shape.cells.size());
+}
+
 bool have_one_shape(PointSpan a, PointSpan b) {
   return std::equal(a.begin(), a.end(), b.begin(), b.end(),
                     [&](Point p, Point q) { return p - a[0] == q - b[0]; });
@@ -15,35 +32,49 @@ bool have_one_shape(PointSpan a, PointSpan b) {
 }  // namespace
 
 void ShapeMemo::trim() {
-  if (bytes > kMostMemoBytes) by_hash = {}, shapes = {}, bytes = 0;
+  if (bytes <= kMostMemoBytes) return;
+  by_hash = {};
+  shapes = {};
+  bytes = 0;
 }
 
 Shape* Shapes::periodic(PointSpan cells, int64_t longest, size_t most_cells) {
-  uint64_t hash = 0;
-  for (const Point cell : cells)
-    hash = hash * 0x9E3779B97F4A7C15 + key_of(cell.x - cells[0].x, cell.y - cells[0].y);
-  hash |= 1;
-  Shape* const* const first = memo.by_hash.find(hash);
-  for (Shape* known = first ? *first : nullptr; known; known = known->next_with_hash)
-    if (have_one_shape(known->cells, cells)) {
-      // It is refused exactly if a search would have refused it.
-      const bool may_outgrow = most_cells != SIZE_MAX;
-      const auto& counts = may_outgrow ? measured(*known).populations : known->populations;
-      if (known->cycle.period > longest ||
-          (may_outgrow && *std::max_element(counts.begin(), counts.end()) > most_cells))
-        return nullptr;
-      return known;
-    }
+  const uint64_t hash = hash_of_shape(cells);
+  if (Shape* const known = known_shape(cells, hash))
+    return is_within(*known, longest, most_cells) ? known : nullptr;
 
   const std::optional<Cycle> cycle = cycle_of(cells, longest, most_cells);
   if (!cycle) return nullptr;
   Points own(cells.begin(), cells.end());
   for (Point& cell : own) cell = cell - cells[0];
-  Shape*& latest = memo.by_hash.at(hash, meter_.store.interrupter);
+  Shape*& first_with_hash = memo.by_hash.at(hash, meter_.store.interrupter);
   memo.bytes += 2 * sizeof(Shape) + sizeof(Point) * own.size() + sizeof(uint32_t) * cycle->period;
-  return latest = &memo.shapes.emplace_back(Shape{std::move(own), *cycle, latest});
+  memo.shapes.push_back(Shape{std::move(own), *cycle, first_with_hash});
+  first_with_hash = &memo.shapes.back();
+  return first_with_hash;
 }
 
+Shape* Shapes::known_shape(PointSpan cells, uint64_t hash) const {
+  Shape* const* const first_with_hash = memo.by_hash.find(hash);
+  if (!first_with_hash) return nullptr;
+  for (Shape* known = *first_with_hash; known; known = known->next_with_hash)
+    if (have_one_shape(known->cells, cells)) return known;
+  return nullptr;
+}
+
+// Whether a search with these limits would find a known shape's cycle. If not, the shape must be
+// refused, or an answer would depend on what is remembered.
+bool Shapes::is_within(Shape& shape, int64_t longest, size_t most_cells) {
+  if (most_cells != SIZE_MAX) {
+    const std::vector<uint32_t>& populations = measured(shape).populations;
+    if (*std::max_element(populations.begin(), populations.end()) > most_cells) return false;
+  }
+  return shape.cycle.period <= longest;
+}
+
+// The kernel's one way to find a repeat: it steps the cells until they are back. Python's search
+// for a period is for patterns of any size, which need not repeat from the start. This one must
+// stay apart from it, as a soup never returns to Python.
 std::optional<Cycle> Shapes::cycle_of(PointSpan cells, int64_t longest, size_t most_cells) {
   if (cells.empty()) return Cycle{1, 0, 0};
   plane_.load(cells);
@@ -56,12 +87,12 @@ std::optional<Cycle> Shapes::cycle_of(PointSpan cells, int64_t longest, size_t m
       const auto [dx, dy] = phase_[0] - cells[0];
       if (have_one_shape(cells, phase_)) return Cycle{age, dx, dy};
     }
-    if (!born && !died) break;
+    if (born == 0 && died == 0) break;  // The cells have become some other still life.
   }
   return std::nullopt;
 }
 
-// Calls `visit(age, cells)` for each phase, until that gives false.
+// Calls `visit(age, cells)` for each phase. It stops, and returns false, if a visit returns false.
 bool Shapes::each_phase(const Shape& shape, auto visit) {
   if (!visit(0, shape.cells)) return false;
   if (shape.cycle.period > 1) plane_.load(shape.cells);
@@ -75,22 +106,27 @@ bool Shapes::each_phase(const Shape& shape, auto visit) {
 
 const Shape& Shapes::measured(Shape& shape) {
   if (shape.extent) return shape;
-  const auto [period, dx, dy] = shape.cycle;
-  const std::array<int64_t, kOctagonAxes> ways = along_axes(dx, dy);
+  const int64_t period = shape.cycle.period;
+  const std::array<int64_t, kOctagonAxes> moves = along_axes(shape.cycle.dx, shape.cycle.dy);
   Octagon<int64_t> extent{};  // The first cell is at the origin.
   shape.populations.clear();
-  each_phase(shape, [&, period = period](int64_t age, PointSpan cells) {
+  each_phase(shape, [&](int64_t age, PointSpan cells) {
     meter_.spend(cells.size() / 8);
     shape.populations.push_back(uint32_t(cells.size()));
-    // Each phase is taken back by the way that it has come, which need not be whole cells.
+    // Each phase is taken back by the way that it has come. That need not be whole cells, so it is
+    // rounded outwards.
     Octagon<int64_t> back;
-    for (int i = 0; i < kOctagonAxes; ++i)
-      back.lows[i] = floor_divided(-age * ways[i], period),
-      back.highs[i] = -floor_divided(age * ways[i], period);
+    for (int i = 0; i < kOctagonAxes; ++i) {
+      back.lows[i] = floor_divided(-age * moves[i], period);
+      back.highs[i] = -floor_divided(age * moves[i], period);
+    }
     for (const Point cell : cells) {
       Octagon<int64_t> own = back;
       const std::array<int64_t, kOctagonAxes> place = along_axes(cell.x, cell.y);
-      for (int i = 0; i < kOctagonAxes; ++i) own.lows[i] += place[i], own.highs[i] += place[i];
+      for (int i = 0; i < kOctagonAxes; ++i) {
+        own.lows[i] += place[i];
+        own.highs[i] += place[i];
+      }
       extent.include(own);
     }
     return true;
@@ -118,19 +154,16 @@ const Shape& Shapes::divided(Shape& shape) {
 
 const Shape& Shapes::spelt(Shape& shape) {
   if (!shape.code.empty()) return shape;
-  const Cycle& cycle = shape.cycle;
   Speller speller(memo.orientations);
-  const bool is_small =
-      cycle.period <= Speller::kLongestPeriod && each_phase(shape, [&](int64_t, PointSpan cells) {
-        meter_.spend(std::min(cells.size(), Speller::kMostCells) * memo.orientations.size());
-        return speller.show(cells);
-      });
-  const bool has_code = is_small && !speller.best().empty();
-  std::string code(has_code ? "x" : "ov_");
-  code += cycle.moves() ? 'q' : cycle.period > 1 ? 'p' : 's';
-  code += std::to_string(code.back() == 's' ? int64_t(shape.cells.size()) : cycle.period);
-  if (has_code) code.append(1, '_').append(speller.best());
-  shape.code = std::move(code);
+  const auto show = [&](int64_t, PointSpan cells) {
+    meter_.spend(std::min(cells.size(), Speller::kMostCells) * memo.orientations.size());
+    return speller.show(cells);
+  };
+  const bool is_small = shape.cycle.period <= Speller::kLongestPeriod && each_phase(shape, show);
+  if (is_small && !speller.best().empty())
+    shape.code = 'x' + kind_of(shape) + '_' + speller.best();
+  else
+    shape.code = "ov_" + kind_of(shape);
   memo.bytes += shape.code.size();
   return shape;
 }

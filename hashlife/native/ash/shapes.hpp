@@ -14,22 +14,23 @@ namespace hashlife {
 // One phase, in one orientation, of something that repeats when it is alone.
 struct Shape {
   Points cells;  // Measured from the first of them.
-  Cycle cycle;   // The least.
+  Cycle cycle;   // The least that it has.
   Shape* next_with_hash = nullptr;
 
-  // The rest is found when it is first asked for.
+  // The rest is filled in when it is first asked for, by Shapes::measured, divided and spelt.
   std::optional<Octagon<int64_t>> extent = {};
-  std::vector<uint32_t> populations = {};
-  std::vector<std::pair<Shape*, int64_t>> objects = {};
+  std::vector<uint32_t> populations = {};                // Of each phase.
+  std::vector<std::pair<Shape*, int64_t>> objects = {};  // Each with how many of it there are.
   bool is_divided = true;  // False if it is too large for that, and counts as one object.
   std::string code = {};   // An apgcode, or else a label in Catagolue's manner, such as ov_p30.
 };
 
-// It outlasts the operations that use it.
+// The shapes that are known in one rule. It outlasts the operations that use it.
 struct ShapeMemo {
   const Rule& rule;
   const std::vector<Orientation> orientations;
-  const size_t most_changes = SIZE_MAX;  // In the period of a body that is divided.
+  // A body with more births and deaths than this in its period is not divided.
+  const size_t most_changes = SIZE_MAX;
   const Neighbourhoods neighbourhoods{rule};
   std::deque<Shape> shapes = {};
   FlatMap<uint64_t, Shape*> by_hash = {};
@@ -39,6 +40,7 @@ struct ShapeMemo {
   void trim();
 };
 
+// Finds out about shapes for one operation, and keeps what it finds in a memo.
 class Shapes {
  public:
   Shapes(ShapeMemo& known, const VectorPath& path, Meter& meter)
@@ -51,8 +53,8 @@ class Shapes {
     return hashlife::parts_of(cells, cycle, memo.most_changes, memo.neighbourhoods, meter_);
   }
 
-  // The cells' shape, if they come back within so many generations. The search is given up if they
-  // grow to more than `most_cells`.
+  // The cells' shape if they come back within so many generations, and otherwise null. The search
+  // is given up if they grow to more than `most_cells`.
   Shape* periodic(PointSpan cells, int64_t longest, size_t most_cells);
 
   // These fill in a shape's fields.
@@ -60,10 +62,12 @@ class Shapes {
   const Shape& divided(Shape& shape);
   const Shape& spelt(Shape& shape);
 
-  // The cells so many generations later, or earlier.
+  // Sets `cells` to the shape as it is so many generations later. The age may be negative.
   void phase_of(const Shape& shape, int64_t age, Points& cells);
 
  private:
+  Shape* known_shape(PointSpan cells, uint64_t hash) const;
+  bool is_within(Shape& shape, int64_t longest, size_t most_cells);
   std::optional<Cycle> cycle_of(PointSpan cells, int64_t longest, size_t most_cells);
   bool each_phase(const Shape& shape, auto visit);
 

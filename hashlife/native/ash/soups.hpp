@@ -7,19 +7,23 @@
 
 namespace hashlife {
 
+// What some soups came to. They go by their numbers, from 0.
 struct Haul {
-  static constexpr size_t kDigestBytes = 32, kSamples = 10;
+  static constexpr size_t kDigestBytes = 32;
+  static constexpr size_t kSamples = 10;
 
-  struct Tally {
+  struct Occurrences {
     int64_t count = 0;
-    std::vector<uint32_t> soups;  // The first few that had it.
+    std::vector<uint32_t> soups;  // The first kSamples soups that had the object.
   };
-  std::unordered_map<std::string, Tally> census;
+  std::unordered_map<std::string, Occurrences> census;  // By apgcode.
 
-  // The ten that took longest to settle, longest first. Of equals, the earlier soup comes first.
+  // The kSamples soups that took longest to settle, longest first, each with its settling age. Of
+  // equals, the earlier soup comes first.
   std::vector<std::pair<uint32_t, int64_t>> longest;
 
-  std::vector<std::pair<uint32_t, bool>> unsettled;  // Each with whether it grows.
+  // The soups that did not settle, each with whether it grows.
+  std::vector<std::pair<uint32_t, bool>> unsettled;
 };
 
 // Each digest gives a soup. `cells_of_bits` has the cells that each of its bits sets, with each

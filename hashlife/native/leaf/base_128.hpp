@@ -11,12 +11,15 @@ struct Base128 {
   using HalfRows = uint16_t __attribute__((vector_size(16)));
   static constexpr int kVectors = 8;
 
+  // Puts row 8i + j of the square in lane i of vector j, as the gates want it.
   static void load(const Cells& nw, const Cells& ne, const Cells& sw, const Cells& se,
                    Vector* rows) {
     for (int band = 0; band < 4; ++band) {
+      const bool is_north = band < 2;
+      const int first_row = band % 2 * 8;
       HalfRows west, east;
-      std::memcpy(&west, (band < 2 ? nw : sw).rows + band % 2 * 8, sizeof west);
-      std::memcpy(&east, (band < 2 ? ne : se).rows + band % 2 * 8, sizeof east);
+      std::memcpy(&west, (is_north ? nw : sw).rows + first_row, sizeof west);
+      std::memcpy(&east, (is_north ? ne : se).rows + first_row, sizeof east);
       rows[band] = Vector(SHUFFLE(west, east, 0, 8, 1, 9, 2, 10, 3, 11));
       rows[4 + band] = Vector(SHUFFLE(west, east, 4, 12, 5, 13, 6, 14, 7, 15));
     }
@@ -24,6 +27,7 @@ struct Base128 {
     transpose(rows + 4);
   }
 
+  // Takes the central 16 bits of the central 16 rows.
   static void store(Vector* rows, Cells& centre) {
     Vector pairs[4];
     for (int j = 0; j < 4; ++j)

@@ -1,7 +1,8 @@
 // The steps of a vector path: its gates, put to base squares, wide squares and tiles.
 //
-// `Base` lays out a base square in 32-bit lanes, with Vector, kVectors, load and store. A *window*
-// is 64x64 cells, in the 64-bit lanes of a `Wide` vector.
+// `Base` lays out a base square in 32-bit lanes, with Vector, kVectors, load and store. A *wide
+// square* is 64x64 cells, in the 64-bit lanes of `Wide` vectors. Its rows are *dealt* when they are
+// in the order that the gates take (gates.hpp).
 #pragma once
 
 #include "leaf/gates.hpp"
@@ -26,14 +27,17 @@ void step_squares(const Circuit& rule, const Leaf* leaves, const Quad* squares, 
   }
 }
 
-template <unsigned kSize, unsigned kCount, bool kIsSecond>
+// The two shuffles that exchange the odd blocks of kSize lanes in one vector with the even blocks
+// in another. An offset of 0 gives the first vector, and one of kSize the second.
+template <unsigned kSize, unsigned kCount, unsigned kOffset>
 struct BlockSwap {
   constexpr unsigned operator()(unsigned lane) const {
-    return (lane & kSize ? kCount + lane - kSize : lane) + kIsSecond * kSize;
+    const bool is_in_odd_block = lane & kSize;
+    return kOffset + (is_in_odd_block ? kCount + lane - kSize : lane);
   }
 };
 
-// Transposes as many vectors as they have lanes.
+// Transposes as many vectors as they have lanes, by swapping ever larger blocks.
 template <unsigned kSize = 1, class Vector>
 [[gnu::always_inline]] inline void transpose(Vector* square) {
   constexpr unsigned kCount = kLanes<Vector>;
@@ -42,41 +46,46 @@ template <unsigned kSize = 1, class Vector>
     for (unsigned i = 0; i < kCount; ++i) {
       if (i & kSize) continue;
       const Vector a = square[i], b = square[i + kSize];
-      square[i] = shuffled<BlockSwap<kSize, kCount, false>>(a, b);
-      square[i + kSize] = shuffled<BlockSwap<kSize, kCount, true>>(a, b);
+      square[i] = shuffled<BlockSwap<kSize, kCount, 0>>(a, b);
+      square[i + kSize] = shuffled<BlockSwap<kSize, kCount, kSize>>(a, b);
     }
     transpose<2 * kSize>(square);
   }
 }
 
-// The population of the central quarter of a window.
+// The population of the central 32x32 cells of a wide square. The bits are summed within each byte,
+// and the bytes are added up only at the end.
 template <int kVectors, class Wide>
 [[gnu::always_inline]] inline uint32_t central_population(const Wide (&dealt)[kVectors]) {
-  constexpr uint64_t kEach = ~uint64_t{0} / 255;
+  constexpr uint64_t kEach = 0x0101010101010101;  // Times a byte, it repeats that byte.
   uint64_t bytes = 0;
-  // A lane holds a band of rows. The lanes of the portable path are half in the centre.
+  // A lane holds a band of rows. On the portable path only half of a band is in the centre, so the
+  // halves are summed apart.
   constexpr int kAtOnce = kVectors < kLeafSide ? kVectors : kLeafSide;
   for (int first = 0; first < kVectors; first += kAtOnce) {
     Wide sums{};
     for (int j = first; j < first + kAtOnce; j += 2) {
+      // The central halves of two rows make one word.
       Wide bits = dealt[j] << 16 >> 32 | dealt[j + 1] >> 16 << 32;
       bits -= bits >> 1 & kEach * 0x55;
       bits = (bits & kEach * 0x33) + (bits >> 2 & kEach * 0x33);
       sums += (bits + (bits >> 4)) & kEach * 0x0F;
     }
-    for (int lane = 0; lane < int{kLanes<Wide>}; ++lane)
-      if (const int y = lane * kVectors + first; y >= kLeafSide && y < 3 * kLeafSide)
-        bytes += sums[lane];
+    for (int lane = 0; lane < int{kLanes<Wide>}; ++lane) {
+      const int y = lane * kVectors + first;
+      if (y >= kLeafSide && y < 3 * kLeafSide) bytes += sums[lane];
+    }
   }
-  constexpr uint64_t kEachPair = ~uint64_t{0} / 65535;
+  constexpr uint64_t kEachPair = 0x0001000100010001;
   const uint64_t pairs = (bytes & kEachPair * 255) + (bytes >> 8 & kEachPair * 255);
   return static_cast<uint32_t>(pairs * kEachPair >> 48);
 }
 
-// Lays out a window as the gates take it. `read(y)` gives a vector of its rows from y on.
+// Deals the rows of a wide square. `read(y)` gives a vector of its rows from y on.
 template <class Wide, class Read>
 [[gnu::always_inline]] inline void deal(Wide* dealt, Read read) {
-  constexpr int kRows = kLanes<Wide>, kVectors = kWindowSide / kRows;
+  constexpr int kRows = kLanes<Wide>;
+  constexpr int kVectors = kWideSide / kRows;
 #pragma GCC unroll 32
   for (int j = 0; j < kVectors; j += kRows) {
 #pragma GCC unroll 8
@@ -85,11 +94,14 @@ template <class Wide, class Read>
   }
 }
 
-// `write(y, rows)` is given what lies within the margin, whose first row and column are now 0.
+// Undoes `deal`, and drops a margin all round. `write(y, rows)` is given a vector of the rows from
+// y on, where the first row and column within the margin are now 0.
 template <int kMargin, class Wide, class Write>
 [[gnu::always_inline]] inline void gather(const Wide* dealt, Write write) {
-  constexpr int kRows = kLanes<Wide>, kVectors = kWindowSide / kRows;
-  constexpr int kInner = kWindowSide - 2 * kMargin, kSkipped = kMargin % kVectors;
+  constexpr int kRows = kLanes<Wide>;
+  constexpr int kVectors = kWideSide / kRows;
+  constexpr int kInner = kWideSide - 2 * kMargin;
+  constexpr int kSkipped = kMargin % kVectors;
 #pragma GCC unroll 32
   for (int j = 0; j < kVectors; j += kRows) {
     Wide square[kRows];
@@ -100,9 +112,10 @@ template <int kMargin, class Wide, class Write>
     }
     transpose(square);
 #pragma GCC unroll 8
-    for (int i = 0; i < kRows; ++i)
-      if (const int y = kVectors * i + j - (kMargin - kSkipped); y >= 0 && y < kInner)
-        write(y, square[i] >> kMargin & ((uint64_t{1} << kInner) - 1));
+    for (int i = 0; i < kRows; ++i) {
+      const int y = kVectors * i + j - (kMargin - kSkipped);
+      if (y >= 0 && y < kInner) write(y, square[i] >> kMargin & ((uint64_t{1} << kInner) - 1));
+    }
   }
 }
 
@@ -116,19 +129,22 @@ Wide rows_at(const uint64_t* first) {
 template <class Wide, class Gates>
 void count_wide_square(const Circuit& rule, const Leaf* leaves, const Quad* quarters, Cells* centre,
                        uint32_t* populations) {
-  alignas(Wide) uint64_t rows[kWindowSide];
-  for (int band = 0; band < 4; ++band) {
-    const Quad &west = quarters[band / 2 * 2], &east = quarters[band / 2 * 2 + 1];
-    const Cells* const across[4] = {&cells_of(leaves, band % 2 ? west.sw : west.nw),
-                                    &cells_of(leaves, band % 2 ? west.se : west.ne),
-                                    &cells_of(leaves, band % 2 ? east.sw : east.nw),
-                                    &cells_of(leaves, band % 2 ? east.se : east.ne)};
-    for (int y = 0; y < kLeafSide; ++y)
-      rows[band * kLeafSide + y] = (across[0]->rows[y] | uint32_t{across[1]->rows[y]} << 16) |
-                                   uint64_t{across[2]->rows[y] | uint32_t{across[3]->rows[y]} << 16}
-                                       << 32;
+  alignas(Wide) uint64_t rows[kWideSide];
+  for (int band = 0; band < 4; ++band) {  // A band is a row of four leaves.
+    const Quad& west = quarters[band / 2 * 2];
+    const Quad& east = quarters[band / 2 * 2 + 1];
+    const bool is_south = band % 2;
+    const Cells* const across[4] = {&cells_of(leaves, is_south ? west.sw : west.nw),
+                                    &cells_of(leaves, is_south ? west.se : west.ne),
+                                    &cells_of(leaves, is_south ? east.sw : east.nw),
+                                    &cells_of(leaves, is_south ? east.se : east.ne)};
+    for (int y = 0; y < kLeafSide; ++y) {
+      const uint32_t west_half = across[0]->rows[y] | uint32_t{across[1]->rows[y]} << 16;
+      const uint32_t east_half = across[2]->rows[y] | uint32_t{across[3]->rows[y]} << 16;
+      rows[band * kLeafSide + y] = west_half | uint64_t{east_half} << 32;
+    }
   }
-  constexpr int kVectors = kWindowSide / kLanes<Wide>;
+  constexpr int kVectors = kWideSide / kLanes<Wide>;
   Wide dealt[kVectors];
   deal(dealt, [&](int y) { return rows_at<Wide>(rows + y); });
   for (int generation = 0; generation < 2 * kBaseGenerations; ++generation) {
@@ -136,13 +152,16 @@ void count_wide_square(const Circuit& rule, const Leaf* leaves, const Quad* quar
     Gates::template step<kVectors>(rule, dealt, 1);
   }
   gather<kLeafSide>(dealt, [&](int y, Wide later) { std::memcpy(rows + y, &later, sizeof later); });
-  for (int i = 0; i < 4; ++i)
+  for (int i = 0; i < 4; ++i) {
+    const int left = i % 2 * kLeafSide;
+    const int top = i / 2 * kLeafSide;
     for (int y = 0; y < kLeafSide; ++y)
-      centre[i].rows[y] = static_cast<uint16_t>(rows[i / 2 * kLeafSide + y] >> i % 2 * kLeafSide);
+      centre[i].rows[y] = static_cast<uint16_t>(rows[top + y] >> left);
+  }
 }
 
 template <class Wide>
-uint64_t any_lane(Wide v) {
+uint64_t union_of_lanes(Wide v) {
   uint64_t bits = 0;
   for (unsigned lane = 0; lane < kLanes<Wide>; ++lane) bits |= v[lane];
   return bits;
@@ -152,76 +171,99 @@ uint64_t any_lane(Wide v) {
 // binary, the generations since each of the dying was alive.
 template <class Gates, int kPlanes = 2, class Wide, int kVectors>
 void step_planes(const StateRule& rule, Wide (*planes)[kVectors]) {
+  // Each number of planes is compiled apart, so that the loops over them unroll.
   if constexpr (kPlanes < kMostPlanes)
     if (rule.planes > kPlanes) return step_planes<Gates, kPlanes + 1>(rule, planes);
   Wide before[kVectors];
 #pragma GCC unroll 32
   for (int j = 0; j < kVectors; ++j) before[j] = planes[0][j];
   Gates::template step<kVectors>(rule, planes[0], 1);
-  const uint64_t last = uint64_t(rule.states - 2);
+  const uint64_t last_age = uint64_t(rule.states - 2);
 #pragma GCC unroll 1
   for (int j = 0; j < kVectors; ++j) {
-    Wide dying{}, ending = ~Wide{};
-    for (int plane = 1; plane < kPlanes; ++plane)
-      dying |= planes[plane][j], ending &= planes[plane][j] | ((last >> (plane - 1) & 1) - 1);
+    // No age is above the last, so a cell is at that age if it has all of that age's bits.
+    Wide dying{};
+    Wide at_last_age = ~Wide{};
+    for (int plane = 1; plane < kPlanes; ++plane) {
+      const uint64_t all_if_unneeded = (last_age >> (plane - 1) & 1) - 1;
+      dying |= planes[plane][j];
+      at_last_age &= planes[plane][j] | all_if_unneeded;
+    }
+    // The dying and the newly dead grow one older, and no cell is born where one is dying.
     Wide carry = dying | (before[j] & ~planes[0][j]);
     planes[0][j] &= ~dying;
     for (int plane = 1; plane < kPlanes; ++plane) {
       const Wide bit = planes[plane][j];
-      planes[plane][j] = (bit ^ carry) & ~ending, carry &= bit;
+      planes[plane][j] = (bit ^ carry) & ~at_last_age;
+      carry &= bit;
     }
   }
 }
 
-template <class Wide, class Gates, bool kIsBack, int kPlanes = 1>
+// A TileStep from one phase. With kPlanes above 1, the rule must be a StateRule, which says how
+// many of the planes are in use.
+template <class Wide, class Gates, int kPhase, int kPlanes = 1>
 TileChange step_tile(const Circuit& rule, const Tile* const* four, int generations, Tile& tile,
                      ChangedBlocks&) {
-  constexpr int kRim = 2 * kTileGenerations, kCorner = kIsBack ? kTileSide - kRim : 0;
-  constexpr int kNorthRows = kTileSide - kCorner, kVectors = kWindowSide / kLanes<Wide>;
-  const Tile *const nw = four[0], *const ne = four[1], *const sw = four[2], *const se = four[3];
-  const int end = kPlaneStride * (kPlanes > 1 ? static_cast<const StateRule&>(rule).planes : 1);
+  using Input = TileInput<kPhase>;
+  constexpr int kVectors = kWideSide / kLanes<Wide>;
+  const Tile* const nw = four[0];
+  const Tile* const ne = four[1];
+  const Tile* const sw = four[2];
+  const Tile* const se = four[3];
+  const int planes = kPlanes > 1 ? static_cast<const StateRule&>(rule).planes : 1;
+  const int end = kPlaneStride * planes;
+
   Wide dealt[kPlanes][kVectors];
   for (int at = 0; at < end; at += kPlaneStride)
     deal(dealt[at / kPlaneStride], [&](int y) {
-      const bool is_north = y < kNorthRows;
-      const int row = is_north ? y + kCorner : y - kNorthRows;
-      return rows_at<Wide>((is_north ? nw : sw)[at].rows + row) >> kCorner |
-             rows_at<Wide>((is_north ? ne : se)[at].rows + row) << kNorthRows;
+      const bool is_north = y < Input::kInFirstTile;
+      const int row = is_north ? y + Input::kCorner : y - Input::kInFirstTile;
+      return rows_at<Wide>((is_north ? nw : sw)[at].rows + row) >> Input::kCorner |
+             rows_at<Wide>((is_north ? ne : se)[at].rows + row) << Input::kInFirstTile;
     });
-  if constexpr (kPlanes > 1)
+
+  if constexpr (kPlanes > 1) {
     while (generations-- > 0) step_planes<Gates>(static_cast<const StateRule&>(rule), dealt);
-  else
+  } else {
     Gates::template step<kVectors>(rule, dealt[0], generations);
-  Wide anywhere{}, in_rim{};
+  }
+
+  Wide changed_anywhere{};
+  Wide changed_in_rim{};
   for (int at = 0; at < end; at += kPlaneStride)
     gather<kTileGenerations>(dealt[at / kPlaneStride], [&](int y, Wide later) {
       uint64_t* const rows = (&tile)[at].rows + y;
       const Wide changed = later ^ rows_at<Wide>(rows);
       std::memcpy(rows, &later, sizeof later);
-      anywhere |= changed;
-      if (kIsBack ? y < kRim : y >= kTileSide - kRim) in_rim |= changed;
+      changed_anywhere |= changed;
+      if (y >= Input::kRimBegin && y < Input::kRimBegin + kTileRim) changed_in_rim |= changed;
     });
-  return {any_lane(anywhere), any_lane(in_rim)};
+  return {union_of_lanes(changed_anywhere), union_of_lanes(changed_in_rim)};
 }
 
 template <class Base, class Wide, class Gates, class Vector = typename Base::Vector>
 constexpr VectorSteps kSteps = {
-    step_squares<Base, Gates>,
-    count_wide_square<Wide, Gates>,
-    {step_tile<Wide, Gates, false>, step_tile<Wide, Gates, true>},
-    {step_small_tiles<Vector, Gates, 0, false>, step_small_tiles<Vector, Gates, 1, false>,
-     step_small_tiles<Vector, Gates, 1, true>}};
+    .base = step_squares<Base, Gates>,
+    .counted = count_wide_square<Wide, Gates>,
+    .tile = {step_tile<Wide, Gates, 0>, step_tile<Wide, Gates, 1>},
+    .small_tiles = {step_small_tiles<Vector, Gates, 0, false>,
+                    step_small_tiles<Vector, Gates, 1, false>},
+    .small_tiles_counted = step_small_tiles<Vector, Gates, 1, true>,
+};
 
 template <class Base, class Wide, class Logic>
 constexpr VectorPath path_of(const char* name) {
   using Intricate = std::conditional_t<Logic::kHasLookUp, TableGates<Logic>, CircuitGates<Logic>>;
-  return {name,
-          kLanes<typename Base::Vector>,
-          kSteps<Base, Wide, LifeGates<Logic>>,
-          kSteps<Base, Wide, CircuitGates<Logic>>,
-          kSteps<Base, Wide, Intricate>,
-          {step_tile<Wide, CircuitGates<Logic>, false, kMostPlanes>,
-           step_tile<Wide, CircuitGates<Logic>, true, kMostPlanes>}};
+  return {
+      .name = name,
+      .lanes = kLanes<typename Base::Vector>,
+      .life = kSteps<Base, Wide, LifeGates<Logic>>,
+      .simple_rule = kSteps<Base, Wide, CircuitGates<Logic>>,
+      .intricate_rule = kSteps<Base, Wide, Intricate>,
+      .tile_of_planes = {step_tile<Wide, CircuitGates<Logic>, 0, kMostPlanes>,
+                         step_tile<Wide, CircuitGates<Logic>, 1, kMostPlanes>},
+  };
 }
 
 }  // namespace

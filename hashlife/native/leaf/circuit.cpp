@@ -12,20 +12,30 @@ namespace {
 
 using Wire = Circuit::Wire;
 
-// In instructions, as for Circuit::cost. A gate takes one for each wire that is not idle.
-constexpr int kChainCost = 3, kCountCost = 26, kNeighboursCost = 5;
+// These costs are in instructions, as Circuit::cost is. A gate takes one for its mask and one for
+// its flip, unless that would change nothing.
+constexpr int kChainCost = 3;
+constexpr int kCountCost = 26;
+constexpr int kNeighboursCost = 5;
 
 // The search for a better order ends once it has compared this many signals, in a few milliseconds.
 constexpr size_t kMostComparisons = 800'000;
 
-// Later signals are not searched, so each level of the splitting holds only two and a complement.
+// Only so many signals are searched for reuse, so that the wires cannot run out. Beyond those, each
+// level of the splitting holds just two signals and a complement.
 constexpr size_t kMostSharedSignals = Circuit::kMostWires - 3 * Circuit::kInputs;
 
+// An input by which neighbourhoods are split. Those in which it is set are the side to be
+// corrected, unless it is inverted.
 struct Split {
   Wire input;
   bool is_inverted = false;
 };
 using Order = std::array<Split, Circuit::kInputs>;
+
+// The first order to be tried: the count from its highest bit, the centre, the edges, the corners.
+constexpr Order kCountFirst{{{12}, {11}, {10}, {9}, {4}, {7}, {5}, {1}, {3}, {8}, {6}, {0}, {2}}};
+constexpr int kCountBits = Circuit::kInputs - Circuit::kOnes;
 
 // A wire's value in every neighbourhood, and the gate that makes it unless it is an input.
 struct Signal {
@@ -33,6 +43,7 @@ struct Signal {
   size_t start = 0, mask = 0, flip = 0;
 };
 
+// The signals that every circuit begins with, each at the number of its wire.
 const std::vector<Signal>& inputs() {
   static const std::vector<Signal> signals = [] {
     std::vector<Signal> made(Circuit::kSpare);
@@ -58,8 +69,11 @@ class Diagram {
   Circuit circuit() const;
 
  private:
+  // Returns a signal that equals `wanted` in all of the `cases`, adding gates if it must.
   size_t right_for(const TruthTable& wanted, const TruthTable& cases, size_t depth) {
     if (const auto known = find(wanted, cases)) return *known;
+
+    // The split is by the next input that really divides the cases.
     TruthTable corrected;
     for (;; ++depth) {
       const TruthTable& input = inputs()[order_[depth].input].value;
@@ -69,12 +83,20 @@ class Diagram {
     const size_t flip = right_for(wanted, cases & ~corrected, depth + 1);
     const TruthTable wrong = wanted ^ signals_[flip].value;
     if ((wrong & corrected).none()) return flip;
+
     const size_t mask = signal_of(order_[depth]);
-    const auto other = find(wrong, corrected) ? std::nullopt : find(wanted, corrected);
-    return add(other ? add(*other, Circuit::kSet, flip) : right_for(wrong, corrected, depth + 1),
-               mask, flip);
+    // If the wanted value is known on this side and the correction is not, one gate makes it.
+    if (!find(wrong, corrected)) {
+      if (const auto known = find(wanted, corrected)) {
+        const size_t correction = add(*known, Circuit::kSet, flip);
+        return add(correction, mask, flip);
+      }
+    }
+    const size_t correction = right_for(wrong, corrected, depth + 1);
+    return add(correction, mask, flip);
   }
 
+  // The latest signal that equals `wanted` in all of the `cases`, if there is one.
   std::optional<size_t> find(const TruthTable& wanted, const TruthTable& cases) {
     comparisons_ += signals_.size();
     for (size_t known = std::min(signals_.size(), kMostSharedSignals); known-- > 0;)
@@ -89,12 +111,15 @@ class Diagram {
     return complement;
   }
 
+  // Adds the signal `(start & mask) ^ flip`.
   size_t add(size_t start, size_t mask, size_t flip) {
-    if (start == Circuit::kSet) std::swap(start, mask);  // An idle mask costs nothing.
+    if (start == Circuit::kSet) std::swap(start, mask);  // A mask of all ones costs nothing.
     const TruthTable value = (signals_[start].value & signals_[mask].value) ^ signals_[flip].value;
     signals_.push_back({value, start, mask, flip});
     return signals_.size() - 1;
   }
+
+  std::vector<int> reader_counts() const;
 
   std::vector<Signal> signals_;
   std::array<size_t, Circuit::kInputs> complements_{};
@@ -103,89 +128,126 @@ class Diagram {
   size_t output_;
 };
 
-// A wire is used again once its last reader has run, so that all stay in the first-level cache.
-Circuit Diagram::circuit() const {
+// How many gates read each signal, counting only those that the output needs.
+std::vector<int> Diagram::reader_counts() const {
   std::vector<int> readers(signals_.size());
   ++readers[output_];
-  for (size_t number = output_; number >= Circuit::kSpare; --number)
-    if (const Signal& signal = signals_[number]; readers[number])
-      ++readers[signal.start], ++readers[signal.mask], ++readers[signal.flip];
-
-  Circuit made{};
-  for (Wire wire = 0; wire < Circuit::kInputs; ++wire)
-    if (readers[wire] && wire != Circuit::kCentre)
-      (wire < Circuit::kOnes ? made.reads_neighbours : made.reads_count) = true;
-
-  std::vector<Wire> wires(signals_.size()), free;
-  for (Wire wire = 0; wire < Circuit::kSpare; ++wire) wires[wire] = wire;
-  for (Wire wire = Circuit::kMostWires; wire-- > Circuit::kSpare;) free.push_back(wire);
-  const auto read = [&](size_t signal) {
-    if (--readers[signal] == 0 && signal >= Circuit::kSpare) free.push_back(wires[signal]);
-    return wires[signal];
-  };
-  int gate_count = 0;
-  for (size_t number = Circuit::kSpare, latest = 0; number <= output_; ++number) {
-    if (!readers[number]) continue;
+  for (size_t number = output_; number >= Circuit::kSpare; --number) {
+    if (readers[number] == 0) continue;
     const Signal& signal = signals_[number];
-    const bool goes_on = latest && signal.start == latest && readers[latest] == 1;
+    ++readers[signal.start];
+    ++readers[signal.mask];
+    ++readers[signal.flip];
+  }
+  return readers;
+}
+
+// A wire is used again once its last reader has run, so that all stay in the first-level cache.
+Circuit Diagram::circuit() const {
+  std::vector<int> readers = reader_counts();
+  Circuit made{};
+  for (Wire wire = 0; wire < Circuit::kInputs; ++wire) {
+    if (readers[wire] == 0 || wire == Circuit::kCentre) continue;
+    if (wire < Circuit::kOnes)
+      made.reads_neighbours = true;
+    else
+      made.reads_count = true;
+  }
+
+  std::vector<Wire> wire_of(signals_.size());
+  std::vector<Wire> free_wires;
+  for (Wire wire = 0; wire < Circuit::kSpare; ++wire) wire_of[wire] = wire;
+  for (Wire wire = Circuit::kMostWires; wire-- > Circuit::kSpare;) free_wires.push_back(wire);
+  const auto read = [&](size_t signal) {
+    --readers[signal];
+    if (readers[signal] == 0 && signal >= Circuit::kSpare) free_wires.push_back(wire_of[signal]);
+    return wire_of[signal];
+  };
+
+  int gate_count = 0;
+  std::optional<size_t> latest;  // The signal that the last gate made.
+  for (size_t number = Circuit::kSpare; number <= output_; ++number) {
+    if (readers[number] == 0) continue;
+    const Signal& signal = signals_[number];
+    const bool continues_chain = signal.start == latest && readers[signal.start] == 1;
     const Wire start = read(signal.start);
-    if (!goes_on) made.chains[made.chain_count++] = {start, 0, 0};
+    if (!continues_chain) made.chains[made.chain_count++] = {start, 0, 0};
     made.gates[gate_count++] = {read(signal.mask), read(signal.flip)};
-    made.cost += (signal.mask != Circuit::kSet) + (signal.flip != Circuit::kClear);
+    if (signal.mask != Circuit::kSet) ++made.cost;
+    if (signal.flip != Circuit::kClear) ++made.cost;
+
+    wire_of[number] = free_wires.back();
+    free_wires.pop_back();
     Circuit::Chain& chain = made.chains[made.chain_count - 1];
     ++chain.gate_count;
-    chain.output = wires[latest = number] = free.back();
-    free.pop_back();
+    chain.output = wire_of[number];
+    latest = number;
   }
-  if (!made.chain_count) made.chains[made.chain_count++] = {wires[output_], 0, 0};
+  if (made.chain_count == 0) made.chains[made.chain_count++] = {wire_of[output_], 0, 0};
   made.chains[made.chain_count - 1].output = Circuit::kCentre;
-  made.cost += made.chain_count * kChainCost + made.reads_count * kCountCost +
-               made.reads_neighbours * kNeighboursCost;
+
+  made.cost += made.chain_count * kChainCost;
+  if (made.reads_count) made.cost += kCountCost;
+  if (made.reads_neighbours) made.cost += kNeighboursCost;
   return made;
+}
+
+// An order with one or a few small changes: two inputs exchanged, or one inverted.
+Order mutated(Order order, std::minstd_rand& random) {
+  do {
+    Split& split = order[random() % Circuit::kInputs];
+    if (random() % 3 == 0)
+      split.is_inverted = !split.is_inverted;
+    else
+      std::swap(split, order[random() % Circuit::kInputs]);
+  } while (random() % 2 == 1);
+  return order;
 }
 
 // Tries the count first and the cells first, and then changes the order a little at a time. A
 // change that makes no difference is kept too, as it may lead to one that helps.
 Circuit smallest_circuit(const TruthTable& next) {
-  Order best_order{{{12}, {11}, {10}, {9}, {4}, {7}, {5}, {1}, {3}, {8}, {6}, {0}, {2}}};
+  Order best_order = kCountFirst;
   Circuit best = Diagram(next, best_order).circuit();
   size_t comparisons = 0;
   const auto attempt = [&](const Order& order) {
     const Diagram diagram(next, order);
     comparisons += diagram.comparisons();
-    if (const Circuit other = diagram.circuit(); other.cost <= best.cost)
-      best = other, best_order = order;
+    const Circuit other = diagram.circuit();
+    if (other.cost > best.cost) return;
+    best = other;
+    best_order = order;
   };
-  Order cells_first = best_order;
-  std::rotate(cells_first.begin(), cells_first.begin() + 4, cells_first.end());
+  Order cells_first = kCountFirst;
+  std::rotate(cells_first.begin(), cells_first.begin() + kCountBits, cells_first.end());
   attempt(cells_first);
   std::minstd_rand random;  // Its sequence is fixed, so a rule always gets the same circuit.
-  // No change of order would bring a circuit of thrice their cost down to that of the tables.
-  while (comparisons < kMostComparisons && best.cost < 3 * Circuit::kTablesCost) {
-    Order order = best_order;
-    do {
-      Split& split = order[random() % Circuit::kInputs];
-      if (random() % 3)
-        std::swap(split, order[random() % Circuit::kInputs]);
-      else
-        split.is_inverted ^= true;
-    } while (random() % 2);
-    attempt(order);
-  }
+  // If a circuit costs three times as much as the tables, no change of order would make up for it.
+  while (comparisons < kMostComparisons && best.cost < 3 * Circuit::kTablesCost)
+    attempt(mutated(best_order, random));
   return best;
+}
+
+// A neighbourhood's number has the east cell of each row lowest, but a vector has the west one.
+uint32_t west_first(uint32_t row) { return (row & 1) << 2 | (row & 2) | (row & 4) >> 2; }
+
+void fill_tables(Circuit& circuit, const TruthTable& next) {
+  for (uint32_t cells = 0; cells < kNeighbourhoods; ++cells) {
+    if (!next[cells]) continue;
+    const uint32_t upper_rows = west_first(cells >> 6) | west_first(cells >> 3) << 3;
+    const uint32_t table = upper_rows / 16;
+    const uint32_t byte = upper_rows % 16;
+    const auto bit = static_cast<uint8_t>(1 << west_first(cells));
+    circuit.tables[table][byte] ^= bit;
+    if (table + 1 < std::size(circuit.tables)) circuit.tables[table + 1][byte] ^= bit;
+  }
 }
 
 }  // namespace
 
 Circuit circuit_for(const TruthTable& next) {
   Circuit circuit = smallest_circuit(next);
-  const auto west_first = [](uint32_t row) { return (row & 1) << 2 | (row & 2) | (row & 4) >> 2; };
-  for (uint32_t cells = 0; cells < kNeighbourhoods; ++cells) {
-    const uint32_t upper = west_first(cells >> 6) | west_first(cells >> 3) << 3;
-    const auto bit = static_cast<uint8_t>(next[cells] << west_first(cells));
-    circuit.tables[upper / 16][upper % 16] ^= bit;
-    if (upper < 48) circuit.tables[upper / 16 + 1][upper % 16] ^= bit;
-  }
+  fill_tables(circuit, next);
   return circuit;
 }
 

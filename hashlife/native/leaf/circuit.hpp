@@ -18,9 +18,15 @@ using TruthTable = std::bitset<kNeighbourhoods>;
 
 // The vector paths read this, so it is plain data.
 struct Circuit {
-  // The first nine wires are the cells, by their bit in a neighbourhood's number.
   using Wire = uint8_t;
-  static constexpr Wire kCentre = 4, kOnes = 9, kInputs = 13, kClear = 13, kSet = 14, kSpare = 15;
+
+  // The first nine wires are the cells, by their bit in a neighbourhood's number.
+  static constexpr Wire kCentre = 4;
+  static constexpr Wire kOnes = 9;     // The lowest of the count's four bits.
+  static constexpr Wire kInputs = 13;  // How many wires are cells or bits of the count.
+  static constexpr Wire kClear = 13;   // This wire is always 0.
+  static constexpr Wire kSet = 14;     // This wire is always 1.
+  static constexpr Wire kSpare = 15;   // The first wire that is free for a chain's output.
   static constexpr int kMostWires = 192;
 
   // Telling all neighbourhoods apart takes one split less than there are, of up to two gates each.
@@ -39,14 +45,15 @@ struct Circuit {
   Gate gates[kMostGates];
   Chain chains[kMostGates];
   int chain_count;
-  bool reads_count, reads_neighbours;
+  bool reads_count;
+  bool reads_neighbours;
   int cost;  // About how many instructions a vector takes for a generation.
 
   // The same rule for byte shuffles, which are quicker than a large circuit. A neighbourhood's
   // upper two rows choose one of 64 bytes, and its last row a bit. Each table of 16 is held as its
   // difference from the one before.
   uint8_t tables[4][16];
-  static constexpr int kTablesCost = 110;
+  static constexpr int kTablesCost = 110;  // The `cost` of using those tables.
 };
 
 Circuit circuit_for(const TruthTable& next);

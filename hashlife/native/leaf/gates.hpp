@@ -77,15 +77,20 @@ template <class Logic, int kVectors, class Vector, class Visit>
 [[gnu::always_inline]] inline void each_sum(const Vector* rows, Visit visit) {
   const auto sum_of = [&](int j) { return add<Logic>(rows[j] << 1, rows[j] >> 1, rows[j]); };
   const Sum<Vector> first = sum_of(0), last = sum_of(kVectors - 1);
-  Sum<Vector> above{lanes_down(last.ones), lanes_down(last.twos)}, level = first;
+  Sum<Vector> above{lanes_down(last.ones), lanes_down(last.twos)};
+  Sum<Vector> level = first;
 #pragma GCC unroll 32
   for (int j = 0; j < kVectors; ++j) {
-    const Sum<Vector> below = j + 2 < kVectors ? sum_of(j + 1)
-                              : j + 1 < kVectors
-                                  ? last
-                                  : Sum<Vector>{lanes_up(first.ones), lanes_up(first.twos)};
+    Sum<Vector> below;
+    if (j + 2 < kVectors)
+      below = sum_of(j + 1);
+    else if (j + 1 < kVectors)
+      below = last;
+    else
+      below = {lanes_up(first.ones), lanes_up(first.twos)};
     visit(j, above, level, below);
-    above = level, level = below;
+    above = level;
+    level = below;
   }
 }
 
@@ -125,8 +130,10 @@ template <class Logic>
 struct CircuitGates {
   template <int kVectors, class Vector>
   static void step(const Circuit& circuit, Vector* rows, int generations) {
-    // The cells to the north and south are the same three arrays, read one vector off.
-    constexpr int kColumn = kVectors + 2, kFirstOwn = 3 * kColumn - Circuit::kOnes * kVectors;
+    // The nine cells take three arrays, one for each column: the cells to the north and south are
+    // the same array, read one vector off. Every later wire has an array of its own.
+    constexpr int kColumn = kVectors + 2;
+    constexpr int kFirstOwn = 3 * kColumn - Circuit::kOnes * kVectors;
     Vector memory[kFirstOwn + Circuit::kMostWires * kVectors];
     static constexpr auto kOffsets = [] {
       struct {
@@ -146,15 +153,21 @@ struct CircuitGates {
     };
 
     Vector* const centre = wire(Circuit::kCentre);
-    EACH_VECTOR wire(Circuit::kClear)[j] = Vector{}, wire(Circuit::kSet)[j] = ~Vector{};
+    EACH_VECTOR {
+      wire(Circuit::kClear)[j] = Vector{};
+      wire(Circuit::kSet)[j] = ~Vector{};
+    }
     EACH_VECTOR centre[j] = rows[j];
     while (generations-- > 0) {
       if (circuit.reads_neighbours) {
-        centre[-1] = lanes_down(centre[kVectors - 1]), centre[kVectors] = lanes_up(centre[0]);
+        centre[-1] = lanes_down(centre[kVectors - 1]);
+        centre[kVectors] = lanes_up(centre[0]);
         // Shifting left brings in the west neighbour.
 #pragma GCC unroll 34
-        for (int j = -1; j <= kVectors; ++j)
-          centre[j + kColumn] = centre[j] << 1, centre[j - kColumn] = centre[j] >> 1;
+        for (int j = -1; j <= kVectors; ++j) {
+          centre[j + kColumn] = centre[j] << 1;
+          centre[j - kColumn] = centre[j] >> 1;
+        }
       }
       if (circuit.reads_count) count<kVectors>(centre, wire(Circuit::kOnes));
       const Circuit::Gate* next = circuit.gates;
@@ -164,7 +177,8 @@ struct CircuitGates {
         const Vector* const start = wire(chain.start);
         EACH_VECTOR value[j] = start[j];
         for (const Circuit::Gate* const end = next + chain.gate_count; next != end; ++next) {
-          const Vector *const mask = wire(next->mask), *const flip = wire(next->flip);
+          const Vector* const mask = wire(next->mask);
+          const Vector* const flip = wire(next->flip);
           if constexpr (Logic::kHasTernary) {
             EACH_VECTOR value[j] = GATE((a & b) ^ c, value[j], mask[j], flip[j]);
           } else {
@@ -211,12 +225,14 @@ struct TableGates {
       Vector above = lanes_down(rows[kVectors - 1]);
 #pragma GCC unroll 1
       for (int j = 0; j < kVectors; ++j) {
-        const Vector level = rows[j], below = j + 1 < kVectors ? rows[j + 1] : below_last;
+        const Vector level = rows[j];
+        const Vector below = j + 1 < kVectors ? rows[j + 1] : below_last;
         Bytes later{};
 #pragma GCC unroll 8
         for (int west = 0; west < 8; ++west) {
-          const Bytes upper = (Bytes(above >> west) & 7) |
-                              (Bytes(west < 3 ? level << (3 - west) : level >> (west - 3)) & 56);
+          // The three cells above go to bits 0 to 2, and the three of this row to bits 3 to 5.
+          const Vector middle = west < 3 ? level << (3 - west) : level >> (west - 3);
+          const Bytes upper = (Bytes(above >> west) & 0b000'111) | (Bytes(middle) & 0b111'000);
           // The tables past the right one are given a negative index.
           const Bytes byte =
               Logic::look_up(tables[0], upper) ^ Logic::look_up(tables[1], upper - 16) ^
@@ -224,7 +240,8 @@ struct TableGates {
           const Bytes bit = Logic::look_up(bits, Bytes(below >> west) & 7);
           later |= Bytes((byte & bit) == bit) & kBits[west];
         }
-        above = level, rows[j] = Vector(later) << 1;
+        above = level;
+        rows[j] = Vector(later) << 1;
       }
     }
   }

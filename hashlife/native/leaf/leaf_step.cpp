@@ -1,6 +1,33 @@
 #include "leaf/leaf_step.hpp"
 
 namespace hashlife {
+namespace {
+
+TruthTable truth_table_of(const std::string& next) {
+  TruthTable lives;
+  for (uint32_t cells = 0; cells < kNeighbourhoods; ++cells) lives[cells] = next[cells];
+  return lives;
+}
+
+bool is_table_of_life(const TruthTable& lives) {
+  for (uint32_t cells = 0; cells < kNeighbourhoods; ++cells) {
+    const int count = std::popcount(cells);  // It includes the centre.
+    const bool is_alive = cells >> Circuit::kCentre & 1;
+    if (lives[cells] != (count == 3 || (count == 4 && is_alive))) return false;
+  }
+  return true;
+}
+
+// A rule is linear if each entry is the parity of those for its lowest cell and for all the rest.
+bool is_table_linear(const TruthTable& lives) {
+  for (uint32_t cells = 0; cells < kNeighbourhoods; ++cells) {
+    const uint32_t lowest = cells & -cells;
+    if (lives[cells] != (lives[lowest] ^ lives[cells - lowest])) return false;
+  }
+  return true;
+}
+
+}  // namespace
 
 std::vector<const VectorPath*> usable_paths() {
   std::vector<const VectorPath*> paths;
@@ -15,35 +42,47 @@ std::vector<const VectorPath*> usable_paths() {
 
 Rule::Rule(const std::string& next) {
   require(next.size() == kNeighbourhoods && !(next.front() && next.back()), "no such table");
-  TruthTable lives;
-  for (uint32_t cells = 0; cells < kNeighbourhoods; ++cells) {
-    lives[cells] = next[cells];
-    if (next[cells]) table_[cells / 256].rows[cells / 16 % 16] |= uint16_t(1 << cells % 16);
-    is_linear_ &= lives[cells] == (lives[cells & (cells - 1)] != lives[cells & -cells]);
-    const int count = std::popcount(cells);
-    is_life_ &= lives[cells] == (count == 3 || (count == 4 && cells >> Circuit::kCentre & 1));
-  }
+  const TruthTable lives = truth_table_of(next);
+  for (uint32_t cells = 0; cells < kNeighbourhoods; ++cells)
+    if (lives[cells]) set_entry(cells);
+  is_life_ = is_table_of_life(lives);
+  is_linear_ = is_table_linear(lives);
   if (!is_life_) static_cast<Circuit&>(circuit_) = circuit_for(lives);
 }
 
 Rule::Rule(const std::string& identity, int states, StateFamily family, const std::string& next,
-           uint32_t neighbourhood, std::vector<uint32_t> tree)
-    : is_life_(false), is_linear_(false) {
+           uint32_t neighbourhood, std::vector<uint32_t> tree) {
   require(identity.size() == sizeof table_ && next.size() == kNeighbourhoods, "no such rule");
-  require(states > 2 && states <= 256, "a rule has up to 256 states");
+  require(states > 2 && states <= kMostStates, "a rule has up to 256 states");
   std::memcpy(table_.data(), identity.data(), sizeof table_);
-  table_[0].rows[0] |= 1, table_[1].rows[kLeafSide - 1] |= 0x8000;
-  circuit_.cost = Circuit::kTablesCost, circuit_.states = states, circuit_.family = family;
-  circuit_.neighbourhood = neighbourhood, circuit_.tree = std::move(tree);
+  set_entry(0);
+  set_entry(kNeighbourhoods - 1);
+
+  circuit_.cost = Circuit::kTablesCost;
+  circuit_.states = states;
+  circuit_.family = family;
+  circuit_.neighbourhood = neighbourhood;
+  circuit_.tree = std::move(tree);
   std::copy(next.begin(), next.end(), circuit_.lives);
-  for (int state = 1; state < states; ++state)
-    circuit_.next[0][state] = circuit_.next[1][state] = uint8_t((state + 1) % states);
-  circuit_.next[1][0] = circuit_.next[1][1] = 1;
   if (family != StateFamily::kGenerations) return;
-  TruthTable lives;
-  for (uint32_t cells = 0; cells < kNeighbourhoods; ++cells) lives[cells] = next[cells];
-  static_cast<Circuit&>(circuit_) = circuit_for(lives);
+
+  // A cell moves on to the next state, unless it is dead or alive and the two-state rule has it
+  // live.
+  for (int state = 1; state < states; ++state) {
+    const auto older = uint8_t((state + 1) % states);
+    circuit_.next[false][state] = older;
+    circuit_.next[true][state] = older;
+  }
+  circuit_.next[true][0] = 1;
+  circuit_.next[true][1] = 1;
+
+  // On tiles, one plane has the live cells, and the rest hold the ages of the dying.
+  static_cast<Circuit&>(circuit_) = circuit_for(truth_table_of(next));
   circuit_.planes = 1 + int(std::bit_width(unsigned(states - 2)));
+}
+
+void Rule::set_entry(uint32_t neighbourhood) {
+  table_[neighbourhood / 256].rows[neighbourhood / 16 % 16] |= uint16_t(1 << neighbourhood % 16);
 }
 
 }  // namespace hashlife

@@ -8,63 +8,89 @@
 #include "leaf/circuit.hpp"
 #include "leaf/small_tile.hpp"
 #include "store/node.hpp"
+#include "store/states.hpp"
 
 namespace hashlife {
 
+// The recursion ends at a *base square* of four leaves. Its whole stride is so many generations.
 inline constexpr int kBaseLevel = kLeafLevel + 1;
 inline constexpr int kBaseGenerations = 8;
 
-// A tile is what a window still decides after a step of so many generations.
-inline constexpr int kWindowSide = 64, kTileGenerations = 4;
-inline constexpr int kTileSide = kWindowSide - 2 * kTileGenerations;
+// A step of a tile reads a wide square of 64x64 cells, its *input*. The tile is what that still
+// decides after so many generations. The *rim* is the rows or columns of a tile that lie in the
+// input of a neighbour.
+inline constexpr int kWideSide = 64;
+inline constexpr int kTileGenerations = 4;
+inline constexpr int kTileRim = 2 * kTileGenerations;
+inline constexpr int kTileSide = kWideSide - kTileRim;
 
 struct alignas(64) Tile {
   uint64_t rows[kTileSide];
 };
 
-// A tile of a Generations rule may have a bit of each cell in each of several planes, which then
-// lie so many tiles apart.
-inline constexpr int kMostPlanes = 9, kPlaneStride = 32;
+// An input lies on four tiles: in their north-west corner for the step from phase 0, and in their
+// south-east corner for the step from phase 1. These numbers hold for rows and for columns alike.
+template <int kPhase>
+struct TileInput {
+  static constexpr int kCorner = kPhase == 0 ? 0 : kTileSide - kTileRim;  // In the first tile.
+  static constexpr int kInFirstTile = kTileSide - kCorner;
 
-// The columns of a tile that a step has changed: in any row, and in the rows that the next step's
-// other windows will see.
-struct TileChange {
-  uint64_t columns, rim_columns;
+  // Where the rim begins, in the tile that the step writes.
+  static constexpr int kRimBegin = kPhase == 0 ? kTileSide - kTileRim : 0;
 };
 
-// The columns and rows of blocks, a bit for each, in which a tile or a window has changed.
+// A tile of a Generations rule may have a bit of each cell in each of several planes. The planes of
+// a tile lie kPlaneStride tiles apart in memory.
+inline constexpr int kMostPlanes = 9;
+inline constexpr int kPlaneStride = 32;
+
+// The columns of a tile that a step has changed, a bit for each.
+struct TileChange {
+  uint64_t columns;      // In any row.
+  uint64_t rim_columns;  // In the rows of the rim.
+};
+
+// The columns and rows of blocks, a bit for each, in which a tile or an input has changed.
 struct alignas(4) ChangedBlocks {
   uint16_t columns, rows;
 };
 
-// Overwrites a tile with the centre of a window on four others (NW, NE, SW, SE). The first takes
-// the window in their north-west corner, and the second that in their south-east. A step of blocks
-// is told where the window has changed, and answers with where the tile has.
-using TileSteps = TileChange (*[2])(const Circuit& rule, const Tile* const* four, int generations,
-                                    Tile& tile, ChangedBlocks& blocks);
+// Overwrites a tile with the centre of its input, which lies on `four` others (NW, NE, SW, SE). If
+// the cells are blocks, `blocks` says where the input has changed, and is set to where the tile
+// has.
+using TileStep = TileChange (*)(const Circuit& rule, const Tile* const* four, int generations,
+                                Tile& tile, ChangedBlocks& blocks);
 
+using SmallTilesStep = void (*)(const Circuit& rule, SmallStep& step);
+
+// The steps of one kind of rule on one instruction set.
 struct VectorSteps {
-  // Steps `count` squares, each given as four ids into `leaves`, and gives the leaf at the centre.
+  // Steps `count` base squares, each given as four ids into `leaves`, and gives the leaf at the
+  // centre of each.
   void (*base)(const Circuit& rule, const Leaf* leaves, const Quad* squares, size_t count,
                int generations, Cells* centres);
 
-  // Takes a square of the level above, given as its four quarters, a whole stride at once. Gives
-  // the four leaves of its centre, and the population of that before each generation.
+  // Advances a wide square, given as its four quarters, by a whole stride. It gives the four leaves
+  // of its centre, and the population of that centre before each generation.
   void (*counted)(const Circuit& rule, const Leaf* leaves, const Quad* quarters, Cells* centre,
                   uint32_t* populations);
 
-  TileSteps tile;
+  // These two have a step from each phase.
+  TileStep tile[2];
+  SmallTilesStep small_tiles[2];
 
-  // Steps small tiles: from phase 0, from phase 1, and from phase 1 with a count of the changes.
-  void (*small_tiles[3])(const Circuit& rule, SmallStep& step);
+  // The step from phase 1, with a count of the births and deaths.
+  SmallTilesStep small_tiles_counted;
 };
 
 // One instruction set's steps.
 struct VectorPath {
   const char* name;
   int lanes;  // Of 32 bits, in a vector of a base square or a small tile.
-  VectorSteps life, simple_rule, intricate_rule;
-  TileSteps tile_of_planes;
+  VectorSteps life;
+  VectorSteps simple_rule;     // For a rule whose circuit is quicker than its tables.
+  VectorSteps intricate_rule;  // For any other rule of two states.
+  TileStep tile_of_planes[2];  // For Generations, from each phase.
 };
 
 extern const VectorPath kPortablePath, kAvx2Path, kAvx512Path;
@@ -77,19 +103,21 @@ enum class StateFamily { kGenerations, kMarks, kTreeOfFour, kTreeOfEight };
 // What the steps of many states are given in place of a mere circuit. They take base squares and
 // tiles only.
 struct StateRule : Circuit {
-  int states = 2, planes = 1;
+  int states = 2;
+  int planes = 1;
   StateFamily family;
 
-  // Where a two-state rule decides: its table, the bits of its neighbours, and in Generations a
-  // cell's next state by what that decides.
-  bool lives[kNeighbourhoods];
-  uint32_t neighbourhood;
-  uint8_t next[2][256];
+  // In Generations and in rules with marks, a two-state rule decides which cells are alive.
+  bool lives[kNeighbourhoods];   // That rule's table.
+  uint32_t neighbourhood;        // The bits of a neighbourhood's number that are neighbours.
+  uint8_t next[2][kMostStates];  // In Generations, a cell's next state, by `lives` and its state.
 
-  // Nodes of one entry for each state, with the root last. An entry is the place of a node, or at
-  // last a state. The way down is by NW NE SW SE (with eight neighbours), N W E S and the centre.
+  // A decision tree, whose nodes have one entry for each state. The root is the last node. An entry
+  // is the place of another node, or at the bottom the next state. The way down is by the cells NW
+  // NE SW SE (if there are eight neighbours), then N W E S, and then the centre.
   std::vector<uint32_t> tree;
 };
+
 const VectorSteps& steps_of(StateFamily family);
 
 // A rule's 512 entries as bits, which just fill two leaves. The kernel knows a rule by these alone.
@@ -101,8 +129,8 @@ class Rule {
   // one must not, and the rule may be run only for even numbers of generations.
   explicit Rule(const std::string& next);
 
-  // A rule of many states is known by 512 bits of `identity`. Its first and last are then set, as
-  // they are in no table.
+  // A rule of many states is known by 512 bits of `identity`, which take the place of a table. The
+  // first and last bits are then both set, which they are in no real table.
   Rule(const std::string& identity, int states, StateFamily family, const std::string& next,
        uint32_t neighbourhood, std::vector<uint32_t> tree);
 
@@ -125,7 +153,7 @@ class Rule {
   }
 
   // About how many instructions a vector takes for a generation.
-  int cost() const { return is_life_ ? 24 : std::min(circuit_.cost, Circuit::kTablesCost); }
+  int cost() const { return is_life_ ? kLifeCost : std::min(circuit_.cost, Circuit::kTablesCost); }
 
   // Whether the next state is the parity of some of the nine cells.
   bool is_linear() const { return is_linear_; }
@@ -140,9 +168,14 @@ class Rule {
   const Circuit& circuit() const { return circuit_; }
 
  private:
+  static constexpr int kLifeCost = 24;
+
+  void set_entry(uint32_t neighbourhood);
+
   RuleTable table_{};
   StateRule circuit_{};
-  bool is_life_ = true, is_linear_ = true;
+  bool is_life_ = false;
+  bool is_linear_ = false;
 };
 
 }  // namespace hashlife

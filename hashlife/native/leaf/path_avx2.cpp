@@ -9,7 +9,8 @@ namespace {
 using Wide256 = uint64_t __attribute__((vector_size(32)));
 
 struct Avx2 {
-  static constexpr bool kHasTernary = false, kHasLookUp = true;
+  static constexpr bool kHasTernary = false;
+  static constexpr bool kHasLookUp = true;
 
   template <class Bytes>
   static Bytes look_up(Bytes table, Bytes index) {

@@ -12,7 +12,8 @@ namespace {
 using Wide512 = uint64_t __attribute__((vector_size(64)));
 
 struct Avx512 {
-  static constexpr bool kHasTernary = true, kHasLookUp = true;
+  static constexpr bool kHasTernary = true;
+  static constexpr bool kHasLookUp = true;
 
   template <class Bytes>
   static Bytes look_up(Bytes table, Bytes index) {

@@ -7,7 +7,8 @@ namespace {
 using Wide128 = uint64_t __attribute__((vector_size(16)));
 
 struct Portable {
-  static constexpr bool kHasTernary = false, kHasLookUp = false;
+  static constexpr bool kHasTernary = false;
+  static constexpr bool kHasLookUp = false;
 };
 
 }  // namespace

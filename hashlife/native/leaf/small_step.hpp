@@ -1,5 +1,6 @@
 // A vector path's step of small tiles. It has no branch that depends on the cells, as a soup is so
-// small that wrong guesses of the processor would cost more than the gates.
+// small that mispredicted branches would cost more than the gates. That is why it does arithmetic
+// on truth values.
 #pragma once
 
 #include "leaf/gates.hpp"
@@ -12,6 +13,7 @@ template <class Vector>
 struct Ring {
   static constexpr int kVectors = SmallTile::kRing / kLanes<Vector>;
 
+  // Where a row of the ring is kept in SmallTile::rows.
   static constexpr int place_of(int row) {
     return row % kVectors * kLanes<Vector> + row / kVectors;
   }
@@ -20,9 +22,11 @@ struct Ring {
   [[gnu::always_inline]] static Vector mask(int j, int first, int count, uint32_t bits = ~0u) {
     Vector lanes{};
 #pragma GCC unroll 8
-    for (int lane = 0; lane < int{kLanes<Vector>}; ++lane)
-      lanes[lane] =
-          unsigned(kVectors * lane + j - first) % SmallTile::kRing < unsigned(count) ? bits : 0;
+    for (int lane = 0; lane < int{kLanes<Vector>}; ++lane) {
+      const int row = kVectors * lane + j;
+      const unsigned past_first = unsigned(row - first) % SmallTile::kRing;
+      lanes[lane] = past_first < unsigned(count) ? bits : 0;
+    }
     return lanes;
   }
 
@@ -33,6 +37,8 @@ struct Ring {
   }
 };
 
+// The shuffle that takes lanes from two vectors in turn: the first two of every four lanes, or with
+// kSecond set to 1 the last two.
 template <unsigned kCount, unsigned kSecond>
 struct Interleaving {
   constexpr unsigned operator()(unsigned lane) const {
@@ -40,12 +46,13 @@ struct Interleaving {
   }
 };
 
+// The shuffle that exchanges lanes which are kDistance apart.
 template <unsigned kDistance>
 struct Exchange {
   constexpr unsigned operator()(unsigned lane) const { return lane ^ kDistance; }
 };
 
-// Folds the lanes of `a` into the low half of a word, and those of `b` into the high half.
+// Combines all the lanes of `a` into the low half of a word, and those of `b` into the high half.
 template <class Vector, class Fold>
 [[gnu::always_inline]] inline uint64_t folded(Vector a, Vector b, Fold fold) {
   constexpr unsigned kCount = kLanes<Vector>;
@@ -67,43 +74,59 @@ Vector counts_by_byte(Vector bits) {
 }
 
 template <class Vector>
-Vector sums_of_bytes(Vector bytes) {
+Vector sums_of_bytes(Vector bytes) {  // Within each lane.
   bytes = (bytes & 0x00FF00FF) + (bytes >> 8 & 0x00FF00FF);
   return (bytes & 0xFFFF) + (bytes >> 16);
 }
 
+// Steps all the awake tiles from phase kFrom, and lists those that their changes wake.
 template <class Vector, class Gates, int kFrom, bool kCounts>
 void step_small_tiles(const Circuit& rule, SmallStep& step) {
-  using R = Ring<Vector>;
-  constexpr int kVectors = R::kVectors, kRing = SmallTile::kRing, kSide = SmallTile::kSide;
-  constexpr int kRim = SmallTile::kRim, kTo = 1 - kFrom, kHalf = kRim / 2;
-  // The rows of the ring that a neighbour lends, and where it holds them. Then, in the result, the
-  // first row, and the rows and columns that the neighbours will read.
-  constexpr int kLent = kFrom ? kRing - kHalf : kSide, kLentFrom = kFrom ? kSide - kHalf : 0;
-  constexpr int kFirst = kFrom ? 0 : kHalf, kRimRows = kFrom ? 0 : kSide - kHalf;
-  constexpr uint32_t kColumns = kFrom ? ~0u >> kRim : ~0u << kRim;
-  constexpr uint32_t kRimColumns = kFrom ? ~0u >> kSide : ~0u << kSide;
+  using Rows = Ring<Vector>;
+  constexpr int kVectors = Rows::kVectors;
+  constexpr int kRing = SmallTile::kRing;
+  constexpr int kSide = SmallTile::kSide;
+  constexpr int kRim = SmallTile::kRim;
+  constexpr int kShift = kRim / 2;  // How far apart the two phases lie.
+  constexpr int kTo = 1 - kFrom;
+
+  // The first of the rows that are read from the tile above or below: in the input, and in that
+  // tile.
+  constexpr int kLentRow = kFrom == 0 ? kSide : kRing - kShift;
+  constexpr int kLenderRow = kFrom == 0 ? 0 : kSide - kShift;
+
+  // In the phase that is written: its first row and its columns, and the same for its rim.
+  constexpr int kFirstRow = kFrom == 0 ? kShift : 0;
+  constexpr uint32_t kColumns = kFrom == 0 ? ~0u << kRim : ~0u >> kRim;
+  constexpr int kFirstRimRow = kFrom == 0 ? kSide - kShift : 0;
+  constexpr uint32_t kRimColumns = kFrom == 0 ? ~0u << kSide : ~0u >> kSide;
+
   const auto joined = [](auto own, auto beside) {
-    return own | (kFrom ? beside >> kSide : beside << kSide);
+    return own | (kFrom == 0 ? beside << kSide : beside >> kSide);
   };
 
   SmallTile** woken = step.woken + step.woken_count;
   const int generations = step.generations;
   unsigned absent = 0;
   Vector born{}, died{};
-  for (SmallTile *const *next = step.awake, *const *end = next + step.awake_count; next != end;) {
+  SmallTile* const* const end = step.awake + step.awake_count;
+  for (SmallTile* const* next = step.awake; next != end;) {
     SmallTile& tile = **next++;
     const auto [beside, over, diagonal] = tile.neighbours[kFrom];
+
+    // Gather the input. Adding a row to an empty vector copies it to every lane.
     Vector rows[kVectors];
 #pragma GCC unroll 8
     for (int j = 0; j < kVectors; ++j)
-      rows[j] = joined(R::load(tile.rows[kFrom], j), R::load(beside->rows[kFrom], j));
+      rows[j] = joined(Rows::load(tile.rows[kFrom], j), Rows::load(beside->rows[kFrom], j));
 #pragma GCC unroll 4
     for (int i = 0; i < kRim; ++i) {
-      const int row = (kLent + i) % kRing, place = R::place_of(kLentFrom + i);
+      const int row = (kLentRow + i) % kRing;
+      const int place = Rows::place_of(kLenderRow + i);
       const Vector lent =
           joined(Vector{} + over->rows[kFrom][place], Vector{} + diagonal->rows[kFrom][place]);
-      rows[row % kVectors] = R::mask(row % kVectors, row, 1) ? lent : rows[row % kVectors];
+      const int j = row % kVectors;
+      rows[j] = Rows::mask(j, row, 1) ? lent : rows[j];
     }
 
     // A constant lets the compiler unroll the usual case.
@@ -112,39 +135,53 @@ void step_small_tiles(const Circuit& rule, SmallStep& step) {
     else
       Gates::template step<kVectors>(rule, rows, generations);
 
-    Vector anywhere{}, in_rim{}, births{}, deaths{};
+    // Write the other phase, and note what changes in it.
+    Vector anywhere{}, in_rim_rows{};
+    Vector births{}, deaths{};
 #pragma GCC unroll 8
     for (int j = 0; j < kVectors; ++j) {
-      const Vector before = R::load(tile.rows[kTo], j);
-      const Vector later =
-          (kFrom ? rows[j] >> kHalf : rows[j] << kHalf) & R::mask(j, kFirst, kSide, kColumns);
+      const Vector before = Rows::load(tile.rows[kTo], j);
+      const Vector shifted = kFrom == 0 ? rows[j] << kShift : rows[j] >> kShift;
+      const Vector later = shifted & Rows::mask(j, kFirstRow, kSide, kColumns);
       std::memcpy(tile.rows[kTo] + j * kLanes<Vector>, &later, sizeof later);
       anywhere |= later ^ before;
-      in_rim |= (later ^ before) & R::mask(j, kRimRows, kRim);
-      if constexpr (kCounts)
-        births += counts_by_byte(later & ~before), deaths += counts_by_byte(before & ~later);
+      in_rim_rows |= (later ^ before) & Rows::mask(j, kFirstRimRow, kRim);
+      if constexpr (kCounts) {
+        births += counts_by_byte(later & ~before);
+        deaths += counts_by_byte(before & ~later);
+      }
     }
-    if constexpr (kCounts) born += sums_of_bytes(births), died += sums_of_bytes(deaths);
+    if constexpr (kCounts) {
+      born += sums_of_bytes(births);
+      died += sums_of_bytes(deaths);
+    }
 
-    const uint64_t changed = folded(anywhere, in_rim, [](Vector a, Vector b) { return a | b; });
+    // Wake the tiles whose inputs have changed. A tile is always stored at the end of the list, but
+    // the list grows only if that tile is due and was asleep.
     const auto wake = [&](SmallTile* other, bool is_due) {
       *woken = other;
       woken += is_due > other->is_awake[kTo];
       other->is_awake[kTo] |= is_due;
       return unsigned{is_due};
     };
+    const uint64_t changed =
+        folded(anywhere, in_rim_rows, [](Vector a, Vector b) { return a | b; });
+    const uint64_t changed_in_rim_rows = changed >> 32;
     tile.is_awake[kFrom] = false;
     wake(&tile, changed != 0);
     unsigned woke = wake(beside, changed & kRimColumns) << SmallTile::kBeside;
-    woke |= wake(over, changed >> 32) << SmallTile::kOver;
-    woke |= wake(diagonal, changed >> 32 & kRimColumns) << SmallTile::kDiagonal;
+    woke |= wake(over, changed_in_rim_rows) << SmallTile::kOver;
+    woke |= wake(diagonal, changed_in_rim_rows & kRimColumns) << SmallTile::kDiagonal;
     tile.woke = static_cast<uint8_t>(woke);
     absent |= woke & tile.absent[kFrom];
   }
-  step.woken_count = static_cast<size_t>(woken - step.woken), step.wakes_absent = absent;
+
+  step.woken_count = static_cast<size_t>(woken - step.woken);
+  step.wakes_absent = absent != 0;
   if constexpr (kCounts) {
     const uint64_t both = folded(born, died, [](Vector a, Vector b) { return a + b; });
-    step.born = static_cast<uint32_t>(both), step.died = both >> 32;
+    step.born = static_cast<uint32_t>(both);
+    step.died = both >> 32;
   }
 }
 

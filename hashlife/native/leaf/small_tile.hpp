@@ -1,9 +1,9 @@
 // The tile of a small pattern's plane, and one step of the tiles that are awake.
 //
 // A tile has two phases, on grids that lie two cells apart along the diagonal. The step from a
-// phase reads a *window* of 32x32 cells: the tile, and the nearest four rows and columns of three
-// neighbours. It overwrites the other phase with the middle of that window, up to two generations
-// on. Where a window has not changed, neither would its result, so that tile sleeps.
+// phase reads an *input* of 32x32 cells: the tile, and the nearest four rows and columns of three
+// neighbours. It overwrites the other phase with the middle of that input, up to two generations
+// on. Where an input has not changed, neither would its result, so that tile sleeps.
 //
 //        from phase 0            from phase 1
 //       +--------+-+            +-+--------+
@@ -21,7 +21,10 @@
 namespace hashlife {
 
 struct alignas(64) SmallTile {
-  static constexpr int kRing = 32, kRim = 4, kSide = kRing - kRim, kMostGenerations = kRim / 2;
+  static constexpr int kRing = 32;  // The rows of an input.
+  static constexpr int kRim = 4;    // The rows or columns that are read from a neighbour.
+  static constexpr int kSide = kRing - kRim;
+  static constexpr int kMostGenerations = kRim / 2;
 
   // The neighbours that a step reads are also those that its changes wake. They are to the
   // south-east for phase 0, and to the north-west for phase 1.
@@ -34,15 +37,19 @@ struct alignas(64) SmallTile {
   uint8_t woke;       // A bit for each neighbour that the last step would wake.
 };
 
+// What a step of small tiles is given, and what it gives back.
 struct SmallStep {
-  SmallTile* const* awake;
+  SmallTile* const* awake;  // The tiles to be stepped.
   size_t awake_count;
-  SmallTile** woken;  // It has room for one more than there are tiles.
+  SmallTile** woken;  // The list that it adds to, which has room for one more than there are tiles.
   size_t woken_count;
   int generations;
 
-  bool wakes_absent;
-  uint64_t born, died;  // Since the phase was last written. Only a counting step gives these.
+  bool wakes_absent = false;  // Whether it would have woken a tile that does not exist yet.
+
+  // The changes since the phase was last written. Only a counting step gives these.
+  uint64_t born = 0;
+  uint64_t died = 0;
 };
 
 }  // namespace hashlife

@@ -1,5 +1,5 @@
-// The steps of rules with many states. Light crosses a bit in a generation of the kernel's, so four
-// of those are one generation of cells.
+// The steps of rules with many states. A cell is four bits wide, and light crosses one bit in each
+// of the kernel's generations, so four of those are one generation of cells.
 #include <utility>
 
 #include "leaf/leaf_step.hpp"
@@ -8,9 +8,10 @@
 namespace hashlife {
 namespace {
 
-constexpr int kWindowCells = kWindowSide / kBlockSide;
+// Each family of rules has a `step`, which takes `count` cells of a row, a byte to each, and writes
+// their next states to `later`. The rows above and below are `stride` bytes away.
 
-// A family of rules steps a row of cells. The rows above and below are `stride` away.
+// A rule that is given as a decision tree.
 template <int kNeighbours>
 struct Tree {
   static void step(const StateRule& rule, const uint8_t* cell, int stride, int count,
@@ -18,7 +19,8 @@ struct Tree {
     const uint32_t* const tree = rule.tree.data();
     const size_t root = rule.tree.size() - rule.states;
     for (const uint8_t* const end = cell + count; cell != end; ++cell) {
-      const uint8_t *const above = cell - stride, *const below = cell + stride;
+      const uint8_t* const above = cell - stride;
+      const uint8_t* const below = cell + stride;
       size_t node = root;
       if constexpr (kNeighbours == 8)
         for (const uint8_t state : {above[-1], above[1], below[-1], below[1]})
@@ -39,6 +41,7 @@ struct OnTwoStates {
       return Family::is_alive(at[-stride]) << 6 | Family::is_alive(*at) << 3 |
              Family::is_alive(at[stride]);
     };
+    // `alive` is the number of a neighbourhood, which slides east by one column for each cell.
     unsigned alive = column(cell - 1) << 1 | column(cell);
     for (const uint8_t* const end = cell + count; cell != end; ++cell) {
       alive = (alive << 1 & 0b110'110'110) | column(cell + 1);
@@ -54,38 +57,77 @@ struct Generations : OnTwoStates<Generations> {
   }
 };
 
-// Golly's Super rules. A History rule is the same, but has only the first seven states.
+// Golly's Super rules. A History rule is the same, but has only the first seven states. Odd states
+// are alive, and the rest are marks. The numbers and their exceptions are as Golly defines them.
 struct Marks : OnTwoStates<Marks> {
-  static constexpr uint32_t kOdd = 0xAAAAAAAA, kFrom13 = ~0u << 13;
+  // A boundary never changes, and kills the live cells next to it.
+  static constexpr uint8_t kBoundary = 6;
+  static constexpr uint8_t kHistoryStates = 7;
+
+  // From this state up, a cell that dies leaves no mark.
+  static constexpr uint8_t kFirstUnmarking = 13;
+
+  // A set of states has a bit for each.
+  using States = uint32_t;
+  static constexpr States kLiveStates = 0xAAAAAAAA;
+  static constexpr States kUnmarkingStates = ~0u << kFirstUnmarking;
+  static bool has(States states, int state) { return states >> state & 1; }
 
   static unsigned is_alive(uint8_t state) { return state & 1; }
+
   static uint8_t next(const StateRule& rule, const uint8_t* cell, int stride, bool lives) {
     const uint8_t own = *cell;
-    if (own == 6 || (!lives && own % 2 == 0 && own < 7)) return own;
-    uint32_t near = 0;  // A bit for each state among the neighbours.
-    for (int bit = 0; bit < 9; ++bit)
-      near |= (rule.neighbourhood >> bit & 1) << cell[(1 - bit / 3) * stride + 1 - bit % 3];
-    const auto is_near = [&](int state) { return near >> state & 1; };
-    const uint32_t live = near & kOdd;
+    const bool stays_dead = !lives && !is_alive(own);
+    if (own == kBoundary || (stays_dead && own < kHistoryStates)) return own;
 
-    if (is_near(6) && (own == 7 || own == 8 || own >= 13)) return 0;
-    if (own % 2) return lives && !is_near(6) ? own : own >= 13 ? 0 : own == 5 ? 4 : own + 1;
-    if (lives) return own == 4 || own == 8 ? own - 1 : born_of(live);
-    if (own == 14) return 0;
-    if (own == 16 && (live || is_near(14))) return 14;
-    if (own == 18 && is_near(22)) return 22;
-    if ((own == 20 || own == 22) && is_near(own - 2)) return own - 2;
-    return own == 24 && (live || is_near(14) || is_near(18)) ? 18 : own;
+    const States near = neighbours_of(rule, cell, stride);
+    const bool is_by_boundary = has(near, kBoundary);
+    if (is_by_boundary && (own == 7 || own == 8 || own >= kFirstUnmarking)) return 0;
+    if (is_alive(own)) return lives && !is_by_boundary ? own : after_death(own);
+    return lives ? after_birth(own, near & kLiveStates) : after_staying_dead(own, near);
   }
-  static uint8_t born_of(uint32_t live) {
-    const uint32_t but_3 = live & ~(1 << 3), but_7 = live & ~(1 << 7);
-    if (std::has_single_bit(but_3) && but_3 & kFrom13) return uint8_t(std::countr_zero(but_3));
-    if (but_7 == 1 << 9 || but_7 == 1 << 11) return uint8_t(std::countr_zero(but_7));
-    return live && !(but_7 & ~kFrom13) ? 13 : 1;
+
+  static States neighbours_of(const StateRule& rule, const uint8_t* cell, int stride) {
+    States near = 0;
+    for (int bit = 0; bit < 9; ++bit) {
+      const uint8_t state = cell[(1 - bit / 3) * stride + 1 - bit % 3];
+      near |= (rule.neighbourhood >> bit & 1) << state;
+    }
+    return near;
+  }
+
+  static uint8_t after_death(uint8_t own) {
+    if (own >= kFirstUnmarking) return 0;
+    return own == 5 ? 4 : own + 1;
+  }
+
+  // A cell takes the state of its parents if they agree, where states 3 and 7 may not count.
+  static uint8_t after_birth(uint8_t own, States parents) {
+    if (own == 4 || own == 8) return own - 1;
+    const States without_3 = parents & ~(1 << 3);
+    const States without_7 = parents & ~(1 << 7);
+    if (std::has_single_bit(without_3) && (without_3 & kUnmarkingStates))
+      return uint8_t(std::countr_zero(without_3));
+    if (without_7 == 1 << 9) return 9;
+    if (without_7 == 1 << 11) return 11;
+    if (parents && !(without_7 & ~kUnmarkingStates)) return kFirstUnmarking;
+    return 1;
+  }
+
+  // The even states from 14 up are labels, which react to each other and to live cells.
+  static uint8_t after_staying_dead(uint8_t own, States near) {
+    const bool is_by_live_cell = near & kLiveStates;
+    if (own == 14) return 0;
+    if (own == 16 && (is_by_live_cell || has(near, 14))) return 14;
+    if (own == 18 && has(near, 22)) return 22;
+    if (own == 20 && has(near, 18)) return 18;
+    if (own == 22 && has(near, 20)) return 20;
+    if (own == 24 && (is_by_live_cell || has(near, 14) || has(near, 18))) return 18;
+    return own;
   }
 };
 
-// Between eight blocks of a row and a byte for each.
+// Turns eight blocks of a row into a byte for each. `low` and `high` are their first two rows.
 void unpack(uint32_t low, uint32_t high, uint8_t* states) {
   const auto spread = [](uint64_t bits) {
     bits = (bits | bits << 16) & 0x0000FFFF0000FFFF;
@@ -95,98 +137,154 @@ void unpack(uint32_t low, uint32_t high, uint8_t* states) {
   const uint64_t bytes = spread(low) | spread(high) << 4;
   std::memcpy(states, &bytes, sizeof bytes);
 }
-uint64_t packed(const uint8_t* states, int half) {
+
+// Turns eight bytes into row 0 or row 1 of their blocks.
+uint64_t packed(const uint8_t* states, int row) {
   uint64_t bits;
   std::memcpy(&bits, states, sizeof bits);
-  bits = bits >> 4 * half & 0x0F0F0F0F0F0F0F0F;
+  bits = bits >> 4 * row & 0x0F0F0F0F0F0F0F0F;
   bits = (bits | bits >> 4) & 0x00FF00FF00FF00FF;
   bits = (bits | bits >> 8) & 0x0000FFFF0000FFFF;
   return uint32_t(bits | bits >> 16);
 }
 
+// A base square is 8x8 cells. Its whole stride is two of their generations, and any other is one.
 template <class Family>
 void step_squares(const Circuit& circuit, const Leaf* leaves, const Quad* squares, size_t count,
                   int generations, Cells* centres) {
   const StateRule& rule = static_cast<const StateRule&>(circuit);
   constexpr int kSide = 2 * kBlockSide;
   for (size_t i = 0; i < count; ++i) {
-    uint8_t now[kSide][kSide], midway[kSide][kSide], later[kBlockSide][kSide] = {};
+    uint8_t now[kSide][kSide];
     const auto ids = squares[i].ids();
+#pragma GCC unroll 8
     for (int y = 0; y < kSide; ++y) {
-      const uint16_t* const west = leaves[index_of(ids[y / 4 * 2])].key.rows + y % 4 * 4;
-      const uint16_t* const east = leaves[index_of(ids[y / 4 * 2 + 1])].key.rows + y % 4 * 4;
+      const int west_quarter = y / kBlockSide * 2;
+      const int row = y % kBlockSide * kBlockSide;
+      const uint16_t* const west = leaves[index_of(ids[west_quarter])].key.rows + row;
+      const uint16_t* const east = leaves[index_of(ids[west_quarter + 1])].key.rows + row;
       unpack(west[0] | uint32_t{east[0]} << 16, west[1] | uint32_t{east[1]} << 16, now[y]);
     }
-    const bool is_whole = generations == kBaseGenerations;
-    for (int y = 1; is_whole && y < kSide - 1; ++y)
-      Family::step(rule, now[y] + 1, kSide, 6, midway[y] + 1);
-    for (int y = 0; y < kBlockSide; ++y)
-      Family::step(rule, (is_whole ? midway : now)[y + 2] + 2, kSide, 4, later[y]);
+
+    uint8_t later[kBlockSide][kSide] = {};
+    const auto step_centre = [&](const auto& before) {
+      for (int y = 0; y < kBlockSide; ++y)
+        Family::step(rule, before[y + 2] + 2, kSide, kBlockSide, later[y]);
+    };
+    if (generations == kBaseGenerations) {
+      uint8_t midway[kSide][kSide];
+      for (int y = 1; y < kSide - 1; ++y)
+        Family::step(rule, now[y] + 1, kSide, kSide - 2, midway[y] + 1);
+      step_centre(midway);
+    } else {
+      step_centre(now);
+    }
+
     for (int y = 0; y < kBlockSide; ++y) {
       uint16_t* const rows = centres[i].rows + kBlockSide * y;
-      rows[0] = uint16_t(packed(later[y], 0)), rows[1] = uint16_t(packed(later[y], 1));
+      rows[0] = uint16_t(packed(later[y], 0));
+      rows[1] = uint16_t(packed(later[y], 1));
       finish_blocks(rows);
     }
   }
 }
 
-// A cell can differ from what the tile has only beside a change in the window. Those cells are
-// stepped in strips, each with the columns on either side of it.
-template <class Family, bool kIsBack>
+// Takes some rows or columns of an input, in cells, and gives those of the tile that depend on
+// them. Cell n of a tile is cell n + 1 of its input.
+unsigned dependent_on(unsigned of_input) {
+  constexpr int kTileCells = kTileSide / kBlockSide;
+  return (of_input | of_input >> 1 | of_input >> 2) & ((1 << kTileCells) - 1);
+}
+
+// A TileStep of one generation of cells, or of none. A cell can differ from what the tile already
+// has only beside a change in the input. Those cells are stepped in strips of up to six columns,
+// which with a column on either side are the eight that `unpack` takes.
+template <class Family, int kPhase>
 TileChange step_tile(const Circuit& circuit, const Tile* const* four, int generations, Tile& tile,
                      ChangedBlocks& blocks) {
-  constexpr int kRim = 2 * kTileGenerations, kCorner = kIsBack ? kTileSide - kRim : 0;
-  constexpr int kNorthRows = kTileSide - kCorner, kRead = 8, kStrip = kRead - 2;
-  const auto beside = [](unsigned bits) {
-    return (bits | bits >> 1 | bits >> 2) & ((1 << kTileSide / kBlockSide) - 1);
-  };
-  const unsigned rows = beside(blocks.rows), rows_read = rows | rows << 1 | rows << 2;
-  unsigned columns = beside(blocks.columns), changed_columns = 0, changed_rows = 0;
+  using Input = TileInput<kPhase>;
+  constexpr int kInputCells = kWideSide / kBlockSide;
+  constexpr int kReadColumns = 8;
+  constexpr int kStripColumns = kReadColumns - 2;
+  const StateRule& rule = static_cast<const StateRule&>(circuit);
+  const unsigned rows = dependent_on(blocks.rows);
+  const unsigned rows_read = rows | rows << 1 | rows << 2;
+  unsigned columns_left = dependent_on(blocks.columns);
+  unsigned changed_rows = 0;
   TileChange change{};
-  while (columns) {
-    const int first = std::countr_zero(columns), left = kBlockSide * first;
-    const int count = int(std::bit_width(columns >> first & ((1u << kStrip) - 1)));
+
+  while (columns_left) {
+    const int first = std::countr_zero(columns_left);
+    const int count = int(std::bit_width(columns_left >> first & ((1u << kStripColumns) - 1)));
+    const int left = kBlockSide * first;  // In bits.
+
     const auto read = [&](int y) {
-      const Tile* const* const pair = four + 2 * (y >= kNorthRows);
-      const int row = y < kNorthRows ? y + kCorner : y - kNorthRows;
-      return uint32_t((pair[0]->rows[row] >> kCorner | pair[1]->rows[row] << kNorthRows) >> left);
+      const bool is_north = y < Input::kInFirstTile;
+      const Tile* const* const pair = is_north ? four : four + 2;
+      const int row = is_north ? y + Input::kCorner : y - Input::kInFirstTile;
+      const uint64_t bits = pair[0]->rows[row] >> Input::kCorner | pair[1]->rows[row]
+                                                                       << Input::kInFirstTile;
+      return uint32_t(bits >> left);
     };
-    uint8_t now[kWindowCells][kRead], later[kWindowCells][kRead] = {};
+    uint8_t now[kInputCells][kReadColumns];
     each_bit(rows_read,
              [&](int y) { unpack(read(kBlockSide * y), read(kBlockSide * y + 1), now[y]); });
+
+    uint8_t later[kInputCells][kReadColumns] = {};
     each_bit(rows, [&](int y) {
-      if (!generations) return void(std::copy_n(now[y + 1] + 1, count, later[y]));
-      Family::step(static_cast<const StateRule&>(circuit), now[y + 1] + 1, kRead, count, later[y]);
+      if (generations == 0)
+        std::copy_n(now[y + 1] + 1, count, later[y]);
+      else
+        Family::step(rule, now[y + 1] + 1, kReadColumns, count, later[y]);
     });
+
     const uint64_t strip = ((uint64_t{1} << kBlockSide * count) - 1) << left;
     each_bit(rows, [&](int y) {
-      uint64_t* const own = tile.rows + kBlockSide * y;
-      const uint64_t low = (own[0] ^ packed(later[y], 0) << left) & strip;
-      const uint64_t high = (own[1] ^ packed(later[y], 1) << left) & strip;
-      own[0] ^= low, own[1] ^= high;
+      const int top = kBlockSide * y;
+      uint64_t* const own = tile.rows + top;
+      const uint64_t low_change = (own[0] ^ packed(later[y], 0) << left) & strip;
+      const uint64_t high_change = (own[1] ^ packed(later[y], 1) << left) & strip;
+      own[0] ^= low_change;
+      own[1] ^= high_change;
       finish_blocks(own);
-      change.columns |= low | high, changed_rows |= unsigned{(low | high) != 0} << y;
-      if (kIsBack ? kBlockSide * y < kRim : kBlockSide * y >= kTileSide - kRim)
-        change.rim_columns |= low | high;
+      const uint64_t changed = low_change | high_change;
+      change.columns |= changed;
+      changed_rows |= unsigned{changed != 0} << y;  // A branch here could not be predicted.
+      if (top >= Input::kRimBegin && top < Input::kRimBegin + kTileRim)
+        change.rim_columns |= changed;
     });
-    columns &= ~0u << (first + kStrip);
+    columns_left &= ~0u << (first + kStripColumns);
   }
-  each_bit(whole_blocks(change.columns) & 0x1111111111111111,
-           [&](int x) { changed_columns |= 1 << x / kBlockSide; });
+
+  unsigned changed_columns = 0;
+  const uint64_t one_bit_for_each_block = whole_blocks(change.columns) & 0x1111111111111111;
+  each_bit(one_bit_for_each_block, [&](int x) { changed_columns |= 1 << x / kBlockSide; });
   blocks = {uint16_t(changed_columns), uint16_t(changed_rows)};
   return change;
 }
 
 template <class Family>
 constexpr VectorSteps kSteps = {
-    step_squares<Family>, {}, {step_tile<Family, false>, step_tile<Family, true>}, {}};
+    .base = step_squares<Family>,
+    .counted = nullptr,
+    .tile = {step_tile<Family, 0>, step_tile<Family, 1>},
+    .small_tiles = {},
+    .small_tiles_counted = nullptr,
+};
 
 }  // namespace
 
 const VectorSteps& steps_of(StateFamily family) {
-  static constexpr const VectorSteps* kAll[] = {&kSteps<Generations>, &kSteps<Marks>,
-                                                &kSteps<Tree<4>>, &kSteps<Tree<8>>};
-  return *kAll[static_cast<int>(family)];
+  switch (family) {
+    case StateFamily::kGenerations:
+      return kSteps<Generations>;
+    case StateFamily::kMarks:
+      return kSteps<Marks>;
+    case StateFamily::kTreeOfFour:
+      return kSteps<Tree<4>>;
+    default:
+      return kSteps<Tree<8>>;
+  }
 }
 
 }  // namespace hashlife

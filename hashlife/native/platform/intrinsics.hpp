@@ -13,14 +13,33 @@
 
 namespace hashlife {
 
-auto load_acquire(const auto& place) { return __atomic_load_n(&place, __ATOMIC_ACQUIRE); }
-auto load_relaxed(const auto& place) { return __atomic_load_n(&place, __ATOMIC_RELAXED); }
-void store_release(auto& place, auto value) { __atomic_store_n(&place, value, __ATOMIC_RELEASE); }
-void store_relaxed(auto& place, auto value) { __atomic_store_n(&place, value, __ATOMIC_RELAXED); }
-auto fetch_add_relaxed(auto& place, auto n) {
-  return __atomic_fetch_add(&place, n, __ATOMIC_RELAXED);
+template <class T>
+T load_acquire(const T& place) {
+  return __atomic_load_n(&place, __ATOMIC_ACQUIRE);
 }
 
+template <class T>
+T load_relaxed(const T& place) {
+  return __atomic_load_n(&place, __ATOMIC_RELAXED);
+}
+
+template <class T>
+void store_release(T& place, T value) {
+  __atomic_store_n(&place, value, __ATOMIC_RELEASE);
+}
+
+template <class T>
+void store_relaxed(T& place, T value) {
+  __atomic_store_n(&place, value, __ATOMIC_RELAXED);
+}
+
+template <class T>
+T fetch_add_relaxed(T& place, T value) {
+  return __atomic_fetch_add(&place, value, __ATOMIC_RELAXED);
+}
+
+// Stores `value` if the place holds `expected`. Otherwise it sets `expected` to what the place
+// holds, and returns false.
 template <class T>
 bool compare_and_swap(T& place, T& expected, T value) {
   return __atomic_compare_exchange_n(&place, &expected, value, false, __ATOMIC_ACQ_REL,

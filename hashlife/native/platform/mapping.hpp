@@ -62,8 +62,8 @@ class Mapping {
     return (bytes + unit - 1) / unit * unit;
   }
 
-  // This and the next tell whether the system agreed. Pages that it would not take back must stay
-  // counted in `bytes_`, or a later growth would take their old content for zeros.
+  // Returns whether the system agreed. Pages that it would not take back must stay counted in
+  // `bytes_`, or a later growth would take their old content for zeros.
   bool resize_in_place(size_t bytes) {
     const bool is_done = bytes < bytes_ ? system::decommit(address_ + bytes, bytes_ - bytes)
                                         : system::commit(address_ + bytes_, bytes - bytes_);
@@ -71,9 +71,11 @@ class Mapping {
     return is_done;
   }
 
+  // Moves the content to a new reservation, and returns whether the system agreed.
   bool move(size_t bytes, size_t reserved_bytes) {
     Mapping fresh;
-    fresh.address_ = system::reserve(fresh.reserved_bytes_ = reserved_bytes);
+    fresh.reserved_bytes_ = reserved_bytes;
+    fresh.address_ = system::reserve(reserved_bytes);
     if (!fresh.address_ || !fresh.resize_in_place(bytes)) return false;
     const size_t kept = std::min(bytes, bytes_);
     for (size_t done = 0; done < kept; done += kHugePageBytes) {
@@ -86,7 +88,8 @@ class Mapping {
   }
 
   char* address_ = nullptr;
-  size_t bytes_ = 0, reserved_bytes_ = 0;
+  size_t bytes_ = 0;
+  size_t reserved_bytes_ = 0;
 };
 
 }  // namespace hashlife

@@ -52,11 +52,11 @@ void* start_thread(size_t stack_bytes, std::function<void()>& body) {
   auto thread = std::make_unique<pthread_t>();
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
-  const bool failed =
-      pthread_attr_setstacksize(&attributes, (stack_bytes | (page_bytes() - 1)) + 1) ||
-      pthread_create(thread.get(), &attributes, run, &body);
+  const size_t pages = stack_bytes / page_bytes() + 1;
+  int error = pthread_attr_setstacksize(&attributes, pages * page_bytes());
+  if (!error) error = pthread_create(thread.get(), &attributes, run, &body);
   pthread_attr_destroy(&attributes);
-  return failed ? nullptr : thread.release();
+  return error ? nullptr : thread.release();
 }
 
 void join_thread(void* thread) {

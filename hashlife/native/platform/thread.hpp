@@ -1,44 +1,18 @@
-// Threads, and the ways in which they wait for each other.
+// Threads, and the pool of them that helps with a store's work.
 #pragma once
 
 #include <algorithm>
-#include <atomic>
 #include <condition_variable>
+#include <cstdint>
 #include <list>
 #include <mutex>
-#include <thread>
 #include <utility>
 
-#include "platform/intrinsics.hpp"
 #include "platform/system.hpp"
 
 namespace hashlife {
 
-// Waits a little longer each time: most waits are brief, but the awaited thread may have no core.
-class Backoff {
- public:
-  void wait() {
-    if (++rounds_ > 4000) return system::nap();
-    if (rounds_ > 2000) return std::this_thread::yield();
-    relax();
-  }
-
- private:
-  unsigned rounds_ = 0;
-};
-
-class SpinLock {
- public:
-  void lock() {
-    for (Backoff backoff; is_held_.exchange(true, std::memory_order_acquire);) backoff.wait();
-  }
-  void unlock() { is_held_.store(false, std::memory_order_release); }
-
- private:
-  std::atomic<bool> is_held_{false};
-};
-
-// Its stack has a chosen size, which std::thread cannot give. It joins when it is destroyed.
+// A thread whose stack has a chosen size, which std::thread cannot give. Destroying it joins it.
 class Thread {
  public:
   // Throws std::bad_alloc if the system refuses.
@@ -54,12 +28,13 @@ class Thread {
   void* const handle_;
 };
 
-// Those that help whoever is using a store. They sleep between jobs, until they are dismissed.
+// The threads that help whoever is using a store. They are numbered from 1, as the caller is 0.
+// They sleep between jobs, until they are dismissed.
 class Helpers {
  public:
   ~Helpers() { dismiss(); }
 
-  // It is for a time when there is no job.
+  // Ends the threads. No job may be under way.
   void dismiss() {
     if (threads_.empty()) return;
     announce(threads_.size(), nullptr);
@@ -67,25 +42,32 @@ class Helpers {
     working_ = 0;
   }
 
-  // Its end waits for the helpers, so whoever holds it must first have told them to stop.
+  // One use of the helpers. Destroying a job waits for them, so its owner must first have told them
+  // to stop.
   class Job {
    public:
     explicit Job(Helpers& helpers) : helpers_(helpers) {}
     Job(const Job&) = delete;
     ~Job() {
+      if (count_ == 0) return;
       std::unique_lock locked(helpers_.lock_);
-      helpers_.changed_.wait(locked, [&] { return !count_ || !helpers_.working_; });
-      if (count_) helpers_.body_ = nullptr;
+      helpers_.changed_.wait(locked, [&] { return helpers_.working_ == 0; });
+      helpers_.body_ = nullptr;
     }
 
-    // Has them call `body(1)`, `body(2)` and so on, unless it has begun before. The body must use
-    // nothing on the caller's stack: see Kernel::take_gil.
+    // Has `count` helpers each call `body` with its own number. Only the first call does anything.
+    // The body must use nothing on the caller's stack: see Kernel::take_gil.
     void begin(size_t count, size_t stack_bytes, std::function<void(size_t)> body) {
-      if (!std::exchange(has_begun_, true) && count && !helpers_.body_)
-        if ((count_ = helpers_.hire(count, stack_bytes)))
-          helpers_.announce(count_, std::move(body));
+      if (has_begun_) return;
+      has_begun_ = true;
+      const bool have_another_job = helpers_.body_ != nullptr;
+      if (count == 0 || have_another_job) return;
+      count_ = helpers_.start_threads(count, stack_bytes);
+      if (count_ > 0) helpers_.announce(count_, std::move(body));
     }
-    // It is fewer than were asked for if the system refuses, or if they have another job.
+
+    // How many helpers took the job. They are fewer than were asked for if the system refused, or
+    // if they had another job.
     size_t count() const { return count_; }
     bool has_begun() const { return has_begun_; }
 
@@ -96,43 +78,57 @@ class Helpers {
   };
 
  private:
-  size_t hire(size_t count, size_t stack_bytes) {
+  static constexpr size_t kLeastStackBytes = 1 << 20;
+
+  // Sees that `count` threads exist, with large enough stacks. Returns how many of them do.
+  size_t start_threads(size_t count, size_t stack_bytes) {
     if (stack_bytes > stack_bytes_) dismiss();
     if (threads_.empty()) stack_bytes_ = std::max(stack_bytes, kLeastStackBytes);
     try {
-      while (threads_.size() < count)
-        threads_.emplace_back(stack_bytes_, [this, number = threads_.size() + 1, seen = jobs_] {
-          serve(number, seen);
-        });
+      while (threads_.size() < count) {
+        const size_t number = threads_.size() + 1;
+        const uint64_t last_seen = announcements_;
+        threads_.emplace_back(stack_bytes_, [=, this] { serve(number, last_seen); });
+      }
     } catch (const std::bad_alloc&) {
+      // Fewer threads give the same result.
     }
     return std::min(count, threads_.size());
   }
 
+  // Wakes the first `count` threads to run a body. A null body ends them.
   void announce(size_t count, std::function<void(size_t)> body) {
     const std::lock_guard locked(lock_);
-    body_ = std::move(body), wanted_ = working_ = count, ++jobs_;
+    body_ = std::move(body);
+    wanted_ = count;
+    working_ = count;
+    ++announcements_;
     changed_.notify_all();
   }
 
-  void serve(size_t number, uint64_t seen) {
-    for (std::unique_lock locked(lock_);;) {
-      changed_.wait(locked,
-                    [&] { return std::exchange(seen, jobs_) != jobs_ && number <= wanted_; });
+  // The whole life of one thread.
+  void serve(size_t number, uint64_t last_seen) {
+    std::unique_lock locked(lock_);
+    for (;;) {
+      changed_.wait(locked, [&] { return announcements_ != last_seen; });
+      last_seen = announcements_;
+      if (number > wanted_) continue;
       if (!body_) return;
       locked.unlock();
       body_(number);
       locked.lock();
-      if (!--working_) changed_.notify_all();
+      --working_;
+      if (working_ == 0) changed_.notify_all();
     }
   }
 
-  static constexpr size_t kLeastStackBytes = 1 << 20;
   std::mutex lock_;
   std::condition_variable changed_;
-  std::function<void(size_t)> body_;
-  size_t wanted_ = 0, working_ = 0, stack_bytes_ = 0;
-  uint64_t jobs_ = 0;
+  std::function<void(size_t)> body_;  // Null between jobs.
+  size_t wanted_ = 0;                 // How many threads the latest announcement was for.
+  size_t working_ = 0;                // How many of those have yet to finish.
+  size_t stack_bytes_ = 0;
+  uint64_t announcements_ = 0;
   std::list<Thread> threads_;
 };
 

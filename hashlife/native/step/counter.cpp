@@ -6,19 +6,34 @@
 namespace hashlife {
 namespace {
 
-constexpr int kCountedLevel = kBaseLevel + 1, kLeastStepLog2 = 4, kMostStepLog2 = 12;
+// The recursion ends at wide squares, whose whole stride is the shortest leap that can be counted.
+constexpr int kCountedLevel = kBaseLevel + 1;
+constexpr int kLeastStepLog2 = kCountedLevel - 2;
+constexpr int kMostStepLog2 = 12;
+
+// Series are allocated from blocks of so many counts.
 constexpr size_t kBlockLength = size_t{4} << kMostStepLog2;
+
+// What solving one square costs.
+constexpr size_t kTicksPerSquare = 80;
 
 // The nine half-sized squares of a square, in reading order.
 std::array<Quad, 9> ninths_of(const Store& store, Id square) {
   const Quad four = store.children(square);
   const Quad nw = store.children(four.nw), ne = store.children(four.ne);
   const Quad sw = store.children(four.sw), se = store.children(four.se);
-  const Quad north = between_columns(nw, ne), south = between_columns(sw, se);
-  const auto middle = between_rows;
-  return {nw, north, ne, middle(nw, sw), middle(north, south), middle(ne, se), sw, south, se};
+  return {nw,
+          between_columns(nw, ne),
+          ne,
+          between_rows(nw, sw),
+          middle_of(nw, ne, sw, se),
+          between_rows(ne, se),
+          sw,
+          between_columns(sw, se),
+          se};
 }
 
+// The four squares that are made of 2x2 of nine others.
 std::array<Id, 4> quarters_of(Store& store, const std::array<Id, 9>& nine) {
   const auto from = [&](size_t i) {
     return store.join({nine[i], nine[i + 1], nine[i + 3], nine[i + 4]});
@@ -40,8 +55,11 @@ class Counter::Recursion {
     if (const Counted* known = counter_.memo_.find(square)) return *known;
     const Counted counted = level == kCountedLevel ? step(square) : divide(square, level);
     counter_.memo_.at(square, store_.interrupter) = counted;
-    if (const size_t bytes = counter_.bytes(); bytes > borrowed_) loan_.raise_to(borrowed_ = bytes);
-    store_.interrupter.tick(80);
+    if (counter_.bytes() > borrowed_) {
+      borrowed_ = counter_.bytes();
+      loan_.raise_to(borrowed_);
+    }
+    store_.interrupter.tick(kTicksPerSquare);
     return counted;
   }
 
@@ -52,19 +70,20 @@ class Counter::Recursion {
                               store_.children(four.sw), store_.children(four.se)};
     Cells centre[4];
     std::array<uint32_t, 2 * kBaseGenerations> counts;
-    counter_.rule_.steps_on(counter_.path_)
-        .counted(counter_.rule_.circuit(), store_.leaves.view().nodes, quarters, centre,
-                 counts.data());
+    const Rule& rule = counter_.rule_;
+    const VectorSteps& steps = rule.steps_on(counter_.path_);
+    steps.counted(rule.circuit(), store_.leaves.view().nodes, quarters, centre, counts.data());
     const Id result = store_.join({store_.leaf(centre[0]), store_.leaf(centre[1]),
                                    store_.leaf(centre[2]), store_.leaf(centre[3])});
-    if (counts == decltype(counts){}) return {result, nullptr};
+    const bool is_always_empty = counts == decltype(counts){};
+    if (is_always_empty) return {result, nullptr};
     uint32_t* const populations = zeros(counts.size());
     std::copy(counts.begin(), counts.end(), populations);
     return {result, populations};
   }
 
   Counted divide(Id square, int level) {
-    const size_t half = size_t{1} << (level - 3);
+    const size_t half = size_t{1} << (level - 3);  // The generations of each round.
     uint32_t* populations = nullptr;
     const auto add = [&](const Counted& part, size_t first) {
       if (!part.populations) return;
@@ -76,7 +95,8 @@ class Counter::Recursion {
     for (size_t i = 0; i < 9; ++i) {
       const Counted part = solve(store_.join(ninths[i]), level - 1);
       halfway[i] = part.result;
-      if (i % 3 < 2 && i / 3 < 2) add(part, 0);
+      const bool is_north_western = i % 3 < 2 && i / 3 < 2;
+      if (is_north_western) add(part, 0);
     }
     std::array<Id, 4> four = quarters_of(store_, halfway);
     for (Id& quarter : four) {
@@ -103,25 +123,28 @@ class Counter::Recursion {
   size_t borrowed_ = counter_.bytes();
 };
 
-// Walks the squares above those, which divide only space. A series for each would take too much
-// memory, so each only notes which series it is the sum of.
+// Walks the squares that are larger than those, which divide only space. A series for each would
+// take too much memory, so each only notes which series it is the sum of.
 struct Counter::Spreading {
   using Key = Id;
   struct Value {
     Id result;
-    uint32_t sum;
+    uint32_t sum;  // Its number in `sums`.
   };
+
+  // The series of a square: its own `populations` if it takes a whole stride, and otherwise the sum
+  // of four earlier ones. Sum 0 is that of empty space.
   struct Sum {
-    std::array<uint32_t, 4> terms;  // Earlier sums, of which the first is empty.
+    std::array<uint32_t, 4> terms;
     const uint32_t* populations;
-    uint64_t copies;
+    uint64_t copies;  // How often the square occurs in the whole. It is filled in last.
   };
 
   Store& store;
   Recursion& recursion;
-  const int stride_level;
+  const int stride_level;  // The level whose whole stride is the leap.
   std::vector<Sum> sums{1};
-  FlatMap<Id, Value> strides{};
+  FlatMap<Id, Value> strides{};  // The squares of that level, which the fold does not remember.
   Loan loan{store};
 
   Value noted(Id result, const Sum& sum) {
@@ -139,7 +162,7 @@ struct Counter::Spreading {
     strides.at(square, store.interrupter) = value;
     return value;
   }
-  Value leaf(Id) const { return {}; }
+  Value leaf(Id) const { return {}; }  // The walk never goes down so far.
   std::array<Id, 4> split(Id square, int) const {
     const std::array<Quad, 9> ninths = ninths_of(store, square);
     std::array<Id, 9> centres;
@@ -154,10 +177,10 @@ struct Counter::Spreading {
   }
 };
 
-// A full map is about to need its own slots and twice as many.
 size_t Counter::bytes() const {
-  return (memo_.is_full() ? 3 : 1) * memo_.bytes() +
-         blocks_.size() * kBlockLength * sizeof(uint32_t);
+  // A full map is about to need its own slots and twice as many.
+  const size_t memo_bytes = memo_.is_full() ? 3 * memo_.bytes() : memo_.bytes();
+  return memo_bytes + blocks_.size() * kBlockLength * sizeof(uint32_t);
 }
 
 void Counter::forget() {
@@ -170,7 +193,8 @@ Square Counter::leap(Store& store, Square centred, std::span<uint64_t> populatio
   const int step_log2 =
       std::clamp(std::countr_zero(populations.size()), kLeastStepLog2, kMostStepLog2);
   require(populations.size() == size_t{1} << step_log2, "no such step");
-  // The cells lie in the central quarter of its width, which has four cells for each generation.
+  // After padding, the cells lie in the central quarter of the square's width. That quarter is at
+  // least four cells wide for each generation, so nothing can leave the regions that are counted.
   const Square square = padded(store, centred, std::max(centred.level, step_log2 + 2) + 2);
   if (collections_ != store.collections()) forget();
   collections_ = store.collections();
@@ -189,6 +213,7 @@ Square Counter::leap(Store& store, Square centred, std::span<uint64_t> populatio
   const Spreading::Value whole = fold(store, walk, square.id, square.level, memo);
 
   // Nothing from here on can fail or be interrupted, so a leap adds all of its counts or none.
+  // Going back from the whole, each sum hands its copies on to its terms.
   walk.sums[whole.sum].copies = 1;
   for (size_t number = whole.sum; number > 0; --number) {
     const auto [terms, series, copies] = walk.sums[number];

@@ -18,8 +18,9 @@ class Counter {
  public:
   Counter(const Rule& rule, const VectorPath& path) : rule_(rule), path_(path) {}
 
-  // A centred square as many generations later as there are `populations`, which is a power of
-  // two. It adds the population of each earlier one to those. It is run within `with_room`.
+  // Advances a centred square by as many generations as there are `populations`, which must be a
+  // power of two. It adds to those the population of each generation, from the start to the last
+  // but one. It must be run within Store::with_room.
   Square leap(Store& store, Square centred, std::span<uint64_t> populations);
 
  private:
@@ -39,7 +40,7 @@ class Counter {
   // These are kept from one leap to the next, until a collection changes the ids.
   FlatMap<Id, Counted> memo_;
   std::vector<std::unique_ptr<uint32_t[]>> blocks_;
-  std::span<uint32_t> unused_;
+  std::span<uint32_t> unused_;  // What is left of the last of the blocks, which hold the series.
   uint64_t collections_ = 0;
 };
 

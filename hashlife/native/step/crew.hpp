@@ -9,7 +9,7 @@
 #include <climits>
 #include <vector>
 
-#include "platform/thread.hpp"
+#include "platform/backoff.hpp"
 #include "store/node.hpp"
 
 namespace hashlife {
@@ -26,10 +26,12 @@ struct Stride {
   Question question = Question::kResult;
   uint8_t axis = 0;  // Only a flow has one.
 
-  // An answer needs only answers of lower rank.
-  int rank() const { return 2 * level + (question == Question::kLayers); }
+  // An answer needs only answers of lower rank. A pair of layers needs the other answers of its own
+  // level, so it ranks just above them.
+  int rank() const { return 2 * level + (question == Question::kLayers ? 1 : 0); }
 };
 
+// Claimed squares, or their queries, which all take one stride.
 struct Tasks {
   const Id* begin;
   const Id* end;
@@ -48,7 +50,8 @@ enum class Stop { kNo, kFinished, kSliceEnded, kStoreFull, kStreamsSeen, kChaosS
 // One thread's offers. Each has a lock of its own, so threads that are busy never meet.
 class alignas(64) Offers {
  public:
-  // Until it withdraws them, the owner touches its tasks only through `take_front`.
+  // Returns false if there is no room for another offer. Until it withdraws the tasks, their owner
+  // touches them only through `take_front`.
   bool offer(Tasks& tasks) {
     const std::lock_guard locked(lock_);
     if (count_ == kMostOffers) return false;
@@ -57,7 +60,7 @@ class alignas(64) Offers {
     return true;
   }
 
-  // The last that were offered.
+  // Withdraws the tasks that were offered last.
   void withdraw() {
     const std::lock_guard locked(lock_);
     --count_;
@@ -71,21 +74,22 @@ class alignas(64) Offers {
     return front;
   }
 
-  // No less than the rank of the largest tasks up to a rank, or 0 if there are none.
+  // An upper bound on the highest rank on offer that is at most `rank`, or 0 if there is none. It
+  // takes no lock.
   int best_up_to(int rank) const {
     const Ranks ranks = ranks_.load(std::memory_order_relaxed);
     return ranks.lowest <= rank ? std::min(ranks.highest, rank) : 0;
   }
 
-  // Copies into `place` some of those tasks. It takes from the back, far from where their owner is
-  // working.
+  // Takes some of the highest-ranking tasks, up to a rank, and copies them to `place`. It takes
+  // from the back, far from where their owner is working.
   Tasks steal(int highest_rank, auto most_at_level, Id* place) {
     const std::lock_guard locked(lock_);
     Tasks* best = nullptr;
     for (int i = 0; i < count_; ++i) {
       const int rank = offers_[i]->stride.rank();
-      if (offers_[i]->size() && rank <= highest_rank && (!best || rank > best->stride.rank()))
-        best = offers_[i];
+      if (offers_[i]->size() == 0 || rank > highest_rank) continue;
+      if (!best || rank > best->stride.rank()) best = offers_[i];
     }
     if (!best) return {place, place, {}};
     const size_t count = std::min(best->size(), most_at_level(best->stride.level));
@@ -102,11 +106,14 @@ class alignas(64) Offers {
     int lowest = INT_MAX, highest = 0;
   };
 
+  // Publishes the range of ranks on offer, for `best_up_to`.
   void advertise() {
     Ranks ranks;
-    for (int i = 0; i < count_; ++i)
-      if (const int rank = offers_[i]->stride.rank(); offers_[i]->size())
-        ranks = {std::min(ranks.lowest, rank), std::max(ranks.highest, rank)};
+    for (int i = 0; i < count_; ++i) {
+      if (offers_[i]->size() == 0) continue;
+      const int rank = offers_[i]->stride.rank();
+      ranks = {std::min(ranks.lowest, rank), std::max(ranks.highest, rank)};
+    }
     ranks_.store(ranks, std::memory_order_relaxed);
   }
 
@@ -122,6 +129,7 @@ class Crew {
 
   Stop stop_reason() const { return stop_.load(std::memory_order_relaxed); }
   bool stopped() const { return stop_reason() != Stop::kNo; }
+  // Only the first reason is kept.
   void stop(Stop reason) {
     Stop running = Stop::kNo;
     stop_.compare_exchange_strong(running, reason);
@@ -141,16 +149,19 @@ class Crew {
 
   Offers& offers_of(size_t thread) { return offers_[thread]; }
 
-  // Those with the largest tasks up to a rank, if there are any. Each thread looks first at the
-  // next one's, so that those who are idle spread out.
+  // The offers with the highest-ranking tasks up to a rank, or null if there are none. Each thread
+  // looks first at the next thread's, so that those who are idle spread out.
   Offers* best_offers(size_t thread, int highest_rank) {
     Offers* best = nullptr;
     int best_rank = 0;
     for (size_t turn = 1; turn <= offers_.size(); ++turn) {
-      Offers& offers =
-          offers_[thread + turn - (thread + turn < offers_.size() ? 0 : offers_.size())];
-      if (const int rank = offers.best_up_to(highest_rank); rank > best_rank)
-        best = &offers, best_rank = rank;
+      size_t other = thread + turn;
+      if (other >= offers_.size()) other -= offers_.size();
+      const int rank = offers_[other].best_up_to(highest_rank);
+      if (rank > best_rank) {
+        best = &offers_[other];
+        best_rank = rank;
+      }
     }
     return best;
   }

@@ -1,3 +1,5 @@
+// Throughout this file, `side` is the width of a cell in bits: 1, or kBlockSide with many states.
+#include "step/grid_leap.hpp"
 
 #include "step/tile_leap.hpp"
 #include "store/states.hpp"
@@ -5,29 +7,36 @@
 namespace hashlife {
 namespace {
 
+// No cell of a field is this far from the centre.
 constexpr int64_t kFar = int64_t{1} << 62;
+
 constexpr uint64_t kTidyGenerations = 64;
 
+// A cell that is to be copied across a seam, with its place in bits.
 struct Copy {
   int64_t x, y;
   uint16_t bits;  // Four to a row.
 };
 
-// The part of a tile's side, from `corner`, that lies between two places.
-std::pair<int, int> overlap(int64_t corner, int64_t first, int64_t end) {
-  const auto within = [&](int64_t at) {
+struct Range {
+  int begin, end;
+};
+
+// The rows, or columns, of a tile that lie from `begin` to just before `end`. The tile's own first
+// is at `corner`.
+Range overlap(int64_t corner, int64_t begin, int64_t end) {
+  const auto in_tile = [&](int64_t at) {
     return int(std::clamp<int64_t>(at - corner, 0, kTileSide));
   };
-  return {within(first), within(end)};
+  return {in_tile(begin), in_tile(end)};
 }
 
 // The bits of a tile's row that lie in a rectangle.
 uint64_t columns_in(Field::Rectangle part, int64_t tile_left) {
-  const auto [first, last] = overlap(tile_left, part.left, part.right);
-  return (uint64_t{1} << last) - (uint64_t{1} << first);
+  const Range columns = overlap(tile_left, part.left, part.right);
+  return (uint64_t{1} << columns.end) - (uint64_t{1} << columns.begin);
 }
 
-// A cell is `side` bits wide.
 Field::Rectangle in_bits(Field::Rectangle cells, int side) {
   return {side * cells.left, side * cells.top, side * cells.right, side * cells.bottom};
 }
@@ -37,8 +46,8 @@ bool has_cells(Field& field, Field::Rectangle part) {
   uint64_t seen = 0;
   field.edit(part, [&](const Tile& tile, int64_t left, int64_t top) {
     const uint64_t columns = columns_in(part, left);
-    for (auto [y, end] = overlap(top, part.top, part.bottom); y < end; ++y)
-      seen |= tile.rows[y] & columns;
+    const Range rows = overlap(top, part.top, part.bottom);
+    for (int y = rows.begin; y < rows.end; ++y) seen |= tile.rows[y] & columns;
     return false;
   });
   return seen != 0;
@@ -47,32 +56,48 @@ bool has_cells(Field& field, Field::Rectangle part) {
 void clear(Field& field, Field::Rectangle part) {
   field.edit(part, [&](Tile& tile, int64_t left, int64_t top) {
     const uint64_t columns = columns_in(part, left);
+    const Range rows = overlap(top, part.top, part.bottom);
     uint64_t lost = 0;
-    for (auto [y, end] = overlap(top, part.top, part.bottom); y < end; ++y)
-      lost |= tile.rows[y] & columns, tile.rows[y] &= ~columns;
+    for (int y = rows.begin; y < rows.end; ++y) {
+      lost |= tile.rows[y] & columns;
+      tile.rows[y] &= ~columns;
+    }
     return lost != 0;
   });
 }
 
+void clear_outside(Field& field, Field::Rectangle kept) {
+  clear(field, {-kFar, -kFar, kept.left, kFar});
+  clear(field, {kept.right, -kFar, kFar, kFar});
+  clear(field, {-kFar, -kFar, kFar, kept.top});
+  clear(field, {-kFar, kept.bottom, kFar, kFar});
+}
+
+// The cells are listed before any is written, as writing may add patches to the field. `copies` is
+// only room for that list.
 void copy_across(Field& field, const Seam& seam, int side, std::vector<Copy>& copies) {
-  const auto [a, b, u, c, d, v] = seam.map;
   const Field::Rectangle part = in_bits(seam.cells, side);
+  const uint64_t cell_mask = (1u << side) - 1;
   copies.clear();
   field.edit(part, [&](const Tile& tile, int64_t left, int64_t top) {
-    for (auto [y, bottom] = overlap(top, part.top, part.bottom); y < bottom; y += side)
-      for (auto [x, right] = overlap(left, part.left, part.right); x < right; x += side) {
+    const Range rows = overlap(top, part.top, part.bottom);
+    const Range columns = overlap(left, part.left, part.right);
+    for (int y = rows.begin; y < rows.end; y += side)
+      for (int x = columns.begin; x < columns.end; x += side) {
         uint16_t bits = 0;
         for (int row = 0; row < side; ++row)
-          bits |= (tile.rows[y + row] >> x & ((1 << side) - 1)) << kBlockSide * row;
+          bits |= (tile.rows[y + row] >> x & cell_mask) << kBlockSide * row;
         if (bits) copies.push_back({left + x, top + y, bits});
       }
     return false;
   });
+
+  const auto [a, b, u, c, d, v] = seam.map;
   for (const Copy& copy : copies) {
-    int64_t x = a * copy.x + b * copy.y + u * side, y = c * copy.x + d * copy.y + v * side;
-    Tile& tile = field.tile_to_change(x, y);
+    const auto [tile, x, y] = field.cell_to_change(a * copy.x + b * copy.y + u * side,
+                                                   c * copy.x + d * copy.y + v * side);
     for (int row = 0; row < side; ++row)
-      tile.rows[y + row] |= uint64_t{copy.bits >> kBlockSide * row & 15u} << x;
+      tile->rows[y + row] |= uint64_t{copy.bits >> kBlockSide * row & 15u} << x;
   }
 }
 
@@ -83,24 +108,31 @@ SteppedGrid stepped_on_grid(Store& store, Square centred, const VectorPath& path
                             std::span<const Seam> seams, Field::Rectangle watched,
                             uint64_t generations) try {
   const int side = rules[0]->has_states() ? kBlockSide : 1;
+  const bool rules_differ = rules[0] != rules[1];
   Loan loan(store);
-  Field field(store, centred, 1, TileLeap::most_bytes(store));
+  Field field(store, centred, /*planes=*/1, TileLeap::most_bytes(store));
   std::vector<Copy> copies;
   for (uint64_t age = 0; age < generations; ++age) {
     for (const Seam& seam : seams) copy_across(field, seam, side, copies);
-    // The second step only takes the cells back to the first phase.
+
     Tally tally;
-    for (int phase = 0; phase < 2; ++phase) {
-      if (!age || (!phase && rules[0] != rules[1])) field.stir(phase);
+    const auto step_from = [&](int phase, int kernel_generations) {
       field.grow(phase);
-      field.step({rules[age % 2], &path, phase, phase ? 0 : side, nullptr}, 0,
-                 field.visited_count(), tally);
+      field.step({rules[age % 2], &path, phase, kernel_generations}, 0, field.visited_count(),
+                 tally);
+    };
+    // A sleeping tile is right only under the rule that last wrote it.
+    if (age == 0 || rules_differ) field.wake_all(0);
+    step_from(0, side);
+    // The second step only takes the cells back to phase 0.
+    if (age == 0) field.wake_all(1);
+    step_from(1, 0);
+
+    clear_outside(field, in_bits(grid, side));
+    if ((age + 1) % kTidyGenerations == 0) {
+      field.grow(0);
+      field.tidy();
     }
-    clear(field, {-kFar, -kFar, side * grid.left, kFar});
-    clear(field, {side * grid.right, -kFar, kFar, kFar});
-    clear(field, {-kFar, -kFar, kFar, side * grid.top});
-    clear(field, {-kFar, side * grid.bottom, kFar, kFar});
-    if (age % kTidyGenerations == kTidyGenerations - 1) field.grow(0), field.tidy();
     loan.raise_to(field.bytes());
     store.interrupter.tick(4 * tally.tiles + field.patch_count() + 16);
     if (has_cells(field, in_bits(watched, side))) return {field.square(store), age + 1};

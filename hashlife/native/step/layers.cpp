@@ -16,7 +16,7 @@ bool Worker::advance_layers(const Id* layers, size_t count, Stride stride, Id* r
   const Branch* const nodes = store_.branches.view().nodes;
   if (!ask_of_pairs(layers, count, stride, results)) return false;
   for (size_t i = 0; i < count; ++i) prefetch(nodes + results[i]);
-  for (size_t i = 0; i < count; ++i) {
+  for (size_t i = 0; i < count; ++i) {  // This undoes `pack`.
     const Quad& packed = nodes[results[i]].key;
     const bool is_pair = packed.ne == plan_.whole_layers_label;
     results[count + i] = is_pair ? packed.sw : kEmpty;
@@ -25,7 +25,8 @@ bool Worker::advance_layers(const Id* layers, size_t count, Stride stride, Id* r
   return true;
 }
 
-// A pair is kept as its first layer if the second is empty, and otherwise as its own query.
+// Turns each pair into one id, which goes to its own place in `results`. That id is the first layer
+// if the second is empty, and otherwise the pair's own query.
 bool Worker::pack(const Id* layers, size_t count, const Id* places, Id* results) {
   Interner<Branch>::Batch packed(branches_);
   for (size_t i = 0; i < count; ++i) {
@@ -38,7 +39,8 @@ bool Worker::pack(const Id* layers, size_t count, const Id* places, Id* results)
   return finish(packed);
 }
 
-// Leaves its queries on the trail.
+// Asks a question of each pair, and leaves the queries on the trail. A trivial question is not
+// asked, and its answer is kEmpty.
 bool Worker::ask_of_pairs(const Id* layers, size_t count, Stride stride, Id* results) {
   const Id label = label_of(stride);
   Id* const queries = trail_.push(count);
@@ -54,45 +56,56 @@ bool Worker::ask_of_pairs(const Id* layers, size_t count, Stride stride, Id* res
   return finish(asked) && look_up(queries, count, stride, results);
 }
 
+// Each task is a query, whose north-west child is the first layer and whose south-west is the
+// second. The tasks are sorted by their *places*, which are their numbers in the batch.
 bool Worker::solve_layers(Tasks tasks, Id* results) {
   const Branch* const nodes = store_.branches.view().nodes;
   const size_t count = tasks.size();
-  const Stride stride = tasks.stride, plain{stride.level, stride.whole};
+  const Stride stride = tasks.stride;
+  const Stride plain{stride.level, stride.whole};
   const auto pair_at = [&](Id place) -> const Quad& { return nodes[tasks.begin[place]].key; };
   Id* const trail_top = trail_.end();
 
   Id* const places = scratch_.push(count);
   Id* const end = places + count;
   for (size_t i = 0; i < count; ++i) {
-    const Quad& pair = pair_at(places[i] = Id(i));
-    prefetch(nodes + pair.nw), prefetch(nodes + pair.sw);
+    places[i] = Id(i);
+    const Quad& pair = pair_at(places[i]);
+    prefetch(nodes + pair.nw);
+    prefetch(nodes + pair.sw);
   }
 
   Id* entangled = places;
   if (!bring_independent_forward(tasks, entangled, end)) return false;
   for (const auto& [first, last] : {std::pair(places, entangled), std::pair(entangled, end)}) {
     const auto pairs = static_cast<size_t>(last - first);
-    if (!pairs) continue;
+    if (pairs == 0) continue;
     Id* const layers = trail_.push(2 * pairs);
     Id* const later = scratch_.push(2 * pairs);
-    for (size_t i = 0; i < pairs; ++i)
-      layers[i] = pair_at(first[i]).nw, layers[pairs + i] = pair_at(first[i]).sw;
-    if (first < entangled) {
-      if (!advance(layers, 2 * pairs, plain, later)) return false;
-    } else if (stride.level == kSortingLevel) {
-      if (!advance_and_sort(layers, pairs, plain, later)) return false;
-    } else {
-      for (size_t i = 0; i < 2 * pairs; ++i) quads_[i] = nodes[layers[i]].key;
-      if (!solve_branches(quads_.get(), 2 * pairs, stride, later)) return false;
+    for (size_t i = 0; i < pairs; ++i) {
+      layers[i] = pair_at(first[i]).nw;
+      layers[pairs + i] = pair_at(first[i]).sw;
     }
-    if (!pack(later, pairs, first, results)) return false;
+    const bool are_independent = first < entangled;
+    const bool is_done = are_independent ? advance(layers, 2 * pairs, plain, later)
+                                         : advance_entangled(layers, pairs, stride, later);
+    if (!is_done || !pack(later, pairs, first, results)) return false;
   }
   scratch_.pop_to(places);
   trail_.pop_to(trail_top);
   return true;
 }
 
-// Reorders places among the tasks, and moves `begin` past those whose layers cannot touch.
+// Advances pairs whose layers may touch.
+bool Worker::advance_entangled(const Id* layers, size_t count, Stride stride, Id* results) {
+  if (stride.level == kSortingLevel)
+    return advance_and_sort(layers, count, {stride.level, stride.whole}, results);
+  for (size_t i = 0; i < 2 * count; ++i) quads_[i] = store_.children(layers[i]);
+  return solve_branches(quads_.get(), 2 * count, stride, results);
+}
+
+// Reorders the places from `begin` to `end`, and moves `begin` past those whose layers are
+// independent: the second goes forwards, the first goes backwards, and they share no lane.
 bool Worker::bring_independent_forward(Tasks tasks, Id*& begin, Id* end) {
   const Branch* const nodes = store_.branches.view().nodes;
   const auto pair_at = [&](Id place) -> const Quad& { return nodes[tasks.begin[place]].key; };
@@ -111,7 +124,7 @@ bool Worker::bring_independent_forward(Tasks tasks, Id*& begin, Id* end) {
     return true;
   };
 
-  // A second layer that is seen to go one way along one axis need not be tried on the others.
+  // The pairs from `begin` to `end` are those that are still to be tried.
   end = std::partition(begin, end, [&](Id place) { return pair_at(place).sw != kEmpty; });
   const int first_axis = likely_axis_;
   for (int turn = 0; turn < kAxisCount && begin != end; ++turn) {
@@ -119,15 +132,19 @@ bool Worker::bring_independent_forward(Tasks tasks, Id*& begin, Id* end) {
     const Stride stride{tasks.stride.level, true, Question::kFlow, axis};
     if (!find_flows(end, &Quad::sw, stride, second_flows)) return false;
     const auto second = [&](Id place) { return Flow::of(store_.cells(second_flows[place])); };
-    Id* const sliding =
-        std::partition(begin, end, [&](Id at) { return second(at).goes(kForwards); });
-    if (!find_flows(sliding, &Quad::nw, stride, first_flows)) return false;
-    begin = std::partition(begin, sliding, [&](Id place) {
-      if (second(place).ruled_out == kBackwards) likely_axis_ = axis;
+    const auto goes_only_forwards = [&](Id place) { return second(place).ruled_out == kBackwards; };
+
+    Id* const sliding_end =
+        std::partition(begin, end, [&](Id place) { return second(place).goes(kForwards); });
+    if (!find_flows(sliding_end, &Quad::nw, stride, first_flows)) return false;
+    begin = std::partition(begin, sliding_end, [&](Id place) {
+      if (goes_only_forwards(place)) likely_axis_ = axis;
       const Flow first = Flow::of(store_.cells(first_flows[place]));
       return first.goes(kBackwards) && !first.shares_a_lane_with(second(place));
     });
-    end = std::partition(begin, end, [&](Id at) { return second(at).ruled_out != kBackwards; });
+
+    // A second layer that is seen to go one way along this axis need not be tried on the others.
+    end = std::partition(begin, end, [&](Id place) { return !goes_only_forwards(place); });
   }
   scratch_.pop_to(second_flows);
   return true;
@@ -152,13 +169,14 @@ bool Worker::solve_flows(Tasks tasks, Id* results) {
   Id* const trail_top = trail_.end();
   Id* const places = scratch_.push(count);
   Id* const flows = scratch_.push(9 * count);
-  size_t left = count;
+  size_t left = count;  // The first so many places are of squares that may yet slide.
   for (size_t i = 0; i < count; ++i) places[i] = Id(i);
   for (size_t quarter = 0; quarter < 4 && left; ++quarter) {
     Id* const squares = trail_.push(left);
     for (size_t i = 0; i < left; ++i) squares[i] = quarters_of(places[i]).ids()[quarter];
     if (!advance(squares, left, below, flows)) return false;
-    const size_t asked = std::exchange(left, 0);
+    const size_t asked = left;
+    left = 0;
     for (size_t i = 0; i < asked; ++i) {
       results[places[i]] = flows[i];
       if (Flow::of(store_.cells(flows[i])).slides()) places[left++] = places[i];
@@ -168,6 +186,7 @@ bool Worker::solve_flows(Tasks tasks, Id* results) {
   for (size_t i = 0; i < left; ++i) quads_[i] = quarters_of(places[i]);
   Id* const nine = trail_.push(9 * left);
   if (!overlap(quads_.get(), left, nine) || !advance(nine, 9 * left, below, flows)) return false;
+  // The nine are half their own width apart. Lanes are modulo 2^16, so a vast spacing is none.
   const int spacing = below.level > Flow::kLaneBits ? 0 : 1 << (below.level - 1);
   Interner<Leaf>::Batch made(leaves_);
   for (size_t i = 0; i < left; ++i) {
@@ -183,6 +202,7 @@ bool Worker::solve_flows(Tasks tasks, Id* results) {
   return true;
 }
 
+// Finds the union of each pair's layers.
 bool Worker::unite(const Id* layers, size_t count, int level, Id* united) {
   if (level == kLeafLevel) {
     Interner<Leaf>::Batch made(leaves_);
@@ -195,6 +215,7 @@ bool Worker::unite(const Id* layers, size_t count, int level, Id* united) {
     return finish(made);
   }
   if (!ask_of_pairs(layers, count, {level, true, Question::kUnion}, united)) return false;
+  // Where the question was trivial, the union is whichever layer is not empty.
   for (size_t i = 0; i < count; ++i)
     if (united[i] == kEmpty) united[i] = Id{layers[i] | layers[count + i]};
   return true;
@@ -218,7 +239,8 @@ bool Worker::solve_unions(Tasks tasks, Id* results) {
   return true;
 }
 
-// Only a whole stride is followed by sorting. A shorter one leaves all cells in the first layer.
+// Advances each pair as one square, and sorts the result into layers. Only a whole stride is
+// followed by sorting. A shorter one leaves all cells in the first layer.
 bool Worker::advance_and_sort(const Id* layers, size_t count, Stride plain, Id* results) {
   Id* const united = scratch_.push(count);
   if (!unite(layers, count, kSortingLevel, united)) return false;
@@ -226,8 +248,10 @@ bool Worker::advance_and_sort(const Id* layers, size_t count, Stride plain, Id* 
   std::copy_n(united, count, squares);
   if (!advance(squares, count, plain, results)) return false;
   std::fill_n(results + count, count, kEmpty);
-  for (size_t i = 0; i < count && plain.whole; ++i)
-    if (results[i] != kEmpty && !sort(united[i], results[i], results[count + i])) return false;
+  if (plain.whole) {
+    for (size_t i = 0; i < count; ++i)
+      if (results[i] != kEmpty && !sort(united[i], results[i], results[count + i])) return false;
+  }
   scratch_.pop_to(united);
   return true;
 }
@@ -244,10 +268,13 @@ bool Worker::sort(Id square, Id& first, Id& second) {
   bool has_ships = false;
   Interner<Leaf>::Batch made(leaves_);
   for (int i = 0; i < kSide * kSide; ++i) {
+    // In that order, the bits of a leaf's number are those of x and y by turns.
     const auto even_bits = [](int n) { return (n & 1) | (n >> 1 & 2) | (n >> 2 & 4); };
     const int x = even_bits(i), y = even_bits(i >> 1);
-    Id &stays = parts[i], &goes = parts[kSide * kSide + i];
-    stays = after.ids[y][x], goes = kEmpty;
+    Id& stays = parts[i];
+    Id& goes = parts[kSide * kSide + i];
+    stays = after.ids[y][x];
+    goes = kEmpty;
     if (stays == kEmpty) continue;
     Cells rest = store_.cells(stays);
     const Cells ships = motion().forward_ships(rest, before, kSide / 2 + x, kSide / 2 + y);
@@ -258,13 +285,15 @@ bool Worker::sort(Id square, Id& first, Id& second) {
       continue;
     }
     for (int row = 0; row < kLeafSide; ++row) rest.rows[row] ^= ships.rows[row];
-    made.add(rest, stays), made.add(ships, goes);
+    made.add(rest, stays);
+    made.add(ships, goes);
   }
   if (!has_ships) return true;
   if (!finish(made)) return false;
   for (size_t count = kSortedLeaves / 4; count >= 2; count /= 4)
     if (!join_quarters(parts, count, parts)) return false;
-  first = parts[0], second = parts[1];
+  first = parts[0];
+  second = parts[1];
   return true;
 }
 

@@ -17,7 +17,7 @@ constexpr size_t kStackBytesPerLevel = 4096;
 // What a thread really touches for each level, on its stack and in its frames' arrays.
 constexpr size_t kUsedBytesPerLevel = 1536;
 
-// A deep leap has only as many helpers as can recurse in this share of the limit.
+// A deep leap has only as many helpers as can recurse in one part in so many of the memory limit.
 constexpr size_t kHelpersShareOfLimit = 8;
 
 size_t threads_for(const Store& store, int level) {
@@ -30,7 +30,8 @@ size_t threads_for(const Store& store, int level) {
 constexpr uint64_t kResumeWorkPerLevel = 8;
 
 // One result costs about as much as this many ticks, or as passing over this many stored nodes.
-constexpr uint64_t kTicksPerResult = 12, kNodesPassedPerResult = 8;
+constexpr uint64_t kTicksPerResult = 12;
+constexpr uint64_t kNodesPassedPerResult = 8;
 
 // Turning a patch into tiles and back costs about this much work.
 constexpr uint64_t kWorkPerPatch = 32;
@@ -47,12 +48,19 @@ constexpr uint64_t kLongStride = 1024;
 // Setting up the short results costs at least about this much work.
 constexpr uint64_t kLeastShortWork = 1024;
 
-std::pair<RuleTable, uint64_t> stride_of(const Leap& leap) {
-  return {leap.rule->table(), leap.generations_less_one.at_most(kLongStride)};
-}
-
 // Squares in progress cannot be collected, so a small store takes small batches.
 size_t batch_for(size_t limit_bytes) { return std::clamp<size_t>(limit_bytes >> 18, 1, 128); }
+
+// The method that a leap begins with, which is the one that was asked for if it can be used.
+Method possible_method(Method wanted, int level, const Rule& rule, const Bits& less_one) {
+  if (wanted == Method::kTiles) {
+    const bool is_too_long = less_one.at_most(kMostForcedGenerations) == kMostForcedGenerations;
+    return is_too_long ? Method::kAuto : Method::kTiles;
+  }
+  if (level < kSortingLevel) return Method::kPlain;
+  if (wanted == Method::kLayers && !rule.is_plain()) return Method::kPlain;
+  return wanted;
+}
 
 // The label of a base square, where 0 generations stands for a whole stride at any level. Its
 // children are a branch and a leaf, neither ever empty, which sets it and all that is built on it
@@ -67,18 +75,14 @@ Id base_label(Store& store, const Rule& rule, int generations) {
 }  // namespace
 
 Leap::Leap(Store& store, Square centred, int padded_level, const Rule& leap_rule, Bits less_one,
-           Method leap_method)
+           Method wanted_method)
     : unpadded(store.roots.pin(centred.id)),
       unpadded_level(centred.level),
       level(std::max(padded_level, centred.level)),
       rule(&leap_rule),
       generations_less_one(std::move(less_one)),
-      method(level < kSortingLevel && leap_method != Method::kTiles ? Method::kPlain : leap_method),
+      method(possible_method(wanted_method, level, leap_rule, generations_less_one)),
       unfinished(store.roots.new_list()) {
-  if (method == Method::kTiles &&
-      generations_less_one.at_most(kMostForcedGenerations) == kMostForcedGenerations)
-    method = Method::kAuto;
-  if (method == Method::kLayers && !rule->is_plain()) method = Method::kPlain;
   require(level >= kBaseLevel, "a leaf is too small to advance");
   root = store.roots.pin(store.with_room([&] { return padded(store, start(), level); }).id);
 }
@@ -87,8 +91,12 @@ Leaper::Leaper(Store& store, const VectorPath& path) : store_(store), crew_(stor
   plan_.path = &path;
 }
 
+Leaper::LeapKey Leaper::key_of(const Leap& leap) {
+  return {leap.rule->table(), leap.generations_less_one.at_most(kLongStride)};
+}
+
 std::optional<Landing> Leaper::resume(Leap& leap, uint64_t slice) {
-  store_.settle();
+  store_.finish_upkeep();
   if (leap.method == Method::kTiles && !leap.tiles) lay_tiles(leap);
   if (leap.tiles) return run_tiles(leap, slice);
   try {
@@ -96,12 +104,15 @@ std::optional<Landing> Leaper::resume(Leap& leap, uint64_t slice) {
       return Landing{{*centre, leap.level - 1}, std::nullopt};
   } catch (const OutOfMemory&) {
     // Two layers hold more squares in progress than one, so the plain recursion may yet fit.
-    if (std::exchange(leap.method, Method::kPlain) != Method::kLayers) throw;
+    const bool was_layered = leap.method == Method::kLayers;
+    leap.method = Method::kPlain;
+    if (!was_layered) throw;
     leap.unfinished->clear();
   }
   return std::nullopt;
 }
 
+// Runs the recursion for one slice. It returns the centre of the root if that finishes the leap.
 std::optional<Id> Leaper::run_slice(Leap& leap, uint64_t slice) {
   store_.trim_populations();
   Loan stacks(store_);
@@ -111,26 +122,39 @@ std::optional<Id> Leaper::run_slice(Leap& leap, uint64_t slice) {
     store_.with_room([&] { stacks.raise_to(frames * kUsedBytesPerLevel); });
   }
   choose_resident(leap);
-  if (!std::exchange(leap.has_begun, true)) choose_short_stride(leap);
+  if (!leap.has_begun) choose_short_stride(leap);
+  leap.has_begun = true;
   plan_.slice = slice + static_cast<uint64_t>(leap.level) * kResumeWorkPerLevel;
   for (;;) {
-    const uint64_t solved_before = solved(), work_before = work();
+    const uint64_t solved_before = solved();
+    const uint64_t work_before = work();
     store_.with_room([&] { lay_plan(leap); });
     Id result;
     const Stop stop = run(leap, result);
     if (leap.rule->table() != resident_) solved_for_other_rules_ += solved() - solved_before;
-    if (stop == Stop::kFinished) return result;
-    if (stop == Stop::kStoreFull && stride_of(leap) != short_stride_) store_.short_results = {};
-    if (stop == Stop::kStoreFull) store_.make_room();
-    if (stop == Stop::kStreamsSeen) leap.method = Method::kLayers;
-    if (stop == Stop::kChaosSeen) return lay_tiles(leap), std::nullopt;
+    switch (stop) {
+      case Stop::kFinished:
+        return result;
+      case Stop::kStoreFull:
+        if (key_of(leap) != short_results_key_) store_.short_results = {};
+        store_.make_room();
+        break;
+      case Stop::kStreamsSeen:
+        leap.method = Method::kLayers;
+        break;
+      case Stop::kChaosSeen:
+        lay_tiles(leap);
+        return std::nullopt;
+      default:
+        break;
+    }
     const uint64_t done = work() - work_before;
     if (done >= plan_.slice) return std::nullopt;
     plan_.slice -= done;
   }
 }
 
-// Laying tiles must not cost more than the leap has already, which keeps them from vast patterns.
+// Notes the latest work, and returns whether the leap should now change to tiles.
 bool Leaper::calls_for_tiles(Leap& leap, uint64_t solved, uint64_t new_leaves) {
   if (leap.method != Method::kAuto) return false;
   // A linear rule looks like chaos, but soon makes only copies of the start, at powers of two.
@@ -138,8 +162,10 @@ bool Leaper::calls_for_tiles(Leap& leap, uint64_t solved, uint64_t new_leaves) {
   chaos_.note(solved, new_leaves);
   if (!chaos_.prevails() || leap.recursion_work < leap.next_size_check) return false;
   leap.next_size_check = 2 * leap.recursion_work;
-  const size_t most = std::min<size_t>(leap.recursion_work / kWorkPerPatch * sizeof(Patch),
-                                       TileLeap::most_bytes(store_) / 2);
+  // Laying tiles must not cost more than the leap has already, which keeps them from vast patterns.
+  const size_t affordable_patches = leap.recursion_work / kWorkPerPatch;
+  const size_t most =
+      std::min(affordable_patches * sizeof(Patch), TileLeap::most_bytes(store_) / 2);
   return Field::bytes_for(store_, leap.start(), leap.rule->planes(), most).has_value();
 }
 
@@ -150,16 +176,20 @@ void Leaper::lay_tiles(Leap& leap) {
   const uint64_t work_before = work();
   const size_t most = TileLeap::most_bytes(store_);
   try {
-    if (const std::optional<size_t> bytes =
-            Field::bytes_for(store_, leap.start(), leap.rule->planes(), most)) {
+    const std::optional<size_t> bytes =
+        Field::bytes_for(store_, leap.start(), leap.rule->planes(), most);
+    if (bytes) {
       // What was counted as one patch may lie across four.
       Loan loan(store_);
       store_.with_room([&] { loan.raise_to(std::min(4 * *bytes, most)); });
+      const bool is_forced = leap.method == Method::kTiles;
       leap.tiles = std::make_unique<TileLeap>(store_, leap.start(), *leap.rule, *plan_.path,
-                                              generations, leap.method == Method::kTiles);
+                                              generations, is_forced);
     }
   } catch (const std::bad_alloc&) {
+    // The leap has no tiles.
   } catch (const OutOfMemory&) {
+    // Likewise.
   }
   leap.tile_work = work() - work_before;
   if (!leap.tiles && leap.method == Method::kTiles) leap.method = Method::kAuto;
@@ -171,17 +201,24 @@ std::optional<Landing> Leaper::run_tiles(Leap& leap, uint64_t slice) {
   leap.tile_work += work() - work_before;
   if (status == TileLeap::Status::kGoing) return std::nullopt;
 
-  const bool is_finished = status == TileLeap::Status::kFinished;
-  // The recursion and the tiles have each made a start, and the one that cost more is kept.
-  const bool is_kept = is_finished || leap.tile_work > leap.recursion_work;
-  // What is thrown away was mostly done by one thread on fresh pages, and so was dearer.
-  const uint64_t trial = leap.tiles->field().patch_count() * kTrialWorkPerPatch;
-  if (!is_finished)
-    chaos_.note_waste(is_kept ? std::min(leap.tile_work, trial) : 3 * leap.tile_work);
-  const std::optional<Landing> landing = is_kept ? land(leap) : std::nullopt;
+  if (status != TileLeap::Status::kFinished) {
+    // The tiles have given up. They and the recursion have each made a start, and the one that cost
+    // more is kept.
+    if (leap.tile_work <= leap.recursion_work) {
+      // What is thrown away was mostly done by one thread on fresh pages, and so was dearer.
+      chaos_.note_waste(3 * leap.tile_work);
+      leap.tiles.reset();
+      leap.method = Method::kAuto;
+      return std::nullopt;
+    }
+    const uint64_t trial_work = leap.tiles->field().patch_count() * kTrialWorkPerPatch;
+    chaos_.note_waste(std::min(leap.tile_work, trial_work));
+  }
+
+  const std::optional<Landing> landing = land(leap);
   if (!landing) {
     leap.tiles.reset();
-    leap.method = is_kept ? Method::kPlain : Method::kAuto;
+    leap.method = Method::kPlain;
   }
   return landing;
 }
@@ -195,7 +232,8 @@ std::optional<Landing> Leaper::land(const Leap& leap) try {
     return leap.tiles->field().square(store_);
   });
   const bool is_short = age <= leap.generations_less_one.at_most(age);
-  return Landing{square, is_short ? std::optional(age) : std::nullopt};
+  if (is_short) return Landing{square, age};
+  return Landing{square, std::nullopt};
 } catch (const OutOfMemory&) {
   return std::nullopt;
 }
@@ -214,22 +252,33 @@ void Leaper::choose_resident(Leap& leap) {
     resident_ = rule;
     solved_for_other_rules_ = 0;
   }
-  leap.has_been_resident |= rule == resident_;
+  if (rule == resident_) leap.has_been_resident = true;
 }
 
-// A stride takes the short results once its repeats have done work in proportion to the store, as
-// it then starts again from nothing. Its first leap does not count, for that may be the only dear
-// one.
+// A leap that is made again and again takes over the short results. It then starts again from
+// nothing, so its repeats must first have done work in proportion to the store. The first of the
+// leaps does not count, for that may be the only dear one.
 void Leaper::choose_short_stride(const Leap& leap) {
-  const auto stride = stride_of(leap);
-  if (stride != std::exchange(latest_stride_, stride)) return solved_before_repeats_.reset();
-  solved_before_repeats_ = solved_before_repeats_.value_or(solved());
-  const uint64_t due = kLeastShortWork + store_.node_count() / kNodesPassedPerResult;
-  if (stride.second == kLongStride || solved() - *solved_before_repeats_ < due) return;
-  if (stride != std::exchange(short_stride_, stride)) store_.short_results = {};
+  const LeapKey key = key_of(leap);
+  if (key != latest_key_) {
+    latest_key_ = key;
+    solved_before_repeats_.reset();
+    return;
+  }
+  if (!solved_before_repeats_) solved_before_repeats_ = solved();
+  if (key.generations_less_one == kLongStride) return;
+  const uint64_t work_needed = kLeastShortWork + store_.node_count() / kNodesPassedPerResult;
+  if (solved() - *solved_before_repeats_ < work_needed) return;
+  if (key != short_results_key_) {
+    short_results_key_ = key;
+    store_.short_results = {};
+  }
   store_.short_results.is_kept = true;
 }
 
+// A whole stride at level k is 2^(k-2) generations, so that level's part of the leap is given by
+// the lowest k - 2 bits of `generations_less_one`. The part is whole if all of those are set, and
+// takes two rounds if the highest of them is.
 void Leaper::lay_plan(const Leap& leap) {
   const Bits& bits = leap.generations_less_one;
   plan_.rule = leap.rule;
@@ -250,10 +299,12 @@ void Leaper::lay_plan(const Leap& leap) {
   }
   plan_.is_layered = leap.method == Method::kLayers;
   if (plan_.is_layered) label_layers(leap);
-  plan_.short_results = stride_of(leap) == short_stride_ ? store_.covered_short_results() : nullptr;
+  const bool has_short_results = key_of(leap) == short_results_key_;
+  plan_.short_results = has_short_results ? store_.covered_short_results() : nullptr;
 }
 
-// Unlike the labels of plain strides, these all have a last quarter.
+// Makes the labels that layers need. Unlike those of plain strides, they all have a south-east
+// child.
 void Leaper::label_layers(const Leap& leap) {
   const auto label_of = [&](Question question, Id stride, int axis = 0) {
     const Id kind =
@@ -269,11 +320,12 @@ void Leaper::label_layers(const Leap& leap) {
     plan_.levels[level].layers_label = label_of(Question::kLayers, plan_.levels[level].label);
 }
 
+// Sets the workers on the plan until they stop, and returns why they did.
 Stop Leaper::run(Leap& leap, Id& result) {
   const size_t stack_bytes = static_cast<size_t>(leap.level + kShallowLevels) * kStackBytesPerLevel;
   Worker& leader = worker(0, leap.level);
   leader.traffic = leap.method == Method::kAuto && leap.rule->is_plain() ? &traffic_ : nullptr;
-  size_t working = 1;
+  size_t working = 1;  // The threads that take part, with the leader.
   crew_.restart();
   {
     Helpers::Job job(store_.helpers);
@@ -299,7 +351,7 @@ Stop Leaper::run(Leap& leap, Id& result) {
     if (leap.level <= kShallowLevels)
       lead();
     else
-      Thread(stack_bytes, lead);
+      const Thread with_deep_stack(stack_bytes, lead);  // It is joined at once.
     working = 1 + job.count();
   }
   leader.on_lasting = nullptr;
@@ -309,6 +361,7 @@ Stop Leaper::run(Leap& leap, Id& result) {
   return crew_.stop_reason();
 }
 
+// The worker of a thread, which is made afresh if the last was not sized for so many levels.
 Worker& Leaper::worker(size_t number, int levels) {
   if (number == workers_.size()) workers_.emplace_back();
   std::unique_ptr<Worker>& slot = workers_[number];

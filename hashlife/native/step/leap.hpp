@@ -17,7 +17,7 @@ enum class Method { kAuto, kPlain, kLayers, kTiles };
 // Where a leap has ended. Only on tiles can that be short of the whole way.
 struct Landing {
   Square square;
-  std::optional<uint64_t> short_at;
+  std::optional<uint64_t> short_at;  // The generations that it has gone, if that is not all.
 };
 
 // One leap, and how far it has come. Dropping it midway is harmless.
@@ -30,17 +30,21 @@ struct Leap {
 
   Square start() const { return {*unpadded, unpadded_level}; }
 
-  Pin unpadded, root;
-  int unpadded_level, level;
+  Pin unpadded;
+  int unpadded_level;
+  Pin root;  // The same cells, padded to `level`.
+  int level;
   const Rule* rule;
   Bits generations_less_one;
   Method method;
-  PinList unfinished;
-  bool has_begun = false, has_been_resident = false;
+  PinList unfinished;  // The squares that were in progress when the last slice ended.
+  bool has_begun = false;
+  bool has_been_resident = false;
 
-  // While it is on tiles, the recursion's part is only set aside.
+  // While the leap is on tiles, what the recursion has done is only set aside.
   std::unique_ptr<TileLeap> tiles;
-  uint64_t recursion_work = 0, tile_work = 0;
+  uint64_t recursion_work = 0;
+  uint64_t tile_work = 0;
   uint64_t next_size_check = 0;  // The `recursion_work` at which to ask again if tiles would fit.
 };
 
@@ -56,6 +60,7 @@ class Leaper {
   // their tree. The recursion has none to give.
   std::optional<Landing> land(const Leap& leap);
 
+  // How many results have been computed.
   uint64_t solved() const;
 
   // All that has been done with the store: the results computed, and walks and upkeep at their cost
@@ -63,6 +68,14 @@ class Leaper {
   uint64_t work() const;
 
  private:
+  // Two leaps that have the same key ask for the same short strides.
+  struct LeapKey {
+    RuleTable rule;
+    uint64_t generations_less_one;  // All long leaps have the same number here.
+    bool operator==(const LeapKey&) const = default;
+  };
+  static LeapKey key_of(const Leap& leap);
+
   std::optional<Id> run_slice(Leap& leap, uint64_t slice);
   bool calls_for_tiles(Leap& leap, uint64_t solved, uint64_t new_leaves);
   void lay_tiles(Leap& leap);
@@ -80,11 +93,12 @@ class Leaper {
   Traffic traffic_;
   Chaos chaos_;
   std::vector<std::unique_ptr<Worker>> workers_;
-  uint64_t solved_by_retired_ = 0;
+  uint64_t solved_by_retired_ = 0;  // By workers that were replaced with deeper ones.
   std::optional<RuleTable> resident_;
-  uint64_t solved_for_other_rules_ = 0;
-  std::pair<RuleTable, uint64_t> latest_stride_{}, short_stride_{};
-  std::optional<uint64_t> solved_before_repeats_;  // Of the latest stride.
+  uint64_t solved_for_other_rules_ = 0;  // Since the resident took over.
+  LeapKey latest_key_{};
+  LeapKey short_results_key_{};                    // The leaps that the short results are for.
+  std::optional<uint64_t> solved_before_repeats_;  // As it was when the latest key first recurred.
 };
 
 }  // namespace hashlife

@@ -3,20 +3,30 @@
 namespace hashlife {
 namespace {
 
+// Steps come in pairs, from phase 0 to phase 1 and back.
 constexpr int kPairGenerations = 2 * kTileGenerations;
-constexpr uint64_t kSampleGenerations = 64, kTidyGenerations = 256;
+
+// A leap samples how many tiles are new, and tidies its field, once in so many generations.
+constexpr uint64_t kSampleGenerations = 64;
+constexpr uint64_t kTidyGenerations = 256;
 
 // A step of less than this is over before another core has heard of it.
 constexpr uint64_t kLeastSharedTicks = 150;
 
 // Tiles pay while this share of those awake are new.
-constexpr float kLeastNovelShare = 0.4f;
+constexpr float kLeastNewShare = 0.4f;
 
 // Older samples count for less, by this factor each.
 constexpr float kFading = 0.75f;
 
 // Even the smallest store may borrow this much (store.cpp).
 constexpr size_t kLeastBytes = 32 << 20;
+
+// What a step of one tile costs, from the instructions that a vector takes for a generation.
+uint64_t ticks_per_tile(const Rule& rule) {
+  constexpr int kCostOfExtraPlane = 24;
+  return static_cast<uint64_t>(rule.cost() + kCostOfExtraPlane * (rule.planes() - 1)) / 4;
+}
 
 }  // namespace
 
@@ -26,8 +36,8 @@ TileLeap::TileLeap(Store& store, Square centred, const Rule& rule, const VectorP
       rule_(rule),
       path_(path),
       generations_(generations >> field_.scale()),
-      ticks_per_tile_(static_cast<uint64_t>(rule.cost() + 24 * (rule.planes() - 1)) / 4) {
-  if (!is_forced) familiar_.emplace();
+      ticks_per_tile_(ticks_per_tile(rule)) {
+  if (!is_forced) seen_.emplace();
 }
 
 size_t TileLeap::most_bytes(const Store& store) {
@@ -41,7 +51,8 @@ TileLeap::Status TileLeap::resume(Store& store, uint64_t slice) {
   // The helpers must use nothing on this thread's stack: see Kernel::take_gil.
   const auto team = std::make_unique<Team>(field_, store);
   try {
-    for (uint64_t done = 0; status_ == Status::kGoing && done <= slice * store.threads();) {
+    uint64_t done = 0;
+    while (status_ == Status::kGoing && done <= slice * store.threads()) {
       store.with_room([&] { loan.raise_to(field_.bytes()); });
       uint64_t ticks = 0;
       status_ = step_twice(*team, ticks);
@@ -56,41 +67,54 @@ TileLeap::Status TileLeap::resume(Store& store, uint64_t slice) {
   return status_;
 }
 
+// Makes one pair of steps, and adds their cost to `ticks`.
 TileLeap::Status TileLeap::step_twice(Team& team, uint64_t& ticks) {
   // The odd generations go first, as in the recursion.
   const int pair = static_cast<int>((generations_ - age_ - 1) % kPairGenerations) + 1;
   const uint64_t left = generations_ - age_ - static_cast<uint64_t>(pair);
+  // The first step takes all that it can. So an even pair has even steps, which B0 needs, and four
+  // generations are not halved, which many states need.
+  const int first_generations = std::min(pair, kTileGenerations);
+  const int generations[2] = {first_generations, pair - first_generations};
   // At first all tiles are awake, which says nothing of what the steps will cost.
-  const bool is_sampled =
-      familiar_ && age_ >= 3 * kPairGenerations && left % kSampleGenerations == 0;
+  const bool is_sampled = seen_ && age_ >= 3 * kPairGenerations && left % kSampleGenerations == 0;
+
   Tally tally;
   for (int phase = 0; phase < 2; ++phase) {
-    // An even pair has even halves, and one of four generations is not halved. Some rules need
-    // that.
-    const int generations =
-        phase ? std::max(pair - kTileGenerations, 0) : std::min(pair, kTileGenerations);
+    const bool is_second = phase == 1;
     // A sleeping tile is right only for the same number of generations as it last took.
-    if (std::exchange(latest_generations_[phase], generations) != generations) field_.stir(phase);
-    tally =
-        team.step({&rule_, &path_, phase, generations, is_sampled && phase ? &*familiar_ : nullptr},
-                  latest_tiles_ * ticks_per_tile_ >= kLeastSharedTicks);
-    latest_tiles_ = tally.tiles, all_tiles_ += tally.tiles;
+    if (latest_generations_[phase] != generations[phase]) {
+      latest_generations_[phase] = generations[phase];
+      field_.wake_all(phase);
+    }
+    Step step{&rule_, &path_, phase, generations[phase]};
+    if (is_sampled && is_second) step.seen = &*seen_;
+    const bool is_worth_sharing = latest_tiles_ * ticks_per_tile_ >= kLeastSharedTicks;
+    tally = team.step(step, is_worth_sharing);
+    latest_tiles_ = tally.tiles;
+    all_tiles_ += tally.tiles;
     ticks += tally.tiles * ticks_per_tile_ + field_.visited_count() / 8 + 1;
-    if (phase) age_ += static_cast<uint64_t>(pair);
-    if (tally.reaches_outside && (left || !phase)) field_.grow(1 - phase);
+
+    // The age moves on before the field grows, as that may run out of memory.
+    if (is_second) age_ += static_cast<uint64_t>(pair);
+    const bool is_last_step = is_second && left == 0;
+    if (tally.reaches_outside && !is_last_step) field_.grow(1 - phase);
   }
+
   if (tally.tiles == 0) age_ = generations_;  // All sleep, so nothing will ever change again.
   if (age_ == generations_) return Status::kFinished;
   if (left % kTidyGenerations == 0) field_.tidy();
+  if (!is_sampled || !is_repetitive_after(tally)) return Status::kGoing;
   // A memo begins empty, so it cannot repay itself in less than the tiles have taken so far.
-  const bool is_far = left / kTileGenerations > all_tiles_ / latest_tiles_;
-  return is_sampled && is_familiar_after(tally) && is_far ? Status::kFamiliar : Status::kGoing;
+  const bool has_far_to_go = left / kTileGenerations > all_tiles_ / latest_tiles_;
+  return has_far_to_go ? Status::kRepetitive : Status::kGoing;
 }
 
-bool TileLeap::is_familiar_after(const Tally& sample) {
-  novel_tiles_ = kFading * novel_tiles_ + static_cast<float>(sample.novel_tiles);
+// Notes a sample, and returns whether too few of the tiles in the latest samples were new.
+bool TileLeap::is_repetitive_after(const Tally& sample) {
+  new_tiles_ = kFading * new_tiles_ + static_cast<float>(sample.new_tiles);
   sampled_tiles_ = kFading * sampled_tiles_ + static_cast<float>(sample.tiles);
-  return novel_tiles_ < kLeastNovelShare * sampled_tiles_;
+  return new_tiles_ < kLeastNewShare * sampled_tiles_;
 }
 
 }  // namespace hashlife

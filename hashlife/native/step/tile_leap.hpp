@@ -1,4 +1,4 @@
-// Leaps on flat tiles. Unlike the recursion they pass through the generations in order, so they can
+// A leap on flat tiles. Unlike the recursion it passes through the generations in order, so it can
 // end at any of them.
 #pragma once
 
@@ -14,7 +14,12 @@ class TileLeap {
   // So many generations cannot take a cell out of a field's coordinates.
   static constexpr uint64_t kMostGenerations = uint64_t{1} << (Field::kHighestLevel - 1);
 
-  enum class Status { kGoing, kFinished, kFamiliar, kTooLarge };
+  enum class Status {
+    kGoing,
+    kFinished,
+    kRepetitive,  // So few tiles are new that the recursion would do better.
+    kTooLarge,
+  };
 
   // Unless it is forced, the leap ends once a memo would do better.
   TileLeap(Store& store, Square centred, const Rule& rule, const VectorPath& path,
@@ -31,38 +36,21 @@ class TileLeap {
 
  private:
   Status step_twice(Team& team, uint64_t& ticks);
-  bool is_familiar_after(const Tally& sample);
+  bool is_repetitive_after(const Tally& sample);
 
   Field field_;
   const Rule& rule_;
   const VectorPath& path_;
-  std::optional<Familiar> familiar_;
-  const uint64_t generations_, ticks_per_tile_;
-  uint64_t age_ = 0, latest_tiles_ = 0, all_tiles_ = 0;
-  int latest_generations_[2] = {-1, -1};
-  float novel_tiles_ = 0, sampled_tiles_ = 0;
+  std::optional<SeenTiles> seen_;  // A forced leap has none.
+  const uint64_t generations_;     // This and `age_` count the generations of tiles.
+  const uint64_t ticks_per_tile_;
+  uint64_t age_ = 0;
+  uint64_t latest_tiles_ = 0;             // The tiles that the last step computed.
+  uint64_t all_tiles_ = 0;                // Those that all the steps have.
+  int latest_generations_[2] = {-1, -1};  // How long the last step from each phase was.
+  float new_tiles_ = 0;                   // This and the next are fading sums over the samples.
+  float sampled_tiles_ = 0;
   Status status_ = Status::kGoing;
 };
-
-// A bounded grid, a generation at a time on flat tiles. Before each generation, the cells along its
-// edges are copied to where they are seen from the other side. Afterwards all that is outside goes.
-//
-// The cell (x, y) of a rectangle shows at (ax + by + u, cx + dy + v). Places are counted in
-// cells, from the centre of the root.
-struct Seam {
-  Field::Rectangle cells;
-  std::array<int64_t, 6> map;  // a, b, u, c, d, v
-};
-
-struct SteppedGrid {
-  Square square;
-  uint64_t age;
-};
-
-// The two rules take turns. It stops short after a generation that leaves a cell in `watched`.
-SteppedGrid stepped_on_grid(Store& store, Square centred, const VectorPath& path,
-                            std::array<const Rule*, 2> rules, Field::Rectangle grid,
-                            std::span<const Seam> seams, Field::Rectangle watched,
-                            uint64_t generations);
 
 }  // namespace hashlife

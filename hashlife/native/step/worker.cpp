@@ -15,6 +15,15 @@ constexpr int kAnyRank = INT_MAX - 1;
 // In a 3x3 grid, the north-west corners of its four 2x2 blocks.
 constexpr size_t kBlockCorners[4] = {0, 1, 3, 4};
 
+// For each square in progress, the trail holds its nine and its four. The scratch holds their
+// results, its own, the two lists that `look_up` makes of the nine, and a stolen task.
+constexpr size_t kTrailPerSquare = 9 + 4;
+constexpr size_t kScratchPerSquare = kTrailPerSquare + 1 + 2 * 9 + 1;
+
+// A level may also have a pair of layers in progress, which needs under four times as much again.
+// What is not used is never touched.
+constexpr size_t kRoomWithLayers = 5;
+
 Quad block_at(const Id* corner) {
   return std::bit_cast<Quad>(Quad::Rows{Quad::row_at(corner), Quad::row_at(corner + 3)});
 }
@@ -25,9 +34,6 @@ size_t Worker::squares_in_progress(int levels, size_t batch) {
   return static_cast<size_t>(kHighLevel) * batch + static_cast<size_t>(levels) * kHighBatch;
 }
 
-// For each square in progress, the trail holds its nine and its four. The scratch holds their
-// results, its own, the two lists of `look_up`, and a stolen task. A level may also have a pair in
-// progress, which needs under four times as much. What is not used is never touched.
 Worker::Worker(Store& store, Crew& crew, size_t number, const Plan& plan, int levels, size_t batch)
     : store_(store),
       crew_(crew),
@@ -37,8 +43,8 @@ Worker::Worker(Store& store, Crew& crew, size_t number, const Plan& plan, int le
       batch_(batch),
       branches_(store.branches, std::max(2 * 9 * batch, kSortedLeaves / 4)),
       leaves_(store.leaves, std::max(4 * batch, kSortedLeaves)),
-      trail_(5 * 13 * squares_in_progress(levels, batch)),
-      scratch_(5 * (13 + 1 + 18 + 1) * squares_in_progress(levels, batch)),
+      trail_(kRoomWithLayers * kTrailPerSquare * squares_in_progress(levels, batch)),
+      scratch_(kRoomWithLayers * kScratchPerSquare * squares_in_progress(levels, batch)),
       quads_(new Quad[2 * batch]),
       centres_(new Cells[batch]) {}
 
@@ -69,9 +75,10 @@ bool Worker::look_up(const Id* squares, size_t count, Stride stride, Id* results
   Id* const pending = scratch_.push(2 * count);
   size_t pending_count = 0;
   for (size_t i = 0; i < count; ++i) {
-    const Id result = results[i] = load_acquire(*place_of(squares[i]));
+    const Id result = load_acquire(*place_of(squares[i]));
+    results[i] = result;
     pending[pending_count] = Id(i);
-    pending_count += !is_known(result);
+    pending_count += !is_known(result);  // This lists the unknown ones without a branch.
   }
 
   // Two threads that come at the same instant may both claim a square, the later perhaps over the
@@ -89,8 +96,8 @@ bool Worker::look_up(const Id* squares, size_t count, Stride stride, Id* results
   for (size_t i = 0; i < pending_count; ++i) {
     Id& result = results[pending[i]];
     const Id& place = *place_of(squares[pending[i]]);
-    if (!is_known(result = load_acquire(place)) && !await(place, stride.rank(), result))
-      return false;
+    result = load_acquire(place);
+    if (!is_known(result) && !await(place, stride.rank(), result)) return false;
   }
   scratch_.pop_to(pending);
   return true;
@@ -123,20 +130,26 @@ bool Worker::solve_batch(Tasks tasks) {
     in_hand_[tasks.stride.level] = tasks.begin[count / 2];
   const uint64_t solved_before = solved_;
   Id* const results = scratch_.push(count);
-  const bool is_done = question == Question::kResult   ? solve_results(tasks, results)
-                       : question == Question::kLayers ? solve_layers(tasks, results)
-                       : question == Question::kFlow   ? solve_flows(tasks, results)
-                                                       : solve_unions(tasks, results);
-  if (!is_done) return false;
+  if (!answer(tasks, results)) return false;
   Id* const shorts = is_short(tasks.stride) ? plan_.short_results : nullptr;
   for (size_t i = 0; i < count; ++i)
     store_release(shorts ? shorts[tasks.begin[i]] : nodes[tasks.begin[i]].result, results[i]);
   scratch_.pop_to(results);
 
   count_solved(question == Question::kLayers ? 2 * count : count, tasks);  // A pair has two.
+  // The cost of a square is a running mean, to which each batch contributes a quarter.
+  const float latest_cost = static_cast<float>(solved_ - solved_before) / static_cast<float>(count);
   float& cost = cost_of(tasks.stride);
-  cost += (static_cast<float>(solved_ - solved_before) / static_cast<float>(count) - cost) / 4;
+  cost += (latest_cost - cost) / 4;
   return true;
+}
+
+inline bool Worker::answer(Tasks tasks, Id* results) {
+  const Question question = tasks.stride.question;
+  if (question == Question::kResult) return solve_results(tasks, results);
+  if (question == Question::kLayers) return solve_layers(tasks, results);
+  if (question == Question::kFlow) return solve_flows(tasks, results);
+  return solve_unions(tasks, results);
 }
 
 bool Worker::solve_results(Tasks tasks, Id* results) {
@@ -154,7 +167,7 @@ bool Worker::solve_results(Tasks tasks, Id* results) {
   return solve_branches(quads_.get(), count, tasks.stride, results);
 }
 
-// Nine overlapping squares of half the width.
+// Makes the nine overlapping squares of half the width, for each square.
 bool Worker::overlap(const Quad* squares, size_t count, Id* nine_each) {
   const Branch* const nodes = store_.branches.view().nodes;
   Interner<Branch>::Batch overlaps(branches_);
@@ -163,7 +176,10 @@ bool Worker::overlap(const Quad* squares, size_t count, Id* nine_each) {
     const Quad nw = nodes[square.nw].key, ne = nodes[square.ne].key;
     const Quad sw = nodes[square.sw].key, se = nodes[square.se].key;
     Id* const grid = nine_each + 9 * i;
-    grid[0] = square.nw, grid[2] = square.ne, grid[6] = square.sw, grid[8] = square.se;
+    grid[0] = square.nw;
+    grid[2] = square.ne;
+    grid[6] = square.sw;
+    grid[8] = square.se;
     overlaps.add(between_columns(nw, ne), grid[1]);
     overlaps.add(between_rows(nw, sw), grid[3]);
     overlaps.add(middle_of(nw, ne, sw, se), grid[4]);
@@ -233,7 +249,7 @@ bool Worker::take_centres(const Id* nine_each, size_t count, int level, Id* four
   };
   if (level == kLeafLevel)
     return each_block(Interner<Leaf>::Batch(leaves_), [&](const Quad& block) {
-      return store_.window(block, kLeafSide / 2, kLeafSide / 2);
+      return store_.cutout(block, kLeafSide / 2, kLeafSide / 2);
     });
   return each_block(Interner<Branch>::Batch(branches_),
                     [&](const Quad& block) { return store_.middle(block); });
@@ -244,19 +260,28 @@ bool Worker::take_centres(const Id* nine_each, size_t count, int level, Id* four
 // All of this thread's unbegun claims are of higher rank, and a square needs only lower ones.
 // So a chain of waits always descends, and work up to this rank is safe to take meanwhile.
 bool Worker::await(const Id& place, int rank, Id& result) {
-  return help_until(rank, [&] { return is_known(result = load_acquire(place)); });
+  return help_until(rank, [&] {
+    result = load_acquire(place);
+    return is_known(result);
+  });
 }
 
+// Solves what others offer, up to a rank, until `done()`. Returns false if the crew stops first.
 bool Worker::help_until(int highest_rank, auto done) {
-  for (Offers* offers;;) {
+  for (;;) {
+    Offers* offers;
     {
       const Crew::Idle idle(crew_);
       for (Backoff backoff;; backoff.wait()) {
         if (done()) return true;
         if (crew_.stopped()) return false;
         // Nobody is waiting for this thread, so it is the one to wait for the system.
-        if (highest_rank == kAnyRank) store_.branches.prepare(), store_.leaves.prepare();
-        if ((offers = crew_.best_offers(number_, highest_rank))) break;
+        if (highest_rank == kAnyRank) {
+          store_.branches.prepare();
+          store_.leaves.prepare();
+        }
+        offers = crew_.best_offers(number_, highest_rank);
+        if (offers) break;
       }
     }
     Id* const place = scratch_.end();
@@ -271,7 +296,7 @@ bool Worker::help_until(int highest_rank, auto done) {
 void Worker::begin_slice() {
   next_check_ = solved_ + kCheckInterval;
   slice_end_ = solved_ + plan_.slice;
-  take_novelties();
+  take_new_leaves();
   std::fill_n(in_hand_, kHighLevel, kEmpty);
   trail_.pop_to(trail_.begin());
   scratch_.pop_to(scratch_.begin());
@@ -280,37 +305,44 @@ void Worker::begin_slice() {
 void Worker::count_solved(size_t count, Tasks latest) {
   solved_ += count;
   if (solved_ < next_check_) return;
-  const uint64_t lately = solved_ + kCheckInterval - next_check_;
+  const uint64_t last_check = next_check_ - kCheckInterval;
+  const uint64_t lately = solved_ - last_check;
   next_check_ = solved_ + kCheckInterval;
   if (traffic) watch_traffic(latest);
   if (solved_ >= slice_end_)
     crew_.stop(Stop::kSliceEnded);
   else if (on_lasting)
-    on_lasting(lately, take_novelties());
+    on_lasting(lately, take_new_leaves());
 }
 
-// A leaf of many states holds so few cells that even chaos soon has them all. What it goes on
-// making anew is base squares.
-uint64_t Worker::take_novelties() {
-  const uint64_t leaves = leaves_.take_made(), squares = std::exchange(base_solved_, 0);
+// How many new leaves it has made since this was last asked, which is the sign of chaos. A leaf of
+// many states holds so few cells that even chaos soon has them all. There the new base squares are
+// counted instead, each as three quarters of a leaf.
+uint64_t Worker::take_new_leaves() {
+  const uint64_t leaves = leaves_.take_made();
+  const uint64_t squares = std::exchange(base_solved_, 0);
   return plan_.rule->has_states() ? squares * 3 / 4 : leaves;
 }
 
 void Worker::watch_traffic(Tasks latest) {
   if (!traffic->is_sample_due()) return;
   const auto square_of = [&](Id task, Stride stride) {
-    return Square{label_of(stride) == kEmpty ? task : store_.children(task).nw, stride.level};
+    const bool is_query = label_of(stride) != kEmpty;
+    return Square{is_query ? store_.children(task).nw : task, stride.level};
   };
+  const Id some_task = latest.begin[solved_ % latest.size()];
   const int above = std::max(latest.stride.level + Traffic::kLevelsAbove, Traffic::kLowestLevel);
-  const Square solved = square_of(latest.begin[solved_ % latest.size()], latest.stride);
-  const Square larger = square_of(above < kHighLevel ? in_hand_[above] : kEmpty, {above, true});
+  const Id larger_task = above < kHighLevel ? in_hand_[above] : kEmpty;
+  const Square solved = square_of(some_task, latest.stride);
+  const Square larger = square_of(larger_task, {above, true});
   if (traffic->prevails_after(store_, motion(), solved, larger)) crew_.stop(Stop::kStreamsSeen);
 }
 
 bool Worker::lead(Square root, Id& result) {
   begin_slice();
   Id* const layers = trail_.push(2);
-  layers[0] = root.id, layers[1] = kEmpty;
+  layers[0] = root.id;
+  layers[1] = kEmpty;
   Stride stride{root.level, root.level <= plan_.whole_up_to};
   if (plan_.is_layered) {
     stride.question = Question::kLayers;

@@ -4,9 +4,10 @@
 // table lookups overlap (store/interner.hpp). A square whose result is unknown is claimed first,
 // which keeps it from being computed twice, whether within a batch or by another thread.
 //
-// To stop, every function returns false and leaves its squares on the trail. Only whole results
-// were stored, so the leap can start again from the top and find its place through the memo. The
-// tables grow and are collected only then, when no thread is in them.
+// The *trail* lists the squares that a thread has in progress. To stop, every function returns
+// false and leaves its squares there. Only whole results were stored, so the leap can start again
+// from the top and find its place through the memo. The tables grow and are collected only then,
+// when no thread is in them.
 #pragma once
 
 #include <functional>
@@ -36,7 +37,8 @@ namespace hashlife {
 struct Plan {
   struct Level {
     bool two_rounds;  // Whether the leap's part here is more than half of a whole stride.
-    Id label, layers_label;
+    Id label;
+    Id layers_label;
   };
 
   const Rule* rule;
@@ -50,7 +52,9 @@ struct Plan {
 
   // The labels that follow, and those of the levels' layers, are made only if `is_layered`.
   bool is_layered;
-  Id whole_layers_label, union_label, flow_labels[kAxisCount];
+  Id whole_layers_label;
+  Id union_label;
+  Id flow_labels[kAxisCount];
 };
 
 class Worker {
@@ -65,8 +69,10 @@ class Worker {
   // If set, it is shown samples of the work, and may stop the crew. One thread at most has it.
   Traffic* traffic = nullptr;
 
-  // False if the crew stopped first.
+  // Finds the result of the root. Returns false if the crew stopped first.
   bool lead(Square root, Id& result);
+
+  // Takes work that others offer, until the crew stops.
   void help();
 
   // Once all threads have stopped: gives up claims, and lists the squares that were in progress.
@@ -100,6 +106,7 @@ class Worker {
   bool look_up(const Id* squares, size_t count, Stride stride, Id* results, auto place_of);
   bool solve(Tasks tasks);
   bool solve_batch(Tasks tasks);
+  bool answer(Tasks tasks, Id* results);
   bool solve_results(Tasks tasks, Id* results);
   bool solve_branches(const Quad* squares, size_t count, Stride stride, Id* results);
   bool solve_leaves(const Quad* squares, size_t count, Stride stride, Id* results);
@@ -110,15 +117,19 @@ class Worker {
   bool help_until(int highest_rank, auto done);
   void begin_slice();
   void count_solved(size_t count, Tasks latest);
-  uint64_t take_novelties();
+  uint64_t take_new_leaves();
   void watch_traffic(Tasks latest);
 
-  // The recursion on two layers.
-  static constexpr size_t kSortedLeaves = 2 << 2 * (kSortingLevel - 1 - kLeafLevel);
+  // The leaves in both layers of a result that is being sorted.
+  static constexpr size_t kSortedSide = LeafGrid<kSortingLevel - 1>::kSide;
+  static constexpr size_t kSortedLeaves = 2 * kSortedSide * kSortedSide;
+
+  // These are the recursion on two layers, in layers.cpp.
   bool advance_layers(const Id* layers, size_t count, Stride stride, Id* results);
   bool ask_of_pairs(const Id* layers, size_t count, Stride stride, Id* results);
   bool pack(const Id* layers, size_t count, const Id* places, Id* results);
   bool solve_layers(Tasks tasks, Id* results);
+  bool advance_entangled(const Id* layers, size_t count, Stride stride, Id* results);
   bool bring_independent_forward(Tasks tasks, Id*& begin, Id* end);
   bool solve_flows(Tasks tasks, Id* results);
   bool unite(const Id* layers, size_t count, int level, Id* united);
@@ -135,13 +146,17 @@ class Worker {
   bool is_short(Stride stride) const {
     return !stride.whole && plan_.short_results && stride.question == Question::kResult;
   }
+  // The label of a stride's queries, or kEmpty if it needs none.
   Id label_of(Stride stride) const {
-    const auto part = [&] { return plan_.levels[static_cast<size_t>(stride.level)]; };
-    if (stride.question == Question::kResult)
-      return stride.whole ? plan_.whole_label : plan_.short_results ? kEmpty : part().label;
+    const auto level = static_cast<size_t>(stride.level);
+    if (stride.question == Question::kResult) {
+      if (stride.whole) return plan_.whole_label;
+      return plan_.short_results ? kEmpty : plan_.levels[level].label;
+    }
     if (stride.question == Question::kLayers)
-      return stride.whole ? plan_.whole_layers_label : part().layers_label;
-    return stride.question == Question::kFlow ? plan_.flow_labels[stride.axis] : plan_.union_label;
+      return stride.whole ? plan_.whole_layers_label : plan_.levels[level].layers_label;
+    if (stride.question == Question::kFlow) return plan_.flow_labels[stride.axis];
+    return plan_.union_label;
   }
   float& cost_of(Stride stride) {
     return cost_[static_cast<size_t>(stride.question)][std::min(stride.level, kHighLevel)];
@@ -159,11 +174,15 @@ class Worker {
   const size_t batch_;
   Interner<Branch> branches_;
   Interner<Leaf> leaves_;
-  Stack trail_, scratch_;
+  Stack trail_;
+  Stack scratch_;
   std::unique_ptr<Quad[]> quads_;
   std::unique_ptr<Cells[]> centres_;
-  uint64_t solved_ = 0, base_solved_ = 0, next_check_ = 0, slice_end_ = 0;
-  uint8_t likely_axis_ = 0;
+  uint64_t solved_ = 0;
+  uint64_t base_solved_ = 0;  // The base squares solved since `take_new_leaves`.
+  uint64_t next_check_ = 0;   // The `solved_` at which the next checks are due.
+  uint64_t slice_end_ = 0;
+  uint8_t likely_axis_ = 0;      // The axis along which ships were last seen to go.
   Id in_hand_[kHighLevel] = {};  // By level, a task lately begun that takes a whole stride.
   float cost_[kQuestionCount][kHighLevel + 1] = {};  // Squares lately solved for each one asked.
 };

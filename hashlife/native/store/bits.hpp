@@ -19,6 +19,7 @@ struct Bits {
   // The lowest `count` bits, for a count of at most 8.
   int low(int count) const { return bytes.empty() ? 0 : bytes[0] & ((1 << count) - 1); }
 
+  // The number itself, or `most` if that is less.
   uint64_t at_most(uint64_t most) const {
     uint64_t number = 0;
     for (size_t byte = bytes.size(); byte-- > 0;) {

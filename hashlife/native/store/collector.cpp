@@ -7,20 +7,26 @@ constexpr size_t kWordsAtOnce = 32;
 
 // A thread takes at most so many branches to visit, and gives back what is left after so many
 // visits.
-constexpr size_t kMostTaken = 256, kMostVisits = 4096;
+constexpr size_t kMostTaken = 256;
+constexpr size_t kMostVisits = 4096;
 
 }  // namespace
 
 void Survivors::count() {
-  for (Word& word : words_) word.before = std::exchange(total_, total_ + count_bits(word.bits));
+  for (Word& word : words_) {
+    word.before = total_;
+    total_ += count_bits(word.bits);
+  }
 }
 
-// A stretch lands on itself and on earlier ones, so it waits until all of those have been read.
+// A thread's survivors land on their own words and on earlier ones, so it copies them out, and
+// waits until all the earlier words have been copied out too.
 template <class Node, class Changed>
 size_t Survivors::move_some(Table<Node>& table, Changed changed) {
   const size_t first = taken_.fetch_add(kWordsAtOnce);
   if (first >= words_.size()) return 0;
-  Node moved[64 * kWordsAtOnce], *end = moved;
+  Node moved[64 * kWordsAtOnce];
+  Node* end = moved;
   for (size_t word = first; word < std::min(first + kWordsAtOnce, words_.size()); ++word)
     for (uint64_t bits = words_[word].bits; bits; bits &= bits - 1)
       *end++ = changed(table[uint32_t(64 * word) + uint32_t(std::countr_zero(bits))]);
@@ -36,7 +42,10 @@ Collector::Collector(Store& store)
 void Collector::reach(Id id, Marks& marks) {
   if (!of(id).add(index_of(id))) return;
   marks.bytes += is_leaf(id) ? Table<Leaf>::kBytesPerNode : Table<Branch>::kBytesPerNode;
-  if (!is_leaf(id)) prefetch(&store_.branches[id]), marks.unvisited.push_back(id);
+  if (!is_leaf(id)) {
+    prefetch(&store_.branches[id]);
+    marks.unvisited.push_back(id);
+  }
 }
 
 void Collector::reach_with_result(Id square, Marks& marks) {
@@ -46,7 +55,8 @@ void Collector::reach_with_result(Id square, Marks& marks) {
     if (is_known(result)) reach(result, marks);
 }
 
-// Visits branches that are waiting, or else spares the next few results. Tells how much it did.
+// Visits branches that are waiting, or else marks the next few results: reused ones if
+// `is_by_reuse`, and otherwise the youngest. Returns how much it did, which is 0 once all is done.
 size_t Collector::mark_some(size_t up_to_bytes, bool is_by_reuse) {
   const uint32_t size = store_.branches.size();
   Marks marks;
@@ -58,10 +68,14 @@ size_t Collector::mark_some(size_t up_to_bytes, bool is_by_reuse) {
       const size_t count = std::min((waiting.size() + 1) / 2, kMostTaken);
       marks.unvisited.assign(waiting.end() - ptrdiff_t(count), waiting.end());
       waiting.resize(waiting.size() - count);
-      if (!count && shared_.bytes < up_to_bytes)
-        first = next_, end = next_ = std::min(first + std::clamp(size >> 9, 1u, 1024u), size);
-      if (has_failed_ || (!count && first == end && !busy_)) return 0;
-      busy_ += count || first != end;
+      if (count == 0 && shared_.bytes < up_to_bytes) {
+        first = next_;
+        end = std::min(first + std::clamp(size >> 9, 1u, 1024u), size);
+        next_ = end;
+      }
+      const bool has_work = count > 0 || first != end;
+      if (has_failed_ || (!has_work && busy_ == 0)) return 0;
+      if (has_work) ++busy_;
     }
     for (uint32_t place = first; place < end; ++place) {
       const Id id{is_by_reuse ? place : size - 1 - place};
@@ -72,7 +86,8 @@ size_t Collector::mark_some(size_t up_to_bytes, bool is_by_reuse) {
     }
     size_t visits = 0;
     // Several are taken at a time, so that each has had time to come from memory.
-    for (Id some[16]; visits < kMostVisits && !marks.unvisited.empty();) {
+    Id some[16];
+    while (visits < kMostVisits && !marks.unvisited.empty()) {
       const size_t count = std::min(marks.unvisited.size(), std::size(some));
       std::copy_n(marks.unvisited.end() - ptrdiff_t(count), count, some);
       marks.unvisited.resize(marks.unvisited.size() - count);
@@ -82,7 +97,8 @@ size_t Collector::mark_some(size_t up_to_bytes, bool is_by_reuse) {
     const std::lock_guard locked(lock_);
     shared_.unvisited.insert(shared_.unvisited.end(), marks.unvisited.begin(),
                              marks.unvisited.end());
-    shared_.bytes += marks.bytes, --busy_;
+    shared_.bytes += marks.bytes;
+    --busy_;
     return visits + (end - first) / 4 + 1;
   } catch (const std::bad_alloc&) {
     has_failed_ = true;
@@ -90,13 +106,14 @@ size_t Collector::mark_some(size_t up_to_bytes, bool is_by_reuse) {
   }
 }
 
-void Collector::mark(size_t spared_bytes) {
+void Collector::mark(size_t kept_bytes) {
   store_.roots.each_pinned([&](Id id) { reach(id, shared_); });
   store_.roots.each_listed([&](Id id) { reach_with_result(id, shared_); });
-  for (const size_t bytes : {size_t{0}, spared_bytes / 4 * 3, spared_bytes}) {
+  // The three passes mark what the roots need, then reused results, and then the youngest.
+  for (const size_t bytes : {size_t{0}, kept_bytes / 4 * 3, kept_bytes}) {
     next_ = 0;
     store_.share_out(store_.node_count(),
-                     [=, this] { return mark_some(bytes, bytes < spared_bytes); });
+                     [=, this] { return mark_some(bytes, bytes < kept_bytes); });
   }
   if (has_failed_) throw std::bad_alloc();
   for (Survivors& survivors : survivors_) survivors.count();
@@ -109,21 +126,21 @@ void Collector::renumber_roots() {
   Id* const results = shorts.memory.as<Id>();
   shorts.count = 0;
   for (uint32_t number = 0; number < count; ++number)
-    if (survivors_[0].has(number)) results[shorts.count++] = if_kept(results[number]);
+    if (survivors_[kBranches].has(number)) results[shorts.count++] = if_kept(results[number]);
 }
 
 void Collector::compact() {
   store_.share_out(store_.node_count(), [this] {
-    const size_t leaves = survivors_[1].move_some(store_.leaves, std::identity{});
-    return leaves + survivors_[0].move_some(store_.branches, [&](const Branch& branch) {
+    const size_t leaves = survivors_[kLeaves].move_some(store_.leaves, std::identity{});
+    return leaves + survivors_[kBranches].move_some(store_.branches, [&](const Branch& branch) {
       const auto [key, result] = branch;
       return Branch{
           {renumbered(key.nw), renumbered(key.ne), renumbered(key.sw), renumbered(key.se)},
           if_kept(result)};
     });
   });
-  store_.branches.truncate(survivors_[0].total());
-  store_.leaves.truncate(survivors_[1].total());
+  store_.branches.truncate(survivors_[kBranches].total());
+  store_.leaves.truncate(survivors_[kLeaves].total());
 }
 
 }  // namespace hashlife

@@ -5,7 +5,7 @@
 #include <atomic>
 #include <vector>
 
-#include "platform/thread.hpp"
+#include "platform/backoff.hpp"
 #include "store/store.hpp"
 
 namespace hashlife {
@@ -19,14 +19,14 @@ class Survivors {
     return load_relaxed(words_[number / 64].bits) >> number % 64 & 1;
   }
 
-  // Whether this thread was the first to add it.
+  // Adds a survivor, and returns whether this thread was the first to do so.
   bool add(uint32_t number) {
     const uint64_t bit = uint64_t{1} << number % 64;
     return !has(number) &&
            !(__atomic_fetch_or(&words_[number / 64].bits, bit, __ATOMIC_RELAXED) & bit);
   }
 
-  // Once all are added.
+  // Numbers the survivors, once all have been added. The next three functions rest on this.
   void count();
   uint32_t total() const { return total_; }
   uint32_t new_number(uint32_t number) const {
@@ -34,28 +34,29 @@ class Survivors {
     return word.before + count_bits(word.bits & ((uint64_t{1} << number % 64) - 1));
   }
 
-  // Moves the next stretch of survivors, as `changed` makes them, and tells how many nodes it
-  // passed.
+  // Moves the next few survivors to their new places, as `changed` rewrites them. Returns how many
+  // nodes it has passed over, which is 0 once all are done.
   template <class Node, class Changed>
   size_t move_some(Table<Node>& table, Changed changed);
 
  private:
   struct Word {
     uint64_t bits;
-    uint32_t before;
+    uint32_t before;  // The survivors in all earlier words.
   };
   std::vector<Word> words_;
   uint32_t total_ = 0;
-  alignas(64) std::atomic<size_t> taken_{0}, read_{0};  // Of the words.
+  alignas(64) std::atomic<size_t> taken_{0};  // The words that threads have begun to move.
+  alignas(64) std::atomic<size_t> read_{0};   // The words whose nodes have been copied out.
 };
 
 class Collector {
  public:
   explicit Collector(Store& store);
 
-  // Marks all that the roots need, then reused results and the youngest, until about `spared_bytes`
+  // Marks all that the roots need, then reused results and the youngest, until about `kept_bytes`
   // are marked. Changes nothing in the store.
-  void mark(size_t spared_bytes);
+  void mark(size_t kept_bytes);
 
   // After this the store is unusable until `compact` has run to its end.
   void renumber_roots();
@@ -70,15 +71,17 @@ class Collector {
   void reach(Id id, Marks& marks);
   void reach_with_result(Id square, Marks& marks);
   size_t mark_some(size_t up_to_bytes, bool is_by_reuse);
-  Survivors& of(Id id) { return survivors_[is_leaf(id)]; }
+  Survivors& of(Id id) { return survivors_[is_leaf(id)]; }  // Indexing avoids a branch.
   Id renumbered(Id id) { return Id{(id & kLeafBit) | of(id).new_number(index_of(id))}; }
   Id if_kept(Id id) { return is_known(id) && of(id).has(index_of(id)) ? renumbered(id) : kUnknown; }
 
+  enum { kBranches, kLeaves };
+
   Store& store_;
-  Survivors survivors_[2];  // Branches, and leaves.
+  Survivors survivors_[2];  // For kBranches and kLeaves.
   alignas(64) SpinLock lock_;
   Marks shared_;
-  uint32_t next_ = 0;  // The next result to spare.
+  uint32_t next_ = 0;  // The next branch whose result may be kept.
   uint32_t busy_ = 0;  // The threads that may yet add work.
   std::atomic<bool> has_failed_{false};
 };

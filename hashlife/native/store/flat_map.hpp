@@ -31,7 +31,7 @@ class FlatMap {
   Value& at(const Key& key, Interrupter& interrupter) {
     if (is_full()) grow(interrupter);
     Entry& entry = slot_for(key);
-    size_ += entry.key == Key{};
+    size_ += entry.key == Key{};  // A branch here could not be predicted.
     entry.key = key;
     return entry.value;
   }
@@ -80,7 +80,8 @@ class FlatMap {
   std::unique_ptr<Entry[], Free> allocated_;
   Mapping mapped_;
   Entry* entries_;
-  size_t slots_, size_ = 0;
+  size_t slots_;
+  size_t size_ = 0;
 };
 
 }  // namespace hashlife

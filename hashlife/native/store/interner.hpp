@@ -43,7 +43,7 @@ class Interner {
       std::memcpy(&end_->key, &key, sizeof key);
       end_->place = &place;
       if (end_ < probed_early_end_) probe(view_, *end_, key);
-      end_ += !key.empty();
+      end_ += !key.empty();  // This drops an empty key without a branch.
       place = kEmpty;
     }
 
@@ -60,7 +60,7 @@ class Interner {
   // How many nodes it has made since this was last asked.
   uint64_t take_made() { return std::exchange(made_, 0); }
 
-  // Once all threads have stopped.
+  // Gives back its unused node numbers. All threads must have stopped.
   void release() { table_.take_back(allotment_); }
 
  private:
@@ -85,11 +85,13 @@ class Interner {
       if constexpr (alignof(Node) < sizeof(Node))  // It may straddle two cache lines.
         prefetch(reinterpret_cast<const char*>(node + 1) - 1);
       *missed_end = lookup;
-      missed_end += number == 0;
+      missed_end += number == 0;  // This lists a miss without a branch.
     };
     Lookup* behind = first;
-    for (Lookup* ahead = first + kLookahead; ahead < end; ++ahead)
-      probe(view, *ahead, ahead->key), guess(behind++);
+    for (Lookup* ahead = first + kLookahead; ahead < end; ++ahead) {
+      probe(view, *ahead, ahead->key);
+      guess(behind++);
+    }
     for (; behind != end; ++behind) guess(behind);
 
     Allotment allotment = allotment_;
@@ -110,7 +112,8 @@ class Interner {
     for (const Lookup* lookup = first; lookup != end; ++lookup)
       if (!(view.nodes[*lookup->place & ~Node::kIdBit].key == lookup->key)) [[unlikely]]
         if (!search(*lookup)) return false;
-    allotment_ = allotment, made_ += made;
+    allotment_ = allotment;
+    made_ += made;
     return true;
   }
 

@@ -34,7 +34,8 @@ class Interrupter {
     check();
   }
 
-  uint64_t ticks_ = 0, next_clock_read_ = kTicksBetweenClockReads;
+  uint64_t ticks_ = 0;
+  uint64_t next_clock_read_ = kTicksBetweenClockReads;
   Clock::time_point due_;
 };
 

@@ -57,8 +57,20 @@ constexpr uint32_t count_bits(uint64_t word) {
                                56);
 }
 
+// Calls `visit` with the place of each bit that is set, lowest first.
 void each_bit(auto bits, auto visit) {
   for (; bits; bits &= bits - 1) visit(std::countr_zero(bits));
+}
+
+// Calls `visit(begin, end)` for each run of set bits, lowest first. Bit 31 must be clear.
+void each_run_of_bits(uint32_t bits, auto visit) {
+  while (bits) {
+    // Adding the lowest bit of a run carries through it, and sets the bit just beyond.
+    const int begin = std::countr_zero(bits);
+    const uint32_t carried = bits + (1u << begin);
+    visit(begin, std::countr_zero(carried));
+    bits &= carried;
+  }
 }
 
 inline int64_t floor_divided(int64_t a, int64_t positive) {
@@ -128,8 +140,8 @@ struct alignas(32) Cells {
   }
 };
 
-// The leaf-sized square whose corner is (x, y) of four leaves, for x and y up to kLeafSide.
-inline Cells window_of(const Cells& nw, const Cells& ne, const Cells& sw, const Cells& se, int x,
+// Cuts a leaf-sized square out of four leaves. Its corner is (x, y), each up to kLeafSide.
+inline Cells cutout_of(const Cells& nw, const Cells& ne, const Cells& sw, const Cells& se, int x,
                        int y) {
   uint16_t shifted[2 * kLeafSide];
   for (int row = 0; row < kLeafSide; ++row) {
@@ -137,9 +149,9 @@ inline Cells window_of(const Cells& nw, const Cells& ne, const Cells& sw, const 
     shifted[kLeafSide + row] =
         static_cast<uint16_t>((sw.rows[row] | uint32_t{se.rows[row]} << 16) >> x);
   }
-  Cells window;
-  std::memcpy(window.rows, shifted + y, sizeof window.rows);
-  return window;
+  Cells cutout;
+  std::memcpy(cutout.rows, shifted + y, sizeof cutout.rows);
+  return cutout;
 }
 
 struct Leaf {

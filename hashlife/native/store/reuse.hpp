@@ -16,8 +16,9 @@ class Reuse {
   // Many threads may note at once. A young branch is asked for by its neighbours in any case.
   void note(const Id* squares, size_t count, const Table<Branch>& table) {
     if (bits_.empty()) return;
-    const uint32_t size = table.size(), youth = std::min(size, table.capacity() / 8);
-    const size_t old = std::min<size_t>(size - youth, bits_.size() * 64);
+    const uint32_t size = table.size();
+    const uint32_t young = std::min(size, table.capacity() / 8);
+    const size_t old = std::min<size_t>(size - young, bits_.size() * 64);
     for (size_t i = 0; i < count; ++i) {
       const uint32_t number = squares[i] < old ? squares[i] : kEmpty;
       uint64_t& word = bits_[number / 64];

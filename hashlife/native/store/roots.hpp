@@ -23,7 +23,10 @@ class Roots {
     if (pins_.size() >= prune_at_) prune();
     std::weak_ptr<Id>& watched = pins_[id];
     Pin pin = watched.lock();
-    if (!pin) watched = pin = std::make_shared<Id>(id);
+    if (!pin) {
+      pin = std::make_shared<Id>(id);
+      watched = pin;
+    }
     return pin;
   }
 

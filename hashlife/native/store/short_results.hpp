@@ -14,12 +14,14 @@ struct ShortResults {
 
   Id of(Id branch) const { return branch < count ? memory.as<Id>()[branch] : kUnknown; }
 
-  // Null if the system refuses the memory.
+  // Makes room for the results of so many branches, and returns the array. It returns null if the
+  // system refuses the memory.
   Id* cover(uint32_t branches, size_t most_bytes) try {
     memory.resize(branches * sizeof(Id), most_bytes);
     Id* const results = memory.as<Id>();
     std::fill(results + std::min(count, branches), results + branches, kUnknown);
-    results[0] = kEmpty, count = branches;
+    results[0] = kEmpty;
+    count = branches;
     return results;
   } catch (const std::bad_alloc&) {
     return nullptr;

@@ -12,9 +12,11 @@
 
 namespace hashlife {
 
-inline constexpr int kBlockLevel = 2, kBlockSide = 1 << kBlockLevel;
+inline constexpr int kBlockLevel = 2;
+inline constexpr int kBlockSide = 1 << kBlockLevel;
+inline constexpr int kMostStates = 256;
 
-// Of a row of blocks: all four bits wherever any of them is set.
+// Takes one row of some blocks, and sets all four bits of a block wherever any of them is set.
 template <class Row>
 Row whole_blocks(Row bits) {
   bits |= bits >> 1;
@@ -25,12 +27,15 @@ Row whole_blocks(Row bits) {
 template <class Row>
 void finish_blocks(Row* rows) {
   const Row used = whole_blocks<Row>(rows[0] | rows[1]);
-  rows[2] = rows[0] ^ used, rows[3] = rows[1] ^ used;
+  rows[2] = rows[0] ^ used;
+  rows[3] = rows[1] ^ used;
 }
 
 inline uint8_t state_at(const Cells& leaf, int x, int y) {
   const uint16_t* const rows = leaf.rows + kBlockSide * y;
-  return uint8_t((rows[0] >> kBlockSide * x & 15) | (rows[1] >> kBlockSide * x & 15) << 4);
+  const int low = rows[0] >> kBlockSide * x & 15;
+  const int high = rows[1] >> kBlockSide * x & 15;
+  return uint8_t(low | high << 4);
 }
 
 // Calls `visit(x, y, state)` for each cell of a leaf that is not in state 0.
@@ -43,7 +48,8 @@ void each_state(const Cells& leaf, auto visit) {
 // Adds bits to the state of a cell.
 inline void add_state(Cells& leaf, int x, int y, uint8_t state) {
   uint16_t* const rows = leaf.rows + kBlockSide * y;
-  rows[0] |= (state & 15) << kBlockSide * x, rows[1] |= (state >> 4) << kBlockSide * x;
+  rows[0] |= (state & 15) << kBlockSide * x;
+  rows[1] |= (state >> 4) << kBlockSide * x;
   finish_blocks(rows);
 }
 

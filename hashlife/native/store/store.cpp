@@ -7,17 +7,19 @@
 namespace hashlife {
 namespace {
 
-constexpr double kFirstBranches = 1024, kFirstLeaves = 256;
+constexpr double kFirstBranches = 1024;
+constexpr double kFirstLeaves = 256;
 
 // Growing by less than this is not worth rebuilding the indexes.
 constexpr double kLeastGrowth = 1.15;
 
-// A leap's collection spares useful results, up to this share of the limit.
-constexpr double kSparedShare = 0.55;
+// A leap's collection keeps useful results, up to this share of the limit.
+constexpr double kKeptShare = 0.55;
 
 // With less than this share of the limit free, a leap would do little but collect.
 constexpr double kLeastFreeShare = 0.1;
 
+// A short result adds four bytes to each branch.
 constexpr double kShortResultsShare = 4.0 / (4 + Table<Branch>::kBytesPerNode);
 
 constexpr size_t kNodesWorthAThread = 16384;
@@ -70,7 +72,7 @@ Store::Store(size_t limit_bytes, int threads)
 
 Store::~Store() = default;
 
-void Store::settle() {
+void Store::finish_upkeep() {
   if (collector_) {
     collector_->compact();
     collector_.reset();
@@ -96,7 +98,7 @@ void Store::share_out(size_t nodes, std::function<size_t()> do_some) {
   }
 }
 
-// Whether both tables now have room.
+// Returns whether both tables now have room.
 bool Store::resize(double branch_capacity, double leaf_capacity) {
   try {
     resize_table(branches, branch_capacity);
@@ -105,7 +107,7 @@ bool Store::resize(double branch_capacity, double leaf_capacity) {
     // The system gives less than the limit: for now, what we hold is the real limit.
     given_bytes_ = static_cast<size_t>(bytes_for(branches.capacity(), leaves.capacity()));
   }
-  settle();
+  finish_upkeep();
   return branches.size() < branches.capacity() && leaves.size() < leaves.capacity();
 }
 
@@ -115,8 +117,9 @@ double Store::room_for_tables() const {
   return short_results.is_kept ? room * (1 - kShortResultsShare) : room;
 }
 
-// They may wait for the tables to shrink, but once begun they are never paused. A leap that went
-// back and forth between them and queries could lose its progress at every turn.
+// The short results may have to wait for the tables to shrink, but once begun they are never
+// paused. A leap that went back and forth between them and queries could lose its progress at every
+// turn.
 Id* Store::covered_short_results() {
   if (!short_results.is_kept) return nullptr;
   const bool fits = bytes_for(branches.capacity(), leaves.capacity()) <= room_for_tables();
@@ -159,12 +162,13 @@ bool Store::grow() {
   return growth >= kLeastGrowth && resize(branch_share * growth, leaf_share * growth);
 }
 
-// Leaves the indexes to be rebuilt.
-void Store::sweep(size_t spared_bytes) {
+// Frees all but what the roots need and about `kept_bytes` of results. It leaves the indexes to be
+// rebuilt.
+void Store::sweep(size_t kept_bytes) {
   populations = {};
-  if (!spared_bytes) short_results = {};
+  if (!kept_bytes) short_results = {};
   auto collector = std::make_unique<Collector>(*this);
-  collector->mark(spared_bytes);
+  collector->mark(kept_bytes);
   collector->renumber_roots();
   reuse.watch(0);
   ++collections_;
@@ -177,16 +181,18 @@ void Store::make_room() {
   if (grow()) return;
   const auto limit = [&] { return std::max(room_for_tables(), 0.0); };
   const double branches_before = branches.size(), leaves_before = leaves.size();
-  sweep(size_t(kSparedShare * std::min(limit(), bytes_for(branches_before, leaves_before))));
+  sweep(size_t(kKeptShare * std::min(limit(), bytes_for(branches_before, leaves_before))));
 
   const auto free_bytes = [&] { return limit() - bytes_for(branches.size(), leaves.size()); };
-  if (free_bytes() < kLeastFreeShare * limit()) sweep(0);  // The last result spared may be vast.
+  // The last result that was kept may be vast.
+  if (free_bytes() < kLeastFreeShare * limit()) sweep(0);
   if (free_bytes() < kLeastFreeShare * limit()) throw OutOfMemory{};
   // Share out the free space as the garbage had it, with some for either table in any case.
   double branch_share = branches_before - branches.size() + 1;
   double leaf_share = leaves_before - leaves.size() + 1;
   const double floor = (branch_share + leaf_share) / 32;
-  branch_share += floor, leaf_share += floor;
+  branch_share += floor;
+  leaf_share += floor;
   const double scale = free_bytes() / bytes_for(branch_share, leaf_share);
   if (!resize(branches.size() + branch_share * scale, leaves.size() + leaf_share * scale))
     throw OutOfMemory{};
@@ -194,7 +200,7 @@ void Store::make_room() {
 }
 
 void Store::collect() {
-  settle();
+  finish_upkeep();
   sweep(0);
   const double live = bytes_for(branches.size(), leaves.size());
   const double growth = std::min(2.0, room_for_tables() / live);
@@ -213,7 +219,7 @@ void Store::trim_populations() {
 }
 
 void Store::check() {
-  settle();
+  finish_upkeep();
   check_index(branches);
   check_index(leaves);
   const auto exists = [&](Id id) {

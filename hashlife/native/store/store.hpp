@@ -47,8 +47,8 @@ class Store {
     return middle_of(children(branches4.nw), children(branches4.ne), children(branches4.sw),
                      children(branches4.se));
   }
-  Cells window(const Quad& leaves4, int x, int y) const {
-    return window_of(cells(leaves4.nw), cells(leaves4.ne), cells(leaves4.sw), cells(leaves4.se), x,
+  Cells cutout(const Quad& leaves4, int x, int y) const {
+    return cutout_of(cells(leaves4.nw), cells(leaves4.ne), cells(leaves4.sw), cells(leaves4.se), x,
                      y);
   }
 
@@ -75,9 +75,10 @@ class Store {
   bool lends_freely(size_t bytes) const;
 
   // Finishes any upkeep that was interrupted. Every operation begins with this.
-  void settle();
+  void finish_upkeep();
 
-  // For a leap that has filled a table: grows it, or else collects, sparing useful results.
+  // Makes room for a leap that has filled a table. It grows the table, or else collects and keeps
+  // the useful results.
   void make_room();
 
   // Frees all that no root needs.
@@ -88,8 +89,8 @@ class Store {
   // The short results of all the branches that can be made, or null while there is no room.
   Id* covered_short_results();
 
-  // Has as many threads as so many nodes are worth call `do_some`, until it gives 0 for the ticks
-  // that it took. An interruption comes between calls.
+  // Has threads call `do_some`, which returns the ticks that it took, until that returns 0. The
+  // more `nodes` the job has, the more threads take part. An interruption comes between calls.
   void share_out(size_t nodes, std::function<size_t()> do_some);
 
   // Keeps the cache of populations from growing with the store.
@@ -109,11 +110,12 @@ class Store {
 
  private:
   auto collecting_if_full(auto& operation, bool may_overdraw) {
-    const struct Lenience {
+    const struct AllowOverdraft {
       bool& may_overdraw;
-      ~Lenience() { may_overdraw = true; }
-    } afterwards{may_overdraw_ = false};
-    settle();
+      ~AllowOverdraft() { may_overdraw = true; }
+    } afterwards{may_overdraw_};
+    may_overdraw_ = false;
+    finish_upkeep();
     try {
       return operation();
     } catch (const StoreFull&) {
@@ -139,7 +141,7 @@ class Store {
   double room_for_tables() const;
   bool grow();
   bool resize(double branch_capacity, double leaf_capacity);
-  void sweep(size_t spared_bytes);
+  void sweep(size_t kept_bytes);
 
   const size_t limit_bytes_;
   size_t given_bytes_;  // The limit, or less while the system refuses to give that much.
@@ -150,7 +152,7 @@ class Store {
   std::unique_ptr<Collector> collector_;  // Set while nodes are being moved.
 };
 
-// What one operation has borrowed, for a table or stacks of its own.
+// The memory that one operation has borrowed, for a table or stacks of its own.
 class Loan {
  public:
   explicit Loan(Store& store) : store_(store) {}

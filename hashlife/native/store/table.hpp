@@ -99,9 +99,10 @@ class Table {
     return size() * sizeof(Node) + size_t{capacity_} * kSlotsPerNode * sizeof(uint32_t);
   }
 
-  // False if the table is full.
+  // Reserves up to `count` node numbers for one thread. Returns false if the table is full.
   bool allot(Allotment& allotment, uint32_t count) {
-    uint32_t first = size(), end;
+    uint32_t first = size();
+    uint32_t end;
     do {
       end = std::min(first + count, capacity_);
     } while (!compare_and_swap(size_, first, end));
@@ -142,7 +143,8 @@ class Table {
     const size_t used_bytes = slots_.bytes();
     slots_.resize(size_t{buckets} * kBucketSlots * sizeof(uint32_t),
                   most_nodes_ * kSlotsPerNode * sizeof(uint32_t));
-    cleared_bytes_ = 0, dirty_bytes_ = std::min(used_bytes, slots_.bytes());
+    cleared_bytes_ = 0;
+    dirty_bytes_ = std::min(used_bytes, slots_.bytes());
     capacity_ = capacity;
     view_ = {nodes_.as<Node>(), slots_.as<uint32_t>(), buckets, std::bit_ceil(capacity) - 1};
     unindexed_ = {1, size_};
@@ -152,11 +154,13 @@ class Table {
   // node out of the index.
   void truncate(uint32_t size) {
     size_ = size;
-    cleared_bytes_ = 0, dirty_bytes_ = slots_.bytes();
+    cleared_bytes_ = 0;
+    dirty_bytes_ = slots_.bytes();
     unindexed_ = {1, size_};
   }
 
-  // After either, the index must be cleared before it is filled. Many threads may do each at once.
+  // After `resize` or `truncate`, the index must be cleared before it is filled. Many threads may
+  // share each of those jobs.
   size_t uncleared() const { return dirty_bytes_ - std::min(dirty_bytes_, cleared_bytes_); }
   size_t clear_some() {
     constexpr size_t kShare = 1 << 18;
@@ -172,7 +176,8 @@ class Table {
 
   // Puts some more nodes in the index, and tells how many.
   uint32_t index_some() {
-    constexpr uint32_t kShare = 4096, kLookahead = 32;
+    constexpr uint32_t kShare = 4096;
+    constexpr uint32_t kLookahead = 32;
     if (unindexed() == 0) return 0;
     const uint32_t first = fetch_add_relaxed(unindexed_.next, kShare);
     const uint32_t end = std::clamp(unindexed_.end, first, first + kShare);
@@ -189,11 +194,14 @@ class Table {
   static constexpr uint32_t kBucketSlots = 4;
 
   const size_t most_nodes_;
-  Mapping nodes_, slots_;
+  Mapping nodes_;
+  Mapping slots_;
   View view_{};
   uint32_t capacity_ = 0;
   Allotment unindexed_;
-  size_t prepared_bytes_ = 0, cleared_bytes_ = 0, dirty_bytes_ = 0;
+  size_t prepared_bytes_ = 0;
+  size_t cleared_bytes_ = 0;
+  size_t dirty_bytes_ = 0;
   alignas(64) uint32_t size_ = 1;  // Node 0 is empty space, and is its own result.
 };
 

@@ -12,12 +12,16 @@ namespace hashlife {
 // A ship repeats in this many generations, or in a divisor of it.
 inline constexpr int kShipPeriod = 4;
 
-// How far a ship that goes forwards along the axis moves in that time.
+// An axis is given by how far a ship that goes forwards along it moves in that time.
 struct Axis {
   int dx, dy;
 
   // The number of the line, parallel to the axis, on which a cell lies.
-  constexpr int lane(int x, int y) const { return dx == 0 ? x : dy == 0 ? y : x - dy * y; }
+  constexpr int lane(int x, int y) const {
+    if (dx == 0) return x;
+    if (dy == 0) return y;
+    return x - dy * y;
+  }
 
   // The lanes of a cell's neighbours are at most this far from its own.
   constexpr int reach() const { return dx && dy ? 2 : 1; }
@@ -28,10 +32,12 @@ inline constexpr Axis kAxes[kAxisCount] = {{1, 1}, {1, -1}, {2, 0}, {0, 2}};
 
 enum Ways : uint8_t { kNoWay = 0, kForwards = 1, kBackwards = 2, kBothWays = 3 };
 
-// It is kept in the store as a leaf. All zero is the flow of empty space.
+// A flow is just the size of a leaf, and is kept in the store as one. All zero is the flow of empty
+// space.
 struct Flow {
   // Lanes are counted from the square's corner, modulo 2^16. That can only make lanes seem to meet.
-  static constexpr int kLaneBits = 16, kMostSpans = 7;
+  static constexpr int kLaneBits = 16;
+  static constexpr int kMostSpans = 7;
   struct Span {
     uint16_t first, last;
   };
@@ -60,12 +66,14 @@ class FlowSum {
  public:
   void rule_out(unsigned ways) { ruled_out_ |= ways; }
 
+  // Adds a part whose lanes are numbered from `offset`.
   void add(const Flow& part, int offset) {
     rule_out(part.ruled_out);
     for (int i = 0; i < part.span_count; ++i)
       add_lanes(part.spans[i].first + offset, part.spans[i].last + offset);
   }
 
+  // A span that wraps round, modulo 2^16, is cut in two.
   void add_lanes(int first, int last) {
     const Flow::Span span{static_cast<uint16_t>(first), static_cast<uint16_t>(last)};
     if (span.first <= span.last) {
@@ -76,32 +84,40 @@ class FlowSum {
     }
   }
 
-  // If there are too many spans, the narrowest gaps between them are counted as occupied.
   Flow total() {
     Flow flow{static_cast<uint16_t>(ruled_out_)};
     if (!flow.slides()) return flow;
-    std::sort(spans_, spans_ + count_, [](auto a, auto b) { return a.first < b.first; });
-    int kept = 0;
-    for (int i = 0; i < count_; ++i) {
-      if (kept && spans_[i].first <= spans_[kept - 1].last + 1)
-        spans_[kept - 1].last = std::max(spans_[kept - 1].last, spans_[i].last);
-      else
-        spans_[kept++] = spans_[i];
-    }
-    for (; kept > Flow::kMostSpans; --kept) {
-      const auto gap_before = [&](int i) { return spans_[i].first - spans_[i - 1].last; };
-      int narrowest = 1;
-      for (int i = 2; i < kept; ++i)
-        if (gap_before(i) < gap_before(narrowest)) narrowest = i;
-      spans_[narrowest - 1].last = spans_[narrowest].last;
-      std::copy(spans_ + narrowest + 1, spans_ + kept, spans_ + narrowest);
-    }
-    flow.span_count = static_cast<uint16_t>(kept);
-    std::copy_n(spans_, kept, flow.spans);
+    merge_touching_spans();
+    while (count_ > Flow::kMostSpans) close_narrowest_gap();
+    flow.span_count = static_cast<uint16_t>(count_);
+    std::copy_n(spans_, count_, flow.spans);
     return flow;
   }
 
  private:
+  void merge_touching_spans() {
+    std::sort(spans_, spans_ + count_, [](auto a, auto b) { return a.first < b.first; });
+    int kept = 0;
+    for (int i = 0; i < count_; ++i) {
+      if (kept > 0 && spans_[i].first <= spans_[kept - 1].last + 1)
+        spans_[kept - 1].last = std::max(spans_[kept - 1].last, spans_[i].last);
+      else
+        spans_[kept++] = spans_[i];
+    }
+    count_ = kept;
+  }
+
+  // Counting a gap as occupied can only make lanes seem to meet.
+  void close_narrowest_gap() {
+    const auto gap_before = [&](int i) { return spans_[i].first - spans_[i - 1].last; };
+    int narrowest = 1;
+    for (int i = 2; i < count_; ++i)
+      if (gap_before(i) < gap_before(narrowest)) narrowest = i;
+    spans_[narrowest - 1].last = spans_[narrowest].last;
+    std::copy(spans_ + narrowest + 1, spans_ + count_, spans_ + narrowest);
+    --count_;
+  }
+
   // Enough for nine parts, or for the 63 diagonals of a base square, with every span cut in two.
   static constexpr int kRoom = 2 * 9 * Flow::kMostSpans;
 

@@ -3,7 +3,8 @@
 namespace hashlife {
 namespace {
 
-constexpr int kAreaSide = 2 * kLeafSide, kHalfLeaf = kLeafSide / 2;
+constexpr int kAreaSide = 2 * kLeafSide;
+constexpr int kHalfLeaf = kLeafSide / 2;
 
 // The cells of two leaves by two, as rows.
 using Area = std::array<uint32_t, kAreaSide>;
@@ -12,7 +13,9 @@ using Area = std::array<uint32_t, kAreaSide>;
 struct Vicinity {
   Leaf leaves[9];
 
+  // The area in the middle, so many generations later.
   Area after(int generations, const Rule& rule, const VectorPath& path) const {
+    // The four base squares, each as the numbers of its leaves.
     static constexpr Quad kCorners[4] = {{Id{0}, Id{1}, Id{3}, Id{4}},
                                          {Id{1}, Id{2}, Id{4}, Id{5}},
                                          {Id{3}, Id{4}, Id{6}, Id{7}},
@@ -23,7 +26,7 @@ struct Vicinity {
     } else {
       for (int i = 0; i < 4; ++i) {
         const auto [nw, ne, sw, se] = kCorners[i];
-        quarters[i] = window_of(leaves[nw].key, leaves[ne].key, leaves[sw].key, leaves[se].key,
+        quarters[i] = cutout_of(leaves[nw].key, leaves[ne].key, leaves[sw].key, leaves[se].key,
                                 kHalfLeaf, kHalfLeaf);
       }
     }
@@ -36,6 +39,7 @@ struct Vicinity {
   }
 };
 
+// `leaf_at(x, y)` gives each leaf, for x and y from -1 to 1.
 Vicinity vicinity_of(auto leaf_at) {
   Vicinity vicinity;
   for (int i = 0; i < 9; ++i) vicinity.leaves[i].key = leaf_at(i % 3 - 1, i / 3 - 1);
@@ -47,8 +51,8 @@ uint32_t moved(uint32_t row, int dx) { return dx < 0 ? row >> -dx : row << dx; }
 // The columns of an area that are at least so far from its edge.
 uint32_t inside(int margin) { return ~0u >> 2 * margin << margin; }
 
-// The cells of a leaf that have no mismatch within two cells. `mismatch` takes a row of the leaf,
-// or one just beyond it, and gives the leaf's columns in its middle bits.
+// The cells of a leaf that have no mismatch within two cells. `mismatch(y)` gives the mismatches in
+// row y of the leaf, or in a row just beyond it, with the leaf's columns as the middle 16 bits.
 Cells clear_of(const Cells& leaf, auto mismatch) {
   uint32_t near[kLeafSide + 4];
   for (int y = -2; y < kLeafSide + 2; ++y) {
@@ -78,37 +82,43 @@ Flow Motion::flow_of(const Quad& leaves, Axis axis) const {
     const bool is_within = x >= 0 && x < 2 && y >= 0 && y < 2;
     return is_within ? leaves.ids()[static_cast<size_t>(2 * y + x)] : kEmpty;
   };
+  // The square alone in empty space, cut into leaves afresh so that it is the area in the middle.
   const Vicinity alone = vicinity_of([&](int x, int y) {
-    return store_.window(
+    return store_.cutout(
         {quarter(x, y), quarter(x + 1, y), quarter(x, y + 1), quarter(x + 1, y + 1)}, kHalfLeaf,
         kHalfLeaf);
   });
 
   // Of each generation, only the cells that the square itself decides are looked at.
-  const Area now = alone.after(0, rule_, path_), later = alone.after(kShipPeriod, rule_, path_);
+  const Area now = alone.after(0, rule_, path_);
+  const Area later = alone.after(kShipPeriod, rule_, path_);
   const auto differs = [&](int dx, int dy) {
     uint32_t mismatch = 0;
     for (int y = kShipPeriod; y < kAreaSide - kShipPeriod; ++y)
       mismatch |= later[static_cast<size_t>(y)] ^ moved(now[static_cast<size_t>(y - dy)], dx);
     return (mismatch & inside(kShipPeriod)) != 0;
   };
-  const bool forwards = !differs(axis.dx, axis.dy), backwards = !differs(-axis.dx, -axis.dy);
+  const bool goes_forwards = !differs(axis.dx, axis.dy);
+  const bool goes_backwards = !differs(-axis.dx, -axis.dy);
   FlowSum sum;
-  sum.rule_out((forwards ? kNoWay : kForwards) | (backwards ? kNoWay : kBackwards));
-  if (!forwards && !backwards) return sum.total();
+  if (!goes_forwards) sum.rule_out(kForwards);
+  if (!goes_backwards) sum.rule_out(kBackwards);
+  if (!goes_forwards && !goes_backwards) return sum.total();
 
+  // `lanes` has a bit for each lane that holds a live cell in some phase, from the lowest lane up.
   const int lowest = std::min(axis.lane(0, kAreaSide - 1), 0);
   uint64_t lanes = 0;
   for (int age = 0; age < kShipPeriod; ++age) {
-    const Area phase = age ? alone.after(age, rule_, path_) : now;
-    for (int y = age; y < kAreaSide - age; ++y)
-      for (uint32_t row = phase[static_cast<size_t>(y)] & inside(age); row; row &= row - 1)
-        lanes |= uint64_t{1} << (axis.lane(std::countr_zero(row), y) - lowest);
+    const Area phase = age == 0 ? now : alone.after(age, rule_, path_);
+    for (int y = age; y < kAreaSide - age; ++y) {
+      const uint32_t row = phase[static_cast<size_t>(y)] & inside(age);
+      each_bit(row, [&](int x) { lanes |= uint64_t{1} << (axis.lane(x, y) - lowest); });
+    }
   }
-  for (; lanes; lanes &= lanes - 1) {
-    const int lane = lowest + std::countr_zero(lanes);
+  each_bit(lanes, [&](int bit) {
+    const int lane = lowest + bit;
     sum.add_lanes(lane - axis.reach(), lane + axis.reach());
-  }
+  });
   return sum.total();
 }
 
@@ -118,11 +128,12 @@ Cells Motion::forward_ships(const Cells& leaf, const LeafGrid<kSortingLevel>& be
   for (const auto [dx, dy] : kAxes) {
     const int from_x = x - dx, from_y = y - dy;
     if (before.ids[from_y][from_x] == kEmpty) continue;
-    // Few cells pass this first test, but a ship may, in the place of one that went the other way.
+    // A ship that went this way is a copy of what stood in the leaf that it came from. Few other
+    // cells pass that test, but a ship may, in the place of one that went the other way.
     const Cells origin = store_.cells(before.ids[from_y][from_x]);
-    const Cells arrived = clear_of(leaf, [&](int row) {
-      return row < 0 || row >= kLeafSide ? 0u
-                                         : uint32_t(leaf.rows[row] ^ origin.rows[row]) << kHalfLeaf;
+    const Cells arrived = clear_of(leaf, [&](int row) -> uint32_t {
+      if (row < 0 || row >= kLeafSide) return 0;
+      return uint32_t(leaf.rows[row] ^ origin.rows[row]) << kHalfLeaf;
     });
     if (arrived.empty()) continue;
     const Vicinity near = vicinity_of([&](int east, int south) {
@@ -138,14 +149,14 @@ Cells Motion::forward_ships(const Cells& leaf, const LeafGrid<kSortingLevel>& be
 std::optional<Course> Motion::course_of(const std::array<Id, 9>& leaves) const {
   const Vicinity near = vicinity_of(
       [&](int x, int y) { return store_.cells(leaves[static_cast<size_t>(4 + 3 * y + x)]); });
-  const Area now = near.after(0, rule_, path_), later = near.after(kShipPeriod, rule_, path_);
+  const Area now = near.after(0, rule_, path_);
+  const Area later = near.after(kShipPeriod, rule_, path_);
   for (int axis = 0; axis < kAxisCount; ++axis)
     for (const int sign : {1, -1}) {
       const auto [dx, dy] = kAxes[axis];
       std::optional<Course> course;
-      moving(near.leaves[4].key, now, later, sign * dx, sign * dy).each_live([&](int x, int y) {
-        course = {axis, sign > 0, x, y};
-      });
+      const Cells ship = moving(near.leaves[4].key, now, later, sign * dx, sign * dy);
+      ship.each_live([&](int x, int y) { course = {axis, sign > 0, x, y}; });
       if (course) return course;
     }
   return std::nullopt;

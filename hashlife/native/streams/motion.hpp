@@ -54,11 +54,11 @@ class Motion {
   // and affect only speed.
   Flow flow_of(const Quad& leaves, Axis axis) const;
 
-  // The cells of a leaf that belong to ships going forwards. It is what stands at (x, y) of a
-  // square, a whole stride after the time of `before`.
+  // The cells of a leaf that belong to ships going forwards. The leaf is the one in column x and
+  // row y of a square, a whole stride after that square was `before`.
   Cells forward_ships(const Cells& leaf, const LeafGrid<kSortingLevel>& before, int x, int y) const;
 
-  // Some ship in the middle one of three leaves by three, if there is any.
+  // The course of some ship in the middle leaf of a block of 3x3, if it has any.
   std::optional<Course> course_of(const std::array<Id, 9>& leaves) const;
 
  private:

@@ -7,23 +7,55 @@
 namespace hashlife {
 namespace {
 
-// The file's leaves, or *chips*: 8x8 cells, a byte to a row, north and west lowest.
-constexpr int kFileLeafLevel = 3, kFileLeafSide = 8;
+// A *bitmap* is the file's own kind of leaf: 8x8 cells in a word, with a byte to a row. The lowest
+// bit is the north-west cell.
+constexpr int kBitmapLevel = 3;
+constexpr int kBitmapSide = 1 << kBitmapLevel;
 
-Cells leaf_of_chips(const uint64_t (&chips)[4]) {
+uint64_t row_of_bitmap(uint64_t bitmap, int y) { return bitmap >> kBitmapSide * y & 0xFF; }
+
+Cells leaf_of_bitmaps(const std::array<uint64_t, 4>& bitmaps) {
+  const auto [nw, ne, sw, se] = bitmaps;
   Cells cells;
-  for (int y = 0; y < kLeafSide; ++y) {
-    const uint64_t* const pair = chips + y / kFileLeafSide * 2;
-    const int shift = y % kFileLeafSide * 8;
-    cells.rows[y] =
-        static_cast<uint16_t>((pair[0] >> shift & 0xFF) | (pair[1] >> shift & 0xFF) << 8);
+  for (int y = 0; y < kBitmapSide; ++y) {
+    cells.rows[y] = uint16_t(row_of_bitmap(nw, y) | row_of_bitmap(ne, y) << kBitmapSide);
+    cells.rows[kBitmapSide + y] =
+        uint16_t(row_of_bitmap(sw, y) | row_of_bitmap(se, y) << kBitmapSide);
   }
   return cells;
+}
+
+std::array<uint64_t, 4> bitmaps_of_leaf(const Cells& cells) {
+  uint64_t nw = 0, ne = 0, sw = 0, se = 0;
+  for (int y = 0; y < kBitmapSide; ++y) {
+    const uint64_t north = cells.rows[y];
+    const uint64_t south = cells.rows[kBitmapSide + y];
+    const int shift = kBitmapSide * y;
+    nw |= (north & 0xFF) << shift;
+    ne |= (north >> kBitmapSide) << shift;
+    sw |= (south & 0xFF) << shift;
+    se |= (south >> kBitmapSide) << shift;
+  }
+  return {nw, ne, sw, se};
+}
+
+// A file of many states has no bitmaps. Its least squares are 2x2 cells, held here as four bytes.
+std::array<uint64_t, 4> state_quarters_of_leaf(const Cells& cells) {
+  std::array<uint64_t, 4> quarters{};
+  each_state(cells, [&](int x, int y, uint64_t state) {
+    const int quarter = y / 2 * 2 + x / 2;
+    const int byte = y % 2 * 2 + x % 2;
+    quarters[quarter] |= state << 8 * byte;
+  });
+  return quarters;
 }
 
 bool is_blank(char letter) { return letter == ' ' || letter == '\t'; }
 bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 
+// Each line is a bitmap, or a level and four quarters. A quarter is the number of an earlier line,
+// counted from 1, or 0 for empty space. At level 1 the quarters are states. The last line is the
+// root.
 class MacrocellReader {
  public:
   MacrocellReader(Store& store, std::string_view states, int highest_level)
@@ -36,7 +68,7 @@ class MacrocellReader {
       while (!line.empty() && is_blank(line.front())) line.remove_prefix(1);
       while (!line.empty() && is_blank(line.back())) line.remove_suffix(1);
       if (!line.empty() && line[0] != '#')
-        nodes_.push_back(is_digit(line[0]) ? read_node(line) : read_chip(line));
+        nodes_.push_back(is_digit(line[0]) ? read_node(line) : read_bitmap(line));
       offset_ = end + 1;
       store_.interrupter.tick(8);
     }
@@ -48,50 +80,61 @@ class MacrocellReader {
 
  private:
   struct Node {
-    uint64_t content;  // Up to the chip level, cells as in a chip; above it, an id.
+    uint64_t content;  // Up to the level of a bitmap, cells as in a bitmap. Above it, an id.
     int level;
     bool used = false;
   };
 
   [[noreturn]] void fail(Flaw flaw) const { throw TextFault{flaw, offset_}; }
 
-  Node read_chip(std::string_view line) const {
-    uint64_t chip = 0;
+  Node read_bitmap(std::string_view line) const {
+    uint64_t bitmap = 0;
     int x = 0, y = 0;
     for (char letter : line) {
       if (letter != '$' && letter != '*' && letter != '.') fail(Flaw::kUnknownLine);
-      if (y >= kFileLeafSide || (x >= kFileLeafSide && letter != '$')) fail(Flaw::kLargeLeaf);
-      if (letter == '$')
-        x = 0, ++y;
-      else
-        chip |= uint64_t{letter == '*'} << (8 * y + x++);
+      if (y >= kBitmapSide || (x >= kBitmapSide && letter != '$')) fail(Flaw::kLargeLeaf);
+      if (letter == '$') {
+        x = 0;
+        ++y;
+      } else {
+        // A branch on the cell could not be predicted.
+        bitmap |= uint64_t{letter == '*'} << (kBitmapSide * y + x);
+        ++x;
+      }
     }
-    return {chip, kFileLeafLevel};
+    return {bitmap, kBitmapLevel};
   }
 
   Node read_node(std::string_view line) {
-    const char *at = line.data(), *const end = at + line.size();
-    const auto number = [&] {
+    const char* at = line.data();
+    const char* const end = at + line.size();
+    const auto next_number = [&] {
       while (at != end && is_blank(*at)) ++at;
       if (at == end || !is_digit(*at)) fail(Flaw::kUnknownLine);
-      constexpr uint64_t kTooLarge = uint64_t{1} << 48;
+      constexpr uint64_t kTooLarge = uint64_t{1} << 48;  // Stopping here prevents overflow.
       uint64_t value = 0;
       for (; at != end && is_digit(*at); ++at)
         value = std::min(10 * value + static_cast<uint64_t>(*at - '0'), kTooLarge);
       return value;
     };
-    const uint64_t stated = number();
-    uint64_t parts[4] = {number(), number(), number(), number()};
-    if (at != end || stated == 0) fail(Flaw::kUnknownLine);
-    if (stated > static_cast<uint64_t>(highest_level_)) fail(Flaw::kTooDeep);
-    const int level = static_cast<int>(stated);
-    for (uint64_t& part : parts) part = level == 1 ? cell_of(part) : content_of(part, level - 1);
+    const uint64_t stated_level = next_number();
+    std::array<uint64_t, 4> quarters{next_number(), next_number(), next_number(), next_number()};
+    if (at != end || stated_level == 0) fail(Flaw::kUnknownLine);
+    if (stated_level > static_cast<uint64_t>(highest_level_)) fail(Flaw::kTooDeep);
+    const int level = static_cast<int>(stated_level);
+    for (uint64_t& quarter : quarters)
+      quarter = level == 1 ? cell_of(quarter) : content_of(quarter, level - 1);
+    return {joined(quarters, level), level};
+  }
 
-    if (level > kLeafLevel)
-      return {store_.join({Id(parts[0]), Id(parts[1]), Id(parts[2]), Id(parts[3])}), level};
-    if (level == kLeafLevel) return {store_.leaf(leaf_of_chips(parts)), level};
-    const int half = 1 << (level - 1);
-    return {parts[0] | parts[1] << half | parts[2] << 8 * half | parts[3] << 9 * half, level};
+  // The content of a node, from that of its quarters.
+  uint64_t joined(const std::array<uint64_t, 4>& quarters, int level) {
+    const auto [nw, ne, sw, se] = quarters;
+    if (level > kLeafLevel) return store_.join({Id(nw), Id(ne), Id(sw), Id(se)});
+    if (level == kLeafLevel) return store_.leaf(leaf_of_bitmaps(quarters));
+    const int east = 1 << (level - 1);
+    const int south = kBitmapSide * east;
+    return nw | ne << east | sw << south | se << (south + east);
   }
 
   uint64_t cell_of(uint64_t state) const {
@@ -108,12 +151,14 @@ class MacrocellReader {
     return node.content;
   }
 
+  // A root that is smaller than a leaf is put in the centre of one.
   Square as_square(const Node& root) const {
     if (root.level >= kLeafLevel) return {Id(root.content), root.level};
-    const int side = 1 << root.level, margin = (kLeafSide - side) / 2;
+    const int side = 1 << root.level;
+    const int margin = (kLeafSide - side) / 2;
     Cells cells{};
     for (int y = 0; y < side; ++y)
-      cells.rows[margin + y] = static_cast<uint16_t>((root.content >> 8 * y & 0xFF) << margin);
+      cells.rows[margin + y] = static_cast<uint16_t>(row_of_bitmap(root.content, y) << margin);
     return {store_.leaf(cells), kLeafLevel};
   }
 
@@ -124,53 +169,54 @@ class MacrocellReader {
   std::vector<Node> nodes_;
 };
 
-// A walk whose value is the number of the node's line.
+// A walk that writes a line for each node. Its value is the number of that line.
 struct MacrocellWriter : Descending<uint64_t> {
   const Flush& flush;
   bool has_states;
   std::string text{};
   uint64_t lines = 0;
-  FlatMap<uint64_t, uint64_t> chip_lines{};
+  FlatMap<uint64_t, uint64_t> quarter_lines{};  // The fold's own memo stops at whole leaves.
   Loan loan{store};
 
   Value leaf(Id id) {
     const Cells cells = store.cells(id);
-    uint64_t chips[4] = {};
-    if (has_states) {
-      // Here the file's least squares are 2x2 states, a byte to each.
-      each_state(cells, [&](int x, int y, uint64_t state) {
-        chips[y / 2 * 2 + x / 2] |= state << 8 * (y % 2 * 2 + x % 2);
-      });
-    }
-    for (int y = 0; y < kLeafSide && !has_states; ++y) {
-      uint64_t* const pair = chips + y / kFileLeafSide * 2;
-      const uint64_t row = cells.rows[y];
-      pair[0] |= (row & 0xFF) << y % kFileLeafSide * 8;
-      pair[1] |= (row >> 8) << y % kFileLeafSide * 8;
-    }
-    return join({chip(chips[0]), chip(chips[1]), chip(chips[2]), chip(chips[3])}, kLeafLevel);
+    const auto [nw, ne, sw, se] =
+        has_states ? state_quarters_of_leaf(cells) : bitmaps_of_leaf(cells);
+    return join({line_of(nw), line_of(ne), line_of(sw), line_of(se)}, kLeafLevel);
   }
 
-  Value chip(uint64_t cells) {
-    if (cells == 0) return 0;
-    if (const uint64_t* line = chip_lines.find(cells)) return *line;
-    if (has_states) {
-      const Value line =
-          join({cells & 0xFF, cells >> 8 & 0xFF, cells >> 16 & 0xFF, cells >> 24}, kBlockLevel + 1);
-      return loan.entry_of(chip_lines, cells) = line;
+  // The line of a quarter of a leaf, which is written if it is new.
+  Value line_of(uint64_t quarter) {
+    if (quarter == 0) return 0;
+    if (const uint64_t* line = quarter_lines.find(quarter)) return *line;
+    const Value line = has_states ? write_states(quarter) : write_bitmap(quarter);
+    loan.entry_of(quarter_lines, quarter) = line;
+    return line;
+  }
+
+  Value write_states(uint64_t bytes) {
+    return join({bytes & 0xFF, bytes >> 8 & 0xFF, bytes >> 16 & 0xFF, bytes >> 24},
+                kBlockLevel + 1);
+  }
+
+  // Dead cells at the end of a row are left out, and so are empty rows at the end.
+  Value write_bitmap(uint64_t bitmap) {
+    char line[kBitmapSide * (kBitmapSide + 1) + 1];
+    char* out = line;
+    for (uint64_t rest = bitmap; rest; rest >>= kBitmapSide) {
+      for (uint64_t row = rest & 0xFF; row; row >>= 1) *out++ = (row & 1) ? '*' : '.';
+      *out++ = '$';
     }
-    for (uint64_t rest = cells; rest; rest >>= 8) {
-      for (uint64_t row = rest & 0xFF; row; row >>= 1) text += row & 1 ? '*' : '.';
-      text += '$';
-    }
-    text += '\n';
-    return loan.entry_of(chip_lines, cells) = ++lines;
+    *out++ = '\n';
+    text.append(line, out);
+    return ++lines;
   }
 
   Value join(const std::array<Value, 4>& quarters, int level) {
     constexpr int kDigits = 20;
     char line[5 * (kDigits + 1)];
-    char* out = std::to_chars(line, line + kDigits, has_states ? level - kBlockLevel : level).ptr;
+    const int level_in_cells = has_states ? level - kBlockLevel : level;
+    char* out = std::to_chars(line, line + kDigits, level_in_cells).ptr;
     for (Value quarter : quarters) {
       *out++ = ' ';
       out = std::to_chars(out, out + kDigits, quarter).ptr;

@@ -6,6 +6,7 @@
 namespace hashlife {
 namespace {
 
+// No place or count may pass this, so that the sum of two cannot leave the widest square.
 constexpr int64_t kWidest = int64_t{1} << (kWidestLevel - 1);
 
 // States from 1 are named A to X. Each further 24 have those letters after a prefix, from p to y.
@@ -41,7 +42,9 @@ Symbol symbol_of_pair(std::string_view states, std::string_view text) {
   const bool is_pair =
       text.size() >= 2 && 'p' <= text[0] && text[0] <= 'y' && 'A' <= text[1] && text[1] <= 'X';
   if (!is_pair) return Symbol::kUnknown;
-  return symbol_of_state(states, kLetters * (text[0] - 'o') + (text[1] - 'A') + 1);
+  const size_t prefix = text[0] - 'p' + 1;
+  const size_t letter = text[1] - 'A' + 1;
+  return symbol_of_state(states, kLetters * prefix + letter);
 }
 
 bool begins_line(std::string_view text, size_t at) {
@@ -49,53 +52,69 @@ bool begins_line(std::string_view text, size_t at) {
   return at == 0 || text[at - 1] == '\n';
 }
 
-// Reads as many runs as fit in a word, while their counts have one digit at most. In a dense
-// pattern no branch on a letter can be predicted, so this has none but those that end it.
+// The reader's fast path. It reads as many runs as fit in a word, while their counts have one digit
+// at most. In a dense pattern no branch on a letter can be predicted, so this uses tables and
+// masks, and has no branches but those that end it.
+//
+// The place of cell n is held as 2^n, so a run's cells are the difference between its two ends. A
+// cell's letter doubles the place, and a count of d before it multiplies the place by 2^(d-1).
 class ShortRuns {
  public:
-  struct Stretch {
-    uint64_t cells;
-    int length;
-    size_t end;
+  struct CellsRead {
+    uint64_t bits;
+    int length;  // In cells, live or dead.
+    size_t end;  // The offset of the first letter that was not used.
   };
 
   explicit ShortRuns(const std::array<Symbol, 256>& symbols) {
     for (size_t letter = 0; letter < symbols.size(); ++letter) {
-      if (symbols[letter] == Symbol::kLive) live_[letter] = ~uint64_t{0};
+      if (symbols[letter] == Symbol::kLive) live_mask_[letter] = kAllBits;
       if (symbols[letter] == Symbol::kLive || symbols[letter] == Symbol::kDead) factor_[letter] = 2;
     }
-    for (size_t digit = 1; digit <= 9; ++digit)
-      factor_['0' + digit] = uint64_t{1} << (digit - 1), digit_['0' + digit] = ~uint64_t{0};
+    for (size_t digit = 1; digit <= 9; ++digit) {
+      factor_['0' + digit] = uint64_t{1} << (digit - 1);
+      digit_mask_['0' + digit] = kAllBits;
+    }
   }
 
-  // Places are held as powers of two, so a run's cells are the difference between its ends. A
-  // letter that has no place here multiplies by 0.
-  Stretch read(std::string_view text, size_t at) const {
-    uint64_t cells = 0, run_start = 1, place = 1, after_digit = 0;
+  CellsRead read(std::string_view text, size_t at) const {
+    uint64_t bits = 0;
+    uint64_t place = 1;
+    uint64_t run_start = 1;
+    uint64_t after_digit = 0;  // All bits are set if the last letter was a digit.
     for (; at < text.size(); ++at) {
       const auto letter = static_cast<uint8_t>(text[at]);
       place *= factor_[letter];
-      if (((place - 1) | (after_digit & digit_[letter])) >> Builder::kMostCells) break;
-      cells += (place - run_start) & live_[letter];
-      after_digit = digit_[letter];
+      // One test finds a full word, a letter with a factor of 0, and a second digit in a row.
+      const uint64_t second_digit = after_digit & digit_mask_[letter];
+      if (((place - 1) | second_digit) >> Builder::kMostCells) break;
+      bits += (place - run_start) & live_mask_[letter];
+      after_digit = digit_mask_[letter];
+      // The next run starts at `place`, unless this letter was only a count.
       run_start = place ^ ((place ^ run_start) & after_digit);
     }
-    return {cells, std::countr_zero(run_start), at - (after_digit & 1)};
+    const size_t unused_digits = after_digit & 1;
+    return {bits, std::countr_zero(run_start), at - unused_digits};
   }
 
  private:
-  uint64_t factor_[256] = {}, live_[256] = {}, digit_[256] = {};
+  static constexpr uint64_t kAllBits = ~uint64_t{0};
+
+  uint64_t factor_[256] = {};  // It is 0 for any letter that must be left to the general path.
+  uint64_t live_mask_[256] = {};
+  uint64_t digit_mask_[256] = {};
 };
 
 class RleWriter {
  public:
   RleWriter(int64_t left, int64_t top, const Flush& flush) : left_(left), y_(top), flush_(flush) {}
 
-  // A state above 24 has a prefix, from p on.
+  // Writes a run of the letter `live`, after whatever gap leads to it. A `prefix` of 0 is none.
   void add(int64_t x, int64_t y, int64_t length, char dead, char live, char prefix = 0) {
     if (y != y_) {
       put(y - y_, '$');
-      x_ = left_, y_ = y;
+      x_ = left_;
+      y_ = y;
     }
     if (x != x_) put(x - x_, dead);
     put(length, live, prefix);
@@ -110,8 +129,11 @@ class RleWriter {
   }
 
  private:
-  static constexpr ptrdiff_t kLineLength = 70, kLongestRun = 24;
+  static constexpr ptrdiff_t kLineLength = 70;
+  static constexpr ptrdiff_t kLongestRun = 24;  // In letters, with its count.
 
+  // To avoid branches, this always stores a short count and a prefix, and then moves past each only
+  // if it is wanted.
   void put(int64_t count, char symbol, char prefix = 0) {
     char* const run = out_;
     if (count < 10) {
@@ -120,10 +142,13 @@ class RleWriter {
     } else {
       out_ = std::to_chars(out_, out_ + kLongestRun, count).ptr;
     }
-    *out_ = prefix, out_ += prefix != 0;
+    *out_ = prefix;
+    out_ += prefix != 0;
     *out_++ = symbol;
+
     const ptrdiff_t length = out_ - run;
-    if ((column_ += length) > kLineLength) {
+    column_ += length;
+    if (column_ > kLineLength) {  // The run moves to a new line.
       std::memmove(run + 1, run, kLongestRun);
       *run = '\n';
       ++out_;
@@ -131,41 +156,58 @@ class RleWriter {
     }
   }
 
-  void flush() { flush_({buffer_.get(), std::exchange(out_, buffer_.get())}); }
+  void flush() {
+    const std::string_view chunk(buffer_.get(), out_);
+    out_ = buffer_.get();
+    flush_(chunk);
+  }
 
+  // There is room beyond a chunk for all that one `add` and `finish` can write.
   std::unique_ptr<char[]> buffer_{new char[kChunkBytes + 8 * kLongestRun]};
   char* out_ = buffer_.get();
-  ptrdiff_t column_ = 0;
+  ptrdiff_t column_ = 0;  // The letters on the current line.
   const int64_t left_;
-  int64_t x_ = left_, y_;
+  int64_t x_ = left_;  // With y_, the cell that the text has come to.
+  int64_t y_;
   const Flush& flush_;
 };
 
 }  // namespace
 
+// Each turn of the loop takes all that it can by the fast path, and then one letter of any kind.
 RleBody read_rle(Store& store, std::string_view text, size_t start, std::string_view states,
                  std::string_view also_live, int64_t left, int64_t top) {
   const auto symbols = symbol_table(states, also_live);
   const ShortRuns short_runs(symbols);
   Builder builder(store);
-  int64_t x = 0, y = 0, width = 0, count = 0;
-  size_t last_digit = 0;
-  bool counted = false, ended = false;
-  for (size_t at = start; at < text.size() && !ended; ++at) {
-    if (!counted && x < kWidest - Builder::kMostCells) {
-      const auto stretch = short_runs.read(text, at);
-      if (stretch.cells) builder.add_cells(left + x, top + y, stretch.cells);
-      x += stretch.length;
-      store.interrupter.tick((stretch.end - at) / 2);
-      if ((at = stretch.end) == text.size()) break;
+  int64_t x = 0, y = 0;
+  int64_t width = 0;
+  bool has_end_mark = false;
+
+  // The digits that have been read since the last symbol.
+  bool has_count = false;
+  int64_t count = 0;
+  size_t last_digit_at = 0;
+
+  for (size_t at = start; at < text.size(); ++at) {
+    if (!has_count && x < kWidest - Builder::kMostCells) {
+      const auto cells = short_runs.read(text, at);
+      if (cells.bits) builder.add_cells(left + x, top + y, cells.bits);
+      x += cells.length;
+      store.interrupter.tick((cells.end - at) / 2);
+      at = cells.end;
+      if (at == text.size()) break;
     }
+
     const auto letter = static_cast<uint8_t>(text[at]);
-    if (const unsigned digit = letter - unsigned{'0'}; digit < 10) {
+    if ('0' <= letter && letter <= '9') {
       if (count > kWidest / 10) throw TextFault{Flaw::kTooWide, at};
-      count = 10 * count + digit;
-      counted = true, last_digit = at;
+      count = 10 * count + (letter - '0');
+      has_count = true;
+      last_digit_at = at;
       continue;
     }
+
     Symbol symbol = symbols[letter];
     if (symbol == Symbol::kUnknown) {
       symbol = symbol_of_pair(states, text.substr(at));
@@ -173,51 +215,69 @@ RleBody read_rle(Store& store, std::string_view text, size_t start, std::string_
     }
     store.interrupter.tick();
     if (symbol == Symbol::kBlank) continue;
-    const int64_t length = counted ? count : 1;
+
+    const int64_t length = has_count ? count : 1;
     if (length == 0) throw TextFault{Flaw::kZeroCount, at};
     if (symbol == Symbol::kDead || symbol == Symbol::kLive) {
       if (x + length > kWidest) throw TextFault{Flaw::kTooWide, at};
       if (symbol == Symbol::kLive) builder.add_run(left + x, top + y, length);
       x += length;
     } else if (symbol == Symbol::kRowEnd) {
-      if ((y += length) > kWidest) throw TextFault{Flaw::kTooWide, at};
-      width = std::max(width, std::exchange(x, 0));
+      y += length;
+      if (y > kWidest) throw TextFault{Flaw::kTooWide, at};
+      width = std::max(width, x);
+      x = 0;
     } else if (symbol == Symbol::kEndMark) {
-      ended = true;
-      continue;
+      has_end_mark = true;
+      break;
     } else if (symbol == Symbol::kComment && begins_line(text, at)) {
       at = std::min(text.find('\n', at), text.size());
       continue;
     } else {
       throw TextFault{Flaw::kUnknownSymbol, at};
     }
-    count = 0, counted = false;
+    has_count = false;
+    count = 0;
   }
-  if (counted) throw TextFault{Flaw::kCountWithoutSymbol, last_digit};
-  return {builder.finish(), ended, std::max(width, x), y + (x > 0)};
+  if (has_count) throw TextFault{Flaw::kCountWithoutSymbol, last_digit_at};
+  const int64_t height = x > 0 ? y + 1 : y;
+  return {builder.finish(), has_end_mark, std::max(width, x), height};
 }
 
 void write_rle(Store& store, Square square, int64_t left, int64_t top, bool has_states,
                const Flush& flush) {
   RleWriter writer(left, top, flush);
-  auto plain = [&](int64_t x, int64_t y, int64_t length) { writer.add(x, y, length, 'b', 'o'); };
-  auto states = [&](int64_t x, int64_t y, int64_t length, uint8_t state) {
-    const int prefix = (state - 1) / 24;
-    writer.add(x, y, length, '.', char('A' + (state - 1) % 24), char(prefix ? 'o' + prefix : 0));
-  };
-  has_states ? scan_runs(store, square, states) : scan_runs(store, square, plain);
+  if (has_states) {
+    auto add_run = [&](int64_t x, int64_t y, int64_t length, uint8_t state) {
+      const int group = (state - 1) / int{kLetters};
+      const char letter = char('A' + (state - 1) % int{kLetters});
+      const char prefix = group == 0 ? '\0' : char('p' + group - 1);
+      writer.add(x, y, length, '.', letter, prefix);
+    };
+    scan_runs(store, square, add_run);
+  } else {
+    auto add_run = [&](int64_t x, int64_t y, int64_t length) {
+      writer.add(x, y, length, 'b', 'o');
+    };
+    scan_runs(store, square, add_run);
+  }
   writer.finish();
 }
 
 Square read_runs(Store& store, std::span<const int64_t> runs) {
   constexpr int64_t kSide = int64_t{1} << kWidestLevel;
   Builder builder(store);
-  for (int64_t last_x = 0, last_y = 0; runs.size() >= 3; runs = runs.subspan(3)) {
-    const int64_t x = runs[0], y = runs[1], length = runs[2];
-    require(y >= last_y && x >= (y == last_y ? last_x : 0), "runs are in reading order");
+  int64_t last_x = 0, last_y = 0;  // Where the last run ended.
+  for (; runs.size() >= 3; runs = runs.subspan(3)) {
+    const int64_t x = runs[0];
+    const int64_t y = runs[1];
+    const int64_t length = runs[2];
+    const int64_t least_x = y == last_y ? last_x : 0;
+    require(y >= last_y && x >= least_x, "runs are in reading order");
     require(y < kSide && length > 0 && length <= kSide - x, "runs are in range");
     builder.add_run(x, y, length);
-    last_x = x + length, last_y = y;
+    last_x = x + length;
+    last_y = y;
   }
   return builder.finish();
 }

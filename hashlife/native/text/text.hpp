@@ -50,7 +50,7 @@ using Flush = std::function<void(std::string_view)>;
 void write_rle(Store& store, Square square, int64_t left, int64_t top, bool has_states,
                const Flush& flush);
 
-// These have each run as three 64-bit integers: x, y and length.
+// These two read and write runs as binary: three 64-bit integers each, for x, y and length.
 Square read_runs(Store& store, std::span<const int64_t> runs);
 void write_runs(Store& store, Square square, const Flush& flush);
 
@@ -59,11 +59,12 @@ struct MacrocellBody {
   size_t unused_nodes;
 };
 
-// `states[n]` is '1' if cell state n is to be read as live.
+// Reads node lines, from `start` to the end. `states[n]` is '1' if cell state n is to be read as
+// live.
 MacrocellBody read_macrocell(Store& store, std::string_view text, size_t start,
                              std::string_view states, int highest_level);
 
-// The same cells always give the same lines, in the same chunks.
+// Writes node lines. The same cells always give the same lines, in the same chunks.
 void write_macrocell(Store& store, Square square, const Flush& flush, bool has_states = false);
 
 }  // namespace hashlife

@@ -4,63 +4,77 @@ namespace hashlife {
 namespace {
 
 constexpr uint64_t kWholeRow = (uint64_t{1} << kTileSide) - 1;
-constexpr int kRim = 2 * kTileGenerations;
-constexpr ChangedBlocks kAllBlocks{0x3FFF, 0x3FFF};
+constexpr int kTileBlocks = kTileSide / kBlockSide;
+constexpr ChangedBlocks kAllBlocks{(1 << kTileBlocks) - 1, (1 << kTileBlocks) - 1};
 
-// Stands for every patch that does not exist.
+// One empty patch, with empty planes after it, stands for every patch that does not exist.
 struct {
   Patch patch;
   Tile planes[kMostPlanes - 1][kPlaneStride];
 } nowhere;
 const Patch& outside = nowhere.patch;
 
-int direction_of(int phase) { return phase ? -1 : 1; }
+// The sources of a step lie to the south-east for phase 0, and to the north-west for phase 1.
+constexpr int direction_of(int phase) { return phase == 0 ? 1 : -1; }
 
-// A tile's own place, and the three next to it in a phase's direction. They are where its step
-// reads, and also where its change is read by the step after.
-struct Reach {
+// A tile, by the source patch that it is in and its number there.
+struct NearbyTile {
   uint8_t source, tile;
 };
-constexpr auto kReaches = [] {
-  std::array<std::array<std::array<Reach, 4>, Patch::kTiles>, 2> reaches{};
-  for (unsigned phase = 0; phase < 2; ++phase)
-    for (unsigned tile = 0; tile < Patch::kTiles; ++tile)
-      for (unsigned way = 0; way < 4; ++way) {
-        constexpr unsigned kAcross = Patch::kAcross;
-        const unsigned x = tile % kAcross + (phase ? -(way % 2) : way % 2);
-        const unsigned y = tile / kAcross + (phase ? -(way / 2) : way / 2);
-        reaches[phase][tile][way] = {uint8_t((x >= kAcross) + 2 * (y >= kAcross)),
-                                     uint8_t(x % kAcross + y % kAcross * kAcross)};
+
+// For each phase and tile: the tile itself, and those beside it, above or below it, and on the
+// diagonal, in that phase's direction. They are the tiles that its step reads. They are also the
+// tiles that read what that step writes.
+constexpr auto kNearby = [] {
+  constexpr int kAcross = Patch::kAcross;
+  std::array<std::array<std::array<NearbyTile, 4>, Patch::kTiles>, 2> nearby{};
+  for (int phase = 0; phase < 2; ++phase)
+    for (int tile = 0; tile < Patch::kTiles; ++tile)
+      for (int way = 0; way < 4; ++way) {
+        const int x = tile % kAcross + way % 2 * direction_of(phase);
+        const int y = tile / kAcross + way / 2 * direction_of(phase);
+        int source = 0;
+        if (x < 0 || x >= kAcross) source += 1;
+        if (y < 0 || y >= kAcross) source += 2;
+        const int column = (x + kAcross) % kAcross;
+        const int row = (y + kAcross) % kAcross;
+        nearby[phase][tile][way] = {uint8_t(source), uint8_t(row * kAcross + column)};
       }
-  return reaches;
+  return nearby;
 }();
 
-// Adds what a change wakes, in a tile that the step from `phase` writes.
+// Where the rim begins, in a tile that the step from `phase` writes.
+int rim_begin(int phase) { return phase == 0 ? TileInput<0>::kRimBegin : TileInput<1>::kRimBegin; }
+
+// Adds to `wakes` the tiles that read a change, in a tile that the step from `phase` writes.
 void wake(uint64_t& wakes, int phase, int tile, TileChange change) {
-  const uint64_t rim = ((uint64_t{1} << kRim) - 1) << (phase ? 0 : kTileSide - kRim);
-  const uint64_t seen[4] = {change.columns, change.columns & rim, change.rim_columns,
-                            change.rim_columns & rim};
+  const uint64_t rim = ((uint64_t{1} << kTileRim) - 1) << rim_begin(phase);
+  const uint64_t seen_by[4] = {change.columns, change.columns & rim, change.rim_columns,
+                               change.rim_columns & rim};
   for (int way = 0; way < 4; ++way) {
-    const Reach reach = kReaches[phase][tile][way];
-    wakes |= uint64_t{seen[way] != 0} << (Patch::kTiles * reach.source + reach.tile);
+    const NearbyTile reader = kNearby[phase][tile][way];
+    // A branch on the change could not be predicted.
+    wakes |= uint64_t{seen_by[way] != 0} << (Patch::kTiles * reader.source + reader.tile);
   }
 }
 
-// A tile that the step from `phase` writes, as a change from empty.
+// All that is in a tile, as if the step from `phase` had just written it over an empty one.
 TileChange content_of(const Tile* tile, int planes, int phase) {
   TileChange content{};
-  for (int at = 0; at < planes * kPlaneStride; at += kPlaneStride) {
-    for (const uint64_t row : tile[at].rows) content.columns |= row;
-    for (int y = 0; y < kRim; ++y)
-      content.rim_columns |= tile[at].rows[phase ? y : kTileSide - 1 - y];
+  for (int plane = 0; plane < planes; ++plane) {
+    const auto& rows = tile[plane * kPlaneStride].rows;
+    for (const uint64_t row : rows) content.columns |= row;
+    for (int y = 0; y < kTileRim; ++y) content.rim_columns |= rows[rim_begin(phase) + y];
   }
   return content;
 }
 
+// The tiles that a patch wakes in one of its readers, a bit for each.
 uint16_t woken_by(const Patch& patch, int phase, int reader) {
   return uint16_t(patch.wakes[phase] >> Patch::kTiles * reader);
 }
 
+// The tiles of a patch that the step from `phase` must compute, a bit for each.
 unsigned awake_in(const Patch& patch, int phase) {
   unsigned awake = 0;
   for (int source = 0; source < 4; ++source)
@@ -68,59 +82,85 @@ unsigned awake_in(const Patch& patch, int phase) {
   return awake;
 }
 
+// Whether a patch wakes a reader that is dormant, or does not exist. Its readers in one phase are
+// its sources in the other.
 bool wakes_outside(const Patch& patch, int phase, int reader) {
   return woken_by(patch, phase, reader) && !patch.sources[1 - phase][reader]->is_visited;
 }
 
-// Where the window of a tile's step has changed. Its four tiles are in reading order.
-ChangedBlocks changed_in_window(const ChangedBlocks* four, int phase) {
-  constexpr int kCells = kTileSide / kBlockSide;
-  const int corner = phase ? kCells - kRim / kBlockSide : 0;
+// Where the input of a tile's step has changed, from where its four tiles have, in reading order.
+ChangedBlocks changed_in_input(const ChangedBlocks* four, int phase) {
+  const int corner = (phase == 0 ? TileInput<0>::kCorner : TileInput<1>::kCorner) / kBlockSide;
   unsigned columns = 0, rows = 0;
   for (int i = 0; i < 4; ++i) {
-    const auto across = uint16_t(unsigned{four[i].columns} << i % 2 * kCells >> corner);
-    const auto down = uint16_t(unsigned{four[i].rows} << i / 2 * kCells >> corner);
-    columns |= down ? across : 0, rows |= across ? down : 0;
+    const int left = i % 2 * kTileBlocks;
+    const int top = i / 2 * kTileBlocks;
+    const auto across = uint16_t(unsigned{four[i].columns} << left >> corner);
+    const auto down = uint16_t(unsigned{four[i].rows} << top >> corner);
+    // A change counts only if it is within the input both ways.
+    columns |= down ? across : 0;
+    rows |= across ? down : 0;
   }
   return {uint16_t(columns), uint16_t(rows)};
 }
 
-Patch::Place beside(Patch::Place place, int phase, int source) {
-  return {place.first + source / 2 * direction_of(phase),
-          place.second + source % 2 * direction_of(phase)};
+Patch::Place place_of_source(Patch::Place place, int phase, int source) {
+  return {place.row + source / 2 * direction_of(phase),
+          place.column + source % 2 * direction_of(phase)};
 }
 
-// The leaf whose corner is (x, y) of a patch may lie across two tiles, either way.
+// Calls `visit(row, west, east, shift)` for each row of the leaf whose corner is (x, y) of a patch.
+// That row begins at bit `shift` of the word `west`, and may run on into `east`. The leaf may also
+// lie across two rows of tiles, but each half of it is within one.
 void each_row_of_leaf(auto& patch, int x, int y, auto visit) {
-  const int column = x / kTileSide, shift = x % kTileSide;
-  const int next = shift + kLeafSide > kTileSide;
-  for (int half = 0; half < kLeafSide; half += kRim) {
+  constexpr int kHalfLeaf = kLeafSide / 2;
+  const int column = x / kTileSide;
+  const int shift = x % kTileSide;
+  const int east = shift + kLeafSide > kTileSide ? 1 : 0;
+  for (int half = 0; half < kLeafSide; half += kHalfLeaf) {
     auto* const tile = patch.tiles[0] + (y + half) / kTileSide * Patch::kAcross + column;
     const int top = (y + half) % kTileSide;
-    for (int row = 0; row < kRim; ++row)
-      visit(half + row, tile[0].rows[top + row], tile[next].rows[top + row], shift);
+    for (int row = 0; row < kHalfLeaf; ++row)
+      visit(half + row, tile[0].rows[top + row], tile[east].rows[top + row], shift);
   }
 }
 
-// The leaf whose blocks begin at (x, y) of a patch of planes.
-Cells blocks_at(const Patch& patch, int planes, int x, int y) {
+// The leaf whose corner is (x, y) of a patch.
+Cells leaf_of_bits(const Patch& patch, int x, int y) {
+  Cells cells;
+  each_row_of_leaf(patch, x, y, [&](int row, uint64_t west, uint64_t east, int shift) {
+    cells.rows[row] = uint16_t(west >> shift | east << (kTileSide - shift));
+  });
+  return cells;
+}
+
+// The leaf whose blocks begin at (x, y) of a patch of planes. A live cell has state 1, and a dying
+// cell's state is one more than its age.
+Cells leaf_of_planes(const Patch& patch, int planes, int x, int y) {
   const Tile* const tile = patch.tiles[0] + y / kTileSide * Patch::kAcross + x / kTileSide;
   Cells cells{};
   for (int row = 0; row < kBlockSide; ++row) {
-    const auto spread = [&](int plane) {  // To a byte for each cell.
+    // The row's four cells in one plane, a byte to each. The product moves bit n to bit 8n.
+    const auto bytes_in = [&](int plane) {
       const uint64_t bits = tile[plane * kPlaneStride].rows[y % kTileSide + row] >> x % kTileSide;
       return uint32_t((bits & 15) * 0x204081 & 0x01010101);
     };
-    uint32_t ages = 0, used = spread(0);
-    for (int plane = 1; plane < planes; ++plane)
-      ages |= spread(plane) << (plane - 1), used |= spread(plane);
-    for (uint32_t states = ages + used, column = 0; states; states >>= 8, ++column)
-      add_state(cells, int(column), row, uint8_t(states));
+    uint32_t ages = 0;
+    uint32_t occupied = bytes_in(0);
+    for (int plane = 1; plane < planes; ++plane) {
+      ages |= bytes_in(plane) << (plane - 1);
+      occupied |= bytes_in(plane);
+    }
+    uint32_t states = ages + occupied;
+    for (int column = 0; states; ++column) {
+      add_state(cells, column, row, uint8_t(states));
+      states >>= 8;
+    }
   }
   return cells;
 }
 
-// It stops counting at `most`.
+// About how many patches of this side a square needs. It stops counting at `most`.
 size_t patches_for(const Store& store, Square square, int64_t side, size_t most) {
   if (square.id == kEmpty || most == 0) return 0;
   if (int64_t{1} << square.level < 2 * side) return 1;
@@ -138,7 +178,8 @@ std::optional<size_t> Field::bytes_for(const Store& store, Square centred, int p
   const size_t each = Patch::bytes(planes);
   const int64_t side = Patch::kSide * (planes > 1 ? kBlockSide : 1);
   const size_t bytes = patches_for(store, centred, side, most / each + 1) * each;
-  return bytes <= most ? std::optional(bytes) : std::nullopt;
+  if (bytes > most) return std::nullopt;
+  return bytes;
 }
 
 Field::Field(Store& store, Square centred, int planes, size_t most_bytes)
@@ -148,6 +189,7 @@ Field::Field(Store& store, Square centred, int planes, size_t most_bytes)
   tidy();
 }
 
+// Copies a square into phase 0, with its corner at (x, y).
 void Field::load(Store& store, Square part, int64_t x, int64_t y) {
   if (part.id == kEmpty) return;
   store.interrupter.tick();
@@ -158,19 +200,30 @@ void Field::load(Store& store, Square part, int64_t x, int64_t y) {
       load(store, {quarters[i], part.level - 1}, x + i % 2 * half, y + i / 2 * half);
     return;
   }
-  const Cells cells = store.cells(part.id);
-  if (scale())
-    return each_state(cells, [&](int column, int row, uint8_t state) {
-      int64_t at_x = x + column, at_y = y + row;
-      Tile* const tile = &tile_to_change(at_x, at_y);
-      for (int bits = state == 1 ? 1 : 2 * (state - 1), at = 0; bits;
-           bits >>= 1, at += kPlaneStride)
-        tile[at].rows[at_y] |= uint64_t(bits & 1) << at_x;
-    });
+  if (has_planes())
+    load_planes(store.cells(part.id), x, y);
+  else
+    load_bits(store.cells(part.id), x, y);
+}
+
+void Field::load_bits(const Cells& leaf, int64_t x, int64_t y) {
   Patch& patch = patch_holding(x, y);
-  each_row_of_leaf(patch, int(x), int(y), [&](int row, uint64_t& west, uint64_t& east, int shift) {
-    west |= uint64_t{cells.rows[row]} << shift & kWholeRow;
-    east |= uint64_t{cells.rows[row]} >> (kTileSide - shift);
+  const int left = int(x - patch.left());
+  const int top = int(y - patch.top());
+  each_row_of_leaf(patch, left, top, [&](int row, uint64_t& west, uint64_t& east, int shift) {
+    west |= uint64_t{leaf.rows[row]} << shift & kWholeRow;
+    east |= uint64_t{leaf.rows[row]} >> (kTileSide - shift);
+  });
+}
+
+void Field::load_planes(const Cells& leaf, int64_t x, int64_t y) {
+  each_state(leaf, [&](int column, int row, uint8_t state) {
+    const TileCell cell = cell_to_change(x + column, y + row);
+    const unsigned age = state - 1;
+    const unsigned planes_set = state == 1 ? 1 : age << 1;
+    each_bit(planes_set, [&](int plane) {
+      cell.tile[plane * kPlaneStride].rows[cell.y] |= uint64_t{1} << cell.x;
+    });
   });
 }
 
@@ -179,21 +232,19 @@ Id Field::built(Store& store, int level, int64_t x, int64_t y,
                 std::span<const Patch*> patches) const {
   const int64_t side = int64_t{1} << (level - scale());
   const auto beyond = std::partition(patches.begin(), patches.end(), [&](const Patch* patch) {
-    const auto [left, top] = patch->corner();
-    return left - x < side && x - left < Patch::kSide && top - y < side && y - top < Patch::kSide;
+    const int64_t east = patch->left() - x;
+    const int64_t south = patch->top() - y;
+    return -Patch::kSide < east && east < side && -Patch::kSide < south && south < side;
   });
   patches = {patches.begin(), beyond};
   if (patches.empty()) return kEmpty;
   store.interrupter.tick();
   if (level == kLeafLevel) {
     const Patch& patch = *patches[0];
-    const int left = int(x - patch.corner().first), top = int(y - patch.corner().second);
-    if (scale()) return store.leaf(blocks_at(patch, planes_, left, top));
-    Cells cells;
-    each_row_of_leaf(patch, left, top, [&](int row, uint64_t west, uint64_t east, int shift) {
-      cells.rows[row] = uint16_t(west >> shift | east << (kTileSide - shift));
-    });
-    return store.leaf(cells);
+    const int left = int(x - patch.left());
+    const int top = int(y - patch.top());
+    if (has_planes()) return store.leaf(leaf_of_planes(patch, planes_, left, top));
+    return store.leaf(leaf_of_bits(patch, left, top));
   }
   const auto quarter = [&](int east, int south) {
     return built(store, level - 1, x + east * side / 2, y + south * side / 2, patches);
@@ -209,43 +260,54 @@ Square Field::square(Store& store) const {
   return {built(store, kLevel, corner, corner, patches), kLevel};
 }
 
+// Finds or makes the patch at a place, and has the steps visit it.
 Patch& Field::patch_at(Patch::Place place) {
   if (latest_ && latest_->place == place) return *latest_;
-  if (const auto found = by_place_.find(place); found != by_place_.end())
-    return visit(*(latest_ = found->second));
-  if (free_.empty()) {
-    if (bytes() + kSlabBytes > most_bytes_) throw std::bad_alloc();
-    slabs_.push_back(std::make_unique<Mapping>(kSlabBytes));
-    for (size_t each = Patch::bytes(planes_), i = kSlabBytes / each; i-- > 0;)
-      free_.push_back(slabs_.back()->as<char>() + i * each);
+  if (const auto found = by_place_.find(place); found != by_place_.end()) {
+    latest_ = found->second;
+    return visit(*latest_);
   }
+  if (free_.empty()) add_slab();
   // Fresh pages are clear, and a patch is dropped only when its tiles and wakes are.
   Patch& patch = *static_cast<Patch*>(free_.back());
   free_.pop_back();
-  by_place_.emplace(patch.place = place, &patch);
+  patch.place = place;
+  by_place_.emplace(place, &patch);
   link(patch, &patch);
   return visit(patch);
 }
 
+void Field::add_slab() {
+  if (bytes() + kSlabBytes > most_bytes_) throw std::bad_alloc();
+  slabs_.push_back(std::make_unique<Mapping>(kSlabBytes));
+  const size_t patch_bytes = Patch::bytes(planes_);
+  for (size_t i = kSlabBytes / patch_bytes; i-- > 0;)
+    free_.push_back(slabs_.back()->as<char>() + i * patch_bytes);
+}
+
 Patch& Field::visit(Patch& patch) {
   if (!patch.is_visited) visited_.push_back(&patch);
-  patch.is_visited = patch.has_woken = true;
+  patch.is_visited = true;
+  patch.has_woken = true;
   return patch;
 }
 
+// Points a patch at its sources, and points its readers at `seen_as`: the patch itself when it is
+// made, and `outside` when it is dropped.
 void Field::link(Patch& patch, const Patch* seen_as) {
   for (int phase = 0; phase < 2; ++phase)
     for (int source = 0; source < 4; ++source) {
-      const auto found = by_place_.find(beside(patch.place, phase, source));
+      const auto found = by_place_.find(place_of_source(patch.place, phase, source));
       const bool exists = found != by_place_.end();
       patch.sources[phase][source] = exists ? found->second : &outside;
       if (exists) found->second->sources[1 - phase][source] = seen_as;
     }
 }
 
-void Field::stir(int phase) {
+void Field::wake_all(int phase) {
   for (const auto& [place, patch] : by_place_) {
-    visit(*patch).wakes[phase] |= UINT16_MAX;
+    visit(*patch);
+    patch->wakes[phase] |= UINT16_MAX;  // All of its own tiles.
     patch->changed[phase].fill(kAllBlocks);
     for (int tile = 0; tile < Patch::kTiles; ++tile)
       wake(patch->wakes[phase], 1 - phase, tile,
@@ -255,10 +317,11 @@ void Field::stir(int phase) {
 }
 
 void Field::step(const Step& step, size_t first_patch, size_t end, Tally& tally) {
-  const int phase = step.phase, later = 1 - phase;
-  const auto step_tile =
-      (scale() ? step.path->tile_of_planes : step.rule->steps_on(*step.path).tile)[phase];
-  const bool has_blocks = step.rule->has_states() && !scale();
+  const int phase = step.phase;
+  const int later = 1 - phase;
+  const TileStep step_tile =
+      has_planes() ? step.path->tile_of_planes[phase] : step.rule->steps_on(*step.path).tile[phase];
+  const bool has_blocks = step.rule->has_states() && !has_planes();
   for (size_t number = first_patch; number < end; ++number) {
     Patch& patch = *visited_[number];
     uint64_t wakes = 0;
@@ -270,18 +333,20 @@ void Field::step(const Step& step, size_t first_patch, size_t end, Tally& tally)
       const Tile* four[4];
       ChangedBlocks changed[4];
       for (int way = 0; way < 4; ++way) {
-        const Reach reach = kReaches[phase][tile][way];
-        const Patch& source = *patch.sources[phase][reach.source];
-        four[phase ? 3 - way : way] = &source.tiles[phase][reach.tile];
-        if (has_blocks) changed[phase ? 3 - way : way] = source.changed[phase][reach.tile];
+        const NearbyTile read = kNearby[phase][tile][way];
+        const Patch& source = *patch.sources[phase][read.source];
+        const int quarter = phase == 0 ? way : 3 - way;  // In reading order.
+        four[quarter] = &source.tiles[phase][read.tile];
+        if (has_blocks) changed[quarter] = source.changed[phase][read.tile];
       }
       ChangedBlocks& blocks = patch.changed[later][tile];
-      if (has_blocks) blocks = changed_in_window(changed, phase);
+      if (has_blocks) blocks = changed_in_input(changed, phase);
       Tile& written = patch.tiles[later][tile];
-      wake(wakes, phase, tile,
-           step_tile(step.rule->circuit(), four, step.generations, written, blocks));
+      const TileChange change =
+          step_tile(step.rule->circuit(), four, step.generations, written, blocks);
+      wake(wakes, phase, tile, change);
       ++tally.tiles;
-      if (step.familiar) tally.novel_tiles += !step.familiar->knows(written);
+      if (step.seen && step.seen->add(written)) ++tally.new_tiles;
     }
     // Other cores read these, so they are written only if they differ.
     if (wakes != patch.wakes[later]) patch.wakes[later] = wakes;
@@ -291,14 +356,17 @@ void Field::step(const Step& step, size_t first_patch, size_t end, Tally& tally)
 }
 
 void Field::grow(int phase) {
-  for (size_t number = 0, count = visited_.size(); number < count; ++number)
+  const size_t count = visited_.size();  // The patches that are added here have woken nothing.
+  for (size_t number = 0; number < count; ++number)
     for (int reader = 1; reader < 4; ++reader)
       if (wakes_outside(*visited_[number], phase, reader))
-        patch_at(beside(visited_[number]->place, 1 - phase, reader));
+        patch_at(place_of_source(visited_[number]->place, 1 - phase, reader));
 }
 
+// Treats a tile of phase 0 as if the step from phase 1 had changed all of it.
 void Field::wake_readers(Patch& patch, int tile) {
-  wake(visit(patch).wakes[0], 1, tile, {kWholeRow, kWholeRow});
+  visit(patch);
+  wake(patch.wakes[0], 1, tile, {kWholeRow, kWholeRow});
   patch.changed[0][tile] = kAllBlocks;
 }
 
@@ -307,43 +375,49 @@ void Field::edit(Rectangle part, const std::function<bool(Tile&, int64_t, int64_
     return x < part.right && part.left < x + side && y < part.bottom && part.top < y + side;
   };
   for (const auto& [place, patch] : by_place_) {
-    const auto [left, top] = patch->corner();
-    for (int tile = 0; tile < Patch::kTiles && meets(left, top, Patch::kSide); ++tile) {
+    const int64_t left = patch->left();
+    const int64_t top = patch->top();
+    if (!meets(left, top, Patch::kSide)) continue;
+    for (int tile = 0; tile < Patch::kTiles; ++tile) {
       const int64_t x = left + tile % Patch::kAcross * kTileSide;
       const int64_t y = top + tile / Patch::kAcross * kTileSide;
-      if (meets(x, y, kTileSide) && edit(patch->tiles[0][tile], x, y)) wake_readers(*patch, tile);
+      if (!meets(x, y, kTileSide)) continue;
+      const bool has_changed = edit(patch->tiles[0][tile], x, y);
+      if (has_changed) wake_readers(*patch, tile);
     }
   }
 }
 
-Patch& Field::patch_holding(int64_t& x, int64_t& y) {
-  Patch& patch = patch_at({floor_divided(y, Patch::kSide), floor_divided(x, Patch::kSide)});
-  x -= patch.corner().first, y -= patch.corner().second;
-  return patch;
+Patch& Field::patch_holding(int64_t x, int64_t y) {
+  return patch_at({floor_divided(y, Patch::kSide), floor_divided(x, Patch::kSide)});
 }
 
-Tile& Field::tile_to_change(int64_t& x, int64_t& y) {
+Field::TileCell Field::cell_to_change(int64_t x, int64_t y) {
   Patch& patch = patch_holding(x, y);
-  const int tile = int(y / kTileSide * Patch::kAcross + x / kTileSide);
-  x %= kTileSide, y %= kTileSide;
+  const auto column = unsigned(x - patch.left());
+  const auto row = unsigned(y - patch.top());
+  const int tile = int(row / kTileSide * Patch::kAcross + column / kTileSide);
   wake_readers(patch, tile);
-  return patch.tiles[0][tile];
+  return {&patch.tiles[0][tile], int(column % kTileSide), int(row % kTileSide)};
 }
 
 void Field::tidy() {
   latest_ = nullptr;
-  free_.reserve(free_.size() + visited_.size());
+  free_.reserve(free_.size() + visited_.size());  // So nothing below can throw.
+  const size_t tile_bytes = size_t(planes_) * sizeof outside.tiles;
   std::erase_if(visited_, [&](Patch* patch) {
-    if (std::exchange(patch->has_woken, false) || awake_in(*patch, 0)) return false;
+    const bool had_woken = std::exchange(patch->has_woken, false);
+    if (had_woken || awake_in(*patch, 0)) return false;
     patch->is_visited = false;
-    if (!std::memcmp(patch->tiles, outside.tiles, size_t(planes_) * sizeof patch->tiles)) {
+    const bool is_empty = std::memcmp(patch->tiles, outside.tiles, tile_bytes) == 0;
+    if (is_empty) {
       link(*patch, &outside);
       by_place_.erase(patch->place);
       free_.push_back(patch);
     }
     return true;
   });
-  // Neighbours then go to the same thread.
+  // In this order, neighbouring patches go to the same thread.
   std::sort(visited_.begin(), visited_.end(),
             [](Patch* a, Patch* b) { return a->place < b->place; });
 }

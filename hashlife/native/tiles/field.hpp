@@ -2,10 +2,10 @@
 //
 // There are two grids of tiles, a few cells apart along the diagonal. A step computes each tile of
 // one *phase* from four of the other, so it needs no copy, and threads share nothing that is being
-// written. The tile that it overwrites is that of two steps before. Where nothing in a window has
-// changed since then, its tile is right already, and sleeps.
+// written. The tile that it overwrites is that of two steps before. Where nothing in its input has
+// changed since then, a tile is right already, and sleeps.
 //
-// Tiles come in patches, which exist only near live cells.
+// Tiles come in patches, which exist only near live cells. A *field* is all the patches of a leap.
 #pragma once
 
 #include <map>
@@ -15,32 +15,44 @@
 #include "leaf/leaf_step.hpp"
 #include "store/states.hpp"
 #include "store/store.hpp"
-#include "tiles/chaos.hpp"
+#include "tiles/seen_tiles.hpp"
 
 namespace hashlife {
 
 struct Patch {
-  static constexpr int kAcross = 4, kTiles = kAcross * kAcross, kSide = kAcross * kTileSide;
-  using Place = std::pair<int64_t, int64_t>;  // Its row and column, from the centre of the root.
+  static constexpr int kAcross = 4;  // In tiles.
+  static constexpr int kTiles = kAcross * kAcross;
+  static constexpr int kSide = kAcross * kTileSide;  // In cells.
+
+  // Places are counted in patches, from the centre of the root. They sort in reading order.
+  struct Place {
+    int64_t row, column;
+    auto operator<=>(const Place&) const = default;
+  };
 
   // The patches that the step from each phase reads: this one, and those beside it, above or below
   // it, and on the diagonal. They are to the south-east for phase 0, and the north-west for 1.
   const Patch* sources[2][4];
 
-  // The tiles that each phase's changes wake: 16 bits for the patch that has this one as each
-  // source.
+  // The tiles that each phase's changes wake. There are four groups of 16 bits, and group n is for
+  // the *reader* that has this patch as its source n.
   uint64_t wakes[2];
 
-  std::array<ChangedBlocks, kTiles>
-      changed[2];  // By each tile's last step, if its cells are blocks.
-  // A patch that has slept through a round is dormant. No step visits it until it is woken.
-  bool is_visited, has_woken;
+  // If cells are blocks: where each tile of each phase changed when it was last written.
+  std::array<ChangedBlocks, kTiles> changed[2];
+
+  // A *round* is the time between two calls of Field::tidy. A patch that has slept through a whole
+  // round becomes dormant, and no step visits it until it is woken.
+  bool is_visited;
+  bool has_woken;  // In this round.
   Place place;
 
   // Any further planes follow the patch in memory.
   Tile tiles[2][kTiles];
   static_assert(2 * kTiles == kPlaneStride);
-  std::pair<int64_t, int64_t> corner() const { return {place.second * kSide, place.first * kSide}; }
+
+  int64_t left() const { return place.column * kSide; }
+  int64_t top() const { return place.row * kSide; }
   static size_t bytes(int planes) { return sizeof(Patch) + size_t(planes - 1) * sizeof tiles; }
 };
 
@@ -48,14 +60,16 @@ struct Patch {
 struct Step {
   const Rule* rule;
   const VectorPath* path;
-  int phase, generations;
-  Familiar* familiar;  // If set, it is shown every tile that is computed.
+  int phase;  // The one that is read.
+  int generations;
+  SeenTiles* seen = nullptr;  // If set, every tile that is computed is added to it.
 };
 
-// What some patches' step came to.
+// What the step of some patches came to.
 struct Tally {
-  uint64_t tiles = 0, novel_tiles = 0;
-  bool reaches_outside = false;
+  uint64_t tiles = 0;
+  uint64_t new_tiles = 0;        // Those that had not been seen, if the step kept track.
+  bool reaches_outside = false;  // Whether it woke a patch that is dormant, or does not exist.
 };
 
 class Field {
@@ -63,14 +77,18 @@ class Field {
   // Coordinates are 64-bit, with room to grow.
   static constexpr int kHighestLevel = 60;
 
-  // About what a centred square needs, unless that is more than `most` or it is out of range.
+  // About how much memory a centred square needs. It gives nothing if that is more than `most`, or
+  // if the square is too wide.
   static std::optional<size_t> bytes_for(const Store& store, Square centred, int planes,
                                          size_t most);
 
   // It throws std::bad_alloc rather than hold more than `most_bytes`. With several planes, a bit of
   // a tile stands for a whole block of the tree, and a step counts the generations of blocks.
   Field(Store& store, Square centred, int planes, size_t most_bytes);
-  int scale() const { return planes_ > 1 ? kBlockLevel : 0; }
+  bool has_planes() const { return planes_ > 1; }
+
+  // How many levels the tree is above the tiles.
+  int scale() const { return has_planes() ? kBlockLevel : 0; }
 
   // Phase 0, as a centred square.
   Square square(Store& store) const;
@@ -80,7 +98,7 @@ class Field {
   size_t bytes() const { return slabs_.size() * kSlabBytes; }
 
   // Wakes all tiles for the step from a phase, as if its cells were new.
-  void stir(int phase);
+  void wake_all(int phase);
 
   // Threads may take different patches through one step at once.
   void step(const Step& step, size_t first_patch, size_t end, Tally& tally);
@@ -88,16 +106,23 @@ class Field {
   // Makes the patches that the changes in a phase have woken, or has them visited again.
   void grow(int phase);
 
-  // Between steps, the cells of phase 0 may be edited. This calls `edit(tile, x, y)` for each tile
-  // that exists in a rectangle, with its corner, and wakes what reads it if that gives true.
   struct Rectangle {
     int64_t left, top, right, bottom;  // The last two are just outside.
   };
+
+  // Between steps, the cells of phase 0 may be read and edited. This calls `edit(tile, left, top)`
+  // for each tile that exists in a rectangle. It must return whether it changed the tile.
   void edit(Rectangle part, const std::function<bool(Tile&, int64_t, int64_t)>& edit);
 
-  // The tile that holds a place, which is made if need be and taken to change. The place becomes
-  // one within it.
-  Tile& tile_to_change(int64_t& x, int64_t& y);
+  // A tile of phase 0, and a cell's place within it.
+  struct TileCell {
+    Tile* tile;
+    int x, y;
+  };
+
+  // Finds a cell that is about to be changed. It makes the tile if need be, and wakes what reads
+  // it.
+  TileCell cell_to_change(int64_t x, int64_t y);
 
   // Ends a round, in phase 0. Patches that slept through it fall dormant, or go if they are empty.
   void tidy();
@@ -106,9 +131,12 @@ class Field {
   static constexpr size_t kSlabBytes = Mapping::kHugePageBytes;
 
   void load(Store& store, Square part, int64_t x, int64_t y);
+  void load_bits(const Cells& leaf, int64_t x, int64_t y);
+  void load_planes(const Cells& leaf, int64_t x, int64_t y);
   Id built(Store& store, int level, int64_t x, int64_t y, std::span<const Patch*> patches) const;
   Patch& patch_at(Patch::Place place);
-  Patch& patch_holding(int64_t& x, int64_t& y);
+  Patch& patch_holding(int64_t x, int64_t y);
+  void add_slab();
   Patch& visit(Patch& patch);
   void wake_readers(Patch& patch, int tile);
   void link(Patch& patch, const Patch* seen_as);
@@ -116,7 +144,7 @@ class Field {
   const int planes_;
   const size_t most_bytes_;
   std::vector<std::unique_ptr<Mapping>> slabs_;
-  std::vector<void*> free_;
+  std::vector<void*> free_;  // Room in the slabs for more patches.
   std::map<Patch::Place, Patch*> by_place_;
   std::vector<Patch*> visited_;
   Patch* latest_ = nullptr;  // The last that `patch_at` gave.

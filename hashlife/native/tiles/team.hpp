@@ -1,12 +1,13 @@
 // Threads that take a field through its steps together.
 //
-// Each has its own stretch of the patches, which therefore stay in its cache, and then helps at the
-// far end of the others'. A step waits only for patches that were begun, so a thread that the
-// system has set aside holds nobody up for long.
+// Each thread is assigned its own range of the patches, which therefore stay in its cache. When it
+// has done those, it helps at the far end of the others' ranges. A step waits only for patches that
+// were begun, so a thread that the system has set aside holds nobody up for long.
 #pragma once
 
 #include <atomic>
 
+#include "platform/backoff.hpp"
 #include "platform/thread.hpp"
 #include "tiles/field.hpp"
 
@@ -15,67 +16,105 @@ namespace hashlife {
 class Team {
  public:
   Team(Field& field, Store& store)
-      : field_(field), stretches_(store.threads()), job_(store.helpers) {}
+      : field_(field), assignments_(store.threads()), job_(store.helpers) {}
   ~Team() { has_ended_ = true; }
 
   Tally step(const Step& step, bool is_worth_sharing) {
-    const size_t count = field_.visited_count();
-    Tally tally;
-    if (!is_worth_sharing || stretches_.size() == 1) {
-      field_.step(step, 0, count, tally);
+    const size_t patches = field_.visited_count();
+    const size_t threads = assignments_.size();
+    if (!is_worth_sharing || threads == 1) {
+      Tally tally;
+      field_.step(step, 0, patches, tally);
       return tally;
     }
-    job_.begin(stretches_.size() - 1, 0, [this](size_t number) {
-      for (Backoff backoff; !has_ended_; backoff.wait())
-        if (work(number)) backoff = {};
-    });
+
+    job_.begin(threads - 1, 0, [this](size_t thread) { help(thread); });
     step_ = step;
-    tiles_ = novel_tiles_ = 0, reaches_outside_ = false, unfinished_ = count;
-    const auto border = [&](size_t i) { return uint32_t(count * i / stretches_.size()); };
-    for (size_t i = 0; i < stretches_.size(); ++i)
-      stretches_[i].left.store({border(i), border(i + 1)}, std::memory_order_release);
+    tiles_ = 0;
+    new_tiles_ = 0;
+    reaches_outside_ = false;
+    unfinished_ = patches;
+    for (size_t thread = 0; thread < threads; ++thread) {
+      const Range range{uint32_t(patches * thread / threads),
+                        uint32_t(patches * (thread + 1) / threads)};
+      assignments_[thread].remaining.store(range, std::memory_order_release);
+    }
+
     work(0);
-    for (Backoff backoff; unfinished_;) backoff.wait();
-    return {tiles_, novel_tiles_, reaches_outside_};
+    Backoff backoff;
+    while (unfinished_ > 0) backoff.wait();
+    return {tiles_, new_tiles_, reaches_outside_};
   }
 
  private:
   struct alignas(8) Range {
     uint32_t first, end;
   };
-  struct alignas(64) Stretch {
-    std::atomic<Range> left{};
+
+  // The patches of one thread that nobody has begun. Each has a cache line to itself.
+  struct alignas(64) Assignment {
+    std::atomic<Range> remaining{};
   };
 
-  // Whoever holds patches of a step may read `step_`, as that step cannot end without them.
-  bool work(size_t own) {
+  // Takes a few patches from one end of an assignment: about a sixteenth, and at most sixteen. The
+  // range is empty if none are left.
+  static Range take_some(Assignment& assignment, bool from_front) {
+    Range range = assignment.remaining;
+    while (range.first != range.end) {
+      const uint32_t count = 1 + std::min((range.end - range.first) / 16, 15u);
+      const uint32_t split = from_front ? range.first + count : range.end - count;
+      const Range front{range.first, split};
+      const Range back{split, range.end};
+      if (assignment.remaining.compare_exchange_weak(range, from_front ? back : front))
+        return from_front ? front : back;
+    }
+    return range;
+  }
+
+  // What a helper does, for as long as the team lasts.
+  void help(size_t thread) {
+    Backoff backoff;
+    while (!has_ended_) {
+      if (work(thread)) backoff = {};
+      backoff.wait();
+    }
+  }
+
+  // Steps patches until none are left, and returns whether there were any. Whoever holds patches of
+  // a step may read `step_`, as that step cannot end without them.
+  bool work(size_t thread) {
     Tally tally;
     size_t done = 0;
-    for (size_t turn = 0; turn < stretches_.size(); ++turn) {
-      std::atomic<Range>& left = stretches_[(own + turn) % stretches_.size()].left;
-      for (Range range = left; range.first != range.end; range = left) {
-        const uint32_t count = 1 + std::min((range.end - range.first) / 16, 15u);
-        const Range front{range.first, turn ? range.end - count : range.first + count};
-        const Range back{front.end, range.end}, taken = turn ? back : front;
-        if (!left.compare_exchange_weak(range, turn ? front : back)) continue;
+    for (size_t turn = 0; turn < assignments_.size(); ++turn) {
+      Assignment& assignment = assignments_[(thread + turn) % assignments_.size()];
+      const bool is_own = turn == 0;
+      for (;;) {
+        const Range taken = take_some(assignment, is_own);
+        if (taken.first == taken.end) break;
         field_.step(step_, taken.first, taken.end, tally);
-        done += count;
+        done += taken.end - taken.first;
       }
     }
-    if (!done) return false;
-    tiles_ += tally.tiles, novel_tiles_ += tally.novel_tiles;
+    if (done == 0) return false;
+    tiles_ += tally.tiles;
+    new_tiles_ += tally.new_tiles;
     if (tally.reaches_outside) reaches_outside_ = true;
     unfinished_ -= done;
     return true;
   }
 
   Field& field_;
-  std::vector<Stretch> stretches_;
+  std::vector<Assignment> assignments_;
   std::atomic<bool> has_ended_{false};
   alignas(64) Step step_{};
-  alignas(64) std::atomic<uint64_t> tiles_, novel_tiles_, unfinished_;
+
+  // The tally of the step under way, and how many of its patches are not yet done.
+  alignas(64) std::atomic<uint64_t> tiles_;
+  alignas(64) std::atomic<uint64_t> new_tiles_;
+  alignas(64) std::atomic<uint64_t> unfinished_;
   std::atomic<bool> reaches_outside_;
-  Helpers::Job job_;  // Last, so that it ends first.
+
+  Helpers::Job job_;  // It comes last, so that it is destroyed first.
 };
 
 }  // namespace hashlife

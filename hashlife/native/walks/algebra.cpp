@@ -1,13 +1,17 @@
 #include "walks/algebra.hpp"
 
 #include "store/states.hpp"
-#include "walks/fold.hpp"
+#include "walks/rebuilding.hpp"
 
 namespace hashlife {
 namespace {
 
+// A set operation, told by which cells it keeps: those only in a, those only in b, those in both.
 struct Combining : Pairing {
-  bool keeps_only_a, keeps_only_b, keeps_both, has_states;
+  bool keeps_only_a;
+  bool keeps_only_b;
+  bool keeps_both;
+  bool has_states;
 
   std::optional<Id> shortcut(Key pair, int) const {
     const Id a = low_of(pair), b = high_of(pair);
@@ -17,23 +21,40 @@ struct Combining : Pairing {
     return std::nullopt;
   }
   Id leaf(Key pair) const {
-    const Cells a = store.cells(low_of(pair)), b = store.cells(high_of(pair));
+    const Cells a = store.cells(low_of(pair));
+    const Cells b = store.cells(high_of(pair));
+    return store.leaf(has_states ? combined_blocks(a, b) : combined_bits(a, b));
+  }
+
+  uint16_t kept_of(uint16_t only_a, uint16_t only_b, uint16_t both) const {
+    uint16_t kept = 0;
+    if (keeps_only_a) kept |= only_a;
+    if (keeps_only_b) kept |= only_b;
+    if (keeps_both) kept |= both;
+    return kept;
+  }
+
+  Cells combined_bits(const Cells& a, const Cells& b) const {
+    Cells kept;
+    for (int y = 0; y < kLeafSide; ++y)
+      kept.rows[y] = kept_of(a.rows[y] & ~b.rows[y], b.rows[y] & ~a.rows[y], a.rows[y] & b.rows[y]);
+    return kept;
+  }
+
+  // Two blocks in one place are the same cell only if they have the same state. If they differ and
+  // both are wanted, that of b is kept.
+  Cells combined_blocks(const Cells& a, const Cells& b) const {
     Cells kept;
     for (int top = 0; top < kLeafSide; top += kBlockSide) {
-      const uint16_t *const first = a.rows + top, *const second = b.rows + top;
-      // Two blocks in one place are the same cell only if they have the same state. If they differ
-      // and both are wanted, the second is kept.
-      const uint16_t differing =
-          whole_blocks<uint16_t>((first[0] ^ second[0]) | (first[1] ^ second[1]));
-      const uint16_t covered = keeps_only_b ? second[0] | second[2] : 0;
-      for (int y = 0; y < kBlockSide; ++y) {
-        const uint16_t apart = has_states ? differing : first[y] ^ second[y];
-        kept.rows[top + y] = (keeps_only_a ? first[y] & apart & ~(has_states ? covered : 0) : 0) |
-                             (keeps_only_b ? second[y] & apart : 0) |
-                             (keeps_both ? first[y] & ~apart : 0);
-      }
+      const uint16_t* const of_a = a.rows + top;
+      const uint16_t* const of_b = b.rows + top;
+      const uint16_t differing = whole_blocks<uint16_t>((of_a[0] ^ of_b[0]) | (of_a[1] ^ of_b[1]));
+      const uint16_t covered_by_b = keeps_only_b ? of_b[0] | of_b[2] : 0;
+      for (int y = 0; y < kBlockSide; ++y)
+        kept.rows[top + y] =
+            kept_of(of_a[y] & differing & ~covered_by_b, of_b[y] & differing, of_a[y] & ~differing);
     }
-    return store.leaf(kept);
+    return kept;
   }
 };
 
@@ -71,14 +92,21 @@ struct Convolving {
   Id united(Id a, Id b, int level) const {
     return combined(store, {a, level}, {b, level}, SetOperation::kUnion).id;
   }
+  // The convolution of two quarters lies at the sum of their places, on a grid of 4x4 quarters.
   Quad join(const std::array<Quad, 16>& values, int level) const {
     Id grid[4][4] = {};
-    for (size_t i = 0; i < values.size(); ++i)
-      for (size_t k = 0; k < 4 && !values[i].empty(); ++k) {
-        Id& sum = grid[i / 8 + i / 2 % 2 + k / 2][i / 4 % 2 + i % 2 + k % 2];
+    for (size_t i = 0; i < values.size(); ++i) {
+      if (values[i].empty()) continue;
+      const size_t of_a = i / 4, of_b = i % 4;
+      const size_t left = of_a % 2 + of_b % 2;
+      const size_t top = of_a / 2 + of_b / 2;
+      for (size_t k = 0; k < 4; ++k) {
         const Id more = values[i].ids()[k];
-        if (more != kEmpty) sum = sum == kEmpty ? more : united(sum, more, level - 1);
+        if (more == kEmpty) continue;
+        Id& sum = grid[top + k / 2][left + k % 2];
+        sum = sum == kEmpty ? more : united(sum, more, level - 1);
       }
+    }
     const auto quarter = [&](int x, int y) {
       return store.join({grid[y][x], grid[y][x + 1], grid[y + 1][x], grid[y + 1][x + 1]});
     };
@@ -86,17 +114,20 @@ struct Convolving {
   }
 };
 
-struct Windowing : Rebuilding {
+// A key is four squares of one level, and its value the square that is cut out of them. At each
+// level, one bit of x and one of y say whether the cut begins in the first half or the second.
+struct CuttingOut : Rebuilding {
   using Key = Quad;
-  const Bits &x, &y;
-  int aligned_up_to;
+  const Bits& x;
+  const Bits& y;
+  int aligned_up_to;  // Up to this level, the cut falls on the borders of squares.
 
   std::optional<Id> shortcut(const Quad& four, int level) const {
     if (four.empty() || level <= aligned_up_to) return four.nw;
     return std::nullopt;
   }
   Id leaf(const Quad& four) const {
-    return store.leaf(store.window(four, x.low(kLeafLevel), y.low(kLeafLevel)));
+    return store.leaf(store.cutout(four, x.low(kLeafLevel), y.low(kLeafLevel)));
   }
   std::array<Quad, 4> split(const Quad& four, int level) const {
     const Quad a = store.children(four.nw), b = store.children(four.ne);
@@ -106,7 +137,8 @@ struct Windowing : Rebuilding {
                            {c.nw, c.ne, d.nw, d.ne},
                            {c.sw, c.se, d.sw, d.se}};
     const auto block = [&](int column, int row) -> Quad {
-      column += x[level - 1], row += y[level - 1];
+      column += x[level - 1];
+      row += y[level - 1];
       return {grid[row][column], grid[row][column + 1], grid[row + 1][column],
               grid[row + 1][column + 1]};
     };
@@ -153,7 +185,8 @@ struct Cropping : Fenced {
   using Value = Id;
 
   std::optional<Id> shortcut(Key key, int) const {
-    return crossing_of(key) ? std::nullopt : std::optional(low_of(key));
+    if (crossing_of(key)) return std::nullopt;
+    return low_of(key);
   }
   Id leaf(Key key) const { return store.leaf(cells(key)); }
   Id join(const std::array<Id, 4>& quarters, int level) const {
@@ -167,19 +200,23 @@ Square padded(Store& store, Square square, int level) {
   if (square.level >= level) return square;
   Quad quarters;
   if (square.level == kLeafLevel) {
-    const auto piece = [&](const Quad& four) {
-      return store.leaf(store.window(four, kLeafSide / 2, kLeafSide / 2));
+    const auto centre_of = [&](const Quad& four) {
+      return store.leaf(store.cutout(four, kLeafSide / 2, kLeafSide / 2));
     };
-    const Id id = square.id, o = kEmpty;
-    quarters = {piece({o, o, o, id}), piece({o, o, id, o}), piece({o, id, o, o}),
-                piece({id, o, o, o})};
+    quarters = {centre_of({kEmpty, kEmpty, kEmpty, square.id}),
+                centre_of({kEmpty, kEmpty, square.id, kEmpty}),
+                centre_of({kEmpty, square.id, kEmpty, kEmpty}),
+                centre_of({square.id, kEmpty, kEmpty, kEmpty})};
     ++square.level;
   } else {
     quarters = store.children(square.id);
   }
-  for (const Id o = kEmpty; square.level < level; ++square.level)
-    quarters = {store.join({o, o, o, quarters.nw}), store.join({o, o, quarters.ne, o}),
-                store.join({o, quarters.sw, o, o}), store.join({quarters.se, o, o, o})};
+  // At each level, every quarter moves to the inner corner of one that is twice as wide.
+  for (; square.level < level; ++square.level)
+    quarters = {store.join({kEmpty, kEmpty, kEmpty, quarters.nw}),
+                store.join({kEmpty, kEmpty, quarters.ne, kEmpty}),
+                store.join({kEmpty, quarters.sw, kEmpty, kEmpty}),
+                store.join({quarters.se, kEmpty, kEmpty, kEmpty})};
   return {store.join(quarters), level};
 }
 
@@ -188,13 +225,14 @@ Square trimmed(Store& store, Square square) {
   if (square.id == kEmpty) return {kEmpty, kLeast};
   square = padded(store, square, kLeast);
   Quad quarters = store.children(square.id);
-  for (const Id o = kEmpty; square.level > kLeast; --square.level) {
+  for (; square.level > kLeast; --square.level) {
     const Quad middle = store.middle(quarters);
-    if (!(store.children(quarters.nw) == Quad{o, o, o, middle.nw} &&
-          store.children(quarters.ne) == Quad{o, o, middle.ne, o} &&
-          store.children(quarters.sw) == Quad{o, middle.sw, o, o} &&
-          store.children(quarters.se) == Quad{middle.se, o, o, o}))
-      break;
+    const bool is_all_in_middle =
+        store.children(quarters.nw) == Quad{kEmpty, kEmpty, kEmpty, middle.nw} &&
+        store.children(quarters.ne) == Quad{kEmpty, kEmpty, middle.ne, kEmpty} &&
+        store.children(quarters.sw) == Quad{kEmpty, middle.sw, kEmpty, kEmpty} &&
+        store.children(quarters.se) == Quad{middle.se, kEmpty, kEmpty, kEmpty};
+    if (!is_all_in_middle) break;
     quarters = middle;
   }
   return {store.join(quarters), square.level};
@@ -203,7 +241,9 @@ Square trimmed(Store& store, Square square) {
 Square embedded(Store& store, Square square, int level, const Bits& x, const Bits& y) {
   for (; square.level < level; ++square.level) {
     Id four[4] = {};
-    four[2 * y[square.level] + x[square.level]] = square.id;
+    const int column = x[square.level];
+    const int row = y[square.level];
+    four[2 * row + column] = square.id;
     square.id = store.join({four[0], four[1], four[2], four[3]});
     store.interrupter.tick(4);
   }
@@ -212,34 +252,35 @@ Square embedded(Store& store, Square square, int level, const Bits& x, const Bit
 
 Square combined(Store& store, Square a, Square b, SetOperation operation, bool has_states) {
   using enum SetOperation;
-  const Combining walk{{{{store}}},
-                       operation != kIntersection,
-                       operation == kUnion || operation == kSymmetricDifference,
-                       operation == kUnion || operation == kIntersection,
-                       has_states};
-  a = padded(store, a, b.level), b = padded(store, b, a.level);
+  const bool keeps_only_a = operation != kIntersection;
+  const bool keeps_only_b = operation == kUnion || operation == kSymmetricDifference;
+  const bool keeps_both = operation == kUnion || operation == kIntersection;
+  const Combining walk{{{{store}}}, keeps_only_a, keeps_only_b, keeps_both, has_states};
+  a = padded(store, a, b.level);
+  b = padded(store, b, a.level);
   return {fold(store, walk, pack(a.id, b.id), a.level), a.level};
 }
 
 Square convolved(Store& store, Square a, Square b) {
   const int level = std::max(a.level, b.level);
   const auto in_corner = [&](Square square) { return embedded(store, square, level, {}, {}).id; };
-  return {store.join(fold(store, Convolving{store}, pack(in_corner(a), in_corner(b)), level)),
-          level + 1};
+  const Quad quarters = fold(store, Convolving{store}, pack(in_corner(a), in_corner(b)), level);
+  return {store.join(quarters), level + 1};
 }
 
 Square full(Store& store, int level) {
   Cells cells;
   std::fill_n(cells.rows, kLeafSide, 0xFFFF);
   Square square{store.leaf(cells), kLeafLevel};
-  for (Id& id = square.id; square.level < level; ++square.level) id = store.join({id, id, id, id});
+  for (; square.level < level; ++square.level)
+    square.id = store.join({square.id, square.id, square.id, square.id});
   return square;
 }
 
-Square window(Store& store, const Four& four, const Bits& x, const Bits& y) {
+Square cutout(Store& store, const Four& four, const Bits& x, const Bits& y) {
   int aligned = 0;
   while (aligned < four.level && !x[aligned] && !y[aligned]) ++aligned;
-  return {fold(store, Windowing{{{store}}, x, y, aligned}, four.ids, four.level), four.level};
+  return {fold(store, CuttingOut{{{store}}, x, y, aligned}, four.ids, four.level), four.level};
 }
 
 Square transformed(Store& store, Square square, bool transpose, bool mirror_x, bool mirror_y,

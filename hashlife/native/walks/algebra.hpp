@@ -31,11 +31,11 @@ Square trimmed(Store& store, Square square);
 // its side, so this takes one new node a level.
 Square embedded(Store& store, Square square, int level, const Bits& x, const Bits& y);
 
-// They have the same centre.
+// A set operation on two squares, which are taken to have the same centre.
 Square combined(Store& store, Square a, Square b, SetOperation operation, bool has_states = false);
 
-// The square whose corner is (x, y) of four of its own level.
-Square window(Store& store, const Four& four, const Bits& x, const Bits& y);
+// Cuts a square out of four of its own level. Its corner is (x, y).
+Square cutout(Store& store, const Four& four, const Bits& x, const Bits& y);
 
 // Mirrors within the square, after exchanging the axes if `transpose`.
 Square transformed(Store& store, Square square, bool transpose, bool mirror_x, bool mirror_y,
@@ -43,12 +43,15 @@ Square transformed(Store& store, Square square, bool transpose, bool mirror_x, b
 
 Square cropped(Store& store, Square square, const Edges& edges);
 
-// The sum of every cell of one with every cell of the other, all measured from north-west corners.
+// The cells at p + q, for every live cell p of one square and q of the other. All are measured from
+// north-west corners.
 Square convolved(Store& store, Square a, Square b);
 
-// A square of many states is two levels above a square of as many plain cells. These give the plain
-// cells wherever a state is chosen, and add bits to the state wherever a plain cell is alive.
+// The plain cells that are alive wherever a square of many states has one of the chosen states. A
+// square of many states is two levels above a square of as many plain cells.
 Square selected(Store& store, Square states, const std::vector<uint8_t>& chosen);
+
+// A square of many states, with `bits` added to the state wherever a plain cell is alive.
 Square painted(Store& store, Square states, Square plain, uint8_t bits);
 
 // A square in which every cell is alive.

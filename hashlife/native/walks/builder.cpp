@@ -2,8 +2,9 @@
 
 namespace hashlife {
 namespace {
+// The column of a change that never comes.
 constexpr int64_t kNever = INT64_MAX;
-}
+}  // namespace
 
 // Reads spans from west to east.
 class Builder::Cursor {
@@ -11,7 +12,7 @@ class Builder::Cursor {
   Cursor() = default;
   explicit Cursor(const Spans& spans) : span_(spans.data()), end_(span_ + spans.size()) {}
 
-  // The value in a column, lowering `change` to where the value next may differ.
+  // Returns the value in a column, and lowers `change` to the next column where it may differ.
   uint32_t read(int64_t column, int64_t& change) {
     while (span_ != end_ && span_->end <= column) ++span_;
     if (span_ == end_) return 0;
@@ -21,7 +22,8 @@ class Builder::Cursor {
   }
 
  private:
-  const Span *span_ = nullptr, *end_ = nullptr;
+  const Span* span_ = nullptr;
+  const Span* end_ = nullptr;
 };
 
 void Builder::add_long_run(Spans& row, int64_t begin, int64_t end) {
@@ -48,23 +50,27 @@ Builder::Spans& Builder::place_for(int level, int64_t band) {
   return band % 2 ? pair.south : pair.north;
 }
 
-// Turns the sixteen rows gathered so far into leaves.
+// Turns the sixteen rows gathered so far into leaves. It goes from one column in which some row
+// changes to the next, as all the leaves in between are equal.
 void Builder::start_band(int64_t band) {
-  Spans& leaves = place_for(kLeafLevel, std::exchange(band_, band));
+  Spans& leaves = place_for(kLeafLevel, band_);
+  band_ = band;
   Cursor cursors[kLeafSide];
-  int64_t changes[kLeafSide];
+  int64_t changes[kLeafSide];  // The next column in which each row may differ.
   for (int y = 0; y < kLeafSide; ++y) cursors[y] = Cursor(rows_[y]);
   Cells cells;
   uint32_t changed_rows = (1u << kLeafSide) - 1;
-  for (int64_t column = 0, change; column != kNever; column = change) {
-    for (; changed_rows; changed_rows &= changed_rows - 1) {
-      const int y = std::countr_zero(changed_rows);
-      cells.rows[y] = static_cast<uint16_t>(cursors[y].read(column, changes[y] = kNever));
-    }
-    change = kNever;
+  for (int64_t column = 0; column != kNever;) {
+    each_bit(changed_rows, [&](int y) {
+      changes[y] = kNever;
+      cells.rows[y] = static_cast<uint16_t>(cursors[y].read(column, changes[y]));
+    });
+    int64_t change = kNever;
     for (int64_t next : changes) change = std::min(change, next);
+    changed_rows = 0;
     for (int y = 0; y < kLeafSide; ++y) changed_rows |= uint32_t{changes[y] == change} << y;
     append(leaves, column, change, store_.leaf(cells));
+    column = change;
     store_.interrupter.tick(kLeafSide);
   }
   for (Spans& row : rows_) row.clear();
@@ -85,22 +91,28 @@ void Builder::join_pair(int level) {
     column = end;
     store_.interrupter.tick(4);
   }
-  pair.north.clear(), pair.south.clear();
+  pair.north.clear();
+  pair.south.clear();
+}
+
+// Whether all that is left is one square of this level, in the north-west corner.
+bool Builder::is_complete_at(int level) const {
+  const Pair& pair = pairs_[level];
+  const bool has_only_corner =
+      pair.number == 0 && pair.south.empty() && pair.north.size() == 1 && pair.north[0].end == 1;
+  const auto is_empty = [](const Pair& higher) {
+    return higher.north.empty() && higher.south.empty();
+  };
+  return has_only_corner && std::all_of(pairs_ + level + 1, std::end(pairs_), is_empty);
 }
 
 Square Builder::finish() {
   start_band(0);
   int level = kLeafLevel;
-  for (; level < kWidestLevel; ++level) {
-    const Pair& pair = pairs_[level];
-    const bool only_corner =
-        pair.number == 0 && pair.south.empty() && pair.north.size() == 1 && pair.north[0].end == 1;
-    const bool last = std::all_of(pairs_ + level + 1, std::end(pairs_), [](const Pair& higher) {
-      return higher.north.empty() && higher.south.empty();
-    });
-    if (only_corner && last && level > kLeafLevel) break;
+  do {
     join_pair(level);
-  }
+    ++level;
+  } while (level < kWidestLevel && !is_complete_at(level));
   const Spans& top = pairs_[level].north;
   return top.empty() ? Square{kEmpty, kLeafLevel + 1} : Square{Id{top[0].value}, level};
 }

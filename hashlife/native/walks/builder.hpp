@@ -1,7 +1,8 @@
 // Builds a tree from runs of live cells, given in reading order.
 //
-// It holds only the latest band of squares at each level, and holds equal neighbours as one span,
-// so a long run costs no more than a short one.
+// A *band* is a row of squares of one level. Sixteen rows of cells make a band of leaves, and each
+// pair of bands makes one of the level above. The builder holds only the latest pair at each level,
+// and holds equal neighbours as one span, so a long run costs no more than a short one.
 #pragma once
 
 #include <vector>
@@ -27,7 +28,7 @@ class Builder {
     add_bits(row, column, ((1u << length) - 1) << offset);
   }
 
-  // The same for a few cells in a row, of which bit 0 is at x.
+  // Adds up to kMostCells cells of a row, given as bits. Bit 0 is the cell at x.
   static constexpr int kMostCells = 64 - kLeafSide;
   void add_cells(int64_t x, int64_t y, uint64_t bits) {
     if (y / kLeafSide != band_) start_band(y / kLeafSide);
@@ -65,10 +66,11 @@ class Builder {
   static void append(Spans& band, int64_t begin, int64_t end, Id id);
   Spans& place_for(int level, int64_t band);
   void start_band(int64_t band);
+  bool is_complete_at(int level) const;
   void join_pair(int level);
 
   Store& store_;
-  int64_t band_ = 0;
+  int64_t band_ = 0;  // The band of leaves that `rows_` belong to.
   Spans rows_[kLeafSide];
   Pair pairs_[kWidestLevel + 1];
 };

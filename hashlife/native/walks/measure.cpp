@@ -20,7 +20,8 @@ struct Populations : Descending<uint64_t> {
     const auto [nw, ne, sw, se] = store.children(id);
     return leaf(nw) + leaf(ne) + leaf(sw) + leaf(se);
   }
-  // Far-flung cells hang from long chains of single quarters, where a few waypoints are enough.
+  // Far-flung cells hang from long chains of branches with one quarter each. Remembering every
+  // sixteenth of those is enough.
   bool forgets(const std::array<uint64_t, 4>& quarters, int level) const {
     return level % 16 != 0 && std::count(quarters.begin(), quarters.end(), uint64_t{0}) == 3;
   }
@@ -33,44 +34,64 @@ struct PopulationsWithin : Fenced {
 
   std::optional<uint64_t> shortcut(Key key, int level) const {
     if (!crossing_of(key)) return population(store, {low_of(key), level});
-    return level == kLeafLevel ? std::optional(leaf(key)) : std::nullopt;
+    if (level == kLeafLevel) return leaf(key);
+    return std::nullopt;
   }
   uint64_t leaf(Key key) const { return cells(key).population(); }
   uint64_t join(const std::array<uint64_t, 4>& quarters, int) const { return total_of(quarters); }
 };
 
+// The fold visits each distinct node once, so this counts its visits, and has no use for values.
 struct NodeCount : Descending<uint8_t> {
   uint64_t& nodes;
-  uint8_t leaf(Id) const { return ++nodes, 0; }
-  uint8_t join(const std::array<uint8_t, 4>&, int) const { return ++nodes, 0; }
+
+  uint8_t count_one() const {
+    ++nodes;
+    return 0;
+  }
+  uint8_t leaf(Id) const { return count_one(); }
+  uint8_t join(const std::array<uint8_t, 4>&, int) const { return count_one(); }
 };
 
-// Follows one edge down: at each level, keeps the nodes that reach furthest that way.
-Bits edge(Store& store, Square square, bool vertical, bool far) {
+enum class Side { kLeft, kTop, kRight, kBottom };
+
+// Finds one edge, a bit at a time from the highest. At each level, `front` holds the distinct
+// squares that reach furthest towards that side.
+Bits edge(Store& store, Square square, Side side) {
+  const bool is_row = side == Side::kTop || side == Side::kBottom;
+  const bool is_last = side == Side::kRight || side == Side::kBottom;
   Bits position;
-  std::vector<Id> front{square.id}, halves[2];
+  std::vector<Id> front{square.id};
+  std::vector<Id>
+      halves[2];  // The front's quarters: western and eastern, or northern and southern.
   for (int level = square.level; level > kLeafLevel; --level) {
-    halves[0].clear(), halves[1].clear();
+    for (std::vector<Id>& half : halves) half.clear();
     for (Id id : front) {
       const auto children = store.children(id).ids();
       for (size_t i = 0; i < 4; ++i)
-        if (children[i] != kEmpty) halves[vertical ? i / 2 : i % 2].push_back(children[i]);
+        if (children[i] != kEmpty) halves[is_row ? i / 2 : i % 2].push_back(children[i]);
     }
-    const bool half = halves[far].empty() ? !far : far;
-    if (half) position.set(level - 1);
-    front.swap(halves[half]);
+    const bool is_in_second_half = is_last ? !halves[1].empty() : halves[0].empty();
+    if (is_in_second_half) position.set(level - 1);
+    front.swap(is_in_second_half ? halves[1] : halves[0]);
     std::sort(front.begin(), front.end());
     front.erase(std::unique(front.begin(), front.end()), front.end());
     store.interrupter.tick(front.size());
   }
-  uint32_t occupied = 0;
+
+  uint32_t occupied = 0;  // A bit for each row or column of the front's leaves that has a cell.
   for (Id id : front) {
     const Cells cells = store.cells(id);
-    for (int y = 0; y < kLeafSide; ++y)
-      occupied |= vertical ? uint32_t{cells.rows[y] != 0} << y : cells.rows[y];
+    for (int y = 0; y < kLeafSide; ++y) {
+      if (!is_row)
+        occupied |= cells.rows[y];
+      else if (cells.rows[y])
+        occupied |= 1u << y;
+    }
   }
-  const int within = far ? 31 - std::countl_zero(occupied) : std::countr_zero(occupied);
-  each_bit(unsigned(within), [&](int bit) { position.set(bit); });
+  const int line = is_last ? int(std::bit_width(occupied)) - 1 : std::countr_zero(occupied);
+  for (int bit = 0; bit < kLeafLevel; ++bit)
+    if (line >> bit & 1) position.set(bit);
   return position;
 }
 
@@ -96,8 +117,8 @@ uint64_t distinct_nodes(Store& store, Square square) {
 
 Edges edges(Store& store, Square square) {
   require(square.id != kEmpty, "empty space has no edges");
-  return {edge(store, square, false, false), edge(store, square, true, false),
-          edge(store, square, false, true), edge(store, square, true, true)};
+  return {edge(store, square, Side::kLeft), edge(store, square, Side::kTop),
+          edge(store, square, Side::kRight), edge(store, square, Side::kBottom)};
 }
 
 }  // namespace hashlife

@@ -16,10 +16,12 @@ constexpr int kHighestCountedLevel = 31;
 
 // However thin, what is alive must stay above zero.
 float visible(double share) {
-  return share > 0 ? std::max(float(share), std::numeric_limits<float>::min()) : 0;
+  if (share <= 0) return 0;
+  return std::max(float(share), std::numeric_limits<float>::min());
 }
 
-// The store remembers populations from one picture to the next, so shares are taken from those.
+// A walk whose value is the share of a square that is alive, within some fences. The store
+// remembers populations from one picture to the next, so shares are taken from those if possible.
 struct Shares : Fenced {
   using Value = float;
   const float* weights;
@@ -43,21 +45,42 @@ struct Shares : Fenced {
   }
 };
 
-// The fences of the columns. Those of the rows are the next three.
+// The bits that stand for a picture's fences in a key. Those of the rows are the same three,
+// shifted up by kRowsShift.
 enum : uint32_t { kFromCut = 1, kBeforeCut = 2, kUpToLast = 4 };
 constexpr int kRowsShift = 3;
 
+std::array<Fence, 6> fences_of(const ShownRange& across, const ShownRange& down) {
+  return {{{&across.cut, Fence::kColumn, Fence::kFrom},
+           {&across.cut, Fence::kColumn, Fence::kBefore},
+           {&across.last, Fence::kColumn, Fence::kUpTo},
+           {&down.cut, Fence::kRow, Fence::kFrom},
+           {&down.cut, Fence::kRow, Fence::kBefore},
+           {&down.last, Fence::kRow, Fence::kUpTo}}};
+}
+
+// Along one axis, a unit's cells go to its own pixel, and to so many pixels before that: one if it
+// is cut, and otherwise none.
+int pixels_before(const ShownRange& range) { return int(range.cut.at_most(1)); }
+
+// The fence that leaves the part of a unit which lies so many pixels `back` from its own.
+uint32_t fence_of_part(int pixels_before, int back) {
+  if (pixels_before == 0) return 0;
+  return back == 0 ? kFromCut : kBeforeCut;
+}
+
+// The number that is spelt by the bits from `low` up to just below `high`.
 uint64_t bits_between(const Bits& bits, int low, int high) {
   uint64_t number = 0;
-  while (high-- > low) number = number << 1 | bits[high];
+  for (int bit = high - 1; bit >= low; --bit) number = number << 1 | bits[bit];
   return number;
 }
 
 template <class Pixel>
 class Painter {
  public:
-  Painter(Store& store, int level, int pixel_level, const Stretch& across, const Stretch& down,
-          Grid<Pixel> grid, const float* weights)
+  Painter(Store& store, int level, int pixel_level, const ShownRange& across,
+          const ShownRange& down, Grid<Pixel> grid, const float* weights)
       : store_(store),
         weights_(weights),
         pixel_level_(pixel_level),
@@ -65,28 +88,26 @@ class Painter {
         across_(across),
         down_(down),
         grid_(grid),
-        fences_{{{&across.cut, false, Fence::kFrom},
-                 {&across.cut, false, Fence::kBefore},
-                 {&across.last, false, Fence::kUpTo},
-                 {&down.cut, true, Fence::kFrom},
-                 {&down.cut, true, Fence::kBefore},
-                 {&down.last, true, Fence::kUpTo}}},
+        fences_(fences_of(across, down)),
+        // The least exponent keeps the area of a tiny root above zero.
         unit_area_(std::ldexp(1.0, std::max(2 * (unit_level_ - pixel_level), -1000))) {
     if (pixel_level > 0 && pixel_level < kLeafLevel) tabulate_rows();
   }
 
-  // Goes down, without recursion, to four squares that are just large enough to hold the picture.
+  // First goes down, without recursion, to four squares that are just large enough to hold the
+  // picture. What is left of the tree is shallow enough to recurse on.
   void paint(Square square) {
     const auto units = static_cast<uint64_t>(std::max(across_.units, down_.units));
     const int level = std::min(square.level, unit_level_ + int(std::bit_width(units)));
     Quad four{square.id, kEmpty, kEmpty, kEmpty};
     for (int bit = square.level - 1; bit >= level; --bit) {
-      Quad west = store_.children(four.nw), south = store_.children(four.sw);
+      Quad north = store_.children(four.nw);
+      Quad south = store_.children(four.sw);
       if (across_.first[bit]) {
-        west = between_columns(west, store_.children(four.ne));
+        north = between_columns(north, store_.children(four.ne));
         south = between_columns(south, store_.children(four.se));
       }
-      four = down_.first[bit] ? between_rows(west, south) : west;
+      four = down_.first[bit] ? between_rows(north, south) : north;
     }
     const int64_t x = -int64_t(bits_between(across_.first, unit_level_, level));
     const int64_t y = -int64_t(bits_between(down_.first, unit_level_, level));
@@ -94,13 +115,14 @@ class Painter {
   }
 
  private:
-  // These count x and y in units, from the first.
+  // From here on, x and y are counted in units, from the first unit that is shown.
   void paint_four(const Quad& four, int level, int64_t x, int64_t y) {
     const int64_t side = int64_t{1} << (level - unit_level_);
     const auto ids = four.ids();
     store_.interrupter.tick();
     for (size_t i = 0; i < 4; ++i) {
-      const int64_t left = x + (i % 2 ? side : 0), top = y + (i / 2 ? side : 0);
+      const int64_t left = i % 2 == 0 ? x : x + side;
+      const int64_t top = i / 2 == 0 ? y : y + side;
       if (ids[i] == kEmpty || left >= across_.units || top >= down_.units) continue;
       if (left + side <= 0 || top + side <= 0) continue;
       if (level == pane_level_ && is_whole(left, top, side))
@@ -116,13 +138,16 @@ class Painter {
 
   // Whether a square lines up with the pixels, and is clear of the picture's edges.
   bool is_whole(int64_t x, int64_t y, int64_t side) const {
-    const int64_t left = across_.pixel + x * unit_pixels_, top = down_.pixel + y * unit_pixels_;
-    return !are_columns_cut_ && !are_rows_cut_ && left >= 0 && top >= 0 &&
-           x + side < across_.units && y + side < down_.units && left + kPaneSide <= grid_.width &&
+    if (columns_before_ || rows_before_) return false;
+    const int64_t left = across_.pixel + x * unit_pixels_;
+    const int64_t top = down_.pixel + y * unit_pixels_;
+    const bool is_before_last_units = x + side < across_.units && y + side < down_.units;
+    return is_before_last_units && left >= 0 && top >= 0 && left + kPaneSide <= grid_.width &&
            top + kPaneSide <= grid_.height;
   }
 
-  // Most of a picture is such panes, which need no checks, and may be copies of earlier ones.
+  // A *pane* is a square of 16x16 pixels for which `is_whole` holds. Most of a picture is panes,
+  // which need no checks, and may be copies of earlier ones.
   void paint_pane(Id id, int64_t x, int64_t y) {
     Pixel* const corner = grid_.pixels + (down_.pixel + y * unit_pixels_) * grid_.width +
                           across_.pixel + x * unit_pixels_;
@@ -132,15 +157,24 @@ class Painter {
         std::copy_n(earlier.corner + row * grid_.width, kPaneSide, corner + row * grid_.width);
       return;
     }
-    static constexpr void (Painter::* kFills[])(Id, Pixel*) = {
-        &Painter::fill<kPaneSide, 8>, &Painter::fill<kPaneSide, 4>, &Painter::fill<kPaneSide, 2>,
-        &Painter::fill<kPaneSide, 1>};
-    (this->*kFills[std::min(pixel_level_, kLeafLevel) - 1])(id, corner);
+    switch (pixel_level_) {
+      case 1:
+        fill<kPaneSide, 8>(id, corner);
+        break;
+      case 2:
+        fill<kPaneSide, 4>(id, corner);
+        break;
+      case 3:
+        fill<kPaneSide, 2>(id, corner);
+        break;
+      default:
+        fill<kPaneSide, 1>(id, corner);
+    }
     earlier = {id, corner};
     store_.interrupter.tick(kPaneSide);
   }
 
-  // Both sides are in pixels.
+  // Paints a square that is kSide pixels wide, in which a unit is kUnitSide pixels wide.
   template <int kSide, int kUnitSide>
   void fill(Id id, Pixel* corner) {
     if (id == kEmpty) return;
@@ -165,34 +199,37 @@ class Painter {
     }
   }
 
-  // The live cells in each pixel across some rows of a leaf, beginning with that before the cut.
+  // The live cells in each pixel across some rows of a leaf. Entry 0 is the pixel before the cut.
   std::array<uint8_t, 16> counts_of(const Cells& cells, int row, int end) const {
     Counts counts{};
     for (; row < end; ++row)
-      counts += row_counts_[cells.rows[row] & 0xFF] + row_counts_[0x100 + (cells.rows[row] >> 8)];
+      counts +=
+          row_counts_[cells.rows[row] & 0xFF] + row_counts_[kByteValues + (cells.rows[row] >> 8)];
     return std::bit_cast<std::array<uint8_t, 16>>(counts);
   }
 
+  // The fences that a unit has because it is in the last column or row that is shown.
   uint32_t ends_of(int64_t x, int64_t y) const {
-    return (x + 1 == across_.units ? kUpToLast : 0u) |
-           (y + 1 == down_.units ? kUpToLast << kRowsShift : 0u);
+    uint32_t ends = 0;
+    if (x + 1 == across_.units) ends |= kUpToLast;
+    if (y + 1 == down_.units) ends |= kUpToLast << kRowsShift;
+    return ends;
   }
 
+  // Paints a unit that is no wider than a pixel. The cuts share it between up to four pixels.
   void paint_unit(Id id, int64_t x, int64_t y) {
     const uint32_t ends = ends_of(x, y);
-    const auto part = [](bool is_cut, int before) {
-      return !is_cut ? 0u : before ? kBeforeCut : kFromCut;
-    };
-    for (int above = 0; above <= are_rows_cut_; ++above)
-      for (int left = 0; left <= are_columns_cut_; ++left) {
-        const uint32_t cuts = part(are_columns_cut_, left) | part(are_rows_cut_, above)
-                                                                 << kRowsShift;
-        add(across_.pixel + x - left, down_.pixel + y - above,
-            share(Fenced::key_of(id, ends | cuts)));
+    for (int up = 0; up <= rows_before_; ++up)
+      for (int back = 0; back <= columns_before_; ++back) {
+        const uint32_t column_cut = fence_of_part(columns_before_, back);
+        const uint32_t row_cut = fence_of_part(rows_before_, up) << kRowsShift;
+        const uint64_t part = Fenced::key_of(id, ends | column_cut | row_cut);
+        add(across_.pixel + x - back, down_.pixel + y - up, share(part));
       }
   }
 
-  // A picture of many pixels has few kinds of them, or else few that are not empty.
+  // The share of a pixel that a part of a unit fills. A picture of many pixels has few kinds of
+  // them, or else few that are not empty, so a small cache answers for most.
   float share(uint64_t key) {
     Recent& recent = recent_[key * 0x9E3779B97F4A7C15 >> (64 - kRecentLog2)];
     if (recent.key != key) [[unlikely]]
@@ -200,40 +237,54 @@ class Painter {
     return recent.share;
   }
 
+  // Paints a leaf that is several pixels wide.
   void paint_leaf(Id id, int64_t x, int64_t y) {
     const uint32_t ends = ends_of(x, y);
     const Cells cells = ends ? shares_.cells(Fenced::key_of(id, ends)) : store_.cells(id);
-    const int64_t left = across_.pixel + x * unit_pixels_, top = down_.pixel + y * unit_pixels_;
-    if (pixel_level_ == 0)
-      return cells.each_live([&](int column, int row) { add(left + column, top + row, 1); });
+    const int64_t left = across_.pixel + x * unit_pixels_;
+    const int64_t top = down_.pixel + y * unit_pixels_;
+    if (pixel_level_ == 0) {
+      cells.each_live([&](int column, int row) { add(left + column, top + row, 1); });
+      return;
+    }
 
-    const float share = 1.0f / float(1 << 2 * pixel_level_);
-    if (weights_)
-      return each_state(cells, [&](int column, int row, uint8_t state) {
-        add(left + ((kBlockSide * column - across_.cut.low(kLeafLevel)) >> pixel_level_),
-            top + ((kBlockSide * row - row_cut_) >> pixel_level_),
-            weights_[state] * kBlockSide * kBlockSide * share);
+    const float share_of_bit = 1.0f / float(1 << 2 * pixel_level_);
+    if (weights_) {
+      each_state(cells, [&](int column, int row, uint8_t state) {
+        const int right = (kBlockSide * column - across_.cut.low(kLeafLevel)) >> pixel_level_;
+        const int down = (kBlockSide * row - row_cut_) >> pixel_level_;
+        add(left + right, top + down, weights_[state] * kBlockSide * kBlockSide * share_of_bit);
       });
-    for (int band = -are_rows_cut_, row = 0; band < unit_pixels_; ++band) {
-      const int end = std::min(row_cut_ + ((band + 1) << pixel_level_), kLeafSide);
-      const auto counts = counts_of(cells, std::exchange(row, end), end);
-      for (int column = -are_columns_cut_; column < unit_pixels_; ++column)
-        add(left + column, top + band, share * counts[1 + column]);
+      return;
+    }
+
+    // A band is the rows of the leaf that lie in one row of pixels.
+    int first_row = 0;
+    for (int band = -rows_before_; band < unit_pixels_; ++band) {
+      const int end_row = std::min(row_cut_ + ((band + 1) << pixel_level_), kLeafSide);
+      const auto counts = counts_of(cells, first_row, end_row);
+      for (int column = -columns_before_; column < unit_pixels_; ++column)
+        add(left + column, top + band, share_of_bit * counts[1 + column]);
+      first_row = end_row;
     }
   }
 
-  // For each value of a row's low byte and then of its high one, the cells in each pixel.
+  // Fills `row_counts_`. The entry for a byte is that for the same byte without its lowest cell,
+  // and that cell.
   void tabulate_rows() {
-    row_counts_.resize(0x200);
+    row_counts_.resize(2 * kByteValues);
     const int cut = across_.cut.low(kLeafLevel);
-    for (unsigned index = 0; index < 0x200; ++index) {
-      if (!(index & 0xFF)) continue;
-      const int column = std::countr_zero(index) + (index >> 8) * 8;
-      row_counts_[index] = row_counts_[index & (index - 1)];
-      ++row_counts_[index][1 + ((column - cut) >> pixel_level_)];
+    for (int half = 0; half < 2; ++half) {
+      Counts* const table = row_counts_.data() + half * kByteValues;
+      for (unsigned byte = 1; byte < kByteValues; ++byte) {
+        const int column = 8 * half + std::countr_zero(byte);
+        table[byte] = table[byte & (byte - 1)];
+        ++table[byte][1 + ((column - cut) >> pixel_level_)];
+      }
     }
   }
 
+  // Adds to a pixel, if it is in the picture. As unsigned, a negative place is too large.
   void add(int64_t x, int64_t y, float share) {
     if (uint64_t(x) < uint64_t(grid_.width) && uint64_t(y) < uint64_t(grid_.height))
       grid_.pixels[y * grid_.width + x] += Pixel(share);
@@ -248,39 +299,56 @@ class Painter {
     Id id;
     const Pixel* corner;
   };
-  static constexpr int kRecentLog2 = 12, kPaneLog2 = 4, kPaneSide = 1 << kPaneLog2;
+  static constexpr int kRecentLog2 = 12;
+  static constexpr int kPaneLog2 = 4;
+  static constexpr int kPaneSide = 1 << kPaneLog2;
+  static constexpr size_t kRecentPanes = 1024;
+  static constexpr unsigned kByteValues = 256;
+
+  // The level of a pane, or 0 if there are none. Single cells need no panes, and `fill` cannot
+  // weigh the states within a leaf.
+  static int pane_level_for(int pixel_level, const float* weights) {
+    const int least_pixel_level = weights ? kLeafLevel : 1;
+    return pixel_level >= least_pixel_level ? pixel_level + kPaneLog2 : 0;
+  }
 
   Store& store_;
   const float* const weights_;
-  const int pixel_level_, unit_level_;
-  const int unit_pixels_ = 1 << std::max(kLeafLevel - pixel_level_, 0);  // Along its side.
-  // Single cells need no panes.
-  const int pane_level_ =
-      pixel_level_ >= (weights_ ? kLeafLevel : 1) ? pixel_level_ + kPaneLog2 : 0;
-  const Stretch &across_, &down_;
+  const int pixel_level_;
+  const int unit_level_;
+  const int unit_pixels_ = 1 << std::max(kLeafLevel - pixel_level_, 0);  // Along a unit's side.
+  const int pane_level_ = pane_level_for(pixel_level_, weights_);
+  const ShownRange& across_;
+  const ShownRange& down_;
   const Grid<Pixel> grid_;
   const std::array<Fence, 6> fences_;
   const double unit_area_;  // In pixels, for a unit that is no larger than one.
-  const bool are_columns_cut_ = across_.cut.at_most(1), are_rows_cut_ = down_.cut.at_most(1);
+  const int columns_before_ = pixels_before(across_);
+  const int rows_before_ = pixels_before(down_);
   const int row_cut_ = down_.cut.low(kLeafLevel);
   Shares shares_{{store_, fences_}, weights_};
   Memo<Shares> memo_;
+
+  // These two caches are left empty at the scales that do not use them.
   std::vector<Recent> recent_ =
       std::vector<Recent>(pixel_level_ < kLeafLevel ? 0 : 1 << kRecentLog2);
-  std::vector<Pane> panes_ = std::vector<Pane>(pixel_level_ ? 1024 : 0);
+  std::vector<Pane> panes_ = std::vector<Pane>(pixel_level_ == 0 ? 0 : kRecentPanes);
+
+  // For each value of a row's low byte, and then of its high byte, the live cells in each pixel.
   std::vector<Counts> row_counts_;
 };
 
 }  // namespace
 
 template <class Pixel>
-void paint(Store& store, Square square, int pixel_level, const Stretch& across, const Stretch& down,
-           Grid<Pixel> grid, const float* weights) {
+void paint(Store& store, Square square, int pixel_level, const ShownRange& across,
+           const ShownRange& down, Grid<Pixel> grid, const float* weights) {
   Painter<Pixel>(store, square.level, pixel_level, across, down, grid, weights).paint(square);
 }
 
-template void paint(Store&, Square, int, const Stretch&, const Stretch&, Grid<float>, const float*);
-template void paint(Store&, Square, int, const Stretch&, const Stretch&, Grid<uint8_t>,
+template void paint(Store&, Square, int, const ShownRange&, const ShownRange&, Grid<float>,
+                    const float*);
+template void paint(Store&, Square, int, const ShownRange&, const ShownRange&, Grid<uint8_t>,
                     const float*);
 
 }  // namespace hashlife

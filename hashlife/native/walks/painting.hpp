@@ -5,19 +5,18 @@
 // the same place, and shares out its cells between neighbouring pixels.
 #pragma once
 
-#include <span>
-
 #include "store/bits.hpp"
 #include "store/store.hpp"
 
 namespace hashlife {
 
 // The columns, or the rows, that a picture shows of a square.
-struct Stretch {
-  Bits first, last;  // The first and last cells shown, counted from the square's edge.
-  int64_t units;     // How many units those cells lie in.
-  Bits cut;          // The first cell of a unit at which a pixel begins.
-  int64_t pixel;     // The pixel that begins at the first unit's cut. It may be just off the grid.
+struct ShownRange {
+  Bits first;     // The first cell shown, counted from the square's edge.
+  Bits last;      // The last cell shown.
+  int64_t units;  // How many units those cells lie in.
+  Bits cut;       // The first cell of a unit at which a pixel begins.
+  int64_t pixel;  // The pixel that begins at the first unit's cut. It may be just off the picture.
 };
 
 template <class Pixel>
@@ -30,15 +29,7 @@ struct Grid {
 // any cell is. Cells of many states count by their 256 `weights`, if those are given. It may throw
 // StoreFull, for the memory of its counts.
 template <class Pixel>
-void paint(Store& store, Square square, int pixel_level, const Stretch& across, const Stretch& down,
-           Grid<Pixel> grid, const float* weights = nullptr);
-
-// A picture's shades are 0 for an empty pixel, and below 128.
-// Looks up each density by the top half of its bits. The table's last entry serves all beyond it.
-void shade(std::span<const float> densities, std::span<const uint8_t> table, uint8_t* shades);
-
-// Spreads a lonely pixel over the empty ones around it. It is lonely if no more than `most_company`
-// are lit in the 11x11 square about it.
-void thicken(Grid<uint8_t> shades, int most_company);
+void paint(Store& store, Square square, int pixel_level, const ShownRange& across,
+           const ShownRange& down, Grid<Pixel> grid, const float* weights = nullptr);
 
 }  // namespace hashlife

@@ -30,105 +30,123 @@ class Scanner {
   static constexpr bool kHasStates = std::is_invocable_v<Sink, int64_t, int64_t, int64_t, uint8_t>;
   static constexpr size_t kLongestList = 1 << 15;
 
-  // `count` equal squares side by side.
-  struct Stretch {
-    int64_t x, count;
+  // `count` copies of a square side by side, from column x on.
+  struct Copies {
+    int64_t x;
+    int64_t count;
     Id id;
   };
 
-  // Visits the stretches of the band at `y` and `level`. Stops if a visit returns false.
-  bool each_stretch(int listed_level, int level, int64_t y, auto visit) {
-    for (const Stretch& stretch : bands_[listed_level])
-      if (!descend(stretch, listed_level, level, y, visit)) return false;
+  // Visits the squares of the band at `y` and `level`, from west to east. It stops, and returns
+  // false, if a visit returns false.
+  bool each_in_band(int listed_level, int level, int64_t y, auto visit) {
+    for (const Copies& copies : bands_[listed_level])
+      if (!descend(copies, listed_level, level, y, visit)) return false;
     return true;
   }
 
-  bool descend(Stretch stretch, int from, int level, int64_t y, auto& visit) {
-    if (from == level) return visit(stretch);
+  // Does the same within some squares of level `from`.
+  bool descend(Copies copies, int from, int level, int64_t y, auto& visit) {
+    if (from == level) return visit(copies);
     store_.interrupter.tick();
     const int64_t half = int64_t{1} << (from - 1);
-    const Quad children = store_.children(stretch.id);
-    const Id west = y & half ? children.sw : children.nw;
-    const Id east = y & half ? children.se : children.ne;
-    const auto into = [&](Stretch part) {
+    const Quad children = store_.children(copies.id);
+    const bool is_south = y & half;
+    const Id west = is_south ? children.sw : children.nw;
+    const Id east = is_south ? children.se : children.ne;
+    const auto enter = [&](Copies part) {
       if (part.id == kEmpty) return true;
       return from - 1 == level ? visit(part) : descend(part, from - 1, level, y, visit);
     };
-    if (west == east) return into({stretch.x, 2 * stretch.count, west});
-    for (int64_t x = stretch.x, i = 0; i < stretch.count; ++i, x += 2 * half)
-      if (!into({x, 1, west}) || !into({x + half, 1, east})) return false;
+    if (west == east) return enter({copies.x, 2 * copies.count, west});
+    for (int64_t i = 0; i < copies.count; ++i) {
+      const int64_t x = copies.x + i * 2 * half;
+      if (!enter({x, 1, west}) || !enter({x + half, 1, east})) return false;
+    }
     return true;
   }
 
+  // Lists a band, if it is not too long, and scans it.
   void scan_band(int listed_level, int level, int64_t y) {
-    std::vector<Stretch>& band = bands_[level];
+    std::vector<Copies>& band = bands_[level];
     band.clear();
-    const bool listed = each_stretch(listed_level, level, y, [&](const Stretch& stretch) {
-      band.push_back(stretch);
+    const bool is_listed = each_in_band(listed_level, level, y, [&](const Copies& copies) {
+      band.push_back(copies);
       return band.size() < kLongestList;
     });
-    if (!band.empty()) scan_listed(listed ? level : listed_level, level, y);
+    if (!band.empty()) scan_listed(is_listed ? level : listed_level, level, y);
   }
 
+  // Scans the band at `y` and `level`, which lies within the one that is listed at `listed_level`.
   void scan_listed(int listed_level, int level, int64_t y) {
     if (level > kLeafLevel) {
       scan_band(listed_level, level - 1, y);
       scan_band(listed_level, level - 1, y + (int64_t{1} << (level - 1)));
       return;
     }
-    for (int row = 0; row < kLeafSide; row += kHasStates ? kBlockSide : 1)
-      each_stretch(listed_level, level, y, [&](const Stretch& stretch) {
-        const Cells& leaf = store_.leaves[index_of(stretch.id)].key;
-        if (kHasStates && leaf.rows[row] | leaf.rows[row + 1])
-          scan_states(stretch, leaf, y + row);
-        else if (leaf.rows[row])
-          scan_row(stretch, leaf.rows[row], y + row);
+    constexpr int kCellHeight = kHasStates ? kBlockSide : 1;
+    for (int row = 0; row < kLeafSide; row += kCellHeight)
+      each_in_band(listed_level, level, y, [&](const Copies& copies) {
+        const Cells& leaf = store_.leaves[index_of(copies.id)].key;
+        if constexpr (kHasStates) {
+          if (leaf.rows[row] | leaf.rows[row + 1]) scan_states(copies, leaf, y + row);
+        } else {
+          if (leaf.rows[row]) scan_row(copies, leaf.rows[row], y + row);
+        }
         return true;
       });
   }
 
-  void scan_row(const Stretch& stretch, uint32_t row, int64_t y) {
-    if (row == 0xFFFF) return extend_run(stretch.x, y, stretch.count * kLeafSide);
-    for (int64_t x = stretch.x, i = 0; i < stretch.count; ++i, x += kLeafSide) {
-      for (uint32_t bits = row; bits;) {
-        const int begin = std::countr_zero(bits);
-        const uint32_t carried = bits + (1u << begin);
-        extend_run(x + begin, y, std::countr_zero(carried) - begin);
-        bits &= carried;
-      }
+  void scan_row(const Copies& copies, uint32_t row, int64_t y) {
+    if (row == 0xFFFF) return extend_run(copies.x, y, copies.count * kLeafSide);
+    int64_t x = copies.x;
+    for (int64_t i = 0; i < copies.count; ++i, x += kLeafSide) {
+      each_run_of_bits(row, [&](int begin, int end) { extend_run(x + begin, y, end - begin); });
     }
   }
 
-  void scan_states(const Stretch& stretch, const Cells leaf, int64_t y) {
+  void scan_states(const Copies& copies, const Cells leaf, int64_t y) {
     const int row = y / kBlockSide % kBlockSide;
-    const int64_t first = stretch.x / kBlockSide, count = stretch.count * kBlockSide;
-    const auto is_even = [&](int half) { return leaf.rows[kBlockSide * row + half] % 0x1111 == 0; };
-    const int64_t length = is_even(0) && is_even(1) ? count : 1;
+    const int64_t first = copies.x / kBlockSide;
+    const int64_t count = copies.count * kBlockSide;
+    // The four blocks of a row are equal if their bits are a multiple of 0x1111. All the copies are
+    // then one run.
+    const uint16_t* const bits = leaf.rows + kBlockSide * row;
+    const bool is_one_run = bits[0] % 0x1111 == 0 && bits[1] % 0x1111 == 0;
+    const int64_t length = is_one_run ? count : 1;
     for (int64_t i = 0; i < count; i += length)
       if (const uint8_t state = state_at(leaf, i % kBlockSide, row))
         extend_run(first + i, y / kBlockSide, length, state);
   }
 
+  // Adds cells to the current run, or begins a new one with them.
   void extend_run(int64_t x, int64_t y, int64_t length, uint8_t state = 1) {
     if (y != y_ || x != x_ + length_ || (kHasStates && state != state_)) {
       end_run();
-      x_ = x, y_ = y, state_ = state;
+      x_ = x;
+      y_ = y;
+      state_ = state;
     }
     length_ += length;
   }
 
   void end_run() {
-    if (!length_) return;
+    if (length_ == 0) return;
     if constexpr (kHasStates)
-      sink_(x_, y_, std::exchange(length_, 0), state_);
+      sink_(x_, y_, length_, state_);
     else
-      sink_(x_, y_, std::exchange(length_, 0));
+      sink_(x_, y_, length_);
+    length_ = 0;
   }
 
   Store& store_;
   Sink& sink_;
-  std::vector<Stretch> bands_[kWidestLevel + 1];
-  int64_t x_ = 0, y_ = 0, length_ = 0;
+  std::vector<Copies> bands_[kWidestLevel + 1];  // The latest band of each level.
+
+  // The current run.
+  int64_t x_ = 0;
+  int64_t y_ = 0;
+  int64_t length_ = 0;
   uint8_t state_ = 1;
 };
 

@@ -1,60 +1,79 @@
-#include <vector>
+#include "walks/shading.hpp"
 
-#include "walks/painting.hpp"
+#include <vector>
 
 namespace hashlife {
 namespace {
 
-constexpr int64_t kReach = 5;
+// Lit pixels are counted up to so many rows and columns away.
+constexpr int64_t kRadius = 5;
 
-// Marks a pixel that was empty, so that it is not taken for a lit one.
+// This bit marks a pixel that was empty before a shade was spread to it, so that it is not taken
+// for a lit one.
 constexpr uint8_t kSpread = 0x80;
 
+// Returns 1 for a lit pixel and 0 for any other, to be summed in loops that are vectorised.
+uint8_t lit_count(uint8_t shade) { return static_cast<int8_t>(shade) > 0; }
+
+// Gives the shade at (x, y) to its empty neighbours, unless they have been given a brighter one.
 void spread(Grid<uint8_t> shades, int64_t x, int64_t y) {
   const uint8_t shade = shades.pixels[y * shades.width + x] | kSpread;
-  for (int64_t row = std::max<int64_t>(y - 1, 0); row < std::min(y + 2, shades.height); ++row)
-    for (int64_t column = std::max<int64_t>(x - 1, 0); column < std::min(x + 2, shades.width);
-         ++column) {
+  const int64_t left = std::max<int64_t>(x - 1, 0);
+  const int64_t top = std::max<int64_t>(y - 1, 0);
+  const int64_t right = std::min(x + 2, shades.width);
+  const int64_t bottom = std::min(y + 2, shades.height);
+  for (int64_t row = top; row < bottom; ++row)
+    for (int64_t column = left; column < right; ++column) {
       uint8_t& pixel = shades.pixels[row * shades.width + column];
-      if (!pixel || pixel & kSpread) pixel = std::max(pixel, shade);
+      if (pixel == 0 || (pixel & kSpread)) pixel = std::max(pixel, shade);
     }
 }
-
-uint8_t is_lit(uint8_t shade) { return static_cast<int8_t>(shade) > 0; }
 
 }  // namespace
 
 void shade(std::span<const float> densities, std::span<const uint8_t> table, uint8_t* shades) {
-  for (const float density : densities)
-    *shades++ = table[std::min<size_t>(std::bit_cast<uint32_t>(density) >> 16, table.size() - 1)];
+  for (const float density : densities) {
+    const size_t entry = std::bit_cast<uint32_t>(density) >> 16;
+    *shades++ = table[std::min(entry, table.size() - 1)];
+  }
 }
 
-void thicken(Grid<uint8_t> shades, int most_company) {
+// It goes down the picture with a running count, for each column, of the lit pixels near the row.
+void thicken(Grid<uint8_t> shades, int most_lit) {
   const auto [pixels, width, height] = shades;
-  std::vector<uint8_t> padded(static_cast<size_t>(width + 2 * kReach)), marks(padded.size());
-  uint8_t* const in_column = padded.data() + kReach;  // Lit pixels within reach of the row.
-  uint8_t* const lonely = marks.data();
-  const auto most = static_cast<uint8_t>(most_company);
-  for (int64_t y = -kReach; y < height; ++y) {
-    if (y + kReach < height)
-      for (int64_t x = 0; x < width; ++x) in_column[x] += is_lit(pixels[(y + kReach) * width + x]);
-    if (y > kReach)
+  // Both arrays are padded, so that the loops over them need no checks at their ends.
+  std::vector<uint8_t> padded_counts(static_cast<size_t>(width + 2 * kRadius));
+  std::vector<uint8_t> padded_flags(padded_counts.size());
+  uint8_t* const lit_in_column = padded_counts.data() + kRadius;
+  uint8_t* const is_isolated = padded_flags.data();
+  const auto most = static_cast<uint8_t>(most_lit);
+
+  for (int64_t y = -kRadius; y < height; ++y) {
+    const int64_t entering = y + kRadius;
+    const int64_t leaving = y - kRadius - 1;
+    if (entering < height)
       for (int64_t x = 0; x < width; ++x)
-        in_column[x] -= is_lit(pixels[(y - kReach - 1) * width + x]);
+        lit_in_column[x] += lit_count(pixels[entering * width + x]);
+    if (leaving >= 0)
+      for (int64_t x = 0; x < width; ++x)
+        lit_in_column[x] -= lit_count(pixels[leaving * width + x]);
     if (y < 0) continue;
+
     for (int64_t x = 0; x < width; ++x) {
-      uint8_t company = 0;
-      for (int64_t dx = -kReach; dx <= kReach; ++dx) company += in_column[x + dx];
-      lonely[x] = company <= most;
+      uint8_t lit_nearby = 0;
+      for (int64_t dx = -kRadius; dx <= kRadius; ++dx) lit_nearby += lit_in_column[x + dx];
+      is_isolated[x] = lit_nearby <= most;
     }
-    for (int64_t x = 0; x < width; ++x) lonely[x] &= is_lit(pixels[y * width + x]);
+    for (int64_t x = 0; x < width; ++x) is_isolated[x] &= lit_count(pixels[y * width + x]);
+
+    // Few pixels are isolated, so the flags are read eight at a time.
     for (int64_t x = 0; x < width; x += 8) {
       uint64_t eight;
-      std::memcpy(&eight, lonely + x, sizeof eight);
-      for (; eight; eight &= eight - 1) spread(shades, x + std::countr_zero(eight) / 8, y);
+      std::memcpy(&eight, is_isolated + x, sizeof eight);
+      each_bit(eight, [&](int bit) { spread(shades, x + bit / 8, y); });
     }
   }
-  for (int64_t i = 0; i < width * height; ++i) pixels[i] &= kSpread - 1;
+  for (int64_t i = 0; i < width * height; ++i) pixels[i] &= ~kSpread;
 }
 
 }  // namespace hashlife

@@ -4,24 +4,29 @@
 #include <bitset>
 
 #include "walks/algebra.hpp"
-#include "walks/fold.hpp"
+#include "walks/rebuilding.hpp"
 
 namespace hashlife {
 namespace {
 
-// The sixteen leaves of states that stand for one leaf of plain cells, each with its first cell.
+// One leaf of plain cells stands for a square of sixteen leaves of states. This replaces each of
+// those by `visit(leaf, x, y)`, where (x, y) is its first cell, and returns the new square.
 Id with_each_leaf(Store& store, Id square, auto visit, int depth = kBlockLevel, int x = 0,
                   int y = 0) {
   if (!depth) return visit(square, x, y);
   const int half = kBlockSide << (depth - 1);
   auto four = store.children(square).ids();
-  for (int i = 0; i < 4; ++i)
-    four[i] = with_each_leaf(store, four[i], visit, depth - 1, x + i % 2 * half, y + i / 2 * half);
+  for (int i = 0; i < 4; ++i) {
+    const int left = x + i % 2 * half;
+    const int top = y + i / 2 * half;
+    four[i] = with_each_leaf(store, four[i], visit, depth - 1, left, top);
+  }
   return store.join({four[0], four[1], four[2], four[3]});
 }
 
+// These two walks count levels in plain cells, so what they take for a leaf of states is sixteen.
 struct Selecting : Rebuilding {
-  std::bitset<256> chosen;
+  std::bitset<kMostStates> chosen;
 
   Id leaf(Id square) const {
     Cells plain{};
@@ -36,19 +41,21 @@ struct Selecting : Rebuilding {
   }
 };
 
-struct Painting : Pairing {
+struct AddingBits : Pairing {
   uint8_t bits;
 
   std::optional<Id> shortcut(Key pair, int) const {
-    return high_of(pair) == kEmpty ? std::optional(low_of(pair)) : std::nullopt;
+    if (high_of(pair) == kEmpty) return low_of(pair);
+    return std::nullopt;
   }
   Id leaf(Key pair) const {
     const Cells plain = store.cells(high_of(pair));
     return with_each_leaf(store, low_of(pair), [&](Id leaf, int left, int top) {
       Cells states = store.cells(leaf);
-      for (int y = 0; y < kBlockSide; ++y)
-        for (unsigned row = plain.rows[top + y] >> left & 15; row; row &= row - 1)
-          add_state(states, std::countr_zero(row), y, bits);
+      for (int y = 0; y < kBlockSide; ++y) {
+        const unsigned four_cells = plain.rows[top + y] >> left & 15;
+        each_bit(four_cells, [&](int x) { add_state(states, x, y, bits); });
+      }
       return store.leaf(states);
     });
   }
@@ -67,8 +74,8 @@ Square selected(Store& store, Square states, const std::vector<uint8_t>& chosen)
 Square painted(Store& store, Square states, Square plain, uint8_t bits) {
   states = padded(store, states, plain.level + kBlockLevel);
   plain = padded(store, plain, states.level - kBlockLevel);
-  return {fold(store, Painting{{{{store}}}, bits}, pack(states.id, plain.id), plain.level),
-          states.level};
+  const AddingBits walk{{{{store}}}, bits};
+  return {fold(store, walk, pack(states.id, plain.id), plain.level), states.level};
 }
 
 }  // namespace hashlife

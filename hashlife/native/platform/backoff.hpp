@@ -1,0 +1,45 @@
+// How one thread waits for another without sleeping on a lock of the system's.
+#pragma once
+
+#include <atomic>
+#include <mutex>
+#include <thread>
+
+#include "platform/intrinsics.hpp"
+#include "platform/system.hpp"
+
+namespace hashlife {
+
+// Waits a little longer each time: most waits are brief, but the awaited thread may have no core.
+class Backoff {
+ public:
+  void wait() {
+    ++rounds_;
+    if (rounds_ > kRoundsBeforeSleeping)
+      system::nap();
+    else if (rounds_ > kRoundsBeforeYielding)
+      std::this_thread::yield();
+    else
+      relax();
+  }
+
+ private:
+  static constexpr unsigned kRoundsBeforeYielding = 2000;
+  static constexpr unsigned kRoundsBeforeSleeping = 4000;
+
+  unsigned rounds_ = 0;
+};
+
+class SpinLock {
+ public:
+  void lock() {
+    Backoff backoff;
+    while (is_held_.exchange(true, std::memory_order_acquire)) backoff.wait();
+  }
+  void unlock() { is_held_.store(false, std::memory_order_release); }
+
+ private:
+  std::atomic<bool> is_held_{false};
+};
+
+}  // namespace hashlife

@@ -1,0 +1,32 @@
+// A rough record of the tiles that have been seen before. It tells how well a memo would do, and so
+// when to leave tiles for the recursion. No cell depends on it.
+#pragma once
+
+#include <vector>
+
+#include "leaf/leaf_step.hpp"
+
+namespace hashlife {
+
+class SeenTiles {
+ public:
+  // Remembers a tile, perhaps in another's place, and returns whether it was new. Many threads may
+  // add at once.
+  bool add(const Tile& tile) {
+    uint64_t hash = 0;
+    for (int y = 0; y < kTileSide; y += 2)
+      hash = std::rotl(hash, 7) + hash_words(tile.rows[y], tile.rows[y + 1]);
+    uint16_t& slot = fingerprints_[hash >> (64 - kSlotsLog2)];
+    const auto fingerprint = static_cast<uint16_t>(hash);
+    if (load_relaxed(slot) == fingerprint) return false;
+    store_relaxed(slot, fingerprint);
+    return true;
+  }
+
+ private:
+  static constexpr int kSlotsLog2 = 18;
+
+  std::vector<uint16_t> fingerprints_ = std::vector<uint16_t>(1 << kSlotsLog2);
+};
+
+}  // namespace hashlife
