@@ -212,7 +212,7 @@ class Kernel:
         """Returns the same cells about the same centre, in the smallest branch that holds them."""
     def embedded(self, node: Node, level: int, x: int, y: int, /) -> Node:
         """Returns a larger square that holds only this one. x and y are multiples of its side."""
-    def window(self, four: Sequence[Node], x: int, y: int, /) -> Node:
+    def cutout(self, four: Sequence[Node], x: int, y: int, /) -> Node:
         """Cuts a square out of four of its own level. Its corner is (x, y)."""
     def cropped(self, node: Node, edges: Sequence[int], /) -> Node: ...
     def transformed(

@@ -63,7 +63,7 @@ void bind_walks(nb::class_<Kernel>& kernel) {
   bind(kernel, "padded", padded);
   bind(kernel, "trimmed", trimmed);
   bind(kernel, "embedded", embedded);
-  bind(kernel, "window", cutout);
+  bind(kernel, "cutout", cutout);
   bind(kernel, "cropped", cropped);
   bind(kernel, "transformed", transformed);
   bind(kernel, "combined", combined);

@@ -9,7 +9,7 @@ from ..boxes import Box
 from .quadtree import Tree, corner_of
 
 
-class _Extent(NamedTuple):
+class _ShownRange(NamedTuple):
     """The columns, or the rows, of a root that a picture shows.
 
     The kernel goes down the tree as far as *units*: squares that are as large as a pixel, but no
@@ -44,13 +44,13 @@ def paint(tree: Tree, box: Box, pixel_level: int, grid: Any, weights: Sequence[f
     root_level = tree.root.level
     pixel_level += scale
     left, top = corner_of(tree.level)
-    across = _extent((box.x - left) << scale, box.width << scale, root_level, pixel_level)
-    down = _extent((box.y - top) << scale, box.height << scale, root_level, pixel_level)
+    across = _shown_range((box.x - left) << scale, box.width << scale, root_level, pixel_level)
+    down = _shown_range((box.y - top) << scale, box.height << scale, root_level, pixel_level)
     if across and down:
         tree.store.call(Kernel.paint, tree.root, pixel_level, across, down, grid, list(weights))
 
 
-def _extent(start: int, length: int, root_level: int, pixel_level: int) -> _Extent | None:
+def _shown_range(start: int, length: int, root_level: int, pixel_level: int) -> _ShownRange | None:
     """What a picture shows along one axis, or None if it misses the root.
 
     Args:
@@ -69,4 +69,4 @@ def _extent(start: int, length: int, root_level: int, pixel_level: int) -> _Exte
     if cut >= 1 << unit_level:  # The whole root lies within one pixel.
         cut = 0
     pixel = (unit_from_picture + cut) >> pixel_level
-    return _Extent(first, last, last_unit - first_unit + 1, cut, pixel)
+    return _ShownRange(first, last, last_unit - first_unit + 1, cut, pixel)

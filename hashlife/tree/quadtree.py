@@ -211,7 +211,7 @@ class Tree:
         four = [self.store.call(Kernel.empty, level)] * 4
         four[place] = self.store.call(Kernel.padded, self.root, level)
         within_side = (1 << level) - 1
-        cut = self.store.call(Kernel.window, four, -dx & within_side, -dy & within_side)
+        cut = self.store.call(Kernel.cutout, four, -dx & within_side, -dy & within_side)
         return self.with_root(cut)
 
     def at_origin(self) -> Tree:

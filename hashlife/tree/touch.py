@@ -171,5 +171,5 @@ def _half_squares(kernel: Kernel, quarters: Sequence[Node], eighths: Sequence[in
         for across in eighths:
             row, y = divmod(down, 4)
             column, x = divmod(across, 4)
-            squares.append(kernel.window(blocks[row][column], x * eighth, y * eighth))
+            squares.append(kernel.cutout(blocks[row][column], x * eighth, y * eighth))
     return squares
