@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from automata import generations_rule, stepped
-from hashlife import load
+from hashlife import Engine, load
 from hashlife.prediction.laws.proving import Prover
 from hashlife.support.budget import Budget
 from helpers import AMPLE, GOLLY_PATTERNS, from_states, golly_file, needs_golly, states_of
@@ -110,3 +110,11 @@ def test_nothing_is_proved_of_a_stream_that_will_come_round_a_tube():
 def test_nothing_is_proved_where_empty_space_strobes():
     law = load("o!", rule="B0/S01234567").growth(to=2**20, time_limit=AMPLE)
     assert (law.law, law.certainty) == ("quadratic", "estimated")
+
+
+def test_a_ship_whose_population_swings_is_bounded_whatever_the_engine_has_done():
+    """Its samples, of 23 to 64 cells, fit no law. The earlier work changes the searches' turns."""
+    engine = Engine()
+    engine.load("puffer-train").growth(to=10**5)
+    found = engine.load("bo4bo$b2ob3o$2o3bo$2bobo!", rule="B013568/S01").growth(to=2**64)
+    assert (found.law, found.certainty, found.period) == ("bounded", "proved", 168)

@@ -78,6 +78,11 @@ class Evidence(NamedTuple):
         return self.trend.law == "irregular" and not self.fit
 
     @property
+    def wanders(self) -> bool:
+        """Whether the population goes up and down without rising, as in a period not yet found."""
+        return self.is_irregular and not trends.keeps_setting_records(self.ladder)
+
+    @property
     def drifts(self) -> bool:
         """Whether the population keeps near a power of t, but has no steady coefficient."""
         return self.is_irregular and self.trend.exponent is not None

@@ -312,4 +312,5 @@ class LawSearch:
             yield sawtooth
 
     def _settling_share(self) -> float:
-        return _SETTLING_SHARE if self._evidence.looks_bounded else 0
+        evidence = self._evidence
+        return _SETTLING_SHARE if evidence.looks_bounded or evidence.wanders else 0
