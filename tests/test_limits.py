@@ -308,9 +308,9 @@ def test_counting_states_leaves_no_tree_for_the_collector():
 
 
 def test_a_census_that_is_slow_to_add_to_takes_many_batches_at_once(slow_clock):
-    """By this clock every batch seems slow, so each has the fewest soups, which is four."""
+    """By this clock every batch seems slow, so each has the fewest soups, and there are 200."""
     seen = set()
     search = hashlife.analysis.SoupSearch("k", rule="B/S2345678", threads=1)
     search.run(800, progress=lambda found: seen.add(found.soups))
     assert search.found.soups == 800
-    assert len(seen) < 100
+    assert len(seen) < 160

@@ -35,9 +35,6 @@ _GENERATIONS_SPELLINGS = (
     rf"(?P<base>(?:[bs]?\d[^/_]*|[bs]?)[/_][^/_]*)[/_][cg]?{_STATES}(?P<neighbourhood>[hv]?)",
 )
 
-# As in `B3/S23 10`, where dropping the space would silently make another rule.
-_NUMBER_AFTER_SPACE = r"(?i)(?!\s*MAP).*\d[-ac-rt-z]*\s+\d"
-
 _TEXT_WITH_REMARK = re.compile(r"([^(]++)\(([^()]*+)\)\s*")
 
 # Words by which a remark may speak of another neighbourhood, grid, number of states or rule.
@@ -90,7 +87,7 @@ def _parsed(text: str, meaning: Meaning | None) -> Meaning:
     name, _, grid = rule.partition(":")
     with _naming_in_errors(rule):
         if meaning is None:
-            if re.match(_NUMBER_AFTER_SPACE, rule) and not rule_named(name):
+            if _has_number_after_space(rule) and not rule_named(name):
                 raise RuleError("has a number after a space; remove the space, or the number")
             meaning = _meaning_of_name(_without_spaces(name))
         meaning = meaning._replace(grid=parse_grid(_without_spaces(grid)))
@@ -98,6 +95,14 @@ def _parsed(text: str, meaning: Meaning | None) -> Meaning:
         with _naming_in_errors(text):
             _check_remark(meaning, remark)
     return meaning
+
+
+def _has_number_after_space(text: str) -> bool:
+    """Whether it is like `B3/S23 10`, where dropping the space would silently make another rule."""
+    words = text.split()
+    if len(words) < 2 or words[0].upper().startswith("MAP"):
+        return False
+    return re.match(r".*\d[-ac-rt-z]*\s+\d", text, re.IGNORECASE) is not None
 
 
 def _without_spaces(text: str) -> str:

@@ -1,45 +1,20 @@
-"""The searches that a run makes between its leaps: for a period of the whole, and for parts.
+"""When a run's searches for what repeats may go on, and with how much work."""
 
-Periodic parts are proved here. A period is only guessed, and `shortcuts.py` tests it with the leaps
-that the run has to make anyway.
-"""
+from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
-from ..pattern import Pattern, tree_of, with_known_future
-from ..support.budget import MILLION, AllowanceSpent, Budget, OutOfReach
-from ..support.scheduler import WAITING, Scheduler, Search, Share
-from ..tree.ash_calls import ASH_NEEDS
-from ..tree.periods import PeriodGuesser
-from ..tree.watches import Guess, Stop
-from .earnings import QUIET_WORK, Earnings
+from ..pattern import Pattern
+from ..support.budget import Budget
+from .earnings import Earnings
 
 if TYPE_CHECKING:
-    from ..prediction.ash import Window
+    from ..tree.watches import Guess
+    from .searches import Searches
 
 # The searches begin only once they have earned this much, which is about what importing them costs.
 _LEAST_START = 20_000
-
-# A try for parts uses a window if that is expected to cost at most this many times all that the
-# searches have earned.
-_EXPECTED_COST_PER_EARNED = 2
-
-# The try is stopped when it has cost this many times their earnings, or this much if that is more.
-_MOST_COST_PER_EARNED = 6
-_LEAST_WORK_FOR_PARTS = 2 * MILLION
-
-
-class _Position(NamedTuple):
-    """Where a run stands when it lets its searches go on."""
-
-    latest: Pattern
-    goal: int
-    """The generation that the run must not pass."""
-    run_work: int
-    total_earned: float
-    """All the work that the searches have been granted."""
 
 
 class RepeatSearch:
@@ -50,7 +25,7 @@ class RepeatSearch:
         self._earnings = Earnings(start)
         self._unspent = 0.0
         self._total_earned = 0.0
-        self._searches: _Searches | None = None
+        self._searches: Searches | None = None
 
     @property
     def is_eager(self) -> bool:
@@ -84,96 +59,19 @@ class RepeatSearch:
         """
         if self._unspent <= 0 or (self._unspent < _LEAST_START and not self._searches):
             return None
+        from .searches import Position, Searches  # Most runs end before they need these.
+
         work = self._unspent
         self._unspent = 0
         self._total_earned += work
-        position = _Position(latest, goal, self._earnings.run_work, self._total_earned)
+        position = Position(latest, goal, self._earnings.run_work, self._total_earned)
 
         # An exception ends a generator. So if one is raised here, the searches are not put back,
         # and are made afresh next time. `SideSearch` does the same, but stops at its first finding.
-        searches = self._searches or _Searches(position, self._budget)
+        searches = self._searches or Searches(position, self._budget)
         self._searches = None
         found = None
         with contextlib.suppress(MemoryError):  # The run may well fit where the searches do not.
             found = searches.grant(work, position)
         self._searches = searches
         return found
-
-
-class _Searches:
-    """The searches themselves, taking turns."""
-
-    def __init__(self, position: _Position, budget: Budget) -> None:
-        start = position.latest
-        self._periods = PeriodGuesser(Stop(start.generation, tree_of(start)), start.rule, budget)
-        self._parts = _PartsSearch(position, budget)
-        shares: dict[Search[Pattern | Guess], Share] = {}
-        if start.rule.has(ASH_NEEDS):
-            shares[self._parts.tries()] = 2
-        shares[self._periods.rounds()] = 1
-        shares[self._periods.baby_steps()] = 1
-        self._scheduler = Scheduler(budget, shares)
-
-    def grant(self, work: float, position: _Position) -> Pattern | Guess | None:
-        """Tells the searches where the run now is, and lets them do about so much work."""
-        self._periods.offer(Stop(position.latest.generation, tree_of(position.latest)))
-        self._parts.offer(position)
-        return self._scheduler.grant(work)
-
-
-class _PartsSearch:
-    """Tries to take the run's latest generation apart into periodic parts."""
-
-    def __init__(self, position: _Position, budget: Budget) -> None:
-        self._position = position
-        self._budget = budget
-
-    def offer(self, position: _Position) -> None:
-        self._position = position
-
-    def tries(self) -> Search[Pattern]:
-        """Makes a try only each time that the run's work has doubled, as parts are mostly found
-        early or not at all."""
-        due = QUIET_WORK
-        while True:
-            while self._position.run_work <= due:
-                yield WAITING
-            due = 2 * self._position.run_work
-            allowance = _MOST_COST_PER_EARNED * self._position.total_earned
-            budget = self._budget.part(max(allowance, _LEAST_WORK_FOR_PARTS))
-            found = None
-            with contextlib.suppress(OutOfReach, AllowanceSpent):
-                found = _with_known_parts(self._position, budget)
-            yield found
-
-
-def _with_known_parts(position: _Position, budget: Budget) -> Pattern | None:
-    """Returns the latest generation or one soon after, knowing its parts, if they allow a skip."""
-    from ..prediction.ash import find_ash, windows
-
-    ash = find_ash(position.latest, _affordable(windows(), position, budget), budget)
-    if not ash:
-        return None
-    parted = ash.parted(budget)
-    if not parted.free_generations(position.goal - ash.pattern.generation):
-        return None
-    return with_known_future(ash.pattern, parted)
-
-
-def _affordable(
-    windows: Iterable["Window"], position: _Position, budget: Budget
-) -> Iterator["Window"]:
-    """Yields windows until one is expected to cost too much, going by the cost of those before."""
-    latest = position.latest
-    # This is only a first estimate. Depth counts, because far cells are listed in Python.
-    work_per_generation = latest.population / 8 + 8 * tree_of(latest).level
-    most_work = _EXPECTED_COST_PER_EARNED * position.total_earned
-    for window in windows:
-        if work_per_generation * window.generations > most_work:
-            return
-        if latest.generation + window.past > position.goal:
-            continue
-        work_before = budget.work
-        yield window
-        if not window.past:
-            work_per_generation = (budget.work - work_before) / window.width

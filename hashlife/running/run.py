@@ -16,13 +16,13 @@ from ..support.budget import OVERTIME_SECONDS, Budget
 from ..support.quantities import as_integer, bounded, not_past
 from ..support.wording import brief
 from ..tree.crowding import CrowdingWatch
-from .checkpoint import Checkpoint
 from .leaps import SHARE_AT_RISK, Leaps
 from .shortcuts import LEAST_FAR, Shortcuts
 
 if TYPE_CHECKING:
     from ..prediction.laws.far import FarLaw
     from ..tree.quadtree import Tree
+    from .checkpoint import Checkpoint
     from .events import Event, Proposal
 
 EndOfWait = Literal["came", "not_yet", "never"]
@@ -136,6 +136,8 @@ class Run(contextlib.AbstractContextManager["Run"]):
         self._checkpoint: Checkpoint | None = None
         self._latest = pattern
         if checkpoint is not None:
+            from .checkpoint import Checkpoint
+
             self._checkpoint = Checkpoint(checkpoint, pattern, self._clock, force=force)
             with Budget(self._clock.time_limit + OVERTIME_SECONDS).binding():
                 self._latest = self._checkpoint.resume()

@@ -11,7 +11,6 @@ from ..support.warning import warn
 from ..support.wording import brief
 from ..tree.claims import Claim
 from ..tree.parts import Parted, Repeating
-from ..tree.watches import Guess
 from .repeats import RepeatSearch
 
 # No shortcut is sought for fewer generations than this.
@@ -153,12 +152,13 @@ class Shortcuts:
     def _resume_search(self, latest: Pattern) -> Pattern:
         """Lets the searches go on, and takes up what they find if it beats what is known."""
         found = self._search.resume(latest, self._goal)
-        if isinstance(found, Guess):
-            if not _knows_as_much(latest, found.period):
-                self._guessed = _PeriodTest(latest, found.period, _MOST_GUESSED_STOPS)
-                self._work_on_guess = 0
-        elif found is not None and not _knows_as_much(latest, _longest_remainder(found)):
-            return found
+        if found is None:
+            return latest
+        if isinstance(found, Pattern):
+            return latest if _knows_as_much(latest, _longest_remainder(found)) else found
+        if not _knows_as_much(latest, found.period):
+            self._guessed = _PeriodTest(latest, found.period, _MOST_GUESSED_STOPS)
+            self._work_on_guess = 0
         return latest
 
     def _judge_guessed(self, test: _PeriodTest, latest: Pattern) -> Pattern:

@@ -4,7 +4,8 @@ A pickle records the module of each class in it. So a class whose values may be 
 be in the public module that exports it, which never moves.
 
 The earliest pickles name private modules instead. Those modules must go on holding their classes,
-as `tests/released/` checks. The one such module that no longer exists is aliased below.
+as `tests/released/` checks. Two of them no longer exist, and are aliased: one below, and one in
+`analysis/__init__.py`.
 """
 
 import sys

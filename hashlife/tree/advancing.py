@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from ..rule import Rule
 from ..support.budget import Budget
-from .grids import leap_on_grid
 from .plane import leap_on_plane
 from .quadtree import Tree
 
@@ -22,8 +21,9 @@ def leap(
     """
     if generations == 0 or not tree:
         return tree, generations
-    grid = rule.meaning.grid
-    if grid:
+    if rule.meaning.grid:
+        from .grids import leap_on_grid  # Few commands need it, and start-up is kept short.
+
         return leap_on_grid(tree, rule, generations, budget, lands_when_spent=lands_when_spent)
     return leap_on_plane(tree, rule, generations, budget, lands_when_spent=lands_when_spent)
 

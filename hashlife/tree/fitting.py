@@ -7,7 +7,6 @@ from ..rule.grids import TORUS, Grid
 from ..support.wording import brief
 from .quadtree import Tree
 from .states import MOST_STATES, MarkedTree, StateTree, live_cells, painted, selected, tree_type
-from .torus import wrapped_round
 
 
 def fitted(tree: Tree, rule: Rule, generation: int) -> Tree:
@@ -69,6 +68,8 @@ def _on_grid(tree: Tree, grid: Grid) -> Tree:
     fits_across = grid.width == 0 or box.width <= grid.width
     fits_down = grid.height == 0 or box.height <= grid.height
     if grid.kind == TORUS and fits_across and fits_down:
+        from .torus import wrapped_round  # Few commands need it, and start-up is kept short.
+
         return wrapped_round(tree, grid)
     raise ArgumentError(
         f"{outside_text(tree, grid)}; move or crop them first, or choose a larger grid"

@@ -1,8 +1,7 @@
-"""`identify`: the searches that it shares its work between, and its verdict.
+"""`identify`, from its arguments to its verdict.
 
-A claimed period is tested first. Otherwise the search for a settlement runs, and is joined by the
-search for a law of growth while the population rises. finite.py and growing.py put their findings
-into an `Identity`.
+A claimed period is tested first. Otherwise a small pattern is left to the kernel, and any other to
+the searches in race.py. finite.py and growing.py put what is found into an `Identity`.
 """
 
 import dataclasses
@@ -12,30 +11,17 @@ from collections.abc import Callable
 from ...errors import ArgumentError, LimitError, MemoryLimitError, TimeLimitError
 from ...pattern import Pattern, check_pattern, tree_of
 from ...prediction.effort import RanOut, default_budget, one_note, resource_of
-from ...prediction.settling.search import Settling, is_finite, near_origin, settled_soon
+from ...prediction.settling.search import near_origin, settled_soon
 from ...prediction.settling.settlement import Settlement, kind_of
 from ...running.run import Run
-from ...support.budget import MILLION, Budget
+from ...support.budget import Budget
 from ...support.quantities import bounded, not_past
-from ...support.scheduler import WAITING, Scheduler, Search, Share
 from ...support.wording import brief
 from ...tree.claims import Claim
 from ..identity import Identity
 from ..objects.census import oversized_note
 from ..objects.names import catalogue_title, name_of_code
 from .finite import finite_identity, naming_of
-from .growing import Growing, is_rising
-
-# Growth is considered only after this much work, as most patterns have settled by then.
-_SETTLING_HEAD_START = 4 * MILLION
-
-# Under a short time limit the head start is less, or growth would never be considered. It is this
-# much work for each second allowed, but never less than the least.
-_HEAD_START_PER_SECOND = 400_000
-_LEAST_HEAD_START = 40_000
-
-# While a pattern seems to grow, that gets this many times the work of the search for a settlement.
-_GROWTH_SHARE = 10
 
 
 def identify(
@@ -176,50 +162,9 @@ def _investigate(pattern: Pattern, budget: Budget, to: int | None) -> Settlement
     """The pattern's settlement, or else a verdict of `grows` or `unknown`."""
     if settlement := settled_soon(pattern, budget, to):
         return settlement
-    settling = Settling(pattern, budget, to)
-    growing = Growing(pattern, budget, to)
-    growth_is_due_at = budget.work + _settling_head_start(budget)
+    from .race import settle_or_grow  # Importing this takes longer than a small pattern does.
 
-    def may_be_growing() -> bool:
-        is_due = settling.is_over or budget.work > growth_is_due_at
-        return is_due and is_rising(settling.populations)
-
-    def growth_once_due() -> Search[Identity]:
-        while not may_be_growing():
-            yield WAITING
-        yield from growing.search()
-        yield growing.verdict(settling.populations, settling.checked_to)
-
-    def share_of_growth() -> float:
-        return 1 if growing.evidence.looks_bounded else _GROWTH_SHARE
-
-    searches: dict[Search[Settlement | Identity], Share] = {settling.search(): 1}
-    if not is_finite(pattern):
-        searches[growth_once_due()] = share_of_growth
-    try:
-        found = Scheduler(budget, searches, growing.stop).first_found()
-    except TimeLimitError as error:
-        settling.stop(error)
-        growing.stop(error)
-        found = growing.verdict(settling.populations, settling.checked_to)
-    return found or _unknown(settling, growing)
-
-
-def _settling_head_start(budget: Budget) -> float:
-    """How much work the search for a settlement does before growth is considered."""
-    affordable = max(_HEAD_START_PER_SECOND * budget.time_limit, _LEAST_HEAD_START)
-    return min(_SETTLING_HEAD_START, affordable)
-
-
-def _unknown(settling: Settling, growing: Growing) -> Identity:
-    # Until the search for a settlement is over, its own note says what stopped both searches.
-    note_on_growth = growing.evidence.verdict().note if settling.is_over else None
-    return Identity(
-        kind="unknown",
-        certainty=None,
-        checked_to=max(growing.evidence.checked_to, settling.checked_to),
-        note=one_note(settling.note, note_on_growth),
-    )
+    return settle_or_grow(pattern, budget, to)
 
 
 def _with_names(identity: Identity, pattern: Pattern) -> Identity:

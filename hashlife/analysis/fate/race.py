@@ -1,0 +1,74 @@
+"""The race between the two answers that `identify` may give: that a pattern settles, or grows.
+
+The search for a settlement runs from the start. The search for a law of growth joins it for as long
+as the population rises.
+"""
+
+from ...errors import TimeLimitError
+from ...pattern import Pattern
+from ...prediction.effort import one_note
+from ...prediction.settling.search import Settling, is_finite
+from ...prediction.settling.settlement import Settlement
+from ...support.budget import MILLION, Budget
+from ...support.scheduler import WAITING, Scheduler, Search, Share
+from ..identity import Identity
+from .growing import Growing, is_rising
+
+# Growth is considered only after this much work, as most patterns have settled by then.
+_SETTLING_HEAD_START = 4 * MILLION
+
+# Under a short time limit the head start is less, or growth would never be considered. It is this
+# much work for each second allowed, but never less than the least.
+_HEAD_START_PER_SECOND = 400_000
+_LEAST_HEAD_START = 40_000
+
+# While a pattern seems to grow, that gets this many times the work of the search for a settlement.
+_GROWTH_SHARE = 10
+
+
+def settle_or_grow(pattern: Pattern, budget: Budget, to: int | None) -> Settlement | Identity:
+    """The pattern's settlement, or else a verdict of `grows` or `unknown`."""
+    settling = Settling(pattern, budget, to)
+    growing = Growing(pattern, budget, to)
+    growth_is_due_at = budget.work + _settling_head_start(budget)
+
+    def may_be_growing() -> bool:
+        is_due = settling.is_over or budget.work > growth_is_due_at
+        return is_due and is_rising(settling.populations)
+
+    def growth_once_due() -> Search[Identity]:
+        while not may_be_growing():
+            yield WAITING
+        yield from growing.search()
+        yield growing.verdict(settling.populations, settling.checked_to)
+
+    def share_of_growth() -> float:
+        return 1 if growing.evidence.looks_bounded else _GROWTH_SHARE
+
+    searches: dict[Search[Settlement | Identity], Share] = {settling.search(): 1}
+    if not is_finite(pattern):
+        searches[growth_once_due()] = share_of_growth
+    try:
+        found = Scheduler(budget, searches, growing.stop).first_found()
+    except TimeLimitError as error:
+        settling.stop(error)
+        growing.stop(error)
+        found = growing.verdict(settling.populations, settling.checked_to)
+    return found or _unknown(settling, growing)
+
+
+def _settling_head_start(budget: Budget) -> float:
+    """How much work the search for a settlement does before growth is considered."""
+    affordable = max(_HEAD_START_PER_SECOND * budget.time_limit, _LEAST_HEAD_START)
+    return min(_SETTLING_HEAD_START, affordable)
+
+
+def _unknown(settling: Settling, growing: Growing) -> Identity:
+    # Until the search for a settlement is over, its own note says what stopped both searches.
+    note_on_growth = growing.evidence.verdict().note if settling.is_over else None
+    return Identity(
+        kind="unknown",
+        certainty=None,
+        checked_to=max(growing.evidence.checked_to, settling.checked_to),
+        note=one_note(settling.note, note_on_growth),
+    )

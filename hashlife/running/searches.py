@@ -1,0 +1,118 @@
+"""The searches that a run makes between its leaps: for a period of the whole, and for parts.
+
+Periodic parts are proved here. A period is only guessed, and `shortcuts.py` tests it with the leaps
+that the run has to make anyway.
+"""
+
+import contextlib
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from ..pattern import Pattern, tree_of, with_known_future
+from ..support.budget import MILLION, AllowanceSpent, Budget, OutOfReach
+from ..support.scheduler import WAITING, Scheduler, Search, Share
+from ..tree.ash_calls import ASH_NEEDS
+from ..tree.periods import PeriodGuesser
+from ..tree.watches import Guess, Stop
+from .earnings import QUIET_WORK
+
+if TYPE_CHECKING:
+    from ..prediction.ash import Window
+
+# A try for parts uses a window if that is expected to cost at most this many times all that the
+# searches have earned.
+_EXPECTED_COST_PER_EARNED = 2
+
+# The try is stopped when it has cost this many times their earnings, or this much if that is more.
+_MOST_COST_PER_EARNED = 6
+_LEAST_WORK_FOR_PARTS = 2 * MILLION
+
+
+class Position(NamedTuple):
+    """Where a run stands when it lets its searches go on."""
+
+    latest: Pattern
+    goal: int
+    """The generation that the run must not pass."""
+    run_work: int
+    total_earned: float
+    """All the work that the searches have been granted."""
+
+
+class Searches:
+    """The searches themselves, taking turns."""
+
+    def __init__(self, position: Position, budget: Budget) -> None:
+        start = position.latest
+        self._periods = PeriodGuesser(Stop(start.generation, tree_of(start)), start.rule, budget)
+        self._parts = _PartsSearch(position, budget)
+        shares: dict[Search[Pattern | Guess], Share] = {}
+        if start.rule.has(ASH_NEEDS):
+            shares[self._parts.tries()] = 2
+        shares[self._periods.rounds()] = 1
+        shares[self._periods.baby_steps()] = 1
+        self._scheduler = Scheduler(budget, shares)
+
+    def grant(self, work: float, position: Position) -> Pattern | Guess | None:
+        """Tells the searches where the run now is, and lets them do about so much work."""
+        self._periods.offer(Stop(position.latest.generation, tree_of(position.latest)))
+        self._parts.offer(position)
+        return self._scheduler.grant(work)
+
+
+class _PartsSearch:
+    """Tries to take the run's latest generation apart into periodic parts."""
+
+    def __init__(self, position: Position, budget: Budget) -> None:
+        self._position = position
+        self._budget = budget
+
+    def offer(self, position: Position) -> None:
+        self._position = position
+
+    def tries(self) -> Search[Pattern]:
+        """Makes a try only each time that the run's work has doubled, as parts are mostly found
+        early or not at all."""
+        due = QUIET_WORK
+        while True:
+            while self._position.run_work <= due:
+                yield WAITING
+            due = 2 * self._position.run_work
+            allowance = _MOST_COST_PER_EARNED * self._position.total_earned
+            budget = self._budget.part(max(allowance, _LEAST_WORK_FOR_PARTS))
+            found = None
+            with contextlib.suppress(OutOfReach, AllowanceSpent):
+                found = _with_known_parts(self._position, budget)
+            yield found
+
+
+def _with_known_parts(position: Position, budget: Budget) -> Pattern | None:
+    """Returns the latest generation or one soon after, knowing its parts, if they allow a skip."""
+    from ..prediction.ash import find_ash, windows
+
+    ash = find_ash(position.latest, _affordable(windows(), position, budget), budget)
+    if not ash:
+        return None
+    parted = ash.parted(budget)
+    if not parted.free_generations(position.goal - ash.pattern.generation):
+        return None
+    return with_known_future(ash.pattern, parted)
+
+
+def _affordable(
+    windows: Iterable["Window"], position: Position, budget: Budget
+) -> Iterator["Window"]:
+    """Yields windows until one is expected to cost too much, going by the cost of those before."""
+    latest = position.latest
+    # This is only a first estimate. Depth counts, because far cells are listed in Python.
+    work_per_generation = latest.population / 8 + 8 * tree_of(latest).level
+    most_work = _EXPECTED_COST_PER_EARNED * position.total_earned
+    for window in windows:
+        if work_per_generation * window.generations > most_work:
+            return
+        if latest.generation + window.past > position.goal:
+            continue
+        work_before = budget.work
+        yield window
+        if not window.past:
+            work_per_generation = (budget.work - work_before) / window.width
