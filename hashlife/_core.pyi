@@ -131,7 +131,10 @@ class Encounters:
     def add(self, cycle: Sequence[int], extent: _Extent, x: int, y: int, /) -> None:
         """Adds a body, whose extent is measured from (x, y)."""
     def first(self, start: int, spend: Callable[[int], object], /) -> int | None:
-        """Returns the first such time from `start` on. `spend` is told of the steps taken."""
+        """Returns the first time, from `start` on, at which two bodies may be within reach.
+
+        `spend` is called now and then with the number of steps taken since its last call.
+        """
 
 class Kernel:
     """A store of macrocells, and the operations on them."""
@@ -160,7 +163,7 @@ class Kernel:
     def resume(self, leap: Leap, work: int, /) -> _Landing | None:
         """Goes on with a leap for about so much work, and returns its landing if it has ended."""
     def land(self, leap: Leap, /) -> _Landing | None:
-        """Returns the generation that a leap has reached, which only a leap on tiles can do."""
+        """Returns the landing that a leap has reached so far. Only a leap on tiles has one."""
     def step_grid(
         self,
         node: Node,
@@ -178,9 +181,9 @@ class Kernel:
         """
     def counter(self, rule: Rule, /) -> Counter: ...
     def count(self, counter: Counter, node: Node, populations: Any, /) -> Node:
-        """Advances a square by one generation for each entry of an array, a power of two in all.
+        """Advances a square by as many generations as `populations` has entries.
 
-        The population before each generation is added to its entry.
+        That must be a power of two. The population before each generation is added to its entry.
         """
 
     # Work and memory.
@@ -252,7 +255,7 @@ class Kernel:
     ) -> None:
         """Fills an array of zeros with the share of each pixel that is alive.
 
-        `weights` is empty for two states, and otherwise has a weight for each of 256.
+        `weights` is empty for two states, and otherwise has a weight for each of 256 states.
         """
 
     # Reading and writing. In `states`, character n is "1" if state n is to be read as live.
@@ -275,7 +278,10 @@ class Kernel:
     def read_macrocell(
         self, text: bytes, start: int, states: str, highest_level: int, /
     ) -> tuple[Node, int]:
-        """Reads node lines from the offset `start`. Returns the root, and how many were unused."""
+        """Reads node lines from the offset `start`.
+
+        It returns the root, and the number of nodes that were defined but never used.
+        """
     def write_macrocell(self, node: Node, has_states: bool, write: _Write, /) -> None:
         """Writes node lines. The same cells always give the same lines."""
 

@@ -159,7 +159,7 @@ class Kernel {
     Kernel& kernel;
   };
 
-  // It takes the GIL back for as long as this lasts.
+  // An operation takes the GIL back for as long as this lasts.
   struct WithGil {
     explicit WithGil(Kernel& of) : kernel(of) { kernel.take_gil(); }
     ~WithGil() { kernel.release_gil(); }
@@ -173,9 +173,10 @@ class Kernel {
 
   void release_gil() { thread_ = PyEval_SaveThread(); }
 
-  // A Python that is exiting ends a daemon thread here. On Linux that unwinds it, which C++ frames
-  // cannot survive, so the thread is parked, as later versions of Python do themselves. Windows and
-  // macOS just free its stack, while any helpers that it has started run on.
+  // If Python is exiting, it ends a daemon thread that tries to take the GIL. On Linux it does so
+  // by unwinding the stack, which C++ frames cannot survive. So the thread is parked instead, as
+  // later versions of Python do themselves. Windows and macOS just free the thread's stack, while
+  // any helpers that it has started run on.
   void take_gil() {
     try {
       PyEval_RestoreThread(thread_);
@@ -191,10 +192,10 @@ class Kernel {
     thread_ = nullptr;
   }
 
-  // One result costs about as much as so many steps of the ash analysis.
+  // One result costs about as much as this many steps of the ash analysis.
   static constexpr uint64_t kStepsPerResult = 12;
-  const Meter* meter_ = nullptr;  // That of the analysis under way, if any.
-  uint64_t ash_steps_ = 0;        // Those of all the analyses that have ended.
+  const Meter* meter_ = nullptr;  // The meter of the analysis under way, if any.
+  uint64_t ash_steps_ = 0;        // The steps of all the analyses that have ended.
 
   static inline std::atomic<uint64_t> made_{0};
   const nb::callable error_for_;

@@ -162,7 +162,8 @@ auto node_of_macrocell(Kernel& k, nb::bytes text, size_t start, std::string stat
   return std::tuple(node, body.unused_nodes);
 }
 
-// A walk that begins again after a collection repeats its chunks, so those are not written twice.
+// A walk that begins again after a collection repeats its chunks. This skips those that were
+// already written.
 void write_node_as_macrocell(Kernel& k, const Node& node, bool has_states, nb::callable write) {
   const Flush write_chunk = k.taken(write);
   size_t made = 0;

@@ -104,7 +104,7 @@ auto envelope_clusters(AshAnalysis& ash, const Points& cells, int64_t generation
   return std::pair(firsts_of(ash.divided_by_marks(cells)), ash.plane.mark_count());
 }
 
-// A period of 0 stands for one generation of cells that need have no cycle.
+// With a period of 0, the cells need have no cycle, and are divided for just one generation.
 std::optional<Packed> parts(AshAnalysis& ash, const Points& cells, Triple given) {
   for (const auto [x, y] : cells) require(std::max(std::abs(x), std::abs(y)) < 1 << 29, "too wide");
   std::optional<Cycle> cycle = cycle_of(given);
@@ -160,7 +160,7 @@ std::optional<std::tuple<Triple, Copies, Packed>> settle(AshAnalysis& ash, const
                                                          int64_t last_age, uint64_t most_steps) {
   if (ash.settle(start, last_age, most_steps) != Fate::kSettles) return std::nullopt;
   const Copies copies = copies_in(ash, /*measures=*/false);
-  // These are for `read_runs`, so they are moved to where no coordinate is negative.
+  // The runs are for `read_runs`, so they are moved to where no coordinate is negative.
   std::vector<Triple> runs;
   for (const auto [x, y] : ash.cells) runs.push_back({x + kFurthestPoint, y + kFurthestPoint, 1});
   const Triple ages{ash.settling_age(start), ash.ash_age, ash.checked_age};

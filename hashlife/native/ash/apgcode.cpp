@@ -13,8 +13,8 @@ constexpr int64_t kWidest = 4096;
 constexpr int kStripHeight = 5;
 constexpr char kDigits[] = "0123456789abcdefghijklmnopqrstuvwxyz";
 
-// A cell's key sorts in the order of spelling. From the top, it holds the cell's strip, its column,
-// and its bit in that column's digit.
+// The keys of cells sort in the order of spelling. From its highest bits down, a key holds the
+// cell's strip, its column, and its bit in that column's digit.
 constexpr int kStripShift = 32;
 constexpr int kColumnShift = 8;
 

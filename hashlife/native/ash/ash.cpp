@@ -5,15 +5,15 @@
 namespace hashlife {
 namespace {
 
-// A pattern is taken to grow once it has more than this many cells, and more than this many times
-// those that it began with.
+// A pattern is taken to grow once it has more than kMostCells cells, and also more than kMostGrowth
+// times as many as it began with.
 constexpr size_t kMostCells = 50'000;
 constexpr size_t kMostGrowth = 8;
 
 // From this window up, a failure is followed by another try that keeps the marks of the first.
 constexpr int64_t kLeastWindowWithPast = 64;
 
-// After so many failures, each further one is followed by a pause of a sixteenth of the age.
+// After kEagerTries failures, each further one is followed by a pause of a sixteenth of the age.
 constexpr uint64_t kEagerTries = 4;
 constexpr int64_t kAgesPerPause = 16;
 
@@ -32,15 +32,15 @@ int64_t window_after(uint64_t failures) {
 // of ash repeats, and that of chaos hardly ever does for three samples running.
 class HeatWatch {
  public:
-  // There is a sample after so many advances, which are so many generations.
+  // The advances, and the generations, from one sample to the next.
   static constexpr int kAdvances = 3;
   static constexpr int kGenerations = kAdvances * Plane::kMostGenerations;
 
   // Notes a sample. Returns whether it is zero, or the last three have been seen in a row before.
   bool recurs(int64_t heat) {
     latest_ = latest_ << kBitsPerSample ^ uint64_t(heat);
-    const uint64_t hash =
-        hash_of(latest_ << 1);  // The shift drops the last bit of a fourth sample.
+    // Three samples fill 63 bits. The shift drops the one bit that is left of a fourth.
+    const uint64_t hash = hash_of(latest_ << 1);
     const uint32_t fingerprint = uint32_t(hash >> 32) | 1;
     uint32_t& slot = fingerprints_[hash % std::size(fingerprints_)];
     const bool was_seen = slot == fingerprint;
@@ -86,8 +86,8 @@ class PopulationWatch {
   std::vector<Sample> samples_;
 };
 
-// Adds a ship to the list that has, for each velocity, a cycle which all its ships share. Returns
-// the period that the ship now shares.
+// `common_cycles` has one cycle for each velocity, which all the ships of that velocity share. This
+// lengthens that cycle to fit another ship, and returns its new period.
 int64_t add_to_common_cycles(std::vector<Cycle>& common_cycles, const Cycle& ship) {
   auto common = std::find_if(common_cycles.begin(), common_cycles.end(),
                              [&](const Cycle& each) { return each.has_velocity_of(ship); });
@@ -193,7 +193,7 @@ Fate AshAnalysis::settle(PointSpan start, int64_t last_age, uint64_t most_steps)
     const bool seems_settled = heat.recurs(born + died);
     if (seems_settled && run.age >= run.next_try && seek_proof(run)) return Fate::kSettles;
 
-    // The steps of shapes are left out, as those depend on what is remembered.
+    // The steps that `shapes` has made are left out, as their number depends on what is remembered.
     const uint64_t steps = plane.steps() - steps_before + run.proof_steps + uint64_t(run.age) / 2;
     if (!populations.is_due(steps)) continue;
     const size_t population = plane.population();

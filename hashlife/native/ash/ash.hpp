@@ -48,8 +48,9 @@ class AshAnalysis {
   // every phase of a stationary body, and every relative phase of ships whose common period fits
   // the window, so bodies of one velocity stay out of reach for ever.
   //
-  // Marks that the plane has already can only join parts. They tie a dying spark to the ship that
-  // left it. The plane ends in the last generation of the window.
+  // The plane may have marks from earlier generations. Those can only join parts, and they serve to
+  // tie a dying spark to the ship that left it. The plane ends in the last generation of the
+  // window.
   Dissection dissect(int64_t window);
 
   // Runs cells until they are proved to be bodies that never meet, with no generation after
@@ -60,8 +61,8 @@ class AshAnalysis {
   int64_t ash_age = 0;      // The generation that `cells` and `bodies` are of.
   int64_t checked_age = 0;  // The last generation that the proof rests on.
 
-  // After a successful `settle` of the same cells, this gives the first age from which they are
-  // just those bodies for ever.
+  // The first age from which the pattern consists of nothing but its bodies, for ever. This must
+  // follow a successful `settle` of the same cells.
   int64_t settling_age(PointSpan start);
 
  private:

@@ -19,8 +19,8 @@ void Division::renumber(size_t bound) {
 }
 
 // This is a counting sort. The size of part n is counted in entry n + 2, so the running sum puts
-// the part's start in entry n + 1. Placing its cells moves that entry on to the start of part n
-// + 1.
+// the part's start in entry n + 1. Placing its cells moves that entry on to the start of the next
+// part, so entry n ends as the start of part n.
 void Division::gather(PointSpan cells) {
   starts_.assign(count + 2, 0);
   for (const uint32_t label : labels) ++starts_[label + 2];

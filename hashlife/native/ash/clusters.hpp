@@ -24,15 +24,14 @@ struct Division {
   Points gathered_;
 };
 
-// The cells that are within reach of (0, 0), and come before it.
+// The cells that are within reach of (0, 0), and come before it in reading order.
 inline constexpr Segment kWithinReach[] = {
     {0, -kReach, -1}, {-1, -kReach, kReach}, {-2, -kReach, kReach}};
 
 class Clusters {
  public:
   // Divides the cells by the connected part of an envelope that each lies in. The *halo* is a set
-  // of offsets, and two segments of the envelope are linked if one of those leads from one to the
-  // other.
+  // of offsets. Two segments of the envelope are linked if some offset leads from one to the other.
   Division& divide(PointSpan cells, std::span<const Segment> envelope,
                    std::span<const Segment> halo, Meter& meter);
 

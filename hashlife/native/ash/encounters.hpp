@@ -1,7 +1,7 @@
 // When bodies of different velocities could come within reach of each other.
 //
 // A body is bounded by an octagon: its extent in x, y, x + y and x - y. At every time t, past or
-// future, its cells lie within that, once it is moved on by t times the body's velocity. The
+// future, its cells lie within that octagon, moved on by t times the body's velocity. The
 // octagons of one velocity are kept in a tree of ever larger ones, so that a body is compared only
 // with those near its path.
 //
@@ -113,7 +113,7 @@ class Encounters {
     }
   };
 
-  // One group's motion as another sees it: on each axis, so many cells in a period.
+  // One group's motion as another sees it. On axis i, it moves `rates[i]` cells in each `period`.
   struct Approach {
     std::array<int64_t, kOctagonAxes> rates;
     int64_t period;

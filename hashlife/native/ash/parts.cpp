@@ -52,9 +52,9 @@ class LabelledLife {
     return true;
   }
 
-  // Joins parts until none of them would give a birth alone that is held back by another. Where
-  // just two parts meet there is no choice of which to join, so the crowds of fewest parts go
-  // first.
+  // One part may suppress a birth that another would cause if it were alone. This joins parts until
+  // that happens nowhere. Where just two parts meet there is no choice of which to join, so the
+  // crowds of fewest parts go first.
   void join_suppressing_parts() {
     constexpr int kNoNeed = INT_MAX;
     std::vector<int> parts_to_join;  // For each crowd.
@@ -135,7 +135,7 @@ class LabelledLife {
       const uint32_t label = join(crowd);
       if (is_alive != will_live) changes_.push_back({key, label});
     } else if (meeting_in(crowd).parts > 1) {
-      // A vector that grows needs its old room and twice as much.
+      // A vector that grows needs both its old room and twice as much new room.
       if (crowds_.size() == crowds_.capacity())
         crowds_loan_.raise_to(3 * crowds_.size() * sizeof crowd);
       crowds_.push_back(crowd);
@@ -175,8 +175,8 @@ class LabelledLife {
   std::vector<uint64_t> due_;  // The sites whose neighbourhoods have changed.
   std::vector<Change> changes_;
 
-  // The crowds of several parts round a dead site that stayed dead, though some of their cells
-  // alone would have given birth.
+  // The crowds in which a birth may have been suppressed. Each has cells of several parts, and its
+  // site stayed dead, though some of those cells alone would have given birth.
   std::vector<Crowd> crowds_;
 };
 

@@ -113,8 +113,8 @@ const Shape& Shapes::measured(Shape& shape) {
   each_phase(shape, [&](int64_t age, PointSpan cells) {
     meter_.spend(cells.size() / 8);
     shape.populations.push_back(uint32_t(cells.size()));
-    // Each phase is taken back by the way that it has come. That need not be whole cells, so it is
-    // rounded outwards.
+    // Each phase is moved back by the body's velocity times its age. That distance need not be a
+    // whole number of cells, so it is rounded outwards.
     Octagon<int64_t> back;
     for (int i = 0; i < kOctagonAxes; ++i) {
       back.lows[i] = floor_divided(-age * moves[i], period);

@@ -14,14 +14,14 @@ namespace hashlife {
 // One phase, in one orientation, of something that repeats when it is alone.
 struct Shape {
   Points cells;  // Measured from the first of them.
-  Cycle cycle;   // The least that it has.
+  Cycle cycle;   // Its shortest cycle.
   Shape* next_with_hash = nullptr;
 
   // The rest is filled in when it is first asked for, by Shapes::measured, divided and spelt.
   std::optional<Octagon<int64_t>> extent = {};
   std::vector<uint32_t> populations = {};                // Of each phase.
   std::vector<std::pair<Shape*, int64_t>> objects = {};  // Each with how many of it there are.
-  bool is_divided = true;  // False if it is too large for that, and counts as one object.
+  bool is_divided = true;  // False if it is too large to divide, and so counts as one object.
   std::string code = {};   // An apgcode, or else a label in Catagolue's manner, such as ov_p30.
 };
 

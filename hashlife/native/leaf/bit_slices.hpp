@@ -1,4 +1,4 @@
-// The steps of a vector path: its gates, put to base squares, wide squares and tiles.
+// The steps of a vector path, which apply its gates to base squares, wide squares and tiles.
 //
 // `Base` lays out a base square in 32-bit lanes, with Vector, kVectors, load and store. A *wide
 // square* is 64x64 cells, in the 64-bit lanes of `Wide` vectors. Its rows are *dealt* when they are
@@ -57,7 +57,7 @@ template <unsigned kSize = 1, class Vector>
 // and the bytes are added up only at the end.
 template <int kVectors, class Wide>
 [[gnu::always_inline]] inline uint32_t central_population(const Wide (&dealt)[kVectors]) {
-  constexpr uint64_t kEach = 0x0101010101010101;  // Times a byte, it repeats that byte.
+  constexpr uint64_t kEach = 0x0101010101010101;  // Multiplying a byte by this repeats it.
   uint64_t bytes = 0;
   // A lane holds a band of rows. On the portable path only half of a band is in the centre, so the
   // halves are summed apart.

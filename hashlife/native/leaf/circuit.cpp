@@ -21,12 +21,12 @@ constexpr int kNeighboursCost = 5;
 // The search for a better order ends once it has compared this many signals, in a few milliseconds.
 constexpr size_t kMostComparisons = 800'000;
 
-// Only so many signals are searched for reuse, so that the wires cannot run out. Beyond those, each
-// level of the splitting holds just two signals and a complement.
+// Only this many signals are searched for reuse, so that the wires cannot run out. Beyond those,
+// each level of the splitting holds just two signals and a complement.
 constexpr size_t kMostSharedSignals = Circuit::kMostWires - 3 * Circuit::kInputs;
 
-// An input by which neighbourhoods are split. Those in which it is set are the side to be
-// corrected, unless it is inverted.
+// An input that splits the neighbourhoods into two sides. The side that Diagram corrects is the one
+// where the input is set, or where it is clear if `is_inverted`.
 struct Split {
   Wire input;
   bool is_inverted = false;
@@ -57,9 +57,9 @@ const std::vector<Signal>& inputs() {
   return signals;
 }
 
-// Splits the neighbourhoods by one input after another, until some signal is right for all that
-// are left. The cells alone tell them all apart, so that always ends. What is right for one side of
-// a split is then corrected on the other.
+// Builds a circuit by splitting the neighbourhoods by one input after another, until some signal is
+// right for all that are left. This always ends, as the nine cells alone tell all neighbourhoods
+// apart. The signal that is right for one side of a split is then corrected on the other side.
 class Diagram {
  public:
   Diagram(const TruthTable& next, const Order& order)

@@ -1,7 +1,7 @@
 // A rule as a circuit, found for each rule when it is first used.
 //
 // Its inputs are the nine cells of a neighbourhood and the four bits of their count. A rule that
-// only counts thus needs a handful of gates, and one with a few letters not many more.
+// only counts thus needs a handful of gates, and one with a few of Hensel's letters not many more.
 //
 // There is one kind of gate, so that running a circuit takes no decisions: it turns a running value
 // into `(value & mask) ^ flip`. A chain of them keeps that value in registers.
@@ -29,8 +29,8 @@ struct Circuit {
   static constexpr Wire kSpare = 15;   // The first wire that is free for a chain's output.
   static constexpr int kMostWires = 192;
 
-  // Telling all neighbourhoods apart takes one split less than there are, of up to two gates each.
-  // An input may also need a gate for its complement.
+  // Telling all 512 neighbourhoods apart takes 511 splits, of up to two gates each. An input may
+  // also need a gate for its complement.
   static constexpr int kMostGates = 2 * kNeighbourhoods + kInputs;
 
   struct Gate {

@@ -5,10 +5,10 @@
 // and below a vector are simply the vectors before and after it. Only the first and the last need
 // their lanes moved. Cells near the edge go wrong, but not fast enough to reach the centre.
 //
-// `Logic` says whether the instruction set `kHasTernary` gates. If so, its `ternary<kTable>` is any
-// function of three vectors. If it `kHasLookUp`, then `look_up(table, index)` gives for each byte
-// of `index` the byte that its low four bits choose from its own 16 of `table`, or 0 if it is
-// negative.
+// `Logic` describes an instruction set. If its `kHasTernary` is true, then `ternary<kTable>`
+// computes any function of three vectors, given by its truth table. If its `kHasLookUp` is true,
+// then `look_up(table, index)` is a byte shuffle. The low four bits of each byte of `index` choose
+// a byte of `table`, within the same group of 16. A negative byte of `index` gives 0.
 //
 // Each instruction set compiles this for itself. Internal linkage keeps the linker from giving one
 // of them another's copy.
@@ -48,7 +48,8 @@ Vector lanes_down(Vector v) {
   return shuffled<Rotation<kLanes<Vector> - 1, kLanes<Vector>>>(v, v);
 }
 
-// Applies a formula of three bits. Put to these three bytes, a formula gives its own truth table.
+// Applies a formula of three bits. The formula's value on the bytes 0xF0, 0xCC and 0xAA is its
+// truth table.
 template <class Logic, class Formula, class Vector>
 [[gnu::always_inline]] inline Vector gate(Formula formula, Vector a, Vector b, Vector c) {
   if constexpr (Logic::kHasTernary)
@@ -78,7 +79,7 @@ template <class Logic, int kVectors, class Vector, class Visit>
   const auto sum_of = [&](int j) { return add<Logic>(rows[j] << 1, rows[j] >> 1, rows[j]); };
   const Sum<Vector> first = sum_of(0), last = sum_of(kVectors - 1);
   Sum<Vector> above{lanes_down(last.ones), lanes_down(last.twos)};
-  Sum<Vector> level = first;
+  Sum<Vector> own = first;
 #pragma GCC unroll 32
   for (int j = 0; j < kVectors; ++j) {
     Sum<Vector> below;
@@ -88,9 +89,9 @@ template <class Logic, int kVectors, class Vector, class Visit>
       below = last;
     else
       below = {lanes_up(first.ones), lanes_up(first.twos)};
-    visit(j, above, level, below);
-    above = level;
-    level = below;
+    visit(j, above, own, below);
+    above = own;
+    own = below;
   }
 }
 
@@ -99,18 +100,19 @@ struct LifeGates {
   template <int kVectors, class Vector>
   [[gnu::always_inline]] static void step(const Circuit&, Vector* rows, int generations) {
     while (generations-- > 0)
-      each_sum<Logic, kVectors>(rows, [&](int j, auto above, auto level, auto below) {
-        rows[j] = next(above, level, below, rows[j]);
+      each_sum<Logic, kVectors>(rows, [&](int j, auto above, auto own, auto below) {
+        rows[j] = next(above, own, below, rows[j]);
       });
   }
 
   template <class Vector>
-  [[gnu::always_inline]] static Vector next(Sum<Vector> above, Sum<Vector> level, Sum<Vector> below,
+  [[gnu::always_inline]] static Vector next(Sum<Vector> above, Sum<Vector> own, Sum<Vector> below,
                                             Vector row) {
     if constexpr (Logic::kHasTernary) {
-      const Sum<Vector> ones = add<Logic>(above.ones, below.ones, level.ones);
-      const Sum<Vector> twos = add<Logic>(above.twos, below.twos, level.twos);
-      // Of an odd count, `mark` says that it is 3. Of an even one, that it is neither 4 nor 0.
+      const Sum<Vector> ones = add<Logic>(above.ones, below.ones, own.ones);
+      const Sum<Vector> twos = add<Logic>(above.twos, below.twos, own.twos);
+      // The count includes the cell itself. Where it is odd, `mark` is set if it is 3. Where it is
+      // even, `mark` is set if it is neither 4 nor 0.
       const Vector lone = GATE((a ^ b ^ c) & ~(a & b & c), ones.twos, twos.ones, twos.twos);
       const Vector mark = GATE((a & ~b) | (~a & b & ~c), lone, twos.twos, ones.ones);
       return GATE((a & b) | (~a & ~b & c), mark, ones.ones, row);
@@ -196,9 +198,9 @@ struct CircuitGates {
 
   template <int kVectors, class Vector>
   [[gnu::always_inline]] static void count(const Vector* rows, Vector* bits) {
-    each_sum<Logic, kVectors>(rows, [&](int j, auto above, auto level, auto below) {
-      const Sum<Vector> ones = add<Logic>(above.ones, below.ones, level.ones);
-      const Sum<Vector> twos = add<Logic>(above.twos, below.twos, level.twos);
+    each_sum<Logic, kVectors>(rows, [&](int j, auto above, auto own, auto below) {
+      const Sum<Vector> ones = add<Logic>(above.ones, below.ones, own.ones);
+      const Sum<Vector> twos = add<Logic>(above.twos, below.twos, own.twos);
       bits[j] = ones.ones;
       bits[j + kVectors] = ones.twos ^ twos.ones;
       bits[j + 2 * kVectors] = GATE((a & b) ^ c, ones.twos, twos.ones, twos.twos);
@@ -225,13 +227,13 @@ struct TableGates {
       Vector above = lanes_down(rows[kVectors - 1]);
 #pragma GCC unroll 1
       for (int j = 0; j < kVectors; ++j) {
-        const Vector level = rows[j];
+        const Vector own = rows[j];
         const Vector below = j + 1 < kVectors ? rows[j + 1] : below_last;
         Bytes later{};
 #pragma GCC unroll 8
         for (int west = 0; west < 8; ++west) {
           // The three cells above go to bits 0 to 2, and the three of this row to bits 3 to 5.
-          const Vector middle = west < 3 ? level << (3 - west) : level >> (west - 3);
+          const Vector middle = west < 3 ? own << (3 - west) : own >> (west - 3);
           const Bytes upper = (Bytes(above >> west) & 0b000'111) | (Bytes(middle) & 0b111'000);
           // The tables past the right one are given a negative index.
           const Bytes byte =
@@ -240,7 +242,7 @@ struct TableGates {
           const Bytes bit = Logic::look_up(bits, Bytes(below >> west) & 7);
           later |= Bytes((byte & bit) == bit) & kBits[west];
         }
-        above = level;
+        above = own;
         rows[j] = Vector(later) << 1;
       }
     }

@@ -66,8 +66,8 @@ Rule::Rule(const std::string& identity, int states, StateFamily family, const st
   std::copy(next.begin(), next.end(), circuit_.lives);
   if (family != StateFamily::kGenerations) return;
 
-  // A cell moves on to the next state, unless it is dead or alive and the two-state rule has it
-  // live.
+  // A cell in state 0 or 1 goes to state 1 if the two-state rule says that it lives. Otherwise a
+  // cell in state 0 stays there, and any other moves on to the next state.
   for (int state = 1; state < states; ++state) {
     const auto older = uint8_t((state + 1) % states);
     circuit_.next[false][state] = older;

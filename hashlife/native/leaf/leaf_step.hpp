@@ -12,12 +12,12 @@
 
 namespace hashlife {
 
-// The recursion ends at a *base square* of four leaves. Its whole stride is so many generations.
+// The recursion ends at a *base square* of four leaves. Its whole stride is eight generations.
 inline constexpr int kBaseLevel = kLeafLevel + 1;
 inline constexpr int kBaseGenerations = 8;
 
 // A step of a tile reads a wide square of 64x64 cells, its *input*. The tile is what that still
-// decides after so many generations. The *rim* is the rows or columns of a tile that lie in the
+// decides after kTileGenerations. The *rim* is the rows or columns of a tile that lie in the
 // input of a neighbour.
 inline constexpr int kWideSide = 64;
 inline constexpr int kTileGenerations = 4;
@@ -130,7 +130,7 @@ class Rule {
   explicit Rule(const std::string& next);
 
   // A rule of many states is known by 512 bits of `identity`, which take the place of a table. The
-  // first and last bits are then both set, which they are in no real table.
+  // constructor sets the first and last of those bits, as no real table has both of them set.
   Rule(const std::string& identity, int states, StateFamily family, const std::string& next,
        uint32_t neighbourhood, std::vector<uint32_t> tree);
 

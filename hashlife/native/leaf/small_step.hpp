@@ -90,12 +90,12 @@ void step_small_tiles(const Circuit& rule, SmallStep& step) {
   constexpr int kShift = kRim / 2;  // How far apart the two phases lie.
   constexpr int kTo = 1 - kFrom;
 
-  // The first of the rows that are read from the tile above or below: in the input, and in that
-  // tile.
+  // The tile above or below lends some rows to the input. The first of them is row kLentRow of the
+  // input, and row kLenderRow of that tile.
   constexpr int kLentRow = kFrom == 0 ? kSide : kRing - kShift;
   constexpr int kLenderRow = kFrom == 0 ? 0 : kSide - kShift;
 
-  // In the phase that is written: its first row and its columns, and the same for its rim.
+  // Where the tile lies in the phase that is written, and where its rim lies.
   constexpr int kFirstRow = kFrom == 0 ? kShift : 0;
   constexpr uint32_t kColumns = kFrom == 0 ? ~0u << kRim : ~0u >> kRim;
   constexpr int kFirstRimRow = kFrom == 0 ? kSide - kShift : 0;

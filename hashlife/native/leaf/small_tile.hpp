@@ -30,7 +30,7 @@ struct alignas(64) SmallTile {
   // south-east for phase 0, and to the north-west for phase 1.
   enum Neighbour { kBeside, kOver, kDiagonal, kNeighbours };
 
-  uint32_t rows[2][kRing];  // Dealt out to vectors, as gates.hpp has it.
+  uint32_t rows[2][kRing];  // They are in the order that gates.hpp describes.
   SmallTile* neighbours[2][kNeighbours];
   bool is_awake[2];
   uint8_t absent[2];  // A bit for each neighbour that is only the empty stand-in.

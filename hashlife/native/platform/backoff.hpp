@@ -1,4 +1,4 @@
-// How one thread waits for another without sleeping on a lock of the system's.
+// How one thread waits for another without using the system's locks.
 #pragma once
 
 #include <atomic>

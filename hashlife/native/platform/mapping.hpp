@@ -38,7 +38,7 @@ class Mapping {
   }
 
   // Keeps the content, though perhaps not the address. Changes nothing if it throws.
-  // `most_bytes` is the size that it is not expected ever to pass.
+  // `most_bytes` is the largest size that the mapping is ever expected to have.
   void resize(size_t bytes, size_t most_bytes) {
     bytes = rounded(bytes);
     if (bytes == bytes_) return;
@@ -47,6 +47,7 @@ class Mapping {
     const bool is_roomy = bytes >= kHugePageBytes && system::has_spare_addresses();
     const size_t wanted = is_roomy ? std::max(bytes, rounded(most_bytes)) : bytes;
     if (wanted != reserved_bytes_ && move(bytes, wanted)) return;
+    // Either the reservation is right already, or the system has refused the one that was wanted.
     const bool is_done = bytes <= reserved_bytes_ ? resize_in_place(bytes) : move(bytes, bytes);
     if (!is_done) throw std::bad_alloc();
   }

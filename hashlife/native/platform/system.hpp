@@ -1,4 +1,5 @@
-// All that the kernel asks of the operating system. system_posix.cpp and system_windows.cpp answer.
+// All that the kernel asks of the operating system. It is implemented in system_posix.cpp and in
+// system_windows.cpp.
 #pragma once
 
 #include <cstddef>
@@ -13,7 +14,7 @@ size_t page_bytes();
 // False if the process has a limit on its addresses, which an idle reservation would use up.
 bool has_spare_addresses();
 
-// These give null and false if the system refuses. Newly committed pages are zero.
+// If the system refuses, `reserve` returns null and `commit` false. Newly committed pages are zero.
 char* reserve(size_t bytes);
 bool commit(char* first, size_t bytes);
 

@@ -80,7 +80,8 @@ class Helpers {
  private:
   static constexpr size_t kLeastStackBytes = 1 << 20;
 
-  // Sees that `count` threads exist, with large enough stacks. Returns how many of them do.
+  // Starts threads until `count` of them exist, with large enough stacks. Returns how many there
+  // are for the job, which is fewer if the system refuses.
   size_t start_threads(size_t count, size_t stack_bytes) {
     if (stack_bytes > stack_bytes_) dismiss();
     if (threads_.empty()) stack_bytes_ = std::max(stack_bytes, kLeastStackBytes);

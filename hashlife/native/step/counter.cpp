@@ -11,7 +11,7 @@ constexpr int kCountedLevel = kBaseLevel + 1;
 constexpr int kLeastStepLog2 = kCountedLevel - 2;
 constexpr int kMostStepLog2 = 12;
 
-// Series are allocated from blocks of so many counts.
+// Series of populations are allocated from blocks that hold this many counts.
 constexpr size_t kBlockLength = size_t{4} << kMostStepLog2;
 
 // What solving one square costs.
@@ -123,8 +123,9 @@ class Counter::Recursion {
   size_t borrowed_ = counter_.bytes();
 };
 
-// Walks the squares that are larger than those, which divide only space. A series for each would
-// take too much memory, so each only notes which series it is the sum of.
+// Walks the larger squares, for which the leap is less than a whole stride. Each is divided in
+// space but not in time. A series for each would take too much memory, so each only notes which
+// series it is the sum of.
 struct Counter::Spreading {
   using Key = Id;
   struct Value {
@@ -178,7 +179,7 @@ struct Counter::Spreading {
 };
 
 size_t Counter::bytes() const {
-  // A full map is about to need its own slots and twice as many.
+  // A full map is about to grow, and then needs both its old slots and twice as many new ones.
   const size_t memo_bytes = memo_.is_full() ? 3 * memo_.bytes() : memo_.bytes();
   return memo_bytes + blocks_.size() * kBlockLength * sizeof(uint32_t);
 }

@@ -1,10 +1,13 @@
 // A leap that also gives the population of every generation on its way.
 //
-// It is the usual recursion, but a square remembers a series of populations beside its result. They
-// are counted in a region as large as the result, which in the first round is the results of the
-// north-western four of the nine squares, and in the second those of the last four. The region thus
-// wanders, by less than half its width, but alike in all squares of a level. So at each generation
-// the regions of neighbouring squares tile the plane, just as their results do.
+// It is the usual recursion, but a square remembers a series of populations beside its result. The
+// cells are counted in a region that is as large as the result. In the first round, that region is
+// made of the regions of the north-western four of the nine squares. In the second, it is made of
+// those of that round's four squares.
+//
+// The region thus wanders, by less than half its width, but in the same way in all squares of a
+// level. So at each generation the regions of neighbouring squares tile the plane, just as their
+// results do.
 #pragma once
 
 #include <span>
@@ -19,8 +22,8 @@ class Counter {
   Counter(const Rule& rule, const VectorPath& path) : rule_(rule), path_(path) {}
 
   // Advances a centred square by as many generations as there are `populations`, which must be a
-  // power of two. It adds to those the population of each generation, from the start to the last
-  // but one. It must be run within Store::with_room.
+  // power of two. The population before each generation is added to that generation's entry. This
+  // must be run within Store::with_room.
   Square leap(Store& store, Square centred, std::span<uint64_t> populations);
 
  private:

@@ -1,4 +1,4 @@
-// What the threads of one leap share: the word to stop, and work on offer.
+// What the threads of one leap share: the signal to stop, and the work that is on offer.
 //
 // A thread offers the squares that it has claimed but not begun. Whoever takes some writes their
 // results into the store, where the owner looks for them like any other, so nothing is handed back.
@@ -47,7 +47,8 @@ struct Tasks {
 
 enum class Stop { kNo, kFinished, kSliceEnded, kStoreFull, kStreamsSeen, kChaosSeen };
 
-// One thread's offers. Each has a lock of its own, so threads that are busy never meet.
+// The tasks that one thread offers. Each thread's offers have a lock of their own, so threads that
+// are busy never wait for each other.
 class alignas(64) Offers {
  public:
   // Returns false if there is no room for another offer. Until it withdraws the tasks, their owner

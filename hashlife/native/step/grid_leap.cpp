@@ -22,8 +22,8 @@ struct Range {
   int begin, end;
 };
 
-// The rows, or columns, of a tile that lie from `begin` to just before `end`. The tile's own first
-// is at `corner`.
+// The rows of a tile that lie from `begin` to just before `end`, if its first row is at `corner`.
+// It serves for columns too.
 Range overlap(int64_t corner, int64_t begin, int64_t end) {
   const auto in_tile = [&](int64_t at) {
     return int(std::clamp<int64_t>(at - corner, 0, kTileSide));

@@ -1,10 +1,10 @@
 // The recursion on two layers, which keeps streams that pass each other in different trees.
 //
-// A square is held as two whose union it is. Ships that go forwards along an axis are sorted into
-// the second, and all else into the first. Where each layer only slides along one axis, in lanes of
-// its own, each is advanced alone, and how they stand to each other no longer makes new squares.
-// Elsewhere the two go through the usual nine and four together, down to the sorting level. There
-// they are united, advanced as one and sorted again.
+// A square is held as a *pair* of layers, whose union it is. Ships that go forwards along an axis
+// are sorted into the second layer, and all else into the first. Where both layers only slide along
+// one axis, in separate lanes, each is advanced alone. Their offset from each other then makes no
+// new squares. Elsewhere the two layers go through the usual recursion together, down to the
+// sorting level. There they are united, advanced as one square, and sorted again.
 //
 // An array of n such pairs is 2n squares: all the first layers, and then all the second.
 #include "step/worker.hpp"
@@ -25,8 +25,8 @@ bool Worker::advance_layers(const Id* layers, size_t count, Stride stride, Id* r
   return true;
 }
 
-// Turns each pair into one id, which goes to its own place in `results`. That id is the first layer
-// if the second is empty, and otherwise the pair's own query.
+// Turns each pair into one id, and stores that of pair i in `results[places[i]]`. The id is the
+// first layer if the second is empty, and otherwise the pair's own query.
 bool Worker::pack(const Id* layers, size_t count, const Id* places, Id* results) {
   Interner<Branch>::Batch packed(branches_);
   for (size_t i = 0; i < count; ++i) {
@@ -169,7 +169,7 @@ bool Worker::solve_flows(Tasks tasks, Id* results) {
   Id* const trail_top = trail_.end();
   Id* const places = scratch_.push(count);
   Id* const flows = scratch_.push(9 * count);
-  size_t left = count;  // The first so many places are of squares that may yet slide.
+  size_t left = count;  // The first `left` places are those of squares that may yet slide.
   for (size_t i = 0; i < count; ++i) places[i] = Id(i);
   for (size_t quarter = 0; quarter < 4 && left; ++quarter) {
     Id* const squares = trail_.push(left);
@@ -186,7 +186,8 @@ bool Worker::solve_flows(Tasks tasks, Id* results) {
   for (size_t i = 0; i < left; ++i) quads_[i] = quarters_of(places[i]);
   Id* const nine = trail_.push(9 * left);
   if (!overlap(quads_.get(), left, nine) || !advance(nine, 9 * left, below, flows)) return false;
-  // The nine are half their own width apart. Lanes are modulo 2^16, so a vast spacing is none.
+  // The nine are half their own width apart. Lanes are counted modulo 2^16, so a spacing that is a
+  // multiple of that counts as 0.
   const int spacing = below.level > Flow::kLaneBits ? 0 : 1 << (below.level - 1);
   Interner<Leaf>::Batch made(leaves_);
   for (size_t i = 0; i < left; ++i) {

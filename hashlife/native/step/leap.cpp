@@ -5,8 +5,9 @@
 namespace hashlife {
 namespace {
 
-// The caller's stack is trusted this deep. A level takes under 1 kB, or four when sanitized, and
-// may be on the stack twice: in layers and plainly. A circuit's wires take 100 kB more.
+// A leap of up to this many levels runs on the caller's own stack. A level takes under 1 kB, or 4
+// kB with a sanitizer, and may be on the stack twice: once in layers and once plainly. A circuit's
+// wires take 100 kB more.
 constexpr int kShallowLevels = 128;
 #ifdef __SANITIZE_ADDRESS__
 constexpr size_t kStackBytesPerLevel = 16384;
@@ -17,7 +18,7 @@ constexpr size_t kStackBytesPerLevel = 4096;
 // What a thread really touches for each level, on its stack and in its frames' arrays.
 constexpr size_t kUsedBytesPerLevel = 1536;
 
-// A deep leap has only as many helpers as can recurse in one part in so many of the memory limit.
+// The stacks of a deep leap's helpers may take up to the memory limit divided by this.
 constexpr size_t kHelpersShareOfLimit = 8;
 
 size_t threads_for(const Store& store, int level) {
@@ -29,7 +30,8 @@ size_t threads_for(const Store& store, int level) {
 // Finding its place again costs a leap about this much work for each level.
 constexpr uint64_t kResumeWorkPerLevel = 8;
 
-// One result costs about as much as this many ticks, or as passing over this many stored nodes.
+// One result costs about as much as kTicksPerResult ticks of the interrupter, or as passing over
+// kNodesPassedPerResult stored nodes.
 constexpr uint64_t kTicksPerResult = 12;
 constexpr uint64_t kNodesPassedPerResult = 8;
 
@@ -42,7 +44,7 @@ constexpr uint64_t kTrialWorkPerPatch = 128;
 // Tiles take time for every generation, so a longer leap than this is not forced onto them.
 constexpr uint64_t kMostForcedGenerations = 1 << 20;
 
-// From this many generations on, few of a leap's results are for parts of a stride.
+// In a leap that is longer than this, nearly all results are for whole strides.
 constexpr uint64_t kLongStride = 1024;
 
 // Setting up the short results costs at least about this much work.
@@ -62,9 +64,9 @@ Method possible_method(Method wanted, int level, const Rule& rule, const Bits& l
   return wanted;
 }
 
-// The label of a base square, where 0 generations stands for a whole stride at any level. Its
-// children are a branch and a leaf, neither ever empty, which sets it and all that is built on it
-// apart from real macrocells.
+// The label that asks for a base square to be advanced by some generations. With 0 generations, it
+// asks for a whole stride at any level. It has both a branch and a leaf as children, which no real
+// macrocell has. That sets it apart, and all that is built on it too.
 Id base_label(Store& store, const Rule& rule, int generations) {
   const Id count = store.leaf({{1, static_cast<uint16_t>(generations)}});
   const Id table =
@@ -202,10 +204,10 @@ std::optional<Landing> Leaper::run_tiles(Leap& leap, uint64_t slice) {
   if (status == TileLeap::Status::kGoing) return std::nullopt;
 
   if (status != TileLeap::Status::kFinished) {
-    // The tiles have given up. They and the recursion have each made a start, and the one that cost
-    // more is kept.
+    // The tiles have given up. Both they and the recursion have made some progress, and the
+    // progress that cost more is kept.
     if (leap.tile_work <= leap.recursion_work) {
-      // What is thrown away was mostly done by one thread on fresh pages, and so was dearer.
+      // The tiles' work was mostly done by one thread on fresh pages, so it counts three times.
       chaos_.note_waste(3 * leap.tile_work);
       leap.tiles.reset();
       leap.method = Method::kAuto;
@@ -255,9 +257,9 @@ void Leaper::choose_resident(Leap& leap) {
   if (rule == resident_) leap.has_been_resident = true;
 }
 
-// A leap that is made again and again takes over the short results. It then starts again from
-// nothing, so its repeats must first have done work in proportion to the store. The first of the
-// leaps does not count, for that may be the only dear one.
+// A leap that is made again and again takes over the short results. Those begin empty, so its
+// repeats must first have done work in proportion to the store. The first of the leaps does not
+// count, as it may be the only costly one.
 void Leaper::choose_short_stride(const Leap& leap) {
   const LeapKey key = key_of(leap);
   if (key != latest_key_) {

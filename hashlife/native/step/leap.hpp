@@ -22,9 +22,9 @@ struct Landing {
 
 // One leap, and how far it has come. Dropping it midway is harmless.
 struct Leap {
-  // Advances a centred square by `generations_less_one` + 1. Counting from one below makes a
-  // level's bit say whether it needs two rounds. The recursion pads the square to `level`, which
-  // must leave room for its growth.
+  // Advances a centred square by `generations_less_one` + 1 generations. With one subtracted, each
+  // bit of that number says whether a level needs two rounds (see Leaper::lay_plan). The recursion
+  // pads the square to `level`, which must leave room for its growth.
   Leap(Store& store, Square centred, int level, const Rule& rule, Bits generations_less_one,
        Method method);
 

@@ -6,17 +6,18 @@ namespace {
 // Steps come in pairs, from phase 0 to phase 1 and back.
 constexpr int kPairGenerations = 2 * kTileGenerations;
 
-// A leap samples how many tiles are new, and tidies its field, once in so many generations.
+// The generations between two samples of how many tiles are new, and between two tidyings of the
+// field.
 constexpr uint64_t kSampleGenerations = 64;
 constexpr uint64_t kTidyGenerations = 256;
 
-// A step of less than this is over before another core has heard of it.
+// A step that costs less than this is over before another core could join in.
 constexpr uint64_t kLeastSharedTicks = 150;
 
 // Tiles pay while this share of those awake are new.
 constexpr float kLeastNewShare = 0.4f;
 
-// Older samples count for less, by this factor each.
+// Each new sample multiplies the weight of the older ones by this.
 constexpr float kFading = 0.75f;
 
 // Even the smallest store may borrow this much (store.cpp).
@@ -69,11 +70,11 @@ TileLeap::Status TileLeap::resume(Store& store, uint64_t slice) {
 
 // Makes one pair of steps, and adds their cost to `ticks`.
 TileLeap::Status TileLeap::step_twice(Team& team, uint64_t& ticks) {
-  // The odd generations go first, as in the recursion.
+  // Any generations that do not fill a whole pair of steps go first, as in the recursion.
   const int pair = static_cast<int>((generations_ - age_ - 1) % kPairGenerations) + 1;
   const uint64_t left = generations_ - age_ - static_cast<uint64_t>(pair);
-  // The first step takes all that it can. So an even pair has even steps, which B0 needs, and four
-  // generations are not halved, which many states need.
+  // The first step takes all the generations that it can. An even number of them is then split into
+  // even steps, as rules with B0 need. Four of them stay together, as rules of many states need.
   const int first_generations = std::min(pair, kTileGenerations);
   const int generations[2] = {first_generations, pair - first_generations};
   // At first all tiles are awake, which says nothing of what the steps will cost.
@@ -105,7 +106,8 @@ TileLeap::Status TileLeap::step_twice(Team& team, uint64_t& ticks) {
   if (age_ == generations_) return Status::kFinished;
   if (left % kTidyGenerations == 0) field_.tidy();
   if (!is_sampled || !is_repetitive_after(tally)) return Status::kGoing;
-  // A memo begins empty, so it cannot repay itself in less than the tiles have taken so far.
+  // The recursion's memo would begin empty, so changing over pays only if more work is left than
+  // the tiles have done so far.
   const bool has_far_to_go = left / kTileGenerations > all_tiles_ / latest_tiles_;
   return has_far_to_go ? Status::kRepetitive : Status::kGoing;
 }

@@ -11,7 +11,7 @@ namespace hashlife {
 
 class TileLeap {
  public:
-  // So many generations cannot take a cell out of a field's coordinates.
+  // In this many generations, no cell can leave the range of a field's coordinates.
   static constexpr uint64_t kMostGenerations = uint64_t{1} << (Field::kHighestLevel - 1);
 
   enum class Status {
@@ -21,7 +21,7 @@ class TileLeap {
     kTooLarge,
   };
 
-  // Unless it is forced, the leap ends once a memo would do better.
+  // Unless it is forced, the leap ends once the recursion would do better.
   TileLeap(Store& store, Square centred, const Rule& rule, const VectorPath& path,
            uint64_t generations, bool is_forced);
 
@@ -46,7 +46,7 @@ class TileLeap {
   const uint64_t ticks_per_tile_;
   uint64_t age_ = 0;
   uint64_t latest_tiles_ = 0;             // The tiles that the last step computed.
-  uint64_t all_tiles_ = 0;                // Those that all the steps have.
+  uint64_t all_tiles_ = 0;                // The tiles that all the steps have computed.
   int latest_generations_[2] = {-1, -1};  // How long the last step from each phase was.
   float new_tiles_ = 0;                   // This and the next are fading sums over the samples.
   float sampled_tiles_ = 0;

@@ -15,13 +15,14 @@ constexpr int kAnyRank = INT_MAX - 1;
 // In a 3x3 grid, the north-west corners of its four 2x2 blocks.
 constexpr size_t kBlockCorners[4] = {0, 1, 3, 4};
 
-// For each square in progress, the trail holds its nine and its four. The scratch holds their
-// results, its own, the two lists that `look_up` makes of the nine, and a stolen task.
+// For each square in progress, the trail holds the nine squares of its first round and the four of
+// its second. The scratch holds the results of those, the square's own result, the two lists that
+// `look_up` makes of the nine, and a stolen task.
 constexpr size_t kTrailPerSquare = 9 + 4;
 constexpr size_t kScratchPerSquare = kTrailPerSquare + 1 + 2 * 9 + 1;
 
 // A level may also have a pair of layers in progress, which needs under four times as much again.
-// What is not used is never touched.
+// Room that is not used is never touched, and so costs no memory.
 constexpr size_t kRoomWithLayers = 5;
 
 Quad block_at(const Id* corner) {
@@ -61,7 +62,8 @@ bool Worker::advance(Id* squares, size_t count, Stride stride, Id* results) {
   return look_up(squares, count, stride, results);
 }
 
-// The squares, or queries, must be on the trail.
+// Reads the stored result of each square or query, and solves those that have none. They must all
+// be on the trail.
 bool Worker::look_up(const Id* squares, size_t count, Stride stride, Id* results) {
   Branch* const nodes = store_.branches.view().nodes;
   Id* const shorts = plan_.short_results;
@@ -81,8 +83,9 @@ bool Worker::look_up(const Id* squares, size_t count, Stride stride, Id* results
     pending_count += !is_known(result);  // This lists the unknown ones without a branch.
   }
 
-  // Two threads that come at the same instant may both claim a square, the later perhaps over the
-  // other's result. Each then stores a right one, which costs less than locking every claim.
+  // Two threads that come at the same instant may both claim a square, and the later claim may even
+  // overwrite the other's result. Each thread then stores the right result, so this is harmless,
+  // and it costs less than locking every claim.
   Id* const claimed = pending + count;
   size_t claimed_count = 0;
   for (size_t i = 0; i < pending_count; ++i) {
@@ -136,7 +139,8 @@ bool Worker::solve_batch(Tasks tasks) {
     store_release(shorts ? shorts[tasks.begin[i]] : nodes[tasks.begin[i]].result, results[i]);
   scratch_.pop_to(results);
 
-  count_solved(question == Question::kLayers ? 2 * count : count, tasks);  // A pair has two.
+  // A pair of layers counts as two squares.
+  count_solved(question == Question::kLayers ? 2 * count : count, tasks);
   // The cost of a square is a running mean, to which each batch contributes a quarter.
   const float latest_cost = static_cast<float>(solved_ - solved_before) / static_cast<float>(count);
   float& cost = cost_of(tasks.stride);
@@ -195,13 +199,14 @@ bool Worker::solve_branches(const Quad* squares, size_t count, Stride stride, Id
   Id* const nine = trail_.push(9 * count);
   if (!overlap(squares, count, nine)) return false;
 
-  // First round: the nine results cover the middle three quarters of the square. They take all of
-  // its generations but those of the second round.
+  // First round: the nine results cover the middle three quarters of the square's width. This round
+  // takes all the generations that the second does not.
   Id* const midway = scratch_.push(13 * count);
   const Stride first{level - 1, whole || level - 1 <= plan_.whole_up_to, stride.question};
   if (!advance(nine, 9 * count, first, midway)) return false;
 
-  // Second round: four squares of those go a whole stride further, or only lose their margins.
+  // Second round: the nine results make four squares. Each goes a whole stride further, or is only
+  // cut down to its centre if no generations are left.
   Id* const quarters = midway + 9 * count;
   if (whole || plan_.levels[static_cast<size_t>(level)].two_rounds) {
     Id* const four = trail_.push(4 * count);
@@ -275,7 +280,7 @@ bool Worker::help_until(int highest_rank, auto done) {
       for (Backoff backoff;; backoff.wait()) {
         if (done()) return true;
         if (crew_.stopped()) return false;
-        // Nobody is waiting for this thread, so it is the one to wait for the system.
+        // Nobody is waiting for an idle helper, so it has the system supply the tables' next pages.
         if (highest_rank == kAnyRank) {
           store_.branches.prepare();
           store_.leaves.prepare();

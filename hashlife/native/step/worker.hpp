@@ -5,9 +5,9 @@
 // which keeps it from being computed twice, whether within a batch or by another thread.
 //
 // The *trail* lists the squares that a thread has in progress. To stop, every function returns
-// false and leaves its squares there. Only whole results were stored, so the leap can start again
-// from the top and find its place through the memo. The tables grow and are collected only then,
-// when no thread is in them.
+// false and leaves its squares there. Only finished results are ever stored, so the leap can start
+// again from the top and find its place through the memo. The tables grow and are collected only
+// during such a stop, when no thread is using them.
 #pragma once
 
 #include <functional>
@@ -26,7 +26,7 @@ namespace hashlife {
 // A branch has room for one result: its whole stride, under the store's resident rule. Every other
 // question about a square, be it another rule or fewer generations, is put as a *query*. That is a
 // branch whose first child is the square and whose second is a *label*, and the answer is kept as
-// the query's own result. One short stride may do without them (store/short_results.hpp).
+// the query's own result. One short stride may do without queries (store/short_results.hpp).
 //
 // A label is a macrocell that spells the question. At the base level it holds the rule's table and
 // a number of generations, and each level above wraps the one below with a bit that says whether
@@ -34,6 +34,8 @@ namespace hashlife {
 //
 // No real branch holds a label, so a query is never mistaken for a square. Queries can therefore
 // share the table, the claims and the collector with everything else.
+//
+// The leap's *part* at a level is the stride that it asks of squares there, which may be short.
 struct Plan {
   struct Level {
     bool two_rounds;  // Whether the leap's part here is more than half of a whole stride.
@@ -62,8 +64,8 @@ class Worker {
   // Sized for squares up to `levels`, and batches of up to `batch` squares.
   Worker(Store& store, Crew& crew, size_t number, const Plan& plan, int levels, size_t batch);
 
-  // Called at even intervals during a run that is not brief, with how much has been solved since
-  // the last, and how many new leaves that made.
+  // This is called at even intervals during a run that is not brief. It is told how many squares
+  // were solved since the last call, and how many new leaves they made.
   std::function<void(uint64_t solved, uint64_t new_leaves)> on_lasting;
 
   // If set, it is shown samples of the work, and may stop the crew. One thread at most has it.
@@ -75,7 +77,8 @@ class Worker {
   // Takes work that others offer, until the crew stops.
   void help();
 
-  // Once all threads have stopped: gives up claims, and lists the squares that were in progress.
+  // These two may be called only once all threads have stopped. The first gives up this worker's
+  // claims, and the second lists the squares that it had in progress.
   void release();
   void list_unfinished(std::vector<Id>& squares) const;
 
@@ -83,7 +86,8 @@ class Worker {
   uint64_t solved() const { return solved_; }
 
  private:
-  // Far up a deep tree there is little work to a level, and a frame must be small.
+  // From kHighLevel up, a batch has at most kHighBatch squares. Those levels have little work each,
+  // and there may be very many of them, so their frames must be small.
   static constexpr int kHighLevel = 64;
   static constexpr size_t kHighBatch = 8;
 
@@ -184,7 +188,9 @@ class Worker {
   uint64_t slice_end_ = 0;
   uint8_t likely_axis_ = 0;      // The axis along which ships were last seen to go.
   Id in_hand_[kHighLevel] = {};  // By level, a task lately begun that takes a whole stride.
-  float cost_[kQuestionCount][kHighLevel + 1] = {};  // Squares lately solved for each one asked.
+
+  // By question and level, how many squares it has lately taken to answer for one.
+  float cost_[kQuestionCount][kHighLevel + 1] = {};
 };
 
 }  // namespace hashlife

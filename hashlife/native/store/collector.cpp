@@ -5,8 +5,8 @@ namespace {
 
 constexpr size_t kWordsAtOnce = 32;
 
-// A thread takes at most so many branches to visit, and gives back what is left after so many
-// visits.
+// A thread takes at most kMostTaken branches to visit. After kMostVisits visits, it gives back
+// those that are still unvisited.
 constexpr size_t kMostTaken = 256;
 constexpr size_t kMostVisits = 4096;
 
@@ -69,6 +69,7 @@ size_t Collector::mark_some(size_t up_to_bytes, bool is_by_reuse) {
       marks.unvisited.assign(waiting.end() - ptrdiff_t(count), waiting.end());
       waiting.resize(waiting.size() - count);
       if (count == 0 && shared_.bytes < up_to_bytes) {
+        // No branch is waiting, so this thread takes a small range of results to mark.
         first = next_;
         end = std::min(first + std::clamp(size >> 9, 1u, 1024u), size);
         next_ = end;
@@ -85,7 +86,7 @@ size_t Collector::mark_some(size_t up_to_bytes, bool is_by_reuse) {
       if (has_result && !branch.key.empty()) reach_with_result(id, marks);
     }
     size_t visits = 0;
-    // Several are taken at a time, so that each has had time to come from memory.
+    // Several branches are taken at a time, so that each has had time to come from memory.
     Id some[16];
     while (visits < kMostVisits && !marks.unvisited.empty()) {
       const size_t count = std::min(marks.unvisited.size(), std::size(some));

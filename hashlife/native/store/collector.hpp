@@ -1,5 +1,5 @@
 // Garbage collection: marks what to keep, then slides it to the front of the tables in order, so
-// that a higher number still means a younger node. All of the store's threads take part in both.
+// that a higher number still means a younger node. All of the store's threads share both jobs.
 #pragma once
 
 #include <atomic>

@@ -26,8 +26,8 @@ class FlatMap {
     return entry.key == Key{} ? nullptr : &entry.value;
   }
 
-  // The value of a key, which is zero at first. It moves when another key is added. Nothing changes
-  // if this is interrupted.
+  // Returns the value of a key, which is zero if the key is new. The reference is valid only until
+  // another key is added. Nothing changes if this is interrupted.
   Value& at(const Key& key, Interrupter& interrupter) {
     if (is_full()) grow(interrupter);
     Entry& entry = slot_for(key);
@@ -48,7 +48,7 @@ class FlatMap {
     void operator()(Entry* entries) const { std::free(entries); }
   };
 
-  // The heap would keep a large table's memory after the walk has repaid it.
+  // A table of this size or more is mapped, as the heap would keep its memory after it was freed.
   static constexpr size_t kLeastMappedBytes = 2 << 20;
 
   // The system zeroes a large table's pages as they are first used, so no long pause comes here.

@@ -47,7 +47,7 @@ class Interner {
       place = kEmpty;
     }
 
-    // False if the table is full.
+    // Finds or makes all the nodes of the batch. Returns false if the table is full.
     [[nodiscard]] bool finish() { return interner_.intern(end_); }
 
    private:
@@ -64,7 +64,8 @@ class Interner {
   void release() { table_.take_back(allotment_); }
 
  private:
-  // The index is asked for this many keys ahead, so the processor has work while memory answers.
+  // Slots of the index are prefetched this many keys ahead, so that the processor has work to do
+  // while it waits for memory.
   static constexpr size_t kLookahead = 32;
 
   static void probe(const View& view, Lookup& lookup, const Key& key) {

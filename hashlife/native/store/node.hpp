@@ -35,7 +35,8 @@ inline void require(bool holds, const char* what) {
   if (!holds) throw std::invalid_argument(what);
 }
 
-// The top bit tells a leaf from a branch. A non-empty macrocell thus implies its own level.
+// The top bit of an id tells a leaf from a branch. So the level of a non-empty macrocell follows
+// from its id: it is that of a leaf, or one more than that of its children.
 enum Id : uint32_t {};
 inline constexpr uint32_t kLeafBit = 1u << 31;
 inline constexpr Id kEmpty{0};             // Empty space, at every level.
@@ -73,8 +74,9 @@ void each_run_of_bits(uint32_t bits, auto visit) {
   }
 }
 
-inline int64_t floor_divided(int64_t a, int64_t positive) {
-  return (a < 0 ? a - (positive - 1) : a) / positive;
+// The divisor must be positive.
+inline int64_t floor_divided(int64_t a, int64_t divisor) {
+  return (a < 0 ? a - (divisor - 1) : a) / divisor;
 }
 
 inline uint64_t hash_words(uint64_t a, uint64_t b) {

@@ -13,7 +13,8 @@ class Reuse {
   // Forgets all, and watches this many branches from now on.
   void watch(uint32_t branches) { bits_.assign(branches / 64, 0); }
 
-  // Many threads may note at once. A young branch is asked for by its neighbours in any case.
+  // Notes that some branches were asked for. Many threads may do this at once. Young branches are
+  // left out, as their neighbours ask for them in any case.
   void note(const Id* squares, size_t count, const Table<Branch>& table) {
     if (bits_.empty()) return;
     const uint32_t size = table.size();
@@ -23,7 +24,7 @@ class Reuse {
       const uint32_t number = squares[i] < old ? squares[i] : kEmpty;
       uint64_t& word = bits_[number / 64];
       const uint64_t bit = uint64_t{1} << number % 64;
-      // A mark lost to another thread's store costs less than a locked instruction would.
+      // Another thread may overwrite this bit. That costs less than a locked instruction would.
       const uint64_t seen = load_relaxed(word);
       if (!(seen & bit)) store_relaxed(word, seen | bit);
     }

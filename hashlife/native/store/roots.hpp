@@ -1,5 +1,5 @@
-// What the collector must keep. It renumbers nodes, so an id that outlives one operation lives
-// here.
+// The nodes that the collector must keep. A collection renumbers nodes, so any id that is to
+// outlive one operation must be held as a root.
 //
 // The holders own the roots and this registry only watches them. Letting go of a root therefore
 // touches no shared state, and is safe on any thread at any time.

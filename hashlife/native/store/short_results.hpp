@@ -1,5 +1,6 @@
 // A second result for each branch, for one short stride that is asked for again and again, as in
-// playing a pattern. Reading it takes none of the nine lookups that a square's queries would.
+// playing a pattern. Such a result is read straight from an array, which saves looking up a query
+// (step/worker.hpp) for each of a square's nine parts.
 #pragma once
 
 #include "platform/mapping.hpp"
@@ -9,8 +10,8 @@ namespace hashlife {
 
 struct ShortResults {
   Mapping memory;
-  uint32_t count = 0;  // Later branches have none.
-  bool is_kept = false;
+  uint32_t count = 0;    // Only the first `count` branches have an entry.
+  bool is_kept = false;  // Whether the store should set memory aside for the array.
 
   Id of(Id branch) const { return branch < count ? memory.as<Id>()[branch] : kUnknown; }
 

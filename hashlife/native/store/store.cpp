@@ -26,7 +26,7 @@ constexpr size_t kNodesWorthAThread = 16384;
 
 constexpr size_t kMostPopulationBytes = 4 << 20;
 
-// So much may be borrowed on top of the limit, which lets the smallest store do ordinary work.
+// This much may be borrowed on top of the limit, which lets the smallest store do ordinary work.
 constexpr size_t kFreeLoanBytes = 48 << 20;
 
 double bytes_for(double branches, double leaves) {
@@ -117,9 +117,9 @@ double Store::room_for_tables() const {
   return short_results.is_kept ? room * (1 - kShortResultsShare) : room;
 }
 
-// The short results may have to wait for the tables to shrink, but once begun they are never
-// paused. A leap that went back and forth between them and queries could lose its progress at every
-// turn.
+// The short results may have to wait until the tables shrink. If they stop fitting once they are in
+// use, they are dropped rather than paused: a leap that went back and forth between them and
+// queries could lose its progress at every turn.
 Id* Store::covered_short_results() {
   if (!short_results.is_kept) return nullptr;
   const bool fits = bytes_for(branches.capacity(), leaves.capacity()) <= room_for_tables();
@@ -138,7 +138,8 @@ void Store::borrow(size_t bytes) {
   if (bytes_for(branches.capacity(), leaves.capacity()) <= room) return;
   short_results = {};
   try {
-    // Leaving half of what is free lets a growing loan shrink the tables only a few times.
+    // The tables keep only half of the room that is free. A loan that goes on growing then has to
+    // shrink them only a few times.
     const double growth = (1 + room / bytes_for(branches.size(), leaves.size())) / 2;
     if (growth > 1)
       resize(std::min<double>(branches.size() * growth, branches.capacity()),
@@ -151,6 +152,7 @@ void Store::borrow(size_t bytes) {
   }
 }
 
+// Enlarges the tables within the limit, and returns whether both now have room.
 bool Store::grow() {
   given_bytes_ = limit_bytes_;
   const double limit = room_for_tables();
@@ -187,7 +189,8 @@ void Store::make_room() {
   // The last result that was kept may be vast.
   if (free_bytes() < kLeastFreeShare * limit()) sweep(0);
   if (free_bytes() < kLeastFreeShare * limit()) throw OutOfMemory{};
-  // Share out the free space as the garbage had it, with some for either table in any case.
+  // The free space is divided between the tables in proportion to the garbage that each had, but
+  // each gets some in any case.
   double branch_share = branches_before - branches.size() + 1;
   double leaf_share = leaves_before - leaves.size() + 1;
   const double floor = (branch_share + leaf_share) / 32;

@@ -42,7 +42,7 @@ class Store {
   Quad children(Id branch) const { return branches[branch].key; }
   Cells cells(Id leaf) const { return leaves[index_of(leaf)].key; }
 
-  // These give a half-sized part of the square that four branches, or four leaves, make.
+  // Four branches, or four leaves, make a square. These two give a part of it that is half as wide.
   Quad middle(const Quad& branches4) const {
     return middle_of(children(branches4.nw), children(branches4.ne), children(branches4.sw),
                      children(branches4.se));
@@ -62,16 +62,17 @@ class Store {
     }
   }
 
-  // The same for one that only borrows, and goes over the limit if collecting is not enough.
-  // Counting and saving must work however full the store is.
+  // Does the same for an operation that only borrows, but lets it go over the limit if collecting
+  // is not enough. Counting and saving must work however full the store is.
   auto at_any_cost(auto operation) { return collecting_if_full(operation, true); }
 
-  // Counts memory that is used outside the tables against the limit, and shrinks them to match,
-  // which keeps their ids. Within `with_room` it throws StoreFull if the nodes leave too little.
+  // Counts memory that is used outside the tables against the limit, and shrinks the tables to
+  // match. No id changes. Within `with_room`, it throws StoreFull if the nodes leave too little
+  // room.
   void borrow(size_t bytes);
   void repay(size_t bytes) { borrowed_bytes_ -= bytes; }
 
-  // Whether so much more can be borrowed without any counting against the limit.
+  // Whether `bytes` more can be borrowed before loans begin to count against the limit.
   bool lends_freely(size_t bytes) const;
 
   // Finishes any upkeep that was interrupted. Every operation begins with this.
@@ -96,7 +97,7 @@ class Store {
   // Keeps the cache of populations from growing with the store.
   void trim_populations();
 
-  // Throws std::logic_error if an invariant is broken.
+  // Throws std::invalid_argument if an invariant is broken.
   void check();
 
   size_t threads() const { return threads_; }
@@ -164,7 +165,8 @@ class Loan {
     bytes_ = bytes;
   }
 
-  // A map's entry, having first borrowed what it needs to grow: its old slots and twice as many.
+  // Returns a map's entry for a key. If the map is about to grow, this first borrows enough for its
+  // old slots and for the new ones, which are twice as many.
   template <class Key, class Value>
   Value& entry_of(FlatMap<Key, Value>& map, const Key& key) {
     if (map.is_full()) [[unlikely]]

@@ -1,7 +1,8 @@
 // An append-only array of nodes, and the index that finds a node by its content.
 //
 // The index is open-addressed, with 32-bit slots: a node's number in the low bits, and as much of
-// its hash as fits above. Many threads may find and add at once; all else needs the table alone.
+// its hash as fits above. Many threads may find and add nodes at once, but none may do so while the
+// table is being resized or collected.
 #pragma once
 
 #include <algorithm>
@@ -70,7 +71,7 @@ class Table {
       }
     }
 
-    // For a node that is known not to be in the index.
+    // Indexes a node that is known not to be in the index yet.
     void insert(uint32_t number) const {
       const Probe start = probe(nodes[number].key);
       const uint32_t* const bucket = slots + start.slot;
@@ -110,8 +111,8 @@ class Table {
     return first != end;
   }
 
-  // Has the next page of nodes supplied, if they will soon reach it. Otherwise every thread would
-  // come to it at the same time, and all would wait.
+  // Has the system supply the next page of the array, if new nodes will soon reach it. Otherwise
+  // every thread would come to that page at the same time, and all would wait.
   void prepare() {
     constexpr size_t kPage = Mapping::kHugePageBytes;
     const size_t used = size() * sizeof(Node);
@@ -122,7 +123,8 @@ class Table {
       nodes_.populate(page, kPage);
   }
 
-  // What cannot be given back stays as a gap of empty nodes, until the next collection.
+  // Takes back the unused numbers of an allotment. If they are not at the end of the table, they
+  // stay as a gap of empty nodes until the next collection.
   void take_back(Allotment& allotment) {
     if (allotment.end == size_)
       size_ = allotment.next;
@@ -131,15 +133,15 @@ class Table {
     allotment = {};
   }
 
-  // Leaves every node out of the index, until `index_some` has put them back. Stays usable if it
-  // throws.
+  // This leaves every node out of the index, until `index_some` has put them back. The table stays
+  // usable if it throws.
   void resize(uint32_t capacity) {
     const uint32_t buckets = capacity / (kBucketSlots / kSlotsPerNode);
     nodes_.resize(capacity * sizeof(Node), most_nodes_ * sizeof(Node));
     view_.nodes = nodes_.as<Node>();
     prepared_bytes_ = std::min(prepared_bytes_, nodes_.bytes());
     capacity_ = std::min(capacity_, capacity);
-    // Fresh pages are zero already.
+    // Fresh pages are zero already, so only the slots that were in use need to be cleared.
     const size_t used_bytes = slots_.bytes();
     slots_.resize(size_t{buckets} * kBucketSlots * sizeof(uint32_t),
                   most_nodes_ * kSlotsPerNode * sizeof(uint32_t));
@@ -162,6 +164,8 @@ class Table {
   // After `resize` or `truncate`, the index must be cleared before it is filled. Many threads may
   // share each of those jobs.
   size_t uncleared() const { return dirty_bytes_ - std::min(dirty_bytes_, cleared_bytes_); }
+
+  // Clears some more of the index, and returns how many kilobytes that was.
   size_t clear_some() {
     constexpr size_t kShare = 1 << 18;
     const size_t first = std::min(fetch_add_relaxed(cleared_bytes_, kShare), dirty_bytes_);

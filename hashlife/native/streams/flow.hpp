@@ -12,11 +12,12 @@ namespace hashlife {
 // A ship repeats in this many generations, or in a divisor of it.
 inline constexpr int kShipPeriod = 4;
 
-// An axis is given by how far a ship that goes forwards along it moves in that time.
+// An axis is given by how far a ship that goes forwards along it moves in kShipPeriod generations.
 struct Axis {
   int dx, dy;
 
-  // The number of the line, parallel to the axis, on which a cell lies.
+  // A *lane* is a line of cells that is parallel to the axis. This gives the number of a cell's
+  // lane.
   constexpr int lane(int x, int y) const {
     if (dx == 0) return x;
     if (dy == 0) return y;

@@ -6,10 +6,10 @@ namespace {
 constexpr int kAreaSide = 2 * kLeafSide;
 constexpr int kHalfLeaf = kLeafSide / 2;
 
-// The cells of two leaves by two, as rows.
+// The rows of a square that is two leaves wide.
 using Area = std::array<uint32_t, kAreaSide>;
 
-// Three leaves by three, which decide the area in their middle for eight generations.
+// A block of 3x3 leaves, which decides the area in its middle for eight generations.
 struct Vicinity {
   Leaf leaves[9];
 
@@ -67,7 +67,8 @@ Cells clear_of(const Cells& leaf, auto mismatch) {
   return clear;
 }
 
-// The cells of the leaf in the middle of `now` whose surroundings stand (dx, dy) further on later.
+// `leaf` is the middle of the area `now`. This gives those of its cells whose surroundings are
+// found again in `later`, moved by (dx, dy).
 Cells moving(const Cells& leaf, const Area& now, const Area& later, int dx, int dy) {
   return clear_of(leaf, [&](int y) {
     return now[static_cast<size_t>(kHalfLeaf + y)] ^
@@ -128,8 +129,9 @@ Cells Motion::forward_ships(const Cells& leaf, const LeafGrid<kSortingLevel>& be
   for (const auto [dx, dy] : kAxes) {
     const int from_x = x - dx, from_y = y - dy;
     if (before.ids[from_y][from_x] == kEmpty) continue;
-    // A ship that went this way is a copy of what stood in the leaf that it came from. Few other
-    // cells pass that test, but a ship may, in the place of one that went the other way.
+    // A ship that went this way is a copy of what stood in the leaf that it came from. That quick
+    // test rules out most cells. A ship that goes the other way can pass it too, by taking the
+    // place of another, so what passes is then run to see how it moves.
     const Cells origin = store_.cells(before.ids[from_y][from_x]);
     const Cells arrived = clear_of(leaf, [&](int row) -> uint32_t {
       if (row < 0 || row >= kLeafSide) return 0;

@@ -50,12 +50,12 @@ class Motion {
   Motion(const Store& store, const Rule& rule, const VectorPath& path)
       : store_(store), rule_(rule), path_(path) {}
 
-  // The flow of a base square. Cells depend on this being right. The next two functions only guess,
-  // and affect only speed.
+  // The flow of a base square. A mistake here would give wrong cells. The next two functions only
+  // guess, and affect only speed.
   Flow flow_of(const Quad& leaves, Axis axis) const;
 
-  // The cells of a leaf that belong to ships going forwards. The leaf is the one in column x and
-  // row y of a square, a whole stride after that square was `before`.
+  // The cells of a leaf that belong to ships going forwards. The leaf is what stands in column x
+  // and row y of the square `before`, one whole stride later.
   Cells forward_ships(const Cells& leaf, const LeafGrid<kSortingLevel>& before, int x, int y) const;
 
   // The course of some ship in the middle leaf of a block of 3x3, if it has any.

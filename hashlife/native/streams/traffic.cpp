@@ -3,7 +3,7 @@
 namespace hashlife {
 namespace {
 
-// A square is judged by so many of its leaves, chosen at random.
+// A square is judged by this many of its leaves, chosen at random.
 constexpr int kProbes = 20;
 
 // Lanes that change direction more often than this are more than a flow can keep apart.
@@ -17,8 +17,8 @@ constexpr float kPrevailingShare = 0.55f;
 constexpr unsigned kFewestSamples = 16;
 constexpr unsigned kMostSamples = 256;
 
-// Layers give no samples. The next leap begins plainly, from these values, and must find streams
-// afresh.
+// No samples are taken while a leap is in layers. The next leap begins plainly, with the share and
+// the count of samples set back to these values, and must find streams afresh.
 constexpr float kShareAfterChange = 0.45f;
 constexpr unsigned kSamplesAfterChange = 192;
 

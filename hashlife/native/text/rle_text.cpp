@@ -52,8 +52,8 @@ bool begins_line(std::string_view text, size_t at) {
   return at == 0 || text[at - 1] == '\n';
 }
 
-// The reader's fast path. It reads as many runs as fit in a word, while their counts have one digit
-// at most. In a dense pattern no branch on a letter can be predicted, so this uses tables and
+// The reader's fast path. It reads as many runs as fit in a word, as long as no count has more than
+// one digit. In a dense pattern no branch on a letter can be predicted, so this uses tables and
 // masks, and has no branches but those that end it.
 //
 // The place of cell n is held as 2^n, so a run's cells are the difference between its two ends. A

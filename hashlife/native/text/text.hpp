@@ -16,7 +16,7 @@ enum class Flaw {
   kUnknownSymbol,
   kZeroCount,
   kCountWithoutSymbol,
-  kTooWide,  // For 64 bits, so Python reads the runs instead.
+  kTooWide,  // The places do not fit in 64 bits, so Python reads the runs instead.
   // In macrocell:
   kUnknownLine,
   kLargeLeaf,
@@ -38,7 +38,8 @@ struct RleBody {
 };
 
 // Reads runs up to the end mark, putting the first cell at (x, y), both below 2^32.
-// `states[n]` is '1' if cell state n is to be read as live. So are the letters of `also_live`.
+// `states[n]` is '1' if cell state n is to be read as live. The letters in `also_live` are read as
+// live too.
 RleBody read_rle(Store& store, std::string_view text, size_t start, std::string_view states,
                  std::string_view also_live, int64_t x, int64_t y);
 

@@ -30,7 +30,8 @@ class Chaos {
   void note_waste(uint64_t work) { work_before_retry_ = kWorkPerWaste * work; }
 
  private:
-  // The share is a mean over about so many of the latest intervals.
+  // The share of results that make a new leaf is a running mean over about kMostIntervals of the
+  // latest intervals. It is not trusted before there have been kLeastIntervals.
   static constexpr float kLeastIntervals = 2;
   static constexpr float kMostIntervals = 8;
 

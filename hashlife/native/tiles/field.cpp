@@ -17,7 +17,7 @@ const Patch& outside = nowhere.patch;
 // The sources of a step lie to the south-east for phase 0, and to the north-west for phase 1.
 constexpr int direction_of(int phase) { return phase == 0 ? 1 : -1; }
 
-// A tile, by the source patch that it is in and its number there.
+// A tile near a patch: which of that patch's four sources it lies in, and its number there.
 struct NearbyTile {
   uint8_t source, tile;
 };
@@ -58,7 +58,8 @@ void wake(uint64_t& wakes, int phase, int tile, TileChange change) {
   }
 }
 
-// All that is in a tile, as if the step from `phase` had just written it over an empty one.
+// The change that the step from `phase` would have made, if it had written this tile over an empty
+// one.
 TileChange content_of(const Tile* tile, int planes, int phase) {
   TileChange content{};
   for (int plane = 0; plane < planes; ++plane) {
@@ -88,7 +89,8 @@ bool wakes_outside(const Patch& patch, int phase, int reader) {
   return woken_by(patch, phase, reader) && !patch.sources[1 - phase][reader]->is_visited;
 }
 
-// Where the input of a tile's step has changed, from where its four tiles have, in reading order.
+// Finds where the input of a tile's step has changed. `four` has the changes in the tiles that the
+// input lies on, in reading order.
 ChangedBlocks changed_in_input(const ChangedBlocks* four, int phase) {
   const int corner = (phase == 0 ? TileInput<0>::kCorner : TileInput<1>::kCorner) / kBlockSide;
   unsigned columns = 0, rows = 0;
@@ -97,7 +99,7 @@ ChangedBlocks changed_in_input(const ChangedBlocks* four, int phase) {
     const int top = i / 2 * kTileBlocks;
     const auto across = uint16_t(unsigned{four[i].columns} << left >> corner);
     const auto down = uint16_t(unsigned{four[i].rows} << top >> corner);
-    // A change counts only if it is within the input both ways.
+    // A change counts only if both its columns and its rows reach into the input.
     columns |= down ? across : 0;
     rows |= across ? down : 0;
   }
@@ -160,7 +162,7 @@ Cells leaf_of_planes(const Patch& patch, int planes, int x, int y) {
   return cells;
 }
 
-// About how many patches of this side a square needs. It stops counting at `most`.
+// About how many patches a square needs, if each is `side` bits wide. It stops counting at `most`.
 size_t patches_for(const Store& store, Square square, int64_t side, size_t most) {
   if (square.id == kEmpty || most == 0) return 0;
   if (int64_t{1} << square.level < 2 * side) return 1;

@@ -1,9 +1,9 @@
 // Cells as flat tiles, with no hashing. docs/shortcuts.md has the argument.
 //
-// There are two grids of tiles, a few cells apart along the diagonal. A step computes each tile of
-// one *phase* from four of the other, so it needs no copy, and threads share nothing that is being
-// written. The tile that it overwrites is that of two steps before. Where nothing in its input has
-// changed since then, a tile is right already, and sleeps.
+// There are two grids of tiles, called *phases*, which lie a few cells apart along the diagonal. A
+// step computes each tile of one phase from four of the other, so it needs no copy, and threads
+// share nothing that is being written. The tile that it overwrites is that of two steps before.
+// Where nothing in its input has changed since then, a tile is right already, and sleeps.
 //
 // Tiles come in patches, which exist only near live cells. A *field* is all the patches of a leap.
 #pragma once
@@ -30,8 +30,9 @@ struct Patch {
     auto operator<=>(const Place&) const = default;
   };
 
-  // The patches that the step from each phase reads: this one, and those beside it, above or below
-  // it, and on the diagonal. They are to the south-east for phase 0, and the north-west for 1.
+  // The four patches that the step from each phase reads. For phase 0 they are this one, and those
+  // to its east, south and south-east. For phase 1 the last three are to its west, north and
+  // north-west.
   const Patch* sources[2][4];
 
   // The tiles that each phase's changes wake. There are four groups of 16 bits, and group n is for
@@ -82,8 +83,9 @@ class Field {
   static std::optional<size_t> bytes_for(const Store& store, Square centred, int planes,
                                          size_t most);
 
-  // It throws std::bad_alloc rather than hold more than `most_bytes`. With several planes, a bit of
-  // a tile stands for a whole block of the tree, and a step counts the generations of blocks.
+  // A field throws std::bad_alloc rather than hold more than `most_bytes`. With several planes, one
+  // bit of a tile stands for a whole block of the tree (store/states.hpp), and one generation of a
+  // step for four of the tree's.
   Field(Store& store, Square centred, int planes, size_t most_bytes);
   bool has_planes() const { return planes_ > 1; }
 
@@ -111,7 +113,7 @@ class Field {
   };
 
   // Between steps, the cells of phase 0 may be read and edited. This calls `edit(tile, left, top)`
-  // for each tile that exists in a rectangle. It must return whether it changed the tile.
+  // for each tile that exists in a rectangle. That call must return whether it changed the tile.
   void edit(Rectangle part, const std::function<bool(Tile&, int64_t, int64_t)>& edit);
 
   // A tile of phase 0, and a cell's place within it.

@@ -10,7 +10,7 @@ namespace hashlife {
 
 class SeenTiles {
  public:
-  // Remembers a tile, perhaps in another's place, and returns whether it was new. Many threads may
+  // Remembers a tile, which may displace another, and returns whether it was new. Many threads may
   // add at once.
   bool add(const Tile& tile) {
     uint64_t hash = 0;

@@ -27,8 +27,8 @@ Square padded(Store& store, Square square, int level);
 // The same cells about the same centre, in the smallest branch that holds them.
 Square trimmed(Store& store, Square square);
 
-// The square of `level` that holds only `square`, with its corner at (x, y). Those are multiples of
-// its side, so this takes one new node a level.
+// The square of `level` that holds only `square`, at (x, y). Both x and y are multiples of the side
+// of `square`, so this takes one new node for each level.
 Square embedded(Store& store, Square square, int level, const Bits& x, const Bits& y);
 
 // A set operation on two squares, which are taken to have the same centre.

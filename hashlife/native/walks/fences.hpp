@@ -1,6 +1,6 @@
-// The part of a fold that keeps to one side of some straight lines. A line crosses every square of
-// a level in the same place, if at all, so a key is a square together with the fences that cross
-// it.
+// The common parts of the folds that keep to one side of some rows or columns, called *fences*. A
+// fence crosses every square of a level in the same place, if at all. So a key need only be a
+// square together with the set of fences that cross it.
 #pragma once
 
 #include <span>

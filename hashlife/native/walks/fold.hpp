@@ -2,12 +2,12 @@
 // without recursion, as a tree may be 65,000 levels deep.
 //
 // A Walk names its Key (made of ids, so that it implies its level) and its Value, and supplies
-//   shortcut(key, level)  the value, if it is plain at once, as that of the zero key must be
+//   shortcut(key, level)  the value, if it is known at once; the zero key must have such a value
 //   leaf(key)             the value at the leaf level
 //   split(key, level)     an array of the keys that it is made from, such as those of the quarters
-//   join(values, level)   the value, from theirs
+//   join(values, level)   the value, made from the values of those keys
 // and it may supply
-//   forgets(values, level)  whether that value is quicker found again than remembered
+//   forgets(values, level)  whether that value is quicker to find again than to remember
 #pragma once
 
 #include <optional>

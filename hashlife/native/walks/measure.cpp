@@ -62,8 +62,8 @@ Bits edge(Store& store, Square square, Side side) {
   const bool is_last = side == Side::kRight || side == Side::kBottom;
   Bits position;
   std::vector<Id> front{square.id};
-  std::vector<Id>
-      halves[2];  // The front's quarters: western and eastern, or northern and southern.
+  // The quarters of the front's squares: western and eastern, or else northern and southern.
+  std::vector<Id> halves[2];
   for (int level = square.level; level > kLeafLevel; --level) {
     for (std::vector<Id>& half : halves) half.clear();
     for (Id id : front) {

@@ -59,11 +59,12 @@ std::array<Fence, 6> fences_of(const ShownRange& across, const ShownRange& down)
            {&down.last, Fence::kRow, Fence::kUpTo}}};
 }
 
-// Along one axis, a unit's cells go to its own pixel, and to so many pixels before that: one if it
-// is cut, and otherwise none.
+// How many pixels before its own a unit reaches into, along one axis. That is one if units are cut,
+// and otherwise none.
 int pixels_before(const ShownRange& range) { return int(range.cut.at_most(1)); }
 
-// The fence that leaves the part of a unit which lies so many pixels `back` from its own.
+// The fence that keeps one part of a unit: the part in its own pixel if `back` is 0, and the part
+// in the pixel before if it is 1.
 uint32_t fence_of_part(int pixels_before, int back) {
   if (pixels_before == 0) return 0;
   return back == 0 ? kFromCut : kBeforeCut;
@@ -89,7 +90,7 @@ class Painter {
         down_(down),
         grid_(grid),
         fences_(fences_of(across, down)),
-        // The least exponent keeps the area of a tiny root above zero.
+        // The bound on the exponent keeps the area above zero, however tiny the root is.
         unit_area_(std::ldexp(1.0, std::max(2 * (unit_level_ - pixel_level), -1000))) {
     if (pixel_level > 0 && pixel_level < kLeafLevel) tabulate_rows();
   }
@@ -228,8 +229,8 @@ class Painter {
       }
   }
 
-  // The share of a pixel that a part of a unit fills. A picture of many pixels has few kinds of
-  // them, or else few that are not empty, so a small cache answers for most.
+  // The share of a pixel that a part of a unit fills. In a large picture, most pixels are either
+  // empty or copies of a few others, so a small cache answers for most.
   float share(uint64_t key) {
     Recent& recent = recent_[key * 0x9E3779B97F4A7C15 >> (64 - kRecentLog2)];
     if (recent.key != key) [[unlikely]]
@@ -269,8 +270,8 @@ class Painter {
     }
   }
 
-  // Fills `row_counts_`. The entry for a byte is that for the same byte without its lowest cell,
-  // and that cell.
+  // Fills `row_counts_`. Each entry is made from an earlier one, by adding the byte's lowest live
+  // cell.
   void tabulate_rows() {
     row_counts_.resize(2 * kByteValues);
     const int cut = across_.cut.low(kLeafLevel);

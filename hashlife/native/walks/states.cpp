@@ -24,7 +24,8 @@ Id with_each_leaf(Store& store, Id square, auto visit, int depth = kBlockLevel, 
   return store.join({four[0], four[1], four[2], four[3]});
 }
 
-// These two walks count levels in plain cells, so what they take for a leaf of states is sixteen.
+// These two walks count levels in plain cells. So at their leaf level, a square of states is really
+// a branch of sixteen leaves.
 struct Selecting : Rebuilding {
   std::bitset<kMostStates> chosen;
 
