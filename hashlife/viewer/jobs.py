@@ -1,7 +1,7 @@
-"""Long work, each piece in a thread of its own.
+"""Long work, which is done by jobs. Each job has a thread of its own.
 
 A job never changes what the viewer shows. It only leaves a result, which is collected while a later
-request of the page's is answered.
+request from the page is answered.
 """
 
 import contextlib
@@ -17,8 +17,8 @@ from .scene import Scene
 
 _Result = TypeVar("_Result")
 
-# Frames will probably be wanted during an advance that has lasted this long. So the scene on show
-# is then copied to its own engine, before the first of them is asked for.
+# Once an advance has lasted this long, the user will probably pan or zoom before it ends. So the
+# scene on show is copied to its own engine now, where it can be drawn without waiting.
 _LONG_ADVANCE_SECONDS = 1.0
 
 # A survey stops after this time. It takes at most 2^8 samples.
@@ -136,28 +136,26 @@ class AdvanceJob(Job[Scene]):
 
     def _advanced(self, start: Pattern) -> Pattern:
         run = Run(start, progress=self._on_progress)
-        with self._allowing_an_early_stop():
-            run.advance_to(self.target)
-        return run.latest
-
-    def _advance_with_strobing_trail(self, start: Pattern, trail: Pattern) -> Scene:
-        """A rule that strobes has no History form, so its trail is added to in each generation."""
-        run = Run(start, progress=self._on_progress)
-        with self._allowing_an_early_stop():
-            for pattern in _generations_until_repeat(run, self.target):
-                trail |= as_drawn(pattern)
-            run.advance_to(self.target)
-        return Scene(run.latest, trail)
-
-    @contextlib.contextmanager
-    def _allowing_an_early_stop(self) -> Iterator[None]:
-        """Ends its block quietly on cancelling. If memory runs out, it keeps the error too."""
         try:
-            yield
+            run.advance_to(self.target)
         except _Cancelled:
             pass
         except (MemoryLimitError, MemoryError) as error:
             self._fail(error)
+        return run.latest
+
+    def _advance_with_strobing_trail(self, start: Pattern, trail: Pattern) -> Scene:
+        """A rule that strobes has no History form, so each generation is added to its trail."""
+        run = Run(start, progress=self._on_progress)
+        try:
+            for pattern in _generations_until_repeat(run, self.target):
+                trail |= as_drawn(pattern)
+            run.advance_to(self.target)
+        except _Cancelled:
+            pass
+        except (MemoryLimitError, MemoryError) as error:
+            self._fail(error)
+        return Scene(run.latest, trail)
 
     def _on_progress(self, run: Run) -> None:
         self._stop_if_cancelled()
@@ -170,9 +168,9 @@ def _generations_until_repeat(run: Run, last: int) -> Iterator[Pattern]:
     """Advances a run one generation at a time and yields each, until `last` or an exact repeat.
 
     This is Brent's method: each generation is compared with the latest whose age was a power of
-    two. It stays apart from the library's search for a period, which the public API offers only
-    through `identify`. That would do the run's work again, and much else, whereas a caller that
-    needs every generation anyway pays only one comparison for each here.
+    two. The library's own search for a period is not used, as the public API offers it only through
+    `identify`, which would repeat the run's work and do much else. The caller needs every
+    generation anyway, so this method costs only one comparison for each.
     """
     first = run.latest.generation
     earlier = run.latest
@@ -186,7 +184,7 @@ def _generations_until_repeat(run: Run, last: int) -> Iterator[Pattern]:
 
 
 class SurveyJob(Job[list[tuple[int, int]]]):
-    """Finds the (generation, population) at even spaces up to generation `last`, as time allows."""
+    """Finds the (generation, population) at even intervals up to `last`, as time allows."""
 
     def __init__(self, start: Pattern, last: int) -> None:
         self.last = last

@@ -16,7 +16,6 @@ import socket
 import socketserver
 import sys
 import threading
-from collections.abc import Iterator
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
 from typing import Any
@@ -33,12 +32,12 @@ _DEFAULT_HTTP_PORT = 80
 _MOST_JSON_BYTES = 1 << 20
 _MOST_FILE_BYTES = 64 << 20
 
-# A longer Content-Length is refused unread, as `int` raises an error for thousands of digits.
+# A Content-Length with more digits is refused unparsed, as `int` fails on thousands of digits.
 _MOST_LENGTH_DIGITS = 12
 
 _TOKEN_BYTES = 24
 
-# The server's thread looks this often whether it has been closed.
+# This is how often the server's thread checks whether it should stop.
 _POLL_SECONDS = 0.1
 
 _NO_SUCH_PAGE = "the viewer has no such page"
@@ -90,7 +89,8 @@ class Server(contextlib.AbstractContextManager["Server"]):
     def launch_address(self) -> str:
         """A new address that leads to the page once only.
 
-        Give this to a browser on its command line, which the machine's other users can read.
+        Use this, and not `address`, to start a browser. The machine's other users can read a
+        browser's command line.
         """
         return f"http://{self._listener.host}/{self._listener.new_ticket()}/"
 
@@ -178,10 +178,10 @@ class _Handler(BaseHTTPRequestHandler):
     server: _Listener
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
-    timeout = 60
+    timeout = 60  # A connection is dropped after it has been silent for this many seconds.
 
     def do_GET(self) -> None:
-        with self._answering_refusals():
+        try:
             self._check_sender()
             secret, _, _ = self._split_path()
             if self.server.redeem(secret):
@@ -192,9 +192,11 @@ class _Handler(BaseHTTPRequestHandler):
             if file is None:
                 raise _Refusal(HTTPStatus.NOT_FOUND, _NO_SUCH_PAGE)
             self._answer(HTTPStatus.OK, file.media_type, file.text.encode())
+        except _Refusal as refusal:
+            self._refuse(refusal)
 
     def do_POST(self) -> None:
-        with self._answering_refusals():
+        try:
             self._check_sender()
             if self._name_after_token() != "exchange":
                 raise _Refusal(HTTPStatus.NOT_FOUND, _NO_SUCH_PAGE)
@@ -206,6 +208,8 @@ class _Handler(BaseHTTPRequestHandler):
             lengths = [len(buffer) for buffer in buffers]
             line = json.dumps(fields | {"lengths": lengths}) + "\n"
             self._answer(HTTPStatus.OK, "application/octet-stream", line.encode(), *buffers)
+        except _Refusal as refusal:
+            self._refuse(refusal)
 
     def _check_sender(self) -> None:
         """Refuses a request that comes too late, or from another site's page.
@@ -254,13 +258,9 @@ class _Handler(BaseHTTPRequestHandler):
             )
         return int(digits)
 
-    @contextlib.contextmanager
-    def _answering_refusals(self) -> Iterator[None]:
-        try:
-            yield
-        except _Refusal as refusal:
-            self.close_connection = True  # The request's body may be unread.
-            self._answer(refusal.status, "text/plain", str(refusal).encode())
+    def _refuse(self, refusal: _Refusal) -> None:
+        self.close_connection = True  # The request's body may be unread.
+        self._answer(refusal.status, "text/plain", str(refusal).encode())
 
     def _answer(
         self, status: HTTPStatus, media_type: str, *parts: bytes, location: str | None = None

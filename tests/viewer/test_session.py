@@ -1,6 +1,7 @@
 """Watching a pattern in the viewer: its frames, time, following and inquiries."""
 
 import contextlib
+import gc
 import threading
 
 import numpy as np
@@ -9,6 +10,7 @@ import pytest
 import hashlife
 from hashlife import Pattern
 from hashlife.viewer.controller import Controller
+from hashlife.viewer.jobs import AdvanceJob
 from hashlife.viewer.samples import Samples
 from oracles import naive
 from visitor import HEIGHT, WIDTH, Visitor
@@ -241,6 +243,19 @@ def test_running_out_of_memory_keeps_the_generation_reached():
     assert visitor.shades.any()
     visitor.do("time reset")
     assert visitor.pattern == boiling()
+
+
+def test_a_job_that_runs_out_of_memory_frees_its_run_at_once():
+    pattern = boiling(memory="200K")
+    gc.disable()
+    try:
+        job = AdvanceJob(pattern, 10**9, trail=None, on_show=None)
+        assert job.has_ended(within_seconds=60)
+        runs = [each for each in gc.get_objects() if type(each) is hashlife.Run]
+    finally:
+        gc.enable()
+    assert isinstance(job.error, hashlife.MemoryLimitError)
+    assert not any(run.latest.engine is pattern.engine for run in runs)
 
 
 @pytest.mark.parametrize(
