@@ -22,7 +22,7 @@ _FEWEST_CHART_POINTS = 3
 _CHART_LINES = 14
 _MOST_CHART_COLUMNS = 100
 
-# Some terminals give their width as 0.
+# This width is assumed if the terminal gives its own as 0, as some do.
 _USUAL_TERMINAL_COLUMNS = 80
 
 
@@ -45,7 +45,7 @@ class Curve:
         self._keep_every = 1
 
     def add(self, points: Iterable[Point]) -> None:
-        """Adds points. Whenever there are too many, every second one is dropped from then on."""
+        """Adds points. Whenever there are too many, the spacing of those that are kept doubles."""
         if not self._plots and not self._wants_chart:
             return
         for point in points:
@@ -59,7 +59,8 @@ class Curve:
     def save_plots(self, lacking: str | None = None) -> None:
         """Saves every plot that can be saved, and then raises FileError if any could not.
 
-        If `lacking` says that the series is unfinished, a plot replaces no existing file.
+        If the series is unfinished, `lacking` is a clause that says so. A plot is then saved beside
+        any existing file, and not over it.
         """
         if not self._points:
             return

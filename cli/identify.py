@@ -67,10 +67,11 @@ def identify(
         silence_dask()
     if jobs > 1:
         # New processes must not import from the working folder, nor warn of what they tidy up.
-        # These settings go in our own environment, as loky's resource tracker can get no other.
+        # They inherit these settings from this process. There is no other way to pass them to the
+        # resource tracker, which is a process that loky starts by itself.
         os.environ.update(PYTHONSAFEPATH="1", PYTHONWARNINGS="ignore")
 
-    bar = ProgressBar(start=0, target=None)
+    bar = ProgressBar(start=0, target=None)  # `follow` gives it the start and target of each run.
     outcomes = analysis.identify_many(
         sources,
         period=period,

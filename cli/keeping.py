@@ -1,4 +1,4 @@
-"""Losing nothing: neither what a command has computed, nor a file that it would replace."""
+"""Guards against losing what a command has computed, or a file that it would replace."""
 
 import contextlib
 import os
@@ -13,6 +13,8 @@ INTERRUPTIONS = (KeyboardInterrupt, MemoryError, hashlife.MemoryLimitError)
 """What may stop a run at any moment: Ctrl-C or another signal, and a lack of memory."""
 
 _WRITING_ERRORS = (hashlife.ArgumentError, hashlife.FileError, hashlife.LimitError)
+
+_STDIN_DESCRIPTOR = 0
 
 
 @contextlib.contextmanager
@@ -43,9 +45,10 @@ def keeping_if_interrupted(
 def check_nothing_is_lost(
     output: str, source: str, part: hashlife.Pattern, whole: hashlife.Pattern
 ) -> None:
-    """Refuses an output that is the pattern's own file, if that holds more than is to be saved.
+    """Refuses to save over the file that a pattern was read from, if something would be lost.
 
-    Such a file may have cells that `part` lacks, or something that the library did not read.
+    `part` is what is to be saved of the pattern `whole`. The file may have cells that `part` lacks,
+    or something that the library did not read.
     """
     lacking = None
     if _is_same_file(source, output) and part != whole:
@@ -55,7 +58,7 @@ def check_nothing_is_lost(
 
 def _is_same_file(source: str, output: str) -> bool:
     try:
-        source_status = os.fstat(0) if source == "-" else os.stat(source)
+        source_status = os.fstat(_STDIN_DESCRIPTOR) if source == "-" else os.stat(source)
         return os.path.samestat(source_status, os.stat(output))
     except (OSError, ValueError):  # One of them is not the name of a file.
         return False
@@ -85,8 +88,8 @@ def write_each(
 ) -> hashlife.HashlifeError | None:
     """Calls `write` for every output, even if some fail.
 
-    If any do, the pattern is saved beside the last of those. That one's error is returned, for the
-    caller to raise when it is ready, and the others' errors are printed.
+    If any fail, the pattern is saved beside the last output that failed. That output's error is
+    returned, for the caller to raise when it is ready. Any earlier errors are printed.
     """
     errors = {}
     for output in outputs:
@@ -100,8 +103,9 @@ def write_each(
     last_output, last_error = errors.popitem()
     for earlier_error in errors.values():
         tell(f"Error: {earlier_error}")
-    # The error is made anew. If it stayed a MemoryLimitError, `keeping_if_interrupted` would save
-    # the pattern a second time. The status for a time limit is given only if nothing else failed.
+    # A new error is returned, as a MemoryLimitError would make `keeping_if_interrupted` save the
+    # pattern a second time. A TimeLimitError has an exit status of its own, so it keeps its type if
+    # nothing else failed.
     ending: hashlife.HashlifeError
     if isinstance(last_error, hashlife.TimeLimitError) and not errors:
         ending = hashlife.TimeLimitError(str(last_error))
@@ -112,7 +116,10 @@ def write_each(
 
 
 def _keep_beside(pattern: hashlife.Pattern, output: str, *, subject: str) -> str:
-    """Saves a pattern beside an output, and returns a sentence that says where, or why not."""
+    """Saves a pattern beside an output, and returns a sentence that says where, or why it failed.
+
+    The sentence begins with `subject`, which refers to the pattern.
+    """
     try:
         path = hashlife.save_beside(pattern, output)
     except _WRITING_ERRORS as error:

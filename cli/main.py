@@ -32,7 +32,10 @@ _COMMANDS = [
 
 
 class _Terminated(KeyboardInterrupt):
-    """Raised for SIGTERM or a closed terminal, so that either is handled as Ctrl-C is."""
+    """Raised for SIGTERM, so that it is handled as Ctrl-C is.
+
+    `system.prepare_command` turns the signal of a closed terminal into SIGTERM too.
+    """
 
 
 class _Commands(click.Group):
@@ -71,7 +74,8 @@ class _Commands(click.Group):
         except BrokenPipeError:
             ctx.exit(0)  # A reader such as `head` has seen all that it wants.
         except OSError as error:
-            # The library reports its own files' errors, so one with no name came from printing.
+            # The library reports its own files' errors, so an error that names no file must have
+            # come from printing.
             place = error.filename or "standard output"
             _end(f"Error: {place}: {error.strerror or error}", error, FAILED)
 
@@ -106,7 +110,7 @@ def _one_line_warnings() -> Iterator[None]:
 def _printable_usage_errors() -> Iterator[None]:
     """Takes control characters out of click's errors.
 
-    Those repeat what was typed, which may be a file's name with escape codes in it.
+    The errors repeat what was typed, which may be a file's name with escape codes in it.
     """
     try:
         yield
@@ -156,7 +160,7 @@ def _on_sigterm(*_: object) -> None:
     """Stops the command, unless it is stopping already.
 
     A command that is stopping saves its work, which a further signal must not cut short. A closing
-    terminal, for one, sends its signal twice.
+    terminal, for example, sends its signal twice.
     """
     signal.signal(signal.SIGTERM, lambda *_: None)
     is_stopping = isinstance(sys.exception(), KeyboardInterrupt)
@@ -167,7 +171,7 @@ def _on_sigterm(*_: object) -> None:
 def _discard_unwritable_output() -> None:
     """Drops any output that cannot be written.
 
-    That failure has been reported already, and Python would report it again as it exits.
+    The failure to write it has been reported already, and Python would report it again as it exits.
     """
     try:
         if sys.stdout:
@@ -178,8 +182,8 @@ def _discard_unwritable_output() -> None:
 
 def main() -> None:
     """Runs the command in `sys.argv`, and exits with its status."""
-    # Python limits the digits that it will print. The library leaves that setting alone, but a
-    # command has the process to itself.
+    # This lifts Python's limit on the digits of a printed number. The library leaves that setting
+    # alone, but a command has the process to itself.
     sys.set_int_max_str_digits(0)
     signal.signal(signal.SIGTERM, _on_sigterm)
     # A character that a stream cannot encode is printed as `?`, and is no error.
@@ -191,4 +195,5 @@ def main() -> None:
         commands(prog_name="hashlife", windows_expand_args=False)
     finally:
         _discard_unwritable_output()
-        gc.freeze()  # Python's last collection would take a tenth of a short command's time.
+        # This skips Python's last garbage collection, which is a tenth of a short command's time.
+        gc.freeze()

@@ -54,7 +54,8 @@ def objects(
             print_json(each.as_dict())
     elif found:
         print_table([each.describe() for each in found], right_aligned=_NUMBER_COLUMNS)
-        # The table says when no period was found. Any other note is printed after it, once.
+        # The table itself shows which objects have no known period, so their notes are left out.
+        # Each distinct note of the other objects is printed once.
         notes = [each.note for each in found if each.note and each.period]
         for note in dict.fromkeys(notes):
             tell(f"Note: of some object here, {note}.")

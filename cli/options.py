@@ -133,7 +133,7 @@ def load(source: str, loading: Loading, time_limit: float | None = None) -> hash
 
 
 def refuse_if_past(pattern: hashlife.Pattern, generation: int) -> None:
-    """Refuses a generation before the pattern's own, before anything is printed or saved."""
+    """Refuses a generation that the pattern has passed. Call it before printing or saving."""
     if generation < pattern.generation:
         # This raises at once, with the library's own message.
         hashlife.Run(pattern).advance_to(generation)

@@ -53,9 +53,9 @@ def watching_for_lost_reader(*, carry_on: bool, err: bool = False) -> Iterator[N
     """Silences a stream if, within this block, its pipe or its terminal turns out to be closed.
 
     Args:
-        carry_on: the command then goes on after the block, as it should if it has files still to
-            write. Otherwise the error passes, and ends the command.
-        err: the stream is standard error, and not standard output.
+        carry_on: whether the command then goes on after the block, as it should if it still has
+            files to write. If not, the error is raised again, and ends the command.
+        err: whether the stream is standard error, rather than standard output.
     """
     try:
         yield
@@ -70,7 +70,7 @@ def watching_for_lost_reader(*, carry_on: bool, err: bool = False) -> Iterator[N
 def _is_lost_reader(error: OSError, descriptor: int) -> bool:
     if isinstance(error, BrokenPipeError):
         return True
-    # A closed terminal gives EIO. So does a failing disk, but that is no character device.
+    # A closed terminal gives EIO. So does a failing disk, but a file is not a character device.
     return error.errno == errno.EIO and stat.S_ISCHR(os.fstat(descriptor).st_mode)
 
 

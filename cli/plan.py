@@ -41,7 +41,11 @@ class Plan(NamedTuple):
         return range(self.start, generation, self.every)
 
     def stops_from(self, generation: int) -> Iterator[int | None]:
-        """Yields the stops at or after a generation. None stands for "as far as the wait goes"."""
+        """Yields the stops at or after a generation.
+
+        If the plan has neither a target nor an interval, its only stop is None. The run then goes
+        on until its wait ends.
+        """
         if self.every is not None:
             distance_to_next = (self.start - generation) % self.every
             first = generation + distance_to_next
@@ -52,10 +56,10 @@ class Plan(NamedTuple):
         yield self.target
 
     def sample_stops(self) -> list[int]:
-        """Returns a few stops that are sure to be made. If any such stop is odd, one of these is.
+        """Returns a few of the stops that are sure to be made, for checking outputs in advance.
 
-        That is enough for checking the outputs in advance, since what a format can hold depends on
-        no more of the generation than whether it is odd.
+        Some formats cannot hold some patterns in an odd generation. So if the run is sure to stop
+        at an odd generation, the sample includes one.
         """
         stops = []
         if self.every is not None:

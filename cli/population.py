@@ -95,6 +95,7 @@ def population(
         table.print_heading()
     bar = ProgressBar(start=start.generation, target=last)
     seconds = clock.for_work(then_writing=has_plots)
+    # If the run is cut short, its plots replace existing files only with `--force`.
     lacking = None if force else "the plot is unfinished"
     try:
         with hashlife.Run(start, time_limit=seconds, progress=bar) as run, bar:

@@ -16,12 +16,13 @@ if TYPE_CHECKING:
 # Work that ends sooner than this shows no bar, and never pays for importing rich.
 _DELAY_SECONDS = 0.7
 
-# The work pauses while the bar is drawn. So the interval between drawings grows with the time that
-# has passed, as this fraction of it, up to the longest.
+# The work pauses while the bar is drawn. So the interval between drawings is this fraction of the
+# time that has passed, up to a limit.
 _REDRAW_FRACTION = 1 / 6
 _LONGEST_REDRAW_SECONDS = 0.5
 
-# The bar is short, as a full line would wrap at the echo of ^C, and could then not be cleared.
+# The bar is short. If it filled the line, the ^C that a terminal prints for Ctrl-C would wrap to
+# the next line, and the bar could not be cleared.
 _BAR_COLUMNS = 20
 
 # A generation with more digits than this is shown in a shorter form.

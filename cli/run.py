@@ -156,7 +156,8 @@ def _check_resumption(run: hashlife.Run, plan: Plan) -> None:
     if generation > plan.start:
         tell_of_resuming(run)
     if plan.waits:
-        # This goes nowhere, but it refuses the checkpoint of a different wait before any work.
+        # This does not move the run. It raises an error now, before any work, if the checkpoint was
+        # saved by a wait for a different event.
         plan.advance(run, generation)
 
 
@@ -171,7 +172,7 @@ def _write_missing_files(
         tell("What --every printed before that generation is not printed again.")
     if not snapshots.has_files:
         return
-    # The checkpoint is further on in the same wait, so the event had not come at these stops.
+    # The same wait went on as far as the checkpoint, so the event had not come at these stops.
     outcome = "not_yet" if plan.waits else None
     for generation in passed_stops:
         names = snapshots.missing_files(generation)

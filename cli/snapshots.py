@@ -58,8 +58,8 @@ class Snapshots(NamedTuple):
         last_known = plan.start if plan.target is None else plan.target
         for name in self.names(last_known):
             hashlife.check_output(name, self.format, force=self.force, rule=rule)
-        # These checks ask only whether the format can hold the generation. `force` skips the
-        # question of what a file would lose.
+        # These checks ask only whether the format can hold the generation. `force=True` turns off
+        # the check of what an existing file would lose.
         for generation in plan.sample_stops():
             for name in self.names(generation):
                 hashlife.check_output(
@@ -83,7 +83,7 @@ class Snapshots(NamedTuple):
             names: where to save it. By default, to all of that generation's names.
             outcome, note: as for `print_summary`.
             lacking: a clause that says why this is not the result that was asked for, if it is not.
-            is_last: no other summary follows this one.
+            is_last: whether this is the last summary. If not, a blank line follows its text.
         """
         selection = Selection(pattern, self.window)
         if names is None:
@@ -109,7 +109,7 @@ class Snapshots(NamedTuple):
             raise saving_error
 
     def _save(self, selection: Selection, name: str, lacking: str | None) -> None:
-        # A name with the generation in it is true of its contents, even if the run fell short.
+        # A name that includes the generation describes its file truly, even if the run fell short.
         has_generation = name not in self.templates
         if lacking is None or has_generation or self.force:
             self._write(selection, name)
@@ -126,7 +126,7 @@ class Snapshots(NamedTuple):
             check_nothing_is_lost(name, self.source, selection.part, selection.whole)
 
         def save() -> None:
-            # The check above includes the one that `force` skips here.
+            # `force=True` only skips a check that `check_nothing_is_lost` has made already.
             selection.part.save(
                 name,
                 self.format,

@@ -70,7 +70,7 @@ def soups(
     soups_before = search.found.soups
     if count is None and seconds is None:
         count = max(_DEFAULT_COUNT, soups_before)
-    # The search will refuse a count that its checkpoint has passed.
+    # If the checkpoint has passed the count, the search will raise an error instead of resuming.
     is_count_past = count is not None and count < soups_before
     if soups_before > 0 and not is_count_past:
         tell(f"Resuming after {soups_before:,} soups.")
@@ -117,7 +117,7 @@ def _report_unfinished(search: SoupSearch, stop: BaseException, *, as_json: bool
     try:
         _print_census(search, as_json=as_json)
     except OSError:
-        silence()  # It is the stop that must be reported, with its note.
+        silence()  # This error is dropped, so that `stop` is reported with its note.
 
 
 def _report_finished(search: SoupSearch, *, as_json: bool) -> None:
@@ -143,7 +143,10 @@ def _print_census(search: SoupSearch, *, as_json: bool) -> None:
 
 
 def _keep(search: SoupSearch, advice: str) -> str:
-    """Saves the census if need be, and returns the advice filled in, or else why it could not."""
+    """Saves the census, unless its checkpoint has it already.
+
+    Returns `advice` with its fields filled in, or else a sentence that says why saving failed.
+    """
     try:
         path = search.keep()
     except hashlife.FileError as error:

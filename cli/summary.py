@@ -14,7 +14,7 @@ _EVENT_TEXTS = {
 
 
 class Selection:
-    """A pattern, and the part of it that `--window` selects. With no window, that is the whole."""
+    """A pattern, and the part of it that `--window` selects. With no window, all is selected."""
 
     def __init__(self, whole: Pattern, window: Box | None = None) -> None:
         self.whole = whole

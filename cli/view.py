@@ -62,7 +62,8 @@ def view(
                 # On Windows, no signal but Ctrl-C ends a sleep, so each sleep is short.
                 time.sleep(0.5)
     except KeyboardInterrupt as stop:
-        # What is saved beside `-` goes to the user's data folder.
+        # There is no output file to save beside. Given `-`, the library uses the user's data
+        # folder.
         paths = [hashlife.save_beside(edit, "-") for edit in server.edits]
         if paths:
             stop.add_note(f"What you drew or pasted is kept in {', '.join(paths)}.")
@@ -75,7 +76,7 @@ def _open_browser(address: str) -> None:
 
 
 def _first_pattern(source: str | None, loading: options.Loading) -> hashlife.Pattern:
-    """Returns the pattern to show first. One from a file that gives no name takes the file's."""
+    """Returns the pattern to show first. If it has no name, it is named after its file."""
     if source is None:
         return hashlife.Pattern().replace(rule=loading["rule"], engine=options.engine_for(loading))
     pattern = options.load(source, loading)

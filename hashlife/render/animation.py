@@ -41,10 +41,11 @@ _LEAST_FPS = 0.01
 # Browsers slow down a GIF that asks for more than this.
 _MOST_FPS = 50
 
-# These lay out the counter, in pixels. Its font grows with the height of the frame.
+# These lay out the counter, in pixels. Its font size is the frame's height divided by
+# `_HEIGHT_PER_FONT_SIZE`, but no less than `_LEAST_FONT_SIZE` if there is room.
 _COUNTER_CORNER = (4, 2)
 _COUNTER_PADDING = 4
-_COUNTER_FONT_SIZE = 11
+_LEAST_FONT_SIZE = 11
 _HEIGHT_PER_FONT_SIZE = 24
 
 
@@ -107,7 +108,7 @@ def animate(
     if follow and pattern.rule.bounds():
         raise ArgumentError("a grid stays in its place, so leave out --follow")
 
-    budget = Budget(time_limit)
+    budget = Budget(time_limit)  # It starts now, so the run and the painting share one deadline.
     with Run(pattern, time_limit=time_limit, progress=progress) as run:
         frames = [run.advance_to(generation) for generation in generations]
     with budget.binding():
@@ -216,9 +217,10 @@ def _write_generation(image: Image.Image, generation: int) -> None:
     """Writes the generation in the image's top-left corner, on a patch of the background."""
     from PIL import ImageDraw, ImageFont
 
-    font_size = max(image.height // _HEIGHT_PER_FONT_SIZE, _COUNTER_FONT_SIZE)
+    font_size = max(image.height // _HEIGHT_PER_FONT_SIZE, _LEAST_FONT_SIZE)
     text = numeral(generation)
-    # The word is added only if there is ample room. It takes less than eight times the font's size.
+    # The word "generation" is added only if there is ample room. Its width is less than eight times
+    # the font's size.
     if image.width > font_size * (len(text) + 8):
         text = f"generation {text}"
     # A clipped number would be a wrong one, so the font shrinks until the text is sure to fit. No
@@ -227,8 +229,8 @@ def _write_generation(image: Image.Image, generation: int) -> None:
     fitting_size = 3 * free_width // (2 * len(text))
     font = ImageFont.load_default(max(min(font_size, fitting_size), 1))
 
-    background = (image.getpalette() or [])[:3]
-    is_light = sum(background) > 3 * 128
+    background = (image.getpalette() or [])[:3]  # These are the first colour's red, green and blue.
+    is_light = sum(background) / 3 > 128
     ink = (0, 0, 0) if is_light else (255, 255, 255)
     draw = ImageDraw.Draw(image)
     _, _, right, bottom = draw.textbbox(_COUNTER_CORNER, text, font)

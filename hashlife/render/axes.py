@@ -13,16 +13,16 @@ from ..support.arithmetic import round_step
 from ..support.quantities import as_integer
 from .labels import numeral
 
-# An axis has about this many steps from tick to tick, at the most.
+# A step is the interval from one tick to the next. An axis has at most about this many.
 _MOST_STEPS = 10
 
-# This is in characters.
+# A label on a linear axis has at most this many characters.
 _LONGEST_LABEL = 11
 
 # A logarithmic axis that ends at this power of ten or sooner has its labels written out in full.
 _LAST_POWER_IN_FULL = 6
 
-# A fall from a lower population than this is mere noise, and not a tooth of a sawtooth.
+# A peak of population counts as a tooth of a sawtooth only if it is at least this high.
 _LOWEST_TOOTH = 300
 
 # Each point is a (generation, population).
@@ -46,7 +46,7 @@ class Axis(NamedTuple):
 def axes_for(
     points: Points, *, x_steps: int, y_steps: int, y_scale: str | None = None
 ) -> tuple[Axis, Axis]:
-    """The axes of generation and of population, each with about so many steps between its ticks.
+    """The axes of generation and of population, with about `x_steps` and `y_steps` steps.
 
     An axis is logarithmic if a linear one would crowd the points. A `y_scale` of `linear` or `log`
     overrides that for the population.
@@ -70,15 +70,15 @@ def axes_for(
 
 def _as_point(point: tuple[int, int]) -> tuple[int, int]:
     generation, population = as_tuple(point, 2, "each point is a pair (generation, population)")
-    return as_integer(generation, "a generation", least=0), as_integer(
-        population, "a population", least=0
-    )
+    generation = as_integer(generation, "a generation", least=0)
+    population = as_integer(population, "a population", least=0)
+    return generation, population
 
 
 def _is_population_log(populations: Sequence[int], scale: str | None, *, is_x_log: bool) -> bool:
     """Whether the axis of population is logarithmic. `scale` is the caller's choice, if any."""
     if len(set(_nonzero(populations))) < 2:
-        return False  # A logarithmic axis might have no length.
+        return False  # A logarithmic axis needs two different values above zero.
     if scale is not None:
         return scale == "log"
     if not _spans_decades(populations) or _is_sawtooth(populations):
@@ -125,7 +125,7 @@ def _linear(title: str, values: Sequence[int], steps: int) -> Axis:
     if low == high:
         return Axis(title, [0.5] * len(values), [Tick(0.5, numeral(low))])
     if 3 * low <= high:
-        low = 0  # To start from zero wastes at most a third of the axis.
+        low = 0  # The axis starts from zero, as that wastes at most a third of it.
 
     # The axis is widened to a multiple of the step at each end.
     step = round_step(high - low, steps)

@@ -23,17 +23,20 @@ _PALETTE_SIZE = 256
 
 # Unless the caller gives a size, a cell is at most this many pixels wide.
 _LARGEST_DEFAULT_ZOOM = 16
+
+# Lines are drawn between cells that are at least this many pixels wide.
 _LEAST_ZOOM_FOR_LINES = 5
 
-# A margin is a few cells, and one more for each so many cells of the pattern's longer side.
+# A margin is `_LEAST_MARGIN` cells wide, plus a fraction of the pattern's longer side.
 _LEAST_MARGIN = 2
 _CELLS_PER_MARGIN_CELL = 30
 
 # Small things are easily missed when zoomed out, so they are drawn thicker. They are recognised by
-# how few pixels are lit near them. From the first scale on, a glider lights only a few.
+# how few pixels are lit near them. Once a pixel is 3 cells wide, a glider lights at most 4.
 _GLIDER_SCALE = 3
 _GLIDER_PIXELS = 4
-# From the second scale on, a stream of gliders is a line at most two pixels wide.
+# Once a pixel is 8 cells wide, a stream of gliders is a line at most two pixels thick. It lights at
+# most 22 pixels of the 11×11 square in which `shades` counts them.
 _STREAM_SCALE = 8
 _STREAM_PIXELS = 22
 
@@ -76,7 +79,7 @@ class Canvas(NamedTuple):
         return cls(view, zoom, width, height, theme)
 
     def describe(self) -> str:
-        """The two lines of a caption that lead from a pixel back to its cell."""
+        """The two lines of a caption that give the image's size, scale and top-left cell."""
         if self.zoom > 1:
             scale = f"1 cell = {self.zoom} x {self.zoom} pixels"
         else:
@@ -102,8 +105,9 @@ class Canvas(NamedTuple):
         return spare_width // 2, spare_height // 2
 
     def loan(self, pattern: Pattern, frames: int = 1) -> Loan:
-        """Borrows the memory to paint so many frames in."""
-        # Pillow holds every frame of an animation until the last, and painting one takes two more.
+        """Borrows the memory to paint this many frames."""
+        # Pillow holds all the frames of an animation at once. Painting a frame takes the memory of
+        # two more.
         image_bytes = (frames + 2) * self.width * self.height
         if frames == 1:
             return self.view.loan(pattern, image_bytes)
@@ -128,8 +132,9 @@ class Canvas(NamedTuple):
             colours = palette_of(self.theme)
             theme = self.theme
 
-        # The colours of the lines and of the outside of a grid come last in the palette. If states
-        # fill the palette, the last two give up their own colours and take that of the one before.
+        # The colours of the lines and of the outside of a grid come last in the palette. If the
+        # rule's states fill the palette, its last two states are drawn in the colour of the state
+        # before them.
         line_index = min(len(colours), _PALETTE_SIZE - 2)
         outside_index = line_index + 1
         has_lines = self.zoom >= _LEAST_ZOOM_FOR_LINES

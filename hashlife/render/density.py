@@ -29,10 +29,12 @@ _BYTES_PER_PIXEL = 12
 _BYTES_PER_BLENDED_PIXEL = 90
 _BYTES_PER_FLOAT = 4
 
-# Density spans many decades. This power lifts the low ones and still tells the high ones apart.
+# Densities span many powers of ten. Raising them to this power makes the low ones visible, and
+# still tells the high ones apart.
 _GAMMA = 0.45
 
-# These are the upper 16 bits of the least normal float32. The kernel paints no live pixel fainter.
+# These are the upper 16 bits of the least normal float32. The kernel gives at least that density to
+# any pixel that has a live cell.
 _LEAST_NORMAL = 0x80
 
 
@@ -63,7 +65,7 @@ class View(NamedTuple):
 
     @property
     def _sample_level(self) -> int:
-        """A sample is 2^level cells wide, which is the greatest power of two in the scale."""
+        """A sample is 2^level cells wide: the greatest power of two that divides the scale."""
         lowest_set_bit = self.scale & -self.scale
         return lowest_set_bit.bit_length() - 1
 
@@ -77,8 +79,8 @@ class View(NamedTuple):
     ) -> Loan:
         """Borrows the memory that drawing this view takes, and `more_bytes` besides."""
         pixel_bytes = _BYTES_PER_PIXEL if pattern.rule.states == 2 else _BYTES_PER_BLENDED_PIXEL
-        # A block has its samples, and a sum for each of its columns. Two floats, which is what a
-        # block of one sample would have, are counted already.
+        # A block needs a float for each sample, and one for the sum of each column. That makes two
+        # floats for a block of one sample, and `pixel_bytes` includes those two already.
         more_floats = self._block**2 + self._block - 2
         pixel_bytes += more_floats * _BYTES_PER_FLOAT
         size_bytes = self.columns * self.rows * pixel_bytes + more_bytes

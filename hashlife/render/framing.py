@@ -11,8 +11,9 @@ from ..pattern import Pattern
 _MOST_FRAMES_SEARCHED = 48
 _MOST_CELLS_SEARCHED = 20_000
 
-# The ships that escape from a reaction have few cells, and their periods divide this one.
+# The ships that commonly escape from a reaction have at most this many cells.
 _LARGEST_SHIP = 24
+# This is a multiple of each of their periods.
 _COMMON_SHIP_PERIOD = 12
 
 # Cells belong to one component if one of them is within this 5 by 5 square about the other.
@@ -26,10 +27,10 @@ def extent(pattern: Pattern) -> Box | None:
 
 
 def extent_without_ships(frames: Sequence[Pattern]) -> Box | None:
-    """What an animation shows by default: its first frame, and all of the others but small ships.
+    """What an animation shows by default: all of its first frame, and later ones without ships.
 
-    Escaping ships would make the scene ever wider, and so are left out. If there is nothing but
-    ships, they are shown.
+    Small ships that escape would make the picture ever wider, and so are left out. If there is
+    nothing but ships, they are shown.
     """
     extents = [extent(frame) for frame in frames]
     if _can_search_for_ships(frames) and (others := _boxes_of_all_but_ships(frames)):
@@ -79,13 +80,14 @@ def followed(frames: Sequence[Pattern]) -> list[Pattern]:
     ]
 
 
-def _front_travel(low_edge: int, high_edge: int) -> int:
-    """How far a pattern's front has moved along an axis, given how far its two edges have."""
-    if low_edge * high_edge > 0:
-        # Both went the same way, so the one that went further is the front.
-        return max(low_edge, high_edge, key=abs)
-    # A puffer's tail stays behind, and adds nothing. What spreads both ways alike cancels out.
-    return low_edge + high_edge
+def _front_travel(low_travel: int, high_travel: int) -> int:
+    """How far a pattern's front has moved along an axis, given how far its two edges have moved."""
+    if low_travel * high_travel > 0:
+        # Both edges went the same way, so the one that went further is the front.
+        return max(low_travel, high_travel, key=abs)
+    # If one edge stayed, as a puffer's tail does, the sum is the other edge's travel. If the
+    # pattern spread equally both ways, the sum is zero.
+    return low_travel + high_travel
 
 
 def _divide_nearest(dividend: int, divisor: int) -> int:

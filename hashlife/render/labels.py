@@ -14,7 +14,7 @@ _COORDINATE_DIGITS = 30
 
 
 def numeral(number: int, *, digits: float = 18) -> str:
-    """The number as a caption writes it. It is rounded if it has more than so many digits."""
+    """The number as a caption writes it. It is rounded if it has more than `digits` digits."""
     return brief(number, digits=digits, round_digits=_ROUND_DIGITS)
 
 

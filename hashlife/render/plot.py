@@ -31,7 +31,8 @@ _LONGEST_TITLE = 2 * _TITLE_LINE_LENGTH
 _LINE_COLOUR = "#1f6fb2"
 _GRID_COLOUR = "#e4e7eb"
 
-# A title may be in a script that the font lacks. The plot is still of use, so that is no warning.
+# A title may be in a script that the font lacks. The plot is still of use, so matplotlib's
+# warnings about that are ignored.
 _FONT_WARNINGS = "Glyph .* missing|Matplotlib currently does not support"
 
 
@@ -110,7 +111,7 @@ def _figure(x: Axis, y: Axis, title: str) -> Figure:
 
 def _heading(title: str) -> str:
     """The title as it is drawn: with only safe characters, shortened and wrapped."""
-    # These two are the only printable characters that XML, and so SVG, cannot hold.
+    # `printable` keeps these two characters, but XML, and so SVG, cannot hold them.
     safe = re.sub("[\ufffe\uffff]", "\ufffd", printable(title))
     return textwrap.fill(safe[:_LONGEST_TITLE], _TITLE_LINE_LENGTH)
 

@@ -11,15 +11,18 @@ from ..pattern import Pattern
 from ..rule.colours import Colour
 from .density import View, shades
 
-# The sparsest pixel stands out from the background by this share of what the densest does.
+# The sparsest pixel's colour is this fraction of the way from the background to its full strength.
 _FAINTEST = 0.5
 _SHADE_COUNT = 16
 
 # This leaves room in a palette of 256 for the background, and for the colours that a canvas adds.
 _MOST_BLENDS = 250
 
-# The kernel takes a weight for every possible state. Without weights, each cell counts as a half.
+# The kernel takes a weight for every possible state.
 _WEIGHT_COUNT = 256
+
+# If the kernel is given no weights, each cell has this one. Sums of colours are scaled by it too,
+# so that a sum divided by a density is a mean colour.
 _DEFAULT_WEIGHT = 0.5
 
 
@@ -53,7 +56,7 @@ def in_colour(
 
 
 def _colour_sums(view: View, pattern: Pattern, is_lit: NDArray[np.bool_]) -> NDArray[np.float32]:
-    """The red, green and blue of each lit pixel, summed over its cells in the unit of density."""
+    """The red, green and blue of each lit pixel, summed over its cells as its density is."""
     sums = []
     for channel in zip(*pattern.rule.colours, strict=True):
         weights = [_DEFAULT_WEIGHT * value for value in channel]

@@ -36,7 +36,7 @@ class _PlotArea(NamedTuple):
 
 
 def chart_svg(points: Points, *, width: int, height: int) -> str:
-    """A line chart of (generation, population) pairs, as an `<svg>` element of so many pixels.
+    """A line chart of (generation, population) pairs, as an `<svg>` element sized in pixels.
 
     It takes the colour of the text around it, and needs no matplotlib.
     """

@@ -19,6 +19,7 @@ from .density import View, shades
 from .framing import extent
 from .states import in_colour
 
+# A picture has at most this many columns, and this many lines.
 _LONGEST_SIDE = 2000
 
 # Both run from the sparsest to the densest. The colours are codes among a terminal's 256, chosen so
@@ -26,7 +27,8 @@ _LONGEST_SIDE = 2000
 _ASCII_SHADES = " .:+*#@"
 _DENSITY_COLOURS = (69, 33, 38, 37, 36, 71, 142, 178)
 
-# The marks for a cell, by its state. Many states have their letters of RLE, while one letter does.
+# These are the marks for a cell, by its state. In a rule of many states, the first 24 have their
+# letters from RLE. The rest have two letters there, so here they are all `#`.
 _ASCII_CELLS = ".O"
 _ASCII_STATES = ".ABCDEFGHIJKLMNOPQRSTUVWX".ljust(256, "#")
 _WIDE_CELLS = ("· ", "██")
@@ -35,7 +37,8 @@ _WIDE_CELLS_SCALE = "2 characters = 1 cell"
 # The mark for two cells, by [upper][lower].
 _HALF_BLOCKS = (" ▄", "▀█")
 
-# A terminal's first 16 colours vary. The rest are a cube of these levels, and then these greys.
+# The first 16 colours differ between terminals. After them comes every mix of red, green and blue
+# at the cube's levels, and then come the greys.
 _FIRST_FIXED_COLOUR = 16
 _CUBE_LEVELS = (0, 95, 135, 175, 215, 255)
 _GREY_LEVELS = range(8, 248, 10)
@@ -126,7 +129,7 @@ def _visible_width(line: str) -> int:
 
 
 def _in_ascii(pattern: Pattern, box: Box, columns: int, rows: int) -> _Drawing:
-    """A character for each cell if they fit, and otherwise one for each density."""
+    """A character for each cell if they fit. Otherwise each character shows a density."""
     if box.width <= columns and box.height <= rows:
         marks = _ASCII_CELLS if pattern.rule.states == 2 else _ASCII_STATES
         return _Drawing(_marked(pattern.to_array(box), marks), labels.scale("character", 1, 1))
@@ -160,8 +163,10 @@ def _in_unicode(pattern: Pattern, box: Box, columns: int, rows: int) -> _Drawing
 
 def _in_braille(pattern: Pattern, view: View) -> _Drawing:
     """A dot wherever anything lives. If a dot is many cells, colours show their density."""
-    padding = (0, -view.rows % braille.DOTS_DOWN), (0, -view.columns % braille.DOTS_ACROSS)
-    pixels = np.pad(view.densities(pattern), padding)
+    # Empty dots are added below and to the right, to make up whole characters.
+    extra_rows = -view.rows % braille.DOTS_DOWN
+    extra_columns = -view.columns % braille.DOTS_ACROSS
+    pixels = np.pad(view.densities(pattern), ((0, extra_rows), (0, extra_columns)))
     # These densities are by [line, character, row of the dot, column of the dot].
     line_count = len(pixels) // braille.DOTS_DOWN
     dots = pixels.reshape(line_count, braille.DOTS_DOWN, -1, braille.DOTS_ACROSS).swapaxes(1, 2)

@@ -17,8 +17,9 @@ CELL_LEVEL = 6
 # then exactly one macrocell, which is the quickest to draw.
 _FIRST_ROW = 1
 
-# The library's coordinates go up to 2^65536. The centre of the screen may go half of that way. The
-# widest screen, of 2^13 pixels, then spans at most as much again, so its corners are within reach.
+# The library's coordinates go up to 2^65536 cells. The centre of the screen stays within half of
+# that distance. Zooming out stops when the widest screen, of 2^13 pixels, spans the other half. So
+# no corner of the screen is ever beyond the library's limit.
 _FURTHEST_LEVEL = 65535 + CELL_LEVEL
 _FURTHEST = 1 << _FURTHEST_LEVEL
 _HIGHEST_LEVEL = _FURTHEST_LEVEL - 13
@@ -82,13 +83,13 @@ class Camera(NamedTuple):
         return 0 <= x <= self.width - width and 0 <= y <= self.height - height
 
     def moved(self, dx: int, dy: int) -> Camera:
-        """The camera moved by so many subcells, but not beyond the ends of the plane."""
+        """The camera moved by a distance in subcells, but not beyond the ends of the plane."""
         x = clamped(self.x + dx, -_FURTHEST, _FURTHEST)
         y = clamped(self.y + dy, -_FURTHEST, _FURTHEST)
         return self._replace(x=x, y=y)
 
     def panned(self, right: int, down: int) -> Camera:
-        """The camera moved by so many pixels."""
+        """The camera moved by a distance in pixels."""
         return self.moved(right << self.level, down << self.level)
 
     def zoomed(self, doublings: int, column: int, row: int) -> Camera:
@@ -96,7 +97,8 @@ class Camera(NamedTuple):
         level = clamped(self.level - doublings, 0, _HIGHEST_LEVEL)
         right = column - self.width // 2
         down = row - self.height // 2
-        # A change of level keeps the centre in place, so the pixel is brought there meanwhile.
+        # A change of level keeps only the centre in place. So the pixel is panned to the centre
+        # first, and is panned back afterwards.
         return self.panned(right, down)._replace(level=level).panned(-right, -down)
 
     def centred_on(self, box: Box) -> Camera:
@@ -117,14 +119,17 @@ def clamped(number: int, least: int, most: int) -> int:
 
 
 def _level_to_fit(cells: int, pixels: int) -> int:
-    """The least level at which a length in cells fits between the margins of so many pixels."""
+    """The least level at which a length in cells fits into a length in pixels, with margins."""
     free_pixels = max(pixels - 2 * _FIT_MARGIN_PIXELS, 1)
     last_subcell = (cells << CELL_LEVEL) - 1
     return (last_subcell // free_pixels).bit_length()
 
 
 def _covering(box: Box, old_level: int, new_level: int) -> Box:
-    """Converts a box of squares 2^old_level subcells wide to the squares of 2^new_level over it."""
+    """The smallest box that covers this one, in other units.
+
+    The old unit is 2^old_level subcells, and the new one is 2^new_level subcells.
+    """
     # These are the box's first and last subcells.
     left = box.x << old_level
     top = box.y << old_level

@@ -26,7 +26,7 @@ _PANELS = ("open", "save", "about", "locate", "help")
 # A pointer that is dragged off the screen goes no further than this, in pixels.
 _FURTHEST_PIXEL = 1 << 14
 
-# So many presses of an arrow key pan across the shorter side of the screen.
+# This many presses of an arrow key pan across the shorter side of the screen.
 _PANS_PER_SCREEN = 8
 
 _ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
@@ -52,10 +52,11 @@ class Controller:
         """The texts that are waiting to be sent to the page."""
         self.was_inquiring = False
         """Whether an inquiry was still running when `catch_up` last began."""
-        # These two hold until the player reaches the generation that it wants. The first has the
-        # camera fit whatever is shown meanwhile. The second has it fit the generation that is
-        # reached, if that is out of sight.
+        # While this is set, the camera is fitted to whatever is shown. It is cleared once the
+        # player reaches the generation that it wants.
         self._must_fit = True
+        # If this is set when the player reaches that generation, and the pattern is out of sight,
+        # the camera is fitted to it.
         self._must_keep_sight = False
         if at is not None:
             # `replace` checks that this is a generation, so that the error is not left to a job.
@@ -86,8 +87,9 @@ class Controller:
 
     def catch_up(self, *, may_play: bool = False) -> None:
         """Collects the results of jobs, starts any that are needed, and moves the camera."""
-        # These are noted before any answer is used. If one came in between, it would be too late
-        # for this reply, and yet the page would not be told to ask again.
+        # An inquiry may end at any moment, so these are noted before its answer is looked for. In
+        # the other order, an answer could just miss this reply, while the page was told that there
+        # is nothing more to wait for.
         self.was_inquiring = self.inquiries.is_busy
         awaits_motion = self.viewport.mode == "follow" and self.inquiries.is_seeking_motion
 
@@ -148,7 +150,7 @@ class Controller:
                 raise _unknown_event()
 
     def _escape(self) -> None:
-        """Ends one thing, the most pressing first."""
+        """Handles the Escape key, which ends only the first of these things that is under way."""
         if self.pointer.piece:
             self.pointer.put_back()
         elif self.inquiries.is_identifying:
@@ -161,7 +163,7 @@ class Controller:
             self.pointer.selection = None
 
     def _put_back_if_lifted(self) -> None:
-        """A lifted piece is part of the pattern on show, so it goes back before that changes."""
+        """Puts back a piece that was lifted from the pattern, as that is about to change."""
         if self.pointer.piece and self.pointer.piece.source:
             self.pointer.put_back()
 
@@ -310,7 +312,8 @@ class Controller:
             case ["flip_x" | "flip_y" | "rot90" | "rot270" as name]:
                 pointer.change_piece(lambda piece: piece.transformed(name))
             case ["advance"] if pointer.selection and pattern.rule.bounds():
-                # A piece has no grid, but these cells must feel the edges of theirs.
+                # The grid's edges affect these cells, so they cannot be advanced as a piece, which
+                # has no grid.
                 selected = pattern.crop(pointer.selection)
                 others = editing.without_cells(pattern, selected)
                 self.player.edit(others | editing.next_phase(selected))
@@ -378,7 +381,10 @@ class Controller:
         self._must_fit = grid is not None and grid != pattern.rule.bounds()
 
     def _paste(self, new: Pattern, *, is_only_copy: bool) -> None:
-        """Floats new cells over the pattern as a piece, or opens them if that loses nothing."""
+        """Floats new cells over the pattern as a piece.
+
+        If the pattern is empty they are opened in its place, unless that would lose its grid.
+        """
         pattern = self.player.scene.pattern
         would_lose_grid = pattern.rule.bounds() and not new.rule.bounds()
         if not pattern and not would_lose_grid:

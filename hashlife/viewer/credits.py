@@ -32,11 +32,12 @@ class Credits(NamedTuple):
         return pattern.replace(name=self.name, comments=comments)
 
     def after_first_edit(self, *, is_piece: bool) -> "Credits":
-        """The credits that a pattern with these should have once it is edited.
+        """The credits that replace these when their pattern is first edited.
 
-        It is no longer what its author made, so it loses its name and its author. A piece, or a
-        pattern from the catalogue, leaves no trace, just as if it had been added to something else.
-        A file's credits may be the user's own notes, so the description quotes them.
+        The pattern is no longer what its author made, so it loses its name and its author. If it
+        was pasted as a piece or came from the catalogue, it loses its description too, as it would
+        if it were added to another pattern. Any other credits may be the user's own notes, so the
+        new description quotes them.
         """
         if is_piece or not any(self) or self._are_from_catalogue():
             return Credits()
@@ -67,7 +68,7 @@ class Opening:
         self.credits = Credits.of(pattern)
         """The credits that the pattern came with."""
         self.is_piece = is_piece
-        """Whether it came as a piece to build with, and was opened only as the plane was empty."""
+        """Whether it was pasted as a piece, and was opened only because the plane was empty."""
         # Each has the text of the fields that the user has typed in, by their names in Credits.
         self._typed_for_original: dict[str, str] = {}
         self._typed_for_edits: dict[str, str] = {}

@@ -30,12 +30,13 @@ def within_grid(cells: Pattern, rule: Rule) -> Pattern:
 
 def emptied(pattern: Pattern) -> Pattern:
     """A pattern with no cells, but the same rule, generation, notes and engine."""
-    return pattern.crop(None)
+    return pattern.crop(None)  # None is the bounding box of an empty pattern.
 
 
 def without_cells(pattern: Pattern, cells: Pattern) -> Pattern:
     """The pattern with nothing at the places of these cells, whatever states it had there."""
-    # `-` takes away only cells of the same state, so `|` first gives them that state.
+    # `-` removes a cell only if both sides have it in the same state. So `|` first gives each of
+    # these places the state that it has in `cells`.
     return (pattern | cells) - cells
 
 
@@ -69,8 +70,8 @@ def in_rule(pattern: Pattern, text: str) -> Pattern:
     """
     if ".rule" in text.lower():
         raise ArgumentError("the page cannot name a file; give the rule's name, as in WireWorld")
-    # A pattern may know rules of its own, so it is asked what the text means. Its cells are left
-    # out for that, as they may not fit the rule yet.
+    # A pattern may know rules of its own, so the text is looked up through the pattern. An empty
+    # copy is used, as the cells may not fit the rule yet.
     rule = emptied(pattern).replace(rule=text).rule
     box = pattern.bounding_box
     grid = rule.bounds(box) if box else None

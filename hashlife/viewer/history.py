@@ -52,7 +52,8 @@ class History:
     def _forget_oldest(self) -> None:
         """Forgets the oldest moment that can be spared.
 
-        Each final edit keeps its first moment, as its cells may be nowhere else.
+        A final edit is a version that was drawn or pasted, and then not edited further. Its cells
+        may be nowhere else, so its first moment is never forgotten.
         """
         to_keep = set(_final_edits({moment.version for moment in self.done}))
         for index, moment in enumerate(self.done[:-1]):
@@ -62,11 +63,11 @@ class History:
             to_keep.remove(moment.version)
 
     def undo(self, present: Moment) -> Moment | None:
-        """The moment before the last action, or None if there is none. Redo gets the present."""
+        """The moment before the last action, if there is one. The present is kept for Redo."""
         return _exchange(present, source=self.done, destination=self.undone)
 
     def redo(self, present: Moment) -> Moment | None:
-        """The moment that Undo last left, or None if there is none. Undo gets the present."""
+        """The moment that Undo last left, if there is one. The present is kept for Undo."""
         return _exchange(present, source=self.undone, destination=self.done)
 
     def add_recent(self, moment: Moment) -> None:
@@ -74,7 +75,7 @@ class History:
         self._recent.append(moment)
 
     def best_start(self, generation: int, version: Version) -> Pattern:
-        """The latest known pattern of a version that is not past a generation."""
+        """The version's latest known pattern that is at or before this generation."""
         starts = [
             moment.pattern
             for moment in (*self._recent, *self.done, *self.undone)

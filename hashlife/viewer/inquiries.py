@@ -13,7 +13,7 @@ from .versions import Version
 _GRAPH_WIDTH = 420
 _GRAPH_HEIGHT = 190
 
-# The graph is filled in if a gap between its samples is wider than one of so many equal parts.
+# The graph is filled in if a gap between its samples is wider than its width divided by this.
 _GRAPH_PARTS = 64
 
 

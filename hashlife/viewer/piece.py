@@ -25,7 +25,10 @@ class Piece(NamedTuple):
     open_instead: Callable[[], None] | None = None
     """For a pasted piece, this opens what was pasted in place of the pattern."""
     has_phase: bool = False
-    """Whether it was pasted from a rule that strobes into one that does, and so is odd or even."""
+    """Whether it matters if its generation is odd or even.
+
+    It does if the piece was pasted from one rule that strobes into another, or into the same one.
+    """
 
     @classmethod
     def lifted(cls, pattern: Pattern, source: Box, grip: Box) -> Piece:
@@ -43,7 +46,7 @@ class Piece(NamedTuple):
         cells = new.replace(rule=new.rule.on_plane)
         outline = cells.bounding_box or Box(0, 0, 1, 1)
         rule = pattern.rule.on_plane
-        # The live cells of a rule with marks are selected in the two-state rule beneath it.
+        # `select` returns a pattern in the two-state rule that a rule with marks is built on.
         if cells.rule.has_marks and cells.select(1).rule == rule:
             rule = cells.rule
         has_phase = cells.rule.strobes and rule.strobes
@@ -55,7 +58,10 @@ class Piece(NamedTuple):
         return cls(cells, outline, has_phase=has_phase).moved(-grip.x, -grip.y)
 
     def is_out_of_phase_with(self, pattern: Pattern) -> bool:
-        """Where empty space strobes, the cells of an odd generation mean nothing in an even one."""
+        """Whether the piece has a phase, and its generation differs in parity from the pattern's.
+
+        In a rule that strobes, the cells of an odd generation mean nothing in an even one.
+        """
         return self.has_phase and self.cells.generation % 2 != pattern.generation % 2
 
     def in_phase_with(self, pattern: Pattern) -> Piece:

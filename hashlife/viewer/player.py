@@ -14,14 +14,14 @@ from .versions import Version
 FULL_RATE = 60
 _RATES = (1, 2, 4, 8, 15, 30, FULL_RATE)
 
-# A step can begin only with one of the page's requests. It is due a little early, or it would often
-# just miss one and wait for the next.
+# A step can begin only with one of the page's requests. It is due after this share of its full
+# interval, as otherwise it would often just miss one request and have to wait for the next.
 _SHARE_OF_INTERVAL = 0.9
 
 # This is half of the last generation that the library allows.
 _LONGEST_STEP = 1 << 65535
 
-# Hyperspeed doubles the step once so many steps in a row have each taken less than this time.
+# Hyperspeed doubles the step once this many steps in a row have each taken less than this time.
 _QUICK_STEPS_TO_DOUBLE = 8
 _QUICK_STEP_SECONDS = 0.25
 
@@ -32,9 +32,9 @@ _PATIENCE_SECONDS = 0.03
 class Player:
     """The generation on show, and the ways to another: playing, stepping, editing and undoing.
 
-    To move in time only sets `wanted`. It is `drive` that starts a job to reach that generation,
-    and that shows the result. Only the page's requests call it, so a viewer that nobody watches
-    does not play on.
+    The methods that move in time only set `wanted`. `drive` then starts a job to reach that
+    generation, and shows the result. Play takes a step only when the page sends a request, so a
+    viewer that nobody watches does not play on.
     """
 
     def __init__(self, pattern: Pattern, jobs: JobList) -> None:
@@ -95,7 +95,7 @@ class Player:
     def edit(self, pattern: Pattern, *, continues_edit: bool = False) -> None:
         """Shows an edit of the generation on show.
 
-        If it `continues_edit`, as each part of a stroke does, it is undone together with the last.
+        If it `continues_edit`, as each part of a stroke does, Undo treats it as part of the last.
         """
         pattern = self._credits_after_edit().given_to(pattern)
         scene = Scene(pattern, self._trail_after_edit(pattern))
@@ -243,7 +243,7 @@ class Player:
     def drive(self, *, may_play: bool = False) -> None:
         """Collects a job that has ended, and starts the next that is needed.
 
-        Play takes a new step only if `may_play`, which is so once in each request.
+        Play takes a new step only if `may_play` is true, as it is in one call for each request.
         """
         if self.job and self.job.has_ended():
             self._collect(self.job)
@@ -305,7 +305,8 @@ class Player:
     def _show_result(self, scene: Scene, target: int) -> None:
         reached = scene.pattern.generation
         if reached != target and reached <= self.generation:
-            # Going back starts from further back still. If that is cut short, it is not shown.
+            # A job that goes back starts from an even earlier generation. If it is cut short, the
+            # generation that it reached is not one that the user wants to see.
             return
         version = self.version.owner_of(target)
         if version is not self.version:

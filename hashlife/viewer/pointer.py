@@ -34,13 +34,14 @@ class Pointer:
         self._player = player
         self._viewport = viewport
         self._pixel: Pixel | None = None
-        # A selection is stretched from this box, or is lifted by it.
+        # This is where the gesture began: the box that a selection is stretched from, or the cells
+        # by which it is lifted.
         self._anchor: Box | None = None
         self._has_gesture_edited = False
 
     @property
     def cells_under(self) -> Box:
-        """The cells that the pointer's pixel shows. Until it has one, it is at the centre."""
+        """The cells that the pointer's pixel shows. Before its first event, it is at the centre."""
         camera = self._viewport.camera
         column, row = self._pixel or camera.centre
         return camera.cells_under(column, row)
@@ -83,6 +84,7 @@ class Pointer:
     def _is_over_selection(self) -> bool:
         if self.selection is None:
             return False
+        # The selection contains the cell if it need not grow to include it.
         return self.selection.around(middle_of(self.cells_under)) == self.selection
 
     def _begin_selection(self) -> None:
@@ -138,7 +140,7 @@ class Pointer:
     def cancel_gesture(self) -> None:
         """Ends the gesture, and takes back for good whatever it drew.
 
-        This is for when a second finger comes down, which shows that the first began a pinch.
+        This is for when a second finger comes down, which shows that the gesture is a pinch.
         """
         if self.gesture and self._has_gesture_edited:
             self._player.undo()
@@ -179,7 +181,7 @@ class Pointer:
 
 
 def _line_of(dot: Pattern, dx: int, dy: int) -> Pattern:
-    """Copies of a dot along an unbroken straight line, from its own place to dx and dy further."""
+    """Copies of a dot in an unbroken straight line, from its own place to the offset (dx, dy)."""
     steps = max(abs(dx), abs(dy))
     line = dot
     for step in range(1, steps + 1):

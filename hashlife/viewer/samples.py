@@ -2,8 +2,8 @@
 
 _MOST_SAMPLES = 800
 
-# Thinning cuts each of two axes into this many slots, and keeps a sample for each. That leaves room
-# for about as many new samples again.
+# Thinning cuts a linear and a logarithmic axis into this many slots each, and keeps one sample in
+# each slot. That frees about a third of the room, or more.
 _SLOTS_PER_AXIS = _MOST_SAMPLES // 3
 
 # The logarithm of a number is measured in eighths of a bit, as the bit length of its eighth power.

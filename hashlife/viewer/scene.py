@@ -51,6 +51,7 @@ class Scene:
             counted_box, count = self._last_count
             if counted_box == box:
                 return count
+        # This counts the cells in the box after 0 generations, which is as they are now.
         [count] = self.readable.populations([0], window=box)
         self._last_count = box, count
         return count

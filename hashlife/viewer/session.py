@@ -4,7 +4,7 @@ The page sends a request, and waits for its reply before it sends the next. A re
 
     size     The width and height of the picture, in pixels.
     events   What the user has done since the last request. See controller.py.
-    frame    The serial of the frame that the page has, if it has one.
+    frame    The serial number of the frame that the page has, if it has one.
     spare    The serial of the scene that the page has a spare copy of. It is 0 if the page has none
              yet, and None if it keeps none. The user is offered that copy if the server stops.
 
@@ -41,6 +41,8 @@ class Reply(NamedTuple):
 
 
 class _Request(NamedTuple):
+    """A request, whose fields are explained at the top of this file."""
+
     width: int
     height: int
     events: list[object]

@@ -7,10 +7,10 @@ A status is a dictionary that is sent as JSON. Its keys lead to the attributes i
     shown        The name of each `data-part` that is not hidden.
     pressed      The `data-event` of each button that is drawn pressed.
     disabled     The `data-event` of each button that cannot be pressed.
-    tool, theme  The names of these, for the style sheet.
+    tool, theme  The names of the current tool and theme, for the style sheet.
     activity     `playing` or `waiting` if the page must ask again soon, and otherwise None.
 
-These are there only while they have something to show, and so is `tables`:
+`tables` and the following keys are present only while they have something to show:
 
     palette      The number, name and colour of each state that can be drawn.
     outline      The edges of the selection or the piece, in pixels.
@@ -26,7 +26,8 @@ from .jobs import AdvanceJob
 from .piece import Piece
 from .player import FULL_RATE
 
-# A number is shortened if it has more than so many digits. The About panel has room for any number.
+# A number is shortened if it has more digits than its place allows. The About panel has room for
+# any number.
 _SCREEN_DIGITS = 40
 _PROGRESS_DIGITS = 21
 _ABOUT_DIGITS = 40_000
@@ -172,7 +173,8 @@ class _StatusWriter:
         original = self._player.version.opening.credits
         if any(original) and credits != original:
             self._shown.append("restore")
-        # Texts that are too long to send get no fields, as to edit a part would lose the rest.
+        # If the credits are too long to send, their fields are hidden. Sending only a part would
+        # lose the rest as soon as the user edited it.
         if sum(len(text) for text in credits) <= _MOST_COMMENT_CHARACTERS:
             self._shown.append("credits")
             for field, text in credits._asdict().items():

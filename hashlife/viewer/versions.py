@@ -68,7 +68,10 @@ class Version:
         return self.opening.credited(pattern, is_edit=self.is_edit)
 
     def owner_of(self, generation: int) -> Version:
-        """The version that has a generation: this or an earlier one, or failing that the first."""
+        """The version that a generation belongs to, which is this or an earlier one.
+
+        For a generation from before the pattern was opened, it is the first version.
+        """
         version = self
         while version.before and generation < version.origin.generation:
             version = version.before

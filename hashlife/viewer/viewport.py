@@ -13,8 +13,8 @@ Mode = Literal["still", "keep-fitted", "follow"]
 # A pattern that is smaller than this on the screen is as good as out of sight.
 _LEAST_VISIBLE_PIXELS = 4
 
-# If the user zooms in with nothing alive within the first of these distances from the pointer, but
-# something within the second, the zoom is taken to be meant for that thing.
+# If the user zooms in with no live cell within `_HIT_PIXELS` of the pointer, but with some within
+# `_NEAR_MISS_PIXELS`, the zoom is taken to be meant for those cells.
 _HIT_PIXELS = 2
 _NEAR_MISS_PIXELS = 10
 
@@ -71,7 +71,7 @@ class Viewport:
         self._following_start = None
 
     def place(self, camera: Camera) -> None:
-        """Takes a camera that the user chose. That ends `keep-fitted`, which would undo it."""
+        """Takes a camera that the user chose, and ends `keep-fitted`, which would move it again."""
         self.camera = camera
         self._following_start = None
         if self.mode == "keep-fitted":
@@ -88,7 +88,7 @@ class Viewport:
         self.place(self.camera.zoomed(doublings, column, row))
 
     def _aim_correction(self, column: int, row: int, scene: Scene) -> tuple[int, int]:
-        """The pan that brings cells which a pixel just misses under that pixel.
+        """If live cells are near a pixel but not under it, the pan that brings them under it.
 
         Each zoom doubles the error of the user's aim, so without this a small thing in a vast
         space would soon be off the screen.
@@ -124,7 +124,7 @@ class Viewport:
             self._follow(scene.bounding_box, scene.pattern.generation, motion)
 
     def _keep_fitted(self, box: Box) -> None:
-        # To fit every frame afresh would shake the picture, so a small change is let pass.
+        # To fit every frame afresh would shake the picture, so a small change is ignored.
         fitted = self.camera.fitted_to(box)
         has_shrunk = fitted.level < self.camera.level - 1
         if has_shrunk or not self.camera.shows_all_of(box):
@@ -141,9 +141,12 @@ class Viewport:
             dx = (cells_across << CELL_LEVEL) * generations // motion.period
             dy = (cells_down << CELL_LEVEL) * generations // motion.period
         else:
-            boxes = start.camera.visible_cells, start.bounding_box, box
-            dx = _travel(*map(_Span.across, boxes)) << CELL_LEVEL
-            dy = _travel(*map(_Span.down, boxes)) << CELL_LEVEL
+            screen = start.camera.visible_cells
+            before = start.bounding_box
+            cells_across = _travel(_Span.across(screen), _Span.across(before), _Span.across(box))
+            cells_down = _travel(_Span.down(screen), _Span.down(before), _Span.down(box))
+            dx = cells_across << CELL_LEVEL
+            dy = cells_down << CELL_LEVEL
         moved = start.camera.moved(dx, dy)
         # The screen may have been resized since the start, so only the place is taken.
         self.camera = self.camera._replace(x=moved.x, y=moved.y)
@@ -157,16 +160,18 @@ def _travel(screen: _Span, before: _Span, now: _Span) -> int:
         before: the pattern at that time.
         now: the pattern as it is.
     """
-    low_edge = now.low - before.low
-    high_edge = now.high - before.high
+    low_travel = now.low - before.low
+    high_travel = now.high - before.high
     was_all_on_screen = screen.low <= before.low and before.high <= screen.high
     if not was_all_on_screen:
+        # These sums are twice the centres of the screen and of the pattern.
         is_low_edge_nearer = screen.low + screen.high < before.low + before.high
-        return low_edge if is_low_edge_nearer else high_edge
+        return low_travel if is_low_edge_nearer else high_travel
 
     # An animation finds the front in the same way, in a part of `render` that is not public.
-    if low_edge * high_edge > 0:
+    if low_travel * high_travel > 0:
         # Both edges went the same way, so the one that went further is the front.
-        return max(low_edge, high_edge, key=abs)
-    # A puffer's tail stays behind, and adds nothing. What spreads both ways alike cancels out.
-    return low_edge + high_edge
+        return max(low_travel, high_travel, key=abs)
+    # If one edge stayed, as a puffer's tail does, the sum is the other edge's travel. If the
+    # pattern spread equally both ways, the sum is zero.
+    return low_travel + high_travel

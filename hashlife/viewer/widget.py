@@ -49,7 +49,8 @@ class Widget(AnyWidget):
         self, widget: object, request: dict[str, object], buffers: list[memoryview]
     ) -> None:
         reply = self._session.exchange(request, b"".join(buffers))
-        # Every display of the widget hears every reply, and knows its own by the ticket.
+        # Every display of the widget hears every reply. Each sends a ticket with its request, by
+        # which it recognises the reply to that request.
         fields = reply.fields | {"ticket": request.get("ticket")}
         # The notebook's kernel may be far from the browser, so the buffers are compressed.
         self.send(fields, [zlib.compress(buffer, zlib.Z_BEST_SPEED) for buffer in reply.buffers])
