@@ -69,8 +69,8 @@ __all__ = [
     "soup",
 ]
 
-# A pickle names the module of each class in it, and of `loads`. That must be this one, as the
-# private modules may move.
+# A pickle names the module of each class in it, and of `loads`. It must name `hashlife` itself, as
+# the private modules may move in a later release.
 for _name in __all__:
     _value = globals()[_name]
     if isinstance(_value, type) or _value is loads:

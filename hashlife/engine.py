@@ -141,8 +141,8 @@ def store_of(engine: Engine) -> Store:
     return engine._store  # noqa: SLF001
 
 
-# The default engine is the only entry, once it is made. If two threads make one at the same moment,
-# `setdefault` gives both the same.
+# This holds the default engine, once that is made. It is a dictionary so that `setdefault` can give
+# the same engine to two threads that each make one at the same moment.
 _default: dict[str, Engine] = {}
 
 

@@ -30,7 +30,7 @@ def pattern_of(
     *,
     scope: Scope = NO_SCOPE,
 ) -> Pattern:
-    """The pattern of any tree. One with states that the rule lacks is refused."""
+    """Makes a pattern of a tree. A tree with states that the rule lacks is refused."""
     notes = Notes(name, comments)
     return Pattern._make(engine, in_rule(tree, rule), rule, generation, notes, scope)
 
@@ -60,7 +60,7 @@ def with_known_future(pattern: Pattern, known_future: KnownFuture) -> Pattern:
 
 
 def later_pattern(pattern: Pattern, tree: Tree, generations: int) -> Pattern:
-    """The pattern of a tree that this one is known to become after so many generations."""
+    """The pattern some generations later, given the tree that it is known to have by then."""
     known = known_future_of(pattern)
     still_known = known.after(generations) if known else None
     return pattern._with_cells(tree, later_by=generations, known_future=still_known)

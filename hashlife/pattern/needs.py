@@ -4,7 +4,7 @@ from ..errors import RuleError
 from ..rule import Rule, Trait
 
 LIVE_AND_DEAD = Trait.TWO_STATES | Trait.STILL_BACKGROUND
-"""The needs of a method that takes a pattern to be simply a set of live cells."""
+"""The needs of a method that treats a pattern as simply a set of live cells."""
 
 
 def check_rule(rule: Rule, needs: Trait, ability: str) -> None:

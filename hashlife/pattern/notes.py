@@ -8,7 +8,7 @@ from ..support.wording import printable
 
 
 class Notes(NamedTuple):
-    """Each is one line of printable text, so that it can be written into any file's header."""
+    """The name and each comment are one line of printable text, so any header can hold them."""
 
     name: str | None = None
     comments: tuple[str, ...] = ()

@@ -111,7 +111,7 @@ class Pattern:
     def _with_cells(
         self, tree: Tree, *, later_by: int = 0, known_future: KnownFuture | None = None
     ) -> Pattern:
-        """A pattern like this one, of other cells that were made from its own."""
+        """This pattern with other cells, which must have only its rule's states."""
         generation = self._generation + later_by
         return self._make(
             self._engine, tree, self._rule, generation, self._notes, self._scope, known_future
@@ -202,7 +202,7 @@ class Pattern:
         return self._make(engine, tree, rule, generation, notes, scope, known_future)
 
     def _full_scope(self) -> Scope:
-        """Where a rule's name is sought: as when the pattern was read, and in its present rule."""
+        """The scope that the pattern was read with, and its present rule if that is a file's."""
         meaning = self._rule.meaning
         if meaning.definition:
             return self._scope.with_own(meaning.name, meaning)
@@ -237,7 +237,7 @@ class Pattern:
 
     @property
     def state_counts(self) -> dict[int, int]:
-        """The number of cells in each state that has any, but for state 0."""
+        """The number of cells in each state that occurs, except state 0."""
         return state_counts(self._tree, self._rule.states)
 
     def select(self, states: int | Iterable[int], rule: str | None = None) -> Pattern:
@@ -330,7 +330,7 @@ class Pattern:
         live = self._suited_to(LIVE_AND_DEAD, "has an envelope")
         budget = Budget(time_limit, progress=CrowdingWatch(self._tree.store))
         with budget.binding():
-            # In a History rule, state 1 is alive, and state 2 marks a cell that has been.
+            # In a History rule, state 1 is alive, and state 2 marks a cell that was alive before.
             history = live.rule.with_history
             marked = tree_after(in_rule(live._tree, history), history, generations, budget)
             return live._with_cells(selected(marked, (1, 2)))
@@ -416,7 +416,7 @@ class Pattern:
         any_phase: bool = False,
         any_orientation: bool = False,
     ) -> list[Match]:
-        """The matches that `find` would give the places of.
+        """The same matches as `find` gives, with more than their places.
 
         Each also has its `transform` and `phase`, and its cells in place as `pattern`.
         """
@@ -604,7 +604,7 @@ class Pattern:
     def _state_at(self, cell: Sequence[int]) -> int:
         if not self._tree.has_states:
             return cell in self
-        # The counts of one cell have only its own state, or none if that is 0.
+        # The cell's state is the only key of its counts. A cell in state 0 has no counts.
         return max(state_counts(self._one_cell(cell), self._rule.states), default=0)
 
     def __contains__(self, cell: Sequence[int]) -> bool:
@@ -693,7 +693,7 @@ class Pattern:
         return self
 
     def __repr__(self) -> str:
-        name = f" {quoted(self.name, 30)}" if self.name else ""
+        name = f" {quoted(self.name, most=30)}" if self.name else ""
         rule = self._rule if len(self._rule) <= 24 else self._rule[:21] + "..."
         if box := self.bounding_box:
             x, y, width, height = map(brief, box)

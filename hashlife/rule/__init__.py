@@ -22,10 +22,12 @@ __all__ = ["LIFE", "PLAIN", "Rule", "Trait"]
 class Rule(str):
     """A rule, as its canonical text: `Rule("HighLife") == "B36/S23"`.
 
-    It may be spelt in B/S or S/B form, with `V` or `H` for the von Neumann or hexagonal
-    neighbourhood, with letters for their shapes, as a MAP, as Wolfram's `W30`, or by a common name.
-    It may be a Generations, History or Super rule, or the name, path or text of a rule file. A grid
-    follows a colon. Rules from files are equal only if their tables are too.
+    It may be spelt in B/S or S/B form, as a MAP, as Wolfram's `W30`, or by a common name. In the
+    first two forms, a number may have letters for the shapes that the neighbours make, and a final
+    `V` or `H` chooses the von Neumann or hexagonal neighbourhood.
+
+    It may also be a Generations, History or Super rule, or the name, path or text of a rule file.
+    A grid follows a colon. Rules from files are equal only if their tables are too.
     """
 
     __slots__ = ("_traits", "meaning")
@@ -56,7 +58,7 @@ class Rule(str):
         return needs in self._traits
 
     def is_unchanged_by_shift(self, dx: int, dy: int) -> bool:
-        """Whether a pattern that is moved so far does the same there as it would have done here.
+        """Whether every pattern evolves in the same way after it is moved by (dx, dy).
 
         On a bounded grid, that holds only for a move along an infinite side.
         """
@@ -133,8 +135,8 @@ class Rule(str):
     def with_history(self) -> Rule:
         """The History rule that is built on this one, on the same grid.
 
-        This rule must have two states, and must not strobe. If its empty space is alive, then the
-        History rule follows the dead cells, as patterns in this rule do.
+        This rule must have two states, and must not strobe. If its empty space stays alive, its
+        patterns hold their dead cells, so the History rule is built on what those cells do.
         """
         table = self.table
         if table[0]:
@@ -167,7 +169,7 @@ def rule_given(given: str | os.PathLike[str], scope: Scope, borrow: Borrow = unc
 
 @functools.lru_cache(maxsize=256)
 def rule_of(meaning: Meaning) -> Rule:
-    """The rule that has this meaning. All the spellings of a rule in use share one object."""
+    """The rule that has this meaning. The cache lets all spellings of a rule share one object."""
     traits = meaning.family.traits
     if meaning.grid:
         traits &= ~Trait.SAME_EVERYWHERE
@@ -180,7 +182,8 @@ def rule_of(meaning: Meaning) -> Rule:
 def base_of(rule: Rule) -> Rule:
     """The rule of two states that another is built on, on the same grid.
 
-    A rule of two states is its own base. One from a file is built on none, and is given Life.
+    A rule of two states is its own base. A rule of many states from a file has no base, so Life
+    stands in.
     """
     meaning = rule.meaning
     if rule.states == 2:

@@ -2,8 +2,8 @@
 
 The tree asks for the state of each neighbour in turn, and last for that of the cell itself. It is
 kept as one list. A node is a run of entries in that list, one for each state, and the root is the
-last node. An entry is the place in the list where the next node starts or, after the last question,
-the cell's next state.
+last node. An entry is the index at which the node for the next question starts. In a node that asks
+the last question, an entry is the cell's next state instead.
 """
 
 import re
@@ -31,7 +31,7 @@ class Decisions(NamedTuple):
     tree: list[int]
 
     def next_state(self, arrangement: int) -> int:
-        """What a cell becomes if these cells of its block are in state 1, and the rest in 0."""
+        """A cell's next state, if an arrangement's cells are in state 1 and the rest are in 0."""
         entry = len(self.tree) - self.states
         for cell in ORDER_OF_QUESTIONS[self.neighbours]:
             state = 1 if arrangement & cell else 0

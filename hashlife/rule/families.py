@@ -2,7 +2,7 @@
 
 Every proof and shortcut is sound only in rules with certain traits. It names those that it needs,
 and asks `Rule.has` for them before it starts. A family has only the traits that its record lists,
-so a new one is given no proof and no shortcut until someone has checked that it may be.
+so a new family gets no proof or shortcut until someone has checked that it has the traits.
 """
 
 import enum
@@ -13,8 +13,8 @@ class Trait(enum.Flag):
     """Something that is true of every rule of a family. Traits are combined with `|`."""
 
     NEAREST_NEIGHBOURS = enum.auto()
-    """A cell hears only from the eight cells around it. So nothing travels faster than one cell in
-    a generation, which is called the speed of light."""
+    """A cell is affected only by the eight cells around it. So nothing travels faster than one cell
+    in a generation, which is called the speed of light."""
 
     MEMORYLESS = enum.auto()
     """A tree decides its own future, whatever its generation. So a tree that has come back once
@@ -58,7 +58,7 @@ class Family(NamedTuple):
     has_marks: bool = False
     """Whether only odd states count as alive. The others then mark where live cells have been."""
     kernel_step: KernelStep | None = None
-    """How the kernel steps the cells, unless a table of two states is all that it needs."""
+    """How the kernel steps the cells. It is None if the rule's table is all that is needed."""
 
 
 TWO_STATE = Family(PLAIN)

@@ -58,13 +58,13 @@ def defined_by(
     name: str | None = None,
     shared_lines: Iterable[NumberedLine] = (),
 ) -> Meaning:
-    """The rule that some lines define. One of two states is given as its MAP, which needs no file.
+    """The rule that some lines define. If it has two states, it becomes a MAP and needs no file.
 
     Args:
         label: what to call the lines in a message.
         borrow: is first told of any memory that this will need.
         name: what to call the rule, if not what its `@RULE` line says.
-        shared_lines: those of a file with the colours and names that this one lacks.
+        shared_lines: the lines of another file, which supplies any missing colours and names.
     """
     try:
         own = Sections(lines, borrow)
@@ -118,7 +118,7 @@ def _lines_of_file(path: str, borrow: Borrow) -> Iterable[NumberedLine]:
 def _name_of_file(file_name: str) -> str:
     """The name of the rule in a file, made to fit `_NAME` so that it can be saved and read again.
 
-    The copy of a file often has spaces or brackets in its name, which no header could hold.
+    A name such as `Foo (2).rule` is common, but no pattern's header could hold it.
     """
     stem = file_name[: -len(".rule")]
     name = re.sub(r"[^\w.+&'-]+", "_", stem)
@@ -145,7 +145,7 @@ def _decisions_of(code: Code) -> Decisions:
 
 
 def _definition(name: str, code: Code, colours: Iterable[Colour], names: dict[int, str]) -> str:
-    """The text of a rule file that holds all that was used of the one that was read."""
+    """The text of a rule file that gives the same rule, without comments or unused sections."""
     lines = [f"@RULE {name}", code.heading]
     lines += [line for _, line in code.lines]
     lines.append("@COLORS")

@@ -31,7 +31,7 @@ class Grid(NamedTuple):
     shift: int = 0
     """How far one edge is slid along the opposite one before the two are joined."""
     is_sideways: bool = False
-    """Whether the left and right edges have the shift or the twist, and not the top and bottom."""
+    """Whether the shift or twist is on the left and right edges, rather than the top and bottom."""
 
     def __str__(self) -> str:
         """The suffix of a rule on this grid, such as `:T100,80`."""
@@ -65,7 +65,7 @@ class _Side(NamedTuple):
 def parse_grid(text: str) -> Grid | None:
     """The grid that follows the colon in a rule. None is the unbounded plane.
 
-    The text of a RuleError from here goes on from the words "rule so-and-so".
+    A RuleError from here says only what is wrong. The caller puts the rule's text before that.
     """
     if not text:
         return None

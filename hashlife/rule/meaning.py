@@ -23,7 +23,7 @@ class Meaning(NamedTuple):
     neighbours: int = MOORE
     """The bits of a table's index that stand for the neighbours which count."""
     base: str | None = None
-    """In a rule that adds more states to one of two, the name of that one."""
+    """In a Generations, History or Super rule, the name of the two-state rule it is built on."""
     tree: bytes = b""
     """In a rule of many states from a file, its decision tree, as 32-bit entries."""
     colours: tuple[Colour, ...] = ()

@@ -38,10 +38,10 @@ _BIT_AT = {
     (1, 1): SE,
 }
 
-# One example of the shape that each letter stands for, by the number of live neighbours. More than
-# half of the neighbours have the letters of their complements, so those are not listed. The square
-# grid's letters are Alan Hensel's. The hexagonal ones are those of the places on a benzene ring:
-# ortho, meta and para.
+# One example of the shape that each letter stands for, by the number of live neighbours. When more
+# than half of the neighbours are alive, a shape has the letter of its dead ones, so those numbers
+# are not listed. The square grid's letters are Alan Hensel's. The hexagonal ones are those of the
+# places on a benzene ring: ortho, meta and para.
 _EXAMPLES = {
     MOORE: {
         1: {"c": NE, "e": N},
@@ -122,7 +122,7 @@ def symmetries_of(table: bytes) -> tuple[Orientation, ...]:
 def _leaving_unchanged(
     table: bytes, orientations: Iterable[Orientation], cells: int
 ) -> tuple[Orientation, ...]:
-    """Those of the orientations that leave a table as it is. It must depend only on these cells."""
+    """The orientations that leave a table as it is. The table must depend only on `cells`."""
     giving_life = [each for each in ARRANGEMENTS if table[each] and each & cells == each]
     return tuple(
         orientation

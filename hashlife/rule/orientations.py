@@ -23,7 +23,7 @@ ORIENTATIONS: dict[str, Orientation] = {
 _SYNONYMS = {"rcw": "rot270", "rccw": "rot90", "flip": "rot180", "transpose": "swap_xy"}
 
 # A hexagonal grid is kept sheared, so that a cell's neighbours are all but the north-east and
-# south-west ones. Each pair of lines has an orientation, and the same after a half turn.
+# south-west ones. Each orientation below is followed by the same one after a half turn.
 HEXAGONAL_ORIENTATIONS: tuple[Orientation, ...] = (
     # No turn, and then the same with the axes exchanged.
     (1, 0, 0, 1),

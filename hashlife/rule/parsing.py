@@ -1,8 +1,8 @@
 """From the text of a rule to its meaning, or to the reason why it has none.
 
 The whole text is a name, then perhaps a colon and a grid, and then perhaps a remark in brackets:
-`B3/S23:T100,80 (Conway's)`. The name is a nickname, a rule of two states, or a rule that adds more
-states to one of those. No file is opened here; resolving.py does that.
+`B3/S23:T100,80 (Conway's)`. The name is a nickname, a rule of two states, or a Generations, History
+or Super rule that is built on one. No rule file is opened here; resolving.py does that.
 """
 
 import contextlib
@@ -37,7 +37,7 @@ _GENERATIONS_SPELLINGS = (
 
 _TEXT_WITH_REMARK = re.compile(r"([^(]++)\(([^()]*+)\)\s*")
 
-# Words by which a remark may speak of another neighbourhood, grid, number of states or rule.
+# Words that suggest that a remark names a neighbourhood, a grid, a number of states or a rule.
 _WORDS_THAT_MATTER = r"hex|neumann|triang|tor[uo]|klein|\bbounded|states|generations|\b[tpk]\d|\d/"
 _WORD_FOR_SUFFIX = {"H": "hex", "V": "neumann"}
 
@@ -49,7 +49,8 @@ def parse(text: str, meaning: Meaning | None = None) -> Meaning:
         meaning: what the name in the text has been found to mean, if it is that of a rule file.
     """
     if len(text) > _MOST_CHARACTERS:
-        raise RuleError(f"rule {quoted(text.strip(), 120)} is too long to be a rule; {LIKE_THIS}")
+        shown = quoted(text.strip(), most=120)
+        raise RuleError(f"rule {shown} is too long to be a rule; {LIKE_THIS}")
     return _parsed(text, meaning)
 
 
@@ -72,7 +73,7 @@ def is_rule(text: str) -> bool:
 def is_rule_string(name: str) -> bool:
     """Whether a name spells a rule out, as `B3/S23` does, and owes nothing to a nickname.
 
-    Every canonical name must count as doing so, which is why `LifeHistory` and `LifeSuper` do.
+    `LifeHistory` and `LifeSuper` count too, as a canonical name must always mean the same rule.
     """
     squeezed = _without_spaces(name).lower()
     if squeezed in ("lifehistory", "lifesuper"):
@@ -117,11 +118,11 @@ def _split_off_remark(text: str) -> tuple[str, str | None]:
 
 @contextlib.contextmanager
 def _naming_in_errors(text: str) -> Iterator[None]:
-    """Puts "rule so-and-so" before the text of a RuleError, which says only what is wrong."""
+    """Puts the rule's text before the message of a RuleError, which says only what is wrong."""
     try:
         yield
     except RuleError as refusal:
-        raise type(refusal)(f"rule {quoted(text.strip(), 120)} {refusal}") from None
+        raise type(refusal)(f"rule {quoted(text.strip(), most=120)} {refusal}") from None
 
 
 def _nicknamed(name: str) -> str | None:
@@ -171,7 +172,7 @@ def _generations(base_name: str, states: int) -> Meaning:
 
 
 def _base(name: str) -> Meaning:
-    """A rule of two states, made ready for a rule of more to be built on it."""
+    """Reads the two-state rule on which a Generations, History or Super rule is built."""
     meaning = parse_two_states(name, is_base=True)
     if meaning.table[0]:
         raise RuleError("has B0, which only a rule of two states may have; leave out one of them")
@@ -182,7 +183,7 @@ def _base(name: str) -> Meaning:
 
 
 def _check_remark(meaning: Meaning, remark: str) -> None:
-    """Refuses a remark that could make this another rule. Any other is simply dropped."""
+    """Refuses a remark that suggests a different rule. Any other remark is ignored."""
     if is_rule(remark):
         other = parse(remark)
         if other.table != meaning.table or other.states != meaning.states:

@@ -1,10 +1,10 @@
 """The one place that decides which rule a name means.
 
 1. A rule string, such as `B3/S23`, means itself.
-2. Any other name is that of the pattern's own rule, if the pattern has one so named.
-3. Or else of a rule file beside the pattern, or in a folder that `HASHLIFE_RULES` lists.
+2. Any other name means the pattern's own rule, if the pattern has one of that name.
+3. Or else it means a rule file beside the pattern, or in a folder that `HASHLIFE_RULES` lists.
 4. Or else it is a nickname, or the name of a rule that comes with hashlife.
-5. Or else it is that of a rule file in a folder of Golly's.
+5. Or else it means a rule file in one of Golly's folders.
 """
 
 import contextlib
@@ -107,10 +107,11 @@ def resolve(text: str, scope: Scope, borrow: Borrow) -> Meaning:
 
 
 def names_own_rule(text: str, own_name: str) -> bool:
-    """Whether a rule's text means the pattern's own rule, which has that name."""
+    """Whether a rule's text refers to the pattern's own rule, which is called `own_name`."""
     name = name_in(text)
     if is_rule_string(name):
-        # A table may be called `LifeHistory` or `B3_S23`, and what was saved in it must open again.
+        # A rule file may be called `LifeHistory` or `B3_S23`. A pattern that was saved with such a
+        # rule must still open in it.
         return name == own_name
     if is_rule(name) and is_rule(own_name):
         return parse(name) == parse(own_name)  # One nickname may be typed in many ways.
@@ -118,7 +119,7 @@ def names_own_rule(text: str, own_name: str) -> bool:
 
 
 def may_be_own_name(given: object) -> bool:
-    """Whether what a user gives as a rule could mean something else to each pattern."""
+    """Whether what a user gives as a rule could be the name of a pattern's own rule."""
     if type(given) is not str:  # A `Rule` is text too, but has been resolved already.
         return False
     if _DEFINITION.match(given) or _PATH.fullmatch(given):
@@ -143,8 +144,10 @@ def _spellings(name: str) -> list[str]:
 
 
 def _restates_nickname(from_file: Meaning, name: str) -> bool:
-    """Whether a file only says again what a nickname of two states means, as Golly's `Life.rule`
-    does. The rule then keeps its usual spelling, and does not become a MAP."""
+    """Whether a file gives the same two-state rule as the nickname that it is named after.
+
+    Golly's `Life.rule` does. The rule then keeps its usual spelling, and does not become a MAP.
+    """
     if from_file.states > 2 or not is_rule(name):
         return False
     nicknamed = parse(name)
@@ -188,7 +191,7 @@ def _from_file(name: str, folders: Iterable[str], borrow: Borrow) -> Meaning | N
 def _not_found(text: str, folders: list[str]) -> RuleError:
     """The most helpful message for a rule that is nowhere to be found."""
     name = name_in(text)
-    file = quoted(_file_name(name), 130)
+    file = quoted(_file_name(name), most=130)
     try:
         parse(text)
     except UnknownName:
@@ -199,19 +202,18 @@ def _not_found(text: str, folders: list[str]) -> RuleError:
             return RuleError(f"{misspelling}; if it is a rule file's name, {file} is missing")
         return misspelling
     if paths := _paths(name, folders):
-        return RuleError(
-            f"{quoted(paths[0], 200)} has no @TABLE or @TREE; put the whole rule file in its place"
-        )
+        path = quoted(paths[0], most=200)
+        return RuleError(f"{path} has no @TABLE or @TREE; put the whole rule file in its place")
     if name in ("JvN29", "Nobili32", "Hutton32"):
         why = "is one of Golly's built-in von Neumann rules, which hashlife has only from a table"
     else:
         why = "is not a known name"
     if folders:
-        where = either([quoted(folder, 200) for folder in folders])
+        where = either([quoted(folder, most=200) for folder in folders])
     else:
         where = "any folder of Golly's"
     return RuleError(
-        f"rule {quoted(name, 120)} {why}, and there is no {file} in {where}; put its rule file "
-        f"beside the pattern or in a folder named in {_FOLDERS_VARIABLE}, or give its path as "
+        f"rule {quoted(name, most=120)} {why}, and there is no {file} in {where}; put its rule "
+        f"file beside the pattern or in a folder named in {_FOLDERS_VARIABLE}, or give its path as "
         "--rule"
     )

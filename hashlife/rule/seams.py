@@ -30,7 +30,7 @@ class Seam(NamedTuple):
 class _Border(NamedTuple):
     """The reverse of a seam: cells just outside the grid, and how to find what each of them shows.
 
-    A cell is turned and then moved, and the result is counted round the grid, as on a torus. In a
+    A cell is turned and then moved, and the result is wrapped round the grid, as on a torus. In a
     border, coordinates are measured from the grid's top-left cell.
     """
 
@@ -42,7 +42,7 @@ class _Border(NamedTuple):
 def seams_of(grid: Grid) -> Iterator[Seam]:
     """All the seams of a grid that is no torus."""
     for border in _borders_of(grid):
-        # Counting round the grid may cut what a border shows into pieces, each of which is a seam.
+        # Wrapping round the grid may cut what a border shows into pieces, each of which is a seam.
         dx, dy = border.move
         moves_across = (dx - grid.width, dx, dx + grid.width)
         moves_down = (dy - grid.height, dy, dy + grid.height)
@@ -52,7 +52,7 @@ def seams_of(grid: Grid) -> Iterator[Seam]:
 
 
 def _seam_of(border: _Border, grid: Grid) -> Seam | None:
-    """The seam for those cells of a border that land on the grid with no counting round it."""
+    """The seam for those cells of a border that land on the grid without being wrapped."""
     shown = _turned_box(border.cells, border.orientation).shift(*border.move)
     left = max(shown.x, 0)
     top = max(shown.y, 0)

@@ -89,10 +89,10 @@ def numbered_lines(data: bytes, start: int = 0) -> Iterator[NumberedLine]:
 
 
 class Sections:
-    """What is kept of a rule file as its lines go by. Of each heading, the first section counts.
+    """What is kept of a rule file as it is read. If a heading is repeated, the first one counts.
 
-    Only a table or tree takes memory in proportion to its lines. Like Golly, this passes over the
-    lines of other sections that it does not understand.
+    Only a table or tree takes memory in proportion to its lines. In any other section, a line
+    that is not understood is ignored, as it is in Golly.
     """
 
     def __init__(self, lines: Iterable[NumberedLine], borrow: Borrow) -> None:

@@ -11,9 +11,10 @@ from collections.abc import Iterable
 from ..support.budget import check_deadline
 
 MOST_ENTRIES = 5_000_000
-"""The limit on the entries that are worked out for the tree of a short table."""
+"""The limit on the entries that are worked out for a tree."""
 
-# An entry costs as much again for each so many lines that it is chosen from.
+# An entry takes longer to work out in a long table. So it counts once more towards the limit for
+# every block of this many lines.
 _LINES_PER_ENTRY = 2000
 
 StateSet = tuple[int, ...]
@@ -27,7 +28,11 @@ class TooIntricate(Exception):
 
 
 def decision_tree(results: dict[Condition, int], states: int, questions: int) -> list[int]:
-    """The tree of some lines, given in order with their results. decisions.py has its layout."""
+    """The tree of a table, in the layout that decisions.py describes.
+
+    Args:
+        results: for the condition of each line, in order, the next state that the line gives.
+    """
     builder = _Builder(results, states, questions)
     all_lines = (1 << len(results)) - 1
     builder.node_for(0, all_lines)
@@ -40,8 +45,9 @@ class _Builder:
         self._results = list(results.values())
         self._last_question = questions - 1
         self._most_visits = MOST_ENTRIES // states // (1 + len(results) // _LINES_PER_ENTRY)
-        # Where the node starts in the tree: by question and matching lines, and by its content.
+        # Where each node starts in the tree, by its question and the lines that still match.
         self._visited: dict[tuple[int, int], int] = {}
+        # The same, by its question and its entries, so that equal nodes are stored only once.
         self._nodes: dict[tuple[int, ...], int] = {}
 
         # By question and state, the lines that match that answer.
@@ -103,7 +109,7 @@ class _Builder:
 
 
 def _lines_by_set(sets: list[StateSet]) -> Iterable[tuple[StateSet, int]]:
-    """Given each line's set of states for one question, the lines that have each different set."""
+    """Takes each line's set of states for one question, and groups the lines by those sets."""
     # Setting a bit of a long integer would copy it all, so the bits are first gathered as bytes.
     bits: defaultdict[StateSet, bytearray] = defaultdict(lambda: bytearray(len(sets) // 8 + 1))
     for line, state_set in enumerate(sets):

@@ -31,7 +31,7 @@ class _Neighbourhood(NamedTuple):
     ring: tuple[int, ...]
     """The neighbours, in the order in which a transition lists them."""
     symmetries: tuple[str, ...]
-    """Those that it may have, beside `none` and `permute`."""
+    """The symmetries that a table may state for it, besides `none` and `permute`."""
 
 
 _NEIGHBOURHOODS = {
@@ -173,6 +173,7 @@ def _orders_of(ring: list[StateSet], symmetry: str) -> set[tuple[StateSet, ...]]
         north, *others = ring
         rings.append([north, *reversed(others)])
 
+    # The digit in a name such as `rotate4reflect` is the number of turns.
     turns = int(symmetry[len("rotate")]) if symmetry.startswith("rotate") else 1
     orders = set()
     for each in rings:
@@ -182,8 +183,11 @@ def _orders_of(ring: list[StateSet], symmetry: str) -> set[tuple[StateSet, ...]]
 
 
 def _permutations_of(ring: list[StateSet]) -> set[tuple[StateSet, ...]]:
-    """Eight neighbours have 40,320 orders, most of which are alike. So the neighbours are put in
-    one at a time, and the repeats are dropped after each."""
+    """All the different orders of a ring.
+
+    Eight neighbours have 40,320 orders, most of which are alike. So the neighbours are put in one
+    at a time, and the repeats are dropped after each.
+    """
     orders: set[tuple[StateSet, ...]] = {()}
     for placed, neighbour in enumerate(ring):
         places = range(placed + 1)

@@ -1,6 +1,6 @@
 """The three notations for a rule of two states: births and survivals, MAP, and Wolfram's numbers.
 
-The text of a RuleError from here goes on from the words "rule so-and-so".
+A RuleError from here says only what is wrong. The caller puts the rule's text before that.
 """
 
 import binascii
@@ -85,12 +85,13 @@ def _map(code: str, is_base: bool) -> Meaning:
     if cells is None or not re.fullmatch("[A-Za-z0-9+/]+", code):
         raise RuleError("is not a MAP, which has 86, 22 or 6 base64 characters")
     if is_base:
-        # Under a rule of more states, Golly has even the hexagonal cells in reading order.
+        # When the rule has more states, Golly takes the hexagonal cells in reading order too.
         cells = tuple(sorted(cells, reverse=True))
     packed = binascii.a2b_base64(code + "==")
 
     def next_state(arrangement: int) -> int:
         index = sum(1 << place for place, cell in enumerate(reversed(cells)) if arrangement & cell)
+        # The entries are packed from the highest bit of each byte.
         byte, bit = divmod(index, 8)
         return (packed[byte] >> (7 - bit)) & 1
 
@@ -106,7 +107,7 @@ def _wolfram(number: int) -> Meaning:
     def next_state(arrangement: int) -> int:
         if arrangement & CENTRE:
             return 1
-        row_above = arrangement >> 6
+        row_above = arrangement >> 6  # NW, N and NE are the three highest of the nine bits.
         return (number >> row_above) & 1
 
     return two_state_meaning(f"W{number}", bytes(map(next_state, ARRANGEMENTS)))
@@ -116,9 +117,9 @@ class _Condition(NamedTuple):
     """When a cell is born, or when it survives."""
 
     spelling: str
-    """The canonical one, such as `2-a3`."""
+    """The canonical spelling, such as `2-a3`."""
     arrangements: set[int]
-    """Those of the neighbours that meet the condition."""
+    """The arrangements of live neighbours that meet the condition."""
 
 
 def _births_and_survivals(text: str) -> Meaning:
@@ -154,7 +155,7 @@ def _refusal(text: str) -> RuleError:
 
 
 def _condition(text: str, neighbours: int) -> _Condition:
-    """One half of a rule, from any way to spell it."""
+    """Reads the births or the survivals of a rule, such as the `2-a3` of `B2-a3/S23`."""
     spelling = ""
     arrangements: set[int] = set()
     for count, letters in sorted(_chosen_letters(text, neighbours).items()):
@@ -205,7 +206,7 @@ def _wrong_letters(count: int, qualifier: str, neighbours: int) -> RuleError:
 
 
 def _with_count(count: int, neighbours: int) -> set[int]:
-    """All the arrangements of so many live neighbours."""
+    """All the arrangements that have this number of live neighbours."""
     return {
         each for each in ARRANGEMENTS if each & neighbours == each and each.bit_count() == count
     }
@@ -216,6 +217,6 @@ def _shortest_spelling(letters: set[str], left_out: set[str], neighbours: int) -
     positive = "".join(sorted(letters))
     negative = "-" + "".join(sorted(left_out))
     if len(positive) == len(negative):
-        # Custom has the first form on the square grid, and the second on the hexagonal one.
+        # By convention, a tie goes to the positive form, except on the hexagonal grid.
         return positive if neighbours == MOORE else negative
     return min(positive, negative, key=len)

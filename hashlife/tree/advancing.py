@@ -16,8 +16,9 @@ def leap(
     That may be fewer than were asked for. A leap on tiles lands short when tiles no longer pay.
 
     Args:
-        lands_when_spent: whether a leap that has passed through whole generations gives the last of
-            them when the budget's allowance is spent. Otherwise it raises AllowanceSpent.
+        lands_when_spent: whether to return the generation reached so far when the budget's
+            allowance is spent. Only a leap on tiles or on a grid may have reached one. In every
+            other case, AllowanceSpent is raised.
     """
     if generations == 0 or not tree:
         return tree, generations

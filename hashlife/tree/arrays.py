@@ -21,7 +21,7 @@ from .store import Store
 # Coordinates smaller than this leave room for the kernel's arithmetic in 64 bits.
 _NARROW = 1 << 60
 
-# A vast pattern is listed in parts of about this many cells.
+# A vast pattern is listed in batches of about this many cells.
 _CELLS_AT_ONCE = 1 << 16
 
 _REMEDY = "crop it first, save it as macrocell (.mc), or raise max_size"
@@ -29,20 +29,20 @@ _REMEDY = "crop it first, save it as macrocell (.mc), or raise max_size"
 
 def from_cells(store: Store, cells: Iterable[Iterable[int]]) -> Tree:
     """The tree of a caller's (x, y) pairs, which may be in any order, and may be an N×2 array."""
-    return Tree.union(store, (_from_some_cells(store, part) for part in _in_parts(cells)))
+    return Tree.union(store, (_from_batch(store, batch) for batch in _in_batches(cells)))
 
 
-def _in_parts(cells: Iterable[Iterable[int]]) -> Iterator[Any]:
-    """The cells must be sorted, and Ctrl-C cannot interrupt a sort. So each sort is kept short."""
+def _in_batches(cells: Iterable[Iterable[int]]) -> Iterator[Any]:
+    """Cuts the cells into batches that are quick to sort, as Ctrl-C cannot interrupt a sort."""
     if isinstance(cells, np.ndarray) and cells.ndim > 0:
         yield from np.array_split(cells, len(cells) // rows.RUNS_AT_ONCE + 1)
         return
     remaining = iter(as_iterable(cells, "the cells", "pairs (x, y)"))
-    while part := list(islice(remaining, rows.RUNS_AT_ONCE)):
-        yield part
+    while batch := list(islice(remaining, rows.RUNS_AT_ONCE)):
+        yield batch
 
 
-def _from_some_cells(store: Store, cells: Any) -> Tree:
+def _from_batch(store: Store, cells: Any) -> Tree:
     pairs = _as_narrow_pairs(cells)
     if pairs is None:
         return rows.build_unordered(store, map(_as_run, cells))
@@ -51,7 +51,7 @@ def _from_some_cells(store: Store, cells: Any) -> Tree:
     is_new = np.r_[True, (pairs[1:] != pairs[:-1]).any(axis=1)]
     pairs = pairs[is_new]
 
-    # Each cell is a run of length 1, measured from a corner that is beyond them all.
+    # Each cell is a run of length 1, measured from a corner above and to the left of them all.
     left, top = -_NARROW, 1 - _NARROW
     runs = np.ones((len(pairs), 3), dtype=np.int64)
     runs[:, :2] = pairs - np.array([left, top])
@@ -59,7 +59,7 @@ def _from_some_cells(store: Store, cells: Any) -> Tree:
 
 
 def _as_narrow_pairs(cells: Any) -> NDArray[Any] | None:
-    """The cells as an N×2 array, if there are some, and all are pairs of small enough integers."""
+    """The cells as an N×2 array, or None if there are none or any is not two small integers."""
     try:
         pairs = np.asarray(cells)
     except ValueError:
@@ -80,7 +80,7 @@ def _as_run(cell: Iterable[int]) -> rows.CellRun:
 
 
 def from_array(store: Store, grid: ArrayLike, x: int, y: int, states: int) -> Tree:
-    """The tree of a caller's array, whose first entry is the cell (x, y), in so many states."""
+    """The tree of a caller's array, starting at (x, y), for a rule with this number of states."""
     array = _as_array_of_numbers(grid)
     if states == 2:
         return _from_booleans(store, array != 0, x, y)
@@ -163,7 +163,7 @@ def _cells_from_kernel(store: Store, square: rows.PlacedNode, population: int) -
 
 
 def each_cell(tree: Tree) -> Iterator[tuple[int, int]]:
-    """The cells in reading order. They are listed a part at a time, so the first come at once."""
+    """The cells in reading order. They are listed in batches, so the first come at once."""
     for some_rows in _bands(tree, of_columns=False):
         for part in _bands(some_rows, of_columns=True):
             yield from map(tuple, to_cells(part, max_size=None).tolist())
@@ -193,7 +193,7 @@ def to_array(tree: Tree, box: Box, max_size: int | str | None) -> NDArray[np.uin
     """The states of the cells in a rectangle, by [row, column]."""
     check_size("the array", max(box.width, 1) * max(box.height, 1), max_size, _REMEDY)
     grid = np.zeros((box.height, box.width), dtype=np.uint8)
-    # If each state weighs as much as its own number, a pixel of one cell is painted with its state.
+    # Each pixel is one cell. Each state is given its own number as its weight, so that is painted.
     weights = range(MOST_STATES) if tree.has_states else ()
     paint(tree, box, pixel_level=0, grid=grid, weights=weights)
     return grid

@@ -20,7 +20,7 @@ from .cycles import Cycle
 from .quadtree import Tree
 from .store import Store
 
-# The memory that dividing takes for each cell, beside what the kernel borrows for itself.
+# The memory that dividing ash into bodies takes for each cell, besides what the kernel borrows.
 BYTES_PER_DIVIDED_CELL = 200
 
 _TOO_LARGE = f"ash that covers more than {MOST_MARKS:,} cells is not taken apart"
@@ -47,7 +47,7 @@ class Body(NamedTuple):
     """The x and y of each cell, as 64-bit integers, in reading order."""
     cycle: Cycle
     extent: Extent
-    """This is for `Encounters`. It is not measured if all the bodies have one velocity."""
+    """`Encounters` needs this. It is not measured if all the bodies have the same velocity."""
     copies: list[int]
     """For each copy, the index of its first cell among the pattern's cells in reading order."""
 
@@ -129,12 +129,12 @@ def check_divisible(tree: Tree) -> None:
 def bodies_of(
     tree: Tree, rule: Rule, past: int, window: int, budget: Budget
 ) -> tuple[list[Body], bytes]:
-    """Divides a tree, `past` generations on, into bodies whose periods are at most `window`.
+    """Runs a tree for `past` generations, and divides it into bodies of period at most `window`.
 
-    Returns the bodies, of which there are none unless they make up the whole tree. With them comes
-    a 64-bit integer for each cell, which is the index of the first cell of its body.
+    Returns the bodies, or an empty list if the cells are not all in such bodies. With them comes a
+    64-bit integer for each cell, which is the index of the first cell of its body.
 
-    Raises OutOfReach if too many cells are alive at some time in the past or the window.
+    Raises OutOfReach if the cells cover too large an area in those `past + window` generations.
     """
     if points := _points_of(tree, MOST_MARKS):
         cells = points.cells
@@ -174,8 +174,8 @@ def settled(
 ) -> Settled | None:
     """Runs a small pattern on flat tiles until it is proved to be ash that never meets.
 
-    The answer is None if the pattern has over `most_cells`, if it is not proved by `last_age`, or
-    if it takes long.
+    The answer is None if the pattern has over `most_cells`, if there is no proof by `last_age`, or
+    if the run takes too many steps.
     """
     if not rule.has(ASH_NEEDS):
         return None

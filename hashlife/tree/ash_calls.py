@@ -16,15 +16,15 @@ _Result = TypeVar("_Result")
 ASH_NEEDS = PLAIN
 """What must be true of a rule for ash, objects and apgcodes.
 
-The analysis runs cells of two states. It takes a part to do the same wherever it stands and in
-whatever generation, and parts that are far apart to have no effect on one another.
+The analysis runs cells of two states. It assumes that a part does the same in any place and in any
+generation, and that parts which are far apart have no effect on one another.
 """
 
 # A store remembers the periodic shapes of this many rules at a time.
 _MOST_MEMOS = 4
 
-# A body with more births and deaths in its period counts as one object. Dividing one that has this
-# many takes about five seconds.
+# A body with more births and deaths than this in its period is not divided, and counts as one
+# object. Dividing a body that has this many takes about five seconds.
 _MOST_CHANGES = 20_000_000
 
 

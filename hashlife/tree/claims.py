@@ -14,20 +14,22 @@ from .cycles import Cycle, as_cycle
 from .quadtree import Tree
 
 SAMPLES_NEED = Trait.NEAREST_NEIGHBOURS | Trait.SAME_EVERYWHERE
-"""What must be true of a rule for a part of a pattern to run true, away from where it was cut."""
+"""What must be true of a rule for a sample to evolve as it would in place, away from its edges."""
 
 LENGTH_PER_GENERATION = 16
-"""A sample is worth cutting from a pattern this many times longer than the generations to run."""
+"""Samples are worth taking if a pattern has this many cells of length per generation to run."""
 
-# Even for a short period a sample is up to this wide, or it might miss all that moves. But that
-# width is never more than a small share of the pattern's length.
+# A sample is made this wide even for a short period, as a narrow one might miss all that moves.
 _WIDE_SAMPLE = 1024
+
+# A sample is made wide only so far as the pattern stays this many times longer than the sample.
 _LENGTH_PER_SAMPLE = 64
 
-# A claimed period is often a multiple of the true one. So a test also stops at a half of it, a
-# third, and so on down to this share, wherever that is a whole number of generations and is long
-# enough to be worth a stop.
-_MOST_TRUE_PERIODS = 32
+# A claimed period is often a multiple of the true one. So a test also stops at the period divided
+# by 2, by 3, and so on up to this, wherever that is a whole number of generations.
+_GREATEST_DIVISOR = 32
+
+# A fraction of the period that is shorter than this is not worth a stop.
 _SHORTEST_STOP = 4096
 
 
@@ -38,7 +40,7 @@ class Claim:
     of that, for a caller that has no other use for those generations.
 
     Args:
-        generation: the tree's own.
+        generation: the generation that the tree is of.
     """
 
     def __init__(self, tree: Tree, rule: Rule, generation: int, period: int) -> None:
@@ -46,8 +48,8 @@ class Claim:
         self.rule = rule
         self.generation = generation
         self.period = period
-        most_parts = max(min(_MOST_TRUE_PERIODS, period // _SHORTEST_STOP), 1)
-        ages = [period // parts for parts in range(most_parts, 0, -1) if period % parts == 0]
+        greatest = max(min(_GREATEST_DIVISOR, period // _SHORTEST_STOP), 1)
+        ages = [period // divisor for divisor in range(greatest, 0, -1) if period % divisor == 0]
         self._stops = tuple(generation + age for age in ages)
         self._refuted_periods: set[int] = set()
 
@@ -82,7 +84,7 @@ class Claim:
         """The least cycle of the tree, if the claim is true.
 
         Args:
-            advance_to: gives the tree of a later generation, if the caller has its own way to.
+            advance_to: gives the tree of a later generation. Without it, this makes its own leaps.
         """
         later = self.tree
         reached = self.generation
@@ -128,8 +130,8 @@ def least_cycle(
 def refuted_by_samples(tree: Tree, rule: Rule, cycle: Cycle, budget: Budget) -> bool:
     """Tries a cycle on three bands across a long pattern, which is far cheaper than a whole leap.
 
-    Nothing travels faster than a cell a generation. So a band runs true if it is cut out with a
-    margin of one period for light to cross, and another for the cycle's own displacement.
+    Nothing travels faster than a cell a generation. So a band evolves as it would in place if it is
+    cut out with a margin of two periods: one for light to cross, and one for the displacement.
     """
     box = tree.bounding_box() or NOWHERE
     length = max(box.width, box.height)

@@ -82,15 +82,18 @@ def part_labels(
 
 
 def acting_together(store: Store, rule: Rule, cells: NDArray[Any], budget: Budget) -> Labels:
-    """Divides any cells into parts that make the next generation alone as they do together."""
+    """Divides any cells into parts that run alone as they do together, for one generation."""
     packed = packed_cells(cells, generations=0)
     labels = call_in_rule(store, rule, budget, Kernel.parts, packed, _ONE_GENERATION)
     return _as_labels(labels or b"")
 
 
 def packed_cells(cells: NDArray[Any], generations: int) -> bytes:
-    """Packs cells for the kernel to run. A wide gap may be narrowed, but only so far that its sides
-    stay out of each other's reach for so many generations, even at the speed of light."""
+    """Packs cells for the kernel to run for some generations.
+
+    A wide gap may be narrowed. It stays wide enough that the cells on its two sides cannot come
+    within reach in that time, even at the speed of light.
+    """
     return _packed(cells, widest_gap=2 * generations + REACH + 1)
 
 
@@ -129,7 +132,12 @@ def _narrowed(coordinates: NDArray[Any], widest_gap: int) -> NDArray[np.int64]:
 
 
 def components(count: int, links: NDArray[Any]) -> NDArray[np.intp]:
-    """Labels each of so many nodes with the lowest node to which a 2×N array of links joins it."""
+    """Labels each node of a graph with the lowest node that it is connected to.
+
+    Args:
+        count: the number of nodes, which are numbered from 0.
+        links: a 2×N array, in which each column is two nodes that are joined.
+    """
     labels = np.arange(count)
     while links.size:
         check_deadline()

@@ -23,8 +23,8 @@ from ..rule.neighbourhoods import (
 def compiled(rule: Rule) -> _core.Rule:
     """The rule for leaps.
 
-    If it strobes, this is its true table. That is right only for an even number of generations from
-    an even one, after which the background is dead again.
+    A rule that strobes keeps its table unchanged. That is right only for a leap from one even
+    generation to another, since the background is dead in both.
     """
     meaning = rule.meaning
     if meaning.family.kernel_step is not None:

@@ -21,13 +21,13 @@ _KERNEL_COUNTING_NEEDS = PLAIN
 _SHORTEST_STRETCH = 16
 _LONGEST_STRETCH = 1024
 
-# An allowance cannot stop a stretch, so it is lengthened only while it costs less than this.
+# An allowance cannot interrupt a stretch, so stretches grow only while they cost less than this.
 _EASY_WORK = MILLION // 4
 
 # Turning this many counts into Python's integers is about one unit of work.
 _COUNTS_PER_WORK = 4
 
-# A stretch of single steps ends once it has cost this much, as its caller may not want them all.
+# A stretch of single steps ends once it has cost this much, as the caller may need only a few.
 _CHEAP_STEPS_WORK = 10_000
 
 # The kernel counts in 64 bits. That is enough for a square of this level, however full it is. It is
@@ -66,7 +66,7 @@ def stretches(tree: Tree, rule: Rule, budget: Budget) -> Iterator[tuple[list[int
         meter.work += length // _COUNTS_PER_WORK
         age += length
 
-        # A stretch meets the squares of earlier ones only if it starts at a multiple of its length.
+        # A stretch can reuse earlier results only if it starts at a multiple of its length.
         was_easy = meter.work - work_before < _EASY_WORK
         if was_easy and length < longest and age % (2 * length) == 0:
             length *= 2
@@ -74,7 +74,7 @@ def stretches(tree: Tree, rule: Rule, budget: Budget) -> Iterator[tuple[list[int
 
 
 def populations_from(tree: Tree, rule: Rule, number: int, budget: Budget) -> list[int]:
-    """The populations of the tree and of the generations after it, so many in all."""
+    """The populations of `number` generations in a row, starting with the tree's own."""
     found: list[int] = []
     counted = stretches(tree, rule, budget)
     while len(found) < number:

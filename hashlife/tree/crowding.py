@@ -9,13 +9,13 @@ from .store import MORE_MEMORY, Store
 _MANY_COLLECTIONS = 200
 _MANY_RESULTS = 6_000_000
 
-# Fewer collections are enough for a run that is known to have come hardly any of its way.
-_HARDLY_ANY = 1 / 1000
-_MANY_COLLECTIONS_FOR_NOTHING = 25
+# Fewer collections are enough if a run is known to have done less than this share of its way.
+_TINY_SHARE = 1 / 1000
+_MANY_COLLECTIONS_IF_STUCK = 25
 
 
 class CrowdingWatch:
-    """Is called now and then during an advance, and warns once if that does little but collect."""
+    """Is called now and then during an advance, and warns once if that mostly collects garbage."""
 
     __slots__ = ("_at_start", "_store")
 
@@ -24,7 +24,7 @@ class CrowdingWatch:
         self._at_start: tuple[int, int] | None = None
 
     def __call__(self, share_done: float | None = None) -> None:
-        """Looks at the store. The first call only notes its counts, which later ones start from.
+        """Looks at the store. Its counts are measured from what they were at the first call.
 
         Args:
             share_done: how much of the way has been gone, if that is known.
@@ -32,7 +32,7 @@ class CrowdingWatch:
         store = self._store
         if store is None:  # The warning has been given, and the store let go.
             return
-        if share_done is not None and share_done > 1 / 2:
+        if share_done is not None and share_done > 1 / 2:  # The end is no longer far off.
             return
         _, _, results, collections = store.statistics()
         if self._at_start is None:
@@ -41,8 +41,8 @@ class CrowdingWatch:
         results -= results_at_start
         collections -= collections_at_start
 
-        has_hardly_moved = share_done is not None and share_done < _HARDLY_ANY
-        many = _MANY_COLLECTIONS_FOR_NOTHING if has_hardly_moved else _MANY_COLLECTIONS
+        has_hardly_moved = share_done is not None and share_done < _TINY_SHARE
+        many = _MANY_COLLECTIONS_IF_STUCK if has_hardly_moved else _MANY_COLLECTIONS
         if collections >= many and results >= _MANY_RESULTS:
             self._store = None
             warn(

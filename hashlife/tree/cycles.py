@@ -37,7 +37,7 @@ class Cycle(NamedTuple):
 def as_cycle(earlier: Tree, later: Tree, generations: int, rule: Rule) -> Cycle | None:
     """The cycle that is proved by two trees so many generations apart, if they have the same shape.
 
-    They must not have moved in a direction in which one place is unlike another, as across a grid.
+    On a grid, a shape that has moved proves nothing, unless it moved along an infinite side.
     """
     if not rule.has(CYCLES_NEED):
         return None

@@ -1,9 +1,9 @@
 """Finding a small pattern, the needle, in a large one, the haystack, by set algebra on the tree.
 
-The places that have a live cell at some offset are the haystack itself, shifted back by that
+The places that have a live cell at a given offset are the haystack itself, shifted back by that
 offset. So the places where a needle stands are the intersection of one such shift for each of its
-live cells, less one for each cell that must be dead. That costs in proportion to the haystack's
-distinct macrocells, however many cells it has.
+live cells, minus one such shift for each cell that must be dead. That costs in proportion to the
+haystack's distinct macrocells, however many cells it has.
 """
 
 import functools
@@ -93,7 +93,7 @@ def corners(found: list[tuple[Form, Tree]]) -> list[tuple[int, int]]:
 
 
 def check_count(count: int, most: int) -> None:
-    """Refuses to list more than so many places."""
+    """Refuses to list `count` places if that is more than `most`."""
     if count > most:
         raise LimitError(
             f"the pattern stands in {brief(count)} places, and at most {most:,} are listed; crop "
@@ -173,10 +173,10 @@ def _places_of(form: Form, with_cell_at: _PlacesWithCellAt) -> Tree:
     """Where a form stands.
 
     Each test passes over the whole haystack, and rules out some places. Once those passes have cost
-    more than looking at each remaining place would, the rest is done in that way.
+    more than checking the remaining places one by one would, the places are checked one by one.
     """
     haystack = with_cell_at(0, 0)
-    effort = Budget()
+    effort = Budget()  # It sets no limit, and only measures the work done.
     # Looking at one place takes a dozen calls, and a little for each level and each cell tested.
     cells_tested = len(form.shape) + len(form.dead)
     work_per_place = 12 * CALL_WORK + 4 * haystack.root.level + cells_tested // 128
@@ -220,6 +220,6 @@ def _checked_one_by_one(places: Tree, form: Form, haystack: Tree) -> Tree:
     tested = from_cells(haystack.store, form.shape | form.dead)
 
     def stands_at(x: int, y: int) -> bool:
-        return haystack & tested.shifted(x, y) == live.shifted(x, y)
+        return (haystack & tested.shifted(x, y)) == live.shifted(x, y)
 
     return from_cells(haystack.store, (place for place in each_cell(places) if stands_at(*place)))

@@ -12,8 +12,8 @@ from .states import MOST_STATES, MarkedTree, StateTree, live_cells, painted, sel
 def fitted(tree: Tree, rule: Rule, generation: int) -> Tree:
     """The cells as a pattern of this rule and generation holds them.
 
-    A tree that already has the rule's kind of cells is trusted to have none of other states, as it
-    would take a walk to check that. `in_rule` checks.
+    A tree that already has the rule's kind of cells is trusted to have only the rule's states, as
+    it would take a walk to check that. Use `in_rule` first on a tree that cannot be trusted.
     """
     if type(tree) is not tree_type(rule):
         tree = in_rule(tree, rule)
@@ -61,7 +61,11 @@ def outside_text(tree: Tree, grid: Grid) -> str:
 
 
 def _on_grid(tree: Tree, grid: Grid) -> Tree:
-    """Cells that are off a torus go round it, unless they could overlap. Any others are refused."""
+    """The cells, all on the grid.
+
+    A pattern that is no larger than a torus is wrapped round it. In any other case, a cell outside
+    the grid is an error.
+    """
     if not outside(tree, grid):
         return tree
     box = tree.bounding_box() or NOWHERE

@@ -1,7 +1,7 @@
 """Following a pattern through a list of ages, either whole or only in one region.
 
-Both functions here are searches in the scheduler's sense. They yield a `Sighting` at each age, and
-None wherever another search may have a turn. The ages rise, and the first of them is 0.
+`follow_whole` and `follow_region` are searches that a scheduler can run. They yield a `Sighting` at
+each age, and None wherever another search may have a turn. The ages must rise, starting from 0.
 """
 
 import functools

@@ -1,7 +1,7 @@
-"""Leaps on a bounded grid, which are made in spans of so many generations.
+"""Leaps on a bounded grid, which are made a span of generations at a time.
 
 A span on a torus is a leap on the plane (torus.py). On any other grid the kernel steps through it
-(seamed.py). A pattern on a grid soon repeats, and the rest of the leap is then mostly left out.
+(seamed.py). A pattern on a grid often soon repeats, and whole periods are then skipped.
 """
 
 import itertools
@@ -16,13 +16,13 @@ from .quadtree import Tree
 from .seamed import step_watching
 from .torus import advanced_on_torus, wrapped_round
 
-# So many generations repay turning a tree into tiles and back.
+# A span of this many generations is worth the cost of turning a tree into tiles and back.
 _SEAMED_SPAN = 240
 
-# The first span on a torus is about this many times less than its width.
-_SPANS_PER_WIDTH = 4
+# The first span on a torus is about its shorter side divided by this.
+_SPANS_PER_SIDE = 4
 
-# After a longer span has failed to pay, at least so many go by before it is tried again.
+# After a longer span has failed to pay, at least this many spans go by before it is tried again.
 _SPANS_BETWEEN_TRIALS = 16
 
 # Work is divided by a span's generations, which must therefore fit in a float.
@@ -35,8 +35,8 @@ def leap_on_grid(
     """As `advancing.leap`, for a rule that has a grid.
 
     Repeats are found here by Brent's method: each tree is compared with a landmark, which is moved
-    up after 1, 2, 4, 8... spans. The library's search for a period cannot serve, as it is made of
-    leaps itself, and this costs only a comparison of trees that are in hand.
+    up after 1, 2, 4, 8... spans. The search in periods.py cannot be used, as it makes leaps
+    itself. Brent's method also costs less, as it only compares trees that are already made.
     """
     grid = rule.meaning.grid
     assert grid
@@ -65,7 +65,7 @@ def leap_on_grid(
 
 
 def _skip_periods(earlier: Tree, tree: Tree, gap: int, most: int, rule: Rule) -> tuple[Tree, int]:
-    """If a tree repeats one of `gap` generations before, skips all the whole periods that fit.
+    """Skips whole periods, if the tree repeats the one that was `gap` generations earlier.
 
     Gives the tree after them, and the number of generations skipped, which is at most `most`.
     """
@@ -90,7 +90,7 @@ class _SeamedSpans:
         self._rule = rule
 
     def advance(self, tree: Tree, most: int, budget: Budget) -> tuple[Tree, int]:
-        """The tree after the next span, and the length of that, which is at most `most`."""
+        """The tree after the next span, and that span's length, which is at most `most`."""
         return step_watching(tree, self._rule, NOWHERE, min(_SEAMED_SPAN, most), budget)
 
 
@@ -105,13 +105,13 @@ class _TorusSpans:
         self._rule = rule
         self._grid = grid
         shortest_side = min(side for side in (grid.width, grid.height) if side)
-        self._length = 1 << (shortest_side // _SPANS_PER_WIDTH).bit_length()
+        self._length = 1 << (shortest_side // _SPANS_PER_SIDE).bit_length()
         self._last_work_per_generation = math.inf
         self._count = 0
         self._trial_after = 1
 
     def advance(self, tree: Tree, most: int, budget: Budget) -> tuple[Tree, int]:
-        """The tree after the next span, and the length of that, which is at most `most`."""
+        """The tree after the next span, and that span's length, which is at most `most`."""
         self._count += 1
         is_trial = self._count > self._trial_after
         span = min(2 * self._length if is_trial else self._length, most)

@@ -18,7 +18,7 @@ class Loan(contextlib.AbstractContextManager["Loan"]):
     MemoryLimitError comes before the memory is taken.
 
     Args:
-        store: the one whose limit this counts against. With None, nothing is counted.
+        store: the store whose limit this counts against. With None, nothing is counted.
         job: the subject of that error's message, such as "the picture".
         size_bytes: what the job needs at first. It may `add` more later.
         remedy: anything that the user could do besides allowing more memory.
@@ -35,7 +35,7 @@ class Loan(contextlib.AbstractContextManager["Loan"]):
         self.add(size_bytes)
 
     def add(self, size_bytes: int) -> None:
-        """Borrows so much more."""
+        """Borrows this many more bytes."""
         self._needed_bytes += size_bytes
         shortfall = self._needed_bytes - self._borrowed_bytes
         if self._store is None or shortfall < _STEP_BYTES:

@@ -75,12 +75,12 @@ class Macrocell:
 
 
 def _quarters_of_rows(rows: _Rows, half: int) -> tuple[_Rows, _Rows, _Rows, _Rows]:
-    """The lowest bit of a row is its leftmost cell."""
+    """The four quarters of a square of rows. The lowest bit of a row is its leftmost cell."""
     west = tuple(row & ((1 << half) - 1) for row in rows)
     east = tuple(row >> half for row in rows)
     return west[:half], east[:half], west[half:], east[half:]
 
 
 def root_of(tree: Tree) -> Macrocell:
-    """The view of a whole plain tree."""
+    """The view of a whole two-state tree."""
     return Macrocell(tree.store, tree.root, tree.root.level, *corner_of(tree.root.level))

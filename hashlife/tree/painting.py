@@ -32,14 +32,14 @@ def paint(tree: Tree, box: Box, pixel_level: int, grid: Any, weights: Sequence[f
     """Fills an array of zeros with the share of each pixel's cells that are alive.
 
     Args:
-        box: the cells to show. The pixels start at its corner. It is quickest if they then line up
-            with the tree's own squares.
+        box: the cells to show. The pixels start at its corner, and painting is quickest if they
+            line up with the tree's own squares.
         pixel_level: a pixel is 2^pixel_level cells wide.
         grid: a contiguous array of two dimensions. It is of float32, or of uint8 for single cells.
         weights: what a cell of each of the 256 states counts for. Without them, a cell of a rule
             with many states counts as half of a live one.
     """
-    # From here on, lengths are in the kernel's bits, of which a cell may be several.
+    # From here on, lengths are in the kernel's bits. A cell of many states is several bits wide.
     scale = tree.scale
     root_level = tree.root.level
     pixel_level += scale
@@ -64,9 +64,10 @@ def _shown_range(start: int, length: int, root_level: int, pixel_level: int) -> 
     unit_level = min(max(pixel_level, LEAF_LEVEL), root_level)
     first_unit = first >> unit_level
     last_unit = last >> unit_level
-    unit_from_picture = (first_unit << unit_level) - start
-    cut = -unit_from_picture % (1 << pixel_level)
+    # This is where the first unit begins, counted from the picture's edge.
+    unit_start = (first_unit << unit_level) - start
+    cut = -unit_start % (1 << pixel_level)
     if cut >= 1 << unit_level:  # The whole root lies within one pixel.
         cut = 0
-    pixel = (unit_from_picture + cut) >> pixel_level
+    pixel = (unit_start + cut) >> pixel_level
     return _ShownRange(first, last, last_unit - first_unit + 1, cut, pixel)

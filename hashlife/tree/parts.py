@@ -1,8 +1,8 @@
 """What a pattern may know of its own future, and how that lets generations be skipped.
 
-A pattern may be proved to repeat as a whole, or to be made of periodic parts. Either way, any later
-generation takes only a remainder of each period to be run, and a shift. `Repeating` and `Parted`
-hold these two proofs, and have the same methods.
+A pattern may be proved to repeat as a whole, or to be made of periodic parts. Either way, whole
+periods can be replaced by a shift, and only the generations that are left over must be run.
+`Repeating` and `Parted` hold these two proofs, and have the same methods.
 """
 
 from __future__ import annotations
@@ -48,7 +48,7 @@ class Repeating(NamedTuple):
         return most - most % self.cycle.period
 
     def skipped(self, now: Tree, generations: int, rule: Rule, budget: Budget) -> Tree:
-        """Returns the pattern's cells after some free generations, given its present cells."""
+        """Returns what the cells `now` become, after a number that `free_generations` gave."""
         return Part(now, self.cycle).at(generations, rule, budget)
 
     def after(self, generations: int) -> KnownFuture | None:

@@ -34,12 +34,15 @@ LONGEST_PERIOD = 1 << 32
 _FIRST_N = 4
 _MOST_GIANT_STEPS = 1 << 16
 
-# At least this many baby steps are taken from a stop that the caller offers. The giant steps of an
-# end are no longer than this, so that they are sure to land among those baby steps.
+# At least this many baby steps are taken from a generation that the caller offers. Where only one
+# end of a long pattern is watched, giant steps are no longer than this, so that they are sure to
+# land among those baby steps.
 _BABY_STEPS = 64
 
-# This much of a long pattern is watched at first, and so many times more after each fresh start.
+# The length of the end of a long pattern that is watched at first.
 _FIRST_END_LENGTH = 1024
+
+# Each time the search starts afresh, that length is multiplied by this.
 _END_GROWTH = 4
 
 
@@ -127,15 +130,15 @@ class PeriodGuesser:
             if self._latest.generation > start.generation:
                 start = self._latest
             watch = self._watch_from(start)
-            stride = _baby_steps_for(watch, n)
-            ages = _ages_of_round(n, stride)
+            baby_steps = _baby_steps_for(watch, n)
+            ages = _ages_of_round(n, baby_steps)
             repeats_from = yield from self._walk(watch, ages)
             if repeats_from is None:
                 if start.generation + ages[-1] > self._last:
                     return
-            elif repeats_from <= stride:
-                # What was watched repeats from the round's own baby steps, and yet the guess came
-                # to nothing. A repeat from any later age might be mere chance.
+            elif repeats_from <= baby_steps:
+                # The watched cells repeat but the whole does not, so more must be watched. Only a
+                # repeat that starts among the baby steps counts, as a later one might be chance.
                 self._start_afresh()
             start = watch.furthest
 
@@ -159,12 +162,12 @@ class PeriodGuesser:
                     # The shape of a new stop is noted at once. That costs little beside the leap
                     # that reached it, and it may well match another.
                     last_noted = self._latest
-                    yield from self._walk(self._watch_from(last_noted), [0])
+                    yield from self._walk(self._watch_from(last_noted), ages=[0])
 
     def _watch_from(self, start: Stop) -> Watch:
         diameter = start.tree.diameter()
         self._diameters[start.generation] = diameter
-        # On a grid an end may hear from the far side, so it cannot be followed alone.
+        # On a grid an end may be affected by the far side, so it cannot be followed alone.
         if self._grid or diameter < LENGTH_PER_GENERATION * self._end.length:
             return WholeWatch(start, self._rule, self._budget)
         return EndWatch(start, self._end, self._diameters, self._rule, self._budget)
@@ -207,7 +210,7 @@ class PeriodGuesser:
     def _shape_of(self, sighting: Sighting) -> Hashable:
         """Returns a key that is the same for the same cells, wherever they stand.
 
-        Only along a bounded side of a grid does the place count, as there the edges do not move.
+        The exception is a bounded side of a grid. Its edges do not move, so the place counts.
         """
         cells = sighting.cells
         x, y, _, _ = cells.bounding_box() or NOWHERE
@@ -237,7 +240,7 @@ def period_in_region(
     age_of_shape: dict[Hashable, int] = {}
     n = _FIRST_N
     while _is_needed(n, longest):
-        for sighting in follow_region(tree, _ages_of_round(n, stride=n), cut, rule, budget):
+        for sighting in follow_region(tree, _ages_of_round(n, baby_steps=n), cut, rule, budget):
             if sighting is None:
                 yield None
                 continue
@@ -249,17 +252,18 @@ def period_in_region(
 
 
 def _is_needed(n: int, longest: int) -> bool:
-    """Whether the round of this n must be made, because the one before did not cover a period."""
+    """Whether the round of this n is needed to find every period up to `longest`."""
     return n == _FIRST_N or (n // 2) ** 2 < longest
 
 
 def _baby_steps_for(watch: Watch, wanted: int) -> int:
-    """Steps on an end are cheap, so it takes few baby steps, and more giant steps instead."""
+    """How many baby steps to take. An end takes few, as more giant steps cost little there."""
     return min(wanted, _BABY_STEPS) if isinstance(watch, EndWatch) else wanted
 
 
-def _ages_of_round(n: int, stride: int) -> list[int]:
-    """Returns the ages of `stride` baby steps, and of giant steps that go n² generations more."""
-    giant_steps = min(n * n // stride, _MOST_GIANT_STEPS)
-    last_age = stride + giant_steps * stride
-    return [*range(stride), *range(stride, last_age + 1, stride)]
+def _ages_of_round(n: int, baby_steps: int) -> list[int]:
+    """Returns the ages of some baby steps, and of giant steps that go n² generations further."""
+    giant_length = baby_steps  # So no giant step can pass over a whole run of baby steps.
+    giant_steps = min(n * n // giant_length, _MOST_GIANT_STEPS)
+    last_age = baby_steps + giant_steps * giant_length
+    return [*range(baby_steps), *range(baby_steps, last_age + 1, giant_length)]

@@ -41,6 +41,7 @@ def centre_after(store: Store, square: Node, rule: Rule, budget: Budget) -> Node
     pattern with empty space around it.
     """
     stride = 1 << (square.level - 2)
+    # The kernel takes the length of a leap less one.
     leap = store.call(Kernel.leap, square, square.level, compiled(rule), stride - 1, Method.PLAIN)
     centre, _ = _finish(store, leap, budget, lands_when_spent=False)
     return centre
@@ -49,7 +50,7 @@ def centre_after(store: Store, square: Node, rule: Rule, budget: Budget) -> Node
 def _leap_strobing(
     tree: Tree, rule: Rule, generations: int, budget: Budget, lands_when_spent: bool
 ) -> tuple[Tree, int]:
-    """Leaps from one even generation to another, with a single step at each end that is odd."""
+    """Leaps from one even generation to another, with a single step at either end if it is odd."""
     done = 0
     if tree.is_odd:
         tree = _step_strobing(tree, rule, budget)
@@ -74,10 +75,12 @@ def _step_strobing(tree: Tree, rule: Rule, budget: Budget) -> Tree:
 def _leap(
     tree: Tree, rule: _core.Rule, generations: int, budget: Budget, lands_when_spent: bool
 ) -> tuple[Tree, int]:
-    # The kernel counts time in steps in which light crosses one bit, and a cell may be several.
+    # The kernel counts time in steps, in each of which light crosses one bit. A cell of many states
+    # is several bits wide, so its generation is several steps.
     steps = generations << tree.scale
     store = tree.store
     level = level_with_room(tree, generations)
+    # The kernel takes the length of a leap less one.
     leap = store.call(Kernel.leap, tree.root, level, rule, steps - 1, store.method)
     centre, steps_if_short = _finish(store, leap, budget, lands_when_spent)
     steps_done = steps_if_short or steps

@@ -26,7 +26,7 @@ from ..support.quantities import LIMIT, LIMIT_LOG2, beyond_limit
 from .store import Store
 
 HIGHEST_LEVEL = LIMIT_LOG2 + 8
-"""The level of a root that holds every legal coordinate, with a little to spare for a file's."""
+"""The level of a root that holds every legal coordinate, with a few levels to spare for files."""
 
 # The order of a node's children.
 _NW, _NE, _SW, _SE = range(4)
@@ -83,7 +83,7 @@ class Tree:
     __slots__ = ("_hash", "_population", "is_odd", "root", "store")
 
     scale: ClassVar[int] = 0
-    """A cell is 2^scale of the kernel's bits wide. Only one of many states is more than a bit."""
+    """A cell is 2^scale of the kernel's bits wide. In a rule of two states, it is a single bit."""
 
     bits_per_cell: ClassVar[int] = 1
     """How many of a cell's bits are set, unless it is in state 0."""
@@ -124,7 +124,7 @@ class Tree:
         return functools.reduce(cls.__or__, trees, cls.empty(store))
 
     def with_root(self, centred: Node) -> Self:
-        """Other cells of the same kind, in the same store and phase."""
+        """A tree of another root, which has this tree's class, store and phase."""
         return type(self)(self.store, centred, is_odd=self.is_odd)
 
     def _walked(self, walk: Callable[..., Node], *arguments: object) -> Self:
@@ -160,7 +160,7 @@ class Tree:
         return self._population
 
     def has_at_most(self, cells: int) -> bool:
-        """Whether there are no more than so many cells. A vast population need not be counted."""
+        """Whether there are at most this many cells. A vast population need not be counted."""
         bits = self.store.call(Kernel.population, self.root)
         return bits < UNCOUNTABLE and bits // self.bits_per_cell <= cells
 
@@ -215,7 +215,7 @@ class Tree:
         return self.with_root(cut)
 
     def at_origin(self) -> Tree:
-        """The same shape, with the corner of its bounding box on that of the south-east quarter."""
+        """The same shape, moved to start at (0, 1), which is the south-east quarter's corner."""
         box = self.bounding_box() or NOWHERE
         return self.shifted(-box.x, 1 - box.y)
 
@@ -242,7 +242,8 @@ class Tree:
     def convolved(self, other: Tree) -> Tree:
         """The union of a copy of these cells, shifted by each cell of the other tree."""
         small, large = sorted([self, other.moved_to(self.store)], key=lambda tree: tree.root.level)
-        # Across the centre, even a tiny tree would be four leaves. In one quarter it may be one.
+        # A tree that lies across the centre has four leaves, however small it is. So the smaller
+        # tree is moved into one quarter, where it may fit in a single leaf.
         box = small.bounding_box() or NOWHERE
         in_quarter = self.store.call(Kernel.children, small.shifted(-box.x, 1 - box.y).root)[_SE]
         node = self.store.call(Kernel.convolved, large.root, in_quarter)
@@ -257,9 +258,9 @@ class Tree:
         return self._walked(Kernel.cropped, edges)
 
     def _edges_of(self, box: Box) -> list[int] | None:
-        """The part of a rectangle that is within the root, as the kernel wants it, if there is any.
+        """The edges of the part of a rectangle that is within the root, or None if no part is.
 
-        That is its first and last bits, from the root's corner: left, top, right and bottom.
+        They are its left, top, right and bottom bits, counted from the root's corner.
         """
         level = self.level
         part = within_square(box, *corner_of(level), 1 << level)
@@ -295,10 +296,13 @@ class Tree:
         return min(self._about_centre(*orientation).digest() for orientation in orientations)
 
     def moved_to(self, store: Store) -> Tree:
-        """The same cells in another store. They go by way of their text."""
+        """The same cells in another store. They are written as node lines, and read back there."""
         if store is self.store:
             return self
-        root, _ = store.call(Kernel.read_macrocell, self.node_lines(), 0, "", HIGHEST_LEVEL)
+        start = 0
+        no_states = ""  # The lines hold the kernel's own bits, even for cells of many states.
+        text = self.node_lines()
+        root, _ = store.call(Kernel.read_macrocell, text, start, no_states, HIGHEST_LEVEL)
         return type(self)(store, root, is_odd=self.is_odd)
 
     def _combined(self, other: Tree, operation: SetOperation) -> Tree:

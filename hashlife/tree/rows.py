@@ -20,10 +20,10 @@ from .store import Store
 _SECTOR_LEVEL = WIDEST_LEVEL - 2
 _SECTOR_SIDE = 1 << _SECTOR_LEVEL
 
-# A run is cut at the edge of each sector, so its cost would otherwise have no bound.
+# A run is cut at the edge of each sector. Without this limit, one long run could take for ever.
 _MOST_SECTORS_ACROSS = 1 << 12
 
-# A tree is built from parts of no more than so many runs and sectors, to keep memory in bounds.
+# A tree is built in batches of about this many runs or sectors at most, to keep memory in bounds.
 RUNS_AT_ONCE = 1 << 17
 _SECTORS_AT_ONCE = 1 << 10
 
@@ -51,8 +51,8 @@ def build_narrow(store: Store, runs: Any, x: int, y: int) -> Tree:
 
 
 def build_small(store: Store, cells: Iterable[tuple[int, int]]) -> Tree:
-    """The tree of different cells in any order, whose coordinates have fewer than 31 bits."""
-    # Integers sort far faster than pairs, so each cell is packed into one, with y above x.
+    """The tree of distinct cells in any order, whose coordinates have fewer than 31 bits."""
+    # Integers sort far faster than pairs, so each cell is packed into one, with y in the high bits.
     left = -(1 << 31)
     top = left + 1
     keys = sorted([((y - top) << 32) + (x - left) for x, y in cells])
@@ -69,14 +69,14 @@ def build(store: Store, runs: Iterable[CellRun]) -> Tree:
 
 def build_unordered(store: Store, runs: Iterable[CellRun]) -> Tree:
     """The tree of runs in any order, which may overlap."""
-    return Tree.union(store, (build(store, _disjoint(part)) for part in _sorted_parts(runs)))
+    return Tree.union(store, (build(store, _disjoint(batch)) for batch in _sorted_batches(runs)))
 
 
-def _sorted_parts(runs: Iterable[CellRun]) -> Iterator[list[CellRun]]:
+def _sorted_batches(runs: Iterable[CellRun]) -> Iterator[list[CellRun]]:
     by_y_then_x = itemgetter(1, 0)
     remaining = iter(runs)
-    while part := sorted(islice(remaining, RUNS_AT_ONCE), key=by_y_then_x):
-        yield part
+    while batch := sorted(islice(remaining, RUNS_AT_ONCE), key=by_y_then_x):
+        yield batch
 
 
 def _disjoint(in_reading_order: list[CellRun]) -> Iterator[CellRun]:
@@ -93,7 +93,7 @@ def _disjoint(in_reading_order: list[CellRun]) -> Iterator[CellRun]:
 
 
 def _by_sector(runs: Iterable[CellRun]) -> Iterator[_Sectors]:
-    """The runs, cut up and sorted into sectors, a part at a time."""
+    """The runs, cut up and sorted into sectors, a batch at a time."""
     within_sector = _SECTOR_SIDE - 1
     remaining = iter(runs)
     crossings = 0
@@ -143,10 +143,10 @@ def _assembled(store: Store, sectors: _Sectors) -> Tree:
 
 
 def _corner_of_common_square(sectors: _Sectors) -> tuple[int, int]:
-    """The first column and row of the least square of a tree that holds all these sectors.
+    """The first column and row of the smallest macrocell that would hold all these sectors.
 
-    Those are the high bits that all the columns share, and all the rows. Sectors on both sides of
-    an axis share none, as they differ even in sign, and they stay where they are.
+    Its column is the high bits that all their columns share, and likewise its row. Sectors on both
+    sides of an axis share no bits, as they differ even in sign. The answer is then (0, 0).
     """
     some_column, some_row = next(iter(sectors))
     differing_bits = 0

@@ -10,9 +10,10 @@ from ..support.budget import Budget
 from .compiling import compiled_for_one_step
 from .quadtree import Tree
 
-# Tiles have coordinates of 64 bits. A root may be of this level, and an infinite side of a grid is
-# cut off so far from the origin that its cells will never get there.
+# Tiles have coordinates of 64 bits, so a root may be of this level at most.
 _HIGHEST_LEVEL = 58
+
+# An infinite side of a grid is cut off this far from the origin, where no cell will ever get.
 _FAR = 1 << (_HIGHEST_LEVEL + 1)
 
 
@@ -67,7 +68,10 @@ def _part_within_reach(box: Box) -> Box:
 
 
 def _kernel_rectangle(box: Box) -> tuple[int, int, int, int]:
-    """Left, top, right and bottom. The kernel counts from a root's centre, where y is one less."""
+    """The left and top of a rectangle, and the column and row just beyond it.
+
+    The kernel counts from a root's centre, so its y is one less than a pattern's.
+    """
     top = box.y - 1
     return box.x, top, box.x + box.width, top + box.height
 

@@ -1,7 +1,7 @@
 """Trees of cells with many states. native/store/states.hpp says how the kernel holds them.
 
-A *plain* tree is one of live and dead cells. Most work on states is done by selecting some of them
-as a plain tree, or by painting plain trees with them.
+Most work on states is done with two-state trees, which have only live and dead cells. Such a tree
+is made by selecting some states, and is turned into states again by painting it.
 """
 
 from __future__ import annotations
@@ -60,17 +60,17 @@ def tree_type(rule: Rule) -> type[Tree]:
 
 
 def bits_for(states: int) -> range:
-    """The bits that it takes to write any of so many states, from the lowest."""
+    """The numbers of the bits that a state may have, in a rule with this many states."""
     return range((states - 1).bit_length())
 
 
 def from_planes(planes: list[Tree]) -> Tree:
-    """The cells whose states have these bit planes. One plane alone stays a plain tree."""
+    """The cells whose states have these bit planes. One plane alone stays a two-state tree."""
     return planes[0] if len(planes) == 1 else painted(planes)
 
 
 def painted(planes: list[Tree]) -> StateTree:
-    """Cells of many states, whose bit n is set wherever the plain tree planes[n] has a cell."""
+    """Cells of many states, whose bit n is set wherever the two-state tree planes[n] has a cell."""
     store = planes[0].store
     root = Tree.empty(store).root
     for bit, plane in enumerate(planes):
@@ -80,14 +80,14 @@ def painted(planes: list[Tree]) -> StateTree:
 
 
 def selected(tree: Tree, states: Iterable[int]) -> Tree:
-    """A plain tree of the cells that are in any of these states."""
+    """A two-state tree of the cells that are in any of these states."""
     if tree.has_states:
         return Tree(tree.store, tree.store.call(Kernel.selected, tree.root, list(states)))
     return tree if 1 in states else Tree.empty(tree.store)
 
 
 def live_cells(tree: Tree) -> Tree:
-    """A plain tree of the cells that the population counts."""
+    """A two-state tree of the cells that the population counts."""
     if isinstance(tree, MarkedTree):
         return selected(tree, range(1, MOST_STATES, 2))
     return selected(tree, range(1, MOST_STATES))
@@ -102,10 +102,11 @@ class _Group(NamedTuple):
 
 
 def state_counts(tree: Tree, states: int) -> dict[int, int]:
-    """The number of cells in each state but 0 that has any, in a rule of so many states.
+    """The number of cells in each state that occurs, except 0. The rule has `states` states.
 
-    The cells are divided by each bit of their states in turn. That takes eight walks of the tree at
-    most, where selecting each state would take up to 255, and the rest is on far smaller trees.
+    The cells are divided by each bit of their states in turn. That takes at most eight walks of the
+    tree, where selecting each state would take up to 255. The dividing itself is done on two-state
+    trees, which are far smaller.
     """
     planes = [
         selected(tree, [state for state in range(states) if state & (1 << bit)])

@@ -97,7 +97,7 @@ def _chosen_path() -> str:
 
 
 def _error_for(cause: Failure | Flaw, number: int) -> Exception:
-    """What the kernel is to raise. The number is a flaw's offset, or else the memory limit."""
+    """What the kernel is to raise. The number is a flaw's offset in a text, or a memory limit."""
     match cause:
         case Flaw():
             return TextFault(cause, number)
@@ -136,7 +136,7 @@ def _hold_all() -> None:
 
 
 def _hold(lock: threading.RLock) -> None:
-    # Python forks whatever is raised here, so Ctrl-C must not end the wait for a busy store.
+    # The fork goes ahead even if this raises, so Ctrl-C must not end the wait for a store.
     while True:
         with contextlib.suppress(KeyboardInterrupt):
             lock.acquire()

@@ -1,7 +1,7 @@
 """The bodies of RLE and macrocell files, which the kernel reads and writes.
 
-A reader gives a plain tree, so a file of many states is read once for each bit of its states. Where
-the text is damaged, it raises TextFault, and leaves the wording to the format.
+A reader gives a two-state tree, so a file of many states is read once for each bit of its states.
+Where the text is damaged, the reader raises TextFault, and leaves the wording to the format.
 """
 
 from collections.abc import Callable
@@ -49,7 +49,7 @@ class NodeLines(NamedTuple):
 
 
 def bit_planes(states: int) -> list[str]:
-    """For each bit of so many states, the `states` argument that makes a reader take that bit."""
+    """For each bit of a state, the `states` argument that makes a reader take only that bit."""
     return [
         "".join("1" if state & (1 << bit) else "0" for state in range(states))
         for bit in bits_for(states)

@@ -70,7 +70,7 @@ def unrolled(tree: Tree, grid: Grid, margin: int) -> Tree:
 
 
 def _unrolled_along(tree: Tree, grid: Grid, axis: Axis, margin: int) -> Tree:
-    """Each round copies all that there is to both ends, so the rounds are few for any margin."""
+    """Lays copies along one axis. Each round triples them, so even a wide margin takes few."""
     side = _side(grid, axis)
     copies = 1
     while True:
@@ -90,7 +90,7 @@ def _unrolled_along(tree: Tree, grid: Grid, axis: Axis, margin: int) -> Tree:
 
 
 def _without_overhang(tree: Tree, grid: Grid, axis: Axis) -> Tree:
-    """Takes the cells that a shift has pushed past the far edge round to the near one."""
+    """Wraps any cells that a shift has pushed past the far edge, so they are at the near one."""
     side = _side(grid, axis)
     far_edge = side - side // 2
     overhang = slab(tree, axis, far_edge, side)

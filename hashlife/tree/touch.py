@@ -1,9 +1,11 @@
 """The first generation in which a rectangle holds a live cell.
 
-A square decides its central half for a quarter of its width in generations. That block of space and
-time is made of eight smaller ones: those of the four squares around the quarters of the centre, now
-and after half of the time. As in a leap, equal squares are worked out once, so a regular pattern
-costs in proportion to the logarithm of the span.
+A square that is 4n cells wide decides its central half for the next n generations. That block of
+space and time divides into eight smaller ones: the four quarters of the central half, each in the
+first and the second half of the time. Each of those is decided by a square of half the width.
+
+As in a leap, equal squares are worked out once. So a regular pattern costs in proportion to the
+logarithm of the *span*, which is the number of generations that are searched.
 """
 
 from collections.abc import Generator, Iterator, Sequence
@@ -28,6 +30,11 @@ _BASE_LEVEL = 7
 # The memory that one remembered answer takes, beside the digits of its coordinates.
 _BYTES_PER_ENTRY = 400
 
+# Where squares of half the width start, in eighths of the whole. The first offsets give four that
+# are centred on the quarters of the central half. The second give nine that cover the whole.
+_AROUND_CENTRE = (1, 3)
+_OVERLAPPING = (0, 2, 4)
+
 # Nine squares in three rows make four blocks of 2×2.
 _BLOCKS_OF_NINE = ((0, 1, 3, 4), (1, 2, 4, 5), (3, 4, 6, 7), (4, 5, 7, 8))
 
@@ -38,7 +45,7 @@ class _Question(NamedTuple):
     square: Node
     span: int
     box: Box
-    """The part of the rectangle that is in the square's central half, from the corner of that."""
+    """The part of the rectangle in the square's central half, measured from that half's corner."""
 
 
 _Solver = Generator[_Question, None, int | None]
@@ -75,7 +82,7 @@ class TouchSearch:
         return self._answers[whole]
 
     def _answer(self, whole: _Question, budget: Budget, bytes_per_entry: int) -> None:
-        """Runs the solvers on a stack of its own, as a tree may be far deeper than Python's."""
+        """Runs the solvers on a stack of its own, as a tree may be too deep for recursion."""
         stack = [(whole, self._solve(whole, budget))]
         entries_borrowed_for = 0
         with Loan(self._store, "watching the rectangle") as loan:
@@ -136,9 +143,9 @@ class TouchSearch:
         store = self._store
         half = 1 << (self._level_of(square) - 3)
         quarters = store.call(Kernel.children, square)
-        yield store.call(_half_squares, quarters, (1, 3)), min(span, half)
+        yield store.call(_half_squares, quarters, _AROUND_CENTRE), min(span, half)
         if span > half:
-            nine = store.call(_half_squares, quarters, (0, 2, 4))
+            nine = store.call(_half_squares, quarters, _OVERLAPPING)
             later = [self._result(each, budget) for each in nine]
             blocks = [[later[place] for place in block] for block in _BLOCKS_OF_NINE]
             yield [store.call(Kernel.joined, block) for block in blocks], span - half
@@ -154,9 +161,11 @@ class TouchSearch:
 
 
 def _half_squares(kernel: Kernel, quarters: Sequence[Node], eighths: Sequence[int]) -> list[Node]:
-    """The squares of half a square's width that start so many eighths of it from its corner.
+    """Cuts squares of half the width out of a square, which is given as its four quarters.
 
-    There is one for each pair of the `eighths`, in reading order. None may be more than four.
+    Args:
+        eighths: the offsets at which the cuts start, in eighths of the whole width, from 0 to 4.
+            There is a square for each pair of them as x and y, in reading order.
     """
     nw, ne, sw, se = quarters
     eighth = 1 << (nw.level - 2)

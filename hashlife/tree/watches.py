@@ -48,7 +48,7 @@ class WholeWatch:
             yield sighting
 
     def guess(self, seen_now: int, seen_before: int) -> Guess | None:
-        """Returns what follows from one shape having been seen in these two generations."""
+        """Returns the guess to make when the same shape is seen in these two generations."""
         return Guess(min(seen_now, seen_before), abs(seen_now - seen_before))
 
 
@@ -89,15 +89,17 @@ class EndWatch:
 
     def sightings(self, ages: Sequence[int]) -> Iterator[Sighting | None]:
         def cut(tree: Tree, age: int, to_come: int) -> Tree:
-            # This margin lasts if the end and the wrong cells from the cut approach each other no
-            # faster than light. If they are faster, only a guess is spoilt.
+            # Wrong cells spread from the cut, and the end may move towards them. This margin is
+            # enough if the gap closes no faster than light. Otherwise only a guess is spoilt.
             return self._end.of(tree, margin=to_come)
 
         return follow_region(self.start.tree, ages, cut, self._rule, self._budget)
 
     def guess(self, seen_now: int, seen_before: int) -> Guess | None:
-        """Returns what follows from the end having one shape in these two generations, unless the
-        rest of the pattern refutes it."""
+        """Returns the guess to make when the end has the same shape in these two generations.
+
+        The answer is None if the rest of the pattern refutes that guess.
+        """
         period = abs(seen_now - seen_before)
         if period > self._end.length:
             is_refuted = self._has_grown(lag=seen_before - seen_now)
@@ -113,12 +115,12 @@ class EndWatch:
         return not cycle or refuted_by_samples(whole, self._rule, cycle, self._budget)
 
     def _has_grown(self, lag: int) -> bool:
-        """Whether the known diameters tell against the pattern being as it is at the start `lag`
-        generations later, or earlier if that is negative. This needs no running at all.
+        """Whether the known diameters rule out a repeat, which they can do without any running.
 
-        If the period were true, the pattern would have the start's diameter at the time of that
-        repeat. A diameter grows by at most two cells a generation, which limits what it can be at
-        nearby times. Shrinking tells nothing, as the death of one far spark can halve it at once.
+        The repeat in question is `lag` generations after the start, or before it if `lag` is
+        negative. The pattern would then have the same diameter as at the start. A diameter grows
+        by at most two cells a generation, which limits what it can be near that time. Shrinking
+        tells nothing, as the death of one far spark can halve a diameter at once.
         """
         start = self.start.generation
         repeat = start + lag
