@@ -2,7 +2,7 @@
 
 The prefix gives the kind of object: `xs` and the population of a still life, `xp` and the period of
 an oscillator, or `xq` and the period of a spaceship. The cells follow in extended Wechsler format.
-That cuts the object into strips five cells high, and gives each strip from left to right:
+That format cuts the object into strips five cells high, and gives each strip from left to right:
 
 - a digit from `0` to `v`, in base 32, is one column, with the lowest bit at the top;
 - `w` is two empty columns, and `x` is three;
@@ -34,6 +34,7 @@ def is_code(text: str) -> bool:
 
 
 def read(document: Document, start: int) -> Tree:
+    """Returns the cells of the code that begins at the offset `start`."""
     code = _read_code(document, start)
     match = re.fullmatch(_CODE_WITH_CELLS, code)
     if match is None:

@@ -14,7 +14,7 @@ from ..support.quantities import NO_SIZE_LIMIT
 from .text.compression import without_suffixes
 from .writing import write_file
 
-# The new name takes no more than this from the old, so that it is never too long for a file's name.
+# The new name keeps at most this much of the old one, so that it is never too long for the system.
 _MOST_STEM_CHARACTERS = 50
 
 

@@ -17,8 +17,9 @@ _FOLDER = os.path.join(KERNEL_FOLDER, "patterns")
 
 _ALIASES = "Also called: "
 
-# These are for suggesting names, when a name is not found.
 _MOST_SUGGESTIONS = 3
+
+# An unknown name that is shorter than this is not sought within the known names.
 _SHORTEST_FRAGMENT = 3
 
 
@@ -32,7 +33,11 @@ class CatalogueEntry(NamedTuple):
 
     @property
     def rle(self) -> str:
-        """The text of its file. Load this if a file of the user's might have the entry's name."""
+        """The text of the entry's file.
+
+        `loads(entry.rle)` always gives this pattern. `load(entry.name)` would prefer a file of
+        that name in the current folder.
+        """
         return _read(self.name)
 
 
@@ -77,7 +82,7 @@ def look_up(name: str) -> bytes | None:
 
 
 def nearest_names(name: str) -> list[str]:
-    """A few names to suggest for an unknown one. Each is spelt like it, or contains it."""
+    """A few names to suggest for an unknown one. Each resembles the name or contains it."""
     import difflib
 
     known_names = []

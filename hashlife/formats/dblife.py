@@ -30,6 +30,7 @@ def begins_cells(line: str) -> bool:
 
 
 def read(document: Document, start: int) -> Tree:
+    """Returns the cells. `start` is the offset of the cursor line, or else of the first row."""
     with document.naming_limits():
         return rows.build(document.store, _live_runs(document, start))
 
@@ -37,7 +38,7 @@ def read(document: Document, start: int) -> Tree:
 def _live_runs(document: Document, start: int) -> Iterator[rows.CellRun]:
     """Yields the runs of live cells, and reads the comments on the way."""
     y = 0
-    previous = None  # This is the offset of the line before, from the first row on.
+    previous = None  # Once a row has been read, this is the offset of the line before.
     for offset, line in document.lines():
         if previous is not None:
             y += document.lines_between(previous, offset)  # An empty line is a dead row.

@@ -36,7 +36,7 @@ _JOINED_TO_HEADER = (
     r"|^\s+[+-]?\d+\s+[+-]?\d"  # A pair of Life 1.06.
 )
 
-# If a comment was the first of the joined lines, then that comment has this in it.
+# If the first of the joined lines was a comment, then an RLE header is found within that comment.
 _RLE_HEADER = r"\bx ?= ?\d+, ?y ?= ?\d"
 
 # A title has a word of three letters or more. Cells such as `obo` or `OOO` are not a word.
@@ -107,10 +107,11 @@ class _Top:
         self.has_bang_comment = False
         """Whether there is a `!` comment, as in plaintext and dblife."""
         self.hash_rows = 0
-        """How many comments below the other lines could be rows of a picture drawn in `#`."""
+        """How many comments since the last of `other_lines` could be rows drawn in `#`."""
         self.joined_header: int | None = None
         """The offset of a comment that has an RLE header in it."""
-        self._lines_from_cells = 0  # This counts from the first line that could be cells.
+        # This counts `other_lines`, beginning with the first one that could be cells.
+        self._lines_from_cells = 0
 
     @property
     def has_cells(self) -> bool:
@@ -208,7 +209,7 @@ def _first_cells(top: _Top) -> tuple[Format, int] | None:
     for index, (offset, line) in enumerate(top.other_lines[: _MOST_TITLES_WITHOUT_HEADER + 1]):
         format = _format_of_cells(line)
         if format is PLAINTEXT:
-            format = _format_below_a_row(top, top.other_lines[index:])
+            format = _format_of_rows(top, top.other_lines[index:])
         # Stars below a title only underline it, unless a comment shows that the file is plaintext.
         is_underline = index > 0 and set(line) == {"*"} and not top.has_bang_comment
         if format is PLAINTEXT and is_underline:
@@ -221,17 +222,17 @@ def _first_cells(top: _Top) -> tuple[Format, int] | None:
 
 
 def _format_of_cells(line: str) -> Format | None:
-    """The format whose cells may begin with this line. Of several, it is the last in the table."""
+    """The format whose cells may begin with this line. If several fit, the last listed wins."""
     for format in reversed(FORMATS):
         if format.begins_cells and format.begins_cells(line):
             return format
     return None
 
 
-def _format_below_a_row(top: _Top, lines: list[_Line]) -> Format:
-    """Chooses a format by the later lines, when the first of the lines fits a picture.
+def _format_of_rows(top: _Top, lines: list[_Line]) -> Format:
+    """Chooses the format of some lines, of which the first could be a row of a picture.
 
-    A first line such as `o` also fits RLE, and one such as `.O` also fits dblife.
+    That line alone does not decide, because `o` also fits RLE, and `.O` also fits dblife.
     """
     texts = [text for _, text in lines]
     possible_runs = takewhile(rle.begins_cells, texts)
@@ -254,9 +255,10 @@ def _is_dblife_with_counts(line: str) -> bool:
 
 
 def _is_picture_of_comments(top: _Top) -> bool:
-    """Whether the file is a picture that has no line but comments and titles.
+    """Whether the file is a picture, although every line of it looks like a comment or a title.
 
-    Either all its rows begin with a live `#`, or it is an empty pattern in plaintext.
+    That happens if every row begins with a live cell drawn as `#`, or if the file is an empty
+    pattern in plaintext.
     """
     titles = [text for _, text in top.other_lines]
     if not titles:

@@ -11,7 +11,8 @@ _POSITION_TAG = r"#[Pp](?:[\s\d+-]|$)"  # It is not the start of a word, as in `
 _HEADER = r"(?i)#\s*Life\s*1\.0"
 _GENERATION = r"#G ([\d,]+)"
 
-# Xlife's `#I ship` includes another pattern. `Document` knows only the form with a position.
+# Xlife's `#I ship` includes another pattern. This form is refused here, and the form with a
+# position after the name is refused by `Document`.
 _INCLUSION = r"#I\s+\S+$"
 
 # This line says that the rule is Life, which is the default in any case.
@@ -21,6 +22,7 @@ _ROW_DRAWN_IN_HASHES = rb"(?m)^#[#.]+$"
 
 
 def read(document: Document, start: int) -> Tree:
+    """Returns the cells. `start` is the offset of the header, or else of the first row."""
     tree = rows.build_unordered(document.store, _live_runs(document, start))
     # If somebody has drawn the cells as `#`, the rows have all been taken for comments.
     if not tree and (row := re.search(_ROW_DRAWN_IN_HASHES, document.data)):

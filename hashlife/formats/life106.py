@@ -25,7 +25,7 @@ _LINE_OF_PAIRS = (
 )
 _NUMBER_WITH_THOUSANDS = r"\d+,0\d\d"  # `1,000` is one number, and not a pair.
 
-# These are a spreadsheet's headings: `x,y` with or without quotes, and any two columns at all.
+# The first matches a spreadsheet's heading `x,y`, and the second any heading of two columns.
 _X_AND_Y_HEADING = r"""(?i)["']?x["']?[\s,;]++["']?y["']?[,;]?"""
 _TWO_COLUMN_HEADING = r"[^,;]+(?P<separator>[,;])[^,;]+"
 
@@ -35,7 +35,7 @@ _SHORT_LINE = 100
 # A vast run is written in pieces of this many cells.
 _CELLS_AT_ONCE = 1 << 14
 
-# Golly keeps only 32 bits of a coordinate.
+# Golly keeps only 32 bits of a coordinate, including its sign.
 _GOLLY_REACH = 1 << 31
 
 
@@ -47,6 +47,7 @@ def begins_cells(line: str) -> bool:
 
 
 def read(document: Document, start: int) -> Tree:
+    """Returns the cells. `start` is the offset of the header, or else of the first pair."""
     return rows.build_unordered(document.store, _cells(document, start))
 
 
@@ -95,11 +96,13 @@ def _refuse_other_columns(document: Document, start: int, offset: int, title: st
 
 
 def estimate_bytes(tree: Tree, harmless_bytes: int) -> int:
+    """Roughly the size of the file. The estimate is quick, so `harmless_bytes` is not needed."""
     x, y, width, height = tree.bounding_box() or NOWHERE
     x_bits = max(-x, x + width).bit_length()
     y_bits = max(-y, y + height).bit_length()
     digits = (x_bits + y_bits) * 3 // 10  # Ten bits make about three digits.
-    return tree.population() * (digits + len("- \n"))
+    line_bytes = digits + len("- \n")  # A line also has a sign, a space and a line end.
+    return tree.population() * line_bytes
 
 
 def write(tree: Tree, notes: Notes, emit: Callable[[bytes], object]) -> None:

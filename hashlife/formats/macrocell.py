@@ -39,14 +39,17 @@ _GENERATION_TAG = r"#[Gg]\s|#G\d"
 # `#RWireWorld`. `#Remark` and `#RULE` are not.
 _UNSPACED_RULE = r"#R(?!ULE)[^a-z\s]\S*"
 
-# A whole file ends with a line end, or at least with the numbers of a node.
+# A whole file ends with a line end, or at least with the numbers of a node. Only the last few bytes
+# are searched for that ending, so that the search is quick.
 _WHOLE_ENDING = rb"(\n|\d \d+)[ \t]*\Z"
 _ENDING_BYTES = 99
 
-# Golly reads only half as much for one line here as it does in the other formats.
+# Golly reads at most this many bytes as one line, which is half its limit in the other formats.
 _GOLLY_LINE_BYTES = 10_000
 
+# This is an estimate of what one node adds to a file.
 _TYPICAL_NODE_BYTES = 48
+
 _MOST_HELD_BYTES = 16 << 20
 
 _CAUSES = {
@@ -59,6 +62,7 @@ _CAUSES = {
 
 
 def read(document: Document, start: int) -> Tree:
+    """Returns the cells. `start` is the offset of the header."""
     data = document.data
     header_end = data.find(b"\n", start)
     if header_end < 0:
@@ -150,7 +154,10 @@ def _as_we_write_it(body: bytes) -> bytes:
 
 
 def _read_planes(document: Document, data: bytes, body: int) -> list[NodeLines]:
-    """Reads the body once for each bit of the states, as the kernel builds two-state trees."""
+    """Reads the body as *planes*, which are two-state trees that each hold one bit of the states.
+
+    The kernel builds only two-state trees, so it reads the body once for each plane.
+    """
     document.loan.add(len(data))  # The kernel's list of the lines is about as large as they are.
     live_states_by_bit = bit_planes(document.file_rule.states)
     if re.compile(_START_OF_A_LEAF).match(data, body):
@@ -174,14 +181,15 @@ def _check_not_cut_short(
 ) -> None:
     """Looks for signs that the end of a file is missing, as there may be no checksum to tell us.
 
-    The root comes last, so a cut leaves nodes that the last remaining one does not use. Golly and
-    lifelib never write such nodes, so their files are refused. Another program might.
+    The root comes last, so a file that is cut short has nodes that its last node does not use.
+    Golly and lifelib never write unused nodes, so such a file of theirs is refused. Another program
+    might write them on purpose, so its file only gets a warning.
     """
     is_from_golly_or_lifelib = re.search(_GOLLY_OR_LIFELIB, header)
     if unused_nodes:
         cause = f"{unused_nodes:,} of the nodes are not part of the last one"
     elif is_from_golly_or_lifelib and is_one_leaf and _stops_in_mid_line(data):
-        cause = "it stops in mid-line"  # A cut that early leaves no unused nodes.
+        cause = "it stops in mid-line"  # A cut in the first leaf makes no node unused.
     else:
         return
     if is_from_golly_or_lifelib:
@@ -195,6 +203,7 @@ def _stops_in_mid_line(data: bytes) -> bool:
 
 
 def estimate_bytes(tree: Tree, harmless_bytes: int) -> int:
+    """Roughly the size of the file. A quick bound will do if it is within `harmless_bytes`."""
     # The store knows how many nodes it has in all, but to count those of one tree takes a walk.
     stored_nodes, *_ = tree.store.statistics()
     bound = stored_nodes * _TYPICAL_NODE_BYTES

@@ -31,7 +31,7 @@ _HISTORY_TABLE = "1,0,1,0,0,0,1,0,0,0,0,0,0,2,2,1,1,2,2,2,2,2,0,2,2,2,1,2,2,2,2,
 # A state above 24 is written with a prefix. MCell counts those from `a`, and RLE from `p`.
 _PREFIXES = dict(zip(b"abcdefghij", b"pqrstuvwxy", strict=True))
 
-# The History table also has a longer form, in which three states are not numbered as LifeHistory's.
+# The History table also has a longer form, which numbers three states differently from LifeHistory.
 _LONG_HISTORY_STATES = dict(zip(b"CEH", b"ECD", strict=True))
 
 # This matches the key of an `#L` line, and the whole of any other line.
@@ -44,6 +44,7 @@ class _Setting(NamedTuple):
 
 
 def read(document: Document, start: int) -> Tree:
+    """Returns the cells. `start` is the offset of the `#MCell` line."""
     settings = _read_settings(document, start)
     offset, mcell_rule = settings.get("#RULE", _Setting(start, LIFE))
     rule = _translated_rule(mcell_rule)
@@ -76,7 +77,8 @@ def _read_settings(document: Document, start: int) -> dict[str, _Setting]:
             )
         if key == "#D":
             document.add_comment(text)
-        elif key == "#GOLLY":  # It names Golly's rule, and so stands for a later `#RULE` line.
+        elif key == "#GOLLY":
+            # This gives Golly's name for the rule, and overrides a later `#RULE` line.
             settings.setdefault("#RULE", _Setting(offset, text.strip()))
         else:
             settings.setdefault(key, _Setting(offset, text.strip()))

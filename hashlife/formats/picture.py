@@ -17,6 +17,7 @@ from ..errors import FormatError
 from ..support.wording import quoted
 from .text.document import Document
 
+# These are the symbols that people usually draw for dead cells and for live cells.
 _DEAD = frozenset(".·□-_0")
 _LIVE = frozenset("Oo*Xx#@+1█■")
 
@@ -54,7 +55,7 @@ class Symbols(NamedTuple):
 
 
 def cells_of(line: str) -> str:
-    """A row's symbols. If spaces, commas or semicolons stand between all of them, those go."""
+    """A row's symbols. Spaces, commas or semicolons are dropped if they separate every pair."""
     return line.translate(_DELETE_SEPARATORS) if _SEPARATED_ROW.fullmatch(line) else line
 
 
@@ -68,7 +69,7 @@ def may_be_row(line: str) -> bool:
 
 
 def is_hash_row(line: str) -> bool:
-    """Whether the line begins with `#`, and has nothing else but one dead symbol."""
+    """Whether the line begins with `#`, and is drawn in only `#` and one kind of dead symbol."""
     if line[0] != "#" or line[1:2].isalpha():  # The second test dismisses most comments quickly.
         return False
     others = set(cells_of(line)) - {"#"}
@@ -169,10 +170,10 @@ def _dead_symbol(document: Document, rows: _Survey, first_row: int) -> str:
     """Chooses the dead symbol, and raises if the rows are no picture or are in doubt."""
     dead = rows.symbols & _DEAD
     if len(dead) > 1:
-        dead.discard("0")  # Beside another dead symbol, as in `.0.`, it is drawn for an `O`.
+        dead.discard("0")  # Beside another dead symbol, as in `.0.`, a zero is a live cell.
 
     is_one_odd_line = rows.count == 1 and not rows.symbols <= _FAMILIAR
-    is_list_of_numbers = dead == {"0"} and len(rows.widths) > 1  # It is like 10, 110 and 1.
+    is_list_of_numbers = dead == {"0"} and len(rows.widths) > 1  # For example, 10 above 110.
     if is_one_odd_line or is_list_of_numbers:
         raise document.no_pattern_fault(first_row)
 
@@ -185,7 +186,8 @@ def _dead_symbol(document: Document, rows: _Survey, first_row: int) -> str:
             f"the picture is drawn in {listed}, and it is not clear which is dead; write dead "
             "cells as '.' and live ones as 'O'",
         )
-    # The spaces in `O O O` may be separators or dead cells, unless all the rows show which.
+    # The spaces in `O O O` may be separators or dead cells. They are surely separators only if
+    # every row has them, and the picture has some other dead symbol.
     if rows.has_separated_row and (is_all_live or rows.has_unseparated_row):
         raise document.fault(
             first_row, "the gaps in the rows may or may not be cells; write dead cells as '.'"
@@ -194,7 +196,7 @@ def _dead_symbol(document: Document, rows: _Survey, first_row: int) -> str:
 
 
 def _refuse_rows_among_comments(document: Document, rows: _Survey, symbols: Symbols) -> None:
-    """Raises if a `#` comment looks like a row with a symbol too many, such as `#O#` or `#  #`.
+    """Raises if a `#` comment looks like a row with a stray symbol, such as `#O#` or `#  #`.
 
     Such a line has only the picture's own symbols, `#` and spaces, and is just as wide as a row. To
     skip it would lose cells in silence.
@@ -208,7 +210,11 @@ def _refuse_rows_among_comments(document: Document, rows: _Survey, symbols: Symb
 
 
 def _refuse_ornament(document: Document, rows: _Survey, solid_row: int, last_words: int) -> None:
-    """Raises if a row like `#####` may only underline or frame the words around the picture."""
+    """Raises if a row like `#####` might be an underline or a frame for words, and not cells.
+
+    `solid_row` is the offset of the first such row, and `last_words` is that of the last title or
+    `#` comment.
+    """
     is_below_the_words = solid_row > last_words
     fits_the_other_rows = len(rows.widths) == 1 and rows.symbols != {"#"}
     if not (is_below_the_words and fits_the_other_rows):

@@ -30,6 +30,7 @@ _CELLS_AT_ONCE = 1 << 20
 
 
 def read(document: Document, start: int) -> Tree:
+    """Returns the cells. `start` is the offset of the first row that does not begin with `#`."""
     reader = _Reader(document, start)
     tree = rows.build(document.store, reader.live_runs())
     # A lone line of dots is more likely to be punctuation than an empty pattern.
@@ -120,6 +121,7 @@ def read_comment(document: Document, offset: int, line: str, *, is_below_rows: b
 
 
 def estimate_bytes(tree: Tree, harmless_bytes: int) -> int:
+    """The size of the rows. The estimate is quick, so `harmless_bytes` is not needed."""
     box = tree.bounding_box() or NOWHERE
     return (box.width + 1) * box.height
 
@@ -158,7 +160,8 @@ def _special_comments(notes: Notes, box: Box) -> list[str]:
 
 
 def _wrapped(line: str) -> Iterator[str]:
-    # After a line of exactly its limit, Golly would see an empty line, and so a dead row.
+    # Lines stay one byte under Golly's limit. After a line of exactly that length, Golly would see
+    # an empty line, and take it for a dead row.
     return wrapped(line, f"!{CONTINUATION}", GOLLY_LINE_BYTES - 1)
 
 

@@ -55,8 +55,8 @@ def load(
         engine: where to keep the pattern, if not in the default engine.
         max_size: the most to take from a pipe or a compressed file; 1 GiB by default.
         time_limit: seconds, or text such as `"90s"`, after which to raise TimeLimitError.
-        beside: a pattern that this one is to join. A rule's name then means what it does there,
-            unless the source defines the rule itself.
+        beside: a pattern that this one is to join. The name of a rule then means the same as it
+            does for that pattern, unless the source defines the rule itself.
     """
     engine = or_default(engine)
     scope = NO_SCOPE
@@ -117,6 +117,7 @@ def _names_soup(source: Source) -> bool:
 
 
 def _uncounted_loan() -> Loan:
+    """A loan that counts against no engine's memory, and so never runs out."""
     return Loan(store=None, job="reading it")
 
 
@@ -164,7 +165,8 @@ def _parse(document: Document, engine: Engine) -> Pattern:
 
     has_states = tree.scale > 0
     if has_states and document.file_rule != rule:
-        # The file's rule must come first, as it says which states are only marks on dead cells.
+        # The cells are put into the file's rule before the caller's, because only the file's rule
+        # says which of their states are marks on dead cells.
         try:
             tree = in_rule(in_rule(tree, document.file_rule), rule)
         except RuleError as error:

@@ -60,6 +60,7 @@ def is_whole_pattern(text: str) -> bool:
 
 
 def read(document: Document, start: int) -> Tree:
+    """Returns the cells. `start` is the offset of the header, or else of the first runs."""
     try:
         header = read_header(document, start)
         runs = _read_body(document, header)
@@ -84,7 +85,7 @@ def _read_body(document: Document, header: Header) -> RleBody:
     except TextFault as fault:
         if document.file_rule.states > 2 or not _is_marking_letter(data, fault):
             raise
-        # Stray words are made of the same letters, so a header must vouch for the result's size.
+        # Stray words have the same letters, so the result counts only if it fits the header's size.
         if header.size is None:
             raise
         runs = rle_runs.read(document, data, header.body, header.corner, also_live=_MARKING_LETTERS)
@@ -113,7 +114,7 @@ def _is_really_rle(data: bytes, body: int, runs: RleBody) -> bool:
         return runs.has_end_mark and not re.compile(rb"!\s*+\S").search(data, body)
     if runs.has_end_mark or data.find(b"$", body) >= 0:
         return True
-    # A count is a sure sign too, except among dots, where it may belong to dblife.
+    # A count also shows that it is RLE, unless there are dots, as dblife has both counts and dots.
     has_count = re.compile(rb"\d").search(data, body)
     return bool(has_count) and data.find(b".", body) < 0
 
@@ -191,7 +192,7 @@ def warn_of_second_pattern(document: Document, data: bytes, end: int) -> bool:
 
 
 def _read_closing_notes(document: Document, start: int) -> None:
-    """Reads the text after the `!` as comments, with or without their `#C`, as far as any rule."""
+    """Reads the text after the `!` as comments, with or without `#C`. It stops at any `@RULE`."""
     data = document.data
     end = len(data)
     # The rule is sought afresh, because taking the pattern out of a code block moves every offset.

@@ -77,7 +77,7 @@ def read_header(document: Document, start: int) -> Header:
             "'x = 3, y = 3, rule = B3/S23'",
         )
     body, corner_in_header = _read_header_fields(document, start, size.end())
-    if b"-" in size[0]:  # A negative size tells us nothing, and nor does a size of 0.
+    if b"-" in size[0]:  # A negative size is read as 0, which means that the size is unknown.
         width, height = 0, 0
     else:
         width = cell_count(start, size["width"])
@@ -87,7 +87,10 @@ def read_header(document: Document, start: int) -> Header:
 
 
 def hash_lines_and_end_marks(data: bytes, start: int) -> Iterator[re.Match[bytes]]:
-    """Finds each `#` line from an offset on, as the group `hash_line`, and each `!` not in one."""
+    """Finds each `#` line from an offset on, and each `!` that is outside those lines.
+
+    The match for a `#` line has the group `hash_line`.
+    """
     return re.compile(rb"!|\n[ \t]*+(?P<hash_line>#.*)").finditer(data, start)
 
 
@@ -106,14 +109,17 @@ def _default_corner(document: Document, width: int, height: int) -> _Position:
 
 
 def _fits(length: int, grid_length: int) -> bool:
-    """Whether a side is known to fit a grid. 0 is an unknown length, or an infinite grid."""
+    """Whether one side of a pattern is known to fit the same side of a grid.
+
+    A `length` of 0 is unknown, and a `grid_length` of 0 is infinite.
+    """
     return length > 0 and (grid_length == 0 or length <= grid_length)
 
 
 def _read_header_fields(
     document: Document, start: int, offset: int
 ) -> tuple[int, _Position | None]:
-    """Reads the fields from `offset` on, of the header at `start`.
+    """Reads the fields of the header that begins at `start`. The first field is at `offset`.
 
     It returns the offset of the runs, and the position if a field gives one.
     """
@@ -180,7 +186,7 @@ def _hash_lines(document: Document, start: int) -> Iterator[tuple[int, str]]:
 
 
 def _read_hash_lines(document: Document, start: int) -> _Position | None:
-    """Reads the `#` lines, and returns any position that they state. Golly's kind of line wins."""
+    """Reads the `#` lines, and returns any position. `#CXRLE` overrides `#P` and `#R`."""
     golly_position = None
     old_position = None
     for offset, line in _hash_lines(document, start):

@@ -38,7 +38,8 @@ def read(
     The first cell is placed at `corner`. The letters of `also_live` are read like `o`. Damage
     raises TextFault, which `explained` puts into words.
     """
-    # The kernel builds two-state trees, so the runs are read once for each bit of the states.
+    # The kernel builds only two-state trees. So the runs are read once for each bit of the states,
+    # and each reading gives one *plane*.
     planes = [
         _read_plane(document, data, body, corner, live_states, also_live)
         for live_states in bit_planes(document.file_rule.states)
@@ -101,6 +102,7 @@ def _read_plane(
         if fault.flaw is not Flaw.TOO_WIDE:
             raise
 
+    # The runs reach too far for the kernel, so they are read in Python.
     is_live = {name: bit == "1" for name, bit in zip(_STATE_NAMES, live_states, strict=False)}
     is_live["b"] = False
     is_live["o"] = is_live["A"]

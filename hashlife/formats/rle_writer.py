@@ -16,7 +16,9 @@ from ..tree.states import selected
 from ..tree.text import write_rle
 from .text.notes import Notes, encoded_lines, note_lines
 
+# Golly cannot open RLE that has a coordinate beyond this.
 _GOLLY_REACH = 10**9
+
 _LINE_LENGTH = 70
 
 _NONZERO_STATES = range(1, 256)
@@ -27,6 +29,7 @@ _MOST_SYMBOLS_PER_CELL = 4
 
 
 def estimate_bytes(tree: Tree, harmless_bytes: int) -> int:
+    """Roughly the size of the file. A quick bound will do if it is within `harmless_bytes`."""
     box = tree.bounding_box()
     if not box:
         return 0

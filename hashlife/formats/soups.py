@@ -147,6 +147,7 @@ def _cells_of_bits(symmetry: str, *, is_transposed: bool) -> tuple[frozenset[Cel
     for bit in range(_BITS):
         y, x = divmod(bit, width)
         cells = set()
+        # If the soup is reflected in the diagonal, only the bits on one side of it are used here.
         if x >= y or _diagonal not in generators:
             cells.add((x, y))
         if x <= y and base in _QUARTER_TURNS:

@@ -104,7 +104,7 @@ def _drained(stream: _Stream, label: str, most_bytes: int, loan: Loan) -> bytes:
         if not chunk:
             return data.getvalue()
         if data.tell() == 0 and _is_all_nuls(chunk):
-            return chunk  # It is like /dev/zero, and this is enough to have it refused as binary.
+            return chunk  # The stream may be /dev/zero. One chunk gets it refused as binary.
         if data.tell() + len(chunk) > most_bytes:
             raise compression.too_large(label, most_bytes)
         loan.add(len(chunk))
@@ -117,7 +117,7 @@ def _is_all_nuls(chunk: bytes) -> bool:
 
 
 def _wait_for(stream: _Stream) -> None:
-    """Waits until the stream can be read, or raises at the deadline. A read would wait for ever."""
+    """Waits until the stream can be read, or raises at the deadline, which a read would ignore."""
     check_deadline()
     if meter.bound_by and meter.bound_by.has_deadline:
         with contextlib.suppress(*_NO_DESCRIPTOR):

@@ -5,14 +5,15 @@ from collections.abc import Callable
 
 from .budget import Budget
 
-# When trial division reaches this divisor, `least_period` tries to do without all larger factors.
+# When trial division reaches this divisor, `least_period` tests whether all the larger prime
+# factors can be left out at once.
 _LAST_SMALL_DIVISOR = 1000
 
 _WORK_PER_DIVISOR = 4
 
 
 def round_step(span: int, steps: int) -> int:
-    """The least number of the series 1, 2, 5, 10, 20... that covers the span in so many steps."""
+    """The smallest step in the series 1, 2, 5, 10, 20... for which `step * steps >= span`."""
     # The search starts one power of ten too low, in case the logarithm has been rounded up.
     rough_step = max(span // steps, 1)
     exponent = max(int(math.log10(rough_step)) - 1, 0)

@@ -1,9 +1,9 @@
 """Budgets, which say how much a computation may do and stop it when it has done that.
 
-*Work* is the measure of effort. One unit is one Hashlife result computed by the kernel, which does
-some three million a second. Whatever else takes time is counted at about its cost in results. Each
-thread has a running total, `meter.work`. Every call on the kernel adds to it, and a long loop in
-Python or numpy declares its own work with `Budget.spend`.
+*Work* is the measure of effort. One unit is one Hashlife result, and the kernel computes about
+three million of those in a second. Whatever else takes time is counted at about its cost in
+results. Each thread has a running total, `meter.work`. Every call on the kernel adds to it, and a
+long loop in Python or numpy declares its own work with `Budget.spend`.
 
 A *budget* has two limits, either of which may be infinite:
 
@@ -19,7 +19,7 @@ A *budget* has two limits, either of which may be infinite:
 Effort is shared out by allowances alone. A slow machine therefore takes the same steps as a fast
 one and gives the same answer, and the clock only says when the user's time is up.
 
-A budget is passed down as an argument, and stops a computation only when that calls `check` or
+A budget is passed down as an argument, and can stop a computation only at a call of `check` or
 `spend`. Many long steps take no such argument, such as reading a file or counting the cells of a
 tree. They call `check_deadline` instead, which looks at whichever budget *binds* the thread:
 
@@ -62,8 +62,9 @@ meter = _Meter()
 def check_deadline(uncounted_work: int = 0) -> None:
     """Raises TimeLimitError if the budget that binds this thread has run out of time.
 
-    The kernel adds a call's work to the meter only when the call returns. Meanwhile it passes the
-    work so far as `uncounted_work`, so that a long call cannot outlast a budget's grace.
+    A budget may have a *grace*, which is some work that is allowed even after the deadline. The
+    kernel adds a call's work to the meter only when the call returns. So during the call it passes
+    its work as `uncounted_work`, or else the grace would never be seen to run out.
     """
     if meter.bound_by:
         meter.work += uncounted_work

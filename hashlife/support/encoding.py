@@ -6,7 +6,8 @@ import re
 from ..errors import FormatError
 from .budget import Borrow, check_deadline, uncounted
 
-# Python's text may take four bytes for a character, and is then encoded again.
+# Decoding may need this many times the file's size. Python's text takes up to four bytes for each
+# character, and the text is then encoded again.
 _COPIES_TO_DECODE = 5
 
 # A file is taken for binary if it has a NUL within this many bytes of its start.

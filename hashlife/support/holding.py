@@ -1,4 +1,4 @@
-"""Keeps a checkpoint to one job, so that no job replaces what another has saved."""
+"""Lets only one job use a checkpoint at a time, so that no job replaces what another has saved."""
 
 import binascii
 import contextlib
@@ -17,7 +17,7 @@ class HeldByAnother(FileError):
 class HeldFile:
     """A file that a job reads once, and then replaces again and again.
 
-    It has two guards. The first is a lock, which turns a second job away before that has done any
+    It has two guards. The first is a lock, which turns a second job away before it has done any
     work. The second is that the file is replaced only if it is still the version that this job last
     read or wrote. That covers the times when the lock is not held, and file systems without locks.
 

@@ -1,4 +1,4 @@
-"""Keeps stored pickles opening, however the package's files are rearranged.
+"""Makes sure that stored pickles still open after the package's files have been rearranged.
 
 A pickle records the module of each class in it. So a class whose values may be pickled claims to
 be in the public module that exports it, which never moves.
@@ -28,5 +28,5 @@ def public(value: _Public) -> _Public:
     return value
 
 
-# The earliest pickles look for `CatalogueEntry` in this module.
+# The earliest pickles look for `CatalogueEntry` in `hashlife.catalogue`, which no longer exists.
 sys.modules["hashlife.catalogue"] = sys.modules["hashlife"]

@@ -16,7 +16,7 @@ from .wording import brief, from_digits, quoted, size_text
 LIMIT_LOG2 = 65536
 LIMIT = 1 << LIMIT_LOG2
 
-# LIMIT has 19,729 digits, so a longer number can be refused without being converted.
+# LIMIT has 19,729 digits, so a number with more than this many is refused without being converted.
 MOST_DIGITS = 20_000
 
 _DEFAULT_MAX_BYTES = 1 << 30
@@ -77,7 +77,7 @@ def as_integer(value: SupportsIndex, what: str, *, least: int | None = None) -> 
 def bounded(value: SupportsIndex, what: str, *, least: int | None = None) -> int:
     """Returns a generation or a coordinate as an exact integer, which must be within LIMIT."""
     number = as_integer(value, what, least=least)
-    if number.bit_length() > LIMIT_LOG2 and abs(number) > LIMIT:
+    if number.bit_length() > LIMIT_LOG2 and abs(number) > LIMIT:  # The first test is the quicker.
         raise beyond_limit(what)
     return number
 

@@ -30,8 +30,9 @@ Share: TypeAlias = float | Callable[[], float]
 """A search's weight against the others, or a function that gives its weight before each turn.
 While the weight is zero, the search gets no turns."""
 
-# Until the searches have done this much work, every step is charged alike. What a step really costs
-# depends on what the memo holds, and an easy answer should not.
+# Until the searches have done this much work, every step is charged alike. The real cost of a step
+# depends on which results the kernel already has in its memo. Ignoring that cost at first means
+# that an easy question gets the same turns, and so the same answer, whatever was run before.
 _WORK_CHARGED_BY_STEPS = MILLION // 2
 
 # `in_turns` allows each try this many times the work of the one before.
@@ -41,8 +42,8 @@ _ALLOWANCE_FACTOR = 1.5
 class Scheduler(Generic[_Found]):
     """Gives each turn to the search that has done least work for its share.
 
-    A search that runs out of memory is dropped, and `on_limit` is called with the error. The time
-    limit stops all the searches, by raising TimeLimitError.
+    A search that raises LimitError, as when it runs out of memory, is dropped, and `on_limit` is
+    called with the error. A TimeLimitError is passed on instead, and so stops all the searches.
     """
 
     def __init__(
@@ -56,7 +57,7 @@ class Scheduler(Generic[_Found]):
         self._on_limit = on_limit
         self._charged = dict.fromkeys(shares, 0.0)  # Each search's work, divided by its share.
         self._work = 0
-        self._credit = 0.0  # The work that has been granted, less the work done for it.
+        self._credit = 0.0  # This is the work that `grant` has allowed and that is not yet done.
 
     def turns(self) -> Iterator[_Found | None]:
         """Yields the result of each turn, and so is itself a search.
@@ -72,7 +73,7 @@ class Scheduler(Generic[_Found]):
             if found is WAITING:
                 waiting.add(search)
                 continue
-            # An idle search keeps up with the others, or it would take every turn when it woke.
+            # An idle search is charged as much as this one, or it would take every turn on waking.
             for idle in self._shares.keys() - ready.keys():
                 charged[idle] = max(charged[idle], charged[search])
             waiting.clear()
@@ -151,7 +152,7 @@ class SideSearch(Generic[_Found]):
         """
         if self.found is not None:
             return
-        scheduler = self._scheduler or Scheduler(budget, {begin(): 1})
+        scheduler = self._scheduler or Scheduler(budget, shares={begin(): 1})
         self._scheduler = None  # The scheduler is kept only if the grant returns.
         self.found = scheduler.grant(work)
         self._scheduler = scheduler

@@ -16,6 +16,8 @@ _FLOAT_FIGURES = 17
 
 # The pulsar's apgcode, of 45 characters, is about the longest that anyone knows by sight.
 _LONGEST_WHOLE_CODE = 48
+
+# A longer code keeps this many characters from its start, and from its end.
 _CODE_HEAD = 28
 _CODE_TAIL = 12
 

@@ -76,7 +76,7 @@ class Document(FileText):
         self._is_own_rule_read = False
         self._hints = RuleHints()
         self._stated_rule: Rule | None = None
-        # If the stated rule cannot be run and is overridden, the cells are read as this rule's.
+        # If the stated rule cannot be run but is overridden, the cells are read in this rule.
         self._stand_in_rule: Rule | None = None
         self._override = None if rule is None else self._resolve_override(rule)
 
@@ -85,8 +85,8 @@ class Document(FileText):
         if len(self.data) <= _SMALL_FILE_BYTES:
             return
         for mark in (b"#", b"!"):
-            # The last mark may be the `!` that closes RLE. Counting only as far as the last but
-            # one avoids a slow pass over the runs, so the last is simply assumed to be a comment.
+            # The last mark may be the `!` that closes RLE, and counting up to it would be a slow
+            # pass over all the runs. So the count stops at the mark before, and 1 is added.
             last = self.data.rfind(mark)
             last_but_one = self.data.rfind(mark, 0, last)
             comments = self.data.count(b"\n" + mark, 0, last_but_one + 1) + 1
@@ -129,13 +129,13 @@ class Document(FileText):
             return  # It is a line of the file's own rule, which is read separately.
         if is_inclusion(line):
             raise self.inclusion_fault(offset)
-        # Nearly every real comment has a space there, so it need not meet the regular expression.
+        # Nearly every real comment has a space after its tag, and so skips the regular expression.
         if line[2:3] != " " and re.match(_SPREADSHEET_ERROR, line):
             raise self.bad_line(offset, "is a spreadsheet's error; correct it")
 
         self.look_for_rule(offset, line)
         tag = line[:2]
-        if tag in ("#R", "#r") and _follows_rule_tag(line[2:]):
+        if tag in ("#R", "#r") and _states_rule(line[2:]):
             self.set_rule(offset, line[2:].lstrip(" \t:="))
         elif tag in _TEXT_TAGS and not line[2:3].strip():
             self._add_tagged_text(tag, line[3:])
@@ -198,7 +198,8 @@ class Document(FileText):
             if self._override is None:
                 raise
             self.drop(f"the rule {quoted(text)}")
-            # Whatever a History or Super rule is based on, the same states of it are the live ones.
+            # All History rules have the same live states, and so do all Super rules. So the one
+            # that is based on Life can stand in for any of them.
             marks = re.search("history|super", text, re.IGNORECASE)
             self._stand_in_rule = Rule(f"Life{marks[0]}") if marks else Rule()
 
@@ -207,7 +208,7 @@ class Document(FileText):
         self._hints.look_at(offset, line)
 
     def _resolve_stated(self, offset: int, text: str) -> Rule:
-        self._read_own_rule_if_named(text)  # Its errors name their own lines.
+        self._read_own_rule_if_named(text)  # An error from this already names its line.
         try:
             return rule_of(resolve(text, self.scope, self.loan.add))
         except RuleError as error:
@@ -234,9 +235,10 @@ class Document(FileText):
         self._is_own_rule_read = True
 
     def _take_rule_from_hints(self) -> None:
-        """Believes the best grade of hint that the file has, and refuses a file that is in doubt.
+        """Takes the rule from the most reliable kind of hint that the file has.
 
-        It is in doubt if those hints disagree, or if it only mentions a rule other than Life.
+        The file is refused if those hints disagree. It is also refused if its only hint is a
+        sentence that mentions some rule other than Life.
         """
         best_hints = self._hints.labelled or self._hints.commented
         offset_by_rule = {} if best_hints else self._hints.mentioned
@@ -261,6 +263,6 @@ def is_inclusion(line: str) -> bool:
     return line.startswith("#I") and bool(re.fullmatch(_INCLUSION, line))
 
 
-def _follows_rule_tag(text: str) -> bool:
-    """Whether `#R` and this text state a rule, as `#R 23/3` does and `#Reflector` does not."""
+def _states_rule(text: str) -> bool:
+    """Whether the text after `#R` is a rule, as it is in `#R 23/3` but not in `#Reflector`."""
     return bool(re.match(rf"[\s\d:=]|{RULE_START}", text)) or is_rule(text)

@@ -83,7 +83,7 @@ class FileText:
         return quoted(line.decode(errors="replace"), most=_QUOTED_CHARACTERS)
 
     def warn(self, doubt: str) -> None:
-        """Issues a warning. The file is the subject of `doubt`, as in "may be cut short"."""
+        """Warns with the file's name, followed by a `doubt` such as "may be cut short"."""
         warn(f"{self.label} {doubt}")
 
     def fault(self, offset: int, cause: str) -> FormatError:
@@ -91,7 +91,7 @@ class FileText:
         return FormatError(f"{self.where(offset)}: {cause}")
 
     def bad_line(self, offset: int, cause: str) -> FormatError:
-        """An error that also quotes the line. That is the subject of `cause`: "is not a row"."""
+        """An error that quotes the line, followed by a `cause` such as "is not a row"."""
         return self.fault(offset, f"{self.quote(offset)} {cause}")
 
     def no_pattern_fault(self, offset: int) -> FormatError:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ...rule import LIFE, Rule
 
-# Golly reads only this much as one line. It takes the rest of a longer comment for cells.
+# Golly reads at most this many bytes as one line. It takes the rest of a longer comment for cells.
 GOLLY_LINE_BYTES = 20_000
 
 # An `#O` line is kept as a comment with this prefix, and such a comment is written as an `#O` line.

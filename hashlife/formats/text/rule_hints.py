@@ -33,7 +33,10 @@ _WORD_BREAK = r"[,.;]?\s+"
 
 
 class RuleHints:
-    """The hints in one file, in three grades. Each is kept with the offset of its first line."""
+    """The hints in one file. There are three kinds, which are listed with the most reliable first.
+
+    Each hint is kept with the offset of the first line that gives it.
+    """
 
     def __init__(self) -> None:
         self.labelled: dict[str, int] = {}

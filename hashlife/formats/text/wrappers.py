@@ -14,7 +14,7 @@ _OPENER = (
 )
 _CLOSER = rb"```|~~~|\[/(?:code|CODE|Code)\]"
 
-# This is the whole of an opener, except for any words before a forum's tag.
+# This matches the markup in an opener, and so leaves out any words before a forum's tag.
 _MARKUP_OF_OPENER = r"(?i)\[code.*|^(?:```|~~~|Code:).*"
 
 _MAIL_QUOTES = rb"(?m)^[ \t]*+>[> \t]*+"
@@ -35,7 +35,10 @@ def opener_of(line: str) -> str | None:
 
 
 def end_of_block(data: bytes, start: int) -> int:
-    """The offset of the first closer from `start` on that is not in a comment, or of the end."""
+    """The offset of the first closer from `start` on, or the end of the text if there is none.
+
+    A closer within a comment does not count.
+    """
     rule_start = data.find(b"@RULE", start)
     for closer in re.compile(_CLOSER).finditer(data, start):
         offset = closer.start()

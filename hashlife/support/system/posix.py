@@ -92,14 +92,17 @@ def copy_access(model: str, descriptor: int) -> None:
         _change_owner(descriptor, status.st_uid, status.st_gid)
         mode = stat.S_IMODE(status.st_mode) | stat.S_IWUSR
         if os.fstat(descriptor).st_gid != status.st_gid:
-            mode = _without_group_rights(mode)  # They were meant for another group.
+            mode = _without_group_rights(mode)  # The model's rights were for a different group.
         else:
             _copy_access_list(model, descriptor)
         os.fchmod(descriptor, mode)
 
 
 def _change_owner(descriptor: int, owner: int, group: int) -> None:
-    """Only root may give a file away, but any user may give it to a group that they are in."""
+    """Sets a file's owner and group, or failing that only its group.
+
+    Only root may change the owner, but any user may give a file to a group that they are in.
+    """
     try:
         os.fchown(descriptor, owner, group)
     except OSError:
@@ -108,8 +111,8 @@ def _change_owner(descriptor: int, owner: int, group: int) -> None:
 
 
 def _without_group_rights(mode: int) -> int:
-    """The mode, with the group allowed nothing that other users are not allowed too."""
-    rights_of_others = (mode & stat.S_IRWXO) << 3  # They are moved to the place of the group's.
+    """The mode without any right that the group has and other users lack."""
+    rights_of_others = (mode & stat.S_IRWXO) << 3  # This lines them up with the group's bits.
     extra_rights = mode & stat.S_IRWXG & ~rights_of_others
     return mode & ~extra_rights
 
@@ -128,7 +131,7 @@ def _copy_access_list(model: str, descriptor: int) -> None:
 
 
 def is_silent(descriptor: int, seconds: float) -> bool:
-    """Waits so many seconds for input or the end of input, and returns True if neither came."""
+    """Waits up to `seconds` for input or the end of input, and returns True if neither came."""
     import select
 
     readable, _, _ = select.select([descriptor], [], [], seconds)
@@ -155,6 +158,7 @@ def prepare_command() -> None:
     They expect that a request to stop is SIGTERM, that a terminal obeys escape codes, and that
     writing to a closed pipe raises BrokenPipeError.
     """
+    # Closing the terminal is a request to stop, unless `nohup` has told us to ignore it.
     is_under_nohup = signal.getsignal(signal.SIGHUP) == signal.SIG_IGN
     if not is_under_nohup:
         signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))

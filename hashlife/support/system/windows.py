@@ -89,7 +89,7 @@ def locked(path: str) -> Iterator[None]:
         try:
             descriptor = os.open(path, os.O_RDWR | os.O_CREAT | os.O_TEMPORARY)
             opened.callback(os.close, descriptor)
-            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)  # This locks one byte, without waiting.
         except PermissionError:
             raise BlockingIOError from None
         yield
@@ -133,6 +133,7 @@ def hiding_ctrl_c_from_children() -> Iterator[None]:
 
 
 def _set_ctrl_c(*, ignored: bool) -> None:
+    # With no handler given, this call only says whether Ctrl-C is to be ignored.
     _kernel32.SetConsoleCtrlHandler(None, ignored)
 
 
