@@ -1,8 +1,8 @@
 """A pattern of any size taken apart into periodic bodies, and the times at which those could touch.
 
-The kernel finds the bodies by watching the pattern for a *window* of some generations, with its
-wide gaps narrowed. Here they are put back in their true places. docs/identify-proof.md has the
-argument.
+The kernel finds the bodies by watching the pattern for a *window* of some generations. It is given
+a copy in which wide gaps are narrowed, so this file puts the bodies back in their true places.
+docs/identify-proof.md has the argument.
 """
 
 import math
@@ -27,13 +27,15 @@ if TYPE_CHECKING:
 NARROWEST_WINDOW = 32
 _WIDTHS = (NARROWEST_WINDOW, 256, 1024, 4096, 16_384, 65_536)
 
-# After failing alone, these are tried again with as long a past, which doubles their cost.
+# If a window of one of these widths fails, it is tried again with a past (see `Window`) that is as
+# long as the window. That doubles its cost.
 _WIDTHS_WITH_PAST = (256, 1024, 4096)
 
-# What a try costs in Python, however few the cells.
+# Each call of `dissect` costs this much work in Python, however few the cells are.
 _WORK_PER_TRY = 16 * CALL_WORK
 
-# An octagon is eight of Python's integers, and a share of the tree that holds it.
+# To find encounters, each body is enclosed in an octagon. That takes eight of Python's integers,
+# and a share of the search tree that holds all the octagons.
 _BYTES_PER_OCTAGON = 500
 _WORK_PER_OCTAGON = 8
 
@@ -41,7 +43,7 @@ _WORK_PER_OCTAGON = 8
 _WORK_PER_ENCOUNTER_STEP = 4
 
 # Above this level, a tree's coordinates no longer fit in numpy's own integers.
-_HIGHEST_NARROW_LEVEL = 61
+_HIGHEST_INT64_LEVEL = 61
 
 
 class Window(NamedTuple):
@@ -49,7 +51,7 @@ class Window(NamedTuple):
 
     width: int
     past: int = 0
-    """How long the pattern is run first. `dissect` says what that is for."""
+    """For how many generations the pattern is run before it is watched. `dissect` says why."""
 
     @property
     def generations(self) -> int:
@@ -120,7 +122,7 @@ def find_ash(pattern: Pattern, tries: Iterable[Window], budget: Budget) -> Ash |
 def dissect(pattern: Pattern, window: int, budget: Budget, past: int = 0) -> Ash | None:
     """Takes a pattern apart, if it holds nothing but bodies whose periods are at most `window`.
 
-    With a `past`, the pattern is taken so many generations later, and the ground that it covers
+    With a `past`, the pattern is first run for that many generations, and the ground that it covers
     meanwhile also joins cells into bodies. That ties a dying spark to the ship that left it.
 
     Raises OutOfReach if there are too many cells.
@@ -128,8 +130,8 @@ def dissect(pattern: Pattern, window: int, budget: Budget, past: int = 0) -> Ash
     tree = tree_of(pattern)
     check_divisible(tree)
     population = tree.population()
-    integer_bytes = _bytes_of_long_coordinates(tree)
-    size_bytes = (BYTES_PER_DIVIDED_CELL + integer_bytes) * population
+    coordinate_bytes = _bytes_of_long_coordinates(tree)
+    size_bytes = (BYTES_PER_DIVIDED_CELL + coordinate_bytes) * population
     with Loan(tree.store, "taking the ash apart", size_bytes) as loan:
         budget.spend(population // 2 + _WORK_PER_TRY)
         bodies, labels = bodies_of(tree, pattern.rule, past, window, budget)
@@ -142,8 +144,10 @@ def dissect(pattern: Pattern, window: int, budget: Budget, past: int = 0) -> Ash
         cells = arrays.to_cells(tree_of(pattern), NO_SIZE_LIMIT)
         encounters = Encounters()
         if not common_cycle(bodies):  # Bodies that all have one velocity never meet.
+            # An octagon has as many integers as four cells do.
+            octagon_bytes = _BYTES_PER_OCTAGON + 4 * coordinate_bytes
             for body in bodies:
-                loan.add((_BYTES_PER_OCTAGON + 4 * integer_bytes) * len(body.copies))
+                loan.add(octagon_bytes * len(body.copies))
                 budget.spend(_WORK_PER_OCTAGON * len(body.copies))
                 for x, y in cells[body.copies].tolist():
                     encounters.add(body.cycle, body.extent, x, y)
@@ -191,6 +195,10 @@ def _have_one_velocity(one: Cycle, other: Cycle) -> bool:
 
 
 def _bytes_of_long_coordinates(tree: Tree) -> int:
-    """Returns the further memory for each cell, if the arrays must hold Python's own integers."""
+    """Returns the further memory for each cell, if the arrays must hold Python's own integers.
+
+    The estimate allows for a few copies of both coordinates. Each has a fixed overhead, and about
+    as many bits as the tree has levels.
+    """
     level = tree.root.level
-    return 200 + 2 * level if level > _HIGHEST_NARROW_LEVEL else 0
+    return 200 + 2 * level if level > _HIGHEST_INT64_LEVEL else 0

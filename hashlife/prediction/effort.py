@@ -14,7 +14,10 @@ _DEFAULT_SECONDS = 10
 def default_budget(
     time_limit: float | str | None, to: int | None, progress: Callable[[], object] | None = None
 ) -> Budget:
-    """The budget of an analysis. The default time limit applies only if nothing else bounds it."""
+    """The budget of an analysis.
+
+    The default time limit applies only if there is no `time_limit` and no last generation, `to`.
+    """
     if time_limit is None and to is None:
         time_limit = _DEFAULT_SECONDS
     return Budget(time_limit, progress=progress)
@@ -23,7 +26,8 @@ def default_budget(
 def with_an_end(budget: Budget, most_work: float) -> Budget:
     """A part of a budget for a search that might never end.
 
-    Its work is limited only if its time is not. A search that spends it is `GivenUp`.
+    The part is limited to `most_work` only if the budget has no deadline. A search that spends all
+    of that work gives `GivenUp` as its reason.
     """
     return budget.part(math.inf if budget.has_deadline else most_work)
 

@@ -57,7 +57,8 @@ def first_reaching(populations: Sequence[int], goal: int) -> int | None:
     """The index of the first term of a sequence that reaches a goal, or None if none does.
 
     The sequence begins with these three populations, and has a constant second difference. That
-    difference is not negative, as no population is, so once the terms rise they keep rising.
+    difference cannot be negative, or the population would at last fall below zero. So once the
+    terms rise, they keep rising.
     """
     first, second, third = populations
     needed = goal - first

@@ -27,7 +27,7 @@ Law = Literal[
 ]
 LAW_OF_DEGREE: tuple[Law, ...] = ("bounded", "linear", "quadratic")
 
-# What follows the measured coefficient when a law is described. Other laws give their power of t.
+# `describe` puts these words after the measured coefficient. For other laws it puts a power of t.
 _UNITS = {
     "logarithmic": "cells more each time t doubles",
     "linear": "cells a generation",
@@ -89,7 +89,7 @@ class Growth(Described):
     phase to phase, this is its mean."""
     period: int | None
     """Populations this many generations apart lie on one polynomial. The pattern's own period
-    may be a multiple of it. With `proved`, it is proved to be the least."""
+    may be a multiple of it. If the law is proved, this is proved to be the least such period."""
     exponent: float | None
     """The power of t: 0, 1 or 2, or as measured."""
     certainty: Literal["proved", "estimated"] | None
@@ -105,12 +105,12 @@ class Growth(Described):
     """The populations from `exact_from` on, for as many periods as a polynomial has
     coefficients."""
     coefficient: float | None = None
-    """The measured factor of the law: of a power of t, of log2 t, or of t log2 t. For a sawtooth it
-    is the greatest population for its age."""
+    """The measured number that multiplies a power of t, or log2 t, or t log2 t. For a sawtooth it
+    is the greatest ratio of the population to the age."""
     minimum: int | None = None
     """The population that a sawtooth returns to."""
     factor: float | None = None
-    """How much longer each tooth of a sawtooth is than the last."""
+    """How many times as long each tooth of a sawtooth is as the last."""
     of: str = "population"
     """What grows: `population` or `diameter`."""
 
@@ -130,7 +130,7 @@ class Growth(Described):
         return extrapolated(self._populations, period, generation - start)
 
     def formula(self) -> list[tuple[Fraction, ...]]:
-        """The coefficients of 1, t and so on, for each remainder of generation t by `period`."""
+        """The coefficients of 1, t and so on, in a tuple for each value of `t % period`."""
         start, period = self._start_and_period()
         terms = len(self._populations) // period
         polynomials = []

@@ -82,8 +82,12 @@ def test_a_logarithmic_law_is_estimated_and_has_its_coefficient():
 def test_the_diameter_has_a_law_too():
     [record] = records("growth", "gosper-gun", "--of", "diameter")
     assert (record["law"], record["rate"], record["of"]) == ("linear", "1/4", "diameter")
+
+
+@pytest.mark.parametrize("of", ["width", None, [], {}])
+def test_nothing_else_has_a_law(of):
     with pytest.raises(hashlife.ArgumentError, match="population or diameter"):
-        hashlife.load("glider").growth(of="width")
+        hashlife.load("glider").growth(of=of)
 
 
 def test_periods_combine():

@@ -27,15 +27,18 @@ from .geometry import Trail
 _MARGIN = 1024
 
 # Cells are grouped on a coarse grid first, so that a ship keeps its sparks, and then on finer ones.
-# None stands for the last try, which groups only cells that act together. It parts a row of
-# blinkers.
+# None stands for the last try, which groups only cells that act together. That separates the
+# blinkers of a row.
 _GRIDS = (16, 4, 1, None)
 
-# The sample is run for this many times its length, so that different speeds draw apart.
+# The sample is run for this many generations per cell of its length, so that ships of different
+# speeds draw apart.
 _PARTING_LENGTHS = 64
 
-# No object with a longer period is sought, and no piece of a trail with more cells is divided.
+# An object is not found if its period is longer than this.
 _WIDEST_WINDOW = 1024
+
+# A piece of a trail is not divided if it has more cells than this.
 _MOST_CELLS = 200_000
 
 
@@ -56,12 +59,12 @@ def contents_of(figure: Figure, trail: Trail, budget: Budget) -> dict[ObjectKind
     middle = ages.middle_of(trail, age, figure.radius + margin, length + 2 * margin, budget)
     if not middle.has_at_most(_MOST_CELLS):
         return None
-    first = ages.place(trail.at(Fraction(1, 2)), age)[trail.axis] - length // 2
+    sample_start = ages.place(trail.at(Fraction(1, 2)), age)[trail.axis] - length // 2
 
     whole = ages.pattern
     for grid in _GRIDS:
         groups = _groups(middle, whole.rule, grid, budget)
-        cells = _cells_of_repeats(groups, trail.axis, first, length)
+        cells = _cells_of_repeats(groups, trail.axis, sample_start, length)
         if cells is None:
             continue
         sample = Pattern.from_cells(cells, whole.rule, engine=whole.engine)
@@ -74,11 +77,16 @@ def contents_of(figure: Figure, trail: Trail, budget: Budget) -> dict[ObjectKind
 
 
 def _groups(tree: Tree, rule: Rule, grid: int | None, budget: Budget) -> list[NDArray[Any]]:
-    """Divides a tree's cells by the squares of a grid, or with None as they act together."""
+    """Divides a tree's cells into groups.
+
+    Args:
+        grid: the side of the squares by which cells are grouped. With None, only cells that act
+            together are grouped.
+    """
     store = tree.store
     with Loan(store, "taking a trail apart", BYTES_PER_DIVIDED_CELL * tree.population()):
         budget.spend(2 * tree.population())
-        cells = arrays.to_cells(tree, None)
+        cells = arrays.to_cells(tree, max_size=None)
         from_corner = cells - cells.min(axis=0)
         if grid:
             labels = grid_labels(store, from_corner, grid, budget)
@@ -88,18 +96,18 @@ def _groups(tree: Tree, rule: Rule, grid: int | None, budget: Budget) -> list[ND
 
 
 def _cells_of_repeats(
-    groups: list[NDArray[Any]], axis: int, first: int, length: int
+    groups: list[NDArray[Any]], axis: int, start: int, length: int
 ) -> NDArray[Any] | None:
-    """Returns the cells of the groups that begin within `length` cells of `first` on an axis.
+    """Returns the cells of the groups that begin in `range(start, start + length)` on an axis.
 
-    If the groups repeat as the trail does, these are as many cells as lie in that range. If they
-    are not, the answer is None.
+    If the groups repeat as the trail does, the chosen groups have just as many cells as lie in that
+    range. If the two counts differ, the answer is None.
     """
-    kept = [group for group in groups if 0 <= group[:, axis].min() - first < length]
+    kept = [group for group in groups if 0 <= group[:, axis].min() - start < length]
     if not kept:
         return None
     cells = np.concatenate(kept)
-    offsets = np.concatenate(groups)[:, axis] - first
+    offsets = np.concatenate(groups)[:, axis] - start
     count_in_range = np.count_nonzero((offsets >= 0) & (offsets < length))
     return cells if len(cells) == count_in_range else None
 

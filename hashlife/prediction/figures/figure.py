@@ -44,7 +44,10 @@ class Ages:
         return widened(Box(x, y, 1, 1), radius)
 
     def middle_of(self, trail: Trail, age: int, radius: int, length: int, budget: Budget) -> Tree:
-        """The cells within a radius of the middle part of a trail, which is so long on its axis."""
+        """The cells within a radius of the middle part of a trail.
+
+        That part is `length` cells long, measured along the trail's axis.
+        """
         middle = trail.at(Fraction(1, 2))
         near = self.at(age, budget).cropped(self.square_at(middle, age, radius + length // 2))
         start = self.place(middle, age)[trail.axis] - length // 2

@@ -6,13 +6,14 @@ from ...support.budget import Budget
 from ...tree.ash import MOST_MARKS
 from ...tree.clusters import grid_labels, grouped
 
-# So many clusters of each part are tried as independent machines, and so many in all.
+# These limit how many clusters are tried as independent machines, for each part and in all.
 _MOST_TRIES_OF_A_PART = 8
 _MOST_TRIES = 128
 
 # Clusters are found on ever finer grids, down to squares of this side.
 _FINEST_GRID = 2
 
+# Parts are compared with the whole at this age, and then each time that the age is quadrupled.
 _FIRST_TESTED_AGE = 16
 
 

@@ -1,8 +1,8 @@
 """The induction that proves linear and quadratic growth.
 
 docs/growth-proof.md has the argument, and numbers the four conditions that are checked here. A
-*stage* is an age divided by the period. The proof trusts nothing in the triangles: wrong ones can
-only make it fail.
+*stage* is an age divided by the period. A cell's *weights* are its barycentric coordinates in the
+triangle that holds it. The proof trusts nothing in the triangles: wrong ones can only make it fail.
 """
 
 import bisect
@@ -22,8 +22,8 @@ def proved_from(
 ) -> int | None:
     """An age from which the population is a polynomial of degree at most 2 on each residue.
 
-    It is that of the earliest stage that is found to pass, to within a doubling. The result is None
-    if no stage is found to pass before the last age.
+    Stages that double are tried, and the result is the age of the earliest that is found to pass.
+    It is None if no stage is found to pass before the last age.
     """
     if not _tile_the_frame(triangles, period):
         return None
@@ -59,7 +59,8 @@ def _stages_to_try(least: int, last: int) -> list[int]:
 def _tile_the_frame(triangles: list[Triangle], period: int) -> bool:
     """Condition 1: whether the triangles cover the frame exactly once, and meet side to side.
 
-    They do if all turn the same way, and their sides cancel in pairs but for the frame's.
+    They do if all turn the same way, and each side is met once in each direction. The frame's own
+    sides are counted backwards, so that they pair with the outermost sides of the triangles.
     """
     outer = frame(period)
     sides = Counter((each[n - 1], each[n]) for each in triangles for n in range(3))
@@ -72,14 +73,17 @@ def _tile_the_frame(triangles: list[Triangle], period: int) -> bool:
 def _least_stage(ages: Ages, period: int, triangles: list[Triangle]) -> int:
     """A stage from which conditions 2 and 3 hold. Every length and quotient is rounded up."""
 
-    def room(a: Move, b: Move, c: Move) -> int:
-        """More than (12|a| + 18P) / h, where the altitude h of a is `turn` over the far side."""
+    def bound_at(a: Move, b: Move, c: Move) -> int:
+        """A whole number above (12|a| + 18P) / h, which is the fraction in condition 3.
+
+        The altitude h of corner a is twice the triangle's area, divided by the far side.
+        """
         move = math.isqrt(squared_length((0, 0), a)) + 1
         far_side = math.isqrt(squared_length(b, c)) + 1
         return (12 * move + 18 * period) * far_side // turn(a, b, c) + 1
 
     by_condition_2 = 2 * ages.size // period + 1
-    by_condition_3 = 16 + max(room(*each) for each in _from_each_corner(triangles))
+    by_condition_3 = 16 + max(bound_at(*each) for each in _from_each_corner(triangles))
     return max(by_condition_2, by_condition_3)
 
 
@@ -96,13 +100,13 @@ def _passes(ages: Ages, period: int, triangles: list[Triangle], stage: int, budg
     earlier = ages.at(stage * period, budget)
     later = ages.at((stage + 1) * period, budget)
     x, y = ages.origin
-    turned = _from_each_corner(triangles)
-    for corner in sorted({each[0] for each in turned}):
+    rotated = _from_each_corner(triangles)
+    for corner in sorted({each[0] for each in rotated}):
         dx, dy = corner
-        around_corner = [each for each in turned if each[0] == corner]
+        around_corner = [each for each in rotated if each[0] == corner]
         in_later = _placed(around_corner, stage + 1, (x, y))
         in_earlier = _placed(around_corner, stage + 1, (x - dx, y - dy))
-        # A shift is dear, and is not needed where both stages are empty.
+        # A shift is costly, and is not needed where both stages are empty.
         is_empty = not (_meets(later, in_later, budget) or _meets(earlier, in_earlier, budget))
         if not is_empty and _meets(later ^ earlier.shifted(dx, dy), in_later, budget):
             return False
@@ -119,10 +123,11 @@ def _placed(triangles: list[Triangle], stage: int, origin: Move) -> list[Triangl
 
 
 def _meets(cells: Tree, triangles: list[Triangle], budget: Budget) -> bool:
-    """Whether some cell of some triangle has at least a quarter of its weight at the first corner.
+    """Whether some cell has at least a quarter of its weight at the first corner of some triangle.
 
-    That is so where three linear functions are not negative. The cells are halved until each part
-    lies inside all three sides of one triangle, or outside some side of each.
+    Such cells form a smaller triangle, where three linear functions are not negative. The cells are
+    halved until some part lies within one of the smaller triangles, or each part lies outside them
+    all.
     """
     parts = [cells]
     while parts:

@@ -20,8 +20,12 @@ from ...tree.quadtree import Tree
 from .figure import Ages, Figure
 from .geometry import SAMPLED_FRACTIONS, Trail, Velocity
 
+# No corner is searched for a longer period than this, and no formula is written out for one. A
+# formula must count and keep up to three populations for every generation of its period.
 LONGEST_PERIOD = 1 << 20
 
+# The search gives up beyond this many corners. Every line between two corners is tested against all
+# the others, so the work of finding the edges and triangles grows at least as their number cubed.
 _MOST_CORNERS = 64
 
 # The age must be at least this many times a figure's radius, and this many times a corner's period.
@@ -51,13 +55,18 @@ class _Misses(NamedTuple):
     """The cells that a corner does not account for."""
 
     lost: Tree
-    """Those that are not there a period later, to someone who moves with the corner."""
+    """The cells that are gone a period later, as seen by someone who moves with the corner."""
     gained: Tree
-    """Those that were not there a period earlier."""
+    """The cells that were not there a period earlier, seen in the same way."""
 
 
 class _FigureSearch:
-    """Finds the corners and edges of a figure that is blank so far, given the cells of its age."""
+    """Finds the corners and edges of a figure.
+
+    Args:
+        blank: the figure with its age and radius, but with no corners or edges yet.
+        cells: the pattern at that age.
+    """
 
     def __init__(self, blank: Figure, cells: Tree, period_hint: int | None, budget: Budget) -> None:
         self._blank = blank
@@ -94,7 +103,10 @@ class _FigureSearch:
         )
 
     def _outermost_velocity(self, cells: Tree) -> Velocity | None:
-        """The simplest velocity that leads to about the first cell of the top row, if any."""
+        """The simplest velocity that leads from the origin to near the top row's first cell.
+
+        It is None if there are no cells.
+        """
         box = cells.bounding_box()
         if not box:
             return None
@@ -178,7 +190,8 @@ def period_at(
     square = figure.square_at(place)
 
     def cut(tree: Tree, age: int, to_come: int) -> Tree:
-        # The square and the wrong cells from the cut may each go a cell in a generation.
+        # In each generation the square may move a cell outwards, and the damage from the cut may
+        # spread a cell inwards. So the margin is two cells for each generation to come.
         return tree.cropped(widened(square.shift(*velocity.travel(age)), 2 * to_come))
 
     def shape_of(cells: Tree, age: int) -> Hashable:

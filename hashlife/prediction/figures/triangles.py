@@ -33,7 +33,7 @@ def frame(period: int) -> list[Move]:
 def triangles_of(figure: Figure, budget: Budget) -> list[Triangle]:
     """Triangles that cover the frame, and have the figure's edges among their sides.
 
-    Each has a positive turn, and begins with its least corner.
+    Each has a positive turn, and begins with the corner that sorts first.
     """
     period = figure.period
     corners = [corner.travel(period) for corner in figure.corners] + frame(period)

@@ -43,7 +43,8 @@ def prove_bounded(pattern: Pattern, last_age: int, budget: Budget) -> Search[Pro
 
 def _bounded_law(settlement: Settlement, budget: Budget) -> ProvedLaw:
     law = ProvedLaw(degree=0, state=settlement.final, checked_to=settlement.checked_to)
-    # A fit's period would not do, as samples can miss the few phases that tell it from its half.
+    # The period is not taken from a fit, whose samples may miss the few phases that show it to be
+    # twice as long as it seems.
     try:
         period = _population_period(settlement, with_an_end(budget, _MOST_PERIOD_WORK))
     except AllowanceSpent:
@@ -54,7 +55,7 @@ def _bounded_law(settlement: Settlement, budget: Budget) -> ProvedLaw:
 
 
 class _Term(NamedTuple):
-    """One periodic part of a final state, whose population is a term of the whole one."""
+    """One periodic part of a final state. The whole population is a sum over such parts."""
 
     timeline: Timeline
     period: int
@@ -62,11 +63,11 @@ class _Term(NamedTuple):
 
 
 def _population_period(settlement: Settlement, budget: Budget) -> int:
-    """The least period of the final state's population, which divides that of its bodies.
+    """The least period of the final state's population, which divides its bodies' common period.
 
     A sum of sequences with periods p, q, ... obeys a linear recurrence of order p + q + ..., and so
-    does its difference from itself some generations later. If that is zero for so many generations
-    in a row, it is zero for ever.
+    does its difference from itself some generations later. If that difference is zero for
+    p + q + ... generations in a row, it is zero for ever.
     """
     terms = _terms_of(settlement)
     periods = {term.period for term in terms}

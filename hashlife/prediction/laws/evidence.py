@@ -27,6 +27,9 @@ class Evidence(NamedTuple):
     """What the ladder measures."""
     trend: trends.Trend = trends.Trend("unknown")
     """The trend when the ladder was last filled in. A verdict looks at the ladder afresh."""
+    sets_records: bool = False
+    """Whether that trend was irregular, but the population kept setting records. This is costly
+    to work out, and is needed before every turn, so it is kept with the trend."""
     fitting: FitFinding = FitFinding()
     sawtooth: Sawtooth | None = None
     lacks_figure: bool = False
@@ -67,7 +70,8 @@ class Evidence(NamedTuple):
             return self.fit.degree == 0
         if not trends.has_slowed(self.ladder):
             return False
-        # Some other trend, such as a logarithm, may be slow too. That must have stopped altogether.
+        # Growth that is no polynomial, such as a logarithm, may be slow and yet unbounded. So it
+        # looks bounded only once it has stopped altogether.
         if self.fitting.is_ruled_out:
             return trends.has_stalled(self.ladder)
         return True
@@ -80,7 +84,7 @@ class Evidence(NamedTuple):
     @property
     def wanders(self) -> bool:
         """Whether the population goes up and down without rising, as in a period not yet found."""
-        return self.is_irregular and not trends.keeps_setting_records(self.ladder)
+        return self.is_irregular and not self.sets_records
 
     @property
     def drifts(self) -> bool:
@@ -98,7 +102,7 @@ class Evidence(NamedTuple):
         return self._verdict_of_trend(trends.trend_of(self.ladder))
 
     def verdict_with_formula(self, budget: Budget) -> Growth:
-        """The verdict, with the formula of an exact law. That is worth counting only at the end."""
+        """The verdict, with the formula of an exact law. That is costly, so ask only at the end."""
         pattern = self.ladder.pattern
         if self.proved:
             proved = self.proved.counted_out(budget)

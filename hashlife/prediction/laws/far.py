@@ -10,7 +10,8 @@ from ...support.budget import MILLION, Budget
 if TYPE_CHECKING:
     from ..results import Growth
 
-# The search for a proof goes as far as 2^64, so it costs less than a leap of this many generations.
+# A proof is sought only in place of a leap of at least this many generations. The search usually
+# goes no further than age 2^64, so it costs less than such a leap.
 _FAR = 1 << 128
 
 # Any pattern's search gets the first amount of work. A promising one then gets the second.

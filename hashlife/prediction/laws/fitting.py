@@ -31,18 +31,22 @@ _EARLY_BASES_LOG2 = (16, 24, 32)
 # The first base may use this fraction of a try's work, and the nth base 1/n² as much.
 _FIRST_BASE_FRACTION = 0.7
 
-# The starts are so many consecutive generations, and so many that are chosen at random.
+# Some of the starts are consecutive generations, and the rest are chosen at random.
 _CONSECUTIVE_STARTS = 6
 _SCATTERED_STARTS = 10
 
-# The starts, and the first spacing's power of two, are about this many times less than the base.
-_BASE_PER_START = 256
+# The base is divided by this to give the range of the random starts, and the least power of two in
+# the first spacing. That keeps the first samples close to the base.
+_BASE_DIVISOR = 256
 
 # A law must predict about this many of the later samples.
 _CONFIRMATIONS = 12
 
-# The search meets a `FitLimit` beyond these.
+# A spacing is multiplied by at most this at a time. The multipliers are tried one by one, and each
+# needs new samples, so a population that has no period would otherwise use up all the work.
 _MOST_MULTIPLIER = 2048
+
+# The rate is averaged over at most this many phases, as each phase needs three samples of its own.
 _MOST_PHASES = 1024
 
 
@@ -124,7 +128,7 @@ class FitSearch:
 
 
 def _bases_for(ladder: Ladder) -> list[int]:
-    """The rungs at which to fit, earliest first, as that is the cheapest and usually late enough.
+    """The rungs at which to fit. The earliest is first, as it is cheapest and usually late enough.
 
     A law has to hold from its base to the square of that age, unless the ladder is short.
     """
@@ -135,6 +139,7 @@ def _bases_for(ladder: Ladder) -> list[int]:
         return [1 << (height // 2), 1 << (2 * height // 3)]
     rung_heights = [rung.age.bit_length() - 1 for rung in ladder.rungs]
     halfway = max(each for each in rung_heights if 2 * each <= height)
+    # An early base is worth a try only if it is well below the halfway rung.
     early = [each for each in _EARLY_BASES_LOG2 if each < halfway - 2]
     return [1 << each for each in [*early, halfway]]
 
@@ -157,7 +162,7 @@ class _Fitter:
         self._values: dict[int, int] = {}  # By age.
         self._parabolas: dict[tuple[int, int], Parabola] = {}  # By start and spacing.
         chance = random.Random(0)
-        reach = max(base // _BASE_PER_START, 64)
+        reach = max(base // _BASE_DIVISOR, 64)
         scattered = [chance.randrange(reach) for _ in range(_SCATTERED_STARTS)]
         self._starts = [*range(_CONSECUTIVE_STARTS), *scattered]
         self.limit: FitLimit | None = None
@@ -212,13 +217,13 @@ class _Fitter:
         denominator = rate.denominator if rate else 1
         power_of_two = denominator & -denominator
         odd_part = denominator // power_of_two
-        return odd_part * max(power_of_two, self._base // _BASE_PER_START)
+        return odd_part * max(power_of_two, self._base // _BASE_DIVISOR)
 
     def _failing_start(self, spacing: int, step: int) -> int | None:
         """A start whose parabola for this spacing misses a sample some steps later, if any does.
 
-        Each is tested after one step, and after a few. That number differs from start to start, so
-        that no one factor of the period can hide from them all.
+        Each start is tested after one step, and again after 3 to 7 steps. The second number differs
+        from start to start, so that no one factor of the period can escape all the tests.
         """
         for index, start in enumerate(self._starts):
             for steps in (1, 3 + index % 5):
@@ -230,7 +235,8 @@ class _Fitter:
     def _multiplier(self, start: int, spacing: int) -> int:
         """The least number of spacings at which the samples from this start lie on parabolas."""
         for multiplier in range(2, _MOST_MULTIPLIER + 1):
-            # One agreement is often chance, as populations vary over a small range.
+            # One agreement is often chance, as populations vary over a small range. So the test
+            # must pass 10 to 24 times in a row.
             firsts = (start + n * spacing for n in range(min(multiplier, 16) + 8))
             if all(self._is_parabola(first, multiplier * spacing) for first in firsts):
                 return multiplier

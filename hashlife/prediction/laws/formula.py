@@ -19,7 +19,8 @@ from ..figures.search import LONGEST_PERIOD
 from ..polynomials import extrapolated
 from ..results import Growth
 
-# The first generation of a formula is sought only if the formula is known to hold by this age.
+# The first generation of a formula is sought only if the formula is known to hold by this age. The
+# search must count every earlier generation, and keep all those populations in memory.
 _OLDEST_TAKEN_BACK = 1 << 21
 
 # This much work may go on writing a formula out and on finding its first generation, together.
@@ -42,7 +43,7 @@ class Formula(NamedTuple):
     """The generation of the first population."""
     period: int
     populations: tuple[int, ...]
-    """Those of consecutive generations, for as many periods as a polynomial has coefficients."""
+    """The populations of consecutive generations, for `degree + 1` whole periods."""
 
     @classmethod
     def counted(cls, state: Pattern, degree: int, period: int, budget: Budget) -> Formula:
@@ -71,8 +72,8 @@ class Formula(NamedTuple):
     def reduced(self, budget: Budget) -> Formula:
         """The same formula with its least period.
 
-        The differences for a shorter period are themselves a polynomial on each residue of this
-        one. So they are zero for ever, if they are for as many generations as the formula holds.
+        A shorter period is tested by its differences. Those are themselves a polynomial on each
+        residue of the present period. So if the first `len(populations)` of them are zero, all are.
         """
         length = len(self.populations)
         order = self.degree + 1

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 class FormulaSearch:
     """Seeks a pattern's proved formula, with whatever work it is granted.
 
-    The method `hashlife` takes no shortcuts, so with that method nothing is ever sought.
+    An engine with `method="hashlife"` takes no shortcuts, so for its patterns nothing is sought.
     """
 
     def __init__(self, pattern: Pattern) -> None:
@@ -45,7 +45,7 @@ class FormulaSearch:
         return self._law_search.evidence.verdict().law in ("linear", "quadratic")
 
     def _begin(self, budget: Budget) -> Search[Growth]:
-        from .search import LawSearch  # Most jobs end without it, and it is slow to import.
+        from .search import LawSearch  # It is slow to import, and most jobs never need it.
 
         self._law_search = LawSearch(self._pattern.without_marks(), budget)
         return _proved_formula(self._law_search, budget)
@@ -55,7 +55,7 @@ def _proved_formula(search: LawSearch, budget: Budget) -> Search[Growth]:
     """A search that yields a law only if it is proved and has a formula."""
     for _ in search.steps():
         if search.is_decided:
-            break  # The formula is given in the same turn, which may be the last that is granted.
+            break  # Yield the formula in this same turn, as no further turn may be granted.
         yield None
     if search.evidence.proved:
         law = search.evidence.verdict_with_formula(budget)

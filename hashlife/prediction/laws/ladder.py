@@ -20,7 +20,8 @@ LEAST_HEIGHT = 10
 _HORIZON_LOG2 = 64
 _CROSSINGS_LOG2 = 12
 
-# From this height on, each rung adds a sixteenth to the height, or there would be thousands.
+# From this height on, each rung adds a sixteenth to the height. Otherwise the ladder of a very wide
+# pattern would have thousands of rungs.
 _SPARSE_HEIGHT = 128
 
 # No sample is taken between rungs that are younger than this.
@@ -105,9 +106,9 @@ class Ladder:
             is_in_upper_half = rung * rung >= self.top
             is_wanted = is_in_upper_half and _YOUNGEST_FILLED_RUNG <= rung < self.top // 2
             if is_wanted and rung not in self._between:
-                way = _way_past(rung)
-                state = Timeline(self.states[rung]).after(way, budget)
-                self._between[rung] = Sample(rung + way, self.measure(state))
+                offset = _offset_after(rung)
+                state = Timeline(self.states[rung]).after(offset, budget)
+                self._between[rung] = Sample(rung + offset, self.measure(state))
 
     def sample_peak(self, height: int, budget: Budget) -> None:
         """Takes a sample one generation before age 2^height.
@@ -122,14 +123,14 @@ class Ladder:
         self.peaks[height] = Sample(age, self.measure(state))
 
 
-def _way_past(rung: int) -> int:
-    """How many generations after a rung to take a sample. The same rung always gets the same way.
+def _offset_after(rung: int) -> int:
+    """How many generations after a rung to take a sample. It is random, but fixed for each rung.
 
-    A whole number of sixteenths of the rung takes few leaps. After every other rung the sample is
+    A whole number of sixteenths of the rung takes few leaps. After alternate rungs the sample is
     up to three generations later still, which shows a ship in another phase.
     """
     chance = random.Random(rung)
-    way = chance.randrange(1, 16) * (rung // 16)
+    offset = chance.randrange(1, 16) * (rung // 16)
     if rung.bit_length() % 2 == 1:
-        way += chance.randrange(1, 4)
-    return way
+        offset += chance.randrange(1, 4)
+    return offset

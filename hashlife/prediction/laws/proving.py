@@ -33,9 +33,11 @@ GROWTH_PROOF_NEEDS = (
 FIGURE_AGE_LOG2 = 28
 _WIDE_MARGIN_LOG2 = 10
 
-# The proof may look this many periods ahead, even from a young figure. Thin triangles need that.
+# The proof may look this many periods ahead, even from a young figure. A figure with thin triangles
+# meets the proof's conditions only at a late stage.
 _LEAST_STAGES = 1 << 24
 
+# The proof cannot pause, so it is tried with this much work, and then again with more.
 _FIRST_PROOF_ALLOWANCE = 4 * MILLION
 
 # Until the rate is counted out, it is estimated from this many consecutive generations.
@@ -77,7 +79,8 @@ class Prover:
     def is_due(self, top: int, fit: Fit | None) -> bool:
         """Whether another attempt is worthwhile, given the ladder's top age and the fit so far."""
         hint = self._period_hint(fit)
-        # By the fourth power of its period, a corner has shown its velocity.
+        # A corner shows its velocity by the age that is the fourth power of its period. Once an
+        # attempt has failed after that age, and after the fit's base, a later one would fail too.
         if fit and hint and self._tried_age > max(hint**4, fit.base):
             return False
         # While the ladder is still rising, it is worth waiting for a much greater age.
@@ -100,7 +103,7 @@ class Prover:
     def _age_to_try(self, top: int) -> int:
         """The wanted age, or else the greatest power of two that is at most 7/8 of the top age.
 
-        The rest is left free because the search for a figure looks somewhat beyond its own age.
+        The last eighth is left free, as the search for a figure looks somewhat beyond its own age.
         """
         rung_log2 = max((top * 7 // 8).bit_length() - 1, 0)
         return min(self._wanted_age, 1 << rung_log2)
@@ -127,7 +130,7 @@ def _law_from(pattern: Pattern, age: int, period: int, budget: Budget) -> Proved
 
     A cell has boundedly many descendants within a period, so one residue gives the degree of all.
     The law is then proved even if there is no time to count out its formula. A bounded population
-    gives None, as it is left to the proof of settling, which says more.
+    gives None, because it is left to the proof of settling, which says more about it.
     """
     timeline = Timeline(pattern)
     states = [timeline.after(age + laps * period, budget) for laps in range(3)]
@@ -147,9 +150,12 @@ def _law_from(pattern: Pattern, age: int, period: int, budget: Budget) -> Proved
 def _mean_coefficient(
     parabola: Parabola, states: list[Pattern], period: int, budget: Budget
 ) -> Fraction:
-    """The mean leading coefficient of the parabola through some states, and of the next few.
+    """The leading coefficient, averaged over the phase of these states and the next few phases.
 
     The coefficient may differ from phase to phase, so this is only an estimate of the rate.
+
+    Args:
+        parabola: the parabola through the populations of `states`, which are a period apart.
     """
     total = parabola[parabola.degree]
     for _ in range(_MEASURED_PHASES - 1):

@@ -24,7 +24,7 @@ class TrendSearch:
         self._trend = trend_of(ladder)
         if self._trend.law != "irregular":
             return
-        # Peaks are dear to reach, so they are sampled only where they might reveal growth.
+        # Peaks are costly to reach, so they are sampled only where they might reveal growth.
         shows_growth = fit.degree > 0 if fit else keeps_setting_records(ladder)
         if not shows_growth:
             for height in record_heights(ladder):

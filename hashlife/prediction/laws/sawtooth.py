@@ -7,7 +7,6 @@ r"""Sawtooths: populations that come back to one minimum, at ever longer interva
 """
 
 import functools
-import itertools
 from collections.abc import Generator, Iterator
 from fractions import Fraction
 from typing import NamedTuple
@@ -19,29 +18,31 @@ from ...tree.counting import populations_from
 from ..timeline import Timeline
 from .ladder import Ladder, Sample
 
-# Troughs are sought between these ages, with so many samples in each doubling.
+# Troughs are sought between these ages, with this many samples in each doubling.
 _FIRST_AGE_LOG2 = 16
 _LAST_AGE_LOG2 = 1024
 _SAMPLES_PER_DOUBLING = 8
 
-# Every generation is counted within this many of where a trough seems to be. The count starts at a
-# multiple of the alignment, which takes fewer leaps to reach.
+# Where a trough seems to be, every generation within this reach is counted. The count starts at a
+# multiple of the alignment, which takes fewer leaps to get to.
 _REACH = 1 << 13
 _ALIGNMENT = 1024
 
 # The search ends if this many troughs do not include three equal ones that are the deepest.
 _MOST_TROUGHS = 8
 
-# The factor is rounded to a fraction with at most this denominator, and must predict so many more
-# troughs.
+# The factor is rounded to a fraction with at most this denominator.
 _MOST_FACTOR_DENOMINATOR = 16
+
+# The factor must predict this many more troughs.
 _PREDICTED_TROUGHS = 2
 
 # A tooth is cut into this many pieces to measure its height. The number is a prime, since round
 # ages may all lie near troughs.
 _PIECES_OF_A_TOOTH = 23
 
-# Teeth grow in step with t if, for their ages, two of them differ by less than this fraction.
+# The height of a tooth is its greatest population / t. Teeth grow in step with t if the heights of
+# two of them differ by less than this fraction.
 _HEIGHT_TOLERANCE = 0.1
 
 
@@ -176,7 +177,7 @@ class _SawtoothSearch:
 
 def _ages_to_scan() -> Iterator[int]:
     """Ages that are evenly spaced within each doubling."""
-    heights = range(_FIRST_AGE_LOG2, _LAST_AGE_LOG2)
-    for height, steps in itertools.product(heights, range(_SAMPLES_PER_DOUBLING)):
-        rung = 1 << height
-        yield rung + steps * rung // _SAMPLES_PER_DOUBLING
+    for age_log2 in range(_FIRST_AGE_LOG2, _LAST_AGE_LOG2):
+        rung = 1 << age_log2
+        for steps in range(_SAMPLES_PER_DOUBLING):
+            yield rung + steps * rung // _SAMPLES_PER_DOUBLING

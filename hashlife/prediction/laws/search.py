@@ -11,7 +11,7 @@ Six searches take turns. The first two add samples to a ladder, and the rest dra
     settling     bounded.py     Unsettled, or a ProvedLaw
 
 None of them sees what another has found. A `LawSearch` takes in their findings, and decides from
-those which search has how much of the work, and when all of them stop.
+those how the work is shared, and when all the searches stop.
 """
 
 import functools
@@ -34,7 +34,7 @@ from .proved import ProvedLaw
 from .proving import FIGURE_AGE_LOG2, GROWTH_PROOF_NEEDS, Attempt, Prover
 from .sampling import TrendSearch
 from .sawtooth import Sawtooth, find_sawtooth
-from .trends import Trend
+from .trends import Trend, keeps_setting_records
 
 Finding = Trend | FitFinding | Attempt | Sawtooth | Unsettled | ProvedLaw
 
@@ -53,7 +53,7 @@ _DOUBTFUL_PROVING_SHARE = 0.3
 # A shorter ladder has no room for the five troughs that confirm a sawtooth.
 _LEAST_SAWTOOTH_HEIGHT = 24
 
-# Where there is no deadline, the search is given up this long after the ladder has been climbed.
+# Where there is no deadline, the search is given up after this much work at the ladder's top.
 _MOST_WORK_AT_THE_TOP = 60 * MILLION
 
 
@@ -84,7 +84,7 @@ def growth(
     budget = default_budget(time_limit, to)
     if to is not None:
         to = not_past(to, pattern.generation)
-    if of not in _MEASURES:
+    if not isinstance(of, str) or of not in _MEASURES:
         raise ArgumentError(f"growth is of {either(list(_MEASURES))}, not {quoted(str(of))}")
     search = LawSearch(pattern.without_marks(), budget, to=to, of=of)
     try:
@@ -101,8 +101,8 @@ class LawSearch:
     Args:
         to: the last generation to examine, if there is one.
         of: what to measure, as for `growth`.
-        proves_bounds: whether to try to prove that the pattern settles. A caller that is trying
-            to prove that itself says no.
+        proves_bounds: whether to try to prove that the pattern settles. A caller that is already
+            trying to prove that passes False.
         most_work_at_the_top: the work to allow once the ladder is climbed, if there is no deadline.
             There has to be some end, as a period may never be found.
     """
@@ -157,7 +157,8 @@ class LawSearch:
         for finding in self._steps_to(horizon):
             yield finding
             # A population that drifts has no law to find yet, so the climb goes on at once.
-            if self._ladder.top == horizon < further_horizon and self._evidence.drifts:
+            can_climb_further = self._ladder.top == horizon and horizon < further_horizon
+            if can_climb_further and self._evidence.drifts:
                 break
         evidence = self._evidence
         if self.is_decided or evidence.fit or evidence.stopped_by:
@@ -211,7 +212,8 @@ class LawSearch:
         evidence = self._evidence
         match finding:
             case Trend():
-                self._evidence = evidence._replace(trend=finding)
+                sets_records = finding.law == "irregular" and keeps_setting_records(self._ladder)
+                self._evidence = evidence._replace(trend=finding, sets_records=sets_records)
             case FitFinding():
                 self._evidence = evidence._replace(fitting=finding)
             case Sawtooth():

@@ -14,8 +14,8 @@ from ..results import LAW_OF_DEGREE, Law
 from .ladder import LEAST_HEIGHT, Ladder, Sample, diameter_of
 from .ratios import simple_fraction
 
-# A power of t is believed only on a ladder this tall, and only if the population stays within so
-# many doublings of it.
+# A power of t is believed only on a ladder this tall, and only if log2 of the population stays
+# this close to a straight line.
 _LEAST_POWER_HEIGHT = 20
 _MOST_POWER_SCATTER = 0.5
 
@@ -24,7 +24,7 @@ _MOST_POWER_SCATTER = 0.5
 _NEAR_SIMPLE_EXPONENT = 0.025
 _NEAR_WHOLE_EXPONENT = 0.1
 
-# A population that strays from every power of t by more doublings than this has no exponent.
+# A population has no exponent if its log2 strays further than this from a straight line.
 _MOST_EXPONENT_SCATTER = 1.0
 
 # The population may differ from rate * t^degree by this fraction of it.
@@ -97,7 +97,8 @@ def rules_out_polynomials(ladder: Ladder) -> bool:
 def is_level(ladder: Ladder) -> bool:
     """Whether the population has stopped setting records, beyond its own fluctuation.
 
-    The upper half of the ladder may beat the quarter below it by a quarter of its own range.
+    The greatest sample in the upper half of the ladder is compared with the greatest in the quarter
+    below. It may be higher by at most a quarter of the range of the upper half's samples.
     """
     upper_three_quarters = _above(ladder.samples, ladder.height // 4)
     late = _values(_above(upper_three_quarters, ladder.height // 2))
@@ -117,9 +118,10 @@ def has_stalled(ladder: Ladder) -> bool:
 
     latest = _values(_above(samples, ladder.height - _LATEST_DOUBLINGS))
     if 4 * _spread(latest) * ladder.height <= gain:
-        return True
+        return True  # The latest change is at most a quarter of the average doubling's gain.
 
-    # Where the gain is vast, the last doubling is enough to tell. It needs at least two samples.
+    # The last doubling alone is enough to tell, if its change is at most a thousandth of the
+    # average. The last two samples are always included, so that there is a change to measure.
     last = [sample for sample in samples[:-2] if 2 * sample.age >= ladder.top] + samples[-2:]
     return 1000 * (_spread(_values(last)) + 1) * ladder.height <= gain
 
@@ -156,8 +158,9 @@ def record_heights(ladder: Ladder) -> list[int]:
 
 
 def keeps_setting_records(ladder: Ladder) -> bool:
-    """Whether each third of the ladder's upper half sets a record, and the three double the record.
+    """Whether the population keeps setting records throughout the upper half of the ladder.
 
+    Each third of that half must set a record, and together they must double the earlier record.
     A later sample of an oscillator may chance on a fuller phase, so the greatest diameter must have
     doubled as well.
     """
@@ -222,7 +225,8 @@ def _limiting_coefficient(samples: list[Sample], height: int, degree: int) -> Fr
     """
     middle, *later = _above(samples, height // 2)
     coefficient = _gain_per_power(middle, later[-1], degree)
-    # Just above the middle, the gain is still too small to show through the fluctuation.
+    # The first few doublings above the middle are skipped, as the gain there is still too small to
+    # show through the fluctuation.
     for sample in _above(later, height // 2 + min(8, height // 4)):
         expected = coefficient * (sample.age**degree - middle.age**degree)
         if abs(sample.value - middle.value - expected) > _RATE_TOLERANCE * expected:
@@ -315,7 +319,7 @@ def _line_through(points: _Points) -> _Line:
 def _start_predicts_end(points: _Points) -> bool:
     """Whether a line through the first three quarters of the points is about as close to the rest.
 
-    The rest may miss it by half as much again, and by a further 2% of the line's whole rise.
+    The rest may miss the line by 1.5 times the worst early miss, plus 2% of the line's whole rise.
     """
     first_x, _ = points[0]
     last_x, _ = points[-1]

@@ -14,7 +14,7 @@ from .settlement import Settlement
 # A pattern of up to this many cells is cheap to take apart.
 FEW_CELLS = 5000
 
-# No longer period is sought in a body.
+# A body is not found if its period is longer than this.
 _WIDEST_WINDOW = 4096
 
 # Every try begins with the narrowest window. The wider ones cost more, so each is tried only once,
@@ -32,7 +32,7 @@ _LAST_WINDOWS = (256, NARROWEST_WINDOW, 4, 1)
 
 
 class AshSearch:
-    """The tries at one pattern, which come at rising ages and look no further than `last`."""
+    """The tries at one pattern. They come at rising ages, and see no generation after `last`."""
 
     def __init__(self, start: Pattern, last: int, budget: Budget) -> None:
         self._start = start
@@ -54,7 +54,7 @@ class AshSearch:
         return [last_age - width for width in _LAST_WINDOWS if width <= last_age]
 
     def why_not_found(self) -> str:
-        """Returns a note for a search that has gone all the way to its horizon in vain."""
+        """Returns a note for a search that has reached its last generation and proved nothing."""
         if self._obstacle:
             return self._obstacle
         if self._next_encounter > self._last:
@@ -65,7 +65,7 @@ class AshSearch:
         """Tries to prove that a generation is ash whose bodies never meet, if that is worthwhile.
 
         Args:
-            earlier_populations: those at the start, and at the doublings of the age so far.
+            earlier_populations: the populations at the start, and at ages 1, 2, 4 and so on.
         """
         if not self._is_worthwhile(state, earlier_populations):
             return None
@@ -85,9 +85,10 @@ class AshSearch:
 
     def _is_worthwhile(self, state: Pattern, earlier_populations: Sequence[int]) -> bool:
         if state.generation < self._next_encounter:
-            return False  # It would only find the same bodies, with their encounter still ahead.
-        # A large pattern is costly to take apart. So that waits until its population recurs, as
-        # that of ash soon does, or until the last chances, unless it is then still doubling.
+            return False  # A try would find the same bodies, with their encounter still ahead.
+        # A large pattern is costly to take apart, so it is tried only when its population recurs,
+        # as that of ash soon does. It also gets the tries just before the last generation, unless
+        # its population is still doubling.
         population = state.population
         is_cheap = population <= FEW_CELLS
         remaining = self._last - state.generation
@@ -99,7 +100,10 @@ class AshSearch:
         return is_cheap or population in earlier_populations
 
     def _windows_at(self, generation: int) -> Iterator[Window]:
-        """Yields the windows for one try. A wider one is used up only if it is really asked for."""
+        """Yields the windows for one try: a narrow one, and then any wider one that is due.
+
+        If the narrow window succeeds, the caller asks for no more, and the wider one stays due.
+        """
         remaining = self._last - generation
         yield Window(remaining if remaining in _LAST_WINDOWS else NARROWEST_WINDOW)
 
@@ -113,4 +117,4 @@ class AshSearch:
             if window.generations <= remaining:
                 yield window
             elif not window.past:
-                yield Window(remaining)
+                yield Window(remaining)  # It is cut short to end at the last generation.

@@ -1,8 +1,8 @@
 """From a late generation that is proved to be final, back to the first such generation.
 
 The final state is a set of periodic parts. They can be run backwards, as if each had always been
-alone. A true generation *matches* if it is exactly those parts, and the pattern has settled at the
-first generation from which every one matches.
+alone. A generation of the real pattern *matches* if it is exactly those parts. The pattern has
+settled at the first generation from which every generation matches.
 """
 
 from ...errors import LimitError
@@ -62,7 +62,7 @@ class _FinalState:
 
     def settlement(self, start: Pattern, checked_to: int) -> Settlement:
         """Returns the settlement of the pattern that comes to this state from `start`."""
-        # Populations are asked for, as a pattern with marks and no live cell is dead but not empty.
+        # A pattern with marks and no live cell is dead but not empty, so test the population.
         if start.population == 0:
             return Settlement("dies", start.generation, start.generation, start)
         cycle = self._cycle
@@ -82,11 +82,11 @@ class _FinalState:
                 "stabilises", settles_at, checked_to, final, cycle, bodies, stopped_by
             )
         if settles_at is not None:
-            checked_to = settles_at  # A death rests on nothing later.
+            checked_to = settles_at  # The proof of a death needs no later generation.
         return Settlement("dies", settles_at, checked_to, final, stopped_by=stopped_by)
 
     def _matches(self, state: Pattern) -> bool:
-        """Whether a true generation is exactly the parts, with no cell in two of them."""
+        """Whether a real generation is exactly the parts, with no cell in two of them."""
         age = state.generation - self._final.generation
         rest = tree_of(state)
         for part in self._parts:
@@ -98,7 +98,7 @@ class _FinalState:
         return not rest
 
     def _first_generation(self, start: Pattern) -> int:
-        """Returns the first generation from which every one matches.
+        """Returns the first generation from which every generation matches.
 
         A match carries on to the next generation, except during an encounter between two bodies.
         So a bisection finds a candidate, and each later encounter is then stepped through.

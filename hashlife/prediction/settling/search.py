@@ -37,13 +37,14 @@ _NO_ASH_IN_RULE = (
 # With no last generation, the search goes this far for each cell of the pattern's diameter.
 _HORIZON_PER_CELL = 1 << 64
 
-# Before this age, the rounds of the period search cover all that a doubling could show them.
+# The generations that the leaps reach are offered to the search for a period, from this age on.
+# That search soon covers the earlier ones by itself.
 _LEAST_OFFERED_AGE = 1 << 12
 
-# For a pattern of over this many cells, the rounds of the period search first do so much work
-# alone. They watch only one end of it, which costs less than the first leap of the whole.
+# If a pattern has over this many cells, the search for a period first does some work alone.
+# That search watches only one end of the pattern, which costs less than one leap of the whole.
 _VAST_POPULATION = 1_000_000
-_HEAD_START = 4 * MILLION
+_HEAD_START_WORK = 4 * MILLION
 
 # The trend of the diameter means little until it has been measured more than this many times.
 _FEW_DIAMETERS = 6
@@ -56,7 +57,8 @@ def near_origin(pattern: Pattern, budget: Budget) -> Pattern:
     if not pattern.rule.has(Trait.SAME_EVERYWHERE):
         return pattern
     x, y, width, height = box_of(pattern)
-    if max(abs(x), abs(y)) > 4 * max(width, height):
+    is_distant = max(abs(x), abs(y)) > 4 * max(width, height)
+    if is_distant:
         with contextlib.suppress(LimitError), budget.binding():
             return pattern.shift(-x, -y)
     return pattern
@@ -83,6 +85,7 @@ def settled_soon(pattern: Pattern, budget: Budget, to: int | None) -> Settlement
     final = later_pattern(pattern, proof.tree, proof.age)
     if not final:
         return Settlement("dies", settles_at, settles_at, final)
+    # The fate is proved by now, so this last small step is given no limit.
     cycle = cycle_of_bodies(final, proof.bodies, Budget())
     if cycle and settles_at == start:
         checked_to = min(checked_to, start + cycle.period)
@@ -141,7 +144,7 @@ class Settling:
         rounds = self._settlements_from(self._periods.rounds())
         baby_steps = self._settlements_from(self._periods.baby_steps())
         if self._start.population > _VAST_POPULATION:
-            yield Scheduler(self._budget, {rounds: 1}, self.stop).grant(_HEAD_START)
+            yield Scheduler(self._budget, {rounds: 1}, self.stop).grant(_HEAD_START_WORK)
         shares: dict[Search[Settlement | Stop], Share] = {
             rounds: self._share_for_rounds,
             self._doublings(): 1,
@@ -165,13 +168,16 @@ class Settling:
         return self._ash.obstacle
 
     def _share_for_rounds(self) -> float:
-        """What repeats has a bounded diameter, so a pattern that is spreading gets less work."""
+        """Returns the share of the work that goes to the rounds of the search for a period.
+
+        A pattern that repeats has a bounded diameter, so the share is less while it is spreading.
+        """
         diameters = self._diameters
         if len(diameters) <= _FEW_DIAMETERS:
             return 1
         if 2 * diameters[-1] > 3 * max(diameters[:-1]):
-            return 0  # It is half as wide again as ever before.
-        # A pattern that began wide may be spreading all the same.
+            return 0  # The pattern is over 1.5 times as wide as it has ever been.
+        # A pattern that began wide spreads by a smaller ratio, but does so at every doubling.
         if diameters[-4] < diameters[-3] < diameters[-2] < diameters[-1]:
             return 0.1
         return 1
@@ -192,16 +198,19 @@ class Settling:
                 yield found
 
     def _doublings(self) -> Search[Settlement | Stop]:
-        """Leaps to ages that double, and seeks a proof at each. Failing that, it yields the
-        generation reached, if that is of use to the search for a period."""
+        """Leaps to ages that double, and seeks a proof at each.
+
+        Where it finds none, it yields the generation reached, as a `Stop` from which the search for
+        a period may go on.
+        """
         start = self._start
         if not start:
             yield settlement_by_cycle(start, start, _EMPTY_CYCLE, start.generation, self._budget)
         state = start
         for age in self._ages():
             previous = state
-            way = start.generation + age - previous.generation
-            state = yield from in_turns(functools.partial(advanced, previous, way), self._budget)
+            leap = start.generation + age - previous.generation
+            state = yield from in_turns(functools.partial(advanced, previous, leap), self._budget)
             self._leapt_to = state.generation
             if cycle := self._cycle_shown_by_leap(previous, state):
                 yield settlement_by_cycle(start, state, cycle, state.generation, self._budget)
@@ -230,10 +239,10 @@ class Settling:
             yield age
 
     def _cycle_shown_by_leap(self, previous: Pattern, state: Pattern) -> Cycle | None:
-        """Returns the least cycle, if a leap has come back to its own first shape or the start's.
+        """Returns the least cycle, if a leap ends in the shape of `previous` or of the start.
 
-        This is no second search for a period. The cells are in hand, so comparing them is an exact
-        proof that costs next to nothing.
+        This is separate from the search for a period, because the cells are already in hand.
+        Comparing them is an exact proof that costs next to nothing.
         """
         if state.generation > previous.generation:  # The first age may be 0.
             tree = tree_of(state)
