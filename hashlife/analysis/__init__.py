@@ -8,17 +8,17 @@ from .series import even_generations as even_generations
 from .series import log_generations as log_generations
 from .series import populations as populations
 
-# The module of each other public name. These take as long to import as a short series takes to
-# compute, so each is imported only when its name is first used.
+# The modules that hold the other public names. They take as long to import as a short series takes
+# to compute, so each is imported only when one of its names is first used.
 _HOMES = {
     "CycleStatistics": ".identity",
     "Growth": "..prediction.results",
     "Identity": ".identity",
     "Match": ".objects.records",
     "Mechanism": ".identity",
-    "Outcome": ".batch.many",
+    "Outcome": ".batch.outcome",
     "PlacedObject": ".objects.records",
-    "SoupCensus": ".soups.search",
+    "SoupCensus": ".soups.census",
     "SoupSearch": ".soups.search",
     "apgcode": ".objects.census",
     "growth": "..prediction.laws.search",

@@ -13,6 +13,7 @@ from ..support.wording import brief, short_code, to_digits
 
 Fate = Literal["dies", "still_life", "oscillator", "spaceship", "stabilises", "grows", "unknown"]
 Machine = Literal["gun", "puffer", "rake", "breeder", "spacefiller", "several"]
+"""The kinds of mechanism by which a pattern grows."""
 
 
 @public
@@ -26,7 +27,8 @@ class CycleStatistics(Described):
     heat: Fraction
     """The mean number of cells that are born or die in a generation."""
     volatility: Fraction | None
-    """The rotor as a fraction of the rotor and stator together. A ship has None for all three."""
+    """The rotor as a fraction of the rotor and stator together. For a ship, this field and the next
+    two are None."""
     rotor: int | None
     """The number of cells that are alive at some times and dead at others."""
     stator: int | None
@@ -81,7 +83,7 @@ class Identity(Described):
     certainty: Literal["proved", "estimated"] | None
     """It is None if the kind is `unknown`."""
     checked_to: int
-    """The last generation that the proof rests on, or without one the last examined."""
+    """The last generation that the proof rests on. With no proof, it is the last one examined."""
     settles_at: int | None = None
     """The first empty generation, or the first of the state in which the pattern stabilises."""
     period: int | None = None
@@ -95,7 +97,7 @@ class Identity(Described):
     name: str | None = None
     census: dict[str, int] | None = dataclasses.field(default=None, hash=False)
     """The objects in the final state by apgcode, commonest first. A pattern that is periodic from
-    the start has one only if it is several objects."""
+    the start has a census only if it is several objects."""
     emits: dict[str, int] | None = dataclasses.field(default=None, hash=False)
     """The ships that the engine adds in each period, by apgcode."""
     object_names: dict[str, str] = dataclasses.field(default_factory=dict, hash=False)
@@ -106,7 +108,7 @@ class Identity(Described):
     mechanism: Machine | None = None
     """What makes a pattern grow. A `gun` stays where it is, a `rake` moves and leaves only
     ships, and a `puffer` moves and leaves anything else. A `breeder` makes engines, and a
-    `spacefiller` an agar."""
+    `spacefiller` makes an agar."""
     leaves: dict[str, int] | None = dataclasses.field(default=None, hash=False)
     """The still lifes and oscillators that the engine adds in each period, by apgcode."""
     engines: tuple[Mechanism, ...] | None = None
@@ -122,7 +124,8 @@ class Identity(Described):
 
     def as_dict(self) -> dict[str, object]:
         """The record that `hashlife identify --json` prints, without its `source`."""
-        record = _record(dataclasses.replace(self, growth=None))  # A formula is dear to copy.
+        # `_record` copies every field, which would be slow for the formula of a law of growth.
+        record = _record(dataclasses.replace(self, growth=None))
         record["growth"] = self.growth.as_dict() if self.growth else None
         record["engines"] = [_record(engine) for engine in self.engines] if self.engines else None
         record["lays"] = _record(self.lays) if self.lays else None
@@ -182,11 +185,11 @@ class Identity(Described):
     def _rows_of_growth(self) -> dict[str, str]:
         if not self.growth:
             return {}
-        of_law = self.growth.describe()
-        rows = {"growth": of_law["law"]}
+        rows_of_law = self.growth.describe()
+        rows = {"growth": rows_of_law["law"]}
         for label in ("rate", "minimum", "factor", "exact from", "exponent"):
-            if label in of_law:
-                rows[label] = of_law[label]
+            if label in rows_of_law:
+                rows[label] = rows_of_law[label]
         return rows
 
     def _listed(self, counts: dict[str, int]) -> str:

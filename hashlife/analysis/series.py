@@ -57,10 +57,10 @@ def even_generations(first: int, last: int, every: int | None = None) -> Iterato
 
 
 def log_generations(first: int, last: int, points: int) -> Iterator[int]:
-    """That many generations from `first` to `last`, evenly spaced on a logarithmic scale.
+    """Gives `points` generations from `first` to `last`, evenly spaced on a logarithmic scale.
 
-    Each is the nearest integer to its place, or the next one free. There are fewer only if
-    fewer exist. A single point is `last`.
+    Each point is rounded to the nearest generation, or moved on to the next if that is taken. If
+    the range has too few generations, all of them are given. A single point is `last`.
     """
     first = bounded(first, "the first generation", least=1)
     last = bounded(last, "the last generation", least=first)
@@ -73,7 +73,7 @@ def log_generations(first: int, last: int, points: int) -> Iterator[int]:
 
 
 def _geometric(first: int, last: int, steps: int) -> Iterator[int]:
-    """Rising whole numbers, near to the geometric series from first to last in so many steps."""
+    """Rising whole numbers, near to a geometric series from `first` to `last` in `steps` steps."""
     from decimal import Context, Decimal
 
     # A decimal digit holds a little more than three bits. Each step adds to the rounding error.

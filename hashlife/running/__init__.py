@@ -1,1 +1,5 @@
-"""Taking a pattern far: the schedule of leaps, and its checkpoints."""
+"""Advancing a pattern, however far.
+
+`run.py` is the entry point. A run moves by leaps (`leaps.py`), skips whatever is proved to repeat
+(`shortcuts.py`), may wait for an event (`events.py`), and may save as it goes (`checkpoint.py`).
+"""

@@ -19,11 +19,13 @@ from ..support.warning import warn
 from ..support.wording import printable
 from .stamps import Stamp, origin_of, seal_of, stamp_in, stamped
 
-# The first save comes soon. After that, the interval is a share of the run's time so far, up to a
-# limit. But it is always so many times longer than a save takes, so that saving costs little.
+# The first save comes soon. Each later interval is a fraction of the run's time so far, up to a
+# limit.
 _FIRST_INTERVAL_SECONDS = 0.5
-_INTERVAL_SHARE = 1 / 4
+_INTERVAL_FRACTION = 1 / 4
 _LONGEST_INTERVAL_SECONDS = 60.0
+
+# An interval is always at least this many times as long as a save takes, so saving costs little.
 _INTERVAL_PER_SAVE = 20
 
 _SAVING_FAILURES = (FileError, LimitError, MemoryError)
@@ -34,8 +36,9 @@ class Checkpoint:
 
     Args:
         start: the pattern that the run was given.
-        budget: has the run's time limit, which saving may overrun only a little.
-        force: whether to replace even the file of a wait that this run does not go on with.
+        budget: the run's time limit, which saving may overrun only a little.
+        force: whether to replace a file that was saved during a wait for an event, even if this
+            run does not continue that wait.
     """
 
     def __init__(
@@ -50,9 +53,9 @@ class Checkpoint:
         self._saved_generation: int | None = None
         self._resumed_generation: int | None = None
 
-        # The event that has been watched for ever since the start, and has not come, if any.
+        # The event that the run has awaited in every generation since the start, or "" if none.
         self._awaited = ""
-        # The event of a wait that the file holds, and that would be lost if the file were replaced.
+        # The event that the saved run was awaiting, if replacing the file would lose that wait.
         self._wait_at_risk = ""
 
         self._last_save_failed = False
@@ -106,21 +109,21 @@ class Checkpoint:
         if str(saved_rule) == str(rule):
             return f"is a checkpoint in {saved_rule} as its rule file was before it changed"
         fault = f"is a checkpoint in another rule, {saved_rule}"
-        # Cells with marks would hash differently in the other rule, so they may be the same too.
+        # Cells with marks hash differently in another rule, so their origin settles nothing.
         may_be_same_cells = rule.has_marks or stamp.origin == origin_of(self._start, saved_rule)
         if may_be_same_cells:
             fault += f" (to resume it, give --rule {saved_rule})"
         return fault
 
     def note_wait(self, event: str, latest: Pattern) -> None:
-        """Is told that the run goes on from here watching for an event, or for none if it is "".
+        """Records which event the run awaits from `latest` onwards. The text "" means none.
 
-        The file names an event only if every generation since the start has been watched for it.
+        The file names an event only if the run has awaited it in every generation since the start.
         """
-        is_watched_throughout = (
+        is_awaited_throughout = (
             latest.generation == self._start.generation or event == self._awaited
         )
-        if is_watched_throughout:
+        if is_awaited_throughout:
             self._awaited = event
             if event:
                 self._wait_at_risk = ""
@@ -145,7 +148,7 @@ class Checkpoint:
                 warn(f"the checkpoint was not saved, and will be tried again: {_cause(error)}")
             self._last_save_failed = True
         now = time.monotonic()
-        interval = min(_INTERVAL_SHARE * (now - self._opened_at), _LONGEST_INTERVAL_SECONDS)
+        interval = min(_INTERVAL_FRACTION * (now - self._opened_at), _LONGEST_INTERVAL_SECONDS)
         self._due_at = now + max(interval, _INTERVAL_PER_SAVE * (now - began_at))
 
     def save_last(self, latest: Pattern) -> None:
@@ -183,13 +186,13 @@ class Checkpoint:
         try:
             write_file(pattern, path, "mc", NO_SIZE_LIMIT, Budget(seconds), force=True)
         except TimeLimitError:
-            # There is no time to compress it. A file is known by its content and not by its name,
-            # so the run resumes from it all the same.
+            # There is no time to compress the file, so it is written as plain text. Compression is
+            # detected from the content and not from the name, so a run can still resume from it.
             with replacing(path) as file:
                 write_file(pattern, file, "mc", NO_SIZE_LIMIT, Budget())
 
     def _change_file(self, pattern: Pattern, reason: str) -> None:
-        """Leaves the file as it is, and saves beside it, now and from now on."""
+        """Leaves the file as it is, and saves to a new one beside it. Later saves go there too."""
         old_file = self._file
         self._file = HeldFile(save_beside(pattern, old_file.path))
         self._wait_at_risk = ""
@@ -211,9 +214,13 @@ def _check_is_file(file: HeldFile) -> None:
 
 
 def _is_same_but_for_name(rule: Rule, other: Rule) -> bool:
-    """A rule file may have been renamed. In format 3, its rule also went by its `@RULE` line."""
+    """Whether two rules are the same, apart from the name of a rule file.
+
+    The file may have been renamed since the checkpoint was saved. Checkpoints of format 3 also
+    named the rule by its file's `@RULE` line.
+    """
     first, second = rule.meaning, other.meaning
-    if not first.tree:
+    if not first.tree:  # Only a rule from a file has a decision tree.
         return rule == other
     return (
         first.tree == second.tree

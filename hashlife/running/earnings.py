@@ -19,20 +19,22 @@ QUIET_WORK = 2 * MILLION
 _USUAL_SHARE = 0.02
 _EAGER_SHARE = 1.0
 
-# They have the eager share if, at the present pace, the run's work will double so many times more.
-# Each doubling less halves the share, as a run often gathers speed and ends sooner than foretold.
+# They get the eager share if, at the present pace, the run's work will double this many more times.
+# The share is halved for each doubling short of that, as a run often ends sooner than foretold.
 _FAR_DOUBLINGS = 12
 
 # The present pace is trusted for at most this many doublings of the age.
 _LONGEST_TREND = 64
 
-# The pace is measured afresh each time that the work has grown by this factor.
+# The pace is measured afresh each time that the work has grown by this factor. The measuring starts
+# well within the quiet work, so that the pace is known by the time that the searches begin.
 _MILESTONE_RATIO = 1.3
+_FIRST_MILESTONE_WORK = QUIET_WORK // 8
 
 # A population that rises as fast as this power of the age belongs to nothing periodic.
 _GROWTH_EXPONENT = 0.3
 
-# If a leap may do as much work as this, the searches are paid a share of it beforehand.
+# If a leap is allowed at least this much work, the searches are paid a share of it beforehand.
 _VAST_LEAP = 20 * MILLION
 _SHARE_AHEAD = 0.04
 
@@ -53,8 +55,8 @@ class Earnings:
         """The work of all the leaps so far."""
         self._origin = start.generation  # The generation that counts as age 0.
         self._share = _USUAL_SHARE
-        self._milestone = _Milestone(work=QUIET_WORK // 8, age=0, population=0)
-        self._count_is_paid_at = 0.0
+        self._milestone = _Milestone(work=_FIRST_MILESTONE_WORK, age=0, population=0)
+        self._next_count_due = 0.0  # The population is not counted again before this much work.
         self._has_paid_ahead = False
         # The shares suit up to two threads. The searches are mostly Python, on one thread, so with
         # more threads the same work would take a larger part of the time.
@@ -67,7 +69,7 @@ class Earnings:
         return self._share > _EAGER_SHARE / 2 and self.run_work > QUIET_WORK
 
     def note_skip(self, generations: int) -> None:
-        """Leaves skipped generations out of the age, as the pace is that of those really run."""
+        """Leaves skipped generations out of the age, since they say nothing about the pace."""
         self._origin += generations
 
     def from_leap(self, work: int, latest: Pattern, end: int) -> float:
@@ -79,13 +81,13 @@ class Earnings:
             end: the generation at which the run's work would end.
         """
         self.run_work += work
-        if self.run_work >= max(_MILESTONE_RATIO * self._milestone.work, self._count_is_paid_at):
+        if self.run_work >= max(_MILESTONE_RATIO * self._milestone.work, self._next_count_due):
             self._measure_pace(latest, end)
         work_beyond_quiet = min(work, max(self.run_work - QUIET_WORK, 0))
         return self._share * work_beyond_quiet / self._pairs_of_threads
 
     def ahead_of_leap(self, allowed_work: int) -> float:
-        """Returns what is paid before a leap that may do so much work.
+        """Returns what is paid before a leap that is allowed this much work.
 
         Every leap of a vast pattern is costly, so the searches get one chance before the first.
         """
@@ -97,8 +99,8 @@ class Earnings:
     def _measure_pace(self, latest: Pattern, end: int) -> None:
         work_before = meter.work
         population = latest.population
-        # Counting a vast pattern is costly too, so it is kept to the usual share of the run's work.
-        self._count_is_paid_at = self.run_work + (meter.work - work_before) / _USUAL_SHARE
+        # Counting a vast pattern is costly, so counts are kept to the usual share of the work.
+        self._next_count_due = self.run_work + (meter.work - work_before) / _USUAL_SHARE
         milestone = _Milestone(self.run_work, latest.generation - self._origin, population)
         self._share = _share_at_pace(self._milestone, milestone, last_age=end - self._origin)
         self._milestone = milestone

@@ -24,7 +24,7 @@ from ..tree.quadtree import Tree
 from ..tree.watches import Stop
 from .watching import RectangleWatch
 
-# A count of populations that ends within this much work is not worth seeking a formula for.
+# No formula is sought until counting the populations has cost this much work.
 _QUIET_WORK = MILLION // 10
 
 # The search for a repeat gets at least this much work each time that a watch doubles its span.
@@ -41,7 +41,7 @@ class Proposal(NamedTuple):
 
 
 class PopulationEvent:
-    """A population of at least so many cells.
+    """The event that the population is at least a given number of cells.
 
     Every generation is counted in turn, until a formula is proved that gives the answer at once.
     """
@@ -52,7 +52,7 @@ class PopulationEvent:
     def __init__(self, cells: int, start: Pattern) -> None:
         self.sought = cells
         self._counts: Iterator[tuple[list[int], Tree]] = iter(())
-        self._counted_to: int | None = None  # Where the counts would go on from, if they can.
+        self._counted_to: int | None = None  # The generation that `_counts` would count next.
         self._counting_work = 0
         self._formula_search = FormulaSearch(start)
 
@@ -64,7 +64,7 @@ class PopulationEvent:
         return pattern.population >= self.sought
 
     def next_stop(self, latest: Pattern, most: int, budget: Budget) -> Proposal | None:
-        """A stop at most so many generations on, or None if the event never comes."""
+        """A stop within `most` generations of the latest, or None if the event never comes."""
         if not latest.population:
             return None
         now = latest.generation
@@ -91,7 +91,7 @@ class PopulationEvent:
         return Proposal(self._counted_to, later_cells)
 
     def _seek_formula(self, counting_work: int, budget: Budget) -> None:
-        """Once the count has done the quiet work, the search gets as much work as the count."""
+        """Gives the search for a formula as much work as the counting, once that is costly."""
         self._counting_work += counting_work
         if self._counting_work > _QUIET_WORK:
             self._formula_search.grant(counting_work, budget)
@@ -99,7 +99,8 @@ class PopulationEvent:
     def _first_by_formula(self, law: Growth, now: int) -> int | None:
         """The first generation from now on that has the population, or None if none ever does.
 
-        Each residue of the period has a polynomial of its own, which is solved separately.
+        Each residue of the period has a polynomial of its own, which is solved separately. Its
+        degree is at most two, so three populations determine it.
         """
         period = law.period or 1
         firsts = []
@@ -112,17 +113,18 @@ class PopulationEvent:
 
 
 class TouchEvent:
-    """A live cell in a rectangle.
+    """The event that a live cell is in a rectangle.
 
-    In a rule that is not plain, a repeat of the whole pattern is sought beside the watch. That can
-    prove that the event never comes, even on a grid where the watch could not reach its horizon.
+    A `RectangleWatch` finds how far the run can go. In a rule that is not plain, a repeat of the
+    whole pattern is sought too. A repeat can prove that the event never comes, even on a grid where
+    the watch is too slow to reach the horizon.
     """
 
     def __init__(self, box: Box, start: Pattern) -> None:
         self.sought = box
         self._box_on_grid = _part_on_grid(box, start)
         self._watch = RectangleWatch(self._box_on_grid)
-        # The rectangle is known to be empty in the generations of range(from, to).
+        # The rectangle is known to be empty from the first of these until just before the second.
         self._watched_from = start.generation
         self._watched_to = start.generation
         self._repeat_search: SideSearch[Repeat] = SideSearch()
@@ -139,7 +141,7 @@ class TouchEvent:
         return tree_of(pattern).population_within(self.sought) > 0
 
     def next_stop(self, latest: Pattern, most: int, budget: Budget) -> Proposal | None:
-        """A stop at most so many generations on, or None if the event never comes."""
+        """A stop within `most` generations of the latest, or None if the event never comes."""
         if not latest.population:
             return None
         now = latest.generation
@@ -171,7 +173,7 @@ class TouchEvent:
         if not repeat.cycle.moves:
             return max(repeat.generation, self._watched_from) + period
         box = self._box_on_grid
-        # All through a period, the cells are within reach of where they began it.
+        # Nothing outruns light, so the cells stay in this rectangle for the whole first period.
         reach = widened(repeat.tree.bounding_box() or box, period)
         laps = []
         if dx:
@@ -182,7 +184,7 @@ class TouchEvent:
 
 
 def _laps_to_pass(start: int, length: int, step: int, other_start: int, other_length: int) -> int:
-    """How many steps take one interval wholly beyond another."""
+    """How many laps take an interval wholly past another, if it moves by `step` in each lap."""
     distance = other_start + other_length - start if step > 0 else start + length - other_start
     return max(distance // abs(step) + 1, 0)
 
@@ -204,7 +206,7 @@ Event = PopulationEvent | TouchEvent
 def event_for(
     population: int | None, touches: Sequence[int] | None, start: Pattern, earlier: Event | None
 ) -> Event:
-    """The event that a caller names. If it is the earlier one, what that has learnt is kept."""
+    """The event that a caller names. If `earlier` is that event, it is reused with its progress."""
     if population is not None and touches is None:
         cells = as_integer(population, "the population", least=0)
         if earlier and earlier.sought == cells:

@@ -1,9 +1,9 @@
 """How long a run's leaps are.
 
 One leap of the whole way does the least work, but it has no generations in between, so all of it is
-lost if it is stopped. Each leap is therefore given an allowance. One that overruns is given up, and
-a shorter one is tried, which finds most of its work in the memo. After one that was easy, the next
-is longer.
+lost if it is interrupted. Each leap is therefore given an allowance of work. A leap that overruns
+its allowance is given up, and a shorter one is tried, which finds most of its work in the memo.
+After an easy leap, the next is longer.
 """
 
 import math
@@ -15,8 +15,9 @@ from ..support.budget import AllowanceSpent, Budget
 from ..tree.advancing import leap
 from ..tree.crowding import CrowdingWatch
 
-SHARE_AT_RISK = 0.2
-"""A leap may take this share of the work so far, and of the time limit. A stop can lose no more."""
+FRACTION_AT_RISK = 0.2
+"""A leap may take this fraction of the work so far, and of the time limit. An interruption
+therefore loses no more than that."""
 
 # Any leap may do this much work.
 _LEAST_ALLOWANCE = 400_000
@@ -25,9 +26,10 @@ _LEAST_ALLOWANCE = 400_000
 # each of the pattern's distinct macrocells, which is some tens of such passes.
 _ALLOWANCE_PER_NODE = 100
 
-# After a leap that used less than the first share of its allowance, the next is longer. After one
-# that used less than the second, the lengths also grow faster.
+# After a leap that used less than this fraction of its allowance, the next is longer.
 _EASY = 1 / 3
+
+# After a leap that used less than this fraction, the lengths also grow faster.
 _VERY_EASY = 1 / 30
 
 # A run gives up once more than this many of its leaps have run out of memory, since creeping on at
@@ -37,7 +39,7 @@ _MOST_SHORTAGES = 6
 
 class _Attempt(NamedTuple):
     reached: Pattern
-    share_used: float
+    fraction_used: float
     """How much of its allowance, or of its time, the leap took."""
 
 
@@ -46,11 +48,12 @@ class Leaps:
 
     def __init__(self, start: Pattern, budget: Budget, time_limit: float) -> None:
         self.work = 0
-        """The work of all the leaps so far. A budget cannot tell, as they may be in any thread."""
+        """The work of all the leaps so far, whichever threads made them."""
         self.work_for_size = 0
-        """What the pattern's size allows a leap. It is counted only when a leap has overrun."""
+        """The allowance that the pattern's size calls for. It is updated when a leap overruns."""
         self._budget = budget
-        self._most_seconds = max(SHARE_AT_RISK * time_limit, 1e-9)
+        # A leap's time is divided by this, so it must not be zero.
+        self._most_seconds = max(FRACTION_AT_RISK * time_limit, 1e-9)
         self._watch_crowding = CrowdingWatch(tree_of(start).store)
         self.forget_pace()
 
@@ -58,68 +61,71 @@ class Leaps:
         """Begins afresh, as after a skip, when the pace so far says nothing of what is to come."""
         # The next leap is of up to 2^_length_log2 generations. The first try is for the whole way.
         self._length_log2 = math.inf
-        # The length of the last leap that succeeded. Those of up to 8 generations all cost about
-        # the same, so none shorter is tried at first.
+        # After an overrun, the next leap is at most twice as long as the last that succeeded. Leaps
+        # of up to 8 generations all cost about the same, so a leap of 4 is assumed to succeed.
         self._good_length_log2 = 2
         # How many times the length is doubled after the next easy leap.
         self._doublings = 1
         self._shortages = 0
 
-    def leap(self, start: Pattern, way: int, share_at_risk: float, share_done: float) -> Pattern:
+    def leap(
+        self, start: Pattern, way: int, fraction_at_risk: float, fraction_done: float
+    ) -> Pattern:
         """Goes on by up to `way` generations. If the leap overruns, this gives `start` again.
 
         Args:
-            share_at_risk: the leap may take this share of the work so far.
-            share_done: how much of its whole way the run has come.
+            fraction_at_risk: the leap may take this fraction of the work so far.
+            fraction_done: how much of its whole way the run has come.
         """
         length_log2 = int(min(self._length_log2, way.bit_length()))
         length = 1 << length_log2
-        # What is left over from whole lengths goes first, as it does within one leap. The later
-        # leaps are then all alike, and share their results.
-        generations = way % length or length
-        allowance = max(_LEAST_ALLOWANCE, share_at_risk * self.work, self.work_for_size)
-        reached, share_used = self._attempt(start, generations, allowance, share_done)
+        # If the way is not a multiple of the length, the remainder goes first, as within a single
+        # leap. The later leaps then all have the same length, and can reuse each other's results.
+        remainder = way % length
+        generations = remainder if remainder > 0 else length
+        allowance = max(_LEAST_ALLOWANCE, fraction_at_risk * self.work, self.work_for_size)
+        reached, fraction_used = self._attempt(start, generations, allowance, fraction_done)
 
         done = reached.generation - start.generation
         if done < generations:
             self._note_overrun(reached, generations, done, allowance)
             return reached
         self._good_length_log2 = length_log2
-        if share_used < _EASY and generations < way:
+        if fraction_used < _EASY and generations < way:
             self._length_log2 = length_log2 + self._doublings
-            self._doublings = 2 * self._doublings if share_used < _VERY_EASY else 1
+            self._doublings = 2 * self._doublings if fraction_used < _VERY_EASY else 1
         return reached
 
     def _note_overrun(
         self, reached: Pattern, generations: int, done: int, allowance: float
     ) -> None:
-        """Decides what to try after a leap of so many generations, of which fewer were done."""
+        """Decides what to try after a leap that aimed for `generations`, but made only `done`."""
         old_allowance = max(allowance, self.work_for_size)
         with self._budget.binding():
             self.work_for_size = _ALLOWANCE_PER_NODE * tree_of(reached).distinct_nodes()
-        if done:
+        if done > 0:
             # The leap was on tiles, which lose nothing by aiming too far.
             self._good_length_log2 = done.bit_length() - 1
             return
         if self.work_for_size > 2 * old_allowance:
-            # The allowance was too small for a pattern of this size, so the same is tried again.
+            # The allowance was too small for a pattern of this size, so the leap is tried again.
             return
-        shorter_log2 = (generations - 1).bit_length() - 1
+        shorter_log2 = (generations - 1).bit_length() - 1  # The next power of two below.
         self._length_log2 = min(shorter_log2, self._good_length_log2 + 1)
         self._doublings = 1
 
     def _attempt(
-        self, start: Pattern, generations: int, allowance: float, share_done: float
+        self, start: Pattern, generations: int, allowance: float, fraction_done: float
     ) -> _Attempt:
         """Tries one leap. A single generation is never given up, as there is nothing shorter."""
         effort = Budget()
 
-        def share_used() -> float:
+        def fraction_used() -> float:
             return max(effort.work / allowance, effort.elapsed / self._most_seconds)
 
         def watch() -> None:
-            self._watch_crowding(share_done)
-            if generations > 1 and share_used() > 1:
+            self._watch_crowding(fraction_done)
+            if generations > 1 and fraction_used() > 1:
                 raise AllowanceSpent
 
         try:
@@ -127,13 +133,13 @@ class Leaps:
             tree, done = leap(
                 tree_of(start), start.rule, generations, budget, lands_when_spent=True
             )
-            return _Attempt(later_pattern(start, tree, done), share_used())
+            return _Attempt(later_pattern(start, tree, done), fraction_used())
         except AllowanceSpent:
-            return _Attempt(start, share_used=math.inf)
+            return _Attempt(start, fraction_used=math.inf)
         except MemoryLimitError:
             self._shortages += 1
             if generations == 1 or self._shortages > _MOST_SHORTAGES:
                 raise
-            return _Attempt(start, share_used=math.inf)
+            return _Attempt(start, fraction_used=math.inf)
         finally:
             self.work += effort.work

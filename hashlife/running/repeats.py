@@ -36,7 +36,10 @@ class RepeatSearch:
         self._earnings.note_skip(generations)
 
     def note_false_guess(self, work: int) -> None:
-        """Charges the searches for a guess's test, whose stops were out of step with the memo."""
+        """Charges the searches for the leaps that tested a false guess.
+
+        Those leaps had to end at the test's stops, and so got little help from the memo.
+        """
         self._unspent -= work
 
     def note_leap(self, work: int, next_work: int, latest: Pattern, end: int) -> None:
@@ -54,8 +57,8 @@ class RepeatSearch:
     def resume(self, latest: Pattern, goal: int) -> Pattern | Guess | None:
         """Spends what has been earned, and returns what is found, if anything.
 
-        That is a guess at a period, or else a generation from `latest` to `goal` that knows its
-        own parts.
+        A finding is either a guess at a period, or a pattern whose periodic parts are known. Such a
+        pattern is a generation between `latest` and `goal`.
         """
         if self._unspent <= 0 or (self._unspent < _LEAST_START and not self._searches):
             return None
@@ -66,8 +69,8 @@ class RepeatSearch:
         self._total_earned += work
         position = Position(latest, goal, self._earnings.run_work, self._total_earned)
 
-        # An exception ends a generator. So if one is raised here, the searches are not put back,
-        # and are made afresh next time. `SideSearch` does the same, but stops at its first finding.
+        # An exception ends a generator. So after an exception the searches are not kept, and are
+        # made afresh next time. `SideSearch` does that too, but it ends at its first finding.
         searches = self._searches or Searches(position, self._budget)
         self._searches = None
         found = None

@@ -16,7 +16,7 @@ from ..support.budget import OVERTIME_SECONDS, Budget
 from ..support.quantities import as_integer, bounded, not_past
 from ..support.wording import brief
 from ..tree.crowding import CrowdingWatch
-from .leaps import SHARE_AT_RISK, Leaps
+from .leaps import FRACTION_AT_RISK, Leaps
 from .shortcuts import LEAST_FAR, Shortcuts
 
 if TYPE_CHECKING:
@@ -27,8 +27,9 @@ if TYPE_CHECKING:
 
 EndOfWait = Literal["came", "not_yet", "never"]
 
-# The search for a period needs many generations to compare, so leaps are shorter while it is eager.
-_EAGER_SHARE_AT_RISK = 0.02
+# While the searches are eager, which means that they get about as much work as the run, leaps are
+# shorter. That gives the search for a period more generations to compare.
+_EAGER_FRACTION_AT_RISK = 0.02
 
 # If generations are this close together, it is quicker to count them all than to leap to each.
 _CLOSE = 16
@@ -76,8 +77,8 @@ def _may_have_shortcut(pattern: Pattern, generations: int) -> bool:
 def _reporter(run: Run, progress: Callable[[Run], object]) -> Callable[[], None]:
     """A function that calls `progress` with the run, but does not keep the run alive.
 
-    The searches hold the run's budget, which holds this. If this held the run, then a finished run
-    and its engine would stay in memory until Python next looked for cycles.
+    The run holds its budget, and the budget holds the function. If the function held the run, then
+    a finished run and its engine would stay in memory until Python next looked for cycles.
     """
     weak_run = weakref.ref(run)
 
@@ -110,8 +111,9 @@ class Run(contextlib.AbstractContextManager["Run"]):
         progress: called with this run many times a second.
         period: a claimed period of the pattern. It is proved on the way, and all further periods
             are then skipped. A false one brings a warning, and the run goes on.
-        force: replace even the checkpoint of a wait that this run does not go on with. Without
-            it, the run resumes from that file, but saves beside it.
+        force: replace a checkpoint that was saved during `advance_until`, even if this run does
+            not continue that wait. By default the run resumes from such a file, but saves to a new
+            one beside it.
     """
 
     def __init__(
@@ -128,7 +130,7 @@ class Run(contextlib.AbstractContextManager["Run"]):
         check_progress(progress)
         if period is not None:
             period = bounded(period, "the period", least=1)
-        # The clock has only the time limit. The budget also reports progress when it is checked.
+        # `_clock` has only the time limit. `_budget` also reports progress when it is checked.
         self._clock = Budget(time_limit)
         report = _reporter(self, progress) if progress else None
         self._budget = Budget(progress=report, whole=self._clock)
@@ -192,7 +194,8 @@ class Run(contextlib.AbstractContextManager["Run"]):
         """
         from .events import event_for
 
-        live = self._latest.without_marks()  # Marks would only hide that the cells repeat.
+        # Events are about live cells, and the marks of a History rule would hide that those repeat.
+        live = self._latest.without_marks()
         event = event_for(population, touches, live, self._awaited)
         is_proved_never = event is self._awaited and self._outcome == "never"
         if not is_proved_never:
@@ -224,6 +227,7 @@ class Run(contextlib.AbstractContextManager["Run"]):
 
         Args:
             live: the latest generation, without marks.
+            awaited: the event, as a checkpoint records it.
         """
         if stop.cells is None:
             self._go_to(stop.generation, awaited=awaited)
@@ -261,9 +265,9 @@ class Run(contextlib.AbstractContextManager["Run"]):
     ) -> Iterator[list[tuple[int, int]]]:
         """Does the work of `populations`.
 
-        A batch is given whenever the next generation would take more work, so that the caller never
-        waits for what is already known. The run may be moved between batches, so the counts go on
-        from a `base` of their own.
+        A batch is yielded before any further work is done, so that the caller never waits for what
+        is already known. The caller may move the run between batches, so the counting keeps a
+        position of its own, which begins at `base`.
         """
         counter: Iterator[_Stretch] | None = None
         counted = _Stretch(base, [])
@@ -301,7 +305,7 @@ class Run(contextlib.AbstractContextManager["Run"]):
     def _side_run(self, start: Pattern) -> Run:
         """A run that can reach generations which this one has passed.
 
-        It shares this one's time limit and its reports of progress.
+        It has this run's time limit, and reports to this run's progress function.
         """
         return Run(start, progress=lambda _: self._budget.check())
 
@@ -338,9 +342,10 @@ class Run(contextlib.AbstractContextManager["Run"]):
         stops wherever a claimed period is to be judged, and saves its checkpoint when that is due.
 
         Args:
-            cells: those of the target, if the caller has them already.
+            cells: the cells of the target generation, if the caller has them already.
             awaited: the event that is known not to come before the target, if any.
-            checks_first: whether a time limit that has run out forbids even the first step.
+            checks_first: whether to check the time limit before the first step, as well as before
+                each later one.
         """
         whole_way = target - self._latest.generation
         if whole_way <= 0:
@@ -361,38 +366,38 @@ class Run(contextlib.AbstractContextManager["Run"]):
                     has_moved = remaining < whole_way
                     if is_check_due or has_moved:
                         self._budget.check()
-                    self._step(target, cells, share_done=1 - remaining / whole_way)
+                    self._step(target, cells, fraction_done=1 - remaining / whole_way)
                     if self._checkpoint:
                         self._checkpoint.save_if_due(self._latest)
         finally:
             self._is_moving = False
 
-    def _step(self, target: int, cells: Tree | None, share_done: float) -> None:
-        """Goes to the next stop, or some of the way, and sees what can be learnt there."""
+    def _step(self, target: int, cells: Tree | None, fraction_done: float) -> None:
+        """Goes some or all of the way to the next stop, and then lets the searches have a turn."""
         work_before = self._leaps.work
         stop = self._shortcuts.next_stop(self._latest, target)
         way = stop - self._latest.generation
         if cells is not None and stop == target:
             self._latest = later_pattern(self._latest, cells, way)
         else:
-            self._latest = self._skip_or_leap(way, share_done)
+            self._latest = self._skip_or_leap(way, fraction_done)
         work = self._leaps.work - work_before
         with self._budget.binding():
             self._latest = self._shortcuts.learn(
                 self._latest, target, work, self._leaps.work_for_size
             )
 
-    def _skip_or_leap(self, way: int, share_done: float) -> Pattern:
+    def _skip_or_leap(self, way: int, fraction_done: float) -> Pattern:
         """A generation that is up to `way` later than the latest."""
         skipped = self._shortcuts.skip(self._latest, way)
         if skipped is not None:
             self._leaps.forget_pace()
             return skipped
-        if way == 0:
+        if way == 0:  # The run is already at a stop, where a claim is yet to be judged.
             return self._latest
         is_eager = self._shortcuts.are_eager(self._latest)
-        share_at_risk = _EAGER_SHARE_AT_RISK if is_eager else SHARE_AT_RISK
-        return self._leaps.leap(self._latest, way, share_at_risk, share_done)
+        fraction_at_risk = _EAGER_FRACTION_AT_RISK if is_eager else FRACTION_AT_RISK
+        return self._leaps.leap(self._latest, way, fraction_at_risk, fraction_done)
 
     def __enter__(self) -> Run:
         if self._checkpoint:

@@ -19,12 +19,14 @@ from .earnings import QUIET_WORK
 if TYPE_CHECKING:
     from ..prediction.ash import Window
 
-# A try for parts uses a window if that is expected to cost at most this many times all that the
-# searches have earned.
+# A try for parts watches the pattern for one window of generations after another. It uses a window
+# only if the expected cost is at most this many times all the work that the searches have earned.
 _EXPECTED_COST_PER_EARNED = 2
 
-# The try is stopped when it has cost this many times their earnings, or this much if that is more.
+# The whole try is stopped when it has cost this many times their earnings.
 _MOST_COST_PER_EARNED = 6
+
+# However little has been earned, a try may do this much work before it is stopped.
 _LEAST_WORK_FOR_PARTS = 2 * MILLION
 
 
@@ -54,7 +56,7 @@ class Searches:
         self._scheduler = Scheduler(budget, shares)
 
     def grant(self, work: float, position: Position) -> Pattern | Guess | None:
-        """Tells the searches where the run now is, and lets them do about so much work."""
+        """Tells the searches where the run now is, and lets them do about this much work."""
         self._periods.offer(Stop(position.latest.generation, tree_of(position.latest)))
         self._parts.offer(position)
         return self._scheduler.grant(work)
@@ -71,8 +73,10 @@ class _PartsSearch:
         self._position = position
 
     def tries(self) -> Search[Pattern]:
-        """Makes a try only each time that the run's work has doubled, as parts are mostly found
-        early or not at all."""
+        """A search that makes one try each time that the run's work has doubled.
+
+        More tries would be wasted, as parts are mostly found early or not at all.
+        """
         due = QUIET_WORK
         while True:
             while self._position.run_work <= due:
@@ -87,7 +91,10 @@ class _PartsSearch:
 
 
 def _with_known_parts(position: Position, budget: Budget) -> Pattern | None:
-    """Returns the latest generation or one soon after, knowing its parts, if they allow a skip."""
+    """Returns the latest generation, or one soon after, with its periodic parts as a known future.
+
+    Returns None if no parts are found, or if they would not let the run skip any generations.
+    """
     from ..prediction.ash import find_ash, windows
 
     ash = find_ash(position.latest, _affordable(windows(), position, budget), budget)
@@ -104,7 +111,8 @@ def _affordable(
 ) -> Iterator["Window"]:
     """Yields windows until one is expected to cost too much, going by the cost of those before."""
     latest = position.latest
-    # This is only a first estimate. Depth counts, because far cells are listed in Python.
+    # This rough estimate serves until a window's cost has been measured. It includes the tree's
+    # level, because cells that are far from the origin have to be listed in Python.
     work_per_generation = latest.population / 8 + 8 * tree_of(latest).level
     most_work = _EXPECTED_COST_PER_EARNED * position.total_earned
     for window in windows:

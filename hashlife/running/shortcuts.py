@@ -16,7 +16,8 @@ from .repeats import RepeatSearch
 # No shortcut is sought for fewer generations than this.
 LEAST_FAR = 4096
 
-# A guess is seldom many true periods, and may well be none, so few of its divisors get a stop.
+# A test also stops at some divisors of the period. A guess is seldom a large multiple of the true
+# period, and may well be false, so its test makes no more stops than this.
 _MOST_GUESSED_STOPS = 3
 
 
@@ -24,12 +25,14 @@ class _PeriodTest:
     """A claimed period that a run tests on its way.
 
     Other searches test a claim with leaps of their own, through `prove_guesses`. A run has to pass
-    those generations anyway, so it only stops at them, and shows them to the `Claim`. It also stops
-    in the phase of its target, and keeps that generation. A true claim then costs one period in
-    all, with no remainder to be run afterwards.
+    those generations anyway, so it only stops at them, and shows them to the `Claim`.
+
+    The run also stops at the generation that is a whole number of periods before its target, and
+    the test keeps that pattern as `_in_phase`. If the claim is true, the target is then just a skip
+    from there, so the whole run costs one period.
 
     Args:
-        most_stops: if given, the run stops only at the last so many of the claim's stops.
+        most_stops: how many of the claim's stops to make, counting from the last. By default, all.
     """
 
     def __init__(self, start: Pattern, period: int, most_stops: int | None = None) -> None:
@@ -61,13 +64,14 @@ class _PeriodTest:
     def judge(self, latest: Pattern, target: int, budget: Budget) -> Pattern | None:
         """If this generation proves a period, returns the pattern that the run should go on from.
 
-        That pattern knows its cycle. It is the target itself, if that needs only a skip.
+        That pattern has the cycle as its known future. It is the target generation itself, if a
+        skip can reach that.
         """
         cycle = self._claim.judge(tree_of(latest), latest.generation)
         if not cycle:
             return None
         if _longest_remainder(latest) < cycle.period:
-            return latest  # It already knows something better.
+            return latest  # Its known future allows better skips than this cycle would.
         way = target - self._in_phase.generation
         if way % cycle.period:
             return with_known_future(latest, Repeating(cycle))
@@ -79,8 +83,9 @@ class _PeriodTest:
 class Shortcuts:
     """Holds a run's searches, and the tests of the periods that they guess and the user claims.
 
-    The searches go on while the user's claim is open, since a false one may be vast. They take the
-    claim's next stop for their *goal*, so that nothing they find carries the run past that.
+    The searches go on while the user's claim is being tested, since the claim may be both vast and
+    false. Their *goal* is then the claim's next stop, so that nothing they find carries the run
+    past that stop. At other times their goal is the run's target.
 
     Args:
         start: the pattern of which the period is claimed.
@@ -125,7 +130,9 @@ class Shortcuts:
         return self._is_searching(latest) and self._search.is_eager
 
     def learn(self, latest: Pattern, target: int, work: int, next_work: int) -> Pattern:
-        """Is shown each generation that the run reaches, and returns the one to go on from.
+        """Judges any claims at the generation just reached, and lets the searches go on.
+
+        Returns the pattern that the run should go on from, which may have a new known future.
 
         Args:
             work: what the leap to this generation cost.
@@ -135,7 +142,7 @@ class Shortcuts:
             self._work_on_guess += work
             latest = self._judge_guessed(self._guessed, latest)
         elif self._is_searching(latest):
-            # A true claim ends the work, so the search is no more eager than in a run to there.
+            # If the user's claim is true, the run's work will end where that claim's test does.
             end = min(target, self._given.end) if self._given else target
             self._search.note_leap(work, next_work, latest, end)
             latest = self._resume_search(latest)
@@ -191,13 +198,13 @@ def _knows_its_parts(pattern: Pattern) -> bool:
 
 
 def _longest_remainder(pattern: Pattern) -> float:
-    """Returns the most generations that the pattern must run to reach any later one."""
+    """Returns the most generations that may be left to run, once all possible ones are skipped."""
     known = known_future_of(pattern)
     return math.inf if known is None else known.longest_remainder
 
 
 def _knows_as_much(pattern: Pattern, remainder: float) -> bool:
-    """Whether the pattern already has a proof, with remainders that are no longer than this."""
+    """Whether the pattern has a known future whose longest remainder is at most this."""
     return known_future_of(pattern) is not None and _longest_remainder(pattern) <= remainder
 
 

@@ -4,10 +4,10 @@ It is the file's last comment, and has up to three parts:
 
 - The *origin* is a hash of the pattern, rule and generation that the run began with. A run resumes
   only from a file with its own origin.
-- The event that the run has waited for ever since then, if it has.
+- The *awaited* event is one that the run has watched for in every generation since it began.
 - The *seal* is a hash of the saved pattern's generation, population and bounding box. Comments
-  travel with a pattern, so without it a later generation, or a part, could pass for the checkpoint.
-  Checkpoints of formats 1 and 2 have no seal.
+  stay with a pattern when it is advanced or cropped, so without a seal such a pattern could pass
+  for the checkpoint. Checkpoints of formats 1 and 2 have no seal.
 """
 
 from typing import NamedTuple
@@ -33,7 +33,7 @@ class Stamp(NamedTuple):
 
 
 def stamp_in(saved: Pattern) -> Stamp:
-    """What a pattern's last comment says, if it is read as that of a checkpoint."""
+    """Splits a pattern's last comment into the parts that a checkpoint's would have."""
     comment = saved.comments[-1] if saved.comments else ""
     rest, _, seal = comment.partition(_SEALED)
     origin, _, awaited = rest.partition(WAITING_FOR)

@@ -15,7 +15,7 @@ from ..tree.seamed import step_watching
 from ..tree.torus import unrolled
 from ..tree.touch import TouchSearch
 
-# What must be true of a rule for generations to be passed over. In any other, each is looked at.
+# A watch can pass over generations only in a rule with these traits. Otherwise it looks at each.
 _WATCH_NEEDS = Trait.NEAREST_NEIGHBOURS | Trait.MEMORYLESS
 
 _FIRST_SPAN = 32
@@ -24,8 +24,10 @@ _FIRST_SPAN = 32
 _EASY_WORK = MILLION // 2
 _FRACTION_AT_RISK = 0.2
 
-# A span of more bits than this is doubled several times at once, or a vast one would take too long.
+# A span of more bits than this is doubled several times at once, so that a distant horizon is
+# reached soon. It gets one more doubling for every few bits that it has in excess.
 _VAST_SPAN_BITS = 64
+_EXCESS_BITS_PER_DOUBLING = 4
 
 # A grid that cannot leap is stepped for this many generations at a time.
 _STEPPED_SPAN = 1024
@@ -43,7 +45,7 @@ class Watched(NamedTuple):
     cells: Tree | None = None
     """The cells of that generation, if they were worked out on the way."""
     has_doubled: bool = False
-    """Whether the span was a leap, and so cheap that the next will be longer."""
+    """Whether the span was watched by leaping, and was cheap enough for the next to be longer."""
 
 
 class RectangleWatch:
@@ -56,13 +58,14 @@ class RectangleWatch:
         self._search: TouchSearch | None = None
 
     def watch(self, latest: Pattern, most: int, budget: Budget) -> Watched:
-        """Watches for one span from the latest generation, but for at most so many generations."""
+        """Watches for one span from the latest generation, but for at most `most` generations."""
         if not latest.rule.has(_WATCH_NEEDS):
             return Watched(1)
         grid = latest.rule.meaning.grid
         if not grid or grid.kind == TORUS:
             return self._watch_leaping(latest, most, budget)
-        # On a grid whose edges are joined, light may come round the far way.
+        # Distance protects the rectangle only if the grid's edges are not joined. Otherwise cells
+        # may reach it by crossing an edge.
         if grid.kind == PLANE:
             generations = self._span_out_of_reach(tree_of(latest), most)
             if generations:
@@ -98,7 +101,7 @@ class RectangleWatch:
         return self._search.first_age(tree, self._box, span, budget) or span
 
     def _span_out_of_reach(self, tree: Tree, most: int) -> int | None:
-        """A span in which no cell can reach the rectangle, if there is one that beats stepping."""
+        """A span in which no cell can reach the rectangle, or None if stepping would go as far."""
         span = max(self._span, _STEPPED_SPAN)
         while span >= _STEPPED_SPAN and self._is_within_reach(tree, span):
             span //= 2
@@ -115,4 +118,4 @@ class RectangleWatch:
 
     def _double_span(self) -> None:
         excess_bits = max(self._span.bit_length() - _VAST_SPAN_BITS, 0)
-        self._span <<= 1 + excess_bits // 4
+        self._span <<= 1 + excess_bits // _EXCESS_BITS_PER_DOUBLING

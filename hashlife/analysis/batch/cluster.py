@@ -36,13 +36,13 @@ class ClusterWorkers(Workers):
 
     def __init__(self, address: str, limits: EngineLimits, *, timeout_seconds: float = 5) -> None:
         if not as_text(address, "the scheduler's address").strip():
-            # Dask would start a cluster of its own.
+            # Given no address, Dask would start a cluster of its own.
             raise ArgumentError("the scheduler's address is empty; write it like tcp://host:8786")
         self._name = f"the Dask scheduler at {quoted(address, 200)}"
         self._limits = limits
         self._timeout_seconds = timeout_seconds
         self._client = self._connect(address)
-        # Dask would take equal tasks for one, unless it is told that they are not pure.
+        # Dask would run equal tasks only once, unless it is told that they are not pure.
         self._executor: Executor = self._client.get_executor(pure=False)
         self._worker_threads = 0
         self._recount_due = 0.0
@@ -144,7 +144,8 @@ def _check_scheduler_answers(address: str, timeout_seconds: float) -> None:
 def _run_on_worker(task: Callable[[EngineLimits], _Result], limits: EngineLimits) -> _Result:
     """Runs a task on a Dask worker, and chooses any limits that were left open.
 
-    The worker runs one task on each of its threads, so by default they divide half of its memory.
+    The worker runs one task on each of its threads, and by default those tasks divide half of its
+    memory between them.
     """
     worker = _import_dask().get_worker()
     worker_memory = worker.memory_manager.memory_limit or system.usable_memory_bytes()

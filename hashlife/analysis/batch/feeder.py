@@ -93,7 +93,8 @@ class Feeder(Generic[_Label, _Result]):
         if not self._wait_for([oldest]):
             return []
         if self._was_killed(oldest):
-            # The workers have recovered from the first attempts already, but not from a retry.
+            # `collect` recovered the workers when the first attempts were killed. A retry that is
+            # killed breaks them again.
             if oldest.earlier_attempts > 0:
                 self._workers.recover()
             if oldest.earlier_attempts < self._retries:
@@ -109,7 +110,7 @@ class Feeder(Generic[_Label, _Result]):
 
     def _wait_for(self, attempts: list[Attempt[_Label, _Result]]) -> list[Attempt[_Label, _Result]]:
         """Waits briefly for any of these attempts to end, and returns those that have."""
-        # This raises an error if no worker is left. Without it, the caller could wait for ever.
+        # `slots` raises an error if no worker is left. Otherwise the caller could wait for ever.
         self._workers.slots()
         wait([attempt.future for attempt in attempts], _POLL_SECONDS, FIRST_COMPLETED)
         return [attempt for attempt in attempts if attempt.future.done()]

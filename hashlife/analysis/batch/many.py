@@ -1,4 +1,4 @@
-"""`identify_many`: checking its options, reading each pattern, and choosing where to ask."""
+"""`identify_many`: checking its options, reading each pattern, and choosing where it is run."""
 
 import functools
 import itertools
@@ -199,8 +199,8 @@ def _checked_rule(
 ) -> tuple[str, Iterator[Source]]:
     """Refuses a rule that is wrong for every pattern.
 
-    Returns the rule to read the patterns in, and an iterator of all the sources, to replace the one
-    that this may have taken some from.
+    Returns the rule to read the patterns in, and an iterator of all the sources. The caller must
+    use that iterator from then on, because the check may consume part of the given one.
     """
     # Each pattern may have its own rule of a given name, so a name is looked up again for each.
     is_name = may_be_own_name(rule)

@@ -20,7 +20,7 @@ def in_processes(
     from .local import LocalWorkers
 
     with contextlib.closing(LocalWorkers(processes, limits)) as workers:
-        # A retry runs alone, so one is enough to show whether that pattern kills its process.
+        # A retry runs alone, so a single retry shows whether that pattern kills its process.
         yield from _outcomes(items, workers, retries=1)
 
 
@@ -31,7 +31,7 @@ def on_cluster(
     from .cluster import ClusterWorkers
 
     with contextlib.closing(ClusterWorkers(scheduler, limits)) as workers:
-        # Dask has already retried a pattern that it reports as killed, at the cost of some workers.
+        # Dask reports a task as killed only after it has retried it, and lost a worker each time.
         yield from _outcomes(items, workers, retries=0)
 
 

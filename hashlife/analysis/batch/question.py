@@ -17,7 +17,8 @@ from .outcome import Answer
 from .workers import EngineLimits
 
 PeriodProgress: TypeAlias = Callable[[Run, int, int], object]
-"""A function that is given the run which tests a period, and its first and last generations."""
+"""A function that is given the run which tests a period, and the test's first and last
+generations."""
 
 
 class Question(NamedTuple):
@@ -36,7 +37,7 @@ class Question(NamedTuple):
         checkpoint: str | os.PathLike[str] | None = None,
         progress: PeriodProgress | None = None,
     ) -> Identity:
-        """Identifies a pattern, of whose time limit `seconds_spent` have gone on reading it."""
+        """Identifies a pattern. The `seconds_spent` on reading it count against the time limit."""
 
         def report(run: Run) -> None:
             if progress and self.period:

@@ -48,7 +48,7 @@ def map_sources(
 def expand_wildcards(sources: Iterable[Source]) -> Iterator[str | Pattern]:
     """Yields the sources, with each wildcard replaced by the names that match it, if any do.
 
-    Windows' shells leave this to the program.
+    On Windows, the shell does not expand wildcards, so the program has to.
     """
     for source in sources:
         if isinstance(source, Pattern):
@@ -103,7 +103,7 @@ def _try_reading(
         note = ran_out(error, "the file was read")
         yield outcome_of(source, Identity("unknown", certainty=None, checked_to=0, note=note))
     except (FileError, RuleError, MemoryLimitError) as error:
-        # After these errors the file may still be a pattern, so it is never taken for notes.
+        # These errors do not show that the file is only notes, so they are always reported.
         yield failure(source, str(error))
     except HashlifeError as error:
         if may_be_notes:

@@ -1,3 +1,4 @@
-"""What a pattern is or becomes."""
+"""What a pattern is or becomes. `verdict.py` is the entry point."""
 
-from ..identity import Identity as Identity  # Pickles of format 1 name it here.
+# Pickles of format 1 look for `Identity` in this module.
+from ..identity import Identity as Identity

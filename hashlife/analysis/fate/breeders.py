@@ -1,5 +1,8 @@
 r"""What fills an area: a spacefiller's agar, or the output of the engines that a breeder lays.
 
+A growing pattern keeps the shape of its figure, so each place in the figure is given as a velocity.
+An area is given by the velocity of its centre. A breeder's area is a triangle:
+
 first engine +-----------------+ breeder       The engines lie along one edge of the area, and
               \  . . . . . . /                 keep pace with one end of it. The breeder is at
                 \ . . . . /                    the other end. What they make keeps pace with
@@ -26,12 +29,13 @@ from ...tree.quadtree import Tree
 from ..identity import Machine, Mechanism
 from .explanation import Explanation, Unexplained, mechanism_of
 
-# An agar is all of a piece across a square of this radius.
+# An area counts as an agar if one cluster of cells reaches across a square of this radius.
 _AGAR_RADIUS = 64
 
 # Cells keep pace with a corner if more than this fraction of them come back as if moving with it.
-# They are sampled in a square whose radius is at most this much more than the pattern's size.
 _LEAST_KEEPING_PACE = 0.3
+
+# Those cells are sampled in a square whose radius is at most this plus the pattern's size.
 _SAMPLE_RADIUS = 2048
 
 # Most ships and oscillators have a period that divides 4. The one common exception is the switch
@@ -89,7 +93,7 @@ def explain_areas(figure: Figure, areas: list[Velocity], budget: Budget) -> Expl
 
 
 def _spacefiller(figure: Figure) -> Mechanism:
-    """A spacefiller has the speed of its fastest corner, but no one displacement."""
+    """A spacefiller has the speed of its fastest corner. It spreads, so it has no displacement."""
     corner = max(figure.corners, key=lambda corner: corner.speed)
     fastest = mechanism_of("spacefiller", figure.corners[corner], corner, figure.ages.pattern.rule)
     return dataclasses.replace(fastest, period=figure.period, displacement=None)
@@ -141,9 +145,8 @@ def _row_along(figure: Figure, edge: Trail, output: Velocity, budget: Budget) ->
     if not (period and laid_every):
         return None
     machine = _machine_for(engine, output)
-    return _Row(
-        breeder, mechanism_of(machine, period, engine, figure.ages.pattern.rule), laid_every
-    )
+    mechanism = mechanism_of(machine, period, engine, figure.ages.pattern.rule)
+    return _Row(breeder, mechanism, laid_every)
 
 
 def _machine_for(engine: Velocity, output: Velocity) -> Machine:
@@ -171,7 +174,7 @@ def _corner_kept_pace_with(
     misses = {
         corner: _out_of_step(figure, place, cells, corner, budget).population()
         for corner in corners
-        if corner.denominator <= _SWITCH_ENGINE_PERIOD  # No longer period is tried.
+        if corner.denominator <= _SWITCH_ENGINE_PERIOD  # Longer periods are not tried.
     }
     if not misses:
         return None
@@ -182,7 +185,10 @@ def _corner_kept_pace_with(
 def _out_of_step(
     figure: Figure, place: Velocity, cells: Tree, corner: Velocity, budget: Budget
 ) -> Tree:
-    """Those of some cells around a place that do not come back as if they moved with a corner."""
+    """Returns those of the given cells that do not come back as if they moved with a corner.
+
+    The cells are from around `place`. If two periods are likely, the better one is used.
+    """
     periods = [math.lcm(corner.denominator, _COMMON_PERIOD)]
     if corner.denominator == _SWITCH_ENGINE_DENOMINATOR:
         periods.insert(0, _SWITCH_ENGINE_PERIOD)

@@ -24,7 +24,7 @@ class Explanation:
     """The part of an `Identity` that says what makes the pattern grow."""
 
     whole: Mechanism | None = None
-    """The one engine, or all of several over their common period."""
+    """The pattern's engine. If it has several, this describes them together."""
     engines: tuple[Mechanism, ...] | None = None
     """This field and the next three mean what those of an `Identity` do."""
     lays: Mechanism | None = None
@@ -33,7 +33,7 @@ class Explanation:
     notes: tuple[Reason | str, ...] = ()
 
     def added_to(self, identity: Identity) -> Identity:
-        """The identity with these facts. The notes are left for the caller to join to its own."""
+        """Returns the identity with these facts added. The caller must add the notes itself."""
         if not self.whole:
             return identity
         return dataclasses.replace(

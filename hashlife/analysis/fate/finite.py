@@ -20,13 +20,15 @@ from ..objects.names import name_of_code, speed_text
 # A fate that is proved at the last moment may take this much more work to have its objects named.
 _NAMING_GRACE = 3 * MILLION // 2
 
-# A final state is not taken apart if it has a longer period than this, and also more cells, summed
-# over that period.
+# A final state is not taken apart if it passes both of these limits. The first is on its period,
+# and the second on its population times its period.
 _LONGEST_COUNTED_PERIOD = 4096
 _MOST_COUNTED_CELL_GENERATIONS = 2_000_000
 
 
 class _Oversized(FixedLimit):
+    """What a final state is too large for."""
+
     FOR_A_CODE = NO_CODE
     TO_DIVIDE = UNDIVIDED
     FOR_A_CODE_OR_TO_DIVIDE = "it is too large for an apgcode, or to be taken apart into objects"
@@ -41,7 +43,7 @@ class Naming(NamedTuple):
     lacks_code: bool = False
     """Whether such a pattern was found to be too large for a code."""
     census: dict[str, int] | None = None
-    """The objects by apgcode. A pattern that is periodic from the start must have several."""
+    """The objects by apgcode. It is None for a single object that is periodic from the start."""
     why_no_census: Reason | None = None
 
 
@@ -65,7 +67,7 @@ def naming_of(settlement: Settlement, budget: Budget) -> Naming:
     least_for_a_census = 2 if is_periodic else 1
     if objects.total() >= least_for_a_census:
         return naming._replace(census=by_code(objects))
-    if is_complete or not final:
+    if is_complete or not final:  # The final state is one object, or is empty.
         return naming
     why = _Oversized.TO_DIVIDE if is_periodic else _Oversized.TO_COUNT
     return naming._replace(why_no_census=why)
@@ -96,7 +98,7 @@ def finite_identity(settlement: Settlement, naming: Naming) -> Identity:
 
 
 def _note(settlement: Settlement, naming: Naming) -> str | None:
-    """Says why the verdict lacks whatever it lacks."""
+    """Says why any facts are missing from the verdict."""
     reasons: list[Reason | None] = []
     if settlement.stopped_by:
         reasons.append(RanOut(settlement.stopped_by, "the exact generation was found"))

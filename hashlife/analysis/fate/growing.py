@@ -1,4 +1,4 @@
-"""The search for a verdict of `grows`: a law, and for a linear or quadratic one its mechanism."""
+"""The search for a verdict of `grows`: a law, and a mechanism if it is linear or quadratic."""
 
 import dataclasses
 from collections.abc import Iterator
@@ -64,8 +64,8 @@ class Growing:
         """The verdict `grows`, or None if the evidence is not convincing.
 
         Args:
-            populations: those that the search for a settlement saw, at ages that double.
-            checked_to: the last generation that it examined.
+            populations: the populations that the search for a settlement saw, at ages that double.
+            checked_to: the last generation that the same search examined.
         """
         if not self._is_convincing(populations):
             return None
@@ -80,7 +80,7 @@ class Growing:
         if law.law not in ("linear", "quadratic"):
             return identity
         if not self._explanation:
-            # If the search was cut short, that is the reason, and the law's note gives it.
+            # If the search was cut short, the law's note already says why no engine was found.
             return dataclasses.replace(identity, note=one_note(law.note or Unexplained.NO_ENGINE))
         identity = self._explanation.added_to(identity)
         return dataclasses.replace(identity, note=one_note(*self._explanation.notes, law.note))

@@ -98,7 +98,7 @@ def _explain_trails(figure: Figure, budget: Budget) -> Explanation:
 
 
 def _figures_of_parts(figure: Figure, budget: Budget) -> list[Figure]:
-    """A figure for each independent part of the pattern if all have one, and else just this one."""
+    """A figure for each independent part of the pattern. If any has none, it is just `figure`."""
     parts = independent_parts(figure.ages.pattern, figure.age, budget)
     if len(parts) == 1:
         return [figure]
@@ -108,7 +108,10 @@ def _figures_of_parts(figure: Figure, budget: Budget) -> list[Figure]:
 
 
 def _engines_of(figure: Figure, budget: Budget) -> tuple[list[_Engine], list[Reason | str]]:
-    """The engines of a figure, and notes on them. A fuse is fed by a trail, so it is no engine."""
+    """The engines of a figure, and notes on them.
+
+    A corner that is fed by a trail, as a burning fuse is, does not count as an engine.
+    """
     made, fed, uncounted = _production(figure, budget)
     makers = {corner for corner, rates in made.items() if max(rates.values()) > 0}
     sources = (makers - fed) | uncounted
@@ -150,7 +153,8 @@ def _production(figure: Figure, budget: Budget) -> _Production:
             continue
         for kind, rate in contents.items():
             # An object that keeps pace with one end of its trail was made at the other. In general,
-            # each end is credited by how fast the objects leave it. If they approach, it uses them.
+            # each end is credited by how fast the objects leave it. An end that they approach gets
+            # a negative credit, because it uses them up.
             fraction = trail.fraction_at(Velocity(*kind.cycle.velocity))
             for corner, credit in ((trail.start, fraction), (trail.end, 1 - fraction)):
                 made[corner][kind] += credit * rate
@@ -195,7 +199,7 @@ def _period_of_output(figure: Figure, engine: Velocity, exact_period: int, budge
 def _least_period(
     engine: Velocity, multiple: int, is_period: Callable[[int], bool], budget: Budget
 ) -> int:
-    """Reduces a period, among only those in which the engine moves by whole cells."""
+    """The least divisor of `multiple` that is a period, and moves the engine by whole cells."""
     unit = engine.denominator
     return unit * least_period(multiple // unit, lambda units: is_period(units * unit), budget)
 
@@ -238,7 +242,7 @@ def _added_in(period: int, outputs: list[_Rates], *, of_ships: bool) -> dict[str
 
 
 def _family_names(engines: list[_Engine], rule: Rule) -> dict[str, str]:
-    """The names of the objects made that are known by their cycles, as a Cordership is."""
+    """Names, by apgcode, for any output that is recognised by its cycle, as a Cordership is."""
     names = {}
     for engine in engines:
         for kind in engine.output or {}:

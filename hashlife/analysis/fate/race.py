@@ -18,11 +18,11 @@ from .growing import Growing, is_rising
 _SETTLING_HEAD_START = 4 * MILLION
 
 # Under a short time limit the head start is less, or growth would never be considered. It is this
-# much work for each second allowed, but never less than the least.
+# much work for each second allowed, down to a minimum.
 _HEAD_START_PER_SECOND = 400_000
 _LEAST_HEAD_START = 40_000
 
-# While a pattern seems to grow, that gets this many times the work of the search for a settlement.
+# While a pattern seems to grow, the search for a law gets this many times the work of the other.
 _GROWTH_SHARE = 10
 
 

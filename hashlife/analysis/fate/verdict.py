@@ -1,7 +1,8 @@
 """`identify`, from its arguments to its verdict.
 
-A claimed period is tested first. Otherwise a small pattern is left to the kernel, and any other to
-the searches in race.py. finite.py and growing.py put what is found into an `Identity`.
+A claimed period is tested first. If there is none, or it is not proved, the kernel tries to settle
+the pattern quickly. Failing that, the searches in `race.py` take over. `finite.py` and `growing.py`
+put what is found into an `Identity`.
 """
 
 import dataclasses
@@ -59,7 +60,7 @@ def identify_by(
     to: int | None,
     progress: Callable[[], object] | None = None,
 ) -> Identity:
-    """`identify`, for a caller that makes the run which tests a claimed period.
+    """Does the work of `identify`, but lets the caller make the run that tests a claimed period.
 
     `new_run` is called as `Run` would be. It may give the run a checkpoint, for example.
     """
@@ -85,7 +86,10 @@ def identify_by(
 
 
 def census_of(pattern: Pattern, time_limit: float | str | None) -> Counter[str]:
-    """The census that `identify` gives, but also of a pattern that is one object, or that dies."""
+    """Does the work of `Pattern.census`.
+
+    Unlike `identify`, it gives a census even of a pattern that is one object, or that dies.
+    """
     budget = default_budget(time_limit, to=None)
     found = _investigate(near_origin(pattern.without_marks(), budget), budget, to=None)
     if isinstance(found, Settlement):
@@ -137,7 +141,7 @@ def _test_claim(
     start = pattern.generation
     claim = Claim(tree_of(pattern), pattern.rule, start, period)
     run = new_run(pattern, time_limit=budget.time_left)
-    # A checkpoint may be past the first stops.
+    # A run that has resumed from a checkpoint may already be past the claim's first stops.
     claim.pass_over(run.latest.generation)
     try:
         with run, budget.binding():
@@ -162,7 +166,8 @@ def _investigate(pattern: Pattern, budget: Budget, to: int | None) -> Settlement
     """The pattern's settlement, or else a verdict of `grows` or `unknown`."""
     if settlement := settled_soon(pattern, budget, to):
         return settlement
-    from .race import settle_or_grow  # Importing this takes longer than a small pattern does.
+    # This import is put off, because it takes longer than identifying a small pattern.
+    from .race import settle_or_grow
 
     return settle_or_grow(pattern, budget, to)
 

@@ -46,6 +46,6 @@ def oversized_note(*censuses: Mapping[str, int] | None) -> str | None:
 
 
 def commonest_first(counts: Mapping[str, int]) -> dict[str, int]:
-    """Sorts counts by code. Of equally common codes, the shorter comes first."""
+    """Puts the commonest codes first. Of equally common codes, the shorter comes first."""
     codes = sorted(counts, key=lambda code: (-counts[code], len(code), code))
     return {code: counts[code] for code in codes}

@@ -23,7 +23,8 @@ _WIDEST_HALO = 64
 # The cells of a tree that reaches less far than this can go to the kernel directly, as runs.
 _NARROW = 1 << 30
 
-# The halo of cells that touch: the three above a cell, and the one to its left. A link goes both
+# A halo gives the offsets at which cells are linked, as rows of (y, first x, last x). This one
+# links cells that touch. It has the three above a cell and the one to its left. A link goes both
 # ways, so the other four are not needed.
 _TOUCHING = [(-1, -1, 1), (0, -1, -1)]
 
@@ -54,8 +55,8 @@ def _divided(tree: Tree, cells: NDArray[Any], labels: Labels) -> list[Tree]:
     """Returns a tree for each label, given the cells of the whole tree."""
     if tree.reach >= _NARROW:
         return [from_cells(tree.store, group) for group in grouped(cells, labels)]
-    # For many small components, it is much quicker to make the runs of them all at once. Each cell
-    # is a run of length 1, measured from a corner that lies on the tree's own grid.
+    # For many small components, it is much quicker to make all their runs at once. Each cell
+    # is a run of length 1, measured from the top-left cell of a root that would hold them all.
     left, top = -_NARROW, 1 - _NARROW
     runs = np.column_stack([cells - np.array([left, top]), np.ones_like(labels)])
     return [

@@ -1,4 +1,4 @@
-"""The places where a small pattern stands, each with the form that it has there."""
+"""Listing the places where a small pattern, the needle, stands in a larger one, the haystack."""
 
 from ...pattern import Pattern, pattern_of, tree_of
 from ...rule.orientations import ORIENTATIONS
@@ -15,7 +15,12 @@ _NAME_OF_ORIENTATION = {orientation: name for name, orientation in ORIENTATIONS.
 
 
 def matches_in(haystack: Pattern, found: list[tuple[Form, Tree]]) -> list[Match]:
-    """Returns the matches in reading order, given each form with a tree of its places."""
+    """Returns the matches in reading order.
+
+    Args:
+        found: each form of the needle, which is one phase in one orientation, with a tree that has
+            a cell at each place where that form stands.
+    """
     count = sum(places.population() for _, places in found)
     check_count(count, _MOST_MATCHES)
     store = tree_of(haystack).store

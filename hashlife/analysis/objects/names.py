@@ -88,5 +88,5 @@ def _titles_by_spelling() -> dict[str, str]:
 
 
 def _small_engine() -> Engine:
-    """Returns an engine for looking up names, so that this takes nothing from the user's own."""
+    """Returns an engine for looking up names, so that no memory is taken from the user's own."""
     return Engine("16M", threads=1)

@@ -15,7 +15,7 @@ from ...tree.cycles import Cycle
 Cells = NDArray[np.int64]
 Indices = NDArray[np.signedinteger[Any]]
 
-# A group is given up once it has this many times its first population, and this many cells more.
+# A group is given up once it passes this many times its first population, plus this many cells.
 _MOST_GROWTH = 4
 _GROWTH_IN_CELLS = 2000
 
@@ -27,8 +27,8 @@ class Orbit(NamedTuple):
     """The cycle that some cells fall into when they are alone, followed back to the present."""
 
     cells: Cells | None
-    """The present phase, or None if that is just the given cells. It may have more, as a ship that
-    lacks a spark has it again here."""
+    """The present phase, or None if that is just the given cells. The phase may have more cells
+    than were given. For example, a ship that was given without its spark has the spark here."""
     objects: list[tuple[Indices, Cycle]]
     """Each object as the indices of its cells in that phase, with its least cycle."""
     is_divided: bool
@@ -43,7 +43,7 @@ def orbit_of(
     Args:
         whole: the pattern that the cells are from, which gives the rule and engine.
         longest: the longest period to seek.
-        furthest: how far beyond the given cells the present phase may have others.
+        furthest: how far the present phase may reach beyond the given cells.
     """
     start = _alone(shape, whole)
     most_cells = _MOST_GROWTH * len(shape) + _GROWTH_IN_CELLS
@@ -61,9 +61,12 @@ def orbit_of(
     if not cycle:
         return None
 
+    # Going back to generation 0 is going back some whole laps, and then forwards by a remainder.
     laps, remainder = divmod(-later.generation, cycle.period)
     phase = advanced(later, remainder, budget).shift(laps * cycle.dx, laps * cycle.dy)
-    if not start <= phase or phase != phase.crop(widened(box_of(start), furthest)):
+    if not start <= phase:
+        return None  # Some of the given cells are no part of the cycle.
+    if phase != phase.crop(widened(box_of(start), furthest)):
         return None
     other_cells = None if phase == start else phase.cells()
     cells = shape if other_cells is None else other_cells

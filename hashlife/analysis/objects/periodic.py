@@ -21,12 +21,14 @@ from ...tree.parts import Part
 from ...tree.quadtree import Tree
 from ..identity import CycleStatistics, Identity
 
-# A pattern of so few cells is first stepped so many times, which is quicker than `identify`.
+# A small pattern is first stepped a few times to see if it repeats, which is quicker than
+# `identify`. These are the most cells and steps for that.
 _FEW_CELLS = 1000
 _FEW_STEPS = 32
 
-# Repeating a turn or mirroring of either grid brings it full circle after one of these many times.
-# So a pattern can first be its own image only at one of these fractions of its period.
+# Every turn or mirroring of the square or hexagonal grid has one of these orders: that many repeats
+# of it bring the grid back. A pattern can therefore first be its own image only at its period
+# divided by one of them.
 _ORDERS = (6, 4, 3, 2)
 
 _NO_STATISTICS = "only a periodic pattern has statistics"
@@ -43,7 +45,7 @@ def rewound(
     earlier = Part(tree_of(pattern), cycle).at(-generations, pattern.rule, budget)
     generation = pattern.generation - generations
     if generation < 0:
-        # The number stops at 0. In a rule that strobes, it must also stay odd or even.
+        # A generation is never negative. In a rule that strobes, an odd one must also stay odd.
         generation = generation % 2 if pattern.rule.strobes else 0
     return pattern_of(
         pattern.engine,
@@ -60,7 +62,7 @@ def statistics_of(
     pattern: Pattern, period: int | None, time_limit: float | str | None
 ) -> CycleStatistics:
     """Does the work of `Pattern.statistics`."""
-    budget = default_budget(time_limit, None)
+    budget = default_budget(time_limit, to=None)
     cycle = _cycle_of(pattern, period, time_limit, _NO_STATISTICS)
     try:
         return _measured(pattern, cycle, budget)
@@ -73,7 +75,7 @@ def statistics_of(
 
 def with_statistics(found: Identity, pattern: Pattern, time_limit: float | None) -> Identity:
     """Adds a pattern's statistics to its identity, or else a note of why it has none."""
-    budget = default_budget(time_limit, None)
+    budget = default_budget(time_limit, to=None)
     pattern = pattern.without_marks()
     if not pattern.rule.has(ASH_NEEDS):
         note = "statistics are measured only in two states, on the empty and unbounded plane"
@@ -99,8 +101,11 @@ def _cycle_in(found: Identity) -> Cycle | None:
 def _cycle_of(
     pattern: Pattern, period: int | None, time_limit: float | str | None, refusal: str
 ) -> Cycle:
-    """Returns the pattern's least cycle. If none is found, it raises an error that begins with
-    `refusal`, and says what the pattern does instead."""
+    """Returns the pattern's least cycle.
+
+    If none is found, it raises an error that begins with `refusal`, and goes on to say what the
+    pattern does instead.
+    """
     if period is None:
         cycle = short_cycle(tree_of(pattern), pattern.rule, _FEW_STEPS, _FEW_CELLS, Budget())
         if cycle:
@@ -119,7 +124,7 @@ def _cycle_of(
 
 
 def _fate_and_remedy(found: Identity) -> str:
-    """Says what a pattern does that is not periodic from the start, and what to do about it."""
+    """For a pattern that is not periodic from the start, says what it does and what to try."""
     if found.kind != "stabilises":
         return f"{found.kind}; take its objects() one at a time"
     if not found.period:

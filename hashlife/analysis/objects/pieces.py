@@ -1,10 +1,12 @@
 """Dividing the cells of any pattern, settled or not, into objects and what is left over.
 
 An object is a set of cells that would repeat for ever if it were alone. The cells start in small
-*pieces*, which are those that act together in the next generation. Many pieces are objects already,
-but the halves of a pentadecathlon are not, and a queen bee shuttle's blocks only seem to be. So the
-pieces are then gathered into *groups*, by their envelope over ever more generations. A group that
-proves to repeat is divided as the census would divide it, and those objects replace its pieces.
+*pieces*, each of which is some cells that act together in the next generation. Many pieces are
+objects already, but the halves of a pentadecathlon are not, and a queen bee shuttle's blocks only
+seem to be. So the pieces are then gathered into *groups*, by their *envelope*, which is all the
+ground that they cover in some generations. This is done in stages, with ever more generations. A
+group that proves to repeat is divided as the census would divide it, and those objects replace its
+pieces.
 
 Groups are only guesses. Whatever is given a cycle has been run alone, and has come back.
 """
@@ -42,7 +44,7 @@ class _Stage(NamedTuple):
     generations: int
     """The pieces are grouped by their envelope over this many generations."""
     longest_period: int
-    """No longer period is sought in those groups."""
+    """The longest period that is sought in those groups."""
 
 
 # These are not the windows in which ash is watched. Ash is proved whole or not at all, so it can
@@ -69,7 +71,8 @@ _MOST_CELL_GENERATIONS = 16_000_000
 # In stages of up to this many generations, a group is tried again without its known objects.
 _MOST_GENERATIONS_WITH_RETRY = 16
 
-# After the last stage, cells are grouped if their squares of this width are within reach.
+# After the last stage, the plane is cut into squares of this width. Cells are then grouped if their
+# squares are within reach of each other.
 _SQUARE = 32
 
 # Nothing crosses a gap this wide in the last stage, so any wider one is narrowed to this.
@@ -89,7 +92,7 @@ class Piece(NamedTuple):
 
 
 def pieces_of(whole: Pattern, cells: NDArray[Any], budget: Budget) -> Iterator[Piece]:
-    """Divides a pattern, given its cells. The pieces are in the reading order of their first."""
+    """Divides a pattern, given its cells. Pieces come in the reading order of their first cells."""
     division = _Division(whole, closed_up(cells, _WIDE_GAP), budget)
     division.try_each_piece()
     division.gather_by_envelopes()
@@ -135,7 +138,8 @@ class _Division:
             if not is_in_doubt.any():
                 return
             near = self._near(is_in_doubt, distance=2 * generations + REACH)
-            # The cells may multiply as they run, which the last envelope would have shown.
+            # The cells may multiply as they run, so they are taken to number at least a quarter of
+            # the last envelope's area.
             cells_to_run = max(len(near), envelope_area // 4)
             if generations * cells_to_run > _MOST_CELL_GENERATIONS:
                 return
@@ -149,8 +153,10 @@ class _Division:
             phases_seen = generations + 1
 
     def gather_by_squares(self) -> None:
-        """Tries all that lies roughly together. The parts of a large ship may take longer than any
-        stage to show that they depend on each other."""
+        """Tries each group of pieces that lie roughly together.
+
+        This is for a large ship, whose parts may take longer than any stage to affect each other.
+        """
         is_loose = self._periods == 0
         if not is_loose.any():
             return
@@ -159,7 +165,7 @@ class _Division:
             self._try(members, min(_MOST_CELL_GENERATIONS // len(members), LONGEST_PERIOD))
 
     def pieces(self) -> Iterator[Piece]:
-        """Yields the pieces. Loose cells that are within reach of each other make one."""
+        """Yields the pieces, after joining any loose cells that are within reach of each other."""
         labels = self._labels.copy()
         loose = np.flatnonzero(self._periods == 0)
         if loose.size:
@@ -183,7 +189,7 @@ class _Division:
     def _near(self, is_chosen: _Mask, distance: int) -> Indices:
         """Returns the cells of every piece that comes within a distance of the chosen cells.
 
-        It goes by squares of that width, and so also returns some pieces that are a little further.
+        Nearness is judged by squares as wide as the distance, so some further pieces are included.
         """
         x, y = (self._cells // distance).T
         row_length = int(x.max()) + 2  # The spare column keeps each row apart from the next.
@@ -227,7 +233,7 @@ class _Division:
         if not orbit:
             return
         if not orbit.is_divided and not has_loose_cells:
-            return  # The known objects say more than one that is too large to divide.
+            return  # The objects already known are more use than one undivided whole.
         if orbit.cells is not None:
             completed = self._whole_pieces_at(orbit.cells + self._cells[members[0]])
             if completed is None:
@@ -239,8 +245,8 @@ class _Division:
     def _try_without_known_objects(self, members: Indices, longest_period: int) -> None:
         """Tries a group without its known ships, and then without any known object.
 
-        A ship that passes close, or a still life that is passed, shares the envelope of an object
-        that it never touches.
+        An object may share its envelope with another that it never touches, as when a ship passes
+        close to a still life.
         """
         is_in_ship = np.count_nonzero(self._displacements[members], axis=1) > 0
         self._try_without(members, is_in_ship, longest_period)

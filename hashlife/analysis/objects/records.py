@@ -30,7 +30,7 @@ class PlacedObject(Result):
     displacement: tuple[int, int] | None = None
     """How far it moves in a period."""
     note: str | None = None
-    """Any limit that its description has met."""
+    """Why something is missing from its description, such as the period or the code."""
 
     @property
     def speed(self) -> str | None:

@@ -26,8 +26,8 @@ TRIAL_SOUPS = 16
 # A soup may take this many steps of a tile to settle, which is about a fifth of a second in Life.
 _STEPS_PER_SOUP = 8_000_000
 
-# A symmetric or enlarged soup has several cells for each random bit, and gets as many times more
-# steps, up to this factor.
+# A symmetric or enlarged soup has several cells for each random bit. Its steps are multiplied by
+# that number of cells, but by no more than this.
 _MOST_STEPS_FACTOR = 16
 
 # The first batches have the fewest soups. Later ones grow by at most a factor at a time, as a few
@@ -36,11 +36,11 @@ _FEWEST_IN_BATCH = 4
 _MOST_IN_BATCH = 20_000
 _MOST_GROWTH_FACTOR = 4
 
-# Batches are collected in order, so the workers need others to go on with behind a slow one.
+# Batches are collected in order, so enough are queued to keep the workers busy while one is slow.
 _BATCHES_PER_SLOT = 4
 
 # A census can leave no batch out, and a batch needs so little memory that it is seldom to blame
-# for a killed worker. So it is retried several times.
+# for a killed worker. So a batch whose worker is killed is retried several times.
 _RETRIES = 3
 
 # Moved this far right and down, a soup of 16 x 16 cells starts in the middle of one tile.
@@ -126,7 +126,8 @@ def hauls(
 
 def _next_numbers(first: int, count: int, batch_size: int, slots: int) -> range:
     """Returns the numbers of the soups in the batch that begins with `first`."""
-    # The last batches are smaller, so that all workers finish together.
+    # A batch takes at most half of one worker's part of the soups that are left. The last batches
+    # are therefore smaller, and all workers finish together.
     size = min(batch_size, (count - first) // (2 * slots))
     end = min(first + max(size, _FEWEST_IN_BATCH), count)
     if first < TRIAL_SOUPS:
@@ -135,7 +136,7 @@ def _next_numbers(first: int, count: int, batch_size: int, slots: int) -> range:
 
 
 def _next_size(last_size: int, wanted: float) -> int:
-    """Returns a size of batch that is as near to the wanted one as the limits allow."""
+    """Returns the size nearest to the wanted one that the limits allow, rounded up."""
     return int(min(wanted, _MOST_GROWTH_FACTOR * last_size, _MOST_IN_BATCH)) + 1
 
 

@@ -14,7 +14,7 @@ from ...tree.ash import Haul
 from ..objects.census import commonest_first, oversized_note
 from ..objects.names import name_of_code
 
-# A census lists no more seeds than these. The kernel keeps the same first two limits in each haul.
+# These limit the lists of seeds in a census. The kernel applies the first two to each haul as well.
 _MOST_SAMPLES = 10
 _MOST_LONGEST = 10
 _MOST_UNSETTLED = 1000

@@ -82,7 +82,7 @@ def _census_of(fields: dict[str, Any]) -> SoupCensus:
     return SoupCensus(
         seed=fields["seed"],
         symmetry=fields["symmetry"],
-        # The rule is saved in full. `Rule(...)` might take it for a file's name, so it is parsed.
+        # The rule is saved in full, so it is only parsed. `Rule(...)` might look for a rule file.
         rule=rule_of(parse(fields["rule"])),
         soups=fields["soups"],
         census=Counter(fields["census"]),

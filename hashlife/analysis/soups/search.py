@@ -27,7 +27,7 @@ from .census import NumberedHaul, SoupCensus, extended, unsettled_note
 # No search will reach this count, so it also stands for "no limit".
 _MOST_SOUPS = 1 << 53
 
-# A batch should take about this long. Each costs more to hand to a cluster than to a thread.
+# A batch should take about this long. On a cluster it is longer, as handing it over costs more.
 _THREAD_BATCH_SECONDS = 0.2
 _CLUSTER_BATCH_SECONDS = 1.0
 
@@ -94,7 +94,7 @@ class SoupSearch:
         if seed is None:
             seed = _drawn_seed()
         self.found = self._saved or SoupCensus(seed, symmetry or "C1", Rule(rule or LIFE))
-        """The census so far. However a run ends, this has every soup up to some number."""
+        """The census so far. However a run ends, it counts the first `found.soups` soups."""
 
     def run(
         self,
@@ -177,7 +177,7 @@ class SoupSearch:
                 if haul is not None:
                     new_hauls.append(haul)
 
-                # The trial's hauls are added singly, so that the census is seen as the trial ends.
+                # The trial's hauls are added singly, so that it is judged at exactly its last soup.
                 is_in_trial = self.found.soups < TRIAL_SOUPS
                 if new_hauls and (is_in_trial or budget.elapsed >= adding_due):
                     began = budget.elapsed
@@ -194,6 +194,7 @@ class SoupSearch:
                 if budget.elapsed >= saving_due:
                     began = budget.elapsed
                     self._save(is_last=False)
+                    # Pausing for as long as the search has run so far doubles each interval.
                     interval = min(began, _LONGEST_SAVE_INTERVAL_SECONDS)
                     saving_due = _next_due(began, ended=budget.elapsed, least_pause=interval)
         finally:
