@@ -181,19 +181,19 @@ class Benchmark:
             against=("1 thread", ours(*far_gun, "--threads", 1)),
         )
 
-        self._schedule_row("twinprimes")
+        self._command_row("twinprimes")
         self._vector_path_row("twinprimes")
-        self._schedule_row("metacatacryst")
-        self._schedule_row(SOUP)
+        self._command_row("metacatacryst")
+        self._command_row(SOUP)
         self._vector_path_row(SOUP)
 
-    def _schedule_row(self, name: str) -> None:
-        """Compares the command, which makes a series of leaps, with a script's one `advance`."""
+    def _command_row(self, name: str) -> None:
+        """Compares the command with a script that calls `advance` once."""
         path = self._file(name)
         generations = parse_number(WORKLOADS[name])
         self._setting_row(
-            case=(f"{name}, the schedule of leaps", ours("run", path, "--to", generations)),
-            against=("one leap", job("hashlife", "leap", path, generations)),
+            case=(f"{name}, as a command", ours("run", path, "--to", generations)),
+            against=("in a script", job("hashlife", "leap", path, generations)),
         )
 
     def _vector_path_row(self, name: str) -> None:

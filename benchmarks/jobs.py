@@ -37,7 +37,7 @@ def rule_of(path: str) -> str:
 
 
 def leap(pattern: Any, generations: int, output: str | None) -> Any:
-    """Advances in one leap, and saves the result if there is an output."""
+    """Advances in one call, and saves the result if there is an output."""
     if generations > 0:
         pattern = pattern[generations]
     if output is not None:

@@ -21,7 +21,7 @@ from ..support.wording import to_digits
 from ..tree.counting import stretches
 from ..tree.periods import Repeat, proved_repeat
 from ..tree.quadtree import Tree
-from ..tree.watches import Stop
+from ..tree.watches import Moment
 from .watching import RectangleWatch
 
 # No formula is sought until counting the populations has cost this much work.
@@ -164,7 +164,7 @@ class TouchEvent:
     def _seek_repeat(self, latest: Pattern, work: int, budget: Budget) -> None:
         if latest.rule.is_plain:
             return
-        start = Stop(latest.generation, tree_of(latest))
+        start = Moment(latest.generation, tree_of(latest))
         self._repeat_search.grant(work, budget, lambda: proved_repeat(start, latest.rule, budget))
 
     def _last_chance(self, repeat: Repeat) -> int:

@@ -13,7 +13,7 @@ from ..support.budget import MILLION, AllowanceSpent, Budget, OutOfReach
 from ..support.scheduler import WAITING, Scheduler, Search, Share
 from ..tree.ash_calls import ASH_NEEDS
 from ..tree.periods import PeriodGuesser
-from ..tree.watches import Guess, Stop
+from ..tree.watches import Guess, Moment
 from .earnings import QUIET_WORK
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ class Searches:
 
     def __init__(self, position: Position, budget: Budget) -> None:
         start = position.latest
-        self._periods = PeriodGuesser(Stop(start.generation, tree_of(start)), start.rule, budget)
+        self._periods = PeriodGuesser(Moment(start.generation, tree_of(start)), start.rule, budget)
         self._parts = _PartsSearch(position, budget)
         shares: dict[Search[Pattern | Guess], Share] = {}
         if start.rule.has(ASH_NEEDS):
@@ -57,7 +57,7 @@ class Searches:
 
     def grant(self, work: float, position: Position) -> Pattern | Guess | None:
         """Tells the searches where the run now is, and lets them do about this much work."""
-        self._periods.offer(Stop(position.latest.generation, tree_of(position.latest)))
+        self._periods.offer(Moment(position.latest.generation, tree_of(position.latest)))
         self._parts.offer(position)
         return self._scheduler.grant(work)
 

@@ -23,16 +23,16 @@ class CrowdingWatch:
         self._store: Store | None = store
         self._at_start: tuple[int, int] | None = None
 
-    def __call__(self, share_done: float | None = None) -> None:
+    def __call__(self, fraction_done: float | None = None) -> None:
         """Looks at the store. Its counts are measured from what they were at the first call.
 
         Args:
-            share_done: how much of the way has been gone, if that is known.
+            fraction_done: how much of the way has been gone, if that is known.
         """
         store = self._store
         if store is None:  # The warning has been given, and the store let go.
             return
-        if share_done is not None and share_done > 1 / 2:  # The end is no longer far off.
+        if fraction_done is not None and fraction_done > 1 / 2:  # The end is no longer far off.
             return
         _, _, results, collections = store.statistics()
         if self._at_start is None:
@@ -41,7 +41,7 @@ class CrowdingWatch:
         results -= results_at_start
         collections -= collections_at_start
 
-        has_hardly_moved = share_done is not None and share_done < _TINY_SHARE
+        has_hardly_moved = fraction_done is not None and fraction_done < _TINY_SHARE
         many = _MANY_COLLECTIONS_IF_STUCK if has_hardly_moved else _MANY_COLLECTIONS
         if collections >= many and results >= _MANY_RESULTS:
             self._store = None

@@ -27,9 +27,9 @@ from .claims import LENGTH_PER_GENERATION, Claim
 from .cycles import Cycle
 from .following import Cut, Sighting, follow_region
 from .quadtree import Tree
-from .watches import End, EndWatch, Guess, Stop, Watch, WholeWatch
+from .watches import End, EndWatch, Guess, Moment, Watch, WholeWatch
 
-LONGEST_PERIOD = 1 << 32
+_LONGEST_PERIOD = 1 << 32
 
 _FIRST_N = 4
 _MOST_GIANT_STEPS = 1 << 16
@@ -54,7 +54,7 @@ class Repeat(NamedTuple):
     cycle: Cycle
 
 
-def proved_repeat(start: Stop, rule: Rule, budget: Budget) -> Search[Repeat]:
+def proved_repeat(start: Moment, rule: Rule, budget: Budget) -> Search[Repeat]:
     """Guesses and proves a period, for a caller that does not advance the pattern itself."""
 
     def tree_at(generation: int, budget: Budget) -> Tree:
@@ -95,7 +95,7 @@ class PeriodGuesser:
         last: the last generation that the search, or the test of one of its guesses, may visit.
     """
 
-    def __init__(self, start: Stop, rule: Rule, budget: Budget, last: int = LIMIT) -> None:
+    def __init__(self, start: Moment, rule: Rule, budget: Budget, last: int = LIMIT) -> None:
         self._rule = rule
         self._grid = rule.meaning.grid
         self._budget = budget
@@ -113,18 +113,18 @@ class PeriodGuesser:
         """The furthest generation in which the search has seen the whole pattern."""
         return self._reached
 
-    def offer(self, stop: Stop) -> None:
+    def offer(self, moment: Moment) -> None:
         """Gives the search a generation that the caller has reached for reasons of its own.
 
-        The search goes on from the furthest such stop, and so catches a pattern that settles late.
+        The search goes on from the furthest such moment, and so catches a pattern that settles late.
         """
-        if stop.generation > self._latest.generation:
-            self._latest = stop
+        if moment.generation > self._latest.generation:
+            self._latest = moment
 
     def rounds(self) -> Iterator[Guess | None]:
         """Makes ever longer rounds, each from the furthest generation that is known."""
         start = self._latest
-        while _is_needed(self._next_n, LONGEST_PERIOD):
+        while _is_needed(self._next_n, _LONGEST_PERIOD):
             n = self._next_n
             self._next_n = 2 * n
             if self._latest.generation > start.generation:
@@ -143,10 +143,10 @@ class PeriodGuesser:
             start = watch.furthest
 
     def baby_steps(self) -> Search[Guess]:
-        """Takes baby steps from each stop that is offered.
+        """Takes baby steps from each moment that is offered.
 
         They find a short period at once. They find a long one when they meet the steps of a round
-        or of another stop, so that the caller's own leaps serve as giant steps.
+        or of another moment, so that the caller's own leaps serve as giant steps.
         """
         start = self._latest
         while True:
@@ -159,12 +159,12 @@ class PeriodGuesser:
             for guess in self._walk(watch, range(count + 1)):
                 yield guess
                 if self._latest is not last_noted:
-                    # The shape of a new stop is noted at once. That costs little beside the leap
+                    # The shape of a new moment is noted at once. That costs little beside the leap
                     # that reached it, and it may well match another.
                     last_noted = self._latest
                     yield from self._walk(self._watch_from(last_noted), ages=[0])
 
-    def _watch_from(self, start: Stop) -> Watch:
+    def _watch_from(self, start: Moment) -> Watch:
         diameter = start.tree.diameter()
         self._diameters[start.generation] = diameter
         # On a grid an end may be affected by the far side, so it cannot be followed alone.

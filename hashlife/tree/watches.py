@@ -17,7 +17,7 @@ from .following import Sighting, follow_region, follow_whole
 from .quadtree import Tree
 
 
-class Stop(NamedTuple):
+class Moment(NamedTuple):
     """A generation of a pattern, with all its cells."""
 
     generation: int
@@ -34,7 +34,7 @@ class Guess(NamedTuple):
 class WholeWatch:
     """Watches all the cells of a pattern."""
 
-    def __init__(self, start: Stop, rule: Rule, budget: Budget) -> None:
+    def __init__(self, start: Moment, rule: Rule, budget: Budget) -> None:
         self.start = start
         self.furthest = start
         """The furthest generation of which the watch knows all the cells."""
@@ -44,7 +44,7 @@ class WholeWatch:
     def sightings(self, ages: Sequence[int]) -> Iterator[Sighting | None]:
         for sighting in follow_whole(self.start.tree, ages, self._rule, self._budget):
             if sighting:
-                self.furthest = Stop(self.start.generation + sighting.age, sighting.cells)
+                self.furthest = Moment(self.start.generation + sighting.age, sighting.cells)
             yield sighting
 
     def guess(self, seen_now: int, seen_before: int) -> Guess | None:
@@ -77,7 +77,7 @@ class EndWatch:
     """
 
     def __init__(
-        self, start: Stop, end: End, diameters: Mapping[int, int], rule: Rule, budget: Budget
+        self, start: Moment, end: End, diameters: Mapping[int, int], rule: Rule, budget: Budget
     ) -> None:
         self.start = start
         self.furthest = start

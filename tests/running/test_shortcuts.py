@@ -20,7 +20,7 @@ from hashlife.support.budget import Budget
 from hashlife.support.scheduler import WAITING
 from hashlife.tree.parts import Parted
 from hashlife.tree.periods import PeriodGuesser
-from hashlife.tree.watches import Stop
+from hashlife.tree.watches import Moment
 from helpers import CHAOS, command, golly_file, needs_golly, on_terminal, records
 from oracles import naive, soup
 from shapes import BLINKER, BLOCK, GLIDER, LWSS, moved, turned
@@ -211,7 +211,7 @@ def test_searches_that_are_stopped_at_any_moment_go_on_rightly():
 
 
 def guesser_for(pattern):
-    return PeriodGuesser(Stop(0, tree_of(pattern)), pattern.rule, Budget())
+    return PeriodGuesser(Moment(0, tree_of(pattern)), pattern.rule, Budget())
 
 
 def test_a_long_period_is_guessed_from_few_generations():
@@ -228,7 +228,7 @@ def test_an_end_that_repeats_suggests_no_period_for_what_has_grown():
     assert next(steps) is WAITING
     first = 30 << 14
     for generation in (first, 2 * first + 7, 4 * first):
-        guesser.offer(Stop(generation, tree_of(gun[generation])))
+        guesser.offer(Moment(generation, tree_of(gun[generation])))
         assert not any(itertools.takewhile(lambda turn: turn is not WAITING, steps))
 
 
@@ -238,7 +238,7 @@ def test_a_far_spark_that_dies_does_not_hide_a_long_period():
     guesser = guesser_for(start)
     rounds = guesser.rounds()
     next(rounds)
-    guesser.offer(Stop(64, tree_of(start[64])))
+    guesser.offer(Moment(64, tree_of(start[64])))
     guess = next(filter(None, itertools.islice(rounds, 1000)))
     assert guess.period % (120 * 23) == 0
 

@@ -33,7 +33,7 @@ from ...tree.clusters import (
 from ...tree.cycles import Cycle
 from .orbits import Cells, Indices, Orbit, orbit_of
 
-LONGEST_PERIOD = 4096
+LONGEST_OBJECT_PERIOD = 4096
 
 _Mask = NDArray[np.bool_]
 
@@ -60,7 +60,7 @@ _STAGES = (
     _Stage(64, 256),
     _Stage(128, 256),
     _Stage(256, 1024),
-    _Stage(1024, LONGEST_PERIOD),
+    _Stage(1024, LONGEST_OBJECT_PERIOD),
 )
 
 # The effort is bounded by cells and generations, not by work, so that the objects found are the
@@ -162,7 +162,7 @@ class _Division:
             return
         labels = grid_labels(self._store, self._cells, _SQUARE, self._budget)
         for members in self._groups(self._indices, labels, is_loose):
-            self._try(members, min(_MOST_CELL_GENERATIONS // len(members), LONGEST_PERIOD))
+            self._try(members, min(_MOST_CELL_GENERATIONS // len(members), LONGEST_OBJECT_PERIOD))
 
     def pieces(self) -> Iterator[Piece]:
         """Yields the pieces, after joining any loose cells that are within reach of each other."""
@@ -227,7 +227,7 @@ class _Division:
             if (labels == labels[0]).all():
                 return  # They are one known object.
             # If the objects do not disturb each other, they repeat with their common period.
-            longest_period = min(max(longest_period, math.lcm(*periods)), LONGEST_PERIOD)
+            longest_period = min(max(longest_period, math.lcm(*periods)), LONGEST_OBJECT_PERIOD)
 
         orbit = self._orbit(members, longest_period)
         if not orbit:

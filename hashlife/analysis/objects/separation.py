@@ -15,12 +15,14 @@ from ...tree.ash import BYTES_PER_DIVIDED_CELL, code_of
 from ...tree.loan import Loan
 from .census import NO_CODE, UNDIVIDED
 from .names import name_of_code
-from .pieces import LONGEST_PERIOD, Piece, pieces_of
+from .pieces import LONGEST_OBJECT_PERIOD, Piece, pieces_of
 from .records import PlacedObject
 
 _MOST_CELLS = 500_000
 
-_NO_PERIOD = f"no period was found; none over {LONGEST_PERIOD:,} is sought, or less if it is large"
+_NO_PERIOD = (
+    f"no period was found; none over {LONGEST_OBJECT_PERIOD:,} is sought, or less if it is large"
+)
 
 
 def objects_of(pattern: Pattern, time_limit: float | str | None) -> list[PlacedObject]:

@@ -19,12 +19,12 @@ constexpr size_t kStackBytesPerLevel = 4096;
 constexpr size_t kUsedBytesPerLevel = 1536;
 
 // The stacks of a deep leap's helpers may take up to the memory limit divided by this.
-constexpr size_t kHelpersShareOfLimit = 8;
+constexpr size_t kLimitPerHelperStacks = 8;
 
 size_t threads_for(const Store& store, int level) {
   if (level <= kShallowLevels) return store.threads();
   const size_t each = static_cast<size_t>(level) * kUsedBytesPerLevel;
-  return std::min(store.threads(), 1 + store.limit_bytes() / kHelpersShareOfLimit / each);
+  return std::min(store.threads(), 1 + store.limit_bytes() / kLimitPerHelperStacks / each);
 }
 
 // Finding its place again costs a leap about this much work for each level.

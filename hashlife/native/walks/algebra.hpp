@@ -47,11 +47,11 @@ Square cropped(Store& store, Square square, const Edges& edges);
 // north-west corners.
 Square convolved(Store& store, Square a, Square b);
 
-// The plain cells that are alive wherever a square of many states has one of the chosen states. A
-// square of many states is two levels above a square of as many plain cells.
+// The two-state cells that are alive wherever a square of many states has one of the chosen states.
+// A square of many states is two levels above a square of as many two-state cells.
 Square selected(Store& store, Square states, const std::vector<uint8_t>& chosen);
 
-// A square of many states, with `bits` added to the state wherever a plain cell is alive.
+// A square of many states, with `bits` added to the state wherever a two-state cell is alive.
 Square painted(Store& store, Square states, Square plain, uint8_t bits);
 
 // A square in which every cell is alive.

@@ -9,8 +9,8 @@
 namespace hashlife {
 namespace {
 
-// One leaf of plain cells stands for a square of sixteen leaves of states. This replaces each of
-// those by `visit(leaf, x, y)`, where (x, y) is its first cell, and returns the new square.
+// One leaf of two-state cells stands for a square of sixteen leaves of states. This replaces each
+// of those by `visit(leaf, x, y)`, where (x, y) is its first cell, and returns the new square.
 Id with_each_leaf(Store& store, Id square, auto visit, int depth = kBlockLevel, int x = 0,
                   int y = 0) {
   if (!depth) return visit(square, x, y);
@@ -24,8 +24,8 @@ Id with_each_leaf(Store& store, Id square, auto visit, int depth = kBlockLevel, 
   return store.join({four[0], four[1], four[2], four[3]});
 }
 
-// These two walks count levels in plain cells. So at their leaf level, a square of states is really
-// a branch of sixteen leaves.
+// These two walks count levels in two-state cells. So at their leaf level, a square of states is
+// really a branch of sixteen leaves.
 struct Selecting : Rebuilding {
   std::bitset<kMostStates> chosen;
 

@@ -22,7 +22,7 @@ from .geometry import SAMPLED_FRACTIONS, Trail, Velocity
 
 # No corner is searched for a longer period than this, and no formula is written out for one. A
 # formula must count and keep up to three populations for every generation of its period.
-LONGEST_PERIOD = 1 << 20
+LONGEST_GROWTH_PERIOD = 1 << 20
 
 # The search gives up beyond this many corners. Every line between two corners is tested against all
 # the others, so the work of finding the edges and triangles grows at least as their number cubed.
@@ -213,4 +213,4 @@ def _longest_period_to_seek(figure: Figure, velocity: Velocity, period_hint: int
     # at this age, any place would seem to have such a velocity, so this one gets a short search.
     if velocity.denominator**2 * figure.radius > figure.age // 8:
         likely = min(likely, velocity.denominator)
-    return min(_MOST_MULTIPLE * likely, figure.age // _LEAST_AGE_RATIO, LONGEST_PERIOD)
+    return min(_MOST_MULTIPLE * likely, figure.age // _LEAST_AGE_RATIO, LONGEST_GROWTH_PERIOD)

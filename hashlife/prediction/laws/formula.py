@@ -15,7 +15,7 @@ from ...support.arithmetic import least_period
 from ...support.budget import MILLION, AllowanceSpent, Budget
 from ...tree.counting import populations_from
 from ..effort import FixedLimit, RanOut, Reason, one_note
-from ..figures.search import LONGEST_PERIOD
+from ..figures.search import LONGEST_GROWTH_PERIOD
 from ..polynomials import extrapolated
 from ..results import Growth
 
@@ -129,7 +129,7 @@ def with_formula(
     budget = budget.part(_MOST_WORK)
     if isinstance(known, Formula):
         formula = known
-    elif law.period > LONGEST_PERIOD:
+    elif law.period > LONGEST_GROWTH_PERIOD:
         return _with_note(law, FormulaLimit.TOO_LONG)
     else:
         try:

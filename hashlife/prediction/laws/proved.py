@@ -9,7 +9,7 @@ from ...pattern import Pattern
 from ...support.budget import MILLION, AllowanceSpent, Budget
 from ...support.wording import brief
 from ..effort import GivenUp, RanOut, Reason, one_note, with_an_end
-from ..figures.search import LONGEST_PERIOD
+from ..figures.search import LONGEST_GROWTH_PERIOD
 from ..results import LAW_OF_DEGREE, Growth
 from .formula import Formula
 
@@ -36,7 +36,7 @@ class ProvedLaw(NamedTuple):
     def counted_out(self, budget: Budget) -> ProvedLaw:
         """The same law with its formula and least period, if they can be counted."""
         multiple = self.multiple_of_period
-        if multiple is None or multiple > LONGEST_PERIOD:
+        if multiple is None or multiple > LONGEST_GROWTH_PERIOD:
             return self
         try:
             with budget.binding():
@@ -52,7 +52,7 @@ class ProvedLaw(NamedTuple):
         """The law as a verdict, without its formula. `of` names what was measured."""
         note = one_note(self.why_no_period)
         multiple = self.multiple_of_period
-        if multiple is not None and multiple > LONGEST_PERIOD:
+        if multiple is not None and multiple > LONGEST_GROWTH_PERIOD:
             note = f"its period, of up to {brief(multiple)}, is too long for a formula"
         return Growth(
             law=LAW_OF_DEGREE[self.degree],

@@ -23,7 +23,7 @@ from ...tree.claims import least_cycle
 from ...tree.cycles import Cycle, as_cycle
 from ...tree.periods import PeriodGuesser, Repeat, prove_guesses
 from ...tree.quadtree import Tree
-from ...tree.watches import Guess, Stop
+from ...tree.watches import Guess, Moment
 from ..effort import detached, ran_out, resource_of
 from ..timeline import Timeline
 from .ash_search import FEW_CELLS, AshSearch
@@ -115,7 +115,7 @@ class Settling:
         self._leapt_to = pattern.generation
         self._has_made_all_leaps = False
         self._stopped_by: LimitError | None = None
-        self._periods = PeriodGuesser(_stop_at(pattern), pattern.rule, budget, self._last)
+        self._periods = PeriodGuesser(_moment_of(pattern), pattern.rule, budget, self._last)
         self._ash = AshSearch(pattern, self._last, budget)
         self._seeks_ash = pattern.rule.has(ASH_NEEDS)
 
@@ -145,13 +145,13 @@ class Settling:
         baby_steps = self._settlements_from(self._periods.baby_steps())
         if self._start.population > _VAST_POPULATION:
             yield Scheduler(self._budget, {rounds: 1}, self.stop).grant(_HEAD_START_WORK)
-        shares: dict[Search[Settlement | Stop], Share] = {
+        shares: dict[Search[Settlement | Moment], Share] = {
             rounds: self._share_for_rounds,
             self._doublings(): 1,
             baby_steps: lambda: self._share_for_rounds() / 4,
         }
         for found in Scheduler(self._budget, shares, self.stop).turns():
-            if isinstance(found, Stop):
+            if isinstance(found, Moment):
                 self._periods.offer(found)
                 yield None
             else:
@@ -197,10 +197,10 @@ class Settling:
             else:
                 yield found
 
-    def _doublings(self) -> Search[Settlement | Stop]:
+    def _doublings(self) -> Search[Settlement | Moment]:
         """Leaps to ages that double, and seeks a proof at each.
 
-        Where it finds none, it yields the generation reached, as a `Stop` from which the search for
+        Where it finds none, it yields the generation reached, as a `Moment` from which the search for
         a period may go on.
         """
         start = self._start
@@ -222,7 +222,7 @@ class Settling:
             if settlement:
                 yield settlement
             elif age >= _LEAST_OFFERED_AGE and leaves_room_for_a_period:
-                yield _stop_at(state)
+                yield _moment_of(state)
             else:
                 yield None
         self._has_made_all_leaps = True
@@ -261,5 +261,5 @@ class Settling:
             self._diameters.append(tree_of(state).diameter())
 
 
-def _stop_at(pattern: Pattern) -> Stop:
-    return Stop(pattern.generation, tree_of(pattern))
+def _moment_of(pattern: Pattern) -> Moment:
+    return Moment(pattern.generation, tree_of(pattern))
