@@ -116,7 +116,7 @@ class PeriodGuesser:
     def offer(self, moment: Moment) -> None:
         """Gives the search a generation that the caller has reached for reasons of its own.
 
-        The search goes on from the furthest such moment, and so catches a pattern that settles late.
+        The search goes on from the furthest such moment, and so finds a period that begins late.
         """
         if moment.generation > self._latest.generation:
             self._latest = moment

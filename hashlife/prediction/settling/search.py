@@ -200,8 +200,8 @@ class Settling:
     def _doublings(self) -> Search[Settlement | Moment]:
         """Leaps to ages that double, and seeks a proof at each.
 
-        Where it finds none, it yields the generation reached, as a `Moment` from which the search for
-        a period may go on.
+        Where it finds none, it yields the generation reached, as a `Moment` from which the search
+        for a period may go on.
         """
         start = self._start
         if not start:
