@@ -13,7 +13,8 @@ class Plan(NamedTuple):
     """A run ends at its target, or when the event that it waits for comes, whichever is first."""
 
     start: int
-    """The pattern's own generation, even if a checkpoint is further on."""
+    """The generation from which the stops are counted. It is that of the input pattern, even when
+    the run resumes from a later checkpoint."""
     target: int | None
     """The last generation. Only a run that waits for an event may have none."""
     every: int | None

@@ -31,7 +31,11 @@ class Decisions(NamedTuple):
     tree: list[int]
 
     def next_state(self, arrangement: int) -> int:
-        """A cell's next state, if an arrangement's cells are in state 1 and the rest are in 0."""
+        """The next state of the middle cell of a 3×3 block that holds only states 0 and 1.
+
+        Args:
+            arrangement: has a bit, such as NW or CENTRE, for each cell that is in state 1.
+        """
         entry = len(self.tree) - self.states
         for cell in ORDER_OF_QUESTIONS[self.neighbours]:
             state = 1 if arrangement & cell else 0

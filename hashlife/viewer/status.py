@@ -95,10 +95,14 @@ class _StatusWriter:
             "activity": self._activity(),
         }
 
+    def _cell_at_pointer(self) -> Box:
+        """The pointer's pixel may show many cells. Their corner, (x, y), stands for them all."""
+        return self._pointer.cells_under
+
     def _standing_texts(self) -> dict[str, str]:
         """The texts that the page always shows."""
         player = self._player
-        cell = self._pointer.cells_under
+        cell = self._cell_at_pointer()
         return {
             "name": self._pattern.name or "Untitled",
             "generation": _on_screen(player.generation),
@@ -120,10 +124,11 @@ class _StatusWriter:
         ]
 
     def _add_piece(self, piece: Piece) -> None:
-        grip = self._pointer.cells_under
-        box = piece.outline.shift(grip.x, grip.y)
+        cell = self._cell_at_pointer()
+        box = piece.outline.shift(cell.x, cell.y)
         self._shown.append("piece")
-        if piece.open_instead:
+        # Only a pasted piece can be opened in place of the pattern, and the page offers that.
+        if piece.open_instead is not None:
             self._shown.append("pasted")
         self._texts["piece"] = _rectangle(box, _SCREEN_DIGITS)
         self._status["outline"] = _outline(self._camera, box)
@@ -162,7 +167,7 @@ class _StatusWriter:
         if selection := self._pointer.selection:
             facts["selection"] = _rectangle(selection, _ABOUT_DIGITS)
             facts["alive in it"] = _in_full(scene.population_in(selection))
-        cell = self._pointer.cells_under
+        cell = self._cell_at_pointer()
         is_shortened_on_screen = max(abs(cell.x), abs(cell.y)) >= 10**_SCREEN_DIGITS
         if is_shortened_on_screen:
             facts["pointer"] = f"x {_in_full(cell.x)}, y {_in_full(cell.y)}"
@@ -202,7 +207,8 @@ class _StatusWriter:
     def _disabled_buttons(self) -> list[str]:
         player = self._player
         disabled = []
-        if player.generation == player.first_generation and player.wanted is None:
+        has_generation_to_reach = player.wanted is not None
+        if player.generation == player.first_generation and not has_generation_to_reach:
             disabled += ["time reset", "time back"]
         if not player.history.done:
             disabled.append("time undo")
@@ -215,7 +221,9 @@ class _StatusWriter:
     def _activity(self) -> str | None:
         if self._player.is_playing:
             return "playing"
-        is_advancing = self._player.job is not None or self._player.wanted is not None
+        has_generation_to_reach = self._player.wanted is not None
+        is_advancing = self._player.job is not None or has_generation_to_reach
+        # An inquiry that has ended during this request needs one more reply to show its answer.
         is_inquiring = self._controller.was_inquiring or self._controller.inquiries.is_busy
         return "waiting" if is_advancing or is_inquiring else None
 

@@ -21,6 +21,9 @@ _RECOUNT_SECONDS = 1
 # A cluster may have no workers for this long, which gives new ones time to start.
 _MOST_SECONDS_WITHOUT_WORKERS = 30
 
+# A scheduler that does not answer a question within this time is taken to be lost.
+_MOST_SECONDS_FOR_REPLY = 30
+
 
 class ClusterWorkers(Workers):
     """A connection to a Dask cluster.
@@ -85,7 +88,7 @@ class ClusterWorkers(Workers):
         now = time.monotonic()
         with self._reporting_lost_connection():
             threads_by_worker = self._client.sync(
-                self._client.scheduler.ncores, callback_timeout=_MOST_SECONDS_WITHOUT_WORKERS
+                self._client.scheduler.ncores, callback_timeout=_MOST_SECONDS_FOR_REPLY
             )
         self._worker_threads = sum(threads_by_worker.values())
         self._recount_due = now + _RECOUNT_SECONDS

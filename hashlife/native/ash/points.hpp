@@ -46,9 +46,10 @@ struct Cycle {
   }
 };
 
-// A place as a key for a map, which is never zero. Both numbers must fit in 31 bits and a sign.
+// Packs x and y into the key of a FlatMap. Each must be less than 2^31 from zero, which is a
+// tighter bound than a Point has. The key is then never zero, which would mean an empty slot.
 inline uint64_t key_of(int64_t x, int64_t y) {
-  return uint64_t(y + (int64_t{1} << 31)) << 32 | uint64_t(x + (int64_t{1} << 31));
+  return (uint64_t(y + (int64_t{1} << 31)) << 32) | uint64_t(x + (int64_t{1} << 31));
 }
 
 // Disjoint sets of numbers, for union and find. Each set goes by its lowest member.
@@ -85,7 +86,8 @@ class Sets {
 // A meter throws this when its work passes the most that is allowed.
 struct WorkSpent {};
 
-// Work is counted in steps of a small tile, of which some forty million take a second.
+// The analysis counts its work in its own unit, and not in results. The unit is one step of a
+// small tile (leaf/small_tile.hpp), which takes about 25 ns.
 struct Meter {
   Store& store;
   uint64_t most;

@@ -1,8 +1,12 @@
 // The steps of a vector path, which apply its gates to base squares, wide squares and tiles.
 //
-// `Base` lays out a base square in 32-bit lanes, with Vector, kVectors, load and store. A *wide
-// square* is 64x64 cells, in the 64-bit lanes of `Wide` vectors. Its rows are *dealt* when they are
-// in the order that the gates take (gates.hpp).
+// The parameter `Base` is a type that holds a base square in 32-bit lanes. It has the members
+// `Vector`, `kVectors`, `load` and `store`.
+//
+// A *wide square* is 64x64 cells, held in kVectors vectors of type `Wide`, with one row in each
+// 64-bit lane. The gates need its rows to be *dealt*, as cards are: row y is in lane y / kVectors
+// of vector y % kVectors. The rows above and below a vector's are then simply the vectors beside
+// it.
 #pragma once
 
 #include "leaf/gates.hpp"
@@ -28,7 +32,8 @@ void step_squares(const Circuit& rule, const Leaf* leaves, const Quad* squares, 
 }
 
 // The two shuffles that exchange the odd blocks of kSize lanes in one vector with the even blocks
-// in another. An offset of 0 gives the first vector, and one of kSize the second.
+// in another. Each gives the source of a lane, where the lanes of the second input are numbered
+// from kCount up. kOffset = 0 makes the first output, and kOffset = kSize makes the second.
 template <unsigned kSize, unsigned kCount, unsigned kOffset>
 struct BlockSwap {
   constexpr unsigned operator()(unsigned lane) const {
@@ -59,17 +64,18 @@ template <int kVectors, class Wide>
 [[gnu::always_inline]] inline uint32_t central_population(const Wide (&dealt)[kVectors]) {
   constexpr uint64_t kEach = 0x0101010101010101;  // Multiplying a byte by this repeats it.
   uint64_t bytes = 0;
-  // A lane holds a band of rows. On the portable path only half of a band is in the centre, so the
-  // halves are summed apart.
+  // A lane holds kVectors consecutive rows. With only two lanes that is 32 rows, of which just 16
+  // are central. So no more than 16 are summed at a time.
   constexpr int kAtOnce = kVectors < kLeafSide ? kVectors : kLeafSide;
   for (int first = 0; first < kVectors; first += kAtOnce) {
     Wide sums{};
     for (int j = first; j < first + kAtOnce; j += 2) {
       // The central halves of two rows make one word.
-      Wide bits = dealt[j] << 16 >> 32 | dealt[j + 1] >> 16 << 32;
-      bits -= bits >> 1 & kEach * 0x55;
-      bits = (bits & kEach * 0x33) + (bits >> 2 & kEach * 0x33);
-      sums += (bits + (bits >> 4)) & kEach * 0x0F;
+      Wide bits = ((dealt[j] << 16) >> 32) | ((dealt[j + 1] >> 16) << 32);
+      // The bits are summed in pairs, then in fours, and then in bytes.
+      bits -= (bits >> 1) & (kEach * 0x55);
+      bits = (bits & (kEach * 0x33)) + ((bits >> 2) & (kEach * 0x33));
+      sums += (bits + (bits >> 4)) & (kEach * 0x0F);
     }
     for (int lane = 0; lane < int{kLanes<Wide>}; ++lane) {
       const int y = lane * kVectors + first;
@@ -77,8 +83,9 @@ template <int kVectors, class Wide>
     }
   }
   constexpr uint64_t kEachPair = 0x0001000100010001;
-  const uint64_t pairs = (bytes & kEachPair * 255) + (bytes >> 8 & kEachPair * 255);
-  return static_cast<uint32_t>(pairs * kEachPair >> 48);
+  const uint64_t pairs = (bytes & (kEachPair * 255)) + ((bytes >> 8) & (kEachPair * 255));
+  // The product has the sum of the four pairs of bytes in its top 16 bits.
+  return static_cast<uint32_t>((pairs * kEachPair) >> 48);
 }
 
 // Deals the rows of a wide square. `read(y)` gives a vector of its rows from y on.
@@ -95,12 +102,14 @@ template <class Wide, class Read>
 }
 
 // Undoes `deal`, and drops a margin all round. `write(y, rows)` is given a vector of the rows from
-// y on, where the first row and column within the margin are now 0.
+// y on, where rows and columns are renumbered so that the cell (kMargin, kMargin) is (0, 0).
 template <int kMargin, class Wide, class Write>
 [[gnu::always_inline]] inline void gather(const Wide* dealt, Write write) {
   constexpr int kRows = kLanes<Wide>;
   constexpr int kVectors = kWideSide / kRows;
   constexpr int kInner = kWideSide - 2 * kMargin;
+  // The top margin is dropped in two parts. kSkipped rows go by starting at a later vector, and
+  // wrapping round into the next lane. The rest of it is whole lanes, which go by lowering y.
   constexpr int kSkipped = kMargin % kVectors;
 #pragma GCC unroll 32
   for (int j = 0; j < kVectors; j += kRows) {
@@ -114,7 +123,7 @@ template <int kMargin, class Wide, class Write>
 #pragma GCC unroll 8
     for (int i = 0; i < kRows; ++i) {
       const int y = kVectors * i + j - (kMargin - kSkipped);
-      if (y >= 0 && y < kInner) write(y, square[i] >> kMargin & ((uint64_t{1} << kInner) - 1));
+      if (y >= 0 && y < kInner) write(y, (square[i] >> kMargin) & ((uint64_t{1} << kInner) - 1));
     }
   }
 }
@@ -126,6 +135,8 @@ Wide rows_at(const uint64_t* first) {
   return rows;
 }
 
+// Advances a wide square by 2 * kBaseGenerations. It writes the population of the centre before
+// each generation, and at the end the centre itself, as four leaves.
 template <class Wide, class Gates>
 void count_wide_square(const Circuit& rule, const Leaf* leaves, const Quad* quarters, Cells* centre,
                        uint32_t* populations) {
@@ -139,9 +150,9 @@ void count_wide_square(const Circuit& rule, const Leaf* leaves, const Quad* quar
                                     &cells_of(leaves, is_south ? east.sw : east.nw),
                                     &cells_of(leaves, is_south ? east.se : east.ne)};
     for (int y = 0; y < kLeafSide; ++y) {
-      const uint32_t west_half = across[0]->rows[y] | uint32_t{across[1]->rows[y]} << 16;
-      const uint32_t east_half = across[2]->rows[y] | uint32_t{across[3]->rows[y]} << 16;
-      rows[band * kLeafSide + y] = west_half | uint64_t{east_half} << 32;
+      const uint32_t west_half = across[0]->rows[y] | (uint32_t{across[1]->rows[y]} << 16);
+      const uint32_t east_half = across[2]->rows[y] | (uint32_t{across[3]->rows[y]} << 16);
+      rows[band * kLeafSide + y] = west_half | (uint64_t{east_half} << 32);
     }
   }
   constexpr int kVectors = kWideSide / kLanes<Wide>;
@@ -185,9 +196,10 @@ void step_planes(const StateRule& rule, Wide (*planes)[kVectors]) {
     Wide dying{};
     Wide at_last_age = ~Wide{};
     for (int plane = 1; plane < kPlanes; ++plane) {
-      const uint64_t all_if_unneeded = (last_age >> (plane - 1) & 1) - 1;
+      const bool is_in_last_age = (last_age >> (plane - 1)) & 1;
+      const uint64_t ignored = is_in_last_age ? 0 : ~uint64_t{0};
       dying |= planes[plane][j];
-      at_last_age &= planes[plane][j] | all_if_unneeded;
+      at_last_age &= planes[plane][j] | ignored;
     }
     // The dying and the newly dead grow one older, and no cell is born where one is dying.
     Wide carry = dying | (before[j] & ~planes[0][j]);
@@ -212,6 +224,7 @@ TileChange step_tile(const Circuit& rule, const Tile* const* four, int generatio
   const Tile* const sw = four[2];
   const Tile* const se = four[3];
   const int planes = kPlanes > 1 ? static_cast<const StateRule&>(rule).planes : 1;
+  // The planes of a tile are Tiles that lie kPlaneStride apart in memory. `at` steps through them.
   const int end = kPlaneStride * planes;
 
   Wide dealt[kPlanes][kVectors];
@@ -219,8 +232,8 @@ TileChange step_tile(const Circuit& rule, const Tile* const* four, int generatio
     deal(dealt[at / kPlaneStride], [&](int y) {
       const bool is_north = y < Input::kInFirstTile;
       const int row = is_north ? y + Input::kCorner : y - Input::kInFirstTile;
-      return rows_at<Wide>((is_north ? nw : sw)[at].rows + row) >> Input::kCorner |
-             rows_at<Wide>((is_north ? ne : se)[at].rows + row) << Input::kInFirstTile;
+      return (rows_at<Wide>((is_north ? nw : sw)[at].rows + row) >> Input::kCorner) |
+             (rows_at<Wide>((is_north ? ne : se)[at].rows + row) << Input::kInFirstTile);
     });
 
   if constexpr (kPlanes > 1) {

@@ -62,7 +62,8 @@ class FlatMap {
   }
 
   Entry& slot_for(const Key& key) const {
-    size_t at = (hash_of(key) >> 32) * slots_ >> 32;
+    // The top bits of the hash choose the first slot, and the search goes on to the next free one.
+    size_t at = ((hash_of(key) >> 32) * slots_) >> 32;
     while (!(entries_[at].key == key) && !(entries_[at].key == Key{})) at = (at + 1) & (slots_ - 1);
     return entries_[at];
   }

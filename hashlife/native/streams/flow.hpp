@@ -21,7 +21,7 @@ struct Axis {
   constexpr int lane(int x, int y) const {
     if (dx == 0) return x;
     if (dy == 0) return y;
-    return x - dy * y;
+    return x - dy * y;  // On a diagonal, dx is 1 and dy is 1 or -1.
   }
 
   // The lanes of a cell's neighbours are at most this far from its own.
@@ -36,7 +36,8 @@ enum Ways : uint8_t { kNoWay = 0, kForwards = 1, kBackwards = 2, kBothWays = 3 }
 // A flow is just the size of a leaf, and is kept in the store as one. All zero is the flow of empty
 // space.
 struct Flow {
-  // Lanes are counted from the square's corner, modulo 2^16. That can only make lanes seem to meet.
+  // Lanes are counted from the square's corner, modulo 2^16. Distinct lanes may then seem to be
+  // shared, which is safe, but a lane that is shared is never missed.
   static constexpr int kLaneBits = 16;
   static constexpr int kMostSpans = 7;
   struct Span {
@@ -108,7 +109,7 @@ class FlowSum {
     count_ = kept;
   }
 
-  // Counting a gap as occupied can only make lanes seem to meet.
+  // Counts a gap as occupied. Lanes may then seem to be shared when they are not, which is safe.
   void close_narrowest_gap() {
     const auto gap_before = [&](int i) { return spans_[i].first - spans_[i - 1].last; };
     int narrowest = 1;
@@ -119,7 +120,8 @@ class FlowSum {
     --count_;
   }
 
-  // Enough for nine parts, or for the 63 diagonals of a base square, with every span cut in two.
+  // A sum is given at most 63 spans: seven from each of nine overlapping squares, or else one for
+  // each diagonal of a base square. Each may be cut in two where the count of lanes wraps round.
   static constexpr int kRoom = 2 * 9 * Flow::kMostSpans;
 
   unsigned ruled_out_ = kNoWay;

@@ -1,11 +1,13 @@
 """Fitting an exact law to a ladder: a polynomial on each residue of some period.
 
-Nothing on the plane outgrows a quadratic. So a *spacing* is a multiple of the period exactly when,
-from any start, populations that far apart lie on a parabola. A spacing is multiplied until that
-holds from many starts, and then divided by its prime factors for as long as it still does.
+A *spacing* is a number of generations between samples. Nothing on the plane outgrows a quadratic,
+so samples lie on a parabola from every start exactly when their spacing is a multiple of the period.
+A first guess at a spacing is multiplied by small numbers until that holds from many starts. Then
+each prime factor that is not needed is divided out again, which leaves the period.
 
 The starts are counted from one rung of the ladder, the *base*. The law that is fitted there must
-then predict the samples far above it.
+then predict the samples far above it. The *height* of a rung is log2 of its age, and the height of
+the ladder is that of its top.
 """
 
 import math
@@ -35,9 +37,12 @@ _FIRST_BASE_FRACTION = 0.7
 _CONSECUTIVE_STARTS = 6
 _SCATTERED_STARTS = 10
 
-# The base is divided by this to give the range of the random starts, and the least power of two in
-# the first spacing. That keeps the first samples close to the base.
-_BASE_DIVISOR = 256
+# The random starts lie within the base's age divided by this, so that they stay close to the base.
+_BASE_PER_START = 256
+
+# The first spacing is a multiple of the base's age divided by this. That is a large power of two,
+# and yet it keeps the first samples close to the base.
+_BASE_PER_SPACING = 256
 
 # A law must predict about this many of the later samples.
 _CONFIRMATIONS = 12
@@ -61,7 +66,8 @@ class Fit(NamedTuple):
     degree: int
     period: int
     rate: Fraction | None
-    """The mean of the leading coefficient. It is None for degree 0, or if `limit` says why."""
+    """The mean of the leading coefficient. It is None for degree 0. It is also None if there were
+    too many phases to average, which `limit` then records."""
     limit: FitLimit | None
     base: int
     """The age of the rung at which the law was fitted."""
@@ -130,7 +136,8 @@ class FitSearch:
 def _bases_for(ladder: Ladder) -> list[int]:
     """The rungs at which to fit. The earliest is first, as it is cheapest and usually late enough.
 
-    A law has to hold from its base to the square of that age, unless the ladder is short.
+    Unless the ladder is short, a base is at most halfway up it. So a law is checked at least as far
+    as the square of its base's age.
     """
     height = ladder.height
     if height < LEAST_HEIGHT:
@@ -162,7 +169,7 @@ class _Fitter:
         self._values: dict[int, int] = {}  # By age.
         self._parabolas: dict[tuple[int, int], Parabola] = {}  # By start and spacing.
         chance = random.Random(0)
-        reach = max(base // _BASE_DIVISOR, 64)
+        reach = max(base // _BASE_PER_START, 64)
         scattered = [chance.randrange(reach) for _ in range(_SCATTERED_STARTS)]
         self._starts = [*range(_CONSECUTIVE_STARTS), *scattered]
         self.limit: FitLimit | None = None
@@ -180,8 +187,8 @@ class _Fitter:
     def _fit(self) -> Fit | None:
         spacing = self._multiple_of_period()
 
-        def is_period(step: int) -> bool:
-            return self._failing_start(spacing, step) is None
+        def is_period(trial_period: int) -> bool:
+            return self._failing_start(spacing, trial_period) is None
 
         period = least_period(spacing, is_period, self._budget)
         if not all(self._predicts(period, sample) for sample in self._confirming_samples()):
@@ -197,7 +204,7 @@ class _Fitter:
         """A spacing at which the samples from every start lie on a parabola."""
         spacing = self._first_spacing()
         while True:
-            start = self._failing_start(spacing, step=spacing)
+            start = self._failing_start(spacing, trial_period=spacing)
             if start is None:
                 return spacing
             spacing *= self._multiplier(start, spacing)
@@ -217,18 +224,19 @@ class _Fitter:
         denominator = rate.denominator if rate else 1
         power_of_two = denominator & -denominator
         odd_part = denominator // power_of_two
-        return odd_part * max(power_of_two, self._base // _BASE_DIVISOR)
+        return odd_part * max(power_of_two, self._base // _BASE_PER_SPACING)
 
-    def _failing_start(self, spacing: int, step: int) -> int | None:
-        """A start whose parabola for this spacing misses a sample some steps later, if any does.
+    def _failing_start(self, spacing: int, trial_period: int) -> int | None:
+        """A start from which a trial period proves false, if there is one.
 
-        Each start is tested after one step, and again after 3 to 7 steps. The second number differs
-        from start to start, so that no one factor of the period can escape all the tests.
+        From each start a parabola is fitted at `spacing`, which may be a multiple of the period.
+        It must predict the sample one trial period later, and another that is 3 to 7 of them later.
+        That number differs from start to start, so that no factor of the period escapes every test.
         """
         for index, start in enumerate(self._starts):
-            for steps in (1, 3 + index % 5):
-                predicted = self._parabola(start, spacing).at(steps * step)
-                if predicted != self._value(start + steps * step):
+            for laps in (1, 3 + index % 5):
+                predicted = self._parabola(start, spacing).at(laps * trial_period)
+                if predicted != self._value(start + laps * trial_period):
                     return start
         return None
 
@@ -236,8 +244,10 @@ class _Fitter:
         """The least number of spacings at which the samples from this start lie on parabolas."""
         for multiplier in range(2, _MOST_MULTIPLIER + 1):
             # One agreement is often chance, as populations vary over a small range. So the test
-            # must pass 10 to 24 times in a row.
-            firsts = (start + n * spacing for n in range(min(multiplier, 16) + 8))
+            # must pass many times in a row: once for each residue of the multiplier and eight times
+            # more, up to a limit.
+            agreements_needed = min(multiplier + 8, 24)
+            firsts = (start + n * spacing for n in range(agreements_needed))
             if all(self._is_parabola(first, multiplier * spacing) for first in firsts):
                 return multiplier
         self.limit = FitLimit.MULTIPLIER
@@ -260,10 +270,10 @@ class _Fitter:
         return self._parabola(start, period).at(laps * period) == sample.value
 
     def _mean_coefficient(self, degree: int, period: int) -> Fraction | None:
-        """The mean of the leading coefficient over the residues, unless it has too many phases.
+        """The mean of the leading coefficient, or None if it has too many phases to average.
 
-        The coefficient varies with the residue where the output does. For example, each ship in a
-        stream of lightweight spaceships has 9 and 12 cells by turns.
+        The coefficient may depend on the residue, as when each ship in a gun's stream has 9 and 12
+        cells by turns. It then repeats after some number of `phases`, and is averaged over those.
         """
 
         def coefficient(start: int) -> Fraction:
