@@ -66,9 +66,10 @@ def identify(
             raise click.UsageError("give either --jobs or --scheduler, not both")
         silence_dask()
     if jobs > 1:
-        # New processes must not import from the working folder, nor warn of what they tidy up.
-        # They inherit these settings from this process. There is no other way to pass them to the
-        # resource tracker, which is a process that loky starts by itself.
+        # The first setting stops new processes from importing from the working folder, and the
+        # second from warning of what they tidy up. Both go in the environment, as nothing else
+        # reaches the resource tracker. That is a further process, which loky (the library that runs
+        # the workers) starts by itself.
         os.environ.update(PYTHONSAFEPATH="1", PYTHONWARNINGS="ignore")
 
     bar = ProgressBar(start=0, target=None)  # `follow` gives it the start and target of each run.

@@ -16,8 +16,8 @@ from hashlife import Box
 # the signal from a command that a signal has stopped.
 FAILED = 1
 OUT_OF_TIME = 3
-INTERRUPTED = 130
-TERMINATED = 143
+INTERRUPTED = 130  # By SIGINT, which is signal 2.
+TERMINATED = 143  # By SIGTERM, which is signal 15.
 
 _STDOUT_DESCRIPTOR = 1
 _STDERR_DESCRIPTOR = 2
@@ -43,7 +43,7 @@ def wants_plain_text(stream: TextIO | None) -> bool:
 
 
 def tell(message: str) -> None:
-    """Prints a line on standard error. It is no failure if nobody is there to read it."""
+    """Prints a line on standard error. If that stream has been closed, the command goes on."""
     with watching_for_lost_reader(carry_on=True, err=True):
         click.echo(printable(message), err=True)
 

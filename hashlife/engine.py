@@ -43,11 +43,12 @@ class Engine:
     Args:
         memory: the most that the store may occupy, in bytes or as `"500M"`. By default, half
             of what the machine or container allows.
-        threads: how many threads share a leap. By default there is one for each usable core, and
-            no more than that are ever started.
-        method: for tests and benchmarks, as every method gives the same cells. `"auto"` chooses
-            as it goes, `"hashlife"` is the plain recursion with no shortcut, `"streams"` always
-            keeps ships that go opposite ways apart, and `"tiles"` steps flat tiles wherever it can.
+        threads: how many threads share a leap. By default there is one for each usable core. You
+            may ask for more, but no more threads than cores are ever started.
+        method: how patterns are advanced. Every method gives the same cells, so this is only for
+            tests and benchmarks. `"auto"` chooses as it goes, `"hashlife"` is the plain recursion
+            with no shortcut, `"streams"` always advances ships that go opposite ways in separate
+            layers, and `"tiles"` steps flat tiles wherever it can.
     """
 
     def __init__(
@@ -137,7 +138,7 @@ def _memory_limit(memory: int | str | None) -> int:
 
 
 def store_of(engine: Engine) -> Store:
-    """An engine's store, for the layers above. As a property, it would be public."""
+    """An engine's store, for the layers above. It is not a property, as users would see that."""
     return engine._store  # noqa: SLF001
 
 

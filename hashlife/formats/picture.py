@@ -24,7 +24,7 @@ _LIVE = frozenset("Oo*Xx#@+1█■")
 # Collections use a second live symbol to point out some cells, so these may all meet in one file.
 _MIXABLE = frozenset(".Oo*X")
 
-# A single line of these is a picture. A single line of others, such as `100` or `--`, is not.
+# A picture of only one row must be drawn in these. A lone line such as `100` or `--` is no picture.
 _FAMILIAR = _MIXABLE | {"x", "#"}
 
 # These belong to RLE or stand between cells, so they are never cells themselves.
@@ -35,7 +35,7 @@ _SEPARATOR = r"(?:[ \t]|[,;] ?)"
 _SEPARATED_ROW = re.compile(rf"{_CELL}(?:{_SEPARATOR}{_CELL})++[,;]?")
 _DELETE_SEPARATORS = str.maketrans("", "", " \t,;")
 
-# These have only two symbols, but are not rows.
+# A line that matches one of these may have few enough symbols for a row, but is not one.
 _COUNTED_RUN = r"[1-9][oA]"  # RLE, such as `3o`.
 _Y_AND_X_HEADING = r"^y.x$"  # The heading of a list of coordinates.
 
@@ -47,7 +47,7 @@ class Symbols(NamedTuple):
     hash_is_live: bool
 
     def is_comment(self, line: str) -> bool:
-        """Whether a line of this picture is a comment."""
+        """Whether a line is a comment: it begins with `!`, or with `#` and is not a row."""
         if line[0] == "#":
             is_row = self.hash_is_live and set(cells_of(line)) <= {"#", self.dead}
             return not is_row
@@ -87,7 +87,8 @@ def not_a_row_fault(document: Document, offset: int) -> FormatError:
 def symbols_of(document: Document, start: int) -> Symbols:
     """Decides how a picture is drawn, or raises if that is not clear.
 
-    `start` is the offset of the first row that is not a hash row.
+    `start` is the offset of the first row that is not a hash row. Any line before it that does not
+    begin with `!` or `#` is a *title*.
     """
     rows = _Survey()
     hash_rows = _Survey()
@@ -110,6 +111,7 @@ def symbols_of(document: Document, start: int) -> Symbols:
     first_row = start if rows.first is None else rows.first
     symbols = Symbols(_dead_symbol(document, rows, first_row), hash_is_live)
     if len(rows.symbols - {symbols.dead}) > 1:
+        # All the live symbols are read alike, so record that their difference is lost.
         document.drop("the letters that mark some cells")
 
     if last_words is not None or hash_rows.count > 0:
@@ -126,7 +128,9 @@ class _Survey:
         self.count = 0
         self.symbols: set[str] = set()
         self.widths: set[int] = set()
+        """The rows' widths in cells."""
         self.has_separated_row = False
+        """Whether some row has a space, comma or semicolon between each cell and the next."""
         self.has_unseparated_row = False
         self.first: int | None = None
         """The offset of the first row."""

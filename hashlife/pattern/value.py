@@ -94,8 +94,8 @@ class Pattern:
     ) -> Pattern:
         """The one constructor, which sees to it that the cells fit the rule.
 
-        It trusts a tree of many states to have none that the rule lacks. A tree that was not made
-        from patterns in this rule must first go through `in_rule`, which checks that.
+        It does not check whether a tree of many states has a state that the rule lacks. So a tree
+        that was not made from patterns in this rule must first go through `in_rule`, which does.
         """
         tree.check_limit()
         self = object.__new__(cls)
@@ -111,7 +111,10 @@ class Pattern:
     def _with_cells(
         self, tree: Tree, *, later_by: int = 0, known_future: KnownFuture | None = None
     ) -> Pattern:
-        """This pattern with other cells, which must have only its rule's states."""
+        """This pattern with other cells, which must have only its rule's states.
+
+        What was known of the old cells' future is not carried over.
+        """
         generation = self._generation + later_by
         return self._make(
             self._engine, tree, self._rule, generation, self._notes, self._scope, known_future
@@ -175,8 +178,8 @@ class Pattern:
     ) -> Pattern:
         """The same cells with other attributes. An empty name removes the name.
 
-        A rule's name is sought as it would be in the pattern's own file, so
-        `replace(rule="Mine:T40")` puts a pattern in the rule `Mine` on a torus.
+        A rule's name is sought as it would be in the pattern's own file. So if that file defined
+        a rule `Mine`, then `replace(rule="Mine:T40")` puts the pattern on a torus in that rule.
         """
         notes = self._notes
         if comments is not None:
@@ -190,6 +193,8 @@ class Pattern:
             generation = self._generation
         generation = bounded(generation, "generation", least=0)
 
+        # In a rule that strobes, empty space is alive in odd generations, and the tree then holds
+        # the dead cells. So a tree cannot pass between an even generation and an odd one.
         changes_phase = (generation - self._generation) % 2 == 1
         if self and changes_phase and rule.strobes and self._rule.strobes:
             raise _other_phase(rule, "give a generation that is also odd, or also even")
@@ -202,9 +207,9 @@ class Pattern:
         return self._make(engine, tree, rule, generation, notes, scope, known_future)
 
     def _full_scope(self) -> Scope:
-        """The scope that the pattern was read with, and its present rule if that is a file's."""
+        """The pattern's scope, with its present rule added if that cannot be found by name."""
         meaning = self._rule.meaning
-        if meaning.definition:
+        if meaning.definition:  # Only such a rule keeps the text of its rule file.
             return self._scope.with_own(meaning.name, meaning)
         return self._scope
 
@@ -232,7 +237,10 @@ class Pattern:
 
     @property
     def population(self) -> int:
-        """The number of cells that are not in state 0. In History and Super, marks do not count."""
+        """The number of cells that are not in state 0.
+
+        In a History or Super rule, the states that only mark a dead cell do not count.
+        """
         return self._tree.population()
 
     @property
@@ -243,7 +251,8 @@ class Pattern:
     def select(self, states: int | Iterable[int], rule: str | None = None) -> Pattern:
         """The cells in these states, as a pattern in a rule of two states.
 
-        By default that is the rule which this pattern's own is built on, or else Life.
+        By default, `rule` is the rule of two states on which this pattern's rule is built, or Life
+        if there is none.
         """
         several = states if isinstance(states, Iterable) else [states]
         chosen = {as_integer(state, "a state", least=1) for state in several}
@@ -259,14 +268,18 @@ class Pattern:
     def without_marks(self) -> Pattern:
         """The live cells of a History or Super pattern, in the rule that it is built on.
 
-        Any other pattern is given as it is. So is one with cells in state 6, since those kill.
+        Any other pattern is given as it is. So is one with cells in state 6, which are more than
+        marks, since they kill their neighbours.
         """
         if not self._rule.has_marks or selected(self._tree, [BARRIER_STATE]):
             return self
         return self.replace(rule=base_of(self._rule))
 
     def _suited_to(self, needs: Trait, ability: str) -> Pattern:
-        """The pattern without its marks. It is refused if its rule then lacks any of the traits."""
+        """The pattern without its marks. It is refused if its rule then lacks any of the traits.
+
+        `ability` ends the message of the refusal: "only a pattern of two states has an envelope".
+        """
         live = self.without_marks()
         check_rule(live.rule, needs, ability)
         return live
@@ -314,8 +327,8 @@ class Pattern:
     ) -> Pattern:
         """A still life, oscillator or spaceship, that many generations earlier.
 
-        Its generation number stops at 0. Any other pattern is refused. `period` and `time_limit`
-        are as for `identify`, which finds the period. Also written `pattern[-n]`.
+        Any other pattern is refused. The result's generation number is never less than 0. `period`
+        and `time_limit` are as for `identify`, which finds the period. Also written `pattern[-n]`.
         """
         from ..analysis.objects.periodic import rewound
 
@@ -372,7 +385,7 @@ class Pattern:
         return self._with_cells(self._tree.cropped(box))
 
     def convolve(self, other: Pattern) -> Pattern:
-        """The union of a copy of this pattern, shifted by each cell of the other."""
+        """The union of copies of this pattern, one shifted by each cell (x, y) of the other."""
         check_pattern(other)
         first = self._suited_to(LIVE_AND_DEAD, "can be convolved")
         second = other._suited_to(LIVE_AND_DEAD, "can be convolved")
@@ -433,13 +446,14 @@ class Pattern:
         any_phase: bool,
         any_orientation: bool,
     ) -> list[tuple[Form, Tree]]:
+        """Each *form* of the needle (a phase in an orientation), with the places where it is."""
         from ..tree.finding import find_forms
 
         haystack = self._suited_to(PLAIN, "can be searched")
         check_pattern(needle)
         needle = needle._suited_to(PLAIN, "can be searched")
         haystack._check_same_rule(needle)
-        clear: int | Tree
+        clear: int | Tree  # What must be dead around a match: a margin of this width, or a mask.
         if dead is None:
             clear = as_integer(margin, "the margin", least=0)
         else:
@@ -558,8 +572,8 @@ class Pattern:
     ) -> CycleStatistics:
         """The heat, volatility, mod and other measures of a still life, oscillator or spaceship.
 
-        Any other pattern is refused. `period` is a claim, as for `identify`. Raises a LimitError
-        after `time_limit` seconds, by default 10.
+        Any other pattern is refused. `period` is a period to be tested, as for `identify`. Raises a
+        LimitError after `time_limit` seconds, by default 10.
         """
         from ..analysis.objects.periodic import statistics_of
 
@@ -595,7 +609,8 @@ class Pattern:
                 return self._state_at(key)
             if len(slices) == 2 and all(each.step in (None, 1) for each in slices):
                 columns, rows = slices
-                box = sliced_box(columns, rows, self._tree.reach)
+                beyond_all_cells = self._tree.reach  # An open end of a slice goes this far.
+                box = sliced_box(columns, rows, beyond_all_cells)
                 return self._with_cells(self._tree.cropped(box))
         raise ArgumentError(
             "index a pattern as [generations], as [x, y], or as [x0:x1, y0:y1] without steps"
@@ -603,7 +618,7 @@ class Pattern:
 
     def _state_at(self, cell: Sequence[int]) -> int:
         if not self._tree.has_states:
-            return cell in self
+            return cell in self  # With only two states, False and True serve as 0 and 1.
         # The cell's state is the only key of its counts. A cell in state 0 has no counts.
         return max(state_counts(self._one_cell(cell), self._rule.states), default=0)
 
@@ -644,8 +659,10 @@ class Pattern:
             )
 
     def _combined(self, other: Pattern, operation: Callable[[Tree, Tree], Tree]) -> Pattern:
+        """The result of an operation on the cells of two patterns. It has no name or comments."""
         self._check_same_rule(other)
         generation = self._generation
+        # Only in a rule that strobes is a tree ever odd. It then holds the dead cells.
         if self._tree.is_odd != other._tree.is_odd:
             if self and other:
                 raise _other_phase(self._rule, "advance one of the patterns by a generation")

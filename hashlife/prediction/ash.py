@@ -1,8 +1,11 @@
 """A pattern of any size taken apart into periodic bodies, and the times at which those could touch.
 
-The kernel finds the bodies by watching the pattern for a *window* of some generations. It is given
-a copy in which wide gaps are narrowed, so this file puts the bodies back in their true places.
-docs/identify-proof.md has the argument.
+The kernel finds the bodies by watching the pattern for a *window* of some generations. It may be
+given a copy in which wide gaps are narrowed, so it tells where a body is only by the index of its
+first cell, among all the cells in reading order. This file looks up the true places.
+
+An *encounter* is a generation in which two bodies may be within reach, that is, near enough to
+affect each other. docs/identify-proof.md has the argument.
 """
 
 import math
@@ -21,9 +24,10 @@ from ..tree.quadtree import Tree
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-# The one schedule of windows, by their widths. A window finds the periods up to its width, and
-# costs in proportion to it. The kernel has its own schedule for small patterns, so that a
-# search of soups never has to return to Python.
+# The *schedule* lists the windows that are tried, by their widths in generations. A window finds
+# the periods up to its width, and costs in proportion to it. All searches in Python use this
+# schedule. The kernel has its own for small patterns, so that a search of soups never has to
+# return to Python.
 NARROWEST_WINDOW = 32
 _WIDTHS = (NARROWEST_WINDOW, 256, 1024, 4096, 16_384, 65_536)
 
@@ -34,8 +38,8 @@ _WIDTHS_WITH_PAST = (256, 1024, 4096)
 # Each call of `dissect` costs this much work in Python, however few the cells are.
 _WORK_PER_TRY = 16 * CALL_WORK
 
-# To find encounters, each body is enclosed in an octagon. That takes eight of Python's integers,
-# and a share of the search tree that holds all the octagons.
+# To find encounters, each body is enclosed in an octagon, which bounds x, y, x + y and x - y. Its
+# memory is that of eight of Python's integers, and of its place in the search tree of octagons.
 _BYTES_PER_OCTAGON = 500
 _WORK_PER_OCTAGON = 8
 
@@ -123,7 +127,8 @@ def dissect(pattern: Pattern, window: int, budget: Budget, past: int = 0) -> Ash
     """Takes a pattern apart, if it holds nothing but bodies whose periods are at most `window`.
 
     With a `past`, the pattern is first run for that many generations, and the ground that it covers
-    meanwhile also joins cells into bodies. That ties a dying spark to the ship that left it.
+    meanwhile also joins cells into bodies. That ties a dying spark to the ship that left it, where
+    the spark by itself would not be periodic. The ash is then `past` generations after the pattern.
 
     Raises OutOfReach if there are too many cells.
     """
@@ -133,7 +138,7 @@ def dissect(pattern: Pattern, window: int, budget: Budget, past: int = 0) -> Ash
     coordinate_bytes = _bytes_of_long_coordinates(tree)
     size_bytes = (BYTES_PER_DIVIDED_CELL + coordinate_bytes) * population
     with Loan(tree.store, "taking the ash apart", size_bytes) as loan:
-        budget.spend(population // 2 + _WORK_PER_TRY)
+        budget.spend(population // 2 + _WORK_PER_TRY)  # Each cell costs half a unit of work.
         bodies, labels = bodies_of(tree, pattern.rule, past, window, budget)
         if not bodies:
             return None
@@ -149,6 +154,8 @@ def dissect(pattern: Pattern, window: int, budget: Budget, past: int = 0) -> Ash
             for body in bodies:
                 loan.add(octagon_bytes * len(body.copies))
                 budget.spend(_WORK_PER_OCTAGON * len(body.copies))
+                # `copies` has the index of the first cell of each copy of the body, and `extent`
+                # is the octagon, measured from that cell.
                 for x, y in cells[body.copies].tolist():
                     encounters.add(body.cycle, body.extent, x, y)
         parts = _parts_by_cycle(tree_of(pattern), cells, bodies, labels)
@@ -158,7 +165,13 @@ def dissect(pattern: Pattern, window: int, budget: Budget, past: int = 0) -> Ash
 def _parts_by_cycle(
     tree: Tree, cells: "NDArray[Any]", bodies: list[Body], labels: bytes
 ) -> tuple[Part, ...]:
-    """Divides a tree into one part for each cycle, given its cells and what `bodies_of` found."""
+    """Divides a tree into one part for each cycle that its bodies have.
+
+    Args:
+        cells: the (x, y) of each of the tree's cells, in reading order.
+        labels: a 64-bit integer for each of those cells, which is the index of the first cell of
+            its body. A body's `copies` are such indices too.
+    """
     import numpy as np
 
     from ..tree import arrays

@@ -13,7 +13,8 @@ from typing import TypeVar
 
 _Public = TypeVar("_Public")
 
-# This gives the module that exports each package's classes, if that is not `hashlife` itself.
+# Each key is a package within `hashlife`, and its value is the public module that exports that
+# package's classes. The classes of all other packages are exported by `hashlife` itself.
 _PUBLIC_MODULES = {
     "analysis": "hashlife.analysis",
     "prediction": "hashlife.analysis",
@@ -29,4 +30,5 @@ def public(value: _Public) -> _Public:
 
 
 # The earliest pickles look for `CatalogueEntry` in `hashlife.catalogue`, which no longer exists.
+# That name is made to stand for `hashlife` itself, which exports the class.
 sys.modules["hashlife.catalogue"] = sys.modules["hashlife"]

@@ -1,7 +1,8 @@
 """Leaps on a bounded grid, which are made a span of generations at a time.
 
-A span on a torus is a leap on the plane (torus.py). On any other grid the kernel steps through it
-(seamed.py). A pattern on a grid often soon repeats, and whole periods are then skipped.
+A span on a torus is one leap on the plane, with copies of the torus laid around it (torus.py). Any
+other grid is called *seamed*, and there the kernel takes a span one generation at a time, on flat
+tiles (seamed.py). A pattern on a grid often soon repeats, and whole periods are then skipped.
 """
 
 import itertools
@@ -16,27 +17,33 @@ from .quadtree import Tree
 from .seamed import step_watching
 from .torus import advanced_on_torus, wrapped_round
 
-# A span of this many generations is worth the cost of turning a tree into tiles and back.
+# A span on a seamed grid is this long, which is worth the cost of turning a tree to tiles and back.
 _SEAMED_SPAN = 240
 
 # The first span on a torus is about its shorter side divided by this.
 _SPANS_PER_SIDE = 4
 
-# After a longer span has failed to pay, at least this many spans go by before it is tried again.
+# A *trial* is a span on a torus of twice the usual length. After one has failed to save work, at
+# least this many spans go by before the next.
 _SPANS_BETWEEN_TRIALS = 16
 
-# Work is divided by a span's generations, which must therefore fit in a float.
+# Work is divided by a span's length, which must fit in a float. A longer span counts as this long.
 _LONGEST_MEASURED_SPAN = 1 << 900
 
 
 def leap_on_grid(
     tree: Tree, rule: Rule, generations: int, budget: Budget, *, lands_when_spent: bool
 ) -> tuple[Tree, int]:
-    """As `advancing.leap`, for a rule that has a grid.
+    """A later tree, and how many generations later it is, in a rule that has a grid.
 
-    Repeats are found here by Brent's method: each tree is compared with a landmark, which is moved
-    up after 1, 2, 4, 8... spans. The search in periods.py cannot be used, as it makes leaps
-    itself. Brent's method also costs less, as it only compares trees that are already made.
+    Repeats are found here by Brent's method: each tree is compared with an earlier one, the
+    *landmark*, which is replaced after 1, 2, 4, 8... spans. The search in periods.py cannot be
+    used, as it makes leaps itself. Brent's method also costs less, as it only compares trees that
+    are already made.
+
+    Args:
+        lands_when_spent: whether to return the generation reached so far when the budget's
+            allowance is spent. If not, or if no span is complete, AllowanceSpent is raised.
     """
     grid = rule.meaning.grid
     assert grid
@@ -91,6 +98,7 @@ class _SeamedSpans:
 
     def advance(self, tree: Tree, most: int, budget: Budget) -> tuple[Tree, int]:
         """The tree after the next span, and that span's length, which is at most `most`."""
+        # This would stop early if a cell entered the watched rectangle, so none is watched.
         return step_watching(tree, self._rule, NOWHERE, min(_SEAMED_SPAN, most), budget)
 
 
@@ -104,11 +112,13 @@ class _TorusSpans:
     def __init__(self, rule: Rule, grid: Grid) -> None:
         self._rule = rule
         self._grid = grid
+        # A side of 0 is infinite. The length of a span is rounded up to a power of two.
         shortest_side = min(side for side in (grid.width, grid.height) if side)
         self._length = 1 << (shortest_side // _SPANS_PER_SIDE).bit_length()
         self._last_work_per_generation = math.inf
         self._count = 0
         self._trial_after = 1
+        """Each span after this many is a trial. The first is not, as it sets the cost to beat."""
 
     def advance(self, tree: Tree, most: int, budget: Budget) -> tuple[Tree, int]:
         """The tree after the next span, and that span's length, which is at most `most`."""
@@ -123,7 +133,7 @@ class _TorusSpans:
         if is_trial:
             if work_per_generation < self._last_work_per_generation:
                 self._length *= 2
-            else:
+            else:  # The longer the leap has lasted, the rarer its trials become.
                 self._trial_after = self._count + max(_SPANS_BETWEEN_TRIALS, self._count // 2)
         self._last_work_per_generation = work_per_generation
         return later, span

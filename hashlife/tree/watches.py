@@ -1,7 +1,8 @@
 """The two ways in which the search for a period watches a pattern: whole, or only at one end.
 
-A watch begins at one generation. It shows the search the cells of later ones, and says what is
-to be guessed when the search has seen the same shape twice.
+A watch begins at one generation, from which its *ages* are counted. Its `sightings` gives the
+search the watched cells at each of some ages, and yields None wherever another search may have a
+turn. Its `guess` says what period is to be guessed when the search has seen the same shape twice.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -57,6 +58,7 @@ class End(NamedTuple):
 
     is_left: bool
     length: int
+    """The number of those columns or rows."""
 
     def of(self, tree: Tree, margin: int = 0) -> Tree:
         """Returns the cells of this end of a tree, and of a margin beyond it."""
@@ -73,7 +75,8 @@ class EndWatch:
     some cheap tests before it is guessed for the whole.
 
     Args:
-        diameters: the diameter of the whole pattern in some generations, including the start's.
+        diameters: the diameter of the whole pattern (the longer side of its bounding box), by
+            generation. It has only some generations, but the start is among them.
     """
 
     def __init__(
@@ -89,8 +92,10 @@ class EndWatch:
 
     def sightings(self, ages: Sequence[int]) -> Iterator[Sighting | None]:
         def cut(tree: Tree, age: int, to_come: int) -> Tree:
-            # Wrong cells spread from the cut, and the end may move towards them. This margin is
-            # enough if the gap closes no faster than light. Otherwise only a guess is spoilt.
+            # The end is cut off with a margin, so that it can run alone for `to_come` generations.
+            # Wrong cells spread from the cut, and the end may move towards them. The margin is
+            # enough if the gap closes by at most a cell a generation. If it closes faster, the
+            # worst that can follow is a wrong guess or a missed one.
             return self._end.of(tree, margin=to_come)
 
         return follow_region(self.start.tree, ages, cut, self._rule, self._budget)
@@ -101,7 +106,7 @@ class EndWatch:
         The answer is None if the rest of the pattern refutes that guess.
         """
         period = abs(seen_now - seen_before)
-        if period > self._end.length:
+        if period > self._end.length:  # A sample would need a margin longer than the end itself.
             is_refuted = self._has_grown(lag=seen_before - seen_now)
         else:
             is_refuted = self._is_refuted_by_samples(period)
@@ -118,8 +123,11 @@ class EndWatch:
         """Whether the known diameters rule out a repeat, which they can do without any running.
 
         The repeat in question is `lag` generations after the start, or before it if `lag` is
-        negative. The pattern would then have the same diameter as at the start. A diameter grows
-        by at most two cells a generation, which limits what it can be near that time. Shrinking
+        negative. At the repeat, the pattern would have the same diameter as at the start. A
+        diameter grows by at most two cells a generation. So the repeat is ruled out by a generation
+        near it whose diameter differs from the start's by more than that allows.
+
+        Only growth counts: a larger diameter after the start, or a smaller one before it. Shrinking
         tells nothing, as the death of one far spark can halve a diameter at once.
         """
         start = self.start.generation

@@ -2,6 +2,9 @@
 
 A job never changes what the viewer shows. It only leaves a result, which is collected while a later
 request from the page is answered.
+
+A *scene* is one generation that is ready to be shown. Its *trail*, if the user has turned trails
+on, is a pattern of every cell that has been alive since then.
 """
 
 import contextlib
@@ -21,11 +24,13 @@ _Result = TypeVar("_Result")
 # scene on show is copied to its own engine now, where it can be drawn without waiting.
 _LONG_ADVANCE_SECONDS = 1.0
 
-# A survey stops after this time. It takes at most 2^8 samples.
+# A *survey* samples the populations of past generations, to fill the gaps in the viewer's graph. It
+# stops after this time, and takes at most 2^8 samples.
 _SURVEY_SECONDS = 5
 _SURVEY_SAMPLES_LOG2 = 8
 
-# These are states of a History rule.
+# The History form of a rule runs like the rule itself, but also marks each dead cell that was once
+# alive. These are two of its states.
 _ALIVE = 1
 _ONCE_ALIVE = 2
 
@@ -129,12 +134,12 @@ class AdvanceJob(Job[Scene]):
             return Scene(self._advanced(start))
         if start.rule.strobes:
             return self._advance_with_strobing_trail(start, trail)
-        # The rule's History form marks every cell that has been alive.
         marked = self._advanced(start.replace(rule=start.rule.with_history))
         covered = marked.select([_ALIVE, _ONCE_ALIVE], trail.rule)
         return Scene(marked.select(_ALIVE, start.rule), trail | covered)
 
     def _advanced(self, start: Pattern) -> Pattern:
+        """The pattern at the target, or at the generation where the job had to stop."""
         run = Run(start, progress=self._on_progress)
         try:
             run.advance_to(self.target)
@@ -145,7 +150,11 @@ class AdvanceJob(Job[Scene]):
         return run.latest
 
     def _advance_with_strobing_trail(self, start: Pattern, trail: Pattern) -> Scene:
-        """A rule that strobes has no History form, so each generation is added to its trail."""
+        """Advances a pattern whose rule *strobes*: its empty space is alive in odd generations.
+
+        Such a rule has no History form, so the generations are added to the trail one at a time.
+        Once the pattern has repeated in place, the trail is complete, and the run can leap.
+        """
         run = Run(start, progress=self._on_progress)
         try:
             for pattern in _generations_until_repeat(run, self.target):
@@ -167,10 +176,10 @@ class AdvanceJob(Job[Scene]):
 def _generations_until_repeat(run: Run, last: int) -> Iterator[Pattern]:
     """Advances a run one generation at a time and yields each, until `last` or an exact repeat.
 
-    This is Brent's method: each generation is compared with the latest whose age was a power of
-    two. The library's own search for a period is not used, as the public API offers it only through
-    `identify`, which would repeat the run's work and do much else. The caller needs every
-    generation anyway, so this method costs only one comparison for each.
+    This is Brent's method: each generation is compared with the most recent one whose age was a
+    power of two. The caller needs every generation anyway, so that costs only one comparison for
+    each. The library's own search for a period is not used, as the public API offers it only
+    through `identify`, which would repeat the run's work and do much else.
     """
     first = run.latest.generation
     earlier = run.latest

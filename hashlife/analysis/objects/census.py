@@ -1,4 +1,8 @@
-"""Counts of objects by their codes."""
+"""Counts of objects by their codes.
+
+An object's code is its *apgcode*, the name that Catagolue gives it, such as `xq4_153` for a glider.
+An object that is too large for one gets a label that begins with `ov_` instead, such as `ov_p30`.
+"""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -15,8 +19,8 @@ UNDIVIDED = "it is too large to be taken apart, and may be several objects"
 def apgcode(pattern: Pattern) -> str | None:
     """The canonical code of a small still life, oscillator or spaceship, or else None.
 
-    Of the codes for every phase, and for every orientation in which the rule is the same, it is
-    the shortest, and then the first alphabetically.
+    There is a code for each phase, in each orientation that is a symmetry of the rule. The
+    canonical one is the shortest of these, and the first alphabetically if several are as short.
     """
     check_pattern(pattern)
     pattern = pattern.without_marks()
@@ -24,7 +28,10 @@ def apgcode(pattern: Pattern) -> str | None:
 
 
 def by_code(objects: Mapping[ObjectKind, int]) -> dict[str, int]:
-    """Adds up the objects of each code, whichever way they go, and puts the commonest first."""
+    """Adds up the objects of each code, and puts the commonest first.
+
+    Ships that go different ways are of different kinds, but may share a code.
+    """
     counts: Counter[str] = Counter()
     for kind, number in objects.items():
         counts[kind.code] += number

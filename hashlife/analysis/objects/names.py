@@ -19,7 +19,10 @@ _SWITCH_ENGINE = Cycle(period=96, dx=8, dy=8)
 
 @functools.lru_cache(maxsize=1024)
 def name_of_code(code: str | None, rule: Rule) -> str | None:
-    """Returns the name of a common object of Life, if it has the same phases in this rule."""
+    """Returns the name of the object with this apgcode, if it is a common object of Life.
+
+    In another rule, the object keeps its name only if it goes through the same phases as in Life.
+    """
     if not code or not rule.has(ASH_NEEDS):
         return None
     name = common_names().get(code)
@@ -28,6 +31,7 @@ def name_of_code(code: str | None, rule: Rule) -> str | None:
     in_life = _small_engine().loads(code)
     in_rule = in_life.replace(rule=rule)
     ages = range(1, _period_of(code) + 1)
+    # Patterns in different rules are never equal, so their trees are compared.
     is_alike = all(tree_of(in_rule[age]) == tree_of(in_life[age]) for age in ages)
     return name if is_alike else None
 
@@ -46,6 +50,8 @@ def catalogue_title(pattern: Pattern) -> str | None:
     """Returns what the catalogue calls these cells, in any place and orientation."""
     if pattern.rule != LIFE:
         return None
+    # A *spelling* writes the present phase as an apgcode would, and so is the same in any place and
+    # orientation. It is empty if the pattern is too large.
     spelling = spelling_of(tree_of(pattern), pattern.rule)
     return _titles_by_spelling().get(spelling) if spelling else None
 
@@ -53,10 +59,11 @@ def catalogue_title(pattern: Pattern) -> str | None:
 def speed_text(cycle: Cycle, rule: Rule) -> str:
     """Writes a speed as people do: `c/4 diagonal`, `17c/45 orthogonal` or `(2,1)c/6 oblique`."""
     distances = [abs(cycle.dx), abs(cycle.dy)]
+    # `ORIENTATIONS` are those of the square grid, so only a hexagonal rule has any other symmetry.
     is_hexagonal = not set(rule.symmetries) <= set(ORIENTATIONS.values())
     if is_hexagonal:
-        # That grid has a third axis. The shortest way goes along two of the three, and its steps
-        # along those are the two smallest of these numbers.
+        # A hexagonal grid has a third axis, along (1, 1). The shortest way goes along two of the
+        # three axes, and its steps along those are the two smallest of |dx|, |dy| and |dx - dy|.
         distances.append(abs(cycle.dx - cycle.dy))
     shorter, longer = sorted(distances)[:2]
     divisor = math.gcd(cycle.period, longer, shorter)
@@ -73,7 +80,7 @@ def speed_text(cycle: Cycle, rule: Rule) -> str:
 
 
 def _period_of(code: str) -> int:
-    """An apgcode begins with `xp` or `xq` and its period, or with `xs` for a still life."""
+    """Returns the period in an apgcode, which follows `xp` or `xq`. `xs` marks a still life."""
     prefix, _, _ = code.partition("_")
     return 1 if prefix.startswith("xs") else int(prefix[2:])
 

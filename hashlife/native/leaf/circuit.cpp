@@ -1,3 +1,9 @@
+// The search for a small circuit that computes a rule.
+//
+// A *signal* is a function of the neighbourhood: an input, a constant, or the output of a gate
+// `(start & mask) ^ flip` on three earlier signals. A Diagram makes signals until one is the rule,
+// by splitting the neighbourhoods by the inputs in some *order*. It then gives each signal a wire
+// to be held in. Many orders are tried, and the cheapest circuit is kept.
 #include "leaf/circuit.hpp"
 
 #include <algorithm>
@@ -14,19 +20,21 @@ using Wire = Circuit::Wire;
 
 // These costs are in instructions, as Circuit::cost is. A gate takes one for its mask and one for
 // its flip, unless that would change nothing.
-constexpr int kChainCost = 3;
-constexpr int kCountCost = 26;
-constexpr int kNeighboursCost = 5;
+constexpr int kChainCost = 3;       // For each chain of gates, besides the gates themselves.
+constexpr int kCountCost = 26;      // For counting the nine cells, if the count is read.
+constexpr int kNeighboursCost = 5;  // For putting the neighbours on wires, if any is read.
 
 // The search for a better order ends once it has compared this many signals, in a few milliseconds.
 constexpr size_t kMostComparisons = 800'000;
 
-// Only this many signals are searched for reuse, so that the wires cannot run out. Beyond those,
-// each level of the splitting holds just two signals and a complement.
+// Only the first so many signals may be reused, so that the wires cannot run out. Each of those may
+// keep a wire to the end. The later ones need just three wires for each level of the splitting: two
+// for the sides of the split, and one for the complement of its input.
 constexpr size_t kMostSharedSignals = Circuit::kMostWires - 3 * Circuit::kInputs;
 
-// An input that splits the neighbourhoods into two sides. The side that Diagram corrects is the one
-// where the input is set, or where it is clear if `is_inverted`.
+// An input that splits the neighbourhoods into two sides. Diagram finds a signal for one side, and
+// then corrects it on the other. The *corrected* side is where the input is set, or where it is
+// clear if `is_inverted`.
 struct Split {
   Wire input;
   bool is_inverted = false;
@@ -37,7 +45,8 @@ using Order = std::array<Split, Circuit::kInputs>;
 constexpr Order kCountFirst{{{12}, {11}, {10}, {9}, {4}, {7}, {5}, {1}, {3}, {8}, {6}, {0}, {2}}};
 constexpr int kCountBits = Circuit::kInputs - Circuit::kOnes;
 
-// A wire's value in every neighbourhood, and the gate that makes it unless it is an input.
+// A signal's value in every neighbourhood. If a gate makes it, the other fields are the numbers of
+// the three signals that the gate reads.
 struct Signal {
   TruthTable value;
   size_t start = 0, mask = 0, flip = 0;
@@ -49,8 +58,10 @@ const std::vector<Signal>& inputs() {
     std::vector<Signal> made(Circuit::kSpare);
     for (uint32_t cells = 0; cells < kNeighbourhoods; ++cells) {
       const uint32_t count = static_cast<uint32_t>(std::popcount(cells));
-      const uint32_t wires = cells | count << Circuit::kOnes | 1u << Circuit::kSet;
-      for (size_t wire = 0; wire < made.size(); ++wire) made[wire].value[cells] = wires >> wire & 1;
+      // Bit i is the value of wire i in this neighbourhood.
+      const uint32_t wires = cells | (count << Circuit::kOnes) | (1u << Circuit::kSet);
+      for (size_t wire = 0; wire < made.size(); ++wire)
+        made[wire].value[cells] = (wires >> wire) & 1;
     }
     return made;
   }();
@@ -69,7 +80,8 @@ class Diagram {
   Circuit circuit() const;
 
  private:
-  // Returns a signal that equals `wanted` in all of the `cases`, adding gates if it must.
+  // Returns a signal that equals `wanted` in all of the `cases`, adding gates if it must. The cases
+  // are a set of neighbourhoods, which the inputs before `depth` in the order no longer divide.
   size_t right_for(const TruthTable& wanted, const TruthTable& cases, size_t depth) {
     if (const auto known = find(wanted, cases)) return *known;
 
@@ -80,12 +92,15 @@ class Diagram {
       corrected = cases & (order_[depth].is_inverted ? ~input : input);
       if (corrected.any() && corrected != cases) break;
     }
+    // The answer will be `(correction & mask) ^ flip`. `flip` is right on the uncorrected side,
+    // `mask` is set only on the corrected side, and there `correction` says where `flip` is wrong.
     const size_t flip = right_for(wanted, cases & ~corrected, depth + 1);
     const TruthTable wrong = wanted ^ signals_[flip].value;
     if ((wrong & corrected).none()) return flip;
 
     const size_t mask = signal_of(order_[depth]);
-    // If the wanted value is known on this side and the correction is not, one gate makes it.
+    // On the corrected side, some signal may equal `wanted` although none equals `wrong`. One gate
+    // then makes the correction, as that signal XOR `flip`.
     if (!find(wrong, corrected)) {
       if (const auto known = find(wanted, corrected)) {
         const size_t correction = add(*known, Circuit::kSet, flip);
@@ -104,6 +119,7 @@ class Diagram {
     return std::nullopt;
   }
 
+  // The signal that is set on the corrected side of a split: its input, or that input's complement.
   size_t signal_of(Split split) {
     if (!split.is_inverted) return split.input;
     size_t& complement = complements_[split.input];
@@ -122,10 +138,10 @@ class Diagram {
   std::vector<int> reader_counts() const;
 
   std::vector<Signal> signals_;
-  std::array<size_t, Circuit::kInputs> complements_{};
+  std::array<size_t, Circuit::kInputs> complements_{};  // By input, or 0 if not yet made.
   size_t comparisons_ = 0;
   Order order_;
-  size_t output_;
+  size_t output_;  // The rule's signal. It must come last, as finding it uses the fields above.
 };
 
 // How many gates read each signal, counting only those that the output needs.
@@ -142,7 +158,8 @@ std::vector<int> Diagram::reader_counts() const {
   return readers;
 }
 
-// A wire is used again once its last reader has run, so that all stay in the first-level cache.
+// Lays out the gates that the output needs in chains, and gives each signal a wire. A wire is used
+// again once the last reader of its signal has run, so that all stay in the first-level cache.
 Circuit Diagram::circuit() const {
   std::vector<int> readers = reader_counts();
   Circuit made{};
@@ -158,6 +175,7 @@ Circuit Diagram::circuit() const {
   std::vector<Wire> free_wires;
   for (Wire wire = 0; wire < Circuit::kSpare; ++wire) wire_of[wire] = wire;
   for (Wire wire = Circuit::kMostWires; wire-- > Circuit::kSpare;) free_wires.push_back(wire);
+  // Gives a signal's wire to one of its readers, and frees the wire if that reader is the last.
   const auto read = [&](size_t signal) {
     --readers[signal];
     if (readers[signal] == 0 && signal >= Circuit::kSpare) free_wires.push_back(wire_of[signal]);
@@ -169,6 +187,7 @@ Circuit Diagram::circuit() const {
   for (size_t number = Circuit::kSpare; number <= output_; ++number) {
     if (readers[number] == 0) continue;
     const Signal& signal = signals_[number];
+    // Within a chain a value is never written to its wire, so no other gate may need it.
     const bool continues_chain = signal.start == latest && readers[signal.start] == 1;
     const Wire start = read(signal.start);
     if (!continues_chain) made.chains[made.chain_count++] = {start, 0, 0};
@@ -183,6 +202,7 @@ Circuit Diagram::circuit() const {
     chain.output = wire_of[number];
     latest = number;
   }
+  // A rule that is just an input or a constant has no gates, but needs a chain to copy that wire.
   if (made.chain_count == 0) made.chains[made.chain_count++] = {wire_of[output_], 0, 0};
   made.chains[made.chain_count - 1].output = Circuit::kCentre;
 
@@ -204,8 +224,9 @@ Order mutated(Order order, std::minstd_rand& random) {
   return order;
 }
 
-// Tries the count first and the cells first, and then changes the order a little at a time. A
-// change that makes no difference is kept too, as it may lead to one that helps.
+// Tries two orders, one with the count first and one with the cells first. It then changes the best
+// order a little at a time. A change that makes no difference is kept too, as it may lead to one
+// that helps.
 Circuit smallest_circuit(const TruthTable& next) {
   Order best_order = kCountFirst;
   Circuit best = Diagram(next, best_order).circuit();
@@ -228,13 +249,17 @@ Circuit smallest_circuit(const TruthTable& next) {
   return best;
 }
 
-// A neighbourhood's number has the east cell of each row lowest, but a vector has the west one.
-uint32_t west_first(uint32_t row) { return (row & 1) << 2 | (row & 2) | (row & 4) >> 2; }
+// Reverses the lowest three bits, and drops the rest. A neighbourhood's number has the east cell of
+// each row lowest, but a vector has the west one.
+uint32_t west_first(uint32_t row) { return ((row & 1) << 2) | (row & 2) | ((row & 4) >> 2); }
 
+// The tables hold the rule as 64 bytes, in four tables of 16. A neighbourhood's upper two rows
+// choose a byte, and its last row a bit. Each table is held XORed with the one before, so a bit is
+// flipped both in its own table and in the next.
 void fill_tables(Circuit& circuit, const TruthTable& next) {
   for (uint32_t cells = 0; cells < kNeighbourhoods; ++cells) {
     if (!next[cells]) continue;
-    const uint32_t upper_rows = west_first(cells >> 6) | west_first(cells >> 3) << 3;
+    const uint32_t upper_rows = west_first(cells >> 6) | (west_first(cells >> 3) << 3);
     const uint32_t table = upper_rows / 16;
     const uint32_t byte = upper_rows % 16;
     const auto bit = static_cast<uint8_t>(1 << west_first(cells));

@@ -1,4 +1,4 @@
-// Linux, macOS and their kin.
+// The functions of system.hpp, for Linux, macOS and their kin.
 #ifndef _WIN32
 #include <pthread.h>
 #include <sys/mman.h>
@@ -25,7 +25,7 @@ char* reserve(size_t bytes) {
 
 bool commit(char* first, size_t bytes) {
 #ifdef MADV_HUGEPAGE
-  madvise(first, bytes, MADV_HUGEPAGE);
+  madvise(first, bytes, MADV_HUGEPAGE);  // Huge pages only help speed, so a refusal is ignored.
 #endif
   return mprotect(first, bytes, PROT_READ | PROT_WRITE) == 0;
 }
@@ -37,9 +37,11 @@ bool decommit(char* first, size_t bytes) {
 
 void release(char* first, size_t bytes) { munmap(first, bytes); }
 
+// Asks for the pages now, rather than when each is first touched. This is done only on Linux.
 void populate([[maybe_unused]] char* first, [[maybe_unused]] size_t bytes) {
 #ifdef __linux__
-  constexpr int kPopulateWrite = 23;  // Wheels are built with headers older than this advice.
+  // This is MADV_POPULATE_WRITE. Wheels are built with headers that are too old to define it.
+  constexpr int kPopulateWrite = 23;
   madvise(first, bytes, kPopulateWrite);
 #endif
 }
@@ -52,7 +54,7 @@ void* start_thread(size_t stack_bytes, std::function<void()>& body) {
   auto thread = std::make_unique<pthread_t>();
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
-  const size_t pages = stack_bytes / page_bytes() + 1;
+  const size_t pages = stack_bytes / page_bytes() + 1;  // Some systems accept only whole pages.
   int error = pthread_attr_setstacksize(&attributes, pages * page_bytes());
   if (!error) error = pthread_create(thread.get(), &attributes, run, &body);
   pthread_attr_destroy(&attributes);

@@ -1,4 +1,4 @@
-// Windows 10 and later.
+// The functions of system.hpp, for Windows 10 and later.
 #ifdef _WIN32
 #define WIN32_LEAN_AND_MEAN
 #include <process.h>
@@ -24,6 +24,7 @@ bool decommit(char* first, size_t bytes) { return VirtualFree(first, bytes, MEM_
 
 void release(char* first, size_t) { VirtualFree(first, 0, MEM_RELEASE); }
 
+// Nothing is asked for in advance here. Each page is supplied when it is first touched.
 void populate(char*, size_t) {}
 
 void* start_thread(size_t stack_bytes, std::function<void()>& body) {
@@ -41,7 +42,8 @@ void join_thread(void* thread) {
   CloseHandle(thread);
 }
 
-// An ordinary sleep lasts until the clock's next tick, which may be 15 ms away.
+// Sleeps for about a tenth of a millisecond. That takes a high-resolution timer, as an ordinary
+// sleep lasts until the clock's next tick, which may be 15 ms away.
 void nap() {
   constexpr DWORD kHighResolution = 2;  // Older headers lack CREATE_WAITABLE_TIMER_HIGH_RESOLUTION.
   const HANDLE timer = CreateWaitableTimerExW(nullptr, nullptr, kHighResolution, TIMER_ALL_ACCESS);

@@ -1,4 +1,7 @@
 // Seeing ships move, by running a few leaves for one period. Nothing here changes the store.
+//
+// A *ship* here repeats in kShipPeriod (four) generations, and goes along one of the axes in kAxes.
+// An axis is the (dx, dy) by which a ship that goes *forwards* along it moves in that period.
 #pragma once
 
 #include <optional>
@@ -9,8 +12,9 @@
 
 namespace hashlife {
 
-// Squares of this level are sorted into layers as they take a whole stride. In that time a ship
-// moves by whole leaves, as many as it moves cells in its period.
+// When a square of this level takes a whole stride, its ships that go forwards are sorted into a
+// layer of their own. That stride is 16 periods, and a leaf is 16 cells wide. So in the stride a
+// ship moves by exactly (dx, dy) leaves.
 inline constexpr int kSortingLevel = 8;
 
 // The leaves of a square, by row and column.
@@ -23,6 +27,7 @@ struct LeafGrid {
   Id ids[kSide][kSide] = {};
 
  private:
+  // Enters the leaves of a part of the square, whose top-left leaf is in column x and row y.
   template <int kPartLevel>
   void fill(const Store& store, Id part, int x, int y) {
     if constexpr (kPartLevel == kLeafLevel) {
@@ -40,7 +45,7 @@ struct LeafGrid {
 
 // Where a ship goes, and one of its cells.
 struct Course {
-  int axis;
+  int axis;  // An index into kAxes.
   bool is_forwards;
   int x, y;
 };
@@ -50,15 +55,16 @@ class Motion {
   Motion(const Store& store, const Rule& rule, const VectorPath& path)
       : store_(store), rule_(rule), path_(path) {}
 
-  // The flow of a base square. A mistake here would give wrong cells. The next two functions only
-  // guess, and affect only speed.
+  // The flow of a square of four leaves. A mistake here would give wrong cells, whereas the next
+  // two functions only guess, and affect only speed.
   Flow flow_of(const Quad& leaves, Axis axis) const;
 
-  // The cells of a leaf that belong to ships going forwards. The leaf is what stands in column x
-  // and row y of the square `before`, one whole stride later.
+  // The cells of a leaf that belong to ships going forwards. `before` is the whole square as it was
+  // one whole stride earlier, and the leaf's place in that square is column x and row y.
   Cells forward_ships(const Cells& leaf, const LeafGrid<kSortingLevel>& before, int x, int y) const;
 
-  // The course of some ship in the middle leaf of a block of 3x3, if it has any.
+  // The course of some ship in the middle one of 3x3 leaves, if that leaf has a ship. The leaves
+  // are in reading order, and the course's x and y are measured from the middle one's corner.
   std::optional<Course> course_of(const std::array<Id, 9>& leaves) const;
 
  private:

@@ -1,6 +1,7 @@
-"""The search for a proved formula, made on the side of a job that the formula would shorten.
+"""The search for a proved *formula*, which gives the exact population from some generation on.
 
-A count of a very far generation uses it, and so does a wait for a population.
+The search runs beside a job that such a formula would shorten, and that job grants it work. One
+such job counts the cells of a very far generation, and another waits for a population.
 """
 
 from __future__ import annotations
@@ -59,5 +60,6 @@ def _proved_formula(search: LawSearch, budget: Budget) -> Search[Growth]:
         yield None
     if search.evidence.proved:
         law = search.evidence.verdict_with_formula(budget)
-        if law.exact_from is not None:
+        has_formula = law.exact_from is not None
+        if has_formula:
             yield law

@@ -14,8 +14,10 @@ _TELLING_TERM = 1 << 10
 
 
 class _Convergent(NamedTuple):
+    """A continued fraction that has been cut off. Convergents compare by `next_term` first."""
+
     next_term: float
-    """The first term that it leaves out. That is infinite if it is the number itself."""
+    """The first term that was cut off. It is infinite if `fraction` is exactly the number."""
     fraction: Fraction
 
 
@@ -29,7 +31,9 @@ def simple_fraction(estimates: Iterable[Fraction], most_denominator: int) -> Fra
 
 
 def _convergents(number: Fraction, most_denominator: int) -> Iterator[_Convergent]:
-    """The truncations of the number's continued fraction, from the shortest on."""
+    """The number's convergents, from the shortest on, until their denominators are too large."""
+    # Each numerator is the new term times the last numerator, plus the one before that. The same
+    # goes for the denominators. By convention, the two fractions before the first are 0/1 and 1/0.
     earlier_numerator, numerator = 0, 1
     earlier_denominator, denominator = 1, 0
     while True:
