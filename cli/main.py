@@ -34,7 +34,7 @@ _COMMANDS = [
 class _Terminated(KeyboardInterrupt):
     """Raised for SIGTERM, so that it is handled as Ctrl-C is.
 
-    `system.prepare_command` turns the signal of a closed terminal into SIGTERM too.
+    Closing the terminal raises it too, as `hashlife/__main__.py` has that sent on as SIGTERM.
     """
 
 
@@ -74,8 +74,8 @@ class _Commands(click.Group):
         except BrokenPipeError:
             ctx.exit(0)  # A reader such as `head` has seen all that it wants.
         except OSError as error:
-            # The library reports its own files' errors, so an error that names no file must have
-            # come from printing.
+            # The library turns the errors of its own files into HashlifeError. So an OSError that
+            # names no file must have come from printing.
             place = error.filename or "standard output"
             _end(f"Error: {place}: {error.strerror or error}", error, FAILED)
 
@@ -162,7 +162,8 @@ def _on_sigterm(*_: object) -> None:
     A command that is stopping saves its work, which a further signal must not cut short. A closing
     terminal, for example, sends its signal twice.
     """
-    signal.signal(signal.SIGTERM, lambda *_: None)
+    signal.signal(signal.SIGTERM, lambda *_: None)  # Any later SIGTERM is ignored.
+    # Ctrl-C may have come first. Its exception is then the one that is being handled.
     is_stopping = isinstance(sys.exception(), KeyboardInterrupt)
     if not is_stopping:
         raise _Terminated

@@ -20,12 +20,14 @@ class Snapshots(NamedTuple):
     """Saves and summarises generations, as the command's options ask."""
 
     source: str
+    """The command's PATTERN argument, which may name a file that an output would replace."""
     templates: tuple[str, ...]
     """The names given with `-o`, in which `{gen}` stands for the generation."""
     format: str | None
     window: hashlife.Box | None
     as_json: bool
     force: bool
+    """Whether to replace a file even if that loses something."""
     max_size: int | None
     clock: Clock
     has_checkpoint: bool
@@ -55,11 +57,12 @@ class Snapshots(NamedTuple):
 
     def check(self, rule: hashlife.Rule, plan: Plan) -> None:
         """Refuses now, before any work, an output that is sure to be refused later."""
+        # A run that only waits for an event has no target, so its first names are checked instead.
         last_known = plan.start if plan.target is None else plan.target
         for name in self.names(last_known):
             hashlife.check_output(name, self.format, force=self.force, rule=rule)
-        # These checks ask only whether the format can hold the generation. `force=True` turns off
-        # the check of what an existing file would lose.
+        # Some formats cannot hold some generations, so a few of the run's stops are checked for
+        # that too. Here `force=True` turns off the check of what an existing file would lose.
         for generation in plan.sample_stops():
             for name in self.names(generation):
                 hashlife.check_output(
@@ -81,18 +84,22 @@ class Snapshots(NamedTuple):
         Args:
             pattern: the generation that the run has stopped at.
             names: where to save it. By default, to all of that generation's names.
-            outcome, note: as for `print_summary`.
-            lacking: a clause that says why this is not the result that was asked for, if it is not.
+            outcome: the `Run.outcome` of a run that waits for an event.
+            note: says which limit ended the run, if one did.
+            lacking: if this is not the result that was asked for, a clause that says why, such as
+                "the run is unfinished".
             is_last: whether this is the last summary. If not, a blank line follows its text.
         """
         selection = Selection(pattern, self.window)
         if names is None:
             names = self.names(pattern.generation)
+        # If a file cannot be written, `write_each` keeps the pattern under another name. It returns
+        # the error, which is raised once the summary has been printed.
         saving_error = write_each(
             selection.part, names, lambda name: self._save(selection, name, lacking)
         )
 
-        err = self.uses_stdout
+        err = self.uses_stdout  # Whether to print on standard error.
         try:
             with watching_for_lost_reader(carry_on=self._matters_without_reader, err=err):
                 print_summary(selection, as_json=self.as_json, err=err, outcome=outcome, note=note)
@@ -109,7 +116,9 @@ class Snapshots(NamedTuple):
             raise saving_error
 
     def _save(self, selection: Selection, name: str, lacking: str | None) -> None:
-        # A name that includes the generation describes its file truly, even if the run fell short.
+        """Saves to one name. If the result is `lacking`, it goes beside any file of that name."""
+        # A name that includes the generation describes its file truly, even if the run fell short,
+        # so it needs no such care. Any other name is the same as its template.
         has_generation = name not in self.templates
         if lacking is None or has_generation or self.force:
             self._write(selection, name)

@@ -8,7 +8,8 @@ from hashlife.support import system
 
 def main() -> None:
     """Prepares this process for a command, and runs the one that its arguments name."""
-    # Imports leave no garbage, and frequent collections would only slow them.
+    # These two settings must be made before the commands are imported. Imports leave no garbage, so
+    # Python's collector is made to run less often, as it would only slow them.
     gc.set_threshold(50_000)
     # numpy would start a spinning thread on every core, for linear algebra that nothing here uses.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -44,13 +44,14 @@ def load(
     time_limit: float | str | None = None,
     beside: Pattern | None = None,
 ) -> Pattern:
-    """Read a pattern. Its format and compression are known by content.
+    """Read a pattern. Its format and compression are told from its content, not from its name.
 
     Whatever is wrong with the source, the error names it.
 
     Args:
         source: a path, an open file, `-` for standard input, a catalogue name, an apgcode,
-            `soup:SEED`, `soup:SEED:SYMMETRY`, or RLE with its closing `!`. An existing file wins.
+            `soup:SEED`, `soup:SEED:SYMMETRY`, or RLE with its closing `!`. A text that is also the
+            name of an existing file means that file.
         rule: the rule to use in place of the file's own.
         engine: where to keep the pattern, if not in the default engine.
         max_size: the most to take from a pipe or a compressed file; 1 GiB by default.
@@ -79,7 +80,7 @@ def loads(text: str | bytes, *, rule: str | None = None, engine: Engine | None =
     engine = or_default(engine)
     store = store_of(engine)
     label = "the text"
-    # The caller already holds the text, so only what it unpacks to is counted against the memory.
+    # The text is in memory already. So the memory limit counts only the result of unpacking it.
     with Loan(store, "unpacking the text") as loan:
         data = compression.unpacked(sources.encoded(text), label, max_bytes(max_size=None), loan)
         data = encoding.normalised(data, label)
@@ -133,7 +134,7 @@ def _load(
     """Loads any source but a soup, and makes sure that every error names the source."""
     label = sources.label_of(source)
     try:
-        status = sources.status_of(source)
+        status = sources.status_of(source)  # This is an `os.stat`, or None if there is no file.
         data = sources.contents_of(source, label, most_bytes, loan)
         data = compression.unpacked(data, label, most_bytes, loan)
         data = encoding.normalised(data, label, loan.add)
@@ -143,6 +144,8 @@ def _load(
         document = Document(data, label, store_of(engine), rule, loan, scope)
         pattern = _parse(document, engine)
         if status and document.dropped:
+            # The file holds something that the pattern does not keep, such as a second pattern.
+            # Recording that makes `save` refuse to overwrite the file.
             record_dropped(status, document.dropped)
         return pattern
     except OSError as error:
@@ -163,10 +166,10 @@ def _parse(document: Document, engine: Engine) -> Pattern:
     tree = format.read(document, start)
     rule, generation, name, comments = document.notes()
 
-    has_states = tree.scale > 0
-    if has_states and document.file_rule != rule:
-        # The cells are put into the file's rule before the caller's, because only the file's rule
-        # says which of their states are marks on dead cells.
+    if tree.has_states and document.file_rule != rule:
+        # The cells have more than two states, and are wanted in another rule than the file's. They
+        # are put into the file's rule first, because only that says which states are *marks*: dead
+        # cells that carry some record, as in LifeHistory. A rule of two states then drops those.
         try:
             tree = in_rule(in_rule(tree, document.file_rule), rule)
         except RuleError as error:
@@ -176,5 +179,5 @@ def _parse(document: Document, engine: Engine) -> Pattern:
     if grid and outside(tree, grid):
         remedy = "give --rule with a larger grid, or with none"
         raise FormatError(f"{document.label}: {outside_text(tree, grid)}; {remedy}")
-    with document.naming_limits():
+    with document.naming_limits():  # This adds the source's name to a LimitError.
         return pattern_of(engine, tree, rule, generation, name, comments, scope=document.scope)

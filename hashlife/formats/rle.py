@@ -4,8 +4,11 @@
     x = 3, y = 3, rule = B3/S23
     bo$2bo$3o!
 
-`rle_header.py` reads the first two lines here, and `rle_runs.py` the third, which is the *body*.
-This module joins the two, judges whether the file is whole, and reads what follows the closing `!`.
+The second line is the *header*, and the third is the *body*. The body is made of *runs* such as
+`2b`, each a symbol with an optional count, and ends at a closing `!`, the *end mark*.
+
+`rle_header.py` reads all that is above the body, and `rle_runs.py` reads the body. This module
+joins the two, judges whether the file is whole, and reads what follows the end mark.
 """
 
 import re
@@ -18,7 +21,8 @@ from .rle_header import Header, hash_lines_and_end_marks, read_header
 from .text.document import BYTES_PER_COMMENT, Document
 from .text.own_rule import find_own_rule
 
-# With no header, only runs of two states are recognised.
+# Runs with no header are recognised only if they have two states. Then `b` or `.` is a dead cell,
+# `o` or `A` is a live one, and `$` ends a row.
 _BARE_RUNS = r"[\dbo.A$\s]+"
 _START_OF_HEADER = r"(?im)^\s*x\s*=\s*\d"
 
@@ -32,11 +36,12 @@ _ANOTHER_PATTERN = (
     rb"|^[ \t]*+[\dbo]++\$[\dbo$]*+!"  # Two or more rows of RLE, with their closing `!`.
 )
 
-# After the `!`, only these `#` lines keep their meaning. So `#r 23/3` there sets no rule.
+# After the `!`, only these `#` lines keep their meaning, and any other is taken as a mere comment.
+# So `#r 23/3`, which would set the rule above the body, does not set it there.
 _CLOSING_HASH_LINE = (
     r"#[CcDNO](?: |$)"  # A comment, a name or an author.
     r"|#C\+"  # The continuation of one.
-    r"|#@ "  # A line of the file's own rule.
+    r"|#@ "  # A line of a rule file that the pattern's file carries with it.
     r"|# "
 )
 
@@ -85,7 +90,8 @@ def _read_body(document: Document, header: Header) -> RleBody:
     except TextFault as fault:
         if document.file_rule.states > 2 or not _is_marking_letter(data, fault):
             raise
-        # Stray words have the same letters, so the result counts only if it fits the header's size.
+        # Stray words among the runs have the same letters. So the second try counts only if there
+        # is a header, and the result fits the size that it states.
         if header.size is None:
             raise
         runs = rle_runs.read(document, data, header.body, header.corner, also_live=_MARKING_LETTERS)
@@ -107,14 +113,16 @@ def _is_marking_letter(data: bytes, fault: TextFault) -> bool:
 def _is_really_rle(data: bytes, body: int, runs: RleBody) -> bool:
     """Whether a text with no header, which could be read as runs, was meant as runs.
 
-    The word `bob` can be read so, and so can a number, or a picture in `.` and `o`.
+    The word `bob` can be read so, and so can a number, or a picture in `.` and `o`. `body` is the
+    offset in `data` at which the runs begin.
     """
     if not runs.tree:
         # An empty pattern needs its `!`, and nothing after that.
         return runs.has_end_mark and not re.compile(rb"!\s*+\S").search(data, body)
     if runs.has_end_mark or data.find(b"$", body) >= 0:
         return True
-    # A count also shows that it is RLE, unless there are dots, as dblife has both counts and dots.
+    # A count also shows that it is RLE, unless there are dots too. Those together suggest dblife,
+    # which is another format.
     has_count = re.compile(rb"\d").search(data, body)
     return bool(has_count) and data.find(b".", body) < 0
 
@@ -150,11 +158,12 @@ def _disagrees_with_header(document: Document, header: Header, runs: RleBody) ->
     if runs.height >= stated_height - 1:  # Some programs count one row too many.
         return False
 
-    # The runs have too few rows. That is harmless if the header describes a box with a dead margin,
-    # so we ask whether the box fitted its cells. If it did, they still touch its top. They touched
-    # both its sides too, but a lost line may have taken the cells that touched one of those.
+    # The runs have too few rows. That is harmless if the header's rectangle has a dead margin, but
+    # shows damage if the rectangle fitted the cells tightly. If it did, the cells still touch its
+    # top. They touched both its sides too, but one side is evidence enough in a body of several
+    # lines, as a lost line may have taken the cells that touched the other.
     box = runs.tree.bounding_box()
-    left, top = header.corner
+    left, top = header.corner  # This is the corner of the header's rectangle.
     if box is None or box.y > top:
         return False
     touches_left = box.x == left
@@ -178,7 +187,8 @@ def _end_mark_offset(data: bytes, body: int) -> int:
 
 def warn_of_second_pattern(document: Document, data: bytes, end: int) -> bool:
     """Warns and returns True if `data` has another pattern after the one that ends at `end`."""
-    if len(data) - end <= len("!\n"):  # The usual file need not compile the regular expression.
+    # Most files end here, and returning early saves compiling the regular expression.
+    if len(data) - end <= len("!\n"):
         return False
     second = re.compile(_ANOTHER_PATTERN).search(data, end)
     if not second:
@@ -192,10 +202,15 @@ def warn_of_second_pattern(document: Document, data: bytes, end: int) -> bool:
 
 
 def _read_closing_notes(document: Document, start: int) -> None:
-    """Reads the text after the `!` as comments, with or without `#C`. It stops at any `@RULE`."""
+    """Reads the text after the `!` as comments, with or without `#C`.
+
+    A rule file may follow, from a line `@RULE` on, and the comments then end there. If that rule
+    has the prefix `#@` on each of its lines, it is passed to `read_hash_line` instead.
+    """
     data = document.data
     end = len(data)
-    # The rule is sought afresh, because taking the pattern out of a code block moves every offset.
+    # The document has found the rule once already. But if the pattern has since been taken out of a
+    # code block in a forum post, every offset has moved.
     rule = find_own_rule(data, start)
     if rule and not rule.is_prefixed:
         end = data.rfind(b"\n", 0, rule.start) + 1

@@ -1,4 +1,8 @@
-"""The analyses' default time limit, and the reasons that a verdict gives when one is cut short."""
+"""The default time limit of an analysis, and the reasons why a search may fall short.
+
+A *reason* is a value that records what stopped a search. Its text is a *note*, which the user is
+given with the answer, or *verdict*.
+"""
 
 import enum
 import math
@@ -24,10 +28,10 @@ def default_budget(
 
 
 def with_an_end(budget: Budget, most_work: float) -> Budget:
-    """A part of a budget for a search that might never end.
+    """A budget that is sure to run out, for a search that might otherwise never end.
 
-    The part is limited to `most_work` only if the budget has no deadline. A search that spends all
-    of that work gives `GivenUp` as its reason.
+    It is a part of the given budget. If that has a deadline, the deadline ends the search. If not,
+    the part allows only `most_work`, and a search that spends it all gives `GivenUp` as its reason.
     """
     return budget.part(math.inf if budget.has_deadline else most_work)
 
@@ -59,7 +63,7 @@ def ran_out(error: LimitError, before: str | None = None) -> str:
 
 
 class RanOut:
-    """The reason that time or memory ran out. Its arguments are those of `ran_out`."""
+    """A search stopped because time or memory ran out. The arguments are those of `ran_out`."""
 
     def __init__(self, error: LimitError, before: str | None = None) -> None:
         self._error = detached(error)
@@ -70,7 +74,7 @@ class RanOut:
 
 
 class GivenUp(NamedTuple):
-    """The reason that a search did the most work that is allowed it without a deadline."""
+    """A search had no deadline, and stopped because it had spent what `with_an_end` allowed it."""
 
     sought: str
     """What the search was for, as in "the period"."""
@@ -80,7 +84,7 @@ class GivenUp(NamedTuple):
 
 
 class FixedLimit(enum.StrEnum):
-    """The base of the reasons that are always the same. A member's value is its note."""
+    """The base of the enums of reasons whose words never vary. A member's value is its note."""
 
 
 Reason = RanOut | GivenUp | FixedLimit

@@ -26,6 +26,7 @@ Law = Literal[
     "unknown",
 ]
 LAW_OF_DEGREE: tuple[Law, ...] = ("bounded", "linear", "quadratic")
+"""The law of a population that follows a polynomial, indexed by the polynomial's degree."""
 
 # `describe` puts these words after the measured coefficient. For other laws it puts a power of t.
 _UNITS = {
@@ -54,7 +55,7 @@ class Result:
 
 
 def _repr_of(value: object) -> str:
-    """Like `repr`, which would refuse a number of more than 4,300 digits."""
+    """The value's `repr`, even for a number of over 4,300 digits, which `repr` itself refuses."""
     return to_digits(value) if isinstance(value, int) else repr(value)
 
 
@@ -68,7 +69,7 @@ class Described(Result, abc.ABC):
     def _repr_html_(self) -> str:
         from html import escape
 
-        # These two classes keep a notebook from typesetting what stands between dollar signs.
+        # These two CSS classes keep a notebook from typesetting what stands between dollar signs.
         cell = 'style="text-align: left" class="tex2jax_ignore mathjax_ignore"'
         rows = (
             f"<tr><th {cell}>{escape(label)}</th><td {cell}>{escape(text)}</td></tr>"
@@ -80,7 +81,11 @@ class Described(Result, abc.ABC):
 @public
 @dataclasses.dataclass(frozen=True, repr=False)
 class Growth(Described):
-    """The law that a population follows in the long run."""
+    """The law that a population follows in the long run, as a function of the generation t.
+
+    A bounded, linear or quadratic law may come with an exact *formula*. That has one polynomial in
+    t for each *phase*, which is a value of `t % period`.
+    """
 
     law: Law
     """It is `irregular` if no law fits, and `unknown` if too little was seen or time ran out."""
@@ -102,15 +107,16 @@ class Growth(Described):
     """The generation from which the formula holds, as surely as the law does. It is None if there
     is no formula."""
     _populations: tuple[int, ...] = ()
-    """The populations from `exact_from` on, for as many periods as a polynomial has
-    coefficients."""
+    """The formula, kept as the population of each generation from `exact_from` on. They cover one
+    period for a constant, two for a line and three for a parabola, which is just enough to fix each
+    phase's polynomial."""
     coefficient: float | None = None
     """The measured number that multiplies a power of t, or log2 t, or t log2 t. For a sawtooth it
     is the greatest ratio of the population to the age."""
     minimum: int | None = None
     """The population that a sawtooth returns to."""
     factor: float | None = None
-    """How many times as long each tooth of a sawtooth is as the last."""
+    """How many times as long each rise and fall of a sawtooth is as the one before."""
     of: str = "population"
     """What grows: `population` or `diameter`."""
 
@@ -135,8 +141,10 @@ class Growth(Described):
         terms = len(self._populations) // period
         polynomials = []
         for remainder in range(period):
-            ages = [remainder + laps * period - start for laps in range(3)]
-            populations = [extrapolated(self._populations, period, age) for age in ages]
+            # Three generations of this phase fix its parabola. The polynomial is followed back to
+            # them if they come before `start`. Any coefficients beyond `terms` are zero.
+            generations = [remainder + laps * period for laps in range(3)]
+            populations = [extrapolated(self._populations, period, t - start) for t in generations]
             polynomials.append(Parabola.through(populations, remainder, period)[:terms])
         return polynomials
 

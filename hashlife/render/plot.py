@@ -19,6 +19,7 @@ from .checks import checked_format
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+# The ticks divide an axis into about this many steps.
 _STEPS_PER_AXIS = 7
 
 # Each point is marked with a circle if there are at most this many.
@@ -46,8 +47,8 @@ def save_plot(
 ) -> None:
     """Plot (generation, population) pairs to a `.png` or `.svg` file.
 
-    An axis is logarithmic where a linear one would crowd the points, unless `y` is `linear` or
-    `log`. This needs matplotlib.
+    An axis is logarithmic where a linear one would crowd the points. To choose the scale of the
+    population's axis yourself, give `y` as `linear` or `log`. Plotting needs matplotlib.
     """
     format = _checked_plot_format(path)
     title = as_text(title, "the title")
@@ -55,7 +56,8 @@ def save_plot(
 
     import matplotlib.style
 
-    # The same points give the same file, whatever the user's matplotlibrc says.
+    # The same points must give the same file. So the user's matplotlibrc is overridden, the ids in
+    # an SVG get a fixed salt, and no date is saved. A `fonttype` of "none" keeps text as text.
     style = ["default", {"svg.hashsalt": "hashlife", "svg.fonttype": "none"}]
     with matplotlib.style.context(style), warnings.catch_warnings():  # type: ignore[arg-type]
         warnings.filterwarnings("ignore", _FONT_WARNINGS)
@@ -92,7 +94,8 @@ def _figure(x: Axis, y: Axis, title: str) -> Figure:
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(7.5, 4.5), dpi=120, layout="constrained")
-    # The points are positions from 0 to 1, and these limits leave a little room around them.
+    # Each `Axis` has already scaled its points and ticks to positions from 0 to 1. These limits
+    # leave a little room around them.
     panel = figure.add_subplot(xlim=(-0.02, 1.02), ylim=(-0.03, 1.03))
     marker = "o" if len(x.positions) <= _MOST_MARKERS else ""
     panel.plot(
@@ -123,4 +126,4 @@ def _typeset(label: str) -> str:
         return label
     mantissa, exponent = match.groups()
     factor = "" if mantissa == "1" else rf"{mantissa}\times"
-    return f"${factor}10^{{{exponent}}}$"
+    return f"${factor}10^{{{exponent}}}$"  # This is TeX, such as `$2.5\times10^{18}$`.

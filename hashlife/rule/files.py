@@ -1,4 +1,9 @@
-"""Golly's rule files: from a file, or from its text, to the meaning of its rule."""
+"""Golly's rule files: from a file, or from its text, to the meaning of its rule.
+
+A rule file is made of sections, each under a heading such as `@RULE` or `@COLORS`. Its *code* is
+the section that says how cells change, which is a `@TABLE` or a `@TREE`. Either kind is turned into
+*decisions*: a tree that asks for the state of each neighbour, and so arrives at the next state.
+"""
 
 import functools
 import os
@@ -20,7 +25,8 @@ from .tables import from_table
 
 _MOST_BYTES = 64 << 20
 
-# What may follow `@RULE`: up to 200 characters, of which the last is no punctuation.
+# The name after `@RULE` has up to 200 characters. It may end in `+` or `-`, but not in a slash, a
+# dot, `&` or an apostrophe.
 _LONGEST_NAME = 200
 _NAME = rf"[\w/\\.+&'-]{{0,{_LONGEST_NAME - 1}}}[\w+-]"
 
@@ -36,7 +42,7 @@ class NoTable(RuleError):
 def at_path(path: str, borrow: Borrow) -> Meaning:
     """The rule in a file. As in Golly, it goes by the file's name, whatever its `@RULE` line says.
 
-    If Foo-bar.rule lacks colours or names, they may be in Foo-shared.rule.
+    If Foo-bar.rule gives its states no colours or names, those may be in Foo-shared.rule.
     """
     folder, file_name = os.path.split(path)
     prefix, _, _ = file_name.rpartition("-")
@@ -58,11 +64,14 @@ def defined_by(
     name: str | None = None,
     shared_lines: Iterable[NumberedLine] = (),
 ) -> Meaning:
-    """The rule that some lines define. If it has two states, it becomes a MAP and needs no file.
+    """The rule that the lines of a rule file define.
+
+    A rule of two states is given a name of the form `MAP...`, which spells out its whole table. So
+    it can be read again without the file.
 
     Args:
         label: what to call the lines in a message.
-        borrow: is first told of any memory that this will need.
+        borrow: is called with a number of bytes before they are taken, and may refuse by raising.
         name: what to call the rule, if not what its `@RULE` line says.
         shared_lines: the lines of another file, which supplies any missing colours and names.
     """
@@ -83,6 +92,7 @@ def defined_by(
 
     states = decisions.states
     if states == 2:
+        # The arrangements are the 512 ways to fill a block of 3×3 cells, each as a number.
         table = bytes(map(decisions.next_state, ARRANGEMENTS))
         return two_state_meaning(map_name(table), table)
 
@@ -136,7 +146,7 @@ def _stated_name(rule_line: Setting) -> str:
 @functools.lru_cache(maxsize=4)
 def _decisions_of(code: Code) -> Decisions:
     decisions = from_table(code) if code.heading == "@TABLE" else from_tree(code)
-    if decisions.next_state(0) != 0:
+    if decisions.next_state(0) != 0:  # In arrangement 0, the cell and all its neighbours are dead.
         raise LineFault(
             code.heading_line_number,
             "empty space gives birth, which would fill the plane; remove that transition",

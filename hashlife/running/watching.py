@@ -1,6 +1,8 @@
 """Watching a rectangle, to find how far a run can go before a live cell is in it.
 
-The watch covers one *span* of generations at a time. The span doubles while that stays cheap.
+The rectangle is *touched* in a generation that has a live cell in it. The watch covers one *span*
+of generations at a time. On the plane or a torus it searches a whole span as a leap would, and the
+span doubles while that stays cheap. On any other grid it steps through the generations instead.
 """
 
 from typing import NamedTuple
@@ -20,12 +22,13 @@ _WATCH_NEEDS = Trait.NEAREST_NEIGHBOURS | Trait.MEMORYLESS
 
 _FIRST_SPAN = 32
 
-# A span is doubled if it cost no more than this, or than this fraction of all the work so far.
+# A span is cheap, and so is doubled, if it cost at most `_EASY_WORK`. It is also cheap if it cost
+# at most `_FRACTION_AT_RISK` of what all the spans so far have cost together.
 _EASY_WORK = MILLION // 2
 _FRACTION_AT_RISK = 0.2
 
-# A span of more bits than this is doubled several times at once, so that a distant horizon is
-# reached soon. It gets one more doubling for every few bits that it has in excess.
+# A span of 2^64 generations or more is doubled several times at once, so that even a vast
+# generation is reached soon. It gets one more doubling for every four bits that it has in excess.
 _VAST_SPAN_BITS = 64
 _EXCESS_BITS_PER_DOUBLING = 4
 
@@ -41,7 +44,7 @@ class Watched(NamedTuple):
     """How far one span of a watch has seen."""
 
     generations: int
-    """The rectangle is not touched until at least this many generations later."""
+    """How far the run may go on. Nothing touches the rectangle before this many have passed."""
     cells: Tree | None = None
     """The cells of that generation, if they were worked out on the way."""
     has_doubled: bool = False
@@ -64,8 +67,9 @@ class RectangleWatch:
         grid = latest.rule.meaning.grid
         if not grid or grid.kind == TORUS:
             return self._watch_leaping(latest, most, budget)
-        # Distance protects the rectangle only if the grid's edges are not joined. Otherwise cells
-        # may reach it by crossing an edge.
+        # The watch can pass over the time that the nearest cell needs to reach the rectangle. That
+        # holds only on a `PLANE`, the one grid whose edges are not joined. On any other, a cell may
+        # come sooner by crossing an edge.
         if grid.kind == PLANE:
             generations = self._span_out_of_reach(tree_of(latest), most)
             if generations:
@@ -82,7 +86,8 @@ class RectangleWatch:
         work = meter.work - work_before
         self._leaping_work += work
         is_cheap = work <= max(_EASY_WORK, _FRACTION_AT_RISK * self._leaping_work)
-        if span == self._span and is_cheap:
+        was_whole_span = span == self._span
+        if was_whole_span and is_cheap:
             self._double_span()
             return Watched(generations, has_doubled=True)
         return Watched(generations)
@@ -91,7 +96,9 @@ class RectangleWatch:
         """The age of the first touch within the span, or else an age before which there is none."""
         tree = tree_of(latest)
         if tree.is_odd:
-            return 1  # In a rule that strobes, squares have results only from even generations.
+            # This is an odd generation of a rule that strobes, whose background is alive in every
+            # other generation. The search can start only from an even one.
+            return 1
         if grid := latest.rule.meaning.grid:
             tree = unrolled(tree, grid, span)
         if not self._is_within_reach(tree, span):
@@ -101,7 +108,10 @@ class RectangleWatch:
         return self._search.first_age(tree, self._box, span, budget) or span
 
     def _span_out_of_reach(self, tree: Tree, most: int) -> int | None:
-        """A span in which no cell can reach the rectangle, or None if stepping would go as far."""
+        """A span in which no cell can reach the rectangle, found by halving the present span.
+
+        It is None if even `_STEPPED_SPAN` is too long, as stepping then goes further.
+        """
         span = max(self._span, _STEPPED_SPAN)
         while span >= _STEPPED_SPAN and self._is_within_reach(tree, span):
             span //= 2

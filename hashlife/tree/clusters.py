@@ -1,7 +1,11 @@
 """The kernel's ash analysis, on arrays of cells: the ways in which cells belong together.
 
-Cells are N×2 arrays in reading order. A division of them is an array of *labels*, in which each
-cell has the index of the first cell of its part.
+Cells are N×2 arrays of (x, y), in reading order. A division of them is an array of *labels*, in
+which each cell has the index of the first cell of its part.
+
+The kernel takes only small coordinates. So cells that are far out are first *closed up*: on each
+axis, every wide gap between one coordinate and the next is narrowed. The gaps stay wide enough that
+the division is the same.
 """
 
 from collections.abc import Sequence
@@ -21,16 +25,16 @@ from .store import Store
 # further apart are never in one neighbourhood.
 REACH = 2
 
-# Coordinates below this go to the kernel as they are. Otherwise the gaps are narrowed first.
+# Cells go to the kernel as they are if all their coordinates are nearer to 0 than this.
 _NEAR = 1 << 28
 
-# The kernel takes this in place of a cycle, for cells that need not have one.
+# A cycle of period 0 asks the kernel about just the next generation, so the cells need not repeat.
 _ONE_GENERATION = (0, 0, 0)
 
 Labels = NDArray[np.int64]
 
 Halo = Sequence[tuple[int, int, int]]
-"""The offsets at which cells are linked, as rows. Each row is a y with its first and last x."""
+"""The offsets at which cells are linked. Each item is a row of them: (dy, first dx, last dx)."""
 
 # A link goes both ways, so the rows below a cell can be left out.
 _WITHIN_REACH = [(y, -REACH, REACH) for y in range(-REACH, 1)]
@@ -46,11 +50,14 @@ def cluster_labels(
 
 
 def grid_labels(store: Store, cells: NDArray[Any], side: int, budget: Budget) -> Labels:
-    """Divides cells by laying a grid of squares over them, and linking squares within reach.
+    """Divides cells coarsely, by laying a grid of squares over them, each `side` cells wide.
+
+    Each square that has any cells is treated as one cell, and linked to those within its reach.
 
     These labels only tell the parts apart. They are not the indices of cells.
     """
     x, y = closed_up(cells // side).T
+    # The squares are numbered in reading order, so `unique` both sorts them and drops repeats.
     width = int(x.max()) + 1
     square_numbers, square_of_cell = np.unique(y * width + x, return_inverse=True)
     squares = np.stack([square_numbers % width, square_numbers // width], axis=1)
@@ -62,7 +69,8 @@ def envelope_labels(
 ) -> tuple[Labels, int]:
     """Divides cells by their envelope, which is all that is alive in the next so many generations.
 
-    Cells of the envelope are linked if they are within reach. Its area is returned too.
+    Cells of the envelope are linked if they are within reach. Returns the labels of the given
+    cells, and the area of the envelope.
     """
     packed = packed_cells(cells, generations)
     labels, area = call_in_rule(store, rule, budget, Kernel.envelope_clusters, packed, generations)
@@ -83,6 +91,7 @@ def part_labels(
 
 def acting_together(store: Store, rule: Rule, cells: NDArray[Any], budget: Budget) -> Labels:
     """Divides any cells into parts that run alone as they do together, for one generation."""
+    # Only cells that are within reach already can act together, so no gap needs room to spare.
     packed = packed_cells(cells, generations=0)
     labels = call_in_rule(store, rule, budget, Kernel.parts, packed, _ONE_GENERATION)
     return _as_labels(labels or b"")
@@ -98,6 +107,8 @@ def packed_cells(cells: NDArray[Any], generations: int) -> bytes:
 
 
 def _packed(cells: NDArray[Any], widest_gap: int) -> bytes:
+    """The cells as 64-bit integers, closed up if they are too far out for the kernel."""
+    # An array of objects holds Python's unbounded integers.
     is_near = cells.dtype != object and cells.min() > -_NEAR and cells.max() < _NEAR
     if not is_near:
         cells = closed_up(cells, widest_gap)
@@ -121,6 +132,7 @@ def closed_up(cells: NDArray[Any], widest_gap: int = REACH + 1) -> NDArray[np.in
 
 
 def _narrowed(coordinates: NDArray[Any], widest_gap: int) -> NDArray[np.int64]:
+    """New coordinates for one axis. They start at 0, and no gap is over `widest_gap`."""
     check_deadline()
     distinct, index_in_distinct = np.unique(coordinates, return_inverse=True)
     before = distinct[:-1]

@@ -1,11 +1,16 @@
-"""Noticing that a store is too small for its work."""
+"""Noticing that a store is too small for its work.
+
+A full store makes room by a *collection*, which drops macrocells and their results. If the store
+is far too small, an advance spends its time on computing those results again.
+"""
 
 from ..support.warning import warn
 from ..support.wording import size_text
 from .store import MORE_MEMORY, Store
 
-# Chaos collects often and loses nothing by it, and a tiny store may collect a thousand times in an
-# instant. So a warning takes both many collections and a few seconds of work.
+# A chaotic pattern fills the store often, but loses nothing by that, as it seldom reuses a result.
+# And a tiny store may collect a thousand times in an instant. So a warning takes both many
+# collections and many results. This many results are a few seconds of work.
 _MANY_COLLECTIONS = 200
 _MANY_RESULTS = 6_000_000
 
@@ -15,7 +20,7 @@ _MANY_COLLECTIONS_IF_STUCK = 25
 
 
 class CrowdingWatch:
-    """Is called now and then during an advance, and warns once if that mostly collects garbage."""
+    """Warns, once, if an advance seems to do little but collect garbage. Call it now and then."""
 
     __slots__ = ("_at_start", "_store")
 
@@ -24,7 +29,7 @@ class CrowdingWatch:
         self._at_start: tuple[int, int] | None = None
 
     def __call__(self, fraction_done: float | None = None) -> None:
-        """Looks at the store. Its counts are measured from what they were at the first call.
+        """Warns if the store has had too many collections and results since the first call.
 
         Args:
             fraction_done: how much of the way has been gone, if that is known.

@@ -1,5 +1,10 @@
 """Finding a small pattern, the needle, in a large one, the haystack, by set algebra on the tree.
 
+A *place* is a position for the top-left corner of the needle's bounding box, and a set of places is
+held as a tree. The needle *stands* at a place if the haystack has all its live cells there, and
+none of the cells that must be dead. Those are given as a *margin* of some width around the needle,
+or else as a *mask* of any shape.
+
 The places that have a live cell at a given offset are the haystack itself, shifted back by that
 offset. So the places where a needle stands are the intersection of one such shift for each of its
 live cells, minus one such shift for each cell that must be dead. That costs in proportion to the
@@ -30,10 +35,11 @@ _LONGEST_PERIOD = 1024
 
 _MOST_PLACES = 10_000_000
 
-# Dead cells are tested together in squares of this side, each of which is one leaf.
+# Dead cells are tested together in squares of this side, which is that of a leaf.
 _DEAD_SQUARE_SIDE = 16
 
-# This is enough for the offsets that the phases and orientations of a small ship share.
+# This many shifts of the haystack are kept for reuse. That is enough for the offsets that the
+# phases and orientations of a small ship share.
 _MOST_SHIFTS_KEPT = 96
 
 _Shape = frozenset[Cell]
@@ -70,9 +76,10 @@ def find_forms(
     """
     if not needle:
         raise ArgumentError("an empty pattern stands everywhere; find one with a live cell")
-    _check_size(needle, clear)  # One that is too large is refused before it is run.
+    _check_size(needle, clear)  # A needle that is too large is refused before it is run.
     phases = _phases_of(needle, rule) if any_phase else [needle]
     if any_orientation:
+        # A hexagonal rule has symmetries beyond the square's eight. The dict drops repeats.
         orientations = list(dict.fromkeys([*ORIENTATIONS.values(), *rule.symmetries]))
     else:
         orientations = [ORIENTATIONS["identity"]]
@@ -127,8 +134,12 @@ def _phases_of(needle: Tree, rule: Rule) -> list[Tree]:
 def _different_forms(
     phases: list[Tree], orientations: list[Orientation], clear: int | Tree
 ) -> list[Form]:
-    """Of forms that look the same, this keeps the earliest phase, then the first orientation."""
-    # In a later phase, the cells of the first one that have since died are part of the mask too.
+    """The needle in every phase and orientation, without repeats.
+
+    Of forms that look the same, this keeps the earliest phase, then the first orientation.
+    """
+    # In each phase, all of the mask must be dead but for the cells that are alive in that phase.
+    # The first phase is added to the mask, so that its cells too must be dead once they have died.
     mask = set() if isinstance(clear, int) else set(each_cell(clear | phases[0]))
     forms: dict[tuple[_Shape, _Shape], Form] = {}
     for phase, tree in enumerate(phases):
@@ -172,12 +183,14 @@ def _margin_around(shape: _Shape, margin: int) -> _Shape:
 def _places_of(form: Form, with_cell_at: _PlacesWithCellAt) -> Tree:
     """Where a form stands.
 
+    A *test* is one live cell of the form, or a list of its dead cells that lie in one small square.
     Each test passes over the whole haystack, and rules out some places. Once those passes have cost
     more than checking the remaining places one by one would, the places are checked one by one.
     """
     haystack = with_cell_at(0, 0)
     effort = Budget()  # It sets no limit, and only measures the work done.
-    # Looking at one place takes a dozen calls, and a little for each level and each cell tested.
+    # Checking one place takes about a dozen calls on the kernel. It also takes a little work for
+    # each level of the haystack, and for each cell tested.
     cells_tested = len(form.shape) + len(form.dead)
     work_per_place = 12 * CALL_WORK + 4 * haystack.root.level + cells_tested // 128
 
@@ -185,10 +198,12 @@ def _places_of(form: Form, with_cell_at: _PlacesWithCellAt) -> Tree:
     places = with_cell_at(*first_cell)
     # The tests of live and dead cells take turns, as either kind may be what tells places apart.
     for test in _by_turns(other_cells, _dead_squares(form)):
-        if places.has_at_most(effort.work // work_per_place):
+        affordable_places = effort.work // work_per_place
+        if places.has_at_most(affordable_places):
             return _checked_one_by_one(places, form, haystack)
         if isinstance(test, list):
-            # A convolution is the union of the shifts for all the dead cells of one square.
+            # `convolved` shifts the haystack back by each of these dead cells, and gives the union.
+            # That is every place at which one of them is alive.
             shifts = build_small(haystack.store, [(-x, -y) for x, y in test])
             places -= haystack.convolved(shifts)
         else:

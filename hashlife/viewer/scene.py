@@ -11,8 +11,9 @@ _serials = itertools.count(1)
 class Scene:
     """One generation, ready to be shown.
 
-    The pattern is measured when its scene is made. A job makes the scene of the generation that it
-    reaches, so no frame has to wait for that.
+    The pattern is measured when its scene is made, which may be slow. So a *job*, which is long
+    work in another thread, itself makes the scene of the generation that it reaches. Then no frame
+    has to wait for the measuring.
     """
 
     def __init__(self, pattern: Pattern, trail: Pattern | None = None) -> None:
@@ -22,7 +23,7 @@ class Scene:
         self.population = pattern.population
         self.bounding_box = pattern.bounding_box
         self.extent = pattern.rule.bounds(self.bounding_box) or self.bounding_box
-        """What a fit shows: the pattern's grid if it has one, or else its cells."""
+        """The box to fit the view to: the pattern's grid if it has one, or else its cells."""
         self.serial = next(_serials)
         """No other scene has this number, so it tells whether the page is up to date."""
         self.readable = pattern

@@ -1,4 +1,8 @@
-"""Keeping workers supplied with tasks, and retrying the tasks whose process was killed."""
+"""Keeping workers supplied with tasks, and retrying the tasks whose process was killed.
+
+A *task* is a function, which a worker calls with the limits for its engine. The workers have one
+*slot* for each task that they can run at once.
+"""
 
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
@@ -26,7 +30,7 @@ class Attempt(NamedTuple, Generic[_Label, _Result]):
     earlier_attempts: int = 0
 
     def error(self) -> BaseException | None:
-        """Returns what the task raised, or None if it succeeded."""
+        """Returns what the task raised, or None if it succeeded. Raises if it was cancelled."""
         if self.future.cancelled():
             raise HashlifeError("the scheduler cancelled the work, or has stopped; see its log")
         return self.future.exception()
@@ -44,7 +48,7 @@ class Feeder(Generic[_Label, _Result]):
 
     Args:
         workers: where the tasks run.
-        tasks_per_slot: how many tasks to hold for each one that can run at once.
+        tasks_per_slot: how many tasks to hold for each slot. A task is *held* until collected.
         retries: how many more attempts a killed task gets before it is collected as a failure.
         in_order: collect the tasks in the order that they were submitted, and not as they end.
     """
@@ -73,7 +77,7 @@ class Feeder(Generic[_Label, _Result]):
         self._held.append(Attempt(label, task, self._workers.submit(task)))
 
     def collect(self) -> list[Attempt[_Label, _Result]]:
-        """Waits briefly, and returns the last attempt at each task that has ended, if any has.
+        """Waits briefly, and returns the final attempt at each task that has ended, or else [].
 
         The feeder must not be empty. If it collects in order, it returns at most one attempt.
         """
@@ -89,12 +93,13 @@ class Feeder(Generic[_Label, _Result]):
         return ended
 
     def _collect_or_retry_oldest(self) -> list[Attempt[_Label, _Result]]:
+        """Does the work of `collect` after a kill, when only the oldest task is attended to."""
         oldest = self._held[0]
         if not self._wait_for([oldest]):
             return []
         if self._was_killed(oldest):
-            # `collect` recovered the workers when the first attempts were killed. A retry that is
-            # killed breaks them again.
+            # After each kill the workers must be recovered, or they can take no more tasks. For a
+            # first attempt `collect` has done that already, but for a retry it must be done here.
             if oldest.earlier_attempts > 0:
                 self._workers.recover()
             if oldest.earlier_attempts < self._retries:
@@ -110,7 +115,8 @@ class Feeder(Generic[_Label, _Result]):
 
     def _wait_for(self, attempts: list[Attempt[_Label, _Result]]) -> list[Attempt[_Label, _Result]]:
         """Waits briefly for any of these attempts to end, and returns those that have."""
-        # `slots` raises an error if no worker is left. Otherwise the caller could wait for ever.
+        # `slots` is called only because it raises an error if no worker is left. Without that
+        # check, the caller could wait for ever.
         self._workers.slots()
         wait([attempt.future for attempt in attempts], _POLL_SECONDS, FIRST_COMPLETED)
         return [attempt for attempt in attempts if attempt.future.done()]

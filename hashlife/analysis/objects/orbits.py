@@ -1,4 +1,8 @@
-"""Running a group of cells alone, to see whether it is periodic, or nearly so."""
+"""Running a group of cells alone, to see whether it is periodic, or nearly so.
+
+A group may become periodic only after some generations. Its cycle can then be followed backwards,
+to the phase that it would have now if it had always been periodic. That is the *present phase*.
+"""
 
 from typing import Any, NamedTuple
 
@@ -15,11 +19,12 @@ from ...tree.cycles import Cycle
 Cells = NDArray[np.int64]
 Indices = NDArray[np.signedinteger[Any]]
 
-# A group is given up once it passes this many times its first population, plus this many cells.
+# A group is given up once its population passes `_MOST_GROWTH` times what it was at first, plus
+# `_GROWTH_IN_CELLS`.
 _MOST_GROWTH = 4
 _GROWTH_IN_CELLS = 2000
 
-# A group that is not periodic at once is first run for this many generations.
+# A group that is not periodic yet is run for this many generations, and then to ages that double.
 _FIRST_LEAP = 16
 
 
@@ -38,9 +43,10 @@ class Orbit(NamedTuple):
 def orbit_of(
     shape: Cells, whole: Pattern, longest: int, furthest: int, budget: Budget
 ) -> Orbit | None:
-    """Returns the orbit of some cells, if they are all part of its present phase.
+    """Returns the orbit of some cells, or None unless they have one whose present phase holds them.
 
     Args:
+        shape: the cells.
         whole: the pattern that the cells are from, which gives the rule and engine.
         longest: the longest period to seek.
         furthest: how far the present phase may reach beyond the given cells.
@@ -57,20 +63,23 @@ def orbit_of(
         # A ship may lack a spark now, and so be periodic only from a little later.
         while later.generation < longest and later.population <= most_cells:
             later = advanced(later, max(later.generation, _FIRST_LEAP), budget)
-        cycle = cycle_of(later, longest) if later else None
+        cycle = cycle_of(later, longest) if later else None  # It is None if the cells have died.
     if not cycle:
         return None
 
-    # Going back to generation 0 is going back some whole laps, and then forwards by a remainder.
+    # The present is generation 0. From `later`, that is some whole periods back, which only shift
+    # the cells, and then a remainder forwards. So `laps` is negative or zero.
     laps, remainder = divmod(-later.generation, cycle.period)
     phase = advanced(later, remainder, budget).shift(laps * cycle.dx, laps * cycle.dy)
     if not start <= phase:
         return None  # Some of the given cells are no part of the cycle.
     if phase != phase.crop(widened(box_of(start), furthest)):
-        return None
+        return None  # The phase reaches too far.
     other_cells = None if phase == start else phase.cells()
     cells = shape if other_cells is None else other_cells
 
+    # The objects are the parts of the phase that run alone just as they do together. A part may
+    # have a shorter period than the whole.
     indices = np.arange(len(cells))
     labels = part_labels(tree_of(phase).store, whole.rule, cells, cycle, budget)
     if labels is None:

@@ -1,5 +1,8 @@
 """Running soups in batches, which workers finish in any order but which are counted in order.
 
+The soups of a search are numbered from 0. Each is made from the 256 random bits of its *digest*,
+which is a hash of the search's seed and the soup's number.
+
 What a batch finds is its *haul*. The sizes of the batches depend on the clock, but the hauls add up
 to the same census however the soups were divided.
 """
@@ -23,27 +26,29 @@ from .census import NumberedHaul, SoupCensus, least_age_among_longest
 # them, so that every search judges a rule by the same soups.
 TRIAL_SOUPS = 16
 
-# A soup may take this many steps of a tile to settle, which is about a fifth of a second in Life.
+# The kernel runs a soup on tiles of 28×28 cells, and counts a *step* each time that it advances one
+# of them. A soup may take this many steps to settle, which is about a fifth of a second in Life.
 _STEPS_PER_SOUP = 8_000_000
 
 # A symmetric or enlarged soup has several cells for each random bit. Its steps are multiplied by
 # that number of cells, but by no more than this.
 _MOST_STEPS_FACTOR = 16
 
-# The first batches have the fewest soups. Later ones grow by at most a factor at a time, as a few
-# quick soups say little about the rest.
+# The first batches have the fewest soups. Each haul multiplies the size of a batch by at most about
+# `_MOST_GROWTH_FACTOR`, as a few quick soups say little about the rest.
 _FEWEST_IN_BATCH = 4
 _MOST_IN_BATCH = 20_000
 _MOST_GROWTH_FACTOR = 4
 
-# Batches are collected in order, so enough are queued to keep the workers busy while one is slow.
+# The workers have a *slot* for each batch that they can run at once. Batches are collected in
+# order, so enough are queued to keep every slot busy while one batch is slow.
 _BATCHES_PER_SLOT = 4
 
 # A census can leave no batch out, and a batch needs so little memory that it is seldom to blame
 # for a killed worker. So a batch whose worker is killed is retried several times.
 _RETRIES = 3
 
-# Moved this far right and down, a soup of 16 x 16 cells starts in the middle of one tile.
+# Every soup is moved this far right and down, so one of 16×16 cells lies near the middle of a tile.
 _OFFSET = 7
 
 
@@ -61,6 +66,7 @@ class _Batch:
     rule: Rule
     numbers: range
     least_age_among_longest: int
+    """How long a soup must take to settle, to join the census's list of the longest-lived."""
 
     def __call__(self, limits: EngineLimits) -> _TimedHaul:
         """Runs the soups. They need one thread and little memory, whatever the limits allow."""
@@ -81,7 +87,7 @@ def _cells_and_steps(seed: str, symmetry: str) -> tuple[list[bytes], int]:
 
 
 def _packed(cells: Iterable[tuple[int, int]]) -> bytes:
-    """Returns cells as the kernel takes them: row by row, each as a 64-bit x and y."""
+    """Returns cells as the kernel takes them: in reading order, each as a 64-bit x and y."""
     coordinates = array("q")
     for y, x in sorted((y, x) for x, y in cells):
         coordinates.extend([x + _OFFSET, y + _OFFSET])

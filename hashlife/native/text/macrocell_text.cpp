@@ -1,3 +1,11 @@
+// Reading and writing the body of a macrocell file, which has a line for each distinct square.
+//
+//     .*$..*$***$     A *bitmap* of 8x8 cells: `.` is dead, `*` is alive, and `$` ends a row.
+//     4 0 0 0 1       A level, and then the quarters nw, ne, sw and se.
+//
+// A quarter is the number of an earlier line, counted from 1, or 0 for empty space. The last line
+// is the root. A file of many states has no bitmaps. Its least squares are of level 1, and their
+// quarters are the states of four cells.
 #include <charconv>
 
 #include "store/states.hpp"
@@ -7,20 +15,20 @@
 namespace hashlife {
 namespace {
 
-// A *bitmap* is the file's own kind of leaf: 8x8 cells in a word, with a byte to a row. The lowest
-// bit is the north-west cell.
+// A bitmap is a quarter of one of the store's leaves. It is held in a word, with a byte to a row.
+// The lowest bit is the north-west cell.
 constexpr int kBitmapLevel = 3;
 constexpr int kBitmapSide = 1 << kBitmapLevel;
 
-uint64_t row_of_bitmap(uint64_t bitmap, int y) { return bitmap >> kBitmapSide * y & 0xFF; }
+uint64_t row_of_bitmap(uint64_t bitmap, int y) { return (bitmap >> (kBitmapSide * y)) & 0xFF; }
 
 Cells leaf_of_bitmaps(const std::array<uint64_t, 4>& bitmaps) {
   const auto [nw, ne, sw, se] = bitmaps;
   Cells cells;
   for (int y = 0; y < kBitmapSide; ++y) {
-    cells.rows[y] = uint16_t(row_of_bitmap(nw, y) | row_of_bitmap(ne, y) << kBitmapSide);
+    cells.rows[y] = uint16_t(row_of_bitmap(nw, y) | (row_of_bitmap(ne, y) << kBitmapSide));
     cells.rows[kBitmapSide + y] =
-        uint16_t(row_of_bitmap(sw, y) | row_of_bitmap(se, y) << kBitmapSide);
+        uint16_t(row_of_bitmap(sw, y) | (row_of_bitmap(se, y) << kBitmapSide));
   }
   return cells;
 }
@@ -39,13 +47,14 @@ std::array<uint64_t, 4> bitmaps_of_leaf(const Cells& cells) {
   return {nw, ne, sw, se};
 }
 
-// A file of many states has no bitmaps. Its least squares are 2x2 cells, held here as four bytes.
+// In a rule of many states a cell is a *block* of 4x4 bits, so a leaf has only 4x4 cells. This
+// gives its quarters, each as the states of 2x2 cells: four bytes in reading order, lowest first.
 std::array<uint64_t, 4> state_quarters_of_leaf(const Cells& cells) {
   std::array<uint64_t, 4> quarters{};
   each_state(cells, [&](int x, int y, uint64_t state) {
-    const int quarter = y / 2 * 2 + x / 2;
-    const int byte = y % 2 * 2 + x % 2;
-    quarters[quarter] |= state << 8 * byte;
+    const int quarter = 2 * (y / 2) + x / 2;
+    const int byte = 2 * (y % 2) + x % 2;
+    quarters[quarter] |= state << (8 * byte);
   });
   return quarters;
 }
@@ -53,9 +62,8 @@ std::array<uint64_t, 4> state_quarters_of_leaf(const Cells& cells) {
 bool is_blank(char letter) { return letter == ' ' || letter == '\t'; }
 bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 
-// Each line is a bitmap, or a level and four quarters. A quarter is the number of an earlier line,
-// counted from 1, or 0 for empty space. At level 1 the quarters are states. The last line is the
-// root.
+// Builds a square of two states, even from a file of many. `states[n]` is '1' if state n is to be
+// read as alive.
 class MacrocellReader {
  public:
   MacrocellReader(Store& store, std::string_view states, int highest_level)
@@ -70,9 +78,12 @@ class MacrocellReader {
       if (!line.empty() && line[0] != '#')
         nodes_.push_back(is_digit(line[0]) ? read_node(line) : read_bitmap(line));
       offset_ = end + 1;
+      // This counts the line's cost, in ticks of some tens of nanoseconds, so that a long read is
+      // checked now and then for an interruption.
       store_.interrupter.tick(8);
     }
     if (nodes_.empty()) return {{kEmpty, kLeafLevel}, 0};
+    // Python is told how many lines with cells, apart from the root, are a quarter of no other.
     const auto unused = std::count_if(nodes_.begin(), nodes_.end() - 1,
                                       [](const Node& node) { return !node.used && node.content; });
     return {as_square(nodes_.back()), static_cast<size_t>(unused)};
@@ -80,7 +91,9 @@ class MacrocellReader {
 
  private:
   struct Node {
-    uint64_t content;  // Up to the level of a bitmap, cells as in a bitmap. Above it, an id.
+    // A square of up to 8x8 cells is held as a bitmap, in whose north-west corner it lies. A larger
+    // one is held as its id in the store. Either is 0 if the square is empty.
+    uint64_t content;
     int level;
     bool used = false;
   };
@@ -97,7 +110,7 @@ class MacrocellReader {
         x = 0;
         ++y;
       } else {
-        // A branch on the cell could not be predicted.
+        // This avoids an `if`, as the processor could not predict whether the cell is alive.
         bitmap |= uint64_t{letter == '*'} << (kBitmapSide * y + x);
         ++x;
       }
@@ -111,7 +124,8 @@ class MacrocellReader {
     const auto next_number = [&] {
       while (at != end && is_blank(*at)) ++at;
       if (at == end || !is_digit(*at)) fail(Flaw::kUnknownLine);
-      constexpr uint64_t kTooLarge = uint64_t{1} << 48;  // Stopping here prevents overflow.
+      // A number stops growing here, so that it cannot overflow. It is refused later on.
+      constexpr uint64_t kTooLarge = uint64_t{1} << 48;
       uint64_t value = 0;
       for (; at != end && is_digit(*at); ++at)
         value = std::min(10 * value + static_cast<uint64_t>(*at - '0'), kTooLarge);
@@ -132,9 +146,10 @@ class MacrocellReader {
     const auto [nw, ne, sw, se] = quarters;
     if (level > kLeafLevel) return store_.join({Id(nw), Id(ne), Id(sw), Id(se)});
     if (level == kLeafLevel) return store_.leaf(leaf_of_bitmaps(quarters));
+    // The square fits in a bitmap. These shifts move a quarter east or south by its own side.
     const int east = 1 << (level - 1);
     const int south = kBitmapSide * east;
-    return nw | ne << east | sw << south | se << (south + east);
+    return nw | (ne << east) | (sw << south) | (se << (south + east));
   }
 
   uint64_t cell_of(uint64_t state) const {
@@ -142,6 +157,7 @@ class MacrocellReader {
     return states_[state] == '1';
   }
 
+  // The content of the line that has this number, which must be of this level.
   uint64_t content_of(uint64_t number, int level) {
     if (number == 0) return 0;
     if (number > nodes_.size()) fail(Flaw::kUndefinedNode);
@@ -169,13 +185,15 @@ class MacrocellReader {
   std::vector<Node> nodes_;
 };
 
-// A walk that writes a line for each node. Its value is the number of that line.
+// A walk that writes a line for each distinct node. `fold` calls `leaf` and `join` from the bottom
+// up, and each returns the `Value` of its node, which is the number of the line.
 struct MacrocellWriter : Descending<uint64_t> {
   const Flush& flush;
   bool has_states;
   std::string text{};
   uint64_t lines = 0;
-  FlatMap<uint64_t, uint64_t> quarter_lines{};  // The fold's own memo stops at whole leaves.
+  // The line of each quarter of a leaf that has been written. `fold` remembers only whole nodes.
+  FlatMap<uint64_t, uint64_t> quarter_lines{};
   Loan loan{store};
 
   Value leaf(Id id) {
@@ -194,13 +212,15 @@ struct MacrocellWriter : Descending<uint64_t> {
     return line;
   }
 
+  // Writes a square of 2x2 cells, with their states in the place of line numbers.
   Value write_states(uint64_t bytes) {
-    return join({bytes & 0xFF, bytes >> 8 & 0xFF, bytes >> 16 & 0xFF, bytes >> 24},
+    return join({bytes & 0xFF, (bytes >> 8) & 0xFF, (bytes >> 16) & 0xFF, bytes >> 24},
                 kBlockLevel + 1);
   }
 
   // Dead cells at the end of a row are left out, and so are empty rows at the end.
   Value write_bitmap(uint64_t bitmap) {
+    // Each row may have all its cells and a `$`, and a newline follows the last.
     char line[kBitmapSide * (kBitmapSide + 1) + 1];
     char* out = line;
     for (uint64_t rest = bitmap; rest; rest >>= kBitmapSide) {
@@ -212,9 +232,11 @@ struct MacrocellWriter : Descending<uint64_t> {
     return ++lines;
   }
 
+  // Writes a level and four quarters. The store's `level` measures a square in bits, but the file's
+  // measures it in cells, each of which is 2^kBlockLevel bits wide if there are many states.
   Value join(const std::array<Value, 4>& quarters, int level) {
-    constexpr int kDigits = 20;
-    char line[5 * (kDigits + 1)];
+    constexpr int kDigits = 20;    // The most that a 64-bit number has.
+    char line[5 * (kDigits + 1)];  // Five numbers, each with a space or a newline.
     const int level_in_cells = has_states ? level - kBlockLevel : level;
     char* out = std::to_chars(line, line + kDigits, level_in_cells).ptr;
     for (Value quarter : quarters) {

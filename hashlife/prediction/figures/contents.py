@@ -1,7 +1,12 @@
 """The objects that a trail consists of.
 
-A trail repeats along its length. So a few repeats are cut from its middle, without cutting through
-any object. This *sample* is run alone until its ships have drawn apart, and is then counted as ash.
+A *trail* is a line of cells that grows steadily longer, such as the stream from a gun. It is one of
+the lines of a *figure*, which describes a growing pattern at some great age. In each period of the
+figure, the trail gains one more copy of the same piece, which is called a *repeat*.
+
+To count the objects in a repeat, a few repeats are cut from the middle of the trail, without
+cutting through any object. This *sample* is run alone until its ships have drawn apart, and is then
+counted as ash.
 """
 
 from collections import Counter
@@ -23,12 +28,14 @@ from ..ash import find_ash, windows
 from .figure import Figure
 from .geometry import Trail
 
-# An object may reach this far beyond the repeats that are cut out.
+# The sample is picked from a longer piece of the trail, as its objects may stick out at its ends.
+# That piece has a margin of at most this many cells at each end.
 _MARGIN = 1024
 
-# Cells are grouped on a coarse grid first, so that a ship keeps its sparks, and then on finer ones.
-# None stands for the last try, which groups only cells that act together. That separates the
-# blinkers of a row.
+# So that no object is cut, nearby cells are put in *groups*, which the sample takes or leaves
+# whole. Nearness is judged on a grid of squares, and these are the sides to try. A coarse grid
+# comes first, so that a ship keeps its sparks. None stands for the last try, which groups only
+# cells that act together. That separates the blinkers of a row.
 _GRIDS = (16, 4, 1, None)
 
 # The sample is run for this many generations per cell of its length, so that ships of different
@@ -47,9 +54,10 @@ def contents_of(figure: Figure, trail: Trail, budget: Budget) -> dict[ObjectKind
 
     The answer is None if the trail is one connected wick, or too intricate to take apart.
     """
-    ages = figure.ages
+    ages = figure.ages  # This gives the pattern's cells at any age.
     age = figure.age
     period = figure.period
+    # All lengths are in cells along `trail.axis`, the axis on which the trail is longer.
     repeat_length = abs(trail.lengthening.travel(period)[trail.axis])
     trail_length = repeat_length * age // period
     margin = min(_MARGIN, trail_length // 8)
@@ -59,7 +67,8 @@ def contents_of(figure: Figure, trail: Trail, budget: Budget) -> dict[ObjectKind
     middle = ages.middle_of(trail, age, figure.radius + margin, length + 2 * margin, budget)
     if not middle.has_at_most(_MOST_CELLS):
         return None
-    sample_start = ages.place(trail.at(Fraction(1, 2)), age)[trail.axis] - length // 2
+    midpoint = ages.place(trail.at(Fraction(1, 2)), age)
+    sample_start = midpoint[trail.axis] - length // 2
 
     whole = ages.pattern
     for grid in _GRIDS:
@@ -68,8 +77,10 @@ def contents_of(figure: Figure, trail: Trail, budget: Budget) -> dict[ObjectKind
         if cells is None:
             continue
         sample = Pattern.from_cells(cells, whole.rule, engine=whole.engine)
+        # Run alone for a period, the sample must make no cell that the whole pattern lacks by then.
         if tree_of(advanced(sample, period, budget)) - ages.at(age + period, budget):
-            continue  # Alone, the sample does not go on as it does in the trail.
+            continue
+        # The time is raised to the next power of two.
         parting_time = 1 << (_PARTING_LENGTHS * length).bit_length()
         if counts := _counted(advanced(sample, parting_time, budget), budget):
             return {kind: Fraction(count, repeats * period) for kind, count in counts.items()}
@@ -100,8 +111,9 @@ def _cells_of_repeats(
 ) -> NDArray[Any] | None:
     """Returns the cells of the groups that begin in `range(start, start + length)` on an axis.
 
-    If the groups repeat as the trail does, the chosen groups have just as many cells as lie in that
-    range. If the two counts differ, the answer is None.
+    The range is a whole number of repeats long. So if the groups repeat as the trail does, the
+    chosen ones stick out of its far end by as many cells as earlier ones stick into its near end.
+    They then have just as many cells as lie in the range. If they do not, the answer is None.
     """
     kept = [group for group in groups if 0 <= group[:, axis].min() - start < length]
     if not kept:

@@ -1,4 +1,9 @@
-"""What is proved of a pattern that dies, repeats or stabilises."""
+"""What is proved of a pattern that dies, repeats or stabilises.
+
+To *stabilise* is to become, after some time, a set of still lifes, oscillators and ships that each
+run as if alone. A pattern's *final state* is all the generations from when it is dead, or periodic,
+or such a set. Its *least cycle* is its shortest period, with the distance that it moves in that.
+"""
 
 from typing import Literal, NamedTuple
 
@@ -11,7 +16,10 @@ FiniteKind = Literal["dies", "still_life", "oscillator", "spaceship", "stabilise
 
 
 class Settlement(NamedTuple):
-    """A proved fate. Its generations are the pattern's own numbers, and not ages."""
+    """A proved fate.
+
+    Its generations are numbered as `Pattern.generation` is, and not from the start of the search.
+    """
 
     kind: FiniteKind
     settles_at: int | None
