@@ -1,4 +1,10 @@
-"""`hashlife run`."""
+"""`hashlife run`.
+
+The run follows a *plan*. It goes to a *target* generation, or *waits* for the event that an --until
+option names, or does both and ends at whichever comes first. Its *stops* are the target and the
+generations that --every asks for. At each it takes a *snapshot*: it saves the outputs, and prints a
+summary.
+"""
 
 from __future__ import annotations
 
@@ -140,6 +146,7 @@ def run(
     with keeping_if_interrupted(bar, snapshots.names), new_run(checkpoint=checkpoint) as main_run:
         resumed_at = main_run.latest.generation
         _check_resumption(main_run, plan)
+        # A run that has resumed from a checkpoint may be past some stops already.
         if passed_stops := plan.stops_before(resumed_at):
             _write_missing_files(new_run(checkpoint=None), passed_stops, plan, snapshots, bar)
         _follow_plan(main_run, plan, snapshots, bar)
@@ -172,7 +179,8 @@ def _write_missing_files(
         tell("What --every printed before that generation is not printed again.")
     if not snapshots.has_files:
         return
-    # The same wait went on as far as the checkpoint, so the event had not come at these stops.
+    # The run that saved the checkpoint waited for the same event, and went past these stops. So the
+    # event had not come at any of them.
     outcome = "not_yet" if plan.waits else None
     for generation in passed_stops:
         names = snapshots.missing_files(generation)
@@ -191,6 +199,11 @@ def _follow_plan(run: hashlife.Run, plan: Plan, snapshots: Snapshots, bar: Progr
     """Takes the run through the rest of the plan, with a snapshot at each stop."""
 
     def take(*, is_last: bool, note: str | None = None, lacking: str | None = None) -> None:
+        """Takes a snapshot of where the run is.
+
+        `note` is added to the summary. `lacking` says why this is not the result that was asked
+        for, if it is not. Such a result is kept from replacing an existing file.
+        """
         bar.clear()
         snapshots.take(run.latest, outcome=run.outcome, note=note, lacking=lacking, is_last=is_last)
 
@@ -202,6 +215,7 @@ def _follow_plan(run: hashlife.Run, plan: Plan, snapshots: Snapshots, bar: Progr
             raise
 
         has_reached_target = plan.target is not None and stop == plan.target
+        # The outcome of a wait is "came", or "never" if that is proved, or else "not_yet".
         if run.outcome == "came" or has_reached_target:
             take(is_last=True)
             return
@@ -210,7 +224,8 @@ def _follow_plan(run: hashlife.Run, plan: Plan, snapshots: Snapshots, bar: Progr
             take(is_last=True, lacking="the event did not come")
             return
         if stop is None:
-            # The wait had no bound, and has ended with neither the event nor a proof against it.
+            # A plan with neither a target nor --every has this one stop. Its wait had no bound, and
+            # has ended with neither the event nor a proof against it.
             take(is_last=True, note="the wait gave up here", lacking="the event did not come")
             return
         take(is_last=False)

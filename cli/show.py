@@ -88,6 +88,8 @@ def show(
       hashlife show acorn --to 5000 --every 25 -o acorn.gif
       hashlife show r-pentomino --envelope 1103
     """
+    # --to asks for an animation, and without it the picture is a still. Options that do not suit
+    # the one or the other are refused before any work.
     if to is None:
         has_motion_option = bool(every or fps or counter or follow)
         if has_motion_option or any(map(_is_gif, outputs)):
@@ -123,9 +125,13 @@ def _show_still(
     outputs: tuple[str, ...],
     clock: Clock,
 ) -> None:
-    """Draws a generation, or the envelope from there on, to the outputs or else the terminal."""
+    """Draws generation `at` to the outputs, or to the terminal if there are none.
+
+    With `envelope`, it draws every cell that is alive then, or in that many more generations.
+    """
     bar = ProgressBar(start=start.generation, target=at)
     run = hashlife.Run(start, time_limit=clock.for_work(), progress=bar)
+    # If the run is interrupted, the pattern that it has reached is saved beside the first output.
     with keeping_if_interrupted(bar, lambda generation: outputs), run:
         pattern = run.advance_to(at)
         bar.clear()
@@ -154,6 +160,7 @@ def _save_images(pattern: hashlife.Pattern, look: _Look, outputs: tuple[str, ...
         )
         captions.append(caption)
 
+    # Every output is tried, even if some fail.
     if error := write_each(pattern, outputs, save):
         raise error
     return captions[0]
@@ -170,7 +177,8 @@ def _save_animations(
     """Saves the same animation to each output, and prints its caption."""
     bar = ProgressBar(start=pattern.generation, target=motion.to)
     with keeping_if_interrupted(bar, lambda generation: outputs):
-        # Any name that is not a GIF's is sorted first, so that it is refused before any work.
+        # `save_animation` refuses a name that does not end in .gif. Such names are sorted first, so
+        # that this happens before any work.
         for output in sorted(outputs, key=_is_gif):
             caption = hashlife.render.save_animation(
                 pattern,

@@ -1,4 +1,8 @@
-"""The table of formats. Detection, suffixes and `format=` all follow from it."""
+"""The table of formats. Detection, suffixes and `format=` all follow from it.
+
+A `Document` is a file that is being read. A file's *notes* are all that it says besides its cells,
+such as its rule and comments.
+"""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -16,8 +20,9 @@ class Writer(NamedTuple):
     write: Callable[[Tree, Notes, Callable[[bytes], object]], None]
     """`write(tree, notes, emit)` passes the file to `emit`, a piece at a time."""
     estimate_bytes: Callable[[Tree, int], int]
-    """`estimate_bytes(tree, harmless_bytes)` returns roughly the size of the file. It may return a
-    quick overestimate, provided that this is no more than `harmless_bytes`."""
+    """`estimate_bytes(tree, harmless_bytes)` returns roughly the size of the file.
+    `harmless_bytes` is a size up to which the caller needs no accuracy, so a quick overestimate
+    will do if it is no more than that."""
 
 
 class Format(NamedTuple):
@@ -82,6 +87,6 @@ APGCODE = Format("apgcode", apgcode.read, begins_cells=apgcode.is_code)
 DBLIFE = Format("dblife", dblife.read, begins_cells=dblife.begins_cells)
 MCELL = Format("MCell", mcell.read, signature="#MCell", suffixes=("mcl",))
 
-# If a line could begin the cells of two formats, the later one here is chosen. RLE comes first,
-# because the cells of several others would also pass for runs.
+# If a line could begin the cells of two formats, the later one here is chosen. The cells of
+# several others would also pass for RLE, so it is listed first, which makes it the last choice.
 FORMATS = (RLE, MACROCELL, DBLIFE, PLAINTEXT, LIFE_106, LIFE_105, APGCODE, MCELL)

@@ -1,4 +1,10 @@
-"""Bounded grids, in Golly's notation and with its placement."""
+"""Bounded grids, in Golly's notation and with its placement.
+
+A grid is written after its rule, as a colon, a letter for its kind, and its width and height:
+`:T100,80`. A star after a length is a *twist*, which reverses one edge before it is joined to the
+opposite one. A signed number after a length is a *shift*, which slides the edge along instead.
+After the width, they apply to the top and bottom edges, and after the height to the left and right.
+"""
 
 import re
 from typing import NamedTuple
@@ -7,15 +13,16 @@ from ..boxes import Box
 from ..errors import RuleError
 
 # Each kind of grid goes by a letter.
-PLANE = "P"
-TORUS = "T"
-KLEIN_BOTTLE = "K"
-CROSS_SURFACE = "C"
-SPHERE = "S"
+PLANE = "P"  # No edges are joined, and the cells outside stay dead.
+TORUS = "T"  # Opposite edges are joined.
+KLEIN_BOTTLE = "K"  # Opposite edges are joined, one pair of them with a twist.
+CROSS_SURFACE = "C"  # Both pairs are joined with a twist.
+SPHERE = "S"  # The top edge is joined to the left, and the bottom to the right.
 
 _LONGEST_SIDE = 2_000_000_000
 
-# A side is its length, a star if its edges are twisted, and any shift: `30*+1`.
+# A side is its length, a star if its edges are twisted, and any shift: `30*+1`. Each of the
+# three is a group, so a grid has seven groups: one for its letter, and three for each side.
 _SIDE = r"(\d{0,20})(\*?)([+-]\d{1,20})?"
 _GRID = rf"([TPKCS]){_SIDE}(?:,{_SIDE})?"
 
@@ -63,7 +70,7 @@ class _Side(NamedTuple):
 
 
 def parse_grid(text: str) -> Grid | None:
-    """The grid that follows the colon in a rule. None is the unbounded plane.
+    """The grid that follows the colon in a rule, or None if that means the unbounded plane.
 
     A RuleError from here says only what is wrong. The caller puts the rule's text before that.
     """
@@ -89,7 +96,10 @@ def _side(length: str, twist: str, shift: str | None) -> _Side:
 
 
 def _grid_of(kind: str, width: _Side, height: _Side) -> Grid | None:
-    """The grid in its canonical form, if its twists and shifts are possible."""
+    """The grid in its canonical form, or None if both its sides are infinite.
+
+    It raises RuleError if this kind of grid cannot have such sides.
+    """
     has_shift = width.shift != 0 or height.shift != 0
     has_infinite_side = width.length == 0 or height.length == 0
     if has_infinite_side and (has_shift or kind not in (PLANE, TORUS)):
@@ -100,7 +110,7 @@ def _grid_of(kind: str, width: _Side, height: _Side) -> Grid | None:
         raise RuleError("has a twist, *, that only one side of a Klein bottle may have; remove it")
 
     # As in Golly, a Klein bottle with no star has its twist at the left and right.
-    is_sideways = not width.is_twisted if kind == KLEIN_BOTTLE else height.shift != 0
+    is_sideways = (not width.is_twisted) if kind == KLEIN_BOTTLE else height.shift != 0
     shifted_side, other_side = (height, width) if is_sideways else (width, height)
     if other_side.shift or (has_shift and kind not in (TORUS, KLEIN_BOTTLE)):
         raise RuleError(

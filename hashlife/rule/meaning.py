@@ -19,13 +19,16 @@ class Meaning(NamedTuple):
     family: Family
     states: int = 2
     table: bytes = b""
-    """As `Rule.table`. It is empty for a rule of many states that came from a file."""
+    """A cell's next state, 0 or 1, for each of the 512 ways to fill its 3×3 block. The index has a
+    bit for each live cell of the block. In a Generations, History or Super rule, the table says
+    which cells are alive. In a rule of many states that came from a file, it is empty."""
     neighbours: int = MOORE
     """The bits of a table's index that stand for the neighbours which count."""
     base: str | None = None
     """In a Generations, History or Super rule, the name of the two-state rule it is built on."""
     tree: bytes = b""
-    """In a rule of many states from a file, its decision tree, as 32-bit entries."""
+    """In a rule of many states from a file, its decision tree, as 32-bit entries. The tree leads
+    from the states of a cell and its neighbours to the cell's next state (see decisions.py)."""
     colours: tuple[Colour, ...] = ()
     """The colour of each state, if a rule file gave them."""
     state_names: tuple[str, ...] = ()
@@ -35,7 +38,10 @@ class Meaning(NamedTuple):
 
 
 def two_state_meaning(name: str, table: bytes, neighbours: int = MOORE) -> Meaning:
-    """The rule of two states that has this table."""
+    """The rule of two states that has this table.
+
+    It *strobes* if empty space is alive in odd generations, and dead in even ones.
+    """
     empty_space_is_born = table[0] == 1
     full_space_dies = table[-1] == 0
     family = STROBING if empty_space_is_born and full_space_dies else TWO_STATE

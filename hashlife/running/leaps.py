@@ -58,25 +58,31 @@ class Leaps:
         self.forget_pace()
 
     def forget_pace(self) -> None:
-        """Begins afresh, as after a skip, when the pace so far says nothing of what is to come."""
+        """Forgets how long the leaps have been, as is right once the run has skipped ahead."""
         # The next leap is of up to 2^_length_log2 generations. The first try is for the whole way.
         self._length_log2 = math.inf
-        # After an overrun, the next leap is at most twice as long as the last that succeeded. Leaps
-        # of up to 8 generations all cost about the same, so a leap of 4 is assumed to succeed.
+        # The last leap that succeeded was of about 2^_good_length_log2 generations, and the leap
+        # after an overrun is at most twice that. Leaps of up to 8 generations all cost about the
+        # same, so at first a leap of 4 is assumed to have succeeded.
         self._good_length_log2 = 2
         # How many times the length is doubled after the next easy leap.
         self._doublings = 1
+        # How many leaps have run out of memory.
         self._shortages = 0
 
     def leap(
         self, start: Pattern, way: int, fraction_at_risk: float, fraction_done: float
     ) -> Pattern:
-        """Goes on by up to `way` generations. If the leap overruns, this gives `start` again.
+        """Tries one leap, and returns the pattern reached, which is `start` if it was given up.
 
         Args:
+            way: how many generations are left to go. The leap may cover fewer.
             fraction_at_risk: the leap may take this fraction of the work so far.
-            fraction_done: how much of its whole way the run has come.
+            fraction_done: how much of its whole way the run has come. This serves only to decide
+                whether to warn that the store is too small.
         """
+        # At its greatest, the length is the first power of two above the way. The remainder below
+        # is then the whole way.
         length_log2 = int(min(self._length_log2, way.bit_length()))
         length = 1 << length_log2
         # If the way is not a multiple of the length, the remainder goes first, as within a single
@@ -104,7 +110,8 @@ class Leaps:
         with self._budget.binding():
             self.work_for_size = _ALLOWANCE_PER_NODE * tree_of(reached).distinct_nodes()
         if done > 0:
-            # The leap was on tiles, which lose nothing by aiming too far.
+            # A leap on tiles or on a bounded grid keeps the generations that it has made. It loses
+            # nothing by aiming too far, so the next leap need not be shorter.
             self._good_length_log2 = done.bit_length() - 1
             return
         if self.work_for_size > 2 * old_allowance:
@@ -118,7 +125,7 @@ class Leaps:
         self, start: Pattern, generations: int, allowance: float, fraction_done: float
     ) -> _Attempt:
         """Tries one leap. A single generation is never given up, as there is nothing shorter."""
-        effort = Budget()
+        effort = Budget()  # This has no limits. It only measures the leap's work and time.
 
         def fraction_used() -> float:
             return max(effort.work / allowance, effort.elapsed / self._most_seconds)

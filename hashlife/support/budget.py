@@ -62,9 +62,9 @@ meter = _Meter()
 def check_deadline(uncounted_work: int = 0) -> None:
     """Raises TimeLimitError if the budget that binds this thread has run out of time.
 
-    A budget may have a *grace*, which is some work that is allowed even after the deadline. The
-    kernel adds a call's work to the meter only when the call returns. So during the call it passes
-    its work as `uncounted_work`, or else the grace would never be seen to run out.
+    `uncounted_work` is the work so far of a kernel call in progress, which is added to the meter
+    only when the call returns. It matters to a budget with a *grace*, which stops nothing until a
+    certain amount of work is done. Without it, a grace could never run out during the call.
     """
     if meter.bound_by:
         meter.work += uncounted_work
@@ -99,7 +99,7 @@ class Budget:
     Args:
         time_limit: seconds from now, or text such as `"90s"`.
         allowance: the most work to do.
-        grace: an amount of work that may be done even if a limit has already been passed.
+        grace: until this much work has been done, checks do nothing, even if a limit has passed.
         progress: a function that is called at every check. It cancels the computation by raising.
         whole: a larger budget that this one is part of. Its limits hold too.
     """

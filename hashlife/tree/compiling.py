@@ -1,7 +1,12 @@
 """A rule in the form that the kernel runs.
 
-The kernel needs empty space to stay empty. In a rule with B0 it does not, so a tree there holds the
-cells that differ from the background, and the kernel is given a table that is changed to suit.
+A rule's *table* gives a cell's next state for each of the 512 *arrangements* of its 3×3 block. Its
+first entry is for a block with no live cells.
+
+The kernel needs empty space to stay empty. In a rule with B0 it does not. The *background*, which
+is the space far from the pattern, then either stays alive or *strobes*: it is alive in odd
+generations, and dead in even ones. So a tree in such a rule holds the cells that differ from the
+background, and the kernel is given a table that is changed to suit.
 """
 
 import functools
@@ -18,7 +23,7 @@ from ..rule.neighbourhoods import (
 )
 
 
-# The kernel knows a rule by its table, so one that falls out of this cache keeps its results.
+# The kernel files results under a rule's table, so none is lost if the rule leaves this cache.
 @functools.lru_cache(maxsize=256)
 def compiled(rule: Rule) -> _core.Rule:
     """The rule for leaps.
@@ -40,17 +45,21 @@ def compiled_for_one_step(rule: Rule, *, from_odd: bool) -> _core.Rule:
     """The rule for a single generation, from an odd one or from an even one."""
     if not rule.strobes:
         return compiled(rule)
-    # The tree of an odd generation holds its dead cells.
+    # The tree of an odd generation holds its dead cells. So a step from an odd generation reads
+    # inverted cells, and a step from an even one writes them.
     if from_odd:
         return _core.Rule(with_input_inverted(rule.table))
     return _core.Rule(with_output_inverted(rule.table))
 
 
 def _of_many_states(meaning: Meaning, step: KernelStep) -> _core.Rule:
+    """A rule of more than two states, whose cells the kernel advances in the way `step` names."""
     import hashlib
 
+    # A rule from a file has a decision tree, `meaning.tree`, and no table. It is given a blank one.
     table = meaning.table or bytes(len(ARRANGEMENTS))
     facts = (meaning.states, int(step), table, meaning.neighbours)
     # The kernel files its results under 512 bits, which in a rule of two states are the table.
+    # Here the table is not the whole rule, so a hash of all the rule's facts takes its place.
     identity = hashlib.sha512(repr(facts).encode() + meaning.tree).digest()
     return _core.Rule(identity, *facts, meaning.tree)

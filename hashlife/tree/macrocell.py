@@ -10,7 +10,10 @@ from .quadtree import Tree, corner_of, population_of
 from .store import Store
 
 _Rows = tuple[int, ...]
-"""The kernel has no node for a square smaller than a leaf, so that is kept as rows of bits."""
+"""A square as one number for each row, from the top. The lowest bit is the leftmost cell.
+
+A square smaller than a leaf is kept in this way, as the kernel has no node for it.
+"""
 
 _Content = Node | _Rows
 
@@ -52,6 +55,7 @@ class Macrocell:
         )
 
     def _quarters(self, half: int) -> tuple[_Content, ...]:
+        """The content of each child, which is `half` cells wide. A leaf's children are rows."""
         content = self._content
         if not isinstance(content, Node):
             return _quarters_of_rows(content, half)
@@ -75,7 +79,7 @@ class Macrocell:
 
 
 def _quarters_of_rows(rows: _Rows, half: int) -> tuple[_Rows, _Rows, _Rows, _Rows]:
-    """The four quarters of a square of rows. The lowest bit of a row is its leftmost cell."""
+    """The north-west, north-east, south-west and south-east quarters, each `half` cells wide."""
     west = tuple(row & ((1 << half) - 1) for row in rows)
     east = tuple(row >> half for row in rows)
     return west[:half], east[:half], west[half:], east[half:]

@@ -1,4 +1,8 @@
-"""The camera as the user moves it, and as it keeps up with the pattern by itself."""
+"""The camera as the user moves it, and as it keeps up with the pattern by itself.
+
+A camera's place is counted in *subcells*, of which 2^CELL_LEVEL make the width of a cell. A pixel
+is 2^level subcells wide, so a camera of a lower level is closer in.
+"""
 
 from typing import Literal, NamedTuple
 
@@ -33,7 +37,7 @@ class _FollowingStart(NamedTuple):
 
 
 class _Span(NamedTuple):
-    """The two edges of a rectangle along one axis."""
+    """A rectangle's cells along one axis, from `low` up to just before `high`."""
 
     low: int
     high: int
@@ -67,6 +71,7 @@ class Viewport:
         self.keep_up(scene)
 
     def fit(self, scene: Scene) -> None:
+        """Shows all of the scene's `extent`, which is its grid if it has one, or else its cells."""
         self.camera = self.camera.fitted_to(scene.extent or _ORIGIN)
         self._following_start = None
 
@@ -115,7 +120,10 @@ class Viewport:
         return scene.population_in(self.camera.visible_cells) > 0
 
     def keep_up(self, scene: Scene, motion: Identity | None = None) -> None:
-        """Moves the camera as its mode requires. `motion` describes the thing that it follows."""
+        """Moves the camera as its mode requires.
+
+        `motion` is what `identify` found of the cells that the camera follows, if that is known.
+        """
         if not scene.bounding_box:
             return
         if self.mode == "keep-fitted":
@@ -124,7 +132,8 @@ class Viewport:
             self._follow(scene.bounding_box, scene.pattern.generation, motion)
 
     def _keep_fitted(self, box: Box) -> None:
-        # To fit every frame afresh would shake the picture, so a small change is ignored.
+        # To fit every frame afresh would shake the picture, so the camera stays until some of the
+        # box is off the screen, or until a fit would be at least two levels closer in.
         fitted = self.camera.fitted_to(box)
         has_shrunk = fitted.level < self.camera.level - 1
         if has_shrunk or not self.camera.shows_all_of(box):
@@ -153,7 +162,10 @@ class Viewport:
 
 
 def _travel(screen: _Span, before: _Span, now: _Span) -> int:
-    """How many cells the watched part of a pattern has moved along one axis.
+    """How many cells the camera should move along one axis, to keep up with a pattern.
+
+    If the pattern was all on the screen, the camera goes with its *front*, which is the edge that
+    leads. Otherwise it goes with the edge that was nearer to the centre of the screen.
 
     Args:
         screen: the cells that were on the screen when following began.

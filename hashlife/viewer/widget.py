@@ -14,7 +14,8 @@ except ImportError:
         "run pip install -e '.[notebook]', and reload the notebook's page"
     ) from None
 
-# Jupyter's server drops a connection that sends it over 10 MiB at once.
+# The largest file that the page may send. Jupyter's server drops a connection that sends it over
+# 10 MiB at once.
 _MOST_FILE_BYTES = 8 << 20
 
 
@@ -38,7 +39,7 @@ class Widget(AnyWidget):
     @pattern.setter
     def pattern(self, pattern: Pattern) -> None:
         self._session.open(pattern)
-        self.send({"changed": True})
+        self.send({"changed": True})  # This tells the page to refresh itself.
 
     @property
     def selection(self) -> Box | None:
@@ -48,9 +49,10 @@ class Widget(AnyWidget):
     def _answer(
         self, widget: object, request: dict[str, object], buffers: list[memoryview]
     ) -> None:
+        """Replies to a request from the page. `buffers` holds any file that came with it."""
         reply = self._session.exchange(request, b"".join(buffers))
-        # Every display of the widget hears every reply. Each sends a ticket with its request, by
-        # which it recognises the reply to that request.
+        # A notebook may display the widget in several places, and each of those hears every reply.
+        # So each puts a ticket in its request, and knows its own reply by finding the ticket there.
         fields = reply.fields | {"ticket": request.get("ticket")}
         # The notebook's kernel may be far from the browser, so the buffers are compressed.
         self.send(fields, [zlib.compress(buffer, zlib.Z_BEST_SPEED) for buffer in reply.buffers])

@@ -23,9 +23,12 @@ class ThreadWorkers(Workers):
         self._budget = Budget(time_limit=sys.float_info.max)
 
     def slots(self) -> int:
+        """Returns how many tasks can run at once."""
         return self._threads
 
     def submit(self, task: Callable[[EngineLimits], _Result]) -> Future[_Result]:
+        """Queues a task. It is told to use one thread, and is left to choose its memory limit."""
+
         def run() -> _Result:
             with self._budget.binding():
                 return task(EngineLimits(memory=None, threads=1))
@@ -36,6 +39,7 @@ class ThreadWorkers(Workers):
             raise HashlifeError(f"cannot start {self._threads} threads; lower --threads") from None
 
     def means_killed(self, error: BaseException | None) -> bool:
+        """Returns whether the error means that a worker was killed, which no thread ever is."""
         return False
 
     def recover(self) -> None:

@@ -1,7 +1,7 @@
 """The race between the two answers that `identify` may give: that a pattern settles, or grows.
 
-The search for a settlement runs from the start. The search for a law of growth joins it for as long
-as the population rises.
+A *settlement* is a proof that the pattern dies, repeats or stabilises. The search for one runs from
+the start. The search for a law of growth joins it later, if the population is rising.
 """
 
 from ...errors import TimeLimitError
@@ -27,7 +27,10 @@ _GROWTH_SHARE = 10
 
 
 def settle_or_grow(pattern: Pattern, budget: Budget, to: int | None) -> Settlement | Identity:
-    """The pattern's settlement, or else a verdict of `grows` or `unknown`."""
+    """The pattern's settlement, or else a verdict of `grows` or `unknown`.
+
+    `to` is the last generation to examine, if there is such a bound.
+    """
     settling = Settling(pattern, budget, to)
     growing = Growing(pattern, budget, to)
     growth_is_due_at = budget.work + _settling_head_start(budget)
@@ -37,6 +40,7 @@ def settle_or_grow(pattern: Pattern, budget: Budget, to: int | None) -> Settleme
         return is_due and is_rising(settling.populations)
 
     def growth_once_due() -> Search[Identity]:
+        """The search for a law. It ends by yielding `grows`, or None if that is not convincing."""
         while not may_be_growing():
             yield WAITING
         yield from growing.search()
@@ -46,11 +50,13 @@ def settle_or_grow(pattern: Pattern, budget: Budget, to: int | None) -> Settleme
         return 1 if growing.evidence.looks_bounded else _GROWTH_SHARE
 
     searches: dict[Search[Settlement | Identity], Share] = {settling.search(): 1}
-    if not is_finite(pattern):
+    is_on_finite_grid = is_finite(pattern)
+    if not is_on_finite_grid:
         searches[growth_once_due()] = share_of_growth
     try:
-        found = Scheduler(budget, searches, growing.stop).first_found()
+        found = Scheduler(budget, searches, on_limit=growing.stop).first_found()
     except TimeLimitError as error:
+        # Each search records the error for its note. What is known by now may still show growth.
         settling.stop(error)
         growing.stop(error)
         found = growing.verdict(settling.populations, settling.checked_to)
@@ -64,6 +70,7 @@ def _settling_head_start(budget: Budget) -> float:
 
 
 def _unknown(settling: Settling, growing: Growing) -> Identity:
+    """The verdict when neither search has an answer, with a note of what stopped them."""
     # Until the search for a settlement is over, its own note says what stopped both searches.
     note_on_growth = growing.evidence.verdict().note if settling.is_over else None
     return Identity(

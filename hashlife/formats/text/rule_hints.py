@@ -1,5 +1,7 @@
 """Rules that a file names only informally, in a title or a comment such as `#C Rule: B36/S23`.
 
+A *title* is a line above the pattern that is not a comment, such as a person adds to a post.
+
 Plaintext has no line for a rule, and people who paste a pattern often leave out its header. To run
 such a pattern as Life would give wrong answers in silence. So a file's hints are collected as it is
 read, and are consulted if it turns out to state no rule.
@@ -23,6 +25,8 @@ RULE_START = (
 # The word "rule" must be this near to the start of a line.
 _SEARCHED_CHARACTERS = 200
 
+# A line that begins with the word "rule", after any mark. An *ordinary comment* is one that begins
+# with `#C `, `#D ` or `! `, as against a line such as `#Rule` or `!Rule`.
 _RULE_LINE = (
     r"(?P<comment_mark>#[CD] |! )?[#!]?\s*+"
     r"rule(?:string)?"
@@ -59,13 +63,16 @@ class RuleHints:
         text = match["text"]
         first_word, remark = _first_word_and_rest(text)
 
+        # In `#C Rule B36/S23 has it too`, the remark carries on a sentence. In `#C Rule B36/S23
+        # (HighLife)`, it does not.
         is_sentence = bool(remark) and not remark.startswith("(")
         if is_in_comment and not has_sign and is_sentence and is_rule(first_word):
             self.mentioned.setdefault(rule_of(parse(first_word)), offset)
             return
 
         if not is_rule(text) and is_rule(first_word):
-            # It is like `HighLife, by Nathan Thompson`. The parser allows a remark in brackets.
+            # The text is like `HighLife, by Nathan Thompson`. The parser allows a remark only in
+            # brackets, so it is put in those.
             text = f"{first_word} ({remark})" if remark else first_word
         is_known = re.match(RULE_START, text) or is_rule(text) or rule_named(text)
         # After a colon, one word or a few capitalised words are the name of some rule, as in

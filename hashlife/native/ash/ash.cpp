@@ -1,3 +1,9 @@
+// A pattern is run until it seems settled, and then there is a *try* at a proof. A try watches it
+// for one window, and *marks* each cell that is alive in that time. The marks divide the cells into
+// groups that stay out of each other's reach. The try is a *failure* unless the groups all repeat
+// within the window. If they do, they are bodies, and it remains to show that no two ever meet.
+//
+// Work is counted here in *steps*, each of which is one step of one of the plane's tiles.
 #include "ash/ash.hpp"
 
 #include <map>
@@ -11,11 +17,18 @@ constexpr size_t kMostCells = 50'000;
 constexpr size_t kMostGrowth = 8;
 
 // From this window up, a failure is followed by another try that keeps the marks of the first.
+// Those marks tie a dying spark to the ship that left it.
 constexpr int64_t kLeastWindowWithPast = 64;
 
 // After kEagerTries failures, each further one is followed by a pause of a sixteenth of the age.
 constexpr uint64_t kEagerTries = 4;
 constexpr int64_t kAgesPerPause = 16;
+
+// Beyond the stepping of the plane, a try is reckoned to cost this many steps for each cell.
+constexpr size_t kProofStepsPerCell = 4;
+
+// The plane is rid of its empty tiles once it has this many more than twice what it last kept.
+constexpr size_t kSpareTiles = 1024;
 
 // The kernel's one schedule of windows: 4, 16, 4, 64, 4, 16, 4, 256 and so on. Wider windows cost
 // more, so each comes half as often as the one before. Python has a schedule of its own, for
@@ -24,7 +37,7 @@ int64_t window_after(uint64_t failures) {
   constexpr int64_t kLeastWindow = 4;
   constexpr int kMostWidenings = 5;  // They lead to a window of 4,096.
   const int widenings = std::min(std::countr_zero(failures + 1), kMostWidenings);
-  return kLeastWindow << 2 * widenings;
+  return kLeastWindow << (2 * widenings);
 }
 
 // Guesses when a pattern has settled, and so when a proof is worth trying. Its *heat* is the number
@@ -38,10 +51,10 @@ class HeatWatch {
 
   // Notes a sample. Returns whether it is zero, or the last three have been seen in a row before.
   bool recurs(int64_t heat) {
-    latest_ = latest_ << kBitsPerSample ^ uint64_t(heat);
+    latest_ = (latest_ << kBitsPerSample) ^ uint64_t(heat);
     // Three samples fill 63 bits. The shift drops the one bit that is left of a fourth.
     const uint64_t hash = hash_of(latest_ << 1);
-    const uint32_t fingerprint = uint32_t(hash >> 32) | 1;
+    const uint32_t fingerprint = uint32_t(hash >> 32) | 1;  // It is never 0, as an unused slot is.
     uint32_t& slot = fingerprints_[hash % std::size(fingerprints_)];
     const bool was_seen = slot == fingerprint;
     slot = fingerprint;
@@ -82,7 +95,7 @@ class PopulationWatch {
     size_t population;
   };
 
-  uint64_t due_ = 1 << 14;
+  uint64_t due_ = 1 << 14;  // The count of steps at which the next sample is due.
   std::vector<Sample> samples_;
 };
 
@@ -129,6 +142,7 @@ Dissection AshAnalysis::dissect(int64_t window) {
   return Dissection::kAsh;
 }
 
+// The bodies, ready to be asked when two may meet. None is added if there is no ship to meet them.
 Encounters<int64_t> AshAnalysis::encounters() {
   Encounters<int64_t> found;
   const auto is_ship = [](const Body& body) { return body.shape->cycle.moves(); };
@@ -145,14 +159,14 @@ std::optional<int64_t> AshAnalysis::next_encounter(Encounters<int64_t>& encounte
   return ash_age + *time;
 }
 
-// Watches the plane for one window. If it is ash whose bodies may yet meet, the next try is put off
-// until then.
+// Makes one try, and returns whether the plane is ash whose bodies never meet. If it is ash but two
+// bodies may yet meet, the next try is put off until that age.
 bool AshAnalysis::is_proved(Run& run, int64_t window) {
   ash_age = run.age;
   checked_age = run.age + window;
-  run.age += window - 1;
+  run.age += window - 1;  // `dissect` takes the plane to the last generation of the window.
   const bool is_ash = dissect(window) == Dissection::kAsh;
-  run.proof_steps += 4 * cells.size() + 1;
+  run.proof_steps += kProofStepsPerCell * cells.size() + 1;
   if (!is_ash) return false;
   Encounters<int64_t> all = encounters();
   const std::optional<int64_t> encounter = next_encounter(all, ash_age);
@@ -193,6 +207,7 @@ Fate AshAnalysis::settle(PointSpan start, int64_t last_age, uint64_t most_steps)
     const bool seems_settled = heat.recurs(born + died);
     if (seems_settled && run.age >= run.next_try && seek_proof(run)) return Fate::kSettles;
 
+    // Each generation adds half a step, so that the count rises even while no tile needs stepping.
     // The steps that `shapes` has made are left out, as their number depends on what is remembered.
     const uint64_t steps = plane.steps() - steps_before + run.proof_steps + uint64_t(run.age) / 2;
     if (!populations.is_due(steps)) continue;
@@ -200,7 +215,7 @@ Fate AshAnalysis::settle(PointSpan start, int64_t last_age, uint64_t most_steps)
     populations.note(run.age, population, steps);
     if (population > most_cells) return Fate::kGrows;
     if (steps > most_steps) break;
-    if (plane.tile_count() > 2 * tiles_when_tidied + 1024) {
+    if (plane.tile_count() > 2 * tiles_when_tidied + kSpareTiles) {
       // This drops the empty tiles that ships have left behind.
       plane.read(cells);
       plane.load(cells);
@@ -220,8 +235,8 @@ int64_t AshAnalysis::settling_age(PointSpan start) {
   }
 }
 
-// The last age, from `from` on, at which the pattern is not just its bodies. A match carries on to
-// the next generation unless two bodies are within reach, so it is checked again only after that.
+// The last age, from `from` on, at which the pattern is not just its bodies. Once it matches
+// them, it does so until two of them come within reach, so the next check is just after that.
 std::optional<int64_t> AshAnalysis::last_mismatch(PointSpan start, int64_t from) {
   Encounters<int64_t> all = encounters();
   plane.load(start);
@@ -250,7 +265,7 @@ bool AshAnalysis::matches(int64_t age, size_t population) {
   size_t expected_population = 0;
   for (const Body& body : bodies) {
     const int64_t period = body.shape->cycle.period;
-    const int64_t phase = (time % period + period) % period;
+    const int64_t phase = (time % period + period) % period;  // The time may be negative.
     expected_population += shapes.measured(*body.shape).populations[phase];
   }
   meter_.spend(bodies.size() / 4);

@@ -1,11 +1,13 @@
 // A pattern taken apart into periodic bodies, and a small one run until that can be done.
 //
-// Bodies whose cells are never within reach of each other share no neighbourhood, so the whole
-// evolves as the union of its bodies. `dissect` shows that for bodies of one velocity, and
-// `Encounters` bounds when it can fail for the rest.
+// Two cells are *within reach* if they are at most 2 apart in both x and y. Bodies whose cells are
+// never within reach of each other share no neighbourhood, so the whole evolves as the union of its
+// bodies. `dissect` shows that bodies of one velocity stay out of reach. For those of different
+// velocities, `Encounters` finds the first time at which they might not.
 //
 // A *window* is the number of generations for which the cells are watched, which is also the
-// longest period that is sought.
+// longest period that is sought. The cells are run on a `Plane`, which *marks* every cell that is
+// alive at some time in the window.
 #pragma once
 
 #include "ash/clusters.hpp"
@@ -18,7 +20,10 @@ struct Body {
   Point place;  // Of its first cell.
 };
 
+// kTooLarge means that there were more than kMostMarks marks.
 enum class Dissection { kAsh, kNotAsh, kTooLarge };
+
+// kSettles is proved, but kGrows is only judged from the population.
 enum class Fate { kSettles, kGrows, kUnknown };
 
 class AshAnalysis {
@@ -37,13 +42,14 @@ class AshAnalysis {
   const Division* division = nullptr;  // For each of those cells, the number of its body.
   std::vector<Body> bodies;
 
-  // Divides cells by the connected part of the plane's marks that each lies in.
+  // Divides cells into parts. Two are in one part if a chain of marks joins them, with each mark
+  // within reach of the next.
   Division& divided_by_marks(PointSpan some) {
     plane.read_marks(envelope_);
     return clusters_.divide(some, envelope_, kWithinReach, meter_);
   }
 
-  // Takes the plane's cells as bodies whose periods are at most `window`, if that is all they are.
+  // Divides the plane's cells into bodies, and returns kAsh if each repeats within `window`.
   // Bodies are the parts that stay out of each other's reach for the whole window. That covers
   // every phase of a stationary body, and every relative phase of ships whose common period fits
   // the window, so bodies of one velocity stay out of reach for ever.
@@ -54,7 +60,8 @@ class AshAnalysis {
   Dissection dissect(int64_t window);
 
   // Runs cells until they are proved to be bodies that never meet, with no generation after
-  // `last_age` looked at. How far it goes depends on nothing but its arguments.
+  // `last_age` looked at. It also gives up after about `most_steps` of work, which is counted in
+  // steps of one of the plane's tiles. How far it goes depends on nothing but its arguments.
   Fate settle(PointSpan start, int64_t last_age, uint64_t most_steps);
 
   // What a successful `settle` found.
@@ -77,7 +84,7 @@ class AshAnalysis {
 
   Meter& meter_;
   Clusters clusters_;
-  Segments envelope_;
+  Segments envelope_;  // This is only room to read the plane's marks into.
 };
 
 }  // namespace hashlife

@@ -24,6 +24,7 @@ std::string kind_of(const Shape& shape) {
   return 's' + std::to_string(shape.cells.size());
 }
 
+// Whether one list of cells is the other, moved to some place.
 bool have_one_shape(PointSpan a, PointSpan b) {
   return std::equal(a.begin(), a.end(), b.begin(), b.end(),
                     [&](Point p, Point q) { return p - a[0] == q - b[0]; });
@@ -38,6 +39,8 @@ void ShapeMemo::trim() {
   bytes = 0;
 }
 
+// Finds the cells' shape in the memo, or else runs them and adds it. It gives null unless they come
+// back within `longest` generations, without growing to more than `most_cells`.
 Shape* Shapes::periodic(PointSpan cells, int64_t longest, size_t most_cells) {
   const uint64_t hash = hash_of_shape(cells);
   if (Shape* const known = known_shape(cells, hash))
@@ -48,6 +51,7 @@ Shape* Shapes::periodic(PointSpan cells, int64_t longest, size_t most_cells) {
   Points own(cells.begin(), cells.end());
   for (Point& cell : own) cell = cell - cells[0];
   Shape*& first_with_hash = memo.by_hash.at(hash, meter_.store.interrupter);
+  // This is only an estimate, as it also covers the fields that are filled in later.
   memo.bytes += 2 * sizeof(Shape) + sizeof(Point) * own.size() + sizeof(uint32_t) * cycle->period;
   memo.shapes.push_back(Shape{std::move(own), *cycle, first_with_hash});
   first_with_hash = &memo.shapes.back();
@@ -104,17 +108,19 @@ bool Shapes::each_phase(const Shape& shape, auto visit) {
   return true;
 }
 
+// Fills in the population of each phase, and the *extent*. That is a range of each of x, y, x + y
+// and x - y, which holds the cells in every generation if it is moved at the shape's velocity.
 const Shape& Shapes::measured(Shape& shape) {
   if (shape.extent) return shape;
   const int64_t period = shape.cycle.period;
   const std::array<int64_t, kOctagonAxes> moves = along_axes(shape.cycle.dx, shape.cycle.dy);
-  Octagon<int64_t> extent{};  // The first cell is at the origin.
+  Octagon<int64_t> extent{};  // It begins as the point (0, 0), which is the shape's first cell.
   shape.populations.clear();
   each_phase(shape, [&](int64_t age, PointSpan cells) {
     meter_.spend(cells.size() / 8);
     shape.populations.push_back(uint32_t(cells.size()));
-    // Each phase is moved back by the body's velocity times its age. That distance need not be a
-    // whole number of cells, so it is rounded outwards.
+    // Each phase is moved back by the shape's velocity times its age. That distance need not be a
+    // whole number of cells, so it is rounded down for the lows, and up for the highs.
     Octagon<int64_t> back;
     for (int i = 0; i < kOctagonAxes; ++i) {
       back.lows[i] = floor_divided(-age * moves[i], period);
@@ -135,6 +141,7 @@ const Shape& Shapes::measured(Shape& shape) {
   return shape;
 }
 
+// Fills in the objects, which are the parts of the shape that each run alone as they do together.
 const Shape& Shapes::divided(Shape& shape) {
   if (!shape.objects.empty() || shape.cells.empty()) return shape;
   std::optional<Division> parts = parts_of(shape.cells, shape.cycle);
@@ -152,6 +159,8 @@ const Shape& Shapes::divided(Shape& shape) {
   return shape;
 }
 
+// Fills in the code. The speller is shown every phase, and keeps the best spelling of any. A shape
+// that is too large or too slow for an apgcode is labelled `ov_`, for oversized.
 const Shape& Shapes::spelt(Shape& shape) {
   if (!shape.code.empty()) return shape;
   Speller speller(memo.orientations);

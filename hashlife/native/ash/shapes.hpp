@@ -1,5 +1,6 @@
 // What is known of periodic shapes in one rule. Ash is mostly the same few shapes, so each is run
-// alone, divided and spelt only once. No answer depends on what is remembered.
+// alone, divided into its objects and spelt as an apgcode only once. No answer depends on what is
+// remembered.
 #pragma once
 
 #include <deque>
@@ -13,11 +14,14 @@ namespace hashlife {
 
 // One phase, in one orientation, of something that repeats when it is alone.
 struct Shape {
-  Points cells;  // Measured from the first of them.
-  Cycle cycle;   // Its shortest cycle.
-  Shape* next_with_hash = nullptr;
+  Points cells;                     // In reading order, with the first at (0, 0).
+  Cycle cycle;                      // Its shortest cycle.
+  Shape* next_with_hash = nullptr;  // The memo keeps the shapes of one hash in a list.
 
   // The rest is filled in when it is first asked for, by Shapes::measured, divided and spelt.
+  //
+  // The extent is a range of each of x, y, x + y and x - y. If it is moved along at the shape's
+  // velocity, it holds the cells in every generation.
   std::optional<Octagon<int64_t>> extent = {};
   std::vector<uint32_t> populations = {};                // Of each phase.
   std::vector<std::pair<Shape*, int64_t>> objects = {};  // Each with how many of it there are.
@@ -28,13 +32,13 @@ struct Shape {
 // The shapes that are known in one rule. It outlasts the operations that use it.
 struct ShapeMemo {
   const Rule& rule;
-  const std::vector<Orientation> orientations;
+  const std::vector<Orientation> orientations;  // The rule's symmetries.
   // A body with more births and deaths than this in its period is not divided.
   const size_t most_changes = SIZE_MAX;
   const Neighbourhoods neighbourhoods{rule};
   std::deque<Shape> shapes = {};
-  FlatMap<uint64_t, Shape*> by_hash = {};
-  size_t bytes = 0;
+  FlatMap<uint64_t, Shape*> by_hash = {};  // The first shape in each hash's list.
+  size_t bytes = 0;                        // Roughly the memory that the shapes take.
 
   // Forgets every shape if they take much memory.
   void trim();
@@ -49,6 +53,8 @@ class Shapes {
 
   ShapeMemo& memo;
 
+  // Divides cells into parts that each run alone just as they do together: through the cycle if one
+  // is given, or else for one generation. It gives nothing if they have too many births and deaths.
   std::optional<Division> parts_of(PointSpan cells, std::optional<Cycle> cycle) {
     return hashlife::parts_of(cells, cycle, memo.most_changes, memo.neighbourhoods, meter_);
   }
@@ -57,7 +63,8 @@ class Shapes {
   // is given up if they grow to more than `most_cells`.
   Shape* periodic(PointSpan cells, int64_t longest, size_t most_cells);
 
-  // These fill in a shape's fields.
+  // Each of these returns the shape with some fields filled in: `measured` with its extent and
+  // populations, `divided` with its objects, and `spelt` with its code.
   const Shape& measured(Shape& shape);
   const Shape& divided(Shape& shape);
   const Shape& spelt(Shape& shape);
@@ -73,7 +80,7 @@ class Shapes {
 
   Meter& meter_;
   Plane plane_;
-  Points phase_;
+  Points phase_;  // This is only room to read the plane's cells into.
 };
 
 }  // namespace hashlife

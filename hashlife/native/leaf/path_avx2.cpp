@@ -1,13 +1,18 @@
-// The AVX2 path. Only this file is compiled for AVX2, and it runs only where the processor has it,
-// so it must not use an inline function that other files share.
+// The AVX2 *path*, which is the functions that step cells, compiled for that instruction set. It is
+// used only where the processor has AVX2. This file must not use an inline function that other
+// files share, as the linker might give them its copy, which other processors cannot run.
 #ifdef __x86_64__
 #include "leaf/base_256.hpp"
 
 namespace hashlife {
 namespace {
 
+// Four rows of 64 cells.
 using Wide256 = uint64_t __attribute__((vector_size(32)));
 
+// What the gates may ask of AVX2. It has no *ternary* instruction, which would compute any function
+// of three vectors. It does have a *look-up*, in which each byte of `index` chooses a byte of
+// `table`, within the same group of 16.
 struct Avx2 {
   static constexpr bool kHasTernary = false;
   static constexpr bool kHasLookUp = true;

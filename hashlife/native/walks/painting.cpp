@@ -1,3 +1,9 @@
+// The walk goes down to *units*: squares as large as a pixel, but no smaller than a leaf and no
+// larger than the root. Along each axis, a unit's *cut* is the first place in it at which a pixel
+// begins. That pixel is the unit's *own*, and any cells before the cut belong to the pixel before.
+//
+// Lengths are in the bits of the tree. A bit is a cell, except in a rule of many states, where a
+// cell is a *block* that is kBlockSide bits wide.
 #include "walks/painting.hpp"
 
 #include <cmath>
@@ -14,14 +20,21 @@ namespace {
 // The population of a square up to this level fits in 64 bits.
 constexpr int kHighestCountedLevel = 31;
 
-// However thin, what is alive must stay above zero.
+// How many cells of many states a leaf holds.
+constexpr int kBlocksPerLeaf = (kLeafSide / kBlockSide) * (kLeafSide / kBlockSide);
+
+// A share as a float. One that is above zero stays so, however small it is.
 float visible(double share) {
   if (share <= 0) return 0;
   return std::max(float(share), std::numeric_limits<float>::min());
 }
 
-// A walk whose value is the share of a square that is alive, within some fences. The store
-// remembers populations from one picture to the next, so shares are taken from those if possible.
+// A walk whose value is the share of a square that is alive, within some fences. A *fence* is a row
+// or column, and only the cells on one side of it count. A key has a square's id in its low half,
+// and in its high half a bit for each fence that crosses the square. Empty space has the key 0.
+//
+// The store remembers populations from one picture to the next, so shares are taken from those if
+// possible.
 struct Shares : Fenced {
   using Value = float;
   const float* weights;
@@ -29,14 +42,14 @@ struct Shares : Fenced {
   std::optional<float> shortcut(Key key, int level) const {
     if (level == kLeafLevel || !key) return leaf(key);
     if (weights || crossing_of(key) || level > kHighestCountedLevel) return std::nullopt;
-    return float(population(store, {low_of(key), level})) / float(uint64_t{1} << 2 * level);
+    return float(population(store, {low_of(key), level})) / float(uint64_t{1} << (2 * level));
   }
   float leaf(Key key) const {
     const Cells kept = crossing_of(key) ? cells(key) : store.cells(low_of(key));
     if (weights) {
       float sum = 0;
       each_state(kept, [&](int, int, uint8_t state) { sum += weights[state]; });
-      return sum / (kBlockSide * kBlockSide);
+      return sum / kBlocksPerLeaf;
     }
     return float(int(kept.population())) / (kLeafSide * kLeafSide);
   }
@@ -45,11 +58,13 @@ struct Shares : Fenced {
   }
 };
 
-// The bits that stand for a picture's fences in a key. Those of the rows are the same three,
-// shifted up by kRowsShift.
+// The bits that stand for the fences of a picture's columns in a key. They keep a unit's cells from
+// its cut on, before its cut, and up to the last cell that is shown. The bits for the rows are the
+// same three, shifted up by kRowsShift.
 enum : uint32_t { kFromCut = 1, kBeforeCut = 2, kUpToLast = 4 };
 constexpr int kRowsShift = 3;
 
+// A picture's fences, in the order of their bits.
 std::array<Fence, 6> fences_of(const ShownRange& across, const ShownRange& down) {
   return {{{&across.cut, Fence::kColumn, Fence::kFrom},
            {&across.cut, Fence::kColumn, Fence::kBefore},
@@ -59,8 +74,8 @@ std::array<Fence, 6> fences_of(const ShownRange& across, const ShownRange& down)
            {&down.last, Fence::kRow, Fence::kUpTo}}};
 }
 
-// How many pixels before its own a unit reaches into, along one axis. That is one if units are cut,
-// and otherwise none.
+// How many pixels before its own a unit reaches into, along one axis. That is none if the cut is
+// at the unit's edge, and otherwise one.
 int pixels_before(const ShownRange& range) { return int(range.cut.at_most(1)); }
 
 // The fence that keeps one part of a unit: the part in its own pixel if `back` is 0, and the part
@@ -73,7 +88,7 @@ uint32_t fence_of_part(int pixels_before, int back) {
 // The number that is spelt by the bits from `low` up to just below `high`.
 uint64_t bits_between(const Bits& bits, int low, int high) {
   uint64_t number = 0;
-  for (int bit = high - 1; bit >= low; --bit) number = number << 1 | bits[bit];
+  for (int bit = high - 1; bit >= low; --bit) number = (number << 1) | bits[bit];
   return number;
 }
 
@@ -100,6 +115,8 @@ class Painter {
   void paint(Square square) {
     const auto units = static_cast<uint64_t>(std::max(across_.units, down_.units));
     const int level = std::min(square.level, unit_level_ + int(std::bit_width(units)));
+    // The four have 4x4 children. Each turn keeps 2x2 of those, chosen so that the first cell that
+    // is shown stays in the north-west one.
     Quad four{square.id, kEmpty, kEmpty, kEmpty};
     for (int bit = square.level - 1; bit >= level; --bit) {
       Quad north = store_.children(four.nw);
@@ -110,13 +127,15 @@ class Painter {
       }
       four = down_.first[bit] ? between_rows(north, south) : north;
     }
+    // This is the corner of the four, in units from the first unit that is shown.
     const int64_t x = -int64_t(bits_between(across_.first, unit_level_, level));
     const int64_t y = -int64_t(bits_between(down_.first, unit_level_, level));
     paint_four(four, level, x, y);
   }
 
  private:
-  // From here on, x and y are counted in units, from the first unit that is shown.
+  // Paints 2x2 squares of a level, whose north-west corner is at (x, y). Here and in the functions
+  // below, the place of a square is counted in units, from the first unit that is shown.
   void paint_four(const Quad& four, int level, int64_t x, int64_t y) {
     const int64_t side = int64_t{1} << (level - unit_level_);
     const auto ids = four.ids();
@@ -126,7 +145,7 @@ class Painter {
       const int64_t top = i / 2 == 0 ? y : y + side;
       if (ids[i] == kEmpty || left >= across_.units || top >= down_.units) continue;
       if (left + side <= 0 || top + side <= 0) continue;
-      if (level == pane_level_ && is_whole(left, top, side))
+      if (level == pane_level_ && is_pane(left, top, side))
         paint_pane(ids[i], left, top);
       else if (level > unit_level_)
         paint_four(store_.children(ids[i]), level - 1, left, top);
@@ -137,8 +156,9 @@ class Painter {
     }
   }
 
-  // Whether a square lines up with the pixels, and is clear of the picture's edges.
-  bool is_whole(int64_t x, int64_t y, int64_t side) const {
+  // Whether a square of 16x16 pixels, which is `side` units wide, is a *pane*: one that lines up
+  // with the pixels, and is clear of the picture's edges.
+  bool is_pane(int64_t x, int64_t y, int64_t side) const {
     if (columns_before_ || rows_before_) return false;
     const int64_t left = across_.pixel + x * unit_pixels_;
     const int64_t top = down_.pixel + y * unit_pixels_;
@@ -147,8 +167,8 @@ class Painter {
            top + kPaneSide <= grid_.height;
   }
 
-  // A *pane* is a square of 16x16 pixels for which `is_whole` holds. Most of a picture is panes,
-  // which need no checks, and may be copies of earlier ones.
+  // Most of a picture is panes, which need no checks. If the same square was painted lately, its
+  // pixels are copied.
   void paint_pane(Id id, int64_t x, int64_t y) {
     Pixel* const corner = grid_.pixels + (down_.pixel + y * unit_pixels_) * grid_.width +
                           across_.pixel + x * unit_pixels_;
@@ -158,6 +178,7 @@ class Painter {
         std::copy_n(earlier.corner + row * grid_.width, kPaneSide, corner + row * grid_.width);
       return;
     }
+    // Each case gives `fill` the value of `unit_pixels_` as a constant.
     switch (pixel_level_) {
       case 1:
         fill<kPaneSide, 8>(id, corner);
@@ -187,9 +208,10 @@ class Painter {
       fill<kSide / 2, kUnitSide>(sw, south);
       fill<kSide / 2, kUnitSide>(se, south + kSide / 2);
     } else if constexpr (kSide == 1) {
-      *corner = Pixel(share(id));
+      *corner = Pixel(share(id));  // A bare id is a key with no fences.
     } else {
-      constexpr int kCells = kLeafSide / kSide;
+      // The square is a leaf. A *band* is the rows of it that lie in one row of pixels.
+      constexpr int kCells = kLeafSide / kSide;  // Along a pixel's side.
       const Cells cells = store_.cells(id);
       for (int band = 0; band < kSide; ++band) {
         const auto counts = counts_of(cells, band * kCells, (band + 1) * kCells);
@@ -200,7 +222,8 @@ class Painter {
     }
   }
 
-  // The live cells in each pixel across some rows of a leaf. Entry 0 is the pixel before the cut.
+  // The live cells in each column of pixels, in a leaf's rows from `row` up to just before `end`.
+  // Entry 0 is for the pixel before the cut, entry 1 for the leaf's own pixel, and so on.
   std::array<uint8_t, 16> counts_of(const Cells& cells, int row, int end) const {
     Counts counts{};
     for (; row < end; ++row)
@@ -232,7 +255,8 @@ class Painter {
   // The share of a pixel that a part of a unit fills. In a large picture, most pixels are either
   // empty or copies of a few others, so a small cache answers for most.
   float share(uint64_t key) {
-    Recent& recent = recent_[key * 0x9E3779B97F4A7C15 >> (64 - kRecentLog2)];
+    const uint64_t hash = key * 0x9E3779B97F4A7C15;  // The product wraps round.
+    Recent& recent = recent_[hash >> (64 - kRecentLog2)];
     if (recent.key != key) [[unlikely]]
       recent = {key, visible(unit_area_ * fold(store_, shares_, key, unit_level_, memo_))};
     return recent.share;
@@ -249,9 +273,10 @@ class Painter {
       return;
     }
 
-    const float share_of_bit = 1.0f / float(1 << 2 * pixel_level_);
+    const float share_of_bit = 1.0f / float(1 << (2 * pixel_level_));
     if (weights_) {
       each_state(cells, [&](int column, int row, uint8_t state) {
+        // These count pixels from the leaf's own. Before a cut, the shift rounds down to -1.
         const int right = (kBlockSide * column - across_.cut.low(kLeafLevel)) >> pixel_level_;
         const int down = (kBlockSide * row - row_cut_) >> pixel_level_;
         add(left + right, top + down, weights_[state] * kBlockSide * kBlockSide * share_of_bit);
@@ -279,13 +304,15 @@ class Painter {
       Counts* const table = row_counts_.data() + half * kByteValues;
       for (unsigned byte = 1; byte < kByteValues; ++byte) {
         const int column = 8 * half + std::countr_zero(byte);
+        const int pixel = (column - cut) >> pixel_level_;  // It is -1 before the cut.
         table[byte] = table[byte & (byte - 1)];
-        ++table[byte][1 + ((column - cut) >> pixel_level_)];
+        ++table[byte][1 + pixel];
       }
     }
   }
 
-  // Adds to a pixel, if it is in the picture. As unsigned, a negative place is too large.
+  // Adds to a pixel, if it is in the picture. A negative x or y becomes huge when it is made
+  // unsigned, so one comparison tests both ends of an axis.
   void add(int64_t x, int64_t y, float share) {
     if (uint64_t(x) < uint64_t(grid_.width) && uint64_t(y) < uint64_t(grid_.height))
       grid_.pixels[y * grid_.width + x] += Pixel(share);

@@ -1,8 +1,9 @@
 // How full each pixel of a picture is. The walk only reads the tree.
 //
 // It goes down to *units*: squares of the tree that are as large as a pixel, but no smaller than a
-// leaf and no larger than the root. Pixels need not line up with them. Every unit is then cut in
-// the same place, and shares out its cells between neighbouring pixels.
+// leaf and no larger than the root. Pixels need not line up with them. Along each axis, a unit's
+// *cut* is the first place in it at which a pixel begins, and that place is the same in every unit.
+// Any cells before the cut belong to the pixel before.
 #pragma once
 
 #include "store/bits.hpp"
@@ -15,19 +16,21 @@ struct ShownRange {
   Bits first;     // The first cell shown, counted from the square's edge.
   Bits last;      // The last cell shown.
   int64_t units;  // How many units those cells lie in.
-  Bits cut;       // The first cell of a unit at which a pixel begins.
+  Bits cut;       // How many cells of a unit come before its cut.
   int64_t pixel;  // The pixel that begins at the first unit's cut. It may be just off the picture.
 };
 
+// A picture's pixels, row by row.
 template <class Pixel>
 struct Grid {
   Pixel* pixels;
   int64_t width, height;
 };
 
-// Adds to each pixel the share of its 2^pixel_level square that is alive, which is above zero if
-// any cell is. Cells of many states count by their 256 `weights`, if those are given. It may throw
-// StoreFull, for the memory of its counts.
+// Fills a grid of zeros with the share of each pixel that is alive. A pixel is 2^pixel_level cells
+// wide, and its share is above zero if any of them is alive. `weights`, if given, says how much a
+// cell counts for in each of the 256 states. This throws StoreFull if there is no room to remember
+// the squares that it has counted.
 template <class Pixel>
 void paint(Store& store, Square square, int pixel_level, const ShownRange& across,
            const ShownRange& down, Grid<Pixel> grid, const float* weights = nullptr);

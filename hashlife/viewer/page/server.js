@@ -1,7 +1,13 @@
 // The page of `hashlife view`, whose requests go to server.py over HTTP.
 //
-// The page's own address holds the token, and so does every address that is relative to it.
+// The server answers only at addresses that begin with a secret token. The page's own address has
+// it, and so does every address that is relative to that, such as "exchange" below.
+//
+// This script is served joined to the page's others, which define `element`, `mount` and
+// `focusPicture`.
 
+// Posts a request as a line of JSON, followed by the bytes of any file that goes with it. Returns
+// the reply and its buffers.
 async function exchange(request, file) {
   const body = new Blob([JSON.stringify(request), "\n", file ?? ""]);
   const response = await fetch("exchange", { method: "POST", body });
@@ -9,7 +15,8 @@ async function exchange(request, file) {
   return splitReply(new Uint8Array(await response.arrayBuffer()));
 }
 
-// Splits a response into its first line, which is JSON, and the buffers whose lengths that gives.
+// Splits a response into the reply, which is its first line, in JSON, and the buffers that follow.
+// The reply lists their lengths.
 function splitReply(bytes) {
   const lineEnd = bytes.indexOf("\n".charCodeAt(0));
   const reply = JSON.parse(new TextDecoder().decode(bytes.subarray(0, lineEnd)));
@@ -30,7 +37,7 @@ const page = document.body.appendChild(element("main"));
 mount(page, {
   exchange,
   troubleText: "The viewer's server has stopped. To go on, run hashlife view again.",
-  canStop: true,
+  canStop: true, // The server may stop for good, so the page keeps a spare copy of the pattern.
   onName: showNameInTab,
 });
 focusPicture(page);
