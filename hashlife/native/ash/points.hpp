@@ -46,8 +46,8 @@ struct Cycle {
   }
 };
 
-// Packs x and y into the key of a FlatMap. Each must be less than 2^31 from zero, which is a
-// tighter bound than a Point has. The key is then never zero, which would mean an empty slot.
+// Packs x and y into one key, for hashing. Each must be less than 2^31 from zero, which is a
+// tighter bound than a Point has. The key is then never zero, which a FlatMap would take for empty.
 inline uint64_t key_of(int64_t x, int64_t y) {
   return (uint64_t(y + (int64_t{1} << 31)) << 32) | uint64_t(x + (int64_t{1} << 31));
 }

@@ -1,9 +1,9 @@
 """Fitting an exact law to a ladder: a polynomial on each residue of some period.
 
 A *spacing* is a number of generations between samples. Nothing on the plane outgrows a quadratic,
-so samples lie on a parabola from every start exactly when their spacing is a multiple of the period.
-A first guess at a spacing is multiplied by small numbers until that holds from many starts. Then
-each prime factor that is not needed is divided out again, which leaves the period.
+so samples lie on a parabola from every start exactly when their spacing is a multiple of the
+period. A first guess is multiplied by small numbers until that holds from many starts. Then each
+prime factor that is not needed is divided out again, which leaves the period.
 
 The starts are counted from one rung of the ladder, the *base*. The law that is fitted there must
 then predict the samples far above it. The *height* of a rung is log2 of its age, and the height of
