@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 from ..tree.store import KERNEL_FOLDER
 
-# The folder is found by hand, as importing importlib.resources would add a third to the start-up.
+# The folder is installed beside the kernel. importlib.resources could find it, but importing that
+# would add a third to the time of start-up.
 _FOLDER = os.path.join(KERNEL_FOLDER, "patterns")
 
 _ALIASES = "Also called: "
@@ -64,7 +65,7 @@ def common_names() -> dict[str, str]:
 
 
 def look_up(name: str) -> bytes | None:
-    """The file for a name, title or alias, or None if there is no such pattern.
+    """The contents of the file for a name, title or alias, or None if there is no such pattern.
 
     Capitals, hyphens, underscores and spaces are ignored.
     """
@@ -76,6 +77,7 @@ def look_up(name: str) -> bytes | None:
             return _read(entry.name).encode()
     for code, known in common_names().items():
         if _key(known) == key:
+            # This object has no file, so one is made up from its title and its apgcode.
             title = known[0].upper() + known[1:]
             return f"#N {title}\n{code}\n".encode()
     return None
@@ -104,12 +106,13 @@ def _key(name: str) -> str:
 
 @functools.cache
 def _names() -> frozenset[str]:
+    """The names of the entries, which are those of their files without the suffix."""
     files = os.listdir(_FOLDER)
     return frozenset(file.removesuffix(".rle") for file in files if file.endswith(".rle"))
 
 
 @functools.cache
 def _read(name: str) -> str:
-    """An entry's file, read as text in case git has changed its line ends on Windows."""
+    """An entry's file. Reading it as text undoes any change that git made to its line ends."""
     with open(os.path.join(_FOLDER, name + ".rle"), encoding="utf-8") as file:
         return file.read()

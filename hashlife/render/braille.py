@@ -3,8 +3,10 @@
 DOTS_ACROSS = 2
 DOTS_DOWN = 4
 
-# The code of a character is that of the blank one, plus a bit for each dot, by [row][column].
+# The code of a character is that of the blank one, plus a bit for each dot that it shows.
 _BLANK_CODE = 0x2800
+
+# The bit of each dot, by [row][column].
 DOT_BITS = (
     (0x01, 0x08),
     (0x02, 0x10),
@@ -14,5 +16,5 @@ DOT_BITS = (
 
 
 def character(bits: int) -> str:
-    """The character with these dots. With none it is a space, which can be stripped from a line."""
+    """The character for a sum of `DOT_BITS`. No dots give a space, which `str.strip` can remove."""
     return chr(_BLANK_CODE + bits) if bits else " "

@@ -20,7 +20,7 @@ def thumbnail(pattern: Pattern) -> bytes:
     """A small PNG of the whole pattern, over a caption."""
     from PIL import Image, ImageDraw, ImageFont
 
-    box = extent(pattern)
+    box = extent(pattern)  # The box of the grid, or else of the cells. With neither, it is None.
     canvas = Canvas.fitting(box, _LARGEST_SIZE, margin=True, exact_size=False, theme=DARK)
     picture = canvas.paint(pattern).convert("RGB")
 

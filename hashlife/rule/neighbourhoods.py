@@ -1,7 +1,8 @@
 """The 3×3 block around a cell: the letters for its shapes, and what a rule's table says of it.
 
-An *arrangement* is a number of nine bits, one for each live cell of the block. A rule of two states
-is a *table* of 512 bytes, which gives the middle cell's next state for each arrangement.
+An *arrangement* is a number with a bit for each cell of the block, which is set if that cell is
+alive. A rule of two states is a *table* of 512 bytes, which gives the middle cell's next state for
+each arrangement. The cells have these bits:
 
     256 128  64        NW  N  NE
      32  16   8         W     E
@@ -22,10 +23,13 @@ SW, S, SE = 4, 2, 1
 
 ARRANGEMENTS = range(512)
 
+# The cells that count as neighbours, on each kind of grid. An argument called `neighbours` is one
+# of these masks. A hexagonal grid is kept sheared, so that it fits the square one.
 MOORE = NW | N | NE | W | E | SW | S | SE
 HEXAGONAL = NW | N | W | E | S | SE
 VON_NEUMANN = N | W | E | S
 
+# The bit of each cell, by its (x, y) from the middle.
 _BIT_AT = {
     (-1, -1): NW,
     (0, -1): N,
@@ -38,10 +42,11 @@ _BIT_AT = {
     (1, 1): SE,
 }
 
-# One example of the shape that each letter stands for, by the number of live neighbours. When more
-# than half of the neighbours are alive, a shape has the letter of its dead ones, so those numbers
-# are not listed. The square grid's letters are Alan Hensel's. The hexagonal ones are those of the
-# places on a benzene ring: ortho, meta and para.
+# In a rule such as B2a/S12, a letter after a number picks out one shape that so many live
+# neighbours can make, however it is turned or mirrored. Here is one example of each shape, by the
+# number and then the letter. When more than half of the neighbours are alive, a shape has the
+# letter of its dead ones, so those numbers are not listed. The square grid's letters are Alan
+# Hensel's. The hexagonal ones are those of the places on a benzene ring: ortho, meta and para.
 _EXAMPLES = {
     MOORE: {
         1: {"c": NE, "e": N},
@@ -108,9 +113,10 @@ def shapes(count: int, neighbours: int) -> dict[str, set[int]]:
 
 @functools.lru_cache(maxsize=256)
 def symmetries_of(table: bytes) -> tuple[Orientation, ...]:
-    """The orientations that leave a table as it is.
+    """The orientations, or ways to turn and mirror the block, that leave a table as it is.
 
-    They are those of the square grid, unless the rule is hexagonal and that grid gives more.
+    They are those of the square grid, unless the rule is hexagonal and that grid gives more. A rule
+    is hexagonal if it ignores the NE and SW cells.
     """
     square = _leaving_unchanged(table, ORIENTATIONS.values(), MOORE | CENTRE)
     if len(square) == len(ORIENTATIONS) or _depends_on(table, NE) or _depends_on(table, SW):
@@ -123,7 +129,9 @@ def _leaving_unchanged(
     table: bytes, orientations: Iterable[Orientation], cells: int
 ) -> tuple[Orientation, ...]:
     """The orientations that leave a table as it is. The table must depend only on `cells`."""
-    giving_life = [each for each in ARRANGEMENTS if table[each] and each & cells == each]
+    # An orientation only reorders the arrangements within `cells`. So if all those that give life
+    # still do, then the others still give death.
+    giving_life = [each for each in ARRANGEMENTS if table[each] and (each & cells) == each]
     return tuple(
         orientation
         for orientation in orientations
@@ -147,8 +155,8 @@ def with_output_inverted(table: bytes) -> bytes:
 
 
 def with_input_inverted(table: bytes) -> bytes:
-    """The table that treats live neighbours as this one treats dead ones, and the reverse."""
-    return table[::-1]
+    """The table that treats a block's live cells as this one treats dead ones, and the reverse."""
+    return table[::-1]  # Inverting all nine bits takes the arrangement n to 511 - n.
 
 
 def with_life_and_death_exchanged(table: bytes) -> bytes:

@@ -1,8 +1,13 @@
 """Making a decision tree from the lines of a table.
 
-Each answer to the tree's questions rules out some of the lines. So a node stands for a question and
-the lines that still match when it is asked, and two paths that leave the same lines share a node. A
-set of lines is kept as one integer, whose bit n stands for line n.
+The tree asks for the state of each neighbour in turn, and last for that of the cell itself. Those
+are its *questions*. It is kept as one list, in which a node is a run of *entries*, one for each
+state. An entry says where the next node starts, or for the last question gives the next state.
+
+A line of the table matches some states for each question, and the first line that matches them all
+decides. So each answer rules out some of the lines. A node stands for a question and the lines that
+still match when it is asked, and two paths that leave the same lines share a node. A set of lines
+is kept as one integer, whose bit n stands for line n.
 """
 
 from collections import defaultdict
@@ -15,7 +20,7 @@ MOST_ENTRIES = 5_000_000
 
 # An entry takes longer to work out in a long table. So it counts once more towards the limit for
 # every block of this many lines.
-_LINES_PER_ENTRY = 2000
+_LINES_PER_BLOCK = 2000
 
 StateSet = tuple[int, ...]
 
@@ -44,7 +49,9 @@ class _Builder:
         self.tree: list[int] = []
         self._results = list(results.values())
         self._last_question = questions - 1
-        self._most_visits = MOST_ENTRIES // states // (1 + len(results) // _LINES_PER_ENTRY)
+        # A *visit* works out one node, and so an entry for each state.
+        cost_of_entry = 1 + len(results) // _LINES_PER_BLOCK
+        self._most_visits = MOST_ENTRIES // states // cost_of_entry
         # Where each node starts in the tree, by its question and the lines that still match.
         self._visited: dict[tuple[int, int], int] = {}
         # The same, by its question and its entries, so that equal nodes are stored only once.
@@ -70,7 +77,7 @@ class _Builder:
         """Where the node starts that asks this question, when these lines still match."""
         if sure := matching & self._sure_to_match[question]:
             # No line after the first sure one can ever decide, so more paths can share this node.
-            up_to_first_sure = sure ^ (sure - 1)
+            up_to_first_sure = sure ^ (sure - 1)  # The lowest set bit, and all the bits below it.
             matching &= up_to_first_sure
         node = self._visited.get((question, matching))
         if node is not None:
@@ -89,11 +96,15 @@ class _Builder:
         return node
 
     def _next_states(self, matching_by_state: Iterable[int]) -> list[int]:
-        """For each state of the cell itself, the result of the first line that matches."""
+        """For each state of the cell itself, the result of the first line that matches.
+
+        If no line matches, the cell keeps its state.
+        """
         next_states = []
         for state, lines in enumerate(matching_by_state):
             if lines:
-                first_line = (lines & -lines).bit_length() - 1
+                lowest_bit = lines & -lines
+                first_line = lowest_bit.bit_length() - 1
                 next_states.append(self._results[first_line])
             else:
                 next_states.append(state)

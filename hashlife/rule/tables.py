@@ -6,7 +6,10 @@ matches none stays as it is. A variable, such as `a`, stands for a set of states
 twice in one line it is *bound*, and has the same value in both places. The table's symmetry says
 in which other orders each ring matches too.
 
-Here all of that is written out in full, and table_trees.py then makes a decision tree of it.
+Here all of that is written out in full, as a line for each value of the bound variables and each
+order of the ring. table_trees.py then makes a decision tree of those lines. The tree asks a
+*question* about each cell in turn, which is what state it has. A line's *condition* is the set of
+states that it matches for each question.
 """
 
 import itertools
@@ -66,8 +69,9 @@ def from_table(code: Code) -> Decisions:
     states = n_states.as_number(2, 256)
     ring, own_symmetries = _NEIGHBOURHOODS[neighborhood.as_choice(list(_NEIGHBOURHOODS))]
     symmetry = symmetries.as_choice(["none", *own_symmetries, "permute"])
+    # A tree always asks about four neighbours or eight. One that the ring lacks may have any state.
     neighbours = 8 if len(ring) > 4 else 4
-    questions = ORDER_OF_QUESTIONS[neighbours]
+    questions = ORDER_OF_QUESTIONS[neighbours]  # The cell that each question is about.
     any_state = tuple(range(states))
 
     results: dict[Condition, int] = {}
@@ -108,6 +112,7 @@ class _TransitionReader:
                 yield from self._transitions_of(number, self._entries_of(number, line))
 
     def _define_variable(self, number: int, definition: str) -> None:
+        """Reads a definition such as `a={1,2}`, whose members may include earlier variables."""
         words = re.findall(r"[^\s,={}]+", definition)
         if len(words) < 2:
             raise LineFault(number, "a variable is written like var a={1,2}")
@@ -124,7 +129,8 @@ class _TransitionReader:
         if not word.isdigit():
             cause = f"{quoted(word)} is no state, nor a variable that has been defined"
             raise LineFault(number, cause)
-        return (Setting(number, word).as_number(0, self._states - 1),)
+        state = Setting(number, word).as_number(0, self._states - 1)
+        return (state,)
 
     def _entries_of(self, number: int, line: str) -> list[str]:
         """The words of a transition. As in Golly, any that follow its result are ignored."""
@@ -142,6 +148,7 @@ class _TransitionReader:
     def _transitions_of(self, number: int, entries: list[str]) -> Iterator[_Transition]:
         """A transition for each way to choose the values of the line's bound variables."""
         sets = {entry: self._states_of(number, entry) for entry in entries}
+        # A number that is repeated counts as bound too, which is harmless as it has only one value.
         bound = [entry for entry, uses in Counter(entries).items() if uses > 1]
         # Golly tries the values in this order, in which the name that sorts first changes fastest.
         bound.sort(reverse=True)
@@ -170,6 +177,7 @@ def _orders_of(ring: list[StateSet], symmetry: str) -> set[tuple[StateSet, ...]]
         # This is the symmetry of one dimension, whose ring is only west and east.
         rings.append(ring[::-1])
     elif "reflect" in symmetry:
+        # The mirror passes through the north neighbour, which therefore stays first.
         north, *others = ring
         rings.append([north, *reversed(others)])
 

@@ -16,7 +16,7 @@ from .advancing import tree_after
 from .cycles import Cycle
 from .quadtree import Tree
 
-# Fewer generations than this are quicker to run than to put together from several parts.
+# To run fewer generations than this is quicker than to move each part and join them up again.
 _LEAST_ASSEMBLED = 256
 
 
@@ -57,13 +57,17 @@ class Repeating(NamedTuple):
 
 
 class Parted(NamedTuple):
-    """What is known of a pattern that is the union of its parts, from now until `last_age`."""
+    """What is known of a pattern that is the union of its parts, from now until `last_age`.
+
+    An *age* is a number of generations since the parts were as their trees show them. The methods
+    mean what those of `Repeating` do.
+    """
 
     parts: tuple[Part, ...]
     last_age: int | None
     """The age at which two parts may first meet, or None if they never do."""
     age: int = 0
-    """How much older the pattern is than the parts' trees."""
+    """The pattern's present age."""
 
     @property
     def longest_remainder(self) -> float:

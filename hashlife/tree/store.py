@@ -21,6 +21,7 @@ KERNEL_FOLDER = os.path.dirname(_core.__file__)
 
 MORE_MEMORY = "allow more with --memory (in Python, Engine(memory=...))"
 
+# The ways to make a leap, by the names that users give them.
 METHODS = {
     "auto": Method.AUTO,
     "hashlife": Method.PLAIN,
@@ -53,7 +54,7 @@ class Store:
         """By rule, what the ash analysis has learnt about small shapes."""
         self._kernel = Kernel(limit_bytes, threads, self.vector_path, _error_for, check_deadline)
         self._lock = threading.RLock()
-        self._work_counted = 0
+        self._work_counted = 0  # How much of the kernel's work has been added to a thread's meter.
         with _registry_lock:
             _stores.add(self)
 
@@ -62,15 +63,18 @@ class Store:
     ) -> _Result:
         """Runs a method of `Kernel`, or a function that calls several, and counts its work.
 
+        The work goes on `meter`, which is the calling thread's running total. `CALL_WORK` is added
+        for the cost of the call itself.
+
         A `Node` stays valid from one call to the next, even if there is a collection in between.
         """
         with self._lock:
             try:
                 return method(self._kernel, *arguments)
             finally:
-                work = self._kernel.work()
-                meter.work += work - self._work_counted + CALL_WORK
-                self._work_counted = work
+                work_ever_done = self._kernel.work()
+                meter.work += work_ever_done - self._work_counted + CALL_WORK
+                self._work_counted = work_ever_done
 
     def statistics(self) -> tuple[int, int, int, int]:
         """The numbers of nodes, of bytes in use, of results computed, and of collections."""
@@ -97,7 +101,11 @@ def _chosen_path() -> str:
 
 
 def _error_for(cause: Failure | Flaw, number: int) -> Exception:
-    """What the kernel is to raise. The number is a flaw's offset in a text, or a memory limit."""
+    """Makes the exception that the kernel is to raise.
+
+    A `Flaw` is damage in a text that the kernel was reading, and `number` is then its offset. A
+    `Failure` is any other cause. For `OUT_OF_MEMORY`, `number` is the memory limit.
+    """
     match cause:
         case Flaw():
             return TextFault(cause, number)
@@ -129,6 +137,7 @@ _held_for_fork: list[threading.RLock] = []
 
 
 def _hold_all() -> None:
+    """Before a fork, takes every lock, and ends the helper threads that a child would lack."""
     _hold(_registry_lock)
     for store in list(_stores):
         _hold(store._lock)  # noqa: SLF001
@@ -136,7 +145,8 @@ def _hold_all() -> None:
 
 
 def _hold(lock: threading.RLock) -> None:
-    # The fork goes ahead even if this raises, so Ctrl-C must not end the wait for a store.
+    # Python forks even if a hook raises. So Ctrl-C must not end this wait, or the fork would happen
+    # without the lock.
     while True:
         with contextlib.suppress(KeyboardInterrupt):
             lock.acquire()
@@ -145,10 +155,12 @@ def _hold(lock: threading.RLock) -> None:
 
 
 def _release_all() -> None:
+    """After a fork, releases the locks in reverse order, in both the parent and the child."""
     while _held_for_fork:
         lock = _held_for_fork.pop()
         lock.release()
-        if lock is _registry_lock:  # Another thread's fork may now begin its own list.
+        # This was the last of our locks. Any that the list now has are for another thread's fork.
+        if lock is _registry_lock:
             break
 
 

@@ -1,4 +1,8 @@
-"""What is known of how a pattern grows, as the searches for a mechanism report it."""
+"""What is known of how a pattern grows, as the searches for a mechanism report it.
+
+An *engine* is a part of a pattern that keeps adding cells, such as a gun, puffer or rake. A
+`Mechanism` describes one, by its kind (a `Machine`), its period, its motion and its output.
+"""
 
 import dataclasses
 
@@ -26,11 +30,15 @@ class Explanation:
     whole: Mechanism | None = None
     """The pattern's engine. If it has several, this describes them together."""
     engines: tuple[Mechanism, ...] | None = None
-    """This field and the next three mean what those of an `Identity` do."""
+    """Each engine by itself, if there are several."""
     lays: Mechanism | None = None
+    """The engines that a breeder makes."""
     lays_every: int | None = None
+    """The generations that a breeder takes to make each of those engines."""
     object_names: dict[str, str] = dataclasses.field(default_factory=dict)
+    """Names for the objects that the engines make, by apgcode."""
     notes: tuple[Reason | str, ...] = ()
+    """Why any facts are missing, and anything else that the verdict's note should say."""
 
     def added_to(self, identity: Identity) -> Identity:
         """Returns the identity with these facts added. The caller must add the notes itself."""
@@ -52,7 +60,10 @@ class Explanation:
 
 
 def mechanism_of(machine: Machine, period: int, velocity: Velocity | None, rule: Rule) -> Mechanism:
-    """A mechanism whose output is not counted. With no velocity, it has no displacement."""
+    """A mechanism with its period and motion, but with no count of what it emits or leaves.
+
+    If no velocity is given, it has no displacement or speed either.
+    """
     displacement = None
     speed = None
     if velocity is not None:
@@ -62,6 +73,6 @@ def mechanism_of(machine: Machine, period: int, velocity: Velocity | None, rule:
 
 
 def speed_of(velocity: Velocity, period: int, rule: Rule) -> str | None:
-    """A corner's speed in words, such as `c/4 diagonal`. It is None if the corner stays put."""
+    """A velocity in words, such as `c/4 diagonal`. It is None for something that stays put."""
     cycle = Cycle(period, *velocity.travel(period))
     return speed_text(cycle, rule) if cycle.moves else None

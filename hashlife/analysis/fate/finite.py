@@ -1,4 +1,8 @@
-"""The verdict on a pattern that is proved to die, repeat or stabilise, with its objects named."""
+"""The verdict on a pattern that is proved to die, repeat or stabilise, with its objects named.
+
+What was proved comes as a `Settlement`. Its *final state* is what the pattern ends as: nothing, a
+whole that repeats, or periodic bodies that never meet.
+"""
 
 import contextlib
 import dataclasses
@@ -17,17 +21,18 @@ from ..identity import Identity
 from ..objects.census import NO_CODE, UNDIVIDED, by_code
 from ..objects.names import name_of_code, speed_text
 
-# A fate that is proved at the last moment may take this much more work to have its objects named.
+# Naming may do this much work even if the budget has run out, so that a fate which is proved at the
+# last moment can still have its objects named.
 _NAMING_GRACE = 3 * MILLION // 2
 
-# A final state is not taken apart if it passes both of these limits. The first is on its period,
-# and the second on its population times its period.
+# A final state that repeats as a whole is not taken apart if it exceeds both of these limits. The
+# first is on its period, and the second on its population times its period.
 _LONGEST_COUNTED_PERIOD = 4096
 _MOST_COUNTED_CELL_GENERATIONS = 2_000_000
 
 
 class _Oversized(FixedLimit):
-    """What a final state is too large for."""
+    """The notes that say what a final state is too large for."""
 
     FOR_A_CODE = NO_CODE
     TO_DIVIDE = UNDIVIDED
@@ -64,6 +69,7 @@ def naming_of(settlement: Settlement, budget: Budget) -> Naming:
     except LimitError as error:
         return naming._replace(why_no_census=RanOut(error, "the objects were counted"))
 
+    # A single object that is periodic from the start is described by its apgcode alone.
     least_for_a_census = 2 if is_periodic else 1
     if objects.total() >= least_for_a_census:
         return naming._replace(census=by_code(objects))
@@ -118,6 +124,7 @@ def _is_periodic_from_start(settlement: Settlement) -> bool:
 def _objects_of(settlement: Settlement, budget: Budget) -> tuple[Counter[ObjectKind], bool]:
     """What the final state consists of, and whether all of it could be taken apart."""
     final = settlement.final
+    # The proof leaves bodies only if it had to take the final state apart.
     bodies = settlement.bodies or _bodies_of_cycle(settlement, budget)
     if not bodies:
         return Counter(), False

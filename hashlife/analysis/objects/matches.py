@@ -18,8 +18,8 @@ def matches_in(haystack: Pattern, found: list[tuple[Form, Tree]]) -> list[Match]
     """Returns the matches in reading order.
 
     Args:
-        found: each form of the needle, which is one phase in one orientation, with a tree that has
-            a cell at each place where that form stands.
+        found: pairs of a form and its places. A *form* is the needle in one phase and orientation.
+            Its places are a tree, with a cell at the top-left corner of each match's bounding box.
     """
     count = sum(places.population() for _, places in found)
     check_count(count, _MOST_MATCHES)
@@ -28,6 +28,7 @@ def matches_in(haystack: Pattern, found: list[tuple[Form, Tree]]) -> list[Match]
     with Loan(store, "listing the matches", _BYTES_PER_MATCH * count):
         for form, places in found:
             shape = from_cells(store, form.shape)
+            # Some turns of a hexagonal grid have no name, and are given as they are.
             transform = _NAME_OF_ORIENTATION.get(form.orientation, form.orientation)
             for x, y in each_cell(places):
                 in_place = pattern_of(

@@ -5,8 +5,12 @@ An object is a set of cells that would repeat for ever if it were alone. The cel
 objects already, but the halves of a pentadecathlon are not, and a queen bee shuttle's blocks only
 seem to be. So the pieces are then gathered into *groups*, by their *envelope*, which is all the
 ground that they cover in some generations. This is done in stages, with ever more generations. A
-group that proves to repeat is divided as the census would divide it, and those objects replace its
+group that proves to repeat is divided into objects as ash would be, and those objects replace its
 pieces.
+
+Two cells are *within reach* if they are at most `REACH` apart on each axis, and so can share a
+neighbourhood. Cells are kept as an N×2 array of (x, y), in reading order. To divide them is to give
+each a *label*, which is a number that is equal for the cells that belong together.
 
 Groups are only guesses. Whatever is given a cycle has been run alone, and has come back.
 """
@@ -47,9 +51,9 @@ class _Stage(NamedTuple):
     """The longest period that is sought in those groups."""
 
 
-# These are not the windows in which ash is watched. Ash is proved whole or not at all, so it can
-# begin with a window that covers most periods. Here each object must be caught alone, before its
-# envelope has merged with that of any chaos nearby. So the stages start short, and grow slowly.
+# The stages start short and grow slowly, because each object must be caught alone, before its
+# envelope has merged with that of any chaos nearby. That is why they differ from the windows in
+# which ash is watched. Ash is proved whole or not at all, so its first window covers most periods.
 _STAGES = (
     _Stage(0, 16),
     _Stage(1, 16),
@@ -72,10 +76,11 @@ _MOST_CELL_GENERATIONS = 16_000_000
 _MOST_GENERATIONS_WITH_RETRY = 16
 
 # After the last stage, the plane is cut into squares of this width. Cells are then grouped if their
-# squares are within reach of each other.
+# squares are within reach of each other, with each square taken as one cell.
 _SQUARE = 32
 
-# Nothing crosses a gap this wide in the last stage, so any wider one is narrowed to this.
+# To keep coordinates small, any wider gap between rows or columns of cells is narrowed to this.
+# Nothing crosses such a gap even in the last stage.
 _WIDE_GAP = 4 * _STAGES[-1].generations
 
 
@@ -83,7 +88,7 @@ class Piece(NamedTuple):
     """An object, or some cells for which no period was found."""
 
     first: int
-    """The index of its first cell."""
+    """The index of its first cell, among the cells of the whole pattern."""
     shape: Cells
     """Its cells, measured from the first."""
     cycle: Cycle | None
@@ -103,7 +108,9 @@ def pieces_of(whole: Pattern, cells: NDArray[Any], budget: Budget) -> Iterator[P
 class _Division:
     """A division of cells into pieces, which is improved as periodic groups are found.
 
-    A cell is *loose* while its piece has no known cycle. `members` are the indices of some cells.
+    A cell is *loose* while its piece has no known cycle. It is *in doubt* while it is loose, or
+    while its piece has phases that no envelope has covered yet. Throughout, `members` are the
+    indices of some cells, in rising order.
     """
 
     def __init__(self, whole: Pattern, cells: Cells, budget: Budget) -> None:
@@ -117,7 +124,7 @@ class _Division:
         self._orbits: dict[tuple[bytes, int], Orbit | None] = {}  # By shape and longest period.
 
         # These arrays describe the piece of each cell. A piece is labelled by its first cell's
-        # index, and the period of a loose one is 0.
+        # index, its size is its number of cells, and its period is 0 while it is loose.
         self._labels = acting_together(self._store, whole.rule, cells, budget).copy()
         self._sizes = np.bincount(self._labels)[self._labels]
         self._periods = np.zeros(len(cells), dtype=np.int64)
@@ -125,18 +132,20 @@ class _Division:
         self._is_divided = np.ones(len(cells), dtype=bool)
 
     def try_each_piece(self) -> None:
+        """Finds the pieces that are objects by themselves, with a short period."""
         for members in grouped(self._indices, self._labels):
             self._try(members, _STAGES[0].longest_period)
 
     def gather_by_envelopes(self) -> None:
         """Goes through the stages, until no piece is in doubt or the next would cost too much."""
-        phases_seen = 1
+        phases_seen = 1  # The generations that the last envelope covered, counting the present.
         envelope_area = 0
         for generations, longest_period in _STAGES:
             # Until all its phases have been seen, even a periodic piece may touch another.
             is_in_doubt = (self._periods == 0) | (self._periods > phases_seen)
             if not is_in_doubt.any():
                 return
+            # Two pieces may each spread by a cell a generation, and need only come within reach.
             near = self._near(is_in_doubt, distance=2 * generations + REACH)
             # The cells may multiply as they run, so they are taken to number at least a quarter of
             # the last envelope's area.
@@ -169,7 +178,9 @@ class _Division:
         labels = self._labels.copy()
         loose = np.flatnonzero(self._periods == 0)
         if loose.size:
-            labels[loose] = loose[cluster_labels(self._store, self._cells[loose], self._budget)]
+            # For each loose cell, this is where in `loose` the first cell of its cluster is.
+            firsts = cluster_labels(self._store, self._cells[loose], self._budget)
+            labels[loose] = loose[firsts]
         for members in grouped(self._indices, labels):
             yield self._piece(members)
 
@@ -189,11 +200,12 @@ class _Division:
     def _near(self, is_chosen: _Mask, distance: int) -> Indices:
         """Returns the cells of every piece that comes within a distance of the chosen cells.
 
-        Nearness is judged by squares as wide as the distance, so some further pieces are included.
+        The plane is cut into squares as wide as the distance, and cells count as near if their
+        squares are the same or touch. So some pieces that are further away are included too.
         """
         x, y = (self._cells // distance).T
         row_length = int(x.max()) + 2  # The spare column keeps each row apart from the next.
-        squares = y * row_length + x
+        squares = y * row_length + x  # The number of each cell's square, in reading order.
         to_neighbours = [dy * row_length + dx for dy in (-1, 0, 1) for dx in (-1, 0, 1)]
         near_squares = np.add.outer(np.unique(squares[is_chosen]), to_neighbours)
         near_pieces = self._labels[np.isin(squares, near_squares)]
@@ -202,7 +214,8 @@ class _Division:
     def _groups(self, members: Indices, labels: Indices, is_in_doubt: _Mask) -> list[Indices]:
         """Groups the cells of some pieces by these labels, and returns the groups worth a try."""
         # A ship's spark may have a label of its own, but a group takes whole pieces. So each cell
-        # is linked to the first with its label, and also to the first of its piece.
+        # is linked to the first with its label, and also to the first of its piece. A link is a
+        # column of two positions in `members`, and a group is all that the links connect.
         _, label_firsts, label_numbers = np.unique(labels, return_index=True, return_inverse=True)
         each = np.arange(len(members))
         links_by_label = np.stack([each, label_firsts[label_numbers]])
@@ -218,7 +231,7 @@ class _Division:
         return grouped(members[is_wanted], groups[is_wanted])
 
     def _try(self, members: Indices, longest_period: int) -> None:
-        """If these cells belong to something periodic, its objects replace their pieces."""
+        """Runs these cells alone. If they are part of a cycle, its objects replace their pieces."""
         self._budget.spend(CALL_WORK)
         periods = set(self._periods[members].tolist())
         has_loose_cells = 0 in periods
@@ -235,6 +248,8 @@ class _Division:
         if not orbit.is_divided and not has_loose_cells:
             return  # The objects already known are more use than one undivided whole.
         if orbit.cells is not None:
+            # The cycle has more cells now than were tried, such as a ship's spark. It counts only
+            # if the pattern has those cells too.
             completed = self._whole_pieces_at(orbit.cells + self._cells[members[0]])
             if completed is None:
                 return
@@ -254,15 +269,22 @@ class _Division:
         self._try_without(members, is_in_object, longest_period)
 
     def _try_without(self, members: Indices, is_left_out: _Mask, longest_period: int) -> None:
+        """Tries the rest of a group, if something is left out and some of the rest is loose."""
         rest = members[~is_left_out]
         if is_left_out.any() and (self._periods[rest] == 0).any():
             self._try(rest, longest_period)
 
     def _orbit(self, members: Indices, longest_period: int) -> Orbit | None:
+        """Returns the cycle that these cells fall into alone, with its present cells and objects.
+
+        The orbit's cells are measured from the first of `members`. There is no orbit unless a cycle
+        is found whose present phase has all the given cells.
+        """
         shape = self._shape(members)
         key = shape.tobytes(), longest_period
         if key not in self._orbits:
-            # Beyond a gap that has been narrowed, a cell is not where it seems to be.
+            # The orbit must not reach across a gap that may have been narrowed, as the cells beyond
+            # it are not where they seem to be.
             furthest = _WIDE_GAP - 1
             self._orbits[key] = orbit_of(shape, self._whole, longest_period, furthest, self._budget)
         return self._orbits[key]
@@ -277,7 +299,7 @@ class _Division:
     def _whole_pieces_at(self, cells: Cells) -> Indices | None:
         """Returns the indices of these cells, if all are alive and they make up whole pieces."""
         positions = np.searchsorted(self._sort_keys, self._sort_keys_of(cells))
-        members = np.minimum(positions, len(self._cells) - 1)
+        members = np.minimum(positions, len(self._cells) - 1)  # A dead cell may sort past the end.
         if not np.array_equal(self._cells[members], cells):
             return None
         pieces = np.unique(self._labels[members])

@@ -1,4 +1,8 @@
-"""The list of the objects that a pattern holds now, each in its place and with its name."""
+"""The list of the objects that a pattern holds now, each in its place and with its name.
+
+pieces.py divides the cells into *pieces*. Each is an object, or some cells for which no period was
+found. Here each piece is made into the record that a user sees.
+"""
 
 import dataclasses
 from collections.abc import Iterable, Iterator
@@ -36,8 +40,10 @@ def objects_of(pattern: Pattern, time_limit: float | str | None) -> list[PlacedO
         )
     if not pattern:
         return []
-    # Beyond 64 bits, the array of cells holds Python's integers, which grow with the tree's level.
-    size_bytes = (2 * BYTES_PER_DIVIDED_CELL + tree.root.level // 3) * pattern.population
+    # Beyond 64 bits, the array of cells holds Python's integers. A cell has two, each with about as
+    # many bits as the tree has levels, and Python keeps 30 bits in four bytes.
+    coordinate_bytes = tree.root.level // 3
+    size_bytes = (2 * BYTES_PER_DIVIDED_CELL + coordinate_bytes) * pattern.population
     with budget.binding(), Loan(tree.store, "listing the objects", size_bytes):
         cells = pattern.cells(max_size=size_bytes)
         return list(_placed(pieces_of(pattern, cells, budget), pattern, cells, budget))
@@ -50,18 +56,20 @@ def _placed(
     described: dict[tuple[bytes, bool, bool], PlacedObject] = {}
     for piece in pieces:
         budget.spend(CALL_WORK)
+        # Pieces of one shape can differ in how much was found out about them.
         key = piece.shape.tobytes(), piece.cycle is None, piece.is_divided
         if key not in described:
             described[key] = _at_origin(piece, whole, budget)
         at_origin = described[key]
-        x, y = cells[piece.first].tolist()
+        first_cell = cells[piece.first]
+        x, y = first_cell.tolist()
         tree = tree_of(at_origin.pattern).shifted(x, y)
         in_place = pattern_of(whole.engine, tree, whole.rule, whole.generation)
         yield dataclasses.replace(at_origin, pattern=in_place)
 
 
 def _at_origin(piece: Piece, whole: Pattern, budget: Budget) -> PlacedObject:
-    """Describes a piece, with its first cell at (0, 0)."""
+    """Describes a piece, moved so that its first cell in reading order is at (0, 0)."""
     alone = Pattern.from_cells(piece.shape, whole.rule, engine=whole.engine)
     if not piece.cycle:
         return PlacedObject(alone, note=_NO_PERIOD)

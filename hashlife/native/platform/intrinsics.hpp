@@ -4,7 +4,8 @@
 
 #include <cstdint>
 
-// The chosen lanes of two vectors, laid end to end.
+// Makes a vector from some of the lanes, or elements, of `a` and `b`. The further arguments choose
+// them by number, counting through the lanes of `a` and then on through those of `b`.
 #ifdef __clang__
 #define SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
 #else
@@ -42,11 +43,12 @@ T fetch_add_relaxed(T& place, T value) {
 // holds, and returns false.
 template <class T>
 bool compare_and_swap(T& place, T& expected, T value) {
-  return __atomic_compare_exchange_n(&place, &expected, value, false, __ATOMIC_ACQ_REL,
+  return __atomic_compare_exchange_n(&place, &expected, value, /*weak=*/false, __ATOMIC_ACQ_REL,
                                      __ATOMIC_ACQUIRE);
 }
 
-// Unless they are inlined at once, GCC may find that these have no effect and drop their calls.
+// These two start to fetch memory into the cache. Unless they are inlined at once, GCC may find
+// that they have no effect and drop their calls.
 [[gnu::always_inline]] inline void prefetch(const void* address) { __builtin_prefetch(address); }
 [[gnu::always_inline]] inline void prefetch_to_write(const void* address) {
   __builtin_prefetch(address, 1);
@@ -61,7 +63,7 @@ inline void relax() {
 #endif
 }
 
-// The two halves of the 128-bit product, combined.
+// Mixes two words for a hash, by combining the two halves of their 128-bit product.
 inline uint64_t fold_multiply(uint64_t a, uint64_t b) {
   const __uint128_t product = static_cast<__uint128_t>(a) * b;
   return static_cast<uint64_t>(product) ^ static_cast<uint64_t>(product >> 64);

@@ -28,8 +28,8 @@ class Thread {
   void* const handle_;
 };
 
-// The threads that help whoever is using a store. They are numbered from 1, as the caller is 0.
-// They sleep between jobs, until they are dismissed.
+// The threads that help whichever thread is using a store. That thread has the number 0, so the
+// helpers are numbered from 1. They sleep between jobs, until they are dismissed.
 class Helpers {
  public:
   ~Helpers() { dismiss(); }
@@ -38,12 +38,12 @@ class Helpers {
   void dismiss() {
     if (threads_.empty()) return;
     announce(threads_.size(), nullptr);
-    threads_.clear();
-    working_ = 0;
+    threads_.clear();  // This waits for each to end.
+    working_ = 0;      // A thread that ends does not count itself off.
   }
 
-  // One use of the helpers. Destroying a job waits for them, so its owner must first have told them
-  // to stop.
+  // One use of the helpers, in which each calls a function, the job's *body*. Destroying a job
+  // waits until all those calls have returned, so its owner must first see to it that they will.
   class Job {
    public:
     explicit Job(Helpers& helpers) : helpers_(helpers) {}
@@ -55,8 +55,9 @@ class Helpers {
       helpers_.body_ = nullptr;
     }
 
-    // Has `count` helpers each call `body` with its own number. Only the first call does anything.
-    // The body must use nothing on the caller's stack: see Kernel::take_gil.
+    // Has `count` helpers each call `body` with its own number. It does nothing if the job has
+    // already begun. The body must use nothing on the caller's stack, because Python may free that
+    // stack as it exits, while the helpers run on. Kernel::take_gil says how.
     void begin(size_t count, size_t stack_bytes, std::function<void(size_t)> body) {
       if (has_begun_) return;
       has_begun_ = true;
@@ -83,7 +84,7 @@ class Helpers {
   // Starts threads until `count` of them exist, with large enough stacks. Returns how many there
   // are for the job, which is fewer if the system refuses.
   size_t start_threads(size_t count, size_t stack_bytes) {
-    if (stack_bytes > stack_bytes_) dismiss();
+    if (stack_bytes > stack_bytes_) dismiss();  // A stack cannot grow, so its thread is replaced.
     if (threads_.empty()) stack_bytes_ = std::max(stack_bytes, kLeastStackBytes);
     try {
       while (threads_.size() < count) {
@@ -107,7 +108,8 @@ class Helpers {
     changed_.notify_all();
   }
 
-  // The whole life of one thread.
+  // The whole life of one thread. It sleeps until the count of announcements passes `last_seen`,
+  // and acts on the new announcement if that is meant for it.
   void serve(size_t number, uint64_t last_seen) {
     std::unique_lock locked(lock_);
     for (;;) {
@@ -128,8 +130,8 @@ class Helpers {
   std::function<void(size_t)> body_;  // Null between jobs.
   size_t wanted_ = 0;                 // How many threads the latest announcement was for.
   size_t working_ = 0;                // How many of those have yet to finish.
-  size_t stack_bytes_ = 0;
-  uint64_t announcements_ = 0;
+  size_t stack_bytes_ = 0;            // The size of every thread's stack.
+  uint64_t announcements_ = 0;        // How many times `announce` has been called.
   std::list<Thread> threads_;
 };
 

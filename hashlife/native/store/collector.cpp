@@ -3,10 +3,13 @@
 namespace hashlife {
 namespace {
 
+// A table's marks are kept as words of 64 bits, with a bit for each node. A thread moves the
+// survivors of this many words at a time.
 constexpr size_t kWordsAtOnce = 32;
 
-// A thread takes at most kMostTaken branches to visit. After kMostVisits visits, it gives back
-// those that are still unvisited.
+// To *visit* a marked branch is to mark its children. A thread takes at most kMostTaken branches
+// from the shared list of unvisited ones. After kMostVisits visits, it gives back all that it has
+// yet to visit.
 constexpr size_t kMostTaken = 256;
 constexpr size_t kMostVisits = 4096;
 
@@ -19,8 +22,9 @@ void Survivors::count() {
   }
 }
 
-// A thread's survivors land on their own words and on earlier ones, so it copies them out, and
-// waits until all the earlier words have been copied out too.
+// Survivors move towards the front, where they may overwrite nodes that another thread has yet to
+// move. So a thread first copies its survivors out of the table, and writes them back only once
+// all the earlier ones have been copied out too.
 template <class Node, class Changed>
 size_t Survivors::move_some(Table<Node>& table, Changed changed) {
   const size_t first = taken_.fetch_add(kWordsAtOnce);
@@ -39,6 +43,7 @@ size_t Survivors::move_some(Table<Node>& table, Changed changed) {
 Collector::Collector(Store& store)
     : store_(store), survivors_{Survivors(store.branches.size()), Survivors(store.leaves.size())} {}
 
+// Marks a node. If it was not marked before, its bytes are counted, and a branch awaits a visit.
 void Collector::reach(Id id, Marks& marks) {
   if (!of(id).add(index_of(id))) return;
   marks.bytes += is_leaf(id) ? Table<Leaf>::kBytesPerNode : Table<Branch>::kBytesPerNode;
@@ -55,21 +60,27 @@ void Collector::reach_with_result(Id square, Marks& marks) {
     if (is_known(result)) reach(result, marks);
 }
 
-// Visits branches that are waiting, or else marks the next few results: reused ones if
-// `is_by_reuse`, and otherwise the youngest. Returns how much it did, which is 0 once all is done.
+// Does one thread's next share of the marking. It visits branches from the shared list, if there
+// are any. Otherwise, if fewer than `up_to_bytes` are marked, it marks a few more branches with
+// their results. With `is_by_reuse` it goes from the oldest branch on, and marks only the *reused*
+// ones, which have been asked for again since they were made. Without, it goes from the youngest
+// back. Returns a rough measure of its effort, which is 0 once all is done.
 size_t Collector::mark_some(size_t up_to_bytes, bool is_by_reuse) {
   const uint32_t size = store_.branches.size();
   Marks marks;
-  uint32_t first = 0, end = 0;
+  uint32_t first = 0, end = 0;  // This thread's range of branches, counted in that order.
   try {
+    // Wait until there is something to take, or until no busy thread is left to supply anything.
     for (Backoff backoff; first == end && marks.unvisited.empty(); backoff.wait()) {
       const std::lock_guard locked(lock_);
       std::vector<Id>& waiting = shared_.unvisited;
+      // A thread takes only up to half of the list, so that others can take some too.
       const size_t count = std::min((waiting.size() + 1) / 2, kMostTaken);
       marks.unvisited.assign(waiting.end() - ptrdiff_t(count), waiting.end());
       waiting.resize(waiting.size() - count);
       if (count == 0 && shared_.bytes < up_to_bytes) {
-        // No branch is waiting, so this thread takes a small range of results to mark.
+        // No branch is waiting, so this thread takes a range. That is at most about 1/512 of the
+        // table, so that the marking does not go far past `up_to_bytes`.
         first = next_;
         end = std::min(first + std::clamp(size >> 9, 1u, 1024u), size);
         next_ = end;
@@ -83,6 +94,7 @@ size_t Collector::mark_some(size_t up_to_bytes, bool is_by_reuse) {
       if (is_by_reuse && !store_.reuse.has(id)) continue;
       const Branch& branch = store_.branches[id];
       const bool has_result = is_known(branch.result) || is_known(store_.short_results.of(id));
+      // A branch with no children is empty space, or an unused place in the table.
       if (has_result && !branch.key.empty()) reach_with_result(id, marks);
     }
     size_t visits = 0;
@@ -108,9 +120,11 @@ size_t Collector::mark_some(size_t up_to_bytes, bool is_by_reuse) {
 }
 
 void Collector::mark(size_t kept_bytes) {
+  // A pinned root keeps only its cells, but a listed one keeps its result too.
   store_.roots.each_pinned([&](Id id) { reach(id, shared_); });
   store_.roots.each_listed([&](Id id) { reach_with_result(id, shared_); });
-  // The three passes mark what the roots need, then reused results, and then the youngest.
+  // There are three passes. The first marks only what the roots need. The second adds reused
+  // branches, up to three quarters of `kept_bytes`. The third adds the youngest, up to all of it.
   for (const size_t bytes : {size_t{0}, kept_bytes / 4 * 3, kept_bytes}) {
     next_ = 0;
     store_.share_out(store_.node_count(),
@@ -122,6 +136,7 @@ void Collector::mark(size_t kept_bytes) {
 
 void Collector::renumber_roots() {
   store_.roots.renumber([&](Id id) { return renumbered(id); });
+  // The short results are an array by branch number, so they slide forward as the branches will.
   ShortResults& shorts = store_.short_results;
   const uint32_t count = std::min(shorts.count, store_.branches.size());
   Id* const results = shorts.memory.as<Id>();

@@ -1,5 +1,6 @@
-// A rough record of the tiles that have been seen before. It tells how well a memo would do, and so
-// when to leave tiles for the recursion. No cell depends on it.
+// A rough record of the tiles that have been seen before. The more tiles recur, the better a memo
+// would do, so this tells when a leap should change from tiles to the recursion. A mistake in the
+// record can cost time, but cannot make a cell wrong.
 #pragma once
 
 #include <vector>
@@ -26,6 +27,8 @@ class SeenTiles {
  private:
   static constexpr int kSlotsLog2 = 18;
 
+  // The top bits of a tile's hash choose a slot here. The slot keeps the low 16 bits of the hash,
+  // as the *fingerprint* of the latest tile to have used it.
   std::vector<uint16_t> fingerprints_ = std::vector<uint16_t>(1 << kSlotsLog2);
 };
 

@@ -5,19 +5,22 @@
 namespace hashlife {
 namespace {
 
-// Lit pixels are counted up to so many rows and columns away.
+// A pixel is *lit* if it has a shade of its own, from 1 to 127. A lit pixel is *isolated* if few
+// are lit within this many rows and columns of it.
 constexpr int64_t kRadius = 5;
 
 // This bit marks a pixel that was empty before a shade was spread to it, so that it is not taken
 // for a lit one.
 constexpr uint8_t kSpread = 0x80;
 
-// Returns 1 for a lit pixel and 0 for any other, to be summed in loops that are vectorised.
+// Returns 1 for a lit pixel and 0 for any other, to be summed in loops that are vectorised. As a
+// signed byte, a shade with kSpread is negative.
 uint8_t lit_count(uint8_t shade) { return static_cast<int8_t>(shade) > 0; }
 
 // Gives the shade at (x, y) to its empty neighbours, unless they have been given a brighter one.
 void spread(Grid<uint8_t> shades, int64_t x, int64_t y) {
   const uint8_t shade = shades.pixels[y * shades.width + x] | kSpread;
+  // These bound the 3x3 block within the picture. `right` and `bottom` are just beyond it.
   const int64_t left = std::max<int64_t>(x - 1, 0);
   const int64_t top = std::max<int64_t>(y - 1, 0);
   const int64_t right = std::min(x + 2, shades.width);
@@ -38,7 +41,9 @@ void shade(std::span<const float> densities, std::span<const uint8_t> table, uin
   }
 }
 
-// It goes down the picture with a running count, for each column, of the lit pixels near the row.
+// Spreads the isolated pixels, a row at a time from the top. For each column it keeps a running
+// count of the lit pixels within kRadius rows of row y. It starts above the picture, so that those
+// counts are complete when y reaches 0.
 void thicken(Grid<uint8_t> shades, int most_lit) {
   const auto [pixels, width, height] = shades;
   // Both arrays are padded, so that the loops over them need no checks at their ends.
@@ -66,7 +71,8 @@ void thicken(Grid<uint8_t> shades, int most_lit) {
     }
     for (int64_t x = 0; x < width; ++x) is_isolated[x] &= lit_count(pixels[y * width + x]);
 
-    // Few pixels are isolated, so the flags are read eight at a time.
+    // Few pixels are isolated, so the flags are read eight at a time. Each is a byte that holds 0
+    // or 1, so it sets at most one bit of the word.
     for (int64_t x = 0; x < width; x += 8) {
       uint64_t eight;
       std::memcpy(&eight, is_isolated + x, sizeof eight);

@@ -1,4 +1,6 @@
-// From a picture's densities to its shades. A shade is 0 for an empty pixel, and always below 128.
+// From a picture's densities to its shades. A pixel's *density* is the share of its cells that are
+// alive. Its *shade* is a level of brightness below 128, which is 0 if the pixel is empty. Any
+// other pixel is *lit*.
 #pragma once
 
 #include <span>
@@ -7,12 +9,12 @@
 
 namespace hashlife {
 
-// Looks up each density in a table, by the top 16 of its bits. The table's last entry serves for
-// all that lie beyond it.
+// Writes a shade for each density. The table is indexed by the top 16 bits of the float, which rise
+// with its value. The table's last entry also serves for any greater density.
 void shade(std::span<const float> densities, std::span<const uint8_t> table, uint8_t* shades);
 
-// Spreads each isolated pixel over the empty ones next to it, so that it can be seen. A pixel is
-// isolated if no more than `most_lit` are lit in the 11x11 square about it.
+// Spreads each isolated pixel over the empty ones next to it, so that it can be seen. A lit pixel
+// is isolated if the 11x11 square about it has at most `most_lit` lit pixels, counting itself.
 void thicken(Grid<uint8_t> shades, int most_lit);
 
 }  // namespace hashlife

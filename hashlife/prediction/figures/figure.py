@@ -2,6 +2,9 @@
 
 A *corner* is a part that keeps a steady velocity and repeats, such as a gun or the first glider of
 its stream. An *edge* is a trail between two corners, or a side of a filled area.
+
+The figure swells evenly with age, so a place in it is given as a `Velocity`: the one that would
+carry a cell there from where the pattern began. A `Trail` is the line between two such places.
 """
 
 from fractions import Fraction
@@ -18,7 +21,7 @@ from .geometry import Trail, Velocity
 
 
 class Ages:
-    """A pattern at any age, and where in it to look for what has kept some velocity."""
+    """A pattern at any age, and the places in it that each velocity has reached by then."""
 
     def __init__(self, pattern: Pattern) -> None:
         box = box_of(pattern)
@@ -26,7 +29,7 @@ class Ages:
         self.origin = (box.x + box.width // 2, box.y + box.height // 2)
         """The middle of the pattern at age 0, from which everything is taken to set out."""
         self.size = max(box.width, box.height)
-        """The diameter of the pattern at age 0."""
+        """The longer side of the pattern's bounding box at age 0."""
         self._timeline = Timeline(pattern)
 
     def at(self, age: int, budget: Budget) -> Tree:
@@ -46,7 +49,7 @@ class Ages:
     def middle_of(self, trail: Trail, age: int, radius: int, length: int, budget: Budget) -> Tree:
         """The cells within a radius of the middle part of a trail.
 
-        That part is `length` cells long, measured along the trail's axis.
+        That part is `length` cells long, measured along x or y, whichever the trail is longer in.
         """
         middle = trail.at(Fraction(1, 2))
         near = self.at(age, budget).cropped(self.square_at(middle, age, radius + length // 2))
@@ -63,7 +66,8 @@ class Figure(NamedTuple):
     ages: Ages
     age: int
     radius: int
-    """The radius of a square that holds all that is at a corner, or some repeats of an edge."""
+    """How far to look around a place. A square of this radius should hold the whole of a corner,
+    or several repeats of what lies along an edge."""
     period: int
     """Every corner comes back after this many generations."""
     corners: dict[Velocity, int]
@@ -84,12 +88,14 @@ class Figure(NamedTuple):
     ) -> Tree:
         """The cells around a place that differ some generations later, seen from a moving frame.
 
-        There are none if all that is there keeps this velocity, and has this period.
+        The frame moves at `velocity`. So no cell differs if all that is there has that velocity,
+        and repeats after `generations`.
         """
         dx, dy = velocity.travel(generations)
         square = self.square_at(place)
         later_square = square.shift(dx, dy)
         cells = self.ages.at(self.age, budget)
+        # Only these cells can affect the later square, as nothing outruns a cell a generation.
         within_reach = cells.cropped(widened(later_square, generations))
         later = tree_after(within_reach, self.ages.pattern.rule, generations, budget)
         return later.cropped(later_square).shifted(-dx, -dy) ^ cells.cropped(square)

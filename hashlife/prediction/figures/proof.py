@@ -1,8 +1,16 @@
 """The induction that proves linear and quadratic growth.
 
-docs/growth-proof.md has the argument, and numbers the four conditions that are checked here. A
-*stage* is an age divided by the period. A cell's *weights* are its barycentric coordinates in the
-triangle that holds it. The proof trusts nothing in the triangles: wrong ones can only make it fail.
+docs/growth-proof.md has the argument, and numbers the four conditions that are checked here.
+
+A *corner* is a part of the pattern that repeats as it travels, and its *move* is how far it goes in
+one period, P. The *frame* is the square between the four moves (±2P, ±2P), which nothing reaches.
+It is cut into triangles, whose vertices are those four and the corners' moves.
+
+*Stage* M is the pattern at the age M * P. At that stage the triangles are drawn M times as large,
+so that each vertex lies where its corner has come to. A cell's *weights* are its barycentric
+coordinates in the triangle that then holds it.
+
+The proof trusts nothing in the triangles: wrong ones can only make it fail.
 """
 
 import bisect
@@ -21,6 +29,8 @@ def proved_from(
     ages: Ages, period: int, triangles: list[Triangle], last_age: int, budget: Budget
 ) -> int | None:
     """An age from which the population is a polynomial of degree at most 2 on each residue.
+
+    A *residue* is the set of ages that leave one remainder when divided by the period.
 
     Stages that double are tried, and the result is the age of the earliest that is found to pass.
     It is None if no stage is found to pass before the last age.
@@ -41,7 +51,8 @@ def proved_from(
         return stages[0] * period
     if not passes(stages[-1]):
         return None
-    # The bisection only chooses a stage. The proof rests on that stage's own test.
+    # The bisection seeks the first stage that passes, as if all later ones passed too. It only
+    # chooses a stage, and the proof rests on that stage's own test.
     stage = stages[bisect.bisect(stages, False, key=passes)]
     return stage * period if passes(stage) else None
 
@@ -53,14 +64,16 @@ def _stages_to_try(least: int, last: int) -> list[int]:
     """
     unit = 1 << max(least.bit_length() - 3, 0)
     first = (least + unit - 1) // unit * unit
-    return [first << doublings for doublings in range((last // first).bit_length())]
+    count = (last // first).bit_length()
+    return [first << doublings for doublings in range(count)]
 
 
 def _tile_the_frame(triangles: list[Triangle], period: int) -> bool:
     """Condition 1: whether the triangles cover the frame exactly once, and meet side to side.
 
     They do if all turn the same way, and each side is met once in each direction. The frame's own
-    sides are counted backwards, so that they pair with the outermost sides of the triangles.
+    sides are counted backwards, so that they pair with the outermost sides of the triangles. The
+    `turn` of three points is twice their triangle's area, with a sign for the way they go round.
     """
     outer = frame(period)
     sides = Counter((each[n - 1], each[n]) for each in triangles for n in range(3))
@@ -71,7 +84,11 @@ def _tile_the_frame(triangles: list[Triangle], period: int) -> bool:
 
 
 def _least_stage(ages: Ages, period: int, triangles: list[Triangle]) -> int:
-    """A stage from which conditions 2 and 3 hold. Every length and quotient is rounded up."""
+    """A stage M from which conditions 2 and 3 hold. Every length and quotient is rounded up.
+
+    Condition 2 is that the pattern's first size is less than M * P / 2. Condition 3 is that
+    M > 15 + (12|a| + 18P) / h, wherever a triangle has a corner with the move a and the altitude h.
+    """
 
     def bound_at(a: Move, b: Move, c: Move) -> int:
         """A whole number above (12|a| + 18P) / h, which is the fraction in condition 3.
@@ -95,7 +112,8 @@ def _from_each_corner(triangles: list[Triangle]) -> list[Triangle]:
 def _passes(ages: Ages, period: int, triangles: list[Triangle], stage: int, budget: Budget) -> bool:
     """Condition 4: whether the next stage is this one, moved as each corner moves.
 
-    That must be so wherever the corner has at least a quarter of the weight.
+    For each corner, that must be so at every cell of the next stage that has at least a quarter of
+    its weight at that corner.
     """
     earlier = ages.at(stage * period, budget)
     later = ages.at((stage + 1) * period, budget)
@@ -104,6 +122,7 @@ def _passes(ages: Ages, period: int, triangles: list[Triangle], stage: int, budg
     for corner in sorted({each[0] for each in rotated}):
         dx, dy = corner
         around_corner = [each for each in rotated if each[0] == corner]
+        # These are the corner's triangles in the next stage, and the same moved back by its move.
         in_later = _placed(around_corner, stage + 1, (x, y))
         in_earlier = _placed(around_corner, stage + 1, (x - dx, y - dy))
         # A shift is costly, and is not needed where both stages are empty.
@@ -114,7 +133,7 @@ def _passes(ages: Ages, period: int, triangles: list[Triangle], stage: int, budg
 
 
 def _placed(triangles: list[Triangle], stage: int, origin: Move) -> list[Triangle]:
-    """The triangles of moves as triangles of cells, at a stage."""
+    """Where triangles of moves lie among the cells, at a stage, if they set out from `origin`."""
 
     def place(move: Move) -> Move:
         return origin[0] + stage * move[0], origin[1] + stage * move[1]
@@ -141,6 +160,8 @@ def _meets(cells: Tree, triangles: list[Triangle], budget: Budget) -> bool:
         ends = [(i, j) for i in (x, x + width - 1) for j in (y, y + height - 1)]
         is_undecided = False
         for a, b, c in triangles:
+            # A cell's share of weight at a is turn(b, c, cell) / turn(a, b, c), and likewise at b
+            # and c. So these ask for at least a quarter at a, and at least nothing at b and c.
             sides = (
                 [4 * turn(b, c, end) - turn(a, b, c) for end in ends],
                 [turn(c, a, end) for end in ends],

@@ -1,4 +1,4 @@
-"""The system's functions on Linux, macOS and other POSIX systems."""
+"""The functions that differ by operating system, as they are on Linux, macOS and other POSIX."""
 
 import sys
 
@@ -18,6 +18,8 @@ from . import cgroups
 # Linux keeps a file's access control list in this extended attribute.
 _ACCESS_LIST = "system.posix_acl_access"
 
+# Linux limits a container through its control groups. These are where the limits are kept, and the
+# file that lists the groups of this process.
 _CGROUP_ROOT = "/sys/fs/cgroup"
 _CGROUP_MEMBERSHIP = "/proc/self/cgroup"
 
@@ -52,7 +54,7 @@ def around_fork(before: Callable[[], None], after: Callable[[], None]) -> None:
 def names_a_stream(path: str) -> bool:
     """Whether the path is the name of an open stream, such as `/dev/stdout`.
 
-    Such a name may lead to an ordinary file, which must still be written in place.
+    Such a name may lead to an ordinary file. Even so, it must be written to, and never replaced.
     """
     return bool(re.fullmatch(r"/dev/std(out|err)|/dev/fd/\d+|/proc/\w+/fd/\d+", path))
 
@@ -86,7 +88,10 @@ def locked(path: str) -> Iterator[None]:
 
 
 def copy_access(model: str, descriptor: int) -> None:
-    """Gives a new, open file the owner, group and permissions of `model`, as far as is allowed."""
+    """Gives a new, open file the owner, group and permissions of `model`, as far as is allowed.
+
+    The new file's owner may write to it in any case.
+    """
     with contextlib.suppress(OSError):  # Not every file system has permissions.
         status = os.stat(model)
         _change_owner(descriptor, status.st_uid, status.st_gid)
@@ -140,7 +145,10 @@ def is_silent(descriptor: int, seconds: float) -> bool:
 
 @contextlib.contextmanager
 def hiding_ctrl_c_from_children() -> Iterator[None]:
-    """Any process that this thread starts within the block never receives Ctrl-C."""
+    """Any process that this thread starts within the block never receives Ctrl-C.
+
+    The signal is blocked in this thread meanwhile, and a new process inherits that.
+    """
     from multiprocessing import resource_tracker
 
     # Starting this helper process unblocks the signal, so it must not start within the block.
@@ -156,7 +164,7 @@ def prepare_command() -> None:
     """Makes the process behave as the commands expect.
 
     They expect that a request to stop is SIGTERM, that a terminal obeys escape codes, and that
-    writing to a closed pipe raises BrokenPipeError.
+    writing to a closed pipe raises BrokenPipeError. On POSIX, only the first needs anything done.
     """
     # Closing the terminal is a request to stop, unless `nohup` has told us to ignore it.
     is_under_nohup = signal.getsignal(signal.SIGHUP) == signal.SIG_IGN
