@@ -11,7 +11,10 @@ _Command = TypeVar("_Command", bound=Callable[..., Any])
 
 
 class _Parsed(click.ParamType):  # type: ignore[type-arg]  # Generic only in the newest click.
-    """A kind of value that a function parses. What the function refuses is a usage error."""
+    """A kind of value that a function parses. What the function refuses is a usage error.
+
+    `name` stands for the value in a command's help, as `N` does in `--threads N`.
+    """
 
     def __init__(self, name: str, parse: Callable[[str], object]) -> None:
         self.name = name
@@ -61,7 +64,8 @@ def _parse_dimensions(text: str) -> tuple[int, int]:
 def _parse_output(path: str) -> str:
     """Returns `-` for any name of standard output, and otherwise the path itself.
 
-    A command that writes a pattern to `-` knows to print its summary on standard error.
+    A command that writes a pattern to standard output must print its summary on standard error
+    instead. This way it has only one name to look for.
     """
     if path in ("/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"):
         return "-"
@@ -70,7 +74,7 @@ def _parse_output(path: str) -> str:
 
 NUMBER = _Parsed("N", _at_least(0))
 POSITIVE = _Parsed("N", _at_least(1))
-SIZE = _Parsed("SIZE", hashlife.parse_size)
+SIZE = _Parsed("SIZE", hashlife.parse_size)  # This is a number of bytes, such as 4G.
 DURATION = _Parsed("TIME", hashlife.parse_duration)
 WINDOW = _Parsed("X,Y,W,H", _parse_window)
 DIMENSIONS = _Parsed("WxH", _parse_dimensions)
@@ -133,7 +137,10 @@ def load(source: str, loading: Loading, time_limit: float | None = None) -> hash
 
 
 def refuse_if_past(pattern: hashlife.Pattern, generation: int) -> None:
-    """Refuses a generation that the pattern has passed. Call it before printing or saving."""
+    """Refuses a generation that the pattern has passed.
+
+    A run would refuse it too, but only after the command might have begun to print or save.
+    """
     if generation < pattern.generation:
         # This raises at once, with the library's own message.
         hashlife.Run(pattern).advance_to(generation)

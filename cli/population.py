@@ -78,6 +78,7 @@ def population(
         hashlife.render.check_plot(plot)
     has_plots = bool(plots)
 
+    # A History or Super rule leaves marks on dead cells. Those are dropped, where that is safe.
     start = options.load(source, loading, clock.for_file()).without_marks()
     generations: Iterable[int]
     if to is None:
@@ -89,14 +90,17 @@ def population(
         generations = _spaced_generations(start.generation, to, every, log)
         last = to
     table = _Table(window=window, with_boxes=bounding_box, as_json=as_json)
+    # The curve is drawn in the plot files. With none, it is drawn as a chart, if on a terminal.
     curve = Curve(plots, title=start.name or os.path.basename(source), y_scale=y)
 
+    # If the output is closed early, as by `| head`, the command goes on only to finish its plots.
     with watching_for_lost_reader(carry_on=has_plots):
         table.print_heading()
     bar = ProgressBar(start=start.generation, target=last)
     seconds = clock.for_work(then_writing=has_plots)
-    # If the run is cut short, its plots replace existing files only with `--force`.
-    lacking = None if force else "the plot is unfinished"
+    # If the run is cut short, its plots replace existing files only with `--force`. Otherwise they
+    # are saved beside those files, with a note that gives this reason.
+    why_not_replace = None if force else "the plot is unfinished"
     try:
         with hashlife.Run(start, time_limit=seconds, progress=bar) as run, bar:
             for points, lines in table.batches(run, generations):
@@ -104,11 +108,11 @@ def population(
                 with watching_for_lost_reader(carry_on=has_plots):
                     click.echo("\n".join(lines))
                 curve.add(points)
-    except INTERRUPTIONS:
-        curve.save_plots(lacking)
+    except INTERRUPTIONS:  # These are signals, such as Ctrl-C, and a lack of memory.
+        curve.save_plots(why_not_replace)
         raise
     except hashlife.LimitError:
-        curve.save_plots(lacking)
+        curve.save_plots(why_not_replace)
         curve.print_chart()
         raise
     curve.save_plots()
@@ -162,7 +166,10 @@ class _Table:
     def batches(
         self, run: hashlife.Run, generations: Iterable[int]
     ) -> Iterator[tuple[list[Point], list[str]]]:
-        """Yields the rows in batches as they become known, both as points and as lines of text."""
+        """Yields the rows in batches, as they become known.
+
+        Each batch comes both as (generation, population) points and as lines of text.
+        """
         if not self._window and not self._with_boxes:
             # Only counts are needed, and a run can often find those without making each pattern.
             for points in run.populations(generations):

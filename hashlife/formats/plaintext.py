@@ -1,7 +1,8 @@
-"""Plaintext (.cells), which is a picture below comments that begin with `!`.
+"""Plaintext (.cells): some comments that begin with `!`, and then a picture, a row to a line.
 
 We write the cells as `.` and `O`, and read any two symbols that `picture.py` can make sense of. The
 format has no place for a rule, a generation or a position, so we write those as special comments.
+A file that we read may also have `#` comments, and *titles*: lines of bare words above the picture.
 """
 
 import re
@@ -20,7 +21,8 @@ from .text.notes import CONTINUATION, GOLLY_LINE_BYTES, Notes, encoded_lines, wr
 
 _NAME_TAG = "!Name:"
 
-# We write a space after the `!` of an ordinary comment, so that none is mistaken for one of these.
+# These match the special comments. We write a space after the `!` of an ordinary comment, so that
+# it can never be mistaken for a special one.
 _RULE = r"!Rule: (\S+)"
 _GENERATION = r"!Generation: ?([\d,]+)"
 _POSITION = r"!Position: ?([+-]?\d+), ?([+-]?\d+)"
@@ -30,7 +32,11 @@ _CELLS_AT_ONCE = 1 << 20
 
 
 def read(document: Document, start: int) -> Tree:
-    """Returns the cells. `start` is the offset of the first row that does not begin with `#`."""
+    """Returns the cells.
+
+    `start` is the offset of the first row that does not begin with `#`. Rows that do begin with it,
+    in a picture that draws its live cells as `#`, may come earlier.
+    """
     reader = _Reader(document, start)
     tree = rows.build(document.store, reader.live_runs())
     # A lone line of dots is more likely to be punctuation than an empty pattern.
@@ -49,12 +55,13 @@ class _Reader:
         self._indent: int | None = None
         self.row_count = 0
         self.has_comment = False
-        self.corner = (0, 0)
+        self.corner = (0, 0)  # This is where the picture's top-left cell belongs.
 
     def live_runs(self) -> Iterator[rows.CellRun]:
         """Yields the runs of live cells, and reads the comments on the way.
 
         An empty line is a dead row if it is below a row, or between the comments and the first row.
+        `Document.lines` skips empty lines, so they are counted from the gaps between the others.
         """
         document = self._document
         live_run = re.compile(f"[^{re.escape(self._symbols.dead)}]+")
@@ -67,9 +74,9 @@ class _Reader:
             if self._symbols.is_comment(line):
                 self._read_comment(offset, line)
                 if self.row_count == 0:
-                    y = 0
+                    y = 0  # The empty lines above this comment were not rows after all.
             elif offset < self._start and line[0] != "#":  # It is a title.
-                if self.row_count > 0:  # Rows that begin with `#` may come before `start`.
+                if self.row_count > 0:  # A title cannot follow a row.
                     raise picture.not_a_row_fault(document, offset)
                 y = 0
                 previous = None
@@ -90,7 +97,8 @@ class _Reader:
 
     def _check_indent(self, offset: int) -> None:
         """Refuses a row that is not indented like the first, as its spaces may be dead cells."""
-        indent = offset - self._document.data.rfind(b"\n", 0, offset) - 1
+        line_start = self._document.data.rfind(b"\n", 0, offset) + 1
+        indent = offset - line_start  # A row's offset is that of its first symbol.
         if self._indent is None:
             self._indent = indent
         elif indent != self._indent:
@@ -100,7 +108,7 @@ class _Reader:
 
 
 def read_comment(document: Document, offset: int, line: str, *, is_below_rows: bool) -> None:
-    """Reads a `!` or `#` line of plaintext or dblife."""
+    """Reads a `!` or `#` line into the document. The dblife format has the same comments."""
     if line[0] == "#":
         document.read_hash_line(offset, line)
     elif line.lower().startswith(_NAME_TAG.lower()):
@@ -116,12 +124,16 @@ def read_comment(document: Document, offset: int, line: str, *, is_below_rows: b
     elif generation := re.fullmatch(_GENERATION, line):
         document.set_generation(offset, generation[1])
     elif not document.add_continuation(line[1:]):
+        # The line was not the rest of a wrapped one, so it is a new comment. It may hint at a rule.
         document.look_for_rule(offset, line)
         document.add_comment(line[1:].removeprefix(" "))
 
 
 def estimate_bytes(tree: Tree, harmless_bytes: int) -> int:
-    """The size of the rows. The estimate is quick, so `harmless_bytes` is not needed."""
+    """The size of the rows, each with its line feed.
+
+    Other formats may save time with an overestimate of up to `harmless_bytes`. This one need not.
+    """
     box = tree.bounding_box() or NOWHERE
     return (box.width + 1) * box.height
 
@@ -160,6 +172,7 @@ def _special_comments(notes: Notes, box: Box) -> list[str]:
 
 
 def _wrapped(line: str) -> Iterator[str]:
+    """Breaks a comment that is too long for Golly into several, which our reader joins again."""
     # Lines stay one byte under Golly's limit. After a line of exactly that length, Golly would see
     # an empty line, and take it for a dead row.
     return wrapped(line, f"!{CONTINUATION}", GOLLY_LINE_BYTES - 1)

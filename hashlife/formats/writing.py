@@ -1,7 +1,7 @@
 """Saving a pattern to a path, a stream or a text.
 
-The steps are to choose the format, to refuse an output that would be too large, and to stream the
-format's writer into the file. A *method* here is a method of compression, such as "gzip".
+The steps are to choose the format, to refuse an output that would be too large, and to write the
+file a piece at a time. A *method* here is a method of compression, such as "gzip".
 """
 
 import contextlib
@@ -56,7 +56,8 @@ def save(
         max_size: the largest file to write, before compression; 1 GiB by default.
         time_limit: seconds, or text such as `"90s"`, after which to raise TimeLimitError. An
             uncompressed macrocell file is always finished, as no way to save is quicker.
-        force: replace even a file that was loaded only in part; see `check_replacement`.
+        force: replace a file even if it was loaded and held more than its pattern keeps, such
+            as a second pattern; see `check_replacement`.
     """
     chosen, method = write_file(pattern, path, format, max_size, Budget(time_limit), force=force)
     _warn_of_golly(pattern.rule, chosen, method)
@@ -82,7 +83,7 @@ def write_file(
             check_replacement(file_path)
         free_bytes = atomic.free_bytes(file_path)
     if free_bytes is not None and method:
-        free_bytes *= _BEST_COMPRESSION
+        free_bytes *= _BEST_COMPRESSION  # The file's size is estimated before compression.
     if chosen is MACROCELL and not method:
         budget = Budget()  # There is no quicker way to save the pattern, so no deadline applies.
 
@@ -155,7 +156,7 @@ def _format_and_method(file_path: str | None, name: str | None) -> tuple[Format,
         return named, method
     if suffix in _FORMAT_BY_NAME:
         return _FORMAT_BY_NAME[suffix], method
-    if file_path is None or atomic.is_special(file_path):
+    if file_path is None or atomic.is_special(file_path):  # A special file is a pipe or a device.
         return RLE, method
     suffixes = either([f".{each}" for each in usual_names])
     raise ArgumentError(
@@ -169,12 +170,12 @@ def _check_holds(format: Format, rule: Rule, generation: int | None) -> None:
     if format.holds_states:
         return
     remedy = "save it as .rle or .mc"
-    if rule.has_marks:
+    if rule.has_marks:  # It is a History or Super rule, which adds marks to a rule of two states.
         remedy += f", or for its live cells give --rule {base_of(rule)}"
     if rule.states > 2:
         raise ArgumentError(f"{format.title} cannot hold the states of {rule}; {remedy}")
-    # In a rule that strobes, the meaning of the cells depends on whether the generation is odd.
-    # Other programs would not read the generation from these formats.
+    # In a rule that strobes, empty space is alive in odd generations, and a file then lists the
+    # dead cells. Other programs read no generation from this format, and would take them for live.
     if rule.strobes and generation is not None and generation % 2 == 1:
         raise ArgumentError(
             f"{format.title} cannot say that the generation is odd in {rule}; {remedy}"
@@ -195,7 +196,7 @@ def _check_fits(
 
     subject = f"as {format.title}, this pattern"
     check_size(subject, estimate, max_size, f"{_how_to_shrink(format)}, or raise --max-size")
-    if estimate > room:
+    if estimate > room:  # The estimate is within `max_size`, so it is the disk that is too small.
         raise FileError(
             f"{subject} would take about {size_text(estimate)}, which is more than the free space "
             f"on the disk; {_how_to_shrink(format)}"
@@ -211,7 +212,10 @@ def _how_to_shrink(format: Format) -> str:
 def _stream(
     pattern: Pattern, format: Format, max_size: int | str | None, write: Callable[[bytes], object]
 ) -> None:
-    """Passes the file to `write` in pieces. It counts them, as the estimate may have been low."""
+    """Passes the file to `write` in pieces.
+
+    It raises if they come to more than `max_size`, as the earlier estimate may have been too low.
+    """
     most_bytes = max_bytes(max_size)
     written_bytes = 0
 
@@ -240,7 +244,10 @@ def _in_memory(pattern: Pattern, format: Format, max_size: int | str | None) -> 
 
 @contextlib.contextmanager
 def _opened(path: Destination, file_path: str | None) -> Iterator[IO[bytes]]:
-    """Yields the file to write to, and turns any failure to write into a FileError."""
+    """Yields the file to write to, and turns any failure to write into a FileError.
+
+    `file_path` is what `_file_path` returned for `path`.
+    """
     if file_path is not None:
         with atomic.replacing(file_path) as file:
             yield file
@@ -263,7 +270,7 @@ def _opened(path: Destination, file_path: str | None) -> Iterator[IO[bytes]]:
 def _warn_of_golly(rule: Rule, format: Format, method: str | None) -> None:
     """Warns if Golly cannot open this rule in this format, or this method of compression.
 
-    Each format's writer gives its own warnings, such as that the cells are too far out for Golly.
+    Any other warning, such as that the cells are too far out for Golly, comes from the writer.
     """
     if method in ("bzip2", "xz"):
         warn(f"Golly misreads files compressed with {method}; for Golly, end the name in .gz")

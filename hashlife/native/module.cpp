@@ -1,4 +1,13 @@
-// The bindings, typed by _core.pyi.
+// The kernel's bindings for Python. _core.pyi gives their types, and says what each does.
+//
+// Python holds a square as a `Node`. `k.square` turns that into a `Square`, and `k.node` does the
+// reverse. An operation on the store goes through one of three methods, which let go of the GIL:
+//
+//     k.run       runs the operation once.
+//     k.make      is for an operation that makes a square, and returns that as a Node.
+//     k.measure   is for one that only reads the tree, though it may borrow memory.
+//
+// If the store fills up, the last two collect it, and then begin the operation again.
 #include <nanobind/ndarray.h>
 
 #include "kernel.hpp"
@@ -24,7 +33,8 @@ struct KernelCounter {
   uint64_t kernel;
 };
 
-// What Python gives for an argument of each type. Kernel::taken turns it back.
+// Given<T> is the type that Python passes where a walk takes a T. It is T itself, but for the three
+// cases below. Kernel::taken converts what is given into what the walk takes.
 template <class Argument>
 struct GivenFor {
   using Type = Argument;
@@ -44,7 +54,8 @@ struct GivenFor<Flush> {
 template <class Argument>
 using Given = typename GivenFor<std::decay_t<Argument>>::Type;
 
-// Binds a walk as a method. One that gives a square may make nodes, and any other only reads.
+// Binds a *walk*, which is a function whose first argument is the store, as a method of the kernel.
+// A walk that returns a square may make nodes, and any other only reads.
 template <class Result, class... Arguments>
 void bind(nb::class_<Kernel>& kernel, const char* name, Result (*walk)(Store&, Arguments...)) {
   kernel.def(name, [walk](Kernel& k, const Given<Arguments>&... arguments) {
@@ -90,12 +101,13 @@ void bind_walks(nb::class_<Kernel>& kernel) {
   });
 }
 
-// The fields of a ShownRange, in order.
+// A ShownRange says which columns, or which rows, of a square a picture shows. Python gives its
+// fields in order, and walks/painting.hpp explains them. `Bits` is a number of any size.
 using GivenRange = std::tuple<Bits, Bits, int64_t, Bits, int64_t>;
 
 ShownRange range_of(const GivenRange& given) {
   const auto& [first, last, units, cut, pixel] = given;
-  require(units > 0 && units < int64_t{1} << 50, "too many pixels");
+  require(units > 0 && units < (int64_t{1} << 50), "too many pixels");
   return {first, last, units, cut, pixel};
 }
 
@@ -107,6 +119,9 @@ Grid<Pixel> grid_of(const Array<Pixel>& array) {
   return {array.data(), int64_t(array.shape(1)), int64_t(array.shape(0))};
 }
 
+// Fills an array of zeros with the share of each pixel that is alive. A pixel is 2^pixel_level bits
+// of the tree wide. `weights` is empty for two states. Otherwise it says how much each state
+// counts, and a pixel must be at least as wide as the block of bits that holds one cell.
 template <class Pixel>
 void paint_array(Kernel& k, const Node& node, int pixel_level, GivenRange columns, GivenRange rows,
                  Array<Pixel> array, std::vector<float> weights) {
@@ -126,6 +141,8 @@ void paint_array(Kernel& k, const Node& node, int pixel_level, GivenRange column
   });
 }
 
+// Turns a picture's densities into shades, by looking each up in a table. Unless `most_lit` is 0,
+// each pixel with no more than that many lit ones near it is then thickened, to be easier to see.
 void shade_array(Array<float> densities, nb::bytes table, int most_lit, Array<uint8_t> shades) {
   require(densities.size() == shades.size() && table.size(), "the arrays do not match");
   shade({densities.data(), densities.size()},
@@ -162,8 +179,8 @@ auto node_of_macrocell(Kernel& k, nb::bytes text, size_t start, std::string stat
   return std::tuple(node, body.unused_nodes);
 }
 
-// A walk that begins again after a collection repeats its chunks. This skips those that were
-// already written.
+// Passes the node lines of a macrocell file to `write`, in chunks. If the walk begins again after a
+// collection, it makes the same chunks again, so those that were already written are skipped.
 void write_node_as_macrocell(Kernel& k, const Node& node, bool has_states, nb::callable write) {
   const Flush write_chunk = k.taken(write);
   size_t made = 0;
@@ -187,21 +204,26 @@ void bind_texts(nb::class_<Kernel>& kernel) {
   kernel.def("write_macrocell", write_node_as_macrocell);
 }
 
-// Runs an operation on a leap, and gives Python the landing if there is one.
+// Runs an operation on a leap, which may or may not bring it to a *landing*, where it ends. Python
+// gets None if it does not. Otherwise it gets the square, and the generations that the leap has
+// gone if it stopped short.
 auto landed(Kernel& k, KernelLeap& begun, auto operation) {
   require(begun.kernel == k.serial && begun.leap, "the leap is another engine's, or dropped");
   return k.run([&]() -> std::optional<std::tuple<Node, std::optional<uint64_t>>> {
     const std::optional<Landing> landing = operation(*begun.leap);
-    k.is_in_mid_leap = !landing;
+    k.is_in_mid_leap = !landing;  // This keeps the helper threads for the next slice.
     if (!landing) return std::nullopt;
     return std::tuple(k.node(landing->square), landing->short_at);
   });
 }
 
-// Python gives a seam, and a rectangle, as the numbers in their fields, in order.
+// A *seam* is some cells at an edge of a bounded grid, with where they are seen from the other
+// side. Python gives a seam, and a rectangle, as the numbers in their fields, in order.
 using GivenSeam = std::array<int64_t, 10>;
 using GivenRectangle = std::array<int64_t, 4>;
 
+// Runs a bounded grid, with the two rules taking turns. It stops short once a cell is alive in
+// `watched`, so it returns the generations that it ran as well as the square.
 std::tuple<Node, uint64_t> step_grid(Kernel& k, const Node& node, const Rule& first,
                                      const Rule& second, GivenRectangle grid,
                                      const std::vector<GivenSeam>& given, GivenRectangle watched,
@@ -219,24 +241,30 @@ std::tuple<Node, uint64_t> step_grid(Kernel& k, const Node& node, const Rule& fi
   return {later, stepped.age};
 }
 
+// Advances a square by as many generations as `populations` has entries, and adds the population of
+// each generation to its entry.
 Node count(Kernel& k, KernelCounter& kept, const Node& node, Vector<uint64_t> populations) {
   require(kept.kernel == k.serial, "the counter is another engine's");
   const std::span counts(populations.data(), populations.size());
   return k.make([&] { return kept.counter.leap(k.store, k.square(node), counts); });
 }
 
-// An array that is written to must not be a converted copy, so its argument is bound as kExact.
+// A binding may list one of these for each argument. nanobind may pass a converted copy of a kAny
+// argument, but never of a kExact one. An array that is written to must therefore be kExact.
 const auto kAny = nb::arg();
 const auto kExact = nb::arg().noconvert();
 
 void bind_engine(nb::class_<Kernel>& kernel) {
   kernel.def(nb::init<size_t, int, const std::string&, nb::callable, nb::callable>());
-  const auto leap = [](Kernel& k, const Node& node, int level, const Rule& rule, Bits less_one,
-                       Method method) {
+  const auto leap = [](Kernel& k, const Node& node, int level, const Rule& rule,
+                       Bits generations_less_one, Method method) {
     return k.run([&] {
-      return KernelLeap{Leap(k.store, k.square(node), level, rule, less_one, method), k.serial};
+      return KernelLeap{Leap(k.store, k.square(node), level, rule, generations_less_one, method),
+                        k.serial};
     });
   };
+  // A leap refers to its rule, and so does a counter. keep_alive<0, n> keeps argument n alive for
+  // as long as the value that is returned. The kernel itself is argument 1.
   kernel.def("leap", leap, nb::keep_alive<0, 4>());
   kernel.def("resume", [](Kernel& k, KernelLeap& begun, uint64_t slice) {
     return landed(k, begun, [&](Leap& leap) { return k.leaper.resume(leap, slice); });
@@ -255,6 +283,8 @@ void bind_engine(nb::class_<Kernel>& kernel) {
   kernel.def("work", [](Kernel& k) { return k.work(); });
   kernel.def("borrow", [](Kernel& k, size_t bytes) {
     k.run([&] {
+      // Small loans do not count against the limit. Before one that does, the cache of populations
+      // is dropped if it has grown large.
       if (!k.store.lends_freely(bytes)) k.store.trim_populations();
       k.store.with_room([&] { k.store.borrow(bytes); });
     });
@@ -301,10 +331,14 @@ void bind_enums(nb::module_& m) {
       .value("UNKNOWN_STATE", Flaw::kUnknownState);
 }
 
+// These two are the constructors of Python's Rule, and build it in the memory that nanobind gives.
+// `next` is a table of the next state of each of the 512 neighbourhoods.
 void make_two_state_rule(Rule* self, nb::bytes next) {
   new (self) Rule(std::string(view_of(next)));
 }
 
+// The kernel files this rule's results under `identity`. Depending on its family, the rule follows
+// either `next` and the mask `neighbourhood`, or the decision tree `tree`. See leaf/leaf_step.hpp.
 void make_rule_of_states(Rule* self, nb::bytes identity, int states, int family, nb::bytes next,
                          uint32_t neighbourhood, nb::bytes tree) {
   require(family >= 0 && family <= int(StateFamily::kTreeOfEight), "no such family");
@@ -314,8 +348,9 @@ void make_rule_of_states(Rule* self, nb::bytes identity, int states, int family,
                   std::string(view_of(next)), neighbourhood, {entries, entries + count});
 }
 
-// A macrocell has one pin at a time, so nodes are compared and hashed by the addresses of their
-// pins. The lowest bits of an address are always zero.
+// A node's *pin* holds its macrocell's id, and keeps the macrocell from being collected. All nodes
+// of one macrocell share a pin, so they are compared and hashed by its address. The hash drops the
+// lowest four bits of the address, which alignment makes useless.
 intptr_t hash_of_node(const Node& node) { return reinterpret_cast<intptr_t>(node.pin.get()) / 16; }
 bool are_same_node(const Node& a, const Node& b) { return a.pin == b.pin && a.level == b.level; }
 

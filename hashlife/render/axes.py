@@ -19,10 +19,12 @@ _MOST_STEPS = 10
 # A label on a linear axis has at most this many characters.
 _LONGEST_LABEL = 11
 
-# A logarithmic axis that ends at this power of ten or sooner has its labels written out in full.
+# The labels of a logarithmic axis are written out in full, rather than like `1e3`, if the axis ends
+# at no more than ten to this power.
 _LAST_POWER_IN_FULL = 6
 
-# A peak of population counts as a tooth of a sawtooth only if it is at least this high.
+# A *sawtooth* is a population that keeps falling far back, and then rising to a higher peak. A peak
+# counts as one of its teeth only if it has at least this many cells.
 _LOWEST_TOOTH = 300
 
 # Each point is a (generation, population).
@@ -83,7 +85,7 @@ def _is_population_log(populations: Sequence[int], scale: str | None, *, is_x_lo
         return scale == "log"
     if not _spans_decades(populations) or _is_sawtooth(populations):
         return False
-    # A power law is a straight line only if both axes are logarithmic.
+    # If the x axis is logarithmic, this one follows, so that a power law shows as a straight line.
     return is_x_log or _is_bunched_low(populations)
 
 
@@ -120,6 +122,7 @@ def _is_sawtooth(values: Sequence[int]) -> bool:
 
 
 def _linear(title: str, values: Sequence[int], steps: int) -> Axis:
+    """An axis with evenly spaced ticks at round numbers, about `steps` steps long."""
     low = min(values)
     high = max(values)
     if low == high:
@@ -127,13 +130,15 @@ def _linear(title: str, values: Sequence[int], steps: int) -> Axis:
     if 3 * low <= high:
         low = 0  # The axis starts from zero, as that wastes at most a third of it.
 
-    # The axis is widened to a multiple of the step at each end.
+    # The step is 1, 2 or 5 times a power of ten. The axis is widened to a multiple of it at each
+    # end.
     step = round_step(high - low, steps)
-    first = low // step * step
-    last = (high + step - 1) // step * step
+    first = (low // step) * step
+    last = ((high + step - 1) // step) * step
     labels = [numeral(value, digits=math.inf) for value in range(first, last + 1, step)]
     if any(len(label) > _LONGEST_LABEL for label in labels):
-        # The values differ only in their last digits, so the ticks count from the least.
+        # Labels are never rounded, so values that differ only in their last digits need long ones.
+        # The axis then shows how far each value is above the least.
         distances = [value - low for value in values]
         return _linear(f"{title}, counted from {numeral(low)}", distances, steps)
 

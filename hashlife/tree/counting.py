@@ -1,7 +1,8 @@
 """The population of every generation, counted in the kernel. Importing this imports numpy.
 
 A *stretch* is some generations in a row. The kernel counts all of one in a single leap, in which
-each square remembers its population at every age as well as its result.
+each square remembers its population at every age as well as its result. Where the kernel cannot do
+that, a stretch is made of *single steps*: the tree is advanced and counted a generation at a time.
 """
 
 from collections.abc import Iterator
@@ -18,6 +19,7 @@ from .quadtree import Tree
 
 _KERNEL_COUNTING_NEEDS = PLAIN
 
+# The length of a stretch in the kernel is a power of two, from the first of these to the second.
 _SHORTEST_STRETCH = 16
 _LONGEST_STRETCH = 1024
 
@@ -27,12 +29,16 @@ _EASY_WORK = MILLION // 4
 # Turning this many counts into Python's integers is about one unit of work.
 _COUNTS_PER_WORK = 4
 
-# A stretch of single steps ends once it has cost this much, as the caller may need only a few.
+# A stretch of single steps ends after this many steps, or once it has cost this much work. It is
+# kept short because the caller may need only a few populations.
+_MOST_SINGLE_STEPS = 16
 _CHEAP_STEPS_WORK = 10_000
 
-# The kernel counts in 64 bits. That is enough for a square of this level, however full it is. It is
-# also enough for this many cells, since in a stretch each has fewer than 2^23 descendants.
+# The kernel counts in 64 bits. That is enough for a square of this level, however full it is.
 _HIGHEST_FULL_LEVEL = 31
+
+# It is also enough for this many cells in a square of any level. In the longest stretch, one cell
+# can affect only the 2049 x 2049 around it, which are fewer than 2^23.
 _MOST_CELLS = 1 << 40
 
 
@@ -42,7 +48,7 @@ def stretches(tree: Tree, rule: Rule, budget: Budget) -> Iterator[tuple[list[int
     Each comes with the tree that the next stretch starts from.
     """
     store = tree.store
-    counter = store.call(Kernel.counter, compiled(rule))
+    counter = store.call(Kernel.counter, compiled(rule))  # It keeps its memo between stretches.
     length = _SHORTEST_STRETCH
     longest = _LONGEST_STRETCH
     age = 0
@@ -66,7 +72,8 @@ def stretches(tree: Tree, rule: Rule, budget: Budget) -> Iterator[tuple[list[int
         meter.work += length // _COUNTS_PER_WORK
         age += length
 
-        # A stretch can reuse earlier results only if it starts at a multiple of its length.
+        # A stretch can reuse earlier results only if it starts at a multiple of its length. So the
+        # length doubles only at an age that is a multiple of the new length.
         was_easy = meter.work - work_before < _EASY_WORK
         if was_easy and length < longest and age % (2 * length) == 0:
             length *= 2
@@ -91,7 +98,7 @@ def _is_vast(tree: Tree) -> bool:
 def _stretch_of_single_steps(tree: Tree, rule: Rule, budget: Budget) -> tuple[list[int], Tree]:
     populations: list[int] = []
     work_before = meter.work
-    while len(populations) < _SHORTEST_STRETCH and meter.work - work_before < _CHEAP_STEPS_WORK:
+    while len(populations) < _MOST_SINGLE_STEPS and meter.work - work_before < _CHEAP_STEPS_WORK:
         populations.append(tree.population())
         tree = tree_after(tree, rule, 1, budget)
     return populations, tree

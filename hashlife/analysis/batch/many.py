@@ -23,8 +23,8 @@ from .workers import EngineLimits
 
 _MOST_JOBS = 1024
 
-# A rule that is not found is refused at once, unless one of the first sources may define it. The
-# sources may be endless, so no more than this many are looked at.
+# If no rule of the given name is found, the name is refused at once, unless some source may define
+# that rule. The sources may be endless, so only this many are looked at to decide.
 _MOST_LOOKED_AHEAD = 1000
 
 
@@ -51,8 +51,8 @@ def identify_many(
 
     Args:
         sources: patterns, files, folders to search, names with the wildcards `*` and `?`, or
-            anything else that `hashlife.load` takes by name. A pattern's outcome has that very
-            pattern as its `source`.
+            anything else that `hashlife.load` takes by name. If a source is a `Pattern`, its
+            outcome has that very object as its `source`.
         period, time_limit, to: as for `identify`, for each pattern.
         jobs: how many local processes to use. They share out `threads` and `memory`.
         scheduler: the address of a Dask scheduler, to use its workers instead. `threads` and
@@ -61,7 +61,7 @@ def identify_many(
         threads, memory, method: as for `hashlife.Engine`.
         checkpoint: as for `hashlife.Run`, for the test of `period`. It needs a single pattern,
             and cannot be used with `jobs` or `scheduler`.
-        progress: called during that test with a `hashlife.Run`, and its first and last
+        progress: called during that test with a `hashlife.Run`, and the test's first and last
             generations. It is not called for work in other processes.
         statistics: also measure each periodic pattern, as `Pattern.statistics` does.
     """
@@ -88,10 +88,12 @@ def identify_many(
     )
     if max_size is not None:
         max_size = as_size_bytes(max_size, "max_size")
+    # This engine runs no pattern. It checks the options, and fills in their defaults.
     whole_engine = Engine(memory, threads, method=method)
     limits = limits_of_each(whole_engine, jobs)
     seconds_to_read = None
     if question.time_limit is not None:
+        # Reading may go a little past the limit, so that even a short limit gives some result.
         seconds_to_read = question.time_limit + OVERTIME_SECONDS
     if rule is not None:
         with Budget(seconds_to_read).binding():
@@ -106,7 +108,8 @@ def identify_many(
     assignments = _assignments(sources, reader, question)
     if scheduler is None:
         return parallel.in_processes(assignments, jobs, limits)
-    # The defaults of this machine say nothing about a cluster's workers, which choose their own.
+    # A cluster's workers get only the limits that the caller gave. They choose their own defaults,
+    # as those of this machine may not suit them.
     given_limits = EngineLimits(memory=limits.memory if memory else None, threads=threads)
     return parallel.on_cluster(assignments, scheduler, given_limits)
 
@@ -151,7 +154,7 @@ def _in_turn(
     """Identifies the sources in this process, one after another."""
 
     def identify(source: str | Pattern) -> Outcome:
-        stopwatch = Budget()
+        stopwatch = Budget()  # The time spent on reading counts against the pattern's limit.
         pattern = reader.read(source)
         answer = answer_from(
             lambda: question.ask(
@@ -166,7 +169,11 @@ def _in_turn(
 def _assignments(
     sources: Iterable[Source], reader: _Reader, question: Question
 ) -> Iterator[Assignment | Outcome]:
-    """Yields a worker's assignment for each source, or an outcome if that cannot be read."""
+    """Reads each source here, and yields it with the task that a worker is to run for it.
+
+    The task carries the pattern as a macrocell file. A source that cannot be read needs no worker,
+    so its outcome is yielded instead.
+    """
 
     def assign(source: str | Pattern) -> Assignment:
         stopwatch = Budget()
@@ -202,7 +209,9 @@ def _checked_rule(
     Returns the rule to read the patterns in, and an iterator of all the sources. The caller must
     use that iterator from then on, because the check may consume part of the given one.
     """
-    # Each pattern may have its own rule of a given name, so a name is looked up again for each.
+    # A pattern's file may define a rule of its own, so one name may mean a different rule in each.
+    # A name is therefore returned as it is, to be looked up again for each pattern. Any other kind
+    # of rule, such as B36/S23, is resolved here once for all.
     is_name = may_be_own_name(rule)
     try:
         with Loan(store_of(engine), "the rule") as loan:

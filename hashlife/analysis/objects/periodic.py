@@ -26,9 +26,9 @@ from ..identity import CycleStatistics, Identity
 _FEW_CELLS = 1000
 _FEW_STEPS = 32
 
-# Every turn or mirroring of the square or hexagonal grid has one of these orders: that many repeats
-# of it bring the grid back. A pattern can therefore first be its own image only at its period
-# divided by one of them.
+# A pattern's *mod* is the first age at which it has its shape again, perhaps turned or mirrored.
+# The *order* of a turn or mirroring is how many repeats of it bring the grid back, which on a
+# square or hexagonal grid is one of these. So the mod is the period, or that divided by an order.
 _ORDERS = (6, 4, 3, 2)
 
 _NO_STATISTICS = "only a periodic pattern has statistics"
@@ -37,7 +37,7 @@ _NO_STATISTICS = "only a periodic pattern has statistics"
 def rewound(
     pattern: Pattern, generations: int, period: int | None, time_limit: float | str | None
 ) -> Pattern:
-    """Does the work of `Pattern.rewind`."""
+    """Returns a periodic pattern as it was that many generations ago, for `Pattern.rewind`."""
     budget = Budget(time_limit)
     generations = bounded(generations, "the number of generations", least=0)
     pattern = pattern.without_marks()
@@ -45,7 +45,8 @@ def rewound(
     earlier = Part(tree_of(pattern), cycle).at(-generations, pattern.rule, budget)
     generation = pattern.generation - generations
     if generation < 0:
-        # A generation is never negative. In a rule that strobes, an odd one must also stay odd.
+        # A generation is never negative, so it stops at 0. But in a rule that strobes, empty space
+        # is alive in odd generations, so there an odd one becomes 1.
         generation = generation % 2 if pattern.rule.strobes else 0
     return pattern_of(
         pattern.engine,
@@ -101,16 +102,16 @@ def _cycle_in(found: Identity) -> Cycle | None:
 def _cycle_of(
     pattern: Pattern, period: int | None, time_limit: float | str | None, refusal: str
 ) -> Cycle:
-    """Returns the pattern's least cycle.
+    """Returns the pattern's least cycle. `period` is the one that the caller claims, if any.
 
-    If none is found, it raises an error that begins with `refusal`, and goes on to say what the
-    pattern does instead.
+    If no cycle is found, this raises an error. Its message begins with `refusal`, and goes on to
+    say what the pattern does instead.
     """
     if period is None:
         cycle = short_cycle(tree_of(pattern), pattern.rule, _FEW_STEPS, _FEW_CELLS, Budget())
         if cycle:
             return cycle
-    if not pattern:
+    if not pattern:  # An empty pattern counts as a still life.
         return Cycle(period=1, dx=0, dy=0)
     found = pattern.identify(period=period, time_limit=time_limit)
     if cycle := _cycle_in(found):
@@ -135,7 +136,12 @@ def _fate_and_remedy(found: Identity) -> str:
 
 
 def _measured(pattern: Pattern, cycle: Cycle, budget: Budget) -> CycleStatistics:
-    """Steps a pattern through its least cycle, and measures it on the way."""
+    """Steps a pattern through its least cycle, and measures it on the way.
+
+    The *heat* is the mean number of births and deaths in a generation. The *stator* is the cells
+    that are always alive, and the *rotor* is those that are alive only at times. The *volatility*
+    is the rotor's share of the two together.
+    """
     start = tree_of(pattern)
     period = cycle.period
     mod = period
@@ -171,12 +177,15 @@ def _measured(pattern: Pattern, cycle: Cycle, budget: Budget) -> CycleStatistics
 
 def _is_image(phase: Tree, start: Tree, age: int, rule: Rule) -> bool:
     """Whether the phase of this age is the start, turned or mirrored as the rule allows."""
+    # `as_cycle` gives a cycle only if its second tree is its first, perhaps moved.
     images = (_image(start, orientation) for orientation in rule.symmetries)
     return any(as_cycle(image, phase, age, rule) for image in images)
 
 
 def _image(tree: Tree, orientation: Orientation) -> Tree:
-    if orientation in ORIENTATIONS.values():
+    """The tree's cells, turned or mirrored."""
+    is_symmetry_of_square = orientation in ORIENTATIONS.values()
+    if is_symmetry_of_square:
         return tree.transformed(orientation)
     # The other turns of a hexagonal grid shear the squares of a tree, so they go cell by cell.
     return from_cells(tree.store, (turned(cell, orientation) for cell in each_cell(tree)))

@@ -1,3 +1,9 @@
+// Reads and writes the body of an RLE file, such as `bo$2bo$3o!`. A *run* is some equal cells in a
+// row, written as an optional count and a letter. `$` ends a row, and `!` is the *end mark*.
+//
+// The reader builds a square of two states. In its argument `states`, character n is '1' if state n
+// is to be read as live, and a state beyond the last character is unknown. The letters in
+// `also_live` are read as live too.
 #include <charconv>
 
 #include "text/text.hpp"
@@ -6,7 +12,8 @@
 namespace hashlife {
 namespace {
 
-// No place or count may pass this, so that the sum of two cannot leave the widest square.
+// No coordinate or count may pass this. It is half the side of the widest square that can be built,
+// so the sum of two such numbers cannot leave that square.
 constexpr int64_t kWidest = int64_t{1} << (kWidestLevel - 1);
 
 // States from 1 are named A to X. Each further 24 have those letters after a prefix, from p to y.
@@ -37,7 +44,7 @@ std::array<Symbol, 256> symbol_table(std::string_view states, std::string_view a
   return table;
 }
 
-// What a text means if it begins with a state's name of two letters.
+// The meaning of a state's name of two letters, such as `pA`, if the text begins with one.
 Symbol symbol_of_pair(std::string_view states, std::string_view text) {
   const bool is_pair =
       text.size() >= 2 && 'p' <= text[0] && text[0] <= 'y' && 'A' <= text[1] && text[1] <= 'X';
@@ -47,17 +54,20 @@ Symbol symbol_of_pair(std::string_view states, std::string_view text) {
   return symbol_of_state(states, kLetters * prefix + letter);
 }
 
+// Whether only spaces and tabs come before this offset in its line.
 bool begins_line(std::string_view text, size_t at) {
   while (at > 0 && (text[at - 1] == ' ' || text[at - 1] == '\t')) --at;
   return at == 0 || text[at - 1] == '\n';
 }
 
-// The reader's fast path. It reads as many runs as fit in a word, as long as no count has more than
-// one digit. In a dense pattern no branch on a letter can be predicted, so this uses tables and
-// masks, and has no branches but those that end it.
+// The reader's fast path. It reads runs into the bits of a word, up to Builder::kMostCells cells,
+// as long as no count has more than one digit. In a dense pattern no branch on a letter can be
+// predicted, so this uses tables and masks, and has no branches but those that end it.
 //
-// The place of cell n is held as 2^n, so a run's cells are the difference between its two ends. A
-// cell's letter doubles the place, and a count of d before it multiplies the place by 2^(d-1).
+// The *place* of cell n is 2^n, which is its bit in the word. The bits of a run are then the place
+// after it minus the place of its first cell: cells 2 to 4 are 2^5 - 2^2 = 0b11100. To move on by d
+// cells is to multiply the place by 2^d. The count's digit gives 2^(d-1) of that factor, and the
+// letter gives the last 2, so that a letter with no count moves on by one cell.
 class ShortRuns {
  public:
   struct CellsRead {
@@ -85,14 +95,16 @@ class ShortRuns {
     for (; at < text.size(); ++at) {
       const auto letter = static_cast<uint8_t>(text[at]);
       place *= factor_[letter];
-      // One test finds a full word, a letter with a factor of 0, and a second digit in a row.
+      // One test finds three reasons to stop, as each sets a bit at or above kMostCells: too many
+      // cells, a second digit in a row, and a factor of 0, which makes `place - 1` wrap around.
       const uint64_t second_digit = after_digit & digit_mask_[letter];
       if (((place - 1) | second_digit) >> Builder::kMostCells) break;
       bits += (place - run_start) & live_mask_[letter];
       after_digit = digit_mask_[letter];
-      // The next run starts at `place`, unless this letter was only a count.
+      // This is `after_digit ? run_start : place`. A count does not end a run, but a letter does.
       run_start = place ^ ((place ^ run_start) & after_digit);
     }
+    // A count whose letter was not read is left for the general path to read again.
     const size_t unused_digits = after_digit & 1;
     return {bits, std::countr_zero(run_start), at - unused_digits};
   }
@@ -100,16 +112,20 @@ class ShortRuns {
  private:
   static constexpr uint64_t kAllBits = ~uint64_t{0};
 
-  uint64_t factor_[256] = {};  // It is 0 for any letter that must be left to the general path.
-  uint64_t live_mask_[256] = {};
-  uint64_t digit_mask_[256] = {};
+  // What each letter multiplies the place by. It is 0 for any that is left to the general path.
+  uint64_t factor_[256] = {};
+  uint64_t live_mask_[256] = {};   // All bits are set for the letter of a live cell.
+  uint64_t digit_mask_[256] = {};  // All bits are set for the digits 1 to 9.
 };
 
+// Turns runs of live cells, given in reading order, into lines of RLE that begin at (left, top).
+// It passes the text to `flush`, a chunk at a time.
 class RleWriter {
  public:
   RleWriter(int64_t left, int64_t top, const Flush& flush) : left_(left), y_(top), flush_(flush) {}
 
-  // Writes a run of the letter `live`, after whatever gap leads to it. A `prefix` of 0 is none.
+  // Writes the row ends and the `dead` letters that lead to (x, y), and then a run of the letter
+  // `live`. `prefix` is the first letter of a state's name of two letters, or else 0.
   void add(int64_t x, int64_t y, int64_t length, char dead, char live, char prefix = 0) {
     if (y != y_) {
       put(y - y_, '$');
@@ -132,8 +148,8 @@ class RleWriter {
   static constexpr ptrdiff_t kLineLength = 70;
   static constexpr ptrdiff_t kLongestRun = 24;  // In letters, with its count.
 
-  // To avoid branches, this always stores a short count and a prefix, and then moves past each only
-  // if it is wanted.
+  // Writes a count, a prefix and a symbol, leaving out a count of 1 and a prefix of 0. To avoid
+  // branches, it stores even those, and then does not move past them, so that they are overwritten.
   void put(int64_t count, char symbol, char prefix = 0) {
     char* const run = out_;
     if (count < 10) {
@@ -190,11 +206,12 @@ RleBody read_rle(Store& store, std::string_view text, size_t start, std::string_
   size_t last_digit_at = 0;
 
   for (size_t at = start; at < text.size(); ++at) {
+    // The fast path cannot take over a count, and does not check that its cells stay in range.
     if (!has_count && x < kWidest - Builder::kMostCells) {
       const auto cells = short_runs.read(text, at);
       if (cells.bits) builder.add_cells(left + x, top + y, cells.bits);
       x += cells.length;
-      store.interrupter.tick((cells.end - at) / 2);
+      store.interrupter.tick((cells.end - at) / 2);  // Here two letters count as one tick.
       at = cells.end;
       if (at == text.size()) break;
     }
@@ -240,7 +257,7 @@ RleBody read_rle(Store& store, std::string_view text, size_t start, std::string_
     count = 0;
   }
   if (has_count) throw TextFault{Flaw::kCountWithoutSymbol, last_digit_at};
-  const int64_t height = x > 0 ? y + 1 : y;
+  const int64_t height = x > 0 ? y + 1 : y;  // The last row counts only if it has any cells.
   return {builder.finish(), has_end_mark, std::max(width, x), height};
 }
 
@@ -264,6 +281,7 @@ void write_rle(Store& store, Square square, int64_t left, int64_t top, bool has_
   writer.finish();
 }
 
+// This and `write_runs` deal with runs in binary, as three 64-bit integers each: x, y and length.
 Square read_runs(Store& store, std::span<const int64_t> runs) {
   constexpr int64_t kSide = int64_t{1} << kWidestLevel;
   Builder builder(store);

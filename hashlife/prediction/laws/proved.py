@@ -1,4 +1,9 @@
-"""A law that is proved, and the counting that gives it a period and a formula."""
+"""A law that is proved, and the counting that gives it a period and a formula.
+
+The proof of growth gives only a degree, and a multiple of the period. To *count out* the law is to
+count the population of every generation for a few such multiples. That gives the exact formula, and
+from it the least period and the *rate*, which is the mean of the leading coefficient.
+"""
 
 from __future__ import annotations
 
@@ -18,12 +23,17 @@ _MOST_COUNTING_WORK = 200 * MILLION
 
 
 class ProvedLaw(NamedTuple):
-    """A population that is proved to be a polynomial on each residue of some period."""
+    """A proof that the populations, taken some period apart, lie on a polynomial.
+
+    Each phase of the period may have a polynomial of its own.
+    """
 
     degree: int
+    """It is 0 for a bounded population, 1 for linear growth, and 2 for quadratic growth."""
     state: Pattern
-    """A generation of the pattern from which the law holds."""
+    """The pattern at a generation from which the law holds."""
     checked_to: int
+    """The last generation that was examined."""
     period: int | None = None
     """The least period, if it is known."""
     multiple_of_period: int | None = None
@@ -32,6 +42,7 @@ class ProvedLaw(NamedTuple):
     """An estimate of the rate, until that has been counted out."""
     formula: Formula | None = None
     why_no_period: Reason | None = None
+    """What kept the least period from being found, for the verdict's note."""
 
     def counted_out(self, budget: Budget) -> ProvedLaw:
         """The same law with its formula and least period, if they can be counted."""
@@ -40,8 +51,9 @@ class ProvedLaw(NamedTuple):
             return self
         try:
             with budget.binding():
-                part = with_an_end(budget, _MOST_COUNTING_WORK)
-                formula = Formula.counted(self.state, self.degree, multiple, part).reduced(part)
+                counting_budget = with_an_end(budget, _MOST_COUNTING_WORK)
+                formula = Formula.counted(self.state, self.degree, multiple, counting_budget)
+                formula = formula.reduced(counting_budget)  # It now has the least period.
         except AllowanceSpent:
             return self._replace(why_no_period=GivenUp("the formula"))
         except LimitError as error:

@@ -1,4 +1,8 @@
-"""The search that samples between a ladder's rungs, and finds the trend of all its samples."""
+"""The search that samples between a ladder's rungs, and finds the trend of all its samples.
+
+A *trend* is a law that the samples tend to, even if they follow none exactly. It is `irregular` if
+the population has grown, but by no known law.
+"""
 
 from ...support.budget import Budget
 from .fitting import Fit
@@ -7,7 +11,7 @@ from .trends import Trend, keeps_setting_records, record_heights, trend_of
 
 
 class TrendSearch:
-    """Fills in the ladder. It is asked again whenever the ladder has new rungs."""
+    """Fills in the gaps of a ladder. Call `resample` again whenever the ladder has new rungs."""
 
     def __init__(self, ladder: Ladder) -> None:
         self._ladder = ladder
@@ -18,13 +22,18 @@ class TrendSearch:
         return self._trend
 
     def resample(self, fit: Fit | None, budget: Budget) -> None:
-        """Takes the samples that are missing. `fit` is the exact law that stands, if any."""
+        """Takes the samples that are missing, and finds the trend afresh.
+
+        `fit` is the exact law that has predicted the samples so far, if there is one.
+        """
         ladder = self._ladder
         ladder.fill(budget)
         self._trend = trend_of(ladder)
         if self._trend.law != "irregular":
             return
-        # Peaks are costly to reach, so they are sampled only where they might reveal growth.
+        # A replicator is all but gone at the rungs, and is fullest at its *peaks*, one generation
+        # before each age 2^height. Those are costly to reach, so a few are sampled only if the
+        # other samples show no growth.
         shows_growth = fit.degree > 0 if fit else keeps_setting_records(ladder)
         if not shows_growth:
             for height in record_heights(ladder):

@@ -1,6 +1,10 @@
 """`growth`, and the search for a law that it runs.
 
-Six searches take turns. The first two add samples to a ladder, and the rest draw on it:
+A *law* says how a pattern's population grows with its age, t. It rests on a ladder of samples,
+whose rungs are at the ages 1, 2, 4 and so on. The ladder's *top* is the age of its highest rung,
+and its *height* is log2 of that. The *horizon* is the age at which the climb is to stop.
+
+Six searches take turns. The first two add samples to the ladder, and the rest draw on it:
 
     search       module         what it yields
     climbing     ladder.py      nothing
@@ -10,7 +14,11 @@ Six searches take turns. The first two add samples to a ladder, and the rest dra
     sawtooth     sawtooth.py    Sawtooth
     settling     bounded.py     Unsettled, or a ProvedLaw
 
-None of them sees what another has found. A `LawSearch` takes in their findings, and decides from
+A *trend* is a law that the samples only tend to. A *fit* is an exact law that has predicted them,
+but is not proved. A population that has grown but has neither is *irregular*. It may then be a
+*sawtooth*, which falls back to one minimum at ever longer intervals.
+
+No search sees what another has found. A `LawSearch` takes in their findings, and decides from
 those how the work is shared, and when all the searches stop.
 """
 
@@ -50,7 +58,7 @@ _EARLY_PROVING_SHARE = 2
 _PROMISING_PROVING_SHARE = 8
 _DOUBTFUL_PROVING_SHARE = 0.3
 
-# A shorter ladder has no room for the five troughs that confirm a sawtooth.
+# A sawtooth is confirmed by five returns to its minimum. A shorter ladder has no room for them.
 _LEAST_SAWTOOTH_HEIGHT = 24
 
 # Where there is no deadline, the search is given up after this much work at the ladder's top.
@@ -58,6 +66,8 @@ _MOST_WORK_AT_THE_TOP = 60 * MILLION
 
 
 class _GridLimit(FixedLimit):
+    """The reason that a verdict on a finite grid gives for having no period."""
+
     NO_PERIOD = "the grid is finite, but its period was not found; allow more with --time-limit"
 
 
@@ -137,7 +147,8 @@ class LawSearch:
         """Whether the verdict is final, so that no further step will be taken."""
         evidence = self._evidence
         if evidence.proved:
-            # On a finite grid a bound is proved from the start, and its period is still sought.
+            # A proof is final, except on a finite grid. There a bound is proved from the start, and
+            # it carries NO_PERIOD for as long as the period is still sought.
             return evidence.proved.why_no_period is not _GridLimit.NO_PERIOD
         return bool(evidence.sawtooth or evidence.given_up)
 
@@ -156,7 +167,8 @@ class LawSearch:
         horizon, further_horizon = self._horizons()
         for finding in self._steps_to(horizon):
             yield finding
-            # A population that drifts has no law to find yet, so the climb goes on at once.
+            # A population *drifts* if it keeps near a power of t, but with no steady coefficient.
+            # It has no law to find at this horizon, so the climb goes on at once to the next.
             can_climb_further = self._ladder.top == horizon and horizon < further_horizon
             if can_climb_further and self._evidence.drifts:
                 break
@@ -171,11 +183,14 @@ class LawSearch:
         if self._last_age is not None:
             return self._last_age, self._last_age
         usual = 1 << horizon_log2(diameter_of(self._pattern))
-        greatest = LIMIT - self._pattern.generation
+        greatest = LIMIT - self._pattern.generation  # No generation may pass LIMIT.
         return min(usual, greatest), min(usual**2, greatest)
 
     def _steps_on_finite_grid(self) -> Iterator[Finding | None]:
-        """The grid itself is the bound, so only the population's period is in question."""
+        """The search on a finite grid, which needs no ladder.
+
+        The grid itself bounds the pattern, so only the population's period is in question.
+        """
         pattern = self._pattern
         bound = ProvedLaw(degree=0, state=pattern, checked_to=pattern.generation)
         if self._evidence.of != "population":
@@ -209,6 +224,7 @@ class LawSearch:
     # Taking in what is found.
 
     def _take(self, finding: Finding | None) -> None:
+        """Puts a finding into the evidence, in place of the last one of its kind."""
         evidence = self._evidence
         match finding:
             case Trend():
@@ -224,11 +240,12 @@ class LawSearch:
                 self._evidence = evidence._replace(lacks_figure=finding.lacks_figure)
                 self._take(finding.law)
             case ProvedLaw():
+                # The ladder may have been climbed further than the proof had to look.
                 checked_to = max(finding.checked_to, evidence.checked_to)
                 self._evidence = evidence._replace(proved=finding._replace(checked_to=checked_to))
 
     def _notice_death(self) -> None:
-        """A pattern with no cells left is proved to be bounded."""
+        """Records a proof that the population is bounded, if the top rung has no cells left."""
         state = self._ladder.states[self._ladder.top]
         if state.population == 0:
             self._take(ProvedLaw(degree=0, state=state, checked_to=state.generation, period=1))
@@ -265,10 +282,11 @@ class LawSearch:
         finding: Callable[[], Finding | None],
         progress: Callable[[], int],
     ) -> Search[Finding]:
-        """A search that takes a step again whenever the ladder's `progress` has changed.
+        """A search that runs `step`, and runs it again whenever the ladder has grown.
 
-        Even a step that is cut short may have learnt something, such as that an earlier fit is
-        false. So its `finding` is yielded after every try, even one that meets a limit.
+        `progress` gives a number that changes as the ladder grows, and `finding` gives what `step`
+        has learnt so far. Even a step that is cut short may have learnt something, such as that an
+        earlier fit is false. So a finding is yielded after every try, even one that meets a limit.
         """
         while True:
             progress_before = progress()
@@ -286,6 +304,7 @@ class LawSearch:
         self._trends.resample(self._evidence.fit, budget)
 
     def _proving(self, horizon: int) -> Search[Attempt]:
+        """A search that tries to prove growth, at ever greater ages as the ladder reaches them."""
         prover = Prover(self._pattern, horizon, self._budget)
         while True:
             top = self._ladder.top
@@ -297,8 +316,10 @@ class LawSearch:
 
     def _proving_share(self) -> float:
         evidence = self._evidence
+        # The proof is only of linear or quadratic growth, which the trend may plainly rule out.
         if evidence.fitting.is_ruled_out:
             return 0
+        # The proof needs a *figure*: the steady shape that a growing pattern has at a great age.
         if evidence.is_irregular or evidence.lacks_figure:
             return _DOUBTFUL_PROVING_SHARE
         # Once the ladder is tall enough to show a figure, climbing further matters little.
@@ -314,5 +335,9 @@ class LawSearch:
             yield sawtooth
 
     def _settling_share(self) -> float:
+        """Settling gets turns only while the population seems bounded, or *wanders*.
+
+        It wanders if it goes up and down without rising, as in a period that is not yet found.
+        """
         evidence = self._evidence
         return _SETTLING_SHARE if evidence.looks_bounded or evidence.wanders else 0
