@@ -41,6 +41,7 @@ def convert(
     hashlife.check_output(output, format, force=force)
     selection = Selection(options.load(source, loading), window)
     if not force:
+        # Saving over a file could lose cells outside the window, or what the library did not read.
         check_nothing_is_lost(output, source, selection.part, selection.whole)
     selection.part.save(output, format, max_size=loading["max_size"], force=force)
     pattern_is_on_stdout = output == "-"

@@ -23,8 +23,13 @@ namespace hashlife {
 
 namespace nb = nanobind;
 
-// Why an operation could not be done, apart from a flaw in a text.
-enum class Failure { kOutOfMemory, kMemoryRefused, kInUse, kWorkSpent };
+// Why an operation could not be done. A text that cannot be parsed is reported as a `Flaw` instead.
+enum class Failure {
+  kOutOfMemory,    // What is needed does not fit in the memory limit.
+  kMemoryRefused,  // The system gives less memory than the limit allows.
+  kInUse,          // The kernel was called from within one of its own operations.
+  kWorkSpent       // The ash analysis has done all the work that it was allowed.
+};
 
 inline std::string_view view_of(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
 
@@ -36,6 +41,7 @@ struct Node {
   uint64_t kernel;  // The serial number of the kernel that it belongs to.
 };
 
+// A *vector path* is the gates as they are compiled for one instruction set.
 inline const VectorPath& path_named(const std::string& name) {
   for (const VectorPath* path : usable_paths())
     if (name == path->name) return *path;
@@ -44,6 +50,9 @@ inline const VectorPath& path_named(const std::string& name) {
 
 class Kernel {
  public:
+  // `error_for(cause, number)` makes the exception for a Failure or a Flaw. `check_deadline(work)`
+  // is called now and then in a long operation, and may raise to stop it. It is given the work of
+  // the ash analysis under way, which `work()` does not yet include.
   Kernel(size_t limit_bytes, int threads, const std::string& path, nb::callable error_for,
          nb::callable check_deadline)
       : vector_path(path_named(path)),
@@ -64,7 +73,10 @@ class Kernel {
   Store store;
   Leaper leaper;
   const uint64_t serial = ++made_;
-  bool is_in_mid_leap = false;  // If an operation sets this, the helpers stay for the next.
+
+  // The helper threads are dismissed after each operation, unless it sets this to say that its leap
+  // has more slices to come.
+  bool is_in_mid_leap = false;
 
   Square square(const Node& node) const {
     require(node.kernel == serial, "the node is another engine's");
@@ -74,8 +86,10 @@ class Kernel {
     return {store.roots.pin(square.id), square.level, square.id == kEmpty, serial};
   }
 
-  // Runs an operation on the store, without the GIL.
+  // Runs an operation on the store, without the GIL, and turns its failures into Python's errors.
   auto run(auto operation) {
+    // An operation may call Python, as for a signal handler, and that may call this kernel again.
+    // `thread_` is then still set.
     if (thread_) raise(Failure::kInUse, 0);
     try {
       const WithoutGil released{*this};
@@ -93,21 +107,24 @@ class Kernel {
     }
   }
 
-  // Runs an operation that makes a square.
+  // Runs an operation that makes a square. If the store fills, it collects and starts afresh.
   Node make(auto operation) {
     return run([&] { return node(store.with_room(operation)); });
   }
 
-  // Runs a walk that only reads.
+  // Runs a walk that makes no nodes. It may go over the memory limit if collecting is not enough.
   auto measure(auto operation) {
     return run([&] { return store.at_any_cost(operation); });
   }
 
-  // Runs a part of the ash analysis, which is given a meter, and is stopped after so much work.
+  // Runs a part of the ash analysis. The operation counts its work on a *meter*, which stops it
+  // once that passes `most_work`. A meter counts in steps of the analysis, and `most_work` is in
+  // results.
   auto analyse(double most_work, auto operation) {
     return run([&] {
-      constexpr double kEndless = 1e18;
+      constexpr double kEndless = 1e18;  // It is never reached, but fits in 64 bits.
       Meter meter{store, uint64_t(std::clamp(most_work * kStepsPerResult, 0.0, kEndless))};
+      // However the operation ends, this adds its steps to the total and forgets the meter.
       const struct Metering {
         Kernel& kernel;
         ~Metering() {
@@ -120,6 +137,7 @@ class Kernel {
     });
   }
 
+  // Ends the helper threads that sleep between slices, unless an operation is under way.
   void dismiss_helpers() {
     if (!thread_) store.helpers.dismiss();
   }
@@ -127,7 +145,8 @@ class Kernel {
   // All the work that this kernel has done, counted in results or in what costs as much.
   uint64_t work() const { return leaper.work() + ash_steps_ / kStepsPerResult; }
 
-  // These turn an argument from Python into what an operation takes.
+  // These turn an argument from Python into what an operation takes. `Four` is four squares of one
+  // level, and a `Flush` is given each chunk of the text that is being written.
   template <class Plain>
   const Plain& taken(const Plain& value) const {
     return value;
@@ -145,7 +164,8 @@ class Kernel {
   }
 
  private:
-  // Python chooses every exception, and its words.
+  // Raises the exception that Python makes for a Failure or a Flaw. The number is the offset of a
+  // flaw in its text, or the memory limit for kOutOfMemory, and is otherwise 0.
   [[noreturn]] void raise(auto cause, size_t number) const {
     const nb::object error = error_for_(cause, number);
     PyErr_SetObject(error.type().ptr(), error.ptr());
@@ -197,17 +217,21 @@ class Kernel {
   const Meter* meter_ = nullptr;  // The meter of the analysis under way, if any.
   uint64_t ash_steps_ = 0;        // The steps of all the analyses that have ended.
 
-  static inline std::atomic<uint64_t> made_{0};
+  static inline std::atomic<uint64_t> made_{0};  // How many kernels have been made.
   const nb::callable error_for_;
   const nb::callable check_deadline_;
-  PyThreadState* thread_ = nullptr;  // Set during an operation, even while it calls Python.
+
+  // What is needed to take the GIL back. It is set throughout an operation, even while that calls
+  // Python.
+  PyThreadState* thread_ = nullptr;
 };
 
 void bind_ash(nb::module_& module, nb::class_<Kernel>& kernel);
 
 }  // namespace hashlife
 
-// Converts between Bits and those of Python's integers that are not negative.
+// Converts between Python's integers and Bits, which holds a number of any size as bytes, lowest
+// first. A negative integer is refused.
 template <>
 struct nanobind::detail::type_caster<hashlife::Bits> {
   NB_TYPE_CASTER(hashlife::Bits, const_name("int"))

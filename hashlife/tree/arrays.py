@@ -1,4 +1,8 @@
-"""Between trees and lists or arrays of cells. Importing this imports numpy."""
+"""Converting between trees and lists or arrays of cells. Importing this imports numpy.
+
+The kernel reads and writes cells as *runs*. A run is some live cells side by side in a row, and is
+given as three numbers: the x and y of its first cell, and its length.
+"""
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -18,12 +22,14 @@ from .quadtree import Tree
 from .states import MOST_STATES, bits_for, from_planes
 from .store import Store
 
-# Coordinates smaller than this leave room for the kernel's arithmetic in 64 bits.
+# A coordinate is *narrow* if it is nearer to zero than this, which leaves room for the kernel's
+# arithmetic in 64 bits.
 _NARROW = 1 << 60
 
 # A vast pattern is listed in batches of about this many cells.
 _CELLS_AT_ONCE = 1 << 16
 
+# This advice ends the error for an array that would be larger than `max_size`.
 _REMEDY = "crop it first, save it as macrocell (.mc), or raise max_size"
 
 
@@ -45,13 +51,18 @@ def _in_batches(cells: Iterable[Iterable[int]]) -> Iterator[Any]:
 def _from_batch(store: Store, cells: Any) -> Tree:
     pairs = _as_narrow_pairs(cells)
     if pairs is None:
+        # This way is slower, but it takes any coordinates, and says what is wrong with a bad cell.
         return rows.build_unordered(store, map(_as_run, cells))
 
+    # The kernel needs the cells in reading order, with no repeats. `lexsort` sorts by its last key
+    # first, which is y.
     pairs = pairs[np.lexsort(pairs.T)].astype(np.int64, copy=False)
-    is_new = np.r_[True, (pairs[1:] != pairs[:-1]).any(axis=1)]
+    differs_from_previous = (pairs[1:] != pairs[:-1]).any(axis=1)
+    is_new = np.r_[True, differs_from_previous]
     pairs = pairs[is_new]
 
-    # Each cell is a run of length 1, measured from a corner above and to the left of them all.
+    # Each cell is a run of length 1, measured from a corner above and to the left of them all. It
+    # is the corner of a root in the standard frame, so the tree need not be shifted afterwards.
     left, top = -_NARROW, 1 - _NARROW
     runs = np.ones((len(pairs), 3), dtype=np.int64)
     runs[:, :2] = pairs - np.array([left, top])
@@ -59,12 +70,13 @@ def _from_batch(store: Store, cells: Any) -> Tree:
 
 
 def _as_narrow_pairs(cells: Any) -> NDArray[Any] | None:
-    """The cells as an N×2 array, or None if there are none or any is not two small integers."""
+    """The cells as an N×2 array, or None if there are none or any is not two narrow integers."""
     try:
         pairs = np.asarray(cells)
     except ValueError:
         return None
-    if pairs.dtype.kind not in "iu" or pairs.shape[1:] != (2,) or len(pairs) == 0:
+    has_integers = pairs.dtype.kind in "iu"
+    if not has_integers or pairs.shape[1:] != (2,) or len(pairs) == 0:
         return None
     if int(pairs.min()) <= -_NARROW or int(pairs.max()) >= _NARROW:
         return None
@@ -80,7 +92,10 @@ def _as_run(cell: Iterable[int]) -> rows.CellRun:
 
 
 def from_array(store: Store, grid: ArrayLike, x: int, y: int, states: int) -> Tree:
-    """The tree of a caller's array, starting at (x, y), for a rule with this number of states."""
+    """The tree of a caller's array, for a rule with this number of states.
+
+    The array holds the cells by [row, column], and its top-left cell is put at (x, y).
+    """
     array = _as_array_of_numbers(grid)
     if states == 2:
         return _from_booleans(store, array != 0, x, y)
@@ -91,6 +106,7 @@ def from_array(store: Store, grid: ArrayLike, x: int, y: int, states: int) -> Tr
                 f"the grid's entries must be the rule's states, from 0 to {states - 1}"
             )
     array = array.astype(np.uint8)
+    # There is one *plane* for each bit of a state. It is the tree of the cells that have that bit.
     planes = [_from_booleans(store, (array & (1 << bit)) != 0, x, y) for bit in bits_for(states)]
     return from_planes(planes)
 
@@ -111,7 +127,8 @@ def _as_array_of_numbers(grid: ArrayLike) -> NDArray[Any]:
 
 
 def _from_booleans(store: Store, array: NDArray[np.bool_], x: int, y: int) -> Tree:
-    # Along each row, the places where the cells change are the start and the end of each run.
+    # Each row is given a dead cell at both ends. The places where its cells change are then the
+    # start and the end of each run, by turns.
     ys, changes = np.nonzero(np.diff(array, axis=1, prepend=False, append=False))
     starts = changes[0::2]
     ends = changes[1::2]
@@ -120,7 +137,10 @@ def _from_booleans(store: Store, array: NDArray[np.bool_], x: int, y: int) -> Tr
 
 
 def to_cells(tree: Tree, max_size: int | str | None) -> NDArray[Any]:
-    """An N×2 array of (x, y) in reading order. It is of int64, unless the numbers are too large."""
+    """An N×2 array of (x, y) in reading order.
+
+    It is of int64, or of Python's integers if the coordinates are too large for that.
+    """
     population = tree.population()
     box = tree.bounding_box() or NOWHERE
     bits = max(abs(box.x) + box.width, abs(box.y) + box.height).bit_length()
@@ -129,7 +149,7 @@ def to_cells(tree: Tree, max_size: int | str | None) -> NDArray[Any]:
     bytes_per_number = 8 if fits_int64 else 40 + bits // 7
     check_size("the list of cells", 2 * population * bytes_per_number, max_size, _REMEDY)
 
-    narrow = rows.narrowed(tree)
+    narrow = rows.narrowed(tree)  # This is None if the kernel cannot list all the cells at once.
     if fits_int64 and narrow:
         return _cells_from_kernel(tree.store, narrow, population)
 
@@ -150,10 +170,11 @@ def _cells_from_kernel(store: Store, square: rows.PlacedNode, population: int) -
     def add_runs(chunk: bytes) -> None:
         nonlocal filled
         xs, ys, lengths = np.frombuffer(chunk, dtype=np.int64).reshape(-1, 3).T
+        # These runs fill `part`, and run i takes its entries from firsts[i] up to ends[i].
         ends = np.cumsum(lengths)
-        part = cells[filled : filled + ends[-1]]
-        # A cell's x is that of its run, plus how far it comes after the run's first cell in `part`.
         firsts = ends - lengths
+        part = cells[filled : filled + ends[-1]]
+        # So entry n, if it is in run i, is the cell that is n - firsts[i] to the right of xs[i].
         part[:, 0] = np.repeat(square.x + xs - firsts, lengths) + np.arange(len(part))
         part[:, 1] = np.repeat(square.y + ys, lengths)
         filled += len(part)
@@ -164,6 +185,7 @@ def _cells_from_kernel(store: Store, square: rows.PlacedNode, population: int) -
 
 def each_cell(tree: Tree) -> Iterator[tuple[int, int]]:
     """The cells in reading order. They are listed in batches, so the first come at once."""
+    # A band is cut into columns only if it is a single row, so reading order is kept.
     for some_rows in _bands(tree, of_columns=False):
         for part in _bands(some_rows, of_columns=True):
             yield from map(tuple, to_cells(part, max_size=None).tolist())
@@ -174,6 +196,8 @@ def _bands(tree: Tree, *, of_columns: bool) -> Iterator[Tree]:
 
     Each band has few enough cells to list at once, or else is only one cell thick.
     """
+    # The thickness is found by trial. It grows after a band that is small enough, and shrinks after
+    # one that is not.
     thickness = 1
     while not tree.has_at_most(_CELLS_AT_ONCE):
         box = tree.bounding_box() or NOWHERE
@@ -191,9 +215,11 @@ def _bands(tree: Tree, *, of_columns: bool) -> Iterator[Tree]:
 
 def to_array(tree: Tree, box: Box, max_size: int | str | None) -> NDArray[np.uint8]:
     """The states of the cells in a rectangle, by [row, column]."""
+    # A side of 0 counts as 1, so that the other side is still limited.
     check_size("the array", max(box.width, 1) * max(box.height, 1), max_size, _REMEDY)
     grid = np.zeros((box.height, box.width), dtype=np.uint8)
-    # Each pixel is one cell. Each state is given its own number as its weight, so that is painted.
+    # The array is painted as a picture with one cell to a pixel. A pixel gets the *weight* of its
+    # cell's state, so each state is given its own number as its weight.
     weights = range(MOST_STATES) if tree.has_states else ()
     paint(tree, box, pixel_level=0, grid=grid, weights=weights)
     return grid

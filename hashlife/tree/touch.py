@@ -24,7 +24,7 @@ from .states import tree_type
 from .store import Store
 
 # A square of 2^7 cells a side is simply run, without its surroundings. Errors spread in from its
-# edges, but they cannot reach its central half within its span.
+# edges, but they cannot reach its central half, as no span is more than a quarter of the width.
 _BASE_LEVEL = 7
 
 # The memory that one remembered answer takes, beside the digits of its coordinates.
@@ -35,7 +35,7 @@ _BYTES_PER_ENTRY = 400
 _AROUND_CENTRE = (1, 3)
 _OVERLAPPING = (0, 2, 4)
 
-# Nine squares in three rows make four blocks of 2×2.
+# Nine squares in three rows make four blocks of 2×2. These are their indices, in reading order.
 _BLOCKS_OF_NINE = ((0, 1, 3, 4), (1, 2, 4, 5), (3, 4, 6, 7), (4, 5, 7, 8))
 
 
@@ -49,11 +49,15 @@ class _Question(NamedTuple):
 
 
 _Solver = Generator[_Question, None, int | None]
-"""It yields each smaller question that it needs the answer to, and returns its own answer."""
+"""The work on one question. It yields each smaller question that it needs, and is resumed once the
+answer to that is in `TouchSearch._answers`. It returns its own answer."""
 
 
 class TouchSearch:
-    """Searches on the plane, in any rule. It keeps every answer from one search to the next."""
+    """Finds when a pattern first touches a rectangle, in any rule that has no bounded grid.
+
+    It keeps every answer from one search to the next.
+    """
 
     def __init__(self, store: Store, rule: Rule) -> None:
         self._store = store
@@ -70,19 +74,27 @@ class TouchSearch:
     def first_age(self, tree: Tree, box: Box, generations: int, budget: Budget) -> int | None:
         """The first age, up to and including `generations`, at which the rectangle has a cell.
 
-        In a rule that strobes, the tree must be of an even generation.
+        In a rule that strobes, empty space is alive in odd generations, so the tree must be of an
+        even one.
         """
+        # The tree is padded to a square 2^level cells wide, whose central half holds all the cells
+        # for the whole span. The kernel's levels are higher by `tree.scale`: see `_level_of`.
         level = max(level_with_room(tree, generations) - tree.scale, _BASE_LEVEL)
-        part = within_square(box, *corner_of(level - 1), 1 << (level - 1))
+        left, top = corner_of(level - 1)  # This is the corner of that central half.
+        part = within_square(box, left, top, side=1 << (level - 1))
         if part is None:
             return None
         square = self._store.call(Kernel.padded, tree.root, level + tree.scale)
         whole = _Question(square, generations, part)
-        self._answer(whole, budget, bytes_per_entry=_BYTES_PER_ENTRY + level // 8)
+        coordinate_bytes = level // 8
+        self._answer(whole, budget, bytes_per_entry=_BYTES_PER_ENTRY + coordinate_bytes)
         return self._answers[whole]
 
     def _answer(self, whole: _Question, budget: Budget, bytes_per_entry: int) -> None:
-        """Runs the solvers on a stack of its own, as a tree may be too deep for recursion."""
+        """Puts the answer to a question in `_answers`, with those of all that it depends on.
+
+        The solvers are kept on a list, as a tree may be too deep for recursion.
+        """
         stack = [(whole, self._solve(whole, budget))]
         entries_borrowed_for = 0
         with Loan(self._store, "watching the rectangle") as loan:
@@ -103,6 +115,7 @@ class TouchSearch:
     def _solve(self, question: _Question, budget: Budget) -> _Solver:
         square, span, box = question
         level = self._level_of(square)
+        # As a tree, the square is centred on the origin, so the box is moved to match.
         tree = self._tree_type(self._store, square)
         placed_box = box.shift(*corner_of(level - 1))
         is_within_reach_of_light = tree.population_within(widened(placed_box, span)) > 0
@@ -111,7 +124,8 @@ class TouchSearch:
         if level == _BASE_LEVEL:
             return self._first_age_by_stepping(tree, placed_box, span, budget)
 
-        # The central half has four quarters. Each is the central half of one smaller square.
+        # The central half has four quarters. Each is the central half of one smaller square, which
+        # is asked about the part of the box in that quarter, if there is any.
         side = 1 << (level - 2)
         parts = [within_square(box, x, y, side) for y in (0, side) for x in (0, side)]
         elapsed = 0
@@ -139,7 +153,11 @@ class TouchSearch:
     def _halves_of_time(
         self, square: Node, span: int, budget: Budget
     ) -> Iterator[tuple[list[Node], int]]:
-        """The four smaller squares and their span: now, and if need be after half of the time."""
+        """Yields the four smaller squares, with their span, for each half of the square's time.
+
+        That time is the 2^(level-2) generations which the square decides. The second half is left
+        out if the span ends within the first.
+        """
         store = self._store
         half = 1 << (self._level_of(square) - 3)
         quarters = store.call(Kernel.children, square)
@@ -151,10 +169,14 @@ class TouchSearch:
             yield [store.call(Kernel.joined, block) for block in blocks], span - half
 
     def _level_of(self, square: Node) -> int:
-        """The square is 2^level cells wide."""
+        """The level for which the square is 2^level cells wide.
+
+        A node's own level counts bits, and a cell of many states is 2^scale bits wide.
+        """
         return square.level - self._tree_type.scale
 
     def _result(self, square: Node, budget: Budget) -> Node:
+        """The central half of a square, a whole stride later."""
         if square not in self._results:
             self._results[square] = centre_after(self._store, square, self._rule, budget)
         return self._results[square]
@@ -169,8 +191,10 @@ def _half_squares(kernel: Kernel, quarters: Sequence[Node], eighths: Sequence[in
     """
     nw, ne, sw, se = quarters
     eighth = 1 << (nw.level - 2)
-    # The kernel cuts from a block of four, starting within the first. A cut that starts half way
-    # across begins on the edge of an eastern or southern quarter, and takes nothing from beyond it.
+    # The kernel cuts from a block of 2×2 squares, and the cut must start within the north-west one.
+    # So there is a block for each quarter that a cut may start in, by [row][column]. A cut at 4
+    # eighths starts on the very edge of an eastern or southern quarter, and takes nothing from the
+    # next square in that direction. The repeated quarters therefore only fill the block.
     blocks = [
         [(nw, ne, sw, se), (ne, ne, se, se)],
         [(sw, se, sw, se), (se, se, se, se)],

@@ -8,22 +8,27 @@ _MOST_CELLS_FILLED = 100_000_000
 
 
 def as_drawn(cells: Pattern) -> Pattern:
-    """The cells of a two-state pattern that are drawn, as a pattern of Life with no grid.
+    """The cells that a picture of a two-state pattern shows, as a pattern of Life with no grid.
 
-    They are the ones that differ from empty space, which in a rule that strobes is alive in every
-    odd generation. In this form, cells of any generations can be combined.
+    A picture shows the cells that differ from empty space. Those are the live ones, unless the rule
+    *strobes*: empty space is then alive in odd generations, whose pictures show the dead cells.
+    Odd and even generations of such a rule cannot be combined, but in this form they can.
     """
     return cells.replace(rule=Rule())
 
 
 def matched_to(cells: Pattern, pattern: Pattern) -> Pattern:
-    """The cells as they are drawn, in the pattern's rule and generation, so they can join it."""
+    """The cells in the pattern's rule and generation, so that they can be combined with it.
+
+    They look the same as before, even if either rule strobes.
+    """
     drawn = as_drawn(cells) if cells.rule.strobes else cells
     return drawn.replace(rule=pattern.rule, generation=pattern.generation)
 
 
 def within_grid(cells: Pattern, rule: Rule) -> Pattern:
     """The cells that are on the rule's grid, or all of them if it has none."""
+    # Along any infinite side of the grid, the bounds go only as far as the box that is given.
     grid = rule.bounds(cells.bounding_box)
     return cells.crop(grid) if grid else cells
 
@@ -35,8 +40,8 @@ def emptied(pattern: Pattern) -> Pattern:
 
 def without_cells(pattern: Pattern, cells: Pattern) -> Pattern:
     """The pattern with nothing at the places of these cells, whatever states it had there."""
-    # `-` removes a cell only if both sides have it in the same state. So `|` first gives each of
-    # these places the state that it has in `cells`.
+    # `-` removes a cell only if both sides have it in the same state. So `|`, in which the right
+    # side wins, first gives each of these places the state that it has in `cells`.
     return (pattern | cells) - cells
 
 
@@ -50,7 +55,8 @@ def next_phase(cells: Pattern) -> Pattern:
     In a rule that strobes they are two generations later, as odd and even ones do not mix.
     """
     generations = 2 if cells.rule.strobes else 1
-    return cells[generations].replace(generation=cells.generation)
+    later = cells[generations]
+    return later.replace(generation=cells.generation)
 
 
 def filled_at_random(pattern: Pattern, box: Box, state: int) -> Pattern:
@@ -58,6 +64,7 @@ def filled_at_random(pattern: Pattern, box: Box, state: int) -> Pattern:
     if box.width * box.height > _MOST_CELLS_FILLED:
         raise LimitError(f"at most {_MOST_CELLS_FILLED:,} cells are filled at once; select fewer")
     bits = np.random.default_rng().integers(2, size=(box.height, box.width), dtype=np.uint8)
+    # The box may overhang the rule's grid, so the soup is made without the grid and then cropped.
     soup = Pattern.from_array(bits * state, pattern.rule.on_plane, x=box.x, y=box.y)
     soup = matched_to(within_grid(soup, pattern.rule), pattern)
     return without_box(pattern, box) | soup
@@ -66,7 +73,7 @@ def filled_at_random(pattern: Pattern, box: Box, state: int) -> Pattern:
 def in_rule(pattern: Pattern, text: str) -> Pattern:
     """The pattern in the rule that the user typed.
 
-    If the rule has a grid and some cells are off it, they are all moved to its centre.
+    If the rule has a grid and some cells are off it, the whole pattern is moved to its centre.
     """
     if ".rule" in text.lower():
         raise ArgumentError("the page cannot name a file; give the rule's name, as in WireWorld")
@@ -78,6 +85,7 @@ def in_rule(pattern: Pattern, text: str) -> Pattern:
     if box and grid and pattern.crop(grid) != pattern:
         centred_x = grid.x + (grid.width - box.width) // 2
         centred_y = grid.y + (grid.height - box.height) // 2
+        # The old rule may have a grid too, which must not get in the way of the move.
         on_plane = pattern.replace(rule=pattern.rule.on_plane)
         pattern = on_plane.shift(centred_x - box.x, centred_y - box.y)
     return pattern.replace(rule=rule)

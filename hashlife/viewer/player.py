@@ -10,15 +10,17 @@ from .jobs import AdvanceJob, JobList
 from .scene import Scene
 from .versions import Version
 
-# Play is slowed by taking fewer steps a second. It is sped up beyond this rate by longer steps.
+# The *rate* of play is its number of steps a second. To go slower than the full rate, it takes
+# steps of one generation less often. To go faster, it keeps that rate and takes longer steps.
 FULL_RATE = 60
 _RATES = (1, 2, 4, 8, 15, 30, FULL_RATE)
 
-# A step can begin only with one of the page's requests. It is due after this share of its full
-# interval, as otherwise it would often just miss one request and have to wait for the next.
+# A step of play can begin only when the page sends a request. So it is due a little early, after
+# this share of 1 / rate seconds. Otherwise it would often just miss one request, and have to wait
+# for the next.
 _SHARE_OF_INTERVAL = 0.9
 
-# This is half of the last generation that the library allows.
+# This many generations is half of the most that the library allows.
 _LONGEST_STEP = 1 << 65535
 
 # Hyperspeed doubles the step once this many steps in a row have each taken less than this time.
@@ -35,6 +37,11 @@ class Player:
     The methods that move in time only set `wanted`. `drive` then starts a job to reach that
     generation, and shows the result. Play takes a step only when the page sends a request, so a
     viewer that nobody watches does not play on.
+
+    `scene` is the generation on show, with its measurements and any *trail*, which is all the cells
+    that have been alive on the way to it. `version` is the line of generations that it belongs to.
+    Opening a pattern starts a version, and so does each edit. The generations before an edit still
+    belong to the earlier version.
     """
 
     def __init__(self, pattern: Pattern, jobs: JobList) -> None:
@@ -56,9 +63,11 @@ class Player:
         self._quick_steps = 0
         self._next_step_due = 0.0
         self._retried_target: int | None = None
+        """The last generation that was given a second try, after a job ran out of memory."""
         self._show(Scene(pattern), Version(pattern, Opening(pattern), is_only_copy=False))
 
     def _show(self, scene: Scene, version: Version) -> None:
+        """Puts a scene on show, and records it for the graph and as a start for later jobs."""
         self.scene = scene
         self.version = version
         version.samples.add(scene.pattern.generation, scene.population)
@@ -68,6 +77,7 @@ class Player:
         return Moment(self.scene.pattern, self.version, next_action)
 
     def _remember_before(self, action: Action) -> None:
+        """Keeps what is on show, for Undo to return to if it takes back this action."""
         self.history.remember(self._present(action))
 
     @property
@@ -77,12 +87,19 @@ class Player:
     @property
     def first_generation(self) -> int:
         """The generation at which the pattern was opened."""
-        return self.version.owner_of(0).origin.generation
+        first_version = self.version.owner_of(0)
+        return first_version.origin.generation
 
     # Opening, editing and undoing
 
     def open(self, pattern: Pattern, *, is_only_copy: bool = False, is_piece: bool = False) -> None:
-        """Shows another pattern. `Version` and `Opening` explain the two flags."""
+        """Shows another pattern.
+
+        Args:
+            is_only_copy: whether it was drawn or pasted, and so may be in no file.
+            is_piece: whether it was meant to be added to the pattern on show, and is opened only
+                because the plane was empty.
+        """
         scene = Scene(pattern)  # This may run out of memory, so nothing is changed before it.
         self.stop_here()
         self._remember_before("open")
@@ -95,7 +112,8 @@ class Player:
     def edit(self, pattern: Pattern, *, continues_edit: bool = False) -> None:
         """Shows an edit of the generation on show.
 
-        If it `continues_edit`, as each part of a stroke does, Undo treats it as part of the last.
+        If `continues_edit` is true, as it is in the course of a stroke of drawing, then Undo takes
+        this edit back together with the last one.
         """
         pattern = self._credits_after_edit().given_to(pattern)
         scene = Scene(pattern, self._trail_after_edit(pattern))
@@ -105,7 +123,10 @@ class Player:
         self._show(scene, self.version.edited(pattern, continues_edit=continues_edit))
 
     def _trail_after_edit(self, edited: Pattern) -> Pattern | None:
-        """The trail without the cells now alive, so that a cell which is erased leaves no mark."""
+        """The trail to show with an edit, which is none if the rule has changed.
+
+        The cells that were alive before the edit are left out, so an erased one leaves no mark.
+        """
         if not self.scene.trail or edited.rule != self.scene.pattern.rule:
             return None
         return self.scene.trail - as_drawn(self.scene.pattern)
@@ -126,9 +147,10 @@ class Player:
         self._show(Scene(moment.pattern), moment.version)
         return moment.next_action
 
-    # The name, author and description
+    # The credits, which are the name, author and description
 
     def _credits_after_edit(self) -> Credits:
+        """The credits for an edit. Only the first edit of an opened pattern changes them."""
         credits = Credits.of(self.scene.pattern)
         if self.version.is_edit:
             return credits
@@ -143,7 +165,10 @@ class Player:
         self._renew_scene()
 
     def _renew_scene(self) -> None:
-        """Gives the same cells a new serial, so that the page's spare copy of them is replaced."""
+        """Shows the same cells as a new scene, so that the page renews its spare copy of them.
+
+        The page keeps that copy in case the server stops, and it includes the credits.
+        """
         self.scene = Scene(self.scene.pattern, self.scene.trail)
 
     @property
@@ -157,15 +182,17 @@ class Player:
     # Moving in time
 
     def go_to(self, generation: int, action: Action = "jump") -> None:
+        """Asks for a generation to be shown. `action` is the kind of move that Undo will report."""
         if generation < self.first_generation:
             raise ArgumentError(
                 f"the pattern begins at generation {format_number(self.first_generation)}, and "
                 "Life cannot be run backwards; give a later one"
             )
-        # A job that would not go too far is on the way there, and so may go on.
+        # Unless it is part of play, a job whose target is on the way there is left to run.
         would_overshoot = self.job is not None and self.job.target > generation
         if self.is_playing or would_overshoot:
             self.stop_here()
+        # If a move is already under way, Undo has the moment before it, and needs no other.
         if self.wanted is None and generation != self.generation:
             self._remember_before(action)
         self.wanted = generation
@@ -235,7 +262,7 @@ class Player:
         if not self.has_trails and self.scene.pattern.rule.states > 2:
             raise ArgumentError("trails need a rule of two states; change the rule")
         self.stop_here()
-        self.scene = Scene(self.scene.pattern)
+        self.scene = Scene(self.scene.pattern)  # This drops any trail.
         self.has_trails = not self.has_trails
 
     # Reaching the generation that is wanted
@@ -243,7 +270,8 @@ class Player:
     def drive(self, *, may_play: bool = False) -> None:
         """Collects a job that has ended, and starts the next that is needed.
 
-        Play takes a new step only if `may_play` is true, as it is in one call for each request.
+        Play takes a new step only if `may_play` is true. That is so in only one call for each of
+        the page's requests.
         """
         if self.job and self.job.has_ended():
             self._collect(self.job)
@@ -270,15 +298,19 @@ class Player:
             self._next_step_due = now + _SHARE_OF_INTERVAL / self.rate
 
     def _start_job(self, target: int) -> AdvanceJob:
+        """Starts to advance to the target, from the latest known generation that is not past it."""
         start = self.history.best_start(target, self.version.owner_of(target))
         trail = None
         if self.has_trails and start.rule.states == 2:
             if target > self.generation:
-                # The trail on show is extended, so no generation may be skipped.
+                # The trail on show is extended, so the job must start from the generation on show,
+                # even if a later one is known.
                 start = self.scene.pattern
                 trail = self.scene.trail or as_drawn(start)
             else:
                 trail = as_drawn(start)
+        # If a job proves long, it copies any scene that it is given to another engine, so that
+        # frames can be drawn without waiting for the job.
         on_show = None if self.is_playing else self.scene
         job = AdvanceJob(start, target, trail=trail, on_show=on_show)
         self._jobs.add(job)
@@ -292,7 +324,8 @@ class Player:
         if self.wanted == self.generation:
             self.wanted = None
 
-        # A job that ran out of memory gets one more try, as its generation is still wanted.
+        # A job that ran out of memory gets one more try, if some can be freed. `wanted` is left
+        # set, so `drive` will start it again.
         may_retry = isinstance(job.error, MemoryLimitError) and job.target != self._retried_target
         if may_retry and self.make_room():
             self._retried_target = job.target
@@ -309,7 +342,7 @@ class Player:
             # generation that it reached is not one that the user wants to see.
             return
         version = self.version.owner_of(target)
-        if version is not self.version:
+        if version is not self.version:  # The user has gone back to before an edit.
             edited_at = format_number(self.version.origin.generation)
             self.notices.append(
                 f"The edit at generation {edited_at} is set aside; Undo brings it back"

@@ -14,7 +14,8 @@ from ...tree.ash import Haul
 from ..objects.census import commonest_first, oversized_note
 from ..objects.names import name_of_code
 
-# These limit the lists of seeds in a census. The kernel applies the first two to each haul as well.
+# These limit the lists of seeds in a census's `samples`, `longest` and `unsettled`. The kernel has
+# the first two limits as well, and applies them to each haul.
 _MOST_SAMPLES = 10
 _MOST_LONGEST = 10
 _MOST_UNSETTLED = 1000
@@ -43,7 +44,7 @@ class SoupCensus(Result):
     settled."""
     unsettled: tuple[tuple[str, Literal["grows", "unknown"]], ...] = ()
     """The first thousand soups that did not settle in the work allowed, each as its seed and
-    kind."""
+    kind. The kind is "grows" if the population was still rising, and otherwise "unknown"."""
     unsettled_counts: Counter[str] = dataclasses.field(default_factory=Counter, hash=False)
     """How many soups of each kind did not settle, whether they are listed or not."""
 
@@ -86,6 +87,7 @@ class SoupCensus(Result):
         }
 
     def _shown(self) -> dict[str, object]:
+        """The fields that `repr` shows."""
         return {
             "seed": self.seed,
             "symmetry": self.symmetry,
@@ -95,7 +97,10 @@ class SoupCensus(Result):
 
 
 class NumberedHaul(NamedTuple):
-    """What one batch of soups found. The haul refers to each soup by its index in `numbers`."""
+    """What one batch of soups found, with the numbers that end those soups' seeds.
+
+    The haul refers to each soup by its index in `numbers`.
+    """
 
     numbers: range
     haul: Haul
@@ -118,7 +123,8 @@ def unsettled_note(found: SoupCensus) -> str | None:
 def least_age_among_longest(found: SoupCensus) -> int:
     """Returns how long a later soup must take to settle, to be listed among the longest.
 
-    Finding the exact age of a soup takes extra work, which the kernel skips for younger ones.
+    Finding the exact age of a soup takes extra work, so the kernel skips that for any soup which
+    settles sooner than this.
     """
     if len(found.longest) < _MOST_LONGEST:
         return 0
@@ -157,7 +163,8 @@ def extended(found: SoupCensus, hauls: Iterable[NumberedHaul]) -> SoupCensus:
             unsettled.append((f"{found.seed}{numbers[index]}", kind))
             unsettled_counts[kind] += 1
 
-    # Everything is sorted, so that the census does not show how the soups were divided.
+    # Everything is sorted, so that the census is the same however the soups were divided into
+    # batches. The sort is stable, so of two soups with the same age, the earlier stays first.
     longest.sort(key=lambda seed_and_age: seed_and_age[1], reverse=True)
     return dataclasses.replace(
         found,

@@ -5,15 +5,16 @@
 
 namespace hashlife {
 
-// A division of some cells. Its parts are numbered from 0, in the order of their first cells.
+// A division of a list of cells into parts. A part's *label* is its number. The parts are numbered
+// from 0, in the order of their first cells.
 struct Division {
-  std::vector<uint32_t> labels;  // For each cell.
-  uint32_t count = 0;
+  std::vector<uint32_t> labels;  // For each cell, the label of its part.
+  uint32_t count = 0;            // The number of parts.
 
   // Numbers the parts afresh, from labels that are any numbers below `bound`.
   void renumber(size_t bound);
 
-  // Puts the cells in the order of their parts, for `part` to give.
+  // Copies the cells and groups them by part. After that, `part` gives the cells with one label.
   void gather(PointSpan cells);
   PointSpan part(uint32_t label) const {
     return PointSpan(gathered_).subspan(starts_[label], starts_[label + 1] - starts_[label]);
@@ -24,14 +25,18 @@ struct Division {
   Points gathered_;
 };
 
-// The cells that are within reach of (0, 0), and come before it in reading order.
+// The offsets with which `divide` links cells that are at most kReach apart in both x and y. A link
+// goes both ways, so only the offsets before (0, 0) in reading order are needed. Each segment is a
+// row of them, given as {y, first x, last x}.
 inline constexpr Segment kWithinReach[] = {
     {0, -kReach, -1}, {-1, -kReach, kReach}, {-2, -kReach, kReach}};
 
 class Clusters {
  public:
-  // Divides the cells by the connected part of an envelope that each lies in. The *halo* is a set
-  // of offsets. Two segments of the envelope are linked if some offset leads from one to the other.
+  // Divides cells into clusters. The *envelope* is a region that covers all the cells, given as
+  // segments of rows in reading order. The *halo* is a set of offsets, and two segments are linked
+  // if some offset leads from one to the other. Cells are in the same cluster if a chain of links
+  // joins their segments. The next call overwrites the result.
   Division& divide(PointSpan cells, std::span<const Segment> envelope,
                    std::span<const Segment> halo, Meter& meter);
 

@@ -1,14 +1,19 @@
+// A tile has two copies of its cells, called *phases*, and a *step* computes one from the other.
+// Between advances the pattern is in phase 0. A step reads the tile's *input*, which is its own
+// cells and the nearest edges of three neighbours. A tile is *awake* for a step if that input has
+// changed, and otherwise it is skipped. leaf/small_tile.hpp has a picture.
 #include "ash/plane.hpp"
 
 namespace hashlife {
 namespace {
 
-constexpr int kSide = SmallTile::kSide;
-constexpr int kRim = SmallTile::kRim;
-constexpr int kRing = SmallTile::kRing;
-constexpr size_t kLeastSlots = 512;
+constexpr int kSide = SmallTile::kSide;  // The width of a tile.
+constexpr int kRim = SmallTile::kRim;    // The width of the edge that is read from a neighbour.
+constexpr int kRing = SmallTile::kRing;  // The rows of an input, and of a tile's arrays.
+constexpr size_t kLeastSlots = 512;      // The first size of the index of tiles.
 
-// The way from a tile to one of the neighbours that its step from a phase reads.
+// The offset, in tiles, of one of the neighbours that a step reads. From phase 0 those are to the
+// east, the south and the south-east. From phase 1 they are on the opposite sides.
 Point way_to(int phase, int neighbour) {
   constexpr Point kFromPhase0[SmallTile::kNeighbours] = {{1, 0}, {0, 1}, {1, 1}};
   const Point way = kFromPhase0[neighbour];
@@ -24,7 +29,7 @@ bool is_empty(const uint32_t* rows) {
 size_t population_of(const uint32_t* rows) {
   if (is_empty(rows)) return 0;
   size_t count = 0;
-  for (int i = 0; i < kRing; i += 2) count += count_bits(rows[i] | uint64_t{rows[i + 1]} << 32);
+  for (int i = 0; i < kRing; i += 2) count += count_bits(rows[i] | (uint64_t{rows[i + 1]} << 32));
   return count;
 }
 
@@ -35,17 +40,23 @@ Plane::Plane(const Rule& rule, const VectorPath& path, Meter& meter)
       vector_steps_(rule.steps_on(path)),
       meter_(meter),
       loan_(meter.store) {
+  // A tile's rows are stored as several vectors, with a row in each lane. Row 0 is in the first
+  // vector, row 1 is in the second, and so on round the vectors (leaf/gates.hpp).
   const int vectors = kRing / path.lanes;
-  for (int row = 0; row < kRing; ++row)
-    places_[row] = uint8_t(row % vectors * path.lanes + row / vectors);
+  for (int row = 0; row < kRing; ++row) {
+    const int which_vector = row % vectors;
+    const int lane = row / vectors;
+    places_[row] = uint8_t(which_vector * path.lanes + lane);
+  }
   for (bool& is_awake : nothing_.is_awake) is_awake = true;
 }
 
+// The slot of the index that has the tile at a place, or else the empty slot where it would go.
 Plane::Tile*& Plane::slot_for(int64_t column, int64_t row) {
-  const size_t last = index_.size() - 1;
-  size_t at = hash_of(key_of(column, row)) & last;
+  const size_t mask = index_.size() - 1;  // The size is a power of two.
+  size_t at = hash_of(key_of(column, row)) & mask;
   while (index_[at] && (index_[at]->column != column || index_[at]->row != row))
-    at = (at + 1) & last;
+    at = (at + 1) & mask;
   return index_[at];
 }
 
@@ -70,6 +81,7 @@ Plane::Tile& Plane::neighbour_of(const Tile& tile, int phase, int neighbour) {
   return tile_at(tile.column + way.x, tile.row + way.y);
 }
 
+// Allocates more tiles if all are in use, and doubles the index if it is a quarter full.
 void Plane::make_room_for_tile() {
   const size_t count = tiles_.size();
   if (count == slabs_.size() * kSlabTiles) {
@@ -84,7 +96,8 @@ void Plane::make_room_for_tile() {
   }
 }
 
-// Points a new tile at its neighbours, and them at it.
+// Points a new tile at its neighbours, and them at it. If B is neighbour i of A in one phase, then
+// A is neighbour i of B in the other. Bit i of `absent` says that neighbour i does not exist yet.
 void Plane::link(Tile& tile) {
   for (int phase = 0; phase < 2; ++phase)
     for (int i = 0; i < SmallTile::kNeighbours; ++i) {
@@ -106,6 +119,7 @@ void Plane::load(PointSpan cells) {
   last_generations_ = 0;
   Tile* tile = nullptr;
   Point corner{};
+  // A negative difference becomes a huge one as unsigned, so one comparison checks both sides.
   const auto is_in_tile = [&](Point cell) {
     return tile && uint64_t(cell.x - corner.x) < kSide && uint64_t(cell.y - corner.y) < kSide;
   };
@@ -118,19 +132,24 @@ void Plane::load(PointSpan cells) {
     const auto [x, y] = cell - corner;
     tile->rows[0][places_[y]] |= 1u << x;
 
-    // A tile must exist once there has been a cell in its input. The tiles that read this one in
-    // phase 0 are its neighbours in phase 1. Branches on the cell's place could not be predicted.
+    // A tile must exist once there has been a cell in its input, so this makes any missing tiles
+    // that will read the cell. Those are to the west and the north, which makes them this tile's
+    // neighbours in phase 1. `readers` has a bit for each, as the processor could not predict
+    // branches on the cell's place.
     const bool is_in_west_rim = x < kRim;
     const bool is_in_north_rim = y < kRim;
-    const unsigned readers = is_in_west_rim << SmallTile::kBeside |
-                             is_in_north_rim << SmallTile::kOver |
-                             (is_in_west_rim && is_in_north_rim) << SmallTile::kDiagonal;
+    const unsigned readers = (is_in_west_rim << SmallTile::kBeside) |
+                             (is_in_north_rim << SmallTile::kOver) |
+                             ((is_in_west_rim && is_in_north_rim) << SmallTile::kDiagonal);
     each_bit(readers & tile->absent[1], [&](int neighbour) { neighbour_of(*tile, 1, neighbour); });
   }
 }
 
+// Steps to phase 1 and back, with about half of the generations each way. If `counts` is true, the
+// births and deaths are left in `step_`.
 void Plane::advance(int generations, bool counts) {
-  // A tile may sleep only through the same step that last wrote it.
+  // A tile that is skipped keeps the result of its last step. That is right only if the new step is
+  // of the same length.
   if (generations != last_generations_) {
     last_generations_ = generations;
     wake_all();
@@ -149,7 +168,8 @@ void Plane::wake_all() {
   }
 }
 
-// Steps the tiles that are awake in one phase. Only the step from phase 1 can count.
+// Steps the tiles that are awake in phase `from`, and wakes those whose inputs change as a result.
+// Only the step from phase 1 can count births and deaths.
 inline void Plane::step(int from, int generations, bool counts) {
   const int to = 1 - from;
   const size_t count = std::exchange(awake_counts_[from], 0);
@@ -171,7 +191,7 @@ void Plane::wake_absent_neighbours(int from, size_t stepped_count) {
   const int to = 1 - from;
   for (size_t i = 0; i < stepped_count; ++i) {
     const Tile& tile = *static_cast<Tile*>(awake_[from][i]);
-    const unsigned wanted = tile.woke & tile.absent[from];
+    const unsigned wanted = tile.woke & tile.absent[from];  // Both have a bit for each neighbour.
     each_bit(wanted, [&](int neighbour) {
       Tile& made = neighbour_of(tile, from, neighbour);
       if (made.is_awake[to]) return;
@@ -186,8 +206,8 @@ void Plane::run(int64_t generations) {
     advance(int(std::min<int64_t>(generations, kMostGenerations)));
 }
 
-// Calls `visit(x, y, bits)` for the rows of the tiles, in reading order. It may leave out empty
-// ones. `rows_of(tile)` chooses between a tile's cells and its marks.
+// Calls `visit(x, y, bits)` for each row of each tile, in reading order, where bit 0 is the cell
+// (x, y). It may leave out empty rows. `rows_of(tile)` gives either a tile's cells or its marks.
 void Plane::each_row(auto rows_of, auto visit) {
   in_order_.clear();
   for (Tile* tile : tiles_)
@@ -196,13 +216,13 @@ void Plane::each_row(auto rows_of, auto visit) {
   std::sort(in_order_.begin(), in_order_.end(), [](const Tile* a, const Tile* b) {
     return key_of(a->column, a->row) < key_of(b->column, b->row);
   });
-  // A band is the tiles of one row.
+  // A band is the tiles that lie side by side, with the same `row`.
   for (auto first = in_order_.begin(); first != in_order_.end();) {
     const int32_t row = (*first)->row;
     const auto end =
         std::find_if(first, in_order_.end(), [&](const Tile* tile) { return tile->row != row; });
     const std::span<Tile*> band(first, end);
-    uint32_t used_rows = 0;
+    uint32_t used_rows = 0;  // Bit y is set if row y of some tile in the band is not empty.
     for (const Tile* tile : band)
       for (int y = 0; y < kSide; ++y) used_rows |= uint32_t{rows_of(*tile)[places_[y]] != 0} << y;
     each_bit(used_rows, [&](int y) {
@@ -228,18 +248,19 @@ size_t Plane::population() const {
 }
 
 bool Plane::mark_envelope(int64_t generations, size_t most) {
-  constexpr int kBetweenCounts = 32;
+  constexpr int kGenerationsBetweenCounts = 32;
   const auto mark_live = [](Tile& tile) {
     for (int i = 0; i < kRing; ++i) tile.marks[i] |= tile.rows[0][i];
   };
+  // The marks need not be counted while the tiles have too few cells to exceed the limit.
   const auto fits = [&] { return tiles_.size() * kSide * kSide <= most || mark_count() <= most; };
   for (Tile* tile : tiles_) mark_live(*tile);
   for (int64_t age = 1; age <= generations; ++age) {
     advance(1);
-    // Every tile that has changed is awake.
+    // Every tile that has changed is awake, so only those can have new cells to mark.
     for (SmallTile* tile : std::span(awake_[0].data(), awake_counts_[0]))
       mark_live(*static_cast<Tile*>(tile));
-    if (age % kBetweenCounts == 0 && !fits()) return false;
+    if (age % kGenerationsBetweenCounts == 0 && !fits()) return false;
   }
   return fits();
 }

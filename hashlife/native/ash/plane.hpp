@@ -1,5 +1,12 @@
-// A small pattern on flat tiles. Loading one takes about a microsecond, and whatever is the same as
-// before the last advance sleeps through the next.
+// A small pattern on the unbounded plane, run without hashing. Loading one takes about a
+// microsecond.
+//
+// The cells are kept in *small tiles* of 28x28 (leaf/small_tile.hpp). A tile has two copies of its
+// cells, called *phases*, and a *step* computes one phase from the other. An advance is a step from
+// phase 0 and then a step back to it. A tile whose surroundings are as they were at its last such
+// step would get the same cells again, so it *sleeps* through the step. Other tiles are *awake*.
+//
+// The plane also keeps *marks* on cells, to record which have been alive.
 #pragma once
 
 #include <memory>
@@ -22,7 +29,8 @@ class Plane {
   // Replaces the cells, which may come in any order, and clears the marks.
   void load(PointSpan cells);
 
-  // Advances by up to kMostGenerations. It is quickest when each advance is as long as the last.
+  // Advances by up to kMostGenerations. It is quickest when each advance is as long as the last, as
+  // a change of length wakes every tile.
   void advance(int generations) { advance(generations, /*counts=*/false); }
 
   // Does the same, and counts the cells that differ from before the advance.
@@ -34,27 +42,30 @@ class Plane {
   // Advances by any number of generations.
   void run(int64_t generations);
 
+  // Replaces the contents of `cells` with the live cells, in reading order.
   void read(Points& cells);
   size_t population() const;
   size_t tile_count() const { return tiles_.size(); }
 
-  // How many steps of a tile it has ever made.
+  // The total number of steps that its tiles have ever taken.
   uint64_t steps() const { return steps_; }
 
-  // Marks every cell that lives from now until so many generations later, and advances to then. It
-  // gives up, and returns false, if there come to be more marks than `most`.
+  // Advances by some generations, and marks every cell that is alive in any of them or at the
+  // start. It gives up, and returns false, if there come to be more marks than `most`.
   bool mark_envelope(int64_t generations, size_t most);
   void read_marks(Segments& segments);
   size_t mark_count() const;
   void clear_marks();
 
  private:
+  // A bit for each cell of a tile. The *ring* is the 32 rows that a step works on, of which the
+  // tile's own cells take 28.
   using Rows = uint32_t[SmallTile::kRing];
   struct Tile : SmallTile {
-    int32_t column, row;
+    int32_t column, row;  // Its place on the plane, counted in tiles.
     Rows marks;
   };
-  static constexpr size_t kSlabTiles = 32;
+  static constexpr size_t kSlabTiles = 32;  // Tiles are allocated in *slabs* of this many.
 
   void advance(int generations, bool counts);
   void step(int from, int generations, bool counts);
@@ -71,21 +82,23 @@ class Plane {
   const VectorSteps& vector_steps_;
   Meter& meter_;
   Loan loan_;
-  uint8_t places_[SmallTile::kRing];  // Where each row of the ring is kept.
+  uint8_t places_[SmallTile::kRing];  // For each row of the ring, its index in a tile's arrays.
 
   std::vector<std::unique_ptr<Tile[]>> slabs_;
   std::vector<Tile*> tiles_;
   std::vector<Tile*> index_;     // An open-addressed table of the tiles, by their places.
   std::vector<Tile*> in_order_;  // This is only room for `each_row` to sort in.
 
-  // This stands in for absent tiles. It always seems to be awake, so no step ever lists it.
+  // This empty tile stands in for neighbours that do not exist. It is flagged as awake already, so
+  // no step ever adds it to `awake_`.
   SmallTile nothing_{};
 
-  // The tiles that are awake in each phase. Each list has room for one more than there are tiles.
+  // For each phase, the tiles that are awake for the step from it. Each list has room for one more
+  // than there are tiles, as a step writes a tile at the end before it decides whether to add it.
   std::vector<SmallTile*> awake_[2];
   size_t awake_counts_[2] = {};
-  int last_generations_ = 0;
-  SmallStep step_{};
+  int last_generations_ = 0;  // The length of the last advance, or 0 after `load`.
+  SmallStep step_{};          // The arguments and the results of the last step.
   uint64_t steps_ = 0;
 };
 

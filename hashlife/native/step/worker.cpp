@@ -1,3 +1,6 @@
+// The recursion on batches of squares. A *task* is a square or query that a thread has *claimed*,
+// by writing kClaimed where its result will go. The *trail* lists the squares that a thread has in
+// progress. A function that returns false does so because the *crew* of threads has stopped.
 #include "step/worker.hpp"
 
 namespace hashlife {
@@ -9,15 +12,16 @@ constexpr uint64_t kCheckInterval = 2048;
 // Handing work to another core costs about as much as solving this many squares.
 constexpr float kLeastSharedWork = 64;
 
-// A helper with no work of its own may take any.
+// A task's *rank* rises with its level, and solving it needs only tasks of lower rank. This is
+// above every real rank. It is the limit for a helper with no work of its own, which may take any.
 constexpr int kAnyRank = INT_MAX - 1;
 
-// In a 3x3 grid, the north-west corners of its four 2x2 blocks.
+// In a 3x3 grid that is stored row by row, the north-west corners of its four 2x2 blocks.
 constexpr size_t kBlockCorners[4] = {0, 1, 3, 4};
 
 // For each square in progress, the trail holds the nine squares of its first round and the four of
-// its second. The scratch holds the results of those, the square's own result, the two lists that
-// `look_up` makes of the nine, and a stolen task.
+// its second. The scratch stack holds the results of those, the square's own result, the two lists
+// that `look_up` makes of the nine, and a task that is taken from another thread.
 constexpr size_t kTrailPerSquare = 9 + 4;
 constexpr size_t kScratchPerSquare = kTrailPerSquare + 1 + 2 * 9 + 1;
 
@@ -25,16 +29,21 @@ constexpr size_t kScratchPerSquare = kTrailPerSquare + 1 + 2 * 9 + 1;
 // Room that is not used is never touched, and so costs no memory.
 constexpr size_t kRoomWithLayers = 5;
 
+// The 2x2 block of a 3x3 grid that has this north-west corner.
 Quad block_at(const Id* corner) {
   return std::bit_cast<Quad>(Quad::Rows{Quad::row_at(corner), Quad::row_at(corner + 3)});
 }
 
 }  // namespace
 
+// An upper bound on the squares that are in progress at once, which is one batch at each level.
 size_t Worker::squares_in_progress(int levels, size_t batch) {
   return static_cast<size_t>(kHighLevel) * batch + static_cast<size_t>(levels) * kHighBatch;
 }
 
+// An interner needs room for the most nodes that are made at once. For each square of a batch, that
+// is nine branches in each of two layers, or four leaves. Sorting a result into layers may make
+// more: kSortedLeaves leaves, and a quarter as many branches.
 Worker::Worker(Store& store, Crew& crew, size_t number, const Plan& plan, int levels, size_t batch)
     : store_(store),
       crew_(crew),
@@ -49,7 +58,8 @@ Worker::Worker(Store& store, Crew& crew, size_t number, const Plan& plan, int le
       quads_(new Quad[2 * batch]),
       centres_(new Cells[batch]) {}
 
-// Finds each square's result. A square that needs a query is replaced by it.
+// Finds each square's result. If the stride needs queries, they replace the squares in the array.
+// If it asks about layers, the array holds pairs, and `count` is twice the number of those.
 bool Worker::advance(Id* squares, size_t count, Stride stride, Id* results) {
   if (stride.question == Question::kLayers)
     return advance_layers(squares, count / 2, stride, results);
@@ -63,7 +73,7 @@ bool Worker::advance(Id* squares, size_t count, Stride stride, Id* results) {
 }
 
 // Reads the stored result of each square or query, and solves those that have none. They must all
-// be on the trail.
+// be on the trail, which is where `release` finds the claims to give up.
 bool Worker::look_up(const Id* squares, size_t count, Stride stride, Id* results) {
   Branch* const nodes = store_.branches.view().nodes;
   Id* const shorts = plan_.short_results;
@@ -72,8 +82,12 @@ bool Worker::look_up(const Id* squares, size_t count, Stride stride, Id* results
   return look_up(squares, count, stride, results, [=](Id id) { return &nodes[id].result; });
 }
 
+// Does the same, given that `place_of(square)` points to where a square's result is kept.
 bool Worker::look_up(const Id* squares, size_t count, Stride stride, Id* results, auto place_of) {
-  store_.reuse.note(squares, count, store_.branches);
+  store_.reuse.note(squares, count, store_.branches);  // This tells the collector what to keep.
+
+  // There is room here for two lists. `pending` has the indices of the squares whose results are
+  // not known, and `claimed` has those of the squares that this thread is to solve.
   Id* const pending = scratch_.push(2 * count);
   size_t pending_count = 0;
   for (size_t i = 0; i < count; ++i) {
@@ -96,6 +110,7 @@ bool Worker::look_up(const Id* squares, size_t count, Stride stride, Id* results
   }
   if (claimed_count && !solve({claimed, claimed + claimed_count, stride})) return false;
 
+  // Whatever is still unknown is being solved by another thread.
   for (size_t i = 0; i < pending_count; ++i) {
     Id& result = results[pending[i]];
     const Id& place = *place_of(squares[pending[i]]);
@@ -112,6 +127,7 @@ bool Worker::solve(Tasks tasks) {
   size_t most = batch_at(tasks.stride.level);
   const float work = cost_of(tasks.stride) * static_cast<float>(count);
   const bool worth_sharing = work >= kLeastSharedWork;
+  // If a thread is idle, the first batch is cut to half of the tasks, to leave the rest for it.
   if (worth_sharing && count < 2 * most && crew_.anyone_idle()) most = (count + 1) / 2;
   if (count <= most) return solve_batch(tasks);
 
@@ -121,9 +137,10 @@ bool Worker::solve(Tasks tasks) {
   while (batch.size() && solve_batch(batch))
     batch = offered ? offers.take_front(tasks, most) : tasks.take_front(most);
   if (offered) offers.withdraw();
-  return batch.size() == 0;
+  return batch.size() == 0;  // A batch is left over only if the crew has stopped.
 }
 
+// Computes and stores the results of one batch of tasks, and notes what they cost.
 bool Worker::solve_batch(Tasks tasks) {
   if (crew_.stopped()) return false;
   Branch* const nodes = store_.branches.view().nodes;
@@ -156,13 +173,14 @@ inline bool Worker::answer(Tasks tasks, Id* results) {
   return solve_unions(tasks, results);
 }
 
+// Computes the results of tasks that ask for plain squares to be advanced.
 bool Worker::solve_results(Tasks tasks, Id* results) {
   const Branch* const nodes = store_.branches.view().nodes;
   const size_t count = tasks.size();
   const bool queried = label_of(tasks.stride) != kEmpty;
   for (size_t i = 0; i < count; ++i) {
     const Quad& task = nodes[tasks.begin[i]].key;
-    quads_[i] = queried ? nodes[task.nw].key : task;
+    quads_[i] = queried ? nodes[task.nw].key : task;  // A query's first child is its square.
     if (tasks.stride.level > kBaseLevel)
       for (Id quarter : quads_[i].ids()) prefetch(nodes + quarter);
   }
@@ -171,7 +189,7 @@ bool Worker::solve_results(Tasks tasks, Id* results) {
   return solve_branches(quads_.get(), count, tasks.stride, results);
 }
 
-// Makes the nine overlapping squares of half the width, for each square.
+// For each square, makes the nine overlapping squares of half its width, as a 3x3 grid row by row.
 bool Worker::overlap(const Quad* squares, size_t count, Id* nine_each) {
   const Branch* const nodes = store_.branches.view().nodes;
   Interner<Branch>::Batch overlaps(branches_);
@@ -193,6 +211,8 @@ bool Worker::overlap(const Quad* squares, size_t count, Id* nine_each) {
   return finish(overlaps);
 }
 
+// Computes the results of squares above the base level, each of which is given as its quarters.
+// The room that this takes on the scratch stack is given back by its callers.
 bool Worker::solve_branches(const Quad* squares, size_t count, Stride stride, Id* results) {
   const int level = stride.level;
   const bool whole = stride.whole;
@@ -201,8 +221,9 @@ bool Worker::solve_branches(const Quad* squares, size_t count, Stride stride, Id
 
   // First round: the nine results cover the middle three quarters of the square's width. This round
   // takes all the generations that the second does not.
-  Id* const midway = scratch_.push(13 * count);
-  const Stride first{level - 1, whole || level - 1 <= plan_.whole_up_to, stride.question};
+  Id* const midway = scratch_.push((9 + 4) * count);  // The last 4 * count are `quarters`, below.
+  const bool first_is_whole = whole || level - 1 <= plan_.whole_up_to;
+  const Stride first{level - 1, first_is_whole, stride.question};
   if (!advance(nine, 9 * count, first, midway)) return false;
 
   // Second round: the nine results make four squares. Each goes a whole stride further, or is only
@@ -214,8 +235,8 @@ bool Worker::solve_branches(const Quad* squares, size_t count, Stride stride, Id
     for (size_t i = 0; i < count; ++i)
       for (size_t j = 0; j < 4; ++j)
         blocks.add(block_at(midway + 9 * i + kBlockCorners[j]), four[4 * i + j]);
-    if (!finish(blocks) || !advance(four, 4 * count, {level - 1, true, stride.question}, quarters))
-      return false;
+    const Stride second{level - 1, /*whole=*/true, stride.question};
+    if (!finish(blocks) || !advance(four, 4 * count, second, quarters)) return false;
   } else if (!take_centres(midway, count, level - 2, quarters)) {
     return false;
   }
@@ -225,6 +246,7 @@ bool Worker::solve_branches(const Quad* squares, size_t count, Stride stride, Id
   return true;
 }
 
+// Computes the results of base squares, each of which is four leaves, by running their cells.
 bool Worker::solve_leaves(const Quad* squares, size_t count, Stride stride, Id* results) {
   const Leaf* const leaves = store_.leaves.view().nodes;
   for (size_t i = 0; i < count; ++i)
@@ -260,10 +282,11 @@ bool Worker::take_centres(const Id* nine_each, size_t count, int level, Id* four
                     [&](const Quad& block) { return store_.middle(block); });
 }
 
-// Waits for a square that another thread has claimed.
+// Waits for the result of a square that another thread has claimed, and helps meanwhile.
 //
-// All of this thread's unbegun claims are of higher rank, and a square needs only lower ones.
-// So a chain of waits always descends, and work up to this rank is safe to take meanwhile.
+// This cannot deadlock. The tasks that this thread has claimed but not begun all rank above the
+// square, and a task needs only tasks of lower rank, so a chain of waits always descends. For the
+// same reason it is safe to take on tasks up to the square's rank, as none needs those claims.
 bool Worker::await(const Id& place, int rank, Id& result) {
   return help_until(rank, [&] {
     result = load_acquire(place);
@@ -276,11 +299,12 @@ bool Worker::help_until(int highest_rank, auto done) {
   for (;;) {
     Offers* offers;
     {
-      const Crew::Idle idle(crew_);
+      const Crew::Idle idle(crew_);  // The thread counts as idle until this block ends.
       for (Backoff backoff;; backoff.wait()) {
         if (done()) return true;
         if (crew_.stopped()) return false;
-        // Nobody is waiting for an idle helper, so it has the system supply the tables' next pages.
+        // A helper with no work of its own holds nobody up. So it spends the time on having the
+        // system supply the pages of memory that the tables will need next.
         if (highest_rank == kAnyRank) {
           store_.branches.prepare();
           store_.leaves.prepare();
@@ -289,6 +313,7 @@ bool Worker::help_until(int highest_rank, auto done) {
         if (offers) break;
       }
     }
+    // `steal` copies the tasks to the top of the scratch stack, and their room is reserved after.
     Id* const place = scratch_.end();
     const Tasks stolen =
         offers->steal(highest_rank, [&](int level) { return batch_at(level); }, place);
@@ -301,12 +326,13 @@ bool Worker::help_until(int highest_rank, auto done) {
 void Worker::begin_slice() {
   next_check_ = solved_ + kCheckInterval;
   slice_end_ = solved_ + plan_.slice;
-  take_new_leaves();
+  take_new_leaves();  // This only resets the counts.
   std::fill_n(in_hand_, kHighLevel, kEmpty);
   trail_.pop_to(trail_.begin());
   scratch_.pop_to(scratch_.begin());
 }
 
+// Counts the squares of the `latest` batch as solved, and makes any checks that are due.
 void Worker::count_solved(size_t count, Tasks latest) {
   solved_ += count;
   if (solved_ < next_check_) return;
@@ -320,15 +346,17 @@ void Worker::count_solved(size_t count, Tasks latest) {
     on_lasting(lately, take_new_leaves());
 }
 
-// How many new leaves it has made since this was last asked, which is the sign of chaos. A leaf of
-// many states holds so few cells that even chaos soon has them all. There the new base squares are
-// counted instead, each as three quarters of a leaf.
+// How many new leaves this worker has made since it was last asked. A high count is a sign of
+// chaos. In a rule of many states, a leaf holds so few cells that even chaos soon stops making new
+// leaves. There the base squares that were solved count instead, each as three quarters of a leaf.
 uint64_t Worker::take_new_leaves() {
   const uint64_t leaves = leaves_.take_made();
   const uint64_t squares = std::exchange(base_solved_, 0);
   return plan_.rule->has_states() ? squares * 3 / 4 : leaves;
 }
 
+// Shows `traffic` a sample, if one is due, and stops the crew if the leap should change to layers.
+// A sample is any one square of the `latest` batch, and a larger square that is in progress.
 void Worker::watch_traffic(Tasks latest) {
   if (!traffic->is_sample_due()) return;
   const auto square_of = [&](Id task, Stride stride) {
@@ -339,16 +367,17 @@ void Worker::watch_traffic(Tasks latest) {
   const int above = std::max(latest.stride.level + Traffic::kLevelsAbove, Traffic::kLowestLevel);
   const Id larger_task = above < kHighLevel ? in_hand_[above] : kEmpty;
   const Square solved = square_of(some_task, latest.stride);
-  const Square larger = square_of(larger_task, {above, true});
+  const Square larger = square_of(larger_task, {above, /*whole=*/true});
   if (traffic->prevails_after(store_, motion(), solved, larger)) crew_.stop(Stop::kStreamsSeen);
 }
 
 bool Worker::lead(Square root, Id& result) {
   begin_slice();
+  // The root begins as the first layer of a pair. A leap that has no layers ignores the second.
   Id* const layers = trail_.push(2);
   layers[0] = root.id;
   layers[1] = kEmpty;
-  Stride stride{root.level, root.level <= plan_.whole_up_to};
+  Stride stride{root.level, /*whole=*/root.level <= plan_.whole_up_to};
   if (plan_.is_layered) {
     stride.question = Question::kLayers;
     Id later[2];
@@ -367,6 +396,8 @@ void Worker::help() {
   help_until(kAnyRank, [] { return false; });
 }
 
+// Gives up this worker's claims, which are in the branches or the short results of the squares on
+// its trail. The interners then give back the ids that they had set aside.
 void Worker::release() {
   for (Id square : trail_) {
     if (Id& result = store_.branches[square].result; result == kClaimed) result = kUnknown;

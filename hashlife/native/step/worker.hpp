@@ -1,8 +1,10 @@
-// The Hashlife recursion, as one thread runs it.
+// The Hashlife recursion, as one thread runs it. The threads of a leap are its *crew*.
 //
 // It recurses on batches of squares of one level rather than on single squares, so that their
-// table lookups overlap (store/interner.hpp). A square whose result is unknown is claimed first,
-// which keeps it from being computed twice, whether within a batch or by another thread.
+// table lookups overlap (store/interner.hpp). A square whose result is unknown is first *claimed*,
+// by writing kClaimed where the result will go. That keeps it from being computed twice, whether
+// within a batch or by another thread. A claimed square is a *task*, and to *solve* it is to
+// compute and store its result.
 //
 // The *trail* lists the squares that a thread has in progress. To stop, every function returns
 // false and leaves its squares there. Only finished results are ever stored, so the leap can start
@@ -23,24 +25,27 @@ namespace hashlife {
 
 // What the threads are to do, fixed while they run.
 //
+// A leap may be of any length, so each level has a stride for it, which is called the leap's *part*
+// there. The root's part is all of the leap. A square advances by its part in one or two *rounds*
+// on the level below: first by that lower level's part, and then, if need be, by its whole stride.
+//
 // A branch has room for one result: its whole stride, under the store's resident rule. Every other
 // question about a square, be it another rule or fewer generations, is put as a *query*. That is a
 // branch whose first child is the square and whose second is a *label*, and the answer is kept as
 // the query's own result. One short stride may do without queries (store/short_results.hpp).
 //
-// A label is a macrocell that spells the question. At the base level it holds the rule's table and
-// a number of generations, and each level above wraps the one below with a bit that says whether
-// it takes two rounds. Hash-consing makes the same question the same query, in any leap.
+// A label is a macrocell that spells the question. At the base level, where squares are 32x32, it
+// holds the rule's table and a number of generations. The label of each higher level wraps the one
+// below, with a bit that says whether there are two rounds. Hash-consing makes the same question
+// the same query, in any leap.
 //
 // No real branch holds a label, so a query is never mistaken for a square. Queries can therefore
 // share the table, the claims and the collector with everything else.
-//
-// The leap's *part* at a level is the stride that it asks of squares there, which may be short.
 struct Plan {
   struct Level {
     bool two_rounds;  // Whether the leap's part here is more than half of a whole stride.
-    Id label;
-    Id layers_label;
+    Id label;         // Asks for a square to be advanced by that part.
+    Id layers_label;  // Asks the same for a pair of layers.
   };
 
   const Rule* rule;
@@ -48,27 +53,29 @@ struct Plan {
   std::vector<Level> levels;
   int whole_up_to;       // Up to this level the leap's part is a whole stride.
   int base_generations;  // The leap's part at the base level.
-  Id whole_label;        // Empty if the rule is resident.
-  Id* short_results;     // If set, they stand in for the queries of the leap's parts.
+  Id whole_label;        // Asks for a whole stride. It is empty if the rule is resident.
+  Id* short_results;     // If set, the parts that are not whole have their results here, by branch.
   uint64_t slice;        // The first thread to have solved this many squares stops them all.
 
-  // The labels that follow, and those of the levels' layers, are made only if `is_layered`.
+  // Whether the leap is in two layers. Only then are `layers_label` and the labels below made.
   bool is_layered;
-  Id whole_layers_label;
-  Id union_label;
-  Id flow_labels[kAxisCount];
+  Id whole_layers_label;       // Asks for a pair of layers to be advanced by a whole stride.
+  Id union_label;              // Asks for the union of a pair of layers.
+  Id flow_labels[kAxisCount];  // Each asks for a square's flow along one axis.
 };
 
 class Worker {
  public:
-  // Sized for squares up to `levels`, and batches of up to `batch` squares.
+  // `number` is the thread's place in the crew. The worker has room for squares whose level is at
+  // most `levels`, in batches of up to `batch` squares.
   Worker(Store& store, Crew& crew, size_t number, const Plan& plan, int levels, size_t batch);
 
-  // This is called at even intervals during a run that is not brief. It is told how many squares
-  // were solved since the last call, and how many new leaves they made.
+  // If set, this is called after every two thousand or so squares, and so never in a brief leap.
+  // It is told how many were solved since the last call, and how many new leaves they made.
   std::function<void(uint64_t solved, uint64_t new_leaves)> on_lasting;
 
-  // If set, it is shown samples of the work, and may stop the crew. One thread at most has it.
+  // If set, this is shown samples of the work. If they are mostly streams of ships, the crew stops
+  // so that the leap can change to layers. One thread at most has it.
   Traffic* traffic = nullptr;
 
   // Finds the result of the root. Returns false if the crew stopped first.
@@ -87,11 +94,12 @@ class Worker {
 
  private:
   // From kHighLevel up, a batch has at most kHighBatch squares. Those levels have little work each,
-  // and there may be very many of them, so their frames must be small.
+  // and there may be very many of them, so each must take little room on the stacks.
   static constexpr int kHighLevel = 64;
   static constexpr size_t kHighBatch = 8;
 
-  // Room for the frames' arrays, which are as large as their batch.
+  // Room for the recursion's local arrays, whose lengths depend on the batch. `push` reserves some
+  // ids, and returns the first.
   class Stack {
    public:
     explicit Stack(size_t size) : ids_(new Id[size]), top_(ids_.get()) {}
@@ -124,7 +132,8 @@ class Worker {
   uint64_t take_new_leaves();
   void watch_traffic(Tasks latest);
 
-  // The leaves in both layers of a result that is being sorted.
+  // A square of kSortingLevel has its result *sorted*, which divides its cells between two layers.
+  // Such a result is kSortedSide leaves wide, and its two layers have kSortedLeaves in all.
   static constexpr size_t kSortedSide = LeafGrid<kSortingLevel - 1>::kSide;
   static constexpr size_t kSortedLeaves = 2 * kSortedSide * kSortedSide;
 
@@ -142,11 +151,13 @@ class Worker {
   bool sort(Id square, Id& first, Id& second);
   Motion motion() const { return {store_, *plan_.rule, *plan_.path}; }
 
+  // Finds or makes the nodes of an interner's batch. It stops the crew if the table is full.
   bool finish(auto& batch) {
     if (batch.finish()) return true;
     crew_.stop(Stop::kStoreFull);
     return false;
   }
+  // Whether a stride's results are kept in `Plan::short_results`.
   bool is_short(Stride stride) const {
     return !stride.whole && plan_.short_results && stride.question == Question::kResult;
   }
@@ -179,17 +190,20 @@ class Worker {
   Interner<Branch> branches_;
   Interner<Leaf> leaves_;
   Stack trail_;
-  Stack scratch_;
-  std::unique_ptr<Quad[]> quads_;
-  std::unique_ptr<Cells[]> centres_;
+  Stack scratch_;                  // For the arrays that need not be on the trail.
+  std::unique_ptr<Quad[]> quads_;  // The quarters of each square in the batch that is being begun.
+  std::unique_ptr<Cells[]> centres_;  // The results of a batch of base squares, as cells.
   uint64_t solved_ = 0;
   uint64_t base_solved_ = 0;  // The base squares solved since `take_new_leaves`.
   uint64_t next_check_ = 0;   // The `solved_` at which the next checks are due.
-  uint64_t slice_end_ = 0;
-  uint8_t likely_axis_ = 0;      // The axis along which ships were last seen to go.
-  Id in_hand_[kHighLevel] = {};  // By level, a task lately begun that takes a whole stride.
+  uint64_t slice_end_ = 0;    // The `solved_` at which the slice ends.
+  uint8_t likely_axis_ = 0;   // The axis along which ships were last seen to go.
 
-  // By question and level, how many squares it has lately taken to answer for one.
+  // By level, a task lately begun that takes a whole stride. `traffic` is shown these as samples.
+  Id in_hand_[kHighLevel] = {};
+
+  // By question and level, how many squares this thread has lately had to solve for each task,
+  // counting those below it. The levels from kHighLevel up share one entry.
   float cost_[kQuestionCount][kHighLevel + 1] = {};
 };
 

@@ -1,4 +1,5 @@
-// Lets a long loop be stopped. The check may throw, so a loop ticks only where that is harmless.
+// Lets a long loop be stopped. The loop calls `tick` as it goes, and every so often that calls
+// `check`, which stops the loop by throwing. So a loop ticks only where an exception is harmless.
 #pragma once
 
 #include <chrono>
@@ -13,9 +14,9 @@ using Clock = std::chrono::steady_clock;
 class Interrupter {
  public:
   std::function<void()> check;
-  Clock::duration interval = std::chrono::milliseconds(50);
+  Clock::duration interval = std::chrono::milliseconds(50);  // The least time between checks.
 
-  // A tick is some tens of nanoseconds.
+  // Reports some work. One tick stands for some tens of nanoseconds of it.
   void tick(size_t ticks = 1) {
     ticks_ += ticks;
     if (ticks_ >= next_clock_read_) [[unlikely]]
@@ -35,8 +36,8 @@ class Interrupter {
   }
 
   uint64_t ticks_ = 0;
-  uint64_t next_clock_read_ = kTicksBetweenClockReads;
-  Clock::time_point due_;
+  uint64_t next_clock_read_ = kTicksBetweenClockReads;  // A value of `ticks_`.
+  Clock::time_point due_;                               // When `check` may next be called.
 };
 
 }  // namespace hashlife

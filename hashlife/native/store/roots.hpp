@@ -13,12 +13,15 @@
 
 namespace hashlife {
 
+// A *pin* holds one root, and a PinList holds many. Their nodes are kept for as long as anyone has
+// the pointer, and a collection rewrites the ids that it points to.
 using Pin = std::shared_ptr<Id>;
 using PinList = std::shared_ptr<std::vector<Id>>;
 
 class Roots {
  public:
-  // A node has one pin at a time, so equal pins mean equal content.
+  // Returns the node's pin, which is made if it has none. All its holders share that one pin, so
+  // comparing pins is as good as comparing content.
   Pin pin(Id id) {
     if (pins_.size() >= prune_at_) prune();
     std::weak_ptr<Id>& watched = pins_[id];
@@ -30,7 +33,8 @@ class Roots {
     return pin;
   }
 
-  // A list of squares that are kept together with their results.
+  // Returns an empty list. The collector keeps each square that is put in it, and also that
+  // square's result.
   PinList new_list() {
     std::erase_if(lists_, [](const auto& list) { return list.expired(); });
     PinList list = std::make_shared<std::vector<Id>>();
@@ -49,7 +53,8 @@ class Roots {
         for (Id& id : *list) visit(id);
   }
 
-  // Changes nothing if it throws.
+  // Replaces the id of every root with `renumbered(id)`. The new map of pins is built first, so
+  // nothing has changed if there is no memory for it.
   void renumber(auto renumbered) {
     decltype(pins_) moved;
     for (const auto& [id, watched] : pins_)
@@ -61,14 +66,18 @@ class Roots {
   }
 
  private:
+  static constexpr size_t kLeastPinsBetweenPrunings = 256;
+
+  // Forgets the pins that nobody holds. This is not done again until the map has more than
+  // doubled, so it costs little for each pin.
   void prune() {
     std::erase_if(pins_, [](const auto& entry) { return entry.second.expired(); });
-    prune_at_ = 2 * pins_.size() + 256;
+    prune_at_ = 2 * pins_.size() + kLeastPinsBetweenPrunings;
   }
 
-  std::unordered_map<uint32_t, std::weak_ptr<Id>> pins_;
+  std::unordered_map<uint32_t, std::weak_ptr<Id>> pins_;  // By id.
   std::vector<std::weak_ptr<std::vector<Id>>> lists_;
-  size_t prune_at_ = 256;
+  size_t prune_at_ = kLeastPinsBetweenPrunings;
 };
 
 }  // namespace hashlife

@@ -3,17 +3,20 @@
 namespace hashlife {
 namespace {
 
-// A square is judged by this many of its leaves, chosen at random.
+// A square is judged by this many *probes*, each of which looks at one of its leaves at random.
 constexpr int kProbes = 20;
 
-// Lanes that change direction more often than this are more than a flow can keep apart.
+// A *lane* is a line along which a ship travels. Going across the lanes in order, there is a *turn*
+// wherever the ships' direction reverses. With more turns than this, the streams are taken to be
+// too finely interleaved for layers, as a flow records only a few ranges of lanes.
 constexpr int kMostTurns = 5;
 
 // A leap changes to layers once this share of its samples are streams.
 constexpr float kPrevailingShare = 0.55f;
 
-// The share is taken over an eighth of all the samples so far, within these bounds, so that a young
-// store decides quickly and a burst does not mislead an older one.
+// The share is a running mean, over about the latest eighth of all the samples so far. That number
+// is kept within these bounds. So a young store decides quickly, and a burst of streams does not
+// mislead an older one.
 constexpr unsigned kFewestSamples = 16;
 constexpr unsigned kMostSamples = 256;
 
@@ -26,23 +29,28 @@ constexpr unsigned kSamplesAfterChange = 192;
 struct Probe {
   static constexpr size_t kMiddle = 4;
 
-  std::array<Id, 9> near{};
+  std::array<Id, 9> near{};  // A 3x3 grid, row by row. Whatever is outside the square is empty.
   uint64_t column = 0, row = 0;
 
-  // Follows a random path down, through quarters that are not empty.
+  // Follows a random path down to a leaf, through quarters that are not empty. On the way, `near`
+  // holds the square that has been reached and its neighbours.
   Probe(const Store& store, Square square, uint64_t random) {
     near[kMiddle] = square.id;
     for (int level = square.level; level > kLeafLevel; --level) {
       random = hash_words(random, 1);
       const auto quarters = store.children(near[kMiddle]).ids();
-      const uint32_t step = (random & 4) ? 1 : 3;  // Forwards or backwards, modulo 4.
+      // The lowest two bits choose a quarter. If it is empty, the next bit says which way to go
+      // round the others: modulo 4, a step of 3 is a step backwards.
+      const uint32_t step = (random & 4) ? 1 : 3;
       uint32_t chosen = random % 4;
       while (quarters[chosen] == kEmpty) chosen = (chosen + step) % 4;
-      descend(store, chosen % 2, chosen / 2);
+      descend(store, /*east=*/chosen % 2, /*south=*/chosen / 2);
     }
   }
 
-  // Moves down to a quarter of the middle square. The nine squares have 6x6 quarters between them.
+  // Moves down to a quarter of the middle square, which `east` and `south` choose by being 0 or 1.
+  // The nine squares have 6x6 quarters between them, and (x, y) is a place in that grid. The chosen
+  // quarter is at (2 + east, 2 + south), so its neighbours begin at (1 + east, 1 + south).
   void descend(const Store& store, uint32_t east, uint32_t south) {
     column = 2 * column + east;
     row = 2 * row + south;
@@ -50,16 +58,19 @@ struct Probe {
     for (uint32_t i = 0; i < 9; ++i) {
       const uint32_t x = 1 + east + i % 3;
       const uint32_t y = 1 + south + i / 3;
-      const Id parent = parents[y / 2 * 3 + x / 2];
-      near[i] = store.children(parent).ids()[y % 2 * 2 + x % 2];
+      const Id parent = parents[3 * (y / 2) + (x / 2)];
+      near[i] = store.children(parent).ids()[2 * (y % 2) + (x % 2)];
     }
   }
 
+  // Whether the leaf is on the border of the probed square, which is of this level.
   bool is_at_edge(int level) const {
     const uint64_t last = (uint64_t{1} << (level - kLeafLevel)) - 1;
     return std::min(column, row) == 0 || std::max(column, row) == last;
   }
 
+  // The lane of a ship in the leaf. Its course gives its axis, and one of its cells within the
+  // leaf. The casts count lanes modulo 2^16, as flows do.
   uint16_t lane_of(const Course& course) const {
     const auto place = [](uint64_t leaves, int cells) {
       return static_cast<uint16_t>(leaves * kLeafSide) + cells;
@@ -100,8 +111,8 @@ class Sightings {
   int count_ = 0;
 };
 
-// How often the direction changes from lane to lane, if the square seems to hold only ships that
-// go along one axis, in a few bands of lanes.
+// The number of turns among the ships in a square. There is no answer if a probe finds an inner
+// leaf without a ship, if the ships are not all on one axis, or if there are too many turns.
 std::optional<int> turns_in(const Store& store, const Motion& motion, Square square) {
   Sightings ships;
   int axis = 0;
