@@ -57,13 +57,15 @@ def view(
             click.echo(server.address)
             tell("The viewer is at that address, until you press Ctrl-C.")
             if not no_browser:
+                # This address works only once, as other users can read a browser's command line.
                 _open_browser(server.launch_address())
             while True:
-                # On Windows, no signal but Ctrl-C ends a sleep, so each sleep is short.
+                # On Windows, any signal but Ctrl-C is handled only once a sleep is over. So each
+                # sleep is short.
                 time.sleep(0.5)
     except KeyboardInterrupt as stop:
-        # There is no output file to save beside. Given `-`, the library uses the user's data
-        # folder.
+        # The user's edits are saved, so that they are not lost. `save_beside` usually writes next
+        # to an output file, but there is none here. Given `-`, it uses the user's data folder.
         paths = [hashlife.save_beside(edit, "-") for edit in server.edits]
         if paths:
             stop.add_note(f"What you drew or pasted is kept in {', '.join(paths)}.")

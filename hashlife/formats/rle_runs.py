@@ -20,9 +20,11 @@ from .text.document import Document
 
 _PREFIXES = ["", *"pqrstuvwxy"]
 _LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWX"
+# The name of state n is at index n.
 _STATE_NAMES = ["."] + [prefix + letter for prefix in _PREFIXES for letter in _LETTERS]
 _STATE_NAME = r"[p-y]?[A-X]"
 
+# A token is either a comment line or one run.
 _TOKEN = (
     rb"(?P<comment>(?m:^[ \t]*#.*))"
     rb"|(?P<count>\d[\d \t\n]*)?"
@@ -35,11 +37,13 @@ def read(
 ) -> RleBody:
     """Reads the runs in `data` from the offset `body` on, in the states of the file's rule.
 
+    `data` is the document's bytes, or a copy that has been rewritten as RLE with the same offsets.
     The first cell is placed at `corner`. The letters of `also_live` are read like `o`. Damage
     raises TextFault, which `explained` puts into words.
     """
     # The kernel builds only two-state trees. So the runs are read once for each bit of the states,
-    # and each reading gives one *plane*.
+    # and each reading gives one *plane*: a tree of the cells whose state has that bit. The readings
+    # agree in all but their trees.
     planes = [
         _read_plane(document, data, body, corner, live_states, also_live)
         for live_states in bit_planes(document.file_rule.states)
@@ -48,7 +52,10 @@ def read(
 
 
 def cell_count(offset: int, digits: bytes) -> int:
-    """Reads a count of cells, which may be large enough to span the plane from limit to limit."""
+    """Reads a count of cells, which may be large enough to span all coordinates, -LIMIT to LIMIT.
+
+    A larger count raises TextFault, which gives `offset` as its place in the file.
+    """
     if len(digits) <= MOST_DIGITS:
         count = from_digits(digits.decode())
         if count <= 2 * LIMIT + 1:
@@ -125,6 +132,7 @@ class _WideReader:
         self.height = 0
 
     def live_runs(self, left: int, top: int) -> Iterator[rows.CellRun]:
+        """Yields the x, y and length of each run of live cells."""
         x = 0
         y = 0
         for token in self._tokens:

@@ -1,4 +1,7 @@
-"""What the layers above need of a pattern, and users do not. As methods, these would be public."""
+"""What the layers above need of a pattern, and users do not.
+
+These are functions because, as methods of `Pattern`, they would be public.
+"""
 
 from __future__ import annotations
 
@@ -67,8 +70,8 @@ def later_pattern(pattern: Pattern, tree: Tree, generations: int) -> Pattern:
 
 
 def advanced(pattern: Pattern, generations: int, budget: Budget) -> Pattern:
-    """The pattern so many generations later, within a budget, and by no shortcut."""
+    """The pattern so many generations later. Unlike a run, this never skips what repeats."""
     budget.check()
-    bounded(pattern.generation + generations, "the generation")
+    bounded(pattern.generation + generations, "the generation")  # This raises if it is too large.
     later = tree_after(tree_of(pattern), pattern.rule, generations, budget)
     return later_pattern(pattern, later, generations)

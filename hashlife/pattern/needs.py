@@ -11,14 +11,17 @@ def check_rule(rule: Rule, needs: Trait, ability: str) -> None:
     """Raises RuleError unless the rule has these traits.
 
     Args:
-        ability: ends the sentence "only such a pattern...", as "has an envelope" does.
+        ability: the words that say what the pattern is refused, such as "has an envelope". The
+            message is then like "only a pattern of two states has an envelope".
     """
     if rule.has(needs):
         return
     if rule.states > 2:
+        # A rule with marks is a History or Super rule. Callers first reduce a pattern in one to its
+        # live cells, so it gets here only if it has cells in state 6, which kill their neighbours.
         such = "without cells in state 6" if rule.has_marks else "of two states"
         raise RuleError(f"only a pattern {such} {ability}; in Python, select some states first")
-    if rule.strobes:
+    if rule.strobes:  # Its empty space is alive in odd generations.
         such = "whose empty space stays empty"
     elif rule.meaning.grid:
         such = "on the unbounded plane"

@@ -19,7 +19,10 @@ _MOST_MARKERS = 40
 
 
 class _PlotArea(NamedTuple):
-    """The edges, in pixels, of the part of the drawing that the labels leave for the line."""
+    """The edges, in pixels, of the part of the drawing that the labels leave for the line.
+
+    A *position* on an axis runs from 0 at its low end to 1 at its high end.
+    """
 
     left: int
     right: int
@@ -42,18 +45,20 @@ def chart_svg(points: Points, *, width: int, height: int) -> str:
     """
     width = as_integer(width, "the width", least=1)
     height = as_integer(height, "the height", least=1)
+    # A step is the interval between two ticks. The titles and labels above and below the plot take
+    # about the height of one.
     x, y = axes_for(
         points,
         x_steps=max(width // _TICK_SPACING_ACROSS, 1),
         y_steps=max(height // _TICK_SPACING_DOWN - 1, 1),
     )
-    longest_y_label = max(len(tick.label) for tick in y.ticks)
-    last_x_label = len(x.ticks[-1].label)  # Half of it hangs beyond the end of the axis.
+    y_label_length = max(len(tick.label) for tick in y.ticks)
+    last_x_label_length = len(x.ticks[-1].label)  # Half of it hangs beyond the end of the axis.
     area = _PlotArea(
-        left=_LETTER_WIDTH * (longest_y_label + 1),
-        right=width - _LETTER_WIDTH * (last_x_label + 1) // 2,
-        top=3 * _LINE_HEIGHT // 2,
-        bottom=height - 2 * _LINE_HEIGHT,
+        left=_LETTER_WIDTH * (y_label_length + 1),
+        right=width - (_LETTER_WIDTH * (last_x_label_length + 1)) // 2,
+        top=(3 * _LINE_HEIGHT) // 2,  # This leaves room for the title of the vertical axis.
+        bottom=height - 2 * _LINE_HEIGHT,  # One line is for the labels, and one for the title.
     )
     elements = [
         _text(y.title, 0, _FONT_SIZE, anchor="start"),

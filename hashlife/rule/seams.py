@@ -2,7 +2,9 @@
 
 Before each generation, the kernel copies the cells along the edges to just outside the grid, where
 the cells on the other side of each join will see them. A *seam* is one such copy. A bounded plane
-has none. Nor is a torus dealt with here, as it can be run as a pattern that repeats.
+has none. A torus needs none either, as it is run as a pattern that repeats in space.
+
+To *turn* a cell is to apply an orientation, which may be a mirroring, about (0, 0).
 """
 
 import itertools
@@ -20,7 +22,7 @@ _SWAP_XY = ORIENTATIONS["swap_xy"]
 
 
 class Seam(NamedTuple):
-    """Cells along an edge. Each also shows outside the grid, once it is turned and then moved."""
+    """Cells along an edge. Each is copied outside the grid, by turning and then moving it."""
 
     cells: Box
     orientation: Orientation
@@ -30,8 +32,9 @@ class Seam(NamedTuple):
 class _Border(NamedTuple):
     """The reverse of a seam: cells just outside the grid, and how to find what each of them shows.
 
-    A cell is turned and then moved, and the result is wrapped round the grid, as on a torus. In a
-    border, coordinates are measured from the grid's top-left cell.
+    A cell *shows* the cell of the grid that it is a copy of. To find that one, the cell is turned,
+    moved, and wrapped round the grid as on a torus. In a border, coordinates are measured from the
+    grid's top-left cell.
     """
 
     cells: Box
@@ -43,6 +46,7 @@ def seams_of(grid: Grid) -> Iterator[Seam]:
     """All the seams of a grid that is no torus."""
     for border in _borders_of(grid):
         # Wrapping round the grid may cut what a border shows into pieces, each of which is a seam.
+        # To find them, the move is tried as it is, and with a whole side added or taken away.
         dx, dy = border.move
         moves_across = (dx - grid.width, dx, dx + grid.width)
         moves_down = (dy - grid.height, dy, dy + grid.height)
@@ -60,13 +64,13 @@ def _seam_of(border: _Border, grid: Grid) -> Seam | None:
     bottom = min(shown.y + shown.height, grid.height)
     if left >= right or top >= bottom:
         return None
-    corner = grid.box()
+    corner = grid.box()  # Only its x and y are used, which are those of the top-left cell.
     cells = Box(corner.x + left, corner.y + top, right - left, bottom - top)
 
     # A border's cell p shows the cell q = turn(p - corner) + move + corner, in the plane's own
     # coordinates. A seam goes the other way: p = unturn(q) - unturn(move + corner) + corner.
     a, b, c, d = border.orientation
-    unturn = (a, c, b, d)
+    unturn = (a, c, b, d)  # An orientation is a matrix, and these are undone by their transposes.
     dx, dy = border.move
     back_x, back_y = turned((dx + corner.x, dy + corner.y), unturn)
     return Seam(cells, unturn, (corner.x - back_x, corner.y - back_y))
@@ -85,6 +89,7 @@ def _borders_of(grid: Grid) -> list[_Border]:
     left = Box(-1, 0, 1, height)
     right = Box(width, 0, 1, height)
 
+    # `grid.shift` is how far an edge is slid along the opposite one before the two are joined.
     def mirrored_left_to_right(cells: Box) -> _Border:
         return _Border(cells, _FLIP_X, (width - 1 - grid.shift, 0))
 
@@ -108,7 +113,8 @@ def _borders_of(grid: Grid) -> list[_Border]:
             mirrored_top_to_bottom(left),
             mirrored_top_to_bottom(right),
         ]
-    # In a Klein bottle, the borders of the twisted edges take in the corners too.
+    # A Klein bottle's twisted edges are the left and right ones if it is sideways, and otherwise
+    # the top and bottom ones. Their borders take in the corners too.
     if grid.kind == KLEIN_BOTTLE and grid.is_sideways:
         return [
             _Border(above),
@@ -123,7 +129,7 @@ def _borders_of(grid: Grid) -> list[_Border]:
             _Border(left),
             _Border(right),
         ]
-    return []
+    return []  # It is a bounded plane.
 
 
 def _corners_of(grid: Grid) -> list[_Border]:

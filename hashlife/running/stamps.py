@@ -2,12 +2,14 @@
 
 It is the file's last comment, and has up to three parts:
 
-- The *origin* is a hash of the pattern, rule and generation that the run began with. A run resumes
-  only from a file with its own origin.
+    hashlife checkpoint of HASH, waiting for EVENT, sealed HASH
+
+- The *origin* is the opening words, with a hash of the pattern, rule and generation that the run
+  began with. A run resumes only from a file whose origin is the same as the run's.
 - The *awaited* event is one that the run has watched for in every generation since it began.
 - The *seal* is a hash of the saved pattern's generation, population and bounding box. Comments
   stay with a pattern when it is advanced or cropped, so without a seal such a pattern could pass
-  for the checkpoint. Checkpoints of formats 1 and 2 have no seal.
+  for the checkpoint. Checkpoints from earlier versions may have no seal.
 """
 
 from typing import NamedTuple
@@ -41,7 +43,7 @@ def stamp_in(saved: Pattern) -> Stamp:
 
 
 def stamped(pattern: Pattern, origin: str, awaited: str) -> Pattern:
-    """The pattern, with the comment of a checkpoint after its own."""
+    """The pattern, with the comment of a checkpoint added after the comments that it has."""
     wait = WAITING_FOR + awaited if awaited else ""
     comment = origin + wait + _SEALED + seal_of(pattern)
     return pattern.replace(comments=(*pattern.comments, comment))

@@ -1,7 +1,10 @@
 """Following a pattern through a list of ages, either whole or only in one region.
 
 `follow_whole` and `follow_region` are searches that a scheduler can run. They yield a `Sighting` at
-each age, and None wherever another search may have a turn. The ages must rise, starting from 0.
+each age, and None wherever another search may have a turn.
+
+An *age* is a number of generations after the tree that is given. The ages must rise, starting
+from 0, and a *step* is the advance from one of them to the next.
 """
 
 import functools
@@ -18,7 +21,7 @@ from .quadtree import Tree
 _FEW_CELLS = 256
 _SMALL_STEPS_PER_TURN = 8
 
-# A region is cut out afresh after this many steps.
+# A region is cut out afresh after each *batch* of this many steps.
 _STEPS_PER_CUT = 32
 
 Cut: TypeAlias = Callable[[Tree, int, int], Tree]
@@ -32,6 +35,7 @@ class Sighting(NamedTuple):
     age: int
     cells: Tree
     is_small: bool
+    """Whether there are at most `_FEW_CELLS` of them."""
 
 
 def follow_whole(
@@ -50,10 +54,11 @@ def follow_region(
 ) -> Iterator[Sighting | None]:
     """Yields the cells of a region at each age, without advancing the rest of the pattern.
 
-    Wrong cells spread inwards from a cut, so the region needs a margin that lasts as long as it is
-    followed. A margin for the whole way would make every step costly. So there are two pieces. The
-    *outer* one has a margin for the whole way, and makes one leap for each batch of steps. The
-    *inner* one is cut from it with a margin for only that batch, and makes the steps.
+    The cells along a cut have lost neighbours, so they go wrong, and the error spreads inwards. The
+    region therefore needs a margin that lasts as long as it is followed. A margin for the whole way
+    would make every step costly, so there are two pieces. The *outer* one has a margin for the
+    whole way, and makes one leap for each batch of steps. The *inner* one is cut from it with a
+    margin for only that batch, and makes the steps.
     """
     outer = tree
     outer_age = 0
@@ -74,12 +79,16 @@ def follow_region(
 def _advanced(
     tree: Tree, generations: int, rule: Rule, budget: Budget
 ) -> Generator[None, None, Tree]:
+    """A search that returns the later tree, and lets others have turns if that takes long."""
     budget.check()
     return in_turns(functools.partial(tree_after, tree, rule, generations), budget)
 
 
 def _show(cells: Tree, age: int, index: int) -> Iterator[Sighting | None]:
-    """Yields the sighting that has this index, and then ends the turn if enough has been done."""
+    """Yields a sighting, and then ends the turn if enough has been done.
+
+    `index` is the place of `age` in the list of ages.
+    """
     is_small = cells.has_at_most(_FEW_CELLS)
     yield Sighting(age, cells, is_small)
     if not is_small or (index + 1) % _SMALL_STEPS_PER_TURN == 0:

@@ -1,8 +1,10 @@
 """`identify`, from its arguments to its verdict.
 
-A claimed period is tested first. If there is none, or it is not proved, the kernel tries to settle
-the pattern quickly. Failing that, the searches in `race.py` take over. `finite.py` and `growing.py`
-put what is found into an `Identity`.
+A pattern *settles* if it dies, repeats or stabilises, and a `Settlement` records the proof of that.
+
+A claimed period is tested first. If there is none, or it is not proved, the kernel makes a quick
+try at proving that the pattern settles. Failing that, the searches in `race.py` take over.
+`finite.py` and `growing.py` put what is found into an `Identity`, which is the verdict.
 """
 
 import dataclasses
@@ -40,10 +42,10 @@ def identify(
 
     Args:
         pattern: the pattern.
-        period: a claimed period, to prove and reduce to the least. If it is false,
+        period: a claimed period, to prove and reduce to the least. If the claim is wrong,
             the result's `note` says so and the pattern is identified as usual.
-        time_limit: seconds, or text such as `"90s"`. By default 10, which does not count the
-            test of `period`, or no limit if `to` is given.
+        time_limit: seconds, or text such as `"90s"`. By default there is no limit if `to` is
+            given, and otherwise one of 10 seconds, which starts after the test of `period`.
         to: the last generation to examine.
         progress: called many times a second during the search, which it may end by raising.
     """
@@ -67,6 +69,8 @@ def identify_by(
     budget = Budget(time_limit, progress=progress)
     if to is not None:
         to = not_past(to, pattern.generation)
+    # The pattern is simplified in ways that keep its fate. It loses any marks of a History or Super
+    # rule, and is moved to the origin if it is far out on the plane.
     pattern = near_origin(pattern.without_marks(), budget)
 
     note_on_claim = None
@@ -77,7 +81,8 @@ def identify_by(
         note_on_claim = tested
 
     if not budget.has_deadline:
-        budget = default_budget(time_limit, to, progress)  # Its clock starts only now.
+        # The default time limit does not cover the test of a claim, so its clock starts only now.
+        budget = default_budget(time_limit, to, progress)
     found = _investigate(pattern, budget, to)
     if isinstance(found, Settlement):
         found = finite_identity(found, naming_of(found, budget))
@@ -105,13 +110,14 @@ def census_of(pattern: Pattern, time_limit: float | str | None) -> Counter[str]:
 def _census_of_settlement(settlement: Settlement, budget: Budget) -> Counter[str]:
     if settlement.kind == "dies":
         return Counter()
-    naming = naming_of(settlement, budget)
+    naming = naming_of(settlement, budget)  # The final state's apgcode or census, if it has one.
     if naming.census:
         return Counter(naming.census)
     identity = finite_identity(settlement, naming)
     if naming.why_no_census:
         raise LimitError(f"no census was found: {identity.note}")
-    # The pattern is one object. If it has no code, it gets the label that Catagolue would give it.
+    # The pattern is one object. If it is too large for an apgcode, it gets the label that Catagolue
+    # would give it, in which `ov` stands for oversized.
     if naming.apgcode:
         label = naming.apgcode
     elif identity.kind == "spaceship":
@@ -141,7 +147,8 @@ def _test_claim(
     start = pattern.generation
     claim = Claim(tree_of(pattern), pattern.rule, start, period)
     run = new_run(pattern, time_limit=budget.time_left)
-    # A run that has resumed from a checkpoint may already be past the claim's first stops.
+    # The claim is judged at *stops*, which are some fractions of the period and then the whole. A
+    # run that has resumed from a checkpoint may already be past the earlier ones.
     claim.pass_over(run.latest.generation)
     try:
         with run, budget.binding():
@@ -181,6 +188,8 @@ def _with_names(identity: Identity, pattern: Pattern) -> Identity:
     except MemoryLimitError as error:
         why_no_name = RanOut(error, "the pattern was looked up in the catalogue")
 
+    # `emits` and `leaves` count the ships and the other objects that a gun, puffer or rake adds in
+    # each period. Like the census, each is a dictionary by apgcode, or None.
     counts = [identity.census, identity.emits, identity.leaves]
     note = one_note(identity.note, why_no_name, oversized_note(*counts))
     for engine in identity.engines or ():

@@ -8,9 +8,14 @@ namespace {
 // What a birth or a death costs, in the meter's steps.
 constexpr uint64_t kWorkOfChange = 8;
 
+// The centre's bit in a neighbourhood.
 constexpr uint32_t kCentre = 1 << Circuit::kCentre;
 
-// What to add to a site's key for the key of the cell that has this bit in its neighbourhood.
+// A neighbourhood is nine bits. From bit 8 down, they are NW N NE W centre E SW S SE. A cell's
+// *key* has its y in the high 32 bits and its x in the low 32.
+//
+// This gives what to add to the key of a neighbourhood's centre, for the key of the cell at `bit`.
+// A negative offset wraps round, and so does the sum, which therefore comes out right.
 uint64_t offset_of(int bit) {
   const int64_t dx = 1 - bit % 3;
   const int64_t dy = 1 - bit / 3;
@@ -18,8 +23,11 @@ uint64_t offset_of(int bit) {
 }
 
 // A plain Life in which every live cell carries a *label*: the number of a starting cell that it
-// descends from. Labels are joined into sets as their cells act together. A *site* is the middle of
-// a neighbourhood, and is looked at only when that has changed.
+// descends from. Labels are joined into sets as their cells act together, and each set is a part.
+//
+// A *site* is a place on the plane, alive or dead, together with its neighbourhood. It is examined
+// only when it is *due*, which is when that neighbourhood has changed. A *crowd* is the live cells
+// of one neighbourhood, with their labels.
 class LabelledLife {
  public:
   LabelledLife(PointSpan cells, const Neighbourhoods& rule, Meter& meter)
@@ -57,7 +65,7 @@ class LabelledLife {
   // crowds of fewest parts go first.
   void join_suppressing_parts() {
     constexpr int kNoNeed = INT_MAX;
-    std::vector<int> parts_to_join;  // For each crowd.
+    std::vector<int> parts_to_join;  // For each crowd, how many parts it has, or else kNoNeed.
     for (;;) {
       meter_.spend(2 * crowds_.size());
       parts_to_join.clear();
@@ -95,10 +103,9 @@ class LabelledLife {
     uint32_t label;
   };
 
-  // The live cells of one neighbourhood, with the label of each.
   struct Crowd {
     uint32_t neighbourhood;
-    uint32_t labels[9];
+    uint32_t labels[9];  // By bit of the neighbourhood. Only those of live cells mean anything.
   };
 
   // How the parts stand in a crowd.
@@ -107,8 +114,10 @@ class LabelledLife {
     bool one_would_give_birth = false;  // Whether the cells of some part would, if they were alone.
   };
 
+  // Keys are measured from the first cell, so that their coordinates fit in 32 bits.
   uint64_t key_at(Point cell) const { return key_of(cell.x - cells_[0].x, cell.y - cells_[0].y); }
 
+  // Makes a birth or a death. That flips one bit in the neighbourhood of each site that sees it.
   void toggle(Change change) {
     meter_.spend(kWorkOfChange);
     each_bit(rule_.cells_that_matter, [&](int bit) {
@@ -121,6 +130,8 @@ class LabelledLife {
     });
   }
 
+  // If the site is alive or will be, this joins its crowd and lists any birth or death. If it stays
+  // dead, this keeps the crowd for later wherever one part may be suppressing another's birth.
   void examine(uint64_t key) {
     Site& site = loan_.entry_of(sites_, key);
     site.is_due = false;
@@ -183,6 +194,8 @@ class LabelledLife {
 }  // namespace
 
 Neighbourhoods::Neighbourhoods(const Rule& rule) : cells_that_matter(kCentre) {
+  // Each neighbourhood is compared with those that have one live cell fewer. They have lower
+  // numbers, so their entries are already filled in.
   for (uint32_t cells = 0; cells < kNeighbourhoods; ++cells) {
     lives[cells] = rule.lives(cells);
     each_bit(cells, [&](int bit) {

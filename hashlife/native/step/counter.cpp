@@ -6,18 +6,20 @@
 namespace hashlife {
 namespace {
 
-// The recursion ends at wide squares, whose whole stride is the shortest leap that can be counted.
+// The recursion ends at squares of 64x64 cells. Their whole stride, of 16 generations, is the
+// shortest leap that can be counted.
 constexpr int kCountedLevel = kBaseLevel + 1;
 constexpr int kLeastStepLog2 = kCountedLevel - 2;
 constexpr int kMostStepLog2 = 12;
 
-// Series of populations are allocated from blocks that hold this many counts.
+// A square's *series* is the population of its region at each generation of its stride, as
+// counter.hpp explains. Series are allocated from blocks, which have room for four of the longest.
 constexpr size_t kBlockLength = size_t{4} << kMostStepLog2;
 
-// What solving one square costs.
+// What solving one square costs, in the interrupter's measure of time.
 constexpr size_t kTicksPerSquare = 80;
 
-// The nine half-sized squares of a square, in reading order.
+// The nine overlapping half-sized squares of a square, in reading order.
 std::array<Quad, 9> ninths_of(const Store& store, Id square) {
   const Quad four = store.children(square);
   const Quad nw = store.children(four.nw), ne = store.children(four.ne);
@@ -64,12 +66,13 @@ class Counter::Recursion {
   }
 
  private:
+  // Solves a square of kCountedLevel, by running its cells.
   Counted step(Id square) {
     const Quad four = store_.children(square);
     const Quad quarters[4] = {store_.children(four.nw), store_.children(four.ne),
                               store_.children(four.sw), store_.children(four.se)};
     Cells centre[4];
-    std::array<uint32_t, 2 * kBaseGenerations> counts;
+    std::array<uint32_t, 2 * kBaseGenerations> counts;  // One for each generation of the stride.
     const Rule& rule = counter_.rule_;
     const VectorSteps& steps = rule.steps_on(counter_.path_);
     steps.counted(rule.circuit(), store_.leaves.view().nodes, quarters, centre, counts.data());
@@ -82,6 +85,8 @@ class Counter::Recursion {
     return {result, populations};
   }
 
+  // Solves a larger square in the usual two rounds. Each round gives half of the series, as the sum
+  // of the series of four squares whose regions make up this square's region.
   Counted divide(Id square, int level) {
     const size_t half = size_t{1} << (level - 3);  // The generations of each round.
     uint32_t* populations = nullptr;
@@ -107,6 +112,7 @@ class Counter::Recursion {
     return {store_.join({four[0], four[1], four[2], four[3]}), populations};
   }
 
+  // Allocates a series, all zero, from the counter's blocks.
   uint32_t* zeros(size_t length) {
     if (counter_.unused_.size() < length) {
       counter_.blocks_.push_back(std::make_unique<uint32_t[]>(kBlockLength));
@@ -123,9 +129,9 @@ class Counter::Recursion {
   size_t borrowed_ = counter_.bytes();
 };
 
-// Walks the larger squares, for which the leap is less than a whole stride. Each is divided in
-// space but not in time. A series for each would take too much memory, so each only notes which
-// series it is the sum of.
+// A walk for `fold` (walks/fold.hpp) over the larger squares, for which the leap is less than a
+// whole stride. Each is divided in space but not in time. A series for each would take too much
+// memory, so each only notes which four series it is the sum of.
 struct Counter::Spreading {
   using Key = Id;
   struct Value {
@@ -148,7 +154,9 @@ struct Counter::Spreading {
   FlatMap<Id, Value> strides{};  // The squares of that level, which the fold does not remember.
   Loan loan{store};
 
+  // Adds a sum to `sums`, and returns the value of its square.
   Value noted(Id result, const Sum& sum) {
+    // A container that grows needs both its old room and twice as much new room.
     if (sums.size() == sums.capacity() || strides.is_full())
       loan.raise_to(3 * (sums.capacity() * sizeof(Sum) + strides.bytes()));
     sums.push_back(sum);
@@ -164,6 +172,7 @@ struct Counter::Spreading {
     return value;
   }
   Value leaf(Id) const { return {}; }  // The walk never goes down so far.
+  // The four overlapping squares whose results are the quarters of this square's result.
   std::array<Id, 4> split(Id square, int) const {
     const std::array<Quad, 9> ninths = ninths_of(store, square);
     std::array<Id, 9> centres;
@@ -191,12 +200,15 @@ void Counter::forget() {
 }
 
 Square Counter::leap(Store& store, Square centred, std::span<uint64_t> populations) {
+  // The clamp makes a length that is out of range fail the check, as one that is no power of two
+  // does.
   const int step_log2 =
       std::clamp(std::countr_zero(populations.size()), kLeastStepLog2, kMostStepLog2);
   require(populations.size() == size_t{1} << step_log2, "no such step");
+  const int stride_level = step_log2 + 2;  // The level whose whole stride is the leap.
   // After padding, the cells lie in the central quarter of the square's width. That quarter is at
   // least four cells wide for each generation, so nothing can leave the regions that are counted.
-  const Square square = padded(store, centred, std::max(centred.level, step_log2 + 2) + 2);
+  const Square square = padded(store, centred, std::max(centred.level, stride_level) + 2);
   if (collections_ != store.collections()) forget();
   collections_ = store.collections();
   // Between leaps the memo is not counted against the limit, so it is kept only while it is small.
@@ -209,12 +221,13 @@ Square Counter::leap(Store& store, Square centred, std::span<uint64_t> populatio
   } afterwards{*this, store.limit_bytes() / 8};
 
   Recursion recursion(*this, store);
-  Spreading walk{store, recursion, step_log2 + 2};
+  Spreading walk{store, recursion, stride_level};
   Memo<Spreading> memo;
   const Spreading::Value whole = fold(store, walk, square.id, square.level, memo);
 
   // Nothing from here on can fail or be interrupted, so a leap adds all of its counts or none.
-  // Going back from the whole, each sum hands its copies on to its terms.
+  // Each sum comes after its terms. So going back from the whole, a sum's count of copies is
+  // complete by the time that it is handed on to the terms.
   walk.sums[whole.sum].copies = 1;
   for (size_t number = whole.sum; number > 0; --number) {
     const auto [terms, series, copies] = walk.sums[number];

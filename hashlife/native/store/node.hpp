@@ -47,15 +47,17 @@ inline constexpr int kLeafLevel = 4;
 inline constexpr int kLeafSide = 16;
 
 constexpr bool is_leaf(Id id) { return (id & kLeafBit) != 0; }
-constexpr bool is_known(Id result) { return result < kClaimed; }
-constexpr uint32_t index_of(Id id) { return id & ~kLeafBit; }
+constexpr bool is_known(Id result) { return result < kClaimed; }  // Neither claimed nor unknown.
+constexpr uint32_t index_of(Id id) { return id & ~kLeafBit; }     // The node's number in its table.
 
-// On plain x86-64, std::popcount is a call into a library.
+// This stands in for std::popcount, which on plain x86-64 is a call into a library. It counts the
+// set bits in each pair, then each four, then each byte, and the product sums the bytes in its top
+// byte.
 constexpr uint32_t count_bits(uint64_t word) {
-  word -= word >> 1 & 0x5555555555555555;
-  word = (word & 0x3333333333333333) + (word >> 2 & 0x3333333333333333);
-  return static_cast<uint32_t>(((word + (word >> 4)) & 0x0F0F0F0F0F0F0F0F) * 0x0101010101010101 >>
-                               56);
+  word -= (word >> 1) & 0x5555555555555555;
+  word = (word & 0x3333333333333333) + ((word >> 2) & 0x3333333333333333);
+  word = (word + (word >> 4)) & 0x0F0F0F0F0F0F0F0F;
+  return static_cast<uint32_t>((word * 0x0101010101010101) >> 56);
 }
 
 // Calls `visit` with the place of each bit that is set, lowest first.
@@ -83,10 +85,12 @@ inline uint64_t hash_words(uint64_t a, uint64_t b) {
   return fold_multiply(a ^ 0x9E3779B97F4A7C15, b ^ 0xD1B54A32D192ED03);
 }
 
+// The four quarters of a square, which are the children of a branch.
 struct Quad {
   Id nw, ne, sw, se;
 
   // The hot loops move ids two or four at a time, which the compiler does not find for itself.
+  // A *lane* is one id, in the order above. A *row* is two ids side by side, read as one word.
   using Lanes = uint32_t __attribute__((vector_size(16)));
   using Rows = uint64_t __attribute__((vector_size(16)));
   Lanes lanes() const { return std::bit_cast<Lanes>(*this); }
@@ -106,7 +110,9 @@ struct Quad {
   }
 };
 
-// The squares that straddle neighbouring squares.
+// The squares that straddle neighbouring squares: `between_columns` is the east half of `west`
+// beside the west half of `east`. SHUFFLE numbers the lanes of its first input 0 to 3, and those of
+// its second 4 to 7.
 inline Quad between_columns(const Quad& west, const Quad& east) {
   return std::bit_cast<Quad>(SHUFFLE(west.lanes(), east.lanes(), 1, 4, 3, 6));
 }
@@ -117,9 +123,11 @@ inline Quad middle_of(const Quad& nw, const Quad& ne, const Quad& sw, const Quad
   return between_rows(between_columns(nw, ne), between_columns(sw, se));
 }
 
+// The cells of a leaf.
 struct alignas(32) Cells {
   uint16_t rows[kLeafSide];
 
+  // The four rows that begin with row 4i.
   uint64_t word(int i) const {
     uint64_t four_rows;
     std::memcpy(&four_rows, rows + 4 * i, sizeof four_rows);
@@ -142,20 +150,23 @@ struct alignas(32) Cells {
   }
 };
 
-// Cuts a leaf-sized square out of four leaves. Its corner is (x, y), each up to kLeafSide.
+// Cuts a leaf-sized square out of four leaves. Its north-west corner is (x, y), each from 0 to
+// kLeafSide.
 inline Cells cutout_of(const Cells& nw, const Cells& ne, const Cells& sw, const Cells& se, int x,
                        int y) {
   uint16_t shifted[2 * kLeafSide];
   for (int row = 0; row < kLeafSide; ++row) {
-    shifted[row] = static_cast<uint16_t>((nw.rows[row] | uint32_t{ne.rows[row]} << 16) >> x);
+    shifted[row] = static_cast<uint16_t>((nw.rows[row] | (uint32_t{ne.rows[row]} << 16)) >> x);
     shifted[kLeafSide + row] =
-        static_cast<uint16_t>((sw.rows[row] | uint32_t{se.rows[row]} << 16) >> x);
+        static_cast<uint16_t>((sw.rows[row] | (uint32_t{se.rows[row]} << 16)) >> x);
   }
   Cells cutout;
   std::memcpy(cutout.rows, shifted + y, sizeof cutout.rows);
   return cutout;
 }
 
+// The two kinds of node, as the store's tables hold them. A node's *key* is its content, by which
+// it is looked up. Its id is its number in its table, with kIdBit added.
 struct Leaf {
   using Key = Cells;
   static constexpr uint32_t kIdBit = kLeafBit;
@@ -173,7 +184,7 @@ struct Branch {
   Id result;
 };
 
-// A macrocell with its level, which an empty one does not imply.
+// A macrocell with its level. The id alone is not enough, as kEmpty stands for every level.
 struct Square {
   Id id;
   int level;

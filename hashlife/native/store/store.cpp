@@ -7,10 +7,14 @@
 namespace hashlife {
 namespace {
 
+// The capacities that the tables start with.
 constexpr double kFirstBranches = 1024;
 constexpr double kFirstLeaves = 256;
 
-// Growing by less than this is not worth rebuilding the indexes.
+// A table is nearly full once this share of its capacity is in use.
+constexpr double kNearlyFull = 0.9;
+
+// Growing by less than this factor is not worth rebuilding the indexes.
 constexpr double kLeastGrowth = 1.15;
 
 // A leap's collection keeps useful results, up to this share of the limit.
@@ -19,10 +23,13 @@ constexpr double kKeptShare = 0.55;
 // With less than this share of the limit free, a leap would do little but collect.
 constexpr double kLeastFreeShare = 0.1;
 
-// A short result adds four bytes to each branch.
+// The share of the memory that is set aside for short results, which add four bytes to each branch.
 constexpr double kShortResultsShare = 4.0 / (4 + Table<Branch>::kBytesPerNode);
 
 constexpr size_t kNodesWorthAThread = 16384;
+
+// In choosing how many threads to use, clearing this many bytes of an index counts as one node.
+constexpr size_t kClearedBytesPerNode = 32;
 
 constexpr size_t kMostPopulationBytes = 4 << 20;
 
@@ -33,9 +40,10 @@ double bytes_for(double branches, double leaves) {
   return branches * Table<Branch>::kBytesPerNode + leaves * Table<Leaf>::kBytesPerNode;
 }
 
+// The capacity that a table would grow to if there were no limit.
 template <class Node>
 double wanted_capacity(const Table<Node>& table) {
-  if (table.size() < 0.9 * table.capacity()) return table.capacity();
+  if (table.size() < kNearlyFull * table.capacity()) return table.capacity();
   // Small tables cost little to overshoot, and so are rebuilt less often.
   return table.capacity() * (table.capacity() < (1u << 20) ? 4.0 : 2.0);
 }
@@ -47,13 +55,15 @@ void resize_table(Table<Node>& table, double capacity) {
   if (whole != table.capacity()) table.resize(whole);
 }
 
+// Checks that a search of the index for each node's key leads to that very node. A slot of the
+// index holds a node's number together with a *tag*, which is part of the key's hash.
 template <class Node>
 void check_index(Table<Node>& table) {
   require(table[0].key.empty(), "node 0 is empty");
   const auto& view = table.view();
   for (uint32_t number = 1; number < table.size(); ++number) {
     const auto& key = table[number].key;
-    if (key.empty()) continue;
+    if (key.empty()) continue;  // A thread reserved this number, and did not use it.
     uint32_t slot = view.probe(key).slot;
     while (view.slots[slot] && !(table[view.slots[slot] & view.number_mask].key == key))
       slot = view.following(slot);
@@ -78,16 +88,18 @@ void Store::finish_upkeep() {
     collector_.reset();
   }
   if (branches.uncleared() || leaves.uncleared())
-    share_out((branches.uncleared() + leaves.uncleared()) / 32,
+    share_out((branches.uncleared() + leaves.uncleared()) / kClearedBytesPerNode,
               [this] { return branches.clear_some() + leaves.clear_some(); });
   if (const size_t nodes = size_t{branches.unindexed()} + leaves.unindexed())
     share_out(nodes, [this] { return branches.index_some() + leaves.index_some(); });
 }
 
 void Store::share_out(size_t nodes, std::function<size_t()> do_some) {
+  // The flag is on the heap, as helpers must use nothing on the caller's stack.
   const auto interrupted = std::make_shared<std::atomic<bool>>(false);
   Helpers::Job job(helpers);
-  job.begin(std::clamp<size_t>(nodes / kNodesWorthAThread, 1, threads_) - 1, 0, [=](size_t) {
+  const size_t helper_count = std::clamp<size_t>(nodes / kNodesWorthAThread, 1, threads_) - 1;
+  job.begin(helper_count, /*stack_bytes=*/0, [=](size_t) {
     while (!*interrupted && do_some()) continue;
   });
   try {
@@ -111,6 +123,8 @@ bool Store::resize(double branch_capacity, double leaf_capacity) {
   return branches.size() < branches.capacity() && leaves.size() < leaves.capacity();
 }
 
+// The bytes that the two tables may take, after the loans and the short results. It is negative if
+// the loans alone are over the limit.
 double Store::room_for_tables() const {
   const size_t charged = borrowed_bytes_ - std::min(borrowed_bytes_, kFreeLoanBytes);
   const double room = std::min(double(given_bytes_), double(limit_bytes_) - double(charged));
@@ -138,12 +152,12 @@ void Store::borrow(size_t bytes) {
   if (bytes_for(branches.capacity(), leaves.capacity()) <= room) return;
   short_results = {};
   try {
-    // The tables keep only half of the room that is free. A loan that goes on growing then has to
-    // shrink them only a few times.
-    const double growth = (1 + room / bytes_for(branches.size(), leaves.size())) / 2;
-    if (growth > 1)
-      resize(std::min<double>(branches.size() * growth, branches.capacity()),
-             std::min<double>(leaves.size() * growth, leaves.capacity()));
+    // The tables keep their nodes and only half of the room that is free. A loan that goes on
+    // growing then has to shrink them only a few times.
+    const double capacity_per_node = (1 + room / bytes_for(branches.size(), leaves.size())) / 2;
+    if (capacity_per_node > 1)
+      resize(std::min<double>(branches.size() * capacity_per_node, branches.capacity()),
+             std::min<double>(leaves.size() * capacity_per_node, leaves.capacity()));
     else if (!may_overdraw_)
       throw StoreFull{};
   } catch (...) {
@@ -154,10 +168,11 @@ void Store::borrow(size_t bytes) {
 
 // Enlarges the tables within the limit, and returns whether both now have room.
 bool Store::grow() {
-  given_bytes_ = limit_bytes_;
+  given_bytes_ = limit_bytes_;  // The system may now give what it refused before.
   const double limit = room_for_tables();
   const double more_branches = wanted_capacity(branches), more_leaves = wanted_capacity(leaves);
   if (bytes_for(more_branches, more_leaves) <= limit) return resize(more_branches, more_leaves);
+  // That much does not fit, so the tables divide all the room in proportion to their sizes.
   const double branch_share = branches.size() + Table<Branch>::kMinCapacity;
   const double leaf_share = leaves.size() + Table<Leaf>::kMinCapacity;
   const double growth = limit / bytes_for(branch_share, leaf_share);
@@ -172,8 +187,10 @@ void Store::sweep(size_t kept_bytes) {
   auto collector = std::make_unique<Collector>(*this);
   collector->mark(kept_bytes);
   collector->renumber_roots();
-  reuse.watch(0);
+  reuse.watch(0);  // What it has noted is of the old ids.
   ++collections_;
+  // The store holds the collector while nodes move, so that `finish_upkeep` can go on with it after
+  // an interruption.
   collector_ = std::move(collector);
   collector_->compact();
   collector_.reset();
@@ -186,16 +203,17 @@ void Store::make_room() {
   sweep(size_t(kKeptShare * std::min(limit(), bytes_for(branches_before, leaves_before))));
 
   const auto free_bytes = [&] { return limit() - bytes_for(branches.size(), leaves.size()); };
-  // The last result that was kept may be vast.
+  // A sweep may keep far more than it was asked to, as the last result that it takes may be vast.
+  // If that has left too little room, a second sweep keeps only what the roots need.
   if (free_bytes() < kLeastFreeShare * limit()) sweep(0);
   if (free_bytes() < kLeastFreeShare * limit()) throw OutOfMemory{};
   // The free space is divided between the tables in proportion to the garbage that each had, but
   // each gets some in any case.
   double branch_share = branches_before - branches.size() + 1;
   double leaf_share = leaves_before - leaves.size() + 1;
-  const double floor = (branch_share + leaf_share) / 32;
-  branch_share += floor;
-  leaf_share += floor;
+  const double least_share = (branch_share + leaf_share) / 32;
+  branch_share += least_share;
+  leaf_share += least_share;
   const double scale = free_bytes() / bytes_for(branch_share, leaf_share);
   if (!resize(branches.size() + branch_share * scale, leaves.size() + leaf_share * scale))
     throw OutOfMemory{};

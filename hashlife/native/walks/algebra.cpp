@@ -6,7 +6,13 @@
 namespace hashlife {
 namespace {
 
+// Each struct here is a walk for `fold` (walks/fold.hpp), which finds a *value* for each distinct
+// *key*, from the leaves up. `shortcut` gives a value that is known at once, and `leaf` gives one
+// at the leaf level. Above that, `split` gives the keys of the level below, and `join` makes the
+// value from theirs. A walk inherits those of the four that it does not define.
+
 // A set operation, told by which cells it keeps: those only in a, those only in b, those in both.
+// A key is the ids of a and b, packed into the low and high halves of a word.
 struct Combining : Pairing {
   bool keeps_only_a;
   bool keeps_only_b;
@@ -41,6 +47,9 @@ struct Combining : Pairing {
     return kept;
   }
 
+  // A cell of many states is a *block* of 4x4 bits. Its rows 0 and 1 hold the state, and its rows 2
+  // and 3 are their inverses, except that a block of state 0 is all clear.
+  //
   // Two blocks in one place are the same cell only if they have the same state. If they differ and
   // both are wanted, that of b is kept.
   Cells combined_blocks(const Cells& a, const Cells& b) const {
@@ -48,8 +57,10 @@ struct Combining : Pairing {
     for (int top = 0; top < kLeafSide; top += kBlockSide) {
       const uint16_t* const of_a = a.rows + top;
       const uint16_t* const of_b = b.rows + top;
+      // These two masks have all four bits of a block set, or none. Rows 0 and 2 together fill any
+      // block that is not in state 0.
       const uint16_t differing = whole_blocks<uint16_t>((of_a[0] ^ of_b[0]) | (of_a[1] ^ of_b[1]));
-      const uint16_t covered_by_b = keeps_only_b ? of_b[0] | of_b[2] : 0;
+      const uint16_t covered_by_b = keeps_only_b ? (of_b[0] | of_b[2]) : 0;
       for (int y = 0; y < kBlockSide; ++y)
         kept.rows[top + y] =
             kept_of(of_a[y] & differing & ~covered_by_b, of_b[y] & differing, of_a[y] & ~differing);
@@ -58,7 +69,8 @@ struct Combining : Pairing {
   }
 };
 
-// A key is two squares of one level, and its value the quarters of their convolution.
+// A key is two squares of one level, and its value the quarters of their *convolution*. That has a
+// cell at p + q for every live p of one square and q of the other, and so is twice as wide.
 struct Convolving {
   using Key = uint64_t;
   using Value = Quad;
@@ -83,6 +95,7 @@ struct Convolving {
     return {quarter(0, 0), quarter(kLeafSide, 0), quarter(0, kLeafSide),
             quarter(kLeafSide, kLeafSide)};
   }
+  // Pairs each quarter of one square with each quarter of the other.
   std::array<Key, 16> split(Key pair, int) const {
     const auto a = store.children(low_of(pair)).ids(), b = store.children(high_of(pair)).ids();
     std::array<Key, 16> pairs;
@@ -92,7 +105,8 @@ struct Convolving {
   Id united(Id a, Id b, int level) const {
     return combined(store, {a, level}, {b, level}, SetOperation::kUnion).id;
   }
-  // The convolution of two quarters lies at the sum of their places, on a grid of 4x4 quarters.
+  // The whole convolution is a grid of 4x4 squares, each as large as a quarter of an input. That of
+  // two quarters covers 2x2 of the grid, starting at the sum of those quarters' places.
   Quad join(const std::array<Quad, 16>& values, int level) const {
     Id grid[4][4] = {};
     for (size_t i = 0; i < values.size(); ++i) {
@@ -114,8 +128,9 @@ struct Convolving {
   }
 };
 
-// A key is four squares of one level, and its value the square that is cut out of them. At each
-// level, one bit of x and one of y say whether the cut begins in the first half or the second.
+// A key is four squares of one level, and its value the square that is cut out of them. The
+// whole cut begins at (x, y). At each level, one bit of x and one of y say in which quarter of the
+// north-west square it begins.
 struct CuttingOut : Rebuilding {
   using Key = Quad;
   const Bits& x;
@@ -136,16 +151,18 @@ struct CuttingOut : Rebuilding {
                            {a.sw, a.se, b.sw, b.se},
                            {c.nw, c.ne, d.nw, d.ne},
                            {c.sw, c.se, d.sw, d.se}};
-    const auto block = [&](int column, int row) -> Quad {
+    // The four squares of the grid out of which one quarter of the value is cut.
+    const auto four_under = [&](int column, int row) -> Quad {
       column += x[level - 1];
       row += y[level - 1];
       return {grid[row][column], grid[row][column + 1], grid[row + 1][column],
               grid[row + 1][column + 1]};
     };
-    return {block(0, 0), block(1, 0), block(0, 1), block(1, 1)};
+    return {four_under(0, 0), four_under(1, 0), four_under(0, 1), four_under(1, 1)};
   }
 };
 
+// A key is a square, and its value the same square transposed and mirrored as the flags say.
 struct Transforming : Rebuilding {
   bool transpose, mirror_x, mirror_y, has_states;
 
@@ -180,7 +197,9 @@ struct Transforming : Rebuilding {
   }
 };
 
-// A key is a node and the set of edges that pass through it.
+// A key is a node and the set of the rectangle's edges that cross it, and its value is the node
+// cropped. `Fenced` empties the squares that lie outside, so one that no edge crosses is kept
+// whole.
 struct Cropping : Fenced {
   using Value = Id;
 
@@ -200,6 +219,8 @@ Square padded(Store& store, Square square, int level) {
   if (square.level >= level) return square;
   Quad quarters;
   if (square.level == kLeafLevel) {
+    // A leaf has no children. So each quarter of the next level is cut out of four leaves, of which
+    // three are empty.
     const auto centre_of = [&](const Quad& four) {
       return store.leaf(store.cutout(four, kLeafSide / 2, kLeafSide / 2));
     };
@@ -221,7 +242,7 @@ Square padded(Store& store, Square square, int level) {
 }
 
 Square trimmed(Store& store, Square square) {
-  constexpr int kLeast = kLeafLevel + 1;
+  constexpr int kLeast = kLeafLevel + 1;  // The level of the smallest branch.
   if (square.id == kEmpty) return {kEmpty, kLeast};
   square = padded(store, square, kLeast);
   Quad quarters = store.children(square.id);
@@ -278,7 +299,7 @@ Square full(Store& store, int level) {
 }
 
 Square cutout(Store& store, const Four& four, const Bits& x, const Bits& y) {
-  int aligned = 0;
+  int aligned = 0;  // How many low bits are zero in both x and y.
   while (aligned < four.level && !x[aligned] && !y[aligned]) ++aligned;
   return {fold(store, CuttingOut{{{store}}, x, y, aligned}, four.ids, four.level), four.level};
 }
