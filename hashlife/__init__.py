@@ -69,8 +69,9 @@ __all__ = [
     "soup",
 ]
 
-# A pickle names the module of each class in it, and of `loads`. It must name `hashlife` itself, as
-# the private modules may move in a later release.
+# A pickle names the module of each class in it. That of a pattern names the module of `loads`,
+# which reads the pattern back. Private modules may move in a later release, so `_public` makes each
+# of these give `hashlife` itself as its module.
 for _name in __all__:
     _value = globals()[_name]
     if isinstance(_value, type) or _value is loads:

@@ -11,11 +11,11 @@ from ..support.arithmetic import round_step
 from ..support.budget import Budget
 from ..support.quantities import as_integer, bounded
 
-# Evenly spaced generations take at most this many steps, unless the step is given.
+# If `even_generations` is given no step, it chooses a round one that makes at most this many steps.
 _MOST_ROUND_STEPS = 100
 
 # A logarithmic scale is worked out to this many more digits than its last generation has, so that
-# rounding errors never reach the units.
+# rounding errors stay far smaller than one generation.
 _SPARE_DIGITS = 30
 
 
@@ -33,6 +33,7 @@ def populations(
     box = None if window is None else as_box(window)
     pattern = pattern.without_marks()
     start = pattern.generation
+    # At a vast age, a proved formula may give the whole population without any advance.
     far_law = FarLaw(pattern)
     counts = {}
     for age in sorted(set(wanted)):
@@ -76,7 +77,8 @@ def _geometric(first: int, last: int, steps: int) -> Iterator[int]:
     """Rising whole numbers, near to a geometric series from `first` to `last` in `steps` steps."""
     from decimal import Context, Decimal
 
-    # A decimal digit holds a little more than three bits. Each step adds to the rounding error.
+    # A precision is in decimal digits, and a third of a number's bits is enough of those to hold
+    # it. Each step adds to the rounding error, so both precisions allow for the digits of `steps`.
     rough = Context(prec=steps.bit_length() // 3 + _SPARE_DIGITS)
     exact = Context(prec=last.bit_length() // 3 + rough.prec)
 
@@ -85,8 +87,11 @@ def _geometric(first: int, last: int, steps: int) -> Iterator[int]:
     whole_ratio = exact.divide(last, first)
     whole_logarithm = rough.ln(rough.plus(whole_ratio))
     ratio = rough.exp(rough.divide(whole_logarithm, steps))
+    # The rough root has about _SPARE_DIGITS right digits, which must double until they are enough.
     rounds = (exact.prec // _SPARE_DIGITS).bit_length() + 1
     for _ in range(rounds):
+        # The shortfall is whole_ratio / ratio^steps - 1. The ratio is then multiplied by
+        # 1 + shortfall / steps.
         shortfall = exact.subtract(exact.divide(whole_ratio, exact.power(ratio, steps)), 1)
         ratio = exact.fma(ratio, exact.divide(shortfall, steps), ratio)
 

@@ -18,7 +18,7 @@ class Parabola(NamedTuple):
 
     @classmethod
     def through(cls, populations: Sequence[int], age: int, spacing: int) -> Parabola:
-        """The parabola with three populations, at this age and at one and two spacings after it."""
+        """The parabola through the populations at age, age + spacing and age + 2 * spacing."""
         first, second, third = populations
         quadratic = Fraction(third - 2 * second + first, 2 * spacing * spacing)
         linear = Fraction(second - first, spacing) - quadratic * (2 * age + spacing)
@@ -38,9 +38,11 @@ class Parabola(NamedTuple):
 def extrapolated(populations: Sequence[int], period: int, age: int) -> int:
     """The population at any age, even a negative one, given those at ages 0, 1, 2 and so on.
 
-    It lies on the polynomial of least degree through the given populations of the same residue.
-    By Newton's formula, its value after n periods is the sum over k of C(n, k) times the first of
-    their differences of order k.
+    The ages that have the same residue modulo the period share one polynomial. It is the one of
+    least degree through their given populations. By Newton's formula, its value n periods after the
+    first of those ages is the sum over k of C(n, k) * D(k). Here D(0) is the first of those
+    populations, D(1) is the first of their differences, D(2) is the first of the differences of
+    those, and so on.
     """
     laps, residue = divmod(age, period)
     differences = populations[residue::period]
@@ -56,9 +58,9 @@ def extrapolated(populations: Sequence[int], period: int, age: int) -> int:
 def first_reaching(populations: Sequence[int], goal: int) -> int | None:
     """The index of the first term of a sequence that reaches a goal, or None if none does.
 
-    The sequence begins with these three populations, and has a constant second difference. That
-    difference cannot be negative, or the population would at last fall below zero. So once the
-    terms rise, they keep rising.
+    The sequence begins with these three populations, and has a constant second difference, its
+    *bend*. The bend cannot be negative, or the population would at last fall below zero. So once
+    the terms rise, they keep rising.
     """
     first, second, third = populations
     needed = goal - first
@@ -69,7 +71,8 @@ def first_reaching(populations: Sequence[int], goal: int) -> int | None:
     if bend == 0:
         return (needed + gain - 1) // gain if gain > 0 else None
     # Term n exceeds the first by n * gain + C(n, 2) * bend, which is n * (bend * n + slope) / 2.
-    # The quadratic formula, rounded down, gives an index that is at most a little too small.
+    # The quadratic formula gives the n at which that equals `needed`. It is rounded down here, so
+    # the index may be a little too small, and the loop makes up for that.
     slope = 2 * gain - bend
     index = (math.isqrt(slope**2 + 8 * bend * needed) - slope) // (2 * bend)
     while index * (bend * index + slope) < 2 * needed:

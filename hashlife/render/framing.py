@@ -1,4 +1,7 @@
-"""Which cells a picture or an animation shows, if the caller gives no window."""
+"""Which cells a picture or an animation shows, if the caller gives no rectangle as its window.
+
+The *frames* of an animation are the pattern at each of the generations that it shows.
+"""
 
 import functools
 from collections.abc import Sequence
@@ -16,7 +19,8 @@ _LARGEST_SHIP = 24
 # This is a multiple of each of their periods.
 _COMMON_SHIP_PERIOD = 12
 
-# Cells belong to one component if one of them is within this 5 by 5 square about the other.
+# A frame is searched a *component* at a time. Two cells are in the same component if one is within
+# the 5 by 5 square about the other. This is that square, in RLE.
 _NEARBY = "5o$5o$5o$5o$5o!"
 
 
@@ -40,6 +44,7 @@ def extent_without_ships(frames: Sequence[Pattern]) -> Box | None:
 
 
 def _can_search_for_ships(frames: Sequence[Pattern]) -> bool:
+    """Whether the frames can be divided into components, and are small enough for that."""
     if not frames[0].without_marks().rule.is_plain:
         return False
     return max(frame.population for frame in frames) <= _MOST_CELLS_SEARCHED
@@ -59,15 +64,16 @@ def _boxes_of_all_but_ships(frames: Sequence[Pattern]) -> list[Box | None]:
 def _is_ship(component: Pattern) -> bool:
     if component.population > _LARGEST_SHIP:
         return False
-    later = component[_COMMON_SHIP_PERIOD]
-    # A digest does not depend on place, so this is the same shape somewhere else.
+    later = component[_COMMON_SHIP_PERIOD]  # Indexing a pattern advances it.
+    # Equality depends on place, and a digest does not. So this asks for the same shape elsewhere.
     return later != component and later.digest == component.digest
 
 
 def followed(frames: Sequence[Pattern]) -> list[Pattern]:
     """The frames, shifted so that the front of the pattern stays in its place.
 
-    The front is taken to move at a steady speed, from its first place to its last.
+    The *front* is the edge of the bounding box that leads the way. It is taken to move at a steady
+    speed, from its first place to its last.
     """
     first = frames[0].bounding_box or NOWHERE
     last = frames[-1].bounding_box or first

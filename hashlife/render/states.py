@@ -2,6 +2,9 @@
 
 A cell has the colour that its rule gives to its state. A pixel that holds several cells has the
 mean colour of those that are not empty, which fades towards the background as they get sparser.
+
+A pixel's *density* is proportional to the sum of the *weights* of its cells. The kernel does that
+sum, and can be given a weight for each state. A pixel is *lit* if it has a cell that is not empty.
 """
 
 import numpy as np
@@ -13,16 +16,19 @@ from .density import View, shades
 
 # The sparsest pixel's colour is this fraction of the way from the background to its full strength.
 _FAINTEST = 0.5
+# Densities are sorted into this many shades, from 1 for the sparsest. Each has its own strength.
 _SHADE_COUNT = 16
 
-# This leaves room in a palette of 256 for the background, and for the colours that a canvas adds.
+# The pixels' colours are reduced to this many. That leaves room in a palette of 256 for the
+# background, and for the lines and the outside of a grid, which canvas.py adds.
 _MOST_BLENDS = 250
 
 # The kernel takes a weight for every possible state.
 _WEIGHT_COUNT = 256
 
-# If the kernel is given no weights, each cell has this one. Sums of colours are scaled by it too,
-# so that a sum divided by a density is a mean colour.
+# If the kernel is given no weights, each cell that is not empty has this one. To sum a colour, each
+# state is given this weight times its red, green or blue. That sum, divided by the density with no
+# weights given, is then the mean colour.
 _DEFAULT_WEIGHT = 0.5
 
 
@@ -35,7 +41,7 @@ def in_colour(
     strength. By default, it is the greatest in the view.
     """
     colours = pattern.rule.colours
-    if view.scale == 1:
+    if view.scale == 1:  # Each pixel is one cell, so its state is its index in the palette.
         return pattern.to_array(view.box), list(colours)
 
     background = colours[0]
@@ -47,8 +53,8 @@ def in_colour(
 
     # From here on, each array has a row for each lit pixel.
     mean_colours = _colour_sums(view, pattern, is_lit) / densities[is_lit, np.newaxis]
-    levels = shades(densities, _SHADE_COUNT, peak=peak)[is_lit, np.newaxis]
-    strengths = _FAINTEST + (1 - _FAINTEST) * (levels - 1) / (_SHADE_COUNT - 1)
+    lit_shades = shades(densities, _SHADE_COUNT, peak=peak)[is_lit, np.newaxis]
+    strengths = _FAINTEST + (1 - _FAINTEST) * (lit_shades - 1) / (_SHADE_COUNT - 1)
     blends = background + (mean_colours.clip(0, 255) - background) * strengths
     indices, palette = _quantised(blends.round().astype(np.uint8))
     pixels[is_lit] = indices + 1
@@ -58,6 +64,7 @@ def in_colour(
 def _colour_sums(view: View, pattern: Pattern, is_lit: NDArray[np.bool_]) -> NDArray[np.float32]:
     """The red, green and blue of each lit pixel, summed over its cells as its density is."""
     sums = []
+    # A channel is the red of every state, or the green, or the blue.
     for channel in zip(*pattern.rule.colours, strict=True):
         weights = [_DEFAULT_WEIGHT * value for value in channel]
         weights += [0.0] * (_WEIGHT_COUNT - len(weights))

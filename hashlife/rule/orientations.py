@@ -6,7 +6,7 @@ from ..support.wording import quoted
 Cell = tuple[int, int]
 
 Orientation = tuple[int, int, int, int]
-"""(a, b, c, d) takes the cell (x, y) to (ax + by, cx + dy)."""
+"""(a, b, c, d) takes the cell (x, y) to (ax + by, cx + dy). x runs rightwards, and y downwards."""
 
 ORIENTATIONS: dict[str, Orientation] = {
     "identity": (1, 0, 0, 1),
@@ -22,20 +22,21 @@ ORIENTATIONS: dict[str, Orientation] = {
 # lifelib has a second name for some of them.
 _SYNONYMS = {"rcw": "rot270", "rccw": "rot90", "flip": "rot180", "transpose": "swap_xy"}
 
-# A hexagonal grid is kept sheared, so that a cell's neighbours are all but the north-east and
-# south-west ones. Each orientation below is followed by the same one after a half turn.
+# These are the twelve symmetries of a hexagonal grid. Such a grid is sheared onto the square one,
+# so that a cell's six neighbours are the usual eight without the north-east and south-west ones.
+# The orientations come in pairs, and the second of a pair is the first with a half turn added.
 HEXAGONAL_ORIENTATIONS: tuple[Orientation, ...] = (
-    # No turn, and then the same with the axes exchanged.
+    # No turn: one pair as it is, and one with x and y then exchanged.
     (1, 0, 0, 1),
     (-1, 0, 0, -1),
     (0, 1, 1, 0),
     (0, -1, -1, 0),
-    # A sixth of a turn, and then the same with the axes exchanged.
+    # A sixth of a turn: one pair as it is, and one with x and y then exchanged.
     (1, -1, 1, 0),
     (-1, 1, -1, 0),
     (1, 0, 1, -1),
     (-1, 0, -1, 1),
-    # A third of a turn, and then the same with the axes exchanged.
+    # A third of a turn: one pair as it is, and one with x and y then exchanged.
     (0, -1, 1, -1),
     (0, 1, -1, 1),
     (1, -1, 0, -1),

@@ -1,4 +1,13 @@
-"""A run's checkpoint: an ordinary macrocell file, with a comment that says where the run began."""
+"""A run's checkpoint: an ordinary macrocell file, with a comment that says where the run began.
+
+That comment is the file's *stamp*, and has up to three parts:
+
+- The *origin* is a hash of the pattern, rule and generation that the run began with.
+- The *awaited* event, such as a population, is one that the run has watched for in every generation
+  since it began. A wait can resume only from a file that names its event, as any other run may
+  have passed the event unnoticed.
+- The *seal* is a hash that shows whether the saved pattern has since been advanced or cropped.
+"""
 
 import contextlib
 import os
@@ -38,7 +47,7 @@ class Checkpoint:
         start: the pattern that the run was given.
         budget: the run's time limit, which saving may overrun only a little.
         force: whether to replace a file that was saved during a wait for an event, even if this
-            run does not continue that wait.
+            run does not continue that wait. Otherwise such a run saves to a new file beside it.
     """
 
     def __init__(
@@ -55,12 +64,14 @@ class Checkpoint:
 
         # The event that the run has awaited in every generation since the start, or "" if none.
         self._awaited = ""
-        # The event that the saved run was awaiting, if replacing the file would lose that wait.
+        # The event that the file names, if replacing the file would lose that wait, or else "". It
+        # is cleared if this run takes up the same wait, as its saves will then name the event too.
         self._wait_at_risk = ""
 
         self._last_save_failed = False
         self._opened_at = time.monotonic()
         self._due_at = self._opened_at + _FIRST_INTERVAL_SECONDS
+        # A path that cannot be written is refused now, and not at the first save.
         check_output(self._file.path, "mc", force=True)
 
     def held(self) -> contextlib.AbstractContextManager[None]:
@@ -95,7 +106,8 @@ class Checkpoint:
             return "is not a checkpoint, and would be overwritten"
         if not _is_same_but_for_name(saved.rule, self._start.rule):
             return self._fault_of_rule(saved.rule, stamp)
-        # An origin includes the name that the rule had when the checkpoint was saved.
+        # An origin hashes the rule's name. If the rule has been renamed since the checkpoint was
+        # saved, this run's origin must be worked out again with the old name.
         is_renamed = saved.rule != self._start.rule
         expected = origin_of(self._start, saved.rule) if is_renamed else self._origin
         if stamp.origin != expected:
@@ -105,11 +117,14 @@ class Checkpoint:
         return None
 
     def _fault_of_rule(self, saved_rule: Rule, stamp: Stamp) -> str:
+        """What to say of a checkpoint whose rule is not this run's."""
         rule = self._start.rule
         if str(saved_rule) == str(rule):
             return f"is a checkpoint in {saved_rule} as its rule file was before it changed"
         fault = f"is a checkpoint in another rule, {saved_rule}"
-        # Cells with marks hash differently in another rule, so their origin settles nothing.
+        # The other rule is worth suggesting only if the saved run may have begun with these cells.
+        # If this run's rule has marks, as a History rule does, its cells hash differently from the
+        # same cells in another rule, and so the origin cannot tell.
         may_be_same_cells = rule.has_marks or stamp.origin == origin_of(self._start, saved_rule)
         if may_be_same_cells:
             fault += f" (to resume it, give --rule {saved_rule})"
@@ -119,6 +134,8 @@ class Checkpoint:
         """Records which event the run awaits from `latest` onwards. The text "" means none.
 
         The file names an event only if the run has awaited it in every generation since the start.
+        It is an error to begin a wait just where the run has resumed, unless the file names that
+        event or the run is still at its start.
         """
         is_awaited_throughout = (
             latest.generation == self._start.generation or event == self._awaited
@@ -163,6 +180,7 @@ class Checkpoint:
             warn(message)
 
     def _save(self, latest: Pattern) -> None:
+        """Replaces the file, or moves to a new one if a wait or another job needs the old."""
         if latest.generation == self._saved_generation:
             return
         pattern = self._stamped(latest)
@@ -181,6 +199,7 @@ class Checkpoint:
         return stamped(latest, self._origin, self._awaited)
 
     def _write(self, pattern: Pattern) -> None:
+        """Writes the file, in the time that the run has left and a little overtime."""
         path = self._file.path
         seconds = max(self._budget.time_limit + OVERTIME_SECONDS - self._budget.elapsed, 0)
         try:
@@ -216,8 +235,8 @@ def _check_is_file(file: HeldFile) -> None:
 def _is_same_but_for_name(rule: Rule, other: Rule) -> bool:
     """Whether two rules are the same, apart from the name of a rule file.
 
-    The file may have been renamed since the checkpoint was saved. Checkpoints of format 3 also
-    named the rule by its file's `@RULE` line.
+    The rule file may have been renamed since the checkpoint was saved. Also, some old checkpoints
+    name the rule by the `@RULE` line in its file, and not by the file's name.
     """
     first, second = rule.meaning, other.meaning
     if not first.tree:  # Only a rule from a file has a decision tree.

@@ -20,6 +20,7 @@ class HeldFile:
     It has two guards. The first is a lock, which turns a second job away before it has done any
     work. The second is that the file is replaced only if it is still the version that this job last
     read or wrote. That covers the times when the lock is not held, and file systems without locks.
+    A *version* is the file's device, inode, size and time of last change.
 
     Make the HeldFile before reading the file, so that no change in between can go unnoticed.
     """
@@ -36,6 +37,7 @@ class HeldFile:
 
         It raises HeldByAnother if another job has the lock, or has changed the file.
         """
+        # A special file is a device or a pipe. It is never replaced, and so needs no lock.
         needs_lock = not self._is_locked and not atomic.is_special(self.path)
         with self._locked() if needs_lock else contextlib.nullcontext():
             version = self._current_version()
@@ -54,6 +56,7 @@ class HeldFile:
 
     @contextlib.contextmanager
     def _locked(self) -> Iterator[None]:
+        """Holds the lock within the block. Where no lock can be made, it goes on without one."""
         with contextlib.ExitStack() as stack:
             try:
                 stack.enter_context(system.locked(self._lock_path()))
@@ -70,7 +73,10 @@ class HeldFile:
                 self._is_locked = False
 
     def _lock_path(self) -> str:
-        """The lock is on a separate file, as each save puts a new file in the place of this one."""
+        """The path of the hidden file that bears the lock. It is beside the held file.
+
+        The held file cannot bear the lock itself, as each save puts a new file in its place.
+        """
         folder, name = os.path.split(os.path.normcase(os.path.realpath(self.path)))
         name_hash = binascii.crc32(os.fsencode(name))
         return os.path.join(folder, f".hashlife-{name_hash:08x}.lock")

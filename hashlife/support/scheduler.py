@@ -2,7 +2,8 @@
 
 A search is a generator that yields after each step. It yields something that it has found, or None
 if the step found nothing, or WAITING if it can do nothing until another search has moved. Turns go
-by the work that each search has done, and never by the clock.
+by the work that each search has done, and never by the clock: a search is *charged* for each step,
+and the one that has been charged least for its share goes next.
 """
 
 import contextlib
@@ -56,7 +57,7 @@ class Scheduler(Generic[_Found]):
         self._shares = dict(shares)  # A search is removed when it ends.
         self._on_limit = on_limit
         self._charged = dict.fromkeys(shares, 0.0)  # Each search's work, divided by its share.
-        self._work = 0
+        self._work = 0  # This is the work of all the searches together.
         self._credit = 0.0  # This is the work that `grant` has allowed and that is not yet done.
 
     def turns(self) -> Iterator[_Found | None]:
@@ -68,15 +69,16 @@ class Scheduler(Generic[_Found]):
         waiting: set[Search[_Found]] = set()
         while ready := self._shares_of_ready(waiting):
             search = min(ready, key=charged.__getitem__)
-            work_before = meter.work
+            work_before = meter.work  # The meter counts all the work that this thread does.
             found = self._step(search)
             if found is WAITING:
                 waiting.add(search)
                 continue
-            # An idle search is charged as much as this one, or it would take every turn on waking.
+            # A search is idle if it is waiting or has a share of zero. Its charge is kept up with
+            # that of the search that has just moved, or it would take every turn on waking.
             for idle in self._shares.keys() - ready.keys():
                 charged[idle] = max(charged[idle], charged[search])
-            waiting.clear()
+            waiting.clear()  # This step may be what the others were waiting for.
             self._charge(search, meter.work - work_before, ready[search])
             yield found
 
@@ -90,8 +92,8 @@ class Scheduler(Generic[_Found]):
     def grant(self, work: float) -> _Found | None:
         """Lets the searches do about this much work, and returns the first thing that they find.
 
-        Work that they do in excess is taken from later grants. If they all end or wait, what they
-        leave unused is not saved up.
+        If they do more than was granted, the excess is taken from later grants. If they all end or
+        wait before the grant is used up, the rest of it is forfeited.
         """
         self._credit += work
         if self._credit <= 0:
@@ -117,6 +119,7 @@ class Scheduler(Generic[_Found]):
         return ready
 
     def _step(self, search: Search[_Found]) -> _Found | Waiting | None:
+        """Runs a search to its next yield, under the deadline. One that ends is removed."""
         try:
             with self._budget.binding():
                 return next(search)

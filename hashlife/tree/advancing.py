@@ -11,14 +11,15 @@ from .quadtree import Tree
 def leap(
     tree: Tree, rule: Rule, generations: int, budget: Budget, *, lands_when_spent: bool
 ) -> tuple[Tree, int]:
-    """A later tree, and how many generations later it is.
+    """Advances a tree by up to `generations`. Returns the later tree, and how far it has come.
 
-    That may be fewer than were asked for. A leap on tiles lands short when tiles no longer pay.
+    A leap *lands short* if it covers fewer generations than were asked for. A leap on tiles does so
+    when tiles are no longer the faster way.
 
     Args:
-        lands_when_spent: whether to return the generation reached so far when the budget's
-            allowance is spent. Only a leap on tiles or on a grid may have reached one. In every
-            other case, AllowanceSpent is raised.
+        lands_when_spent: whether to land short when the budget's allowance of work is spent,
+            instead of raising AllowanceSpent. Only a leap on tiles or on a grid can do that, as no
+            other passes through generations on its way. Any other raises all the same.
     """
     if generations == 0 or not tree:
         return tree, generations
@@ -30,7 +31,10 @@ def leap(
 
 
 def tree_after(tree: Tree, rule: Rule, generations: int, budget: Budget) -> Tree:
-    """The tree so many generations later. If the budget stops this, the memo keeps its work."""
+    """The tree exactly so many generations later, however many leaps that takes.
+
+    If the budget runs out, this raises, but the results found so far stay in the memo.
+    """
     while True:
         tree, done = leap(tree, rule, generations, budget, lands_when_spent=False)
         generations -= done

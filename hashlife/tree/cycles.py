@@ -35,12 +35,15 @@ class Cycle(NamedTuple):
 
 
 def as_cycle(earlier: Tree, later: Tree, generations: int, rule: Rule) -> Cycle | None:
-    """The cycle that is proved by two trees so many generations apart, if they have the same shape.
+    """The cycle that takes `earlier` to `later`, or None if those two trees prove no cycle.
 
-    On a grid, a shape that has moved proves nothing, unless it moved along an infinite side.
+    `later` is what `earlier` becomes after `generations`. They prove a cycle if they have the same
+    shape. But on a grid, a shape that has moved proves nothing, unless it moved along an infinite
+    side.
     """
     if not rule.has(CYCLES_NEED):
         return None
+    # Sizes and populations are compared first, as they rule out most pairs without making a tree.
     before = earlier.bounding_box() or NOWHERE
     after = later.bounding_box() or NOWHERE
     if before.width != after.width or before.height != after.height:

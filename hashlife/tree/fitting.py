@@ -1,4 +1,11 @@
-"""Making a tree fit a rule: with that rule's kind of cells, in its phase, and on its grid."""
+"""Making a tree fit a rule: with that rule's kind of cells, in its phase, and on its grid.
+
+There are three *kinds* of cells, and a class of tree for each: cells of two states, cells of many
+states, and the cells of a History or Super rule, whose extra states are *marks*.
+
+A rule *strobes* if its empty space is alive in odd generations. The tree of an odd generation then
+holds the dead cells, and its *phase* is the flag `is_odd`, which says so.
+"""
 
 from ..boxes import NOWHERE
 from ..errors import ArgumentError, RuleError
@@ -10,7 +17,7 @@ from .states import MOST_STATES, MarkedTree, StateTree, live_cells, painted, sel
 
 
 def fitted(tree: Tree, rule: Rule, generation: int) -> Tree:
-    """The cells as a pattern of this rule and generation holds them.
+    """The same cells, in the form that a pattern of this rule and generation must have.
 
     A tree that already has the rule's kind of cells is trusted to have only the rule's states, as
     it would take a walk to check that. Use `in_rule` first on a tree that cannot be trusted.
@@ -61,14 +68,15 @@ def outside_text(tree: Tree, grid: Grid) -> str:
 
 
 def _on_grid(tree: Tree, grid: Grid) -> Tree:
-    """The cells, all on the grid.
+    """The tree itself, if all its cells are on the grid.
 
-    A pattern that is no larger than a torus is wrapped round it. In any other case, a cell outside
-    the grid is an error.
+    If some are outside, but the grid is a torus that is at least as large as the pattern, they are
+    wrapped round it. In any other case, a cell outside the grid is an error.
     """
     if not outside(tree, grid):
         return tree
     box = tree.bounding_box() or NOWHERE
+    # A side of length 0 is infinite.
     fits_across = grid.width == 0 or box.width <= grid.width
     fits_down = grid.height == 0 or box.height <= grid.height
     if grid.kind == TORUS and fits_across and fits_down:

@@ -1,4 +1,8 @@
-"""How full each pixel of a picture is. This makes no macrocells, so a full store can still draw."""
+"""How full each pixel of a picture is. This makes no macrocells, so a full store can still draw.
+
+The kernel measures in *bits*. A cell of two states is one bit. A cell of many states is a block of
+4×4 bits, half of which are set unless the cell is in state 0.
+"""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -13,8 +17,9 @@ class _ShownRange(NamedTuple):
     """The columns, or the rows, of a root that a picture shows.
 
     The kernel goes down the tree as far as *units*: squares that are as large as a pixel, but no
-    smaller than a leaf and no larger than the root. Pixels need not line up with units, so each
-    unit is cut in the same place, and shares its cells between two pixels.
+    smaller than a leaf and no larger than the root. Pixels need not line up with units. If they do
+    not, the edge of a pixel *cuts* each unit, and the unit's cells are shared between the pixels on
+    either side. The cut is in the same place in every unit.
     """
 
     first: int
@@ -23,7 +28,7 @@ class _ShownRange(NamedTuple):
     units: int
     """How many units those bits lie in."""
     cut: int
-    """The first bit of a unit at which a pixel begins."""
+    """How many bits lie between the start of a unit and the first pixel that begins in it."""
     pixel: int
     """The pixel that begins at the first unit's cut. It may be just outside the picture."""
 
@@ -35,11 +40,12 @@ def paint(tree: Tree, box: Box, pixel_level: int, grid: Any, weights: Sequence[f
         box: the cells to show. The pixels start at its corner, and painting is quickest if they
             line up with the tree's own squares.
         pixel_level: a pixel is 2^pixel_level cells wide.
-        grid: a contiguous array of two dimensions. It is of float32, or of uint8 for single cells.
+        grid: the array to fill, which is contiguous and has two dimensions. It is of float32, or
+            may be of uint8 if each pixel is a single cell.
         weights: what a cell of each of the 256 states counts for. Without them, a cell of a rule
             with many states counts as half of a live one.
     """
-    # From here on, lengths are in the kernel's bits. A cell of many states is several bits wide.
+    # A cell is 2^scale bits wide. The root's corner and the box are in cells, and all else in bits.
     scale = tree.scale
     root_level = tree.root.level
     pixel_level += scale
@@ -54,7 +60,9 @@ def _shown_range(start: int, length: int, root_level: int, pixel_level: int) -> 
     """What a picture shows along one axis, or None if it misses the root.
 
     Args:
-        start: where the picture begins, counted from the root's edge.
+        start: the bit at which the picture begins, counted from the root's edge. It is negative if
+            the picture begins before the root.
+        length: how many bits the picture covers.
     """
     first = max(start, 0)
     last = min(start + length, 1 << root_level) - 1
@@ -66,8 +74,8 @@ def _shown_range(start: int, length: int, root_level: int, pixel_level: int) -> 
     last_unit = last >> unit_level
     # This is where the first unit begins, counted from the picture's edge.
     unit_start = (first_unit << unit_level) - start
-    cut = -unit_start % (1 << pixel_level)
-    if cut >= 1 << unit_level:  # The whole root lies within one pixel.
+    cut = (-unit_start) % (1 << pixel_level)  # This is the distance on to a pixel's edge.
+    if cut >= (1 << unit_level):  # The unit is the whole root, and lies within one pixel.
         cut = 0
     pixel = (unit_start + cut) >> pixel_level
     return _ShownRange(first, last, last_unit - first_unit + 1, cut, pixel)

@@ -1,8 +1,11 @@
-"""Between trees and rows of cells, given as runs of live ones, at any coordinates.
+"""Building a tree from runs of cells, and listing the runs of a tree, at any coordinates.
+
+A *run* is some live cells that lie side by side in one row.
 
 The kernel addresses runs with 64 bits, and a pattern that fits in those is called *narrow*. A wider
 one is handled here, in square *sectors* that are each narrow. Sectors line up with the tree's own
-squares, so the sector (column, row) starts at x = column × side and y = row × side + 1.
+squares, which meet at the top-left corner of the cell (0, 1). So the sector (column, row) starts at
+x = column × side and y = row × side + 1.
 """
 
 from array import array
@@ -20,7 +23,8 @@ from .store import Store
 _SECTOR_LEVEL = WIDEST_LEVEL - 2
 _SECTOR_SIDE = 1 << _SECTOR_LEVEL
 
-# A run is cut at the edge of each sector. Without this limit, one long run could take for ever.
+# A run is cut at the edge of each sector, so without a limit one long run could take for ever. In
+# building, this limits the cuts in all the runs. In scanning, it limits the sectors side by side.
 _MOST_SECTORS_ACROSS = 1 << 12
 
 # A tree is built in batches of about this many runs or sectors at most, to keep memory in bounds.
@@ -52,10 +56,12 @@ def build_narrow(store: Store, runs: Any, x: int, y: int) -> Tree:
 
 def build_small(store: Store, cells: Iterable[tuple[int, int]]) -> Tree:
     """The tree of distinct cells in any order, whose coordinates have fewer than 31 bits."""
-    # Integers sort far faster than pairs, so each cell is packed into one, with y in the high bits.
+    # Cells are measured from the corner of a root of level 32, so that no coordinate is negative.
     left = -(1 << 31)
     top = left + 1
+    # Integers sort far faster than pairs, so each cell is packed into one, with y in the high bits.
     keys = sorted([((y - top) << 32) + (x - left) for x, y in cells])
+    # Each cell is a run of its own, as a triple (x, y, 1).
     runs = array("q", [1]) * (3 * len(keys))
     runs[0::3] = array("q", [key & 0xFFFF_FFFF for key in keys])
     runs[1::3] = array("q", [key >> 32 for key in keys])
@@ -80,7 +86,7 @@ def _sorted_batches(runs: Iterable[CellRun]) -> Iterator[list[CellRun]]:
 
 
 def _disjoint(in_reading_order: list[CellRun]) -> Iterator[CellRun]:
-    """The same cells, with each run shortened to start after those before it."""
+    """The same cells, in runs that do not overlap. A run loses whatever earlier ones cover."""
     row = None
     covered_to = 0
     for x, y, length in in_reading_order:
@@ -105,7 +111,8 @@ def _by_sector(runs: Iterable[CellRun]) -> Iterator[_Sectors]:
             column = x >> _SECTOR_LEVEL
             left = x & within_sector
             while left + length > _SECTOR_SIDE:
-                # Even a short run may cross x = 0, so that edge does not count towards the limit.
+                # Column -1 ends at x = 0. Any number of short runs may cross that edge in an
+                # ordinary pattern, so it does not count towards the limit.
                 if column != -1:
                     crossings += 1
                 if crossings > _MOST_SECTORS_ACROSS:
@@ -159,13 +166,19 @@ def _corner_of_common_square(sectors: _Sectors) -> tuple[int, int]:
 
 
 def narrowed(tree: Tree, level: int = WIDEST_LEVEL) -> PlacedNode | None:
-    """The tree's cells in a node of no more than this level, or None if they are too far apart."""
+    """The tree's cells in a node of no more than this level, or None if they are too far apart.
+
+    If the root is too large only because the cells are far from the origin, the node is the root of
+    a copy that has been moved there. The place that is returned is always that of the real cells.
+    """
     dx = dy = 0
     if tree.root.level > level:
         box = tree.bounding_box()
         assert box, "the root of an empty tree is a leaf"
-        # A quarter of the node's width is sure to fit, once its corner is moved to the origin.
-        if max(box.width, box.height) > 1 << (level - 2 - tree.scale):
+        # A box that is a quarter as wide as the node is sure to fit in it, once the box's corner is
+        # at the origin. A cell is 2^scale of the node's bits wide.
+        quarter_width = 1 << (level - 2 - tree.scale)
+        if max(box.width, box.height) > quarter_width:
             return None
         dx, dy = box.x, box.y
     near = tree.shifted(-dx, -dy)
@@ -178,8 +191,9 @@ def scan(tree: Tree, visit: Visit) -> None:
     if narrow := narrowed(tree):
         _scan_node(tree.store, narrow, visit)
         return
-    # A band is the squares of one level that lie side by side and are not empty. Bands are halved
-    # until they are of sectors, and the topmost one is always last on the stack.
+    # A *band* is all the squares of one level that cover the same rows and are not empty, from left
+    # to right. Each band is split into an upper and a lower one, until its squares are sectors. The
+    # topmost band is always last on the stack, so the rows are visited in order.
     bands = [[PlacedNode(tree.root, *corner_of(tree.root.level))]]
     while bands:
         band = bands.pop()
@@ -192,7 +206,7 @@ def scan(tree: Tree, visit: Visit) -> None:
 
 def _halves(store: Store, band: list[PlacedNode]) -> tuple[list[PlacedNode], list[PlacedNode]]:
     """The upper and lower halves of a band."""
-    if len(band) > _MOST_SECTORS_ACROSS // 2:
+    if len(band) > _MOST_SECTORS_ACROSS // 2:  # A half may have twice as many squares as the band.
         raise _too_wide()
     half = 1 << (band[0].node.level - 1)
     upper = []
@@ -205,6 +219,7 @@ def _halves(store: Store, band: list[PlacedNode]) -> tuple[list[PlacedNode], lis
 
 
 def _scan_band(store: Store, band: list[PlacedNode], visit: Visit) -> None:
+    """Visits the runs of a band of sectors, with each row whole before the next begins."""
     runs: list[CellRun] = []
     for sector in band:
         _scan_node(store, sector, lambda x, y, length: runs.append((x, y, length)))
@@ -214,6 +229,7 @@ def _scan_band(store: Store, band: list[PlacedNode], visit: Visit) -> None:
 
 
 def _scan_node(store: Store, square: PlacedNode, visit: Visit) -> None:
+    """Visits the runs of a narrow square. The kernel hands them over in chunks of flat triples."""
     node, left, top = square
 
     def visit_chunk(chunk: bytes) -> None:

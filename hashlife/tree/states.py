@@ -1,7 +1,8 @@
 """Trees of cells with many states. native/store/states.hpp says how the kernel holds them.
 
 Most work on states is done with two-state trees, which have only live and dead cells. Such a tree
-is made by selecting some states, and is turned into states again by painting it.
+is made by *selecting* the cells that are in some states. Bit *plane* n is the two-state tree of the
+cells whose states have bit n set. *Painting* makes a tree of many states from its planes.
 """
 
 from __future__ import annotations
@@ -22,18 +23,24 @@ class StateTree(Tree):
     """Cells of many states, each of which the kernel holds as a block of 4×4 bits."""
 
     __slots__ = ()
-    scale = 2
-    bits_per_cell = 8
+    scale = 2  # A cell is 2^2 bits wide.
+    bits_per_cell = 8  # Whatever its state, a cell that is not empty has this many bits set.
 
     def digest(self) -> str:
-        """Cells that are all in state 1 have the digest that they would in any other rule."""
+        """A hash of the shape and its states, wherever it stands.
+
+        Cells that are all in state 1 have the digest that they would in a rule of two states.
+        """
         if selected(self, range(2, MOST_STATES)):
             return super().digest()
         return live_cells(self).digest()
 
 
 class MarkedTree(StateTree):
-    """The cells of a History or Super rule. Its population counts only the live ones."""
+    """The cells of a History or Super rule, whose states add *marks* to a rule of two states.
+
+    A cell is alive if its state is odd, and the population counts only those cells.
+    """
 
     __slots__ = ()
 
@@ -46,7 +53,11 @@ class MarkedTree(StateTree):
         return self.cropped(box).population()
 
     def digest(self) -> str:
-        """Marks that have no effect on the live cells have none on the digest either."""
+        """A hash of the shape of the live cells, without the marks, as those have no effect.
+
+        The barrier state does have one, for it kills its neighbours. So if any cell is in that
+        state, all the states are hashed.
+        """
         if selected(self, [BARRIER_STATE]):
             return super().digest()
         return live_cells(self).digest()
@@ -60,7 +71,7 @@ def tree_type(rule: Rule) -> type[Tree]:
 
 
 def bits_for(states: int) -> range:
-    """The numbers of the bits that a state may have, in a rule with this many states."""
+    """The positions of the bits that a state can have set, in a rule with this many states."""
     return range((states - 1).bit_length())
 
 

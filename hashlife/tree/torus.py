@@ -3,8 +3,11 @@
 Copies of the torus are laid around it, out to the distance that light could cover in a leap. The
 leap is then made on the plane, and the torus is cut out again. So a torus leaps like any pattern.
 
-If one pair of its edges is joined with a shift, the copies are laid like bricks: each lap across
-those edges also moves a copy along them.
+A *lap* along an axis is the move from one copy to the next. If one pair of the torus's edges is
+joined with a shift, the copies are laid like bricks: each lap across those edges also moves a copy
+along them.
+
+The torus itself starts at -(side // 2) on each axis. A side of 0 is infinite, and has no laps.
 """
 
 import enum
@@ -29,7 +32,7 @@ class Axis(enum.IntEnum):
 
 def slab(tree: Tree, axis: int, start: int, length: int) -> Tree:
     """The cells whose coordinate on one axis is in a range: some whole columns, or whole rows."""
-    far = tree.reach
+    far = tree.reach  # No cell is this far from either axis.
     if axis == Axis.X:
         return tree.cropped(Box(start, -far, length, 2 * far))
     return tree.cropped(Box(-far, start, 2 * far, length))
@@ -39,7 +42,7 @@ def advanced_on_torus(tree: Tree, rule: Rule, grid: Grid, generations: int, budg
     """The tree so many generations later, by a leap on the plane."""
     with budget.binding():
         tree = unrolled(tree, grid, generations)
-    while generations:
+    while generations:  # A leap may land short.
         tree, done = leap_on_plane(tree, rule, generations, budget, lands_when_spent=False)
         generations -= done
         # Nothing that is further away than this can reach the torus in the time that is left.
@@ -55,6 +58,7 @@ def wrapped_round(tree: Tree, grid: Grid) -> Tree:
             continue
         edge = -(side // 2)
         first, last = _ends(tree.bounding_box() or NOWHERE, axis)
+        # Copy n is n laps from the torus. These are the copies that the bounding box overlaps.
         laps = range((first - edge) // side, (last - edge) // side + 1)
         pieces = [_moved(slab(tree, axis, edge + n * side, side), grid, axis, -n) for n in laps]
         tree = functools.reduce(Tree.__or__, pieces)
@@ -77,6 +81,8 @@ def _unrolled_along(tree: Tree, grid: Grid, axis: Axis, margin: int) -> Tree:
         margin_so_far = side * (copies // 2)
         if margin_so_far >= margin:
             return tree
+        # The copies so far are a row, with the torus in its middle. The end of that row is repeated
+        # before it, and its beginning after it, but only as much of each as the margin needs.
         start = -(side // 2) - margin_so_far
         length = side * copies
         wanted = min(margin - margin_so_far, length)
@@ -90,7 +96,10 @@ def _unrolled_along(tree: Tree, grid: Grid, axis: Axis, margin: int) -> Tree:
 
 
 def _without_overhang(tree: Tree, grid: Grid, axis: Axis) -> Tree:
-    """Wraps any cells that a shift has pushed past the far edge, so they are at the near one."""
+    """Moves back by one lap any cells that a shift has pushed past the torus's far edge.
+
+    The far edge is the right or the bottom one. `_moved` never shifts cells past the other.
+    """
     side = _side(grid, axis)
     far_edge = side - side // 2
     overhang = slab(tree, axis, far_edge, side)
@@ -100,7 +109,9 @@ def _without_overhang(tree: Tree, grid: Grid, axis: Axis) -> Tree:
 def _moved(tree: Tree, grid: Grid, axis: Axis, laps: int) -> Tree:
     """The copy of some cells that is so many laps away along an axis.
 
-    Its shift on the other axis is reduced to less than one lap, and is never backwards.
+    If those laps cross the shifted edges, each also moves the copy by minus the grid's shift on the
+    other axis. That move is taken modulo the other side, so it is never negative, and is less than
+    one lap.
     """
     along = laps * _side(grid, axis)
     aside = 0
@@ -110,7 +121,11 @@ def _moved(tree: Tree, grid: Grid, axis: Axis, laps: int) -> Tree:
 
 
 def _axes_in_order(grid: Grid) -> tuple[Axis, Axis]:
-    """The axis whose laps have the shift comes first, as they change the other coordinate."""
+    """Both axes, in the order in which to wrap or unroll them.
+
+    The first is the one whose laps cross any shifted edges, as those laps change the other
+    coordinate too. A grid is *sideways* if its shifted edges are the left and the right.
+    """
     return (Axis.X, Axis.Y) if grid.is_sideways else (Axis.Y, Axis.X)
 
 

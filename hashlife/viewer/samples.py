@@ -2,8 +2,9 @@
 
 _MOST_SAMPLES = 800
 
-# Thinning cuts a linear and a logarithmic axis into this many slots each, and keeps one sample in
-# each slot. That frees about a third of the room, or more.
+# Samples that have become too many are *thinned*. A linear axis of generations is cut into this
+# many equal slots, and so is a logarithmic one. Only the first sample in each slot is kept, which
+# leaves at most about two thirds of the samples.
 _SLOTS_PER_AXIS = _MOST_SAMPLES // 3
 
 # The logarithm of a number is measured in eighths of a bit, as the bit length of its eighth power.
@@ -30,7 +31,7 @@ class Samples:
         }
 
     def _thin(self) -> None:
-        """Keeps the samples that a linear axis would show apart, or a logarithmic one would."""
+        """Keeps only the samples that come first in a slot of either axis."""
         generations = sorted(self._populations)
         first = generations[0]
         span = generations[-1] - first
@@ -40,7 +41,9 @@ class Samples:
         for generation in generations:
             age = generation - first
             log_age = (age**_STEPS_PER_BIT).bit_length()
-            first_in_linear_slot.setdefault(_SLOTS_PER_AXIS * age // span, generation)
-            first_in_log_slot.setdefault(_SLOTS_PER_AXIS * log_age // log_span, generation)
+            linear_slot = (_SLOTS_PER_AXIS * age) // span
+            log_slot = (_SLOTS_PER_AXIS * log_age) // log_span
+            first_in_linear_slot.setdefault(linear_slot, generation)
+            first_in_log_slot.setdefault(log_slot, generation)
         kept = [*first_in_linear_slot.values(), *first_in_log_slot.values()]
         self._populations = {generation: self._populations[generation] for generation in kept}

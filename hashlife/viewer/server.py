@@ -4,6 +4,9 @@ Every address begins with a secret token. Under it, GET fetches the page's files
 `exchange` carries one of the requests that session.py describes. Such a request is a line of JSON,
 followed by the bytes of any file. Its reply is a line of JSON, followed by buffers whose `lengths`
 that line gives.
+
+A *ticket* is a second kind of secret, which can be used only once. A GET of an address that begins
+with a ticket is redirected to the page, under the token.
 """
 
 from __future__ import annotations
@@ -111,6 +114,7 @@ class Server(contextlib.AbstractContextManager["Server"]):
 
     def close(self) -> None:
         """Stop serving, and stop any work. `pattern` and `edits` can still be read."""
+        # Connections that are already open outlive the listener, and this flag turns them away.
         self._listener.is_closed = True
         self._listener.shutdown()
         self._listener.server_close()
@@ -153,7 +157,7 @@ class _Listener(socketserver.ThreadingTCPServer):
         """Uses up the ticket that is this secret, and says whether there was one."""
         for ticket in self._tickets.copy():
             if _is_same_secret(secret, ticket):
-                with contextlib.suppress(ValueError):  # Another request has just used it.
+                with contextlib.suppress(ValueError):  # Another request may have just used it.
                     self._tickets.remove(ticket)
                     return True
         return False
@@ -188,6 +192,7 @@ class _Handler(BaseHTTPRequestHandler):
                 self._answer(HTTPStatus.SEE_OTHER, "text/plain", location=f"/{self.server.token}/")
                 return
             name = self._name_after_token()
+            # The page's script is told how large a file it may send.
             file = page.served_files(_MOST_FILE_BYTES).get(name)
             if file is None:
                 raise _Refusal(HTTPStatus.NOT_FOUND, _NO_SUCH_PAGE)
@@ -212,10 +217,11 @@ class _Handler(BaseHTTPRequestHandler):
             self._refuse(refusal)
 
     def _check_sender(self) -> None:
-        """Refuses a request that comes too late, or from another site's page.
+        """Refuses a request that comes after the server has closed, or from another site's page.
 
-        Such a page can send requests here, and by DNS rebinding even read the replies. Its `Origin`
-        or its `Host` gives it away.
+        Such a page can send requests here, but their `Origin` header names its site. If the site
+        points its own name at this machine (DNS rebinding), the page could even read the replies,
+        but the `Host` header then has that name.
         """
         if self.server.is_closed:
             raise _Refusal(HTTPStatus.GONE, "the viewer has stopped")
@@ -282,7 +288,7 @@ class _Handler(BaseHTTPRequestHandler):
             self.wfile.write(part)
 
     def log_message(self, format: str, *args: Any) -> None:
-        """Logs nothing, as a log would show the token, and up to sixty times a second."""
+        """Logs nothing. A log would show the token, and would gain up to sixty lines a second."""
 
 
 def _forbidden() -> _Refusal:

@@ -1,4 +1,7 @@
-"""Processes of this machine as workers."""
+"""Workers that are processes on this machine, in a pool from the library loky.
+
+`Workers` says what each of the public methods must do.
+"""
 
 import multiprocessing.connection
 import os
@@ -34,8 +37,8 @@ class LocalWorkers(Workers):
         return self._processes
 
     def submit(self, task: Callable[[EngineLimits], _Result]) -> Future[_Result]:
-        # A pool that is interrupted as it starts cannot be shut down. Only the main thread is ever
-        # interrupted, so the task is submitted by another.
+        # This task may start the pool, and a pool that Ctrl-C interrupts as it starts cannot be
+        # shut down. Ctrl-C interrupts only the main thread, so the task is submitted by another.
         with ThreadPoolExecutor(1) as other_thread:
             return other_thread.submit(self._submit_to_pool, task).result()
 
@@ -52,6 +55,7 @@ class LocalWorkers(Workers):
             return
         self._pool = None
         pool.shutdown(kill_workers=True)
+        # These are the two ends of the pipe that `_start_pool` made.
         self._childrens_end.close()
         self._parents_end.close()
         # The last of the pool's semaphores are freed by its queue's daemon thread. If Python exited
@@ -61,6 +65,7 @@ class LocalWorkers(Workers):
                 thread.join(timeout=1)
 
     def _submit_to_pool(self, task: Callable[[EngineLimits], _Result]) -> Future[_Result]:
+        """Submits a task. If the pool is broken, the future that is returned has already failed."""
         future: Future[_Result]
         try:
             if self._pool is None:
@@ -79,7 +84,8 @@ class LocalWorkers(Workers):
     def _start_pool(self, first_task: Callable[[EngineLimits], _Result]) -> Future[_Result]:
         """Makes a pool and submits its first task, at which loky starts all the processes."""
         self._threads_before_pool = set(threading.enumerate())
-        # Nothing is sent through this pipe. It closes when this process dies, however that happens.
+        # Nothing is sent through this pipe. It closes when this process dies, however that happens,
+        # and the children take that as their sign to end.
         self._childrens_end, self._parents_end = multiprocessing.Pipe(duplex=False)
         # A process that met Ctrl-C before it reached `_prepare_child` would print a traceback.
         with system.hiding_ctrl_c_from_children():

@@ -2,6 +2,9 @@
 
 A file that is read shows its method by its first bytes. A file that is written takes it from the
 last suffix of its name.
+
+A *stream* is some packed data with its own header and end. A file may have several streams, one
+after another, and its text is then theirs joined together.
 """
 
 import contextlib
@@ -19,7 +22,8 @@ from ...tree.loan import Loan
 _METHOD_BY_SUFFIX = {".gz": "gzip", ".bz2": "bzip2", ".xz": "xz"}
 _METHOD_BY_MAGIC = {b"\x1f\x8b": "gzip", b"BZh": "bzip2", b"\xfd7zXZ\x00": "xz"}
 
-# Packed data is read in pieces, and unpacked data comes out in chunks.
+# A *piece* is the packed data that an unpacker is given at once. A *chunk* is the text that it
+# gives back, which for bzip2 and xz is limited to this size.
 _PIECE_BYTES = 1 << 13
 _CHUNK_BYTES = 1 << 20
 
@@ -29,7 +33,7 @@ _NOT_PADDING = re.compile(rb"[^\0\s\x1a]")
 # A small file can unpack to any size, so a text longer than this is measured before it is kept.
 _TRUSTED_BYTES = 128 << 20
 
-# Browsers and mail programs sometimes pack a packed file again.
+# Browsers and mail programs sometimes pack a packed file again, so this many layers are undone.
 _MOST_LAYERS = 3
 
 
@@ -71,7 +75,11 @@ def packing(
 
 
 def unpacked(data: bytes, label: str, most_bytes: int, loan: Loan) -> bytes:
-    """A file's contents with any compression undone. `label` names the file in messages."""
+    """A file's contents with any compression undone.
+
+    `label` names the file in messages. A text of more than `most_bytes` is refused, and the memory
+    of any other is added to `loan`.
+    """
     for _ in range(_MOST_LAYERS):
         method = _method_of(data)
         if method is None:
@@ -116,7 +124,7 @@ def _unpack(method: str, data: bytes, label: str, most_bytes: int, loan: Loan) -
             if size <= _TRUSTED_BYTES:
                 text.write(chunk)
         if size > _TRUSTED_BYTES:
-            text.seek(0)
+            text.seek(0)  # The second pass writes over the beginning that the first one kept.
             for chunk in _chunks(method, data):
                 check_deadline()
                 text.write(chunk)
@@ -130,7 +138,8 @@ def _chunks(method: str, data: bytes) -> Iterator[bytes]:
     """Unpacks all the streams that are joined in a file, a chunk at a time.
 
     The standard library's readers will not do. `bz2.open` and `lzma.open` stop in silence at
-    padding, or at a later stream that is damaged, and `gzip.open` refuses a final line end.
+    padding, or at a later stream that is damaged, and `gzip.open` refuses a file that has a line
+    end after its last stream.
     """
     packed = io.BytesIO(data)
     while next_stream := _NOT_PADDING.search(data, packed.tell()):

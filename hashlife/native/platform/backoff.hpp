@@ -10,7 +10,9 @@
 
 namespace hashlife {
 
-// Waits a little longer each time: most waits are brief, but the awaited thread may have no core.
+// The pause in a loop that waits for another thread. Most waits are brief, so at first it only
+// spins. But the awaited thread may have no core to run on, so later it yields its own core, and at
+// last it sleeps.
 class Backoff {
  public:
   void wait() {
@@ -30,6 +32,7 @@ class Backoff {
   unsigned rounds_ = 0;
 };
 
+// A lock that is taken by trying again and again, with a Backoff between the tries.
 class SpinLock {
  public:
   void lock() {

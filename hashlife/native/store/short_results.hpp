@@ -1,6 +1,8 @@
-// A second result for each branch, for one short stride that is asked for again and again, as in
-// playing a pattern. Such a result is read straight from an array, which saves looking up a query
-// (step/worker.hpp) for each of a square's nine parts.
+// A branch itself keeps only its result for a whole stride. A result for a *short* stride, of fewer
+// generations, is normally kept in a query, which costs one more lookup (step/worker.hpp).
+//
+// When one short stride is asked for again and again, as in playing a pattern, its results are kept
+// in an array instead. The array has an entry for each branch, and is indexed by the branch's id.
 #pragma once
 
 #include "platform/mapping.hpp"
@@ -15,13 +17,14 @@ struct ShortResults {
 
   Id of(Id branch) const { return branch < count ? memory.as<Id>()[branch] : kUnknown; }
 
-  // Makes room for the results of so many branches, and returns the array. It returns null if the
-  // system refuses the memory.
+  // Makes room for the results of so many branches, and returns the array, in which any new entries
+  // are unknown. It returns null if the system refuses the memory. `most_bytes` is the largest size
+  // that the array is ever expected to have.
   Id* cover(uint32_t branches, size_t most_bytes) try {
     memory.resize(branches * sizeof(Id), most_bytes);
     Id* const results = memory.as<Id>();
     std::fill(results + std::min(count, branches), results + branches, kUnknown);
-    results[0] = kEmpty;
+    results[0] = kEmpty;  // Branch 0 is empty space, which stays empty.
     count = branches;
     return results;
   } catch (const std::bad_alloc&) {

@@ -1,4 +1,7 @@
-// The walks between cells of many states and plain ones.
+// The walks that convert between cells of many states and *plain* cells, which have two.
+//
+// A plain cell is one bit, and a cell of many states is a block of 4x4 bits (store/states.hpp). So
+// a square of states is kBlockLevel levels, which is two, above a plain square of as many cells.
 #include "store/states.hpp"
 
 #include <bitset>
@@ -9,23 +12,30 @@
 namespace hashlife {
 namespace {
 
-// One leaf of two-state cells stands for a square of sixteen leaves of states. This replaces each
-// of those by `visit(leaf, x, y)`, where (x, y) is its first cell, and returns the new square.
+// A leaf of states is this many cells wide.
+constexpr int kCellsAcrossLeaf = kLeafSide / kBlockSide;
+
+// `square` is sixteen leaves of states, which have as many cells as one plain leaf. This replaces
+// each of them by `visit(leaf, x, y)`, where (x, y) is the leaf's top-left cell in the square, and
+// returns the new square. The last three parameters are for the recursion, in which `square` is
+// `depth` levels above the leaves, and begins at the cell (x, y).
 Id with_each_leaf(Store& store, Id square, auto visit, int depth = kBlockLevel, int x = 0,
                   int y = 0) {
   if (!depth) return visit(square, x, y);
-  const int half = kBlockSide << (depth - 1);
+  const int half = kCellsAcrossLeaf << (depth - 1);
   auto four = store.children(square).ids();
   for (int i = 0; i < 4; ++i) {
-    const int left = x + i % 2 * half;
-    const int top = y + i / 2 * half;
+    const int left = x + (i % 2) * half;
+    const int top = y + (i / 2) * half;
     four[i] = with_each_leaf(store, four[i], visit, depth - 1, left, top);
   }
   return store.join({four[0], four[1], four[2], four[3]});
 }
 
-// These two walks count levels in two-state cells. So at their leaf level, a square of states is
-// really a branch of sixteen leaves.
+// The next two structs are walks for `fold` (walks/fold.hpp). They are given the levels of plain
+// squares, so the square of states that reaches their `leaf` is really a branch of sixteen leaves.
+
+// Makes the plain square that is alive wherever a cell is in one of the chosen states.
 struct Selecting : Rebuilding {
   std::bitset<kMostStates> chosen;
 
@@ -42,6 +52,8 @@ struct Selecting : Rebuilding {
   }
 };
 
+// Sets `bits` in the state of each cell that is alive in a plain square. A key is a pair of ids:
+// its low half is the square of states, and its high half is the plain square.
 struct AddingBits : Pairing {
   uint8_t bits;
 
@@ -53,8 +65,8 @@ struct AddingBits : Pairing {
     const Cells plain = store.cells(high_of(pair));
     return with_each_leaf(store, low_of(pair), [&](Id leaf, int left, int top) {
       Cells states = store.cells(leaf);
-      for (int y = 0; y < kBlockSide; ++y) {
-        const unsigned four_cells = plain.rows[top + y] >> left & 15;
+      for (int y = 0; y < kCellsAcrossLeaf; ++y) {
+        const unsigned four_cells = (plain.rows[top + y] >> left) & 0b1111;
         each_bit(four_cells, [&](int x) { add_state(states, x, y, bits); });
       }
       return store.leaf(states);
@@ -73,6 +85,7 @@ Square selected(Store& store, Square states, const std::vector<uint8_t>& chosen)
 }
 
 Square painted(Store& store, Square states, Square plain, uint8_t bits) {
+  // Whichever square covers fewer cells is padded to cover as many as the other.
   states = padded(store, states, plain.level + kBlockLevel);
   plain = padded(store, plain, states.level - kBlockLevel);
   const AddingBits walk{{{{store}}}, bits};

@@ -1,7 +1,9 @@
 """The measurements that a growth law rests on: a pattern at ages 1, 2, 4, 8 and so on.
 
 Those ages are the *rungs* of a ladder. Doubling the age is what Hashlife does fastest, so a ladder
-sees furthest for a given amount of work.
+sees furthest for a given amount of work. The *height* of an age is its logarithm to base 2, rounded
+down, and the height of a ladder is that of its top rung. To *fill* a ladder is to take samples
+between its rungs.
 """
 
 import random
@@ -15,13 +17,14 @@ from ..timeline import Timeline
 # A ladder of fewer doublings than this shows nothing of the long run.
 LEAST_HEIGHT = 10
 
-# A ladder is climbed to age 2^64, and a law is fitted at about the square root of that. By then a
-# signal should have crossed the pattern 2^12 times, so a very wide pattern is followed further.
+# The *horizon* is the age to which a ladder is climbed by default, and is at least 2^64. A law is
+# fitted at about the square root of the horizon. By the age of that fit, a signal should have had
+# time to cross the pattern 2^12 times, so a very wide pattern has a further horizon.
 _HORIZON_LOG2 = 64
 _CROSSINGS_LOG2 = 12
 
-# From this height on, each rung adds a sixteenth to the height. Otherwise the ladder of a very wide
-# pattern would have thousands of rungs.
+# From this height on, each rung is higher than the last by a sixteenth of the height, and not just
+# by one. Otherwise the ladder of a very wide pattern would have thousands of rungs.
 _SPARSE_HEIGHT = 128
 
 # No sample is taken between rungs that are younger than this.
@@ -63,7 +66,8 @@ class Ladder:
         """The pattern at age 0 and at the age of each rung."""
         self.peaks: dict[int, Sample] = {}
         """The samples that `sample_peak` has taken, by their heights."""
-        self._between: dict[int, Sample] = {}  # Each is filed under the age of the rung below it.
+        # These are the samples that `fill` has taken, each under the age of the rung below it.
+        self._between: dict[int, Sample] = {}
 
     @property
     def height(self) -> int:
@@ -77,9 +81,11 @@ class Ladder:
 
     @property
     def is_filled(self) -> bool:
-        """Whether the samples between rungs reach the top quarter of the ladder."""
-        highest_filled = max(self._between, default=0)
-        return 4 * highest_filled.bit_length() > 3 * self.height
+        """Whether the samples between rungs reach the top quarter of the ladder's height."""
+        oldest_filled_rung = max(self._between, default=0)
+        # This is the logarithm of the oldest such sample's age, rounded up.
+        height_reached = oldest_filled_rung.bit_length()
+        return 4 * height_reached > 3 * self.height
 
     def climb(self, last_age: int, budget: Budget) -> None:
         """Adds rungs up to the last age, or until no cell is left."""
@@ -99,11 +105,11 @@ class Ladder:
     def fill(self, budget: Budget) -> None:
         """Takes one sample after each rung of the upper half of the ladder, but for the last two.
 
-        At powers of two alone, a sawtooth that doubles would seem to grow steadily, and every ship
-        would be seen in only one of its phases.
+        Samples at powers of two alone can mislead. A sawtooth whose teeth double in length would
+        seem to grow steadily, and a ship of period 4 would be seen in only one of its phases.
         """
         for rung, _ in self.rungs:
-            is_in_upper_half = rung * rung >= self.top
+            is_in_upper_half = rung * rung >= self.top  # Squaring an age doubles its height.
             is_wanted = is_in_upper_half and _YOUNGEST_FILLED_RUNG <= rung < self.top // 2
             if is_wanted and rung not in self._between:
                 offset = _offset_after(rung)
@@ -126,8 +132,8 @@ class Ladder:
 def _offset_after(rung: int) -> int:
     """How many generations after a rung to take a sample. It is random, but fixed for each rung.
 
-    A whole number of sixteenths of the rung takes few leaps. After alternate rungs the sample is
-    up to three generations later still, which shows a ship in another phase.
+    The offset is a whole number of sixteenths of the rung's age, as that takes few leaps. After a
+    rung of even height, it is one to three generations more, to show a ship in another phase.
     """
     chance = random.Random(rung)
     offset = chance.randrange(1, 16) * (rung // 16)

@@ -3,6 +3,9 @@
 The final state is a set of periodic parts. They can be run backwards, as if each had always been
 alone. A generation of the real pattern *matches* if it is exactly those parts. The pattern has
 settled at the first generation from which every generation matches.
+
+The answer is a `Settlement`, which is the record of a proved fate. Throughout, `start` is the
+pattern whose fate is sought, and `checked_to` is the last generation that the proof rests on.
 """
 
 from ...errors import LimitError
@@ -20,7 +23,10 @@ from .settlement import Settlement, kind_of
 def settlement_by_cycle(
     start: Pattern, final: Pattern, cycle: Cycle, checked_to: int, budget: Budget
 ) -> Settlement:
-    """Returns the settlement of a pattern, given a later generation and its least cycle."""
+    """Returns the settlement of a pattern, given a later generation that repeats as a whole.
+
+    `cycle` must be the *least* cycle of `final`, which is the one with the shortest period.
+    """
     return _FinalState(final, cycle, budget).settlement(start, checked_to)
 
 
@@ -62,7 +68,7 @@ class _FinalState:
 
     def settlement(self, start: Pattern, checked_to: int) -> Settlement:
         """Returns the settlement of the pattern that comes to this state from `start`."""
-        # A pattern with marks and no live cell is dead but not empty, so test the population.
+        # The population is tested, as a dead pattern of a History rule may still have marked cells.
         if start.population == 0:
             return Settlement("dies", start.generation, start.generation, start)
         cycle = self._cycle
@@ -87,12 +93,12 @@ class _FinalState:
 
     def _matches(self, state: Pattern) -> bool:
         """Whether a real generation is exactly the parts, with no cell in two of them."""
-        age = state.generation - self._final.generation
+        age = state.generation - self._final.generation  # A negative age runs the parts backwards.
         rest = tree_of(state)
         for part in self._parts:
             self._budget.check()
             rewound = part.at(age, state.rule, self._budget)
-            if rewound - rest:
+            if rewound - rest:  # Some cell of the part is missing, or was taken by another part.
                 return False
             rest -= rewound
         return not rest
@@ -100,15 +106,18 @@ class _FinalState:
     def _first_generation(self, start: Pattern) -> int:
         """Returns the first generation from which every generation matches.
 
-        A match carries on to the next generation, except during an encounter between two bodies.
-        So a bisection finds a candidate, and each later encounter is then stepped through.
+        An *encounter* is a time when two bodies may be near enough to affect each other. If one
+        generation matches then so does the next, except in an encounter. So a bisection finds a
+        candidate, and each later encounter is then stepped through. If one of those breaks the
+        match, the search begins again from there.
         """
+        low = start
         while True:
-            candidate = self._bisect(start)
+            candidate = self._bisect(low)
             mismatch = self._later_mismatch(candidate)
             if mismatch is None:
                 return candidate.generation
-            start = mismatch
+            low = mismatch
 
     def _bisect(self, low: Pattern) -> Pattern:
         """Returns a generation that matches, and is `low` itself or follows one that does not."""
@@ -116,7 +125,8 @@ class _FinalState:
             return low
         high = self._final.generation
         while high - low.generation > 1:
-            # The longest power of two that falls short of `high` makes the most of the memo.
+            # The range is not split in half, but after the longest leap of a power of two that
+            # stops short of `high`. Such leaps make the most of the memo.
             leap_log2 = (high - low.generation - 1).bit_length() - 1
             middle = advanced(low, 1 << leap_log2, self._budget)
             if self._matches(middle):
