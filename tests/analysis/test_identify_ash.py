@@ -6,7 +6,10 @@ import pytest
 
 from hashlife import Engine, Pattern, load, loads
 from hashlife.formats.catalogue import common_names
+from hashlife.pattern import tree_of
 from hashlife.rule.orientations import ORIENTATIONS, turned
+from hashlife.support.budget import Budget
+from hashlife.tree.ash import settled
 from oracles import naive, soup
 from twin import encode
 
@@ -188,3 +191,14 @@ def test_the_census_of_other_rules_adds_up(rule):
             counted = sum(n * sum(each.populations(lap)) for each, n in objects.items())
             assert counted == sum(pattern.advance(found.settles_at).populations(lap))
     assert settled
+
+
+@pytest.mark.parametrize("fuse_length", [1500, 1800])
+def test_a_window_that_is_given_up_half_way_loses_no_count_of_generations(fuse_length):
+    """While the fuse burns from both ends, the fleet sweeps more cells than a window may hold."""
+    fleet = {(x - 5000, y + 14 * row) for row in range(600) for x, y in LWSS}
+    fuse = {(n, n) for n in range(fuse_length)}
+    pattern = Pattern.from_cells(fleet | fuse, engine=Engine())
+    proof = settled(tree_of(pattern), pattern.rule, 10**6, most_cells=10**4, budget=Budget())
+    assert proof.settling_age == fuse_length // 2
+    assert proof.tree == tree_of(pattern[proof.age])

@@ -164,8 +164,11 @@ std::optional<int64_t> AshAnalysis::next_encounter(Encounters<int64_t>& encounte
 bool AshAnalysis::is_proved(Run& run, int64_t window) {
   ash_age = run.age;
   checked_age = run.age + window;
-  run.age += window - 1;  // `dissect` takes the plane to the last generation of the window.
+  // The plane itself says how far it has gone, as `dissect` stops short if there are too many
+  // marks.
+  const int64_t generations_before = plane.generations();
   const bool is_ash = dissect(window) == Dissection::kAsh;
+  run.age += plane.generations() - generations_before;
   run.proof_steps += kProofStepsPerCell * cells.size() + 1;
   if (!is_ash) return false;
   Encounters<int64_t> all = encounters();

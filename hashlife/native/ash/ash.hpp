@@ -56,7 +56,7 @@ class AshAnalysis {
   //
   // The plane may have marks from earlier generations. Those can only join parts, and they serve to
   // tie a dying spark to the ship that left it. The plane ends in the last generation of the
-  // window.
+  // window, unless the answer is kTooLarge.
   Dissection dissect(int64_t window);
 
   // Runs cells until they are proved to be bodies that never meet, with no generation after

@@ -157,6 +157,7 @@ void Plane::advance(int generations, bool counts) {
   const uint64_t before = steps_;
   step(0, generations - generations / 2, /*counts=*/false);
   step(1, generations / 2, counts);
+  generations_ += generations;
   meter_.spend(steps_ - before + 1);
 }
 

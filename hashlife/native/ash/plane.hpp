@@ -50,8 +50,12 @@ class Plane {
   // The total number of steps that its tiles have ever taken.
   uint64_t steps() const { return steps_; }
 
+  // The total number of generations that it has ever been advanced by.
+  int64_t generations() const { return generations_; }
+
   // Advances by some generations, and marks every cell that is alive in any of them or at the
-  // start. It gives up, and returns false, if there come to be more marks than `most`.
+  // start. If there come to be more marks than `most`, it returns false, and may have stopped
+  // short.
   bool mark_envelope(int64_t generations, size_t most);
   void read_marks(Segments& segments);
   size_t mark_count() const;
@@ -100,6 +104,7 @@ class Plane {
   int last_generations_ = 0;  // The length of the last advance, or 0 after `load`.
   SmallStep step_{};          // The arguments and the results of the last step.
   uint64_t steps_ = 0;
+  int64_t generations_ = 0;
 };
 
 }  // namespace hashlife
