@@ -106,7 +106,6 @@ class Leaps:
         self, reached: Pattern, generations: int, done: int, allowance: float
     ) -> None:
         """Decides what to try after a leap that aimed for `generations`, but made only `done`."""
-        old_allowance = max(allowance, self.work_for_size)
         with self._budget.binding():
             self.work_for_size = _ALLOWANCE_PER_NODE * tree_of(reached).distinct_nodes()
         if done > 0:
@@ -114,7 +113,7 @@ class Leaps:
             # nothing by aiming too far, so the next leap need not be shorter.
             self._good_length_log2 = done.bit_length() - 1
             return
-        if self.work_for_size > 2 * old_allowance:
+        if self.work_for_size > 2 * allowance:
             # The allowance was too small for a pattern of this size, so the leap is tried again.
             return
         shorter_log2 = (generations - 1).bit_length() - 1  # The next power of two below.
