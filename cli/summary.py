@@ -6,6 +6,8 @@ from hashlife import Box, Pattern
 
 from .output import box_json, print_fields, print_json, printable
 
+# A run may wait for an *event*, such as reaching a population. These are the words for each
+# *outcome* of that wait.
 _EVENT_TEXTS = {
     "came": "came in this generation",
     "not_yet": "has not come",
@@ -108,6 +110,6 @@ def _window_text(selection: Selection) -> str:
     part = selection.part
     whole = selection.whole
     text = f"holds {part.population:,} of the pattern's {whole.population:,} cells"
-    if whole and not part:
+    if whole and not part:  # A pattern is false if it has no cells.
         text += f", which span {_box_text(whole.bounding_box)}"
     return text

@@ -1,5 +1,7 @@
 """What `identify` answers with.
 
+Here an *engine* is the part of a growing pattern that makes new objects, such as a gun or a puffer.
+
 Stored pickles hold these records, so a field may be added only at the end, and with a default.
 """
 
@@ -27,8 +29,8 @@ class CycleStatistics(Described):
     heat: Fraction
     """The mean number of cells that are born or die in a generation."""
     volatility: Fraction | None
-    """The rotor as a fraction of the rotor and stator together. For a ship, this field and the next
-    two are None."""
+    """Of the cells that are ever alive, the fraction that are not always alive. For a ship, this
+    field and the next two are None."""
     rotor: int | None
     """The number of cells that are alive at some times and dead at others."""
     stator: int | None
@@ -53,9 +55,11 @@ class CycleStatistics(Described):
 
 
 def _number_text(number: int | Fraction) -> str:
+    """A measure as text, such as `1,234` or `128/3 (about 42.67)`."""
     if number.denominator == 1:
         return brief(number.numerator)
-    # A fraction may be too large for a float, so a large one is rounded to a whole number.
+    # A fraction may be too large for a float, so a large one is rounded to a whole number. `brief`
+    # puts `~` before a number that it shortens, but the word "about" already says that.
     about = f"{float(number):.4g}" if number < 1000 else brief(round(number)).lstrip("~")
     return f"{to_digits(number.numerator)}/{number.denominator} (about {about})"
 
@@ -79,7 +83,8 @@ class Identity(Described):
     """What a pattern is or becomes. Generations are absolute, and what does not apply is None."""
 
     kind: Fate
-    """A `still_life`, `oscillator` or `spaceship` is periodic from the start."""
+    """The pattern's fate. A `still_life`, `oscillator` or `spaceship` is periodic from the start,
+    whereas a pattern that `stabilises` only later becomes objects that repeat."""
     certainty: Literal["proved", "estimated"] | None
     """It is None if the kind is `unknown`."""
     checked_to: int
@@ -124,7 +129,7 @@ class Identity(Described):
 
     def as_dict(self) -> dict[str, object]:
         """The record that `hashlife identify --json` prints, without its `source`."""
-        # `_record` copies every field, which would be slow for the formula of a law of growth.
+        # `growth` is left out at first, as `_record` would make a slow, deep copy of its formula.
         record = _record(dataclasses.replace(self, growth=None))
         record["growth"] = self.growth.as_dict() if self.growth else None
         record["engines"] = [_record(engine) for engine in self.engines] if self.engines else None
@@ -208,6 +213,7 @@ class Identity(Described):
         return "; ".join(facts)
 
     def _shown(self) -> dict[str, object]:
+        """The fields that `repr` shows."""
         shown = {name: value for name, value in vars(self).items() if value is not None}
         del shown["object_names"]
         return shown

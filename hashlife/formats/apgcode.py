@@ -6,7 +6,7 @@ That format cuts the object into strips five cells high, and gives each strip fr
 
 - a digit from `0` to `v`, in base 32, is one column, with the lowest bit at the top;
 - `w` is two empty columns, and `x` is three;
-- `y` and a digit from `0` to `z`, in base 36, are four empty columns and that many more;
+- `y` followed by a digit n in base 36, from `0` to `z`, is 4 + n empty columns;
 - `z` begins the next strip.
 """
 
@@ -51,7 +51,8 @@ def read(document: Document, start: int) -> Tree:
             start,
             f"the apgcode {document.quote(start)} has {len(cells)} cells; copy it again whole",
         )
-    return rows.build_unordered(document.store, [(x, y, 1) for x, y in cells])
+    runs_of_one_cell = [(x, y, 1) for x, y in cells]
+    return rows.build_unordered(document.store, runs_of_one_cell)
 
 
 def _read_code(document: Document, start: int) -> str:
@@ -61,6 +62,7 @@ def _read_code(document: Document, start: int) -> str:
         if line[0] == "#":
             document.read_hash_line(offset, line)
         elif line[0] == "!" or offset < start:
+            # This is a comment, or text above the code. The document notes that it is not kept.
             document.drop("the text around the pattern")
         elif not pieces or _continues(pieces[-1], line):
             pieces.append(line)

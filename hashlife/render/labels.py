@@ -4,12 +4,14 @@ from ..boxes import Box
 from ..pattern import Pattern, tree_of
 from ..support.wording import brief
 
-# A caption holds six numbers, so they are shortened sooner than elsewhere. A round number gets an
-# exponent from ten million on, and a length is rounded from a billion on.
+# A caption holds many numbers, so they are shortened sooner than elsewhere. A number with few
+# significant figures is written exactly, like `2.5e7`, once it has more digits than this.
 _ROUND_DIGITS = 7
+
+# A width or a height is rounded, like `~1.23e9`, once it has more digits than this.
 _LENGTH_DIGITS = 9
 
-# A rounded corner would be no help in finding a small thing far away, so it keeps more digits.
+# Coordinates keep more digits, as rounded ones would be no help in finding a small thing far away.
 _COORDINATE_DIGITS = 30
 
 

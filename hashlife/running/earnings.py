@@ -3,6 +3,9 @@
 Searching is wasted on a pattern that does not repeat, and hardly needed in a run that will soon
 end. So the searches earn a small share of each leap's work, and a large one only if the run looks
 as if it would otherwise never finish.
+
+That is judged from the run's *pace*, which is how fast its work rises with its *age*. The age is
+the number of generations that it has covered by leaps.
 """
 
 import math
@@ -12,7 +15,7 @@ from ..pattern import Pattern
 from ..support.budget import MILLION, meter
 from ..support.system import usable_cores
 
-# A run that ends within this much work is not worth searching in.
+# The first part of a run's work earns nothing, as a run that ends so soon is not worth a search.
 QUIET_WORK = 2 * MILLION
 
 # The searches earn between these amounts of work for each unit of the run's.
@@ -31,7 +34,8 @@ _LONGEST_TREND = 64
 _MILESTONE_RATIO = 1.3
 _FIRST_MILESTONE_WORK = QUIET_WORK // 8
 
-# A population that rises as fast as this power of the age belongs to nothing periodic.
+# If the population rises faster than this power of the age, the pattern is taken to be growing and
+# not repeating, so the searches earn nothing.
 _GROWTH_EXPONENT = 0.3
 
 # If a leap is allowed at least this much work, the searches are paid a share of it beforehand.
@@ -77,7 +81,7 @@ class Earnings:
 
         Args:
             work: what the leap cost.
-            latest: the generation that it reached.
+            latest: the pattern that it reached.
             end: the generation at which the run's work would end.
         """
         self.run_work += work
@@ -99,8 +103,10 @@ class Earnings:
     def _measure_pace(self, latest: Pattern, end: int) -> None:
         work_before = meter.work
         population = latest.population
-        # Counting a vast pattern is costly, so counts are kept to the usual share of the work.
-        self._next_count_due = self.run_work + (meter.work - work_before) / _USUAL_SHARE
+        cost_of_count = meter.work - work_before
+        # Counting a vast pattern is costly. So the next count waits until this one amounts to only
+        # the usual share of the work that the run has done since.
+        self._next_count_due = self.run_work + cost_of_count / _USUAL_SHARE
         milestone = _Milestone(self.run_work, latest.generation - self._origin, population)
         self._share = _share_at_pace(self._milestone, milestone, last_age=end - self._origin)
         self._milestone = milestone
@@ -119,7 +125,8 @@ def _share_at_pace(before: _Milestone, now: _Milestone, last_age: int) -> float:
     age_doublings_left = _doublings(now.age, last_age)
     work_doublings_left = exponent * min(age_doublings_left, _LONGEST_TREND)
     if age_doublings_left > _LONGEST_TREND:
-        # No power law lasts for ever. In the end, each doubling of the age costs the same.
+        # No power law lasts for ever. In the end, each doubling of the age costs the same, so the
+        # work grows only in proportion to the number of those doublings.
         work_doublings_left += math.log2(age_doublings_left / _LONGEST_TREND)
     halvings = max(_FAR_DOUBLINGS - work_doublings_left, 0)
     return max(_EAGER_SHARE * 0.5**halvings, _USUAL_SHARE)

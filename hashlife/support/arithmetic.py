@@ -5,10 +5,11 @@ from collections.abc import Callable
 
 from .budget import Budget
 
-# When trial division reaches this divisor, `least_period` tests whether all the larger prime
-# factors can be left out at once.
+# `least_period` finds prime factors by trying each divisor in turn. When it reaches this one, it
+# tests whether all the larger prime factors can be left out at once.
 _LAST_SMALL_DIVISOR = 1000
 
+# Each divisor that is tried costs the budget this much work.
 _WORK_PER_DIVISOR = 4
 
 
@@ -44,6 +45,7 @@ def least_period(
         if divisor * divisor > unfactored:
             divisor = unfactored  # It has no smaller factor, so it is prime.
 
+        # Both loops do nothing unless the divisor is a prime factor of the multiple.
         candidate = period
         while unfactored % divisor == 0:
             unfactored //= divisor
@@ -52,7 +54,8 @@ def least_period(
             candidate *= divisor
         period = candidate
 
-        # What is left may be too hard to factor, and is rarely part of the least period.
+        # `unfactored` may be too hard to factor, and is rarely part of the least period. So the
+        # period is tried without it.
         if divisor == _LAST_SMALL_DIVISOR and is_period(period // unfactored):
             return period // unfactored
     return period

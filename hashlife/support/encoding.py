@@ -25,9 +25,11 @@ _TO_ASCII = str.maketrans(
     dict.fromkeys(_INVISIBLES, "") | dict.fromkeys(_SPECIAL_SPACES, " ") | {_MINUS_SIGN: "-"}
 )
 
-# A name or a comment is kept as it was written. It is a line that begins with `!` or `#`, unless
-# that line gives a position, a rule, a generation or the format.
+# *Free text* is a name or a comment, which is kept as it was written. Its line begins with `!` or
+# `#`, but not with one of the tags that give a position, a rule, a generation or the format.
 _FREE_TEXT = r"!|#(?![PRrG]|CXRLE|Life)"
+
+# Any other line is put through `_TO_ASCII`, unless it is all ASCII already.
 _LINE_TO_TIDY = (
     rf"(?m)^(?!{_FREE_TEXT})"
     r"[\0-\t\v-\x7f]*+"  # Any ASCII but a line feed,
@@ -38,7 +40,8 @@ _LINE_TO_TIDY = (
 def normalised(data: bytes, label: str, borrow: Borrow = uncounted) -> bytes:
     """The text of a file as UTF-8, with a line feed for each line end.
 
-    `label` names the file in messages. `borrow` is first told of any memory that this will need.
+    `label` names the file in messages. `borrow` is called first with the number of extra bytes that
+    the conversion will need, if any, and may raise if there is no room for them.
     """
     if not data.isascii():
         borrow(len(data) * _COPIES_TO_DECODE)

@@ -16,12 +16,14 @@ from .wording import brief, from_digits, quoted, size_text
 LIMIT_LOG2 = 65536
 LIMIT = 1 << LIMIT_LOG2
 
-# LIMIT has 19,729 digits, so a number with more than this many is refused without being converted.
+# A number with more digits than this is refused without being converted. LIMIT has only 19,729.
 MOST_DIGITS = 20_000
 
+# The argument `max_size=` is the most bytes that an output may take. This is its default.
 _DEFAULT_MAX_BYTES = 1 << 30
 
-# This is the `max_size` of checkpoints and the like, which are no larger than the memory in use.
+# This `max_size` refuses nothing. It is for checkpoints and the like, which are no larger than the
+# memory that is already in use.
 NO_SIZE_LIMIT = 1 << 60
 
 _LITERAL = (
@@ -107,6 +109,8 @@ def parse_number(text: str) -> int:
     if not expression.startswith(("+", "-")):
         expression = "+" + expression
 
+    # The expression is a sum of terms, and each term is a product of factors. A factor is a *tower*
+    # of one or more literals, such as `3` or `2^2^6`.
     pieces = re.split(_SIGN_OF_A_TERM, expression)  # For example, ["", "+", "3*2^64", "-", "1"].
     total = 0
     for sign, term in zip(pieces[1::2], pieces[2::2], strict=True):
@@ -122,7 +126,8 @@ def _power(tower: list[int], what: str) -> int:
     """The value of `a^b^c`, given [a, b, c]. As in mathematics, that is `a^(b^c)`."""
     value = tower[-1]
     for base in reversed(tower[:-1]):
-        # The first test keeps the second from overflowing a float.
+        # A power that is sure to pass LIMIT is refused before it is built. `value` is tested alone
+        # first, as a vast one would overflow a float when it is multiplied.
         if base > 1 and (value > LIMIT_LOG2 or value * math.log2(base) > LIMIT_LOG2 + 1):
             raise beyond_limit(what)
         value = base**value
@@ -154,7 +159,7 @@ def format_number(number: int, *, digits: int = 18) -> str:
     """Write a number for people to read.
 
     It is written in full if it has at most `digits` digits. A longer one is written like `2.5e18`
-    if that is exact, and otherwise like `~1.67e29`.
+    if it has at most four significant figures, and is otherwise rounded, like `~1.67e29`.
     """
     digits = as_integer(digits, "digits", least=1)
     return brief(as_integer(number, "the number"), digits=digits, round_digits=digits)

@@ -1,6 +1,8 @@
 """Testing that a tree has some period, and finding the least one.
 
-Samples of a pattern may refute a period cheaply. Only a comparison of the whole proves one.
+A *sample* is a band that is cut right across a long pattern, and run by itself. Its *width* is
+measured along the pattern's length. Samples may refute a period cheaply, but only a comparison of
+the whole pattern proves one.
 """
 
 from collections.abc import Callable, Container
@@ -17,12 +19,12 @@ SAMPLES_NEED = Trait.NEAREST_NEIGHBOURS | Trait.SAME_EVERYWHERE
 """What must be true of a rule for a sample to evolve as it would in place, away from its edges."""
 
 LENGTH_PER_GENERATION = 16
-"""Samples are worth taking if a pattern has this many cells of length per generation to run."""
+"""Samples are worth taking if a pattern is this many cells long for each generation of a period."""
 
 # A sample is made this wide even for a short period, as a narrow one might miss all that moves.
 _WIDE_SAMPLE = 1024
 
-# A sample is made wide only so far as the pattern stays this many times longer than the sample.
+# But that widening stops at the pattern's length divided by this.
 _LENGTH_PER_SAMPLE = 64
 
 # A claimed period is often a multiple of the true one. So a test also stops at the period divided
@@ -36,8 +38,9 @@ _SHORTEST_STOP = 4096
 class Claim:
     """The claim that a tree has the same shape a period later.
 
-    Whoever advances the tree stops at each of `stops`, and shows it to `judge`. `tested` does all
-    of that, for a caller that has no other use for those generations.
+    The claim is tested at *stops*, which are the generations at some fractions of the period, and
+    then at its end. Whoever advances the tree passes it to `judge` at each stop. The method
+    `tested` does all of that, for a caller that has no other use for those generations.
 
     Args:
         generation: the generation that the tree is of.
@@ -55,7 +58,7 @@ class Claim:
 
     @property
     def stops(self) -> tuple[int, ...]:
-        """The generations that are still to be judged. When none is left, the claim is false."""
+        """The stops that are still to come. If all pass without a cycle, the claim is false."""
         return self._stops
 
     def pass_over(self, generation: int) -> None:
@@ -67,7 +70,11 @@ class Claim:
         self._stops = (*(stop for stop in earlier if stop >= generation), last)
 
     def judge(self, later: Tree, generation: int) -> Cycle | None:
-        """The cycle that the tree of a later generation proves, if any."""
+        """The cycle that the tree of a later generation proves, if any.
+
+        The tree is examined only if its generation is a stop. Either way, the stops up to that
+        generation are used up.
+        """
         is_stop = generation in self._stops
         self._stops = tuple(stop for stop in self._stops if stop > generation)
         if not is_stop:
@@ -131,7 +138,8 @@ def refuted_by_samples(tree: Tree, rule: Rule, cycle: Cycle, budget: Budget) -> 
     """Tries a cycle on three bands across a long pattern, which is far cheaper than a whole leap.
 
     Nothing travels faster than a cell a generation. So a band evolves as it would in place if it is
-    cut out with a margin of two periods: one for light to cross, and one for the displacement.
+    cut out with a margin of `2 * period` cells on each side. Light may cross half of that margin,
+    and the cycle's displacement may take up the other half.
     """
     box = tree.bounding_box() or NOWHERE
     length = max(box.width, box.height)
@@ -141,14 +149,16 @@ def refuted_by_samples(tree: Tree, rule: Rule, cycle: Cycle, budget: Budget) -> 
 
     def band(cells: Tree, start: int, width: int) -> Tree:
         """The cells from some distance along the pattern's length, right across its breadth."""
-        far = cells.reach
+        far = cells.reach  # Every cell is nearer than this to both axes.
         if box.width > box.height:
             return cells.cropped(Box(box.x + start, -far, width, 2 * far))
         return cells.cropped(Box(-far, box.y + start, 2 * far, width))
 
-    width = period + max(period, min(length // _LENGTH_PER_SAMPLE, _WIDE_SAMPLE))
+    # The first and last bands reach `period` cells past the pattern's ends, where any growth would
+    # show. The rest of their width is inside the pattern.
+    width_inside = max(period, min(length // _LENGTH_PER_SAMPLE, _WIDE_SAMPLE))
+    width = period + width_inside
     margin = 2 * period
-    # The first and last bands reach past the pattern's ends, where any growth would show.
     for start in (-period, length // 2, length - width + period):
         sample = band(tree, start - margin, width + 2 * margin)
         later = tree_after(sample, rule, period, budget).shifted(-cycle.dx, -cycle.dy)

@@ -1,4 +1,12 @@
-"""Leaps on the unbounded plane, which the kernel makes a slice at a time."""
+"""Leaps on the unbounded plane, which the kernel makes a slice at a time.
+
+The kernel measures space in bits, and time in *steps*, in each of which light crosses one bit. A
+cell is 2^scale bits wide, so a generation is 2^scale steps. A tree's `scale` is 0 unless its rule
+has more than two states.
+
+A rule *strobes* if empty space is alive in its odd generations. The tree of such a generation holds
+the dead cells instead of the live ones, and has `is_odd` set.
+"""
 
 import time
 
@@ -18,17 +26,26 @@ _SLICE_WORK = 1 << 17
 def level_with_room(tree: Tree, generations: int) -> int:
     """The level of a node whose central half will still hold the cells so many generations later.
 
-    Cells that start in its central quarter, and spread at the speed of light for an eighth of its
-    width, just stay inside that half.
+    The node is at least four times as wide as the root, which leaves an eighth of its width between
+    the root and each edge of that half. It is also at least eight times as wide as the distance
+    that light goes, so the cells cannot cross that gap.
     """
     distance = generations << tree.scale
-    return max(tree.root.level + 2, (distance - 1).bit_length() + 3)
+    distance_log2 = (distance - 1).bit_length()  # This is rounded up.
+    return max(tree.root.level + 2, distance_log2 + 3)
 
 
 def leap_on_plane(
     tree: Tree, rule: Rule, generations: int, budget: Budget, *, lands_when_spent: bool
 ) -> tuple[Tree, int]:
-    """As `advancing.leap`, but any grid that the rule has is ignored."""
+    """Advances a tree by up to `generations`. Returns the later tree, and how far it has come.
+
+    Any grid that the rule has is ignored.
+
+    Args:
+        lands_when_spent: whether to stop short when the budget's allowance of work is spent,
+            instead of raising AllowanceSpent. Only a leap on tiles can do that.
+    """
     if rule.strobes:
         return _leap_strobing(tree, rule, generations, budget, lands_when_spent)
     return _leap(tree, compiled(rule), generations, budget, lands_when_spent)
@@ -50,7 +67,11 @@ def centre_after(store: Store, square: Node, rule: Rule, budget: Budget) -> Node
 def _leap_strobing(
     tree: Tree, rule: Rule, generations: int, budget: Budget, lands_when_spent: bool
 ) -> tuple[Tree, int]:
-    """Leaps from one even generation to another, with a single step at either end if it is odd."""
+    """A leap in a rule that strobes.
+
+    The kernel can leap only from one even generation to another, as empty space is dead in both. So
+    one generation is run separately at the start if that is odd, and likewise at the end.
+    """
     done = 0
     if tree.is_odd:
         tree = _step_strobing(tree, rule, budget)
@@ -75,8 +96,7 @@ def _step_strobing(tree: Tree, rule: Rule, budget: Budget) -> Tree:
 def _leap(
     tree: Tree, rule: _core.Rule, generations: int, budget: Budget, lands_when_spent: bool
 ) -> tuple[Tree, int]:
-    # The kernel counts time in steps, in each of which light crosses one bit. A cell of many states
-    # is several bits wide, so its generation is several steps.
+    """One leap of the kernel, in a compiled rule. It returns what `leap_on_plane` does."""
     steps = generations << tree.scale
     store = tree.store
     level = level_with_room(tree, generations)
@@ -90,14 +110,19 @@ def _leap(
 def _finish(
     store: Store, leap: _core.Leap, budget: Budget, lands_when_spent: bool
 ) -> tuple[Node, int | None]:
-    """Runs a leap, slice by slice. Gives the square reached, and its age if the leap fell short."""
+    """Runs a leap, slice by slice, and returns its *landing*.
+
+    That is the square reached, with the number of steps done if the leap fell short, or else None.
+    """
     try:
         while True:
             landing = store.call(Kernel.resume, leap, _SLICE_WORK)
             if landing:
                 return landing
             budget.check()
-            time.sleep(1e-5)  # A lock is not fair: let a thread that waits for it go first.
+            # Without a pause, this thread could take the store's lock again ahead of one that has
+            # been waiting for it.
+            time.sleep(1e-5)
     except AllowanceSpent:
         if lands_when_spent:
             landing = store.call(Kernel.land, leap)

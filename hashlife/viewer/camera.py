@@ -13,19 +13,19 @@ from .. import Box
 
 CELL_LEVEL = 6
 
-# Subcells are counted down from the row y = 1, where macrocells begin. Zoomed out, each pixel is
-# then exactly one macrocell, which is the quickest to draw.
+# The edges of macrocells line up with the top-left corner of the cell (0, 1), so the subcell (0, 0)
+# is put there. Zoomed out, each pixel is then exactly one macrocell, which is the quickest to draw.
 _FIRST_ROW = 1
 
 # The library's coordinates go up to 2^65536 cells. The centre of the screen stays within half of
 # that distance. Zooming out stops when the widest screen, of 2^13 pixels, spans the other half. So
 # no corner of the screen is ever beyond the library's limit.
 _FURTHEST_LEVEL = 65535 + CELL_LEVEL
-_FURTHEST = 1 << _FURTHEST_LEVEL
+_FURTHEST = 1 << _FURTHEST_LEVEL  # This is the bound on the centre, in subcells.
 _HIGHEST_LEVEL = _FURTHEST_LEVEL - 13
 
-# A fit makes a cell at most 16 pixels wide, and leaves a margin.
-_CLOSEST_FIT_LEVEL = 2
+# A camera that is fitted to a box makes a cell at most 2^4 pixels wide, and leaves a margin.
+_CLOSEST_FIT_LEVEL = CELL_LEVEL - 4
 _FIT_MARGIN_PIXELS = 16
 
 
@@ -122,6 +122,8 @@ def _level_to_fit(cells: int, pixels: int) -> int:
     """The least level at which a length in cells fits into a length in pixels, with margins."""
     free_pixels = max(pixels - 2 * _FIT_MARGIN_PIXELS, 1)
     last_subcell = (cells << CELL_LEVEL) - 1
+    # The length fits if last_subcell < free_pixels * 2^level, so their quotient must have at most
+    # `level` bits.
     return (last_subcell // free_pixels).bit_length()
 
 

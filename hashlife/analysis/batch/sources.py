@@ -1,4 +1,7 @@
-"""Finding the sources that wildcards and folders stand for, and going through them one by one."""
+"""Finding the sources that wildcards and folders stand for, and going through them one by one.
+
+A *source* is a `Pattern`, or a name from which to read one. The name `-` means standard input.
+"""
 
 import glob
 import os
@@ -61,10 +64,12 @@ def expand_wildcards(sources: Iterable[Source]) -> Iterator[str | Pattern]:
 def _matches_of(path: str) -> list[str]:
     """Returns the names that a wildcard matches. A path that is no wildcard matches none."""
     has_wildcard = "*" in path or "?" in path
-    # No file's name has a null character, and `glob` would raise an error at one.
+    # A path that exists as it is written is no wildcard. One with a null character names no file,
+    # and would make `glob` raise an error.
     if not has_wildcard or "\0" in path or os.path.lexists(path):
         return []
-    # A bracket is far more often part of a name than a set of letters, so it is escaped.
+    # To `glob`, `[` begins a set of letters. It is far more often just part of a name, so it is
+    # escaped as `[[]`, which is the set of only that character.
     return sorted(glob.glob(path.replace("[", "[[]")))
 
 
@@ -95,7 +100,11 @@ def _is_file_or_broken_link(path: str) -> bool:
 def _try_reading(
     read: Callable[[str | Pattern], _Result], source: str | Pattern, *, may_be_notes: bool
 ) -> Iterator[_Result | Outcome]:
-    """Yields one result for the source, or none if it turns out to be only notes."""
+    """Yields what `read` returns for the source, or an outcome that says why it failed.
+
+    If `may_be_notes` is true, a file that holds no valid pattern is taken for someone's notes. It
+    then gets a warning, and nothing is yielded.
+    """
     try:
         yield read(source)
     except TimeLimitError as error:

@@ -1,4 +1,9 @@
-"""The search for a verdict of `grows`: a law, and a mechanism if it is linear or quadratic."""
+"""The search for a verdict of `grows`.
+
+The verdict gives the law that the population follows. If that law is linear or quadratic, it also
+gives the *mechanism*, such as a gun or a puffer. The mechanism is read from a *figure*, which is
+the outline of the pattern's moving parts and trails that an attempt to prove the law may find.
+"""
 
 import dataclasses
 from collections.abc import Iterator
@@ -69,28 +74,31 @@ class Growing:
         """
         if not self._is_convincing(populations):
             return None
-        law = self.evidence.verdict_with_formula(self._budget)
+        growth = self.evidence.verdict_with_formula(self._budget)
         identity = Identity(
             kind="grows",
-            certainty=law.certainty or "estimated",
-            checked_to=max(checked_to, law.checked_to),
-            growth=law,
-            note=law.note,
+            certainty=growth.certainty or "estimated",
+            checked_to=max(checked_to, growth.checked_to),
+            growth=growth,
+            note=growth.note,
         )
-        if law.law not in ("linear", "quadratic"):
+        if growth.law not in ("linear", "quadratic"):
             return identity
         if not self._explanation:
             # If the search was cut short, the law's note already says why no engine was found.
-            return dataclasses.replace(identity, note=one_note(law.note or Unexplained.NO_ENGINE))
+            note = one_note(growth.note or Unexplained.NO_ENGINE)
+            return dataclasses.replace(identity, note=note)
         identity = self._explanation.added_to(identity)
-        return dataclasses.replace(identity, note=one_note(*self._explanation.notes, law.note))
+        return dataclasses.replace(identity, note=one_note(*self._explanation.notes, growth.note))
 
     def _is_convincing(self, populations: list[int]) -> bool:
         evidence = self.evidence
         if not evidence.is_growing:
             return False
-        if evidence.proved or evidence.fit:
+        has_exact_law = evidence.proved or evidence.fit
+        if has_exact_law:
             return True
-        has_lasted = evidence.ladder.top >= _CONVINCING_AGE
+        oldest_age_sampled = evidence.ladder.top
+        has_lasted = oldest_age_sampled >= _CONVINCING_AGE
         has_swollen = max(populations) >= _CONVINCING_FACTOR * populations[0] + _CONVINCING_GAIN
         return has_lasted or has_swollen

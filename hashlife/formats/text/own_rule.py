@@ -14,19 +14,20 @@ from .notes import RULE_LINE
 
 _HEADING = re.compile(rb"@RULE\s[ \t]*+(\S*)")  # The group is the rule's name.
 
-# One of these must be all that stands before the heading on its line. So a comment that merely
-# speaks of `@RULE` begins no rule.
+# The *margin* is all that stands before the heading on its line, and it must be one of these. So a
+# comment that merely speaks of `@RULE` begins no rule.
 _MARGIN = re.compile(
     rb"#@ "  # The prefix in a macrocell file.
     rb"|[ \t>]*"  # Nothing, or indentation, or mail's quotation marks.
     rb"|[^#!]{0,200}\[code\]"  # A forum's opening tag, which may follow some words.
 )
-_WIDEST_MARGIN = 256
+_WIDEST_MARGIN = 256  # Only this many bytes before a heading are examined.
 
 # The rule has ended at a line that begins with a Markdown fence, or with the top of an RLE file.
 _LINE_AFTER_RULE = re.compile(r"(?i)```|~~~|#CXRLE|x\s*=\s*\d")
 
-# This matches the rule's last line, if the end of its block is joined to that line.
+# The mark that closes a code block may be on the same line as the end of the rule. This matches the
+# part of such a line that belongs to the rule.
 _LAST_LINE = re.compile(
     r"(?i)[^#]*?"  # The text, in which no comment has begun,
     r"(?=\[/code\]"  # is followed by a forum's closing tag,
@@ -74,7 +75,7 @@ def find_own_rule(data: bytes, start: int = 0) -> OwnRule | None:
         if _MARGIN.fullmatch(margin):
             # As in Golly, a slash in the name stands for an underscore.
             name = heading[1].decode(errors="replace").replace("/", "_")
-            is_prefixed = margin == RULE_LINE.encode()
+            is_prefixed = margin == RULE_LINE.encode()  # RULE_LINE is the prefix `#@ `.
             return OwnRule(name, data, heading.start(), is_prefixed)
     return None
 
@@ -91,7 +92,8 @@ def _prefixed_lines(lines: _NumberedLines) -> _NumberedLines:
 def _bare_lines(lines: _NumberedLines) -> _NumberedLines:
     """Yields the lines of a rule that ends with its code block, or where a pattern begins.
 
-    The description above the table or tree is free text, so nothing in it ends the rule.
+    A rule file begins with a description, which lasts until its `@TABLE` or `@TREE`. That
+    description is free text, so nothing in it ends the rule.
     """
     is_past_description = False
     for number, quoted_line in lines:

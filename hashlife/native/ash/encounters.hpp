@@ -1,9 +1,12 @@
 // When bodies of different velocities could come within reach of each other.
 //
-// A body is bounded by an octagon: its extent in x, y, x + y and x - y. At every time t, past or
-// future, its cells lie within that octagon, moved on by t times the body's velocity. The
-// octagons of one velocity are kept in a tree of ever larger ones, so that a body is compared only
-// with those near its path.
+// Two cells are *within reach* if they are at most kReach apart in both x and y.
+//
+// A body is bounded by an octagon: its extent along the four *axes* x, y, x + y and x - y. At every
+// time t, past or future, its cells lie within that octagon, moved on by t times the body's
+// velocity. The bodies of one velocity are a *group*. A group is kept in a binary tree, in which
+// each node has an octagon around all the bodies below it. So a body of another group is compared
+// only with those near its path.
 //
 // `Number` is a signed integer, of a width to suit the coordinates.
 #pragma once
@@ -85,16 +88,21 @@ class Encounters {
 
   // The bodies of one velocity.
   struct Group {
-    Cycle cycle;  // That of the first body.
+    Cycle cycle;  // The first body's cycle, which stands for the velocity of them all.
     std::vector<Octagon<Number>> bodies;
-    std::vector<Octagon<Number>> bounds;  // For each node. It is empty until the tree is built.
+    // The octagon of each node, by the node's number. It is empty until the tree is built.
+    std::vector<Octagon<Number>> bounds;
 
+    // Builds the tree. `bounds` is set only at the end, so it stays empty if `tick` throws.
     void build(auto& tick) {
-      std::vector<Octagon<Number>> made(2 * std::bit_ceil(bodies.size() / kFewBodies + 1));
+      const size_t most_leaves = std::bit_ceil(bodies.size() / kFewBodies + 1);
+      std::vector<Octagon<Number>> made(2 * most_leaves);
       build(made, kRoot, bodies, tick);
       bounds = std::move(made);
     }
 
+    // Puts in `made` the octagons of a node, whose bodies are `some`, and of the nodes below it. A
+    // node is split across its longer side, and `some` is reordered so that each half is together.
     static void build(std::vector<Octagon<Number>>& made, size_t node, Bodies some, auto& tick) {
       Octagon<Number>& bound = made[node];
       bound = some[0];
@@ -117,8 +125,8 @@ class Encounters {
   struct Approach {
     std::array<int64_t, kOctagonAxes> rates;
     int64_t period;
-    const Number& start;
-    std::optional<Number>& best;
+    const Number& start;          // No time before this counts.
+    std::optional<Number>& best;  // The earliest meeting that has been found so far.
 
     // Lowers `best` to the first time at which `body` may meet one of `some`, the bodies of a node.
     void search(const Octagon<Number>& body, const Group& group, size_t node, Bodies some,
@@ -134,14 +142,18 @@ class Encounters {
       search(body, group, 2 * node + 1, some.subspan(some.size() / 2), tick);
     }
 
-    // When the two first overlap on all axes, give or take reach, if that is before the best time.
+    // The first time at which the moving `body` is within reach of `other` on all four axes, if
+    // that is before `best`.
     std::optional<Number> sooner(const Octagon<Number>& body, const Octagon<Number>& other) const {
-      // Each axis narrows the span of time from `first` to `last`, which may be endless at first.
+      // Each axis narrows the span of time from `first` to `last`. While `has_last` is false, the
+      // span has no end, and `last` means nothing.
       Number first = start;
       bool has_last = best.has_value();
       Number last = has_last ? Number(*best - 1) : start;
       for (int i = 0; i < kOctagonAxes; ++i) {
-        // They overlap on the axis while -behind <= rate * t / period <= ahead.
+        // By the time t, the body has moved rates[i] * t / period along this axis. It is within
+        // reach while that distance is from -behind to ahead. A diagonal axis adds or subtracts two
+        // coordinates, so its reach is twice as long.
         const bool is_diagonal = i >= 2;
         const int64_t margin = is_diagonal ? 2 * kReach : kReach;
         Number behind = body.highs[i] - other.lows[i] + margin;
@@ -150,8 +162,9 @@ class Encounters {
           if (behind < 0 || ahead < 0) return std::nullopt;
           continue;
         }
-        if (rates[i] < 0) std::swap(behind, ahead);
+        if (rates[i] < 0) std::swap(behind, ahead);  // Mirror the axis, to make the rate positive.
         const int64_t rate = std::abs(rates[i]);
+        // The time of arriving at -behind is rounded up, and that of arriving at ahead down.
         first = std::max<Number>(first, -floor_divided(behind * period, rate));
         const Number end = floor_divided(ahead * period, rate);
         last = has_last ? std::min(last, end) : end;

@@ -1,4 +1,8 @@
-// A base square in four 256-bit vectors.
+// Moving a base square, which is four leaves of 16x16 cells, into and out of four 256-bit vectors.
+//
+// A vector has eight *lanes* of 32 bits. A row of a leaf has 16 bits, so a leaf fills one vector,
+// with a pair of rows in each lane: an even row in the low 16 bits, and the next in the high 16. A
+// row of the square takes a whole lane, with its west half in the low 16 bits.
 #pragma once
 
 #include <immintrin.h>
@@ -15,6 +19,7 @@ struct Base256 {
   // A blend with this mask takes its odd elements from the second vector.
   static constexpr int kOddFromSecond = 0xAA;
 
+  // Lane i of the result is lane `lanes[i]` of `v`.
   static Vector permute(Vector v, Vector lanes) {
     return Vector(_mm256_permutevar8x32_epi32(__m256i(v), __m256i(lanes)));
   }
@@ -29,6 +34,7 @@ struct Base256 {
   // Puts row 4i + j of the square in lane i of vector j, as the gates want it.
   static void load(const Cells& nw, const Cells& ne, const Cells& sw, const Cells& se,
                    Vector* rows) {
+    // Each of these joins one row of every pair in a west leaf to the same row in an east leaf.
     const auto even_rows = [](__m256i west, __m256i east) {
       return _mm256_blend_epi16(west, _mm256_slli_epi32(east, 16), kOddFromSecond);
     };
@@ -36,6 +42,8 @@ struct Base256 {
       return _mm256_blend_epi16(_mm256_srli_epi32(west, 16), east, kOddFromSecond);
     };
     const __m256i a = dealt(nw), b = dealt(ne), c = dealt(sw), d = dealt(se);
+    // Each vector takes four rows from the north leaves, and then four from the south ones. These
+    // codes choose the low 128 bits of both inputs, or the high 128 bits of both.
     constexpr int kLowHalves = 0x20;
     constexpr int kHighHalves = 0x31;
     rows[0] = Vector(_mm256_permute2x128_si256(even_rows(a, b), even_rows(c, d), kLowHalves));
@@ -44,8 +52,10 @@ struct Base256 {
     rows[3] = Vector(_mm256_permute2x128_si256(odd_rows(a, b), odd_rows(c, d), kHighHalves));
   }
 
-  // Takes the central 16 bits of the central 16 rows.
+  // Makes a leaf of the central 16 bits of the central 16 rows, which are in lanes 2 to 5.
   static void store(Vector* rows, Cells& centre) {
+    // This packs the central bits of two vectors into pairs of rows. It gives each of the four
+    // central pairs twice, so that the last blend can take lanes from two such vectors by turns.
     const auto pairs = [](Vector even, Vector odd) {
       const __m256i both =
           _mm256_blend_epi16(__m256i(even >> 8), __m256i(odd << 8), kOddFromSecond);

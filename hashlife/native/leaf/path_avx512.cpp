@@ -1,20 +1,26 @@
-// The AVX-512 path, under the same restriction as path_avx2.cpp. It has only two instructions of
-// its own, so the kernel's test can run all the rest on any processor.
+// The AVX-512 *path*, which is the functions that step cells, compiled for that instruction set. It
+// is used only where the processor has AVX-512. This file must not use an inline function that
+// other files share, as the linker might give them its copy, which other processors cannot run.
 //
-// Base squares stay in 256 bits. They come a few at a time among lookups, which the lower clock
-// rate that some processors take for 512 bits would slow.
+// Base squares, the 32x32 squares at which the recursion ends, are still stepped in vectors of 256
+// bits. Some processors lower their clock rate after using 512 bits. Base squares come a few at a
+// time between lookups of macrocells, so that would slow the lookups too.
 #ifdef __x86_64__
 #include "leaf/base_256.hpp"
 
 namespace hashlife {
 namespace {
 
+// Eight rows of 64 cells.
 using Wide512 = uint64_t __attribute__((vector_size(64)));
 
+// The two instructions that the gates ask of AVX-512, each for vectors of 512 or 256 bits. The
+// kernel's test emulates just these two, and so can run the same gates on any processor.
 struct Avx512 {
   static constexpr bool kHasTernary = true;
   static constexpr bool kHasLookUp = true;
 
+  // Each byte of `index` chooses a byte of `table`, within the same group of 16.
   template <class Bytes>
   static Bytes look_up(Bytes table, Bytes index) {
     if constexpr (sizeof(Bytes) == sizeof(__m512i))
@@ -23,6 +29,7 @@ struct Avx512 {
       return Bytes(_mm256_shuffle_epi8(__m256i(table), __m256i(index)));
   }
 
+  // Computes any function of three vectors, bit by bit. kTable is the function's truth table.
   template <int kTable, class Vector>
   static Vector ternary(Vector a, Vector b, Vector c) {
     if constexpr (sizeof(Vector) == sizeof(__m512i))

@@ -1,7 +1,11 @@
-"""Cutting the square of all moves into triangles, along a figure's edges.
+"""Cutting a growing pattern's figure into triangles, for the proof of growth.
 
-A *move* is how far a corner goes in one period, so it is a pair of whole numbers. The triangles
-are only a proposal, which the proof checks for itself.
+A *figure* has *corners*, which are parts that repeat and keep a steady velocity, such as a gun or
+the first glider of its stream. Its *edges*, such as that stream, each join two corners.
+
+A corner's *move* is how far it goes in the figure's period, so it is a pair of whole numbers. Here
+each corner is drawn as a point at its move, inside a square that is called the *frame*. The frame
+is then cut into triangles. They are only a proposal, which the proof checks for itself.
 """
 
 import itertools
@@ -16,7 +20,10 @@ Triangle = tuple[Move, Move, Move]
 
 
 def turn(a: Move, b: Move, c: Move) -> int:
-    """Twice the signed area of a triangle. It is zero if the three points are in line."""
+    """Twice the signed area of a triangle.
+
+    It is positive if a, b and c go clockwise (with y downwards), and zero if they are in line.
+    """
     return (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])
 
 
@@ -25,7 +32,10 @@ def squared_length(a: Move, b: Move) -> int:
 
 
 def frame(period: int) -> list[Move]:
-    """The four outer corners, which nothing can reach, in the order of a positive turn."""
+    """The moves of the frame's four corners, in the order of a positive turn.
+
+    They go at twice the speed of light, so nothing in the pattern can reach them.
+    """
     far = 2 * period
     return [(-far, -far), (far, -far), (far, far), (-far, far)]
 
@@ -43,6 +53,8 @@ def triangles_of(figure: Figure, budget: Budget) -> list[Triangle]:
         neighbours[a].add(b)
         neighbours[b].add(a)
 
+    # Three corners that are all joined to each other make a triangle, unless it has a corner inside
+    # it. It is met in six orders, of which just one is kept.
     triangles = []
     for a in corners:
         for b in sorted(neighbours[a]):
@@ -54,7 +66,10 @@ def triangles_of(figure: Figure, budget: Budget) -> list[Triangle]:
 
 
 def _all_sides(corners: list[Move], edges: list[Side], budget: Budget) -> list[Side]:
-    """The edges, and then the shortest further lines that cross no side and pass no corner."""
+    """The sides of all the triangles: the edges, and more lines between corners, shortest first.
+
+    A line is left out if it crosses a side that is already chosen, or passes through a corner.
+    """
     sides = list(edges)
     lines = sorted(itertools.combinations(corners, 2), key=lambda line: squared_length(*line))
     for line in lines:

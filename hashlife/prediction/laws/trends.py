@@ -1,7 +1,12 @@
 """What can be said of a population that fits no exact law.
 
-Most tests look at the upper half of the ladder, which begins at the square root of its top age. A
-trend must last that long, as some patterns keep one rate for twenty doublings and then change it.
+The evidence is a *ladder* of *samples*, each of which is an age t with the population at that age.
+The samples at ages 1, 2, 4, 8 and so on are the ladder's *rungs*, and others may lie between them.
+The *height* of an age is its log2, and the height of the ladder is that of its top age.
+
+A half, third or quarter of the ladder is measured by height. So the upper half begins at the square
+root of the top age. Most tests ask a trend to last throughout that half, as some patterns keep one
+rate for twenty doublings and then change it.
 """
 
 import itertools
@@ -81,7 +86,7 @@ def trend_of(ladder: Ladder) -> Trend:
 
 
 def rules_out_polynomials(ladder: Ladder) -> bool:
-    """Whether the trend is so plainly something else that no period need be sought."""
+    """Whether the trend is so plainly not a polynomial that no exact fit need be sought."""
     if ladder.height < _CLEAR_HEIGHT:
         return False
     if trend_of(ladder).law in ("logarithmic", "t_log_t", "power"):
@@ -109,9 +114,11 @@ def is_level(ladder: Ladder) -> bool:
 def has_stalled(ladder: Ladder) -> bool:
     """Whether the latest doublings have changed the population far less than the average one did.
 
-    Logarithmic growth, the slowest that has a name, gains the same in every doubling.
+    If so, the population follows no law of growth. Even the slowest, which is the logarithmic one,
+    gains the same in every doubling.
     """
     samples = ladder.samples
+    # This is the gain over the whole ladder, so the average doubling gains `gain / ladder.height`.
     gain = max(_values(samples)) - samples[0].value
     if gain >= 2 * samples[-1].value:
         return False  # The population has fallen far from its peak, as that of a sawtooth does.
@@ -120,14 +127,14 @@ def has_stalled(ladder: Ladder) -> bool:
     if 4 * _spread(latest) * ladder.height <= gain:
         return True  # The latest change is at most a quarter of the average doubling's gain.
 
-    # The last doubling alone is enough to tell, if its change is at most a thousandth of the
-    # average. The last two samples are always included, so that there is a change to measure.
+    # The last doubling alone is enough to tell, if its change plus one cell is at most a thousandth
+    # of the average. The last two samples are always included, so there is a change to measure.
     last = [sample for sample in samples[:-2] if 2 * sample.age >= ladder.top] + samples[-2:]
     return 1000 * (_spread(_values(last)) + 1) * ladder.height <= gain
 
 
 def has_slowed(ladder: Ladder) -> bool:
-    """Whether the last two doublings of time added less than half to the greatest population."""
+    """Whether the top rung has under 1.5 times the most cells of any rung before the last two."""
     values = _values(ladder.rungs)
     return len(values) > 2 and 2 * values[-1] < 3 * max(values[:-2])
 
@@ -164,6 +171,7 @@ def keeps_setting_records(ladder: Ladder) -> bool:
     A later sample of an oscillator may chance on a fuller phase, so the greatest diameter must have
     doubled as well.
     """
+    # The peaks are extra samples from just before powers of two, where a replicator is fullest.
     samples = [*ladder.samples, *ladder.peaks.values()]
 
     def record_by(age: int) -> int:
@@ -178,8 +186,8 @@ def keeps_setting_records(ladder: Ladder) -> bool:
 def _has_doubled_in_diameter(ladder: Ladder) -> bool:
     """Whether the pattern is twice as wide on some rung as on any of the ladder's lower half."""
     diameters = {age: diameter_of(state) for age, state in ladder.states.items()}
-    early = [diameter for age, diameter in diameters.items() if age**2 <= ladder.top]
-    return max(diameters.values()) >= 2 * max(early)
+    lower_half = [diameter for age, diameter in diameters.items() if age**2 <= ladder.top]
+    return max(diameters.values()) >= 2 * max(lower_half)
 
 
 # The test of each law.
@@ -193,6 +201,7 @@ def logarithmic_slope(ladder: Ladder, *, per_generation: bool = False) -> float 
     """
     samples = _above(ladder.samples, ladder.height // 4)
     values = [Fraction(value, age if per_generation else 1) for age, value in samples]
+    # The values are measured from the least, so that floats need to hold only their differences.
     least = min(values)
     if max(values) - least > _MOST_EXACT_FLOAT:
         return None
@@ -212,7 +221,9 @@ def _polynomial_trend(ladder: Ladder) -> Trend | None:
     for degree in (1, 2):
         if coefficient := _limiting_coefficient(in_phase, ladder.height, degree):
             rate = None
-            if ladder.is_filled:  # An exact rate must hold in the other phases too.
+            # An exact rate must hold in the other phases too. Only samples between the rungs show
+            # those phases, and a ladder is *filled* once it has such samples near its top.
+            if ladder.is_filled:
                 rate = limiting_rate(ladder.samples, ladder.height, degree)
             return Trend(LAW_OF_DEGREE[degree], rate, degree, float(rate or coefficient))
     return None
@@ -236,6 +247,7 @@ def _limiting_coefficient(samples: list[Sample], height: int, degree: int) -> Fr
 
 def limiting_rate(samples: list[Sample], height: int, degree: int) -> Fraction | None:
     """The limit of population / t^degree, if that is strikingly close to a simple fraction."""
+    # Each estimate is tried for a simple fraction. The second cancels any constant term.
     earlier, last = samples[-2:]
     estimates = [Fraction(last.value, last.age**degree), _gain_per_power(earlier, last, degree)]
     rate = simple_fraction(estimates, most_denominator=1 << (height // 2))
@@ -262,6 +274,7 @@ def _power_trend(ladder: Ladder) -> Trend | None:
     power = simple if abs(simple - slope) < _NEAR_SIMPLE_EXPONENT else round(slope, 2)
     if power <= 0 or abs(power - round(power)) < _NEAR_WHOLE_EXPONENT:
         return None
+    # In logarithms, population = coefficient * t^power is y = log2(coefficient) + power * x.
     coefficient_log2 = fmean(y - power * x for x, y in _later_half(points))
     return Trend("power", exponent=power, coefficient=2**coefficient_log2)
 
@@ -323,7 +336,8 @@ def _start_predicts_end(points: _Points) -> bool:
     """
     first_x, _ = points[0]
     last_x, _ = points[-1]
-    early = [(x, y) for x, y in points if x <= (first_x + 3 * last_x) / 4]
+    three_quarters_along = (first_x + 3 * last_x) / 4
+    early = [(x, y) for x, y in points if x <= three_quarters_along]
     slope, intercept = _least_squares(early)
     errors = [abs(y - slope * x - intercept) for x, y in points]
     early_errors = errors[: len(early)]

@@ -13,7 +13,9 @@ def core_limits(root: str, membership: str) -> list[int]:
     """Each quota of processor time that applies to the process, rounded up to whole cores."""
     limits = []
     for folder in _folders(root, membership, controller="cpu"):
-        # Version 2 of cgroups has both numbers in the first file, and version 1 uses the other two.
+        # A cgroup may use `quota` microseconds of processor time in every `period`. Version 2 of
+        # cgroups has both numbers in the first file, and version 1 has one in each of the others.
+        # A cgroup without a quota gives at most its period.
         numbers = _numbers_in(folder, ["cpu.max", "cpu.cfs_quota_us", "cpu.cfs_period_us"])
         if len(numbers) == 2:
             quota, period = numbers
@@ -31,9 +33,13 @@ def memory_limits(root: str, membership: str) -> list[int]:
 
 
 def _folders(root: str, membership: str, controller: str) -> Iterator[str]:
-    """Yields the folders of the process's cgroups for one controller, and of their ancestors."""
+    """Yields the folders of the process's cgroups for one controller, and of their ancestors.
+
+    A *controller* is the part of Linux that limits one resource, such as `cpu` or `memory`.
+    """
     for line in _read(membership).splitlines():
-        # A line is like `4:cpu,cpuacct:/a/b` in version 1, and like `0::/a/b` in version 2.
+        # In version 1, a line is like `4:cpu,cpuacct:/a/b`, for the folder `cpu,cpuacct/a/b`. In
+        # version 2, one cgroup serves all controllers, and its line is like `0::/a/b`, for `a/b`.
         _, controllers, path = line.split(":", 2)
         if not controllers or controller in controllers.split(","):
             folder = f"{root}/{controllers}"

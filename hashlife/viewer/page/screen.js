@@ -1,7 +1,10 @@
 // Showing what Python sends: frames, the status and messages.
 //
+// Throughout, `root` is the element that holds one whole viewer.
+//
 // A pattern's name and comments may come from any file, so they only ever become text nodes.
 
+// Lines are drawn between the cells once a cell is this many pixels wide.
 const LEAST_ZOOM_FOR_LINES = 8;
 const LINE_COLOUR = "#7f8fb826";
 const BOLD_LINE_COLOUR = "#7f8fb860";
@@ -22,7 +25,10 @@ function focusPicture(root) {
   root.querySelector("canvas").focus({ preventScroll: true });
 }
 
-// Returns a function that paints a frame on the canvas, given the two parts that frame.py makes.
+// Returns a function that paints a frame on the canvas. A frame, which frame.py makes, is a layout
+// and some bytes. The bytes are a grid of `layout.size`, row by row, and each is the index of a
+// colour in `layout.palette`. Each is drawn as a square `layout.zoom` pixels wide, and the grid's
+// top left is at the pixel `layout.corner`.
 function painterOn(canvas) {
   // A frame is first drawn here, with a pixel for each byte, and is then enlarged.
   const smallCanvas = document.createElement("canvas");
@@ -61,6 +67,8 @@ function coloursAsPixels(palette) {
   return new Uint32Array(Uint8Array.from(channels).buffer);
 }
 
+// The second argument is a frame's layout. Each pass of the loop draws the line to the left of
+// column n, and the line above row n.
 function drawLinesBetweenCells(context, { size, corner, zoom, boldLineSpacing, firstBoldLines }) {
   const [left, top] = corner;
   const [firstBoldColumn, firstBoldRow] = firstBoldLines;
@@ -134,8 +142,8 @@ function showTables(root, tables) {
   }
 }
 
-// Shows or hides a part. A panel with a field takes the focus while it is open, as otherwise
-// typing would run shortcuts.
+// Shows or hides a part of the page, such as a panel. If the part has a field of the class `first`,
+// that field takes the focus when the part opens, as otherwise typing would run keyboard shortcuts.
 function showPart(root, part, isShown) {
   const wasShown = !part.hidden;
   if (isShown === wasShown) return;
@@ -159,6 +167,7 @@ function showGraph(root, svg) {
   if (isNewFor(graph, svg)) graph.innerHTML = svg;
 }
 
+// Outlines the selection, or the cells that the pointer carries. The edges are in pixels.
 function showOutline(root, edges) {
   const outline = root.querySelector(".outline");
   outline.hidden = !edges;
