@@ -15,7 +15,9 @@ from .output import print_fields, print_json
 if TYPE_CHECKING:
     from fractions import Fraction
 
-# A formula's coefficients come in this order. No exact law has a higher degree.
+# A *formula* gives the population in generation t. It has a period, and one polynomial for each
+# value of t modulo that period. A polynomial is the coefficients of these powers of t, in this
+# order. No formula has a higher degree.
 _POWERS = ("", "t", "t^2")
 
 
@@ -63,7 +65,8 @@ def growth(
     pattern = options.load(source, loading, clock.for_file())
     law = pattern.growth(time_limit=clock.for_work(), to=to, of=of)
     polynomials = None
-    if formula and law.exact_from is not None:
+    has_formula = law.exact_from is not None  # That is the generation from which a formula holds.
+    if formula and has_formula:
         polynomials = law.formula()
 
     if as_json:

@@ -2,6 +2,11 @@
 
 Only `hashlife.tree` calls it, and it calls a `Kernel` only through `Store.call`, which holds the
 store's lock. An argument that breaks a stated condition raises ValueError.
+
+A cell of two states is one bit. In a square *of many states*, each cell is instead a block of 4×4
+bits, and `has_states` tells a method that its squares are of that kind. A *run* is some live cells
+side by side in a row. *Reading order* goes along each row from the west, and takes the rows from
+the north. An argument of type `Any` is a numpy array.
 """
 
 import enum
@@ -15,7 +20,7 @@ WIDEST_LEVEL: int
 UNCOUNTABLE: int
 """What is given in place of a population that needs more than 64 bits."""
 FURTHEST_POINT: int
-"""The ash analysis takes only coordinates that are smaller than this."""
+"""The ash analysis takes only coordinates that are nearer to zero than this."""
 MOST_CODED_CELLS: int
 """An object with more cells than this has no apgcode."""
 MOST_MARKS: int
@@ -24,25 +29,33 @@ MOST_MARKS: int
 # The rows or columns that a picture shows: the fields of ShownRange, in native/walks/painting.hpp.
 _ShownRange = tuple[int, ...]
 
-# The least and the greatest x, y, x + y and x - y of a body's cells.
+# A body's *extent*: the least values of x, y, x + y and x - y among its cells, and then the
+# greatest. Moved along at the body's velocity, it holds the cells in every generation.
 _Extent = tuple[Sequence[int], Sequence[int]]
 
-# A shape's cells, cycle and extent, and the index of the first cell of each copy of it.
+# A *shape* is one phase, in one orientation, of something that repeats when it is alone. This has a
+# shape's cells, cycle and extent, and then a number for each body that is a copy of the shape: the
+# index of that body's first cell, among all the cells of the ash.
 _Copies = tuple[bytes, list[int], _Extent, list[int]]
 
-# Where a leap has ended, and how many generations it went if that is not the whole way.
+# The square at which a leap has ended, and how many generations it went, or None if it went all.
 _Landing = tuple[Node, int | None]
 
 # A function that is given each chunk of a text in turn.
 _Write = Callable[[bytes], object]
 
 def vector_paths() -> list[str]:
-    """Returns the names of the vector paths that this processor can run, best first."""
+    """Returns the names of the vector paths that this processor can run, best first.
+
+    A *vector path* is the code that steps cells, compiled for one width of vector.
+    """
 
 def shade(densities: Any, table: bytes, most_lit: int, shades: Any, /) -> None:
-    """Fills `shades` by looking up the top 16 bits of each density in a table.
+    """Fills `shades` with each pixel's brightness, given the share of it that is alive.
 
-    A pixel that has no more than `most_lit` lit pixels near it is then thickened.
+    That share is its *density*, a float32 whose top 16 bits are the index of its shade in `table`.
+    A pixel is *lit* if its shade is not 0. Each lit pixel then spreads to its empty neighbours, if
+    the 11×11 square about it has at most `most_lit` lit pixels.
     """
 
 class SetOperation(enum.Enum):
@@ -63,9 +76,13 @@ class Failure(enum.Enum):
     """Why an operation could not be done."""
 
     OUT_OF_MEMORY = 0
+    """What is needed does not fit in the memory limit."""
     MEMORY_REFUSED = 1
+    """The system gives less memory than the limit allows."""
     IN_USE = 2
+    """The kernel was called from within one of its own operations."""
     WORK_SPENT = 3
+    """The ash analysis has done all the work that it was allowed."""
 
 class Flaw(enum.Enum):
     """What is wrong with a text. The first four are found in RLE, and the rest in macrocell."""
@@ -98,7 +115,12 @@ class Rule:
         tree: bytes,
         /,
     ) -> None:
-        """Compiles a rule of many states, whose results are filed under 64 bytes of `identity`."""
+        """Compiles a rule of many states. The 64 bytes of `identity` tell it from other rules.
+
+        `family` is the number of a StateFamily, in native/leaf/leaf_step.hpp. Depending on that,
+        the rule follows either a two-state `table` with the mask `neighbourhood`, or the decision
+        tree `tree`.
+        """
 
 class Node:
     """A handle that keeps a macrocell from being collected. Equal nodes have equal cells."""
@@ -123,13 +145,21 @@ class ShapeMemo:
     def __init__(
         self, rule: Rule, orientations: Sequence[Sequence[int]], most_changes: int, /
     ) -> None:
-        """A body with more than `most_changes` births and deaths in its period is not divided."""
+        """Makes an empty memo.
+
+        `orientations` are the rule's symmetries. Each is (a, b, c, d), which takes the cell (x, y)
+        to (ax + by, cx + dy). A body is not divided into objects if it has more than `most_changes`
+        births and deaths in its period.
+        """
 
 class Encounters:
-    """Finds when bodies of different velocities, any distance apart, could come within reach."""
+    """Finds when bodies of different velocities, any distance apart, could come within reach.
+
+    Two cells are *within reach* if they are at most 2 apart in both x and y.
+    """
 
     def add(self, cycle: Sequence[int], extent: _Extent, x: int, y: int, /) -> None:
-        """Adds a body, whose extent is measured from (x, y)."""
+        """Adds a body. Its cycle is a period, dx and dy, and its extent is measured from (x, y)."""
     def first(self, start: int, spend: Callable[[int], object], /) -> int | None:
         """Returns the first time, from `start` on, at which two bodies may be within reach.
 
@@ -148,7 +178,10 @@ class Kernel:
         check_deadline: Callable[[int], None],
         /,
     ) -> None:
-        """`error_for` makes the exception for a cause, with the memory limit or a text's offset.
+        """Makes an empty store.
+
+        `error_for(cause, number)` makes the exception that a failed operation raises. The number is
+        the memory limit for OUT_OF_MEMORY, the offset in the text for a Flaw, and otherwise 0.
 
         `check_deadline` is called now and then in a long operation, and may raise to stop it. It is
         given the work of the ash analysis under way, which `work` does not yet include.
@@ -159,7 +192,10 @@ class Kernel:
     def leap(
         self, node: Node, level: int, rule: Rule, generations_less_one: int, method: Method, /
     ) -> Leap:
-        """Prepares a leap of a centred square. `level` must leave room for its growth."""
+        """Prepares a leap of `generations_less_one + 1` generations, which `resume` then makes.
+
+        The square is padded about its centre to `level`, which must leave room for its growth.
+        """
     def resume(self, leap: Leap, work: int, /) -> _Landing | None:
         """Goes on with a leap for about so much work, and returns its landing if it has ended."""
     def land(self, leap: Leap, /) -> _Landing | None:
@@ -175,15 +211,19 @@ class Kernel:
         generations: int,
         /,
     ) -> tuple[Node, int]:
-        """Runs a bounded grid in two rules by turns, and returns its cells and how far it went.
+        """Runs a bounded grid, and returns its cells and the number of generations that it ran.
 
-        It stops short once a cell is alive in `watched`. native/step/grid_leap.hpp has the details.
+        The two rules take a generation each by turns. They differ only for a rule whose empty space
+        is alive in odd generations. A *seam* is some cells at an edge, with where they are seen
+        from the other side. The run stops short once a cell is alive in the rectangle `watched`.
+        native/step/grid_leap.hpp has the details.
         """
     def counter(self, rule: Rule, /) -> Counter: ...
     def count(self, counter: Counter, node: Node, populations: Any, /) -> Node:
         """Advances a square by as many generations as `populations` has entries.
 
-        That must be a power of two. The population before each generation is added to its entry.
+        That number must be a power of two, from 16 to 4096. The population after i generations is
+        added to entry i.
         """
 
     # Work and memory.
@@ -214,9 +254,12 @@ class Kernel:
     def trimmed(self, node: Node, /) -> Node:
         """Returns the same cells about the same centre, in the smallest branch that holds them."""
     def embedded(self, node: Node, level: int, x: int, y: int, /) -> Node:
-        """Returns a larger square that holds only this one. x and y are multiples of its side."""
+        """Returns a square of `level` that holds only `node`, at (x, y).
+
+        Both x and y must be multiples of the side of `node`.
+        """
     def cutout(self, four: Sequence[Node], x: int, y: int, /) -> Node:
-        """Cuts a square out of four of its own level. Its corner is (x, y)."""
+        """Cuts a square out of four of its own level, with its north-west corner at (x, y)."""
     def cropped(self, node: Node, edges: Sequence[int], /) -> Node: ...
     def transformed(
         self, node: Node, transpose: bool, mirror_x: bool, mirror_y: bool, has_states: bool, /
@@ -229,7 +272,10 @@ class Kernel:
     def selected(self, node: Node, states: Sequence[int], /) -> Node:
         """Returns the cells that have one of these states, as a square of two states."""
     def painted(self, states: Node, plain: Node, bits: int, /) -> Node:
-        """Returns `states`, with `bits` added to the state wherever `plain` has a live cell."""
+        """Returns the square `states`, with `bits` set in the states of some of its cells.
+
+        Those are the cells that are alive in `plain`, which is a square of two states.
+        """
 
     # Looking at squares.
 
@@ -255,7 +301,8 @@ class Kernel:
     ) -> None:
         """Fills an array of zeros with the share of each pixel that is alive.
 
-        `weights` is empty for two states, and otherwise has a weight for each of 256 states.
+        A pixel is 2^pixel_level bits of the square wide. `weights` is empty for two states.
+        Otherwise it says how much a cell counts for, in each of 256 states.
         """
 
     # Reading and writing. In `states`, character n is "1" if state n is to be read as live.
@@ -269,7 +316,8 @@ class Kernel:
     ) -> tuple[Node, bool, int, int]:
         """Reads RLE's runs from the offset `start`, and puts their first cell at (x, y).
 
-        It returns the square, whether there was an end mark, and the width and height of the runs.
+        The letters in `also_live` are read as live cells too. It returns the square, whether there
+        was the end mark `!`, and the width and height of the runs.
         """
     def write_rle(
         self, node: Node, left: int, top: int, has_states: bool, write: _Write, /
@@ -278,7 +326,7 @@ class Kernel:
     def read_macrocell(
         self, text: bytes, start: int, states: str, highest_level: int, /
     ) -> tuple[Node, int]:
-        """Reads node lines from the offset `start`.
+        """Reads the lines of a macrocell file that define its nodes, from the offset `start`.
 
         It returns the root, and the number of nodes that were defined but never used.
         """
@@ -292,33 +340,47 @@ class Kernel:
     def points(self, node: Node, /) -> bytes:
         """Returns the live cells of a square, in the form that the analysis takes."""
     def clusters(self, most_work: float, cells: bytes, halo: Sequence[Sequence[int]], /) -> bytes:
-        """Divides cells into clusters, linking any two whose offset is in the halo.
+        """Returns the division of cells into clusters.
 
-        Each row of the halo is its dy, and its first and last dx.
+        The *halo* is the offsets (dx, dy) at which two cells are in one cluster. It is given by
+        rows, each of which is a dy with its first and last dx.
         """
     def envelope_clusters(
         self, most_work: float, memo: ShapeMemo, cells: bytes, generations: int, /
     ) -> tuple[bytes, int]:
-        """Divides cells by the connected parts of their envelope, and also returns its area."""
+        """Divides cells by the connected parts of their envelope, and also returns its area.
+
+        The *envelope* is every cell that is alive at some time in so many generations.
+        """
     def parts(
         self, most_work: float, memo: ShapeMemo, cells: bytes, cycle: Sequence[int], /
     ) -> bytes | None:
         """Divides cells into parts that each run alone just as they do together, through a cycle.
 
-        A period of 0 asks about one generation. It returns None if there are too many changes.
+        With a period of 0, the cells need have no cycle, and are divided for just one generation.
+        The answer is None if there are more births and deaths than the memo's `most_changes`.
         """
     def cycle(
         self, most_work: float, memo: ShapeMemo, cells: bytes, longest: int, most_cells: int, /
     ) -> list[int] | None:
-        """Returns the least cycle of the cells, if they come back within these two limits."""
+        """Returns the least cycle of the cells, or None if they do not come back.
+
+        The search gives up after `longest` generations, or at a population above `most_cells`.
+        """
     def code(self, most_work: float, memo: ShapeMemo, cells: bytes, /) -> str:
-        """Returns an apgcode, a label such as `ov_p30`, or "" if no period is found."""
+        """Returns the apgcode of the cells, or "" if no period is found.
+
+        An object that is too large for an apgcode gets a label instead, such as `ov_p30`.
+        """
     def spelling(self, most_work: float, memo: ShapeMemo, cells: bytes, /) -> str:
         """Spells this one phase as an apgcode would, or returns "" if it is too large."""
     def objects(
         self, most_work: float, memo: ShapeMemo, body: bytes, period: int, /
     ) -> tuple[list[tuple[str, list[int], int]], bool]:
-        """Returns the code, cycle and count of each object, and whether the body was divided."""
+        """Returns the code, cycle and count of each object in a body, and whether it was divided.
+
+        A body that is too large to divide counts as one object.
+        """
     def dissect(
         self, most_work: float, memo: ShapeMemo, cells: bytes, past: int, window: int, /
     ) -> tuple[list[_Copies], bytes] | None:
@@ -332,8 +394,11 @@ class Kernel:
     ) -> tuple[list[int], list[_Copies], bytes] | None:
         """Runs cells until they are proved to be bodies that never meet, or else returns None.
 
-        The answer has three ages: that of settling, that of the ash, and the last that the proof
-        rests on. Then come the ash's shapes, and its runs with FURTHEST_POINT added to x and y.
+        It looks at no generation after `last_age`, and gives up after about `most_steps` steps of a
+        tile. The answer begins with three ages: the first from which there is nothing but bodies,
+        the one at which the ash was taken apart, and the last that the proof rests on. Then come
+        the ash's shapes, and its runs in the form that `read_runs` takes. FURTHEST_POINT is added
+        to each run's x and y, so that neither is negative.
         """
     def soups(
         self,
@@ -345,4 +410,9 @@ class Kernel:
         long_age: int,
         /,
     ) -> tuple[dict[str, tuple[int, list[int]]], list[tuple[int, int]], list[tuple[int, bool]]]:
-        """Settles a soup for each digest. Returns the fields of Haul, in native/ash/soups.hpp."""
+        """Settles a soup for each *digest*, which is 32 bytes of random bits.
+
+        If bit i of its digest is set, a soup has the cells `cells_of_bits[i]`. The answer is the
+        census, the soups that took longest of those that lasted to `long_age`, and the soups that
+        did not settle. These are the fields of Haul, in native/ash/soups.hpp.
+        """

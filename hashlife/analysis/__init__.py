@@ -26,9 +26,11 @@ _HOMES = {
     "identify_many": ".batch.many",
 }
 
-# Pickles of format 1 look for `Growth` in a module of this name.
+# The earliest pickles look for `Growth` in `hashlife.analysis.laws`, which no longer exists. That
+# name is made to stand for this package, which exports the class.
 sys.modules["hashlife.analysis.laws"] = sys.modules[__name__]
 
+# A type checker sees the names of `_HOMES` as plain imports. At run time, `__getattr__` finds them.
 if TYPE_CHECKING:
     from ..prediction.laws.search import growth as growth
     from ..prediction.results import Growth as Growth

@@ -7,6 +7,9 @@ pattern is a *title*, such as a person adds to a file or a post.
 Many patterns have no header. The format is then the one that fits the first line of cells. Damage
 must never be skipped as if it were a title, so such a pattern may have only a few titles above it,
 and each must read as words.
+
+A *picture* is a pattern that is drawn in rows with a symbol for each cell, as in plaintext and Life
+1.05. The format dblife is like plaintext, but a symbol may have a count, as in `2.O`.
 """
 
 import re
@@ -23,9 +26,12 @@ _ANY_SIGNATURE = re.compile("|".join(_FORMAT_BY_SIGNATURE), re.IGNORECASE)
 
 # Each title is kept until the pattern is found, so a vast file of prose must be given up on.
 _MOST_TITLES = 200_000
+
+# A pattern that has no header may have only this many titles above it.
 _MOST_TITLES_WITHOUT_HEADER = 3
 
-# A title such as `bob` or `***` looks like cells, so a header is sought for this many more lines.
+# A title such as `bob` or `***` looks like cells. So the search for a header goes on for this many
+# lines after the first one that could be cells.
 _LINES_SEARCHED_PAST_CELLS = 20
 
 # Pasting from a web page may join a file's lines into one. If the header was the first line, then
@@ -55,7 +61,8 @@ _NOT_IN_A_TITLE = (
 # A line break in the wrong place can leave a part of an RLE header on a line of its own.
 _STRAY_FIELD = r"#CXRLE|^(?:rule|pos|gen) *="
 
-# This matches a whole code block that holds a rule file, and has no RLE header after that.
+# A *code block* is text that a forum or Markdown sets apart, as between `[code]` and `[/code]`.
+# This matches all the text of one that begins with a rule file, and has no RLE header after that.
 _ONLY_A_RULE = rb"(?s)\s*@RULE\s(?:(?!\n\s*x ?=).)*"
 
 _Line = tuple[int, str]  # This is a line's offset and its text.
@@ -65,7 +72,8 @@ def detect(document: Document, *, may_unwrap: bool = True) -> tuple[Format, int]
     """Returns the document's format, and the offset of its header or else of its first cells.
 
     If the pattern is quoted as in mail or is in a code block, then `document.data` is first
-    replaced by the bare pattern, with the same line numbers.
+    replaced by the bare pattern, with the same line numbers. This *unwrapping* is done only if
+    `may_unwrap`.
     """
     top = _Top(document)
     for offset, line in document.lines():
@@ -107,7 +115,8 @@ class _Top:
         self.has_bang_comment = False
         """Whether there is a `!` comment, as in plaintext and dblife."""
         self.hash_rows = 0
-        """How many comments since the last of `other_lines` could be rows drawn in `#`."""
+        """How many comments since the last of `other_lines` could instead be rows of a picture
+        whose live cells are `#`, such as `#..#`."""
         self.joined_header: int | None = None
         """The offset of a comment that has an RLE header in it."""
         # This counts `other_lines`, beginning with the first one that could be cells.
@@ -143,6 +152,7 @@ class _Top:
         format = _format_of_cells(line)
         if format or self.has_cells:
             self._lines_from_cells += 1
+        # A line of runs with both a row's end and the closing `!` is surely no title.
         is_whole_rle = format is RLE and "$" in line and "!" in line
         self.is_complete = is_whole_rle or self._lines_from_cells > _LINES_SEARCHED_PAST_CELLS
 
@@ -191,6 +201,7 @@ def _detect_without_header(document: Document, top: _Top) -> tuple[Format, int]:
         return format, start
     if _is_picture_of_comments(top):
         format = LIFE_105 if top.has_position_line else PLAINTEXT
+        # The offset is the end of the text, so that every line but the comments counts as a title.
         return format, len(document.data)
     if top.joined_header is not None:
         raise _joined_lines_fault(document, top.joined_header)
@@ -222,7 +233,7 @@ def _first_cells(top: _Top) -> tuple[Format, int] | None:
 
 
 def _format_of_cells(line: str) -> Format | None:
-    """The format whose cells may begin with this line. If several fit, the last listed wins."""
+    """The format whose cells may begin with this line. Of several, it is the last in FORMATS."""
     for format in reversed(FORMATS):
         if format.begins_cells and format.begins_cells(line):
             return format
@@ -277,7 +288,9 @@ def _is_title(line: str) -> bool:
 def _read_skipped_text(document: Document, top: _Top, format: Format, start: int) -> None:
     """Looks for a rule in the lines above `start` that the format's reader will skip.
 
-    Those are the titles, and also any `!` comments if the format does not have such comments.
+    Those are the titles, and also any `!` comments if the format does not have such comments. The
+    pattern does not keep them, and `document.drop` records that, so that the file is not saved
+    over.
     """
     for offset, title in top.other_lines:
         if offset >= start:

@@ -23,16 +23,23 @@ _LINE_OF_PAIRS = (
     rf"{_PAIR}[,;]?"  # One pair, after which a spreadsheet may leave an empty column.
     rf"|[\[{{]?\s*+(?:{_TUPLE})++[\]}}]?"  # Tuples, perhaps in the brackets of a list or a set.
 )
-_NUMBER_WITH_THOUSANDS = r"\d+,0\d\d"  # `1,000` is one number, and not a pair.
+
+# `1,000` is one number, and not a pair. Only the zero after the comma tells the two apart.
+_NUMBER_WITH_THOUSANDS = r"\d+,0\d\d"
 
 # The first matches a spreadsheet's heading `x,y`, and the second any heading of two columns.
 _X_AND_Y_HEADING = r"""(?i)["']?x["']?[\s,;]++["']?y["']?[,;]?"""
 _TWO_COLUMN_HEADING = r"[^,;]+(?P<separator>[,;])[^,;]+"
 
-# The numbers on a line that is shorter than this are far within the limits, and need no checks.
+# The numbers on a line that is shorter than this are far within the limit on coordinates, and so
+# need not be checked by `document.number`.
 _SHORT_LINE = 100
 
-# A vast run is written in pieces of this many cells.
+# This much of a table's first row is searched for the separator that its heading has.
+_SEARCHED_ROW_BYTES = 100
+
+# A *run* is some live cells side by side in a row. A vast one is written in pieces of this many
+# cells.
 _CELLS_AT_ONCE = 1 << 14
 
 # Golly keeps only 32 bits of a coordinate, including its sign.
@@ -57,10 +64,12 @@ def _cells(document: Document, start: int) -> Iterator[rows.CellRun]:
     line_of_pairs = re.compile(_LINE_OF_PAIRS, re.ASCII)
     for offset, line in document.lines():
         if line[0] == "#":
+            # Only a `#P x y` line gives a position. In Life 1.05, it places the cells that follow.
             position = life105.read_hash_line(document, start, offset, line)
             if position is not None and position != (0, 0):
                 raise document.fault(offset, "Life 1.06 has no '#P' lines; add it to the pairs")
         elif offset < start:
+            # A line above the pattern that is not a comment is a *title*, and is skipped.
             _refuse_other_columns(document, start, offset, line)
         elif len(line) < _SHORT_LINE and (pair := one_pair.fullmatch(line)):
             yield int(pair[1]), int(pair[2]), 1  # This is the quick way, for the usual line.
@@ -85,8 +94,9 @@ def _refuse_other_columns(document: Document, start: int, offset: int, title: st
     heading = re.fullmatch(_TWO_COLUMN_HEADING, title)
     if not heading or re.fullmatch(_X_AND_Y_HEADING, title):
         return
-    first_row, _, _ = document.data[start : start + _SHORT_LINE].partition(b"\n")
+    first_row, _, _ = document.data[start : start + _SEARCHED_ROW_BYTES].partition(b"\n")
     has_same_separator = heading["separator"].encode() in first_row
+    # The title is a heading only if it stands directly above the first row.
     if has_same_separator and document.lines_between(offset, start) == 0:
         raise document.fault(
             offset,
@@ -96,7 +106,11 @@ def _refuse_other_columns(document: Document, start: int, offset: int, title: st
 
 
 def estimate_bytes(tree: Tree, harmless_bytes: int) -> int:
-    """Roughly the size of the file. The estimate is quick, so `harmless_bytes` is not needed."""
+    """Roughly the size of the file.
+
+    Up to `harmless_bytes`, a format may give a quick overestimate in place of a slow estimate. This
+    one is always quick, and so ignores that.
+    """
     x, y, width, height = tree.bounding_box() or NOWHERE
     x_bits = max(-x, x + width).bit_length()
     y_bits = max(-y, y + height).bit_length()
@@ -114,6 +128,7 @@ def write(tree: Tree, notes: Notes, emit: Callable[[bytes], object]) -> None:
     emit(encoded_lines(_lines_above_cells(notes)))
 
     def put_run(x: int, y: int, length: int) -> None:
+        """Writes a line for each cell of a run. The lines differ only in their x."""
         line_ending = f" {to_digits(y)}\n"
         for first in range(x, x + length, _CELLS_AT_ONCE):
             columns = range(first, min(first + _CELLS_AT_ONCE, x + length))
@@ -125,7 +140,7 @@ def write(tree: Tree, notes: Notes, emit: Callable[[bytes], object]) -> None:
 def _lines_above_cells(notes: Notes) -> Iterator[str]:
     yield "#Life 1.06"
     yield from note_lines(notes)
-    # The rule must come after the name, as Golly takes any `#N` line to mean the normal rules.
+    # The rule must come after the name, as Golly takes the name's `#N` to mean "normal" Life.
     if notes.needs_rule:
         yield f"#R {notes.rule}"
     if notes.generation:

@@ -1,4 +1,8 @@
-"""A pattern as text, in the largest marks that fit: blocks, half blocks, Braille dots or ASCII."""
+"""A pattern as text, in the largest marks that fit: blocks, half blocks, Braille dots or ASCII.
+
+If the cells do not fit, a `View` groups them into square *pixels*, each `view.scale` cells wide. A
+pixel's *density* is the share of its cells that are alive.
+"""
 
 import itertools
 import re
@@ -22,12 +26,12 @@ from .states import in_colour
 # A picture has at most this many columns, and this many lines.
 _LONGEST_SIDE = 2000
 
-# Both run from the sparsest to the densest. The colours are codes among a terminal's 256, chosen so
-# that they can be read on a dark or a light background.
+# These two ways to show a density both run from the sparsest to the densest. The colours are codes
+# among a terminal's 256, chosen so that they can be read on a dark or a light background.
 _ASCII_SHADES = " .:+*#@"
 _DENSITY_COLOURS = (69, 33, 38, 37, 36, 71, 142, 178)
 
-# These are the marks for a cell, by its state. In a rule of many states, the first 24 have their
+# These are the marks for a cell, by its state. In a rule of many states, states 1 to 24 have their
 # letters from RLE. The rest have two letters there, so here they are all `#`.
 _ASCII_CELLS = ".O"
 _ASCII_STATES = ".ABCDEFGHIJKLMNOPQRSTUVWX".ljust(256, "#")
@@ -37,12 +41,14 @@ _WIDE_CELLS_SCALE = "2 characters = 1 cell"
 # The mark for two cells, by [upper][lower].
 _HALF_BLOCKS = (" ▄", "▀█")
 
-# The first 16 colours differ between terminals. After them comes every mix of red, green and blue
-# at the cube's levels, and then come the greys.
+# The first 16 of the 256 colours differ between terminals, and so are not used. After them comes
+# the *cube*, which is every mix of red, green and blue at six levels, and then come the greys.
 _FIRST_FIXED_COLOUR = 16
 _CUBE_LEVELS = (0, 95, 135, 175, 215, 255)
 _GREY_LEVELS = range(8, 248, 10)
 
+# An escape sequence that sets colours runs from `\x1b[` to `m`. Within it, `38;5;N` gives the
+# foreground the colour N, `48;5;N` does the same for the background, and `0` resets both.
 _RESET_COLOUR = "\x1b[0m"
 
 _Number = TypeVar("_Number", bound=np.generic)
@@ -80,7 +86,8 @@ def draw(
         return "\n".join(counts)
 
     # The caption's length depends on the scale, and the scale on the lines that the caption leaves.
-    # So the picture is drawn again, smaller, until the caption fits.
+    # So the picture is drawn again, smaller, until the caption fits. At first, one line is allowed
+    # for the place and the scale.
     reserved_lines = len(counts) + 1
     while True:
         drawing = _with_any_border(pattern, box, columns, lines - reserved_lines, plain=plain)
@@ -139,6 +146,7 @@ def _in_ascii(pattern: Pattern, box: Box, columns: int, rows: int) -> _Drawing:
     with view.loan(pattern):
         halves = _with_even_rows(view.densities(pattern))
         densities = halves[0::2] + halves[1::2]
+    # Level 0 is for an empty character. The rest are relative to the densest, so a sum will serve.
     levels = shades(densities, len(_ASCII_SHADES) - 1)
     scale = labels.scale("character", view.scale, 2 * view.scale)
     return _Drawing(_marked(levels, _ASCII_SHADES), scale)
@@ -200,6 +208,7 @@ def _in_state_colours(pattern: Pattern, box: Box, columns: int, rows: int) -> _D
     with view.loan(pattern):
         pixels, palette = in_colour(view, pattern)
     if 2 * box.width <= columns and box.height <= rows:
+        # There is room to draw each cell as 2×2 half blocks, which are two whole characters.
         pixels = pixels.repeat(2, axis=0).repeat(2, axis=1)
         scale = _WIDE_CELLS_SCALE
     else:
@@ -221,6 +230,7 @@ def _nearest_terminal_colours(palette: list[Colour]) -> list[int]:
     """For each colour, the code of the nearest among a terminal's 256."""
     cube = itertools.product(_CUBE_LEVELS, repeat=3)
     greys = [(level, level, level) for level in _GREY_LEVELS]
+    # These differences are by [colour of the palette, terminal's colour, red or green or blue].
     differences = np.array(palette)[:, np.newaxis] - np.array([*cube, *greys])
     nearest = (differences**2).sum(axis=2).argmin(axis=1)
     return [_FIRST_FIXED_COLOUR + index for index in nearest.tolist()]

@@ -1,4 +1,8 @@
-"""Population against generation, as a few lines of text."""
+"""Population against generation, as a few lines of text.
+
+*Columns* and *rows* count characters, each of which holds 2×4 Braille *dots*. A *position* on an
+axis runs from 0 at its low end to 1 at its high end.
+"""
 
 import itertools
 from collections.abc import Iterator
@@ -7,12 +11,15 @@ from ..support.quantities import as_integer
 from . import braille
 from .axes import Axis, Points, axes_for
 
-# Besides its rows of dots, a chart has a line for each axis's title, one for the horizontal axis,
-# and one for that axis's labels.
+# Besides the rows of its curve, a chart has a line for each axis's title, one for the horizontal
+# axis, and one for that axis's labels.
 _OTHER_LINES = 4
 
+# The curve gets at least this much room, however small the chart is asked to be.
 _LEAST_COLUMNS = 8
 _LEAST_ROWS = 2
+
+# The ticks on the axes are about this far apart, or further.
 _COLUMNS_PER_TICK = 12
 _ROWS_PER_TICK = 2
 
@@ -25,6 +32,7 @@ def chart(points: Points, *, width: int, height: int, plain: bool = False) -> st
     width = as_integer(width, "the width", least=1)
     height = as_integer(height, "the height", least=1)
     rows = max(height - _OTHER_LINES, _LEAST_ROWS)
+    # A *step* is the interval from one tick to the next.
     x, y = axes_for(
         points,
         x_steps=max(width // _COLUMNS_PER_TICK - 1, 1),
@@ -75,6 +83,7 @@ def _curve(x: Axis, y: Axis, columns: int, rows: int, *, plain: bool) -> list[st
         (_dot_across(x_position, columns), _dot_down(y_position, rows))
         for x_position, y_position in zip(x.positions, y.positions, strict=True)
     ]
+    # Each character has a bit for each of its dots.
     bits = [[0] * columns for _ in range(rows)]
     for across, down in _dots_through(corners):
         column, dot_column = divmod(across, braille.DOTS_ACROSS)
@@ -99,7 +108,11 @@ def _dots_through(corners: list[tuple[int, int]]) -> Iterator[tuple[int, int]]:
 
 
 def _line_of_labels(labels: dict[int, str], indent: int, width: int) -> str:
-    """Each label centred under its column. One that would touch the label before is left out."""
+    """The line under the horizontal axis, given its labels by column.
+
+    Column 0 is `indent` characters into the line. Each label is centred under its column, but is
+    moved to stay within the line's `width`. One that would touch the label before is left out.
+    """
     line = ""
     for column, label in labels.items():
         centred_start = indent + column - len(label) // 2

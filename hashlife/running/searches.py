@@ -2,6 +2,8 @@
 
 Periodic parts are proved here. A period is only guessed, and `shortcuts.py` tests it with the leaps
 that the run has to make anyway.
+
+Each leap *earns* the searches a share of its work (see `earnings.py`), which the run then grants.
 """
 
 import contextlib
@@ -34,9 +36,11 @@ class Position(NamedTuple):
     """Where a run stands when it lets its searches go on."""
 
     latest: Pattern
+    """The generation that the run has reached."""
     goal: int
     """The generation that the run must not pass."""
     run_work: int
+    """The work of all the run's leaps so far."""
     total_earned: float
     """All the work that the searches have been granted."""
 
@@ -48,6 +52,8 @@ class Searches:
         start = position.latest
         self._periods = PeriodGuesser(Moment(start.generation, tree_of(start)), start.rule, budget)
         self._parts = _PartsSearch(position, budget)
+        # A period is sought in two ways, which `tree/periods.py` explains. The search for parts
+        # gets as much work as those two together.
         shares: dict[Search[Pattern | Guess], Share] = {}
         if start.rule.has(ASH_NEEDS):
             shares[self._parts.tries()] = 2
@@ -56,7 +62,10 @@ class Searches:
         self._scheduler = Scheduler(budget, shares)
 
     def grant(self, work: float, position: Position) -> Pattern | Guess | None:
-        """Tells the searches where the run now is, and lets them do about this much work."""
+        """Tells the searches where the run now is, and lets them do about this much work.
+
+        Returns any finding: a pattern whose periodic parts are known, or a guess at a period.
+        """
         self._periods.offer(Moment(position.latest.generation, tree_of(position.latest)))
         self._parts.offer(position)
         return self._scheduler.grant(work)
@@ -77,7 +86,7 @@ class _PartsSearch:
 
         More tries would be wasted, as parts are mostly found early or not at all.
         """
-        due = QUIET_WORK
+        due = QUIET_WORK  # The next try is made once the run's work has passed this.
         while True:
             while self._position.run_work <= due:
                 yield WAITING
@@ -100,8 +109,9 @@ def _with_known_parts(position: Position, budget: Budget) -> Pattern | None:
     ash = find_ash(position.latest, _affordable(windows(), position, budget), budget)
     if not ash:
         return None
-    parted = ash.parted(budget)
-    if not parted.free_generations(position.goal - ash.pattern.generation):
+    parted = ash.parted(budget)  # These are the parts, with how long they stay apart.
+    skippable_generations = parted.free_generations(position.goal - ash.pattern.generation)
+    if not skippable_generations:
         return None
     return with_known_future(ash.pattern, parted)
 
@@ -109,7 +119,11 @@ def _with_known_parts(position: Position, budget: Budget) -> Pattern | None:
 def _affordable(
     windows: Iterable["Window"], position: Position, budget: Budget
 ) -> Iterator["Window"]:
-    """Yields windows until one is expected to cost too much, going by the cost of those before."""
+    """Yields windows until one is expected to cost too much, going by the cost of those before.
+
+    The pattern is first run for a window's `past`, and is then watched for its `width`. Those two
+    add up to its `generations`.
+    """
     latest = position.latest
     # This rough estimate serves until a window's cost has been measured. It includes the tree's
     # level, because cells that are far from the origin have to be listed in Python.
@@ -119,8 +133,8 @@ def _affordable(
         if work_per_generation * window.generations > most_work:
             return
         if latest.generation + window.past > position.goal:
-            continue
+            continue  # Any ash would be found at a generation that the run must not reach.
         work_before = budget.work
-        yield window
+        yield window  # The caller tries it before asking for the next, so its cost is known below.
         if not window.past:
             work_per_generation = (budget.work - work_before) / window.width

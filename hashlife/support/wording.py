@@ -37,7 +37,7 @@ def to_digits(number: int) -> str:
         return str(number)
     from decimal import Decimal
 
-    return str(Decimal(number))
+    return str(Decimal(number))  # The limit on digits does not apply to a Decimal.
 
 
 def from_digits(digits: str) -> int:
@@ -46,6 +46,7 @@ def from_digits(digits: str) -> int:
         return int(digits)
     if digits[0] == "-":
         return -from_digits(digits[1:])
+    # The digits are halved until each piece is short enough for `int`.
     low_length = len(digits) // 2
     high = from_digits(digits[:-low_length])
     low = from_digits(digits[-low_length:])
@@ -53,9 +54,12 @@ def from_digits(digits: str) -> int:
 
 
 def brief(number: int, *, digits: float = 18, round_digits: float = math.inf) -> str:
-    """A number as a message shows it: `1,234,567`, or `~1.67e29` if it is longer than `digits`.
+    """A number as a message shows it, such as `1,234,567`.
 
-    A round number that is longer than `round_digits` is written exactly, like `2.5e18`.
+    Args:
+        digits: a number with more digits than this is rounded, like `~1.67e29`.
+        round_digits: a round number with more digits than this is written like `2.5e18`, which is
+            exact. This takes precedence over `digits`.
     """
     sign = "-" if number < 0 else ""
     figures = to_digits(abs(number))
@@ -99,6 +103,7 @@ def size_text(size_bytes: int) -> str:
     for power, unit in enumerate(("bytes", "KiB", "MiB", "GiB", "TiB", "PiB")):
         if size_bytes < 1024 ** (power + 1):
             return f"{size_bytes / 1024**power:.4g} {unit}"
+    # The sizes above are rounded with no `~` to say so, and this one is made to match.
     return f"{brief(size_bytes).lstrip('~')} bytes"
 
 
@@ -111,7 +116,7 @@ def either(choices: list[str]) -> str:
 
 
 def printable(text: str) -> str:
-    """Replaces each character of the text that could drive a terminal or start a new line."""
+    """The text, with U+FFFD for each character that could drive a terminal or start a new line."""
     return text if text.isprintable() else re.sub(_UNPRINTABLE, "\ufffd", text)
 
 

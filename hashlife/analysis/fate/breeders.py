@@ -1,12 +1,17 @@
 r"""What fills an area: a spacefiller's agar, or the output of the engines that a breeder lays.
 
-A growing pattern keeps the shape of its figure, so each place in the figure is given as a velocity.
-An area is given by the velocity of its centre. A breeder's area is a triangle:
+At a great age, a growing pattern has a *figure* of corners, with edges between them. A *corner* is
+a part that keeps a steady velocity and repeats. The figure swells evenly with age, so each place in
+it is given as the `Velocity` with which it moves away from the start. Cells *keep pace* with a
+corner if they have its velocity.
 
-first engine +-----------------+ breeder       The engines lie along one edge of the area, and
-              \  . . . . . . /                 keep pace with one end of it. The breeder is at
-                \ . . . . /                    the other end. What they make keeps pace with
-                  \ . . /                      the corner opposite.
+An *area* is a triangle of the figure that is filled with cells, and is given by the velocity of its
+centre. An *engine* is a gun, puffer or rake. This is a breeder's area:
+
+first engine +-----------------+ breeder       The engines lie along one edge, and keep pace with
+              \  . . . . . . /                 one end of that edge. The breeder is at the other
+                \ . . . . /                    end. What the engines make keeps pace with the
+                  \ . . /                      corner opposite.
                      +  first glider
 """
 
@@ -32,10 +37,11 @@ from .explanation import Explanation, Unexplained, mechanism_of
 # An area counts as an agar if one cluster of cells reaches across a square of this radius.
 _AGAR_RADIUS = 64
 
-# Cells keep pace with a corner if more than this fraction of them come back as if moving with it.
+# A sample of cells is taken to keep pace with a corner if more than this fraction of them come back
+# as if moving with it.
 _LEAST_KEEPING_PACE = 0.3
 
-# Those cells are sampled in a square whose radius is at most this plus the pattern's size.
+# That sample is a square, whose radius is at most this plus the pattern's longer side at age 0.
 _SAMPLE_RADIUS = 2048
 
 # Most ships and oscillators have a period that divides 4. The one common exception is the switch
@@ -43,6 +49,10 @@ _SAMPLE_RADIUS = 2048
 _COMMON_PERIOD = 4
 _SWITCH_ENGINE_DENOMINATOR = 12
 _SWITCH_ENGINE_PERIOD = 96
+
+# A velocity's *denominator* is the fewest generations in which it goes a whole number of cells, so
+# it divides the period. A corner with a greater one than this is not tried, as its period is long.
+_GREATEST_DENOMINATOR = _SWITCH_ENGINE_PERIOD
 
 
 class _Row(NamedTuple):
@@ -60,7 +70,8 @@ def areas_of(figure: Figure, budget: Budget) -> list[Velocity]:
     cells = figure.ages.at(figure.age, budget)
     areas = []
     for triangle in triangles_of(figure, budget):
-        # The triangle's corners are moves, and a velocity is a move divided by the period.
+        # Each point of the triangle is given as how far it goes in the figure's period. So the mean
+        # of the three is divided by that period, to make a velocity.
         centre = Velocity(
             Fraction(sum(x for x, _ in triangle), 3 * figure.period),
             Fraction(sum(y for _, y in triangle), 3 * figure.period),
@@ -85,9 +96,10 @@ def explain_areas(figure: Figure, areas: list[Velocity], budget: Budget) -> Expl
         return Explanation(whole, notes=(Unexplained.NO_BREEDER,))
 
     [breeder] = breeders
-    whole = mechanism_of("breeder", figure.corners[breeder], breeder, rule)
+    breeder_period = figure.corners[breeder]
+    whole = mechanism_of("breeder", breeder_period, breeder, rule)
     if len(rows) > 1:
-        return Explanation(whole)
+        return Explanation(whole)  # The rows differ, so no one engine can be named as what it lays.
     [row] = rows
     return Explanation(whole, lays=row.engine, lays_every=row.laid_every)
 
@@ -95,7 +107,8 @@ def explain_areas(figure: Figure, areas: list[Velocity], budget: Budget) -> Expl
 def _spacefiller(figure: Figure) -> Mechanism:
     """A spacefiller has the speed of its fastest corner. It spreads, so it has no displacement."""
     corner = max(figure.corners, key=lambda corner: corner.speed)
-    fastest = mechanism_of("spacefiller", figure.corners[corner], corner, figure.ages.pattern.rule)
+    corner_period = figure.corners[corner]
+    fastest = mechanism_of("spacefiller", corner_period, corner, figure.ages.pattern.rule)
     return dataclasses.replace(fastest, period=figure.period, displacement=None)
 
 
@@ -107,6 +120,7 @@ def _is_agar(figure: Figure, area: Velocity, budget: Budget) -> bool:
         return False
     cells = to_cells(sample.shifted(-square.x, -square.y), max_size=None)
     labels = cluster_labels(sample.store, cells, budget)
+    # `cells` has a row (x, y) for each cell, and `labels` has a number for that cell's cluster.
     largest_cluster = cells[labels == np.bincount(labels).argmax()]
     span = int(np.ptp(largest_cluster, axis=0).max())
     return span >= 2 * _AGAR_RADIUS - 2  # The outermost line of cells on each side may be empty.
@@ -114,12 +128,14 @@ def _is_agar(figure: Figure, area: Velocity, budget: Budget) -> bool:
 
 def _rows_that_fill(figure: Figure, area: Velocity, budget: Budget) -> list[_Row]:
     """The rows of engines that may be making what is in an area."""
+    # The area is filled with the engines' output, so this finds the velocity of that output.
     output = _corner_kept_pace_with(figure, area, list(figure.corners), budget)
     if output is None:
         return []
     rows = []
     for edge in figure.edges:
         # The output moves away from the engines' edge, so its corner is on the area's side.
+        # `side_of` has opposite signs on the two sides of an edge.
         is_on_same_side = edge.side_of(output) * edge.side_of(area) > 0
         if is_on_same_side and (row := _row_along(figure, edge, output, budget)):
             rows.append(row)
@@ -129,6 +145,7 @@ def _rows_that_fill(figure: Figure, area: Velocity, budget: Budget) -> list[_Row
 def _row_along(figure: Figure, edge: Trail, output: Velocity, budget: Budget) -> _Row | None:
     """The row of engines on an edge, if it has one. `output` is the velocity of what they make."""
     in_line = [corner for corner in figure.corners if edge.is_in_line_with(corner)]
+    # This place is part of the way along, where no other edge is likely to pass by chance.
     place = edge.at(SAMPLED_FRACTIONS[0])
     engine = _corner_kept_pace_with(figure, place, in_line, budget, ignored=output)
     if engine is None:
@@ -171,10 +188,11 @@ def _corner_kept_pace_with(
     cells = figure.cells_at(place, budget)
     if ignored is not None:
         cells = _out_of_step(figure, place, cells, ignored, budget)
+    # For each corner, this counts the cells that do not keep pace with it.
     misses = {
         corner: _out_of_step(figure, place, cells, corner, budget).population()
         for corner in corners
-        if corner.denominator <= _SWITCH_ENGINE_PERIOD  # Longer periods are not tried.
+        if corner.denominator <= _GREATEST_DENOMINATOR
     }
     if not misses:
         return None
@@ -187,7 +205,8 @@ def _out_of_step(
 ) -> Tree:
     """Returns those of the given cells that do not come back as if they moved with a corner.
 
-    The cells are from around `place`. If two periods are likely, the better one is used.
+    The cells are from around `place`. They are compared after the period that is likely at the
+    corner's velocity. If two periods are likely, the one that brings back more cells is used.
     """
     periods = [math.lcm(corner.denominator, _COMMON_PERIOD)]
     if corner.denominator == _SWITCH_ENGINE_DENOMINATOR:

@@ -1,7 +1,12 @@
 """What makes a pattern grow: its guns, puffers and rakes, and what each adds in a period.
 
-The objects in each trail of the pattern's figure are counted, and are credited to the corners at
-the trail's ends. A corner that makes objects, and uses none up, is an *engine*.
+At a great age, a growing pattern has a *figure* of corners and trails. A *corner* is a part that
+keeps a steady velocity and repeats, such as a gun or the first glider of its stream. A *trail* is
+the line of cells between two corners. The figure swells evenly with age, so a corner, or any other
+place in it, is given as the `Velocity` with which it moves away from the start.
+
+The objects in each trail are counted, and are credited to the corners at the trail's ends. A corner
+that makes objects, and uses none up, is an *engine*.
 """
 
 import dataclasses
@@ -33,8 +38,8 @@ from .breeders import areas_of, explain_areas
 from .explanation import Explanation, Unexplained, mechanism_of, speed_of
 
 # An engine may hold a few cells that take longer to come back than its output does, such as a boat
-# that is made and removed by turns. They do not count towards its period if they are at most this
-# fraction of the cells within this distance of them.
+# that is made and removed by turns. These *lagging* cells do not count towards its period if they
+# are at most this fraction of all the cells that lie within this distance of their bounding box.
 _MOST_LAGGING = Fraction(1, 8)
 _LAGGING_DISTANCE = 32
 
@@ -66,6 +71,7 @@ def explain(figure: Figure, budget: Budget) -> Explanation:
         return Explanation(notes=(Unexplained.NOT_SOUGHT,))
     try:
         with budget.binding():
+            # A figure with filled areas is a breeder's or a spacefiller's.
             if areas := areas_of(figure, budget):
                 return explain_areas(figure, areas, budget)
             return _explain_trails(figure, budget)
@@ -76,6 +82,7 @@ def explain(figure: Figure, budget: Budget) -> Explanation:
 
 
 def _explain_trails(figure: Figure, budget: Budget) -> Explanation:
+    """Explains a figure that has only trails, by the engines that make them."""
     engines: list[_Engine] = []
     notes: list[Reason | str] = []
     for part in _figures_of_parts(figure, budget):
@@ -98,7 +105,10 @@ def _explain_trails(figure: Figure, budget: Budget) -> Explanation:
 
 
 def _figures_of_parts(figure: Figure, budget: Budget) -> list[Figure]:
-    """A figure for each independent part of the pattern. If any has none, it is just `figure`."""
+    """A figure for each part of the pattern that runs alone just as it does with the rest.
+
+    If no figure is found for one of the parts, the list holds only the figure of the whole.
+    """
     parts = independent_parts(figure.ages.pattern, figure.age, budget)
     if len(parts) == 1:
         return [figure]
@@ -114,6 +124,8 @@ def _engines_of(figure: Figure, budget: Budget) -> tuple[list[_Engine], list[Rea
     """
     made, fed, uncounted = _production(figure, budget)
     makers = {corner for corner, rates in made.items() if max(rates.values()) > 0}
+    # The sources are the corners that count as engines. Where a trail could not be counted, its
+    # faster end is taken to be one.
     sources = (makers - fed) | uncounted
     if not sources:
         sources = makers  # They all feed one another.
@@ -148,13 +160,15 @@ def _production(figure: Figure, budget: Budget) -> _Production:
     for trail in figure.edges:
         contents = contents_of(figure, trail, budget)
         if contents is None:
+            # A trail is the pair of its corners, and `corner.dot(corner)` is a squared speed.
             fastest = max(corner.dot(corner) for corner in trail)
             uncounted.update(corner for corner in trail if corner.dot(corner) == fastest)
             continue
         for kind, rate in contents.items():
-            # An object that keeps pace with one end of its trail was made at the other. In general,
-            # each end is credited by how fast the objects leave it. An end that they approach gets
-            # a negative credit, because it uses them up.
+            # `fraction` is 0 if the objects keep pace with the trail's start, and 1 if they keep
+            # pace with its end. Such objects were all made at the opposite end. In general, each
+            # end is credited by how fast the objects leave it. An end that they approach gets a
+            # negative credit, because it uses them up.
             fraction = trail.fraction_at(Velocity(*kind.cycle.velocity))
             for corner, credit in ((trail.start, fraction), (trail.end, 1 - fraction)):
                 made[corner][kind] += credit * rate
@@ -164,22 +178,25 @@ def _production(figure: Figure, budget: Budget) -> _Production:
 
 
 def _note_on_reaction(figure: Figure, corner: Velocity) -> str:
+    """The note on a corner that an engine's output runs into."""
     speed = speed_of(corner, figure.period, figure.ages.pattern.rule)
     motion = f"travels at {speed}" if speed else "stays where it is"
     return f"its output goes on to feed a reaction that {motion}"
 
 
 def _exact_period(figure: Figure, engine: Velocity, budget: Budget) -> int:
-    """The least period in which an engine comes back exactly, with the ends of its trails."""
+    """The least period in which an engine comes back exactly, with the near ends of its trails."""
 
     def recurs(period: int) -> bool:
+        # `changes(place, velocity, period)` gives the cells around a place that differ a period
+        # later, as seen from a frame that moves at that velocity. Here the engine gives both.
         return not figure.changes(engine, engine, period, budget)
 
     return _least_period(engine, figure.period, recurs, budget)
 
 
 def _period_of_output(figure: Figure, engine: Velocity, exact_period: int, budget: Budget) -> int:
-    """The least period in which an engine's trails come back, and all but a few of its cells."""
+    """The least period in which an engine's trails, and all but a few of its cells, come back."""
     middles = [trail.at(Fraction(1, 2)) for trail in figure.edges if engine in trail]
     cells = figure.ages.at(figure.age, budget)
 
@@ -200,7 +217,7 @@ def _least_period(
     engine: Velocity, multiple: int, is_period: Callable[[int], bool], budget: Budget
 ) -> int:
     """The least divisor of `multiple` that is a period, and moves the engine by whole cells."""
-    unit = engine.denominator
+    unit = engine.denominator  # The fewest generations in which it moves by whole cells.
     return unit * least_period(multiple // unit, lambda units: is_period(units * unit), budget)
 
 
@@ -212,6 +229,7 @@ def _mechanism(engines: list[_Engine], rule: Rule) -> Mechanism:
 
     outputs = [engine.output for engine in engines if engine.output is not None]
     is_counted = len(outputs) == len(engines)
+    # An engine *emits* ships, and *leaves* objects that stay where they are.
     emits = None
     leaves = None
     if is_counted:

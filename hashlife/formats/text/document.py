@@ -10,6 +10,9 @@ The pattern's rule is the first of these that exists:
 3. the file's *own* rule, which it defines in a `@RULE` section (see `own_rule.py`);
 4. a rule that is hinted at in a title or a comment (see `rule_hints.py`);
 5. Life.
+
+A *title* is a line above the pattern that is not a comment, such as a person adds to a post. An
+*offset* is a place in the text, in bytes from its start.
 """
 
 import re
@@ -70,6 +73,7 @@ class Document(FileText):
         # The name and each comment are lists of pieces, as they may be continued over many lines.
         self._name: list[str] = []
         self._comments: list[list[str]] = []
+        # This is the same list as the name or the last comment, whichever was read more recently.
         self._latest_note: list[str] = []
 
         self._own_rule = find_own_rule(data)
@@ -93,7 +97,10 @@ class Document(FileText):
             self.loan.add(comments * BYTES_PER_COMMENT)
 
     def drop(self, what: str) -> None:
-        """Records that something in the file is not kept, so that the file is not saved over."""
+        """Records that the pattern does not keep something that is in the file.
+
+        Saving over the file would lose that, and so will be refused.
+        """
         if self.dropped is None:
             self.dropped = what
 
@@ -105,11 +112,13 @@ class Document(FileText):
         uses_own_rule = self._is_own_rule_read and rule == self._stated_rule
         if self._own_rule and not uses_own_rule:
             self.drop("its @RULE")
+        # A History or Super rule has extra states, which put *marks* on live and dead cells.
         if self.file_rule.has_marks and not rule.has_marks:
             self.drop("the marks of a History or Super rule")
 
         name = printable("".join(self._name))
         comments = tuple(printable("".join(pieces)) for pieces in self._comments)
+        # A checkpoint's last comment says so if its run was waiting for an event.
         if comments and comments[-1].startswith(CHECKPOINT) and WAITING_FOR in comments[-1]:
             self.drop("the progress of a wait")
         return Notes(rule, self.generation, name or None, comments)
@@ -137,7 +146,7 @@ class Document(FileText):
         tag = line[:2]
         if tag in ("#R", "#r") and _states_rule(line[2:]):
             self.set_rule(offset, line[2:].lstrip(" \t:="))
-        elif tag in _TEXT_TAGS and not line[2:3].strip():
+        elif tag in _TEXT_TAGS and not line[2:3].strip():  # The tag is not the start of a word.
             self._add_tagged_text(tag, line[3:])
         else:
             self.add_comment(line[1:].removeprefix(" "))
@@ -163,7 +172,10 @@ class Document(FileText):
         self._comments.append(self._latest_note)
 
     def add_continuation(self, line: str) -> bool:
-        """If the line continues the latest name or comment, adds it to that and returns True."""
+        """If the line continues the latest name or comment, adds it to that and returns True.
+
+        Our writers break a long `#` line into pieces, and begin each later one with CONTINUATION.
+        """
         if not (line.startswith(CONTINUATION) and self._latest_note):
             return False
         self._latest_note.append(line.removeprefix(CONTINUATION))
@@ -184,6 +196,7 @@ class Document(FileText):
         a file of many states which does not name its rule.
         """
         if self._own_rule and not (self._stated_rule or self._override):
+            # With no other rule to go by, the file is taken to state its own.
             self.set_rule(self._own_rule.start, self._own_rule.name)
         rule = self._stated_rule or self._stand_in_rule or Rule()
         if self._override and self._override.states > rule.states:
@@ -191,7 +204,10 @@ class Document(FileText):
         return rule
 
     def set_rule(self, offset: int, text: str) -> None:
-        """Records the rule that the file states. One that cannot be run needs an override."""
+        """Records the rule that the file states.
+
+        If that rule cannot be run, this raises RuleError, unless there is an override.
+        """
         try:
             self._stated_rule = self._resolve_stated(offset, text)
         except RuleError:
@@ -216,6 +232,7 @@ class Document(FileText):
 
     def _resolve_override(self, rule: str) -> Rule:
         # The caller's text may name the file's own rule, so as to put that on another grid.
+        # A `Rule` is also a `str`, but it needs no looking up.
         if isinstance(rule, str) and not isinstance(rule, Rule):
             self._read_own_rule_if_named(rule)
         return rule_given(rule, self.scope, self.loan.add)
@@ -228,7 +245,8 @@ class Document(FileText):
         from ...rule.files import defined_by
 
         meaning = defined_by(own.lines(), self.label, self.loan.add)
-        # Only our own writer prefixes a rule's lines, and it writes nothing but the definition.
+        # The pattern keeps only the rule's definition, so anything else in the section is lost. A
+        # section whose lines begin with RULE_LINE is from our own writer, and has nothing else.
         if not own.is_prefixed and not own.is_exactly(meaning.definition):
             self.drop("the comments and icons of its @RULE")
         self.scope = self.scope.with_own(own.name, meaning)
@@ -237,8 +255,14 @@ class Document(FileText):
     def _take_rule_from_hints(self) -> None:
         """Takes the rule from the most reliable kind of hint that the file has.
 
-        The file is refused if those hints disagree. It is also refused if its only hint is a
-        sentence that mentions some rule other than Life.
+        The kinds are these, with the most reliable first:
+
+            labelled    #Rule B36/S23
+            commented   #C Rule: B36/S23
+            mentioned   #C Rule B36/S23 has it too
+
+        The file is refused if the hints of that kind disagree. A mere mention never sets the rule.
+        So if there are only mentions, the rule is Life, and a mention of any other is refused too.
         """
         best_hints = self._hints.labelled or self._hints.commented
         offset_by_rule = {} if best_hints else self._hints.mentioned

@@ -14,7 +14,8 @@ _OPENER = (
 )
 _CLOSER = rb"```|~~~|\[/(?:code|CODE|Code)\]"
 
-# This matches the markup in an opener, and so leaves out any words before a forum's tag.
+# What `opener_of` returns may begin with a person's words, before a forum's tag. This matches all
+# of it but those words.
 _MARKUP_OF_OPENER = r"(?i)\[code.*|^(?:```|~~~|Code:).*"
 
 _MAIL_QUOTES = rb"(?m)^[ \t]*+>[> \t]*+"
@@ -29,7 +30,7 @@ def unquoted(data: bytes) -> bytes:
 
 
 def opener_of(line: str) -> str | None:
-    """The start of a line as far as the end of its opener, or None if it has no opener."""
+    """The line up to the end of its opener, with any words before that, or None if it has none."""
     opener = re.match(_OPENER, line, re.IGNORECASE)
     return opener[0] if opener else None
 
@@ -43,10 +44,10 @@ def end_of_block(data: bytes, start: int) -> int:
     for closer in re.compile(_CLOSER).finditer(data, start):
         offset = closer.start()
         before = data[max(start, offset - _LONGEST_LINE_BYTES) : offset]
-        _, _, line = before.rpartition(b"\n")
-        is_comment_line = line.lstrip().startswith((b"#", b"!"))
-        # Within a rule file, a comment may also begin in the middle of a line.
-        is_in_rule_comment = 0 <= rule_start < offset and b"#" in line
+        _, _, line_before_closer = before.rpartition(b"\n")
+        is_comment_line = line_before_closer.lstrip().startswith((b"#", b"!"))
+        # All that follows `@RULE` is a rule file, where a comment may also begin in mid-line.
+        is_in_rule_comment = 0 <= rule_start < offset and b"#" in line_before_closer
         if not is_comment_line and not is_in_rule_comment:
             return offset
     return len(data)
@@ -63,7 +64,10 @@ def after_block(data: bytes, end: int) -> bytes:
 
 
 def has_words_around(data: bytes, opener_start: int, opener: str, end: int) -> bool:
-    """Whether there is any text before the opener, or after the closer at `end`."""
+    """Whether there is any text before a block's opener, or after its closer at `end`.
+
+    `opener` is what `opener_of` returned for the line at the offset `opener_start`.
+    """
     before = data[:opener_start] + re.sub(_MARKUP_OF_OPENER, "", opener).encode()
     if before.strip():
         return True

@@ -1,18 +1,24 @@
-// The common parts of the folds that make a tree.
+// The common parts of the walks that make a tree.
+//
+// A *walk* tells `fold` how to compute a value for each *key*, from the bottom up. Its `split`
+// gives the keys of the four quarters, and its `join` combines their values. Both are also passed
+// the level, which is not needed here. fold.hpp lists all the methods that a walk must have.
 #pragma once
 
 #include "walks/fold.hpp"
 
 namespace hashlife {
 
-// A walk that makes a tree from one tree.
+// A walk that makes a tree from one tree. Its key is the id of an old square, and its value is the
+// id of the new one. `Descending` supplies `split` and the `store`.
 struct Rebuilding : Descending<Id> {
   Id join(const std::array<Id, 4>& quarters, int) const {
     return store.join({quarters[0], quarters[1], quarters[2], quarters[3]});
   }
 };
 
-// A walk that makes a tree from two. Its key is a square of each, from the same place.
+// A walk that makes a tree from two. Its key is the ids of a square of each, from the same place,
+// which are packed into the low and high halves of one word.
 struct Pairing : Rebuilding {
   using Key = uint64_t;
 

@@ -1,10 +1,16 @@
 // The page's loop: send the events so far, and show the reply. session.py describes both.
 //
 // Only one request is out at a time, so slow replies make the frames fewer but never queue up.
+//
+// If Python may stop for good, the page keeps a *spare copy* of the pattern, as a file that the
+// user can still download afterwards.
+//
+// The page's scripts are joined, and share one scope. So `settings` comes from __init__.py, and any
+// other name that is not defined here comes from screen.js, gestures.js or controls.js.
 
 // With nothing to send, the page asks again after one of these times. The first is for while Python
-// is at work. The second is for just after an event, to fetch a spare copy of the pattern once all
-// is quiet. The third is to find out whether the server has stopped.
+// is at work. The second is for just after an event, to fetch a spare copy once all is quiet. The
+// third is to find out whether the server has stopped.
 const WAITING_MILLISECONDS = 60;
 const SETTLING_MILLISECONDS = 400;
 const HEARTBEAT_MILLISECONDS = 2000;
@@ -47,12 +53,16 @@ class RequestLoop {
     this.root = root;
     this.connection = connection;
     this.canvas = root.querySelector("canvas");
+    // This strip appears when Python does not answer, and offers the spare copies.
     this.troubleStrip = root.querySelector(".stopped");
     this.messages = new MessageStrip(root);
     this.paint = painterOn(this.canvas);
 
     // Each event that is waiting to be sent has an entry here.
     this.queue = [];
+    // Each request tells Python the serial numbers of the frame and the spare copy that the page
+    // has, so that they are not sent again. For the copy, 0 means that there is none yet, and null
+    // that none is wanted.
     this.frameSerial = null;
     this.spareSerial = connection.canStop ? 0 : null;
     this.isAsking = false;
@@ -62,6 +72,7 @@ class RequestLoop {
   }
 
   // Queues an event, with any file that belongs to it. `onError` is called if its reply has errors.
+  // An event is a list of words and numbers, such as ["time", "go", "1e18"].
   send(event, { file, onError } = {}) {
     if (file && file.size > settings.mostFileBytes) {
       const limit = `${settings.mostFileBytes >> 20} MiB`;
@@ -94,6 +105,7 @@ class RequestLoop {
 
     const batch = this.takeBatch();
     const activity = await this.ask(batch);
+    // The next request waits for the browser to repaint, so that frames do not outrun the screen.
     await new Promise(requestAnimationFrame);
     this.isAsking = false;
     this.planNextRequest(activity, batch.length > 0);
@@ -106,7 +118,8 @@ class RequestLoop {
     return this.queue.splice(0, count);
   }
 
-  // Sends a batch of events and shows the reply. Returns the status's `activity`, if there is one.
+  // Sends a batch of events and shows the reply. Returns the reply's `activity`, if it has one:
+  // "playing" while the pattern plays, or "waiting" while Python is at work on something else.
   async ask(batch) {
     const request = {
       size: [this.canvas.clientWidth, this.canvas.clientHeight],
@@ -128,7 +141,7 @@ class RequestLoop {
       this.showTrouble();
       return null;
     } finally {
-      // The writes that are still in the list were sent no text.
+      // `showReply` removes each write that the reply has text for. Any others will never get one.
       for (const write of clipboardWrites) write.abandon();
     }
   }
@@ -161,7 +174,8 @@ class RequestLoop {
     this.frameSerial = reply.frame;
     if (reply.spare) {
       this.spareSerial = reply.spare;
-      // The old copy is out of date. A new one is among the exports, unless it is too large.
+      // The old copy of what was shown is out of date, so its button is hidden. A new copy is among
+      // the exports, unless it is too large.
       this.troubleStrip.querySelector(".shown").hidden = true;
     }
     if (reply.picture) this.paint(reply.picture, buffers.shift());
@@ -172,6 +186,7 @@ class RequestLoop {
     if (reply.errors.length > 0) this.messages.showErrors([...reply.errors, ...reply.notices]);
     else if (reply.notices.length > 0) this.messages.showNotices(reply.notices);
 
+    // An *export* is the text of a pattern: a file to download, a text to copy, or a spare copy.
     for (const { purpose, name } of reply.exports) {
       const bytes = buffers.shift();
       if (purpose === "file") download(name, bytes);
@@ -188,7 +203,8 @@ class RequestLoop {
     }
   }
 
-  // Puts a download on one of the two buttons that the user sees if the server stops.
+  // Puts a download on one of the two buttons that the user sees if the server stops. `purpose` is
+  // the button's class: "edited" for a pattern just as it was drawn or pasted, or else "shown".
   keepSpareCopy(purpose, name, bytes) {
     const button = this.troubleStrip.querySelector(`.${purpose}`);
     button.textContent = purpose === "edited" ? `Download ${name}, as edited` : `Download ${name}`;
