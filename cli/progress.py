@@ -16,8 +16,8 @@ if TYPE_CHECKING:
 # Work that ends sooner than this shows no bar, and never pays for importing rich.
 _DELAY_SECONDS = 0.7
 
-# The work pauses while the bar is drawn. So the interval between drawings is this fraction of the
-# time that has passed, up to a limit.
+# The work pauses while the bar is drawn, so drawings become rarer as the work goes on. The interval
+# between them is this fraction of the time that has passed, but no more than this many seconds.
 _REDRAW_FRACTION = 1 / 6
 _LONGEST_REDRAW_SECONDS = 0.5
 
@@ -30,6 +30,7 @@ _MOST_DIGITS = 15
 
 
 def tell_of_resuming(run: hashlife.Run) -> None:
+    """Tells the user that a run begins at the generation that its checkpoint had saved."""
     tell(f"Resuming from generation {run.latest.generation:,}.")
 
 
@@ -41,7 +42,7 @@ class Bar(contextlib.AbstractContextManager["Bar"]):
 
     def __init__(self) -> None:
         self._is_on_terminal = is_terminal(sys.stderr)
-        self._drawing_due = _DELAY_SECONDS
+        self._drawing_due = _DELAY_SECONDS  # The value of `elapsed` at which to draw next.
         self._display: Progress | None = None
 
     def is_due(self, elapsed: float) -> bool:
@@ -57,6 +58,7 @@ class Bar(contextlib.AbstractContextManager["Bar"]):
         """
         self._drawing_due = elapsed + min(elapsed * _REDRAW_FRACTION, _LONGEST_REDRAW_SECONDS)
         minutes, seconds = divmod(int(elapsed), 60)
+        # If standard error has been closed, the work carries on without a bar.
         with watching_for_lost_reader(carry_on=True, err=True):
             display = self._display or self._start_display(has_end=fraction_done is not None)
             display.update(
@@ -97,9 +99,9 @@ class Bar(contextlib.AbstractContextManager["Bar"]):
 
 
 class ProgressBar(Bar):
-    """The bar of a run from generation `start` to `target`, which is None if it is not known.
+    """The bar of a run from generation `start` to `target`. The target is None if it is not known.
 
-    Pass it to a `hashlife.Run` as `progress`.
+    Pass the bar to a `hashlife.Run` as `progress`.
     """
 
     def __init__(self, *, start: int, target: int | None) -> None:
@@ -127,7 +129,11 @@ class ProgressBar(Bar):
         )
 
     def follow(self, run: hashlife.Run, start: int, target: int) -> None:
-        """Shows one run after another. Pass this method to `identify_many` as `progress`."""
+        """Shows the progress of a run, and starts the bar afresh if it is not the run last shown.
+
+        Pass this method to `identify_many` as `progress`. That makes a run for each pattern whose
+        claimed period it tests, and `start` and `target` are the test's first and last generations.
+        """
         if run is not self._run:
             self.clear()
             self._start = start

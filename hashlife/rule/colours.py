@@ -8,7 +8,8 @@ _WHITE = (255, 255, 255)
 _RED = (255, 0, 0)
 _YELLOW = (255, 255, 0)
 
-# For History, which has 7 states, and for Super, which has 26. They start with state 1.
+# The colours of the rules with *marks*, whose extra states label live and dead cells. The key is
+# the number of states: 7 in a History rule, and 26 in a Super rule. Each list starts at state 1.
 _MARK_COLOURS = {
     7: "00ff00 000080 d8ffd8 ff0000 ffff00 606060",
     26: "00ff00 0000a0 ffd8ff ff0000 ffff00 606060 ff69b4 800080 00bfff 004080 40e0d0 008040 "
@@ -23,6 +24,7 @@ def colours_of(hexadecimal: str) -> list[Colour]:
 
 def gradient(first: Colour, last: Colour, states: int) -> list[Colour]:
     """Colours for all the states but 0, in even steps from the first colour to the last."""
+    # There are `states - 1` colours, and one step fewer between them. A lone colour is `first`.
     steps = max(states - 2, 1)
     colours = []
     for step in range(states - 1):

@@ -1,4 +1,9 @@
-"""Advancing: one leap if it is short, and otherwise a run of leaps and skips."""
+"""Advancing a pattern: by one leap if the way is short, and otherwise by a run of leaps and skips.
+
+The *way* is the number of generations that are to be covered. A *skip* passes over generations
+without computing them, where the pattern or its parts are proved to repeat. Beside its leaps, a run
+has *searches* that look for such repeats.
+"""
 
 from __future__ import annotations
 
@@ -27,8 +32,9 @@ if TYPE_CHECKING:
 
 EndOfWait = Literal["came", "not_yet", "never"]
 
-# While the searches are eager, which means that they get about as much work as the run, leaps are
-# shorter. That gives the search for a period more generations to compare.
+# An interrupted leap is lost, so each leap may take only a fraction of the run's work so far, which
+# is its *fraction at risk*. This smaller one is used while the searches are *eager*, which means
+# that they get about as much work as the run. Shorter leaps give them more generations to compare.
 _EAGER_FRACTION_AT_RISK = 0.02
 
 # If generations are this close together, it is quicker to count them all than to leap to each.
@@ -60,16 +66,19 @@ def advance(pattern: Pattern, generations: int, time_limit: float | str | None) 
         run = Run(pattern, time_limit=time_limit)
         run._go_to(target, checks_first=False)  # noqa: SLF001
         return run.latest
-    watch = CrowdingWatch(tree_of(pattern).store)
-    return advanced(pattern, generations, Budget(time_limit, grace=1, progress=watch))
+    warn_if_store_is_too_small = CrowdingWatch(tree_of(pattern).store)
+    # With a grace of 1, the time limit is ignored until one unit of work has been done.
+    budget = Budget(time_limit, grace=1, progress=warn_if_store_is_too_small)
+    return advanced(pattern, generations, budget)
 
 
 def _may_have_shortcut(pattern: Pattern, generations: int) -> bool:
     """Whether the way is long enough to seek a shortcut on, or one is known already."""
-    if pattern.engine.method == "hashlife":
+    if pattern.engine.method == "hashlife":  # This method is the plain recursion, and never skips.
         return False
     if generations >= LEAST_FAR:
         return True
+    # The free generations are those that the known future allows to be skipped.
     known = known_future_of(pattern)
     return known is not None and known.free_generations(generations) > 0
 
@@ -141,14 +150,16 @@ class Run(contextlib.AbstractContextManager["Run"]):
             from .checkpoint import Checkpoint
 
             self._checkpoint = Checkpoint(checkpoint, pattern, self._clock, force=force)
+            # Reading may go a little past the time limit, so that even a short one gives a result.
             with Budget(self._clock.time_limit + OVERTIME_SECONDS).binding():
                 self._latest = self._checkpoint.resume()
+        # Within the `with` block, this holds the lock that keeps other runs off the checkpoint.
         self._hold_on_checkpoint = contextlib.ExitStack()
 
         self._leaps = Leaps(pattern, self._budget, self._clock.time_limit)
         self._shortcuts = Shortcuts(pattern, self._latest, period, self._budget)
-        self._far_law: FarLaw | None = None
-        self._awaited: Event | None = None
+        self._far_law: FarLaw | None = None  # This seeks a formula for `population_at`.
+        self._awaited: Event | None = None  # The event of the latest `advance_until`.
         self._outcome: EndOfWait | None = None
         self._is_moving = False
 
@@ -181,9 +192,10 @@ class Run(contextlib.AbstractContextManager["Run"]):
     ) -> Pattern | None:
         """Go on to the first generation, from the latest on, in which an event comes.
 
-        The answer is None if it has not come by generation `to`, where the run then stands. With no
-        `to`, it is None if the event is proved never to come, or if a rectangle is still untouched
-        after 2^64 generations, or more for a distant one. `outcome` tells these apart.
+        The answer is None if the event has not come by generation `to`, where the run then stands.
+        With no `to`, it is None if the event is proved never to come, or if a rectangle is still
+        untouched after 2^64 generations (more, if the rectangle is distant). `outcome` tells these
+        cases apart.
 
         A checkpoint is resumed only if its run waited for the same event from the start.
 
@@ -194,14 +206,17 @@ class Run(contextlib.AbstractContextManager["Run"]):
         """
         from .events import event_for
 
-        # Events are about live cells, and the marks of a History rule would hide that those repeat.
+        # A History rule also keeps *marks*, such as where cells have been. They are left out, as
+        # events are about live cells, and the marks may go on changing while those cells repeat.
         live = self._latest.without_marks()
         event = event_for(population, touches, live, self._awaited)
+        # If this is the event of the last wait, it is the same object, and that wait's proof holds.
         is_proved_never = event is self._awaited and self._outcome == "never"
         if not is_proved_never:
             self._awaited = event
             self._outcome = "not_yet"
         now = self._latest.generation
+        # An event's horizon is the generation at which a wait with no `to` gives up.
         last = max(event.horizon, now) if to is None else not_past(to, now)
         if self._checkpoint:
             self._checkpoint.note_wait(str(event), self._latest)
@@ -212,6 +227,7 @@ class Run(contextlib.AbstractContextManager["Run"]):
                     self._outcome = "never"
                 return None
             with self._saying_how_far(), self._budget.binding():
+                # The event cannot come before this stop. With None, it is proved never to come.
                 stop = event.next_stop(live, last - live.generation, self._budget)
             if stop is None:
                 self._outcome = "never"
@@ -269,6 +285,8 @@ class Run(contextlib.AbstractContextManager["Run"]):
         is already known. The caller may move the run between batches, so the counting keeps a
         position of its own, which begins at `base`.
         """
+        # While the generations are close together, `counter` yields one stretch after another.
+        # `counted` is the latest stretch, or an empty one that only holds the counting's position.
         counter: Iterator[_Stretch] | None = None
         counted = _Stretch(base, [])
         batch: list[tuple[int, int]] = []
@@ -286,7 +304,8 @@ class Run(contextlib.AbstractContextManager["Run"]):
                 else:
                     population, base = self._population_alone(generation, counted.start)
                     counted = _Stretch(base, [])
-                    # If this generation was close to the one before, the next may well be too.
+                    # If this generation was close to the one before, the next may well be too, so
+                    # counting starts here. It cannot if a formula was used, which leaves no cells.
                     was_reached = base.generation == generation
                     counter = self._stretches_from(base) if is_close and was_reached else None
                     yield [(generation, population)]
@@ -294,10 +313,13 @@ class Run(contextlib.AbstractContextManager["Run"]):
             batch.append((generation, counted.population_at(generation)))
         if batch:
             yield batch
-            self._go_to(previous)
+            self._go_to(previous)  # The run goes on to the last generation that was asked for.
 
     def _population_alone(self, generation: int, base: Pattern) -> tuple[int, Pattern]:
-        """The population of one generation, and the pattern that was reached in finding it."""
+        """The population of one generation, and the pattern that was reached in finding it.
+
+        If this run has already passed that generation, another run goes there from `base`.
+        """
         run = self if self._latest.generation <= generation else self._side_run(base)
         population = run.population_at(generation)
         return population, run.latest
@@ -383,12 +405,14 @@ class Run(contextlib.AbstractContextManager["Run"]):
             self._latest = self._skip_or_leap(way, fraction_done)
         work = self._leaps.work - work_before
         with self._budget.binding():
+            # This judges any claimed period, and gives the searches their share of the leap's work.
+            # `work_for_size` is what the next leap may cost, for the pattern's size alone.
             self._latest = self._shortcuts.learn(
                 self._latest, target, work, self._leaps.work_for_size
             )
 
     def _skip_or_leap(self, way: int, fraction_done: float) -> Pattern:
-        """A generation that is up to `way` later than the latest."""
+        """The pattern up to `way` generations after the latest, by a skip if one is possible."""
         skipped = self._shortcuts.skip(self._latest, way)
         if skipped is not None:
             self._leaps.forget_pace()

@@ -2,6 +2,15 @@
 
 An event is a list of words and numbers, such as `["time", "go", "1e18"]` or `["view", "in", 5, 9]`.
 Its first word is its subject. page/layout.html shows which control sends which event.
+
+The controller passes each event on to its parts:
+
+- The *player* has the *scene*, which is the generation on show with its measurements. It reaches
+  another generation by a *job*, which is long work in another thread.
+- The *viewport* has the camera. To *fit* the camera is to make it show the whole pattern.
+- The *pointer* has the tool, the selection, and any *piece*. That is some cells that float over the
+  pattern until they are dropped, having been pasted or *lifted* from the selection.
+- The *inquiries* are jobs that identify the pattern, find its motion, or fill in its graph.
 """
 
 import functools
@@ -36,7 +45,11 @@ _PASTED_TEXT = "the pasted text"
 
 
 class Controller:
-    """The whole state of one viewer. `handle` changes it, and `catch_up` lets time pass."""
+    """The whole state of one viewer. `handle` changes it, and `catch_up` lets time pass.
+
+    Args:
+        at: the generation to go to at once, if it is not the pattern's own.
+    """
 
     def __init__(self, pattern: Pattern, at: int | None = None) -> None:
         self._jobs = JobList()
@@ -59,7 +72,7 @@ class Controller:
         # the camera is fitted to it.
         self._must_keep_sight = False
         if at is not None:
-            # `replace` checks that this is a generation, so that the error is not left to a job.
+            # `replace` is called only to check `at`, so that a bad one fails here and not in a job.
             self.player.go_to(pattern.replace(generation=at).generation)
             self.player.drive()
 
@@ -68,13 +81,23 @@ class Controller:
         self._jobs.cancel_all()
 
     def readable_scene(self) -> Scene:
-        """The scene on show, made ready to be read without waiting for any job."""
+        """The scene on show, made ready to be read without waiting for any job.
+
+        Threads take turns with an engine. So while a job runs, the scene's `readable` pattern is a
+        copy in another engine, if there is the memory for one.
+        """
         if not self._jobs.have_all_ended():
             self.player.scene.copy_to_own_engine()
         return self.player.scene
 
     def open(self, pattern: Pattern, *, is_only_copy: bool = False, is_piece: bool = False) -> None:
-        """Shows another pattern, as `Player.open` does, and resets the tools and the camera."""
+        """Shows another pattern, and resets the tools and the camera.
+
+        Args:
+            is_only_copy: whether it was drawn or pasted, and so may be in no file.
+            is_piece: whether it was meant to be added to the pattern on show, and is opened only
+                because that was empty.
+        """
         self.player.open(pattern, is_only_copy=is_only_copy, is_piece=is_piece)
         self.pointer.selection = None
         self.pointer.piece = None
@@ -86,17 +109,21 @@ class Controller:
             self.panel = None
 
     def catch_up(self, *, may_play: bool = False) -> None:
-        """Collects the results of jobs, starts any that are needed, and moves the camera."""
-        # An inquiry may end at any moment, so these are noted before its answer is looked for. In
-        # the other order, an answer could just miss this reply, while the page was told that there
-        # is nothing more to wait for.
+        """Collects the results of jobs, starts any that are needed, and moves the camera.
+
+        If the viewer is playing, it takes a new step only if `may_play` is true.
+        """
+        # An inquiry may end at any moment, so we note whether it is running before we look for its
+        # answer. In the other order it could end between the two. The reply to the page would then
+        # lack the answer, and yet say that there is nothing more to wait for.
         self.was_inquiring = self.inquiries.is_busy
         awaits_motion = self.viewport.mode == "follow" and self.inquiries.is_seeking_motion
 
         self.player.drive(may_play=may_play)
         scene = self.player.scene
         self.viewport.keep_up(scene, self.inquiries.motion)
-        # A camera that follows may be off the pattern only because the motion is not yet known.
+        # A camera that follows the pattern may be off it merely because its motion is not yet
+        # known. So the pattern is not judged to be lost until that inquiry has ended too.
         has_arrived = not self.player.job and not awaits_motion
         is_lost = has_arrived and self._must_keep_sight and not self.viewport.has_sight_of(scene)
         if self._must_fit or is_lost:
@@ -163,7 +190,8 @@ class Controller:
             self.pointer.selection = None
 
     def _put_back_if_lifted(self) -> None:
-        """Puts back a piece that was lifted from the pattern, as that is about to change."""
+        """Puts back any lifted piece, because the pattern that it came from is about to change."""
+        # A piece's `source` is the selection that it was lifted from, or None if it was pasted.
         if self.pointer.piece and self.pointer.piece.source:
             self.pointer.put_back()
 
@@ -221,6 +249,7 @@ class Controller:
                 raise _unknown_event()
 
     def _jump(self, generation: int) -> None:
+        """Goes to a generation. If the pattern is in sight now, the camera keeps it in sight."""
         self._must_keep_sight = self.viewport.has_sight_of(self.readable_scene())
         self.player.go_to(generation)
 
@@ -228,9 +257,9 @@ class Controller:
         """Calls the player's `undo` or `redo`, and decides what the camera is to do about it."""
         self.pointer.release()
         had_sight = self.viewport.has_sight_of(self.readable_scene())
-        action = method()
+        action = method()  # This is the kind of action that was undone or redone, if any was.
         self._must_fit = action == "open"
-        # After an edit the camera stays, so that the user sees what has changed.
+        # If it was an edit, the camera stays, so that the user sees what has changed.
         self._must_keep_sight = had_sight and action != "edit"
 
     def _on_view(self, event: list[object]) -> None:
@@ -312,8 +341,8 @@ class Controller:
             case ["flip_x" | "flip_y" | "rot90" | "rot270" as name]:
                 pointer.change_piece(lambda piece: piece.transformed(name))
             case ["advance"] if pointer.selection and pattern.rule.bounds():
-                # The grid's edges affect these cells, so they cannot be advanced as a piece, which
-                # has no grid.
+                # The rule has a bounded grid, whose edges affect the selected cells. A piece has no
+                # grid, so the cells are advanced in place instead.
                 selected = pattern.crop(pointer.selection)
                 others = editing.without_cells(pattern, selected)
                 self.player.edit(others | editing.next_phase(selected))
@@ -377,13 +406,15 @@ class Controller:
             return
         self.pointer.put_back()
         self.player.edit(changed)
+        # If the new rule brings a different bounded grid, the camera is fitted to that.
         grid = changed.rule.bounds()
         self._must_fit = grid is not None and grid != pattern.rule.bounds()
 
     def _paste(self, new: Pattern, *, is_only_copy: bool) -> None:
         """Floats new cells over the pattern as a piece.
 
-        If the pattern is empty they are opened in its place, unless that would lose its grid.
+        If the pattern is empty they are opened in its place, unless it is on a bounded grid and
+        they are not.
         """
         pattern = self.player.scene.pattern
         would_lose_grid = pattern.rule.bounds() and not new.rule.bounds()
@@ -397,6 +428,7 @@ class Controller:
                 f"the pasted cells have states that {pattern.rule} lacks; change the rule, or "
                 "use Open this text, under Open"
             ) from None
+        # A piece has no grid, so its rule is compared with `on_plane`, the rule without its grid.
         if piece.cells.rule != new.rule.on_plane:
             self.player.notices.append(f"These cells now follow {pattern.rule}, not {new.rule}")
         open_instead = functools.partial(self.open, new, is_only_copy=is_only_copy)
@@ -406,6 +438,7 @@ class Controller:
 
     def _export(self, format: str, purpose: transfer.Purpose, part: Box | None = None) -> None:
         """Queues the text of a part of the pattern for the page, or by default of all of it."""
+        # `credited` adds any name, author and description that the user has typed.
         pattern = self.player.version.credited(self.readable_scene().readable)
         if part:
             pattern = pattern.crop(part)
@@ -416,7 +449,8 @@ class Controller:
 
 def _parse_place(text: str) -> list[int]:
     """The two or four numbers of a text such as `-20,1e6`, `(3, 4)` or `1,000 2,000`."""
-    # If spaces separate the numbers, a comma with no space after it is within a number.
+    # The text is *spaced* if it has a space after a comma or a semicolon, or between two numbers.
+    # Only spaces then separate the numbers, and a comma with no space after it is within a number.
     is_spaced = re.search(r"[,;]\s|\d\s+-?\d", text)
     separator = r"[,;]?\s+" if is_spaced else ","
     words = re.split(separator, text.strip("() "))

@@ -1,4 +1,9 @@
-"""What pressing and dragging do: move the view, select, draw, erase, or carry a piece."""
+"""What pressing and dragging do: move the view, select, draw, erase, or carry a piece.
+
+A *piece* is some cells that float over the pattern, having been pasted or *lifted* from the
+selection. The pattern does not change until the piece is dropped. A piece is held by one cell, its
+*grip*, from which its own coordinates are measured. A single cell is given as a `Box` of 1x1.
+"""
 
 from collections.abc import Callable
 from typing import Literal, NamedTuple
@@ -31,17 +36,18 @@ class Pointer:
         self.selection: Box | None = None
         self.piece: Piece | None = None
         self.chosen_state = 1
+        """The cell state that the user has chosen to draw with."""
         self._player = player
         self._viewport = viewport
-        self._pixel: Pixel | None = None
-        # This is where the gesture began: the box that a selection is stretched from, or the cells
-        # by which it is lifted.
+        self._pixel: Pixel | None = None  # Where the pointer was last seen.
+        # This is where the gesture began. In `select` it is the box that the selection is stretched
+        # from, and in `lift` it is the cells that were pressed, which give the piece its grip.
         self._anchor: Box | None = None
         self._has_gesture_edited = False
 
     @property
     def cells_under(self) -> Box:
-        """The cells that the pointer's pixel shows. Before its first event, it is at the centre."""
+        """The cells under the pointer, or at the screen's centre if its place is not known."""
         camera = self._viewport.camera
         column, row = self._pixel or camera.centre
         return camera.cells_under(column, row)
@@ -66,6 +72,7 @@ class Pointer:
         elif self.piece:
             self.drop()
         elif manner == "shift" and self.selection:
+            # The selection is stretched to take in the pointer.
             self.gesture = "select"
             self._anchor = self.selection
             self.move(pixel)
@@ -84,8 +91,9 @@ class Pointer:
     def _is_over_selection(self) -> bool:
         if self.selection is None:
             return False
-        # The selection contains the cell if it need not grow to include it.
-        return self.selection.around(middle_of(self.cells_under)) == self.selection
+        # `around` gives the smallest box that holds both. It is no larger if the cell is inside.
+        cell = middle_of(self.cells_under)
+        return self.selection.around(cell) == self.selection
 
     def _begin_selection(self) -> None:
         self.gesture = "select"
@@ -93,9 +101,11 @@ class Pointer:
         self.selection = None
 
     def _begin_stroke(self, pixel: Pixel) -> None:
+        """Begins a *stroke*, which is a gesture that draws or erases."""
         if self._viewport.camera.cells_per_pixel > 1:
             raise ArgumentError("a pixel is many cells at this scale; zoom in to draw or erase")
-        # A stroke that begins on a cell of its own state erases, so that a click toggles a cell.
+        # If the first cell already has the state to be drawn, the stroke erases instead. A click
+        # therefore toggles a cell.
         cell = self.cells_under
         is_drawn_already = self._player.scene.pattern[cell.x, cell.y] == self.state
         self.gesture = "erase" if is_drawn_already else self.tool
@@ -128,6 +138,7 @@ class Pointer:
         pattern = self._player.scene.pattern
         dot = Pattern.from_array([[self.state]], pattern.rule.on_plane, engine=pattern.engine)
         line = _line_of(dot, end.x - start.x, end.y - start.y).shift(start.x, start.y)
+        # The line is cut to the rule's grid, if any, and given the pattern's rule and generation.
         cells = matched_to(within_grid(line, pattern.rule), pattern)
         edited = pattern | cells if self.gesture == "draw" else without_cells(pattern, cells)
         if edited != pattern:
@@ -144,7 +155,7 @@ class Pointer:
         """
         if self.gesture and self._has_gesture_edited:
             self._player.undo()
-            self._player.history.undone.clear()
+            self._player.history.undone.clear()  # This leaves Redo nothing to bring back.
         self.gesture = None
         self._pixel = None
 
@@ -163,7 +174,10 @@ class Pointer:
             self._drop_at(self.piece, self.cells_under)
 
     def _drop_at(self, piece: Piece, grip: Box) -> None:
+        """Adds a piece to the pattern, with its grip at the top left of `grip`, and selects it."""
         pattern = self._player.scene.pattern
+        # Under B0, empty space may be alive in odd generations. A pasted piece is then *out of
+        # phase* if its generation and the pattern's differ in parity, and must be advanced by one.
         in_phase = piece.in_phase_with(pattern)
         self._player.edit(in_phase.dropped(pattern, grip))
         if piece.is_out_of_phase_with(pattern):
@@ -176,7 +190,7 @@ class Pointer:
     def put_back(self) -> None:
         """Lets go of the piece without dropping it. If it was lifted, it is selected again."""
         if self.piece:
-            self.selection = self.piece.source
+            self.selection = self.piece.source  # This is None if the piece was pasted.
             self.piece = None
 
 

@@ -15,7 +15,7 @@ class Version:
     """A pattern as it was opened or as an edit left it, and all the generations that follow.
 
     An edit at generation 100 changes the future but not the past. So it starts a new version, and
-    the generations before 100 still belong to the one before.
+    the generations before 100 still belong to the earlier version.
     """
 
     def __init__(
@@ -28,28 +28,33 @@ class Version:
         parent_serial: int | None = None,
     ) -> None:
         self.origin = origin
-        """The version's first generation."""
+        """The pattern in the version's first generation."""
         self.opening = opening
+        """The *credits* (name, author and description), shared by all edits of one pattern."""
         self.is_only_copy = is_only_copy
         """Whether the origin was drawn or pasted, and so may be in no file."""
         self.before = before
         """The version that has the generations before the origin, if there are any."""
         self.parent_serial = parent_serial
-        """The serial of the version that was edited to give this one.
+        """The `serial` of the *parent*, which is the version that was edited to give this one.
 
         The parent itself is not held, so that it can be freed once Undo has forgotten it.
         """
         self.serial = next(_serials)
+        """A number that no other version has. A version that is made later has a higher one."""
         inherited = before.samples.up_to(origin.generation) if before else {}
         self.samples: Samples = Samples(inherited)
+        """The populations of some generations, which the viewer plots in its graph."""
         self.surveyed_to = origin.generation
-        """The generation as far as which the graph's gaps were last filled."""
+        """The last generation of the latest *survey*, a job that fills the gaps between samples."""
 
     def edited(self, pattern: Pattern, *, continues_edit: bool) -> Version:
         """The version that starts from an edit of one of this version's generations.
 
-        If that `continues_edit`, as each part of a stroke does, the new version replaces this one.
+        `continues_edit` means that this is more of the edit that made this version, as when the
+        user drags to draw. The new version then takes this one's place, and has the same parent.
         """
+        # If the origin itself is edited, all earlier generations belong to `self.before`.
         replaces_origin = pattern.generation == self.origin.generation
         return Version(
             pattern,

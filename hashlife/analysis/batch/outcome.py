@@ -16,6 +16,7 @@ class Outcome(NamedTuple):
     """What came of one pattern: its identity, or else the reason why there is none."""
 
     source: str | Pattern
+    """The pattern that was given, or the name by which it was to be loaded, such as a path."""
     identity: Identity | None
     error: str | None
 

@@ -1,12 +1,23 @@
 // The recursion on two layers, which keeps streams that pass each other in different trees.
 //
-// A square is held as a *pair* of layers, whose union it is. Ships that go forwards along an axis
-// are sorted into the second layer, and all else into the first. Where both layers only slide along
-// one axis, in separate lanes, each is advanced alone. Their offset from each other then makes no
-// new squares. Elsewhere the two layers go through the usual recursion together, down to the
-// sorting level. There they are united, advanced as one square, and sorted again.
+// Ships go along four *axes*: across, down, and the two diagonals. One way along each is called
+// *forwards*. A *lane* is a line of cells that is parallel to an axis. A square *slides* if it only
+// moves along an axis, as a stream of ships does. Its *flow* says which ways it slides, if any, and
+// in which lanes. Empty space slides both ways. A flow is kept in the store as if it were a leaf.
+//
+// A square is held as a *pair* of layers, whose union it is. Ships that go forwards are *sorted*
+// into the second layer, and all else into the first. Layers are *independent* if they slide in
+// opposite ways along one axis, in separate lanes. Each is then advanced alone, so their offset
+// from each other makes no new squares. Other layers are *entangled*, and go through the usual
+// recursion together, down to kSortingLevel. There they are united, advanced as one square, and
+// sorted again.
 //
 // An array of n such pairs is 2n squares: all the first layers, and then all the second.
+//
+// As in worker.hpp, each function works on a batch, and returns false if the leap must stop. A
+// `Stride` also says which question is asked: for a result, a pair's result, a flow or a union. A
+// *task* is a query whose answer this thread is to compute. Local arrays are pushed on two stacks:
+// `trail_` for squares that are in progress, and `scratch_` for all else.
 #include "step/worker.hpp"
 
 namespace hashlife {
@@ -16,7 +27,8 @@ bool Worker::advance_layers(const Id* layers, size_t count, Stride stride, Id* r
   const Branch* const nodes = store_.branches.view().nodes;
   if (!ask_of_pairs(layers, count, stride, results)) return false;
   for (size_t i = 0; i < count; ++i) prefetch(nodes + results[i]);
-  for (size_t i = 0; i < count; ++i) {  // This undoes `pack`.
+  // A query's answer is only one id, so each pair was packed into one. This undoes `pack`, below.
+  for (size_t i = 0; i < count; ++i) {
     const Quad& packed = nodes[results[i]].key;
     const bool is_pair = packed.ne == plan_.whole_layers_label;
     results[count + i] = is_pair ? packed.sw : kEmpty;
@@ -26,7 +38,8 @@ bool Worker::advance_layers(const Id* layers, size_t count, Stride stride, Id* r
 }
 
 // Turns each pair into one id, and stores that of pair i in `results[places[i]]`. The id is the
-// first layer if the second is empty, and otherwise the pair's own query.
+// first layer if the second is empty. Otherwise it is the branch {first, label, second, empty},
+// which is also the query that asks for the pair's whole stride.
 bool Worker::pack(const Id* layers, size_t count, const Id* places, Id* results) {
   Interner<Branch>::Batch packed(branches_);
   for (size_t i = 0; i < count; ++i) {
@@ -39,8 +52,8 @@ bool Worker::pack(const Id* layers, size_t count, const Id* places, Id* results)
   return finish(packed);
 }
 
-// Asks a question of each pair, and leaves the queries on the trail. A trivial question is not
-// asked, and its answer is kEmpty.
+// Asks the stride's question of each pair, and leaves the queries on the trail. A trivial question
+// is not asked, and kEmpty is given in place of its answer.
 bool Worker::ask_of_pairs(const Id* layers, size_t count, Stride stride, Id* results) {
   const Id label = label_of(stride);
   Id* const queries = trail_.push(count);
@@ -56,13 +69,14 @@ bool Worker::ask_of_pairs(const Id* layers, size_t count, Stride stride, Id* res
   return finish(asked) && look_up(queries, count, stride, results);
 }
 
-// Each task is a query, whose north-west child is the first layer and whose south-west is the
-// second. The tasks are sorted by their *places*, which are their numbers in the batch.
+// Computes the packed result of each task's pair. A task's north-west child is the first layer, and
+// its south-west child is the second. A task's *place* is its index in the batch. The tasks stay
+// where they are, and a list of their places is reordered instead.
 bool Worker::solve_layers(Tasks tasks, Id* results) {
   const Branch* const nodes = store_.branches.view().nodes;
   const size_t count = tasks.size();
   const Stride stride = tasks.stride;
-  const Stride plain{stride.level, stride.whole};
+  const Stride plain{stride.level, stride.whole};  // This asks for the result of one square alone.
   const auto pair_at = [&](Id place) -> const Quad& { return nodes[tasks.begin[place]].key; };
   Id* const trail_top = trail_.end();
 
@@ -75,6 +89,8 @@ bool Worker::solve_layers(Tasks tasks, Id* results) {
     prefetch(nodes + pair.sw);
   }
 
+  // The places are put in two groups, which are advanced in turn: the independent pairs come before
+  // `entangled`, and the others from there on.
   Id* entangled = places;
   if (!bring_independent_forward(tasks, entangled, end)) return false;
   for (const auto& [first, last] : {std::pair(places, entangled), std::pair(entangled, end)}) {
@@ -124,16 +140,18 @@ bool Worker::bring_independent_forward(Tasks tasks, Id*& begin, Id* end) {
     return true;
   };
 
-  // The pairs from `begin` to `end` are those that are still to be tried.
+  // The pairs from `begin` to `end` are those that are still to be tried. A pair whose second layer
+  // is empty is not tried at all.
   end = std::partition(begin, end, [&](Id place) { return pair_at(place).sw != kEmpty; });
-  const int first_axis = likely_axis_;
+  const int first_axis = likely_axis_;  // Ships were last seen to go along this one.
   for (int turn = 0; turn < kAxisCount && begin != end; ++turn) {
     const auto axis = static_cast<uint8_t>((first_axis + turn) % kAxisCount);
-    const Stride stride{tasks.stride.level, true, Question::kFlow, axis};
+    const Stride stride{tasks.stride.level, /*whole=*/true, Question::kFlow, axis};
     if (!find_flows(end, &Quad::sw, stride, second_flows)) return false;
     const auto second = [&](Id place) { return Flow::of(store_.cells(second_flows[place])); };
     const auto goes_only_forwards = [&](Id place) { return second(place).ruled_out == kBackwards; };
 
+    // The first layer's flow is needed only where the second layer slides forwards.
     Id* const sliding_end =
         std::partition(begin, end, [&](Id place) { return second(place).goes(kForwards); });
     if (!find_flows(sliding_end, &Quad::nw, stride, first_flows)) return false;
@@ -150,7 +168,10 @@ bool Worker::bring_independent_forward(Tasks tasks, Id*& begin, Id* end) {
   return true;
 }
 
-// A square slides if its nine overlapping squares all do. Most that do not are known by their first
+// Computes the flow of each task's square, which is the task's north-west child.
+//
+// A square slides if the nine overlapping squares of the level below all slide the same way. Four
+// of those are its quarters. A square that does not slide is mostly given away by its first
 // quarter, so the quarters are asked one at a time, and before the other five are made.
 bool Worker::solve_flows(Tasks tasks, Id* results) {
   const Branch* const nodes = store_.branches.view().nodes;
@@ -178,6 +199,7 @@ bool Worker::solve_flows(Tasks tasks, Id* results) {
     const size_t asked = left;
     left = 0;
     for (size_t i = 0; i < asked; ++i) {
+      // If the quarter does not slide, its flow is the square's too. If it does, this is replaced.
       results[places[i]] = flows[i];
       if (Flow::of(store_.cells(flows[i])).slides()) places[left++] = places[i];
     }
@@ -186,6 +208,7 @@ bool Worker::solve_flows(Tasks tasks, Id* results) {
   for (size_t i = 0; i < left; ++i) quads_[i] = quarters_of(places[i]);
   Id* const nine = trail_.push(9 * left);
   if (!overlap(quads_.get(), left, nine) || !advance(nine, 9 * left, below, flows)) return false;
+  // Each of the nine numbers its lanes from its own corner, so they must be offset to the square's.
   // The nine are half their own width apart. Lanes are counted modulo 2^16, so a spacing that is a
   // multiple of that counts as 0.
   const int spacing = below.level > Flow::kLaneBits ? 0 : 1 << (below.level - 1);
@@ -215,17 +238,19 @@ bool Worker::unite(const Id* layers, size_t count, int level, Id* united) {
     }
     return finish(made);
   }
-  if (!ask_of_pairs(layers, count, {level, true, Question::kUnion}, united)) return false;
-  // Where the question was trivial, the union is whichever layer is not empty.
+  if (!ask_of_pairs(layers, count, {level, /*whole=*/true, Question::kUnion}, united)) return false;
+  // Where one layer is empty, nothing was asked. kEmpty is 0, so `|` gives the other layer.
   for (size_t i = 0; i < count; ++i)
     if (united[i] == kEmpty) united[i] = Id{layers[i] | layers[count + i]};
   return true;
 }
 
+// Computes the union of each task's pair, by uniting its layers quarter by quarter.
 bool Worker::solve_unions(Tasks tasks, Id* results) {
   const size_t count = tasks.size();
   Id* const trail_top = trail_.end();
-  Id* const quarters = scratch_.push(12 * count);
+  // Each task has four pairs of quarters, which are eight squares, and their four unions.
+  Id* const quarters = scratch_.push((8 + 4) * count);
   Id* const united = quarters + 8 * count;
   for (size_t i = 0; i < count; ++i) {
     const Quad pair = store_.children(tasks.begin[i]);
@@ -245,6 +270,7 @@ bool Worker::solve_unions(Tasks tasks, Id* results) {
 bool Worker::advance_and_sort(const Id* layers, size_t count, Stride plain, Id* results) {
   Id* const united = scratch_.push(count);
   if (!unite(layers, count, kSortingLevel, united)) return false;
+  // `advance` may replace the squares with their queries, so it is given a copy.
   Id* const squares = trail_.push(count);
   std::copy_n(united, count, squares);
   if (!advance(squares, count, plain, results)) return false;
@@ -257,20 +283,22 @@ bool Worker::advance_and_sort(const Id* layers, size_t count, Stride plain, Id* 
   return true;
 }
 
-// Moves the ships that go forwards from a square's result to its second layer.
+// Sorts the result of `square` into layers. `first` comes in as the whole result and `second` as
+// empty, and the ships that go forwards are moved from the one to the other.
 bool Worker::sort(Id square, Id& first, Id& second) {
   using ResultGrid = LeafGrid<kSortingLevel - 1>;
   constexpr int kSide = ResultGrid::kSide;
   const LeafGrid<kSortingLevel> before(store_, square);
   const ResultGrid after(store_, first);
 
-  // Both layers' leaves, in the order in which every four make a square of the level above.
+  // The leaves of the first layer, and then those of the second. Each layer's are in Z-order, in
+  // which every four in a row make a square of the level above.
   Id parts[kSortedLeaves];
   bool has_ships = false;
   Interner<Leaf>::Batch made(leaves_);
   for (int i = 0; i < kSide * kSide; ++i) {
-    // In that order, the bits of a leaf's number are those of x and y by turns.
-    const auto even_bits = [](int n) { return (n & 1) | (n >> 1 & 2) | (n >> 2 & 4); };
+    // In that order, bits 0, 2 and 4 of a leaf's number are its x, and bits 1, 3 and 5 are its y.
+    const auto even_bits = [](int n) { return (n & 1) | ((n >> 1) & 2) | ((n >> 2) & 4); };
     const int x = even_bits(i), y = even_bits(i >> 1);
     Id& stays = parts[i];
     Id& goes = parts[kSide * kSide + i];
@@ -278,6 +306,7 @@ bool Worker::sort(Id square, Id& first, Id& second) {
     goes = kEmpty;
     if (stays == kEmpty) continue;
     Cells rest = store_.cells(stays);
+    // The result is the square's central half, so in `before` this leaf is kSide / 2 further in.
     const Cells ships = motion().forward_ships(rest, before, kSide / 2 + x, kSide / 2 + y);
     if (ships.empty()) continue;
     has_ships = true;
@@ -291,6 +320,7 @@ bool Worker::sort(Id square, Id& first, Id& second) {
   }
   if (!has_ships) return true;
   if (!finish(made)) return false;
+  // The parts are joined in fours, level by level, until only the two layers are left.
   for (size_t count = kSortedLeaves / 4; count >= 2; count /= 4)
     if (!join_quarters(parts, count, parts)) return false;
   first = parts[0];

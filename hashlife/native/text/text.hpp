@@ -1,5 +1,9 @@
 // The bulk of the two large file formats: RLE's runs and macrocell's node lines.
-// Headers, and the wording of every fault, are Python's.
+// Python deals with the headers, and puts every fault into words.
+//
+// The readers build squares of two states, even from a file of many. In their argument `states`,
+// character n is '1' if state n is to be read as live. Any state beyond its end is unknown.
+// A writer's `has_states` says that the square holds cells of many states, which it then writes.
 #pragma once
 
 #include <functional>
@@ -16,16 +20,17 @@ enum class Flaw {
   kUnknownSymbol,
   kZeroCount,
   kCountWithoutSymbol,
-  kTooWide,  // The places do not fit in 64 bits, so Python reads the runs instead.
+  kTooWide,  // The coordinates are too large for the kernel, so Python reads the runs instead.
   // In macrocell:
   kUnknownLine,
-  kLargeLeaf,
-  kUndefinedNode,
-  kWrongLevel,
-  kTooDeep,
+  kLargeLeaf,      // A line of cells has more than 8 rows or columns.
+  kUndefinedNode,  // A quarter is not the number of an earlier line.
+  kWrongLevel,     // A quarter is not one level below its node.
+  kTooDeep,        // A node is above `highest_level`.
   kUnknownState,
 };
 
+// A reader throws this, with the offset in the text at which it found the flaw.
 struct TextFault {
   Flaw flaw;
   size_t offset;
@@ -37,13 +42,13 @@ struct RleBody {
   int64_t width, height;  // Of all that was written, dead cells included.
 };
 
-// Reads runs up to the end mark, putting the first cell at (x, y), both below 2^32.
-// `states[n]` is '1' if cell state n is to be read as live. The letters in `also_live` are read as
-// live too.
+// Reads runs from the offset `start` up to the *end mark*, which is `!`. The first cell is put at
+// (x, y) from the square's north-west corner, and both must be below 2^32. The letters in
+// `also_live` are read as live, whatever `states` says.
 RleBody read_rle(Store& store, std::string_view text, size_t start, std::string_view states,
                  std::string_view also_live, int64_t x, int64_t y);
 
-// A writer hands over its text in chunks of about this size.
+// A writer hands its text to a `Flush` function, in chunks of about this size.
 inline constexpr size_t kChunkBytes = 1 << 18;
 using Flush = std::function<void(std::string_view)>;
 
@@ -56,12 +61,11 @@ Square read_runs(Store& store, std::span<const int64_t> runs);
 void write_runs(Store& store, Square square, const Flush& flush);
 
 struct MacrocellBody {
-  Square square;  // Centred as the file's root is.
-  size_t unused_nodes;
+  Square square;        // The file's root. One that is smaller than a leaf is centred in a leaf.
+  size_t unused_nodes;  // The lines with cells, apart from the root, that no other line refers to.
 };
 
-// Reads node lines, from `start` to the end. `states[n]` is '1' if cell state n is to be read as
-// live.
+// Reads node lines, from the offset `start` to the end of the text.
 MacrocellBody read_macrocell(Store& store, std::string_view text, size_t start,
                              std::string_view states, int highest_level);
 

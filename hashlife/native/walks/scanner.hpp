@@ -1,8 +1,12 @@
 // Reads a tree as runs of live cells in reading order, in time that follows the number of runs.
 //
-// A band is a row of squares of one level. Each band's squares are listed from those of the band
-// that it is half of. A band with too many to list is walked afresh from the last one that was
-// listed, so that memory stays small.
+// A *band* is a row of squares of one level, and its `y` is that of its top edge. The scan halves
+// each band into a north and a south band of the level below, until it comes to bands of leaves.
+//
+// To *list* a band is to store its squares that are not empty, so that those of its halves can be
+// found from them. A band with too many squares is not listed, so that memory stays small. Its
+// squares are then found afresh each time, from the nearest band above it that is listed. The level
+// of that band is `listed_level`.
 #pragma once
 
 #include <vector>
@@ -12,8 +16,11 @@
 
 namespace hashlife {
 
-// Calls `sink(x, y, length)` for each run, with the square's north-west corner as (0, 0). A sink
-// that also takes a state is given the runs of each state, in cells.
+// Calls `sink(x, y, length)` for each run, with the square's north-west corner as (0, 0).
+//
+// If the sink takes a state as a fourth argument, the square is read as cells of many states, and
+// each run is of one state. Such a cell is a *block* of 4x4 bits, so a leaf has 4x4 cells. The
+// sink's numbers count cells, but those of bands and their squares always count bits.
 template <class Sink>
 class Scanner {
  public:
@@ -45,13 +52,13 @@ class Scanner {
     return true;
   }
 
-  // Does the same within some squares of level `from`.
+  // Does the same for the part of that band which lies within `copies`, whose level is `from`.
   bool descend(Copies copies, int from, int level, int64_t y, auto& visit) {
     if (from == level) return visit(copies);
     store_.interrupter.tick();
     const int64_t half = int64_t{1} << (from - 1);
     const Quad children = store_.children(copies.id);
-    const bool is_south = y & half;
+    const bool is_south = y & half;  // Each square's top edge is at a multiple of its side.
     const Id west = is_south ? children.sw : children.nw;
     const Id east = is_south ? children.se : children.ne;
     const auto enter = [&](Copies part) {
@@ -60,7 +67,7 @@ class Scanner {
     };
     if (west == east) return enter({copies.x, 2 * copies.count, west});
     for (int64_t i = 0; i < copies.count; ++i) {
-      const int64_t x = copies.x + i * 2 * half;
+      const int64_t x = copies.x + i * (2 * half);
       if (!enter({x, 1, west}) || !enter({x + half, 1, east})) return false;
     }
     return true;
@@ -84,11 +91,13 @@ class Scanner {
       scan_band(listed_level, level - 1, y + (int64_t{1} << (level - 1)));
       return;
     }
+    // This is a band of leaves. It is crossed once for each row of cells.
     constexpr int kCellHeight = kHasStates ? kBlockSide : 1;
     for (int row = 0; row < kLeafSide; row += kCellHeight)
       each_in_band(listed_level, level, y, [&](const Copies& copies) {
         const Cells& leaf = store_.leaves[index_of(copies.id)].key;
         if constexpr (kHasStates) {
+          // A block's state is in its first two rows, so these are zero if all four cells are dead.
           if (leaf.rows[row] | leaf.rows[row + 1]) scan_states(copies, leaf, y + row);
         } else {
           if (leaf.rows[row]) scan_row(copies, leaf.rows[row], y + row);
@@ -97,6 +106,7 @@ class Scanner {
       });
   }
 
+  // Adds the runs in one row of the copies of a leaf. `row` has that row's 16 cells, as bits.
   void scan_row(const Copies& copies, uint32_t row, int64_t y) {
     if (row == 0xFFFF) return extend_run(copies.x, y, copies.count * kLeafSide);
     int64_t x = copies.x;
@@ -105,17 +115,21 @@ class Scanner {
     }
   }
 
+  // Does the same for the row of blocks whose top edge is at `y`.
   void scan_states(const Copies& copies, const Cells leaf, int64_t y) {
-    const int row = y / kBlockSide % kBlockSide;
+    constexpr int kCellsAcross = kLeafSide / kBlockSide;
+    // These three count cells. `row` is within the leaf, and the others are for all the copies.
+    const int row = (y / kBlockSide) % kCellsAcross;
     const int64_t first = copies.x / kBlockSide;
-    const int64_t count = copies.count * kBlockSide;
-    // The four blocks of a row are equal if their bits are a multiple of 0x1111. All the copies are
-    // then one run.
+    const int64_t count = copies.count * kCellsAcross;
+    // In a row of bits, each block is one hexadecimal digit. The four digits are equal if the row
+    // is a multiple of 0x1111. If that holds for both rows of the state, all the copies are one
+    // run.
     const uint16_t* const bits = leaf.rows + kBlockSide * row;
     const bool is_one_run = bits[0] % 0x1111 == 0 && bits[1] % 0x1111 == 0;
     const int64_t length = is_one_run ? count : 1;
     for (int64_t i = 0; i < count; i += length)
-      if (const uint8_t state = state_at(leaf, i % kBlockSide, row))
+      if (const uint8_t state = state_at(leaf, i % kCellsAcross, row))
         extend_run(first + i, y / kBlockSide, length, state);
   }
 

@@ -3,6 +3,13 @@
 `settled_soon` leaves a small pattern wholly to the kernel. `Settling` takes any pattern, and shares
 its work between two ways to a proof. One is the search for a period of the whole. The other leaps
 to ages that double, and tries to take the pattern apart at each.
+
+An *age* is a number of generations since the start. A pattern's *diameter* is the longer side of
+its bounding box.
+
+The search for a period looks for a shape that is seen twice, and is itself two searches. Its
+*rounds* each take n steps of one generation and then n steps of n, for ever larger n. Its *baby
+steps* go one generation at a time from each generation that the leaps *offer* it.
 """
 
 import contextlib
@@ -34,10 +41,11 @@ _NO_ASH_IN_RULE = (
     "in this rule only a period of the whole pattern is sought, and not ships that leave"
 )
 
-# With no last generation, the search goes this far for each cell of the pattern's diameter.
+# If no last generation is given, the search ends at its *horizon*, which is this many generations
+# for each cell of the pattern's diameter.
 _HORIZON_PER_CELL = 1 << 64
 
-# The generations that the leaps reach are offered to the search for a period, from this age on.
+# From this age on, the generations that the leaps reach are offered to the search for a period.
 # That search soon covers the earlier ones by itself.
 _LEAST_OFFERED_AGE = 1 << 12
 
@@ -49,6 +57,9 @@ _HEAD_START_WORK = 4 * MILLION
 # The trend of the diameter means little until it has been measured more than this many times.
 _FEW_DIAMETERS = 6
 
+# A pattern is *distant* if its corner is over this many diameters from the origin, along an axis.
+_DISTANT_DIAMETERS = 4
+
 _EMPTY_CYCLE = Cycle(period=1, dx=0, dy=0)
 
 
@@ -57,7 +68,7 @@ def near_origin(pattern: Pattern, budget: Budget) -> Pattern:
     if not pattern.rule.has(Trait.SAME_EVERYWHERE):
         return pattern
     x, y, width, height = box_of(pattern)
-    is_distant = max(abs(x), abs(y)) > 4 * max(width, height)
+    is_distant = max(abs(x), abs(y)) > _DISTANT_DIAMETERS * max(width, height)
     if is_distant:
         with contextlib.suppress(LimitError), budget.binding():
             return pattern.shift(-x, -y)
@@ -82,12 +93,13 @@ def settled_soon(pattern: Pattern, budget: Budget, to: int | None) -> Settlement
         return None
     settles_at = start + proof.settling_age
     checked_to = start + proof.checked_age
-    final = later_pattern(pattern, proof.tree, proof.age)
+    final = later_pattern(pattern, proof.tree, proof.age)  # This is some generation of the ash.
     if not final:
         return Settlement("dies", settles_at, settles_at, final)
     # The fate is proved by now, so this last small step is given no limit.
     cycle = cycle_of_bodies(final, proof.bodies, Budget())
     if cycle and settles_at == start:
+        # The pattern repeats as a whole from the start, and one period is enough to prove that.
         checked_to = min(checked_to, start + cycle.period)
         return Settlement(kind_of(cycle), start, checked_to, pattern, cycle, proof.bodies)
     return Settlement("stabilises", settles_at, checked_to, final, cycle, proof.bodies)
@@ -126,7 +138,11 @@ class Settling:
 
     @property
     def note(self) -> str | None:
-        """Why nothing was found. More time is advised only if no fixed limit stands in the way."""
+        """Why nothing was found.
+
+        An *obstacle* is a fixed limit of the search, which more time or memory would not overcome.
+        So the note advises more of those only if there is no obstacle.
+        """
         obstacle = self._obstacle()
         if not self._stopped_by:
             return obstacle
@@ -144,6 +160,7 @@ class Settling:
         rounds = self._settlements_from(self._periods.rounds())
         baby_steps = self._settlements_from(self._periods.baby_steps())
         if self._start.population > _VAST_POPULATION:
+            # The rounds get a head start, and this yields their settlement if they find one.
             yield Scheduler(self._budget, {rounds: 1}, self.stop).grant(_HEAD_START_WORK)
         shares: dict[Search[Settlement | Moment], Share] = {
             rounds: self._share_for_rounds,
@@ -218,6 +235,8 @@ class Settling:
             earlier_populations = self.populations.copy()
             self._take_measures(state, age)
             settlement = self._ash.attempt(state, earlier_populations) if self._seeks_ash else None
+            # The search for a period goes on from the furthest moment that it is offered, and may
+            # not pass the last generation. So it is offered none that is very near the last.
             leaves_room_for_a_period = self._last - state.generation >= age // 8
             if settlement:
                 yield settlement
@@ -228,9 +247,11 @@ class Settling:
         self._has_made_all_leaps = True
 
     def _ages(self) -> Iterator[int]:
-        """Yields the powers of two, the ages of the last tries for ash, and the last age, in order.
+        """Yields the ages to leap to, in rising order and each only once.
 
-        They are made one at a time, as there may be 65,536 of them with up to as many bits.
+        They are the powers of two, the last age, and a few just before it at which the search for
+        ash wants a try. They are made one at a time, as there may be 65,536 powers of two, and the
+        largest take 8 KiB each.
         """
         last_age = self._last - self._start.generation
         powers_of_two = (1 << power for power in range(last_age.bit_length()))
@@ -239,7 +260,9 @@ class Settling:
             yield age
 
     def _cycle_shown_by_leap(self, previous: Pattern, state: Pattern) -> Cycle | None:
-        """Returns the least cycle, if a leap ends in the shape of `previous` or of the start.
+        """Returns the pattern's shortest cycle, if the leap from `previous` to `state` shows it.
+
+        It does if `state` has the shape of `previous` or of the start, or is empty.
 
         This is separate from the search for a period, because the cells are already in hand.
         Comparing them is an exact proof that costs next to nothing.
@@ -253,7 +276,7 @@ class Settling:
         return None if state else _EMPTY_CYCLE
 
     def _take_measures(self, state: Pattern, age: int) -> None:
-        """Notes the population and the diameter, at the ages for which they are kept."""
+        """Notes the population and diameter at each power of two, and the last population too."""
         is_doubling = age.bit_count() == 1
         if is_doubling or state.generation == self._last:
             self.populations.append(state.population)

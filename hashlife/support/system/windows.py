@@ -1,4 +1,4 @@
-"""The system's functions on Windows 10 and later. `posix.py` says what each one is for."""
+"""The system's functions on Windows 10 and later. `posix.py` has the same ones, and says more."""
 
 from __future__ import annotations
 
@@ -24,11 +24,12 @@ if TYPE_CHECKING:
 _kernel32 = ctypes.WinDLL("kernel32")
 _ENABLE_VIRTUAL_TERMINAL_PROCESSING = 0x0004  # A console in this mode obeys escape codes.
 
-_DEVICE_PREFIX = "\\\\.\\"
+_DEVICE_PREFIX = "\\\\.\\"  # This is \\.\, which begins the full name of a device or a pipe.
 
 # These are all in seconds.
 _PAUSES_FOR_A_BUSY_FILE = (0.01, 0.05, 0.2, 0.5)
 _PAUSE_FOR_A_PIPE = 0.01
+_WAIT_BEFORE_PAUSING = 0.01
 
 
 class _MemoryStatus(ctypes.Structure):
@@ -58,6 +59,7 @@ def around_fork(before: Callable[[], None], after: Callable[[], None]) -> None:
 
 
 def names_a_stream(path: str) -> bool:
+    """Whether the path names a device or a pipe, which must be written to and never replaced."""
     # Only the name is looked at. Asking whether a named pipe exists uses up its one connection.
     full_path = os.path.abspath(path)  # This turns NUL into \\.\NUL, and likewise CON and the rest.
     if not full_path.startswith(_DEVICE_PREFIX):
@@ -68,6 +70,7 @@ def names_a_stream(path: str) -> bool:
 
 
 def replace_file(new: str, old: str) -> None:
+    """Moves the file `new` into the place of `old`, in one step."""
     # A file cannot be replaced while any program has it open. A virus scanner may have it open for
     # a moment, so we try several times.
     for pause in _PAUSES_FOR_A_BUSY_FILE:
@@ -83,6 +86,7 @@ def replace_file(new: str, old: str) -> None:
 
 @contextlib.contextmanager
 def locked(path: str) -> Iterator[None]:
+    """Holds a lock file during the block, and raises BlockingIOError if another process has it."""
     # Windows removes an O_TEMPORARY file when it is closed. It raises PermissionError both for a
     # file that is locked, and for one that is being removed.
     with contextlib.ExitStack() as opened:
@@ -100,6 +104,7 @@ def copy_access(model: str, descriptor: int) -> None:
 
 
 def is_silent(descriptor: int, seconds: float) -> bool:
+    """Waits up to `seconds` for input or the end of input, and returns True if neither came."""
     # On Windows `select` takes only sockets, and no other call waits on a pipe, so we poll.
     pipe = wintypes.HANDLE(msvcrt.get_osfhandle(descriptor))
     began = time.perf_counter()
@@ -109,7 +114,7 @@ def is_silent(descriptor: int, seconds: float) -> bool:
             return True
         # A busy writer refills the pipe's few kilobytes far sooner than the shortest sleep ends, so
         # at first we only yield the processor.
-        time.sleep(0 if waited < _PAUSE_FOR_A_PIPE else _PAUSE_FOR_A_PIPE)
+        time.sleep(0 if waited < _WAIT_BEFORE_PAUSING else _PAUSE_FOR_A_PIPE)
     return False
 
 
@@ -123,8 +128,9 @@ def _is_open_and_empty(pipe: wintypes.HANDLE) -> bool:
 
 @contextlib.contextmanager
 def hiding_ctrl_c_from_children() -> Iterator[None]:
-    # A new process inherits this setting, which is for the whole process and not for one thread. So
-    # this process also misses a Ctrl-C that comes during the block.
+    """Makes any process that is started within the block ignore Ctrl-C."""
+    # A new process inherits from this one whether Ctrl-C is ignored. That setting is not for one
+    # thread alone, so this whole process also misses a Ctrl-C that comes during the block.
     _set_ctrl_c(ignored=True)
     try:
         yield
@@ -138,6 +144,8 @@ def _set_ctrl_c(*, ignored: bool) -> None:
 
 
 def prepare_command() -> None:
+    """Makes the process behave as on POSIX, which is what the commands expect."""
+    # SIGBREAK comes from Ctrl-Break. The commands know a request to stop only as SIGTERM.
     signal.signal(signal.SIGBREAK, lambda *_: signal.raise_signal(signal.SIGTERM))
     sys.stdout = _prepared(sys.stdout)
     sys.stderr = _prepared(sys.stderr)

@@ -1,8 +1,12 @@
-// The keyboard's shortcuts. A control in layout.html names its own, in `data-keys`.
+// The keyboard's shortcuts. A *control* is a button or a text field in layout.html, which names its
+// own keys in `data-keys`, as in "Z Ctrl+Z". A *strip* is a bar that is shown only at times, such
+// as the one with the buttons for a selection.
+//
+// `root` is the viewer's outermost element, and `send` sends Python an event, as a list of words.
 
 const KEY_LABELS = { ArrowLeft: "←", ArrowRight: "→", ArrowUp: "↑", ArrowDown: "↓" };
 
-// The help lists each control under the first of these selectors that it matches.
+// The help lists the controls in this order. Each goes with the first selector that it matches.
 const HELP_ORDER = [
   ".play",
   "footer *",
@@ -26,7 +30,8 @@ function keyName(event) {
   if (key === "Z" && event.shiftKey) return "Ctrl+Y";
   // Keys such as Alt with an arrow are the browser's own.
   if (event.altKey && !isCharacter) return "";
-  // Many keyboards type brackets with AltGr, which Windows reports as Ctrl and Alt together.
+  // The Command key counts as Ctrl. Ctrl with Alt does not, because that is how Windows reports
+  // AltGr, with which many keyboards type brackets.
   if (event.metaKey || (event.ctrlKey && !event.altKey)) return `Ctrl+${key}`;
   if (key === "Tab" && event.shiftKey) return "Shift+Tab";
   return key;
@@ -48,7 +53,7 @@ function controlsWithKeys(root) {
 }
 
 function listKeysInHelp(root, controls) {
-  // Some buttons are in two strips, and are listed only once.
+  // Some buttons are in two strips. The rows are kept by title, so that each is listed only once.
   const rowsByTitle = new Map();
   for (const control of controls) {
     const term = element("dt");
@@ -67,8 +72,8 @@ function nameKeyInTooltip(control) {
   control.title += ` (${keyLabel(mainKey)})`;
 }
 
-// Returns the control that a key now works, if any. A control in a strip counts only while its
-// strip is shown, and then comes before any other.
+// Returns the control that a key would operate now, if any. A control in a strip counts only while
+// its strip is shown, and then comes before any other.
 function controlFor(key, controls) {
   const candidates = controls.filter((control) => keysOf(control).includes(key));
   const isInStrip = (control) => control.closest(".strip") !== null;
@@ -87,6 +92,7 @@ function hasOwnUse(key, focused) {
   return key === "Ctrl+C" && hasSelectedText;
 }
 
+// Shows the keys in the help and in the tooltips, and makes them work.
 function watchKeys(root, send) {
   const controls = controlsWithKeys(root);
   listKeysInHelp(root, controls);
@@ -103,6 +109,7 @@ function watchKeys(root, send) {
     } else if (control.dataset.event) {
       send(control.dataset.event.split(" "));
     } else {
+      // A control with no event is a text field.
       control.focus();
       control.select();
     }
