@@ -1,4 +1,8 @@
-"""Guards against losing what a command has computed, or a file that it would replace."""
+"""Guards against losing what a command has computed, or a file that it would replace.
+
+To keep a result *beside* an output is to save it under a new name, such as `out.kept.mc` for
+`out.rle`, so that no file is replaced.
+"""
 
 import contextlib
 import os
@@ -47,8 +51,10 @@ def check_nothing_is_lost(
 ) -> None:
     """Refuses to save over the file that a pattern was read from, if something would be lost.
 
-    `part` is what is to be saved of the pattern `whole`. The file may have cells that `part` lacks,
-    or something that the library did not read.
+    `whole` is the pattern that was read from `source`, and `part` is what is to be saved of it: the
+    cells inside the user's window. If `output` is that same file, any other cells would be lost.
+    `check_replacement` also refuses if the library has read the file and left something out, such
+    as a second pattern.
     """
     lacking = None
     if _is_same_file(source, output) and part != whole:
@@ -103,9 +109,9 @@ def write_each(
     last_output, last_error = errors.popitem()
     for earlier_error in errors.values():
         tell(f"Error: {earlier_error}")
-    # A new error is returned, as a MemoryLimitError would make `keeping_if_interrupted` save the
-    # pattern a second time. A TimeLimitError has an exit status of its own, so it keeps its type if
-    # nothing else failed.
+    # The message goes into a plain HashlifeError, because raising a MemoryLimitError would make
+    # `keeping_if_interrupted` save the pattern a second time. But a TimeLimitError has an exit
+    # status of its own, so it keeps its type if nothing else failed.
     ending: hashlife.HashlifeError
     if isinstance(last_error, hashlife.TimeLimitError) and not errors:
         ending = hashlife.TimeLimitError(str(last_error))

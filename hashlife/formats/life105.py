@@ -7,7 +7,8 @@ from ..tree import rows
 from ..tree.quadtree import Tree
 from .text.document import Document
 
-_POSITION_TAG = r"#[Pp](?:[\s\d+-]|$)"  # It is not the start of a word, as in `#Puffer`.
+# This matches the start of `#P -1 2`, but not that of a comment such as `#Puffer`.
+_POSITION_TAG = r"#[Pp](?:[\s\d+-]|$)"
 _HEADER = r"(?i)#\s*Life\s*1\.0"
 _GENERATION = r"#G ([\d,]+)"
 
@@ -33,7 +34,11 @@ def read(document: Document, start: int) -> Tree:
 
 
 def _live_runs(document: Document, start: int) -> Iterator[rows.CellRun]:
-    """Yields the runs of live cells, and reads the `#` lines on the way."""
+    """Yields the runs of live cells, and reads the `#` lines on the way.
+
+    Before `start`, only the `#` lines are read. A `#P` line gives the top-left cell of the rows
+    that follow it.
+    """
     left = 0
     y = 0
     for offset, line in document.lines():
@@ -51,7 +56,11 @@ def _live_runs(document: Document, start: int) -> Iterator[rows.CellRun]:
 def read_hash_line(
     document: Document, start: int, offset: int, line: str
 ) -> tuple[int, int] | None:
-    """Reads a `#` line of Life 1.05 or Life 1.06. If it is a `#P` line, returns its position."""
+    """Reads a `#` line of Life 1.05 or Life 1.06. If it is a `#P` line, returns its position.
+
+    `offset` is where the line is, and `start` is where the pattern begins. So a header that comes
+    after `start` belongs to a second pattern.
+    """
     if re.match(_POSITION_TAG, line):
         return _position(document, offset, line)
     if re.match(_HEADER, line):

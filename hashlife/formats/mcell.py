@@ -1,7 +1,7 @@
 """Reading MCell, Mirek Wójtowicz's format, as Golly does.
 
-Every line begins with a key. `#D` lines are comments, `#L` lines hold runs much like those of RLE,
-and the rest are settings:
+Every line begins with a *key*, such as `#RULE`. `#D` lines are comments, `#L` lines hold runs much
+like those of RLE, and the rest are settings:
 
     #MCell 4.20
     #GAME Life
@@ -21,17 +21,19 @@ from ..tree.text import TextFault
 from . import rle_runs
 from .text.document import Document
 
-# These are the families of rules whose `#RULE` line may be in a notation that we know.
+# A `#GAME` line names a family of rules. In these, the `#RULE` may be in a notation that we know.
 _GAMES = ("Life", "Generations", "Rules table", "Larger than Life")
 
 # MCell can also give a rule as a table of numbers. Golly knows these two tables, and so do we.
 _LIFE_TABLE = "1,0,0,0,0,0,1,0,0,0,0,0,0,0,0,1,1"
 _HISTORY_TABLE = "1,0,1,0,0,0,1,0,0,0,0,0,0,2,2,1,1,2,2,2,2,2,0,2,2,2,1,2,2,2,2,2"
 
-# A state above 24 is written with a prefix. MCell counts those from `a`, and RLE from `p`.
+# States 1 to 24 are the letters `A` to `X`, and a higher state has a prefix before its letter. The
+# prefixes begin at `a` in MCell, but at `p` in RLE.
 _PREFIXES = dict(zip(b"abcdefghij", b"pqrstuvwxy", strict=True))
 
-# The History table also has a longer form, which numbers three states differently from LifeHistory.
+# The History table also has a longer form, with more numbers at its end. That form numbers three
+# states differently from LifeHistory, so this maps their letters to those of LifeHistory.
 _LONG_HISTORY_STATES = dict(zip(b"CEH", b"ECD", strict=True))
 
 # This matches the key of an `#L` line, and the whole of any other line.
@@ -48,13 +50,14 @@ def read(document: Document, start: int) -> Tree:
     settings = _read_settings(document, start)
     offset, mcell_rule = settings.get("#RULE", _Setting(start, LIFE))
     rule = _translated_rule(mcell_rule)
+    # The known tables have been given names by now, so a list of numbers is some other table.
     is_unknown_table = re.match(r"\d+,", rule)
     is_unknown_game = "#GAME" in settings and settings["#GAME"].value not in _GAMES
     if is_unknown_table or is_unknown_game:
         remedy = "if Golly has a file for it, name that in a #GOLLY line above"
         raise document.fault(offset, f"this rule of MCell's own is not supported; {remedy}")
     document.set_rule(offset, rule + _grid_suffix(settings))
-    document.drop("MCell's settings")
+    document.drop("MCell's settings")  # They are not all kept, so the file must not be saved over.
 
     letters = dict(_PREFIXES)
     if mcell_rule.startswith(_HISTORY_TABLE + ","):
@@ -101,7 +104,10 @@ def _translated_rule(mcell_rule: str) -> str:
 
 
 def _grid_suffix(settings: dict[str, _Setting]) -> str:
-    """The board as a rule's suffix, such as `:T30,30`. It is empty if the file has no board."""
+    """The board as a rule's suffix: `:T30,30` for a torus, or `:P30,30` if it does not wrap.
+
+    The suffix is empty if the file has no board.
+    """
     if "#BOARD" not in settings:
         return ""
     size = settings["#BOARD"].value.lower().replace("x", ",")
@@ -111,7 +117,8 @@ def _grid_suffix(settings: dict[str, _Setting]) -> str:
 
 def _read_cells(document: Document, start: int, letters: dict[int, int]) -> Tree:
     """Reads the `#L` lines as RLE. `letters` maps MCell's letters to RLE's, where they differ."""
-    # All else becomes spaces, so that the offset of a fault in the runs is its offset in the file.
+    # All but the runs is overwritten with spaces, and not removed, so that the offset of a fault in
+    # the runs is also its offset in the file.
     runs = re.sub(_ALL_BUT_THE_RUNS, lambda other: b" " * len(other[0]), document.data)
     runs = runs.translate(bytes.maketrans(bytes(letters.keys()), bytes(letters.values())))
     try:

@@ -23,13 +23,17 @@ _LINE_LENGTH = 70
 
 _NONZERO_STATES = range(1, 256)
 
-# Besides the count of the gap before it, a cell takes at most a `b`, a state of two letters and its
-# share of the line ends.
+# A lone cell is written like `12bo`: the length of the gap before it, `b` for those dead cells, and
+# its state. Besides the digits, that is at most the `b`, two letters for the state, and a line end.
 _MOST_SYMBOLS_PER_CELL = 4
 
 
 def estimate_bytes(tree: Tree, harmless_bytes: int) -> int:
-    """Roughly the size of the file. A quick bound will do if it is within `harmless_bytes`."""
+    """Roughly the size of the file.
+
+    The caller needs no accuracy up to `harmless_bytes`, so a quick overestimate is returned if it
+    is no more than that.
+    """
     box = tree.bounding_box()
     if not box:
         return 0
@@ -44,7 +48,7 @@ def estimate_bytes(tree: Tree, harmless_bytes: int) -> int:
         return most_cell_bytes + most_row_end_bytes
 
     # A closer estimate counts the runs. Each begins at a cell that has none to its left, and takes
-    # at least a `b` and an `o`. Each row takes a `$`, and the count of one gap of average length.
+    # at least a `b` and an `o`. Each row takes a `$`, and the digits of one gap of average length.
     runs = selected(tree - tree.shifted(1, 0), _NONZERO_STATES).population()
     filled_rows = min(box.height, runs)
     average_gap = box.width * filled_rows // runs
@@ -65,7 +69,7 @@ def write(tree: Tree, notes: Notes, emit: Callable[[bytes], object]) -> None:
         )
     emit(encoded_lines(_lines_above_runs(box, notes)))
     is_written = write_rle(tree, box.x, box.y, emit)
-    if not is_written:
+    if not is_written:  # The pattern is too wide for the kernel.
         has_states = tree.scale > 0
         if has_states:
             raise LimitError(
@@ -82,7 +86,7 @@ def _lines_above_runs(box: Box, notes: Notes) -> Iterator[str]:
 
 
 def _cxrle_lines(box: Box, generation: int) -> list[str]:
-    """The position and any generation, on one line if they fit."""
+    """Golly's `#CXRLE` lines for the position and any generation, which share one if they fit."""
     fields = [f"Pos={to_digits(box.x)},{to_digits(box.y)}"]
     if generation:
         fields.append(f"Gen={to_digits(generation)}")
@@ -98,6 +102,7 @@ def _write_wide(tree: Tree, box: Box, emit: Callable[[bytes], object]) -> None:
     cursor_x, cursor_y = box.x, box.y  # This is the next cell to be written.
 
     def put(count: int, symbol: str) -> None:
+        """Adds `count` of a symbol, on a new line if this one has no room."""
         nonlocal line
         if count == 0:
             return

@@ -58,7 +58,14 @@ def status_of(source: Source) -> os.stat_result | None:
 
 
 def contents_of(source: Source, label: str, most_bytes: int, loan: Loan) -> bytes:
-    """All the bytes of the source. `most_bytes` limits only a stream, whose size is not known."""
+    """All the bytes of the source. Typed RLE and an apgcode are their own contents.
+
+    Args:
+        label: what messages call the source.
+        most_bytes: the most to take from a stream, whose size is not known. A regular file that is
+            given by its path has no such limit.
+        loan: what the memory for the bytes is counted against.
+    """
     if source == "-":
         if sys.stdin is None:
             raise FileError("standard input is closed; give a file or a name instead")
@@ -104,7 +111,9 @@ def _drained(stream: _Stream, label: str, most_bytes: int, loan: Loan) -> bytes:
         if not chunk:
             return data.getvalue()
         if data.tell() == 0 and _is_all_nuls(chunk):
-            return chunk  # The stream may be /dev/zero. One chunk gets it refused as binary.
+            # The stream may be /dev/zero, which never ends. This one chunk is enough for the caller
+            # to refuse it as binary.
+            return chunk
         if data.tell() + len(chunk) > most_bytes:
             raise compression.too_large(label, most_bytes)
         loan.add(len(chunk))
@@ -117,9 +126,13 @@ def _is_all_nuls(chunk: bytes) -> bool:
 
 
 def _wait_for(stream: _Stream) -> None:
-    """Waits until the stream can be read, or raises at the deadline, which a read would ignore."""
+    """If there is a deadline, waits until the stream can be read, and raises if time runs out.
+
+    A read that was left to wait by itself would ignore the deadline.
+    """
     check_deadline()
-    if meter.bound_by and meter.bound_by.has_deadline:
+    budget = meter.bound_by  # This is the budget whose deadline applies to this thread, if any.
+    if budget and budget.has_deadline:
         with contextlib.suppress(*_NO_DESCRIPTOR):
             while system.is_silent(stream.fileno(), _POLL_SECONDS):
                 check_deadline()

@@ -2,8 +2,11 @@
 
 The heading `#FRAMES count first base^exponent` gives the number of frames, the generation of the
 first, and the number of generations from each to the next. The nodes of each frame are followed by
-`#FRAME index root`, where `root` is the number of a node. After the last frame, Golly writes any
-nodes of the current pattern that no frame has written already.
+`#FRAME index root`, where `root` is the number of a node. Nodes are written one to a line.
+
+Only the *current pattern* is read, which is the one that Golly was showing when it saved the file.
+After the last frame, Golly writes any of its nodes that no frame has written already. If there are
+none, the current pattern is one of the frames, and the file's `#G` line gives its generation.
 """
 
 import itertools
@@ -18,7 +21,7 @@ _FRAME = r"#FRAME\s+\d{1,9}\s+(?P<root>\d{1,18})"
 
 
 def end_of_pattern(document: Document, body: int, lines: list[tuple[int, str]]) -> int:
-    """The offset at which to stop reading, so that the last node read is the current pattern.
+    """The offset at which to stop reading, so that the last node is the current pattern's root.
 
     `body` is the offset of the first node. `lines` has the offset and text of the heading, and then
     of each `#FRAME` line.
@@ -44,16 +47,17 @@ def end_of_pattern(document: Document, body: int, lines: list[tuple[int, str]]) 
 
 
 def _choose_frame(document: Document, offset: int, heading: re.Match[str], count: int) -> int:
-    """Returns the index of the frame whose generation is the document's.
+    """Returns the index of the frame that is at the generation which the file states.
 
-    If there is no such frame then the last is chosen, and the document is given its generation.
+    If there is no such frame then the last is chosen, and the document takes that frame's
+    generation. `offset` is that of the heading, and `count` is the number of frames.
     """
     first = document.number(offset, heading["first"])
     step: int = int(heading["base"]) ** int(heading["power"])
     last_index = count - 1
     if first < 0 or first + step * last_index > LIMIT:
         raise beyond_limit(f"{document.where(offset)}: the generation of a frame")
-    # Only a damaged heading has a step of 0, but that must not be divided by.
+    # A damaged heading may have a step of 0, so `max` guards the division.
     index, remainder = divmod(document.generation - first, max(step, 1))
     if remainder or not 0 <= index <= last_index:
         index = last_index

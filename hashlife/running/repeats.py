@@ -1,4 +1,8 @@
-"""When a run's searches for what repeats may go on, and with how much work."""
+"""When a run's searches for what repeats may go on, and with how much work.
+
+The searches take their turn between the run's leaps. Each leap *earns* them a share of the work
+that it cost, and they spend only what they have earned.
+"""
 
 from __future__ import annotations
 
@@ -33,12 +37,14 @@ class RepeatSearch:
         return self._earnings.is_eager
 
     def note_skip(self, generations: int) -> None:
+        """Notes that the run has skipped generations, which must not count towards its pace."""
         self._earnings.note_skip(generations)
 
     def note_false_guess(self, work: int) -> None:
-        """Charges the searches for the leaps that tested a false guess.
+        """Charges the searches for the leaps that tested a false guess at a period.
 
-        Those leaps had to end at the test's stops, and so got little help from the memo.
+        Those leaps had to end at generations that the test chose, and so got little help from the
+        memo.
         """
         self._unspent -= work
 
@@ -47,8 +53,9 @@ class RepeatSearch:
 
         Args:
             work: what the leap cost.
-            next_work: what the next leap may cost, for the pattern's size alone.
-            latest: the generation reached.
+            next_work: the work that the next leap is allowed on account of the pattern's size. If
+                that is vast, the searches are paid a share of it in advance, once.
+            latest: the pattern that the leap reached.
             end: the generation at which the run's work would end.
         """
         self._unspent += self._earnings.from_leap(work, latest, end)
@@ -58,7 +65,7 @@ class RepeatSearch:
         """Spends what has been earned, and returns what is found, if anything.
 
         A finding is either a guess at a period, or a pattern whose periodic parts are known. Such a
-        pattern is a generation between `latest` and `goal`.
+        pattern is `latest` or a later generation of it, but no later than the generation `goal`.
         """
         if self._unspent <= 0 or (self._unspent < _LEAST_START and not self._searches):
             return None
@@ -69,8 +76,9 @@ class RepeatSearch:
         self._total_earned += work
         position = Position(latest, goal, self._earnings.run_work, self._total_earned)
 
-        # An exception ends a generator. So after an exception the searches are not kept, and are
-        # made afresh next time. `SideSearch` does that too, but it ends at its first finding.
+        # An exception ends a generator. So `_searches` is None while they run, and if an exception
+        # escapes they are made afresh next time. The scheduler's `SideSearch` works in the same
+        # way, but cannot serve here, because it ends at its first finding.
         searches = self._searches or Searches(position, self._budget)
         self._searches = None
         found = None

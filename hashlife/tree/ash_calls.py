@@ -20,11 +20,12 @@ The analysis runs cells of two states. It assumes that a part does the same in a
 generation, and that parts which are far apart have no effect on one another.
 """
 
-# A store remembers the periodic shapes of this many rules at a time.
+# A `ShapeMemo` holds what the analysis has learnt of the periodic shapes of one rule. A store keeps
+# this many at most, and drops them all when it needs another.
 _MOST_MEMOS = 4
 
-# A body with more births and deaths than this in its period is not divided, and counts as one
-# object. Dividing a body that has this many takes about five seconds.
+# A body with more births and deaths than this in its period is not divided into objects, but
+# counts as one. Dividing a body that has this many takes about five seconds.
 _MOST_CHANGES = 20_000_000
 
 
@@ -34,9 +35,13 @@ def call_analysis(
     method: Callable[[Kernel, float, *_Arguments], _Result],
     *arguments: *_Arguments,
 ) -> _Result:
-    """Calls a method of the analysis, which stops when the budget's time or allowance is spent."""
+    """Calls a method of the analysis, which stops when the budget's time or allowance is spent.
+
+    The method is given the work that it may do, followed by `arguments`.
+    """
     budget.check()
-    # A budget with no deadline must not displace one that already binds this thread.
+    # The kernel heeds only the deadline of the innermost `binding` block. So a budget that has no
+    # deadline opens no block, as that would hide the deadline of an outer one.
     with budget.binding() if budget.has_deadline else contextlib.nullcontext():
         return store.call(method, budget.work_left, *arguments)
 
@@ -48,7 +53,10 @@ def call_in_rule(
     method: Callable[[Kernel, float, ShapeMemo, *_Arguments], _Result],
     *arguments: *_Arguments,
 ) -> _Result:
-    """Calls a method that runs cells, and gives it the store's memo of that rule's shapes."""
+    """Like `call_analysis`, for a method that advances cells in a rule.
+
+    The method is also given the store's `ShapeMemo` for that rule, before `arguments`.
+    """
     assert rule.has(ASH_NEEDS)
     memo = store.shape_memos.get(rule)
     if memo is None:

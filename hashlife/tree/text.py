@@ -1,6 +1,9 @@
-"""The bodies of RLE and macrocell files, which the kernel reads and writes.
+"""The runs of RLE files and the node lines of macrocell files, which the kernel reads and writes.
 
 A reader gives a two-state tree, so a file of many states is read once for each bit of its states.
+The reader's `states` argument says which states count as live. It is a string that has "1" at index
+n if state n does, and otherwise "0".
+
 Where the text is damaged, the reader raises TextFault, and leaves the wording to the format.
 """
 
@@ -34,6 +37,7 @@ class RleBody(NamedTuple):
 
     tree: Tree
     has_end_mark: bool
+    """Whether the runs end with `!`."""
     width: int
     """The width of all that was written, dead cells included."""
     height: int
@@ -48,11 +52,14 @@ class NodeLines(NamedTuple):
     is_one_leaf: bool
 
 
-def bit_planes(states: int) -> list[str]:
-    """For each bit of a state, the `states` argument that makes a reader take only that bit."""
+def bit_planes(state_count: int) -> list[str]:
+    """For each bit of a state, the `states` argument that makes a reader take only that bit.
+
+    For a rule of four states, they are "0101" and "0011".
+    """
     return [
-        "".join("1" if state & (1 << bit) else "0" for state in range(states))
-        for bit in bits_for(states)
+        "".join("1" if state & (1 << bit) else "0" for state in range(state_count))
+        for bit in bits_for(state_count)
     ]
 
 
@@ -66,7 +73,7 @@ def read_rle(
         also_live: any other letters that are to be read as live.
     """
     left = x % _ALIGNMENT
-    top = (y - 1) % _ALIGNMENT
+    top = (y - 1) % _ALIGNMENT  # A tree's squares are aligned to x = 0, but to y = 1.
     node, has_end_mark, width, height = store.call(
         Kernel.read_rle, text, start, states, also_live, left, top
     )
@@ -75,6 +82,7 @@ def read_rle(
 
 def write_rle(tree: Tree, x: int, y: int, emit: Callable[[bytes], object]) -> bool:
     """Writes the runs, starting from (x, y). Gives False if the tree is too wide for the kernel."""
+    # This is a node that fits the kernel's coordinates, with the place of its top-left cell.
     narrow = narrowed(tree)
     if narrow is None:
         return False

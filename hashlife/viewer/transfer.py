@@ -20,6 +20,8 @@ Purpose = Literal["file", "clipboard", "shown", "edited"]
 
 _MIB = 1 << 20
 _MOST_EXPORTED_MIB: dict[Purpose, int] = {"file": 256, "clipboard": 16, "shown": 2, "edited": 2}
+
+# This is the most that a file from the page may hold, once it is decompressed.
 _MOST_UNPACKED_MIB = 256
 
 # This is the most characters of a title that go into a file's name.
@@ -37,7 +39,7 @@ class Export(NamedTuple):
 def read(content: bytes, label: str, engine: Engine, beside: Pattern | None = None) -> Pattern:
     """The pattern in a file or a pasted text. Messages call that text by its `label`.
 
-    As for `Engine.load`, the text may use any rules that the pattern `beside` it knows.
+    `beside` is a pattern that the new one is to join. The text may name any rule that it knows.
     """
     stream = io.BytesIO(content)
     stream.name = label
@@ -57,7 +59,8 @@ def exported(
 ) -> Export:
     """The pattern as text, in a file that is named after the title and the generation.
 
-    If it `is_part` of a larger pattern, it does not take that pattern's name and comments.
+    `is_part` says that the pattern was cropped from a larger one. The name and comments describe
+    the whole, so they are then left out.
     """
     if is_part:
         pattern = pattern.replace(name="", comments=[])
@@ -71,7 +74,7 @@ def exported(
 def _text_of(pattern: Pattern, format: str, most_mib: int) -> str:
     try:
         return pattern.dumps(format, max_size=most_mib * _MIB)
-    except MemoryLimitError:
+    except MemoryLimitError:  # This is a LimitError too, but is not about the size of the text.
         raise
     except LimitError:
         # The library's message names an option that the page does not have.
@@ -87,5 +90,6 @@ def _file_stem(title: str, generation: int) -> str:
     without_suffixes = re.sub(r"(\.[a-z]\w*)+$", "", title.lower())
     words = re.findall(r"\w+", without_suffixes)
     name = "-".join(words)[:_LONGEST_STEM] or "pattern"
+    # The generation is formatted like `1,000`, or like `~1.67e29` if it is very long.
     number = re.sub("[,~]", "", format_number(generation))
     return f"{name}-{number}"

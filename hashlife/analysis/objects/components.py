@@ -1,4 +1,8 @@
-"""Groups of cells that stand together now, whatever they go on to do."""
+"""Groups of cells that stand together now, whatever they go on to do.
+
+A *halo* is a set of offsets. Two cells are *linked* if the step from one to the other is in the
+halo, and a *component* is a group of cells that are joined by links.
+"""
 
 from typing import Any
 
@@ -20,12 +24,12 @@ from ...tree.quadtree import Tree
 _MOST_CELLS = 2_000_000
 _WIDEST_HALO = 64
 
-# The cells of a tree that reaches less far than this can go to the kernel directly, as runs.
+# If a tree's cells are all nearer to the axes than this, they can go to the kernel directly.
 _NARROW = 1 << 30
 
-# A halo gives the offsets at which cells are linked, as rows of (y, first x, last x). This one
-# links cells that touch. It has the three above a cell and the one to its left. A link goes both
-# ways, so the other four are not needed.
+# A `Halo` lists its offsets in rows, as (dy, first dx, last dx). This one links cells that touch.
+# It has the three neighbours above a cell and the one to its left. A link goes both ways, so the
+# other four are not needed.
 _TOUCHING = [(-1, -1, 1), (0, -1, -1)]
 
 
@@ -40,8 +44,10 @@ def components_of(pattern: Pattern, halo: Pattern | str | None) -> list[Pattern]
         )
     if not tree:
         return []
-    # Beyond 64 bits, the array of cells holds Python's integers, which grow with the tree's level.
-    size_bytes = (BYTES_PER_DIVIDED_CELL + tree.root.level // 3) * tree.population()
+    # Beyond 64 bits, the array of cells holds Python's integers. A cell has two, and each has about
+    # as many bits as the tree has levels.
+    coordinate_bytes = tree.root.level // 3
+    size_bytes = (BYTES_PER_DIVIDED_CELL + coordinate_bytes) * tree.population()
     with Loan(tree.store, "listing the components", size_bytes):
         cells = pattern.cells(max_size=size_bytes)
         labels = cluster_labels(tree.store, cells, Budget(), offsets)
@@ -52,11 +58,15 @@ def components_of(pattern: Pattern, halo: Pattern | str | None) -> list[Pattern]
 
 
 def _divided(tree: Tree, cells: NDArray[Any], labels: Labels) -> list[Tree]:
-    """Returns a tree for each label, given the cells of the whole tree."""
+    """Returns a tree for each component.
+
+    `cells` has the (x, y) of every cell of the tree. `labels` has a number for each of those cells,
+    which is the same for all the cells of one component.
+    """
     if tree.reach >= _NARROW:
         return [from_cells(tree.store, group) for group in grouped(cells, labels)]
     # For many small components, it is much quicker to make all their runs at once. Each cell
-    # is a run of length 1, measured from the top-left cell of a root that would hold them all.
+    # is a run (x, y, 1), measured from the top-left cell of a root that would hold them all.
     left, top = -_NARROW, 1 - _NARROW
     runs = np.column_stack([cells - np.array([left, top]), np.ones_like(labels)])
     return [

@@ -17,8 +17,10 @@ from .names import speed_text
 @public
 @dataclasses.dataclass(frozen=True, repr=False)
 class PlacedObject(Result):
-    """One of the separate things in a pattern. If no period was found, it has only `pattern` and
-    `note`."""
+    """One of the separate things in a pattern, such as a still life or a ship.
+
+    If no period was found for it, every field is None except `pattern` and `note`.
+    """
 
     pattern: Pattern
     """Its cells, in place."""
@@ -85,14 +87,18 @@ class PlacedObject(Result):
 @public
 @dataclasses.dataclass(frozen=True, repr=False)
 class Match(Result):
-    """A place where a needle stands: `needle[phase].transform(transform)`, moved to (x, y)."""
+    """A place where the *needle*, which is the pattern that was sought, has been found.
+
+    What stands there is `needle[phase].transform(transform)`, moved to (x, y). That is the needle
+    advanced by `phase` generations, and then turned or reflected.
+    """
 
     x: int
     y: int
     """The top-left cell of its bounding box is (x, y)."""
     transform: str | Orientation
-    """A name that `Pattern.transform` takes. Some turns of a hexagonal grid have no name, and are
-    given as four numbers, as in `Rule.symmetries`."""
+    """How the needle is turned or reflected, as a name that `Pattern.transform` takes. Some turns
+    of a hexagonal grid have no name, and are given as four numbers, as in `Rule.symmetries`."""
     phase: int
     """How many generations older than the needle it is."""
     pattern: Pattern

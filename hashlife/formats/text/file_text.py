@@ -14,21 +14,24 @@ from ...support.quantities import LIMIT, LIMIT_LOG2, MOST_DIGITS
 from ...support.warning import warn
 from ...support.wording import from_digits, quoted
 
-_UNINDENTED_LINE = re.compile(rb"[^ \t\n][^\n]*")
+_LINE_AFTER_INDENT = re.compile(rb"[^ \t\n][^\n]*")
+
+# While lines are read, the deadline is checked this often.
 _BYTES_BETWEEN_CHECKS = 1 << 16
 
 # A generation or a coordinate may have commas between its thousands.
 _WHOLE_NUMBER = r"[+-]?(\d+|\d{1,3}(,\d{3})+)"
 
-# A message quotes this much of a line. A character takes at most four bytes.
+# A message quotes this much of a line. One more character is decoded, to show whether the line goes
+# on, and a character takes at most four bytes.
 _QUOTED_CHARACTERS = 40
 _QUOTED_BYTES = 4 * (_QUOTED_CHARACTERS + 1)
 
 
 class FileText:
-    """A file's text, in UTF-8 with plain line ends. `label` is what messages call the file.
+    """A file's text, in UTF-8 with line feeds for line ends. `label` is what messages call it.
 
-    The methods that return a FormatError leave it to the caller to raise.
+    Some methods return a FormatError, which the caller must raise.
     """
 
     def __init__(self, data: bytes, label: str) -> None:
@@ -38,18 +41,19 @@ class FileText:
     def lines(self, start: int = 0, end: int | None = None) -> Iterator[tuple[int, str]]:
         """Yields the offset and text of each line that is not blank, without the spaces around it.
 
-        The text is never empty, so `line[0]` is always safe.
+        No line that is yielded is empty, so `line[0]` is always safe.
         """
         if end is None:
             end = len(self.data)
         next_check = start + _BYTES_BETWEEN_CHECKS
-        for match in _UNINDENTED_LINE.finditer(self.data, start, end):
+        for match in _LINE_AFTER_INDENT.finditer(self.data, start, end):
             offset = match.start()
             if offset > next_check:
                 next_check = offset + _BYTES_BETWEEN_CHECKS
                 check_deadline()
             line = match[0].decode(errors="replace")
-            # A line of rarer white space, such as a form feed, would be stripped to nothing.
+            # A line of rarer white space, such as a form feed, would be stripped to nothing. So
+            # such a line is left as it is.
             yield offset, line.rstrip() or line
 
     def line_end(self, offset: int) -> int:

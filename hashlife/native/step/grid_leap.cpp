@@ -1,4 +1,9 @@
-// Throughout this file, `side` is the width of a cell in bits: 1, or kBlockSide with many states.
+// A cell of two states is one bit of a tile, and a cell of many states is a *block* of 4x4 bits.
+// Throughout this file, `side` is the width of a cell in bits: 1, or else kBlockSide.
+//
+// A field has two sets of tiles, called *phases*, and a step computes one phase from the other. The
+// cells can be read and edited only in phase 0. `Field::edit` calls a function on each tile in a
+// rectangle, with the place of the tile's corner. The function returns whether it changed the tile.
 #include "step/grid_leap.hpp"
 
 #include "step/tile_leap.hpp"
@@ -10,13 +15,16 @@ namespace {
 // No cell of a field is this far from the centre.
 constexpr int64_t kFar = int64_t{1} << 62;
 
+// This often, the field drops its empty patches, and stops visiting those that no longer change.
 constexpr uint64_t kTidyGenerations = 64;
 
 // A cell that is to be copied across a seam, with its place in bits.
 struct Copy {
   int64_t x, y;
-  uint16_t bits;  // Four to a row.
+  uint16_t bits;  // The cell's rows, with kBlockSide bits for each. The top row is lowest.
 };
+
+constexpr unsigned kCopyRowMask = (1u << kBlockSide) - 1;
 
 struct Range {
   int begin, end;
@@ -73,8 +81,8 @@ void clear_outside(Field& field, Field::Rectangle kept) {
   clear(field, {-kFar, kept.bottom, kFar, kFar});
 }
 
-// The cells are listed before any is written, as writing may add patches to the field. `copies` is
-// only room for that list.
+// Copies the cells of a seam to the place that its map gives. They are all listed before any is
+// written, as writing may add patches to the field. `copies` is only room for that list.
 void copy_across(Field& field, const Seam& seam, int side, std::vector<Copy>& copies) {
   const Field::Rectangle part = in_bits(seam.cells, side);
   const uint64_t cell_mask = (1u << side) - 1;
@@ -86,18 +94,19 @@ void copy_across(Field& field, const Seam& seam, int side, std::vector<Copy>& co
       for (int x = columns.begin; x < columns.end; x += side) {
         uint16_t bits = 0;
         for (int row = 0; row < side; ++row)
-          bits |= (tile.rows[y + row] >> x & cell_mask) << kBlockSide * row;
+          bits |= ((tile.rows[y + row] >> x) & cell_mask) << (kBlockSide * row);
         if (bits) copies.push_back({left + x, top + y, bits});
       }
     return false;
   });
 
+  // The map is for cells, but a copy's place is in bits. So the moves u and v are scaled to match.
   const auto [a, b, u, c, d, v] = seam.map;
   for (const Copy& copy : copies) {
     const auto [tile, x, y] = field.cell_to_change(a * copy.x + b * copy.y + u * side,
                                                    c * copy.x + d * copy.y + v * side);
     for (int row = 0; row < side; ++row)
-      tile->rows[y + row] |= uint64_t{copy.bits >> kBlockSide * row & 15u} << x;
+      tile->rows[y + row] |= uint64_t{(copy.bits >> (kBlockSide * row)) & kCopyRowMask} << x;
   }
 }
 
@@ -116,15 +125,16 @@ SteppedGrid stepped_on_grid(Store& store, Square centred, const VectorPath& path
     for (const Seam& seam : seams) copy_across(field, seam, side, copies);
 
     Tally tally;
-    const auto step_from = [&](int phase, int kernel_generations) {
+    // Tiles count time at the scale of bits, so one generation of the rule is `side` of theirs.
+    const auto step_from = [&](int phase, int tile_generations) {
       field.grow(phase);
-      field.step({rules[age % 2], &path, phase, kernel_generations}, 0, field.visited_count(),
-                 tally);
+      field.step({rules[age % 2], &path, phase, tile_generations}, 0, field.visited_count(), tally);
     };
-    // A sleeping tile is right only under the rule that last wrote it.
+    // A step skips any tile whose input has not changed, and that tile is said to *sleep*. That is
+    // sound only if the same rule last wrote the tile, so otherwise all the tiles are woken.
     if (age == 0 || rules_differ) field.wake_all(0);
     step_from(0, side);
-    // The second step only takes the cells back to phase 0.
+    // The second step is of no generations, and only takes the cells back to phase 0.
     if (age == 0) field.wake_all(1);
     step_from(1, 0);
 
@@ -134,6 +144,7 @@ SteppedGrid stepped_on_grid(Store& store, Square centred, const VectorPath& path
       field.tidy();
     }
     loan.raise_to(field.bytes());
+    // This is a rough cost of the generation: of the tiles computed, the patches and the loop.
     store.interrupter.tick(4 * tally.tiles + field.patch_count() + 16);
     if (has_cells(field, in_bits(watched, side))) return {field.square(store), age + 1};
   }

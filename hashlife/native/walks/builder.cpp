@@ -1,3 +1,6 @@
+// A *band* is a row of squares of one level, and a *column* is one square wide. A *span* is some
+// neighbouring columns that hold the same value: a square's id, or a leaf's width of one row of
+// cells. Two bands make a *pair*, which is joined into one band of the level above.
 #include "walks/builder.hpp"
 
 namespace hashlife {
@@ -26,14 +29,16 @@ class Builder::Cursor {
   const Span* end_ = nullptr;
 };
 
+// Adds the cells from x = `begin` to just before `end`, which lie in more than one column.
 void Builder::add_long_run(Spans& row, int64_t begin, int64_t end) {
   constexpr uint32_t kFull = 0xFFFF;
   const int64_t first = begin / kLeafSide, last = end / kLeafSide;
-  add_bits(row, first, kFull << begin % kLeafSide & kFull);
+  add_bits(row, first, (kFull << (begin % kLeafSide)) & kFull);
   if (first + 1 < last) row.push_back({first + 1, last, kFull});
-  if (end % kLeafSide) add_bits(row, last, (1u << end % kLeafSide) - 1);
+  if (end % kLeafSide) add_bits(row, last, (1u << (end % kLeafSide)) - 1);
 }
 
+// Puts a square in the columns from `begin` to just before `end`, at the east end of a band.
 void Builder::append(Spans& band, int64_t begin, int64_t end, Id id) {
   if (id == kEmpty) return;
   if (!band.empty() && band.back().end == begin && band.back().value == id)
@@ -42,7 +47,7 @@ void Builder::append(Spans& band, int64_t begin, int64_t end, Id id) {
     band.push_back({begin, end, id});
 }
 
-// Where to gather a band's squares. If it begins a new pair, the last pair is first joined.
+// Where to gather a band's squares. If the band begins a new pair, the old pair is joined first.
 Builder::Spans& Builder::place_for(int level, int64_t band) {
   Pair& pair = pairs_[level];
   if (pair.number != band / 2) join_pair(level);
@@ -50,8 +55,8 @@ Builder::Spans& Builder::place_for(int level, int64_t band) {
   return band % 2 ? pair.south : pair.north;
 }
 
-// Turns the sixteen rows gathered so far into leaves. It goes from one column in which some row
-// changes to the next, as all the leaves in between are equal.
+// Turns the sixteen rows gathered so far into leaves, and clears them for the given band. It visits
+// only the columns in which some row changes, as the same leaf repeats until the next such column.
 void Builder::start_band(int64_t band) {
   Spans& leaves = place_for(kLeafLevel, band_);
   band_ = band;
@@ -59,6 +64,7 @@ void Builder::start_band(int64_t band) {
   int64_t changes[kLeafSide];  // The next column in which each row may differ.
   for (int y = 0; y < kLeafSide; ++y) cursors[y] = Cursor(rows_[y]);
   Cells cells;
+  // This has a bit for each row that must be read again in this column. At first, that is all.
   uint32_t changed_rows = (1u << kLeafSide) - 1;
   for (int64_t column = 0; column != kNever;) {
     each_bit(changed_rows, [&](int y) {
@@ -76,6 +82,7 @@ void Builder::start_band(int64_t band) {
   for (Spans& row : rows_) row.clear();
 }
 
+// Turns the pair of bands at a level into one band of the level above, and empties the pair.
 void Builder::join_pair(int level) {
   Pair& pair = pairs_[level];
   if (pair.north.empty() && pair.south.empty()) return;
@@ -85,7 +92,8 @@ void Builder::join_pair(int level) {
     int64_t change = kNever;
     const Quad children{Id{north.read(2 * column, change)}, Id{north.read(2 * column + 1, change)},
                         Id{south.read(2 * column, change)}, Id{south.read(2 * column + 1, change)}};
-    if (change == kNever) break;
+    if (change == kNever) break;  // Neither band has any more squares.
+    // `change` is a column of children, so the same parent repeats until column `change / 2`.
     const int64_t end = std::max(column + 1, change / 2);
     append(parents, column, end, store_.join(children));
     column = end;
@@ -107,7 +115,7 @@ bool Builder::is_complete_at(int level) const {
 }
 
 Square Builder::finish() {
-  start_band(0);
+  start_band(0);  // This only turns the last rows into leaves. No band follows.
   int level = kLeafLevel;
   do {
     join_pair(level);

@@ -1,8 +1,11 @@
 // Builds a tree from runs of live cells, given in reading order.
 //
 // A *band* is a row of squares of one level. Sixteen rows of cells make a band of leaves, and each
-// pair of bands makes one of the level above. The builder holds only the latest pair at each level,
-// and holds equal neighbours as one span, so a long run costs no more than a short one.
+// pair of bands makes one of the level above. The builder holds only the latest pair at each level.
+//
+// Bands are numbered from the north, and *columns* from the west. A column is one square wide, so
+// in a row of cells it is as wide as a leaf. Neighbouring columns with equal contents are held as
+// one *span*, so a long run costs no more than a short one.
 #pragma once
 
 #include <vector>
@@ -18,7 +21,8 @@ class Builder {
  public:
   explicit Builder(Store& store) : store_(store) {}
 
-  // A run must start after the last one ended, and lie inside the widest square.
+  // A run must start after the last one ended, and lie inside the square of kWidestLevel whose
+  // north-west corner is (0, 0).
   void add_run(int64_t x, int64_t y, int64_t length) {
     if (y / kLeafSide != band_) start_band(y / kLeafSide);
     Spans& row = rows_[y % kLeafSide];
@@ -28,7 +32,8 @@ class Builder {
     add_bits(row, column, ((1u << length) - 1) << offset);
   }
 
-  // Adds up to kMostCells cells of a row, given as bits. Bit 0 is the cell at x.
+  // Adds up to kMostCells cells of a row, given as bits. Bit 0 is the cell at x. The limit
+  // leaves room to shift the bits, so that they line up with the leaves.
   static constexpr int kMostCells = 64 - kLeafSide;
   void add_cells(int64_t x, int64_t y, uint64_t bits) {
     if (y / kLeafSide != band_) start_band(y / kLeafSide);
@@ -38,11 +43,12 @@ class Builder {
         add_bits(rows_[y % kLeafSide], column, some);
   }
 
-  // The square whose north-west corner is (0, 0).
+  // Returns a square that holds all the cells, and whose north-west corner is (0, 0).
   Square finish();
 
  private:
-  // Columns `begin` to `end` all hold `value`: 16 cells of a row, or an id.
+  // The columns from `begin` to just before `end` all hold `value`. In a row of cells, that is 16
+  // cells as bits. In a band, it is the id of a square. A column that is in no span is empty.
   struct Span {
     int64_t begin, end;
     uint32_t value;
@@ -56,6 +62,7 @@ class Builder {
     Spans north, south;
   };
 
+  // Adds cells to a row, either in the last column that it has so far, or further east.
   static void add_bits(Spans& row, int64_t column, uint32_t bits) {
     if (!row.empty() && row.back().end > column)
       row.back().value |= bits;
@@ -72,7 +79,7 @@ class Builder {
   Store& store_;
   int64_t band_ = 0;  // The band of leaves that `rows_` belong to.
   Spans rows_[kLeafSide];
-  Pair pairs_[kWidestLevel + 1];
+  Pair pairs_[kWidestLevel + 1];  // By level.
 };
 
 }  // namespace hashlife

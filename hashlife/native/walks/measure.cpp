@@ -1,3 +1,7 @@
+// The structs here are *walks* for `fold` (walks/fold.hpp), which gives each distinct node a value,
+// from the bottom up, and remembers it. A walk's `leaf` gives the value of a leaf, and its `join`
+// makes a branch's value from those of its quarters. Its `shortcut` gives any value that is known
+// without descending, and `forgets` says whether a value is not worth remembering.
 #include "walks/measure.hpp"
 
 #include "walks/fold.hpp"
@@ -20,8 +24,8 @@ struct Populations : Descending<uint64_t> {
     const auto [nw, ne, sw, se] = store.children(id);
     return leaf(nw) + leaf(ne) + leaf(sw) + leaf(se);
   }
-  // Far-flung cells hang from long chains of branches with one quarter each. Remembering every
-  // sixteenth of those is enough.
+  // Far-flung cells hang from long chains of branches that each have three empty quarters. It is
+  // enough to remember such a branch at every sixteenth level.
   bool forgets(const std::array<uint64_t, 4>& quarters, int level) const {
     return level % 16 != 0 && std::count(quarters.begin(), quarters.end(), uint64_t{0}) == 3;
   }
@@ -29,11 +33,15 @@ struct Populations : Descending<uint64_t> {
   uint64_t join(const std::array<uint64_t, 4>& quarters, int) const { return total_of(quarters); }
 };
 
+// Counts the cells in a rectangle, whose four sides are called *fences*. A key packs a square's id
+// together with the set of fences that cross it. A square that is wholly outside counts as empty.
 struct PopulationsWithin : Fenced {
   using Value = uint64_t;
 
   std::optional<uint64_t> shortcut(Key key, int level) const {
-    if (!crossing_of(key)) return population(store, {low_of(key), level});
+    const Id id = low_of(key);
+    const bool is_crossed = crossing_of(key) != 0;
+    if (!is_crossed) return population(store, {id, level});
     if (level == kLeafLevel) return leaf(key);
     return std::nullopt;
   }
@@ -55,8 +63,10 @@ struct NodeCount : Descending<uint8_t> {
 
 enum class Side { kLeft, kTop, kRight, kBottom };
 
-// Finds one edge, a bit at a time from the highest. At each level, `front` holds the distinct
-// squares that reach furthest towards that side.
+// Returns the outermost row or column on one side that has a live cell, counted from the square's
+// north-west corner. That number may be of any size, and each level decides one of its bits, from
+// the highest down. At each level, `front` holds the distinct squares that reach furthest towards
+// that side.
 Bits edge(Store& store, Square square, Side side) {
   const bool is_row = side == Side::kTop || side == Side::kBottom;
   const bool is_last = side == Side::kRight || side == Side::kBottom;
@@ -68,6 +78,7 @@ Bits edge(Store& store, Square square, Side side) {
     for (std::vector<Id>& half : halves) half.clear();
     for (Id id : front) {
       const auto children = store.children(id).ids();
+      // The quarters are in reading order, so `i / 2` is a quarter's row and `i % 2` its column.
       for (size_t i = 0; i < 4; ++i)
         if (children[i] != kEmpty) halves[is_row ? i / 2 : i % 2].push_back(children[i]);
     }
@@ -89,9 +100,10 @@ Bits edge(Store& store, Square square, Side side) {
         occupied |= 1u << y;
     }
   }
+  // The outermost of those rows or columns gives the lowest bits of the position.
   const int line = is_last ? int(std::bit_width(occupied)) - 1 : std::countr_zero(occupied);
   for (int bit = 0; bit < kLeafLevel; ++bit)
-    if (line >> bit & 1) position.set(bit);
+    if ((line >> bit) & 1) position.set(bit);
   return position;
 }
 

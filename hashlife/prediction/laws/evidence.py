@@ -1,4 +1,15 @@
-"""What the searches for a law have found so far, and the best verdict that it supports."""
+"""What the searches for a law have found so far, and the best verdict that it supports.
+
+A *law* says how a population grows with the pattern's age, t. It rests on a ladder, which holds
+samples at the ages 1, 2, 4 and so on. From the strongest to the weakest, the findings are:
+
+- a *proved* law, which is a polynomial on each phase of some period;
+- a *fit*, which is such a law that has predicted the samples exactly, but is not proved;
+- a *sawtooth*, which falls back to one minimum at ever longer intervals;
+- a *trend*, which the samples only tend to. It is "irregular" if they have grown but follow no law.
+
+The first two are *exact*, and their *degree* is that of the polynomial. Degree 0 means bounded.
+"""
 
 from typing import NamedTuple
 
@@ -26,18 +37,23 @@ class Evidence(NamedTuple):
     of: str = "population"
     """What the ladder measures."""
     trend: trends.Trend = trends.Trend("unknown")
-    """The trend when the ladder was last filled in. A verdict looks at the ladder afresh."""
+    """The trend that was last reported. The ladder may have grown since, so a verdict works out the
+    trend afresh."""
     sets_records: bool = False
     """Whether that trend was irregular, but the population kept setting records. This is costly
     to work out, and is needed before every turn, so it is kept with the trend."""
     fitting: FitFinding = FitFinding()
     sawtooth: Sawtooth | None = None
     lacks_figure: bool = False
-    """Whether the last attempt at a proof found no figure, at an age that should show one."""
+    """Whether the last attempt to prove growth found no figure, at an age that should show one. A
+    figure is the steady shape that a growing pattern has at a great age."""
     unsettled: Unsettled | None = None
+    """The latest report that the pattern is not yet proved to settle."""
     proved: ProvedLaw | None = None
     stopped_by: LimitError | None = None
+    """The error, if time or memory has run out."""
     given_up: GivenUp | None = None
+    """What was still sought, if the search had no deadline and has used up its work."""
 
     @property
     def fit(self) -> Fit | None:
@@ -64,7 +80,8 @@ class Evidence(NamedTuple):
     def looks_bounded(self) -> bool:
         """Whether a proof of a bound is more promising than a proof of growth.
 
-        Ash may settle too late for a fit, so without one the ladder's last rungs decide.
+        A fit decides this, if there is one. But a bounded pattern may settle too late to be fitted,
+        so otherwise the ladder's last rungs decide.
         """
         if self.fit:
             return self.fit.degree == 0
@@ -72,13 +89,14 @@ class Evidence(NamedTuple):
             return False
         # Growth that is no polynomial, such as a logarithm, may be slow and yet unbounded. So it
         # looks bounded only once it has stopped altogether.
-        if self.fitting.is_ruled_out:
+        is_no_polynomial = self.fitting.is_ruled_out
+        if is_no_polynomial:
             return trends.has_stalled(self.ladder)
         return True
 
     @property
     def is_irregular(self) -> bool:
-        """Whether the population has neither a fit nor a trend, and so may be a sawtooth."""
+        """Whether the population has grown, but follows no law, and so may be a sawtooth."""
         return self.trend.law == "irregular" and not self.fit
 
     @property
@@ -104,6 +122,8 @@ class Evidence(NamedTuple):
     def verdict_with_formula(self, budget: Budget) -> Growth:
         """The verdict, with the formula of an exact law. That is costly, so ask only at the end."""
         pattern = self.ladder.pattern
+        # `known` is the formula if it has been counted already. Otherwise it is the pattern at a
+        # generation from which the law holds, so that the formula can be counted from there.
         if self.proved:
             proved = self.proved.counted_out(budget)
             known = proved.formula or proved.state
@@ -166,11 +186,13 @@ class Evidence(NamedTuple):
 
     def _note_on_trend(self, trend: trends.Trend) -> str | None:
         """What was measured in place of a law, and any limit that the search for a fit met."""
-        if trend.law in LAW_OF_DEGREE:
+        tends_to_polynomial = trend.law in LAW_OF_DEGREE
+        if tends_to_polynomial:
             return one_note(*self.fitting.limits)
         if trend.law == "irregular":
             latest = [sample.value for sample in self.ladder.samples[-_LATEST_SAMPLES:]]
             return f"the last samples have {brief(min(latest))} to {brief(max(latest))} cells"
+        # A *level* is the range that the population has kept to since it stopped rising.
         level = trends.level_of(self.ladder) if trend.law == "unknown" else None
         if not level:
             return None
@@ -182,4 +204,5 @@ class Evidence(NamedTuple):
         return one_note(measured, *self.fitting.limits)
 
     def _why_cut_short(self, before: str | None = None) -> Reason | None:
+        """Why the search ended early, if it did. `before` goes into "time ran out before ..."."""
         return RanOut(self.stopped_by, before) if self.stopped_by else self.given_up

@@ -2,6 +2,14 @@
 
 An attempt seeks the pattern's figure at one age, and then proves that the pattern keeps to that
 figure. Both steps are in ../figures/, and docs/growth-proof.md has the argument.
+
+A *figure* is the steady shape that a growing pattern has at a great age. Its *corners* are parts
+that repeat and keep one velocity, such as a gun or the first glider of its stream. All of them come
+back after the figure's *period*. The proof cuts the figure into triangles between its corners, and
+compares the pattern with itself one period later.
+
+A *phase* is the set of ages that leave one remainder when divided by the period. A *fit* is an
+exact law that has predicted the ladder's samples, but is not proved.
 """
 
 import functools
@@ -28,23 +36,25 @@ GROWTH_PROOF_NEEDS = (
 )
 """What must be true of a rule for the proof of growth. The number of states does not matter."""
 
-# By this age the corners of most figures have parted far enough to show their velocities. A wide
-# pattern needs the square of its width, times a margin.
+# By this age the corners of most figures have parted far enough to show their velocities. For a
+# wide pattern, that age is instead the square of its width, times this margin. Whichever is greater
+# is called the *usual age*.
 FIGURE_AGE_LOG2 = 28
 _WIDE_MARGIN_LOG2 = 10
 
-# The proof may look this many periods ahead, even from a young figure. A figure with thin triangles
-# meets the proof's conditions only at a late stage.
-_LEAST_STAGES = 1 << 24
+# However young the figure is, the proof may look as far as the age of this many periods. That is
+# because a figure with thin triangles meets the proof's conditions only at a great age.
+_LEAST_PERIODS = 1 << 24
 
 # The proof cannot pause, so it is tried with this much work, and then again with more.
 _FIRST_PROOF_ALLOWANCE = 4 * MILLION
 
-# Until the rate is counted out, it is estimated from this many consecutive generations.
+# To *count out* a law is to count the population in every phase. That gives its formula and its
+# *rate*, which is the mean leading coefficient. Until then, this many phases give an estimate.
 _MEASURED_PHASES = 12
 
-# A count that needs more work than this is left until the verdict is asked for, so that it does not
-# keep `identify` from finding the mechanism.
+# If counting out needs more work than this, it is left until the verdict is asked for. Otherwise it
+# could leave `identify` no time to find what makes the pattern grow.
 _QUICK_COUNT_WORK = 4 * MILLION
 
 
@@ -60,8 +70,8 @@ class Attempt(NamedTuple):
 class Prover:
     """Makes attempts at ever greater ages, as the ladder reaches them.
 
-    It aims for the age that usually shows a figure, and tries younger ones on the way. After a
-    failure there, it aims for a far greater age.
+    The age that it aims for is the *wanted age*. That is at first the usual age, and younger ones
+    are tried on the way. Each attempt raises it to at least the 1.5th power of the age tried.
 
     Args:
         horizon: the greatest age to look at.
@@ -74,16 +84,18 @@ class Prover:
         age_for_width_log2 = 2 * self._ages.size.bit_length() + _WIDE_MARGIN_LOG2
         self._usual_age = 1 << max(FIGURE_AGE_LOG2, age_for_width_log2)
         self._wanted_age = self._usual_age
-        self._tried_age = 1
+        self._tried_age = 1  # The age of the latest attempt.
 
     def is_due(self, top: int, fit: Fit | None) -> bool:
         """Whether another attempt is worthwhile, given the ladder's top age and the fit so far."""
         hint = self._period_hint(fit)
-        # A corner shows its velocity by the age that is the fourth power of its period. Once an
-        # attempt has failed after that age, and after the fit's base, a later one would fail too.
+        # A corner shows its velocity by the age that is the fourth power of its period, and the
+        # fit holds from the age `fit.base`. Once an attempt has failed after both those ages, a
+        # later one would fail too.
         if fit and hint and self._tried_age > max(hint**4, fit.base):
             return False
-        # While the ladder is still rising, it is worth waiting for a much greater age.
+        # The next attempt must be at this many times the age of the last. While the ladder is still
+        # rising, it is worth waiting for a much greater age.
         least_ratio = 2 if top == self._horizon else 16
         return self._age_to_try(top) >= least_ratio * self._tried_age
 
@@ -101,7 +113,7 @@ class Prover:
             yield Attempt(figure=None, law=None, lacks_figure=age >= self._usual_age)
 
     def _age_to_try(self, top: int) -> int:
-        """The wanted age, or else the greatest power of two that is at most 7/8 of the top age.
+        """The greatest power of two within 7/8 of the top age, or the wanted age if that is less.
 
         The last eighth is left free, as the search for a figure looks somewhat beyond its own age.
         """
@@ -109,15 +121,16 @@ class Prover:
         return min(self._wanted_age, 1 << rung_log2)
 
     def _period_hint(self, fit: Fit | None) -> int | None:
-        """The population's period, once an attempt at the usual age has failed.
+        """The fit's period, once an attempt at the usual age has failed. Otherwise it is None.
 
-        From then on, only periods like that one are worth seeking at a corner.
+        Given this hint, the search for a figure does not seek far longer periods at a corner.
         """
         return fit.period if fit and self._tried_age >= self._usual_age else None
 
     def _prove(self, figure: Figure) -> Generator[None, None, ProvedLaw | None]:
+        """A search that returns the law, if it proves that the pattern keeps to this figure."""
         triangles = triangles_of(figure, self._budget)
-        last_age = min(max(4 * figure.age, _LEAST_STAGES * figure.period), self._horizon)
+        last_age = min(max(4 * figure.age, _LEAST_PERIODS * figure.period), self._horizon)
         prove = functools.partial(proved_from, self._ages, figure.period, triangles, last_age)
         age = yield from in_turns(prove, self._budget, _FIRST_PROOF_ALLOWANCE)
         if age is None:
@@ -126,11 +139,13 @@ class Prover:
 
 
 def _law_from(pattern: Pattern, age: int, period: int, budget: Budget) -> ProvedLaw | None:
-    """The law of a population that is proved to be a polynomial on each residue, from an age on.
+    """The law of a population that is proved to be a polynomial on each phase, from an age on.
 
-    A cell has boundedly many descendants within a period, so one residue gives the degree of all.
-    The law is then proved even if there is no time to count out its formula. A bounded population
-    gives None, because it is left to the proof of settling, which says more about it.
+    Within a period, one live cell can lead to only a bounded number of others. So no phase can
+    outgrow another, and three populations of one phase give the degree of all. The law is therefore
+    proved even if there is no time to count out its formula.
+
+    A bounded population gives None. It is left to the proof of settling, which says more about it.
     """
     timeline = Timeline(pattern)
     states = [timeline.after(age + laps * period, budget) for laps in range(3)]
@@ -157,7 +172,7 @@ def _mean_coefficient(
     Args:
         parabola: the parabola through the populations of `states`, which are a period apart.
     """
-    total = parabola[parabola.degree]
+    total = parabola[parabola.degree]  # Item n of a parabola is the coefficient of age^n.
     for _ in range(_MEASURED_PHASES - 1):
         states = [advanced(state, 1, budget) for state in states]
         total += _parabola_through(states, period)[parabola.degree]

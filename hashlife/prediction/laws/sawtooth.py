@@ -4,6 +4,11 @@ r"""Sawtooths: populations that come back to one minimum, at ever longer interva
                 /\       /  \           Three equal troughs give the factor by which
           /\   /  \     /    \          each tooth is longer than the last. The factor
     _/\__/  \_/    \___/      \_        must then predict the next troughs.
+
+A *trough* is the bottom of a dip in the population, and a *tooth* lasts from one trough to the
+next. An *age*, or t, is a number of generations since the pattern that was given. A `Sample` is an
+age with the population at that age. Troughs are sought up to the top of the ladder, which is the
+greatest age that the pattern has been advanced to.
 """
 
 import functools
@@ -95,7 +100,7 @@ class _SawtoothSearch:
             before, low, after = self._scanned[-3:]
             peak = max(peak, before.value)
             is_dip = before.value > low.value and low.value <= after.value
-            is_deep = 3 * low.value < 2 * peak
+            is_deep = 3 * low.value < 2 * peak  # It is below two thirds of the peak.
             if not (is_dip and is_deep):
                 continue
             trough = yield from self._trough_between(before.age, after.age)
@@ -103,7 +108,7 @@ class _SawtoothSearch:
             peak = 0
             if len(troughs) > _MOST_TROUGHS:
                 break
-            # A tooth may have a notch, so only the deepest troughs count.
+            # A tooth may have a shallower dip of its own, so only the deepest troughs count.
             minimum = min(each.value for each in troughs)
             deepest = [each for each in troughs if each.value == minimum]
             if len(deepest) == 3:
@@ -111,7 +116,11 @@ class _SawtoothSearch:
         return None
 
     def _trough_between(self, first_age: int, last_age: int) -> Generator[None, None, Sample]:
-        """Narrows the range around its lowest sample, until it can be counted in full."""
+        """Finds the trough between two ages.
+
+        The range is sampled and narrowed around its lowest sample, again and again, until it is
+        short enough for every generation to be counted.
+        """
         while last_age - first_age > _REACH:
             # This power of two cuts the range into between 8 and 16 steps.
             step = 1 << ((last_age - first_age).bit_length() - 4)
@@ -128,7 +137,7 @@ class _SawtoothSearch:
         for _ in range(_PREDICTED_TROUGHS):
             expected_age = trough.age + factor * (trough.age - earlier.age)
             if expected_age + 2 * _REACH > self._ladder.top:
-                return False
+                return False  # There is no room to count around that age, so it cannot be checked.
             later = self._lowest_near(int(expected_age))
             if later.value != trough.value:
                 return False
@@ -144,6 +153,7 @@ class _SawtoothSearch:
         later_height = yield from self._height_of_tooth(second, third)
         if abs(later_height / earlier_height - 1) >= _HEIGHT_TOLERANCE:
             return None
+        # The scan has sampled the later tooth too, and may have come nearer to its peak.
         scanned_heights = [value / age for age, value in self._scanned if age > second]
         return max([later_height, *scanned_heights])
 

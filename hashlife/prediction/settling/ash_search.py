@@ -1,6 +1,10 @@
 """Trying to prove that a pattern has become ash, at the ages that the search for settling visits.
 
-This file decides when a try is worth its cost, and which windows of the schedule it may use.
+A *try* watches the pattern for a window of generations, and takes it apart into periodic bodies. It
+finds the periods up to the window's *width*. The proof then needs the bodies to have no
+*encounter*, which is a generation in which two of them may be near enough to affect each other.
+
+This file decides when a try is worth its cost, and which windows it may use.
 """
 
 from collections.abc import Iterator, Sequence
@@ -19,6 +23,7 @@ _WIDEST_WINDOW = 4096
 
 # Every try begins with the narrowest window. The wider ones cost more, so each is tried only once,
 # when the age has reached the square of its width. The widest has a second, very late chance.
+# Each item here is an age, and the width that falls due at that age.
 _AGES_AND_WIDTHS = (
     (256**2, 256),
     (1024**2, 1024),
@@ -26,20 +31,20 @@ _AGES_AND_WIDTHS = (
     (1 << 48, _WIDEST_WINDOW),
 )
 
-# A pattern may settle only just before the last generation. So there is also a try this many
-# generations before the last, with a window that just fits.
+# A pattern may settle only just before the last generation. So there is also a try at each of these
+# numbers of generations before the last, with a window of that same width.
 _LAST_WINDOWS = (256, NARROWEST_WINDOW, 4, 1)
 
 
 class AshSearch:
-    """The tries at one pattern. They come at rising ages, and see no generation after `last`."""
+    """The tries at one pattern. They come at rising ages, and never look past generation `last`."""
 
     def __init__(self, start: Pattern, last: int, budget: Budget) -> None:
         self._start = start
         self._last = last
         self._budget = budget
         self._wider_tries = list(_AGES_AND_WIDTHS)
-        self._next_encounter = start.generation
+        self._next_encounter = start.generation  # No try is made before this generation.
         self._obstacle: str | None = None
 
     @property
@@ -71,7 +76,7 @@ class AshSearch:
             return None
         try:
             ash = find_ash(state, self._windows_at(state.generation), self._budget)
-        except OutOfReach as limit:
+        except OutOfReach as limit:  # There are too many cells to take apart.
             self._obstacle = str(limit)
             return None
         if not ash:
@@ -113,6 +118,8 @@ class AshSearch:
         if generation - self._start.generation < due_age:
             return
         del self._wider_tries[0]
+        # The same width comes first without a *past*, and then with one. A past is some generations
+        # that are run before the watching begins, and `window.generations` includes them.
         for window in windows(narrowest=width, widest=width):
             if window.generations <= remaining:
                 yield window

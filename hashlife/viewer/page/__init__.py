@@ -27,7 +27,12 @@ def style() -> str:
 
 
 def script(connection_script: str, most_file_bytes: int) -> str:
-    """The whole module: its settings, the common scripts, and one that connects it to Python."""
+    """The page's JavaScript as one module: its settings, the common scripts, and one more.
+
+    Args:
+        connection_script: the name of that last script, which connects the page to Python.
+        most_file_bytes: the size of the largest file that the page may send.
+    """
     settings = {
         "layout": _read("layout.html"),
         "catalogue": [entry._asdict() for entry in catalogue()],
@@ -39,7 +44,11 @@ def script(connection_script: str, most_file_bytes: int) -> str:
 
 @functools.cache
 def served_files(most_file_bytes: int) -> dict[str, File]:
-    """The files that the server offers, each by the name that follows the token in its address."""
+    """The files that the server offers, by name.
+
+    A file's address is `http://HOST/TOKEN/NAME`, where the token is the server's secret. The page
+    itself has the empty name.
+    """
     return {
         "": File("text/html", _read("index.html")),
         "viewer.css": File("text/css", style()),
