@@ -23,4 +23,5 @@ def info(source: str, comments: bool, as_json: bool, **loading: Unpack[options.L
       hashlife info snapshot.mc.gz --json
     """
     pattern = options.load(source, loading)
-    print_summary(Selection(pattern), as_json=as_json, with_comments=comments)
+    whole = Selection(pattern)  # With no window, it selects all the cells.
+    print_summary(whole, as_json=as_json, with_comments=comments)

@@ -50,7 +50,11 @@ def as_box(numbers: Sequence[int]) -> Box:
 
 
 def sliced_box(columns: slice, rows: slice, reach: int) -> Box:
-    """The rectangle that `pattern[columns, rows]` means. An open end stands at ±`reach`."""
+    """The rectangle that `pattern[columns, rows]` means.
+
+    A slice with no start begins at `-reach`, and one with no stop ends at `reach`. The caller
+    chooses a reach that is beyond all the pattern's cells.
+    """
     left = _slice_end(columns.start, if_open=-reach)
     top = _slice_end(rows.start, if_open=-reach)
     right = _slice_end(columns.stop, if_open=reach)

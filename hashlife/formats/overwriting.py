@@ -1,8 +1,8 @@
 """Refuses to overwrite a file if that would lose something.
 
-A pattern does not keep all that a file may hold, such as a second pattern or the text of a post.
-To load such a file and then save to the same name would destroy the rest. So `load` records what it
-dropped from each file, and `save` asks here first.
+A pattern does not keep all that a file may hold, such as a second pattern, or the text of a
+forum post around it. To load such a file and then save to the same name would destroy the rest. So
+`load` records what it dropped from each file, and `save` asks here first.
 """
 
 import os
@@ -14,7 +14,8 @@ from ..support.atomic import FileVersion, is_special, version_of
 from ..support.wording import printable
 
 # For each file that this process has loaded only in part, this says what was dropped. The key is
-# the file's version, so an entry follows its file under any name, and lapses if the file changes.
+# the file's *version*: its device, inode, size and time of last change. So an entry follows its
+# file under any name, and lapses if the file changes.
 _dropped_by_version: dict[FileVersion, str] = {}
 
 
@@ -31,6 +32,7 @@ def check_replacement(path: str | os.PathLike[str], lacking: str | None = None) 
     as "the run is unfinished".
     """
     path = as_path(path, "the path")
+    # Standard output, a pipe or a device has no contents to lose.
     if path == "-" or is_special(path) or not os.path.exists(path):
         return
     status = os.stat(path)

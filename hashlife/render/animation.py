@@ -29,10 +29,11 @@ if TYPE_CHECKING:
 _DEFAULT_SIZE = (560, 440)
 
 _MOST_FRAMES = 2000
-_MOST_PIXELS_IN_ALL = 500_000_000
+_MOST_PIXELS_IN_ALL = 500_000_000  # In all the frames together.
 
-# A GIF counts time in hundredths of a second. By default a loop takes about the same time however
-# many frames it has, so a few frames go slowly and do not flicker.
+# A GIF counts time in hundredths of a second. By default the time of one loop is shared among its
+# frames, so that a few frames go slowly and do not flicker. Each frame's time is then kept between
+# the shortest and the longest.
 _LOOP_HUNDREDTHS = 200
 _SHORTEST_FRAME_HUNDREDTHS = 5
 _LONGEST_FRAME_HUNDREDTHS = 40
@@ -41,9 +42,10 @@ _LEAST_FPS = 0.01
 # Browsers slow down a GIF that asks for more than this.
 _MOST_FPS = 50
 
-# These lay out the counter, in pixels. Its font size is the frame's height divided by
-# `_HEIGHT_PER_FONT_SIZE`, but no less than `_LEAST_FONT_SIZE` if there is room.
-_COUNTER_CORNER = (4, 2)
+# The *counter* is the generation's number, written on a frame. These lay it out, in pixels. Its
+# font size is the frame's height divided by `_HEIGHT_PER_FONT_SIZE`, but no less than
+# `_LEAST_FONT_SIZE` if there is room.
+_COUNTER_CORNER = (4, 2)  # The (x, y) of the text's top left.
 _COUNTER_PADDING = 4
 _LEAST_FONT_SIZE = 11
 _HEIGHT_PER_FONT_SIZE = 24
@@ -204,6 +206,7 @@ def _painted(
     frames: Sequence[Pattern], canvas: Canvas, budget: Budget, *, counter: bool
 ) -> Iterator[Image.Image]:
     """The image of each frame, painted only when it is asked for."""
+    # The greatest density of any frame gets the last shade in all of them, so their shades agree.
     peak = canvas.peak(frames)
     for frame in frames:
         budget.check()
@@ -219,8 +222,8 @@ def _write_generation(image: Image.Image, generation: int) -> None:
 
     font_size = max(image.height // _HEIGHT_PER_FONT_SIZE, _LEAST_FONT_SIZE)
     text = numeral(generation)
-    # The word "generation" is added only if there is ample room. Its width is less than eight times
-    # the font's size.
+    # The word "generation" is added only if there is ample room: the font's size for each character
+    # of the number, and eight times that size for the word.
     if image.width > font_size * (len(text) + 8):
         text = f"generation {text}"
     # A clipped number would be a wrong one, so the font shrinks until the text is sure to fit. No
@@ -234,7 +237,8 @@ def _write_generation(image: Image.Image, generation: int) -> None:
     ink = (0, 0, 0) if is_light else (255, 255, 255)
     draw = ImageDraw.Draw(image)
     _, _, right, bottom = draw.textbbox(_COUNTER_CORNER, text, font)
-    draw.rectangle((0, 0, right + _COUNTER_PADDING, bottom + _COUNTER_PADDING), fill=0)
+    patch = (0, 0, right + _COUNTER_PADDING, bottom + _COUNTER_PADDING)
+    draw.rectangle(patch, fill=0)  # Colour 0 of the palette is the background.
     draw.text(_COUNTER_CORNER, text, fill=ink, font=font)
 
 

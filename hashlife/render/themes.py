@@ -8,8 +8,9 @@ import numpy as np
 from ..errors import ArgumentError
 from ..rule.colours import Colour
 
-# An image of two states shows density in this many shades. With the background, the lines and the
-# outside of a grid, they take about a quarter of a palette, so the viewer can add its own colours.
+# In an image of a two-state pattern, a pixel's *shade* shows what fraction of its cells are alive.
+# The shades and a theme's three other colours take about a quarter of the 256 places in an image's
+# palette, which leaves room for the viewer to add its own colours.
 SHADE_COUNT = 62
 
 
@@ -49,6 +50,8 @@ def theme_named(name: str) -> Theme:
 def palette_of(theme: Theme) -> list[Colour]:
     """The theme's background, followed by its shades from the sparsest to the densest."""
     shades = range(1, SHADE_COUNT + 1)
+    # The stops are where the gradient's colours fall among the shades. Red, green and blue are each
+    # interpolated between them, and the three channels are then put together again.
     stops = np.linspace(1, SHADE_COUNT, len(theme.gradient))
     channels = [np.interp(shades, stops, channel) for channel in np.transpose(theme.gradient)]
     colours = np.transpose(channels).round().astype(int).tolist()

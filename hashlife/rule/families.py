@@ -18,10 +18,12 @@ class Trait(enum.Flag):
 
     MEMORYLESS = enum.auto()
     """A tree decides its own future, whatever its generation. So a tree that has come back once
-    will do so for ever. Where empty space strobes, the tree's phase is part of the tree."""
+    will do so for ever. This can hold even where empty space *strobes*, or is alive in every other
+    generation, because a tree then records whether its generation is odd."""
 
     STILL_BACKGROUND = enum.auto()
-    """Empty space stays empty, and every generation follows the same table."""
+    """Empty space stays empty, and every generation follows the same table. A rule's *table* gives
+    a cell's next state for each way to fill its neighbourhood."""
 
     SAME_EVERYWHERE = enum.auto()
     """A pattern does the same wherever it is put. A rule loses this trait on a bounded grid."""
@@ -41,12 +43,15 @@ PLAIN = (
 
 
 class KernelStep(enum.IntEnum):
-    """The kernel's ways to step cells of many states, as native/leaf/ numbers them."""
+    """The kernel's ways to step cells of many states.
+
+    The numbers must agree with those of `StateFamily`, in native/leaf/leaf_step.hpp.
+    """
 
     GENERATIONS = 0
-    MARKS = 1
-    TREE_OF_FOUR = 2
-    TREE_OF_EIGHT = 3
+    MARKS = 1  # For History and Super rules.
+    TREE_OF_FOUR = 2  # By the decision tree of a rule file, in which a cell has four neighbours.
+    TREE_OF_EIGHT = 3  # The same, with eight neighbours.
 
 
 class Family(NamedTuple):
@@ -62,7 +67,8 @@ class Family(NamedTuple):
 
 
 TWO_STATE = Family(PLAIN)
-"""This includes B0 with S8, where a pattern is the cells that differ from a live background."""
+"""The rules of two states that do not strobe. Those with both B0 and S8 are among them: their
+background stays alive, and a pattern is the cells that differ from it."""
 
 STROBING = Family(PLAIN & ~Trait.STILL_BACKGROUND, strobes=True)
 """The rules with B0 and without S8."""

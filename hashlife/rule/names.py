@@ -1,4 +1,8 @@
-"""The nicknames of rules, such as HighLife, which names.txt lists."""
+"""The nicknames of rules, such as HighLife, which names.txt lists.
+
+Each line of that file has a *rule string*, which spells a rule out, and then the rule's nicknames:
+`B1357/S02468 Fredkin, Replicator 2`.
+"""
 
 import functools
 import os
@@ -34,8 +38,9 @@ def listed_names() -> list[tuple[str, str]]:
 def _key(nickname: str) -> str:
     """What all the ways to type a nickname have in common.
 
-    Capitals, spaces and punctuation are left out, and so is a hyphen that joins two words. A hyphen
-    elsewhere is a minus sign, which may be all that tells two names apart.
+    It is in lower case, without spaces, underscores, ampersands or apostrophes, and without any
+    hyphen that joins two words. A hyphen elsewhere is a minus sign and is kept, as it may be all
+    that tells two names apart: `Conway--` is not `Conway`.
     """
     return re.sub(r"[\s_&'’]|(?<=\w)-(?=\w)", "", nickname.lower())
 

@@ -1,10 +1,19 @@
 """The one place that decides which rule a name means.
 
-1. A rule string, such as `B3/S23`, means itself.
-2. Any other name means the pattern's own rule, if the pattern has one of that name.
+1. A *rule string*, which spells a rule out as `B3/S23` does, means itself.
+2. Any other name means the pattern's *own rule*, if it has one of that name. An own rule is one
+   whose definition the pattern carries with it.
 3. Or else it means a rule file beside the pattern, or in a folder that `HASHLIFE_RULES` lists.
-4. Or else it is a nickname, or the name of a rule that comes with hashlife.
+4. Or else it is a nickname, such as `HighLife`, or the name of a rule that comes with hashlife.
 5. Or else it means a rule file in one of Golly's folders.
+
+A rule's *text* is its name, perhaps followed by a grid and a remark, as in `Life:T100,80`. Its
+`Meaning` is all that is known of the rule. `parse(text)` finds the meaning of a rule string or a
+nickname, and `is_rule` says whether it can. `parse(text, meaning)` is told what the name means, and
+only adds the grid.
+
+`borrow` is called with a number of bytes before a rule file takes that much memory. It raises if
+there is no room.
 """
 
 import contextlib
@@ -37,7 +46,8 @@ _GOLLY_FOLDERS = (
     "/Program Files/Golly/Rules",
 )
 
-# The start of a rule file's text. A name with a grid may stand on a line above it.
+# This matches if a text is a whole rule file, and ends just before its `@RULE`. A line above that
+# may give the rule's name and grid, as a pickled rule does.
 _DEFINITION = re.compile(r"(?P<name>[^\n@]*+)\s*+(?=@RULE\s)")
 
 # The path of a rule file, which a grid may follow.
@@ -82,6 +92,7 @@ def resolve_given(given: str | os.PathLike[str], scope: Scope, borrow: Borrow) -
 
 def resolve(text: str, scope: Scope, borrow: Borrow) -> Meaning:
     """The meaning of a rule that a pattern's file states. The text is never taken for a path."""
+    # Own rules are tried even before rule strings, for the one case that `names_own_rule` explains.
     for own_name, meaning in scope.own_rules:
         if names_own_rule(text, own_name):
             return parse(text, meaning)
@@ -110,11 +121,12 @@ def names_own_rule(text: str, own_name: str) -> bool:
     """Whether a rule's text refers to the pattern's own rule, which is called `own_name`."""
     name = name_in(text)
     if is_rule_string(name):
-        # A rule file may be called `LifeHistory` or `B3_S23`. A pattern that was saved with such a
-        # rule must still open in it.
+        # A rule string means itself, unless an own rule has exactly that name. A rule file may be
+        # called `LifeHistory` or `B3_S23`, and a pattern that was saved with it must open in it.
         return name == own_name
     if is_rule(name) and is_rule(own_name):
         return parse(name) == parse(own_name)  # One nickname may be typed in many ways.
+    # Otherwise two names are the same if they would lead to the same rule file.
     return _file_name(own_name) in map(_file_name, _spellings(name))
 
 
@@ -124,7 +136,7 @@ def may_be_own_name(given: object) -> bool:
         return False
     if _DEFINITION.match(given) or _PATH.fullmatch(given):
         return False
-    return "/" not in name_in(given)
+    return "/" not in name_in(given)  # A slash is the sign of a rule string, such as `B36/S23`.
 
 
 def golly_has(name: str) -> bool:
@@ -146,7 +158,8 @@ def _spellings(name: str) -> list[str]:
 def _restates_nickname(from_file: Meaning, name: str) -> bool:
     """Whether a file gives the same two-state rule as the nickname that it is named after.
 
-    Golly's `Life.rule` does. The rule then keeps its usual spelling, and does not become a MAP.
+    Golly's `Life.rule` does. Such a file is ignored, so that the rule is still called `B3/S23`. A
+    two-state rule that is read from a file is instead named by its whole table, as `MAP...`.
     """
     if from_file.states > 2 or not is_rule(name):
         return False
@@ -165,7 +178,7 @@ def _golly_folders() -> list[str]:
 
 
 def _file_name(name: str) -> str:
-    """The name of a rule's file. As in Golly, slashes are replaced, so it stays in its folder."""
+    """The name of a rule's file. As in Golly, slashes are replaced, so it cannot name a folder."""
     return re.sub(r"[/\\\0]", "_", name) + ".rule"
 
 
@@ -176,9 +189,9 @@ def _paths(name: str, folders: Iterable[str]) -> list[str]:
 
 
 def _from_file(name: str, folders: Iterable[str], borrow: Borrow) -> Meaning | None:
-    """The rule in the first file of this name that has one.
+    """The rule of this name from the first of the folders that has a file for it, if any does.
 
-    As in Golly, a file that has only colours or icons is passed over.
+    As in Golly, a file that has only colours or icons, and so defines no rule, is passed over.
     """
     for path in _paths(name, folders):
         from .files import NoTable, at_path
@@ -192,6 +205,7 @@ def _not_found(text: str, folders: list[str]) -> RuleError:
     """The most helpful message for a rule that is nowhere to be found."""
     name = name_in(text)
     file = quoted(_file_name(name), most=130)
+    # If the text resembles a rule string, the parser can say what is wrong with it.
     try:
         parse(text)
     except UnknownName:

@@ -1,5 +1,14 @@
 """The three notations for a rule of two states: births and survivals, MAP, and Wolfram's numbers.
 
+Each is turned into a *table*, which gives a cell's next state for each of the 512 arrangements. An
+*arrangement* is a number with a bit for each live cell of a 3×3 block. The bits are in reading
+order, from `NW` as the highest to `SE` as the lowest. `neighbours` is a mask of those bits, for the
+cells that count as neighbours.
+
+In births and survivals, *letters* may follow a number of neighbours. Each picks one *shape* that so
+many can make, however it is turned or mirrored. `2ak` takes just two shapes, `2-ak` takes all but
+those, and `2` takes them all.
+
 A RuleError from here says only what is wrong. The caller puts the rule's text before that.
 """
 
@@ -32,8 +41,8 @@ LIKE_THIS = "use a rule such as B3/S23, B2-a/S12, 345/2/4 or WireWorld"
 
 _NEIGHBOURS_BY_SUFFIX = {"": MOORE, "h": HEXAGONAL, "v": VON_NEUMANN}
 
-# Numbers of neighbours, each perhaps with letters or a minus. The letters b, h, s and v are left
-# out, as they have other meanings.
+# Numbers of neighbours, each perhaps with letters or a minus. The letters b and s are left out
+# because they begin the two halves of a rule, and h and v because they are its suffixes.
 _COUNTS = r"(?:\d[-ac-gi-ruw-zt]*)*"
 _BIRTH = rf"(?P<birth>{_COUNTS})"
 _SURVIVAL = rf"(?P<survival>{_COUNTS})"
@@ -44,7 +53,8 @@ _SPELLINGS = (
     rf"{_BIRTH}/s{_SURVIVAL}",  # 3/S23
 )
 
-# Text that has none of those spellings, but is recognised well enough to say what is wrong.
+# The forms of text that have none of those spellings but can be recognised, each with the reason
+# for refusing it. The first that matches is used.
 _REFUSALS = {
     r"[^/]*/[^/]*/n.+": "has a neighbourhood of its own, which is not supported",
     r"r\d+,?[cb]\d.*|\d+(,\d+){4}": "is a Larger than Life rule, which is not supported",
@@ -52,8 +62,9 @@ _REFUSALS = {
     r"[bs]?\d*/.*|[bs]\d+[bs].*|\d*": "is misspelt",
 }
 
-# The cells that index a MAP rule, by the length of its code. The first is the index's highest bit.
-# The hexagonal order, with the south row first, is the one that Golly runs.
+# A MAP rule's *code* is a list of next states, one bit each, in base64. The code's length tells
+# which cells make up an index into that list. They are listed from the index's highest bit down.
+# The hexagonal cells, for a length of 22, have the south row first because Golly runs them so.
 _MAP_CELLS = {
     86: (NW, N, NE, W, CENTRE, E, SW, S, SE),
     22: (S, SE, W, CENTRE, E, NW, N),
@@ -85,7 +96,8 @@ def _map(code: str, is_base: bool) -> Meaning:
     if cells is None or not re.fullmatch("[A-Za-z0-9+/]+", code):
         raise RuleError("is not a MAP, which has 86, 22 or 6 base64 characters")
     if is_base:
-        # When the rule has more states, Golly takes the hexagonal cells in reading order too.
+        # When the rule has more states, Golly takes even the hexagonal cells in reading order,
+        # which is the order of their bits from the highest down.
         cells = tuple(sorted(cells, reverse=True))
     packed = binascii.a2b_base64(code + "==")
 
@@ -141,6 +153,7 @@ def _births_and_survivals(text: str) -> Meaning:
 
 
 def _halves_of(text: str) -> re.Match[str] | None:
+    """The text split into the groups `birth` and `survival`. A half that is left out is None."""
     for spelling in _SPELLINGS:
         if halves := re.fullmatch(spelling, text, re.ASCII):
             return halves
@@ -160,7 +173,7 @@ def _condition(text: str, neighbours: int) -> _Condition:
     arrangements: set[int] = set()
     for count, letters in sorted(_chosen_letters(text, neighbours).items()):
         left_out = letters_for(count, neighbours) - letters
-        if not left_out:
+        if not left_out:  # This includes a number that has no letters, such as 0 or 8.
             spelling += str(count)
             arrangements |= _with_count(count, neighbours)
         elif letters:
@@ -174,6 +187,7 @@ def _chosen_letters(text: str, neighbours: int) -> dict[int, set[str]]:
     """For each number of neighbours in half of a rule, the letters of the shapes that it takes."""
     chosen: dict[int, set[str]] = {}
     had_minus: dict[int, bool] = {}
+    # A qualifier is whatever follows a digit, such as `-a`. A digit may come more than once.
     for digit, qualifier in re.findall(r"(\d)(\D*)", text):
         count = int(digit)
         if count > neighbours.bit_count():
@@ -208,7 +222,7 @@ def _wrong_letters(count: int, qualifier: str, neighbours: int) -> RuleError:
 def _with_count(count: int, neighbours: int) -> set[int]:
     """All the arrangements that have this number of live neighbours."""
     return {
-        each for each in ARRANGEMENTS if each & neighbours == each and each.bit_count() == count
+        each for each in ARRANGEMENTS if (each & neighbours) == each and each.bit_count() == count
     }
 
 

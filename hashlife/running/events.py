@@ -2,6 +2,9 @@
 
 An event never moves the run. It proposes the next stop, which is as far as the run can go without
 passing the first generation in which the event comes.
+
+Each event also has a *horizon*: the generation at which a wait gives up, if the caller has set no
+last generation.
 """
 
 from collections.abc import Iterator, Sequence
@@ -27,8 +30,9 @@ from .watching import RectangleWatch
 # No formula is sought until counting the populations has cost this much work.
 _QUIET_WORK = MILLION // 10
 
-# The search for a repeat gets at least this much work each time that a watch doubles its span.
-# Otherwise a cheap watch would reach its horizon before even a short period was found.
+# A rectangle is watched for one span of generations at a time, and the span doubles while that is
+# cheap. At each doubling, the search for a repeat gets at least this much work. Otherwise a cheap
+# watch would reach the horizon before even a short period was found.
 _WORK_PER_DOUBLING = 20_000
 
 
@@ -43,14 +47,16 @@ class Proposal(NamedTuple):
 class PopulationEvent:
     """The event that the population is at least a given number of cells.
 
-    Every generation is counted in turn, until a formula is proved that gives the answer at once.
+    Every generation is counted in turn. Meanwhile a search tries to prove a *formula*, which gives
+    the population of every generation from its `exact_from` on, and so gives the answer at once.
     """
 
     horizon = LIMIT
-    """The generation at which a wait with no bound of its own gives up."""
+    """This is the last generation that any pattern may have."""
 
     def __init__(self, cells: int, start: Pattern) -> None:
         self.sought = cells
+        # This yields the populations of one stretch after another, each with the cells that follow.
         self._counts: Iterator[tuple[list[int], Tree]] = iter(())
         self._counted_to: int | None = None  # The generation that `_counts` would count next.
         self._counting_work = 0
@@ -75,10 +81,13 @@ class PopulationEvent:
         return self._stop_by_counting(latest, most, budget)
 
     def _stop_by_counting(self, latest: Pattern, most: int, budget: Budget) -> Proposal:
+        """Counts one more stretch, and stops at the event or else just after the stretch."""
         now = latest.generation
         if now != self._counted_to:
             self._counts = stretches(tree_of(latest), latest.rule, budget)
-        self._counted_to = None  # The counts can go on only if the run is sent to where they end.
+        # `_counts` is about to move on. It can be used again only if the run is sent to the end of
+        # this stretch, and only that case sets `_counted_to` again.
+        self._counted_to = None
         work_before = meter.work
         populations, later_cells = next(self._counts)
         self._seek_formula(meter.work - work_before, budget)
@@ -91,7 +100,10 @@ class PopulationEvent:
         return Proposal(self._counted_to, later_cells)
 
     def _seek_formula(self, counting_work: int, budget: Budget) -> None:
-        """Gives the search for a formula as much work as the counting, once that is costly."""
+        """Gives the search for a formula as much work as the last stretch took to count.
+
+        It gets none until the counting has become costly.
+        """
         self._counting_work += counting_work
         if self._counting_work > _QUIET_WORK:
             self._formula_search.grant(counting_work, budget)
@@ -99,8 +111,9 @@ class PopulationEvent:
     def _first_by_formula(self, law: Growth, now: int) -> int | None:
         """The first generation from now on that has the population, or None if none ever does.
 
-        Each residue of the period has a polynomial of its own, which is solved separately. Its
-        degree is at most two, so three populations determine it.
+        The formula has a period, and a *lap* is that many generations. Generations that are whole
+        laps apart follow one polynomial, so each generation of the first lap is solved separately.
+        The polynomial's degree is at most two, so three populations determine it.
         """
         period = law.period or 1
         firsts = []
@@ -124,14 +137,15 @@ class TouchEvent:
         self.sought = box
         self._box_on_grid = _part_on_grid(box, start)
         self._watch = RectangleWatch(self._box_on_grid)
-        # The rectangle is known to be empty from the first of these until just before the second.
+        # The rectangle is known to be empty from the first of these generations until just before
+        # the second.
         self._watched_from = start.generation
         self._watched_to = start.generation
         self._repeat_search: SideSearch[Repeat] = SideSearch()
         x, y, width, height = start.bounding_box or box
+        # The horizon allows time for a signal to go from the pattern to the rectangle many times.
         distance = max(abs(x - box.x) + width, abs(y - box.y) + height)
         self.horizon = min(start.generation + (1 << horizon_log2(distance)), LIMIT)
-        """The generation at which a wait with no bound of its own gives up."""
 
     def __str__(self) -> str:
         """The event as a checkpoint records it."""
@@ -171,9 +185,12 @@ class TouchEvent:
         """The generation by which the rectangle is touched, if it ever is."""
         period, dx, dy = repeat.cycle
         if not repeat.cycle.moves:
+            # One whole period must have been watched since the pattern began to repeat.
             return max(repeat.generation, self._watched_from) + period
         box = self._box_on_grid
-        # Nothing outruns light, so the cells stay in this rectangle for the whole first period.
+        # Nothing outruns light, so the cells stay within `reach` for the whole first period. Each
+        # further period, or lap, moves that by (dx, dy). Once it has passed the rectangle on either
+        # axis, no touch can come.
         reach = widened(repeat.tree.bounding_box() or box, period)
         laps = []
         if dx:

@@ -7,15 +7,17 @@ from ..errors import MemoryLimitError
 from ..support.wording import size_text
 from .store import MORE_MEMORY, Store
 
-# The store is told in steps of this size, so that a small job never calls it.
-_STEP_BYTES = 1 << 20
+# A job's needs are not passed on to the store until this much is still to be borrowed. So a small
+# job never calls the store.
+_LEAST_BORROWED_BYTES = 1 << 20
 
 
 class Loan(contextlib.AbstractContextManager["Loan"]):
     """The memory that one job needs for its arrays or text, until the end of a `with` block.
 
-    The store makes way, forgetting results if it must. If the live patterns leave too little,
-    MemoryLimitError comes before the memory is taken.
+    A loan allocates nothing: the job declares what it is about to take. The store then makes room,
+    forgetting results if it must. If the patterns still in use leave too little, MemoryLimitError
+    is raised.
 
     Args:
         store: the store whose limit this counts against. With None, nothing is counted.
@@ -38,7 +40,7 @@ class Loan(contextlib.AbstractContextManager["Loan"]):
         """Borrows this many more bytes."""
         self._needed_bytes += size_bytes
         shortfall = self._needed_bytes - self._borrowed_bytes
-        if self._store is None or shortfall < _STEP_BYTES:
+        if self._store is None or shortfall < _LEAST_BORROWED_BYTES:
             return
         try:
             self._store.call(Kernel.borrow, shortfall)

@@ -34,12 +34,15 @@ class Credits(NamedTuple):
     def after_first_edit(self, *, is_piece: bool) -> "Credits":
         """The credits that replace these when their pattern is first edited.
 
-        The pattern is no longer what its author made, so it loses its name and its author. If it
-        was pasted as a piece or came from the catalogue, it loses its description too, as it would
-        if it were added to another pattern. Any other credits may be the user's own notes, so the
-        new description quotes them.
+        The pattern is no longer what its author made, so it loses its name and its author. The new
+        description quotes the old credits, as they may be the user's own notes. Nothing is quoted
+        if the pattern came from the catalogue, or if it `is_piece`.
+
+        A *piece* is cells that were pasted to be added to the pattern on show, and so would not
+        have kept their credits. It is opened as a pattern of its own only if the plane is empty.
         """
-        if is_piece or not any(self) or self._are_from_catalogue():
+        are_blank = not any(self)
+        if is_piece or are_blank or self._are_from_catalogue():
             return Credits()
         if not self.author and self.description.startswith(_EDITED_FROM):
             # This is an earlier edit that was saved, and its quotation need not be quoted again.
@@ -69,7 +72,7 @@ class Opening:
         """The credits that the pattern came with."""
         self.is_piece = is_piece
         """Whether it was pasted as a piece, and was opened only because the plane was empty."""
-        # Each has the text of the fields that the user has typed in, by their names in Credits.
+        # These two hold what the user has typed, by the name of its field in Credits.
         self._typed_for_original: dict[str, str] = {}
         self._typed_for_edits: dict[str, str] = {}
 
@@ -83,6 +86,7 @@ class Opening:
     def restore(self, *, is_edit: bool) -> None:
         """Brings back the credits that the pattern came with."""
         if is_edit:
+            # An edit has lost those credits, so they are put in as if the user had typed them.
             self._typed_for_edits = self.credits._asdict()
         else:
             self._typed_for_original = {}

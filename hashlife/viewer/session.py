@@ -1,20 +1,25 @@
 """One conversation with a page, which is the same over HTTP as through a notebook.
 
+A *scene* is one generation that is on show, and a *frame* is a picture of it. Each has a *serial*,
+a number that tells it from all earlier ones. An *export* is a pattern's text on its way to the
+page. The page may keep one as a *spare copy*, which the user is offered if the server stops.
+
 The page sends a request, and waits for its reply before it sends the next. A request has:
 
     size     The width and height of the picture, in pixels.
     events   What the user has done since the last request. See controller.py.
-    frame    The serial number of the frame that the page has, if it has one.
+    frame    The serial of the frame that the page has, if it has one.
     spare    The serial of the scene that the page has a spare copy of. It is 0 if the page has none
-             yet, and None if it keeps none. The user is offered that copy if the server stops.
+             yet, and None if it keeps none.
 
-A reply comes with a list of buffers: the bytes of any new frame, and then of each export. It has:
+A reply is some fields and a list of buffers. The buffers are the bytes of any new frame, and then
+of each export. The fields are:
 
     frame    The serial of the frame that is now current.
     picture  The layout of that frame, unless the page has it already. See frame.py.
     status   The words around the picture. See status.py.
     spare    The serial of the scene on show, if the page's spare copy has just been renewed.
-    exports  The purpose and the file name of each text for the page. See transfer.py.
+    exports  The purpose and the file name of each export. See transfer.py.
     errors   Messages about what has failed.
     notices  Other messages for the user.
 """
@@ -51,7 +56,10 @@ class _Request(NamedTuple):
 
 
 class Session:
-    """A viewer that any thread may use. Its requests are answered one at a time."""
+    """A viewer that any thread may use. Its requests are answered one at a time.
+
+    It opens on `pattern`, and goes to the generation `at` if that is given.
+    """
 
     def __init__(self, pattern: Pattern, at: int | None = None) -> None:
         _check_pattern(pattern)
@@ -66,7 +74,8 @@ class Session:
     def pattern(self) -> Pattern:
         """The pattern now shown, with any credits that the user has typed."""
         with self._lock:
-            # A job may have ended since the last request, and there may be no page to send another.
+            # A *job*, which is long work in another thread, may have reached a new generation since
+            # the last request. No further request may come, so its result is collected here.
             with self._reporting_errors():
                 self._player.drive()
             return self._player.version.credited(self._player.scene.pattern)
@@ -99,6 +108,8 @@ class Session:
         controller = self._controller
         with self._lock:
             controller.viewport.resize(request.width, request.height)
+            # To catch up is to collect the jobs that have ended, and to start any that are needed.
+            # Only the last call lets a playing pattern take a step, so a request gets at most one.
             for event in request.events:
                 with self._reporting_errors():
                     controller.catch_up()
@@ -147,13 +158,18 @@ class Session:
         return Reply(fields, buffers)
 
     def _update_frame_serial(self) -> None:
+        """Takes a new serial if anything that the frame depends on has changed."""
         inputs = FrameInputs.of(self._controller)
         if inputs != self._frame_inputs:
             self._frame_inputs = inputs
             self._frame_serial += 1
 
     def _is_spare_copy_due(self, request: _Request) -> bool:
-        """Whether to renew the page's spare copy: right after an edit, or once all is quiet."""
+        """Whether to renew the page's spare copy.
+
+        It is never renewed during a job, play or a drag. Otherwise an edit is copied at once, and
+        any other scene waits for a request with no events.
+        """
         if request.spare is None or request.spare == self._player.scene.serial:
             return False
         if self._player.job or self._player.is_playing or self._controller.pointer.gesture:
@@ -171,7 +187,9 @@ class Session:
     def _shows_an_edit(self) -> bool:
         """Whether the generation on show is the very one that was drawn or pasted."""
         version = self._player.version
-        return version.is_only_copy and self._player.scene.pattern is version.origin
+        # A version is a pattern as it was opened or edited, its `origin`, and all that follows it.
+        was_drawn_or_pasted = version.is_only_copy
+        return was_drawn_or_pasted and self._player.scene.pattern is version.origin
 
 
 def _parse_request(message: object) -> _Request:

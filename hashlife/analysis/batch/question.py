@@ -22,12 +22,16 @@ generations."""
 
 
 class Question(NamedTuple):
-    """The options that are the same for every pattern, as `identify_many` describes them."""
+    """The options of `identify_many` that are the same for every pattern."""
 
     period: int | None
+    """A period that the user claims, which is tested by running the pattern for that long."""
     to: int | None
+    """The last generation to examine."""
     time_limit: float | None
+    """The seconds that each pattern may take."""
     statistics: bool
+    """Whether to measure each periodic pattern too."""
 
     def ask(
         self,
@@ -37,15 +41,19 @@ class Question(NamedTuple):
         checkpoint: str | os.PathLike[str] | None = None,
         progress: PeriodProgress | None = None,
     ) -> Identity:
-        """Identifies a pattern. The `seconds_spent` on reading it count against the time limit."""
+        """Identifies a pattern. The `seconds_spent` on reading it count against the time limit.
+
+        `checkpoint` and `progress` are only for the run that tests a claimed period.
+        """
 
         def report(run: Run) -> None:
             if progress and self.period:
                 progress(run, pattern.generation, pattern.generation + self.period)
 
-        stopwatch = Budget()
+        stopwatch = Budget()  # A budget with no limits only measures.
+        new_run = functools.partial(Run, checkpoint=checkpoint, progress=report)
         identity = identify_by(
-            functools.partial(Run, checkpoint=checkpoint, progress=report),
+            new_run,
             pattern,
             period=self.period,
             time_limit=self._time_left(seconds_spent),
@@ -63,10 +71,13 @@ class Question(NamedTuple):
 
 
 class Assignment(NamedTuple):
-    """A source, which stays in this process, and the task that a worker is to run for it."""
+    """One pattern of a batch, as it is handed out."""
 
     source: str | Pattern
+    """The pattern, or the name that it was read by. This stays in the caller's process."""
     task: Callable[[EngineLimits], Answer]
+    """What a worker is to run, given the memory and threads that it may use. The answer is the
+    pattern's identity, or else a text that says why it has none."""
 
 
 def answer_on_worker(

@@ -1,4 +1,4 @@
-"""A search's checkpoint: its census as JSON, with a digest that shows any damage."""
+"""The checkpoint of a search of soups: its census as JSON, with a digest that shows any damage."""
 
 import json
 import os
@@ -16,7 +16,8 @@ from .census import SoupCensus
 
 _FORMAT = "hashlife soups 1"
 
-# Every checkpoint begins with these bytes, so any other file is refused without being read whole.
+# Every checkpoint begins with these bytes, because `write` puts the format first. Any other file
+# can therefore be refused without being read whole.
 _OPENING = f'{{"format": "{_FORMAT}"'.encode()
 
 
@@ -52,7 +53,7 @@ def read(path: str) -> SoupCensus | None:
 
 
 def _contents(path: str) -> bytes:
-    """Returns all the bytes of a file that begins as a checkpoint does."""
+    """Returns all the bytes of a file, or raises if it does not begin as a checkpoint does."""
     try:
         with open(path, "rb") as file:
             if file.read(len(_OPENING)) != _OPENING:
@@ -79,10 +80,12 @@ def _parsed(contents: bytes) -> SoupCensus | None:
 
 
 def _census_of(fields: dict[str, Any]) -> SoupCensus:
+    """Rebuilds a census from its saved fields, giving back the types that JSON has lost."""
     return SoupCensus(
         seed=fields["seed"],
         symmetry=fields["symmetry"],
-        # The rule is saved in full, so it is only parsed. `Rule(...)` might look for a rule file.
+        # The saved text spells the rule out, so to parse it is enough. `Rule(...)` is avoided, as
+        # it might look for a rule file of that name.
         rule=rule_of(parse(fields["rule"])),
         soups=fields["soups"],
         census=Counter(fields["census"]),

@@ -1,17 +1,23 @@
 // One generation on vectors, written once for every width: each bit of a vector is one cell, and
 // logic gates count all their neighbours at once.
 //
-// A lane is one row of cells. With V vectors, lane i of vector j is row V*i + j, so the rows above
-// and below a vector are simply the vectors before and after it. Only the first and the last need
-// their lanes moved. Cells near the edge go wrong, but not fast enough to reach the centre.
+// A *lane* is one element of a vector. It holds one row of cells, with the westmost in its lowest
+// bit. A square is an array of V vectors, in which lane i of vector j is row V*i + j. So the rows
+// above and below a vector are simply the vectors before and after it. The array wraps round: above
+// the first vector is the last, moved by one lane, and likewise below the last is the first. Cells
+// near the square's edge get wrong neighbours, but the error spreads by only one cell in a
+// generation, and callers keep only the centre.
+//
+// There are three ways to step: LifeGates, CircuitGates and TableGates. Each has a `step`, which
+// advances the `kVectors` vectors of `rows` in place.
 //
 // `Logic` describes an instruction set. If its `kHasTernary` is true, then `ternary<kTable>`
 // computes any function of three vectors, given by its truth table. If its `kHasLookUp` is true,
 // then `look_up(table, index)` is a byte shuffle. The low four bits of each byte of `index` choose
 // a byte of `table`, within the same group of 16. A negative byte of `index` gives 0.
 //
-// Each instruction set compiles this for itself. Internal linkage keeps the linker from giving one
-// of them another's copy.
+// This file is compiled once for each instruction set. Its namespace is unnamed, so that the linker
+// cannot give one of them the code that was compiled for another.
 #pragma once
 
 #include <cstring>
@@ -26,7 +32,8 @@ namespace {
 template <class Vector>
 constexpr unsigned kLanes = sizeof(Vector) / sizeof(Vector{}[0]);
 
-// Lane i of the result is lane `Source{}(i)` of a and b, laid end to end.
+// Picks lanes from `a` and `b`, which are numbered through `a` and then on through `b`. Lane i of
+// the result is the one whose number is `Source{}(i)`.
 template <class Source, class Vector>
 [[gnu::always_inline]] inline Vector shuffled(Vector a, Vector b) {
   return [&]<unsigned... kLane>(std::integer_sequence<unsigned, kLane...>) {
@@ -39,6 +46,8 @@ struct Rotation {
   constexpr unsigned operator()(unsigned lane) const { return (lane + kBy) % kCount; }
 };
 
+// `lanes_up` gives each lane the row of the next lane, and `lanes_down` that of the previous one.
+// The row that falls off one end comes in at the other.
 template <class Vector>
 Vector lanes_up(Vector v) {
   return shuffled<Rotation<1, kLanes<Vector>>>(v, v);
@@ -48,8 +57,9 @@ Vector lanes_down(Vector v) {
   return shuffled<Rotation<kLanes<Vector> - 1, kLanes<Vector>>>(v, v);
 }
 
-// Applies a formula of three bits. The formula's value on the bytes 0xF0, 0xCC and 0xAA is its
-// truth table.
+// Applies a bitwise formula to three vectors, in one instruction if there is one. The eight bit
+// positions of 0xF0, 0xCC and 0xAA hold every combination of three bits, so the formula's value on
+// those bytes is its truth table.
 template <class Logic, class Formula, class Vector>
 [[gnu::always_inline]] inline Vector gate(Formula formula, Vector a, Vector b, Vector c) {
   if constexpr (Logic::kHasTernary)
@@ -57,12 +67,16 @@ template <class Logic, class Formula, class Vector>
   else
     return formula(a, b, c);
 }
+
+// In GATE(formula, x, y, z), the formula refers to x, y and z as a, b and c.
 #define GATE(formula, ...) gate<Logic>([](auto a, auto b, auto c) { return formula; }, __VA_ARGS__)
 
-// Unrolled, an array of vectors can stay in registers, and a copy is not left to memcpy.
+// Repeats a statement for each vector's number, j. The loop is unrolled, so that an array of
+// vectors can stay in registers, and so that the compiler does not turn a copy into a call of
+// memcpy.
 #define EACH_VECTOR _Pragma("GCC unroll 32") for (int j = 0; j < kVectors; ++j)
 
-// A count from 0 to 3 for every cell.
+// A count from 0 to 3 for every cell, as its two binary digits.
 template <class Vector>
 struct Sum {
   Vector ones, twos;
@@ -73,7 +87,9 @@ template <class Logic, class Vector>
   return {GATE(a ^ b ^ c, x, y, z), GATE((a & b) | ((a ^ b) & c), x, y, z)};
 }
 
-// Calls `visit` with each vector's number, and the sums of three cells above, in and below it.
+// Calls `visit(j, above, own, below)` for each vector j. `own` counts each cell with its west and
+// east neighbours, and `above` and `below` count the three cells above it and the three below.
+// `visit` may overwrite vector j, as that vector has already been summed.
 template <class Logic, int kVectors, class Vector, class Visit>
 [[gnu::always_inline]] inline void each_sum(const Vector* rows, Visit visit) {
   const auto sum_of = [&](int j) { return add<Logic>(rows[j] << 1, rows[j] >> 1, rows[j]); };
@@ -95,6 +111,7 @@ template <class Logic, int kVectors, class Vector, class Visit>
   }
 }
 
+// The rule B3/S23, with gates chosen for it alone.
 template <class Logic>
 struct LifeGates {
   template <int kVectors, class Vector>
@@ -105,20 +122,26 @@ struct LifeGates {
       });
   }
 
+  // The next generation of `row`, given its sums from `each_sum`.
   template <class Vector>
   [[gnu::always_inline]] static Vector next(Sum<Vector> above, Sum<Vector> own, Sum<Vector> below,
                                             Vector row) {
     if constexpr (Logic::kHasTernary) {
       const Sum<Vector> ones = add<Logic>(above.ones, below.ones, own.ones);
       const Sum<Vector> twos = add<Logic>(above.twos, below.twos, own.twos);
-      // The count includes the cell itself. Where it is odd, `mark` is set if it is 3. Where it is
-      // even, `mark` is set if it is neither 4 nor 0.
+      // The count of all nine cells is ones.ones + 2 * (ones.twos + twos.ones) + 4 * twos.twos. A
+      // cell will be alive if that count is 3, or if it is 4 and the cell is alive now.
+      //
+      // `lone` is set where exactly one of the last three bits is. For an odd count, `mark` is set
+      // only at 3. For an even count, it is clear only at 4 and 0, and no live cell counts 0.
       const Vector lone = GATE((a ^ b ^ c) & ~(a & b & c), ones.twos, twos.ones, twos.twos);
       const Vector mark = GATE((a & ~b) | (~a & b & ~c), lone, twos.twos, ones.ones);
       return GATE((a & b) | (~a & ~b & c), mark, ones.ones, row);
     } else {
-      // With two or three neighbours, exactly one of the four twos is set.
-      const Sum<Vector> beside{row << 1 ^ row >> 1, row << 1 & row >> 1};
+      // The count of the eight neighbours is ones.ones, plus 2 for each of four bits: the `twos` of
+      // `above`, `below`, `beside` and `ones`. So it is 2 or 3 where exactly one of those is set.
+      // `odd` finds where one or three are set, and `not_three` tells those two cases apart.
+      const Sum<Vector> beside{(row << 1) ^ (row >> 1), (row << 1) & (row >> 1)};
       const Sum<Vector> ones = add<Logic>(above.ones, below.ones, beside.ones);
       const Vector odd = above.twos ^ below.twos ^ beside.twos ^ ones.twos;
       const Vector not_three = (above.twos | below.twos) ^ (beside.twos | ones.twos);
@@ -127,29 +150,36 @@ struct LifeGates {
   }
 };
 
-// Runs any rule's circuit. Each gate goes over many vectors, which hides the cost of reading it.
+// Runs any rule's circuit (see circuit.hpp). A *wire* holds one bit for each cell, and so is an
+// array of vectors. A *chain* reads a wire, passes that value through some gates, and writes it to
+// a wire. Each gate is applied to all the vectors in turn, which spreads the cost of fetching it.
 template <class Logic>
 struct CircuitGates {
   template <int kVectors, class Vector>
   static void step(const Circuit& circuit, Vector* rows, int generations) {
-    // The nine cells take three arrays, one for each column: the cells to the north and south are
-    // the same array, read one vector off. Every later wire has an array of its own.
+    // Wires 0 to 8 are the nine cells of the neighbourhood, from SE back to NW. They share three
+    // arrays, for the east, middle and west columns. Each of those has an extra vector at each end,
+    // so a column's north, middle and south cells are its array read from place 0, 1 and 2. Every
+    // later wire has an array of its own.
+    constexpr int kCellWires = Circuit::kOnes;
     constexpr int kColumn = kVectors + 2;
-    constexpr int kFirstOwn = 3 * kColumn - Circuit::kOnes * kVectors;
-    Vector memory[kFirstOwn + Circuit::kMostWires * kVectors];
+    constexpr int kAllColumns = 3 * kColumn;
+    Vector memory[kAllColumns + (Circuit::kMostWires - kCellWires) * kVectors];
+    // Where each wire begins in `memory`, in bytes.
     static constexpr auto kOffsets = [] {
       struct {
         size_t of[Circuit::kMostWires];
       } offsets{};
       for (size_t number = 0; number < Circuit::kMostWires; ++number)
         offsets.of[number] =
-            sizeof(Vector) * (number < Circuit::kOnes ? number % 3 * kColumn + 2 - number / 3
-                                                      : kFirstOwn + number * kVectors);
+            sizeof(Vector) * (number < kCellWires ? (number % 3) * kColumn + (2 - number / 3)
+                                                  : kAllColumns + (number - kCellWires) * kVectors);
       return offsets;
     }();
     const auto wire = [&](Circuit::Wire number) {
       char* place = reinterpret_cast<char*>(memory) + kOffsets.of[number];
-      // Left to itself, the compiler would index each operand, which costs an extra instruction.
+      // The empty `asm` makes the compiler hold the finished address in a register. Otherwise it
+      // would add the offset to `memory` at each use, which costs an extra instruction.
       asm("" : "+r"(place));
       return reinterpret_cast<Vector*>(place);
     };
@@ -162,6 +192,7 @@ struct CircuitGates {
     EACH_VECTOR centre[j] = rows[j];
     while (generations-- > 0) {
       if (circuit.reads_neighbours) {
+        // Fill in the two ends of the middle column, and then make the other columns from it.
         centre[-1] = lanes_down(centre[kVectors - 1]);
         centre[kVectors] = lanes_up(centre[0]);
         // Shifting left brings in the west neighbour.
@@ -196,6 +227,8 @@ struct CircuitGates {
     EACH_VECTOR rows[j] = centre[j];
   }
 
+  // Counts the live cells among each cell's nine. The count's four binary digits, lowest first, go
+  // to the four wires that begin at `bits`.
   template <int kVectors, class Vector>
   [[gnu::always_inline]] static void count(const Vector* rows, Vector* bits) {
     each_sum<Logic, kVectors>(rows, [&](int j, auto above, auto own, auto below) {
@@ -209,18 +242,21 @@ struct CircuitGates {
   }
 };
 
-// Looks each neighbourhood up, one cell of every byte at a time.
+// Looks each neighbourhood up in the rule's 64 bytes. Its upper six cells choose a byte, and its
+// lower three choose the bit of that byte which is the next state. A lookup serves one cell in each
+// byte of a vector, so eight passes cover all the cells.
 template <class Logic>
 struct TableGates {
   template <int kVectors, class Vector>
   static void step(const Circuit& circuit, Vector* rows, int generations) {
     typedef uint8_t Bytes __attribute__((vector_size(sizeof(Vector))));
     static constexpr uint8_t kBits[16] = {1, 2, 4, 8, 16, 32, 64, 128};
+    // A lookup stays within a group of 16 bytes, so every group gets a copy of each table.
     Bytes tables[4], bits;
-    for (size_t half = 0; half < sizeof(Bytes); half += 16) {
-      std::memcpy(reinterpret_cast<char*>(&bits) + half, kBits, 16);
+    for (size_t group = 0; group < sizeof(Bytes); group += 16) {
+      std::memcpy(reinterpret_cast<char*>(&bits) + group, kBits, 16);
       for (int i = 0; i < 4; ++i)
-        std::memcpy(reinterpret_cast<char*>(tables + i) + half, circuit.tables[i], 16);
+        std::memcpy(reinterpret_cast<char*>(tables + i) + group, circuit.tables[i], 16);
     }
     while (generations-- > 0) {
       const Vector below_last = lanes_up(rows[0]);
@@ -229,13 +265,17 @@ struct TableGates {
       for (int j = 0; j < kVectors; ++j) {
         const Vector own = rows[j];
         const Vector below = j + 1 < kVectors ? rows[j + 1] : below_last;
+        // Each pass takes the neighbourhoods whose west column is at bit `west` of a byte. It puts
+        // their next states at that same bit of `later`, which is one place west of their cells.
         Bytes later{};
 #pragma GCC unroll 8
         for (int west = 0; west < 8; ++west) {
           // The three cells above go to bits 0 to 2, and the three of this row to bits 3 to 5.
           const Vector middle = west < 3 ? own << (3 - west) : own >> (west - 3);
           const Bytes upper = (Bytes(above >> west) & 0b000'111) | (Bytes(middle) & 0b111'000);
-          // The tables past the right one are given a negative index.
+          // Each table of 16 bytes is held XORed with the one before. So the byte is the XOR of the
+          // lookups in its own table and all earlier ones. Later tables get a negative index, and
+          // give 0.
           const Bytes byte =
               Logic::look_up(tables[0], upper) ^ Logic::look_up(tables[1], upper - 16) ^
               Logic::look_up(tables[2], upper - 32) ^ Logic::look_up(tables[3], upper - 48);

@@ -1,8 +1,11 @@
 // Threads that take a field through its steps together.
 //
-// Each thread is assigned its own range of the patches, which therefore stay in its cache. When it
-// has done those, it helps at the far end of the others' ranges. A step waits only for patches that
-// were begun, so a thread that the system has set aside holds nobody up for long.
+// A step visits a numbered list of the field's patches. Each thread is assigned its own range of
+// those numbers, so that its patches stay in its cache from step to step. It takes them from the
+// front, and when they are done it takes from the back of the others' ranges. So a thread that the
+// system has paused holds up only the few patches that it has already taken.
+//
+// The thread that calls `step` has the number 0, and the others are its *helpers*.
 #pragma once
 
 #include <atomic>
@@ -19,6 +22,7 @@ class Team {
       : field_(field), assignments_(store.threads()), job_(store.helpers) {}
   ~Team() { has_ended_ = true; }
 
+  // Takes every visited patch through one step, and returns what those patches came to in all.
   Tally step(const Step& step, bool is_worth_sharing) {
     const size_t patches = field_.visited_count();
     const size_t threads = assignments_.size();
@@ -28,7 +32,9 @@ class Team {
       return tally;
     }
 
-    job_.begin(threads - 1, 0, [this](size_t thread) { help(thread); });
+    // Only the first call starts the helpers. They then keep looking for patches until the team
+    // ends, so they join this step as soon as its ranges are stored, which must come last.
+    job_.begin(threads - 1, /*stack_bytes=*/0, [this](size_t thread) { help(thread); });
     step_ = step;
     tiles_ = 0;
     new_tiles_ = 0;
@@ -47,11 +53,12 @@ class Team {
   }
 
  private:
+  // Some patches, by their numbers. It fits one word, so both ends can be changed atomically.
   struct alignas(8) Range {
     uint32_t first, end;
   };
 
-  // The patches of one thread that nobody has begun. Each has a cache line to itself.
+  // The patches of one thread that nobody has begun. Each assignment has a cache line to itself.
   struct alignas(64) Assignment {
     std::atomic<Range> remaining{};
   };
@@ -75,13 +82,14 @@ class Team {
   void help(size_t thread) {
     Backoff backoff;
     while (!has_ended_) {
-      if (work(thread)) backoff = {};
+      if (work(thread)) backoff = {};  // After any work, the pauses start short again.
       backoff.wait();
     }
   }
 
-  // Steps patches until none are left, and returns whether there were any. Whoever holds patches of
-  // a step may read `step_`, as that step cannot end without them.
+  // Steps patches until none are left, and returns whether there were any. A thread may read
+  // `step_` only once it has taken patches. The step cannot end until those are counted off
+  // `unfinished_`, so nothing overwrites `step_` meanwhile.
   bool work(size_t thread) {
     Tally tally;
     size_t done = 0;
@@ -114,7 +122,9 @@ class Team {
   alignas(64) std::atomic<uint64_t> unfinished_;
   std::atomic<bool> reaches_outside_;
 
-  Helpers::Job job_;  // It comes last, so that it is destroyed first.
+  // Destroying the job waits for the helpers, which use the members above. It comes last so that it
+  // is destroyed first.
+  Helpers::Job job_;
 };
 
 }  // namespace hashlife

@@ -1,7 +1,9 @@
-"""Exact geometry in the plane of velocities, where a corner is a point and a trail a segment.
+"""Exact geometry in the plane of velocities.
 
 Whatever leaves the origin at a steady velocity stays at one point of this plane. So a pattern that
-grows evenly has the same figure here at every age.
+grows evenly has the same shape here at every age, which is called its *figure*. A *corner* is a
+point of the figure, such as a gun or the first glider of its stream. A *trail* is a segment between
+two corners, such as that stream.
 """
 
 from __future__ import annotations
@@ -10,8 +12,8 @@ import math
 from fractions import Fraction
 from typing import NamedTuple
 
-# A trail is examined these fractions of the way along. They are ratios of Fibonacci numbers, and so
-# far from every simple fraction, where another trail might pass by chance.
+# A trail is examined at these fractions of the way along it. Another trail might cross it by chance
+# at a simple fraction, such as 1/2. Ratios of Fibonacci numbers keep well away from all of those.
 SAMPLED_FRACTIONS = (Fraction(34, 89), Fraction(55, 89))
 
 
@@ -53,7 +55,7 @@ class Trail(NamedTuple):
 
     @property
     def lengthening(self) -> Velocity:
-        """How fast the trail gets longer."""
+        """The vector from the start to the end, which is how fast the trail gets longer."""
         return self.end.minus(self.start)
 
     @property
@@ -68,9 +70,8 @@ class Trail(NamedTuple):
 
     def fraction_at(self, point: Velocity) -> Fraction:
         """The inverse of `at`. A point that is off the line counts as the nearest one on it."""
-        return point.minus(self.start).dot(self.lengthening) / self.lengthening.dot(
-            self.lengthening
-        )
+        along = self.lengthening
+        return point.minus(self.start).dot(along) / along.dot(along)
 
     def side_of(self, point: Velocity) -> Fraction:
         """A number that is positive on one side of the trail's line, and negative on the other."""
@@ -86,7 +87,9 @@ class Trail(NamedTuple):
     def crossing(self, other: Trail) -> Velocity | None:
         """The point at which each of two trails passes through the other, if there is one."""
         turn = self.lengthening.cross(other.lengthening)
-        if turn == 0:
+        if turn == 0:  # The trails are parallel.
             return None
-        point = self.at(other.start.minus(self.start).cross(other.lengthening) / turn)
+        # The two lines meet at this fraction of the way along this trail, perhaps beyond its ends.
+        fraction = other.start.minus(self.start).cross(other.lengthening) / turn
+        point = self.at(fraction)
         return point if self.passes_through(point) and other.passes_through(point) else None

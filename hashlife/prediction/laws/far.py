@@ -1,4 +1,8 @@
-"""Populations at generations so far away that a proof of growth costs less than the leap."""
+"""Populations at generations so far away that a proof of growth costs less than the leap.
+
+A *law* says how a pattern's population grows. A proved law may come with a *formula*, which gives
+the exact population of every generation from the law's `exact_from` on.
+"""
 
 from __future__ import annotations
 
@@ -14,7 +18,8 @@ if TYPE_CHECKING:
 # goes no further than age 2^64, so it costs less than such a leap.
 _FAR = 1 << 128
 
-# Any pattern's search gets the first amount of work. A promising one then gets the second.
+# Every search gets the first amount of work. It gets the second too if it is *promising*, which
+# means that the population seems to grow linearly or quadratically, as those laws can be proved.
 _FIRST_WORK = 2 * MILLION
 _FURTHER_WORK = 30 * MILLION
 
@@ -39,7 +44,9 @@ class FarLaw:
 
 
 def _easily_proved_law(pattern: Pattern, budget: Budget) -> Growth | None:
-    from .formula_search import FormulaSearch  # A series of near generations never needs it.
+    """The pattern's law, if a limited amount of work proves it and finds its formula."""
+    # This is imported late, so that a caller who asks only about near generations never loads it.
+    from .formula_search import FormulaSearch
 
     search = FormulaSearch(pattern)
     search.grant(_FIRST_WORK, budget)

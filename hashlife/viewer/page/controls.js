@@ -1,8 +1,13 @@
 // Buttons, fields, the catalogue, files and pasting, turned into events for Python.
+//
+// `root` is the element that holds the viewer. `send(words, options)` queues an event, which is a
+// list of words. Its options are a `file` that goes with the event, and an `onError` to call if the
+// reply has errors. A control's words are in its `data-` attributes, which layout.html explains.
 
 // Watches every control. Returns a function that stops watching what lies outside the root.
 function watchControls(root, send) {
-  // The strips for a piece and for a selection have the same buttons to turn and flip.
+  // A selection has a strip of buttons, and so has a piece, which is cells that the pointer is
+  // carrying. Both strips need the buttons to turn and flip, but the layout has those only once.
   const [placeForTurns, turns] = root.querySelectorAll(".turns");
   placeForTurns.replaceWith(turns.cloneNode(true));
 
@@ -14,6 +19,7 @@ function watchControls(root, send) {
   return watchPasting(root, send);
 }
 
+// The button for one pattern of the catalogue. It carries the texts that a search looks through.
 function catalogueButton({ name, aliases, title, description }) {
   const button = element("button", title);
   button.append(element("small", description));
@@ -23,6 +29,8 @@ function catalogueButton({ name, aliases, title, description }) {
   return button;
 }
 
+// Lists the catalogue, which Python has put in `settings`. Typing in the search field narrows the
+// list, and Enter presses the button that matches best.
 function listCatalogue(root) {
   const buttons = settings.catalogue.map(catalogueButton);
   root.querySelector(".catalogue").append(...buttons);
@@ -53,9 +61,10 @@ function watchButtons(root, send) {
       const text = root.querySelector("textarea").value;
       send(["cells", button.dataset.paste], { file: new Blob([text]) });
     }
-    // Enter and Space should now play and step, and not press this button again. Somebody who goes
-    // along a bar with the keyboard keeps the focus there, but a panel may be about to close.
-    const wasByMouse = event.detail > 0;
+    // The focus goes to the picture, so that Enter and Space play and step, and do not press this
+    // button again. A button that was pressed by a key keeps the focus, so that the user can go on
+    // along its bar, unless it is in a panel, which may be about to close.
+    const wasByMouse = event.detail > 0; // The detail is the number of clicks.
     if (wasByMouse || button.closest(".panel")) focusPicture(root);
   };
 }
@@ -80,7 +89,8 @@ function sendFile(file, send) {
   send(["cells", "file", file.name], { file });
 }
 
-// Sends what was dropped or pasted, which is a file to open or else a text to add.
+// Sends the `data` that was dropped or pasted. A file is opened in place of the pattern, while a
+// text is added to it.
 function sendTransferred(event, data, send) {
   event.preventDefault();
   event.stopPropagation();
@@ -100,14 +110,15 @@ function watchFiles(root, send) {
   root.ondrop = (event) => sendTransferred(event, event.dataTransfer, send);
 }
 
-// Browsers differ in the element that they paste to, unless it is a field. So this listens to the
-// whole document, and returns a function that stops listening.
+// Sends what is pasted while the focus is in the viewer, unless it is meant for a field. Outside a
+// field, browsers differ in which element gets the paste, so this listens to the whole document.
+// Returns a function that stops listening.
 function watchPasting(root, send) {
   function onPaste(event) {
     const focused = document.activeElement;
     if (!root.contains(focused)) return;
-    // The Open panel gives the focus to its search field. But a text of several lines, or with the
-    // `!` that ends RLE, is no search.
+    // The Open panel gives the focus to its search field, so a pattern may be pasted there. A text
+    // is taken for a pattern if it has several lines, or has the `!` that ends RLE.
     const looksLikePattern = /[\n!]/.test(event.clipboardData.getData("text/plain"));
     if (!isTextField(focused) || (focused.type === "search" && looksLikePattern)) {
       sendTransferred(event, event.clipboardData, send);
