@@ -40,6 +40,7 @@ def objects(
       hashlife objects acorn --at 2000 --json
     """
     clock = Clock(time_limit)
+    # Only the live cells of a History or Super pattern form objects, so its marks are dropped.
     pattern = options.load(source, loading, clock.for_file()).without_marks()
     if at is not None:
         bar = ProgressBar(start=pattern.generation, target=at)
@@ -54,8 +55,8 @@ def objects(
             print_json(each.as_dict())
     elif found:
         print_table([each.describe() for each in found], right_aligned=_NUMBER_COLUMNS)
-        # The table itself shows which objects have no known period, so their notes are left out.
-        # Each distinct note of the other objects is printed once.
+        # An object's note says why it lacks something, such as its apgcode. The table already shows
+        # which objects lack a period, so their notes are left out. No note is printed twice.
         notes = [each.note for each in found if each.note and each.period]
         for note in dict.fromkeys(notes):
             tell(f"Note: of some object here, {note}.")

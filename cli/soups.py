@@ -15,7 +15,7 @@ from .soup_report import print_report
 
 _DEFAULT_COUNT = 100_000
 
-# These are templates for `_keep`.
+# These tell the user what to do with a census that has been saved. `_keep` fills in their fields.
 _HOW_TO_RESUME = "To resume, give --checkpoint {path}"
 _HOW_TO_PRINT_ALL = (
     "The whole census is kept: hashlife soups --checkpoint {quoted_path} --count {soups} --json"
@@ -110,18 +110,20 @@ def _search_with_bar(search: SoupSearch, count: int | None, seconds: float | Non
 
 
 def _report_unfinished(search: SoupSearch, stop: BaseException, *, as_json: bool) -> None:
-    """Keeps and prints what a search had found when it was stopped by an exception."""
+    """Saves and prints what a search had found when it was stopped by an exception."""
     # A LimitError means that the rule's soups do not settle, which leaves nothing worth resuming.
     if not isinstance(stop, hashlife.LimitError):
         stop.add_note(_keep(search, _HOW_TO_RESUME))
     try:
         _print_census(search, as_json=as_json)
     except OSError:
-        silence()  # This error is dropped, so that `stop` is reported with its note.
+        # Standard output has failed. It is silenced so that it cannot fail again, and this error is
+        # dropped so that `stop` is the one reported, with its note.
+        silence()
 
 
 def _report_finished(search: SoupSearch, *, as_json: bool) -> None:
-    """Prints the census, and keeps it if it cannot be printed."""
+    """Prints the census. If that fails, it saves the census and tells the user where."""
     try:
         _print_census(search, as_json=as_json)
     except BrokenPipeError:
@@ -134,6 +136,7 @@ def _report_finished(search: SoupSearch, *, as_json: bool) -> None:
 
 
 def _print_census(search: SoupSearch, *, as_json: bool) -> None:
+    """Prints the census. If the report is too short to show it all, the whole is saved as well."""
     if as_json:
         print_json(search.found.as_dict())
         return
@@ -143,7 +146,7 @@ def _print_census(search: SoupSearch, *, as_json: bool) -> None:
 
 
 def _keep(search: SoupSearch, advice: str) -> str:
-    """Saves the census, unless its checkpoint has it already.
+    """Saves the census in a new checkpoint file, unless the search's own checkpoint has it already.
 
     Returns `advice` with its fields filled in, or else a sentence that says why saving failed.
     """

@@ -24,6 +24,7 @@ _BITS = 256
 _SQUARE_WIDTH = 16
 _MOST_INFLATIONS = 4
 
+# These soups have no symmetry. Each lays the bits out in rows of this width, starting at (0, 0).
 _ASYMMETRIC_WIDTHS = {"C1": _SQUARE_WIDTH, "8x32": 32, "4x64": 64, "2x128": 128, "1x256": 256}
 
 _Map = Callable[[int, int], Cell]
@@ -33,7 +34,10 @@ def _diagonal(x: int, y: int) -> Cell:
     return y, x
 
 
-# These are the maps that generate each symmetry's group.
+# These are the maps that generate each symmetry's group. In a name, C is for turns alone and D for
+# reflections, and the next digit is the size of the group. Mirrors are along the axes for `+`, and
+# along the diagonals for `x`. A final 1, 2 or 4 says that the centre or the mirror lies on a cell,
+# between two cells, or at the corner of four.
 _GENERATORS: dict[str, tuple[_Map, ...]] = {
     "C2_1": (lambda x, y: (-x, -y),),
     "C2_2": (lambda x, y: (-x, -y - 1),),
@@ -52,12 +56,14 @@ _GENERATORS: dict[str, tuple[_Map, ...]] = {
     "D8_4": (_diagonal, lambda x, y: (-x - 1, y)),
 }
 
-# In apgsearch, a seed with this prefix gives a C2_2 soup whose centre is on the other axis.
+# The centre of a C2_2 soup lies between a cell and the one above it. In apgsearch, a seed with this
+# prefix puts the centre between a cell and the one to its left instead.
 _TRANSPOSING_SEED = "l_"
 _TRANSPOSED_C2_2: tuple[_Map, ...] = (lambda x, y: (-x - 1, -y),)
 
-# A reflection in the diagonal fills half of the square, and so leaves the bits of that half unused.
-# These symmetries give those bits a quarter turn, and use them for quadrants that would be empty.
+# If a soup is reflected in the diagonal, the lower left half of its square is a copy of the upper
+# right, and the bits of that lower half are spare. These two symmetries would also leave two
+# quadrants of the soup empty, so they move the spare bits there by a quarter turn.
 _QUARTER_TURNS: dict[str, _Map] = {
     "D4_x1": lambda x, y: (y, -x),
     "D4_x4": lambda x, y: (y, -x - 1),
@@ -129,7 +135,8 @@ def cells_of(seed: str, symmetry: str) -> set[Cell]:
 def cells_of_bits(seed: str, symmetry: str) -> tuple[frozenset[Cell], ...]:
     """For each bit of a digest, the cells that are live if it is set.
 
-    Only the first two characters of the seed matter, so one table serves a whole search.
+    The table depends on the seed only by whether that begins with `_TRANSPOSING_SEED`. The seeds of
+    a search all begin alike, so one table serves them all.
     """
     return _cells_of_bits(symmetry, is_transposed=seed.startswith(_TRANSPOSING_SEED))
 

@@ -31,8 +31,8 @@ class Rule(str):
     """
 
     __slots__ = ("_traits", "meaning")
-    _traits: Trait
-    meaning: Meaning
+    _traits: Trait  # This is a set of flags. `rule_of` fills in both attributes.
+    meaning: Meaning  # This is all that is known of the rule, such as its table and its grid.
 
     def __new__(cls, text: str | os.PathLike[str] = LIFE) -> Rule:
         return rule_given(text, NO_SCOPE)
@@ -44,6 +44,8 @@ class Rule(str):
         return Rule, (text,)
 
     def __eq__(self, other: object) -> bool:
+        # Two rule files may have one name. `tree` is the decision tree that gives a cell's next
+        # state in a rule of many states from a file, and is empty in any other rule.
         if isinstance(other, Rule) and self.meaning.tree != other.meaning.tree:
             return False
         return isinstance(other, str) and str.__eq__(self, other)
@@ -69,6 +71,7 @@ class Rule(str):
         grid = self.meaning.grid
         if grid is None:
             return True
+        # A grid's width or height is 0 if that side is infinite.
         return (dx == 0 or grid.width == 0) and (dy == 0 or grid.height == 0)
 
     @property
@@ -116,6 +119,7 @@ class Rule(str):
             return None
         if along is None:
             along = Box(0, 0, 1, 1)
+        # An infinite side has the length 0, and takes its extent from `along`.
         columns = grid.box() if grid.width else along
         rows = grid.box() if grid.height else along
         return Box(columns.x, rows.y, columns.width, rows.height)
@@ -127,7 +131,7 @@ class Rule(str):
         As in a MAP rule, the index reads NW, N, NE, W, the cell itself, E, SW, S and SE, from bit 8
         down. In a Generations, History or Super rule, the table says which cells are alive.
         """
-        if not self.meaning.table:
+        if not self.meaning.table:  # Only a rule of many states from a file has no table.
             raise RuleError(f"{self} has {self.states} states, and no table of two")
         return self.meaning.table
 
@@ -139,7 +143,8 @@ class Rule(str):
         patterns hold their dead cells, so the History rule is built on what those cells do.
         """
         table = self.table
-        if table[0]:
+        empty_space_comes_alive = table[0]
+        if empty_space_comes_alive:
             table = with_life_and_death_exchanged(table)
         return Rule(f"{map_name(table)}History{self.meaning.grid or ''}")
 
@@ -161,7 +166,10 @@ class Rule(str):
 
 
 def rule_given(given: str | os.PathLike[str], scope: Scope, borrow: Borrow = uncounted) -> Rule:
-    """The rule that a caller's `rule=` stands for, in a pattern that has this scope."""
+    """The rule that a caller's `rule=` stands for, in a pattern that has this scope.
+
+    `borrow` is called with a number of bytes before a rule file takes that much more memory.
+    """
     if isinstance(given, Rule):
         return given
     return rule_of(resolve_given(given, scope, borrow))

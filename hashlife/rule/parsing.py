@@ -1,8 +1,12 @@
 """From the text of a rule to its meaning, or to the reason why it has none.
 
 The whole text is a name, then perhaps a colon and a grid, and then perhaps a remark in brackets:
-`B3/S23:T100,80 (Conway's)`. The name is a nickname, a rule of two states, or a Generations, History
-or Super rule that is built on one. No rule file is opened here; resolving.py does that.
+`B3/S23:T100,80 (Conway's)`. The name is a nickname such as `HighLife`, or else a *rule string*,
+which spells a rule out. No rule file is opened here; resolving.py does that.
+
+Three families of rules are built on a rule of two states, which is called their *base*. A
+Generations rule adds states that a dying cell passes through. History and Super rules add *marks*,
+which are states that record such things as where live cells have been.
 """
 
 import contextlib
@@ -21,13 +25,15 @@ from .two_states import LIKE_THIS, parse_two_states
 
 _MOST_CHARACTERS = 1000
 
+# The name of a History or Super rule is that of its base with one of these suffixes. Both families
+# give their first seven states the same names.
 _STATES_BY_SUFFIX = {"History": 7, "Super": 26}
 _MARK_NAMES = ("dead", "alive", "history", "marked alive", "marked dead", "start", "boundary")
 
 # Each spelling of a Generations rule has a rule of two states in it, and a number of states.
 _STATES = r"(?P<states>\d{1,9})"
 _GENERATIONS_SPELLINGS = (
-    # A MAP of any of the three lengths, and then /4.
+    # MAP and a table in base64, which has 86, 22 or 6 characters, and then the states, as in /4.
     rf"(?P<base>MAP(?:.{{86}}|.{{22}}|.{{6}})(?:==)?)/{_STATES}",
     # g4b2s345, as in lifelib.
     rf"g{_STATES}(?P<base>b.*)",
@@ -35,10 +41,14 @@ _GENERATIONS_SPELLINGS = (
     rf"(?P<base>(?:[bs]?\d[^/_]*|[bs]?)[/_][^/_]*)[/_][cg]?{_STATES}(?P<neighbourhood>[hv]?)",
 )
 
+# The groups are the text before the brackets, and the text within them.
 _TEXT_WITH_REMARK = re.compile(r"([^(]++)\(([^()]*+)\)\s*")
 
-# Words that suggest that a remark names a neighbourhood, a grid, a number of states or a rule.
+# Words that suggest that a remark names a neighbourhood, a grid, a number of states or a rule. The
+# last two alternatives match the start of a grid such as T100, and the `3/` of a rule like B3/S23.
 _WORDS_THAT_MATTER = r"hex|neumann|triang|tor[uo]|klein|\bbounded|states|generations|\b[tpk]\d|\d/"
+
+# For each letter of a neighbourhood that may end a name, this has the word above that means it.
 _WORD_FOR_SUFFIX = {"H": "hex", "V": "neumann"}
 
 
@@ -46,7 +56,7 @@ def parse(text: str, meaning: Meaning | None = None) -> Meaning:
     """The meaning of a rule string or a nickname, with any grid and remark.
 
     Args:
-        meaning: what the name in the text has been found to mean, if it is that of a rule file.
+        meaning: if the name in the text is a rule file's, the rule that was read from that file.
     """
     if len(text) > _MOST_CHARACTERS:
         shown = quoted(text.strip(), most=120)
@@ -73,7 +83,8 @@ def is_rule(text: str) -> bool:
 def is_rule_string(name: str) -> bool:
     """Whether a name spells a rule out, as `B3/S23` does, and owes nothing to a nickname.
 
-    `LifeHistory` and `LifeSuper` count too, as a canonical name must always mean the same rule.
+    No rule file is sought for such a name. `LifeHistory` and `LifeSuper` count too, although `Life`
+    is a nickname, because they are canonical names and so must always mean the same rules.
     """
     squeezed = _without_spaces(name).lower()
     if squeezed in ("lifehistory", "lifesuper"):
@@ -103,6 +114,8 @@ def _has_number_after_space(text: str) -> bool:
     words = text.split()
     if len(words) < 2 or words[0].upper().startswith("MAP"):
         return False
+    # This finds a digit with any letters, then a space, and then another digit. The letters exclude
+    # B and S, since `B3S 23` can mean only one rule.
     return re.match(r".*\d[-ac-rt-z]*\s+\d", text, re.IGNORECASE) is not None
 
 
@@ -126,7 +139,8 @@ def _naming_in_errors(text: str) -> Iterator[None]:
 
 
 def _nicknamed(name: str) -> str | None:
-    """The rule string that a nickname stands for. The list is not read for a name like B3/S23."""
+    """The rule string that a nickname stands for, or None if the name is no nickname."""
+    # A name like B3/S23 is none, so the file of nicknames need not be read for it.
     if re.match(r"[Bb]\d*/", name):
         return None
     return rule_named(name)
@@ -174,10 +188,12 @@ def _generations(base_name: str, states: int) -> Meaning:
 def _base(name: str) -> Meaning:
     """Reads the two-state rule on which a Generations, History or Super rule is built."""
     meaning = parse_two_states(name, is_base=True)
-    if meaning.table[0]:
+    empty_space_comes_alive = meaning.table[0]
+    if empty_space_comes_alive:
         raise RuleError("has B0, which only a rule of two states may have; leave out one of them")
     if meaning.name.startswith("MAP"):
-        # A short MAP may mean another table when it stands alone, so the full one is kept.
+        # A hexagonal MAP orders its cells in one way as a base, and in another when it stands
+        # alone. So the base is named by the MAP of its full table, which has only one reading.
         return meaning._replace(base=map_name(meaning.table))
     return meaning._replace(base=meaning.name)
 

@@ -8,6 +8,9 @@ is the frame of Golly's macrocell files.
                        nw | ne       y = 0
                       ----+----
                        sw | se       y = 1
+
+The kernel's squares are made of *bits*. In a rule of two states a cell is one bit, and in a rule of
+more states it is a block of bits. A node is false if none of its bits is set.
 """
 
 from __future__ import annotations
@@ -74,10 +77,15 @@ def _vast_population(kernel: Kernel, node: Node) -> int:
 
 
 class Tree:
-    """Cells in place. The root is the smallest centred one, so equal cells mean an equal root.
+    """A set of cells at known coordinates.
+
+    It is made from any node that is *centred*, which means that it stands as the diagram above
+    shows. The root is the smallest such node that holds the cells, so equal cells mean an equal
+    root.
 
     Trees compare and combine like sets, even those of different stores. Cells of many states are
-    the same only if their states are. Where a union has two in one place, it keeps the second.
+    the same only if their states are. Where both trees of a union have a cell in one place, the
+    second tree's state is kept.
     """
 
     __slots__ = ("_hash", "_population", "is_odd", "root", "store")
@@ -104,11 +112,13 @@ class Tree:
     def placed(cls, store: Store, node: Node, x: int, y: int) -> Tree:
         """The cells of a node, with its top-left cell at (x, y)."""
         side = 1 << node.level
+        # The squares of a tree are aligned to its centre, where the cell (0, 1) begins a square.
         is_aligned = x % side == 0 and (y - 1) % side == 0
         if not is_aligned:
             left, top = corner_of(node.level)
             return cls(store, node).shifted(x - left, y - top)
-        # The node can be a square of the new tree as it is, so nothing need be cut up.
+        # The node can be a square of the new tree as it is, so nothing need be cut up. A root
+        # reaches 2^(level-1) cells from its centre, and must reach as far as the node.
         level = max(node.level, x.bit_length(), (y - 1).bit_length()) + 1
         left, top = corner_of(level)
         return cls(store, store.call(Kernel.embedded, node, level, x - left, y - top))
@@ -116,6 +126,7 @@ class Tree:
     @classmethod
     def filled(cls, store: Store, box: Box) -> Tree:
         """Every cell of a rectangle."""
+        # A root of this level covers the rectangle, with room to spare.
         level = max(furthest_coordinate(box).bit_length() + 2, LEAF_LEVEL + 1)
         return cls(store, store.call(Kernel.full, level)).cropped(box)
 
@@ -124,7 +135,7 @@ class Tree:
         return functools.reduce(cls.__or__, trees, cls.empty(store))
 
     def with_root(self, centred: Node) -> Self:
-        """A tree of another root, which has this tree's class, store and phase."""
+        """A tree of another root, which has this tree's class, store and `is_odd`."""
         return type(self)(self.store, centred, is_odd=self.is_odd)
 
     def _walked(self, walk: Callable[..., Node], *arguments: object) -> Self:
@@ -180,6 +191,7 @@ class Tree:
     def bounding_box(self) -> Box | None:
         if not self.root:
             return None
+        # These are the outermost columns and rows of set bits, counted from the root's corner.
         edges = self.store.call(Kernel.edges, self.root)
         left, top, right, bottom = (edge >> self.scale for edge in edges)
         x, y = corner_of(self.level)
@@ -210,17 +222,21 @@ class Tree:
             place = _NE if dx > 0 else _NW
         four = [self.store.call(Kernel.empty, level)] * 4
         four[place] = self.store.call(Kernel.padded, self.root, level)
-        within_side = (1 << level) - 1
-        cut = self.store.call(Kernel.cutout, four, -dx & within_side, -dy & within_side)
+        # The cut's corner is measured from that of the four squares. The mask takes a remainder
+        # modulo their side, which gives side - dx if dx is positive, and otherwise -dx.
+        side_mask = (1 << level) - 1
+        cut = self.store.call(Kernel.cutout, four, (-dx) & side_mask, (-dy) & side_mask)
         return self.with_root(cut)
 
     def at_origin(self) -> Tree:
-        """The same shape, moved to start at (0, 1), which is the south-east quarter's corner."""
+        """The same shape, with its top left at (0, 1), where a root's south-east quarter begins."""
         box = self.bounding_box() or NOWHERE
         return self.shifted(-box.x, 1 - box.y)
 
     def transformed(self, orientation: Orientation) -> Tree:
         """The cells, turned or mirrored about the cell (0, 0)."""
+        # The orientation takes (x, y) to (ax + by, cx + dy). In each of those two sums, one
+        # coefficient is 0 and the other is 1 or -1.
         a, b, c, d = orientation
         transposes = a == 0
         mirrors_x = a + b < 0
@@ -237,6 +253,7 @@ class Tree:
         return turned.shifted(-x, -1 - y)
 
     def _about_centre(self, transposes: bool, mirrors_x: bool, mirrors_y: bool) -> Tree:
+        """The cells with x and y exchanged, and then mirrored, all about the root's centre."""
         return self._walked(Kernel.transformed, transposes, mirrors_x, mirrors_y, self.has_states)
 
     def convolved(self, other: Tree) -> Tree:
@@ -247,6 +264,8 @@ class Tree:
         box = small.bounding_box() or NOWHERE
         in_quarter = self.store.call(Kernel.children, small.shifted(-box.x, 1 - box.y).root)[_SE]
         node = self.store.call(Kernel.convolved, large.root, in_quarter)
+        # The kernel measured the cells of each square from its own corner. So the result's corner
+        # is the sum of the larger root's corner and that of the smaller tree's box.
         left, top = corner_of(large.root.level)
         return Tree.placed(self.store, node, left + box.x, top + box.y)
 
@@ -270,7 +289,11 @@ class Tree:
         return [left, top, left + width - 1, top + height - 1]
 
     def write_node_lines(self, emit: Callable[[bytes], object], as_states: bool = False) -> None:
-        """Writes the body of a macrocell file. The same cells give the same lines in any store."""
+        """Writes the *node lines*, which are the body of a macrocell file, with a line for a node.
+
+        The same cells give the same lines in any store. If `as_states`, the lines give the states
+        of cells rather than the kernel's bits.
+        """
         self.store.call(Kernel.write_macrocell, self.root, as_states, emit)
 
     def node_lines(self) -> bytes:

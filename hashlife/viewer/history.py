@@ -1,4 +1,12 @@
-"""What the viewer remembers of the past: for Undo and Redo, and to go back in time quickly."""
+"""What the viewer remembers of the past: for Undo and Redo, and to go back in time quickly.
+
+A *version* is a pattern as it was opened or as an edit left it, with all the generations that
+follow. Its *origin* is the first of those generations, from which the rest can be computed again.
+All the versions that come from one opened pattern share an *opening*, which holds their credits.
+
+A *final edit* is a version that was drawn or pasted, and then not edited further. Its cells may be
+in no file.
+"""
 
 from collections import deque
 from collections.abc import Callable
@@ -9,7 +17,8 @@ from .versions import Version
 
 _MOST_UNDOS = 1000
 
-# Going back starts from the nearest recent generation, but each one that is held costs memory.
+# An earlier generation is computed from the nearest one before it that is still held. This many
+# recent generations are held for that purpose, and no more, as each costs memory.
 _MOST_RECENT = 32
 
 # These are the kinds of thing that Undo takes back.
@@ -26,6 +35,8 @@ class Moment(NamedTuple):
 
 
 class History:
+    """The stacks of Undo and Redo, and a few generations that were on show lately."""
+
     def __init__(self) -> None:
         self.done: list[Moment] = []
         """The moments that Undo returns to. It takes the last one first."""
@@ -52,15 +63,14 @@ class History:
     def _forget_oldest(self) -> None:
         """Forgets the oldest moment that can be spared.
 
-        A final edit is a version that was drawn or pasted, and then not edited further. Its cells
-        may be nowhere else, so its first moment is never forgotten.
+        That is never the newest moment, nor the first moment of a final edit.
         """
         to_keep = set(_final_edits({moment.version for moment in self.done}))
         for index, moment in enumerate(self.done[:-1]):
             if moment.version not in to_keep:
                 del self.done[index]
                 return
-            to_keep.remove(moment.version)
+            to_keep.remove(moment.version)  # Any later moment of this version can be spared.
 
     def undo(self, present: Moment) -> Moment | None:
         """The moment before the last action, if there is one. The present is kept for Redo."""
@@ -84,7 +94,7 @@ class History:
         return max(starts, key=lambda pattern: pattern.generation, default=version.origin)
 
     def final_edits(self, present: Version) -> list[Pattern]:
-        """Each pattern that was pasted or drawn, unless it is empty, undone or edited further."""
+        """The origin of each final edit, with its credits, unless it is empty or was undone."""
         versions = {present, *(moment.version for moment in self.done)}
         edits = [version for version in _final_edits(versions) if version.origin]
         return [version.credited(version.origin) for version in edits]
@@ -97,7 +107,10 @@ class History:
         return had_recent or had_others
 
     def forget_openings(self, present: Version) -> bool:
-        """Forgets other patterns that can be opened again, and says whether there were any."""
+        """Forgets the patterns that can be opened again, and says whether there were any.
+
+        It keeps the moments of the present opening, and of any that has a drawn or pasted version.
+        """
         kept = {present.opening}
         for moment in (*self.done, *self.undone):
             if moment.version.is_only_copy:
@@ -123,6 +136,7 @@ def _exchange(present: Moment, *, source: list[Moment], destination: list[Moment
 
 def _final_edits(versions: set[Version]) -> list[Version]:
     """The versions that were drawn or pasted and then not edited further, oldest first."""
+    # Versions are numbered as they are made, and each edit has the number of the one it changed.
     edited_serials = {version.parent_serial for version in versions}
     final = [
         version

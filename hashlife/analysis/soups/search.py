@@ -1,4 +1,8 @@
-"""`SoupSearch`, which runs soups, keeps their census, and saves it as it goes."""
+"""`SoupSearch`, which runs soups, keeps their census, and saves it as it goes.
+
+Workers run the soups in batches, and what a batch finds is its *haul*. The first `TRIAL_SOUPS`
+soups are the *trial*, which shows whether the rule's soups settle at all.
+"""
 
 import contextlib
 import os
@@ -35,8 +39,8 @@ _CLUSTER_BATCH_SECONDS = 1.0
 _FIRST_SAVE_SECONDS = 0.5
 _LONGEST_SAVE_INTERVAL_SECONDS = 60
 
-# Adding hauls to the census, and saving it, cost more as it grows. So each is followed by a pause
-# of at least this many times as long as it took.
+# Adding hauls to the census and saving it both cost more as the census grows. So neither step is
+# repeated until after a pause of at least this many times as long as it last took.
 _PAUSE_FACTOR = 10
 
 # If this many of the trial's soups do not settle, there is next to nothing to count.
@@ -82,7 +86,9 @@ class SoupSearch:
         self._scheduler = scheduler
 
         self._file: HeldFile | None = None
-        self._saved: SoupCensus | None = None  # This is the census that the file holds.
+        # This is the census that the file holds. Adding hauls makes a new census, so the file is
+        # up to date just when this is the same object as `found`.
+        self._saved: SoupCensus | None = None
         if checkpoint is not None:
             path = as_path(checkpoint, "the checkpoint")
             self._file = HeldFile(path)
@@ -94,7 +100,7 @@ class SoupSearch:
         if seed is None:
             seed = _drawn_seed()
         self.found = self._saved or SoupCensus(seed, symmetry or "C1", Rule(rule or LIFE))
-        """The census so far. However a run ends, it counts the first `found.soups` soups."""
+        """The census so far. It covers the first `found.soups` soups, even if a run has failed."""
 
     def run(
         self,
@@ -129,7 +135,8 @@ class SoupSearch:
         """
         if self._file is not None and self._saved is self.found:
             return self._file.path
-        # What is written beside `-` goes to the user's data folder.
+        # The new file goes beside the old checkpoint. If there is none, the path `-` tells
+        # `write_beside` to use the user's data folder.
         beside = "-" if self._file is None else self._file.path
         path = write_beside(beside, ".soups.json", lambda name: checkpoints.write(self.found, name))
         self._file = HeldFile(path)
@@ -170,10 +177,12 @@ class SoupSearch:
         """Adds hauls to the census until it has `count` soups, or the budget's time is up."""
         batch_seconds = _THREAD_BATCH_SECONDS if self._scheduler is None else _CLUSTER_BATCH_SECONDS
         new_hauls: list[NumberedHaul] = []
+        # These are the times at which to add hauls and to save, in seconds since the run began.
         adding_due = 0.0
         saving_due = _FIRST_SAVE_SECONDS
         try:
             for haul in hauls(lambda: self.found, count, workers, batch_seconds):
+                # None comes after each brief wait for a haul, so that the steps below still run.
                 if haul is not None:
                     new_hauls.append(haul)
 
@@ -209,14 +218,17 @@ class SoupSearch:
         if self.found.soups != TRIAL_SOUPS or count <= TRIAL_SOUPS:
             return
         note = unsettled_note(self.found)
-        if note is None:
+        if note is None:  # More than half of the soups settled.
             return
         if self.found.unsettled_counts.total() >= _UNSETTLED_TO_GIVE_UP:
             raise LimitError(f"{note}, so the search ends here; give a rule whose soups settle")
         warn(f"{note}; the census leaves those out, and they slow the search")
 
     def _save(self, *, is_last: bool) -> None:
-        """Brings any checkpoint up to date. A failure brings a warning, and the search goes on."""
+        """Brings any checkpoint up to date. A failure brings a warning, and the search goes on.
+
+        `is_last` says that the run is ending, and so will not try to save again.
+        """
         if self._file is None or self._saved is self.found:
             return
         try:
@@ -259,7 +271,7 @@ def _check_same_search(
 
 
 def _drawn_seed() -> str:
-    """Returns a random seed. It ends in `_`, so that a soup's number can be told from it."""
+    """Returns a random seed. It ends in `_`, to set it apart from the soup's number after it."""
     letters = [secrets.choice(ascii_letters + digits) for _ in range(_DRAWN_SEED_LETTERS)]
     return "".join(letters) + "_"
 

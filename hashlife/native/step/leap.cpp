@@ -5,52 +5,64 @@
 namespace hashlife {
 namespace {
 
-// A leap of up to this many levels runs on the caller's own stack. A level takes under 1 kB, or 4
-// kB with a sanitizer, and may be on the stack twice: once in layers and once plainly. A circuit's
-// wires take 100 kB more.
+// A leap of up to this many levels runs on the caller's own stack. A *deep* leap has more, and gets
+// a thread with a stack of its own.
 constexpr int kShallowLevels = 128;
+
+// A new thread's stack has this much for each level. A level takes under 1 kB, or 4 kB with a
+// sanitizer, and may be on the stack twice: once in layers and once plainly.
 #ifdef __SANITIZE_ADDRESS__
 constexpr size_t kStackBytesPerLevel = 16384;
 #else
 constexpr size_t kStackBytesPerLevel = 4096;
 #endif
 
-// What a thread really touches for each level, on its stack and in its frames' arrays.
+// The stack is sized for this many more levels than the leap has. That leaves room for its other
+// uses, such as the 100 kB that it takes to step leaves by a rule's circuit.
+constexpr int kSpareStackLevels = 128;
+
+// What a thread really touches for each level, on its stack and in its worker's arrays. A leap in
+// layers is reckoned to touch kLayersMemoryFactor times as much.
 constexpr size_t kUsedBytesPerLevel = 1536;
+constexpr size_t kLayersMemoryFactor = 3;
 
 // The stacks of a deep leap's helpers may take up to the memory limit divided by this.
 constexpr size_t kLimitPerHelperStacks = 8;
 
+// How many threads a leap of this level may use. One is the *leader*, and the rest are its helpers.
 size_t threads_for(const Store& store, int level) {
   if (level <= kShallowLevels) return store.threads();
   const size_t each = static_cast<size_t>(level) * kUsedBytesPerLevel;
   return std::min(store.threads(), 1 + store.limit_bytes() / kLimitPerHelperStacks / each);
 }
 
-// Finding its place again costs a leap about this much work for each level.
+// Each slice starts from the root, and finds its place again through the memo. That costs about
+// this much work for each level.
 constexpr uint64_t kResumeWorkPerLevel = 8;
 
-// One result costs about as much as kTicksPerResult ticks of the interrupter, or as passing over
-// kNodesPassedPerResult stored nodes.
+// Work outside the recursion is reported to the store's interrupter in *ticks*. One result costs
+// about as much as kTicksPerResult of those, or as passing over kNodesPassedPerResult stored nodes.
 constexpr uint64_t kTicksPerResult = 12;
 constexpr uint64_t kNodesPassedPerResult = 8;
 
 // Turning a patch into tiles and back costs about this much work.
 constexpr uint64_t kWorkPerPatch = 32;
 
-// Finding that tiles do not pay costs about this much.
+// Finding that tiles do not pay costs about this much work for each patch.
 constexpr uint64_t kTrialWorkPerPatch = 128;
 
 // Tiles take time for every generation, so a longer leap than this is not forced onto them.
 constexpr uint64_t kMostForcedGenerations = 1 << 20;
 
-// In a leap that is longer than this, nearly all results are for whole strides.
+// In a leap that is longer than this, nearly all results are for whole strides. Such a leap has no
+// use for the short results.
 constexpr uint64_t kLongStride = 1024;
 
 // Setting up the short results costs at least about this much work.
 constexpr uint64_t kLeastShortWork = 1024;
 
-// Squares in progress cannot be collected, so a small store takes small batches.
+// The most squares in a batch, which is one for each 256 kB of the memory limit. Squares in
+// progress cannot be collected, so a small store must take small batches.
 size_t batch_for(size_t limit_bytes) { return std::clamp<size_t>(limit_bytes >> 18, 1, 128); }
 
 // The method that a leap begins with, which is the one that was asked for if it can be used.
@@ -59,15 +71,18 @@ Method possible_method(Method wanted, int level, const Rule& rule, const Bits& l
     const bool is_too_long = less_one.at_most(kMostForcedGenerations) == kMostForcedGenerations;
     return is_too_long ? Method::kAuto : Method::kTiles;
   }
+  // Ships are sorted into layers in squares of kSortingLevel, so a smaller root cannot have layers.
   if (level < kSortingLevel) return Method::kPlain;
   if (wanted == Method::kLayers && !rule.is_plain()) return Method::kPlain;
   return wanted;
 }
 
-// The label that asks for a base square to be advanced by some generations. With 0 generations, it
-// asks for a whole stride at any level. It has both a branch and a leaf as children, which no real
-// macrocell has. That sets it apart, and all that is built on it too.
+// The label that asks for a base square, of 32x32 cells, to be advanced by some generations. With 0
+// generations, it asks for a whole stride at any level. The label has both a branch and a leaf as
+// children, which no real macrocell has. So neither it nor any node that holds it can be mistaken
+// for cells.
 Id base_label(Store& store, const Rule& rule, int generations) {
+  // This leaf's second row holds the number. Its first row is 1, so that the leaf is never empty.
   const Id count = store.leaf({{1, static_cast<uint16_t>(generations)}});
   const Id table =
       store.join({store.leaf(rule.table()[0]), store.leaf(rule.table()[1]), count, kEmpty});
@@ -120,13 +135,14 @@ std::optional<Id> Leaper::run_slice(Leap& leap, uint64_t slice) {
   Loan stacks(store_);
   if (leap.level > kShallowLevels) {
     const size_t levels = threads_for(store_, leap.level) * static_cast<size_t>(leap.level);
-    const size_t frames = leap.method == Method::kLayers ? 3 * levels : levels;
+    const size_t frames = leap.method == Method::kLayers ? kLayersMemoryFactor * levels : levels;
     store_.with_room([&] { stacks.raise_to(frames * kUsedBytesPerLevel); });
   }
   choose_resident(leap);
   if (!leap.has_begun) choose_short_stride(leap);
   leap.has_begun = true;
   plan_.slice = slice + static_cast<uint64_t>(leap.level) * kResumeWorkPerLevel;
+  // The workers may stop early, as when the store fills. Once that is dealt with, they go on.
   for (;;) {
     const uint64_t solved_before = solved();
     const uint64_t work_before = work();
@@ -138,6 +154,7 @@ std::optional<Id> Leaper::run_slice(Leap& leap, uint64_t slice) {
       case Stop::kFinished:
         return result;
       case Stop::kStoreFull:
+        // Short results that serve some other leap are given up, to free their memory.
         if (key_of(leap) != short_results_key_) store_.short_results = {};
         store_.make_room();
         break;
@@ -156,22 +173,26 @@ std::optional<Id> Leaper::run_slice(Leap& leap, uint64_t slice) {
   }
 }
 
-// Notes the latest work, and returns whether the leap should now change to tiles.
+// Notes how many results and new leaves the leader has lately made, and returns whether the leap
+// should now change to tiles.
 bool Leaper::calls_for_tiles(Leap& leap, uint64_t solved, uint64_t new_leaves) {
   if (leap.method != Method::kAuto) return false;
-  // A linear rule looks like chaos, but soon makes only copies of the start, at powers of two.
+  // In a linear rule, the next state is the parity of some cells. That looks like chaos, but at
+  // large powers of two it gives only copies of the start, which suit the recursion. A pattern is
+  // padded by more than two levels only if the leap is long for its width, and so gets that far.
   if (leap.rule->is_linear() && leap.level > leap.unpadded_level + 2) return false;
   chaos_.note(solved, new_leaves);
   if (!chaos_.prevails() || leap.recursion_work < leap.next_size_check) return false;
   leap.next_size_check = 2 * leap.recursion_work;
-  // Laying tiles must not cost more than the leap has already, which keeps them from vast patterns.
+  // Laying tiles must not cost more than the leap has cost already, so a vast pattern gets none.
+  // At their start, they must also fit in half of the memory that tiles may take.
   const size_t affordable_patches = leap.recursion_work / kWorkPerPatch;
   const size_t most =
       std::min(affordable_patches * sizeof(Patch), TileLeap::most_bytes(store_) / 2);
   return Field::bytes_for(store_, leap.start(), leap.rule->planes(), most).has_value();
 }
 
-// If the tiles do not fit, the leap is left to the recursion.
+// Copies the leap's start onto tiles. If those do not fit, the leap is left to the recursion.
 void Leaper::lay_tiles(Leap& leap) {
   const uint64_t generations =
       leap.generations_less_one.at_most(TileLeap::kMostGenerations - 1) + 1;
@@ -181,7 +202,7 @@ void Leaper::lay_tiles(Leap& leap) {
     const std::optional<size_t> bytes =
         Field::bytes_for(store_, leap.start(), leap.rule->planes(), most);
     if (bytes) {
-      // What was counted as one patch may lie across four.
+      // `bytes` is an estimate, and cells that it counts as one patch may lie across four.
       Loan loan(store_);
       store_.with_room([&] { loan.raise_to(std::min(4 * *bytes, most)); });
       const bool is_forced = leap.method == Method::kTiles;
@@ -197,6 +218,8 @@ void Leaper::lay_tiles(Leap& leap) {
   if (!leap.tiles && leap.method == Method::kTiles) leap.method = Method::kAuto;
 }
 
+// Runs the tiles for one slice. If they finish or give up, the leap either lands where they have
+// reached, or goes back to the recursion.
 std::optional<Landing> Leaper::run_tiles(Leap& leap, uint64_t slice) {
   const uint64_t work_before = work();
   const TileLeap::Status status = leap.tiles->resume(store_, slice * kTicksPerResult);
@@ -205,7 +228,8 @@ std::optional<Landing> Leaper::run_tiles(Leap& leap, uint64_t slice) {
 
   if (status != TileLeap::Status::kFinished) {
     // The tiles have given up. Both they and the recursion have made some progress, and the
-    // progress that cost more is kept.
+    // progress that cost more is kept. Either way some work was wasted, and the more of that is
+    // noted, the longer it is before tiles are tried again.
     if (leap.tile_work <= leap.recursion_work) {
       // The tiles' work was mostly done by one thread on fresh pages, so it counts three times.
       chaos_.note_waste(3 * leap.tile_work);
@@ -233,6 +257,7 @@ std::optional<Landing> Leaper::land(const Leap& leap) try {
     loan.raise_to(leap.tiles->field().bytes());
     return leap.tiles->field().square(store_);
   });
+  // This tests age <= generations_less_one. That number may not fit in 64 bits, so it is capped.
   const bool is_short = age <= leap.generations_less_one.at_most(age);
   if (is_short) return Landing{square, age};
   return Landing{square, std::nullopt};
@@ -242,14 +267,15 @@ std::optional<Landing> Leaper::land(const Leap& leap) try {
 
 // One rule at a time, the resident, has its results in the branches themselves. The others go
 // through queries, which is slower. Changing over costs a pass through the store and the old
-// resident's results, so the other rules must first have done work in proportion. A leap changes
-// over at most once, lest two keep undoing each other.
+// resident's results, so the other rules must first have done work in proportion to the store. A
+// leap makes its rule resident at most once, so that two leaps cannot keep undoing each other.
 void Leaper::choose_resident(Leap& leap) {
   const RuleTable& rule = leap.rule->table();
   const bool is_worthwhile =
       !resident_ || solved_for_other_rules_ >= store_.node_count() / kNodesPassedPerResult;
   if (rule != resident_ && is_worthwhile && !leap.has_been_resident) {
-    // Were this interrupted, the results left would still be the old rule's.
+    // Forgetting can be interrupted, and any results left are then still the old rule's. So the
+    // resident changes only afterwards.
     if (resident_) store_.forget_results();
     resident_ = rule;
     solved_for_other_rules_ = 0;
@@ -257,9 +283,9 @@ void Leaper::choose_resident(Leap& leap) {
   if (rule == resident_) leap.has_been_resident = true;
 }
 
-// A leap that is made again and again takes over the short results. Those begin empty, so its
-// repeats must first have done work in proportion to the store. The first of the leaps does not
-// count, as it may be the only costly one.
+// Gives the short results to a leap that is made again and again. They are an array with an entry
+// for every branch, and begin empty, so the repeats must first have done work in proportion to the
+// store. The first of the leaps does not count, as it may be the only costly one.
 void Leaper::choose_short_stride(const Leap& leap) {
   const LeapKey key = key_of(leap);
   if (key != latest_key_) {
@@ -268,7 +294,8 @@ void Leaper::choose_short_stride(const Leap& leap) {
     return;
   }
   if (!solved_before_repeats_) solved_before_repeats_ = solved();
-  if (key.generations_less_one == kLongStride) return;
+  const bool is_long = key.generations_less_one == kLongStride;  // A key is capped at that length.
+  if (is_long) return;
   const uint64_t work_needed = kLeastShortWork + store_.node_count() / kNodesPassedPerResult;
   if (solved() - *solved_before_repeats_ < work_needed) return;
   if (key != short_results_key_) {
@@ -278,13 +305,18 @@ void Leaper::choose_short_stride(const Leap& leap) {
   store_.short_results.is_kept = true;
 }
 
-// A whole stride at level k is 2^(k-2) generations, so that level's part of the leap is given by
-// the lowest k - 2 bits of `generations_less_one`. The part is whole if all of those are set, and
-// takes two rounds if the highest of them is.
+// Fills in the plan, which tells the workers how far to advance the squares of each level. That is
+// called the level's *part* of the leap. A square takes its part in one or two *rounds* on the
+// level below: first by that level's part, and then, if need be, by that level's whole stride.
+//
+// A whole stride at level k is 2^(k-2) generations, so the part there is one more than the number
+// in the lowest k - 2 bits of `generations_less_one`. The part is whole if all those bits are set,
+// and takes two rounds if the highest of them, bit k - 3, is set.
 void Leaper::lay_plan(const Leap& leap) {
   const Bits& bits = leap.generations_less_one;
   plan_.rule = leap.rule;
   plan_.base_generations = bits.low(kBaseLevel - 2) + 1;
+  // A whole stride at level 2 is one generation, so the part there is whole in every leap.
   plan_.whole_up_to = 2;
   while (plan_.whole_up_to < leap.level && bits[plan_.whole_up_to - 2]) ++plan_.whole_up_to;
   const bool resident = leap.rule->table() == resident_;
@@ -292,6 +324,8 @@ void Leaper::lay_plan(const Leap& leap) {
 
   store_.interrupter.tick(static_cast<size_t>(leap.level) * kTicksPerResult);
   plan_.levels.resize(static_cast<size_t>(leap.level) + 1);
+  // Each level's label holds the label of the level below, once for each round. The kEmpty in each
+  // level's entry is its label for layers, which label_layers fills in if it is needed.
   Id label = base_label(store_, *leap.rule, plan_.base_generations);
   plan_.levels[kBaseLevel] = {false, label, kEmpty};
   for (int level = kBaseLevel + 1; level <= leap.level; ++level) {
@@ -305,8 +339,9 @@ void Leaper::lay_plan(const Leap& leap) {
   plan_.short_results = has_short_results ? store_.covered_short_results() : nullptr;
 }
 
-// Makes the labels that layers need. Unlike those of plain strides, they all have a south-east
-// child.
+// Makes the labels that layers need. Each holds the label of a plain stride in its north-west
+// child, and a leaf that spells the question in its south-east child. A plain stride's label has
+// that child empty, so the two kinds are never confused.
 void Leaper::label_layers(const Leap& leap) {
   const auto label_of = [&](Question question, Id stride, int axis = 0) {
     const Id kind =
@@ -324,7 +359,8 @@ void Leaper::label_layers(const Leap& leap) {
 
 // Sets the workers on the plan until they stop, and returns why they did.
 Stop Leaper::run(Leap& leap, Id& result) {
-  const size_t stack_bytes = static_cast<size_t>(leap.level + kShallowLevels) * kStackBytesPerLevel;
+  const size_t stack_bytes =
+      static_cast<size_t>(leap.level + kSpareStackLevels) * kStackBytesPerLevel;
   Worker& leader = worker(0, leap.level);
   leader.traffic = leap.method == Method::kAuto && leap.rule->is_plain() ? &traffic_ : nullptr;
   size_t working = 1;  // The threads that take part, with the leader.
@@ -341,12 +377,14 @@ Stop Leaper::run(Leap& leap, Id& result) {
       }
       job.begin(working - 1, stack_bytes, [this](size_t number) { workers_[number]->help(); });
     };
+    // The leader calls this after every two thousand or so results.
     leader.on_lasting = [&](uint64_t solved, uint64_t new_leaves) {
       leap.recursion_work += solved;
       if (calls_for_tiles(leap, solved, new_leaves)) return crew_.stop(Stop::kChaosSeen);
       call_helpers();
     };
     const auto lead = [&] {
+      // If some work has been counted already, the leap is known not to be brief.
       if (leap.recursion_work) call_helpers();
       leader.lead({*leap.root, leap.level}, result);
     };
@@ -357,6 +395,8 @@ Stop Leaper::run(Leap& leap, Id& result) {
     working = 1 + job.count();
   }
   leader.on_lasting = nullptr;
+  // The workers give up the squares that they had in progress. Those are listed, so that a
+  // collection will keep them for the next slice.
   for (size_t i = 0; i < working; ++i) workers_[i]->release();
   leap.unfinished->clear();
   for (size_t i = 0; i < working; ++i) workers_[i]->list_unfinished(*leap.unfinished);
@@ -368,6 +408,7 @@ Worker& Leaper::worker(size_t number, int levels) {
   if (number == workers_.size()) workers_.emplace_back();
   std::unique_ptr<Worker>& slot = workers_[number];
   if (!slot || slot->levels() < levels) {
+    // It gets levels to spare, so that a slightly deeper leap need not replace it.
     const int roomy = std::max(kShallowLevels, levels + levels / 4);
     auto fresh = std::make_unique<Worker>(store_, crew_, number, plan_, roomy,
                                           batch_for(store_.limit_bytes()));

@@ -10,8 +10,9 @@
 
 namespace hashlife {
 
-// How a leap is made. `kAuto` begins plainly, and changes to layers if streams take up its work, or
-// to tiles if chaos does.
+// How a leap is made: by the plain Hashlife recursion, by that recursion on two layers, or on flat
+// tiles. `kAuto` begins with the plain recursion. It changes to layers if streams of ships take up
+// its work, or to tiles if chaos does.
 enum class Method { kAuto, kPlain, kLayers, kTiles };
 
 // Where a leap has ended. Only on tiles can that be short of the whole way.
@@ -22,29 +23,35 @@ struct Landing {
 
 // One leap, and how far it has come. Dropping it midway is harmless.
 struct Leap {
-  // Advances a centred square by `generations_less_one` + 1 generations. With one subtracted, each
-  // bit of that number says whether a level needs two rounds (see Leaper::lay_plan). The recursion
-  // pads the square to `level`, which must leave room for its growth.
+  // Begins a leap of `generations_less_one` + 1 generations. The square is padded with empty space
+  // about its centre up to `level`, which must leave room for its growth.
+  //
+  // The recursion advances a square in one or two *rounds* on the level below. The length is given
+  // less one because each of its bits then says whether a level needs two (see Leaper::lay_plan).
   Leap(Store& store, Square centred, int level, const Rule& rule, Bits generations_less_one,
        Method method);
 
   Square start() const { return {*unpadded, unpadded_level}; }
 
-  Pin unpadded;
+  Pin unpadded;  // The square as it was given. A pin keeps a node from being collected.
   int unpadded_level;
   Pin root;  // The same cells, padded to `level`.
   int level;
   const Rule* rule;
   Bits generations_less_one;
   Method method;
-  PinList unfinished;  // The squares that were in progress when the last slice ended.
-  bool has_begun = false;
-  bool has_been_resident = false;
+  PinList unfinished;              // The squares that were in progress when the last slice ended.
+  bool has_begun = false;          // Whether the recursion has had a slice.
+  bool has_been_resident = false;  // Whether the leap's rule was the resident in any slice.
 
-  // While the leap is on tiles, what the recursion has done is only set aside.
+  // This is null unless the leap is on tiles. They start again from `unpadded`, and what the
+  // recursion has done is kept meanwhile, so that it can go on if they give up.
   std::unique_ptr<TileLeap> tiles;
+
+  // What the recursion has cost this leap, and what its latest tiles have cost.
   uint64_t recursion_work = 0;
   uint64_t tile_work = 0;
+
   uint64_t next_size_check = 0;  // The `recursion_work` at which to ask again if tiles would fit.
 };
 
@@ -53,11 +60,13 @@ class Leaper {
  public:
   Leaper(Store& store, const VectorPath& path);
 
-  // Goes on with a leap until it is done, or until some thread has done about `slice` of work.
+  // Goes on with a leap until it is done, or until some thread has done about `slice` of work. It
+  // returns nothing if the leap must be resumed again.
   std::optional<Landing> resume(Leap& leap, uint64_t slice);
 
-  // The generation that a leap has reached, if it is on tiles and there is room for both them and
-  // their tree. The recursion has none to give.
+  // Makes a tree of the generation that a leap's tiles have reached. It returns nothing if they
+  // have not yet advanced, or if there is no room for both them and the tree. It also returns
+  // nothing for a leap that is not on tiles, as the recursion has no generations in between.
   std::optional<Landing> land(const Leap& leap);
 
   // How many results have been computed.
@@ -68,10 +77,11 @@ class Leaper {
   uint64_t work() const;
 
  private:
-  // Two leaps that have the same key ask for the same short strides.
+  // A leap's rule and length, by which it is seen to be a repeat of an earlier one. A repeat asks
+  // for the same *short* strides, which are those of less than a whole stride.
   struct LeapKey {
     RuleTable rule;
-    uint64_t generations_less_one;  // All long leaps have the same number here.
+    uint64_t generations_less_one;  // This is capped, so all long leaps have the same number.
     bool operator==(const LeapKey&) const = default;
   };
   static LeapKey key_of(const Leap& leap);
@@ -88,17 +98,20 @@ class Leaper {
   Worker& worker(size_t number, int levels);
 
   Store& store_;
-  Crew crew_;
-  Plan plan_{};
-  Traffic traffic_;
-  Chaos chaos_;
-  std::vector<std::unique_ptr<Worker>> workers_;
-  uint64_t solved_by_retired_ = 0;  // By workers that were replaced with deeper ones.
+  Crew crew_;        // What the threads share: the signal to stop, and the work on offer.
+  Plan plan_{};      // What the threads are to do in the present slice.
+  Traffic traffic_;  // Judges whether to change to layers.
+  Chaos chaos_;      // Judges whether to change to tiles.
+
+  std::vector<std::unique_ptr<Worker>> workers_;  // One for each thread. The first is the leader.
+  uint64_t solved_by_retired_ = 0;  // The results of workers that have since been replaced.
+
   std::optional<RuleTable> resident_;
-  uint64_t solved_for_other_rules_ = 0;  // Since the resident took over.
-  LeapKey latest_key_{};
-  LeapKey short_results_key_{};                    // The leaps that the short results are for.
-  std::optional<uint64_t> solved_before_repeats_;  // As it was when the latest key first recurred.
+  uint64_t solved_for_other_rules_ = 0;  // This is counted from when the resident took over.
+
+  LeapKey latest_key_{};         // The key of the leap that last began the recursion.
+  LeapKey short_results_key_{};  // The key of the leaps that the short results are for.
+  std::optional<uint64_t> solved_before_repeats_;  // `solved()` when the latest key first recurred.
 };
 
 }  // namespace hashlife

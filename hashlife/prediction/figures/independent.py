@@ -1,4 +1,10 @@
-"""Telling apart machines that stand side by side, and so look like one corner from afar."""
+"""Telling apart machines, such as guns, that stand side by side but never affect each other.
+
+Seen from afar, all that moves at one velocity is a single point, or *corner*, of a pattern's
+figure. So such machines can have figures of their own only once the pattern has been divided.
+
+A *cluster* is a group of cells that a gap divides from the rest. It is a guess at a machine.
+"""
 
 from ...boxes import Box
 from ...pattern import Pattern, advanced, box_of, tree_of
@@ -20,7 +26,8 @@ _FIRST_TESTED_AGE = 16
 def independent_parts(pattern: Pattern, age: int, budget: Budget) -> list[Pattern]:
     """The pattern, divided at its gaps into parts that run alone just as they do together.
 
-    That is tested at every power of four up to the age. The parts come in reading order.
+    That is tested at `age`, and at the powers of four from 16 up to it. The parts come in reading
+    order.
     """
     parts = []
     undivided = [pattern]  # A stack, whose top is the next in reading order.
@@ -38,8 +45,12 @@ def independent_parts(pattern: Pattern, age: int, budget: Budget) -> list[Patter
 
 
 def _clusters(pattern: Pattern, budget: Budget) -> list[Pattern]:
-    """Some clusters of a pattern's cells. Those that stand furthest from the rest come first."""
-    if pattern.population > MOST_MARKS:
+    """Some clusters of a pattern's cells. Those that stand furthest from the rest come first.
+
+    A grid of squares is laid over the cells, and occupied squares that are near each other make a
+    cluster. This is repeated with ever smaller squares, which show ever narrower gaps.
+    """
+    if pattern.population > MOST_MARKS:  # Not even ash is taken apart beyond this many cells.
         return []
     cells = pattern.cells()
     offsets = cells - cells.min(axis=0)
@@ -47,17 +58,20 @@ def _clusters(pattern: Pattern, budget: Budget) -> list[Pattern]:
     side = int(offsets.max()) // 2
     while side >= _FINEST_GRID and len(clusters) < _MOST_TRIES_OF_A_PART:
         budget.spend(len(cells))
+        # Each cell gets a label, which it shares with the others of its cluster.
         labels = grid_labels(tree_of(pattern).store, offsets, side, budget)
         groups = sorted(grouped(cells, labels), key=len, reverse=True)
         if len(groups) <= 2:
-            groups.pop()  # One group is the whole pattern. Of two, either divides it the same way.
+            # A lone group is the whole pattern, and so divides nothing. If there are two groups,
+            # both divide the pattern in the same way, so only one need be tried.
+            groups.pop()
         for group in groups:
             if len(clusters) == _MOST_TRIES_OF_A_PART:
                 break
             cluster = Pattern.from_cells(group, pattern.rule, engine=pattern.engine)
             if cluster not in clusters:
                 clusters.append(cluster)
-        side = side * 2 // 3
+        side = (2 * side) // 3
     return [cluster.replace(generation=pattern.generation) for cluster in clusters]
 
 

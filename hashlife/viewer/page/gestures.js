@@ -1,6 +1,9 @@
 // The mouse, the wheel and fingers, turned into events in the picture's pixels.
+//
+// `send` passes an event to the viewer's Python side. An event is an array, such as
+// ["view", "in", x, y]: what it acts on, what is to be done, and then any arguments.
 
-// One zoom takes a notch of a wheel, or this much of a touchpad's smooth scrolling.
+// One zoom takes a notch of a wheel, or this many pixels of a touchpad's smooth scrolling.
 const WHEEL_PIXELS_PER_ZOOM = 50;
 
 // A pinch on a touchpad comes as small turns of the wheel with Ctrl held, so those count for more.
@@ -25,7 +28,7 @@ function pixelOf(event, canvas) {
   return [Math.floor(event.clientX - left), Math.floor(event.clientY - top)];
 }
 
-// Returns the manner of a press, as pointer.py describes it.
+// Returns how a press was made: with the main button alone, with Shift too, or with another button.
 function mannerOf(event) {
   if (event.button !== 0) return "other-button";
   return event.shiftKey ? "shift" : "plain";
@@ -34,7 +37,8 @@ function mannerOf(event) {
 function watchPointers(canvas, send) {
   // This has the pixel of each finger or mouse that is down, by its id.
   const fingers = new Map();
-  // While two fingers are down, this is how they stood when the view last moved with them.
+  // While two fingers are down, `x` and `y` here are their midpoint when the view last followed
+  // them. `distance` is how far apart they began, doubled or halved for each zoom since then.
   let pinch = null;
 
   function measurePinch() {
@@ -75,6 +79,7 @@ function watchPointers(canvas, send) {
     if (fingers.size === 1) {
       send(["pointer", "press", ...pixel, mannerOf(event)]);
     } else {
+      // A second finger shows that this is a pinch, so whatever the first one drew is taken back.
       send(["pointer", "cancel"]);
       pinch = measurePinch();
     }
@@ -99,6 +104,7 @@ function watchWheel(canvas, send) {
     event.preventDefault();
 
     let pixels = event.deltaY;
+    // Some wheels report lines or pages instead of pixels, and each of those counts as a notch.
     if (event.deltaMode !== WheelEvent.DOM_DELTA_PIXEL) pixels *= WHEEL_PIXELS_PER_ZOOM;
     if (event.ctrlKey) pixels *= TOUCHPAD_PINCH_GAIN;
     if (Math.sign(pixels) !== Math.sign(rolled)) rolled = 0;
