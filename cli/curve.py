@@ -18,7 +18,10 @@ Point: TypeAlias = tuple[int, int]
 # No picture can show more points than this, so a longer series is thinned to save memory.
 _MOST_POINTS = 200_000
 
+# A chart is drawn only if it has this many points.
 _FEWEST_CHART_POINTS = 3
+
+# A chart's size, in characters.
 _CHART_LINES = 14
 _MOST_CHART_COLUMNS = 100
 
@@ -59,8 +62,8 @@ class Curve:
     def save_plots(self, lacking: str | None = None) -> None:
         """Saves every plot that can be saved, and then raises FileError if any could not.
 
-        If the series is unfinished, `lacking` is a clause that says so. A plot is then saved beside
-        any existing file, and not over it.
+        If the series is unfinished, `lacking` is a clause that says so, for a message to the user.
+        A plot then never replaces an existing file, but is saved beside it under a new name.
         """
         if not self._points:
             return

@@ -15,10 +15,13 @@ _RARE_ONE_IN = 10_000
 _MOST_RARE_ROWS = 20
 _MOST_UNSETTLED_ROWS = 10
 
+# These columns are aligned to the right. "a soup" is an object's mean count in a soup that settled.
 _NUMBER_COLUMNS = ("count", "a soup", "settles at")
 
+# The apgcode of every still life begins with this.
 _STILL_LIFE_PREFIX = "xs"
 
+# A row of a table: the text in each column, by the column's heading.
 _Row = dict[str, str]
 
 
@@ -40,8 +43,9 @@ def print_report(found: SoupCensus) -> int:
 def _common_and_rare(found: SoupCensus) -> tuple[list[str], list[str]]:
     """Returns the apgcodes of the common objects and of the rare ones, in the report's order.
 
-    Common objects are listed from the commonest. Rare ones are listed from the most interesting:
-    still lifes come last, and otherwise the rarest come first, and then those with longer codes.
+    Common objects are listed from the commonest. Rare ones are listed from the most interesting, so
+    the still lifes come after all the others. Within each of those two groups the rarest come
+    first, and of two that are equally rare, the one with the longer code.
     """
     counts = found.census
     most_if_rare = max(counts.total() // _RARE_ONE_IN, 1)
@@ -82,11 +86,12 @@ def _common_rows(found: SoupCensus, codes: list[str], names: dict[str, str]) -> 
 
 
 def _rare_rows(found: SoupCensus, codes: list[str], names: dict[str, str]) -> list[_Row]:
+    seeds_by_code = found.samples  # The seeds of the first few soups that left each object.
     return [
         {
             "rare object": names.get(code, code),
             "count": f"{found.census[code]:,}",
-            "first in": _arguments_for(found, found.samples[code][0]),
+            "first in": _arguments_for(found, seeds_by_code[code][0]),
         }
         for code in codes
     ]
@@ -109,7 +114,8 @@ def _unsettled_rows(found: SoupCensus) -> list[_Row]:
 def _arguments_for(found: SoupCensus, seed: str) -> str:
     """Returns the arguments that give a command this soup, quoted so that they can be pasted."""
     arguments = [found.source(seed)]
-    if found.rule != hashlife.Rule():
+    default_rule = hashlife.Rule()
+    if found.rule != default_rule:
         arguments += ["--rule", found.rule]
     return shlex.join(arguments)
 

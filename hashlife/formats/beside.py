@@ -22,8 +22,9 @@ def save_beside(pattern: Pattern, path: str | os.PathLike[str]) -> str:
     """Write a macrocell file beside a path, under a name that is not taken, and return that name.
 
     For `out.rle` it is `out.kept.mc`, or else `out.kept-2.mc` and so on. No limit on size applies.
-    It has the permissions of the file at the path, and is private if there is none. If that folder
-    cannot take it, or the path is `-`, a pipe or a device, it goes to the user's data folder.
+    The new file has the permissions of the file at the path. If there is none, only its owner can
+    read it. It goes to the user's data folder instead if the path's folder cannot take it, or if
+    the path is `-`, a pipe or a device.
     """
     check_pattern(pattern)
 
@@ -36,7 +37,7 @@ def save_beside(pattern: Pattern, path: str | os.PathLike[str]) -> str:
 def write_beside(path: str | os.PathLike[str], suffix: str, write: Callable[[str], object]) -> str:
     """Chooses a new name as `save_beside` describes, calls `write` with it, and returns it."""
     path = as_path(path, "the path")
-    stem = "hashlife"
+    stem = "hashlife"  # The new name begins with this if the path gives no file's name.
     if path != "-" and not atomic.is_special(path):
         folder, name = os.path.split(path)
         stem = without_suffixes(name)[:_MOST_STEM_CHARACTERS]
@@ -65,7 +66,11 @@ def _candidates(folder: str, stem: str, suffix: str) -> Iterator[str]:
 def _write_new(
     candidates: Iterator[str], write: Callable[[str], object], like: str | None = None
 ) -> str:
-    """Writes to the first path that is free, with the permissions of `like`, and returns it."""
+    """Writes to the first path that is free, and returns that path.
+
+    The path is first reserved by making an empty file there, with the permissions of the file named
+    `like`.
+    """
     path = next(each for each in candidates if atomic.reserve(each, like))
     try:
         write(path)

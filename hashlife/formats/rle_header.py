@@ -28,9 +28,11 @@ _OTHER_RULE_KEY = r"rule\w*|b|s|birth|surviv\w*|neighbo\w*"
 # The values of these may look like rules by chance, as in `name = Seeds` or `date = 1/2/2020`.
 _FREE_TEXT_KEYS = ("name", "title", "author", "date", "url")
 
+# The end of a field's value is sought within this many bytes.
+_LONGEST_VALUE = 2000
+
 # A value may have spaces and commas in it. So it goes on to the end of its line, or to the next
 # field, or to runs that have been joined to its line when the file was pasted.
-_LONGEST_VALUE = 2000
 _NEXT_FIELD = rb"[\s,;][A-Za-z_]++[ \t]*+="
 
 # If the line has a `$` or a `!`, it certainly has runs. They begin at the first word like these.
@@ -47,7 +49,8 @@ _ENCLOSED = rb'\([^)]*+\)|\[[^]]*+\]|"[^"]*+"'
 
 _OLD_POSITION_LINE = r"#[PR]\s*([+-]?\d+)[\s,]+([+-]?\d+)"
 
-# On a `#CXRLE` line, spaces separate the fields, except around `=` and the comma of a position.
+# This matches `=`, or a comma before a number, with a space on either side. On a `#CXRLE` line such
+# spaces are removed, and those that remain separate the fields.
 _SPACED_PUNCTUATION = r" ?(=|,(?= ?[-+\d])) ?"
 
 _Position = tuple[int, int]
@@ -63,7 +66,10 @@ class Header(NamedTuple):
 
 
 def read_header(document: Document, start: int) -> Header:
-    """Reads the `#` lines and any header. The rule, generation and notes go to the document."""
+    """Reads the `#` lines and any header. The rule, generation and notes go to the document.
+
+    `start` is the offset of the header, or of the runs if there is no header.
+    """
     stated_corner = _read_hash_lines(document, start)
     if not document.data.startswith((b"x", b"X"), start):
         corner = stated_corner or _default_corner(document, width=0, height=0)
@@ -77,7 +83,7 @@ def read_header(document: Document, start: int) -> Header:
             "'x = 3, y = 3, rule = B3/S23'",
         )
     body, corner_in_header = _read_header_fields(document, start, size.end())
-    if b"-" in size[0]:  # A negative size is read as 0, which means that the size is unknown.
+    if b"-" in size[0]:  # If either side is negative, both are read as 0, which means unknown.
         width, height = 0, 0
     else:
         width = cell_count(start, size["width"])
@@ -140,6 +146,7 @@ def _read_header_fields(
             document.set_rule(start, value)
             has_rule = True
         elif "$" in value or len(raw_value) == _LONGEST_VALUE:
+            # The value has run on into the runs, or was cut off before its end was found.
             raise document.fault(
                 start, f"the header's field {quoted(key)} has no end; put the runs on a new line"
             )
@@ -155,7 +162,7 @@ def _read_header_fields(
 
 
 def _value_at(data: bytes, offset: int) -> bytes:
-    """The value of a field, which begins at this offset."""
+    """The whole of the value that begins at this offset."""
     line, _, _ = data[offset : offset + _LONGEST_VALUE].partition(b"\n")
     # What is enclosed is hidden by a filler of the same length, which no search below can match.
     masked = re.sub(_ENCLOSED, lambda enclosed: b"(" * len(enclosed[0]), line)
@@ -181,7 +188,7 @@ def _hash_lines(document: Document, start: int) -> Iterator[tuple[int, str]]:
         return
     for match in hash_lines_and_end_marks(document.data, start):
         if not match["hash_line"]:
-            return
+            return  # This is the `!` that ends the runs.
         yield from document.lines(match.start("hash_line"), match.end("hash_line"))
 
 
@@ -216,12 +223,16 @@ def _read_cxrle_line(document: Document, offset: int, line: str) -> _Position | 
 
 
 def _position(document: Document, offset: int, value: str) -> _Position:
+    """Reads a value such as `-1,2`. Any error is reported at `offset`."""
     x, _, y = value.partition(",")
     return document.number(offset, x.strip()), document.number(offset, y.strip())
 
 
 def _read_other_field(document: Document, offset: int, key: str, value: str) -> None:
-    """Reads a generation. Any other field is some program's own, and is dropped."""
+    """Reads a field that gives neither the rule nor the position.
+
+    A generation is kept. Any other field is some program's own, and is recorded as dropped.
+    """
     if key in ("gen", "generation"):
         document.set_generation(offset, value)
     else:

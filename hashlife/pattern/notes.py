@@ -8,7 +8,10 @@ from ..support.wording import printable
 
 
 class Notes(NamedTuple):
-    """The name and each comment are one line of printable text, so any header can hold them."""
+    """A pattern's name and comments.
+
+    The name and each comment are one line of printable text, so that a file's header can hold them.
+    """
 
     name: str | None = None
     comments: tuple[str, ...] = ()

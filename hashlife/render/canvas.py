@@ -1,4 +1,8 @@
-"""Where cells fall in an image, and the painting of them there."""
+"""Where cells fall in an image, and the painting of them there.
+
+A *view* is a rectangle of cells, cut into pixels that are each `scale` cells wide. A pixel's
+*density* is in proportion to its live cells, and decides its *shade*. It is *lit* if it has any.
+"""
 
 from __future__ import annotations
 
@@ -27,7 +31,8 @@ _LARGEST_DEFAULT_ZOOM = 16
 # Lines are drawn between cells that are at least this many pixels wide.
 _LEAST_ZOOM_FOR_LINES = 5
 
-# A margin is `_LEAST_MARGIN` cells wide, plus a fraction of the pattern's longer side.
+# A margin is `_LEAST_MARGIN` cells wide, plus one more for every `_CELLS_PER_MARGIN_CELL` cells
+# along the pattern's longer side.
 _LEAST_MARGIN = 2
 _CELLS_PER_MARGIN_CELL = 30
 
@@ -87,8 +92,10 @@ class Canvas(NamedTuple):
         return f"{self.width:,} x {self.height:,} pixels, {scale}\n{self._describe_corner()}"
 
     def _describe_corner(self) -> str:
-        """Names the first whole cell of the image, which may lie outside the view."""
+        """Names the image's top-left whole cell, which may lie in the padding around the view."""
         view_left, view_top = self._view_corner()
+        # The padding has room for some whole columns and rows of the enlarged view. The pixels that
+        # are left over, `left` and `top`, come before the first of those.
         columns_before, left = divmod(view_left, self.zoom)
         rows_before, top = divmod(view_top, self.zoom)
         x = self.view.box.x - columns_before * self.view.scale
@@ -106,8 +113,8 @@ class Canvas(NamedTuple):
 
     def loan(self, pattern: Pattern, frames: int = 1) -> Loan:
         """Borrows the memory to paint this many frames."""
-        # Pillow holds all the frames of an animation at once. Painting a frame takes the memory of
-        # two more.
+        # A frame takes a byte for each pixel, and Pillow holds all the frames of an animation at
+        # once. Painting a frame takes the memory of two more.
         image_bytes = (frames + 2) * self.width * self.height
         if frames == 1:
             return self.view.loan(pattern, image_bytes)
@@ -126,7 +133,9 @@ class Canvas(NamedTuple):
         """
         if pattern.rule.states > 2:
             pixels, colours = in_colour(self.view, pattern, peak)
-            theme = DARK  # The rule's own colours are used, whatever the theme.
+            # The cells have the rule's own colours, whatever the theme. The dark theme gives only
+            # the colours of the lines and of the outside of a grid.
+            theme = DARK
         else:
             pixels = _shaded(self.view, pattern, peak)
             colours = palette_of(self.theme)
@@ -138,7 +147,7 @@ class Canvas(NamedTuple):
         line_index = min(len(colours), _PALETTE_SIZE - 2)
         outside_index = line_index + 1
         has_lines = self.zoom >= _LEAST_ZOOM_FOR_LINES
-        grid = pattern.rule.bounds(self.view.box)
+        grid = pattern.rule.bounds(self.view.box)  # A bounded grid's rectangle, or else None.
         if has_lines or grid:
             if len(colours) > line_index:
                 pixels = pixels.clip(0, line_index - 1)
@@ -149,6 +158,8 @@ class Canvas(NamedTuple):
         if self.zoom > 1:
             pixels = pixels.repeat(self.zoom, axis=0).repeat(self.zoom, axis=1)
         if has_lines:
+            # A line takes the first row or column of each cell. Writing to these slices changes
+            # `pixels` itself.
             top_edges = pixels[:: self.zoom]
             left_edges = pixels[:, :: self.zoom]
             for edges in (top_edges, left_edges):

@@ -1,8 +1,10 @@
 """Fitting a rectangle of cells to an array of pixels, and finding how full each pixel is.
 
-The kernel measures the density of squares whose side is a power of two, which are called *samples*
-here. If a pixel were always one sample, up to half of a picture's width could go unused. So a pixel
-is a *block* of samples, such as 3 by 3, whose densities are added up.
+A square's *density* is the share of its cells that are alive. The kernel measures it only for
+squares whose side is a power of two, which are called *samples* here. If a pixel were always one
+sample, its width in cells would be rounded up to a power of two, and up to half of a picture's
+width could go unused. So a pixel is a *block* of samples, such as 3 by 3, whose densities are added
+up.
 """
 
 from __future__ import annotations
@@ -46,12 +48,13 @@ class View(NamedTuple):
 
     @classmethod
     def fitting(cls, box: Box, columns: int, rows: int) -> View:
-        """The closest view of the box that has at most this many columns and rows of pixels."""
+        """The most detailed view of the box with at most this many columns and rows of pixels."""
         least_scale = max(_divide_up(box.width, columns), _divide_up(box.height, rows))
         affordable_block = math.isqrt(_MOST_SAMPLES // (columns * rows))
         widest_block = min(max(affordable_block, 1), _WIDEST_BLOCK)
         # The smaller the samples are, the closer a whole number of them comes to the least scale.
         least_sample_width = _divide_up(least_scale, widest_block)
+        # This rounds up to a power of two.
         sample_width = 1 << (least_sample_width - 1).bit_length()
         return cls(box, _divide_up(least_scale, sample_width) * sample_width)
 
@@ -108,6 +111,8 @@ class View(NamedTuple):
         paint(tree_of(pattern), self.box, self._sample_level, samples, weights)
         if block == 1:
             return samples
+        # Each block is summed down its columns, and then across. Item i of `columns_of_blocks` has
+        # the sum of column i of every block.
         column_sums = samples.reshape(self.rows, block, -1).sum(axis=1)
         columns_of_blocks = [column_sums[:, offset::block] for offset in range(block)]
         return np.asarray(np.add.reduce(columns_of_blocks))
@@ -124,8 +129,8 @@ def shades(
 
     Args:
         peak: the density that gets the last shade. By default, the greatest that is given.
-        thicken_up_to: a lit pixel spreads to its empty neighbours if at most this many pixels are
-            lit in the 11×11 square about it.
+        thicken_up_to: a pixel with live cells spreads its shade to its empty neighbours, if the
+            11×11 square about it has at most this many such pixels.
     """
     table = _shade_table(count, peak or float(densities.max()))
     result = np.empty(densities.shape, np.uint8)
@@ -136,13 +141,13 @@ def shades(
 def _shade_table(count: int, peak: float) -> NDArray[np.uint8]:
     """The shade of every density up to the peak, indexed by the upper 16 bits of its float32.
 
-    Those bits give a density to within 1%, which is far finer than a shade. To look them up is many
-    times quicker than to take a power of each pixel.
+    Read as an integer, those bits rise with the density. They give it to within 1%, which is far
+    finer than a shade. To look them up is many times quicker than to take a power of each pixel.
     """
     peak_index = int(np.float32(peak).view(np.uint32)) >> 16
     live_indices = np.arange(_LEAST_NORMAL, peak_index + 1, dtype=np.uint32)
     densities = (live_indices << 16).view(np.float32).astype(np.float64)
-    brightness = (densities / (peak or 1)) ** _GAMMA
+    brightness = (densities / (peak or 1)) ** _GAMMA  # An empty picture has a peak of 0.
     table = np.zeros(peak_index + 1, np.uint8)
     table[_LEAST_NORMAL:] = 1 + np.rint(brightness * (count - 1))
     return table

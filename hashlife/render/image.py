@@ -18,7 +18,7 @@ from .themes import theme_named
 if TYPE_CHECKING:
     from PIL import Image
 
-# If the caller gives no size, an image has at most this many pixels.
+# If the caller gives no size, an image has at most this width and height, in pixels.
 _DEFAULT_SIZE = (1000, 800)
 
 
@@ -61,8 +61,8 @@ def picture(
 ) -> Image.Image:
     """What `save_image` would save, as a Pillow image with a palette.
 
-    It is quickest if a pixel is 2^k cells wide, and both x and y - 1 of the window are multiples
-    of that, as each pixel is then one macrocell.
+    It is quickest if each pixel is exactly one macrocell. That is so if a pixel is 2^k cells wide,
+    the window's x is a multiple of 2^k, and its y is one more than such a multiple.
     """
     canvas = _canvas(pattern, checked_window(window), size, theme)
     with canvas.loan(pattern):
@@ -70,6 +70,7 @@ def picture(
 
 
 def _canvas(pattern: Pattern, window: Box | None, size: Sequence[int] | None, theme: str) -> Canvas:
+    """A canvas that shows the window, or by default the pattern's bounded grid or its cells."""
     check_pattern(pattern)
     return Canvas.fitting(
         window or extent(pattern),

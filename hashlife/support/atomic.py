@@ -14,7 +14,8 @@ from ..errors import FileError
 from . import system
 from .wording import printable
 
-# The process's umask narrows both of these.
+# The permissions of a new file. A *private* one can be read and written only by its owner. The
+# process's umask may take permissions away from either mode.
 _PRIVATE_MODE = 0o600
 _USUAL_MODE = 0o666
 
@@ -26,11 +27,15 @@ _REMEDIES = {
     errno.EISDIR: "name a file inside it",
 }
 
+# A file's device, inode, size and time of last change, as `version_of` gives them.
 FileVersion = tuple[int, int, int, int]
 
 
 def is_special(path: str) -> bool:
-    """Whether the path names a pipe, a device or an open descriptor, which cannot be replaced."""
+    """Whether the path names a pipe, a device, or a stream such as `/dev/stdout`.
+
+    None of those can be replaced by renaming a file.
+    """
     if system.names_a_stream(path):
         return True
     return os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path)
@@ -66,6 +71,7 @@ def check_writable(path: str) -> None:
             with _temporary_beside(path):
                 pass  # Making the temporary file is the test.
         elif not system.names_a_stream(path) and not os.access(path, os.W_OK):
+            # A pipe or a device is judged by its permissions alone, and a stream is not tested.
             raise _os_error(errno.EACCES)
 
 
@@ -86,6 +92,7 @@ def replacing(path: str) -> Iterator[IO[bytes]]:
     """Yields a file to write, which takes the path's place only if the block raises nothing."""
     with explaining_write_errors(path):
         if is_special(path):
+            # A stream may lead to an ordinary file. Appending keeps what that file already holds.
             with open(path, "ab") as special:
                 yield special
             return
@@ -112,10 +119,13 @@ def reserve(path: str, like: str | None) -> bool:
 
 @contextlib.contextmanager
 def _created(path: str, like: str | None, default_mode: int) -> Iterator[IO[bytes]]:
-    """Yields a new file with the permissions of `like`, or the default if that is not a file."""
+    """Makes a file at the path and yields it, or raises FileExistsError if the name is taken.
+
+    It has the permissions of the file named `like`, or `default_mode` if there is no such file.
+    """
     model = like if like and os.path.isfile(like) else None
-    # A file that is to copy its permissions begins as private. Otherwise somebody could open it
-    # before they were narrowed, and go on reading afterwards.
+    # A file that is to have the model's permissions begins as private. Otherwise somebody whom
+    # those would keep out could open it before they were copied, and go on reading afterwards.
     first_mode = _PRIVATE_MODE if model else default_mode
     with open(path, "xb", opener=lambda name, flags: os.open(name, flags, first_mode)) as file:
         if model:

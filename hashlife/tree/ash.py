@@ -2,6 +2,9 @@
 
 A *body* is a periodic part of a pattern that nothing else comes near, and *ash* is a pattern of
 nothing but bodies. A body may hold several *objects*, as a bi-block holds two blocks.
+
+A *cycle* is a period with its displacement, and a pattern's *least* cycle is the one with the
+shortest period. A pattern's *age* is the number of generations for which it has been run.
 """
 
 from collections import Counter
@@ -23,21 +26,30 @@ from .store import Store
 # The memory that dividing ash into bodies takes for each cell, besides what the kernel borrows.
 BYTES_PER_DIVIDED_CELL = 200
 
+# To divide ash into bodies, the kernel runs it and *marks* each cell that is alive at any time. It
+# gives up once it has more than MOST_MARKS marks.
 _TOO_LARGE = f"ash that covers more than {MOST_MARKS:,} cells is not taken apart"
 
-# The analysis has bounded coordinates and ages. A node of this level leaves its cells room to move.
+# The analysis takes only coordinates below FURTHEST_POINT, which is a power of two. A node of this
+# level is half that wide, which leaves its cells room to move.
 _WIDEST_LEVEL = FURTHEST_POINT.bit_length() - 2
+
+# The kernel holds an age in a signed 64-bit integer.
 _GREATEST_AGE = 1 << 62
 
-# The kernel gives up settling a pattern after this many steps of a small tile, which take about a
-# fortieth of a second.
+# The analysis runs a pattern on *small tiles* of 28×28 cells, and counts its work in steps of one
+# such tile. It gives up settling a pattern after this many, which take about a fortieth of a
+# second.
 _MOST_SETTLING_STEPS = 1_000_000
 
 # The memory limit of the store in which a batch of soups is run.
 _SOUPS_BYTES = 1 << 30
 
 Extent: TypeAlias = tuple[Sequence[int], Sequence[int]]
-"""The lower and upper bounds of an octagon that moves with a body, and holds all its phases."""
+"""The least and the greatest x, y, x + y and x - y of a body's cells, measured from its first cell.
+
+They bound an octagon, which holds every phase of the body if it is moved at the body's velocity.
+"""
 
 
 class Body(NamedTuple):
@@ -47,13 +59,17 @@ class Body(NamedTuple):
     """The x and y of each cell, as 64-bit integers, in reading order."""
     cycle: Cycle
     extent: Extent
-    """`Encounters` needs this. It is not measured if all the bodies have the same velocity."""
+    """`Encounters` uses this to find when bodies could meet.
+
+    It may be left unmeasured if all the pattern's bodies have the same velocity.
+    """
     copies: list[int]
     """For each copy, the index of its first cell among the pattern's cells in reading order."""
 
     def tree(self, store: Store) -> Tree:
-        numbers = memoryview(self.cells).cast("q")
-        return rows.build_small(store, zip(numbers[0::2], numbers[1::2], strict=True))
+        """Returns the tree of one copy of the shape."""
+        coordinates = memoryview(self.cells).cast("q")
+        return rows.build_small(store, zip(coordinates[0::2], coordinates[1::2], strict=True))
 
 
 class ObjectKind(NamedTuple):
@@ -78,7 +94,7 @@ class Settled(NamedTuple):
 
 
 class _Points(NamedTuple):
-    """A tree's cells as the analysis takes them, measured from (left, top)."""
+    """A tree's cells, packed in the same way as `Body.cells`, and measured from (left, top)."""
 
     cells: bytes
     left: int
@@ -90,7 +106,8 @@ def short_cycle(
 ) -> Cycle | None:
     """Returns the least cycle of a small pattern that is periodic from the start.
 
-    The answer is None unless the period is at most `longest`, and no phase has over `most_cells`.
+    The answer is None unless the period is at most `longest`, and no phase has more than
+    `most_cells` cells.
     """
     if not rule.has(ASH_NEEDS):
         return None
@@ -109,6 +126,7 @@ def code_of(tree: Tree, rule: Rule, budget: Budget) -> str | None:
     if not points:
         return None
     code = call_in_rule(tree.store, rule, budget, Kernel.code, points.cells)
+    # Every apgcode begins with x. The kernel may instead give a label such as `ov_p30`, or "".
     return code if code.startswith("x") else None
 
 
@@ -131,8 +149,11 @@ def bodies_of(
 ) -> tuple[list[Body], bytes]:
     """Runs a tree for `past` generations, and divides it into bodies of period at most `window`.
 
+    Cells that come near each other in the first `past` generations also count as one body. That
+    ties a dying spark to the ship that left it.
+
     Returns the bodies, or an empty list if the cells are not all in such bodies. With them comes a
-    64-bit integer for each cell, which is the index of the first cell of its body.
+    64-bit *label* for each cell in reading order, which is the index of the first cell of its body.
 
     Raises OutOfReach if the cells cover too large an area in those `past + window` generations.
     """
@@ -141,6 +162,7 @@ def bodies_of(
     else:
         from . import arrays, clusters  # Only a very wide pattern needs numpy.
 
+        # This narrows any gap that is too wide for cells to cross in these generations.
         cells = clusters.packed_cells(arrays.to_cells(tree, NO_SIZE_LIMIT), past + window)
     found = call_in_rule(tree.store, rule, budget, Kernel.dissect, cells, past, window)
     if not found:
@@ -174,8 +196,8 @@ def settled(
 ) -> Settled | None:
     """Runs a small pattern on flat tiles until it is proved to be ash that never meets.
 
-    The answer is None if the pattern has over `most_cells`, if there is no proof by `last_age`, or
-    if the run takes too many steps.
+    The answer is None if the pattern has more than `most_cells` cells, if there is no proof by
+    `last_age`, or if the run takes too many steps.
     """
     if not rule.has(ASH_NEEDS):
         return None
@@ -191,7 +213,8 @@ def settled(
         return None
     (settling_age, age, checked_age), records, runs = found
     if runs:
-        # The kernel adds FURTHEST_POINT to the runs' coordinates, so that none is negative.
+        # `runs` has the x, y and length of each run of live cells in the ash. The kernel has added
+        # FURTHEST_POINT to each x and y, so that none is negative.
         left = points.left - FURTHEST_POINT
         top = points.top - FURTHEST_POINT
         ash = rows.build_narrow(store, memoryview(runs).cast("q"), left, top)
@@ -217,7 +240,7 @@ def haul_of(
     """Runs some soups to their ash, wholly within the kernel, and takes their census.
 
     Args:
-        digests: 32 bytes for each soup.
+        digests: the *digest* of each soup in turn, which is the 32 random bytes that decide it.
         cells_of_bits: for each bit of a digest, the cells that it brings to life.
         most_steps: the steps of a small tile after which a soup is given up.
         long_age: a soup that settles before this age is not listed among the longest.
@@ -230,7 +253,7 @@ def haul_of(
 
 
 def _points_of(tree: Tree, most_cells: int) -> _Points | None:
-    """Returns None if the tree has too many cells, or is too wide for the analysis."""
+    """Packs a tree's cells for the analysis, or returns None if they are too many or too wide."""
     if not tree.has_at_most(most_cells):
         return None
     narrow = rows.narrowed(tree, _WIDEST_LEVEL)

@@ -1,4 +1,9 @@
-"""Questions about a pattern: what it is, how it moves, and how its population has gone."""
+"""Questions about a pattern: what it is, how it moves, and how its population has gone.
+
+A *version* begins at its *origin*, which is the pattern as it was opened or as an edit left it, and
+has all the generations that follow. For the graph it keeps *samples*, which are the populations of
+some of those. A *survey* is a job that runs the origin again, to fill the gaps between the samples.
+"""
 
 import itertools
 from typing import NamedTuple
@@ -9,11 +14,12 @@ from .jobs import IdentifyJob, JobList, SurveyJob
 from .player import Player
 from .versions import Version
 
-# These are in pixels.
+# The size of the graph of the population, in pixels.
 _GRAPH_WIDTH = 420
 _GRAPH_HEIGHT = 190
 
-# The graph is filled in if a gap between its samples is wider than its width divided by this.
+# The graph's width is divided into this many parts. A gap between two samples calls for a survey if
+# it is wider than one part.
 _GRAPH_PARTS = 64
 
 
@@ -34,7 +40,7 @@ class _Survey(NamedTuple):
 
 
 class Inquiries:
-    """Starts the jobs that answer these questions, and holds their answers."""
+    """Starts the jobs that answer the three kinds of question, and holds their answers."""
 
     def __init__(self, player: Player, jobs: JobList) -> None:
         self._player = player
@@ -116,10 +122,14 @@ class Inquiries:
         return render.chart_svg(list(samples.items()), width=_GRAPH_WIDTH, height=_GRAPH_HEIGHT)
 
     def fill_graph(self, *, is_shown: bool) -> None:
-        """Surveys the generations that were jumped over, while the engine is otherwise idle."""
+        """Surveys the generations that were jumped over, if the graph is shown and the player idle.
+
+        It never waits. One call starts a survey, and a later one collects or cancels it.
+        """
         player = self._player
         version = player.version
-        is_wanted = is_shown and not player.job and not player.is_playing
+        is_advancing = player.job is not None
+        is_wanted = is_shown and not is_advancing and not player.is_playing
         if self._survey:
             if not is_wanted or self._survey.version is not version:
                 self._survey.job.cancel()
@@ -132,10 +142,12 @@ class Inquiries:
             self._jobs.add(self._survey.job)
 
     def _collect(self, survey: _Survey) -> None:
+        """Adds an ended survey's samples to its version."""
         self._survey = None
         for generation, population in survey.job.result or []:
             survey.version.samples.add(generation, population)
         if not survey.job.is_cancelled:
+            # This keeps the survey from being repeated, even if it ran out of time and left gaps.
             survey.version.surveyed_to = survey.job.last
 
 

@@ -1,4 +1,8 @@
-"""Cells that float over the pattern, on their way to being dropped into it."""
+"""Cells that float over the pattern, on their way to being dropped into it.
+
+Two kinds of rule need care. A rule *strobes* if its empty space is alive only in odd generations.
+A rule with *marks*, such as LifeHistory, adds states to a two-state rule in order to mark cells.
+"""
 
 from __future__ import annotations
 
@@ -13,7 +17,8 @@ class Piece(NamedTuple):
     """Cells that were pasted, or lifted from a selection.
 
     The pattern does not change until the piece is dropped, so to put it back loses nothing. A piece
-    is held by one cell, its *grip*, from which its own coordinates are measured.
+    is held by one cell, its *grip*, from which its own coordinates are measured. A parameter
+    named `grip` is a box, whose top-left cell says where the grip is in the pattern.
     """
 
     cells: Pattern
@@ -23,9 +28,9 @@ class Piece(NamedTuple):
     source: Box | None = None
     """The selection that the piece was lifted from, or None if it was pasted."""
     open_instead: Callable[[], None] | None = None
-    """For a pasted piece, this opens what was pasted in place of the pattern."""
+    """For a pasted piece, a function that replaces the whole pattern with what was pasted."""
     has_phase: bool = False
-    """Whether it matters if its generation is odd or even.
+    """Whether it matters if the piece's generation is odd or even.
 
     It does if the piece was pasted from one rule that strobes into another, or into the same one.
     """
@@ -40,8 +45,8 @@ class Piece(NamedTuple):
     def pasted(cls, new: Pattern, pattern: Pattern) -> Piece:
         """New cells that are to join the pattern, held by their middle.
 
-        They take the pattern's rule. But if their own is that rule with marks, as LifeHistory is to
-        Life, they keep their own, so that the marks are not lost.
+        They take the pattern's rule. But they keep their own rule if it only adds marks to the
+        pattern's, as LifeHistory does to Life, so that the marks are not lost.
         """
         cells = new.replace(rule=new.rule.on_plane)
         outline = cells.bounding_box or Box(0, 0, 1, 1)
@@ -51,8 +56,9 @@ class Piece(NamedTuple):
             rule = cells.rule
         has_phase = cells.rule.strobes and rule.strobes
         if has_phase:
-            cells = cells.replace(rule=rule)
+            cells = cells.replace(rule=rule)  # They keep their own generation.
         else:
+            # They take the chosen rule and the pattern's generation, and still look the same.
             cells = matched_to(cells, emptied(pattern).replace(rule=rule))
         grip = middle_of(outline)
         return cls(cells, outline, has_phase=has_phase).moved(-grip.x, -grip.y)
@@ -68,7 +74,7 @@ class Piece(NamedTuple):
         """The piece, advanced by a generation if it is out of phase with the pattern."""
         if not self.is_out_of_phase_with(pattern):
             return self
-        cells = self.cells[1]
+        cells = self.cells[1]  # An index advances a pattern.
         return self._replace(cells=cells, outline=cells.bounding_box or self.outline)
 
     def moved(self, dx: int, dy: int) -> Piece:
@@ -80,6 +86,7 @@ class Piece(NamedTuple):
         The middle of its outline stays in place, so that four quarter turns bring it back.
         """
         x, y, width, height = self.outline
+        # A box has no `transform`, so two of its opposite corners are transformed as cells.
         corners = Pattern.from_cells([(x, y), (x + width - 1, y + height - 1)])
         outline = corners.transform(name).bounding_box or self.outline
         piece = self._replace(cells=self.cells.transform(name), outline=outline)
@@ -88,7 +95,10 @@ class Piece(NamedTuple):
         return piece.moved(old_middle.x - new_middle.x, old_middle.y - new_middle.y)
 
     def advanced(self) -> Piece:
-        """The piece in its next phase. If it was lifted, its outline grows but never shrinks."""
+        """The piece a generation later, or two generations in a rule that strobes.
+
+        If it was lifted, its outline grows but never shrinks.
+        """
         cells = next_phase(self.cells)
         outline = cells.bounding_box or self.outline
         if self.source:
@@ -112,6 +122,7 @@ class Piece(NamedTuple):
 
 def _with_marked_cells(pattern: Pattern, cells: Pattern) -> Pattern:
     """Adds cells of a rule with marks to the pattern, which takes that rule but keeps its grid."""
+    # A rule is a string, which ends with any grid, as in `B3/S23:T100,100`.
     grid_suffix = pattern.rule.removeprefix(pattern.rule.on_plane)
     pattern = pattern.replace(rule=cells.rule + grid_suffix)
     cells = matched_to(cells, pattern)
@@ -120,6 +131,7 @@ def _with_marked_cells(pattern: Pattern, cells: Pattern) -> Pattern:
     live_states = range(1, pattern.rule.states, 2)
     mark_states = range(2, pattern.rule.states, 2)
     marks_on_live_cells = pattern.select(live_states) & cells.select(mark_states)
+    # `select` gives cells in a two-state rule, so they must be put back in the rule with marks.
     return pattern | without_cells(cells, marks_on_live_cells.replace(rule=cells.rule))
 
 

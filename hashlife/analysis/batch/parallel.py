@@ -1,4 +1,8 @@
-"""Having workers identify patterns, in local processes or on a cluster."""
+"""Having workers identify patterns, in local processes or on a cluster.
+
+Each *item* stands for one pattern. Usually it is an `Assignment`, which has the pattern's source
+and the task that a worker is to run. If the pattern could not be read, it is already an `Outcome`.
+"""
 
 import contextlib
 from collections.abc import Generator, Iterator
@@ -9,7 +13,8 @@ from .outcome import Answer, Outcome, outcome_of
 from .question import Assignment
 from .workers import EngineLimits, Workers
 
-# One task runs while the next is on its way. More would only hold more patterns in memory.
+# The workers have a *slot* for each task that they can run at once. One task runs in a slot while
+# the next is on its way. More would only hold more patterns in memory.
 _TASKS_PER_SLOT = 2
 
 
@@ -20,7 +25,8 @@ def in_processes(
     from .local import LocalWorkers
 
     with contextlib.closing(LocalWorkers(processes, limits)) as workers:
-        # A retry runs alone, so a single retry shows whether that pattern kills its process.
+        # If one process is killed, all the tasks in progress fail. Each is then retried alone, so a
+        # single retry shows whether its pattern was to blame.
         yield from _outcomes(items, workers, retries=1)
 
 
@@ -31,7 +37,7 @@ def on_cluster(
     from .cluster import ClusterWorkers
 
     with contextlib.closing(ClusterWorkers(scheduler, limits)) as workers:
-        # Dask reports a task as killed only after it has retried it, and lost a worker each time.
+        # Dask does its own retrying, and reports a task as killed only if every try lost a worker.
         yield from _outcomes(items, workers, retries=0)
 
 
@@ -54,10 +60,12 @@ def _outcomes(
         if feeder.is_empty():
             return
         for attempt in feeder.collect():
-            yield outcome_of(attempt.label, _answer_of(attempt, workers))
+            source = attempt.label  # The label is what the task was submitted with.
+            yield outcome_of(source, _answer_of(attempt, workers))
 
 
 def _answer_of(attempt: Attempt[str | Pattern, Answer], workers: Workers) -> Answer:
+    """Returns the identity that an ended attempt found, or else the reason why there is none."""
     error = attempt.error()
     if error is None:
         return attempt.future.result()

@@ -3,6 +3,7 @@
 namespace hashlife {
 namespace {
 
+// A table has an entry for each neighbourhood. Its index, `cells`, has a bit for each of the nine.
 TruthTable truth_table_of(const std::string& next) {
   TruthTable lives;
   for (uint32_t cells = 0; cells < kNeighbourhoods; ++cells) lives[cells] = next[cells];
@@ -12,13 +13,15 @@ TruthTable truth_table_of(const std::string& next) {
 bool is_table_of_life(const TruthTable& lives) {
   for (uint32_t cells = 0; cells < kNeighbourhoods; ++cells) {
     const int count = std::popcount(cells);  // It includes the centre.
-    const bool is_alive = cells >> Circuit::kCentre & 1;
+    const bool is_alive = (cells >> Circuit::kCentre) & 1;
     if (lives[cells] != (count == 3 || (count == 4 && is_alive))) return false;
   }
   return true;
 }
 
-// A rule is linear if each entry is the parity of those for its lowest cell and for all the rest.
+// A rule is *linear* if the next state is the parity of some of the nine cells. The test splits
+// each neighbourhood into its lowest set bit and the rest. Its entry must be the XOR of their
+// entries.
 bool is_table_linear(const TruthTable& lives) {
   for (uint32_t cells = 0; cells < kNeighbourhoods; ++cells) {
     const uint32_t lowest = cells & -cells;
@@ -41,6 +44,7 @@ std::vector<const VectorPath*> usable_paths() {
 }
 
 Rule::Rule(const std::string& next) {
+  // The empty neighbourhood and the full one must not both give a live cell.
   require(next.size() == kNeighbourhoods && !(next.front() && next.back()), "no such table");
   const TruthTable lives = truth_table_of(next);
   for (uint32_t cells = 0; cells < kNeighbourhoods; ++cells)
@@ -55,6 +59,7 @@ Rule::Rule(const std::string& identity, int states, StateFamily family, const st
   require(identity.size() == sizeof table_ && next.size() == kNeighbourhoods, "no such rule");
   require(states > 2 && states <= kMostStates, "a rule has up to 256 states");
   std::memcpy(table_.data(), identity.data(), sizeof table_);
+  // No rule of two states has both of these entries, so none can be mistaken for this rule.
   set_entry(0);
   set_entry(kNeighbourhoods - 1);
 
@@ -66,8 +71,9 @@ Rule::Rule(const std::string& identity, int states, StateFamily family, const st
   std::copy(next.begin(), next.end(), circuit_.lives);
   if (family != StateFamily::kGenerations) return;
 
-  // A cell in state 0 or 1 goes to state 1 if the two-state rule says that it lives. Otherwise a
-  // cell in state 0 stays there, and any other moves on to the next state.
+  // This fills in `next[lives][state]`, which begins as all zeros. A cell in state 0 or 1 goes to
+  // state 1 if the two-state rule says that it lives. Otherwise a cell in state 0 stays there, and
+  // any other moves on to the next state.
   for (int state = 1; state < states; ++state) {
     const auto older = uint8_t((state + 1) % states);
     circuit_.next[false][state] = older;
@@ -76,13 +82,17 @@ Rule::Rule(const std::string& identity, int states, StateFamily family, const st
   circuit_.next[true][0] = 1;
   circuit_.next[true][1] = 1;
 
-  // On tiles, one plane has the live cells, and the rest hold the ages of the dying.
+  // A tile of this rule has several *planes*, each with one bit of every cell. The first has the
+  // live cells, and is stepped by the two-state rule's circuit. The rest hold, in binary, how long
+  // ago each dying cell was alive, which is at most `states - 2` generations.
   static_cast<Circuit&>(circuit_) = circuit_for(truth_table_of(next));
   circuit_.planes = 1 + int(std::bit_width(unsigned(states - 2)));
 }
 
+// The table is two leaves. Its entries are in order, 256 to a leaf and 16 to a row.
 void Rule::set_entry(uint32_t neighbourhood) {
-  table_[neighbourhood / 256].rows[neighbourhood / 16 % 16] |= uint16_t(1 << neighbourhood % 16);
+  uint16_t& row = table_[neighbourhood / 256].rows[(neighbourhood / 16) % 16];
+  row |= uint16_t(1 << (neighbourhood % 16));
 }
 
 }  // namespace hashlife

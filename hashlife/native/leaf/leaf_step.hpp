@@ -1,4 +1,6 @@
 // A rule, and its steps on a few cells: base squares, wide squares, tiles and small tiles.
+//
+// The first three are defined below. A small tile has 28x28 cells, and serves the ash analysis.
 #pragma once
 
 #include <algorithm>
@@ -16,9 +18,9 @@ namespace hashlife {
 inline constexpr int kBaseLevel = kLeafLevel + 1;
 inline constexpr int kBaseGenerations = 8;
 
-// A step of a tile reads a wide square of 64x64 cells, its *input*. The tile is what that still
-// decides after kTileGenerations. The *rim* is the rows or columns of a tile that lie in the
-// input of a neighbour.
+// A *wide square* has 64x64 cells. The step of a *tile* reads a wide square, which is its *input*.
+// The tile is the middle 56x56 cells, which are all that the input decides after kTileGenerations.
+// The *rim* is the eight rows or columns of a tile that also lie in the input of a neighbour.
 inline constexpr int kWideSide = 64;
 inline constexpr int kTileGenerations = 4;
 inline constexpr int kTileRim = 2 * kTileGenerations;
@@ -28,19 +30,22 @@ struct alignas(64) Tile {
   uint64_t rows[kTileSide];
 };
 
-// An input lies on four tiles: in their north-west corner for the step from phase 0, and in their
+// Tiles lie on two grids, called *phases*, and a step computes a tile of one phase from a 2x2 group
+// of the other. The input is in the group's north-west corner for the step from phase 0, and in its
 // south-east corner for the step from phase 1. These numbers hold for rows and for columns alike.
 template <int kPhase>
 struct TileInput {
-  static constexpr int kCorner = kPhase == 0 ? 0 : kTileSide - kTileRim;  // In the first tile.
+  // Where the input begins in the group's north-west tile, and how much of it lies in that tile.
+  static constexpr int kCorner = kPhase == 0 ? 0 : kTileSide - kTileRim;
   static constexpr int kInFirstTile = kTileSide - kCorner;
 
   // Where the rim begins, in the tile that the step writes.
   static constexpr int kRimBegin = kPhase == 0 ? kTileSide - kTileRim : 0;
 };
 
-// A tile of a Generations rule may have a bit of each cell in each of several planes. The planes of
-// a tile lie kPlaneStride tiles apart in memory.
+// In a Generations rule a cell needs several bits, so a tile has several *planes*. Each plane is a
+// Tile that holds one bit of every cell. The planes of a tile lie kPlaneStride Tiles apart in
+// memory.
 inline constexpr int kMostPlanes = 9;
 inline constexpr int kPlaneStride = 32;
 
@@ -50,14 +55,16 @@ struct TileChange {
   uint64_t rim_columns;  // In the rows of the rim.
 };
 
-// The columns and rows of blocks, a bit for each, in which a tile or an input has changed.
+// In any other rule of many states, a tile holds each cell as the tree does: as a *block* of 4x4
+// bits. These are the columns and rows of blocks, a bit for each, in which a tile or an input has
+// changed.
 struct alignas(4) ChangedBlocks {
   uint16_t columns, rows;
 };
 
-// Overwrites a tile with the centre of its input, which lies on `four` others (NW, NE, SW, SE). If
-// the cells are blocks, `blocks` says where the input has changed, and is set to where the tile
-// has.
+// Advances the input that lies on `four` tiles (NW, NE, SW, SE), and overwrites `tile` with its
+// centre. If the cells are blocks, then `blocks` comes in saying where the input has changed, and
+// goes out saying where `tile` has changed.
 using TileStep = TileChange (*)(const Circuit& rule, const Tile* const* four, int generations,
                                 Tile& tile, ChangedBlocks& blocks);
 
@@ -83,13 +90,17 @@ struct VectorSteps {
   SmallTilesStep small_tiles_counted;
 };
 
-// One instruction set's steps.
+// A *path* is the steps for all kinds of rule, as they are compiled for one instruction set.
 struct VectorPath {
   const char* name;
-  int lanes;  // Of 32 bits, in a vector of a base square or a small tile.
+  int lanes;  // How many 32-bit lanes a vector has, in the step of a base square or a small tile.
+
+  // Life has gates of its own. Any other rule of two states is *simple* if running its circuit of
+  // gates is quicker than looking each cell up in tables, and is otherwise *intricate*.
   VectorSteps life;
-  VectorSteps simple_rule;     // For a rule whose circuit is quicker than its tables.
-  VectorSteps intricate_rule;  // For any other rule of two states.
+  VectorSteps simple_rule;
+  VectorSteps intricate_rule;
+
   TileStep tile_of_planes[2];  // For Generations, from each phase.
 };
 
@@ -98,18 +109,21 @@ extern const VectorPath kPortablePath, kAvx2Path, kAvx512Path;
 // The paths that this processor can run, best first.
 std::vector<const VectorPath*> usable_paths();
 
+// The kinds of rule with more than two states. The rules with *marks* are Golly's History and Super
+// rules. The last two kinds are decision trees, over four neighbours or over eight.
 enum class StateFamily { kGenerations, kMarks, kTreeOfFour, kTreeOfEight };
 
-// What the steps of many states are given in place of a mere circuit. They take base squares and
-// tiles only.
+// A rule of many states. Every step takes its rule as a Circuit, and the steps for many states cast
+// that back to this type. Such steps exist only for base squares and tiles.
 struct StateRule : Circuit {
   int states = 2;
   int planes = 1;
   StateFamily family;
 
   // In Generations and in rules with marks, a two-state rule decides which cells are alive.
-  bool lives[kNeighbourhoods];   // That rule's table.
-  uint32_t neighbourhood;        // The bits of a neighbourhood's number that are neighbours.
+  // A neighbourhood's *number* has a bit for each of its 3x3 cells.
+  bool lives[kNeighbourhoods];   // That rule's table, by the neighbourhood's number.
+  uint32_t neighbourhood;        // The bits of that number whose cells count as neighbours.
   uint8_t next[2][kMostStates];  // In Generations, a cell's next state, by `lives` and its state.
 
   // A decision tree, whose nodes have one entry for each state. The root is the last node. An entry
@@ -125,21 +139,25 @@ using RuleTable = std::array<Cells, 2>;
 
 class Rule {
  public:
-  // `next[n]` is nonzero where neighbourhood n gives a live cell. If the empty one does, the full
-  // one must not, and the rule may be run only for even numbers of generations.
+  // Makes a rule of two states. `next[n]` is nonzero if neighbourhood n gives a live cell. If the
+  // empty neighbourhood gives one, then the full neighbourhood must not. Empty space is then alive
+  // in odd generations, so the rule may be run only for even numbers of them.
   explicit Rule(const std::string& next);
 
-  // A rule of many states is known by 512 bits of `identity`, which take the place of a table. The
-  // constructor sets the first and last of those bits, as no real table has both of them set.
+  // Makes a rule of many states. It is known by the 512 bits of `identity`, which take the place of
+  // a table. The first and last of those bits are forced to 1, so that they cannot equal the table
+  // of any two-state rule. `next` becomes StateRule::lives, and each other argument becomes the
+  // field of StateRule that has its name.
   Rule(const std::string& identity, int states, StateFamily family, const std::string& next,
        uint32_t neighbourhood, std::vector<uint32_t> tree);
 
   bool has_states() const { return circuit_.states > 2; }
 
-  // How many planes its tiles may have. With one, they have the bits of the tree as they are.
+  // How many planes its tiles have. A tile of one plane holds the same bits as the tree does.
   int planes() const { return circuit_.planes; }
 
-  // Whether cells are bits, and empty space stays empty.
+  // Whether the rule has two states, and empty space stays empty. One test covers both, as entry 0
+  // is also set in every rule of many states.
   bool is_plain() const { return !lives(0); }
 
   const VectorSteps& steps_on(const VectorPath& path) const {
@@ -147,6 +165,8 @@ class Rule {
     if (is_life_) return path.life;
     return circuit_.cost < Circuit::kTablesCost ? path.simple_rule : path.intricate_rule;
   }
+
+  // Steps some base squares, as VectorSteps::base describes.
   void step(const VectorPath& path, const Leaf* leaves, const Quad* squares, size_t count,
             int generations, Cells* centres) const {
     steps_on(path).base(circuit_, leaves, squares, count, generations, centres);
@@ -158,8 +178,10 @@ class Rule {
   // Whether the next state is the parity of some of the nine cells.
   bool is_linear() const { return is_linear_; }
 
+  // One entry of the table. The entries are in order, 256 to a leaf and 16 to a row.
   bool lives(uint32_t neighbourhood) const {
-    return table_[neighbourhood / 256].rows[neighbourhood / 16 % 16] >> neighbourhood % 16 & 1;
+    const uint16_t row = table_[neighbourhood / 256].rows[(neighbourhood / 16) % 16];
+    return (row >> (neighbourhood % 16)) & 1;
   }
 
   const RuleTable& table() const { return table_; }

@@ -1,18 +1,26 @@
-// The tile of a small pattern's plane, and one step of the tiles that are awake.
+// The tiles of 28x28 cells on which the ash analysis runs a small pattern, and one step of them.
 //
 // A tile has two phases, on grids that lie two cells apart along the diagonal. The step from a
 // phase reads an *input* of 32x32 cells: the tile, and the nearest four rows and columns of three
 // neighbours. It overwrites the other phase with the middle of that input, up to two generations
-// on. Where an input has not changed, neither would its result, so that tile sleeps.
+// on. Where an input has not changed, neither would its result, so that tile *sleeps* through the
+// step. The rest are *awake*.
 //
 //        from phase 0            from phase 1
 //       +--------+-+            +-+--------+
-//       |        | |            +-+--------+     The gates take the 32 rows as a ring. So the
-//       |  tile  |E|            | |        |     tile's own rows never move: those of phase 0 are
-//       |        | |            |W|  tile  |     rows 0 to 27 of the ring, and those of phase 1
-//       +--------+-+            | |        |     are rows 2 to 29. The cells of phase 0 are bits
-//       +--------+-+            +-+--------+     0 to 27 of a row, and those of phase 1 are bits
-//                                                4 to 31. All else is zero.
+//       |        | |            +-+--------+
+//       |  tile  |E|            | |        |
+//       |        | |            |W|  tile  |
+//       +--------+-+            | |        |
+//       +--------+-+            +-+--------+
+//
+// The gates that compute a generation treat the input's 32 rows as a *ring*, in which row 0 follows
+// row 31. So the neighbours' rows can go in the four spare places, and the tile's own never move.
+// Each phase is stored as a whole ring, which is zero outside the tile:
+//
+//   Phase   The tile's rows   Its bits in a row
+//   0       0 to 27           0 to 27
+//   1       2 to 29           4 to 31
 #pragma once
 
 #include <cstddef>
@@ -27,27 +35,35 @@ struct alignas(64) SmallTile {
   static constexpr int kMostGenerations = kRim / 2;
 
   // The neighbours that a step reads are also those that its changes wake. They are to the
-  // south-east for phase 0, and to the north-west for phase 1.
+  // south-east for phase 0, and to the north-west for phase 1. So kOver is the tile below in phase
+  // 0, and the tile above in phase 1.
   enum Neighbour { kBeside, kOver, kDiagonal, kNeighbours };
 
-  uint32_t rows[2][kRing];  // They are in the order that gates.hpp describes.
-  SmallTile* neighbours[2][kNeighbours];
+  // The first index of each array is the phase. The rows are stored as the gates load them, one
+  // vector after another. With V vectors, lane i of vector j is row V*i + j.
+  uint32_t rows[2][kRing];
+  SmallTile* neighbours[2][kNeighbours];  // An empty tile stands in for any that does not exist.
   bool is_awake[2];
-  uint8_t absent[2];  // A bit for each neighbour that is only the empty stand-in.
-  uint8_t woke;       // A bit for each neighbour that the last step would wake.
+  uint8_t absent[2];  // A bit for each neighbour that does not exist.
+  uint8_t woke;       // A bit for each neighbour whose input the last step changed, even if absent.
 };
 
 // What a step of small tiles is given, and what it gives back.
 struct SmallStep {
   SmallTile* const* awake;  // The tiles to be stepped.
   size_t awake_count;
-  SmallTile** woken;  // The list that it adds to, which has room for one more than there are tiles.
+
+  // The list of tiles that are awake for the next step, which this step adds to. The step may write
+  // just past the list's end, so there must be room for all the tiles and one more.
+  SmallTile** woken;
   size_t woken_count;
+
   int generations;
 
   bool wakes_absent = false;  // Whether it would have woken a tile that does not exist yet.
 
-  // The changes since the phase was last written. Only a counting step gives these.
+  // How many cells this step turned on and off in the phase that it overwrote. Only
+  // VectorSteps::small_tiles_counted gives these.
   uint64_t born = 0;
   uint64_t died = 0;
 };

@@ -3,18 +3,22 @@
 namespace hashlife {
 namespace {
 
-// Steps come in pairs, from phase 0 to phase 1 and back.
+// Tiles lie on two grids, called *phases*. Steps come in pairs, from phase 0 to phase 1 and back. A
+// tile whose input has not changed *sleeps* through a step, and the rest are *awake*.
 constexpr int kPairGenerations = 2 * kTileGenerations;
 
-// The generations between two samples of how many tiles are new, and between two tidyings of the
-// field.
+// The generations between two *samples*. A sample counts how many of a step's tiles are *new*,
+// which means that no earlier sample had them.
 constexpr uint64_t kSampleGenerations = 64;
+
+// The generations between two tidyings of the field, which set aside the patches that have slept.
 constexpr uint64_t kTidyGenerations = 256;
 
-// A step that costs less than this is over before another core could join in.
+// A step that costs less than this is over before another core could join in. A *tick* is some tens
+// of nanoseconds of work.
 constexpr uint64_t kLeastSharedTicks = 150;
 
-// Tiles pay while this share of those awake are new.
+// Tiles beat the recursion while at least this share of those awake are new.
 constexpr float kLeastNewShare = 0.4f;
 
 // Each new sample multiplies the weight of the older ones by this.
@@ -23,10 +27,14 @@ constexpr float kFading = 0.75f;
 // Even the smallest store may borrow this much (store.cpp).
 constexpr size_t kLeastBytes = 32 << 20;
 
-// What a step of one tile costs, from the instructions that a vector takes for a generation.
+// What a step of one tile costs. It is estimated from the rule's *cost*, which is the instructions
+// that a vector takes for a generation. A Generations rule costs more for each further *plane*,
+// that is, for each further bit that its cells need.
 uint64_t ticks_per_tile(const Rule& rule) {
   constexpr int kCostOfExtraPlane = 24;
-  return static_cast<uint64_t>(rule.cost() + kCostOfExtraPlane * (rule.planes() - 1)) / 4;
+  constexpr uint64_t kCostPerTick = 4;
+  const int cost = rule.cost() + kCostOfExtraPlane * (rule.planes() - 1);
+  return static_cast<uint64_t>(cost) / kCostPerTick;
 }
 
 }  // namespace
@@ -45,11 +53,12 @@ size_t TileLeap::most_bytes(const Store& store) {
   return std::max(kLeastBytes, store.limit_bytes() / 2);
 }
 
-// An interruption comes only between pairs of steps, and running out of memory leaves phase 0
-// whole.
+// However this ends, phase 0 holds the cells at `age_`, so the leap can land there. An interruption
+// comes only between pairs of steps, and memory never runs out while phase 0 is half written.
 TileLeap::Status TileLeap::resume(Store& store, uint64_t slice) {
   Loan loan(store);
-  // The helpers must use nothing on this thread's stack: see Kernel::take_gil.
+  // The team is on the heap, as its helper threads must use nothing on this thread's stack. When
+  // Python exits, that stack may be freed while they run on (see Kernel::take_gil).
   const auto team = std::make_unique<Team>(field_, store);
   try {
     uint64_t done = 0;
@@ -70,20 +79,24 @@ TileLeap::Status TileLeap::resume(Store& store, uint64_t slice) {
 
 // Makes one pair of steps, and adds their cost to `ticks`.
 TileLeap::Status TileLeap::step_twice(Team& team, uint64_t& ticks) {
-  // Any generations that do not fill a whole pair of steps go first, as in the recursion.
+  // `pair` is how many generations this pair of steps covers, and `left` is how many remain after
+  // it. Any remainder goes first, as in the recursion, so `left` is a multiple of kPairGenerations.
   const int pair = static_cast<int>((generations_ - age_ - 1) % kPairGenerations) + 1;
   const uint64_t left = generations_ - age_ - static_cast<uint64_t>(pair);
-  // The first step takes all the generations that it can. An even number of them is then split into
-  // even steps, as rules with B0 need. Four of them stay together, as rules of many states need.
+  // The first step takes all the generations that it can. So an even number splits into two even
+  // numbers, which a rule with B0 needs, as its empty space is alive in odd generations. And four
+  // are never split, which a rule of many states may need for one generation of its cells.
   const int first_generations = std::min(pair, kTileGenerations);
   const int generations[2] = {first_generations, pair - first_generations};
-  // At first all tiles are awake, which says nothing of what the steps will cost.
+  // The first three pairs are not sampled. All tiles begin awake, so those pairs say nothing of
+  // what later ones will cost.
   const bool is_sampled = seen_ && age_ >= 3 * kPairGenerations && left % kSampleGenerations == 0;
 
   Tally tally;
   for (int phase = 0; phase < 2; ++phase) {
     const bool is_second = phase == 1;
-    // A sleeping tile is right only for the same number of generations as it last took.
+    // A sleeping tile keeps the result of its last step. That is right only if this step is of the
+    // same length.
     if (latest_generations_[phase] != generations[phase]) {
       latest_generations_[phase] = generations[phase];
       field_.wake_all(phase);
@@ -94,11 +107,13 @@ TileLeap::Status TileLeap::step_twice(Team& team, uint64_t& ticks) {
     tally = team.step(step, is_worth_sharing);
     latest_tiles_ = tally.tiles;
     all_tiles_ += tally.tiles;
+    // Besides its tiles, a step costs a tick for every eight patches that it looks through.
     ticks += tally.tiles * ticks_per_tile_ + field_.visited_count() / 8 + 1;
 
     // The age moves on before the field grows, as that may run out of memory.
     if (is_second) age_ += static_cast<uint64_t>(pair);
     const bool is_last_step = is_second && left == 0;
+    // If a change has reached a patch that is missing or set aside, the next step needs that patch.
     if (tally.reaches_outside && !is_last_step) field_.grow(1 - phase);
   }
 
@@ -108,7 +123,9 @@ TileLeap::Status TileLeap::step_twice(Team& team, uint64_t& ticks) {
   if (!is_sampled || !is_repetitive_after(tally)) return Status::kGoing;
   // The recursion's memo would begin empty, so changing over pays only if more work is left than
   // the tiles have done so far.
-  const bool has_far_to_go = left / kTileGenerations > all_tiles_ / latest_tiles_;
+  const uint64_t steps_left = left / kTileGenerations;
+  const uint64_t steps_done = all_tiles_ / latest_tiles_;  // In steps as large as the latest.
+  const bool has_far_to_go = steps_left > steps_done;
   return has_far_to_go ? Status::kRepetitive : Status::kGoing;
 }
 

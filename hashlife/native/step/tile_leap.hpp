@@ -1,5 +1,9 @@
 // A leap on flat tiles. Unlike the recursion it passes through the generations in order, so it can
 // end at any of them.
+//
+// Tiles lie on two grids, called *phases*. A *step* computes one phase from the other, so steps
+// come in pairs, from phase 0 to phase 1 and back. Now and then the leap takes a *sample*: it
+// counts how many of a step's tiles are *new*, which means that no earlier sample had them.
 #pragma once
 
 #include <optional>
@@ -18,20 +22,25 @@ class TileLeap {
     kGoing,
     kFinished,
     kRepetitive,  // So few tiles are new that the recursion would do better.
-    kTooLarge,
+    kTooLarge,    // The tiles need more memory than they may have.
   };
 
-  // Unless it is forced, the leap ends once the recursion would do better.
+  // Lays out tiles for a square that is centred on the origin. Unless `is_forced` is true, the leap
+  // ends early once the recursion would do better.
   TileLeap(Store& store, Square centred, const Rule& rule, const VectorPath& path,
            uint64_t generations, bool is_forced);
 
   // The most that tiles may take of a store's memory. The rest is for the tree that they become.
   static size_t most_bytes(const Store& store);
 
-  // Goes on until each thread has done about `slice` ticks, or there is a reason to end.
+  // Goes on until each thread has done about `slice` ticks, or there is a reason to end. A *tick*
+  // is some tens of nanoseconds of work.
   Status resume(Store& store, uint64_t slice);
 
   const Field& field() const { return field_; }
+
+  // How many generations the tree has been advanced. In a Generations rule the tree is four times
+  // as wide as the tiles, and so four of its generations make one of theirs.
   uint64_t age() const { return age_ << field_.scale(); }
 
  private:
@@ -41,15 +50,18 @@ class TileLeap {
   Field field_;
   const Rule& rule_;
   const VectorPath& path_;
-  std::optional<SeenTiles> seen_;  // A forced leap has none.
-  const uint64_t generations_;     // This and `age_` count the generations of tiles.
+  std::optional<SeenTiles> seen_;  // The tiles of earlier samples. A forced leap takes none.
+  const uint64_t generations_;     // The leap's length. This and `age_` count generations of tiles.
   const uint64_t ticks_per_tile_;
   uint64_t age_ = 0;
   uint64_t latest_tiles_ = 0;             // The tiles that the last step computed.
   uint64_t all_tiles_ = 0;                // The tiles that all the steps have computed.
   int latest_generations_[2] = {-1, -1};  // How long the last step from each phase was.
-  float new_tiles_ = 0;                   // This and the next are fading sums over the samples.
+
+  // The new tiles, and all the tiles, summed over the samples. Older samples count for less.
+  float new_tiles_ = 0;
   float sampled_tiles_ = 0;
+
   Status status_ = Status::kGoing;
 };
 

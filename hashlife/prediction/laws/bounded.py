@@ -1,6 +1,8 @@
 """The proof that a population is bounded, and its exact period.
 
-docs/growth-proof.md has the argument.
+A population is bounded if the pattern *settles*: it dies, or repeats, or becomes *bodies*, which
+are periodic parts that never meet. A *settlement* is the proof of that, and the *final state* is
+what the pattern has then become. docs/growth-proof.md has the argument.
 """
 
 import functools
@@ -31,7 +33,11 @@ class Unsettled(NamedTuple):
 
 
 def prove_bounded(pattern: Pattern, last_age: int, budget: Budget) -> Search[ProvedLaw | Unsettled]:
-    """A search that proves a bound, by proving that the pattern dies, repeats or stabilises."""
+    """A search that proves a bound, by proving that the pattern settles.
+
+    It looks no more than `last_age` generations ahead, and yields `Unsettled` after each turn that
+    ends without a proof.
+    """
     start = near_origin(pattern, budget)
     settling = Settling(start, budget, start.generation + last_age)
     for settlement in settling.search():
@@ -42,9 +48,10 @@ def prove_bounded(pattern: Pattern, last_age: int, budget: Budget) -> Search[Pro
 
 
 def _bounded_law(settlement: Settlement, budget: Budget) -> ProvedLaw:
+    """The law of degree 0 that a settlement proves, with its period if that can be found."""
     law = ProvedLaw(degree=0, state=settlement.final, checked_to=settlement.checked_to)
-    # The period is not taken from a fit, whose samples may miss the few phases that show it to be
-    # twice as long as it seems.
+    # A period that is fitted to samples of the population would not do. The samples may miss the
+    # few phases which show that the true period is twice as long.
     try:
         period = _population_period(settlement, with_an_end(budget, _MOST_PERIOD_WORK))
     except AllowanceSpent:
@@ -58,6 +65,7 @@ class _Term(NamedTuple):
     """One periodic part of a final state. The whole population is a sum over such parts."""
 
     timeline: Timeline
+    """One copy of the part, at any age."""
     period: int
     copies: int
 
@@ -65,20 +73,22 @@ class _Term(NamedTuple):
 def _population_period(settlement: Settlement, budget: Budget) -> int:
     """The least period of the final state's population, which divides its bodies' common period.
 
-    A sum of sequences with periods p, q, ... obeys a linear recurrence of order p + q + ..., and so
-    does its difference from itself some generations later. If that difference is zero for
-    p + q + ... generations in a row, it is zero for ever.
+    Let the terms have the distinct periods p, q, ... Their sum then obeys a linear recurrence of
+    order p + q + ..., and so does the difference total(age + n) - total(age), for any n. If that
+    difference is zero for p + q + ... ages in a row, it is zero for ever, and n is a period.
     """
     terms = _terms_of(settlement)
     periods = {term.period for term in terms}
     changing = [term for term in terms if term.period > 1]
 
-    # A phase is run only when asked for, as one difference is enough to rule out a period.
+    # A phase is computed only when it is asked for. Many never are, as a single age can be enough
+    # to rule out a period.
     @functools.cache
     def population(timeline: Timeline, phase: int) -> int:
         return timeline.after(phase, budget).population
 
     def total(age: int) -> int:
+        """The population at an age, less the still lifes, which cannot affect its period."""
         budget.spend(len(changing))
         return sum(term.copies * population(term.timeline, age % term.period) for term in changing)
 
@@ -89,7 +99,10 @@ def _population_period(settlement: Settlement, budget: Budget) -> int:
 
 
 def _terms_of(settlement: Settlement) -> list[_Term]:
-    """The bodies of the final state, or else the whole of it. An empty one has no terms."""
+    """A term for each shape of body, or a single term if the final state was not taken apart.
+
+    A pattern that dies has no terms.
+    """
     final = settlement.final
     store = tree_of(final).store
 

@@ -1,6 +1,8 @@
 // The widget of `pattern.view()`, whose requests go to widget.py through the notebook's kernel.
+//
+// This script is appended to the page's common scripts, which define `element` and `mount`.
 
-// The user is told if the kernel has not answered within this time.
+// The user is told if the notebook's kernel has not answered within this time.
 const SILENCE_MILLISECONDS = 4000;
 
 async function decompressed(buffer) {
@@ -8,13 +10,16 @@ async function decompressed(buffer) {
   return new Uint8Array(await new Response(stream).arrayBuffer());
 }
 
-// anywidget calls this for each display of the widget, and calls what it returns to remove that.
+// A notebook may display one widget in several places. anywidget calls this for each such display,
+// with the widget's link to Python as `model`. The function that is returned removes the display.
 function render({ model, el }) {
-  // This has the ticket of the request that is out, and the function that takes its reply.
+  // Every display hears every reply. So a request has a random *ticket*, which its reply repeats.
+  // This holds the ticket of the latest request, and the function that is to be given its reply.
   let awaited = null;
 
+  // Sends a request with any file, and returns the reply and its buffers. If the reply is slow to
+  // come, it calls `onSilence` and goes on waiting.
   async function exchange(request, file, onSilence) {
-    // Every display hears every reply, and knows its own by the ticket.
     const ticket = Math.random().toString(36);
     const content = file ? [await file.arrayBuffer()] : [];
     const timer = setTimeout(onSilence, SILENCE_MILLISECONDS);
@@ -37,6 +42,7 @@ function render({ model, el }) {
     canStop: false,
   });
   const onMessage = (message, buffers) => {
+    // `changed` is sent unasked, when Python code sets the pattern. Any other message is a reply.
     if (message.changed) viewer.refresh();
     else if (message.ticket === awaited?.ticket) awaited.resolve([message, buffers]);
   };
