@@ -6,7 +6,9 @@
     2.O
     3O
 
-The optional second line moves dblife's cursor. As in Golly, it does not place the pattern.
+Each line of cells is a row, in which `.` is dead and `O` is alive, so `2.O` means `..O`. The rows
+may have a *cursor line* above them, such as `2k2h@!`, which moves dblife's cursor. As in Golly,
+that line is ignored, and does not place the pattern.
 """
 
 import re
@@ -38,15 +40,17 @@ def read(document: Document, start: int) -> Tree:
 def _live_runs(document: Document, start: int) -> Iterator[rows.CellRun]:
     """Yields the runs of live cells, and reads the comments on the way."""
     y = 0
-    previous = None  # Once a row has been read, this is the offset of the line before.
+    # `lines` leaves out empty lines, but below the first row each of those is a row of dead cells.
+    # So from that row on, this is the offset of the last line that was not empty.
+    previous = None
     for offset, line in document.lines():
         if previous is not None:
-            y += document.lines_between(previous, offset)  # An empty line is a dead row.
+            y += document.lines_between(previous, offset)
             previous = offset
         if line[0] in "!#":
             plaintext.read_comment(document, offset, line, is_below_rows=previous is not None)
             continue
-        is_title = offset < start
+        is_title = offset < start  # Text above the cells need not be marked as a comment.
         is_cursor_line = offset == start and re.fullmatch(_CURSOR_LINE, line)
         if not is_title and not is_cursor_line:
             yield from _runs_of_row(document, offset, line, y)

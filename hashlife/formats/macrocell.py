@@ -10,6 +10,9 @@ either a leaf of 8×8 cells, or a level and four children. A child is the number
 of the body, or 0 for empty space. The last node is the root. A pattern of many states has no leaves
 of text, but nodes of level 1 whose children are states.
 
+A file may also hold a *timeline*, which is many generations of the pattern, called *frames*. Each
+has a `#FRAME` line within the body. Only the current pattern is read from such a file.
+
 The kernel reads and writes the body, and this module does the rest. The format has no end mark, so
 we put a checksum of the body in the header.
 """
@@ -33,6 +36,8 @@ _GOLLY_OR_LIFELIB = r"(?i)golly|lifelib|ll[0-9]"
 _STATED_CHECKSUM = r"(?i)xxh3=(\w*)"
 _LINE_END_BEFORE_A_NODE = rb"\n[ \t]*[^#\s]"
 _START_OF_A_LEAF = rb"\s*+[.*$]"
+
+# A generation is given as `#G 100` or `#G100`. A comment such as `#Glider` must not match.
 _GENERATION_TAG = r"#[Gg]\s|#G\d"
 
 # Golly needs no space after `#R`. So one capitalised word there is a rule's name, as in
@@ -50,8 +55,10 @@ _GOLLY_LINE_BYTES = 10_000
 # This is an estimate of what one node adds to a file.
 _TYPICAL_NODE_BYTES = 48
 
+# The writer keeps a body in memory only if it is no larger than this.
 _MOST_HELD_BYTES = 16 << 20
 
+# Each of these ends a sentence about the line in which the kernel has found the flaw.
 _CAUSES = {
     Flaw.UNKNOWN_LINE: "is neither a leaf nor a node of five numbers; remove or correct it",
     Flaw.LARGE_LEAF: "is a leaf that is larger than 8×8; fetch the file again",
@@ -69,7 +76,7 @@ def read(document: Document, start: int) -> Tree:
         raise document.fault(start, "the file is cut short in its first line; fetch it again")
     header = data[start:header_end].decode(errors="replace")
     before_body = re.compile(_LINE_END_BEFORE_A_NODE).search(data, header_end)
-    body = before_body.start() + 1 if before_body else len(data)
+    body = before_body.start() + 1 if before_body else len(data)  # The body's offset.
 
     timeline_lines = _read_hash_lines(document, start)
     _verify_checksum(document, start, header, body)
@@ -116,6 +123,7 @@ def _read_hash_lines(document: Document, start: int) -> list[tuple[int, str]]:
             document.set_rule(offset, line[2:].lstrip(":="))
         else:
             document.read_hash_line(offset, line)
+    # A rule with marks is a History or Super rule.
     if has_lifelib_states and document.file_rule.has_marks:
         raise document.fault(
             start, "lifelib numbers History states in its own way; save it from lifelib as RLE"
@@ -159,6 +167,7 @@ def _read_planes(document: Document, data: bytes, body: int) -> list[NodeLines]:
     The kernel builds only two-state trees, so it reads the body once for each plane.
     """
     document.loan.add(len(data))  # The kernel's list of the lines is about as large as they are.
+    # For each plane, this says which states are to be read as live: those that have its bit set.
     live_states_by_bit = bit_planes(document.file_rule.states)
     if re.compile(_START_OF_A_LEAF).match(data, body):
         live_states_by_bit = live_states_by_bit[:1]  # Leaves of text have only states 0 and 1.
@@ -184,12 +193,15 @@ def _check_not_cut_short(
     The root comes last, so a file that is cut short has nodes that its last node does not use.
     Golly and lifelib never write unused nodes, so such a file of theirs is refused. Another program
     might write them on purpose, so its file only gets a warning.
+
+    A file that is cut in its first leaf has just that one node, so none is unused. The only sign is
+    then that its last line is unfinished.
     """
     is_from_golly_or_lifelib = re.search(_GOLLY_OR_LIFELIB, header)
     if unused_nodes:
         cause = f"{unused_nodes:,} of the nodes are not part of the last one"
     elif is_from_golly_or_lifelib and is_one_leaf and _stops_in_mid_line(data):
-        cause = "it stops in mid-line"  # A cut in the first leaf makes no node unused.
+        cause = "it stops in mid-line"
     else:
         return
     if is_from_golly_or_lifelib:
@@ -203,7 +215,7 @@ def _stops_in_mid_line(data: bytes) -> bool:
 
 
 def estimate_bytes(tree: Tree, harmless_bytes: int) -> int:
-    """Roughly the size of the file. A quick bound will do if it is within `harmless_bytes`."""
+    """Roughly the size of the file, or else a quick bound that is at most `harmless_bytes`."""
     # The store knows how many nodes it has in all, but to count those of one tree takes a walk.
     stored_nodes, *_ = tree.store.statistics()
     bound = stored_nodes * _TYPICAL_NODE_BYTES
@@ -220,8 +232,8 @@ def write(
 ) -> None:
     """Writes the file, with the checksum of the body in its first line.
 
-    So the body has to be made first. It is held in memory meanwhile, unless it is larger than
-    `most_held_bytes`, in which case it is made a second time.
+    The body has to be made before that line can be written. It is held in memory meanwhile, unless
+    it is larger than `most_held_bytes`, in which case it is made a second time.
     """
     import xxhash
 
@@ -236,7 +248,7 @@ def write(
         if body_bytes <= most_held_bytes:
             held_chunks.append(chunk)
 
-    has_states = tree.scale > 0
+    has_states = tree.scale > 0  # Only with more than two states is a cell larger than one bit.
     tree.write_node_lines(measure, has_states)
     emit(encoded_lines(_lines_above_body(notes, checksum.hexdigest())))
     if body_bytes <= most_held_bytes:
@@ -252,6 +264,7 @@ def _lines_above_body(notes: Notes, checksum: str) -> Iterator[str]:
     yield f"#R {notes.rule}"
     if notes.generation:
         yield f"#G {to_digits(notes.generation)}"
-    for line in notes.rule.meaning.definition.splitlines():
+    rule_file_text = notes.rule.meaning.definition  # It is empty if the rule's name is enough.
+    for line in rule_file_text.splitlines():
         yield RULE_LINE + line
     yield from note_lines(notes, _GOLLY_LINE_BYTES)

@@ -1,5 +1,9 @@
-// The bindings of the ash analysis, typed by _core.pyi. Cells come and go as pairs of 64-bit
-// integers, in reading order.
+// The bindings of the ash analysis. _core.pyi gives the types of each, and says what it does.
+//
+// Cells come and go as bytes, which hold the x and y of each cell as 64-bit integers, in reading
+// order. A *shape* is one phase of something that repeats when it is alone (ash/shapes.hpp). Cells
+// are run on a *plane*, which can *mark* every cell that is ever alive. The marks are the cells'
+// *envelope*.
 #include <map>
 
 #include "ash/soups.hpp"
@@ -29,13 +33,17 @@ struct nanobind::detail::type_caster<hashlife::Packed> {
 namespace hashlife {
 namespace {
 
-// Python takes and gives a cycle as its period, dx and dy, and an extent as its lows and highs.
+// Python takes and gives a cycle as a triple of its period, dx and dy.
 using Triple = std::array<int64_t, 3>;
+
+// A shape's *extent* is the octagon that bounds it: the least values of x, y, x + y and x - y, and
+// then the greatest.
 using Extent = std::pair<std::array<int64_t, kOctagonAxes>, std::array<int64_t, kOctagonAxes>>;
 
 Triple triple_of(const Cycle& cycle) { return {cycle.period, cycle.dx, cycle.dy}; }
 Cycle cycle_of(const Triple& triple) { return {triple[0], triple[1], triple[2]}; }
 
+// Unpacks cells from Python. Each coordinate must be less than `furthest` from zero.
 Points points_of(const nb::bytes& bytes, int64_t furthest = kFurthestPoint) {
   Points cells(bytes.size() / sizeof(Point));
   std::copy_n(bytes.c_str(), cells.size() * sizeof(Point), reinterpret_cast<char*>(cells.data()));
@@ -47,9 +55,11 @@ Points points_of(const nb::bytes& bytes, int64_t furthest = kFurthestPoint) {
   return cells;
 }
 
-// For each cell, the index of the first cell of its part.
+// Puts a division of cells into the form that Python takes: for each cell, the index of the first
+// cell of its part. A division labels its parts 0, 1, 2 and so on, in the order of their first
+// cells.
 Packed firsts_of(const Division& division) {
-  std::vector<int64_t> starts;  // For each part.
+  std::vector<int64_t> starts;  // The index of the first cell of each part that has been met.
   std::vector<int64_t> firsts;
   for (const uint32_t label : division.labels) {
     if (label == starts.size()) starts.push_back(int64_t(firsts.size()));
@@ -58,10 +68,13 @@ Packed firsts_of(const Division& division) {
   return firsts;
 }
 
-// For each shape among the bodies: its cells, cycle and extent, and the first cell of each copy.
+// For each shape among the bodies: its cells, cycle and extent, and a list of its *copies*, which
+// are the bodies of that shape. A copy is given as the index of its first cell among the ash's
+// cells.
 using Copies = std::vector<std::tuple<Packed, Triple, Extent, std::vector<int64_t>>>;
 
-// Without `measures`, the extents are left as zeros.
+// Groups the bodies that the analysis has found by shape. Unless `measures` is set, the extents are
+// left as zeros.
 Copies copies_in(AshAnalysis& ash, bool measures) {
   Copies all;
   std::map<const Shape*, size_t> numbers;  // Each shape's place in `all`.
@@ -87,7 +100,10 @@ Packed points(Kernel& k, const Node& node) {
   return cells;
 }
 
+// Two cells are linked if the offset between them is in the *halo*. Each of `rows` is a row of such
+// offsets, given as its dy and its first and last dx.
 Packed clusters(Kernel& k, double most_work, nb::bytes pairs, const std::vector<Triple>& rows) {
+  // These cells are never run, so they may be far beyond the usual limit.
   const Points cells = points_of(pairs, int64_t{1} << 61);
   return k.analyse(most_work, [&](Meter& meter) {
     Segments halo;
@@ -98,15 +114,19 @@ Packed clusters(Kernel& k, double most_work, nb::bytes pairs, const std::vector<
   });
 }
 
+// Divides cells by the connected parts of their envelope, and also gives the envelope's area.
 auto envelope_clusters(AshAnalysis& ash, const Points& cells, int64_t generations) {
   ash.plane.load(cells);
   ash.plane.mark_envelope(generations, SIZE_MAX);
   return std::pair(firsts_of(ash.divided_by_marks(cells)), ash.plane.mark_count());
 }
 
-// With a period of 0, the cells need have no cycle, and are divided for just one generation.
+// Divides cells into parts that each run alone just as they do together, through the `given` cycle.
+// A period of 0 stands for no cycle, and then the parts need only do so for one generation.
 std::optional<Packed> parts(AshAnalysis& ash, const Points& cells, Triple given) {
-  for (const auto [x, y] : cells) require(std::max(std::abs(x), std::abs(y)) < 1 << 29, "too wide");
+  constexpr int kFurthest = 1 << 29;  // `parts_of` needs cells that span less than 2^30.
+  for (const auto [x, y] : cells)
+    require(std::max(std::abs(x), std::abs(y)) < kFurthest, "too wide");
   std::optional<Cycle> cycle = cycle_of(given);
   if (cycle->period == 0) cycle.reset();
   const std::optional<Division> found = ash.shapes.parts_of(cells, cycle);
@@ -142,7 +162,9 @@ auto objects(AshAnalysis& ash, const Points& body, int64_t period) {
   return std::pair(found, shape->is_divided);
 }
 
-// It gives nothing if there are too many marks, and no copies if the cells are not ash.
+// Runs cells for `past` generations, and then takes them apart as ash, over one window. It gives
+// the copies of each shape, and the division of the cells into bodies. There are no copies if the
+// cells are not ash, and there is no answer at all if their envelope is too large.
 std::optional<std::pair<Copies, Packed>> dissect(AshAnalysis& ash, const Points& cells,
                                                  int64_t past, int64_t window) {
   ash.plane.load(cells);
@@ -150,23 +172,29 @@ std::optional<std::pair<Copies, Packed>> dissect(AshAnalysis& ash, const Points&
   const Dissection found = ash.dissect(window);
   if (found == Dissection::kTooLarge) return std::nullopt;
   if (found == Dissection::kNotAsh) ash.bodies.clear();
+  // Extents are needed only to find when bodies meet, and bodies of one velocity never do.
   const bool has_one_velocity = std::all_of(ash.bodies.begin(), ash.bodies.end(), [&](Body body) {
     return body.shape->cycle.has_velocity_of(ash.bodies[0].shape->cycle);
   });
   return std::pair(copies_in(ash, /*measures=*/!has_one_velocity), firsts_of(*ash.division));
 }
 
+// Runs cells until they are proved to be bodies that never meet, or else gives nothing. The answer
+// has three ages (see AshAnalysis), the copies of each shape, and the cells of the ash.
 std::optional<std::tuple<Triple, Copies, Packed>> settle(AshAnalysis& ash, const Points& start,
                                                          int64_t last_age, uint64_t most_steps) {
   if (ash.settle(start, last_age, most_steps) != Fate::kSettles) return std::nullopt;
   const Copies copies = copies_in(ash, /*measures=*/false);
-  // The runs are for `read_runs`, so they are moved to where no coordinate is negative.
+  // Python gives the cells to `read_runs`, which takes the x, y and length of each run of live
+  // cells. So each cell becomes a run of one, and is moved to where no coordinate is negative.
   std::vector<Triple> runs;
   for (const auto [x, y] : ash.cells) runs.push_back({x + kFurthestPoint, y + kFurthestPoint, 1});
   const Triple ages{ash.settling_age(start), ash.ash_age, ash.checked_age};
   return std::tuple(ages, copies, Packed(runs));
 }
 
+// Settles a soup for each *digest*, which is a string of random bits. For each bit of a digest,
+// `places` has the cells that the soup gets if that bit is set.
 auto soups(Kernel& k, double most_work, ShapeMemo& memo, nb::bytes digests,
            const std::vector<nb::bytes>& places, uint64_t most_steps, int64_t long_age) {
   require(places.size() == 8 * Haul::kDigestBytes, "each bit has its cells");
@@ -183,8 +211,8 @@ auto soups(Kernel& k, double most_work, ShapeMemo& memo, nb::bytes digests,
   return std::tuple(census, haul.longest, haul.unsettled);
 }
 
-// Binds a part of the analysis as a method, which takes an allowance of work, a memo and cells
-// before the part's own arguments.
+// Binds one of the functions above, `step`, as a method of the kernel. The method takes an
+// allowance of work, a memo of shapes and the cells, and then any further arguments of `step`.
 template <class Result, class... Arguments>
 void bind(nb::class_<Kernel>& kernel, const char* name,
           Result (*step)(AshAnalysis&, const Points&, Arguments...)) {
@@ -221,6 +249,8 @@ void add_body(Encounters<Integer>& encounters, const Triple& cycle, const Extent
   encounters.add(cycle_of(cycle), {lows, highs}, Integer(x), Integer(y));
 }
 
+// The first time, from `start` on, at which two bodies may meet, or else None. Each small step of
+// the search is a *tick*, and the ticks are reported to `spend` in batches.
 nb::object first_encounter(Encounters<Integer>& encounters, nb::int_ start, nb::callable spend) {
   constexpr int kTicksAtOnce = 1024;
   int ticks = 0;

@@ -1,4 +1,9 @@
-"""The sections of a rule file, such as `@TABLE` and `@COLORS`, as its lines are read."""
+"""Dividing one of Golly's rule files into its sections, such as `@TABLE` and `@COLORS`.
+
+A section runs from its *heading*, which begins with `@`, to the next heading. The file's *code* is
+the section that says how cells change. It is either a table of transitions (`@TABLE`) or a decision
+tree (`@TREE`). Both begin with three *settings*, such as `n_states:4`.
+"""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,14 +16,21 @@ from .colours import Colour, default_colours, gradient
 # This is generous, as Golly reads no more than 4,000 characters of a table's line.
 _LONGEST_LINE = 100_000
 
-# The memory that a line of a table or tree takes, with its copies and its share of the decisions.
+# A line of code takes this much memory, and this much more for each character. That allows for its
+# copies, and for its share of the decision tree that is built from the code.
 _BYTES_PER_LINE = 200
 _BYTES_PER_CHARACTER = 12
 
+# The settings take this many lines at the start of the code.
+_SETTING_LINES = 3
+
 _KNOWN_HEADINGS = ("@RULE", "@TABLE", "@TREE", "@COLORS", "@NAMES")
 
-# A state and its red, green and blue, or else the two colours at the ends of a gradient.
+# Four numbers are a state and its red, green and blue, and a fifth is ignored. Six numbers are the
+# two colours at the ends of a *gradient*, which colours all the states but 0.
 _COLOUR_LINE = re.compile(r"(?:\d{1,3}\b\s*){4,6}", re.ASCII)
+
+# A state and its name.
 _NAME_LINE = re.compile(r"(\d{1,3})\s+(.+)", re.ASCII)
 
 NumberedLine = tuple[int, str]
@@ -62,7 +74,7 @@ class Code(NamedTuple):
     def settings(self, *names: str) -> list[Setting]:
         """The settings with these names, which the first three lines must give, in any order."""
         found = {}
-        for number, line in self.lines[:3]:
+        for number, line in self.lines[:_SETTING_LINES]:
             name, *value = re.split(r"\s*[:=]\s*", line, maxsplit=1)
             found[name.lower()] = Setting(number, value[0] if value else "")
         for name in names:
@@ -74,7 +86,7 @@ class Code(NamedTuple):
     @property
     def body(self) -> Sequence[NumberedLine]:
         """The lines after the settings."""
-        return self.lines[3:]
+        return self.lines[_SETTING_LINES:]
 
 
 def numbered_lines(data: bytes, start: int = 0) -> Iterator[NumberedLine]:
@@ -91,8 +103,12 @@ def numbered_lines(data: bytes, start: int = 0) -> Iterator[NumberedLine]:
 class Sections:
     """What is kept of a rule file as it is read. If a heading is repeated, the first one counts.
 
-    Only a table or tree takes memory in proportion to its lines. In any other section, a line
-    that is not understood is ignored, as it is in Golly.
+    The lines of the code are kept, to be parsed later. In any other section, a line is parsed at
+    once, and is ignored if it is not understood, as it is in Golly.
+
+    Args:
+        borrow: is called with the bytes that each line of code will take, and raises if there is
+            no room. No other section takes memory in proportion to its lines.
     """
 
     def __init__(self, lines: Iterable[NumberedLine], borrow: Borrow) -> None:

@@ -1,6 +1,12 @@
 """Skipping what repeats: a run tests periods in passing, and uses whatever has been proved.
 
-What is proved is kept in the pattern itself, as one of the records in `tree/parts.py`.
+What is proved is kept in the pattern itself, as its *known future*: `Repeating` if the whole has a
+cycle, or `Parted` if it is made of periodic parts. A *skip* uses that to pass over generations
+without running them. What it cannot pass over is the *remainder*, so of two known futures the
+better is the one whose longest remainder is shorter.
+
+Throughout, `latest` is the pattern that the run has reached, `target` is the generation that it is
+going to, and a `way` is a number of generations still to go.
 """
 
 import math
@@ -16,8 +22,9 @@ from .repeats import RepeatSearch
 # No shortcut is sought for fewer generations than this.
 LEAST_FAR = 4096
 
-# A test also stops at some divisors of the period. A guess is seldom a large multiple of the true
-# period, and may well be false, so its test makes no more stops than this.
+# A claim is judged at its *stops*. The last is a whole period after its start, and the others are
+# at some divisors of the period, in case the true period is shorter. A guess is seldom a large
+# multiple of the true period, and may well be false, so its test makes no more stops than this.
 _MOST_GUESSED_STOPS = 3
 
 
@@ -49,17 +56,21 @@ class _PeriodTest:
         return not self._claim.stops
 
     def next_stop(self, latest: Pattern, target: int) -> int:
-        """Returns the next generation that the test must see, or else the target."""
+        """Returns the next generation that the test must see, or else the target.
+
+        It also keeps `latest`, if that is the pattern in phase with the target.
+        """
         now = latest.generation
-        in_phase = self.start + (target - self.start) % self.period
-        if now == in_phase:
+        in_phase_generation = self.start + (target - self.start) % self.period
+        if now == in_phase_generation:
             self._in_phase = latest
         if now == self.end:
             # The run was resumed or interrupted here, and the claim is yet to be judged.
             return now
         if target < self.end:
-            return target
-        return min((stop for stop in (*self._stops, in_phase) if stop > now), default=target)
+            return target  # The run is shorter than the period, so it makes no stops for the test.
+        stops = (*self._stops, in_phase_generation)
+        return min((stop for stop in stops if stop > now), default=target)
 
     def judge(self, latest: Pattern, target: int, budget: Budget) -> Pattern | None:
         """If this generation proves a period, returns the pattern that the run should go on from.
@@ -73,7 +84,7 @@ class _PeriodTest:
         if _longest_remainder(latest) < cycle.period:
             return latest  # Its known future allows better skips than this cycle would.
         way = target - self._in_phase.generation
-        if way % cycle.period:
+        if way % cycle.period:  # No skip leads from the kept pattern to the target.
             return with_known_future(latest, Repeating(cycle))
         in_phase = with_known_future(self._in_phase, Repeating(cycle))
         at_target = _skipped(in_phase, way, budget)
@@ -81,7 +92,10 @@ class _PeriodTest:
 
 
 class Shortcuts:
-    """Holds a run's searches, and the tests of the periods that they guess and the user claims.
+    """Holds a run's searches for what repeats, and up to two tests of a period.
+
+    `_guessed` tests a period that the searches have guessed, and they pause until it ends. `_given`
+    tests the period that the user claims.
 
     The searches go on while the user's claim is being tested, since the claim may be both vast and
     false. Their *goal* is then the claim's next stop, so that nothing they find carries the run
@@ -97,6 +111,7 @@ class Shortcuts:
         self, start: Pattern, resumed: Pattern, period: int | None, budget: Budget
     ) -> None:
         self._budget = budget
+        # The method "hashlife" asks for the plain recursion, with no shortcuts.
         self._are_allowed = start.engine.method != "hashlife"
         self._goal = resumed.generation
         self._search = RepeatSearch(resumed, budget)
@@ -104,6 +119,7 @@ class Shortcuts:
         self._work_on_guess = 0
         self._given: _PeriodTest | None = None
         if period and self._are_allowed:
+            # If the run resumes beyond the claim's last stop, the test must begin again from there.
             is_within_first_period = resumed.generation <= start.generation + period
             self._given = _PeriodTest(start if is_within_first_period else resumed, period)
 
@@ -118,7 +134,8 @@ class Shortcuts:
         if later is None:
             return None
         if _knows_its_parts(latest):
-            # Parts are skipped up to an encounter, after which the pattern is a new one.
+            # Parts are skipped only until two of them may meet. After that the pattern is a new
+            # one, so the search starts again.
             self._search = RepeatSearch(later, self._budget)
             self._guessed = None
         else:
@@ -126,7 +143,7 @@ class Shortcuts:
         return later
 
     def are_eager(self, latest: Pattern) -> bool:
-        """Whether the searches are at work, and getting about as much of it as the run."""
+        """Whether the searches are under way, and getting about as much work as the run is."""
         return self._is_searching(latest) and self._search.is_eager
 
     def learn(self, latest: Pattern, target: int, work: int, next_work: int) -> Pattern:
@@ -136,7 +153,7 @@ class Shortcuts:
 
         Args:
             work: what the leap to this generation cost.
-            next_work: what the next leap may cost, for the pattern's size alone.
+            next_work: the allowance of work that the pattern's size calls for in the next leap.
         """
         if self._guessed:
             self._work_on_guess += work
@@ -162,7 +179,9 @@ class Shortcuts:
         if found is None:
             return latest
         if isinstance(found, Pattern):
+            # It is this generation or a later one, with its periodic parts known.
             return latest if _knows_as_much(latest, _longest_remainder(found)) else found
+        # Otherwise it is a guess. If that is true, its period will be the longest remainder.
         if not _knows_as_much(latest, found.period):
             self._guessed = _PeriodTest(latest, found.period, _MOST_GUESSED_STOPS)
             self._work_on_guess = 0

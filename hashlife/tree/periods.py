@@ -1,12 +1,15 @@
 """Finding that a pattern repeats: `PeriodGuesser` guesses a period, and a `Claim` proves it.
 
-The guesses come from baby steps and giant steps. A *round* takes n steps of one generation and then
-n steps of n, and notes the shape after each:
+A *round* of the search takes n *baby steps* of one generation, and then n *giant steps* of n
+generations. After each step it notes the *shape*, which is the cells without regard to their place:
 
     0 1 2 3 4 . . . 8 . . . 12 . . . 16 . . . 20        n = 4
 
 Any number up to n² is the distance from some baby step to some giant step, so a period that long
 shows as a shape that is seen twice. Each round doubles n.
+
+The steps are taken by a *watch* (`watches.py`), which follows either the whole pattern or, to save
+work, just one *end* of a long one. An *age* is a number of generations since the watch began.
 
 The kernel has a search of its own, which simply steps a body until it is back. The bodies of ash
 are small and their periods short, and a search of soups cannot afford to return to Python for each.
@@ -31,13 +34,19 @@ from .watches import End, EndWatch, Guess, Moment, Watch, WholeWatch
 
 _LONGEST_PERIOD = 1 << 32
 
+# The n of the first round.
 _FIRST_N = 4
+
+# No round takes more giant steps than this.
 _MOST_GIANT_STEPS = 1 << 16
 
-# At least this many baby steps are taken from a generation that the caller offers. Where only one
-# end of a long pattern is watched, giant steps are no longer than this, so that they are sure to
-# land among those baby steps.
-_BABY_STEPS = 64
+# The caller may *offer* generations that it has reached, and at least this many baby steps are
+# taken from such a generation.
+_LEAST_BABY_STEPS_FROM_OFFER = 64
+
+# Where only an end is watched, a round takes at most this many baby steps, and its giant steps are
+# no longer than this. So they are sure to land among the baby steps from an offered generation.
+_MOST_BABY_STEPS_AT_END = _LEAST_BABY_STEPS_FROM_OFFER
 
 # The length of the end of a long pattern that is watched at first.
 _FIRST_END_LENGTH = 1024
@@ -82,7 +91,7 @@ def prove_guesses(
             repeat = yield from in_turns(functools.partial(test, guess), budget)
             yield repeat
         else:
-            yield guess
+            yield guess  # The search has nothing to report, or is waiting.
 
 
 class PeriodGuesser:
@@ -100,12 +109,14 @@ class PeriodGuesser:
         self._grid = rule.meaning.grid
         self._budget = budget
         self._last = last
-        self._latest = start
+        self._latest = start  # The furthest moment that has been offered.
         self._reached = start.generation
         self._next_n = _FIRST_N
         self._generation_of_shape: dict[Hashable, int] = {}
-        self._diameters: dict[int, int] = {}  # By the generation at which each watch began.
+        # The longer side of the bounding box, in each generation at which a watch began.
+        self._diameters: dict[int, int] = {}
         box = start.tree.bounding_box() or NOWHERE
+        # The end to watch is the left of a wide pattern, or the top of a tall one.
         self._end = End(is_left=box.width > box.height, length=_FIRST_END_LENGTH)
 
     @property
@@ -137,8 +148,9 @@ class PeriodGuesser:
                 if start.generation + ages[-1] > self._last:
                     return
             elif repeats_from <= baby_steps:
-                # The watched cells repeat but the whole does not, so more must be watched. Only a
-                # repeat that starts among the baby steps counts, as a later one might be chance.
+                # The walk met a shape twice, yet the search is still wanted. So the watched cells
+                # repeat but the whole does not, and more must be watched. Only a repeat that starts
+                # among the baby steps counts, as a later one might be chance.
                 self._start_afresh()
             start = watch.furthest
 
@@ -155,7 +167,8 @@ class PeriodGuesser:
             start = self._latest
             last_noted = start
             watch = self._watch_from(start)
-            count = _baby_steps_for(watch, max(self._next_n // 2, _BABY_STEPS))
+            latest_n = self._next_n // 2
+            count = _baby_steps_for(watch, max(latest_n, _LEAST_BABY_STEPS_FROM_OFFER))
             for guess in self._walk(watch, range(count + 1)):
                 yield guess
                 if self._latest is not last_noted:
@@ -165,6 +178,7 @@ class PeriodGuesser:
                     yield from self._walk(self._watch_from(last_noted), ages=[0])
 
     def _watch_from(self, start: Moment) -> Watch:
+        """Begins to watch one end if the pattern is far longer than that, or else the whole."""
         diameter = start.tree.diameter()
         self._diameters[start.generation] = diameter
         # On a grid an end may be affected by the far side, so it cannot be followed alone.
@@ -196,6 +210,7 @@ class PeriodGuesser:
             guess = watch.guess(seen_now=now, seen_before=before)
             if guess and guess.generation + guess.period <= self._last:
                 yield guess
+            # No true guess came of the earlier sighting, so it is not to be matched again.
             generation_of_shape.pop(shape, None)
             if start <= before < now:
                 return before - start
@@ -214,11 +229,13 @@ class PeriodGuesser:
         """
         cells = sighting.cells
         x, y, _, _ = cells.bounding_box() or NOWHERE
+        # The cells' top left is moved to (0, 1), which is a corner of macrocells at every level.
         dx = 0 if self._grid and self._grid.width else -x
         dy = 0 if self._grid and self._grid.height else 1 - y
         moved = cells.shifted(dx, dy)
         # A root is the quicker key, but it keeps all its cells in memory.
         key = moved.root if sighting.is_small else moved.fingerprint()
+        # In a rule that strobes, the tree of an odd generation holds the dead cells, not the live.
         return key, cells.is_odd
 
 
@@ -253,12 +270,13 @@ def period_in_region(
 
 def _is_needed(n: int, longest: int) -> bool:
     """Whether the round of this n is needed to find every period up to `longest`."""
-    return n == _FIRST_N or (n // 2) ** 2 < longest
+    covered_by_round_before = (n // 2) ** 2
+    return n == _FIRST_N or covered_by_round_before < longest
 
 
 def _baby_steps_for(watch: Watch, wanted: int) -> int:
     """How many baby steps to take. An end takes few, as more giant steps cost little there."""
-    return min(wanted, _BABY_STEPS) if isinstance(watch, EndWatch) else wanted
+    return min(wanted, _MOST_BABY_STEPS_AT_END) if isinstance(watch, EndWatch) else wanted
 
 
 def _ages_of_round(n: int, baby_steps: int) -> list[int]:

@@ -1,4 +1,9 @@
-"""The picture that a page is sent."""
+"""The *frame*, which is the picture that a page is sent.
+
+It shows the *scene*, which is the generation on show. It may also show a *trail*, which is the
+cells that have been alive since trails were turned on, and a *piece*, which is pasted or lifted
+cells that the pointer is carrying.
+"""
 
 from typing import NamedTuple
 
@@ -21,11 +26,12 @@ class FrameInputs(NamedTuple):
     """All that a frame depends on. While these stay equal, no new frame is needed."""
 
     scene_serial: int
+    """A number that no other scene has."""
     camera: Camera
     theme: str
     piece: Piece | None
     grip: Box | None
-    """Where the piece is held, if there is one."""
+    """The cells under the pointer, if it has a piece. The piece's origin goes at their top left."""
 
     @classmethod
     def of(cls, controller: Controller) -> "FrameInputs":
@@ -40,11 +46,12 @@ class FrameInputs(NamedTuple):
 
 
 def frame_of(controller: Controller) -> tuple[dict[str, object], bytes]:
-    """The frame's layout and its bytes.
+    """The frame's *layout*, which tells the page how to draw it, and its bytes.
 
-    There is a byte for each cell on the screen, or for each pixel if those are fewer. It is an
+    There is a byte for each cell on the screen, or for each pixel if those are fewer. Each is an
     index into the layout's `palette`. The page enlarges the bytes `zoom` times, and draws them with
-    their top left at the pixel `corner`.
+    their top left at the pixel `corner`. Of the lines between cells, `firstBoldLines` gives the
+    first bold one across and the first down, counting from that corner.
     """
     camera = controller.viewport.camera
     scene = controller.readable_scene()
@@ -56,17 +63,19 @@ def frame_of(controller: Controller) -> tuple[dict[str, object], bytes]:
     def is_lit_by(cells: Pattern) -> NDArray[np.bool_]:
         return np.asarray(render.picture(cells, window=visible, size=size)) > 0
 
+    # A job may be using the pattern's own engine. If so, this is a copy in an engine that is free.
     shown = scene.readable
     if piece:
         shown = piece.dropped(shown, grip, is_preview=True)
     image = render.picture(shown, window=visible, size=size, theme=controller.theme)
-    pixels = np.array(image)
+    pixels = np.array(image)  # These are indices into the palette, and 0 is the background.
     palette = image.getpalette() or []
 
     # A trail and a piece get colours of their own, unless colour is needed to tell states apart.
     if shown.rule.states == 2:
         if scene.trail:
-            is_trail = is_lit_by(scene.trail.replace(engine=shown.engine)) & (pixels == 0)
+            trail_in_free_engine = scene.trail.replace(engine=shown.engine)
+            is_trail = is_lit_by(trail_in_free_engine) & (pixels == 0)
             pixels[is_trail] = _add_colour(palette, _TRAIL_COLOURS[controller.theme])
         if piece:
             is_piece = is_lit_by(piece.cells.shift(grip.x, grip.y)) & (pixels != 0)
@@ -79,7 +88,7 @@ def frame_of(controller: Controller) -> tuple[dict[str, object], bytes]:
         "zoom": camera.pixels_per_cell,
         "palette": palette,
         "boldLineSpacing": _BOLD_LINE_SPACING,
-        "firstBoldLines": (-visible.x % _BOLD_LINE_SPACING, -visible.y % _BOLD_LINE_SPACING),
+        "firstBoldLines": ((-visible.x) % _BOLD_LINE_SPACING, (-visible.y) % _BOLD_LINE_SPACING),
     }
     return layout, pixels.tobytes()
 

@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 from ...rule import LIFE, Rule
 
-# Golly reads at most this many bytes as one line. It takes the rest of a longer comment for cells.
+# Golly reads at most this many bytes as one line, and reads the rest of a longer comment as cells.
 GOLLY_LINE_BYTES = 20_000
 
-# An `#O` line is kept as a comment with this prefix, and such a comment is written as an `#O` line.
+# An `#O` line names the author. It is kept as a comment with this prefix, and such a comment is
+# written back as an `#O` line.
 AUTHOR = "Author: "
 
-# The last comment of a checkpoint begins with this.
+# A checkpoint is a file in which a run saves its progress. Its last comment begins with this.
 CHECKPOINT = "hashlife checkpoint of "
 
 # That comment also has this in it, if the run was waiting for an event.
@@ -34,7 +35,8 @@ class Notes(NamedTuple):
     def needs_rule(self) -> bool:
         """Whether a file must state the rule, if it is to be read back correctly.
 
-        Even Life must be stated if a comment could be taken for a hint at some other rule.
+        A file that states no rule is read as Life, unless its comments hint at another rule. So
+        even Life must be stated if a comment could be taken for such a hint.
         """
         return self.rule != LIFE or any("rule" in comment.lower() for comment in self.comments)
 
@@ -65,9 +67,11 @@ def wrapped(line: str, continuation: str, most_bytes: int) -> Iterator[str]:
     start = 0
     while start < len(line):
         room = most_bytes - len(prefix)
+        # A character takes at least one byte, so no more than `room` of them can fit.
         encoded = line[start : start + room].encode()
         piece = encoded[:room].decode(errors="ignore")  # This drops a character that is cut in two.
         # A reader strips the end of each line, so spaces there are left to begin the next piece.
+        # A piece of nothing but spaces is kept whole, or the loop would never get past it.
         if not piece.isspace():
             piece = piece.rstrip()
         yield prefix + piece

@@ -6,29 +6,33 @@ namespace hashlife {
 namespace {
 
 // An object has no code if it passes one of these limits.
-constexpr size_t kLongestCode = 1280;
-constexpr size_t kMostCellGenerations = 500'000;
-constexpr int64_t kWidest = 4096;
+constexpr size_t kLongestCode = 1280;             // In characters.
+constexpr size_t kMostCellGenerations = 500'000;  // The sum of the populations of all phases.
+constexpr int64_t kWidest = 4096;                 // The width or height of a phase.
 
+// Cells are spelt in *strips* of this many rows, from the top. Each column of a strip is one digit,
+// with a bit for each of its cells. Columns need only 32 of the digits, but gaps use all 36.
 constexpr int kStripHeight = 5;
 constexpr char kDigits[] = "0123456789abcdefghijklmnopqrstuvwxyz";
 
-// The keys of cells sort in the order of spelling. From its highest bits down, a key holds the
-// cell's strip, its column, and its bit in that column's digit.
+// Each cell is packed into a *key*, and keys sort in the order of spelling. The top 32 bits of a
+// key are the cell's strip, the next 24 are its column, and the last 8 are what it adds to that
+// column's digit.
 constexpr int kStripShift = 32;
 constexpr int kColumnShift = 8;
 
 uint64_t spelling_key(Point cell) {
   const int64_t strip = cell.y / kStripHeight;
-  const int64_t bit = 1 << cell.y % kStripHeight;
-  return uint64_t(strip << kStripShift | cell.x << kColumnShift | bit);
+  const int64_t bit = 1 << (cell.y % kStripHeight);
+  return uint64_t((strip << kStripShift) | (cell.x << kColumnShift) | bit);
 }
 uint64_t strip_of(uint64_t key) { return key >> kStripShift; }
 uint64_t column_of(uint64_t key) { return uint32_t(key) >> kColumnShift; }
 unsigned bit_of(uint64_t key) { return uint8_t(key); }
-bool share_a_digit(uint64_t a, uint64_t b) { return a >> kColumnShift == b >> kColumnShift; }
+bool share_a_digit(uint64_t a, uint64_t b) { return (a >> kColumnShift) == (b >> kColumnShift); }
 
-// One, two and three empty columns are `0`, `w` and `x`. From 4 to 39 are `y` and a digit.
+// Spells a *gap*, which is a run of empty columns. Gaps of 1, 2 and 3 are `0`, `w` and `x`. Those
+// of 4 to 39 are `y0` to `yz`, and a longer one is spelt as several gaps.
 void spell_gap(uint64_t columns, std::string& text) {
   constexpr uint64_t kLongestGap = 39;
   for (; columns >= kLongestGap; columns -= kLongestGap) text += "yz";
@@ -40,6 +44,7 @@ void spell_gap(uint64_t columns, std::string& text) {
   }
 }
 
+// Whether the cells are too wide or too tall for a code. They must be in reading order.
 bool is_too_wide(PointSpan cells) {
   const auto [left, right] =
       std::minmax_element(cells.begin(), cells.end(), [](Point a, Point b) { return a.x < b.x; });
@@ -79,6 +84,8 @@ void Speller::list_cells(PointSpan phase, Orientation orientation) {
   std::sort(keys_.begin(), keys_.end());
 }
 
+// Spells `keys_` into `text_`. Each turn of the loop spells one column that has live cells, after
+// the ends of strips (`z`) and the gap that come before it.
 void Speller::spell_listed_cells() {
   text_.clear();
   uint64_t strip = 0;

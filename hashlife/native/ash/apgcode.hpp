@@ -1,7 +1,8 @@
 // An apgcode is the one spelling of a small object, whatever its phase and orientation.
 //
+// The glider's is `xq4_153`. The prefix gives the kind of object, and this file spells the rest.
 // The cells are cut into strips of five rows, with a `z` between strips. Each column of a strip is
-// a digit in base 32, with its top cell lowest. Runs of empty columns have short forms.
+// a digit in base 32, whose lowest bit is the top cell. Runs of empty columns have short forms.
 #pragma once
 
 #include <string>
@@ -13,9 +14,12 @@ namespace hashlife {
 // (a, b, c, d) takes the cell (x, y) to (ax + by, cx + dy).
 using Orientation = std::array<int, 4>;
 
-// Keeps the shortest spelling of all that it is shown, and of those the first alphabetically.
+// A speller is shown the phases of one object, and keeps the best of their spellings. The best is
+// the shortest, and among equally short ones the first alphabetically.
 class Speller {
  public:
+  // An object has no code if its period, or the population of a phase, is over these limits. It is
+  // for the caller to check the period.
   static constexpr int64_t kLongestPeriod = 4096;
   static constexpr size_t kMostCells = 2500;
 
@@ -36,7 +40,7 @@ class Speller {
   size_t cell_count_ = 0;  // In all the phases so far.
   std::string best_;
 
-  // These two hold the spelling that is under way.
+  // These two hold the spelling that is under way: a sort key for each cell, and the text.
   std::vector<uint64_t> keys_;
   std::string text_;
 };

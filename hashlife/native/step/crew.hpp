@@ -1,7 +1,13 @@
-// What the threads of one leap share: the signal to stop, and the work that is on offer.
+// The threads of one leap are its *crew*. They share a signal to stop, and the work that is on
+// offer.
 //
-// A thread offers the squares that it has claimed but not begun. Whoever takes some writes their
-// results into the store, where the owner looks for them like any other, so nothing is handed back.
+// Before a thread computes a square's result, it *claims* the square, so that no other thread will
+// do the same. A claimed square is a *task*, and that thread is its *owner*. An owner offers the
+// tasks that it has not begun. A thread that takes some writes their results into the store, where
+// the owner looks them up as it would any result, so nothing is handed back.
+//
+// Some data is aligned to 64 bytes, so that it has its own cache line. A core that reads it is then
+// not slowed when other cores write to the data beside it.
 #pragma once
 
 #include <algorithm>
@@ -14,20 +20,24 @@
 
 namespace hashlife {
 
-// What is asked of a square. All but the first serve the recursion on two layers (layers.cpp).
+// What is asked of a square. The usual question is its result. The recursion on two layers
+// (layers.cpp) also asks for the result of a pair of layers, for a flow, and for a pair's union.
 enum class Question : uint8_t { kResult, kLayers, kFlow, kUnion };
 inline constexpr size_t kQuestionCount = 4;
 
-// How far squares of one level are to be advanced: by their whole 2^(level-2) generations, or by
-// that level's part of the leap.
+// What is asked of some squares of one level, and how far they are to be advanced. A whole stride
+// is 2^(level-2) generations. Any other is the length that the leap's plan sets for that level, so
+// that the strides add up to the leap (see Plan, in worker.hpp).
 struct Stride {
   int level;
   bool whole;
   Question question = Question::kResult;
   uint8_t axis = 0;  // Only a flow has one.
 
-  // An answer needs only answers of lower rank. A pair of layers needs the other answers of its own
-  // level, so it ranks just above them.
+  // Tasks are ranked so that each needs only the answers to tasks of lower rank. A thread that is
+  // waiting for a task can therefore take on others up to that rank, with no risk of deadlock. Rank
+  // follows level, but a pair of layers needs the other answers of its own level, so it ranks just
+  // above them.
   int rank() const { return 2 * level + (question == Question::kLayers ? 1 : 0); }
 };
 
@@ -38,6 +48,8 @@ struct Tasks {
   Stride stride;
 
   size_t size() const { return static_cast<size_t>(end - begin); }
+
+  // Removes up to `most` tasks from the front, and returns them.
   Tasks take_front(size_t most) {
     const Id* const first = begin;
     begin += std::min(most, size());
@@ -45,14 +57,17 @@ struct Tasks {
   }
 };
 
+// Why the crew has stopped, if it has. After kStreamsSeen the leap goes on in two layers, and after
+// kChaosSeen it goes on in flat tiles.
 enum class Stop { kNo, kFinished, kSliceEnded, kStoreFull, kStreamsSeen, kChaosSeen };
 
 // The tasks that one thread offers. Each thread's offers have a lock of their own, so threads that
 // are busy never wait for each other.
 class alignas(64) Offers {
  public:
-  // Returns false if there is no room for another offer. Until it withdraws the tasks, their owner
-  // touches them only through `take_front`.
+  // Puts tasks on offer, or returns false if there is no room. Other threads may now shorten
+  // `tasks`. So until the owner withdraws them, it must touch them only through this class's
+  // `take_front`.
   bool offer(Tasks& tasks) {
     const std::lock_guard locked(lock_);
     if (count_ == kMostOffers) return false;
@@ -75,15 +90,16 @@ class alignas(64) Offers {
     return front;
   }
 
-  // An upper bound on the highest rank on offer that is at most `rank`, or 0 if there is none. It
-  // takes no lock.
+  // Estimates the highest rank on offer that is at most `rank`, or gives 0 if there is none. It
+  // takes no lock, and knows only the lowest and highest ranks, so the estimate may be too high.
   int best_up_to(int rank) const {
     const Ranks ranks = ranks_.load(std::memory_order_relaxed);
     return ranks.lowest <= rank ? std::min(ranks.highest, rank) : 0;
   }
 
   // Takes some of the highest-ranking tasks, up to a rank, and copies them to `place`. It takes
-  // from the back, far from where their owner is working.
+  // from the back, far from where their owner is working. `most_at_level(level)` says how many
+  // tasks of a level may be taken at once.
   Tasks steal(int highest_rank, auto most_at_level, Id* place) {
     const std::lock_guard locked(lock_);
     Tasks* best = nullptr;
@@ -150,8 +166,9 @@ class Crew {
 
   Offers& offers_of(size_t thread) { return offers_[thread]; }
 
-  // The offers with the highest-ranking tasks up to a rank, or null if there are none. Each thread
-  // looks first at the next thread's, so that those who are idle spread out.
+  // The offers with the highest-ranking tasks up to a rank, or null if there are none. `thread` is
+  // the one that asks. It looks first at the next thread's offers, and the first of equals wins, so
+  // idle threads do not all go to the same place.
   Offers* best_offers(size_t thread, int highest_rank) {
     Offers* best = nullptr;
     int best_rank = 0;

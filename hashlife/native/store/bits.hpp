@@ -9,11 +9,12 @@ namespace hashlife {
 struct Bits {
   std::string bytes;  // Lowest first.
 
+  // This copies the number's own bytes, which are lowest first on a little-endian processor.
   static Bits of(uint64_t number) { return {{reinterpret_cast<char*>(&number), sizeof number}}; }
 
   bool operator[](int bit) const {
     const size_t byte = static_cast<size_t>(bit) / 8;
-    return byte < bytes.size() && (bytes[byte] >> bit % 8 & 1);
+    return byte < bytes.size() && ((bytes[byte] >> (bit % 8)) & 1);
   }
 
   // The lowest `count` bits, for a count of at most 8.
@@ -23,8 +24,9 @@ struct Bits {
   uint64_t at_most(uint64_t most) const {
     uint64_t number = 0;
     for (size_t byte = bytes.size(); byte-- > 0;) {
-      if (number > most >> 8) return most;
-      number = number << 8 | static_cast<uint8_t>(bytes[byte]);
+      // The test comes before the shift, which might otherwise overflow.
+      if (number > (most >> 8)) return most;
+      number = (number << 8) | static_cast<uint8_t>(bytes[byte]);
     }
     return number < most ? number : most;
   }
@@ -32,7 +34,7 @@ struct Bits {
   void set(int bit) {
     const size_t byte = static_cast<size_t>(bit) / 8;
     if (byte >= bytes.size()) bytes.resize(byte + 1);
-    bytes[byte] = static_cast<char>(bytes[byte] | 1 << bit % 8);
+    bytes[byte] = static_cast<char>(bytes[byte] | (1 << (bit % 8)));
   }
 };
 

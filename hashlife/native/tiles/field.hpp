@@ -1,11 +1,17 @@
 // Cells as flat tiles, with no hashing. docs/shortcuts.md has the argument.
 //
-// There are two grids of tiles, called *phases*, which lie a few cells apart along the diagonal. A
-// step computes each tile of one phase from four of the other, so it needs no copy, and threads
+// There are two grids of tiles, called *phases*. Phase 1 lies four bits south and east of phase 0.
+// A *step* computes each tile of one phase from four of the other, so it needs no copy, and threads
 // share nothing that is being written. The tile that it overwrites is that of two steps before.
-// Where nothing in its input has changed since then, a tile is right already, and sleeps.
+// Where nothing in its input has changed since then, a tile is right already, and *sleeps*. A
+// change in its input *wakes* it, so that the next step computes it.
 //
 // Tiles come in patches, which exist only near live cells. A *field* is all the patches of a leap.
+//
+// In a rule of two states, a cell is one bit. With more states, the tree holds each cell as a
+// *block* of 4x4 bits (store/states.hpp). Tiles either hold those blocks as they are, or, in a
+// Generations rule, may hold several *planes*, each with one bit of every cell. Coordinates here
+// count the bits of a tile, from the centre of the root.
 #pragma once
 
 #include <map>
@@ -22,7 +28,7 @@ namespace hashlife {
 struct Patch {
   static constexpr int kAcross = 4;  // In tiles.
   static constexpr int kTiles = kAcross * kAcross;
-  static constexpr int kSide = kAcross * kTileSide;  // In cells.
+  static constexpr int kSide = kAcross * kTileSide;  // In bits.
 
   // Places are counted in patches, from the centre of the root. They sort in reading order.
   struct Place {
@@ -35,8 +41,9 @@ struct Patch {
   // north-west.
   const Patch* sources[2][4];
 
-  // The tiles that each phase's changes wake. There are four groups of 16 bits, and group n is for
-  // the *reader* that has this patch as its source n.
+  // For each phase, the tiles that are woken by the latest changes to this patch in that phase.
+  // They lie in its four *readers*, where reader n is the patch that has this one as its source n.
+  // Bit 16n + t stands for tile t of reader n.
   uint64_t wakes[2];
 
   // If cells are blocks: where each tile of each phase changed when it was last written.
@@ -48,7 +55,8 @@ struct Patch {
   bool has_woken;  // In this round.
   Place place;
 
-  // Any further planes follow the patch in memory.
+  // The tiles of each phase, in reading order. Any further planes are arrays like this one, which
+  // follow the patch in memory.
   Tile tiles[2][kTiles];
   static_assert(2 * kTiles == kPlaneStride);
 
@@ -68,14 +76,15 @@ struct Step {
 
 // What the step of some patches came to.
 struct Tally {
-  uint64_t tiles = 0;
+  uint64_t tiles = 0;            // Those that were computed.
   uint64_t new_tiles = 0;        // Those that had not been seen, if the step kept track.
   bool reaches_outside = false;  // Whether it woke a patch that is dormant, or does not exist.
 };
 
 class Field {
  public:
-  // Coordinates are 64-bit, with room to grow.
+  // The level of the largest square that a field takes. Its coordinates fit in 64 bits, with room
+  // for the pattern to grow.
   static constexpr int kHighestLevel = 60;
 
   // About how much memory a centred square needs. It gives nothing if that is more than `most`, or
@@ -83,13 +92,14 @@ class Field {
   static std::optional<size_t> bytes_for(const Store& store, Square centred, int planes,
                                          size_t most);
 
-  // A field throws std::bad_alloc rather than hold more than `most_bytes`. With several planes, one
-  // bit of a tile stands for a whole block of the tree (store/states.hpp), and one generation of a
-  // step for four of the tree's.
+  // Copies a centred square into phase 0. A field throws std::bad_alloc rather than hold more than
+  // `most_bytes`. With several planes, one bit of a tile stands for a whole block of the tree. The
+  // tree is then at four times the scale in time as well, so one generation of a step counts as
+  // four of the tree's.
   Field(Store& store, Square centred, int planes, size_t most_bytes);
   bool has_planes() const { return planes_ > 1; }
 
-  // How many levels the tree is above the tiles.
+  // One bit of a tile stands for a square of the tree that is 2^scale() bits wide.
   int scale() const { return has_planes() ? kBlockLevel : 0; }
 
   // Phase 0, as a centred square.
@@ -102,10 +112,12 @@ class Field {
   // Wakes all tiles for the step from a phase, as if its cells were new.
   void wake_all(int phase);
 
+  // Steps the visited patches from number `first_patch` up to, but not including, number `end`.
   // Threads may take different patches through one step at once.
   void step(const Step& step, size_t first_patch, size_t end, Tally& tally);
 
-  // Makes the patches that the changes in a phase have woken, or has them visited again.
+  // Sees that the next step visits every patch that the changes in a phase have woken. Any that
+  // does not yet exist is made.
   void grow(int phase);
 
   struct Rectangle {
@@ -126,10 +138,12 @@ class Field {
   // it.
   TileCell cell_to_change(int64_t x, int64_t y);
 
-  // Ends a round, in phase 0. Patches that slept through it fall dormant, or go if they are empty.
+  // Ends a round. The cells must be in phase 0. Patches that slept through the round fall dormant,
+  // or are dropped if they are empty.
   void tidy();
 
  private:
+  // The memory for patches is taken in *slabs* of this size.
   static constexpr size_t kSlabBytes = Mapping::kHugePageBytes;
 
   void load(Store& store, Square part, int64_t x, int64_t y);
@@ -148,8 +162,8 @@ class Field {
   std::vector<std::unique_ptr<Mapping>> slabs_;
   std::vector<void*> free_;  // Room in the slabs for more patches.
   std::map<Patch::Place, Patch*> by_place_;
-  std::vector<Patch*> visited_;
-  Patch* latest_ = nullptr;  // The last that `patch_at` gave.
+  std::vector<Patch*> visited_;  // The patches that are not dormant.
+  Patch* latest_ = nullptr;      // The last that `patch_at` found in `by_place_`.
 };
 
 }  // namespace hashlife

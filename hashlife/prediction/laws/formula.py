@@ -1,4 +1,9 @@
-"""An exact law written out, as the first populations of each residue. All later ones follow."""
+"""Formulas, which give the population of every generation from some start on.
+
+An *exact* law says that populations a period apart lie on one polynomial. There is a polynomial for
+each *residue*, which is a value of `generation % period`. A formula is such a law *written out*: it
+keeps just enough populations of each residue to fix its polynomial, and all later ones follow.
+"""
 
 from __future__ import annotations
 
@@ -19,12 +24,16 @@ from ..figures.search import LONGEST_GROWTH_PERIOD
 from ..polynomials import extrapolated
 from ..results import Growth
 
-# The first generation of a formula is sought only if the formula is known to hold by this age. The
-# search must count every earlier generation, and keep all those populations in memory.
+# A formula is *taken back* to the first generation from which it holds. That is done only if it is
+# known to hold within this many generations of the given pattern, as the population of each of them
+# must be counted and kept in memory.
 _OLDEST_TAKEN_BACK = 1 << 21
 
 # This much work may go on writing a formula out and on finding its first generation, together.
 _MOST_WORK = 12 * MILLION
+
+# This many subtractions count as one unit of work.
+_SUBTRACTIONS_PER_WORK = 4
 
 
 class FormulaLimit(FixedLimit):
@@ -35,8 +44,9 @@ class FormulaLimit(FixedLimit):
 class Formula(NamedTuple):
     """A population that is a polynomial on each residue of a period.
 
-    It is of degree at most d just when its differences of order d + 1, taken a period apart, are
-    all zero. The methods use that as their test.
+    The *differences* of a sequence are each of its numbers less the one a period before. Those of
+    order 2 are the differences of the differences, and so on. The polynomials have degree at most d
+    just when the differences of order d + 1 are all zero. The methods use that as their test.
     """
 
     start: int
@@ -47,7 +57,7 @@ class Formula(NamedTuple):
 
     @classmethod
     def counted(cls, state: Pattern, degree: int, period: int, budget: Budget) -> Formula:
-        """The formula of a pattern whose population is already of this degree and period."""
+        """Writes out a law of this degree and period, which must hold from `state` on."""
         populations = _populations(state, (degree + 1) * period, budget)
         return cls(state.generation, period, tuple(populations))
 
@@ -77,11 +87,13 @@ class Formula(NamedTuple):
         """
         length = len(self.populations)
         order = self.degree + 1
-        work_of_differences = order * length // 4
+        work_of_differences = order * length // _SUBTRACTIONS_PER_WORK
 
+        # The test needs twice as many populations. The rest are added a period at a time.
         populations = list(self.populations)
         for _ in range(order):
-            # The next period's populations are those that make the differences zero.
+            # The next period's populations are those that make the differences zero. With zeros in
+            # their places, each difference falls short of zero by just the missing population.
             budget.spend(work_of_differences)
             with_zeros = populations[-length:] + [0] * self.period
             populations += map(operator.neg, _differences(with_zeros, self.period, order))
@@ -102,6 +114,8 @@ class Formula(NamedTuple):
         populations = [*earlier, *self.populations]
         budget.spend(len(populations))
         differences = _differences(populations, self.period, self.degree + 1)
+        # The difference at an index is zero if the population there lies on the same polynomial as
+        # the next ones of its residue. So the formula holds from where the final zeros begin.
         age = len(differences)
         while age > 0 and differences[age - 1] == 0:
             age -= 1
@@ -122,7 +136,8 @@ def with_formula(
         law: the law. If it has no period, it is returned as it is.
         pattern: the pattern as it was given.
         known: the formula, or else a later state of the pattern from which the law holds.
-        samples: populations by generation. A formula that misses a later one is left out.
+        samples: populations by generation, as a check. If the formula is wrong about any that is
+            after its start, the law is returned as it is.
     """
     if law.period is None or law.exponent is None:
         return law
@@ -138,7 +153,7 @@ def with_formula(
         except AllowanceSpent:
             return _with_note(law, FormulaLimit.TOO_LONG)
         except LimitError as error:
-            return _with_note(law, RanOut(error, "the formula was found"))
+            return _with_note(law, RanOut(error, before="the formula was found"))
 
     for generation, population in samples.items():
         if generation > formula.start and formula.at(generation) != population:
@@ -161,7 +176,7 @@ def _from_first_generation(
     except AllowanceSpent:
         return formula, FormulaLimit.MAYBE_EARLIER
     except LimitError as error:
-        return formula, RanOut(error, "the first generation of the formula was found")
+        return formula, RanOut(error, before="the first generation of the formula was found")
 
 
 def _with_note(law: Growth, reason: Reason | None) -> Growth:
@@ -173,7 +188,10 @@ def _populations(state: Pattern, generations: int, budget: Budget) -> list[int]:
 
 
 def _differences(numbers: list[int], lag: int, order: int) -> list[int]:
-    """Subtracts from each number the one that is `lag` places before it, `order` times over."""
+    """Subtracts from each number the one that is `lag` places before it, `order` times over.
+
+    The first `lag` numbers have none to subtract, so each time the list gets that much shorter.
+    """
     for _ in range(order):
         numbers = list(map(operator.sub, numbers[lag:], numbers))
     return numbers
