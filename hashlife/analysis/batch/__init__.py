@@ -4,5 +4,5 @@
 keeps any such set busy. The search of soups uses those two as well.
 """
 
-# Pickles of format 1 look for `Outcome` in this module.
+# The earliest pickles look for `Outcome` in this module.
 from .outcome import Outcome as Outcome
