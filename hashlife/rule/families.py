@@ -22,8 +22,8 @@ class Trait(enum.Flag):
     generation, because a tree then records whether its generation is odd."""
 
     STILL_BACKGROUND = enum.auto()
-    """Empty space stays empty, and every generation follows the same table. A rule's *table* gives
-    a cell's next state for each way to fill its neighbourhood."""
+    """The background never changes, so space that a tree leaves empty stays empty. Cells also
+    change by the same law in every generation."""
 
     SAME_EVERYWHERE = enum.auto()
     """A pattern does the same wherever it is put. A rule loses this trait on a bounded grid."""

@@ -32,13 +32,17 @@ _MARK_NAMES = ("dead", "alive", "history", "marked alive", "marked dead", "start
 
 # Each spelling of a Generations rule has a rule of two states in it, and a number of states.
 _STATES = r"(?P<states>\d{1,9})"
+# Of the three fields in `345/2/4`, the first is an optional B or S and then any counts of
+# neighbours. The second may be anything up to the next separator, as it is checked later.
+_FIRST_FIELD = r"(?:[bs]?\d[^/_]*|[bs]?)"
+_SECOND_FIELD = r"[^/_]*"
 _GENERATIONS_SPELLINGS = (
     # MAP and a table in base64, which has 86, 22 or 6 characters, and then the states, as in /4.
     rf"(?P<base>MAP(?:.{{86}}|.{{22}}|.{{6}})(?:==)?)/{_STATES}",
     # g4b2s345, as in lifelib.
     rf"g{_STATES}(?P<base>b.*)",
     # 345/2/4, B2/S345/C4 or 345_2_4. The letter of a neighbourhood comes last, as in 345/2/4H.
-    rf"(?P<base>(?:[bs]?\d[^/_]*|[bs]?)[/_][^/_]*)[/_][cg]?{_STATES}(?P<neighbourhood>[hv]?)",
+    rf"(?P<base>{_FIRST_FIELD}[/_]{_SECOND_FIELD})[/_][cg]?{_STATES}(?P<neighbourhood>[hv]?)",
 )
 
 # The groups are the text before the brackets, and the text within them.
@@ -140,7 +144,7 @@ def _naming_in_errors(text: str) -> Iterator[None]:
 
 def _nicknamed(name: str) -> str | None:
     """The rule string that a nickname stands for, or None if the name is no nickname."""
-    # A name like B3/S23 is none, so the file of nicknames need not be read for it.
+    # A name like B3/S23 cannot be a nickname, so the file of nicknames need not be read for it.
     if re.match(r"[Bb]\d*/", name):
         return None
     return rule_named(name)
@@ -190,7 +194,10 @@ def _base(name: str) -> Meaning:
     meaning = parse_two_states(name, is_base=True)
     empty_space_comes_alive = meaning.table[0]
     if empty_space_comes_alive:
-        raise RuleError("has B0, which only a rule of two states may have; leave out one of them")
+        raise RuleError(
+            "has B0, which only a rule of two states may have; remove B0, or the extra states"
+        )
+    # The caller gives the new rule a name of its own, so the present name is kept as its `base`.
     if meaning.name.startswith("MAP"):
         # A hexagonal MAP orders its cells in one way as a base, and in another when it stands
         # alone. So the base is named by the MAP of its full table, which has only one reading.

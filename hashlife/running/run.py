@@ -12,7 +12,7 @@ import os
 import weakref
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from types import TracebackType
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal
 
 from ..errors import HashlifeError, MemoryLimitError, TimeLimitError
 from ..pattern import Pattern, advanced, check_pattern, known_future_of, later_pattern, tree_of
@@ -32,26 +32,13 @@ if TYPE_CHECKING:
 
 EndOfWait = Literal["came", "not_yet", "never"]
 
-# An interrupted leap is lost, so each leap may take only a fraction of the run's work so far, which
-# is its *fraction at risk*. This smaller one is used while the searches are *eager*, which means
-# that they get about as much work as the run. Shorter leaps give them more generations to compare.
+# An interrupted leap is lost, so a leap may cost only FRACTION_AT_RISK of the run's work so far.
+# While the searches for shortcuts are *eager*, and get about as much work as the run, this smaller
+# fraction is used instead. Shorter leaps give them more generations to compare.
 _EAGER_FRACTION_AT_RISK = 0.02
 
 # If generations are this close together, it is quicker to count them all than to leap to each.
 _CLOSE = 16
-
-
-class _Stretch(NamedTuple):
-    """The populations of some generations in a row, and the pattern of the first of them."""
-
-    start: Pattern
-    populations: list[int]
-
-    def has(self, generation: int) -> bool:
-        return 0 <= generation - self.start.generation < len(self.populations)
-
-    def population_at(self, generation: int) -> int:
-        return self.populations[generation - self.start.generation]
 
 
 def advance(pattern: Pattern, generations: int, time_limit: float | str | None) -> Pattern:
@@ -120,9 +107,9 @@ class Run(contextlib.AbstractContextManager["Run"]):
         progress: called with this run many times a second.
         period: a claimed period of the pattern. It is proved on the way, and all further periods
             are then skipped. A false one brings a warning, and the run goes on.
-        force: replace a checkpoint that was saved during `advance_until`, even if this run does
-            not continue that wait. By default the run resumes from such a file, but saves to a new
-            one beside it.
+        force: overwrite the checkpoint of a different wait. A checkpoint that was saved during
+            `advance_until` records how far the event has been watched for. A run that is not
+            waiting for that event resumes from the file, but by default saves to a new one.
     """
 
     def __init__(
@@ -197,7 +184,8 @@ class Run(contextlib.AbstractContextManager["Run"]):
         untouched after 2^64 generations (more, if the rectangle is distant). `outcome` tells these
         cases apart.
 
-        A checkpoint is resumed only if its run waited for the same event from the start.
+        If the run has just resumed from a checkpoint that was not waiting for this event, it may
+        have passed the event unseen, and so FileError is raised.
 
         Args:
             population: wait for at least this many cells.
@@ -210,7 +198,7 @@ class Run(contextlib.AbstractContextManager["Run"]):
         # events are about live cells, and the marks may go on changing while those cells repeat.
         live = self._latest.without_marks()
         event = event_for(population, touches, live, self._awaited)
-        # If this is the event of the last wait, it is the same object, and that wait's proof holds.
+        # For the same event as last time, `event_for` returns the same object, with all its proofs.
         is_proved_never = event is self._awaited and self._outcome == "never"
         if not is_proved_never:
             self._awaited = event
@@ -277,43 +265,46 @@ class Run(contextlib.AbstractContextManager["Run"]):
         return self._populations_from(self._latest, generations)
 
     def _populations_from(
-        self, base: Pattern, generations: Iterable[int]
+        self, position: Pattern, generations: Iterable[int]
     ) -> Iterator[list[tuple[int, int]]]:
         """Does the work of `populations`.
 
         A batch is yielded before any further work is done, so that the caller never waits for what
-        is already known. The caller may move the run between batches, so the counting keeps a
-        position of its own, which begins at `base`.
+        is already known. The caller may move the run between batches, so this keeps a `position` of
+        its own.
         """
-        # While the generations are close together, `counter` yields one stretch after another.
-        # `counted` is the latest stretch, or an empty one that only holds the counting's position.
-        counter: Iterator[_Stretch] | None = None
-        counted = _Stretch(base, [])
+        stretches: Iterator[tuple[Pattern, list[int]]] | None = None
+        known: list[int] = []  # The populations that have been counted, from `known_from` on.
+        known_from = position.generation
+        last_asked = position.generation
         batch: list[tuple[int, int]] = []
-        previous = base.generation
         for generation in generations:
-            is_close = 0 < generation - previous <= _CLOSE
-            previous = generation
-            if not counted.has(generation):
-                if batch:
-                    yield batch
-                    batch = []
-                if counter and is_close:
-                    while not counted.has(generation):
-                        counted = next(counter)
-                else:
-                    population, base = self._population_alone(generation, counted.start)
-                    counted = _Stretch(base, [])
-                    # If this generation was close to the one before, the next may well be too, so
-                    # counting starts here. It cannot if a formula was used, which leaves no cells.
-                    was_reached = base.generation == generation
-                    counter = self._stretches_from(base) if is_close and was_reached else None
-                    yield [(generation, population)]
-                    continue
-            batch.append((generation, counted.population_at(generation)))
+            is_close = 0 < generation - last_asked <= _CLOSE
+            last_asked = generation
+            if 0 <= generation - known_from < len(known):
+                batch.append((generation, known[generation - known_from]))
+                continue
+            if batch:
+                yield batch
+                batch = []
+
+            if stretches and is_close:
+                while generation >= known_from + len(known):
+                    position, known = next(stretches)
+                    known_from = position.generation
+                batch.append((generation, known[generation - known_from]))
+                continue
+
+            population, position = self._population_alone(generation, position)
+            known = []
+            # If this generation was close to the one before, the next may well be too, so counting
+            # starts here. It cannot if a formula was used, which leaves no cells to count from.
+            was_reached = position.generation == generation
+            stretches = self._stretches_from(position) if is_close and was_reached else None
+            yield [(generation, population)]
         if batch:
             yield batch
-            self._go_to(previous)  # The run goes on to the last generation that was asked for.
+            self._go_to(last_asked)
 
     def _population_alone(self, generation: int, base: Pattern) -> tuple[int, Pattern]:
         """The population of one generation, and the pattern that was reached in finding it.
@@ -331,13 +322,16 @@ class Run(contextlib.AbstractContextManager["Run"]):
         """
         return Run(start, progress=lambda _: self._budget.check())
 
-    def _stretches_from(self, start: Pattern) -> Iterator[_Stretch]:
-        """Counts one stretch after another, and moves the run on to the beginning of each."""
+    def _stretches_from(self, start: Pattern) -> Iterator[tuple[Pattern, list[int]]]:
+        """Counts one *stretch* of generations after another, and moves the run on to each.
+
+        It yields the first pattern of each stretch, and the populations of all its generations.
+        """
         from ..tree.counting import stretches
 
         with self._saying_how_far():
             for populations, later in stretches(tree_of(start), start.rule, self._budget):
-                yield _Stretch(start, populations)
+                yield start, populations
                 start = later_pattern(start, later, len(populations))
                 self._go_to(start.generation, cells=later)
 
@@ -406,7 +400,8 @@ class Run(contextlib.AbstractContextManager["Run"]):
         work = self._leaps.work - work_before
         with self._budget.binding():
             # This judges any claimed period, and gives the searches their share of the leap's work.
-            # `work_for_size` is what the next leap may cost, for the pattern's size alone.
+            # It is also told the work that any leap is allowed just for the pattern's size, so
+            # that the searches can have their share of a vast leap before it is made.
             self._latest = self._shortcuts.learn(
                 self._latest, target, work, self._leaps.work_for_size
             )

@@ -8,9 +8,9 @@ from ..support.warning import warn
 from ..support.wording import size_text
 from .store import MORE_MEMORY, Store
 
-# A chaotic pattern fills the store often, but loses nothing by that, as it seldom reuses a result.
-# And a tiny store may collect a thousand times in an instant. So a warning takes both many
-# collections and many results. This many results are a few seconds of work.
+# A chaotic pattern fills the store now and then without harm, so a warning takes very many
+# collections. A tiny store can collect that often in an instant, so it also takes many results:
+# a few seconds' worth.
 _MANY_COLLECTIONS = 200
 _MANY_RESULTS = 6_000_000
 

@@ -40,12 +40,13 @@ _FIRST_N = 4
 # No round takes more giant steps than this.
 _MOST_GIANT_STEPS = 1 << 16
 
-# The caller may *offer* generations that it has reached, and at least this many baby steps are
-# taken from such a generation.
+# A caller that advances the pattern itself may give the search a later generation, with `offer`. At
+# least this many baby steps are taken from such a generation.
 _LEAST_BABY_STEPS_FROM_OFFER = 64
 
 # Where only an end is watched, a round takes at most this many baby steps, and its giant steps are
-# no longer than this. So they are sure to land among the baby steps from an offered generation.
+# no longer than this. A giant step therefore cannot jump over the baby steps from an offered
+# generation, and so miss a match with them.
 _MOST_BABY_STEPS_AT_END = _LEAST_BABY_STEPS_FROM_OFFER
 
 # The length of the end of a long pattern that is watched at first.
@@ -112,6 +113,7 @@ class PeriodGuesser:
         self._latest = start  # The furthest moment that has been offered.
         self._reached = start.generation
         self._next_n = _FIRST_N
+        self._fresh_starts = 0
         self._generation_of_shape: dict[Hashable, int] = {}
         # The longer side of the bounding box, in each generation at which a watch began.
         self._diameters: dict[int, int] = {}
@@ -143,14 +145,14 @@ class PeriodGuesser:
             watch = self._watch_from(start)
             baby_steps = _baby_steps_for(watch, n)
             ages = _ages_of_round(n, baby_steps)
-            repeats_from = yield from self._walk(watch, ages)
-            if repeats_from is None:
+            age_of_first_sighting = yield from self._walk(watch, ages)
+            if age_of_first_sighting is None:
                 if start.generation + ages[-1] > self._last:
                     return
-            elif repeats_from <= baby_steps:
-                # The walk met a shape twice, yet the search is still wanted. So the watched cells
-                # repeat but the whole does not, and more must be watched. Only a repeat that starts
-                # among the baby steps counts, as a later one might be chance.
+            elif age_of_first_sighting <= baby_steps:
+                # A shape came back, but this search has been resumed, so any guess from it was
+                # false. The watched cells repeat and the whole does not, so more must be watched.
+                # A shape that was first seen after the baby steps might have come back by chance.
                 self._start_afresh()
             start = watch.furthest
 
@@ -193,31 +195,32 @@ class PeriodGuesser:
         new. In that case it returns the age at which it first saw that shape.
         """
         start = watch.start.generation
-        generation_of_shape = self._generation_of_shape
+        fresh_starts_before = self._fresh_starts
         allowed_ages = ages[: bisect.bisect_right(ages, self._last - start)]
         for sighting in watch.sightings(allowed_ages):
             if sighting is None:
                 yield None
                 continue
-            if generation_of_shape is not self._generation_of_shape:
-                return None  # The rounds have started afresh, with another end.
+            if self._fresh_starts != fresh_starts_before:
+                return None  # While this walk was paused, `rounds` began again with a longer end.
             self._reached = max(self._reached, watch.furthest.generation)
             now = start + sighting.age
             shape = self._shape_of(sighting)
-            before = generation_of_shape.setdefault(shape, now)
+            before = self._generation_of_shape.setdefault(shape, now)
             if before == now:
                 continue
             guess = watch.guess(seen_now=now, seen_before=before)
             if guess and guess.generation + guess.period <= self._last:
                 yield guess
             # No true guess came of the earlier sighting, so it is not to be matched again.
-            generation_of_shape.pop(shape, None)
+            self._generation_of_shape.pop(shape, None)
             if start <= before < now:
                 return before - start
         return None
 
     def _start_afresh(self) -> None:
         """Forgets the shapes, returns to short rounds, and watches more of a long pattern."""
+        self._fresh_starts += 1
         self._generation_of_shape = {}
         self._next_n = _FIRST_N
         self._end = self._end._replace(length=_END_GROWTH * self._end.length)
@@ -229,7 +232,8 @@ class PeriodGuesser:
         """
         cells = sighting.cells
         x, y, _, _ = cells.bounding_box() or NOWHERE
-        # The cells' top left is moved to (0, 1), which is a corner of macrocells at every level.
+        # The cells' top left is moved to (0, 1), which is a corner of macrocells at every level,
+        # since the frame of a tree is offset by one in y, as in Golly.
         dx = 0 if self._grid and self._grid.width else -x
         dy = 0 if self._grid and self._grid.height else 1 - y
         moved = cells.shifted(dx, dy)

@@ -4,6 +4,8 @@ A *seam* is some cells along an edge, and the place outside the grid where they 
 other side of a join. A grid's width or height is 0 if that side is infinite.
 """
 
+import functools
+
 from .._core import Kernel
 from ..boxes import NOWHERE, Box, within_square
 from ..errors import LimitError
@@ -59,7 +61,7 @@ def _step_near_origin(
             compiled_for_one_step(rule, from_odd=tree.is_odd),
             compiled_for_one_step(rule, from_odd=not tree.is_odd),
             _kernel_rectangle(grid.box(_FAR)),
-            [_kernel_seam(seam) for seam in seams_of(grid)],
+            _kernel_seams(grid),
             _kernel_rectangle(_part_within_reach(watched)),
             generations,
         )
@@ -83,6 +85,11 @@ def _kernel_rectangle(box: Box) -> tuple[int, int, int, int]:
     """
     top = box.y - 1
     return box.x, top, box.x + box.width, top + box.height
+
+
+@functools.lru_cache(maxsize=16)
+def _kernel_seams(grid: Grid) -> tuple[tuple[int, ...], ...]:
+    return tuple(_kernel_seam(seam) for seam in seams_of(grid))
 
 
 def _kernel_seam(seam: Seam) -> tuple[int, ...]:

@@ -38,8 +38,9 @@ class Credits(NamedTuple):
         description quotes the old credits, as they may be the user's own notes. Nothing is quoted
         if the pattern came from the catalogue, or if it `is_piece`.
 
-        A *piece* is cells that were pasted to be added to the pattern on show, and so would not
-        have kept their credits. It is opened as a pattern of its own only if the plane is empty.
+        A *piece* is pasted cells. Normally they join the pattern on show, and lose their credits.
+        On an empty plane they are opened as a pattern of their own, but the first edit still drops
+        their credits.
         """
         are_blank = not any(self)
         if is_piece or are_blank or self._are_from_catalogue():

@@ -55,11 +55,10 @@ Builder::Spans& Builder::place_for(int level, int64_t band) {
   return band % 2 ? pair.south : pair.north;
 }
 
-// Turns the sixteen rows gathered so far into leaves, and clears them for the given band. It visits
-// only the columns in which some row changes, as the same leaf repeats until the next such column.
-void Builder::start_band(int64_t band) {
+// Turns the sixteen rows gathered so far into leaves, and clears them. It visits only the columns
+// in which some row changes, as the same leaf repeats until the next such column.
+void Builder::finish_band() {
   Spans& leaves = place_for(kLeafLevel, band_);
-  band_ = band;
   Cursor cursors[kLeafSide];
   int64_t changes[kLeafSide];  // The next column in which each row may differ.
   for (int y = 0; y < kLeafSide; ++y) cursors[y] = Cursor(rows_[y]);
@@ -94,6 +93,7 @@ void Builder::join_pair(int level) {
                         Id{south.read(2 * column, change)}, Id{south.read(2 * column + 1, change)}};
     if (change == kNever) break;  // Neither band has any more squares.
     // `change` is a column of children, so the same parent repeats until column `change / 2`.
+    // If the change falls between the children of this very parent, it fills just this column.
     const int64_t end = std::max(column + 1, change / 2);
     append(parents, column, end, store_.join(children));
     column = end;
@@ -115,7 +115,7 @@ bool Builder::is_complete_at(int level) const {
 }
 
 Square Builder::finish() {
-  start_band(0);  // This only turns the last rows into leaves. No band follows.
+  finish_band();
   int level = kLeafLevel;
   do {
     join_pair(level);

@@ -3,9 +3,9 @@
 // A *band* is a row of squares of one level. Sixteen rows of cells make a band of leaves, and each
 // pair of bands makes one of the level above. The builder holds only the latest pair at each level.
 //
-// Bands are numbered from the north, and *columns* from the west. A column is one square wide, so
-// in a row of cells it is as wide as a leaf. Neighbouring columns with equal contents are held as
-// one *span*, so a long run costs no more than a short one.
+// Bands are numbered from the north, and *columns* from the west. In a band, a column is one
+// square wide. In a single row of cells, it is 16 cells wide, like a leaf. Neighbouring columns
+// with equal contents are held as one *span*, so a long run costs no more than a short one.
 #pragma once
 
 #include <vector>
@@ -24,7 +24,7 @@ class Builder {
   // A run must start after the last one ended, and lie inside the square of kWidestLevel whose
   // north-west corner is (0, 0).
   void add_run(int64_t x, int64_t y, int64_t length) {
-    if (y / kLeafSide != band_) start_band(y / kLeafSide);
+    if (y / kLeafSide != band_) move_to_band(y / kLeafSide);
     Spans& row = rows_[y % kLeafSide];
     const int64_t column = x >> kLeafLevel;
     const int offset = x & (kLeafSide - 1);
@@ -36,7 +36,7 @@ class Builder {
   // leaves room to shift the bits, so that they line up with the leaves.
   static constexpr int kMostCells = 64 - kLeafSide;
   void add_cells(int64_t x, int64_t y, uint64_t bits) {
-    if (y / kLeafSide != band_) start_band(y / kLeafSide);
+    if (y / kLeafSide != band_) move_to_band(y / kLeafSide);
     bits <<= x & (kLeafSide - 1);
     for (int64_t column = x >> kLeafLevel; bits; ++column, bits >>= kLeafSide)
       if (const uint16_t some = static_cast<uint16_t>(bits))
@@ -72,7 +72,11 @@ class Builder {
   static void add_long_run(Spans& row, int64_t begin, int64_t end);
   static void append(Spans& band, int64_t begin, int64_t end, Id id);
   Spans& place_for(int level, int64_t band);
-  void start_band(int64_t band);
+  void move_to_band(int64_t band) {
+    finish_band();
+    band_ = band;
+  }
+  void finish_band();
   bool is_complete_at(int level) const;
   void join_pair(int level);
 

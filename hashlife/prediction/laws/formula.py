@@ -24,10 +24,10 @@ from ..figures.search import LONGEST_GROWTH_PERIOD
 from ..polynomials import extrapolated
 from ..results import Growth
 
-# A formula is *taken back* to the first generation from which it holds. That is done only if it is
-# known to hold within this many generations of the given pattern, as the population of each of them
+# A formula is *taken back* to the first generation from which it holds. That is done only if its
+# known start is at most this many generations after the given pattern, as each of those generations
 # must be counted and kept in memory.
-_OLDEST_TAKEN_BACK = 1 << 21
+_MOST_GENERATIONS_BACK = 1 << 21
 
 # This much work may go on writing a formula out and on finding its first generation, together.
 _MOST_WORK = 12 * MILLION
@@ -168,7 +168,7 @@ def _from_first_generation(
     formula: Formula, pattern: Pattern, budget: Budget
 ) -> tuple[Formula, Reason | None]:
     """The formula from its first generation, or else the same formula and the reason why not."""
-    if formula.start - pattern.generation > _OLDEST_TAKEN_BACK:
+    if formula.start - pattern.generation > _MOST_GENERATIONS_BACK:
         return formula, FormulaLimit.MAYBE_EARLIER
     try:
         with budget.binding():
