@@ -9,7 +9,7 @@ import dataclasses
 from fractions import Fraction
 from typing import Literal
 
-from ..prediction.results import Described, Growth, Result
+from ..prediction.results import Described, Growth, Result, closing_rows
 from ..support.pickles import public
 from ..support.wording import brief, short_code, to_digits
 
@@ -150,12 +150,7 @@ class Identity(Described):
         rows.update(self._rows_of_cycle())
         rows.update(self._rows_of_objects())
         rows.update(self._rows_of_growth())
-        if self.certainty:
-            rows["certainty"] = self.certainty
-        rows["checked to"] = f"generation {brief(self.checked_to)}"
-        if self.note:
-            rows["note"] = self.note
-        return rows
+        return rows | closing_rows(self.certainty, self.checked_to, self.note)
 
     def _rows_of_cycle(self) -> dict[str, str]:
         rows = {}

@@ -78,6 +78,17 @@ class Described(Result, abc.ABC):
         return f"<table>{''.join(rows)}</table>"
 
 
+def closing_rows(certainty: str | None, checked_to: int, note: str | None) -> dict[str, str]:
+    """The rows that end the description of any verdict, which say how far to trust it."""
+    rows = {}
+    if certainty:
+        rows["certainty"] = certainty
+    rows["checked to"] = f"generation {brief(checked_to)}"
+    if note:
+        rows["note"] = note
+    return rows
+
+
 @public
 @dataclasses.dataclass(frozen=True, repr=False)
 class Growth(Described):
@@ -185,12 +196,7 @@ class Growth(Described):
             rows["exact from"] = f"generation {brief(self.exact_from)}"
         if self.law in ("irregular", "unknown") and self.exponent is not None:
             rows["exponent"] = f"about {self.exponent:.2f}"
-        if self.certainty:
-            rows["certainty"] = self.certainty
-        rows["checked to"] = f"generation {brief(self.checked_to)}"
-        if self.note:
-            rows["note"] = self.note
-        return rows
+        return rows | closing_rows(self.certainty, self.checked_to, self.note)
 
     def _shown(self) -> dict[str, object]:
         shown = dict(vars(self))

@@ -7,7 +7,7 @@ the whole pattern proves one.
 
 from collections.abc import Callable, Container
 
-from ..boxes import NOWHERE, Box
+from ..boxes import NOWHERE
 from ..rule import Rule, Trait
 from ..support.arithmetic import least_period
 from ..support.budget import Budget
@@ -147,12 +147,13 @@ def refuted_by_samples(tree: Tree, rule: Rule, cycle: Cycle, budget: Budget) -> 
     if length < LENGTH_PER_GENERATION * period or not rule.has(SAMPLES_NEED):
         return False
 
+    from .slabs import Axis, slab  # Few commands need it, and start-up is kept short.
+
     def band(cells: Tree, start: int, width: int) -> Tree:
         """The cells from some distance along the pattern's length, right across its breadth."""
-        far = cells.reach  # Every cell is nearer than this to both axes.
         if box.width > box.height:
-            return cells.cropped(Box(box.x + start, -far, width, 2 * far))
-        return cells.cropped(Box(-far, box.y + start, 2 * far, width))
+            return slab(cells, Axis.X, box.x + start, width)
+        return slab(cells, Axis.Y, box.y + start, width)
 
     # The first and last bands reach `period` cells past the pattern's ends, where any growth would
     # show. The rest of their width is inside the pattern.

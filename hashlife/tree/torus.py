@@ -10,7 +10,6 @@ along them.
 The torus itself starts at -(side // 2) on each axis. A side of 0 is infinite, and has no laps.
 """
 
-import enum
 import functools
 
 from ..boxes import NOWHERE, Box, widened
@@ -19,23 +18,7 @@ from ..rule.grids import Grid
 from ..support.budget import Budget
 from .plane import leap_on_plane
 from .quadtree import Tree
-
-
-class Axis(enum.IntEnum):
-    X = 0
-    Y = 1
-
-    @property
-    def other(self) -> "Axis":
-        return Axis.Y if self is Axis.X else Axis.X
-
-
-def slab(tree: Tree, axis: int, start: int, length: int) -> Tree:
-    """The cells whose coordinate on one axis is in a range: some whole columns, or whole rows."""
-    far = tree.reach  # No cell is this far from either axis.
-    if axis == Axis.X:
-        return tree.cropped(Box(start, -far, length, 2 * far))
-    return tree.cropped(Box(-far, start, 2 * far, length))
+from .slabs import Axis, slab
 
 
 def advanced_on_torus(tree: Tree, rule: Rule, grid: Grid, generations: int, budget: Budget) -> Tree:

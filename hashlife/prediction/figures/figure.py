@@ -15,7 +15,7 @@ from ...pattern import Pattern, box_of, tree_of
 from ...support.budget import Budget
 from ...tree.advancing import tree_after
 from ...tree.quadtree import Tree
-from ...tree.torus import slab
+from ...tree.slabs import slab
 from ..timeline import Timeline
 from .geometry import Trail, Velocity
 
