@@ -63,7 +63,8 @@ else()
   find_package(nanobind CONFIG REQUIRED)
   # Without NOMINSIZE, nanobind would compile for size.
   nanobind_add_module(_core NOMINSIZE NB_SUPPRESS_WARNINGS ${native}/module.cpp
-                      ${native}/module_ash.cpp ${native}/module_mosaic.cpp)
+                      ${native}/module_ash.cpp ${native}/module_mosaic.cpp
+                      ${native}/module_soups.cpp)
   target_link_libraries(_core PRIVATE kernel)
   install(TARGETS _core LIBRARY DESTINATION hashlife)
   # pip byte-compiles an ordinary install but not an editable one. Where Python may not write

@@ -7,7 +7,14 @@ import pytest
 from helpers import ROOT
 
 KERNEL = ROOT / "hashlife" / "native"
-BINDINGS = ["kernel.hpp", "module.cpp", "module_ash.cpp", "module_mosaic.cpp"]
+BINDINGS = [
+    "kernel.hpp",
+    "module.cpp",
+    "module_ash.hpp",
+    "module_ash.cpp",
+    "module_mosaic.cpp",
+    "module_soups.cpp",
+]
 
 # Each layer may include only itself and the layers before it.
 LAYERS = ["platform", "store", "walks", "text", "leaf", "streams", "tiles", "step", "ash", "mosaic"]

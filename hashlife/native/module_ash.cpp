@@ -4,56 +4,19 @@
 // order. A *shape* is one phase of something that repeats when it is alone (ash/shapes.hpp). Cells
 // are run on a *plane*, which can *mark* every cell that is ever alive. The marks are the cells'
 // *envelope*.
+#include "module_ash.hpp"
+
 #include <map>
 
-#include "ash/soups.hpp"
-#include "kernel.hpp"
+#include "ash/ash.hpp"
 #include "walks/scanner.hpp"
-
-namespace hashlife {
-
-// The items of a vector, which Python is given as bytes.
-struct Packed {
-  template <class Item>
-  Packed(const std::vector<Item>& items)
-      : bytes(reinterpret_cast<const char*>(items.data()), items.size() * sizeof(Item)) {}
-  std::string bytes;
-};
-
-}  // namespace hashlife
-
-template <>
-struct nanobind::detail::type_caster<hashlife::Packed> {
-  static constexpr auto Name = const_name("bytes");
-  static handle from_cpp(const hashlife::Packed& packed, rv_policy, cleanup_list*) noexcept {
-    return PyBytes_FromStringAndSize(packed.bytes.data(), Py_ssize_t(packed.bytes.size()));
-  }
-};
 
 namespace hashlife {
 namespace {
 
-// Python takes and gives a cycle as a triple of its period, dx and dy.
-using Triple = std::array<int64_t, 3>;
-
 // A shape's *extent* is the octagon that bounds it: the least values of x, y, x + y and x - y, and
 // then the greatest.
 using Extent = std::pair<std::array<int64_t, kOctagonAxes>, std::array<int64_t, kOctagonAxes>>;
-
-Triple triple_of(const Cycle& cycle) { return {cycle.period, cycle.dx, cycle.dy}; }
-Cycle cycle_of(const Triple& triple) { return {triple[0], triple[1], triple[2]}; }
-
-// Unpacks cells from Python. Each coordinate must be less than `furthest` from zero.
-Points points_of(const nb::bytes& bytes, int64_t furthest = kFurthestPoint) {
-  Points cells(bytes.size() / sizeof(Point));
-  std::copy_n(bytes.c_str(), cells.size() * sizeof(Point), reinterpret_cast<char*>(cells.data()));
-  const auto is_out_of_order = [](Point a, Point b) { return !(a < b); };
-  require(std::adjacent_find(cells.begin(), cells.end(), is_out_of_order) == cells.end(),
-          "cells are in reading order");
-  for (const auto [x, y] : cells)
-    require(-furthest < std::min(x, y) && std::max(x, y) < furthest, "cells are in range");
-  return cells;
-}
 
 // Puts a division of cells into the form that Python takes: for each cell, the index of the first
 // cell of its part. A division labels its parts 0, 1, 2 and so on, in the order of their first
@@ -193,24 +156,6 @@ std::optional<std::tuple<Triple, Copies, Packed>> settle(AshAnalysis& ash, const
   return std::tuple(ages, copies, Packed(runs));
 }
 
-// Settles a soup for each *digest*, which is a string of random bits. For each bit of a digest,
-// `places` has the cells that the soup gets if that bit is set.
-auto soups(Kernel& k, double most_work, ShapeMemo& memo, nb::bytes digests,
-           const std::vector<nb::bytes>& places, uint64_t most_steps, int64_t long_age) {
-  require(places.size() == 8 * Haul::kDigestBytes, "each bit has its cells");
-  std::vector<Points> cells_of_bits;
-  for (const nb::bytes& pairs : places) cells_of_bits.push_back(points_of(pairs));
-  const std::string_view view = view_of(digests);
-  const Haul haul = k.analyse(most_work, [&](Meter& meter) {
-    AshAnalysis ash(memo, k.vector_path, meter);
-    return haul_of(view, cells_of_bits, most_steps, long_age, ash);
-  });
-  nb::dict census;
-  for (const auto& [name, found] : haul.census)
-    census[name.c_str()] = std::pair(found.count, found.soups);
-  return std::tuple(census, haul.longest, haul.unsettled);
-}
-
 // Binds one of the functions above, `step`, as a method of the kernel. The method takes an
 // allowance of work, a memo of shapes and the cells, and then any further arguments of `step`.
 template <class Result, class... Arguments>
@@ -283,7 +228,6 @@ void bind_ash(nb::module_& module, nb::class_<Kernel>& kernel) {
       .def("first", first_encounter);
   kernel.def("points", points);
   kernel.def("clusters", clusters);
-  kernel.def("soups", soups);
   bind(kernel, "envelope_clusters", envelope_clusters);
   bind(kernel, "parts", parts);
   bind(kernel, "cycle", cycle);
@@ -292,6 +236,7 @@ void bind_ash(nb::module_& module, nb::class_<Kernel>& kernel) {
   bind(kernel, "objects", objects);
   bind(kernel, "dissect", dissect);
   bind(kernel, "settle", settle);
+  bind_soups(kernel);
 }
 
 }  // namespace hashlife
