@@ -18,7 +18,9 @@ from tables import heading, row
 
 # The tests are not a package, so the twin is loaded by its path.
 TWIN_PATH = Path(__file__).parent.parent / "tests" / "twin.py"
-twin_fate = runpy.run_path(str(TWIN_PATH))["fate"]
+TWIN = runpy.run_path(str(TWIN_PATH))
+twin_fate = TWIN["fate"]
+cells_of = TWIN["cells_of"]
 
 SEED_ROOT = "twin_"
 
@@ -29,11 +31,11 @@ FAR_GENERATION = 10**8 + 7
 def check_soup(soup: hashlife.Pattern) -> tuple[bool, Counter[str]]:
     """Returns whether hashlife and the twin agree about a soup, and the twin's census of it."""
     settles_at = soup.identify().settles_at or 0
-    twin_settles_at, twin_census, twin_cells_at = twin_fate(soup, soup.rule, settles_at)
+    twin_settles_at, twin_census, twin_cells_at = twin_fate(cells_of(soup), soup.rule, settles_at)
     agrees = (
         twin_settles_at == settles_at
         and twin_census == soup.census()
-        and twin_cells_at(FAR_GENERATION) == sorted(soup[FAR_GENERATION])
+        and twin_cells_at(FAR_GENERATION) == sorted(cells_of(soup[FAR_GENERATION]))
     )
     return agrees, twin_census
 

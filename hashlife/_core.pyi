@@ -168,13 +168,21 @@ class ShapeMemo:
     """What the ash analysis has learnt of periodic shapes in one rule."""
 
     def __init__(
-        self, rule: Rule, orientations: Sequence[Sequence[int]], most_changes: int, /
+        self,
+        rule: Rule,
+        orientations: Sequence[Sequence[int]],
+        layers: Sequence[int],
+        neighbours: int,
+        most_changes: int,
+        /,
     ) -> None:
         """Makes an empty memo.
 
         `orientations` are the rule's symmetries. Each is (a, b, c, d), which takes the cell (x, y)
-        to (ax + by, cx + dy). A body is not divided into objects if it has more than `most_changes`
-        births and deaths in its period.
+        to (ax + by, cx + dy). `layers` has, for each state, a bit for each layer of an apgcode that
+        holds its cells. `neighbours` has the bit of each neighbour that can affect a cell, as in a
+        table's index. A body is not divided into objects if it has more than `most_changes` changes
+        of state in its period.
         """
 
 class Encounters:
@@ -377,11 +385,12 @@ class Kernel:
     def write_macrocell(self, node: Node, has_states: bool, write: _Write, /) -> None:
         """Writes node lines. The same cells always give the same lines."""
 
-    # The ash analysis. Cells are pairs of 64-bit integers, in reading order, and a cycle is a
-    # period, dx and dy. A division of cells is a 64-bit integer for each: the index of the first
-    # cell in its group. A method fails with WORK_SPENT once it has done more than `most_work`.
+    # The ash analysis. Cells are in reading order, and each is three 64-bit integers: its x, y and
+    # state. A cycle is a period, dx and dy. A division of cells is a 64-bit integer for each: the
+    # index of the first cell in its group. A method fails with WORK_SPENT once it has done more
+    # than `most_work`.
 
-    def points(self, node: Node, /) -> bytes:
+    def points(self, node: Node, has_states: bool, /) -> bytes:
         """Returns the live cells of a square, in the form that the analysis takes."""
     def clusters(self, most_work: float, cells: bytes, halo: Sequence[Sequence[int]], /) -> bytes:
         """Returns the division of cells into clusters.
@@ -402,7 +411,7 @@ class Kernel:
         """Divides cells into parts that each run alone just as they do together, through a cycle.
 
         With a period of 0, the cells need have no cycle, and are divided for just one generation.
-        The answer is None if there are more births and deaths than the memo's `most_changes`.
+        The answer is None if there are more changes of state than the memo's `most_changes`.
         """
     def cycle(
         self, most_work: float, memo: ShapeMemo, cells: bytes, longest: int, most_cells: int, /
@@ -435,14 +444,14 @@ class Kernel:
         """
     def settle(
         self, most_work: float, memo: ShapeMemo, cells: bytes, last_age: int, most_steps: int, /
-    ) -> tuple[list[int], list[_Copies], bytes] | None:
+    ) -> tuple[list[int], list[_Copies], list[bytes]] | None:
         """Runs cells until they are proved to be bodies that never meet, or else returns None.
 
         It looks at no generation after `last_age`, and gives up after about `most_steps` steps of a
         tile. The answer begins with three ages: the first from which there is nothing but bodies,
         the one at which the ash was taken apart, and the last that the proof rests on. Then come
-        the ash's shapes, and its runs in the form that `read_runs` takes. FURTHEST_POINT is added
-        to each run's x and y, so that neither is negative.
+        the ash's shapes, and its bit planes, each as runs in the form that `read_runs` takes.
+        FURTHEST_POINT is added to each run's x and y, so that neither is negative.
         """
     def soups(
         self,

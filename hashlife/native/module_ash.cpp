@@ -1,9 +1,9 @@
 // The bindings of the ash analysis. _core.pyi gives the types of each, and says what it does.
 //
-// Cells come and go as bytes, which hold the x and y of each cell as 64-bit integers, in reading
-// order. A *shape* is one phase of something that repeats when it is alone (ash/shapes.hpp). Cells
-// are run on a *plane*, which can *mark* every cell that is ever alive. The marks are the cells'
-// *envelope*.
+// Cells come and go as bytes, which hold the x, y and state of each cell as 64-bit integers, in
+// reading order. A *shape* is one phase of something that repeats when it is alone
+// (ash/shapes.hpp). Cells are run on a *plane*, which can *mark* every cell that is ever alive. The
+// marks are the cells' *envelope*.
 #include "module_ash.hpp"
 
 #include <map>
@@ -54,25 +54,31 @@ Copies copies_in(AshAnalysis& ash, bool measures) {
   return all;
 }
 
-Packed points(Kernel& k, const Node& node) {
+Packed points(Kernel& k, const Node& node, bool has_states) {
   Points cells;
-  auto add = [&](int64_t x, int64_t y, int64_t length) {
-    for (int64_t i = 0; i < length; ++i) cells.push_back({x + i, y});
+  auto add = [&](int64_t x, int64_t y, int64_t length, uint8_t state) {
+    for (int64_t i = 0; i < length; ++i) cells.push_back({x + i, y, state});
   };
-  k.run([&] { scan_runs(k.store, k.square(node), add); });
+  auto add_live = [&](int64_t x, int64_t y, int64_t length) { add(x, y, length, 1); };
+  k.run([&] {
+    if (has_states)
+      scan_runs(k.store, k.square(node), add);
+    else
+      scan_runs(k.store, k.square(node), add_live);
+  });
   return cells;
 }
 
 // Two cells are linked if the offset between them is in the *halo*. Each of `rows` is a row of such
 // offsets, given as its dy and its first and last dx.
-Packed clusters(Kernel& k, double most_work, nb::bytes pairs, const std::vector<Triple>& rows) {
+Packed clusters(Kernel& k, double most_work, nb::bytes triples, const std::vector<Triple>& rows) {
   // These cells are never run, so they may be far beyond the usual limit.
-  const Points cells = points_of(pairs, int64_t{1} << 61);
+  const Points cells = points_of(triples, kMostStates, int64_t{1} << 61);
   return k.analyse(most_work, [&](Meter& meter) {
     Segments halo;
     for (const auto& [y, first, last] : rows) halo.push_back({y, first, last});
     Segments envelope;  // It is just the cells themselves.
-    for (const auto [x, y] : cells) envelope.push_back({y, x, x});
+    for (const Point cell : cells) envelope.push_back({cell.y, cell.x, cell.x});
     return firsts_of(Clusters().divide(cells, envelope, halo, meter));
   });
 }
@@ -88,8 +94,8 @@ auto envelope_clusters(AshAnalysis& ash, const Points& cells, int64_t generation
 // A period of 0 stands for no cycle, and then the parts need only do so for one generation.
 std::optional<Packed> parts(AshAnalysis& ash, const Points& cells, Triple given) {
   constexpr int kFurthest = 1 << 29;  // `parts_of` needs cells that span less than 2^30.
-  for (const auto [x, y] : cells)
-    require(std::max(std::abs(x), std::abs(y)) < kFurthest, "too wide");
+  for (const Point cell : cells)
+    require(std::max(std::abs(cell.x), std::abs(cell.y)) < kFurthest, "too wide");
   std::optional<Cycle> cycle = cycle_of(given);
   if (cycle->period == 0) cycle.reset();
   const std::optional<Division> found = ash.shapes.parts_of(cells, cycle);
@@ -110,7 +116,7 @@ std::string code(AshAnalysis& ash, const Points& cells) {
 }
 
 std::string spelling(AshAnalysis& ash, const Points& cells) {
-  Speller speller(ash.shapes.memo.orientations);
+  Speller speller(ash.shapes.memo.orientations, ash.shapes.memo.layers);
   speller.show(cells);
   return speller.best();
 }
@@ -142,18 +148,30 @@ std::optional<std::pair<Copies, Packed>> dissect(AshAnalysis& ash, const Points&
   return std::pair(copies_in(ash, /*measures=*/!has_one_velocity), firsts_of(*ash.division));
 }
 
+// Cells in the form from which Python builds a tree. Plane n has those whose states have bit n set.
+// It is given to `read_runs`, which takes the x, y and length of each run of live cells. So each
+// cell becomes a run of one, and is moved to where no coordinate is negative.
+std::vector<Packed> planes_of(PointSpan cells) {
+  std::vector<std::vector<Triple>> planes(1);
+  for (const Point cell : cells)
+    each_bit(unsigned(cell.state), [&](size_t bit) {
+      planes.resize(std::max(planes.size(), bit + 1));
+      planes[bit].push_back({cell.x + kFurthestPoint, cell.y + kFurthestPoint, 1});
+    });
+  return {planes.begin(), planes.end()};
+}
+
 // Runs cells until they are proved to be bodies that never meet, or else gives nothing. The answer
 // has three ages (see AshAnalysis), the copies of each shape, and the cells of the ash.
-std::optional<std::tuple<Triple, Copies, Packed>> settle(AshAnalysis& ash, const Points& start,
-                                                         int64_t last_age, uint64_t most_steps) {
+std::optional<std::tuple<Triple, Copies, std::vector<Packed>>> settle(AshAnalysis& ash,
+                                                                      const Points& start,
+                                                                      int64_t last_age,
+                                                                      uint64_t most_steps) {
   if (ash.settle(start, last_age, most_steps) != Fate::kSettles) return std::nullopt;
   const Copies copies = copies_in(ash, /*measures=*/false);
-  // Python gives the cells to `read_runs`, which takes the x, y and length of each run of live
-  // cells. So each cell becomes a run of one, and is moved to where no coordinate is negative.
-  std::vector<Triple> runs;
-  for (const auto [x, y] : ash.cells) runs.push_back({x + kFurthestPoint, y + kFurthestPoint, 1});
+  const std::vector<Packed> planes = planes_of(ash.cells);
   const Triple ages{ash.settling_age(start), ash.ash_age, ash.checked_age};
-  return std::tuple(ages, copies, Packed(runs));
+  return std::tuple(ages, copies, planes);
 }
 
 // Binds one of the functions above, `step`, as a method of the kernel. The method takes an
@@ -161,13 +179,11 @@ std::optional<std::tuple<Triple, Copies, Packed>> settle(AshAnalysis& ash, const
 template <class Result, class... Arguments>
 void bind(nb::class_<Kernel>& kernel, const char* name,
           Result (*step)(AshAnalysis&, const Points&, Arguments...)) {
-  kernel.def(name, [step](Kernel& k, double most_work, ShapeMemo& memo, nb::bytes pairs,
+  kernel.def(name, [step](Kernel& k, double most_work, ShapeMemo& memo, nb::bytes triples,
                           Arguments... arguments) {
-    const Points cells = points_of(pairs);
-    return k.analyse(most_work, [&](Meter& meter) {
-      AshAnalysis ash(memo, k.vector_path, meter);
-      return step(ash, cells, arguments...);
-    });
+    const Points cells = points_of(triples, memo.rule.states());
+    return with_analysis(k, most_work, memo,
+                         [&](AshAnalysis& ash) { return step(ash, cells, arguments...); });
   });
 }
 
@@ -211,8 +227,10 @@ nb::object first_encounter(Encounters<Integer>& encounters, nb::int_ start, nb::
 }
 
 void make_memo(ShapeMemo* self, const Rule& rule, std::vector<Orientation> orientations,
-               size_t most_changes) {
-  new (self) ShapeMemo{rule, std::move(orientations), most_changes};
+               std::vector<uint32_t> layers, uint32_t neighbours, size_t most_changes) {
+  require(layers.size() == size_t(rule.states()), "each state has its layers");
+  require(neighbours < kNeighbourhoods, "a neighbourhood has nine cells");
+  new (self) ShapeMemo{rule, std::move(orientations), std::move(layers), neighbours, most_changes};
 }
 
 }  // namespace

@@ -11,10 +11,10 @@ auto soups(Kernel& k, double most_work, ShapeMemo& memo, nb::bytes digests,
            const std::vector<nb::bytes>& places, uint64_t most_steps, int64_t long_age) {
   require(places.size() == 8 * Haul::kDigestBytes, "each bit has its cells");
   std::vector<Points> cells_of_bits;
-  for (const nb::bytes& pairs : places) cells_of_bits.push_back(points_of(pairs));
+  for (const nb::bytes& pairs : places)
+    cells_of_bits.push_back(points_of(pairs, memo.rule.states()));
   const std::string_view view = view_of(digests);
-  const Haul haul = k.analyse(most_work, [&](Meter& meter) {
-    AshAnalysis ash(memo, k.vector_path, meter);
+  const Haul haul = with_analysis(k, most_work, memo, [&](AshAnalysis& ash) {
     return haul_of(view, cells_of_bits, most_steps, long_age, ash);
   });
   nb::dict census;

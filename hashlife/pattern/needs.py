@@ -16,7 +16,7 @@ def check_rule(rule: Rule, needs: Trait, ability: str) -> None:
     """
     if rule.has(needs):
         return
-    if rule.states > 2:
+    if rule.states > 2 and Trait.TWO_STATES in needs:
         # A rule with marks is a History or Super rule. Callers first reduce a pattern in one to its
         # live cells, so it gets here only if it has cells in state 6, which kill their neighbours.
         such = "without cells in state 6" if rule.has_marks else "of two states"

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, overload
 from ..boxes import NOWHERE, Box, as_box, sliced_box
 from ..engine import Engine, or_default, store_of
 from ..errors import ArgumentError, RuleError
-from ..rule import LIFE, PLAIN, Rule, Trait, base_of, rule_given
+from ..rule import LIFE, Rule, Trait, base_of, rule_given
 from ..rule.meaning import BARRIER_STATE
 from ..rule.orientations import orientation_named
 from ..rule.resolving import NO_SCOPE, Scope
@@ -23,6 +23,7 @@ from ..support.budget import Budget
 from ..support.quantities import as_integer, bounded
 from ..support.wording import brief, quoted
 from ..tree.advancing import tree_after
+from ..tree.ash_calls import ASH_NEEDS
 from ..tree.crowding import CrowdingWatch
 from ..tree.fitting import fitted, in_rule
 from ..tree.macrocell import Macrocell, root_of
@@ -399,7 +400,7 @@ class Pattern:
         """
         from ..analysis.objects.components import components_of
 
-        return components_of(self._suited_to(PLAIN, "has components"), halo)
+        return components_of(self._suited_to(ASH_NEEDS, "has components"), halo)
 
     def find(
         self,
@@ -414,7 +415,8 @@ class Pattern:
 
         A place is the top-left cell of the match's bounding box. That box, widened by `margin`
         cells, holds no other live cell. If a mask is given as `dead`, then its cells must be dead
-        instead of the margin. The mask has the same coordinates as the needle.
+        instead of the margin. The mask has the same coordinates as the needle. In a rule of many
+        states, the cells' states must match too.
         """
         from ..tree.finding import corners
 
@@ -449,20 +451,22 @@ class Pattern:
         """Each *form* of the needle (a phase in an orientation), with the places where it is."""
         from ..tree.finding import find_forms
 
-        haystack = self._suited_to(PLAIN, "can be searched")
+        haystack = self._suited_to(ASH_NEEDS, "can be searched")
         check_pattern(needle)
-        needle = needle._suited_to(PLAIN, "can be searched")
-        haystack._check_same_rule(needle)
+        needle = needle._suited_to(ASH_NEEDS, "can be searched")
+        # A History or Super pattern keeps its rule only if it has barriers, and the other may not.
+        if _unmarked(haystack.rule) != _unmarked(needle.rule):
+            haystack._check_same_rule(needle)
         clear: int | Tree  # What must be dead around a match: a margin of this width, or a mask.
         if dead is None:
             clear = as_integer(margin, "the margin", least=0)
         else:
             check_pattern(dead)
-            clear = dead._suited_to(LIVE_AND_DEAD, "can be searched")._tree
+            clear = dead._suited_to(Trait.STILL_BACKGROUND, "can be searched")._tree
         return find_forms(
             haystack._tree,
             needle._tree,
-            haystack.rule,
+            needle.rule,
             clear,
             any_phase=any_phase,
             any_orientation=any_orientation,
@@ -476,7 +480,7 @@ class Pattern:
         """
         from ..analysis.objects.separation import objects_of
 
-        return objects_of(self._suited_to(PLAIN, "has objects"), time_limit)
+        return objects_of(self._suited_to(ASH_NEEDS, "has objects"), time_limit)
 
     # Arrays and files
 
@@ -565,7 +569,7 @@ class Pattern:
         """
         from ..analysis.fate.verdict import census_of
 
-        return census_of(self._suited_to(PLAIN, "has a census"), time_limit)
+        return census_of(self._suited_to(ASH_NEEDS, "has a census"), time_limit)
 
     def statistics(
         self, *, period: int | None = None, time_limit: float | str | None = None
@@ -577,7 +581,7 @@ class Pattern:
         """
         from ..analysis.objects.periodic import statistics_of
 
-        return statistics_of(self._suited_to(PLAIN, "has statistics"), period, time_limit)
+        return statistics_of(self._suited_to(ASH_NEEDS, "has statistics"), period, time_limit)
 
     def view(self) -> Widget:
         """The viewer, as a notebook's widget. Its `pattern` and `selection` are those now shown."""
@@ -730,6 +734,11 @@ def check_pattern(pattern: Pattern) -> None:
     """Refuses a caller's argument that is no pattern. The usual mistake is a name or a path."""
     if not isinstance(pattern, Pattern):
         raise ArgumentError(f"expected a Pattern, not {type(pattern).__name__}; load it first")
+
+
+def _unmarked(rule: Rule) -> Rule:
+    """The rule that a History or Super rule is built on. Any other rule is given as it is."""
+    return base_of(rule) if rule.has_marks else rule
 
 
 def _other_phase(rule: Rule, remedy: str) -> ArgumentError:

@@ -10,19 +10,19 @@ affect each other. docs/identify-proof.md has the argument.
 
 import math
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..pattern import Pattern, advanced, tree_of
 from ..support.budget import CALL_WORK, Budget
-from ..support.quantities import NO_SIZE_LIMIT
 from ..tree.ash import BYTES_PER_DIVIDED_CELL, Body, Encounters, bodies_of, check_divisible
 from ..tree.cycles import Cycle
 from ..tree.loan import Loan
 from ..tree.parts import Part, Parted
 from ..tree.quadtree import Tree
+from ..tree.states import occupied_count
 
 if TYPE_CHECKING:
-    from numpy.typing import NDArray
+    from ..tree.points import Points
 
 # The *schedule* lists the windows that are tried, by their widths in generations. A window finds
 # the periods up to its width, and costs in proportion to it. All searches in Python use this
@@ -134,7 +134,7 @@ def dissect(pattern: Pattern, window: int, budget: Budget, past: int = 0) -> Ash
     """
     tree = tree_of(pattern)
     check_divisible(tree)
-    population = tree.population()
+    population = occupied_count(tree)
     coordinate_bytes = _bytes_of_long_coordinates(tree)
     size_bytes = (BYTES_PER_DIVIDED_CELL + coordinate_bytes) * population
     with Loan(tree.store, "taking the ash apart", size_bytes) as loan:
@@ -143,10 +143,11 @@ def dissect(pattern: Pattern, window: int, budget: Budget, past: int = 0) -> Ash
         if not bodies:
             return None
 
-        from ..tree import arrays  # It needs numpy, and most tries have failed before this.
+        # This needs numpy, and most tries have failed before now.
+        from ..tree.points import to_points
 
         pattern = advanced(pattern, past, budget)
-        cells = arrays.to_cells(tree_of(pattern), NO_SIZE_LIMIT)
+        cells = to_points(tree_of(pattern))
         encounters = Encounters()
         if not common_cycle(bodies):  # Bodies that all have one velocity never meet.
             # An octagon has as many integers as four cells do.
@@ -156,26 +157,27 @@ def dissect(pattern: Pattern, window: int, budget: Budget, past: int = 0) -> Ash
                 budget.spend(_WORK_PER_OCTAGON * len(body.copies))
                 # `copies` has the index of the first cell of each copy of the body, and `extent`
                 # is the octagon, measured from that cell.
-                for x, y in cells[body.copies].tolist():
+                for x, y, _ in cells[body.copies].tolist():
                     encounters.add(body.cycle, body.extent, x, y)
-        parts = _parts_by_cycle(tree_of(pattern), cells, bodies, labels)
+        parts = _parts_by_cycle(pattern, cells, bodies, labels)
     return Ash(pattern, window, bodies, parts, encounters)
 
 
 def _parts_by_cycle(
-    tree: Tree, cells: "NDArray[Any]", bodies: list[Body], labels: bytes
+    pattern: Pattern, cells: "Points", bodies: list[Body], labels: bytes
 ) -> tuple[Part, ...]:
-    """Divides a tree into one part for each cycle that its bodies have.
+    """Divides a pattern into one part for each cycle that its bodies have.
 
     Args:
-        cells: the (x, y) of each of the tree's cells, in reading order.
+        cells: the (x, y, state) of each of its cells, in reading order.
         labels: a 64-bit integer for each of those cells, which is the index of the first cell of
             its body. A body's `copies` are such indices too.
     """
     import numpy as np
 
-    from ..tree import arrays
+    from ..tree.points import from_points
 
+    tree = tree_of(pattern)
     cycles = list(dict.fromkeys(body.cycle for body in bodies))
     if len(cycles) == 1:
         return (Part(tree, cycles[0]),)
@@ -185,7 +187,7 @@ def _parts_by_cycle(
         part_of_first_cell[body.copies] = part_of_cycle[body.cycle]
     part_of_cell = part_of_first_cell[np.frombuffer(labels, np.int64)]
     return tuple(
-        Part(arrays.from_cells(tree.store, cells[part_of_cell == number]), cycle)
+        Part(from_points(tree.store, cells[part_of_cell == number], pattern.rule), cycle)
         for cycle, number in part_of_cycle.items()
     )
 

@@ -148,10 +148,11 @@ class Rule(str):
         """The turns and mirrorings under which every pattern evolves in the same way.
 
         Each is (a, b, c, d), and takes the cell (x, y) to (ax + by, cx + dy). A hexagonal rule has
-        the twelve of its own grid. A rule of many states from a file is given only the identity.
+        the twelve of its own grid. A table of many states has those that its `symmetries:` line
+        gives, and a tree of many states has only the identity. No symmetry changes a cell's state.
         """
-        if not self.meaning.table:
-            return (ORIENTATIONS["identity"],)
+        if transitions := self.meaning.transitions:
+            return transitions.symmetries
         return symmetries_of(self.meaning.table)
 
     @property

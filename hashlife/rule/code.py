@@ -26,4 +26,10 @@ def meaning_of_code(name: str, code: Code, borrow: Borrow) -> Meaning:
     if transitions.states == 2:
         table = transitions.two_state_table()
         return two_state_meaning(map_name(table), table)
-    return Meaning(name, FROM_FILE, states=transitions.states, transitions=transitions)
+    return Meaning(
+        name,
+        FROM_FILE,
+        states=transitions.states,
+        neighbours=sum(transitions.ring),
+        transitions=transitions,
+    )

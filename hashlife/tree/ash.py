@@ -11,16 +11,17 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TypeAlias
 
-from .._core import FURTHEST_POINT, MOST_CODED_CELLS, Kernel
+from .._core import FURTHEST_POINT, Kernel
+from .._core import MOST_CODED_CELLS as MOST_CODED_CELLS
 from .._core import MOST_MARKS as MOST_MARKS
 from .._core import Encounters as Encounters
 from ..rule import Rule
 from ..support.budget import Budget, OutOfReach
-from ..support.quantities import NO_SIZE_LIMIT
 from . import rows
 from .ash_calls import ASH_NEEDS, call_in_rule
 from .cycles import Cycle
 from .quadtree import Tree
+from .states import from_few_cells, from_planes
 from .store import Store
 
 # The memory that dividing ash into bodies takes for each cell, besides what the kernel borrows.
@@ -56,7 +57,7 @@ class Body(NamedTuple):
     """A periodic shape, its least cycle, and the places where a pattern has a copy of it."""
 
     cells: bytes
-    """The x and y of each cell, as 64-bit integers, in reading order."""
+    """The x, y and state of each cell, as 64-bit integers, in reading order."""
     cycle: Cycle
     extent: Extent
     """`Encounters` uses this to find when bodies could meet.
@@ -67,9 +68,9 @@ class Body(NamedTuple):
     """For each copy, the index of its first cell among the pattern's cells in reading order."""
 
     def tree(self, store: Store) -> Tree:
-        """Returns the tree of one copy of the shape."""
-        coordinates = memoryview(self.cells).cast("q")
-        return rows.build_small(store, zip(coordinates[0::2], coordinates[1::2], strict=True))
+        """Returns the tree of one copy of the shape. It has two states if no more are needed."""
+        numbers = memoryview(self.cells).cast("q")
+        return from_few_cells(store, [numbers[at : at + 3] for at in range(0, len(numbers), 3)])
 
 
 class ObjectKind(NamedTuple):
@@ -91,9 +92,10 @@ class Settled(NamedTuple):
     """The last age that the proof rests on."""
     bodies: list[Body]
     tree: Tree
+    """It has two states if no more are needed."""
 
 
-class _Points(NamedTuple):
+class PackedPoints(NamedTuple):
     """A tree's cells, packed in the same way as `Body.cells`, and measured from (left, top)."""
 
     cells: bytes
@@ -111,7 +113,7 @@ def short_cycle(
     """
     if not rule.has(ASH_NEEDS):
         return None
-    points = _points_of(tree, most_cells)
+    points = points_of(tree, most_cells)
     if not points:
         return None
     cycle = call_in_rule(tree.store, rule, budget, Kernel.cycle, points.cells, longest, most_cells)
@@ -122,7 +124,7 @@ def code_of(tree: Tree, rule: Rule, budget: Budget) -> str | None:
     """Returns the apgcode of a small still life, oscillator or spaceship, and otherwise None."""
     if not rule.has(ASH_NEEDS):
         return None
-    points = _points_of(tree, MOST_CODED_CELLS)
+    points = points_of(tree, MOST_CODED_CELLS)
     if not points:
         return None
     code = call_in_rule(tree.store, rule, budget, Kernel.code, points.cells)
@@ -132,7 +134,7 @@ def code_of(tree: Tree, rule: Rule, budget: Budget) -> str | None:
 
 def spelling_of(tree: Tree, rule: Rule) -> str:
     """Spells this one phase of a pattern as an apgcode would, or returns "" if it is too large."""
-    points = _points_of(tree, MOST_CODED_CELLS)
+    points = points_of(tree, MOST_CODED_CELLS)
     if not points:
         return ""
     return call_in_rule(tree.store, rule, Budget(), Kernel.spelling, points.cells)
@@ -157,13 +159,15 @@ def bodies_of(
 
     Raises OutOfReach if the cells cover too large an area in those `past + window` generations.
     """
-    if points := _points_of(tree, MOST_MARKS):
+    if points := points_of(tree, MOST_MARKS):
         cells = points.cells
     else:
-        from . import arrays, clusters  # Only a very wide pattern needs numpy.
+        # Only a very wide pattern needs numpy.
+        from .clusters import packed_cells
+        from .points import to_points
 
         # This narrows any gap that is too wide for cells to cross in these generations.
-        cells = clusters.packed_cells(arrays.to_cells(tree, NO_SIZE_LIMIT), past + window)
+        cells = packed_cells(to_points(tree), past + window)
     found = call_in_rule(tree.store, rule, budget, Kernel.dissect, cells, past, window)
     if not found:
         raise OutOfReach(_TOO_LARGE)
@@ -201,7 +205,7 @@ def settled(
     """
     if not rule.has(ASH_NEEDS):
         return None
-    points = _points_of(tree, most_cells)
+    points = points_of(tree, most_cells)
     if not points:
         return None
     store = tree.store
@@ -211,15 +215,18 @@ def settled(
     )
     if not found:
         return None
-    (settling_age, age, checked_age), records, runs = found
-    if runs:
-        # `runs` has the x, y and length of each run of live cells in the ash. The kernel has added
-        # FURTHEST_POINT to each x and y, so that none is negative.
-        left = points.left - FURTHEST_POINT
-        top = points.top - FURTHEST_POINT
-        ash = rows.build_narrow(store, memoryview(runs).cast("q"), left, top)
-    else:
-        ash = Tree.empty(store)
+    (settling_age, age, checked_age), records, planes = found
+    # For each bit of a state, `planes` has the x, y and length of each run of cells with that bit.
+    # The kernel has added FURTHEST_POINT to each x and y, so that none is negative.
+    left = points.left - FURTHEST_POINT
+    top = points.top - FURTHEST_POINT
+
+    def plane_of(runs: bytes) -> Tree:
+        if not runs:
+            return Tree.empty(store)
+        return rows.build_narrow(store, memoryview(runs).cast("q"), left, top)
+
+    ash = from_planes([plane_of(runs) for runs in planes])
     return Settled(settling_age, age, checked_age, _as_bodies(records), ash)
 
 
@@ -252,7 +259,7 @@ def haul_of(
     return Haul(census, longest, unsettled)
 
 
-def _points_of(tree: Tree, most_cells: int) -> _Points | None:
+def points_of(tree: Tree, most_cells: int) -> PackedPoints | None:
     """Packs a tree's cells for the analysis, or returns None if they are too many or too wide."""
     if not tree.has_at_most(most_cells):
         return None
@@ -260,7 +267,7 @@ def _points_of(tree: Tree, most_cells: int) -> _Points | None:
     if not narrow:
         return None
     node, left, top = narrow
-    return _Points(tree.store.call(Kernel.points, node), left, top)
+    return PackedPoints(tree.store.call(Kernel.points, node, tree.has_states), left, top)
 
 
 def _as_bodies(records: Iterable[tuple[bytes, Sequence[int], Extent, list[int]]]) -> list[Body]:

@@ -1,7 +1,8 @@
 """The kernel's ash analysis, on arrays of cells: the ways in which cells belong together.
 
-Cells are N×2 arrays of (x, y), in reading order. A division of them is an array of *labels*, in
-which each cell has the index of the first cell of its part.
+Cells are N×3 arrays of (x, y, state), in reading order (see points.py). Where only their places
+matter, the states may be left out. A division of cells is an array of *labels*, in which each cell
+has the index of the first cell of its part.
 
 The kernel takes only small coordinates. So cells that are far out are first *closed up*: on each
 axis, every wide gap between one coordinate and the next is narrowed. The gaps stay wide enough that
@@ -19,6 +20,7 @@ from ..rule import Rule
 from ..support.budget import Budget, check_deadline
 from .ash_calls import call_analysis, call_in_rule
 from .cycles import Cycle
+from .points import in_state_one
 from .store import Store
 
 # Two cells are *within reach* if they are at most this far apart in both x and y. Cells that are
@@ -45,7 +47,7 @@ def cluster_labels(
 ) -> Labels:
     """Divides cells by linking any two of which one lies in the other's halo."""
     furthest_offset = max((abs(offset) for row in halo for offset in row), default=0)
-    packed = _packed(cells, widest_gap=furthest_offset + 1)
+    packed = _packed(in_state_one(cells), widest_gap=furthest_offset + 1)
     return _as_labels(call_analysis(store, budget, Kernel.clusters, packed, halo))
 
 
@@ -56,7 +58,7 @@ def grid_labels(store: Store, cells: NDArray[Any], side: int, budget: Budget) ->
 
     These labels only tell the parts apart. They are not the indices of cells.
     """
-    x, y = closed_up(cells // side).T
+    x, y = closed_up(cells[:, :2] // side).T
     # The squares are numbered in reading order, so `unique` both sorts them and drops repeats.
     width = int(x.max()) + 1
     square_numbers, square_of_cell = np.unique(y * width + x, return_inverse=True)
@@ -128,7 +130,9 @@ def grouped(items: NDArray[Any], labels: NDArray[Any]) -> list[NDArray[Any]]:
 
 def closed_up(cells: NDArray[Any], widest_gap: int = REACH + 1) -> NDArray[np.int64]:
     """Gives cells small coordinates in the same order, by narrowing the gaps on each axis."""
-    return np.stack([_narrowed(axis, widest_gap) for axis in cells.T], axis=1)
+    x, y, *states = cells.T
+    columns = [_narrowed(x, widest_gap), _narrowed(y, widest_gap), *states]
+    return np.stack(columns, axis=1).astype(np.int64, copy=False)
 
 
 def _narrowed(coordinates: NDArray[Any], widest_gap: int) -> NDArray[np.int64]:

@@ -83,7 +83,7 @@ class Parted(NamedTuple):
 
     def skipped(self, now: Tree, generations: int, rule: Rule, budget: Budget) -> Tree:
         age = self.age + generations
-        return Tree.union(now.store, (part.at(age, rule, budget) for part in self.parts))
+        return type(now).union(now.store, (part.at(age, rule, budget) for part in self.parts))
 
     def after(self, generations: int) -> KnownFuture | None:
         age = self.age + generations

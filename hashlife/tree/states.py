@@ -7,14 +7,17 @@ cells whose states have bit n set. *Painting* makes a tree of many states from i
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from .._core import Kernel
 from ..boxes import Box
 from ..rule import Rule
+from ..rule.families import GENERATIONS
 from ..rule.meaning import BARRIER_STATE
-from .quadtree import Tree
+from .quadtree import Tree, population_of
+from .rows import build_small
+from .store import Store
 
 MOST_STATES = 256
 
@@ -80,6 +83,19 @@ def from_planes(planes: list[Tree]) -> Tree:
     return planes[0] if len(planes) == 1 else painted(planes)
 
 
+def from_few_cells(store: Store, cells: Collection[Sequence[int]]) -> Tree:
+    """The tree of distinct cells (x, y, state), whose coordinates have fewer than 31 bits.
+
+    If all are in state 1, it is a two-state tree.
+    """
+    highest_state = max((state for _, _, state in cells), default=1)
+    planes = [
+        build_small(store, [(x, y) for x, y, state in cells if state & (1 << bit)])
+        for bit in bits_for(highest_state + 1)
+    ]
+    return from_planes(planes)
+
+
 def painted(planes: list[Tree]) -> StateTree:
     """Cells of many states, whose bit n is set wherever the two-state tree planes[n] has a cell."""
     store = planes[0].store
@@ -101,7 +117,51 @@ def live_cells(tree: Tree) -> Tree:
     """A two-state tree of the cells that the population counts."""
     if isinstance(tree, MarkedTree):
         return selected(tree, range(1, MOST_STATES, 2))
+    return occupied(tree)
+
+
+def occupied(tree: Tree) -> Tree:
+    """A two-state tree of the cells that are not empty. Unlike `live_cells`, it includes marks."""
     return selected(tree, range(1, MOST_STATES))
+
+
+def occupied_count(tree: Tree) -> int:
+    """The number of cells that are not empty. Unlike the population, it includes marks."""
+    return population_of(tree.store, tree.root) // tree.bits_per_cell
+
+
+def unmarked(tree: Tree) -> Tree:
+    """The cells of a History or Super rule, with all the live ones in state 1, and with no marks.
+
+    The barriers are kept. Cells of any other rule are returned as they are.
+    """
+    if not isinstance(tree, MarkedTree):
+        return tree
+    barriers = selected(tree, [BARRIER_STATE])
+    return painted([live_cells(tree), barriers, barriers])  # The barrier's state is 110 in binary.
+
+
+def planes_of(tree: Tree, states: int) -> list[Tree]:
+    """The bit planes of a tree, in a rule that has so many states."""
+    return [
+        selected(tree, [state for state in range(states) if state & (1 << bit)])
+        for bit in bits_for(states)
+    ]
+
+
+def code_layers(rule: Rule) -> list[int]:
+    """For each state, a bit for each layer of an apgcode that has the cells of that state.
+
+    These are Catagolue's. The layers are the bit planes, except in Generations. There the first has
+    the live cells and the second all the dying ones. The rest count, in binary, how many more
+    generations a dying cell will be seen for.
+    """
+    layers = list(range(rule.states))
+    if rule.meaning.family == GENERATIONS:
+        for state in range(2, rule.states):
+            generations_left = rule.states - 1 - state
+            layers[state] = (generations_left << 2) | 0b10
+    return layers
 
 
 class _Group(NamedTuple):
@@ -119,10 +179,7 @@ def state_counts(tree: Tree, states: int) -> dict[int, int]:
     tree, where selecting each state would take up to 255. The dividing itself is done on two-state
     trees, which are far smaller.
     """
-    planes = [
-        selected(tree, [state for state in range(states) if state & (1 << bit)])
-        for bit in bits_for(states)
-    ]
+    planes = planes_of(tree, states)
     counts = {}
     groups = [_Group(Tree.union(tree.store, planes), state=0, unknown_bits=len(planes))]
     while groups:

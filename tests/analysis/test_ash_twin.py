@@ -10,14 +10,18 @@ import hashlife
 import twin
 from hashlife import Engine, Pattern, Rule, load
 from hashlife.engine import store_of
+from hashlife.pattern import tree_of
 from hashlife.prediction.ash import dissect
 from hashlife.rule.orientations import ORIENTATIONS
 from hashlife.support.budget import AllowanceSpent, Budget
 from hashlife.tree.clusters import acting_together, grouped
+from hashlife.tree.points import to_points
+from helpers import from_states
 from oracles import soup
 
 FAR = 10**7 + 3
 RULES = ["B3/S23", "B36/S125", "B3678/S34678", "B3/S2-i34q", "B2/S34H", "B3/S12V", "B2-a/S12"]
+RULES += ["23/3/3", "345/3/6", "134/34/5H", "23/34/20"]
 
 
 def lattice(unit, pitch, doublings):
@@ -35,18 +39,21 @@ def test_small_soups_agree_with_the_twin(rule):
         pattern = Pattern.from_cells(soup(seed, 9, x=-4), rule, engine=engine)
         found = pattern.identify(to=350)
         if found.certainty == "proved":
-            settles_at, census, predicted = twin.fate(pattern, pattern.rule, found.settles_at or 0)
+            settles_at, census, predicted = twin.fate(
+                twin.cells_of(pattern), pattern.rule, found.settles_at or 0
+            )
             assert (found.settles_at or 0, pattern.census()) == (settles_at, census)
-            assert sorted(pattern[FAR]) == predicted(FAR)
+            assert sorted(twin.cells_of(pattern[FAR])) == predicted(FAR)
             judged += 1
     assert judged >= 6
 
 
 def test_every_vector_path_agrees(vector_path):
     assert Engine(threads=1).load("rabbits").identify().settles_at == 17_331
-    pattern = Engine(threads=1).load("3o$bo$2bo!", rule="B3/S2-i34q")
-    settles_at, _, _ = twin.fate(pattern, pattern.rule, 100)
-    assert pattern.identify().settles_at == settles_at
+    for rule in ("B3/S2-i34q", "23/3/3"):
+        pattern = Engine(threads=1).load("3o$bo$2bo!", rule=rule)
+        settles_at, _, _ = twin.fate(twin.cells_of(pattern), pattern.rule, 100)
+        assert pattern.identify().settles_at == settles_at
 
 
 @pytest.mark.parametrize("rule", [*RULES, "B1/S1", "B35/S0", "W30"])
@@ -54,10 +61,14 @@ def test_the_pieces_of_any_cells_are_the_twins(rule):
     rule = Rule(rule)
     engine = Engine(threads=1)
     for seed, density in enumerate((0.05, 0.15, 0.25, 0.35)):
-        cells = Pattern.from_cells(soup(seed, 30, density=density, x=-15), engine=engine).cells()
+        places = sorted(soup(seed, 30, density=density, x=-15))
+        chance = random.Random(seed)
+        states = {place: chance.choice([1, chance.randrange(1, rule.states)]) for place in places}
+        pattern = from_states(states, rule, engine)
+        cells = to_points(tree_of(pattern))
         labels = acting_together(store_of(engine), rule, cells, Budget())
         found = {frozenset(map(tuple, group.tolist())) for group in grouped(cells, labels)}
-        assert found == twin.parts(set(map(tuple, cells.tolist())), None, rule.table)
+        assert found == twin.parts(twin.cells_of(pattern), None, twin.law_of(rule))
 
 
 def test_codes_with_long_gaps_are_the_twins():

@@ -114,9 +114,9 @@ def test_an_exploding_rule_is_named_at_once():
     assert "exploding" in records("soups", "--rule", "Seeds", "--count", 5)[0]["note"]
 
 
-@pytest.mark.parametrize("rule", ["B03/S23", "B3/S23:T50,50", "LifeHistory", "345/2/4"])
+@pytest.mark.parametrize("rule", ["B03/S23", "B3/S23:T50,50"])
 def test_a_rule_in_which_ash_is_not_proved_is_refused(rule):
-    with pytest.raises(hashlife.RuleError, match="only in rules of two states"):
+    with pytest.raises(hashlife.RuleError, match="only in rules whose empty space"):
         SoupSearch(rule=rule)
 
 

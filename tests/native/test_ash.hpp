@@ -60,7 +60,7 @@ void test_ash() {
   const Rule life(kLife);
   ShapeMemo memo{life, {{1, 0, 0, 1}, {0, 1, 1, 0}, {-1, 0, 0, 1}}};
   for (const VectorPath* path : paths_to_test()) {
-    AshAnalysis analysis(memo, *path, meter);
+    AshAnalysis analysis(memo, life, *path, meter);
     const Points r_pentomino{{1, 0}, {2, 0}, {0, 1}, {1, 1}, {1, 2}};
     expect(analysis.settle(r_pentomino, 2000, 1 << 20) == Fate::kSettles &&
                analysis.settling_age(r_pentomino) == 1103,

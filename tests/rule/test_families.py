@@ -65,8 +65,9 @@ def test_a_new_family_is_refused_what_it_lacks_the_traits_for(method):
 
 
 @pytest.mark.parametrize("trait", Trait)
-def test_the_proof_of_ash_needs_every_trait(trait):
-    assert loaded("r-pentomino", all_but(trait)).identify(to=3000).kind == "unknown"
+def test_the_proof_of_ash_needs_every_trait_but_two_states(trait):
+    kind = loaded("r-pentomino", all_but(trait)).identify(to=3000).kind
+    assert kind == ("stabilises" if trait is Trait.TWO_STATES else "unknown")
 
 
 @pytest.mark.parametrize("trait", Trait)

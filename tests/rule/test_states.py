@@ -87,7 +87,7 @@ def test_a_boundary_kills_and_so_is_not_dropped():
     assert doomed.populations([0, 1, 2]) == [doomed[n].population for n in (0, 1, 2)] == [4, 2, 0]
     assert doomed.identify().kind != "still life"
     with pytest.raises(RuleError, match="without cells in state 6"):
-        doomed.objects()
+        doomed.envelope(1)
 
 
 @pytest.mark.parametrize("states", [3, 24, 25, 26, 256])
@@ -143,12 +143,7 @@ def test_a_wait_and_a_checkpoint_keep_states(tmp_path):
 @pytest.mark.parametrize(
     "job",
     [
-        Pattern.objects,
-        Pattern.census,
-        Pattern.components,
-        Pattern.statistics,
         lambda pattern: pattern.envelope(3),
-        lambda pattern: pattern.find(pattern),
         lambda pattern: pattern.replace(rule="Life"),
         lambda pattern: pattern.replace(rule="/2/3"),
         lambda pattern: pattern.dumps("cells"),

@@ -31,6 +31,7 @@ from ...support.scheduler import finished
 from ...tree.arrays import to_cells
 from ...tree.clusters import cluster_labels
 from ...tree.quadtree import Tree
+from ...tree.states import occupied
 from ..identity import Machine, Mechanism
 from .explanation import Explanation, Unexplained, mechanism_of
 
@@ -115,7 +116,7 @@ def _spacefiller(figure: Figure) -> Mechanism:
 def _is_agar(figure: Figure, area: Velocity, budget: Budget) -> bool:
     """Whether one cluster of cells reaches right across a sample of the area."""
     square = figure.ages.square_at(area, figure.age, _AGAR_RADIUS)
-    sample = figure.ages.at(figure.age, budget).cropped(square)
+    sample = occupied(figure.ages.at(figure.age, budget).cropped(square))
     if not sample:
         return False
     cells = to_cells(sample.shifted(-square.x, -square.y), max_size=None)
@@ -185,7 +186,7 @@ def _corner_kept_pace_with(
         ignored: the cells that keep pace with this velocity are left out.
     """
     figure = figure._replace(radius=min(figure.radius, _SAMPLE_RADIUS + figure.ages.size))
-    cells = figure.cells_at(place, budget)
+    cells = occupied(figure.cells_at(place, budget))
     if ignored is not None:
         cells = _out_of_step(figure, place, cells, ignored, budget)
     # For each corner, this counts the cells that do not keep pace with it.
@@ -205,11 +206,14 @@ def _out_of_step(
 ) -> Tree:
     """Returns those of the given cells that do not come back as if they moved with a corner.
 
-    The cells are from around `place`. They are compared after the period that is likely at the
-    corner's velocity. If two periods are likely, the one that brings back more cells is used.
+    The cells are a two-state tree, from around `place`. They are compared after the period that is
+    likely at the corner's velocity. If two periods are likely, the one that brings back more cells
+    is used.
     """
     periods = [math.lcm(corner.denominator, _COMMON_PERIOD)]
     if corner.denominator == _SWITCH_ENGINE_DENOMINATOR:
         periods.insert(0, _SWITCH_ENGINE_PERIOD)
-    changed = (figure.changes(place, corner, period, budget) & cells for period in periods)
+    changed = (
+        occupied(figure.changes(place, corner, period, budget)) & cells for period in periods
+    )
     return min(changed, key=Tree.population)

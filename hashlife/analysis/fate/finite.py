@@ -17,6 +17,7 @@ from ...prediction.settling.settlement import Settlement
 from ...support.budget import MILLION, Budget, OutOfReach
 from ...tree.ash import Body, ObjectKind, code_of, objects_in
 from ...tree.ash_calls import ASH_NEEDS
+from ...tree.states import occupied_count
 from ..identity import Identity
 from ..objects.census import NO_CODE, UNDIVIDED, by_code
 from ..objects.names import name_of_code, speed_text
@@ -53,10 +54,10 @@ class Naming(NamedTuple):
 
 
 def naming_of(settlement: Settlement, budget: Budget) -> Naming:
-    """The code and the objects of a final state. They are sought only in a plain rule."""
+    """The code and the objects of a final state. A dead pattern has none, whatever its marks."""
     final = settlement.final
     naming = Naming()
-    if not final.rule.has(ASH_NEEDS):
+    if settlement.kind == "dies" or not final.rule.has(ASH_NEEDS):
         return naming
     budget = Budget(grace=_NAMING_GRACE, whole=budget)
     is_periodic = _is_periodic_from_start(settlement)
@@ -73,7 +74,7 @@ def naming_of(settlement: Settlement, budget: Budget) -> Naming:
     least_for_a_census = 2 if is_periodic else 1
     if objects.total() >= least_for_a_census:
         return naming._replace(census=by_code(objects))
-    if is_complete or not final:  # The final state is one object, or is empty.
+    if is_complete:  # The final state is one object.
         return naming
     why = _Oversized.TO_DIVIDE if is_periodic else _Oversized.TO_COUNT
     return naming._replace(why_no_census=why)
@@ -137,7 +138,9 @@ def _bodies_of_cycle(settlement: Settlement, budget: Budget) -> list[Body]:
     cycle = settlement.cycle
     if not cycle:
         return []
-    longest = max(_LONGEST_COUNTED_PERIOD, _MOST_COUNTED_CELL_GENERATIONS // final.population)
+    longest = max(
+        _LONGEST_COUNTED_PERIOD, _MOST_COUNTED_CELL_GENERATIONS // occupied_count(tree_of(final))
+    )
     if cycle.period > longest:
         return []
     with contextlib.suppress(OutOfReach):

@@ -1,25 +1,25 @@
 """Groups of cells that stand together now, whatever they go on to do.
 
 A *halo* is a set of offsets. Two cells are *linked* if the step from one to the other is in the
-halo, and a *component* is a group of cells that are joined by links.
+halo, and a *component* is a group of cells that are joined by links. Their states play no part in
+that, but each cell keeps its own.
 """
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 
 from ...boxes import furthest_coordinate
 from ...errors import LimitError
 from ...pattern import Pattern, box_of, check_pattern, pattern_of, tree_of
+from ...rule import Rule
 from ...support.budget import Budget
 from ...support.wording import brief
 from ...tree import rows
-from ...tree.arrays import from_cells
 from ...tree.ash import BYTES_PER_DIVIDED_CELL
 from ...tree.clusters import Halo, Labels, cluster_labels, grouped
 from ...tree.loan import Loan
+from ...tree.points import Points, from_points, to_points
 from ...tree.quadtree import Tree
+from ...tree.states import occupied, occupied_count
 
 _MOST_CELLS = 2_000_000
 _WIDEST_HALO = 64
@@ -39,7 +39,7 @@ def components_of(pattern: Pattern, halo: Pattern | str | None) -> list[Pattern]
     tree = tree_of(pattern)
     if not tree.has_at_most(_MOST_CELLS):
         raise LimitError(
-            f"the pattern has {brief(pattern.population)} cells, and components are listed only "
+            f"the pattern has {brief(occupied_count(tree))} cells, and components are listed only "
             f"for up to {_MOST_CELLS:,}; crop it first"
         )
     if not tree:
@@ -47,28 +47,28 @@ def components_of(pattern: Pattern, halo: Pattern | str | None) -> list[Pattern]
     # Beyond 64 bits, the array of cells holds Python's integers. A cell has two, and each has about
     # as many bits as the tree has levels.
     coordinate_bytes = tree.root.level // 3
-    size_bytes = (BYTES_PER_DIVIDED_CELL + coordinate_bytes) * tree.population()
+    size_bytes = (BYTES_PER_DIVIDED_CELL + coordinate_bytes) * occupied_count(tree)
     with Loan(tree.store, "listing the components", size_bytes):
-        cells = pattern.cells(max_size=size_bytes)
+        cells = to_points(tree)
         labels = cluster_labels(tree.store, cells, Budget(), offsets)
         return [
             pattern_of(pattern.engine, component, pattern.rule, pattern.generation)
-            for component in _divided(tree, cells, labels)
+            for component in _divided(tree, pattern.rule, cells, labels)
         ]
 
 
-def _divided(tree: Tree, cells: NDArray[Any], labels: Labels) -> list[Tree]:
+def _divided(tree: Tree, rule: Rule, cells: Points, labels: Labels) -> list[Tree]:
     """Returns a tree for each component.
 
-    `cells` has the (x, y) of every cell of the tree. `labels` has a number for each of those cells,
+    `cells` has every cell of the tree, and `labels` has a number for each of those cells,
     which is the same for all the cells of one component.
     """
-    if tree.reach >= _NARROW:
-        return [from_cells(tree.store, group) for group in grouped(cells, labels)]
+    if tree.has_states or tree.reach >= _NARROW:
+        return [from_points(tree.store, group, rule) for group in grouped(cells, labels)]
     # For many small components, it is much quicker to make all their runs at once. Each cell
     # is a run (x, y, 1), measured from the top-left cell of a root that would hold them all.
     left, top = -_NARROW, 1 - _NARROW
-    runs = np.column_stack([cells - np.array([left, top]), np.ones_like(labels)])
+    runs = cells - np.array([left, top, 0])
     return [
         rows.build_narrow(tree.store, group.ravel(), left, top) for group in grouped(runs, labels)
     ]
@@ -87,5 +87,5 @@ def _offsets(halo: Pattern | str, pattern: Pattern) -> Halo:
             "smaller"
         )
     offsets: list[tuple[int, int, int]] = []
-    rows.scan(tree_of(halo), lambda x, y, length: offsets.append((y, x, x + length - 1)))
+    rows.scan(occupied(tree_of(halo)), lambda x, y, length: offsets.append((y, x, x + length - 1)))
     return offsets

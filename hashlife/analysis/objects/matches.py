@@ -2,10 +2,11 @@
 
 from ...pattern import Pattern, pattern_of, tree_of
 from ...rule.orientations import ORIENTATIONS
-from ...tree.arrays import each_cell, from_cells
+from ...tree.arrays import each_cell
 from ...tree.finding import Form, check_count
 from ...tree.loan import Loan
 from ...tree.quadtree import Tree
+from ...tree.states import from_few_cells
 from .records import Match
 
 _MOST_MATCHES = 1_000_000
@@ -27,7 +28,7 @@ def matches_in(haystack: Pattern, found: list[tuple[Form, Tree]]) -> list[Match]
     matches = []
     with Loan(store, "listing the matches", _BYTES_PER_MATCH * count):
         for form, places in found:
-            shape = from_cells(store, form.shape)
+            shape = from_few_cells(store, form.shape)
             # Some turns of a hexagonal grid have no name, and are given as they are.
             transform = _NAME_OF_ORIENTATION.get(form.orientation, form.orientation)
             for x, y in each_cell(places):

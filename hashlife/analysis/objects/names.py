@@ -9,7 +9,7 @@ from ...pattern import Pattern, tree_of
 from ...rule import LIFE, Rule
 from ...rule.orientations import ORIENTATIONS
 from ...support.wording import to_digits
-from ...tree.ash import spelling_of
+from ...tree.ash import MOST_CODED_CELLS, spelling_of
 from ...tree.ash_calls import ASH_NEEDS
 from ...tree.cycles import Cycle
 
@@ -28,6 +28,10 @@ def name_of_code(code: str | None, rule: Rule) -> str | None:
     name = common_names().get(code)
     if name is None or rule == LIFE:
         return name
+    if rule.states > 2:
+        # A cell that dies does not simply become empty, so only a still life can be the same. The
+        # states of a rule file need have nothing to do with Life's.
+        return name if rule.meaning.table and _period_of(code) == 1 else None
     in_life = _small_engine().loads(code)
     in_rule = in_life.replace(rule=rule)
     ages = range(1, _period_of(code) + 1)
@@ -48,12 +52,15 @@ def family_name(cycle: Cycle, rule: Rule) -> str | None:
 
 def catalogue_title(pattern: Pattern) -> str | None:
     """Returns what the catalogue calls these cells, in any place and orientation."""
-    if pattern.rule != LIFE:
+    if pattern.rule != LIFE or not tree_of(pattern).has_at_most(MOST_CODED_CELLS):
+        return None
+    titles = _titles_by_population().get(pattern.population)
+    if not titles:
         return None
     # A *spelling* writes the present phase as an apgcode would, and so is the same in any place and
     # orientation. It is empty if the pattern is too large.
     spelling = spelling_of(tree_of(pattern), pattern.rule)
-    return _titles_by_spelling().get(spelling) if spelling else None
+    return titles.get(spelling) if spelling else None
 
 
 def speed_text(cycle: Cycle, rule: Rule) -> str:
@@ -86,12 +93,14 @@ def _period_of(code: str) -> int:
 
 
 @functools.cache
-def _titles_by_spelling() -> dict[str, str]:
+def _titles_by_population() -> dict[int, dict[str, str]]:
+    """Returns the catalogue's titles, by population and then by spelling."""
     engine = _small_engine()
-    return {
-        spelling_of(tree_of(engine.loads(entry.rle)), Rule(LIFE)): entry.title
-        for entry in catalogue()
-    }
+    titles: dict[int, dict[str, str]] = {}
+    for entry in catalogue():
+        tree = tree_of(engine.loads(entry.rle))
+        titles.setdefault(tree.population(), {})[spelling_of(tree, Rule(LIFE))] = entry.title
+    return titles
 
 
 def _small_engine() -> Engine:

@@ -10,13 +10,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...boxes import widened
-from ...pattern import Pattern, advanced, box_of, tree_of
+from ...pattern import Pattern, advanced, box_of, pattern_of, tree_of
 from ...support.budget import Budget
 from ...tree.ash import short_cycle
 from ...tree.clusters import grouped, part_labels
 from ...tree.cycles import Cycle
+from ...tree.points import from_points, to_points
 
 Cells = NDArray[np.int64]
+"""The (x, y, state) of each cell, in reading order."""
+
 Indices = NDArray[np.signedinteger[Any]]
 
 # A group is given up once its population passes `_MOST_GROWTH` times what it was at first, plus
@@ -51,7 +54,7 @@ def orbit_of(
         longest: the longest period to seek.
         furthest: how far the present phase may reach beyond the given cells.
     """
-    start = _alone(shape, whole)
+    start = alone(shape, whole)
     most_cells = _MOST_GROWTH * len(shape) + _GROWTH_IN_CELLS
 
     def cycle_of(pattern: Pattern, longest: int) -> Cycle | None:
@@ -75,7 +78,7 @@ def orbit_of(
         return None  # Some of the given cells are no part of the cycle.
     if phase != phase.crop(widened(box_of(start), furthest)):
         return None  # The phase reaches too far.
-    other_cells = None if phase == start else phase.cells()
+    other_cells = None if phase == start else to_points(tree_of(phase))
     cells = shape if other_cells is None else other_cells
 
     # The objects are the parts of the phase that run alone just as they do together. A part may
@@ -89,10 +92,12 @@ def orbit_of(
         return Orbit(other_cells, [(indices, cycle)], is_divided=True)
     objects = []
     for part in parts:
-        own_cycle = cycle_of(_alone(cells[part], whole), cycle.period)
+        own_cycle = cycle_of(alone(cells[part], whole), cycle.period)
         objects.append((part, own_cycle or cycle))
     return Orbit(other_cells, objects, is_divided=True)
 
 
-def _alone(cells: Cells, whole: Pattern) -> Pattern:
-    return Pattern.from_cells(cells, whole.rule, engine=whole.engine)
+def alone(cells: Cells, whole: Pattern) -> Pattern:
+    """Returns the pattern of just these cells, in the rule and the engine of `whole`."""
+    tree = from_points(tree_of(whole).store, cells, whole.rule)
+    return pattern_of(whole.engine, tree, whole.rule)

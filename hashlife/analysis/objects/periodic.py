@@ -8,17 +8,18 @@ from ...errors import ArgumentError, LimitError, TimeLimitError
 from ...pattern import Pattern, pattern_of, scope_of, tree_of
 from ...prediction.effort import default_budget, one_note, ran_out
 from ...rule import Rule
-from ...rule.orientations import ORIENTATIONS, Orientation, turned
+from ...rule.orientations import ORIENTATIONS, Orientation
 from ...support.budget import Budget
 from ...support.quantities import bounded
 from ...support.wording import brief
 from ...tree.advancing import single_steps
-from ...tree.arrays import each_cell, from_cells
 from ...tree.ash import short_cycle
 from ...tree.ash_calls import ASH_NEEDS
 from ...tree.cycles import Cycle, as_cycle
 from ...tree.parts import Part
+from ...tree.points import from_points, to_points
 from ...tree.quadtree import Tree
+from ...tree.states import MarkedTree, live_cells
 from ..identity import CycleStatistics, Identity
 
 # A small pattern is first stepped a few times to see if it repeats, which is quicker than
@@ -79,7 +80,7 @@ def with_statistics(found: Identity, pattern: Pattern, time_limit: float | None)
     budget = default_budget(time_limit, to=None)
     pattern = pattern.without_marks()
     if not pattern.rule.has(ASH_NEEDS):
-        note = "statistics are measured only in two states, on the empty and unbounded plane"
+        note = "statistics are measured only on the unbounded plane, where empty space stays empty"
     elif cycle := _cycle_in(found):
         try:
             return dataclasses.replace(found, statistics=_measured(pattern, cycle, budget))
@@ -138,27 +139,27 @@ def _fate_and_remedy(found: Identity) -> str:
 def _measured(pattern: Pattern, cycle: Cycle, budget: Budget) -> CycleStatistics:
     """Steps a pattern through its least cycle, and measures it on the way.
 
-    The *heat* is the mean number of births and deaths in a generation. The *stator* is the cells
-    that are always alive, and the *rotor* is those that are alive only at times. The *volatility*
-    is the rotor's share of the two together.
+    The *heat* is the mean number of cells that change state in a generation. The *stator* is the
+    live cells that never change, and the *rotor* is the cells that do. The *volatility* is the
+    rotor's share of the two together.
     """
     start = tree_of(pattern)
     period = cycle.period
     mod = period
     changes = 0
-    ever_alive = start
-    always_alive = start
+    ever_alive = _counted(start)
+    unchanging = _counted(start)
     with budget.binding():
         min_population = start.population()
         max_population = start.population()
         steps = pairwise(single_steps(start, pattern.rule, budget))
         for age, (before, phase) in zip(range(1, period + 1), steps, strict=False):
-            changes += (before ^ phase).population()
+            changes += (_counted(before) ^ _counted(phase)).population()
             min_population = min(min_population, phase.population())
             max_population = max(max_population, phase.population())
             if not cycle.moves:
-                ever_alive |= phase
-                always_alive &= phase
+                ever_alive |= _counted(phase)
+                unchanging &= _counted(phase)
             may_be_mod = age < mod and any(age * order == period for order in _ORDERS)
             if may_be_mod and _is_image(phase, start, age, pattern.rule):
                 mod = age
@@ -166,7 +167,7 @@ def _measured(pattern: Pattern, cycle: Cycle, budget: Budget) -> CycleStatistics
         volatility = rotor = stator = None  # A ship has none of these.
         if not cycle.moves:
             area = ever_alive.population()
-            stator = always_alive.population()
+            stator = unchanging.population()
             rotor = area - stator
             volatility = Fraction(rotor, area) if area else Fraction(0)
     heat = Fraction(changes, period)
@@ -175,17 +176,25 @@ def _measured(pattern: Pattern, cycle: Cycle, budget: Budget) -> CycleStatistics
     )
 
 
+def _counted(phase: Tree) -> Tree:
+    """The cells that the statistics count, which in a History or Super rule are the live ones."""
+    return live_cells(phase) if isinstance(phase, MarkedTree) else phase
+
+
 def _is_image(phase: Tree, start: Tree, age: int, rule: Rule) -> bool:
     """Whether the phase of this age is the start, turned or mirrored as the rule allows."""
     # `as_cycle` gives a cycle only if its second tree is its first, perhaps moved.
-    images = (_image(start, orientation) for orientation in rule.symmetries)
+    images = (_image(start, orientation, rule) for orientation in rule.symmetries)
     return any(as_cycle(image, phase, age, rule) for image in images)
 
 
-def _image(tree: Tree, orientation: Orientation) -> Tree:
+def _image(tree: Tree, orientation: Orientation, rule: Rule) -> Tree:
     """The tree's cells, turned or mirrored."""
     is_symmetry_of_square = orientation in ORIENTATIONS.values()
     if is_symmetry_of_square:
         return tree.transformed(orientation)
     # The other turns of a hexagonal grid shear the squares of a tree, so they go cell by cell.
-    return from_cells(tree.store, (turned(cell, orientation) for cell in each_cell(tree)))
+    points = to_points(tree)
+    a, b, c, d = orientation
+    points[:, :2] = points[:, :2] @ [[a, c], [b, d]]
+    return from_points(tree.store, points, rule)

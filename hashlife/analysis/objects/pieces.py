@@ -9,15 +9,15 @@ group that proves to repeat is divided into objects as ash would be, and those o
 pieces.
 
 Two cells are *within reach* if they are at most `REACH` apart on each axis, and so can share a
-neighbourhood. Cells are kept as an N×2 array of (x, y), in reading order. To divide them is to give
-each a *label*, which is a number that is equal for the cells that belong together.
+neighbourhood. Cells are kept as an N×3 array of (x, y, state), in reading order. To divide them is
+to give each a *label*, which is a number that is equal for the cells that belong together.
 
 Groups are only guesses. Whatever is given a cycle has been run alone, and has come back.
 """
 
 import math
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,6 +35,7 @@ from ...tree.clusters import (
     grouped,
 )
 from ...tree.cycles import Cycle
+from ...tree.points import Points, measured_from, placed_at
 from .orbits import Cells, Indices, Orbit, orbit_of
 
 LONGEST_OBJECT_PERIOD = 4096
@@ -96,7 +97,7 @@ class Piece(NamedTuple):
     """This is False for what is too large to be divided, and so may be several objects."""
 
 
-def pieces_of(whole: Pattern, cells: NDArray[Any], budget: Budget) -> Iterator[Piece]:
+def pieces_of(whole: Pattern, cells: Points, budget: Budget) -> Iterator[Piece]:
     """Divides a pattern, given its cells. Pieces come in the reading order of their first cells."""
     division = _Division(whole, closed_up(cells, _WIDE_GAP), budget)
     division.try_each_piece()
@@ -195,7 +196,7 @@ class _Division:
     def _shape(self, members: Indices) -> Cells:
         """Returns these cells, measured from the first of them."""
         cells = self._cells[members]
-        return np.asarray(cells - cells[0])
+        return measured_from(cells, cells[0])
 
     def _near(self, is_chosen: _Mask, distance: int) -> Indices:
         """Returns the cells of every piece that comes within a distance of the chosen cells.
@@ -203,7 +204,7 @@ class _Division:
         The plane is cut into squares as wide as the distance, and cells count as near if their
         squares are the same or touch. So some pieces that are further away are included too.
         """
-        x, y = (self._cells // distance).T
+        x, y = (self._cells[:, :2] // distance).T
         row_length = int(x.max()) + 2  # The spare column keeps each row apart from the next.
         squares = y * row_length + x  # The number of each cell's square, in reading order.
         to_neighbours = [dy * row_length + dx for dy in (-1, 0, 1) for dx in (-1, 0, 1)]
@@ -250,7 +251,7 @@ class _Division:
         if orbit.cells is not None:
             # The cycle has more cells now than were tried, such as a ship's spark. It counts only
             # if the pattern has those cells too.
-            completed = self._whole_pieces_at(orbit.cells + self._cells[members[0]])
+            completed = self._whole_pieces_at(placed_at(orbit.cells, self._cells[members[0]]))
             if completed is None:
                 return
             members = completed
@@ -297,7 +298,7 @@ class _Division:
         self._is_divided[members] = is_divided
 
     def _whole_pieces_at(self, cells: Cells) -> Indices | None:
-        """Returns the indices of these cells, if all are alive and they make up whole pieces."""
+        """Returns the indices of these cells, if all are there and they make up whole pieces."""
         positions = np.searchsorted(self._sort_keys, self._sort_keys_of(cells))
         members = np.minimum(positions, len(self._cells) - 1)  # A dead cell may sort past the end.
         if not np.array_equal(self._cells[members], cells):

@@ -87,10 +87,10 @@ def _cells_and_steps(seed: str, symmetry: str) -> tuple[list[bytes], int]:
 
 
 def _packed(cells: Iterable[tuple[int, int]]) -> bytes:
-    """Returns cells as the kernel takes them: in reading order, each as a 64-bit x and y."""
+    """Returns cells as the kernel takes them: in reading order, each as a 64-bit x, y and state."""
     coordinates = array("q")
     for y, x in sorted((y, x) for x, y in cells):
-        coordinates.extend([x + _OFFSET, y + _OFFSET])
+        coordinates.extend([x + _OFFSET, y + _OFFSET, 1])
     return coordinates.tobytes()
 
 

@@ -248,7 +248,7 @@ def _checked_rule(text: str) -> Rule:
     rule = Rule(text)
     if not rule.has(ASH_NEEDS):
         raise RuleError(
-            "soups are counted only in rules of two states whose empty space stays empty, on "
+            "soups are counted only in rules whose empty space stays empty, on "
             f"the unbounded plane, and {rule} is not one; give another --rule"
         )
     return rule

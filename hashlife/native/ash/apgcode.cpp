@@ -61,16 +61,24 @@ bool Speller::show(PointSpan phase) {
   cell_count_ += phase.size();
   if (phase.size() > kMostCells || cell_count_ > kMostCellGenerations || is_too_wide(phase))
     return false;
+  uint32_t used_layers = 0;
+  for (const Point cell : phase) used_layers |= layers_[cell.state];
+  const int layer_count = int(std::bit_width(used_layers));
   for (const Orientation& orientation : orientations_) {
-    list_cells(phase, orientation);
-    spell_listed_cells();
+    text_.clear();
+    for (int layer = 0; layer < layer_count; ++layer) {
+      if (layer > 0) text_ += '_';
+      list_cells(phase, orientation, layer);
+      spell_listed_cells();
+    }
     if (is_better_than_best()) best_ = text_;
   }
   return true;
 }
 
-// Fills `keys_` with the cells in one orientation, measured from the corner of their bounding box.
-void Speller::list_cells(PointSpan phase, Orientation orientation) {
+// Fills `keys_` with the cells of one layer in one orientation. They are measured from the corner
+// of the whole phase's bounding box.
+void Speller::list_cells(PointSpan phase, Orientation orientation, int layer) {
   const auto turned = [&](Point cell) -> Point {
     const auto [a, b, c, d] = orientation;
     return {a * cell.x + b * cell.y, c * cell.x + d * cell.y};
@@ -80,14 +88,15 @@ void Speller::list_cells(PointSpan phase, Orientation orientation) {
     corner = {std::min(corner.x, turned(cell).x), std::min(corner.y, turned(cell).y)};
 
   keys_.clear();
-  for (const Point cell : phase) keys_.push_back(spelling_key(turned(cell) - corner));
+  for (const Point cell : phase)
+    if ((layers_[cell.state] >> layer) & 1) keys_.push_back(spelling_key(turned(cell) - corner));
   std::sort(keys_.begin(), keys_.end());
 }
 
-// Spells `keys_` into `text_`. Each turn of the loop spells one column that has live cells, after
-// the ends of strips (`z`) and the gap that come before it.
+// Spells `keys_` at the end of `text_`. Each turn of the loop spells one column that has live
+// cells, after the ends of strips (`z`) and the gap that come before it.
 void Speller::spell_listed_cells() {
-  text_.clear();
+  if (keys_.empty()) text_ += '0';
   uint64_t strip = 0;
   uint64_t next_column = 0;
   for (size_t i = 0; i < keys_.size();) {

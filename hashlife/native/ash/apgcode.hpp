@@ -3,6 +3,10 @@
 // The glider's is `xq4_153`. The prefix gives the kind of object, and this file spells the rest.
 // The cells are cut into strips of five rows, with a `z` between strips. Each column of a strip is
 // a digit in base 32, whose lowest bit is the top cell. Runs of empty columns have short forms.
+//
+// Cells of many states are spelt as several *layers*, with an underscore between them. A layer has
+// the cells of some of the states, and all are measured from the corner of the whole object. An
+// empty layer is `0`, but those at the end are left out. So a ship of Brian's Brain is `xq1_3_03`.
 #pragma once
 
 #include <string>
@@ -23,7 +27,9 @@ class Speller {
   static constexpr int64_t kLongestPeriod = 4096;
   static constexpr size_t kMostCells = 2500;
 
-  explicit Speller(std::span<const Orientation> orientations) : orientations_(orientations) {}
+  // `layers` has, for each state, a bit for each layer that holds the cells of that state.
+  Speller(std::span<const Orientation> orientations, std::span<const uint32_t> layers)
+      : orientations_(orientations), layers_(layers) {}
 
   // Spells a phase in every orientation. Returns false if the object proves too large for a code.
   bool show(PointSpan phase);
@@ -32,11 +38,12 @@ class Speller {
   const std::string& best() const { return best_; }
 
  private:
-  void list_cells(PointSpan phase, Orientation orientation);
+  void list_cells(PointSpan phase, Orientation orientation, int layer);
   void spell_listed_cells();
   bool is_better_than_best() const;
 
   std::span<const Orientation> orientations_;
+  std::span<const uint32_t> layers_;
   size_t cell_count_ = 0;  // In all the phases so far.
   std::string best_;
 

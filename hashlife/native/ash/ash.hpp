@@ -31,8 +31,9 @@ class AshAnalysis {
   // The most cells that may be alive at some time in a window.
   static constexpr size_t kMostMarks = 500'000;
 
-  AshAnalysis(ShapeMemo& memo, const VectorPath& path, Meter& meter)
-      : shapes(memo, path, meter), plane(memo.rule, path, meter), meter_(meter) {}
+  // `rule` is the memo's own, in a form that can be stepped (step/table_memory.hpp).
+  AshAnalysis(ShapeMemo& memo, const Rule& rule, const VectorPath& path, Meter& meter)
+      : shapes(memo, rule, path, meter), plane(rule, path, meter), meter_(meter) {}
 
   Shapes shapes;
   Plane plane;

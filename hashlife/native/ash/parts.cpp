@@ -2,11 +2,15 @@
 
 #include <climits>
 
+#include "leaf/small_states.hpp"
+
 namespace hashlife {
 namespace {
 
-// What a birth or a death costs, in the meter's steps.
+// What these cost, in the meter's steps: changing a cell's state, and asking a rule of many states
+// about a neighbourhood.
 constexpr uint64_t kWorkOfChange = 8;
+constexpr uint64_t kWorkOfNextState = 6;
 
 // The centre's bit in a neighbourhood.
 constexpr uint32_t kCentre = 1 << Circuit::kCentre;
@@ -22,18 +26,26 @@ uint64_t offset_of(int bit) {
   return uint64_t(dy * (int64_t{1} << 32) + dx);
 }
 
-// A plain Life in which every live cell carries a *label*: the number of a starting cell that it
-// descends from. Labels are joined into sets as their cells act together, and each set is a part.
+// A plain automaton in which every live cell carries a *label*: the number of a starting cell that
+// it descends from. Labels are joined into sets as their cells act together, and each set is a
+// part.
 //
 // A *site* is a place on the plane, alive or dead, together with its neighbourhood. It is examined
 // only when it is *due*, which is when that neighbourhood has changed. A *crowd* is the live cells
-// of one neighbourhood, with their labels.
+// of one neighbourhood, with their labels and states.
 class LabelledLife {
  public:
-  LabelledLife(PointSpan cells, const Neighbourhoods& rule, Meter& meter)
-      : cells_(cells), rule_(rule), meter_(meter), loan_(meter.store), crowds_loan_(meter.store) {
+  LabelledLife(PointSpan cells, const Rule& rule, const Neighbourhoods& neighbourhoods,
+               Meter& meter)
+      : cells_(cells),
+        rule_(rule),
+        neighbourhoods_(neighbourhoods),
+        meter_(meter),
+        loan_(meter.store),
+        crowds_loan_(meter.store) {
     sets_.reset(cells.size());
-    for (uint32_t label = 0; label < cells.size(); ++label) toggle({key_at(cells[label]), label});
+    for (uint32_t label = 0; label < cells.size(); ++label)
+      make({key_at(cells[label]), label, uint8_t(cells[label].state)});
   }
 
   // Finds the changes that the next generation will bring, and joins the labels that make them.
@@ -51,7 +63,7 @@ class LabelledLife {
       examine_due_sites();
       change_count += changes_.size();
       if (change_count > most_changes) return false;
-      for (const Change& change : changes_) toggle(change);
+      for (const Change& change : changes_) make(change);
     }
     for (uint32_t label = 0; label < cells_.size(); ++label) {
       const Point moved = cells_[label] + Point{cycle.dx, cycle.dy};
@@ -72,7 +84,7 @@ class LabelledLife {
       int fewest = kNoNeed;
       for (const Crowd& crowd : crowds_) {
         const Meeting meeting = meeting_in(crowd);
-        const bool needs_joining = meeting.parts > 1 && meeting.one_would_give_birth;
+        const bool needs_joining = meeting.parts > 1 && would_one_give_birth(crowd, meeting);
         parts_to_join.push_back(needs_joining ? meeting.parts : kNoNeed);
         fewest = std::min(fewest, parts_to_join.back());
       }
@@ -94,57 +106,75 @@ class LabelledLife {
   struct Site {
     uint32_t label;  // That of its own cell, if it is alive.
     uint16_t neighbourhood;
+    uint8_t state;
     bool is_due;
   };
 
-  // A birth or a death.
+  // A cell's change to another state.
   struct Change {
     uint64_t key;
     uint32_t label;
+    uint8_t state;
   };
 
   struct Crowd {
     uint32_t neighbourhood;
     uint32_t labels[9];  // By bit of the neighbourhood. Only those of live cells mean anything.
+    NineStates states;
   };
 
   // How the parts stand in a crowd.
   struct Meeting {
     int parts = 0;
-    bool one_would_give_birth = false;  // Whether the cells of some part would, if they were alone.
+    uint32_t cells_of[9];  // For each part, the bits of its cells.
   };
 
   // Keys are measured from the first cell, so that their coordinates fit in 32 bits.
   uint64_t key_at(Point cell) const { return key_of(cell.x - cells_[0].x, cell.y - cells_[0].y); }
 
-  // Makes a birth or a death. That flips one bit in the neighbourhood of each site that sees it.
-  void toggle(Change change) {
+  // Makes a change. That sets or clears one bit in the neighbourhood of each site that sees it.
+  void make(Change change) {
     meter_.spend(kWorkOfChange);
-    each_bit(rule_.cells_that_matter, [&](int bit) {
+    const uint32_t live_bit = change.state != 0 ? 1 : 0;
+    each_bit(neighbourhoods_.cells_that_matter, [&](int bit) {
       const uint64_t key = change.key - offset_of(bit);
       Site& site = loan_.entry_of(sites_, key);
-      site.neighbourhood ^= 1 << bit;
-      if (bit == Circuit::kCentre) site.label = change.label;
+      site.neighbourhood = (site.neighbourhood & ~(1u << bit)) | (live_bit << bit);
+      if (bit == Circuit::kCentre) {
+        site.label = change.label;
+        site.state = change.state;
+      }
       if (!site.is_due) due_.push_back(key);
       site.is_due = true;
     });
   }
 
-  // If the site is alive or will be, this joins its crowd and lists any birth or death. If it stays
-  // dead, this keeps the crowd for later wherever one part may be suppressing another's birth.
+  // The next state of a crowd's site, if only some of its cells were there. `some` has their bits.
+  uint8_t next_state(const Crowd& crowd, uint32_t some) {
+    if (!rule_.has_states()) return rule_.lives(some);
+    meter_.spend(kWorkOfNextState * rule_.slowness());
+    NineStates states{};
+    each_bit(some, [&](int bit) { states[bit] = crowd.states[bit]; });
+    return next_state_of(static_cast<const StateRule&>(rule_.circuit()), states);
+  }
+
+  // If the site is alive or will be, this joins its crowd and lists any change. If it stays dead,
+  // this keeps the crowd for later wherever one part may be suppressing another's birth.
   void examine(uint64_t key) {
     Site& site = loan_.entry_of(sites_, key);
     site.is_due = false;
-    const bool is_alive = site.neighbourhood & kCentre;
-    const bool will_live = rule_.lives[site.neighbourhood];
-    if (!is_alive && !will_live && !rule_.some_give_birth[site.neighbourhood]) return;
+    if (!neighbourhoods_.may_matter[site.neighbourhood]) return;
     meter_.spend(1);
-    Crowd crowd{site.neighbourhood, {}};
-    each_bit(crowd.neighbourhood,
-             [&](int bit) { crowd.labels[bit] = sites_.find(key + offset_of(bit))->label; });
-    if (is_alive || will_live) {
+    Crowd crowd{site.neighbourhood, {}, {}};
+    each_bit(crowd.neighbourhood, [&](int bit) {
+      const Site& neighbour = *sites_.find(key + offset_of(bit));
+      crowd.labels[bit] = neighbour.label;
+      crowd.states[bit] = neighbour.state;
+    });
+    const uint8_t next = next_state(crowd, crowd.neighbourhood);
+    if (site.state != 0 || next != 0) {
       const uint32_t label = join(crowd);
-      if (is_alive != will_live) changes_.push_back({key, label});
+      if (next != site.state) changes_.push_back({key, label, next});
     } else if (meeting_in(crowd).parts > 1) {
       // A vector that grows needs both its old room and twice as much new room.
       if (crowds_.size() == crowds_.capacity())
@@ -169,15 +199,21 @@ class LabelledLife {
       each_bit(rest, [&](int bit) {
         if (sets_.find(crowd.labels[bit]) == part) cells_of_part |= 1u << bit;
       });
-      ++meeting.parts;
-      if (rule_.lives[cells_of_part]) meeting.one_would_give_birth = true;
+      meeting.cells_of[meeting.parts++] = cells_of_part;
       rest -= cells_of_part;
     }
     return meeting;
   }
 
+  // Whether the cells of some part would give birth at a crowd's site, if they were alone.
+  bool would_one_give_birth(const Crowd& crowd, const Meeting& meeting) {
+    return std::any_of(meeting.cells_of, meeting.cells_of + meeting.parts,
+                       [&](uint32_t cells) { return next_state(crowd, cells) != 0; });
+  }
+
   const PointSpan cells_;
-  const Neighbourhoods& rule_;
+  const Rule& rule_;
+  const Neighbourhoods& neighbourhoods_;
   Meter& meter_;
   Loan loan_;
   Loan crowds_loan_;
@@ -187,28 +223,34 @@ class LabelledLife {
   std::vector<Change> changes_;
 
   // The crowds in which a birth may have been suppressed. Each has cells of several parts, and its
-  // site stayed dead, though some of those cells alone would have given birth.
+  // site stayed dead, though some of those cells alone might have given birth.
   std::vector<Crowd> crowds_;
 };
 
 }  // namespace
 
-Neighbourhoods::Neighbourhoods(const Rule& rule) : cells_that_matter(kCentre) {
+Neighbourhoods::Neighbourhoods(const Rule& rule, uint32_t neighbours) : cells_that_matter(kCentre) {
+  if (rule.has_states()) {
+    cells_that_matter |= neighbours;
+    std::fill(may_matter + 1, std::end(may_matter), true);
+    return;
+  }
   // Each neighbourhood is compared with those that have one live cell fewer. They have lower
   // numbers, so their entries are already filled in.
   for (uint32_t cells = 0; cells < kNeighbourhoods; ++cells) {
-    lives[cells] = rule.lives(cells);
+    may_matter[cells] = rule.lives(cells) || (cells & kCentre);
     each_bit(cells, [&](int bit) {
       const uint32_t fewer = cells - (1u << bit);
-      if (lives[cells] != lives[fewer]) cells_that_matter |= 1u << bit;
-      if (lives[fewer] || some_give_birth[fewer]) some_give_birth[cells] = true;
+      if (rule.lives(cells) != rule.lives(fewer)) cells_that_matter |= 1u << bit;
+      if (may_matter[fewer]) may_matter[cells] = true;
     });
   }
 }
 
 std::optional<Division> parts_of(PointSpan cells, std::optional<Cycle> cycle, size_t most_changes,
-                                 const Neighbourhoods& rule, Meter& meter) {
-  LabelledLife life(cells, rule, meter);
+                                 const Rule& rule, const Neighbourhoods& neighbourhoods,
+                                 Meter& meter) {
+  LabelledLife life(cells, rule, neighbourhoods, meter);
   if (cycle) {
     if (!life.run_through(*cycle, most_changes)) return std::nullopt;
   } else {

@@ -8,16 +8,18 @@
 
 namespace hashlife {
 
-// What a rule makes of each neighbourhood. The tables are indexed by a neighbourhood's *number*,
-// which has a bit for each of its nine cells.
+// What a rule makes of each neighbourhood. The table is indexed by a neighbourhood's *number*,
+// which has a bit for each of its nine cells that is alive.
 struct Neighbourhoods {
-  explicit Neighbourhoods(const Rule& rule);
+  // In a rule of many states, `neighbours` must have the bit of each cell that can alter the fate
+  // of the centre. In a rule of two, those are found from its table.
+  Neighbourhoods(const Rule& rule, uint32_t neighbours);
 
-  uint32_t cells_that_matter;   // The centre's bit, and that of each cell that can alter its fate.
-  bool lives[kNeighbourhoods];  // Whether the centre is alive in the next generation.
+  uint32_t cells_that_matter;  // The centre's bit, and that of each cell that can alter its fate.
 
-  // Whether a live cell would result if some of the neighbourhood's live cells were taken away.
-  bool some_give_birth[kNeighbourhoods] = {};
+  // Whether the centre is alive, or may be born from all of the live cells or from some of them. In
+  // a rule of many states the number does not settle that, so this is true if there are any.
+  bool may_matter[kNeighbourhoods] = {};
 };
 
 // Divides cells into parts, each of which runs alone just as it does among the others. If the cells
@@ -26,8 +28,9 @@ struct Neighbourhoods {
 // that the other would cause. The Division gives the number of each cell's part.
 //
 // Its cost follows the cells that change. It gives nothing if the cycle has more than
-// `most_changes` births and deaths. The cells must span less than 2^30.
+// `most_changes` changes of state. The cells must span less than 2^30.
 std::optional<Division> parts_of(PointSpan cells, std::optional<Cycle> cycle, size_t most_changes,
-                                 const Neighbourhoods& rule, Meter& meter);
+                                 const Rule& rule, const Neighbourhoods& neighbourhoods,
+                                 Meter& meter);
 
 }  // namespace hashlife

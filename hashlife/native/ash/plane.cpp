@@ -33,11 +33,26 @@ size_t population_of(const uint32_t* rows) {
   return count;
 }
 
+// Of all rules, only Generations have several planes in a leap's tiles. Small tiles have the same.
+bool is_generations(const Rule& rule) { return rule.planes() > 1; }
+
+int plane_count_of(const Rule& rule) {
+  if (!rule.has_states()) return 0;
+  return is_generations(rule) ? rule.planes() : int(std::bit_width(unsigned(rule.states() - 1)));
+}
+
+const SmallSteps& small_steps_of(const Rule& rule, const VectorPath& path) {
+  if (!rule.has_states()) return rule.steps_on(path).small_tiles;
+  return is_generations(rule) ? path.small_generations : path.small_states;
+}
+
 }  // namespace
 
 Plane::Plane(const Rule& rule, const VectorPath& path, Meter& meter)
     : circuit_(rule.circuit()),
-      vector_steps_(rule.steps_on(path)),
+      is_generations_(is_generations(rule)),
+      plane_count_(plane_count_of(rule)),
+      small_steps_(small_steps_of(rule, path)),
       meter_(meter),
       loan_(meter.store) {
   // A tile's rows are stored as several vectors, with a row in each lane. Row 0 is in the first
@@ -49,6 +64,23 @@ Plane::Plane(const Rule& rule, const VectorPath& path, Meter& meter)
     places_[row] = uint8_t(which_vector * path.lanes + lane);
   }
   for (bool& is_awake : nothing_.is_awake) is_awake = true;
+  nothing_.planes = empty_planes_;
+}
+
+// A cell has a bit in each plane, and those bits are its state in binary. But in Generations the
+// first plane has only the cells in state 1, and the rest count how long a cell has been dying.
+void Plane::set_state(Tile& tile, int x, int y, int state) const {
+  const bool is_dying = is_generations_ && state > 1;
+  const unsigned bits = is_dying ? (state - 1) << 1 : state;
+  for (int i = 0; i < plane_count_; ++i) tile.planes[i][0][places_[y]] |= ((bits >> i) & 1) << x;
+}
+
+int Plane::state_at(const Tile& tile, int x, int y) const {
+  if (plane_count_ == 0) return 1;
+  int bits = 0;
+  for (int i = 0; i < plane_count_; ++i) bits |= ((tile.planes[i][0][places_[y]] >> x) & 1) << i;
+  const bool is_dying = is_generations_ && bits > 1;
+  return is_dying ? (bits >> 1) + 1 : bits;
 }
 
 // The slot of the index that has the tile at a place, or else the empty slot where it would go.
@@ -67,6 +99,10 @@ Plane::Tile& Plane::tile_at(int64_t column, int64_t row) {
   const size_t number = tiles_.size();
   Tile& tile = slabs_[number / kSlabTiles][number % kSlabTiles];
   tile = Tile{};
+  if (plane_count_ > 0) {
+    tile.planes = &slabs_of_planes_[number / kSlabTiles][(number % kSlabTiles) * plane_count_];
+    std::memset(tile.planes, 0, plane_count_ * sizeof(SmallTile::Phases));
+  }
   tile.column = int32_t(column);
   tile.row = int32_t(row);
   slot_for(column, row) = &tile;
@@ -86,8 +122,12 @@ void Plane::make_room_for_tile() {
   const size_t count = tiles_.size();
   if (count == slabs_.size() * kSlabTiles) {
     // The index and the lists take up to about sixteen pointers for each tile.
-    loan_.raise_to((count + kSlabTiles) * (sizeof(Tile) + 16 * sizeof(Tile*)));
+    const size_t bytes_per_tile =
+        sizeof(Tile) + plane_count_ * sizeof(SmallTile::Phases) + 16 * sizeof(Tile*);
+    loan_.raise_to((count + kSlabTiles) * bytes_per_tile);
     slabs_.emplace_back(new Tile[kSlabTiles]);
+    if (plane_count_ > 0)
+      slabs_of_planes_.emplace_back(new SmallTile::Phases[kSlabTiles * plane_count_]);
     for (auto& list : awake_) list.resize(count + kSlabTiles + 1);
   }
   if (4 * count >= index_.size()) {
@@ -126,11 +166,13 @@ void Plane::load(PointSpan cells) {
   for (const Point cell : cells) {
     if (!is_in_tile(cell)) {
       tile = &tile_at(floor_divided(cell.x, kSide), floor_divided(cell.y, kSide));
-      corner = {int64_t{tile->column} * kSide, int64_t{tile->row} * kSide};
+      corner = tile->corner();
       meter_.spend(1);
     }
-    const auto [x, y] = cell - corner;
+    const int x = int(cell.x - corner.x);
+    const int y = int(cell.y - corner.y);
     tile->rows[0][places_[y]] |= 1u << x;
+    set_state(*tile, x, y, int(cell.state));
 
     // A tile must exist once there has been a cell in its input, so this makes any missing tiles
     // that will read the cell. Those are to the west and the north, which makes them this tile's
@@ -178,12 +220,12 @@ inline void Plane::step(int from, int generations, bool counts) {
            .awake_count = count,
            .woken = awake_[to].data(),
            .woken_count = awake_counts_[to],
-           .generations = generations};
-  const SmallTilesStep step_tiles =
-      counts ? vector_steps_.small_tiles_counted : vector_steps_.small_tiles[from];
+           .generations = generations,
+           .planes = plane_count_};
+  const SmallTilesStep step_tiles = counts ? small_steps_.counted : small_steps_.from_phase[from];
   step_tiles(circuit_, step_);
   awake_counts_[to] = step_.woken_count;
-  steps_ += count;
+  steps_ += count + step_.extra_cost;
   if (step_.wakes_absent) wake_absent_neighbours(from, count);
 }
 
@@ -207,8 +249,9 @@ void Plane::run(int64_t generations) {
     advance(int(std::min<int64_t>(generations, kMostGenerations)));
 }
 
-// Calls `visit(x, y, bits)` for each row of each tile, in reading order, where bit 0 is the cell
-// (x, y). It may leave out empty rows. `rows_of(tile)` gives either a tile's cells or its marks.
+// Calls `visit(tile, y, bits)` for each row of each tile, in reading order, where y counts from the
+// tile's top. It may leave out empty rows. `rows_of(tile)` gives either a tile's cells or its
+// marks.
 void Plane::each_row(auto rows_of, auto visit) {
   in_order_.clear();
   for (Tile* tile : tiles_)
@@ -227,8 +270,7 @@ void Plane::each_row(auto rows_of, auto visit) {
     for (const Tile* tile : band)
       for (int y = 0; y < kSide; ++y) used_rows |= uint32_t{rows_of(*tile)[places_[y]] != 0} << y;
     each_bit(used_rows, [&](int y) {
-      for (const Tile* tile : band)
-        visit(int64_t{tile->column} * kSide, int64_t{row} * kSide + y, rows_of(*tile)[places_[y]]);
+      for (const Tile* tile : band) visit(*tile, y, rows_of(*tile)[places_[y]]);
     });
     first = end;
   }
@@ -237,8 +279,9 @@ void Plane::each_row(auto rows_of, auto visit) {
 void Plane::read(Points& cells) {
   cells.clear();
   const auto cells_of = [](const Tile& tile) { return tile.rows[0]; };
-  each_row(cells_of, [&](int64_t x, int64_t y, uint32_t bits) {
-    each_bit(bits, [&](int bit) { cells.push_back({x + bit, y}); });
+  each_row(cells_of, [&](const Tile& tile, int y, uint32_t bits) {
+    each_bit(bits,
+             [&](int x) { cells.push_back(Point{x, y, state_at(tile, x, y)} + tile.corner()); });
   });
 }
 
@@ -276,9 +319,11 @@ size_t Plane::mark_count() const {
 void Plane::read_marks(Segments& segments) {
   segments.clear();
   const auto marks_of = [](const Tile& tile) { return tile.marks; };
-  each_row(marks_of, [&](int64_t x, int64_t y, uint32_t bits) {
-    each_run_of_bits(bits,
-                     [&](int begin, int end) { segments.push_back({y, x + begin, x + end - 1}); });
+  each_row(marks_of, [&](const Tile& tile, int y, uint32_t bits) {
+    const Point corner = tile.corner();
+    each_run_of_bits(bits, [&](int begin, int end) {
+      segments.push_back({corner.y + y, corner.x + begin, corner.x + end - 1});
+    });
   });
 }
 

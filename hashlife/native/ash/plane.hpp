@@ -20,6 +20,7 @@ class Plane {
  public:
   static constexpr int kMostGenerations = 2 * SmallTile::kMostGenerations;
 
+  // A cell that goes from one live state to another counts as both born and dead.
   struct Change {
     int64_t born, died;
   };
@@ -47,7 +48,7 @@ class Plane {
   size_t population() const;
   size_t tile_count() const { return tiles_.size(); }
 
-  // The total number of steps that its tiles have ever taken.
+  // The total cost of the steps that its tiles have ever taken, in the meter's unit.
   uint64_t steps() const { return steps_; }
 
   // The total number of generations that it has ever been advanced by.
@@ -68,6 +69,8 @@ class Plane {
   struct Tile : SmallTile {
     int32_t column, row;  // Its place on the plane, counted in tiles.
     Rows marks;
+
+    Point corner() const { return {int64_t{column} * kSide, int64_t{row} * kSide}; }
   };
   static constexpr size_t kSlabTiles = 32;  // Tiles are allocated in *slabs* of this many.
 
@@ -81,14 +84,19 @@ class Plane {
   void make_room_for_tile();
   void link(Tile& tile);
   void each_row(auto rows_of, auto visit);
+  void set_state(Tile& tile, int x, int y, int state) const;
+  int state_at(const Tile& tile, int x, int y) const;
 
   const Circuit& circuit_;
-  const VectorSteps& vector_steps_;
+  const bool is_generations_;
+  const int plane_count_;  // How many planes a tile has for its cells' states.
+  const SmallSteps& small_steps_;
   Meter& meter_;
   Loan loan_;
   uint8_t places_[SmallTile::kRing];  // For each row of the ring, its index in a tile's arrays.
 
   std::vector<std::unique_ptr<Tile[]>> slabs_;
+  std::vector<std::unique_ptr<SmallTile::Phases[]>> slabs_of_planes_;
   std::vector<Tile*> tiles_;
   std::vector<Tile*> index_;     // An open-addressed table of the tiles, by their places.
   std::vector<Tile*> in_order_;  // This is only room for `each_row` to sort in.
@@ -96,6 +104,7 @@ class Plane {
   // This empty tile stands in for neighbours that do not exist. It is flagged as awake already, so
   // no step ever adds it to `awake_`.
   SmallTile nothing_{};
+  SmallTile::Phases empty_planes_[kMostPlanes] = {};
 
   // For each phase, the tiles that are awake for the step from it. Each list has room for one more
   // than there are tiles, as a step writes a tile at the end before it decides whether to add it.

@@ -1,5 +1,5 @@
 // What all of the ash analysis deals in: listed cells, cycles, and a count of work.
-// docs/identify-proof.md has the argument.
+// docs/identify-proof.md has the argument. Here a cell is called *alive* in any state but 0.
 #pragma once
 
 #include <compare>
@@ -17,11 +17,14 @@ inline constexpr int kReach = 2;
 // No coordinate that comes into the analysis is this large.
 inline constexpr int64_t kFurthestPoint = int64_t{1} << 35;
 
+// A cell that is not empty. A point also serves as a bare place or an offset, and then its state
+// means nothing. So a sum or a difference has the state of its first term.
 struct Point {
   int64_t x, y;
+  int64_t state = 1;
 
-  Point operator+(Point other) const { return {x + other.x, y + other.y}; }
-  Point operator-(Point other) const { return {x - other.x, y - other.y}; }
+  Point operator+(Point other) const { return {x + other.x, y + other.y, state}; }
+  Point operator-(Point other) const { return {x - other.x, y - other.y, state}; }
   bool operator==(const Point&) const = default;
   bool operator<(Point other) const { return y != other.y ? y < other.y : x < other.x; }
 };
@@ -87,7 +90,7 @@ class Sets {
 struct WorkSpent {};
 
 // The analysis counts its work in its own unit, and not in results. The unit is one step of a
-// small tile (leaf/small_tile.hpp), which takes about 25 ns.
+// small tile of two states (leaf/small_tile.hpp), which takes about 25 ns.
 struct Meter {
   Store& store;
   uint64_t most;

@@ -10,8 +10,10 @@ constexpr size_t kMostMemoBytes = 8 << 20;
 // A hash that does not depend on where the cells stand. It is never zero, so it can be a map's key.
 uint64_t hash_of_shape(PointSpan cells) {
   uint64_t hash = 0;
-  for (const Point cell : cells)
-    hash = hash * 0x9E3779B97F4A7C15 + key_of(cell.x - cells[0].x, cell.y - cells[0].y);
+  for (const Point cell : cells) {
+    const uint64_t place = key_of(cell.x - cells[0].x, cell.y - cells[0].y);
+    hash = hash * 0x9E3779B97F4A7C15 + place + (uint64_t(cell.state) << 16);
+  }
   return hash | 1;
 }
 
@@ -24,7 +26,7 @@ std::string kind_of(const Shape& shape) {
   return 's' + std::to_string(shape.cells.size());
 }
 
-// Whether one list of cells is the other, moved to some place.
+// Whether one list of cells is the other, in the same states, moved to some place.
 bool have_one_shape(PointSpan a, PointSpan b) {
   return std::equal(a.begin(), a.end(), b.begin(), b.end(),
                     [&](Point p, Point q) { return p - a[0] == q - b[0]; });
@@ -88,8 +90,8 @@ std::optional<Cycle> Shapes::cycle_of(PointSpan cells, int64_t longest, size_t m
     population += born - died;
     if (population == cells.size()) {
       plane_.read(phase_);
-      const auto [dx, dy] = phase_[0] - cells[0];
-      if (have_one_shape(cells, phase_)) return Cycle{age, dx, dy};
+      const Point way = phase_[0] - cells[0];
+      if (have_one_shape(cells, phase_)) return Cycle{age, way.x, way.y};
     }
     if (born == 0 && died == 0) break;  // The cells have become some other still life.
   }
@@ -163,7 +165,7 @@ const Shape& Shapes::divided(Shape& shape) {
 // that is too large or too slow for an apgcode is labelled `ov_`, for oversized.
 const Shape& Shapes::spelt(Shape& shape) {
   if (!shape.code.empty()) return shape;
-  Speller speller(memo.orientations);
+  Speller speller(memo.orientations, memo.layers);
   const auto show = [&](int64_t, PointSpan cells) {
     meter_.spend(std::min(cells.size(), Speller::kMostCells) * memo.orientations.size());
     return speller.show(cells);

@@ -33,9 +33,13 @@ struct Shape {
 struct ShapeMemo {
   const Rule& rule;
   const std::vector<Orientation> orientations;  // The rule's symmetries.
-  // A body with more births and deaths than this in its period is not divided.
+  // For each state, a bit for each of an apgcode's layers that has the cells of that state.
+  const std::vector<uint32_t> layers = {0, 1};
+  // In a rule of many states, a bit for each neighbour that can affect a cell (see Neighbourhoods).
+  const uint32_t neighbours = 0;
+  // A body with more changes of state than this in its period is not divided.
   const size_t most_changes = SIZE_MAX;
-  const Neighbourhoods neighbourhoods{rule};
+  const Neighbourhoods neighbourhoods{rule, neighbours};
   std::deque<Shape> shapes = {};
   FlatMap<uint64_t, Shape*> by_hash = {};  // The first shape in each hash's list.
   size_t bytes = 0;                        // Roughly the memory that the shapes take.
@@ -47,16 +51,17 @@ struct ShapeMemo {
 // Finds out about shapes for one operation, and keeps what it finds in a memo.
 class Shapes {
  public:
-  Shapes(ShapeMemo& known, const VectorPath& path, Meter& meter)
-      : memo(known), meter_(meter), plane_(memo.rule, path, meter) {}
+  // `rule` is the memo's own, in a form that can be stepped (step/table_memory.hpp).
+  Shapes(ShapeMemo& known, const Rule& rule, const VectorPath& path, Meter& meter)
+      : memo(known), rule_(rule), meter_(meter), plane_(rule, path, meter) {}
   ~Shapes() { memo.trim(); }
 
   ShapeMemo& memo;
 
   // Divides cells into parts that each run alone just as they do together: through the cycle if one
-  // is given, or else for one generation. It gives nothing if they have too many births and deaths.
+  // is given, or else for one generation. It gives nothing if they have too many changes of state.
   std::optional<Division> parts_of(PointSpan cells, std::optional<Cycle> cycle) {
-    return hashlife::parts_of(cells, cycle, memo.most_changes, memo.neighbourhoods, meter_);
+    return hashlife::parts_of(cells, cycle, memo.most_changes, rule_, memo.neighbourhoods, meter_);
   }
 
   // The cells' shape if they come back within so many generations, and otherwise null. The search
@@ -78,6 +83,7 @@ class Shapes {
   std::optional<Cycle> cycle_of(PointSpan cells, int64_t longest, size_t most_cells);
   bool each_phase(const Shape& shape, auto visit);
 
+  const Rule& rule_;
   Meter& meter_;
   Plane plane_;
   Points phase_;  // This is only room to read the plane's cells into.

@@ -11,6 +11,7 @@
 
 #include "leaf/gates.hpp"
 #include "leaf/leaf_step.hpp"
+#include "leaf/planes.hpp"
 #include "leaf/small_step.hpp"
 
 namespace hashlife {
@@ -178,40 +179,6 @@ uint64_t union_of_lanes(Wide v) {
   return bits;
 }
 
-// One generation of a Generations rule. The first plane has the live cells, and the rest count, in
-// binary, the generations since each of the dying was alive.
-template <class Gates, int kPlanes = 2, class Wide, int kVectors>
-void step_planes(const StateRule& rule, Wide (*planes)[kVectors]) {
-  // Each number of planes is compiled apart, so that the loops over them unroll.
-  if constexpr (kPlanes < kMostPlanes)
-    if (rule.planes > kPlanes) return step_planes<Gates, kPlanes + 1>(rule, planes);
-  Wide before[kVectors];
-#pragma GCC unroll 32
-  for (int j = 0; j < kVectors; ++j) before[j] = planes[0][j];
-  Gates::template step<kVectors>(rule, planes[0], 1);
-  const uint64_t last_age = uint64_t(rule.states - 2);
-#pragma GCC unroll 1
-  for (int j = 0; j < kVectors; ++j) {
-    // No age is above the last, so a cell is at that age if it has all of that age's bits.
-    Wide dying{};
-    Wide at_last_age = ~Wide{};
-    for (int plane = 1; plane < kPlanes; ++plane) {
-      const bool is_in_last_age = (last_age >> (plane - 1)) & 1;
-      const uint64_t ignored = is_in_last_age ? 0 : ~uint64_t{0};
-      dying |= planes[plane][j];
-      at_last_age &= planes[plane][j] | ignored;
-    }
-    // The dying and the newly dead grow one older, and no cell is born where one is dying.
-    Wide carry = dying | (before[j] & ~planes[0][j]);
-    planes[0][j] &= ~dying;
-    for (int plane = 1; plane < kPlanes; ++plane) {
-      const Wide bit = planes[plane][j];
-      planes[plane][j] = (bit ^ carry) & ~at_last_age;
-      carry &= bit;
-    }
-  }
-}
-
 // A TileStep from one phase. With kPlanes above 1, the rule must be a StateRule, which says how
 // many of the planes are in use.
 template <class Wide, class Gates, int kPhase, int kPlanes = 1>
@@ -260,9 +227,7 @@ constexpr VectorSteps kSteps = {
     .base = step_squares<Base, Gates>,
     .counted = count_wide_square<Wide, Gates>,
     .tile = {step_tile<Wide, Gates, 0>, step_tile<Wide, Gates, 1>},
-    .small_tiles = {step_small_tiles<Vector, Gates, 0, false>,
-                    step_small_tiles<Vector, Gates, 1, false>},
-    .small_tiles_counted = step_small_tiles<Vector, Gates, 1, true>,
+    .small_tiles = kSmallSteps<Vector, TwoStates<Gates>>,
 };
 
 template <class Base, class Wide, class Logic>
@@ -276,6 +241,8 @@ constexpr VectorPath path_of(const char* name) {
       .intricate_rule = kSteps<Base, Wide, Intricate>,
       .tile_of_planes = {step_tile<Wide, CircuitGates<Logic>, 0, kMostPlanes>,
                          step_tile<Wide, CircuitGates<Logic>, 1, kMostPlanes>},
+      .small_generations = kSmallSteps<typename Base::Vector, Ageing<CircuitGates<Logic>>>,
+      .small_states = kSmallSteps<typename Base::Vector, CellByCell>,
   };
 }
 

@@ -70,8 +70,6 @@ struct alignas(4) ChangedBlocks {
 using TileStep = TileChange (*)(const Circuit& rule, const Tile* const* four, int generations,
                                 Tile& tile, ChangedBlocks& blocks);
 
-using SmallTilesStep = void (*)(const Circuit& rule, SmallStep& step);
-
 // The steps of one kind of rule on one instruction set.
 struct VectorSteps {
   // Steps `count` base squares, each given as four ids into `leaves`, and gives the leaf at the
@@ -84,12 +82,8 @@ struct VectorSteps {
   void (*counted)(const Circuit& rule, const Leaf* leaves, const Quad* quarters, Cells* centre,
                   uint32_t* populations);
 
-  // These two have a step from each phase.
-  TileStep tile[2];
-  SmallTilesStep small_tiles[2];
-
-  // The step from phase 1, with a count of the births and deaths.
-  SmallTilesStep small_tiles_counted;
+  TileStep tile[2];  // From each phase.
+  SmallSteps small_tiles;
 };
 
 // A *path* is the steps for all kinds of rule, as they are compiled for one instruction set.
@@ -104,6 +98,10 @@ struct VectorPath {
   VectorSteps intricate_rule;
 
   TileStep tile_of_planes[2];  // For Generations, from each phase.
+
+  // The steps of small tiles in Generations, and in any other rule of many states.
+  SmallSteps small_generations;
+  SmallSteps small_states;
 };
 
 extern const VectorPath kPortablePath, kAvx2Path, kAvx512Path;
@@ -126,7 +124,7 @@ struct TableMemo {
 };
 
 // A rule of many states. Every step takes its rule as a Circuit, and the steps for many states cast
-// that back to this type. Such steps exist only for base squares and tiles.
+// that back to this type. The leap that counts has no such step.
 struct StateRule : Circuit {
   int states = 2;
   int planes = 1;
@@ -175,6 +173,7 @@ class Rule {
     return copy;
   }
 
+  int states() const { return circuit_.states; }
   bool has_states() const { return circuit_.states > 2; }
 
   // How many planes its tiles have. A tile of one plane holds the same bits as the tree does.

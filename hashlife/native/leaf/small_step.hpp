@@ -12,6 +12,8 @@
 #pragma once
 
 #include "leaf/gates.hpp"
+#include "leaf/planes.hpp"
+#include "leaf/small_states.hpp"
 #include "leaf/small_tile.hpp"
 
 namespace hashlife {
@@ -49,6 +51,10 @@ struct Ring {
     Vector some;
     std::memcpy(&some, rows + j * kLanes<Vector>, sizeof some);
     return some;
+  }
+
+  static void store(uint32_t* rows, int j, Vector some) {
+    std::memcpy(rows + j * kLanes<Vector>, &some, sizeof some);
   }
 };
 
@@ -103,13 +109,61 @@ Vector sums_of_bytes(Vector bytes) {
   return (bytes & 0xFFFF) + (bytes >> 16);
 }
 
+// There are three *ways* to advance an input, which each have a `step`. This one is for a rule of
+// two states, whose input is a single ring.
+template <class Gates>
+struct TwoStates {
+  static constexpr bool kHasPlanes = false;
+
+  template <int kVectors, class Vector>
+  [[gnu::always_inline]] static void step(const Circuit& rule, Vector (&rows)[kVectors],
+                                          int generations) {
+    // A constant lets the compiler unroll the usual case.
+    if (generations == SmallTile::kMostGenerations)
+      Gates::template step<kVectors>(rule, rows, SmallTile::kMostGenerations);
+    else
+      Gates::template step<kVectors>(rule, rows, generations);
+  }
+};
+
+// The way for Generations. Its planes are as `step_planes` takes them.
+template <class Gates>
+struct Ageing {
+  static constexpr bool kHasPlanes = true;
+
+  template <int kTopRow, int kVectors, class Vector>
+  static void step(const StateRule& rule, Vector (*planes)[kVectors], SmallStep& step) {
+    for (int i = 0; i < step.generations; ++i) step_planes<Gates>(rule, planes);
+    step.extra_cost += step.planes;
+  }
+};
+
+// The way for any other rule of many states. Its planes hold the states in binary. kTopRow is the
+// row of the ring at which the input begins.
+struct CellByCell {
+  static constexpr bool kHasPlanes = true;
+
+  template <int kTopRow, int kVectors, class Vector>
+  static void step(const StateRule& rule, Vector (*planes)[kVectors], SmallStep& step) {
+    if (step.generations == 0) return;
+    uint8_t places[SmallTile::kRing];
+    for (int y = 0; y < SmallTile::kRing; ++y)
+      places[y] = uint8_t(Ring<Vector>::place_of((kTopRow + y) % SmallTile::kRing));
+    uint32_t rings[kMostPlanes][SmallTile::kRing];
+    const size_t bytes = step.planes * sizeof rings[0];
+    std::memcpy(rings, planes, bytes);
+    step.extra_cost += step_input(rule, {rings, step.planes, places}, step.generations);
+    std::memcpy(planes, rings, bytes);
+  }
+};
+
 // Steps all the awake tiles from phase kFrom, and lists those that their changes wake. With
 // kCounts, it also counts the cells that are born and that die in the phase that it overwrites.
 //
 //   Phase   The tile's rows   Its bits in a row   The neighbours that a step from it reads
 //   0       0 to 27           0 to 27             East, south and south-east
 //   1       2 to 29           4 to 31             West, north and north-west
-template <class Vector, class Gates, int kFrom, bool kCounts>
+template <class Vector, class Way, int kFrom, bool kCounts>
 void step_small_tiles(const Circuit& rule, SmallStep& step) {
   using Rows = Ring<Vector>;
   constexpr int kVectors = Rows::kVectors;
@@ -123,6 +177,7 @@ void step_small_tiles(const Circuit& rule, SmallStep& step) {
   // input, and row kLenderRow of that tile.
   constexpr int kLentRow = kFrom == 0 ? kSide : kRing - kShift;
   constexpr int kLenderRow = kFrom == 0 ? 0 : kSide - kShift;
+  constexpr int kTopRow = kFrom == 0 ? 0 : kLentRow;  // The northmost row of the input.
 
   // Where the tile lies in the phase that is written, and where its rim lies.
   constexpr int kFirstRow = kFrom == 0 ? kShift : 0;
@@ -143,44 +198,70 @@ void step_small_tiles(const Circuit& rule, SmallStep& step) {
   for (SmallTile* const* next = step.awake; next != end;) {
     SmallTile& tile = **next++;
     // The neighbour `over` is the one above or below.
-    const auto [beside, over, diagonal] = tile.neighbours[kFrom];
+    SmallTile* const beside = tile.neighbours[kFrom][SmallTile::kBeside];
+    SmallTile* const over = tile.neighbours[kFrom][SmallTile::kOver];
+    SmallTile* const diagonal = tile.neighbours[kFrom][SmallTile::kDiagonal];
 
-    // Gather the input. Adding a row to an empty vector copies it to every lane.
-    Vector rows[kVectors];
+    // Gathers an input from the rings that `rings_of` picks out of each tile.
+    const auto gather = [&](auto rings_of, Vector* input) __attribute__((always_inline)) {
+      const auto ring_of = [&](const SmallTile* any) { return rings_of(*any)[kFrom]; };
 #pragma GCC unroll 8
-    for (int j = 0; j < kVectors; ++j)
-      rows[j] = joined(Rows::load(tile.rows[kFrom], j), Rows::load(beside->rows[kFrom], j));
+      for (int j = 0; j < kVectors; ++j)
+        input[j] = joined(Rows::load(ring_of(&tile), j), Rows::load(ring_of(beside), j));
 #pragma GCC unroll 4
-    for (int i = 0; i < kRim; ++i) {
-      const int row = (kLentRow + i) % kRing;
-      const int place = Rows::place_of(kLenderRow + i);
-      const Vector lent =
-          joined(Vector{} + over->rows[kFrom][place], Vector{} + diagonal->rows[kFrom][place]);
-      const int j = row % kVectors;
-      rows[j] = Rows::mask(j, row, 1) ? lent : rows[j];  // This chooses lane by lane.
+      for (int i = 0; i < kRim; ++i) {
+        const int row = (kLentRow + i) % kRing;
+        const int place = Rows::place_of(kLenderRow + i);
+        // Adding a row to an empty vector copies it to every lane.
+        const Vector lent =
+            joined(Vector{} + ring_of(over)[place], Vector{} + ring_of(diagonal)[place]);
+        const int j = row % kVectors;
+        input[j] = Rows::mask(j, row, 1) ? lent : input[j];  // This chooses lane by lane.
+      }
+    };
+
+    // These are the cells that are not empty after the step, and those whose states it changes.
+    Vector later[kVectors]{};
+    Vector differing[kVectors]{};
+    const auto note_middle = [&](const Vector* input, const uint32_t* ring,
+                                 int j) __attribute__((always_inline)) {
+      const Vector shifted = kFrom == 0 ? input[j] << kShift : input[j] >> kShift;
+      const Vector middle = shifted & Rows::mask(j, kFirstRow, kSide, kColumns);
+      later[j] |= middle;
+      differing[j] |= middle ^ Rows::load(ring, j);
+      return middle;
+    };
+
+    if constexpr (Way::kHasPlanes) {
+      Vector planes[kMostPlanes][kVectors];
+      for (int i = 0; i < step.planes; ++i)
+        gather([i](const SmallTile& any) { return any.planes[i]; }, planes[i]);
+      Way::template step<kTopRow>(static_cast<const StateRule&>(rule), planes, step);
+      for (int i = 0; i < step.planes; ++i) {
+        uint32_t* const ring = tile.planes[i][kTo];
+#pragma GCC unroll 8
+        for (int j = 0; j < kVectors; ++j) Rows::store(ring, j, note_middle(planes[i], ring, j));
+      }
+    } else {
+      Vector rows[kVectors];
+      gather([](const SmallTile& any) { return any.rows; }, rows);
+      Way::step(rule, rows, generations);
+#pragma GCC unroll 8
+      for (int j = 0; j < kVectors; ++j) note_middle(rows, tile.rows[kTo], j);
     }
 
-    // A constant lets the compiler unroll the usual case.
-    if (generations == SmallTile::kMostGenerations)
-      Gates::template step<kVectors>(rule, rows, SmallTile::kMostGenerations);
-    else
-      Gates::template step<kVectors>(rule, rows, generations);
-
-    // Write the middle of the stepped input as the other phase, and note what changes in that.
+    // Write the other phase, and note where it changes.
     Vector anywhere{}, in_rim_rows{};
     Vector births{}, deaths{};
 #pragma GCC unroll 8
     for (int j = 0; j < kVectors; ++j) {
-      const Vector before = Rows::load(tile.rows[kTo], j);
-      const Vector shifted = kFrom == 0 ? rows[j] << kShift : rows[j] >> kShift;
-      const Vector later = shifted & Rows::mask(j, kFirstRow, kSide, kColumns);
-      std::memcpy(tile.rows[kTo] + j * kLanes<Vector>, &later, sizeof later);
-      anywhere |= later ^ before;
-      in_rim_rows |= (later ^ before) & Rows::mask(j, kFirstRimRow, kRim);
       if constexpr (kCounts) {
-        births += counts_by_byte(later & ~before);
-        deaths += counts_by_byte(before & ~later);
+        births += counts_by_byte(differing[j] & later[j]);
+        deaths += counts_by_byte(differing[j] & Rows::load(tile.rows[kTo], j));
       }
+      Rows::store(tile.rows[kTo], j, later[j]);
+      anywhere |= differing[j];
+      in_rim_rows |= differing[j] & Rows::mask(j, kFirstRimRow, kRim);
     }
     if constexpr (kCounts) {
       born += sums_of_bytes(births);
@@ -217,6 +298,13 @@ void step_small_tiles(const Circuit& rule, SmallStep& step) {
     step.died = both >> 32;
   }
 }
+
+template <class Vector, class Way>
+constexpr SmallSteps kSmallSteps = {
+    .from_phase = {step_small_tiles<Vector, Way, 0, false>,
+                   step_small_tiles<Vector, Way, 1, false>},
+    .counted = step_small_tiles<Vector, Way, 1, true>,
+};
 
 }  // namespace
 }  // namespace hashlife

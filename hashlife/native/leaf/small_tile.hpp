@@ -21,12 +21,17 @@
 //   Phase   The tile's rows   Its bits in a row
 //   0       0 to 27           0 to 27
 //   1       2 to 29           4 to 31
+//
+// In a rule of many states, those rings say which cells are not empty. The states themselves are in
+// further rings, called *planes*, each of which has one bit of every cell.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 
 namespace hashlife {
+
+struct Circuit;
 
 struct alignas(64) SmallTile {
   static constexpr int kRing = 32;  // The rows of an input.
@@ -41,7 +46,9 @@ struct alignas(64) SmallTile {
 
   // The first index of each array is the phase. The rows are stored as the gates load them, one
   // vector after another. With V vectors, lane i of vector j is row V*i + j.
-  uint32_t rows[2][kRing];
+  using Phases = uint32_t[2][kRing];
+  Phases rows;
+  Phases* planes;                         // In a rule of two states there are none.
   SmallTile* neighbours[2][kNeighbours];  // An empty tile stands in for any that does not exist.
   bool is_awake[2];
   uint8_t absent[2];  // A bit for each neighbour that does not exist.
@@ -59,13 +66,24 @@ struct SmallStep {
   size_t woken_count;
 
   int generations;
+  int planes;
+
+  // The work that it took beyond one step of a tile of two states for each tile, in such steps.
+  uint64_t extra_cost = 0;
 
   bool wakes_absent = false;  // Whether it would have woken a tile that does not exist yet.
 
-  // How many cells this step turned on and off in the phase that it overwrote. Only
-  // VectorSteps::small_tiles_counted gives these.
+  // How many cells this step turned on and off in the phase that it overwrote. A cell that went
+  // from one state to another counts as both. Only SmallSteps::counted gives these.
   uint64_t born = 0;
   uint64_t died = 0;
+};
+
+using SmallTilesStep = void (*)(const Circuit& rule, SmallStep& step);
+
+struct SmallSteps {
+  SmallTilesStep from_phase[2];
+  SmallTilesStep counted;  // The step from phase 1, with a count of the births and deaths.
 };
 
 }  // namespace hashlife

@@ -357,14 +357,14 @@ TileChange step_tile(const Circuit& circuit, const Tile* const* four, int genera
   return change;
 }
 
-// A rule of many states has steps only for base squares, and for tiles from each of their phases.
+// These are for base squares, and for tiles from each of their phases. The steps of small tiles
+// depend on the width of a vector, so they belong to a path.
 template <class Family>
 constexpr VectorSteps kSteps = {
     .base = step_squares<Family>,
     .counted = nullptr,
     .tile = {step_tile<Family, 0>, step_tile<Family, 1>},
     .small_tiles = {},
-    .small_tiles_counted = nullptr,
 };
 
 }  // namespace

@@ -11,19 +11,18 @@ counted as ash.
 
 from collections import Counter
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ...pattern import Pattern, advanced, tree_of
+from ...pattern import Pattern, advanced, pattern_of, tree_of
 from ...rule import Rule
 from ...support.budget import Budget, OutOfReach
-from ...tree import arrays
 from ...tree.ash import BYTES_PER_DIVIDED_CELL, ObjectKind, objects_in
 from ...tree.clusters import acting_together, grid_labels, grouped
 from ...tree.loan import Loan
+from ...tree.points import Points, from_points, measured_from, to_points
 from ...tree.quadtree import Tree
+from ...tree.states import occupied_count
 from ..ash import find_ash, windows
 from .figure import Figure
 from .geometry import Trail
@@ -76,7 +75,7 @@ def contents_of(figure: Figure, trail: Trail, budget: Budget) -> dict[ObjectKind
         cells = _cells_of_repeats(groups, trail.axis, sample_start, length)
         if cells is None:
             continue
-        sample = Pattern.from_cells(cells, whole.rule, engine=whole.engine)
+        sample = pattern_of(whole.engine, from_points(middle.store, cells, whole.rule), whole.rule)
         # Run alone for a period, the sample must make no cell that the whole pattern lacks by then.
         if tree_of(advanced(sample, period, budget)) - ages.at(age + period, budget):
             continue
@@ -87,7 +86,7 @@ def contents_of(figure: Figure, trail: Trail, budget: Budget) -> dict[ObjectKind
     return None
 
 
-def _groups(tree: Tree, rule: Rule, grid: int | None, budget: Budget) -> list[NDArray[Any]]:
+def _groups(tree: Tree, rule: Rule, grid: int | None, budget: Budget) -> list[Points]:
     """Divides a tree's cells into groups.
 
     Args:
@@ -95,10 +94,11 @@ def _groups(tree: Tree, rule: Rule, grid: int | None, budget: Budget) -> list[ND
             together are grouped.
     """
     store = tree.store
-    with Loan(store, "taking a trail apart", BYTES_PER_DIVIDED_CELL * tree.population()):
-        budget.spend(2 * tree.population())
-        cells = arrays.to_cells(tree, max_size=None)
-        from_corner = cells - cells.min(axis=0)
+    count = occupied_count(tree)
+    with Loan(store, "taking a trail apart", BYTES_PER_DIVIDED_CELL * count):
+        budget.spend(2 * count)
+        cells = to_points(tree)
+        from_corner = measured_from(cells, cells.min(axis=0))
         if grid:
             labels = grid_labels(store, from_corner, grid, budget)
         else:
@@ -106,9 +106,7 @@ def _groups(tree: Tree, rule: Rule, grid: int | None, budget: Budget) -> list[ND
         return grouped(cells, labels)
 
 
-def _cells_of_repeats(
-    groups: list[NDArray[Any]], axis: int, start: int, length: int
-) -> NDArray[Any] | None:
+def _cells_of_repeats(groups: list[Points], axis: int, start: int, length: int) -> Points | None:
     """Returns the cells of the groups that begin in `range(start, start + length)` on an axis.
 
     The range is a whole number of repeats long. So if the groups repeat as the trail does, the

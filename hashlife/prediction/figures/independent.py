@@ -7,10 +7,11 @@ A *cluster* is a group of cells that a gap divides from the rest. It is a guess 
 """
 
 from ...boxes import Box
-from ...pattern import Pattern, advanced, box_of, tree_of
+from ...pattern import Pattern, advanced, box_of, pattern_of, tree_of
 from ...support.budget import Budget
 from ...tree.ash import MOST_MARKS
 from ...tree.clusters import grid_labels, grouped
+from ...tree.points import from_points, to_points
 
 # These limit how many clusters are tried as independent machines, for each part and in all.
 _MOST_TRIES_OF_A_PART = 8
@@ -50,16 +51,17 @@ def _clusters(pattern: Pattern, budget: Budget) -> list[Pattern]:
     A grid of squares is laid over the cells, and occupied squares that are near each other make a
     cluster. This is repeated with ever smaller squares, which show ever narrower gaps.
     """
-    if pattern.population > MOST_MARKS:  # Not even ash is taken apart beyond this many cells.
+    tree = tree_of(pattern)
+    if not tree.has_at_most(MOST_MARKS):  # Not even ash is taken apart beyond this many cells.
         return []
-    cells = pattern.cells()
-    offsets = cells - cells.min(axis=0)
+    cells = to_points(tree)
+    offsets = (cells - cells.min(axis=0))[:, :2]
     clusters: list[Pattern] = []
     side = int(offsets.max()) // 2
     while side >= _FINEST_GRID and len(clusters) < _MOST_TRIES_OF_A_PART:
         budget.spend(len(cells))
         # Each cell gets a label, which it shares with the others of its cluster.
-        labels = grid_labels(tree_of(pattern).store, offsets, side, budget)
+        labels = grid_labels(tree.store, offsets, side, budget)
         groups = sorted(grouped(cells, labels), key=len, reverse=True)
         if len(groups) <= 2:
             # A lone group is the whole pattern, and so divides nothing. If there are two groups,
@@ -68,7 +70,8 @@ def _clusters(pattern: Pattern, budget: Budget) -> list[Pattern]:
         for group in groups:
             if len(clusters) == _MOST_TRIES_OF_A_PART:
                 break
-            cluster = Pattern.from_cells(group, pattern.rule, engine=pattern.engine)
+            own_cells = from_points(tree.store, group, pattern.rule)
+            cluster = pattern_of(pattern.engine, own_cells, pattern.rule)
             if cluster not in clusters:
                 clusters.append(cluster)
         side = (2 * side) // 3

@@ -9,7 +9,7 @@ This file decides when a try is worth its cost, and which windows it may use.
 
 from collections.abc import Iterator, Sequence
 
-from ...pattern import Pattern
+from ...pattern import Pattern, tree_of
 from ...support.budget import Budget, OutOfReach
 from ..ash import NARROWEST_WINDOW, Window, find_ash, windows
 from .final_state import settlement_by_ash
@@ -95,7 +95,7 @@ class AshSearch:
         # as that of ash soon does. It also gets the tries just before the last generation, unless
         # its population is still doubling.
         population = state.population
-        is_cheap = population <= FEW_CELLS
+        is_cheap = tree_of(state).has_at_most(FEW_CELLS)
         remaining = self._last - state.generation
         if remaining in _LAST_WINDOWS:
             return is_cheap or population < 2 * earlier_populations[-1]

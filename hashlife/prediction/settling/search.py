@@ -85,6 +85,8 @@ def settled_soon(pattern: Pattern, budget: Budget, to: int | None) -> Settlement
     """Returns the settlement of a small pattern, if the kernel finds it with little work."""
     start = pattern.generation
     last = LIMIT if to is None else to
+    if pattern and pattern.population == 0:
+        return None  # It has only a History rule's marks, and is dead already whatever those do.
     try:
         proof = settled(tree_of(pattern), pattern.rule, last - start, FEW_CELLS, budget)
     except LimitError:
@@ -94,7 +96,7 @@ def settled_soon(pattern: Pattern, budget: Budget, to: int | None) -> Settlement
     settles_at = start + proof.settling_age
     checked_to = start + proof.checked_age
     final = later_pattern(pattern, proof.tree, proof.age)  # This is some generation of the ash.
-    if not final:
+    if final.population == 0:
         return Settlement("dies", settles_at, settles_at, final)
     # The fate is proved by now, so this last small step is given no limit.
     cycle = cycle_of_bodies(final, proof.bodies, Budget())
