@@ -59,7 +59,9 @@ class _Motion(NamedTuple):
 @click.option("--fps", type=float, metavar="N", help="Frames a second.  [default: fitted]")
 @click.option("--counter", is_flag=True, help="Write the generation on each frame.")
 @click.option("--follow", is_flag=True, help="Move the frames with the pattern.")
-@click.option("--theme", type=click.Choice(["dark", "light"]), default="dark", help="Of a file.")
+@click.option(
+    "--theme", type=click.Choice(["dark", "light", "rule"]), default="dark", help="Of a file."
+)
 @click.option("--time-limit", type=options.DURATION, help="Stop after this long, and exit 3.")
 @options.loading_options
 def show(

@@ -4,29 +4,38 @@ from __future__ import annotations
 
 import dataclasses
 import io
+import itertools
 import os
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from ..errors import ArgumentError, LimitError
 from ..pattern import Pattern, check_pattern
+from ..rule.colours import Colour
 from ..running.run import Run
 from ..support.atomic import replacing
 from ..support.budget import Budget
 from ..support.pickles import public
 from ..support.quantities import bounded
 from ..support.wording import brief
-from .canvas import Canvas
+from . import labels
 from .checks import checked_format, checked_image_size, checked_window
+from .colours import BLACK, WHITE, is_light
+from .fitting import Subject
 from .framing import extent_without_ships, followed
+from .icons import warn_of_damaged_icons
 from .labels import numeral
-from .themes import theme_named
+from .raster import loan_for, painted
+from .sheets import Sheet
+from .themes import Theme, as_theme
 
 if TYPE_CHECKING:
     from PIL import Image
 
-# If the caller gives no size, a frame has at most this many pixels.
+# If the caller gives no size, a frame has at most this many pixels, and a cell is at most this
+# many wide.
 _DEFAULT_SIZE = (560, 440)
+_LARGEST_ZOOM = 16
 
 _MOST_FRAMES = 2000
 _MOST_PIXELS_IN_ALL = 500_000_000  # In all the frames together.
@@ -79,7 +88,7 @@ def animate(
     fps: float | None = None,
     counter: bool = False,
     follow: bool = False,
-    theme: str = "dark",
+    theme: str | Theme = "dark",
     time_limit: float | str | None = None,
     progress: Callable[[Run], object] | None = None,
 ) -> Animation:
@@ -102,7 +111,10 @@ def animate(
     """
     check_pattern(pattern)
     window = checked_window(window)
-    frame_size = checked_image_size(size, _DEFAULT_SIZE)
+    frame_size = _DEFAULT_SIZE if size is None else checked_image_size(size)
+    theme = as_theme(theme)
+    background = theme.colours_of(pattern.rule)[0]  # This refuses a wrong colour before any work.
+    warn_of_damaged_icons(pattern.rule, theme)
     if start is None:
         start = pattern.generation
     generations = _frame_generations(start, to, every, frame_size)
@@ -116,16 +128,19 @@ def animate(
     with budget.binding():
         if follow:
             frames = followed(frames)
-        canvas = Canvas.fitting(
-            window or extent_without_ships(frames),
-            frame_size,
-            margin=window is None,
-            exact_size=size is not None,
-            theme=theme_named(theme),
-        )
-        with canvas.loan(pattern, len(frames)):
-            gif = _as_gif(_painted(frames, canvas, budget, counter=counter), milliseconds)
-    return Animation(gif, f"{_describe(generations)}\n{canvas.describe()}")
+        extent = window or extent_without_ships(frames)
+        subject = Subject.of(frames, theme, window=window, extent=extent)
+        if size is None:
+            canvas = subject.within(frame_size, _LARGEST_ZOOM)
+        else:
+            canvas = subject.filling(frame_size)
+        sheet = Sheet.under(canvas)
+        with loan_for(sheet, pattern, len(frames)):
+            images = _painted(frames, sheet, theme, budget)
+            if counter:
+                images = map(_with_generation, images, generations, itertools.repeat(background))
+            gif = _as_gif(images, milliseconds)
+    return Animation(gif, f"{_describe(generations)}\n{labels.canvas(canvas)}")
 
 
 def save_animation(
@@ -140,7 +155,7 @@ def save_animation(
     fps: float | None = None,
     counter: bool = False,
     follow: bool = False,
-    theme: str = "dark",
+    theme: str | Theme = "dark",
     time_limit: float | str | None = None,
     progress: Callable[[Run], object] | None = None,
 ) -> str:
@@ -203,20 +218,17 @@ def _frame_milliseconds(fps: float | None, frame_count: int) -> int:
 
 
 def _painted(
-    frames: Sequence[Pattern], canvas: Canvas, budget: Budget, *, counter: bool
+    frames: Sequence[Pattern], sheet: Sheet, theme: Theme, budget: Budget
 ) -> Iterator[Image.Image]:
     """The image of each frame, painted only when it is asked for."""
     # The greatest density of any frame gets the last shade in all of them, so their shades agree.
-    peak = canvas.peak(frames)
+    peak = sheet.peak(frames)
     for frame in frames:
         budget.check()
-        image = canvas.paint(frame, peak)
-        if counter:
-            _write_generation(image, frame.generation)
-        yield image
+        yield painted(sheet, frame, theme, peak=peak)
 
 
-def _write_generation(image: Image.Image, generation: int) -> None:
+def _with_generation(image: Image.Image, generation: int, background: Colour) -> Image.Image:
     """Writes the generation in the image's top-left corner, on a patch of the background."""
     from PIL import ImageDraw, ImageFont
 
@@ -232,14 +244,13 @@ def _write_generation(image: Image.Image, generation: int) -> None:
     fitting_size = 3 * free_width // (2 * len(text))
     font = ImageFont.load_default(max(min(font_size, fitting_size), 1))
 
-    background = (image.getpalette() or [])[:3]  # These are the first colour's red, green and blue.
-    is_light = sum(background) / 3 > 128
-    ink = (0, 0, 0) if is_light else (255, 255, 255)
+    ink = BLACK if is_light(background) else WHITE
     draw = ImageDraw.Draw(image)
     _, _, right, bottom = draw.textbbox(_COUNTER_CORNER, text, font)
     patch = (0, 0, right + _COUNTER_PADDING, bottom + _COUNTER_PADDING)
     draw.rectangle(patch, fill=0)  # Colour 0 of the palette is the background.
     draw.text(_COUNTER_CORNER, text, fill=ink, font=font)
+    return image
 
 
 def _as_gif(images: Iterator[Image.Image], frame_milliseconds: int) -> bytes:

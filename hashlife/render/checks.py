@@ -51,8 +51,14 @@ def checked_size(size: Sequence[int], unit: str, longest_side: int) -> tuple[int
     return width, height
 
 
-def checked_image_size(size: Sequence[int] | None, default: tuple[int, int]) -> tuple[int, int]:
-    """The caller's `size=` in pixels, or the default if none was given."""
-    if size is None:
-        return default
+def checked_image_size(size: Sequence[int]) -> tuple[int, int]:
+    """The caller's `size=` in pixels."""
     return checked_size(size, "pixels", _LONGEST_SIDE_PIXELS)
+
+
+def checked_zoom(zoom: int) -> int:
+    """The caller's `zoom=`, which is the width of a cell in pixels."""
+    zoom = as_integer(zoom, "the zoom", least=1)
+    if zoom > _LONGEST_SIDE_PIXELS:
+        raise LimitError(f"a cell is at most {_LONGEST_SIDE_PIXELS:,} pixels wide; zoom in less")
+    return zoom

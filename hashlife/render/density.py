@@ -26,7 +26,9 @@ _WIDEST_BLOCK = 7
 _MOST_SAMPLES = 1 << 23
 
 # A pixel needs a float for its density, and a few bytes for the steps from that to a colour or a
-# character. To blend the colours of many states takes several more arrays of floats.
+# character. To blend the colours of many states takes several more arrays of floats. A pixel that
+# is just one cell needs only its state, and a few flags.
+_BYTES_PER_SINGLE_CELL = 5
 _BYTES_PER_PIXEL = 12
 _BYTES_PER_BLENDED_PIXEL = 90
 _BYTES_PER_FLOAT = 4
@@ -49,22 +51,22 @@ class View(NamedTuple):
     @classmethod
     def fitting(cls, box: Box, columns: int, rows: int) -> View:
         """The most detailed view of the box with at most this many columns and rows of pixels."""
-        least_scale = max(_divide_up(box.width, columns), _divide_up(box.height, rows))
+        least_scale = max(divide_up(box.width, columns), divide_up(box.height, rows))
         affordable_block = math.isqrt(_MOST_SAMPLES // (columns * rows))
         widest_block = min(max(affordable_block, 1), _WIDEST_BLOCK)
         # The smaller the samples are, the closer a whole number of them comes to the least scale.
-        least_sample_width = _divide_up(least_scale, widest_block)
+        least_sample_width = divide_up(least_scale, widest_block)
         # This rounds up to a power of two.
         sample_width = 1 << (least_sample_width - 1).bit_length()
-        return cls(box, _divide_up(least_scale, sample_width) * sample_width)
+        return cls(box, divide_up(least_scale, sample_width) * sample_width)
 
     @property
     def columns(self) -> int:
-        return _divide_up(self.box.width, self.scale)
+        return divide_up(self.box.width, self.scale)
 
     @property
     def rows(self) -> int:
-        return _divide_up(self.box.height, self.scale)
+        return divide_up(self.box.height, self.scale)
 
     @property
     def _sample_level(self) -> int:
@@ -81,7 +83,12 @@ class View(NamedTuple):
         self, pattern: Pattern, more_bytes: int = 0, remedy: str = "choose a smaller --size"
     ) -> Loan:
         """Borrows the memory that drawing this view takes, and `more_bytes` besides."""
-        pixel_bytes = _BYTES_PER_PIXEL if pattern.rule.states == 2 else _BYTES_PER_BLENDED_PIXEL
+        if self.scale == 1:
+            pixel_bytes = _BYTES_PER_SINGLE_CELL
+        elif pattern.rule.states == 2:
+            pixel_bytes = _BYTES_PER_PIXEL
+        else:
+            pixel_bytes = _BYTES_PER_BLENDED_PIXEL
         # A block needs a float for each sample, and one for the sum of each column. That makes two
         # floats for a block of one sample, and `pixel_bytes` includes those two already.
         more_floats = self._block**2 + self._block - 2
@@ -89,16 +96,10 @@ class View(NamedTuple):
         size_bytes = self.columns * self.rows * pixel_bytes + more_bytes
         return Loan(tree_of(pattern).store, "the picture", size_bytes, remedy)
 
-    def pixels_showing(self, box: Box) -> NDArray[np.bool_]:
-        """Whether each pixel, by [row, column], shows any part of a rectangle of cells."""
-        x, y, width, height = box.shift(-self.box.x, -self.box.y)
-        left = max(x // self.scale, 0)
-        top = max(y // self.scale, 0)
-        right = max(_divide_up(x + width, self.scale), 0)
-        bottom = max(_divide_up(y + height, self.scale), 0)
-        shows = np.zeros((self.rows, self.columns), bool)
-        shows[top:bottom, left:right] = True
-        return shows
+    def cells_in(self, column: int, row: int) -> Box:
+        """The square of cells that a pixel stands for."""
+        square = Box(self.box.x, self.box.y, self.scale, self.scale)
+        return square.shift(column * self.scale, row * self.scale)
 
     def densities(self, pattern: Pattern, weights: Sequence[float] = ()) -> NDArray[np.float32]:
         """A number for each pixel, by [row, column], in proportion to the live cells in it.
@@ -153,6 +154,6 @@ def _shade_table(count: int, peak: float) -> NDArray[np.uint8]:
     return table
 
 
-def _divide_up(dividend: int, divisor: int) -> int:
+def divide_up(dividend: int, divisor: int) -> int:
     """The quotient, rounded up. It is exact for numbers that are too large for a float."""
     return -(-dividend // divisor)

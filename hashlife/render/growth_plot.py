@@ -1,4 +1,4 @@
-"""A pattern's population with its law drawn over it, as a PNG or SVG."""
+"""A pattern's population with its law drawn over it, as a PNG, SVG or PDF."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ def save_growth_plot(
     title: str = "",
     time_limit: float | str | None = None,
 ) -> None:
-    """Plot a pattern's population to a `.png` or `.svg` file, with its law drawn over it.
+    """Plot a pattern's population to a `.png`, `.svg` or `.pdf` file, with its law over it.
 
     `law` is what `pattern.growth()` gave. The generations and the axes are chosen to show that law,
     and every tooth of a sawtooth. If `time_limit` runs out, the plot ends at the generation that

@@ -1,4 +1,4 @@
-"""A pattern as an image, in memory or in a PNG file."""
+"""A picture of a whole pattern or of a window, in memory or in a PNG or SVG file."""
 
 from __future__ import annotations
 
@@ -12,20 +12,33 @@ from ..support.atomic import replacing
 from . import labels
 from .canvas import Canvas
 from .checks import checked_format, checked_image_size, checked_window
+from .fitting import Subject
 from .framing import extent
-from .themes import theme_named
+from .icons import LEAST_ZOOM_FOR_ICONS, has_icons, warn_of_damaged_icons
+from .raster import paint
+from .sheets import Sheet
+from .svg import MOST_SHAPES, svg_of
+from .themes import Theme, as_theme
 
 if TYPE_CHECKING:
     from PIL import Image
 
-# If the caller gives no size, an image has at most this width and height, in pixels.
-_DEFAULT_SIZE = (1000, 800)
+# If the caller gives no size, an image has at most the usual width and height in pixels. But it may
+# grow as far as the largest, if that lets its cells or their icons be read.
+_USUAL_SIZE = (1000, 800)
+_LARGEST_SIZE = (2400, 2400)
+
+# These are widths of a cell, in pixels.
+_LARGEST_ZOOM = 32
+_READABLE_ZOOM = 2
+_READABLE_ICON_ZOOM = 16
 
 
 def check_image(path: str | os.PathLike[str], *, size: Sequence[int] | None = None) -> None:
     """Raise now whatever would keep `save_image` from writing this file."""
-    checked_format(path, "a still picture", "png")
-    checked_image_size(size, _DEFAULT_SIZE)
+    _checked_image_format(path)
+    if size is not None:
+        checked_image_size(size)
 
 
 def save_image(
@@ -34,22 +47,30 @@ def save_image(
     *,
     window: Sequence[int] | None = None,
     size: Sequence[int] | None = None,
-    theme: str = "dark",
+    theme: str | Theme = "dark",
 ) -> str:
-    """Draw a pattern to a `.png` file, and return a caption that gives its scale and corner.
+    """Draw a pattern to a `.png` or `.svg` file, and return a caption with its scale and corner.
 
     Args:
         window: the (x, y, width, height) to draw. By default, the whole pattern and a margin.
-        size: the exact (width, height) in pixels. By default, the image has the shape of what
-            is drawn, and is at most 1000 by 800.
-        theme: `dark` or `light`. Cells of many states keep their rule's colours.
+        size: the exact (width, height) in pixels. By default, the image has the shape of what is
+            drawn. It is at most 1000 by 800, or 2400 by 2400 if that lets its cells be read.
+        theme: `dark`, `light`, `rule`, or a `Theme`.
     """
-    check_image(path, size=size)
+    format = _checked_image_format(path)
     window = checked_window(window)
+    theme = as_theme(theme)
     canvas = _canvas(pattern, window, size, theme)
-    with canvas.loan(pattern), replacing(os.fspath(path)) as file:
-        canvas.paint(pattern).save(file, "PNG")
-    return f"{labels.generation_and_population(pattern, window)}\n{canvas.describe()}"
+    caption = f"{labels.generation_and_population(pattern, window)}\n{labels.canvas(canvas)}"
+    with replacing(os.fspath(path)) as file:
+        if format == "png":
+            paint(pattern, canvas, theme=theme).save(file, "PNG")
+        else:
+            svg = svg_of(Sheet.under(canvas), pattern, theme)
+            file.write(svg.text.encode())
+            if svg.is_image:
+                caption += f"\n{_why_svg_is_image(canvas)}"
+    return caption
 
 
 def picture(
@@ -57,25 +78,46 @@ def picture(
     *,
     window: Sequence[int] | None = None,
     size: Sequence[int] | None = None,
-    theme: str = "dark",
+    theme: str | Theme = "dark",
 ) -> Image.Image:
-    """What `save_image` would save, as a Pillow image with a palette.
+    """What `save_image` would save as a PNG, as a Pillow image with a palette.
 
     It is quickest if each pixel is exactly one macrocell. That is so if a pixel is 2^k cells wide,
     the window's x is a multiple of 2^k, and its y is one more than such a multiple.
     """
-    canvas = _canvas(pattern, checked_window(window), size, theme)
-    with canvas.loan(pattern):
-        return canvas.paint(pattern)
+    theme = as_theme(theme)
+    return paint(pattern, _canvas(pattern, checked_window(window), size, theme), theme=theme)
 
 
-def _canvas(pattern: Pattern, window: Box | None, size: Sequence[int] | None, theme: str) -> Canvas:
+def _checked_image_format(path: str | os.PathLike[str]) -> str:
+    return checked_format(path, "a still picture", "png", "svg")
+
+
+def _canvas(
+    pattern: Pattern, window: Box | None, size: Sequence[int] | None, theme: Theme
+) -> Canvas:
     """A canvas that shows the window, or by default the pattern's bounded grid or its cells."""
     check_pattern(pattern)
-    return Canvas.fitting(
-        window or extent(pattern),
-        checked_image_size(size, _DEFAULT_SIZE),
-        margin=window is None,
-        exact_size=size is not None,
-        theme=theme_named(theme),
-    )
+    warn_of_damaged_icons(pattern.rule, theme)
+    subject = Subject.of([pattern], theme, window=window, extent=window or extent(pattern))
+    if size is not None:
+        return subject.filling(checked_image_size(size))
+
+    usual = subject.within(_USUAL_SIZE, _LARGEST_ZOOM)
+    if has_icons(pattern.rule, theme) and usual.zoom < _READABLE_ICON_ZOOM:
+        large = subject.within(_LARGEST_SIZE, _READABLE_ICON_ZOOM)
+        if large.zoom >= LEAST_ZOOM_FOR_ICONS:
+            return large
+    if usual.zoom < _READABLE_ZOOM:
+        large = subject.within(_LARGEST_SIZE, _READABLE_ZOOM)
+        if large.scale == 1:
+            return large
+    return usual
+
+
+def _why_svg_is_image(canvas: Canvas) -> str:
+    if canvas.scale > 1:
+        cause = "its cells are smaller than pixels; for shapes, give a larger size or a window"
+    else:
+        cause = f"its cells would take over {MOST_SHAPES:,} shapes; for shapes, give a window"
+    return f"the SVG holds an image, as {cause}"

@@ -3,6 +3,7 @@
 from ..boxes import Box
 from ..pattern import Pattern, tree_of
 from ..support.wording import brief
+from .canvas import Canvas
 
 # A caption holds many numbers, so they are shortened sooner than elsewhere. A number with few
 # significant figures is written exactly, like `2.5e7`, once it has more digits than this.
@@ -42,6 +43,37 @@ def scale(mark: str, width: int, height: int) -> str:
     if width == height == 1:
         return f"1 {mark} = 1 cell"
     return f"1 {mark} = {_size(width, height)} cells"
+
+
+def canvas(of: Canvas) -> str:
+    """The two lines of a caption that give an image's size and scale, and the place of one cell."""
+    width, height = of.size
+    if of.zoom == 1:
+        magnification = scale("pixel", of.scale, of.scale)
+    elif of.hexagonal:
+        magnification = f"1 cell = {of.zoom} pixels wide"
+    else:
+        magnification = f"1 cell = {of.zoom} x {of.zoom} pixels"
+    landmark = _central_hexagon(of) if of.hexagonal else _top_left_square(of)
+    return f"{width:,} x {height:,} pixels, {magnification}\n{landmark}"
+
+
+def _top_left_square(of: Canvas) -> str:
+    """Names the image's first whole cell, which may lie beyond the window."""
+    columns_before, left = divmod(of.corner[0], of.zoom)
+    rows_before, top = divmod(of.corner[1], of.zoom)
+    x = of.origin[0] - columns_before * of.scale
+    y = of.origin[1] - rows_before * of.scale
+    text = f"top-left cell {point(x, y)}"
+    if left or top:
+        text += f", at pixel ({left}, {top})"
+    return text
+
+
+def _central_hexagon(of: Canvas) -> str:
+    x, y = of.cell_at(of.size[0] // 2, of.size[1] // 2)
+    left, top, width, height = of.pixels_over((x, y, 1, 1))
+    return f"hexagons, with cell {point(x, y)} at pixel ({left + width // 2}, {top + height // 2})"
 
 
 def _size(width: int, height: int) -> str:

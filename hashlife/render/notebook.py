@@ -4,12 +4,14 @@ import io
 
 from ..pattern import Pattern
 from . import labels
-from .canvas import Canvas
+from .fitting import Subject
 from .framing import extent
-from .themes import DARK
+from .raster import paint
+from .themes import Theme
 
 # These are in pixels.
 _LARGEST_SIZE = (480, 320)
+_LARGEST_ZOOM = 16
 _PADDING = 6
 _FONT_SIZE = 12
 
@@ -21,8 +23,9 @@ def thumbnail(pattern: Pattern) -> bytes:
     from PIL import Image, ImageDraw, ImageFont
 
     box = extent(pattern)  # The box of the grid, or else of the cells. With neither, it is None.
-    canvas = Canvas.fitting(box, _LARGEST_SIZE, margin=True, exact_size=False, theme=DARK)
-    picture = canvas.paint(pattern).convert("RGB")
+    theme = Theme()
+    subject = Subject.of([pattern], theme, window=None, extent=box)
+    picture = paint(pattern, subject.within(_LARGEST_SIZE, _LARGEST_ZOOM), theme=theme)
 
     caption = labels.generation_and_population(pattern)
     if box:
@@ -32,7 +35,7 @@ def thumbnail(pattern: Pattern) -> bytes:
 
     width = max(picture.width, int(text_width) + 2 * _PADDING)
     height = picture.height + int(text_height) + 2 * _PADDING
-    sheet = Image.new("RGB", (width, height), DARK.background)
+    sheet = Image.new("RGB", (width, height), theme.colours_of(pattern.rule)[0])
     sheet.paste(picture, ((width - picture.width) // 2, 0))
     ImageDraw.Draw(sheet).text((_PADDING, picture.height + _PADDING), caption, _TEXT_COLOUR, font)
 

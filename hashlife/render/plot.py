@@ -1,4 +1,4 @@
-"""Population against generation, as a PNG or SVG drawn by matplotlib."""
+"""Population against generation, as a PNG, SVG or PDF drawn by matplotlib."""
 
 from __future__ import annotations
 
@@ -14,9 +14,9 @@ from ..errors import HashlifeError
 from ..formats.beside import write_beside
 from ..support.arguments import as_path, as_text
 from ..support.atomic import replacing
-from ..support.wording import printable
 from .axes import Axis, Points, axes_for
 from .checks import checked_format
+from .svg import xml_safe
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -48,7 +48,7 @@ def check_plot(path: str | os.PathLike[str]) -> None:
 def save_plot(
     points: Points, path: str | os.PathLike[str], *, title: str = "", y: str | None = None
 ) -> None:
-    """Plot (generation, population) pairs to a `.png` or `.svg` file.
+    """Plot (generation, population) pairs to a `.png`, `.svg` or `.pdf` file.
 
     An axis is logarithmic where a linear one would crowd the points. To choose the scale of the
     population's axis yourself, give `y` as `linear` or `log`. Plotting needs matplotlib.
@@ -76,13 +76,15 @@ def plotting(path: str | os.PathLike[str], title: str) -> Iterator[Callable[[Axi
 
     # The same points must give the same file. So the user's matplotlibrc is overridden, the ids in
     # an SVG get a fixed salt, and no date is saved. A `fonttype` of "none" keeps text as text.
-    style = ["default", {"svg.hashsalt": "hashlife", "svg.fonttype": "none"}]
+    # In a PDF, 42 embeds TrueType fonts, as many journals refuse the default Type 3.
+    style = ["default", {"svg.hashsalt": "hashlife", "svg.fonttype": "none", "pdf.fonttype": 42}]
+    date = "CreationDate" if format == "pdf" else "Date"
     with matplotlib.style.context(style), warnings.catch_warnings():  # type: ignore[arg-type]
         warnings.filterwarnings("ignore", _FONT_WARNINGS)
         figure = Figure(figsize=(7.5, 4.5), dpi=120, layout="constrained")
         yield lambda x, y: _panel(figure, x, y, title)
         with replacing(os.fspath(path)) as file:
-            figure.savefig(file, format=format, metadata={"Date": None})
+            figure.savefig(file, format=format, metadata={date: None})
 
 
 def save_plot_beside(
@@ -98,7 +100,7 @@ def save_plot_beside(
 
 def _checked_plot_format(path: str | os.PathLike[str]) -> str:
     """The format that the path names. It also checks that matplotlib is there to write it."""
-    format = checked_format(path, "a plot", "png", "svg")
+    format = checked_format(path, "a plot", "png", "svg", "pdf")
     try:
         import matplotlib  # noqa: F401
     except ImportError:
@@ -126,9 +128,7 @@ def _panel(figure: Figure, x: Axis, y: Axis, title: str) -> Axes:
 
 def _heading(title: str) -> str:
     """The title as it is drawn: with only safe characters, shortened and wrapped."""
-    # `printable` keeps these two characters, but XML, and so SVG, cannot hold them.
-    safe = re.sub("[\ufffe\uffff]", "\ufffd", printable(title))
-    return textwrap.fill(safe[:_LONGEST_TITLE], _TITLE_LINE_LENGTH)
+    return textwrap.fill(xml_safe(title)[:_LONGEST_TITLE], _TITLE_LINE_LENGTH)
 
 
 def _typeset(label: str) -> str:

@@ -1,11 +1,13 @@
-"""The colours of cells that have many states.
+"""The colours of cells that have many states, when zoomed out.
 
-A cell has the colour that its rule gives to its state. A pixel that holds several cells has the
-mean colour of those that are not empty, which fades towards the background as they get sparser.
+A pixel that holds several cells has the mean colour of those that are not empty, which fades
+towards the background as they get sparser.
 
 A pixel's *density* is proportional to the sum of the *weights* of its cells. The kernel does that
 sum, and can be given a weight for each state. A pixel is *lit* if it has a cell that is not empty.
 """
+
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,7 +22,7 @@ _FAINTEST = 0.5
 _SHADE_COUNT = 16
 
 # The pixels' colours are reduced to this many. That leaves room in a palette of 256 for the
-# background, and for the lines and the outside of a grid, which canvas.py adds.
+# background, and for the highlights and the outside of a grid, which raster.py adds.
 _MOST_BLENDS = 250
 
 # The kernel takes a weight for every possible state.
@@ -33,17 +35,13 @@ _DEFAULT_WEIGHT = 0.5
 
 
 def in_colour(
-    view: View, pattern: Pattern, peak: float | None = None
+    view: View, pattern: Pattern, colours: Sequence[Colour], peak: float | None = None
 ) -> tuple[NDArray[np.uint8], list[Colour]]:
     """The view's pixels by [row, column], and the palette that they index.
 
-    The palette begins with the background. `peak` is the density at which a colour has its full
-    strength. By default, it is the greatest in the view.
+    `colours` has one for each state. The palette begins with the background. `peak` is the density
+    at which a colour has its full strength. By default, it is the greatest in the view.
     """
-    colours = pattern.rule.colours
-    if view.scale == 1:  # Each pixel is one cell, so its state is its index in the palette.
-        return pattern.to_array(view.box), list(colours)
-
     background = colours[0]
     densities = view.densities(pattern)
     is_lit = densities > 0
@@ -52,7 +50,7 @@ def in_colour(
         return pixels, [background]
 
     # From here on, each array has a row for each lit pixel.
-    mean_colours = _colour_sums(view, pattern, is_lit) / densities[is_lit, np.newaxis]
+    mean_colours = _colour_sums(view, pattern, colours, is_lit) / densities[is_lit, np.newaxis]
     lit_shades = shades(densities, _SHADE_COUNT, peak=peak)[is_lit, np.newaxis]
     strengths = _FAINTEST + (1 - _FAINTEST) * (lit_shades - 1) / (_SHADE_COUNT - 1)
     blends = background + (mean_colours.clip(0, 255) - background) * strengths
@@ -61,11 +59,13 @@ def in_colour(
     return pixels, [background, *palette]
 
 
-def _colour_sums(view: View, pattern: Pattern, is_lit: NDArray[np.bool_]) -> NDArray[np.float32]:
+def _colour_sums(
+    view: View, pattern: Pattern, colours: Sequence[Colour], is_lit: NDArray[np.bool_]
+) -> NDArray[np.float32]:
     """The red, green and blue of each lit pixel, summed over its cells as its density is."""
     sums = []
     # A channel is the red of every state, or the green, or the blue.
-    for channel in zip(*pattern.rule.colours, strict=True):
+    for channel in zip(*colours, strict=True):
         weights = [_DEFAULT_WEIGHT * value for value in channel]
         weights += [0.0] * (_WEIGHT_COUNT - len(weights))
         sums.append(view.densities(pattern, weights)[is_lit])

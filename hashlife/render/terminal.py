@@ -1,7 +1,10 @@
 """A pattern as text, in the largest marks that fit: blocks, half blocks, Braille dots or ASCII.
 
-If the cells do not fit, a `View` groups them into square *pixels*, each `view.scale` cells wide. A
-pixel's *density* is the share of its cells that are alive.
+If the cells do not fit, they are grouped into square *pixels*. A pixel's *density* is the share of
+its cells that are alive.
+
+A hexagon is two characters wide, and each row of those begins one character before the row above.
+If they do not fit, the pixels are laid out as in an image.
 """
 
 import itertools
@@ -17,11 +20,14 @@ from numpy.typing import NDArray
 from ..boxes import Box
 from ..pattern import Pattern, check_pattern
 from ..rule.colours import Colour
-from . import braille, labels
+from . import braille, hexagons, labels
 from .checks import checked_size, checked_window
-from .density import View, shades
+from .density import shades
+from .fitting import Subject
 from .framing import extent
-from .states import in_colour
+from .palettes import nearest
+from .sheets import Sheet
+from .themes import Inks, Theme, as_theme, inks_of
 
 # A picture has at most this many columns, and this many lines.
 _LONGEST_SIDE = 2000
@@ -60,12 +66,60 @@ class _Drawing(NamedTuple):
     """The scale in words, for the caption."""
 
 
+class _Half(NamedTuple):
+    """Half of a cell."""
+
+    state: int
+    side: int
+    """0 for the left half, and 1 for the right."""
+
+
+class _Scene(NamedTuple):
+    """What is to be drawn."""
+
+    pattern: Pattern
+    box: Box
+    subject: Subject
+    inks: Inks
+
+    def fits_at_two_characters(self, columns: int, rows: int) -> bool:
+        """Whether there is room for each cell to be two characters wide and a line high."""
+        return self._half_cells_across <= columns and self.box.height <= rows
+
+    def fits_on_squares(self, columns: int, rows: int) -> bool:
+        """Whether the cells are squares, and there are at most so many columns and rows of them."""
+        return not self.subject.hexagonal and self.box.width <= columns and self.box.height <= rows
+
+    @property
+    def _half_cells_across(self) -> int:
+        return self.subject.ticks.width // hexagons.HALF_WIDTH
+
+    def halves(self) -> Iterator[list[_Half | None]]:
+        """For each line, what its characters show if each cell takes two. None is off the box."""
+        first_start = -self.subject.ticks.x // hexagons.HALF_WIDTH
+        for y, states in enumerate(self.pattern.to_array(self.box).tolist()):
+            line: list[_Half | None] = [None] * self._half_cells_across
+            start = first_start - y if self.subject.hexagonal else 0
+            for column, (state, side) in enumerate(itertools.product(states, (0, 1)), start):
+                if 0 <= column < len(line):
+                    line[column] = _Half(state, side)
+            yield line
+
+    def sheet(self, columns: int, rows: int) -> Sheet:
+        """The most detailed sheet that gives at most so many columns and rows of pixels."""
+        return Sheet.under(self.subject.within((columns, rows), largest_zoom=1))
+
+    def densities(self, sheet: Sheet) -> NDArray[np.float32]:
+        return sheet.pixels_of(sheet.padded(sheet.view.densities(self.pattern)))
+
+
 def draw(
     pattern: Pattern,
     *,
     window: Sequence[int] | None = None,
     size: Sequence[int] | None = None,
     plain: bool = False,
+    theme: str | Theme = "dark",
 ) -> str:
     """A picture to print, over a caption that gives its generation, population and scale.
 
@@ -74,6 +128,7 @@ def draw(
         size: the most (columns, lines) to use. By default, the terminal's, less a line for its
             prompt. The caption and one line of picture are always drawn.
         plain: use only ASCII, and no colour.
+        theme: as for `save_image`. It gives the shape of the cells, and the colours of many states.
     """
     check_pattern(pattern)
     if size is None:
@@ -81,17 +136,22 @@ def draw(
     columns, lines = checked_size(size, "characters", _LONGEST_SIDE)
     window = checked_window(window)
     counts = textwrap.wrap(labels.generation_and_population(pattern, window), columns)
+    theme = as_theme(theme)
+    inks = inks_of(theme, pattern.rule)
     box = window or extent(pattern)
     if box is None:
         return "\n".join(counts)
+    subject = Subject.of([pattern], theme, window=window, extent=box, has_margin=False)
+    scene = _Scene(pattern, box, subject._replace(window=box), inks)
+    place = labels.place(box) + (", on hexagons" if subject.hexagonal else "")
 
     # The caption's length depends on the scale, and the scale on the lines that the caption leaves.
     # So the picture is drawn again, smaller, until the caption fits. At first, one line is allowed
     # for the place and the scale.
     reserved_lines = len(counts) + 1
     while True:
-        drawing = _with_any_border(pattern, box, columns, lines - reserved_lines, plain=plain)
-        caption = counts + textwrap.wrap(f"{labels.place(box)}, {drawing.scale}", columns)
+        drawing = _with_any_border(scene, columns, lines - reserved_lines, plain=plain)
+        caption = counts + textwrap.wrap(f"{place}, {drawing.scale}", columns)
         if len(caption) <= reserved_lines:
             picture = [line.rstrip() for line in drawing.lines]
             return "\n".join(picture + caption)
@@ -104,22 +164,20 @@ def _terminal_size() -> tuple[int, int]:
     return min(terminal.columns, _LONGEST_SIDE), min(lines_above_prompt, _LONGEST_SIDE)
 
 
-def _with_any_border(
-    pattern: Pattern, box: Box, columns: int, rows: int, *, plain: bool
-) -> _Drawing:
+def _with_any_border(scene: _Scene, columns: int, rows: int, *, plain: bool) -> _Drawing:
     """The drawing of a box. If that is the whole of a bounded grid, a border shows its edge."""
     if plain:
         draw_cells = _in_ascii
-    elif pattern.rule.states == 2:
+    elif scene.pattern.rule.states == 2:
         draw_cells = _in_unicode
     else:
         draw_cells = _in_state_colours
 
-    if box == pattern.rule.bounds() and columns > 2:
+    if scene.box == scene.pattern.rule.bounds() and columns > 2:
         # The border takes a character on each of the four sides.
-        inner = draw_cells(pattern, box, columns - 2, max(rows - 2, 1))
+        inner = draw_cells(scene, columns - 2, max(rows - 2, 1))
         return _Drawing(_bordered(inner.lines, plain=plain), inner.scale)
-    return draw_cells(pattern, box, columns, max(rows, 1))
+    return draw_cells(scene, columns, max(rows, 1))
 
 
 def _bordered(lines: list[str], *, plain: bool) -> list[str]:
@@ -135,55 +193,69 @@ def _visible_width(line: str) -> int:
     return len(without_colours)
 
 
-def _in_ascii(pattern: Pattern, box: Box, columns: int, rows: int) -> _Drawing:
+def _in_ascii(scene: _Scene, columns: int, rows: int) -> _Drawing:
     """A character for each cell if they fit. Otherwise each character shows a density."""
-    if box.width <= columns and box.height <= rows:
-        marks = _ASCII_CELLS if pattern.rule.states == 2 else _ASCII_STATES
-        return _Drawing(_marked(pattern.to_array(box), marks), labels.scale("character", 1, 1))
+    pattern = scene.pattern
+    marks = _ASCII_CELLS if pattern.rule.states == 2 else _ASCII_STATES
+    if scene.fits_on_squares(columns, rows):
+        lines = _marked(pattern.to_array(scene.box), marks)
+        return _Drawing(lines, labels.scale("character", 1, 1))
+    if scene.fits_at_two_characters(columns, rows):
+        return _in_wide_marks(scene, [f"{mark} " for mark in marks])
 
     # A character is twice as high as it is wide, so it covers two pixels.
-    view = View.fitting(box, columns, 2 * rows)
-    with view.loan(pattern):
-        halves = _with_even_rows(view.densities(pattern))
+    sheet = scene.sheet(columns, 2 * rows)
+    with sheet.view.loan(pattern):
+        halves = _with_even_rows(scene.densities(sheet))
         densities = halves[0::2] + halves[1::2]
     # Level 0 is for an empty character. The rest are relative to the densest, so a sum will serve.
     levels = shades(densities, len(_ASCII_SHADES) - 1)
-    scale = labels.scale("character", view.scale, 2 * view.scale)
+    scale = labels.scale("character", sheet.view.scale, 2 * sheet.view.scale)
     return _Drawing(_marked(levels, _ASCII_SHADES), scale)
 
 
-def _in_unicode(pattern: Pattern, box: Box, columns: int, rows: int) -> _Drawing:
-    """Cells of two states as blocks, as half blocks or as Braille dots, whichever first fits."""
-    if 2 * box.width <= columns and box.height <= rows:
-        return _Drawing(_marked(pattern.to_array(box), _WIDE_CELLS), _WIDE_CELLS_SCALE)
+def _in_wide_marks(scene: _Scene, marks: Sequence[str]) -> _Drawing:
+    """Each cell as the two characters that its state has among the marks."""
+    lines = [
+        "".join(marks[half.state][half.side] if half else " " for half in line)
+        for line in scene.halves()
+    ]
+    return _Drawing(lines, _WIDE_CELLS_SCALE)
 
-    if box.width <= columns and box.height <= 2 * rows:
+
+def _in_unicode(scene: _Scene, columns: int, rows: int) -> _Drawing:
+    """Cells of two states as blocks, as half blocks or as Braille dots, whichever first fits."""
+    if scene.fits_at_two_characters(columns, rows):
+        return _in_wide_marks(scene, _WIDE_CELLS)
+
+    if scene.fits_on_squares(columns, 2 * rows):
         lines = [
             "".join(_HALF_BLOCKS[upper][lower] for upper, lower in pairs)
-            for pairs in _lines_of_pairs(pattern.to_array(box))
+            for pairs in _lines_of_pairs(scene.pattern.to_array(scene.box))
         ]
         return _Drawing(lines, labels.scale("half block", 1, 1))
 
-    view = View.fitting(box, braille.DOTS_ACROSS * columns, braille.DOTS_DOWN * rows)
-    with view.loan(pattern):
-        return _in_braille(pattern, view)
+    sheet = scene.sheet(braille.DOTS_ACROSS * columns, braille.DOTS_DOWN * rows)
+    with sheet.view.loan(scene.pattern):
+        return _in_braille(scene.densities(sheet), sheet.view.scale)
 
 
-def _in_braille(pattern: Pattern, view: View) -> _Drawing:
+def _in_braille(densities: NDArray[np.float32], scale: int) -> _Drawing:
     """A dot wherever anything lives. If a dot is many cells, colours show their density."""
     # Empty dots are added below and to the right, to make up whole characters.
-    extra_rows = -view.rows % braille.DOTS_DOWN
-    extra_columns = -view.columns % braille.DOTS_ACROSS
-    pixels = np.pad(view.densities(pattern), ((0, extra_rows), (0, extra_columns)))
+    rows, columns = densities.shape
+    extra_rows = -rows % braille.DOTS_DOWN
+    extra_columns = -columns % braille.DOTS_ACROSS
+    pixels = np.pad(densities, ((0, extra_rows), (0, extra_columns)))
     # These densities are by [line, character, row of the dot, column of the dot].
     line_count = len(pixels) // braille.DOTS_DOWN
     dots = pixels.reshape(line_count, braille.DOTS_DOWN, -1, braille.DOTS_ACROSS).swapaxes(1, 2)
     bits = np.where(dots > 0, np.array(braille.DOT_BITS, np.uint8), 0).sum(axis=(2, 3))
     lines = ["".join(map(braille.character, row)) for row in bits.tolist()]
-    if view.scale > 1:
+    if scale > 1:
         levels = shades(dots.max(axis=(2, 3)), len(_DENSITY_COLOURS))
         lines = list(map(_coloured_by_density, lines, levels.tolist()))
-    return _Drawing(lines, labels.scale("dot", view.scale, view.scale))
+    return _Drawing(lines, labels.scale("dot", scale, scale))
 
 
 def _coloured_by_density(line: str, levels: list[int]) -> str:
@@ -202,17 +274,20 @@ def _coloured_by_density(line: str, levels: list[int]) -> str:
     return "".join(pieces) + _RESET_COLOUR + trailing_spaces
 
 
-def _in_state_colours(pattern: Pattern, box: Box, columns: int, rows: int) -> _Drawing:
+def _in_state_colours(scene: _Scene, columns: int, rows: int) -> _Drawing:
     """Cells of many states, as half blocks in the terminal's nearest colours to their own."""
-    view = View.fitting(box, columns, 2 * rows)
-    with view.loan(pattern):
-        pixels, palette = in_colour(view, pattern)
-    if 2 * box.width <= columns and box.height <= rows:
+    if scene.fits_at_two_characters(columns, rows):
         # There is room to draw each cell as 2×2 half blocks, which are two whole characters.
-        pixels = pixels.repeat(2, axis=0).repeat(2, axis=1)
+        states = [[half.state if half else 0 for half in line] for line in scene.halves()]
+        pixels = np.array(states, np.uint8).repeat(2, axis=0)
+        palette = list(scene.inks.states)
         scale = _WIDE_CELLS_SCALE
     else:
-        scale = labels.scale("half block", view.scale, view.scale)
+        sheet = scene.sheet(columns, 2 * rows)
+        with sheet.view.loan(scene.pattern):
+            entries, palette = sheet.coloured(scene.pattern, scene.inks)
+            pixels = sheet.pixels_of(entries)
+        scale = labels.scale("half block", sheet.view.scale, sheet.view.scale)
 
     codes = _nearest_terminal_colours(palette)
     lines = []
@@ -228,12 +303,9 @@ def _in_state_colours(pattern: Pattern, box: Box, columns: int, rows: int) -> _D
 
 def _nearest_terminal_colours(palette: list[Colour]) -> list[int]:
     """For each colour, the code of the nearest among a terminal's 256."""
-    cube = itertools.product(_CUBE_LEVELS, repeat=3)
+    cube = itertools.product(_CUBE_LEVELS, _CUBE_LEVELS, _CUBE_LEVELS)
     greys = [(level, level, level) for level in _GREY_LEVELS]
-    # These differences are by [colour of the palette, terminal's colour, red or green or blue].
-    differences = np.array(palette)[:, np.newaxis] - np.array([*cube, *greys])
-    nearest = (differences**2).sum(axis=2).argmin(axis=1)
-    return [_FIRST_FIXED_COLOUR + index for index in nearest.tolist()]
+    return [_FIRST_FIXED_COLOUR + index for index in nearest(palette, [*cube, *greys])]
 
 
 def _marked(values: NDArray[np.uint8], marks: Sequence[str]) -> list[str]:

@@ -12,7 +12,7 @@ from .colours import Colour, default_colours
 from .families import PLAIN, Trait
 from .meaning import Meaning
 from .names import LIFE
-from .neighbourhoods import map_name, symmetries_of
+from .neighbourhoods import HEXAGONAL, map_name, symmetries_of
 from .orientations import ORIENTATIONS, Orientation
 from .resolving import NO_SCOPE, Scope, resolve_given
 
@@ -102,6 +102,21 @@ class Rule(str):
     def state_names(self) -> dict[int, str]:
         """The name of each state that has one."""
         return {state: name for state, name in enumerate(self.meaning.state_names) if name}
+
+    @property
+    def has_icons(self) -> bool:
+        """Whether its states have icons, which stand for them in a close view."""
+        return bool(self.meaning.icons)
+
+    @property
+    def is_hexagonal(self) -> bool:
+        """Whether its cells have the six neighbours of a hexagon, which are all but NE and SW."""
+        from .hexagonal import is_hexagonal_table
+
+        if self.meaning.neighbours == HEXAGONAL:
+            return True
+        # A hexagonal rule may also be spelt as a MAP of all nine cells.
+        return bool(self.meaning.table) and is_hexagonal_table(self.meaning.table)
 
     @property
     def on_plane(self) -> Rule:

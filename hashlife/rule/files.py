@@ -1,8 +1,8 @@
 """Golly's rule files: from a file, or from its text, to the meaning of its rule.
 
 A rule file is made of sections, each under a heading such as `@RULE` or `@COLORS`. Its *code* is
-the section that says how cells change, which is a `@TABLE` or a `@TREE`. The colours and the names
-of the states are the rule's *looks*. A file may give looks alone, for a rule that is defined
+the section that says how cells change, which is a `@TABLE` or a `@TREE`. The colours, names and
+icons of the states are the rule's *looks*. A file may give looks alone, for a rule that is defined
 elsewhere.
 
 Before there were `.rule` files, each section had a file of its own, without the heading. Those end
@@ -19,7 +19,9 @@ from ..support.wording import printable
 from .code import meaning_of_code
 from .colours import default_colours
 from .folders import Folder
+from .hexagonal import is_hexagonal_code
 from .meaning import Meaning
+from .neighbourhoods import HEXAGONAL
 from .sections import Code, LineFault, NumberedLine, Sections, has_code, numbered_lines
 
 # The name after `@RULE` has up to 200 characters. It may end in `+` or `-`, but not in a slash, a
@@ -67,7 +69,7 @@ class RuleFile:
         return defined_by(self._lines(), self._label, self._borrow, self.name, self._companions())
 
     def give_looks_to(self, meaning: Meaning) -> Meaning:
-        """Another rule, with whatever colours and names of states are in this file.
+        """Another rule, with whatever colours, names and icons are in this file.
 
         The rule's definition is left as it is, so a pattern is saved with the looks that it had.
         """
@@ -121,7 +123,7 @@ def defined_by(
         label: what to call the lines in a message.
         borrow: is called with a number of bytes before they are taken, and may refuse by raising.
         name: what to call the rule, if not what its `@RULE` line says.
-        companions: other files, which supply any missing colours and names.
+        companions: other files, which supply any missing looks.
     """
     try:
         own = Sections(lines, borrow)
@@ -134,6 +136,8 @@ def defined_by(
         raise _error(label, fault) from None
     if meaning.states == 2:
         return meaning
+    if is_hexagonal_code(code):
+        meaning = meaning._replace(neighbours=HEXAGONAL)
     meaning = _with_looks(meaning, [own, *companions])
     return meaning._replace(definition=_definition(meaning, code))
 
@@ -155,9 +159,9 @@ def _stated_name(sections: Sections) -> str:
 
 
 def _with_looks(meaning: Meaning, files: Sequence[Sections]) -> Meaning:
-    """The rule with the colours of the first file that has any, and likewise with the names.
+    """The rule with the colours of the first file that has any, and so for names and icons.
 
-    A state that the file does not mention stays as it was.
+    A state that the file does not mention keeps its colour and its name.
     """
     colours = meaning.colours
     if not colours:
@@ -168,7 +172,10 @@ def _with_looks(meaning: Meaning, files: Sequence[Sections]) -> Meaning:
     if named := [file for file in files if "@NAMES" in file.headings]:
         names |= named[0].state_names
     state_names = tuple(names.get(state, "") for state in range(meaning.states))
-    return meaning._replace(colours=colours, state_names=state_names)
+    icons = meaning.icons
+    if illustrated := [file for file in files if "@ICONS" in file.headings]:
+        icons = illustrated[0].icons()
+    return meaning._replace(colours=colours, state_names=state_names, icons=icons)
 
 
 def _definition(meaning: Meaning, code: Code) -> str:
@@ -181,4 +188,6 @@ def _definition(meaning: Meaning, code: Code) -> str:
     if any(meaning.state_names):
         lines.append("@NAMES")
         lines += [f"{state} {name}" for state, name in enumerate(meaning.state_names) if name]
+    if meaning.icons:
+        lines += ["@ICONS", *meaning.icons.splitlines()]
     return "".join(f"{printable(line)}\n" for line in lines)

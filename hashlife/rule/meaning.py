@@ -34,6 +34,8 @@ class Meaning(NamedTuple):
     colours: tuple[Colour, ...] = ()
     """The colour of each state, if a rule file gave them."""
     state_names: tuple[str, ...] = ()
+    icons: str = ""
+    """The lines of a rule file's `@ICONS`, or the name of a set that hashlife draws."""
     definition: str = ""
     """The text of a rule file that would give this rule again, if the name alone would not."""
     grid: Grid | None = None

@@ -8,12 +8,13 @@ The file's *code* is the section that says how cells change. It is either a tabl
 (`@TABLE`) or a decision tree (`@TREE`). Both have three *settings*, such as `n_states:4`.
 """
 
+import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ..support.budget import Borrow, check_deadline
-from ..support.wording import either, quoted
+from ..support.wording import either, printable, quoted
 from .colours import Colour, gradient
 
 # This is generous, as Golly reads no more than 4,000 characters of a table's line.
@@ -28,7 +29,7 @@ _BYTES_PER_CHARACTER = 12
 _SETTING_LINES = 3
 
 CODE_HEADINGS = ("@TABLE", "@TREE")
-_HEADING = re.compile(r"@(?:RULE|TABLE|TREE|COLORS|NAMES)(?!\S)")
+_HEADING = re.compile(r"@(?:RULE|TABLE|TREE|COLORS|NAMES|ICONS)(?!\S)")
 
 # This setting is in all code, and in nothing else.
 _STATES_SETTING = re.compile(r"(?:n|num)_states\s*[:=]", re.IGNORECASE)
@@ -39,6 +40,13 @@ _COLOUR_LINE = re.compile(r"(?:\d{1,3}\b\s*){4,6}", re.ASCII)
 
 # A state and its name.
 _NAME_LINE = re.compile(r"(\d{1,3})\s+(.+)", re.ASCII)
+
+# Of a line in `@ICONS`, only this part means anything: a string of XPM, the word that begins a set
+# of those, or the name of a ready-made set.
+_ICON_LINE = re.compile(r'"[^"]*"|(?:XPM|circles|diamonds|hexagons|triangles)(?=\s*(?:[#/]|$))')
+
+# This is twice what all three sizes of icon take for 256 states. Any more is passed over.
+_MOST_ICON_CHARACTERS = 1 << 21
 
 NumberedLine = tuple[int, str]
 """A line's number in its file, and its text."""
@@ -122,12 +130,13 @@ class Sections:
     If there are several headings of one kind, the first that is alone on its line counts, or else
     the first of all. `@TABLE` and `@TREE` are of one kind.
 
-    The lines of the code are kept, to be parsed later. In any other section, a line is parsed at
-    once, and is ignored if it is not understood, as it is in Golly.
+    The lines of the code are kept, to be parsed later. So are those of the icons, which are parsed
+    only when they are drawn, and so cannot keep a rule from running. In any other section, a line
+    is parsed at once, and is ignored if it is not understood, as it is in Golly.
 
     Args:
         borrow: is called with the bytes that each line of code will take, and raises if there is
-            no room. No other section takes memory in proportion to its lines.
+            no room. The memory that any other section takes is small, however long it is.
     """
 
     def __init__(self, lines: Iterable[NumberedLine], borrow: Borrow) -> None:
@@ -138,6 +147,7 @@ class Sections:
         self._code_lines: list[NumberedLine] = []
         self._gradient: tuple[Colour, Colour] | None = None
         self._colours: dict[int, Colour] = {}
+        self._icons = io.StringIO()
 
         section = None
         for number, line in lines:
@@ -147,6 +157,8 @@ class Sections:
                 self._add_colour(line)
             elif section == "@NAMES":
                 self._add_name(line)
+            elif section == "@ICONS":
+                self._add_icon_line(line)
             elif section in CODE_HEADINGS:
                 self._add_code(number, line)
 
@@ -156,6 +168,10 @@ class Sections:
         if heading is None:
             return None
         return Code(heading, self.headings[heading].line_number, tuple(self._code_lines))
+
+    def icons(self) -> str:
+        """The lines of `@ICONS`, without comments."""
+        return self._icons.getvalue()
 
     def recoloured(self, colours: Sequence[Colour]) -> tuple[Colour, ...]:
         """The colour of each state: the file's, or else the one that is given."""
@@ -191,6 +207,8 @@ class Sections:
             self._colours.clear()
         elif heading == "@NAMES":
             self.state_names.clear()
+        elif heading == "@ICONS":
+            self._icons = io.StringIO()
         else:
             self._code_lines.clear()
 
@@ -208,6 +226,11 @@ class Sections:
             return
         if parts := _NAME_LINE.match(line):
             self.state_names[int(parts[1])] = parts[2]
+
+    def _add_icon_line(self, line: str) -> None:
+        meant = _ICON_LINE.match(line)
+        if meant and self._icons.tell() + meant.end() <= _MOST_ICON_CHARACTERS:
+            self._icons.write(f"{printable(meant[0])}\n")
 
     def _add_colour(self, line: str) -> None:
         numbers = _COLOUR_LINE.match(line)

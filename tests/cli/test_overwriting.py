@@ -18,7 +18,7 @@ ACORN = hashlife.load("acorn")
 # Each of these files holds more than a pattern keeps. Its key is how the refusal names that.
 HOLDING_MORE = {
     "a second pattern": "x = 3, y = 1\n3o!\nx = 2, y = 2\n2o$2o!\n",
-    "icons": f"x = 3, y = 1, rule = WireWorld\n3A!\n{Rule('WireWorld').meaning.definition}@ICONS\n",
+    "its @RULE": f"x = 1, y = 1, rule = WireWorld\nA!\n{Rule('WireWorld').meaning.definition}#Hi\n",
     "timeline": (ROOT / "tests" / "faults" / "mc_timeline_frames.mc").read_text(),
     "text above": "Found on a Tuesday\nx = 3, y = 1\n3o!\n",
     "text around": "[code]x = 3, y = 1\n3o![/code] Is this new?\n",

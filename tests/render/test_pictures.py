@@ -76,9 +76,9 @@ def test_densities_follow_the_cells_in_each_pixel(cells, box, columns, rows):
 
 def test_cells_are_crisp_squares(picture):
     pixels = picture(GLIDER, window=(0, 0, 3, 3), size=(30, 30))
-    square = np.pad(np.ones((9, 9)), ((1, 0), (1, 0)))
-    assert (lit(pixels) == np.kron(GLIDER.to_array(), square)).all()
-    assert (pixels[lit(pixels)] == BRIGHTEST).all()
+    within_lines = np.pad(np.ones((9, 9)), ((1, 0), (1, 0)))
+    assert (lit(pixels) == np.kron(GLIDER.to_array(), np.ones((10, 10)))).all()
+    assert ((pixels == BRIGHTEST).all(axis=2) == np.kron(GLIDER.to_array(), within_lines)).all()
 
 
 def test_a_window_shows_nothing_beyond_itself(picture):

@@ -173,7 +173,7 @@ def test_pictures_fit_the_grid_and_show_its_edge():
     image = render.picture(block, window=(-6, -3, 12, 6), size=(12, 6))
     row = [image.getpixel((x, 0)) for x in range(12)]
     assert row[0] == row[11] != row[1] == row[10]
-    assert render.picture(block).size == (16 * 14, 16 * 10)
+    assert render.picture(block).size == (32 * 14, 32 * 10)
     lines = render.draw(block, plain=True, size=(80, 20)).splitlines()
     assert lines[0] == lines[7] == "+----------+"
 

@@ -236,7 +236,7 @@ def test_the_colours_of_such_a_file_show_in_a_picture(tmp_path):
 
     folder_of(tmp_path, {"WireWorld.rule": "@RULE WireWorld\n@COLORS\n1 7 8 9\n"})
     opened(tmp_path, "WireWorld")
-    command("show", tmp_path / "pattern.rle", "-o", tmp_path / "a.png")
+    command("show", tmp_path / "pattern.rle", "--theme", "rule", "-o", tmp_path / "a.png")
     with Image.open(tmp_path / "a.png") as picture:
         assert (7, 8, 9) in [colour for _, colour in picture.convert("RGB").getcolors()]
 

@@ -167,10 +167,10 @@ def test_the_commands_take_states(tmp_path):
 
 def test_pictures_have_the_rules_colours_and_blend_them():
     clock = hashlife.loads(CLOCK)
-    image = render.picture(clock, window=(0, 0, 4, 4), size=(4, 4)).convert("RGB")
+    image = render.picture(clock, window=(0, 0, 4, 4), size=(4, 4), theme="rule").convert("RGB")
     assert [image.getpixel((x, 0)) for x in range(3)] == [(48,) * 3, (255,) * 3, (0, 128, 255)]
     stripes = Pattern.from_array([[1, 3] * 8] * 16, "WireWorld")
-    blend = render.picture(stripes, window=(0, 0, 32, 16), size=(4, 2)).convert("RGB")
+    blend = render.picture(stripes, window=(0, 0, 32, 16), size=(4, 2), theme="rule").convert("RGB")
     assert blend.getpixel((0, 0)) == pytest.approx((128, 128, 128), abs=2)
     assert blend.getpixel((3, 0)) == (48, 48, 48)
     assert "38;5;208" in render.draw(clock, size=(40, 20))

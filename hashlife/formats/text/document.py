@@ -253,7 +253,7 @@ class Document(FileText):
         # The pattern keeps only the rule's definition, so anything else in the section is lost. A
         # section whose lines begin with RULE_LINE is from our own writer, and has nothing else.
         if not own.is_prefixed and not own.is_exactly(meaning.definition):
-            self.drop("the comments and icons of its @RULE")
+            self.drop("the comments of its @RULE")
         self.scope = self.scope.with_own(own.name, meaning)
         self._is_own_rule_read = True
 

@@ -9,7 +9,7 @@ import functools
 from ...support.budget import uncounted
 from ..code import meaning_of_code
 from ..meaning import Meaning
-from .states import COLOURS, NAMES
+from .states import COLOURS, ICONS, NAMES
 from .transitions import hutton32, jvn29, nobili32
 
 _TABLES = {"JvN29": jvn29, "Nobili32": nobili32, "Hutton32": hutton32}
@@ -20,4 +20,6 @@ def von_neumann_meaning(name: str) -> Meaning:
     """The rule JvN29, Nobili32 or Hutton32."""
     table = _TABLES[name]()
     meaning = meaning_of_code(name, table.code(), uncounted)
-    return meaning._replace(colours=COLOURS[: table.states], state_names=NAMES[: table.states])
+    return meaning._replace(
+        colours=COLOURS[: table.states], state_names=NAMES[: table.states], icons=ICONS
+    )

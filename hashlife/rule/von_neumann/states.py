@@ -71,6 +71,9 @@ NAMES = (
     *(f"crossing {wires}" for wires in ("horizontal", "vertical", "both")),
 )
 
+ICONS = "von Neumann"
+"""The name of the set of icons that is drawn for these states."""
+
 COLOURS = (
     *colours_of("303030"),  # Ground is grey.
     *colours_of("ff0000 ff7d00 ff9619 ffaf32 ffc84b ffe164 fffa7d fbff00"),  # Sensitised.

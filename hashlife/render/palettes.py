@@ -1,0 +1,53 @@
+"""Fitting colours into an image's palette."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..rule.colours import Colour
+
+# A palette has 256 places. One is left free, for the ink of an animation's counter.
+MOST_COLOURS = 255
+
+
+def indexed(
+    colours: NDArray[np.uint8], exact: Sequence[Colour]
+) -> tuple[NDArray[np.uint8], list[Colour]]:
+    """An index for each of many colours, and the palette that they index.
+
+    Args:
+        colours: an array whose last axis is red, green and blue.
+        exact: the colours that the palette begins with. Any others get the nearest that it has, if
+            there is no room for them all.
+    """
+    # Each colour is packed into one integer, which makes the distinct ones far quicker to find.
+    codes, places = np.unique(colours @ np.array([1 << 16, 1 << 8, 1]), return_inverse=True)
+    distinct = [(code >> 16, (code >> 8) & 255, code & 255) for code in codes.tolist()]
+    palette = list(dict.fromkeys([*exact, *distinct]))
+    if len(palette) > MOST_COLOURS:
+        palette = list(dict.fromkeys(exact))[:MOST_COLOURS]
+        palette += _representatives(distinct, MOST_COLOURS - len(palette))
+
+    index_of = {colour: index for index, colour in reversed(list(enumerate(palette)))}
+    if missing := [colour for colour in distinct if colour not in index_of]:
+        index_of.update(zip(missing, nearest(missing, palette), strict=True))
+    indices = np.array([index_of[colour] for colour in distinct], np.uint8)
+    return indices[places].reshape(colours.shape[:-1]), palette
+
+
+def nearest(colours: Sequence[Colour], palette: Sequence[Colour]) -> list[int]:
+    """For each colour, the index of the one in the palette that is most like it."""
+    choices = np.array(palette)
+    return [int(((choices - colour) ** 2).sum(axis=1).argmin()) for colour in colours]
+
+
+def _representatives(colours: Sequence[Colour], count: int) -> list[Colour]:
+    """At most this many colours, which are spread among the given ones."""
+    from PIL import Image
+
+    if count == 0:
+        return []
+    reduced = Image.fromarray(np.array([colours], np.uint8)).quantize(count)
+    channels = (reduced.getpalette() or [])[: 3 * count]
+    return list(zip(channels[0::3], channels[1::3], channels[2::3], strict=True))

@@ -1,0 +1,145 @@
+"""Painting a pattern on a canvas, as an image with a palette."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..pattern import Pattern, check_pattern
+from ..rule.colours import Colour
+from ..support.arguments import as_tuple, wrong_type
+from ..tree.loan import Loan
+from .canvas import Canvas
+from .checks import checked_image_size
+from .colours import as_colour
+from .icons import icons_on
+from .palettes import MOST_COLOURS
+from .sheets import Sheet, slices_of
+from .themes import Theme, as_theme, has_lines, inks_of
+from .tiles import ROWS_AT_ONCE, Look, Tiling, as_hexagons, as_squares, tiles_of
+
+if TYPE_CHECKING:
+    from PIL import Image
+
+Highlight = tuple[Pattern, str | Sequence[int]]
+"""Some cells, and a colour for them."""
+
+# This allows for the arrays that say which spot of which hexagon a pixel is.
+_BYTES_PER_HIT = 100
+
+
+def paint(
+    pattern: Pattern,
+    canvas: Canvas,
+    *,
+    theme: str | Theme = "dark",
+    under: Highlight | None = None,
+    over: Highlight | None = None,
+) -> Image.Image:
+    """A pattern on a canvas, as a Pillow image with a palette whose first colour is the background.
+
+    Args:
+        under: another pattern and a colour, which its cells get wherever the picture is empty.
+        over: another pattern and a colour, which the picture's cells get wherever it has cells too.
+    """
+    sheet = checked_sheet(pattern, canvas)
+    with loan_for(sheet, pattern):
+        return painted(sheet, pattern, as_theme(theme), under=under, over=over)
+
+
+def checked_sheet(pattern: Pattern, canvas: Canvas) -> Sheet:
+    """The sheet under a caller's canvas."""
+    check_pattern(pattern)
+    if not isinstance(canvas, Canvas):
+        raise wrong_type(canvas, "the canvas", "a Canvas")
+    checked_image_size(canvas.size)
+    return Sheet.under(canvas)
+
+
+def loan_for(sheet: Sheet, pattern: Pattern, frames: int = 1) -> Loan:
+    """Borrows the memory to paint this many frames."""
+    # A frame takes a byte for each pixel, and Pillow holds all the frames of an animation at once.
+    # Painting a frame takes the memory of two more, in which the cells along the edges are whole.
+    width, height = sheet.canvas.size
+    zoom = sheet.canvas.zoom
+    size_bytes = frames * width * height + 2 * sheet.area.width * sheet.area.height * zoom**2
+    if sheet.canvas.hexagonal:
+        size_bytes += ROWS_AT_ONCE * width * _BYTES_PER_HIT
+    if frames == 1:
+        return sheet.view.loan(pattern, size_bytes)
+    return sheet.view.loan(pattern, size_bytes, "take fewer frames, or a smaller --size")
+
+
+def painted(
+    sheet: Sheet,
+    pattern: Pattern,
+    theme: Theme,
+    *,
+    peak: float | None = None,
+    under: Highlight | None = None,
+    over: Highlight | None = None,
+) -> Image.Image:
+    """What `paint` gives, once its memory has been borrowed. `peak` is as for `Sheet.coloured`."""
+    from PIL import Image
+
+    canvas = sheet.canvas
+    inks = inks_of(theme, pattern.rule)
+    entries: NDArray[Any]
+    entries, colours = sheet.coloured(pattern, inks, peak)
+    icons = icons_on(canvas, pattern.rule, theme, inks)
+    looks = [Look(colour, state) for state, colour in enumerate(colours)]
+    if len(looks) + 3 > MOST_COLOURS:  # Two highlights and the outside may yet be added.
+        entries = entries.astype(np.uint16)
+
+    is_empty = entries == 0
+    for highlight, is_allowed in ((under, is_empty), (over, ~is_empty)):
+        if highlight is not None:
+            cells, colour = _checked_highlight(highlight)
+            entries[sheet.lit_by(cells) & is_allowed] = len(looks)
+            looks.append(Look(colour))
+
+    is_bounded = pattern.rule.bounds() is not None
+    if is_bounded or canvas.window:
+        is_empty[slices_of(sheet.inside(pattern))] = False
+        entries[is_empty] = len(looks)
+        looks.append(Look(inks.outside if is_bounded else inks.background, is_outside=True))
+
+    if canvas.zoom == 1 and len(looks) <= MOST_COLOURS:
+        pixels = sheet.pixels_of(entries).astype(np.uint8, copy=False)
+        palette = [look.colour for look in looks]
+    else:
+        tiling = Tiling(canvas.zoom, inks, icons, has_lines(theme, canvas.zoom))
+        pixels, palette = _tiled(sheet, entries, looks, tiling, theme.bold_lines)
+    image = Image.fromarray(pixels)
+    image.putpalette([channel for colour in palette for channel in colour])
+    return image
+
+
+def _checked_highlight(highlight: Highlight) -> tuple[Pattern, Colour]:
+    as_tuple(highlight, 2, "under and over are each a pattern and a colour")
+    cells, colour = highlight
+    check_pattern(cells)
+    return cells, as_colour(colour)
+
+
+def _tiled(
+    sheet: Sheet, entries: NDArray[Any], looks: list[Look], tiling: Tiling, bold_lines: int
+) -> tuple[NDArray[np.uint8], list[Colour]]:
+    """The canvas's pixels and their palette, from entries that index some looks."""
+    # Only the looks that occur get tiles, so that the palette is spent on those.
+    is_used = np.zeros(len(looks), bool)
+    is_used[0] = True
+    is_used[entries] = True
+    used = np.flatnonzero(is_used)
+    used_tiles, palette = tiles_of(tiling, tuple(looks[index] for index in used))
+    tiles = np.zeros((len(looks), used_tiles.shape[1]), np.uint8)
+    tiles[used] = used_tiles
+
+    if tiling.zoom == 1:
+        return tiles[sheet.pixels_of(entries), 0], palette
+    if sheet.canvas.hexagonal:
+        return as_hexagons(sheet, entries, tiles, tiling), palette
+    return as_squares(sheet, entries, tiles, tiling, bold_lines), palette
