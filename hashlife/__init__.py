@@ -25,6 +25,7 @@ from .formats import check_output, dumps, load, loads, save, save_beside
 from .formats.catalogue import CatalogueEntry, catalogue
 from .formats.overwriting import check_replacement
 from .formats.reading import soup
+from .formats.zips.paths import SeveralPatterns
 from .pattern import Pattern
 from .rule import Rule
 from .running.run import Run
@@ -51,6 +52,7 @@ __all__ = [
     "Rule",
     "RuleError",
     "Run",
+    "SeveralPatterns",
     "Statistics",
     "TimeLimitError",
     "catalogue",

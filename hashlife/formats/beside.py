@@ -3,9 +3,10 @@
 import contextlib
 import itertools
 import os
+import re
 from collections.abc import Callable, Iterator
 
-from ..errors import FileError
+from ..errors import ArgumentError, FileError
 from ..pattern import Pattern, check_pattern
 from ..support import atomic
 from ..support.arguments import as_path
@@ -17,30 +18,38 @@ from .writing import write_file
 # The new name keeps at most this much of the old one, so that it is never too long for the system.
 _MOST_STEM_CHARACTERS = 50
 
+# The new name begins with this, if neither the path nor the caller gives another.
+_NAME = "hashlife"
 
-def save_beside(pattern: Pattern, path: str | os.PathLike[str]) -> str:
+
+def save_beside(pattern: Pattern, path: str | os.PathLike[str], *, name: str = _NAME) -> str:
     """Write a macrocell file beside a path, under a name that is not taken, and return that name.
 
     For `out.rle` it is `out.kept.mc`, or else `out.kept-2.mc` and so on. No limit on size applies.
     The new file has the permissions of the file at the path. If there is none, only its owner can
     read it. It goes to the user's data folder instead if the path's folder cannot take it, or if
-    the path is `-`, a pipe or a device.
+    the path is `-`, a pipe or a device. Those three give the file no name, so it then begins with
+    `name`.
     """
     check_pattern(pattern)
+    if not isinstance(name, str) or not re.fullmatch(r"\w[\w.-]*", name):
+        raise ArgumentError("a kept file's name may have only letters, digits, dots and hyphens")
 
-    def write(name: str) -> None:
-        write_file(pattern, name, "mc", NO_SIZE_LIMIT, Budget())
+    def write(new_path: str) -> None:
+        write_file(pattern, new_path, "mc", NO_SIZE_LIMIT, Budget())
 
-    return write_beside(path, ".mc", write)
+    return write_beside(path, ".mc", write, name=name)
 
 
-def write_beside(path: str | os.PathLike[str], suffix: str, write: Callable[[str], object]) -> str:
+def write_beside(
+    path: str | os.PathLike[str], suffix: str, write: Callable[[str], object], *, name: str = _NAME
+) -> str:
     """Chooses a new name as `save_beside` describes, calls `write` with it, and returns it."""
     path = as_path(path, "the path")
-    stem = "hashlife"  # The new name begins with this if the path gives no file's name.
+    stem = name[:_MOST_STEM_CHARACTERS]
     if path != "-" and not atomic.is_special(path):
-        folder, name = os.path.split(path)
-        stem = without_suffixes(name)[:_MOST_STEM_CHARACTERS]
+        folder, file_name = os.path.split(path)
+        stem = without_suffixes(file_name)[:_MOST_STEM_CHARACTERS]
         with contextlib.suppress(FileError):
             return _write_new(_candidates(folder, stem, suffix), write, like=path)
 

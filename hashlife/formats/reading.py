@@ -34,7 +34,7 @@ from .overwriting import record_dropped
 from .sources import Source
 from .text import compression
 from .text.document import Document
-from .zips.paths import PathIntoZip, is_zip, path_into_zip
+from .zips.paths import PathIntoZip, is_zip, path_into_zip, tidied
 
 __all__ = ["Source", "load", "load_own", "loads", "soup"]
 
@@ -47,6 +47,7 @@ def load(
     max_size: int | str | None = None,
     time_limit: float | str | None = None,
     beside: Pattern | None = None,
+    member: str | None = None,
 ) -> Pattern:
     """Read a pattern. Its format and compression are told from its content, not from its name.
 
@@ -63,15 +64,19 @@ def load(
         time_limit: seconds, or text such as `"90s"`, after which to raise TimeLimitError.
         beside: a pattern that this one is to join. The name of a rule then means the same as it
             does for that pattern, unless the source defines the rule itself.
+        member: the pattern to take from a zip of several, by one of the `names` of the error
+            SeveralPatterns. It is for a zip that has no path to lead into, such as a stream.
     """
+    if not isinstance(member, str | None):
+        raise ArgumentError(f"a zip's member is named by text, not by a {type(member).__name__}")
     engine = or_default(engine)
     scope = NO_SCOPE
     if beside is not None:
         check_pattern(beside)
         scope = scope_of(beside)
     with Budget(time_limit).binding(), Loan(store_of(engine), "reading it") as loan:
-        if not _names_soup(source):
-            return _Loader(engine, loan, max_bytes(max_size), rule).load(source, scope)
+        if member is not None or not _names_soup(source):
+            return _Loader(engine, loan, max_bytes(max_size), rule, member).load(source, scope)
         # A soup has nothing to read but its rule, which may be a long file.
         soup_rule = LIFE if rule is None else rule_given(rule, scope, loan.add)
     seed, symmetry = soups.seed_and_symmetry(str(source))
@@ -137,6 +142,7 @@ class _Loader(NamedTuple):
     most_bytes: int
     """The most to take from a pipe, a compressed file, or a member of a zip."""
     rule: str | None = None
+    member: str | None = None
     opens_zips: bool = True
 
     def load(self, source: Source, scope: Scope) -> Pattern:
@@ -170,6 +176,8 @@ class _Loader(NamedTuple):
         if self.opens_zips and is_zip(data):
             pattern = self.from_zip(data, label, scope)
             dropped: str | None = "the files of a zip"
+        elif self.member is not None:
+            raise ArgumentError(f"{label} is not a zip, and so has no members; leave out member=")
         else:
             document = self.document(data, label, scope)
             pattern = _parse(document, self.engine)
@@ -192,6 +200,8 @@ class _Loader(NamedTuple):
         else:
             archive = zip_in_memory(source, label)
             inner = ""
+        if self.member is not None:
+            inner = tidied(f"{inner}/{self.member}")
         self.loan.add(archive.directory_bytes)
         name = chosen_member(archive, inner, store_of(self.engine))
         member_label = archive.label_of(name)

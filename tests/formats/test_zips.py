@@ -119,8 +119,20 @@ def test_several_patterns_are_named_and_the_advice_works(write_zip):
     assert hashlife.load("a.zip/README").population == 4
     with pytest.raises(FileError, match=r"did you mean 'ships/glider\.rle'"):
         hashlife.load("a.zip/Glider")
-    with pytest.raises(FormatError, match=r"2 patterns.*unzip one"):
-        transfer.read(zipped({"a.rle": RLE, "b.rle": RLE}), "a.zip", hashlife.Engine())
+
+
+def test_a_member_is_chosen_from_a_zip_that_has_no_path(write_zip):
+    members = {"still/block.txt": BLOCK, "ships/glider.rle": RLE}
+    with pytest.raises(hashlife.SeveralPatterns, match=r"2 patterns.*unzip one") as refusal:
+        hashlife.load(io.BytesIO(zipped(members)))
+    glider, block = refusal.value.names
+    assert set(hashlife.load(io.BytesIO(zipped(members)), member=glider)) == GLIDER
+    write_zip(members)
+    assert hashlife.load("a.zip", member=block).population == 4
+    with pytest.raises(FileError, match=r"there is no 'boat\.rle'"):
+        hashlife.load("a.zip", member="boat.rle")
+    with pytest.raises(hashlife.ArgumentError, match="not a zip"):
+        hashlife.load("glider", member=glider)
 
 
 def test_a_long_list_of_patterns_is_cut_short():

@@ -22,6 +22,8 @@ CALLS = {
     "size": hashlife.parse_size,
     "duration": hashlife.parse_duration,
     "path to save beside": lambda wrong: hashlife.save_beside(GLIDER, wrong),
+    "name to save beside": lambda wrong: hashlife.save_beside(GLIDER, "-", name=wrong),
+    "member of a zip": lambda wrong: hashlife.load("glider", member=wrong),
     "path of a picture": render.check_image,
     "checkpoint": lambda wrong: Run(GLIDER, checkpoint=wrong),
     "progress": lambda wrong: Run(GLIDER, progress=wrong),

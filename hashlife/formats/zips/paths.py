@@ -25,7 +25,7 @@ class SeveralPatterns(FormatError):
     """A zip, or a folder in one, holds more than one pattern."""
 
     names: tuple[str, ...] = ()
-    """The names of those members."""
+    """The names of those patterns within the zip, any of which `load` takes as its `member`."""
 
 
 def is_zip(data: bytes) -> bool:
