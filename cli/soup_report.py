@@ -61,13 +61,16 @@ def _summary(found: SoupCensus) -> dict[str, str]:
     soups = f"{found.soups:,}"
     if unsettled := found.unsettled_counts.total():
         soups += f", of which {unsettled:,} did not settle"
-    fields = {
-        "seed": found.seed,
-        "symmetry": found.symmetry,
-        "rule": found.rule,
-        "soups": soups,
-        "objects": f"{found.census.total():,}, of {len(found.census):,} kinds",
-    }
+    fields = {"seed": found.seed, "symmetry": found.symmetry}
+    usual = SoupCensus(found.seed, found.symmetry, found.rule)
+    if found.size != usual.size:
+        width, height = found.size
+        fields["size"] = f"{width} x {height}"
+    if found.density != usual.density:
+        fields["density"] = str(found.density)
+    fields["rule"] = found.rule
+    fields["soups"] = soups
+    fields["objects"] = f"{found.census.total():,}, of {len(found.census):,} kinds"
     if note := found.note:
         fields["note"] = note
     return fields
@@ -106,8 +109,13 @@ def _longest_rows(found: SoupCensus) -> list[_Row]:
 
 def _unsettled_rows(found: SoupCensus) -> list[_Row]:
     return [
-        {"unsettled": _arguments_for(found, seed), "kind": kind}
-        for seed, kind in found.unsettled[:_MOST_UNSETTLED_ROWS]
+        {
+            "unsettled": _arguments_for(found, soup.seed),
+            "kind": soup.kind,
+            "law": soup.law or "",
+            "mechanism": soup.mechanism or "",
+        }
+        for soup in found.unsettled[:_MOST_UNSETTLED_ROWS]
     ]
 
 

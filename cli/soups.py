@@ -29,6 +29,10 @@ _HOW_TO_PRINT_ALL = (
     "--seed", metavar="ROOT", help="Soup i has this seed followed by i.  [default: drawn]"
 )
 @click.option("--symmetry", metavar="NAME", help="A symmetry, such as D8_1.  [default: C1]")
+@click.option("--size", metavar="WxH", help="The size of each random patch.  [default: 16x16]")
+@click.option(
+    "--density", type=float, metavar="D", help="The chance that a cell is alive.  [default: 0.5]"
+)
 @click.option("--rule", metavar="RULE", help="Use this rule, such as B36/S23 or HighLife.")
 @click.option("--threads", type=options.POSITIVE, help="Threads to use.  [default: all cores]")
 @click.option("--scheduler", metavar="ADDRESS", help="Use the workers of this Dask scheduler.")
@@ -39,6 +43,8 @@ def soups(
     seconds: float | None,
     seed: str | None,
     symmetry: str | None,
+    size: str | None,
+    density: float | None,
     rule: str | None,
     threads: int | None,
     scheduler: str | None,
@@ -47,14 +53,15 @@ def soups(
 ) -> None:
     """Run seeded random soups until each is proved to have settled, and count their objects.
 
-    The soups are apgsearch's, and the result depends only on their seeds. Any command takes one as
-    soup:SEED or soup:SEED:SYMMETRY. Ctrl-C prints what has been found, and keeps it.
+    By default the soups are apgsearch's. The result depends only on their seeds, and any command
+    takes one as the report names it. Ctrl-C prints what has been found, and keeps it.
 
     \b
     Examples:
       hashlife soups --count 1e6
       hashlife soups --for 8h --symmetry D8_1 --checkpoint night.json
       hashlife soups --seed mine_ --rule B36/S23 --json
+      hashlife soups --size 32x32 --density 0.35
       hashlife view soup:mine_42
     """
     if scheduler is not None:
@@ -62,6 +69,8 @@ def soups(
     search = SoupSearch(
         seed,
         symmetry=symmetry,
+        size=size,
+        density=density,
         rule=rule,
         threads=threads,
         scheduler=scheduler,

@@ -33,6 +33,10 @@ _ShownRange = tuple[int, ...]
 # greatest. Moved along at the body's velocity, it holds the cells in every generation.
 _Extent = tuple[Sequence[int], Sequence[int]]
 
+# These are the fields of SoupLayout and of Ending, in tree/endings.py, which also has the limits.
+_SoupLayout = tuple[int, int, int | None, Sequence[tuple[Sequence[int], int, int, int]], int]
+_Ending = tuple[dict[str, int] | None, bool, int, int, int | None, list[int] | None, str, bool]
+
 # A *shape* is one phase, in one orientation, of something that repeats when it is alone. This has a
 # shape's cells, cycle and extent, and then a number for each body that is a copy of the shape: the
 # index of that body's first cell, among all the cells of the ash.
@@ -453,19 +457,29 @@ class Kernel:
         the ash's shapes, and its bit planes, each as runs in the form that `read_runs` takes.
         FURTHEST_POINT is added to each run's x and y, so that neither is negative.
         """
-    def soups(
+    def read_cells(self, pairs: bytes, /) -> tuple[Node, int, int]:
+        """Builds a square from the x and y of each cell, as 64-bit integers, in any order.
+
+        It returns the square, and the x and y of its top-left cell.
+        """
+    def soup(self, layout: _SoupLayout, random: bytes, /) -> tuple[Node, int, int]:
+        """Builds the soup that these random bytes make, and returns it as `read_cells` would."""
+    def settle_patterns(
         self,
         most_work: float,
         memo: ShapeMemo,
-        digests: bytes,
-        cells_of_bits: Sequence[bytes],
-        most_steps: int,
-        long_age: int,
+        limits: tuple[int, int, int],
+        patterns: Sequence[bytes],
         /,
-    ) -> tuple[dict[str, tuple[int, list[int]]], list[tuple[int, int]], list[tuple[int, bool]]]:
-        """Settles a soup for each *digest*, which is 32 bytes of random bits.
-
-        If bit i of its digest is set, a soup has the cells `cells_of_bits[i]`. The answer is the
-        census, the soups that took longest of those that lasted to `long_age`, and the soups that
-        did not settle. These are the fields of Haul, in native/ash/soups.hpp.
-        """
+    ) -> list[_Ending]:
+        """Runs the cells of one pattern after another, each until it settles or meets a limit."""
+    def settle_soups(
+        self,
+        most_work: float,
+        memo: ShapeMemo,
+        limits: tuple[int, int, int],
+        layout: _SoupLayout,
+        random: bytes,
+        /,
+    ) -> list[_Ending]:
+        """Does the same for soups. `random` has the bytes of each in turn."""

@@ -20,6 +20,7 @@ _HOMES = {
     "PlacedObject": ".objects.records",
     "SoupCensus": ".soups.census",
     "SoupSearch": ".soups.search",
+    "UnsettledSoup": ".soups.census",
     "apgcode": ".objects.census",
     "growth": "..prediction.laws.search",
     "identify": ".fate.verdict",
@@ -44,6 +45,7 @@ if TYPE_CHECKING:
     from .objects.records import Match as Match
     from .objects.records import PlacedObject as PlacedObject
     from .soups.census import SoupCensus as SoupCensus
+    from .soups.census import UnsettledSoup as UnsettledSoup
     from .soups.search import SoupSearch as SoupSearch
 else:
     __all__ = sorted([*_HOMES, "even_generations", "log_generations", "populations"])

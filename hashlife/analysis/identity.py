@@ -14,7 +14,7 @@ from ..support.pickles import public
 from ..support.wording import brief, short_code, to_digits
 
 Fate = Literal["dies", "still_life", "oscillator", "spaceship", "stabilises", "grows", "unknown"]
-Machine = Literal["gun", "puffer", "rake", "breeder", "spacefiller", "several"]
+Machine = Literal["gun", "puffer", "rake", "breeder", "spacefiller", "replicator", "several"]
 """The kinds of mechanism by which a pattern grows."""
 
 
@@ -112,8 +112,8 @@ class Identity(Described):
     """Anything else to know, such as that a claimed period is false."""
     mechanism: Machine | None = None
     """What makes a pattern grow. A `gun` stays where it is, a `rake` moves and leaves only
-    ships, and a `puffer` moves and leaves anything else. A `breeder` makes engines, and a
-    `spacefiller` makes an agar."""
+    ships, and a `puffer` moves and leaves anything else. A `breeder` makes engines, a
+    `spacefiller` makes an agar, and a `replicator` makes copies of itself."""
     leaves: dict[str, int] | None = dataclasses.field(default=None, hash=False)
     """The still lifes and oscillators that the engine adds in each period, by apgcode."""
     engines: tuple[Mechanism, ...] | None = None

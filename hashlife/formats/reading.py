@@ -25,7 +25,7 @@ from ..rule.resolving import NO_SCOPE, Scope
 from ..support import encoding
 from ..support.budget import Budget
 from ..support.quantities import NO_SIZE_LIMIT, max_bytes
-from ..tree import rows
+from ..tree.endings import soup_tree
 from ..tree.fitting import in_rule, outside, outside_text
 from ..tree.loan import Loan
 from . import soups, sources
@@ -75,12 +75,12 @@ def load(
         check_pattern(beside)
         scope = scope_of(beside)
     with Budget(time_limit).binding(), Loan(store_of(engine), "reading it") as loan:
-        if member is not None or not _names_soup(source):
+        if member is not None or not soups.is_source(source):
             return _Loader(engine, loan, max_bytes(max_size), rule, member).load(source, scope)
         # A soup has nothing to read but its rule, which may be a long file.
         soup_rule = LIFE if rule is None else rule_given(rule, scope, loan.add)
-    seed, symmetry = soups.seed_and_symmetry(str(source))
-    return soup(seed, symmetry, soup_rule, engine=engine)
+    seed, recipe = soups.seed_and_recipe(str(source))
+    return soup_of(seed, recipe, Rule(soup_rule), engine)
 
 
 def loads(text: str | bytes, *, rule: str | None = None, engine: Engine | None = None) -> Pattern:
@@ -109,24 +109,33 @@ def load_own(path: str, engine: Engine) -> Pattern:
 
 
 def soup(
-    seed: str, symmetry: str = "C1", rule: str = LIFE, *, engine: Engine | None = None
+    seed: str,
+    symmetry: str = "C1",
+    rule: str = LIFE,
+    *,
+    size: soups.Size | None = None,
+    density: float | None = None,
+    engine: Engine | None = None,
 ) -> Pattern:
-    """The random soup that apgsearch makes of a seed, in one of Catagolue's symmetries."""
+    """The random soup of a seed. With no size or density, it is the one that apgsearch makes.
+
+    Args:
+        symmetry: one of Catagolue's symmetries, such as `D8_1`.
+        size: the width and height of the random patch, before the symmetry makes any copies of it.
+            It is a pair, text such as `"20x10"`, or the side of a square. By default, 16.
+        density: the chance that a cell of the patch is alive. By default, 0.5.
+    """
+    return soup_of(seed, soups.recipe_of(symmetry, size, density), Rule(rule), or_default(engine))
+
+
+def soup_of(seed: str, recipe: soups.Recipe, rule: Rule, engine: Engine) -> Pattern:
     soups.check_seed(seed)
-    engine = or_default(engine)
-    symmetry = soups.symmetry_named(symmetry)
-    tree = rows.build_small(store_of(engine), soups.cells_of(seed, symmetry))
-    rule = Rule(rule)
+    layout = recipe.layout_for(seed)
+    tree = soup_tree(store_of(engine), layout, soups.random_bytes([seed], layout))
     if rule.meaning.grid:  # A grid is centred on the origin, so the soup is moved there.
         box = tree.bounding_box() or NOWHERE
         tree = tree.shifted(-box.x - box.width // 2, -box.y - box.height // 2)
-    return pattern_of(engine, tree, rule, name=soups.source_of(seed, symmetry))
-
-
-def _names_soup(source: Source) -> bool:
-    return (
-        isinstance(source, str) and source.startswith(soups.PREFIX) and not os.path.lexists(source)
-    )
+    return pattern_of(engine, tree, rule, name=recipe.source_of(seed))
 
 
 def _uncounted_loan() -> Loan:

@@ -1,109 +1,165 @@
-"""Random soups, made from a seed in the way that apgsearch makes them for Catagolue.
+"""Random soups, each made from a seed and a recipe.
 
-The SHA-256 digest of the seed has 256 bits, which are the cells of a 16×16 square in reading order.
-A *symmetry* changes that in up to three ways:
+A *recipe* gives the size and density of a patch of random cells, and the symmetry that lays copies
+of it out (`soup_symmetries.py`).
 
-- `8x32` and the like lay the same bits out in a wider rectangle;
-- `C2_1`, `D8_4` and the like add the images of those cells under some turns and reflections;
-- each `i` before the name inflates every cell to a 2×2 block.
+If the patch has its usual size, and half of its cells are to be alive, the soup is the one that
+apgsearch makes for Catagolue: the 256 bits of the seed's SHA-256 are the cells, in reading order.
+Otherwise the seed's SHAKE-256 gives each cell a number of 16 bits, and the cell is alive if that is
+among the lowest `density` of all such numbers.
 """
 
 import functools
-import itertools
-from collections.abc import Callable
+import numbers
+import os
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
-from ..errors import ArgumentError
-from ..rule.orientations import Cell
-from ..support.arguments import as_text
-from ..support.wording import quoted
+from ..errors import ArgumentError, LimitError
+from ..support.arguments import as_text, as_tuple, wrong_type
+from ..support.quantities import as_integer
+from ..support.wording import brief, quoted
+from ..tree.endings import SoupLayout
+from .soup_symmetries import (
+    TRANSPOSING_SEED,
+    cell_side_of,
+    placements_of,
+    symmetry_named,
+    symmetry_of,
+)
 
-# `load` takes `soup:SEED` or `soup:SEED:SYMMETRY`.
+# `load` takes `soup:SEED` or `soup:SEED:RECIPE`, where a recipe is like `C1` or `C1,20x10,0.3`.
 PREFIX = "soup:"
 
-_BITS = 256
-_SQUARE_WIDTH = 16
-_MOST_INFLATIONS = 4
+USUAL_SIZE = (16, 16)
+USUAL_DENSITY = 0.5
 
-# These soups have no symmetry. Each lays the bits out in rows of this width, starting at (0, 0).
-_ASYMMETRIC_WIDTHS = {"C1": _SQUARE_WIDTH, "8x32": 32, "4x64": 64, "2x128": 128, "1x256": 256}
+_RANDOM_NUMBERS = 1 << 16
 
-_Map = Callable[[int, int], Cell]
+# This limits the area of a soup, with all the copies of its patch.
+_MOST_CELLS = 1 << 22
 
+_SIZE = re.compile(r"\s*([0-9]{1,9})\s*[x×]\s*([0-9]{1,9})\s*", re.IGNORECASE)
 
-def _diagonal(x: int, y: int) -> Cell:
-    return y, x
-
-
-# These are the maps that generate each symmetry's group. In a name, C is for turns alone and D for
-# reflections, and the next digit is the size of the group. Mirrors are along the axes for `+`, and
-# along the diagonals for `x`. A final 1, 2 or 4 says that the centre or the mirror lies on a cell,
-# between two cells, or at the corner of four.
-_GENERATORS: dict[str, tuple[_Map, ...]] = {
-    "C2_1": (lambda x, y: (-x, -y),),
-    "C2_2": (lambda x, y: (-x, -y - 1),),
-    "C2_4": (lambda x, y: (-x - 1, -y - 1),),
-    "C4_1": (lambda x, y: (y, -x),),
-    "C4_4": (lambda x, y: (y, -x - 1),),
-    "D2_+1": (lambda x, y: (x, -y),),
-    "D2_+2": (lambda x, y: (x, -y - 1),),
-    "D2_x": (_diagonal,),
-    "D4_+1": (lambda x, y: (-x, y), lambda x, y: (x, -y)),
-    "D4_+2": (lambda x, y: (-x - 1, y), lambda x, y: (x, -y)),
-    "D4_+4": (lambda x, y: (-x - 1, y), lambda x, y: (x, -y - 1)),
-    "D4_x1": (_diagonal, lambda x, y: (-y, -x)),
-    "D4_x4": (_diagonal, lambda x, y: (-y - 1, -x - 1)),
-    "D8_1": (_diagonal, lambda x, y: (-x, y)),
-    "D8_4": (_diagonal, lambda x, y: (-x - 1, y)),
-}
-
-# The centre of a C2_2 soup lies between a cell and the one above it. In apgsearch, a seed with this
-# prefix puts the centre between a cell and the one to its left instead.
-_TRANSPOSING_SEED = "l_"
-_TRANSPOSED_C2_2: tuple[_Map, ...] = (lambda x, y: (-x - 1, -y),)
-
-# If a soup is reflected in the diagonal, the lower left half of its square is a copy of the upper
-# right, and the bits of that lower half are spare. These two symmetries would also leave two
-# quadrants of the soup empty, so they move the spare bits there by a quarter turn.
-_QUARTER_TURNS: dict[str, _Map] = {
-    "D4_x1": lambda x, y: (y, -x),
-    "D4_x4": lambda x, y: (y, -x - 1),
-}
-
-SYMMETRIES = (*_ASYMMETRIC_WIDTHS, *_GENERATORS)
+Size = str | int | Sequence[int]
+"""A caller's size of a patch: `"20x10"`, `(20, 10)`, or the side of a square."""
 
 
-def symmetry_named(name: str) -> str:
-    """The usual spelling of a symmetry's name. It raises ArgumentError for an unknown one."""
-    base = as_text(name, "the symmetry").lower().lstrip("i")
-    inflations = len(name) - len(base)
-    # Catagolue writes G and H for C and D in a search on a graphics card. The soups are the same.
-    if base.startswith("g"):
-        base = "c" + base[1:]
-    elif base.startswith("h"):
-        base = "d" + base[1:]
-    for known in SYMMETRIES:
-        if base == known.lower() and inflations <= _MOST_INFLATIONS:
-            return "i" * inflations + known
-    raise ArgumentError(
-        f"{quoted(name)} is not a symmetry; use one of {', '.join(SYMMETRIES)}, with up to "
-        f"{_MOST_INFLATIONS} i's before it to double the size of the cells"
-    )
+class Recipe(NamedTuple):
+    """All that decides a soup, but for its seed. `recipe_of` makes one of a caller's arguments."""
+
+    symmetry: str
+    size: tuple[int, int]
+    density: float
+
+    def source_of(self, seed: str) -> str:
+        """The text that `load` takes for a soup. It leaves out what it can."""
+        parts = [self.symmetry]
+        if self.size != usual_size_of(self.symmetry):
+            parts.append(size_text(self.size))
+        if self.density != USUAL_DENSITY:
+            parts.append(str(self.density))
+        if parts == ["C1"] and ":" not in seed:
+            return f"{PREFIX}{seed}"
+        return f"{PREFIX}{seed}:{','.join(parts)}"
+
+    def layout_for(self, seed: str) -> SoupLayout:
+        """How this seed's bytes become a soup. It is the same for seeds that begin alike."""
+        return _layout_of(self, is_transposed=seed.startswith(TRANSPOSING_SEED))
 
 
-def source_of(seed: str, symmetry: str) -> str:
-    """The text that `load` takes for a soup. The symmetry is left out where that is unambiguous."""
-    if symmetry == "C1" and ":" not in seed:
-        return f"{PREFIX}{seed}"
-    return f"{PREFIX}{seed}:{symmetry}"
+def recipe_of(symmetry: str, size: Size | None = None, density: float | None = None) -> Recipe:
+    """Checks a caller's arguments. None stands for the usual size or density."""
+    symmetry = symmetry_named(symmetry)
+    density = USUAL_DENSITY if density is None else checked_density(density)
+    if size is None:
+        return Recipe(symmetry, usual_size_of(symmetry), density)
+
+    width, height = checked_size(size)
+    meaning = symmetry_of(symmetry)
+    if meaning.size not in (None, (width, height)):
+        raise ArgumentError(f"{symmetry} has a size of its own; for another, use the symmetry C1")
+    if meaning.needs_square and width != height:
+        raise ArgumentError(
+            f"{symmetry} folds a soup along its diagonal, so its size must be square, and not "
+            f"{width}x{height}"
+        )
+    recipe = Recipe(symmetry, (width, height), density)
+    area = width * height * cells_per_random_cell(recipe)
+    if area > _MOST_CELLS:
+        raise LimitError(
+            f"such a soup would cover {brief(area)} cells, and the limit is {_MOST_CELLS:,}; give "
+            "a smaller size"
+        )
+    return recipe
 
 
-def seed_and_symmetry(source: str) -> tuple[str, str]:
-    """The seed and the symmetry in the text that `load` takes. It undoes `source_of`."""
+def checked_size(size: Size) -> tuple[int, int]:
+    refusal = "the size of a soup is its width and height, such as 20x10"
+    sides: Sequence[int]
+    if isinstance(size, str):
+        match = _SIZE.fullmatch(size)
+        if not match:
+            raise ArgumentError(f"{refusal}, and not {quoted(size)}")
+        sides = [int(side) for side in match.groups()]
+    elif isinstance(size, Iterable):
+        sides = as_tuple(size, 2, refusal)
+    else:
+        sides = [size, size]
+    width, height = (as_integer(side, "a soup's side", least=1) for side in sides)
+    return width, height
+
+
+def checked_density(density: float) -> float:
+    if not isinstance(density, numbers.Real):
+        raise wrong_type(density, "the density", "a number")
+    if not 1 / _RANDOM_NUMBERS <= density <= 1:
+        raise ArgumentError(
+            "the density is the chance that a cell is alive; give one from 0.00002 to 1, as in 0.3"
+        )
+    return float(density)
+
+
+def usual_size_of(symmetry: str) -> tuple[int, int]:
+    return symmetry_of(symmetry).size or USUAL_SIZE
+
+
+def size_text(size: tuple[int, int]) -> str:
+    width, height = size
+    return f"{width}x{height}"
+
+
+def cells_per_random_cell(recipe: Recipe) -> int:
+    """About how many cells of a soup each cell of its patch decides."""
+    symmetry = symmetry_of(recipe.symmetry)
+    copies = len(placements_of(symmetry))
+    if symmetry.needs_square:  # Each copy is of only half of the patch.
+        copies //= 2
+    return copies * cell_side_of(recipe.symmetry) ** 2
+
+
+def is_source(source: object) -> bool:
+    """Whether what was given to `load` names a soup. An existing file's name never does."""
+    return isinstance(source, str) and source.startswith(PREFIX) and not os.path.lexists(source)
+
+
+def seed_and_recipe(source: str) -> tuple[str, Recipe]:
+    """The seed and the recipe in the text that `load` takes. It undoes `Recipe.source_of`."""
     text = source.removeprefix(PREFIX)
     if ":" not in text:
-        return text, "C1"
-    seed, _, symmetry = text.rpartition(":")
-    return seed, symmetry
+        return text, recipe_of("C1")
+    seed, _, recipe = text.rpartition(":")
+    symmetry, *rest = recipe.split(",")
+    size = rest.pop(0) if rest and _SIZE.fullmatch(rest[0]) else None
+    try:
+        density = float(",".join(rest)) if rest else None
+    except ValueError:
+        raise ArgumentError(
+            f"{quoted(recipe)} does not describe a soup; write its symmetry, and then any size and "
+            "density, as in soup:abc:C1,20x10,0.3"
+        ) from None
+    return seed, recipe_of(symmetry, size, density)
 
 
 def check_seed(seed: str) -> None:
@@ -115,64 +171,21 @@ def check_seed(seed: str) -> None:
         )
 
 
-def digest_of(seed: str) -> bytes:
-    """The 256 random bits of a seed's soup."""
+def random_bytes(seeds: Iterable[str], layout: SoupLayout) -> bytes:
+    """The bytes that decide the soup of each seed in turn."""
     import hashlib
 
-    return hashlib.sha256(seed.encode()).digest()
+    if layout.threshold is None:
+        return b"".join([hashlib.sha256(seed.encode()).digest() for seed in seeds])
+    length = 2 * layout.width * layout.height
+    return b"".join([hashlib.shake_256(seed.encode()).digest(length) for seed in seeds])
 
 
-def cells_of(seed: str, symmetry: str) -> set[Cell]:
-    """The live cells of a soup. The symmetry must be in its usual spelling."""
-    bits = f"{int.from_bytes(digest_of(seed)):0{_BITS}b}"
-    soup: set[Cell] = set()
-    for bit, cells in zip(bits, cells_of_bits(seed, symmetry), strict=True):
-        if bit == "1":
-            soup |= cells
-    return soup
-
-
-def cells_of_bits(seed: str, symmetry: str) -> tuple[frozenset[Cell], ...]:
-    """For each bit of a digest, the cells that are live if it is set.
-
-    The table depends on the seed only by whether that begins with `_TRANSPOSING_SEED`. The seeds of
-    a search all begin alike, so one table serves them all.
-    """
-    return _cells_of_bits(symmetry, is_transposed=seed.startswith(_TRANSPOSING_SEED))
-
-
-@functools.lru_cache(maxsize=8)
-def _cells_of_bits(symmetry: str, *, is_transposed: bool) -> tuple[frozenset[Cell], ...]:
-    base = symmetry.lstrip("i")
-    inflations = len(symmetry) - len(base)
-    width = _ASYMMETRIC_WIDTHS.get(base, _SQUARE_WIDTH)
-    generators = _GENERATORS.get(base, ())
-    if base == "C2_2" and is_transposed:
-        generators = _TRANSPOSED_C2_2
-
-    table = []
-    for bit in range(_BITS):
-        y, x = divmod(bit, width)
-        cells = set()
-        # If the soup is reflected in the diagonal, only the bits on one side of it are used here.
-        if x >= y or _diagonal not in generators:
-            cells.add((x, y))
-        if x <= y and base in _QUARTER_TURNS:
-            cells.add(_QUARTER_TURNS[base](x, y))
-        table.append(_inflated(_with_images(cells, generators), side=2**inflations))
-    return tuple(table)
-
-
-def _with_images(cells: set[Cell], generators: tuple[_Map, ...]) -> set[Cell]:
-    """The cells, with all that the maps can make of them when they are applied again and again."""
-    while True:
-        images = {image_of(x, y) for image_of in generators for x, y in cells}
-        if images <= cells:
-            return cells
-        cells = cells | images
-
-
-def _inflated(cells: set[Cell], side: int) -> frozenset[Cell]:
-    """The cells, with each enlarged to a square of this side."""
-    square = list(itertools.product(range(side), repeat=2))
-    return frozenset((side * x + dx, side * y + dy) for x, y in cells for dx, dy in square)
+@functools.lru_cache(maxsize=16)
+def _layout_of(recipe: Recipe, *, is_transposed: bool) -> SoupLayout:
+    is_catagolues = (
+        recipe.size == usual_size_of(recipe.symmetry) and recipe.density == USUAL_DENSITY
+    )
+    threshold = None if is_catagolues else round(recipe.density * _RANDOM_NUMBERS)
+    placements = placements_of(symmetry_of(recipe.symmetry, is_transposed=is_transposed))
+    return SoupLayout(*recipe.size, threshold, placements, cell_side_of(recipe.symmetry))

@@ -26,6 +26,9 @@ from .store import Store
 # arithmetic in 64 bits.
 _NARROW = 1 << 60
 
+# An array of up to this many entries is quicker to build cell by cell than from its runs.
+_SMALL_AREA = 1024
+
 # A vast pattern is listed in batches of about this many cells.
 _CELLS_AT_ONCE = 1 << 16
 
@@ -53,20 +56,7 @@ def _from_batch(store: Store, cells: Any) -> Tree:
     if pairs is None:
         # This way is slower, but it takes any coordinates, and says what is wrong with a bad cell.
         return rows.build_unordered(store, map(_as_run, cells))
-
-    # The kernel needs the cells in reading order, with no repeats. `lexsort` sorts by its last key
-    # first, which is y.
-    pairs = pairs[np.lexsort(pairs.T)].astype(np.int64, copy=False)
-    differs_from_previous = (pairs[1:] != pairs[:-1]).any(axis=1)
-    is_new = np.r_[True, differs_from_previous]
-    pairs = pairs[is_new]
-
-    # Each cell is a run of length 1, measured from a corner above and to the left of them all. It
-    # is the corner of a root in the standard frame, so the tree need not be shifted afterwards.
-    left, top = -_NARROW, 1 - _NARROW
-    runs = np.ones((len(pairs), 3), dtype=np.int64)
-    runs[:, :2] = pairs - np.array([left, top])
-    return rows.build_narrow(store, runs.ravel(), left, top)
+    return rows.build_of_pairs(store, pairs.astype(np.int64, copy=False).tobytes())
 
 
 def _as_narrow_pairs(cells: Any) -> NDArray[Any] | None:
@@ -127,6 +117,15 @@ def _as_array_of_numbers(grid: ArrayLike) -> NDArray[Any]:
 
 
 def _from_booleans(store: Store, array: NDArray[np.bool_], x: int, y: int) -> Tree:
+    if array.size <= _SMALL_AREA and max(abs(x), abs(y)) < _NARROW - _SMALL_AREA:
+        ys, xs = np.nonzero(array)
+        pairs = np.empty((len(xs), 2), dtype=np.int64)
+        pairs[:, 0] = xs
+        pairs[:, 1] = ys
+        if x or y:
+            pairs += (x, y)
+        return rows.build_of_pairs(store, pairs.tobytes())
+
     # Each row is given a dead cell at both ends. The places where its cells change are then the
     # start and the end of each run, by turns.
     ys, changes = np.nonzero(np.diff(array, axis=1, prepend=False, append=False))

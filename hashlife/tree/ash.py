@@ -20,6 +20,7 @@ from ..support.budget import Budget, OutOfReach
 from . import rows
 from .ash_calls import ASH_NEEDS, call_in_rule
 from .cycles import Cycle
+from .endings import GREATEST_AGE
 from .quadtree import Tree
 from .states import from_few_cells, from_planes
 from .store import Store
@@ -35,16 +36,10 @@ _TOO_LARGE = f"ash that covers more than {MOST_MARKS:,} cells is not taken apart
 # level is half that wide, which leaves its cells room to move.
 _WIDEST_LEVEL = FURTHEST_POINT.bit_length() - 2
 
-# The kernel holds an age in a signed 64-bit integer.
-_GREATEST_AGE = 1 << 62
-
 # The analysis runs a pattern on *small tiles* of 28×28 cells, and counts its work in steps of one
 # such tile. It gives up settling a pattern after this many, which take about a fortieth of a
 # second.
 _MOST_SETTLING_STEPS = 1_000_000
-
-# The memory limit of the store in which a batch of soups is run.
-_SOUPS_BYTES = 1 << 30
 
 Extent: TypeAlias = tuple[Sequence[int], Sequence[int]]
 """The least and the greatest x, y, x + y and x - y of a body's cells, measured from its first cell.
@@ -209,7 +204,7 @@ def settled(
     if not points:
         return None
     store = tree.store
-    last_age = min(last_age, _GREATEST_AGE)
+    last_age = min(last_age, GREATEST_AGE)
     found = call_in_rule(
         store, rule, budget, Kernel.settle, points.cells, last_age, _MOST_SETTLING_STEPS
     )
@@ -228,35 +223,6 @@ def settled(
 
     ash = from_planes([plane_of(runs) for runs in planes])
     return Settled(settling_age, age, checked_age, _as_bodies(records), ash)
-
-
-class Haul(NamedTuple):
-    """The census of some soups, which are numbered from 0."""
-
-    census: dict[str, tuple[int, list[int]]]
-    """For each code, its count and the first ten soups that had it."""
-    longest: list[tuple[int, int]]
-    """Up to ten of the longest-lived soups, each with the age at which it settles."""
-    unsettled: list[tuple[int, bool]]
-    """The soups that were not proved to settle, each with whether it grows."""
-
-
-def haul_of(
-    rule: Rule, digests: bytes, cells_of_bits: list[bytes], most_steps: int, long_age: int
-) -> Haul:
-    """Runs some soups to their ash, wholly within the kernel, and takes their census.
-
-    Args:
-        digests: the *digest* of each soup in turn, which is the 32 random bytes that decide it.
-        cells_of_bits: for each bit of a digest, the cells that it brings to life.
-        most_steps: the steps of a small tile after which a soup is given up.
-        long_age: a soup that settles before this age is not listed among the longest.
-    """
-    store = Store(_SOUPS_BYTES, threads=1)
-    census, longest, unsettled = call_in_rule(
-        store, rule, Budget(), Kernel.soups, digests, cells_of_bits, most_steps, long_age
-    )
-    return Haul(census, longest, unsettled)
 
 
 def points_of(tree: Tree, most_cells: int) -> PackedPoints | None:

@@ -11,7 +11,7 @@ x = column × side and y = row × side + 1.
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice
 from operator import itemgetter
 from typing import Any, NamedTuple, TypeAlias
 
@@ -54,18 +54,17 @@ def build_narrow(store: Store, runs: Any, x: int, y: int) -> Tree:
     return Tree.placed(store, store.call(Kernel.read_runs, runs), x, y)
 
 
+def build_of_pairs(store: Store, pairs: bytes) -> Tree:
+    """The tree of cells in any order, which are packed as the x and y of each, in 64 bits.
+
+    Each coordinate must be less than 2^60 from zero.
+    """
+    return Tree.placed(store, *store.call(Kernel.read_cells, pairs))
+
+
 def build_small(store: Store, cells: Iterable[tuple[int, int]]) -> Tree:
-    """The tree of distinct cells in any order, whose coordinates have fewer than 31 bits."""
-    # Cells are measured from the corner of a root of level 32, so that no coordinate is negative.
-    left = -(1 << 31)
-    top = left + 1
-    # Integers sort far faster than pairs, so each cell is packed into one, with y in the high bits.
-    keys = sorted([((y - top) << 32) + (x - left) for x, y in cells])
-    # Each cell is a run of its own, as a triple (x, y, 1).
-    runs = array("q", [1]) * (3 * len(keys))
-    runs[0::3] = array("q", [key & 0xFFFF_FFFF for key in keys])
-    runs[1::3] = array("q", [key >> 32 for key in keys])
-    return build_narrow(store, runs, left, top)
+    """The tree of cells in any order, whose coordinates are less than 2^60 from zero."""
+    return build_of_pairs(store, array("q", chain.from_iterable(cells)).tobytes())
 
 
 def build(store: Store, runs: Iterable[CellRun]) -> Tree:

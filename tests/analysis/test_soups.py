@@ -11,13 +11,15 @@ import pytest
 import hashlife
 from hashlife import load, soup
 from hashlife.analysis import SoupCensus, SoupSearch, identify_many
-from hashlife.formats.soups import SYMMETRIES
+from hashlife.formats.soup_symmetries import SYMMETRIES, WITHOUT_MIRRORS
 from helpers import COMMAND, ROOT, command, on_terminal, records
 from systems import CTRL_C, SIGTERM, needs_devices, started
 
 BLOCK = "xs4_33"
 BLINKER = "xp2_7"
 BEEHIVE = "xs6_696"
+
+HEXAGONAL = ("D2_xo", "C3_1", "C6", "D6_1", "D6_1o", "D12")
 
 # A soup of this rule stays chaotic, but does not spread.
 CHAOTIC_RULE = "B45678/S2345"
@@ -36,9 +38,15 @@ def test_published_soups():
 @pytest.mark.parametrize("seed", ["a1", "l_b2"])
 def test_every_symmetry_is_lifelibs(seed):
     tree = pytest.importorskip("lifelib").load_rules("b3s23").lifetree(n_layers=1)
-    for symmetry in (*SYMMETRIES, "iC1", "iiD4_x4"):
-        theirs = hashlife.Pattern.from_cells(tree.hashsoup("b3s23", symmetry, seed).coords())
+    catagolues = [name for name in SYMMETRIES if name not in WITHOUT_MIRRORS.values()]
+    for symmetry in (*catagolues, "iC1", "iiD4_x4", "iD2_+1_gO1s1"):
+        # This is what `tree.hashsoup` calls, which would want a hexagonal rule to be compiled.
+        handle = tree.lifelib("Hashsoup", tree.ptr, "b3s23", symmetry, seed)
+        made = type(tree.pattern())(tree.session, handle, tree)
+        theirs = hashlife.Pattern.from_cells(made.coords())
         assert soup(seed, symmetry).octodigest == theirs.octodigest, symmetry
+        if symmetry in HEXAGONAL:  # On this grid, a mirror image would be another soup.
+            assert soup(seed, symmetry).digest == theirs.digest, symmetry
 
 
 @pytest.mark.parametrize(("symmetry", "order"), [("C1", 1), ("C2_2", 2), ("C4_4", 4), ("D8_1", 8)])
@@ -91,7 +99,9 @@ def test_the_result_depends_only_on_the_seeds(tmp_path):
 def test_a_soup_that_grows_is_listed_and_left_out():
     # The fourth soup, hashlife_5753, holds a switch engine.
     [found] = records("soups", "--seed", "hashlife_575", "--count", 5)
-    assert found["unsettled"] == [{"seed": "hashlife_5753", "kind": "grows"}]
+    assert found["unsettled"] == [
+        {"seed": "hashlife_5753", "kind": "grows", "law": "linear", "mechanism": "puffer"}
+    ]
     others = (soup(f"hashlife_575{n}").census() for n in (0, 1, 2, 4))
     assert found["census"] == sum(others, Counter())
 
@@ -114,7 +124,7 @@ def test_an_exploding_rule_is_named_at_once():
     assert "exploding" in records("soups", "--rule", "Seeds", "--count", 5)[0]["note"]
 
 
-@pytest.mark.parametrize("rule", ["B03/S23", "B3/S23:T50,50"])
+@pytest.mark.parametrize("rule", ["B03/S23", "B3/S23:T50,50", "B3/S23:K40*,40"])
 def test_a_rule_in_which_ash_is_not_proved_is_refused(rule):
     with pytest.raises(hashlife.RuleError, match="only in rules whose empty space"):
         SoupSearch(rule=rule)

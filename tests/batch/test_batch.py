@@ -172,8 +172,11 @@ def test_processes_work_at_the_same_time_with_the_limits_given(tmp_path):
         return "the others never came"
 
     limits = EngineLimits(memory=2**20, threads=2)
-    assignments = [Assignment(name, wait_for_the_others) for name in "abc"]
-    outcomes = in_processes(iter(assignments), processes=3, limits=limits)
+
+    def assign(name):
+        yield Assignment(name, wait_for_the_others)
+
+    outcomes = in_processes(iter("abc"), assign, processes=3, limits=limits)
     assert [outcome.identity for outcome in outcomes] == [limits, limits, limits]
 
 
@@ -184,10 +187,13 @@ def test_only_the_pattern_that_kills_its_process_fails():
     def fatal(limits):
         psutil.Process().kill()
 
-    assignments = [Assignment(f"harmless {number}", harmless) for number in range(11)]
-    assignments.insert(1, Assignment("fatal", fatal))
-    outcomes = list(in_processes(iter(assignments), processes=2, limits=NO_LIMITS))
-    assert sorted(each.source for each in outcomes) == sorted(each.source for each in assignments)
+    def assign(name):
+        yield Assignment(name, fatal if name == "fatal" else harmless)
+
+    names = [f"harmless {number}" for number in range(11)]
+    names.insert(1, "fatal")
+    outcomes = list(in_processes(iter(names), assign, processes=2, limits=NO_LIMITS))
+    assert sorted(each.source for each in outcomes) == sorted(names)
     [failed] = [outcome for outcome in outcomes if outcome.identity != 1]
     assert failed.source == "fatal"
     assert "killed" in failed.error

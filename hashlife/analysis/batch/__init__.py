@@ -1,7 +1,8 @@
 """Identifying many patterns: in turn, in local processes, or on a cluster.
 
-`many.py` is the entry point. `workers.py` says what a set of workers must offer, and `feeder.py`
-keeps any such set busy. The search of soups uses those two as well.
+`many.py` is the entry point, and `small.py` gathers small patterns into batches for the kernel.
+`workers.py` says what a set of workers must offer, `feeder.py` keeps any such set busy, and
+`sizes.py` says how large a batch should be. The search of soups uses those three as well.
 """
 
 # The earliest pickles look for `Outcome` in this module.

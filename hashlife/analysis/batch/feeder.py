@@ -35,6 +35,10 @@ class Attempt(NamedTuple, Generic[_Label, _Result]):
             raise HashlifeError("the scheduler cancelled the work, or has stopped; see its log")
         return self.future.exception()
 
+    def result_if_any(self) -> _Result | None:
+        """Returns the task's result, or None if it failed. Raises if it was cancelled."""
+        return self.future.result() if self.error() is None else None
+
 
 class Feeder(Generic[_Label, _Result]):
     """A short queue of tasks for some workers.

@@ -17,8 +17,10 @@ from ...support.arguments import as_iterable, check_progress
 from ...support.budget import OVERTIME_SECONDS, Budget
 from ...support.quantities import as_integer, as_seconds, as_size_bytes, bounded
 from ...tree.loan import Loan
+from .in_order import in_order
 from .outcome import Outcome, outcome_of
 from .question import Assignment, PeriodProgress, Question, answer_from, answer_on_worker
+from .small import Batcher
 from .sources import Source, expand_wildcards, is_collection, map_sources
 from .workers import EngineLimits
 
@@ -48,7 +50,9 @@ def identify_many(
 ) -> Generator[Outcome, None, None]:
     """Identify patterns, yielding each outcome as it comes. A bad pattern does not stop the rest.
 
-    Closing the generator abandons the work in hand.
+    The sources are taken lazily, and may be endless. Small patterns go through the kernel in
+    batches, so some thousands may be taken before their outcomes come. Closing the generator
+    abandons the work in hand.
 
     Args:
         sources: patterns, files, folders to search, names with the wildcards `*` and `?`, or
@@ -59,7 +63,7 @@ def identify_many(
         scheduler: the address of a Dask scheduler, to use its workers instead. `threads` and
             `memory` are then for each pattern.
         rule, max_size: as for `hashlife.load`.
-        threads, memory, method: as for `hashlife.Engine`.
+        threads, memory, method: as for `hashlife.Engine`. The threads also share out the batches.
         checkpoint: as for `hashlife.Run`, for the test of `period`. It needs a single pattern,
             and cannot be used with `jobs` or `scheduler`.
         progress: called during that test with a `hashlife.Run`, and the test's first and last
@@ -100,19 +104,31 @@ def identify_many(
         with Budget(seconds_to_read).binding():
             rule, sources = _checked_rule(rule, iter(sources), whole_engine)
     reader = _Reader(limits, method, rule, max_size, seconds_to_read)
+    batcher = Batcher(question, rule, limits, is_on_cluster=scheduler is not None)
+    items = batcher.batched(sources)
 
     if not is_parallel:
-        return _in_turn(sources, reader, question, checkpoint, progress)
+        identify = functools.partial(_identified, reader, question, checkpoint, progress)
+        return _then_any_failure(in_order(items, identify, limits), batcher)
 
     from . import parallel  # Its imports would slow the start of a command that has no workers.
 
-    assignments = _assignments(sources, reader, question)
+    assign = functools.partial(_assignments, reader, question)
     if scheduler is None:
-        return parallel.in_processes(assignments, jobs, limits)
+        return _then_any_failure(parallel.in_processes(items, assign, jobs, limits), batcher)
     # A cluster's workers get only the limits that the caller gave. They choose their own defaults,
     # as those of this machine may not suit them.
     given_limits = EngineLimits(memory=limits.memory if memory else None, threads=threads)
-    return parallel.on_cluster(assignments, scheduler, given_limits)
+    return _then_any_failure(parallel.on_cluster(items, assign, scheduler, given_limits), batcher)
+
+
+def _then_any_failure(
+    outcomes: Generator[Outcome, None, None], batcher: Batcher
+) -> Generator[Outcome, None, None]:
+    """Yields the outcomes, and then raises anything that the sources' own iterator raised."""
+    yield from outcomes
+    if batcher.failure is not None:
+        raise batcher.failure
 
 
 def limits_of_each(engine: Engine, jobs: int) -> EngineLimits:
@@ -145,14 +161,14 @@ class _Reader(NamedTuple):
         )
 
 
-def _in_turn(
-    sources: Iterable[Source],
+def _identified(
     reader: _Reader,
     question: Question,
     checkpoint: str | os.PathLike[str] | None,
     progress: PeriodProgress | None,
-) -> Generator[Outcome, None, None]:
-    """Identifies the sources in this process, one after another."""
+    given: Source,
+) -> Iterator[Outcome]:
+    """Identifies each pattern that a source stands for, in this process."""
 
     def identify(source: str | Pattern) -> Outcome:
         stopwatch = Budget()  # The time spent on reading counts against the pattern's limit.
@@ -164,13 +180,13 @@ def _in_turn(
         )
         return outcome_of(source, answer)
 
-    return map_sources(identify, sources)
+    return map_sources(identify, [given])
 
 
 def _assignments(
-    sources: Iterable[Source], reader: _Reader, question: Question
+    reader: _Reader, question: Question, given: Source
 ) -> Iterator[Assignment | Outcome]:
-    """Reads each source here, and yields it with the task that a worker is to run for it.
+    """Reads each pattern that a source stands for, and yields it with a worker's task for it.
 
     The task carries the pattern as a macrocell file. A source that cannot be read needs no worker,
     so its outcome is yielded instead.
@@ -184,7 +200,7 @@ def _assignments(
         )
         return Assignment(source, task)
 
-    return map_sources(assign, sources)
+    return map_sources(assign, [given])
 
 
 def _checked_jobs(jobs: int, scheduler: str | None) -> int:

@@ -33,6 +33,11 @@ class Question(NamedTuple):
     statistics: bool
     """Whether to measure each periodic pattern too."""
 
+    @property
+    def asks_only_fate(self) -> bool:
+        """Whether a pattern needs nothing but what `identify` does by default."""
+        return self.period is None and not self.statistics
+
     def ask(
         self,
         pattern: Pattern,

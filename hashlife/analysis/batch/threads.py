@@ -15,7 +15,8 @@ _Result = TypeVar("_Result")
 class ThreadWorkers(Workers):
     """A pool of threads. It suits tasks that spend their time in the kernel, without the GIL."""
 
-    def __init__(self, threads: int) -> None:
+    def __init__(self, threads: int, memory: int | None = None) -> None:
+        self._limits = EngineLimits(memory, threads=1)
         self._threads = threads
         self._executor = ThreadPoolExecutor(threads)
         # A thread cannot be killed, but the kernel heeds a deadline. So the tasks get a distant
@@ -27,11 +28,11 @@ class ThreadWorkers(Workers):
         return self._threads
 
     def submit(self, task: Callable[[EngineLimits], _Result]) -> Future[_Result]:
-        """Queues a task. It is told to use one thread, and is left to choose its memory limit."""
+        """Queues a task. It is told to use one thread, and the memory that the pool was given."""
 
         def run() -> _Result:
             with self._budget.binding():
-                return task(EngineLimits(memory=None, threads=1))
+                return task(self._limits)
 
         try:
             return self._executor.submit(run)

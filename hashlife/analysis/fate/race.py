@@ -4,15 +4,20 @@ A *settlement* is a proof that the pattern dies, repeats or stabilises. The sear
 the start. The search for a law of growth joins it later, if the population is rising.
 """
 
-from ...errors import TimeLimitError
+import contextlib
+import dataclasses
+
+from ...errors import LimitError, TimeLimitError
 from ...pattern import Pattern
 from ...prediction.effort import one_note
+from ...prediction.laws.ladder import Ladder
 from ...prediction.settling.search import Settling, is_finite
 from ...prediction.settling.settlement import Settlement
 from ...support.budget import MILLION, Budget
 from ...support.scheduler import WAITING, Scheduler, Search, Share
 from ..identity import Identity
 from .growing import Growing, is_rising
+from .replicators import replicator_on
 
 # Growth is considered only after this much work, as most patterns have settled by then.
 _SETTLING_HEAD_START = 4 * MILLION
@@ -24,6 +29,9 @@ _LEAST_HEAD_START = 40_000
 
 # While a pattern seems to grow, the search for a law gets this many times the work of the other.
 _GROWTH_SHARE = 10
+
+# The search for a replicator may do this much work even if time has run out.
+_REPLICATOR_GRACE = MILLION // 4
 
 
 def settle_or_grow(pattern: Pattern, budget: Budget, to: int | None) -> Settlement | Identity:
@@ -60,7 +68,19 @@ def settle_or_grow(pattern: Pattern, budget: Budget, to: int | None) -> Settleme
         settling.stop(error)
         growing.stop(error)
         found = growing.verdict(settling.populations, settling.checked_to)
+    if isinstance(found, Identity):
+        return _with_any_replicator(found, growing.evidence.ladder, budget)
     return found or _unknown(settling, growing)
+
+
+def _with_any_replicator(grows: Identity, ladder: Ladder, budget: Budget) -> Identity:
+    """Names a replicator as the mechanism, if there is one and the law is not that of an engine."""
+    if grows.growth is None or grows.growth.law in ("linear", "quadratic"):
+        return grows
+    with contextlib.suppress(LimitError), Budget(grace=_REPLICATOR_GRACE, whole=budget).binding():
+        if replicator_on(ladder):
+            return dataclasses.replace(grows, mechanism="replicator")
+    return grows
 
 
 def _settling_head_start(budget: Budget) -> float:

@@ -3,25 +3,69 @@
 import dataclasses
 from collections import Counter
 from collections.abc import Iterable
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Self
 
-from ...formats.soups import source_of
+from ...formats.soup_symmetries import WITHOUT_MIRRORS
+from ...formats.soups import USUAL_DENSITY, USUAL_SIZE, Recipe, usual_size_of
 from ...prediction.effort import one_note
-from ...prediction.results import Result
+from ...prediction.results import Law, Result
 from ...rule import Rule
 from ...support.pickles import public
-from ...tree.ash import Haul
+from ..identity import Machine
 from ..objects.census import commonest_first, oversized_note
 from ..objects.names import name_of_code
 
-# These limit the lists of seeds in a census's `samples`, `longest` and `unsettled`. The kernel has
-# the first two limits as well, and applies them to each haul.
-_MOST_SAMPLES = 10
+# These limit the lists of seeds in a census's `samples`, `longest` and `unsettled`.
+MOST_SAMPLES = 10
 _MOST_LONGEST = 10
 _MOST_UNSETTLED = 1000
 
 # A single unsettled soup may be chance, so a rule is not judged by fewer than this.
 _FEWEST_UNSETTLED_TO_NOTE = 2
+
+
+_Kind = Literal["grows", "unknown"]
+
+
+@public
+class UnsettledSoup(tuple[str, _Kind]):
+    """A soup that did not settle. It is the pair of its seed and kind, with two more attributes.
+
+    Neither its kind nor its law is claimed to be proved.
+    """
+
+    law: Law | None
+    """The law that its population follows, if one was found."""
+    mechanism: Machine | None
+    """What makes it grow, if that was found."""
+
+    def __new__(
+        cls, seed: str, kind: _Kind, law: Law | None = None, mechanism: Machine | None = None
+    ) -> Self:
+        self = super().__new__(cls, (seed, kind))
+        self.law = law
+        self.mechanism = mechanism
+        return self
+
+    @property
+    def seed(self) -> str:
+        return self[0]
+
+    @property
+    def kind(self) -> _Kind:
+        """It is "grows" if the population was still rising, and otherwise "unknown"."""
+        return self[1]
+
+    def as_dict(self) -> dict[str, str | None]:
+        """Returns its record in what `hashlife soups --json` prints."""
+        return {"seed": self.seed, "kind": self.kind, "law": self.law, "mechanism": self.mechanism}
+
+    def __reduce__(self) -> tuple[type[Self], tuple[str | None, ...]]:
+        return type(self), (self.seed, self.kind, self.law, self.mechanism)
+
+    def __repr__(self) -> str:
+        fields = ", ".join(f"{name}={value!r}" for name, value in self.as_dict().items())
+        return f"UnsettledSoup({fields})"
 
 
 # Pickles of this class must keep opening, so a new field goes at the end and has a default.
@@ -42,11 +86,24 @@ class SoupCensus(Result):
     longest: tuple[tuple[str, int], ...] = ()
     """The ten soups that took longest to settle, each as its seed and the generation at which it
     settled."""
-    unsettled: tuple[tuple[str, Literal["grows", "unknown"]], ...] = ()
-    """The first thousand soups that did not settle in the work allowed, each as its seed and
-    kind. The kind is "grows" if the population was still rising, and otherwise "unknown"."""
+    unsettled: tuple[UnsettledSoup, ...] = ()
+    """The first thousand soups that did not settle in the work allowed."""
     unsettled_counts: Counter[str] = dataclasses.field(default_factory=Counter, hash=False)
     """How many soups of each kind did not settle, whether they are listed or not."""
+    size: tuple[int, int] = USUAL_SIZE
+    """The width and height of each soup's random patch, before its symmetry makes any copies."""
+    density: float = USUAL_DENSITY
+    """The chance that a cell of that patch is alive."""
+
+    def __post_init__(self) -> None:
+        # An early pickle or checkpoint has plain pairs for its unsettled soups, and no size.
+        unsettled = tuple(
+            soup if isinstance(soup, UnsettledSoup) else UnsettledSoup(*soup)
+            for soup in self.unsettled
+        )
+        object.__setattr__(self, "unsettled", unsettled)
+        if self.size == USUAL_SIZE:
+            object.__setattr__(self, "size", usual_size_of(self.symmetry))
 
     @property
     def object_names(self) -> dict[str, str]:
@@ -63,11 +120,18 @@ class SoupCensus(Result):
         unlisted_note = None
         if self.unsettled_counts.total() > len(self.unsettled):
             unlisted_note = f"only the first {_MOST_UNSETTLED:,} unsettled soups are listed"
-        return one_note(unsettled_note(self), unlisted_note, oversized_note(self.census))
+        mirror_note = None
+        if with_mirrors := WITHOUT_MIRRORS.get(self.symmetry):
+            mirror_note = (
+                f"apgsearch's {self.symmetry} soups lack their mirrors; {with_mirrors} has them"
+            )
+        return one_note(
+            unsettled_note(self), unlisted_note, oversized_note(self.census), mirror_note
+        )
 
     def source(self, seed: str) -> str:
         """Returns what `hashlife.load` and the commands take for the soup with this seed."""
-        return source_of(seed, self.symmetry)
+        return recipe_in(self).source_of(seed)
 
     def as_dict(self) -> dict[str, object]:
         """Returns the record that `hashlife soups --json` prints."""
@@ -75,12 +139,14 @@ class SoupCensus(Result):
         return {
             "seed": self.seed,
             "symmetry": self.symmetry,
+            "size": list(self.size),
+            "density": self.density,
             "rule": self.rule,
             "soups": self.soups,
             "census": census,
             "samples": {code: self.samples[code] for code in census},
             "longest": [{"seed": seed, "settles_at": age} for seed, age in self.longest],
-            "unsettled": [{"seed": seed, "kind": kind} for seed, kind in self.unsettled],
+            "unsettled": [soup.as_dict() for soup in self.unsettled],
             "unsettled_counts": commonest_first(self.unsettled_counts),
             "object_names": self.object_names,
             "note": self.note,
@@ -96,14 +162,22 @@ class SoupCensus(Result):
         }
 
 
-class NumberedHaul(NamedTuple):
-    """What one batch of soups found, with the numbers that end those soups' seeds.
-
-    The haul refers to each soup by its index in `numbers`.
-    """
+class Haul(NamedTuple):
+    """What one batch of soups found. Its lists are in the order of the soups."""
 
     numbers: range
-    haul: Haul
+    """The numbers that end those soups' seeds."""
+    census: Counter[str]
+    samples: dict[str, list[str]]
+    long_lived: list[tuple[str, int]]
+    """The soups that may be among the longest-lived, each with the age at which it settled."""
+    unsettled: list[UnsettledSoup]
+    seconds: float
+    """How long the batch took."""
+
+
+def recipe_in(found: SoupCensus) -> Recipe:
+    return Recipe(found.symmetry, found.size, found.density)
 
 
 def unsettled_note(found: SoupCensus) -> str | None:
@@ -132,7 +206,7 @@ def least_age_among_longest(found: SoupCensus) -> int:
     return least_listed_age + 1  # In a tie, the earlier soup keeps its place.
 
 
-def extended(found: SoupCensus, hauls: Iterable[NumberedHaul]) -> SoupCensus:
+def extended(found: SoupCensus, hauls: Iterable[Haul]) -> SoupCensus:
     """Returns the census with more hauls added, which must come in order.
 
     The whole census is copied and sorted, so many hauls should be given at once. A haul that has
@@ -145,23 +219,17 @@ def extended(found: SoupCensus, hauls: Iterable[NumberedHaul]) -> SoupCensus:
     unsettled = list(found.unsettled)
     unsettled_counts = found.unsettled_counts.copy()
 
-    for numbers, haul in hauls:
-        if numbers.start < soups:
+    for haul in hauls:
+        if haul.numbers.start < soups:
             continue
-        soups = numbers.stop
-        for code, (count, indices) in haul.census.items():
-            census[code] += count
-            earlier_seeds = samples.get(code, [])
-            room = _MOST_SAMPLES - len(earlier_seeds)
-            if room > 0:
-                new_seeds = [f"{found.seed}{numbers[index]}" for index in indices[:room]]
-                samples[code] = earlier_seeds + new_seeds  # The earlier list belongs to `found`.
-        for index, age in haul.longest:
-            longest.append((f"{found.seed}{numbers[index]}", age))
-        for index, grows in haul.unsettled:
-            kind: Literal["grows", "unknown"] = "grows" if grows else "unknown"
-            unsettled.append((f"{found.seed}{numbers[index]}", kind))
-            unsettled_counts[kind] += 1
+        soups = haul.numbers.stop
+        census.update(haul.census)
+        for code, seeds in haul.samples.items():
+            # This makes a new list, as the earlier one belongs to `found`.
+            samples[code] = (samples.get(code, []) + seeds)[:MOST_SAMPLES]
+        longest += haul.long_lived
+        unsettled += haul.unsettled
+        unsettled_counts.update(soup.kind for soup in haul.unsettled)
 
     # Everything is sorted, so that the census is the same however the soups were divided into
     # batches. The sort is stable, so of two soups with the same age, the earlier stays first.

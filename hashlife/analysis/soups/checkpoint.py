@@ -8,22 +8,26 @@ from typing import Any
 import xxhash
 
 from ...errors import FileError, FormatError
+from ...formats.soups import USUAL_DENSITY, USUAL_SIZE
 from ...rule import rule_of
 from ...rule.parsing import parse
 from ...support import atomic
 from ...support.wording import printable
-from .census import SoupCensus
+from .census import SoupCensus, UnsettledSoup
 
-_FORMAT = "hashlife soups 1"
+# Version 1 had no size or density, and no law or mechanism for an unsettled soup.
+_FORMAT = "hashlife soups 2"
 
-# Every checkpoint begins with these bytes, because `write` puts the format first. Any other file
+# Every checkpoint begins with one of these, because `write` puts the format first. Any other file
 # can therefore be refused without being read whole.
-_OPENING = f'{{"format": "{_FORMAT}"'.encode()
+_OPENINGS = [f'{{"format": "{name}"'.encode() for name in ("hashlife soups 1", _FORMAT)]
 
 
 def write(found: SoupCensus, path: str) -> None:
     """Saves a census. Any earlier file is replaced only when the new one is complete."""
-    fields = vars(found)
+    fields = vars(found) | {
+        "unsettled": [list(soup.as_dict().values()) for soup in found.unsettled]
+    }
     record = {"format": _FORMAT, "xxh3": _digest(fields), "found": fields}
     with atomic.replacing(path) as file:
         file.write(json.dumps(record).encode() + b"\n")
@@ -56,12 +60,13 @@ def _contents(path: str) -> bytes:
     """Returns all the bytes of a file, or raises if it does not begin as a checkpoint does."""
     try:
         with open(path, "rb") as file:
-            if file.read(len(_OPENING)) != _OPENING:
+            opening = file.read(len(_OPENINGS[0]))
+            if opening not in _OPENINGS:
                 raise FormatError(
                     f"{printable(path)} is not a checkpoint of soups; give --checkpoint another "
                     "name"
                 )
-            return _OPENING + file.read()
+            return opening + file.read()
     except OSError as error:
         raise FileError(
             f"cannot read {printable(path)}: {error.strerror}; give --checkpoint another name"
@@ -91,8 +96,10 @@ def _census_of(fields: dict[str, Any]) -> SoupCensus:
         census=Counter(fields["census"]),
         samples=fields["samples"],
         longest=tuple((seed, age) for seed, age in fields["longest"]),
-        unsettled=tuple((seed, kind) for seed, kind in fields["unsettled"]),
+        unsettled=tuple(UnsettledSoup(*soup) for soup in fields["unsettled"]),
         unsettled_counts=Counter(fields["unsettled_counts"]),
+        size=tuple(fields.get("size", USUAL_SIZE)),
+        density=fields.get("density", USUAL_DENSITY),
     )
 
 

@@ -7,13 +7,14 @@ soups are the *trial*, which shows whether the rule's soups settle at all.
 import contextlib
 import os
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from string import ascii_letters, digits
 
 from ...errors import ArgumentError, FileError, LimitError, RuleError
 from ...formats.beside import write_beside
-from ...formats.soups import check_seed, symmetry_named
-from ...rule import LIFE, Rule
+from ...formats.soup_symmetries import check_kept_by, symmetry_named
+from ...formats.soups import Size, check_seed, checked_density, checked_size, recipe_of, size_text
+from ...rule import LIFE, Rule, base_of
 from ...support import system
 from ...support.arguments import as_path, check_progress
 from ...support.budget import Budget
@@ -26,14 +27,10 @@ from ..batch.threads import ThreadWorkers
 from ..batch.workers import EngineLimits, Workers
 from . import checkpoint as checkpoints
 from .batches import TRIAL_SOUPS, hauls
-from .census import NumberedHaul, SoupCensus, extended, unsettled_note
+from .census import Haul, SoupCensus, extended, unsettled_note
 
 # No search will reach this count, so it also stands for "no limit".
 _MOST_SOUPS = 1 << 53
-
-# A batch should take about this long. On a cluster it is longer, as handing it over costs more.
-_THREAD_BATCH_SECONDS = 0.2
-_CLUSTER_BATCH_SECONDS = 1.0
 
 # The first save comes early. The interval then doubles, up to the longest.
 _FIRST_SAVE_SECONDS = 0.5
@@ -55,13 +52,14 @@ class SoupSearch:
     Args:
         seed: soup i has this seed followed by i, from 0. By default, one is drawn at random.
         symmetry: the soups' symmetry or shape, as `hashlife.soup` takes it. By default, `C1`.
-        rule: a rule of two states on the unbounded plane, whose empty space stays empty. By
-            default, Life.
+        size, density: those of each soup's random patch, as `hashlife.soup` takes them.
+        rule: a rule on the unbounded plane, whose empty space stays empty, and which has that
+            symmetry. By default, Life.
         threads: how many threads to use. The default, and the most, is one for each usable core.
         scheduler: the address of a Dask scheduler, to use its workers instead.
         checkpoint: a file to resume from if it exists, and to save to as the search goes. It then
-            supplies the seed, symmetry and rule, and any that are given must agree. While this
-            search runs, another on the same file is refused.
+            supplies the seed, symmetry, size, density and rule, and any that are given must agree.
+            While this search runs, another on the same file is refused.
     """
 
     def __init__(
@@ -69,6 +67,8 @@ class SoupSearch:
         seed: str | None = None,
         *,
         symmetry: str | None = None,
+        size: Size | None = None,
+        density: float | None = None,
         rule: str | None = None,
         threads: int | None = None,
         scheduler: str | None = None,
@@ -78,6 +78,10 @@ class SoupSearch:
             check_seed(seed)
         if symmetry is not None:
             symmetry = symmetry_named(symmetry)
+        if size is not None:
+            size = size_text(checked_size(size))
+        if density is not None:
+            density = checked_density(density)
         if rule is not None:
             rule = _checked_rule(rule)
         self._threads = system.usable_cores()
@@ -95,11 +99,16 @@ class SoupSearch:
             with self._holding_checkpoint():
                 self._saved = checkpoints.read(path)
             if self._saved is not None:
-                _check_same_search(self._saved, path, seed, symmetry, rule)
+                given = {
+                    "seed": seed,
+                    "symmetry": symmetry,
+                    "size": size,
+                    "density": density,
+                    "rule": rule,
+                }
+                _check_same_search(self._saved, path, given)
 
-        if seed is None:
-            seed = _drawn_seed()
-        self.found = self._saved or SoupCensus(seed, symmetry or "C1", Rule(rule or LIFE))
+        self.found = self._saved or _empty_census(seed, symmetry, size, density, rule)
         """The census so far. It covers the first `found.soups` soups, even if a run has failed."""
 
     def run(
@@ -175,13 +184,13 @@ class SoupSearch:
         progress: Callable[[SoupCensus], object] | None,
     ) -> None:
         """Adds hauls to the census until it has `count` soups, or the budget's time is up."""
-        batch_seconds = _THREAD_BATCH_SECONDS if self._scheduler is None else _CLUSTER_BATCH_SECONDS
-        new_hauls: list[NumberedHaul] = []
+        is_on_cluster = self._scheduler is not None
+        new_hauls: list[Haul] = []
         # These are the times at which to add hauls and to save, in seconds since the run began.
         adding_due = 0.0
         saving_due = _FIRST_SAVE_SECONDS
         try:
-            for haul in hauls(lambda: self.found, count, workers, batch_seconds):
+            for haul in hauls(lambda: self.found, count, workers, is_on_cluster=is_on_cluster):
                 # None comes after each brief wait for a haul, so that the steps below still run.
                 if haul is not None:
                     new_hauls.append(haul)
@@ -246,27 +255,41 @@ class SoupSearch:
 
 def _checked_rule(text: str) -> Rule:
     rule = Rule(text)
+    if rule.has_marks:  # Marks make no difference to the live cells, and are not objects.
+        rule = base_of(rule)
     if not rule.has(ASH_NEEDS):
         raise RuleError(
-            "soups are counted only in rules whose empty space stays empty, on "
-            f"the unbounded plane, and {rule} is not one; give another --rule"
+            "soups are counted only in rules whose empty space stays empty, on the unbounded "
+            f"plane, and {rule} is not one; give another --rule"
         )
     return rule
 
 
-def _check_same_search(
-    saved: SoupCensus, path: str, seed: str | None, symmetry: str | None, rule: str | None
-) -> None:
-    """Refuses a checkpoint that disagrees with any of the options that were given."""
-    for option, given, in_file in [
-        ("seed", seed, saved.seed),
-        ("symmetry", symmetry, saved.symmetry),
-        ("rule", rule, saved.rule),
-    ]:
-        if given is not None and given != in_file:
+def _empty_census(
+    seed: str | None,
+    symmetry: str | None,
+    size: Size | None,
+    density: float | None,
+    rule: str | None,
+) -> SoupCensus:
+    """Returns the census of a new search, in which None stands for each default."""
+    recipe = recipe_of(symmetry or "C1", size, density)
+    rule = Rule(rule or LIFE)
+    check_kept_by(rule, recipe.symmetry)
+    if seed is None:
+        seed = _drawn_seed()
+    return SoupCensus(seed, recipe.symmetry, rule, size=recipe.size, density=recipe.density)
+
+
+def _check_same_search(saved: SoupCensus, path: str, given: Mapping[str, object]) -> None:
+    """Refuses a checkpoint that disagrees with any of these options, other than those of None."""
+    in_file = vars(saved) | {"size": size_text(saved.size)}
+    for option, value in given.items():
+        if value is not None and value != in_file[option]:
             raise ArgumentError(
-                f"{printable(path)} holds a search with the {option} {quoted(in_file)}; leave "
-                f"out --{option} to resume it, or give --checkpoint another file"
+                f"{printable(path)} holds a search with the {option} "
+                f"{quoted(str(in_file[option]))}; leave out --{option} to resume it, or give "
+                "--checkpoint another file"
             )
 
 

@@ -1,68 +1,165 @@
 #include "ash/soups.hpp"
 
+#include <unordered_map>
+#include <utility>
+
 namespace hashlife {
 namespace {
 
-// Sets `soup` to the cells that a digest's random bits stand for. `cells_of_bits` has the cells of
-// each bit. The soup's cells are not put in reading order.
-void read_soup(const char* digest, std::span<const Points> cells_of_bits, Points& soup) {
-  soup.clear();
-  for (size_t byte = 0; byte < Haul::kDigestBytes; byte += sizeof(uint64_t)) {
-    uint64_t word;
-    std::memcpy(&word, digest + byte, sizeof word);
-    each_bit(word, [&](int bit) {
-      // `bit` counts each byte from its lowest bit, but `cells_of_bits` counts from the highest.
-      const size_t number = 8 * byte + (bit ^ 7);
-      for (const Point cell : cells_of_bits[number]) soup.push_back(cell);
-    });
-  }
-}
-
-// Adds the objects of the soup that has just settled to the census.
-void count_objects(AshAnalysis& analysis, uint32_t soup, Haul& haul) {
-  for (const Body& body : analysis.bodies)
-    for (const auto& [object, count] : analysis.shapes.divided(*body.shape).objects) {
-      Haul::Occurrences& found = haul.census[analysis.shapes.spelt(*object).code];
-      found.count += count;
-      if (found.soups.size() == Haul::kSamples) continue;
-      if (found.soups.empty() || found.soups.back() != soup) found.soups.push_back(soup);
+// Lists the live cells of a soup's random patch.
+void read_patch(const SoupLayout& layout, const uint8_t* random, Points& patch) {
+  patch.resize(size_t(layout.width * layout.height));
+  size_t live_count = 0;
+  size_t number = 0;
+  for (int64_t y = 0; y < layout.height; ++y)
+    for (int64_t x = 0; x < layout.width; ++x, ++number) {
+      bool is_alive;
+      if (layout.threshold)
+        is_alive = (256u * random[2 * number] + random[2 * number + 1]) < *layout.threshold;
+      else
+        is_alive = random[number / 8] & (0x80 >> (number % 8));
+      // No processor could predict a branch here. So every cell is written, and a dead one is
+      // overwritten by the next.
+      patch[live_count] = {x, y};
+      live_count += is_alive;
     }
+  patch.resize(live_count);
 }
 
-// Puts a soup in its place in the list of those that took longest to settle, after any equals.
-void add_to_longest(uint32_t soup, int64_t age, Haul& haul) {
-  const auto is_shorter = [&](const auto& entry) { return entry.second < age; };
-  const auto place = std::find_if(haul.longest.begin(), haul.longest.end(), is_shorter);
-  haul.longest.emplace(place, soup, age);
-  if (haul.longest.size() > Haul::kMostLongest) haul.longest.pop_back();
+// Moves cells to where they cover fewest tiles: to the middle of one if they fit in it, and
+// otherwise to the corner of four.
+void centre(Points& cells) {
+  if (cells.empty()) return;
+  Point least = cells[0];
+  Point greatest = cells[0];
+  for (const Point& cell : cells) {
+    least = {std::min(least.x, cell.x), std::min(least.y, cell.y)};
+    greatest = {std::max(greatest.x, cell.x), std::max(greatest.y, cell.y)};
+  }
+  const auto shift_of = [](int64_t first, int64_t last) {
+    const int64_t length = last - first + 1;
+    const int64_t middle = length <= SmallTile::kSide ? SmallTile::kSide / 2 : 0;
+    return middle - length / 2 - first;
+  };
+  const Point shift{shift_of(least.x, greatest.x), shift_of(least.y, greatest.y)};
+  for (Point& cell : cells) cell = cell + shift;
+}
+
+// Fills in the least cycle of the ash, if all its bodies have one velocity.
+void find_cycle(AshAnalysis& analysis, Ending& ending) {
+  if (analysis.bodies.empty()) return;
+  const Cycle first = analysis.bodies[0].shape->cycle;
+  int64_t period = 1;
+  for (const Body& body : analysis.bodies) {
+    const Cycle& own = body.shape->cycle;
+    if (!own.has_velocity_of(first)) return;
+    if (period % own.period == 0) continue;
+    if (__builtin_mul_overflow(period, own.period / std::gcd(period, own.period), &period)) {
+      ending.is_complete = false;
+      return;
+    }
+  }
+  // Stationary bodies keep to their own ground, so their common period is already the least. But
+  // the ships of a fleet might take each other's places sooner.
+  if (first.moves())
+    ending.cycle = analysis.shapes.periodic(analysis.cells, period, SIZE_MAX)->cycle;
+  else
+    ending.cycle = Cycle{period, 0, 0};
+}
+
+// The code of a pattern that repeats from the start, or "" if it is too large for one.
+std::string code_of(Points cells, Shapes& shapes) {
+  std::sort(cells.begin(), cells.end());
+  cells.erase(std::unique(cells.begin(), cells.end()), cells.end());
+  if (cells.size() > Speller::kMostCells) return "";
+  Shape* const shape = shapes.periodic(cells, Speller::kLongestPeriod, Speller::kMostCells);
+  return shape ? shapes.spelt(*shape).code : "";
+}
+
+// Counts the objects of one ash after another, and gives each code a number when it is first met.
+class ObjectCounter {
+ public:
+  explicit ObjectCounter(std::vector<std::string>& codes) : codes_(codes) {}
+
+  void count(AshAnalysis& analysis, Ending& ending) {
+    for (const Body& body : analysis.bodies) {
+      const Shape& divided = analysis.shapes.divided(*body.shape);
+      if (!divided.is_divided) ending.is_complete = false;
+      for (const auto& [object, copies] : divided.objects) {
+        const size_t number = number_of(analysis.shapes.spelt(*object).code);
+        if (counts_[number] == 0) ending.objects.emplace_back(number, 0);
+        counts_[number] += copies;
+      }
+    }
+    for (auto& [number, total] : ending.objects) total = std::exchange(counts_[number], 0);
+  }
+
+ private:
+  size_t number_of(const std::string& code) {
+    const auto [entry, is_new] = numbers_.try_emplace(code, codes_.size());
+    if (is_new) {
+      codes_.push_back(code);
+      counts_.push_back(0);
+    }
+    return entry->second;
+  }
+
+  std::vector<std::string>& codes_;
+  std::unordered_map<std::string, size_t> numbers_;
+  std::vector<int64_t> counts_;  // By number. All are zero between one ash and the next.
+};
+
+Ending ending_of(const Points& start, SettlingLimits limits, AshAnalysis& analysis,
+                 ObjectCounter& counter) {
+  const int64_t generations_before = analysis.plane.generations();
+  const Fate fate = analysis.settle(start, limits.last_age, limits.most_steps);
+  Ending ending{fate, analysis.plane.generations() - generations_before};
+  if (fate != Fate::kSettles) return ending;
+
+  ending.checked_age = analysis.checked_age;
+  counter.count(analysis, ending);
+  if (analysis.ash_age < limits.least_dated) return ending;
+  find_cycle(analysis, ending);  // This needs the ash's cells, which the next step overwrites.
+  ending.settling_age = analysis.settling_age(start);
+  if (ending.cycle && ending.settling_age == 0) ending.code = code_of(start, analysis.shapes);
+  return ending;
 }
 
 }  // namespace
 
-Haul haul_of(std::string_view digests, std::span<const Points> cells_of_bits, uint64_t most_steps,
-             int64_t long_age, AshAnalysis& analysis) {
-  Haul haul;
-  Points soup;
-  for (uint32_t number = 0; number < digests.size() / Haul::kDigestBytes; ++number) {
-    read_soup(&digests[number * Haul::kDigestBytes], cells_of_bits, soup);
-    analysis.shapes.memo.trim();  // No shape is in use between soups, so all may be forgotten.
-    const Fate fate = analysis.settle(soup, INT64_MAX, most_steps);
-    if (fate != Fate::kSettles) {
-      haul.unsettled.emplace_back(number, fate == Fate::kGrows);
-      continue;
-    }
-    count_objects(analysis, number, haul);
+size_t SoupLayout::bytes_per_soup() const {
+  const size_t cells = size_t(width * height);
+  return threshold ? 2 * cells : (cells + 7) / 8;
+}
 
-    // The soup settled at or before `ash_age`, where it was proved to be ash. Finding the exact age
-    // costs a second run, so it is done only where it could matter.
-    if (analysis.ash_age < long_age) continue;
-    const int64_t age = analysis.settling_age(soup);
-    if (age < long_age) continue;
-    add_to_longest(number, age, haul);
-    // Once the list is full, a later soup must outlast its last entry.
-    if (haul.longest.size() == Haul::kMostLongest) long_age = haul.longest.back().second + 1;
+void SoupLayout::lay_out(const char* random, Points& cells) const {
+  Points patch;
+  read_patch(*this, reinterpret_cast<const uint8_t*>(random), patch);
+  cells.clear();
+  for (const auto& [orientation, shift, half] : placements) {
+    const auto [a, b, c, d] = orientation;
+    for (const Point& cell : patch) {
+      if (half * (cell.x - cell.y) < 0) continue;
+      const int64_t left = cell_side * (a * cell.x + b * cell.y + shift.x);
+      const int64_t top = cell_side * (c * cell.x + d * cell.y + shift.y);
+      for (int64_t y = top; y < top + cell_side; ++y)
+        for (int64_t x = left; x < left + cell_side; ++x) cells.push_back({x, y});
+    }
   }
-  return haul;
+}
+
+Endings endings_of(size_t count, const std::function<void(size_t, Points&)>& cells_of,
+                   SettlingLimits limits, AshAnalysis& analysis) {
+  Endings endings;
+  ObjectCounter counter(endings.codes);
+  Points start;
+  for (size_t number = 0; number < count; ++number) {
+    cells_of(number, start);
+    centre(start);
+    analysis.shapes.memo.trim();  // No shape is in use between patterns, so all may be forgotten.
+    endings.each.push_back(ending_of(start, limits, analysis, counter));
+  }
+  return endings;
 }
 
 }  // namespace hashlife

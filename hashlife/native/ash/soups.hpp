@@ -1,38 +1,65 @@
-// The census of many soups. A *soup* is a small random pattern, and its *digest* is the random bits
-// from which it is made.
+// Many small patterns, each run to its end, and the soups that are the commonest such patterns. A
+// *soup* is a patch of random cells.
 #pragma once
 
-#include <unordered_map>
+#include <functional>
 
 #include "ash/ash.hpp"
 
 namespace hashlife {
 
-// What some soups came to. The soups are numbered from 0, in the order of their digests.
-struct Haul {
-  static constexpr size_t kDigestBytes = 32;
-  static constexpr size_t kSamples = 10;  // The most soups that are listed for one object.
-  static constexpr size_t kMostLongest = 10;
-
-  struct Occurrences {
-    int64_t count = 0;
-    std::vector<uint32_t> soups;  // The first kSamples soups that had the object.
-  };
-  std::unordered_map<std::string, Occurrences> census;  // By apgcode.
-
-  // The kMostLongest soups that took longest to settle, longest first, each with its settling age.
-  // Of equals, the earlier soup comes first.
-  std::vector<std::pair<uint32_t, int64_t>> longest;
-
-  // The soups that did not settle, each with whether it grows.
-  std::vector<std::pair<uint32_t, bool>> unsettled;
+// A *placement* puts one copy of a soup's random patch on the plane, turned and then shifted.
+struct Placement {
+  Orientation orientation;
+  Point shift;
+  // Only the cells for which half * (x - y) is not negative are placed. So 0 takes the whole patch,
+  // and 1 or -1 takes one side of its diagonal.
+  int half;
 };
 
-// Runs one soup for each kDigestBytes of `digests`. If bit i of a digest is set, the soup has the
-// cells `cells_of_bits[i]`, where the bits are counted from the highest of the first byte. A soup
-// is given up after about `most_steps` steps of a tile. One that settles before `long_age` is not
-// listed among the longest.
-Haul haul_of(std::string_view digests, std::span<const Points> cells_of_bits, uint64_t most_steps,
-             int64_t long_age, AshAnalysis& analysis);
+// How random bytes become a soup.
+struct SoupLayout {
+  int64_t width, height;  // Of the patch.
+  // If there is a threshold, each cell of the patch has two bytes, the higher first, and is alive
+  // if their number is below it. Otherwise it has one bit, counting from the highest of each byte.
+  std::optional<uint32_t> threshold;
+  std::vector<Placement> placements;
+  int64_t cell_side;  // Each cell that is placed becomes a square of this side.
+
+  size_t bytes_per_soup() const;
+
+  // Sets `cells` to the soup of these bytes. They are in no order, and some may be repeated.
+  void lay_out(const char* random, Points& cells) const;
+};
+
+// What one pattern comes to. The fields after `fate` and `age` are set only if it settles.
+struct Ending {
+  Fate fate;
+  int64_t age;  // How far it was run.
+  int64_t checked_age = 0;
+  std::optional<int64_t> settling_age = {};
+  std::optional<Cycle> cycle = {};  // The least cycle of the ash, if that repeats as a whole.
+  std::string code = {};            // The code of a pattern that has that cycle from the start.
+  // The number of each object's code in `Endings::codes`, and how many of it there are.
+  std::vector<std::pair<size_t, int64_t>> objects = {};
+  // It is false if a body was too large to divide into objects, or the cycle too long to hold.
+  bool is_complete = true;
+};
+
+struct Endings {
+  std::vector<Ending> each;
+  std::vector<std::string> codes;
+};
+
+struct SettlingLimits {
+  int64_t last_age;     // No later generation is looked at.
+  uint64_t most_steps;  // A pattern is given up after about this many steps of a tile.
+  int64_t least_dated;  // No settling age is sought for a pattern that was ash before this age.
+};
+
+// Runs `count` patterns. `cells_of(number, cells)` sets the cells of each in turn, in any order. No
+// ending depends on the other patterns, or on where its own stands.
+Endings endings_of(size_t count, const std::function<void(size_t, Points&)>& cells_of,
+                   SettlingLimits limits, AshAnalysis& analysis);
 
 }  // namespace hashlife

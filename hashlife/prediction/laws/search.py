@@ -43,7 +43,7 @@ from . import shares
 from .bounded import Unsettled, prove_bounded
 from .evidence import Evidence
 from .fitting import FitFinding, FitSearch
-from .ladder import MEASURES, Ladder, diameter_of, horizon_log2
+from .ladder import LEAST_HEIGHT, MEASURES, Ladder, diameter_of, horizon_log2
 from .proved import ProvedLaw
 from .proving import GROWTH_PROOF_NEEDS, Attempt, Prover, polynomial_law
 from .sampling import Sampler
@@ -298,8 +298,10 @@ class LawSearch:
         searches: dict[Search[Finding], Share] = {
             climbing: 1,
             self._fitting(): share(shares.of_fitting),
-            sampling: share(shares.of_sampling),
         }
+        # A shorter ladder shows no trend and no fit, so samples between its rungs would be wasted.
+        if horizon >= 1 << LEAST_HEIGHT:
+            searches[sampling] = share(shares.of_sampling)
         if self._evidence.of != "population":
             return searches
         if self._pattern.rule.has(GROWTH_PROOF_NEEDS):

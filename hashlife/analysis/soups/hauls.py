@@ -1,0 +1,119 @@
+"""Running one batch of soups. What it finds is its *haul*.
+
+The soups are run in *rounds*. The first allows each soup little work, but enough for nearly all
+that settle. Each of the others is then examined for growth, and if that is seen, it is done with.
+The few that remain start afresh in the last round, with much more work.
+"""
+
+import dataclasses
+import math
+from collections import Counter
+from typing import NamedTuple
+
+from ...formats import soups
+from ...formats.reading import soup_of
+from ...rule import Rule
+from ...support.budget import MILLION, Budget
+from ...tree.endings import GREATEST_AGE, Ending, SettlingLimits, endings_of_soups
+from ...tree.store import Store
+from ..batch.workers import EngineLimits
+from .census import MOST_SAMPLES, Haul, UnsettledSoup
+
+
+class _Round(NamedTuple):
+    steps: int
+    """The kernel runs a soup on tiles of 28×28 cells, and counts a step each time that it advances
+    one of them. A soup is given up after this many."""
+    climbing_work: int
+    """The work for which a soup that is given up may be taken to ages that double."""
+
+
+# In Life, the steps of the last round take about a fifth of a second.
+_ROUNDS = (_Round(400_000, 75_000), _Round(8 * MILLION, MILLION))
+
+# A symmetric or enlarged soup has several cells for each random one. Its steps are multiplied by
+# that number of cells, but by no more than this.
+_MOST_STEPS_FACTOR = 16
+
+# A soup that has used up its steps before this age is exploding, and has no law to find.
+_LEAST_ORDERLY_AGE = 4096
+
+# This is the memory limit of the store in which the soups are settled.
+_STORE_BYTES = 1 << 30
+
+
+@dataclasses.dataclass(frozen=True)
+class SoupBatch:
+    """A worker's task of running the soups whose seeds are `root` followed by these numbers."""
+
+    root: str
+    recipe: soups.Recipe
+    rule: Rule
+    numbers: range
+    least_age_among_longest: int
+    """How long a soup must take to settle, to join the census's list of the longest-lived."""
+
+    def __call__(self, limits: EngineLimits) -> Haul:
+        """Runs the soups. They need one thread and little memory, whatever the limits allow."""
+        stopwatch = Budget()
+        store = Store(_STORE_BYTES, threads=1)
+        seeds = [f"{self.root}{number}" for number in self.numbers]
+        endings: dict[str, Ending] = {}
+        growers: dict[str, UnsettledSoup] = {}
+        undecided = seeds
+        for steps, climbing_work in _ROUNDS:
+            endings.update(zip(undecided, self._endings(store, undecided, steps), strict=True))
+            unsettled = [seed for seed in undecided if endings[seed].census is None]
+            for seed in unsettled:
+                if grower := self._as_grower(seed, endings[seed], climbing_work):
+                    growers[seed] = grower
+            undecided = [seed for seed in unsettled if seed not in growers]
+        return self._haul_of(endings, growers, stopwatch.elapsed)
+
+    def _endings(self, store: Store, seeds: list[str], steps: int) -> list[Ending]:
+        layout = self.recipe.layout_for(self.root)
+        most_steps = steps * _steps_factor(self.recipe)
+        limits = SettlingLimits(GREATEST_AGE, most_steps, self.least_age_among_longest)
+        return endings_of_soups(store, self.rule, layout, soups.random_bytes(seeds, layout), limits)
+
+    def _as_grower(self, seed: str, ending: Ending, climbing_work: int) -> UnsettledSoup | None:
+        # The kernel's `is_rising` is no guide, as its samples may fall in a replicator's troughs.
+        if ending.age < _LEAST_ORDERLY_AGE:
+            return None
+        from .growers import as_grower, new_engine  # Most short searches never need this.
+
+        grower = as_grower(soup_of(seed, self.recipe, self.rule, new_engine()), climbing_work)
+        return UnsettledSoup(seed, "grows", grower.law, grower.mechanism) if grower else None
+
+    def _haul_of(
+        self, endings: dict[str, Ending], growers: dict[str, UnsettledSoup], seconds: float
+    ) -> Haul:
+        """Adds up the endings, which must be in the order of their soups."""
+        counts: dict[str, int] = {}
+        samples: dict[str, list[str]] = {}
+        long_lived = []
+        unsettled = []
+        for seed, ending in endings.items():
+            if ending.census is None:
+                unexplained = UnsettledSoup(seed, "grows" if ending.is_rising else "unknown")
+                unsettled.append(growers.get(seed, unexplained))
+                continue
+            if ending.settling_age is not None:
+                long_lived.append((seed, ending.settling_age))
+            for code, count in ending.census.items():
+                if code not in counts:
+                    counts[code] = 0
+                    samples[code] = []
+                counts[code] += count
+                if len(samples[code]) < MOST_SAMPLES:
+                    samples[code].append(seed)
+        return Haul(self.numbers, Counter(counts), samples, long_lived, unsettled, seconds)
+
+
+def _steps_factor(recipe: soups.Recipe) -> int:
+    """How many times the usual steps a soup gets, for being symmetric, enlarged or large."""
+    for_copies = min(soups.cells_per_random_cell(recipe), _MOST_STEPS_FACTOR)
+    # The work of settling grows with the area. But the allowance is ample, and is spent in full on
+    # every soup that never settles, so it grows only with the side.
+    for_size = math.isqrt(math.prod(recipe.size) // math.prod(soups.USUAL_SIZE))
+    return for_copies * max(for_size, 1)
