@@ -13,7 +13,8 @@ That is the order of a MAP rule's index, and also the kernel's.
 
 import binascii
 import functools
-from collections.abc import Iterable
+import operator
+from collections.abc import Callable, Iterable
 
 from .orientations import HEXAGONAL_ORIENTATIONS, ORIENTATIONS, Orientation, turned
 
@@ -106,7 +107,7 @@ def shapes(count: int, neighbours: int) -> dict[str, set[int]]:
     """The arrangements that each letter stands for, after a number of live neighbours."""
     orientations = ORIENTATIONS.values() if neighbours == MOORE else HEXAGONAL_ORIENTATIONS
     return {
-        letter: {_image(example, orientation) for orientation in orientations}
+        letter: {image_of(example, orientation) for orientation in orientations}
         for letter, example in _examples(count, neighbours).items()
     }
 
@@ -129,21 +130,32 @@ def _leaving_unchanged(
     table: bytes, orientations: Iterable[Orientation], cells: int
 ) -> tuple[Orientation, ...]:
     """The orientations that leave a table as it is. The table must depend only on `cells`."""
-    # An orientation only reorders the arrangements within `cells`. So if all those that give life
-    # still do, then the others still give death.
-    giving_life = [each for each in ARRANGEMENTS if table[each] and (each & cells) == each]
+    entries = tuple(table)
     return tuple(
-        orientation
-        for orientation in orientations
-        if all(table[_image(arrangement, orientation)] for arrangement in giving_life)
+        orientation for orientation in orientations if _reader(orientation, cells)(table) == entries
     )
+
+
+@functools.cache
+def _reader(orientation: Orientation, cells: int) -> Callable[[bytes], tuple[int, ...]]:
+    """A function that reads a table's entry for the image of each arrangement in turn.
+
+    Only the live cells among `cells` are kept in an image.
+    """
+    # Each bit doubles the list: the arrangements that have it follow those that have only lower
+    # ones, in the same order.
+    images = [0]
+    for bit in sorted(_BIT_AT.values()):
+        image_of_bit = image_of(bit & cells, orientation)
+        images += [image | image_of_bit for image in images]
+    return operator.itemgetter(*images)
 
 
 def _depends_on(table: bytes, bit: int) -> bool:
     return any(table[arrangement] != table[arrangement ^ bit] for arrangement in ARRANGEMENTS)
 
 
-def _image(arrangement: int, orientation: Orientation) -> int:
+def image_of(arrangement: int, orientation: Orientation) -> int:
     """An arrangement, turned or mirrored."""
     live_cells = (cell for cell, bit in _BIT_AT.items() if arrangement & bit)
     return sum(_BIT_AT[turned(cell, orientation)] for cell in live_cells)

@@ -12,8 +12,7 @@ from array import array
 from collections.abc import Sequence
 
 from .. import _core
-from .neighbourhoods import ARRANGEMENTS, CENTRE, HEXAGONAL, NE, NW, SE, SW, E, N, S, W
-from .neighbourhoods import _image as image_of
+from .neighbourhoods import ARRANGEMENTS, CENTRE, HEXAGONAL, NE, NW, SE, SW, E, N, S, W, image_of
 from .orientations import HEXAGONAL_ORIENTATIONS, ORIENTATIONS, Orientation
 
 NEIGHBOURHOOD_CELLS = {

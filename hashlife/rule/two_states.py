@@ -13,6 +13,7 @@ A RuleError from here says only what is wrong. The caller puts the rule's text b
 """
 
 import binascii
+import functools
 import re
 from typing import NamedTuple
 
@@ -219,6 +220,7 @@ def _wrong_letters(count: int, qualifier: str, neighbours: int) -> RuleError:
     return RuleError(f"has {count}{qualifier}, but {count} takes {allowed}{where}")
 
 
+@functools.cache
 def _with_count(count: int, neighbours: int) -> set[int]:
     """All the arrangements that have this number of live neighbours."""
     return {
