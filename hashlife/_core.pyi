@@ -168,6 +168,15 @@ class Leap:
 class Counter:
     """The memo of the leaps that count every generation, in one rule."""
 
+class Gatherer:
+    """The memo of the leaps that gather arrangements, in one rule."""
+
+    def gathered(self) -> list[int]:
+        """Returns the 3×3 blocks that the leaps have met, each as its index in the rule's table.
+
+        That of the background may be left out.
+        """
+
 class ShapeMemo:
     """What the ash analysis has learnt of periodic shapes in one rule."""
 
@@ -280,6 +289,20 @@ class Kernel:
 
         That number must be a power of two, from 16 to 4096. The population after i generations is
         added to entry i.
+        """
+
+    def gatherer(self, table: bytes, states: int, live_states: Sequence[int], /) -> Gatherer:
+        """Makes a gatherer for a rule of two states, or a Generations rule.
+
+        In many states, a neighbour counts as alive if it is in one of `live_states`, and only the
+        blocks around cells in states 0 and 1 are gathered.
+        """
+    def gather(
+        self, gatherer: Gatherer, node: Node, generations_log2: int, is_background_alive: bool, /
+    ) -> Node:
+        """Advances a square by a power of two, and adds to what the gatherer has met.
+
+        If the background is alive, the square holds the dead cells.
         """
 
     # Work and memory.

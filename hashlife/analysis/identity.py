@@ -10,6 +10,7 @@ from fractions import Fraction
 from typing import Literal
 
 from ..prediction.results import Described, Growth, Result, closing_rows
+from ..rule import Rule
 from ..support.pickles import public
 from ..support.wording import brief, short_code, to_digits
 
@@ -126,15 +127,25 @@ class Identity(Described):
     """The engines that a breeder makes, where that can be told."""
     lays_every: int | None = None
     """The generations that a breeder takes to make each of those engines."""
+    rule_range: dict[str, tuple[Rule, Rule] | None] | None = dataclasses.field(
+        default=None, hash=False
+    )
+    """If they were asked for, the least and the greatest rule in which the pattern does the same.
+    The keys are `isotropic` and `totalistic`. A kind of rule in which it never does has None."""
 
     def as_dict(self) -> dict[str, object]:
         """The record that `hashlife identify --json` prints, without its `source`."""
-        # `growth` is left out at first, as `_record` would make a slow, deep copy of its formula.
-        record = _record(dataclasses.replace(self, growth=None))
+        # Two fields are left out at first, as `_record` would make slow, deep copies of them.
+        record = _record(dataclasses.replace(self, growth=None, rule_range=None))
         record["growth"] = self.growth.as_dict() if self.growth else None
         record["engines"] = [_record(engine) for engine in self.engines] if self.engines else None
         record["lays"] = _record(self.lays) if self.lays else None
         record["statistics"] = self.statistics.as_dict() if self.statistics else None
+        if self.rule_range:
+            record["rule_range"] = {
+                kind: [str(rule) for rule in ends] if ends else None
+                for kind, ends in self.rule_range.items()
+            }
         return record
 
     def describe(self) -> dict[str, str]:
@@ -150,6 +161,8 @@ class Identity(Described):
         rows.update(self._rows_of_cycle())
         rows.update(self._rows_of_objects())
         rows.update(self._rows_of_growth())
+        for kind, ends in (self.rule_range or {}).items():
+            rows[f"{kind} rules"] = _range_text(ends)
         return rows | closing_rows(self.certainty, self.checked_to, self.note)
 
     def _rows_of_cycle(self) -> dict[str, str]:
@@ -212,6 +225,13 @@ class Identity(Described):
         shown = {name: value for name, value in vars(self).items() if value is not None}
         del shown["object_names"]
         return shown
+
+
+def _range_text(ends: tuple[Rule, Rule] | None) -> str:
+    if ends is None:
+        return "none"
+    least, greatest = ends
+    return f"only {least}" if least == greatest else f"{least} to {greatest}"
 
 
 def _title(engine: Mechanism) -> str:

@@ -16,6 +16,7 @@
 #include "step/grid_leap.hpp"
 #include "store/states.hpp"
 #include "walks/builder.hpp"
+#include "walks/gatherer.hpp"
 #include "walks/measure.hpp"
 #include "walks/painting.hpp"
 #include "walks/shading.hpp"
@@ -23,7 +24,7 @@
 namespace hashlife {
 namespace {
 
-// A leap and a counter each carry the serial number of the kernel that they belong to.
+// A leap, a counter and a gatherer each carry the serial number of the kernel that they belong to.
 struct KernelLeap {
   std::optional<Leap> leap;  // Empty once dropped.
   uint64_t kernel;
@@ -31,6 +32,11 @@ struct KernelLeap {
 
 struct KernelCounter {
   Counter counter;
+  uint64_t kernel;
+};
+
+struct KernelGatherer {
+  Gatherer gatherer;
   uint64_t kernel;
 };
 
@@ -255,6 +261,22 @@ Node count(Kernel& k, KernelCounter& kept, const Node& node, Vector<uint64_t> po
   return k.make([&] { return kept.counter.leap(k.store, k.square(node), counts); });
 }
 
+void bind_gatherers(nb::module_& m, nb::class_<Kernel>& kernel) {
+  nb::class_<KernelGatherer>(m, "Gatherer").def("gathered", [](const KernelGatherer& kept) {
+    return kept.gatherer.gathered();
+  });
+  kernel.def("gatherer", [](Kernel& k, nb::bytes table, int states, std::vector<uint8_t> live) {
+    return new KernelGatherer{{std::string(view_of(table)), states, live}, k.serial};
+  });
+  kernel.def("gather", [](Kernel& k, KernelGatherer& kept, const Node& node, int generations_log2,
+                          bool is_background_alive) {
+    require(kept.kernel == k.serial, "the gatherer is another engine's");
+    return k.make([&] {
+      return kept.gatherer.leap(k.store, k.square(node), generations_log2, is_background_alive);
+    });
+  });
+}
+
 // A binding may list one of these for each argument. nanobind may pass a converted copy of a kAny
 // argument, but never of a kExact one. An array that is written to must therefore be kExact.
 const auto kAny = nb::arg();
@@ -438,6 +460,7 @@ NB_MODULE(_core, m) {
   bind_engine(kernel);
   bind_walks(kernel);
   bind_texts(kernel);
+  bind_gatherers(m, kernel);
   bind_ash(m, kernel);
   bind_mosaics(m);
 }

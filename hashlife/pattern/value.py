@@ -326,12 +326,13 @@ class Pattern:
     def rewind(
         self, generations: int, *, period: int | None = None, time_limit: float | str | None = None
     ) -> Pattern:
-        """A still life, oscillator or spaceship, that many generations earlier.
+        """A pattern of still lifes, oscillators and ships, that many generations earlier.
 
-        Any other pattern is refused. The result's generation number is never less than 0. `period`
-        and `time_limit` are as for `identify`, which finds the period. Also written `pattern[-n]`.
+        Advancing the result gives this pattern again. So objects that would have met on the way are
+        refused, as is any other pattern. The result's generation number is never less than 0.
+        `period` and `time_limit` are as for `identify`. Also written `pattern[-n]`.
         """
-        from ..analysis.objects.periodic import rewound
+        from ..analysis.objects.rewinding import rewound
 
         return rewound(self, generations, period, time_limit)
 
@@ -555,11 +556,12 @@ class Pattern:
         period: int | None = None,
         time_limit: float | str | None = None,
         to: int | None = None,
+        progress: Callable[[], object] | None = None,
     ) -> Identity:
         """What the pattern is or becomes; see `hashlife.analysis.identify`."""
         from ..analysis import identify
 
-        return identify(self, period=period, time_limit=time_limit, to=to)
+        return identify(self, period=period, time_limit=time_limit, to=to, progress=progress)
 
     def census(self, *, time_limit: float | str | None = None) -> Counter[str]:
         """The objects that the pattern is proved to settle into, by apgcode.
@@ -582,6 +584,34 @@ class Pattern:
         from ..analysis.objects.periodic import statistics_of
 
         return statistics_of(self._suited_to(ASH_NEEDS, "has statistics"), period, time_limit)
+
+    def rule_range(
+        self,
+        generations: int | None = None,
+        *,
+        isotropic: bool = True,
+        period: int | None = None,
+        time_limit: float | str | None = None,
+    ) -> tuple[Rule, Rule]:
+        """The least and the greatest rule in which every generation has the same cells.
+
+        The pattern also does the same in each rule between the two, and in no other of their kind.
+        Both have this pattern's neighbourhood, number of states and grid. Raises RuleError if there
+        is no such rule.
+
+        Args:
+            generations: how many generations must be the same. By default all must, which for a
+                still life, oscillator or spaceship is a matter of one period.
+            isotropic: whether the rules may have letters for the shapes that neighbours make. If
+                not, they only count the neighbours.
+            period: a period to be tested, as for `identify`.
+            time_limit: seconds. The default is 10, unless `generations` or `period` is given.
+        """
+        from ..analysis.objects.rule_ranges import rule_range_of
+
+        return rule_range_of(
+            self, generations, isotropic=isotropic, period=period, time_limit=time_limit
+        )
 
     def view(self) -> Widget:
         """The viewer, as a notebook's widget. Its `pattern` and `selection` are those now shown."""

@@ -243,3 +243,8 @@ class Growth(Described):
             for name, value in self._public_fields().items()
             if name in always or value not in (None, defaults.get(name))
         }
+
+
+def is_proved_by_figure(law: Growth) -> bool:
+    """Whether a law of unbounded growth is proved, and not by way of self-similarity."""
+    return law.certainty == "proved" and law._certificate is None  # noqa: SLF001

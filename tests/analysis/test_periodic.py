@@ -1,4 +1,4 @@
-"""`statistics()` and `rewind()`, by published values and the naive Life."""
+"""`statistics()`, by published values and the naive Life."""
 
 import itertools
 import json
@@ -62,38 +62,9 @@ def test_statistics_for_json_and_for_people():
     assert Pattern().statistics() == CycleStatistics(1, 1, 0, 0, 0, 0, 0, 0)
 
 
-@pytest.mark.parametrize("name", ["block", "pulsar", "glider", "loafer"])
-@pytest.mark.parametrize("generations", [0, 1, 30, 10**30 + 1])
-def test_rewind(name, generations):
-    pattern = load(name)[20]
-    earlier = pattern.rewind(generations)
-    assert earlier[generations] == pattern
-    assert (earlier.generation, earlier.name) == (max(20 - generations, 0), pattern.name)
-    if generations < 100:
-        assert naive(earlier, generations) == set(pattern)
-
-
-@pytest.mark.parametrize(
-    ("name", "message"),
-    [
-        ("diehard", "this one dies"),
-        ("pi-heptomino", "only from generation 173; advance"),
-        ("herschel", "ships that part"),
-        ("gosper-gun", "this one grows"),
-    ],
-)
-def test_what_is_not_periodic_is_refused(name, message):
-    with pytest.raises(hashlife.ArgumentError, match=message):
-        load(name).rewind(1)
-
-
-def test_other_refusals():
+def test_refusals():
     with pytest.raises(hashlife.ArgumentError, match="only a periodic pattern has statistics"):
         load("diehard").statistics()
-    with pytest.raises(hashlife.ArgumentError, match="at least 0"):
-        load("glider").rewind(-1)
-    with pytest.raises(hashlife.LimitError, match="no period was found"):
-        load("acorn").rewind(1, time_limit=0)
     with pytest.raises(hashlife.TimeLimitError, match="all 3 phases"):
         load("pulsar").statistics(time_limit=0)
 

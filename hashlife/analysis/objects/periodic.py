@@ -5,19 +5,16 @@ from fractions import Fraction
 from itertools import pairwise
 
 from ...errors import ArgumentError, LimitError, TimeLimitError
-from ...pattern import Pattern, pattern_of, scope_of, tree_of
+from ...pattern import Pattern, tree_of
 from ...prediction.effort import default_budget, one_note, ran_out
 from ...rule import Rule
 from ...rule.orientations import ORIENTATIONS, Orientation
 from ...support.budget import Budget
-from ...support.quantities import bounded
 from ...support.wording import brief
 from ...tree.advancing import single_steps
 from ...tree.ash import short_cycle
 from ...tree.ash_calls import ASH_NEEDS
 from ...tree.cycles import Cycle, as_cycle
-from ...tree.parts import Part
-from ...tree.points import from_points, to_points
 from ...tree.quadtree import Tree
 from ...tree.states import MarkedTree, live_cells
 from ..identity import CycleStatistics, Identity
@@ -25,7 +22,7 @@ from ..identity import CycleStatistics, Identity
 # A small pattern is first stepped a few times to see if it repeats, which is quicker than
 # `identify`. These are the most cells and steps for that.
 _FEW_CELLS = 1000
-_FEW_STEPS = 32
+_FEW_STEPS = 128
 
 # A pattern's *mod* is the first age at which it has its shape again, perhaps turned or mirrored.
 # The *order* of a turn or mirroring is how many repeats of it bring the grid back, which on a
@@ -35,37 +32,12 @@ _ORDERS = (6, 4, 3, 2)
 _NO_STATISTICS = "only a periodic pattern has statistics"
 
 
-def rewound(
-    pattern: Pattern, generations: int, period: int | None, time_limit: float | str | None
-) -> Pattern:
-    """Returns a periodic pattern as it was that many generations ago, for `Pattern.rewind`."""
-    budget = Budget(time_limit)
-    generations = bounded(generations, "the number of generations", least=0)
-    pattern = pattern.without_marks()
-    cycle = _cycle_of(pattern, period, time_limit, "only a periodic pattern can be rewound")
-    earlier = Part(tree_of(pattern), cycle).at(-generations, pattern.rule, budget)
-    generation = pattern.generation - generations
-    if generation < 0:
-        # A generation is never negative, so it stops at 0. But in a rule that strobes, empty space
-        # is alive in odd generations, so there an odd one becomes 1.
-        generation = generation % 2 if pattern.rule.strobes else 0
-    return pattern_of(
-        pattern.engine,
-        earlier,
-        pattern.rule,
-        generation,
-        pattern.name,
-        pattern.comments,
-        scope=scope_of(pattern),
-    )
-
-
 def statistics_of(
     pattern: Pattern, period: int | None, time_limit: float | str | None
 ) -> CycleStatistics:
     """Does the work of `Pattern.statistics`."""
     budget = default_budget(time_limit, to=None)
-    cycle = _cycle_of(pattern, period, time_limit, _NO_STATISTICS)
+    cycle = _cycle_of(pattern, period, time_limit)
     try:
         return _measured(pattern, cycle, budget)
     except TimeLimitError:
@@ -81,7 +53,7 @@ def with_statistics(found: Identity, pattern: Pattern, time_limit: float | None)
     pattern = pattern.without_marks()
     if not pattern.rule.has(ASH_NEEDS):
         note = "statistics are measured only on the unbounded plane, where empty space stays empty"
-    elif cycle := _cycle_in(found):
+    elif cycle := cycle_in(found):
         try:
             return dataclasses.replace(found, statistics=_measured(pattern, cycle, budget))
         except LimitError as error:
@@ -91,7 +63,7 @@ def with_statistics(found: Identity, pattern: Pattern, time_limit: float | None)
     return dataclasses.replace(found, note=one_note(found.note, note))
 
 
-def _cycle_in(found: Identity) -> Cycle | None:
+def cycle_in(found: Identity) -> Cycle | None:
     """Returns the cycle of a pattern that was found to be periodic from the start."""
     if found.kind not in ("still_life", "oscillator", "spaceship"):
         return None
@@ -100,37 +72,41 @@ def _cycle_in(found: Identity) -> Cycle | None:
     return Cycle(found.period, *found.displacement)
 
 
-def _cycle_of(
-    pattern: Pattern, period: int | None, time_limit: float | str | None, refusal: str
-) -> Cycle:
-    """Returns the pattern's least cycle. `period` is the one that the caller claims, if any.
-
-    If no cycle is found, this raises an error. Its message begins with `refusal`, and goes on to
-    say what the pattern does instead.
-    """
-    if period is None:
-        cycle = short_cycle(tree_of(pattern), pattern.rule, _FEW_STEPS, _FEW_CELLS, Budget())
-        if cycle:
-            return cycle
+def quick_cycle(pattern: Pattern) -> Cycle | None:
+    """Returns the least cycle of a small pattern, if it has a short one."""
     if not pattern:  # An empty pattern counts as a still life.
         return Cycle(period=1, dx=0, dy=0)
+    return short_cycle(tree_of(pattern), pattern.rule, _FEW_STEPS, _FEW_CELLS, Budget())
+
+
+def _cycle_of(pattern: Pattern, period: int | None, time_limit: float | str | None) -> Cycle:
+    """Returns the pattern's least cycle. `period` is the one that the caller claims, if any.
+
+    If no cycle is found, this raises an error that says what the pattern does instead.
+    """
+    if (period is None or not pattern) and (cycle := quick_cycle(pattern)):
+        return cycle
     found = pattern.identify(period=period, time_limit=time_limit)
-    if cycle := _cycle_in(found):
+    if cycle := cycle_in(found):
         return cycle
     if found.kind == "unknown":
         raise LimitError(
-            f"{refusal}, and no period was found; if it has one, give it as period=, or allow a "
-            "longer time_limit"
+            f"{_NO_STATISTICS}, and no period was found; if it has one, give it as period=, or "
+            "allow a longer time_limit"
         )
-    raise ArgumentError(f"{refusal}, and this one {_fate_and_remedy(found)}")
+    advice = fate_and_remedy(found, "take its objects() one at a time")
+    raise ArgumentError(f"{_NO_STATISTICS}, and this one {advice}")
 
 
-def _fate_and_remedy(found: Identity) -> str:
-    """For a pattern that is not periodic from the start, says what it does and what to try."""
+def fate_and_remedy(found: Identity, remedy: str) -> str:
+    """For a pattern that is not periodic from the start, says what it does and what to try.
+
+    `remedy` is for a pattern that never comes to repeat.
+    """
     if found.kind != "stabilises":
-        return f"{found.kind}; take its objects() one at a time"
+        return f"{found.kind}; {remedy}"
     if not found.period:
-        return "has or sheds ships that part from the rest; take its objects() one at a time"
+        return f"has or sheds ships that part from the rest; {remedy}"
     if found.settles_at is None:
         return "repeats only later; advance it first"
     return f"repeats only from generation {brief(found.settles_at)}; advance it that far first"
@@ -193,6 +169,8 @@ def _image(tree: Tree, orientation: Orientation, rule: Rule) -> Tree:
     is_symmetry_of_square = orientation in ORIENTATIONS.values()
     if is_symmetry_of_square:
         return tree.transformed(orientation)
+    from ...tree.points import from_points, to_points  # It needs numpy, which is slow to import.
+
     # The other turns of a hexagonal grid shear the squares of a tree, so they go cell by cell.
     points = to_points(tree)
     a, b, c, d = orientation

@@ -10,6 +10,8 @@
 //   join(values, level)   the value, made from the values of those keys
 // and it may supply
 //   forgets(values, level)  whether that value is quicker to find again than to remember
+//   revise(keys, values, done, level)  changes to the later keys of a split, once the values of the
+//                           first `done` are found, for a walk in which some depend on others
 //
 // A key that is all zeros must have a shortcut, as the table of remembered values cannot hold it.
 #pragma once
@@ -63,6 +65,8 @@ typename Walk::Value fold(Store& store, Walk& walk, typename Walk::Key root, int
       if (frames.empty()) return *value;
       Frame& frame = frames.back();
       frame.values[frame.done++] = *value;
+      if constexpr (requires { &Walk::revise; })
+        walk.revise(frame.quarters, frame.values, frame.done, level + 1);
       if (frame.done < frame.values.size()) break;
       value = walk.join(frame.values, ++level);
       bool forgets = false;
