@@ -48,7 +48,7 @@ _POWERS = ("", "t", "t^2")
     "plots",
     metavar="FILE",
     multiple=True,
-    help="Also plot the population with its law, to a .png or .svg file. May be repeated.",
+    help="Also plot the population with its law, to a .png, .svg or .pdf. May be repeated.",
 )
 @options.json_option
 @options.loading_options

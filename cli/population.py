@@ -42,7 +42,7 @@ from .progress import ProgressBar
     "plots",
     metavar="FILE",
     multiple=True,
-    help="Also draw a plot, to a .png or .svg file. May be repeated.",
+    help="Also draw a plot, to a .png, .svg or .pdf. May be repeated.",
 )
 @click.option("--y", type=click.Choice(["linear", "log"]), help="The scale of a plot's population.")
 @click.option("--time-limit", type=options.DURATION, help="Stop after this long, and exit 3.")

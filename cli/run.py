@@ -57,7 +57,7 @@ from .snapshots import GENERATION_FIELD, Snapshots
     "--every",
     type=options.POSITIVE,
     help="Also report and save the start, and every N generations from it. "
-    "Put {gen} in the file's name.",
+    "Put {gen} in the file's name, or {gen:06d} to pad it.",
 )
 @click.option(
     "--time-limit",
@@ -257,11 +257,13 @@ def _check_goal(
 def _check_outputs(
     outputs: Sequence[str], *, format: str | None, every: int | None, checkpoint: str | None
 ) -> None:
-    if not format and any(name.lower().endswith((".png", ".gif")) for name in outputs):
+    if not format and any(name.lower().endswith((".png", ".svg", ".gif")) for name in outputs):
         raise click.UsageError("run saves pattern files; for a picture, use hashlife show --at N")
     if format and not outputs:
         raise click.UsageError("--format needs -o FILE, or -o - for standard output")
-    if every and any(name != "-" and GENERATION_FIELD not in name for name in outputs):
+    if any("{gen:" in GENERATION_FIELD.sub("", name) for name in outputs):
+        raise click.UsageError("pad the generation with zeros, as in {gen:06d}, or write {gen}")
+    if every and any(name != "-" and not GENERATION_FIELD.search(name) for name in outputs):
         raise click.UsageError(
             'with --every, put {gen} in the file\'s name, as in "snap-{gen}.rle"'
         )

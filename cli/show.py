@@ -1,5 +1,6 @@
 """`hashlife show`."""
 
+import re
 import sys
 from typing import NamedTuple, Unpack
 
@@ -19,7 +20,7 @@ class _Look(NamedTuple):
 
     window: hashlife.Box | None
     size: tuple[int, int] | None
-    theme: str
+    theme: hashlife.render.Theme
 
 
 class _Motion(NamedTuple):
@@ -32,7 +33,7 @@ class _Motion(NamedTuple):
     follow: bool
 
 
-@click.command(short_help="Draw a pattern in the terminal, as a PNG, or as an animated GIF.")
+@click.command(short_help="Draw a pattern in the terminal, or as a PNG, SVG or GIF.")
 @click.argument("source", metavar="PATTERN")
 @click.option("--at", type=options.NUMBER, help="Draw this generation, or start a GIF there.")
 @click.option("--window", type=options.WINDOW, help="Draw only this rectangle.")
@@ -42,7 +43,7 @@ class _Motion(NamedTuple):
     "outputs",
     metavar="FILE",
     multiple=True,
-    help="Write a .png, or with --to a .gif. May be repeated.",
+    help="Write a .png or .svg, or with --to a .gif. May be repeated.",
 )
 @click.option(
     "--size",
@@ -60,7 +61,29 @@ class _Motion(NamedTuple):
 @click.option("--counter", is_flag=True, help="Write the generation on each frame.")
 @click.option("--follow", is_flag=True, help="Move the frames with the pattern.")
 @click.option(
-    "--theme", type=click.Choice(["dark", "light", "rule"]), default="dark", help="Of a file."
+    "--theme",
+    "base",
+    type=click.Choice(["dark", "light", "rule"]),
+    default="dark",
+    help="A dark or a light background, or the rule's own colours.  [default: dark]",
+)
+@click.option(
+    "--colour",
+    "--color",
+    "colours",
+    metavar="[STATE=]COLOUR",
+    multiple=True,
+    help="Colour the live cells, or a state by its number or name. May be repeated.",
+)
+@click.option("--background", metavar="COLOUR", help="Such as ivory or '#fffff0'.")
+@click.option("--grid/--no-grid", default=True, help="Draw lines between large cells, or do not.")
+@click.option("--grid-colour", "--grid-color", metavar="COLOUR", help="The colour of those lines.")
+@click.option("--bold-lines", type=options.NUMBER, default=0, help="Make every Nth line bold.")
+@click.option("--icons/--no-icons", default=True, help="Draw a rule's icons close up, or do not.")
+@click.option(
+    "--cells",
+    type=click.Choice(["squares", "hexagons"]),
+    help="The shape of a cell.  [default: the rule's]",
 )
 @click.option("--time-limit", type=options.DURATION, help="Stop after this long, and exit 3.")
 @options.loading_options
@@ -76,7 +99,14 @@ def show(
     fps: float | None,
     counter: bool,
     follow: bool,
-    theme: str,
+    base: str,
+    colours: tuple[str, ...],
+    background: str | None,
+    grid: bool,
+    grid_colour: str | None,
+    bold_lines: int,
+    icons: bool,
+    cells: str | None,
     time_limit: float | None,
     **loading: Unpack[options.Loading],
 ) -> None:
@@ -87,6 +117,7 @@ def show(
       hashlife show r-pentomino --at 500
       hashlife show gosper-gun --at 1e18 --window 0,0,78,40
       hashlife show spacefiller --at 1e18 -o filler.png --size 800x600
+      hashlife show gosper-gun --theme light --colour navy -o gun.svg
       hashlife show acorn --to 5000 --every 25 -o acorn.gif
       hashlife show r-pentomino --envelope 1103
     """
@@ -102,9 +133,20 @@ def show(
         raise click.UsageError("an envelope is one picture; give either --envelope or --to")
     elif not outputs:
         raise click.UsageError("--to makes an animation, so add -o FILE.gif; or draw one with --at")
+    theme = hashlife.render.Theme(
+        base,
+        colours=_colours_by_state(colours, background),
+        grid=grid,
+        grid_colour=grid_colour,
+        bold_lines=bold_lines,
+        icons=icons,
+        cells=cells,
+    )
 
     clock = Clock(time_limit)
     pattern = options.load(source, loading, clock.for_file())
+    # This refuses a colour for a state that the rule lacks. An envelope has only two states.
+    theme.colours_of(pattern.rule if envelope is None else hashlife.Rule())
     if at is None:
         at = pattern.generation
     look = _Look(window=window, size=size, theme=theme)
@@ -113,6 +155,19 @@ def show(
     else:
         motion = _Motion(to=to, every=every or 1, fps=fps, counter=counter, follow=follow)
         _save_animations(pattern, at, motion, look, outputs, clock)
+
+
+def _colours_by_state(colours: tuple[str, ...], background: str | None) -> dict[int | str, str]:
+    """Reads the values of --colour and --background. A colour with no state is that of state 1."""
+    by_state: dict[int | str, str] = {}
+    for each in colours:
+        state, _, colour = each.rpartition("=")
+        state = state.strip() or "1"
+        is_number = re.fullmatch("[0-9]{1,9}", state)
+        by_state[int(state) if is_number else state] = colour
+    if background is not None:
+        by_state[0] = background
+    return by_state
 
 
 def _is_gif(name: str) -> bool:
@@ -144,7 +199,9 @@ def _show_still(
             text = _save_images(pattern, look, outputs)
         else:
             plain = wants_plain_text(sys.stdout)
-            text = hashlife.render.draw(pattern, window=look.window, size=look.size, plain=plain)
+            text = hashlife.render.draw(
+                pattern, window=look.window, size=look.size, plain=plain, theme=look.theme
+            )
         if envelope is not None:
             first = hashlife.format_number(at)
             last = hashlife.format_number(at + envelope)
@@ -165,7 +222,7 @@ def _save_images(pattern: hashlife.Pattern, look: _Look, outputs: tuple[str, ...
     # Every output is tried, even if some fail.
     if error := write_each(pattern, outputs, save):
         raise error
-    return captions[0]
+    return max(captions, key=len)  # That of an SVG may have a line more.
 
 
 def _save_animations(

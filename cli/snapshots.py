@@ -1,6 +1,7 @@
 """The files and the summary that `hashlife run` gives for each generation that it stops at."""
 
 import os
+import re
 from typing import NamedTuple
 
 import click
@@ -13,7 +14,9 @@ from .output import silence, watching_for_lost_reader
 from .plan import Plan
 from .summary import Selection, print_summary
 
-GENERATION_FIELD = "{gen}"
+# In an output's name, this stands for the generation. It is `{gen}`, or else is like `{gen:06d}` to
+# pad the number with zeros. The group is the least number of digits.
+GENERATION_FIELD = re.compile(r"\{gen(?::0([0-9]{1,3})d?)?\}")
 
 
 class Snapshots(NamedTuple):
@@ -49,7 +52,11 @@ class Snapshots(NamedTuple):
 
     def names(self, generation: int) -> list[str]:
         """Returns the names that a generation is written to."""
-        return [template.replace(GENERATION_FIELD, str(generation)) for template in self.templates]
+
+        def digits(field: re.Match[str]) -> str:
+            return str(generation).zfill(int(field[1] or 0))
+
+        return [GENERATION_FIELD.sub(digits, template) for template in self.templates]
 
     def missing_files(self, generation: int) -> list[str]:
         """Returns the names of a generation's files that do not exist."""

@@ -18,7 +18,7 @@ from ..support.pickles import public
 from ..support.quantities import as_integer
 from . import hexagons
 from .checks import checked_window, checked_zoom
-from .density import View, divide_up
+from .density import View, checked_scale, divide_up
 from .hexagons import WIDTH as TICKS_PER_CELL
 
 # The outermost cells on hexagons are found in a view with at most this many pixels along a side.
@@ -37,7 +37,8 @@ class Canvas:
         corner: the pixel at which the top left of the cell `origin` lies.
         origin: any cell, as (x, y).
         zoom: the width of a cell in pixels.
-        scale: the width of a pixel in cells. Either this or `zoom` is 1.
+        scale: the width of a pixel in cells, which is a power of two times 1, 3, 5 or 7. Either
+            this or `zoom` is 1.
         hexagonal: whether the cells are hexagons. Each row is then half a cell to the left of the
             one above, and rows are 7/8 of a cell's width apart.
         window: if given, only the cells in this (x, y, width, height) are drawn. A pixel that holds
@@ -58,7 +59,7 @@ class Canvas:
             "corner": _as_pair(self.corner, "a corner"),
             "origin": _as_pair(self.origin, "an origin"),
             "zoom": checked_zoom(self.zoom),
-            "scale": as_integer(self.scale, "the scale", least=1),
+            "scale": checked_scale(self.scale),
             "window": checked_window(self.window),
         }
         for name, value in checked.items():

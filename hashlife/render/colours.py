@@ -5,6 +5,7 @@ accessibility. It runs from 1, if they are equally bright, to 21 for black and w
 """
 
 import functools
+import re
 from collections.abc import Callable, Sequence
 
 from ..errors import ArgumentError
@@ -33,8 +34,11 @@ def as_colour(colour: str | Sequence[int]) -> Colour:
     if isinstance(colour, str):
         from PIL import ImageColor
 
+        text = colour.strip()
+        if re.fullmatch("[0-9A-Fa-f]{6}", text):  # A shell takes the usual # for a comment.
+            text = f"#{text}"
         try:
-            channels: Sequence[int] = ImageColor.getrgb(colour.strip())
+            channels: Sequence[int] = ImageColor.getrgb(text)
         except ValueError:
             raise ArgumentError(f"{quoted(colour)} is not a colour; {_LIKE_THIS}") from None
     else:

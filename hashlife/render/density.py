@@ -17,7 +17,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..boxes import Box
+from ..errors import ArgumentError
 from ..pattern import Pattern, tree_of
+from ..support.quantities import as_integer
 from ..tree.loan import Loan
 from ..tree.painting import paint, shade
 
@@ -117,6 +119,15 @@ class View(NamedTuple):
         column_sums = samples.reshape(self.rows, block, -1).sum(axis=1)
         columns_of_blocks = [column_sums[:, offset::block] for offset in range(block)]
         return np.asarray(np.add.reduce(columns_of_blocks))
+
+
+def checked_scale(scale: int) -> int:
+    """The caller's `scale=`, which must make a pixel a small block of samples."""
+    scale = as_integer(scale, "the scale", least=1)
+    sample_width = scale & -scale  # This is the lowest bit that is set.
+    if scale // sample_width > _WIDEST_BLOCK:
+        raise ArgumentError("a scale must be a power of two, or 3, 5 or 7 times such a power")
+    return scale
 
 
 def shades(

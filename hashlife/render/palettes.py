@@ -26,7 +26,7 @@ def indexed(
     distinct = [(code >> 16, (code >> 8) & 255, code & 255) for code in codes.tolist()]
     palette = list(dict.fromkeys([*exact, *distinct]))
     if len(palette) > MOST_COLOURS:
-        palette = list(dict.fromkeys(exact))[:MOST_COLOURS]
+        palette = _thinned(list(dict.fromkeys(exact)))
         palette += _representatives(distinct, MOST_COLOURS - len(palette))
 
     index_of = {colour: index for index, colour in reversed(list(enumerate(palette)))}
@@ -39,7 +39,22 @@ def indexed(
 def nearest(colours: Sequence[Colour], palette: Sequence[Colour]) -> list[int]:
     """For each colour, the index of the one in the palette that is most like it."""
     choices = np.array(palette)
-    return [int(((choices - colour) ** 2).sum(axis=1).argmin()) for colour in colours]
+    return [int(_distances(choices, colour).argmin()) for colour in colours]
+
+
+def _thinned(colours: list[Colour]) -> list[Colour]:
+    """The colours, less any that must go to fit a palette. Near copies of others go first."""
+    kept = list(colours)
+    while len(kept) > MOST_COLOURS:
+        table = np.array(kept)
+        gaps = [_distances(table[:index], kept[index]).min() for index in range(1, len(kept))]
+        del kept[1 + int(np.argmin(gaps))]
+    return kept
+
+
+def _distances(colours: NDArray[np.int64], colour: Colour) -> NDArray[np.int64]:
+    """The square of how far each of some colours is from another."""
+    return np.asarray(((colours - colour) ** 2).sum(axis=1))
 
 
 def _representatives(colours: Sequence[Colour], count: int) -> list[Colour]:

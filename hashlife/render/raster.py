@@ -18,7 +18,7 @@ from .colours import as_colour
 from .icons import icons_on
 from .palettes import MOST_COLOURS
 from .sheets import Sheet, slices_of
-from .themes import Theme, as_theme, has_lines, inks_of
+from .themes import Inks, Theme, as_theme, has_lines, inks_of
 from .tiles import ROWS_AT_ONCE, Look, Tiling, as_hexagons, as_squares, tiles_of
 
 if TYPE_CHECKING:
@@ -87,24 +87,14 @@ def painted(
 
     canvas = sheet.canvas
     inks = inks_of(theme, pattern.rule)
-    entries: NDArray[Any]
-    entries, colours = sheet.coloured(pattern, inks, peak)
     icons = icons_on(canvas, pattern.rule, theme, inks)
-    looks = [Look(colour, state) for state, colour in enumerate(colours)]
-    if len(looks) + 3 > MOST_COLOURS:  # Two highlights and the outside may yet be added.
-        entries = entries.astype(np.uint16)
-
-    is_empty = entries == 0
-    for highlight, is_allowed in ((under, is_empty), (over, ~is_empty)):
-        if highlight is not None:
-            cells, colour = _checked_highlight(highlight)
-            entries[sheet.lit_by(cells) & is_allowed] = len(looks)
-            looks.append(Look(colour))
+    entries, looks = entries_and_looks(sheet, pattern, inks, peak=peak, under=under, over=over)
 
     is_bounded = pattern.rule.bounds() is not None
     if is_bounded or canvas.window:
-        is_empty[slices_of(sheet.inside(pattern))] = False
-        entries[is_empty] = len(looks)
+        is_outside = entries == 0
+        is_outside[slices_of(sheet.inside(pattern))] = False
+        entries[is_outside] = len(looks)
         looks.append(Look(inks.outside if is_bounded else inks.background, is_outside=True))
 
     if canvas.zoom == 1 and len(looks) <= MOST_COLOURS:
@@ -116,6 +106,32 @@ def painted(
     image = Image.fromarray(pixels)
     image.putpalette([channel for colour in palette for channel in colour])
     return image
+
+
+def entries_and_looks(
+    sheet: Sheet,
+    pattern: Pattern,
+    inks: Inks,
+    *,
+    peak: float | None = None,
+    under: Highlight | None = None,
+    over: Highlight | None = None,
+) -> tuple[NDArray[Any], list[Look]]:
+    """The sheet's entries with any highlights, and the looks that they index."""
+    entries: NDArray[Any]
+    entries, colours = sheet.coloured(pattern, inks, peak)
+    looks = [Look(colour, state) for state, colour in enumerate(colours)]
+    if len(looks) + 3 > MOST_COLOURS:  # Two highlights and the outside may yet be added.
+        entries = entries.astype(np.uint16)
+    if over is not None:
+        cells, colour = _checked_highlight(over)
+        entries[sheet.lit_by(cells) & (entries != 0)] = len(looks)
+        looks.append(Look(colour))
+    if under is not None:
+        cells, colour = _checked_highlight(under)
+        entries[sheet.lit_by(cells) & (entries == 0)] = len(looks)
+        looks.append(Look(colour))
+    return entries, looks
 
 
 def _checked_highlight(highlight: Highlight) -> tuple[Pattern, Colour]:

@@ -6,12 +6,15 @@ cells, and a *run* of them along a row is one thick stroke. Hexagons are measure
 If the canvas is zoomed out, or its cells would take too many shapes, the file holds an image.
 """
 
+from __future__ import annotations
+
 import base64
 import html
 import io
 import re
+import zlib
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,10 +26,14 @@ from ..support.wording import printable
 from . import hexagons
 from .canvas import Canvas
 from .colours import mixed
+from .density import divide_up
 from .icons import Icons, icons_on
-from .raster import checked_sheet, loan_for, painted
+from .raster import Highlight, checked_sheet, entries_and_looks, loan_for, painted
 from .sheets import Sheet
-from .themes import Inks, Theme, as_theme, has_lines, inks_of, line_fade
+from .themes import Theme, as_theme, has_lines, inks_of, line_fade
+
+if TYPE_CHECKING:
+    from PIL import Image
 
 # More would make a file of several megabytes, which is slow to show and to edit.
 MOST_SHAPES = 250_000
@@ -46,27 +53,40 @@ class Svg(NamedTuple):
     """Whether it holds an image in place of shapes."""
 
 
-def paint_svg(pattern: Pattern, canvas: Canvas, *, theme: str | Theme = "dark") -> str:
+def paint_svg(
+    pattern: Pattern,
+    canvas: Canvas,
+    *,
+    theme: str | Theme = "dark",
+    under: Highlight | None = None,
+    over: Highlight | None = None,
+) -> str:
     """The text of an SVG file that shows what `paint` does."""
-    return svg_of(checked_sheet(pattern, canvas), pattern, as_theme(theme)).text
+    return svg_of(checked_sheet(pattern, canvas), pattern, as_theme(theme), under, over).text
 
 
-def svg_of(sheet: Sheet, pattern: Pattern, theme: Theme) -> Svg:
+def svg_of(
+    sheet: Sheet,
+    pattern: Pattern,
+    theme: Theme,
+    under: Highlight | None = None,
+    over: Highlight | None = None,
+) -> Svg:
     width, height = sheet.canvas.size
     with loan_for(sheet, pattern) as loan:
-        elements = None
+        shapes = None
         if sheet.canvas.scale == 1:
-            drawing = _Drawing(sheet, pattern, theme)
+            drawing = _Drawing(sheet, pattern, theme, under, over)
             if (shape_count := drawing.count_shapes()) <= MOST_SHAPES:
                 loan.add(shape_count * _BYTES_PER_SHAPE)
-                elements = list(drawing.elements())
-        lines = [
-            f'<svg {_NAMESPACES} width="{width}" height="{height}" viewBox="0 0 {width} {height}">',
-            f"<title>{html.escape(xml_safe(pattern.name or 'A pattern'))}</title>",
-            *(elements or [_image(sheet, pattern, theme)]),
-            "</svg>\n",
-        ]
-        return Svg("\n".join(lines), is_image=elements is None)
+                shapes = "\n".join(drawing.elements())
+        body = shapes or _embedded(painted(sheet, pattern, theme, under=under, over=over))
+    text = (
+        f'<svg {_NAMESPACES} width="{width}" height="{height}" viewBox="0 0 {width} {height}">\n'
+        f"<title>{html.escape(xml_safe(pattern.name or 'A pattern'))}</title>\n"
+        f"{body}\n</svg>\n"
+    )
+    return Svg(text, is_image=shapes is None)
 
 
 def xml_safe(text: str) -> str:
@@ -74,10 +94,10 @@ def xml_safe(text: str) -> str:
     return re.sub("[\ud800-\udfff\ufffe\uffff]", "\ufffd", printable(text))
 
 
-def _image(sheet: Sheet, pattern: Pattern, theme: Theme) -> str:
+def _embedded(image: Image.Image) -> str:
     file = io.BytesIO()
-    painted(sheet, pattern, theme).save(file, "PNG")
-    width, height = sheet.canvas.size
+    image.save(file, "PNG")
+    width, height = image.size
     return (
         f'<image width="{width}" height="{height}" style="image-rendering:pixelated" '
         f'xlink:href="data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}"/>'
@@ -87,23 +107,44 @@ def _image(sheet: Sheet, pattern: Pattern, theme: Theme) -> str:
 class _Drawing:
     """The elements for a canvas that is not zoomed out. Cells count from the sheet's first."""
 
-    def __init__(self, sheet: Sheet, pattern: Pattern, theme: Theme) -> None:
+    def __init__(
+        self,
+        sheet: Sheet,
+        pattern: Pattern,
+        theme: Theme,
+        under: Highlight | None,
+        over: Highlight | None,
+    ) -> None:
         self._sheet = sheet
         self._canvas = sheet.canvas
         self._theme = theme
         self._inks = inks_of(theme, pattern.rule)
         self._icons = icons_on(sheet.canvas, pattern.rule, theme, self._inks)
         self._has_lines = has_lines(theme, sheet.canvas.zoom)
-        self._states, _ = sheet.coloured(pattern, self._inks)
+        self._entries, self._looks = entries_and_looks(
+            sheet, pattern, self._inks, under=under, over=over
+        )
         self._inside = sheet.inside(pattern)
         self._is_bounded = pattern.rule.bounds() is not None
         self._unit = hexagons.WIDTH if sheet.canvas.hexagonal else 1  # This is a cell's width.
         self._pixel = self._unit / sheet.canvas.zoom
 
+        # A web page may hold several pictures inline, so the ids of unlike ones must differ.
+        section = self._icons.section if self._icons else ""
+        defined = (
+            sheet.canvas.zoom,
+            self._unit,
+            self._inside,
+            self._inks,
+            self._has_lines,
+            section,
+        )
+        self._id_ending = f"{zlib.crc32(ascii(defined).encode()):x}"
+
     def count_shapes(self) -> int:
         if self._icons or self._canvas.hexagonal:
-            return int(np.count_nonzero(self._states))
-        return int(np.count_nonzero(_run_starts(self._states)))
+            return int(np.count_nonzero(self._entries))
+        return int(np.count_nonzero(_run_starts(self._entries)))
 
     def elements(self) -> Iterator[str]:
         inks = self._inks
@@ -121,18 +162,13 @@ class _Drawing:
             # The lines that cross the live cells will fade these, so they start out stronger.
             strong = mixed(inks.background, inks.lines, 1 / (1 - line_fade(self._canvas.zoom)))
             yield f'<use xlink:href="#{self._id("grid")}" stroke="{_code(strong)}"/>'
-        yield from self._icon_cells(self._icons) if self._icons else self._plain_cells()
+        yield from self._cells()
         if self._has_lines:
             yield from self._lines_over_cells()
         yield "</g>"
 
     def _id(self, name: str) -> str:
-        """An id that differs between unlike pictures, as a web page may hold several inline."""
-        import zlib
-
-        looks = (self._canvas.zoom, self._canvas.hexagonal, self._inside, self._inks)
-        section = self._icons.section if self._icons else ""
-        return f"{name}-{zlib.crc32(f'{looks}{section}'.encode()):x}"
+        return f"{name}-{self._id_ending}"
 
     def _transform(self) -> str:
         """The transform from the drawing's units to pixels."""
@@ -186,32 +222,32 @@ class _Drawing:
             path = self._lines(self._inside, (columns.start, rows.start), rows.step)
             yield f'<path stroke="{_code(inks.bold_lines)}" d="{path}"/>'
 
-    def _live_states(self) -> list[int]:
-        return [state for state in np.unique(self._states).tolist() if state]
-
-    def _plain_cells(self) -> Iterator[str]:
-        for state in self._live_states():
-            colour = self._inks.states[state]
-            if self._canvas.hexagonal:
-                yield f'<path fill="{_code(colour)}" d="{_hexagons(self._states == state)}"/>'
+    def _cells(self) -> Iterator[str]:
+        if self._icons and self._canvas.hexagonal:
+            yield f'<clipPath id="{self._id("cell")}"><path d="M12 0{_HEXAGON}"/></clipPath>'
+        for index in np.unique(self._entries[self._entries != 0]).tolist():
+            look = self._looks[index]
+            is_filled = self._entries == index
+            if self._icons and look.state:
+                yield from self._icon_cells(self._icons, look.state, is_filled)
+            elif self._canvas.hexagonal:
+                yield f'<path fill="{_code(look.colour)}" d="{_hexagons(is_filled)}"/>'
             else:
-                yield _runs(self._states == state, colour)
+                yield _runs(is_filled, look.colour)
 
-    def _icon_cells(self, icons: Icons) -> Iterator[str]:
+    def _icon_cells(self, icons: Icons, state: int, is_filled: NDArray[np.bool_]) -> Iterator[str]:
+        """The definition of a state's icon, and a use of it for each cell."""
+        rows, columns = np.nonzero(is_filled)
         clip = ""
         if self._canvas.hexagonal:
-            yield f'<clipPath id="{self._id("cell")}"><path d="M12 0{_HEXAGON}"/></clipPath>'
+            rows, columns = _ticks_of(rows, columns)
             clip = f' clip-path="url(#{self._id("cell")})"'
-        for state in self._live_states():
-            name = self._id(f"state{state}")
-            icon = _icon(icons, state, self._inks)
-            placed = f'<g transform="{self._icon_transform(icons)}">{icon}</g>'
-            yield f'<defs><g id="{name}"{clip}>{placed}</g></defs>'
-            rows, columns = np.nonzero(self._states == state)
-            if self._canvas.hexagonal:
-                rows, columns = _ticks_of(rows, columns)
-            for x, y in zip(columns.tolist(), rows.tolist(), strict=True):
-                yield f'<use xlink:href="#{name}" x="{x}" y="{y}"/>'
+        name = self._id(f"state{state}")
+        icon = _icon(icons, state, is_on_hexagon=self._canvas.hexagonal)
+        placed = f'<g transform="{self._icon_transform(icons)}">{icon}</g>'
+        yield f'<defs><g id="{name}"{clip}>{placed}</g></defs>'
+        for x, y in zip(columns.tolist(), rows.tolist(), strict=True):
+            yield f'<use xlink:href="#{name}" x="{x}" y="{y}"/>'
 
     def _icon_transform(self, icons: Icons) -> str:
         """The transform that puts an icon, whose side is 1, where it is in an image of its cell."""
@@ -225,22 +261,27 @@ class _Drawing:
         return f"translate(0 {(hexagons.HEIGHT - hexagons.WIDTH) // 2}) scale({hexagons.WIDTH})"
 
 
-def _icon(icons: Icons, state: int, inks: Inks) -> str:
+def _icon(icons: Icons, state: int, *, is_on_hexagon: bool) -> str:
     """A state's icon, in a square whose side is 1."""
+    inks = icons.inks
     if icons.are_bitmaps:
         pixels, colours = icons.bitmap(state, _LARGEST_BITMAP_SIDE)
+        side = len(pixels)
+        # A hexagon reaches a sixth of a side beyond the square. The edges are repeated to fill it.
+        border = divide_up(side, 6) if is_on_hexagon else 0
+        pixels = np.pad(pixels, border, "edge")
         paths = "".join(
             _runs(pixels == index, colour)
             for index, colour in enumerate(colours)
             if colour != inks.background
         )
-        return f'<g transform="scale({1 / len(pixels):.5g})">{paths}</g>'
+        return f'<g transform="scale({1 / side:.5g}) translate({-border} {-border})">{paths}</g>'
     polygons = (" ".join(f"{x:.3f} {y:.3f}" for x, y in each) for each in icons.shape(state))
     path = "".join(f"M{points}z" for points in polygons)
     return f'<path fill="{_code(inks.states[state])}" fill-rule="evenodd" d="{path}"/>'
 
 
-def _run_starts(values: NDArray[np.uint8]) -> NDArray[np.bool_]:
+def _run_starts(values: NDArray[Any]) -> NDArray[np.bool_]:
     """Whether each value is the first of a run of equal ones that are not zero."""
     return np.asarray((np.diff(values, axis=1, prepend=np.uint8(0)) != 0) & (values != 0))
 

@@ -301,6 +301,7 @@ def test_at_is_an_absolute_generation():
         ("-o a.png --size 1e6x5", 1, "choose a smaller size"),
         ("-o a.png --size 800", 2, "such as 800x600"),
         ("-o a.gif", 2, "--to N"),
+        ("-o a.svg --colour 2=red", 1, "numbered from 0 to 1"),
         ("--to 2e18", 2, "-o FILE.gif"),
         ("--to 1e18 -o a.png", 1, "end its name in .gif"),
         ("--to 5 -o a.gif", 1, "give a later end"),
@@ -342,3 +343,18 @@ def test_show_keeps_to_its_time_limit(tmp_path):
     CHAOS.save(path)
     for options in (["--at", "1e9"], ["--to", "1e9", "--every", "1e8", "-o", tmp_path / "a.gif"]):
         command("show", path, "--time-limit", "0.1", *options, status=3)
+
+
+@pytest.mark.parametrize(
+    ("rule", "side", "scale"),
+    [
+        ("Life", 3, "1 cell = 32 x 32"),
+        ("WireWorld", 950, "1 cell = 2 x 2"),
+        ("Life", 2000, "1 pixel = 1 cell"),
+        ("Life", 10**4, "1 pixel = 16 x 16"),
+        ("JvN29", 100, "1 cell = 16 x 16"),
+    ],
+)
+def test_a_picture_grows_if_that_lets_its_cells_be_read(tmp_path, rule, side, scale):
+    pattern = Pattern.from_cells([(0, 0), (side // 9, side - 1)], rule=rule)
+    assert scale in render.save_image(pattern, tmp_path / "a.png")

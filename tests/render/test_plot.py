@@ -95,8 +95,8 @@ def test_svg_holds_a_title_as_text(tmp_path):
 
 
 def test_refusals_name_the_remedy(tmp_path, monkeypatch):
-    with pytest.raises(ArgumentError, match=r"end its name in \.png or \.svg"):
-        render.check_plot(tmp_path / "a.pdf")
+    with pytest.raises(ArgumentError, match=r"end its name in \.png, \.svg or \.pdf"):
+        render.check_plot(tmp_path / "a.eps")
     with pytest.raises(FileError, match="make its folder first"):
         render.check_plot(tmp_path / "missing" / "a.png")
     with pytest.raises(ArgumentError, match="nothing to plot"):
@@ -105,6 +105,14 @@ def test_refusals_name_the_remedy(tmp_path, monkeypatch):
     with pytest.raises(HashlifeError, match=r"pip install -e '\.\[plot\]'"):
         render.check_plot(tmp_path / "a.png")
     assert not list(tmp_path.iterdir())
+
+
+def test_a_pdf_is_the_same_each_time_and_has_no_type_3_font(tmp_path):
+    render.save_plot([(0, 1), (1, 2)], tmp_path / "a.pdf", title="Two points")
+    pdf = (tmp_path / "a.pdf").read_bytes()
+    assert pdf.startswith(b"%PDF")
+    assert b"/CreationDate" not in pdf
+    assert b"/Type3" not in pdf
 
 
 def test_any_title_gives_well_formed_svg(tmp_path):
