@@ -6,9 +6,12 @@ It needs Debian's `golly` and `time`. Run nothing else meanwhile.
 from __future__ import annotations
 
 import argparse
+import statistics
 import tempfile
+import time
 from pathlib import Path
 
+import hashlife
 from contenders import ours
 from tables import cost, heading, row
 from timing import measure
@@ -23,6 +26,8 @@ QUESTIONS = (
     "identify large:die-1120271",
     "identify golly:demonoid-c512-hashlife-friendly --period 2097152",
     "identify puffer-train",
+    "identify gosper-gun --rule-range",
+    "identify golly:demonoid-c512-hashlife-friendly --period 2097152 --rule-range",
     "growth gosper-gun",
     "growth block-laying-switch-engine",
     "growth golly:ark1",
@@ -49,6 +54,27 @@ QUESTIONS = (
     "show spacefiller --envelope 1e30",
 )
 
+# The ships whose ranges of rules are timed within Python. The Cordership has 100 cells.
+SHIPS = ("glider", "loafer", "copperhead", "cordership")
+
+
+def seconds_for_rule_range(ship: str) -> float:
+    """Times one call, in a new engine. The search for the ship's period is included."""
+    pattern = hashlife.Engine(threads=1).load(ship)
+    began = time.perf_counter()
+    pattern.rule_range()
+    return time.perf_counter() - began
+
+
+def print_rule_ranges() -> None:
+    """The first call for each ship also parses its two rules, which later calls find cached."""
+    heading("`rule_range()`", "Cells", "First call", "Later calls")
+    seconds_for_rule_range("lwss")  # This imports the modules.
+    for ship in SHIPS:
+        first, *later = (1000 * seconds_for_rule_range(ship) for _ in range(10))
+        cells = hashlife.load(ship).population
+        row(ship, cells, f"{first:.2f} ms", f"{statistics.median(later):.2f} ms")
+
 
 def print_row(question: str, scratch: Path, large_folder: Path, runs: int) -> None:
     command, marked_name, *options = question.split()
@@ -70,6 +96,7 @@ def main() -> None:
     parser.add_argument("large", type=Path, help="a folder with the patterns marked large")
     parser.add_argument("--runs", type=int, default=3, help="runs to take each median of")
     arguments = parser.parse_args()
+    print_rule_ranges()
     heading("`hashlife ...`", "Cost")
     with tempfile.TemporaryDirectory() as scratch:
         for question in QUESTIONS:

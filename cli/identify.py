@@ -26,6 +26,9 @@ from .progress import ProgressBar
     "--statistics", is_flag=True, help="Add the heat, volatility and mod of a periodic pattern."
 )
 @click.option(
+    "--rule-range", is_flag=True, help="Add the least and greatest rules in which it does the same."
+)
+@click.option(
     "-j",
     "--jobs",
     type=options.POSITIVE,
@@ -42,6 +45,7 @@ def identify(
     to: int | None,
     time_limit: float | None,
     statistics: bool,
+    rule_range: bool,
     jobs: int,
     scheduler: str | None,
     as_json: bool,
@@ -56,6 +60,7 @@ def identify(
     Examples:
       hashlife identify acorn
       hashlife identify pulsar --statistics
+      hashlife identify glider --rule-range
       hashlife identify caterpillar.mc.gz --period 270
       hashlife identify gemini.mc.gz --period 33699586 --checkpoint progress.mc
       hashlife identify soups/ --jobs 8 --json
@@ -80,6 +85,7 @@ def identify(
         to=to,
         time_limit=time_limit,
         statistics=statistics,
+        rule_range=rule_range,
         jobs=jobs,
         scheduler=scheduler,
         progress=bar.follow,

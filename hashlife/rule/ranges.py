@@ -49,29 +49,51 @@ def check_has_range(rule: Rule) -> None:
         )
 
 
-def range_of(rule: Rule, arrangements: Iterable[int], *, isotropic: bool) -> tuple[Rule, Rule]:
-    """The least and the greatest rule that treat these arrangements as this rule does.
+class Ranges:
+    """Finds ranges of the rules that have one rule's neighbourhood, states and grid.
 
-    Both have the rule's neighbourhood, states and grid. Unless `isotropic`, they have no letters.
-    Raises RuleError if there is no such rule.
+    Args:
+        isotropic: whether those rules may have letters.
     """
-    neighbours = _neighbours_of(rule)
-    transitions = _transitions(neighbours, isotropic)
-    # B0, and S8 beside it, decide whether a pattern's cells are the live or the dead ones. So they
-    # are never free, even if the pattern has no empty space.
-    of_background = [_EMPTY, _FULL] if rule.table[_EMPTY] else [_EMPTY]
-    giving_life = set()
-    giving_death = set()
-    for arrangement in (*arrangements, *of_background):
-        if rule.table[arrangement]:
-            giving_life.add(transitions[arrangement])
-        else:
-            giving_death.add(transitions[arrangement])
-    if giving_both := giving_life & giving_death:
-        raise _no_range(min(giving_both), isotropic)
-    least = _rule_with(giving_life, neighbours, like=rule)
-    greatest = _rule_with(set(transitions) - giving_death, neighbours, like=rule)
-    return least, greatest
+
+    def __init__(self, rule: Rule, *, isotropic: bool) -> None:
+        self._rule = rule
+        self._isotropic = isotropic
+        self._neighbours = _neighbours_of(rule)
+        self._transitions = _transitions(self._neighbours, isotropic)
+        # What each arrangement demands of a rule: a transition, and whether it must have that.
+        self._demands = list(zip(self._transitions, rule.table, strict=True))
+        self._possible_demands = set(self._demands)
+
+    def is_narrowest(self, arrangements: Iterable[int]) -> bool:
+        """Whether no further arrangement could change the range that these give."""
+        return self._demands_of(arrangements) == self._possible_demands
+
+    def ends(self, arrangements: Iterable[int]) -> tuple[Rule, Rule]:
+        """The least and the greatest rule that treat these arrangements as the given rule does.
+
+        Raises RuleError if there is no such rule.
+        """
+        demands = self._demands_of(arrangements)
+        needed = {transition for transition, is_needed in demands if is_needed}
+        forbidden = {transition for transition, is_needed in demands if not is_needed}
+        if contested := needed & forbidden:
+            raise _no_range(min(contested), self._isotropic)
+        return self._rule_with(needed), self._rule_with(set(self._transitions) - forbidden)
+
+    def _demands_of(self, arrangements: Iterable[int]) -> set[tuple[_Transition, int]]:
+        # B0, and S8 beside it, decide whether a pattern's cells are the live or the dead ones. So
+        # they are never free, even if the pattern has no empty space.
+        of_background = [_EMPTY, _FULL] if self._rule.table[_EMPTY] else [_EMPTY]
+        return {self._demands[arrangement] for arrangement in (*arrangements, *of_background)}
+
+    def _rule_with(self, transitions: set[_Transition]) -> Rule:
+        halves = {"B": "", "S": ""}
+        for half, count, letter in sorted(transitions):
+            halves[half] += f"{count}{letter}"
+        states = f"/{self._rule.states}" if self._rule.states > 2 else ""
+        grid = self._rule.meaning.grid or ""
+        return Rule(f"B{halves['B']}/S{halves['S']}{states}{_SUFFIXES[self._neighbours]}{grid}")
 
 
 def _neighbours_of(rule: Rule) -> int:
@@ -96,16 +118,6 @@ def _transitions(neighbours: int, has_letters: bool) -> list[_Transition]:
         alive = arrangement & neighbours
         transitions.append(_Transition(half, alive.bit_count(), letters.get(alive, "")))
     return transitions
-
-
-def _rule_with(transitions: set[_Transition], neighbours: int, like: Rule) -> Rule:
-    """The rule of these transitions, with the states and the grid of another."""
-    halves = {"B": "", "S": ""}
-    for half, count, letter in sorted(transitions):
-        halves[half] += f"{count}{letter}"
-    states = f"/{like.states}" if like.states > 2 else ""
-    grid = like.meaning.grid or ""
-    return Rule(f"B{halves['B']}/S{halves['S']}{states}{_SUFFIXES[neighbours]}{grid}")
 
 
 def _no_range(transition: _Transition, isotropic: bool) -> RuleError:

@@ -7,7 +7,9 @@ The *background* is the space far from the pattern. Where that is alive, a tree 
 cells. Arrangements are always of the cells as they really are.
 """
 
-from .._core import Gatherer, Kernel
+from collections.abc import Callable, Iterator
+
+from .._core import Gatherer, Kernel, Node
 from ..boxes import NOWHERE, widened
 from ..errors import MemoryLimitError
 from ..rule import Rule
@@ -22,87 +24,110 @@ from .states import MOST_STATES, painted, selected
 from .torus import unrolled
 
 
-def arrangements_in(tree: Tree, rule: Rule, generations: int, budget: Budget) -> set[int]:
+def arrangements_in(
+    tree: Tree,
+    rule: Rule,
+    generations: int,
+    budget: Budget,
+    is_enough: Callable[[set[int]], bool] | None = None,
+) -> set[int]:
     """The arrangements that the rule's table is asked about, in so many generations.
 
     The rule must have two states, or be a Generations rule. The background's own arrangement may be
     left out.
+
+    Args:
+        is_enough: is shown the arrangements now and then, and ends the gathering by returning True.
     """
-    gatherer = tree.store.call(Kernel.gatherer, rule.table, rule.states, [1])
+    gathering = _Gathering(tree, rule, budget)
+    grid = rule.meaning.grid
+    moves = gathering.on_grid(grid, generations) if grid else gathering.leaps(generations)
     with budget.binding():
-        if grid := rule.meaning.grid:
-            at_edges = _gather_on_grid(gatherer, tree, rule, grid, generations, budget)
+        for _ in moves:
+            if is_enough and is_enough(gathering.arrangements):
+                break
+    return gathering.arrangements
+
+
+class _Gathering:
+    """A tree that is being advanced, and what it has met. Its generators yield after each move."""
+
+    def __init__(self, tree: Tree, rule: Rule, budget: Budget) -> None:
+        self.arrangements: set[int] = set()
+        self._tree = tree
+        self._rule = rule
+        self._budget = budget
+        self._gatherer = tree.store.call(Kernel.gatherer, rule.table, rule.states, [1])
+
+    def leaps(self, generations: int) -> Iterator[None]:
+        """Goes so many generations, ignoring any grid.
+
+        The kernel leaps by powers of two. The leaps double in length, once or twice at each length,
+        so that each finds the squares of those before it in the memo. The generations that remain
+        are always a multiple of the length.
+        """
+        length_log2 = 0
+        may_lengthen = True
+        while generations > 0 and self._tree:
+            try:
+                root = self._gathered(self._gatherer, self._tree, length_log2)
+            except MemoryLimitError:
+                # All the squares of a leap must fit in memory at once, and a shorter one has fewer.
+                if length_log2 == 0:
+                    raise
+                length_log2 -= 1
+                may_lengthen = False
+                continue
+            self._tree = self._tree.with_root(root)
+            if self._rule.strobes and length_log2 == 0:
+                self._tree.is_odd = not self._tree.is_odd
+            generations -= 1 << length_log2
+            if may_lengthen and generations & (1 << length_log2) == 0:
+                length_log2 += 1
+            yield
+
+    def on_grid(self, grid: Grid, generations: int) -> Iterator[None]:
+        """Goes so many generations on a grid.
+
+        While the cells are clear of the edges they leap as on the plane. Otherwise they go a
+        generation at a time.
+
+        Nothing new occurs once a tree has come back. To notice that, each is compared with an
+        earlier one, the *landmark*, which is replaced after 1, 2, 4, 8... moves, as in grids.py.
+        """
+        # `_seen_across_edges` gives cells of four states, of which 1 and 3 are alive.
+        at_edges = self._tree.store.call(Kernel.gatherer, self._rule.table, 4, [1, 3])
+        landmark, landmark_age = self._tree, 0
+        age = 0
+        moves = 0
+        while age < generations and self._tree:
+            clear = _generations_clear_of_edges(self._tree, grid, most=generations - age)
+            if clear > 0:
+                yield from self.leaps(clear)
+                age += clear
+            else:
+                self._gathered(at_edges, _seen_across_edges(self._tree, grid), length_log2=0)
+                self._tree = tree_after(self._tree, self._rule, 1, self._budget)
+                age += 1
+                yield
+            if as_cycle(landmark, self._tree, age - landmark_age, self._rule):
+                return
+            moves += 1
+            if moves.bit_count() == 1:
+                landmark, landmark_age = self._tree, age
+
+    def _gathered(self, gatherer: Gatherer, cells: Tree, length_log2: int) -> Node:
+        """Makes one leap of the kernel from the present generation, and returns where it lands."""
+        self._budget.check()
+        if self._rule.strobes:
+            is_background_alive = self._tree.is_odd
         else:
-            at_edges = []
-            _gather_on_plane(gatherer, tree, rule, generations, budget)
-    return {*gatherer.gathered(), *at_edges}
-
-
-def _gather_on_plane(
-    gatherer: Gatherer, tree: Tree, rule: Rule, generations: int, budget: Budget
-) -> Tree:
-    """Gathers from so many generations, ignoring any grid, and returns the tree after them.
-
-    The kernel leaps by powers of two. The leaps double in length, once or twice at each length, so
-    that each finds the squares of those before it in the memo. The generations that remain are
-    always a multiple of the length.
-    """
-    length_log2 = 0
-    may_lengthen = True
-    while generations > 0 and tree:
-        budget.check()
-        background = _is_background_alive(tree, rule)
-        try:
-            root = tree.store.call(Kernel.gather, gatherer, tree.root, length_log2, background)
-        except MemoryLimitError:
-            # All the squares of a leap must fit in memory at once, and a shorter leap has fewer.
-            if length_log2 == 0:
-                raise
-            length_log2 -= 1
-            may_lengthen = False
-            continue
-        tree = tree.with_root(root)
-        if rule.strobes and length_log2 == 0:
-            tree.is_odd = not tree.is_odd
-        generations -= 1 << length_log2
-        if may_lengthen and generations & (1 << length_log2) == 0:
-            length_log2 += 1
-    return tree
-
-
-def _gather_on_grid(
-    gatherer: Gatherer, tree: Tree, rule: Rule, grid: Grid, generations: int, budget: Budget
-) -> list[int]:
-    """Gathers from so many generations on a grid.
-
-    While the cells are clear of the edges they leap as on the plane, with this gatherer. Otherwise
-    they go a generation at a time, and the arrangements of those generations are returned.
-
-    Nothing new occurs once a tree has come back. To notice that, each is compared with an earlier
-    one, the *landmark*, which is replaced after 1, 2, 4, 8... moves, as in a leap on a grid.
-    """
-    # `_seen_across_edges` gives cells of four states, of which 1 and 3 are alive.
-    at_edges = tree.store.call(Kernel.gatherer, rule.table, 4, [1, 3])
-    landmark, landmark_age = tree, 0
-    age = 0
-    moves = 0
-    while age < generations:
-        budget.check()
-        clear = _generations_clear_of_edges(tree, grid, most=generations - age)
-        if clear > 0:
-            tree = _gather_on_plane(gatherer, tree, rule, clear, budget)
-            age += clear
-        else:
-            seen = _seen_across_edges(tree, grid)
-            tree.store.call(Kernel.gather, at_edges, seen.root, 0, _is_background_alive(tree, rule))
-            tree = tree_after(tree, rule, 1, budget)
-            age += 1
-        if not tree or as_cycle(landmark, tree, age - landmark_age, rule):
-            break
-        moves += 1
-        if moves.bit_count() == 1:
-            landmark, landmark_age = tree, age
-    return at_edges.gathered()
+            is_background_alive = self._rule.table[0] == 1
+        root = cells.store.call(
+            Kernel.gather, gatherer, cells.root, length_log2, is_background_alive
+        )
+        self.arrangements.update(gatherer.gathered())
+        return root
 
 
 def _generations_clear_of_edges(tree: Tree, grid: Grid, most: int) -> int:
@@ -136,9 +161,3 @@ def _seen_across_edges(tree: Tree, grid: Grid) -> Tree:
         live = Tree.union(tree.store, [live, *borders])
     surroundings = Tree.filled(tree.store, widened(live.bounding_box() or NOWHERE, 1))
     return painted([live, dying | outside(surroundings, grid)])
-
-
-def _is_background_alive(tree: Tree, rule: Rule) -> bool:
-    if rule.strobes:
-        return tree.is_odd
-    return rule.table[0] == 1

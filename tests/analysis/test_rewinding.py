@@ -124,3 +124,19 @@ def test_a_glider_that_shuttles_goes_back_the_way_that_it_came():
     relay = loads("8o$ob4obo7b3o$8o7bo$16bo$25b8o$25bob4obo$25b8o!")
     assert len(relay.objects()) == 3
     assert relay.rewind(10**20 * 60 + 47) == relay[13]
+
+
+def test_ships_of_many_states_are_rewound_until_they_react():
+    ship = loads("x = 3, y = 2, rule = 345/2/4\nCBA$CBA!")  # It flies east, a cell at a time.
+    for gap in range(6):
+        pair = [ship, ship.transform("flip_x").shift(5 + gap, 1)]
+        earlier = pair[0].shift(-(10**9), 0) + pair[1].shift(10**9, 0)
+        assert (pair[0] + pair[1]).rewind(10**9) == earlier
+    with pytest.raises(hashlife.ArgumentError, match="would have met"):
+        (ship + ship.transform("flip_x").shift(-20, 1)).rewind(100)
+
+
+def test_marks_are_dropped():
+    collision = GLIDER + GLIDER.transform("flip_y").shift(1, -6)
+    marked = collision.rewind(8).replace(rule="LifeHistory")[8]
+    assert marked.rewind(50) == collision.rewind(50)

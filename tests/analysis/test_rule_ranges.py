@@ -1,6 +1,7 @@
 """`rule_range()`, judged by flipping each transition in turn and running a naive automaton."""
 
 import functools
+import pickle
 import random
 
 import pytest
@@ -9,7 +10,7 @@ import hashlife
 from automata import AROUND, grid_of, map_rule, state_soup, stepped
 from hashlife import Engine, Pattern, Rule, load
 from hashlife.rule.neighbourhoods import map_name
-from helpers import from_states, states_of
+from helpers import command, from_states, records, states_of
 from oracles import soup
 
 HENSEL = ["", "ce", "aceikn", "aceijknqry", "aceijknqrtwyz", "aceijknqry", "aceikn", "ce", ""]
@@ -231,8 +232,42 @@ def test_refusals(source, rule, options, message):
         pattern_in(source, rule).rule_range(**options)
 
 
-def test_a_small_memory_gives_the_same_range():
-    cells = soup(5, 96)
-    cramped = Engine(memory="4M")
-    ends = Pattern.from_cells(cells, engine=cramped).rule_range(1000)
-    assert ends == Pattern.from_cells(cells).rule_range(1000)
+def test_a_memory_too_small_for_the_longest_leaps_gives_the_same_range():
+    ship = hashlife.loads("bo$o$o$bo!", rule="B2/S")  # It flies west, at the speed of light.
+    chance = random.Random(1)
+    places = [(3000 + chance.randrange(40), 7 * lane) for lane in range(1, 6000)]
+    fleet = ship.convolve(Pattern.from_cells(places, "B2/S"))
+    pattern = fleet + ship + ship.transform("flip_x").shift(-3000, 1)  # These last two collide.
+    cramped = pattern.replace(engine=Engine(memory="4M"))
+    assert cramped.rule_range(1400) == ship.rule_range() != pattern.rule_range(1510)
+    assert cramped.rule_range(1510) == pattern.rule_range(1510)
+    assert cramped.engine.statistics.collections > 0
+
+
+def test_chaos_is_not_followed_once_it_has_met_everything():
+    chaos = Pattern.from_cells(soup(5, 64), "B34/S34")
+    assert chaos.rule_range(10**30) == ("B34/S34", "B34/S34")
+
+
+def test_identify_adds_the_ranges_when_asked():
+    glider, gun, diehard = records("identify", "glider", "gosper-gun", "diehard", "--rule-range")
+    assert glider["rule_range"] == GLIDER
+    assert gun["rule_range"]["isotropic"] == list(load("gosper-gun").rule_range(100))
+    assert diehard["rule_range"]["totalistic"] == list(load("diehard").rule_range(isotropic=False))
+    [unasked] = records("identify", "glider")
+    assert unasked["rule_range"] is None
+    [unknown] = records("identify", "acorn", "--to", "100", "--rule-range")
+    assert unknown["rule_range"] is None
+    assert "needs a proof that the pattern settles" in unknown["note"]
+
+    text = command("identify", "glider", "acorn", "--rule", "tlife", "--rule-range").stdout
+    assert "totalistic rules  B3/S23 to B3678/S0235678" in text
+    assert "totalistic rules  none" in text
+
+
+def test_many_patterns_have_their_ranges_and_those_can_be_pickled():
+    patterns = [load("glider")[age] for age in range(40)] + [pattern_in("3o!", "WireWorld")]
+    *gliders, wire = hashlife.analysis.identify_many(patterns, rule_range=True)
+    assert all(each.as_dict()["rule_range"] == GLIDER for each in gliders)
+    assert pickle.loads(pickle.dumps(gliders[0].identity)) == gliders[0].identity
+    assert "a table of 4 states" in wire.identity.note

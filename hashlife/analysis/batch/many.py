@@ -47,6 +47,7 @@ def identify_many(
     checkpoint: str | os.PathLike[str] | None = None,
     progress: PeriodProgress | None = None,
     statistics: bool = False,
+    rule_range: bool = False,
 ) -> Generator[Outcome, None, None]:
     """Identify patterns, yielding each outcome as it comes. A bad pattern does not stop the rest.
 
@@ -69,6 +70,7 @@ def identify_many(
         progress: called during that test with a `hashlife.Run`, and the test's first and last
             generations. It is not called for work in other processes.
         statistics: also measure each periodic pattern, as `Pattern.statistics` does.
+        rule_range: also find each pattern's ranges of rules, as `Pattern.rule_range` does.
     """
     if isinstance(sources, str | os.PathLike | Pattern):
         sources = [sources]
@@ -83,6 +85,7 @@ def identify_many(
         to=None if to is None else bounded(to, "the generation", least=0),
         time_limit=None if time_limit is None else as_seconds(time_limit, "time_limit"),
         statistics=statistics,
+        rule_range=rule_range,
     )
     if max_size is not None:
         max_size = as_size_bytes(max_size, "max_size")

@@ -32,11 +32,13 @@ class Question(NamedTuple):
     """The seconds that each pattern may take."""
     statistics: bool
     """Whether to measure each periodic pattern too."""
+    rule_range: bool
+    """Whether to find the rules in which each pattern does the same."""
 
     @property
     def asks_only_fate(self) -> bool:
         """Whether a pattern needs nothing but what `identify` does by default."""
-        return self.period is None and not self.statistics
+        return self.period is None and not self.statistics and not self.rule_range
 
     def ask(
         self,
@@ -63,6 +65,7 @@ class Question(NamedTuple):
             period=self.period,
             time_limit=self._time_left(seconds_spent),
             to=self.to,
+            rule_range=self.rule_range,
         )
         if not self.statistics:
             return identity

@@ -36,6 +36,7 @@ def identify(
     time_limit: float | str | None = None,
     to: int | None = None,
     progress: Callable[[], object] | None = None,
+    rule_range: bool = False,
 ) -> Identity:
     """What the pattern is or becomes, whether that is proved, and how far it was checked.
 
@@ -50,9 +51,18 @@ def identify(
             given, and otherwise one of 10 seconds, which starts after the test of `period`.
         to: the last generation to examine.
         progress: called many times a second during the search, which it may end by raising.
+        rule_range: also find the rules in which it does the same, as `Pattern.rule_range` does.
     """
     check_pattern(pattern)
-    return identify_by(Run, pattern, period=period, time_limit=time_limit, to=to, progress=progress)
+    return identify_by(
+        Run,
+        pattern,
+        period=period,
+        time_limit=time_limit,
+        to=to,
+        progress=progress,
+        rule_range=rule_range,
+    )
 
 
 def identify_by(
@@ -63,6 +73,7 @@ def identify_by(
     time_limit: float | str | None,
     to: int | None,
     progress: Callable[[], object] | None = None,
+    rule_range: bool = False,
 ) -> Identity:
     """Does the work of `identify`, but lets the caller make the run that tests a claimed period.
 
@@ -74,7 +85,26 @@ def identify_by(
     # The pattern is simplified in ways that keep its fate. It loses any marks of a History or Super
     # rule, and is moved to the origin if it is far out on the plane.
     pattern = near_origin(pattern.without_marks(), budget)
+    identity = _verdict(new_run, pattern, period, to, budget, progress)
+    if not rule_range:
+        return identity
 
+    from ..objects.rule_ranges import with_rule_range  # Start-up is kept short without it.
+
+    if not budget.has_deadline and period is None:
+        budget = default_budget(time_limit, to, progress)
+    return with_rule_range(identity, pattern, budget)
+
+
+def _verdict(
+    new_run: Callable[..., Run],
+    pattern: Pattern,
+    period: int | None,
+    to: int | None,
+    budget: Budget,
+    progress: Callable[[], object] | None,
+) -> Identity:
+    """Tests any claimed period, and failing that, searches for the pattern's fate."""
     note_on_claim = None
     if period is not None:
         tested = _test_claim(pattern, _checked_period(period, pattern, to), budget, new_run)
@@ -84,7 +114,7 @@ def identify_by(
 
     if not budget.has_deadline:
         # The default time limit does not cover the test of a claim, so its clock starts only now.
-        budget = default_budget(time_limit, to, progress)
+        budget = default_budget(None, to, progress)
     found = _investigate(pattern, budget, to)
     if isinstance(found, Settlement):
         found = finite_identity(found, naming_of(found, budget))

@@ -175,13 +175,14 @@ class _Past:
     def _cells_at(self, age: int) -> Tree:
         """The cells of all the parts at this age. Those of one cycle are moved together."""
         store = self._present.store
-        cells = Tree.empty(store)
+        kind = type(self._present)  # Cells of many states have a class of their own.
+        cells = kind.empty(store)
         for cycle, trees in self._trees.items():
             laps, phase = divmod(-age, cycle.period)
             if (cycle, phase) not in self._phases:
                 # Each is run alone, as some of them may be about to disturb each other.
                 later = (tree_after(tree, self._rule, phase, self._budget) for tree in trees)
-                self._phases[cycle, phase] = Tree.union(store, later)
+                self._phases[cycle, phase] = kind.union(store, later)
             cells |= self._phases[cycle, phase].shifted(laps * cycle.dx, laps * cycle.dy)
         return cells
 

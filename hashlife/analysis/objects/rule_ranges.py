@@ -5,7 +5,6 @@ cells, that occurs in it. tree/gathering.py finds those arrangements, and rule/r
 This file decides how many generations to look at.
 """
 
-import contextlib
 import dataclasses
 
 from ...errors import ArgumentError, LimitError, RuleError, TimeLimitError
@@ -13,7 +12,7 @@ from ...pattern import Pattern, tree_of
 from ...prediction.effort import default_budget, one_note, ran_out
 from ...prediction.results import is_proved_by_figure
 from ...rule import Rule
-from ...rule.ranges import check_has_range, range_of
+from ...rule.ranges import Ranges, check_has_range
 from ...support.budget import Budget
 from ...support.quantities import bounded
 from ...tree.gathering import arrangements_in
@@ -35,46 +34,66 @@ def rule_range_of(
     time_limit: float | str | None,
 ) -> tuple[Rule, Rule]:
     """Does the work of `Pattern.rule_range`."""
+    budget = Budget(time_limit)
     pattern = pattern.without_marks()
     check_has_range(pattern.rule)
     if generations is None:
-        # As in `identify`, a period that is given lifts the default time limit.
-        budget = default_budget(time_limit, to=period)
         generations = _generations_for_all_time(pattern, period, time_limit)
+        if time_limit is None and period is None:
+            budget = default_budget(time_limit, to=None)
     elif period is None:
-        budget = Budget(time_limit)
         generations = bounded(generations, "the number of generations", least=0)
     else:
         raise ArgumentError("give either a number of generations or a period, not both")
+    ranges = Ranges(pattern.rule, isotropic=isotropic)
     try:
-        arrangements = arrangements_in(tree_of(pattern), pattern.rule, generations, budget)
+        arrangements = _arrangements_for(ranges, pattern, generations, budget)
     except TimeLimitError:
         raise TimeLimitError(
             "time ran out before the range of rules was found; allow a longer time_limit, or give "
             "fewer generations"
         ) from None
-    return range_of(pattern.rule, arrangements, isotropic=isotropic)
+    return ranges.ends(arrangements)
 
 
 def with_rule_range(found: Identity, pattern: Pattern, budget: Budget) -> Identity:
-    """Adds a pattern's ranges of rules to its identity, or else a note of why it has none."""
-    pattern = pattern.without_marks()
+    """Adds a pattern's ranges of rules to its identity, or else a note of why it has none.
+
+    The pattern must be without its marks.
+    """
     try:
         check_has_range(pattern.rule)
         generations = _telling_generations(found, pattern)
         if generations is None:
             return _with_note(found, _NEEDS_PROOF)
-        arrangements = arrangements_in(tree_of(pattern), pattern.rule, generations, budget)
+        isotropic = Ranges(pattern.rule, isotropic=True)
+        # Whatever decides the range among isotropic rules decides that among totalistic ones too.
+        arrangements = _arrangements_for(isotropic, pattern, generations, budget)
     except RuleError as refusal:
         return _with_note(found, str(refusal))
     except LimitError as error:
         return _with_note(found, ran_out(error, "the range of rules was found"))
 
-    ranges: dict[str, tuple[Rule, Rule] | None] = {"isotropic": None, "totalistic": None}
-    for kind in ranges:
-        with contextlib.suppress(RuleError):  # No rule of this kind will do.
-            ranges[kind] = range_of(pattern.rule, arrangements, isotropic=kind == "isotropic")
-    return dataclasses.replace(found, rule_range=ranges)
+    rule_range = {
+        "isotropic": _ends_if_any(isotropic, arrangements),
+        "totalistic": _ends_if_any(Ranges(pattern.rule, isotropic=False), arrangements),
+    }
+    return dataclasses.replace(found, rule_range=rule_range)
+
+
+def _arrangements_for(
+    ranges: Ranges, pattern: Pattern, generations: int, budget: Budget
+) -> set[int]:
+    """Gathers from so many generations, or until no more could matter, as soon happens in chaos."""
+    tree = tree_of(pattern)
+    return arrangements_in(tree, pattern.rule, generations, budget, ranges.is_narrowest)
+
+
+def _ends_if_any(ranges: Ranges, arrangements: set[int]) -> tuple[Rule, Rule] | None:
+    try:
+        return ranges.ends(arrangements)
+    except RuleError:
+        return None
 
 
 def _with_note(found: Identity, note: str) -> Identity:

@@ -48,10 +48,12 @@ class Inseparable(Exception):
 
 def objects_as_parts(pattern: Pattern, budget: Budget) -> list[Part]:
     """Returns a part for each object. Together they have all the pattern's cells."""
+    if pattern.rule.has_marks:  # Marks have been dropped already, unless some are in state 6.
+        raise Inseparable("with cells in state 6, objects must be rewound one at a time")
     try:
         objects = pattern.objects(time_limit=budget.time_left if budget.has_deadline else None)
     except RuleError:
-        raise Inseparable(f"in {pattern.rule}, rewind its objects one at a time") from None
+        raise Inseparable(f"in {pattern.rule}, objects must be rewound one at a time") from None
     except (TimeLimitError, MemoryLimitError):
         raise
     except LimitError:
@@ -170,7 +172,7 @@ class _Tangle:
         """Whether the parts, each taken a generation back, would lead to the tangle."""
         tree = tree_of(self._tangle)
         rule = self._tangle.rule
-        before = Tree.union(tree.store, (part.at(-1, rule, self._budget) for part in parts))
+        before = type(tree).union(tree.store, (part.at(-1, rule, self._budget) for part in parts))
         return tree_after(before, rule, 1, self._budget) == tree
 
     def _objects_among(self, cells: _Cells) -> Iterator[tuple[_Cells, Part]]:
