@@ -28,6 +28,7 @@ int main() {
   test_mapping();
   test_deep_tree();
   test_algebra();
+  test_gathering();
   test_painting();
   test_mangled_text();
   std::printf("kernel: %d passed, %d failed\n", passed, failed);

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "support.hpp"
+#include "walks/gatherer.hpp"
 #include "walks/painting.hpp"
 
 namespace hashlife {
@@ -61,6 +62,38 @@ void test_painting() {
     const float painted = std::accumulate(pixels.begin(), pixels.end(), 0.0f);
     expect(painted * float(1 << 2 * pixel_level) == float(cells.size()),
            "pixels that cut through squares hold every cell");
+  }
+}
+
+// The arrangements of some cells, but for the empty one. They are numbered as in `naive`.
+void add_arrangements(const CellSet& cells, std::set<int>& arrangements) {
+  std::map<Cell, int> around;
+  for (const auto& [y, x] : cells)
+    for (int bit = 0; bit < 9; ++bit) around[{y + bit / 3 - 1, x + bit % 3 - 1}] += 1 << bit;
+  for (const auto& [cell, arrangement] : around) arrangements.insert(arrangement);
+}
+
+void test_gathering() {
+  for (int round = 0; round < 8; ++round) {
+    Store store(kAmpleBytes, 1);
+    const std::string table = some_table(round);
+    const auto gatherer = std::make_unique<Gatherer>(table, 2, std::vector<uint8_t>{1});
+    CellSet cells = soup(5);
+    std::set<int> expected{0};
+    for (int generations_log2 = 0; generations_log2 <= 4; ++generations_log2) {
+      if (chance() % 2) store.collect();
+      const Square square = square_of(store, cells);
+      const Square later =
+          store.with_room([&] { return gatherer->leap(store, square, generations_log2, false); });
+      for (int age = 0; age < 1 << generations_log2; ++age) {
+        add_arrangements(cells, expected);
+        cells = naive(cells, table, 1);
+      }
+      std::set<int> gathered{0};
+      for (const int arrangement : gatherer->gathered()) gathered.insert(arrangement);
+      expect(cells_of(store, later) == cells, "a gathering leap lands as the naive Life does");
+      expect(gathered == expected, "it gathers just the arrangements that occur");
+    }
   }
 }
 

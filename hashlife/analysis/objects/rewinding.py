@@ -81,10 +81,7 @@ def _cells_before(pattern: Pattern, generations: int, period: int | None, budget
     if found and (cycle := cycle_in(found)):
         return as_whole(cycle)
 
-    from .untangling import (
-        Inseparable,
-        objects_as_parts,
-    )  # It needs numpy, which is slow to import.
+    from .untangling import Inseparable, objects_as_parts  # It needs numpy, which is slow to load.
 
     try:
         with budget.binding():
