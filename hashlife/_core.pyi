@@ -35,7 +35,9 @@ _Extent = tuple[Sequence[int], Sequence[int]]
 
 # These are the fields of SoupLayout and of Ending, in tree/endings.py, which also has the limits.
 _SoupLayout = tuple[int, int, int | None, Sequence[tuple[Sequence[int], int, int, int]], int]
-_Ending = tuple[dict[str, int] | None, bool, int, int, int | None, list[int] | None, str, bool]
+_Ending = tuple[
+    dict[str, int] | None, bool, int, bool, int, int | None, list[int] | None, str, bool
+]
 
 # A *shape* is one phase, in one orientation, of something that repeats when it is alone. This has a
 # shape's cells, cycle and extent, and then a number for each body that is a copy of the shape: the
@@ -491,7 +493,7 @@ class Kernel:
         self,
         most_work: float,
         memo: ShapeMemo,
-        limits: tuple[int, int, int],
+        limits: tuple[int, int, int, bool],
         patterns: Sequence[bytes],
         /,
     ) -> list[_Ending]:
@@ -500,7 +502,7 @@ class Kernel:
         self,
         most_work: float,
         memo: ShapeMemo,
-        limits: tuple[int, int, int],
+        limits: tuple[int, int, int, bool],
         layout: _SoupLayout,
         random: bytes,
         /,

@@ -11,7 +11,7 @@ namespace {
 using GivenPlacement = std::tuple<Orientation, int64_t, int64_t, int>;
 using GivenLayout =
     std::tuple<int64_t, int64_t, std::optional<uint32_t>, std::vector<GivenPlacement>, int64_t>;
-using GivenLimits = std::tuple<int64_t, uint64_t, int64_t>;
+using GivenLimits = std::tuple<int64_t, uint64_t, int64_t, bool>;
 
 SoupLayout layout_of(const GivenLayout& given) {
   const auto& [width, height, threshold, placements, cell_side] = given;
@@ -76,15 +76,17 @@ nb::list as_list(const Endings& endings) {
     }
     std::optional<Triple> cycle;
     if (ending.cycle) cycle = triple_of(*ending.cycle);
-    all.append(nb::make_tuple(census, ending.fate == Fate::kGrows, ending.age, ending.checked_age,
-                              ending.settling_age, cycle, ending.code, ending.is_complete));
+    all.append(nb::make_tuple(census, ending.fate == Fate::kGrows, ending.age, ending.is_exploding,
+                              ending.checked_age, ending.settling_age, cycle, ending.code,
+                              ending.is_complete));
   }
   return all;
 }
 
 nb::list settle_each(Kernel& k, double most_work, ShapeMemo& memo, const GivenLimits& given,
                      size_t count, const std::function<void(size_t, Points&)>& cells_of) {
-  const SettlingLimits limits{std::get<0>(given), std::get<1>(given), std::get<2>(given)};
+  const auto [last_age, most_steps, least_dated, watches_for_explosion] = given;
+  const SettlingLimits limits{last_age, most_steps, least_dated, watches_for_explosion};
   return as_list(with_analysis(k, most_work, memo, [&](AshAnalysis& ash) {
     return endings_of(count, cells_of, limits, ash);
   }));

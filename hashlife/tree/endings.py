@@ -51,10 +51,13 @@ class SettlingLimits(NamedTuple):
     least_dated: int = 0
     """Finding the exact age at which a pattern settles takes more work. So one that is ash before
     this age gets no `settling_age`, `cycle` or `code`."""
+    watches_for_explosion: bool = False
+    """Whether to take a pattern that does not settle on to the last age, for as many steps again,
+    and judge if it is exploding."""
 
 
 class Ending(NamedTuple):
-    """What one pattern comes to. The fields after `age` mean nothing unless it has a census."""
+    """What one pattern comes to. The fields from `checked_age` on need it to have a census."""
 
     census: dict[str, int] | None
     """The objects by their codes, in no order. It is None unless it is proved to settle."""
@@ -62,6 +65,9 @@ class Ending(NamedTuple):
     """Whether it was given up while its population was still rising."""
     age: int
     """How far it was run."""
+    is_exploding: bool
+    """Whether it was watched at its last age, and was far larger than at first, still swelling, and
+    with no order in its population."""
     checked_age: int
     """The last age that the proof rests on."""
     settling_age: int | None

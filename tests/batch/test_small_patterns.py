@@ -9,6 +9,9 @@ import pytest
 import hashlife
 from hashlife import Pattern
 from hashlife.analysis import identify_many
+from hashlife.analysis.fate.quick import verdict_if_exploding
+from hashlife.analysis.fate.race import settle_or_grow
+from hashlife.support.budget import Budget
 
 RULES = [
     "Life",
@@ -36,6 +39,12 @@ def random_patterns(seed, count, rule_for):
         yield pattern.replace(generation=chance.choice([0, 0, 7]))
 
 
+def random_rule(chance):
+    births = [count for count in "45678" if chance.random() < 0.3]
+    survivals = [count for count in "012345678" if chance.random() < 0.4]
+    return f"B3{''.join(births)}/S{''.join(survivals)}"
+
+
 def check_against_identify(patterns, *, to, **options):
     """Returns the kinds that were found."""
     outcomes = list(identify_many(iter(patterns), to=to, **options))
@@ -55,13 +64,25 @@ def test_verdicts_are_those_of_identify(threads):
 
 
 def test_verdicts_in_a_sweep_of_rules_are_those_of_identify():
-    def random_rule(chance):
-        births = [count for count in "45678" if chance.random() < 0.3]
-        survivals = [count for count in "012345678" if chance.random() < 0.4]
-        return f"B3{''.join(births)}/S{''.join(survivals)}"
-
     patterns = list(random_patterns(3, 80, random_rule))
     assert "unknown" in check_against_identify(patterns, to=80)
+
+
+def test_the_general_search_would_say_no_more_of_what_is_seen_to_explode():
+    chance = random.Random(4)
+    seen = 0
+    for pattern in random_patterns(5, 60, random_rule):
+        to = chance.choice([100, 150])
+        if verdict := verdict_if_exploding(pattern, Budget(), to):
+            assert settle_or_grow(pattern, Budget(), to) == verdict
+            seen += 1
+    assert seen >= 5
+
+
+@pytest.mark.parametrize("rule", ["B12345678/S012345678", "W50"])
+def test_orderly_growth_is_not_taken_for_an_explosion(rule):
+    outcomes = identify_many([hashlife.loads("o!", rule=rule)] * 2, to=300)
+    assert [outcome.identity.kind for outcome in outcomes] == ["grows", "grows"]
 
 
 def test_verdicts_on_unusual_patterns_are_those_of_identify():

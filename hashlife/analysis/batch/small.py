@@ -1,7 +1,7 @@
 """Gathering small patterns into batches, which the kernel settles without returning to Python.
 
-A batch answers only for the patterns that it proves to settle, and it gives those the verdicts that
-`identify` would. Any other source is *left over*, and is identified by itself in the ordinary way.
+A batch answers only where it can give the verdict that `identify` would (`fate/quick.py`). Any
+other source is *left over*, and is identified by itself in the ordinary way.
 """
 
 import contextlib
@@ -13,24 +13,17 @@ from typing import NamedTuple
 from ...engine import Engine
 from ...errors import HashlifeError
 from ...formats import soups
-from ...pattern import Pattern, tree_of
-from ...prediction.settling.ash_search import FEW_CELLS
+from ...pattern import Pattern
 from ...rule import Rule
 from ...support.budget import Budget
-from ...tree.ash import points_of
-from ...tree.ash_calls import ASH_NEEDS
-from ...tree.endings import GREATEST_AGE, Ending, SettlingLimits, endings_of_patterns
+from ...tree.endings import Ending, endings_of_patterns
 from ...tree.store import Store
-from ..fate.verdict import identity_of_ending
+from ..fate.quick import cells_if_small, identity_of_ending, last_age_of, limits_for
 from .outcome import Outcome
 from .question import Question
 from .sizes import BatchSize
 from .sources import Source
 from .workers import EngineLimits
-
-# A pattern that has not settled in this many steps of a tile is left over. `identify` allows the
-# kernel more than this, so whatever a batch proves, it would prove in the same way.
-_MOST_STEPS = 200_000
 
 # A batch is closed early once its cells take this much memory, or its sources have taken this long
 # to come. So slow sources get their outcomes soon.
@@ -88,8 +81,7 @@ class _Task:
             budget = Budget(None if self.time_limit is None else self.time_limit * len(cells))
             # If this fails, the patterns are left over, and each reports its own failure.
             with contextlib.suppress(HashlifeError):
-                settling_limits = SettlingLimits(last_age, _MOST_STEPS)
-                found = endings_of_patterns(store, rule, cells, settling_limits, budget)
+                found = endings_of_patterns(store, rule, cells, limits_for(last_age), budget)
                 endings.update(zip(places, found, strict=True))
         return Settled(endings, stopwatch.elapsed)
 
@@ -115,23 +107,19 @@ class Batch:
 
     def add(self, source: str | Pattern, pattern: Pattern) -> bool:
         """Adds a source with its pattern, and returns True, unless the kernel cannot take it."""
-        last_age = GREATEST_AGE
-        if self._to is not None:
-            last_age = min(self._to - pattern.generation, GREATEST_AGE)
         rule = pattern.rule
-        if last_age < 0 or rule.has_marks or not rule.has(ASH_NEEDS):
-            return False
-        points = points_of(tree_of(pattern), FEW_CELLS)
-        if not points:
+        last_age = last_age_of(pattern, self._to)
+        cells = cells_if_small(pattern)
+        if last_age < 0 or cells is None:
             return False
         key = id(rule), last_age
         if key not in self.task.groups:
             self.task.groups[key] = _Group(rule, last_age, [], [])
         group = self.task.groups[key]
         group.places.append(len(self.members))
-        group.cells.append(points.cells)
+        group.cells.append(cells)
         self.members.append(_Member(source, pattern))
-        self._bytes += len(points.cells)
+        self._bytes += len(cells)
         return True
 
     def results(self, settled: Settled | None) -> Iterator[Outcome | str | Pattern]:
@@ -145,7 +133,7 @@ class Batch:
             self._sizes.note(len(self.members), settled.seconds)
         for place, (source, pattern) in enumerate(self.members):
             ending = endings.get(place)
-            identity = identity_of_ending(ending, pattern) if ending else None
+            identity = identity_of_ending(ending, pattern, self._to) if ending else None
             yield Outcome(source, identity, None) if identity else source
 
 

@@ -3,7 +3,9 @@
 A pattern *settles* if it dies, repeats or stabilises, and a `Settlement` records the proof of that.
 
 A claimed period is tested first. If there is none, or it is not proved, the kernel makes a quick
-try at proving that the pattern settles. Failing that, the searches in `race.py` take over.
+try at proving that the pattern settles, or at seeing that it explodes (`quick.py`). Failing that,
+the searches in `race.py` take over.
+
 `finite.py` and `growing.py` put what is found into an `Identity`, which is the verdict.
 """
 
@@ -21,12 +23,11 @@ from ...support.budget import Budget
 from ...support.quantities import bounded, not_past
 from ...support.wording import brief
 from ...tree.claims import Claim
-from ...tree.cycles import Cycle
-from ...tree.endings import Ending
 from ..identity import Identity
-from ..objects.census import commonest_first, oversized_note
-from ..objects.names import catalogue_title, name_of_code, speed_text
+from ..objects.census import oversized_note
+from ..objects.names import catalogue_title, name_of_code
 from .finite import finite_identity, naming_of
+from .quick import verdict_if_exploding
 
 
 def identify(
@@ -122,64 +123,6 @@ def _verdict(
     return dataclasses.replace(identity, note=one_note(note_on_claim, identity.note))
 
 
-def identity_of_ending(ending: Ending, pattern: Pattern) -> Identity | None:
-    """The verdict that `identify` gives a pattern which the kernel has settled in a batch.
-
-    It is None if the pattern did not settle, or if the verdict would need a note. A search needs
-    thousands of these in a second, which leaves no time to make a `Settlement` of each.
-    """
-    if ending.census is None or ending.settling_age is None or not ending.is_complete:
-        return None
-    rule = pattern.rule
-    settles_at = pattern.generation + ending.settling_age
-    if not ending.census:
-        return Identity("dies", "proved", settles_at, settles_at, name=catalogue_title(pattern))
-    census = commonest_first(ending.census)
-    object_names = {}
-    for code in census:
-        if not _is_apgcode(code):
-            return None
-        if object_name := name_of_code(code, rule):
-            object_names[code] = object_name
-
-    checked_to = pattern.generation + ending.checked_age
-    cycle = Cycle(*ending.cycle) if ending.cycle else None
-    identity = Identity(
-        "stabilises",
-        "proved",
-        checked_to,
-        settles_at,
-        period=cycle.period if cycle else None,
-        displacement=(cycle.dx, cycle.dy) if cycle else None,
-        speed=speed_text(cycle, rule) if cycle and cycle.moves else None,
-        name=catalogue_title(pattern),
-        census=census,
-        object_names=object_names,
-    )
-    if cycle is None or ending.settling_age > 0:
-        return identity
-
-    # The pattern repeats as a whole from the start. If it is one object, it has no census.
-    if not _is_apgcode(ending.code):
-        return None
-    is_several = sum(census.values()) > 1
-    return dataclasses.replace(
-        identity,
-        kind=kind_of(cycle),
-        checked_to=min(checked_to, pattern.generation + cycle.period),
-        settles_at=None,
-        apgcode=ending.code,
-        name=name_of_code(ending.code, rule) or identity.name,
-        census=census if is_several else None,
-        object_names=object_names if is_several else {},
-    )
-
-
-def _is_apgcode(code: str) -> bool:
-    """The kernel may instead give "", or a label such as `ov_p30`, for what is too large."""
-    return code.startswith("x")
-
-
 def census_of(pattern: Pattern, time_limit: float | str | None) -> Counter[str]:
     """Does the work of `Pattern.census`.
 
@@ -261,6 +204,8 @@ def _test_claim(
 
 def _investigate(pattern: Pattern, budget: Budget, to: int | None) -> Settlement | Identity:
     """The pattern's settlement, or else a verdict of `grows` or `unknown`."""
+    if exploding := verdict_if_exploding(pattern, budget, to):
+        return exploding
     if settlement := settled_soon(pattern, budget, to):
         return settlement
     # This import is put off, because it takes longer than identifying a small pattern.

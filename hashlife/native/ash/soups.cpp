@@ -76,6 +76,51 @@ std::string code_of(Points cells, Shapes& shapes) {
   return shape ? shapes.spelt(*shape).code : "";
 }
 
+// Advances by at least so many generations, and returns true, unless that takes too many steps.
+bool runs_on(Plane& plane, int64_t generations, uint64_t most_steps) {
+  const uint64_t steps_before = plane.steps();
+  for (; generations > 0; generations -= Plane::kMostGenerations) {
+    if (plane.steps() - steps_before > most_steps) return false;
+    plane.advance(Plane::kMostGenerations);
+  }
+  return true;
+}
+
+// Whether the samples lie on polynomials of a degree below `order`, when taken `lag` apart.
+bool have_zero_differences(std::vector<int64_t> samples, size_t lag, int order) {
+  for (int i = 0; i < order; ++i) {
+    for (size_t at = 0; at + lag < samples.size(); ++at) samples[at] -= samples[at + lag];
+    samples.resize(samples.size() - lag);
+  }
+  return std::all_of(samples.begin(), samples.end(), [](int64_t each) { return each == 0; });
+}
+
+// Runs the plane a little further, and judges whether a pattern that began with so many cells is
+// *exploding*: far larger than it was, still swelling, and with no order in its population. Ash
+// would have a population that repeats, and an engine one that follows a polynomial.
+bool is_exploding(Plane& plane, size_t first_population) {
+  constexpr size_t kLeastCells = 200;
+  constexpr size_t kLeastGrowth = 4;
+  if (plane.population() < std::max(kLeastCells, kLeastGrowth * first_population)) return false;
+
+  constexpr size_t kSamples = 28;
+  std::vector<int64_t> samples;
+  while (samples.size() < kSamples) {
+    plane.advance(Plane::kMostGenerations);
+    samples.push_back(int64_t(plane.population()));
+  }
+  // Each of the last few samples must be a twentieth above each of the first few.
+  constexpr size_t kFew = 4;
+  const int64_t early = *std::max_element(samples.begin(), samples.begin() + kFew);
+  const int64_t late = *std::min_element(samples.end() - kFew, samples.end());
+  if (20 * late < 21 * early) return false;
+
+  constexpr int kOrder = 3;  // No population grows faster than a parabola.
+  for (size_t lag = 1; (kOrder + 1) * lag <= kSamples; ++lag)
+    if (have_zero_differences(samples, lag, kOrder)) return false;
+  return true;
+}
+
 // Counts the objects of one ash after another, and gives each code a number when it is first met.
 class ObjectCounter {
  public:
@@ -114,7 +159,12 @@ Ending ending_of(const Points& start, SettlingLimits limits, AshAnalysis& analys
   const int64_t generations_before = analysis.plane.generations();
   const Fate fate = analysis.settle(start, limits.last_age, limits.most_steps);
   Ending ending{fate, analysis.plane.generations() - generations_before};
-  if (fate != Fate::kSettles) return ending;
+  if (fate != Fate::kSettles) {
+    if (limits.watches_for_explosion &&
+        runs_on(analysis.plane, limits.last_age - ending.age, limits.most_steps))
+      ending.is_exploding = is_exploding(analysis.plane, start.size());
+    return ending;
+  }
 
   ending.checked_age = analysis.checked_age;
   counter.count(analysis, ending);

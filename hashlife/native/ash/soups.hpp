@@ -32,10 +32,11 @@ struct SoupLayout {
   void lay_out(const char* random, Points& cells) const;
 };
 
-// What one pattern comes to. The fields after `fate` and `age` are set only if it settles.
+// What one pattern comes to. The fields after `is_exploding` are set only if it settles.
 struct Ending {
   Fate fate;
-  int64_t age;  // How far it was run.
+  int64_t age;                // How far it was run.
+  bool is_exploding = false;  // Whether it was watched at its last age, and seen to swell in chaos.
   int64_t checked_age = 0;
   std::optional<int64_t> settling_age = {};
   std::optional<Cycle> cycle = {};  // The least cycle of the ash, if that repeats as a whole.
@@ -55,6 +56,8 @@ struct SettlingLimits {
   int64_t last_age;     // No later generation is looked at.
   uint64_t most_steps;  // A pattern is given up after about this many steps of a tile.
   int64_t least_dated;  // No settling age is sought for a pattern that was ash before this age.
+  // Whether a pattern that does not settle is taken on to the last age, for as many steps again.
+  bool watches_for_explosion;
 };
 
 // Runs `count` patterns. `cells_of(number, cells)` sets the cells of each in turn, in any order. No
