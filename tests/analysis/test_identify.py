@@ -297,6 +297,7 @@ def test_the_record():
         "statistics": None,
         "lays": None,
         "lays_every": None,
+        "rule_range": None,
     }
     with pytest.raises(dataclasses.FrozenInstanceError):
         found.period = 2

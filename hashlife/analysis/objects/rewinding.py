@@ -24,7 +24,7 @@ from ...tree.quadtree import Tree
 from ..identity import Identity
 from .periodic import cycle_in, fate_and_remedy, quick_cycle
 
-_REFUSAL = "only a pattern of still lifes, oscillators and ships can be rewound"
+_REFUSAL = "only a periodic pattern, or several together, can be rewound"
 
 # A period of the whole is sought for this much work before the pattern is taken apart.
 _FIRST_SEARCH_WORK = MILLION
