@@ -23,6 +23,8 @@ _LIKE_THIS = "give a name such as navy, or a code such as #ff8000"
 _FAINT_CONTRAST = 1.6
 # A colour with this much is easily seen. To ask for more would turn yellow to brown on white.
 _CLEAR_CONTRAST = 2.2
+# A colour whose channels differ by this much was meant to be seen, however little contrast it had.
+_STRONG_HUE = 100
 # A colour is left as it is if it keeps this share of the contrast that it should have.
 _TOLERANCE = 0.9
 
@@ -78,6 +80,8 @@ def adapted(colour: Colour, old_background: Colour, background: Colour) -> Colou
     """
     if colour == old_background:
         return background
+    if background == old_background:
+        return colour
     old_contrast = contrast(colour, old_background)
     if is_light(background) != is_light(old_background):
         colour = _with_black_and_white_exchanged(colour)
@@ -86,6 +90,8 @@ def adapted(colour: Colour, old_background: Colour, background: Colour) -> Colou
                 colour, background, lambda each: contrast(each, background) <= _FAINT_CONTRAST
             )
     least = min(old_contrast, _CLEAR_CONTRAST)
+    if max(colour) - min(colour) >= _STRONG_HUE:
+        least = max(least, _FAINT_CONTRAST)
     if contrast(colour, background) >= _TOLERANCE * least:
         return colour
     ink = BLACK if is_light(background) else WHITE

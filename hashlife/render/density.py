@@ -20,7 +20,6 @@ from ..boxes import Box
 from ..errors import ArgumentError
 from ..pattern import Pattern, tree_of
 from ..support.quantities import as_integer
-from ..tree.loan import Loan
 from ..tree.painting import paint, shade
 
 # A wider block fits the picture more closely, but its samples take time and memory.
@@ -81,10 +80,8 @@ class View(NamedTuple):
         """The number of samples along the side of a pixel."""
         return self.scale >> self._sample_level
 
-    def loan(
-        self, pattern: Pattern, more_bytes: int = 0, remedy: str = "choose a smaller --size"
-    ) -> Loan:
-        """Borrows the memory that drawing this view takes, and `more_bytes` besides."""
+    def bytes_to_draw(self, pattern: Pattern) -> int:
+        """The memory that drawing this view takes."""
         if self.scale == 1:
             pixel_bytes = _BYTES_PER_SINGLE_CELL
         elif pattern.rule.states == 2:
@@ -95,8 +92,7 @@ class View(NamedTuple):
         # floats for a block of one sample, and `pixel_bytes` includes those two already.
         more_floats = self._block**2 + self._block - 2
         pixel_bytes += more_floats * _BYTES_PER_FLOAT
-        size_bytes = self.columns * self.rows * pixel_bytes + more_bytes
-        return Loan(tree_of(pattern).store, "the picture", size_bytes, remedy)
+        return self.columns * self.rows * pixel_bytes
 
     def cells_in(self, column: int, row: int) -> Box:
         """The square of cells that a pixel stands for."""

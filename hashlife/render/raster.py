@@ -62,15 +62,16 @@ def checked_sheet(pattern: Pattern, canvas: Canvas) -> Sheet:
 def loan_for(sheet: Sheet, pattern: Pattern, frames: int = 1) -> Loan:
     """Borrows the memory to paint this many frames."""
     # A frame takes a byte for each pixel, and Pillow holds all the frames of an animation at once.
-    # Painting a frame takes the memory of two more, in which the cells along the edges are whole.
+    # Painting a frame takes the memory of two more.
     width, height = sheet.canvas.size
-    zoom = sheet.canvas.zoom
-    size_bytes = frames * width * height + 2 * sheet.area.width * sheet.area.height * zoom**2
+    size_bytes = frames * width * height
     if sheet.canvas.hexagonal:
-        size_bytes += ROWS_AT_ONCE * width * _BYTES_PER_HIT
+        size_bytes += 2 * width * height + ROWS_AT_ONCE * width * _BYTES_PER_HIT
+    else:  # The squares along the edges are painted whole.
+        size_bytes += 2 * sheet.area.width * sheet.area.height * sheet.canvas.zoom**2
     if frames == 1:
-        return sheet.view.loan(pattern, size_bytes)
-    return sheet.view.loan(pattern, size_bytes, "take fewer frames, or a smaller --size")
+        return sheet.loan(pattern, size_bytes)
+    return sheet.loan(pattern, size_bytes, "take fewer frames, or a smaller --size")
 
 
 def painted(

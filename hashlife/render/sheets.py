@@ -12,8 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..boxes import NOWHERE, Box, widened
-from ..pattern import Pattern
+from ..pattern import Pattern, tree_of
 from ..rule.colours import Colour
+from ..tree.loan import Loan
 from . import hexagons
 from .canvas import Canvas, covering
 from .density import View, shades
@@ -28,6 +29,9 @@ _GLIDER_PIXELS = 4
 # most 22 pixels of the 11×11 square in which `shades` counts them.
 _STREAM_SCALE = 8
 _STREAM_PIXELS = 22
+
+# On hexagons, the entries are padded out to the sheet's area, and then copied to their pixels.
+_BYTES_PER_HEXAGONAL_ENTRY = 8
 
 _Number = TypeVar("_Number", bound=np.generic)
 
@@ -54,6 +58,15 @@ class Sheet(NamedTuple):
             corner = covering(entries, canvas.scale, 1).shift(x, y)
             cells = overlap(cells, window.around(corner._replace(width=1, height=1)))
         return cls(canvas, area, View(cells, canvas.scale))
+
+    def loan(
+        self, pattern: Pattern, more_bytes: int = 0, remedy: str = "choose a smaller --size"
+    ) -> Loan:
+        """Borrows the memory for the entries, and `more_bytes` besides."""
+        size_bytes = self.view.bytes_to_draw(pattern) + more_bytes
+        if self.canvas.hexagonal:
+            size_bytes += self.area.width * self.area.height * _BYTES_PER_HEXAGONAL_ENTRY
+        return Loan(tree_of(pattern).store, "the picture", size_bytes, remedy)
 
     def entries_of(self, cells: Box) -> Box:
         """The entries that show any of some cells, counted from the sheet's first."""
@@ -96,7 +109,7 @@ class Sheet(NamedTuple):
             return self.padded(pattern.to_array(self.view.box)), list(inks.states)
         if pattern.rule.states == 2:
             return self.padded(self._shaded(pattern, peak)), [inks.background, *inks.shades]
-        entries, colours = in_colour(self.view, pattern, inks.states, peak)
+        entries, colours = in_colour(self.view, pattern, inks.states, peak, self._thicken_up_to)
         return self.padded(entries), colours
 
     def lit_by(self, pattern: Pattern) -> NDArray[np.bool_]:
@@ -111,15 +124,17 @@ class Sheet(NamedTuple):
             return 1.0
         return max(float(self.view.densities(pattern).max()) for pattern in patterns)
 
-    def _shaded(self, pattern: Pattern, peak: float | None) -> NDArray[np.uint8]:
+    @property
+    def _thicken_up_to(self) -> int:
         if self.view.scale >= _STREAM_SCALE:
-            thicken_up_to = _STREAM_PIXELS
-        elif self.view.scale >= _GLIDER_SCALE:
-            thicken_up_to = _GLIDER_PIXELS
-        else:
-            thicken_up_to = 0
+            return _STREAM_PIXELS
+        if self.view.scale >= _GLIDER_SCALE:
+            return _GLIDER_PIXELS
+        return 0
+
+    def _shaded(self, pattern: Pattern, peak: float | None) -> NDArray[np.uint8]:
         densities = self.view.densities(pattern)
-        return shades(densities, SHADE_COUNT, peak=peak, thicken_up_to=thicken_up_to)
+        return shades(densities, SHADE_COUNT, peak=peak, thicken_up_to=self._thicken_up_to)
 
     def pixels_of(self, entries: NDArray[_Number]) -> NDArray[_Number]:
         """The canvas's pixels, if its zoom is 1. On squares, they are the entries themselves.

@@ -33,14 +33,23 @@ _WEIGHT_COUNT = 256
 # weights given, is then the mean colour.
 _DEFAULT_WEIGHT = 0.5
 
+# In a History or Super rule, a live cell counts for this many marks. Otherwise it would be lost in
+# the history around it.
+_LIVE_EMPHASIS = 16
+
+# The kernel rounds a sum up to the least float, so a mean of such sums says nothing. Pixels that
+# are sparser than this are given the colour of state 1.
+_LEAST_MEASURED_DENSITY = 1e-36
+
 
 def in_colour(
-    view: View, pattern: Pattern, colours: Sequence[Colour], peak: float | None = None
+    view: View, pattern: Pattern, colours: Sequence[Colour], peak: float | None, thicken_up_to: int
 ) -> tuple[NDArray[np.uint8], list[Colour]]:
     """The view's pixels by [row, column], and the palette that they index.
 
     `colours` has one for each state. The palette begins with the background. `peak` is the density
-    at which a colour has its full strength. By default, it is the greatest in the view.
+    at which a colour has its full strength, or None for the greatest in the view. `thicken_up_to`
+    is as for `shades`.
     """
     background = colours[0]
     densities = view.densities(pattern)
@@ -49,27 +58,47 @@ def in_colour(
     if not is_lit.any():
         return pixels, [background]
 
+    all_shades = shades(densities, _SHADE_COUNT, peak=peak, thicken_up_to=thicken_up_to)
     # From here on, each array has a row for each lit pixel.
-    mean_colours = _colour_sums(view, pattern, colours, is_lit) / densities[is_lit, np.newaxis]
-    lit_shades = shades(densities, _SHADE_COUNT, peak=peak)[is_lit, np.newaxis]
+    mean_colours = _mean_colours(view, pattern, colours, densities, is_lit)
+    lit_shades = all_shades[is_lit, np.newaxis]
     strengths = _FAINTEST + (1 - _FAINTEST) * (lit_shades - 1) / (_SHADE_COUNT - 1)
     blends = background + (mean_colours.clip(0, 255) - background) * strengths
     indices, palette = _quantised(blends.round().astype(np.uint8))
     pixels[is_lit] = indices + 1
+    if thicken_up_to:
+        _colour_from_neighbours(pixels, (all_shades > 0) & ~is_lit)
     return pixels, [background, *palette]
 
 
-def _colour_sums(
-    view: View, pattern: Pattern, colours: Sequence[Colour], is_lit: NDArray[np.bool_]
+def _mean_colours(
+    view: View,
+    pattern: Pattern,
+    colours: Sequence[Colour],
+    densities: NDArray[np.float32],
+    is_lit: NDArray[np.bool_],
 ) -> NDArray[np.float32]:
-    """The red, green and blue of each lit pixel, summed over its cells as its density is."""
-    sums = []
+    """The red, green and blue of each lit pixel, as a weighted mean over its cells."""
+    weights = np.full(_WEIGHT_COUNT, _DEFAULT_WEIGHT)
+    if pattern.rule.has_marks:
+        weights[1::2] *= _LIVE_EMPHASIS  # The odd states are alive.
+        densities = view.densities(pattern, weights.tolist())
+    table = np.zeros((_WEIGHT_COUNT, 3))
+    table[: len(colours)] = colours
     # A channel is the red of every state, or the green, or the blue.
-    for channel in zip(*colours, strict=True):
-        weights = [_DEFAULT_WEIGHT * value for value in channel]
-        weights += [0.0] * (_WEIGHT_COUNT - len(weights))
-        sums.append(view.densities(pattern, weights)[is_lit])
-    return np.transpose(sums)
+    sums = [view.densities(pattern, (weights * channel).tolist())[is_lit] for channel in table.T]
+    lit_densities = densities[is_lit]
+    means = np.transpose(sums) / lit_densities[:, np.newaxis]
+    means[lit_densities < _LEAST_MEASURED_DENSITY] = colours[1]
+    return np.asarray(means)
+
+
+def _colour_from_neighbours(pixels: NDArray[np.uint8], is_wanted: NDArray[np.bool_]) -> None:
+    """Gives each wanted pixel the index of one of the lit pixels next to it."""
+    rows, columns = np.divmod(np.flatnonzero(is_wanted), pixels.shape[1])
+    padded = np.pad(pixels, 1)
+    around = [padded[rows + down, columns + right] for down in range(3) for right in range(3)]
+    pixels[rows, columns] = np.max(around, axis=0)
 
 
 def _quantised(colours: NDArray[np.uint8]) -> tuple[NDArray[np.uint8], list[Colour]]:

@@ -160,7 +160,8 @@ class _Drawing:
             yield self._ground()
         if self._has_lines and not inks.are_lines_opaque:
             # The lines that cross the live cells will fade these, so they start out stronger.
-            strong = mixed(inks.background, inks.lines, 1 / (1 - line_fade(self._canvas.zoom)))
+            line = inks.line_over(inks.background, self._canvas.zoom)
+            strong = mixed(inks.background, line, 1 / (1 - line_fade(self._canvas.zoom)))
             yield f'<use xlink:href="#{self._id("grid")}" stroke="{_code(strong)}"/>'
         yield from self._cells()
         if self._has_lines:

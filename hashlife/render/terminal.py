@@ -205,7 +205,7 @@ def _in_ascii(scene: _Scene, columns: int, rows: int) -> _Drawing:
 
     # A character is twice as high as it is wide, so it covers two pixels.
     sheet = scene.sheet(columns, 2 * rows)
-    with sheet.view.loan(pattern):
+    with sheet.loan(pattern):
         halves = _with_even_rows(scene.densities(sheet))
         densities = halves[0::2] + halves[1::2]
     # Level 0 is for an empty character. The rest are relative to the densest, so a sum will serve.
@@ -236,7 +236,7 @@ def _in_unicode(scene: _Scene, columns: int, rows: int) -> _Drawing:
         return _Drawing(lines, labels.scale("half block", 1, 1))
 
     sheet = scene.sheet(braille.DOTS_ACROSS * columns, braille.DOTS_DOWN * rows)
-    with sheet.view.loan(scene.pattern):
+    with sheet.loan(scene.pattern):
         return _in_braille(scene.densities(sheet), sheet.view.scale)
 
 
@@ -284,7 +284,7 @@ def _in_state_colours(scene: _Scene, columns: int, rows: int) -> _Drawing:
         scale = _WIDE_CELLS_SCALE
     else:
         sheet = scene.sheet(columns, 2 * rows)
-        with sheet.view.loan(scene.pattern):
+        with sheet.loan(scene.pattern):
             entries, palette = sheet.coloured(scene.pattern, scene.inks)
             pixels = sheet.pixels_of(entries)
         scale = labels.scale("half block", sheet.view.scale, sheet.view.scale)

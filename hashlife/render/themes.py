@@ -149,8 +149,10 @@ class Inks(NamedTuple):
 
     def line_over(self, colour: Colour, zoom: int) -> Colour:
         """The colour of a line where it crosses a cell of this colour."""
-        if self.are_lines_opaque or colour == self.background:
+        if self.are_lines_opaque:
             return self.lines
+        if colour == self.background:
+            return mixed(colour, self.lines, line_fade(zoom) / _FULL_LINE_FADE)
         return mixed(colour, self.background, line_fade(zoom))
 
 

@@ -48,6 +48,21 @@ def test_zoomed_out_many_states_have_the_themes_background():
     assert pixels[0, [0, 3]].tolist() == [[0, 0, 0], [255, 255, 255]]
 
 
+def test_zoomed_out_live_cells_show_among_their_history():
+    states = np.full((4, 4), 2)
+    states[0, :3] = 1
+    pattern = Pattern.from_array(states, "LifeHistory")
+    [[(_, green, blue)]] = rgb(render.picture(pattern, window=(0, 0, 4, 4), size=(1, 1)))
+    assert green > 3 * blue
+
+
+@pytest.mark.parametrize("distance", [10**4, 10**60])
+def test_a_lone_cell_of_many_states_is_bold_and_has_its_colour(distance):
+    pattern = Pattern.from_cells([(0, 0), (distance, distance)], rule="LifeHistory")
+    pixels = rgb(render.picture(pattern, size=(99, 99)))
+    assert (pixels == (0, 255, 0)).all(axis=2).sum() == 2 * 9
+
+
 def test_a_full_palette_keeps_its_states_apart():
     pattern = Pattern.from_array(np.arange(256).reshape(16, 16), "/2/256").shift(-8, -8)
     pattern = pattern.replace(rule="/2/256:T16,16")
