@@ -1,17 +1,23 @@
 """Seeded soups, and their census."""
 
+import hashlib
 import json
+import math
+import pickle
 import shlex
 import shutil
 import time
 from collections import Counter
 
+import numpy as np
 import pytest
 
 import hashlife
 from hashlife import load, soup
 from hashlife.analysis import SoupCensus, SoupSearch, identify_many
+from hashlife.analysis.soups.growers import as_grower, new_engine
 from hashlife.formats.soup_symmetries import SYMMETRIES, WITHOUT_MIRRORS
+from hashlife.rule.orientations import HEXAGONAL_ORIENTATIONS, turned
 from helpers import COMMAND, ROOT, command, on_terminal, records
 from systems import CTRL_C, SIGTERM, needs_devices, started
 
@@ -45,7 +51,7 @@ def test_every_symmetry_is_lifelibs(seed):
         made = type(tree.pattern())(tree.session, handle, tree)
         theirs = hashlife.Pattern.from_cells(made.coords())
         assert soup(seed, symmetry).octodigest == theirs.octodigest, symmetry
-        if symmetry in HEXAGONAL:  # On this grid, a mirror image would be another soup.
+        if symmetry in HEXAGONAL or "gO" in symmetry:  # These are not even mirrored.
             assert soup(seed, symmetry).digest == theirs.digest, symmetry
 
 
@@ -57,6 +63,82 @@ def test_a_soup_has_its_symmetry(symmetry, order):
     assert len(images) == 8 // order
 
 
+@pytest.mark.parametrize(
+    ("symmetry", "order"), [("C3_1", 3), ("C6", 6), ("D6_1o", 6), ("D6_1m", 6), ("D12m", 12)]
+)
+def test_a_hexagonal_soup_keeps_its_symmetry(symmetry, order):
+    cells = set(soup("s", symmetry, "B2/S34H", size=9)[5])
+    images = [{turned(cell, each) for cell in cells} for each in HEXAGONAL_ORIENTATIONS]
+    assert images.count(cells) == order
+
+
+@pytest.mark.parametrize("skew", [0, 1, 2])
+def test_a_gutter_is_refused_just_where_it_fills(skew):
+    symmetry = f"D2_+1_gO1s{skew}"
+    refusals = set()
+    for rule in ["Life", "B2e3aijk/S23", "B36/S23", "B2c3ak/S23", "B3aeijk4c/S2", "B3aei5r/S2"]:
+        later = [soup(f"g{n}", symmetry, rule, size="200x3")[1] for n in range(5)]
+        fills = any(y == -1 for pattern in later for _, y in pattern)
+        try:
+            SoupSearch(symmetry=symmetry, rule=rule)
+            is_refused = False
+        except hashlife.RuleError:
+            is_refused = True
+        assert is_refused == fills, rule
+        refusals.add(is_refused)
+    assert refusals == {True, False}
+
+
+@pytest.mark.parametrize(
+    ("rule", "symmetry"),
+    [("Life", "C6"), ("B2/S34H", "D8_1"), ("B2/S34H", "C4_1"), ("W50", "C2_1")],
+)
+def test_a_symmetry_that_the_rule_lacks_is_refused(rule, symmetry):
+    with pytest.raises(hashlife.RuleError, match=f"have the symmetry {symmetry}"):
+        SoupSearch(rule=rule, symmetry=symmetry)
+
+
+def test_a_soup_of_another_size_and_density_is_as_the_manual_says():
+    numbers = np.frombuffer(hashlib.shake_256(b"a").digest(2 * 30 * 7), ">u2").reshape(7, 30)
+    made = soup("a", size=(30, 7), density=0.3)
+    assert made == hashlife.Pattern.from_array(numbers < round(0.3 * 65536))
+    assert made.name == "soup:a:C1,30x7,0.3"
+    assert soup("a", size=5, density=1) == hashlife.Pattern.rectangle(0, 0, 5, 5)
+    assert soup("a", size="16x16", density=0.5) == soup("a")
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"size": "3x20"}, {"density": 2e-5}, {"symmetry": "iD8_4", "size": 5, "density": 0.7}],
+)
+def test_the_name_of_a_soup_gives_it_back(options):
+    made = soup("a:1,2", **options)
+    assert load(made.name) == made
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"size": "16"}, "width and height"),
+        ({"size": (1, 2, 3)}, "width and height"),
+        ({"size": (0, 2)}, "at least 1"),
+        ({"size": 2.5}, "side must be"),
+        ({"size": 10**9}, "limit is"),
+        ({"size": 2000, "symmetry": "D4_+1"}, "limit is"),
+        ({"size": (3, 4), "symmetry": "D8_1"}, "must be square"),
+        ({"size": 4, "symmetry": "8x32"}, "size of its own"),
+        ({"density": 30}, "to 1"),
+        ({"density": float("nan")}, "to 1"),
+        ({"density": "half"}, "must be a number"),
+        ({"symmetry": "iC6"}, "no hexagonal symmetry"),
+    ],
+)
+def test_a_soup_that_cannot_be_made(options, cause):
+    for make in (soup, SoupSearch):
+        with pytest.raises(hashlife.HashlifeError, match=cause):
+            make("a", **options)
+
+
 def test_a_soup_as_a_source():
     assert load("soup:a:b:h2_X", rule="HighLife") == soup("a:b", "D2_x", "B36/S23")
     assert load(soup("a:b").name) == soup("a:b")
@@ -66,11 +148,18 @@ def test_a_soup_as_a_source():
 
 
 @pytest.mark.parametrize(
-    ("rule", "symmetry"), [("Life", "C1"), ("B36/S125", "D4_x1"), ("B2/S34H", "8x32")]
+    "options",
+    [
+        {"rule": "Life"},
+        {"rule": "B36/S125", "symmetry": "D4_x1"},
+        {"rule": "B2/S34H", "symmetry": "8x32"},
+        {"rule": "B2/S34H", "symmetry": "C6", "size": (9, 5), "density": 0.3},
+        {"rule": "12/34/3", "size": 10},
+    ],
 )
-def test_the_search_adds_up_what_identify_finds(rule, symmetry):
-    found = SoupSearch("t_", rule=rule, symmetry=symmetry).run(150)
-    soups = {f"t_{n}": soup(f"t_{n}", symmetry, rule) for n in range(150)}
+def test_the_search_adds_up_what_identify_finds(options):
+    found = SoupSearch("t_", **options).run(150)
+    soups = {f"t_{n}": soup(f"t_{n}", **options) for n in range(150)}
     censuses = {seed: pattern.census() for seed, pattern in soups.items()}
     assert found.census == sum(censuses.values(), Counter())
     assert found.unsettled == ()
@@ -81,7 +170,7 @@ def test_the_search_adds_up_what_identify_finds(rule, symmetry):
         assert samples == seeds_with_it[:10]
 
     outcomes = identify_many(soups.values())
-    ages = [(outcome.source.name, outcome.identity.settles_at) for outcome in outcomes]
+    ages = [(outcome.source.name, outcome.identity.settles_at or 0) for outcome in outcomes]
     ages.sort(key=lambda name_and_age: name_and_age[1], reverse=True)
     assert [(found.source(seed), age) for seed, age in found.longest] == ages[:10]
 
@@ -104,6 +193,35 @@ def test_a_soup_that_grows_is_listed_and_left_out():
     ]
     others = (soup(f"hashlife_575{n}").census() for n in (0, 1, 2, 4))
     assert found["census"] == sum(others, Counter())
+
+
+def test_replicators_are_named_however_the_search_is_divided(tmp_path):
+    # The replicator of b_135 has a clear path, but that of b_1114 keeps running into debris.
+    found = SoupSearch("b_13", rule="HighLife").run(6)
+    [clear] = found.unsettled
+    identity = soup(clear.seed, rule="HighLife").identify(to=2**40)
+    assert clear.mechanism == identity.mechanism == "replicator"
+    assert clear.law == "power"
+    assert identity.growth.exponent == pytest.approx(math.log2(3) - 1)
+    [(seed, kind)] = found.unsettled
+    assert (seed, kind) == ("b_135", "grows")
+    assert pickle.loads(pickle.dumps(found)).as_dict() == found.as_dict()
+
+    checkpoint = tmp_path / "c.json"
+    SoupSearch("b_111", rule="HighLife", checkpoint=checkpoint, threads=1).run(5)
+    resumed = SoupSearch(checkpoint=checkpoint).run(9)
+    assert resumed.as_dict() == SoupSearch("b_111", rule="HighLife").run(9).as_dict()
+    assert [(each.law, each.mechanism) for each in resumed.unsettled] == [(None, "replicator")]
+
+
+def test_a_soup_that_is_slow_to_settle_is_not_taken_to_grow():
+    slow = soup("b_3895", engine=new_engine())
+    assert as_grower(slow, climbing_work=10**6) is None
+    assert slow.identify().settles_at > 5000
+
+
+def test_marks_are_not_counted():
+    assert SoupSearch("a", rule="LifeHistory").run(20) == SoupSearch("a").run(20)
 
 
 def test_a_rule_whose_soups_neither_settle_nor_grow_ends_the_search():
@@ -192,6 +310,14 @@ def test_a_saved_checkpoint_resumes(tmp_path):
     assert search.run(40) == SoupSearch("hashlife_575").run(40)
 
 
+def test_a_saved_checkpoint_keeps_its_size_density_and_laws(tmp_path):
+    saved = shutil.copy(ROOT / "tests" / "saved" / "soups-2.checkpoint", tmp_path)
+    search = SoupSearch(checkpoint=saved)
+    assert search.found.unsettled[0].mechanism == "replicator"
+    afresh = SoupSearch("s_58", rule="HighLife", size="20x12", density=0.4)
+    assert search.run(30).as_dict() == afresh.run(30).as_dict()
+
+
 def test_a_checkpoint_of_something_else_is_left_alone(tmp_path):
     path = tmp_path / "c.json"
     command("soups", "--seed", "a", "--count", 20, "--checkpoint", path)
@@ -200,6 +326,8 @@ def test_a_checkpoint_of_something_else_is_left_alone(tmp_path):
         (good, ("--seed", "b"), "with the seed 'a'"),
         (good, ("--rule", "HighLife"), "with the rule 'B3/S23'"),
         (good, ("--symmetry", "D8_1"), "with the symmetry 'C1'"),
+        (good, ("--size", "8x8"), "with the size '16x16'"),
+        (good, ("--density", 0.3), "with the density '0.5'"),
         (good, ("--count", 19), "20 soups are counted already"),
         (good.replace('"soups": 20', '"soups": 21'), (), "damaged"),
         (good[:-40], (), "damaged"),

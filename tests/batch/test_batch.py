@@ -378,6 +378,11 @@ def test_a_search_of_soups_loses_none_with_a_worker(cluster):
     assert workers[0].poll() is not None
     assert found == SoupSearch("c_").run(4000)
 
+    # The worker that is left takes batches of the user's own patterns too.
+    soups = [f"soup:c_{number}" for number in range(100)]
+    outcomes = {each.source: each for each in identify_many(soups, scheduler=address)}
+    assert [outcomes[name] for name in soups] == list(identify_many(soups))
+
 
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_patterns_are_taken_as_well_as_names(jobs):

@@ -26,17 +26,19 @@ class _Round(NamedTuple):
     one of them. A soup is given up after this many."""
     climbing_work: int
     """The work for which a soup that is given up may be taken to ages that double."""
+    least_orderly_age: int
+    """A soup that has used up its steps before this age is chaotic, and has no law to find."""
 
 
 # In Life, the steps of the last round take about a fifth of a second.
-_ROUNDS = (_Round(400_000, 75_000), _Round(8 * MILLION, MILLION))
+_ROUNDS = (
+    _Round(steps=400_000, climbing_work=75_000, least_orderly_age=1 << 12),
+    _Round(steps=8 * MILLION, climbing_work=MILLION, least_orderly_age=1 << 16),
+)
 
-# A symmetric or enlarged soup has several cells for each random one. Its steps are multiplied by
+# A symmetric or enlarged soup has several cells for each random one. Its work is multiplied by
 # that number of cells, but by no more than this.
-_MOST_STEPS_FACTOR = 16
-
-# A soup that has used up its steps before this age is exploding, and has no law to find.
-_LEAST_ORDERLY_AGE = 4096
+_MOST_WORK_FACTOR = 16
 
 # This is the memory limit of the store in which the soups are settled.
 _STORE_BYTES = 1 << 30
@@ -61,28 +63,30 @@ class SoupBatch:
         endings: dict[str, Ending] = {}
         growers: dict[str, UnsettledSoup] = {}
         undecided = seeds
-        for steps, climbing_work in _ROUNDS:
-            endings.update(zip(undecided, self._endings(store, undecided, steps), strict=True))
+        for allowed in _ROUNDS:
+            found = self._endings(store, undecided, allowed.steps)
+            endings.update(zip(undecided, found, strict=True))
             unsettled = [seed for seed in undecided if endings[seed].census is None]
             for seed in unsettled:
-                if grower := self._as_grower(seed, endings[seed], climbing_work):
+                if grower := self._as_grower(seed, endings[seed], allowed):
                     growers[seed] = grower
             undecided = [seed for seed in unsettled if seed not in growers]
         return self._haul_of(endings, growers, stopwatch.elapsed)
 
     def _endings(self, store: Store, seeds: list[str], steps: int) -> list[Ending]:
         layout = self.recipe.layout_for(self.root)
-        most_steps = steps * _steps_factor(self.recipe)
+        most_steps = steps * _work_factor(self.recipe)
         limits = SettlingLimits(GREATEST_AGE, most_steps, self.least_age_among_longest)
         return endings_of_soups(store, self.rule, layout, soups.random_bytes(seeds, layout), limits)
 
-    def _as_grower(self, seed: str, ending: Ending, climbing_work: int) -> UnsettledSoup | None:
+    def _as_grower(self, seed: str, ending: Ending, allowed: _Round) -> UnsettledSoup | None:
         # The kernel's `is_rising` is no guide, as its samples may fall in a replicator's troughs.
-        if ending.age < _LEAST_ORDERLY_AGE:
+        if ending.age < allowed.least_orderly_age:
             return None
         from .growers import as_grower, new_engine  # Most short searches never need this.
 
-        grower = as_grower(soup_of(seed, self.recipe, self.rule, new_engine()), climbing_work)
+        soup = soup_of(seed, self.recipe, self.rule, new_engine())
+        grower = as_grower(soup, allowed.climbing_work * _work_factor(self.recipe))
         return UnsettledSoup(seed, "grows", grower.law, grower.mechanism) if grower else None
 
     def _haul_of(
@@ -110,9 +114,9 @@ class SoupBatch:
         return Haul(self.numbers, Counter(counts), samples, long_lived, unsettled, seconds)
 
 
-def _steps_factor(recipe: soups.Recipe) -> int:
-    """How many times the usual steps a soup gets, for being symmetric, enlarged or large."""
-    for_copies = min(soups.cells_per_random_cell(recipe), _MOST_STEPS_FACTOR)
+def _work_factor(recipe: soups.Recipe) -> int:
+    """How many times the usual work a soup gets, for being symmetric, enlarged or large."""
+    for_copies = min(soups.cells_per_random_cell(recipe), _MOST_WORK_FACTOR)
     # The work of settling grows with the area. But the allowance is ample, and is spent in full on
     # every soup that never settles, so it grows only with the side.
     for_size = math.isqrt(math.prod(recipe.size) // math.prod(soups.USUAL_SIZE))

@@ -79,7 +79,7 @@ class SoupSearch:
         if symmetry is not None:
             symmetry = symmetry_named(symmetry)
         if size is not None:
-            size = size_text(checked_size(size))
+            size = checked_size(size)
         if density is not None:
             density = checked_density(density)
         if rule is not None:
@@ -283,13 +283,13 @@ def _empty_census(
 
 def _check_same_search(saved: SoupCensus, path: str, given: Mapping[str, object]) -> None:
     """Refuses a checkpoint that disagrees with any of these options, other than those of None."""
-    in_file = vars(saved) | {"size": size_text(saved.size)}
     for option, value in given.items():
-        if value is not None and value != in_file[option]:
+        in_file = getattr(saved, option)
+        if value is not None and value != in_file:
+            shown = size_text(in_file) if option == "size" else str(in_file)
             raise ArgumentError(
-                f"{printable(path)} holds a search with the {option} "
-                f"{quoted(str(in_file[option]))}; leave out --{option} to resume it, or give "
-                "--checkpoint another file"
+                f"{printable(path)} holds a search with the {option} {quoted(shown)}; leave out "
+                f"--{option} to resume it, or give --checkpoint another file"
             )
 
 
