@@ -1,8 +1,9 @@
 """Times the viewer's frames of 1280 by 800 pixels, as its page gets them from `hashlife view`.
 
 Each pattern is seen whole, and then at every scale down to single cells, with some pans at each.
-The same is done while a leap is running. A cell of the table gives the median time of a frame, and
-the 95th percentile. Golly draws only in its own window, so it cannot be compared.
+It is then seen close up, with lines between its cells. The first tour is made again while a leap is
+running. A cell of the table gives the median time of a frame, and the 95th percentile. Golly draws
+only in its own window, so it cannot be compared.
 """
 
 from __future__ import annotations
@@ -31,6 +32,9 @@ FRAME_SIZE = (1280, 800)
 
 # At each scale, the view is moved sideways by each of these numbers of pixels.
 PANS = (9, -9, 9, -9)
+
+# A close-up zooms in this many more times, which makes a cell 16 or 32 pixels wide.
+CLOSE_UP_ZOOMS = 4
 
 # A leap is left to run for this long before its frames are timed.
 LEAP_HEAD_START_SECONDS = 3
@@ -71,9 +75,17 @@ class Page:
         """Zooms in from the whole pattern to single cells, and returns the time of each frame."""
         times = [self.send(["view", "fit"])]
         while self.is_zoomed_out:
-            times.append(self.send(["view", "in"]))
-            for pixels in PANS:
-                times.append(self.send(["view", "pan", pixels, 0]))
+            times += self.zoom_and_pan()
+        return times
+
+    def close_up(self) -> list[float]:
+        """Goes on zooming in after a tour, and returns the time of each frame."""
+        return [each for _ in range(CLOSE_UP_ZOOMS) for each in self.zoom_and_pan()]
+
+    def zoom_and_pan(self) -> list[float]:
+        times = [self.send(["view", "in"])]
+        for pixels in PANS:
+            times.append(self.send(["view", "pan", pixels, 0]))
         return times
 
 
@@ -105,13 +117,14 @@ def print_row(path: Path) -> None:
     with viewing(path) as page:
         page.send()  # The first frame is not timed, since it imports numpy and Pillow.
         at_rest = summary(page.tour())
+        close_up = summary(page.close_up())
         page.send(["time", "go", "+1e10000"])
         time.sleep(LEAP_HEAD_START_SECONDS)
         during_leap = summary(page.tour())
         if not page.is_leaping:
             during_leap = "ended"
     name, _, _ = path.name.partition(".")
-    row(name, at_rest, during_leap)
+    row(name, at_rest, close_up, during_leap)
 
 
 def generated_files(scratch: Path) -> list[Path]:
@@ -120,6 +133,7 @@ def generated_files(scratch: Path) -> list[Path]:
     patterns = {
         "gosper-gun-1e100": hashlife.load("gosper-gun")[10**100],
         "soup-6000": hashlife.Pattern.from_array(random_cells),
+        "hexagonal-soup-6000": hashlife.Pattern.from_array(random_cells, "B2/S34H"),
         "spacefiller-1e18": hashlife.load("spacefiller")[10**18],
     }
     paths = []
@@ -139,7 +153,7 @@ def main() -> None:
         paths.append(next(GOLLY_PATTERNS.rglob("metapixel-galaxy*")))
         for name in ("caterpillar", "gemini", "pi"):
             paths.append(arguments.large / f"{name}.mc.gz")
-        heading("Pattern", "At rest", "During a leap")
+        heading("Pattern", "At rest", "Close up", "During a leap")
         for path in paths:
             print_row(path)
 

@@ -64,10 +64,7 @@ def view(
                 # sleep is short.
                 time.sleep(0.5)
     except KeyboardInterrupt as stop:
-        # The user's edits are saved, so that they are not lost. `save_beside` usually writes next
-        # to an output file, but there is none here. Given `-`, it uses the user's data folder.
-        paths = [hashlife.save_beside(edit, "-") for edit in server.edits]
-        if paths:
+        if paths := server.save_edits():
             stop.add_note(f"What you drew or pasted is kept in {', '.join(paths)}.")
         raise
 

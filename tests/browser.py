@@ -27,6 +27,27 @@ LIVE_COLOUR = (255, 236, 150)
 LIT_PIXELS_PER_CELL = 15 * 15
 
 
+# A change of layout makes the page ask again, but only once it has been drawn. So the page has
+# settled if it is still idle a frame later.
+SETTLE = """
+    const done = arguments[0];
+    const root = document.querySelector(".hashlife");
+    let wasIdle = false;
+    (function check() {
+        if (wasIdle && !root.ariaBusy) return done();
+        wasIdle = !root.ariaBusy;
+        requestAnimationFrame(check);
+    })();
+"""
+
+SHOWN_BUTTON = """
+    return [...document.querySelectorAll(".hashlife :is(button, summary)")].find((button) => {
+        const label = button.dataset.label ?? (button.textContent || button.ariaLabel);
+        return label === arguments[0] && button.checkVisibility();
+    });
+"""
+
+
 @contextlib.contextmanager
 def chromium(downloads, width=1280, height=800):
     """A driver for a headless Chromium, which saves its downloads in the given folder."""
@@ -41,9 +62,21 @@ def chromium(downloads, width=1280, height=800):
     options.add_experimental_option("prefs", {"download.default_directory": str(downloads)})
     options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
     with webdriver.Chrome(options, webdriver.ChromeService(DRIVER)) as driver:
-        screen = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
-        driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
+        driver.set_script_timeout(120)
+        set_screen(driver, width, height)
         yield driver
+
+
+def set_screen(driver, width, height, *, is_phone=False):
+    """Gives the browser a screen. A phone's is touched, and has two dots along each pixel."""
+    screen = {
+        "width": width,
+        "height": height,
+        "deviceScaleFactor": 2 if is_phone else 1,
+        "mobile": is_phone,
+    }
+    driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
+    driver.execute_cdp_cmd("Emulation.setTouchEmulationEnabled", {"enabled": is_phone})
 
 
 class Page:
@@ -52,6 +85,7 @@ class Page:
     def __init__(self, driver):
         self.driver = driver
         self.wait(lambda: self.text("generation"))
+        self.settle()
 
     def wait(self, condition, seconds=60):
         """Waits until the condition gives a true value, and returns that."""
@@ -59,8 +93,7 @@ class Page:
 
     def settle(self):
         """Waits until every event has been answered, and any work has ended."""
-        root = self.driver.find_element("css selector", ".hashlife")
-        self.wait(lambda: not root.get_attribute("aria-busy"))
+        self.driver.execute_async_script(SETTLE)
 
     def find(self, selector):
         return self.driver.find_element("css selector", f".hashlife {selector}")
@@ -68,21 +101,45 @@ class Page:
     def text(self, name):
         return self.find(f"[data-text={name}]").text
 
+    def tab_names(self):
+        return [tab.text for tab in self.driver.find_elements("css selector", ".hashlife .tab")]
+
+    def name(self):
+        """The name on the tab that is on show."""
+        script = "return document.querySelector('.tab [aria-pressed]').textContent"
+        return self.driver.execute_script(script)
+
+    def button(self, label):
+        """Waits for a button with this label to be shown, and returns it."""
+        return self.wait(lambda: self.driver.execute_script(SHOWN_BUTTON, label))
+
     def click(self, label):
-        """Waits for a button with this label to be shown, and clicks it."""
-        path = f"//*[contains(@class, 'hashlife')]//button[text()='{label}']"
+        self.button(label).click()
 
-        def shown_button():
-            buttons = self.driver.find_elements("xpath", path)
-            return next((button for button in buttons if button.is_displayed()), None)
+    def touch(self, kind, *places):
+        """Starts, moves or ends a touch. The places of the fingers are in the browser's window."""
+        points = [{"x": x, "y": y, "id": finger} for finger, (x, y) in enumerate(places)]
+        event = {"type": f"touch{kind}", "touchPoints": points}
+        self.driver.execute_cdp_cmd("Input.dispatchTouchEvent", event)
 
-        self.wait(shown_button).click()
+    def tap(self, element):
+        """Scrolls an element into view, and touches its middle."""
+        script = """
+            arguments[0].scrollIntoView({ block: "nearest" });
+            const { x, y, width, height } = arguments[0].getBoundingClientRect();
+            return [x + width / 2, y + height / 2];
+        """
+        self.touch("Start", self.driver.execute_script(script, element))
+        self.touch("End")
 
     def act(self):
         return ActionChains(self.driver, duration=0)
 
     def press(self, *keys):
         self.act().send_keys(*keys).perform()
+
+    def press_with_shift(self, key):
+        self.act().key_down(Keys.SHIFT).send_keys(key).key_up(Keys.SHIFT).perform()
 
     def press_with_ctrl(self, key):
         self.act().key_down(Keys.CONTROL).send_keys(key).key_up(Keys.CONTROL).perform()

@@ -1,14 +1,28 @@
 """Changes to a pattern's cells and rule."""
 
+from collections import defaultdict
+
 import numpy as np
 
 from .. import ArgumentError, Box, LimitError, Pattern, Rule
 
 _MOST_CELLS_FILLED = 100_000_000
 
+# Scattered cells are made into a pattern by way of arrays, each of which is this many cells wide.
+_TILE_SIDE = 64
+
 # A rule that has one of these endings is taken for a path. They are those of rule/folders.py, which
 # is not public, and a test sees to it that none is missing.
 _RULE_FILE_ENDINGS = (".rule", ".table", ".tree", ".colors")
+
+
+def middle_of(box: Box) -> Box:
+    """The one cell at the middle of a box."""
+    return Box(box.x + box.width // 2, box.y + box.height // 2, 1, 1)
+
+
+def widened(box: Box, margin: int) -> Box:
+    return Box(box.x - margin, box.y - margin, box.width + 2 * margin, box.height + 2 * margin)
 
 
 def as_drawn(cells: Pattern) -> Pattern:
@@ -37,9 +51,35 @@ def within_grid(cells: Pattern, rule: Rule) -> Pattern:
     return cells.crop(grid) if grid else cells
 
 
+def with_grid_of(rule: Rule, other: Rule) -> str:
+    """The name of a rule that has no grid, with any grid that another rule has."""
+    # A rule is a string, which ends with any grid, as in `B3/S23:T100,100`.
+    return rule + other.removeprefix(other.on_plane)
+
+
 def emptied(pattern: Pattern) -> Pattern:
     """A pattern with no cells, but the same rule, generation, notes and engine."""
     return pattern.crop(None)  # None is the bounding box of an empty pattern.
+
+
+def blank_like(pattern: Pattern) -> Pattern:
+    """A new pattern to draw on, with the same rule and engine."""
+    return emptied(pattern).replace(generation=0, name="", comments=[])
+
+
+def from_states(states: dict[tuple[int, int], int], like: Pattern) -> Pattern:
+    """The cells of these states, by place. They get another's engine, and its rule without grid."""
+    tiles: defaultdict[tuple[int, int], list[tuple[int, int]]] = defaultdict(list)
+    for x, y in states:
+        tiles[x - x % _TILE_SIDE, y - y % _TILE_SIDE].append((x, y))
+    rule = like.rule.on_plane
+    cells = Pattern.from_cells([], rule, engine=like.engine)
+    for (left, top), places in tiles.items():
+        tile = np.zeros((_TILE_SIDE, _TILE_SIDE), np.uint8)
+        for x, y in places:
+            tile[y - top, x - left] = states[x, y]
+        cells |= Pattern.from_array(tile, rule, x=left, y=top, engine=like.engine)
+    return cells
 
 
 def without_cells(pattern: Pattern, cells: Pattern) -> Pattern:
@@ -53,23 +93,27 @@ def without_box(pattern: Pattern, box: Box) -> Pattern:
     return without_cells(pattern, pattern.crop(box))
 
 
-def next_phase(cells: Pattern) -> Pattern:
-    """The cells a generation later, but with the number of their generation unchanged.
+def phase_step(cells: Pattern) -> int:
+    """The generations by which some cells can go on alone, and still fit in with the others.
 
-    In a rule that strobes they are two generations later, as odd and even ones do not mix.
+    In a rule that strobes that is two, as odd and even generations do not mix.
     """
-    generations = 2 if cells.rule.strobes else 1
-    later = cells[generations]
-    return later.replace(generation=cells.generation)
+    return 2 if cells.rule.strobes else 1
 
 
-def filled_at_random(pattern: Pattern, box: Box, state: int) -> Pattern:
-    """The pattern with each cell of the box equally likely to be empty or to have this state."""
+def next_phase(cells: Pattern) -> Pattern:
+    """The cells a step later, but with the number of their generation unchanged."""
+    return cells[phase_step(cells)].replace(generation=cells.generation)
+
+
+def filled_at_random(pattern: Pattern, box: Box, state: int, percent: int) -> Pattern:
+    """The pattern with each cell of the box in this state by this chance, and otherwise empty."""
     if box.width * box.height > _MOST_CELLS_FILLED:
         raise LimitError(f"at most {_MOST_CELLS_FILLED:,} cells are filled at once; select fewer")
-    bits = np.random.default_rng().integers(2, size=(box.height, box.width), dtype=np.uint8)
+    draws = np.random.default_rng().integers(100, size=(box.height, box.width), dtype=np.uint8)
+    states = np.where(draws < percent, np.uint8(state), np.uint8(0))
     # The box may overhang the rule's grid, so the soup is made without the grid and then cropped.
-    soup = Pattern.from_array(bits * state, pattern.rule.on_plane, x=box.x, y=box.y)
+    soup = Pattern.from_array(states, pattern.rule.on_plane, x=box.x, y=box.y)
     soup = matched_to(within_grid(soup, pattern.rule), pattern)
     return without_box(pattern, box) | soup
 

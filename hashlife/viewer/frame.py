@@ -1,25 +1,30 @@
 """The *frame*, which is the picture that a page is sent.
 
 It shows the *scene*, which is the generation on show. It may also show a *trail*, which is the
-cells that have been alive since trails were turned on, and a *piece*, which is pasted or lifted
-cells that the pointer is carrying.
+cells that have been alive since trails were turned on, and a *piece*, which is cells that the
+pointer is carrying or that the user has clicked.
 """
 
-from typing import NamedTuple
+import io
+from typing import Literal, NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
+from PIL import Image
 
-from .. import Box, Pattern, render
-from .camera import Camera
-from .controller import Controller
+from .. import Pattern, render
 from .piece import Piece
+from .workspace import Workspace
+
+_Colour = tuple[int, int, int]
 
 _TRAIL_COLOURS = {"dark": (38, 52, 96), "light": (196, 220, 246)}
-_PIECE_COLOUR = (236, 84, 170)
+_PIECE_COLOURS = {"dark": (255, 110, 190), "light": (214, 40, 140)}
 
-# Of the lines between cells, those at multiples of this are bolder.
-_BOLD_LINE_SPACING = 10
+# On a fine screen, hexagons and icons are painted with this many pixels along each of the page's,
+# or their edges would look jagged. That is done once a cell is this many of the page's pixels wide.
+_FINENESS = 2
+_LEAST_FINE_ZOOM = 8
+# A larger picture than this would take too long to send and show.
+_MOST_FINE_PIXELS = 5_000_000
 
 
 class FrameInputs(NamedTuple):
@@ -27,74 +32,98 @@ class FrameInputs(NamedTuple):
 
     scene_serial: int
     """A number that no other scene has."""
-    camera: Camera
-    theme: str
+    canvas: render.Canvas
+    theme: render.Theme
     piece: Piece | None
-    grip: Box | None
-    """The cells under the pointer, if it has a piece. The piece's origin goes at their top left."""
 
     @classmethod
-    def of(cls, controller: Controller) -> "FrameInputs":
-        pointer = controller.pointer
+    def of(cls, workspace: Workspace) -> "FrameInputs":
         return cls(
-            scene_serial=controller.player.scene.serial,
-            camera=controller.viewport.camera,
-            theme=controller.theme,
-            piece=pointer.piece,
-            grip=pointer.cells_under if pointer.piece else None,
+            scene_serial=workspace.tab.player.scene.serial,
+            canvas=_canvas_of(workspace),
+            theme=workspace.settings.theme,
+            piece=_piece_of(workspace),
         )
 
 
-def frame_of(controller: Controller) -> tuple[dict[str, object], bytes]:
+class _Layers(NamedTuple):
+    """What there is to paint. The trail and the piece each come with their colour."""
+
+    pattern: Pattern
+    trail: tuple[Pattern, _Colour] | None
+    piece: tuple[Pattern, _Colour] | None
+
+
+def frame_of(workspace: Workspace) -> tuple[dict[str, object], bytes]:
     """The frame's *layout*, which tells the page how to draw it, and its bytes.
 
-    There is a byte for each cell on the screen, or for each pixel if those are fewer. Each is an
-    index into the layout's `palette`. The page enlarges the bytes `zoom` times, and draws them with
-    their top left at the pixel `corner`. Of the lines between cells, `firstBoldLines` gives the
-    first bold one across and the first down, counting from that corner.
+    There is a byte for each pixel of the layout's `size`, which is an index into its `palette`. The
+    page shows them at `screenSize`, which is the same unless the frame is for a fine screen.
     """
-    camera = controller.viewport.camera
-    scene = controller.readable_scene()
-    piece = controller.pointer.piece
-    grip = controller.pointer.cells_under
-    visible = camera.visible_cells
-    size = visible.width // camera.cells_per_pixel, visible.height // camera.cells_per_pixel
+    image = _painted(workspace)
+    layout: dict[str, object] = {
+        "size": image.size,
+        "screenSize": workspace.screen_size,
+        "palette": image.getpalette(),
+    }
+    return layout, image.tobytes()
 
-    def is_lit_by(cells: Pattern) -> NDArray[np.bool_]:
-        return np.asarray(render.picture(cells, window=visible, size=size)) > 0
 
+def picture_file(workspace: Workspace, format: Literal["png", "svg"]) -> bytes:
+    """The frame, as a file for the user."""
+    if format == "png":
+        file = io.BytesIO()
+        _painted(workspace).save(file, "PNG")
+        return file.getvalue()
+    pattern, trail, piece = _layers_of(workspace)
+    canvas = workspace.tab.viewport.camera.canvas()
+    theme = workspace.settings.theme
+    return render.paint_svg(pattern, canvas, theme=theme, under=trail, over=piece).encode()
+
+
+def _painted(workspace: Workspace) -> Image.Image:
+    pattern, trail, piece = _layers_of(workspace)
+    theme = workspace.settings.theme
+    return render.paint(pattern, _canvas_of(workspace), theme=theme, under=trail, over=piece)
+
+
+def _canvas_of(workspace: Workspace) -> render.Canvas:
+    camera = workspace.tab.viewport.camera
+    rule = workspace.tab.player.scene.pattern.rule
+    has_icons = rule.has_icons and workspace.settings.shows_icons
+    has_detail = (rule.is_hexagonal or has_icons) and camera.pixels_per_cell >= _LEAST_FINE_ZOOM
+    is_affordable = camera.width * camera.height * _FINENESS**2 <= _MOST_FINE_PIXELS
+    if workspace.is_screen_fine and has_detail and is_affordable:
+        return camera.canvas(_FINENESS)
+    return camera.canvas()
+
+
+def _piece_of(workspace: Workspace) -> Piece | None:
+    """The cells that are carried, or else any that were clicked or dropped, in their place."""
+    tab = workspace.tab
+    if split := tab.hand.split:
+        return split.piece
+    return tab.hand.placed(tab.pointer.cells_under)
+
+
+def _layers_of(workspace: Workspace) -> _Layers:
+    tab = workspace.tab
+    scene = tab.readable_scene()
     # A job may be using the pattern's own engine. If so, this is a copy in an engine that is free.
-    shown = scene.readable
+    pattern = scene.readable
+    piece = _piece_of(workspace)
     if piece:
-        shown = piece.dropped(shown, grip, is_preview=True)
-    image = render.picture(shown, window=visible, size=size, theme=controller.theme)
-    pixels = np.array(image)  # These are indices into the palette, and 0 is the background.
-    palette = image.getpalette() or []
+        piece = piece.previewed_in(pattern)
+    if piece and tab.hand.piece:
+        pattern = piece.dropped_on(tab.hand.left_behind(pattern))
 
     # A trail and a piece get colours of their own, unless colour is needed to tell states apart.
-    if shown.rule.states == 2:
-        if scene.trail:
-            trail_in_free_engine = scene.trail.replace(engine=shown.engine)
-            is_trail = is_lit_by(trail_in_free_engine) & (pixels == 0)
-            pixels[is_trail] = _add_colour(palette, _TRAIL_COLOURS[controller.theme])
-        if piece:
-            is_piece = is_lit_by(piece.cells.shift(grip.x, grip.y)) & (pixels != 0)
-            pixels[is_piece] = _add_colour(palette, _PIECE_COLOUR)
-
-    left, top, _, _ = camera.pixels_over(visible)
-    layout: dict[str, object] = {
-        "size": size,
-        "corner": (left, top),
-        "zoom": camera.pixels_per_cell,
-        "palette": palette,
-        "boldLineSpacing": _BOLD_LINE_SPACING,
-        "firstBoldLines": ((-visible.x) % _BOLD_LINE_SPACING, (-visible.y) % _BOLD_LINE_SPACING),
-    }
-    return layout, pixels.tobytes()
-
-
-def _add_colour(palette: list[int], colour: tuple[int, int, int]) -> int:
-    """Appends a colour to a flat list of red, green and blue, and returns the colour's index."""
-    index = len(palette) // 3
-    palette.extend(colour)
-    return index
+    layers = _Layers(pattern, trail=None, piece=None)
+    theme_name = workspace.settings.theme_name
+    if scene.trail and pattern.rule.states == 2:
+        trail = scene.trail.replace(engine=pattern.engine)
+        layers = layers._replace(trail=(trail, _TRAIL_COLOURS[theme_name]))
+    if piece and pattern.rule.states == 2:
+        cells = piece.cells.replace(engine=pattern.engine)
+        layers = layers._replace(piece=(cells, _PIECE_COLOURS[theme_name]))
+    return layers

@@ -93,11 +93,10 @@ class History:
         ]
         return max(starts, key=lambda pattern: pattern.generation, default=version.origin)
 
-    def final_edits(self, present: Version) -> list[Pattern]:
-        """The origin of each final edit, with its credits, unless it is empty or was undone."""
+    def final_edits(self, present: Version) -> list[Version]:
+        """Each final edit, unless it is empty or was undone."""
         versions = {present, *(moment.version for moment in self.done)}
-        edits = [version for version in _final_edits(versions) if version.origin]
-        return [version.credited(version.origin) for version in edits]
+        return [version for version in _final_edits(versions) if version.origin]
 
     def forget_generations(self) -> bool:
         """Forgets the generations that can be computed again, and says whether there were any."""

@@ -8,15 +8,15 @@ some of those. A *survey* is a job that runs the origin again, to fill the gaps 
 import itertools
 from typing import NamedTuple
 
-from .. import Box, format_number, render
+from .. import Pattern, format_number, render
 from ..analysis import Identity
 from .jobs import IdentifyJob, JobList, SurveyJob
 from .player import Player
 from .versions import Version
 
-# The size of the graph of the population, in pixels.
-_GRAPH_WIDTH = 420
-_GRAPH_HEIGHT = 190
+# The graph of the population is under the picture. These are its height and margins, in pixels.
+_GRAPH_HEIGHT = 150
+_GRAPH_MARGINS = 24
 
 # The graph's width is divided into this many parts. A gap between two samples calls for a survey if
 # it is wider than one part.
@@ -53,22 +53,29 @@ class Inquiries:
     def is_busy(self) -> bool:
         return self._survey is not None or self.is_seeking_motion or self.is_identifying
 
-    def _start_identifying(self, selection: Box | None) -> IdentifyJob:
-        pattern = self._player.scene.pattern
-        job = IdentifyJob(pattern.crop(selection) if selection else pattern)
+    def cancel_all(self) -> None:
+        self.cancel_identifying()
+        if self._motion_job:
+            self._motion_job.cancel()
+        if self._survey:
+            self._survey.job.cancel()
+
+    def _start_identifying(self, selected: Pattern | None, *, rule_range: bool) -> IdentifyJob:
+        pattern = self._player.scene.pattern if selected is None else selected
+        job = IdentifyJob(pattern, rule_range=rule_range)
         self._jobs.add(job)
         return job
 
     # What the pattern is
 
-    def identify(self, selection: Box | None) -> None:
+    def identify(self, selected: Pattern | None) -> None:
         """Starts to identify the selected cells alone, or the whole pattern if given None."""
         self.cancel_identifying()
         self._question = _Question(
-            self._start_identifying(selection),
+            self._start_identifying(selected, rule_range=True),
             self._player.version,
             self._player.generation,
-            is_of_selection=selection is not None,
+            is_of_selection=selected is not None,
         )
 
     def cancel_identifying(self) -> None:
@@ -96,12 +103,12 @@ class Inquiries:
 
     # How it moves
 
-    def seek_motion(self, selection: Box | None) -> None:
+    def seek_motion(self, selected: Pattern | None) -> None:
         """Starts to find the speed of the selected cells alone, or of the whole pattern.
 
         The camera needs this to follow a puffer, whose debris makes its bounding box misleading.
         """
-        self._motion_job = self._start_identifying(selection)
+        self._motion_job = self._start_identifying(selected, rule_range=False)
 
     @property
     def is_seeking_motion(self) -> bool:
@@ -114,12 +121,13 @@ class Inquiries:
 
     # How its population has gone
 
-    def graph(self) -> str:
+    def graph(self, screen_width: int) -> str:
         """The graph of the population up to the generation on show, as SVG."""
         player = self._player
         samples = player.version.samples.up_to(player.generation)
         samples[player.generation] = player.scene.population
-        return render.chart_svg(list(samples.items()), width=_GRAPH_WIDTH, height=_GRAPH_HEIGHT)
+        width = max(screen_width - _GRAPH_MARGINS, 1)
+        return render.chart_svg(list(samples.items()), width=width, height=_GRAPH_HEIGHT)
 
     def fill_graph(self, *, is_shown: bool) -> None:
         """Surveys the generations that were jumped over, if the graph is shown and the player idle.

@@ -66,6 +66,17 @@ class Job(Generic[_Result]):
         else:
             self.error = error
 
+    def take_error(self) -> Exception:
+        """Gives up the job's error, for the caller to raise.
+
+        The traceback will hold the job. If the job still held the error, the two would make a
+        reference cycle, and so keep the result in memory.
+        """
+        error = self.error
+        assert error
+        self.error = None
+        return error
+
     @property
     def elapsed(self) -> float:
         """The seconds since the job began."""
@@ -104,10 +115,12 @@ class JobList:
 
 
 class IdentifyJob(Job[Identity]):
-    """Finds what a pattern is or becomes."""
+    """Finds what a pattern is or becomes, and if asked, the range of rules in which it is that."""
 
-    def __init__(self, pattern: Pattern) -> None:
-        super().__init__(lambda: identify(pattern, progress=self._stop_if_cancelled))
+    def __init__(self, pattern: Pattern, *, rule_range: bool) -> None:
+        super().__init__(
+            lambda: identify(pattern, rule_range=rule_range, progress=self._stop_if_cancelled)
+        )
 
 
 class AdvanceJob(Job[Scene]):

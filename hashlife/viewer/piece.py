@@ -6,29 +6,39 @@ A rule with *marks*, such as LifeHistory, adds states to a two-state rule in ord
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import NamedTuple
 
-from .. import Box, Pattern
-from .editing import emptied, matched_to, next_phase, within_grid, without_box, without_cells
+from .. import ArgumentError, Box, LimitError, MemoryLimitError, Pattern
+from . import hexagons
+from .editing import (
+    emptied,
+    matched_to,
+    middle_of,
+    next_phase,
+    phase_step,
+    with_grid_of,
+    within_grid,
+    without_box,
+    without_cells,
+)
+from .settings import PasteMode
+
+# The page waits while a piece is rewound, so its period is sought for only this long.
+_REWIND_SECONDS = 3
 
 
 class Piece(NamedTuple):
-    """Cells that were pasted, or lifted from a selection.
-
-    The pattern does not change until the piece is dropped, so to put it back loses nothing. A piece
-    is held by one cell, its *grip*, from which its own coordinates are measured. A parameter
-    named `grip` is a box, whose top-left cell says where the grip is in the pattern.
-    """
+    """Cells that were pasted or selected, apart from the pattern."""
 
     cells: Pattern
     """The cells, in a rule that has no grid, so that they can be moved anywhere."""
     outline: Box
     """The rectangle that is drawn around the cells, and is selected once they are dropped."""
-    source: Box | None = None
-    """The selection that the piece was lifted from, or None if it was pasted."""
-    open_instead: Callable[[], None] | None = None
-    """For a pasted piece, a function that replaces the whole pattern with what was pasted."""
+    start: Pattern
+    """The cells as they were before they were advanced or rewound."""
+    age: int = 0
+    """The generations from `start` to `cells`. It is negative if they have been rewound."""
+    mode: PasteMode = "or"
     has_phase: bool = False
     """Whether it matters if the piece's generation is odd or even.
 
@@ -36,14 +46,14 @@ class Piece(NamedTuple):
     """
 
     @classmethod
-    def lifted(cls, pattern: Pattern, source: Box, grip: Box) -> Piece:
-        """The pattern's cells within `source`, held by the top-left cell of `grip`."""
-        cells = pattern.crop(source).replace(rule=pattern.rule.on_plane)
-        return cls(cells, outline=source, source=source).moved(-grip.x, -grip.y)
+    def of(cls, cells: Pattern, outline: Box) -> Piece:
+        """Some of a pattern's own cells, in their place."""
+        on_plane = cells.replace(rule=cells.rule.on_plane)
+        return cls(on_plane, outline, start=on_plane)
 
     @classmethod
     def pasted(cls, new: Pattern, pattern: Pattern) -> Piece:
-        """New cells that are to join the pattern, held by their middle.
+        """New cells that are to join the pattern, with their middle at (0, 0).
 
         They take the pattern's rule. But they keep their own rule if it only adds marks to the
         pattern's, as LifeHistory does to Life, so that the marks are not lost.
@@ -60,8 +70,8 @@ class Piece(NamedTuple):
         else:
             # They take the chosen rule and the pattern's generation, and still look the same.
             cells = matched_to(cells, emptied(pattern).replace(rule=rule))
-        grip = middle_of(outline)
-        return cls(cells, outline, has_phase=has_phase).moved(-grip.x, -grip.y)
+        middle = middle_of(outline)
+        return cls(cells, outline, start=cells, has_phase=has_phase).moved(-middle.x, -middle.y)
 
     def is_out_of_phase_with(self, pattern: Pattern) -> bool:
         """Whether the piece has a phase, and its generation differs in parity from the pattern's.
@@ -75,66 +85,122 @@ class Piece(NamedTuple):
         if not self.is_out_of_phase_with(pattern):
             return self
         cells = self.cells[1]  # An index advances a pattern.
-        return self._replace(cells=cells, outline=cells.bounding_box or self.outline)
+        return self._begun_anew(cells, cells.bounding_box or self.outline)
+
+    def _begun_anew(self, cells: Pattern, outline: Box) -> Piece:
+        return self._replace(cells=cells, outline=outline, start=cells, age=0)
 
     def moved(self, dx: int, dy: int) -> Piece:
-        return self._replace(cells=self.cells.shift(dx, dy), outline=self.outline.shift(dx, dy))
+        cells = self.cells.shift(dx, dy)
+        start = self.start.shift(dx, dy) if self.age else cells
+        return self._replace(cells=cells, outline=self.outline.shift(dx, dy), start=start)
 
     def transformed(self, name: str) -> Piece:
         """The piece turned or flipped, by a name that `Pattern.transform` knows.
 
-        The middle of its outline stays in place, so that four quarter turns bring it back.
+        The middle of its outline stays in place, so that a whole circle of turns brings it back.
         """
-        x, y, width, height = self.outline
-        # A box has no `transform`, so two of its opposite corners are transformed as cells.
-        corners = Pattern.from_cells([(x, y), (x + width - 1, y + height - 1)])
-        outline = corners.transform(name).bounding_box or self.outline
-        piece = self._replace(cells=self.cells.transform(name), outline=outline)
-        old_middle = middle_of(self.outline)
+        if self.cells.rule.is_hexagonal:
+            # A turned rectangle is no longer a rectangle, so the outline closes in on the cells.
+            old_outline = self.cells.bounding_box or self.outline
+            cells = hexagons.transformed(self.cells, name)
+            outline = cells.bounding_box or self.outline
+        else:
+            old_outline = self.outline
+            cells = self.cells.transform(name)
+            outline = _transformed_box(self.outline, name)
+        old_middle = middle_of(old_outline)
         new_middle = middle_of(outline)
+        piece = self._begun_anew(cells, outline)
         return piece.moved(old_middle.x - new_middle.x, old_middle.y - new_middle.y)
 
     def advanced(self) -> Piece:
-        """The piece a generation later, or two generations in a rule that strobes.
+        """The piece a generation later, or two generations in a rule that strobes."""
+        return self._at_age(self.age + phase_step(self.cells), next_phase(self.cells))
 
-        If it was lifted, its outline grows but never shrinks.
+    def rewound(self) -> Piece:
+        """The piece a generation earlier, or two generations in a rule that strobes.
+
+        Any piece can go back as far as it has been advanced. To go further, it must be periodic, or
+        consist of periodic objects.
         """
-        cells = next_phase(self.cells)
+        age = self.age - phase_step(self.cells)
+        if self.age > 0:
+            cells = self.start[age].replace(generation=self.cells.generation)
+        else:
+            cells = _previous_phase(self.cells)
+        return self._at_age(age, cells)
+
+    def _at_age(self, age: int, cells: Pattern) -> Piece:
+        """The piece with new cells. A tight outline stays tight, and any other only grows."""
         outline = cells.bounding_box or self.outline
-        if self.source:
+        if self.outline != self.cells.bounding_box:
             outline = self.outline.around(outline)
-        return self._replace(cells=cells, outline=outline)
+        start = self.start if age else cells
+        return self._replace(cells=cells, outline=outline, start=start, age=age)
 
-    def dropped(self, pattern: Pattern, grip: Box, *, is_preview: bool = False) -> Pattern:
-        """What the pattern becomes if the piece is dropped with its grip at the top left of `grip`.
-
-        Cells that are off the pattern's grid are an error, but a preview just leaves them out.
-        """
-        cells = self.in_phase_with(pattern).cells.shift(grip.x, grip.y)
-        if is_preview:
+    def previewed_in(self, pattern: Pattern) -> Piece:
+        """The piece as it would be dropped, but without any cells that would make that an error."""
+        piece = self.in_phase_with(pattern)
+        if not pattern.rule.bounds():
+            return piece
+        cells = piece.cells
+        try:
+            cells = cells.replace(rule=with_grid_of(cells.rule, pattern.rule))
+        except ArgumentError:
             cells = within_grid(cells, pattern.rule)
-        if self.source:
-            pattern = without_box(pattern, self.source)
-        if cells.rule.has_marks:
-            return _with_marked_cells(pattern, cells)
-        return pattern | matched_to(cells, pattern)
+        return piece._replace(cells=cells.replace(rule=piece.cells.rule))
+
+    def dropped_on(self, pattern: Pattern) -> Pattern:
+        """What a pattern becomes if the piece, which must be in phase with it, is dropped on it.
+
+        Cells that are off the pattern's grid wrap round a torus, and on other grids are an error.
+        """
+        if self.mode == "copy":
+            pattern = without_box(pattern, self.outline)
+        if self.cells.rule.has_marks:
+            pattern = pattern.replace(rule=with_grid_of(self.cells.rule, pattern.rule))
+            cells = _without_marks_on_life(matched_to(self.cells, pattern), pattern)
+        else:
+            cells = matched_to(self.cells, pattern)
+        return pattern ^ cells if self.mode == "xor" else pattern | cells
 
 
-def _with_marked_cells(pattern: Pattern, cells: Pattern) -> Pattern:
-    """Adds cells of a rule with marks to the pattern, which takes that rule but keeps its grid."""
-    # A rule is a string, which ends with any grid, as in `B3/S23:T100,100`.
-    grid_suffix = pattern.rule.removeprefix(pattern.rule.on_plane)
-    pattern = pattern.replace(rule=cells.rule + grid_suffix)
-    cells = matched_to(cells, pattern)
-    # In such a rule the odd states are alive, and the even ones are marks on dead cells. A mark
-    # must not replace a live cell.
-    live_states = range(1, pattern.rule.states, 2)
+def _transformed_box(box: Box, name: str) -> Box:
+    # A box has no `transform`, so two of its opposite corners are transformed as cells.
+    x, y, width, height = box
+    corners = Pattern.from_cells([(x, y), (x + width - 1, y + height - 1)])
+    return corners.transform(name).bounding_box or box
+
+
+def _previous_phase(cells: Pattern) -> Pattern:
+    """Periodic cells as they were a step earlier, but with their generation's number unchanged."""
+    try:
+        earlier = cells.rewind(phase_step(cells), time_limit=_REWIND_SECONDS)
+    except MemoryLimitError:  # This is a LimitError too, but is not about the period.
+        raise
+    except (ArgumentError, LimitError):
+        # The library's message names remedies that the page does not have.
+        raise ArgumentError(
+            "these cells cannot be rewound; select only ships, oscillators and still lifes, which "
+            "would not have met just before"
+        ) from None
+    earlier = earlier.replace(rule=cells.rule, generation=cells.generation)
+    if not cells.rule.has_marks:
+        return earlier
+    # Only the live cells were rewound. The marks on dead cells stay where they are.
+    live = cells.select(_live_states(cells)).replace(rule=cells.rule)
+    return without_cells(cells, live) | earlier
+
+
+def _live_states(pattern: Pattern) -> range:
+    """In a rule with marks the odd states are alive, and the even ones are marks on dead cells."""
+    return range(1, pattern.rule.states, 2)
+
+
+def _without_marks_on_life(cells: Pattern, pattern: Pattern) -> Pattern:
+    """Cells of a rule with marks, but for the marks that would put out the pattern's live cells."""
     mark_states = range(2, pattern.rule.states, 2)
-    marks_on_live_cells = pattern.select(live_states) & cells.select(mark_states)
+    marks_on_live_cells = pattern.select(_live_states(pattern)) & cells.select(mark_states)
     # `select` gives cells in a two-state rule, so they must be put back in the rule with marks.
-    return pattern | without_cells(cells, marks_on_live_cells.replace(rule=cells.rule))
-
-
-def middle_of(box: Box) -> Box:
-    """The one cell at the middle of a box."""
-    return Box(box.x + box.width // 2, box.y + box.height // 2, 1, 1)
+    return without_cells(cells, marks_on_live_cells.replace(rule=cells.rule))

@@ -1,9 +1,10 @@
 """Which generation is on show, and which is to come next."""
 
 import time
+from collections.abc import Callable
 
 from .. import ArgumentError, MemoryLimitError, Pattern, format_number
-from .credits import Credits, Opening
+from .credits import Credits
 from .editing import as_drawn
 from .history import Action, History, Moment
 from .jobs import AdvanceJob, JobList
@@ -44,9 +45,9 @@ class Player:
     belong to the earlier version.
     """
 
-    def __init__(self, pattern: Pattern, jobs: JobList) -> None:
+    def __init__(self, first: Version, jobs: JobList, notices: list[str]) -> None:
         self.history = History()
-        self.notices: list[str] = []
+        self.notices = notices
         """Messages for the user that have not yet been sent."""
         self.wanted: int | None = None
         """The generation that is to be shown next."""
@@ -64,7 +65,7 @@ class Player:
         self._next_step_due = 0.0
         self._retried_target: int | None = None
         """The last generation that was given a second try, after a job ran out of memory."""
-        self._show(Scene(pattern), Version(pattern, Opening(pattern), is_only_copy=False))
+        self._show(Scene(first.origin), first)
 
     def _show(self, scene: Scene, version: Version) -> None:
         """Puts a scene on show, and records it for the graph and as a start for later jobs."""
@@ -92,19 +93,12 @@ class Player:
 
     # Opening, editing and undoing
 
-    def open(self, pattern: Pattern, *, is_only_copy: bool = False, is_piece: bool = False) -> None:
-        """Shows another pattern.
-
-        Args:
-            is_only_copy: whether it was drawn or pasted, and so may be in no file.
-            is_piece: whether it was meant to be added to the pattern on show, and is opened only
-                because the plane was empty.
-        """
-        scene = Scene(pattern)  # This may run out of memory, so nothing is changed before it.
+    def open(self, first: Version) -> None:
+        """Shows the first version of another pattern."""
+        scene = Scene(first.origin)  # This may run out of memory, so nothing is changed before it.
         self.stop_here()
         self._remember_before("open")
-        opening = Opening(pattern, is_piece=is_piece)
-        self._show(scene, Version(pattern, opening, is_only_copy=is_only_copy))
+        self._show(scene, first)
         self.step = 1
         self.rate = FULL_RATE
         self.has_hyperspeed = False
@@ -131,6 +125,11 @@ class Player:
             return None
         return self.scene.trail - as_drawn(self.scene.pattern)
 
+    @property
+    def edits(self) -> list[Version]:
+        """The last version of each pattern that was pasted or drawn on here."""
+        return self.history.final_edits(self.version)
+
     def undo(self) -> Action | None:
         """Takes back the last action, if there is one, and says which kind it was."""
         self.stop_here()
@@ -156,28 +155,9 @@ class Player:
             return credits
         return credits.after_first_edit(is_piece=self.version.opening.is_piece)
 
-    def set_credit(self, field: str, text: str) -> None:
-        self.version.opening.set_field(field, text, is_edit=self.version.is_edit)
-        self._renew_scene()
-
-    def restore_credits(self) -> None:
-        self.version.opening.restore(is_edit=self.version.is_edit)
-        self._renew_scene()
-
-    def _renew_scene(self) -> None:
-        """Shows the same cells as a new scene, so that the page renews its spare copy of them.
-
-        The page keeps that copy in case the server stops, and it includes the credits.
-        """
-        self.scene = Scene(self.scene.pattern, self.scene.trail)
-
     @property
     def title(self) -> str:
-        """What to name downloads after. An edit that has no name uses that of the original."""
-        if name := self.version.credited(self.scene.pattern).name:
-            return name
-        opening = self.version.opening
-        return "" if opening.is_piece else opening.credits.name
+        return self.version.title
 
     # Moving in time
 
@@ -267,14 +247,15 @@ class Player:
 
     # Reaching the generation that is wanted
 
-    def drive(self, *, may_play: bool = False) -> None:
+    def drive(self, make_room: Callable[[], bool], *, may_play: bool = False) -> None:
         """Collects a job that has ended, and starts the next that is needed.
 
         Play takes a new step only if `may_play` is true. That is so in only one call for each of
-        the page's requests.
+        the page's requests. If a job runs out of memory, `make_room` is called to free some, and
+        says whether it could.
         """
         if self.job and self.job.has_ended():
-            self._collect(self.job)
+            self._collect(self.job, make_room)
         elif may_play and self.is_playing and self.wanted is None and not self.job:
             self._want_step_if_due()
 
@@ -285,7 +266,7 @@ class Player:
             return
         self.job = self._start_job(self.wanted)
         if self.job.has_ended(within_seconds=_PATIENCE_SECONDS):
-            self._collect(self.job)
+            self._collect(self.job, make_room)
 
     def _want_step_if_due(self) -> None:
         # The monotonic clock will not do, as on Windows its ticks may be as long as a frame.
@@ -316,7 +297,7 @@ class Player:
         self._jobs.add(job)
         return job
 
-    def _collect(self, job: AdvanceJob) -> None:
+    def _collect(self, job: AdvanceJob, make_room: Callable[[], bool]) -> None:
         """Shows what a job has reached. Its error is raised, unless another try may succeed."""
         self.job = None
         if job.result:
@@ -327,11 +308,11 @@ class Player:
         # A job that ran out of memory gets one more try, if some can be freed. `wanted` is left
         # set, so `drive` will start it again.
         may_retry = isinstance(job.error, MemoryLimitError) and job.target != self._retried_target
-        if may_retry and self.make_room():
+        if may_retry and make_room():
             self._retried_target = job.target
         elif job.error:
             self.stop()
-            raise job.error
+            raise job.take_error()
         elif self.is_playing and self.has_hyperspeed:
             self._speed_up_if_quick(job.elapsed)
 

@@ -1,23 +1,29 @@
 """What pressing and dragging do: move the view, select, draw, erase, or carry a piece.
 
 A *piece* is some cells that float over the pattern, having been pasted or *lifted* from the
-selection. The pattern does not change until the piece is dropped. A piece is held by one cell, its
-*grip*, from which its own coordinates are measured. A single cell is given as a `Box` of 1x1.
+selection. It is held by the cell under the pointer. A single cell is given as a `Box` of 1x1.
 """
 
-from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 from .. import ArgumentError, Box, Pattern
-from .editing import matched_to, within_grid, without_cells
-from .piece import Piece, middle_of
+from .editing import middle_of, widened
+from .hand import Hand
+from .picking import object_in
 from .player import Player
+from .strokes import with_line
 from .viewport import Viewport
 
-Tool = Literal["move", "select", "draw", "erase"]
+Tool = Literal["move", "select", "draw", "line", "erase"]
 
 # A gesture is what dragging does between a press and its release. `lift` picks up the selection.
 Gesture = Tool | Literal["lift"]
+
+# A press is a *click* if the pointer then stays within this distance, as no hand is quite steady.
+_CLICK_PIXELS = 4
+
+# A click on empty space is taken to be meant for any object within a cell, or within this distance.
+_NEAR_MISS_PIXELS = 8
 
 
 class Pixel(NamedTuple):
@@ -27,22 +33,30 @@ class Pixel(NamedTuple):
     row: int
 
 
-class Pointer:
-    """The mouse or the finger, with its tool, the selection, and any piece that it carries."""
+class _Press(NamedTuple):
+    """How things stood when a gesture began."""
 
-    def __init__(self, player: Player, viewport: Viewport) -> None:
+    pixel: Pixel
+    anchor: Box
+    """The cells that were pressed, or the selection if that is being stretched."""
+    pattern: Pattern
+
+
+class Pointer:
+    """The mouse or the finger, with its tool."""
+
+    def __init__(self, player: Player, viewport: Viewport, hand: Hand) -> None:
         self.tool: Tool = "move"
         self.gesture: Gesture | None = None
-        self.selection: Box | None = None
-        self.piece: Piece | None = None
         self.chosen_state = 1
         """The cell state that the user has chosen to draw with."""
         self._player = player
         self._viewport = viewport
+        self._hand = hand
         self._pixel: Pixel | None = None  # Where the pointer was last seen.
-        # This is where the gesture began. In `select` it is the box that the selection is stretched
-        # from, and in `lift` it is the cells that were pressed, which give the piece its grip.
-        self._anchor: Box | None = None
+        self._press: _Press | None = None
+        self._is_finger = False
+        self._may_be_click = False
         self._has_gesture_edited = False
 
     @property
@@ -58,95 +72,119 @@ class Pointer:
         states = self._player.scene.pattern.rule.states
         return self.chosen_state if self.chosen_state < states else 1
 
+    def leave(self) -> None:
+        """Notes that the mouse has left the picture. A piece then waits at its centre, in sight."""
+        self._pixel = None
+
+    def forget_finger(self) -> None:
+        """Forgets where a finger last touched, as unlike a mouse it is no longer there."""
+        if self._is_finger:
+            self.leave()
+
     def press(self, pixel: Pixel, manner: str) -> None:
         """Begins a gesture, or drops the piece.
 
-        The manner is `shift` if that key is held, `other-button` for any but the main button, and
-        otherwise `plain`.
+        The manner is `touch` for a finger, `shift` if that key is held, `other-button` for any but
+        the main button, and otherwise `plain`.
         """
+        hand = self._hand
+        self._viewport.pin()
         self._pixel = pixel
-        self.gesture = None
+        self._press = _Press(pixel, self.cells_under, self._player.scene.pattern)
+        self._is_finger = manner == "touch"
+        self._may_be_click = False
         self._has_gesture_edited = False
+        self.gesture = None
         if manner == "other-button":
             self.gesture = "move"
-        elif self.piece:
-            self.drop()
-        elif manner == "shift" and self.selection:
-            # The selection is stretched to take in the pointer.
-            self.gesture = "select"
-            self._anchor = self.selection
-            self.move(pixel)
+        elif hand.piece:
+            # A finger cannot hover, so it only carries the piece, which a button then drops.
+            if not self._is_finger:
+                hand.drop(self.cells_under)
         elif manner == "shift":
-            self._begin_selection()
-        elif self.tool in ("draw", "erase"):
+            self.gesture = "select"
+            if hand.box:
+                # The selection is stretched to take in the pointer.
+                self._press = self._press._replace(anchor=hand.box)
+            self.move(pixel)
+        elif self.tool in ("draw", "line", "erase"):
             self._begin_stroke(pixel)
-        elif self._is_over_selection():
-            self.gesture = "lift"
-            self._anchor = self.cells_under
-        elif self.tool == "select":
-            self._begin_selection()
         else:
-            self.gesture = "move"
+            self.gesture = "lift" if self._is_over_selection() else self.tool
+            self._may_be_click = True
 
     def _is_over_selection(self) -> bool:
-        if self.selection is None:
-            return False
+        box = self._hand.box
         # `around` gives the smallest box that holds both. It is no larger if the cell is inside.
-        cell = middle_of(self.cells_under)
-        return self.selection.around(cell) == self.selection
-
-    def _begin_selection(self) -> None:
-        self.gesture = "select"
-        self._anchor = self.cells_under
-        self.selection = None
+        return box is not None and box.around(middle_of(self.cells_under)) == box
 
     def _begin_stroke(self, pixel: Pixel) -> None:
         """Begins a *stroke*, which is a gesture that draws or erases."""
         if self._viewport.camera.cells_per_pixel > 1:
             raise ArgumentError("a pixel is many cells at this scale; zoom in to draw or erase")
-        # If the first cell already has the state to be drawn, the stroke erases instead. A click
+        self._player.stop_here()
+        # If the first cell already has the state to be drawn, Draw erases instead. A click
         # therefore toggles a cell.
         cell = self.cells_under
         is_drawn_already = self._player.scene.pattern[cell.x, cell.y] == self.state
-        self.gesture = "erase" if is_drawn_already else self.tool
+        self.gesture = "erase" if is_drawn_already and self.tool == "draw" else self.tool
         self.move(pixel)
 
     def move(self, pixel: Pixel) -> None:
         """Moves the pointer, and goes on with any gesture."""
+        press = self._press
+        if self.gesture is None or press is None:
+            self._pixel = pixel
+            return
+        if self._may_be_click and _distance(pixel, press.pixel) <= _CLICK_PIXELS:
+            return
+        self._may_be_click = False
         before = self._pixel or pixel
         self._pixel = pixel
         camera = self._viewport.camera
         if self.gesture == "move":
             self._viewport.pan(before.column - pixel.column, before.row - pixel.row)
-        elif self.gesture == "select" and self._anchor:
-            self.selection = self._anchor.around(self.cells_under)
-        elif self.gesture == "lift" and pixel != before:
-            self._lift_selection()
-        elif self.gesture in ("draw", "erase") and camera.cells_per_pixel == 1:
-            self._stroke(camera.cells_under(before.column, before.row), self.cells_under)
+        elif self.gesture == "select":
+            self._hand.select(press.anchor.around(self.cells_under))
+        elif self.gesture == "lift":
+            self.end_gesture()
+            self._hand.lift(press.anchor)
+        elif camera.cells_per_pixel > 1:
+            return  # The user has zoomed out in the middle of a stroke.
+        elif self.gesture == "line":
+            # The whole line is drawn afresh each time, on the pattern as it was before the press.
+            self._stroke(press.pattern, press.anchor, self.state)
+        else:
+            start = camera.cells_under(before.column, before.row)
+            state = self.state if self.gesture == "draw" else 0
+            self._stroke(self._player.scene.pattern, start, state)
 
-    def _lift_selection(self) -> None:
-        if self.selection and self._anchor:
-            self._player.stop_here()
-            self.piece = Piece.lifted(self._player.scene.pattern, self.selection, self._anchor)
-            self.selection = None
-            self.gesture = None
-
-    def _stroke(self, start: Box, end: Box) -> None:
-        """Draws or erases the straight line from one cell to another."""
-        self._player.stop_here()
-        pattern = self._player.scene.pattern
-        dot = Pattern.from_array([[self.state]], pattern.rule.on_plane, engine=pattern.engine)
-        line = _line_of(dot, end.x - start.x, end.y - start.y).shift(start.x, start.y)
-        # The line is cut to the rule's grid, if any, and given the pattern's rule and generation.
-        cells = matched_to(within_grid(line, pattern.rule), pattern)
-        edited = pattern | cells if self.gesture == "draw" else without_cells(pattern, cells)
-        if edited != pattern:
+    def _stroke(self, pattern: Pattern, start: Box, state: int) -> None:
+        """Shows the pattern with a straight line in this state, from a cell to the pointer."""
+        edited = with_line(pattern, start, self.cells_under, state)
+        if edited != self._player.scene.pattern:
             self._player.edit(edited, continues_edit=self._has_gesture_edited)
             self._has_gesture_edited = True
 
     def release(self) -> None:
+        was_click = self.gesture is not None and self._may_be_click
+        self.end_gesture()
+        if was_click:
+            self._select_object()
+
+    def end_gesture(self) -> None:
         self.gesture = None
+        self._press = None
+
+    def _select_object(self) -> None:
+        """Selects the object under the pointer, or nothing if there is none."""
+        self._hand.select(None)
+        camera = self._viewport.camera
+        margin = max(_NEAR_MISS_PIXELS * camera.cells_per_pixel // camera.pixels_per_cell, 1)
+        for aim in (self.cells_under, widened(self.cells_under, margin)):
+            if cells := object_in(self._player.scene.pattern, aim):
+                self._hand.select_cells(cells)
+                return
 
     def cancel_gesture(self) -> None:
         """Ends the gesture, and takes back for good whatever it drew.
@@ -156,48 +194,9 @@ class Pointer:
         if self.gesture and self._has_gesture_edited:
             self._player.undo()
             self._player.history.undone.clear()  # This leaves Redo nothing to bring back.
-        self.gesture = None
+        self.end_gesture()
         self._pixel = None
 
-    def change_piece(self, change: Callable[[Piece], Piece]) -> None:
-        """Changes the piece. If there is none, it changes the selected cells where they are."""
-        if self.piece:
-            self.piece = change(self.piece)
-        elif self.selection:
-            grip = Box(0, 0, 1, 1)  # Any will do, as the piece is dropped with the same one.
-            piece = Piece.lifted(self._player.scene.pattern, self.selection, grip)
-            self._drop_at(change(piece), grip)
 
-    def drop(self) -> None:
-        """Drops the piece, if there is one, where the pointer is."""
-        if self.piece:
-            self._drop_at(self.piece, self.cells_under)
-
-    def _drop_at(self, piece: Piece, grip: Box) -> None:
-        """Adds a piece to the pattern, with its grip at the top left of `grip`, and selects it."""
-        pattern = self._player.scene.pattern
-        # Under B0, empty space may be alive in odd generations. A pasted piece is then *out of
-        # phase* if its generation and the pattern's differ in parity, and must be advanced by one.
-        in_phase = piece.in_phase_with(pattern)
-        self._player.edit(in_phase.dropped(pattern, grip))
-        if piece.is_out_of_phase_with(pattern):
-            self._player.notices.append(
-                "Under B0, odd and even generations do not mix, so the piece went on by one"
-            )
-        self.piece = None
-        self.selection = in_phase.outline.shift(grip.x, grip.y)
-
-    def put_back(self) -> None:
-        """Lets go of the piece without dropping it. If it was lifted, it is selected again."""
-        if self.piece:
-            self.selection = self.piece.source  # This is None if the piece was pasted.
-            self.piece = None
-
-
-def _line_of(dot: Pattern, dx: int, dy: int) -> Pattern:
-    """Copies of a dot in an unbroken straight line, from its own place to the offset (dx, dy)."""
-    steps = max(abs(dx), abs(dy))
-    line = dot
-    for step in range(1, steps + 1):
-        line |= dot.shift(round(dx * step / steps), round(dy * step / steps))
-    return line
+def _distance(first: Pixel, second: Pixel) -> int:
+    return max(abs(first.column - second.column), abs(first.row - second.row))

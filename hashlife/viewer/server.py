@@ -23,7 +23,7 @@ from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
 from typing import Any
 
-from .. import ArgumentError, Box, HashlifeError, Pattern
+from .. import ArgumentError, Box, HashlifeError, Pattern, save_beside
 from . import page
 from .session import Session
 
@@ -109,8 +109,19 @@ class Server(contextlib.AbstractContextManager["Server"]):
 
     @property
     def edits(self) -> list[Pattern]:
-        """Each pattern that was pasted or drawn on, as it was after its last edit."""
-        return self._session.edits
+        """Each pattern that was pasted or drawn on, as it was after its last edit.
+
+        Those that the user has closed are included.
+        """
+        return list(self._session.edits.values())
+
+    def save_edits(self) -> list[str]:
+        """Save each of `edits` in the user's data folder, and return the paths.
+
+        Each file is named after its pattern and its population, and replaces no other.
+        """
+        # `save_beside` usually writes next to an output file. Given `-`, it uses the data folder.
+        return [save_beside(edit, "-", name=name) for name, edit in self._session.edits.items()]
 
     def close(self) -> None:
         """Stop serving, and stop any work. `pattern` and `edits` can still be read."""

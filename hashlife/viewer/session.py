@@ -1,16 +1,16 @@
 """One conversation with a page, which is the same over HTTP as through a notebook.
 
-A *scene* is one generation that is on show, and a *frame* is a picture of it. Each has a *serial*,
-a number that tells it from all earlier ones. An *export* is a pattern's text on its way to the
-page. The page may keep one as a *spare copy*, which the user is offered if the server stops.
+A *frame* is a picture of the generation on show. It has a *serial*, a number that tells it from all
+earlier ones. An *export* is a file or a text on its way to the page. The page may keep some as
+*spare copies*, which the user is offered if the server stops.
 
 The page sends a request, and waits for its reply before it sends the next. A request has:
 
     size     The width and height of the picture, in pixels.
-    events   What the user has done since the last request. See controller.py.
+    fine     Whether the screen has several dots along each pixel, as a phone's has.
+    events   What the user has done since the last request. See events/.
     frame    The serial of the frame that the page has, if it has one.
-    spare    The serial of the scene that the page has a spare copy of. It is 0 if the page has none
-             yet, and None if it keeps none.
+    spares   The keys of the page's spare copies, or None if it keeps none. See spares.py.
 
 A reply is some fields and a list of buffers. The buffers are the bytes of any new frame, and then
 of each export. The fields are:
@@ -18,23 +18,22 @@ of each export. The fields are:
     frame    The serial of the frame that is now current.
     picture  The layout of that frame, unless the page has it already. See frame.py.
     status   The words around the picture. See status.py.
-    spare    The serial of the scene on show, if the page's spare copy has just been renewed.
-    exports  The purpose and the file name of each export. See transfer.py.
+    spares   The keys of the spare copies that the page is to keep, if it keeps any.
+    exports  The purpose, the file name and any key of each export. See transfer.py.
     errors   Messages about what has failed.
     notices  Other messages for the user.
 """
 
-import contextlib
 import threading
-from collections.abc import Iterator
 from typing import NamedTuple
 
-from .. import ArgumentError, Box, HashlifeError, LimitError, Pattern, collect_warnings
-from . import transfer
+from .. import ArgumentError, Box, HashlifeError, Pattern, collect_warnings
+from . import events, transfer
 from .camera import clamped
-from .controller import Controller
 from .frame import FrameInputs, frame_of
+from .spares import renew_spares
 from .status import status_of
+from .workspace import Workspace
 
 _LONGEST_SIDE_PIXELS = 8192
 
@@ -50,9 +49,33 @@ class _Request(NamedTuple):
 
     width: int
     height: int
+    is_fine: bool
     events: list[object]
     frame: object
-    spare: object
+    spares: list[object] | None
+
+
+class _ErrorReporter:
+    """A context that turns an error in its block into a message for the next reply.
+
+    It is a class because `contextlib.contextmanager` would throw the error into a generator. In
+    some versions of Python that leaves a reference cycle, which holds the traceback's patterns.
+    """
+
+    def __init__(self) -> None:
+        self.messages: list[str] = []
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> bool:
+        if isinstance(error, HashlifeError):
+            self.messages.append(str(error))
+            return True
+        if isinstance(error, MemoryError):
+            self.messages.append("the machine is out of memory; free some, or lower --memory")
+            return True
+        return False
 
 
 class Session:
@@ -63,10 +86,9 @@ class Session:
 
     def __init__(self, pattern: Pattern, at: int | None = None) -> None:
         _check_pattern(pattern)
-        self._controller = Controller(pattern, at)
-        self._player = self._controller.player
+        self._workspace = Workspace(pattern, at)
         self._lock = threading.RLock()
-        self._errors: list[str] = []
+        self._reporting_errors = _ErrorReporter()
         self._frame_inputs: FrameInputs | None = None
         self._frame_serial = 0
 
@@ -74,30 +96,35 @@ class Session:
     def pattern(self) -> Pattern:
         """The pattern now shown, with any credits that the user has typed."""
         with self._lock:
+            player = self._workspace.tab.player
             # A *job*, which is long work in another thread, may have reached a new generation since
             # the last request. No further request may come, so its result is collected here.
-            with self._reporting_errors():
-                self._player.drive()
-            return self._player.version.credited(self._player.scene.pattern)
+            with self._reporting_errors:
+                player.drive(self._workspace.make_room)
+            return player.version.credited(player.scene.pattern)
 
     @property
     def selection(self) -> Box | None:
-        return self._controller.pointer.selection
+        with self._lock:
+            return self._workspace.tab.hand.box
 
     @property
-    def edits(self) -> list[Pattern]:
-        """Each pattern that was pasted or drawn on, as it was after its last edit."""
+    def edits(self) -> dict[str, Pattern]:
+        """Each pattern that was pasted or drawn on, after its last edit, by a name for its file."""
         with self._lock:
-            return self._player.history.final_edits(self._player.version)
+            edits = self._workspace.edits
+            patterns = [version.credited(version.origin) for version in edits]
+            return dict(zip(transfer.stems_of_edits(edits), patterns, strict=True))
 
     def open(self, pattern: Pattern) -> None:
+        """Shows a pattern in place of the one on show."""
         _check_pattern(pattern)
         with self._lock:
-            self._controller.open(pattern)
+            self._workspace.tab.open(pattern)
 
     def close(self) -> None:
         with self._lock:
-            self._controller.close()
+            self._workspace.stop()
 
     def exchange(self, message: object, content: bytes = b"") -> Reply:
         """Answers a request, given as its decoded JSON and the bytes of any file that it carries.
@@ -105,102 +132,69 @@ class Session:
         Only a malformed request raises an error. Whatever else fails is a message for the page.
         """
         request = _parse_request(message)
-        controller = self._controller
+        workspace = self._workspace
         with self._lock:
-            controller.viewport.resize(request.width, request.height)
+            workspace.screen_size = request.width, request.height
+            workspace.is_screen_fine = request.is_fine
             # To catch up is to collect the jobs that have ended, and to start any that are needed.
-            # Only the last call lets a playing pattern take a step, so a request gets at most one.
             for event in request.events:
-                with self._reporting_errors():
-                    controller.catch_up()
-                with self._reporting_errors(), collect_warnings() as warnings:
-                    controller.handle(event, content)
-                    self._player.notices += warnings
-            with self._reporting_errors():
-                controller.catch_up(may_play=True)
+                with self._reporting_errors:
+                    workspace.catch_up()
+                with self._reporting_errors, collect_warnings() as warnings:
+                    events.handle(workspace, event, content)
+                    workspace.notices.extend(warnings)
+            with self._reporting_errors:
+                workspace.catch_up(is_last=True)
             return self._reply_to(request)
 
-    @contextlib.contextmanager
-    def _reporting_errors(self) -> Iterator[None]:
-        """Turns an error in its block into a message for the next reply."""
-        try:
-            yield
-        except HashlifeError as error:
-            self._errors.append(str(error))
-        except MemoryError:
-            self._errors.append("the machine is out of memory; free some, or lower --memory")
-
     def _reply_to(self, request: _Request) -> Reply:
-        controller = self._controller
-        self._update_frame_serial()
+        workspace = self._workspace
+        with self._reporting_errors:
+            self._update_frame_serial()
         # The serial is sent even if the frame fails, so that the same frame is not tried again.
         fields: dict[str, object] = {"frame": self._frame_serial}
         buffers = []
         if request.frame != self._frame_serial:
-            with self._reporting_errors():
-                layout, pixels = frame_of(controller)
+            with self._reporting_errors:
+                layout, pixels = frame_of(workspace)
                 fields["picture"] = layout
                 buffers.append(pixels)
-        with self._reporting_errors():
-            fields["status"] = status_of(controller)
-        if self._is_spare_copy_due(request):
-            fields["spare"] = self._player.scene.serial
-            self._export_spare_copy()
+        with self._reporting_errors:
+            fields["status"] = status_of(workspace)
+        if request.spares is not None:
+            fields["spares"] = renew_spares(workspace, request.spares, is_quiet=not request.events)
 
-        exports = controller.exports
-        fields["exports"] = [{"purpose": each.purpose, "name": each.file_name} for each in exports]
-        buffers += [each.content for each in exports]
-        fields["errors"] = self._errors
-        fields["notices"] = self._player.notices
-        controller.exports = []
-        self._errors = []
-        self._player.notices = []
+        fields["exports"] = [
+            {"purpose": export.purpose, "name": export.file_name, "key": export.key}
+            for export in workspace.exports
+        ]
+        buffers += [export.content for export in workspace.exports]
+        fields["errors"] = self._reporting_errors.messages.copy()
+        fields["notices"] = workspace.notices.copy()
+        workspace.exports.clear()
+        workspace.notices.clear()
+        self._reporting_errors.messages.clear()
         return Reply(fields, buffers)
 
     def _update_frame_serial(self) -> None:
         """Takes a new serial if anything that the frame depends on has changed."""
-        inputs = FrameInputs.of(self._controller)
+        inputs = FrameInputs.of(self._workspace)
         if inputs != self._frame_inputs:
             self._frame_inputs = inputs
             self._frame_serial += 1
 
-    def _is_spare_copy_due(self, request: _Request) -> bool:
-        """Whether to renew the page's spare copy.
-
-        It is never renewed during a job, play or a drag. Otherwise an edit is copied at once, and
-        any other scene waits for a request with no events.
-        """
-        if request.spare is None or request.spare == self._player.scene.serial:
-            return False
-        if self._player.job or self._player.is_playing or self._controller.pointer.gesture:
-            return False
-        return self._shows_an_edit() or not request.events
-
-    def _export_spare_copy(self) -> None:
-        player = self._player
-        purpose: transfer.Purpose = "edited" if self._shows_an_edit() else "shown"
-        # The user has not asked for this copy, and so is not told if it fails or brings a warning.
-        with contextlib.suppress(LimitError), collect_warnings():
-            pattern = player.version.credited(player.scene.readable)
-            self._controller.exports.append(transfer.exported(pattern, player.title, "mc", purpose))
-
-    def _shows_an_edit(self) -> bool:
-        """Whether the generation on show is the very one that was drawn or pasted."""
-        version = self._player.version
-        # A version is a pattern as it was opened or edited, its `origin`, and all that follows it.
-        was_drawn_or_pasted = version.is_only_copy
-        return was_drawn_or_pasted and self._player.scene.pattern is version.origin
-
 
 def _parse_request(message: object) -> _Request:
     match message:
-        case {"size": [int(width), int(height)], "events": list(events), **others}:
+        case {"size": [int(width), int(height)], "events": list(page_events), **others}:
+            spares = others.get("spares")
             return _Request(
                 width=clamped(width, 1, _LONGEST_SIDE_PIXELS),
                 height=clamped(height, 1, _LONGEST_SIDE_PIXELS),
-                events=events,
+                is_fine=bool(others.get("fine")),
+                events=page_events,
                 frame=others.get("frame"),
-                spare=others.get("spare"),
+                spares=spares if isinstance(spares, list) else None,
             )
     raise ArgumentError("a request has a size and a list of events")
 

@@ -3,175 +3,179 @@
 A status is a dictionary that is sent as JSON. Its keys lead to the attributes in page/layout.html:
 
     texts        The text of each `data-text` and `data-value`, by its name.
-    tables       The rows of each `data-table`, by its name.
+    lists        The buttons of each `data-list`, by its name. See lists.py.
     shown        The name of each `data-part` that is not hidden.
     pressed      The `data-event` of each button that is drawn pressed.
-    disabled     The `data-event` of each button that cannot be pressed.
+    disabled     The `data-event` of each button that would do nothing.
     tool, theme  The names of the current tool and theme, for the style sheet.
     activity     `playing` or `waiting` if the page must ask again soon, and otherwise None.
 
-`tables` and the following keys are present only while they have something to show:
+These keys are present only while they have something to show:
 
-    palette      The number, name and colour of each state that can be drawn.
-    outline      The edges of the selection or the piece, in pixels.
+    tables       The rows of each `data-table`, by its name.
+    outline      The corners of the selection or the piece, in pixels.
     progress     How far a long advance has come, from 0 to 1.
     graph        The graph of population, as SVG.
 """
 
-from .. import Box, Rule, format_number
-from .camera import Camera, clamped
-from .controller import Controller
+from .. import Box
+from . import lists, readouts
+from .camera import clamped
 from .credits import Credits
-from .jobs import AdvanceJob
-from .piece import Piece
+from .editing import widened
+from .hand import Pasted
 from .player import FULL_RATE
-
-# A number is shortened if it has more digits than its place allows. The About panel has room for
-# any number.
-_SCREEN_DIGITS = 40
-_PROGRESS_DIGITS = 21
-_ABOUT_DIGITS = 40_000
+from .workspace import Workspace
 
 # A job that is briefer than this is not worth a progress bar.
 _PROGRESS_AFTER_SECONDS = 0.4
 
-# A scale is written in full up to this many cells a pixel, and beyond that as a power of two.
-_LAST_SCALE_IN_FULL = 8192
-
 _MOST_COMMENT_CHARACTERS = 200_000
 
-# An edge of an outline that is far off the screen is brought in to this distance, where it is still
-# out of sight.
-_OFF_SCREEN_PIXELS = 2
+# An edge of an outline that is far off the screen is brought in to about this distance, where it is
+# still out of sight.
+_OFF_SCREEN_PIXELS = 4
+
+_HINTS = {
+    "move": "Drag to move the view. Click an object to select it",
+    "select": "Click an object, or drag over a rectangle",
+    "draw": "Drag to draw. Click a cell to turn it over",
+    "line": "Drag from one end of the line to the other",
+    "erase": "Drag over cells to erase them",
+}
 
 
-def status_of(controller: Controller) -> dict[str, object]:
+def status_of(workspace: Workspace) -> dict[str, object]:
     """The status to send with a reply."""
-    return _StatusWriter(controller).write()
+    return _StatusWriter(workspace).write()
 
 
 class _StatusWriter:
     """Makes one status. Each `_add` method adds all that belongs to one part of the page."""
 
-    def __init__(self, controller: Controller) -> None:
-        self._controller = controller
-        self._player = controller.player
-        self._pointer = controller.pointer
-        self._camera = controller.viewport.camera
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._settings = workspace.settings
+        self._tab = workspace.tab
+        self._player = workspace.tab.player
+        self._camera = workspace.tab.viewport.camera
         self._pattern = self._player.version.credited(self._player.scene.pattern)
         self._texts = self._standing_texts()
+        self._lists = {"tabs": lists.tabs(workspace)}
         self._shown: list[str] = []
-        self._status: dict[str, object] = {"texts": self._texts, "shown": self._shown}
+        self._status: dict[str, object] = {
+            "texts": self._texts,
+            "lists": self._lists,
+            "shown": self._shown,
+        }
 
     def write(self) -> dict[str, object]:
-        controller = self._controller
-        rule = self._pattern.rule
-        if rule.states == 2:
-            self._shown.append("trails")
-        elif self._pointer.tool == "draw" and not self._pointer.piece:
-            self._add_palette(rule)
-        if self._pointer.piece:
-            self._add_piece(self._pointer.piece)
-        if self._pointer.selection:
-            self._add_selection(self._pointer.selection)
-        if self._player.job and self._player.job.elapsed > _PROGRESS_AFTER_SECONDS:
-            self._add_progress(self._player.job)
-        if controller.shows_graph:
+        self._add_tool_bar()
+        self._add_progress()
+        if self._settings.shows_graph:
             self._shown.append("graph")
-            self._status["graph"] = controller.inquiries.graph()
-        if controller.panel:
-            self._shown.append(controller.panel)
-        if controller.panel == "about":
-            self._add_about_panel()
-        if controller.panel == "save":
-            self._add_save_panel()
-        if controller.inquiries.is_identifying:
+            self._status["graph"] = self._tab.inquiries.graph(self._camera.width)
+        if self._tab.inquiries.is_identifying:
             self._shown.append("identifying")
+        self._add_panel()
         return self._status | {
-            "tool": self._pointer.tool,
-            "theme": controller.theme,
+            "tool": self._tab.pointer.tool,
+            "theme": self._settings.theme_name,
             "pressed": self._pressed_buttons(),
             "disabled": self._disabled_buttons(),
             "activity": self._activity(),
         }
 
-    def _cell_at_pointer(self) -> Box:
-        """The pointer's pixel may show many cells. Their corner, (x, y), stands for them all."""
-        return self._pointer.cells_under
-
     def _standing_texts(self) -> dict[str, str]:
         """The texts that the page always shows."""
         player = self._player
-        cell = self._cell_at_pointer()
         return {
-            "name": self._pattern.name or "Untitled",
-            "generation": _on_screen(player.generation),
-            "population": _on_screen(player.scene.population),
+            "name": self._workspace.labels()[self._tab],
+            "generation": readouts.on_screen(player.generation),
+            "population": readouts.on_screen(player.scene.population),
             "rule": self._pattern.rule,
-            "step": _on_screen(player.step),
+            "step": readouts.on_screen(player.step),
             "rate": f"{player.rate} a second" if player.rate < FULL_RATE else "",
             "play": "Pause" if player.is_playing else "Play",
-            "scale": _scale(self._camera),
-            "pointer": f"x {_on_screen(cell.x)}   y {_on_screen(cell.y)}",
+            "scale": readouts.scale(self._camera),
+            "pointer": readouts.pointer(self._tab),
         }
 
-    def _add_palette(self, rule: Rule) -> None:
-        names = rule.state_names
-        colours = rule.colours
-        self._shown.append("palette")
-        self._status["palette"] = [
-            [state, names.get(state, str(state)), colours[state]] for state in range(1, rule.states)
-        ]
+    def _add_tool_bar(self) -> None:
+        """Adds the bar under the picture, which is about whatever the user is working with."""
+        hand = self._tab.hand
+        pointer = self._tab.pointer
+        if piece := hand.placed(pointer.cells_under):
+            self._shown += ["held", "piece"]
+            # Only a pasted piece can be opened in place of the pattern.
+            if isinstance(hand.source, Pasted):
+                self._shown.append("pasted")
+            self._texts["piece"] = readouts.piece(piece)
+            self._add_outline(piece.outline)
+            return
+        rule = self._pattern.rule
+        has_palette = rule.states > 2 and pointer.tool in ("draw", "line")
+        if has_palette:
+            self._shown.append("palette")
+            self._lists["palette"] = lists.palette(rule, self._settings.theme)
+        if hand.box:
+            self._shown += ["held", "selected"]
+            self._texts["selection"] = readouts.selection(self._tab, hand.box)
+            self._add_outline(hand.box)
+        elif has_palette:
+            name = rule.state_names.get(pointer.state)
+            self._texts["hint"] = f"State {pointer.state}: {name}" if name else _HINTS[pointer.tool]
+        else:
+            self._shown.append("idle")
+            self._texts["hint"] = _HINTS[pointer.tool]
 
-    def _add_piece(self, piece: Piece) -> None:
-        cell = self._cell_at_pointer()
-        box = piece.outline.shift(cell.x, cell.y)
-        self._shown.append("piece")
-        # Only a pasted piece can be opened in place of the pattern, and the page offers that.
-        if piece.open_instead is not None:
-            self._shown.append("pasted")
-        self._texts["piece"] = _rectangle(box, _SCREEN_DIGITS)
-        self._status["outline"] = _outline(self._camera, box)
+    def _add_outline(self, box: Box) -> None:
+        camera = self._camera
+        near = widened(camera.visible_cells, _OFF_SCREEN_PIXELS * camera.cells_per_pixel)
+        left = clamped(box.x, near.x, near.x + near.width - 1)
+        top = clamped(box.y, near.y, near.y + near.height - 1)
+        right = clamped(box.x + box.width, left + 1, near.x + near.width)
+        bottom = clamped(box.y + box.height, top + 1, near.y + near.height)
+        self._status["outline"] = camera.canvas().outline(
+            Box(left, top, right - left, bottom - top)
+        )
 
-    def _add_selection(self, selection: Box) -> None:
-        count = _on_screen(self._controller.readable_scene().population_in(selection))
-        self._shown.append("selection")
-        self._texts["selection"] = f"{count} alive in {_rectangle(selection, _SCREEN_DIGITS)}"
-        self._status["outline"] = _outline(self._camera, selection)
+    def _add_progress(self) -> None:
+        job = self._player.job
+        if job and job.elapsed > _PROGRESS_AFTER_SECONDS:
+            self._shown.append("progress")
+            self._texts["progress"] = readouts.progress(job)
+            self._status["progress"] = (job.reached - job.first) / max(job.target - job.first, 1)
 
-    def _add_progress(self, job: AdvanceJob) -> None:
-        verb = "Stopping at" if job.is_cancelled else "At"
-        reached = format_number(job.reached, digits=_PROGRESS_DIGITS)
-        target = format_number(job.target, digits=_PROGRESS_DIGITS)
-        self._shown.append("progress")
-        self._texts["progress"] = f"{verb} generation {reached} of {target}, {job.elapsed:.0f} s"
-        self._status["progress"] = (job.reached - job.first) / max(job.target - job.first, 1)
+    def _add_panel(self) -> None:
+        panel = self._settings.panel
+        if panel:
+            self._shown.append(panel)
+        match panel:
+            case "open":
+                self._add_open_panel()
+            case "save":
+                self._add_save_panel()
+            case "about":
+                self._add_about_panel()
+            case "selection":
+                self._texts["density"] = str(self._settings.fill_percent)
+
+    def _add_open_panel(self) -> None:
+        if collection := self._workspace.collection:
+            self._shown.append("members")
+            self._texts["members"] = lists.heading_of_members(collection)
+            self._lists["members"] = lists.members(collection)
+        if self._workspace.closed_tabs:
+            self._shown.append("closed")
+            self._lists["closed"] = lists.closed_tabs(self._workspace)
 
     def _add_about_panel(self) -> None:
         self._texts["comments"] = "\n".join(self._pattern.comments)[:_MOST_COMMENT_CHARACTERS]
         self._status["tables"] = {
-            "facts": self._facts(),
-            "identity": self._controller.inquiries.identity(),
+            "facts": readouts.facts(self._tab),
+            "identity": self._tab.inquiries.identity(),
         }
-
-    def _facts(self) -> dict[str, str]:
-        """The About panel's table, which has every number in full."""
-        scene = self._player.scene
-        box = scene.bounding_box
-        facts = {
-            "rule": self._pattern.rule,
-            "generation": _in_full(self._pattern.generation),
-            "population": _in_full(scene.population),
-            "bounding box": _rectangle(box, _ABOUT_DIGITS) if box else "empty",
-        }
-        if selection := self._pointer.selection:
-            facts["selection"] = _rectangle(selection, _ABOUT_DIGITS)
-            facts["alive in it"] = _in_full(scene.population_in(selection))
-        cell = self._cell_at_pointer()
-        is_shortened_on_screen = max(abs(cell.x), abs(cell.y)) >= 10**_SCREEN_DIGITS
-        if is_shortened_on_screen:
-            facts["pointer"] = f"x {_in_full(cell.x)}, y {_in_full(cell.y)}"
-        return facts
 
     def _add_save_panel(self) -> None:
         credits = Credits.of(self._pattern)
@@ -186,23 +190,25 @@ class _StatusWriter:
                 self._texts[f"credits-{field}"] = text
 
     def _pressed_buttons(self) -> list[str]:
-        controller = self._controller
-        pressed = [
-            f"pointer {self._pointer.tool}",
-            f"pointer state {self._pointer.state}",
-            f"view {controller.viewport.mode}",
+        tab = self._tab
+        settings = self._settings
+        switches = {
+            "setting graph": settings.shows_graph,
+            "setting light": settings.theme_name == "light",
+            "setting lines": settings.shows_lines,
+            "setting icons": settings.shows_icons,
+            "time trails": self._player.has_trails,
+            "time hyperspeed": self._player.has_hyperspeed,
+        }
+        return [
+            f"tabs show {tab.number}",
+            f"pointer {tab.pointer.tool}",
+            f"pointer state {tab.pointer.state}",
+            f"view {tab.viewport.mode}",
+            f"panel {settings.panel}",
+            f"setting paste {settings.paste_mode}",
+            *(event for event, is_on in switches.items() if is_on),
         ]
-        if controller.panel:
-            pressed.append(f"panel {controller.panel}")
-        if controller.shows_graph:
-            pressed.append("panel graph")
-        if controller.theme == "light":
-            pressed.append("theme")
-        if self._player.has_trails:
-            pressed.append("trails")
-        if self._player.has_hyperspeed:
-            pressed.append("time hyperspeed")
-        return pressed
 
     def _disabled_buttons(self) -> list[str]:
         player = self._player
@@ -210,12 +216,14 @@ class _StatusWriter:
         has_generation_to_reach = player.wanted is not None
         if player.generation == player.first_generation and not has_generation_to_reach:
             disabled += ["time reset", "time back"]
-        if not player.history.done:
+        if not player.history.done and not self._tab.hand.piece:
             disabled.append("time undo")
         if not player.history.undone:
             disabled.append("time redo")
-        if self._controller.inquiries.is_identifying:
-            disabled.append("panel identify")
+        if self._pattern.rule.states > 2 and not player.has_trails:
+            disabled.append("time trails")
+        if self._workspace.copied is None:
+            disabled.append("cells paste-copied")
         return disabled
 
     def _activity(self) -> str | None:
@@ -224,43 +232,5 @@ class _StatusWriter:
         has_generation_to_reach = self._player.wanted is not None
         is_advancing = self._player.job is not None or has_generation_to_reach
         # An inquiry that has ended during this request needs one more reply to show its answer.
-        is_inquiring = self._controller.was_inquiring or self._controller.inquiries.is_busy
+        is_inquiring = self._tab.was_inquiring or self._tab.inquiries.is_busy
         return "waiting" if is_advancing or is_inquiring else None
-
-
-def _on_screen(number: int) -> str:
-    return format_number(number, digits=_SCREEN_DIGITS)
-
-
-def _in_full(number: int) -> str:
-    return format_number(number, digits=_ABOUT_DIGITS)
-
-
-def _scale(camera: Camera) -> str:
-    if camera.pixels_per_cell > 1:
-        return f"1 cell = {camera.pixels_per_cell} pixels"
-    cells = camera.cells_per_pixel
-    if cells == 1:
-        return "1 cell = 1 pixel"
-    side = f"{cells:,}" if cells <= _LAST_SCALE_IN_FULL else f"2^{cells.bit_length() - 1}"
-    return f"1 pixel = {side} × {side} cells"
-
-
-def _rectangle(box: Box, digits: int) -> str:
-    x, y, width, height = (format_number(number, digits=digits) for number in box)
-    return f"{width} × {height} at x {x}, y {y}"
-
-
-def _outline(camera: Camera, box: Box) -> list[int]:
-    """The left, top, right and bottom edges of a box of cells, in pixels."""
-
-    def near_screen(edge: int, screen_side: int) -> int:
-        return clamped(edge, -_OFF_SCREEN_PIXELS, screen_side + _OFF_SCREEN_PIXELS)
-
-    x, y, width, height = camera.pixels_over(box)
-    return [
-        near_screen(x, camera.width),
-        near_screen(y, camera.height),
-        near_screen(x + width, camera.width),
-        near_screen(y + height, camera.height),
-    ]

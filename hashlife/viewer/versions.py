@@ -29,6 +29,8 @@ class Version:
     ) -> None:
         self.origin = origin
         """The pattern in the version's first generation."""
+        self.population = origin.population
+        """The origin's population. It is kept, so that to read it never waits for the engine."""
         self.opening = opening
         """The *credits* (name, author and description), shared by all edits of one pattern."""
         self.is_only_copy = is_only_copy
@@ -47,6 +49,17 @@ class Version:
         """The populations of some generations, which the viewer plots in its graph."""
         self.surveyed_to = origin.generation
         """The last generation of the latest *survey*, a job that fills the gaps between samples."""
+
+    @classmethod
+    def opened(cls, pattern: Pattern, *, is_only_copy: bool, is_piece: bool = False) -> Version:
+        """The first version of a pattern.
+
+        Args:
+            is_only_copy: whether it was drawn or pasted, and so may be in no file.
+            is_piece: whether it was meant to be added to the pattern on show, and is opened only
+                because that was empty.
+        """
+        return cls(pattern, Opening(pattern, is_piece=is_piece), is_only_copy=is_only_copy)
 
     def edited(self, pattern: Pattern, *, continues_edit: bool) -> Version:
         """The version that starts from an edit of one of this version's generations.
@@ -71,6 +84,21 @@ class Version:
     def credited(self, pattern: Pattern) -> Pattern:
         """A pattern of this version, with any credits that the user has typed."""
         return self.opening.credited(pattern, is_edit=self.is_edit)
+
+    def set_credit(self, field: str, text: str) -> None:
+        self.opening.set_field(field, text, is_edit=self.is_edit)
+
+    def restore_credits(self) -> None:
+        self.opening.restore(is_edit=self.is_edit)
+
+    @property
+    def title(self) -> str:
+        """What to name a tab or a file after. An edit that has no name uses the original's."""
+        if name := self.credited(self.origin).name:
+            return name
+        if self.opening.is_piece:
+            return ""
+        return self.opening.credits.name
 
     def owner_of(self, generation: int) -> Version:
         """The version that a generation belongs to, which is this or an earlier one.

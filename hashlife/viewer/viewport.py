@@ -1,14 +1,15 @@
 """The camera as the user moves it, and as it keeps up with the pattern by itself.
 
 A camera's place is counted in *subcells*, of which 2^CELL_LEVEL make the width of a cell. A pixel
-is 2^level subcells wide, so a camera of a lower level is closer in.
+is 2^level subcells wide, so a camera of a lower level is closer in. An *area* is a rectangle of
+subcells.
 """
 
 from typing import Literal, NamedTuple
 
 from .. import Box
 from ..analysis import Identity
-from .camera import CELL_LEVEL, Camera
+from .camera import Camera
 from .scene import Scene
 
 # A camera stays where the user put it, or keeps the whole pattern in view, or moves along with it.
@@ -58,13 +59,51 @@ class Viewport:
         self.camera = Camera(x=0, y=0, level=0, width=1, height=1)
         self.mode: Mode = "still"
         self._following_start: _FollowingStart | None = None
+        # This is the area that the camera was fitted to, for as long as it has not moved since.
+        self._fitted_area: Box | None = None
+        self._is_pinned = False
+        # This is the camera from before the screen changed its size, until `suit_new_size` is run.
+        self._before_resize: Camera | None = None
+
+    def pin(self) -> None:
+        """Keeps the cells where they are on the screen, even if that changes its size.
+
+        This is for when the user is working on them. The page's bars and panels come and go at the
+        right and the bottom, so it is the top-left corner that must stay in place.
+        """
+        self._is_pinned = True
+        self._fitted_area = None
+        self._before_resize = None
 
     def resize(self, width: int, height: int) -> None:
-        self.camera = self.camera._replace(width=width, height=height)
+        if (width, height) == (self.camera.width, self.camera.height):
+            return
+        self._before_resize = self._before_resize or self.camera
+        self.camera = self.camera.resized(width, height, keeps_corner=self._is_pinned)
+
+    def suit_new_size(self, selection: Box | None, scene: Scene) -> None:
+        """If the screen has changed its size, brings back what was in full view before.
+
+        That is the whole pattern, or failing that the selection. So no panel or bar hides them.
+        """
+        before = self._before_resize
+        self._before_resize = None
+        if before is None or self.mode != "still":
+            return
+        if self._fitted_area:
+            self.camera = self.camera.fitted_to(self._fitted_area)
+        areas = [self._area_of(scene)] if scene.extent else []
+        if selection:
+            areas.append(self.camera.area_of(selection))
+        area = next(filter(before.shows_all_of, areas), None)
+        if area and not self.camera.shows_all_of(area):
+            fitted = self.camera.fitted_to(area)
+            self.camera = fitted._replace(level=max(fitted.level, self.camera.level))
 
     def toggle(self, mode: Mode, scene: Scene) -> None:
         """Switches a mode on, or off if it is on already."""
         self.mode = "still" if self.mode == mode else mode
+        self._fitted_area = None
         self._following_start = None
         if self.mode == "keep-fitted" or (self.mode == "follow" and not self.has_sight_of(scene)):
             self.fit(scene)
@@ -72,13 +111,45 @@ class Viewport:
 
     def fit(self, scene: Scene) -> None:
         """Shows all of the scene's `extent`, which is its grid if it has one, or else its cells."""
-        self.camera = self.camera.fitted_to(scene.extent or _ORIGIN)
+        self._take_shape_of_cells(scene)
+        self._fit_area(self._area_of(scene))
+
+    def fit_box(self, box: Box) -> None:
+        """Shows all of a rectangle of cells that the user chose."""
+        self.place(self.camera)
+        self._fit_area(self.camera.area_of(box))
+
+    def _fit_area(self, area: Box) -> None:
+        self.camera = self.camera.fitted_to(area)
+        self._fitted_area = area
+        self._is_pinned = False
         self._following_start = None
+        self._before_resize = None
+
+    def _area_of(self, scene: Scene) -> Box:
+        if self.camera.is_hexagonal and not scene.pattern.rule.bounds(scene.bounding_box):
+            return self.camera.area_lit_by(scene.readable) or self.camera.area_of(_ORIGIN)
+        return self.camera.area_of(scene.extent or _ORIGIN)
+
+    def _take_shape_of_cells(self, scene: Scene) -> None:
+        """Changes between squares and hexagons, if the rule has."""
+        camera = self.camera.on_cells(is_hexagonal=scene.pattern.rule.is_hexagonal)
+        if camera != self.camera:
+            self.camera = camera
+            self._fitted_area = None
+            self._following_start = None
+            self._before_resize = None
+
+    def centre_on(self, box: Box) -> None:
+        self.place(self.camera.centred_on(self.camera.area_of(box)))
+        self._is_pinned = False
 
     def place(self, camera: Camera) -> None:
         """Takes a camera that the user chose, and ends `keep-fitted`, which would move it again."""
         self.camera = camera
+        self._fitted_area = None
         self._following_start = None
+        self._before_resize = None
         if self.mode == "keep-fitted":
             self.mode = "still"
 
@@ -124,19 +195,21 @@ class Viewport:
 
         `motion` is what `identify` found of the cells that the camera follows, if that is known.
         """
-        if not scene.bounding_box:
+        self._take_shape_of_cells(scene)
+        if self.mode == "still" or not scene.bounding_box:
             return
+        self._fitted_area = None
         if self.mode == "keep-fitted":
-            self._keep_fitted(scene.extent or scene.bounding_box)
-        elif self.mode == "follow":
+            self._keep_fitted(self._area_of(scene))
+        else:
             self._follow(scene.bounding_box, scene.pattern.generation, motion)
 
-    def _keep_fitted(self, box: Box) -> None:
+    def _keep_fitted(self, area: Box) -> None:
         # To fit every frame afresh would shake the picture, so the camera stays until some of the
-        # box is off the screen, or until a fit would be at least two levels closer in.
-        fitted = self.camera.fitted_to(box)
+        # area is off the screen, or until a fit would be at least two levels closer in.
+        fitted = self.camera.fitted_to(area)
         has_shrunk = fitted.level < self.camera.level - 1
-        if has_shrunk or not self.camera.shows_all_of(box):
+        if has_shrunk or not self.camera.shows_all_of(area):
             self.camera = fitted
 
     def _follow(self, box: Box, generation: int, motion: Identity | None) -> None:
@@ -146,16 +219,15 @@ class Viewport:
         start = self._following_start
         if motion and motion.speed and motion.displacement and motion.period:
             generations = generation - start.generation
-            cells_across, cells_down = motion.displacement
-            dx = (cells_across << CELL_LEVEL) * generations // motion.period
-            dy = (cells_down << CELL_LEVEL) * generations // motion.period
+            across, down = self.camera.distance_in_subcells(*motion.displacement)
+            dx = across * generations // motion.period
+            dy = down * generations // motion.period
         else:
             screen = start.camera.visible_cells
             before = start.bounding_box
             cells_across = _travel(_Span.across(screen), _Span.across(before), _Span.across(box))
             cells_down = _travel(_Span.down(screen), _Span.down(before), _Span.down(box))
-            dx = cells_across << CELL_LEVEL
-            dy = cells_down << CELL_LEVEL
+            dx, dy = self.camera.distance_in_subcells(cells_across, cells_down)
         moved = start.camera.moved(dx, dy)
         # The screen may have been resized since the start, so only the place is taken.
         self.camera = self.camera._replace(x=moved.x, y=moved.y)

@@ -33,7 +33,7 @@ class Widget(AnyWidget):
 
     @property
     def pattern(self) -> Pattern:
-        """The pattern now shown. Setting it opens another."""
+        """The pattern now shown. Setting it opens another in its place."""
         return self._session.pattern
 
     @pattern.setter

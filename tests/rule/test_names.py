@@ -124,7 +124,7 @@ def test_gollys_own_table_for_life_is_life(monkeypatch):
 
 def test_a_file_that_the_viewer_opens_owes_nothing_to_the_one_before():
     visitor = Visitor(loads(one_cell("WireWorld") + table("WireWorld")))
-    visitor.do("cells file wire.rle", content=one_cell("WireWorld").encode())
+    visitor.do("file open wire.rle", content=one_cell("WireWorld").encode())
     assert visitor.pattern.rule == Rule("WireWorld")
 
 

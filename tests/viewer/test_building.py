@@ -14,6 +14,8 @@ MIDDLE = WIDTH // 2, HEIGHT // 2
 # A small pattern is shown with cells of this many pixels.
 CELL_PIXELS = 16
 
+PIECE_COLOUR = (255, 110, 190)
+
 
 def right_of_middle(cells):
     return WIDTH // 2 + cells * CELL_PIXELS, HEIGHT // 2
@@ -39,8 +41,8 @@ def test_pasting_replaces_only_an_empty_pattern():
     visitor = Visitor("block")
     visitor.do("cells paste", "escape", content=MARKED)
     assert visitor.pattern == hashlife.load("block")
-    visitor.do("cells new", "cells paste", content=MARKED)
-    assert visitor.session.edits == [visitor.pattern] == [hashlife.loads(MARKED)]
+    visitor.do("tabs new", "cells paste", content=MARKED)
+    assert visitor.edits == [visitor.pattern] == [hashlife.loads(MARKED)]
 
 
 def test_a_selection_is_dragged_nudged_and_put_back():
@@ -48,7 +50,7 @@ def test_a_selection_is_dragged_nudged_and_put_back():
     eater = hashlife.load("eater")
     visitor.do("pointer all")
     visitor.drag(MIDDLE, right_of_middle(1))
-    assert visitor.shades.any(axis=0).sum() == 4
+    assert (visitor.colours == PIECE_COLOUR).all(axis=2).sum() == 7 * (CELL_PIXELS - 1) ** 2
     visitor.do("escape")
     assert (visitor.pattern, visitor.session.selection) == (eater, eater.bounding_box)
     visitor.drag(MIDDLE, right_of_middle(1))
@@ -85,7 +87,7 @@ def test_cutting_filling_and_clearing_outside():
 
 def test_identify_takes_a_selection_and_can_be_cancelled():
     visitor = Visitor("gosper-gun")
-    visitor.do("view locate 0,0,4,9", "panel identify-selection")
+    visitor.do("view locate 0,0,4,9", "panel identify")
     assert visitor.status["tables"]["identity"]["name"] == "block"
     visitor = Visitor(CHAOS)
     visitor.send("panel identify")
@@ -94,11 +96,11 @@ def test_identify_takes_a_selection_and_can_be_cancelled():
     assert visitor.status["tables"]["identity"] == {}
 
 
-@pytest.mark.parametrize("rule", ["B3/S23", "B2/S34H", "W30", "B36/S23:T12,12", "AntiLife"])
+@pytest.mark.parametrize("rule", ["B3/S23", "B2/S34V", "W30", "B36/S23:T12,12", "AntiLife"])
 def test_trails_show_the_envelope_and_leave_the_pattern_unmarked(rule):
     start = hashlife.load("r-pentomino", rule=rule)
     visitor = Visitor(start)
-    visitor.do("trails", "view locate 0,0", "time by 3", "time step", "time step")
+    visitor.do("time trails", "view locate 0,0", "time by 3", "time step", "time step")
     assert (visitor.pattern, visitor.pattern.name) == (start[6], start.name)
     # What is outside a grid is lit too, so only the middle is compared.
     seen = {(x, y) for x, y in visitor.cells_seen() if abs(x) <= 5 and abs(y) <= 5}
@@ -108,7 +110,7 @@ def test_trails_show_the_envelope_and_leave_the_pattern_unmarked(rule):
 def test_trails_in_a_rule_that_strobes():
     start = hashlife.load("r-pentomino", rule="B017/S1")
     visitor = Visitor(start)
-    visitor.do("trails", "view locate 0,0", "time by 3", "time step")
+    visitor.do("time trails", "view locate 0,0", "time by 3", "time step")
     assert visitor.pattern == start[3]
     assert set(visitor.cells_seen()) == {cell for age in range(4) for cell in start[age]}
 
@@ -116,18 +118,18 @@ def test_trails_in_a_rule_that_strobes():
 def test_trails_do_not_hold_up_a_far_jump_in_a_rule_that_strobes():
     start = hashlife.load("block", rule="B026/S1:T20,20")
     visitor = Visitor(start)
-    visitor.do("trails", "time go 1e9")
+    visitor.do("time trails", "time go 1e9")
     assert (visitor.pattern, visitor.pattern.generation) == (start[10**9], 10**9)
 
 
 def test_a_lifehistory_piece_keeps_its_marks_in_a_life_pattern():
     visitor = Visitor("block")
     visitor.do("view locate 50,0", "cells paste", "piece drop", "pointer draw", content=MARKED)
-    assert [name for _, name, _ in visitor.status["palette"]][:2] == ["alive", "history"]
+    assert visitor.labels("palette")[:2] == ["alive", "history"]
     visitor.do("pointer state 4")
     visitor.click(right_of_middle(2))
-    visitor.do("cells copy")
-    copied = visitor.last_export().shift(-48, 1)
+    visitor.do("pointer all", "cells copy")
+    copied = visitor.last_export()[40:, :].shift(-48, 1)
     assert states_of(copied) == states_of(hashlife.loads(MARKED)) | {(4, 1): 4}
 
 
@@ -154,7 +156,7 @@ def test_a_grid_is_kept_by_a_paste_and_felt_by_a_selection():
     visitor = Visitor(glider[13])
     visitor.do("pointer all", "piece advance")
     assert visitor.pattern == glider[14]
-    visitor.do("cells new", "cells paste", "piece drop", content=MARKED)
+    visitor.do("tabs new", "cells paste", "piece drop", content=MARKED)
     assert (visitor.pattern.rule, visitor.pattern.population) == ("LifeHistory:T8,8", 5)
 
 

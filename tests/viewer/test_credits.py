@@ -9,7 +9,7 @@ ADD_A_GLIDER = "view locate 100,0", "cells catalogue glider", "piece drop"
 
 def saved(visitor):
     """The name and comments of a download, which must also be those that Python is given."""
-    visitor.do("cells download rle")
+    visitor.do("file download rle")
     pattern = visitor.last_export()
     assert (pattern.name, pattern.comments) == (visitor.pattern.name, visitor.pattern.comments)
     return pattern.name, pattern.comments
@@ -24,7 +24,7 @@ def test_what_is_built_has_none_of_its_first_pieces_credits():
     visitor.do("time undo")
     assert saved(visitor) == (gun.name, gun.comments)
 
-    visitor.do("cells new", "cells paste", content=CREDITED)
+    visitor.do("tabs new", "cells paste", content=CREDITED)
     assert saved(visitor) == ("Quad", ("Author: Its author", "Found in a soup."))
     visitor.do(*ADD_A_GLIDER)
     assert saved(visitor) == (None, ())
@@ -36,7 +36,7 @@ def test_a_files_notes_stay_as_a_quotation():
     for _ in range(2):
         visitor.do(*ADD_A_GLIDER, "time next", "pointer all", "piece flip_x")
         assert saved(visitor) == (None, quotation)
-        visitor.do("cells file again.rle", content=visitor.pattern.dumps().encode())
+        visitor.do("file open again.rle", content=visitor.pattern.dumps().encode())
 
 
 def test_typed_credits_hold_in_every_generation_and_edit():
@@ -49,8 +49,8 @@ def test_typed_credits_hold_in_every_generation_and_edit():
     visitor.do(["credits", "author", "A\nteacher"], "time next")
     _, comments = saved(visitor)
     assert comments[0] == "Author: A teacher"
-    assert [edit.name for edit in visitor.session.edits] == ["Two streams"]
-    visitor.do("cells new")
+    assert [edit.name for edit in visitor.edits] == ["Two streams"]
+    visitor.do("tabs new")
     assert saved(visitor) == (None, ())
 
 

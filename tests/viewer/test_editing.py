@@ -52,15 +52,15 @@ def test_an_edit_changes_the_future_and_not_the_past():
 def test_edits_outlast_running_going_back_and_opening():
     visitor = Visitor("glider", at=8)
     drawn = []
-    for event in ("time reset", "cells new", "cells catalogue acorn"):
+    for event in ("time reset", "tabs new", "cells catalogue acorn"):
         visitor.do("pointer draw")
         for y in (20, 99):
             visitor.drag((20, y), (100, y))
         drawn.append(visitor.pattern)
         visitor.do("time go 100")
         visitor.do(event)
-        assert visitor.session.edits[-1] == drawn[-1]
-    assert visitor.session.edits == drawn
+        assert visitor.edits[-1] == drawn[-1]
+    assert visitor.edits == drawn
     assert visitor.status["tool"] == "move"
 
 
@@ -69,20 +69,21 @@ def test_an_undone_edit_is_not_kept():
     visitor.do("pointer draw")
     visitor.drag((20, 20), (52, 20))
     visitor.do("time undo")
-    assert visitor.session.edits == []
+    assert visitor.edits == []
 
 
-def test_patterns_opened_before_make_room_but_drawings_stay():
+def test_closed_patterns_make_room_but_drawings_stay():
     visitor = Visitor(hashlife.Engine(memory="500K", threads=1).load("block"))
     visitor.do("pointer draw")
     visitor.drag((20, 20), (52, 20))
     drawn = visitor.pattern
     for seed in range(12):
         soup = Pattern.from_array(np.random.default_rng(seed).random((600, 600)) < 0.5)
-        visitor.do("cells file soup.mc", content=soup.dumps("mc").encode())
+        visitor.do("tabs close", "file open soup.mc", content=soup.dumps("mc").encode())
         assert (visitor.errors, visitor.pattern) == ([], soup)
-    assert any("Undo has forgotten" in notice for notice in visitor.notices)
-    assert visitor.session.edits == [drawn]
+    visitor.do("panel open")
+    assert len(visitor.labels("closed")) < 10
+    assert visitor.edits == [drawn]
 
 
 def test_reset_keeps_what_was_drawn_before_the_start():
@@ -120,7 +121,7 @@ def test_a_vast_selection_is_counted_and_copied():
     assert box.width > 10**17
     assert 0 < part.population < 116
     assert visitor.texts["selection"].startswith(f"{part.population} alive in {box.width:,} × ")
-    visitor.do("cells copy", "cells download-selection", "cells download mc", "cells download rle")
+    visitor.do("cells copy", "file download selection", "file download mc", "file download rle")
     sent = [hashlife.loads(each["bytes"]) for each in visitor.exports]
     assert sent == [part, part, visitor.pattern, visitor.pattern]
     assert [each["purpose"] for each in visitor.exports] == ["clipboard", "file", "file", "file"]
@@ -132,7 +133,7 @@ def test_a_vast_selection_is_counted_and_copied():
 
 def test_a_download_that_is_too_large_names_the_way_out():
     visitor = Visitor("spacefiller", at=10**9)
-    visitor.do("cells download rle")
+    visitor.do("file download rle")
     assert "download it as macrocell" in visitor.errors.pop()
     assert not visitor.exports
 
@@ -140,13 +141,13 @@ def test_a_download_that_is_too_large_names_the_way_out():
 def test_a_file_is_opened_under_its_name_with_its_warnings():
     visitor = Visitor("block")
     cut_short = gzip.compress(b"#C Hello\nx=3,y=3\nbo$2bo$3o")
-    visitor.do("cells file mine.rle.gz", content=cut_short)
+    visitor.do("file open mine.rle.gz", content=cut_short)
     visitor.do("panel about")
     assert (visitor.texts["name"], visitor.texts["comments"]) == ("mine.rle.gz", "Hello")
-    visitor.do("cells download mc")
+    visitor.do("file download mc")
     assert visitor.exports[0]["name"] == "mine-0.mc"
     assert "mine.rle.gz" in visitor.notices[0]
-    assert not visitor.session.edits
+    assert not visitor.edits
 
 
 @pytest.mark.parametrize(
@@ -167,7 +168,7 @@ def test_nothing_from_the_page_is_taken_for_a_path(tmp_path, monkeypatch):
     for name in ("acorn", "mine.rle"):
         (tmp_path / name).write_bytes(GLIDER)
     visitor.do("cells catalogue acorn", "piece open")
-    visitor.do("cells catalogue mine.rle", "cells file mine.rle", "cells download mine.rle")
+    visitor.do("cells catalogue mine.rle", "file open mine.rle", "file download mine.rle")
     visitor.do("cells paste", content=bytes(tmp_path / "mine.rle"))
     (tmp_path / "mine.rule").write_text(hashlife.Rule("WireWorld").meaning.definition)
     visitor.do("cells rule mine.rule", "cells rule ./mine")
@@ -189,8 +190,7 @@ def test_the_page_is_given_a_spare_copy_after_an_edit():
     drawn = visitor.pattern
     visitor.do("time go 9")
     visitor.do()
-    spares = {each["purpose"]: hashlife.loads(each["bytes"]) for each in visitor.exports}
-    assert spares == {"edited": drawn, "shown": drawn[9]}
+    assert visitor.spare_copies() == {"block-with-11-cells.mc": drawn, "block-9.mc": drawn[9]}
 
 
 def test_an_edit_outlasts_any_number_of_other_actions():
@@ -199,7 +199,7 @@ def test_an_edit_outlasts_any_number_of_other_actions():
     visitor.drag((20, 20), (100, 20))
     drawn = visitor.pattern
     visitor.do(*["cells catalogue glider", "piece open"] * 1100)
-    assert visitor.session.edits == [drawn]
+    assert visitor.edits == [drawn]
     visitor.do(*["time undo"] * 1100)
     assert visitor.pattern == drawn
 

@@ -1,13 +1,17 @@
 """The page, in Chromium. test_session.py and test_editing.py have the logic behind it."""
 
 import re
+import threading
+import zipfile
 
 import pytest
 from selenium.webdriver import Keys
 
 import hashlife
-from browser import LIT_PIXELS_PER_CELL, Page, chromium, needs_chromium
+from browser import LIT_PIXELS_PER_CELL, Page, chromium, needs_chromium, set_screen
 from hashlife.viewer import Server
+from helpers import CHAOS
+from oracles import naive
 
 pytestmark = needs_chromium
 
@@ -54,9 +58,10 @@ def test_gollys_keys_step_zoom_and_pan(page):
     assert page.text("generation") == "11"
     cells = (before - before.min(axis=0)) // 8  # A cell is now 8 pixels wide.
     assert shape_of(cells) == hashlife.load("gosper-gun")[11].digest
+    shift = page.find("canvas").size["height"] // 8
     page.press(Keys.LEFT, Keys.DOWN)
     page.settle()
-    assert (page.live_pixels() - before == (90, -90)).all()
+    assert (page.live_pixels() - before == (shift, -shift)).all()
     page.press("]", "]")
     page.wait(lambda: page.text("scale") == "1 cell = 32 pixels")
     page.press("f")
@@ -83,12 +88,19 @@ def test_a_mistyped_generation_can_be_corrected_without_erasing_cells(page, serv
     assert server.pattern == hashlife.load("gosper-gun")[30]
 
 
-def test_help_lists_the_keys_and_the_picture_fills_the_window(page):
+def test_help_lists_every_key_in_groups_beside_the_picture(page):
+    assert page.find("canvas").size["height"] > 0.8 * 800
     page.press("?")
-    assert "Enter\nPlay or pause" in page.wait(lambda: page.find(".keys").text)
-    assert page.find("canvas").size["height"] > 0.88 * 800
+    text = page.wait(lambda: page.find(".help").text)
+    assert text.index("Running") < text.index("Enter\nPlay or pause") < text.index("Looking")
+    titles = page.driver.execute_script(
+        "return [...document.querySelectorAll('[data-keys]')].map((control) => control.title)"
+    )
+    assert [title for title in titles if title.rpartition(" (")[0] not in text] == []
+    page.settle()
+    assert len(page.live_pixels()) == 36 * LIT_PIXELS_PER_CELL
     page.press(Keys.ESCAPE)
-    page.wait(lambda: not page.find(".keys").is_displayed())
+    page.wait(lambda: not page.find(".help").is_displayed())
 
 
 def test_dragging_and_the_wheel(page):
@@ -101,27 +113,21 @@ def test_dragging_and_the_wheel(page):
 
 
 def test_fingers_pan_and_pinch(page):
-    def touch(kind, *places):
-        points = [{"x": x, "y": 400, "id": n} for n, x in enumerate(places)]
-        page.driver.execute_cdp_cmd(
-            "Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points}
-        )
-
     before = page.live_pixels()
-    touch("Start", 600)
-    touch("Move", 650)
-    touch("End")
+    page.touch("Start", (600, 400))
+    page.touch("Move", (650, 400))
+    page.touch("End")
     page.wait(lambda: (page.live_pixels() - before == (50, 0)).all())
-    touch("Start", 400, 800)
-    touch("Move", 550, 650)
-    touch("End")
+    page.touch("Start", (400, 400), (800, 400))
+    page.touch("Move", (550, 400), (650, 400))
+    page.touch("End")
     page.wait(lambda: page.text("scale") == "1 cell = 4 pixels")
 
 
 def test_going_far_and_downloading_it(page, downloads):
     page.press("g", "1e18", Keys.ENTER)
     page.wait(lambda: page.text("population") == "166,666,666,666,666,713")
-    page.click("Graph")
+    page.press("p")
     page.wait(lambda: "1e18" in page.find(".graph").text)
     page.click("Save")
     page.click("Download as macrocell")
@@ -142,7 +148,6 @@ def test_select_copy_and_paste(page, server):
     """)
     page.click("Copy")
     page.wait(lambda: page.find(".message").text.startswith("Copied"))
-    page.click("Deselect")
     page.press_with_ctrl("v")
     page.click("Open instead")
     page.wait(lambda: page.text("population") == "4")
@@ -189,6 +194,31 @@ def test_making_two_guns_annihilate(page, server):
     assert server.pattern.growth().law == "bounded"
 
 
+def test_timing_a_collision_by_stepping_a_glider_back(page, server):
+    left = hashlife.loads("bo$2bo$3o!")
+    right = hashlife.loads("bo$o$3o!").shift(12, 0)
+    page.press("n")
+    page.driver.execute_script(
+        "navigator.clipboard.writeText(arguments[0])", (left | right).dumps()
+    )
+    page.press_with_ctrl("v")
+    page.wait(lambda: page.text("population") == "10")
+    hold_at(page, 13, 0)
+    page.act().click().perform()
+    page.click("Rewind")
+    page.press(",", ",", ".")
+    page.settle()
+    assert page.text("selection").endswith(", rewound by 2")
+    delayed = set(server.pattern - left)
+    assert naive(delayed, 2) == set(right)
+
+    # On time, the gliders would have made two blocks. Now they make a blinker.
+    page.press("g", "120", Keys.ENTER)
+    page.wait(lambda: page.text("generation") == "120")
+    assert set(server.pattern) == naive(set(left) | delayed, 120)
+    assert (len(naive(set(left | right), 120)), server.pattern.apgcode) == (8, "xp2_7")
+
+
 def test_replying_to_a_lifehistory_post(page, server):
     page.press("n")
     page.driver.execute_script(
@@ -211,16 +241,18 @@ def test_replying_to_a_lifehistory_post(page, server):
 def test_files_the_catalogue_and_a_bad_text(page, tmp_path):
     hashlife.load("acorn").save(tmp_path / "a.mc.gz")
     page.find("[type=file]").send_keys(str(tmp_path / "a.mc.gz"))
-    page.wait(lambda: page.text("name") == "Acorn")
+    page.wait(lambda: page.name() == "Acorn")
     drop = """
         const dataTransfer = new DataTransfer();
         dataTransfer.items.add(new File(["3o!"], "row.rle"));
         arguments[0].dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
     """
     page.driver.execute_script(drop, page.find("canvas"))
-    page.wait(lambda: (page.text("name"), page.text("population")) == ("row.rle", "3"))
+    page.wait(lambda: (page.name(), page.text("population")) == ("row.rle", "3"))
+    assert page.tab_names() == ["Gosper glider gun", "Acorn", "row.rle"]
     page.click("Open")
     page.settle()
+    page.find("summary").click()
     page.find("textarea").send_keys("Dear Sir,\nno.")
     page.click("Open this text")
     assert "the pasted text" in page.wait(lambda: page.find(".message").text)
@@ -237,7 +269,7 @@ def test_a_panel_with_fields_takes_the_keys_while_it_is_open(page, server):
     page.settle()
     page.press("acorn", Keys.ENTER)
     page.click("Open instead")
-    page.wait(lambda: page.text("name") == "Acorn")
+    page.wait(lambda: page.name() == "Acorn")
     page.press("j")
     page.settle()
     page.press("100,5,7,8", Keys.ENTER, " ")
@@ -250,7 +282,7 @@ def test_a_name_and_comments_stay_text(page, tmp_path):
     (tmp_path / "a.rle").write_text(f"#N {markup}\n#C {markup}\n3o!")
     page.find("[type=file]").send_keys(str(tmp_path / "a.rle"))
     page.click("About")
-    page.wait(lambda: page.text("name") == page.text("comments") == markup)
+    page.wait(lambda: page.name() == page.text("name") == page.text("comments") == markup)
     assert page.driver.title.startswith(markup)
     assert not page.driver.find_elements("css selector", "img, b")
 
@@ -258,7 +290,7 @@ def test_a_name_and_comments_stay_text(page, tmp_path):
 def test_the_page_answers_during_a_long_leap(page, server, tmp_path):
     hashlife.load("acorn", rule="B34/S234").save(tmp_path / "boiling.rle")
     page.find("[type=file]").send_keys(str(tmp_path / "boiling.rle"))
-    page.wait(lambda: page.text("name") == "Acorn")
+    page.wait(lambda: page.name() == "Acorn")
     page.press("g", "1e18", Keys.ENTER)
     page.wait(lambda: " of 1,000,000,000,000,000,000" in page.text("progress"))
     page.press("[")
@@ -279,11 +311,12 @@ def test_a_drawing_outlives_the_server(page, server, downloads):
     assert page.text("population") == "39"
     drawn = server.pattern
     page.press(" ")
-    page.wait(lambda: page.find(".shown").get_property("textContent").endswith("-1.mc"))
+    page.wait(lambda: page.find(".spares").get_property("textContent").endswith("-1.mc"))
     server.close()
+    page.press("f")
     page.wait(lambda: "has stopped" in page.find(".stopped").text)
-    page.click("Download gosper-glider-gun-0.mc, as edited")
-    assert downloaded(page, downloads / "gosper-glider-gun-0.mc") == drawn
+    page.click("Download gosper-glider-gun-with-39-cells.mc")
+    assert downloaded(page, downloads / "gosper-glider-gun-with-39-cells.mc") == drawn
     page.click("Download gosper-glider-gun-1.mc")
     assert downloaded(page, downloads / "gosper-glider-gun-1.mc") == drawn[1]
     assert len(page.live_pixels()) == drawn[1].population * LIT_PIXELS_PER_CELL
@@ -305,3 +338,109 @@ def test_a_pattern_is_named_before_it_is_saved(page, server, downloads):
     saved = downloaded(page, downloads / "my-gun-0.rle")
     assert (saved.name, saved.comments) == ("My gun", ("Author: A teacher", "<b>1</b>", "2"))
     assert saved == server.pattern == hashlife.load("gosper-gun")
+
+
+# This marks each control that a finger could press now, after scrolling its panel up or down. It
+# returns whatever is wrong with the others that are shown.
+MARK_CONTROLS_IN_REACH = """
+    const faults = [];
+    const stage = document.querySelector(".stage").getBoundingClientRect();
+    for (const control of document.querySelectorAll("button, input, textarea, summary")) {
+        if (!control.checkVisibility() || control.closest(".pace")?.offsetHeight === 0) continue;
+        const panel = control.closest(".panel");
+        if (panel) panel.scrollTop += control.getBoundingClientRect().top - stage.bottom - 50;
+        const { left, right, top, bottom, width, height } = control.getBoundingClientRect();
+        const touched = document.elementFromPoint(left + width / 2, top + height / 2);
+        if (left < 0 || right > 390 || !control.contains(touched)) {
+            faults.push(`out of reach: ${control.outerHTML}`);
+        } else if (top < stage.bottom && bottom > stage.top) {
+            faults.push(`over the picture: ${control.outerHTML}`);
+        } else if (width < 24 || (height < 24 && control.type !== "range")) {
+            faults.push(`too small: ${control.outerHTML}`);
+        } else {
+            control.wasReached = true;
+        }
+    }
+    if (document.documentElement.scrollWidth > 390) faults.push("the page is too wide");
+    return faults;
+"""
+
+# The buttons that are only for keys, and the field behind "Choose a file", are always hidden.
+CONTROLS_NOT_REACHED = """
+    return [...document.querySelectorAll("button, input, textarea, summary")]
+        .filter((control) => !control.wasReached)
+        .filter((control) => !control.matches("[type=file], [hidden][data-keys]:not([data-part])"))
+        .filter((control) => !control.closest(".tabs > [hidden], .stopped"))
+        .map((control) => control.outerHTML);
+"""
+
+
+@pytest.fixture
+def phone(driver):
+    set_screen(driver, 390, 664, is_phone=True)
+    yield
+    set_screen(driver, 1280, 800)
+
+
+def test_every_control_is_in_reach_on_a_phone(phone, page, server, tmp_path, monkeypatch):
+    def check():
+        assert page.driver.execute_script(MARK_CONTROLS_IN_REACH) == []
+
+    def tap(label):
+        page.tap(page.button(label))
+        page.settle()
+
+    with zipfile.ZipFile(tmp_path / "both.zip", "w") as both:
+        both.writestr("chaos.rle", CHAOS.dumps())
+        both.writestr("wire.rle", "x = 4, y = 1, rule = WireWorld\nBA2C!")
+
+    check()
+    assert len(page.live_pixels()) == 36 * (8 - 1) ** 2
+    for label in ("Select all", "Nudge it left", "More", "Save", "Help", "View", "Go to", "Speed"):
+        tap(label)
+        check()
+    assert server.pattern == hashlife.load("gosper-gun").shift(-1, 0)
+    for label in ("Open", "Paste a pattern's text", "Glider", "Drop"):
+        tap(label)
+        check()
+    assert server.pattern.population > 36
+
+    page.find("[type=file]").send_keys(str(tmp_path / "both.zip"))
+    for label in ("wire.rle", "Draw", "Close wire.rle", "Open", "chaos.rle"):
+        tap(label)
+        check()
+
+    page.press("c")  # This is an error, as nothing is selected.
+    page.button("Dismiss this message")
+    check()
+
+    # These last two have a button only while they are at work, and so are made to last.
+    may_answer = threading.Event()
+    monkeypatch.setattr("hashlife.viewer.jobs.identify", lambda *_, **__: may_answer.wait(120))
+    page.tap(page.button("Identify"))
+    page.button("Cancel")
+    check()
+    tap("Cancel")
+    may_answer.set()
+    page.press("i", "g", "1e18", Keys.ENTER)
+    page.button("Cancel")
+    check()
+    tap("Cancel")
+    assert page.driver.execute_script(CONTROLS_NOT_REACHED) == []
+
+
+def test_the_keyboard_reaches_every_control_before_the_picture(page):
+    page.press("a", "p")
+    page.click("View")
+    page.settle()
+    count = page.driver.execute_script("""
+        const shown = [...document.querySelectorAll("button, input")].filter((control) =>
+            control.checkVisibility());
+        for (const control of shown) control.onfocus = () => (control.wasFocused = true);
+        shown[0].focus();
+        window.shown = shown;
+        return shown.length;
+    """)
+    page.press(*[Keys.TAB] * count)
+    assert page.driver.execute_script("return shown.every((control) => control.wasFocused)")
+    assert page.driver.switch_to.active_element.tag_name == "canvas"

@@ -138,12 +138,22 @@ def viewing(*arguments):
 def test_a_stop_ends_a_long_leap_and_keeps_what_was_pasted(stop, status):
     with viewing("glider", "--no-browser") as (process, address):
         boiling = b"x = 7, y = 3, rule = B34/S234\nbo$3bo$2o2b3o!"
-        exchange(address, ["cells", "open"], ["time", "go", "1e18"], content=boiling)
+        exchange(address, ["file", "text"], ["time", "go", "1e18"], content=boiling)
         stop(process)
         _, said = process.communicate(timeout=30)
     assert process.returncode == status
     kept_path = re.search(r"kept in (.*)\.\n", said)[1]
+    assert kept_path.endswith("untitled-b34-s234-with-7-cells.kept.mc")
     assert hashlife.load(kept_path) == hashlife.loads(boiling)
+
+
+def test_edits_are_saved_under_their_own_names(data_folder):
+    with Server(hashlife.load("glider")) as server:
+        exchange(server.address, ["pointer", "all"], ["piece", "right"])
+        exchange(server.address, ["file", "text"], content="#N ../Café: 2\n3o!".encode())
+    names = ["glider-with-5-cells.kept.mc", "café-2-with-3-cells.kept.mc"]
+    assert server.save_edits() == [str(data_folder / name) for name in names]
+    assert [hashlife.load(data_folder / name) for name in names] == server.edits
 
 
 def test_the_command_needs_no_pattern():

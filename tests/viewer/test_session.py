@@ -1,17 +1,18 @@
 """Watching a pattern in the viewer: its frames, time, following and inquiries."""
 
-import contextlib
 import gc
+import re
 import threading
+import weakref
 
 import numpy as np
 import pytest
 
 import hashlife
 from hashlife import Pattern
-from hashlife.viewer.controller import Controller
 from hashlife.viewer.jobs import AdvanceJob
 from hashlife.viewer.samples import Samples
+from hashlife.viewer.workspace import Workspace
 from oracles import naive
 from visitor import HEIGHT, WIDTH, Visitor
 
@@ -59,11 +60,14 @@ def test_numbers_are_exact_from_the_whole_spacefiller_down_to_its_cells():
     visitor = Visitor("spacefiller", at=10**18)
     filler = hashlife.load("spacefiller")[10**18]
     assert visitor.texts["population"] == f"{filler.population:,}"
-    assert 0.05 < np.mean(visitor.shades > 0) < 0.4
+    assert 0.05 < np.mean(visitor.lit) < 0.4
     visitor.do(*[["view", "in", 350, 230]] * 55)
     left, top = visitor.cell_at(0, 0)
     assert min(left, top) > 10**16
-    assert visitor.cells_seen() == set(filler.crop(left, top, *visitor.picture["size"]))
+    rows, columns = visitor.lit.shape
+    near_corner = filler.crop(left + 1, top + 1, columns - 2, rows - 2)
+    seen = Pattern.from_cells(visitor.cells_seen())
+    assert seen.crop(near_corner.bounding_box) == near_corner
 
 
 def test_a_shortened_number_is_whole_in_the_panel():
@@ -75,7 +79,7 @@ def test_a_shortened_number_is_whole_in_the_panel():
 
 def test_zooming_near_a_far_glider_finds_it():
     visitor = Visitor("r-pentomino", at=10**18)
-    y, x = map(int, np.argwhere(visitor.shades)[0])
+    y, x = map(int, np.argwhere(visitor.lit)[0])
     visitor.do(*[["view", "in", x + 4, y - 3]] * 52)
     assert len(visitor.cells_seen()) >= 5
 
@@ -96,7 +100,7 @@ def test_hyperspeed_keeps_doubling_and_the_pattern_stays_fitted():
     visitor.send("view keep-fitted", "time hyperspeed")
     visitor.until(lambda: visitor.pattern.generation > 10**6)
     visitor.do("time stop", "pointer all")
-    left, top, right, bottom = visitor.status["outline"]
+    (left, top), _, (right, bottom), _ = visitor.status["outline"]
     assert 0 <= left < right <= WIDTH
     assert 0 <= top < bottom <= HEIGHT
     assert bottom - top > HEIGHT // 3
@@ -106,10 +110,10 @@ def test_hyperspeed_keeps_doubling_and_the_pattern_stays_fitted():
 def test_following_holds_the_front_still(name, period):
     visitor = Visitor(name)
     visitor.do("view follow", ["time", "go", str(100 * period)])
-    before = visitor.shades
+    before = visitor.lit
     visitor.do(["time", "go", f"+{700 * period}"])
     assert before.any()
-    assert (visitor.shades == before).all()
+    assert (visitor.lit == before).all()
     x, y = visitor.cell_at(0, 0)
     assert abs(x) + abs(y) > 1000
 
@@ -121,9 +125,9 @@ def test_following_does_not_depend_on_when_the_motion_is_found(monkeypatch):
 
     may_answer = threading.Event()
 
-    def slow_identify(pattern, progress):
+    def slow_identify(pattern, **options):
         may_answer.wait(60)
-        return hashlife.analysis.identify(pattern, progress=progress)
+        return hashlife.analysis.identify(pattern, **options)
 
     monkeypatch.setattr("hashlife.viewer.jobs.identify", slow_identify)
     late = Visitor("puffer-train")
@@ -141,10 +145,10 @@ def test_a_selected_glider_is_followed_out_of_the_ash():
     visitor = Visitor("r-pentomino", at=2000)
     glider = next(each for each in visitor.pattern.objects() if each.name == "glider").pattern
     visitor.do(["view", "locate", ",".join(map(str, glider.bounding_box))], "view follow")
-    before = visitor.shades
+    before = visitor.lit
     visitor.do("time go +4e18")
     assert np.count_nonzero(before) == 5
-    assert (visitor.shades == before).all()
+    assert (visitor.lit == before).all()
 
 
 def test_what_has_no_one_speed_is_followed_by_its_nearer_end():
@@ -152,10 +156,10 @@ def test_what_has_no_one_speed_is_followed_by_its_nearer_end():
     x, y, width, height = visitor.pattern.bounding_box
     visitor.do(f"view locate {x + width - 9},{y + height - 9},9,9")
     visitor.do("pointer none", "view follow")
-    before = visitor.shades
+    before = visitor.lit
     visitor.do("time go +6e9")
     assert before.any()
-    assert (visitor.shades == before).all()
+    assert (visitor.lit == before).all()
 
 
 def test_back_reset_and_going_to_an_earlier_generation():
@@ -178,9 +182,9 @@ def test_back_reset_and_going_to_an_earlier_generation():
 
 def test_the_graph_fills_in_what_was_leapt_over():
     visitor = Visitor("diehard", at=140)
-    visitor.do("panel graph")
+    visitor.do("setting graph")
     populations = hashlife.load("diehard").populations(range(141))
-    expected = hashlife.render.chart_svg(list(enumerate(populations)), width=420, height=190)
+    expected = hashlife.render.chart_svg(list(enumerate(populations)), width=616, height=150)
     assert visitor.status["graph"] == expected
 
 
@@ -202,6 +206,13 @@ def test_identify_answers_until_the_pattern_is_changed():
     assert visitor.status["tables"]["identity"] == {}
 
 
+def test_identify_gives_the_range_of_rules():
+    visitor = Visitor("glider")
+    visitor.do("panel identify")
+    rules = visitor.status["tables"]["identity"]["totalistic rules"]
+    assert re.findall(r"B\d*/S\d*", rules) == ["B3/S23", "B3678/S0235678"]
+
+
 def test_a_long_leap_can_be_watched_and_cancelled():
     start = boiling()
     visitor = Visitor(start)
@@ -217,8 +228,9 @@ def test_a_long_leap_can_be_watched_and_cancelled():
 
 def test_frames_do_not_share_an_engine_with_a_long_leap():
     start = boiling()
-    with contextlib.closing(Controller(start, at=10**18)) as controller:
-        drawn = controller.readable_scene().readable
+    workspace = Workspace(start, at=10**18)
+    drawn = workspace.tab.readable_scene().readable
+    workspace.stop()
     assert drawn == start
     assert drawn.engine is not start.engine
 
@@ -240,7 +252,7 @@ def test_running_out_of_memory_keeps_the_generation_reached():
     assert "--memory" in visitor.errors.pop()
     assert visitor.pattern == boiling()[visitor.pattern.generation]
     assert visitor.pattern.generation > 0
-    assert visitor.shades.any()
+    assert visitor.lit.any()
     visitor.do("time reset")
     assert visitor.pattern == boiling()
 
@@ -258,6 +270,22 @@ def test_a_job_that_runs_out_of_memory_frees_its_run_at_once():
     assert not any(run.latest.engine is pattern.engine for run in runs)
 
 
+def test_an_error_leaves_no_reference_cycle_that_holds_a_pattern():
+    gc.disable()
+    try:
+        visitor = Visitor(boiling(memory="200K"))
+        engine = weakref.ref(visitor.pattern.engine)  # Each of its patterns holds it.
+        visitor.do("time go 1e9")  # This fails in a job, and the others in the request.
+        visitor.do("time reset")
+        visitor.do("cells rule B9", "cells paste", "view locate 1", content=b"?")
+        visitor.do("cells catalogue block", "tabs new", "tabs close 1")
+        assert len(visitor.errors) == 4
+        del visitor
+        assert engine() is None
+    finally:
+        gc.enable()
+
+
 @pytest.mark.parametrize(
     "event",
     [
@@ -267,6 +295,10 @@ def test_a_job_that_runs_out_of_memory_frees_its_run_at_once():
         ["time"],
         ["view", [], {}],
         ["pointer", "at", 1.5, "a"],
+        "tabs show 9",
+        "file member 0",
+        "piece open",
+        "setting density many",
         "time go 1.5",
         "time go 2^99999",
     ],

@@ -9,12 +9,13 @@ import subprocess
 import sys
 import zlib
 
+import numpy as np
 import pytest
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
 import hashlife
-from browser import LIT_PIXELS_PER_CELL, Page, chromium, needs_chromium
+from browser import LIT_PIXELS_PER_CELL, LIVE_COLOUR, Page, chromium, needs_chromium
 from helpers import run_python
 
 
@@ -24,14 +25,15 @@ def test_python_reads_and_sets_what_is_shown():
     widget.send = lambda *message: sent.append(message)
     request = {
         "size": [160, 160],
-        "events": [["cells", "open"], ["pointer", "all"]],
+        "events": [["file", "text"], ["pointer", "all"]],
         "ticket": "a",
     }
     widget._handle_custom_msg(request, [memoryview(b"3o!")])
     reply, [frame] = sent.pop()
     assert reply["ticket"] == "a"
-    lit_cells = [shade for shade in zlib.decompress(frame) if shade]
-    assert len(lit_cells) == 3
+    palette = np.reshape(reply["picture"]["palette"], (-1, 3))
+    colours = palette[list(zlib.decompress(frame))]
+    assert (colours == LIVE_COLOUR).all(axis=1).sum() == 3 * LIT_PIXELS_PER_CELL
     assert (widget.pattern, widget.selection) == (hashlife.loads("3o!"), (0, 0, 3, 1))
     widget.pattern = hashlife.load("block")
     assert (widget.pattern.population, widget.selection) == (4, None)

@@ -8,9 +8,20 @@ import json
 from importlib import resources
 from typing import NamedTuple
 
-from ... import catalogue
+from ... import CatalogueEntry, catalogue, loads
 
-_SCRIPTS = ("screen.js", "gestures.js", "keys.js", "controls.js", "viewer.js")
+_SCRIPTS = (
+    "screen.js",
+    "symbols.js",
+    "messages.js",
+    "gestures.js",
+    "keys.js",
+    "catalogue.js",
+    "controls.js",
+    "exports.js",
+    "viewer.js",
+)
+_STYLES = ("controls.css", "layout.css")
 
 
 class File(NamedTuple):
@@ -23,7 +34,7 @@ def _read(name: str) -> str:
 
 
 def style() -> str:
-    return _read("viewer.css")
+    return "\n".join(_read(name) for name in _STYLES)
 
 
 def script(connection_script: str, most_file_bytes: int) -> str:
@@ -35,11 +46,17 @@ def script(connection_script: str, most_file_bytes: int) -> str:
     """
     settings = {
         "layout": _read("layout.html"),
-        "catalogue": [entry._asdict() for entry in catalogue()],
+        "catalogue": [entry._asdict() | {"thumbnail": _thumbnail(entry)} for entry in catalogue()],
         "mostFileBytes": most_file_bytes,
     }
     scripts = [_read(name) for name in (*_SCRIPTS, connection_script)]
     return "\n".join([f"const settings = {json.dumps(settings)};", *scripts])
+
+
+def _thumbnail(entry: CatalogueEntry) -> dict[str, object]:
+    """A pattern's bounding box and cells, which the page draws in the colours of its theme."""
+    pattern = loads(entry.rle)
+    return {"box": pattern.bounding_box, "cells": list(pattern)}
 
 
 @functools.cache

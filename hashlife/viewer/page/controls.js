@@ -1,4 +1,4 @@
-// Buttons, fields, the catalogue, files and pasting, turned into events for Python.
+// Buttons, fields, files and pasting, turned into events for Python.
 //
 // `root` is the element that holds the viewer. `send(words, options)` queues an event, which is a
 // list of words. Its options are a `file` that goes with the event, and an `onError` to call if the
@@ -6,50 +6,16 @@
 
 // Watches every control. Returns a function that stops watching what lies outside the root.
 function watchControls(root, send) {
-  // A selection has a strip of buttons, and so has a piece, which is cells that the pointer is
-  // carrying. Both strips need the buttons to turn and flip, but the layout has those only once.
-  const [placeForTurns, turns] = root.querySelectorAll(".turns");
-  placeForTurns.replaceWith(turns.cloneNode(true));
-
+  root.querySelectorAll("[data-symbol]").forEach(drawSymbol);
+  for (const panel of root.querySelectorAll(".panel")) {
+    panel.prepend(closeButton("panel close", "Close this panel"));
+  }
   listCatalogue(root);
   watchKeys(root, send);
   watchButtons(root, send);
   watchFields(root, send);
   watchFiles(root, send);
   return watchPasting(root, send);
-}
-
-// The button for one pattern of the catalogue. It carries the texts that a search looks through.
-function catalogueButton({ name, aliases, title, description }) {
-  const button = element("button", title);
-  button.append(element("small", description));
-  button.dataset.event = `cells catalogue ${name}`;
-  button.dataset.searchedTitle = title.toLowerCase();
-  button.dataset.searchedText = [name, ...aliases, title, description].join(" ").toLowerCase();
-  return button;
-}
-
-// Lists the catalogue, which Python has put in `settings`. Typing in the search field narrows the
-// list, and Enter presses the button that matches best.
-function listCatalogue(root) {
-  const buttons = settings.catalogue.map(catalogueButton);
-  root.querySelector(".catalogue").append(...buttons);
-
-  const search = root.querySelector("[type=search]");
-  search.oninput = () => {
-    const words = search.value.toLowerCase().split(" ");
-    for (const button of buttons) {
-      button.hidden = !words.every((word) => button.dataset.searchedText.includes(word));
-    }
-  };
-  search.onkeydown = (event) => {
-    if (event.key !== "Enter") return;
-    // A pattern with the words in its title is likelier to be meant than one that mentions them.
-    const query = search.value.toLowerCase();
-    const found = buttons.filter((button) => !button.hidden);
-    const best = found.find((button) => button.dataset.searchedTitle.includes(query)) ?? found[0];
-    best?.click();
-  };
 }
 
 function watchButtons(root, send) {
@@ -59,13 +25,13 @@ function watchButtons(root, send) {
     if (button.dataset.event) send(button.dataset.event.split(" "));
     if (button.dataset.paste) {
       const text = root.querySelector("textarea").value;
-      send(["cells", button.dataset.paste], { file: new Blob([text]) });
+      send(button.dataset.paste.split(" "), { file: new Blob([text]) });
     }
     // The focus goes to the picture, so that Enter and Space play and step, and do not press this
     // button again. A button that was pressed by a key keeps the focus, so that the user can go on
-    // along its bar, unless it is in a panel, which may be about to close.
+    // to the next, unless it is in the Open panel, which may be about to close.
     const wasByMouse = event.detail > 0; // The detail is the number of clicks.
-    if (wasByMouse || button.closest(".panel")) focusPicture(root);
+    if (wasByMouse || button.closest("[data-part=open]")) focusPicture(root);
   };
 }
 
@@ -85,16 +51,16 @@ function watchFields(root, send) {
   };
 }
 
-function sendFile(file, send) {
-  send(["cells", "file", file.name], { file });
+function sendFiles(files, send) {
+  for (const file of files) send(["file", "open", file.name], { file });
 }
 
-// Sends the `data` that was dropped or pasted. A file is opened in place of the pattern, while a
-// text is added to it.
+// Sends the `data` that was dropped or pasted. Each file is opened in a tab of its own, while a text
+// is added to the pattern on show.
 function sendTransferred(event, data, send) {
   event.preventDefault();
   event.stopPropagation();
-  if (data.files.length > 0) sendFile(data.files[0], send);
+  if (data.files.length > 0) sendFiles(data.files, send);
   else send(["cells", "paste"], { file: new Blob([data.getData("text/plain")]) });
 }
 
@@ -102,7 +68,7 @@ function watchFiles(root, send) {
   const chooser = root.querySelector("[type=file]");
   root.querySelector(".choose").onclick = () => chooser.click();
   chooser.onchange = () => {
-    if (chooser.files.length > 0) sendFile(chooser.files[0], send);
+    sendFiles(chooser.files, send);
     // Without this, to choose the same file again would not count as a change.
     chooser.value = "";
   };

@@ -28,8 +28,10 @@ function pixelOf(event, canvas) {
   return [Math.floor(event.clientX - left), Math.floor(event.clientY - top)];
 }
 
-// Returns how a press was made: with the main button alone, with Shift too, or with another button.
+// Returns how a press was made: with a finger, with the main button alone, with Shift too, or with
+// another button.
 function mannerOf(event) {
+  if (event.pointerType === "touch") return "touch";
   if (event.button !== 0) return "other-button";
   return event.shiftKey ? "shift" : "plain";
 }
@@ -92,6 +94,10 @@ function watchPointers(canvas, send) {
   };
   canvas.onpointerup = onPointerEnd;
   canvas.onpointercancel = onPointerEnd;
+  canvas.onpointerleave = (event) => {
+    // A finger leaves whenever it is lifted, and what it carried must then stay where it is.
+    if (event.pointerType !== "touch") send(["pointer", "leave"]);
+  };
 }
 
 function watchWheel(canvas, send) {

@@ -1,23 +1,10 @@
 // The keyboard's shortcuts. A *control* is a button or a text field in layout.html, which names its
-// own keys in `data-keys`, as in "Z Ctrl+Z". A *strip* is a bar that is shown only at times, such
-// as the one with the buttons for a selection.
+// own keys in `data-keys`, as in "Z Ctrl+Z". The *toolbar* is the bar under the picture, whose
+// buttons are for whatever the user is working with.
 //
 // `root` is the viewer's outermost element, and `send` sends Python an event, as a list of words.
 
-const KEY_LABELS = { ArrowLeft: "←", ArrowRight: "→", ArrowUp: "↑", ArrowDown: "↓" };
-
-// The help lists the controls in this order. Each goes with the first selector that it matches.
-const HELP_ORDER = [
-  ".play",
-  "footer *",
-  "[data-event='view in']",
-  "[data-event='view out']",
-  "[data-event^=view]",
-  "[data-event^=pointer]",
-  "[data-event^=cells]",
-  "[data-event^=piece]",
-  "*",
-];
+const ARROWS = { ArrowLeft: "←", ArrowRight: "→", ArrowUp: "↑", ArrowDown: "↓" };
 
 // Returns the name of a pressed key as `data-keys` spells it, or "" if it is not for the viewer.
 function keyName(event) {
@@ -42,65 +29,64 @@ function keysOf(control) {
 }
 
 function keyLabel(key) {
-  return KEY_LABELS[key] ?? key;
+  return key.replace(/Arrow\w+/, (name) => ARROWS[name]);
 }
 
-// Returns every control that has keys, in the order of the help.
-function controlsWithKeys(root) {
-  const all = [...root.querySelectorAll("[data-keys]")];
-  const groups = HELP_ORDER.map((selector) => all.filter((control) => control.matches(selector)));
-  return [...new Set(groups.flat())];
-}
-
+// Adds each control's keys to the list under the heading of its topic.
 function listKeysInHelp(root, controls) {
-  // Some buttons are in two strips. The rows are kept by title, so that each is listed only once.
-  const rowsByTitle = new Map();
-  for (const control of controls) {
-    const term = element("dt");
-    term.append(...keysOf(control).map((key) => element("kbd", keyLabel(key))));
-    const row = element("div");
-    row.append(term, element("dd", control.title));
-    rowsByTitle.set(control.title, row);
+  for (const heading of root.querySelectorAll(".help h3")) {
+    const rows = [];
+    for (const control of controls) {
+      if (control.closest("[data-topic]").dataset.topic !== heading.textContent) continue;
+      const term = element("dt");
+      term.append(...keysOf(control).map((key) => element("kbd", keyLabel(key))));
+      rows.push(term, element("dd", control.title));
+    }
+    heading.nextElementSibling.append(...rows);
   }
-  root.querySelector(".keys").prepend(...rowsByTitle.values());
 }
 
 function nameKeyInTooltip(control) {
-  // A button that shows only a symbol needs words for a screen reader.
-  if (control.textContent.length === 1) control.ariaLabel = control.title;
   const [mainKey] = keysOf(control);
   control.title += ` (${keyLabel(mainKey)})`;
 }
 
-// Returns the control that a key would operate now, if any. A control in a strip counts only while
-// its strip is shown, and then comes before any other.
+// Returns the control that a key operates now, if any. A control in the toolbar comes before any
+// other while its part of that is shown, and otherwise after them. It still counts then, because the
+// reply that will show it may be on its way.
 function controlFor(key, controls) {
   const candidates = controls.filter((control) => keysOf(control).includes(key));
-  const isInStrip = (control) => control.closest(".strip") !== null;
-  const isVisible = (control) => control.offsetParent !== null;
+  const isInToolbar = (control) => control.closest(".toolbar") !== null;
+  const isShown = (control) => control.closest("[data-part][hidden]") === null;
   return (
-    candidates.find((control) => isInStrip(control) && isVisible(control)) ??
-    candidates.find((control) => !isInStrip(control))
+    candidates.find((control) => isInToolbar(control) && isShown(control)) ??
+    candidates.find((control) => !isInToolbar(control)) ??
+    candidates[0]
   );
 }
 
 // Returns whether a key already has a use where the focus is, which a shortcut must not take over.
 function hasOwnUse(key, focused) {
   if (isTextField(focused)) return true;
-  if (focused.matches("button") && ["Enter", "Space", "Tab"].includes(key)) return true;
+  if (focused.matches("[type=range]") && (key === "Tab" || key in ARROWS)) return true;
+  if (focused.matches("button, summary") && ["Enter", "Space", "Tab"].includes(key)) return true;
+  // In a panel, these keys scroll.
+  if (focused.closest(".panel") && /^(Page|Arrow)(Up|Down)$/.test(key)) return true;
   const hasSelectedText = !document.getSelection().isCollapsed;
   return key === "Ctrl+C" && hasSelectedText;
 }
 
 // Shows the keys in the help and in the tooltips, and makes them work.
 function watchKeys(root, send) {
-  const controls = controlsWithKeys(root);
+  const controls = [...root.querySelectorAll("[data-keys]")];
   listKeysInHelp(root, controls);
   controls.forEach(nameKeyInTooltip);
 
   root.onkeydown = (event) => {
     const key = keyName(event);
-    const control = controlFor(key, controls);
+    // Shift is needed to type some keys, so it counts only where a control asks for it.
+    const shifted = event.shiftKey ? controlFor(`Shift+${key}`, controls) : undefined;
+    const control = shifted ?? controlFor(key, controls);
     if (key === "Escape") {
       send(["escape"]);
       focusPicture(root);

@@ -37,7 +37,7 @@ const page = document.body.appendChild(element("main"));
 mount(page, {
   exchange,
   troubleText: "The viewer's server has stopped. To go on, run hashlife view again.",
-  canStop: true, // The server may stop for good, so the page keeps a spare copy of the pattern.
+  canStop: true, // The server may stop for good, so the page keeps spare copies.
   onName: showNameInTab,
 });
 focusPicture(page);

@@ -2,11 +2,11 @@
 //
 // Only one request is out at a time, so slow replies make the frames fewer but never queue up.
 //
-// If Python may stop for good, the page keeps a *spare copy* of the pattern, as a file that the
-// user can still download afterwards.
+// If Python may stop for good, the page keeps *spare copies* of patterns, as files that the user
+// can still download afterwards.
 //
 // The page's scripts are joined, and share one scope. So `settings` comes from __init__.py, and any
-// other name that is not defined here comes from screen.js, gestures.js or controls.js.
+// other name that is not defined here comes from one of the scripts that it lists.
 
 // With nothing to send, the page asks again after one of these times. The first is for while Python
 // is at work. The second is for just after an event, to fetch a spare copy once all is quiet. The
@@ -15,8 +15,8 @@ const WAITING_MILLISECONDS = 60;
 const SETTLING_MILLISECONDS = 400;
 const HEARTBEAT_MILLISECONDS = 2000;
 
-// A download's bytes are kept for this long, so that the browser has time to save them.
-const DOWNLOAD_MILLISECONDS = 60_000;
+// A screen is *fine* if it has at least this many dots along a pixel.
+const FINE_PIXEL_RATIO = 1.5;
 
 // Puts a viewer in the element `root`, and returns functions to `refresh` it and to `remove` it.
 // Its connection to Python has:
@@ -24,21 +24,21 @@ const DOWNLOAD_MILLISECONDS = 60_000;
 //   exchange(request, file, onSilence)  Returns a promise of the reply and its buffers.
 //   troubleText                         What to say if an exchange fails, or is silent for long.
 //   canStop                             Whether Python may stop for good. If so, the page checks on
-//                                       it, and keeps a spare copy of the pattern.
+//                                       it, and keeps spare copies.
 //   onName(name)                        If given, it is told the pattern's name.
 function mount(root, connection) {
   root.classList.add("hashlife");
-  root.innerHTML = settings.layout;
-  const canvas = root.querySelector("canvas");
+  // The layout depends on the root's width, and a style sheet can ask that only from within it.
+  root.innerHTML = `<div class="parts">${settings.layout}</div>`;
   const loop = new RequestLoop(root, connection);
   const send = (event, options) => loop.send(event, options);
   const refresh = () => loop.refresh();
 
-  watchGestures(canvas, send);
+  watchGestures(root.querySelector("canvas"), send);
   const stopWatchingControls = watchControls(root, send);
   // The observer is also called once at the start, which makes the first request.
   const resizeObserver = new ResizeObserver(refresh);
-  resizeObserver.observe(canvas);
+  resizeObserver.observe(loop.stage);
 
   function remove() {
     loop.isStopped = true;
@@ -52,19 +52,19 @@ class RequestLoop {
   constructor(root, connection) {
     this.root = root;
     this.connection = connection;
-    this.canvas = root.querySelector("canvas");
+    // The stage is the room that the page has for the picture.
+    this.stage = root.querySelector(".stage");
     // This strip appears when Python does not answer, and offers the spare copies.
     this.troubleStrip = root.querySelector(".stopped");
-    this.messages = new MessageStrip(root);
-    this.paint = painterOn(this.canvas);
+    this.messages = new MessageLine(root);
+    this.spares = new SpareCopies(root);
+    this.paint = painterOn(root.querySelector("canvas"));
 
     // Each event that is waiting to be sent has an entry here.
     this.queue = [];
-    // Each request tells Python the serial numbers of the frame and the spare copy that the page
-    // has, so that they are not sent again. For the copy, 0 means that there is none yet, and null
-    // that none is wanted.
+    // Each request tells Python the serial of the frame that the page has, so that it is not sent
+    // again.
     this.frameSerial = null;
-    this.spareSerial = connection.canStop ? 0 : null;
     this.isAsking = false;
     this.mustAskAgain = false;
     this.isStopped = false;
@@ -93,7 +93,7 @@ class RequestLoop {
 
   // Makes a request now, or as soon as the one that is out has been answered.
   async refresh() {
-    const isHidden = this.canvas.clientWidth === 0;
+    const isHidden = this.stage.clientWidth === 0;
     if (this.isAsking || this.isStopped || isHidden) {
       this.mustAskAgain = true;
       return;
@@ -122,10 +122,11 @@ class RequestLoop {
   // "playing" while the pattern plays, or "waiting" while Python is at work on something else.
   async ask(batch) {
     const request = {
-      size: [this.canvas.clientWidth, this.canvas.clientHeight],
+      size: [this.stage.clientWidth, this.stage.clientHeight],
+      fine: devicePixelRatio >= FINE_PIXEL_RATIO,
       events: batch.map((entry) => entry.event),
       frame: this.frameSerial,
-      spare: this.spareSerial,
+      spares: this.connection.canStop ? this.spares.keys : null,
     };
     const file = batch.at(-1)?.file;
     const clipboardWrites = batch.map((entry) => entry.clipboardWrite).filter(Boolean);
@@ -172,12 +173,7 @@ class RequestLoop {
   showReply(reply, buffers, clipboardWrites) {
     this.troubleStrip.hidden = true;
     this.frameSerial = reply.frame;
-    if (reply.spare) {
-      this.spareSerial = reply.spare;
-      // The old copy of what was shown is out of date, so its button is hidden. A new copy is among
-      // the exports, unless it is too large.
-      this.troubleStrip.querySelector(".shown").hidden = true;
-    }
+    if (reply.spares) this.spares.keepOnly(reply.spares);
     if (reply.picture) this.paint(reply.picture, buffers.shift());
     if (reply.status) {
       showStatus(this.root, reply.status);
@@ -186,12 +182,11 @@ class RequestLoop {
     if (reply.errors.length > 0) this.messages.showErrors([...reply.errors, ...reply.notices]);
     else if (reply.notices.length > 0) this.messages.showNotices(reply.notices);
 
-    // An *export* is the text of a pattern: a file to download, a text to copy, or a spare copy.
-    for (const { purpose, name } of reply.exports) {
+    for (const { purpose, name, key } of reply.exports) {
       const bytes = buffers.shift();
       if (purpose === "file") download(name, bytes);
       else if (purpose === "clipboard") this.copy(clipboardWrites.shift(), bytes, reply.notices);
-      else this.keepSpareCopy(purpose, name, bytes);
+      else this.spares.add(key, name, bytes);
     }
   }
 
@@ -199,60 +194,8 @@ class RequestLoop {
     if (await clipboardWrite.finish(bytes)) {
       this.messages.showNotices(["Copied as RLE", ...notices]);
     } else {
-      this.messages.showErrors(["the browser would not let the page copy; download it instead"]);
+      const refusal = "The browser would not let the page copy, so paste with the Paste button";
+      this.messages.showNotices([refusal]);
     }
   }
-
-  // Puts a download on one of the two buttons that the user sees if the server stops. `purpose` is
-  // the button's class: "edited" for a pattern just as it was drawn or pasted, or else "shown".
-  keepSpareCopy(purpose, name, bytes) {
-    const button = this.troubleStrip.querySelector(`.${purpose}`);
-    button.textContent = purpose === "edited" ? `Download ${name}, as edited` : `Download ${name}`;
-    button.onclick = () => download(name, bytes);
-    button.hidden = false;
-  }
-}
-
-// A write to the clipboard whose text comes later.
-//
-// Safari lets a page write to the clipboard only while it handles the user's click or key. So the
-// write begins at once, and is given a promise of the text.
-class ClipboardWrite {
-  constructor() {
-    const text = new Promise((resolve, reject) => {
-      this.resolveText = resolve;
-      this.rejectText = reject;
-    });
-    // Without a handler, an abandoned write would be logged as an uncaught error.
-    text.catch(() => {});
-    this.succeeded = this.write(text);
-  }
-
-  async write(text) {
-    try {
-      await navigator.clipboard.write([new ClipboardItem({ "text/plain": text })]);
-      return true;
-    } catch {
-      return false;
-    }
-  }
-
-  // Gives the text, and returns a promise of whether the browser has written it.
-  finish(bytes) {
-    this.resolveText(new Blob([bytes], { type: "text/plain" }));
-    return this.succeeded;
-  }
-
-  abandon() {
-    this.rejectText();
-  }
-}
-
-function download(name, bytes) {
-  const address = URL.createObjectURL(new Blob([bytes]));
-  const link = element("a");
-  link.href = address;
-  link.download = name;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(address), DOWNLOAD_MILLISECONDS);
 }
