@@ -118,6 +118,9 @@ struct LifeGates {
   [[gnu::always_inline]] static void step(const Circuit&, Vector* rows, int generations) {
     while (generations-- > 0)
       each_sum<Logic, kVectors>(rows, [&](int j, auto above, auto own, auto below) {
+        // The rule treats the two sides alike. Exchanging them for an odd vector gives it the same
+        // pair of rows as the even one before, so the compiler adds that pair only once.
+        if (j % 2 == 1) std::swap(above, below);
         rows[j] = next(above, own, below, rows[j]);
       });
   }
@@ -138,14 +141,20 @@ struct LifeGates {
       const Vector mark = GATE((a & ~b) | (~a & b & ~c), lone, twos.twos, ones.ones);
       return GATE((a & b) | (~a & ~b & c), mark, ones.ones, row);
     } else {
-      // The count of the eight neighbours is ones.ones, plus 2 for each of four bits: the `twos` of
-      // `above`, `below`, `beside` and `ones`. So it is 2 or 3 where exactly one of those is set.
-      // `odd` finds where one or three are set, and `not_three` tells those two cases apart.
-      const Sum<Vector> beside{(row << 1) ^ (row >> 1), (row << 1) & (row >> 1)};
-      const Sum<Vector> ones = add<Logic>(above.ones, below.ones, beside.ones);
-      const Vector odd = above.twos ^ below.twos ^ beside.twos ^ ones.twos;
-      const Vector not_three = (above.twos | below.twos) ^ (beside.twos | ones.twos);
-      return odd & not_three & (ones.ones | row);
+      // The count of the six cells in `own` and `below` is pair_odd + 2 * pair.ones + 4 *
+      // pair.twos.
+      const Vector pair_odd = own.ones ^ below.ones;
+      const Sum<Vector> pair = add<Logic>(own.twos, below.twos, own.ones & below.ones);
+      // A cell will be alive if the count of all nine is 3, or if it is 4 and the cell is alive
+      // now. So that count must be odd or the cell alive, and then it is enough that it be 3 or 4.
+      //
+      // If either `pair_odd` or `above.ones` is set, they add 1 or 2, and the rest must add 2: just
+      // one of `pair.ones` and `above.twos` is set, and `pair.twos` is not. If neither is set, the
+      // rest must add 4: either both of those two are set, or only `pair.twos` is.
+      const Vector either_odd = pair_odd | above.ones;
+      const Vector twos_fit = ~(either_odd ^ pair.ones ^ above.twos);
+      const Vector fours_fit = pair.twos ^ (either_odd | above.twos);
+      return ((pair_odd ^ above.ones) | row) & twos_fit & fours_fit;
     }
   }
 };
