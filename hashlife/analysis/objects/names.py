@@ -7,11 +7,14 @@ from ...engine import Engine
 from ...formats.catalogue import catalogue, common_names
 from ...pattern import Pattern, tree_of
 from ...rule import LIFE, Rule
+from ...rule.neighbourhoods import with_life_and_death_exchanged
 from ...rule.orientations import ORIENTATIONS
+from ...support.budget import Budget
 from ...support.wording import to_digits
 from ...tree.ash import MOST_CODED_CELLS, spelling_of
 from ...tree.ash_calls import ASH_NEEDS
 from ...tree.cycles import Cycle
+from ...tree.gathering import arrangements_in
 
 # A switch engine moves 8 cells diagonally in 96 generations.
 _SWITCH_ENGINE = Cycle(period=96, dx=8, dy=8)
@@ -32,12 +35,19 @@ def name_of_code(code: str | None, rule: Rule) -> str | None:
         # A cell that dies does not simply become empty, so only a still life can be the same. The
         # states of a rule file need have nothing to do with Life's.
         return name if rule.meaning.table and _period_of(code) == 1 else None
-    in_life = _small_engine().loads(code)
-    in_rule = in_life.replace(rule=rule)
-    ages = range(1, _period_of(code) + 1)
-    # Patterns in different rules are never equal, so their trees are compared.
-    is_alike = all(tree_of(in_rule[age]) == tree_of(in_life[age]) for age in ages)
+    table = rule.table
+    if table[0]:  # Empty space stays alive, so a pattern is made of its dead cells.
+        table = with_life_and_death_exchanged(table)
+    life = Rule(LIFE).table
+    is_alike = all(table[entry] == life[entry] for entry in _entries_used_in_life(code))
     return name if is_alike else None
+
+
+@functools.cache
+def _entries_used_in_life(code: str) -> set[int]:
+    """Returns the entries of Life's table that a common object uses in its period."""
+    tree = tree_of(_small_engine().loads(code))
+    return arrangements_in(tree, Rule(LIFE), _period_of(code), Budget())
 
 
 def family_name(cycle: Cycle, rule: Rule) -> str | None:
