@@ -97,6 +97,11 @@ def moved(cells, dx, dy):
     return frozenset((x + dx, y + dy, *state) for x, y, *state in cells)
 
 
+def turned(cells, orientation):
+    a, b, c, d = orientation
+    return frozenset((a * x + b * y, c * x + d * y, state) for x, y, state in cells)
+
+
 def from_origin(cells):
     x, y, _ = min(cells)
     return moved(cells, -x, -y)
@@ -237,9 +242,9 @@ def code_of(cells, longest, law):
     """Returns the apgcode of one object."""
     period, dx, dy = cycle_of(cells, longest, law)
     spellings = [
-        spelling_of([(a * x + b * y, c * x + d * y, state) for x, y, state in phase], law)
+        spelling_of(turned(phase, orientation), law)
         for phase in history(cells, period - 1, law)
-        for a, b, c, d in law.symmetries
+        for orientation in law.symmetries
     ]
     if dx or dy:
         prefix = f"xq{period}"

@@ -15,6 +15,7 @@ int main() {
   test_tables();
   test_growing_tree();
   test_small_tiles();
+  test_small_tiles_of_states();
   test_ash();
   test_mosaics();
   test_counting();

@@ -1,7 +1,10 @@
 // Small tiles, and the analysis of ash that runs on them.
 #pragma once
 
+#include <map>
+
 #include "ash/ash.hpp"
+#include "leaf/small_states.hpp"
 #include "support.hpp"
 
 namespace hashlife {
@@ -49,6 +52,47 @@ void test_small_tiles() {
         plane.read(cells);
         expect(cells == points_of(expected) && population == cells.size(),
                "small tiles equal the naive steps");
+      }
+    }
+  }
+}
+
+// One generation, with the rule asked about each cell by itself.
+Points naive_states(const Points& cells, const Rule& rule) {
+  std::map<Point, NineStates> around;
+  for (const Point cell : cells)
+    for (int i = 0; i < 9; ++i) around[cell + Point{i % 3 - 1, i / 3 - 1}][i] = uint8_t(cell.state);
+  Points later;
+  for (const auto& [place, states] : around)
+    if (const uint8_t state = next_state_of(static_cast<const StateRule&>(rule.circuit()), states))
+      later.push_back({place.x, place.y, state});
+  return later;
+}
+
+void test_small_tiles_of_states() {
+  Store store(kMiB, 1);
+  Meter meter{store, UINT64_MAX};
+  const std::string identity(sizeof(RuleTable), 'i');
+  constexpr uint32_t kMoore = 0b111'101'111;
+  for (const auto& [family, states] :
+       {std::pair(StateFamily::kGenerations, 3), std::pair(StateFamily::kGenerations, 256),
+        std::pair(StateFamily::kMarks, 26)}) {
+    const Rule rule(identity, states, family, kLife, kMoore);
+    Points start = points_of(soup(12));
+    for (Point& cell : start)
+      if (chance() % 4 == 0) cell.state = 1 + chance() % (states - 1);
+    for (const VectorPath* path : paths_to_test()) {
+      Plane plane(rule, *path, meter);
+      plane.load(start);
+      Points expected = start;
+      for (const int generations : {1, 2, 3, 4, 4, 4}) {
+        size_t population = expected.size();
+        for (int i = 0; i < generations; ++i) expected = naive_states(expected, rule);
+        const auto [born, died] = plane.advance_counting(generations);
+        population += born - died;
+        Points cells;
+        plane.read(cells);
+        expect(cells == expected && population == cells.size(), "small tiles keep their states");
       }
     }
   }

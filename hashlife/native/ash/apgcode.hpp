@@ -6,7 +6,7 @@
 //
 // Cells of many states are spelt as several *layers*, with an underscore between them. A layer has
 // the cells of some of the states, and all are measured from the corner of the whole object. An
-// empty layer is `0`, but those at the end are left out. So a ship of Brian's Brain is `xq1_3_03`.
+// empty layer is `0`, but those at the end are left out. So a ship of Brian's Brain is `xq1_03_3`.
 #pragma once
 
 #include <string>
