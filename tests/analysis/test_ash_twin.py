@@ -12,9 +12,12 @@ from hashlife import Engine, Pattern, Rule, load
 from hashlife.engine import store_of
 from hashlife.pattern import tree_of
 from hashlife.prediction.ash import dissect
+from hashlife.prediction.settling.final_state import settlement_by_ash
 from hashlife.rule.orientations import ORIENTATIONS
 from hashlife.support.budget import AllowanceSpent, Budget
+from hashlife.tree.ash import settled
 from hashlife.tree.clusters import acting_together, grouped
+from hashlife.tree.fitting import in_rule
 from hashlife.tree.points import to_points
 from helpers import from_states
 from oracles import soup
@@ -112,6 +115,51 @@ def test_the_first_encounter_is_never_after_bodies_come_within_reach(corner):
         for generation in range(max(first - 4, 0), first):
             assert are_out_of_reach(objects, generation)
         assert whole[first] == sum((each[first] for each in objects), Pattern())
+
+
+def assert_settles_as_plain_hashlife_does(pattern):
+    """Checks the cells of the kernel's ash, and returns whether there was any."""
+    pattern = pattern.replace(engine=Engine(threads=1, method="hashlife"))
+    proof = settled(tree_of(pattern), pattern.rule, 20_000, 5000, Budget())
+    if proof:
+        assert in_rule(proof.tree, pattern.rule) == tree_of(pattern[proof.age])
+        ash = dissect(pattern[proof.age], proof.checked_age - proof.age, Budget())
+        expected = settlement_by_ash(pattern, ash, Budget()) if ash else None
+        assert not expected or proof.settling_age == expected.settles_at
+    return bool(proof)
+
+
+@pytest.mark.parametrize(
+    ("rule", "sources"),
+    [
+        ("B3/S23", ["glider", "glider", "lwss", "hwss", "block", "blinker", "3o$obo$obo!"]),
+        ("345/3/6", ["xq2_wree_rv4_aa_0r4", "xq2_w3ee_3fc_2a8_03c", "xp8_067_69_41_21"]),
+        ("345/2/4", ["xq1_11_66_22", "xq1_112_66c_224", "xs5_272"]),
+    ],
+)
+def test_ships_that_were_set_aside_still_collide(rule, sources):
+    chance = random.Random(rule)
+    judged = 0
+    for _ in range(25):
+        # Everything would pass close to the origin at about the same time.
+        pattern = Pattern().replace(rule=rule)
+        generations = 12 * chance.randrange(10, 40)
+        for source in chance.sample(sources, 2):
+            part = load(source, rule=rule).transform(chance.choice(list(ORIENTATIONS)))
+            x, y, _, _ = part[generations].bounding_box or (0, 0, 0, 0)
+            pattern |= part.shift(chance.randrange(-4, 5) - x, chance.randrange(-4, 5) - y)
+        judged += assert_settles_as_plain_hashlife_does(pattern)
+    assert judged >= 8
+
+
+@pytest.mark.parametrize("lead", range(100, 130, 3))
+def test_a_ship_that_was_set_aside_is_caught_at_the_speed_of_light(lead):
+    # State 1 is a ship that goes east at c/2, by way of state 2. State 3 chases it at the speed of
+    # light, and is no ship, as it leaves a line of state 4. Both stop when they meet.
+    lines = "1,0,0,0,0,2 2,0,0,0,0,0 0,0,0,0,2,1 0,0,0,0,3,3 3,0,0,0,0,4 3,0,0,0,4,4"
+    settings = "n_states:5\nneighborhood:vonNeumann\nsymmetries:none"
+    rule = Rule("\n".join(["@RULE Chase", "@TABLE", settings, *lines.split()]))
+    assert assert_settles_as_plain_hashlife_does(from_states({(0, 0): 3, (lead, 0): 1}, rule))
 
 
 def test_a_lattice_beside_oscillators_costs_only_what_changes():

@@ -30,6 +30,11 @@ constexpr size_t kProofStepsPerCell = 4;
 // The plane is rid of its empty tiles once it has this many more than twice what it last kept.
 constexpr size_t kSpareTiles = 1024;
 
+// A plane with more tiles than this gets no reviews (ash/departures.hpp), as a review visits even
+// the tiles that sleep. Visiting kTilesPerStep of them costs about a step.
+constexpr size_t kMostReviewedTiles = 512;
+constexpr size_t kTilesPerStep = 4;
+
 // The kernel's one schedule of windows: 4, 16, 4, 64, 4, 16, 4, 256 and so on. Wider windows cost
 // more, so each comes half as often as the one before. Python has a schedule of its own, for
 // patterns of any size. This one must stay apart from it, as a soup never returns to Python.
@@ -41,14 +46,11 @@ int64_t window_after(uint64_t failures) {
 }
 
 // Guesses when a pattern has settled, and so when a proof is worth trying. Its *heat* is the number
-// of cells that differ from four generations before, which costs next to nothing to count. The heat
-// of ash repeats, and that of chaos hardly ever does for three samples running.
+// of cells that differ from four generations before, which costs next to nothing to count. It is
+// sampled after each lap. The heat of ash repeats, and that of chaos hardly ever does for three
+// samples running.
 class HeatWatch {
  public:
-  // The advances, and the generations, from one sample to the next.
-  static constexpr int kAdvances = 3;
-  static constexpr int kGenerations = kAdvances * Plane::kMostGenerations;
-
   // Notes a sample. Returns whether it is zero, or the last three have been seen in a row before.
   bool recurs(int64_t heat) {
     latest_ = (latest_ << kBitsPerSample) ^ uint64_t(heat);
@@ -119,6 +121,7 @@ struct AshAnalysis::Run {
   int64_t next_try = 0;  // No proof is sought before this age.
   uint64_t failures = 0;
   uint64_t proof_steps = 0;  // What the tries at a proof have cost, apart from stepping the plane.
+  uint64_t review_steps = 0;
 };
 
 Dissection AshAnalysis::dissect(int64_t window) {
@@ -181,6 +184,7 @@ bool AshAnalysis::is_proved(Run& run, int64_t window) {
 bool AshAnalysis::seek_proof(Run& run) {
   const int64_t window = window_after(run.failures);
   const int64_t began = run.age;
+  departures_.recall_all();
   if (run.proof_steps > 0) plane.clear_marks();  // Only an earlier try can have left any.
   const int tries = window < kLeastWindowWithPast ? 1 : 2;
   for (int i = 0; i < tries && run.age + window <= run.last_age; ++i) {
@@ -193,28 +197,52 @@ bool AshAnalysis::seek_proof(Run& run) {
   return false;
 }
 
+// Keeps this moment for `settling_age`, and reviews which ships are set aside.
+void AshAnalysis::review(Run& run) {
+  if (plane.tile_count() > kMostReviewedTiles) return departures_.recall_all();
+  Moment& moment = moments_[review_count_++ % kMomentsKept];
+  moment.age = run.age;
+  moment.ships = departures_.ships();
+  plane.take(moment.snapshot);
+  departures_.review(moment.snapshot);
+  const uint64_t steps = plane.tile_count() / kTilesPerStep;
+  run.review_steps += steps;
+  meter_.spend(steps);
+}
+
 Fate AshAnalysis::settle(PointSpan start, int64_t last_age, uint64_t most_steps) {
   Run run{last_age};
+  review_count_ = 0;
+  plane.load(start);
+  const size_t most_cells = std::max(kMostCells, kMostGrowth * start.size());
+  const Fate fate = run_until_proved(run, most_cells, most_steps);
+  departures_.recall_all();
+  return fate;
+}
+
+Fate AshAnalysis::run_until_proved(Run& run, size_t most_cells, uint64_t most_steps) {
+  constexpr int kAdvancesPerLap = Departures::kLap / Plane::kMostGenerations;
   HeatWatch heat;
   PopulationWatch populations;
-  const size_t most_cells = std::max(kMostCells, kMostGrowth * start.size());
   const uint64_t steps_before = plane.steps();
   size_t tiles_when_tidied = 0;
 
-  plane.load(start);
-  for (;;) {
-    run.age += HeatWatch::kGenerations;
-    if (run.age > last_age) break;
-    for (int i = 1; i < HeatWatch::kAdvances; ++i) plane.advance(Plane::kMostGenerations);
+  for (uint64_t laps = 1;; ++laps) {
+    run.age += Departures::kLap;
+    if (run.age > run.last_age) break;
+    for (int i = 1; i < kAdvancesPerLap; ++i) plane.advance(Plane::kMostGenerations);
     const auto [born, died] = plane.advance_counting(Plane::kMostGenerations);
-    const bool seems_settled = heat.recurs(born + died);
+    departures_.move_by_a_lap();
+    const bool seems_settled = heat.recurs(born + died + departures_.heat());
     if (seems_settled && run.age >= run.next_try && seek_proof(run)) return Fate::kSettles;
+    if (laps % Departures::kLapsPerReview == 0) review(run);
 
     // Each generation adds half a step, so that the count rises even while no tile needs stepping.
     // The steps that `shapes` has made are left out, as their number depends on what is remembered.
-    const uint64_t steps = plane.steps() - steps_before + run.proof_steps + uint64_t(run.age) / 2;
+    const uint64_t steps =
+        plane.steps() - steps_before + run.proof_steps + run.review_steps + uint64_t(run.age) / 2;
     if (!populations.is_due(steps)) continue;
-    const size_t population = plane.population();
+    const size_t population = plane.population() + departures_.population();
     populations.note(run.age, population, steps);
     if (population > most_cells) return Fate::kGrows;
     if (steps > most_steps) break;
@@ -228,22 +256,39 @@ Fate AshAnalysis::settle(PointSpan start, int64_t last_age, uint64_t most_steps)
   return populations.is_rising(run.age) ? Fate::kGrows : Fate::kUnknown;
 }
 
-// The settling age is usually just before `ash_age`, so the search looks ever further back from
-// there.
+// The settling age is usually just before `ash_age`. So the search begins from the latest moment
+// that has the wrong population to be the bodies. If there is none, it runs the pattern again from
+// the start, to ages that are ever further back.
 int64_t AshAnalysis::settling_age(PointSpan start) {
-  for (int64_t back = 8 * HeatWatch::kGenerations;; back *= 4) {
+  for (size_t back = 1; back <= std::min(review_count_, kMomentsKept); ++back) {
+    const Moment& moment = moments_[(review_count_ - back) % kMomentsKept];
+    size_t population = 0;
+    for (const Plane::Snapshot::Tile& tile : moment.snapshot.tiles) population += tile.population();
+    for (const Body& ship : moment.ships) population += ship.shape->cells.size();
+    if (population == population_of_bodies(moment.age)) continue;
+
+    cells.clear();
+    for (size_t tile = 0; tile < moment.snapshot.tiles.size(); ++tile)
+      plane.add_cells_of(moment.snapshot, tile, cells);
+    for (const auto& [shape, place] : moment.ships)
+      for (const Point cell : shape->cells) cells.push_back(cell + place);
+    plane.load(cells);
+    return last_mismatch(moment.age).value() + 1;
+  }
+  for (int64_t back = 8 * Departures::kLap;; back *= 4) {
     const int64_t from = std::max<int64_t>(ash_age - back, 0);
-    if (const std::optional<int64_t> age = last_mismatch(start, from)) return *age + 1;
+    plane.load(start);
+    plane.run(from);
+    if (const std::optional<int64_t> age = last_mismatch(from)) return *age + 1;
     if (from == 0) return 0;
   }
 }
 
-// The last age, from `from` on, at which the pattern is not just its bodies. Once it matches
-// them, it does so until two of them come within reach, so the next check is just after that.
-std::optional<int64_t> AshAnalysis::last_mismatch(PointSpan start, int64_t from) {
+// The last age at which the pattern is not just its bodies, from the age that the plane holds. Once
+// it matches them, it does so until two of them come within reach, so the next check is just after
+// that.
+std::optional<int64_t> AshAnalysis::last_mismatch(int64_t from) {
   Encounters<int64_t> all = encounters();
-  plane.load(start);
-  plane.run(from);
   size_t population = plane.population();
   std::optional<int64_t> last;
   int64_t next_check = from;
@@ -262,17 +307,22 @@ std::optional<int64_t> AshAnalysis::last_mismatch(PointSpan start, int64_t from)
   return last;
 }
 
-// Whether the plane holds exactly the bodies, each run back as if it had always been alone.
-bool AshAnalysis::matches(int64_t age, size_t population) {
+size_t AshAnalysis::population_of_bodies(int64_t age) {
   const int64_t time = age - ash_age;
-  size_t expected_population = 0;
+  size_t population = 0;
   for (const Body& body : bodies) {
     const int64_t period = body.shape->cycle.period;
-    const int64_t phase = (time % period + period) % period;  // The time may be negative.
-    expected_population += shapes.measured(*body.shape).populations[phase];
+    const int64_t phase = time - floor_divided(time, period) * period;  // The time may be negative.
+    population += shapes.measured(*body.shape).populations[phase];
   }
   meter_.spend(bodies.size() / 4);
-  if (expected_population != population) return false;
+  return population;
+}
+
+// Whether the plane holds exactly the bodies, each run back as if it had always been alone.
+bool AshAnalysis::matches(int64_t age, size_t population) {
+  if (population != population_of_bodies(age)) return false;
+  const int64_t time = age - ash_age;
 
   std::map<const Shape*, Points> phases;
   Points expected;

@@ -11,14 +11,10 @@
 #pragma once
 
 #include "ash/clusters.hpp"
+#include "ash/departures.hpp"
 #include "ash/shapes.hpp"
 
 namespace hashlife {
-
-struct Body {
-  Shape* shape;
-  Point place;  // Of its first cell.
-};
 
 // kTooLarge means that there were more than kMostMarks marks.
 enum class Dissection { kAsh, kNotAsh, kTooLarge };
@@ -76,14 +72,31 @@ class AshAnalysis {
  private:
   struct Run;
 
+  // The pattern at one age of a run: what was on the plane, and the ships that were aside.
+  struct Moment {
+    int64_t age;
+    Plane::Snapshot snapshot;
+    std::vector<Body> ships;
+  };
+  static constexpr size_t kMomentsKept = 8;
+
+  Fate run_until_proved(Run& run, size_t most_cells, uint64_t most_steps);
+  void review(Run& run);
   bool seek_proof(Run& run);
   bool is_proved(Run& run, int64_t window);
   Encounters<int64_t> encounters();
   std::optional<int64_t> next_encounter(Encounters<int64_t>& encounters, int64_t age);
-  std::optional<int64_t> last_mismatch(PointSpan start, int64_t from);
+  std::optional<int64_t> last_mismatch(int64_t from);
+  size_t population_of_bodies(int64_t age);
   bool matches(int64_t age, size_t population);
 
   Meter& meter_;
+  Departures departures_{plane, shapes};
+
+  // The moments of the last run's latest reviews. Review n has the place n % kMomentsKept.
+  Moment moments_[kMomentsKept];
+  size_t review_count_ = 0;
+
   Clusters clusters_;
   Segments envelope_;  // This is only room to read the plane's marks into.
 };

@@ -10,7 +10,8 @@ namespace {
 constexpr int kSide = SmallTile::kSide;  // The width of a tile.
 constexpr int kRim = SmallTile::kRim;    // The width of the edge that is read from a neighbour.
 constexpr int kRing = SmallTile::kRing;  // The rows of an input, and of a tile's arrays.
-constexpr size_t kLeastSlots = 512;      // The first size of the index of tiles.
+constexpr int kWordsInPlane = 2 * kRing;
+constexpr size_t kLeastSlots = 512;  // The first size of the index of tiles.
 
 // The offset, in tiles, of one of the neighbours that a step reads. From phase 0 those are to the
 // east, the south and the south-east. From phase 1 they are on the opposite sides.
@@ -20,10 +21,19 @@ Point way_to(int phase, int neighbour) {
   return phase == 0 ? way : Point{-way.x, -way.y};
 }
 
+const uint32_t* words_of(const SmallTile::Phases* planes) {
+  return reinterpret_cast<const uint32_t*>(planes);
+}
+
 bool is_empty(const uint32_t* rows) {
-  uint32_t any = 0;
-  for (int i = 0; i < kRing; ++i) any |= rows[i];
-  return !any;
+  using Words = uint64_t __attribute__((vector_size(16)));
+  Words any{};
+  for (int i = 0; i < kRing; i += 4) {
+    Words some;
+    std::memcpy(&some, rows + i, sizeof some);
+    any |= some;
+  }
+  return (any[0] | any[1]) == 0;
 }
 
 size_t population_of(const uint32_t* rows) {
@@ -75,10 +85,12 @@ void Plane::set_state(Tile& tile, int x, int y, int state) const {
   for (int i = 0; i < plane_count_; ++i) tile.planes[i][0][places_[y]] |= ((bits >> i) & 1) << x;
 }
 
-int Plane::state_at(const Tile& tile, int x, int y) const {
+// `planes` are those of one tile, each in both of its phases.
+int Plane::state_at(const uint32_t* planes, int x, int y) const {
   if (plane_count_ == 0) return 1;
   int bits = 0;
-  for (int i = 0; i < plane_count_; ++i) bits |= ((tile.planes[i][0][places_[y]] >> x) & 1) << i;
+  for (int i = 0; i < plane_count_; ++i)
+    bits |= ((planes[i * kWordsInPlane + places_[y]] >> x) & 1) << i;
   const bool is_dying = is_generations_ && bits > 1;
   return is_dying ? (bits >> 1) + 1 : bits;
 }
@@ -153,10 +165,8 @@ void Plane::link(Tile& tile) {
     }
 }
 
-void Plane::load(PointSpan cells) {
-  tiles_.clear();
-  index_.assign(kLeastSlots, nullptr);
-  last_generations_ = 0;
+// Puts cells in their tiles, and calls `after_each(tile)` for each cell.
+void Plane::put(PointSpan cells, auto after_each) {
   Tile* tile = nullptr;
   Point corner{};
   // A negative difference becomes a huge one as unsigned, so one comparison checks both sides.
@@ -184,7 +194,78 @@ void Plane::load(PointSpan cells) {
                              (is_in_north_rim << SmallTile::kOver) |
                              ((is_in_west_rim && is_in_north_rim) << SmallTile::kDiagonal);
     each_bit(readers & tile->absent[1], [&](int neighbour) { neighbour_of(*tile, 1, neighbour); });
+    after_each(*tile);
   }
+}
+
+void Plane::load(PointSpan cells) {
+  tiles_.clear();
+  index_.assign(kLeastSlots, nullptr);
+  awake_counts_[0] = 0;
+  awake_counts_[1] = 0;
+  last_generations_ = 0;  // So the next advance wakes every tile.
+  put(cells, [](Tile&) {});
+}
+
+void Plane::add(PointSpan cells) {
+  put(cells, [&](Tile& tile) { wake_after_edit(tile); });
+}
+
+void Plane::clear_tile_at(Point corner) {
+  Tile& tile = tile_at(corner.x / kSide, corner.y / kSide);
+  std::fill_n(tile.rows[0], kRing, 0);
+  for (int i = 0; i < plane_count_; ++i) std::fill_n(tile.planes[i][0], kRing, 0);
+  wake_after_edit(tile);
+}
+
+void Plane::wake(SmallTile& tile, int phase) {
+  if (tile.is_awake[phase]) return;
+  tile.is_awake[phase] = true;
+  awake_[phase][awake_counts_[phase]++] = &tile;
+}
+
+// The tiles that read an edited one have a new input. Its own phase 0 is also no longer the result
+// of its last step from phase 1, so it must take that step again even if nothing else changes.
+void Plane::wake_after_edit(Tile& tile) {
+  wake(tile, 0);
+  for (SmallTile* reader : tile.neighbours[1]) wake(*reader, 0);
+  wake(tile, 1);
+}
+
+// Sets `occupied_` to the tiles that have any bit in the rows that `rows_of` picks out.
+void Plane::list_occupied(auto rows_of) {
+  occupied_.resize(tiles_.size());
+  size_t count = 0;
+  for (Tile* tile : tiles_) {
+    occupied_[count] = tile;
+    count += !is_empty(rows_of(*tile));  // A branch here could not be predicted.
+  }
+  occupied_.resize(count);
+}
+
+size_t Plane::Snapshot::Tile::population() const { return population_of(rows); }
+
+void Plane::take(Snapshot& snapshot) {
+  list_occupied([](const Tile& tile) { return tile.rows[0]; });
+  snapshot.tiles.resize(occupied_.size());
+  snapshot.planes.clear();
+  Snapshot::Tile* copy = snapshot.tiles.data();
+  for (const Tile* tile : occupied_) {
+    copy->corner = tile->corner();
+    copy->is_awake = tile->is_awake[0];
+    std::memcpy(copy->rows, tile->rows[0], sizeof copy->rows);
+    ++copy;
+    if (const uint32_t* const planes = words_of(tile->planes))
+      snapshot.planes.insert(snapshot.planes.end(), planes, planes + plane_count_ * kWordsInPlane);
+  }
+}
+
+void Plane::add_cells_of(const Snapshot& snapshot, size_t tile, Points& cells) const {
+  const Snapshot::Tile& copy = snapshot.tiles[tile];
+  const uint32_t* const planes = snapshot.planes.data() + tile * plane_count_ * kWordsInPlane;
+  for (int y = 0; y < kSide; ++y)
+    each_bit(copy.rows[places_[y]],
+             [&](int x) { cells.push_back(Point{x, y, state_at(planes, x, y)} + copy.corner); });
 }
 
 // Steps to phase 1 and back, with about half of the generations each way. If `counts` is true, the
@@ -235,12 +316,7 @@ void Plane::wake_absent_neighbours(int from, size_t stepped_count) {
   for (size_t i = 0; i < stepped_count; ++i) {
     const Tile& tile = *static_cast<Tile*>(awake_[from][i]);
     const unsigned wanted = tile.woke & tile.absent[from];  // Both have a bit for each neighbour.
-    each_bit(wanted, [&](int neighbour) {
-      Tile& made = neighbour_of(tile, from, neighbour);
-      if (made.is_awake[to]) return;
-      made.is_awake[to] = true;
-      awake_[to][awake_counts_[to]++] = &made;
-    });
+    each_bit(wanted, [&](int neighbour) { wake(neighbour_of(tile, from, neighbour), to); });
   }
 }
 
@@ -253,18 +329,16 @@ void Plane::run(int64_t generations) {
 // tile's top. It may leave out empty rows. `rows_of(tile)` gives either a tile's cells or its
 // marks.
 void Plane::each_row(auto rows_of, auto visit) {
-  in_order_.clear();
-  for (Tile* tile : tiles_)
-    if (!is_empty(rows_of(*tile))) in_order_.push_back(tile);
-  meter_.spend(tiles_.size() / 4 + 4 * in_order_.size());
-  std::sort(in_order_.begin(), in_order_.end(), [](const Tile* a, const Tile* b) {
+  list_occupied(rows_of);
+  meter_.spend(tiles_.size() / 4 + 4 * occupied_.size());
+  std::sort(occupied_.begin(), occupied_.end(), [](const Tile* a, const Tile* b) {
     return key_of(a->column, a->row) < key_of(b->column, b->row);
   });
   // A band is the tiles that lie side by side, with the same `row`.
-  for (auto first = in_order_.begin(); first != in_order_.end();) {
+  for (auto first = occupied_.begin(); first != occupied_.end();) {
     const int32_t row = (*first)->row;
     const auto end =
-        std::find_if(first, in_order_.end(), [&](const Tile* tile) { return tile->row != row; });
+        std::find_if(first, occupied_.end(), [&](const Tile* tile) { return tile->row != row; });
     const std::span<Tile*> band(first, end);
     uint32_t used_rows = 0;  // Bit y is set if row y of some tile in the band is not empty.
     for (const Tile* tile : band)
@@ -280,8 +354,9 @@ void Plane::read(Points& cells) {
   cells.clear();
   const auto cells_of = [](const Tile& tile) { return tile.rows[0]; };
   each_row(cells_of, [&](const Tile& tile, int y, uint32_t bits) {
-    each_bit(bits,
-             [&](int x) { cells.push_back(Point{x, y, state_at(tile, x, y)} + tile.corner()); });
+    each_bit(bits, [&](int x) {
+      cells.push_back(Point{x, y, state_at(words_of(tile.planes), x, y)} + tile.corner());
+    });
   });
 }
 

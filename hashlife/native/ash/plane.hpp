@@ -25,10 +25,34 @@ class Plane {
     int64_t born, died;
   };
 
+  // A copy of the tiles that have cells. It is far quicker to take than the cells are to read.
+  struct Snapshot {
+    struct Tile {
+      Tile() {}  // It is left unset, as `take` is about to overwrite it.
+
+      Point corner;
+      bool is_awake;
+      uint32_t rows[SmallTile::kRing];
+
+      size_t population() const;
+    };
+    std::vector<Tile> tiles;
+    std::vector<uint32_t> planes;  // The planes of each tile in turn.
+  };
+
   Plane(const Rule& rule, const VectorPath& path, Meter& meter);
 
   // Replaces the cells, which may come in any order, and clears the marks.
   void load(PointSpan cells);
+
+  // These two change the cells between advances. Cells may be added only in empty places.
+  void add(PointSpan cells);
+  void clear_tile_at(Point corner);
+
+  void take(Snapshot& snapshot);
+
+  // Appends the cells of one of a snapshot's tiles to `cells`, in reading order.
+  void add_cells_of(const Snapshot& snapshot, size_t tile, Points& cells) const;
 
   // Advances by up to kMostGenerations. It is quickest when each advance is as long as the last, as
   // a change of length wakes every tile.
@@ -77,15 +101,19 @@ class Plane {
   void advance(int generations, bool counts);
   void step(int from, int generations, bool counts);
   void wake_all();
+  void wake(SmallTile& tile, int phase);
+  void wake_after_edit(Tile& tile);
+  void put(PointSpan cells, auto after_each);
   void wake_absent_neighbours(int from, size_t stepped_count);
   Tile*& slot_for(int64_t column, int64_t row);
   Tile& tile_at(int64_t column, int64_t row);
   Tile& neighbour_of(const Tile& tile, int phase, int neighbour);
   void make_room_for_tile();
   void link(Tile& tile);
+  void list_occupied(auto rows_of);
   void each_row(auto rows_of, auto visit);
   void set_state(Tile& tile, int x, int y, int state) const;
-  int state_at(const Tile& tile, int x, int y) const;
+  int state_at(const uint32_t* planes, int x, int y) const;
 
   const Circuit& circuit_;
   const bool is_generations_;
@@ -99,7 +127,7 @@ class Plane {
   std::vector<std::unique_ptr<SmallTile::Phases[]>> slabs_of_planes_;
   std::vector<Tile*> tiles_;
   std::vector<Tile*> index_;     // An open-addressed table of the tiles, by their places.
-  std::vector<Tile*> in_order_;  // This is only room for `each_row` to sort in.
+  std::vector<Tile*> occupied_;  // This is only room for `list_occupied` to list tiles in.
 
   // This empty tile stands in for neighbours that do not exist. It is flagged as awake already, so
   // no step ever adds it to `awake_`.

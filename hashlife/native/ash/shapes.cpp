@@ -143,6 +143,15 @@ const Shape& Shapes::measured(Shape& shape) {
   return shape;
 }
 
+const Shape& Shapes::with_heat(Shape& shape) {
+  if (shape.heat) return shape;
+  phase_of(shape, -Plane::kMostGenerations, phase_);
+  plane_.load(phase_);
+  const auto [born, died] = plane_.advance_counting(Plane::kMostGenerations);
+  shape.heat = born + died;
+  return shape;
+}
+
 // Fills in the objects, which are the parts of the shape that each run alone as they do together.
 const Shape& Shapes::divided(Shape& shape) {
   if (!shape.objects.empty() || shape.cells.empty()) return shape;
@@ -181,9 +190,14 @@ const Shape& Shapes::spelt(Shape& shape) {
 
 void Shapes::phase_of(const Shape& shape, int64_t age, Points& cells) {
   const int64_t laps = floor_divided(age, shape.cycle.period);
-  plane_.load(shape.cells);
-  plane_.run(age - laps * shape.cycle.period);
-  plane_.read(cells);
+  const int64_t phase = age - laps * shape.cycle.period;
+  if (phase == 0) {
+    cells = shape.cells;
+  } else {
+    plane_.load(shape.cells);
+    plane_.run(phase);
+    plane_.read(cells);
+  }
   for (Point& cell : cells) cell = cell + Point{laps * shape.cycle.dx, laps * shape.cycle.dy};
 }
 

@@ -18,15 +18,22 @@ struct Shape {
   Cycle cycle;                      // Its shortest cycle.
   Shape* next_with_hash = nullptr;  // The memo keeps the shapes of one hash in a list.
 
-  // The rest is filled in when it is first asked for, by Shapes::measured, divided and spelt.
+  // The rest is filled in when it is first asked for, by the methods of Shapes.
   //
   // The extent is a range of each of x, y, x + y and x - y. If it is moved along at the shape's
   // velocity, it holds the cells in every generation.
   std::optional<Octagon<int64_t>> extent = {};
-  std::vector<uint32_t> populations = {};                // Of each phase.
+  std::vector<uint32_t> populations = {};  // Of each phase.
+  // The births and deaths that the plane's longest advance counts, if it ends in this phase.
+  std::optional<int64_t> heat = {};
   std::vector<std::pair<Shape*, int64_t>> objects = {};  // Each with how many of it there are.
   bool is_divided = true;  // False if it is too large to divide, and so counts as one object.
   std::string code = {};   // An apgcode, or else a label in Catagolue's manner, such as ov_p30.
+};
+
+struct Body {
+  Shape* shape;
+  Point place;  // Of its first cell.
 };
 
 // The shapes that are known in one rule. It outlasts the operations that use it.
@@ -69,8 +76,9 @@ class Shapes {
   Shape* periodic(PointSpan cells, int64_t longest, size_t most_cells);
 
   // Each of these returns the shape with some fields filled in: `measured` with its extent and
-  // populations, `divided` with its objects, and `spelt` with its code.
+  // populations, `with_heat` with its heat, `divided` with its objects, and `spelt` with its code.
   const Shape& measured(Shape& shape);
+  const Shape& with_heat(Shape& shape);
   const Shape& divided(Shape& shape);
   const Shape& spelt(Shape& shape);
 
