@@ -32,6 +32,9 @@ _MOST_GATHERING_SECONDS = 0.1
 
 _MOST_IN_BATCH = 1024
 
+# A small pattern keeps its whole engine in memory, so a batch is also closed once it has this many.
+_MOST_ENGINES = 8
+
 # This is the memory limit of a batch, unless the limit for each pattern is less.
 _BATCH_BYTES = 1 << 30
 
@@ -95,6 +98,7 @@ class Batch:
         self._to = question.to
         self._sizes = sizes
         self._bytes = 0
+        self._engines: set[Engine] = set()
         self._stopwatch = Budget()
 
     @property
@@ -102,6 +106,7 @@ class Batch:
         return (
             len(self.members) >= self._sizes.size
             or self._bytes >= _MOST_BYTES
+            or len(self._engines) >= _MOST_ENGINES
             or self._stopwatch.elapsed >= _MOST_GATHERING_SECONDS
         )
 
@@ -120,6 +125,7 @@ class Batch:
         group.cells.append(cells)
         self.members.append(_Member(source, pattern))
         self._bytes += len(cells)
+        self._engines.add(pattern.engine)
         return True
 
     def results(self, settled: Settled | None) -> Iterator[Outcome | str | Pattern]:

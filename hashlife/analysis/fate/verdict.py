@@ -4,9 +4,8 @@ A pattern *settles* if it dies, repeats or stabilises, and a `Settlement` record
 
 A claimed period is tested first. If there is none, or it is not proved, the kernel makes a quick
 try at proving that the pattern settles, or at seeing that it explodes (`quick.py`). Failing that,
-the searches in `race.py` take over.
-
-`finite.py` and `growing.py` put what is found into an `Identity`, which is the verdict.
+the searches in `race.py` take over. `finite.py` and `growing.py` put what is found into an
+`Identity`, which is the verdict.
 """
 
 import dataclasses

@@ -32,7 +32,7 @@ class _Round(NamedTuple):
 
 # In Life, the steps of the last round take about a fifth of a second.
 _ROUNDS = (
-    _Round(steps=400_000, climbing_work=75_000, least_orderly_age=1 << 12),
+    _Round(steps=400_000, climbing_work=75_000, least_orderly_age=0),
     _Round(steps=8 * MILLION, climbing_work=MILLION, least_orderly_age=1 << 16),
 )
 
