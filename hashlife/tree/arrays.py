@@ -4,8 +4,11 @@ The kernel reads and writes cells as *runs*. A run is some live cells side by si
 given as three numbers: the x and y of its first cell, and its length.
 """
 
+import functools
+import operator
+import struct
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -38,7 +41,9 @@ _REMEDY = "crop it first, save it as macrocell (.mc), or raise max_size"
 
 def from_cells(store: Store, cells: Iterable[Iterable[int]]) -> Tree:
     """The tree of a caller's (x, y) pairs, which may be in any order, and may be an N×2 array."""
-    return Tree.union(store, (_from_batch(store, batch) for batch in _in_batches(cells)))
+    trees = (_from_batch(store, batch) for batch in _in_batches(cells))
+    first = next(trees, None)
+    return Tree.empty(store) if first is None else functools.reduce(operator.or_, trees, first)
 
 
 def _in_batches(cells: Iterable[Iterable[int]]) -> Iterator[Any]:
@@ -62,8 +67,8 @@ def _from_batch(store: Store, cells: Any) -> Tree:
 def _as_narrow_pairs(cells: Any) -> NDArray[Any] | None:
     """The cells as an N×2 array, or None if there are none or any is not two narrow integers."""
     try:
-        pairs = np.asarray(cells)
-    except ValueError:
+        pairs = _list_as_pairs(cells) if isinstance(cells, list) else np.asarray(cells)
+    except (TypeError, ValueError, struct.error):
         return None
     has_integers = pairs.dtype.kind in "iu"
     if not has_integers or pairs.shape[1:] != (2,) or len(pairs) == 0:
@@ -71,6 +76,14 @@ def _as_narrow_pairs(cells: Any) -> NDArray[Any] | None:
     if int(pairs.min()) <= -_NARROW or int(pairs.max()) >= _NARROW:
         return None
     return pairs
+
+
+def _list_as_pairs(cells: list[Any]) -> NDArray[np.int64]:
+    """Does what `np.asarray` would for pairs of 64-bit integers, but sooner, or else raises."""
+    if set(map(len, cells)) != {2}:
+        raise ValueError("not pairs")
+    numbers = struct.pack(f"{2 * len(cells)}q", *chain.from_iterable(cells))
+    return np.frombuffer(numbers, dtype=np.int64).reshape(-1, 2)
 
 
 def _as_run(cell: Iterable[int]) -> rows.CellRun:

@@ -88,7 +88,7 @@ class Tree:
     second tree's state is kept.
     """
 
-    __slots__ = ("_hash", "_population", "is_odd", "root", "store")
+    __slots__ = ("_bits", "_hash", "_population", "is_odd", "root", "store")
 
     scale: ClassVar[int] = 0
     """A cell is 2^scale of the kernel's bits wide. In a rule of two states, it is a single bit."""
@@ -102,6 +102,7 @@ class Tree:
         self.is_odd = is_odd
         """Whether it is an odd generation of a rule that strobes, and so holds the dead cells."""
         self._hash: int | None = None
+        self._bits: int | None = None
         self._population: int | None = None
 
     @classmethod
@@ -167,13 +168,22 @@ class Tree:
 
     def population(self) -> int:
         if self._population is None:
-            self._population = population_of(self.store, self.root) // self.bits_per_cell
+            bits = self._bits_if_countable()
+            if bits == UNCOUNTABLE:
+                bits = self.store.call(_vast_population, self.root)
+            self._population = bits // self.bits_per_cell
         return self._population
 
     def has_at_most(self, cells: int) -> bool:
         """Whether there are at most this many cells. A vast population need not be counted."""
-        bits = self.store.call(Kernel.population, self.root)
+        bits = self._bits_if_countable()
         return bits < UNCOUNTABLE and bits // self.bits_per_cell <= cells
+
+    def _bits_if_countable(self) -> int:
+        """The number of bits that are set, or UNCOUNTABLE if that is beyond the kernel."""
+        if self._bits is None:
+            self._bits = self.store.call(Kernel.population, self.root)
+        return self._bits
 
     def population_within(self, box: Box) -> int:
         """Counts the cells in a rectangle. It makes no macrocells, unless the count is vast."""

@@ -80,10 +80,10 @@ def identity_of_ending(ending: Ending, pattern: Pattern, to: int | None) -> Iden
     census = commonest_first(ending.census)
     object_names = {}
     for code in census:
-        if not _is_apgcode(code):
-            return None
         if object_name := name_of_code(code, rule):
             object_names[code] = object_name
+        elif not _is_apgcode(code):
+            return None
 
     checked_to = pattern.generation + ending.checked_age
     cycle = Cycle(*ending.cycle) if ending.cycle else None
