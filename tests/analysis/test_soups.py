@@ -214,6 +214,11 @@ def test_replicators_are_named_however_the_search_is_divided(tmp_path):
     assert [(each.law, each.mechanism) for each in resumed.unsettled] == [(None, "replicator")]
 
 
+def test_a_replicator_amid_much_debris_is_still_named():
+    [soup_with_debris] = SoupSearch("bench_203", rule="HighLife").run(10).unsettled
+    assert soup_with_debris.mechanism == "replicator"
+
+
 def test_a_soup_that_is_slow_to_settle_is_not_taken_to_grow():
     slow = soup("b_3895", engine=new_engine())
     assert as_grower(slow, climbing_work=10**6) is None

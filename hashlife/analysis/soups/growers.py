@@ -28,9 +28,14 @@ from ..identity import Machine
 
 _ENGINE_BYTES = 256 << 20
 
+# Growth is believed only if it has lasted to the convincing age. A soup that has a replicator at
+# the promising age gets this many times the work again, to reach that.
+_LEAST_CONVINCING_AGE = 1 << 16
+_LEAST_PROMISING_AGE = 1 << 13
+_PROMISING_FACTOR = 8
+
 # The ladder is climbed to the last of these ages. A soup keeps pace with a replicator if, from the
 # middle one to the last, their populations grow by the same ratio to within this factor.
-_LEAST_CONVINCING_AGE = 1 << 16
 _MIDDLE_AGE = 1 << 24
 _LAST_AGE = 1 << 48
 _PACE_FACTOR = 4
@@ -66,7 +71,11 @@ def as_grower(soup: Pattern, climbing_work: int) -> Grower | None:
         climbing_work: the most work to spend on its ladder.
     """
     try:
-        return _as_grower(_ladder_of(soup, climbing_work))
+        ladder = _ladder_of(soup, climbing_work)
+        is_just_short = _LEAST_PROMISING_AGE <= ladder.top < _LEAST_CONVINCING_AGE
+        if is_just_short and _is_rising(ladder) and replicator_on(ladder):
+            _climb(ladder, _LEAST_CONVINCING_AGE, _PROMISING_FACTOR * climbing_work)
+        return _as_grower(ladder)
     except MemoryLimitError:
         return None
 
@@ -92,9 +101,13 @@ def _as_grower(ladder: Ladder) -> Grower | None:
 
 def _ladder_of(pattern: Pattern, most_work: int) -> Ladder:
     ladder = Ladder(pattern)
-    with contextlib.suppress(AllowanceSpent):
-        ladder.climb(_LAST_AGE, Budget(allowance=most_work))
+    _climb(ladder, _LAST_AGE, most_work)
     return ladder
+
+
+def _climb(ladder: Ladder, last_age: int, most_work: int) -> None:
+    with contextlib.suppress(AllowanceSpent):
+        ladder.climb(last_age, Budget(allowance=most_work))
 
 
 def _is_rising(ladder: Ladder) -> bool:
