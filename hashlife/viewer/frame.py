@@ -10,8 +10,9 @@ from typing import Literal, NamedTuple
 
 from PIL import Image
 
-from .. import Pattern, render
+from .. import Box, Pattern, render
 from .piece import Piece
+from .settings import PasteMode
 from .workspace import Workspace
 
 _Colour = tuple[int, int, int]
@@ -35,14 +36,22 @@ class FrameInputs(NamedTuple):
     canvas: render.Canvas
     theme: render.Theme
     piece: Piece | None
+    """The piece before it is moved to the pointer, which for a large one would take long."""
+    grip: Box | None
+    """The cells under the pointer, if it carries the piece."""
+    paste_mode: PasteMode
 
     @classmethod
     def of(cls, workspace: Workspace) -> "FrameInputs":
+        tab = workspace.tab
+        split = tab.hand.split
         return cls(
-            scene_serial=workspace.tab.player.scene.serial,
+            scene_serial=tab.player.scene.serial,
             canvas=_canvas_of(workspace),
             theme=workspace.settings.theme,
-            piece=_piece_of(workspace),
+            piece=split.piece if split else tab.hand.piece,
+            grip=tab.pointer.cells_under if tab.hand.piece else None,
+            paste_mode=workspace.settings.paste_mode,
         )
 
 
@@ -98,20 +107,13 @@ def _canvas_of(workspace: Workspace) -> render.Canvas:
     return camera.canvas()
 
 
-def _piece_of(workspace: Workspace) -> Piece | None:
-    """The cells that are carried, or else any that were clicked or dropped, in their place."""
-    tab = workspace.tab
-    if split := tab.hand.split:
-        return split.piece
-    return tab.hand.placed(tab.pointer.cells_under)
-
-
 def _layers_of(workspace: Workspace) -> _Layers:
     tab = workspace.tab
     scene = tab.readable_scene()
     # A job may be using the pattern's own engine. If so, this is a copy in an engine that is free.
     pattern = scene.readable
-    piece = _piece_of(workspace)
+    split = tab.hand.split
+    piece = split.piece if split else tab.hand.placed(tab.pointer.cells_under)
     if piece:
         piece = piece.previewed_in(pattern)
     if piece and tab.hand.piece:

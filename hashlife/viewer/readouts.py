@@ -46,8 +46,8 @@ def pointer(tab: Tab) -> str:
     return f"x {on_screen(cell.x)}   y {on_screen(cell.y)}"
 
 
-def piece(placed: Piece) -> str:
-    return _rectangle(placed.outline, _RECTANGLE_DIGITS) + _age(placed)
+def piece(carried: Piece, outline: Box) -> str:
+    return _rectangle(outline, _RECTANGLE_DIGITS) + _age(carried)
 
 
 def selection(tab: Tab, box: Box) -> str:

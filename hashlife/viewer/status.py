@@ -105,13 +105,15 @@ class _StatusWriter:
         """Adds the bar under the picture, which is about whatever the user is working with."""
         hand = self._tab.hand
         pointer = self._tab.pointer
-        if piece := hand.placed(pointer.cells_under):
+        if piece := hand.piece:
             self._shown += ["held", "piece"]
             # Only a pasted piece can be opened in place of the pattern.
             if isinstance(hand.source, Pasted):
                 self._shown.append("pasted")
-            self._texts["piece"] = readouts.piece(piece)
-            self._add_outline(piece.outline)
+            grip = pointer.cells_under
+            outline = piece.outline.shift(grip.x, grip.y)
+            self._texts["piece"] = readouts.piece(piece, outline)
+            self._add_outline(outline)
             return
         rule = self._pattern.rule
         has_palette = rule.states > 2 and pointer.tool in ("draw", "line")

@@ -79,6 +79,7 @@ class Tab:
         """
         self.player.open(Version.opened(pattern, is_only_copy=is_only_copy, is_piece=is_piece))
         self.hand.empty()
+        self.pointer.end_gesture()
         self.pointer.tool = "move"
         self.must_fit = True
         if self.viewport.mode == "follow":

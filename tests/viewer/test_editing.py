@@ -72,17 +72,22 @@ def test_an_undone_edit_is_not_kept():
     assert visitor.edits == []
 
 
-def test_closed_patterns_make_room_but_drawings_stay():
+def test_patterns_that_were_closed_or_replaced_make_room_but_drawings_stay():
     visitor = Visitor(hashlife.Engine(memory="500K", threads=1).load("block"))
     visitor.do("pointer draw")
     visitor.drag((20, 20), (52, 20))
     drawn = visitor.pattern
     for seed in range(12):
         soup = Pattern.from_array(np.random.default_rng(seed).random((600, 600)) < 0.5)
-        visitor.do("tabs close", "file open soup.mc", content=soup.dumps("mc").encode())
+        if seed % 2:
+            visitor.do("cells catalogue block", "piece open")
+        else:
+            visitor.do("tabs close")
+        visitor.do("file open soup.mc", content=soup.dumps("mc").encode())
         assert (visitor.errors, visitor.pattern) == ([], soup)
     visitor.do("panel open")
     assert len(visitor.labels("closed")) < 10
+    assert any("Undo has forgotten" in notice for notice in visitor.notices)
     assert visitor.edits == [drawn]
 
 
@@ -198,7 +203,9 @@ def test_an_edit_outlasts_any_number_of_other_actions():
     visitor.do("pointer draw")
     visitor.drag((20, 20), (100, 20))
     drawn = visitor.pattern
-    visitor.do(*["cells catalogue glider", "piece open"] * 1100)
+    glider = hashlife.load("glider")
+    for _ in range(1100):
+        visitor.session.open(glider)
     assert visitor.edits == [drawn]
     visitor.do(*["time undo"] * 1100)
     assert visitor.pattern == drawn

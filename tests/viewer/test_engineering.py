@@ -177,6 +177,14 @@ def test_a_line_is_straight_however_the_pointer_wanders():
     assert visitor.pattern == start
 
 
+def test_a_step_in_the_middle_of_a_line_ends_the_line():
+    visitor = Visitor("glider")
+    first, last = visitor.pixel_of(10, 0), visitor.pixel_of(15, 0)
+    visitor.do("pointer line", ["pointer", "press", *first, "plain"], "time next")
+    visitor.do(["pointer", "at", *last], "pointer release")
+    assert (visitor.pattern, visitor.pattern.generation) == (GLIDER[1], 1)
+
+
 @pytest.mark.parametrize(("percent", "least", "most"), [(10, 800, 1200), (100, 10_000, 10_000)])
 def test_a_random_fill_has_the_chosen_density(percent, least, most):
     visitor = Visitor("block")

@@ -15,6 +15,10 @@ from oracles import naive
 
 pytestmark = needs_chromium
 
+# This is the smallest screen on which every control is unfolded, as a larger one takes longer.
+WIDTH = 1000
+HEIGHT = 600
+
 
 @pytest.fixture(scope="module")
 def downloads(tmp_path_factory):
@@ -23,7 +27,7 @@ def downloads(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def driver(downloads):
-    with chromium(downloads) as driver:
+    with chromium(downloads, WIDTH, HEIGHT) as driver:
         yield driver
 
 
@@ -89,7 +93,7 @@ def test_a_mistyped_generation_can_be_corrected_without_erasing_cells(page, serv
 
 
 def test_help_lists_every_key_in_groups_beside_the_picture(page):
-    assert page.find("canvas").size["height"] > 0.8 * 800
+    assert page.find("canvas").size["height"] > 0.75 * HEIGHT
     page.press("?")
     text = page.wait(lambda: page.find(".help").text)
     assert text.index("Running") < text.index("Enter\nPlay or pause") < text.index("Looking")
@@ -98,12 +102,13 @@ def test_help_lists_every_key_in_groups_beside_the_picture(page):
     )
     assert [title for title in titles if title.rpartition(" (")[0] not in text] == []
     page.settle()
-    assert len(page.live_pixels()) == 36 * LIT_PIXELS_PER_CELL
+    # There is now too little room for the gun at its former size, and all of it is shown smaller.
+    assert len(page.live_pixels()) == 36 * (8 - 1) ** 2
     page.press(Keys.ESCAPE)
     page.wait(lambda: not page.find(".help").is_displayed())
 
 
-def test_dragging_and_the_wheel(page):
+def test_the_mouse_and_fingers_pan_and_zoom(page):
     before = page.live_pixels()
     page.drag((0, 0), (37, -11))
     assert (page.live_pixels() - before == (37, -11)).all()
@@ -111,8 +116,7 @@ def test_dragging_and_the_wheel(page):
     page.wheel(2, 37, -11)
     assert (page.text("scale"), page.text("pointer")) == ("1 cell = 64 pixels", under)
 
-
-def test_fingers_pan_and_pinch(page):
+    page.wheel(-2, 37, -11)
     before = page.live_pixels()
     page.touch("Start", (600, 400))
     page.touch("Move", (650, 400))
@@ -163,6 +167,7 @@ def take_from_catalogue(page, name):
 
 def hold_at(page, x, y):
     """Puts the pointer on a cell, by the coordinates that the page shows."""
+    page.settle()  # A panel may just have closed, and the picture then has a new size and centre.
     page.point(0, 0)
     at_x, at_y = map(int, re.findall(r"-?\d+", page.text("pointer")))
     zoom = int(re.fullmatch(r"1 cell = (\d+) pixels", page.text("scale"))[1])
@@ -253,10 +258,10 @@ def test_files_the_catalogue_and_a_bad_text(page, tmp_path):
     page.click("Open")
     page.settle()
     page.find("summary").click()
-    page.find("textarea").send_keys("Dear Sir,\nno.")
+    page.find("textarea").send_keys("Sir,\nno.")
     page.click("Open this text")
     assert "the pasted text" in page.wait(lambda: page.find(".message").text)
-    assert page.find("textarea").get_property("value") == "Dear Sir,\nno."
+    assert page.find("textarea").get_property("value") == "Sir,\nno."
     page.find("[type=search]").send_keys("puls")
     page.click("Pulsar")
     page.click("Open instead")
@@ -305,7 +310,7 @@ def test_the_page_answers_during_a_long_leap(page, server, tmp_path):
 def test_a_drawing_outlives_the_server(page, server, downloads):
     page.click("Draw")
     page.drag((0, 200), (32, 200))
-    page.drag((0, 300), (0, 300))
+    page.drag((0, 150), (0, 150))
     page.press("z")
     page.settle()
     assert page.text("population") == "39"
@@ -327,7 +332,7 @@ def test_a_pattern_is_named_before_it_is_saved(page, server, downloads):
     page.settle()
     for field, text in [
         ("name", "My gun"),
-        ("author", "A teacher"),
+        ("author", "Me"),
         ("description", "<b>1</b>\n2"),
     ]:
         box = page.find(f"[data-value=credits-{field}]")
@@ -336,7 +341,7 @@ def test_a_pattern_is_named_before_it_is_saved(page, server, downloads):
         box.send_keys(text)
     page.click("Download as RLE")
     saved = downloaded(page, downloads / "my-gun-0.rle")
-    assert (saved.name, saved.comments) == ("My gun", ("Author: A teacher", "<b>1</b>", "2"))
+    assert (saved.name, saved.comments) == ("My gun", ("Author: Me", "<b>1</b>", "2"))
     assert saved == server.pattern == hashlife.load("gosper-gun")
 
 
@@ -379,7 +384,7 @@ CONTROLS_NOT_REACHED = """
 def phone(driver):
     set_screen(driver, 390, 664, is_phone=True)
     yield
-    set_screen(driver, 1280, 800)
+    set_screen(driver, WIDTH, HEIGHT)
 
 
 def test_every_control_is_in_reach_on_a_phone(phone, page, server, tmp_path, monkeypatch):

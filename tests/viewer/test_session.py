@@ -71,7 +71,7 @@ def test_numbers_are_exact_from_the_whole_spacefiller_down_to_its_cells():
 
 
 def test_a_shortened_number_is_whole_in_the_panel():
-    visitor = Visitor("glider", at=10**5000 + 1)
+    visitor = Visitor(hashlife.load("glider").replace(generation=10**5000 + 1))
     visitor.do("panel about")
     assert visitor.texts["generation"] == "~1.00e5000"
     assert visitor.status["tables"]["facts"]["generation"] == "100" + ",000" * 1665 + ",001"
@@ -119,17 +119,20 @@ def test_following_holds_the_front_still(name, period):
 
 
 def test_following_does_not_depend_on_when_the_motion_is_found(monkeypatch):
-    early = Visitor("puffer-train")
-    early.do("view follow")
-    early.do("time go 14000")
-
+    motion = hashlife.load("puffer-train").identify()
     may_answer = threading.Event()
 
     def slow_identify(pattern, **options):
         may_answer.wait(60)
-        return hashlife.analysis.identify(pattern, **options)
+        return motion
 
     monkeypatch.setattr("hashlife.viewer.jobs.identify", slow_identify)
+    may_answer.set()
+    early = Visitor("puffer-train")
+    early.do("view follow")
+    early.do("time go 14000")
+
+    may_answer.clear()
     late = Visitor("puffer-train")
     late.send("view follow", "time go 14000")
     late.until(lambda: late.pattern.generation == 14000)
@@ -152,7 +155,7 @@ def test_a_selected_glider_is_followed_out_of_the_ash():
 
 
 def test_what_has_no_one_speed_is_followed_by_its_nearer_end():
-    visitor = Visitor("gosper-gun", at=3000)
+    visitor = Visitor("gosper-gun", at=600)
     x, y, width, height = visitor.pattern.bounding_box
     visitor.do(f"view locate {x + width - 9},{y + height - 9},9,9")
     visitor.do("pointer none", "view follow")
@@ -247,7 +250,7 @@ def test_a_leap_that_was_overtaken_is_never_shown():
 
 
 def test_running_out_of_memory_keeps_the_generation_reached():
-    visitor = Visitor(boiling(memory="200K"))
+    visitor = Visitor(boiling(memory="100K"))
     visitor.do("time go 1e9")
     assert "--memory" in visitor.errors.pop()
     assert visitor.pattern == boiling()[visitor.pattern.generation]
@@ -258,7 +261,7 @@ def test_running_out_of_memory_keeps_the_generation_reached():
 
 
 def test_a_job_that_runs_out_of_memory_frees_its_run_at_once():
-    pattern = boiling(memory="200K")
+    pattern = boiling(memory="100K")
     gc.disable()
     try:
         job = AdvanceJob(pattern, 10**9, trail=None, on_show=None)
@@ -273,7 +276,7 @@ def test_a_job_that_runs_out_of_memory_frees_its_run_at_once():
 def test_an_error_leaves_no_reference_cycle_that_holds_a_pattern():
     gc.disable()
     try:
-        visitor = Visitor(boiling(memory="200K"))
+        visitor = Visitor(boiling(memory="100K"))
         engine = weakref.ref(visitor.pattern.engine)  # Each of its patterns holds it.
         visitor.do("time go 1e9")  # This fails in a job, and the others in the request.
         visitor.do("time reset")

@@ -31,10 +31,9 @@ def handle(workspace: Workspace, event: object, content: bytes) -> None:
 
 def _on_event(workspace: Workspace, event: object, content: bytes) -> None:
     tab = workspace.tab
-    match event:
-        case ["time" | "cells" | "piece" | "file", *_] if tab.pointer.gesture == "line":
-            # A line is redrawn on the pattern as it was at the press, which would undo this event.
-            tab.pointer.end_gesture()
+    if tab.pointer.gesture == "line" and _may_change_cells(event):
+        # A line is redrawn on the pattern as it was at the press, which would undo this event.
+        tab.pointer.end_gesture()
     match event:
         case ["time", *rest]:
             on_time(tab, rest)
@@ -62,6 +61,13 @@ def _on_event(workspace: Workspace, event: object, content: bytes) -> None:
             _escape(workspace)
         case _:
             raise unknown_event()
+
+
+def _may_change_cells(event: object) -> bool:
+    match event:
+        case ["time" | "cells" | "piece" | "file", *_]:
+            return True
+    return False
 
 
 def _escape(workspace: Workspace) -> None:
