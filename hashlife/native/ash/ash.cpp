@@ -3,6 +3,9 @@
 // groups that stay out of each other's reach. The try is a *failure* unless the groups all repeat
 // within the window. If they do, they are bodies, and it remains to show that no two ever meet.
 //
+// The plane is run in *laps* of a few generations, and ships that are far from all else are set
+// aside meanwhile (ash/departures.hpp).
+//
 // Work is counted here in *steps*, each of which is one step of one of the plane's tiles.
 #include "ash/ash.hpp"
 
@@ -199,7 +202,12 @@ bool AshAnalysis::seek_proof(Run& run) {
 
 // Keeps this moment for `settling_age`, and reviews which ships are set aside.
 void AshAnalysis::review(Run& run) {
-  if (plane.tile_count() > kMostReviewedTiles) return departures_.recall_all();
+  if (plane.tile_count() > kMostReviewedTiles) {
+    departures_.recall_all();
+    // The moments that are kept would soon be too old to be worth starting from.
+    review_count_ = 0;
+    return;
+  }
   Moment& moment = moments_[review_count_++ % kMomentsKept];
   moment.age = run.age;
   moment.ships = departures_.ships();
