@@ -28,14 +28,14 @@ class CycleStatistics(Described):
     mod: int
     """The first generation in which the object has its shape again, perhaps turned or mirrored."""
     heat: Fraction
-    """The mean number of cells that are born or die in a generation."""
+    """The mean number of cells that change state in a generation."""
     volatility: Fraction | None
-    """Of the cells that are ever alive, the fraction that are not always alive. For a ship, this
-    field and the next two are None."""
+    """Of the cells that are ever alive, the fraction that change. For a ship, this field and the
+    next two are None."""
     rotor: int | None
-    """The number of cells that are alive at some times and dead at others."""
+    """The number of cells that change state at some time."""
     stator: int | None
-    """The number of cells that are always alive."""
+    """The number of live cells that never change."""
     min_population: int
     max_population: int
 
