@@ -400,14 +400,19 @@ def test_marked_cells_settle_when_their_last_state_does(rule):
 # Mechanisms
 
 
-def test_a_puffer_of_many_states_is_explained():
-    # A cell moves east, through states 2, 3 and 4. Only state 3 leaves a cell behind it.
+def test_a_gun_beside_a_puffer_is_explained():
+    # The puffer moves east, through states 2, 3 and 4. Only state 3 leaves a cell behind it.
     lines = [(2, 0, 0, 0, 0, 0), (0, 0, 0, 0, 2, 3), (3, 0, 0, 0, 0, 1), (0, 0, 0, 0, 3, 4)]
     lines += [(4, 0, 0, 0, 1, 0), (0, 0, 0, 0, 4, 2)]
-    rule, _ = table_of(lines, states=5)
-    found = from_states({(0, 0): 2}, rule).identify(to=10**6)
-    assert (found.mechanism, found.period, found.speed) == ("puffer", 3, "c orthogonal")
-    assert (found.leaves, found.emits) == ({"xs1_1": 1}, None)
+    # The gun counts through states 5 to 8. State 5 makes a ship of state 9, which moves south.
+    lines += [(5, 0, 0, 0, 0, 6), (6, 0, 0, 9, 0, 7), (7, 0, 0, 0, 0, 8), (8, 0, 0, 0, 0, 5)]
+    lines += [(0, 5, 0, 0, 0, 9), (0, 9, 0, 0, 0, 9), (9, 6, 0, 0, 0, 0), (9, 0, 0, 0, 0, 0)]
+    rule, _ = table_of(lines, states=10)
+    found = from_states({(0, 0): 5, (20, 0): 2}, rule).identify(time_limit=AMPLE)
+    gun, puffer = found.engines
+    assert (gun.mechanism, gun.period, gun.emits) == ("gun", 4, {"xq1_1_0_0_1": 1})
+    assert (puffer.mechanism, puffer.period, puffer.speed) == ("puffer", 3, "c orthogonal")
+    assert (puffer.leaves, puffer.emits) == ({"xs1_1": 1}, None)
 
 
 @pytest.mark.skipif(not GOLLY_RULES.exists(), reason="Golly is not installed")
