@@ -223,6 +223,11 @@ def test_timing_a_collision_by_stepping_a_glider_back(page, server):
     assert set(server.pattern) == naive(set(left) | delayed, 120)
     assert (len(naive(set(left | right), 120)), server.pattern.apgcode) == (8, "xp2_7")
 
+    # After the run is taken back, the same glider is still selected.
+    page.press("z", ".", ".")
+    page.settle()
+    assert server.pattern == left | right
+
 
 def test_replying_to_a_lifehistory_post(page, server):
     page.press("n")
