@@ -9,6 +9,7 @@
 // it.
 #pragma once
 
+#include "leaf/cube_step.hpp"
 #include "leaf/gates.hpp"
 #include "leaf/leaf_step.hpp"
 #include "leaf/planes.hpp"
@@ -226,6 +227,7 @@ template <class Base, class Wide, class Gates, class Vector = typename Base::Vec
 constexpr VectorSteps kSteps = {
     .base = step_squares<Base, Gates>,
     .counted = count_wide_square<Wide, Gates>,
+    .cube = step_cube<Vector, Base::kVectors, Gates>,
     .tile = {step_tile<Wide, Gates, 0>, step_tile<Wide, Gates, 1>},
     .small_tiles = kSmallSteps<Vector, TwoStates<Gates>>,
 };

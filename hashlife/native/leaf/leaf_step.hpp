@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "leaf/base_cube.hpp"
 #include "leaf/circuit.hpp"
 #include "leaf/growing_tree.hpp"
 #include "leaf/neighbourhood_cache.hpp"
@@ -81,6 +82,10 @@ struct VectorSteps {
   // of its centre, and the population of that centre before each generation.
   void (*counted)(const Circuit& rule, const Leaf* leaves, const Quad* quarters, Cells* centre,
                   uint32_t* populations);
+
+  // Replaces the faces of a base cube with the opposite ones. `strobes` says that empty space is
+  // alive in the rule's odd generations.
+  void (*cube)(const Circuit& rule, bool strobes, BaseCube& cube);
 
   TileStep tile[2];  // From each phase.
   SmallSteps small_tiles;
@@ -193,6 +198,12 @@ class Rule {
   void step(const VectorPath& path, const Leaf* leaves, const Quad* squares, size_t count,
             int generations, Cells* centres) const {
     steps_on(path).base(circuit_, leaves, squares, count, generations, centres);
+  }
+
+  // Steps a base cube, as VectorSteps::cube describes.
+  void step(const VectorPath& path, BaseCube& cube) const {
+    const bool strobes = lives(0) && !has_states();
+    steps_on(path).cube(circuit_, strobes, cube);
   }
 
   // About how many instructions a vector takes for a generation.

@@ -271,6 +271,45 @@ void step_squares(const Circuit& circuit, const Leaf* leaves, const Quad* square
   }
 }
 
+// Steps a base cube, which is 4x4 cells for four generations. Its side faces have a byte for each
+// cell. Each generation begins as a *window*, which is the leaf with the west and north faces
+// beside it. The middle of the window then gives the leaf of the next generation.
+template <class Family>
+void step_cube(const Circuit& circuit, bool, BaseCube& cube) {
+  const StateRule& rule = static_cast<const StateRule&>(circuit);
+  constexpr int kLeafCells = kLeafSide / kBlockSide;  // Along one side.
+  constexpr int kWindowSide = kFaceThickness + kLeafCells;
+  uint8_t* west = reinterpret_cast<uint8_t*>(cube.west.words);
+  uint8_t* north = reinterpret_cast<uint8_t*>(cube.north.words);
+
+  uint8_t leaf[kLeafCells][8];  // Its rows are padded to the bytes that `unpack` writes.
+  for (int y = 0; y < kLeafCells; ++y)
+    unpack(cube.bottom.words[kBlockSide * y], cube.bottom.words[kBlockSide * y + 1], leaf[y]);
+
+  for (int generation = 0; generation < kLeafCells; ++generation) {
+    uint8_t window[kWindowSide][kWindowSide];
+    for (int y = 0; y < kLeafCells; ++y) {
+      uint8_t* const row = window[kFaceThickness + y];
+      std::copy_n(west, kFaceThickness, row);
+      std::copy_n(leaf[y], kLeafCells, row + kFaceThickness);
+      west = std::copy_n(row + kLeafCells, kFaceThickness, west);
+    }
+    for (int y = 0; y < kFaceThickness; ++y) {
+      std::copy_n(north, kWindowSide, window[y]);
+      north = std::copy_n(window[kLeafCells + y], kWindowSide, north);
+    }
+    for (int y = 0; y < kLeafCells; ++y)
+      Family::step(rule, window[y + 1] + 1, kWindowSide, kLeafCells, leaf[y]);
+  }
+
+  for (int y = 0; y < kLeafCells; ++y) {
+    uint32_t* const rows = cube.bottom.words + kBlockSide * y;
+    rows[0] = uint32_t(packed(leaf[y], 0));
+    rows[1] = uint32_t(packed(leaf[y], 1));
+    finish_blocks(rows);
+  }
+}
+
 // A tile is 14x14 cells, which are computed from an input of 16x16. Row n of the tile depends on
 // rows n to n + 2 of the input, and likewise for columns. This takes a set of the input's rows or
 // columns, with a bit for each, and gives the set of the tile's that depend on them.
@@ -357,12 +396,13 @@ TileChange step_tile(const Circuit& circuit, const Tile* const* four, int genera
   return change;
 }
 
-// These are for base squares, and for tiles from each of their phases. The steps of small tiles
-// depend on the width of a vector, so they belong to a path.
+// These are for base squares, base cubes, and tiles from each of their phases. The steps of small
+// tiles depend on the width of a vector, so they belong to a path.
 template <class Family>
 constexpr VectorSteps kSteps = {
     .base = step_squares<Family>,
     .counted = nullptr,
+    .cube = step_cube<Family>,
     .tile = {step_tile<Family, 0>, step_tile<Family, 1>},
     .small_tiles = {},
 };

@@ -75,6 +75,11 @@ Method possible_method(Method wanted, int level, const Rule& rule, const Bits& l
     const bool is_too_long = less_one.at_most(kMostForcedGenerations) == kMostForcedGenerations;
     return is_too_long ? Method::kAuto : Method::kTiles;
   }
+  if (wanted == Method::kCubes) {
+    const std::optional<int> height_log2 = less_one.length_if_all_ones();
+    const bool is_one_cube = height_log2 && *height_log2 >= kLeafLevel && level <= kHighestCubeLevel;
+    return is_one_cube ? Method::kCubes : Method::kPlain;
+  }
   // Ships are sorted into layers in squares of kSortingLevel, so a smaller root cannot have layers.
   if (level < kSortingLevel) return Method::kPlain;
   if (wanted == Method::kLayers && !rule.is_plain()) return Method::kPlain;
@@ -110,6 +115,7 @@ Leap::Leap(Store& store, Square centred, int padded_level, const Rule& leap_rule
 
 Leaper::Leaper(Store& store, const VectorPath& path) : store_(store), crew_(store.threads()) {
   plan_.path = &path;
+  store.give_up_cache = [this] { return give_up_cubes(); };
 }
 
 Leaper::LeapKey Leaper::key_of(const Leap& leap) {
@@ -119,6 +125,7 @@ Leaper::LeapKey Leaper::key_of(const Leap& leap) {
 std::optional<Landing> Leaper::resume(Leap& leap, uint64_t slice) {
   store_.finish_upkeep();
   slice /= leap.rule->slowness();  // The caller must still be able to stop it soon.
+  if (leap.method == Method::kCubes) return run_cubes(leap, slice);
   if (leap.method == Method::kTiles && !leap.tiles) lay_tiles(leap);
   if (leap.tiles) return run_tiles(leap, slice);
   try {
@@ -162,6 +169,9 @@ std::optional<Id> Leaper::run_slice(Leap& leap, uint64_t slice) {
       case Stop::kStoreFull:
         // Short results that serve some other leap are given up, to free their memory.
         if (key_of(leap) != short_results_key_) store_.short_results = {};
+        // So are cubes, once squares have had more work since their last use than they hold.
+        if (cube_memo_ && by_squares().squares - squares_at_last_cube_ > cube_memo_->cubes.size())
+          give_up_cubes();
         store_.make_room();
         break;
       case Stop::kStreamsSeen:
@@ -275,6 +285,42 @@ std::optional<Landing> Leaper::land(const Leap& leap) try {
   return Landing{square, std::nullopt};
 } catch (const OutOfMemory&) {
   return std::nullopt;
+}
+
+// Runs a leap on cubes for one slice. If their memo cannot have the memory that it needs, or has
+// been given up since the last slice, the leap is left to the plain recursion.
+std::optional<Landing> Leaper::run_cubes(Leap& leap, uint64_t slice) {
+  try {
+    const Rule& rule = runnable(*leap.rule);
+    if (!leap.cubes && (!cube_memo_ || cube_memo_->rule != rule.table()))
+      cube_memo_ = std::make_shared<CubeMemo>(store_, rule);
+    const std::shared_ptr<CubeMemo> in_use = cube_memo_;
+    squares_at_last_cube_ = by_squares().squares;
+    if (!leap.cubes) {
+      const Shape shape{static_cast<uint16_t>(leap.level),
+                        static_cast<uint16_t>(*leap.generations_less_one.length_if_all_ones())};
+      leap.cubes.emplace(store_, in_use, leap.root, shape);
+    }
+    if (!leap.cubes->is_lost()) {
+      const auto square = leap.cubes->resume(store_, rule, *plan_.path, slice, cubes_solved_);
+      if (square) return Landing{*square, std::nullopt};
+      return std::nullopt;
+    }
+  } catch (const OutOfMemory&) {
+    give_up_cubes();
+  } catch (const std::bad_alloc&) {
+    give_up_cubes();
+  }
+  leap.cubes.reset();
+  leap.method = Method::kPlain;
+  return std::nullopt;
+}
+
+bool Leaper::give_up_cubes() {
+  // Only `run_cubes` ever has a second pointer to the memo.
+  if (cube_memo_.use_count() != 1) return false;
+  cube_memo_.reset();
+  return true;
 }
 
 // One rule at a time, the resident, has its results in the branches themselves. The others go
@@ -431,8 +477,8 @@ Worker& Leaper::worker(size_t number, int levels) {
 
 uint64_t Leaper::work() const { return solved() + store_.interrupter.ticks() / kTicksPerResult; }
 
-uint64_t Leaper::solved() const {
-  uint64_t total = solved_by_retired_;
+Solved Leaper::by_squares() const {
+  Solved total = solved_by_retired_;
   for (const auto& worker : workers_)
     if (worker) total += worker->solved();
   return total;

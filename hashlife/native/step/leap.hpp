@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "step/cube_leap.hpp"
 #include "step/table_memory.hpp"
 #include "step/tile_leap.hpp"
 #include "step/worker.hpp"
@@ -11,10 +12,11 @@
 
 namespace hashlife {
 
-// How a leap is made: by the plain Hashlife recursion, by that recursion on two layers, or on flat
-// tiles. `kAuto` begins with the plain recursion. It changes to layers if streams of ships take up
-// its work, or to tiles if chaos does.
-enum class Method { kAuto, kPlain, kLayers, kTiles };
+// How a leap is made: by the plain Hashlife recursion, by that recursion on two layers, on flat
+// tiles, or on cubes. `kAuto` begins with the plain recursion. It changes to layers if streams of
+// ships take up its work, or to tiles if chaos does. Cubes pay only over many leaps, so it is for
+// the caller to choose them.
+enum class Method { kAuto, kPlain, kLayers, kTiles, kCubes };
 
 // Where a leap has ended. Only on tiles can that be short of the whole way.
 struct Landing {
@@ -49,6 +51,8 @@ struct Leap {
   // recursion has done is kept meanwhile, so that it can go on if they give up.
   std::unique_ptr<TileLeap> tiles;
 
+  std::optional<CubeLeap> cubes;  // This is set once a leap on cubes has begun.
+
   // What the recursion has cost this leap, and what its latest tiles have cost.
   uint64_t recursion_work = 0;
   uint64_t tile_work = 0;
@@ -73,8 +77,17 @@ class Leaper {
   // The rule to step by in place of a given one, as TableMemory::runnable describes.
   const Rule& runnable(const Rule& rule) { return table_memory_.runnable(rule); }
 
-  // How many results have been computed.
-  uint64_t solved() const;
+  // How many results have been computed. A cube counts as one.
+  uint64_t solved() const { return by_squares().squares + cubes_solved_; }
+
+  // What the recursion on squares has done.
+  Solved by_squares() const;
+
+  uint64_t cubes_solved() const { return cubes_solved_; }
+  size_t cube_bytes() const { return cube_memo_ ? cube_memo_->resident_bytes() : 0; }
+
+  // Frees the memo of cubes, unless a leap is using it just now. Returns whether it did.
+  bool give_up_cubes();
 
   // All that has been done with the store: the results computed, and walks and upkeep at their cost
   // in results.
@@ -95,6 +108,7 @@ class Leaper {
   std::optional<size_t> first_tile_bytes(const Leap& leap, size_t most);
   void lay_tiles(Leap& leap);
   std::optional<Landing> run_tiles(Leap& leap, uint64_t slice);
+  std::optional<Landing> run_cubes(Leap& leap, uint64_t slice);
   void choose_resident(Leap& leap);
   void choose_short_stride(const Leap& leap);
   void lay_plan(const Leap& leap);
@@ -110,7 +124,11 @@ class Leaper {
   TableMemory table_memory_{store_};
 
   std::vector<std::unique_ptr<Worker>> workers_;  // One for each thread. The first is the leader.
-  uint64_t solved_by_retired_ = 0;  // The results of workers that have since been replaced.
+  Solved solved_by_retired_;  // What was done by workers that have since been replaced.
+
+  std::shared_ptr<CubeMemo> cube_memo_;  // It is null until a leap needs it.
+  uint64_t cubes_solved_ = 0;
+  uint64_t squares_at_last_cube_ = 0;  // The squares solved when that memo was last used.
 
   std::optional<RuleTable> resident_;
   uint64_t solved_for_other_rules_ = 0;  // This is counted from when the resident took over.

@@ -336,6 +336,7 @@ void Worker::begin_slice() {
 // Counts the squares of the `latest` batch as solved, and makes any checks that are due.
 void Worker::count_solved(size_t count, Tasks latest) {
   solved_ += count;
+  ++batches_;
   if (solved_ < next_check_) return;
   const uint64_t last_check = next_check_ - kCheckInterval;
   const uint64_t lately = solved_ - last_check;

@@ -64,6 +64,17 @@ struct Plan {
   Id flow_labels[kAxisCount];  // Each asks for a square's flow along one axis.
 };
 
+// How many squares have been solved, and in how many batches.
+struct Solved {
+  uint64_t squares = 0;
+  uint64_t batches = 0;
+
+  void operator+=(const Solved& more) {
+    squares += more.squares;
+    batches += more.batches;
+  }
+};
+
 class Worker {
  public:
   // `number` is the thread's place in the crew. The worker has room for squares whose level is at
@@ -90,7 +101,7 @@ class Worker {
   void list_unfinished(std::vector<Id>& squares) const;
 
   int levels() const { return levels_; }
-  uint64_t solved() const { return solved_; }
+  Solved solved() const { return {solved_, batches_}; }
 
  private:
   // From kHighLevel up, a batch has at most kHighBatch squares. Those levels have little work each,
@@ -194,6 +205,7 @@ class Worker {
   std::unique_ptr<Quad[]> quads_;  // The quarters of each square in the batch that is being begun.
   std::unique_ptr<Cells[]> centres_;  // The results of a batch of base squares, as cells.
   uint64_t solved_ = 0;
+  uint64_t batches_ = 0;
   uint64_t base_solved_ = 0;  // The base squares solved since `take_new_leaves`.
   uint64_t next_check_ = 0;   // The `solved_` at which the next checks are due.
   uint64_t slice_end_ = 0;    // The `solved_` at which the slice ends.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 namespace hashlife {
@@ -29,6 +30,15 @@ struct Bits {
       number = (number << 8) | static_cast<uint8_t>(bytes[byte]);
     }
     return number < most ? number : most;
+  }
+
+  // If the number is 2^n - 1, this is n.
+  std::optional<int> length_if_all_ones() const {
+    int length = 0;
+    while ((*this)[length]) ++length;
+    for (int bit = length; bit < 8 * static_cast<int>(bytes.size()); ++bit)
+      if ((*this)[bit]) return std::nullopt;
+    return length;
   }
 
   void set(int bit) {

@@ -3,10 +3,6 @@
 namespace hashlife {
 namespace {
 
-// A table's marks are kept as words of 64 bits, with a bit for each node. A thread moves the
-// survivors of this many words at a time.
-constexpr size_t kWordsAtOnce = 32;
-
 // To *visit* a marked branch is to mark its children. A thread takes at most kMostTaken branches
 // from the shared list of unvisited ones. After kMostVisits visits, it gives back all that it has
 // yet to visit.
@@ -14,31 +10,6 @@ constexpr size_t kMostTaken = 256;
 constexpr size_t kMostVisits = 4096;
 
 }  // namespace
-
-void Survivors::count() {
-  for (Word& word : words_) {
-    word.before = total_;
-    total_ += count_bits(word.bits);
-  }
-}
-
-// Survivors move towards the front, where they may overwrite nodes that another thread has yet to
-// move. So a thread first copies its survivors out of the table, and writes them back only once
-// all the earlier ones have been copied out too.
-template <class Node, class Changed>
-size_t Survivors::move_some(Table<Node>& table, Changed changed) {
-  const size_t first = taken_.fetch_add(kWordsAtOnce);
-  if (first >= words_.size()) return 0;
-  Node moved[64 * kWordsAtOnce];
-  Node* end = moved;
-  for (size_t word = first; word < std::min(first + kWordsAtOnce, words_.size()); ++word)
-    for (uint64_t bits = words_[word].bits; bits; bits &= bits - 1)
-      *end++ = changed(table[uint32_t(64 * word) + uint32_t(std::countr_zero(bits))]);
-  for (Backoff backoff; read_ != first;) backoff.wait();
-  read_ = first + kWordsAtOnce;
-  std::copy(moved, end, &table[words_[first].before]);
-  return 64 * std::min(kWordsAtOnce, words_.size() - first);
-}
 
 Collector::Collector(Store& store)
     : store_(store), survivors_{Survivors(store.branches.size()), Survivors(store.leaves.size())} {}

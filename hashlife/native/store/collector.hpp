@@ -10,52 +10,9 @@
 
 #include "platform/backoff.hpp"
 #include "store/store.hpp"
+#include "store/survivors.hpp"
 
 namespace hashlife {
-
-// The survivors of one table, and the number that each will have. Node n is marked by bit n % 64 of
-// word n / 64. Number 0 stands for empty space, and always survives.
-class Survivors {
- public:
-  explicit Survivors(uint32_t size) : words_(size / 64 + 1) { add(0); }
-
-  bool has(uint32_t number) const {
-    return (load_relaxed(words_[number / 64].bits) >> (number % 64)) & 1;
-  }
-
-  // Adds a survivor, and returns whether this thread was the first to do so.
-  bool add(uint32_t number) {
-    const uint64_t bit = uint64_t{1} << (number % 64);
-    return !has(number) &&
-           !(__atomic_fetch_or(&words_[number / 64].bits, bit, __ATOMIC_RELAXED) & bit);
-  }
-
-  // Numbers the survivors, once all have been added. The next three functions rest on this.
-  void count();
-  uint32_t total() const { return total_; }
-
-  // A survivor's new number is the count of the survivors that come before it.
-  uint32_t new_number(uint32_t number) const {
-    const Word word = words_[number / 64];
-    const uint64_t lower_bits = (uint64_t{1} << (number % 64)) - 1;
-    return word.before + count_bits(word.bits & lower_bits);
-  }
-
-  // Moves the next few survivors to their new places, storing `changed(node)` for each. Returns how
-  // many nodes it has passed over, dead or alive, which is 0 once all are done.
-  template <class Node, class Changed>
-  size_t move_some(Table<Node>& table, Changed changed);
-
- private:
-  struct Word {
-    uint64_t bits;
-    uint32_t before;  // The survivors in all earlier words.
-  };
-  std::vector<Word> words_;
-  uint32_t total_ = 0;
-  alignas(64) std::atomic<size_t> taken_{0};  // The words that threads have begun to move.
-  alignas(64) std::atomic<size_t> read_{0};   // The words whose nodes have been copied out.
-};
 
 // One collection. Its three public functions are called in the order in which they stand here.
 class Collector {

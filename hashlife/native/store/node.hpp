@@ -50,6 +50,11 @@ constexpr bool is_leaf(Id id) { return (id & kLeafBit) != 0; }
 constexpr bool is_known(Id result) { return result < kClaimed; }  // Neither claimed nor unknown.
 constexpr uint32_t index_of(Id id) { return id & ~kLeafBit; }     // The node's number in its table.
 
+// Two ids make one word, which may serve as a key.
+inline uint64_t pack(Id low, uint32_t high) { return low | (uint64_t{high} << 32); }
+inline Id low_of(uint64_t pair) { return Id(pair); }
+inline Id high_of(uint64_t pair) { return Id(pair >> 32); }
+
 // This stands in for std::popcount, which on plain x86-64 is a call into a library. It counts the
 // set bits in each pair, then each four, then each byte, and the product sums the bytes in its top
 // byte.

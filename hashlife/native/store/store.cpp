@@ -28,9 +28,6 @@ constexpr double kShortResultsShare = 4.0 / (4 + Table<Branch>::kBytesPerNode);
 
 constexpr size_t kNodesWorthAThread = 16384;
 
-// In choosing how many threads to use, clearing this many bytes of an index counts as one node.
-constexpr size_t kClearedBytesPerNode = 32;
-
 constexpr size_t kMostPopulationBytes = 4 << 20;
 
 // This much may be borrowed on top of the limit, which lets the smallest store do ordinary work.
@@ -87,11 +84,7 @@ void Store::finish_upkeep() {
     collector_->compact();
     collector_.reset();
   }
-  if (branches.uncleared() || leaves.uncleared())
-    share_out((branches.uncleared() + leaves.uncleared()) / kClearedBytesPerNode,
-              [this] { return branches.clear_some() + leaves.clear_some(); });
-  if (const size_t nodes = size_t{branches.unindexed()} + leaves.unindexed())
-    share_out(nodes, [this] { return branches.index_some() + leaves.index_some(); });
+  rebuild_indexes(branches, leaves);
 }
 
 void Store::share_out(size_t nodes, std::function<size_t()> do_some) {
@@ -203,6 +196,7 @@ void Store::make_room() {
   sweep(size_t(kKeptShare * std::min(limit(), bytes_for(branches_before, leaves_before))));
 
   const auto free_bytes = [&] { return limit() - bytes_for(branches.size(), leaves.size()); };
+  if (free_bytes() < kLeastFreeShare * limit()) frees_cache();
   // A sweep may keep far more than it was asked to, as the last result that it takes may be vast.
   // If that has left too little room, a second sweep keeps only what the roots need.
   if (free_bytes() < kLeastFreeShare * limit()) sweep(0);

@@ -39,6 +39,10 @@ class Store {
   Helpers helpers;             // The threads that work beside the caller's.
   FlatMap<Id, uint64_t> populations;  // Emptied whenever ids change.
 
+  // If a cache outside the tables holds a loan, this is set. It is called when memory has run out,
+  // and returns whether it could give the cache up.
+  std::function<bool()> give_up_cache;
+
   // These two find or make a node. They grow the tables as needed, which moves nodes but keeps
   // their ids.
   Id join(const Quad& children) { return intern(branches, children); }
@@ -62,10 +66,12 @@ class Store {
   // runs the operation afresh. A collection changes ids, so the operation must read its ids from
   // roots.
   auto with_room(auto operation) {
-    try {
-      return collecting_if_full(operation, false);
-    } catch (const StoreFull&) {
-      throw OutOfMemory{};
+    for (;;) {
+      try {
+        return collecting_if_full(operation, false);
+      } catch (const StoreFull&) {
+        if (!frees_cache()) throw OutOfMemory{};
+      }
     }
   }
 
@@ -86,6 +92,17 @@ class Store {
   // Finishes any *upkeep* that was interrupted, which is the moving of nodes after a collection and
   // the rebuilding of the tables' indexes. Every operation begins with this.
   void finish_upkeep();
+
+  // Puts back in their indexes all the nodes that are left out of these tables. If this is
+  // interrupted, another call goes on from where it stopped.
+  void rebuild_indexes(auto&... tables) {
+    // In choosing how many threads to use, clearing this many bytes counts as one node.
+    constexpr size_t kClearedBytesPerNode = 32;
+    if (const size_t bytes = (tables.uncleared() + ...))
+      share_out(bytes / kClearedBytesPerNode, [... of = &tables] { return (of->clear_some() + ...); });
+    if (const size_t nodes = (size_t{tables.unindexed()} + ...))
+      share_out(nodes, [... of = &tables] { return (of->index_some() + ...); });
+  }
 
   // Makes room for a leap that has filled a table. It grows the table, or else collects and keeps
   // the useful results.
@@ -149,18 +166,13 @@ class Store {
   // Returns the id of the node that has this content, and first makes that node if there is none.
   template <class Node>
   Id intern(Table<Node>& table, const typename Node::Key& key) {
-    if (key.empty()) return kEmpty;
-    // The index's quick guess finds nearly every node that exists.
-    if (const uint32_t guess = table.view().guess(table.view().probe(key)); table[guess].key == key)
-      return table.id_of(guess);
-    Allotment allotment;  // A node number, set aside in case the key is new.
-    while (!table.allot(allotment, 1))
+    for (;;) {
+      if (const std::optional<Id> id = table.intern(key)) return *id;
       if (!grow()) throw StoreFull{};
-    const uint32_t number = table.view().find_or_add(key, table.view().probe(key), allotment);
-    table.take_back(allotment);
-    return table.id_of(number);
+    }
   }
 
+  bool frees_cache() { return give_up_cache && give_up_cache(); }
   double room_for_tables() const;
   bool grow();
   bool resize(double branch_capacity, double leaf_capacity);

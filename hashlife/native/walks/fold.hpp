@@ -108,9 +108,4 @@ struct Descending {
   }
 };
 
-// A walk on two things at once packs them into one key.
-inline uint64_t pack(Id low, uint32_t high) { return low | (uint64_t{high} << 32); }
-inline Id low_of(uint64_t pair) { return Id(pair); }
-inline Id high_of(uint64_t pair) { return Id(pair >> 32); }
-
 }  // namespace hashlife
