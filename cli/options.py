@@ -111,7 +111,7 @@ def loading_options(command: _Command) -> _Command:
         ),
         click.option(
             "--method",
-            type=click.Choice(["auto", "hashlife", "streams", "tiles"]),
+            type=click.Choice(["auto", "hashlife", "streams", "tiles", "cubes"]),
             default="auto",
             help="For tests: all give the same cells.  [default: auto]",
         ),

@@ -15,6 +15,8 @@ from typing import Any, overload
 
 LEAF_LEVEL: int
 """The level of a leaf, which is 16 cells wide."""
+HIGHEST_CUBE_LEVEL: int
+"""The highest level of a square that can leap on cubes."""
 WIDEST_LEVEL: int
 """The highest level of a square that can be read or written as runs."""
 UNCOUNTABLE: int
@@ -71,12 +73,16 @@ class SetOperation(enum.Enum):
     SYMMETRIC_DIFFERENCE = 3
 
 class Method(enum.Enum):
-    """How a leap is made. AUTO begins as PLAIN, and changes to layers or tiles if those pay."""
+    """How a leap is made. AUTO begins as PLAIN, and changes to layers or tiles if those pay.
+
+    CUBES is as PLAIN, unless the leap's length is a power of two and at least 2^LEAF_LEVEL.
+    """
 
     AUTO = 0
     PLAIN = 1
     LAYERS = 2
     TILES = 3
+    CUBES = 4
 
 class Failure(enum.Enum):
     """Why an operation could not be done."""
@@ -322,6 +328,9 @@ class Kernel:
         """Raises ValueError if an invariant of the store is broken."""
     def statistics(self) -> tuple[int, int, int, int]:
         """Returns the macrocells held, their bytes, the results computed and the collections."""
+
+    def solved(self) -> tuple[int, int, int]:
+        """Returns the squares that leaps have solved, the batches that those took, and the cubes."""
 
     # Making squares. Places are measured from a square's north-west corner, and `edges` are the
     # left, top, right and bottom of a rectangle, all included.

@@ -48,7 +48,8 @@ class Engine:
         method: how patterns are advanced. Every method gives the same cells, so this is only for
             tests and benchmarks. `"auto"` chooses as it goes, `"hashlife"` is the plain recursion
             with no shortcut, `"streams"` always advances ships that go opposite ways in separate
-            layers, and `"tiles"` steps flat tiles wherever it can.
+            layers, `"tiles"` steps flat tiles wherever it can, and `"cubes"` likewise uses the
+            recursion on cubes.
     """
 
     def __init__(

@@ -319,11 +319,20 @@ void bind_engine(nb::class_<Kernel>& kernel) {
   });
   kernel.def("repay", [](Kernel& k, size_t bytes) { k.store.repay(bytes); });
   kernel.def("dismiss_helpers", [](Kernel& k) { k.dismiss_helpers(); });
-  kernel.def("collect", [](Kernel& k) { k.run([&] { k.store.collect(); }); });
+  kernel.def("collect", [](Kernel& k) {
+    k.run([&] {
+      k.leaper.give_up_cubes();
+      k.store.collect();
+    });
+  });
   kernel.def("check", [](Kernel& k) { k.run([&] { k.store.check(); }); });
   kernel.def("statistics", [](Kernel& k) {
-    return std::tuple(k.store.node_count(), k.store.resident_bytes(), k.leaper.solved(),
-                      k.store.collections());
+    return std::tuple(k.store.node_count(), k.store.resident_bytes() + k.leaper.cube_bytes(),
+                      k.leaper.solved(), k.store.collections());
+  });
+  kernel.def("solved", [](Kernel& k) {
+    const auto [squares, batches] = k.leaper.by_squares();
+    return std::tuple(squares, batches, k.leaper.cubes_solved());
   });
 }
 
@@ -338,7 +347,8 @@ void bind_enums(nb::module_& m) {
       .value("AUTO", Method::kAuto)
       .value("PLAIN", Method::kPlain)
       .value("LAYERS", Method::kLayers)
-      .value("TILES", Method::kTiles);
+      .value("TILES", Method::kTiles)
+      .value("CUBES", Method::kCubes);
 
   nb::enum_<Failure>(m, "Failure")
       .value("OUT_OF_MEMORY", Failure::kOutOfMemory)
@@ -435,6 +445,7 @@ NB_MODULE(_core, m) {
   nb::set_leak_warnings(false);
 
   m.attr("LEAF_LEVEL") = kLeafLevel;
+  m.attr("HIGHEST_CUBE_LEVEL") = kHighestCubeLevel;
   m.attr("WIDEST_LEVEL") = kWidestLevel;
   m.attr("UNCOUNTABLE") = kUncountable;
   m.def("shade", shade_array, kAny, kAny, kAny, kExact);

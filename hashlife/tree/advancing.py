@@ -9,7 +9,13 @@ from .quadtree import Tree
 
 
 def leap(
-    tree: Tree, rule: Rule, generations: int, budget: Budget, *, lands_when_spent: bool
+    tree: Tree,
+    rule: Rule,
+    generations: int,
+    budget: Budget,
+    *,
+    lands_when_spent: bool,
+    on_cubes: bool = False,
 ) -> tuple[Tree, int]:
     """Advances a tree by up to `generations`. Returns the later tree, and how far it has come.
 
@@ -20,6 +26,7 @@ def leap(
         lands_when_spent: whether to land short when the budget's allowance of work is spent,
             instead of raising AllowanceSpent. Only a leap on tiles or on a grid can do that, as no
             other passes through generations on its way. Any other raises all the same.
+        on_cubes: whether to use cubes, in place of the store's own method. A grid ignores this.
     """
     if generations == 0 or not tree:
         return tree, generations
@@ -27,7 +34,9 @@ def leap(
         from .grids import leap_on_grid  # Few commands need it, and start-up is kept short.
 
         return leap_on_grid(tree, rule, generations, budget, lands_when_spent=lands_when_spent)
-    return leap_on_plane(tree, rule, generations, budget, lands_when_spent=lands_when_spent)
+    return leap_on_plane(
+        tree, rule, generations, budget, lands_when_spent=lands_when_spent, on_cubes=on_cubes
+    )
 
 
 def tree_after(tree: Tree, rule: Rule, generations: int, budget: Budget) -> Tree:

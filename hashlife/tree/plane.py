@@ -36,7 +36,13 @@ def level_with_room(tree: Tree, generations: int) -> int:
 
 
 def leap_on_plane(
-    tree: Tree, rule: Rule, generations: int, budget: Budget, *, lands_when_spent: bool
+    tree: Tree,
+    rule: Rule,
+    generations: int,
+    budget: Budget,
+    *,
+    lands_when_spent: bool,
+    on_cubes: bool = False,
 ) -> tuple[Tree, int]:
     """Advances a tree by up to `generations`. Returns the later tree, and how far it has come.
 
@@ -45,10 +51,12 @@ def leap_on_plane(
     Args:
         lands_when_spent: whether to stop short when the budget's allowance of work is spent,
             instead of raising AllowanceSpent. Only a leap on tiles can do that.
+        on_cubes: whether to use cubes, in place of the store's own method.
     """
+    method = Method.CUBES if on_cubes else tree.store.method
     if rule.strobes:
-        return _leap_strobing(tree, rule, generations, budget, lands_when_spent)
-    return _leap(tree, compiled(rule), generations, budget, lands_when_spent)
+        return _leap_strobing(tree, rule, generations, method, budget, lands_when_spent)
+    return _leap(tree, compiled(rule), generations, method, budget, lands_when_spent)
 
 
 def centre_after(store: Store, square: Node, rule: Rule, budget: Budget) -> Node:
@@ -86,7 +94,7 @@ def leap_within(
 
 
 def _leap_strobing(
-    tree: Tree, rule: Rule, generations: int, budget: Budget, lands_when_spent: bool
+    tree: Tree, rule: Rule, generations: int, method: Method, budget: Budget, lands_when_spent: bool
 ) -> tuple[Tree, int]:
     """A leap in a rule that strobes.
 
@@ -99,7 +107,7 @@ def _leap_strobing(
         done += 1
     pairs = (generations - done) // 2
     if pairs:
-        tree, leapt = _leap(tree, compiled(rule), 2 * pairs, budget, lands_when_spent)
+        tree, leapt = _leap(tree, compiled(rule), 2 * pairs, method, budget, lands_when_spent)
         done += leapt
     if done == generations - 1:
         tree = _step_strobing(tree, rule, budget)
@@ -109,19 +117,50 @@ def _leap_strobing(
 
 def _step_strobing(tree: Tree, rule: Rule, budget: Budget) -> Tree:
     one_step = compiled_for_one_step(rule, from_odd=tree.is_odd)
-    later, _ = _leap(tree, one_step, 1, budget, lands_when_spent=False)
+    later, _ = _leap(tree, one_step, 1, tree.store.method, budget, lands_when_spent=False)
     later.is_odd = not tree.is_odd
     return later
 
 
 def _leap(
-    tree: Tree, rule: _core.Rule, generations: int, budget: Budget, lands_when_spent: bool
+    tree: Tree,
+    rule: _core.Rule,
+    generations: int,
+    method: Method,
+    budget: Budget,
+    lands_when_spent: bool,
 ) -> tuple[Tree, int]:
-    """One leap of the kernel, in a compiled rule. It returns what `leap_on_plane` does."""
-    leap = _prepared(tree, rule, generations, tree.store.method)
+    """A leap in a compiled rule. It returns what `leap_on_plane` does."""
+    if method == Method.CUBES and fits_cubes(tree, generations):
+        return _leap_on_cubes(tree, rule, generations, budget), generations
+    leap = _prepared(tree, rule, generations, method)
     centre, steps_if_short = _finish(tree.store, leap, budget, lands_when_spent)
     generations_done = (steps_if_short >> tree.scale) if steps_if_short else generations
     return tree.with_root(centre), generations_done
+
+
+def fits_cubes(tree: Tree, generations: int) -> bool:
+    """Whether a leap is few enough levels deep for cubes. If not, the plain recursion makes it."""
+    return level_with_room(tree, generations) <= _core.HIGHEST_CUBE_LEVEL
+
+
+def _leap_on_cubes(tree: Tree, rule: _core.Rule, generations: int, budget: Budget) -> Tree:
+    """The tree so many generations later.
+
+    A cube's height is a power of two, so this takes one leap for each bit of the number, from the
+    lowest up. The bits that are below the height of any cube go together, by the plain recursion.
+    """
+    least_height = (1 << _core.LEAF_LEVEL) >> tree.scale
+    while True:
+        lowest_bit = generations & -generations
+        length = max(lowest_bit, generations % least_height)
+        leap = _prepared(tree, rule, length, Method.CUBES)
+        later, _ = _finish(tree.store, leap, budget, lands_when_spent=False)
+        tree = tree.with_root(later)
+        generations -= length
+        if generations == 0:
+            return tree
+        budget.check()
 
 
 def _prepared(tree: Tree, rule: _core.Rule, generations: int, method: Method) -> _core.Leap:

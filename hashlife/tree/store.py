@@ -7,7 +7,7 @@ import os
 import threading
 import weakref
 from collections.abc import Callable
-from typing import TypeVar, TypeVarTuple
+from typing import NamedTuple, TypeVar, TypeVarTuple
 
 from .. import _core
 from .._core import Failure, Flaw, Kernel, Method
@@ -27,6 +27,7 @@ METHODS = {
     "hashlife": Method.PLAIN,
     "streams": Method.LAYERS,
     "tiles": Method.TILES,
+    "cubes": Method.CUBES,
 }
 
 _PATH_VARIABLE = "HASHLIFE_VECTOR_PATH"
@@ -41,6 +42,15 @@ class TextFault(Exception):
     def __init__(self, flaw: Flaw, offset: int) -> None:
         self.flaw = flaw
         self.offset = offset
+
+
+class Solved(NamedTuple):
+    """What the leaps of a store have computed."""
+
+    squares: int
+    batches: int
+    """The recursion solves its squares some at a time, in this many batches."""
+    cubes: int
 
 
 class Store:
@@ -79,6 +89,9 @@ class Store:
     def statistics(self) -> tuple[int, int, int, int]:
         """The numbers of nodes, of bytes in use, of results computed, and of collections."""
         return self.call(Kernel.statistics)
+
+    def solved(self) -> Solved:
+        return Solved(*self.call(Kernel.solved))
 
     def collect(self) -> None:
         self.call(Kernel.collect)

@@ -19,6 +19,9 @@
 // those of y and x for a bottom, of time and y for a west face, and of time and x for a north face.
 #pragma once
 
+#include <algorithm>
+#include <concepts>
+
 #include "leaf/base_cube.hpp"
 
 namespace hashlife {
@@ -29,31 +32,30 @@ struct Faces {
   bool empty() const { return (bottom | west | north) == kEmpty; }
 };
 
-// A cube's *shape* is its level, and the log of its height. A cube is *flat* if it is wider than it
+// A cube's *size* is its level, and the log of its height. A cube is *flat* if it is wider than it
 // is high. Its side faces then have only their earlier quarters, and the later ones are empty.
-struct Shape {
+struct CubeSize {
   uint16_t level, height_log2;
 
   bool is_flat() const { return height_log2 < level; }
-  Shape of_parts() const {
+  CubeSize of_parts() const {
     const auto lower = static_cast<uint16_t>(level - 1);
     return {lower, std::min(lower, height_log2)};
   }
 };
 
-// The three faces that go into a cube, and its shape. They are packed into two words, which the
+// The three faces that go into a cube, and its size. They are packed into two words, which the
 // recursion can hash and compare without their leaving the processor's registers.
 class Cube {
  public:
   Cube() = default;
-  Cube(Faces faces, Shape shape)
+  Cube(Faces faces, CubeSize size)
       : first_(pack(faces.bottom, faces.west)),
-        second_(pack(faces.north, std::bit_cast<uint32_t>(shape))) {}
+        second_(pack(faces.north, std::bit_cast<uint32_t>(size))) {}
 
   Faces faces() const { return {low_of(first_), high_of(first_), low_of(second_)}; }
-  Shape shape() const { return std::bit_cast<Shape>(high_of(second_)); }
+  CubeSize size() const { return std::bit_cast<CubeSize>(high_of(second_)); }
 
-  bool empty() const { return second_ == 0; }  // No real cube is, as each has a level.
   uint64_t hash() const { return hash_words(first_, second_); }
   bool operator==(const Cube&) const = default;
 
@@ -61,38 +63,39 @@ class Cube {
   uint64_t first_, second_;
 };
 
-// The three kinds of node that the memo's tables hold (store/table.hpp).
+// The number of the youngest of some faces, which are of one level. It is 0 if they are leaves,
+// which are numbered apart. A leaf's id is negative when it is read as signed.
+inline uint32_t youngest_branch(std::same_as<Id> auto... faces) {
+  return static_cast<uint32_t>(std::max({0, static_cast<int32_t>(faces)...}));
+}
+
+// The three kinds of node that the memo's tables hold (cubes/anchored_table.hpp).
 
 struct FaceLeaf {
-  using Key = BaseFace;
-  static constexpr uint32_t kIdBit = kLeafBit;
-  static FaceLeaf made_of(const BaseFace& face) { return {face}; }
+  static uint32_t anchor_of(const BaseFace&) { return 0; }
 
   BaseFace key;
 };
 
 struct alignas(16) FaceBranch {
-  using Key = Quad;
-  static constexpr uint32_t kIdBit = 0;
-  static FaceBranch made_of(const Quad& quarters) { return {quarters}; }
+  static uint32_t anchor_of(const Quad& key) {
+    return youngest_branch(key.nw, key.ne, key.sw, key.se);
+  }
 
   Quad key;
 };
 
 // A cube with its opposite faces, and what decides how long it is remembered.
 struct alignas(32) CubeEntry {
-  using Key = Cube;
-  static constexpr uint32_t kIdBit = 0;
-  static CubeEntry made_of(const Cube& cube) {
-    return {cube, {kUnknown, kUnknown, kUnknown}, false, 0, 0};
+  static uint32_t anchor_of(const Cube& key) {
+    return youngest_branch(key.faces().bottom, key.faces().west, key.faces().north);
   }
-  bool is_solved() const { return opposite.bottom != kUnknown; }
 
   Cube key;
-  Faces opposite;
-  bool was_used;  // Whether it has been asked for again since the last collection.
-  uint8_t grace;  // How many collections it is sure to outlast, if it is not used.
-  uint16_t idle;  // How many it has outlasted since it was made or last used.
+  Faces opposite{};
+  bool was_used = false;  // Whether it has been asked for again since the last collection.
+  uint8_t grace = 0;      // How many collections it is sure to outlast, if it is not used.
+  uint16_t idle = 0;      // How many it has outlasted since it was made or last used.
 };
 
 }  // namespace hashlife

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <cstdio>
+#include <functional>
 #include <cstdlib>
 
 #include "store/survivors.hpp"
@@ -10,7 +11,7 @@ namespace hashlife {
 namespace {
 double knob(const char* n, double d) { auto p = getenv(n); return p ? atof(p) : d; }
 
-constexpr uint32_t kFirstCapacity = 128;
+constexpr double kFirstRoom = 128;
 
 // A shorter epoch is hardly quicker where it suffices, and takes longer to grow where it does not.
 const double kFirstEpoch = knob("FIRST", 512) * 1024;
@@ -72,7 +73,7 @@ bool outlasts(CubeEntry& entry, uint64_t lot) {
 // The faces that a collection keeps, and the id that each will have.
 class FaceSurvivors {
  public:
-  FaceSurvivors(Table<FaceBranch>& branches, Table<FaceLeaf>& leaves)
+  FaceSurvivors(AnchoredTable<FaceBranch>& branches, AnchoredTable<FaceLeaf>& leaves)
       : branches_(branches),
         leaves_(leaves),
         survivors_{Survivors(branches.size()), Survivors(leaves.size())} {}
@@ -109,32 +110,46 @@ class FaceSurvivors {
   enum { kBranches, kLeaves };
   Survivors& of(Id face) { return survivors_[is_leaf(face)]; }  // Indexing avoids a branch.
 
-  Table<FaceBranch>& branches_;
-  Table<FaceLeaf>& leaves_;
+  AnchoredTable<FaceBranch>& branches_;
+  AnchoredTable<FaceLeaf>& leaves_;
   Survivors survivors_[2];
 };
 
+// The capacity that gives a table this much room.
 template <class Node>
-void give_room(Table<Node>& table, double room) {
-  const double capacity = table.size() + std::max(room, kLeastRoom);
-  table.resize(uint32_t(std::clamp<double>(capacity, table.kMinCapacity, table.kMaxCapacity)));
-  if (table.room() < kLeastRoom) throw OutOfMemory{};  // The ids have run out.
+uint32_t capacity_for(const AnchoredTable<Node>& table, double room) {
+  const double least = table.size() + kLeastRoom;
+  if (least > table.kMaxCapacity) throw OutOfMemory{};
+  return uint32_t(std::clamp<double>(table.size() + room, least, table.kMaxCapacity));
 }
 
 }  // namespace
 
 CubeMemo::CubeMemo(Store& store, const Rule& memo_rule)
     : rule(memo_rule.table()),
-      cubes(kFirstCapacity, store.limit_bytes()),
-      branches(kFirstCapacity, store.limit_bytes()),
-      leaves(kFirstCapacity, store.limit_bytes()),
+      cubes(store.limit_bytes()),
+      branches(store.limit_bytes()),
+      leaves(store.limit_bytes()),
       store_(store),
       most_bytes_(std::max(kShareOfLimit * double(store.limit_bytes()), kLeastBytes)),
-      epoch_(kFirstEpoch) {}
+      epoch_(kFirstEpoch) {
+  if (!provide({kFirstRoom, kFirstRoom, kFirstRoom})) throw OutOfMemory{};
+}
 
 double CubeMemo::Counts::bytes() const {
-  return cubes * Table<CubeEntry>::kBytesPerNode + branches * Table<FaceBranch>::kBytesPerNode +
-         leaves * Table<FaceLeaf>::kBytesPerNode;
+  using Cubes = AnchoredTable<CubeEntry>;
+  using Branches = AnchoredTable<FaceBranch>;
+  using Leaves = AnchoredTable<FaceLeaf>;
+  // A branch is an anchor in two tables.
+  const double anchor_bytes = Cubes::kBytesPerAnchor + Branches::kBytesPerAnchor;
+  return cubes * Cubes::kBytesPerNode + branches * (Branches::kBytesPerNode + anchor_bytes) +
+         leaves * Leaves::kBytesPerNode;
+}
+
+void CubeMemo::finish_upkeep() {
+  cubes.finish_index(store_.interrupter);
+  branches.finish_index(store_.interrupter);
+  leaves.finish_index(store_.interrupter);
 }
 
 CubeMemo::Counts CubeMemo::sizes() const {
@@ -150,7 +165,7 @@ void CubeMemo::make_room() {
   const Counts made = made_in_epoch();
   if (made.cubes >= epoch_ && regret() > kMostRegret * made.cubes) epoch_ *= 2;
   if (getenv("LOG")) fprintf(stderr, "[e%.0fk r%.2f c%.0fk b%.0fk l%.0fk] ", made.cubes / 1000, regret()/made.cubes, kept_.cubes / 1000, kept_.branches / 1000, kept_.leaves / 1000);
-  const double more_cubes = std::min(epoch_ - made.cubes, kGrowth * made.cubes + kFirstCapacity);
+  const double more_cubes = std::min(epoch_ - made.cubes, kGrowth * made.cubes + kFirstRoom);
   if (more_cubes > 0 && provide(room_for(more_cubes, made))) return;
   collect();
 }
@@ -214,7 +229,7 @@ void CubeMemo::forget() {
   face_roots.renumber([&](Id face) { return kept_faces.renumbered(face); });
   cube_roots.renumber([&](Id number) { return Id{kept_cubes.new_number(number)}; });
   kept_cubes.move_all(cubes, [&](CubeEntry entry) {
-    entry.key = {kept_faces.renumbered(entry.key.faces()), entry.key.shape()};
+    entry.key = {kept_faces.renumbered(entry.key.faces()), entry.key.size()};
     entry.opposite = kept_faces.renumbered(entry.opposite);
     return entry;
   });
@@ -248,9 +263,10 @@ bool CubeMemo::provide(Counts room) {
   const double free_bytes = most_bytes_ - used_bytes;
   if (free_bytes <= kLeastFreeShare * most_bytes_) return false;
   const double share = std::min(free_bytes / room.bytes(), 1.0);
-  give_room(cubes, share * room.cubes);
-  give_room(branches, share * room.branches);
-  give_room(leaves, share * room.leaves);
+  const uint32_t branch_capacity = capacity_for(branches, share * room.branches);
+  cubes.resize(capacity_for(cubes, share * room.cubes), branch_capacity);
+  branches.resize(branch_capacity, branch_capacity);
+  leaves.resize(capacity_for(leaves, share * room.leaves), /*anchors=*/1);
   finish_upkeep();
   return true;
 }

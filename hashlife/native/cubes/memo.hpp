@@ -12,6 +12,7 @@
 // the work, the epoch doubles and nothing is forgotten.
 #pragma once
 
+#include "cubes/anchored_table.hpp"
 #include "cubes/cube.hpp"
 #include "leaf/leaf_step.hpp"
 #include "store/store.hpp"
@@ -25,14 +26,25 @@ class CubeMemo {
   CubeMemo(Store& store, const Rule& rule);
 
   const RuleTable rule;
-  Table<CubeEntry> cubes;
-  Table<FaceBranch> branches;
-  Table<FaceLeaf> leaves;
+  AnchoredTable<CubeEntry> cubes;
+  AnchoredTable<FaceBranch> branches;
+  AnchoredTable<FaceLeaf> leaves;
 
   // A collection renumbers faces and cubes, as the store's does. It keeps the faces that are pinned
   // in the first of these, and the cubes whose numbers are listed in the second.
   Roots face_roots;
   Roots cube_roots;
+
+  // These two find or make a face. Its table must have room.
+  [[gnu::always_inline]] Id join(const Quad& quarters) {
+    return quarters.empty() ? kEmpty : Id{branches.find_or_add(quarters)};
+  }
+  Id leaf(const BaseFace& cells) {
+    return cells.empty() ? kEmpty : Id{leaves.find_or_add(cells) | kLeafBit};
+  }
+
+  const Quad& quarters_of(Id branch) const { return branches[branch].key; }
+  const BaseFace& cells_of(Id leaf) const { return leaves[index_of(leaf)].key; }
 
   // Makes room once a table is full. It grows the tables if the epoch is not over and the limit
   // allows that, and otherwise collects.
@@ -42,7 +54,7 @@ class CubeMemo {
   void reserve_faces(size_t count);
 
   // Finishes rebuilding the indexes, if that was interrupted. Every use must begin with this.
-  void finish_upkeep() { store_.rebuild_indexes(cubes, branches, leaves); }
+  void finish_upkeep();
 
   size_t resident_bytes() const {
     return cubes.resident_bytes() + branches.resident_bytes() + leaves.resident_bytes();

@@ -2,6 +2,7 @@
 
 #include "walks/algebra.hpp"
 #include "walks/fold.hpp"
+#include "walks/overlaps.hpp"
 
 namespace hashlife {
 namespace {
@@ -18,30 +19,6 @@ constexpr size_t kBlockLength = size_t{4} << kMostStepLog2;
 
 // What solving one square costs, in the interrupter's measure of time.
 constexpr size_t kTicksPerSquare = 80;
-
-// The nine overlapping half-sized squares of a square, in reading order.
-std::array<Quad, 9> ninths_of(const Store& store, Id square) {
-  const Quad four = store.children(square);
-  const Quad nw = store.children(four.nw), ne = store.children(four.ne);
-  const Quad sw = store.children(four.sw), se = store.children(four.se);
-  return {nw,
-          between_columns(nw, ne),
-          ne,
-          between_rows(nw, sw),
-          middle_of(nw, ne, sw, se),
-          between_rows(ne, se),
-          sw,
-          between_columns(sw, se),
-          se};
-}
-
-// The four squares that are made of 2x2 of nine others.
-std::array<Id, 4> quarters_of(Store& store, const std::array<Id, 9>& nine) {
-  const auto from = [&](size_t i) {
-    return store.join({nine[i], nine[i + 1], nine[i + 3], nine[i + 4]});
-  };
-  return {from(0), from(1), from(3), from(4)};
-}
 
 }  // namespace
 

@@ -12,37 +12,37 @@ namespace {
 struct CopyingToMemo : Descending<Id> {
   CubeMemo& memo;
 
-  Id leaf(Id square) const { return *memo.leaves.intern(BaseFace::of(store.cells(square))); }
+  Id leaf(Id square) const { return memo.leaf(BaseFace::of(store.cells(square))); }
   Id join(const std::array<Id, 4>& quarters, int) const {
-    return *memo.branches.intern(std::bit_cast<Quad>(quarters));
+    return memo.join(std::bit_cast<Quad>(quarters));
   }
 };
 
 struct CopyingToStore : Rebuilding {
   const CubeMemo& memo;
 
-  std::array<Id, 4> split(Id face, int) const { return memo.branches[face].key.ids(); }
-  Id leaf(Id face) const { return store.leaf(memo.leaves[index_of(face)].key.as_leaf()); }
+  std::array<Id, 4> split(Id face, int) const { return memo.quarters_of(face).ids(); }
+  Id leaf(Id face) const { return store.leaf(memo.cells_of(face).as_leaf()); }
 };
 
 // The pattern that a flat cube's top holds, moved back by the shear.
-Square unsheared(Store& store, const CubeMemo& memo, Id top, Shape shape) {
-  const Id sheared = fold(store, CopyingToStore{{{store}}, memo}, top, shape.level);
+Square unsheared(Store& store, const CubeMemo& memo, Id top, CubeSize size) {
+  const Id sheared = fold(store, CopyingToStore{{{store}}, memo}, top, size.level);
   Bits shear;
-  shear.set(shape.height_log2);
-  return cutout(store, {{sheared, kEmpty, kEmpty, kEmpty}, shape.level}, shear, shear);
+  shear.set(size.height_log2);
+  return cutout(store, {{sheared, kEmpty, kEmpty, kEmpty}, size.level}, shear, shear);
 }
 
 }  // namespace
 
 CubeLeap::CubeLeap(Store& store, const std::shared_ptr<CubeMemo>& memo, const Pin& square,
-                   Shape shape)
-    : memo_(memo), shape_(shape), trail_(memo->cube_roots.new_list()) {
+                   CubeSize size)
+    : memo_(memo), size_(size), trail_(memo->cube_roots.new_list()) {
   memo->finish_upkeep();
   memo->reserve_faces(
-      store.with_room([&] { return distinct_nodes(store, {*square, shape.level}); }));
+      store.with_room([&] { return distinct_nodes(store, {*square, size.level}); }));
   bottom_ = memo->face_roots.pin(store.with_room(
-      [&] { return fold(store, CopyingToMemo{{store}, *memo}, *square, shape.level); }));
+      [&] { return fold(store, CopyingToMemo{{store}, *memo}, *square, size.level); }));
 }
 
 std::optional<Square> CubeLeap::resume(Store& store, const Rule& rule, const VectorPath& path,
@@ -51,10 +51,10 @@ std::optional<Square> CubeLeap::resume(Store& store, const Rule& rule, const Vec
   memo->finish_upkeep();
   for (const uint64_t slice_end = solved + slice;;) {
     const auto [opposite, count] = solve_cube(
-        *memo, rule, path, {{*bottom_, kEmpty, kEmpty}, shape_}, slice_end - solved, *trail_);
+        *memo, rule, path, {{*bottom_, kEmpty, kEmpty}, size_}, slice_end - solved, *trail_);
     solved += count;
     if (opposite)
-      return store.with_room([&] { return unsheared(store, *memo, opposite->bottom, shape_); });
+      return store.with_room([&] { return unsheared(store, *memo, opposite->bottom, size_); });
     if (solved == slice_end) return std::nullopt;
     memo->make_room();
   }

@@ -13,9 +13,9 @@ namespace hashlife {
 
 class CubeLeap {
  public:
-  // Copies a square into the memo. The shape has the square's level, and the log of the leap's
+  // Copies a square into the memo. The size has the square's level, and the log of the leap's
   // length. The square must leave room for its cells to move by twice that length.
-  CubeLeap(Store& store, const std::shared_ptr<CubeMemo>& memo, const Pin& square, Shape shape);
+  CubeLeap(Store& store, const std::shared_ptr<CubeMemo>& memo, const Pin& square, CubeSize size);
 
   // Whether the memo that the leap began with has since been given up, so that it cannot go on.
   bool is_lost() const { return memo_.expired(); }
@@ -28,7 +28,7 @@ class CubeLeap {
  private:
   // A leap may be dropped on any thread, and so must not be the last to hold the memo's loan.
   std::weak_ptr<CubeMemo> memo_;
-  Shape shape_;
+  CubeSize size_;
   PinList trail_;
   Pin bottom_;
 };

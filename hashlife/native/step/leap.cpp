@@ -297,9 +297,9 @@ std::optional<Landing> Leaper::run_cubes(Leap& leap, uint64_t slice) {
     const std::shared_ptr<CubeMemo> in_use = cube_memo_;
     squares_at_last_cube_ = by_squares().squares;
     if (!leap.cubes) {
-      const Shape shape{static_cast<uint16_t>(leap.level),
+      const CubeSize size{static_cast<uint16_t>(leap.level),
                         static_cast<uint16_t>(*leap.generations_less_one.length_if_all_ones())};
-      leap.cubes.emplace(store_, in_use, leap.root, shape);
+      leap.cubes.emplace(store_, in_use, leap.root, size);
     }
     if (!leap.cubes->is_lost()) {
       const auto square = leap.cubes->resume(store_, rule, *plan_.path, slice, cubes_solved_);

@@ -28,6 +28,9 @@ constexpr double kShortResultsShare = 4.0 / (4 + Table<Branch>::kBytesPerNode);
 
 constexpr size_t kNodesWorthAThread = 16384;
 
+// In choosing how many threads to use, clearing this many bytes of an index counts as one node.
+constexpr size_t kClearedBytesPerNode = 32;
+
 constexpr size_t kMostPopulationBytes = 4 << 20;
 
 // This much may be borrowed on top of the limit, which lets the smallest store do ordinary work.
@@ -84,7 +87,11 @@ void Store::finish_upkeep() {
     collector_->compact();
     collector_.reset();
   }
-  rebuild_indexes(branches, leaves);
+  if (branches.uncleared() || leaves.uncleared())
+    share_out((branches.uncleared() + leaves.uncleared()) / kClearedBytesPerNode,
+              [this] { return branches.clear_some() + leaves.clear_some(); });
+  if (const size_t nodes = size_t{branches.unindexed()} + leaves.unindexed())
+    share_out(nodes, [this] { return branches.index_some() + leaves.index_some(); });
 }
 
 void Store::share_out(size_t nodes, std::function<size_t()> do_some) {

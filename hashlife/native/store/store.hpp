@@ -93,17 +93,6 @@ class Store {
   // the rebuilding of the tables' indexes. Every operation begins with this.
   void finish_upkeep();
 
-  // Puts back in their indexes all the nodes that are left out of these tables. If this is
-  // interrupted, another call goes on from where it stopped.
-  void rebuild_indexes(auto&... tables) {
-    // In choosing how many threads to use, clearing this many bytes counts as one node.
-    constexpr size_t kClearedBytesPerNode = 32;
-    if (const size_t bytes = (tables.uncleared() + ...))
-      share_out(bytes / kClearedBytesPerNode, [... of = &tables] { return (of->clear_some() + ...); });
-    if (const size_t nodes = (size_t{tables.unindexed()} + ...))
-      share_out(nodes, [... of = &tables] { return (of->index_some() + ...); });
-  }
-
   // Makes room for a leap that has filled a table. It grows the table, or else collects and keeps
   // the useful results.
   void make_room();
@@ -166,10 +155,16 @@ class Store {
   // Returns the id of the node that has this content, and first makes that node if there is none.
   template <class Node>
   Id intern(Table<Node>& table, const typename Node::Key& key) {
-    for (;;) {
-      if (const std::optional<Id> id = table.intern(key)) return *id;
+    if (key.empty()) return kEmpty;
+    // The index's quick guess finds nearly every node that exists.
+    if (const uint32_t guess = table.view().guess(table.view().probe(key)); table[guess].key == key)
+      return table.id_of(guess);
+    Allotment allotment;  // A node number, set aside in case the key is new.
+    while (!table.allot(allotment, 1))
       if (!grow()) throw StoreFull{};
-    }
+    const uint32_t number = table.view().find_or_add(key, table.view().probe(key), allotment);
+    table.take_back(allotment);
+    return table.id_of(number);
   }
 
   bool frees_cache() { return give_up_cache && give_up_cache(); }

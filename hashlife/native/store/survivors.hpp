@@ -2,11 +2,12 @@
 // of the table in order, so that a higher number still means a younger node.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <vector>
 
 #include "platform/backoff.hpp"
-#include "store/table.hpp"
+#include "store/node.hpp"
 
 namespace hashlife {
 
@@ -45,12 +46,10 @@ class Survivors {
 
   // Moves the next few survivors to their new places, storing `changed(node)` for each. Returns how
   // many nodes it has passed over, dead or alive, which is 0 once all are done.
-  template <class Node, class Changed>
-  size_t move_some(Table<Node>& table, Changed changed);
+  size_t move_some(auto& table, auto changed);
 
   // Moves all the survivors on this thread alone, and cuts the table down to them.
-  template <class Node, class Changed>
-  void move_all(Table<Node>& table, Changed changed) {
+  void move_all(auto& table, auto changed) {
     while (move_some(table, changed)) continue;
     table.truncate(total_);
   }
@@ -72,8 +71,8 @@ class Survivors {
 // Survivors move towards the front, where they may overwrite nodes that another thread has yet to
 // move. So a thread first copies its survivors out of the table, and writes them back only once
 // all the earlier ones have been copied out too.
-template <class Node, class Changed>
-size_t Survivors::move_some(Table<Node>& table, Changed changed) {
+size_t Survivors::move_some(auto& table, auto changed) {
+  using Node = std::remove_reference_t<decltype(table[0])>;
   const size_t first = taken_.fetch_add(kWordsAtOnce);
   if (first >= words_.size()) return 0;
   Node moved[64 * kWordsAtOnce];

@@ -11,7 +11,6 @@
 #pragma once
 
 #include <algorithm>
-#include <optional>
 
 #include "platform/mapping.hpp"
 #include "store/node.hpp"
@@ -22,7 +21,6 @@ namespace hashlife {
 struct Allotment {
   uint32_t next = 0, end = 0;
   bool empty() const { return next == end; }
-  uint32_t size() const { return end - next; }
 };
 
 template <class Node>
@@ -70,16 +68,6 @@ class Table {
       return least & -uint32_t{least <= number_mask};
     }
 
-    // The number of the node with this key, or 0 if there is none.
-    uint32_t find(const Key& key, Probe probe) const {
-      for (uint32_t slot = probe.slot;; slot = following(slot)) {
-        const uint32_t word = load_acquire(slots[slot]);
-        if (word == 0) return 0;
-        const uint32_t number = word ^ probe.tag;  // This is above the mask unless the tags match.
-        if (number <= number_mask && nodes[number].key == key) return number;
-      }
-    }
-
     // Returns the number of the node with this key, and makes that node if there is none. Nodes are
     // made nowhere else. Neither the key nor the allotment may be empty.
     uint32_t find_or_add(const Key& key, Probe probe, Allotment& allotment) const {
@@ -124,24 +112,8 @@ class Table {
   Node& operator[](uint32_t number) const { return view_.nodes[number]; }
   uint32_t size() const { return load_acquire(size_); }
   uint32_t capacity() const { return capacity_; }
-  uint32_t room() const { return capacity_ - size(); }
   size_t resident_bytes() const {
     return size() * sizeof(Node) + size_t{capacity_} * kSlotsPerNode * sizeof(uint32_t);
-  }
-
-  // Returns the id of the node that has this key, and first makes that node if there is none. It
-  // returns nothing if the table is full. No other thread may be using the table.
-  std::optional<Id> intern(const Key& key) {
-    if (key.empty()) return kEmpty;
-    const Probe probe = view_.probe(key);
-    // The index's quick guess finds nearly every node that exists.
-    if (const uint32_t guess = view_.guess(probe); view_.nodes[guess].key == key)
-      return id_of(guess);
-    Allotment allotment;  // A node number, set aside in case the key is new.
-    if (!allot(allotment, 1)) return std::nullopt;
-    const uint32_t number = view_.find_or_add(key, probe, allotment);
-    take_back(allotment);
-    return id_of(number);
   }
 
   // Reserves up to `count` node numbers for one thread. Returns false if the table is full.
@@ -149,7 +121,7 @@ class Table {
     uint32_t first = size();
     uint32_t end;
     do {
-      end = first + std::min(count, capacity_ - first);
+      end = std::min(first + count, capacity_);
     } while (!compare_and_swap(size_, first, end));
     allotment = {first, end};
     return first != end;
