@@ -106,12 +106,19 @@ class Engine:
         max_size: int | str | None = None,
         time_limit: float | str | None = None,
         beside: Pattern | None = None,
+        member: str | None = None,
     ) -> Pattern:
         """Like `hashlife.load`, into this engine."""
         from .formats import load
 
         return load(
-            source, rule=rule, engine=self, max_size=max_size, time_limit=time_limit, beside=beside
+            source,
+            rule=rule,
+            engine=self,
+            max_size=max_size,
+            time_limit=time_limit,
+            beside=beside,
+            member=member,
         )
 
     def loads(self, text: str | bytes, *, rule: str | None = None) -> Pattern:

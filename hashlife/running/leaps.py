@@ -4,6 +4,11 @@ One leap of the whole way does the least work, but it has no generations in betw
 lost if it is interrupted. Each leap is therefore given an allowance of work. A leap that overruns
 its allowance is given up, and a shorter one is tried, which finds most of its work in the memo.
 After an easy leap, the next is longer.
+
+That is bold: a leap may have been easy only because one that was given up had done its work, and so
+many leaps overrun. It does no harm to squares, but cubes forget, and a choice of cubes needs to know
+what each generation really costs. So where cubes are in question the run is *careful*. It then
+doubles the length only once at a time, and only after an easy leap of the full length.
 """
 
 import math
@@ -14,6 +19,8 @@ from ..pattern import Pattern, later_pattern, tree_of
 from ..support.budget import AllowanceSpent, Budget
 from ..tree.advancing import leap
 from ..tree.crowding import CrowdingWatch
+from ..tree.plane import fits_cubes
+from .narrow_work import LeapCost, NarrowWork
 
 FRACTION_AT_RISK = 0.2
 """A leap may take this fraction of the work so far, and of the time limit. An interruption
@@ -41,6 +48,7 @@ class _Attempt(NamedTuple):
     reached: Pattern
     fraction_used: float
     """How much of its allowance, or of its time, the leap took."""
+    cost: LeapCost
 
 
 class Leaps:
@@ -69,6 +77,7 @@ class Leaps:
         self._doublings = 1
         # How many leaps have run out of memory.
         self._shortages = 0
+        self._narrow_work = NarrowWork()
 
     def leap(
         self, start: Pattern, way: int, fraction_at_risk: float, fraction_done: float
@@ -90,16 +99,28 @@ class Leaps:
         remainder = way % length
         generations = remainder if remainder > 0 else length
         allowance = max(_LEAST_ALLOWANCE, fraction_at_risk * self.work, self.work_for_size)
-        reached, fraction_used = self._attempt(start, generations, allowance, fraction_done)
+        may_use_cubes = _may_use_cubes(start, way)
+        on_cubes = may_use_cubes and (
+            self._narrow_work.wants_cubes or start.engine.method == "cubes"
+        )
+        is_careful = on_cubes or (may_use_cubes and self._narrow_work.needs_true_pace)
+        reached, fraction_used, cost = self._attempt(
+            start, generations, allowance, fraction_done, on_cubes
+        )
+        if may_use_cubes and start.engine.method == "auto":
+            self._narrow_work.note_leap(cost, way - cost.generations)
 
-        done = reached.generation - start.generation
-        if done < generations:
-            self._note_overrun(reached, generations, done, allowance)
+        if cost.generations < generations:
+            self._note_overrun(reached, generations, cost.generations, allowance)
             return reached
         self._good_length_log2 = length_log2
-        if fraction_used < _EASY and generations < way:
+        if fraction_used >= _EASY or generations == way:
+            return reached
+        if not is_careful:
             self._length_log2 = length_log2 + self._doublings
             self._doublings = 2 * self._doublings if fraction_used < _VERY_EASY else 1
+        elif generations == length:
+            self._length_log2 = length_log2 + 1
         return reached
 
     def _note_overrun(
@@ -121,7 +142,12 @@ class Leaps:
         self._doublings = 1
 
     def _attempt(
-        self, start: Pattern, generations: int, allowance: float, fraction_done: float
+        self,
+        start: Pattern,
+        generations: int,
+        allowance: float,
+        fraction_done: float,
+        on_cubes: bool,
     ) -> _Attempt:
         """Tries one leap. A single generation is never given up, as there is nothing shorter."""
         effort = Budget()  # This has no limits. It only measures the leap's work and time.
@@ -134,18 +160,36 @@ class Leaps:
             if generations > 1 and fraction_used() > 1:
                 raise AllowanceSpent
 
+        tree = tree_of(start)
+        before = tree.store.solved()
+        reached, used = start, math.inf
         try:
             budget = Budget(progress=watch, whole=self._budget)
-            tree, done = leap(
-                tree_of(start), start.rule, generations, budget, lands_when_spent=True
+            later, done = leap(
+                tree, start.rule, generations, budget, lands_when_spent=True, on_cubes=on_cubes
             )
-            return _Attempt(later_pattern(start, tree, done), fraction_used())
+            reached, used = later_pattern(start, later, done), fraction_used()
         except AllowanceSpent:
-            return _Attempt(start, fraction_used=math.inf)
+            pass
         except MemoryLimitError:
             self._shortages += 1
             if generations == 1 or self._shortages > _MOST_SHORTAGES:
                 raise
-            return _Attempt(start, fraction_used=math.inf)
         finally:
             self.work += effort.work
+        after = tree.store.solved()
+        cost = LeapCost(
+            leaps=1,
+            work=effort.work,
+            generations=reached.generation - start.generation,
+            squares=after.squares - before.squares,
+            batches=after.batches - before.batches,
+        )
+        return _Attempt(reached, used, cost)
+
+
+def _may_use_cubes(start: Pattern, way: int) -> bool:
+    """Whether the engine's method allows cubes, and they could take the pattern the whole way."""
+    if start.engine.method not in ("auto", "cubes") or start.rule.meaning.grid:
+        return False
+    return fits_cubes(tree_of(start), way)

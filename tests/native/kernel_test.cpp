@@ -1,6 +1,7 @@
 // The kernel without Python, for the sanitizers: more threads than cores, tiny stores, leaps cut
 // into the shortest slices, interruptions in mid-collection, deep trees and mangled text.
 #include "test_ash.hpp"
+#include "test_cubes.hpp"
 #include "test_layers.hpp"
 #include "test_leaps.hpp"
 #include "test_mosaic.hpp"
@@ -22,6 +23,10 @@ int main() {
   test_threads_and_collections();
   test_short_results();
   test_tiles();
+  test_cubes_against_naive();
+  test_cubes_of_states();
+  test_cubes_in_a_tiny_store();
+  test_cubes_that_lose_their_memo();
   test_layers();
   test_flows();
   test_out_of_memory();

@@ -56,7 +56,7 @@ def test_random_rules_sizes_and_changes_of_method(seed):
     rule = chance.choice([random_rule(chance), "B3/S23", "B3/S2-i34q", "B2-a/S12", "B3678/S34678"])
     start = Pattern.from_cells(soup(seed, chance.randint(8, 300), x=-99, y=-150), rule)
     pattern = start
-    for method in chance.choices(["tiles", "tiles", "auto", "hashlife", "streams"], k=5):
+    for method in chance.choices(["tiles", "tiles", "auto", "hashlife", "streams", "cubes"], k=5):
         engine = Engine(method=method, threads=chance.choice([1, 2]))
         pattern = pattern.replace(engine=engine)[chance.randint(1, 150)]
         engine._store.check()

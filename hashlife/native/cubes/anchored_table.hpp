@@ -41,6 +41,12 @@ class AnchoredTable {
   uint32_t room() const { return capacity_ - size_; }
   size_t resident_bytes() const { return size_ * sizeof(Node) + near_.bytes() + far_.bytes(); }
 
+  // Starts to fetch the slots that a search for this key will read.
+  [[gnu::always_inline]] void prefetch_slots(const Key& key) const {
+    prefetch(near_slots(key));
+    prefetch(first_far_slot(key.hash()));
+  }
+
   // The number of the node that has this key, or 0 if there is none.
   [[gnu::always_inline]] uint32_t find(const Key& key) const {
     const uint64_t hash = key.hash();
@@ -99,6 +105,10 @@ class AnchoredTable {
  private:
   uint32_t tag_of(uint64_t hash) const { return static_cast<uint32_t>(hash) & ~number_mask_; }
 
+  uint32_t* near_slots(const Key& key) const {
+    return near_.as<uint32_t>() + 2 * size_t{Node::anchor_of(key)};
+  }
+
   // The high half of the hash is taken as a fraction of 2^32, which saves a division.
   uint32_t* first_far_slot(uint64_t hash) const {
     return far_.as<uint32_t>() + (((hash >> 32) * far_count_) >> 32);
@@ -112,7 +122,7 @@ class AnchoredTable {
       const uint32_t number = *slot ^ tag_of(hash);  // This is above the mask unless tags match.
       return may_be_present && number <= number_mask_ && (*this)[number].key == key;
     };
-    uint32_t* slot = near_.as<uint32_t>() + 2 * size_t{Node::anchor_of(key)};
+    uint32_t* slot = near_slots(key);
     if (ends_at(slot)) return slot;
     if (ends_at(slot + 1)) return slot + 1;
     for (slot = first_far_slot(hash); !ends_at(slot);)

@@ -5,15 +5,14 @@
 // west and the north. A *cube* of level k is 2^k x 2^k cells of that history, for 2^k generations.
 // Three *faces* go into it, and decide the three opposite ones.
 //
-//                  +---+-----------+
-//                  |     north     |    The bottom is the cells of its first generation, and the
-//     In each      +---+-------+---+    top is those of the generation after its last.
-//     generation:  | w |       | e |
-//                  | e |       | a |    The west face is the two columns beyond its edge, in each
-//                  | s |       | s |    generation. The east face is its own last two columns.
-//                  +---+-------+---+
-//                  | t | south | t |    The north and south faces are two rows likewise. Each takes
-//                  +---+-------+---+    in the corner, and so is two cells wider than the cube.
+//     n n n n n n n n       The bottom is the cube's cells in its first generation, and the top
+//     n n n n n n n n       is those in the generation after its last.
+//     w w . . . . . .
+//     w w . . . . . .       The west face is the two columns beyond its edge, in each generation.
+//     w w . . . . . .       The north face is the two rows beyond its edge, with the corner.
+//     w w . . . . . .
+//     w w . . . . . .       The east and south faces are the last two columns and the last two
+//     w w . . . . . .       rows, which are the west and north faces of its neighbours.
 //
 // Each face is a hash-consed quadtree, as a macrocell is. The rows and columns of its quarters are
 // those of y and x for a bottom, of time and y for a west face, and of time and x for a north face.
@@ -32,8 +31,8 @@ struct Faces {
   bool empty() const { return (bottom | west | north) == kEmpty; }
 };
 
-// A cube's *size* is its level, and the log of its height. A cube is *flat* if it is wider than it
-// is high. Its side faces then have only their earlier quarters, and the later ones are empty.
+// A cube's size is its level, and the log of its height. A cube is *flat* if it is wider than it is
+// high. Its side faces then have only their earlier quarters, and the later ones are empty.
 struct CubeSize {
   uint16_t level, height_log2;
 

@@ -1,35 +1,36 @@
 #include "cubes/memo.hpp"
 
 #include <cmath>
-#include <cstdio>
 #include <functional>
-#include <cstdlib>
 
 #include "store/survivors.hpp"
 
 namespace hashlife {
 namespace {
-double knob(const char* n, double d) { auto p = getenv(n); return p ? atof(p) : d; }
 
+// Each table starts with room for this many nodes.
 constexpr double kFirstRoom = 128;
 
 // A shorter epoch is hardly quicker where it suffices, and takes longer to grow where it does not.
-const double kFirstEpoch = knob("FIRST", 512) * 1024;
+constexpr double kFirstEpoch = 1 << 19;
 
 // The epoch doubles if more than this share of its cubes were solved again.
-const double kMostRegret = knob("REGRET", 0.1);
+constexpr double kMostRegret = 0.1;
 
 // No one cube stands for more than this share of an epoch, so that one lucky use cannot double it.
-const double kMostRegretOfOne = kMostRegret / 4;
+constexpr double kMostRegretOfOne = kMostRegret / 4;
 
 // A cube that has been used is sure to outlast this many more collections.
-const uint8_t kGraceOnceUsed = uint8_t(knob("GRACE", 1));
+constexpr uint8_t kGraceOnceUsed = 1;
 
 // The first collection that may forget a cube spares it at odds of 1 in this many.
-const double kFirstOdds = knob("ODDS", 8);
+constexpr double kFirstOdds = 8;
 
 // Within an epoch, the tables grow by this many times what they have gained so far.
 constexpr double kGrowth = 3;
+
+// An epoch is nearly over once it has had this share of its cubes.
+constexpr double kNearlyOver = 0.6;
 
 // The faces get this much more room than the last cubes needed, so that the cubes fill first.
 constexpr double kFaceMargin = 1.25;
@@ -163,11 +164,15 @@ CubeMemo::Counts CubeMemo::made_in_epoch() const {
 
 void CubeMemo::make_room() {
   const Counts made = made_in_epoch();
-  if (made.cubes >= epoch_ && regret() > kMostRegret * made.cubes) epoch_ *= 2;
-  if (getenv("LOG")) fprintf(stderr, "[e%.0fk r%.2f c%.0fk b%.0fk l%.0fk] ", made.cubes / 1000, regret()/made.cubes, kept_.cubes / 1000, kept_.branches / 1000, kept_.leaves / 1000);
-  const double more_cubes = std::min(epoch_ - made.cubes, kGrowth * made.cubes + kFirstRoom);
-  if (more_cubes > 0 && provide(room_for(more_cubes, made))) return;
-  collect();
+  // Growing rebuilds the indexes, as collecting does, and is not worth that for the end of an epoch.
+  const bool is_over = made.cubes > kNearlyOver * epoch_;
+  if (is_over && regret() <= kMostRegret * made.cubes) return collect();
+  if (is_over) epoch_ *= 2;
+  Counts room = room_for(std::min(epoch_ - made.cubes, kGrowth * made.cubes + kFirstRoom), made);
+  // Faces may now be coming much faster than they have in the mean.
+  room.branches = std::max(room.branches, made.branches);
+  room.leaves = std::max(room.leaves, made.leaves);
+  if (!provide(room)) collect();
 }
 
 void CubeMemo::reserve_faces(size_t count) {

@@ -71,6 +71,9 @@ struct Solver {
       north.at[t][x] = opposite.north;
     }
     stop_if_due(trail_end);
+    // These waits for memory can overlap with the bottom's.
+    memo.branches.prefetch_slots(west.joined());
+    memo.branches.prefetch_slots(north.joined());
     return {memo.join(bottom.joined()), memo.join(west.joined()), memo.join(north.joined())};
   }
 
@@ -80,6 +83,8 @@ struct Solver {
     const auto [bottom, west, north] = cube.faces();
     BaseCube cells{memo.cells_of(bottom), memo.cells_of(west), memo.cells_of(north)};
     rule.step(path, cells);
+    memo.leaves.prefetch_slots(cells.west);
+    memo.leaves.prefetch_slots(cells.north);
     return {memo.leaf(cells.bottom), memo.leaf(cells.west), memo.leaf(cells.north)};
   }
 

@@ -1,0 +1,139 @@
+"""When a run changes to cubes, and when it changes back.
+
+Work is *narrow* if the recursion on squares finds only a few to solve at a time, as in a computer
+that is busy in one place. Its lookups then cannot overlap, and other threads have nothing to take.
+Cubes do such work with about a third of the results. But they begin with an empty memo, so a run
+changes to them only if it expects to save more than it costs them to learn the pattern.
+
+A run's *pace* is its work for each generation. It is measured over *spells* of whole leaps. All
+these choices rest on counts of work, and none on the clock.
+"""
+
+import dataclasses
+from typing import NamedTuple
+
+from ..support.budget import MILLION
+
+# Work is narrow if its batches have fewer squares than this, in the mean.
+_NARROW_BATCH = 4.5
+
+# A leap on cubes copies the pattern in and out, so leaps that cost less than this are left alone.
+_LEAST_LEAP_WORK = 50_000
+
+# A run does at least this much narrow work before it even measures its pace.
+_LEAST_NARROW_WORK = MILLION // 2
+
+# A spell lasts for at least this much work, and this share of all the work before it.
+_LEAST_SPELL_WORK = MILLION // 4
+_LEAST_SPELL_SHARE = 0.05
+
+# The pace is steady if it is at least this share of the last spell's. If it falls faster, the
+# recursion is gaining on the pattern, and the run may soon end.
+_STEADY = 0.7
+
+# A cube takes about this many times as long as a square of narrow work.
+_CUBE_COST = 1.4
+
+# Cubes may fall behind the pace of squares by this much work, besides what they have to learn.
+_LEAST_CREDIT = MILLION
+
+# If cubes lose their credit, the run does this many times as much work before it tries them again.
+_WORK_PER_LOSS = 8
+
+_MANY_STOPS = 3
+
+
+class LeapCost(NamedTuple):
+    """What one leap has done, or several together."""
+
+    leaps: int = 0
+    work: int = 0
+    generations: int = 0
+    squares: int = 0
+    batches: int = 0
+
+    def plus(self, more: "LeapCost") -> "LeapCost":
+        return LeapCost(*(own + added for own, added in zip(self, more, strict=True)))
+
+    @property
+    def suits_cubes(self) -> bool:
+        is_on_squares = self.squares > self.work / 2  # Work on tiles is not.
+        is_narrow = self.squares < _NARROW_BATCH * self.batches
+        return is_on_squares and is_narrow and self.work >= _LEAST_LEAP_WORK * self.leaps
+
+
+@dataclasses.dataclass
+class _Trial:
+    """The account of a run's time on cubes."""
+
+    pace: float
+    """The pace of squares, when the run changed to cubes."""
+    credit: float
+    """How much work the cubes may lose, while they learn the pattern."""
+    savings: float = 0
+    """The work that squares would have taken at that pace, less that which cubes have."""
+
+
+class NarrowWork:
+    """Follows the leaps of a run, and says whether the next should be on cubes."""
+
+    def __init__(self) -> None:
+        self._all = LeapCost()
+        self._spell = LeapCost()
+        self._narrow_work = 0  # The work of the latest spells, for as long as all were narrow.
+        self._stops = 0
+        self._last_pace: float | None = None
+        self._trial: _Trial | None = None
+        self._next_trial_due = 0.0
+
+    @property
+    def wants_cubes(self) -> bool:
+        return self._trial is not None
+
+    @property
+    def needs_true_pace(self) -> bool:
+        """Whether the pace is being measured, so that leaps should seldom be given up."""
+        is_narrow = self._narrow_work >= _LEAST_NARROW_WORK
+        return self.wants_cubes or (is_narrow and self._all.work >= self._next_trial_due)
+
+    def note_leap(self, leap: LeapCost, way_left: int) -> None:
+        """Takes in what a leap did, with the generations that are left to the run's next stop."""
+        self._all = self._all.plus(leap)
+        if way_left == 0:
+            self._stops += 1
+        if self._trial:
+            self._judge(self._trial, leap)
+            return
+        self._spell = self._spell.plus(leap)
+        if self._spell.work < max(_LEAST_SPELL_WORK, _LEAST_SPELL_SHARE * self._all.work):
+            return
+        # A run that keeps going on from its stops is expected to last as long again.
+        has_many_stops = self._stops >= _MANY_STOPS
+        self._end_spell(max(way_left, self._all.generations) if has_many_stops else way_left)
+
+    def _judge(self, trial: _Trial, leap: LeapCost) -> None:
+        """Ends the trial if the cubes have spent both their credit and all that they had saved."""
+        trial.savings += trial.pace * leap.generations - _CUBE_COST * leap.work
+        loss = -trial.savings
+        if loss > trial.credit:
+            self._trial = None
+            self._next_trial_due = self._all.work + _WORK_PER_LOSS * trial.credit
+
+    def _end_spell(self, way_left: int) -> None:
+        spell, self._spell = self._spell, LeapCost()
+        last_pace, self._last_pace = self._last_pace, None
+        was_measured = self.needs_true_pace
+        self._narrow_work = self._narrow_work + spell.work if spell.suits_cubes else 0
+        if not (was_measured and spell.suits_cubes and spell.generations):
+            return
+
+        pace = spell.work / spell.generations
+        if last_pace is None or pace < _STEADY * last_pace:
+            self._last_pace = pace
+            return
+        # The work that the present pace does not account for went on learning the pattern.
+        learning = max(self._all.work - pace * self._all.generations, 0)
+        if pace * way_left >= self._all.work / 2 + 2 * learning:
+            self._trial = _Trial(pace, credit=_LEAST_CREDIT + learning)
+        else:
+            self._last_pace = pace

@@ -1,0 +1,120 @@
+"""When a run changes to cubes, and when it changes back."""
+
+import random
+
+from hashlife import Engine, Run
+from hashlife.running.narrow_work import LeapCost, NarrowWork
+from helpers import assert_as_in_golly, golly_file, needs_golly
+from machines import line_rule, on_a_line
+
+FAR = 10**12
+WORK = 400_000
+NARROW = LeapCost(leaps=1, work=WORK, generations=1000, squares=WORK, batches=WORK // 2)
+GOOD_CUBES = LeapCost(leaps=1, work=WORK // 3, generations=1000)
+BAD_CUBES = LeapCost(leaps=1, work=2 * WORK, generations=1000)
+
+
+def leaps_until_change(choice, leap, way_left=FAR, most=200):
+    """How many such leaps it takes for the choice to change, or None if it does not."""
+    before = choice.wants_cubes
+    for count in range(1, most):
+        choice.note_leap(leap, way_left)
+        if choice.wants_cubes != before:
+            return count
+    return None
+
+
+def on_cubes():
+    choice = NarrowWork()
+    assert leaps_until_change(choice, NARROW) == 4
+    return choice
+
+
+def test_other_work_stays_on_squares():
+    wide = NARROW._replace(batches=WORK // 20)
+    on_tiles = NARROW._replace(squares=1000, batches=1000)
+    given_up = NARROW._replace(generations=0)
+    brief = LeapCost(leaps=1, work=20_000, generations=50, squares=20_000, batches=10_000)
+    for leap in (wide, on_tiles, given_up, brief):
+        assert leaps_until_change(NarrowWork(), leap) is None
+
+
+def test_a_run_that_is_near_its_end_stays_on_squares():
+    assert leaps_until_change(NarrowWork(), NARROW, way_left=1000) is None
+
+
+def test_a_run_with_many_stops_is_expected_to_go_on():
+    assert leaps_until_change(NarrowWork(), NARROW, way_left=0) is not None
+
+
+def test_a_run_that_keeps_gaining_speed_stays_on_squares():
+    choice = NarrowWork()
+    for doublings in range(30):
+        choice.note_leap(NARROW._replace(generations=1 << doublings), FAR)
+        assert not choice.wants_cubes
+
+
+def test_a_pattern_that_was_costly_to_learn_needs_a_longer_way():
+    def changes(way_left):
+        choice = NarrowWork()
+        choice.note_leap(LeapCost(1, 20 * WORK, 10, 20 * WORK, WORK), way_left)
+        return leaps_until_change(choice, NARROW, way_left) is not None
+
+    assert not changes(way_left=20_000)
+    assert changes(way_left=200_000)
+
+
+def test_cubes_that_pay_are_kept():
+    assert leaps_until_change(on_cubes(), GOOD_CUBES) is None
+
+
+def test_cubes_that_do_not_pay_are_left_and_must_be_earned_again():
+    choice = on_cubes()
+    assert leaps_until_change(choice, BAD_CUBES) == 2
+    assert leaps_until_change(choice, NARROW) > 20
+
+
+def test_cubes_may_spend_what_they_have_saved_and_no_more():
+    choice = on_cubes()
+    for _ in range(100):
+        choice.note_leap(GOOD_CUBES, FAR)
+    assert 10 < leaps_until_change(choice, BAD_CUBES) < 50
+
+
+def shift_register(engine):
+    """A head goes to and fro on a tape of bits. Going east, it adds each bit to the next."""
+    wall, tape, east, west = 1, 2, 4, 8  # A cell adds its bit to these, and a head twice its sum.
+
+    def next_state(before, own, after):
+        if own <= wall:
+            return own
+        bit = own % 2
+        if own >= west:
+            return east + 2 * (1 - bit) + bit if before == wall else tape + bit
+        if own >= east:
+            return west + bit if after == wall else tape + bit
+        if east <= before < west:
+            total = (before // 2 + bit) % 2
+            return east + 2 * bit + total
+        return west + bit if after >= west else own
+
+    chance = random.Random(1)
+    cells = [wall, east, *(tape + chance.randrange(2) for _ in range(300)), wall]
+    rule = line_rule("Register", west + 2, next_state)
+    return on_a_line(dict(enumerate(cells)), rule).replace(engine=engine)
+
+
+def test_a_long_run_of_a_narrow_machine_changes_to_cubes_by_itself():
+    engine = Engine()
+    later = Run(shift_register(engine)).advance_to(2**23)
+    assert engine._store.solved().cubes > 0
+    assert later == shift_register(Engine(method="hashlife"))[2**23]
+
+
+@needs_golly
+def test_a_counter_in_life_ends_as_in_golly(tmp_path):
+    source = golly_file("p103079214841.rle")
+    engine = Engine()
+    later = engine.load(source).advance(60_000_001)
+    assert engine._store.solved().cubes > 0
+    assert_as_in_golly(later, source, tmp_path)
