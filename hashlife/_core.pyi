@@ -330,7 +330,7 @@ class Kernel:
         """Returns the macrocells held, their bytes, the results computed and the collections."""
 
     def solved(self) -> tuple[int, int, int]:
-        """Returns the squares that leaps have solved, the batches that those took, and the cubes."""
+        """Returns the squares that leaps have solved, the batches of those, and the cubes."""
 
     # Making squares. Places are measured from a square's north-west corner, and `edges` are the
     # left, top, right and bottom of a rectangle, all included.

@@ -17,7 +17,19 @@ BINDINGS = [
 ]
 
 # Each layer may include only itself and the layers before it.
-LAYERS = ["platform", "store", "walks", "text", "leaf", "streams", "tiles", "cubes", "step", "ash", "mosaic"]
+LAYERS = [
+    "platform",
+    "store",
+    "walks",
+    "text",
+    "leaf",
+    "streams",
+    "tiles",
+    "cubes",
+    "step",
+    "ash",
+    "mosaic",
+]
 
 
 def layers_included_by(path):

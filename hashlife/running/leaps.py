@@ -5,9 +5,9 @@ lost if it is interrupted. Each leap is therefore given an allowance of work. A 
 its allowance is given up, and a shorter one is tried, which finds most of its work in the memo.
 After an easy leap, the next is longer.
 
-That is bold: a leap may have been easy only because one that was given up had done its work, and so
-many leaps overrun. It does no harm to squares, but cubes forget, and a choice of cubes needs to know
-what each generation really costs. So where cubes are in question the run is *careful*. It then
+That is bold. A leap may have been easy only because one that was given up had done its work, and so
+many leaps overrun. This does no harm to squares. But cubes forget, and the choice of cubes needs to
+know what a generation really costs. So where cubes are in question, the run is *careful*. It then
 doubles the length only once at a time, and only after an easy leap of the full length.
 """
 
@@ -179,7 +179,6 @@ class Leaps:
             self.work += effort.work
         after = tree.store.solved()
         cost = LeapCost(
-            leaps=1,
             work=effort.work,
             generations=reached.generation - start.generation,
             squares=after.squares - before.squares,

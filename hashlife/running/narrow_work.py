@@ -5,23 +5,26 @@ that is busy in one place. Its lookups then cannot overlap, and other threads ha
 Cubes do such work with about a third of the results. But they begin with an empty memo, so a run
 changes to them only if it expects to save more than it costs them to learn the pattern.
 
-A run's *pace* is its work for each generation. It is measured over *spells* of whole leaps. All
-these choices rest on counts of work, and none on the clock.
+A run's *pace* is its work for each generation, which is measured over *spells* of leaps. A leap that
+is given up shows no generations for its work, and the next leaps then seem to cost nothing. So a
+spell ends only with a leap that has both arrived and done real work, as that has used up all that
+was done ahead of it.
+
+All these choices rest on counts of work, and none on the clock.
 """
 
 import dataclasses
+import math
 from typing import NamedTuple
 
 from ..support.budget import MILLION
 
 # Work is narrow if its batches have fewer squares than this, in the mean.
-_NARROW_BATCH = 4.5
+_NARROW_BATCH = 3.5
 
-# A leap on cubes copies the pattern in and out, so leaps that cost less than this are left alone.
-_LEAST_LEAP_WORK = 50_000
-
-# A run does at least this much narrow work before it even measures its pace.
-_LEAST_NARROW_WORK = MILLION // 2
+# A leap has done *real work* if it cost this much. Lesser leaps say nothing about the pace. Nor would
+# they gain from cubes, which copy the pattern in and out for each leap.
+_REAL_WORK = 50_000
 
 # A spell lasts for at least this much work, and this share of all the work before it.
 _LEAST_SPELL_WORK = MILLION // 4
@@ -31,8 +34,8 @@ _LEAST_SPELL_SHARE = 0.05
 # recursion is gaining on the pattern, and the run may soon end.
 _STEADY = 0.7
 
-# A cube takes about this many times as long as a square of narrow work.
-_CUBE_COST = 1.4
+# The lookups of a batch overlap. So a cube takes about as long as this share of a whole batch.
+_BATCHES_PER_CUBE = 0.55
 
 # Cubes may fall behind the pace of squares by this much work, besides what they have to learn.
 _LEAST_CREDIT = MILLION
@@ -46,7 +49,6 @@ _MANY_STOPS = 3
 class LeapCost(NamedTuple):
     """What one leap has done, or several together."""
 
-    leaps: int = 0
     work: int = 0
     generations: int = 0
     squares: int = 0
@@ -56,10 +58,9 @@ class LeapCost(NamedTuple):
         return LeapCost(*(own + added for own, added in zip(self, more, strict=True)))
 
     @property
-    def suits_cubes(self) -> bool:
+    def is_narrow(self) -> bool:
         is_on_squares = self.squares > self.work / 2  # Work on tiles is not.
-        is_narrow = self.squares < _NARROW_BATCH * self.batches
-        return is_on_squares and is_narrow and self.work >= _LEAST_LEAP_WORK * self.leaps
+        return is_on_squares and self.squares < _NARROW_BATCH * self.batches
 
 
 @dataclasses.dataclass
@@ -68,6 +69,8 @@ class _Trial:
 
     pace: float
     """The pace of squares, when the run changed to cubes."""
+    cube_cost: float
+    """How many of those squares take as long as a cube."""
     credit: float
     """How much work the cubes may lose, while they learn the pattern."""
     savings: float = 0
@@ -80,9 +83,9 @@ class NarrowWork:
     def __init__(self) -> None:
         self._all = LeapCost()
         self._spell = LeapCost()
-        self._narrow_work = 0  # The work of the latest spells, for as long as all were narrow.
+        self._is_narrow = False  # Whether the latest real work on squares was narrow.
         self._stops = 0
-        self._last_pace: float | None = None
+        self._last_pace = math.inf
         self._trial: _Trial | None = None
         self._next_trial_due = 0.0
 
@@ -93,8 +96,7 @@ class NarrowWork:
     @property
     def needs_true_pace(self) -> bool:
         """Whether the pace is being measured, so that leaps should seldom be given up."""
-        is_narrow = self._narrow_work >= _LEAST_NARROW_WORK
-        return self.wants_cubes or (is_narrow and self._all.work >= self._next_trial_due)
+        return self.wants_cubes or (self._is_narrow and self._all.work >= self._next_trial_due)
 
     def note_leap(self, leap: LeapCost, way_left: int) -> None:
         """Takes in what a leap did, with the generations that are left to the run's next stop."""
@@ -105,7 +107,11 @@ class NarrowWork:
             self._judge(self._trial, leap)
             return
         self._spell = self._spell.plus(leap)
-        if self._spell.work < max(_LEAST_SPELL_WORK, _LEAST_SPELL_SHARE * self._all.work):
+        if leap.work < _REAL_WORK:
+            return
+        self._is_narrow = leap.is_narrow
+        is_long = self._spell.work >= max(_LEAST_SPELL_WORK, _LEAST_SPELL_SHARE * self._all.work)
+        if not (is_long and leap.generations):
             return
         # A run that keeps going on from its stops is expected to last as long again.
         has_many_stops = self._stops >= _MANY_STOPS
@@ -113,27 +119,23 @@ class NarrowWork:
 
     def _judge(self, trial: _Trial, leap: LeapCost) -> None:
         """Ends the trial if the cubes have spent both their credit and all that they had saved."""
-        trial.savings += trial.pace * leap.generations - _CUBE_COST * leap.work
+        trial.savings += trial.pace * leap.generations - trial.cube_cost * leap.work
         loss = -trial.savings
         if loss > trial.credit:
             self._trial = None
             self._next_trial_due = self._all.work + _WORK_PER_LOSS * trial.credit
 
     def _end_spell(self, way_left: int) -> None:
-        spell, self._spell = self._spell, LeapCost()
-        last_pace, self._last_pace = self._last_pace, None
-        was_measured = self.needs_true_pace
-        self._narrow_work = self._narrow_work + spell.work if spell.suits_cubes else 0
-        if not (was_measured and spell.suits_cubes and spell.generations):
-            return
-
+        """Begins a trial of cubes, if the pace is steady and they would have time to pay."""
+        spell = self._spell
         pace = spell.work / spell.generations
-        if last_pace is None or pace < _STEADY * last_pace:
-            self._last_pace = pace
+        is_steady = pace >= _STEADY * self._last_pace
+        self._spell = LeapCost()
+        self._last_pace = pace
+        if not (is_steady and spell.is_narrow and self.needs_true_pace):
             return
         # The work that the present pace does not account for went on learning the pattern.
         learning = max(self._all.work - pace * self._all.generations, 0)
         if pace * way_left >= self._all.work / 2 + 2 * learning:
-            self._trial = _Trial(pace, credit=_LEAST_CREDIT + learning)
-        else:
-            self._last_pace = pace
+            cube_cost = _BATCHES_PER_CUBE * spell.squares / spell.batches
+            self._trial = _Trial(pace, cube_cost, credit=_LEAST_CREDIT + 2 * learning)

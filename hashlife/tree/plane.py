@@ -13,7 +13,7 @@ import time
 from .. import _core
 from .._core import Kernel, Method, Node
 from ..rule import Rule
-from ..support.budget import AllowanceSpent, Budget
+from ..support.budget import AllowanceSpent, Budget, meter
 from .compiling import compiled, compiled_for_one_step
 from .quadtree import Tree
 from .store import Store
@@ -151,16 +151,19 @@ def _leap_on_cubes(tree: Tree, rule: _core.Rule, generations: int, budget: Budge
     lowest up. The bits that are below the height of any cube go together, by the plain recursion.
     """
     least_height = (1 << _core.LEAF_LEVEL) >> tree.scale
-    while True:
+    check_due = meter.work + _SLICE_WORK
+    while generations:
+        # As in one leap, a slice of work comes before each check, so that a retry always gains.
+        if meter.work >= check_due:
+            budget.check()
+            check_due = meter.work + _SLICE_WORK
         lowest_bit = generations & -generations
         length = max(lowest_bit, generations % least_height)
         leap = _prepared(tree, rule, length, Method.CUBES)
         later, _ = _finish(tree.store, leap, budget, lands_when_spent=False)
         tree = tree.with_root(later)
         generations -= length
-        if generations == 0:
-            return tree
-        budget.check()
+    return tree
 
 
 def _prepared(tree: Tree, rule: _core.Rule, generations: int, method: Method) -> _core.Leap:

@@ -1,17 +1,15 @@
 """When a run changes to cubes, and when it changes back."""
 
-import random
-
 from hashlife import Engine, Run
 from hashlife.running.narrow_work import LeapCost, NarrowWork
-from helpers import assert_as_in_golly, golly_file, needs_golly
-from machines import line_rule, on_a_line
+from helpers import assert_as_in_golly, from_states, golly_file, needs_golly
+from machines import GOING, WALL, Bouncer
 
 FAR = 10**12
 WORK = 400_000
-NARROW = LeapCost(leaps=1, work=WORK, generations=1000, squares=WORK, batches=WORK // 2)
-GOOD_CUBES = LeapCost(leaps=1, work=WORK // 3, generations=1000)
-BAD_CUBES = LeapCost(leaps=1, work=2 * WORK, generations=1000)
+NARROW = LeapCost(work=WORK, generations=1000, squares=WORK, batches=WORK // 2)
+GOOD_CUBES = LeapCost(work=WORK // 3, generations=1000)
+BAD_CUBES = LeapCost(work=2 * WORK, generations=1000)
 
 
 def leaps_until_change(choice, leap, way_left=FAR, most=200):
@@ -26,7 +24,7 @@ def leaps_until_change(choice, leap, way_left=FAR, most=200):
 
 def on_cubes():
     choice = NarrowWork()
-    assert leaps_until_change(choice, NARROW) == 4
+    assert leaps_until_change(choice, NARROW) == 2
     return choice
 
 
@@ -34,13 +32,24 @@ def test_other_work_stays_on_squares():
     wide = NARROW._replace(batches=WORK // 20)
     on_tiles = NARROW._replace(squares=1000, batches=1000)
     given_up = NARROW._replace(generations=0)
-    brief = LeapCost(leaps=1, work=20_000, generations=50, squares=20_000, batches=10_000)
+    brief = LeapCost(work=20_000, generations=50, squares=20_000, batches=10_000)
     for leap in (wide, on_tiles, given_up, brief):
         assert leaps_until_change(NarrowWork(), leap) is None
 
 
+def test_a_leap_that_was_given_up_counts_towards_the_pace_of_those_that_use_its_work():
+    choice = NarrowWork()
+    for _ in range(2):
+        assert not choice.wants_cubes
+        choice.note_leap(NARROW._replace(generations=0), FAR)
+        choice.note_leap(LeapCost(work=100, generations=1000), FAR)
+        choice.note_leap(NARROW, FAR)
+    assert choice.wants_cubes
+    assert leaps_until_change(choice, GOOD_CUBES) is None
+
+
 def test_a_run_that_is_near_its_end_stays_on_squares():
-    assert leaps_until_change(NarrowWork(), NARROW, way_left=1000) is None
+    assert leaps_until_change(NarrowWork(), NARROW, way_left=500) is None
 
 
 def test_a_run_with_many_stops_is_expected_to_go_on():
@@ -57,7 +66,7 @@ def test_a_run_that_keeps_gaining_speed_stays_on_squares():
 def test_a_pattern_that_was_costly_to_learn_needs_a_longer_way():
     def changes(way_left):
         choice = NarrowWork()
-        choice.note_leap(LeapCost(1, 20 * WORK, 10, 20 * WORK, WORK), way_left)
+        choice.note_leap(LeapCost(20 * WORK, 10, 20 * WORK, WORK), way_left)
         return leaps_until_change(choice, NARROW, way_left) is not None
 
     assert not changes(way_left=20_000)
@@ -71,7 +80,7 @@ def test_cubes_that_pay_are_kept():
 def test_cubes_that_do_not_pay_are_left_and_must_be_earned_again():
     choice = on_cubes()
     assert leaps_until_change(choice, BAD_CUBES) == 2
-    assert leaps_until_change(choice, NARROW) > 20
+    assert leaps_until_change(choice, NARROW) > 10
 
 
 def test_cubes_may_spend_what_they_have_saved_and_no_more():
@@ -81,34 +90,19 @@ def test_cubes_may_spend_what_they_have_saved_and_no_more():
     assert 10 < leaps_until_change(choice, BAD_CUBES) < 50
 
 
-def shift_register(engine):
-    """A head goes to and fro on a tape of bits. Going east, it adds each bit to the next."""
-    wall, tape, east, west = 1, 2, 4, 8  # A cell adds its bit to these, and a head twice its sum.
-
-    def next_state(before, own, after):
-        if own <= wall:
-            return own
-        bit = own % 2
-        if own >= west:
-            return east + 2 * (1 - bit) + bit if before == wall else tape + bit
-        if own >= east:
-            return west + bit if after == wall else tape + bit
-        if east <= before < west:
-            total = (before // 2 + bit) % 2
-            return east + 2 * bit + total
-        return west + bit if after >= west else own
-
-    chance = random.Random(1)
-    cells = [wall, east, *(tape + chance.randrange(2) for _ in range(300)), wall]
-    rule = line_rule("Register", west + 2, next_state)
-    return on_a_line(dict(enumerate(cells)), rule).replace(engine=engine)
+def bouncing_balls(engine):
+    """Balls in lanes of different lengths, so that together they do not repeat for very long."""
+    cells = {}
+    for y, length in enumerate([97, 101, 103, 107]):
+        cells |= {(0, y): WALL, (1, y): GOING, (length + 1, y): WALL}
+    return from_states(cells, Bouncer(waits=2).rule, engine)
 
 
 def test_a_long_run_of_a_narrow_machine_changes_to_cubes_by_itself():
     engine = Engine()
-    later = Run(shift_register(engine)).advance_to(2**23)
+    later = Run(bouncing_balls(engine)).advance_to(2**22)
     assert engine._store.solved().cubes > 0
-    assert later == shift_register(Engine(method="hashlife"))[2**23]
+    assert later == bouncing_balls(Engine(method="hashlife"))[2**22]
 
 
 @needs_golly

@@ -140,16 +140,16 @@ def test_the_memo_is_counted_and_given_back():
 
 
 def test_a_leap_that_is_stopped_again_and_again_gets_there():
-    start = on_cubes(soup(4, 300))
+    start = on_cubes(soup(4, 100), "B35/S236")
     stops = 0
     while True:
         try:
-            later = start.advance(2048, time_limit=1e-6)
+            later = start.advance(3000, time_limit=1e-6)
             break
         except TimeLimitError:
             stops += 1
     assert stops > 0
-    assert later == plainly(start, 2048)
+    assert later == plainly(start, 3000)
 
 
 def test_threads_that_share_an_engine_take_turns():

@@ -164,7 +164,8 @@ CubeMemo::Counts CubeMemo::made_in_epoch() const {
 
 void CubeMemo::make_room() {
   const Counts made = made_in_epoch();
-  // Growing rebuilds the indexes, as collecting does, and is not worth that for the end of an epoch.
+  // Growing rebuilds the indexes, as collecting does, and is not worth that for the end of an
+  // epoch.
   const bool is_over = made.cubes > kNearlyOver * epoch_;
   if (is_over && regret() <= kMostRegret * made.cubes) return collect();
   if (is_over) epoch_ *= 2;

@@ -77,7 +77,8 @@ Method possible_method(Method wanted, int level, const Rule& rule, const Bits& l
   }
   if (wanted == Method::kCubes) {
     const std::optional<int> height_log2 = less_one.length_if_all_ones();
-    const bool is_one_cube = height_log2 && *height_log2 >= kLeafLevel && level <= kHighestCubeLevel;
+    const bool is_one_cube =
+        height_log2 && *height_log2 >= kLeafLevel && level <= kHighestCubeLevel;
     return is_one_cube ? Method::kCubes : Method::kPlain;
   }
   // Ships are sorted into layers in squares of kSortingLevel, so a smaller root cannot have layers.
@@ -298,7 +299,7 @@ std::optional<Landing> Leaper::run_cubes(Leap& leap, uint64_t slice) {
     squares_at_last_cube_ = by_squares().squares;
     if (!leap.cubes) {
       const CubeSize size{static_cast<uint16_t>(leap.level),
-                        static_cast<uint16_t>(*leap.generations_less_one.length_if_all_ones())};
+                          static_cast<uint16_t>(*leap.generations_less_one.length_if_all_ones())};
       leap.cubes.emplace(store_, in_use, leap.root, size);
     }
     if (!leap.cubes->is_lost()) {
