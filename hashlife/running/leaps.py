@@ -101,7 +101,7 @@ class Leaps:
         allowance = max(_LEAST_ALLOWANCE, fraction_at_risk * self.work, self.work_for_size)
         may_use_cubes = _may_use_cubes(start, way)
         on_cubes = may_use_cubes and (
-            self._narrow_work.wants_cubes or start.engine.method == "cubes"
+            self._narrow_work.wants_cubes(generations) or start.engine.method == "cubes"
         )
         is_careful = on_cubes or (may_use_cubes and self._narrow_work.needs_true_pace)
         reached, fraction_used, cost = self._attempt(

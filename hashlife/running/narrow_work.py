@@ -5,9 +5,9 @@ that is busy in one place. Its lookups then cannot overlap, and other threads ha
 Cubes do such work with about a third of the results. But they begin with an empty memo, so a run
 changes to them only if it expects to save more than it costs them to learn the pattern.
 
-A run's *pace* is its work for each generation, which is measured over *spells* of leaps. A leap that
-is given up shows no generations for its work, and the next leaps then seem to cost nothing. So a
-spell ends only with a leap that has both arrived and done real work, as that has used up all that
+A run's *pace* is its work for each generation, which is measured over *spells* of leaps. A leap
+that is given up shows no generations for its work, and the next leaps then seem to cost nothing. So
+a spell ends only with a leap that has both arrived and done real work, as that has used up all that
 was done ahead of it.
 
 All these choices rest on counts of work, and none on the clock.
@@ -22,8 +22,8 @@ from ..support.budget import MILLION
 # Work is narrow if its batches have fewer squares than this, in the mean.
 _NARROW_BATCH = 3.5
 
-# A leap has done *real work* if it cost this much. Lesser leaps say nothing about the pace. Nor would
-# they gain from cubes, which copy the pattern in and out for each leap.
+# A leap has done *real work* if it cost this much. Lesser leaps say nothing about the pace. Nor
+# would they gain from cubes, which copy the pattern in and out for each leap.
 _REAL_WORK = 50_000
 
 # A spell lasts for at least this much work, and this share of all the work before it.
@@ -37,12 +37,13 @@ _STEADY = 0.7
 # The lookups of a batch overlap. So a cube takes about as long as this share of a whole batch.
 _BATCHES_PER_CUBE = 0.55
 
-# Cubes may fall behind the pace of squares by this much work, besides what they have to learn.
+# Cubes may fall behind the pace of squares by this much work, and twice what was learnt.
 _LEAST_CREDIT = MILLION
 
 # If cubes lose their credit, the run does this many times as much work before it tries them again.
 _WORK_PER_LOSS = 8
 
+# A run that has gone on from this many stops is expected to last as long again.
 _MANY_STOPS = 3
 
 
@@ -89,14 +90,16 @@ class NarrowWork:
         self._trial: _Trial | None = None
         self._next_trial_due = 0.0
 
-    @property
-    def wants_cubes(self) -> bool:
-        return self._trial is not None
+    def wants_cubes(self, generations: int) -> bool:
+        """Whether a leap of this length should be on cubes."""
+        return self._trial is not None and self._trial.pace * generations >= _REAL_WORK
 
     @property
     def needs_true_pace(self) -> bool:
         """Whether the pace is being measured, so that leaps should seldom be given up."""
-        return self.wants_cubes or (self._is_narrow and self._all.work >= self._next_trial_due)
+        if self._trial:
+            return True
+        return self._is_narrow and self._all.work >= self._next_trial_due
 
     def note_leap(self, leap: LeapCost, way_left: int) -> None:
         """Takes in what a leap did, with the generations that are left to the run's next stop."""
@@ -113,7 +116,6 @@ class NarrowWork:
         is_long = self._spell.work >= max(_LEAST_SPELL_WORK, _LEAST_SPELL_SHARE * self._all.work)
         if not (is_long and leap.generations):
             return
-        # A run that keeps going on from its stops is expected to last as long again.
         has_many_stops = self._stops >= _MANY_STOPS
         self._end_spell(max(way_left, self._all.generations) if has_many_stops else way_left)
 

@@ -14,10 +14,10 @@ BAD_CUBES = LeapCost(work=2 * WORK, generations=1000)
 
 def leaps_until_change(choice, leap, way_left=FAR, most=200):
     """How many such leaps it takes for the choice to change, or None if it does not."""
-    before = choice.wants_cubes
+    before = choice.wants_cubes(1000)
     for count in range(1, most):
         choice.note_leap(leap, way_left)
-        if choice.wants_cubes != before:
+        if choice.wants_cubes(1000) != before:
             return count
     return None
 
@@ -40,11 +40,11 @@ def test_other_work_stays_on_squares():
 def test_a_leap_that_was_given_up_counts_towards_the_pace_of_those_that_use_its_work():
     choice = NarrowWork()
     for _ in range(2):
-        assert not choice.wants_cubes
+        assert not choice.wants_cubes(1000)
         choice.note_leap(NARROW._replace(generations=0), FAR)
         choice.note_leap(LeapCost(work=100, generations=1000), FAR)
         choice.note_leap(NARROW, FAR)
-    assert choice.wants_cubes
+    assert choice.wants_cubes(1000)
     assert leaps_until_change(choice, GOOD_CUBES) is None
 
 
@@ -60,7 +60,7 @@ def test_a_run_that_keeps_gaining_speed_stays_on_squares():
     choice = NarrowWork()
     for doublings in range(30):
         choice.note_leap(NARROW._replace(generations=1 << doublings), FAR)
-        assert not choice.wants_cubes
+        assert not choice.wants_cubes(1000)
 
 
 def test_a_pattern_that_was_costly_to_learn_needs_a_longer_way():
@@ -75,6 +75,10 @@ def test_a_pattern_that_was_costly_to_learn_needs_a_longer_way():
 
 def test_cubes_that_pay_are_kept():
     assert leaps_until_change(on_cubes(), GOOD_CUBES) is None
+
+
+def test_a_short_leap_is_left_to_squares():
+    assert not on_cubes().wants_cubes(10)
 
 
 def test_cubes_that_do_not_pay_are_left_and_must_be_earned_again():
