@@ -9,7 +9,7 @@ FAR = 10**12
 WORK = 400_000
 NARROW = LeapCost(work=WORK, generations=1000, squares=WORK, batches=WORK // 2)
 GOOD_CUBES = LeapCost(work=WORK // 3, generations=1000)
-BAD_CUBES = LeapCost(work=2 * WORK, generations=1000)
+BAD_CUBES = LeapCost(work=3 * WORK, generations=1000)
 
 
 def leaps_until_change(choice, leap, way_left=FAR, most=200):
