@@ -34,12 +34,12 @@ def golly(path: Path, generations: int, *options: object, quicklife: bool = Fals
     return Contender([*command, "-q", "-q", path], population_command=[*command, path])
 
 
-def verbose_golly(path: Path, generations: int) -> Contender:
+def verbose_golly(path: Path, generations: int, *options: object) -> Contender:
     """Returns bgolly printing its population after each doubling of the generation.
 
-    Use this for a job that Golly may never finish, where the untimed run of `golly` would not end.
+    Use this for a job that Golly may never finish, or that is too long to be run twice.
     """
-    return Contender([*_bgolly(generations, quicklife=False), path])
+    return Contender([*_bgolly(generations, *options, quicklife=False), path])
 
 
 def _bgolly(generations: int, *options: object, quicklife: bool) -> list[object]:

@@ -56,6 +56,7 @@ RUNS_WITHOUT_SHORTCUT = {
 }
 LARGE_RUNS_WITHOUT_SHORTCUT = {
     "stable-telegraph": "2^22",
+    "hydra": "2^14",
     "gemini": "2^17",
 }
 

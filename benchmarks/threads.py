@@ -1,4 +1,4 @@
-"""Measures what a second thread gains, with memory full and where there is little work to share.
+"""Measures what a second thread gains, with memory full.
 
 It needs Debian's `golly` and `time`. Run nothing else meanwhile.
 """
@@ -10,11 +10,11 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from contenders import golly, ours
+from contenders import ours
 from hashlife import parse_number
 from tables import cost, heading, row
 from timing import Result, measure, race
-from workloads import pattern_file
+from workloads import file_of
 
 
 class LimitedRun(NamedTuple):
@@ -29,20 +29,8 @@ LIMITED_RUNS = [
     LimitedRun("unlimited-novelty", "2^22", memory="512M"),
     LimitedRun("twinprimes", "2^21", memory="192M"),
     LimitedRun("gemini", "2^19", memory="256M"),
+    LimitedRun("nick-gotts-1", "3,000,000", memory="80M"),
 ]
-
-# These computers are busy in only one place at a time. Each has the generation it is taken to.
-NARROW_WORKLOADS = {
-    "p103079214841": "2^26",
-    "mersenne-82589933": "2^27",
-}
-
-
-def file_of(name: str, scratch: Path, large_folder: Path) -> Path:
-    """Copies a pattern from the user's folder if it is there, and else from Golly's collection."""
-    if any(large_folder.glob(f"{name}.*")):
-        return pattern_file(name, scratch, large_folder)
-    return pattern_file(name, scratch)
 
 
 def serial_share(two_threads: Result, start_up: Result) -> float:
@@ -73,28 +61,13 @@ def print_full_memory_table(scratch: Path, large_folder: Path, runs: int) -> Non
         row(name, generations_text, memory, cost(one), cost(two), f"{gain:.2f}×", f"{serial:.0%}")
 
 
-def print_narrow_work_table(scratch: Path, large_folder: Path, runs: int) -> None:
-    heading("Pattern", "Generations", "2 threads", "Golly", "Speed")
-    for name, generations_text in NARROW_WORKLOADS.items():
-        path = file_of(name, scratch, large_folder)
-        generations = parse_number(generations_text)
-        contenders = {
-            "hashlife": ours("run", path, "--to", generations),
-            "Golly": golly(path, generations),
-        }
-        own, rival = race(contenders, runs).values()
-        speed = rival.seconds / own.seconds
-        row(name, generations_text, cost(own), cost(rival), f"{speed:.1f}×")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("large", type=Path, help="a folder with gemini and mersenne-82589933")
+    parser.add_argument("large", type=Path, help="a folder with gemini")
     parser.add_argument("--runs", type=int, default=3, help="runs to take each median of")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         print_full_memory_table(Path(scratch), arguments.large, arguments.runs)
-        print_narrow_work_table(Path(scratch), arguments.large, arguments.runs)
 
 
 if __name__ == "__main__":

@@ -63,6 +63,13 @@ def pattern_file(name: str, scratch: Path, folder: Path = GOLLY_PATTERNS) -> Pat
     return copy
 
 
+def file_of(name: str, scratch: Path, large_folder: Path) -> Path:
+    """Copies a pattern from the user's folder if it is there, and else from Golly's collection."""
+    if any(large_folder.glob(f"{name}.*")):
+        return pattern_file(name, scratch, large_folder)
+    return pattern_file(name, scratch)
+
+
 def soup_file(scratch: Path, side: int, rule: str = "B3/S23") -> Path:
     """Writes a square soup as RLE, and returns its path.
 
