@@ -36,6 +36,9 @@ _LEAST_READINGS = 24
 _LAST_FEW_RUNGS = 4
 _LEAST_STEEP_WORK = MILLION
 
+# A ladder is *chaotic* only if its top rung has at least this many distinct squares.
+_LEAST_CHAOTIC_SQUARES = 256
+
 
 def population_of(pattern: Pattern) -> int:
     return pattern.population
@@ -107,6 +110,19 @@ class Ladder:
         costs = list(self.costs.values())
         total = sum(costs)
         return total > _LEAST_STEEP_WORK and 2 * sum(costs[-_LAST_FEW_RUNGS:]) > total
+
+    def is_chaotic(self) -> bool:
+        """Whether the pattern's distinct squares have lately multiplied far faster than its age.
+
+        Chaos that spreads has new squares all over its area. A self-similar history has a limited
+        stock of each size, so their number rises no faster than the age does.
+        """
+        earlier = max(age for age in self.states if 4 * age <= self.top)
+        squares = tree_of(self.states[self.top]).distinct_nodes()
+        if squares < _LEAST_CHAOTIC_SQUARES:
+            return False
+        earlier_squares = tree_of(self.states[earlier]).distinct_nodes()
+        return 2 * squares * earlier > 3 * earlier_squares * self.top
 
     def climb(self, last_age: int, budget: Budget) -> None:
         """Adds rungs up to the last age, or until no cell is left.

@@ -144,6 +144,7 @@ class LawSearch:
         seeks_similarity = of == "population" and pattern.rule.has(SELF_SIMILARITY_NEEDS)
         self._evidence = Evidence(self._ladder, of, seeks_similarity=seeks_similarity)
         self._work_at_start = budget.work
+        self._has_looked_for_chaos = False
 
     @property
     def evidence(self) -> Evidence:
@@ -235,6 +236,7 @@ class LawSearch:
         for finding in Scheduler(budget, self._searches(horizon, similarity), self.stop).turns():
             self._take(finding)
             self._notice_death()
+            self._notice_chaos()
             is_climbing = self._ladder.top < horizon and not self._evidence.stopped_by
             if is_climbing:
                 work_by_end_of_climb = budget.work
@@ -278,6 +280,17 @@ class LawSearch:
         state = self._ladder.states[self._ladder.top]
         if state.population == 0:
             self._take(ProvedLaw(degree=0, state=state, checked_to=state.generation, period=1))
+
+    def _notice_chaos(self) -> None:
+        """Ends the search for self-similarity, if the pattern is chaotic in the last generation.
+
+        That search would otherwise take all the work that is allowed, however few the generations.
+        """
+        if self._ladder.top != self._last_age or self._has_looked_for_chaos:
+            return
+        self._has_looked_for_chaos = True
+        if not self._evidence.tallies and self._ladder.is_chaotic():
+            self._take(SimilarityOver())
 
     def _give_up_unless_timed(self) -> None:
         if not self._budget.has_deadline:
