@@ -249,6 +249,31 @@ def test_nothing_past_the_last_generation_is_claimed():
     assert load("r-pentomino").identify(to=1140).settles_at == 1103
 
 
+def test_a_collision_far_beyond_the_last_generation_ends_the_search():
+    doomed = load("glider") | load("block").shift(-(10**30), -(10**30))
+    found = doomed.identify(to=10**30)
+    assert (found.kind, found.checked_to) == ("unknown", 10**30)
+    assert "may meet after the last generation" in found.note
+
+
+def test_a_flight_past_the_last_generation_does_not_hide_a_period_of_the_whole():
+    # A signal goes to and fro between two walls. It is state 2 on its way east, and 3 going west.
+    east = ["0,0,0,0,2,2", "2,0,0,0,0,0", "2,0,0,0,1,0", "0,0,1,0,2,3"]
+    west = ["0,0,3,0,0,3", "3,0,0,0,0,0", "3,0,1,0,0,0", "0,0,3,0,1,2"]
+    settings = ["n_states:4", "neighborhood:vonNeumann", "symmetries:none"]
+    rule = hashlife.Rule("\n".join(["@RULE Bounce", "@TABLE", *settings, *east, *west]))
+    wall = Pattern.from_array([[1]], rule)
+    shuttle = wall | Pattern.from_array([[2]], rule, x=50) | wall.shift(5002, 0)
+    assert shuttle.identify(to=12_000).period == 10_000
+
+
+def test_a_replicator_grows_although_it_is_as_small_in_every_power_of_two():
+    cell = hashlife.loads("o!", rule="B1/S")
+    assert {cell[2**power].population for power in range(2, 9)} == {4}
+    found = cell.identify(to=2**24)
+    assert (found.kind, found.mechanism) == ("grows", "replicator")
+
+
 def test_running_out_is_not_an_error():
     found = load("acorn").identify(time_limit=0, period=10)
     assert (found.kind, found.checked_to) == ("unknown", 0)

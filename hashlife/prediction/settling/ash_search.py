@@ -45,12 +45,23 @@ class AshSearch:
         self._budget = budget
         self._wider_tries = list(_AGES_AND_WIDTHS)
         self._next_encounter = start.generation  # No try is made before this generation.
+        self._flight = 0  # The generations from the latest ash to that encounter.
         self._obstacle: str | None = None
 
     @property
     def obstacle(self) -> str | None:
         """A note of the fixed limit that has kept the ash from being proved, if one has."""
         return self._obstacle
+
+    @property
+    def rules_out_settling(self) -> bool:
+        """Whether ash has been found that leaves nothing to be proved by the last generation.
+
+        Its bodies have different velocities, and next meet after that generation. They could still
+        be part of a period of the whole, as a glider between two far reflectors is. But such a
+        period must be longer than their flight, and one must fit in the generations examined.
+        """
+        return self._flight > self._last - self._start.generation
 
     @property
     def last_ages(self) -> list[int]:
@@ -85,6 +96,7 @@ class AshSearch:
         encounter = ash.next_encounter(ash.pattern.generation, self._budget)
         if encounter is not None:
             self._next_encounter = encounter
+            self._flight = encounter - ash.pattern.generation
             return None
         return settlement_by_ash(self._start, ash, self._budget)
 

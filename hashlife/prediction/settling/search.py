@@ -116,7 +116,8 @@ class Settling:
 
     def __init__(self, pattern: Pattern, budget: Budget, to: int | None) -> None:
         self.populations = [pattern.population]
-        """The populations at the start, at ages that double, and in the last generation."""
+        """The populations at the start, at ages that double, and at the end. The last is the
+        greatest of a few, as a replicator may be at its emptiest in every power of two."""
         self.is_over = False
         """Whether the search has done all that it can."""
         self._start = pattern
@@ -128,6 +129,7 @@ class Settling:
         self._is_open_ended = to is None
         self._leapt_to = pattern.generation
         self._has_made_all_leaps = False
+        self._peak_near_end = 0
         self._stopped_by: LimitError | None = None
         self._periods = PeriodGuesser(_moment_of(pattern), pattern.rule, budget, self._last)
         self._ash = AshSearch(pattern, self._last, budget)
@@ -175,6 +177,9 @@ class Settling:
                 yield None
             else:
                 yield found
+            if self._ash.rules_out_settling:
+                self._leapt_to = self._last  # The bodies are known to stay apart until then.
+                break
         self.is_over = True
 
     def _obstacle(self) -> str | None:
@@ -182,7 +187,7 @@ class Settling:
         # No ship can leave a finite grid, so there every fate is a period of the whole.
         if not self._seeks_ash and not is_finite(self._start):
             return _NO_ASH_IN_RULE
-        if self._is_open_ended and self._has_made_all_leaps:
+        if self._ash.rules_out_settling or (self._is_open_ended and self._has_made_all_leaps):
             return self._ash.why_not_found()
         return self._ash.obstacle
 
@@ -280,7 +285,11 @@ class Settling:
     def _take_measures(self, state: Pattern, age: int) -> None:
         """Notes the population and diameter at each power of two, and the last population too."""
         is_doubling = age.bit_count() == 1
-        if is_doubling or state.generation == self._last:
+        if not is_doubling:  # The only other ages are at the end, or near it.
+            self._peak_near_end = max(self._peak_near_end, state.population)
+        if state.generation == self._last:
+            self.populations.append(max(self._peak_near_end, state.population))
+        elif is_doubling:
             self.populations.append(state.population)
         if is_doubling:
             self._diameters.append(tree_of(state).diameter())
