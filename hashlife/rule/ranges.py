@@ -17,7 +17,6 @@ from ..errors import RuleError
 from . import Rule
 from .families import KernelStep
 from .neighbourhoods import ARRANGEMENTS, CENTRE, HEXAGONAL, MOORE, VON_NEUMANN, shapes
-from .orientations import HEXAGONAL_ORIENTATIONS
 
 _SUFFIXES = {MOORE: "", HEXAGONAL: "H", VON_NEUMANN: "V"}
 
@@ -59,7 +58,7 @@ class Ranges:
     def __init__(self, rule: Rule, *, isotropic: bool) -> None:
         self._rule = rule
         self._isotropic = isotropic
-        self._neighbours = _neighbours_of(rule)
+        self._neighbours = HEXAGONAL if rule.is_hexagonal else rule.meaning.neighbours
         self._transitions = _transitions(self._neighbours, isotropic)
         # What each arrangement demands of a rule: a transition, and whether it must have that.
         self._demands = list(zip(self._transitions, rule.table, strict=True))
@@ -94,14 +93,6 @@ class Ranges:
         states = f"/{self._rule.states}" if self._rule.states > 2 else ""
         grid = self._rule.meaning.grid or ""
         return Rule(f"B{halves['B']}/S{halves['S']}{states}{_SUFFIXES[self._neighbours]}{grid}")
-
-
-def _neighbours_of(rule: Rule) -> int:
-    """The cells that count as neighbours, as bits of an arrangement."""
-    # A rule file of two states is kept as a MAP of all nine cells, even if it is hexagonal.
-    if rule.startswith("MAP") and rule.symmetries == HEXAGONAL_ORIENTATIONS:
-        return HEXAGONAL
-    return rule.meaning.neighbours
 
 
 @functools.cache
