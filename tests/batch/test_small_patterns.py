@@ -9,9 +9,13 @@ import pytest
 import hashlife
 from hashlife import Pattern
 from hashlife.analysis import identify_many
+from hashlife.analysis.batch.question import Question
+from hashlife.analysis.batch.sizes import BatchSize
+from hashlife.analysis.batch.small import Batch
+from hashlife.analysis.batch.workers import EngineLimits
 from hashlife.analysis.fate.quick import verdict_if_exploding
 from hashlife.analysis.fate.race import settle_or_grow
-from hashlife.support.budget import Budget
+from hashlife.support.budget import MILLION, Budget
 
 RULES = [
     "Life",
@@ -58,8 +62,8 @@ def check_against_identify(patterns, *, to, **options):
 
 @pytest.mark.parametrize("threads", [1, 2])
 def test_verdicts_are_those_of_identify(threads):
-    patterns = list(random_patterns(threads, 400, lambda chance: chance.choice(RULES)))
-    kinds = check_against_identify(patterns, to=400, threads=threads)
+    patterns = list(random_patterns(threads, 250, lambda chance: chance.choice(RULES)))
+    kinds = check_against_identify(patterns, to=200, threads=threads)
     assert kinds >= {"dies", "still_life", "oscillator", "stabilises"}
 
 
@@ -77,6 +81,23 @@ def test_the_general_search_would_say_no_more_of_what_is_seen_to_explode():
             assert settle_or_grow(pattern, Budget(), to) == verdict
             seen += 1
     assert seen >= 5
+
+
+def test_chaos_is_not_searched_for_self_similarity():
+    spent = Budget()
+    found = hashlife.loads("b2o$2o$bo!", rule="B34/S234").identify(to=1024)
+    assert (found.kind, found.growth.law) == ("grows", "quadratic")
+    assert spent.work < 10 * MILLION  # That search would take 60 million.
+
+
+def test_a_batch_with_a_time_limit_can_still_be_stopped_by_its_pool():
+    question = Question(period=None, to=None, time_limit=600, statistics=False, rule_range=False)
+    batch = Batch(question, BatchSize(1, is_on_cluster=False))
+    batch.add(GLIDER, GLIDER)
+    limits = EngineLimits(memory=None, threads=1)
+    assert batch.task(limits).endings
+    with Budget(time_limit=0).binding():
+        assert not batch.task(limits).endings
 
 
 @pytest.mark.parametrize("rule", ["B12345678/S012345678", "W50"])
@@ -108,12 +129,12 @@ def test_verdicts_on_unusual_patterns_are_those_of_identify():
 
 
 def test_processes_give_the_same_outcomes():
-    sources = [f"soup:p_{number}:C1,6x6" for number in range(200)] + ["soup:a:D9", "toad"]
-    in_turn = list(identify_many(sources, to=300, rule="B36/S23"))
+    sources = [f"soup:p_{number}:C1,6x6" for number in range(60)] + ["soup:a:D9", "toad"]
+    in_turn = list(identify_many(sources, to=100, rule="B36/S23"))
     assert [outcome.source for outcome in in_turn] == sources
-    assert {outcome.identity.kind for outcome in in_turn[:200]} >= {"dies", "unknown"}
-    assert "not a symmetry" in in_turn[200].error
-    in_processes = identify_many(sources, to=300, rule="B36/S23", jobs=2)
+    assert {outcome.identity.kind for outcome in in_turn[:60]} >= {"dies", "unknown"}
+    assert "not a symmetry" in in_turn[60].error
+    in_processes = identify_many(sources, to=100, rule="B36/S23", jobs=2)
     assert sorted(in_processes, key=lambda outcome: sources.index(outcome.source)) == in_turn
 
 

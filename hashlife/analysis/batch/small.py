@@ -15,7 +15,7 @@ from ...errors import HashlifeError
 from ...formats import soups
 from ...pattern import Pattern
 from ...rule import Rule
-from ...support.budget import Budget
+from ...support.budget import Budget, meter
 from ...tree.endings import Ending, endings_of_patterns
 from ...tree.store import Store
 from ..fate.quick import cells_if_small, identity_of_ending, last_age_of, limits_for
@@ -81,7 +81,9 @@ class _Task:
         store = Store(min(limits.memory or _BATCH_BYTES, _BATCH_BYTES), threads=1)
         endings: dict[int, Ending] = {}
         for rule, last_age, places, cells in self.groups.values():
-            budget = Budget(None if self.time_limit is None else self.time_limit * len(cells))
+            seconds = None if self.time_limit is None else self.time_limit * len(cells)
+            # A pool of threads stops its tasks by the deadline that binds them, so that must hold.
+            budget = Budget(seconds, whole=meter.bound_by)
             # If this fails, the patterns are left over, and each reports its own failure.
             with contextlib.suppress(HashlifeError):
                 found = endings_of_patterns(store, rule, cells, limits_for(last_age), budget)
