@@ -5,6 +5,7 @@ from __future__ import annotations
 import dataclasses
 import io
 import itertools
+import math
 import os
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
@@ -19,11 +20,12 @@ from ..support.pickles import public
 from ..support.quantities import bounded
 from ..support.wording import brief
 from . import labels
+from .canvas import Canvas
 from .checks import checked_format, checked_image_size, checked_window
 from .colours import BLACK, WHITE, is_light
-from .fitting import Subject
+from .fitting import LONGEST_DEFAULT_SIDE, Subject
 from .framing import extent_without_ships, followed
-from .icons import warn_of_damaged_icons
+from .icons import has_icons, warn_of_damaged_icons
 from .labels import numeral
 from .raster import loan_for, painted
 from .sheets import Sheet
@@ -32,13 +34,16 @@ from .themes import Theme, as_theme
 if TYPE_CHECKING:
     from PIL import Image
 
-# If the caller gives no size, a frame has at most this many pixels, and a cell is at most this
-# many wide.
-_DEFAULT_SIZE = (560, 440)
+# If the caller gives no size, a frame usually has at most this many pixels, and a cell is at most
+# this many wide.
+_USUAL_SIZE = (560, 440)
 _LARGEST_ZOOM = 16
 
 _MOST_FRAMES = 2000
 _MOST_PIXELS_IN_ALL = 500_000_000  # In all the frames together.
+
+# Frames grow beyond the usual size only as far as this many pixels in all, to keep the file small.
+_MOST_GROWN_PIXELS = 100_000_000
 
 # A GIF counts time in hundredths of a second. By default the time of one loop is shared among its
 # frames, so that a few frames go slowly and do not flicker. Each frame's time is then kept between
@@ -102,7 +107,7 @@ def animate(
         every: the generations from one frame to the next.
         window: the (x, y, width, height) to draw. By default, all but escaping ships.
         size: the exact (width, height) in pixels. By default, a frame has the shape of what is
-            drawn, and is at most 560 by 440.
+            drawn, and is at most 560 by 440 unless more is needed for its cells to be read.
         fps: frames a second. By default, enough for a loop of about two seconds.
         counter: write the generation on each frame.
         follow: move with the pattern, at a steady speed from its first place to its last.
@@ -111,7 +116,7 @@ def animate(
     """
     check_pattern(pattern)
     window = checked_window(window)
-    frame_size = _DEFAULT_SIZE if size is None else checked_image_size(size)
+    frame_size = _USUAL_SIZE if size is None else checked_image_size(size)
     theme = as_theme(theme)
     background = theme.colours_of(pattern.rule)[0]  # This refuses a wrong colour before any work.
     warn_of_damaged_icons(pattern.rule, theme)
@@ -131,7 +136,7 @@ def animate(
         extent = window or extent_without_ships(frames)
         subject = Subject.of(frames, theme, window=window, extent=extent)
         if size is None:
-            canvas = subject.within(frame_size, _LARGEST_ZOOM)
+            canvas = _default_canvas(subject, len(frames), has_icons=has_icons(pattern.rule, theme))
         else:
             canvas = subject.filling(frame_size)
         sheet = Sheet.under(canvas)
@@ -178,6 +183,12 @@ def save_animation(
     with replacing(os.fspath(path)) as file:
         file.write(animation.gif)
     return animation.caption
+
+
+def _default_canvas(subject: Subject, frame_count: int, *, has_icons: bool) -> Canvas:
+    usual = subject.within(_USUAL_SIZE, _LARGEST_ZOOM)
+    side = min(math.isqrt(_MOST_GROWN_PIXELS // frame_count), LONGEST_DEFAULT_SIDE)
+    return subject.readable(usual, (side, side), has_icons=has_icons)
 
 
 def _frame_generations(start: int, to: int, every: int, size: tuple[int, int]) -> range:

@@ -1,6 +1,6 @@
 """Where cells fall in an image. All the arithmetic is on integers, and exact at any distance.
 
-Both pixels and cells are measured in *ticks*, of which `hexagons.WIDTH` make the width of a cell.
+Both pixels and cells are measured in *grains*, of which `hexagons.WIDTH` make the width of a cell.
 """
 
 from __future__ import annotations
@@ -19,7 +19,7 @@ from ..support.quantities import as_integer
 from . import hexagons
 from .checks import checked_window, checked_zoom
 from .density import View, checked_scale, divide_up
-from .hexagons import WIDTH as TICKS_PER_CELL
+from .hexagons import WIDTH as GRAINS_PER_CELL
 
 # The outermost cells on hexagons are found in a view with at most this many pixels along a side.
 _SURVEY_SIDE = 256
@@ -74,15 +74,15 @@ class Canvas:
 
     def cell_at(self, column: int, row: int) -> tuple[int, int]:
         """The cell at the middle of a pixel."""
-        # These are in parts of a tick, of which `zoom` make one.
-        half_pixel = self.scale * TICKS_PER_CELL // 2
+        # These are in parts of a grain, of which `zoom` make one.
+        half_pixel = self.scale * GRAINS_PER_CELL // 2
         across = (2 * (as_integer(column, "the column") - self.corner[0]) + 1) * half_pixel
         down = (2 * (as_integer(row, "the row") - self.corner[1]) + 1) * half_pixel
         if self.hexagonal:
             x, y = hexagons.cell_at(across, down, self.zoom)
         else:
-            x = across // (TICKS_PER_CELL * self.zoom)
-            y = down // (TICKS_PER_CELL * self.zoom)
+            x = across // (GRAINS_PER_CELL * self.zoom)
+            y = down // (GRAINS_PER_CELL * self.zoom)
         return self.origin[0] + x, self.origin[1] + y
 
     def cells_under(self, pixels: Sequence[int]) -> Box:
@@ -91,16 +91,16 @@ class Canvas:
         if box.width == box.height == self.scale == 1:
             return Box(*self.cell_at(box.x, box.y), 1, 1)
         from_corner = box.shift(-self.corner[0], -self.corner[1])
-        ticks = covering(from_corner, TICKS_PER_CELL * self.scale, self.zoom)
+        grains = covering(from_corner, GRAINS_PER_CELL * self.scale, self.zoom)
         if self.hexagonal:
-            return hexagons.cells_under(ticks).shift(*self.origin)
-        return covering(ticks, 1, TICKS_PER_CELL).shift(*self.origin)
+            return hexagons.cells_under(grains).shift(*self.origin)
+        return covering(grains, 1, GRAINS_PER_CELL).shift(*self.origin)
 
     def pixels_over(self, cells: Sequence[int]) -> Box:
         """The rectangle of pixels that holds a box of cells."""
         box = as_box(cells).shift(-self.origin[0], -self.origin[1])
-        ticks = hexagons.ticks_over(box) if self.hexagonal else covering(box, TICKS_PER_CELL, 1)
-        return covering(ticks, self.zoom, TICKS_PER_CELL * self.scale).shift(*self.corner)
+        grains = hexagons.grains_over(box) if self.hexagonal else covering(box, GRAINS_PER_CELL, 1)
+        return covering(grains, self.zoom, GRAINS_PER_CELL * self.scale).shift(*self.corner)
 
     def outline(self, cells: Sequence[int]) -> list[tuple[int, int]]:
         """The pixels at the four corners of a box of cells, clockwise from the top left.
@@ -110,7 +110,7 @@ class Canvas:
         if not self.hexagonal:
             return _corners(self.pixels_over(cells))
         box = as_box(cells).shift(-self.origin[0], -self.origin[1])
-        divisor = TICKS_PER_CELL * self.scale
+        divisor = GRAINS_PER_CELL * self.scale
         left, top = self.corner
         return [
             (left + across * self.zoom // divisor, top + down * self.zoom // divisor)

@@ -3,7 +3,7 @@ r"""The geometry of a grid of hexagons.
 A hexagonal rule keeps its cells on a square grid, and ignores the NE and SW neighbours. So each row
 is drawn half a cell to the left of the one above, which brings the other six round a cell:
 
-      NW  N          / \      Lengths are counted in *ticks*, of which 24 make a cell's width.
+      NW  N          / \      Lengths are counted in *grains*, of which 24 make a cell's width.
      W  *  E        |   |     A hexagon is 28 high, and its top and bottom *tips* take 7 each.
       S   SE         \ /      The tips of two rows interlock, so rows are 21 apart.
 
@@ -32,11 +32,11 @@ class Hits(NamedTuple):
     x: NDArray[np.int64]
     y: NDArray[np.int64]
     right: NDArray[np.float64]
-    """In ticks, as is `down`."""
+    """In grains, as is `down`."""
     down: NDArray[np.float64]
 
     def depths(self) -> NDArray[np.float64]:
-        """How far each point is inside its hexagon's nearest edge, in ticks."""
+        """How far each point is inside its hexagon's nearest edge, in grains."""
         across = abs(self.right)
         # A sloping edge is the line TIP * across + HALF_WIDTH * down = HALF_WIDTH * HEIGHT / 2.
         shortfall = HALF_WIDTH * (HEIGHT / 2 - abs(self.down)) - TIP * across
@@ -44,7 +44,7 @@ class Hits(NamedTuple):
 
 
 def hits(across: NDArray[np.int64], down: NDArray[np.int64], unit: int) -> Hits:
-    """Where some points lie. They are given in parts of a tick, of which `unit` make one."""
+    """Where some points lie. They are given in parts of a grain, of which `unit` make one."""
     # The plane is first cut into bricks. Each holds all of a hexagon but its bottom tip.
     y, below_top = np.divmod(down, ROW * unit)
     x, from_left = np.divmod(across + y * HALF_WIDTH * unit, WIDTH * unit)
@@ -67,7 +67,7 @@ def cell_at(across: int, down: int, unit: int) -> tuple[int, int]:
     return columns + int(near.x[0]), rows + int(near.y[0])
 
 
-def ticks_over(cells: Box) -> Box:
+def grains_over(cells: Box) -> Box:
     """The rectangle round the hexagons of a box of cells, which make a parallelogram."""
     last_row = cells.y + cells.height - 1
     left = WIDTH * cells.x - HALF_WIDTH * last_row
@@ -75,15 +75,15 @@ def ticks_over(cells: Box) -> Box:
     return Box(left, ROW * cells.y, width, ROW * cells.height + TIP)
 
 
-def cells_under(ticks: Box) -> Box:
+def cells_under(grains: Box) -> Box:
     """A box that holds every cell whose hexagon meets a rectangle."""
-    top = (ticks.y - TIP) // ROW
-    bottom = (ticks.y + ticks.height - 1) // ROW
-    left = (ticks.x + HALF_WIDTH * top) // WIDTH
-    right = (ticks.x + ticks.width - 1 + HALF_WIDTH * bottom) // WIDTH
+    top = (grains.y - TIP) // ROW
+    bottom = (grains.y + grains.height - 1) // ROW
+    left = (grains.x + HALF_WIDTH * top) // WIDTH
+    right = (grains.x + grains.width - 1 + HALF_WIDTH * bottom) // WIDTH
     return Box(left, top, right - left + 1, bottom - top + 1)
 
 
 def corner_at(x: int, y: int) -> tuple[int, int]:
-    """The point midway between the centres of the cell (x, y) and its NW neighbour, in ticks."""
+    """The point midway between the centres of the cell (x, y) and its NW neighbour, in grains."""
     return WIDTH * x - HALF_WIDTH * y + HALF_WIDTH // 2, ROW * y + TIP // 2

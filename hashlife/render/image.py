@@ -12,9 +12,9 @@ from ..support.atomic import replacing
 from . import labels
 from .canvas import Canvas
 from .checks import checked_format, checked_image_size, checked_window
-from .fitting import Subject
+from .fitting import LONGEST_DEFAULT_SIDE, Subject
 from .framing import extent
-from .icons import LEAST_ZOOM_FOR_ICONS, has_icons, warn_of_damaged_icons
+from .icons import has_icons, warn_of_damaged_icons
 from .raster import paint
 from .sheets import Sheet
 from .svg import MOST_SHAPES, svg_of
@@ -23,15 +23,10 @@ from .themes import Theme, as_theme
 if TYPE_CHECKING:
     from PIL import Image
 
-# If the caller gives no size, an image has at most the usual width and height in pixels. But it may
-# grow as far as the largest, if that lets its cells or their icons be read.
+# If the caller gives no size, an image usually has at most this many pixels, and a cell is at most
+# this many wide.
 _USUAL_SIZE = (1000, 800)
-_LARGEST_SIZE = (2400, 2400)
-
-# These are widths of a cell, in pixels.
 _LARGEST_ZOOM = 32
-_READABLE_ZOOM = 2
-_READABLE_ICON_ZOOM = 16
 
 
 def check_image(path: str | os.PathLike[str], *, size: Sequence[int] | None = None) -> None:
@@ -104,15 +99,8 @@ def _canvas(
         return subject.filling(checked_image_size(size))
 
     usual = subject.within(_USUAL_SIZE, _LARGEST_ZOOM)
-    if has_icons(pattern.rule, theme) and usual.zoom < _READABLE_ICON_ZOOM:
-        large = subject.within(_LARGEST_SIZE, _READABLE_ICON_ZOOM)
-        if large.zoom >= LEAST_ZOOM_FOR_ICONS:
-            return large
-    if usual.zoom < _READABLE_ZOOM:
-        large = subject.within(_LARGEST_SIZE, _READABLE_ZOOM)
-        if large.scale == 1:
-            return large
-    return usual
+    most = (LONGEST_DEFAULT_SIDE, LONGEST_DEFAULT_SIDE)
+    return subject.readable(usual, most, has_icons=has_icons(pattern.rule, theme))
 
 
 def _why_svg_is_image(canvas: Canvas) -> str:

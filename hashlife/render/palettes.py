@@ -1,6 +1,6 @@
 """Fitting colours into an image's palette."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,7 +27,9 @@ def indexed(
     palette = list(dict.fromkeys([*exact, *distinct]))
     if len(palette) > MOST_COLOURS:
         palette = _thinned(list(dict.fromkeys(exact)))
-        palette += _representatives(distinct, MOST_COLOURS - len(palette))
+        if room := MOST_COLOURS - len(palette):
+            _, representatives = quantised(np.array(distinct, np.uint8).T, room)
+            palette += representatives
 
     index_of = {colour: index for index, colour in reversed(list(enumerate(palette)))}
     if missing := [colour for colour in distinct if colour not in index_of]:
@@ -57,12 +59,17 @@ def _distances(colours: NDArray[np.int64], colour: Colour) -> NDArray[np.int64]:
     return np.asarray(((colours - colour) ** 2).sum(axis=1))
 
 
-def _representatives(colours: Sequence[Colour], count: int) -> list[Colour]:
-    """At most this many colours, which are spread among the given ones."""
+def quantised(
+    channels: Iterable[NDArray[np.uint8]], count: int
+) -> tuple[NDArray[np.uint8], list[Colour]]:
+    """Reduces many colours to at most `count`. Returns the index of each, and the palette.
+
+    The colours are given as three channels, which are their reds, their greens and their blues.
+    """
     from PIL import Image
 
-    if count == 0:
-        return []
-    reduced = Image.fromarray(np.array([colours], np.uint8)).quantize(count)
-    channels = (reduced.getpalette() or [])[: 3 * count]
-    return list(zip(channels[0::3], channels[1::3], channels[2::3], strict=True))
+    one_row = Image.merge("RGB", [Image.fromarray(channel[np.newaxis]) for channel in channels])
+    reduced = one_row.quantize(count, Image.Quantize.FASTOCTREE)
+    values = (reduced.getpalette() or [])[: 3 * count]
+    palette = list(zip(values[0::3], values[1::3], values[2::3], strict=True))
+    return np.asarray(reduced)[0], palette

@@ -18,8 +18,8 @@ from .colours import as_colour
 from .icons import icons_on
 from .palettes import MOST_COLOURS
 from .sheets import Sheet, slices_of
+from .sprites import ROWS_AT_ONCE, Look, SpriteStyle, as_hexagons, as_squares, sprites_of
 from .themes import Inks, Theme, as_theme, has_lines, inks_of
-from .tiles import ROWS_AT_ONCE, Look, Tiling, as_hexagons, as_squares, tiles_of
 
 if TYPE_CHECKING:
     from PIL import Image
@@ -29,6 +29,9 @@ Highlight = tuple[Pattern, str | Sequence[int]]
 
 # This allows for the arrays that say which spot of which hexagon a pixel is.
 _BYTES_PER_HIT = 100
+
+# Besides the colours of its cells, a picture may have two highlights and the outside of a grid.
+_MOST_EXTRA_LOOKS = 3
 
 
 def paint(
@@ -102,8 +105,8 @@ def painted(
         pixels = sheet.pixels_of(entries).astype(np.uint8, copy=False)
         palette = [look.colour for look in looks]
     else:
-        tiling = Tiling(canvas.zoom, inks, icons, has_lines(theme, canvas.zoom))
-        pixels, palette = _tiled(sheet, entries, looks, tiling, theme.bold_lines)
+        style = SpriteStyle(canvas.zoom, inks, icons, has_lines(theme, canvas.zoom))
+        pixels, palette = _enlarged(sheet, entries, looks, style, theme.bold_lines)
     image = Image.fromarray(pixels)
     image.putpalette([channel for colour in palette for channel in colour])
     return image
@@ -122,7 +125,7 @@ def entries_and_looks(
     entries: NDArray[Any]
     entries, colours = sheet.coloured(pattern, inks, peak)
     looks = [Look(colour, state) for state, colour in enumerate(colours)]
-    if len(looks) + 3 > MOST_COLOURS:  # Two highlights and the outside may yet be added.
+    if len(looks) + _MOST_EXTRA_LOOKS > MOST_COLOURS:
         entries = entries.astype(np.uint16)
     if over is not None:
         cells, colour = _checked_highlight(over)
@@ -142,21 +145,21 @@ def _checked_highlight(highlight: Highlight) -> tuple[Pattern, Colour]:
     return cells, as_colour(colour)
 
 
-def _tiled(
-    sheet: Sheet, entries: NDArray[Any], looks: list[Look], tiling: Tiling, bold_lines: int
+def _enlarged(
+    sheet: Sheet, entries: NDArray[Any], looks: list[Look], style: SpriteStyle, bold_lines: int
 ) -> tuple[NDArray[np.uint8], list[Colour]]:
     """The canvas's pixels and their palette, from entries that index some looks."""
-    # Only the looks that occur get tiles, so that the palette is spent on those.
+    # Only the looks that occur get sprites, so that the palette is spent on those.
     is_used = np.zeros(len(looks), bool)
     is_used[0] = True
     is_used[entries] = True
     used = np.flatnonzero(is_used)
-    used_tiles, palette = tiles_of(tiling, tuple(looks[index] for index in used))
-    tiles = np.zeros((len(looks), used_tiles.shape[1]), np.uint8)
-    tiles[used] = used_tiles
+    used_sprites, palette = sprites_of(style, tuple(looks[index] for index in used))
+    sprites = np.zeros((len(looks), used_sprites.shape[1]), np.uint8)
+    sprites[used] = used_sprites
 
-    if tiling.zoom == 1:
-        return tiles[sheet.pixels_of(entries), 0], palette
+    if style.zoom == 1:
+        return sprites[sheet.pixels_of(entries), 0], palette
     if sheet.canvas.hexagonal:
-        return as_hexagons(sheet, entries, tiles, tiling), palette
-    return as_squares(sheet, entries, tiles, tiling, bold_lines), palette
+        return as_hexagons(sheet, entries, sprites, style), palette
+    return as_squares(sheet, entries, sprites, style, bold_lines), palette

@@ -7,7 +7,7 @@ A pixel's *density* is proportional to the sum of the *weights* of its cells. Th
 sum, and can be given a weight for each state. A pixel is *lit* if it has a cell that is not empty.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from ..pattern import Pattern
 from ..rule.colours import Colour
 from .density import View, shades
+from .palettes import quantised
 
 # The sparsest pixel's colour is this fraction of the way from the background to its full strength.
 _FAINTEST = 0.5
@@ -54,43 +55,49 @@ def in_colour(
     background = colours[0]
     densities = view.densities(pattern)
     is_lit = densities > 0
+    lit = np.flatnonzero(is_lit)  # To index by these is several times quicker than by the flags.
     pixels = np.zeros(densities.shape, np.uint8)
-    if not is_lit.any():
+    if len(lit) == 0:
         return pixels, [background]
 
     all_shades = shades(densities, _SHADE_COUNT, peak=peak, thicken_up_to=thicken_up_to)
-    # From here on, each array has a row for each lit pixel.
-    mean_colours = _mean_colours(view, pattern, colours, densities, is_lit)
-    lit_shades = all_shades[is_lit, np.newaxis]
-    strengths = _FAINTEST + (1 - _FAINTEST) * (lit_shades - 1) / (_SHADE_COUNT - 1)
-    blends = background + (mean_colours.clip(0, 255) - background) * strengths
-    indices, palette = _quantised(blends.round().astype(np.uint8))
-    pixels[is_lit] = indices + 1
+    # From here on, each array has an item for each lit pixel.
+    strength_per_shade = np.float32((1 - _FAINTEST) / (_SHADE_COUNT - 1))
+    strengths = _FAINTEST + strength_per_shade * (all_shades.take(lit) - 1)
+    means = _mean_channels(view, pattern, colours, densities, lit)
+    blends = []
+    for mean, of_background in zip(means, background, strict=True):
+        blend = of_background + (mean - of_background) * strengths
+        blends.append(blend.round().clip(0, 255).astype(np.uint8))
+    indices, palette = quantised(blends, _MOST_BLENDS)
+    pixels.reshape(-1)[lit] = indices + 1
     if thicken_up_to:
         _colour_from_neighbours(pixels, (all_shades > 0) & ~is_lit)
     return pixels, [background, *palette]
 
 
-def _mean_colours(
+def _mean_channels(
     view: View,
     pattern: Pattern,
     colours: Sequence[Colour],
     densities: NDArray[np.float32],
-    is_lit: NDArray[np.bool_],
-) -> NDArray[np.float32]:
-    """The red, green and blue of each lit pixel, as a weighted mean over its cells."""
+    lit: NDArray[np.intp],
+) -> Iterator[NDArray[np.float32]]:
+    """The red of each lit pixel, then the green, and then the blue, as means over its cells."""
     weights = np.full(_WEIGHT_COUNT, _DEFAULT_WEIGHT)
+    weights[0] = 0
     if pattern.rule.has_marks:
         weights[1::2] *= _LIVE_EMPHASIS  # The odd states are alive.
         densities = view.densities(pattern, weights.tolist())
+    lit_densities = densities.take(lit)
+    is_unmeasured = lit_densities < _LEAST_MEASURED_DENSITY
     table = np.zeros((_WEIGHT_COUNT, 3))
     table[: len(colours)] = colours
-    # A channel is the red of every state, or the green, or the blue.
-    sums = [view.densities(pattern, (weights * channel).tolist())[is_lit] for channel in table.T]
-    lit_densities = densities[is_lit]
-    means = np.transpose(sums) / lit_densities[:, np.newaxis]
-    means[lit_densities < _LEAST_MEASURED_DENSITY] = colours[1]
-    return np.asarray(means)
+    for of_states in table.T:
+        sums = view.densities(pattern, (weights * of_states).tolist())
+        means = sums.take(lit) / lit_densities
+        means[is_unmeasured] = of_states[1]
+        yield means
 
 
 def _colour_from_neighbours(pixels: NDArray[np.uint8], is_wanted: NDArray[np.bool_]) -> None:
@@ -99,14 +106,3 @@ def _colour_from_neighbours(pixels: NDArray[np.uint8], is_wanted: NDArray[np.boo
     padded = np.pad(pixels, 1)
     around = [padded[rows + down, columns + right] for down in range(3) for right in range(3)]
     pixels[rows, columns] = np.max(around, axis=0)
-
-
-def _quantised(colours: NDArray[np.uint8]) -> tuple[NDArray[np.uint8], list[Colour]]:
-    """Reduces many colours to a palette. Returns the index of each colour, and the palette."""
-    from PIL import Image
-
-    one_row = Image.fromarray(colours[np.newaxis])
-    reduced = one_row.quantize(_MOST_BLENDS, Image.Quantize.FASTOCTREE)
-    channels = (reduced.getpalette() or [])[: 3 * _MOST_BLENDS]
-    palette = list(zip(channels[0::3], channels[1::3], channels[2::3], strict=True))
-    return np.asarray(reduced)[0], palette

@@ -1,7 +1,7 @@
 """A pattern on a canvas as SVG, in which cells, icons and lines are shapes that scale.
 
 The cells of each colour are one path, and each icon is defined once. Square cells are measured in
-cells, and a *run* of them along a row is one thick stroke. Hexagons are measured in ticks.
+cells, and a *run* of them along a row is one thick stroke. Hexagons are measured in grains.
 
 If the canvas is zoomed out, or its cells would take too many shapes, the file holds an image.
 """
@@ -174,7 +174,7 @@ class _Drawing:
     def _transform(self) -> str:
         """The transform from the drawing's units to pixels."""
         area = self._sheet.area
-        first = hexagons.ticks_over(area._replace(height=1)) if self._canvas.hexagonal else area
+        first = hexagons.grains_over(area._replace(height=1)) if self._canvas.hexagonal else area
         left, top = self._canvas.corner
         zoom = self._canvas.zoom
         # The terms may be vast, so they are added as integers before they are divided.
@@ -189,7 +189,7 @@ class _Drawing:
             return f'<path id="{self._id("grid")}" d="{self._lines(self._inside, (x, y), 1)}"/>'
         row_id = self._id("row")
         row = _hexagons(np.ones((1, width), bool))
-        corners = (hexagons.ticks_over(Box(x, each, 1, 1)) for each in range(y, y + height))
+        corners = (hexagons.grains_over(Box(x, each, 1, 1)) for each in range(y, y + height))
         rows = "".join(f'<use xlink:href="#{row_id}" x="{at.x}" y="{at.y}"/>' for at in corners)
         return f'<path id="{row_id}" d="{row}"/><g id="{self._id("grid")}">{rows}</g>'
 
@@ -241,7 +241,7 @@ class _Drawing:
         rows, columns = np.nonzero(is_filled)
         clip = ""
         if self._canvas.hexagonal:
-            rows, columns = _ticks_of(rows, columns)
+            rows, columns = _grains_of(rows, columns)
             clip = f' clip-path="url(#{self._id("cell")})"'
         name = self._id(f"state{state}")
         icon = _icon(icons, state, is_on_hexagon=self._canvas.hexagonal)
@@ -301,12 +301,12 @@ def _runs(is_filled: NDArray[np.bool_], colour: Colour) -> str:
 
 def _hexagons(is_filled: NDArray[np.bool_]) -> str:
     """The steps of a path round some hexagons. Each begins with a move from the last one's top."""
-    tops, lefts = _ticks_of(*np.nonzero(is_filled))
+    tops, lefts = _grains_of(*np.nonzero(is_filled))
     moves = zip(np.diff(lefts, prepend=0).tolist(), np.diff(tops, prepend=0).tolist(), strict=True)
     return "M12 0" + "".join(f"m{right} {down}{_HEXAGON}" for right, down in moves)
 
 
-def _ticks_of(
+def _grains_of(
     rows: NDArray[np.intp], columns: NDArray[np.intp]
 ) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """The top and the left of the rectangle round each of some hexagons."""

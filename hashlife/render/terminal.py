@@ -92,11 +92,11 @@ class _Scene(NamedTuple):
 
     @property
     def _half_cells_across(self) -> int:
-        return self.subject.ticks.width // hexagons.HALF_WIDTH
+        return self.subject.grains.width // hexagons.HALF_WIDTH
 
     def halves(self) -> Iterator[list[_Half | None]]:
         """For each line, what its characters show if each cell takes two. None is off the box."""
-        first_start = -self.subject.ticks.x // hexagons.HALF_WIDTH
+        first_start = -self.subject.grains.x // hexagons.HALF_WIDTH
         for y, states in enumerate(self.pattern.to_array(self.box).tolist()):
             line: list[_Half | None] = [None] * self._half_cells_across
             start = first_start - y if self.subject.hexagonal else 0

@@ -13,7 +13,7 @@ from ..rule.colours import Colour
 from ..support.arguments import wrong_type
 from ..support.pickles import public
 from ..support.quantities import as_integer
-from ..support.wording import brief, quoted
+from ..support.wording import brief, either, quoted
 from .colours import adapted, as_colour, is_light, mixed, offset_like
 
 # In an image of a two-state pattern, a pixel's *shade* shows what fraction of its cells are alive.
@@ -31,6 +31,9 @@ _WEAK_LINE_FADE = 0.35
 _FULL_LINE_FADE = 0.6
 
 _TWO_STATE_NAMES = {0: "dead", 1: "alive"}
+
+# A message lists the names of a rule's states, if there are no more than this.
+_MOST_LISTED_NAMES = 8
 
 
 class _Base(NamedTuple):
@@ -211,6 +214,8 @@ def _state_called(key: int | str, rule: Rule) -> int:
     for state, name in [(0, "background"), *names.items()]:
         if name.casefold() == key.casefold():
             return state
+    if 0 < len(names) <= _MOST_LISTED_NAMES:
+        states = f"give a state's number, or {either([quoted(name) for name in names.values()])}"
     raise ArgumentError(f"{rule} has no state called {quoted(key)} to colour; {states}")
 
 

@@ -42,8 +42,8 @@ def paint(tree: Tree, box: Box, pixel_level: int, grid: Any, weights: Sequence[f
         pixel_level: a pixel is 2^pixel_level cells wide.
         grid: the array to fill, which is contiguous and has two dimensions. It is of float32, or
             may be of uint8 if each pixel is a single cell.
-        weights: what a cell of each of the 256 states counts for. Without them, a cell of a rule
-            with many states counts as half of a live one.
+        weights: what a cell of each of the 256 states counts for, which must be 0 for state 0.
+            Without them, a cell of a rule with many states counts as half of a live one.
     """
     # A cell is 2^scale bits wide. The root's corner and the box are in cells, and all else in bits.
     scale = tree.scale

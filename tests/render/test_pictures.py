@@ -358,3 +358,9 @@ def test_show_keeps_to_its_time_limit(tmp_path):
 def test_a_picture_grows_if_that_lets_its_cells_be_read(tmp_path, rule, side, scale):
     pattern = Pattern.from_cells([(0, 0), (side // 9, side - 1)], rule=rule)
     assert scale in render.save_image(pattern, tmp_path / "a.png")
+
+
+@pytest.mark.parametrize(("to", "scale"), [(1, "1 cell = 2 x 2 pixels"), (400, "1 pixel = 2 x 2")])
+def test_an_animation_grows_to_be_read_unless_its_frames_are_many(to, scale):
+    block = hashlife.load("block")
+    assert scale in render.animate(block | block.shift(0, 700), to=to).caption

@@ -48,6 +48,21 @@ def test_zoomed_out_many_states_have_the_themes_background():
     assert pixels[0, [0, 3]].tolist() == [[0, 0, 0], [255, 255, 255]]
 
 
+@pytest.mark.parametrize("scale", [2, 4, 8])
+@pytest.mark.parametrize("origin", [(0, 1), (-3, 2)], ids=["aligned with the tree", "not aligned"])
+def test_zoomed_out_a_pixel_has_the_mean_colour_of_its_cells(scale, origin):
+    states = np.random.default_rng(1).integers(1, 4, (70 * scale, 70 * scale))
+    states[::2, ::2] = 0  # Every pixel is equally dense, and so has its colour at full strength.
+    x, y = origin
+    pattern = Pattern.from_array(states, "WireWorld", x=x, y=y)
+    image = render.paint(pattern, Canvas((70, 70), origin=origin, scale=scale))
+    colours = np.array(Theme().colours_of("WireWorld"))
+    colours[0] = 0
+    sums = colours[states].reshape(70, scale, 70, scale, 3).sum(axis=(1, 3))
+    means = sums / (0.75 * scale**2)
+    assert abs(np.array(image.convert("RGB")) - means).max() < 16  # The palette is coarse.
+
+
 def test_zoomed_out_live_cells_show_among_their_history():
     states = np.full((4, 4), 2)
     states[0, :3] = 1
@@ -119,7 +134,7 @@ def test_show_takes_colours(tmp_path, options, expected):
     ("options", "message"),
     [
         ({"colours": {2: "red"}}, "no state 2"),
-        ({"colours": {"wire": "red"}}, "no state called 'wire'"),
+        ({"colours": {"wire": "red"}}, "no state called 'wire'.*'dead' or 'alive'"),
         ({"colours": {1: "blurple"}}, "not a colour"),
         ({"colours": {1: "#ff000080"}}, "only red, green and blue"),
         ({"colours": ["red"]}, "a dict"),

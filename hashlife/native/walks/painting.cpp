@@ -20,13 +20,22 @@ namespace {
 // The population of a square up to this level fits in 64 bits.
 constexpr int kHighestCountedLevel = 31;
 
-// How many cells of many states a leaf holds.
-constexpr int kBlocksPerLeaf = (kLeafSide / kBlockSide) * (kLeafSide / kBlockSide);
+// How many cells of many states a leaf holds, along a side and in all.
+constexpr int kBlocksAcross = kLeafSide / kBlockSide;
+constexpr int kBlocksPerLeaf = kBlocksAcross * kBlocksAcross;
 
 // A share as a float. One that is above zero stays so, however small it is.
 float visible(double share) {
   if (share <= 0) return 0;
   return std::max(float(share), std::numeric_limits<float>::min());
+}
+
+// The weights of the four cells in one row of a leaf of many states. Empty cells are looked up like
+// any others, because in a busy pattern a test for them would often be mispredicted.
+std::array<float, kBlocksAcross> weights_in_row(const Cells& leaf, int y, const float* weights) {
+  std::array<float, kBlocksAcross> row;
+  for (int x = 0; x < kBlocksAcross; ++x) row[x] = weights[state_at(leaf, x, y)];
+  return row;
 }
 
 // A walk whose value is the share of a square that is alive, within some fences. A *fence* is a row
@@ -48,7 +57,10 @@ struct Shares : Fenced {
     const Cells kept = crossing_of(key) ? cells(key) : store.cells(low_of(key));
     if (weights) {
       float sum = 0;
-      each_state(kept, [&](int, int, uint8_t state) { sum += weights[state]; });
+      for (int y = 0; y < kBlocksAcross; ++y) {
+        const auto row = weights_in_row(kept, y, weights);
+        sum += (row[0] + row[1]) + (row[2] + row[3]);
+      }
       return sum / kBlocksPerLeaf;
     }
     return float(int(kept.population())) / (kLeafSide * kLeafSide);
@@ -210,15 +222,28 @@ class Painter {
     } else if constexpr (kSide == 1) {
       *corner = Pixel(share(id));  // A bare id is a key with no fences.
     } else {
-      // The square is a leaf. A *band* is the rows of it that lie in one row of pixels.
-      constexpr int kCells = kLeafSide / kSide;  // Along a pixel's side.
-      const Cells cells = store_.cells(id);
-      for (int band = 0; band < kSide; ++band) {
-        const auto counts = counts_of(cells, band * kCells, (band + 1) * kCells);
-        for (int column = 0; column < kSide; ++column)
-          corner[band * grid_.width + column] =
-              Pixel(counts[1 + column] * (1.0f / (kCells * kCells)));
+      fill_leaf<kSide>(store_.cells(id), corner);
+    }
+  }
+
+  // Paints a leaf that is kSide pixels wide. A *band* is the rows of it in one row of pixels.
+  template <int kSide>
+  void fill_leaf(const Cells& cells, Pixel* corner) {
+    if (kSide == 2 && weights_) {
+      for (int band = 0; band < 2; ++band) {
+        const auto upper = weights_in_row(cells, 2 * band, weights_);
+        const auto lower = weights_in_row(cells, 2 * band + 1, weights_);
+        corner[band * grid_.width] = Pixel((upper[0] + upper[1] + lower[0] + lower[1]) / 4);
+        corner[band * grid_.width + 1] = Pixel((upper[2] + upper[3] + lower[2] + lower[3]) / 4);
       }
+      return;
+    }
+    constexpr int kCells = kLeafSide / kSide;  // Along a pixel's side.
+    for (int band = 0; band < kSide; ++band) {
+      const auto counts = counts_of(cells, band * kCells, (band + 1) * kCells);
+      for (int column = 0; column < kSide; ++column)
+        corner[band * grid_.width + column] =
+            Pixel(counts[1 + column] * (1.0f / (kCells * kCells)));
     }
   }
 
@@ -255,6 +280,8 @@ class Painter {
   // The share of a pixel that a part of a unit fills. In a large picture, most pixels are either
   // empty or copies of a few others, so a small cache answers for most.
   float share(uint64_t key) {
+    // To measure a leaf is about as quick as to look it up.
+    if (unit_level_ == kLeafLevel) return visible(unit_area_ * shares_.leaf(key));
     const uint64_t hash = key * 0x9E3779B97F4A7C15;  // The product wraps round.
     Recent& recent = recent_[hash >> (64 - kRecentLog2)];
     if (recent.key != key) [[unlikely]]
@@ -275,12 +302,16 @@ class Painter {
 
     const float share_of_bit = 1.0f / float(1 << (2 * pixel_level_));
     if (weights_) {
-      each_state(cells, [&](int column, int row, uint8_t state) {
+      const float share_of_block = kBlockSide * kBlockSide * share_of_bit;
+      for (int row = 0; row < kBlocksAcross; ++row) {
         // These count pixels from the leaf's own. Before a cut, the shift rounds down to -1.
-        const int right = (kBlockSide * column - across_.cut.low(kLeafLevel)) >> pixel_level_;
         const int down = (kBlockSide * row - row_cut_) >> pixel_level_;
-        add(left + right, top + down, weights_[state] * kBlockSide * kBlockSide * share_of_bit);
-      });
+        const auto weights = weights_in_row(cells, row, weights_);
+        for (int column = 0; column < kBlocksAcross; ++column) {
+          const int right = (kBlockSide * column - column_cut_) >> pixel_level_;
+          add(left + right, top + down, weights[column] * share_of_block);
+        }
+      }
       return;
     }
 
@@ -299,12 +330,11 @@ class Painter {
   // cell.
   void tabulate_rows() {
     row_counts_.resize(2 * kByteValues);
-    const int cut = across_.cut.low(kLeafLevel);
     for (int half = 0; half < 2; ++half) {
       Counts* const table = row_counts_.data() + half * kByteValues;
       for (unsigned byte = 1; byte < kByteValues; ++byte) {
         const int column = 8 * half + std::countr_zero(byte);
-        const int pixel = (column - cut) >> pixel_level_;  // It is -1 before the cut.
+        const int pixel = (column - column_cut_) >> pixel_level_;  // It is -1 before the cut.
         table[byte] = table[byte & (byte - 1)];
         ++table[byte][1 + pixel];
       }
@@ -333,10 +363,9 @@ class Painter {
   static constexpr size_t kRecentPanes = 1024;
   static constexpr unsigned kByteValues = 256;
 
-  // The level of a pane, or 0 if there are none. Single cells need no panes, and `fill` cannot
-  // weigh the states within a leaf.
+  // The level of a pane, or 0 if there are none. Single cells need no panes.
   static int pane_level_for(int pixel_level, const float* weights) {
-    const int least_pixel_level = weights ? kLeafLevel : 1;
+    const int least_pixel_level = weights ? kBlockLevel + 1 : 1;
     return pixel_level >= least_pixel_level ? pixel_level + kPaneLog2 : 0;
   }
 
@@ -353,6 +382,7 @@ class Painter {
   const double unit_area_;  // In pixels, for a unit that is no larger than one.
   const int columns_before_ = pixels_before(across_);
   const int rows_before_ = pixels_before(down_);
+  const int column_cut_ = across_.cut.low(kLeafLevel);
   const int row_cut_ = down_.cut.low(kLeafLevel);
   Shares shares_{{store_, fences_}, weights_};
   Memo<Shares> memo_;

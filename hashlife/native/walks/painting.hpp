@@ -29,8 +29,8 @@ struct Grid {
 
 // Fills a grid of zeros with the share of each pixel that is alive. A pixel is 2^pixel_level cells
 // wide, and its share is above zero if any of them is alive. `weights`, if given, says how much a
-// cell counts for in each of the 256 states. This throws StoreFull if there is no room to remember
-// the squares that it has counted.
+// cell counts for in each of the 256 states, and is 0 for state 0. This throws StoreFull if there
+// is no room to remember the squares that it has counted.
 template <class Pixel>
 void paint(Store& store, Square square, int pixel_level, const ShownRange& across,
            const ShownRange& down, Grid<Pixel> grid, const float* weights = nullptr);
