@@ -49,9 +49,10 @@ class Visitor:
         self._spare_keys = reply.get("spares")
         self.was_painted = "picture" in reply
         if self.was_painted:
-            columns, rows = reply["picture"]["size"]
+            width, _ = reply["picture"]["size"]
             self._palette = np.array(reply["picture"]["palette"], np.uint8).reshape(-1, 3)
-            self._indices = np.frombuffer(buffers.pop(0), np.uint8).reshape(rows, columns)
+            different_rows = np.frombuffer(buffers.pop(0), np.uint8).reshape(-1, width)
+            self._indices = different_rows[reply["picture"]["rows"]]
         for export, buffer in zip(reply["exports"], buffers, strict=True):
             self.exports.append(export | {"bytes": buffer})
 

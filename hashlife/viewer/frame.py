@@ -66,16 +66,33 @@ class _Layers(NamedTuple):
 def frame_of(workspace: Workspace) -> tuple[dict[str, object], bytes]:
     """The frame's *layout*, which tells the page how to draw it, and its bytes.
 
-    There is a byte for each pixel of the layout's `size`, which is an index into its `palette`. The
-    page shows them at `screenSize`, which is the same unless the frame is for a fine screen.
+    The bytes are rows of pixels, and each is an index into the layout's `palette`. Close up, most
+    rows are copies of others, so only the different ones are sent. The layout's `rows` says which
+    of those each row of the picture is. The picture has `size` pixels, and the page shows it at
+    `screenSize`, which is the same unless the frame is for a fine screen.
     """
     image = _painted(workspace)
+    different_rows, indices = _different_rows(image.tobytes(), image.width)
     layout: dict[str, object] = {
         "size": image.size,
         "screenSize": workspace.screen_size,
         "palette": image.getpalette(),
+        "rows": indices,
     }
-    return layout, image.tobytes()
+    return layout, b"".join(different_rows)
+
+
+def _different_rows(pixels: bytes, width: int) -> tuple[list[bytes], list[int]]:
+    """The different rows of a picture, and for each of its rows, an index into those."""
+    index_of_row: dict[bytes, int] = {}
+    indices = []
+    row = pixels[:width]
+    for start in range(0, len(pixels), width):
+        # Most rows are the same as the one above. To test for that saves copying and hashing them.
+        if not pixels.startswith(row, start):
+            row = pixels[start : start + width]
+        indices.append(index_of_row.setdefault(row, len(index_of_row)))
+    return list(index_of_row), indices
 
 
 def picture_file(workspace: Workspace, format: Literal["png", "svg"]) -> bytes:

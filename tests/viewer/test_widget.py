@@ -32,8 +32,9 @@ def test_python_reads_and_sets_what_is_shown():
     reply, [frame] = sent.pop()
     assert reply["ticket"] == "a"
     palette = np.reshape(reply["picture"]["palette"], (-1, 3))
-    colours = palette[list(zlib.decompress(frame))]
-    assert (colours == LIVE_COLOUR).all(axis=1).sum() == 3 * LIT_PIXELS_PER_CELL
+    different_rows = np.frombuffer(zlib.decompress(frame), np.uint8).reshape(-1, 160)
+    colours = palette[different_rows[reply["picture"]["rows"]]]
+    assert (colours == LIVE_COLOUR).all(axis=2).sum() == 3 * LIT_PIXELS_PER_CELL
     assert (widget.pattern, widget.selection) == (hashlife.loads("3o!"), (0, 0, 3, 1))
     widget.pattern = hashlife.load("block")
     assert (widget.pattern.population, widget.selection) == (4, None)

@@ -18,10 +18,10 @@ function focusPicture(root) {
   root.querySelector("canvas").focus({ preventScroll: true });
 }
 
-// Returns a function that paints a frame on the canvas. A frame, which frame.py makes, is a layout
-// and some bytes. The bytes are the pixels of `layout.size`, row by row, and each is the index of a
-// colour in `layout.palette`.
+// Returns a function that paints a frame on the canvas. A frame is a layout and some bytes, which
+// frame.py describes.
 function painterOn(canvas) {
+  const context = canvas.getContext("2d", { alpha: false });
   let image = null;
 
   return function paint(layout, bytes) {
@@ -31,10 +31,8 @@ function painterOn(canvas) {
       canvas.width = width;
       canvas.height = height;
     }
-    const colours = coloursAsPixels(layout.palette);
-    const pixels = new Uint32Array(image.data.buffer);
-    for (let i = 0; i < pixels.length; i++) pixels[i] = colours[bytes[i]];
-    canvas.getContext("2d").putImageData(image, 0, 0);
+    fillPixels(new Uint32Array(image.data.buffer), layout, bytes);
+    context.putImageData(image, 0, 0);
 
     // The canvas keeps this size until the next frame, so that the picture is never stretched.
     const [screenWidth, screenHeight] = layout.screenSize;
@@ -42,6 +40,24 @@ function painterOn(canvas) {
     canvas.style.height = `${screenHeight}px`;
     canvas.classList.toggle("fine", width > screenWidth);
   };
+}
+
+// Colours each of a frame's different rows where it first occurs, and copies it from there.
+function fillPixels(pixels, { size, rows, palette }, bytes) {
+  const [width] = size;
+  const colours = coloursAsPixels(palette);
+  const firstStarts = new Map();
+  rows.forEach((index, row) => {
+    const start = row * width;
+    const earlier = firstStarts.get(index);
+    if (earlier === undefined) {
+      firstStarts.set(index, start);
+      const source = index * width;
+      for (let x = 0; x < width; x++) pixels[start + x] = colours[bytes[source + x]];
+    } else {
+      pixels.copyWithin(start, earlier, earlier + width);
+    }
+  });
 }
 
 // Turns a flat list of red, green and blue into an opaque pixel of 32 bits for each colour.
@@ -55,7 +71,11 @@ function coloursAsPixels(palette) {
 
 // Shows a status, whose keys status.py describes.
 function showStatus(root, status) {
-  showTexts(root, status.texts);
+  // In play, little but the texts changes from one frame to the next.
+  const { texts, ...others } = status;
+  showTexts(root, texts);
+  if (!isNewFor(root, others)) return;
+
   showLists(root, status.lists);
   showTables(root, status.tables ?? {});
   for (const part of root.querySelectorAll("[data-part]")) {
@@ -98,10 +118,14 @@ function isNewFor(node, value) {
 function showTexts(root, texts) {
   for (const node of root.querySelectorAll("[data-text]")) {
     const text = texts[node.dataset.text] ?? "";
-    if (node.textContent !== text) node.textContent = text;
+    // A text node is changed and not replaced, as a new node would make the browser match all the
+    // style sheet's `:has` rules again, in every frame.
+    if (!node.firstChild) node.append(document.createTextNode(""));
+    if (node.firstChild.data !== text) node.firstChild.data = text;
   }
   for (const field of root.querySelectorAll("[data-value]")) {
-    if (document.activeElement !== field) field.value = texts[field.dataset.value] ?? "";
+    const text = texts[field.dataset.value] ?? "";
+    if (document.activeElement !== field && field.value !== text) field.value = text;
   }
 }
 
