@@ -9,7 +9,7 @@ from .. import ArgumentError, Box, LimitError, Pattern, Rule
 _MOST_CELLS_FILLED = 100_000_000
 
 # Scattered cells are made into a pattern by way of arrays, each of which is this many cells wide.
-_TILE_SIDE = 64
+_ARRAY_SIDE = 64
 
 # A rule that has one of these endings is taken for a path. They are those of rule/folders.py, which
 # is not public, and a test sees to it that none is missing.
@@ -69,16 +69,16 @@ def blank_like(pattern: Pattern) -> Pattern:
 
 def from_states(states: dict[tuple[int, int], int], like: Pattern) -> Pattern:
     """The cells of these states, by place. They get another's engine, and its rule without grid."""
-    tiles: defaultdict[tuple[int, int], list[tuple[int, int]]] = defaultdict(list)
+    places_by_corner: defaultdict[tuple[int, int], list[tuple[int, int]]] = defaultdict(list)
     for x, y in states:
-        tiles[x - x % _TILE_SIDE, y - y % _TILE_SIDE].append((x, y))
+        places_by_corner[x - x % _ARRAY_SIDE, y - y % _ARRAY_SIDE].append((x, y))
     rule = like.rule.on_plane
     cells = Pattern.from_cells([], rule, engine=like.engine)
-    for (left, top), places in tiles.items():
-        tile = np.zeros((_TILE_SIDE, _TILE_SIDE), np.uint8)
+    for (left, top), places in places_by_corner.items():
+        array = np.zeros((_ARRAY_SIDE, _ARRAY_SIDE), np.uint8)
         for x, y in places:
-            tile[y - top, x - left] = states[x, y]
-        cells |= Pattern.from_array(tile, rule, x=left, y=top, engine=like.engine)
+            array[y - top, x - left] = states[x, y]
+        cells |= Pattern.from_array(array, rule, x=left, y=top, engine=like.engine)
     return cells
 
 

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from .. import ArgumentError, Box, Pattern
-from .editing import matched_to, next_phase, without_cells
+from .editing import matched_to, next_phase, phase_step, widened, without_cells
 from .piece import Piece
 from .player import Player
 from .selection import Selection, Split
@@ -142,9 +142,9 @@ class Hand:
     def advance(self) -> None:
         """Takes the piece, or else the selected cells, a generation on."""
         pattern = self._pattern
-        if self.selection and pattern.rule.bounds():
-            # The rule has a bounded grid, whose edges affect the selected cells. A piece has no
-            # grid, so it is made from the cells after they have been advanced.
+        if self.selection and _is_near_edge(self.selection.cells_of(pattern)):
+            # The edges of the grid may affect the selected cells. A piece has no grid, so it is
+            # made from the cells after they have been advanced.
             cells = next_phase(self.selection.cells_of(pattern))
             box = self.selection.box
             piece = Piece.of(cells, box.around(cells.bounding_box or box))
@@ -156,7 +156,7 @@ class Hand:
         """Shows the pattern that a piece makes with the other cells, and selects the piece."""
         # Under B0, empty space may be alive in odd generations. A pasted piece is then *out of
         # phase* if its generation and the pattern's differ in parity, and must be advanced by one.
-        in_phase = piece.in_phase_with(rest)
+        in_phase = piece.in_phase_with(rest).wrapped_onto(rest)
         whole = in_phase.dropped_on(rest)
         if whole != self._pattern:
             self._player.edit(whole)
@@ -168,3 +168,12 @@ class Hand:
         # A piece with marks gives the pattern its own rule, which the rest must then have too.
         split = Split(self._pattern, in_phase, matched_to(rest, whole))
         self.selection = Selection(in_phase.outline, split)
+
+
+def _is_near_edge(cells: Pattern) -> bool:
+    """Whether some cells could reach beyond their bounded grid, if any, when they advance."""
+    if cells.bounding_box is None:
+        return False
+    reach = widened(cells.bounding_box, phase_step(cells))
+    grid = cells.rule.bounds(reach)
+    return grid is not None and grid.around(reach) != grid

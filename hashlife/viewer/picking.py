@@ -15,9 +15,11 @@ _MOST_CELLS_SEARCHED = 500_000
 _LONGEST_STEP = 2
 
 # An object may be several clusters, as a shuttle with its blocks is. So the cells that are up to
-# this far from the cluster are also divided into objects, for at most this time.
+# this far from the cluster are also divided into objects. The page waits meanwhile, so that is
+# tried only if they are few, and only for a short time.
 _SURROUNDINGS = 32
-_SEARCH_SECONDS = 1
+_MOST_CELLS_DIVIDED = 3000
+_SEARCH_SECONDS = 0.5
 
 
 def object_in(pattern: Pattern, aim: Box) -> Pattern | None:
@@ -55,6 +57,8 @@ def _object_at(pattern: Pattern, cell: tuple[int, int], cluster: Pattern) -> Pat
     """The shape of the object that has this cell, which may be more than its cluster, or less."""
     assert cluster.bounding_box
     nearby = pattern.crop(widened(cluster.bounding_box, _SURROUNDINGS))
+    if nearby.population > _MOST_CELLS_DIVIDED:
+        return cluster
     objects = nearby.replace(rule=pattern.rule.on_plane).objects(time_limit=_SEARCH_SECONDS)
     found = _part_with(cell, [_shape_of(each.pattern) for each in objects])
     # Each cell of a wire may count as a still life, but cells that touch are never parted.

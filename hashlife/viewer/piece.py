@@ -151,6 +151,18 @@ class Piece(NamedTuple):
             cells = within_grid(cells, pattern.rule)
         return piece._replace(cells=cells.replace(rule=piece.cells.rule))
 
+    def wrapped_onto(self, pattern: Pattern) -> Piece:
+        """The piece, moved to the far side of a torus if all its cells have gone over the edge."""
+        if not pattern.rule.bounds():
+            return self
+        wrapped = self.previewed_in(pattern).cells
+        old_box = self.cells.bounding_box
+        new_box = wrapped.bounding_box
+        if old_box is None or new_box is None:
+            return self
+        moved = self.moved(new_box.x - old_box.x, new_box.y - old_box.y)
+        return moved if moved.cells == wrapped else self
+
     def dropped_on(self, pattern: Pattern) -> Pattern:
         """What a pattern becomes if the piece, which must be in phase with it, is dropped on it.
 

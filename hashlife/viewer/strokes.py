@@ -20,4 +20,9 @@ def _line_to(dx: int, dy: int, *, is_hexagonal: bool) -> list[tuple[int, int]]:
         # is drawn with x - y in the place of x, where those diagonal steps do not arise.
         return [(skewed_x + y, y) for skewed_x, y in _line_to(dx - dy, dy, is_hexagonal=False)]
     steps = max(abs(dx), abs(dy), 1)
-    return [(round(dx * step / steps), round(dy * step / steps)) for step in range(steps + 1)]
+    return [(_nearest(dx * step, steps), _nearest(dy * step, steps)) for step in range(steps + 1)]
+
+
+def _nearest(dividend: int, divisor: int) -> int:
+    """The quotient, with halves rounded up. With `round`, a line of slope 1/2 would wobble."""
+    return (2 * dividend + divisor) // (2 * divisor)

@@ -10,6 +10,9 @@ from .samples import Samples
 
 _serials = itertools.count()
 
+# A title goes to the page with every frame, so a name that is longer than this is cut short.
+_MOST_TITLE_CHARACTERS = 200
+
 
 class Version:
     """A pattern as it was opened or as an edit left it, and all the generations that follow.
@@ -94,11 +97,10 @@ class Version:
     @property
     def title(self) -> str:
         """What to name a tab or a file after. An edit that has no name uses the original's."""
-        if name := self.credited(self.origin).name:
-            return name
-        if self.opening.is_piece:
-            return ""
-        return self.opening.credits.name
+        name = self.credited(self.origin).name or ""
+        if not name and not self.opening.is_piece:
+            name = self.opening.credits.name
+        return name[:_MOST_TITLE_CHARACTERS]
 
     def owner_of(self, generation: int) -> Version:
         """The version that a generation belongs to, which is this or an earlier one.

@@ -56,6 +56,13 @@ def test_a_click_takes_a_whole_wire_but_not_the_history_around_a_glider():
     assert visitor.session.selection == GLIDER[20].bounding_box
 
 
+def test_a_click_on_a_crowd_takes_all_the_cells_that_are_linked():
+    blocks = [(x, y) for x in range(90) for y in range(90) if x % 3 and y % 3]
+    visitor = Visitor(Pattern.from_cells(blocks) | BLOCK.shift(95, 0))
+    click_cell(visitor, 46, 46)
+    assert visitor.session.selection == Box(1, 1, 89, 89)
+
+
 def test_what_is_too_large_to_click_says_so():
     visitor = Visitor(Pattern.rectangle(0, 0, 5000, 1))
     visitor.do("view locate 2500,0,1,1", "pointer none")
@@ -80,6 +87,13 @@ def test_a_clicked_object_leaves_a_stranger_in_its_rectangle_alone():
     click_cell(visitor, 0, 0)
     visitor.do("cells cut")
     assert (visitor.last_export(), visitor.pattern) == (diagonal, BLOCK.shift(8, 0))
+
+
+def test_the_selection_follows_its_cells_round_a_torus():
+    visitor = Visitor(Pattern.from_cells([(2, 0), (3, 0), (2, 1), (3, 1)], "Life:T8"))
+    click_cell(visitor, 2, 0)
+    visitor.do(*["piece right"] * 3)
+    assert visitor.session.selection == visitor.pattern.bounding_box == Box(-3, 0, 2, 2)
 
 
 def test_a_rectangle_is_shrunk_and_nudged():
@@ -123,6 +137,15 @@ def test_anything_goes_back_as_far_as_it_was_advanced_but_no_further():
     assert visitor.pattern == start.shift(1, 0)
     [error] = visitor.errors
     assert "cannot be rewound" in error
+
+
+def test_on_a_grid_a_selection_is_advanced_round_the_edge_and_rewound_away_from_it():
+    start = hashlife.load("r-pentomino", rule="Life:T12")
+    visitor = Visitor(start)
+    visitor.do("pointer all", *["piece advance"] * 3, *["piece rewind"] * 3)
+    assert (visitor.pattern, visitor.errors) == (start, [])
+    visitor.do(*["piece advance"] * 30)
+    assert set(visitor.pattern) == set(start[30])
 
 
 def test_rewinding_leaves_marks_where_they_are():
@@ -175,6 +198,13 @@ def test_a_line_is_straight_however_the_pointer_wanders():
     assert visitor.edits == [visitor.pattern]
     visitor.do("time undo")
     assert visitor.pattern == start
+
+
+def test_a_line_of_slope_one_half_has_even_steps():
+    visitor = Visitor(Pattern())
+    visitor.do("pointer line")
+    visitor.drag(visitor.pixel_of(0, 0), visitor.pixel_of(8, 4))
+    assert [y for _, y in sorted(visitor.pattern)] == [0, 1, 1, 2, 2, 3, 3, 4, 4]
 
 
 def test_a_step_in_the_middle_of_a_line_ends_the_line():

@@ -29,6 +29,14 @@ def test_each_tab_keeps_its_generation_view_selection_and_undo():
     assert (visitor.pattern, visitor.pattern.generation) == (GLIDER, 0)
 
 
+def test_a_vast_name_is_cut_short_on_its_tab_but_not_in_its_file():
+    name = "a" + ".a" * 100_000 + "!"
+    visitor = Visitor(hashlife.load("glider").replace(name=name))
+    assert visitor.labels("tabs") == [name[:200]]
+    visitor.do("file download rle")
+    assert visitor.last_export().name == name
+
+
 def test_a_file_takes_the_place_of_an_unused_tab():
     visitor = Visitor(hashlife.Pattern())
     for _ in range(2):

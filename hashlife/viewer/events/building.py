@@ -55,8 +55,10 @@ def on_piece(tab: Tab, event: list[object]) -> None:
             hand.change(Piece.rewound)
         case ["drop"]:
             hand.drop(tab.pointer.cells_under)
-        case ["open"] if isinstance(hand.source, Pasted):
-            tab.open(hand.source.pattern, is_only_copy=hand.source.is_only_copy)
+        case ["open"]:
+            # The piece is gone already if its button was pressed twice.
+            if isinstance(hand.source, Pasted):
+                tab.open(hand.source.pattern, is_only_copy=hand.source.is_only_copy)
         case _:
             raise unknown_event()
 
