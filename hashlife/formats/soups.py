@@ -41,6 +41,7 @@ _RANDOM_NUMBERS = 1 << 16
 _MOST_CELLS = 1 << 22
 
 _SIZE = re.compile(r"\s*([0-9]{1,9})\s*[x×]\s*([0-9]{1,9})\s*", re.IGNORECASE)
+_SIDE = re.compile(r"\s*[0-9]{1,9}\s*")
 
 Size = str | int | Sequence[int]
 """A caller's size of a patch: `"20x10"`, `(20, 10)`, or the side of a square."""
@@ -98,7 +99,9 @@ def recipe_of(symmetry: str, size: Size | None = None, density: float | None = N
 def checked_size(size: Size) -> tuple[int, int]:
     refusal = "the size of a soup is its width and height, such as 20x10"
     sides: Sequence[int]
-    if isinstance(size, str):
+    if isinstance(size, str) and _SIDE.fullmatch(size):
+        sides = [int(size), int(size)]
+    elif isinstance(size, str):
         match = _SIZE.fullmatch(size)
         if not match:
             raise ArgumentError(f"{refusal}, and not {quoted(size)}")

@@ -119,7 +119,7 @@ def test_the_name_of_a_soup_gives_it_back(options):
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ({"size": "16"}, "width and height"),
+        ({"size": "16x"}, "width and height"),
         ({"size": (1, 2, 3)}, "width and height"),
         ({"size": (0, 2)}, "at least 1"),
         ({"size": 2.5}, "side must be"),
@@ -321,6 +321,24 @@ def test_a_saved_checkpoint_keeps_its_size_density_and_laws(tmp_path):
     assert search.found.unsettled[0].mechanism == "replicator"
     afresh = SoupSearch("s_58", rule="HighLife", size="20x12", density=0.4)
     assert search.run(30).as_dict() == afresh.run(30).as_dict()
+
+
+@pytest.mark.parametrize("rule", ["WireWorld", "JvN29", "23/3/3"])
+def test_a_search_in_many_states_resumes(tmp_path, rule):
+    checkpoint = tmp_path / "c.json"
+    SoupSearch("a", size="4", rule=rule, checkpoint=checkpoint).run(3)
+    resumed = SoupSearch(rule=rule, checkpoint=checkpoint).run(6)
+    assert resumed == SoupSearch("a", size=(4, 4), rule=rule).run(6)
+
+
+def test_a_saved_checkpoint_keeps_its_rule_file(tmp_path):
+    saved = shutil.copy(ROOT / "tests" / "saved" / "soups-rule-file.checkpoint", tmp_path)
+    heading = "@RULE Foo\n@TABLE\nn_states:3\nneighborhood:Moore\nsymmetries:permute\n"
+    lines = "0,1,1,1,0,0,0,0,0,2\n1,0,0,0,0,0,0,0,0,0\n"
+    rule = heading + lines + "2,0,0,0,0,0,0,0,0,1\n"
+    assert SoupSearch(checkpoint=saved).run(6) == SoupSearch("a", size=4, rule=rule).run(6)
+    with pytest.raises(hashlife.ArgumentError, match="holds a search with the rule 'Foo'"):
+        SoupSearch(rule=heading + lines, checkpoint=saved)
 
 
 def test_a_checkpoint_of_something_else_is_left_alone(tmp_path):

@@ -9,8 +9,8 @@ import xxhash
 
 from ...errors import FileError, FormatError
 from ...formats.soups import USUAL_DENSITY, USUAL_SIZE
-from ...rule import rule_of
-from ...rule.parsing import parse
+from ...rule import Rule, rule_of
+from ...rule.parsing import is_rule, parse
 from ...support import atomic
 from ...support.wording import printable
 from .census import SoupCensus, UnsettledSoup
@@ -28,6 +28,9 @@ def write(found: SoupCensus, path: str) -> None:
     fields = vars(found) | {
         "unsettled": [list(soup.as_dict().values()) for soup in found.unsettled]
     }
+    # A rule file is kept whole, so that the search resumes in the same rule whatever becomes of it.
+    if definition := found.rule.meaning.definition:
+        fields["rule_file"] = definition
     record = {"format": _FORMAT, "xxh3": _digest(fields), "found": fields}
     with atomic.replacing(path) as file:
         file.write(json.dumps(record).encode() + b"\n")
@@ -89,9 +92,7 @@ def _census_of(fields: dict[str, Any]) -> SoupCensus:
     return SoupCensus(
         seed=fields["seed"],
         symmetry=fields["symmetry"],
-        # The saved text spells the rule out, so to parse it is enough. `Rule(...)` is avoided, as
-        # it might look for a rule file of that name.
-        rule=rule_of(parse(fields["rule"])),
+        rule=_rule_of(fields["rule"], fields.get("rule_file")),
         soups=fields["soups"],
         census=Counter(fields["census"]),
         samples=fields["samples"],
@@ -101,6 +102,13 @@ def _census_of(fields: dict[str, Any]) -> SoupCensus:
         size=tuple(fields.get("size", USUAL_SIZE)),
         density=fields.get("density", USUAL_DENSITY),
     )
+
+
+def _rule_of(name: str, rule_file: str | None) -> Rule:
+    if rule_file:
+        return Rule(f"{name}\n{rule_file}")
+    # Where the name spells the rule out, `Rule(...)` is avoided, as it might look for a file.
+    return rule_of(parse(name)) if is_rule(name) else Rule(name)
 
 
 def _digest(fields: Any) -> str:
