@@ -93,9 +93,6 @@ auto envelope_clusters(AshAnalysis& ash, const Points& cells, int64_t generation
 // Divides cells into parts that each run alone just as they do together, through the `given` cycle.
 // A period of 0 stands for no cycle, and then the parts need only do so for one generation.
 std::optional<Packed> parts(AshAnalysis& ash, const Points& cells, Triple given) {
-  constexpr int kFurthest = 1 << 29;  // `parts_of` needs cells that span less than 2^30.
-  for (const Point cell : cells)
-    require(std::max(std::abs(cell.x), std::abs(cell.y)) < kFurthest, "too wide");
   std::optional<Cycle> cycle = cycle_of(given);
   if (cycle->period == 0) cycle.reset();
   const std::optional<Division> found = ash.shapes.parts_of(cells, cycle);

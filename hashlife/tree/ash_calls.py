@@ -27,9 +27,10 @@ so the marks of a History or Super rule are cells like any others.
 _MOST_MEMOS = 4
 
 # A body with more changes of state than this in its period is not divided into objects, but counts
-# as one. Dividing a body that has this many takes about five seconds.
-_MOST_CHANGES = 20_000_000
-_MOST_CHANGES_IN_MANY_STATES = 4_000_000
+# as one. A change from one live state to another counts twice. Dividing a body that has this many
+# takes about five seconds.
+_MOST_CHANGES = 200_000_000
+_MOST_CHANGES_IN_MANY_STATES = 8_000_000
 
 
 def call_analysis(

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "ash/clusters.hpp"
-#include "leaf/leaf_step.hpp"
+#include "ash/plane.hpp"
 
 namespace hashlife {
 
@@ -27,10 +27,11 @@ struct Neighbourhoods {
 // cells belong together if they touch, if one descends from the other, or if one holds back a birth
 // that the other would cause. The Division gives the number of each cell's part.
 //
-// Its cost follows the cells that change. It gives nothing if the cycle has more than
-// `most_changes` changes of state. The cells must span less than 2^30.
+// The cells must be in reading order. They are run on `plane`, and the cost follows the tiles that
+// change. It gives nothing if there are more than `most_changes` births and deaths, as the plane
+// counts them, before the parts are known.
 std::optional<Division> parts_of(PointSpan cells, std::optional<Cycle> cycle, size_t most_changes,
                                  const Rule& rule, const Neighbourhoods& neighbourhoods,
-                                 Meter& meter);
+                                 Plane& plane, Meter& meter);
 
 }  // namespace hashlife

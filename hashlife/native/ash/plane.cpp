@@ -360,6 +360,19 @@ void Plane::read(Points& cells) {
   });
 }
 
+void Plane::read_tile(int64_t column, int64_t row, int layer, uint32_t* rows) {
+  const SmallTile* tile = slot_for(column, row);
+  if (!tile) tile = &nothing_;
+  const uint32_t* const ring = layer == 0 ? tile->rows[0] : tile->planes[layer - 1][0];
+  for (int y = 0; y < kSide; ++y) rows[y] = ring[places_[y]];
+}
+
+uint8_t Plane::state_at(Point cell) {
+  const Tile& tile = *slot_for(floor_divided(cell.x, kSide), floor_divided(cell.y, kSide));
+  const Point place = cell - tile.corner();
+  return uint8_t(state_at(words_of(tile.planes), int(place.x), int(place.y)));
+}
+
 size_t Plane::population() const {
   size_t count = 0;
   for (const Tile* tile : tiles_) count += population_of(tile->rows[0]);

@@ -72,6 +72,16 @@ class Plane {
   size_t population() const;
   size_t tile_count() const { return tiles_.size(); }
 
+  // A tile's cells are in *layers*, each of which has a bit for every place. Layer 0 says which
+  // cells are alive. In a rule of many states, the further layers together tell the states apart.
+  int layer_count() const { return 1 + plane_count_; }
+
+  // Copies the 28 rows of one layer of a tile, from the top. The tile's place is counted in tiles.
+  void read_tile(int64_t column, int64_t row, int layer, uint32_t* rows);
+
+  // The state of a cell, which must be alive.
+  uint8_t state_at(Point cell);
+
   // The total cost of the steps that its tiles have ever taken, in the meter's unit.
   uint64_t steps() const { return steps_; }
 

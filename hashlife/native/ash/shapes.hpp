@@ -68,7 +68,8 @@ class Shapes {
   // Divides cells into parts that each run alone just as they do together: through the cycle if one
   // is given, or else for one generation. It gives nothing if they have too many changes of state.
   std::optional<Division> parts_of(PointSpan cells, std::optional<Cycle> cycle) {
-    return hashlife::parts_of(cells, cycle, memo.most_changes, rule_, memo.neighbourhoods, meter_);
+    return hashlife::parts_of(cells, cycle, memo.most_changes, rule_, memo.neighbourhoods, plane_,
+                              meter_);
   }
 
   // The cells' shape if they come back within so many generations, and otherwise null. The search
