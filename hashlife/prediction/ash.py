@@ -143,12 +143,16 @@ def dissect(pattern: Pattern, window: int, budget: Budget, past: int = 0) -> Ash
         if not bodies:
             return None
 
-        # This needs numpy, and most tries have failed before now.
+        pattern = advanced(pattern, past, budget)
+        encounters = Encounters()
+        cycle = bodies[0].cycle
+        if all(body.cycle == cycle for body in bodies):
+            return Ash(pattern, window, bodies, (Part(tree_of(pattern), cycle),), encounters)
+
+        # This needs numpy, and most tries have ended before now.
         from ..tree.points import to_points
 
-        pattern = advanced(pattern, past, budget)
         cells = to_points(tree_of(pattern))
-        encounters = Encounters()
         if not common_cycle(bodies):  # Bodies that all have one velocity never meet.
             # An octagon has as many integers as four cells do.
             octagon_bytes = _BYTES_PER_OCTAGON + 4 * coordinate_bytes
@@ -179,8 +183,6 @@ def _parts_by_cycle(
 
     tree = tree_of(pattern)
     cycles = list(dict.fromkeys(body.cycle for body in bodies))
-    if len(cycles) == 1:
-        return (Part(tree, cycles[0]),)
     part_of_cycle = {cycle: number for number, cycle in enumerate(cycles)}
     part_of_first_cell = np.empty(len(cells), dtype=np.intp)
     for body in bodies:

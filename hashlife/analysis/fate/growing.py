@@ -5,6 +5,7 @@ gives the *mechanism*, such as a gun or a puffer. The mechanism is read from a *
 the outline of the pattern's moving parts and trails that an attempt to prove the law may find.
 """
 
+import contextlib
 import dataclasses
 from collections.abc import Iterator
 
@@ -19,6 +20,7 @@ from ...support.budget import MILLION, Budget
 from ..identity import Identity
 from .explanation import Explanation, Unexplained
 from .mechanisms import explain
+from .replicators import replicator_on
 
 # Small patterns may swell for tens of thousands of generations and still settle. So growth that
 # follows no exact law is believed only once it has lasted this long, or once the population has
@@ -30,20 +32,25 @@ _CONVINCING_GAIN = 100_000
 # Where there is no deadline, the search for a mechanism is given up after this much work.
 _MOST_MECHANISM_WORK = 60 * MILLION
 
-
-def is_rising(populations: list[int]) -> bool:
-    """Whether the last third of these populations reaches more than 2% above the rest."""
-    split = len(populations) * 2 // 3
-    return split > 0 and 100 * max(populations[split:]) > 102 * max(populations[:split])
+# The search for a replicator may do this much work even if time has run out.
+_REPLICATOR_GRACE = MILLION // 4
 
 
 class Growing:
-    """Seeks a pattern's law as far as generation `to`, and explains each figure that is found."""
+    """Seeks a pattern's law as far as generation `to`, and explains each figure that is found.
 
-    def __init__(self, pattern: Pattern, budget: Budget, to: int | None) -> None:
+    Args:
+        work_at_start: the budget's work when the pattern was first examined.
+    """
+
+    def __init__(
+        self, pattern: Pattern, budget: Budget, to: int | None, work_at_start: int
+    ) -> None:
         self._pattern = pattern
         self._budget = budget
-        self._law_search = LawSearch(pattern, budget, to=to, proves_bounds=False)
+        self._law_search = LawSearch(
+            pattern, budget, to=to, proves_bounds=False, work_at_start=work_at_start
+        )
         self._explanation: Explanation | None = None
 
     @property
@@ -90,6 +97,16 @@ class Growing:
             return dataclasses.replace(identity, note=note)
         identity = self._explanation.added_to(identity)
         return dataclasses.replace(identity, note=one_note(*self._explanation.notes, growth.note))
+
+    def with_any_replicator(self, grows: Identity) -> Identity:
+        """Names a replicator as the mechanism, if there is one and the law is not an engine's."""
+        if grows.growth is None or grows.growth.law in ("linear", "quadratic"):
+            return grows
+        budget = Budget(grace=_REPLICATOR_GRACE, whole=self._budget)
+        with contextlib.suppress(LimitError), budget.binding():
+            if replicator_on(self.evidence.ladder):
+                return dataclasses.replace(grows, mechanism="replicator")
+        return grows
 
     def _is_convincing(self, populations: list[int]) -> bool:
         evidence = self.evidence

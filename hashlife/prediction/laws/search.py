@@ -121,6 +121,8 @@ class LawSearch:
             trying to prove that passes False.
         most_work_at_the_top: the work to allow once the ladder is climbed, if there is no deadline.
             There has to be some end, as a period may never be found.
+        work_at_start: the budget's work when the pattern was first examined, if that was before
+            this search began. An estimate is final only after enough work since then.
     """
 
     def __init__(
@@ -132,6 +134,7 @@ class LawSearch:
         of: str = "population",
         proves_bounds: bool = True,
         most_work_at_the_top: int = _MOST_WORK_AT_THE_TOP,
+        work_at_start: int | None = None,
     ) -> None:
         self._pattern = pattern
         self._budget = budget
@@ -143,7 +146,7 @@ class LawSearch:
         self._fits = FitSearch(self._ladder)
         seeks_similarity = of == "population" and pattern.rule.has(SELF_SIMILARITY_NEEDS)
         self._evidence = Evidence(self._ladder, of, seeks_similarity=seeks_similarity)
-        self._work_at_start = budget.work
+        self._work_at_start = budget.work if work_at_start is None else work_at_start
         self._has_looked_for_chaos = False
 
     @property
