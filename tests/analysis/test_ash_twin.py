@@ -16,7 +16,8 @@ from hashlife.prediction.settling.final_state import settlement_by_ash
 from hashlife.rule.orientations import ORIENTATIONS
 from hashlife.support.budget import AllowanceSpent, Budget
 from hashlife.tree.ash import settled
-from hashlife.tree.clusters import acting_together, grouped
+from hashlife.tree.clusters import acting_together, grouped, part_labels
+from hashlife.tree.cycles import Cycle
 from hashlife.tree.fitting import in_rule
 from hashlife.tree.points import to_points
 from helpers import from_states
@@ -72,6 +73,36 @@ def test_the_pieces_of_any_cells_are_the_twins(rule):
         labels = acting_together(store_of(engine), rule, cells, Budget())
         found = {frozenset(map(tuple, group.tolist())) for group in grouped(cells, labels)}
         assert found == twin.parts(twin.cells_of(pattern), None, twin.law_of(rule))
+
+
+def test_the_parts_of_a_cycle_are_the_twins_wherever_the_tiles_meet():
+    """Each body is slid along a diagonal, across a corner of the kernel's tiles of 28 by 28."""
+    block = load("block")
+    glider = load("glider")
+    pentadecathlon = load("pentadecathlon")
+    bodies = [
+        (block | block.shift(3, 0) | block.shift(0, 3) | block.shift(3, 3), Cycle(1, 0, 0)),
+        (pentadecathlon | load("blinker").shift(0, -9), Cycle(30, 0, 0)),
+        (load("9bo$7bobo$6bobo$2o3bo2bo11b2o$2o4bobo11b2o$7bobo$9bo!"), Cycle(30, 0, 0)),
+        (glider | glider.shift(5, 0), Cycle(4, -1, -1)),
+    ]
+    for body, cycle in bodies:
+        assert body[cycle.period] == body.shift(cycle.dx, cycle.dy)
+        for distance in range(17, 32, 2):
+            pattern = glider if cycle.moves else block
+            pattern |= body.shift(distance, distance)
+            cells = to_points(tree_of(pattern))
+            labels = part_labels(tree_of(pattern).store, pattern.rule, cells, cycle, Budget())
+            found = {frozenset(map(tuple, group.tolist())) for group in grouped(cells, labels)}
+            assert found == twin.parts(twin.cells_of(pattern), cycle, twin.law_of(pattern.rule))
+
+
+def test_a_large_machine_is_dated_and_counted():
+    """It has too many cells for the kernel's own search, and a spark that dies at generation 2."""
+    machine = lattice(load("pentadecathlon") | load("block").shift(0, 12), 25, 5)
+    found = (machine | load("o$bo$2bo!").shift(-20, -20)).identify()
+    assert (found.kind, found.settles_at, found.period) == ("stabilises", 2, 15)
+    assert found.census == {"xp15_4r4z4r4": 1024, "xs4_33": 1024}
 
 
 def test_codes_with_long_gaps_are_the_twins():

@@ -8,6 +8,8 @@ The answer is a `Settlement`, which is the record of a proved fate. Throughout, 
 pattern whose fate is sought, and `checked_to` is the last generation that the proof rests on.
 """
 
+from collections.abc import Iterable, Iterator
+
 from ...errors import LimitError
 from ...pattern import Pattern, advanced, tree_of
 from ...support.budget import Budget
@@ -73,7 +75,7 @@ class _FinalState:
             return Settlement("dies", start.generation, start.generation, start)
         cycle = self._cycle
         bodies = self._ash.bodies if self._ash else None
-        if cycle and self._matches(start):
+        if cycle and self._matches(start, self._parts_beside(start)):
             return Settlement(kind_of(cycle), start.generation, checked_to, start, cycle, bodies)
 
         settles_at = None
@@ -91,16 +93,24 @@ class _FinalState:
             checked_to = settles_at  # The proof of a death needs no later generation.
         return Settlement("dies", settles_at, checked_to, final, stopped_by=stopped_by)
 
-    def _matches(self, state: Pattern) -> bool:
-        """Whether a real generation is exactly the parts, with no cell in two of them."""
-        age = state.generation - self._final.generation  # A negative age runs the parts backwards.
-        rest = tree_of(state)
-        for part in self._parts:
+    def _parts_beside(self, state: Pattern) -> Iterator[Part]:
+        """Yields the parts as they are in the generation of `state`."""
+        return self._aged(self._parts, state.generation - self._final.generation)
+
+    def _aged(self, parts: Iterable[Part], age: int) -> Iterator[Part]:
+        """Yields some parts as they are so many generations later, or earlier if it is negative."""
+        for part in parts:
             self._budget.check()
-            rewound = part.at(age, state.rule, self._budget)
-            if rewound - rest:  # Some cell of the part is missing, or was taken by another part.
+            yield Part(part.at(age, self._final.rule, self._budget), part.cycle)
+
+    @staticmethod
+    def _matches(state: Pattern, parts: Iterable[Part]) -> bool:
+        """Whether a real generation is exactly these parts, with no cell in two of them."""
+        rest = tree_of(state)
+        for part in parts:
+            if part.tree - rest:  # Some cell of the part is missing, or was taken by another part.
                 return False
-            rest -= rewound
+            rest -= part.tree
         return not rest
 
     def _first_generation(self, start: Pattern) -> int:
@@ -121,7 +131,9 @@ class _FinalState:
 
     def _bisect(self, low: Pattern) -> Pattern:
         """Returns a generation that matches, and is `low` itself or follows one that does not."""
-        if self._matches(low):
+        # The parts are carried along beside `low`, so that their leaps get shorter as its own do.
+        parts_at_low = list(self._parts_beside(low))
+        if self._matches(low, parts_at_low):
             return low
         high = self._final.generation
         while high - low.generation > 1:
@@ -129,10 +141,12 @@ class _FinalState:
             # stops short of `high`. Such leaps make the most of the memo.
             leap_log2 = (high - low.generation - 1).bit_length() - 1
             middle = advanced(low, 1 << leap_log2, self._budget)
-            if self._matches(middle):
+            parts_at_middle = list(self._aged(parts_at_low, 1 << leap_log2))
+            if self._matches(middle, parts_at_middle):
                 high = middle.generation
             else:
                 low = middle
+                parts_at_low = parts_at_middle
         return advanced(low, 1, self._budget)
 
     def _later_mismatch(self, state: Pattern) -> Pattern | None:
@@ -144,5 +158,5 @@ class _FinalState:
             if encounter is None:
                 return None
             state = advanced(state, max(encounter - state.generation, 1), self._budget)
-            if not self._matches(state):
+            if not self._matches(state, self._parts_beside(state)):
                 return state

@@ -18,13 +18,13 @@ import heapq
 import itertools
 from collections.abc import Iterator
 
-from ...errors import LimitError
+from ...errors import LimitError, MemoryLimitError
 from ...pattern import Pattern, advanced, box_of, later_pattern, tree_of
 from ...rule import Trait
 from ...support.budget import MILLION, Budget
 from ...support.quantities import LIMIT
 from ...support.scheduler import Scheduler, Search, Share, in_turns
-from ...tree.ash import settled
+from ...tree.ash import settled, short_cycle
 from ...tree.ash_calls import ASH_NEEDS
 from ...tree.claims import least_cycle
 from ...tree.cycles import Cycle, as_cycle
@@ -53,6 +53,17 @@ _LEAST_OFFERED_AGE = 1 << 12
 # That search watches only one end of the pattern, which costs less than one leap of the whole.
 _VAST_POPULATION = 1_000_000
 _HEAD_START_WORK = 4 * MILLION
+
+# Leaps gain little on a machine until it has been through a period, and flat tiles are then several
+# times quicker. So at this age a large pattern that is not spreading gets one *flat run*, to see
+# whether it comes back. A small pattern has had such a test in `settled_soon`.
+_AGE_OF_FLAT_RUN = 128
+
+# The run is wasted on a pattern that does not come back, so it is limited in its generations, and
+# in those times its cells. It is not made if it could find only what the first rounds soon do.
+_LONGEST_FLAT_RUN = 1024
+_MOST_CELL_GENERATIONS_OF_FLAT_RUN = 25_000_000
+_SHORTEST_FLAT_RUN = 256
 
 # The trend of the diameter means little until it has been measured more than this many times.
 _FEW_DIAMETERS = 6
@@ -241,6 +252,10 @@ class Settling:
 
             earlier_populations = self.populations.copy()
             self._take_measures(state, age)
+            if cycle := self._cycle_shown_by_flat_run(state, age):
+                checked_to = state.generation + cycle.period
+                yield settlement_by_cycle(start, state, cycle, checked_to, self._budget)
+
             settlement = self._ash.attempt(state, earlier_populations) if self._seeks_ash else None
             # The search for a period goes on from the furthest moment that it is offered, and may
             # not pass the last generation. So it is offered none that is very near the last.
@@ -281,6 +296,23 @@ class Settling:
                 if cycle := as_cycle(tree_of(earlier), tree, gap, state.rule):
                     return least_cycle(tree, state.rule, cycle, self._budget)
         return None if state else _EMPTY_CYCLE
+
+    def _cycle_shown_by_flat_run(self, state: Pattern, age: int) -> Cycle | None:
+        """Returns the pattern's shortest cycle, if a flat run is due at this age and finds it."""
+        is_spreading = self._share_for_rounds() < 1
+        # In a rule of many states, a generation on flat tiles costs far more.
+        if age != _AGE_OF_FLAT_RUN or is_spreading or state.rule.states > 2:
+            return None
+        population = state.population
+        if population <= FEW_CELLS:
+            return None
+        affordable = _MOST_CELL_GENERATIONS_OF_FLAT_RUN // population
+        longest = min(_LONGEST_FLAT_RUN, affordable, self._last - state.generation)
+        if longest < _SHORTEST_FLAT_RUN:
+            return None
+        with contextlib.suppress(MemoryLimitError):  # The other searches may need less memory.
+            return short_cycle(tree_of(state), state.rule, longest, 2 * population, self._budget)
+        return None
 
     def _take_measures(self, state: Pattern, age: int) -> None:
         """Notes the population and diameter at each power of two, and the last population too."""
