@@ -24,6 +24,7 @@ QUESTIONS = (
     "identify acorn",
     "identify golly:lidka-predecessor",
     "identify large:die-1120271",
+    "identify golly:2c5-spaceship-gun-p690",
     "identify golly:demonoid-c512-hashlife-friendly --period 2097152",
     "identify puffer-train",
     "identify gosper-gun --rule-range",
