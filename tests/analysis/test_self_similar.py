@@ -4,16 +4,21 @@ import dataclasses
 import math
 import pickle
 import random
+import re
 from fractions import Fraction
 
+import numpy
 import pytest
 
 import hashlife
 from hashlife import Engine, Pattern, load
-from hashlife.prediction.similarity.order import order_of
+from hashlife.prediction.laws.similar import SimilarLaw
+from hashlife.prediction.similarity.order import Order, order_of
 from hashlife.prediction.similarity.polynomial import regularity_of
 from hashlife.prediction.similarity.proof import Scale, prove
 from hashlife.prediction.similarity.recurrences import RecurrenceFinder, dominant_root, obeys
+from hashlife.prediction.similarity.returns import bounded_series
+from hashlife.prediction.similarity.series import Series, returning_population
 from hashlife.support.budget import AllowanceSpent, Budget
 from hashlife.support.scheduler import finished, within
 from helpers import AMPLE, command, golly_file, needs_golly, records
@@ -163,6 +168,59 @@ def test_a_trough_just_before_a_power_of_two_is_found():
     """It is in a step that begins with ever more cells, so that step's counts never come back."""
     late_start = load("o!", rule="B1357/S1357").advance(3)
     assert proved_law(late_start).minimum == 8
+
+
+def test_a_trough_whose_step_has_only_crowded_ancestors_is_found():
+    """The soup makes its replicator late, so that each collapse is a while after a round step."""
+    pattern = load("soup:b_135", rule="HighLife")
+    law = proved_law(pattern)
+    assert (law.law, law.minimum) == ("sawtooth", 37)
+    assert min(pattern.populations(range(3000, 6000))) == 37
+    assert pattern[12 * 2**40 + 315].population == 37
+
+
+@pytest.mark.parametrize(("phase", "debris"), [(0, "glider"), (31, "blinker"), (170, "block")])
+def test_a_replicators_minimum_is_found_in_any_phase_and_with_debris(phase, debris):
+    replicator = load(REPLICATOR, rule="B36/S238").advance(phase).replace(generation=0)
+    pattern = replicator | load(debris, rule="B36/S238").shift(45, -30)
+    law = proved_law(pattern)
+    assert (law.law, law.minimum) == ("sawtooth", min(pattern.populations(range(4000, 8000))))
+
+
+def test_whether_the_population_comes_back_is_decided():
+    """Each of these grows from one cell, and is emptiest just after a power of two."""
+    answers = set()
+    for rule in ("B1/SV", "B13/S13V", "B1/S4V", "B12/SV", "B124/S04V"):
+        cell = load("o!", rule=rule)
+        tallies = tallies_of(cell, 2, 8, most_work=10**6)
+        all_series = finished(bounded_series(tallies, Budget()))
+        earlier, later = (min(cell.populations(range(age, 2 * age))) for age in (32, 128))
+        assert bool(all_series) == (earlier == later)
+        answers.add(bool(all_series))
+        for series in all_series:
+            late_step = series._replace(loop=series.loop * 24).typical_step(2)
+            population = cell[late_step * tallies.step].population
+            assert returning_population(tallies, series, 0, Budget()) == population
+    assert answers == {True, False}
+
+
+def test_the_neighbours_of_a_series_are_one_step_away():
+    chance = random.Random(0)
+    for _ in range(200):
+        base = chance.choice([2, 3])
+        loop, ending = (tuple(chance.choices(range(base), k=chance.randint(n, 3))) for n in (1, 0))
+        series = Series(chance.randint(1, 9), loop, ending)
+        for change in (-1, 1):
+            step = series.neighbour(change, base).typical_step(base) - change
+            digits = numpy.base_repr(step, base)
+            start = numpy.base_repr(series.start, base)
+            loop_text, ending_text = ("".join(map(str, each)) for each in (loop, ending))
+            assert re.fullmatch(f"{start}({loop_text})+{ending_text}", digits)
+
+
+def test_a_law_that_may_be_a_sawtooth_says_so():
+    law = SimilarLaw(2, Order(0.5, 0), is_sawtooth=False, may_be_sawtooth=True)
+    assert "may be a sawtooth" in law.verdict(checked_to=0, note=None).note
 
 
 @needs_golly

@@ -12,21 +12,27 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from ...pattern import Pattern, tree_of
-from ...support.budget import Budget
-from ...support.scheduler import in_turns
+from ...support.budget import MILLION, AllowanceSpent, Budget, OutOfReach
+from ...support.scheduler import in_turns, within
 from ...tree.counting import populations_in_turns
-from ..effort import FixedLimit
+from ..effort import FixedLimit, one_note
 from ..results import Growth, law_of_order
 from ..similarity.coefficients import gain_of, limiting_coefficient, peak_coefficient
 from ..similarity.counts import Tallies
 from ..similarity.order import Order, order_of
 from ..similarity.polynomial import Regularity, regularity_of
+from ..similarity.returns import bounded_series
 from ..similarity.search import Hints, SimilaritySearch
 from ..similarity.troughs import least_returning_population, returning_steps
 from ..timeline import Timeline
 
 # A minimum or a gain needs every generation of some steps, so none is sought in longer ones.
 _LONGEST_COUNTED_STEP = 1 << 20
+
+# This much work may go into deciding whether a history is a sawtooth. If it is already known to be
+# one, the same search can only find a lower trough, and gets less.
+_MOST_DECIDING_WORK = 6 * MILLION
+_MOST_WORK_FOR_LOWER_TROUGHS = MILLION // 2
 
 _BOUNDED = Order(exponent=0, log_power=0)
 _LOGARITHMIC = Order(exponent=0, log_power=1)
@@ -36,6 +42,7 @@ _QUADRATIC = Order(exponent=2, log_power=0)
 
 class SimilarLimit(FixedLimit):
     LONG_STEPS = "no minimum or gain is sought for a pattern that is so wide, or so slow to start"
+    UNDECIDED = "it may be a sawtooth, as the history is too intricate for that to be ruled out"
 
 
 class SimilarLaw(NamedTuple):
@@ -44,6 +51,8 @@ class SimilarLaw(NamedTuple):
     base: int
     order: Order
     is_sawtooth: bool
+    may_be_sawtooth: bool
+    """Whether it was neither proved to be one, nor proved to tend to infinity."""
     is_complete: bool = False
     """Whether the search has finished with the fields below."""
     minimum: int | None = None
@@ -53,6 +62,8 @@ class SimilarLaw(NamedTuple):
     """What kept any of those from being found."""
 
     def verdict(self, checked_to: int, note: str | None) -> Growth:
+        if self.may_be_sawtooth:
+            note = one_note(SimilarLimit.UNDECIDED, note)
         return Growth(
             law="sawtooth" if self.is_sawtooth else law_of_order(*self.order),
             rate=None,
@@ -102,13 +113,23 @@ def _laws_of(
         yield regularity
         return
 
-    law = SimilarLaw(tallies.base, order, is_sawtooth=bool(steps))
+    most_work = _MOST_WORK_FOR_LOWER_TROUGHS if steps else _MOST_DECIDING_WORK
+    try:
+        series = yield from within(most_work, bounded_series(tallies, budget))
+        may_be_sawtooth = False
+    except (AllowanceSpent, OutOfReach):
+        series = []
+        may_be_sawtooth = not steps
+
+    law = SimilarLaw(tallies.base, order, bool(steps or series), may_be_sawtooth)
     yield law
     populations_in = functools.partial(_populations_in, Timeline(pattern), tallies.step, budget)
     if (law.is_sawtooth or order == _LOGARITHMIC) and tallies.step > _LONGEST_COUNTED_STEP:
         law = law._replace(limit=SimilarLimit.LONG_STEPS)
     elif law.is_sawtooth:
-        minimum = yield from least_returning_population(tallies, steps, populations_in, budget)
+        minimum = yield from least_returning_population(
+            tallies, steps, series, populations_in, budget
+        )
         law = law._replace(minimum=minimum)
         if order == _LINEAR:
             law = law._replace(coefficient=peak_coefficient(tallies, budget))

@@ -6,7 +6,7 @@ which are its *children*. So the counts of step bs + d follow from those of step
 of a step's number, in base b, costs one such *descent*.
 """
 
-from collections.abc import Sequence
+from collections.abc import Container, Iterable, Sequence
 from typing import TypeAlias
 
 import numpy as np
@@ -22,6 +22,11 @@ Counts: TypeAlias = dict[int, int]
 # that have this many bits.
 _ADDITIONS_PER_WORK = 3
 _BITS_PER_WORK = 8000
+
+
+def only(counts: Counts, quartets: Container[int]) -> Counts:
+    """The counts of just these quartets."""
+    return {quartet: count for quartet, count in counts.items() if quartet in quartets}
 
 
 class Tallies:
@@ -60,8 +65,11 @@ class Tallies:
         while step:
             step, digit = divmod(step, self.base)
             digits.append(digit)
-        counts = self.first
-        for digit in reversed(digits):
+        return self.descended_by(self.first, reversed(digits), budget)
+
+    def descended_by(self, counts: Counts, digits: Iterable[int], budget: Budget) -> Counts:
+        """The counts of the step that has these digits after those of the given one."""
+        for digit in digits:
             counts = self.descended(counts, digit, budget)
         return counts
 

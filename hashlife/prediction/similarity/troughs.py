@@ -1,16 +1,21 @@
 """Finding the least population to which a self-similar history comes back for ever.
 
-A step's counts decide its populations. They also decide the counts of its *descendants*, which are
-the steps whose numbers have its digits and then more. So if a descendant has the same counts as the
-step itself, the same digits will bring them back again and again. Such a step *returns*, and so do
-all its descendants. A sawtooth's troughs are in steps that return.
+Troughs are sought in two places. One is around the series of steps that returns.py proves to have
+bounded populations. But with a great base, those may cost too much to find.
 
-They are found by following only the emptiest steps, one digit at a time. A lower trough could
-escape that search, but whatever it finds is proved to come back.
+The other costs little with any base. A step's counts decide its populations. They also decide the
+counts of its *descendants*, which are the steps whose numbers have its digits and then more. So if
+a descendant has the same counts as the step itself, the same digits will bring them back again and
+again. Such a step *returns*, and so do all its descendants. They are found by following only the
+emptiest steps, one digit at a time. That misses a trough whose step has only crowded ancestors.
+
+A lower trough could escape both, but whatever is found is proved to come back.
 """
 
+import functools
 import itertools
 from collections.abc import Callable, Generator
+from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -18,6 +23,7 @@ import numpy.typing as npt
 
 from ...support.budget import Budget
 from .counts import Counts, Tallies
+from .series import Series, returning_population
 
 # This many steps are followed at each number of digits, and for at most this many digits.
 _STEPS_FOLLOWED = 24
@@ -29,11 +35,16 @@ _MOST_RISES = 12
 # No trough is sought in a population above this. Floats still count it exactly.
 _MOST_CELLS = 1 << 40
 
-# Among the steps that have one number of digits, this many of the emptiest are counted through.
+# This many of the emptiest are counted through, among the steps that have one number of digits, and
+# among the bounded series.
 _CANDIDATES = 3
 
-# This many of the lowest generations are tried, in a step before a collapse.
-_TRIES_BEFORE_A_COLLAPSE = 4
+# This many bounded series are compared, each with this many steps on either side of it.
+_SERIES_COMPARED = 8
+_STEPS_AROUND = 4
+
+# In a step that is not known to return, this many of the lowest generations are tried.
+_TRIES_IN_A_STEP = 4
 
 PopulationsInStep: TypeAlias = Callable[[int], Generator[None, None, list[int]]]
 """A search that returns the population in each generation of the step with a given number."""
@@ -121,64 +132,70 @@ class _Descent:
 
 
 def least_returning_population(
-    tallies: Tallies, steps: list[int], populations_in: PopulationsInStep, budget: Budget
-) -> Generator[None, None, int]:
-    """A search that returns the least population that comes back, in or just before these steps.
+    tallies: Tallies,
+    steps: list[int],
+    bounded: list[Series],
+    populations_in: PopulationsInStep,
+    budget: Budget,
+) -> Generator[None, None, int | None]:
+    """A search that returns the least population that comes back, in or near some steps.
 
-    The steps are those of `returning_steps`. They were chosen for being empty at their starts, so
-    the step before each is as likely to hold the trough.
+    Args:
+        steps: those of `returning_steps`. They were chosen for being empty at their starts, so the
+            step before each is as likely to hold the trough.
+        bounded: series of steps whose populations are bounded.
     """
+    base = tallies.base
     # The step before has the same parent, and so returns too, unless the last digit is zero.
-    round_steps = [step for step in steps if step % tallies.base == 0]
+    round_steps = [step for step in steps if step % base == 0]
     returning = {*steps, *(step - 1 for step in steps if step not in round_steps)}
-    least_of_each = []
+    proved = []
     for step in sorted(returning):
         populations = yield from populations_in(step)
-        least_of_each.append(min(populations))
-    least = min(least_of_each)
+        proved.append(min(populations))
 
-    for step in round_steps:
-        # This is later by two digits, so that it is far enough from the start to be typical.
-        step_before = step * tallies.base**2 - 1
-        populations = yield from populations_in(step_before)
-        generations = sorted(range(tallies.step), key=populations.__getitem__)
-        for generation in generations[:_TRIES_BEFORE_A_COLLAPSE]:
-            if populations[generation] >= least:
-                continue
-            population = _population_before_collapse(tallies, step_before, generation, budget)
-            if population is not None:
-                least = min(least, population)
-    return least
+    likely = [Series(step, loop=(0,), ending=()).neighbour(-1, base) for step in round_steps]
+    likely += yield from _likely_to_hold_troughs(tallies, bounded, budget)
+    dips = []
+    for step, series in sorted({each.typical_step(base): each for each in likely}.items()):
+        populations = yield from populations_in(step)
+        lowest = sorted(range(tallies.step), key=populations.__getitem__)[:_TRIES_IN_A_STEP]
+        dips += [(populations[generation], series, generation) for generation in lowest]
 
-
-def _population_before_collapse(
-    tallies: Tallies, step: int, generations: int, budget: Budget
-) -> int | None:
-    """A population that comes back, so many generations into a step whose last digit is repeated.
-
-    A replicator *collapses* all at once, just before a round number of steps. The counts of such a
-    step grow without bound, but most of its quartets are empty by the time of the trough. So only
-    the *relevant* ones are counted, which have cells then, or have a descendant that does.
-    """
-    digit = tallies.base - 1
-    populations = tallies.populations_by_quartet(generations, budget)
-    relevant = {quartet for quartet, population in enumerate(populations) if population}
-    children = [
-        set(tallies.descended({each: 1}, digit, budget)) for each in range(len(populations))
-    ]
-    while True:
-        parents = {quartet for quartet, below in enumerate(children) if below & relevant}
-        if parents <= relevant:
+    for seen, series, generation in sorted(dips):
+        if proved and min(proved) <= seen:
             break
-        budget.spend(len(children))
-        relevant |= parents
+        if population := returning_population(tallies, series, generation, budget):
+            proved.append(population)
+        yield None
+    return min(proved, default=None)
 
-    counts = tallies.counts_at(step, budget)
-    seen = []
-    for _ in range(_MOST_DIGITS):
-        counts = {quartet: count for quartet, count in counts.items() if quartet in relevant}
-        if counts in seen:
-            return tallies.population_of(counts, generations, budget)
-        seen.append(counts)
-        counts = tallies.descended(counts, digit, budget)
-    return None
+
+def _likely_to_hold_troughs(
+    tallies: Tallies, bounded: list[Series], budget: Budget
+) -> Generator[None, None, list[Series]]:
+    """A search that returns the neighbours of the emptiest bounded series that may hold a trough.
+
+    Those are the one that starts emptiest, the one before that, and the one with the steepest fall.
+    """
+    base = tallies.base
+
+    @functools.cache
+    def population_of(series: Series) -> int:
+        return tallies.population_at(series.typical_step(base) * tallies.step, budget)
+
+    def fall_in(series: Series) -> Fraction:
+        return Fraction(population_of(series), population_of(series.neighbour(1, base)))
+
+    # Several series may differ only by a few steps, and so have the same emptiest neighbour.
+    by_population: dict[int, list[Series]] = {}
+    for series in sorted(bounded, key=population_of)[:_SERIES_COMPARED]:
+        around = [series]
+        for _ in range(_STEPS_AROUND):
+            around = [around[0].neighbour(-1, base), *around, around[-1].neighbour(1, base)]
+        emptiest = min(around, key=population_of)
+        likely = [emptiest, emptiest.neighbour(-1, base), max(around, key=fall_in)]
+        by_population.setdefault(population_of(emptiest), likely)
+        yield None
+    least = sorted(by_population)[:_CANDIDATES]
+    return [series for population in least for series in by_population[population]]
