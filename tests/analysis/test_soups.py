@@ -201,7 +201,7 @@ def test_replicators_are_named_however_the_search_is_divided(tmp_path):
     [clear] = found.unsettled
     identity = soup(clear.seed, rule="HighLife").identify(to=2**40)
     assert clear.mechanism == identity.mechanism == "replicator"
-    assert clear.law == "power"
+    assert clear.law == identity.growth.law == "sawtooth"
     assert identity.growth.exponent == pytest.approx(math.log2(3) - 1)
     [(seed, kind)] = found.unsettled
     assert (seed, kind) == ("b_135", "grows")
@@ -217,6 +217,11 @@ def test_replicators_are_named_however_the_search_is_divided(tmp_path):
 def test_a_replicator_amid_much_debris_is_still_named():
     [soup_with_debris] = SoupSearch("bench_203", rule="HighLife").run(10).unsettled
     assert soup_with_debris.mechanism == "replicator"
+
+
+def test_a_soup_that_explodes_into_a_fractal_has_its_law():
+    [fractal] = SoupSearch("t_", rule="B1357/S1357").run(1).unsettled
+    assert (fractal.law, fractal.mechanism) == ("sawtooth", "replicator")
 
 
 def test_a_soup_that_is_slow_to_settle_is_not_taken_to_grow():

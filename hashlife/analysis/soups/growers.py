@@ -2,26 +2,26 @@
 
 The soup is first taken to ages that double, which make a *ladder*. That is quick unless it is
 chaotic. If the ladder gets high, the soup is searched for a replicator, and otherwise for a law as
-`identify` would. A replicator's law costs most to find, so it is found once, for the replicator
-alone, and given to each soup whose population keeps pace with that.
+`identify` would. That search costs most with a replicator, so there it is first checked whether the
+population simply comes back to one minimum whenever the age doubles, as it nearly always does.
 
 Every limit here is on work, and each search has a new engine. So what is found depends on nothing
 but the soup.
 """
 
 import contextlib
-import functools
-import threading
 from typing import NamedTuple
 
 from ...engine import Engine
 from ...errors import MemoryLimitError
-from ...pattern import Pattern
+from ...pattern import Pattern, tree_of
+from ...prediction.laws.evidence import Evidence
 from ...prediction.laws.ladder import Ladder
 from ...prediction.laws.search import LawSearch
-from ...prediction.results import Law, law_of_order
-from ...rule import Rule
+from ...prediction.results import Law
+from ...prediction.timeline import Timeline
 from ...support.budget import MILLION, AllowanceSpent, Budget
+from ...tree.counting import populations_from
 from ..fate.mechanisms import explain
 from ..fate.replicators import replicator_on
 from ..identity import Machine
@@ -34,21 +34,18 @@ _LEAST_CONVINCING_AGE = 1 << 16
 _LEAST_PROMISING_AGE = 1 << 13
 _PROMISING_FACTOR = 8
 
-# The ladder is climbed to the last of these ages. A soup keeps pace with a replicator if, from the
-# middle one to the last, their populations grow by the same ratio to within this factor.
-_MIDDLE_AGE = 1 << 24
+# The ladder is climbed to this age.
 _LAST_AGE = 1 << 48
-_PACE_FACTOR = 4
+
+# A replicator's troughs are sought in the two doublings from this age, with this much work. They
+# must then predict the troughs that are these numbers of doublings after the first.
+_FIRST_COUNTED_AGE = 1 << 13
+_MOST_COUNTING_WORK = MILLION // 2
+_PREDICTED_DOUBLINGS = (12, 25)
 
 # The search for a law gets this much work, and so does that for the mechanism. Each comes to about
 # half a second at most.
 _MOST_SEARCHING_WORK = 2 * MILLION
-
-# A replicator's own law is found only once, and so may have more.
-_MOST_WORK_FOR_A_REPLICATOR = 6 * MILLION
-
-# Threads that meet a replicator together wait for one of them to find its law.
-_replicator_lock = threading.Lock()
 
 
 class Grower(NamedTuple):
@@ -86,8 +83,8 @@ def _as_grower(ladder: Ladder) -> Grower | None:
     is_at_top = ladder.top == _LAST_AGE
     replicator = replicator_on(ladder)
     # This comes first, as a replicator may be at its emptiest on every rung, and so seem level.
-    if replicator and is_at_top and (law := _law_from_replicator(ladder, replicator)):
-        return Grower(law, "replicator")
+    if replicator and is_at_top and _is_sawtooth(ladder):
+        return Grower("sawtooth", "replicator")
     if not _is_rising(ladder):
         return None
     if not replicator:
@@ -116,50 +113,39 @@ def _is_rising(ladder: Ladder) -> bool:
     return 4 * max(populations[-2:]) > 5 * max(populations[:-2])
 
 
-def _pace_of(ladder: Ladder) -> float | None:
-    """The ratio of the populations at the last age and the middle one, if it was climbed so far."""
-    if ladder.top < _LAST_AGE:
-        return None
-    return ladder.states[_LAST_AGE].population / ladder.states[_MIDDLE_AGE].population
+def _is_sawtooth(ladder: Ladder) -> bool:
+    """Whether the population keeps coming back to one minimum as the age doubles, and yet rises."""
+    budget = Budget(allowance=_MOST_COUNTING_WORK)
+    start = _FIRST_COUNTED_AGE
+    state = ladder.states[start]
+    try:
+        populations = populations_from(tree_of(state), state.rule, 3 * start, budget)
+        earlier, later = populations[:start], populations[start:]
+        minimum = min(earlier)
+        if min(later) != minimum or max(later) <= max(earlier):
+            return False
+        first_trough = start + earlier.index(minimum)
+        first_tooth = 2 * start + later.index(minimum) - first_trough
+        timeline = Timeline(ladder.pattern)
+        troughs = [first_trough + first_tooth * (2**n - 1) for n in _PREDICTED_DOUBLINGS]
+        return all(timeline.after(age, budget).population == minimum for age in troughs)
+    except AllowanceSpent:
+        return False
 
 
-def _law_from_replicator(ladder: Ladder, replicator: str) -> Law | None:
-    with _replicator_lock:
-        law, own_pace = _law_and_pace_of(replicator, ladder.pattern.rule)
-    pace = _pace_of(ladder)
-    if pace and own_pace and own_pace / _PACE_FACTOR <= pace <= own_pace * _PACE_FACTOR:
-        return law
-    return None
-
-
-@functools.lru_cache(maxsize=256)
-def _law_and_pace_of(replicator: str, rule: Rule) -> tuple[Law | None, float | None]:
-    """The law that a replicator's mean population follows, and its pace.
-
-    The replicator itself is usually a sawtooth. But a soup that keeps pace with it need not come
-    back to any minimum, so only the order of growth is passed on.
-    """
-    pattern = new_engine().loads(replicator, rule=rule)
-    pace = _pace_of(_ladder_of(pattern, _MOST_SEARCHING_WORK))
-    growth = _law_search_of(pattern, _MOST_WORK_FOR_A_REPLICATOR).evidence.verdict()
-    if growth.exponent is None:
-        return None, pace
-    return law_of_order(growth.exponent, growth.log_power or 0), pace
-
-
-def _law_search_of(pattern: Pattern, most_work: int) -> LawSearch:
-    """Returns a search that has run until it named a law for certain, or had done so much work."""
-    budget = Budget(allowance=most_work)
-    search = LawSearch(pattern, budget, proves_bounds=False)
+def _evidence_of(soup: Pattern) -> Evidence:
+    """Searches for a law until one is named for certain, or the work for that is spent."""
+    budget = Budget(allowance=_MOST_SEARCHING_WORK)
+    search = LawSearch(soup, budget, proves_bounds=False)
     with contextlib.suppress(AllowanceSpent):
         for _ in search.steps():
             if search.evidence.similar or budget.work_left < 0:
                 break
-    return search
+    return search.evidence
 
 
 def _searched(soup: Pattern) -> Grower | None:
-    evidence = _law_search_of(soup, _MOST_SEARCHING_WORK).evidence
+    evidence = _evidence_of(soup)
     if not evidence.is_growing:
         return None
     law = evidence.verdict().law

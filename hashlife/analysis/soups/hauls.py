@@ -10,11 +10,14 @@ import math
 from collections import Counter
 from typing import NamedTuple
 
+from ...engine import Engine
 from ...formats import soups
 from ...formats.reading import soup_of
+from ...pattern import tree_of
 from ...rule import Rule
 from ...support.budget import MILLION, Budget
 from ...tree.endings import GREATEST_AGE, Ending, SettlingLimits, endings_of_soups
+from ...tree.plane import leap_within
 from ...tree.store import Store
 from ..batch.workers import EngineLimits
 from .census import MOST_SAMPLES, Haul, UnsettledSoup
@@ -39,6 +42,15 @@ _ROUNDS = (
 # A symmetric or enlarged soup has several cells for each random one. Its work is multiplied by
 # that number of cells, but by no more than this.
 _MOST_WORK_FACTOR = 16
+
+# A soup that is given up before this age has *exploded*. In some rules most soups do, and to climb
+# with each would take many times as long as running it did. So it must first leap this far with
+# this much work for each cell of its area. There is a limit on that work, and on its memory.
+_EXPLOSION_AGE = 1 << 12
+_LEAP = 1 << 16
+_LEAPING_WORK_PER_CELL = 20
+_MOST_LEAPING_WORK = MILLION
+_LEAPING_BYTES = 256 << 20
 
 # This is the memory limit of the store in which the soups are settled.
 _STORE_BYTES = 1 << 30
@@ -83,11 +95,21 @@ class SoupBatch:
         # The kernel's `is_rising` is no guide, as its samples may fall in a replicator's troughs.
         if ending.age < allowed.least_orderly_age:
             return None
+        if ending.age < _EXPLOSION_AGE and not self._is_quick_to_leap(seed):
+            return None
         from .growers import as_grower, new_engine  # Most short searches never need this.
 
         soup = soup_of(seed, self.recipe, self.rule, new_engine())
         grower = as_grower(soup, allowed.climbing_work * _work_factor(self.recipe))
         return UnsettledSoup(seed, "grows", grower.law, grower.mechanism) if grower else None
+
+    def _is_quick_to_leap(self, seed: str) -> bool:
+        """Whether the soup goes far with very little work, as a fractal does and chaos does not."""
+        # The engine is new and always of one size, so that the work depends only on the soup.
+        soup = soup_of(seed, self.recipe, self.rule, Engine(_LEAPING_BYTES, threads=1))
+        area = math.prod(self.recipe.size) * soups.cells_per_random_cell(self.recipe)
+        most_work = min(area * _LEAPING_WORK_PER_CELL, _MOST_LEAPING_WORK)
+        return leap_within(tree_of(soup), self.rule, _LEAP, most_work, Budget()) is not None
 
     def _haul_of(
         self, endings: dict[str, Ending], growers: dict[str, UnsettledSoup], seconds: float
