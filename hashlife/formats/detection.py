@@ -139,7 +139,7 @@ class _Top:
             self.has_position_line = True
         elif len(line) > 1 and picture.is_hash_row(line):
             self.hash_rows += 1
-        if "=" in line and re.search(_RLE_HEADER, line):
+        if "x" in line and "=" in line and re.search(_RLE_HEADER, line):
             self.joined_header = offset
 
     def add_other_line(self, offset: int, line: str) -> None:

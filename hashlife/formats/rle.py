@@ -71,11 +71,12 @@ def read(document: Document, start: int) -> Tree:
     if header.size is None and not _is_really_rle(document.data, header.body, runs):
         raise document.no_pattern_fault(header.body)
     _check_whole(document, header, runs)
-    if runs.has_end_mark:
-        end_mark = _end_mark_offset(document.data, header.body)
-        has_second_pattern = warn_of_second_pattern(document, document.data, end_mark)
-        if not has_second_pattern:
-            _read_closing_notes(document, end_mark + 1)
+    if not runs.has_end_mark:
+        return runs.tree
+    end_mark = _end_mark_offset(document.data, header.body)
+    ends_there = document.data[end_mark : end_mark + 3] in (b"!", b"!\n")
+    if not ends_there and not warn_of_second_pattern(document, document.data, end_mark):
+        _read_closing_notes(document, end_mark + 1)
     return runs.tree
 
 
@@ -131,21 +132,26 @@ def _check_whole(document: Document, header: Header, runs: RleBody) -> None:
     """Raises if the file is certainly cut short, and warns if it may be cut short or damaged."""
     data = document.data
     stated_width, stated_height = header.size or (0, 0)
-    sizes = (
-        f"its runs fill {brief(runs.width)}×{brief(runs.height)}, but its header says "
-        f"{brief(stated_width)}×{brief(stated_height)}"
-    )
     if not runs.has_end_mark:
         cut_short = "the file is cut short, with no closing '!'"
         if runs.width < stated_width or runs.height < stated_height:
+            sizes = _sizes_text(header, runs)
             raise document.fault(len(data.rstrip()), f"{cut_short}: {sizes}; fetch it again")
         if data.endswith((b"b", b".")):  # No writer ends a pattern with dead cells.
             raise document.fault(len(data.rstrip()), f"{cut_short}; fetch it again")
 
     if _disagrees_with_header(document, header, runs):
-        document.warn(f"may be damaged: {sizes}")
+        document.warn(f"may be damaged: {_sizes_text(header, runs)}")
     elif header.size and not runs.has_end_mark and not data.endswith(b"\n"):
         document.warn("may be cut short: it stops in mid-line, with no closing '!'")
+
+
+def _sizes_text(header: Header, runs: RleBody) -> str:
+    stated_width, stated_height = header.size or (0, 0)
+    return (
+        f"its runs fill {brief(runs.width)}×{brief(runs.height)}, but its header says "
+        f"{brief(stated_width)}×{brief(stated_height)}"
+    )
 
 
 def _disagrees_with_header(document: Document, header: Header, runs: RleBody) -> bool:

@@ -18,7 +18,7 @@ _SIZE = re.compile(
     rb"(?i)x\s*+=\s*+(?P<width>-?\d++)[\s,;]*+"
     rb"y\s*+=\s*+(?P<height>-?\d++)(?:[ \t]*+[,;])?"
 )
-_START_OF_FIELD = rb"[\s,;]*+(?P<key>[A-Za-z_]++)[ \t]*+[=:][ \t]*+"
+_START_OF_FIELD = re.compile(rb"[\s,;]*+(?P<key>[A-Za-z_]++)[ \t]*+[=:][ \t]*+")
 
 _RULE_KEYS = ("rule", "r")
 
@@ -43,6 +43,8 @@ _START_OF_CERTAIN_RUNS = (
 )
 # On any other line, only the last word can be runs, and it must have a count, as `2bo` does.
 _START_OF_LIKELY_RUNS = rb"\s(?=[bo]*+\d++[bo][\dbo]*+\s*+$)"
+
+_PLAIN_WORD = re.compile(rb"[^\s,;]*+")
 
 # Nothing in brackets or quotes ends a value, as in `color = (0, 128, 255)`.
 _ENCLOSED = rb'\([^)]*+\)|\[[^]]*+\]|"[^"]*+"'
@@ -132,7 +134,7 @@ def _read_header_fields(
     data = document.data
     position = None
     has_rule = False
-    while field := re.compile(_START_OF_FIELD).match(data, offset):
+    while field := _START_OF_FIELD.match(data, offset):
         key = field["key"].decode().lower()
         offset = field.end()
         # Mail may wrap a header after `rule =`. Any other field may really be empty.
@@ -164,6 +166,10 @@ def _read_header_fields(
 def _value_at(data: bytes, offset: int) -> bytes:
     """The whole of the value that begins at this offset."""
     line, _, _ = data[offset : offset + _LONGEST_VALUE].partition(b"\n")
+    if _PLAIN_WORD.fullmatch(line):
+        return (
+            line  # Nothing in it could end the value, which saves compiling the patterns for that.
+        )
     # What is enclosed is hidden by a filler of the same length, which no search below can match.
     masked = re.sub(_ENCLOSED, lambda enclosed: b"(" * len(enclosed[0]), line)
     has_runs = b"$" in masked or b"!" in masked
@@ -208,9 +214,11 @@ def _read_hash_lines(document: Document, start: int) -> _Position | None:
 
 def _read_cxrle_line(document: Document, offset: int, line: str) -> _Position | None:
     """Reads the fields of a `#CXRLE` line, and returns the position if it has one."""
-    singly_spaced = " ".join(line[len("#CXRLE") :].split())
+    fields = line[len("#CXRLE") :].split()
+    if len(fields) > 1:
+        fields = re.sub(_SPACED_PUNCTUATION, r"\1", " ".join(fields)).split()
     position = None
-    for field in re.sub(_SPACED_PUNCTUATION, r"\1", singly_spaced).split():
+    for field in fields:
         key, equals, value = field.rstrip(",").partition("=")
         key = key.lower()
         if key == "pos":

@@ -18,6 +18,9 @@ from ..tree.states import MOST_STATES, from_planes
 from ..tree.text import Flaw, RleBody, TextFault, bit_planes, read_rle
 from .text.document import Document
 
+# A row can have this many cells, from -LIMIT to LIMIT.
+_MOST_CELLS = 2 * LIMIT + 1
+
 _PREFIXES = ["", *"pqrstuvwxy"]
 _LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWX"
 # The name of state n is at index n.
@@ -53,6 +56,8 @@ def read(
         if read_as is not None:
             live_states = "".join(live_states[state] for state in read_as)
         planes.append(_read_plane(document, data, body, corner, live_states))
+    if len(planes) == 1:
+        return planes[0]
     return planes[0]._replace(tree=from_planes([plane.tree for plane in planes]))
 
 
@@ -86,7 +91,7 @@ def cell_count(offset: int, digits: bytes) -> int:
     """
     if len(digits) <= MOST_DIGITS:
         count = from_digits(digits.decode())
-        if count <= 2 * LIMIT + 1:
+        if count <= _MOST_CELLS:
             return count
     raise TextFault(Flaw.TOO_WIDE, offset)
 

@@ -7,6 +7,7 @@ n if state n does, and otherwise "0".
 Where the text is damaged, the reader raises TextFault, and leaves the wording to the format.
 """
 
+import functools
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -27,9 +28,14 @@ __all__ = [
     "write_rle",
 ]
 
-# The kernel builds the cells at their true position, modulo this. Its squares then line up with
-# those of the final tree, so that few have to be cut up to put the result in place.
-_ALIGNMENT = 1 << 32
+# The kernel builds the cells at their true position in a square around the origin, modulo its side.
+# Its squares then line up with those of the final tree, so that few have to be cut up to put the
+# result in place. Usually none do, as the result is that very square.
+_SIDE = 1 << 32
+
+# Each level of the square takes a little time, which matters for a text of up to this length.
+_SHORT_TEXT_BYTES = 1024
+_SIDE_FOR_SHORT_TEXT = 1 << 8
 
 
 class RleBody(NamedTuple):
@@ -52,15 +58,16 @@ class NodeLines(NamedTuple):
     is_one_leaf: bool
 
 
-def bit_planes(state_count: int) -> list[str]:
+@functools.cache
+def bit_planes(state_count: int) -> tuple[str, ...]:
     """For each bit of a state, the `states` argument that makes a reader take only that bit.
 
     For a rule of four states, they are "0101" and "0011".
     """
-    return [
+    return tuple(
         "".join("1" if state & (1 << bit) else "0" for state in range(state_count))
         for bit in bits_for(state_count)
-    ]
+    )
 
 
 def read_rle(store: Store, text: bytes, start: int, states: str, x: int, y: int) -> RleBody:
@@ -68,8 +75,9 @@ def read_rle(store: Store, text: bytes, start: int, states: str, x: int, y: int)
 
     `states` has "1" at index n if state n is to be read as live, and otherwise "0".
     """
-    left = x % _ALIGNMENT
-    top = (y - 1) % _ALIGNMENT  # A tree's squares are aligned to x = 0, but to y = 1.
+    side = _SIDE_FOR_SHORT_TEXT if len(text) <= _SHORT_TEXT_BYTES else _SIDE
+    left = (x + side // 2) % side
+    top = (y - 1 + side // 2) % side  # A tree's squares are aligned to x = 0, but to y = 1.
     node, has_end_mark, width, height = store.call(Kernel.read_rle, text, start, states, left, top)
     return RleBody(Tree.placed(store, node, x - left, y - top), has_end_mark, width, height)
 

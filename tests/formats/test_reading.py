@@ -437,3 +437,13 @@ def test_a_warning_points_at_the_caller(action):
         action()
     [warning] = caught
     assert (warning.filename, warning.lineno) == (__file__, action.__code__.co_firstlineno)
+
+
+@pytest.mark.parametrize("gap", [0, 300, 2**33])
+@pytest.mark.parametrize("comment", ["", "a long text " * 100], ids=["short", "long"])
+def test_runs_are_put_in_place_wherever_they_begin(gap, comment):
+    """The kernel builds them in a square around the origin, whose side depends on the text."""
+    for x in (0, -128, 127, 129, 2**31 - 1, -(2**31), 2**32 + 5):
+        for y in (x, x + 1, 0):
+            text = f"#C {comment}\n#CXRLE Pos={x},{y}\nx = 0, y = 0\n2o${gap + 1}bo!"
+            assert set(hashlife.loads(text)) == {(x, y), (x + 1, y), (x + gap + 1, y + 1)}

@@ -67,7 +67,8 @@ class FileText:
 
     def number(self, offset: int, text: str) -> int:
         """Reads `text`, which is from the line at this offset, as a generation or a coordinate."""
-        if not re.fullmatch(_WHOLE_NUMBER, text, re.ASCII):
+        is_plain = text.isascii() and text.isdigit()  # This is far quicker than the pattern.
+        if not is_plain and not re.fullmatch(_WHOLE_NUMBER, text, re.ASCII):
             raise self.fault(offset, f"{quoted(text)} is not a whole number; correct it")
         digits = text.replace(",", "")
         if len(digits) <= MOST_DIGITS:
