@@ -18,6 +18,7 @@ from hashlife.analysis import SoupCensus, SoupSearch, identify_many
 from hashlife.analysis.soups.growers import as_grower, new_engine
 from hashlife.formats.soup_symmetries import SYMMETRIES, WITHOUT_MIRRORS
 from hashlife.rule.orientations import HEXAGONAL_ORIENTATIONS, turned
+from hashlife.support.budget import Budget
 from helpers import COMMAND, ROOT, command, on_terminal, records
 from systems import CTRL_C, SIGTERM, needs_devices, started
 
@@ -212,6 +213,13 @@ def test_replicators_are_named_however_the_search_is_divided(tmp_path):
     resumed = SoupSearch(checkpoint=checkpoint).run(9)
     assert resumed.as_dict() == SoupSearch("b_111", rule="HighLife").run(9).as_dict()
     assert [(each.law, each.mechanism) for each in resumed.unsettled] == [(None, "replicator")]
+
+
+def test_a_puffer_is_named_without_a_search_for_its_law():
+    spent = Budget()
+    puffer = soup("a251", rule="B368/S245", engine=new_engine())
+    assert as_grower(puffer, climbing_work=10**5) == ("linear", "puffer")
+    assert spent.work < 250_000  # That search would take three times as much.
 
 
 def test_a_replicator_amid_much_debris_is_still_named():

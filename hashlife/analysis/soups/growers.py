@@ -1,9 +1,9 @@
 """Telling that a soup grows, with its law and mechanism, for a bounded amount of work.
 
 The soup is first taken to ages that double, which make a *ladder*. That is quick unless it is
-chaotic. If the ladder gets high, the soup is searched for a replicator, and otherwise for a law as
-`identify` would. That search costs most with a replicator, so there it is first checked whether the
-population simply comes back to one minimum whenever the age doubles, as it nearly always does.
+chaotic. If the ladder gets high, the soup is searched for a law as `identify` would. That is slow,
+so the two usual cases are tried first. A gun or a puffer needs just one attempt at the proof of
+growth. A replicator's population nearly always comes back to one minimum whenever the age doubles.
 
 Every limit here is on work, and each search has a new engine. So what is found depends on nothing
 but the soup.
@@ -15,10 +15,12 @@ from typing import NamedTuple
 from ...engine import Engine
 from ...errors import MemoryLimitError
 from ...pattern import Pattern, tree_of
+from ...prediction.figures.figure import Figure
 from ...prediction.laws.evidence import Evidence
 from ...prediction.laws.ladder import Ladder
+from ...prediction.laws.proving import Prover
 from ...prediction.laws.search import LawSearch
-from ...prediction.results import Law
+from ...prediction.results import LAW_OF_DEGREE, Law
 from ...prediction.timeline import Timeline
 from ...support.budget import MILLION, AllowanceSpent, Budget
 from ...tree.counting import populations_from
@@ -42,6 +44,9 @@ _LAST_AGE = 1 << 48
 _FIRST_COUNTED_AGE = 1 << 13
 _MOST_COUNTING_WORK = MILLION // 2
 _PREDICTED_DOUBLINGS = (12, 25)
+
+# The first attempt at a proof gets this much work.
+_MOST_PROVING_WORK = MILLION // 2
 
 # The search for a law gets this much work, and so does that for the mechanism. Each comes to about
 # half a second at most.
@@ -81,6 +86,8 @@ def _as_grower(ladder: Ladder) -> Grower | None:
     if ladder.top < _LEAST_CONVINCING_AGE:
         return None
     is_at_top = ladder.top == _LAST_AGE
+    if is_at_top and _seems_linear(ladder) and (grower := _proved_at_once(ladder.pattern)):
+        return grower
     replicator = replicator_on(ladder)
     # This comes first, as a replicator may be at its emptiest on every rung, and so seem level.
     if replicator and is_at_top and _is_sawtooth(ladder):
@@ -111,6 +118,28 @@ def _is_rising(ladder: Ladder) -> bool:
     """Whether one of the last two rungs has a quarter more cells than any before them."""
     populations = [rung.value for rung in ladder.rungs]
     return 4 * max(populations[-2:]) > 5 * max(populations[:-2])
+
+
+def _seems_linear(ladder: Ladder) -> bool:
+    """Whether the last doubling of the age has doubled the population, to within a thousandth."""
+    earlier, last = ladder.rungs[-2:]
+    return 1000 * abs(last.value - 2 * earlier.value) < last.value
+
+
+def _proved_at_once(soup: Pattern) -> Grower | None:
+    """Makes one attempt at the proof of growth, with none of the samples that a search takes."""
+    budget = Budget(allowance=_MOST_PROVING_WORK)
+    with contextlib.suppress(AllowanceSpent):
+        for attempt in Prover(soup, _LAST_AGE, budget).attempt(_LAST_AGE, fit=None):
+            if attempt and attempt.law and attempt.figure:
+                return Grower(LAW_OF_DEGREE[attempt.law.degree], _mechanism_of(attempt.figure))
+            budget.check()  # Otherwise a step that ran out of work would be tried again for ever.
+    return None
+
+
+def _mechanism_of(figure: Figure) -> Machine | None:
+    whole = explain(figure, Budget(allowance=_MOST_SEARCHING_WORK)).whole
+    return whole.mechanism if whole else None
 
 
 def _is_sawtooth(ladder: Ladder) -> bool:
@@ -155,5 +184,4 @@ def _searched(soup: Pattern) -> Grower | None:
     figure = evidence.attempt.figure if evidence.attempt else None
     if figure is None or law not in ("linear", "quadratic"):
         return Grower(law, None)
-    whole = explain(figure, Budget(allowance=_MOST_SEARCHING_WORK)).whole
-    return Grower(law, whole.mechanism if whole else None)
+    return Grower(law, _mechanism_of(figure))
