@@ -20,6 +20,7 @@ from ..support.budget import AllowanceSpent, Budget
 from ..tree.advancing import leap
 from ..tree.crowding import CrowdingWatch
 from ..tree.plane import fits_cubes
+from .bookmarks import Bookmarks
 from .narrow_work import LeapCost, NarrowWork
 
 FRACTION_AT_RISK = 0.2
@@ -63,6 +64,7 @@ class Leaps:
         # A leap's time is divided by this, so it must not be zero.
         self._most_seconds = max(FRACTION_AT_RISK * time_limit, 1e-9)
         self._watch_crowding = CrowdingWatch(tree_of(start).store)
+        self._bookmarks = Bookmarks(start)
         self.forget_pace()
 
     def forget_pace(self) -> None:
@@ -90,6 +92,9 @@ class Leaps:
             fraction_done: how much of its whole way the run has come. This serves only to decide
                 whether to warn that the store is too small.
         """
+        if (bookmarked := self._bookmarks.find(start, way)) is not None:
+            return bookmarked
+
         # At its greatest, the length is the first power of two above the way. The remainder below
         # is then the whole way.
         length_log2 = int(min(self._length_log2, way.bit_length()))
@@ -109,6 +114,8 @@ class Leaps:
         )
         if may_use_cubes and start.engine.method == "auto":
             self._narrow_work.note_leap(cost, way - cost.generations)
+        if on_cubes and cost.generations:
+            self._bookmarks.leave(reached)
 
         if cost.generations < generations:
             self._note_overrun(reached, generations, cost.generations, allowance)

@@ -10,7 +10,7 @@ that is given up shows no generations for its work, and the next leaps then seem
 a spell ends only with a leap that has both arrived and done real work, as that has used up all that
 was done ahead of it.
 
-All these choices rest on counts of work, and none on the clock.
+A new pattern costs extra work at first, while the memo fills. That is the work of *learning* it.
 """
 
 import dataclasses
@@ -37,8 +37,18 @@ _STEADY = 0.7
 # The lookups of a batch overlap. So a cube takes about as long as this share of a whole batch.
 _BATCHES_PER_CUBE = 0.55
 
-# Cubes may fall behind the pace of squares by this much work, and twice what was learnt.
+# Cubes are reckoned to spend up to this many times as much on learning as squares did.
+_LEARNING_FACTOR = 2
+
+# Besides that, the rest of the run must promise this share of its work so far.
+_LEAST_SHARE_LEFT = 0.5
+
+# Cubes may fall behind the pace of squares by their learning, and by this much more.
 _LEAST_CREDIT = MILLION
+
+# Cubes are never taken to be more than this many times as fast. A leap that seems so has found the
+# pattern idle, and would have been cheap on squares too.
+_MOST_GAIN = 5
 
 # If cubes lose their credit, the run does this many times as much work before it tries them again.
 _WORK_PER_LOSS = 8
@@ -60,7 +70,8 @@ class LeapCost(NamedTuple):
 
     @property
     def is_narrow(self) -> bool:
-        is_on_squares = self.squares > self.work / 2  # Work on tiles is not.
+        """Whether the work was in small batches of squares. Work on tiles has few squares."""
+        is_on_squares = self.squares > self.work / 2
         return is_on_squares and self.squares < _NARROW_BATCH * self.batches
 
 
@@ -97,9 +108,10 @@ class NarrowWork:
     @property
     def needs_true_pace(self) -> bool:
         """Whether the pace is being measured, so that leaps should seldom be given up."""
-        if self._trial:
-            return True
-        return self._is_narrow and self._all.work >= self._next_trial_due
+        return self._trial is not None or (self._is_narrow and self._has_earned_a_trial())
+
+    def _has_earned_a_trial(self) -> bool:
+        return self._all.work >= self._next_trial_due
 
     def note_leap(self, leap: LeapCost, way_left: int) -> None:
         """Takes in what a leap did, with the generations that are left to the run's next stop."""
@@ -121,7 +133,9 @@ class NarrowWork:
 
     def _judge(self, trial: _Trial, leap: LeapCost) -> None:
         """Ends the trial if the cubes have spent both their credit and all that they had saved."""
-        trial.savings += trial.pace * leap.generations - trial.cube_cost * leap.work
+        cost = trial.cube_cost * leap.work
+        cost_on_squares = min(trial.pace * leap.generations, _MOST_GAIN * cost)
+        trial.savings += cost_on_squares - cost
         loss = -trial.savings
         if loss > trial.credit:
             self._trial = None
@@ -134,10 +148,10 @@ class NarrowWork:
         is_steady = pace >= _STEADY * self._last_pace
         self._spell = LeapCost()
         self._last_pace = pace
-        if not (is_steady and spell.is_narrow and self.needs_true_pace):
+        if not (is_steady and spell.is_narrow and self._has_earned_a_trial()):
             return
-        # The work that the present pace does not account for went on learning the pattern.
-        learning = max(self._all.work - pace * self._all.generations, 0)
-        if pace * way_left >= self._all.work / 2 + 2 * learning:
+        # The work that the present pace does not account for went on learning.
+        learning = _LEARNING_FACTOR * max(self._all.work - pace * self._all.generations, 0)
+        if pace * way_left >= learning + _LEAST_SHARE_LEFT * self._all.work:
             cube_cost = _BATCHES_PER_CUBE * spell.squares / spell.batches
-            self._trial = _Trial(pace, cube_cost, credit=_LEAST_CREDIT + 2 * learning)
+            self._trial = _Trial(pace, cube_cost, credit=learning + _LEAST_CREDIT)

@@ -153,7 +153,7 @@ def _leap_on_cubes(tree: Tree, rule: _core.Rule, generations: int, budget: Budge
     least_height = (1 << _core.LEAF_LEVEL) >> tree.scale
     check_due = meter.work + _SLICE_WORK
     while generations:
-        # As in one leap, a slice of work comes before each check, so that a retry always gains.
+        # As in one leap, a slice of work comes before each check, so that some is always done.
         if meter.work >= check_due:
             budget.check()
             check_due = meter.work + _SLICE_WORK

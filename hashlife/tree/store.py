@@ -6,11 +6,11 @@ import contextlib
 import os
 import threading
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import NamedTuple, TypeVar, TypeVarTuple
 
 from .. import _core
-from .._core import Failure, Flaw, Kernel, Method
+from .._core import Failure, Flaw, Kernel, Method, Node
 from ..errors import ArgumentError, HashlifeError, MemoryLimitError
 from ..support import system
 from ..support.budget import CALL_WORK, AllowanceSpent, check_deadline, meter
@@ -53,6 +53,16 @@ class Solved(NamedTuple):
     cubes: int
 
 
+class Bookmark(NamedTuple):
+    """A generation that some start is known to reach. A tree here would make a reference cycle."""
+
+    start: Hashable
+    """Whatever tells the start from all others."""
+    age: int
+    root: Node
+    is_odd: bool
+
+
 class Store:
     """Macrocells and their results. Threads take turns with it, and it survives a fork."""
 
@@ -62,6 +72,8 @@ class Store:
         self.method = method
         self.shape_memos: dict[str, _core.ShapeMemo] = {}
         """By rule, what the ash analysis has learnt about small shapes."""
+        self.bookmark: Bookmark | None = None
+        """How far the latest run on cubes has come. running/bookmarks.py says why."""
         self._kernel = Kernel(limit_bytes, threads, self.vector_path, _error_for, check_deadline)
         self._lock = threading.RLock()
         self._work_counted = 0  # How much of the kernel's work has been added to a thread's meter.
@@ -94,6 +106,7 @@ class Store:
         return Solved(*self.call(Kernel.solved))
 
     def collect(self) -> None:
+        self.bookmark = None
         self.call(Kernel.collect)
 
     def check(self) -> None:

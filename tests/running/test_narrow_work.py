@@ -1,5 +1,7 @@
 """When a run changes to cubes, and when it changes back."""
 
+import pytest
+
 from hashlife import Engine, Run
 from hashlife.running.narrow_work import LeapCost, NarrowWork
 from helpers import assert_as_in_golly, from_states, golly_file, needs_golly
@@ -94,6 +96,12 @@ def test_cubes_may_spend_what_they_have_saved_and_no_more():
     assert 10 < leaps_until_change(choice, BAD_CUBES) < 50
 
 
+def test_a_leap_that_finds_the_pattern_idle_saves_little():
+    choice = on_cubes()
+    choice.note_leap(LeapCost(work=100, generations=10**9), FAR)
+    assert leaps_until_change(choice, BAD_CUBES) == 2
+
+
 def bouncing_balls(engine):
     """Balls in lanes of different lengths, so that together they do not repeat for very long."""
     cells = {}
@@ -107,6 +115,25 @@ def test_a_long_run_of_a_narrow_machine_changes_to_cubes_by_itself():
     later = Run(bouncing_balls(engine)).advance_to(2**22)
     assert engine._store.solved().cubes > 0
     assert later == bouncing_balls(Engine(method="hashlife"))[2**22]
+
+
+@pytest.mark.parametrize("rule", ["B3/S23", "B03/S23"])
+def test_a_later_run_of_the_same_pattern_goes_on_from_the_last(rule):
+    def load(method):
+        return Engine(method=method).loads("b2o$2o$bo!" if rule == "B3/S23" else "o!", rule=rule)
+
+    start = load("cubes")
+    later = Run(start).advance_to(201)
+    results = start.engine.statistics.results
+    renumbered = start.replace(generation=1000)
+    assert Run(renumbered).advance_to(1201) == later
+    assert start.engine.statistics.results == results
+
+    plain = load("hashlife")
+    for generation in (202, 301, 150):
+        assert Run(start).advance_to(generation) == plain[generation]
+    assert Run(start.shift(1, 0)).advance_to(150) == plain[150].shift(1, 0)
+    assert Run(start.replace(rule="B36/S23")).advance_to(150) == plain.replace(rule="B36/S23")[150]
 
 
 @needs_golly

@@ -126,8 +126,8 @@ uint32_t capacity_for(const AnchoredTable<Node>& table, double room) {
 
 }  // namespace
 
-CubeMemo::CubeMemo(Store& store, const Rule& memo_rule)
-    : rule(memo_rule.table()),
+CubeMemo::CubeMemo(Store& store, const Rule& rule)
+    : rule_table(rule.table()),
       cubes(store.limit_bytes()),
       branches(store.limit_bytes()),
       leaves(store.limit_bytes()),

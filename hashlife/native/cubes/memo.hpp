@@ -25,7 +25,7 @@ class CubeMemo {
   // may collect the store, and throw OutOfMemory if they can find none.
   CubeMemo(Store& store, const Rule& rule);
 
-  const RuleTable rule;
+  const RuleTable rule_table;
   AnchoredTable<CubeEntry> cubes;
   AnchoredTable<FaceBranch> branches;
   AnchoredTable<FaceLeaf> leaves;

@@ -293,7 +293,7 @@ std::optional<Landing> Leaper::land(const Leap& leap) try {
 std::optional<Landing> Leaper::run_cubes(Leap& leap, uint64_t slice) {
   try {
     const Rule& rule = runnable(*leap.rule);
-    if (!leap.cubes && (!cube_memo_ || cube_memo_->rule != rule.table()))
+    if (!leap.cubes && (!cube_memo_ || cube_memo_->rule_table != rule.table()))
       cube_memo_ = std::make_shared<CubeMemo>(store_, rule);
     const std::shared_ptr<CubeMemo> in_use = cube_memo_;
     squares_at_last_cube_ = by_squares().squares;

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "platform/backoff.hpp"
-#include "store/node.hpp"
+#include "store/table.hpp"
 
 namespace hashlife {
 
@@ -46,11 +46,16 @@ class Survivors {
 
   // Moves the next few survivors to their new places, storing `changed(node)` for each. Returns how
   // many nodes it has passed over, dead or alive, which is 0 once all are done.
-  size_t move_some(auto& table, auto changed);
+  template <class Node, class Changed>
+  size_t move_some(Table<Node>& table, Changed changed);
 
   // Moves all the survivors on this thread alone, and cuts the table down to them.
   void move_all(auto& table, auto changed) {
-    while (move_some(table, changed)) continue;
+    uint32_t place = 0;
+    for (uint32_t word = 0; word < words_.size(); ++word)
+      each_bit(words_[word].bits, [&](int bit) {
+        table[place++] = changed(table[64 * word + static_cast<uint32_t>(bit)]);
+      });
     table.truncate(total_);
   }
 
@@ -71,8 +76,8 @@ class Survivors {
 // Survivors move towards the front, where they may overwrite nodes that another thread has yet to
 // move. So a thread first copies its survivors out of the table, and writes them back only once
 // all the earlier ones have been copied out too.
-size_t Survivors::move_some(auto& table, auto changed) {
-  using Node = std::remove_reference_t<decltype(table[0])>;
+template <class Node, class Changed>
+size_t Survivors::move_some(Table<Node>& table, Changed changed) {
   const size_t first = taken_.fetch_add(kWordsAtOnce);
   if (first >= words_.size()) return 0;
   Node moved[64 * kWordsAtOnce];
