@@ -22,6 +22,7 @@ from hashlife.engine import store_of
 from hashlife.support.budget import Budget
 from hashlife.tree.compiling import compiled
 from hashlife.tree.loan import Loan
+from hashlife.tree.states import code_layers
 from oracles import soup
 
 MIB = 1 << 20
@@ -95,11 +96,13 @@ def peak_of(job):
 
 def test_a_body_that_changes_too_much_is_not_divided():
     """A real one would take seconds, so the kernel is given a memo that allows few changes."""
-    pattern = Engine().load("pentadecathlon")
+    pattern = Engine().load("queen-bee-shuttle")
     rule = pattern.rule
-    store_of(pattern.engine).shape_memos[rule] = ShapeMemo(compiled(rule), rule.symmetries, 300)
+    layers, neighbours, most_changes = code_layers(rule), rule.meaning.neighbours, 30
+    memo = ShapeMemo(compiled(rule), rule.symmetries, layers, neighbours, most_changes)
+    store_of(pattern.engine).shape_memos[rule] = memo
     found = pattern.identify()
-    assert found.name == "pentadecathlon"
+    assert found.period == 30
     assert "too large to be taken apart" in found.note
 
 

@@ -26,7 +26,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..errors import RuleError
-from ..support.budget import Borrow
+from ..support.budget import Borrow, uncounted
 from ..support.wording import either, quoted
 from .folders import RULE_FILE_ENDINGS, DiskFolder, Folder
 from .meaning import Meaning
@@ -130,6 +130,13 @@ def resolve(text: str, scope: Scope, borrow: Borrow) -> Meaning:
         if file := next(_files(names, _ENDINGS_WITH_COLOURS, [folder], borrow), None):
             return meaning if file.has_code() else file.give_looks_to(meaning)
     return meaning
+
+
+def resolve_built_in(text: str) -> Meaning:
+    """The meaning of a rule that needs no file of the user's. No such file is sought."""
+    if supplied := supplied_named(name_in(text)):
+        return parse(text, _supplied(supplied, uncounted))  # These rules are small.
+    return parse(text)
 
 
 def _defined(text: str, scope: Scope, borrow: Borrow) -> Meaning:

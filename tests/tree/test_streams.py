@@ -160,6 +160,6 @@ def test_layers_go_to_any_depth():
 
 def test_an_unknown_method_is_refused():
     with pytest.raises(
-        hashlife.ArgumentError, match="not a method; use auto, hashlife, streams or tiles"
+        hashlife.ArgumentError, match="not a method; use auto, hashlife, streams, tiles or cubes"
     ):
         Engine(method="quick")

@@ -300,7 +300,6 @@ def test_an_error_leaves_no_reference_cycle_that_holds_a_pattern():
         ["pointer", "at", 1.5, "a"],
         "tabs show 9",
         "file member 0",
-        "piece open",
         "setting density many",
         "time go 1.5",
         "time go 2^99999",

@@ -10,7 +10,7 @@ import xxhash
 from ...errors import FileError, FormatError
 from ...formats.soups import USUAL_DENSITY, USUAL_SIZE
 from ...rule import Rule, rule_of
-from ...rule.parsing import is_rule, parse
+from ...rule.resolving import resolve_built_in
 from ...support import atomic
 from ...support.wording import printable
 from .census import SoupCensus, UnsettledSoup
@@ -107,8 +107,7 @@ def _census_of(fields: dict[str, Any]) -> SoupCensus:
 def _rule_of(name: str, rule_file: str | None) -> Rule:
     if rule_file:
         return Rule(f"{name}\n{rule_file}")
-    # Where the name spells the rule out, `Rule(...)` is avoided, as it might look for a file.
-    return rule_of(parse(name)) if is_rule(name) else Rule(name)
+    return rule_of(resolve_built_in(name))
 
 
 def _digest(fields: Any) -> str:
