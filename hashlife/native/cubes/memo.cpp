@@ -234,7 +234,8 @@ void CubeMemo::forget() {
   // The rest must not be interrupted. It only passes through the tables in order, so it is brief.
   face_roots.renumber([&](Id face) { return kept_faces.renumbered(face); });
   cube_roots.renumber([&](Id number) { return Id{kept_cubes.new_number(number)}; });
-  kept_cubes.move_all(cubes, [&](CubeEntry entry) {
+  kept_cubes.move_all(cubes, [&](const CubeEntry& old) {
+    CubeEntry entry = old;
     entry.key = {kept_faces.renumbered(entry.key.faces()), entry.key.size()};
     entry.opposite = kept_faces.renumbered(entry.opposite);
     return entry;

@@ -50,11 +50,13 @@ std::optional<Square> CubeLeap::resume(Store& store, const Rule& rule, const Vec
   const std::shared_ptr<CubeMemo> memo = memo_.lock();
   memo->finish_upkeep();
   for (const uint64_t slice_end = solved + slice;;) {
-    const auto [opposite, count] = solve_cube(
-        *memo, rule, path, {{*bottom_, kEmpty, kEmpty}, size_}, slice_end - solved, *trail_);
-    solved += count;
-    if (opposite)
-      return store.with_room([&] { return unsheared(store, *memo, opposite->bottom, size_); });
+    const Cube whole{{*bottom_, kEmpty, kEmpty}, size_};
+    const CubeProgress progress = solve_cube(*memo, rule, path, whole, slice_end - solved, *trail_);
+    solved += progress.solved;
+    if (progress.opposite) {
+      const Id top = progress.opposite->bottom;
+      return store.with_room([&] { return unsheared(store, *memo, top, size_); });
+    }
     if (solved == slice_end) return std::nullopt;
     memo->make_room();
   }
