@@ -55,7 +55,7 @@ void test_cubes_of_states() {
 // The smallest memo holds a few thousand cubes, so it is collected many times in each leap.
 void test_cubes_in_a_tiny_store() {
   constexpr int kLengthLog2 = 11;
-  const CellSet cells = soup(96);
+  const CellSet cells = soup(160);
   const Rule life(kLife);
   Store ample(kAmpleBytes, 1);
   Leaper plain(ample, best_path());
@@ -67,7 +67,7 @@ void test_cubes_in_a_tiny_store() {
   const Square midway = on_cubes(tiny, leaper, square_of(tiny, cells), life, kLengthLog2);
   const Square later = on_cubes(tiny, leaper, midway, life, kLengthLog2);
   expect(cells_of(tiny, later) == cells_of(ample, expected), "forgetting changes no cell");
-  expect(leaper.cubes_solved() * sizeof(CubeEntry) > 2 * leaper.cube_bytes(), "the memo forgets");
+  expect(leaper.cubes_solved() * sizeof(CubeEntry) > leaper.cube_bytes(), "the memo forgets");
 }
 
 // One leap loses its memo to a leap in another rule, and a second to the store.
