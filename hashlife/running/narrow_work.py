@@ -53,6 +53,11 @@ _MOST_GAIN = 5
 # If cubes lose their credit, the run does this many times as much work before it tries them again.
 _WORK_PER_LOSS = 8
 
+# A run with this much work ahead would take days, so its user is counting on a period. The searches
+# for one share the results of squares, and so the run stays on those for a few seconds' work.
+_ENDLESS_WORK = MILLION * MILLION
+_WORK_FOR_SEARCHES = 10 * MILLION
+
 # A run that has gone on from this many stops is expected to last as long again.
 _MANY_STOPS = 3
 
@@ -149,6 +154,9 @@ class NarrowWork:
         self._spell = LeapCost()
         self._last_pace = pace
         if not (is_steady and spell.is_narrow and self._has_earned_a_trial()):
+            return
+        if pace * way_left > _ENDLESS_WORK and self._all.work < _WORK_FOR_SEARCHES:
+            self._next_trial_due = _WORK_FOR_SEARCHES
             return
         # The work that the present pace does not account for went on learning.
         learning = _LEARNING_FACTOR * max(self._all.work - pace * self._all.generations, 0)

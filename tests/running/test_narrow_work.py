@@ -7,7 +7,7 @@ from hashlife.running.narrow_work import LeapCost, NarrowWork
 from helpers import assert_as_in_golly, from_states, golly_file, needs_golly
 from machines import GOING, WALL, Bouncer
 
-FAR = 10**12
+FAR = 10**8
 WORK = 400_000
 NARROW = LeapCost(work=WORK, generations=1000, squares=WORK, batches=WORK // 2)
 GOOD_CUBES = LeapCost(work=WORK // 3, generations=1000)
@@ -52,6 +52,10 @@ def test_a_leap_that_was_given_up_counts_towards_the_pace_of_those_that_use_its_
 
 def test_a_run_that_is_near_its_end_stays_on_squares():
     assert leaps_until_change(NarrowWork(), NARROW, way_left=500) is None
+
+
+def test_a_run_that_only_a_period_could_end_waits_for_the_searches():
+    assert 20 < leaps_until_change(NarrowWork(), NARROW, way_left=10**18) < 40
 
 
 def test_a_run_with_many_stops_is_expected_to_go_on():
