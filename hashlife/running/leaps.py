@@ -105,14 +105,13 @@ class Leaps:
         generations = remainder if remainder > 0 else length
         allowance = max(_LEAST_ALLOWANCE, fraction_at_risk * self.work, self.work_for_size)
         may_use_cubes = _may_use_cubes(start, way)
-        on_cubes = may_use_cubes and (
-            self._narrow_work.wants_cubes(generations) or start.engine.method == "cubes"
-        )
+        is_forced = start.engine.method == "cubes"
+        on_cubes = may_use_cubes and (is_forced or self._narrow_work.wants_cubes(generations))
         is_careful = on_cubes or (may_use_cubes and self._narrow_work.needs_true_pace)
         reached, fraction_used, cost = self._attempt(
             start, generations, allowance, fraction_done, on_cubes
         )
-        if may_use_cubes and start.engine.method == "auto":
+        if may_use_cubes and not is_forced:
             self._narrow_work.note_leap(cost, way - cost.generations)
         if on_cubes and cost.generations:
             self._bookmarks.leave(reached)
@@ -169,13 +168,16 @@ class Leaps:
 
         tree = tree_of(start)
         before = tree.store.solved()
-        reached, used = start, math.inf
+        # These two stand if the leap is given up.
+        reached = start
+        used = math.inf
         try:
             budget = Budget(progress=watch, whole=self._budget)
             later, done = leap(
                 tree, start.rule, generations, budget, lands_when_spent=True, on_cubes=on_cubes
             )
-            reached, used = later_pattern(start, later, done), fraction_used()
+            reached = later_pattern(start, later, done)
+            used = fraction_used()
         except AllowanceSpent:
             pass
         except MemoryLimitError:

@@ -40,10 +40,10 @@ _BATCHES_PER_CUBE = 0.55
 # Cubes are reckoned to spend up to this many times as much on learning as squares did.
 _LEARNING_FACTOR = 2
 
-# Besides that, the rest of the run must promise this share of its work so far.
+# Cubes are tried only if the work ahead exceeds their learning by this share of the work so far.
 _LEAST_SHARE_LEFT = 0.5
 
-# Cubes may fall behind the pace of squares by their learning, and by this much more.
+# Before they are given up, cubes may cost more than squares would by their learning plus this much.
 _LEAST_CREDIT = MILLION
 
 # Cubes are never taken to be more than this many times as fast. A leap that seems so has found the

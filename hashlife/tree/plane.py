@@ -157,8 +157,9 @@ def _leap_on_cubes(tree: Tree, rule: _core.Rule, generations: int, budget: Budge
         if meter.work >= check_due:
             budget.check()
             check_due = meter.work + _SLICE_WORK
+        below_any_cube = generations % least_height
         lowest_bit = generations & -generations
-        length = max(lowest_bit, generations % least_height)
+        length = below_any_cube if below_any_cube > 0 else lowest_bit
         leap = _prepared(tree, rule, length, Method.CUBES)
         later, _ = _finish(tree.store, leap, budget, lands_when_spent=False)
         tree = tree.with_root(later)

@@ -170,7 +170,8 @@ std::optional<Id> Leaper::run_slice(Leap& leap, uint64_t slice) {
       case Stop::kStoreFull:
         // Short results that serve some other leap are given up, to free their memory.
         if (key_of(leap) != short_results_key_) store_.short_results = {};
-        // So are cubes, once squares have had more work since their last use than they hold.
+        // So is the memo of cubes, if it has gone unused while more squares were solved than it
+        // has entries.
         if (cube_memo_ && by_squares().squares - squares_at_last_cube_ > cube_memo_->cubes.size())
           give_up_cubes();
         store_.make_room();
